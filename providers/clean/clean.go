@@ -1,0 +1,64 @@
+// Package clean makes text from the web safe to print, store and pass on.
+package clean
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// escapeSequence matches CSI, string (OSC, DCS and the like) and two-byte sequences.
+// A string sequence counts only when it ends on its own line, so a stray ESC cannot swallow a page.
+var escapeSequence = regexp.MustCompile(`(?:\x1b\[|\x{9b})[0-?]*[ -/]*[@-~]` +
+	`|(?:\x1b[\]PX^_]|\x{9d})[^\x07\x1b\x{9c}\n]*(?:\x07|\x1b\\|\x{9c})` +
+	`|\x1b[()*+#][0-~]|\x1b[78c=>]`)
+
+// Unsafe reports whether r can steer a terminal or reorder the text around it.
+// Newline and tab are layout, not control.
+func Unsafe(r rune) bool {
+	switch {
+	case r < 0x20:
+		return r != '\n' && r != '\t'
+	case r < 0xa0:
+		return r >= 0x7f
+	default:
+		return r >= 0x202a && r <= 0x202e || r >= 0x2066 && r <= 0x2069 || r == 0xfeff
+	}
+}
+
+// Text returns s as valid UTF-8 with LF line ends and no escape sequence or unsafe character.
+func Text(s string) string {
+	if utf8.ValidString(s) && !strings.ContainsFunc(s, Unsafe) {
+		return s
+	}
+	s = strings.ReplaceAll(strings.ToValidUTF8(s, "\ufffd"), "\r\n", "\n")
+	if strings.ContainsAny(s, "\x1b\u009b\u009d") {
+		s = escapeSequence.ReplaceAllString(s, "")
+	}
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '\r' || r == '\f' || r == '\v' || r == 0x85:
+			return '\n'
+		case Unsafe(r):
+			return -1
+		}
+		return r
+	}, s)
+}
+
+// Line is Text for one-line fields: trimmed, with each run of white space as one space.
+func Line(s string) string {
+	return strings.Join(strings.FieldsFunc(Text(s), unicode.IsSpace), " ")
+}
+
+// Cut shortens s to at most limit characters, the last an ellipsis.
+func Cut(s string, limit int) string {
+	if utf8.RuneCountInString(s) <= limit {
+		return s
+	}
+	if limit <= 0 {
+		return ""
+	}
+	return strings.TrimRight(string([]rune(s)[:limit-1]), " ") + "…"
+}

@@ -1,0 +1,55 @@
+package clean
+
+import (
+	"strings"
+	"testing"
+	"unicode/utf8"
+)
+
+func TestText(t *testing.T) {
+	for in, want := range map[string]string{
+		"plain\n\ttext 語":               "plain\n\ttext 語",
+		"a\x1b[31mred\x1b[0m":           "ared",
+		"a\x1b]52;c;aGk=\x07b":          "ab",
+		"a\x1b]0;never ends\nnext line": "a]0;never ends\nnext line",
+		"a\u009b2Jb":                    "ab",
+		"one\r\ntwo\rthree":             "one\ntwo\nthree",
+		"\ufeffa\u202eb\x00c":           "abc",
+		"bad \xff byte":                 "bad \ufffd byte",
+		"👩\u200d💻 stays joined":         "👩\u200d💻 stays joined",
+	} {
+		if got := Text(in); got != want {
+			t.Errorf("Text(%q) = %q, want %q", in, got, want)
+		}
+	}
+}
+
+func TestLine(t *testing.T) {
+	if got := Line(" A\x1b[2J\rtitle\u202e \n here "); got != "A title here" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestCut(t *testing.T) {
+	if got := Cut("語語語語", 3); got != "語語…" {
+		t.Errorf("got %q", got)
+	}
+	if got := Cut("abc", 3); got != "abc" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func FuzzText(f *testing.F) {
+	for _, seed := range []string{"a\x1b\x1b[0m[31m", "\xc2\x1b[m\x9b", "\r\r\n", "\x1b]8;;x\x1b\\"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, in string) {
+		text := Text(in)
+		if !utf8.ValidString(text) || strings.ContainsFunc(text, Unsafe) || Text(text) != text {
+			t.Errorf("Text(%q) = %q", in, text)
+		}
+		if line := Line(in); strings.ContainsAny(line, "\n\t") || strings.ContainsFunc(line, Unsafe) {
+			t.Errorf("Line(%q) = %q", in, line)
+		}
+	})
+}

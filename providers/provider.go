@@ -1,0 +1,151 @@
+// Package providers holds the search and fetch services, and the rules that apply to them all.
+package providers
+
+import (
+	"context"
+	"net/url"
+	"strings"
+	"time"
+
+	"forage/providers/wire"
+)
+
+// Provider is one record of the catalog. Its settings row, status and schema entry follow from it.
+type Provider struct {
+	Name  string
+	Label string
+	// KeyVariable names the environment variable that holds its key; empty if it takes none.
+	KeyVariable string
+	// KeyURL is where a user gets a key.
+	KeyURL string
+	// Keyless providers work without a key.
+	Keyless bool
+	// Hosted providers are third parties: they never see a private URL.
+	Hosted bool
+	// Address says what a base URL means to it.
+	Address Address
+	// SearchHint and FetchHint tell a model, in a few words, when to choose it.
+	SearchHint, FetchHint string
+	// Source is the file of a custom adapter; empty for a built-in.
+	Source string
+
+	// Each of these is nil when the service lacks the method.
+	Searcher Searcher
+	Fetcher  Fetcher
+	Checker  Checker
+	// CheckIsBilled says that checking the key spends a request of the user's plan.
+	CheckIsBilled bool
+}
+
+// Address says whether a provider takes a base URL.
+type Address int
+
+const (
+	// NoAddress providers have no service URL to replace.
+	NoAddress Address = iota
+	// OptionalAddress providers have a public origin that a base URL replaces.
+	OptionalAddress
+	// RequiredAddress providers work only once the user names an instance.
+	RequiredAddress
+)
+
+// URLVariable names the environment variable that holds the provider's base URL.
+func (p Provider) URLVariable() string { return "FORAGE_" + strings.ToUpper(p.Name) + "_URL" }
+
+// Searcher finds pages. Callers use Provider.Search, which applies the common rules.
+type Searcher interface {
+	Search(ctx context.Context, access Access, query Query) (Results, error)
+}
+
+// Fetcher reads one page as Markdown. Callers use Provider.Fetch, which applies the common rules.
+type Fetcher interface {
+	Fetch(ctx context.Context, access Access, target Target) (Page, error)
+}
+
+// Checker tries a key, and describes the remaining quota if the service tells it.
+type Checker interface {
+	Check(ctx context.Context, access Access) (quota string, err error)
+}
+
+// Access is how this user reaches a provider.
+type Access struct {
+	// Key is empty for keyless use.
+	Key string
+	// BaseURL, if set, replaces the service's origin. It has no final slash.
+	BaseURL string
+	// Pacer, if set, spaces out requests to the service.
+	Pacer Pacer
+}
+
+// Pacer shares one provider's rate limit between calls and processes.
+type Pacer interface {
+	// Reserve takes the next free slot and says how long it is until then.
+	Reserve(ctx context.Context) time.Duration
+	// Limited records that the service refused a request, asking for this wait.
+	Limited(ctx context.Context, wait time.Duration)
+}
+
+// Recency limits results to the last day, week, month or year. Empty means any time.
+type Recency string
+
+// Recencies lists the values of Recency, shortest first.
+var Recencies = []Recency{"day", "week", "month", "year"}
+
+// Span is how far back r reaches, or zero.
+func (r Recency) Span() time.Duration {
+	return map[Recency]time.Duration{"day": 1, "week": 7, "month": 31, "year": 366}[r] * 24 * time.Hour
+}
+
+// Query is one search.
+type Query struct {
+	Text    string
+	Count   int
+	Recency Recency
+	// Include and Exclude hold lower-case host names, each covering its subdomains.
+	Include, Exclude []string
+}
+
+// Result is one hit.
+type Result struct {
+	Title   string `json:"title"`
+	URL     string `json:"url"`
+	Snippet string `json:"snippet"`
+	// PublishedAt is the service's own text: a date, or a phrase such as "3 days ago".
+	PublishedAt string `json:"publishedAt,omitempty"`
+}
+
+// Results is a provider's answer to a Query.
+type Results struct {
+	Hits []Result
+	// RecencyApplied says that the service filtered by date itself.
+	RecencyApplied bool
+	// Notes are caveats for the reader, such as a filter that could not be applied.
+	Notes []string
+}
+
+// Target is a page to read.
+type Target struct {
+	// URL comes from wire.ParseURL, with no fragment.
+	URL *url.URL
+	// Fresh asks the service not to answer from its own cache.
+	Fresh bool
+	// Guard holds the address rules for a provider that fetches from this machine.
+	Guard *wire.Guard
+	// Progress, if set, is told about slow steps.
+	Progress func(step string)
+}
+
+// Page is a page as Markdown.
+type Page struct {
+	// URL is where the page was found, after redirects.
+	URL         string
+	Title       string
+	ContentType string
+	Text        string
+	// Anchors maps the page's fragment ids to byte offsets in Text.
+	Anchors map[string]int
+	// Private is the private address that served the page, if one did.
+	Private string
+	// Notes are caveats for the reader.
+	Notes []string
+}

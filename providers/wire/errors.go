@@ -1,0 +1,67 @@
+package wire
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"forage/providers/clean"
+)
+
+// Kind classifies a failure. The values are part of the tool protocol.
+type Kind string
+
+// The failure kinds.
+const (
+	Auth      Kind = "auth"
+	RateLimit Kind = "rate_limit"
+	Transport Kind = "transport"
+	Timeout   Kind = "timeout"
+	Schema    Kind = "schema"
+	Unknown   Kind = "unknown"
+	Quota     Kind = "quota"
+	NotFound  Kind = "not_found"
+	Refused   Kind = "refused"
+)
+
+// Error is a failure that is safe to show: one clean line with no secret in it.
+type Error struct {
+	Kind    Kind   `json:"kind"`
+	Message string `json:"message"`
+	// Retry says that the same request may succeed later.
+	Retry bool `json:"-"`
+	// Wait is how long the service asked us to stay away; zero if it did not say.
+	Wait time.Duration `json:"-"`
+	// Unreachable says that no connection could be made at all.
+	Unreachable bool `json:"-"`
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// Fail builds an Error whose message says what happened and what to do next.
+func Fail(kind Kind, format string, args ...any) *Error {
+	return &Error{Kind: kind, Message: clean.Line(Redact(fmt.Sprintf(format, args...)))}
+}
+
+// Retryable marks e as worth another try, after wait if that is not zero.
+func (e *Error) Retryable(wait time.Duration) *Error {
+	e.Retry, e.Wait = true, wait
+	return e
+}
+
+// AsError gives any error a kind and a safe message. Nil stays nil.
+func AsError(err error) *Error {
+	var failure *Error
+	switch {
+	case err == nil:
+		return nil
+	case errors.As(err, &failure):
+		return failure
+	case errors.Is(err, context.Canceled):
+		return Fail(Unknown, "Cancelled.")
+	case errors.Is(err, context.DeadlineExceeded):
+		return Fail(Timeout, "No answer came in time. Try again, or use another provider.")
+	}
+	return Fail(Unknown, "%v", err)
+}

@@ -1,0 +1,59 @@
+package pane
+
+import (
+	"github.com/charmbracelet/bubbles/key"
+	tea "github.com/charmbracelet/bubbletea"
+)
+
+// The keys of every list.
+var (
+	Up       = Key("↑/k", "up", "up", "k", "ctrl+p")
+	Down     = Key("↓/j", "down", "down", "j", "ctrl+n")
+	pageUp   = Key("pgup", "page up", "pgup", "ctrl+b")
+	pageDown = Key("pgdn", "page down", "pgdown", "ctrl+f")
+	first    = Key("g", "first", "home", "g")
+	last     = Key("G", "last", "end", "G")
+)
+
+// Cursor is the selection and scroll position of a list.
+type Cursor struct {
+	Index int
+	top   int
+}
+
+// CursorKeys lists the keys that Move handles.
+func CursorKeys() []key.Binding { return []key.Binding{Up, Down, pageUp, pageDown, first, last} }
+
+// Move applies a key or the wheel to a list of count items, visible at a time, and reports whether it was one of its own.
+func (c *Cursor) Move(msg tea.Msg, count, visible int) bool {
+	step := 0
+	switch msg := msg.(type) {
+	case tea.MouseMsg:
+		step = map[tea.MouseButton]int{tea.MouseButtonWheelUp: -1, tea.MouseButtonWheelDown: 1}[msg.Button]
+	case tea.KeyMsg:
+		switch {
+		case key.Matches(msg, Up):
+			step = -1
+		case key.Matches(msg, Down):
+			step = 1
+		case key.Matches(msg, pageUp):
+			step = -max(visible, 1)
+		case key.Matches(msg, pageDown):
+			step = max(visible, 1)
+		case key.Matches(msg, first):
+			step = -count
+		case key.Matches(msg, last):
+			step = count
+		}
+	}
+	c.Index = max(min(c.Index+step, count-1), 0)
+	return step != 0
+}
+
+// Window scrolls just enough to show the selection, and gives the range of items in view.
+func (c *Cursor) Window(count, visible int) (from, to int) {
+	visible = max(visible, 1)
+	c.Index = max(min(c.Index, count-1), 0)
+	c.top = max(min(c.top, c.Index, count-visible), c.Index-visible+1, 0)
+	return c.top, min(c.top+visible, count)
+}

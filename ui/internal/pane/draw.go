@@ -1,0 +1,173 @@
+package pane
+
+import (
+	"strings"
+	"time"
+
+	"github.com/charmbracelet/bubbles/key"
+	"github.com/charmbracelet/bubbles/spinner"
+	"github.com/charmbracelet/lipgloss"
+	"github.com/charmbracelet/x/ansi"
+
+	"forage/ui/internal/theme"
+)
+
+// wideEnough is the width from which a list and a reader sit side by side.
+const wideEnough = 110
+
+// Split shares a width between a list and a reader. When they take turns, each gets all of it.
+func Split(width int) (list, reader int, sideBySide bool) {
+	if width < wideEnough {
+		return width, width, false
+	}
+	list = min(width*2/5, 60)
+	return list, width - list, true
+}
+
+// Clip cuts a styled line to width cells, marking the cut.
+func Clip(line string, width int) string {
+	if width <= 0 {
+		return ""
+	}
+	return ansi.Truncate(line, width, "…")
+}
+
+// Pad makes a styled line exactly width cells wide.
+func Pad(line string, width int) string {
+	cells := ansi.StringWidth(line)
+	if cells > width {
+		line = Clip(line, width)
+		cells = ansi.StringWidth(line)
+	}
+	return line + strings.Repeat(" ", max(width-cells, 0))
+}
+
+// Fit makes text exactly width by height cells.
+func Fit(text string, width, height int) string {
+	return strings.Join(fitLines(text, width, height), "\n")
+}
+
+func fitLines(text string, width, height int) []string {
+	lines := make([]string, max(height, 0))
+	copy(lines, strings.Split(text, "\n"))
+	for i, line := range lines {
+		lines[i] = Pad(line, width)
+	}
+	return lines
+}
+
+// Spread puts left and right at the two ends of a line. Left gives way first.
+func Spread(left, right string, width int) string {
+	right = Clip(right, width)
+	room := width - ansi.StringWidth(right)
+	if right != "" {
+		left = Clip(left, room-1)
+	}
+	return Pad(left, room) + right
+}
+
+// Wrap breaks plain text into lines of at most width cells.
+func Wrap(text string, width int) []string {
+	width = max(width, 2)
+	return strings.Split(ansi.Hardwrap(ansi.Wrap(text, width, ""), width, true), "\n")
+}
+
+// Box is a rounded frame with a title, and a note at the right of its top edge.
+type Box struct {
+	Title, Note   string
+	Width, Height int
+	Focused       bool
+}
+
+// Inside is the room for the content of a Box of that size, less its border and padding.
+func Inside(width, height int) (int, int) { return max(width-4, 0), max(height-2, 0) }
+
+// Render draws the box around content, which it clips and pads.
+func (b Box) Render(content string) string {
+	if b.Width < 6 || b.Height < 3 {
+		return Fit(content, b.Width, b.Height)
+	}
+	edge, titleStyle := theme.Faint, theme.Muted
+	if b.Focused {
+		edge, titleStyle = theme.Accent, theme.Bold
+	}
+	label := func(text string, style lipgloss.Style, room int) string {
+		if text == "" || room < 4 {
+			return ""
+		}
+		return " " + style.Render(Clip(text, room-2)) + " "
+	}
+	room := b.Width - 4
+	note := label(b.Note, theme.Muted, room/2)
+	title := label(b.Title, titleStyle, room-ansi.StringWidth(note)-1)
+	rule := strings.Repeat("─", room-ansi.StringWidth(title)-ansi.StringWidth(note))
+
+	var out strings.Builder
+	out.WriteString(edge.Render("╭─") + title + edge.Render(rule) + note + edge.Render("─╮") + "\n")
+	side := edge.Render("│")
+	width, height := Inside(b.Width, b.Height)
+	for _, line := range fitLines(content, width, height) {
+		out.WriteString(side + " " + line + " " + side + "\n")
+	}
+	out.WriteString(edge.Render("╰" + strings.Repeat("─", b.Width-2) + "╯"))
+	return out.String()
+}
+
+// Beside joins two blocks of equal height whose lines are already padded, as a Box's are.
+func Beside(left, right string) string {
+	lines, others := strings.Split(left, "\n"), strings.Split(right, "\n")
+	for i := range min(len(lines), len(others)) {
+		lines[i] += others[i]
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Placard is an empty, loading or failed state: what is so, why, and what to press next.
+type Placard struct {
+	Title string
+	// Body is plain text; newlines separate paragraphs.
+	Body   string
+	Next   []key.Binding
+	Failed bool
+}
+
+// Render centres the placard in an area.
+func (p Placard) Render(width, height int) string {
+	measure, titleStyle := min(width, 66), theme.Selected
+	if p.Failed {
+		titleStyle = theme.Bad.Bold(true)
+	}
+	var lines []string
+	for _, line := range Wrap(p.Title, measure) {
+		lines = append(lines, titleStyle.Render(line))
+	}
+	if p.Body != "" {
+		lines = append(append(lines, ""), Wrap(p.Body, measure)...)
+	}
+	if len(p.Next) > 0 {
+		lines = append(append(lines, ""), KeyTable(p.Next)...)
+	}
+	indent := strings.Repeat(" ", max(width-lipgloss.Width(strings.Join(lines, "\n")), 0)/2)
+	return strings.Repeat("\n", max(height-len(lines), 0)*2/5) + indent + strings.Join(lines, "\n"+indent)
+}
+
+// KeyTable lists bindings one to a line, aligned.
+func KeyTable(bindings []key.Binding) (lines []string) {
+	widest := 0
+	for _, binding := range bindings {
+		widest = max(widest, ansi.StringWidth(binding.Help().Key))
+	}
+	for _, binding := range bindings {
+		lines = append(lines, theme.Accent.Render(Pad(binding.Help().Key, widest+2))+theme.Muted.Render(binding.Help().Desc))
+	}
+	return lines
+}
+
+// SpinnerInterval is how often the root redraws while a pane is busy.
+const SpinnerInterval = 100 * time.Millisecond
+
+// Spinner is the current frame of the busy mark, unstyled.
+func Spinner() string {
+	frames := spinner.MiniDot.Frames
+	return frames[time.Now().UnixNano()/int64(SpinnerInterval)%int64(len(frames))]
+}

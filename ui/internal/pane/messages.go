@@ -1,0 +1,82 @@
+package pane
+
+import (
+	"fmt"
+
+	tea "github.com/charmbracelet/bubbletea"
+)
+
+// ID names a pane, in tab order.
+type ID int
+
+// The panes.
+const (
+	Search ID = iota
+	Fetch
+	Codex
+	Library
+	Settings
+)
+
+// Send is a command that delivers msg.
+func Send(msg tea.Msg) tea.Cmd { return func() tea.Msg { return msg } }
+
+// NoticeMsg shows a line in the footer until the next key.
+type NoticeMsg struct {
+	Text   string
+	Failed bool
+}
+
+// Notice reports something done.
+func Notice(format string, args ...any) tea.Cmd {
+	return Send(NoticeMsg{Text: fmt.Sprintf(format, args...)})
+}
+
+// Failure is the notice for an error.
+func Failure(err error) NoticeMsg { return NoticeMsg{Text: err.Error(), Failed: true} }
+
+// PromptMsg asks for one line of text in the footer. Esc drops it without calling Submit.
+type PromptMsg struct {
+	Label, Value string
+	// Submit runs in the update loop.
+	Submit func(text string) tea.Cmd
+}
+
+// ConfirmMsg asks a yes-or-no question in the footer.
+type ConfirmMsg struct {
+	Question string
+	// Yes runs in the update loop.
+	Yes func() tea.Cmd
+}
+
+// GoToMsg brings a pane to the front. Input, if any, is for that pane to act on:
+// a query, a URL, a question, or a section of the settings.
+type GoToMsg struct {
+	Pane  ID
+	Input string
+}
+
+// SettingsChangedMsg says that a setting or key was saved.
+type SettingsChangedMsg struct{}
+
+// SessionMsg names the research session in use, for the tab bar.
+type SessionMsg struct{ Name string }
+
+// PinMsg asks the library to keep something in the current session.
+type PinMsg struct {
+	// Kind is "result", "page", "passage" or "answer".
+	Kind       string
+	URL, Title string
+	// Text is the snippet, the passage or the answer.
+	Text string
+	// Offset is where a passage starts in its page.
+	Offset int
+	// WithNote asks the person for a note to go with it.
+	WithNote bool
+}
+
+// PlaceMsg says where a reader has come to rest, so that the session can resume there.
+type PlaceMsg struct {
+	URL    string
+	Offset int
+}
