@@ -1,0 +1,248 @@
+package settings
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/netip"
+	"regexp"
+	"slices"
+	"strings"
+
+	"forage/settings/internal/jsonfile"
+)
+
+// The keys of the general file that Set takes. A dot steps into an object.
+const (
+	KeyMaxResults    = "defaults.max_results"
+	KeySearchOrder   = "auto.search"
+	KeyFetchOrder    = "auto.fetch"
+	KeyAllowHosts    = "allowHosts"
+	KeyTheme         = "theme"
+	KeyHistory       = "library.history"
+	KeyLibraryMB     = "library.maxMegabytes"
+	KeySearchMinutes = "library.searchCacheMinutes"
+	KeyPageMinutes   = "library.pageCacheMinutes"
+
+	keyBaseURLs = "baseUrls"
+	keyApproved = "approvedProjects"
+	keyAPIKeys  = "apiKeys"
+	keyKeyring  = "keyring"
+)
+
+// MaxResults is the most results that one search may ask for.
+const MaxResults = 20
+
+// Themes lists the values of the theme setting, the default first.
+var Themes = []string{"auto", "dark", "light"}
+
+// Config is the general file's settings, with defaults filled in.
+type Config struct {
+	MaxResults int
+	// SearchOrder and FetchOrder are what "auto" means; empty for the built-in order.
+	SearchOrder, FetchOrder []string
+	// AllowHosts is the file's own list; AllowedHosts adds the environment's.
+	AllowHosts []string
+	Theme      string
+	// History says whether searches, pages and answers are kept.
+	History   bool
+	LibraryMB int
+	// SearchMinutes and PageMinutes are how long a stored copy stands in for a request.
+	SearchMinutes, PageMinutes int
+
+	baseURLs map[string]string
+	approved []string
+	apiKeys  map[string]string
+	// inKeyring maps a provider to when its key was stored, which tells a running process to read it again.
+	inKeyring map[string]string
+}
+
+// Defaults is the Config of an empty file.
+func Defaults() Config {
+	return Config{MaxResults: 5, Theme: Themes[0], History: true, LibraryMB: 500, SearchMinutes: 15, PageMinutes: 24 * 60}
+}
+
+// Load reads the general file. On an error it returns the defaults too.
+func Load() (Config, error) {
+	object, err := jsonfile.Read(ConfigPath())
+	if err != nil {
+		return Defaults(), err
+	}
+	config, err := parseConfig(object)
+	if err != nil {
+		return Defaults(), badConfig(err)
+	}
+	for _, host := range environmentHosts() {
+		if err := checkHost(host); err != nil {
+			return Defaults(), fmt.Errorf("FORAGE_ALLOW_HOSTS %w.", err)
+		}
+	}
+	return config, nil
+}
+
+func badConfig(err error) error {
+	return fmt.Errorf("%s: %w. Mend the file; forage has left it as it is.", ConfigPath(), err)
+}
+
+// Set saves one of the Key settings; nil restores its default.
+func Set(key string, value any) error {
+	return updateConfig(func(object jsonfile.Object, _ Config) error {
+		return object.Set(value, strings.Split(key, ".")...)
+	})
+}
+
+// SetBaseURL saves a provider's base URL; empty removes it.
+func SetBaseURL(provider, url string) error {
+	return updateConfig(func(object jsonfile.Object, _ Config) error {
+		if url == "" {
+			return object.Set(nil, keyBaseURLs, provider)
+		}
+		return object.Set(url, keyBaseURLs, provider)
+	})
+}
+
+// updateConfig saves a change, unless the file is bad before it or would be after.
+func updateConfig(change func(jsonfile.Object, Config) error) error {
+	return jsonfile.Update(ConfigPath(), lockPath(), func(object jsonfile.Object) error {
+		config, err := parseConfig(object)
+		if err != nil {
+			return badConfig(err)
+		}
+		if err := change(object, config); err != nil {
+			return err
+		}
+		if _, err := parseConfig(object); err != nil {
+			return fmt.Errorf("Not saved: %w.", err)
+		}
+		return nil
+	})
+}
+
+// BaseURL gives a provider's base URL, if any, and the variable or file that set it.
+func (c Config) BaseURL(provider, variableName string) (url, setBy string) {
+	if url := variable(variableName); url != "" {
+		return url, variableName
+	}
+	return c.baseURLs[provider], ConfigPath()
+}
+
+// AllowedHosts lists the private hosts and ranges that an agent may reach.
+func (c Config) AllowedHosts() []string { return slices.Concat(environmentHosts(), c.AllowHosts) }
+
+func environmentHosts() []string { return SplitList(variable("FORAGE_ALLOW_HOSTS")) }
+
+// SplitList reads a list as people type one: parted by commas or spaces.
+func SplitList(text string) []string { return strings.Fields(strings.ReplaceAll(text, ",", " ")) }
+
+// A decoder stores one raw value, or says what it must be.
+type decoder func(json.RawMessage) error
+
+func parseConfig(object jsonfile.Object) (Config, error) {
+	const aYear = 365 * 24 * 60
+	c := Defaults()
+	for _, field := range []struct {
+		key    string
+		decode decoder
+	}{
+		{KeyMaxResults, number(&c.MaxResults, 1, MaxResults)},
+		{KeySearchOrder, list(&c.SearchOrder, nil)},
+		{KeyFetchOrder, list(&c.FetchOrder, nil)},
+		{KeyAllowHosts, list(&c.AllowHosts, checkHost)},
+		{KeyTheme, choice(&c.Theme, Themes)},
+		{KeyHistory, typed(&c.History, "true or false")},
+		{KeyLibraryMB, number(&c.LibraryMB, 1, 1_000_000)},
+		{KeySearchMinutes, number(&c.SearchMinutes, 0, aYear)},
+		{KeyPageMinutes, number(&c.PageMinutes, 0, aYear)},
+		{keyBaseURLs, table(&c.baseURLs)},
+		{keyApproved, typed(&c.approved, "a list of folders")},
+		{keyAPIKeys, table(&c.apiKeys)},
+		{keyKeyring, table(&c.inKeyring)},
+	} {
+		raw, err := object.Get(strings.Split(field.key, ".")...)
+		if err != nil {
+			return c, err
+		}
+		if raw == nil || string(raw) == "null" {
+			continue
+		}
+		if err := field.decode(raw); err != nil {
+			return c, fmt.Errorf("%q %w", field.key, err)
+		}
+	}
+	return c, nil
+}
+
+func typed(target any, want string) decoder {
+	return func(raw json.RawMessage) error {
+		if json.Unmarshal(raw, target) != nil {
+			return errors.New("must be " + want)
+		}
+		return nil
+	}
+}
+
+// number cuts fractions, as pi-search does.
+func number(target *int, low, high int) decoder {
+	return func(raw json.RawMessage) error {
+		var text json.Number
+		_ = json.Unmarshal(raw, &text)
+		value, err := text.Float64()
+		if err != nil || value < float64(low) || value >= float64(high+1) {
+			return fmt.Errorf("must be a number from %d to %d", low, high)
+		}
+		*target = int(value)
+		return nil
+	}
+}
+
+func choice(target *string, values []string) decoder {
+	return func(raw json.RawMessage) error {
+		err := json.Unmarshal(raw, target)
+		if *target = strings.ToLower(strings.TrimSpace(*target)); err != nil || !slices.Contains(values, *target) {
+			return errors.New("must be one of " + strings.Join(values, ", "))
+		}
+		return nil
+	}
+}
+
+func list(target *[]string, check func(string) error) decoder {
+	return func(raw json.RawMessage) error {
+		var items []string
+		if err := typed(&items, `a list of strings, such as ["a", "b"]`)(raw); err != nil {
+			return err
+		}
+		for _, item := range items {
+			if item = strings.TrimSpace(item); item == "" || slices.Contains(*target, item) {
+				continue
+			}
+			if check != nil {
+				if err := check(item); err != nil {
+					return err
+				}
+			}
+			*target = append(*target, item)
+		}
+		return nil
+	}
+}
+
+func table(target *map[string]string) decoder {
+	return func(raw json.RawMessage) error {
+		err := typed(target, "an object that maps provider names to strings")(raw)
+		for name, value := range *target {
+			(*target)[name] = strings.TrimSpace(value)
+		}
+		return err
+	}
+}
+
+var hostPattern = regexp.MustCompile(`^(\*\.)?[A-Za-z0-9_][A-Za-z0-9_.-]*$`)
+
+func checkHost(entry string) error {
+	_, notRange := netip.ParsePrefix(entry)
+	_, notAddress := netip.ParseAddr(strings.Trim(entry, "[]"))
+	if notRange != nil && notAddress != nil && !hostPattern.MatchString(entry) {
+		return fmt.Errorf("holds %q, but takes only host names, addresses and CIDR ranges, with no scheme or port", entry)
+	}
+	return nil
+}

@@ -1,0 +1,198 @@
+// Package jsonfile reads and updates settings files that hold one JSON object.
+package jsonfile
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/natefinch/atomic"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const lockWait = 30 * time.Second
+
+// Object is a file's content. Values stay raw, so those we do not know survive a save exactly.
+type Object map[string]json.RawMessage
+
+// Read loads a file. A missing one gives nil, and a blank one an empty Object.
+func Read(path string) (Object, error) {
+	raw, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	if err == nil {
+		raw, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("Cannot read %s: %w. Check the file and its permissions.", path, cause(err))
+	}
+	object := Object{}
+	if len(bytes.TrimSpace(raw)) == 0 {
+		return object, nil
+	}
+	var syntax *json.SyntaxError
+	if err := json.Unmarshal(raw, &object); errors.As(err, &syntax) {
+		line, fault := describe(raw, syntax)
+		return nil, fmt.Errorf("%s, line %d: %s. Mend the file; forage has left it as it is.", path, line, fault)
+	} else if err != nil || object == nil {
+		return nil, fmt.Errorf("%s must hold one JSON object, in { and }. Mend the file; forage has left it as it is.", path)
+	}
+	return object, nil
+}
+
+// describe names the slips that people make. It quotes none of the file, which may hold keys.
+func describe(raw []byte, syntax *json.SyntaxError) (line int, fault string) {
+	at := min(max(int(syntax.Offset)-1, 0), len(raw)-1)
+	before := bytes.TrimRight(raw[:at], " \t\r\n")
+	switch found := raw[at]; {
+	case strings.Contains(syntax.Error(), "unexpected end"):
+		fault = "the JSON ends too soon (a closing bracket or quote is missing)"
+	case (found == '}' || found == ']') && bytes.HasSuffix(before, []byte(",")):
+		at, fault = len(before)-1, "a trailing comma, which JSON does not allow"
+	case strings.Contains(syntax.Error(), "in string"):
+		fault = "a string is not closed, or holds a backslash or control character that needs escaping"
+	case found == '/' || found == '#':
+		fault = "a comment, which JSON does not allow"
+	case found == '\'' || bytes.HasPrefix(raw[at:], []byte("“")):
+		fault = `the wrong kind of quote (JSON needs plain " quotes)`
+	case found == '"' && strings.Contains(syntax.Error(), "after"):
+		fault = "a comma or colon is missing"
+	default:
+		fault = "not valid JSON (" + syntax.Error() + ")"
+	}
+	return bytes.Count(raw[:at], []byte("\n")) + 1, fault
+}
+
+// Get returns the value at a path of keys, or nil. It fails if a step on the way is not an object.
+func (o Object) Get(path ...string) (json.RawMessage, error) {
+	if len(path) == 1 {
+		return o[path[0]], nil
+	}
+	child, err := o.child(path[0])
+	if err != nil {
+		return nil, err
+	}
+	return child.Get(path[1:]...)
+}
+
+// Set puts value at a path of keys. Nil deletes the key, and any object that this leaves empty.
+func (o Object) Set(value any, path ...string) error {
+	if len(path) > 1 {
+		child, err := o.child(path[0])
+		if err != nil {
+			return err
+		}
+		if err := child.Set(value, path[1:]...); err != nil {
+			return err
+		}
+		if value = child; len(child) == 0 {
+			value = nil
+		}
+	}
+	if value == nil {
+		delete(o, path[0])
+		return nil
+	}
+	raw, err := encode(value)
+	o[path[0]] = raw
+	return err
+}
+
+func (o Object) child(key string) (Object, error) {
+	var child Object
+	if raw := o[key]; raw != nil && json.Unmarshal(raw, &child) != nil {
+		return nil, fmt.Errorf("%q must be an object", key)
+	}
+	if child == nil {
+		child = Object{}
+	}
+	return child, nil
+}
+
+func encode(value any) ([]byte, error) {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	err := encoder.Encode(value)
+	return bytes.TrimSpace(out.Bytes()), err
+}
+
+// Update reads the file, applies change and replaces the file atomically, all under the lock.
+// The result is private to the user from its first byte. If reading or change fails, nothing is written.
+func Update(path, lockPath string, change func(Object) error) error {
+	unlock, err := lock(lockPath)
+	if err != nil {
+		return saveError(path, err)
+	}
+	defer unlock()
+	object, err := Read(path)
+	if err != nil {
+		return err
+	}
+	if object == nil {
+		object = Object{}
+	}
+	if err := change(object); err != nil {
+		return err
+	}
+	return saveError(path, write(path, object))
+}
+
+func lock(path string) (unlock func(), err error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), lockWait)
+	defer cancel()
+	file := flock.New(path)
+	if _, err := file.TryLockContext(ctx, 5*time.Millisecond); ctx.Err() != nil && err != nil {
+		return nil, errors.New("another forage holds the settings lock")
+	} else if err != nil {
+		return nil, err
+	}
+	return func() { _ = file.Unlock() }, nil
+}
+
+func write(path string, object Object) error {
+	content, err := encode(object)
+	if err != nil {
+		return err
+	}
+	// Dotfile managers link these files; the link must survive. The new file takes the old one's mode.
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+		if err := os.Chmod(path, 0o600); err != nil {
+			return err
+		}
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return atomic.WriteFile(path, bytes.NewReader(append(content, '\n')))
+}
+
+func saveError(path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("Cannot save %s: %w. Check the folder's permissions and free space, then try again.", path, cause(err))
+}
+
+func cause(err error) error {
+	var pathError *fs.PathError
+	if errors.As(err, &pathError) {
+		return pathError.Err
+	}
+	return err
+}

@@ -1,0 +1,115 @@
+package settings
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/zalando/go-keyring"
+)
+
+const (
+	keyringService = "forage"
+	keyringWait    = 3 * time.Second
+	// promptWait gives a person time to type the keyring's password.
+	promptWait = 2 * time.Minute
+)
+
+var (
+	errKeyringSilent = errors.New("the keyring did not answer (it may be locked)")
+	// unanswered counts calls that we stopped waiting for. While there is one, no other call waits.
+	unanswered atomic.Int32
+	// keyringCache maps a provider and the time its key was stored to that key.
+	keyringCache sync.Map
+)
+
+type promptKey struct{}
+
+// AllowPrompt marks ctx as a person's, who may be answering the keyring's password prompt.
+func AllowPrompt(ctx context.Context) context.Context {
+	return context.WithValue(ctx, promptKey{}, true)
+}
+
+func keyringOff() bool { return strings.EqualFold(variable("FORAGE_KEYRING"), "off") }
+
+// keyringAbsent keeps the library from launching a D-Bus daemon of its own, which would leak and hang.
+func keyringAbsent() bool {
+	if runtime.GOOS == "darwin" || runtime.GOOS == "windows" || variable("DBUS_SESSION_BUS_ADDRESS") != "" {
+		return false
+	}
+	_, err := os.Stat(fmt.Sprintf("/run/user/%d/bus", os.Getuid()))
+	return err != nil
+}
+
+// askKeyring runs a keyring call, which takes no context and may never return, under a deadline.
+func askKeyring(ctx context.Context, call func() (string, error)) (string, error) {
+	wait := keyringWait
+	switch {
+	case keyringOff():
+		return "", errors.New("FORAGE_KEYRING is off")
+	case keyringAbsent():
+		return "", errors.New("this session has no keyring")
+	case ctx.Value(promptKey{}) != nil:
+		wait = promptWait
+	case unanswered.Load() > 0:
+		return "", errKeyringSilent
+	}
+	var (
+		value string
+		err   error
+		done  = make(chan struct{})
+	)
+	go func() {
+		value, err = call()
+		close(done)
+	}()
+	select {
+	case <-done:
+		if err != nil {
+			return "", fmt.Errorf("the keyring said: %w", err)
+		}
+		return value, nil
+	case <-ctx.Done():
+		return "", ctx.Err()
+	case <-time.After(wait):
+		unanswered.Add(1)
+		go func() {
+			<-done
+			unanswered.Add(-1)
+		}()
+		return "", errKeyringSilent
+	}
+}
+
+func readKeyring(ctx context.Context, provider, storedAt string) (string, error) {
+	cacheKey := [2]string{provider, storedAt}
+	if key, ok := keyringCache.Load(cacheKey); ok {
+		return key.(string), nil
+	}
+	return askKeyring(ctx, func() (string, error) {
+		key, err := keyring.Get(keyringService, provider)
+		if err == nil {
+			keyringCache.Store(cacheKey, key)
+		}
+		return key, err
+	})
+}
+
+func writeKeyring(ctx context.Context, provider, key string) error {
+	_, err := askKeyring(ctx, func() (string, error) { return "", keyring.Set(keyringService, provider, key) })
+	return err
+}
+
+func deleteFromKeyring(ctx context.Context, provider string) error {
+	_, err := askKeyring(ctx, func() (string, error) { return "", keyring.Delete(keyringService, provider) })
+	if errors.Is(err, keyring.ErrNotFound) {
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,115 @@
+package settings
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+	"unicode"
+
+	"forage/settings/internal/jsonfile"
+)
+
+// KeySource says where a provider's key is.
+type KeySource string
+
+// The sources, in the order that they are tried.
+const (
+	InKeyring     KeySource = "keyring"
+	InFile        KeySource = "file"
+	InEnvironment KeySource = "environment"
+	NoKey         KeySource = ""
+)
+
+// KeySource says where a provider's key would come from, without opening the keyring.
+func (c Config) KeySource(provider, variableName string) KeySource {
+	switch {
+	case c.inKeyring[provider] != "" && !keyringOff():
+		return InKeyring
+	case c.apiKeys[provider] != "":
+		return InFile
+	case variable(variableName) != "":
+		return InEnvironment
+	}
+	return NoKey
+}
+
+// Key returns a provider's key, or "". If the keyring should have had it and did not give it,
+// the next source is used and the warning says why.
+func (c Config) Key(ctx context.Context, provider, variableName string) (key, warning string) {
+	if c.KeySource(provider, variableName) == InKeyring {
+		key, err := readKeyring(ctx, provider, c.inKeyring[provider])
+		if err == nil {
+			return key, ""
+		}
+		warning = fmt.Sprintf("The stored %s key was not used: %v. Unlock the keyring, or run `forage keys set %s` again.", provider, err, provider)
+	}
+	if key = c.apiKeys[provider]; key == "" {
+		key = variable(variableName)
+	}
+	return key, warning
+}
+
+// Stored says where StoreKey put a key.
+type Stored struct {
+	In KeySource
+	// KeyringError is why a key went to the file instead.
+	KeyringError error
+}
+
+// StoreKey saves a key in the keyring or, failing that, in the general file.
+func StoreKey(ctx context.Context, provider, key string) (Stored, error) {
+	if key = strings.TrimSpace(strings.TrimPrefix(key, "\ufeff")); key == "" {
+		return Stored{}, errors.New("The key is empty. Paste it and try again.")
+	}
+	if strings.ContainsFunc(key, func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsPrint(r) }) {
+		return Stored{}, errors.New("The key holds a line break or a character that no key has. Copy it again, on its own.")
+	}
+	if _, err := Load(); err != nil {
+		return Stored{}, err
+	}
+	stored := Stored{In: InKeyring, KeyringError: writeKeyring(ctx, provider, key)}
+	if stored.KeyringError != nil {
+		stored.In = InFile
+		return stored, recordKey(provider, key, nil)
+	}
+	return stored, recordKey(provider, nil, time.Now().UTC().Format(time.RFC3339Nano))
+}
+
+// MoveKeyToKeyring takes a provider's key out of the general file, once the keyring has it.
+func MoveKeyToKeyring(ctx context.Context, provider string) error {
+	config, err := Load()
+	if err != nil {
+		return err
+	}
+	if config.apiKeys[provider] == "" {
+		return fmt.Errorf("The file holds no %s key to move.", provider)
+	}
+	if err := writeKeyring(ctx, provider, config.apiKeys[provider]); err != nil {
+		return fmt.Errorf("The %s key stays in the file: %w.", provider, err)
+	}
+	return recordKey(provider, nil, time.Now().UTC().Format(time.RFC3339Nano))
+}
+
+// ClearKey removes a provider's stored key from the keyring and the file.
+func ClearKey(ctx context.Context, provider string) error {
+	config, err := Load()
+	if err != nil {
+		return err
+	}
+	if err := recordKey(provider, nil, nil); err != nil || config.inKeyring[provider] == "" {
+		return err
+	}
+	if err := deleteFromKeyring(ctx, provider); err != nil {
+		return fmt.Errorf("forage no longer uses the %s key, but it may still be in the keyring (%w). Delete its forage entry there.", provider, err)
+	}
+	return nil
+}
+
+// recordKey sets both records of a key at once; nil removes one.
+func recordKey(provider string, inFile, keyringStamp any) error {
+	return updateConfig(func(object jsonfile.Object, _ Config) error {
+		return errors.Join(object.Set(inFile, keyAPIKeys, provider), object.Set(keyringStamp, keyKeyring, provider))
+	})
+}
