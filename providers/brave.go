@@ -1,0 +1,82 @@
+package providers
+
+import (
+	"cmp"
+	"context"
+	"html"
+	"net/http"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"forage/providers/wire"
+)
+
+type braveAPI struct{ service }
+
+func brave() Provider {
+	api := braveAPI{service{
+		name: "brave", label: "Brave", origin: "https://api.search.brave.com", keyHeader: "X-Subscription-Token", explain: explainBrave,
+	}}
+	return api.record(api, Provider{
+		KeyURL: "https://api-dashboard.search.brave.com/app/keys", CheckIsBilled: true,
+		SearchHint: "independent index, news",
+	})
+}
+
+// braveWindows reads a rate-limit header, which lists the second's figure and then the month's.
+func braveWindows(header http.Header, name string) (second, month string) {
+	second, month, _ = strings.Cut(strings.Join(header.Values("X-RateLimit-"+name), ","), ",")
+	return second, strings.TrimSpace(month)
+}
+
+func explainBrave(r refusal) *wire.Error {
+	second, month := braveWindows(r.header, "Reset")
+	switch {
+	case r.code == "SUBSCRIPTION_TOKEN_INVALID":
+		return r.badKey()
+	case r.code == "QUOTA_LIMITED":
+		r.wait = wire.Seconds(month)
+		return r.outOfQuota()
+	case r.code == "USAGE_LIMIT_EXCEEDED":
+		return r.outOfQuota()
+	case r.code == "RATE_LIMITED", r.status == http.StatusTooManyRequests:
+		return r.rateLimited(cmp.Or(wire.Seconds(second), r.wait))
+	}
+	return nil
+}
+
+// Only the tags of highlighting go: with decorations off, a snippet's Vec<String> may arrive as it is.
+var highlighting = regexp.MustCompile(`(?i)</?(?:strong|b|em|i|mark|span|br|p|a)(?:\s[^<>]*)?/?>`)
+
+func (b braveAPI) Search(ctx context.Context, access Access, query Query) (Results, error) {
+	count := min(query.Count, 20)
+	words, notes := fit(query.withOperators(), 400, 50)
+	if notes != nil && query.hasDomains() {
+		count = 20 // the operators do not fit, so give our own filter more to choose from
+		words, notes = fit(query.Text, 400, 50)
+	}
+	parameters := fields{"q": words, "count": strconv.Itoa(count), "text_decorations": "false", "result_filter": "web"}.
+		optional("freshness", query.Recency.spell("p"))
+	var answer struct{ Web struct{ Results []hit } }
+	err := b.get(ctx, access, "/res/v1/web/search", parameters, &answer)
+	results := found(answer.Web.Results)
+	results.Notes = notes
+	plain := func(markup string) string { return html.UnescapeString(highlighting.ReplaceAllString(markup, "")) }
+	for i, hit := range results.Hits {
+		results.Hits[i].Title, results.Hits[i].Snippet = plain(hit.Title), plain(hit.Snippet)
+	}
+	return results, err
+}
+
+func (b braveAPI) Check(ctx context.Context, access Access) (quota string, err error) {
+	b.onReply = func(header http.Header) {
+		_, limit := braveWindows(header, "Limit")
+		_, left := braveWindows(header, "Remaining")
+		if count, err := strconv.ParseFloat(left, 64); err == nil && limit != "0" { // a limit of 0 is none
+			quota = remaining(&count, "searches")
+		}
+	}
+	_, err = checkBySearch(ctx, b, access)
+	return quota, err
+}

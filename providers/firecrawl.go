@@ -1,0 +1,77 @@
+package providers
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"strings"
+
+	"forage/providers/wire"
+)
+
+type firecrawlAPI struct{ service }
+
+func firecrawl() Provider {
+	api := firecrawlAPI{service{
+		name: "firecrawl", label: "Firecrawl", origin: "https://api.firecrawl.dev", keyHeader: "Authorization", explain: explainFirecrawl,
+	}}
+	return api.record(api, Provider{
+		KeyURL:     "https://www.firecrawl.dev/app/api-keys",
+		SearchHint: "general, page passages", FetchHint: "hard or scripted sites, PDFs",
+	})
+}
+
+func explainFirecrawl(r refusal) *wire.Error {
+	if strings.HasPrefix(r.code, "SCRAPE_") {
+		return r.pageProblem(r.code, 0)
+	}
+	return nil
+}
+
+func (f firecrawlAPI) Search(ctx context.Context, access Access, query Query) (Results, error) {
+	words, notes := fit(query.Text, 500, math.MaxInt)
+	body := fields{"query": words, "limit": query.Count}.optional("tbs", query.Recency.spell("qdr:"))
+	// It takes one list or the other; the common rules apply both afterwards.
+	if len(query.Include) > 0 {
+		body["includeDomains"] = query.Include
+	} else {
+		body.optional("excludeDomains", query.Exclude)
+	}
+	var answer struct{ Data struct{ Web []hit } }
+	err := f.post(ctx, access, "/v2/search", body, &answer)
+	results := found(answer.Data.Web).shorten()
+	results.Notes = notes
+	return results, err
+}
+
+func (f firecrawlAPI) Fetch(ctx context.Context, access Access, target Target) (Page, error) {
+	body := fields{"url": target.URL.String(), "formats": []string{"markdown"}, "onlyMainContent": true, "timeout": pageTimeoutMS}
+	if target.Fresh {
+		body["maxAge"] = 0
+	}
+	var answer struct {
+		Data struct {
+			Markdown string
+			Metadata struct{ Title, URL, SourceURL, StatusCode, ContentType, Error text }
+		}
+	}
+	if err := f.post(ctx, access, "/v2/scrape", body, &answer); err != nil {
+		return Page{}, err
+	}
+	about := answer.Data.Metadata
+	if status := number(about.StatusCode); status >= 400 || about.Error != "" {
+		return Page{}, f.pageProblem(string(about.Error), status)
+	}
+	return Page{
+		URL: string(cmp.Or(about.URL, about.SourceURL)), Title: string(about.Title),
+		ContentType: string(about.ContentType), Text: answer.Data.Markdown,
+	}, nil
+}
+
+func (f firecrawlAPI) Check(ctx context.Context, access Access) (string, error) {
+	var answer struct {
+		Data struct{ RemainingCredits *float64 }
+	}
+	err := f.get(ctx, access, "/v2/team/credit-usage", nil, &answer)
+	return remaining(answer.Data.RemainingCredits, "credits"), err
+}

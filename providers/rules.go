@@ -1,0 +1,117 @@
+package providers
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+
+	"forage/providers/clean"
+	"forage/providers/wire"
+)
+
+// Ready says why access is not enough to call the provider, or returns nil.
+func (p Provider) Ready(access Access) error {
+	switch {
+	case p.Address == RequiredAddress && access.BaseURL == "":
+		return wire.Fail(wire.Schema, "%s needs the address of an instance. Set it in `forage settings`, or in %s.", p.Label, p.URLVariable())
+	case p.KeyVariable != "" && !p.Keyless && access.Key == "":
+		return wire.Fail(wire.Auth, "%s needs a key. Run `forage keys set %s`, or set %s.", p.Label, p.Name, p.KeyVariable)
+	case strings.ContainsFunc(access.Key, unicode.IsControl):
+		return wire.Fail(wire.Auth, "The %s key holds a line break or control character. Run `forage keys set %s` to replace it.", p.Label, p.Name)
+	}
+	return nil
+}
+
+// Search runs a query under the rules that all providers share. Errors are *wire.Error, or context.Canceled.
+func (p Provider) Search(ctx context.Context, access Access, query Query) (Results, error) {
+	if p.Searcher == nil {
+		return Results{}, wire.Fail(wire.Schema, "%s cannot search. Use another provider.", p.Label)
+	}
+	query.Text = clean.Line(query.Text)
+	results, err := attend(ctx, p, access, func(ctx context.Context) (Results, error) { return p.Searcher.Search(ctx, access, query) })
+	if err != nil {
+		return Results{}, err
+	}
+	results = query.sift(results)
+	results.Notes = safeLines(results.Notes)
+	return results, nil
+}
+
+// Fetch reads a page under the rules that all providers share. Errors are *wire.Error, or context.Canceled.
+func (p Provider) Fetch(ctx context.Context, access Access, target Target) (Page, error) {
+	switch {
+	case p.Fetcher == nil:
+		return Page{}, wire.Fail(wire.Schema, "%s cannot fetch pages. Use another provider.", p.Label)
+	case p.Hosted && wire.PrivateHost(target.URL.Hostname()):
+		return Page{}, wire.Fail(wire.Refused, "%s is a private address, so it was not sent to %s. Use the direct provider.", target.URL.Hostname(), p.Label)
+	}
+	page, err := attend(ctx, p, access, func(ctx context.Context) (Page, error) { return p.Fetcher.Fetch(ctx, access, target) })
+	if err != nil {
+		return Page{}, err
+	}
+	page.Text, page.Anchors = safeBody(page.Text, page.Anchors)
+	if strings.TrimSpace(page.Text) == "" {
+		return Page{}, wire.Fail(wire.Unknown, "%s found no text on the page. Try another provider, or open it in a browser.", p.Label)
+	}
+	page.URL = cmp.Or(webURL(page.URL), target.URL.String())
+	page.Title, page.ContentType, page.Notes = safeLine(page.Title), safeLine(page.ContentType), safeLines(page.Notes)
+	return page, nil
+}
+
+// Check tries the provider's key or address, and describes the remaining quota if the service tells it.
+func (p Provider) Check(ctx context.Context, access Access) (quota string, err error) {
+	if p.Checker == nil {
+		return "", wire.Fail(wire.Schema, "%s has no check. Try it with a search or a fetch.", p.Label)
+	}
+	quota, err = attend(ctx, p, access, func(ctx context.Context) (string, error) { return p.Checker.Check(ctx, access) })
+	return safeLine(quota), err
+}
+
+// attend runs one call under the deadline, and gives its failure a kind and a safe message.
+func attend[T any](ctx context.Context, p Provider, access Access, call func(context.Context) (T, error)) (none T, _ error) {
+	wire.Secret(access.Key)
+	if err := p.Ready(access); err != nil {
+		return none, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, wire.Deadline)
+	defer cancel()
+	value, err := call(ctx)
+	switch {
+	case err == nil:
+		return value, nil
+	case errors.Is(ctx.Err(), context.Canceled):
+		return none, context.Canceled
+	}
+	return none, wire.AsError(err)
+}
+
+// Cleaning comes first: it could join the halves of a key that a control character had parted.
+func safeText(text string) string { return wire.Redact(clean.Text(text)) }
+func safeLine(text string) string { return wire.Redact(clean.Line(text)) }
+
+func safeLines(lines []string) (safe []string) {
+	for _, line := range lines {
+		safe = append(safe, safeLine(line))
+	}
+	return safe
+}
+
+// safeBody cleans a page's text, and moves its anchors along with it.
+func safeBody(text string, anchors map[string]int) (string, map[string]int) {
+	safe := safeText(text)
+	if len(safe) == len(text) || len(anchors) == 0 {
+		return safe, anchors
+	}
+	moved := make(map[string]int, len(anchors))
+	var from, to int
+	for _, id := range slices.SortedFunc(maps.Keys(anchors), func(a, b string) int { return anchors[a] - anchors[b] }) {
+		offset := min(max(anchors[id], from), len(text))
+		from, to = offset, to+len(safeText(text[from:offset]))
+		moved[id] = min(to, len(safe))
+	}
+	return safe, moved
+}

@@ -1,0 +1,145 @@
+package providers
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"forage/providers/wire"
+)
+
+// sift cleans the hits and keeps those that the query asked for, each once.
+func (q Query) sift(results Results) Results {
+	var (
+		kept              []Result
+		seen              = map[string]bool{}
+		offSite, undated  int
+		filterDatesByHand = q.Recency != "" && !results.RecencyApplied
+	)
+	for _, hit := range results.Hits {
+		if q.Count > 0 && len(kept) == q.Count {
+			break
+		}
+		hit.URL = webURL(hit.URL)
+		key := URLKey(hit.URL)
+		if hit.URL == "" || seen[key] {
+			continue
+		}
+		seen[key] = true
+		if !q.allows(hit.URL) {
+			offSite++
+			continue
+		}
+		hit.Title = cmp.Or(safeLine(hit.Title), hit.URL)
+		hit.Snippet, hit.PublishedAt = strings.TrimSpace(safeText(hit.Snippet)), safeLine(hit.PublishedAt)
+		if filterDatesByHand {
+			if age, known := ageOf(hit.PublishedAt); !known {
+				undated++
+			} else if age > q.Recency.Span() {
+				continue
+			}
+		}
+		kept = append(kept, hit)
+	}
+	results.Hits = kept
+	if undated > 0 && undated == len(kept) {
+		results.Notes = append(results.Notes, "The recency filter was not applied: this provider has none, and gave no dates.")
+	} else if undated > 0 {
+		results.Notes = append(results.Notes, fmt.Sprintf("The recency filter was not applied to the results that have no date (%d).", undated))
+	}
+	if offSite > 0 && len(kept) < q.Count {
+		results.Notes = append(results.Notes, fmt.Sprintf("The domain filter removed %d of this provider's results.", offSite))
+	}
+	return results
+}
+
+// allows applies the domain filters to a URL that webURL has accepted.
+func (q Query) allows(address string) bool {
+	if !q.hasDomains() {
+		return true
+	}
+	u, err := wire.ParseURL(address)
+	if err != nil {
+		return false
+	}
+	host := strings.TrimSuffix(u.Hostname(), ".")
+	covers := func(domain string) bool { return host == domain || strings.HasSuffix(host, "."+domain) }
+	return !slices.ContainsFunc(q.Exclude, covers) && (len(q.Include) == 0 || slices.ContainsFunc(q.Include, covers))
+}
+
+func (q Query) hasDomains() bool { return len(q.Include)+len(q.Exclude) > 0 }
+
+// ageOf reads the dates that services give: ISO 8601, an HTTP date, "Mar 1, 2026" and "3 days ago".
+func ageOf(published string) (age time.Duration, known bool) {
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", time.DateTime, time.RFC1123, time.RFC1123Z} {
+		if date, err := time.Parse(layout, published); err == nil {
+			return time.Since(date), true
+		}
+	}
+	const day = 24 * time.Hour
+	for _, layout := range []string{time.DateOnly, "Jan 2, 2006", "January 2, 2006", "2 Jan 2006"} {
+		if date, err := time.Parse(layout, published); err == nil {
+			return time.Since(date) - day, true // it may have appeared at the end of that day
+		}
+	}
+	var (
+		count uint8
+		unit  string
+	)
+	if _, err := fmt.Sscanf(published, "%d %s ago", &count, &unit); err != nil {
+		return 0, false
+	}
+	length, known := map[string]time.Duration{
+		"second": time.Second, "minute": time.Minute, "hour": time.Hour, "day": day, "week": 7 * day, "month": 30 * day, "year": 365 * day,
+	}[strings.TrimSuffix(unit, "s")]
+	return time.Duration(count) * length, known
+}
+
+// webURL returns a service's URL made safe to show, or "" if it is not one that forage could open.
+func webURL(given string) string {
+	address := strings.ReplaceAll(safeLine(given), " ", "%20")
+	scheme, _, _ := strings.Cut(strings.ToLower(address), "://")
+	if scheme != "http" && scheme != "https" {
+		return ""
+	}
+	if _, err := wire.ParseURL(address); err != nil {
+		return ""
+	}
+	return address
+}
+
+// URLKey is equal for URLs that are one page. It ignores the host's case, a default port, the spelling
+// of escapes, tracking parameters, and a fragment unless that is a route (#/a, #!a). Paths keep their case.
+func URLKey(rawURL string) string {
+	u, err := wire.ParseURL(rawURL)
+	if err != nil {
+		return rawURL
+	}
+	host := strings.TrimSuffix(u.Host, map[string]string{"http": ":80", "https": ":443"}[u.Scheme])
+	segments := strings.Split(u.EscapedPath(), "/")
+	for i, segment := range segments {
+		if plain, err := url.PathUnescape(segment); err == nil {
+			segments[i] = url.PathEscape(plain)
+		}
+	}
+	key := u.Scheme + "://" + host + strings.Join(segments, "/")
+	if parameters := slices.DeleteFunc(strings.Split(u.RawQuery, "&"), namesNoPage); len(parameters) > 0 {
+		key += "?" + strings.Join(parameters, "&")
+	}
+	if len(u.Fragment) > 1 && strings.ContainsAny(u.Fragment[:1], "/!") {
+		key += "#" + u.EscapedFragment()
+	}
+	return key
+}
+
+func namesNoPage(parameter string) bool {
+	name, _, _ := strings.Cut(strings.ToLower(parameter), "=")
+	switch name {
+	case "gclid", "gbraid", "wbraid", "dclid", "fbclid", "msclkid", "yclid", "igshid", "srsltid", "mc_cid", "mc_eid":
+		return true
+	}
+	return parameter == "" || strings.HasPrefix(name, "utm_")
+}

@@ -1,0 +1,91 @@
+package providers
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"net/http"
+
+	"forage/providers/wire"
+)
+
+type tavilyAPI struct{ service }
+
+func tavily() Provider {
+	api := tavilyAPI{service{
+		name: "tavily", label: "Tavily", origin: "https://api.tavily.com", keyHeader: "Authorization",
+		keylessHeader: http.Header{"X-Tavily-Access-Mode": {"keyless"}}, explain: explainTavily,
+	}}
+	return api.record(api, Provider{
+		KeyURL: "https://app.tavily.com", Keyless: true,
+		SearchHint: "general, long snippets", FetchHint: "clean article text",
+	})
+}
+
+func explainTavily(r refusal) *wire.Error {
+	keylessLimit := r.code != "" && number(text(r.code)) == 0 // no other failure has a code in words
+	if r.status == 432 || r.status == 433 || keylessLimit {
+		return r.outOfQuota()
+	}
+	return nil
+}
+
+func (t tavilyAPI) Search(ctx context.Context, access Access, query Query) (Results, error) {
+	words, notes := fit(query.Text, 1500, math.MaxInt)
+	body := fields{"query": words, "max_results": min(query.Count, 20)}.
+		optional("time_range", string(query.Recency)).
+		optional("include_domains", query.Include).
+		optional("exclude_domains", query.Exclude)
+	var answer struct{ Results []hit }
+	err := t.post(ctx, access, "/search", body, &answer)
+	results := found(answer.Results)
+	results.Notes = notes
+	return results, err
+}
+
+func (t tavilyAPI) Fetch(ctx context.Context, access Access, target Target) (Page, error) {
+	var answer struct {
+		Results []struct {
+			URL, Title text
+			Text       string `json:"raw_content"`
+		}
+		Failed []struct{ Error text } `json:"failed_results"`
+	}
+	err := t.post(ctx, access, "/extract", fields{"urls": []string{target.URL.String()}, "format": "markdown"}, &answer)
+	switch {
+	case err == nil && len(answer.Results) > 0:
+		page := answer.Results[0]
+		return Page{URL: string(page.URL), Title: string(page.Title), Text: page.Text}, nil
+	case err == nil && len(answer.Failed) > 0:
+		return Page{}, t.pageProblem(string(answer.Failed[0].Error), 0)
+	}
+	return Page{}, err
+}
+
+func (t tavilyAPI) Check(ctx context.Context, access Access) (string, error) {
+	if access.Key == "" {
+		return checkBySearch(ctx, t, access)
+	}
+	var answer struct {
+		Key struct {
+			Usage float64
+			Limit *float64
+		}
+		Account struct {
+			Usage float64  `json:"plan_usage"`
+			Limit *float64 `json:"plan_limit"`
+		}
+	}
+	err := t.get(ctx, access, "/usage", nil, &answer)
+	key, plan := answer.Key, answer.Account
+	if key.Limit != nil {
+		*key.Limit -= key.Usage
+	}
+	if plan.Limit != nil {
+		*plan.Limit -= plan.Usage
+	}
+	if key.Limit != nil && plan.Limit != nil {
+		*key.Limit = min(*key.Limit, *plan.Limit)
+	}
+	return remaining(cmp.Or(key.Limit, plan.Limit), "credits"), err
+}

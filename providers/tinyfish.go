@@ -1,0 +1,82 @@
+package providers
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"forage/providers/wire"
+)
+
+// TinyFish searches on one host, and does the rest on another.
+type tinyfishAPI struct{ search, fetch service }
+
+func tinyfish() Provider {
+	search := service{name: "tinyfish", label: "TinyFish", origin: "https://api.search.tinyfish.ai", keyHeader: "X-Api-Key", explain: explainTinyFish}
+	fetch := search
+	fetch.origin = "https://api.fetch.tinyfish.ai"
+	return search.record(tinyfishAPI{search, fetch}, Provider{
+		KeyURL:     "https://agent.tinyfish.ai/api-keys",
+		SearchHint: "general, live", FetchHint: "real browser, PDFs",
+	})
+}
+
+func explainTinyFish(r refusal) *wire.Error {
+	switch {
+	case r.code == "INVALID_API_KEY":
+		return r.badKey()
+	case r.code == "INSUFFICIENT_CREDITS", r.code == "FREE_ALLOWANCE_EXHAUSTED", r.status == http.StatusPaymentRequired:
+		const day = 24 * time.Hour
+		r.wait = time.Until(time.Now().Truncate(day).Add(day)) // midnight UTC
+		return r.outOfQuota()
+	}
+	return nil
+}
+
+func (t tinyfishAPI) Search(ctx context.Context, access Access, query Query) (Results, error) {
+	parameters := fields{"query": query.Text}.
+		optional("include_domains", strings.Join(query.Include, ",")).
+		optional("exclude_domains", strings.Join(query.Exclude, ","))
+	if query.Recency != "" {
+		parameters["recency_minutes"] = strconv.Itoa(int(query.Recency.Span().Minutes()))
+	}
+	return query.paged(query.billedPages(), func(page int) ([]hit, error) {
+		if page > 0 {
+			parameters["page"] = strconv.Itoa(page)
+		}
+		var answer struct{ Results []hit }
+		err := t.search.get(ctx, access, "/", parameters, &answer)
+		return answer.Results, err
+	})
+}
+
+func (t tinyfishAPI) Fetch(ctx context.Context, access Access, target Target) (Page, error) {
+	body := fields{"urls": []string{target.URL.String()}, "format": "markdown", "per_url_timeout_ms": pageTimeoutMS}
+	if target.Fresh {
+		body["ttl"] = 0
+	}
+	var answer struct {
+		Results []struct {
+			URL, Title text
+			FinalURL   text `json:"final_url"`
+			Text       string
+		}
+		Errors []struct{ Error, Status text }
+	}
+	err := t.fetch.post(ctx, access, "/", body, &answer)
+	switch {
+	case err == nil && len(answer.Results) > 0:
+		page := answer.Results[0]
+		return Page{URL: string(cmp.Or(page.FinalURL, page.URL)), Title: string(page.Title), Text: page.Text}, nil
+	case err == nil && len(answer.Errors) > 0:
+		return Page{}, t.fetch.pageProblem(string(answer.Errors[0].Error), number(answer.Errors[0].Status))
+	}
+	return Page{}, err
+}
+
+func (t tinyfishAPI) Check(ctx context.Context, access Access) (string, error) {
+	return "", t.fetch.get(ctx, access, "/usage", fields{"limit": "1"}, new(any))
+}
