@@ -1,0 +1,235 @@
+package adapter
+
+import (
+	"cmp"
+	"context"
+	_ "embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path"
+	"regexp"
+	"sync"
+	"time"
+
+	"github.com/dlclark/regexp2/v2"
+	"github.com/dop251/goja"
+
+	"forage/providers/wire"
+)
+
+const (
+	maxCallDepth = 2000
+	// windDown is how long stopped code gets to say where it was, or to hear that it was aborted.
+	windDown = 200 * time.Millisecond
+)
+
+// busyLimit is how long code may run without waiting for anything. Tests shorten it.
+var busyLimit = 5 * time.Second
+
+var (
+	//go:embed web.js
+	webSource string
+	//go:embed contract.js
+	contractSource string
+)
+
+// prelude evaluates to a function of the host's natives, which returns the contract object.
+var prelude = sync.OnceValue(func() *goja.Program {
+	// An interrupt does not reach a regular expression that is backtracking.
+	regexp2.DefaultMatchTimeout = wire.Deadline
+	return goja.MustCompile("forage:host", "(function (host) {\n"+webSource+contractSource+"\nreturn contract })", true)
+})
+
+// machine is one JavaScript runtime with its event loop. It runs one call at a time, and must be
+// thrown away after an error.
+type machine struct {
+	vm       *goja.Runtime
+	contract *goja.Object
+	// unfinished says that the last call left a timer or a request behind.
+	unfinished bool
+
+	// The rest belongs to the call under way.
+	ctx context.Context
+	// ready carries the callbacks of finished operations to the loop.
+	ready      chan func() error
+	operations map[int]operation
+	lastID     int
+	// blame is the kind of the latest request's failure, the likely reason for a throw that follows.
+	blame wire.Kind
+}
+
+// operation is a timer or a request under way.
+type operation struct {
+	cancel context.CancelFunc
+	// background operations are no reason to go on waiting.
+	background bool
+}
+
+func newMachine() *machine {
+	vm := goja.New()
+	vm.SetMaxCallStackSize(maxCallDepth)
+	return &machine{vm: vm}
+}
+
+// load runs an adapter's module, and decodes its validated description into shape.
+func (m *machine) load(ctx context.Context, program *goja.Program, shape any) error {
+	setUp, err := m.vm.RunProgram(prelude())
+	if err != nil {
+		return err
+	}
+	contract, err := m.apply(setUp, m.natives())
+	if err != nil {
+		return err
+	}
+	m.contract = contract.ToObject(m.vm)
+	module, err := m.vm.RunProgram(program)
+	if err != nil {
+		return err
+	}
+	return m.call(ctx, shape, "load", module)
+}
+
+func (m *machine) apply(function goja.Value, arguments ...any) (goja.Value, error) {
+	values := make([]goja.Value, len(arguments))
+	for i, argument := range arguments {
+		values[i] = m.vm.ToValue(argument)
+	}
+	callable, _ := goja.AssertFunction(function)
+	return callable(goja.Undefined(), values...)
+}
+
+// call runs a method of the contract object until its promise settles, and decodes the value.
+func (m *machine) call(ctx context.Context, result any, method string, arguments ...any) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	m.ctx, m.ready, m.operations, m.blame = ctx, make(chan func() error), map[int]operation{}, ""
+	var promise *goja.Promise
+	next := func() error {
+		value, err := m.apply(m.contract.Get("run"), append([]any{method}, arguments...)...)
+		if err == nil {
+			promise = value.Export().(*goja.Promise)
+		}
+		return err
+	}
+	for {
+		if err := m.step(ctx, next); err != nil {
+			return err
+		}
+		m.unfinished = m.waiting()
+		if promise.State() != goja.PromiseStatePending {
+			return m.decode(promise.Result().String(), result)
+		}
+		if !m.unfinished {
+			return faultf(wire.Timeout, "it waits on a promise that never settles")
+		}
+		select {
+		case next = <-m.ready:
+		case <-ctx.Done():
+			m.abort(ctx)
+			return stopped(ctx, "it timed out, still waiting on a request, a timer or a promise that never settles")
+		}
+	}
+}
+
+func (m *machine) waiting() bool {
+	for _, op := range m.operations {
+		if !op.background {
+			return true
+		}
+	}
+	return false
+}
+
+// abort fires the call's signal, for the adapter's own cleaning up. The outcome no longer matters.
+func (m *machine) abort(ctx context.Context) {
+	grace, cancel := context.WithTimeout(context.Background(), windDown)
+	defer cancel()
+	_ = m.step(grace, func() error {
+		_, err := m.apply(m.contract.Get("abort"), errors.Is(ctx.Err(), context.DeadlineExceeded))
+		return err
+	})
+}
+
+// step runs code until it next waits. The code runs apart, so that it can be left behind.
+func (m *machine) step(ctx context.Context, code func() error) error {
+	done := make(chan error, 1)
+	go func() {
+		defer func() {
+			if reason := recover(); reason != nil {
+				done <- faultf(wire.Unknown, "the JavaScript engine gave up: %v", reason)
+			}
+		}()
+		done <- explain(code())
+	}()
+	busy, cancel := context.WithTimeout(ctx, busyLimit)
+	defer cancel()
+	select {
+	case err := <-done:
+		return err
+	case <-busy.Done():
+	}
+	m.vm.Interrupt(nil)
+	where := ""
+	select {
+	case err := <-done:
+		if err != nil {
+			where = position(err.Error())
+		}
+	case <-time.After(windDown):
+	}
+	return stopped(busy, "it ran too long without a pause and was stopped; look for an endless loop"+where)
+}
+
+func stopped(ctx context.Context, cause string) error {
+	if errors.Is(ctx.Err(), context.Canceled) {
+		return context.Canceled
+	}
+	return &fault{wire.Timeout, cause}
+}
+
+// explain words the errors that JavaScript cannot catch, or did not. An interrupt keeps its stack.
+func explain(err error) error {
+	if overflow, ok := errors.AsType[*goja.StackOverflowError](err); ok {
+		return faultf(wire.Unknown, "its calls nest over %d deep; look for endless recursion%s", maxCallDepth, position(overflow.String()))
+	}
+	if interrupt, ok := errors.AsType[*goja.InterruptedError](err); ok {
+		return errors.New(interrupt.String())
+	}
+	if thrown, ok := errors.AsType[*goja.Exception](err); ok {
+		return faultf(wire.Unknown, "%s%s", thrown.Value(), position(thrown.String()))
+	}
+	return err
+}
+
+func (m *machine) decode(text string, result any) error {
+	var outcome struct {
+		Value        json.RawMessage
+		Error, Stack string
+		Invalid      bool
+	}
+	if err := json.Unmarshal([]byte(text), &outcome); err != nil {
+		return faultf(wire.Schema, "its result cannot be read")
+	}
+	switch {
+	case outcome.Invalid:
+		return &fault{wire.Schema, outcome.Error}
+	case outcome.Value == nil:
+		// Cut here, so that a long message does not push out the position.
+		return faultf(cmp.Or(m.blame, wire.Unknown), "%.240s%s", wire.Redact(outcome.Error), position(outcome.Stack))
+	}
+	return json.Unmarshal(outcome.Value, result)
+}
+
+var stackFrame = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^\s+at (?:.*? \()?(.+?\.[cm]?[jt]s):(\d+):\d+`)
+})
+
+// position names the innermost line of the user's code in a stack trace.
+func position(stack string) string {
+	frame := stackFrame().FindStringSubmatch(stack)
+	if frame == nil {
+		return ""
+	}
+	return fmt.Sprintf(" (%s:%s)", path.Base(frame[1]), frame[2])
+}
