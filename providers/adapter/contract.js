@@ -43,7 +43,7 @@ const methods = {
   async load(module) {
     await module({
       defineProvider,
-      sleep,
+      sleep: (delay, value, options) => abortable(options?.signal, (resolve) => setTimeout(resolve, delay, value).id),
       // A CommonJS file may hold its default export one level down.
       adopt: (file) => (adapter = defineProvider(file.default?.default ?? file.default)),
     });

@@ -90,9 +90,6 @@ function abortable(signal, start) {
   });
 }
 
-const sleep = (delay, value, options) =>
-  abortable(options?.signal, (resolve) => host.timer(milliseconds(delay), false, () => resolve(value)));
-
 function bytesOf(data) {
   if (ArrayBuffer.isView(data)) return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
   return data instanceof ArrayBuffer ? new Uint8Array(data) : bytesOf(Buffer.from(String(data ?? "")));
