@@ -25,28 +25,49 @@ const directAccept = "text/markdown, text/html;q=0.9, application/xhtml+xml;q=0.
 // A page has hosted readers to fall back on, so it is not worth a long wait.
 var directBackoff = wire.Backoff{Retries: 1, RateLimitRetries: 2, Base: 300 * time.Millisecond, MaxWait: 5 * time.Second}
 
+// maxForwards bounds a chain of pages that each only forward to the next.
+const maxForwards = 3
+
 type directFetcher struct{}
 
 func (directFetcher) Fetch(ctx context.Context, _ Access, target Target) (Page, error) {
-	address, raw := rawFileURL(target.URL)
-	response, err := wire.Retry(ctx, directBackoff, func() (*wire.Response, error) { return download(ctx, address, target) })
-	if err != nil {
-		return Page{}, err
+	for range maxForwards + 1 {
+		address, raw := rawFileURL(target.URL)
+		response, err := wire.Retry(ctx, directBackoff, func() (*wire.Response, error) { return download(ctx, address, target) })
+		if err != nil {
+			return Page{}, err
+		}
+		found := response.URL
+		if raw {
+			found = target.URL // a README's relative links lead to other pages of the repository
+		}
+		document, err := extract.Read(ctx, extract.Source{
+			URL: found, ContentType: response.Header.Get("Content-Type"), Body: response.Body, Progress: target.Progress,
+		})
+		if err != nil {
+			return Page{}, err
+		}
+		if document.Redirect == nil {
+			return Page{
+				URL: found.String(), Title: document.Title, ContentType: document.MediaType, Text: document.Text,
+				Anchors: document.Anchors, Private: response.Private, Notes: document.Notes,
+			}, nil
+		}
+		if target, err = forwarded(target, document.Redirect, response.Private == ""); err != nil {
+			return Page{}, err
+		}
 	}
-	document, err := extract.Read(ctx, extract.Source{
-		URL: response.URL, ContentType: response.Header.Get("Content-Type"), Body: response.Body, Progress: target.Progress,
-	})
-	if err != nil {
-		return Page{}, err
+	return Page{}, wire.Fail(wire.Transport, "%s keeps forwarding to other pages. Open it in a browser, or use another provider.", target.URL.Host)
+}
+
+// forwarded is the target that a page's refresh tag names, under the rules of any other redirect.
+func forwarded(target Target, next *url.URL, fromPublic bool) (_ Target, err error) {
+	if fromPublic && target.Guard != nil {
+		target.Guard = &wire.Guard{Allowed: target.Guard.Allowed}
 	}
-	found := response.URL
-	if raw {
-		found = target.URL // a README's relative links lead to other pages of the repository
-	}
-	return Page{
-		URL: found.String(), Title: document.Title, ContentType: document.MediaType, Text: document.Text,
-		Anchors: document.Anchors, Private: response.Private, Notes: document.Notes,
-	}, nil
+	next.Fragment = ""
+	target.URL, err = wire.ParseURL(next.String())
+	return target, err
 }
 
 // rawFileURL turns GitHub's viewer for a file into the file itself.

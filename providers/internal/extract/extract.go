@@ -2,16 +2,13 @@
 package extract
 
 import (
-	"bytes"
 	"context"
-	"net/http"
 	"net/url"
 	"strings"
+	"unicode/utf8"
 
-	"github.com/dustin/go-humanize"
 	"golang.org/x/net/html/charset"
 
-	"forage/providers/clean"
 	"forage/providers/wire"
 )
 
@@ -32,45 +29,36 @@ type Document struct {
 	// Anchors maps fragment ids to the byte offsets of lines in Text.
 	Anchors map[string]int
 	Notes   []string
+	// Redirect is set, in place of the rest, by a page that only forwards its reader.
+	Redirect *url.URL
 }
 
 // Read extracts the content of source. Errors are *wire.Error, or the context's.
-func Read(_ context.Context, source Source) (Document, error) {
-	media := mediaType(source.ContentType)
-	if media == "" {
-		media = mediaType(http.DetectContentType(source.Body))
+func Read(ctx context.Context, source Source) (document Document, err error) {
+	media := identify(source)
+	switch {
+	case media == pdfType:
+		document, err = readPDF(ctx, source)
+	case !isText(media):
+		err = refusal(media, int64(len(source.Body)))
+	case media == "text/html", media == "application/xhtml+xml":
+		document, err = readHTML(ctx, decode(source), source.URL)
+	default:
+		document = readText(decode(source), media, source.URL)
 	}
-	if err := Refuse(media, int64(len(source.Body))); err != nil {
-		return Document{}, err
+	if err == nil && document.Redirect == nil && blank(document.Text) {
+		err = wire.Fail(wire.Schema, "The page at %s has no text. Try another provider, or open it in a browser.", source.URL.Host)
 	}
-	decoded, err := charset.NewReader(bytes.NewReader(source.Body), source.ContentType)
-	if err != nil {
-		return Document{}, wire.Fail(wire.Schema, "The page is empty. Check the URL, or try another provider.")
-	}
-	if !strings.Contains(media, "html") {
-		return Document{MediaType: media, Text: clean.Text(string(source.Body))}, nil
-	}
-	document, err := readHTML(decoded, source.URL)
 	document.MediaType = media
 	return document, err
 }
 
-func mediaType(contentType string) string {
-	media, _, _ := strings.Cut(contentType, ";")
-	return strings.ToLower(clean.Line(media))
-}
-
-// Refuse fails for a content type that holds no text. The size is negative if unknown.
-func Refuse(contentType string, size int64) error {
-	media := mediaType(contentType)
-	family, _, _ := strings.Cut(media, "/")
-	if family != "image" && family != "video" && family != "audio" && !strings.Contains(media, "zip") {
-		return nil
+// decode gives the body as UTF-8. The library guesses from the first 1,024 bytes when nothing is
+// declared, so its guess is not taken for a body that is UTF-8 throughout.
+func decode(source Source) string {
+	body := source.Body
+	if encoding, name, certain := charset.DetermineEncoding(body, source.ContentType); name != "utf-8" && (certain || !utf8.Valid(body)) {
+		body, _ = encoding.NewDecoder().Bytes(body)
 	}
-	return wire.Fail(wire.Refused, "This is not a page (%s, %s). Open it in a browser, or download it with another tool.", media, humanize.IBytes(uint64(max(size, 0))))
-}
-
-// Challenge is the failure for a site that answered with a test for humans.
-func Challenge(host string) error {
-	return wire.Fail(wire.Auth, "%s answered with a bot check instead of the page. Try another provider, or open it in a browser.", host)
+	return strings.TrimPrefix(string(body), "\ufeff")
 }

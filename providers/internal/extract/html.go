@@ -1,28 +1,56 @@
 package extract
 
 import (
-	"io"
+	"cmp"
+	"context"
 	"net/url"
 	"strings"
 
-	readability "codeberg.org/readeck/go-readability/v2"
-	htmltomarkdown "github.com/JohannesKaufmann/html-to-markdown/v2"
-	"github.com/JohannesKaufmann/html-to-markdown/v2/converter"
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 
 	"forage/providers/clean"
 	"forage/providers/wire"
 )
 
-func readHTML(page io.Reader, base *url.URL) (Document, error) {
-	parser := readability.NewParser()
-	parser.KeepClasses = true
-	article, err := parser.Parse(page, base)
-	if err != nil || article.Node == nil {
-		return Document{}, wire.Fail(wire.Schema, "The page has no readable text. Try another provider.")
-	}
-	text, err := htmltomarkdown.ConvertNode(article.Node, converter.WithDomain(base.String()))
+func readHTML(ctx context.Context, markup string, address *url.URL) (Document, error) {
+	// With scripting off, the parser reads noscript, where some forums put the whole thread.
+	root, err := html.ParseWithOptions(strings.NewReader(markup), html.ParseOptionEnableScripting(false))
 	if err != nil {
-		return Document{}, wire.Fail(wire.Schema, "The page could not be converted. Try another provider.")
+		return Document{}, wire.Fail(wire.Schema, "The page's HTML is nested over 512 deep, too deep to read. Try another provider.")
 	}
-	return Document{Title: clean.Line(article.Title()), Text: strings.TrimSpace(clean.Text(string(text)))}, nil
+	facts := survey(root, address)
+	body := cmp.Or(find(root, tag(atom.Body)), element(atom.Body))
+	maker := generatorOf(root, facts)
+	stripUnseen(body)
+	if size := measure(body)[body]; size.text < thinPage {
+		if facts.refresh != nil && size.prose < shortProse {
+			return Document{Redirect: facts.refresh}, nil
+		}
+		if err := barrier(facts, body, size); err != nil {
+			return Document{}, err
+		}
+	}
+	title := cmp.Or(facts.title, textOf(find(body, isHeading)))
+	content := mainContent(root, body, maker, facts)
+	if err := ctx.Err(); err != nil {
+		return Document{}, err
+	}
+	text, anchors, err := toMarkdown(content, facts.base)
+	return Document{Title: clean.Line(title), Text: text, Anchors: anchors}, err
+}
+
+// mainContent picks the way to read a page. Only an article is trimmed to its prose: on any other
+// kind of page, short and linked text is content too.
+func mainContent(root, body *html.Node, maker *generator, facts facts) *html.Node {
+	if content := maker.content(body); content != nil {
+		normalize(content)
+		return content
+	}
+	normalize(body)
+	stripChrome(body)
+	if listsEntries(body, facts) {
+		return mainRegion(body)
+	}
+	return article(root, body, facts)
 }

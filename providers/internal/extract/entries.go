@@ -1,0 +1,78 @@
+package extract
+
+import (
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+var (
+	postNames   = words(`author user username poster byline date time timestamp age`)
+	answerNames = words(`answer`)
+	threadPath  = pattern(`(?i)/(questions?|threads?|showthread|viewtopic|t|comments|issues|discussions?|pull)[/.].*\d`)
+)
+
+// listsEntries tells an index, a thread or a question with its answers from an article. An article
+// may have comments and teasers too, but it has its own prose apart from them.
+func listsEntries(body *html.Node, f facts) bool {
+	sizes := measure(body)
+	if f.discussion || sizes[body].prose < shortProse/2 {
+		return true
+	}
+	inEntries, answered := 0, false
+	var visit func(parent *html.Node)
+	visit = func(parent *html.Node) {
+		entries := entriesOf(parent, sizes)
+		for n := range parent.ChildNodes() {
+			if entries[n] {
+				inEntries += sizes[n].prose
+				answered = answered || answerNames.names(n)
+			} else if sizes[n].prose > 0 {
+				visit(n)
+			}
+		}
+	}
+	visit(body)
+	apart := sizes[body].prose - inEntries
+	return inEntries > 0 && (answered || threadPath().MatchString(f.address.Path) || apart < shortProse && inEntries > 2*apart)
+}
+
+// entriesOf finds the children of parent that are alike, each with an author, a date or a linked title.
+func entriesOf(parent *html.Node, sizes amounts) map[*html.Node]bool {
+	groups := map[string][]*html.Node{}
+	for n := range parent.ChildNodes() {
+		if sizes[n].text > 0 && isBlock(n) && n.DataAtom != atom.P {
+			class, _, _ := strings.Cut(strings.TrimSpace(attr(n, "class")), " ")
+			kind := n.Data + "." + strings.TrimRight(class, "0123456789")
+			groups[kind] = append(groups[kind], n)
+		}
+	}
+	entries := map[*html.Node]bool{}
+	for _, group := range groups {
+		if len(group) < 2 {
+			continue
+		}
+		marked, withProse := 0, 0
+		for _, n := range group {
+			if find(n, marksEntry) != nil {
+				marked++
+				withProse += min(sizes[n].prose, 1)
+			}
+		}
+		// Rows of a page's layout are alike too, but the prose is all in one of them.
+		if withProse >= 2 && marked*4 >= len(group)*3 {
+			for _, n := range group {
+				entries[n] = true
+			}
+		}
+	}
+	return entries
+}
+
+func marksEntry(n *html.Node) bool {
+	if isHeading(n) {
+		return n.Parent.DataAtom == atom.A || find(n, tag(atom.A)) != nil
+	}
+	return n.DataAtom == atom.Time || postNames.names(n)
+}

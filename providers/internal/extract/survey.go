@@ -1,0 +1,92 @@
+package extract
+
+import (
+	"cmp"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// facts is what a page says about itself, outside its text.
+type facts struct {
+	address, base *url.URL
+	// refresh is where the page forwards its reader at once, if it does.
+	refresh *url.URL
+	title   string
+	// generator is in lower case.
+	generator string
+	// scripts lists the addresses of the page's scripts and frames; a script written inline has none.
+	scripts []string
+	// discussion says that its schema.org data calls it a forum thread or a question.
+	discussion  bool
+	hasPassword bool
+}
+
+func survey(root *html.Node, address *url.URL) facts {
+	f := facts{address: address, base: address}
+	var sharedTitle string
+	find(root, func(n *html.Node) bool {
+		switch n.DataAtom {
+		case atom.Title:
+			if n.Namespace == "" {
+				f.title = cmp.Or(f.title, textOf(n))
+			}
+		case atom.Base:
+			if base, err := address.Parse(strings.TrimSpace(attr(n, "href"))); err == nil && f.base == address && isWeb(base) {
+				f.base = base
+			}
+		case atom.Meta:
+			switch content := attr(n, "content"); strings.ToLower(cmp.Or(attr(n, "name"), attr(n, "property"), attr(n, "http-equiv"))) {
+			case "generator":
+				f.generator += strings.ToLower(content) + " "
+			case "og:title":
+				sharedTitle = content
+			case "refresh":
+				if closest(n, tag(atom.Noscript)) == nil {
+					f.refresh = refreshTarget(content, f.base)
+				}
+			}
+		case atom.Script, atom.Iframe:
+			if attr(n, "type") == "application/ld+json" && n.FirstChild != nil {
+				f.discussion = f.discussion || namesDiscussion(n.FirstChild.Data)
+			} else {
+				f.scripts = append(f.scripts, attr(n, "src"))
+			}
+		case atom.Input:
+			f.hasPassword = f.hasPassword || strings.EqualFold(attr(n, "type"), "password")
+		}
+		f.discussion = f.discussion || namesDiscussion(attr(n, "itemtype"))
+		return false
+	})
+	// The title for sharing is usually the same one without the site's name.
+	if f.title == "" || len(sharedTitle) > len(f.title)/2 && strings.Contains(f.title, sharedTitle) {
+		f.title = sharedTitle
+	}
+	return f
+}
+
+func namesDiscussion(schema string) bool {
+	return strings.Contains(schema, "QAPage") || strings.Contains(schema, "DiscussionForumPosting")
+}
+
+// refreshTarget reads a value such as "0; url=next.html".
+func refreshTarget(content string, base *url.URL) *url.URL {
+	const longestWait = 5
+	wait, target, _ := strings.Cut(content, ";")
+	if seconds, err := strconv.ParseFloat(strings.TrimSpace(wait), 64); err != nil || seconds > longestWait {
+		return nil
+	}
+	if key, value, ok := strings.Cut(target, "="); ok && strings.EqualFold(strings.TrimSpace(key), "url") {
+		target = value
+	}
+	next, err := base.Parse(strings.Trim(target, ` '"`))
+	if err != nil || !isWeb(next) || next.Host+next.RequestURI() == base.Host+base.RequestURI() {
+		return nil
+	}
+	return next
+}
+
+func isWeb(u *url.URL) bool { return u.Scheme == "http" || u.Scheme == "https" }

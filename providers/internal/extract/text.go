@@ -1,0 +1,103 @@
+package extract
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"net/url"
+	"path"
+	"strings"
+	"sync"
+
+	"forage/providers/clean"
+)
+
+// languages maps file endings, whole file names and media subtypes to the names that fences use.
+var languages = sync.OnceValue(func() map[string]string {
+	table := map[string]string{}
+	for entry := range strings.FieldsSeq(`bash:sh,zsh,shellscript c:h,csrc,chdr clojure:clj cmake cpp:cc,cxx,hpp,c++src csharp:cs css:scss csv:tsv
+		dart diff:patch dockerfile elixir:ex,exs erlang:erl go graphql haskell:hs hcl:tf html:htm,vue,svelte ini:cfg,conf java
+		javascript:js,mjs,cjs,jsx,ecmascript json:jsonl,ndjson,ipynb julia:jl kotlin:kt,kts lua makefile:mk nix ocaml:ml perl:pl,pm php
+		powershell:ps1 protobuf:proto python:py,pyi r ruby:rb rust:rs scala sql swift tex toml typescript:ts,tsx,mts xml:xsd,xsl yaml:yml zig`) {
+		language, others, _ := strings.Cut(entry, ":")
+		for name := range strings.SplitSeq(language+","+others, ",") {
+			table[name] = language
+		}
+	}
+	delete(table, "")
+	return table
+})
+
+func languageOfType(media string) string {
+	kind := media[strings.LastIndexAny(media, "/+")+1:]
+	return languages()[strings.TrimPrefix(kind, "x-")]
+}
+
+// readText reads all text that is not HTML. Prose is taken as it is; data and code are fenced.
+func readText(text, media string, address *url.URL) Document {
+	name := path.Base(address.Path)
+	ending := strings.ToLower(strings.TrimPrefix(cmp.Or(path.Ext(name), name), "."))
+	if !strings.Contains(name, ".") && !strings.HasSuffix(ending, "file") {
+		ending = "" // a page called /go is not source code
+	}
+	if feed, ok := readFeed(text, address); ok {
+		return feed
+	}
+	text = strings.TrimLeft(strings.TrimRight(clean.Text(text), " \t\n"), "\n")
+	document := Document{Title: clean.Line(strings.Trim(name, "/.")), Text: withoutBinary(text)}
+	language := cmp.Or(languageOfType(media), languages()[ending])
+	switch {
+	case text == "":
+	case strings.HasSuffix(media, "markdown"), ending == "md", ending == "markdown", ending == "mdx":
+		document.Title = cmp.Or(markdownTitle(document.Text), document.Title)
+	case (language == "json" || text[0] == '{' || text[0] == '[') && json.Valid([]byte(text)):
+		document.Text = fenced(withoutBinary(indentJSON(text)), "json")
+	case language != "":
+		document.Text = fenced(document.Text, language)
+	}
+	return document
+}
+
+var titleLine = pattern(`\A---\n(?:.+\n)*?title: *["']?(.+?)["']?\n|(?m)^# +(.+)`)
+
+// markdownTitle reads the title from front matter, or from a heading near the top.
+func markdownTitle(text string) string {
+	start, _, _ := strings.Cut(text[:min(len(text), 4096)], "```")
+	if match := titleLine().FindStringSubmatch(start); match != nil {
+		return clean.Line(match[1] + match[2])
+	}
+	return ""
+}
+
+// indentJSON lays out JSON that came as one line. Indenting grows with the square of the depth, so deep data stays as it is.
+func indentJSON(text string) string {
+	const maxDepth = 40
+	depth, deepest := 0, 0
+	for i := range len(text) {
+		switch text[i] {
+		case '{', '[':
+			depth++
+			deepest = max(deepest, depth)
+		case '}', ']':
+			depth = max(depth-1, 0)
+		}
+	}
+	var indented bytes.Buffer
+	if strings.Contains(text, "\n") || deepest > maxDepth || json.Indent(&indented, []byte(text), "", "  ") != nil {
+		return text
+	}
+	return indented.String()
+}
+
+// fenced wraps code in a fence longer than any run of backticks in it.
+func fenced(code, language string) string {
+	longest, run := 2, 0
+	for i := range len(code) {
+		if run++; code[i] != '`' {
+			run = 0
+		}
+		longest = max(longest, run)
+	}
+	fence := strings.Repeat("`", longest+1)
+	return fence + language + "\n" + code + "\n" + fence
+}
