@@ -1,0 +1,196 @@
+// Package codex is a client of the ChatGPT Codex backend: cited answers, page actions and lookups.
+// Its errors are *wire.Error, or context.Canceled.
+package codex
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"net/http"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/singleflight"
+
+	"forage/providers/wire"
+	"forage/settings"
+)
+
+const (
+	service     = "Codex"
+	defaultRoot = "https://chatgpt.com/backend-api"
+)
+
+// The waits, shortened in tests.
+var (
+	backoff        = wire.Backoff{Retries: 2, RateLimitRetries: 2, Base: time.Second, MaxWait: time.Minute}
+	challengePause = 750 * time.Millisecond
+	callDeadline   = time.Minute
+	streamSilence  = 5 * time.Minute
+)
+
+// Client holds what a process pays for once: cookies and model lists.
+// The zero value is ready, and safe for concurrent use.
+type Client struct {
+	cookies edgeCookies
+	flights singleflight.Group
+	models  sync.Map
+	refs    refStore
+}
+
+// Access is who calls, and with what settings.
+type Access struct {
+	Config settings.Codex
+	// Session scopes page refs. It is any text.
+	Session string
+	// Token and ActiveModel come from the host, if there is one.
+	Token, ActiveModel string
+}
+
+// Conn is one call's signed-in use of the backend. It is safe for concurrent use.
+type Conn struct {
+	client *Client
+	access Access
+
+	mu       sync.Mutex
+	signedIn credential
+	renewed  bool
+}
+
+// Connect finds the user's credential, and has Pi renew it if it is due. It sends no request.
+func (c *Client) Connect(ctx context.Context, access Access) (*Conn, error) {
+	found, err := findCredential(access.Token)
+	if err != nil {
+		return nil, err
+	}
+	conn := &Conn{client: c, access: access, signedIn: found}
+	if found.due() {
+		if _, err := conn.renew(ctx, found); ctx.Err() != nil {
+			return nil, ctx.Err()
+		} else if err != nil && found.expired() {
+			return nil, err
+		}
+	}
+	return conn, nil
+}
+
+func (c *Conn) credential() credential {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.signedIn
+}
+
+// renew gets a credential newer than old. A call asks its owner once, however many requests it makes.
+func (c *Conn) renew(ctx context.Context, old credential) (credential, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if !c.renewed {
+		c.renewed = true
+		newer, err := shared(ctx, &c.client.flights, "renew "+old.token, old.renewal)
+		if err != nil {
+			return old, err
+		}
+		c.signedIn = newer
+	}
+	if c.signedIn.token == old.token {
+		return old, old.lapsed()
+	}
+	return c.signedIn, nil
+}
+
+// shared runs work once for all who ask at the same time. A caller that leaves does not end it.
+func shared[T any](ctx context.Context, flights *singleflight.Group, key string, work func(context.Context) (T, error)) (value T, err error) {
+	select {
+	case result := <-flights.DoChan(key, func() (any, error) { return work(context.WithoutCancel(ctx)) }):
+		value, _ = result.Val.(T)
+		return value, result.Err
+	case <-ctx.Done():
+		return value, ctx.Err()
+	}
+}
+
+// A call is one of the backend's three.
+type call struct{ name, path string }
+
+var (
+	modelsCall = call{"the model list", "/models"}
+	answerCall = call{"the search", "/responses"}
+	pageCall   = call{"the page action", "/alpha/search"}
+)
+
+// url works from any of the spellings of baseUrl that people use.
+func (c call) url(base string) string {
+	root := cmp.Or(strings.TrimRight(strings.TrimSpace(base), "/"), defaultRoot)
+	for _, suffix := range []string{"/codex" + answerCall.path, "/codex" + modelsCall.path, "/codex" + pageCall.path, "/codex"} {
+		if rest, found := strings.CutSuffix(root, suffix); found && !strings.HasSuffix(rest, "/") {
+			root = rest
+			break
+		}
+	}
+	if rest, found := strings.CutSuffix(root, pageCall.path); found {
+		if c == pageCall {
+			return root
+		}
+		root = rest
+	}
+	switch {
+	case root == "https://api.openai.com":
+		return root + "/v1" + c.path
+	case strings.HasSuffix(root, "/v1"):
+		return root + c.path
+	}
+	return root + "/codex" + c.path
+}
+
+// open sends a request and returns a 2xx reply. A challenge and a 401 each get one more try.
+func (c *Conn) open(ctx context.Context, to call, request wire.Request) (*wire.Response, error) {
+	request.Service, request.Redirects, request.Jar = service, wire.NoRedirects, &c.client.cookies
+	own, signedIn := request.Header, c.credential()
+	for challenged, refused := false, false; ; {
+		request.Header = signedIn.header()
+		maps.Copy(request.Header, own)
+		reply, err := wire.Open(ctx, request)
+		if err != nil || reply.OK() {
+			return reply, err
+		}
+		_ = reply.ReadAll() // the status says enough if the body breaks off
+		switch {
+		case isChallenge(reply) && challenged:
+			return nil, challengeFailure(to, reply)
+		case isChallenge(reply):
+			challenged, err = true, wire.Sleep(ctx, challengePause)
+		case reply.Status == http.StatusUnauthorized && !refused:
+			refused = true
+			if signedIn, err = c.renew(ctx, signedIn); err != nil && ctx.Err() == nil {
+				err = wire.Fail(wire.Auth, "Codex refused %s (%s). %v", to.name, statusOf(reply), err)
+			}
+		default:
+			return nil, httpFailure(to, reply, signedIn)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+}
+
+// exchange makes one of the two plain JSON calls, with its deadline and retries.
+func (c *Conn) exchange(ctx context.Context, to call, request wire.Request, into any) error {
+	_, err := wire.Retry(ctx, backoff, func() (struct{}, error) {
+		ctx, cancel := context.WithTimeout(ctx, callDeadline)
+		defer cancel()
+		reply, err := c.open(ctx, to, request)
+		if err == nil {
+			err = reply.ReadAll()
+		}
+		switch {
+		case err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded):
+			err = wire.Fail(wire.Timeout, "Codex did not answer %s in time. Try again.", to.name)
+		case err == nil && !decode(reply.Body, into):
+			err = undecodable(to, reply)
+		}
+		return struct{}{}, err
+	})
+	return err
+}

@@ -1,0 +1,164 @@
+package codex
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"forage/codex/internal/pagetext"
+)
+
+// Page is a page for a person, put together from windows. Its text only ever grows at the end.
+// It is a value: With leaves the Page that it is called on as it was.
+type Page struct {
+	URL, Title string
+	// Markdown has links that ParseLink reads. Text is the same without them, to keep.
+	Markdown, Text string
+	// Total counts the page's lines, and Next is the first that the text lacks.
+	Total, Next int
+	// Done says that there is no more to ask for.
+	Done bool
+
+	// ahead holds lines that came before their turn.
+	ahead map[int]shownLine
+	last  lineKind
+	// fence is the marker of the open code block, if any.
+	fence string
+}
+
+type shownLine struct {
+	pagetext.Line
+	ref string
+}
+
+// With adds a window's lines. Windows may overlap, and come in any order.
+func (p Page) With(reply Reply) Page {
+	w := reply.window
+	p.URL, p.Title, p.Total = cmp.Or(p.URL, w.URL), cmp.Or(p.Title, w.Title), cmp.Or(w.Total, p.Total)
+	ahead := map[int]shownLine{}
+	maps.Copy(ahead, p.ahead)
+	for _, line := range w.Lines {
+		if line.Number >= p.Next {
+			ahead[line.Number] = shownLine{line, w.Ref}
+		}
+	}
+	addedNothing := len(ahead) == len(p.ahead)
+	_, found := reply.action.(Find)
+
+	var markdown, text strings.Builder
+	// A gap is waited for, unless asking for it brought nothing, or these are the scattered lines of a find.
+	mayJump := addedNothing
+	for _, number := range slices.Sorted(maps.Keys(ahead)) {
+		if number > p.Next && !mayJump && !found {
+			break
+		}
+		if number > p.Next && p.last != noLine {
+			gap := fmt.Sprintf("\n%s\n\n⋯", p.fence)
+			markdown.WriteString(gap)
+			text.WriteString(gap)
+			p.fence, p.last = "", blankLine
+		}
+		linked, plain := p.lay(ahead[number])
+		markdown.WriteString(linked)
+		text.WriteString(plain)
+		delete(ahead, number)
+		p.Next, mayJump = number+1, false
+	}
+	p.Done = addedNothing && len(p.ahead) == 0 || p.Total > 0 && p.Next >= p.Total
+	p.Markdown, p.Text, p.ahead = p.Markdown+markdown.String(), p.Text+text.String(), ahead
+	if p.Done && p.Text == "" {
+		p.Markdown, p.Text = w.Note, w.Note
+	}
+	return p
+}
+
+type lineKind int
+
+const (
+	noLine lineKind = iota
+	blankLine
+	proseLine
+	pdfLine
+	itemLine
+	quoteLine
+	rowLine
+	codeLine
+)
+
+var linePatterns = sync.OnceValues(func() (item, rule *regexp.Regexp) {
+	return regexp.MustCompile(`^\s*(?:[*+-]|\d{1,9}[.)])\s`), regexp.MustCompile(`^[\s|:]*-[\s|:-]*$`)
+})
+
+// lay writes a line as Markdown, with links and without. Codex gives a block a line, often with no
+// blank line between, which Markdown would run together; and its tables may lack their rule.
+func (p *Page) lay(line shownLine) (linked, plain string) {
+	plain = line.Text()
+	linked = strings.ReplaceAll(line.Format(func(link pagetext.Span) string { return markdownLink(line.ref, link) }), "![", `\![`)
+	item, rule := linePatterns()
+	trimmed, kind, before, after := strings.TrimSpace(plain), proseLine, "\n", ""
+	switch {
+	case p.fence != "":
+		if strings.HasPrefix(trimmed, p.fence) {
+			p.fence = ""
+		}
+		kind, linked = codeLine, plain
+	case strings.HasPrefix(trimmed, "```") && strings.Count(trimmed, "```") == 1:
+		kind, linked, p.fence = codeLine, plain, "```"
+	case trimmed == "":
+		p.last = min(p.last, blankLine)
+		return "", ""
+	case line.PDFPage != "":
+		kind = pdfLine
+	case item.MatchString(plain):
+		if kind = itemLine; p.last != itemLine && strings.HasPrefix(plain, "    ") {
+			linked, plain = strings.TrimSpace(linked), trimmed // so deep an indent would start a code block
+		}
+	case strings.HasPrefix(trimmed, ">"):
+		kind = quoteLine
+	case strings.HasPrefix(trimmed, "|") || p.last == rowLine && strings.Contains(trimmed, "|"):
+		if rule.MatchString(trimmed) {
+			return "", ""
+		}
+		if kind = rowLine; p.last != rowLine {
+			after = "\n|" + strings.Repeat(" --- |", strings.Count(strings.Trim(trimmed, "|"), "|")+1)
+		}
+	case strings.HasPrefix(plain, "    "):
+		kind, linked = codeLine, plain
+	case rule.MatchString(trimmed) && strings.Contains(trimmed, "|") && p.last == proseLine:
+		p.last = rowLine // the line before was the head of a table without outer bars
+		return "\n" + trimmed, "\n" + trimmed
+	}
+	if p.last == noLine {
+		before = ""
+	} else if kind != p.last || kind == proseLine {
+		before = "\n\n"
+	}
+	p.last = kind
+	return before + linked + after, before + plain + after
+}
+
+// linkScheme marks links whose target only a click reveals.
+const linkScheme = "codex:"
+
+var labelEscaper = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "|", "¦")
+
+func markdownLink(ref string, link pagetext.Span) string {
+	return fmt.Sprintf("[%s](%s%s/%d/%s)", labelEscaper.Replace(link.Text), linkScheme, ref, link.Link, url.QueryEscape(link.Host))
+}
+
+// ParseLink reads a link of a Page: the click that follows it, and its host if that is another site.
+func ParseLink(target string) (click Click, host string, ok bool) {
+	rest, ours := strings.CutPrefix(target, linkScheme)
+	parts := strings.Split(rest, "/")
+	if !ours || len(parts) != 3 || !pagetext.IsRef(parts[0]) {
+		return Click{}, "", false
+	}
+	id, err := strconv.Atoi(parts[1])
+	return Click{URL: parts[0], Link: id}, parts[2], err == nil
+}

@@ -1,0 +1,73 @@
+package codex
+
+import (
+	"fmt"
+	"strings"
+
+	"forage/codex/internal/pagetext"
+)
+
+// Reply is what one action returned: a window of a page, or a lookup's text.
+type Reply struct {
+	action Action
+	// refID is the URL or ref that was sent; empty for a lookup.
+	refID  string
+	window pagetext.Window
+}
+
+// HasLines reports whether any of a page came back. A find that missed has none.
+func (r Reply) HasLines() bool { return len(r.window.Lines) > 0 }
+
+// Answer is the reply as a model reads it, with line numbers to go on from and link ids to click.
+func (r Reply) Answer() Answer {
+	call := SearchCall{Status: "completed", ActionType: r.action.command().actionType, RefID: r.refID}
+	if r.refID == "" {
+		call.Query = r.action.Label()
+	}
+	answer := Answer{Query: r.action.Label(), Text: r.text(), Citations: []Citation{}, SearchCalls: []SearchCall{call}, RefIDs: map[string]string{}}
+	if r.window.URL != "" {
+		answer.Citations = append(answer.Citations, Citation{Title: r.window.Title, URL: r.window.URL})
+	}
+	if r.window.Ref != "" {
+		answer.RefIDs[r.window.Ref] = r.window.Ref
+	}
+	return answer
+}
+
+func (r Reply) text() string {
+	w := r.window
+	switch action := r.action.(type) {
+	case Screenshot:
+		return fmt.Sprintf("Codex looked at page %d (counted from 0) of the PDF, but returns no image. "+
+			"To read that page, open the PDF: its lines are the ones marked @P%[1]d.", action.Page)
+	case Finance:
+		if strings.Contains(w.Note, "%)") {
+			return w.Note + "\n\nThe change in brackets is a fraction, despite its % sign: -0.02 is a fall of 2%."
+		}
+	}
+	var out strings.Builder
+	if w.Title != "" {
+		fmt.Fprintf(&out, "%s\n", w.Title)
+	}
+	if w.Published != "" {
+		fmt.Fprintf(&out, "Published: %s\n", w.Published)
+	}
+	out.WriteString("\n" + strings.TrimLeft(w.Note+"\n", "\n"))
+	for _, line := range w.Lines {
+		if text := line.Format(numberedLink); text != "" {
+			fmt.Fprintf(&out, "%s: %s\n", strings.TrimSuffix(fmt.Sprintf("L%d@P%s", line.Number, line.PDFPage), "@P"), text)
+		}
+	}
+	if r.HasLines() && w.Total > 0 {
+		first, last := w.Lines[0].Number, w.Lines[len(w.Lines)-1].Number
+		fmt.Fprintf(&out, "\nLines %d to %d of %d.", first, last, w.Total)
+		if last+1 < w.Total {
+			fmt.Fprintf(&out, " To read on, open the page with lineno %d.", last+1)
+		}
+	}
+	return strings.TrimSpace(out.String())
+}
+
+func numberedLink(link pagetext.Span) string {
+	return fmt.Sprintf("[%s](%s)", link.Text, strings.TrimSuffix(fmt.Sprintf("link %d, %s", link.Link, link.Host), ", "))
+}
