@@ -16,6 +16,8 @@ type facts struct {
 	// refresh is where the page forwards its reader at once, if it does.
 	refresh *url.URL
 	title   string
+	// home is the host of its canonical address, which differs from its own on a mirror.
+	home string
 	// generator is in lower case.
 	generator string
 	// scripts lists the addresses of the page's scripts and frames; a script written inline has none.
@@ -37,6 +39,12 @@ func survey(root *html.Node, address *url.URL) facts {
 		case atom.Base:
 			if base, err := address.Parse(strings.TrimSpace(attr(n, "href"))); err == nil && f.base == address && isWeb(base) {
 				f.base = base
+			}
+		case atom.Link:
+			if attr(n, "rel") == "canonical" {
+				if canonical, err := url.Parse(attr(n, "href")); err == nil {
+					f.home = canonical.Hostname()
+				}
 			}
 		case atom.Meta:
 			switch content := attr(n, "content"); strings.ToLower(cmp.Or(attr(n, "name"), attr(n, "property"), attr(n, "http-equiv"))) {
@@ -66,6 +74,16 @@ func survey(root *html.Node, address *url.URL) facts {
 		f.title = sharedTitle
 	}
 	return f
+}
+
+// onSite reports a link to the page's own site.
+func (f facts) onSite(href string) bool {
+	target, err := f.base.Parse(strings.TrimSpace(href))
+	if err != nil {
+		return true
+	}
+	host := strings.TrimPrefix(target.Hostname(), "www.")
+	return host == strings.TrimPrefix(f.address.Hostname(), "www.") || host == strings.TrimPrefix(f.home, "www.")
 }
 
 func namesDiscussion(schema string) bool {
