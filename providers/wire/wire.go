@@ -26,8 +26,8 @@ const (
 	maxRedirects = 10
 )
 
-// Version is forage's own, as told to servers and users. The command line sets it at start.
-var Version = "dev"
+// Version is forage's own, as told to servers and users. A release build sets it from its tag.
+var Version = "0.1.0"
 
 // Redirects says which redirects a request follows. One not followed is returned as the reply.
 type Redirects int

@@ -1,7 +1,10 @@
 // Package theme holds the colours and styles of every screen, for light and dark terminals.
 package theme
 
-import "github.com/charmbracelet/lipgloss"
+import (
+	"github.com/charmbracelet/lipgloss"
+	"github.com/muesli/termenv"
+)
 
 // Importing Bubble Tea asks the terminal for its background, which writes escape bytes ahead of
 // our output and stalls five seconds if nothing answers. This package's path sorts before Bubble
@@ -48,3 +51,6 @@ func Use(name string) {
 
 // Dark reports whether the theme in use is for a dark background.
 func Dark() bool { return lipgloss.HasDarkBackground() }
+
+// Colorless reports that styles show nothing (NO_COLOR, a dumb terminal), so marks must be characters.
+func Colorless() bool { return lipgloss.ColorProfile() == termenv.Ascii }

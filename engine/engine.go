@@ -1,0 +1,56 @@
+// Package engine is what forage does, whichever face asks: searching and fetching across
+// providers, asking Codex, and keeping it all in the library. It has no terminal code.
+package engine
+
+import (
+	"errors"
+
+	"forage/providers/adapter"
+	"forage/providers/wire"
+	"forage/settings"
+)
+
+// Engine is safe for concurrent use. It reads the settings anew for each call, and opens
+// nothing until a call needs it.
+type Engine struct {
+	adapters adapter.Loader
+}
+
+// New returns an engine. Close it before exiting.
+func New() *Engine { return &Engine{} }
+
+// Close finishes background work and releases what the engine holds.
+func (e *Engine) Close() {}
+
+// Caller says who is asking. It comes from the face or the host, never from a tool's arguments.
+type Caller struct {
+	// Agent is set for a model's calls, which the private-address rules bind.
+	Agent bool
+	// Session names the research session; empty for the default.
+	Session string
+	Project settings.Project
+	// ActiveModel and CodexToken are the host's Codex model and access token, if it has them.
+	ActiveModel, CodexToken string
+}
+
+// invalidError marks a failure that lies in the request or the settings, not in a service.
+type invalidError struct{ error }
+
+func (e invalidError) Unwrap() error { return e.error }
+
+// Invalid marks err as the fault of the arguments or the settings. Unless it has a kind, that is schema.
+func Invalid(err error) error {
+	var failure *wire.Error
+	if !errors.As(err, &failure) {
+		failure = wire.Fail(wire.Schema, "%v", err)
+	}
+	return invalidError{failure}
+}
+
+// Invalidf is Invalid for a new message.
+func Invalidf(format string, args ...any) error {
+	return invalidError{wire.Fail(wire.Schema, format, args...)}
+}
+
+// IsInvalid reports whether err was marked by Invalid.
+func IsInvalid(err error) bool { return errors.As(err, new(invalidError)) }

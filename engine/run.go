@@ -1,0 +1,194 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"forage/providers/clean"
+	"forage/providers/wire"
+)
+
+const (
+	atOnce = 3
+	// patience is how long a provider in the fallback order may be silent before the next starts too.
+	patience = 3 * time.Second
+)
+
+// Status is how one provider's part of a call is going.
+type Status struct {
+	Provider string
+	// Done is false while it waits or runs.
+	Done bool
+	// Step is the slow thing that it is doing, if it said.
+	Step string
+	Took time.Duration
+	Err  *wire.Error
+	// StoredAt is when the copy was made, if the library answered in the provider's place.
+	StoredAt time.Time
+	// Notes are caveats for the reader.
+	Notes []string
+}
+
+// OK reports a finished success.
+func (s Status) OK() bool { return s.Done && s.Err == nil }
+
+// Outcome is a provider's status and, if that is OK, its answer.
+type Outcome[T any] struct {
+	Status
+	Value T
+}
+
+// Outcomes holds a call's providers in input order.
+type Outcomes[T any] []Outcome[T]
+
+// Successes keeps the providers that answered.
+func (o Outcomes[T]) Successes() Outcomes[T] {
+	return slices.DeleteFunc(slices.Clone(o), func(outcome Outcome[T]) bool { return !outcome.OK() })
+}
+
+// Statuses drops the answers.
+func (o Outcomes[T]) Statuses() []Status {
+	statuses := make([]Status, len(o))
+	for i, outcome := range o {
+		statuses[i] = outcome.Status
+	}
+	return statuses
+}
+
+// Reason is a failure's message at the length that a list of providers has room for.
+func (s Status) Reason() string { return clean.Cut(s.Err.Message, 250) }
+
+// failure is nil if any provider answered. Otherwise it has the first one's kind.
+func (o Outcomes[T]) failure() error {
+	if len(o.Successes()) > 0 {
+		return nil
+	}
+	var reasons []string
+	offline := true
+	for _, outcome := range o {
+		reasons = append(reasons, outcome.Provider+": "+outcome.Reason())
+		offline = offline && outcome.Err.Unreachable
+	}
+	failure := wire.Fail(o[0].Err.Kind, "All providers failed: %s", clean.Cut(strings.Join(reasons, "; "), 800))
+	failure.Unreachable = offline
+	return failure
+}
+
+// An attempt calls one provider. It may report slow steps, which also show that it is not silent.
+type attempt[T any] func(ctx context.Context, service Service, step func(string)) Outcome[T]
+
+// run carries out a plan. Named providers all run. In a fallback order the next starts when one
+// fails or is silent, and the first success ends the rest; those never started are left out.
+// observe, if not nil, sees a copy of the outcomes after each change.
+func run[T any](ctx context.Context, p plan, try attempt[T], observe func(Outcomes[T])) (Outcomes[T], error) {
+	type event struct {
+		index   int
+		outcome Outcome[T]
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	var (
+		outcomes  Outcomes[T]
+		startedAt []time.Time
+		events    = make(chan event)
+		silence   <-chan time.Time
+		queue     = p.services
+		running   int
+	)
+	if !p.fallback {
+		for _, service := range p.services {
+			outcomes = append(outcomes, Outcome[T]{Status: Status{Provider: service.Name}})
+		}
+	}
+	startNext := func() bool {
+		for p.fallback && p.skip != nil && len(queue) > 0 && len(queue)+len(startedAt) > 1 && p.skip(queue[0]) {
+			queue = queue[1:]
+		}
+		if len(queue) == 0 || running == atOnce {
+			return false
+		}
+		index, service := len(startedAt), queue[0]
+		queue, running, startedAt = queue[1:], running+1, append(startedAt, time.Now())
+		if p.fallback {
+			outcomes = append(outcomes, Outcome[T]{Status: Status{Provider: service.Name}})
+			silence = time.After(patience)
+		}
+		go tryGuarded(ctx, try, service, func(outcome Outcome[T]) {
+			select {
+			case events <- event{index, outcome}:
+			case <-ctx.Done():
+			}
+		})
+		return true
+	}
+	for startNext() && !p.fallback {
+	}
+	for running > 0 {
+		if observe != nil {
+			observe(slices.Clone(outcomes))
+		}
+		select {
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-silence:
+			startNext()
+		case e := <-events:
+			e.outcome.Took = time.Since(startedAt[e.index])
+			outcomes[e.index] = e.outcome
+			switch {
+			case ctx.Err() != nil:
+				return nil, ctx.Err()
+			case !e.outcome.Done:
+				silence = nil
+			case p.fallback && e.outcome.OK():
+				outcomes.abandonRest(startedAt, e.outcome.Provider)
+				return outcomes, nil
+			default:
+				running--
+				startNext()
+			}
+		}
+	}
+	return outcomes, outcomes.failure()
+}
+
+// tryGuarded reports an attempt's steps and its end. Providers parse hostile input, and a panic
+// in one must not end a process that serves other calls.
+func tryGuarded[T any](ctx context.Context, try attempt[T], service Service, report func(Outcome[T])) {
+	var outcome Outcome[T]
+	defer func() {
+		if cause := recover(); cause != nil {
+			outcome.Err = wire.Fail(wire.Unknown, "forage hit a bug (%.120s). Try another provider, and please report this.", fmt.Sprint(cause))
+		}
+		outcome.Provider, outcome.Done = service.Name, true
+		report(outcome)
+	}()
+	outcome = try(ctx, service, func(step string) {
+		report(Outcome[T]{Status: Status{Provider: service.Name, Step: step}})
+	})
+}
+
+func (o Outcomes[T]) abandonRest(startedAt []time.Time, winner string) {
+	for i := range o {
+		if !o[i].Done {
+			o[i].Done, o[i].Took = true, time.Since(startedAt[i])
+			o[i].Err = wire.Fail(wire.Timeout, "It had not answered by the time %s did.", winner)
+		}
+	}
+}
+
+// Notes gathers the providers' caveats, each led by its provider's name if there are several.
+func Notes(statuses []Status) (notes []string) {
+	for _, status := range statuses {
+		for _, note := range status.Notes {
+			if len(statuses) > 1 {
+				note = status.Provider + ": " + note
+			}
+			notes = append(notes, note)
+		}
+	}
+	return notes
+}

@@ -1,0 +1,124 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"forage/providers"
+	"forage/providers/clean"
+	"forage/providers/wire"
+	"forage/settings"
+)
+
+const (
+	maxQueryLength = 4000
+	maxDomains     = 100
+)
+
+// SearchRequest is a search as a person or a model gives it; Search checks and tidies it.
+type SearchRequest struct {
+	Query string
+	// Providers is a list of names, or Auto. Empty means Auto.
+	Providers []string
+	// Count is the results wanted from each provider; zero for the user's default.
+	Count   int
+	Recency string
+	// Domains keeps results to these sites; one with a leading "-" is excluded instead.
+	Domains []string
+	// Fresh passes over the library's copy.
+	Fresh bool
+}
+
+// SearchReport is what a search has found so far.
+type SearchReport struct {
+	Query string
+	// Fallback says that the providers were the Auto order, so that at most one answered.
+	Fallback bool
+	Outcomes Outcomes[providers.Results]
+	// Warnings are about the setup, not about these results.
+	Warnings []string
+}
+
+// Search runs a search. observe, if not nil, sees the report as it grows. One provider's
+// success is enough; when all fail, the report comes with the error.
+func (e *Engine) Search(ctx context.Context, caller Caller, request SearchRequest, observe func(SearchReport)) (SearchReport, error) {
+	setup, err := e.Setup()
+	if err != nil {
+		return SearchReport{}, err
+	}
+	query, err := request.query(setup.Config)
+	if err != nil {
+		return SearchReport{}, err
+	}
+	plan, err := setup.plan(SearchMethod, request.Providers)
+	report := SearchReport{Query: query.Text, Fallback: plan.fallback, Warnings: slices.Concat(setup.Warnings, plan.warnings)}
+	if err != nil {
+		return report, err
+	}
+	try := func(ctx context.Context, service Service, _ func(string)) (outcome Outcome[providers.Results]) {
+		access, notes, err := setup.access(ctx, service)
+		if err == nil {
+			outcome.Value, err = service.Search(ctx, access, query)
+		}
+		outcome.Err, outcome.Notes = wire.AsError(err), slices.Concat(notes, outcome.Value.Notes)
+		return outcome
+	}
+	report.Outcomes, err = run(ctx, plan, try, func(outcomes Outcomes[providers.Results]) {
+		if report.Outcomes = outcomes; observe != nil {
+			observe(report)
+		}
+	})
+	return report, err
+}
+
+func (r SearchRequest) query(config settings.Config) (providers.Query, error) {
+	query := providers.Query{
+		Text:    clean.Line(r.Query),
+		Count:   cmp.Or(r.Count, config.MaxResults),
+		Recency: providers.Recency(strings.ToLower(strings.TrimSpace(r.Recency))),
+	}
+	switch {
+	case query.Text == "":
+		return query, Invalidf("The query is empty. Give some words to search for.")
+	case utf8.RuneCountInString(query.Text) > maxQueryLength:
+		return query, Invalidf("The query is over the limit of %d characters. Shorten it to its key words.", maxQueryLength)
+	case query.Count < 1 || query.Count > settings.MaxResults:
+		return query, Invalidf("The number of results must be from 1 to %d, not %d.", settings.MaxResults, r.Count)
+	case query.Recency != "" && !slices.Contains(providers.Recencies, query.Recency):
+		return query, Invalidf("The recency must be day, week, month or year, not %q.", clean.Cut(r.Recency, 40))
+	}
+	var err error
+	query.Include, query.Exclude, err = ParseDomains(r.Domains)
+	return query, err
+}
+
+// ParseDomains reads domain filters as people write them: example.org, -example.org,
+// site:example.org, *.example.org, a site's URL, or several of these in one string.
+func ParseDomains(filters []string) (include, exclude []string, err error) {
+	entries := settings.SplitList(strings.Join(filters, " "))
+	if len(entries) > maxDomains {
+		return nil, nil, Invalidf("There are more than %d domains. Give fewer.", maxDomains)
+	}
+	for _, entry := range entries {
+		site, excluded := strings.CutPrefix(strings.ToLower(entry), "-")
+		u, err := wire.ParseURL(strings.TrimLeft(strings.TrimPrefix(site, "site:"), "*."))
+		if err != nil {
+			return nil, nil, Invalidf("%q is not a domain. Give one such as example.org, or -example.org to exclude it.", clean.Cut(entry, 80))
+		}
+		host := strings.TrimSuffix(u.Hostname(), ".")
+		if u.Path != "/" {
+			return nil, nil, Invalidf("A domain filter covers a whole site, so %q cannot have a path. Use %s.", clean.Cut(entry, 80), host)
+		}
+		list := &include
+		if excluded {
+			list = &exclude
+		}
+		if !slices.Contains(*list, host) {
+			*list = append(*list, host)
+		}
+	}
+	return include, exclude, nil
+}

@@ -1,0 +1,218 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"forage/providers"
+	"forage/providers/clean"
+	"forage/providers/wire"
+	"forage/settings"
+)
+
+// Auto stands for the user's fallback order in a list of providers.
+const Auto = "auto"
+
+// Method is one of the two things that a provider can do.
+type Method string
+
+// The methods.
+const (
+	SearchMethod Method = "search"
+	FetchMethod  Method = "fetch"
+)
+
+// DefaultOrder is what Auto means until the user says otherwise.
+func DefaultOrder(method Method) []string {
+	if method == SearchMethod {
+		return []string{"searxng", "tavily", "anysearch"}
+	}
+	return []string{"direct", "jina", "tavily", "anysearch"}
+}
+
+// Service is a provider as this user has set it up.
+type Service struct {
+	providers.Provider
+	KeySource settings.KeySource
+	BaseURL   string
+	// Problem says why it cannot be called now, and how to mend that.
+	Problem *wire.Error
+}
+
+// Can reports whether the provider has the method.
+func (s Service) Can(method Method) bool {
+	if method == SearchMethod {
+		return s.Searcher != nil
+	}
+	return s.Fetcher != nil
+}
+
+// Setup is the settings and providers in force at one moment.
+type Setup struct {
+	Config   settings.Config
+	Services []Service
+	// Warnings are about adapters that did not load, and the like.
+	Warnings []string
+}
+
+// Setup reads the settings and the adapters. If the settings are bad it returns that error
+// along with the default setup.
+func (e *Engine) Setup() (Setup, error) {
+	config, err := settings.Load()
+	if err != nil {
+		err = Invalid(err)
+	}
+	catalog := providers.Catalog()
+	custom, warnings := e.adapters.Load(settings.AdapterDir())
+	setup := Setup{Config: config, Warnings: slices.Clone(warnings)}
+	for _, provider := range custom {
+		at := slices.IndexFunc(catalog, func(p providers.Provider) bool { return p.Name == provider.Name })
+		if at < 0 {
+			catalog = append(catalog, provider)
+			continue
+		}
+		catalog[at] = provider
+		setup.Warnings = append(setup.Warnings, fmt.Sprintf("The adapter %s replaces the provider %s.", provider.Source, provider.Name))
+	}
+	for _, provider := range catalog {
+		setup.Services = append(setup.Services, newService(provider, config))
+	}
+	return setup, err
+}
+
+func newService(provider providers.Provider, config settings.Config) Service {
+	service := Service{Provider: provider, KeySource: config.KeySource(provider.Name, provider.KeyVariable)}
+	if provider.Address != providers.NoAddress {
+		address, setBy := config.BaseURL(provider.Name, provider.URLVariable())
+		var err error
+		if address != "" {
+			if service.BaseURL, err = wire.ServiceURL(address); err != nil {
+				service.Problem = wire.Fail(wire.Schema, "The %s URL in %s cannot be used. %v", provider.Name, setBy, err)
+			}
+		} else if provider.Address == providers.RequiredAddress {
+			service.Problem = wire.Fail(wire.Schema, "%s needs the address of an instance. Set %s, or its base URL in Settings.", provider.Name, provider.URLVariable())
+		}
+	}
+	if service.Problem == nil && service.needsKey() && service.KeySource == settings.NoKey {
+		service.Problem = wire.Fail(wire.Auth, "%s needs an API key. Run `forage keys set %s`, or set %s.", provider.Name, provider.Name, provider.KeyVariable)
+	}
+	return service
+}
+
+func (s Service) needsKey() bool { return s.KeyVariable != "" && !s.Keyless }
+
+// Service finds a provider by name, in any case.
+func (s Setup) Service(name string) (Service, bool) {
+	at := slices.IndexFunc(s.Services, func(service Service) bool { return strings.EqualFold(service.Name, name) })
+	if at < 0 {
+		return Service{}, false
+	}
+	return s.Services[at], true
+}
+
+// Usable lists the providers that can be called for a method right now.
+func (s Setup) Usable(method Method) []Service {
+	return slices.DeleteFunc(slices.Clone(s.Services), func(service Service) bool { return !service.Can(method) || service.Problem != nil })
+}
+
+// Order is the user's fallback order for a method, usable or not.
+func (s Setup) Order(method Method) []string {
+	order := s.Config.FetchOrder
+	if method == SearchMethod {
+		order = s.Config.SearchOrder
+	}
+	if len(order) == 0 {
+		return DefaultOrder(method)
+	}
+	return order
+}
+
+// Names lists the names of services.
+func Names(services []Service) []string {
+	names := make([]string, len(services))
+	for i, service := range services {
+		names[i] = service.Name
+	}
+	return names
+}
+
+// plan is the providers that one call will use.
+type plan struct {
+	services []Service
+	// fallback means that the first success ends the call.
+	fallback bool
+	// skip, if set, passes over a provider of the fallback order when its turn comes.
+	// If it would pass over them all, the last is tried, so that the call can say why it fails.
+	skip     func(Service) bool
+	warnings []string
+}
+
+// plan checks every name before any request is made. No name at all means Auto.
+func (s Setup) plan(method Method, names []string) (plan, error) {
+	isAuto := func(name string) bool { return strings.EqualFold(strings.TrimSpace(name), Auto) }
+	if len(names) == 0 || len(names) == 1 && isAuto(names[0]) {
+		return s.autoPlan(method)
+	}
+	if slices.ContainsFunc(names, isAuto) {
+		return plan{}, Invalidf(`"auto" stands alone. Give either "auto" or the names of providers.`)
+	}
+	var p plan
+	for _, name := range names {
+		service, problem := s.pick(method, name)
+		if problem != nil {
+			return plan{}, Invalid(wire.Fail(problem.Kind, "%v Usable for %s: auto, %s.", problem, method, strings.Join(Names(s.Usable(method)), ", ")))
+		}
+		if slices.Contains(Names(p.services), service.Name) {
+			return plan{}, Invalidf("%s is named twice. List each provider once.", service.Name)
+		}
+		p.services = append(p.services, service)
+	}
+	return p, nil
+}
+
+func (s Setup) autoPlan(method Method) (plan, error) {
+	p := plan{fallback: true}
+	for _, name := range s.Order(method) {
+		service, problem := s.pick(method, name)
+		if problem == nil {
+			p.services = append(p.services, service)
+			continue
+		}
+		// Having no instance is the ordinary state of a provider that needs one.
+		if address, _ := s.Config.BaseURL(service.Name, service.URLVariable()); service.Address != providers.RequiredAddress || address != "" {
+			p.warnings = append(p.warnings, "auto skips a provider: "+problem.Message)
+		}
+	}
+	if len(p.services) == 0 {
+		return p, Invalidf("No provider in the auto order (%s) can %s now. Change the order in Settings, or name one of: %s.",
+			strings.Join(s.Order(method), ", "), method, strings.Join(Names(s.Usable(method)), ", "))
+	}
+	return p, nil
+}
+
+func (s Setup) pick(method Method, name string) (Service, *wire.Error) {
+	service, found := s.Service(strings.TrimSpace(name))
+	switch {
+	case !found:
+		return service, wire.Fail(wire.Schema, "There is no provider named %q.", clean.Cut(name, 60))
+	case !service.Can(method):
+		return service, wire.Fail(wire.Schema, "%s cannot %s.", service.Name, method)
+	}
+	return service, service.Problem
+}
+
+// access gets the service's key, which is the only moment that the keyring is opened.
+// The notes say why a stored key was passed over.
+func (s Setup) access(ctx context.Context, service Service) (access providers.Access, notes []string, err error) {
+	key, warning := s.Config.Key(ctx, service.Name, service.KeyVariable)
+	wire.Secret(key)
+	if key == "" && service.needsKey() {
+		return access, nil, wire.Fail(wire.Auth, "%s", warning)
+	}
+	if warning != "" {
+		notes = []string{clean.Line(warning)}
+	}
+	return providers.Access{Key: key, BaseURL: service.BaseURL}, notes, nil
+}

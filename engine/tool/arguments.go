@@ -1,0 +1,127 @@
+package tool
+
+import (
+	"bytes"
+	"encoding/json"
+	"math"
+	"strconv"
+	"strings"
+
+	"forage/engine"
+)
+
+// MaxArgumentBytes bounds a call's arguments, and a line of the resident protocol.
+const MaxArgumentBytes = 1 << 20
+
+// arguments reads a call's arguments as models write them: a number may come as a string, and
+// a list of one as its item. Reading goes on after a fault; err holds the first.
+type arguments struct {
+	values map[string]any
+	err    error
+}
+
+func parseArguments(raw json.RawMessage) *arguments {
+	a := &arguments{}
+	if len(raw) > MaxArgumentBytes {
+		a.fail("The arguments are over the %d MiB limit. Send less.", MaxArgumentBytes>>20)
+	} else if len(bytes.TrimSpace(raw)) > 0 {
+		if err := json.Unmarshal(raw, new(json.RawMessage)); err != nil {
+			a.fail(`The arguments are not valid JSON (%v). Send one object, such as {"query":"…"}.`, err)
+		} else if json.Unmarshal(raw, &a.values) != nil {
+			a.fail(`The arguments must be one JSON object, such as {"query":"…"}.`)
+		}
+	}
+	return a
+}
+
+func (a *arguments) fail(format string, args ...any) {
+	if a.err == nil {
+		a.err = engine.Invalidf(format, args...)
+	}
+}
+
+// has is false for null, "" and [] too: models fill in optional arguments with those.
+func (a *arguments) has(name string) bool {
+	switch value := a.values[name].(type) {
+	case nil:
+		return false
+	case string:
+		return strings.TrimSpace(value) != ""
+	case []any:
+		return len(value) > 0
+	}
+	return true
+}
+
+func (a *arguments) require(names ...string) {
+	for _, name := range names {
+		if !a.has(name) {
+			a.fail("%q is required and must not be empty.", name)
+		}
+	}
+}
+
+func (a *arguments) text(name string) string {
+	text, ok := a.values[name].(string)
+	if !ok && a.has(name) {
+		a.fail("%q must be a string.", name)
+	}
+	return strings.TrimSpace(text)
+}
+
+// items reads a list of anything.
+func (a *arguments) items(name string) []any {
+	if !a.has(name) {
+		return nil
+	}
+	if list, ok := a.values[name].([]any); ok {
+		return list
+	}
+	return []any{a.values[name]}
+}
+
+// texts reads a list of strings, trimmed, without the blank ones.
+func (a *arguments) texts(name string) (texts []string) {
+	for _, item := range a.items(name) {
+		text, ok := item.(string)
+		if !ok {
+			a.fail("%q must be a list of strings.", name)
+		}
+		if text = strings.TrimSpace(text); text != "" {
+			texts = append(texts, text)
+		}
+	}
+	return texts
+}
+
+// number reads a whole number from low to high, cutting a fraction. Absent is zero.
+func (a *arguments) number(name string, low, high int) int {
+	if !a.has(name) {
+		return 0
+	}
+	value := math.NaN()
+	switch given := a.values[name].(type) {
+	case float64:
+		value = given
+	case string:
+		if parsed, err := strconv.ParseFloat(strings.TrimSpace(given), 64); err == nil {
+			value = parsed
+		}
+	}
+	if value = math.Trunc(value); value >= float64(low) && value <= float64(high) {
+		return int(value)
+	}
+	if high == math.MaxInt32 {
+		a.fail("%q must be a number, %d or more.", name, low)
+	}
+	a.fail("%q must be a number from %d to %d.", name, low, high)
+	return 0
+}
+
+func (a *arguments) flag(name string) bool {
+	value := a.values[name]
+	if a.has(name) && value != true && value != false && value != "true" && value != "false" {
+		a.fail("%q must be true or false.", name)
+	}
+	return value == true || value == "true"
+}

@@ -1,0 +1,152 @@
+package tool
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"forage/engine"
+	"forage/providers"
+	"forage/settings"
+)
+
+func searchDefinition(setup engine.Setup) Definition {
+	return Definition{
+		Name:             "search",
+		Label:            "Search",
+		Description:      "Search the web for titles, URLs and snippets.",
+		PromptSnippet:    "Search the web",
+		PromptGuidelines: []string{"Read search results with fetch before relying on them, and cite their URLs."},
+		Parameters: Schema{Type: "object", Required: []string{"query", "providers"}, Properties: map[string]Schema{
+			"query":       {Type: "string"},
+			"providers":   providersSchema(setup, engine.SearchMethod),
+			"max_results": {Type: "integer", Minimum: new(1), Maximum: settings.MaxResults, Description: fmt.Sprintf("Per provider; default %d", setup.Config.MaxResults)},
+			"recency":     {Type: "string", Enum: []string{"day", "week", "month", "year"}},
+			"domains":     {Type: "array", Items: &Schema{Type: "string"}, Description: "Only these; a leading - excludes"},
+			"merge":       {Type: "boolean", Description: "One ranked list"},
+			"fresh":       {Type: "boolean", Description: "Skip the cache"},
+		}},
+	}
+}
+
+func runSearch(ctx context.Context, e *engine.Engine, call Call) (reply, error) {
+	args := parseArguments(call.Arguments)
+	request := engine.SearchRequest{
+		Providers: args.providers(),
+		Query:     args.text("query"),
+		Count:     args.number("max_results", 1, settings.MaxResults),
+		Recency:   args.text("recency"),
+		Domains:   args.texts("domains"),
+		Fresh:     args.flag("fresh"),
+	}
+	merge := args.flag("merge")
+	if args.require("query"); args.err != nil {
+		return reply{}, args.err
+	}
+	report, err := e.Search(ctx, call.Caller, request, func(report engine.SearchReport) {
+		if len(report.Outcomes) > 1 {
+			call.providerProgress("Searching", report.Outcomes.Statuses())
+		}
+	})
+	if err != nil {
+		return reply{details: SearchDetails(report, merge)}, err
+	}
+	details := SearchDetails(report, merge)
+	return reply{
+		text:    SearchText(report, merge) + searchNotes(report),
+		summary: plural(len(details["results"].([]engine.Hit)), "result") + " · " + Standing(report.Outcomes.Statuses()),
+		details: details,
+	}, nil
+}
+
+// SearchDetails is a search as data.
+func SearchDetails(report engine.SearchReport, merge bool) Details {
+	details := callDetails(report.Outcomes.Statuses(), report.Warnings)
+	if merge {
+		details["results"] = report.Merged()
+	} else {
+		details["results"] = report.Hits()
+	}
+	return details
+}
+
+// SearchText is a successful search as Markdown.
+func SearchText(report engine.SearchReport, merge bool) string {
+	answered := report.Outcomes.Successes()
+	if report.Fallback || len(report.Outcomes) == 1 {
+		hits := answered[0].Value.Hits
+		return fmt.Sprintf("*%s via %s*\n\n%s", plural(len(hits), "result"), answered[0].Provider,
+			cmp.Or(resultList(hits), `No results found for "`+report.Query+`".`))
+	}
+	const nothing = "*No results found.*"
+	parts := []string{overview(report.Outcomes, func(r providers.Results) string { return fmt.Sprintf("%d result(s)", len(r.Hits)) })}
+	if merge {
+		var entries []string
+		for i, hit := range report.Merged() {
+			entries = append(entries, resultEntry(i, hit.Result)+"\n   *Found by: "+strings.Join(hit.Providers, ", ")+"*")
+		}
+		parts = append(parts, fmt.Sprintf("## Merged results (%d)", len(entries)), cmp.Or(strings.Join(entries, "\n\n"), nothing))
+		return strings.Join(parts, "\n\n")
+	}
+	for _, outcome := range answered {
+		hits := outcome.Value.Hits
+		parts = append(parts, fmt.Sprintf("## Results from %s (%d)", outcome.Provider, len(hits)), cmp.Or(resultList(hits), nothing))
+	}
+	return strings.Join(parts, "\n\n")
+}
+
+func resultList(hits []providers.Result) string {
+	entries := make([]string, len(hits))
+	for i, hit := range hits {
+		entries[i] = resultEntry(i, hit)
+	}
+	return strings.Join(entries, "\n\n")
+}
+
+func resultEntry(index int, hit providers.Result) string {
+	entry := fmt.Sprintf("%d. [%s](%s)", index+1, linkText(cmp.Or(hit.Title, hit.URL)), linkTarget(hit.URL))
+	if hit.Snippet != "" {
+		entry += "\n   " + strings.ReplaceAll(hit.Snippet, "\n", "\n   ")
+	}
+	if hit.PublishedAt != "" {
+		entry += "\n   *Published: " + hit.PublishedAt + "*"
+	}
+	return entry
+}
+
+// linkText escapes a title only if it could end the link early, or make one of its own.
+func linkText(title string) string {
+	if balanced(title, '[', ']') && !strings.Contains(title, "](") && !strings.Contains(title, `\`) {
+		return title
+	}
+	return strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`).Replace(title)
+}
+
+func linkTarget(url string) string {
+	if !balanced(url, '(', ')') {
+		url = strings.NewReplacer("(", "%28", ")", "%29").Replace(url)
+	}
+	return strings.ReplaceAll(url, " ", "%20")
+}
+
+func balanced(text string, opener, closer rune) bool {
+	depth := 0
+	for _, r := range text {
+		if r == opener {
+			depth++
+		} else if r == closer {
+			if depth--; depth < 0 {
+				return false
+			}
+		}
+	}
+	return depth == 0
+}
+
+func searchNotes(report engine.SearchReport) (text string) {
+	for _, note := range engine.Notes(report.Outcomes.Statuses()) {
+		text += "\n\n*Note: " + note + "*"
+	}
+	return text
+}

@@ -1,0 +1,157 @@
+// Package tool is the engine as a model sees it: each tool's definition, arguments and result
+// text. The headless mode, the Pi extension and MCP all serve these and add nothing.
+package tool
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"forage/engine"
+	"forage/providers/clean"
+	"forage/providers/wire"
+)
+
+// Definition is what a host tells its model about a tool.
+type Definition struct {
+	Name             string   `json:"name"`
+	Label            string   `json:"label"`
+	Description      string   `json:"description"`
+	PromptSnippet    string   `json:"promptSnippet"`
+	PromptGuidelines []string `json:"promptGuidelines"`
+	Parameters       Schema   `json:"parameters"`
+}
+
+// Schema is the part of JSON Schema that the tools use.
+type Schema struct {
+	Type        string            `json:"type"`
+	Description string            `json:"description,omitempty"`
+	Enum        []string          `json:"enum,omitempty"`
+	Items       *Schema           `json:"items,omitempty"`
+	MinItems    int               `json:"minItems,omitempty"`
+	MaxItems    int               `json:"maxItems,omitempty"`
+	Minimum     *int              `json:"minimum,omitempty"`
+	Maximum     int               `json:"maximum,omitempty"`
+	Properties  map[string]Schema `json:"properties,omitempty"`
+	Required    []string          `json:"required,omitempty"`
+}
+
+// Listing is the tools enabled here and now.
+type Listing struct {
+	Tools    []Definition `json:"tools"`
+	Warnings []string     `json:"warnings"`
+}
+
+// Call is one use of a tool.
+type Call struct {
+	Name      string
+	Arguments json.RawMessage
+	Caller    engine.Caller
+	// Update, if set, receives progress. It is not called once Run has returned.
+	Update func(Result)
+}
+
+// Result is a tool's answer, or its progress. Only Content reaches the model.
+type Result struct {
+	Content []Content `json:"content"`
+	Details Details   `json:"details"`
+	IsError bool      `json:"isError,omitempty"`
+	// Err is the failure itself, for a face that needs more than its text.
+	Err error `json:"-"`
+}
+
+// Content is a piece of a result.
+type Content struct {
+	Type string `json:"type"`
+	Text string `json:"text"`
+}
+
+// Details is the structured side of a result. Its "summary" is one line for a collapsed view.
+type Details map[string]any
+
+// Text is what the model reads.
+func (r Result) Text() string { return r.Content[0].Text }
+
+// reply is what a tool makes; Run fits it to the budget.
+type reply struct {
+	text    string
+	summary string
+	details Details
+	// resume, if set, says how to read on when only the first shown bytes of text fit.
+	// It may add to details, and is at most resumeBytes and resumeLines long.
+	resume func(shown int) string
+}
+
+type tool struct {
+	name string
+	run  func(context.Context, *engine.Engine, Call) (reply, error)
+}
+
+var tools = slices.Concat([]tool{{"search", runSearch}, {"fetch", runFetch}}, codexTools)
+
+// List gives the definitions of the tools that the caller can use now. A bad settings file is a
+// warning here, and an error when a tool that depends on it is called.
+func List(e *engine.Engine, caller engine.Caller) Listing {
+	setup, err := e.Setup()
+	listing := Listing{
+		Tools:    []Definition{searchDefinition(setup), fetchDefinition(setup)},
+		Warnings: append([]string{}, setup.Warnings...),
+	}
+	if err != nil {
+		listing.Warnings = append(listing.Warnings, err.Error())
+	}
+	codex, warnings := codexDefinitions(e, caller)
+	listing.Tools, listing.Warnings = append(listing.Tools, codex...), append(listing.Warnings, warnings...)
+	return listing
+}
+
+// Run calls a tool. Whatever happens, the answer is one Result within the output budget.
+func Run(ctx context.Context, e *engine.Engine, call Call) (result Result) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			result = Failure(wire.Fail(wire.Unknown, "forage hit a bug (%.200v). Please report this.", cause))
+		}
+	}()
+	var names []string
+	for _, t := range tools {
+		if names = append(names, t.name); t.name != call.Name {
+			continue
+		}
+		answer, err := t.run(ctx, e, call)
+		if err != nil {
+			return answer.failed(err)
+		}
+		return answer.result()
+	}
+	return Failure(engine.Invalidf("There is no tool named %q. The tools are %s.", clean.Cut(call.Name, 60), strings.Join(names, ", ")))
+}
+
+// Failure is the result for a call that never reached a tool.
+func Failure(err error) Result { return reply{}.failed(err) }
+
+// failed keeps the reply's details. The text itself says FAILED, as some models never see the error flag.
+func (r reply) failed(err error) Result {
+	failure := wire.AsError(err)
+	r.text, r.resume = "FAILED: ["+string(failure.Kind)+"] "+failure.Message, nil
+	r.summary = clean.Cut(r.text, 200)
+	result := r.result()
+	result.Details["failure"], result.IsError, result.Err = failure, true, err
+	return result
+}
+
+func (r reply) result() Result {
+	if r.details == nil {
+		r.details = Details{}
+	}
+	r.details["summary"] = r.summary
+	return Result{Content: []Content{{"text", r.fit()}}, Details: r.details}
+}
+
+// progress sends an update. One that is over budget is cut short, with no overflow file.
+func (c Call) progress(r reply) {
+	if c.Update != nil {
+		r.text = withinBudget(r.text)
+		c.Update(r.result())
+	}
+}

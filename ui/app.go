@@ -1,0 +1,178 @@
+package ui
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/charmbracelet/bubbles/key"
+	tea "github.com/charmbracelet/bubbletea"
+
+	"forage/engine"
+	"forage/providers/clean"
+	"forage/settings"
+	"forage/ui/internal/codexpane"
+	"forage/ui/internal/fetchpane"
+	"forage/ui/internal/librarypane"
+	"forage/ui/internal/pane"
+	"forage/ui/internal/searchpane"
+	"forage/ui/internal/settingspane"
+	"forage/ui/internal/theme"
+)
+
+var paneNames = []string{"Search", "Fetch", "Codex", "Library", "Settings"}
+
+var (
+	paneKeys = pane.Key("F1-F5", "switch pane (or alt+1-5)", "f1", "f2", "f3", "f4", "f5", "alt+1", "alt+2", "alt+3", "alt+4", "alt+5")
+	helpKey  = pane.Key("?", "help", "?")
+	// typingHelpKey works in a text box too, where ? is text.
+	typingHelpKey = pane.Key("ctrl+g", "help", "ctrl+g")
+	quitKey       = pane.Key("q", "quit", "q")
+	alwaysQuitKey = pane.Key("ctrl+c", "quit, from anywhere", "ctrl+c")
+	suspendKey    = pane.Key("ctrl+z", "suspend", "ctrl+z")
+)
+
+type spinMsg struct{}
+
+// app is the root model. It routes messages and draws what surrounds the pane in front.
+type app struct {
+	panes   []pane.Pane
+	library *librarypane.Pane
+	front   pane.ID
+	start   pane.GoToMsg
+
+	width, height int
+	session       string
+	footer        footer
+	help          *help
+	spinning      bool
+}
+
+func newApp(e *engine.Engine, options Options) *app {
+	front := pane.ID(max(slices.IndexFunc(paneNames, func(name string) bool { return strings.EqualFold(name, options.Pane) }), 0))
+	caller := options.Caller
+	a := &app{library: librarypane.New(e, caller), front: front, start: pane.GoToMsg{Pane: front, Input: options.Input}}
+	a.panes = []pane.Pane{
+		searchpane.New(e, caller), fetchpane.New(e, caller), codexpane.New(e, caller),
+		a.library, settingspane.New(e, caller, front == pane.Settings),
+	}
+	config, _ := settings.Load() // a bad file is reported by the pane that needs it
+	theme.Use(config.Theme)
+	return a
+}
+
+func (a *app) Init() tea.Cmd { return tea.Batch(pane.Send(a.start), a.library.Start()) }
+
+func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	cmd := a.route(msg)
+	if !a.spinning && slices.ContainsFunc(a.panes, pane.Pane.Busy) {
+		a.spinning = true
+		cmd = tea.Batch(cmd, tea.Tick(pane.SpinnerInterval, func(time.Time) tea.Msg { return spinMsg{} }))
+	}
+	return a, cmd
+}
+
+func (a *app) route(msg tea.Msg) tea.Cmd {
+	switch msg := msg.(type) {
+	case tea.KeyMsg:
+		return a.keys(msg)
+	case tea.MouseMsg:
+		return a.mouse(msg)
+	case tea.WindowSizeMsg:
+		a.width, a.height = max(msg.Width, 0), max(msg.Height, 0)
+		return a.each(func(p pane.Pane) tea.Cmd { return p.Resize(a.width, a.paneHeight()) })
+	case tea.ResumeMsg:
+		return tea.EnableMouseCellMotion // suspending turns it off
+	case spinMsg:
+		a.spinning = false
+		return nil
+	case pane.NoticeMsg, pane.PromptMsg, pane.ConfirmMsg:
+		a.footer.show(msg)
+		return nil
+	case pane.GoToMsg:
+		shown := a.show(msg.Pane)
+		if msg.Input == "" {
+			return shown
+		}
+		return tea.Batch(shown, a.panes[a.front].Update(msg))
+	case pane.SessionMsg:
+		a.session = clean.Line(msg.Name)
+	case pane.SettingsChangedMsg:
+		// The panes redraw on this message, so the theme has to be in force before they see it.
+		config, _ := settings.Load()
+		theme.Use(config.Theme)
+	}
+	return a.each(func(p pane.Pane) tea.Cmd { return p.Update(msg) })
+}
+
+func (a *app) each(do func(pane.Pane) tea.Cmd) tea.Cmd {
+	cmds := make([]tea.Cmd, len(a.panes))
+	for i, p := range a.panes {
+		cmds[i] = do(p)
+	}
+	return tea.Batch(cmds...)
+}
+
+func (a *app) show(id pane.ID) tea.Cmd {
+	a.front, a.help = id, nil
+	return tea.Batch(a.library.InFront(id == pane.Library), a.panes[id].Show())
+}
+
+func (a *app) typing() bool {
+	return a.footer.prompt != nil || a.help == nil && a.panes[a.front].Typing()
+}
+
+// keys takes a burst of letters, as fast typing or a slow link delivers them, one key at a time.
+func (a *app) keys(msg tea.KeyMsg) tea.Cmd {
+	if msg.Type != tea.KeyRunes || msg.Paste || msg.Alt {
+		return a.key(msg)
+	}
+	var cmds []tea.Cmd
+	for _, r := range msg.Runes {
+		cmds = append(cmds, a.key(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{r}}))
+	}
+	return tea.Batch(cmds...)
+}
+
+func (a *app) key(msg tea.KeyMsg) tea.Cmd {
+	switch {
+	case key.Matches(msg, alwaysQuitKey):
+		return tea.Quit
+	case key.Matches(msg, suspendKey):
+		return tea.Suspend
+	case a.footer.asking():
+		return a.footer.answer(msg)
+	}
+	a.footer.notice = pane.NoticeMsg{}
+	switch {
+	case key.Matches(msg, paneKeys):
+		return a.show(pane.ID(slices.Index(paneKeys.Keys(), msg.String()) % len(a.panes)))
+	case a.help != nil:
+		if !a.help.scroll(msg) {
+			a.help = nil
+		}
+	case key.Matches(msg, typingHelpKey), key.Matches(msg, helpKey) && !a.typing():
+		a.help = &help{title: paneNames[a.front], bindings: a.panes[a.front].Keys()}
+	case key.Matches(msg, quitKey) && !a.typing():
+		return tea.Quit
+	default:
+		return a.panes[a.front].Update(msg)
+	}
+	return nil
+}
+
+func (a *app) mouse(msg tea.MouseMsg) tea.Cmd {
+	switch {
+	case a.footer.asking():
+	case msg.Y == 0 && msg.Action == tea.MouseActionPress && msg.Button == tea.MouseButtonLeft:
+		if id, ok := a.tabAt(msg.X); ok {
+			return a.show(id)
+		}
+	case a.help != nil:
+		a.help.scroll(msg)
+	default:
+		msg.Y--
+		return a.panes[a.front].Update(msg)
+	}
+	return nil
+}

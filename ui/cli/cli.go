@@ -1,0 +1,136 @@
+// Package cli is forage's command line: the plain commands, the headless mode, and the way into the app.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"forage/engine"
+	"forage/providers/clean"
+	"forage/providers/wire"
+	"forage/settings"
+)
+
+// The exit codes.
+const (
+	exitOK          = 0
+	exitFailed      = 1
+	exitInvalid     = 2
+	exitInterrupted = 130
+)
+
+// program is what every command shares.
+type program struct {
+	engine         *engine.Engine
+	stdin          *os.File
+	stdout, stderr *os.File
+	// started is set once a command's arguments have been accepted.
+	started bool
+
+	session   string
+	trusted   optionalBool
+	briefFile string
+}
+
+// reported wraps a failure that the command has already told the user about.
+type reported struct{ error }
+
+func (r reported) Unwrap() error { return r.error }
+
+// Run carries out a command line and returns the exit code.
+func Run(args []string) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	// With a listener, a closed pipe is a write error rather than sudden death, and the library is still saved.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+
+	p := &program{engine: engine.New(), stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	defer p.engine.Close()
+	p.startDebugLog()
+	if rest, headless := cutToolFlag(args); headless {
+		return p.exitCode(ctx, p.headless(ctx, rest))
+	}
+	root := p.rootCommand()
+	root.SetArgs(args)
+	command, err := root.ExecuteContextC(ctx)
+	if err != nil && !p.started {
+		err = engine.Invalidf("%v\nSee `%s --help`.", strings.TrimRight(err.Error(), ".\n")+".", command.CommandPath())
+	}
+	return p.exitCode(ctx, err)
+}
+
+func (p *program) exitCode(ctx context.Context, err error) int {
+	switch {
+	case err == nil, errors.Is(err, syscall.EPIPE):
+		return exitOK
+	case ctx.Err() != nil:
+		return exitInterrupted
+	case !errors.As(err, new(reported)):
+		p.warn(wire.AsError(err).Message)
+	}
+	if engine.IsInvalid(err) {
+		return exitInvalid
+	}
+	return exitFailed
+}
+
+func (p *program) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "forage",
+		Short: "Web research in the terminal, for you and your coding agent",
+		Long: `forage searches, reads and keeps the web, for you and your coding agent.
+With no command it opens the full-screen app.`,
+		Example: `  forage
+  forage open asyncio timeout
+  forage search -p tavily,brave --recency week go generics
+  forage fetch go.dev/doc/effective_go --find channels
+  forage --tool search '{"query":"tide tables","providers":["auto"]}'`,
+		Version:          wire.Version,
+		SilenceErrors:    true,
+		SilenceUsage:     true,
+		PersistentPreRun: func(*cobra.Command, []string) { p.started = true },
+		RunE:             func(cmd *cobra.Command, _ []string) error { return p.runApp(cmd.Context(), "search", "") },
+	}
+	root.SetVersionTemplate("forage {{.Version}}\n")
+	root.Flags().Bool("tool", false, "headless mode: --tool NAME [JSON] runs one call, --tool list lists the tools,\nand --tool alone serves JSON lines on stdin")
+	p.hostFlags(root.PersistentFlags())
+	root.AddCommand(p.openCommand(), p.searchCommand(), p.fetchCommand())
+	root.AddCommand(p.askCommands()...)
+	root.AddCommand(p.libraryCommands()...)
+	root.AddCommand(p.settingsCommands()...)
+	root.AddCommand(p.piCommands()...)
+	return root
+}
+
+// caller is the person at the terminal.
+func (p *program) caller() engine.Caller {
+	return engine.Caller{Session: p.session, Project: settings.Project{HostTrust: p.trusted.value}}
+}
+
+// warn writes lines to stderr.
+func (p *program) warn(lines ...string) {
+	for _, line := range lines {
+		fmt.Fprintln(p.stderr, "forage:", clean.Line(line))
+	}
+}
+
+func (p *program) startDebugLog() {
+	path := strings.TrimSpace(os.Getenv("FORAGE_DEBUG_LOG"))
+	if path == "" {
+		return
+	}
+	file, err := os.OpenFile(settings.ExpandHome(path), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	if err != nil {
+		p.warn(fmt.Sprintf("There is no debug log (%v). Point FORAGE_DEBUG_LOG at a file that can be written.", err))
+		return
+	}
+	slog.SetDefault(slog.New(slog.NewTextHandler(file, &slog.HandlerOptions{Level: slog.LevelDebug})).With("pid", os.Getpid()))
+}

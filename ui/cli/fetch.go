@@ -1,0 +1,50 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"forage/engine"
+	"forage/engine/tool"
+	"forage/providers/clean"
+)
+
+func (p *program) fetchCommand() *cobra.Command {
+	var (
+		request engine.FetchRequest
+		find    string
+		asJSON  bool
+	)
+	cmd := &cobra.Command{
+		Use:   "fetch URL",
+		Short: "Print a page as Markdown",
+		Example: `  forage fetch go.dev/doc/effective_go
+  forage fetch https://docs.python.org/3/library/asyncio-task.html --find "cancel a task"`,
+		Args:              cobra.MatchAll(needs("a URL"), cobra.ExactArgs(1)),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			request.URL, find = args[0], clean.Line(find)
+			report, err := p.engine.Fetch(cmd.Context(), p.caller(), request, func(report engine.FetchReport) {
+				p.showProgress("Fetching: " + tool.Standing(report.Outcomes.Statuses()))
+			})
+			p.showProgress("")
+			p.warn(report.Warnings...)
+			if asJSON {
+				details := tool.FetchDetails(report)
+				if err == nil {
+					details["text"] = tool.PageText(report, find)
+				}
+				return p.printDetails(details, err)
+			}
+			if err != nil {
+				return err
+			}
+			defer p.warnAbout(report.Outcomes.Statuses(), report.Fallback)
+			return p.printMarkdown(tool.PageText(report, find))
+		},
+	}
+	p.providersFlag(cmd, &request.Providers, engine.FetchMethod)
+	cmd.Flags().StringVar(&find, "find", "", "print only the sections that best match this `text`")
+	cmd.Flags().BoolVar(&request.Fresh, "fresh", false, "load it again, even if the library has it")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return cmd
+}

@@ -1,0 +1,46 @@
+// Package ui is the full-screen app: a tab bar, one pane at a time, and a footer.
+package ui
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"forage/engine"
+	"forage/ui/internal/theme"
+)
+
+// Options says how the app starts.
+type Options struct {
+	Caller engine.Caller
+	// Pane is the one in front: "search" (the default), "fetch", "codex", "library" or "settings".
+	Pane string
+	// Input is for that pane to act on: a query, a URL, a question, or a section of the settings.
+	Input string
+	// BriefFile, if set, receives a cited brief of what was pinned, on exit.
+	BriefFile string
+}
+
+// New returns the app's model.
+func New(e *engine.Engine, options Options) tea.Model { return newApp(e, options) }
+
+// Run shows the app on the terminal until the person quits or ctx ends.
+func Run(ctx context.Context, e *engine.Engine, options Options) error {
+	theme.Detect()
+	a := newApp(e, options)
+	program := tea.NewProgram(a, tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithoutSignalHandler())
+	defer context.AfterFunc(ctx, program.Quit)()
+	_, err := program.Run()
+	if errors.Is(err, tea.ErrProgramPanic) {
+		err = errors.New("forage hit a bug and had to stop. What you searched, read and pinned is in the library. Please report the trace above.")
+	}
+	if brief := a.library.Finish(); options.BriefFile != "" && brief != "" {
+		if failure := os.WriteFile(options.BriefFile, []byte(brief), 0o600); failure != nil {
+			return fmt.Errorf("The brief was not written (%w). The pins are in the library.", failure)
+		}
+	}
+	return err
+}

@@ -1,0 +1,105 @@
+package ui
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/charmbracelet/bubbles/key"
+	"github.com/charmbracelet/x/ansi"
+
+	"forage/ui/internal/pane"
+	"forage/ui/internal/theme"
+)
+
+func (a *app) paneHeight() int { return max(a.height-2, 0) }
+
+func (a *app) View() string {
+	if a.width == 0 || a.height == 0 {
+		return ""
+	}
+	front := a.panes[a.front]
+	var body string
+	if a.help != nil {
+		body = a.help.render(a.width, a.paneHeight())
+	} else {
+		body = front.View()
+	}
+	// A long notice takes more than its one line, over the bottom of the pane.
+	foot := a.footer.render(a.width)
+	if foot == nil {
+		foot = []string{" " + a.hints(front)}
+	}
+	lines := append([]string{a.tabBar()}, strings.Split(body, "\n")...)
+	lines = append(lines, make([]string, a.height)...)[:max(a.height-len(foot), 0)]
+	return pane.Fit(strings.Join(append(lines, foot...), "\n"), a.width, a.height)
+}
+
+// tabs drops the names of the panes behind when the window is narrow.
+func (a *app) tabs() []string {
+	const fullWidth = 62
+	tabs := make([]string, len(a.panes))
+	for i, name := range paneNames {
+		label, gap := fmt.Sprintf("F%d", i+1), " "
+		if pane.ID(i) != a.front && a.panes[i].Busy() {
+			gap = theme.Accent.Render(pane.Spinner())
+		}
+		switch {
+		case pane.ID(i) == a.front && theme.Colorless():
+			tabs[i] = "[" + label + " " + name + "]"
+		case pane.ID(i) == a.front:
+			tabs[i] = theme.Badge.Render(" " + label + " " + name + " ")
+		case a.width < fullWidth:
+			tabs[i] = " " + theme.Muted.Render(label) + gap
+		default:
+			tabs[i] = " " + theme.Muted.Render(label) + " " + name + gap
+		}
+	}
+	return tabs
+}
+
+func (a *app) tabAt(x int) (pane.ID, bool) {
+	for i, tab := range a.tabs() {
+		if x -= ansi.StringWidth(tab) + 1; x < 0 {
+			return pane.ID(i), true
+		}
+	}
+	return 0, false
+}
+
+func (a *app) tabBar() string {
+	tabs := strings.Join(a.tabs(), " ")
+	room := a.width - ansi.StringWidth(tabs) - 2
+	if a.session == "" || room < 12 {
+		return tabs
+	}
+	return pane.Spread(tabs, theme.Muted.Render(pane.Clip("session: "+a.session, room))+" ", a.width)
+}
+
+// hints is the pane's status or as many of its keys as fit, and always the key for help.
+func (a *app) hints(front pane.Pane) string {
+	hint := func(binding key.Binding) string {
+		return theme.Accent.Render(binding.Help().Key) + " " + theme.Muted.Render(binding.Help().Desc)
+	}
+	if a.help != nil {
+		return hint(pane.Key("↑/↓", "scroll")) + theme.Faint.Render(" · ") + hint(pane.Key("esc", "close"))
+	}
+	if status := front.Status(); status != "" {
+		return status
+	}
+	last := hint(helpKey)
+	if a.typing() {
+		last = hint(typingHelpKey)
+	}
+	line := ""
+	for _, binding := range front.Keys() {
+		if !binding.Enabled() {
+			continue
+		}
+		longer := line + hint(binding) + theme.Faint.Render(" · ")
+		if ansi.StringWidth(longer+last) > min(a.width-2, 140) {
+			break
+		}
+		line = longer
+	}
+	return line + last
+}
