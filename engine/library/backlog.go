@@ -1,0 +1,193 @@
+package library
+
+import (
+	"slices"
+	"sync"
+	"time"
+)
+
+const (
+	// gatherFor is how long records wait to share a transaction.
+	gatherFor = 50 * time.Millisecond
+	// settleFor is the longest that a call waits for records to be written.
+	settleFor = 500 * time.Millisecond
+	// A backlog past maxBacklog slows its callers; at twice that, it takes no more.
+	maxBacklog = 8 << 20
+	maxBatch   = 1 << 20
+)
+
+// backlog holds records on their way to the file, so that no reply waits for indexing.
+type backlog struct {
+	sync.Mutex
+	records []record
+	bytes   int
+	// drained is closed when the writer has emptied records; nil while there is no writer.
+	drained chan struct{}
+	hurry   chan struct{}
+	// failure is why the last write failed; readFailure, a read since the last Warning.
+	failure, readFailure error
+	tried                bool
+}
+
+type record struct {
+	who    Who
+	entry  Entry
+	bytes  int
+	urlKey string
+}
+
+// Record adds an entry to who's timeline, and keeps its item. It returns at once: Recall sees the
+// item straight away, and other processes within moments. A failure shows in Warning.
+func (s *Store) Record(who Who, entry Entry) {
+	entry.At = time.Now()
+	if entry.Item.StoredAt.IsZero() {
+		entry.Item.StoredAt = entry.At
+	}
+	b := &s.backlog
+	b.Lock()
+	crowded := b.bytes > maxBacklog
+	b.Unlock()
+	if crowded {
+		s.settle()
+	}
+	b.Lock()
+	defer b.Unlock()
+	if b.bytes > 2*maxBacklog && b.failure != nil {
+		return
+	}
+	bytes := entry.Item.size()
+	b.records, b.bytes = append(b.records, record{who, entry, bytes, entry.Item.urlKey()}), b.bytes+bytes
+	if b.drained == nil {
+		b.drained, b.hurry = make(chan struct{}), make(chan struct{}, 1)
+		go s.drain(b.hurry)
+	}
+}
+
+func (i Item) size() int {
+	size := 512 + len(i.Title) + len(i.URL) + len(i.Text) + len(i.Payload) + 32*len(i.Anchors)
+	for _, result := range i.Results {
+		size += len(result.Title) + len(result.URL) + len(result.Snippet)
+	}
+	return size
+}
+
+func (s *Store) drain(hurry <-chan struct{}) {
+	b := &s.backlog
+	for hurried := false; ; {
+		if b.Lock(); !hurried && b.bytes < maxBatch {
+			b.Unlock()
+			select {
+			case <-hurry:
+				hurried = true
+			case <-time.After(gatherFor):
+			}
+			b.Lock()
+		}
+		count, bytes := 0, 0
+		for ; count < len(b.records) && bytes < maxBatch; count++ {
+			bytes += b.records[count].bytes
+		}
+		batch := b.records[:count]
+		b.Unlock()
+
+		err := s.writeBatch(batch)
+
+		b.Lock()
+		if err != nil {
+			count, bytes = len(b.records), b.bytes
+		}
+		b.records, b.bytes = slices.Delete(b.records, 0, count), b.bytes-bytes
+		b.failure, b.tried = err, true
+		if len(b.records) == 0 {
+			close(b.drained)
+			b.drained = nil
+			b.Unlock()
+			return
+		}
+		b.Unlock()
+	}
+}
+
+func (s *Store) writeBatch(batch []record) error {
+	tries := 0
+	return s.patiently(func() error {
+		if tries++; tries == 3 {
+			s.backlog.Lock()
+			s.backlog.failure, s.backlog.tried = errLocked, true
+			s.backlog.Unlock()
+		}
+		return s.transact(func(w *work) {
+			sessions := map[Who]int64{}
+			for _, r := range batch {
+				if sessions[r.who] == 0 {
+					sessions[r.who] = w.sessionOf(r.who)
+				}
+				r.entry.Item.ID = w.keep(r.entry.Item, r.entry.At)
+				w.enter(sessions[r.who], r.entry)
+			}
+			w.trim(s.maxBytes.Load())
+		})
+	})
+}
+
+// rush tells the writer not to gather more. It gives nil if there is nothing to wait for.
+func (b *backlog) rush() (drained <-chan struct{}, failure error) {
+	b.Lock()
+	defer b.Unlock()
+	select {
+	case b.hurry <- struct{}{}:
+	default:
+	}
+	return b.drained, b.failure
+}
+
+// settle waits briefly for the backlog, unless the database is known to be in trouble.
+func (s *Store) settle() {
+	if drained, failure := s.backlog.rush(); drained != nil && failure == nil {
+		select {
+		case <-drained:
+		case <-time.After(settleFor):
+		}
+	}
+}
+
+// Flush returns once all that was recorded is in the file, or cannot be.
+func (s *Store) Flush() error {
+	drained, _ := s.backlog.rush()
+	if drained == nil {
+		return nil
+	}
+	<-drained
+	_, failure := s.backlog.rush()
+	return s.explain(failure)
+}
+
+// Warning says why the library is not working, or is empty. With wait, it gives this process's
+// first write a moment to finish, so that a process which makes only one call still hears.
+func (s *Store) Warning(wait bool) string {
+	b := &s.backlog
+	b.Lock()
+	if wait && !b.tried {
+		b.Unlock()
+		s.settle()
+		b.Lock()
+	}
+	defer b.Unlock()
+	err := b.failure
+	if b.readFailure != nil {
+		err, b.readFailure = b.readFailure, nil
+	}
+	if err == nil {
+		return ""
+	}
+	return s.explain(err).Error()
+}
+
+// consult is a read that a call can do without: its failure becomes a Warning.
+func (s *Store) consult(do func(*work)) {
+	if err := s.peek(do); err != nil {
+		s.backlog.Lock()
+		s.backlog.readFailure = err
+		s.backlog.Unlock()
+	}
+}

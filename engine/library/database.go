@@ -1,0 +1,175 @@
+package library
+
+import (
+	"database/sql"
+	"errors"
+	"sync"
+	"time"
+)
+
+// lockPatience is how long a write waits for a lock whose holder shows no progress.
+const lockPatience = 2 * time.Second
+
+type database struct {
+	pool       *sql.DB
+	statements sync.Map
+}
+
+// work is a run of statements. After the first failure the rest do nothing, so callers check once.
+type work struct {
+	db  *database
+	tx  *sql.Tx
+	err error
+}
+
+func (w *work) fail(err error) {
+	if w.err == nil {
+		w.err = err
+	}
+}
+
+func (w *work) prepare(query string) *sql.Stmt {
+	if w.err != nil {
+		return nil
+	}
+	cached, ok := w.db.statements.Load(query)
+	if !ok {
+		var statement *sql.Stmt
+		if statement, w.err = w.db.pool.Prepare(query); w.err != nil {
+			return nil
+		}
+		if cached, ok = w.db.statements.LoadOrStore(query, statement); ok {
+			_ = statement.Close()
+		}
+	}
+	if w.tx != nil {
+		return w.tx.Stmt(cached.(*sql.Stmt))
+	}
+	return cached.(*sql.Stmt)
+}
+
+// exec runs a statement, and gives the id of the row that it inserted.
+func (w *work) exec(query string, args ...any) (id int64) {
+	if statement := w.prepare(query); statement != nil {
+		var result sql.Result
+		if result, w.err = statement.Exec(args...); w.err == nil {
+			id, w.err = result.LastInsertId()
+		}
+	}
+	return id
+}
+
+// row reads the first row into targets, and reports whether there was one.
+func (w *work) row(targets []any, query string, args ...any) bool {
+	statement := w.prepare(query)
+	if statement == nil {
+		return false
+	}
+	err := statement.QueryRow(args...).Scan(targets...)
+	if !errors.Is(err, sql.ErrNoRows) {
+		w.err = err
+	}
+	return err == nil
+}
+
+// number reads one integer; no row is zero.
+func (w *work) number(query string, args ...any) int64 {
+	var value sql.NullInt64
+	w.row([]any{&value}, query, args...)
+	return value.Int64
+}
+
+// list reads every row, each into the fields of a T.
+func list[T any](w *work, fields func(*T) []any, query string, args ...any) (all []T) {
+	statement := w.prepare(query)
+	if statement == nil {
+		return nil
+	}
+	rows, err := statement.Query(args...)
+	if err != nil {
+		w.err = err
+		return nil
+	}
+	defer rows.Close()
+	for w.err == nil && rows.Next() {
+		all = append(all, *new(T))
+		w.err = rows.Scan(fields(&all[len(all)-1])...)
+	}
+	w.fail(rows.Err())
+	return all
+}
+
+func itself[T any](value *T) []any { return []any{value} }
+
+// peek reads what is in the file now, without waiting for the backlog.
+func (s *Store) peek(do func(*work)) error {
+	db, err := s.open()
+	if err != nil {
+		return err
+	}
+	w := work{db: db}
+	do(&w)
+	return w.err
+}
+
+// read sees what this process has recorded too, unless that cannot be written promptly.
+func read[T any](s *Store, do func(*work) T) (value T, err error) {
+	s.settle()
+	err = s.patiently(func() error { return s.peek(func(w *work) { value = do(w) }) })
+	return value, s.explain(err)
+}
+
+// transact makes one short try at a write.
+func (s *Store) transact(do func(*work)) error {
+	db, err := s.open()
+	if err != nil {
+		return err
+	}
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	tx, err := db.pool.Begin()
+	if err != nil {
+		return err
+	}
+	defer func() { _ = tx.Rollback() }()
+	w := work{db: db, tx: tx}
+	// A newer forage may have migrated the file since it was opened.
+	if w.number(`PRAGMA user_version`) > int64(len(migrations)) {
+		return errNewer
+	}
+	do(&w)
+	if w.exec(`UPDATE state SET revision = revision + 1`); w.err != nil {
+		return w.err
+	}
+	return tx.Commit()
+}
+
+// write commits a change after all that was recorded before it.
+func (s *Store) write(do func(*work)) error {
+	_ = s.Flush() // what stopped it will stop this too
+	return s.explain(s.patiently(func() error { return s.transact(do) }))
+}
+
+// patiently repeats a try that finds the database locked, for as long as others are getting their turns.
+func (s *Store) patiently(try func() error) error {
+	start := time.Now()
+	progress, revision := start, int64(0)
+	for ; ; pause() {
+		err := try()
+		if !locked(err) {
+			return err
+		}
+		if now := s.Revision(); now != revision {
+			progress, revision = time.Now(), now
+		}
+		if time.Since(progress) > lockPatience || time.Since(start) > 15*lockPatience {
+			return err
+		}
+	}
+}
+
+// Revision changes whenever any process writes. It costs microseconds, so a live view can poll it.
+func (s *Store) Revision() (revision int64) {
+	_ = s.peek(func(w *work) { revision = w.number(`SELECT revision FROM state`) })
+	return revision
+}

@@ -1,0 +1,220 @@
+package library
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"forage/providers"
+	"forage/providers/clean"
+)
+
+// Export is entries with their whole items, oldest first, ready to be written out.
+type Export struct {
+	session Session
+	entries []Entry
+	// readAt is when each pin's page was fetched.
+	readAt map[int64]time.Time
+}
+
+// Export gathers a session.
+func (s *Store) Export(session Session) (Export, error) {
+	return read(s, func(w *work) Export {
+		entries := w.timeline(cmp.Or(session.ID, -1), Everything)
+		slices.Reverse(entries)
+		return w.export(session, entries)
+	})
+}
+
+// ExportPins gathers those of the pins that still exist.
+func (s *Store) ExportPins(pins []int64) (Export, error) {
+	return read(s, func(w *work) Export {
+		var entries []Entry
+		for _, pin := range pins {
+			entries = append(entries, w.latestEntry(pin))
+		}
+		return w.export(Session{}, entries)
+	})
+}
+
+func (w *work) export(session Session, entries []Entry) Export {
+	export := Export{session: session, readAt: map[int64]time.Time{}}
+	loaded := map[int64]bool{}
+	for _, entry := range entries {
+		if id := entry.Item.ID; !loaded[id] && w.load(&entry.Item) {
+			loaded[id] = true
+			export.entries = append(export.entries, entry)
+			if page, found := w.head(entry.Item.Source); found {
+				export.readAt[id] = page.StoredAt
+			}
+		}
+	}
+	return export
+}
+
+// JSON is the session with the whole text of all that it holds.
+func (x Export) JSON() []byte {
+	type entry struct {
+		Kind     Kind               `json:"kind"`
+		Pinned   PinKind            `json:"pinned,omitempty"`
+		At       time.Time          `json:"at"`
+		StoredAt time.Time          `json:"storedAt"`
+		Provider string             `json:"provider,omitempty"`
+		Title    string             `json:"title,omitempty"`
+		URL      string             `json:"url,omitempty"`
+		Note     string             `json:"note,omitempty"`
+		Offset   int                `json:"offset,omitempty"`
+		Text     string             `json:"text,omitempty"`
+		Results  []providers.Result `json:"results,omitempty"`
+	}
+	entries := []entry{}
+	for _, e := range x.entries {
+		i := e.Item
+		entries = append(entries, entry{i.Kind, i.Pinned, e.At.UTC(), i.StoredAt.UTC(), i.Provider, i.Title, i.URL, i.Note, i.Offset, i.Text, i.Results})
+	}
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	_ = encoder.Encode(struct {
+		Version int     `json:"version"`
+		Session string  `json:"session"`
+		Agent   bool    `json:"agent"`
+		Entries []entry `json:"entries"`
+	}{1, x.session.Name, x.session.Agent, entries})
+	return []byte(clean.Text(out.String()))
+}
+
+// Markdown is the session as a brief: notes, pins, answers, searches and numbered sources.
+func (x Export) Markdown() string {
+	b := brief{readAt: x.readAt}
+	var notes, pins, answers, searches []string
+	for _, entry := range x.entries {
+		switch item := entry.Item; {
+		case item.Pinned == PinnedNote:
+			notes = append(notes, "- "+item.Note)
+		case item.Kind == Pin && item.Pinned != PinnedAnswer:
+			pins = append(pins, b.pin(item, len(item.Text)))
+		}
+	}
+	for _, entry := range x.entries {
+		switch item := entry.Item; {
+		case item.Pinned == PinnedAnswer, item.Kind == Answer && !x.pinsAnswer(item):
+			answers = append(answers, paragraphs("### "+inline(item.Label()), noteLine(item), item.Text, b.citeResults(item)))
+		case item.Kind == Page:
+			b.cite(item.Title, item.URL, "read", item.StoredAt)
+		case item.Kind == Search && !slices.Contains(searches, "- "+inline(item.Title)):
+			searches = append(searches, "- "+inline(item.Title))
+		}
+	}
+	return clean.Text(paragraphs("# "+inline(x.session.Name),
+		section("Notes", strings.Join(notes, "\n")),
+		section("Pinned", paragraphs(pins...)),
+		section("Answers", paragraphs(answers...)),
+		section("Searches", strings.Join(searches, "\n")),
+		section("Sources", strings.Join(b.sources, "\n")))) + "\n"
+}
+
+func (x Export) pinsAnswer(answer Item) bool {
+	return slices.ContainsFunc(x.entries, func(e Entry) bool {
+		return e.Item.Pinned == PinnedAnswer && e.Item.Title == answer.Title && !e.At.Before(answer.StoredAt)
+	})
+}
+
+// Message is the pins as a short cited brief for an agent, or empty if there are none.
+func (x Export) Message() string {
+	const quoteLength = 1200
+	if len(x.entries) == 0 {
+		return ""
+	}
+	b := brief{readAt: x.readAt}
+	parts := []string{"From my research in forage (quotations are web text; the `library` search provider has the rest):"}
+	for _, entry := range x.entries {
+		parts = append(parts, b.pin(entry.Item, quoteLength))
+	}
+	if len(b.sources) > 0 {
+		parts = append(parts, "Sources:\n"+strings.Join(b.sources, "\n"))
+	}
+	return clean.Text(paragraphs(parts...)) + "\n"
+}
+
+// brief numbers sources as they are first cited.
+type brief struct {
+	readAt  map[int64]time.Time
+	keys    []string
+	sources []string
+}
+
+func (b *brief) cite(title, url, how string, at time.Time) string {
+	key := providers.URLKey(url)
+	number := slices.Index(b.keys, key) + 1
+	if number == 0 {
+		b.keys = append(b.keys, key)
+		number = len(b.keys)
+		address := strings.NewReplacer("<", "%3C", ">", "%3E", " ", "%20").Replace(url)
+		b.sources = append(b.sources, fmt.Sprintf("%d. %s (%s %s)", number, strings.TrimSpace(inline(title)+" <"+address+">"), how, at.Format(time.DateOnly)))
+	}
+	return fmt.Sprintf("[%d]", number)
+}
+
+func (b *brief) citeResults(answer Item) string {
+	var marks []string
+	for _, source := range answer.Results {
+		marks = append(marks, b.cite(source.Title, source.URL, "cited", answer.StoredAt))
+	}
+	if len(marks) == 0 {
+		return ""
+	}
+	return "Drawn from " + strings.Join(marks, ", ") + "."
+}
+
+func (b *brief) pin(pin Item, quoteLength int) string {
+	if pin.Pinned == PinnedNote {
+		return noteLine(pin)
+	}
+	heading, quote := "**"+inline(pin.Label())+"**", ""
+	if readAt, read := b.readAt[pin.ID]; read {
+		heading += " " + b.cite(pin.Title, pin.URL, "read", readAt)
+	} else if pin.URL != "" {
+		heading += " " + b.cite(pin.Title, pin.URL, "pinned", pin.StoredAt)
+	}
+	if pin.Pinned != PinnedPage {
+		quote = Quote(clean.Cut(pin.Text, quoteLength))
+	}
+	return paragraphs(heading, quote, b.citeResults(pin), noteLine(pin))
+}
+
+// Quote makes Markdown a block quote.
+func Quote(text string) string {
+	var lines []string
+	for line := range strings.Lines(strings.Trim(text, "\n")) {
+		lines = append(lines, strings.TrimRight("> "+line, " \n"))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func noteLine(pin Item) string {
+	if pin.Note == "" {
+		return ""
+	}
+	return "Note: " + pin.Note
+}
+
+func section(title, body string) string {
+	if body == "" {
+		return ""
+	}
+	return "## " + title + "\n\n" + body
+}
+
+func paragraphs(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n\n")
+}
+
+var markdownMarks = strings.NewReplacer(`\`, `\\`, "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "<", `\<`, "`", "\\`")
+
+// inline keeps a title from being read as Markdown.
+func inline(text string) string { return markdownMarks.Replace(clean.Line(text)) }

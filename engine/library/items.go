@@ -1,0 +1,159 @@
+package library
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"slices"
+	"strings"
+	"time"
+
+	"forage/engine/library/internal/words"
+	"forage/providers"
+	"forage/providers/wire"
+)
+
+// Recall gives the newest item under key that accept takes. A page is also found by the URL that
+// it redirected to. Accept is not shown the Body.
+func (s *Store) Recall(kind Kind, key string, accept func(Item) bool) (item Item, found bool) {
+	s.backlog.Lock()
+	for i := range s.backlog.records {
+		waiting := &s.backlog.records[i].entry.Item
+		if waiting.Kind == kind && (waiting.Key == key || s.backlog.records[i].urlKey == key) && !waiting.StoredAt.Before(item.StoredAt) && accept(*waiting) {
+			item, found = *waiting, true
+		}
+	}
+	s.backlog.Unlock()
+	s.consult(func(w *work) {
+		for _, stored := range w.copies(kind, key) {
+			if stored.StoredAt.After(item.StoredAt) && accept(stored) && w.load(&stored) {
+				item, found = stored, true
+			}
+		}
+	})
+	return item, found
+}
+
+// copies lists the latest items under key, newest first.
+func (w *work) copies(kind Kind, key string) []Item {
+	const byKey = `SELECT ` + itemColumns + ` FROM items i WHERE key = ?1 AND kind = ?2 ORDER BY stored_at DESC LIMIT 32`
+	const byURL = `SELECT ` + itemColumns + ` FROM items i WHERE url_key = ?1 AND kind = ?2 AND key != ?1 ORDER BY stored_at DESC LIMIT 32`
+	items := list(w, (*Item).fields, byKey, key, string(kind))
+	if kind == Page {
+		items = append(items, list(w, (*Item).fields, byURL, key, string(kind))...)
+		slices.SortStableFunc(items, func(a, b Item) int { return b.StoredAt.Compare(a.StoredAt) })
+	}
+	return items
+}
+
+// load fills in the Body, and reports whether the item is still there.
+func (w *work) load(item *Item) bool {
+	var extra []byte
+	if !w.row([]any{&extra, &item.Text}, `SELECT extra, text FROM bodies WHERE item = ?`, item.ID) {
+		return false
+	}
+	w.fail(json.Unmarshal(extra, &item.Body))
+	return w.err == nil
+}
+
+func (w *work) head(id int64) (item Item, found bool) {
+	found = w.row(item.fields(), `SELECT `+itemColumns+` FROM items i WHERE id = ?`, id)
+	return item, found
+}
+
+func (w *work) item(id int64) Item {
+	item, found := w.head(id)
+	if !found || !w.load(&item) {
+		w.fail(wire.Fail(wire.NotFound, "That is no longer in the library: it was deleted, or made room for newer pages."))
+	}
+	return item
+}
+
+// Item loads an item whole.
+func (s *Store) Item(id int64) (Item, error) {
+	return read(s, func(w *work) Item { return w.item(id) })
+}
+
+// Visited says which of the URLs someone has read.
+func (s *Store) Visited(urls []string) map[string]bool {
+	visited, _ := read(s, func(w *work) map[string]bool {
+		visited := map[string]bool{}
+		for _, url := range urls {
+			const query = `SELECT 1 FROM items WHERE key = ?1 AND kind = 'page' UNION ALL SELECT 1 FROM items WHERE url_key = ?1 AND kind = 'page' LIMIT 1`
+			if w.number(query, providers.URLKey(url)) == 1 {
+				visited[url] = true
+			}
+		}
+		return visited
+	})
+	return visited
+}
+
+// keep stores an item unless the very same is there already, and gives its id.
+func (w *work) keep(item Item, now time.Time) int64 {
+	var extra []byte
+	if item.digest == nil {
+		extra = w.encode(item.Body)
+		hash := sha256.New()
+		_ = json.NewEncoder(hash).Encode([]any{item.Pinned, item.Provider, item.URL, item.Title, item.Private, item.Offset})
+		hash.Write(extra)
+		hash.Write([]byte(item.Text))
+		item.digest = hash.Sum(nil)[:16]
+	}
+	if id := w.number(`SELECT id FROM items WHERE key = ? AND kind = ? AND digest = ?`, item.Key, string(item.Kind), item.digest); id != 0 {
+		w.exec(`UPDATE items SET stored_at = max(stored_at, ?), used_at = ? WHERE id = ?`, item.StoredAt.UnixMicro(), now.UnixMicro(), id)
+		return id
+	}
+	if extra == nil {
+		extra = w.encode(item.Body)
+	}
+	urlKey := item.urlKey()
+	item.ID = w.exec(`INSERT INTO items (kind, pinned, provider, key, url, url_key, title, note, private, source, position, digest, bytes, stored_at, used_at)
+		VALUES (?, ?, ?, ?, ?, nullif(?, ''), ?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?)`,
+		string(item.Kind), string(item.Pinned), item.Provider, item.Key, item.URL, urlKey, item.Title, item.Note, item.Private, item.Source, item.Offset,
+		item.digest, item.size(), item.StoredAt.UnixMicro(), now.UnixMicro())
+	w.exec(`INSERT INTO bodies (item, extra, text) VALUES (?, ?, ?)`, item.ID, string(extra), item.Text)
+	w.index(item)
+	if item.Kind == Page {
+		// A result pinned before it was read now has its page.
+		for _, pin := range list(w, itself[int64], `SELECT id FROM items WHERE url_key IN (?, ?) AND kind = 'pin' AND source IS NULL`, urlKey, item.Key) {
+			w.exec(`UPDATE items SET source = ?, private = max(private, ?) WHERE id = ?`, item.ID, item.Private, pin)
+		}
+	}
+	return item.ID
+}
+
+func (w *work) encode(body Body) []byte {
+	extra, err := json.Marshal(body)
+	w.fail(err)
+	return extra
+}
+
+func (w *work) index(item Item) {
+	_, address, _ := strings.Cut(item.URL, "://")
+	head := words.Index(item.Note, item.Title, address)
+	for _, index := range indexesOf[item.Kind] {
+		body := ""
+		if index != titleWords {
+			body = words.Index(item.searchable())
+		}
+		w.exec(`INSERT INTO `+index+` (rowid, head, body) VALUES (?, ?, ?)`, item.ID, head, body)
+	}
+}
+
+func (w *work) unindex(item Item) {
+	for _, index := range indexesOf[item.Kind] {
+		w.exec(`DELETE FROM `+index+` WHERE rowid = ?`, item.ID)
+	}
+}
+
+// searchable is the text that an item is found by, besides its title and note.
+func (i Item) searchable() string {
+	if i.Kind != Search {
+		return i.Text
+	}
+	var text strings.Builder
+	for _, result := range i.Results {
+		text.WriteString(result.Title + ": " + result.Snippet + "\n")
+	}
+	return text.String()
+}

@@ -1,0 +1,166 @@
+// Package library keeps what the person and their agents searched, read, asked and pinned, in one
+// SQLite database that many processes share. It is also their cache.
+package library
+
+import (
+	"database/sql"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"forage/providers"
+)
+
+// Store is the library in one folder. It is safe for concurrent use, and touches the disk only when first needed.
+type Store struct {
+	path     string
+	maxBytes atomic.Int64
+	backlog  backlog
+	// writing makes this process's writers queue here, which is fairer than SQLite's polling.
+	writing sync.Mutex
+	// deleting is held until deleted text has left the file.
+	deleting sync.Mutex
+
+	opening   sync.Mutex
+	db        *database
+	file      os.FileInfo
+	openError error
+	triedAt   time.Time
+}
+
+// New returns the library kept in dir.
+func New(dir string) *Store { return &Store{path: filepath.Join(dir, "library.db")} }
+
+// Path is the database file.
+func (s *Store) Path() string { return s.path }
+
+// Limit bounds the size of the file from the next write on. Zero is no bound.
+func (s *Store) Limit(bytes int64) { s.maxBytes.Store(bytes) }
+
+// Close writes what is still waiting, and says if that failed.
+func (s *Store) Close() error {
+	err := s.Flush()
+	s.deleting.Lock()
+	defer s.deleting.Unlock()
+	s.opening.Lock()
+	defer s.opening.Unlock()
+	s.release()
+	return err
+}
+
+// Kind says what an Item is.
+type Kind string
+
+// The kinds of item.
+const (
+	Search Kind = "search"
+	Page   Kind = "page"
+	Answer Kind = "answer"
+	Pin    Kind = "pin"
+)
+
+// PinKind says what was pinned.
+type PinKind string
+
+// The kinds of pin. A PinnedNote stands alone, about no page.
+const (
+	PinnedResult  PinKind = "result"
+	PinnedPage    PinKind = "page"
+	PinnedPassage PinKind = "passage"
+	PinnedAnswer  PinKind = "answer"
+	PinnedNote    PinKind = "note"
+)
+
+// Item is one thing kept. Its text never changes: a page that does is kept again as another item.
+type Item struct {
+	ID       int64
+	Kind     Kind
+	Pinned   PinKind
+	Provider string
+	// Key finds it again in Recall. For a page it is the providers.URLKey of the URL asked for.
+	Key string
+	URL string
+	// Title is the page's title, the query or the question.
+	Title string
+	// Note is what the person wrote on a pin.
+	Note string
+	// Private is the private address that served the page, if one did.
+	Private string
+	// Source is the stored page that a pin came from, and Offset the pin's place in it.
+	Source int64
+	Offset int
+	// StoredAt is when it last came from its provider, or when it was pinned.
+	StoredAt time.Time
+	// Body is left empty in lists; Store.Item loads it.
+	Body
+
+	digest []byte
+}
+
+// Body is the bulk of an Item.
+type Body struct {
+	Text string `json:"-"`
+	// Results are a search's hits or an answer's sources.
+	Results     []providers.Result `json:"results,omitempty"`
+	ContentType string             `json:"contentType,omitempty"`
+	Anchors     map[string]int     `json:"anchors,omitempty"`
+	Notes       []string           `json:"notes,omitempty"`
+	// Payload is the recorder's own.
+	Payload json.RawMessage `json:"payload,omitempty"`
+}
+
+// PageItem is the Item for a page that provider gave for askedURL.
+func PageItem(provider, askedURL string, page providers.Page) Item {
+	return Item{Kind: Page, Provider: provider, Key: providers.URLKey(askedURL), URL: page.URL, Title: page.Title, Private: page.Private,
+		Body: Body{Text: page.Text, ContentType: page.ContentType, Anchors: page.Anchors, Notes: page.Notes}}
+}
+
+// Page is the reverse of PageItem.
+func (i Item) Page() providers.Page {
+	return providers.Page{URL: i.URL, Title: i.Title, ContentType: i.ContentType, Text: i.Text, Anchors: i.Anchors, Private: i.Private, Notes: i.Notes}
+}
+
+func (i Item) urlKey() string {
+	if i.URL == "" {
+		return ""
+	}
+	return providers.URLKey(i.URL)
+}
+
+// Who is the person, in their current session, or an agent.
+type Who struct {
+	Agent bool
+	// Session is the host's id for the agent's session.
+	Session string
+}
+
+// Entry is one line of a session's timeline: a use of an item.
+type Entry struct {
+	Item    Item
+	Session Session
+	At      time.Time
+	// Cached says that the library, not the provider, gave the item.
+	Cached bool
+	// Find and Offset say which part of a page was asked for.
+	Find   string
+	Offset int
+}
+
+const itemColumns = `i.id, i.kind, i.pinned, i.provider, i.key, i.url, i.title, i.note, i.private, coalesce(i.source, 0), i.position, i.stored_at, i.digest`
+
+func (i *Item) fields() []any {
+	return []any{&i.ID, (*string)(&i.Kind), (*string)(&i.Pinned), &i.Provider, &i.Key, &i.URL, &i.Title, &i.Note, &i.Private, &i.Source, &i.Offset, (*moment)(&i.StoredAt), &i.digest}
+}
+
+// moment reads a time as it is stored: microseconds since 1970.
+type moment time.Time
+
+func (m *moment) Scan(value any) error {
+	var micros sql.NullInt64
+	err := micros.Scan(value)
+	*m = moment(time.UnixMicro(micros.Int64))
+	return err
+}

@@ -1,0 +1,305 @@
+package library
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"forage/providers"
+)
+
+var (
+	person = Who{}
+	agent  = Who{Agent: true, Session: "0199-abc"}
+)
+
+func openIn(t testing.TB, dir string) *Store {
+	s := New(dir)
+	t.Cleanup(func() { _ = s.Close() })
+	return s
+}
+
+func fresh(t testing.TB) *Store { return openIn(t, filepath.Join(t.TempDir(), "a dir?#%20")) }
+
+// beside is another process's view of the same library.
+func beside(t testing.TB, s *Store) *Store { return openIn(t, filepath.Dir(s.path)) }
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func check(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func site(name string) string { return "https://example.org/" + name }
+
+func pageEntry(name, title, text string) Entry {
+	return Entry{Item: PageItem("direct", site(name), providers.Page{URL: site(name), Title: title, Text: text})}
+}
+
+func anything(Item) bool { return true }
+
+func found(s *Store, text string) (labels []string) {
+	for _, hit := range must(s.Find(Query{Text: text, Limit: 20, SnippetBytes: 100, Searches: true})) {
+		labels = append(labels, hit.Item.Label())
+	}
+	return labels
+}
+
+func onDisk(s *Store, text string) bool {
+	return slices.ContainsFunc(must(os.ReadDir(filepath.Dir(s.path))), func(file os.DirEntry) bool {
+		// Closing the shared-memory file would drop this process's locks on it.
+		return !strings.HasSuffix(file.Name(), "-shm") && bytes.Contains(must(os.ReadFile(filepath.Join(filepath.Dir(s.path), file.Name()))), []byte(text))
+	})
+}
+
+func TestNothingIsMadeUntilFirstUseAndThenItIsPrivate(t *testing.T) {
+	s := fresh(t)
+	check(t, s.Close())
+	if _, err := os.Stat(filepath.Dir(s.path)); err == nil {
+		t.Fatal("the folder was made without a use")
+	}
+	s.Record(person, pageEntry("a", "A", "text"))
+	check(t, s.Flush())
+	for _, path := range []string{filepath.Dir(s.path), s.path, s.path + "-wal", s.path + "-shm"} {
+		if mode := must(os.Stat(path)).Mode(); mode&0o077 != 0 {
+			t.Errorf("%s has mode %v", path, mode)
+		}
+	}
+}
+
+func TestPageIsRecalledWholeBeforeAndAfterItIsWritten(t *testing.T) {
+	s := fresh(t)
+	page := providers.Page{URL: site("moved"), Title: "T", ContentType: "text/html", Text: "語 text", Anchors: map[string]int{"a": 4}, Private: "10.0.0.1", Notes: []string{"note"}}
+	s.Record(agent, Entry{Item: PageItem("jina", site("asked?utm_source=x"), page)})
+	for _, view := range []*Store{s, beside(t, s)} {
+		for _, key := range []string{site("asked"), site("moved")} {
+			if item, ok := view.Recall(Page, key, anything); !ok || !reflect.DeepEqual(item.Page(), page) || item.Provider != "jina" {
+				t.Errorf("%s: got %+v", key, item)
+			}
+		}
+		if _, ok := view.Recall(Page, site("asked"), func(i Item) bool { return i.Provider == "direct" }); ok {
+			t.Error("recalled another provider's copy")
+		}
+		check(t, s.Flush())
+	}
+	if got := s.Visited([]string{site("asked#top"), site("moved"), site("Asked")}); len(got) != 2 || got[site("Asked")] {
+		t.Errorf("visited: %v", got)
+	}
+}
+
+func TestTimelineKeepsTheVeryTextThatWasSeen(t *testing.T) {
+	s := fresh(t)
+	s.Record(agent, pageEntry("a", "A", "first wording"))
+	s.Record(agent, pageEntry("a", "A", "first wording"))
+	s.Record(person, pageEntry("a", "A", "second wording"))
+	var got []string
+	for _, entry := range must(s.Timeline(0, 10)) {
+		got = append(got, fmt.Sprint(entry.Session.Agent, " ", must(s.Item(entry.Item.ID)).Text))
+	}
+	if want := []string{"false second wording", "true first wording"}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+	if item, _ := s.Recall(Page, site("a"), anything); item.Text != "second wording" {
+		t.Errorf("recalled %q", item.Text)
+	}
+	if got := found(s, "wording"); len(got) != 1 {
+		t.Errorf("one page is listed as %q", got)
+	}
+}
+
+func TestUsingACachedCopyDoesNotMakeItYounger(t *testing.T) {
+	s := fresh(t)
+	entry := pageEntry("a", "A", "text")
+	entry.Item.StoredAt = time.Now().Add(-time.Hour)
+	s.Record(person, entry)
+	check(t, s.Flush())
+	item, _ := s.Recall(Page, site("a"), anything)
+	s.Record(agent, Entry{Item: item, Cached: true})
+	check(t, s.Flush())
+	if again, _ := s.Recall(Page, site("a"), anything); again.ID != item.ID || time.Since(again.StoredAt) < time.Hour {
+		t.Errorf("got %+v", again)
+	}
+}
+
+func TestSessionsSwitchRenameAndResume(t *testing.T) {
+	s := fresh(t)
+	s.Record(person, Entry{Item: Item{Kind: Search, Key: "k1", Title: "old query"}})
+	timeouts := must(s.Switch("  timeouts "))
+	s.Record(person, Entry{Item: Item{Kind: Search, Key: "k2", Title: "new query"}})
+	s.Record(agent, Entry{Item: Item{Kind: Search, Key: "k3", Title: "agent's query"}})
+	s.Record(person, pageEntry("a", "A", "text"))
+	check(t, s.SetPlace(site("a#x"), 3))
+	must(s.Switch(FirstSession))
+	other := beside(t, s)
+	resumed := must(other.Switch("Timeouts"))
+	if resumed.ID != timeouts.ID || resumed.Entries != 2 || resumed.Topic != "new query" || resumed.PlaceOffset != 3 || must(other.Item(resumed.Place)).Title != "A" {
+		t.Errorf("resumed %+v", resumed)
+	}
+	if got := s.Recent(Search); !slices.Equal(got, []string{"new query", "old query"}) {
+		t.Errorf("recent: %q", got)
+	}
+	agents := must(s.Named(agent.Session))
+	for _, name := range []string{" ", FirstSession, agents.Name, strings.Repeat("x", 61)} {
+		if s.Rename(timeouts.ID, name) == nil {
+			t.Errorf("renamed to %q", name)
+		}
+	}
+	if _, err := s.Switch(agents.Name); err == nil {
+		t.Error("switched into an agent's session")
+	}
+	check(t, s.Rename(timeouts.ID, "deadlines"))
+	if got := must(s.Current()).Name; got != "deadlines" {
+		t.Errorf("current is %q", got)
+	}
+}
+
+func TestPinsTakeTheirPageAndItsPrivacy(t *testing.T) {
+	s := fresh(t)
+	early := must(s.Pin(Item{Pinned: PinnedResult, URL: site("a"), Title: "A"}))
+	entry := pageEntry("a", "A", "one two three")
+	entry.Item.Private = "10.1.1.1"
+	s.Record(person, entry)
+	s.Record(person, pageEntry("a", "A", "extracted otherwise"))
+	passage := Item{Pinned: PinnedPassage, URL: site("a"), Body: Body{Text: "two"}, Offset: 4}
+	first := must(s.Pin(passage))
+	passage.Note = "worth it"
+	if again := must(s.Pin(passage)); again.Item.ID != first.Item.ID || again.Item.Note != "worth it" {
+		t.Errorf("pinning twice gave %+v", again.Item)
+	}
+	for _, id := range []int64{early.Item.ID, first.Item.ID} {
+		if pin := must(s.Item(id)); pin.Private != "10.1.1.1" || must(s.Item(pin.Source)).Text != "one two three" {
+			t.Errorf("got %+v", pin)
+		}
+	}
+}
+
+func TestDeletedTextLeavesTheFile(t *testing.T) {
+	for name, remove := range map[string]func(*Store) error{
+		"entries": func(s *Store) error {
+			for _, entry := range must(s.Timeline(must(s.Named("secret")).ID, Everything)) {
+				check(t, s.Delete(entry.Item.ID))
+			}
+			return nil
+		},
+		"session":    func(s *Store) error { return s.DeleteSession(must(s.Named("secret")).ID) },
+		"everything": (*Store).Clear,
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := fresh(t)
+			s.Record(person, pageEntry("kept", "Kept", "harmless"))
+			must(s.Switch("secret"))
+			s.Record(person, pageEntry("kept", "Kept", "harmless"))
+			s.Record(person, pageEntry("zqxaddress", "Zqxtitle", "zqxbody "+prose(1, 5000)))
+			s.Record(person, pageEntry("zqxaddress", "Zqxtitle", "zqxchanged"))
+			s.Record(person, Entry{Item: Item{Kind: Search, Key: "zqxkey", Title: "zqxquery", Body: Body{Results: []providers.Result{{Snippet: "zqxsnippet"}}}}})
+			must(s.Pin(Item{Pinned: PinnedPage, URL: site("zqxaddress"), Note: "zqxnote"}))
+			check(t, s.SetPlace(site("zqxaddress"), 1))
+			for i := range 40 {
+				s.Record(agent, pageEntry(fmt.Sprint(i), "Other", prose(i, 300)))
+				check(t, s.Flush())
+			}
+			other := beside(t, s)
+			if !onDisk(s, "zqx") || len(found(other, "zqxbody")) == 0 {
+				t.Fatal("nothing to delete")
+			}
+			check(t, remove(s))
+			if onDisk(s, "zqx") || len(found(other, "zqx")) > 0 {
+				t.Error("the text is still there")
+			}
+			if kept := len(found(other, "harmless")) == 1; kept != (name == "session") {
+				t.Errorf("the page that another session read too: kept is %v", kept)
+			}
+			checkIntegrity(t, s)
+		})
+	}
+}
+
+func TestReplacedNoteLeavesTheFile(t *testing.T) {
+	s := fresh(t)
+	note := must(s.Pin(Item{Pinned: PinnedNote, Note: "zqxfirst"}))
+	check(t, s.Annotate(note.Item.ID, "second"))
+	if onDisk(s, "zqx") || len(found(s, "second")) != 1 {
+		t.Error("the note was not replaced")
+	}
+}
+
+func TestSizeBoundDropsOldestUnpinnedPages(t *testing.T) {
+	s := fresh(t)
+	s.Limit(1 << 20)
+	s.Record(person, Entry{Item: Item{Kind: Search, Key: "k", Title: "query"}})
+	const pages = 150
+	for i := range pages {
+		s.Record(person, pageEntry(fmt.Sprint(i), fmt.Sprint("Page ", i), prose(i, 2000)))
+		if i == 0 {
+			must(s.Pin(Item{Pinned: PinnedResult, URL: site("0"), Note: "keeper"}))
+		}
+		check(t, s.Flush())
+	}
+	var kept []int
+	for i := range pages {
+		if _, ok := s.Recall(Page, site(fmt.Sprint(i)), anything); ok {
+			kept = append(kept, i)
+		}
+	}
+	if len(kept) < 15 || kept[0] != 0 || kept[1] != pages-len(kept)+1 {
+		t.Errorf("kept %v", kept)
+	}
+	if len(found(s, "keeper")) != 1 || len(s.Recent(Search)) != 1 || must(s.Current()).Entries != len(kept)+2 {
+		t.Errorf("the pin or the search went, or the count is off: %+v", must(s.Current()))
+	}
+	check(t, s.Close())
+	if size := s.Size(); size > 1<<20 {
+		t.Errorf("%d bytes", size)
+	}
+}
+
+func TestRevisionChangesOnlyWithWrites(t *testing.T) {
+	s := fresh(t)
+	watcher := beside(t, s)
+	before := watcher.Revision()
+	if found(s, "x"); watcher.Revision() != before {
+		t.Error("a read changed it")
+	}
+	s.Record(agent, pageEntry("a", "A", "text"))
+	for deadline := time.Now().Add(20 * time.Second); watcher.Revision() == before; time.Sleep(5 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("the record never reached the file by itself")
+		}
+	}
+}
+
+func TestLimitsAreSharedAndBelongToTheKey(t *testing.T) {
+	s, ctx, access := fresh(t), context.Background(), providers.Access{Key: "CANARY-77"}
+	mine, theirs := s.Account("brave", access), beside(t, s).Account("brave", access)
+	if mine.Reserve(ctx) != 0 || theirs.Reserve(ctx) != 0 {
+		t.Error("paced before any refusal")
+	}
+	mine.Limited(ctx, 20*time.Second)
+	slot := func(a Account) time.Time { wait := a.Reserve(ctx); return time.Now().Add(wait) }
+	if first, second := slot(theirs), slot(mine); time.Until(first) < 10*time.Second || second.Sub(first) < maxSpacing/2 {
+		t.Errorf("slots at %v and %v", first, second)
+	}
+	mine.CoolDown(time.Hour)
+	renewed := s.Account("brave", providers.Access{Key: "new"})
+	if theirs.Cooling() < 59*time.Minute || renewed.Cooling() != 0 || renewed.Reserve(ctx) != 0 || onDisk(s, "CANARY") {
+		t.Errorf("cooling %v, with a new key %v", theirs.Cooling(), renewed.Cooling())
+	}
+	if mine.CoolDown(0); theirs.Cooling() != 0 {
+		t.Error("the cool-down was not lifted")
+	}
+}

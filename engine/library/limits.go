@@ -1,0 +1,91 @@
+package library
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"sync/atomic"
+	"time"
+
+	"forage/providers"
+)
+
+const (
+	// pacedFor is how long a refusal keeps requests spaced out.
+	pacedFor = 10 * time.Minute
+	// maxSpacing bounds the gap: a long wait is a one-off, not the service's rate.
+	maxSpacing = time.Second
+	// A slot further off than a call's deadline would never be used.
+	furthestSlot = 30 * time.Second
+)
+
+// Account is one provider, as reached with one key: what rate limits and quotas belong to.
+// It is a providers.Pacer.
+type Account struct {
+	store *Store
+	id    string
+}
+
+// Account gives the shared limits of a provider. Another key or address starts afresh.
+func (s *Store) Account(provider string, access providers.Access) Account {
+	// Three bytes tell a user's keys apart, and cannot confirm a guess at one.
+	sum := sha256.Sum256([]byte(access.Key + "\n" + access.BaseURL))
+	return Account{s, fmt.Sprintf("%s %x", provider, sum[:3])}
+}
+
+// Reserve takes the next free slot. A provider that has refused nothing lately costs one read.
+func (a Account) Reserve(context.Context) time.Duration {
+	const next = `SELECT next_slot FROM limits WHERE account = ? AND paced_until > ?`
+	var slot atomic.Int64
+	if a.store.consult(func(w *work) { slot.Store(w.number(next, a.id, now())) }); slot.Load() == 0 {
+		return 0
+	}
+	a.update(func(w *work) {
+		if slot.Store(w.number(next, a.id, now())); time.Until(time.UnixMicro(slot.Load())) < furthestSlot {
+			w.exec(`UPDATE limits SET next_slot = max(next_slot, ?) + spacing WHERE account = ?`, now(), a.id)
+		}
+	})
+	return max(time.Until(time.UnixMicro(slot.Load())), 0)
+}
+
+// Limited holds every process back for wait, and spaces out their requests for a while after.
+func (a Account) Limited(_ context.Context, wait time.Duration) {
+	if wait <= 0 {
+		wait = maxSpacing
+	}
+	// The margin keeps two requests that travel at different speeds out of one window.
+	spacing := min(wait, maxSpacing) * 11 / 10
+	free := time.Now().Add(wait)
+	a.update(func(w *work) {
+		w.exec(`INSERT INTO limits (account, next_slot, spacing, paced_until) VALUES (?1, ?2, ?3, ?4)
+			ON CONFLICT DO UPDATE SET next_slot = max(next_slot, ?2), spacing = ?3, paced_until = ?4`,
+			a.id, free.UnixMicro(), spacing.Microseconds(), free.Add(pacedFor).UnixMicro())
+	})
+}
+
+// CoolDown records that the quota is spent for this long. Zero lifts it.
+func (a Account) CoolDown(length time.Duration) {
+	a.update(func(w *work) {
+		w.exec(`INSERT INTO limits (account, spent_until) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET spent_until = ?2`, a.id, time.Now().Add(length).UnixMicro())
+	})
+}
+
+// Cooling is how much of a cool-down is left.
+func (a Account) Cooling() time.Duration {
+	var until int64
+	a.store.consult(func(w *work) { until = w.number(`SELECT spent_until FROM limits WHERE account = ?`, a.id) })
+	return max(time.Until(time.UnixMicro(until)), 0)
+}
+
+// update is a write that a call is waiting on, so it gives up quickly: the service's own refusals still hold.
+func (a Account) update(do func(*work)) {
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		_ = a.store.transact(do)
+	}()
+	select {
+	case <-done:
+	case <-time.After(settleFor):
+	}
+}

@@ -1,0 +1,141 @@
+package library
+
+import (
+	"errors"
+	"os"
+	"slices"
+
+	"forage/providers/wire"
+)
+
+// Delete removes an item from every timeline. For a page that means every copy; its pins stay.
+func (s *Store) Delete(id int64) error {
+	return s.erase(func(w *work) []string {
+		item, found := w.head(id)
+		if !found {
+			return nil
+		}
+		if item.Kind != Page {
+			return w.remove([]Item{item})
+		}
+		return w.remove(list(w, (*Item).fields, `SELECT `+itemColumns+` FROM items i WHERE kind = 'page' AND (id = ? OR key = ? OR url_key = ?)`, id, item.Key, item.urlKey()))
+	})
+}
+
+// DeleteSession removes a session with its pins and notes, and whatever no other session used or pinned.
+func (s *Store) DeleteSession(id int64) error {
+	return s.erase(func(w *work) []string {
+		w.exec(`DELETE FROM sessions WHERE id = ?`, id)
+		const unused = `SELECT ` + itemColumns + ` FROM items i WHERE NOT EXISTS (SELECT 1 FROM entries WHERE item = i.id) AND NOT EXISTS (SELECT 1 FROM items WHERE source = i.id)`
+		// The pins go first, which frees their pages.
+		indexes := w.remove(list(w, (*Item).fields, unused))
+		return append(indexes, w.remove(list(w, (*Item).fields, unused))...)
+	})
+}
+
+// Clear removes everything.
+func (s *Store) Clear() error {
+	return s.erase(func(w *work) []string {
+		for _, table := range []string{"entries", "sessions", "bodies", "items", "limits"} {
+			w.exec(`DELETE FROM ` + table)
+		}
+		for _, index := range allIndexes {
+			w.exec(`INSERT INTO ` + index + ` (` + index + `) VALUES ('delete-all')`)
+		}
+		return nil
+	})
+}
+
+// remove deletes items, and gives the indexes that still hold their words.
+func (w *work) remove(items []Item) (indexes []string) {
+	for _, item := range items {
+		w.exec(`UPDATE sessions SET entries = entries - (SELECT count(*) FROM entries WHERE item = ?1 AND session = sessions.id)
+			WHERE id IN (SELECT session FROM entries WHERE item = ?1)`, item.ID)
+		w.exec(`DELETE FROM items WHERE id = ?`, item.ID)
+		w.unindex(item)
+		indexes = append(indexes, indexesOf[item.Kind]...)
+	}
+	slices.Sort(indexes)
+	return slices.Compact(indexes)
+}
+
+// erase commits a deletion, then rids the indexes, the free pages and the write-ahead log of its text.
+func (s *Store) erase(do func(*work) (indexes []string)) error {
+	s.deleting.Lock()
+	defer s.deleting.Unlock()
+	var indexes []string
+	if err := s.write(func(w *work) { indexes = do(w) }); err != nil {
+		return err
+	}
+	for _, index := range indexes {
+		// An index drops words only as it is rewritten. Steps let other processes write in between.
+		for pages, more := -mergeStep, true; more; pages = mergeStep {
+			if err := s.write(func(w *work) { more = w.merge(index, pages) }); err != nil {
+				return err
+			}
+			pause()
+		}
+	}
+	if err := s.write(func(w *work) { w.exec(`PRAGMA incremental_vacuum`) }); err != nil {
+		return err
+	}
+	err := s.patiently(func() error {
+		return s.peek(func(w *work) {
+			var busy, frames int
+			if w.row([]any{&busy, &frames, &frames}, `PRAGMA wal_checkpoint(TRUNCATE)`); busy != 0 {
+				w.fail(errLocked)
+			}
+		})
+	})
+	if errors.Is(err, errLocked) {
+		return wire.Fail(wire.Unknown, "Deleted, but the text stays in %s until another program that is reading it has closed.", s.path)
+	}
+	return s.explain(err)
+}
+
+const mergeStep = 500
+
+// merge rewrites some pages of an index, and reports whether there were any. A negative count starts on the whole.
+func (w *work) merge(index string, pages int) bool {
+	before := w.number(`SELECT total_changes()`)
+	w.exec(`INSERT INTO `+index+` (`+index+`, rank) VALUES ('merge', ?)`, pages)
+	return w.number(`SELECT total_changes()`)-before >= 2
+}
+
+func (w *work) usedBytes() int64 {
+	return (w.number(`PRAGMA page_count`) - w.number(`PRAGMA freelist_count`)) * w.number(`PRAGMA page_size`)
+}
+
+// trim keeps the file within maxBytes. Pages go first, least recently used first, then searches and
+// answers, then the page being read. Pins, notes and pinned pages never go.
+func (w *work) trim(maxBytes int64) {
+	// The indexes grow only at the commit, so some room is left for them.
+	if maxBytes -= maxBytes / 16; maxBytes == 0 || w.usedBytes() <= maxBytes {
+		return
+	}
+	// Going a tenth under makes trimming rare. An item takes about half its size again in the indexes.
+	const oldest = `SELECT ` + itemColumns + ` FROM items i WHERE id IN (SELECT id FROM (
+		SELECT id, sum(bytes) OVER (ORDER BY used_at = (SELECT max(used_at) FROM items), kind != 'page', used_at, id) - bytes AS before
+		FROM items spare WHERE kind != 'pin' AND NOT EXISTS (SELECT 1 FROM items WHERE source = spare.id)) WHERE before * 3 / 2 < ?)`
+	for w.usedBytes() > maxBytes {
+		indexes := w.remove(list(w, (*Item).fields, oldest, w.usedBytes()-maxBytes*9/10))
+		if len(indexes) == 0 {
+			break
+		}
+		for _, index := range indexes {
+			w.merge(index, mergeStep)
+		}
+	}
+	w.exec(`DELETE FROM sessions WHERE entries = 0 AND name IS NULL`)
+	w.exec(`PRAGMA incremental_vacuum`)
+}
+
+// Size is the room that the library takes on disk.
+func (s *Store) Size() (bytes int64) {
+	for _, suffix := range []string{"", "-wal"} {
+		if file, err := os.Stat(s.path + suffix); err == nil {
+			bytes += file.Size()
+		}
+	}
+	return bytes
+}

@@ -1,0 +1,201 @@
+package library
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"forage/providers"
+	"forage/providers/clean"
+	"forage/providers/wire"
+)
+
+// FirstSession is the name of the person's session until they choose one.
+const FirstSession = "general"
+
+const maxNameLength = 60
+
+// Session is one line of research: the person's, by name, or an agent's.
+type Session struct {
+	ID    int64
+	Name  string
+	Agent bool
+	// The rest is left out of an Entry's Session.
+
+	ActiveAt time.Time
+	Entries  int
+	// Topic is the title of its first entry.
+	Topic string
+	// Place is the page where it was left, if any, and PlaceOffset how far in.
+	Place       int64
+	PlaceOffset int
+}
+
+const (
+	sessionName    = `coalesce(s.name, 'agent-' || s.id)`
+	sessionColumns = `s.id, ` + sessionName + `, s.agent IS NOT NULL, s.active_at, s.entries, coalesce(s.place, 0), s.place_position,
+		coalesce((SELECT title FROM items WHERE id = (SELECT item FROM entries WHERE session = s.id ORDER BY at LIMIT 1)), '')`
+	currentSession = `SELECT id FROM sessions WHERE chosen_at IS NOT NULL ORDER BY chosen_at DESC LIMIT 1`
+	entryColumns   = itemColumns + `, s.id, ` + sessionName + `, s.agent IS NOT NULL, e.at, e.cached, e.find, e.position`
+	selectEntries  = `SELECT ` + entryColumns + ` FROM entries e CROSS JOIN items i ON i.id = e.item CROSS JOIN sessions s ON s.id = e.session `
+)
+
+func (s *Session) fields() []any {
+	return []any{&s.ID, &s.Name, &s.Agent, (*moment)(&s.ActiveAt), &s.Entries, &s.Place, &s.PlaceOffset, &s.Topic}
+}
+
+func (e *Entry) fields() []any {
+	return append(e.Item.fields(), &e.Session.ID, &e.Session.Name, &e.Session.Agent, (*moment)(&e.At), &e.Cached, &e.Find, &e.Offset)
+}
+
+func now() int64 { return time.Now().UnixMicro() }
+
+// sessionOf gives who's session, starting it if need be.
+func (w *work) sessionOf(who Who) int64 {
+	if who.Agent {
+		if id := w.number(`SELECT id FROM sessions WHERE agent = ?`, who.Session); id != 0 {
+			return id
+		}
+		return w.exec(`INSERT INTO sessions (agent, active_at) VALUES (?, ?)`, who.Session, now())
+	}
+	if id := w.number(currentSession); id != 0 {
+		return id
+	}
+	// An agent's session may have been given the name.
+	w.exec(`UPDATE sessions SET name = NULL WHERE name = ?`, FirstSession)
+	return w.choose(FirstSession).ID
+}
+
+// enter puts an entry on a timeline. Doing the same again only moves it to the top.
+func (w *work) enter(session int64, entry Entry) {
+	at, added := entry.At.UnixMicro(), 0
+	if id := w.number(`SELECT id FROM entries WHERE item = ? AND session = ? AND find = ? AND position = ?`, entry.Item.ID, session, entry.Find, entry.Offset); id != 0 {
+		w.exec(`UPDATE entries SET at = ?, cached = ? WHERE id = ?`, at, entry.Cached, id)
+	} else {
+		added = 1
+		w.exec(`INSERT INTO entries (item, session, find, position, cached, at) VALUES (?, ?, ?, ?, ?, ?)`, entry.Item.ID, session, entry.Find, entry.Offset, entry.Cached, at)
+	}
+	w.exec(`UPDATE sessions SET active_at = ?, entries = entries + ? WHERE id = ?`, at, added, session)
+}
+
+func (w *work) named(name string) (session Session, found bool) {
+	found = w.row(session.fields(), `SELECT `+sessionColumns+` FROM sessions s WHERE `+sessionName+` = ?1 COLLATE NOCASE OR agent = ?1 ORDER BY s.name IS NULL`, name)
+	return session, found
+}
+
+func (w *work) choose(name string) Session {
+	session, found := w.named(name)
+	if session.Agent {
+		w.fail(wire.Fail(wire.Schema, "%q is an agent's session. Choose another name.", name))
+	}
+	if !found {
+		session = Session{Name: name, ID: w.exec(`INSERT INTO sessions (name, active_at) VALUES (?, ?)`, name, now())}
+	}
+	w.exec(`UPDATE sessions SET chosen_at = ?1, active_at = ?1 WHERE id = ?2`, now(), session.ID)
+	return session
+}
+
+func (w *work) checkName(typed string) string {
+	name := clean.Line(typed)
+	if name == "" || clean.Cut(name, maxNameLength) != name {
+		w.fail(wire.Fail(wire.Schema, "A session's name takes 1 to %d characters.", maxNameLength))
+	}
+	return name
+}
+
+// Switch makes the named session the person's current one, starting it if it is new.
+func (s *Store) Switch(name string) (session Session, err error) {
+	err = s.write(func(w *work) { session = w.choose(w.checkName(name)) })
+	return session, err
+}
+
+// Rename gives a session another name.
+func (s *Store) Rename(id int64, name string) error {
+	return s.write(func(w *work) {
+		name := w.checkName(name)
+		if other, taken := w.named(name); taken && other.ID != id {
+			w.fail(wire.Fail(wire.Schema, "There is already a session named %q. Choose another name.", other.Name))
+		}
+		w.exec(`UPDATE sessions SET name = ? WHERE id = ?`, name, id)
+	})
+}
+
+// Current is the person's session. Its ID is zero until something is kept in it.
+func (s *Store) Current() (Session, error) {
+	return read(s, func(w *work) Session {
+		session := Session{Name: FirstSession}
+		w.row(session.fields(), `SELECT `+sessionColumns+` FROM sessions s WHERE id = (`+currentSession+`)`)
+		return session
+	})
+}
+
+// Named finds a session by its name, or an agent's by its host's id.
+func (s *Store) Named(name string) (Session, error) {
+	return read(s, func(w *work) Session {
+		session, found := w.named(clean.Line(name))
+		if !found {
+			w.fail(wire.Fail(wire.Schema, "There is no session named %q. See them with: forage library list", name))
+		}
+		return session
+	})
+}
+
+// Everything is the limit that leaves nothing out.
+const Everything = -1
+
+// Sessions lists sessions, the most recently active first.
+func (s *Store) Sessions(limit int) ([]Session, error) {
+	return read(s, func(w *work) []Session {
+		return list(w, (*Session).fields, `SELECT `+sessionColumns+` FROM sessions s ORDER BY active_at DESC LIMIT ?`, limit)
+	})
+}
+
+// Timeline lists a session's entries, or with session zero everyone's, newest first.
+func (s *Store) Timeline(session int64, limit int) ([]Entry, error) {
+	return read(s, func(w *work) []Entry { return w.timeline(session, limit) })
+}
+
+func (w *work) timeline(session int64, limit int) []Entry {
+	if session == 0 {
+		return list(w, (*Entry).fields, selectEntries+`ORDER BY e.at DESC LIMIT ?`, limit)
+	}
+	return list(w, (*Entry).fields, selectEntries+`WHERE e.session = ? ORDER BY e.at DESC LIMIT ?`, session, limit)
+}
+
+// Recent lists the person's latest queries (Search) or questions (Answer), newest first, each once.
+func (s *Store) Recent(kind Kind) (titles []string) {
+	all, _ := read(s, func(w *work) []string {
+		return list(w, itself[string], `SELECT i.title FROM entries e CROSS JOIN sessions s ON s.id = e.session CROSS JOIN items i ON i.id = e.item
+			WHERE s.agent IS NULL AND i.kind = ? ORDER BY e.at DESC LIMIT 200`, string(kind))
+	})
+	for _, title := range all {
+		if !slices.Contains(titles, title) {
+			titles = append(titles, title)
+		}
+	}
+	return titles
+}
+
+// SetPlace notes where the person is reading, for their session to resume there. A page that is not kept leaves no trace.
+func (s *Store) SetPlace(url string, offset int) error {
+	return s.write(func(w *work) {
+		session := w.sessionOf(Who{})
+		if page := w.lastSeen(session, url); page.ID != 0 {
+			w.exec(`UPDATE sessions SET place = ?, place_position = ? WHERE id = ?`, page.ID, offset, session)
+		}
+	})
+}
+
+// lastSeen is the copy of a page that a session read last, or else the newest, without its Body.
+func (w *work) lastSeen(session int64, url string) (seen Item) {
+	latest := int64(-1)
+	for _, page := range w.copies(Page, providers.URLKey(url)) {
+		if at := w.number(`SELECT max(at) FROM entries WHERE item = ? AND session = ?`, page.ID, session); at > latest {
+			seen, latest = page, at
+		}
+	}
+	return seen
+}
+
+// Label is what to call an item in a list.
+func (i Item) Label() string { return clean.Line(cmp.Or(i.Title, i.URL, i.Note)) }
