@@ -36,8 +36,14 @@ func article(root, body *html.Node, f facts) *html.Node {
 
 // losesReference reports that trimming dropped code or definitions, the sign of documentation from an unknown generator.
 func losesReference(region, trimmed *html.Node) bool {
-	lost := func(name atom.Atom) int { return len(findAll(region, tag(name))) - len(findAll(trimmed, tag(name))) }
-	return lost(atom.Pre) > 0 || lost(atom.Dt) >= 10
+	blocks := func(root *html.Node) int { return len(findAll(root, tag(atom.Pre))) }
+	defined := func(root *html.Node) (prose int) {
+		for _, definition := range findAll(root, tag(atom.Dd)) {
+			prose += measure(definition)[definition].prose
+		}
+		return prose
+	}
+	return blocks(region) > blocks(trimmed) || defined(region)-defined(trimmed) > shortProse
 }
 
 // unwrapQuotes takes each quotation, code block and table out of wrappers that hold nothing else.

@@ -43,31 +43,44 @@ func entriesOf(parent *html.Node, sizes amounts) map[*html.Node]bool {
 	groups := map[string][]*html.Node{}
 	for n := range parent.ChildNodes() {
 		if sizes[n].text > 0 && isBlock(n) && n.DataAtom != atom.P {
-			class, _, _ := strings.Cut(strings.TrimSpace(attr(n, "class")), " ")
-			kind := n.Data + "." + strings.TrimRight(class, "0123456789")
-			groups[kind] = append(groups[kind], n)
+			groups[kindOf(n)] = append(groups[kindOf(n)], n)
 		}
 	}
 	entries := map[*html.Node]bool{}
 	for _, group := range groups {
-		if len(group) < 2 {
-			continue
-		}
-		marked, withProse := 0, 0
-		for _, n := range group {
-			if find(n, marksEntry) != nil {
-				marked++
-				withProse += min(sizes[n].prose, 1)
-			}
-		}
-		// Rows of a page's layout are alike too, but the prose is all in one of them.
-		if withProse >= 2 && marked*4 >= len(group)*3 {
+		if len(group) > 1 && areEntries(group, sizes) {
 			for _, n := range group {
 				entries[n] = true
 			}
 		}
 	}
 	return entries
+}
+
+// areEntries rules out the rows of a page's layout, which are alike outside but not inside,
+// and an article followed by others, which has the page's one title and most of its prose.
+func areEntries(group []*html.Node, sizes amounts) bool {
+	marks, total := map[string]int{}, 0
+	for _, n := range group {
+		total += sizes[n].prose
+	}
+	commonest := 0
+	for _, n := range group {
+		if sizes[n].prose == total || sizes[n].prose*2 > total && find(n, tag(atom.H1)) != nil {
+			return false
+		}
+		if mark := find(n, marksEntry); mark != nil {
+			marks[kindOf(mark)]++
+			commonest = max(commonest, marks[kindOf(mark)])
+		}
+	}
+	return commonest >= 2 && commonest*3 >= len(group)*2
+}
+
+// kindOf is the same for elements made from one template. Later classes tell states, such as "odd" or "accepted".
+func kindOf(n *html.Node) string {
+	class, _, _ := strings.Cut(strings.TrimSpace(attr(n, "class")), " ")
+	return n.Data + "." + strings.TrimRight(class, "0123456789")
 }
 
 func marksEntry(n *html.Node) bool {
