@@ -37,21 +37,25 @@ func Outline(text string) (headings []Heading) {
 }
 
 func headingOf(block Block) Heading {
-	title := strings.TrimSpace(block.Text)
-	level := 2
-	if end := strings.LastIndexByte(title, '\n'); end >= 0 {
-		if strings.HasSuffix(title, "=") {
-			level = 1
-		}
-		title = title[:end]
-	} else if level = max(hashes(title), 1); strings.HasPrefix(title, "#") {
+	level, title := SplitHeading(block.Text)
+	title = withoutMarkup(title[:min(len(title), maxTitle)])
+	return Heading{Level: level, Title: clean.Line(strings.TrimRight(title, " ¶")), Offset: block.Offset}
+}
+
+// SplitHeading gives the level of a Header block, and its Markdown without the hashes or underline.
+func SplitHeading(block string) (level int, title string) {
+	title = strings.TrimSpace(block)
+	if level = hashes(title); level > 0 {
 		title = title[level:]
 		if bare := strings.TrimRight(title, "#"); bare == "" || spaceAt(bare, len(bare)-1) {
 			title = bare
 		}
+		return level, title
 	}
-	title = withoutMarkup(title[:min(len(title), maxTitle)])
-	return Heading{Level: level, Title: clean.Line(strings.TrimRight(title, " ¶")), Offset: block.Offset}
+	if strings.HasSuffix(title, "=") {
+		return 1, strings.TrimRight(title, "=")
+	}
+	return 2, strings.TrimRight(title, "-")
 }
 
 // withoutMarkup gives the words of inline Markdown. What looks like a tag stays, as in Vec<String>,

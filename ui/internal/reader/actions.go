@@ -1,0 +1,109 @@
+package reader
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/natefinch/atomic"
+
+	"forage/providers/clean"
+	"forage/ui/internal/pane"
+)
+
+// address is the chosen link's, else the document's.
+func (m *Model) address() string {
+	if link, found := m.chosen(); found {
+		return m.doc().resolve(link.Target)
+	}
+	return m.doc().URL
+}
+
+func (m *Model) copyChoice() tea.Cmd {
+	switch {
+	case m.mode == selecting:
+		text, _ := m.passageText()
+		m.mode = reading
+		return Copy(text, "the passage")
+	case m.link.chosen:
+		return Copy(m.address(), "the link")
+	case isWeb(m.doc().URL):
+		return Copy(m.address(), "the page's address")
+	}
+	return Copy(m.doc().Markdown, "the whole text")
+}
+
+func (m *Model) pin(withNote bool) tea.Cmd {
+	doc := m.doc()
+	pin := pane.PinMsg{Kind: "page", URL: doc.URL, Title: doc.Title, WithNote: withNote}
+	switch {
+	case m.mode == selecting:
+		pin.Kind, m.mode = "passage", reading
+		pin.Text, pin.Offset = m.passageText()
+	case !isWeb(doc.URL):
+		pin.Kind, pin.Text = "answer", clean.Text(doc.Markdown)
+	}
+	return pane.Send(pin)
+}
+
+func (m *Model) askToSave() tea.Cmd {
+	doc := *m.doc()
+	return pane.Send(pane.PromptMsg{Label: "Save as", Value: doc.slug() + ".md", Submit: func(typed string) tea.Cmd {
+		return func() tea.Msg { return save(doc, typed) }
+	}})
+}
+
+// save writes the document to a new file, and asks before it replaces one.
+func save(doc Document, typed string) tea.Msg {
+	path, err := savePath(doc, typed)
+	if err != nil {
+		return saved(path, err)
+	}
+	text := strings.TrimRight(clean.Text(doc.Markdown), "\n") + "\n"
+	if isWeb(doc.URL) {
+		text += "\nSource: <" + clean.Line(doc.URL) + ">\n"
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if errors.Is(err, fs.ErrExist) {
+		return pane.ConfirmMsg{Question: clean.Line(filepath.Base(path)) + " exists. Replace it?", Yes: func() tea.Cmd {
+			return func() tea.Msg { return saved(path, atomic.WriteFile(path, strings.NewReader(text))) }
+		}}
+	}
+	if err == nil {
+		_, err = file.WriteString(text)
+		if err = errors.Join(err, file.Close()); err != nil {
+			_ = os.Remove(path)
+		}
+	}
+	return saved(path, err)
+}
+
+// savePath reads a path as a shell would. A folder, or nothing, gets the suggested name.
+func savePath(doc Document, typed string) (string, error) {
+	path := strings.Trim(strings.TrimSpace(typed), `"'`)
+	if path == "~" || strings.HasPrefix(filepath.ToSlash(path), "~/") {
+		home, err := os.UserHomeDir()
+		if err != nil {
+			return path, err
+		}
+		path = home + path[1:]
+	}
+	if info, err := os.Stat(path); path == "" || os.IsPathSeparator(path[len(path)-1]) || err == nil && info.IsDir() {
+		path = filepath.Join(path, doc.slug()+".md")
+	}
+	return filepath.Abs(path)
+}
+
+func saved(path string, err error) pane.NoticeMsg {
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		err = failure.Err
+	}
+	if err != nil {
+		return pane.Failure(fmt.Errorf("Not saved: %w. Press s to try another path than %s", err, clean.Line(path)))
+	}
+	return pane.NoticeMsg{Text: "Saved " + clean.Line(path)}
+}

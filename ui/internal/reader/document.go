@@ -1,0 +1,99 @@
+package reader
+
+import (
+	"net/url"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"forage/engine/page"
+	"forage/providers"
+)
+
+// Document is a text to read. Offsets are bytes into its Markdown.
+type Document struct {
+	// URL resolves relative links. A document without a web address is pinned as an answer.
+	URL, Title, Markdown string
+	// Anchors gives the offset of each fragment that the page defines.
+	Anchors map[string]int
+	// Data is the host's own.
+	Data any
+}
+
+// OffsetOf finds a URL's fragment among the anchors, else the headings. It gives 0 for an unknown one.
+func (d Document) OffsetOf(fragment string) int {
+	offset, _ := d.locate(fragment)
+	return offset
+}
+
+func (d Document) locate(written string) (offset int, found bool) {
+	written = strings.TrimPrefix(written, "#")
+	fragment, err := url.PathUnescape(written)
+	if err != nil {
+		fragment = written
+	}
+	if fragment == "" {
+		return 0, true
+	}
+	for _, name := range []string{written, fragment} {
+		if offset, found = d.Anchors[name]; found {
+			return offset, true
+		}
+	}
+	// Sites make slugs in many ways, which agree on the letters and digits. A repeat gains a number.
+	want, repeats := letters(strings.TrimPrefix(fragment, "user-content-")), map[string]int{}
+	for _, heading := range page.Outline(d.Markdown) {
+		name := letters(heading.Title)
+		if want != "" && (name == want || repeats[name] > 0 && name+strconv.Itoa(repeats[name]) == want) {
+			return heading.Offset, true
+		}
+		repeats[name]++
+	}
+	for _, attribute := range []string{` id="`, ` name="`} {
+		if offset = strings.Index(d.Markdown, attribute+fragment+`"`); offset >= 0 {
+			return offset, true
+		}
+	}
+	return 0, strings.EqualFold(fragment, "top")
+}
+
+func letters(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, text)
+}
+
+// resolve makes a link's target absolute, if the document has an address to do that with.
+func (d Document) resolve(target string) string {
+	if link, err := url.Parse(target); err == nil && !link.IsAbs() && isWeb(d.URL) {
+		base, _ := url.Parse(d.URL)
+		return base.ResolveReference(link).String()
+	}
+	return target
+}
+
+// holds reports whether an address is a place in this document, and gives its fragment.
+func (d Document) holds(address string) (fragment string, ok bool) {
+	before, fragment, found := strings.Cut(address, "#")
+	return fragment, found && (before == "" || providers.URLKey(address) == providers.URLKey(d.URL))
+}
+
+func isWeb(address string) bool {
+	u, err := url.Parse(address)
+	return err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Host != ""
+}
+
+// slug is a name for the document's file.
+func (d Document) slug() string {
+	const longest = 60
+	for _, name := range []string{d.Title, d.URL} {
+		words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+		if slug := []rune(strings.Join(words, "-")); len(slug) > 0 {
+			return strings.TrimSuffix(string(slug[:min(len(slug), longest)]), "-")
+		}
+	}
+	return "page"
+}

@@ -1,0 +1,189 @@
+package reader
+
+import (
+	"slices"
+	"sort"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"forage/ui/internal/pane"
+	"forage/ui/internal/reader/internal/typeset"
+)
+
+const (
+	// A text is parsed in slices that double in size, so the first screen waits only for a small one.
+	firstSlice, largestSlice = 2 << 10, 128 << 10
+	// reopened is how many pieces before a change are read again: a later line can make a paragraph
+	// a heading or a table, or join it to the one above.
+	reopened = 2
+	// maxStyled bounds the pieces that keep their rendering.
+	maxStyled = 4000
+)
+
+// index is a text as pieces. Commands parse and style them, one of each at a time, and only the
+// update loop changes the index. Its address stamps their replies.
+type index struct {
+	// source is the latest text, and parsed the one that the pieces come from.
+	source, parsed string
+	// stale says that they may differ, and whole that the pieces reach the end of parsed.
+	stale, whole bool
+	defined      typeset.Definitions
+	pieces       []*piece
+	// styled lists the pieces that hold a rendering, oldest first.
+	styled           []*piece
+	parsing, styling bool
+}
+
+// piece is a typeset piece with its cached rendering.
+type piece struct {
+	*typeset.Piece
+	look   typeset.Look
+	styled *typeset.Styled
+	width  int
+	rows   []typeset.Row
+}
+
+type parsedMsg struct {
+	index  *index
+	text   string
+	kept   int
+	pieces []*typeset.Piece
+	whole  bool
+}
+
+type styledMsg struct {
+	index   *index
+	look    typeset.Look
+	pieces  []*piece
+	styled  []*typeset.Styled
+	warning error
+}
+
+func newIndex(text string) *index {
+	return &index{source: text, parsed: text, defined: typeset.DefinitionsOf(text)}
+}
+
+// setSource reports whether the text changed.
+func (x *index) setSource(text string) bool {
+	changed := text != x.source
+	x.source, x.stale = text, x.stale || changed
+	return changed
+}
+
+func (x *index) complete() bool { return x.whole && !x.stale && !x.parsing }
+
+// at gives the piece that holds a source offset, else the next one, else len(pieces).
+func (x *index) at(offset int) int {
+	return sort.Search(len(x.pieces), func(i int) bool { return x.pieces[i].End > offset || x.pieces[i].Offset >= offset })
+}
+
+// work starts what is not under way already.
+func (x *index) work(look typeset.Look, missing []*piece, settled bool) tea.Cmd {
+	var style, parse tea.Cmd
+	if len(missing) > 0 && !x.styling {
+		x.styling, style = true, x.style(look, missing)
+	}
+	// A fast stream would otherwise replace its last piece each time before it could be shown.
+	if !x.parsing && (!x.whole || x.stale && (settled || !x.styling)) {
+		x.parsing, parse = true, x.parse()
+	}
+	return tea.Batch(style, parse)
+}
+
+func (x *index) parse() tea.Cmd {
+	msg := parsedMsg{index: x, text: x.source, kept: len(x.pieces), whole: true}
+	if x.stale {
+		same := strings.LastIndexByte(x.source[:sharedPrefix(x.parsed, x.source)], '\n') + 1
+		msg.kept, x.stale = max(x.at(same)-reopened, 0), false
+		if typeset.MayDefine(x.parsed[same:]) || typeset.MayDefine(x.source[same:]) {
+			msg.kept, x.defined = 0, typeset.DefinitionsOf(x.source)
+		}
+	}
+	var from typeset.Cursor
+	until, defined := firstSlice, x.defined
+	if msg.kept > 0 {
+		last := x.pieces[msg.kept-1]
+		from, until = last.Next, last.End+min(last.End, largestSlice)+firstSlice
+	}
+	if msg.kept < len(x.pieces) {
+		until = max(until, x.pieces[len(x.pieces)-1].End+firstSlice) // what was in view stays there
+	}
+	return func() tea.Msg {
+		for p := range typeset.Parse(msg.text, from, defined) {
+			if msg.pieces = append(msg.pieces, p); p.End >= until {
+				msg.whole = false
+				break
+			}
+		}
+		return msg
+	}
+}
+
+func sharedPrefix(a, b string) (n int) {
+	limit := min(len(a), len(b))
+	for step := limit; step > 0; step /= 2 {
+		for n+step <= limit && a[n:n+step] == b[n:n+step] {
+			n += step
+		}
+		if n == limit {
+			break
+		}
+	}
+	return n
+}
+
+// takeParsed gives the number of pieces that are as they were.
+func (x *index) takeParsed(msg parsedMsg) int {
+	kept, fresh := msg.kept, msg.pieces
+	for len(fresh) > 0 && kept < len(x.pieces) && x.pieces[kept].Same(fresh[0]) {
+		kept, fresh = kept+1, fresh[1:]
+	}
+	x.pieces = slices.Delete(x.pieces, kept, len(x.pieces))
+	for _, p := range fresh {
+		x.pieces = append(x.pieces, &piece{Piece: p})
+	}
+	x.parsed, x.whole, x.parsing = msg.text, msg.whole, false
+	return kept
+}
+
+func (x *index) style(look typeset.Look, pieces []*piece) tea.Cmd {
+	return func() tea.Msg {
+		msg := styledMsg{index: x, look: look, pieces: pieces}
+		for _, p := range pieces {
+			styled, warning := look.Style(p.Piece)
+			if msg.styled = append(msg.styled, styled); warning != nil {
+				msg.warning = warning
+			}
+		}
+		return msg
+	}
+}
+
+func (x *index) takeStyled(msg styledMsg) tea.Cmd {
+	x.styling = false
+	if len(x.styled) > maxStyled {
+		for _, p := range x.styled[:maxStyled/4] {
+			p.styled, p.rows = nil, nil
+		}
+		x.styled = slices.Delete(x.styled, 0, maxStyled/4)
+	}
+	for i, p := range msg.pieces {
+		p.look, p.styled, p.rows = msg.look, msg.styled[i], nil
+	}
+	x.styled = append(x.styled, msg.pieces...)
+	if msg.warning != nil {
+		return pane.Send(pane.Failure(msg.warning))
+	}
+	return nil
+}
+
+func (p *piece) ready(look typeset.Look) bool { return p.styled != nil && p.look == look }
+
+// layout gives the rows of a piece that is ready.
+func (p *piece) layout(width int) []typeset.Row {
+	if p.rows == nil || p.width != width {
+		p.rows, p.width = p.styled.Rows(width), width
+	}
+	return p.rows
+}

@@ -1,0 +1,218 @@
+package typeset
+
+import (
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/alecthomas/chroma/v2/lexers"
+	glamour "github.com/charmbracelet/glamour/ansi"
+	"github.com/muesli/termenv"
+	"github.com/yuin/goldmark/ast"
+	extast "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/renderer"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+
+	"forage/engine/page"
+)
+
+// Span is text in one style.
+type Span struct {
+	Text string
+	// Style is the escape sequences that start it.
+	Style string
+	// At is its position in the piece's Text, or -1 if it is not the page's own.
+	At int
+	// Link counts from 1 in the piece's Links.
+	Link int
+}
+
+// Styled is a piece that glamour has rendered, not yet wrapped.
+type Styled struct {
+	piece *Piece
+	*furniture
+	cells [][][]Span
+}
+
+// A piece's text holds no control characters, so these are free to mark each run on its way through
+// glamour, and to stand in for the characters that glamour would decode again.
+const runStart, runEnd = "\x01", "\x02"
+
+var (
+	shield   = sync.OnceValue(func() *strings.Replacer { return strings.NewReplacer("&", "\x03", `\`, "\x04", "\n", "\x05") })
+	unshield = sync.OnceValue(func() *strings.Replacer { return strings.NewReplacer("\x03", "&", "\x04", `\`, "\x05", "\n") })
+)
+
+// languages spares chroma its slow search for a name that it does not know.
+var languages = sync.OnceValue(func() map[string]bool {
+	known := map[string]bool{}
+	for _, name := range lexers.Names(true) {
+		known[strings.ToLower(name)] = true
+	}
+	return known
+})
+
+type styler struct {
+	glamour   renderer.Renderer
+	furniture *furniture
+	plain     bool
+}
+
+// newStyler sets glamour up without margins or wrapping. Its own wrapping is quadratic in the length
+// of a word, leaves Chinese unwrapped and cuts the cells of tables short.
+func newStyler(look Look, config glamour.StyleConfig) *styler {
+	for _, block := range []*glamour.StyleBlock{&config.Document, &config.Paragraph, &config.Heading, &config.CodeBlock.StyleBlock} {
+		block.Indent, block.Margin, block.BlockPrefix, block.BlockSuffix = nil, nil, "", ""
+	}
+	formatter := map[termenv.Profile]string{termenv.TrueColor: "terminal16m", termenv.ANSI: "terminal16"}[look.profile]
+	nodes := glamour.NewRenderer(glamour.Options{Styles: config, ColorProfile: look.profile, ChromaFormatter: formatter})
+	return &styler{
+		glamour:   renderer.NewRenderer(renderer.WithNodeRenderers(util.Prioritized(nodes, 0))),
+		furniture: look.furniture(config),
+		plain:     look.profile == termenv.Ascii,
+	}
+}
+
+func (s *styler) style(p *Piece) *Styled {
+	styled := &Styled{piece: p, furniture: s.furniture}
+	if p.kind == page.Fenced {
+		styled.cells = [][][]Span{{s.code(p)}}
+	}
+	for _, row := range p.cells {
+		cells := make([][]Span, len(row))
+		for i, runs := range row {
+			if len(runs) > 0 {
+				cells[i] = s.prose(p, runs)
+			}
+		}
+		styled.cells = append(styled.cells, cells)
+	}
+	return styled
+}
+
+// render gives glamour's output for one block. It is empty if a style file's template fails.
+func (s *styler) render(block ast.Node, source []byte) []Span {
+	var out strings.Builder
+	if err := s.glamour.Render(&out, source, within(ast.NewDocument(), block)); err != nil {
+		return nil
+	}
+	var spans []Span
+	style := ""
+	for rest := out.String(); rest != ""; {
+		words, after, _ := strings.Cut(rest, termenv.CSI)
+		if words != "" {
+			spans = append(spans, Span{Text: words, Style: style, At: -1})
+		}
+		var parameters string
+		if parameters, rest, _ = strings.Cut(after, "m"); parameters == termenv.ResetSeq {
+			style = ""
+		} else if !s.plain && parameters != "" {
+			style += termenv.CSI + parameters + "m"
+		}
+	}
+	return spans
+}
+
+func within(parent, child ast.Node) ast.Node {
+	parent.AppendChild(parent, child)
+	return parent
+}
+
+func (s *styler) code(p *Piece) []Span {
+	whole := []Span{{Text: p.Text}}
+	if s.plain || !languages()[p.lead] {
+		return whole
+	}
+	source := []byte(p.lead + p.Text + "\n")
+	block := ast.NewFencedCodeBlock(ast.NewTextSegment(text.NewSegment(0, len(p.lead))))
+	block.Lines().Append(text.NewSegment(len(p.lead), len(source)))
+	var spans []Span
+	at := 0
+	for i, span := range s.render(block, source) {
+		if i == 0 {
+			span.Text = strings.TrimPrefix(span.Text, "\n")
+		}
+		if span.Text = span.Text[:min(len(span.Text), len(p.Text)-at)]; !strings.HasPrefix(p.Text[at:], span.Text) {
+			return whole
+		}
+		span.At, at = at, at+len(span.Text)
+		spans = append(spans, span)
+	}
+	if at < len(p.Text) {
+		return whole // a lexer dropped some of it
+	}
+	return spans
+}
+
+func (s *styler) prose(p *Piece, runs cell) []Span {
+	var block ast.Node = ast.NewParagraph()
+	if p.Level > 0 {
+		block = ast.NewHeading(p.Level)
+	}
+	var source []byte
+	// sent has a span for each run, then each link number, in the order that they come back.
+	var sent []Span
+	send := func(span Span, style marks, linked bool) {
+		start := len(source)
+		source = append(source, runStart+shield().Replace(span.Text)+runEnd...)
+		block.AppendChild(block, dress(ast.NewTextSegment(text.NewSegment(start, len(source))), style, linked))
+		sent = append(sent, span)
+	}
+	for i, r := range runs {
+		if p.Level > 0 && !s.plain {
+			r.marks &^= code // a heading keeps one colour
+		}
+		send(Span{Text: p.Text[r.at:r.end], At: r.at, Link: r.link}, r.marks, r.link > 0 && p.Level == 0)
+		if r.link > 0 && (i+1 == len(runs) || runs[i+1].link != r.link) && !p.Links[r.link-1].Footnote {
+			send(Span{Text: "[" + strconv.Itoa(p.Links[r.link-1].Number) + "]", At: -1, Link: r.link}, 0, false)
+		}
+	}
+
+	var spans []Span
+	next := 0
+	for _, out := range s.render(block, source) {
+		for rest := out.Text; rest != ""; {
+			added, after, found := strings.Cut(rest, runStart)
+			if added = strings.ReplaceAll(added, "\n", ""); added != "" {
+				spans = append(spans, Span{Text: added, Style: out.Style, At: -1})
+			}
+			if !found || next == len(sent) {
+				break
+			}
+			span := sent[next]
+			span.Text, rest, _ = strings.Cut(after, runEnd)
+			span.Text, span.Style = unshield().Replace(span.Text), out.Style
+			if span.At < 0 && p.Level != 1 {
+				span.Style = s.furniture.muted
+			}
+			spans = append(spans, span)
+			next++
+		}
+	}
+	if next < len(sent) {
+		return sent
+	}
+	return spans
+}
+
+// dress wraps words in the nodes for their style, in the order in which glamour combines them.
+func dress(node ast.Node, style marks, linked bool) ast.Node {
+	switch {
+	case style&code != 0 && !linked:
+		node = within(ast.NewCodeSpan(), node)
+	case style&struck != 0:
+		node = within(extast.NewStrikethrough(), node)
+	}
+	for _, weight := range []marks{emphasis, strong} {
+		if style&weight != 0 {
+			node = within(ast.NewEmphasis(int(weight)), node)
+		}
+	}
+	if linked {
+		link := ast.NewLink()
+		link.Destination = []byte("#") // glamour prints any other target
+		node = within(link, node)
+	}
+	return node
+}

@@ -1,0 +1,174 @@
+// Package typeset turns Markdown into terminal rows in three steps, each kept apart so that it can be
+// cached. Parse cuts the text into small pieces of clean words, a Look has glamour style one piece,
+// and Styled.Rows wraps that to a width.
+package typeset
+
+import (
+	"iter"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"forage/engine/page"
+	"forage/providers/clean"
+)
+
+// Piece is a paragraph, heading, table, rule or stretch of code, small enough to style at once.
+// It never changes, so any goroutine may read it.
+type Piece struct {
+	chunk
+	// Text is the words as they read. Positions in a piece are bytes into it.
+	Text string
+	// Folded is Text as Fold gives it.
+	Folded string
+	Links  []Link
+	// Level is that of a heading, else 0.
+	Level int
+	// Start and Next are where to resume parsing at this piece and after it.
+	Start, Next Cursor
+	// cells holds a table's rows. Prose is one cell, and code has none.
+	cells [][]cell
+}
+
+// Link is a link in a piece.
+type Link struct {
+	// Target is as the page wrote it, so it may be relative.
+	Target  string
+	Number  int
+	At, End int
+	// Footnote says that the label is a number in brackets, which then serves as the link's own.
+	Footnote bool
+}
+
+// Cursor is a place between two pieces. The zero value is the start of a text.
+type Cursor struct {
+	block, skip int
+	before      siblings
+	links       int
+	begun       bool
+}
+
+// Parse yields the pieces of text from a cursor on. Those that would show nothing are left out.
+func Parse(text string, from Cursor, defined Definitions) iter.Seq[*Piece] {
+	return func(yield func(*Piece) bool) {
+		at := from
+		for block := range page.Blocks(text[from.block:]) {
+			block.Offset += from.block
+			at.block = block.Offset
+			after, seen := at.before, 0
+			more := split(block, &after, 0, func(c chunk) bool {
+				if seen++; seen <= at.skip {
+					return true
+				}
+				c.gap = c.gap && at.begun
+				p := &Piece{chunk: c, Start: at}
+				p.read(defined)
+				at.skip = seen
+				if p.Text == "" && c.kind != page.Rule && !c.opensItem() {
+					return true
+				}
+				at.links, at.begun = p.number(at.links), true
+				p.Next = at
+				return yield(p)
+			})
+			if !more {
+				return
+			}
+			at.before, at.skip = after, 0
+		}
+	}
+}
+
+// read fills in the piece from its Markdown. This is the only way in for the page's text.
+func (p *Piece) read(defined Definitions) {
+	source := clean.Text(p.source)
+	in := inline{defined: defined}
+	switch p.kind {
+	case page.Rule:
+	case page.Fenced:
+		in.text = []byte(expandTabs(source))
+	case page.Table:
+		header, _, _ := strings.Cut(p.lead, "\n")
+		p.cells = append(p.cells, in.row(clean.Text(header), strong))
+		for line := range strings.Lines(source) {
+			p.cells = append(p.cells, in.row(line, 0))
+		}
+	case page.Header:
+		p.Level, source = page.SplitHeading(source)
+		p.cells = [][]cell{{in.cell(source, 0)}}
+	default:
+		if !defined.Shown {
+			source = withoutDefinitions(source)
+		}
+		p.cells = [][]cell{{in.cell(source, 0)}}
+	}
+	p.Text, p.Links = string(in.text), in.links
+	p.Folded = Fold(p.Text)
+}
+
+// number counts the piece's links on from last, and gives the new last.
+func (p *Piece) number(last int) int {
+	for i := range p.Links {
+		if !p.Links[i].Footnote {
+			last++
+			p.Links[i].Number = last
+		}
+	}
+	return last
+}
+
+// IsCode reports whether the piece is code, which a blank line does not end.
+func (p *Piece) IsCode() bool { return p.kind == page.Fenced }
+
+// Same reports whether two pieces, from two versions of a text, look alike and are in one place.
+func (p *Piece) Same(other *Piece) bool {
+	return p.Start == other.Start && p.Offset == other.Offset && p.End == other.End && p.kind == other.kind &&
+		p.source == other.source && p.lead == other.lead && slices.Equal(p.nest, other.nest) && slices.Equal(p.Links, other.Links)
+}
+
+// OffsetAt estimates the source offset of a position in Text. PositionAt undoes it.
+func (p *Piece) OffsetAt(at int) int {
+	size, words := p.End-p.Offset, max(len(p.Text), 1)
+	return p.Offset + max(min((at*size+words-1)/words, size-1), 0)
+}
+
+// PositionAt estimates the position in Text of a source offset.
+func (p *Piece) PositionAt(offset int) int {
+	size := max(p.End-p.Offset, 1)
+	return max(min(offset-p.Offset, size), 0) * len(p.Text) / size
+}
+
+// Fold prepares text for matching: lower case, on one line, with every byte where it was.
+func Fold(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '\n' {
+			return ' '
+		}
+		if lower := unicode.ToLower(r); utf8.RuneLen(lower) == utf8.RuneLen(r) {
+			return lower
+		}
+		return r
+	}, text)
+}
+
+func expandTabs(code string) string {
+	if !strings.Contains(code, "\t") {
+		return code
+	}
+	var out strings.Builder
+	column := 0
+	for _, r := range code {
+		switch r {
+		case '\t':
+			out.WriteString("    "[column%4:])
+			column = 0
+			continue
+		case '\n':
+			column = -1
+		}
+		out.WriteRune(r)
+		column++
+	}
+	return out.String()
+}

@@ -1,0 +1,134 @@
+package typeset
+
+import (
+	"slices"
+	"strings"
+)
+
+const (
+	columnRule = " │ "
+	ruleWidth  = 3
+	// narrowest is the least that a column is squeezed to before the table becomes a list of records.
+	narrowest = 10
+)
+
+// tableRows draws a grid whose cells wrap, so nothing is cut off.
+func (s *Styled) tableRows(width int) (rows []Row) {
+	widths, squeezed := s.columnWidths(width)
+	if widths == nil {
+		return s.recordRows(width)
+	}
+	dashes := make([]string, len(widths))
+	for i, cells := range widths {
+		dashes[i] = strings.Repeat("─", cells)
+	}
+	rule := Row{drawn(strings.Join(dashes, "─┼─"), s.faint)}
+	_, divider, _ := strings.Cut(s.piece.lead, "\n")
+	aligns := strings.Split(strings.Trim(divider, " \t\r|"), "|")
+	for i, cells := range s.cells {
+		if i == 0 && isEmpty(cells) {
+			continue
+		}
+		if len(rows) > 0 && (i == 1 || squeezed) {
+			rows = append(rows, rule)
+		}
+		rows = append(rows, s.gridRows(cells, widths, aligns)...)
+	}
+	return rows
+}
+
+func isEmpty(cells [][]Span) bool {
+	return !slices.ContainsFunc(cells, func(cell []Span) bool { return len(cell) > 0 })
+}
+
+// columnWidths narrows the widest columns until the table fits. It gives nil if it cannot.
+func (s *Styled) columnWidths(width int) (widths []int, squeezed bool) {
+	for _, cells := range s.cells {
+		for i, cell := range cells {
+			if i == len(widths) {
+				widths = append(widths, 1)
+			}
+			for _, row := range wrap(cell, measure, false) {
+				widths[i] = max(widths[i], row.width())
+			}
+		}
+	}
+	for limit := measure; limit >= narrowest; limit-- {
+		total := ruleWidth * (len(widths) - 1)
+		for i := range widths {
+			squeezed = squeezed || widths[i] > limit
+			widths[i] = min(widths[i], limit)
+			total += widths[i]
+		}
+		if total <= width {
+			return widths, squeezed
+		}
+	}
+	return nil, false
+}
+
+// gridRows draws one row of the table.
+func (s *Styled) gridRows(cells [][]Span, widths []int, aligns []string) []Row {
+	wrapped, height := make([][]Row, len(widths)), 1
+	for i, cell := range cells {
+		wrapped[i] = wrap(cell, widths[i], false)
+		height = max(height, len(wrapped[i]))
+	}
+	rows := make([]Row, height)
+	for y := range rows {
+		for x, column := range wrapped {
+			var line Row
+			if y < len(column) {
+				line = column[y]
+			}
+			spare, left := widths[x]-line.width(), 0
+			if x < len(aligns) {
+				if align := strings.TrimSpace(aligns[x]); strings.HasSuffix(align, ":") {
+					if left = spare; align[0] == ':' {
+						left /= 2
+					}
+				}
+			}
+			rows[y] = append(append(rows[y], spaces(left)), line...)
+			if x < len(widths)-1 {
+				rows[y] = append(rows[y], spaces(spare-left), drawn(columnRule, s.faint))
+			}
+		}
+	}
+	return rows
+}
+
+// recordRows lists each row of a table that is too wide as lines of "header: value".
+func (s *Styled) recordRows(width int) (rows []Row) {
+	const longestLabel = 40
+	header := s.cells[0]
+	labels, used := make([]string, len(header)), make([]bool, len(header))
+	for i, cell := range header {
+		for _, span := range cell {
+			labels[i] += span.Text
+		}
+	}
+	rule := Row{drawn(strings.Repeat("─", min(width, 20)), s.faint)}
+	for _, cells := range s.cells[1:] {
+		if !isEmpty(cells) {
+			rows = append(rows, rule)
+		}
+		for i, cell := range cells {
+			if len(cell) == 0 {
+				continue
+			}
+			if i < len(labels) && labels[i] != "" && len(labels[i]) <= longestLabel {
+				cell, used[i] = slices.Concat([]Span{drawn(labels[i]+": ", s.muted)}, cell), true
+			}
+			rows = append(rows, wrap(cell, width, false)...)
+		}
+	}
+	// A header that labels nothing is still the page's text.
+	var unused []Row
+	for i, cell := range header {
+		if !used[i] && len(cell) > 0 {
+			unused = append(unused, wrap(cell, width, false)...)
+		}
+	}
+	return append(unused, rows...)
+}

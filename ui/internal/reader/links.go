@@ -1,0 +1,128 @@
+package reader
+
+import (
+	"fmt"
+	"strconv"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"forage/providers/clean"
+	"forage/ui/internal/pane"
+	"forage/ui/internal/reader/internal/typeset"
+	"forage/ui/internal/theme"
+)
+
+// chosenLink is the link that enter follows, known by where its label starts.
+type chosenLink struct {
+	spot
+	chosen bool
+	// passed is a link that was followed and come back from.
+	passed bool
+	// typed is the number being typed, which may be no link's.
+	typed string
+}
+
+func (m *Model) chosen() (typeset.Link, bool) {
+	if m.link.chosen && m.link.nth < len(m.index.pieces) {
+		for _, link := range m.index.pieces[m.link.nth].Links {
+			if link.At == m.link.at {
+				return link, true
+			}
+		}
+	}
+	return typeset.Link{}, false
+}
+
+// firstLink gives the first acceptable link met in going once round the document from a spot,
+// or backwards from just before it.
+func (m *Model) firstLink(from spot, direction int, accept func(typeset.Link) bool) (spot, bool) {
+	count := len(m.index.pieces)
+	for step := 0; count > 0 && step <= count; step++ {
+		nth := (from.nth + step*direction + 2*count) % count
+		links := m.index.pieces[nth].Links
+		for i := range links {
+			if direction < 0 {
+				i = len(links) - 1 - i
+			}
+			if ahead := (links[i].At >= from.at) == (direction > 0); (step > 0 || ahead) && accept(links[i]) {
+				return spot{nth, links[i].At}, true
+			}
+		}
+	}
+	return spot{}, false
+}
+
+// nextLink steps from the chosen link or the current match if that is in view, else from the view's edge.
+func (m *Model) nextLink(direction int) tea.Cmd {
+	from := m.frame.start()
+	switch {
+	case m.link.chosen && !m.frame.settled, (m.link.chosen || m.link.passed) && m.frame.shows(m.link.spot):
+		from = spot{m.link.nth, m.link.at + max(direction, 0)}
+	case m.find.found && m.frame.shows(m.find.match):
+		from = m.find.match
+		for _, link := range m.index.pieces[from.nth].Links {
+			if link.At <= from.at && from.at < link.End {
+				from.at = link.At
+			}
+		}
+	case direction < 0:
+		from = m.frame.end()
+	}
+	next, found := m.firstLink(from, direction, func(typeset.Link) bool { return true })
+	if !found {
+		return pane.Notice("This page has no links.")
+	}
+	m.link = chosenLink{spot: next, chosen: true}
+	m.bring(next)
+	return nil
+}
+
+// chooseNumber chooses the link with the number typed so far. The view stays, since more digits may come.
+func (m *Model) chooseNumber(typed string) {
+	const longest = 6
+	m.link = chosenLink{typed: typed[:min(len(typed), longest)]}
+	number, err := strconv.Atoi(m.link.typed)
+	if err != nil {
+		return
+	}
+	// A footnote can share its number with another link, and yields to it unless it alone is in view.
+	for _, footnote := range []bool{false, true} {
+		s, found := m.firstLink(m.frame.start(), 1, func(link typeset.Link) bool { return link.Number == number && link.Footnote == footnote })
+		if found && (!m.link.chosen || m.frame.shows(s) && !m.frame.shows(m.link.spot)) {
+			m.link.spot, m.link.chosen = s, true
+		}
+	}
+}
+
+func (m *Model) followLink() (tea.Cmd, Event) {
+	link, found := m.chosen()
+	switch {
+	case !found && m.link.typed != "":
+		m.link = chosenLink{}
+		return nil, nil
+	case !found:
+		return pane.Notice("Choose a link first: press tab, or type its number."), nil
+	}
+	m.link.typed = ""
+	target := m.doc().resolve(link.Target)
+	fragment, inside := m.doc().holds(target)
+	if !inside {
+		return nil, FollowEvent{URL: target}
+	}
+	offset, found := m.doc().locate(fragment)
+	if !found {
+		return pane.Notice("The text of this page has no #%s. Press o to see it in the browser.", fragment), nil
+	}
+	m.push(m.doc(), offset)
+	m.revealed = offset // near the end of a page the target cannot come to the top
+	return nil, nil
+}
+
+func (m *Model) linkStatus() string {
+	link, found := m.chosen()
+	if !found {
+		return theme.Bad.Render("No link "+m.link.typed) + hints(keys.clear)
+	}
+	return theme.Accent.Render(fmt.Sprintf("[%d] ", link.Number)) + theme.Link.Render(clean.Line(m.doc().resolve(link.Target))) +
+		hints(keys.follow, keys.copy, keys.browse)
+}

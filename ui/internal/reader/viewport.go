@@ -1,0 +1,280 @@
+package reader
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"forage/ui/internal/reader/internal/typeset"
+)
+
+// place is the top of a view, in terms that outlast a change of width or a new parse.
+type place struct {
+	// offset picks the piece, and at the row by a position in the piece's text.
+	offset, at int
+	// down is how many rows further on the view starts.
+	down int
+}
+
+// estimated, as a position, stands for the one that is nearest to the offset.
+const estimated = -1
+
+var theEnd = place{offset: math.MaxInt, at: estimated}
+
+// spot is a position in the text of the index's nth piece.
+type spot struct{ nth, at int }
+
+// frame is the rows on screen.
+type frame struct {
+	lines []line
+	top   place
+	// settled says that it shows the goal.
+	settled, atEnd bool
+}
+
+type line struct {
+	nth   int
+	piece *piece
+	row   typeset.Row
+	gap   bool
+}
+
+func (f *frame) first() int {
+	if len(f.lines) == 0 {
+		return 0
+	}
+	return f.lines[0].nth
+}
+
+// start is the first spot in view.
+func (f *frame) start() spot { return spot{f.first(), max(f.top.at, 0)} }
+
+// end is the spot just past the last one in view.
+func (f *frame) end() (s spot) {
+	for _, l := range f.lines {
+		for _, span := range l.row {
+			if span.At >= 0 {
+				s = spot{l.nth, span.At + len(span.Text)}
+			}
+		}
+	}
+	return s
+}
+
+func (f *frame) shows(s spot) bool {
+	return slices.ContainsFunc(f.lines, func(l line) bool { return l.nth == s.nth && l.row.Holds(s.at) })
+}
+
+// gutter is the column in which a passage is marked.
+func (m *Model) gutter() int { return min(m.width/12, 1) }
+
+// here is the place that scrolling starts from.
+func (m *Model) here() place {
+	if m.frame.settled {
+		return m.frame.top
+	}
+	return m.goal
+}
+
+func (m *Model) scroll(rows int) {
+	if rows > 0 && m.frame.settled && m.frame.atEnd {
+		m.toldEnd = false
+		if m.following {
+			m.goal = theEnd
+		}
+		return
+	}
+	m.goal = m.here()
+	m.goal.down += rows
+	m.frame.settled = false
+}
+
+func (m *Model) goTo(goal place) { m.goal, m.frame.settled = goal, false }
+
+// bring scrolls to a spot, unless it is in view.
+func (m *Model) bring(s spot) {
+	if !m.frame.settled || !m.frame.shows(s) {
+		m.goTo(place{offset: m.index.pieces[s.nth].Offset, at: s.at, down: -m.height / 3})
+	}
+}
+
+// walker moves over rows. It stops at a piece that is not yet parsed or styled.
+type walker struct {
+	*Model
+	nth, row int
+	// blocked is the direction in which it met such a piece, or 0.
+	blocked int
+}
+
+func (w *walker) rows() []typeset.Row { return w.index.pieces[w.nth].layout(w.width - w.gutter()) }
+
+// enter moves to a piece, and reports whether it could.
+func (w *walker) enter(nth, direction int) bool {
+	switch pieces := w.index.pieces; {
+	case nth < 0 || nth >= len(pieces) && w.index.whole:
+		return false
+	case nth >= len(pieces) || !pieces[nth].ready(w.look):
+		w.nth, w.blocked = nth, direction
+		return false
+	}
+	w.nth = nth
+	return true
+}
+
+// move goes down by some rows, or up, as far as the text reaches.
+func (w *walker) move(rows int) {
+	for w.row += rows; w.blocked == 0; {
+		switch height := len(w.rows()); {
+		case w.row < 0 && w.enter(w.nth-1, -1):
+			w.row += len(w.rows())
+		case w.row >= height && w.enter(w.nth+1, 1):
+			w.row -= height
+		default:
+			w.row = max(min(w.row, height-1), 0)
+			return
+		}
+	}
+}
+
+// seek goes to a place.
+func (w *walker) seek(goal place) {
+	nth := w.index.at(goal.offset)
+	if nth == len(w.index.pieces) && w.index.whole {
+		if w.enter(nth-1, -1) {
+			w.row = len(w.rows()) - 1
+			w.move(1 - w.height)
+			w.move(min(goal.down, 0))
+		}
+		return
+	}
+	if !w.enter(nth, 1) {
+		return
+	}
+	if goal.at == estimated {
+		goal.at = w.index.pieces[nth].PositionAt(goal.offset)
+	}
+	w.row = w.rowOf(goal.at)
+	w.move(goal.down)
+}
+
+func (w *walker) rowOf(at int) int {
+	rows := w.rows()
+	best := min(w.index.pieces[w.nth].Gap(), len(rows)-1)
+	for i, row := range rows {
+		if row.Holds(at) {
+			return i
+		}
+		if start := row.Start(); start >= 0 && start <= at {
+			best = i
+		}
+	}
+	return best
+}
+
+// fill gives the frame that starts at the walker's row.
+func (w *walker) fill() (f frame) {
+	top := w.index.pieces[w.nth]
+	at := 0
+	for _, row := range w.rows()[:w.row+1] {
+		if row.Start() >= 0 {
+			at = row.Start()
+		}
+	}
+	f.top = place{offset: top.Offset, at: at, down: w.row - w.rowOf(at)}
+	for row := w.row; ; row = 0 {
+		p, rows := w.index.pieces[w.nth], w.rows()
+		for ; row < len(rows) && len(f.lines) < w.height; row++ {
+			f.lines = append(f.lines, line{nth: w.nth, piece: p, row: rows[row], gap: row < p.Gap()})
+		}
+		f.atEnd = w.index.whole && w.nth == len(w.index.pieces)-1 && row == len(rows)
+		if len(f.lines) == w.height || !w.enter(w.nth+1, 1) {
+			return f
+		}
+	}
+}
+
+// settle shows the goal if it can. It gives the pieces to style next: those that the goal waits for,
+// else those a little way above and below it.
+func (m *Model) settle() []*piece {
+	m.frame.settled = false
+	if m.width == 0 || m.height == 0 {
+		return nil
+	}
+	if len(m.index.pieces) == 0 && m.index.whole {
+		m.frame = frame{settled: true, atEnd: true}
+		return nil
+	}
+	w := walker{Model: m}
+	var next frame
+	for _, goal := range []place{m.goal, theEnd} { // a view that would run past the end shows the end
+		if w.seek(goal); w.blocked == 0 {
+			next = w.fill()
+		}
+		if w.blocked != 0 {
+			return m.unstyled(w.nth, w.blocked, m.height-len(next.lines)*max(w.blocked, 0))
+		}
+		if len(next.lines) == m.height {
+			break
+		}
+	}
+	if m.following && next.atEnd && m.goal.down > 0 {
+		m.goal = theEnd
+	}
+	m.frame, m.frame.settled = next, true
+	below := m.unstyled(w.nth+1, 1, 2*m.height)
+	if len(below) > 0 {
+		return below
+	}
+	return m.unstyled(next.first()-1, -1, 2*m.height)
+}
+
+// unstyled lists the pieces that need styling among those that fill about so many rows from the nth.
+// The list is short, so that a jump elsewhere does not wait long behind it.
+func (m *Model) unstyled(nth, direction, rows int) (missing []*piece) {
+	const batch = 8 << 10
+	for size := 0; rows > 0 && size < batch && nth >= 0 && nth < len(m.index.pieces); nth += direction {
+		p := m.index.pieces[nth]
+		if !p.ready(m.look) {
+			missing, size = append(missing, p), size+len(p.Text)
+		}
+		rows -= 1 + p.Gap() + max(len(p.Text)/m.width, strings.Count(p.Text, "\n"))
+	}
+	return missing
+}
+
+// Offset is the source offset at the top of the view.
+func (m *Model) Offset() int {
+	if m.index == nil {
+		return 0
+	}
+	top := m.here()
+	if nth := m.index.at(top.offset); nth < len(m.index.pieces) && top.at != estimated {
+		return m.index.pieces[nth].OffsetAt(top.at)
+	}
+	return min(top.offset, len(m.index.source))
+}
+
+// Percent is how much of the document lies above the bottom of the view.
+func (m *Model) Percent() int {
+	switch {
+	case m.frame.atEnd:
+		return 100
+	case len(m.frame.lines) == 0:
+		return 0
+	}
+	return min(m.frame.bottom()*100/max(len(m.index.parsed), 1), 99)
+}
+
+// bottom is the source offset at the bottom of a frame that has lines.
+func (f *frame) bottom() int {
+	last := f.lines[len(f.lines)-1]
+	if end := f.end(); end.nth == last.nth {
+		return last.piece.OffsetAt(end.at)
+	}
+	return last.piece.Offset
+}
+
+// nearEnd reports whether about a screen of text, or less, is left below the view.
+func (m *Model) nearEnd() bool {
+	return m.frame.settled && (m.frame.atEnd || len(m.index.parsed)-m.frame.bottom() < m.width*m.height/2)
+}
