@@ -5,6 +5,7 @@ package engine
 import (
 	"errors"
 
+	"forage/engine/library"
 	"forage/providers/adapter"
 	"forage/providers/wire"
 	"forage/settings"
@@ -14,13 +15,14 @@ import (
 // nothing until a call needs it.
 type Engine struct {
 	adapters adapter.Loader
+	library  *library.Store
 }
 
 // New returns an engine. Close it before exiting.
-func New() *Engine { return &Engine{} }
+func New() *Engine { return &Engine{library: library.New(settings.DataDir())} }
 
-// Close finishes background work and releases what the engine holds.
-func (e *Engine) Close() {}
+// Close finishes background work and releases what the engine holds. The error says what was not saved.
+func (e *Engine) Close() error { return e.library.Close() }
 
 // Caller says who is asking. It comes from the face or the host, never from a tool's arguments.
 type Caller struct {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"forage/engine/library"
 	"forage/providers"
 	"forage/providers/wire"
 )
@@ -17,6 +18,10 @@ type FetchRequest struct {
 	Providers []string
 	// Fresh passes over stored copies, ours and the services'.
 	Fresh bool
+	// Find and Offset say which part the caller will show, for the timeline. With an Offset,
+	// an agent gets the very copy that it has been reading, so that the parts join.
+	Find   string
+	Offset int
 }
 
 // FetchReport is each provider's reading of a page so far.
@@ -38,6 +43,10 @@ func (e *Engine) Fetch(ctx context.Context, caller Caller, request FetchRequest,
 	if err != nil {
 		return FetchReport{}, err
 	}
+	shelf := e.shelf(caller, setup.Config)
+	if id, ok := library.ParseAddress(request.URL); ok {
+		return shelf.fetch(id)
+	}
 	url, err := wire.ParseURL(request.URL)
 	if err != nil {
 		return FetchReport{}, Invalid(err)
@@ -55,18 +64,19 @@ func (e *Engine) Fetch(ctx context.Context, caller Caller, request FetchRequest,
 	guard := &wire.Guard{Person: !caller.Agent, Allowed: setup.Config.AllowedHosts(), OnPrivate: func() { private.Store(true) }}
 	plan.skip = func(service Service) bool { return service.Hosted && private.Load() }
 
-	try := func(ctx context.Context, service Service, step func(string)) (outcome Outcome[providers.Page]) {
-		access, notes, err := setup.access(ctx, service)
-		if err == nil {
-			outcome.Value, err = service.Fetch(ctx, access, providers.Target{URL: url, Fresh: request.Fresh, Guard: guard, Progress: step})
-		}
-		outcome.Err, outcome.Notes = wire.AsError(err), slices.Concat(notes, outcome.Value.Notes)
-		return outcome
+	call := call[providers.Page]{
+		shelf: shelf, kind: library.Page, key: providers.URLKey(url.String()), fresh: request.Fresh, find: request.Find, offset: request.Offset,
+		ask: func(ctx context.Context, service Service, access providers.Access, step func(string)) (providers.Page, error) {
+			return service.Fetch(ctx, access, providers.Target{URL: url, Fresh: request.Fresh, Guard: guard, Progress: step})
+		},
+		pack:   func(page providers.Page) library.Item { return library.PageItem(url.String(), page) },
+		unpack: library.Item.Page,
 	}
-	report.Outcomes, err = run(ctx, plan, try, func(outcomes Outcomes[providers.Page]) {
+	report.Outcomes, err = call.run(ctx, setup, plan, func(outcomes Outcomes[providers.Page]) {
 		if report.Outcomes = outcomes; observe != nil {
 			observe(report)
 		}
 	})
+	report.Warnings = append(report.Warnings, shelf.warnings()...)
 	return report, err
 }

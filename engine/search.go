@@ -3,10 +3,12 @@ package engine
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"forage/engine/library"
 	"forage/providers"
 	"forage/providers/clean"
 	"forage/providers/wire"
@@ -58,20 +60,35 @@ func (e *Engine) Search(ctx context.Context, caller Caller, request SearchReques
 	if err != nil {
 		return report, err
 	}
-	try := func(ctx context.Context, service Service, _ func(string)) (outcome Outcome[providers.Results]) {
-		access, notes, err := setup.access(ctx, service)
-		if err == nil {
-			outcome.Value, err = service.Search(ctx, access, query)
-		}
-		outcome.Err, outcome.Notes = wire.AsError(err), slices.Concat(notes, outcome.Value.Notes)
-		return outcome
-	}
-	report.Outcomes, err = run(ctx, plan, try, func(outcomes Outcomes[providers.Results]) {
+	shelf := e.shelf(caller, setup.Config)
+	call := searchCall(shelf, query)
+	call.fresh = request.Fresh
+	report.Outcomes, err = call.run(ctx, setup, plan, func(outcomes Outcomes[providers.Results]) {
 		if report.Outcomes = outcomes; observe != nil {
 			observe(report)
 		}
 	})
+	report.Warnings = append(report.Warnings, shelf.warnings()...)
 	return report, err
+}
+
+func searchCall(shelf shelf, query providers.Query) call[providers.Results] {
+	key := fmt.Sprintf("%s\n%d %s %q %q", query.Text, query.Count, query.Recency, slices.Sorted(slices.Values(query.Include)), slices.Sorted(slices.Values(query.Exclude)))
+	return call[providers.Results]{
+		shelf: shelf, kind: library.Search, key: key,
+		ask: func(ctx context.Context, service Service, access providers.Access, _ func(string)) (providers.Results, error) {
+			if service.isLibrary() {
+				return shelf.search(query)
+			}
+			return service.Search(ctx, access, query)
+		},
+		pack: func(results providers.Results) library.Item {
+			return library.Item{Kind: library.Search, Key: key, Title: query.Text, Body: library.Body{Results: results.Hits, Notes: results.Notes}}
+		},
+		unpack: func(item library.Item) providers.Results {
+			return providers.Results{Hits: item.Results, Notes: item.Notes}
+		},
+	}
 }
 
 func (r SearchRequest) query(config settings.Config) (providers.Query, error) {

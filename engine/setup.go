@@ -64,7 +64,7 @@ func (e *Engine) Setup() (Setup, error) {
 	if err != nil {
 		err = Invalid(err)
 	}
-	catalog := providers.Catalog()
+	catalog := append(providers.Catalog(), libraryProvider)
 	custom, warnings := e.adapters.Load(settings.AdapterDir())
 	setup := Setup{Config: config, Warnings: slices.Clone(warnings)}
 	for _, provider := range custom {

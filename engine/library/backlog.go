@@ -39,6 +39,9 @@ type record struct {
 // Record adds an entry to who's timeline, and keeps its item. It returns at once: Recall sees the
 // item straight away, and other processes within moments. A failure shows in Warning.
 func (s *Store) Record(who Who, entry Entry) {
+	if !who.Agent && s.switched.Load() {
+		who.Session = ""
+	}
 	entry.At = time.Now()
 	if entry.Item.StoredAt.IsZero() {
 		entry.Item.StoredAt = entry.At
@@ -162,12 +165,12 @@ func (s *Store) Flush() error {
 	return s.explain(failure)
 }
 
-// Warning says why the library is not working, or is empty. With wait, it gives this process's
-// first write a moment to finish, so that a process which makes only one call still hears.
-func (s *Store) Warning(wait bool) string {
+// Warning says why the library is not working, or is empty. It gives a process's first write,
+// if small, a moment to finish, so that a process which makes only one call still hears.
+func (s *Store) Warning() string {
 	b := &s.backlog
 	b.Lock()
-	if wait && !b.tried {
+	if !b.tried && b.bytes < maxBatch/4 {
 		b.Unlock()
 		s.settle()
 		b.Lock()

@@ -78,8 +78,8 @@ func BenchmarkSearchCall(b *testing.B) {
 	}
 	for n := 0; b.Loop(); n++ {
 		query := fmt.Sprint("query ", n)
-		s.Recall(Search, query, anything)
-		s.Account("tavily", providers.Access{}).Reserve(b.Context())
+		s.Recall(Search, query, anyItem)
+		s.Account("tavily", "").Reserve(b.Context())
 		s.Record(agent, Entry{Item: Item{Kind: Search, Key: query, Title: query, Body: Body{Results: results}}})
 	}
 }

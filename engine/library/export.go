@@ -154,8 +154,7 @@ func (b *brief) cite(title, url, how string, at time.Time) string {
 	if number == 0 {
 		b.keys = append(b.keys, key)
 		number = len(b.keys)
-		address := strings.NewReplacer("<", "%3C", ">", "%3E", " ", "%20").Replace(url)
-		b.sources = append(b.sources, fmt.Sprintf("%d. %s (%s %s)", number, strings.TrimSpace(inline(title)+" <"+address+">"), how, at.Format(time.DateOnly)))
+		b.sources = append(b.sources, fmt.Sprintf("%d. %s (%s %s)", number, strings.TrimSpace(inline(title)+" "+bracketed(url)), how, at.Format(time.DateOnly)))
 	}
 	return fmt.Sprintf("[%d]", number)
 }
@@ -182,13 +181,38 @@ func (b *brief) pin(pin Item, quoteLength int) string {
 		heading += " " + b.cite(pin.Title, pin.URL, "pinned", pin.StoredAt)
 	}
 	if pin.Pinned != PinnedPage {
-		quote = Quote(clean.Cut(pin.Text, quoteLength))
+		quote = blockQuote(clean.Cut(pin.Text, quoteLength))
 	}
 	return paragraphs(heading, quote, b.citeResults(pin), noteLine(pin))
 }
 
-// Quote makes Markdown a block quote.
-func Quote(text string) string {
+// Markdown is an item as a page of its own.
+func (i Item) Markdown() string {
+	var results []string
+	for n, result := range i.Results {
+		results = append(results, fmt.Sprintf("%d. [%s](%s)", n+1, inline(cmp.Or(result.Title, result.URL)), bracketed(result.URL)))
+		if i.Kind == Search && result.Snippet != "" {
+			results[n] += "\n\n    " + inline(result.Snippet)
+		}
+	}
+	switch {
+	case i.Kind == Page, i.Pinned == PinnedPage && i.Text != "":
+		return i.Text
+	case i.Kind == Search:
+		return paragraphs("# "+inline(i.Title), cmp.Or(paragraphs(results...), "No results."))
+	case i.Pinned == PinnedNote:
+		return i.Note
+	case i.URL == "":
+		return paragraphs("# "+inline(i.Label()), noteLine(i), i.Text, section("Sources", strings.Join(results, "\n")))
+	}
+	return paragraphs("# ["+inline(i.Label())+"]("+bracketed(i.URL)+")", blockQuote(i.Text), noteLine(i))
+}
+
+func bracketed(url string) string {
+	return "<" + strings.NewReplacer("<", "%3C", ">", "%3E", " ", "%20").Replace(url) + ">"
+}
+
+func blockQuote(text string) string {
 	var lines []string
 	for line := range strings.Lines(strings.Trim(text, "\n")) {
 		lines = append(lines, strings.TrimRight("> "+line, " \n"))

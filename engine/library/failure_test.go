@@ -62,12 +62,12 @@ func TestUnusableFileWarnsAndIsLeftUntouched(t *testing.T) {
 			s := openIn(t, withOnePage(t))
 			c.spoil(t, filepath.Dir(s.path), s.path)
 			before := must(os.ReadFile(s.path))
-			if _, ok := s.Recall(Page, site("a"), anything); ok || !strings.Contains(s.Warning(false), c.want) {
+			if _, ok := s.Recall(Page, site("a"), anyItem); ok || !strings.Contains(s.Warning(), c.want) {
 				t.Error("no warning after a look-up")
 			}
 			s.Record(person, pageEntry("b", "B", "text"))
 			_, pinErr := s.Pin(Item{Pinned: PinnedNote, Note: "x"})
-			for _, said := range []any{s.Warning(true), pinErr, s.Clear()} {
+			for _, said := range []any{s.Warning(), pinErr, s.Clear()} {
 				if text := fmt.Sprint(said); !strings.Contains(text, c.want) || !strings.Contains(text, "library.db") {
 					t.Errorf("said %q", text)
 				}
@@ -93,8 +93,8 @@ func TestUnwritableLibraryWarnsAndStillServes(t *testing.T) {
 		}
 		s.Record(person, pageEntry("b", "B", prose(2, 9000)))
 		_ = s.Flush()
-		if _, ok := s.Recall(Page, site("a"), anything); !ok || !strings.Contains(s.Warning(false), want) {
-			t.Errorf("%s: recalled %v, warning %q", pragma, ok, s.Warning(false))
+		if _, ok := s.Recall(Page, site("a"), anyItem); !ok || !strings.Contains(s.Warning(), want) {
+			t.Errorf("%s: recalled %v, warning %q", pragma, ok, s.Warning())
 		}
 		checkIntegrity(t, s)
 	}
@@ -104,18 +104,18 @@ func TestLockedLibraryWarnsServesAndCatchesUp(t *testing.T) {
 	dir := withOnePage(t)
 	s, holder := openIn(t, dir), rawSQL(t, dir, `BEGIN IMMEDIATE`)
 	s.Record(person, pageEntry("b", "B", "text"))
-	for deadline := time.Now().Add(20 * time.Second); !strings.Contains(s.Warning(true), "locked"); pause() {
+	for deadline := time.Now().Add(20 * time.Second); !strings.Contains(s.Warning(), "locked"); pause() {
 		if time.Now().After(deadline) {
 			t.Fatal("no warning")
 		}
 	}
-	if _, ok := s.Recall(Page, site("a"), anything); !ok {
+	if _, ok := s.Recall(Page, site("a"), anyItem); !ok {
 		t.Error("the stored page was not served")
 	}
 	must(holder.Exec(`ROLLBACK`))
 	check(t, s.Flush())
-	if _, ok := beside(t, s).Recall(Page, site("b"), anything); !ok || s.Warning(false) != "" {
-		t.Errorf("written: %v, warning %q", ok, s.Warning(false))
+	if _, ok := beside(t, s).Recall(Page, site("b"), anyItem); !ok || s.Warning() != "" {
+		t.Errorf("written: %v, warning %q", ok, s.Warning())
 	}
 }
 

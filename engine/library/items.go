@@ -94,7 +94,7 @@ func (w *work) keep(item Item, now time.Time) int64 {
 	if item.digest == nil {
 		extra = w.encode(item.Body)
 		hash := sha256.New()
-		_ = json.NewEncoder(hash).Encode([]any{item.Pinned, item.Provider, item.URL, item.Title, item.Private, item.Offset})
+		_ = json.NewEncoder(hash).Encode([]any{item.Pinned, item.Provider, item.Origin, item.URL, item.Title, item.Private, item.Offset})
 		hash.Write(extra)
 		hash.Write([]byte(item.Text))
 		item.digest = hash.Sum(nil)[:16]
@@ -107,9 +107,9 @@ func (w *work) keep(item Item, now time.Time) int64 {
 		extra = w.encode(item.Body)
 	}
 	urlKey := item.urlKey()
-	item.ID = w.exec(`INSERT INTO items (kind, pinned, provider, key, url, url_key, title, note, private, source, position, digest, bytes, stored_at, used_at)
-		VALUES (?, ?, ?, ?, ?, nullif(?, ''), ?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?)`,
-		string(item.Kind), string(item.Pinned), item.Provider, item.Key, item.URL, urlKey, item.Title, item.Note, item.Private, item.Source, item.Offset,
+	item.ID = w.exec(`INSERT INTO items (kind, pinned, provider, origin, key, url, url_key, title, note, private, source, position, digest, bytes, stored_at, used_at)
+		VALUES (?, ?, ?, ?, ?, ?, nullif(?, ''), ?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?)`,
+		string(item.Kind), string(item.Pinned), item.Provider, item.Origin, item.Key, item.URL, urlKey, item.Title, item.Note, item.Private, item.Source, item.Offset,
 		item.digest, item.size(), item.StoredAt.UnixMicro(), now.UnixMicro())
 	w.exec(`INSERT INTO bodies (item, extra, text) VALUES (?, ?, ?)`, item.ID, string(extra), item.Text)
 	w.index(item)

@@ -3,21 +3,26 @@
 package library
 
 import (
+	"cmp"
 	"database/sql"
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"strconv"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"forage/providers"
+	"forage/providers/clean"
 )
 
 // Store is the library in one folder. It is safe for concurrent use, and touches the disk only when first needed.
 type Store struct {
 	path     string
 	maxBytes atomic.Int64
+	switched atomic.Bool
 	backlog  backlog
 	// writing makes this process's writers queue here, which is fairer than SQLite's polling.
 	writing sync.Mutex
@@ -80,6 +85,8 @@ type Item struct {
 	Kind     Kind
 	Pinned   PinKind
 	Provider string
+	// Origin tells apart what one provider's name has stood for: another instance, an edited adapter.
+	Origin string
 	// Key finds it again in Recall. For a page it is the providers.URLKey of the URL asked for.
 	Key string
 	URL string
@@ -112,9 +119,9 @@ type Body struct {
 	Payload json.RawMessage `json:"payload,omitempty"`
 }
 
-// PageItem is the Item for a page that provider gave for askedURL.
-func PageItem(provider, askedURL string, page providers.Page) Item {
-	return Item{Kind: Page, Provider: provider, Key: providers.URLKey(askedURL), URL: page.URL, Title: page.Title, Private: page.Private,
+// PageItem is the Item for the page that was given for askedURL.
+func PageItem(askedURL string, page providers.Page) Item {
+	return Item{Kind: Page, Key: providers.URLKey(askedURL), URL: page.URL, Title: page.Title, Private: page.Private,
 		Body: Body{Text: page.Text, ContentType: page.ContentType, Anchors: page.Anchors, Notes: page.Notes}}
 }
 
@@ -123,6 +130,21 @@ func (i Item) Page() providers.Page {
 	return providers.Page{URL: i.URL, Title: i.Title, ContentType: i.ContentType, Text: i.Text, Anchors: i.Anchors, Private: i.Private, Notes: i.Notes}
 }
 
+const addressPrefix = "forage://library/"
+
+// Address stands in for the URL of an item that has none, such as a note or an answer.
+func Address(id int64) string { return addressPrefix + strconv.FormatInt(id, 10) }
+
+// ParseAddress is the reverse of Address.
+func ParseAddress(address string) (id int64, ok bool) {
+	number, ok := strings.CutPrefix(strings.TrimSpace(address), addressPrefix)
+	id, err := strconv.ParseInt(number, 10, 64)
+	return id, ok && err == nil
+}
+
+// Label is what to call an item in a list.
+func (i Item) Label() string { return clean.Line(cmp.Or(i.Title, i.URL, i.Note)) }
+
 func (i Item) urlKey() string {
 	if i.URL == "" {
 		return ""
@@ -130,10 +152,11 @@ func (i Item) urlKey() string {
 	return providers.URLKey(i.URL)
 }
 
-// Who is the person, in their current session, or an agent.
+// Who is the person or an agent.
 type Who struct {
 	Agent bool
-	// Session is the host's id for the agent's session.
+	// Session is the host's id for an agent's session. For the person it names one to use in
+	// place of the current one, until this process calls Switch.
 	Session string
 }
 
@@ -149,10 +172,10 @@ type Entry struct {
 	Offset int
 }
 
-const itemColumns = `i.id, i.kind, i.pinned, i.provider, i.key, i.url, i.title, i.note, i.private, coalesce(i.source, 0), i.position, i.stored_at, i.digest`
+const itemColumns = `i.id, i.kind, i.pinned, i.provider, i.origin, i.key, i.url, i.title, i.note, i.private, coalesce(i.source, 0), i.position, i.stored_at, i.digest`
 
 func (i *Item) fields() []any {
-	return []any{&i.ID, (*string)(&i.Kind), (*string)(&i.Pinned), &i.Provider, &i.Key, &i.URL, &i.Title, &i.Note, &i.Private, &i.Source, &i.Offset, (*moment)(&i.StoredAt), &i.digest}
+	return []any{&i.ID, (*string)(&i.Kind), (*string)(&i.Pinned), &i.Provider, &i.Origin, &i.Key, &i.URL, &i.Title, &i.Note, &i.Private, &i.Source, &i.Offset, (*moment)(&i.StoredAt), &i.digest}
 }
 
 // moment reads a time as it is stored: microseconds since 1970.

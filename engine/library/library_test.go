@@ -48,10 +48,8 @@ func check(t testing.TB, err error) {
 func site(name string) string { return "https://example.org/" + name }
 
 func pageEntry(name, title, text string) Entry {
-	return Entry{Item: PageItem("direct", site(name), providers.Page{URL: site(name), Title: title, Text: text})}
+	return Entry{Item: PageItem(site(name), providers.Page{URL: site(name), Title: title, Text: text})}
 }
-
-func anything(Item) bool { return true }
 
 func found(s *Store, text string) (labels []string) {
 	for _, hit := range must(s.Find(Query{Text: text, Limit: 20, SnippetBytes: 100, Searches: true})) {
@@ -85,10 +83,12 @@ func TestNothingIsMadeUntilFirstUseAndThenItIsPrivate(t *testing.T) {
 func TestPageIsRecalledWholeBeforeAndAfterItIsWritten(t *testing.T) {
 	s := fresh(t)
 	page := providers.Page{URL: site("moved"), Title: "T", ContentType: "text/html", Text: "語 text", Anchors: map[string]int{"a": 4}, Private: "10.0.0.1", Notes: []string{"note"}}
-	s.Record(agent, Entry{Item: PageItem("jina", site("asked?utm_source=x"), page)})
+	item := PageItem(site("asked?utm_source=x"), page)
+	item.Provider = "jina"
+	s.Record(agent, Entry{Item: item})
 	for _, view := range []*Store{s, beside(t, s)} {
 		for _, key := range []string{site("asked"), site("moved")} {
-			if item, ok := view.Recall(Page, key, anything); !ok || !reflect.DeepEqual(item.Page(), page) || item.Provider != "jina" {
+			if item, ok := view.Recall(Page, key, anyItem); !ok || !reflect.DeepEqual(item.Page(), page) || item.Provider != "jina" {
 				t.Errorf("%s: got %+v", key, item)
 			}
 		}
@@ -114,7 +114,7 @@ func TestTimelineKeepsTheVeryTextThatWasSeen(t *testing.T) {
 	if want := []string{"false second wording", "true first wording"}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
-	if item, _ := s.Recall(Page, site("a"), anything); item.Text != "second wording" {
+	if item, _ := s.Recall(Page, site("a"), anyItem); item.Text != "second wording" {
 		t.Errorf("recalled %q", item.Text)
 	}
 	if got := found(s, "wording"); len(got) != 1 {
@@ -128,10 +128,10 @@ func TestUsingACachedCopyDoesNotMakeItYounger(t *testing.T) {
 	entry.Item.StoredAt = time.Now().Add(-time.Hour)
 	s.Record(person, entry)
 	check(t, s.Flush())
-	item, _ := s.Recall(Page, site("a"), anything)
+	item, _ := s.Recall(Page, site("a"), anyItem)
 	s.Record(agent, Entry{Item: item, Cached: true})
 	check(t, s.Flush())
-	if again, _ := s.Recall(Page, site("a"), anything); again.ID != item.ID || time.Since(again.StoredAt) < time.Hour {
+	if again, _ := s.Recall(Page, site("a"), anyItem); again.ID != item.ID || time.Since(again.StoredAt) < time.Hour {
 		t.Errorf("got %+v", again)
 	}
 }
@@ -252,7 +252,7 @@ func TestSizeBoundDropsOldestUnpinnedPages(t *testing.T) {
 	}
 	var kept []int
 	for i := range pages {
-		if _, ok := s.Recall(Page, site(fmt.Sprint(i)), anything); ok {
+		if _, ok := s.Recall(Page, site(fmt.Sprint(i)), anyItem); ok {
 			kept = append(kept, i)
 		}
 	}
@@ -284,7 +284,7 @@ func TestRevisionChangesOnlyWithWrites(t *testing.T) {
 }
 
 func TestLimitsAreSharedAndBelongToTheKey(t *testing.T) {
-	s, ctx, access := fresh(t), context.Background(), providers.Access{Key: "CANARY-77"}
+	s, ctx, access := fresh(t), context.Background(), "CANARY-77"
 	mine, theirs := s.Account("brave", access), beside(t, s).Account("brave", access)
 	if mine.Reserve(ctx) != 0 || theirs.Reserve(ctx) != 0 {
 		t.Error("paced before any refusal")
@@ -295,7 +295,7 @@ func TestLimitsAreSharedAndBelongToTheKey(t *testing.T) {
 		t.Errorf("slots at %v and %v", first, second)
 	}
 	mine.CoolDown(time.Hour)
-	renewed := s.Account("brave", providers.Access{Key: "new"})
+	renewed := s.Account("brave", "new")
 	if theirs.Cooling() < 59*time.Minute || renewed.Cooling() != 0 || renewed.Reserve(ctx) != 0 || onDisk(s, "CANARY") {
 		t.Errorf("cooling %v, with a new key %v", theirs.Cooling(), renewed.Cooling())
 	}

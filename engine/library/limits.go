@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"sync/atomic"
 	"time"
-
-	"forage/providers"
 )
 
 const (
@@ -26,10 +24,10 @@ type Account struct {
 	id    string
 }
 
-// Account gives the shared limits of a provider. Another key or address starts afresh.
-func (s *Store) Account(provider string, access providers.Access) Account {
+// Account gives the shared limits of a provider. Other credentials start afresh.
+func (s *Store) Account(provider, credentials string) Account {
 	// Three bytes tell a user's keys apart, and cannot confirm a guess at one.
-	sum := sha256.Sum256([]byte(access.Key + "\n" + access.BaseURL))
+	sum := sha256.Sum256([]byte(credentials))
 	return Account{s, fmt.Sprintf("%s %x", provider, sum[:3])}
 }
 

@@ -49,7 +49,7 @@ func (w *work) attach(pin *Item, session int64) {
 	if pin.URL == "" {
 		return
 	}
-	page := w.lastSeen(session, pin.URL)
+	page, _ := w.lastSeen(session, pin.URL, anyItem)
 	if pin.Source != 0 {
 		page, _ = w.head(pin.Source)
 	} else if pin.Pinned == PinnedPassage {

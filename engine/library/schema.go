@@ -29,6 +29,7 @@ CREATE TABLE items (
 	kind TEXT NOT NULL,
 	pinned TEXT NOT NULL,
 	provider TEXT NOT NULL,
+	origin TEXT NOT NULL,
 	key TEXT NOT NULL,
 	url TEXT NOT NULL,
 	url_key TEXT,

@@ -1,7 +1,6 @@
 package library
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -58,6 +57,11 @@ func (w *work) sessionOf(who Who) int64 {
 		}
 		return w.exec(`INSERT INTO sessions (agent, active_at) VALUES (?, ?)`, who.Session, now())
 	}
+	if name := clean.Cut(clean.Line(who.Session), maxNameLength); name != "" {
+		if session := w.start(name); !session.Agent {
+			return session.ID
+		}
+	}
 	if id := w.number(currentSession); id != 0 {
 		return id
 	}
@@ -83,13 +87,19 @@ func (w *work) named(name string) (session Session, found bool) {
 	return session, found
 }
 
-func (w *work) choose(name string) Session {
+// start gives the named session, making it if it is new.
+func (w *work) start(name string) Session {
 	session, found := w.named(name)
-	if session.Agent {
-		w.fail(wire.Fail(wire.Schema, "%q is an agent's session. Choose another name.", name))
-	}
 	if !found {
 		session = Session{Name: name, ID: w.exec(`INSERT INTO sessions (name, active_at) VALUES (?, ?)`, name, now())}
+	}
+	return session
+}
+
+func (w *work) choose(name string) Session {
+	session := w.start(name)
+	if session.Agent {
+		w.fail(wire.Fail(wire.Schema, "%q is an agent's session. Choose another name.", name))
 	}
 	w.exec(`UPDATE sessions SET chosen_at = ?1, active_at = ?1 WHERE id = ?2`, now(), session.ID)
 	return session
@@ -105,7 +115,9 @@ func (w *work) checkName(typed string) string {
 
 // Switch makes the named session the person's current one, starting it if it is new.
 func (s *Store) Switch(name string) (session Session, err error) {
-	err = s.write(func(w *work) { session = w.choose(w.checkName(name)) })
+	if err = s.write(func(w *work) { session = w.choose(w.checkName(name)) }); err == nil {
+		s.switched.Store(true)
+	}
 	return session, err
 }
 
@@ -180,22 +192,31 @@ func (s *Store) Recent(kind Kind) (titles []string) {
 func (s *Store) SetPlace(url string, offset int) error {
 	return s.write(func(w *work) {
 		session := w.sessionOf(Who{})
-		if page := w.lastSeen(session, url); page.ID != 0 {
+		if page, _ := w.lastSeen(session, url, anyItem); page.ID != 0 {
 			w.exec(`UPDATE sessions SET place = ?, place_position = ? WHERE id = ?`, page.ID, offset, session)
 		}
 	})
 }
 
 // lastSeen is the copy of a page that a session read last, or else the newest, without its Body.
-func (w *work) lastSeen(session int64, url string) (seen Item) {
+func (w *work) lastSeen(session int64, url string, accept func(Item) bool) (page Item, seen bool) {
 	latest := int64(-1)
-	for _, page := range w.copies(Page, providers.URLKey(url)) {
-		if at := w.number(`SELECT max(at) FROM entries WHERE item = ? AND session = ?`, page.ID, session); at > latest {
-			seen, latest = page, at
+	for _, other := range w.copies(Page, providers.URLKey(url)) {
+		if at := w.number(`SELECT max(at) FROM entries WHERE item = ? AND session = ?`, other.ID, session); at > latest && accept(other) {
+			page, latest = other, at
 		}
 	}
-	return seen
+	return page, latest > 0
 }
 
-// Label is what to call an item in a list.
-func (i Item) Label() string { return clean.Line(cmp.Or(i.Title, i.URL, i.Note)) }
+func anyItem(Item) bool { return true }
+
+// Reading is the copy of a page that an agent's session saw last, of those that accept takes.
+func (s *Store) Reading(session, url string, accept func(Item) bool) (page Item, found bool) {
+	s.settle()
+	s.consult(func(w *work) {
+		page, found = w.lastSeen(w.number(`SELECT id FROM sessions WHERE agent = ?`, session), url, accept)
+		found = found && w.load(&page)
+	})
+	return page, found
+}

@@ -52,6 +52,7 @@ func runFetch(ctx context.Context, e *engine.Engine, call Call) (reply, error) {
 	if args.require("url"); args.err != nil {
 		return reply{}, args.err
 	}
+	request.Find, request.Offset = wanted.find, wanted.offset
 	report, err := e.Fetch(ctx, call.Caller, request, func(report engine.FetchReport) {
 		if len(report.Outcomes) > 1 || report.Outcomes[0].Step != "" {
 			call.providerProgress("Fetching", report.Outcomes.Statuses())

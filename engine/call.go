@@ -1,0 +1,182 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"forage/engine/library"
+	"forage/providers"
+	"forage/providers/wire"
+)
+
+// A service that does not say when its quota renews is left alone this long; none for more than a day.
+const usualCoolDown, longestCoolDown = time.Hour, 24 * time.Hour
+
+// call is a search or a fetch with the library around it: stored copies before the request,
+// shared limits during it, and the record or an older copy after.
+type call[T any] struct {
+	shelf
+	kind   library.Kind
+	key    string
+	fresh  bool
+	find   string
+	offset int
+
+	ask    func(ctx context.Context, service Service, access providers.Access, step func(string)) (T, error)
+	pack   func(T) library.Item
+	unpack func(library.Item) T
+}
+
+func (c call[T]) run(ctx context.Context, setup Setup, p plan, observe func(Outcomes[T])) (Outcomes[T], error) {
+	// The copy may be a later provider's, and the earlier ones must not be asked again.
+	if p.fallback {
+		if item, found := c.stored(p.services); found {
+			return Outcomes[T]{c.cached(item)}, nil
+		}
+	}
+	outcomes, err := run(ctx, p, func(ctx context.Context, service Service, step func(string)) Outcome[T] {
+		if !p.fallback {
+			if item, found := c.stored([]Service{service}); found {
+				return c.cached(item)
+			}
+		}
+		return c.request(ctx, setup, service, p.fallback, step)
+	}, observe)
+	if outcomes == nil {
+		return nil, err
+	}
+	if p.fallback && err != nil {
+		outcomes = c.withAnyOlderCopy(outcomes)
+	}
+	for i, outcome := range outcomes {
+		if service, _ := setup.Service(outcome.Provider); !p.fallback && networkFailed(outcome) {
+			if item, found := c.recall(c.kind, c.key, service.gave); found {
+				outcomes[i] = c.older(item, outcome.Status)
+			}
+		}
+	}
+	return outcomes, outcomes.failure()
+}
+
+// origin changes when a provider's name comes to mean something else, which makes its copies and limits void.
+func (s Service) origin() string {
+	if s.Source == "" {
+		return s.BaseURL
+	}
+	file, err := os.Stat(s.Source)
+	if err != nil {
+		return s.Source
+	}
+	return fmt.Sprint(s.Source, " ", file.Size(), " ", file.ModTime().UnixNano())
+}
+
+func (s Service) gave(item library.Item) bool {
+	return item.Provider == s.Name && item.Origin == s.origin() && !s.isLibrary()
+}
+
+// stored finds a copy that stands in for a request, from the earliest service that has one.
+func (c call[T]) stored(services []Service) (item library.Item, found bool) {
+	if c.fresh || !c.config.History {
+		return item, false
+	}
+	rank := func(item library.Item) int {
+		return slices.IndexFunc(services, func(s Service) bool { return s.gave(item) })
+	}
+	if c.offset > 0 && c.who.Agent {
+		// Its copy may be one that stood in when the network failed, from outside a fallback order.
+		mine := func(item library.Item) bool { return (len(services) > 1 || rank(item) == 0) && c.permits(item) }
+		if item, found = c.store.Reading(c.who.Session, c.key, mine); found {
+			return item, true
+		}
+	}
+	for len(services) > 0 {
+		earlier, ok := c.recall(c.kind, c.key, func(item library.Item) bool { return rank(item) >= 0 && c.young(item) })
+		// No results is often a passing fault, so it is asked again.
+		if !ok || c.kind == library.Search && len(earlier.Results) == 0 {
+			break
+		}
+		item, found, services = earlier, true, services[:rank(earlier)]
+	}
+	return item, found
+}
+
+func (c call[T]) fromLibrary(item library.Item, label string) Outcome[T] {
+	c.record(library.Entry{Item: item, Cached: true, Find: c.find, Offset: c.offset})
+	return Outcome[T]{Status{Provider: item.Provider, Done: true, StoredAt: item.StoredAt, Notes: slices.Concat([]string{label}, item.Notes)}, c.unpack(item)}
+}
+
+func (c call[T]) cached(item library.Item) Outcome[T] {
+	label := "Cached " + Ago(item.StoredAt) + "."
+	if c.who.Agent && c.offset == 0 {
+		label += " Use fresh to load it again."
+	}
+	return c.fromLibrary(item, label)
+}
+
+func (c call[T]) older(item library.Item, failed Status) Outcome[T] {
+	return c.fromLibrary(item, fmt.Sprintf("This is an older copy, cached %s, because %s failed: %s", Ago(item.StoredAt), failed.Provider, failed.Reason()))
+}
+
+func networkFailed[T any](outcome Outcome[T]) bool {
+	return outcome.Err != nil && (outcome.Err.Kind == wire.Transport || outcome.Err.Kind == wire.Timeout)
+}
+
+// withAnyOlderCopy follows a fallback order that failed. A page that is known to be gone is not offered.
+func (c call[T]) withAnyOlderCopy(outcomes Outcomes[T]) Outcomes[T] {
+	failed := slices.IndexFunc(outcomes, networkFailed)
+	if failed < 0 || slices.ContainsFunc(outcomes, func(o Outcome[T]) bool { return o.Err.Kind == wire.NotFound }) {
+		return outcomes
+	}
+	item, found := c.recall(c.kind, c.key, func(item library.Item) bool { return item.Provider != libraryProvider.Name })
+	if !found {
+		return outcomes
+	}
+	older := c.older(item, outcomes[failed].Status)
+	return append(slices.DeleteFunc(outcomes, func(o Outcome[T]) bool { return o.Provider == item.Provider }), older)
+}
+
+// request asks the provider itself, within the limits that all processes share.
+func (c call[T]) request(ctx context.Context, setup Setup, service Service, fallback bool, step func(string)) (outcome Outcome[T]) {
+	access, notes, err := setup.access(ctx, service)
+	if outcome.Notes = notes; err != nil {
+		outcome.Err = wire.AsError(err)
+		return outcome
+	}
+	origin := service.origin()
+	account, cooling := c.store.Account(service.Name, access.Key+"\n"+origin), time.Duration(0)
+	// One site's refusal says nothing of the next, so direct has no limits.
+	limited := service.Source != "" || service.Address != providers.NoAddress
+	if limited {
+		access.Pacer, cooling = account, account.Cooling()
+	}
+	if fallback && cooling > 0 {
+		outcome.Err = wire.Fail(wire.Quota, "It was out of quota, so auto skips it until %s. Name it to try it now, or set a new key.", humanize.Time(time.Now().Add(cooling)))
+		return outcome
+	}
+	outcome.Value, err = c.ask(ctx, service, access, step)
+	if outcome.Err = wire.AsError(err); err != nil {
+		if limited && outcome.Err.Kind == wire.Quota {
+			account.CoolDown(min(cmp.Or(outcome.Err.Wait, usualCoolDown), longestCoolDown))
+		}
+		return outcome
+	}
+	if cooling > 0 {
+		account.CoolDown(0)
+	}
+	item := c.pack(outcome.Value)
+	item.Provider, item.Origin = service.Name, origin
+	outcome.Notes = slices.Concat(notes, item.Notes)
+	if service.isLibrary() {
+		item.Body = library.Body{} // a copy of pins here would outlive their deletion
+	}
+	if ctx.Err() == nil {
+		c.record(library.Entry{Item: item, Find: c.find, Offset: c.offset})
+	}
+	return outcome
+}

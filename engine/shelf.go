@@ -1,0 +1,115 @@
+package engine
+
+import (
+	"cmp"
+	"net/url"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"forage/engine/library"
+	"forage/providers"
+	"forage/providers/wire"
+	"forage/settings"
+)
+
+// Library is the person's own way into the library. It applies no rule for agents.
+func (e *Engine) Library() *library.Store { return e.library }
+
+// shelf is the library as one caller may use it, under the settings of one call.
+type shelf struct {
+	store  *library.Store
+	config settings.Config
+	who    library.Who
+}
+
+func (e *Engine) shelf(caller Caller, config settings.Config) shelf {
+	e.library.Limit(int64(config.LibraryMB) << 20)
+	return shelf{e.library, config, library.Who{Agent: caller.Agent, Session: caller.Session}}
+}
+
+// codexShelf serves calls that a bad general settings file must not stop. That file might say to keep no history.
+func (e *Engine) codexShelf(caller Caller) shelf {
+	config, err := settings.Load()
+	config.History = config.History && err == nil
+	return e.shelf(caller, config)
+}
+
+// permits keeps from an agent what came from an address that it could not reach itself.
+func (s shelf) permits(item library.Item) bool {
+	if !s.who.Agent || item.URL == "" {
+		return true
+	}
+	reachable := func(address, private string) bool {
+		u, err := url.Parse(address)
+		if err != nil {
+			return false
+		}
+		host := u.Hostname()
+		return private == "" && !wire.PrivateHost(host) || wire.Allowed(s.config.AllowedHosts()).Permits(host, cmp.Or(private, host))
+	}
+	// Where a private address redirects to is private too.
+	return reachable(item.URL, item.Private) && (item.Kind != library.Page || reachable(item.Key, item.Private) || reachable(item.Key, ""))
+}
+
+// young reports whether a copy may still stand in for a request.
+func (s shelf) young(item library.Item) bool {
+	minutes := s.config.SearchMinutes
+	if item.Kind == library.Page {
+		minutes = s.config.PageMinutes
+	}
+	age := time.Since(item.StoredAt)
+	return age >= 0 && age < time.Duration(minutes)*time.Minute
+}
+
+func (s shelf) recall(kind library.Kind, key string, accept func(library.Item) bool) (library.Item, bool) {
+	if !s.config.History {
+		return library.Item{}, false
+	}
+	return s.store.Recall(kind, key, func(item library.Item) bool { return accept(item) && s.permits(item) })
+}
+
+func (s shelf) record(entry library.Entry) {
+	if !s.config.History {
+		return
+	}
+	// Results are redacted by their provider, but a key can also be pasted into a query or a URL.
+	item := &entry.Item
+	item.Key, item.URL, item.Title, entry.Find = wire.Redact(item.Key), wire.Redact(item.URL), wire.Redact(item.Title), wire.Redact(entry.Find)
+	s.store.Record(s.who, entry)
+}
+
+func (s shelf) warnings() []string {
+	if warning := s.store.Warning(); warning != "" {
+		return []string{warning}
+	}
+	return nil
+}
+
+// recallAnswer gives a Codex answer that is young enough to stand in for a request.
+func (e *Engine) recallAnswer(caller Caller, key string) (library.Item, bool) {
+	s := e.codexShelf(caller)
+	return s.recall(library.Answer, key, s.young)
+}
+
+// recordAnswer keeps a Codex answer, or the use of a recalled one. It returns a warning if the library is in trouble.
+func (e *Engine) recordAnswer(caller Caller, item library.Item, cached bool) (warning string) {
+	item.Kind, item.Provider = library.Answer, "codex"
+	e.codexShelf(caller).record(library.Entry{Item: item, Cached: cached})
+	return e.library.Warning()
+}
+
+// recordPage keeps a page that did not come through Fetch.
+func (e *Engine) recordPage(caller Caller, provider, askedURL string, page providers.Page) {
+	item := library.PageItem(askedURL, page)
+	item.Provider = provider
+	e.codexShelf(caller).record(library.Entry{Item: item})
+}
+
+// Ago says how long ago something was, in words.
+func Ago(then time.Time) string {
+	if time.Since(then) < 2*time.Second {
+		return "just now"
+	}
+	return humanize.Time(then)
+}
