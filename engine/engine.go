@@ -28,7 +28,7 @@ func (e *Engine) Close() error { return e.library.Close() }
 type Caller struct {
 	// Agent is set for a model's calls, which the private-address rules bind.
 	Agent bool
-	// Session names the research session; empty for the default.
+	// Session is the host's id for its session, or empty. It scopes Codex page refs and an agent's timeline.
 	Session string
 	Project settings.Project
 	// ActiveModel and CodexToken are the host's Codex model and access token, if it has them.

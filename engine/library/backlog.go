@@ -39,9 +39,6 @@ type record struct {
 // Record adds an entry to who's timeline, and keeps its item. It returns at once: Recall sees the
 // item straight away, and other processes within moments. A failure shows in Warning.
 func (s *Store) Record(who Who, entry Entry) {
-	if !who.Agent && s.switched.Load() {
-		who.Session = ""
-	}
 	entry.At = time.Now()
 	if entry.Item.StoredAt.IsZero() {
 		entry.Item.StoredAt = entry.At

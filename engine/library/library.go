@@ -22,7 +22,6 @@ import (
 type Store struct {
 	path     string
 	maxBytes atomic.Int64
-	switched atomic.Bool
 	backlog  backlog
 	// writing makes this process's writers queue here, which is fairer than SQLite's polling.
 	writing sync.Mutex
@@ -155,8 +154,7 @@ func (i Item) urlKey() string {
 // Who is the person or an agent.
 type Who struct {
 	Agent bool
-	// Session is the host's id for an agent's session. For the person it names one to use in
-	// place of the current one, until this process calls Switch.
+	// Session is the host's id for an agent's session. The person is always in their current one.
 	Session string
 }
 

@@ -57,11 +57,6 @@ func (w *work) sessionOf(who Who) int64 {
 		}
 		return w.exec(`INSERT INTO sessions (agent, active_at) VALUES (?, ?)`, who.Session, now())
 	}
-	if name := clean.Cut(clean.Line(who.Session), maxNameLength); name != "" {
-		if session := w.start(name); !session.Agent {
-			return session.ID
-		}
-	}
 	if id := w.number(currentSession); id != 0 {
 		return id
 	}
@@ -87,17 +82,11 @@ func (w *work) named(name string) (session Session, found bool) {
 	return session, found
 }
 
-// start gives the named session, making it if it is new.
-func (w *work) start(name string) Session {
+func (w *work) choose(name string) Session {
 	session, found := w.named(name)
 	if !found {
 		session = Session{Name: name, ID: w.exec(`INSERT INTO sessions (name, active_at) VALUES (?, ?)`, name, now())}
 	}
-	return session
-}
-
-func (w *work) choose(name string) Session {
-	session := w.start(name)
 	if session.Agent {
 		w.fail(wire.Fail(wire.Schema, "%q is an agent's session. Choose another name.", name))
 	}
@@ -115,9 +104,7 @@ func (w *work) checkName(typed string) string {
 
 // Switch makes the named session the person's current one, starting it if it is new.
 func (s *Store) Switch(name string) (session Session, err error) {
-	if err = s.write(func(w *work) { session = w.choose(w.checkName(name)) }); err == nil {
-		s.switched.Store(true)
-	}
+	err = s.write(func(w *work) { session = w.choose(w.checkName(name)) })
 	return session, err
 }
 
