@@ -14,7 +14,7 @@ import (
 	"forage/providers/wire"
 )
 
-// Action is one page action or lookup. The JSON names are the tool's arguments.
+// Action is one page action or lookup.
 type Action interface {
 	// Label names the action in results.
 	Label() string
@@ -46,51 +46,51 @@ type Open struct {
 
 // Find shows the lines around a pattern.
 type Find struct {
-	URL     string `json:"url"`
-	Pattern string `json:"pattern"`
+	URL     string
+	Pattern string
 }
 
 // Click follows a numbered link of a page opened in this session.
 type Click struct {
-	URL  string `json:"url"`
-	Link int    `json:"id"`
+	URL  string
+	Link int
 }
 
 // Screenshot has Codex look at a PDF's page, from 0. No image comes back.
 type Screenshot struct {
-	URL  string `json:"url"`
-	Page int    `json:"pageno"`
+	URL  string
+	Page int
 }
 
 // Finance looks up a quote.
 type Finance struct {
-	Ticker string `json:"ticker"`
-	Type   string `json:"type"`
-	Market string `json:"market"`
+	Ticker string
+	Type   string
+	Market string
 }
 
 // Weather looks up a forecast.
 type Weather struct {
-	Location string `json:"location"`
-	Start    string `json:"start"`
-	Days     int    `json:"duration"`
+	Location string
+	Start    string
+	Days     int
 }
 
 // Sports looks up a schedule or standings.
 type Sports struct {
-	Function string `json:"fn"`
-	League   string `json:"league"`
-	Team     string `json:"team"`
-	Opponent string `json:"opponent"`
-	From     string `json:"date_from"`
-	To       string `json:"date_to"`
-	Games    int    `json:"num_games"`
-	Locale   string `json:"locale"`
+	Function string
+	League   string
+	Team     string
+	Opponent string
+	From     string
+	To       string
+	Games    int
+	Locale   string
 }
 
 // Time looks up the time at an offset from UTC.
 type Time struct {
-	Offset string `json:"utc_offset"`
+	Offset string
 }
 
 func label(format string, args ...any) string { return clean.Line(fmt.Sprintf(format, args...)) }

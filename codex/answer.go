@@ -86,8 +86,8 @@ var answerPatterns = sync.OnceValue(func() answerGrammar {
 	}
 })
 
-// tidy makes the backend's text ours: no marker, tracking parameter, control character or token.
-func tidy(text string) string {
+// Tidy makes the backend's text ours: no marker, tracking parameter, control character or token.
+func Tidy(text string) string {
 	text = wire.Redact(marker.Strip(clean.Text(text)))
 	if strings.Contains(text, "utm_source=openai") {
 		text = answerPatterns().tracking.ReplaceAllString(text, "$1$2")
@@ -108,7 +108,7 @@ func (a *Answer) addMessage(parts []part) {
 	separator := "\n\n"
 	for _, p := range parts {
 		raw := cmp.Or(p.Text, p.Refusal)
-		text := tidy(raw)
+		text := Tidy(raw)
 		if a.Text == "" {
 			text = strings.TrimLeft(text, "\n")
 		} else if text != "" {
@@ -162,7 +162,7 @@ func givenSpan(raw string, start, end, length int) *Span {
 	if start < 0 || end <= start || end > len(runes) {
 		return nil
 	}
-	moved := func(at int) int { return min(utf8.RuneCountInString(tidy(string(runes[:at]))), length) }
+	moved := func(at int) int { return min(utf8.RuneCountInString(Tidy(string(runes[:at]))), length) }
 	return &Span{Start: min(moved(start), moved(end)), End: moved(end)}
 }
 

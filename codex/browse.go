@@ -16,13 +16,10 @@ const outputTokens = 8000
 
 var errLostRef = wire.Fail(wire.Unknown, "Codex could not find that page in this session; its ref may have expired. Open the page by its URL, then try again.")
 
-// Do runs one page action or lookup. The context size low, which this call does not take, becomes medium.
+// Do runs one page action or lookup. It takes the context sizes medium and high only.
 func (c *Conn) Do(ctx context.Context, action Action, options Options) (reply Reply, err error) {
 	if err := action.Check(); err != nil {
 		return Reply{}, err
-	}
-	if options.ContextSize == "low" {
-		options.ContextSize = "medium"
 	}
 	err = c.client.refs.with(ctx, c.credential().accountID, c.access.Session, func(known *refs) error {
 		reply, err = browsing{c, known, options}.do(ctx, action)

@@ -147,8 +147,8 @@ func TestLookupsSendOnlyWhatIsSet(t *testing.T) {
 			t.Errorf("got %+v", answer)
 		}
 	}
-	_, _ = r.conn().Do(t.Context(), Time{Offset: "0530"}, Options{"m-main", "indexed", "low"})
-	wantWords(t, r.last(fake.CodexActions).Body, `"external_web_access":"indexed"`, `"search_context_size":"medium"`, "+05:30")
+	_, _ = r.conn().Do(t.Context(), Time{Offset: "0530"}, Options{"m-main", "indexed", "high"})
+	wantWords(t, r.last(fake.CodexActions).Body, `"external_web_access":"indexed"`, `"search_context_size":"high"`, "+05:30")
 }
 
 func TestBadActionsAreRefusedUnsent(t *testing.T) {
@@ -215,7 +215,7 @@ func TestOldRefFilesArePruned(t *testing.T) {
 func TestPageIsPutTogetherInOrderFromAWindowInItsMiddle(t *testing.T) {
 	r := newSite(t)
 	var page Page
-	for action := Action(Open{URL: paper}); !page.Done; action = (Open{URL: paper, Line: new(page.Next)}) {
+	for action := Action(Open{URL: paper}); !page.Done; action = page.More() {
 		reply, err := r.try(action)
 		if err != nil {
 			t.Fatal(err)

@@ -25,6 +25,7 @@ type Page struct {
 	// Done says that there is no more to ask for.
 	Done bool
 
+	ref string
 	// ahead holds lines that came before their turn.
 	ahead map[int]shownLine
 	last  lineKind
@@ -72,11 +73,17 @@ func (p Page) With(reply Reply) Page {
 	}
 	p.Done = addedNothing && len(p.ahead) == 0 || p.Total > 0 && p.Next >= p.Total
 	p.Markdown, p.Text, p.ahead = p.Markdown+markdown.String(), p.Text+text.String(), ahead
-	if p.Done && p.Text == "" {
+	if p.ref = cmp.Or(w.Ref, p.ref); p.Done && p.Text == "" && !found {
 		p.Markdown, p.Text = w.Note, w.Note
 	}
 	return p
 }
+
+// Target names the page in a further action. It is the ref only if Codex has not told the URL.
+func (p Page) Target() string { return cmp.Or(p.URL, p.ref) }
+
+// More is the action that asks for the first line that the text lacks.
+func (p Page) More() Action { return Open{URL: p.Target(), Line: &p.Next} }
 
 type lineKind int
 

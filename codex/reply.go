@@ -15,9 +15,6 @@ type Reply struct {
 	window pagetext.Window
 }
 
-// HasLines reports whether any of a page came back. A find that missed has none.
-func (r Reply) HasLines() bool { return len(r.window.Lines) > 0 }
-
 // Answer is the reply as a model reads it, with line numbers to go on from and link ids to click.
 func (r Reply) Answer() Answer {
 	call := SearchCall{Status: "completed", ActionType: r.action.command().actionType, RefID: r.refID}
@@ -58,7 +55,7 @@ func (r Reply) text() string {
 			fmt.Fprintf(&out, "%s: %s\n", strings.TrimSuffix(fmt.Sprintf("L%d@P%s", line.Number, line.PDFPage), "@P"), text)
 		}
 	}
-	if r.HasLines() && w.Total > 0 {
+	if len(w.Lines) > 0 && w.Total > 0 {
 		first, last := w.Lines[0].Number, w.Lines[len(w.Lines)-1].Number
 		fmt.Fprintf(&out, "\nLines %d to %d of %d.", first, last, w.Total)
 		if last+1 < w.Total {

@@ -119,7 +119,7 @@ func (t *transcript) answer(last response) Answer {
 	return answer
 }
 
-func field(text string) string { return clean.Line(tidy(text)) }
+func field(text string) string { return clean.Line(Tidy(text)) }
 
 func (i item) searchCall() SearchCall {
 	call := SearchCall{

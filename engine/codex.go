@@ -1,0 +1,97 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+
+	"forage/codex"
+	"forage/providers/clean"
+	"forage/providers/wire"
+	"forage/settings"
+)
+
+var codexClient codex.Client
+
+// CodexChoices are a call's own; an empty one is taken from the settings.
+type CodexChoices struct{ Freshness, ContextSize string }
+
+// CodexReport is what became of a Codex call. With an error it holds what was known by then.
+type CodexReport struct {
+	codex.Options
+	// Outcomes is in the order asked.
+	Outcomes []CodexOutcome
+	Warnings []string
+}
+
+// CodexOutcome is the answer to one query or action, or its failure. Query is set either way.
+type CodexOutcome struct {
+	codex.Answer
+	Model string
+	Err   *wire.Error
+	// StoredAt is set if the library gave the answer: it is when Codex did.
+	StoredAt time.Time
+}
+
+// CodexSettings reads the Codex settings for a caller. With an error it also returns those that are sound.
+func CodexSettings(caller Caller) (settings.Codex, error) {
+	config, err := settings.LoadCodex(caller.Project)
+	if err != nil {
+		err = Invalid(err)
+	}
+	return config, err
+}
+
+// CodexAccount tells who is signed in, from the files alone. Its error says how to sign in.
+func CodexAccount(caller Caller) (codex.Account, error) { return codex.SignedIn(caller.CodexToken) }
+
+// CodexSignIn is the command for Pi's sign-in, which needs the terminal.
+func CodexSignIn() (*exec.Cmd, error) { return codex.SignInCommand() }
+
+// CodexModels lists the models that a user may choose, the default first. It works while Codex is turned off.
+func (e *Engine) CodexModels(ctx context.Context, caller Caller) ([]codex.Model, error) {
+	config, err := CodexSettings(caller)
+	if err != nil {
+		return nil, err
+	}
+	conn, err := codexClient.Connect(ctx, codexAccess(caller, config))
+	if err != nil {
+		return nil, err
+	}
+	return conn.Models(ctx)
+}
+
+func codexAccess(caller Caller, config settings.Codex) codex.Access {
+	return codex.Access{Config: config, Session: caller.Session, Token: caller.CodexToken, ActiveModel: caller.ActiveModel}
+}
+
+// beginCodex settles a call's options, short of a model that only the list can name.
+func beginCodex(caller Caller, choices CodexChoices) (codex.Access, CodexReport, error) {
+	config, err := CodexSettings(caller)
+	access := codexAccess(caller, config)
+	report := CodexReport{Warnings: config.Warnings, Options: codex.Options{
+		Model: access.KnownModel(), Freshness: cmp.Or(choices.Freshness, config.Freshness), ContextSize: cmp.Or(choices.ContextSize, config.ContextSize),
+	}}
+	switch {
+	case err != nil:
+	case !config.Enabled:
+		err = Invalidf("Codex is turned off by %s. Turn it on in `forage settings`.", config.Where(settings.CodexEnabled))
+	case !slices.Contains(settings.CodexFreshnesses, report.Freshness):
+		err = Invalidf("The freshness must be one of %s, not %q.", strings.Join(settings.CodexFreshnesses, ", "), clean.Cut(report.Freshness, 40))
+	case !slices.Contains(settings.CodexContextSizes, report.ContextSize):
+		err = Invalidf("The context size must be one of %s, not %q.", strings.Join(settings.CodexContextSizes, ", "), clean.Cut(report.ContextSize, 40))
+	}
+	return access, report, err
+}
+
+// connectCodex signs in, and fills in the report's model.
+func (e *Engine) connectCodex(ctx context.Context, access codex.Access, report *CodexReport) (*codex.Conn, error) {
+	conn, err := codexClient.Connect(ctx, access)
+	if err == nil {
+		report.Model, err = conn.Model(ctx)
+	}
+	return conn, err
+}

@@ -1,0 +1,72 @@
+package engine
+
+import (
+	"context"
+
+	"forage/codex"
+	"forage/providers/wire"
+	"forage/settings"
+)
+
+// Act runs one page action or lookup through Codex, and reports it as a model reads it.
+func (e *Engine) Act(ctx context.Context, caller Caller, action codex.Action, choices CodexChoices) (CodexReport, error) {
+	conn, report, err := e.beginAction(ctx, caller, action, choices)
+	if err != nil {
+		return report, err
+	}
+	reply, err := conn.Do(ctx, action, report.Options)
+	outcome := CodexOutcome{Answer: codex.Answer{Query: action.Label()}, Model: report.Model, Err: wire.AsError(err)}
+	if err == nil {
+		outcome.Answer = reply.Answer()
+	}
+	report.Outcomes = []CodexOutcome{outcome}
+	return report, err
+}
+
+// Browse runs an open, click or find for a person, and gives the page from its top, or the lines found.
+// A find that misses gives a page with no Text.
+func (e *Engine) Browse(ctx context.Context, caller Caller, action codex.Action, choices CodexChoices) (codex.Page, error) {
+	return e.extendPage(ctx, caller, codex.Page{}, action, choices)
+}
+
+// ReadOn gives page with its next window added.
+func (e *Engine) ReadOn(ctx context.Context, caller Caller, page codex.Page, choices CodexChoices) (codex.Page, error) {
+	return e.extendPage(ctx, caller, page, page.More(), choices)
+}
+
+// extendPage goes on asking until the text grows or the page ends: a window can start beyond the text so far.
+func (e *Engine) extendPage(ctx context.Context, caller Caller, page codex.Page, action codex.Action, choices CodexChoices) (codex.Page, error) {
+	conn, report, err := e.beginAction(ctx, caller, action, choices)
+	if err != nil {
+		return page, err
+	}
+	for before := page.Text; page.Text == before && !page.Done; action = page.More() {
+		reply, err := conn.Do(ctx, action, report.Options)
+		if err != nil {
+			return page, err
+		}
+		page = page.With(reply)
+	}
+	return page, nil
+}
+
+func (e *Engine) beginAction(ctx context.Context, caller Caller, action codex.Action, choices CodexChoices) (*codex.Conn, CodexReport, error) {
+	access, report, err := beginCodex(caller, choices)
+	switch {
+	case err != nil:
+	case !access.Config.Standalone:
+		err = Invalidf("Codex's page actions and lookups are turned off. Turn on Standalone web tool in `forage settings` (%s).", access.Config.Where(settings.CodexStandalone))
+	case choices.ContextSize == "low":
+		err = Invalidf("Page actions and lookups do not take the context size low. Use medium or high.")
+	default:
+		err = action.Check()
+	}
+	if report.ContextSize == "low" {
+		report.ContextSize = "medium" // for this request alone: the setting also serves searches
+	}
+	if err != nil {
+		return nil, report, Invalid(err)
+	}
+	conn, err := e.connectCodex(ctx, access, &report)
+	return conn, report, err
+}
