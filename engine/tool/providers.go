@@ -13,11 +13,7 @@ func providersSchema(setup engine.Setup, method engine.Method) Schema {
 	usable := setup.Usable(method)
 	hints := []string{`["auto"]: the user's fallback order, the usual choice. Named ones all run`}
 	for _, service := range usable {
-		hint := service.FetchHint
-		if method == engine.SearchMethod {
-			hint = service.SearchHint
-		}
-		hints = append(hints, service.Name+": "+strings.TrimSuffix(hint, "."))
+		hints = append(hints, service.Name+": "+strings.TrimSuffix(service.Hint(method), "."))
 	}
 	names := append([]string{engine.Auto}, engine.Names(usable)...)
 	return Schema{Type: "array", MinItems: 1, Items: &Schema{Type: "string", Enum: names}, Description: strings.Join(hints, ". ")}

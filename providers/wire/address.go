@@ -94,3 +94,10 @@ func (a Allowed) Permits(host, address string) bool {
 		return entry == host || strings.HasPrefix(entry, "*.") && strings.HasSuffix(host, entry[1:])
 	})
 }
+
+// PrivateNetwork reports whether an address that a name resolved to proves the site private.
+// One from a proxy's stand-in range proves nothing.
+func PrivateNetwork(address string) bool {
+	ip, err := netip.ParseAddr(address)
+	return err == nil && privateAddress(ip) && !fakeIPRange.Contains(ip.Unmap())
+}

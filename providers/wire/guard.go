@@ -88,7 +88,7 @@ func (r *route) vet(ctx context.Context, host string, proxied bool) ([]netip.Add
 		addresses = []netip.Addr{netip.IPv4Unspecified()}
 	}
 	first := addresses[0].Unmap()
-	if r.guard.OnPrivate != nil && !r.beenPublic && !fakeIPRange.Contains(first) {
+	if r.guard.OnPrivate != nil && !r.beenPublic && PrivateNetwork(first.String()) {
 		r.guard.OnPrivate()
 	}
 	if !r.guard.Person || r.beenPublic {

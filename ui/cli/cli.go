@@ -53,7 +53,11 @@ func Run(args []string) int {
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
 	p := &program{engine: engine.New(), stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
-	defer p.engine.Close()
+	defer func() {
+		if err := p.engine.Close(); err != nil {
+			p.warn(err.Error())
+		}
+	}()
 	p.startDebugLog()
 	if rest, headless := cutToolFlag(args); headless {
 		return p.exitCode(ctx, p.headless(ctx, rest))

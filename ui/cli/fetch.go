@@ -11,7 +11,6 @@ import (
 func (p *program) fetchCommand() *cobra.Command {
 	var (
 		request engine.FetchRequest
-		find    string
 		asJSON  bool
 	)
 	cmd := &cobra.Command{
@@ -22,7 +21,7 @@ func (p *program) fetchCommand() *cobra.Command {
 		Args:              cobra.MatchAll(needs("a URL"), cobra.ExactArgs(1)),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			request.URL, find = args[0], clean.Line(find)
+			request.URL, request.Find = args[0], clean.Line(request.Find)
 			report, err := p.engine.Fetch(cmd.Context(), p.caller(), request, func(report engine.FetchReport) {
 				p.showProgress("Fetching: " + tool.Standing(report.Outcomes.Statuses()))
 			})
@@ -31,7 +30,7 @@ func (p *program) fetchCommand() *cobra.Command {
 			if asJSON {
 				details := tool.FetchDetails(report)
 				if err == nil {
-					details["text"] = tool.PageText(report, find)
+					details["text"] = tool.PageText(report, request.Find)
 				}
 				return p.printDetails(details, err)
 			}
@@ -39,11 +38,11 @@ func (p *program) fetchCommand() *cobra.Command {
 				return err
 			}
 			defer p.warnAbout(report.Outcomes.Statuses(), report.Fallback)
-			return p.printMarkdown(tool.PageText(report, find))
+			return p.printMarkdown(tool.PageText(report, request.Find))
 		},
 	}
 	p.providersFlag(cmd, &request.Providers, engine.FetchMethod)
-	cmd.Flags().StringVar(&find, "find", "", "print only the sections that best match this `text`")
+	cmd.Flags().StringVar(&request.Find, "find", "", "print only the sections that best match this `text`")
 	cmd.Flags().BoolVar(&request.Fresh, "fresh", false, "load it again, even if the library has it")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd

@@ -12,7 +12,7 @@ import (
 
 // hostFlags are how a host such as Pi passes on what it knows.
 func (p *program) hostFlags(flags *pflag.FlagSet) {
-	flags.StringVar(&p.session, "session", "", "the research session to work in")
+	flags.StringVar(&p.session, "session", "", "a host's `id` for its session, which scopes Codex page refs and the agent's timeline")
 	flags.Var(&p.trusted, "project-trusted", "the host's decision about this folder's settings file")
 	flags.Lookup("project-trusted").NoOptDefVal = "true"
 	flags.StringVar(&p.briefFile, "brief", "", "on leaving the app, write what was pinned to this `file`")

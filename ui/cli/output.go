@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -12,14 +13,35 @@ import (
 	"forage/engine"
 	"forage/engine/tool"
 	"forage/providers/wire"
+	"forage/settings"
+	"forage/ui/internal/reader"
+	"forage/ui/internal/theme"
 )
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
 // printMarkdown renders for a terminal, and writes plain Markdown anywhere else.
 func (p *program) printMarkdown(markdown string) error {
+	if width, ok := p.prepareToRender(); ok {
+		return reader.Print(p.stdout, markdown, width)
+	}
 	_, err := io.WriteString(p.stdout, strings.TrimRight(markdown, "\n")+"\n")
 	return err
+}
+
+// prepareToRender applies the theme and gives the width to render at, if stdout is a terminal.
+func (p *program) prepareToRender() (width int, ok bool) {
+	const readableWidth = 120
+	width, _, err := term.GetSize(int(p.stdout.Fd()))
+	if err != nil {
+		return 0, false
+	}
+	config, _ := settings.Load() // the call itself reports a bad file
+	if config.Theme == settings.Themes[0] {
+		theme.Detect()
+	}
+	theme.Use(config.Theme)
+	return min(cmp.Or(width, 80), readableWidth), true
 }
 
 // writeJSON writes value as one line.

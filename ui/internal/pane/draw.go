@@ -171,3 +171,11 @@ func Spinner() string {
 	frames := spinner.MiniDot.Frames
 	return frames[time.Now().UnixNano()/int64(SpinnerInterval)%int64(len(frames))]
 }
+
+// Gutter is the two cells before a list's row, which mark the selected one.
+func Gutter(selected bool) string {
+	if selected {
+		return theme.Accent.Render("▌") + " "
+	}
+	return "  "
+}

@@ -13,7 +13,11 @@ import (
 )
 
 // Input is a one-line text box.
-type Input struct{ textinput.Model }
+type Input struct {
+	textinput.Model
+	// selected means that typing replaces the text, as in a browser's address bar.
+	selected bool
+}
 
 // NewInput returns a box without the focus. Its cursor does not blink, so an idle app stays idle.
 func NewInput(placeholder string) Input {
@@ -22,11 +26,15 @@ func NewInput(placeholder string) Input {
 	box.PlaceholderStyle, box.Cursor.Style = theme.Muted, theme.Accent
 	box.Cursor.SetMode(cursor.CursorStatic)
 	box.KeyMap.Paste.SetEnabled(false) // the terminal's own paste also works over SSH
-	return Input{box}
+	return Input{Model: box}
 }
 
 // Type applies a key or a paste.
 func (in *Input) Type(msg tea.KeyMsg) {
+	if in.selected && (msg.Type == tea.KeyRunes && !msg.Alt || msg.Type == tea.KeyBackspace) {
+		in.SetValue("")
+	}
+	in.selected = false
 	if msg.Type == tea.KeyRunes {
 		text := clean.Text(string(msg.Runes))
 		if msg.Paste {
@@ -42,6 +50,14 @@ func (in *Input) Type(msg tea.KeyMsg) {
 func (in *Input) Set(text string) {
 	in.SetValue(clean.Line(text))
 	in.CursorEnd()
+	in.selected = false
+}
+
+// Edit focuses the box with text selected: a letter replaces it, while a space or an arrow keeps it.
+func (in *Input) Edit(text string) {
+	in.Set(text)
+	in.Focus()
+	in.selected = true
 }
 
 // Text is what the box holds, trimmed.
@@ -57,6 +73,9 @@ func (in *Input) Render(width int) string {
 	if box.Value() == "" {
 		box.Width = max(room, len(box.Placeholder))
 		return Pad(mark+strings.TrimRight(ansi.Truncate(box.View(), room, ""), " "), width)
+	}
+	if in.selected && in.Focused() {
+		box.TextStyle = theme.Plain.Reverse(true)
 	}
 	view := box.View()
 	beforeCursor := ansi.StringWidth(string([]rune(box.Value())[:box.Position()]))

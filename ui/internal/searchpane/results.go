@@ -1,0 +1,113 @@
+package searchpane
+
+import (
+	"context"
+	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"forage/engine"
+	"forage/providers"
+	"forage/ui/internal/pane"
+)
+
+// results is the latest search, seen as one merged list or as one provider's.
+type results struct {
+	started bool
+	report  engine.SearchReport
+	err     error
+	// list is 0 for the merged one, else one more than a provider's place in the report.
+	list int
+	hits []engine.Hit
+
+	cursor pane.Cursor
+	// touched is set once the person has chosen a result, which then stays selected as more arrive.
+	touched bool
+	visited map[string]bool
+	// rows is how tall each result was, and visible how many fitted, when last drawn.
+	rows, visible int
+}
+
+func (r *results) begin(query string) {
+	*r = results{started: true, report: engine.SearchReport{Query: query}, visited: r.visited}
+}
+
+func (r *results) update(report engine.SearchReport, err error) {
+	r.report, r.err = report, err
+	r.relist()
+}
+
+// cancel keeps the providers that had answered.
+func (r *results) cancel() {
+	r.report.Outcomes = slices.DeleteFunc(r.report.Outcomes, func(o engine.Outcome[providers.Results]) bool { return !o.Done })
+	r.list, r.err = 0, context.Canceled
+	r.relist()
+}
+
+func (r *results) listCount() int {
+	if r.report.Fallback || len(r.report.Outcomes) < 2 {
+		return 1
+	}
+	return 1 + len(r.report.Outcomes)
+}
+
+func (r *results) nextList(forward bool) {
+	step := r.listCount() - 1
+	if forward {
+		step = 1
+	}
+	r.list, r.cursor, r.touched = (r.list+step)%r.listCount(), pane.Cursor{}, false
+	r.relist()
+}
+
+// shown is the part of the report that the present list covers.
+func (r *results) shown() engine.SearchReport {
+	report := r.report
+	if r.list > 0 {
+		report.Outcomes = report.Outcomes[r.list-1 : r.list]
+	}
+	return report
+}
+
+func (r *results) relist() {
+	before, _ := r.selected()
+	if r.list >= r.listCount() {
+		r.list = 0
+	}
+	r.hits, r.cursor.Index = r.shown().Merged(), 0
+	if r.touched {
+		wanted := providers.URLKey(before.URL)
+		r.cursor.Index = max(slices.IndexFunc(r.hits, func(hit engine.Hit) bool { return providers.URLKey(hit.URL) == wanted }), 0)
+	}
+}
+
+func (r *results) selected() (engine.Hit, bool) {
+	if r.cursor.Index >= len(r.hits) {
+		return engine.Hit{}, false
+	}
+	return r.hits[r.cursor.Index], true
+}
+
+func (r *results) move(msg tea.Msg) bool {
+	moved := r.cursor.Move(msg, len(r.hits), r.visible)
+	r.touched = r.touched || moved
+	return moved
+}
+
+// selectAt selects the result drawn on a line of the list.
+func (r *results) selectAt(line int) (engine.Hit, bool) {
+	from, to := r.cursor.Window(len(r.hits), r.visible)
+	index := from + line/max(r.rows, 1)
+	if line < 0 || index >= to {
+		return engine.Hit{}, false
+	}
+	r.cursor.Index = index
+	return r.selected()
+}
+
+func (r *results) urls() (urls []string) {
+	for _, hit := range r.report.Hits() {
+		urls = append(urls, hit.URL)
+	}
+	return urls
+}

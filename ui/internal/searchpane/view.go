@@ -1,0 +1,186 @@
+package searchpane
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/charmbracelet/bubbles/key"
+	"github.com/charmbracelet/lipgloss"
+	"github.com/charmbracelet/x/ansi"
+
+	"forage/engine"
+	"forage/providers/clean"
+	"forage/ui/internal/browser"
+	"forage/ui/internal/pane"
+	"forage/ui/internal/sources"
+	"forage/ui/internal/theme"
+)
+
+// View implements pane.Pane.
+func (p *Pane) View() string { return p.header() + "\n" + p.body() }
+
+func (p *Pane) header() string {
+	current := ""
+	if p.results.list > 0 {
+		current = p.results.shown().Outcomes[0].Provider
+	}
+	room := p.width - 4
+	chips := sources.Chips(p.results.report.Outcomes.Statuses(), current, room)
+	choice := pane.Clip("providers: "+p.picker.Summary(), room-ansi.StringWidth(chips)-3)
+	if ansi.StringWidth(choice) < len("providers: auto") {
+		choice = ""
+	}
+	return " " + p.box.Render(p.width-2) + "\n   " + pane.Spread(chips, theme.Muted.Render(choice), room)
+}
+
+func (p *Pane) body() string {
+	listWidth, readerWidth, sideBySide := pane.Split(p.width)
+	focused := !p.box.Focused()
+	switch {
+	case p.picker.IsOpen():
+		return p.picker.View(p.width, p.height)
+	case len(p.results.hits) == 0 && !p.reading:
+		box := pane.Box{Title: p.results.title(), Width: p.width, Height: p.height, Focused: focused}
+		return box.Render(p.placard().Render(pane.Inside(p.width, p.height)))
+	case !sideBySide && p.reading:
+		return p.browser.View(focused)
+	case !sideBySide:
+		return p.results.render(listWidth, p.height, focused)
+	case p.showsPage():
+		return pane.Beside(p.results.render(listWidth, p.height, focused && !p.reading), p.browser.View(focused && p.reading))
+	}
+	return pane.Beside(p.results.render(listWidth, p.height, focused), p.preview(readerWidth))
+}
+
+func (p *Pane) placard() pane.Placard {
+	shown := p.results.shown()
+	statuses := shown.Outcomes.Statuses()
+	waiting := len(statuses) == 0 || slices.ContainsFunc(statuses, func(s engine.Status) bool { return !s.Done })
+	next := p.Keys()
+	switch {
+	case !p.results.started:
+		return pane.Placard{
+			Title: "What do you want to know?",
+			Body:  "Search needs no key or account. Results open in a reader here, and what you read is kept in your Library.",
+			Next:  append(next, pane.Key("F1-F5", "switch pane"), pane.Key("ctrl+c", "quit")),
+		}
+	case p.search.Running() && waiting:
+		return pane.Placard{Title: pane.Spinner() + " Searching", Body: clean.Line(shown.Query), Next: []key.Binding{cancelKey}}
+	case errors.Is(p.results.err, context.Canceled):
+		return pane.Placard{Title: "Search cancelled", Next: next}
+	case p.results.err != nil:
+		return sources.Failure("The search failed", p.results.err, statuses, next...)
+	case len(shown.Outcomes.Successes()) == 0:
+		return sources.Failure(statuses[0].Provider+" failed", statuses[0].Err, statuses, next...)
+	}
+	return pane.Placard{Title: "No results", Body: "Nothing was found for “" + clean.Line(shown.Query) + "”. Try fewer words, looser filters or other providers.", Next: next}
+}
+
+func (r *results) title() string {
+	count := fmt.Sprintf("%d results", len(r.hits))
+	switch len(r.hits) {
+	case 0:
+		return ""
+	case 1:
+		count = "1 result"
+	}
+	switch {
+	case r.list > 0:
+		return count + " from " + r.shown().Outcomes[0].Provider
+	case r.listCount() > 1:
+		return count + ", merged"
+	}
+	return count
+}
+
+func (r *results) render(width, height int, focused bool) string {
+	innerWidth, innerHeight := pane.Inside(width, height)
+	// Each result has a title, a site line, its snippet and a blank line; the snippet takes a second line if all still fit.
+	snippetLines := 1
+	if len(r.hits)*5-1 <= innerHeight {
+		snippetLines = 2
+	}
+	r.rows = 3 + snippetLines
+	r.visible = (innerHeight + 1) / r.rows
+	from, to := r.cursor.Window(len(r.hits), r.visible)
+	var lines []string
+	// One more is drawn than fits whole, so that the list is seen to go on.
+	for i := from; i < min(to+1, len(r.hits)); i++ {
+		for _, line := range r.entry(r.hits[i], i == r.cursor.Index, innerWidth-2, snippetLines) {
+			lines = append(lines, pane.Gutter(i == r.cursor.Index)+line)
+		}
+		lines = append(lines, "")
+	}
+	box := pane.Box{Title: r.title(), Note: fmt.Sprintf("%d/%d", r.cursor.Index+1, len(r.hits)), Width: width, Height: height, Focused: focused}
+	return box.Render(strings.Join(lines, "\n"))
+}
+
+func (r *results) entry(hit engine.Hit, selected bool, width, snippetLines int) []string {
+	titleStyle := theme.Bold
+	if selected {
+		titleStyle = theme.Selected
+	} else if r.visited[hit.URL] {
+		titleStyle = theme.Muted
+	}
+	snippet := append(pane.Wrap(clean.Cut(clean.Line(hit.Snippet), 600), width), "", "")
+	// The last line takes the rest, to be cut with an ellipsis.
+	snippet[snippetLines-1] = strings.TrimSpace(strings.Join(snippet[snippetLines-1:], " "))
+	lines := []string{titleStyle.Render(pane.Clip(hit.Title, width)), r.origin(hit)}
+	for _, line := range snippet[:snippetLines] {
+		lines = append(lines, theme.Muted.Render(pane.Clip(line, width)))
+	}
+	return lines
+}
+
+// origin is the line that says where a result is from.
+func (r *results) origin(hit engine.Hit) string {
+	line := theme.Link.Render(browser.Site(hit.URL))
+	if r.visited[hit.URL] {
+		line += theme.Accent.Render(" ✓ read")
+	}
+	if r.listCount() > 1 && r.list == 0 {
+		line += theme.Muted.Render(" · " + strings.Join(hit.Providers, " "))
+	}
+	if hit.PublishedAt != "" {
+		line += theme.Muted.Render(" · " + shortDate(hit.PublishedAt))
+	}
+	return line
+}
+
+// shortDate drops the time of day from a timestamp, and leaves a phrase alone.
+func shortDate(text string) string {
+	if day := len(time.DateOnly); len(text) > day {
+		if _, err := time.Parse(time.DateOnly, text[:day]); err == nil {
+			return text[:day]
+		}
+	}
+	return text
+}
+
+// preview is all that the providers said of the selected result. Nothing is fetched until it is chosen.
+func (p *Pane) preview(width int) string {
+	hit, _ := p.results.selected()
+	innerWidth, _ := pane.Inside(width, p.height)
+	measure := min(innerWidth-2, 90)
+	lines := []string{""}
+	add := func(text string, style lipgloss.Style) {
+		for _, line := range pane.Wrap(clean.Cut(text, 4000), measure) {
+			lines = append(lines, " "+style.Render(line))
+		}
+	}
+	add(hit.Title, theme.Selected)
+	add(hit.URL, theme.Link)
+	add(strings.TrimSuffix("Found by "+strings.Join(hit.Providers, ", ")+" · "+shortDate(hit.PublishedAt), " · "), theme.Muted)
+	if hit.Snippet != "" {
+		add("\n"+strings.ReplaceAll(hit.Snippet, "\t", " "), theme.Plain)
+	}
+	lines = append(lines, "")
+	for _, line := range pane.KeyTable([]key.Binding{readKey, pinKey, outsideKey}) {
+		lines = append(lines, " "+line)
+	}
+	return pane.Box{Title: "Preview", Width: width, Height: p.height}.Render(strings.Join(lines, "\n"))
+}

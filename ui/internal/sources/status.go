@@ -1,0 +1,75 @@
+// Package sources shows providers in the app: how each is doing, why they failed, and a picker
+// for which to ask.
+package sources
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/charmbracelet/bubbles/key"
+	"github.com/charmbracelet/x/ansi"
+
+	"forage/engine"
+	"forage/providers/wire"
+	"forage/ui/internal/pane"
+	"forage/ui/internal/theme"
+)
+
+var failureWords = map[wire.Kind]string{
+	wire.Auth: "refused", wire.Quota: "out of quota", wire.RateLimit: "rate limited", wire.Timeout: "too slow",
+	wire.Transport: "no connection", wire.NotFound: "not found", wire.Refused: "not allowed",
+}
+
+// Chips is each provider's state on one line, dropping the detail if that does not fit.
+// The provider named current is underlined.
+func Chips(statuses []engine.Status, current string, width int) string {
+	var full, brief []string
+	for _, status := range statuses {
+		name := status.Provider
+		if name == current && len(statuses) > 1 {
+			name = theme.Bold.Underline(true).Render(name)
+		}
+		mark, detail := theme.Accent.Render("✓"), theme.Muted.Render(fmt.Sprintf("%.1fs", status.Took.Seconds()))
+		switch {
+		case !status.Done:
+			mark, detail = theme.Accent.Render(pane.Spinner()), ""
+		case status.Err != nil:
+			mark, detail = theme.Bad.Render("✗"), theme.Bad.Render(failureWord(status.Err))
+		case !status.StoredAt.IsZero():
+			detail = theme.Muted.Render("cached " + pane.Age(status.StoredAt))
+		}
+		brief = append(brief, name+" "+mark)
+		full = append(full, strings.TrimSpace(name+" "+mark+" "+detail))
+	}
+	if line := strings.Join(full, "   "); ansi.StringWidth(line) <= width {
+		return line
+	}
+	return pane.Clip(strings.Join(brief, "  "), width)
+}
+
+func failureWord(failure *wire.Error) string {
+	if word, ok := failureWords[failure.Kind]; ok {
+		return word
+	}
+	return "failed"
+}
+
+// Failure is the placard for a call that gave nothing.
+func Failure(title string, err error, statuses []engine.Status, next ...key.Binding) pane.Placard {
+	failure := wire.AsError(err)
+	var reasons []string
+	for _, status := range statuses {
+		if status.Err != nil {
+			reasons = append(reasons, status.Provider+": "+status.Err.Message)
+		}
+	}
+	if len(reasons) == 0 {
+		reasons = []string{failure.Message}
+	}
+	if failure.Unreachable {
+		title = "No connection"
+		reasons = []string{"Nothing could be reached. Check your network, VPN or proxy, then try again. " +
+			"What you have read before is still in the Library (F4).", "", reasons[0]}
+	}
+	return pane.Placard{Title: title, Body: strings.Join(reasons, "\n"), Next: next, Failed: true}
+}
