@@ -166,18 +166,15 @@ func givenSpan(raw string, start, end, length int) *Span {
 	return &Span{Start: min(moved(start), moved(end)), End: moved(end)}
 }
 
-// Claim is the sentence that a citation supports, as plain words; empty if its place is unknown.
-func (a Answer) Claim(citation Citation) string {
+// offsetOf turns a count of characters into one of bytes.
+func (a Answer) offsetOf(characters int) int {
 	runes := []rune(a.Text)
-	if citation.Span == nil || citation.Start < 0 || citation.Start > len(runes) {
-		return ""
-	}
-	return ClaimAt(a.Text, len(string(runes[:citation.Start])))
+	return len(string(runes[:max(min(characters, len(runes)), 0)]))
 }
 
-// ClaimAt is the sentence supported by the link that starts at a byte offset of an answer.
+// claimAt is the sentence supported by the link that starts at a byte offset of an answer.
 // A bracketed citation follows its sentence; any other link is part of it.
-func ClaimAt(text string, offset int) string {
+func claimAt(text string, offset int) string {
 	const here = "\x00"
 	patterns := answerPatterns()
 	start := strings.LastIndex(text[:offset], "\n") + 1
@@ -204,7 +201,7 @@ func ClaimAt(text string, offset int) string {
 	claim := clean.Line(strings.NewReplacer("**", "", "`", "").Replace(strings.TrimLeft(before+after, " -*>#")))
 	if earlier := strings.TrimSpace(text[:start]); claim == "" && earlier != "" {
 		// The citation has a line to itself, under what it supports.
-		return ClaimAt(earlier, len(earlier))
+		return claimAt(earlier, len(earlier))
 	}
 	return claim
 }

@@ -198,13 +198,13 @@ func TestCitationsAreUniqueCleanAndPlacedByCharacter(t *testing.T) {
 			"- First. See [the docs](https://c.org/?utm_source=openai.com) for more. Last.\n\n([d](https://d.org))"))
 	var got []string
 	for _, citation := range answer.Citations {
-		got = append(got, string([]rune(answer.Text)[citation.Start:citation.End])+" for "+answer.Claim(citation))
+		got = append(got, string([]rune(answer.Text)[citation.Start:citation.End]))
 	}
 	want := []string{
-		"([a](https://a.org/?x=1)) for 日本語の文",
-		"[b](https://b.org/?y=2#top) for Next one is v1.2 here.",
-		"[the docs](https://c.org/?utm_source=openai.com) for See the docs for more.",
-		"([d](https://d.org)) for Last.",
+		"([a](https://a.org/?x=1))",
+		"[b](https://b.org/?y=2#top)",
+		"[the docs](https://c.org/?utm_source=openai.com)",
+		"([d](https://d.org))",
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
@@ -221,7 +221,7 @@ func FuzzAnswersAreCleanWithSpansInBounds(f *testing.F) {
 			if at := citation.Span; at != nil && (at.Start < 0 || at.End < at.Start || at.End > len([]rune(answer.Text))) {
 				t.Errorf("span %v of %q", at, answer.Text)
 			}
-			all += citation.Title + citation.URL + answer.Claim(citation)
+			all += citation.Title + citation.URL + answer.Number(true).Markdown()
 		}
 		if strings.ContainsFunc(all, clean.Unsafe) || strings.ContainsAny(all, "\ue200\ue201\ue202") {
 			t.Errorf("got %q", all)

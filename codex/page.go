@@ -24,6 +24,8 @@ type Page struct {
 	Total, Next int
 	// Done says that there is no more to ask for.
 	Done bool
+	// Partial says that the text skips lines, or does not start at the top.
+	Partial bool
 
 	ref string
 	// ahead holds lines that came before their turn.
@@ -40,7 +42,14 @@ type shownLine struct {
 
 // With adds a window's lines. Windows may overlap, and come in any order.
 func (p Page) With(reply Reply) Page {
-	w := reply.window
+	_, found := reply.action.(Find)
+	return p.with(reply.window, found)
+}
+
+// Excerpt is the reply's own lines, wherever in the page they start.
+func (r Reply) Excerpt() Page { return Page{}.with(r.window, true) }
+
+func (p Page) with(w pagetext.Window, excerpt bool) Page {
 	p.URL, p.Title, p.Total = cmp.Or(p.URL, w.URL), cmp.Or(p.Title, w.Title), cmp.Or(w.Total, p.Total)
 	ahead := map[int]shownLine{}
 	maps.Copy(ahead, p.ahead)
@@ -50,15 +59,15 @@ func (p Page) With(reply Reply) Page {
 		}
 	}
 	addedNothing := len(ahead) == len(p.ahead)
-	_, found := reply.action.(Find)
 
 	var markdown, text strings.Builder
 	// A gap is waited for, unless asking for it brought nothing, or these are the scattered lines of a find.
 	mayJump := addedNothing
 	for _, number := range slices.Sorted(maps.Keys(ahead)) {
-		if number > p.Next && !mayJump && !found {
+		if number > p.Next && !mayJump && !excerpt {
 			break
 		}
+		p.Partial = p.Partial || number > p.Next
 		if number > p.Next && p.last != noLine {
 			gap := fmt.Sprintf("\n%s\n\n⋯", p.fence)
 			markdown.WriteString(gap)
@@ -73,7 +82,7 @@ func (p Page) With(reply Reply) Page {
 	}
 	p.Done = addedNothing && len(p.ahead) == 0 || p.Total > 0 && p.Next >= p.Total
 	p.Markdown, p.Text, p.ahead = p.Markdown+markdown.String(), p.Text+text.String(), ahead
-	if p.ref = cmp.Or(w.Ref, p.ref); p.Done && p.Text == "" && !found {
+	if p.ref = cmp.Or(w.Ref, p.ref); p.Done && p.Text == "" && !excerpt {
 		p.Markdown, p.Text = w.Note, w.Note
 	}
 	return p

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize"
+
 	"forage/codex"
 	"forage/providers/clean"
 	"forage/providers/wire"
@@ -34,6 +36,18 @@ type CodexOutcome struct {
 	Err   *wire.Error
 	// StoredAt is set if the library gave the answer: it is when Codex did.
 	StoredAt time.Time
+}
+
+// Cost reads as "m-main · 940 tokens · 5h 88% left", without what is not known.
+func (o CodexOutcome) Cost() string {
+	parts := []string{o.Model}
+	if !o.StoredAt.IsZero() {
+		parts = append(parts, "cached "+Ago(o.StoredAt))
+	} else if o.Usage != nil {
+		parts = append(parts, humanize.Comma(int64(o.Usage.Total))+" tokens")
+	}
+	parts = append(parts, o.Allowance.String())
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
 }
 
 // CodexSettings reads the Codex settings for a caller. With an error it also returns those that are sound.

@@ -43,9 +43,20 @@ func (e *Engine) Ask(ctx context.Context, caller Caller, request AskRequest, wat
 	if err != nil {
 		return report, err
 	}
-	outcomes := make([]CodexOutcome, len(queries))
-	conn, err := e.connectCodex(ctx, access, &report)
-	if err != nil {
+	var (
+		conn     *codex.Conn
+		asked    = report.Options
+		outcomes = make([]CodexOutcome, len(queries))
+		recalled = make([]bool, len(queries))
+	)
+	for i, query := range queries {
+		if !request.Fresh {
+			outcomes[i], recalled[i] = e.recallOutcome(caller, query, asked)
+		}
+	}
+	if !slices.Contains(recalled, false) {
+		report.Model = outcomes[0].Model
+	} else if conn, err = e.connectCodex(ctx, access, &report); err != nil {
 		return report, err
 	}
 
@@ -61,13 +72,19 @@ func (e *Engine) Ask(ctx context.Context, caller Caller, request AskRequest, wat
 	tell(AskEvent{Start: new(report.Options)})
 	for i, query := range queries {
 		batch.Go(func() {
-			answer, err := conn.Ask(ctx, query, report.Options, func(step codex.Progress) { tell(AskEvent{Index: i, Progress: step}) })
-			outcomes[i] = CodexOutcome{Answer: answer, Model: report.Model, Err: wire.AsError(err)}
+			if !recalled[i] {
+				answer, err := conn.Ask(ctx, query, report.Options, func(step codex.Progress) { tell(AskEvent{Index: i, Progress: step}) })
+				outcomes[i] = CodexOutcome{Answer: answer, Model: report.Model, Err: wire.AsError(err)}
+				e.keepOutcome(caller, outcomes[i], asked)
+			}
 			tell(AskEvent{Index: i, Outcome: new(outcomes[i])})
 		})
 	}
 	batch.Wait()
 	report.Outcomes = outcomes
+	if warning := e.library.Warning(); warning != "" {
+		report.Warnings = append(report.Warnings, warning)
+	}
 	return report, batchFailure(ctx, outcomes)
 }
 

@@ -18,6 +18,7 @@ func (e *Engine) Act(ctx context.Context, caller Caller, action codex.Action, ch
 	outcome := CodexOutcome{Answer: codex.Answer{Query: action.Label()}, Model: report.Model, Err: wire.AsError(err)}
 	if err == nil {
 		outcome.Answer = reply.Answer()
+		e.keepPage(caller, action, reply.Excerpt())
 	}
 	report.Outcomes = []CodexOutcome{outcome}
 	return report, err
@@ -40,13 +41,14 @@ func (e *Engine) extendPage(ctx context.Context, caller Caller, page codex.Page,
 	if err != nil {
 		return page, err
 	}
-	for before := page.Text; page.Text == before && !page.Done; action = page.More() {
-		reply, err := conn.Do(ctx, action, report.Options)
+	for before, next := page.Text, action; page.Text == before && !page.Done; next = page.More() {
+		reply, err := conn.Do(ctx, next, report.Options)
 		if err != nil {
 			return page, err
 		}
 		page = page.With(reply)
 	}
+	e.keepPage(caller, action, page)
 	return page, nil
 }
 

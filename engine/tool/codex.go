@@ -10,8 +10,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/dustin/go-humanize"
-
 	"forage/codex"
 	"forage/engine"
 	"forage/providers/clean"
@@ -229,8 +227,8 @@ func numbered(heading string, lines []string) []string {
 func AskNotes(report engine.CodexReport) (notes []string) {
 	for _, outcome := range report.Outcomes {
 		if !outcome.StoredAt.IsZero() {
-			notes = append(notes, fmt.Sprintf("The answer to %q is cached, from %s. The freshness live always asks anew.",
-				clean.Cut(clean.Line(outcome.Query), 60), humanize.Time(outcome.StoredAt)))
+			notes = append(notes, fmt.Sprintf("The answer to %q is cached, stored %s. The freshness live always asks anew.",
+				clean.Cut(clean.Line(outcome.Query), 60), engine.Ago(outcome.StoredAt)))
 		}
 	}
 	return notes

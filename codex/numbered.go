@@ -1,0 +1,140 @@
+package codex
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Numbered rewrites an answer for a person, with each link as its source's number: [1].
+// It takes the text in pieces, at a cost that does not depend on what came before.
+type Numbered struct {
+	// Plain leaves the numbers as text rather than links.
+	Plain bool
+
+	raw, out strings.Builder
+	// done counts the bytes of raw that are in out; the rest may be the start of a link.
+	done int
+	// ticks is the run of backticks that opened the code we are in, or zero.
+	ticks   int
+	sources []Citation
+	// places gives, for each link target written, where in raw it was cited.
+	places map[string]place
+}
+
+type place struct{ source, offset int }
+
+// longestLink bounds what is held back while a link may still be arriving.
+const longestLink = 4096
+
+var numberedPatterns = sync.OnceValue(func() (p struct{ token, link, unfinished *regexp.Regexp }) {
+	const link = `\[([^\[\]\n]*)\]\((https?://(?:[^()\s]|\([^()\s]*\))+)\)`
+	const start = `\[[^\[\]\n]*(?:\](?:\((?:[^()\s]|\([^()\s]*\))*(?:\([^()\s]*)?)?)?`
+	p.link = regexp.MustCompile(link)
+	p.token = regexp.MustCompile("`+|\n|" + `\((?:` + link + `[,; ]*)+\)|!?` + link)
+	p.unfinished = regexp.MustCompile("(?:`+|!|" + `\((?:` + link + `[,; ]*)*(?:` + start + `)?|!?` + start + `)$`)
+	return p
+})
+
+// Number rewrites a finished answer. Sources that its text does not link come last.
+func (a Answer) Number(plain bool) *Numbered {
+	n := &Numbered{Plain: plain}
+	n.raw.WriteString(a.Text)
+	n.rewrite(a.Text)
+	for _, citation := range a.Citations {
+		source := n.source(citation.URL)
+		n.sources[source].Title = cmp.Or(citation.Title, n.sources[source].Title)
+		if _, linked := n.places[citation.URL]; !linked && citation.Span != nil {
+			n.target(source, a.offsetOf(citation.Start))
+		}
+	}
+	return n
+}
+
+// Add takes the next piece of the text.
+func (n *Numbered) Add(piece string) {
+	n.raw.WriteString(piece)
+	text := n.raw.String()[n.done:]
+	if at := numberedPatterns().unfinished.FindStringIndex(text); at != nil && at[1]-at[0] < longestLink {
+		text = text[:at[0]]
+	}
+	n.rewrite(text)
+}
+
+// Markdown is the rewritten text. It only grows at its end.
+func (n *Numbered) Markdown() string { return n.out.String() }
+
+// Sources lists the sources; the first is number 1.
+func (n *Numbered) Sources() []Citation { return n.sources }
+
+// Cited reads a link of the Markdown, or a source's URL: the page, and the sentence that cites it there.
+func (n *Numbered) Cited(target string) (url, claim string) {
+	at, known := n.places[target]
+	if !known {
+		return target, ""
+	}
+	return n.sources[at.source].URL, claimAt(n.raw.String(), at.offset)
+}
+
+func (n *Numbered) rewrite(text string) {
+	patterns, from := numberedPatterns(), 0
+	for _, at := range patterns.token.FindAllStringIndex(text, -1) {
+		switch token := text[at[0]:at[1]]; {
+		case token == "\n" && n.ticks < len("```"), token[0] == '`' && n.ticks == len(token):
+			n.ticks = 0
+		case token[0] == '`' && n.ticks == 0:
+			n.ticks = len(token)
+		case n.ticks == 0:
+			n.out.WriteString(text[from:at[0]])
+			from = at[1]
+			for _, link := range patterns.link.FindAllStringSubmatch(token, -1) {
+				if token[0] != '(' {
+					n.out.WriteString(link[1] + " ") // the label is part of the sentence
+				}
+				n.mark(link[1], Tidy(link[2]), n.done+at[0])
+			}
+		}
+	}
+	n.out.WriteString(text[from:])
+	n.done += len(text)
+}
+
+func (n *Numbered) mark(label, url string, offset int) {
+	source := n.source(url)
+	n.sources[source].Title = cmp.Or(n.sources[source].Title, label)
+	if target := n.target(source, offset); n.Plain {
+		fmt.Fprintf(&n.out, `\[%d\]`, source+1)
+	} else {
+		fmt.Fprintf(&n.out, "[[%d]](%s)", source+1, target)
+	}
+}
+
+func (n *Numbered) source(url string) int {
+	if at, known := n.places[url]; known {
+		return at.source
+	}
+	if at := slices.IndexFunc(n.sources, func(c Citation) bool { return c.URL == url }); at >= 0 {
+		return at
+	}
+	n.sources = append(n.sources, Citation{URL: url})
+	return len(n.sources) - 1
+}
+
+// target tells the citations of one source apart by a fragment directive, which browsers ignore.
+func (n *Numbered) target(source, offset int) string {
+	target := n.sources[source].URL
+	if _, repeated := n.places[target]; repeated {
+		if !strings.Contains(target, "#") {
+			target += "#"
+		}
+		target += fmt.Sprint(":~:cite=", len(n.places)+1)
+	}
+	if n.places == nil {
+		n.places = map[string]place{}
+	}
+	n.places[target] = place{source, offset}
+	return target
+}
