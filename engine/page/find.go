@@ -13,6 +13,8 @@ const (
 	minShareOfBest = 0.35
 	// minCoverage is the share of a sentence's terms that a passage needs to count as its source.
 	minCoverage = 0.4
+	// A word this long is also found inside a title's words, as "prefix" is in "removeprefix".
+	minPartOfName = 3
 
 	// BM25's saturation and length normalisation.
 	saturation, lengthWeight = 1.2, 0.6
@@ -109,7 +111,8 @@ func (m *match) weigh(query query, rarity []float64, meanLength float64) {
 	last := max(len(m.Path)-1, 0)
 	// What follows a signature's name is its parameters, which say little of its subject.
 	name, _, _ := strings.Cut(strings.Join(m.Path[last:], ""), "(")
-	inTitle, titleLength := query.count(fold(name))
+	name = fold(name)
+	inTitle, titleLength := query.count(name)
 	inParents, _ := query.count(fold(strings.Join(m.Path[:last], " ")))
 	damping := saturation * (1 - lengthWeight + lengthWeight*float64(m.length)/meanLength)
 	for i, term := range query.terms {
@@ -118,6 +121,8 @@ func (m *match) weigh(query query, rarity []float64, meanLength float64) {
 		switch {
 		case inTitle != nil && inTitle[i] > 0:
 			worth += titleWeight * (1 + 1/float64(titleLength))
+		case len(term.joined) >= minPartOfName && strings.Contains(name, term.joined):
+			worth += titleWeight
 		case inParents != nil && inParents[i] > 0:
 			worth += parentWeight
 		}

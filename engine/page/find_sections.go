@@ -49,14 +49,15 @@ func sections(text string) (all []Section) {
 	return all
 }
 
-// titleOf reads a heading, or a defined term: one line that is all bold.
+// titleOf reads a heading, or a defined term: one line that is all bold, and not a label such as "Returns:".
 func titleOf(block Block) (heading Heading, ok bool) {
 	line := block.Text
 	switch {
 	case block.Kind == Header:
 		heading = headingOf(block)
 	case block.Kind == Paragraph && len(line) > 4 && len(line) < maxTitle && !strings.Contains(line, "\n") &&
-		strings.HasPrefix(line, "**") && strings.HasSuffix(line, "**") && (line[2] == '`' || strings.Count(line, "**") == 2):
+		strings.HasPrefix(line, "**") && strings.HasSuffix(line, "**") && (line[2] == '`' || strings.Count(line, "**") == 2) &&
+		!strings.HasSuffix(line, ":**"):
 		heading = Heading{Level: termLevel, Title: strings.Join(strings.Fields(withoutMarkup(line)), " ")}
 	}
 	return heading, heading.Title != ""

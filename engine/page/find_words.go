@@ -25,7 +25,11 @@ type query struct {
 }
 
 // term is one word or two in a row. An optional one only adds to the score of the words in it.
-type term struct{ optional bool }
+type term struct {
+	// joined is its stems with nothing between them, as a name in code would have them.
+	joined   string
+	optional bool
+}
 
 func newQuery(text string) query {
 	q := query{phrase: fold(text), index: map[[2]string]int{}, stems: map[string]bool{}}
@@ -50,7 +54,7 @@ func (q *query) add(before, word string, optional bool) {
 		return
 	}
 	q.index[[2]string{before, word}] = len(q.terms)
-	q.terms = append(q.terms, term{optional})
+	q.terms = append(q.terms, term{before + word, optional})
 	q.stems[before], q.stems[word] = true, true
 	if !optional {
 		q.required++

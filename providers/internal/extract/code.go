@@ -86,7 +86,12 @@ func languageOf(pre *html.Node) string {
 	for i, n := range places {
 		switch language := declaredLanguage(n, i < 2); language {
 		case "":
-		case "none", "default", "plain", "plaintext", "nohighlight":
+		case "default": // Sphinx tries Python, and leaves the block plain if that fails
+			if find(pre, func(n *html.Node) bool { return attr(n, "class") != "" }) != nil {
+				return "python"
+			}
+			return "text"
+		case "none", "plain", "plaintext", "nohighlight":
 			return "text"
 		case "python3":
 			return "python"

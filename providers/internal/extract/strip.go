@@ -3,6 +3,7 @@ package extract
 import (
 	"strings"
 
+	"github.com/JohannesKaufmann/html-to-markdown/v2/marker"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
@@ -41,10 +42,10 @@ func strip(parent *html.Node) {
 	}
 }
 
-// cleanText also removes soft hyphens, which would hide a word from find, and our own marks.
+// cleanText also removes soft hyphens, which would hide a word from find, and the marks used in conversion.
 func cleanText(text string) string {
 	return strings.Map(func(r rune) rune {
-		if r == '\u00ad' || r == '\u200b' || r == markStart || r == markEnd {
+		if r == '\u00ad' || r == '\u200b' || r == markStart || r == markEnd || r == marker.MarkerCodeBlockNewline {
 			return -1
 		}
 		return r
@@ -58,7 +59,7 @@ func unseen(n *html.Node) bool {
 		return true
 	case atom.Button:
 		// An accordion puts its heading's words in a button.
-		return !isHeading(n.Parent) || n.PrevSibling != nil && !blank(n.PrevSibling.Data)
+		return !isHeading(n.Parent) || textOf(n.Parent) != textOf(n)
 	}
 	// Other tabs, and the parts of a streamed page, are hidden only until a script shows them.
 	return hidden(n) && attr(n, "role") != "tabpanel" && !strings.HasPrefix(attr(n, "id"), "S:") && find(n, tag(atom.H1, atom.Pre)) == nil

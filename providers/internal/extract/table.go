@@ -89,7 +89,7 @@ func renderTable(ctx converter.Context, w converter.Writer, table *html.Node) co
 		return converter.RenderSuccess
 	}
 	header := make([]string, width)
-	if first := rowsOf(table)[0]; rows[0].lifted.Len() == 0 && (len(cellsOf(first)) == 0 || cellsOf(first)[len(cellsOf(first))-1].DataAtom == atom.Th || first.Parent.DataAtom == atom.Thead) {
+	if rows[0].lifted.Len() == 0 && isHeader(rowsOf(table)[0]) {
 		copy(header, rows[0].cells)
 		rows = rows[1:]
 	}
@@ -102,12 +102,21 @@ func renderTable(ctx converter.Context, w converter.Writer, table *html.Node) co
 	start()
 	for i, row := range rows {
 		line(row.cells)
-		if _, _ = w.Write(row.lifted.Bytes()); row.lifted.Len() > 0 && i < len(rows)-1 {
+		if _, _ = w.Write(row.lifted.Bytes()); row.lifted.Len() > 0 && i < len(rows)-1 && width <= maxColumns {
+			if len(strings.Join(header, "")) > thinPage {
+				clear(header)
+			}
 			start()
 		}
 	}
 	_, _ = w.WriteString("\n\n")
 	return converter.RenderSuccess
+}
+
+// isHeader asks the last cell, since a row of data may start with a header cell, and a header with an empty one.
+func isHeader(row *html.Node) bool {
+	cells := cellsOf(row)
+	return len(cells) == 0 || row.Parent.DataAtom == atom.Thead || cells[len(cells)-1].DataAtom == atom.Th
 }
 
 // layOut renders the cells, leaving an empty one wherever another spans.

@@ -177,9 +177,9 @@ func textOf(n *html.Node) string {
 
 func blank(text string) bool { return strings.TrimSpace(text) == "" }
 
-func hasWord(text string) bool {
-	return strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
-}
+func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+func hasWord(text string) bool { return strings.ContainsFunc(text, isWordRune) }
 
 func isHeading(n *html.Node) bool {
 	switch n.DataAtom {
