@@ -51,6 +51,9 @@ func (c Config) Key(ctx context.Context, provider, variableName string) (key, wa
 	return key, warning
 }
 
+// ErrNotAKey is the fault of text that StoreKey refuses.
+var ErrNotAKey = errors.New("That is not a key")
+
 // Stored says where StoreKey put a key.
 type Stored struct {
 	In KeySource
@@ -61,16 +64,19 @@ type Stored struct {
 // StoreKey saves a key in the keyring or, failing that, in the general file.
 func StoreKey(ctx context.Context, provider, key string) (Stored, error) {
 	if key = strings.TrimSpace(strings.TrimPrefix(key, "\ufeff")); key == "" {
-		return Stored{}, errors.New("The key is empty. Paste it and try again.")
+		return Stored{}, fmt.Errorf("%w: it is empty. Paste the key and try again.", ErrNotAKey)
 	}
 	if strings.ContainsFunc(key, func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsPrint(r) }) {
-		return Stored{}, errors.New("The key holds a line break or a character that no key has. Copy it again, on its own.")
+		return Stored{}, fmt.Errorf("%w: it holds a line break or a character that no key has. Copy the key again, on its own.", ErrNotAKey)
 	}
 	if _, err := Load(); err != nil {
 		return Stored{}, err
 	}
 	stored := Stored{In: InKeyring, KeyringError: writeKeyring(ctx, provider, key)}
 	if stored.KeyringError != nil {
+		if ctx.Err() != nil {
+			return Stored{}, ctx.Err() // giving up on the keyring is not asking for the file
+		}
 		stored.In = InFile
 		return stored, recordKey(provider, key, nil)
 	}
@@ -92,19 +98,19 @@ func MoveKeyToKeyring(ctx context.Context, provider string) error {
 	return recordKey(provider, nil, time.Now().UTC().Format(time.RFC3339Nano))
 }
 
-// ClearKey removes a provider's stored key from the keyring and the file.
-func ClearKey(ctx context.Context, provider string) error {
+// ClearKey removes a provider's stored key from the keyring and the file, and reports whether there was one.
+func ClearKey(ctx context.Context, provider string) (cleared bool, err error) {
 	config, err := Load()
-	if err != nil {
-		return err
+	if err != nil || config.inKeyring[provider] == "" && config.apiKeys[provider] == "" {
+		return false, err
 	}
 	if err := recordKey(provider, nil, nil); err != nil || config.inKeyring[provider] == "" {
-		return err
+		return err == nil, err
 	}
 	if err := deleteFromKeyring(ctx, provider); err != nil {
-		return fmt.Errorf("forage no longer uses the %s key, but it may still be in the keyring (%w). Delete its forage entry there.", provider, err)
+		return true, fmt.Errorf("forage no longer uses the %s key, but it may still be in the keyring (%w). Delete its forage entry there.", provider, err)
 	}
-	return nil
+	return true, nil
 }
 
 // recordKey sets both records of a key at once; nil removes one.

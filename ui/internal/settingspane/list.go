@@ -1,0 +1,250 @@
+package settingspane
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/bubbles/key"
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/lipgloss"
+	"github.com/charmbracelet/x/ansi"
+
+	"forage/providers/clean"
+	"forage/ui/internal/pane"
+	"forage/ui/internal/theme"
+)
+
+const (
+	widestLabel = 36
+	pickerRows  = 10
+	aboutLines  = 3
+	// measure keeps prose readable in a wide window.
+	measure = 100
+)
+
+// Letters belong to the search box, so the list has none of the usual j and k.
+var (
+	changeKey = pane.Key("enter/space", "change", "enter", " ")
+	upKey     = pane.Key("↑", "up", "up", "ctrl+p")
+	downKey   = pane.Key("↓", "down", "down", "ctrl+n")
+	pageKeys  = pane.Key("pgup/pgdn", "page", "pgup", "pgdown")
+)
+
+// row is one line of a list. Its label is unique there.
+type row struct {
+	label, value string
+	tone         lipgloss.Style
+	// aside follows the value, in its own tone.
+	aside     string
+	asideTone lipgloss.Style
+	about     string
+	activate  func() tea.Cmd
+	// paste, if set, takes pasted text, which might be a secret, in place of the search box.
+	paste func(tea.KeyMsg) tea.Cmd
+}
+
+// note is a remark beside a list: a paragraph or, with a key, one line.
+type note struct {
+	text string
+	tone lipgloss.Style
+	key  *key.Binding
+}
+
+// action is a key of one list.
+type action struct {
+	key.Binding
+	do func() tea.Cmd
+}
+
+// list is the one component of every section, menu and picker: rows, a search box, and a description
+// of the selected row. Its content is computed from the pane's state each time, so it is never stale.
+type list struct {
+	title string
+	// verb says what enter does, if not "change".
+	verb         string
+	picker       bool
+	rows         func() []row
+	above, below func() []note
+	actions      []action
+
+	search pane.Input
+	// selected is a label, so that the selection survives rows arriving and moving.
+	selected string
+	// The rows last drawn: from firstRow on, height of them, starting at line top.
+	top, firstRow, height int
+}
+
+func newList(l list) *list {
+	l.search = pane.NewInput("Type to search")
+	l.search.CharLimit = 80
+	l.search.Focus()
+	return &l
+}
+
+func (l *list) name() string { return l.title }
+
+func (l *list) shown() (rows []row, at int) {
+	rows = filterRows(l.rows(), l.search.Value())
+	return rows, max(slices.IndexFunc(rows, func(r row) bool { return r.label == l.selected }), 0)
+}
+
+func (l *list) keys() []key.Binding {
+	change := changeKey
+	if l.verb != "" {
+		change.SetHelp("enter", l.verb)
+	}
+	var bindings []key.Binding
+	if rows, at := l.shown(); len(rows) > 0 && rows[at].activate != nil {
+		bindings = append(bindings, change)
+	}
+	for _, action := range l.actions {
+		bindings = append(bindings, action.Binding)
+	}
+	return bindings
+}
+
+func (l *list) update(msg tea.Msg) tea.Cmd {
+	rows, at := l.shown()
+	choose := func(index int) row {
+		if len(rows) == 0 {
+			return row{}
+		}
+		chosen := rows[max(min(index, len(rows)-1), 0)]
+		l.selected = chosen.label
+		return chosen
+	}
+	activate := func(index int) tea.Cmd {
+		if chosen := choose(index); chosen.activate != nil {
+			return chosen.activate()
+		}
+		return nil
+	}
+	switch msg := msg.(type) {
+	case tea.MouseMsg:
+		switch line := msg.Y - l.top; {
+		case msg.Button == tea.MouseButtonWheelUp:
+			choose(at - 1)
+		case msg.Button == tea.MouseButtonWheelDown:
+			choose(at + 1)
+		case clicked(msg) && line >= 0 && line < l.height:
+			return activate(l.firstRow + line)
+		}
+	case tea.KeyMsg:
+		switch action := slices.IndexFunc(l.actions, func(a action) bool { return key.Matches(msg, a.Binding) }); {
+		case msg.Paste && choose(at).paste != nil:
+			return rows[at].paste(msg)
+		case action >= 0:
+			choose(at)
+			return l.actions[action].do()
+		case key.Matches(msg, changeKey) && (msg.Type == tea.KeyEnter || l.search.Value() == ""):
+			return activate(at)
+		case key.Matches(msg, upKey):
+			choose((at + len(rows) - 1) % max(len(rows), 1))
+		case key.Matches(msg, downKey):
+			choose((at + 1) % max(len(rows), 1))
+		case key.Matches(msg, pageKeys) && msg.Type == tea.KeyPgUp:
+			choose(at - max(l.height, 1))
+		case key.Matches(msg, pageKeys):
+			choose(at + max(l.height, 1))
+		default:
+			before := l.search.Value()
+			if l.search.Type(msg); l.search.Value() != before {
+				l.selected = ""
+			}
+		}
+	}
+	return nil
+}
+
+func clicked(msg tea.MouseMsg) bool {
+	return msg.Action == tea.MouseActionPress && msg.Button == tea.MouseButtonLeft
+}
+
+func (l *list) view(width, height int, problem string) []string {
+	rows, at := l.shown()
+	above, below := []note{{text: problem, tone: theme.Bad}}, []note(nil)
+	if l.above != nil {
+		// A save that fails on a bad file would only repeat what is said of that file.
+		above = slices.CompactFunc(append(above, l.above()...), func(a, b note) bool { return a.text == b.text })
+	}
+	if l.below != nil {
+		below = l.below()
+	}
+	head, foot := drawNotes(above, width), drawNotes(below, width)
+	if len(head) > 0 {
+		head = append(head[:min(len(head), height/2)], "")
+	}
+	head = append(head, l.search.Render(width), "")
+	if len(rows) == 0 {
+		l.height = 0
+		return append(head, theme.Muted.Render("  No matching settings"))
+	}
+
+	about := paragraph(rows[at].about, width, theme.Muted)
+	about = append(about, make([]string, max(aboutLines-len(about), 0))...)
+	room := max(height-len(head)-1-aboutLines-len(foot), min(height-len(head), 3), 1)
+	if l.picker {
+		room = min(room, pickerRows)
+	}
+	l.top, l.height = len(head), min(room, len(rows))
+	l.firstRow = max(min(at-l.height/2, len(rows)-l.height), 0)
+	position := ""
+	if l.height < len(rows) {
+		position = theme.Muted.Render(fmt.Sprintf("  (%d/%d)", at+1, len(rows)))
+	}
+	return slices.Concat(head, l.drawRows(rows, at), []string{position}, about, foot)
+}
+
+func (l *list) drawRows(rows []row, at int) (lines []string) {
+	// Columns come from all the rows, so that they hold still while the search narrows them.
+	var labels, values int
+	for _, r := range l.rows() {
+		labels = min(max(labels, ansi.StringWidth(clean.Line(r.label))), widestLabel)
+		if r.aside != "" {
+			values = max(values, ansi.StringWidth(clean.Line(r.value)))
+		}
+	}
+	for i, r := range rows[l.firstRow : l.firstRow+l.height] {
+		mark, labelTone, valueTone := "  ", theme.Plain, r.tone
+		if l.firstRow+i == at {
+			mark, labelTone, valueTone = "> ", theme.Accent, r.tone.Inherit(theme.Accent).Bold(true)
+			if l.picker {
+				mark = "→ "
+			}
+		}
+		line := labelTone.Render(mark+pane.Pad(clean.Line(r.label), labels)) + "  "
+		if r.aside == "" {
+			line += valueTone.Render(clean.Line(r.value))
+		} else {
+			line += valueTone.Render(pane.Pad(clean.Line(r.value), values)) + "  " + r.asideTone.Inherit(theme.Muted).Render(strings.TrimRight(clean.Text(r.aside), " "))
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+func drawNotes(notes []note, width int) (lines []string) {
+	for _, n := range notes {
+		if n.key != nil {
+			lines = append(lines, pane.Spread("  "+n.tone.Render(clean.Line(n.text)), hint(*n.key), min(width, measure)))
+		} else {
+			lines = append(lines, paragraph(n.text, width, n.tone)...)
+		}
+	}
+	return lines
+}
+
+func paragraph(text string, width int, tone lipgloss.Style) (lines []string) {
+	if text == "" {
+		return nil
+	}
+	for _, line := range pane.Wrap(clean.Line(text), min(width, measure)-2) {
+		lines = append(lines, "  "+tone.Render(line))
+	}
+	return lines
+}
+
+func hint(binding key.Binding) string {
+	return theme.Accent.Render(binding.Help().Key) + " " + theme.Muted.Render(binding.Help().Desc)
+}

@@ -1,0 +1,100 @@
+package settingspane
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"forage/engine"
+	"forage/settings"
+	"forage/ui/internal/pane"
+	"forage/ui/internal/theme"
+)
+
+const orderAbout = "What auto means: the next provider starts when one fails or is silent for 3 s. No other sees your request unless you name it."
+
+func (p *Pane) orderRow(label string, method engine.Method) row {
+	return row{label: label, value: strings.Join(p.setup.Order(method), " → "), about: orderAbout, activate: func() tea.Cmd {
+		var editor *list
+		move := func(step int) func() tea.Cmd {
+			return func() tea.Cmd {
+				order := p.order(method)
+				from := slices.Index(order, editor.selected)
+				if from < 0 || from+step < 0 || from+step == len(order) {
+					return nil
+				}
+				order[from], order[from+step] = order[from+step], order[from]
+				return p.setOrder(method, order)
+			}
+		}
+		editor = newList(list{
+			title: label, verb: "add/remove",
+			above: func() []note { return []note{{text: orderAbout, tone: theme.Muted}} },
+			rows:  func() []row { return p.orderRows(method) },
+			actions: []action{
+				{pane.Key("←", "earlier", "left", "shift+up"), move(-1)},
+				{pane.Key("→", "later", "right", "shift+down"), move(1)},
+			},
+		})
+		return p.open(editor)
+	}}
+}
+
+// order is a copy of the user's order, with each provider once and under its own spelling.
+func (p *Pane) order(method engine.Method) (names []string) {
+	for _, name := range p.setup.Order(method) {
+		if service, found := p.setup.Service(name); found {
+			name = service.Name
+		}
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func (p *Pane) orderRows(method engine.Method) (rows []row) {
+	order := p.order(method)
+	for i, name := range order {
+		r := row{label: name, value: fmt.Sprint(i + 1), aside: "cannot " + string(method), asideTone: theme.Warn}
+		if service, found := p.setup.Service(name); found && service.Can(method) {
+			r.aside, r.asideTone, r.about = service.State(), theme.Muted, describe(service)
+			if service.Problem != nil {
+				r.aside = "skipped: " + r.aside
+			}
+		}
+		r.activate = func() tea.Cmd {
+			if len(order) == 1 {
+				p.problem = "auto needs at least one provider. Add another first."
+				return nil
+			}
+			return p.setOrder(method, slices.Delete(order, i, i+1))
+		}
+		rows = append(rows, r)
+	}
+	for _, service := range p.setup.Services {
+		if service.Can(method) && !slices.Contains(order, service.Name) {
+			rows = append(rows, row{
+				label: service.Name, value: "not used", tone: theme.Muted, aside: service.State(), about: describe(service),
+				activate: func() tea.Cmd { return p.setOrder(method, append(order, service.Name)) },
+			})
+		}
+	}
+	return append(rows, row{
+		label: "Use the default", value: strings.Join(engine.DefaultOrder(method), " → "), tone: theme.Muted,
+		activate: func() tea.Cmd { return p.setOrder(method, engine.DefaultOrder(method)) },
+	})
+}
+
+func (p *Pane) setOrder(method engine.Method, order []string) tea.Cmd {
+	key, value := settings.KeyFetchOrder, any(order)
+	if method == engine.SearchMethod {
+		key = settings.KeySearchOrder
+	}
+	if slices.Equal(order, engine.DefaultOrder(method)) {
+		value = nil
+	}
+	return p.set(key, value, nil)
+}

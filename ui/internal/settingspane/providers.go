@@ -1,0 +1,196 @@
+package settingspane
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/lipgloss"
+
+	"forage/engine"
+	"forage/providers"
+	"forage/providers/wire"
+	"forage/settings"
+	"forage/ui/internal/pane"
+	"forage/ui/internal/theme"
+)
+
+var checkAllKey = pane.Key("ctrl+t", "check all", "ctrl+t")
+
+const moveAbout = "Takes the key out of the settings file once the keyring has it. pi-search, which reads only the file, will no longer find it."
+
+func (p *Pane) providersList() *list {
+	return newList(list{
+		title: "Providers", verb: "open", rows: p.providerRows, actions: []action{{checkAllKey, p.checkAll}},
+		above: func() []note {
+			notes := failureNote(p.setupErr)
+			for _, warning := range p.setup.Warnings {
+				notes = append(notes, note{text: warning, tone: theme.Warn})
+			}
+			return notes
+		},
+	})
+}
+
+func (p *Pane) providerRows() (rows []row) {
+	for _, service := range p.setup.Services {
+		check, tone := p.checks.mark(service.Name)
+		r := row{
+			label: service.Name, value: service.State(), tone: stateTone(service),
+			aside: pane.Pad(service.Abilities(), len("search, fetch  ")) + check, asideTone: tone,
+			about: cmp.Or(p.checks.detail(service.Name), describe(service)), paste: p.pasteKey(service),
+		}
+		if service.KeyVariable != "" || service.Address != providers.NoAddress {
+			r.activate = func() tea.Cmd { return p.openProvider(service) }
+		}
+		rows = append(rows, r)
+	}
+	rows = append(rows, p.orderRow("Search order", engine.SearchMethod), p.orderRow("Fetch order", engine.FetchMethod), row{
+		label: "Check all", about: "Tries every provider that has a key or an instance. You are asked before any check that is billed.", activate: p.checkAll,
+	})
+	if inFile := p.setup.KeysInFile(); len(inFile) > 0 {
+		rows = append(rows, row{
+			label: "Move keys", value: "to the keyring: " + strings.Join(engine.Names(inFile), ", "), about: moveAbout,
+			activate: func() tea.Cmd { return p.moveKeys(inFile...) },
+		})
+	}
+	return rows
+}
+
+func stateTone(service engine.Service) lipgloss.Style {
+	if service.Problem != nil {
+		return theme.Muted
+	}
+	return theme.Plain
+}
+
+func describe(service engine.Service) string {
+	var parts []string
+	add := func(format, value string) {
+		if value != "" {
+			parts = append(parts, fmt.Sprintf(format, value))
+		}
+	}
+	add("Search: %s.", strings.TrimSuffix(service.SearchHint, "."))
+	add("Fetch: %s.", strings.TrimSuffix(service.FetchHint, "."))
+	add("From %s.", settings.ShortPath(service.Source))
+	if service.Problem != nil && service.Problem.Kind != wire.Auth {
+		add("%s", service.Problem.Message)
+	}
+	add("Get a key at %s", service.KeyURL)
+	return strings.Join(parts, " ")
+}
+
+func (p *Pane) openProvider(opened engine.Service) tea.Cmd {
+	current := func() engine.Service {
+		if service, found := p.setup.Service(opened.Name); found {
+			return service
+		}
+		return opened // its adapter has just been deleted
+	}
+	return p.open(newList(list{
+		title: opened.Label, verb: "choose",
+		above: func() []note { return []note{{text: describe(current()), tone: theme.Muted}} },
+		rows:  func() []row { return p.serviceRows(current()) },
+	}))
+}
+
+func (p *Pane) serviceRows(service engine.Service) (rows []row) {
+	if service.KeyVariable != "" {
+		r := row{
+			label: "Add a key", value: service.State(), tone: stateTone(service),
+			about:    "A stored key is used in preference to " + service.KeyVariable + ". Press enter, or just paste it.",
+			activate: func() tea.Cmd { return p.open(p.keyEditor(service)) },
+		}
+		if service.HasStoredKey() {
+			r.label = "Replace the key"
+		}
+		rows = append(rows, r)
+	}
+	if service.Address != providers.NoAddress {
+		rows = append(rows, p.baseURLRow(service))
+	}
+	if service.Checker != nil {
+		r := row{label: "Check", about: "Tries it now, at no cost.", activate: func() tea.Cmd { return p.check(service) }}
+		if service.CheckIsBilled {
+			r.about = "Tries it now. This spends one request of the plan, so you are asked first."
+		}
+		r.value, r.tone = p.checks.mark(service.Name)
+		r.about = cmp.Or(p.checks.detail(service.Name), r.about)
+		rows = append(rows, r)
+	}
+	if service.KeySource == settings.InFile {
+		rows = append(rows, row{label: "Move to the keyring", about: moveAbout, activate: func() tea.Cmd { return p.moveKeys(service) }})
+	}
+	if service.HasStoredKey() {
+		rows = append(rows, row{label: "Clear the key", about: "Removes it from the keyring and the settings file.", activate: func() tea.Cmd {
+			return confirm("Clear the stored "+service.Name+" key?", func() tea.Cmd {
+				return p.saveKeys(service.ClearKey, func() { p.checks.forget(service.Name) })
+			})
+		}})
+	}
+	rows = append(rows, p.backRow())
+	for i := range rows {
+		rows[i].paste = p.pasteKey(service)
+	}
+	return rows
+}
+
+func (p *Pane) keyEditor(service engine.Service) *editor {
+	about := "It goes to the OS keyring or, if there is none, to " + settings.ShortPath(settings.ConfigPath()) + "."
+	if service.KeyURL != "" {
+		about += " Get a key at " + service.KeyURL
+	}
+	return newEditor("Key", about, "Paste the "+service.Label+" key", "", func(text string) tea.Cmd {
+		return p.saveKeys(func(ctx context.Context) (string, error) { return service.StoreKey(ctx, text) }, p.serviceChanged(service))
+	}).masked()
+}
+
+// pasteKey sends a paste to the masked box, where the search box would show it.
+func (p *Pane) pasteKey(service engine.Service) func(tea.KeyMsg) tea.Cmd {
+	if service.KeyVariable == "" {
+		return nil
+	}
+	return func(paste tea.KeyMsg) tea.Cmd {
+		box := p.keyEditor(service)
+		box.title = service.Label + " key"
+		p.open(box)
+		return box.update(paste)
+	}
+}
+
+func (p *Pane) serviceChanged(service engine.Service) func() {
+	return func() {
+		p.checks.forget(service.Name)
+		p.back()
+	}
+}
+
+func (p *Pane) moveKeys(services ...engine.Service) tea.Cmd {
+	return p.saveKeys(func(ctx context.Context) (string, error) { return engine.MoveKeys(ctx, services) }, nil)
+}
+
+func (p *Pane) baseURLRow(service engine.Service) row {
+	unset, about := "built-in (default)", "Replaces the service's origin, for a gateway or your own copy. It receives your key."
+	if service.Address == providers.RequiredAddress {
+		unset, about = "not set", "The address of your instance."
+	}
+	about += " Use https, or http to a private address."
+	own, _ := p.setup.Config.BaseURL(service.Name, "")
+	address, setBy := p.setup.Config.BaseURL(service.Name, service.URLVariable())
+	r := row{label: "Base URL", value: address, about: about}
+	switch {
+	case setBy == service.URLVariable():
+		r.value, r.aside, r.about = address+" (from env)", "file: "+cmp.Or(own, "not set"), setBy+" outranks the file. "+about
+	case address == "":
+		r.value, r.tone = unset, theme.Muted
+	}
+	r.activate = func() tea.Cmd {
+		return p.open(newEditor("Base URL", about+" Leave it empty to unset it.", unset, own, func(text string) tea.Cmd {
+			return p.save(func() error { return service.SetBaseURL(text) }, p.serviceChanged(service))
+		}))
+	}
+	return r
+}
