@@ -21,8 +21,14 @@ func markAnchors(root *html.Node) (marked [][]string) {
 		return string(markStart) + strconv.Itoa(len(marked)-1) + string(markEnd)
 	}
 	for n := range root.Descendants() {
-		if id := attr(n, "id"); id != "" {
-			waiting = append(waiting, id)
+		if hasID(n) {
+			waiting = append(waiting, attr(n, "id"))
+		}
+		if isHeading(n) {
+			// A permalink that holds the id may come after the heading's words.
+			for _, inner := range findAll(n, hasID) {
+				waiting = append(waiting, attr(inner, "id"))
+			}
 		}
 		switch {
 		case n.Type != html.TextNode || len(waiting) == 0 || blank(n.Data):
@@ -36,6 +42,8 @@ func markAnchors(root *html.Node) (marked [][]string) {
 	}
 	return marked
 }
+
+func hasID(n *html.Node) bool { return attr(n, "id") != "" }
 
 // afterFirstLetter is where a mark cannot hide from the converter that a line starts like Markdown.
 func afterFirstLetter(text string) int {

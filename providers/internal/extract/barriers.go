@@ -43,7 +43,7 @@ func barrier(f facts, body *html.Node, size amount) error {
 	text, host := textOf(body), f.address.Host
 	short := size.prose < shortProse && find(body, tag(atom.Pre)) == nil
 	switch {
-	case challengeTitle().MatchString(f.title), short && challengeText().MatchString(text),
+	case short && (challengeTitle().MatchString(f.title) || challengeText().MatchString(text)),
 		size.text < shortProse && challengeScript().MatchString(strings.Join(f.scripts, " ")):
 		return Challenge(host)
 	case short && loginText().MatchString(text) && (f.hasPassword || size.prose < 2*proseRun),

@@ -31,7 +31,7 @@ func flattenCode(root *html.Node) {
 		var code strings.Builder
 		writeCode(&code, pre)
 		// Ids stay, as empty elements: a constant or a field is linked to within its declaration.
-		children := findAll(pre, func(n *html.Node) bool { return attr(n, "id") != "" })
+		children := findAll(pre, hasID)
 		for i, n := range children {
 			children[i] = element(atom.Span)
 			setAttr(children[i], "id", attr(n, "id"))

@@ -51,6 +51,7 @@ var generators = []generator{
 		regions: []selector{css(`.UnitDetails`), css(`.Documentation-content`)},
 		chrome: css(`.Documentation-sinceVersion, .Documentation-exampleButtonsContainer, .Documentation-declarationLink, ` +
 			`.UnitReadme-expandLink, .UnitReadme-collapseLink, .UnitBuildContext-titleContext, .Documentation-toc, img[src^="/static/"]`),
+		adjust: adjustPkgsite,
 	},
 	{
 		word: "docbook", marks: ".navheader",
@@ -131,5 +132,13 @@ func adjustRustdoc(content *html.Node) {
 			rename(signature, atom.Dt)
 		}
 		asSignature(signature)
+	}
+}
+
+var goCode = css(`.Documentation-declaration pre, .Documentation-exampleCode`)
+
+func adjustPkgsite(content *html.Node) {
+	for _, code := range goCode.all(content) {
+		setAttr(code, "data-lang", "go")
 	}
 }

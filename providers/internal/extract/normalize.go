@@ -82,7 +82,7 @@ func embolden(n *html.Node) {
 func asSignature(n *html.Node) {
 	var text strings.Builder
 	writeCode(&text, n)
-	if inner := find(n, func(n *html.Node) bool { return attr(n, "id") != "" }); inner != nil && attr(n, "id") == "" {
+	if inner := find(n, hasID); inner != nil && attr(n, "id") == "" {
 		setAttr(n, "id", attr(inner, "id"))
 	}
 	setChildren(n, element(atom.Code, textNode(strings.Join(strings.Fields(text.String()), " "))))

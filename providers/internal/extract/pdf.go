@@ -24,7 +24,7 @@ func readPDF(ctx context.Context, source Source) (Document, error) {
 	if progress == nil {
 		progress = func(string) {}
 	}
-	pool, err := pdfPool(ctx, progress)
+	pool, err := pdfEngine.await(ctx, progress)
 	if err != nil {
 		return Document{}, err
 	}

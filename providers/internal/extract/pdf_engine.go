@@ -24,28 +24,30 @@ const (
 	pdfMemoryPages = 8192
 )
 
-// pdfEngine is PDFium as WebAssembly. It is compiled once, and the result is cached on disk.
-var pdfEngine struct {
+var pdfEngine = new(lazyPDFium)
+
+// lazyPDFium is PDFium as WebAssembly. It is compiled on first use, and the result is cached on disk.
+type lazyPDFium struct {
 	start sync.Once
 	ready chan struct{}
 	pool  pdfium.Pool
 	err   error
 }
 
-// pdfPool waits for the engine. A call that gives up leaves it compiling for the next.
-func pdfPool(ctx context.Context, progress func(string)) (pdfium.Pool, error) {
+// await waits for the engine. A call that gives up leaves it compiling for the next.
+func (e *lazyPDFium) await(ctx context.Context, progress func(string)) (pdfium.Pool, error) {
 	cache := filepath.Join(settings.CacheDir(), "pdfium")
-	pdfEngine.start.Do(func() {
-		pdfEngine.ready = make(chan struct{})
+	e.start.Do(func() {
+		e.ready = make(chan struct{})
 		go func() {
-			defer close(pdfEngine.ready)
-			if pdfEngine.pool, pdfEngine.err = compilePDFium(cache); pdfEngine.err != nil && os.RemoveAll(cache) == nil {
-				pdfEngine.pool, pdfEngine.err = compilePDFium(cache) // the cached form may have been damaged
+			defer close(e.ready)
+			if e.pool, e.err = compilePDFium(cache); e.err != nil && os.RemoveAll(cache) == nil {
+				e.pool, e.err = compilePDFium(cache) // the cached form may have been damaged
 			}
 		}()
 	})
 	select {
-	case <-pdfEngine.ready:
+	case <-e.ready:
 	default:
 		if compiled, _ := filepath.Glob(filepath.Join(cache, "*", "*")); len(compiled) == 0 {
 			progress("Preparing the PDF reader (first use only, about 10 s)")
@@ -54,12 +56,12 @@ func pdfPool(ctx context.Context, progress func(string)) (pdfium.Pool, error) {
 	select {
 	case <-ctx.Done():
 		return nil, ctx.Err()
-	case <-pdfEngine.ready:
+	case <-e.ready:
 	}
-	if pdfEngine.err != nil {
-		return nil, wire.Fail(wire.Unknown, "The PDF reader could not start (%.120s). Try a hosted provider such as jina.", pdfEngine.err)
+	if e.err != nil {
+		return nil, wire.Fail(wire.Unknown, "The PDF reader could not start (%.120s). Try a hosted provider such as jina.", e.err)
 	}
-	return pdfEngine.pool, nil
+	return e.pool, nil
 }
 
 func compilePDFium(cacheDir string) (pdfium.Pool, error) {

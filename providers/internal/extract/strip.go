@@ -33,6 +33,9 @@ func strip(parent *html.Node) {
 		switch {
 		case n.Type == html.TextNode:
 			n.Data = cleanText(n.Data)
+		case n.DataAtom == atom.Textarea && hasClass(n, "code"): // an example that the reader may edit
+			rename(n, atom.Pre)
+			strip(n)
 		case n.Type != html.ElementNode || unseen(n):
 			parent.RemoveChild(n)
 		default:

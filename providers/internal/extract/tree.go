@@ -160,7 +160,7 @@ func rawText(n *html.Node) string {
 	for d := range n.Descendants() {
 		if d.Type == html.TextNode {
 			text.WriteString(d.Data)
-		} else if d.DataAtom == atom.Br {
+		} else if d.DataAtom == atom.Br || isBlock(d) {
 			text.WriteByte('\n')
 		}
 	}

@@ -1,0 +1,115 @@
+package providers
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"forage/providers/wire"
+)
+
+func fetchDirect(t *testing.T, guard *wire.Guard, handler http.HandlerFunc) (Page, error) {
+	server := httptest.NewServer(handler)
+	t.Cleanup(server.Close)
+	address, _ := url.Parse(server.URL + "/start")
+	return direct().Fetch(t.Context(), Access{}, Target{URL: address, Guard: guard})
+}
+
+func TestDirectAsksForMarkdownAndFollowsRedirects(t *testing.T) {
+	page, err := fetchDirect(t, &wire.Guard{Person: true}, func(w http.ResponseWriter, r *http.Request) {
+		switch {
+		case r.URL.Path == "/start":
+			http.Redirect(w, r, "/moved", http.StatusFound)
+		case r.URL.Path == "/moved":
+			_, _ = w.Write([]byte(`<html><meta http-equiv="Refresh" content="0; URL='end#top'"><p>Redirecting`))
+		case strings.HasPrefix(r.Header.Get("Accept"), "text/markdown"):
+			w.Header().Set("Content-Type", "text/markdown")
+			_, _ = w.Write([]byte("# Tides\n"))
+		}
+	})
+	if err != nil || page.Text != "# Tides" || page.Title != "Tides" || !strings.HasSuffix(page.URL, "/end") || page.Private != "127.0.0.1" {
+		t.Errorf("got %+v, %v", page, err)
+	}
+}
+
+func TestDirectExplainsFailures(t *testing.T) {
+	for _, c := range []struct {
+		status   int
+		header   [2]string
+		kind     wire.Kind
+		says     string
+		requests int32
+	}{
+		{404, [2]string{}, wire.NotFound, "no such page", 1},
+		{410, [2]string{}, wire.NotFound, "no such page", 1},
+		{401, [2]string{}, wire.Auth, "login", 1},
+		{403, [2]string{}, wire.Auth, "denied", 1},
+		{503, [2]string{"Cf-Mitigated", "challenge"}, wire.Auth, "bot check", 1},
+		{429, [2]string{"Retry-After", "0.001"}, wire.RateLimit, "limiting", 3},
+		{429, [2]string{"Retry-After", "600"}, wire.RateLimit, "limiting", 1},
+		{502, [2]string{"Retry-After", "0.001"}, wire.Transport, "trouble", 2},
+		{418, [2]string{}, wire.Unknown, "HTTP 418", 1},
+	} {
+		var requests atomic.Int32
+		_, err := fetchDirect(t, &wire.Guard{Person: true}, func(w http.ResponseWriter, _ *http.Request) {
+			requests.Add(1)
+			w.Header().Set(c.header[0], c.header[1])
+			w.WriteHeader(c.status)
+		})
+		if failure := wire.AsError(err); failure == nil || failure.Kind != c.kind || !strings.Contains(failure.Message, c.says) || requests.Load() != c.requests {
+			t.Errorf("HTTP %d: got %#v after %d requests", c.status, failure, requests.Load())
+		}
+	}
+}
+
+func TestDirectRefusesAVideoBeforeItsBody(t *testing.T) {
+	_, err := fetchDirect(t, &wire.Guard{Person: true}, func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "video/mp4")
+		w.Header().Set("Content-Length", "3145728")
+		w.(http.Flusher).Flush()
+		<-r.Context().Done()
+	})
+	if failure := wire.AsError(err); failure == nil || failure.Kind != wire.Refused || !strings.Contains(failure.Message, "video/mp4, 3.0 MiB") {
+		t.Errorf("got %#v", failure)
+	}
+}
+
+func TestDirectKeepsAgentsFromPrivateAddresses(t *testing.T) {
+	_, err := fetchDirect(t, &wire.Guard{}, func(http.ResponseWriter, *http.Request) { t.Error("the server was reached") })
+	if failure := wire.AsError(err); failure == nil || failure.Kind != wire.Refused {
+		t.Errorf("got %#v", failure)
+	}
+}
+
+func TestDirectEndsALoopOfForwardingPages(t *testing.T) {
+	_, err := fetchDirect(t, &wire.Guard{Person: true}, func(w http.ResponseWriter, r *http.Request) {
+		_, _ = w.Write([]byte(`<html><meta http-equiv="refresh" content="0;url=` + r.URL.Path + `x">`))
+	})
+	if err == nil || !strings.Contains(err.Error(), "keeps forwarding") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAPublicPageForwardsWithoutAPersonsPrivilege(t *testing.T) {
+	next, _ := url.Parse("https://site.example/")
+	target, err := forwarded(Target{Guard: &wire.Guard{Person: true, Allowed: wire.Allowed{"wiki"}}}, next, true)
+	if err != nil || target.Guard.Person || len(target.Guard.Allowed) != 1 {
+		t.Errorf("got %+v, %v", target.Guard, err)
+	}
+}
+
+func TestGitHubFilesAreReadRaw(t *testing.T) {
+	for page, want := range map[string]string{
+		"https://github.com/o/r/blob/main/a%20b/c.go?plain=1": "https://raw.githubusercontent.com/o/r/main/a%20b/c.go",
+		"https://github.com/o/r/tree/main/a":                  "https://github.com/o/r/tree/main/a",
+		"https://site.example/o/r/blob/main/c.go":             "https://site.example/o/r/blob/main/c.go",
+	} {
+		address, _ := url.Parse(page)
+		if got, changed := rawFileURL(address); got != want || changed != (page != want) {
+			t.Errorf("%s became %s", page, got)
+		}
+	}
+}
