@@ -4,6 +4,7 @@ package engine
 
 import (
 	"errors"
+	"sync"
 
 	"forage/engine/library"
 	"forage/providers/adapter"
@@ -16,6 +17,8 @@ import (
 type Engine struct {
 	adapters adapter.Loader
 	library  *library.Store
+	// privateHosts maps a host to the private address that served it, for pins made while history is off.
+	privateHosts sync.Map
 }
 
 // New returns an engine. Close it before exiting.

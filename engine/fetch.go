@@ -77,6 +77,11 @@ func (e *Engine) Fetch(ctx context.Context, caller Caller, request FetchRequest,
 			observe(report)
 		}
 	})
+	for _, outcome := range report.Outcomes {
+		if page := outcome.Value; page.Private != "" {
+			e.privateHosts.Store(hostOf(page.URL), page.Private)
+		}
+	}
 	report.Warnings = append(report.Warnings, shelf.warnings()...)
 	return report, err
 }

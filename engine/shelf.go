@@ -2,7 +2,7 @@ package engine
 
 import (
 	"cmp"
-	"net/url"
+	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -15,6 +15,17 @@ import (
 
 // Library is the person's own way into the library. It applies no rule for agents.
 func (e *Engine) Library() *library.Store { return e.library }
+
+// Pin keeps something in the person's session, whether or not history is on.
+func (e *Engine) Pin(pin library.Item) (library.Entry, error) {
+	if !strings.HasPrefix(strings.ToLower(pin.URL), "http") {
+		pin.URL = ""
+	}
+	if address, private := e.privateHosts.Load(hostOf(pin.URL)); private {
+		pin.Private = address.(string)
+	}
+	return e.library.Pin(pin)
+}
 
 // shelf is the library as one caller may use it, under the settings of one call.
 type shelf struct {
@@ -41,15 +52,19 @@ func (s shelf) permits(item library.Item) bool {
 		return true
 	}
 	reachable := func(address, private string) bool {
-		u, err := url.Parse(address)
-		if err != nil {
-			return false
-		}
-		host := u.Hostname()
+		host := hostOf(address)
 		return private == "" && !wire.PrivateHost(host) || wire.Allowed(s.config.AllowedHosts()).Permits(host, cmp.Or(private, host))
 	}
 	// Where a private address redirects to is private too.
 	return reachable(item.URL, item.Private) && (item.Kind != library.Page || reachable(item.Key, item.Private) || reachable(item.Key, ""))
+}
+
+func hostOf(address string) string {
+	u, err := wire.ParseURL(address)
+	if err != nil {
+		return ""
+	}
+	return u.Hostname()
 }
 
 // young reports whether a copy may still stand in for a request.

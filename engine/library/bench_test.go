@@ -40,6 +40,7 @@ func BenchmarkScale(b *testing.B) {
 			}
 		}
 		check(b, s.Close())
+		s = openIn(b, dir)
 		b.Logf("%d pages take %d MB", pages, s.Size()>>20)
 		run := func(name string, do func()) {
 			b.Run(fmt.Sprintf("%s/pages=%d", name, pages), func(b *testing.B) {

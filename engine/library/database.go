@@ -1,10 +1,13 @@
 package library
 
 import (
+	"context"
 	"database/sql"
 	"errors"
 	"sync"
 	"time"
+
+	"forage/providers/wire"
 )
 
 // lockPatience is how long a write waits for a lock whose holder shows no progress.
@@ -159,7 +162,7 @@ func (s *Store) patiently(try func() error) error {
 		if !locked(err) {
 			return err
 		}
-		if now := s.Revision(); now != revision {
+		if now, _ := s.revision(); now != revision {
 			progress, revision = time.Now(), now
 		}
 		if time.Since(progress) > lockPatience || time.Since(start) > 15*lockPatience {
@@ -168,8 +171,26 @@ func (s *Store) patiently(try func() error) error {
 	}
 }
 
-// Revision changes whenever any process writes. It costs microseconds, so a live view can poll it.
-func (s *Store) Revision() (revision int64) {
-	_ = s.peek(func(w *work) { revision = w.number(`SELECT revision FROM state`) })
-	return revision
+// revision changes whenever any process writes.
+func (s *Store) revision() (revision int64, err error) {
+	err = s.peek(func(w *work) { revision = w.number(`SELECT revision FROM state`) })
+	return revision, err
+}
+
+// Watch calls changed at once, and again after any process writes, until ctx ends or the Store is
+// closed. In between it reads one number five times a second.
+func (s *Store) Watch(ctx context.Context, changed func()) {
+	for seen := int64(-1); ; {
+		revision, err := s.revision()
+		if errors.Is(err, errClosed) {
+			return
+		}
+		if revision != seen {
+			seen = revision
+			changed()
+		}
+		if wire.Sleep(ctx, 200*time.Millisecond) != nil {
+			return
+		}
+	}
 }

@@ -12,51 +12,60 @@ import (
 	"forage/providers/clean"
 )
 
-// Export is entries with their whole items, oldest first, ready to be written out.
-type Export struct {
+// export is entries with their items' bodies, oldest first, ready to be written out.
+type export struct {
 	session Session
 	entries []Entry
 	// readAt is when each pin's page was fetched.
 	readAt map[int64]time.Time
 }
 
-// Export gathers a session.
-func (s *Store) Export(session Session) (Export, error) {
-	return read(s, func(w *work) Export {
-		entries := w.timeline(cmp.Or(session.ID, -1), Everything)
-		slices.Reverse(entries)
-		return w.export(session, entries)
-	})
+// ExportMarkdown is a session as a brief: notes, pins, answers, searches and numbered sources.
+func (s *Store) ExportMarkdown(session Session) (string, error) {
+	return read(s, func(w *work) string { return w.exportSession(session, Pin, Answer).markdown() })
 }
 
-// ExportPins gathers those of the pins that still exist.
-func (s *Store) ExportPins(pins []int64) (Export, error) {
-	return read(s, func(w *work) Export {
+// ExportJSON is a session with the whole text of all that it holds.
+func (s *Store) ExportJSON(session Session) (string, error) {
+	return read(s, func(w *work) string { return w.exportSession(session, Pin, Answer, Page, Search).json() })
+}
+
+// Message is those of the pins that still exist as a short cited brief for an agent, or empty.
+func (s *Store) Message(pins []int64) (string, error) {
+	return read(s, func(w *work) string {
 		var entries []Entry
 		for _, pin := range pins {
 			entries = append(entries, w.latestEntry(pin))
 		}
-		return w.export(Session{}, entries)
+		return w.export(entries, Pin).message()
 	})
 }
 
-func (w *work) export(session Session, entries []Entry) Export {
-	export := Export{session: session, readAt: map[int64]time.Time{}}
-	loaded := map[int64]bool{}
-	for _, entry := range entries {
-		if id := entry.Item.ID; !loaded[id] && w.load(&entry.Item) {
-			loaded[id] = true
-			export.entries = append(export.entries, entry)
-			if page, found := w.head(entry.Item.Source); found {
-				export.readAt[id] = page.StoredAt
-			}
-		}
-	}
-	return export
+func (w *work) exportSession(session Session, whole ...Kind) export {
+	entries := w.timeline(cmp.Or(session.ID, -1), Everything)
+	slices.Reverse(entries)
+	x := w.export(entries, whole...)
+	x.session = session
+	return x
 }
 
-// JSON is the session with the whole text of all that it holds.
-func (x Export) JSON() []byte {
+// export takes each item once, and loads the bodies of the kinds that are wanted whole.
+func (w *work) export(entries []Entry, whole ...Kind) export {
+	x, taken := export{readAt: map[int64]time.Time{}}, map[int64]bool{0: true}
+	for _, entry := range entries {
+		item := &entry.Item
+		if taken[item.ID] || slices.Contains(whole, item.Kind) && !w.load(item) {
+			continue
+		}
+		taken[item.ID], x.entries = true, append(x.entries, entry)
+		if page, found := w.head(item.Source); found {
+			x.readAt[item.ID] = page.StoredAt
+		}
+	}
+	return x
+}
+
+func (x export) json() string {
 	type entry struct {
 		Kind     Kind               `json:"kind"`
 		Pinned   PinKind            `json:"pinned,omitempty"`
@@ -85,11 +94,10 @@ func (x Export) JSON() []byte {
 		Agent   bool    `json:"agent"`
 		Entries []entry `json:"entries"`
 	}{1, x.session.Name, x.session.Agent, entries})
-	return []byte(clean.Text(out.String()))
+	return clean.Text(out.String())
 }
 
-// Markdown is the session as a brief: notes, pins, answers, searches and numbered sources.
-func (x Export) Markdown() string {
+func (x export) markdown() string {
 	b := brief{readAt: x.readAt}
 	var notes, pins, answers, searches []string
 	for _, entry := range x.entries {
@@ -118,14 +126,13 @@ func (x Export) Markdown() string {
 		section("Sources", strings.Join(b.sources, "\n")))) + "\n"
 }
 
-func (x Export) pinsAnswer(answer Item) bool {
+func (x export) pinsAnswer(answer Item) bool {
 	return slices.ContainsFunc(x.entries, func(e Entry) bool {
 		return e.Item.Pinned == PinnedAnswer && e.Item.Title == answer.Title && !e.At.Before(answer.StoredAt)
 	})
 }
 
-// Message is the pins as a short cited brief for an agent, or empty if there are none.
-func (x Export) Message() string {
+func (x export) message() string {
 	const quoteLength = 1200
 	if len(x.entries) == 0 {
 		return ""

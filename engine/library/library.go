@@ -33,6 +33,7 @@ type Store struct {
 	file      os.FileInfo
 	openError error
 	triedAt   time.Time
+	closed    bool
 }
 
 // New returns the library kept in dir.
@@ -52,6 +53,7 @@ func (s *Store) Close() error {
 	s.opening.Lock()
 	defer s.opening.Unlock()
 	s.release()
+	s.closed = true
 	return err
 }
 

@@ -67,7 +67,7 @@ func onDisk(s *Store, text string) bool {
 
 func TestNothingIsMadeUntilFirstUseAndThenItIsPrivate(t *testing.T) {
 	s := fresh(t)
-	check(t, s.Close())
+	check(t, beside(t, s).Close())
 	if _, err := os.Stat(filepath.Dir(s.path)); err == nil {
 		t.Fatal("the folder was made without a use")
 	}
@@ -143,7 +143,7 @@ func TestSessionsSwitchRenameAndResume(t *testing.T) {
 	s.Record(person, Entry{Item: Item{Kind: Search, Key: "k2", Title: "new query"}})
 	s.Record(agent, Entry{Item: Item{Kind: Search, Key: "k3", Title: "agent's query"}})
 	s.Record(person, pageEntry("a", "A", "text"))
-	check(t, s.SetPlace(site("a#x"), 3))
+	check(t, s.SetPlace(Item{URL: site("a#x")}, 3))
 	must(s.Switch(FirstSession))
 	other := beside(t, s)
 	resumed := must(other.Switch("Timeouts"))
@@ -208,7 +208,7 @@ func TestDeletedTextLeavesTheFile(t *testing.T) {
 			s.Record(person, pageEntry("zqxaddress", "Zqxtitle", "zqxchanged"))
 			s.Record(person, Entry{Item: Item{Kind: Search, Key: "zqxkey", Title: "zqxquery", Body: Body{Results: []providers.Result{{Snippet: "zqxsnippet"}}}}})
 			must(s.Pin(Item{Pinned: PinnedPage, URL: site("zqxaddress"), Note: "zqxnote"}))
-			check(t, s.SetPlace(site("zqxaddress"), 1))
+			check(t, s.SetPlace(Item{URL: site("zqxaddress")}, 1))
 			for i := range 40 {
 				s.Record(agent, pageEntry(fmt.Sprint(i), "Other", prose(i, 300)))
 				check(t, s.Flush())
@@ -268,18 +268,21 @@ func TestSizeBoundDropsOldestUnpinnedPages(t *testing.T) {
 	}
 }
 
-func TestRevisionChangesOnlyWithWrites(t *testing.T) {
+func TestWatchSeesARecordThatNobodyFlushed(t *testing.T) {
 	s := fresh(t)
 	watcher := beside(t, s)
-	before := watcher.Revision()
-	if found(s, "x"); watcher.Revision() != before {
-		t.Error("a read changed it")
-	}
-	s.Record(agent, pageEntry("a", "A", "text"))
-	for deadline := time.Now().Add(20 * time.Second); watcher.Revision() == before; time.Sleep(5 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatal("the record never reached the file by itself")
+	ctx, stop := context.WithTimeout(t.Context(), time.Minute)
+	defer stop()
+	var counts []int
+	watcher.Watch(ctx, func() {
+		if counts = append(counts, len(must(watcher.Timeline(0, 9)))); len(counts) == 1 {
+			s.Record(agent, pageEntry("a", "A", "text"))
+		} else {
+			stop()
 		}
+	})
+	if !slices.Equal(counts, []int{0, 1}) {
+		t.Errorf("saw %v entries", counts)
 	}
 }
 

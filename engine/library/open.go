@@ -26,6 +26,7 @@ const connectionOptions = "_txlock=immediate&_pragma=busy_timeout(200)&_pragma=f
 var (
 	errNewer   = errors.New("newer schema")
 	errForeign = errors.New("another program's database")
+	errClosed  = errors.New("closed")
 	errLocked  = errors.New("locked")
 )
 
@@ -33,6 +34,9 @@ var (
 func (s *Store) open() (*database, error) {
 	s.opening.Lock()
 	defer s.opening.Unlock()
+	if s.closed {
+		return nil, errClosed
+	}
 	if s.db != nil {
 		// Someone may have removed the file to be rid of their history.
 		if file, err := os.Stat(s.path); err == nil && os.SameFile(file, s.file) {

@@ -41,9 +41,6 @@ type Span = words.Span
 // Marks gives the parts of a line that match a query's text.
 func Marks(query, line string) []Span { return words.Parse(query).Marks(line) }
 
-// Excerpt is the start of a Markdown text as one plain line of about size bytes.
-func Excerpt(text string, size int) string { return words.Excerpt(text, 0, size) }
-
 // Find lists what matches: pins and notes, then matches in a title, then in a text, then searches.
 // A page is listed once, however many copies there are.
 func (s *Store) Find(query Query) ([]Hit, error) {

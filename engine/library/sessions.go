@@ -175,13 +175,15 @@ func (s *Store) Recent(kind Kind) (titles []string) {
 	return titles
 }
 
-// SetPlace notes where the person is reading, for their session to resume there. A page that is not kept leaves no trace.
-func (s *Store) SetPlace(url string, offset int) error {
+// SetPlace notes where the person is reading, for their session to resume there. The page is
+// known by its ID or else its URL; one that is not kept leaves no trace.
+func (s *Store) SetPlace(page Item, offset int) error {
 	return s.write(func(w *work) {
 		session := w.sessionOf(Who{})
-		if page, _ := w.lastSeen(session, url, anyItem); page.ID != 0 {
-			w.exec(`UPDATE sessions SET place = ?, place_position = ? WHERE id = ?`, page.ID, offset, session)
+		if page.ID == 0 {
+			page, _ = w.lastSeen(session, page.URL, anyItem)
 		}
+		w.exec(`UPDATE sessions SET place = ?1, place_position = ?2 WHERE id = ?3 AND EXISTS (SELECT 1 FROM items WHERE id = ?1)`, page.ID, offset, session)
 	})
 }
 

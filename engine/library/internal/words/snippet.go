@@ -88,12 +88,12 @@ func (q Query) Snippet(text string, size int) Snippet {
 			break
 		}
 	}
-	best.Text = Excerpt(text, best.Offset, size)
+	best.Text = excerpt(text, best.Offset, size)
 	return best
 }
 
-// Excerpt is about size bytes of Markdown as one plain line, starting a little before offset.
-func Excerpt(text string, offset, size int) string {
+// excerpt is about size bytes of Markdown as one plain line, starting a little before offset.
+func excerpt(text string, offset, size int) string {
 	const lead = 24
 	lineStart := strings.LastIndexByte(text[:offset], '\n') + 1
 	start := max(offset-lead, lineStart)

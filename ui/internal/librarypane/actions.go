@@ -1,0 +1,175 @@
+package librarypane
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/charmbracelet/bubbles/key"
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/natefinch/atomic"
+
+	"forage/engine/library"
+	"forage/providers/clean"
+	"forage/settings"
+	"forage/ui/internal/pane"
+	"forage/ui/internal/reader"
+)
+
+// act carries out the list's letter keys.
+func (p *Pane) act(msg tea.KeyMsg) tea.Cmd {
+	selected, some := p.selected()
+	entry := some && !selected.isSession()
+	switch {
+	case key.Matches(msg, keys.newSession):
+		return pane.Send(pane.PromptMsg{Label: "Session name", Submit: p.resume})
+	case key.Matches(msg, keys.resume) && p.session().Agent:
+		return pane.Notice("An agent's session is resumed in the agent. Press n to start one of your own.")
+	case key.Matches(msg, keys.resume):
+		return p.resume(p.session().Name)
+	case key.Matches(msg, keys.rename):
+		return p.rename(p.session())
+	case key.Matches(msg, keys.export):
+		return p.export(p.session())
+	case key.Matches(msg, keys.newNote):
+		return p.askToKeep(library.Item{Pinned: library.PinnedNote}, true)
+	case key.Matches(msg, keys.removeAll):
+		return p.erase("Delete everything in the library, pins and notes too?", p.store.Clear)
+	case key.Matches(msg, keys.remove) && some:
+		return p.remove(selected)
+	case key.Matches(msg, keys.pin, keys.note) && entry:
+		return p.pinRow(selected.Item, key.Matches(msg, keys.note))
+	case key.Matches(msg, keys.copy, keys.browse) && entry && selected.Item.URL == "":
+		return pane.Notice("That has no address. Press enter, then Y, to copy its text.")
+	case key.Matches(msg, keys.copy) && entry:
+		return reader.Copy(selected.Item.URL, "the address")
+	case key.Matches(msg, keys.browse) && entry:
+		return reader.Browse(selected.Item.URL)
+	}
+	return nil
+}
+
+// session is the one that a key acts on: the selected one, the one whose timeline is shown, or the person's own.
+func (p *Pane) session() library.Session {
+	if selected, some := p.selected(); some && selected.isSession() {
+		return selected.Session
+	}
+	if p.wanted.session != 0 {
+		return p.viewed
+	}
+	return p.current
+}
+
+func (p *Pane) setCurrent(session library.Session) tea.Cmd {
+	if p.current = session; session.ID == p.viewed.ID {
+		p.viewed = session
+	}
+	return pane.Send(pane.SessionMsg{Name: session.Name})
+}
+
+// resume switches to a session, starting it if it is new, and opens the page where it was left.
+func (p *Pane) resume(name string) tea.Cmd {
+	store := p.store
+	return tea.Batch(p.savePlace(), p.keeper.write(func() doneMsg {
+		session, err := store.Switch(name)
+		notice := "Resumed " + session.Name + "."
+		if session.Entries == 0 {
+			notice = "What you search, read and pin now goes into " + session.Name + "."
+		}
+		return doneMsg{notice: notice, err: err, then: func() tea.Cmd {
+			p.viewed = session
+			p.box.Set("")
+			p.setFocus(onList)
+			return tea.Batch(p.setCurrent(session), p.want(scope{view: sessionsView, session: session.ID}), p.openPlace(session))
+		}}
+	}))
+}
+
+func (p *Pane) openPlace(session library.Session) tea.Cmd {
+	if session.Place == 0 {
+		return nil
+	}
+	store := p.store
+	p.setFocus(onReader)
+	p.shown = rowID{}
+	return p.opening.Start(func(context.Context, func(tea.Msg)) tea.Msg {
+		item, err := store.Item(session.Place)
+		return opened{doc: document(item, "Where you left "+session.Name+" · "+copyCaption(item)), offset: session.PlaceOffset, err: err}
+	})
+}
+
+func (p *Pane) rename(session library.Session) tea.Cmd {
+	if session.ID == 0 {
+		return pane.Send(pane.PromptMsg{Label: "Session name", Submit: p.resume})
+	}
+	store := p.store
+	return pane.Send(pane.PromptMsg{Label: "Rename to", Value: session.Name, Submit: func(name string) tea.Cmd {
+		return p.keeper.write(func() doneMsg {
+			return doneMsg{notice: "Renamed.", err: store.Rename(session.ID, name), then: func() tea.Cmd {
+				if p.viewed.ID == session.ID {
+					p.viewed.Name = name
+				}
+				return nil
+			}}
+		})
+	}})
+}
+
+func (p *Pane) remove(r row) tea.Cmd {
+	store := p.store
+	if r.isSession() {
+		return p.erase(fmt.Sprintf("Delete the session “%s”, with its pins and notes?", r.Session.Name), func() error { return store.DeleteSession(r.Session.ID) })
+	}
+	what := "the " + r.kind()
+	if r.Item.Kind == library.Page {
+		what = "every copy of the page"
+	}
+	return p.erase(fmt.Sprintf("Delete %s “%s”?", what, clean.Cut(r.Item.Label(), 40)), func() error { return store.Delete(r.Item.ID) })
+}
+
+func (p *Pane) erase(question string, do func() error) tea.Cmd {
+	return pane.Send(pane.ConfirmMsg{Question: question, Yes: func() tea.Cmd {
+		p.keeper.erasing++
+		return p.keeper.write(func() doneMsg { return doneMsg{notice: "Deleted.", err: do(), erased: true} })
+	}})
+}
+
+func (p *Pane) export(session library.Session) tea.Cmd {
+	store := p.store
+	suggested := strings.NewReplacer(" ", "-", "/", "-", `\`, "-", ":", "-").Replace(session.Name) + ".md"
+	return pane.Send(pane.PromptMsg{Label: "Export as (.md or .json)", Value: suggested, Submit: func(typed string) tea.Cmd {
+		return func() tea.Msg {
+			path := settings.ExpandHome(strings.Trim(typed, `"'`))
+			if file, err := os.Stat(path); path == "" || err == nil && file.IsDir() {
+				path = filepath.Join(path, suggested)
+			}
+			save := func() tea.Msg { return exportTo(store, session, path) }
+			if _, err := os.Stat(path); err != nil {
+				return save()
+			}
+			return pane.ConfirmMsg{Question: filepath.Base(path) + " exists. Replace it?", Yes: func() tea.Cmd { return save }}
+		}
+	}})
+}
+
+func exportTo(store *library.Store, session library.Session, path string) pane.NoticeMsg {
+	export := store.ExportMarkdown
+	if strings.EqualFold(filepath.Ext(path), ".json") {
+		export = store.ExportJSON
+	}
+	text, err := export(session)
+	if err != nil {
+		return pane.Failure(err)
+	}
+	if _, err := os.Stat(filepath.Dir(path)); errors.Is(err, os.ErrNotExist) {
+		return pane.Failure(fmt.Errorf("Not exported: there is no folder %s. Press e to try another path.", filepath.Dir(path)))
+	}
+	if err := atomic.WriteFile(path, strings.NewReader(text)); err != nil {
+		return pane.Failure(fmt.Errorf("Not exported (%w). Press e to try another path.", err))
+	}
+	absolute, _ := filepath.Abs(path)
+	return pane.NoticeMsg{Text: "Exported " + session.Name + " to " + settings.ShortPath(absolute)}
+}

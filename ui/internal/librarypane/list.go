@@ -1,0 +1,208 @@
+package librarypane
+
+import (
+	"context"
+	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"forage/engine/library"
+	"forage/settings"
+)
+
+// A list starts this long, and doubles as the cursor nears its end.
+const firstRows, firstHits = 100, 30
+
+type view int
+
+const (
+	activityView view = iota
+	pinsView
+	sessionsView
+)
+
+var viewNames = []string{"Activity", "Pins", "Sessions"}
+
+// scope says what a list holds: a search if there is a query, else one session's timeline, else a view.
+type scope struct {
+	query   string
+	session int64
+	view    view
+	limit   int
+}
+
+func (s scope) sameList(other scope) bool {
+	s.limit = other.limit
+	return s == other
+}
+
+// row is an entry, a hit, or with no item a session.
+type row struct{ library.Hit }
+
+type rowID struct {
+	item, session int64
+	find          string
+	offset, match int
+}
+
+func (r row) id() rowID       { return rowID{r.Item.ID, r.Session.ID, r.Find, r.Offset, r.MatchOffset} }
+func (r row) isSession() bool { return r.Item.ID == 0 }
+
+type listing struct {
+	scope
+	loaded     bool
+	rows       []row
+	current    library.Session
+	historyOff bool
+	err        error
+}
+
+// watch loads the wanted list, and again whenever any process changes the library.
+func (p *Pane) watch() tea.Cmd {
+	if !p.front {
+		return nil
+	}
+	store, wanted := p.store, p.wanted
+	return p.watching.Start(func(ctx context.Context, send func(tea.Msg)) tea.Msg {
+		store.Watch(ctx, func() { send(load(store, wanted)) })
+		return nil
+	})
+}
+
+func load(store *library.Store, wanted scope) listing {
+	list := listing{scope: wanted, loaded: true}
+	config, _ := settings.Load()
+	list.historyOff = !config.History
+	if list.current, list.err = store.Current(); list.err != nil {
+		return list
+	}
+	var (
+		hits     []library.Hit
+		entries  []library.Entry
+		sessions []library.Session
+	)
+	switch {
+	case wanted.query != "":
+		hits, list.err = store.Find(library.Query{Text: wanted.query, Limit: wanted.limit, SnippetBytes: 200, Searches: true})
+	case wanted.session != 0, wanted.view == activityView:
+		entries, list.err = store.Timeline(wanted.session, wanted.limit)
+	case wanted.view == pinsView:
+		entries, list.err = store.Pins(wanted.limit)
+	default:
+		sessions, list.err = store.Sessions(wanted.limit)
+	}
+	for _, session := range sessions {
+		entries = append(entries, library.Entry{Session: session, At: session.ActiveAt})
+	}
+	for _, entry := range entries {
+		hits = append(hits, library.Hit{Entry: entry})
+	}
+	for _, hit := range hits {
+		list.rows = append(list.rows, row{hit})
+	}
+	return list
+}
+
+// takeList keeps the selection on its row. At the top of a timeline it stays at the top, and so follows the agent.
+func (p *Pane) takeList(list listing) tea.Cmd {
+	selected, some := p.selected()
+	following := p.cursor.Index == 0 && p.focus != onReader && !selected.isSession()
+	if !list.sameList(p.list.scope) {
+		p.cursor.Index = max(slices.IndexFunc(list.rows, func(r row) bool { return r.isSession() && r.Session.ID == p.list.session }), 0)
+	} else if at := slices.IndexFunc(list.rows, func(r row) bool { return r.id() == selected.id() }); some && !following && at >= 0 {
+		p.cursor.Index = at
+	}
+	p.list = list
+	p.cursor.Window(len(list.rows), p.visibleRows())
+	if list.err != nil {
+		return p.preview()
+	}
+	announce := p.setCurrent(list.current)
+	if p.enterWanted {
+		return tea.Batch(announce, p.enter())
+	}
+	if selected.isSession() {
+		p.shown = rowID{} // its brief may have changed
+	}
+	return tea.Batch(announce, p.preview())
+}
+
+func (p *Pane) selected() (row, bool) {
+	if p.cursor.Index >= len(p.list.rows) {
+		return row{}, false
+	}
+	return p.list.rows[p.cursor.Index], true
+}
+
+func (p *Pane) want(wanted scope) tea.Cmd {
+	if wanted.sameList(p.wanted) {
+		return nil
+	}
+	if wanted.limit = firstRows; wanted.query != "" {
+		wanted.limit = firstHits
+	}
+	p.wanted, p.enterWanted = wanted, false
+	return p.watch()
+}
+
+func (p *Pane) searchFor(query string) tea.Cmd {
+	wanted := p.wanted
+	wanted.query = query
+	return p.want(wanted)
+}
+
+func (p *Pane) turn(step int) tea.Cmd {
+	p.box.Set("")
+	p.setFocus(onList)
+	return p.want(scope{view: view((int(p.wanted.view) + step + len(viewNames)) % len(viewNames))})
+}
+
+func (p *Pane) stepBack() tea.Cmd {
+	switch {
+	case p.wanted.query != "":
+		p.box.Set("")
+		return p.searchFor("")
+	case p.focus == onBox:
+		p.setFocus(onList)
+	case p.wanted.session != 0:
+		return p.want(scope{view: sessionsView})
+	default:
+		p.setFocus(onBox)
+	}
+	return nil
+}
+
+func (p *Pane) moved() tea.Cmd {
+	if count := len(p.list.rows); count < p.wanted.limit || p.cursor.Index+p.visibleRows() < count {
+		return p.preview()
+	}
+	p.wanted.limit *= 2
+	return tea.Batch(p.preview(), p.watch())
+}
+
+// enter opens the selected row. Pressed ahead of the list that was asked for, it waits for that list.
+func (p *Pane) enter() tea.Cmd {
+	selected, some := p.selected()
+	p.enterWanted = !p.list.loaded || !p.list.sameList(p.wanted)
+	switch {
+	case p.enterWanted || !some:
+		return nil
+	case selected.isSession():
+		p.viewed = selected.Session
+		p.setFocus(onList)
+		return p.want(scope{view: sessionsView, session: selected.Session.ID})
+	case selected.searchedLibrary():
+		p.box.Set(selected.Item.Title)
+		p.setFocus(onList)
+		return p.searchFor(p.box.Text())
+	}
+	p.setFocus(onReader)
+	if _, held := p.reader.Document(); held && p.shown == selected.id() {
+		return nil
+	}
+	return p.open(selected)
+}
+
+func (r row) searchedLibrary() bool {
+	return r.Item.Kind == library.Search && r.Item.Provider == "library"
+}

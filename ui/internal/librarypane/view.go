@@ -1,0 +1,263 @@
+package librarypane
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/charmbracelet/bubbles/key"
+	"github.com/charmbracelet/lipgloss"
+	"github.com/charmbracelet/x/ansi"
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+
+	"forage/engine/library"
+	"forage/providers/clean"
+	"forage/ui/internal/pane"
+	"forage/ui/internal/theme"
+)
+
+const (
+	captionLines = 2
+	kindWidth    = 7
+	// tabsFrom is the width from which the lists' names fit beside the box.
+	tabsFrom = 50
+)
+
+// View draws the box and the lists' names, above the list, the reader or both.
+func (p *Pane) View() string {
+	listWidth, readerWidth, sideBySide := pane.Split(p.width)
+	tabs := strings.Join(p.tabs(), "")
+	top := " " + p.box.Render(max(p.width-1-ansi.StringWidth(tabs), 0)) + tabs + "\n"
+	switch {
+	case p.focus == onReader && !sideBySide:
+		return top + p.readerBox(readerWidth)
+	case !sideBySide, len(p.list.rows) == 0 && p.focus != onReader:
+		return top + p.listBox(p.width)
+	}
+	return top + pane.Beside(p.listBox(listWidth), p.readerBox(readerWidth))
+}
+
+func (p *Pane) tabs() (tabs []string) {
+	if p.width < tabsFrom {
+		return nil
+	}
+	for i, name := range viewNames {
+		if view(i) == p.wanted.view && p.wanted.query == "" {
+			tabs = append(tabs, " "+theme.Selected.Underline(true).Render(name)+" ")
+		} else {
+			tabs = append(tabs, " "+theme.Muted.Render(name)+" ")
+		}
+	}
+	return tabs
+}
+
+func (p *Pane) viewAt(x int) (view, bool) {
+	edge := p.width
+	for i, tab := range slices.Backward(p.tabs()) {
+		if edge -= ansi.StringWidth(tab); x >= edge {
+			return view(i), true
+		}
+	}
+	return 0, false
+}
+
+func (p *Pane) readerBox(width int) string {
+	box := pane.Box{Width: width, Height: p.height - 1, Focused: p.focus == onReader}
+	doc, held := p.reader.Document()
+	if !held {
+		return box.Render("")
+	}
+	box.Title, box.Note = joined(clean.Line(doc.Title), site(doc.URL)), fmt.Sprintf("%d%%", p.reader.Percent())
+	caption, style := p.source().caption, theme.Muted
+	if strings.HasPrefix(caption, "Note: ") {
+		style = theme.Warn
+	}
+	// A long caption takes the blank line under it.
+	inside, _ := pane.Inside(width, 0)
+	lines := append(pane.Wrap(caption, inside), "")
+	return box.Render(style.Render(lines[0]) + "\n" + style.Render(pane.Clip(strings.Join(lines[1:], " "), inside)) + "\n" + p.reader.View())
+}
+
+func (p *Pane) rowLines() int {
+	if p.list.query != "" {
+		return 3
+	}
+	return 2
+}
+
+func (p *Pane) visibleRows() int { return max((p.height-3)/p.rowLines(), 1) }
+
+func (p *Pane) listBox(width int) string {
+	box := pane.Box{Title: p.listTitle(), Width: width, Height: p.height - 1, Focused: p.focus == onList}
+	if p.list.historyOff {
+		box.Note = "history is off"
+	} else if p.list.err == nil && p.list.query == "" && (p.list.view == activityView || p.list.session != 0 && p.viewed.Agent) {
+		box.Note = "live"
+	}
+	width, height := pane.Inside(box.Width, box.Height)
+	if !p.list.loaded {
+		return box.Render(pane.Placard{Title: "Opening the library…"}.Render(width, height))
+	}
+	if len(p.list.rows) == 0 {
+		return box.Render(p.placard().Render(width, height))
+	}
+	var lines []string
+	from, to := p.cursor.Window(len(p.list.rows), p.visibleRows())
+	for i := from; i < to; i++ {
+		bar, title := " ", theme.Plain
+		if i == p.cursor.Index {
+			bar, title = theme.Accent.Render("▌"), theme.Selected
+		}
+		for _, line := range p.rowText(p.list.rows[i], title, width-1) {
+			lines = append(lines, bar+line)
+		}
+	}
+	return box.Render(strings.Join(lines, "\n"))
+}
+
+func (p *Pane) listTitle() string {
+	count := len(p.list.rows)
+	switch {
+	case p.list.query != "" && count >= p.list.limit:
+		return fmt.Sprintf("%d+ matches", count)
+	case p.list.query != "":
+		return english.Plural(count, "match", "matches")
+	case p.list.session != 0:
+		return "Timeline of " + p.viewed.Name
+	}
+	return []string{"You and your agents", "Pins and notes", "Sessions"}[p.list.view]
+}
+
+func (p *Pane) placard() pane.Placard {
+	toSearch := pane.Key("F1", "search the web")
+	// Letters are text while the box has the focus.
+	letters := func(bindings ...key.Binding) []key.Binding {
+		if p.focus == onBox {
+			return []key.Binding{toSearch, keys.views}
+		}
+		return append([]key.Binding{toSearch}, bindings...)
+	}
+	switch list := p.list; {
+	case list.err != nil:
+		return pane.Placard{Title: "The library cannot be read", Body: list.err.Error() + "\n\nSearching and fetching still work.", Next: []key.Binding{toSearch}, Failed: true}
+	case list.query != "":
+		return pane.Placard{Title: "Nothing in the library matches", Body: "A match has every word. Words in quotes must stand together.", Next: []key.Binding{keys.clear, toSearch}}
+	case list.view == pinsView:
+		return pane.Placard{Title: "No pins yet", Next: letters(keys.newNote),
+			Body: "In any pane, p pins a result, a page, an answer or a passage selected with v, and P adds a note. Your agent finds pins first."}
+	case list.view == sessionsView && list.session == 0:
+		return pane.Placard{Title: "No sessions yet", Body: "A session holds one line of research, and resumes where you left it.", Next: letters(keys.newSession)}
+	case list.historyOff:
+		return pane.Placard{Title: "History is off", Body: "Only pins and notes are kept.", Next: []key.Binding{pane.Key("F5", "turn it on in Settings")}}
+	case list.session != 0:
+		return pane.Placard{Title: "Nothing in " + p.viewed.Name + " yet", Next: letters(keys.newNote, keys.back)}
+	}
+	return pane.Placard{Title: "Nothing here yet", Next: letters(keys.newSession, keys.newNote),
+		Body: "What you or your agent search, read or ask appears here as it happens, and can be searched and read offline."}
+}
+
+func (r row) kind() string {
+	if r.Item.Pinned == library.PinnedNote {
+		return "note"
+	}
+	return string(r.Item.Kind)
+}
+
+func (p *Pane) rowText(r row, title lipgloss.Style, width int) []string {
+	item, when := r.Item, theme.Muted.Render(stamp(r.At))
+	if r.isSession() {
+		name := title.Render(clean.Line(r.Session.Name))
+		if r.Session.ID == p.current.ID {
+			name += theme.Accent.Render(" ● current")
+		}
+		about := joined(english.Plural(r.Session.Entries, "entry", "entries"), clean.Line(r.Session.Topic))
+		return []string{pane.Spread(name, when, width), theme.Muted.Render(pane.Clip(about, width))}
+	}
+	kind, indent, room := theme.Muted, strings.Repeat(" ", kindWidth), width-kindWidth
+	if item.Kind == library.Pin {
+		kind = theme.Warn
+	}
+	about := theme.Muted.Render(r.details())
+	if item.Note != "" && item.Pinned != library.PinnedNote {
+		about = p.highlight(item.Note, theme.Warn) + theme.Muted.Render(" · "+r.details())
+	}
+	if r.Session.Agent {
+		about = theme.Link.Render(clean.Line(r.Session.Name)) + theme.Muted.Render(" · ") + about
+	}
+	lines := []string{
+		pane.Spread(kind.Render(pane.Pad(r.kind(), kindWidth))+p.highlight(item.Label(), title), when, width),
+		indent + pane.Clip(about, room),
+	}
+	if p.list.query != "" {
+		lines = append(lines, indent+pane.Clip(p.highlight(r.Snippet, theme.Plain), room))
+	}
+	return lines
+}
+
+func (r row) details() string {
+	item := r.Item
+	var parts []string
+	if item.Kind == library.Pin {
+		if item.Pinned != library.PinnedNote {
+			parts = append(parts, string(item.Pinned))
+		}
+		return joined(append(parts, site(item.URL), "in "+r.Session.Name)...)
+	}
+	parts = append(parts, cmp.Or(site(item.URL), item.Provider))
+	if r.Find != "" {
+		parts = append(parts, "find “"+clean.Line(r.Find)+"”")
+	} else if r.Offset > 0 {
+		parts = append(parts, "from "+humanize.IBytes(uint64(r.Offset)))
+	}
+	if r.Cached {
+		parts = append(parts, "cached")
+	}
+	return joined(parts...)
+}
+
+// highlight marks the query's words in a line.
+func (p *Pane) highlight(text string, style lipgloss.Style) string {
+	text = clean.Cut(clean.Line(text), 300)
+	var out strings.Builder
+	at := 0
+	for _, mark := range library.Marks(p.list.query, text) {
+		out.WriteString(style.Render(text[at:mark.Start]) + theme.Match.Render(text[mark.Start:mark.End]))
+		at = mark.End
+	}
+	return out.String() + style.Render(text[at:])
+}
+
+func joined(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
+}
+
+func site(address string) string {
+	u, err := url.Parse(address)
+	if err != nil {
+		return ""
+	}
+	return clean.Line(strings.TrimPrefix(u.Host, "www."))
+}
+
+// stamp is a clock time, not an age, so that it stays true on a screen that is not redrawn.
+func stamp(at time.Time) string {
+	switch now := time.Now(); {
+	case at.Year() != now.Year():
+		return at.Format(time.DateOnly)
+	case at.YearDay() != now.YearDay():
+		return at.Format("Jan 2")
+	}
+	return at.Format("15:04")
+}
+
+// clock is stamp for a sentence.
+func clock(at time.Time) string {
+	if text := stamp(at); !strings.Contains(text, ":") {
+		return "on " + text
+	}
+	return "at " + stamp(at)
+}
