@@ -26,6 +26,8 @@ func init() { browser.Stdout, browser.Stderr = nil, nil }
 // terminal gives the screen, if there is one. Without it no person is there, and their clipboard is left alone.
 var terminal = func() (io.Writer, bool) { return os.Stdout, term.IsTerminal(int(os.Stdout.Fd())) }
 
+var localClipboard = clipboard.WriteAll
+
 // Copy puts text on the clipboard, both the terminal's, which works over SSH, and this computer's.
 // The notice names it by what, as in "the link".
 func Copy(text, what string) tea.Cmd {
@@ -33,7 +35,7 @@ func Copy(text, what string) tea.Cmd {
 		if screen, found := terminal(); found {
 			// One write, so that it cannot land inside a frame.
 			_, err := io.WriteString(screen, clipboardRequest(clean.Text(text)))
-			if local := clipboard.WriteAll(clean.Text(text)); err != nil && local != nil {
+			if local := localClipboard(clean.Text(text)); err != nil && local != nil {
 				return pane.Failure(fmt.Errorf("Not copied: %w", err))
 			}
 		}

@@ -101,7 +101,7 @@ func (x *index) parse() tea.Cmd {
 		}
 	}
 	var from typeset.Cursor
-	until, defined := firstSlice, x.defined
+	until, options := firstSlice, typeset.Options{Defined: x.defined}
 	if msg.kept > 0 {
 		last := x.pieces[msg.kept-1]
 		from, until = last.Next, last.End+min(last.End, largestSlice)+firstSlice
@@ -110,7 +110,7 @@ func (x *index) parse() tea.Cmd {
 		until = max(until, x.pieces[len(x.pieces)-1].End+firstSlice) // what was in view stays there
 	}
 	return func() tea.Msg {
-		for p := range typeset.Parse(msg.text, from, defined) {
+		for p := range typeset.Parse(msg.text, from, options) {
 			if msg.pieces = append(msg.pieces, p); p.End >= until {
 				msg.whole = false
 				break

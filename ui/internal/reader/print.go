@@ -3,6 +3,7 @@ package reader
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"forage/ui/internal/reader/internal/typeset"
@@ -41,7 +42,7 @@ func (p *Printer) Write(part []byte) (int, error) {
 	text := p.text.String()
 	text = text[:strings.LastIndexByte(text, '\n')+1]
 	var held *typeset.Piece
-	for piece := range typeset.Parse(text, p.next, typeset.Definitions{Shown: true}) {
+	for piece := range typeset.Parse(text, p.next, typeset.Options{KeepDefinitions: true, BareUpTo: p.longestBare()}) {
 		if held != nil {
 			if err := p.print(held); err != nil {
 				return 0, err
@@ -57,9 +58,9 @@ func (p *Printer) Write(part []byte) (int, error) {
 
 // Close prints the rest.
 func (p *Printer) Close() error {
-	defined := typeset.DefinitionsOf(p.text.String())
-	defined.Shown = p.next != typeset.Cursor{}
-	for piece := range typeset.Parse(p.text.String(), p.next, defined) {
+	text := p.text.String()
+	options := typeset.Options{Defined: typeset.DefinitionsOf(text), KeepDefinitions: p.next != typeset.Cursor{}, BareUpTo: p.longestBare()}
+	for piece := range typeset.Parse(text, p.next, options) {
 		if err := p.print(piece); err != nil {
 			return err
 		}
@@ -67,6 +68,9 @@ func (p *Printer) Close() error {
 	_, err := io.WriteString(p.out, p.takeTargets())
 	return err
 }
+
+// longestBare is the longest URL that stays on one row inside a list, and so needs no listing.
+func (p *Printer) longestBare() int { return min(p.width, typeset.Measure) - 4 }
 
 func (p *Printer) print(piece *typeset.Piece) error {
 	var out strings.Builder
@@ -81,7 +85,9 @@ func (p *Printer) print(piece *typeset.Piece) error {
 		out.WriteString(row.String() + "\n")
 	}
 	for _, link := range piece.Links {
-		p.targets = append(p.targets, theme.Muted.Render(fmt.Sprintf("[%d] %s", link.Number, link.Target)))
+		if line := theme.Muted.Render(fmt.Sprintf("[%d] %s", link.Number, link.Target)); link.Number > 0 && (!link.Footnote || !slices.Contains(p.targets, line)) {
+			p.targets = append(p.targets, line)
+		}
 	}
 	p.next = piece.Next
 	_, err := io.WriteString(p.out, out.String())

@@ -14,6 +14,8 @@ type place struct {
 	offset, at int
 	// down is how many rows further on the view starts.
 	down int
+	// scrolled says that those rows were counted at this width, so the place must be restated.
+	scrolled bool
 }
 
 // estimated, as a position, stands for the one that is nearest to the offset.
@@ -77,6 +79,9 @@ func (m *Model) here() place {
 }
 
 func (m *Model) scroll(rows int) {
+	if rows < 0 && m.frame.settled && m.frame.start() == (spot{}) && m.frame.top.down <= 0 {
+		return // nothing moves, so a stream is still followed
+	}
 	if rows > 0 && m.frame.settled && m.frame.atEnd {
 		m.toldEnd = false
 		if m.following {
@@ -85,7 +90,7 @@ func (m *Model) scroll(rows int) {
 		return
 	}
 	m.goal = m.here()
-	m.goal.down += rows
+	m.goal.down, m.goal.scrolled = m.goal.down+rows, true
 	m.frame.settled = false
 }
 
@@ -219,6 +224,8 @@ func (m *Model) settle() []*piece {
 	}
 	if m.following && next.atEnd && m.goal.down > 0 {
 		m.goal = theEnd
+	} else if m.goal.scrolled {
+		m.goal = next.top
 	}
 	m.frame, m.frame.settled = next, true
 	below := m.unstyled(w.nth+1, 1, 2*m.height)

@@ -14,15 +14,11 @@ var definition = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // Definitions holds the targets of a text's reference links, such as [the manual][1].
-type Definitions struct {
-	// Shown keeps the defining lines as text, for a stream whose links went out before them.
-	Shown   bool
-	targets func() map[string]string
-}
+type Definitions func() map[string]string
 
 // DefinitionsOf reads the text only when a link first needs it.
 func DefinitionsOf(text string) Definitions {
-	return Definitions{targets: sync.OnceValue(func() map[string]string {
+	return sync.OnceValue(func() map[string]string {
 		targets := map[string]string{}
 		for rest := text; ; {
 			i := strings.Index(rest, "]:")
@@ -37,7 +33,7 @@ func DefinitionsOf(text string) Definitions {
 			}
 			rest = after
 		}
-	})}
+	})
 }
 
 // MayDefine reports whether text might hold a definition, which can change links anywhere.
@@ -67,9 +63,9 @@ type wholeText struct {
 }
 
 func (w wholeText) Reference(label string) (parser.Reference, bool) {
-	if w.defined.targets == nil {
+	if w.defined == nil {
 		return nil, false
 	}
-	target, found := w.defined.targets()[label]
+	target, found := w.defined()[label]
 	return parser.NewReference([]byte(label), []byte(target), nil), found
 }

@@ -164,8 +164,11 @@ func (s *styler) prose(p *Piece, runs cell) []Span {
 			r.marks &^= code // a heading keeps one colour
 		}
 		send(Span{Text: p.Text[r.at:r.end], At: r.at, Link: r.link}, r.marks, r.link > 0 && p.Level == 0)
-		if r.link > 0 && (i+1 == len(runs) || runs[i+1].link != r.link) && !p.Links[r.link-1].Footnote {
-			send(Span{Text: "[" + strconv.Itoa(p.Links[r.link-1].Number) + "]", At: -1, Link: r.link}, 0, false)
+		if r.link == 0 || i+1 < len(runs) && runs[i+1].link == r.link {
+			continue
+		}
+		if link := p.Links[r.link-1]; link.Number > 0 && !link.Footnote {
+			send(Span{Text: "[" + strconv.Itoa(link.Number) + "]", At: -1, Link: r.link}, 0, false)
 		}
 	}
 

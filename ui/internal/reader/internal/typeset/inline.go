@@ -212,7 +212,7 @@ func (in *inline) write(word string) {
 		if before.link != in.link {
 			before.link = 0
 		}
-		in.extend(in.pause, before.link, before.marks&in.marks)
+		in.extend(in.pause, before.link, before.marks&in.marks&^code)
 	} else if n == 0 && len(in.text) > 0 {
 		in.text = append(in.text, ' ') // between the cells of a table
 	}
@@ -249,7 +249,7 @@ func (in *inline) closeLink() {
 			// A permalink says nothing to a reader.
 			in.text, in.links, in.runs = in.text[:link.At], in.links[:in.link-1], in.runs[:len(in.runs)-1]
 		case len(label) > 2 && label[0] == '[' && label[len(label)-1] == ']':
-			if number, err := strconv.ParseUint(label[1:len(label)-1], 10, 16); err == nil {
+			if number, err := strconv.ParseUint(label[1:len(label)-1], 10, 16); err == nil && number > 0 {
 				link.Number, link.Footnote = int(number), true
 			}
 		}

@@ -34,7 +34,8 @@ type Piece struct {
 // Link is a link in a piece.
 type Link struct {
 	// Target is as the page wrote it, so it may be relative.
-	Target  string
+	Target string
+	// Number is 0 for a link that has none.
 	Number  int
 	At, End int
 	// Footnote says that the label is a number in brackets, which then serves as the link's own.
@@ -49,8 +50,17 @@ type Cursor struct {
 	begun       bool
 }
 
+// Options are what a text is parsed with.
+type Options struct {
+	Defined Definitions
+	// KeepDefinitions shows the defining lines, for a stream whose links went out before them.
+	KeepDefinitions bool
+	// BareUpTo is the length up to which a link labelled with its own target goes without a number.
+	BareUpTo int
+}
+
 // Parse yields the pieces of text from a cursor on. Those that would show nothing are left out.
-func Parse(text string, from Cursor, defined Definitions) iter.Seq[*Piece] {
+func Parse(text string, from Cursor, options Options) iter.Seq[*Piece] {
 	return func(yield func(*Piece) bool) {
 		at := from
 		for block := range page.Blocks(text[from.block:]) {
@@ -63,12 +73,12 @@ func Parse(text string, from Cursor, defined Definitions) iter.Seq[*Piece] {
 				}
 				c.gap = c.gap && at.begun
 				p := &Piece{chunk: c, Start: at}
-				p.read(defined)
+				p.read(options)
 				at.skip = seen
 				if p.Text == "" && c.kind != page.Rule && !c.opensItem() {
 					return true
 				}
-				at.links, at.begun = p.number(at.links), true
+				at.links, at.begun = p.number(at.links, options.BareUpTo), true
 				p.Next = at
 				return yield(p)
 			})
@@ -81,9 +91,9 @@ func Parse(text string, from Cursor, defined Definitions) iter.Seq[*Piece] {
 }
 
 // read fills in the piece from its Markdown. This is the only way in for the page's text.
-func (p *Piece) read(defined Definitions) {
+func (p *Piece) read(options Options) {
 	source := clean.Text(p.source)
-	in := inline{defined: defined}
+	in := inline{defined: options.Defined}
 	switch p.kind {
 	case page.Rule:
 	case page.Fenced:
@@ -98,7 +108,7 @@ func (p *Piece) read(defined Definitions) {
 		p.Level, source = page.SplitHeading(source)
 		p.cells = [][]cell{{in.cell(source, 0)}}
 	default:
-		if !defined.Shown {
+		if !options.KeepDefinitions {
 			source = withoutDefinitions(source)
 		}
 		p.cells = [][]cell{{in.cell(source, 0)}}
@@ -108,9 +118,9 @@ func (p *Piece) read(defined Definitions) {
 }
 
 // number counts the piece's links on from last, and gives the new last.
-func (p *Piece) number(last int) int {
-	for i := range p.Links {
-		if !p.Links[i].Footnote {
+func (p *Piece) number(last, bareUpTo int) int {
+	for i, link := range p.Links {
+		if bare := len(link.Target) <= bareUpTo && p.Text[link.At:link.End] == link.Target; !bare && !link.Footnote {
 			last++
 			p.Links[i].Number = last
 		}

@@ -9,8 +9,8 @@ import (
 	"forage/engine/page"
 )
 
-// measure is the longest line of prose. Code and tables may use the whole width.
-const measure = 100
+// Measure is the longest line of prose. Code and tables may use the whole width.
+const Measure = 100
 
 // Row is one line of the screen.
 type Row []Span
@@ -45,7 +45,7 @@ func (r Row) Start() int {
 	return -1
 }
 
-// Holds reports whether the row shows a position, or ends with it.
+// Holds reports whether the row shows a position.
 func (r Row) Holds(at int) bool {
 	return slices.ContainsFunc(r, func(span Span) bool { return span.At >= 0 && span.At <= at && at < span.At+len(span.Text) })
 }
@@ -76,13 +76,13 @@ func (s *Styled) Rows(width int) []Row {
 	var body []Row
 	switch s.piece.kind {
 	case page.Rule:
-		body = []Row{{drawn(strings.Repeat("─", min(room, measure)), s.faint)}}
+		body = []Row{{drawn(strings.Repeat("─", min(room, Measure)), s.faint)}}
 	case page.Fenced:
 		body = s.codeRows(room)
 	case page.Table:
 		body = s.tableRows(room)
 	default:
-		body = wrap(s.cells[0][0], min(room, measure), false)
+		body = wrap(s.cells[0][0], min(room, Measure), false)
 	}
 	rows := make([]Row, 0, len(body)+1)
 	if s.piece.gap || len(body) == 0 {

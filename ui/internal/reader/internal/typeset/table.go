@@ -48,12 +48,12 @@ func (s *Styled) columnWidths(width int) (widths []int, squeezed bool) {
 			if i == len(widths) {
 				widths = append(widths, 1)
 			}
-			for _, row := range wrap(cell, measure, false) {
+			for _, row := range wrap(cell, Measure, false) {
 				widths[i] = max(widths[i], row.width())
 			}
 		}
 	}
-	for limit := measure; limit >= narrowest; limit-- {
+	for limit := Measure; limit >= narrowest; limit-- {
 		total := ruleWidth * (len(widths) - 1)
 		for i := range widths {
 			squeezed = squeezed || widths[i] > limit
