@@ -156,9 +156,9 @@ function tell(ctx: ExtensionContext, message: string, level: "info" | "warning" 
 }
 
 /** Runs a forage command to its end and returns what it printed. With `terminal`, the user sees it instead. */
-async function run(ctx: ExtensionContext, [command, ...args]: [string, ...string[]], terminal = false): Promise<string> {
+async function run(ctx: ExtensionContext, args: string[], terminal = false): Promise<string> {
   const host = [`--session=${ctx.sessionManager.getSessionId()}`, `--project-trusted=${ctx.isProjectTrusted()}`];
-  const child = spawn(binary(), [command, ...host, ...args], { cwd: ctx.cwd, stdio: terminal ? ["inherit", "inherit", "pipe"] : ["ignore", "pipe", "pipe"] });
+  const child = spawn(binary(), [...host, ...args], { cwd: ctx.cwd, stdio: terminal ? ["inherit", "inherit", "pipe"] : ["ignore", "pipe", "pipe"] });
   let output = "";
   for (const stream of [child.stdout, child.stderr]) stream?.setEncoding("utf8").on("data", (text: string) => (output += text));
   const [code, signal] = await once(child, "close");
@@ -170,14 +170,14 @@ const NOTHING: Component = { render: () => [], invalidate() {} };
 const ignore = () => {};
 
 /** Lends the terminal to forage, then puts the brief of what the user pinned there in the editor. */
-async function visit(ctx: ExtensionContext, [command, ...args]: [string, ...string[]]): Promise<string> {
+async function visit(ctx: ExtensionContext, args: string[]): Promise<string> {
   const folder = mkdtempSync(join(tmpdir(), "forage-brief-"));
   const brief = join(folder, "brief.md");
   let outcome = Promise.resolve("");
   await ctx.ui.custom<void>((tui, _theme, _keys, done) => {
     tui.stop();
     process.on("SIGINT", ignore); // a ctrl+c meant for forage reaches Pi too
-    outcome = run(ctx, [command, `--brief=${brief}`, ...args], true);
+    outcome = run(ctx, [`--brief=${brief}`, ...args], true);
     void outcome.catch(ignore).then(() => {
       process.off("SIGINT", ignore);
       tui.start();
@@ -276,7 +276,7 @@ export default function forage(pi: ExtensionAPI) {
     return ctx.mode === "tui" && word !== "status" ? visit(ctx, ["settings", word || "codex"]) : run(ctx, ["settings", "status"]);
   });
   command("forage", "Search and read the web yourself; what you pin comes back to the editor", undefined, (query, ctx) =>
-    ctx.mode === "tui" ? visit(ctx, ["open", "--", ...(query ? [query] : [])]) : run(ctx, ["settings", "status"]),
+    ctx.mode === "tui" ? visit(ctx, query ? ["open", "--", query] : []) : run(ctx, ["settings", "status"]),
   );
 
   // Tools are registered here rather than at load, where a clash of names would end Pi.

@@ -1,0 +1,195 @@
+package teatest
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"forage/providers/wire"
+	"forage/teatest/fake"
+)
+
+func piSearch(provider, query string) fake.Turn {
+	return fake.Call("search", fmt.Sprintf(`{"query":%q,"providers":[%q]}`, query, provider))
+}
+
+// wrapForage installs the extension so that it runs forage through a script, which logs
+// "pid arguments" for each start. It returns a reader of those lines.
+func (p *pi) wrapForage() (starts func() []string) {
+	script, log := filepath.Join(p.home, "my tools", "forage"), filepath.Join(p.home, "starts")
+	p.write(log, "")
+	p.write(script, fmt.Sprintf("#!/bin/sh\necho $$ \"$@\" >> '%s'\nexec '%s' \"$@\"\n", log, binary(p.t)))
+	if err := os.Chmod(script, 0o700); err != nil {
+		p.t.Fatal(err)
+	}
+	p.write(p.extensionPath("forage.ts"), strings.Replace(p.read(p.extensionPath("forage.ts")), binary(p.t), script, 1))
+	return func() []string { return strings.FieldsFunc(p.read(log), func(r rune) bool { return r == '\n' }) }
+}
+
+func startedPID(start string) int {
+	pid, _ := strconv.Atoi(strings.Fields(start)[0])
+	return pid
+}
+
+func TestPiSearchesAndFetchesThroughOneProcess(t *testing.T) {
+	t.Parallel()
+	p := newWorld(t).pi()
+	starts := p.wrapForage()
+	p.setenv("FORAGE_ALLOW_HOSTS=127.0.0.1")
+	page := p.web.Site.Serve("/notes", "text/markdown", "# Tides\n\nHigh water\u2028is at six. 潮")
+	p.web.Service("exa").Behave(fake.BadKey)
+	run := p.prompt(
+		fake.Call("search", `{"query":"tides","provider":"brave","recency":"","domains":[],"max_results":"2","merge":null}`),
+		fake.Call("fetch", fmt.Sprintf(`{"url":%q,"providers":["direct"]}`, page)),
+		piSearch("exa", "tides"),
+		fake.Calls(fake.ToolCall{Name: "search", Arguments: `{"query":"a","providers":["tavily"]}`}, fake.ToolCall{Name: "search", Arguments: `{"query":"b","providers":["serper"]}`}),
+	)
+	contains(t, run.result(0).text(), "*2 results via brave*", "Tide tables 1")
+	contains(t, run.result(1).text(), "High water", "is at six. 潮")
+	if failed := run.result(2); !failed.IsError || failed.kind() != "auth" || failed.detail("providers", 0, "name") != "exa" {
+		t.Errorf("the failure lost its details: %+v", failed)
+	}
+	contains(t, strings.Join(p.lastRequest().Results, "\n"), "via brave", "High water", "FAILED: [auth]", "via tavily", "via serper")
+	if len(run.updates) == 0 || !strings.Contains(run.updates[0].text(), "brave") {
+		t.Errorf("updates: %+v", run.updates)
+	}
+	if requests := p.model.Requests(); fmt.Sprint(requests[0].System, requests[0].Tools) != fmt.Sprint(p.lastRequest().System, p.lastRequest().Tools) {
+		t.Error("the prompt changed though no setting did")
+	}
+	if len(starts()) != 1 || run.stderr != "" {
+		t.Fatalf("starts: %q; stderr: %s", starts(), run.stderr)
+	}
+	awaitExit(t, startedPID(starts()[0]))
+}
+
+func TestPiOutlivesAKilledForage(t *testing.T) {
+	t.Parallel()
+	p := newWorld(t).pi()
+	starts := p.wrapForage()
+	brave := p.web.Service("brave")
+	brave.Next(fake.Stall)
+	go func() {
+		for len(brave.Requests()) == 0 && t.Context().Err() == nil {
+			_ = wire.Sleep(t.Context(), 5*time.Millisecond)
+		}
+		if t.Context().Err() == nil {
+			process, _ := os.FindProcess(startedPID(starts()[0]))
+			_ = process.Signal(syscall.SIGKILL)
+		}
+	}()
+	run := p.prompt(piSearch("brave", "first"), piSearch("brave", "second"))
+	if killed := run.result(0); !killed.IsError || killed.kind() != "transport" {
+		t.Errorf("the call under way gave %+v", killed)
+	}
+	contains(t, run.result(0).text(), "FAILED", "SIGKILL", "try again")
+	contains(t, run.result(1).text(), "results via brave")
+	if len(starts()) != 2 {
+		t.Errorf("starts: %q", starts())
+	}
+}
+
+func TestPiOffersAnAdapterAsSoonAsItIsSaved(t *testing.T) {
+	t.Parallel()
+	p := newWorld(t).pi()
+	p.setenv("WIKI_API_KEY=wiki-key-123", "WIKI_URL="+p.serveWiki("wiki-key-123"))
+	run := p.prompt(
+		func(request fake.ModelRequest) []fake.ToolCall {
+			excludes(t, request.Tools["search"], "wiki")
+			p.write(p.adapterPath("wiki.ts"), p.documentedAdapter())
+			p.write(p.adapterPath("broken.ts"), `import fs from "node:fs"; export default fs`)
+			return piSearch("brave", "tides")(request)
+		},
+		piSearch("wiki", "failover"),
+	)
+	contains(t, p.lastRequest().Tools["search"], `"wiki"`, "internal runbooks")
+	contains(t, run.result(1).text(), "*1 result via wiki*", "[Runbook: failover](https://wiki.example.org/1)")
+	if strings.Count(run.stderr, "broken.ts was skipped") != 1 {
+		t.Errorf("want one warning, got: %s", run.stderr)
+	}
+}
+
+func TestPiCarriesOnWhenForageHasMoved(t *testing.T) {
+	t.Parallel()
+	p := newWorld(t).pi()
+	gone := filepath.Join(p.home, "gone", "forage")
+	p.write(p.extensionPath("forage.ts"), strings.Replace(p.read(p.extensionPath("forage.ts")), binary(t), gone, 1))
+	node, _ := exec.LookPath("node")
+	bin := filepath.Join(p.home, "bin")
+	if err := errors.Join(os.Mkdir(bin, 0o700), os.Symlink(node, filepath.Join(bin, "node"))); err != nil {
+		t.Fatal(err)
+	}
+	p.setenv("PATH=" + bin)
+	run := p.start("/search", "Hello.")
+	contains(t, run.stderr, gone, "forage pi install")
+	contains(t, run.stdout, fake.ModelAnswer)
+	if tools := p.lastRequest().Tools; tools["search"] != "" || tools["read"] == "" {
+		t.Errorf("tools: %v", tools)
+	}
+
+	if err := os.Symlink(binary(t), filepath.Join(bin, "forage")); err != nil {
+		t.Fatal(err)
+	}
+	contains(t, p.prompt(piSearch("brave", "tides")).result(0).text(), "via brave")
+}
+
+func TestPiWarnsOfExtensionsThatHoldOurNames(t *testing.T) {
+	t.Parallel()
+	p := newWorld(t).pi()
+	const tool = `pi.registerTool({ name: %q, label: "x", description: "x", parameters: { type: "object" }, execute: async () => ({ content: [] }) })`
+	// Extensions load in the order of their names, so these fall on both sides of forage.ts.
+	for name, body := range map[string]string{
+		"a-early.js":   `pi.on("session_start", () => ` + fmt.Sprintf(tool, "codex_search") + `)`,
+		"z-at-load.js": fmt.Sprintf(tool, "fetch"),
+		"z-command.js": `pi.registerCommand("codex-search-settings", { handler: async () => {} })`,
+		"z-other.js":   fmt.Sprintf(tool, "unrelated"),
+	} {
+		p.write(p.extensionPath(name), "export default function (pi) { "+body+" }")
+	}
+	run := p.prompt()
+	contains(t, run.stderr, "a-early.js also registers codex_search", "z-at-load.js also registers fetch", "z-command.js also registers /codex-search-settings")
+	if strings.Count(run.stderr, "also registers") != 3 {
+		t.Errorf("want three warnings, got: %s", run.stderr)
+	}
+}
+
+func TestPiCommandsPrintAStatusWithoutATerminal(t *testing.T) {
+	t.Parallel()
+	p := newWorld(t).pi()
+	starts := p.wrapForage()
+	run := p.start("--no-approve", "/search", "/codex-search-settings", "/forage tides", "/codex-search-settings reset", "/codex-search-settings what")
+	contains(t, run.stderr, "BRAVE_API_KEY", "freshness", "forage settings reset", "takes status or reset")
+	host := "--session=" + run.session + " --project-trusted=false "
+	contains(t, strings.Join(starts(), "\n"), host+"keys list", host+"settings status")
+	if len(p.model.Requests()) != 0 {
+		t.Error("a command reached the model")
+	}
+}
+
+func TestDefaultToolsAddLittleToAModelRequest(t *testing.T) {
+	t.Parallel()
+	const budget = 3500
+	for name, world := range map[string]func(testing.TB) *world{"no keys": newKeylessWorld, "every key": newWorld} {
+		t.Run(name, func(t *testing.T) {
+			p := world(t).pi()
+			p.prompt()
+			with := p.lastRequest()
+			p.succeed("pi", "uninstall")
+			p.prompt()
+			without := p.lastRequest()
+			added := len(with.Body) - len(without.Body)
+			t.Logf("%d bytes", added)
+			if added > budget || len(with.Tools) != len(without.Tools)+3 {
+				t.Errorf("%d tools add %d bytes; the budget for three is %d", len(with.Tools)-len(without.Tools), added, budget)
+			}
+			contains(t, with.System, "- search: ", "- fetch: ", "- codex_search: ")
+			contains(t, with.Tools["fetch"], "auto", "direct", "offset", "find")
+		})
+	}
+}
