@@ -82,8 +82,8 @@ func TestMCPListsAndCallsTheSameTools(t *testing.T) {
 				t.Errorf("got %v\nwant %v", got, want)
 			}
 
-			text, result := client.call("search", object{"query": "tides", "providers": []string{"brave"}, "recency": ""})
-			contains(t, text, "results via brave")
+			text, result := client.call("search", object{"query": "tides", "providers": []string{"brave", "tavily"}, "recency": ""})
+			contains(t, text, "Results from brave", "Results from tavily")
 			if result.IsError || dig(result.Meta["forage/details"], "results", 0, "title") != "Tide tables 1" {
 				t.Errorf("result: %+v", result)
 			}

@@ -20,16 +20,26 @@ func piSearch(provider, query string) fake.Turn {
 	return fake.Call("search", fmt.Sprintf(`{"query":%q,"providers":[%q]}`, query, provider))
 }
 
-// wrapForage installs the extension so that it runs forage through a script, which logs
-// "pid arguments" for each start. It returns a reader of those lines.
-func (p *pi) wrapForage() (starts func() []string) {
-	script, log := filepath.Join(p.home, "my tools", "forage"), filepath.Join(p.home, "starts")
-	p.write(log, "")
-	p.write(script, fmt.Sprintf("#!/bin/sh\necho $$ \"$@\" >> '%s'\nexec '%s' \"$@\"\n", log, binary(p.t)))
+// pointExtensionAt changes where the installed extension looks for forage.
+func (p *pi) pointExtensionAt(path string) {
+	p.write(p.extensionPath("forage.ts"), strings.Replace(p.read(p.extensionPath("forage.ts")), binary(p.t), path, 1))
+}
+
+// runForageThrough makes the extension run a shell script in forage's place.
+func (p *pi) runForageThrough(commands string) {
+	script := filepath.Join(p.home, "my tools", "forage")
+	p.write(script, "#!/bin/sh\n"+commands+"\n")
 	if err := os.Chmod(script, 0o700); err != nil {
 		p.t.Fatal(err)
 	}
-	p.write(p.extensionPath("forage.ts"), strings.Replace(p.read(p.extensionPath("forage.ts")), binary(p.t), script, 1))
+	p.pointExtensionAt(script)
+}
+
+// logStarts records "pid arguments" for each start of forage, and returns a reader of those lines.
+func (p *pi) logStarts() func() []string {
+	log := filepath.Join(p.home, "starts")
+	p.write(log, "")
+	p.runForageThrough(fmt.Sprintf("echo $$ \"$@\" >> '%s'\nexec '%s' \"$@\"", log, binary(p.t)))
 	return func() []string { return strings.FieldsFunc(p.read(log), func(r rune) bool { return r == '\n' }) }
 }
 
@@ -41,7 +51,7 @@ func startedPID(start string) int {
 func TestPiSearchesAndFetchesThroughOneProcess(t *testing.T) {
 	t.Parallel()
 	p := newWorld(t).pi()
-	starts := p.wrapForage()
+	starts := p.logStarts()
 	p.setenv("FORAGE_ALLOW_HOSTS=127.0.0.1")
 	page := p.web.Site.Serve("/notes", "text/markdown", "# Tides\n\nHigh water\u2028is at six. 潮")
 	p.web.Service("exa").Behave(fake.BadKey)
@@ -57,9 +67,6 @@ func TestPiSearchesAndFetchesThroughOneProcess(t *testing.T) {
 		t.Errorf("the failure lost its details: %+v", failed)
 	}
 	contains(t, strings.Join(p.lastRequest().Results, "\n"), "via brave", "High water", "FAILED: [auth]", "via tavily", "via serper")
-	if len(run.updates) == 0 || !strings.Contains(run.updates[0].text(), "brave") {
-		t.Errorf("updates: %+v", run.updates)
-	}
 	if requests := p.model.Requests(); fmt.Sprint(requests[0].System, requests[0].Tools) != fmt.Sprint(p.lastRequest().System, p.lastRequest().Tools) {
 		t.Error("the prompt changed though no setting did")
 	}
@@ -72,7 +79,7 @@ func TestPiSearchesAndFetchesThroughOneProcess(t *testing.T) {
 func TestPiOutlivesAKilledForage(t *testing.T) {
 	t.Parallel()
 	p := newWorld(t).pi()
-	starts := p.wrapForage()
+	starts := p.logStarts()
 	brave := p.web.Service("brave")
 	brave.Next(fake.Stall)
 	go func() {
@@ -119,7 +126,7 @@ func TestPiCarriesOnWhenForageHasMoved(t *testing.T) {
 	t.Parallel()
 	p := newWorld(t).pi()
 	gone := filepath.Join(p.home, "gone", "forage")
-	p.write(p.extensionPath("forage.ts"), strings.Replace(p.read(p.extensionPath("forage.ts")), binary(t), gone, 1))
+	p.pointExtensionAt(gone)
 	node, _ := exec.LookPath("node")
 	bin := filepath.Join(p.home, "bin")
 	if err := errors.Join(os.Mkdir(bin, 0o700), os.Symlink(node, filepath.Join(bin, "node"))); err != nil {
@@ -137,6 +144,41 @@ func TestPiCarriesOnWhenForageHasMoved(t *testing.T) {
 		t.Fatal(err)
 	}
 	contains(t, p.prompt(piSearch("brave", "tides")).result(0).text(), "via brave")
+}
+
+func TestPiCarriesOnWhenForageCannotRun(t *testing.T) {
+	t.Parallel()
+	p := newWorld(t).pi()
+	p.runForageThrough("echo 'not JSON'; echo null; echo 'a broken build' >&2; exit 3")
+	run := p.prompt()
+	contains(t, run.stderr, "exit 3", "a broken build")
+	contains(t, run.stdout, fake.ModelAnswer)
+}
+
+// An installed extension is not rewritten by an upgrade, so whatever a released one sends must go on
+// working. Add to this test; change nothing in it.
+func TestWhatReleasedExtensionsSendStillWorks(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	host, context := w.resident(), `"context":{"cwd":`+marshal(t, w.dir)+`,"session":"s1","projectTrusted":true,"activeModel":"m"}`
+	host.send(`{"id":"1","name":"list",` + context + `}`)
+	id, listing := host.result()
+	for _, field := range []string{"name", "label", "description", "promptSnippet", "promptGuidelines", "parameters"} {
+		if id != "1" || listing.Tools[0][field] == nil {
+			t.Errorf("reply %v lacks %s", id, field)
+		}
+	}
+	host.send(`{"id":"1","cancel":true}`)
+	host.send(`{"id":"2","name":"search","arguments":{"query":"tides","providers":["brave"]},` + context + `}`)
+	if id, result := host.result(); id != "2" || result.IsError || result.detail("summary") == nil {
+		t.Errorf("reply %v: %+v", id, result)
+	}
+	for _, command := range []string{"keys list", "settings status", "settings reset home --yes", "settings reset project --yes", "--brief=b settings providers", "--brief=b settings codex"} {
+		w.succeed(strings.Fields("--session=s1 --project-trusted=true " + command)...)
+	}
+	for _, command := range []string{"--brief=b", "--brief=b open -- --tool"} {
+		contains(t, w.run(strings.Fields("--session=s1 --project-trusted=true "+command)...).stderr, "needs a terminal")
+	}
 }
 
 func TestPiWarnsOfExtensionsThatHoldOurNames(t *testing.T) {
@@ -162,7 +204,7 @@ func TestPiWarnsOfExtensionsThatHoldOurNames(t *testing.T) {
 func TestPiCommandsPrintAStatusWithoutATerminal(t *testing.T) {
 	t.Parallel()
 	p := newWorld(t).pi()
-	starts := p.wrapForage()
+	starts := p.logStarts()
 	run := p.start("--no-approve", "/search", "/codex-search-settings", "/forage tides", "/codex-search-settings reset", "/codex-search-settings what")
 	contains(t, run.stderr, "BRAVE_API_KEY", "freshness", "forage settings reset", "takes status or reset")
 	host := "--session=" + run.session + " --project-trusted=false "

@@ -23,6 +23,7 @@ const modelKey = "scripted-model-key"
 type Model struct {
 	url      string
 	mu       sync.Mutex
+	key      string
 	script   []Turn
 	requests []ModelRequest
 }
@@ -51,9 +52,9 @@ type ModelRequest struct {
 
 // NewModel starts a model with an empty script.
 func NewModel(t testing.TB) *Model {
-	m := &Model{}
+	m := &Model{key: modelKey}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		request, err := readModelRequest(r)
+		request, err := m.read(r)
 		if err != nil {
 			t.Errorf("model: %v", err)
 			http.Error(w, err.Error(), http.StatusBadRequest)
@@ -69,6 +70,13 @@ func NewModel(t testing.TB) *Model {
 // Config is the text of the models.json that offers this model to Pi.
 func (m *Model) Config() string {
 	return fmt.Sprintf(`{"providers":{"scripted":{"baseUrl":"%s/v1","api":"openai-completions","apiKey":%q,"models":[{"id":"m","contextWindow":1000000}]}}}`, m.url, modelKey)
+}
+
+// Accept replaces the key that requests must carry.
+func (m *Model) Accept(key string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.key = key
 }
 
 // Script adds turns, one for each request to come.
@@ -97,8 +105,10 @@ func (m *Model) take(request ModelRequest) Turn {
 	return turn
 }
 
-func readModelRequest(r *http.Request) (request ModelRequest, err error) {
-	if r.Method != http.MethodPost || r.URL.Path != "/v1/chat/completions" || r.Header.Get("Authorization") != "Bearer "+modelKey {
+func (m *Model) read(r *http.Request) (request ModelRequest, err error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if r.Method != http.MethodPost || r.URL.Path != "/v1/chat/completions" || r.Header.Get("Authorization") != "Bearer "+m.key {
 		return request, fmt.Errorf("unexpected %s %s, or a wrong key", r.Method, r.URL)
 	}
 	if request.Body, err = io.ReadAll(r.Body); err != nil {

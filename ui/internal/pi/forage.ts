@@ -5,7 +5,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { homedir, tmpdir } from "node:os";
 import { delimiter, isAbsolute, join } from "node:path";
 import { createInterface } from "node:readline";
 import { stripVTControlCharacters } from "node:util";
@@ -192,6 +192,13 @@ async function visit(ctx: ExtensionContext, args: string[]): Promise<string> {
   return outcome;
 }
 
+async function reset(ctx: ExtensionContext): Promise<string> {
+  if (!ctx.hasUI) throw new Error("Resetting asks before it deletes. Run `forage settings reset` in a terminal.");
+  const scope = await ctx.ui.select("Delete which Codex settings file?", ctx.isProjectTrusted() ? ["project", "home"] : ["home"]);
+  const path = join(scope === "project" ? ctx.cwd : homedir(), ".pi", "pi-codex-search.json");
+  return scope && (await ctx.ui.confirm("Delete this file?", path)) ? run(ctx, ["settings", "reset", scope, "--yes"]) : "Nothing was deleted.";
+}
+
 export default function forage(pi: ExtensionAPI) {
   const resident = new Resident();
   let offered = new Map<string, Definition>();
@@ -234,11 +241,9 @@ export default function forage(pi: ExtensionAPI) {
 
   /** Pi gives a tool's name to the first extension in silence, and numbers commands that share one. */
   function warnOfClashes(ctx: ExtensionContext) {
-    const self = pi.getCommands().find(({ description }) => description === commands.get("forage"))?.sourceInfo.path;
-    const holders = [
-      ...pi.getAllTools().filter(({ name }) => offered.has(name)),
-      ...pi.getCommands().map((other) => ({ ...other, name: other.name.replace(/:\d+$/, "") })).filter(({ name }) => commands.has(name)).map((other) => ({ ...other, name: `/${other.name}` })),
-    ];
+    const self = pi.getCommands().find(({ description }) => description === commands.get("/forage"))?.sourceInfo.path;
+    const slashed = pi.getCommands().map(({ name, sourceInfo }) => ({ name: `/${name.replace(/:\d+$/, "")}`, sourceInfo }));
+    const holders = [...pi.getAllTools(), ...slashed].filter(({ name }) => offered.has(name) || commands.has(name));
     for (const [path, held = []] of Map.groupBy(holders, ({ sourceInfo }) => sourceInfo.path)) {
       if (path === self || clashes.has(path)) continue;
       clashes.add(path);
@@ -249,7 +254,7 @@ export default function forage(pi: ExtensionAPI) {
   }
 
   function command(name: string, description: string, words: string[] | undefined, act: (text: string, ctx: ExtensionContext) => Promise<string>) {
-    commands.set(name, description);
+    commands.set(`/${name}`, description);
     pi.registerCommand(name, {
       description,
       // A finished word gets no menu, which would swallow the first enter.
@@ -272,8 +277,8 @@ export default function forage(pi: ExtensionAPI) {
     ctx.mode === "tui" && !word ? visit(ctx, ["settings", "providers"]) : run(ctx, ["keys", "list"]),
   );
   command("codex-search-settings", "Codex search settings", ["status", "reset"], (word, ctx) => {
-    if (word === "reset" && ctx.mode !== "tui") throw new Error("Resetting asks before it deletes. Run `forage settings reset` in a terminal.");
-    return ctx.mode === "tui" && word !== "status" ? visit(ctx, ["settings", word || "codex"]) : run(ctx, ["settings", "status"]);
+    if (word === "reset") return reset(ctx);
+    return ctx.mode === "tui" && !word ? visit(ctx, ["settings", "codex"]) : run(ctx, ["settings", "status"]);
   });
   command("forage", "Search and read the web yourself; what you pin comes back to the editor", undefined, (query, ctx) =>
     ctx.mode === "tui" ? visit(ctx, query ? ["open", "--", query] : []) : run(ctx, ["settings", "status"]),
