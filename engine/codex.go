@@ -16,8 +16,6 @@ import (
 	"forage/settings"
 )
 
-var codexClient codex.Client
-
 // CodexChoices are a call's own; an empty one is taken from the settings.
 type CodexChoices struct{ Freshness, ContextSize string }
 
@@ -71,7 +69,7 @@ func (e *Engine) CodexModels(ctx context.Context, caller Caller) ([]codex.Model,
 	if err != nil {
 		return nil, err
 	}
-	conn, err := codexClient.Connect(ctx, codexAccess(caller, config))
+	conn, err := e.codex.Connect(ctx, codexAccess(caller, config))
 	if err != nil {
 		return nil, err
 	}
@@ -103,7 +101,7 @@ func beginCodex(caller Caller, choices CodexChoices) (codex.Access, CodexReport,
 
 // connectCodex signs in, and fills in the report's model.
 func (e *Engine) connectCodex(ctx context.Context, access codex.Access, report *CodexReport) (*codex.Conn, error) {
-	conn, err := codexClient.Connect(ctx, access)
+	conn, err := e.codex.Connect(ctx, access)
 	if err == nil {
 		report.Model, err = conn.Model(ctx)
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"sync"
 
+	"forage/codex"
 	"forage/engine/library"
 	"forage/providers/adapter"
 	"forage/providers/wire"
@@ -17,6 +18,7 @@ import (
 type Engine struct {
 	adapters adapter.Loader
 	library  *library.Store
+	codex    codex.Client
 	// privateHosts maps a host to the private address that served it, for pins made while history is off.
 	privateHosts sync.Map
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"forage/codex"
 	"forage/engine"
@@ -52,7 +51,7 @@ It uses Pi's sign-in (/login openai-codex), or else the Codex CLI's.`,
 // ask streams only to a terminal. A pipe cannot be told that its text was cut short, so it gets a whole answer or none.
 func (p *program) ask(ctx context.Context, request engine.AskRequest, asJSON bool) error {
 	var live *liveAnswer
-	if isTerminal(p.stdout) && !asJSON {
+	if !asJSON {
 		live = newLiveAnswer(p)
 	}
 	p.showProgress("Asking Codex…")
@@ -84,9 +83,13 @@ type liveAnswer struct {
 	printed bool
 }
 
+// newLiveAnswer is nil unless stdout is a terminal.
 func newLiveAnswer(p *program) *liveAnswer {
-	width, _, _ := term.GetSize(int(p.stdout.Fd()))
-	l := &liveAnswer{program: p, width: cmp.Or(width, 80)}
+	width, ok := p.prepareToRender()
+	if !ok {
+		return nil
+	}
+	l := &liveAnswer{program: p, width: width}
 	l.restart()
 	return l
 }
