@@ -74,7 +74,7 @@ func (c SearchCall) String() string {
 	return "Searching the web"
 }
 
-type answerGrammar struct{ tracking, citation, link, sentenceEnd *regexp.Regexp }
+type answerGrammar struct{ tracking, citation, link, markup, sentenceEnd *regexp.Regexp }
 
 var answerPatterns = sync.OnceValue(func() answerGrammar {
 	const link = `\[([^\[\]]*)\]\((?:[^()\s]|\([^()\s]*\))*\)`
@@ -82,6 +82,7 @@ var answerPatterns = sync.OnceValue(func() answerGrammar {
 		tracking:    regexp.MustCompile(`([?&])utm_source=openai&|[?&]utm_source=openai([^\w.%+-]|\.\s|\.?$)`),
 		citation:    regexp.MustCompile(`\s*\((?:` + link + `[,; ]*)+\)`),
 		link:        regexp.MustCompile(link),
+		markup:      regexp.MustCompile("(?m)\\*\\*|`+|^ *(?:[-*>]|#+) "),
 		sentenceEnd: regexp.MustCompile(`[.!?]["”')*_]*\s+|[。！？]`),
 	}
 })
@@ -172,6 +173,15 @@ func (a Answer) offsetOf(characters int) int {
 	return len(string(runes[:max(min(characters, len(runes)), 0)]))
 }
 
+// withoutLinks drops bracketed citations, and keeps the labels of other links.
+func withoutLinks(text string) string {
+	return answerPatterns().link.ReplaceAllString(answerPatterns().citation.ReplaceAllString(text, ""), "$1")
+}
+
+func plainWords(markdown string) string {
+	return clean.Line(answerPatterns().markup.ReplaceAllString(withoutLinks(markdown), ""))
+}
+
 // claimAt is the sentence supported by the link that starts at a byte offset of an answer.
 // A bracketed citation follows its sentence; any other link is part of it.
 func claimAt(text string, offset int) string {
@@ -187,7 +197,7 @@ func claimAt(text string, offset int) string {
 			break
 		}
 	}
-	line = patterns.link.ReplaceAllString(patterns.citation.ReplaceAllString(line[:offset]+here+line[offset:], ""), "$1")
+	line = withoutLinks(line[:offset] + here + line[offset:])
 	before, after, _ := strings.Cut(line, here)
 	if strings.TrimSpace(after) == "" {
 		before = strings.TrimRight(before, " 。！？")
@@ -198,7 +208,7 @@ func claimAt(text string, offset int) string {
 	if end := patterns.sentenceEnd.FindStringIndex(after); end != nil {
 		after = after[:end[1]]
 	}
-	claim := clean.Line(strings.NewReplacer("**", "", "`", "").Replace(strings.TrimLeft(before+after, " -*>#")))
+	claim := plainWords(before + after)
 	if earlier := strings.TrimSpace(text[:start]); claim == "" && earlier != "" {
 		// The citation has a line to itself, under what it supports.
 		return claimAt(earlier, len(earlier))

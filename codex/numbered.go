@@ -23,6 +23,10 @@ type Numbered struct {
 	sources []Citation
 	// places gives, for each link target written, where in raw it was cited.
 	places map[string]place
+
+	// opening was made from the first openingLength bytes; it is asked for at every frame.
+	opening       string
+	openingLength int
 }
 
 type place struct{ source, offset int }
@@ -66,6 +70,15 @@ func (n *Numbered) Add(piece string) {
 
 // Markdown is the rewritten text. It only grows at its end.
 func (n *Numbered) Markdown() string { return n.out.String() }
+
+// Opening is the first few lines of the text as plain words, for a preview.
+func (n *Numbered) Opening() string {
+	const enough = 1000
+	if length := min(n.done, enough); length != n.openingLength {
+		n.opening, n.openingLength = plainWords(strings.ToValidUTF8(n.raw.String()[:length], "")), length
+	}
+	return n.opening
+}
 
 // Sources lists the sources; the first is number 1.
 func (n *Numbered) Sources() []Citation { return n.sources }

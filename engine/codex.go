@@ -36,16 +36,15 @@ type CodexOutcome struct {
 	StoredAt time.Time
 }
 
-// Cost reads as "m-main · 940 tokens · 5h 88% left", without what is not known.
+// Cost reads as "m-main · 940 tokens", without what is not known.
 func (o CodexOutcome) Cost() string {
-	parts := []string{o.Model}
-	if !o.StoredAt.IsZero() {
-		parts = append(parts, "cached "+Ago(o.StoredAt))
-	} else if o.Usage != nil {
-		parts = append(parts, humanize.Comma(int64(o.Usage.Total))+" tokens")
+	switch {
+	case !o.StoredAt.IsZero():
+		return o.Model + " · cached " + Ago(o.StoredAt)
+	case o.Usage != nil:
+		return o.Model + " · " + humanize.Comma(int64(o.Usage.Total)) + " tokens"
 	}
-	parts = append(parts, o.Allowance.String())
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
+	return o.Model
 }
 
 // CodexSettings reads the Codex settings for a caller. With an error it also returns those that are sound.

@@ -142,6 +142,7 @@ func (l *liveAnswer) finish(outcome engine.CodexOutcome) error {
 	for i, source := range whole.Sources() {
 		fmt.Fprintf(&out, "%s %s\n", theme.Accent.Render(fmt.Sprintf("[%d]", i+1)), strings.TrimSpace(source.Title+" "+theme.Link.Render(source.URL)))
 	}
-	_, err = fmt.Fprintf(l, "%s\n%s\n", out.String(), theme.Muted.Render(outcome.Cost()))
+	cost := strings.TrimSuffix(outcome.Cost()+" · "+outcome.Allowance.String(), " · ")
+	_, err = fmt.Fprintf(l, "%s\n%s\n", out.String(), theme.Muted.Render(clean.Line(cost)))
 	return err
 }

@@ -1,0 +1,315 @@
+package codexpane
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/bubbles/key"
+	tea "github.com/charmbracelet/bubbletea"
+
+	"forage/codex"
+	"forage/engine"
+	"forage/providers/wire"
+	"forage/ui/internal/browser"
+	"forage/ui/internal/pane"
+	"forage/ui/internal/reader"
+)
+
+// Older entries leave the list; their answers stay in the library.
+const maxEntries = 100
+
+// thread is everything asked since the app started, newest first, and a reader on the selected entry.
+type thread struct {
+	*backend
+	entries []*entry
+	batches []*batch
+	cursor  pane.Cursor
+	// expanded gives the keys to the reader rather than the list.
+	expanded bool
+
+	reader *reader.Model
+	// inReader is the entry whose text the reader has.
+	inReader *entry
+	// model and allowance are the latest that Codex has told.
+	model, allowance string
+
+	width, height int
+}
+
+// batch is the entries that one running call will fill in.
+type batch struct {
+	task    pane.Task
+	entries []*entry
+}
+
+// batchEnd is a call's last word. Its error may be one that came before any query was sent.
+type batchEnd struct {
+	warnings []string
+	err      error
+}
+
+func newThread(b *backend) *thread { return &thread{backend: b, reader: reader.New()} }
+
+func (t *thread) selected() *entry { return t.entries[t.cursor.Index] }
+
+func (t *thread) listed() bool { return len(t.entries) > 1 }
+
+// layout gives the list's width and the reader's. One entry needs no list.
+func (t *thread) layout() (list, reading int, sideBySide bool) {
+	if !t.listed() {
+		return 0, t.width, false
+	}
+	return pane.Split(t.width)
+}
+
+func (t *thread) resize(width, height int) tea.Cmd {
+	t.width, t.height = width, height
+	_, reading, _ := t.layout()
+	return t.reader.SetSize(pane.Inside(reading, height))
+}
+
+func (t *thread) ask(questions []string) tea.Cmd {
+	var entries []*entry
+	for _, question := range questions {
+		entries = append(entries, newEntry(question, nil))
+	}
+	return t.add(entries)
+}
+
+func (t *thread) lookUp(action codex.Action) tea.Cmd {
+	label := action.Label()
+	if shot, ok := action.(codex.Screenshot); ok {
+		label = "screenshot: " + shot.URL // its label counts pages from 0
+	}
+	return t.add([]*entry{newEntry(label, action)})
+}
+
+func (t *thread) add(entries []*entry) tea.Cmd {
+	t.entries = slices.Concat(entries, t.entries)
+	t.entries = t.entries[:min(len(t.entries), maxEntries)]
+	t.cursor, t.expanded = pane.Cursor{}, len(entries) == 1
+	return tea.Batch(t.run(entries, false), t.resize(t.width, t.height))
+}
+
+// run asks for entries, which are questions or else one lookup. Earlier batches go on.
+func (t *thread) run(entries []*entry, fresh bool) tea.Cmd {
+	b, call, lookup := &batch{entries: entries}, *t.backend, entries[0].lookup
+	request := engine.AskRequest{CodexChoices: call.choices, Fresh: fresh}
+	for _, e := range entries {
+		request.Queries = append(request.Queries, e.question)
+	}
+	t.batches = append(t.batches, b)
+	return tea.Batch(t.showSelected(), b.task.Start(func(ctx context.Context, send func(tea.Msg)) tea.Msg {
+		if lookup == nil {
+			report, err := call.engine.Ask(ctx, call.caller, request, func(event engine.AskEvent) { send(event) })
+			return batchEnd{report.Warnings, err}
+		}
+		report, err := call.engine.Act(ctx, call.caller, lookup, call.actionChoices())
+		for _, outcome := range report.Outcomes {
+			send(engine.AskEvent{Outcome: &outcome})
+		}
+		return batchEnd{report.Warnings, err}
+	}))
+}
+
+// cancel ends every running entry, and reports whether there was one. Finished answers stay.
+func (t *thread) cancel() bool {
+	running := len(t.batches) > 0
+	for _, b := range t.batches {
+		b.task.Cancel()
+		for _, e := range b.entries {
+			if e.running() {
+				e.cancel()
+			}
+		}
+	}
+	t.batches = nil
+	return running
+}
+
+func (t *thread) receive(msg tea.Msg) tea.Cmd {
+	for i, b := range t.batches {
+		switch reply, next := b.task.Receive(msg); reply := reply.(type) {
+		case engine.AskEvent:
+			return tea.Batch(next, t.apply(b.entries[reply.Index], reply))
+		case batchEnd:
+			t.batches = slices.Delete(t.batches, i, i+1)
+			for _, e := range b.entries {
+				if e.running() && reply.err != nil {
+					e.finish(engine.CodexOutcome{Err: wire.AsError(reply.err)})
+				}
+			}
+			if len(reply.warnings) > 0 {
+				return pane.Notice("%s", strings.Join(reply.warnings, " "))
+			}
+			return nil
+		}
+	}
+	return nil
+}
+
+func (t *thread) apply(e *entry, event engine.AskEvent) tea.Cmd {
+	if event.Start != nil {
+		t.model = event.Start.Model
+	}
+	if e.progress(event.Progress); event.Outcome != nil {
+		e.finish(*event.Outcome)
+		if t.model = event.Outcome.Model; event.Outcome.Allowance.String() != "" {
+			t.allowance = event.Outcome.Allowance.String()
+		}
+	}
+	if e != t.selected() {
+		return nil
+	}
+	return t.showSelected()
+}
+
+// showSelected brings the reader up to date with the selected entry.
+func (t *thread) showSelected() tea.Cmd {
+	e := t.selected()
+	if t.inReader == e && e.readable() {
+		return t.reader.Replace(e.document())
+	}
+	if t.inReader != nil && t.inReader.readable() {
+		t.inReader.offset = t.reader.Offset()
+	}
+	if t.inReader = nil; !e.readable() {
+		return nil
+	}
+	t.inReader = e
+	cmd := t.reader.Reset(e.document(), e.offset)
+	t.reader.Follow(e.running())
+	return cmd
+}
+
+// reading reports that the reader has the keys.
+func (t *thread) reading() bool { return len(t.entries) > 0 && t.expanded && t.selected().readable() }
+
+func (t *thread) typing() bool { return t.reading() && t.reader.Typing() }
+
+func (t *thread) status() string {
+	if !t.reading() {
+		return ""
+	}
+	return t.reader.Status()
+}
+
+// update reports a source to open, or that esc has nothing more to undo here.
+func (t *thread) update(msg tea.Msg) (cmd tea.Cmd, cited *browser.Destination, left bool) {
+	switch msg := msg.(type) {
+	case tea.KeyMsg:
+		return t.press(msg)
+	case tea.MouseMsg:
+		return t.mouse(msg), nil, false
+	}
+	cmd, _ = t.reader.Update(msg)
+	return tea.Batch(cmd, t.receive(msg)), nil, false
+}
+
+// quickSources reports that one digit is enough to name any of the selected entry's sources.
+func (t *thread) quickSources() bool {
+	count := len(t.selected().text.Sources())
+	return t.selected().readable() && count > 0 && count <= len(sourceKey.Keys())
+}
+
+func (t *thread) press(msg tea.KeyMsg) (cmd tea.Cmd, cited *browser.Destination, left bool) {
+	e := t.selected()
+	// With a status the reader is in the middle of something, which comes first.
+	idle := t.status() == ""
+	switch {
+	case t.typing():
+		return t.read(msg)
+	case key.Matches(msg, cancelKey) && idle && t.cancel():
+	case key.Matches(msg, sourceKey) && t.quickSources():
+		sources, nth := e.text.Sources(), slices.Index(sourceKey.Keys(), msg.String())
+		if nth >= len(sources) {
+			return pane.Notice("This answer has %s.", count(len(sources), "source")), nil, false
+		}
+		cited = e.cited(sources[nth].URL)
+	case key.Matches(msg, againKey) && !e.running():
+		t.entries[t.cursor.Index] = newEntry(e.question, e.lookup)
+		cmd = t.run([]*entry{t.selected()}, true)
+	case key.Matches(msg, pinKey) && !e.answered():
+		cmd = pane.Send(pane.Failure(errors.New("Only a finished answer can be pinned.")))
+	case key.Matches(msg, pinKey) && idle:
+		cmd = pane.Send(pane.PinMsg{Kind: "answer", Title: e.question, Text: e.outcome.Text, WithNote: msg.String() == "P"})
+	case t.reading():
+		return t.read(msg)
+	case key.Matches(msg, backKey):
+		left = t.collapse()
+	case key.Matches(msg, expandKey):
+		t.expanded = true
+	case t.cursor.Move(msg, len(t.entries), t.visible()):
+		t.expanded, cmd = !t.listed(), t.showSelected()
+	}
+	return cmd, cited, left
+}
+
+func (t *thread) read(msg tea.Msg) (cmd tea.Cmd, cited *browser.Destination, left bool) {
+	cmd, event := t.reader.Update(msg)
+	switch event := event.(type) {
+	case reader.FollowEvent:
+		cited = t.selected().cited(event.URL)
+	case reader.LeaveEvent:
+		left = t.collapse()
+	}
+	return cmd, cited, left
+}
+
+// collapse steps back to the list, and reports that there was none to step back to.
+func (t *thread) collapse() (left bool) {
+	left = !t.expanded || !t.listed()
+	t.expanded = !t.listed()
+	return left
+}
+
+func (t *thread) mouse(msg tea.MouseMsg) tea.Cmd {
+	list, _, sideBySide := t.layout()
+	clicked := msg.Action == tea.MouseActionPress && msg.Button == tea.MouseButtonLeft
+	from, to := t.cursor.Window(len(t.entries), t.visible())
+	switch row := from + (msg.Y-1)/entryRows; {
+	case sideBySide && msg.X >= list || !sideBySide && t.expanded:
+		t.expanded = t.expanded || clicked
+		cmd, _ := t.reader.Update(msg)
+		return cmd
+	case clicked && row < to:
+		t.cursor.Index, t.expanded = row, true
+	case t.cursor.Move(msg, len(t.entries), t.visible()):
+		t.expanded = false
+	default:
+		return nil
+	}
+	return t.showSelected()
+}
+
+func (t *thread) keys() (keys []key.Binding) {
+	e := t.selected()
+	if t.typing() {
+		return t.reader.Keys()
+	}
+	if len(t.batches) > 0 {
+		keys = append(keys, cancelKey)
+	}
+	if !t.expanded {
+		keys = append(keys, expandKey)
+	}
+	if t.quickSources() {
+		keys = append(keys, sourceKey)
+	}
+	switch {
+	case t.reading() && e.running():
+		return append(keys, t.reader.Keys()...)
+	case t.reading():
+		return slices.Concat(keys, t.reader.Keys(), []key.Binding{againKey})
+	case e.answered():
+		keys = append(keys, pinKey, againKey)
+	case !e.running():
+		keys = append(keys, e.nextKeys()...)
+	}
+	if t.listed() {
+		keys = append(keys, pane.CursorKeys()...)
+	}
+	return keys
+}

@@ -1,0 +1,109 @@
+package codexpane
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/bubbles/key"
+
+	"forage/providers/wire"
+	"forage/ui/internal/pane"
+	"forage/ui/internal/theme"
+)
+
+// An entry of the list is its question, two lines of preview and a gap.
+const entryRows = 4
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+func (t *thread) visible() int {
+	_, height := pane.Inside(t.width, t.height)
+	return max((height+1)/entryRows, 1)
+}
+
+func (t *thread) view(focused bool) string {
+	list, reading, sideBySide := t.layout()
+	switch {
+	case sideBySide:
+		return pane.Beside(t.listView(list, focused && !t.expanded), t.entryView(reading, focused && t.expanded))
+	case t.expanded:
+		return t.entryView(reading, focused)
+	}
+	return t.listView(list, focused)
+}
+
+func (t *thread) listView(width int, focused bool) string {
+	inner, _ := pane.Inside(width, t.height)
+	var lines []string
+	from, to := t.cursor.Window(len(t.entries), t.visible())
+	for i, e := range t.entries[from:to] {
+		selected := from+i == t.cursor.Index
+		gutter, title, detail := pane.Gutter(selected), theme.Bold, theme.Muted
+		if selected {
+			title = theme.Selected
+		}
+		mark, note := theme.Accent.Render(pane.Spinner()), ""
+		switch {
+		case e.answered():
+			if mark = theme.Accent.Render("✓"); e.lookup == nil {
+				note = count(len(e.text.Sources()), "source")
+			}
+		case e.cancelled:
+			mark = theme.Muted.Render("–")
+		case !e.running():
+			mark, detail = theme.Bad.Render("✗"), theme.Bad
+		}
+		lines = append(lines, gutter+pane.Spread(mark+" "+title.Render(e.question), theme.Muted.Render(note), inner-2))
+		preview := append(pane.Wrap(e.preview(), inner-4), "", "")
+		lines = append(lines, gutter+"  "+detail.Render(preview[0]),
+			gutter+"  "+detail.Render(pane.Clip(strings.TrimSpace(preview[1]+" "+preview[2]), inner-4)), "")
+	}
+	box := pane.Box{Title: count(len(t.entries), "question"), Width: width, Height: t.height, Focused: focused}
+	if running := len(slices.DeleteFunc(slices.Clone(t.entries), func(e *entry) bool { return !e.running() })); running > 0 {
+		box.Note = fmt.Sprintf("%d running", running)
+	}
+	return box.Render(strings.Join(lines, "\n"))
+}
+
+func (t *thread) entryView(width int, focused bool) string {
+	e := t.selected()
+	box := pane.Box{Title: e.question, Width: width, Height: t.height, Focused: focused}
+	switch {
+	case !e.readable():
+		return box.Render(e.placard().Render(pane.Inside(width, t.height)))
+	case e.running():
+		box.Note = pane.Spinner() + " unfinished"
+	case e.lookup == nil:
+		box.Note = fmt.Sprintf("%s · %d%%", count(len(e.text.Sources()), "source"), t.reader.Percent())
+	}
+	return box.Render(t.reader.View())
+}
+
+func (e *entry) placard() pane.Placard {
+	const stepsShown = 6
+	switch {
+	case e.cancelled:
+		return pane.Placard{Title: "Cancelled", Next: append(e.nextKeys(), editKey)}
+	case !e.running():
+		return pane.Placard{Title: "No answer", Body: e.outcome.Err.Message, Next: append(e.nextKeys(), editKey), Failed: true}
+	}
+	var steps []string
+	for _, step := range e.steps[max(len(e.steps)-stepsShown, 0):] {
+		steps = append(steps, "· "+step.String())
+	}
+	return pane.Placard{Title: pane.Spinner() + " Asking Codex", Body: strings.Join(steps, "\n"), Next: []key.Binding{cancelKey}}
+}
+
+// nextKeys is what may mend an entry that has no answer.
+func (e *entry) nextKeys() []key.Binding {
+	if e.outcome != nil && e.outcome.Err.Kind == wire.Auth {
+		return []key.Binding{signInKey, againKey}
+	}
+	return []key.Binding{againKey}
+}
