@@ -108,12 +108,12 @@ func (p *Pane) listBox(width int) string {
 	var lines []string
 	from, to := p.cursor.Window(len(p.list.rows), p.visibleRows())
 	for i := from; i < to; i++ {
-		bar, title := " ", theme.Plain
+		title := theme.Plain
 		if i == p.cursor.Index {
-			bar, title = theme.Accent.Render("▌"), theme.Selected
+			title = theme.Selected
 		}
-		for _, line := range p.rowText(p.list.rows[i], title, width-1) {
-			lines = append(lines, bar+line)
+		for _, line := range p.rowText(p.list.rows[i], title, width-2) {
+			lines = append(lines, pane.Gutter(i == p.cursor.Index)+line)
 		}
 	}
 	return box.Render(strings.Join(lines, "\n"))
