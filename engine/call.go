@@ -149,11 +149,12 @@ func (c call[T]) request(ctx context.Context, setup Setup, service Service, fall
 		return outcome
 	}
 	origin := service.origin()
-	account, cooling := c.store.Account(service.Name, access.Key+"\n"+origin), time.Duration(0)
+	var account *library.Account
+	var cooling time.Duration
 	// One site's refusal says nothing of the next, so direct has no limits.
-	limited := service.Source != "" || service.Address != providers.NoAddress
-	if limited {
-		access.Pacer, cooling = account, account.Cooling()
+	if service.Source != "" || service.Address != providers.NoAddress {
+		account = c.store.Account(service.Name, access.Key+"\n"+origin)
+		access.Pacer, cooling = account, account.Cooling
 	}
 	if fallback && cooling > 0 {
 		outcome.Err = wire.Fail(wire.Quota, "It was out of quota, so auto skips it until %s. Name it to try it now, or set a new key.", humanize.Time(time.Now().Add(cooling)))
@@ -161,7 +162,7 @@ func (c call[T]) request(ctx context.Context, setup Setup, service Service, fall
 	}
 	outcome.Value, err = c.ask(ctx, service, access, step)
 	if outcome.Err = wire.AsError(err); err != nil {
-		if limited && outcome.Err.Kind == wire.Quota {
+		if account != nil && outcome.Err.Kind == wire.Quota {
 			account.CoolDown(min(cmp.Or(outcome.Err.Wait, usualCoolDown), longestCoolDown))
 		}
 		return outcome

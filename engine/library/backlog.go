@@ -1,6 +1,7 @@
 package library
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 	"time"
@@ -21,7 +22,7 @@ type backlog struct {
 	sync.Mutex
 	records []record
 	bytes   int
-	// drained is closed when the writer has emptied records; nil while there is no writer.
+	// drained is closed when the writer has emptied records or given up; nil while there is no writer.
 	drained chan struct{}
 	hurry   chan struct{}
 	// failure is why the last write failed; readFailure, a read since the last Warning.
@@ -57,7 +58,12 @@ func (s *Store) Record(who Who, entry Entry) {
 	}
 	bytes := entry.Item.size()
 	b.records, b.bytes = append(b.records, record{who, entry, bytes, entry.Item.urlKey()}), b.bytes+bytes
-	if b.drained == nil {
+	s.startWriter()
+}
+
+// startWriter needs the backlog locked.
+func (s *Store) startWriter() {
+	if b := &s.backlog; b.drained == nil && len(b.records) > 0 {
 		b.drained, b.hurry = make(chan struct{}), make(chan struct{}, 1)
 		go s.drain(b.hurry)
 	}
@@ -93,12 +99,14 @@ func (s *Store) drain(hurry <-chan struct{}) {
 		err := s.writeBatch(batch)
 
 		b.Lock()
-		if err != nil {
+		if locked(err) {
+			count, bytes = 0, 0 // kept for the next writer
+		} else if err != nil {
 			count, bytes = len(b.records), b.bytes
 		}
 		b.records, b.bytes = slices.Delete(b.records, 0, count), b.bytes-bytes
 		b.failure, b.tried = err, true
-		if len(b.records) == 0 {
+		if len(b.records) == 0 || err != nil {
 			close(b.drained)
 			b.drained = nil
 			b.Unlock()
@@ -109,14 +117,10 @@ func (s *Store) drain(hurry <-chan struct{}) {
 }
 
 func (s *Store) writeBatch(batch []record) error {
-	tries := 0
-	return s.patiently(func() error {
-		if tries++; tries == 3 {
-			s.backlog.Lock()
-			s.backlog.failure, s.backlog.tried = errLocked, true
-			s.backlog.Unlock()
-		}
-		return s.transact(func(w *work) {
+	oversize := false
+	revision, _ := s.revision()
+	err := s.patiently(func() error {
+		err := s.transact(func(w *work) {
 			sessions := map[Who]int64{}
 			for _, r := range batch {
 				if sessions[r.who] == 0 {
@@ -125,15 +129,33 @@ func (s *Store) writeBatch(batch []record) error {
 				r.entry.Item.ID = w.keep(r.entry.Item, r.entry.At)
 				w.enter(sessions[r.who], r.entry)
 			}
-			w.trim(s.maxBytes.Load())
+			oversize = w.trim(s.maxBytes.Load())
 		})
+		// Waiting behind other writers is no cause for a warning, but waiting while nobody writes is.
+		if locked(err) {
+			if now, _ := s.revision(); now == revision {
+				s.backlog.Lock()
+				s.backlog.failure, s.backlog.tried = err, true
+				s.backlog.Unlock()
+			}
+		}
+		return err
 	})
+	for err == nil && oversize {
+		pause()
+		if s.transact(func(w *work) { oversize = w.trim(s.maxBytes.Load()) }) != nil {
+			break // the next write goes on with it
+		}
+	}
+	return err
 }
 
 // rush tells the writer not to gather more. It gives nil if there is nothing to wait for.
-func (b *backlog) rush() (drained <-chan struct{}, failure error) {
+func (s *Store) rush() (drained <-chan struct{}, failure error) {
+	b := &s.backlog
 	b.Lock()
 	defer b.Unlock()
+	s.startWriter()
 	select {
 	case b.hurry <- struct{}{}:
 	default:
@@ -141,25 +163,32 @@ func (b *backlog) rush() (drained <-chan struct{}, failure error) {
 	return b.drained, b.failure
 }
 
-// settle waits briefly for the backlog, unless the database is known to be in trouble.
+// settle waits briefly for the backlog. After a failure it waits only long enough to see a recovery.
 func (s *Store) settle() {
-	if drained, failure := s.backlog.rush(); drained != nil && failure == nil {
-		select {
-		case <-drained:
-		case <-time.After(settleFor):
-		}
+	drained, failure := s.rush()
+	if drained == nil {
+		return
+	}
+	wait := settleFor
+	if failure != nil {
+		wait = gatherFor
+	}
+	select {
+	case <-drained:
+	case <-time.After(wait):
 	}
 }
 
 // Flush returns once all that was recorded is in the file, or cannot be.
 func (s *Store) Flush() error {
-	drained, _ := s.backlog.rush()
+	drained, _ := s.rush()
 	if drained == nil {
 		return nil
 	}
 	<-drained
-	_, failure := s.backlog.rush()
-	return s.explain(failure)
+	s.backlog.Lock()
+	defer s.backlog.Unlock()
+	return s.explain(s.backlog.failure)
 }
 
 // Warning says why the library is not working, or is empty. It gives a process's first write,
@@ -167,17 +196,14 @@ func (s *Store) Flush() error {
 func (s *Store) Warning() string {
 	b := &s.backlog
 	b.Lock()
-	if !b.tried && b.bytes < maxBatch/4 {
+	if !b.tried && b.bytes < maxBatch/4 || b.failure != nil {
 		b.Unlock()
 		s.settle()
 		b.Lock()
 	}
 	defer b.Unlock()
-	err := b.failure
-	if b.readFailure != nil {
-		err, b.readFailure = b.readFailure, nil
-	}
-	if err == nil {
+	err := cmp.Or(b.readFailure, b.failure)
+	if b.readFailure = nil; err == nil {
 		return ""
 	}
 	return s.explain(err).Error()

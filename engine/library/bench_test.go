@@ -66,6 +66,7 @@ func BenchmarkScale(b *testing.B) {
 			must(s.Timeline(0, 100))
 			check(b, s.Close())
 		})
+		run("delete", func() { check(b, s.Delete(must(s.Timeline(0, 1))[0].Item.ID)) })
 	}
 }
 

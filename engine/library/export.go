@@ -161,7 +161,7 @@ func (b *brief) cite(title, url, how string, at time.Time) string {
 	if number == 0 {
 		b.keys = append(b.keys, key)
 		number = len(b.keys)
-		b.sources = append(b.sources, fmt.Sprintf("%d. %s (%s %s)", number, strings.TrimSpace(inline(title)+" "+bracketed(url)), how, at.Format(time.DateOnly)))
+		b.sources = append(b.sources, fmt.Sprintf("%d. %s (%s %s)", number, link(title, url), how, at.Format(time.DateOnly)))
 	}
 	return fmt.Sprintf("[%d]", number)
 }
@@ -197,7 +197,7 @@ func (b *brief) pin(pin Item, quoteLength int) string {
 func (i Item) Markdown() string {
 	var results []string
 	for n, result := range i.Results {
-		results = append(results, fmt.Sprintf("%d. [%s](%s)", n+1, inline(cmp.Or(result.Title, result.URL)), bracketed(result.URL)))
+		results = append(results, fmt.Sprintf("%d. %s", n+1, link(result.Title, result.URL)))
 		if i.Kind == Search && result.Snippet != "" {
 			results[n] += "\n\n    " + inline(result.Snippet)
 		}
@@ -212,11 +212,15 @@ func (i Item) Markdown() string {
 	case i.URL == "":
 		return paragraphs("# "+inline(i.Label()), noteLine(i), i.Text, section("Sources", strings.Join(results, "\n")))
 	}
-	return paragraphs("# ["+inline(i.Label())+"]("+bracketed(i.URL)+")", blockQuote(i.Text), noteLine(i))
+	return paragraphs("# "+link(i.Title, i.URL), blockQuote(i.Text), noteLine(i))
 }
 
-func bracketed(url string) string {
-	return "<" + strings.NewReplacer("<", "%3C", ">", "%3E", " ", "%20").Replace(url) + ">"
+func link(title, url string) string {
+	target := strings.NewReplacer("<", "%3C", ">", "%3E", " ", "%20").Replace(url)
+	if strings.ContainsAny(target, "()") {
+		target = "<" + target + ">"
+	}
+	return "[" + inline(cmp.Or(title, url)) + "](" + target + ")"
 }
 
 func blockQuote(text string) string {

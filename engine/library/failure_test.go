@@ -112,6 +112,9 @@ func TestLockedLibraryWarnsServesAndCatchesUp(t *testing.T) {
 	if _, ok := s.Recall(Page, site("a"), anyItem); !ok {
 		t.Error("the stored page was not served")
 	}
+	if s.Flush() == nil {
+		t.Error("flushed through the lock")
+	}
 	must(holder.Exec(`ROLLBACK`))
 	check(t, s.Flush())
 	if _, ok := beside(t, s).Recall(Page, site("b"), anyItem); !ok || s.Warning() != "" {

@@ -287,22 +287,37 @@ func TestWatchSeesARecordThatNobodyFlushed(t *testing.T) {
 }
 
 func TestLimitsAreSharedAndBelongToTheKey(t *testing.T) {
-	s, ctx, access := fresh(t), context.Background(), "CANARY-77"
-	mine, theirs := s.Account("brave", access), beside(t, s).Account("brave", access)
-	if mine.Reserve(ctx) != 0 || theirs.Reserve(ctx) != 0 {
+	s, ctx := fresh(t), t.Context()
+	other := beside(t, s)
+	mine, theirs := s.Account("brave", "CANARY-77"), func() *Account { return other.Account("brave", "CANARY-77") }
+	if mine.Reserve(ctx) != 0 || theirs().Reserve(ctx) != 0 {
 		t.Error("paced before any refusal")
 	}
 	mine.Limited(ctx, 20*time.Second)
-	slot := func(a Account) time.Time { wait := a.Reserve(ctx); return time.Now().Add(wait) }
-	if first, second := slot(theirs), slot(mine); time.Until(first) < 10*time.Second || second.Sub(first) < maxSpacing/2 {
+	slot := func(a *Account) time.Time { wait := a.Reserve(ctx); return time.Now().Add(wait) }
+	if first, second := slot(theirs()), slot(mine); time.Until(first) < 10*time.Second || second.Sub(first) < maxSpacing/2 {
 		t.Errorf("slots at %v and %v", first, second)
 	}
 	mine.CoolDown(time.Hour)
 	renewed := s.Account("brave", "new")
-	if theirs.Cooling() < 59*time.Minute || renewed.Cooling() != 0 || renewed.Reserve(ctx) != 0 || onDisk(s, "CANARY") {
-		t.Errorf("cooling %v, with a new key %v", theirs.Cooling(), renewed.Cooling())
+	if theirs().Cooling < 59*time.Minute || renewed.Cooling != 0 || renewed.Reserve(ctx) != 0 || onDisk(s, "CANARY") {
+		t.Errorf("cooling %v, with a new key %v", theirs().Cooling, renewed.Cooling)
 	}
-	if mine.CoolDown(0); theirs.Cooling() != 0 {
+	if mine.CoolDown(0); theirs().Cooling != 0 {
 		t.Error("the cool-down was not lifted")
+	}
+}
+
+func TestLoweredBoundIsReachedInOneWrite(t *testing.T) {
+	s := fresh(t)
+	for i := range 2500 {
+		s.Record(agent, pageEntry(fmt.Sprint(i), "Page", prose(i, 100)))
+	}
+	check(t, s.Flush())
+	s.Limit(1 << 20)
+	s.Record(agent, pageEntry("last", "Last", "text"))
+	check(t, s.Close())
+	if kept := len(must(beside(t, s).Timeline(0, Everything))); kept < 100 || must(os.Stat(s.path)).Size() > 1<<20 {
+		t.Errorf("%d pages in %d bytes", kept, s.Size())
 	}
 }

@@ -18,28 +18,39 @@ const (
 )
 
 // Account is one provider, as reached with one key: what rate limits and quotas belong to.
-// It is a providers.Pacer.
+// It is the providers.Pacer of one call.
 type Account struct {
+	// Cooling is how much of a cool-down is left.
+	Cooling time.Duration
+
 	store *Store
 	id    string
+	paced atomic.Bool
 }
 
-// Account gives the shared limits of a provider. Other credentials start afresh.
-func (s *Store) Account(provider, credentials string) Account {
+// Account reads the shared limits of a provider. Other credentials start afresh.
+func (s *Store) Account(provider, credentials string) *Account {
 	// Three bytes tell a user's keys apart, and cannot confirm a guess at one.
 	sum := sha256.Sum256([]byte(credentials))
-	return Account{s, fmt.Sprintf("%s %x", provider, sum[:3])}
+	a := &Account{store: s, id: fmt.Sprintf("%s %x", provider, sum[:3])}
+	var pacedUntil, spentUntil int64
+	s.consult(func(w *work) {
+		w.row([]any{&pacedUntil, &spentUntil}, `SELECT paced_until, spent_until FROM limits WHERE account = ?`, a.id)
+	})
+	a.Cooling = max(time.Until(time.UnixMicro(spentUntil)), 0)
+	a.paced.Store(pacedUntil > now())
+	return a
 }
 
-// Reserve takes the next free slot. A provider that has refused nothing lately costs one read.
-func (a Account) Reserve(context.Context) time.Duration {
-	const next = `SELECT next_slot FROM limits WHERE account = ? AND paced_until > ?`
-	var slot atomic.Int64
-	if a.store.consult(func(w *work) { slot.Store(w.number(next, a.id, now())) }); slot.Load() == 0 {
+// Reserve takes the next free slot. It costs nothing for a provider that has refused nothing lately.
+func (a *Account) Reserve(context.Context) time.Duration {
+	if !a.paced.Load() {
 		return 0
 	}
+	const next = `SELECT next_slot FROM limits WHERE account = ?`
+	var slot atomic.Int64
 	a.update(func(w *work) {
-		if slot.Store(w.number(next, a.id, now())); time.Until(time.UnixMicro(slot.Load())) < furthestSlot {
+		if slot.Store(w.number(next, a.id)); time.Until(time.UnixMicro(slot.Load())) < furthestSlot {
 			w.exec(`UPDATE limits SET next_slot = max(next_slot, ?) + spacing WHERE account = ?`, now(), a.id)
 		}
 	})
@@ -47,10 +58,11 @@ func (a Account) Reserve(context.Context) time.Duration {
 }
 
 // Limited holds every process back for wait, and spaces out their requests for a while after.
-func (a Account) Limited(_ context.Context, wait time.Duration) {
+func (a *Account) Limited(_ context.Context, wait time.Duration) {
 	if wait <= 0 {
 		wait = maxSpacing
 	}
+	a.paced.Store(true)
 	// The margin keeps two requests that travel at different speeds out of one window.
 	spacing := min(wait, maxSpacing) * 11 / 10
 	free := time.Now().Add(wait)
@@ -62,21 +74,14 @@ func (a Account) Limited(_ context.Context, wait time.Duration) {
 }
 
 // CoolDown records that the quota is spent for this long. Zero lifts it.
-func (a Account) CoolDown(length time.Duration) {
+func (a *Account) CoolDown(length time.Duration) {
 	a.update(func(w *work) {
 		w.exec(`INSERT INTO limits (account, spent_until) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET spent_until = ?2`, a.id, time.Now().Add(length).UnixMicro())
 	})
 }
 
-// Cooling is how much of a cool-down is left.
-func (a Account) Cooling() time.Duration {
-	var until int64
-	a.store.consult(func(w *work) { until = w.number(`SELECT spent_until FROM limits WHERE account = ?`, a.id) })
-	return max(time.Until(time.UnixMicro(until)), 0)
-}
-
 // update is a write that a call is waiting on, so it gives up quickly: the service's own refusals still hold.
-func (a Account) update(do func(*work)) {
+func (a *Account) update(do func(*work)) {
 	done := make(chan struct{})
 	go func() {
 		defer close(done)

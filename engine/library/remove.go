@@ -106,28 +106,28 @@ func (w *work) usedBytes() int64 {
 	return (w.number(`PRAGMA page_count`) - w.number(`PRAGMA freelist_count`)) * w.number(`PRAGMA page_size`)
 }
 
-// trim keeps the file within maxBytes. Pages go first, least recently used first, then searches and
-// answers, then the page being read. Pins, notes and pinned pages never go.
-func (w *work) trim(maxBytes int64) {
+// trim makes one short round of keeping the file within maxBytes, and reports whether another is
+// needed. Pages go first, least recently used first, then searches and answers, then the item in
+// use. Pins, notes and pinned pages never go.
+func (w *work) trim(maxBytes int64) (more bool) {
 	// The indexes grow only at the commit, so some room is left for them.
-	if maxBytes -= maxBytes / 16; maxBytes == 0 || w.usedBytes() <= maxBytes {
-		return
+	room := min(maxBytes/12, 4<<20)
+	if maxBytes -= room; maxBytes == 0 || w.usedBytes() <= maxBytes {
+		return false
 	}
-	// Going a tenth under makes trimming rare. An item takes about half its size again in the indexes.
-	const oldest = `SELECT ` + itemColumns + ` FROM items i WHERE id IN (SELECT id FROM (
+	// An item takes about half its size again in the indexes.
+	const oldest = `SELECT ` + itemColumns + ` FROM (
 		SELECT id, sum(bytes) OVER (ORDER BY used_at = (SELECT max(used_at) FROM items), kind != 'page', used_at, id) - bytes AS before
-		FROM items spare WHERE kind != 'pin' AND NOT EXISTS (SELECT 1 FROM items WHERE source = spare.id)) WHERE before * 3 / 2 < ?)`
-	for w.usedBytes() > maxBytes {
-		indexes := w.remove(list(w, (*Item).fields, oldest, w.usedBytes()-maxBytes*9/10))
-		if len(indexes) == 0 {
-			break
-		}
-		for _, index := range indexes {
-			w.merge(index, mergeStep)
-		}
+		FROM items spare WHERE kind != 'pin' AND NOT EXISTS (SELECT 1 FROM items WHERE source = spare.id)
+	) ranked CROSS JOIN items i ON i.id = ranked.id WHERE before * 3 / 2 < ? ORDER BY before LIMIT 1000`
+	// Going further under than needed makes trimming rare.
+	indexes := w.remove(list(w, (*Item).fields, oldest, w.usedBytes()-maxBytes+room))
+	for _, index := range indexes {
+		w.merge(index, mergeStep)
 	}
 	w.exec(`DELETE FROM sessions WHERE entries = 0 AND name IS NULL`)
 	w.exec(`PRAGMA incremental_vacuum`)
+	return len(indexes) > 0 && w.usedBytes() > maxBytes
 }
 
 // Size is the room that the library takes on disk.

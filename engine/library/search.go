@@ -25,7 +25,7 @@ type Query struct {
 	Accept func(Item) bool
 }
 
-// Hit is an item that matches, with its latest entry.
+// Hit is an item that matches, with who used it last and when.
 type Hit struct {
 	Entry
 	Snippet string
@@ -126,6 +126,6 @@ func (f *finder) consider(id int64) {
 		f.listed[string(Page)+" "+item.urlKey()] = true
 	}
 	snippet := f.terms.Snippet(item.searchable(), f.query.SnippetBytes)
-	item.Body = Body{}
+	item.Body, entry.Find, entry.Offset, entry.Cached = Body{}, "", 0, false
 	f.hits = append(f.hits, Hit{Entry: entry, Snippet: snippet.Text, MatchOffset: snippet.Offset, Partial: f.partial})
 }
