@@ -75,7 +75,7 @@ func SplitBilled(services []Service) (free, billed []Service) {
 
 // BilledQuestion asks whether to go on with checks that cost something.
 func BilledQuestion(billed []Service) string {
-	return fmt.Sprintf("Checking %s spends one request of the plan. Go on?", strings.Join(Names(billed), ", "))
+	return fmt.Sprintf("A check spends one billed request at: %s. Go on?", strings.Join(Names(billed), ", "))
 }
 
 // StoreKey saves a key as it was pasted, and says where it went.

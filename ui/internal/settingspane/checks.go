@@ -90,7 +90,7 @@ func (c *checks) mark(provider string) (string, lipgloss.Style) {
 	case outcome.Err != nil:
 		return "✗ " + strings.ReplaceAll(string(outcome.Err.Kind), "_", " "), theme.Bad
 	}
-	return strings.TrimSpace(fmt.Sprintf("✓ %.1fs %s", outcome.Took.Seconds(), outcome.Value)), theme.Accent
+	return strings.TrimSpace(fmt.Sprintf("✓ %d ms  %s", outcome.Took.Milliseconds(), outcome.Value)), theme.Accent
 }
 
 // detail is what more there is to say of a check: its failure, or why a stored key was passed over.

@@ -1,0 +1,182 @@
+package teatest
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"forage/teatest/fake"
+)
+
+func (w *world) keySentTo(provider string) string {
+	w.t.Helper()
+	requests := w.web.Service(provider).Requests()
+	if len(requests) == 0 {
+		w.t.Fatalf("%s received nothing", provider)
+	}
+	return requests[len(requests)-1].Key
+}
+
+func braveSearch(query string) object { return object{"query": query, "providers": []string{"brave"}} }
+
+func TestAPastedKeyIsTrimmedMaskedAndUsedAtOnce(t *testing.T) {
+	w := newKeylessWorld(t)
+	w.web.Service("brave").SetKey("test-q?/key")
+	agent := w.resident()
+	if got := agent.call("search", braveSearch("before")); got.kind() != "auth" {
+		t.Fatalf("got %+v", got)
+	}
+	a := w.settingsScreen("providers")
+	a.findRow("brave")
+	a.press("enter")
+	a.seeRow("Add a key", "needs a key")
+	a.press("enter", "enter")
+	a.see("it is empty")
+	a.paste("one\ntwo")
+	a.see("several lines")
+	a.paste(" test-q?/key\n")
+	a.sweep("› " + strings.Repeat("•", len("test-q?/key")) + " ")
+	a.lose("test-q")
+	a.press("enter")
+	a.see("Stored the brave key in ~/.pi/agent", "FORAGE_KEYRING is off")
+	a.seeRow("Replace the key", "stored in the file")
+	w.awaitJSON(w.configPath(), `{"apiKeys":{"brave":"test-q?/key"}}`)
+	if info, _ := os.Stat(w.configPath()); info.Mode().Perm() != 0o600 {
+		t.Errorf("the file's mode is %v", info.Mode())
+	}
+	if got := agent.call("search", braveSearch("after")); got.IsError {
+		t.Errorf("got %+v", got)
+	}
+
+	a.press("enter")
+	a.typeText("q?/typed")
+	a.see("› ••••••••")
+	a.press("enter")
+	w.awaitJSON(w.configPath(), `{"apiKeys":{"brave":"q?/typed"}}`)
+	a.see("Clear the key")
+	a.findRow("Move to the keyring")
+	a.press("enter")
+	a.see("The brave key stays in the file")
+	a.findRow("Clear the key")
+	a.press("enter")
+	a.see("(y/n)")
+	a.press("y")
+	a.see("Cleared the stored brave key")
+	w.awaitJSON(w.configPath(), `{}`)
+}
+
+func TestAKeyPastedOnTheListGoesBehindTheMask(t *testing.T) {
+	a := newKeylessWorld(t).settingsScreen("providers")
+	a.paste("tvly-secret")
+	a.see("Tavily key", "•••••••••••")
+	a.lose("secret")
+}
+
+func TestCheckingAllAsksBeforeTheBilledOnes(t *testing.T) {
+	w := newWorld(t)
+	w.web.Service("exa").Behave(fake.OutOfQuota)
+	w.web.Service("brave").Behave(fake.Stall)
+	a := w.settingsScreen("providers")
+	a.findRow("Check all")
+	a.press("enter", "ctrl+u")
+	a.see("anysearch, jina, exa, brave", "(y/n)")
+	a.press("n", "ctrl+u")
+	a.see(" ms  900 credits left", "240 searches left")
+	a.lose("checking")
+	if got := w.web.Service("exa").Requests(); len(got) > 0 {
+		t.Fatalf("a billed check was made: %+v", got)
+	}
+	a.press("ctrl+t")
+	a.see("(y/n)")
+	a.press("y")
+	a.sweep("✗ quota", "checking")
+	a.press("esc")
+	a.lose("checking")
+	a.findRow("exa")
+	a.see("Exa is out of quota")
+}
+
+func TestABaseURLIsCheckedSavedAndUsed(t *testing.T) {
+	w := newKeylessWorld(t)
+	w.setenv("FORAGE_SEARXNG_URL=")
+	a := w.settingsScreen("searxng")
+	a.seeRow("Base URL", "not set")
+	a.enterValue("http://example.org")
+	a.see("Use https")
+	a.press("esc")
+	address := w.web.Service("searxng").URL
+	a.enterValue(address + "/")
+	a.seeRow("Base URL", address+" ")
+	w.awaitJSON(w.configPath(), marshal(t, object{"baseUrls": object{"searxng": address}}))
+	a.press("down", "enter")
+	a.seeRow("Check", "✓")
+	a.press("up")
+	a.enterValue("")
+	a.lose("✓")
+	w.awaitJSON(w.configPath(), `{}`)
+}
+
+func TestTheAutoOrdersCanBeEdited(t *testing.T) {
+	w := newWorld(t)
+	a := w.settingsScreen("providers")
+	a.findRow("Search order")
+	a.press("enter", " ")
+	a.seeRow("searxng", "not used")
+	a.findRow("brave")
+	a.press("enter", "left", "left", "left")
+	a.seeRow("brave", "1")
+	w.awaitJSON(w.configPath(), `{"auto":{"search":["brave","tavily","anysearch"]}}`)
+	a.sweep("Search order")
+	a.press("f1")
+	a.typeText("tides")
+	a.press("enter")
+	a.see("Tide tables 1")
+	w.keySentTo("brave")
+
+	a.press("f5")
+	a.findRow("Use the default")
+	a.press("enter", "esc")
+	w.awaitJSON(w.configPath(), `{}`)
+	a.findRow("Fetch order")
+	a.press("enter", "right")
+	w.awaitJSON(w.configPath(), `{"auto":{"fetch":["jina","direct","tavily","anysearch"]}}`)
+	for _, name := range []string{"jina", "tavily", "anysearch", "direct"} {
+		a.findRow(name)
+		a.press("enter")
+	}
+	a.see("at least one provider")
+	w.awaitJSON(w.configPath(), `{"auto":{"fetch":["direct"]}}`)
+}
+
+func TestEveryGeneralRowSavesAndClears(t *testing.T) {
+	w := newKeylessWorld(t)
+	w.write(w.configPath(), `{"defaults":{"mine":1}}`)
+	a := w.settingsScreen("general")
+	const untouched = `"defaults":{"mine":1}`
+	for _, row := range []struct{ label, bad, why, typed, shown, saved string }{
+		{"Result count", "21", "from 1 to 20", "12", "12 ", `"defaults":{"mine":1,"max_results":12}`},
+		{"Allowed private hosts", "http://wiki", "no scheme or port", "wiki.corp,10.0.0.0/8", "wiki.corp, 10.0.0.0/8", untouched + `,"allowHosts":["wiki.corp","10.0.0.0/8"]`},
+		{"Search cache", "soon", "whole number", "0", "0 min ", untouched + `,"library":{"searchCacheMinutes":0}`},
+		{"Page cache", "-1", "from 0 to", "60 min", "60 min ", untouched + `,"library":{"pageCacheMinutes":60}`},
+		{"Library size", "0", "from 1 to", "2000", "2000 MB", untouched + `,"library":{"maxMegabytes":2000}`},
+	} {
+		a.findRow(row.label)
+		a.enterValue(row.bad)
+		a.see("Not saved", row.why)
+		a.press("esc")
+		a.enterValue(row.typed)
+		a.seeRow(row.label, row.shown)
+		w.awaitJSON(w.configPath(), "{"+row.saved+"}")
+		a.enterValue("")
+		w.awaitJSON(w.configPath(), "{"+untouched+"}")
+	}
+	for _, step := range [][3]string{
+		{"Theme", "dark", `,"theme":"dark"`}, {"Theme", "light", `,"theme":"light"`}, {"Theme", "auto (default)"},
+		{"History", "false", `,"library":{"history":false}`}, {"History", "true (default)"},
+	} {
+		a.findRow(step[0])
+		a.press("enter")
+		a.seeRow(step[0], step[1])
+		w.awaitJSON(w.configPath(), "{"+untouched+step[2]+"}")
+	}
+}
