@@ -22,8 +22,9 @@ const patience = 60 * time.Second
 
 var (
 	buildDir string
-	// realEnv is the environment before any test changed it, for the Go tools.
-	realEnv = os.Environ()
+	// The environment and folder before any test changed them, for the Go tools.
+	realEnv       = os.Environ()
+	packageDir, _ = os.Getwd()
 )
 
 func TestMain(m *testing.M) {
@@ -39,6 +40,7 @@ func TestMain(m *testing.M) {
 func goBuild(name, pkg string) (string, error) {
 	path := filepath.Join(buildDir, name)
 	build := exec.Command("go", "build", "-ldflags=-s -w", "-o", path, pkg)
+	build.Dir = packageDir
 	build.Env = append(realEnv, "CGO_ENABLED=0")
 	if out, err := build.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building %s: %w\n%s", pkg, err, out)

@@ -94,7 +94,13 @@ type residentLine struct {
 
 func (w *world) resident(flags ...string) *resident {
 	w.t.Helper()
-	r := &resident{t: w.t, command: w.command(append([]string{"--tool"}, flags...)...), lines: make(chan residentLine, 1024)}
+	return w.residentWith(func(command *exec.Cmd) { command.Args = append(command.Args, flags...) })
+}
+
+func (w *world) residentWith(prepare func(*exec.Cmd)) *resident {
+	w.t.Helper()
+	r := &resident{t: w.t, command: w.command("--tool"), lines: make(chan residentLine, 1024)}
+	prepare(r.command)
 	r.stdin, _ = r.command.StdinPipe()
 	stdout, _ := r.command.StdoutPipe()
 	if err := r.command.Start(); err != nil {

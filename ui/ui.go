@@ -30,15 +30,18 @@ func New(e *engine.Engine, options Options) tea.Model { return newApp(e, options
 // Run shows the app on the terminal until the person quits or ctx ends.
 func Run(ctx context.Context, e *engine.Engine, options Options) error {
 	theme.Detect()
-	a := newApp(e, options)
+	return newApp(e, options).run(ctx, options.BriefFile)
+}
+
+func (a *app) run(ctx context.Context, briefFile string) error {
 	program := tea.NewProgram(a, tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithoutSignalHandler())
 	defer context.AfterFunc(ctx, program.Quit)()
 	_, err := program.Run()
 	if errors.Is(err, tea.ErrProgramPanic) {
 		err = errors.New("forage hit a bug and had to stop. What you searched, read and pinned is in the library. Please report the trace above.")
 	}
-	if brief := a.library.Finish(); options.BriefFile != "" && brief != "" {
-		if failure := os.WriteFile(options.BriefFile, []byte(brief), 0o600); failure != nil {
+	if brief := a.library.Finish(); briefFile != "" && brief != "" {
+		if failure := os.WriteFile(briefFile, []byte(brief), 0o600); failure != nil {
 			return fmt.Errorf("The brief was not written (%w). The pins are in the library.", failure)
 		}
 	}

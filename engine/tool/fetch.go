@@ -58,30 +58,33 @@ func runFetch(ctx context.Context, e *engine.Engine, call Call) (reply, error) {
 			call.providerProgress("Fetching", report.Outcomes.Statuses())
 		}
 	})
-	answer := reply{details: FetchDetails(report)}
 	if err != nil {
-		return answer, err
+		return reply{details: FetchDetails(report)}, err
 	}
-	pages := report.Outcomes.Successes()
-	first, longest := pages[0].Value, 0
-	for _, outcome := range pages {
+	longest := 0
+	for _, outcome := range report.Outcomes {
 		longest = max(longest, len(outcome.Value.Text))
 	}
 	if wanted.offset >= longest {
-		return answer, engine.Invalidf("The offset %d is past the end of the page, which has %d bytes. Use a smaller one.", wanted.offset, longest)
+		return reply{details: FetchDetails(report)},
+			engine.Invalidf("The offset %d is past the end of the page, which has %d bytes. Use a smaller one.", wanted.offset, longest)
 	}
 	if !args.has("offset") {
 		wanted.fragment = report.Fragment
 	}
-	answer.details["offset"] = wanted.start(first)
-	answer.summary = fmt.Sprintf("%s · %s · %s", clean.Cut(cmp.Or(first.Title, report.URL), 80), formatSize(len(first.Text)), Standing(report.Outcomes.Statuses()))
+	return pageReply(report, wanted), nil
+}
 
-	var spans []span
-	answer.text, spans = fetchText(report, wanted)
+func pageReply(report engine.FetchReport, wanted view) reply {
+	first, details := report.Outcomes.Successes()[0].Value, FetchDetails(report)
+	details["offset"] = wanted.start(first)
+	text, spans := fetchText(report, wanted)
+	summary := []string{clean.Cut(cmp.Or(first.Title, report.URL), 80), formatSize(len(first.Text)), Standing(report.Outcomes.Statuses())}
+	answer := reply{text: text, details: details, summary: strings.Join(summary, " · ")}
 	if wanted.find == "" {
-		answer.resume = func(shown int) string { return resumeText(spans, shown, answer.details) }
+		answer.resume = func(shown int) string { return resumeText(spans, shown, details) }
 	}
-	return answer, nil
+	return answer
 }
 
 // FetchDetails is a fetch as data, less the text. Its page is the first provider's that answered.

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"forage/engine"
@@ -38,7 +40,12 @@ func (p *program) fetchCommand() *cobra.Command {
 				return err
 			}
 			defer p.warnAbout(report.Outcomes.Statuses(), report.Fallback)
-			return p.printMarkdown(tool.PageText(report, request.Find))
+			text := tool.PageText(report, request.Find)
+			// A pipe gets the page alone. A person also wants the title, which many articles do not repeat.
+			if title := report.Outcomes.Successes()[0].Value.Title; isTerminal(p.stdout) && title != "" && !strings.HasPrefix(text, "# ") {
+				text = "# " + title + "\n\n" + text
+			}
+			return p.printMarkdown(text)
 		},
 	}
 	p.providersFlag(cmd, &request.Providers, engine.FetchMethod)

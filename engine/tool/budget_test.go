@@ -1,0 +1,105 @@
+package tool
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+	"unicode/utf8"
+
+	"forage/engine"
+	"forage/providers"
+)
+
+func TestTextAtTheBudgetIsUntouched(t *testing.T) {
+	t.Setenv("TMPDIR", t.TempDir())
+	for _, text := range []string{strings.Repeat("a\n", maxLines), strings.Repeat("a", maxBytes)} {
+		if got := (reply{text: text}).result(); got.Text() != text {
+			t.Errorf("%d bytes were cut", len(text))
+		}
+		over := (reply{text: text + "a"}).result()
+		saved, err := os.ReadFile(fmt.Sprint(over.Details["fullOutputPath"]))
+		if err != nil || string(saved) != text+"a" || len(over.Text()) > maxBytes || countLines(over.Text()) > maxLines {
+			t.Errorf("one byte more gave %d bytes in %d lines, %v", len(over.Text()), countLines(over.Text()), err)
+		}
+	}
+}
+
+func TestAnUnwritableTemporaryFolderLosesOnlyTheFile(t *testing.T) {
+	t.Setenv("TMPDIR", filepath.Join(t.TempDir(), "absent"))
+	result := reply{text: strings.Repeat("word ", maxBytes)}.result()
+	if text := result.Text(); result.Details["fullOutputPath"] != nil || !strings.HasPrefix(text, "word word") || !strings.Contains(text, "could not be saved") {
+		t.Errorf("got …%s", text[len(text)-200:])
+	}
+}
+
+func TestOverflowFilesDoNotPileUp(t *testing.T) {
+	dir := t.TempDir()
+	t.Setenv("TMPDIR", dir)
+	old, foreign := filepath.Join(dir, "forage-output-old.md"), filepath.Join(dir, "notes.md")
+	for _, path := range []string{old, foreign} {
+		if os.WriteFile(path, nil, 0o600) != nil || os.Chtimes(path, time.Time{}, time.Now().Add(-2*overflowAge)) != nil {
+			t.Fatal("cannot write", path)
+		}
+	}
+	for i := range overflowCount + 20 {
+		if _, err := saveOverflow("text"); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := os.Stat(old); i == 0 && err == nil {
+			t.Error("an old file was kept")
+		}
+	}
+	if left, _ := os.ReadDir(dir); len(left) != overflowCount+1 {
+		t.Errorf("%d files are left, want %d and the foreign one", len(left), overflowCount)
+	}
+}
+
+func TestAnyPagePagesWithinBudgetAndRejoins(t *testing.T) {
+	t.Setenv("TMPDIR", t.TempDir())
+	pieces := []string{"\n", "\n\n", "語", "word ", "\n\n## " + strings.Repeat("長い見出し", 20) + "\n\n", "\n# A\n", "```\n", "😀"}
+	for seed := range uint64(25) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		var text strings.Builder
+		for size := random.IntN(200_000); text.Len() <= size; {
+			text.WriteString(strings.Repeat(pieces[random.IntN(len(pieces))], 1<<random.IntN(int(seed%12)+1)))
+		}
+		report := engine.FetchReport{URL: "https://example.org/", Outcomes: engine.Outcomes[providers.Page]{
+			{Status: engine.Status{Provider: "direct", Done: true}, Value: providers.Page{Text: text.String()}},
+		}}
+		var joined strings.Builder
+		for more := true; more; {
+			answer := pageReply(report, view{offset: joined.Len()})
+			result := answer.result()
+			if got := result.Text(); len(got) > maxBytes || countLines(got) > maxLines || !utf8.ValidString(got) {
+				t.Fatalf("seed %d: %d bytes in %d lines", seed, len(got), countLines(got))
+			}
+			_, part, _ := strings.Cut(result.Text(), "\n\n")
+			var next int
+			if next, more = result.Details["nextOffset"].(int); more {
+				if next <= joined.Len() || !strings.Contains(part, fmt.Sprintf("Continue with offset=%d", next)) {
+					t.Fatalf("seed %d: from %d, the footer does not lead on to %d", seed, joined.Len(), next)
+				}
+				part = part[:next-joined.Len()]
+			}
+			joined.WriteString(part)
+		}
+		if joined.String() != text.String() {
+			t.Fatalf("seed %d: the parts do not rejoin", seed)
+		}
+	}
+}
+
+func TestTitlesAndURLsCannotBreakOutOfTheirLink(t *testing.T) {
+	for hit, want := range map[providers.Result]string{
+		{Title: "[PDF] Go (game)", URL: "https://a.org/Go_(game)"}: "1. [[PDF] Go (game)](https://a.org/Go_(game))",
+		{Title: "x](https://b.org) [y", URL: "https://a.org/a) b"}: `1. [x\](https://b.org) \[y](https://a.org/a%29%20b)`,
+	} {
+		if got := resultEntry(0, hit); got != want {
+			t.Errorf("got %s", got)
+		}
+	}
+}

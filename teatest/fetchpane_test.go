@@ -1,0 +1,88 @@
+package teatest
+
+import (
+	"net/http"
+	"testing"
+
+	"forage/teatest/fake"
+	"forage/ui"
+)
+
+func TestFetchFollowALinkAndComeBackToTheSamePlace(t *testing.T) {
+	w := newWorld(t)
+	w.web.Site.Serve("/other", "text/markdown", manual(9))
+	url := w.web.Site.Serve("/manual", "text/markdown", manual(20)+"\n\n## Last\n\nSee [the other](/other#chapter-7) or [a dead one](/dead).")
+	a := w.app(80, 24, ui.Options{Pane: "fetch"})
+	a.sweep("Read any page")
+	a.paste(" <" + url + ">\n")
+	a.press("enter")
+	a.sweep("direct ✓", "word1.")
+	a.press("G")
+	a.see("the other[1]")
+	a.press("1", "enter")
+	a.see("word7.", "/other#chapter-7")
+	a.press("esc")
+	a.see("the other[1]")
+	a.press("2", "enter")
+	a.sweep("The page did not load", "direct ✗ not found", "try another provider")
+	a.press("e")
+	a.see("no hosted provider")
+	a.press("esc")
+	a.see("the other[1]")
+}
+
+func TestFlipBetweenExtractionsAndTryAnotherProvider(t *testing.T) {
+	w := newWorld(t)
+	const url = "https://example.org/Path"
+	w.write(w.configPath(), `{"auto":{"fetch":["jina","tavily","exa"]}}`)
+	w.web.Service("tavily").SetPage(url, fake.Page{Title: "Tides", Text: "A thin reading."})
+	w.web.Service("exa").SetPage(url, fake.Page{Title: "Tides", Text: manual(1)})
+	a := w.app(80, 24, ui.Options{Pane: "fetch"})
+	a.press("ctrl+o")
+	a.pick("jina")
+	a.sweep("Providers")
+	a.press("enter")
+	a.search(" Example.org/Path ")
+	a.see("› "+url, "The page did not load", "jina ✗ not found")
+	a.press("e")
+	a.see("A thin reading.", "Little text came back")
+	a.press("e")
+	a.see("word1.", "via exa")
+	a.press("]")
+	a.see("A thin reading.", "via tavily")
+	a.press("[")
+	a.see("word1.")
+}
+
+func TestASlowLinkLeavesThePageInViewAndCanBeCancelled(t *testing.T) {
+	w := newWorld(t)
+	w.web.Site.Handle("/slow", func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
+	a := w.app(80, 24, ui.Options{Pane: "fetch", Input: w.web.Site.Serve("/start", "text/markdown", "Go [slowly](/slow).")})
+	a.see("slowly[1]")
+	a.press("tab", "enter")
+	a.sweep("slowly[1]", "Loading 127.0.0.1")
+	a.press("esc")
+	a.lose("Loading")
+	a.see("slowly[1]")
+}
+
+func TestReloadShowsTheChangedPage(t *testing.T) {
+	w := newWorld(t)
+	url := w.web.Site.Serve("/news", "text/plain", "Old news.")
+	w.succeed("fetch", url)
+	w.web.Site.Serve("/news", "text/plain", "New news.")
+	a := w.app(80, 24, ui.Options{})
+	a.search(url)
+	a.see("Old news.", "cached", "Press r to reload")
+	a.press("r")
+	a.see("New news.")
+	if asked := w.web.Service("searxng").Requests(); len(asked) > 0 {
+		t.Errorf("a URL was searched for: %v", asked)
+	}
+}
+
+func TestWordsInTheURLBoxAreKeptAndExplained(t *testing.T) {
+	a := newWorld(t).app(80, 24, ui.Options{Pane: "fetch"})
+	a.search("tide tables")
+	a.see("› tide tables", "not a URL")
+}

@@ -1,0 +1,99 @@
+package teatest
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"net/http"
+	"os/exec"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+)
+
+// sideBySide runs forage's work and its baseline turn about, so that both meet the same noise,
+// and reports the median of each and their ratio.
+func sideBySide(b *testing.B, ours, baseline func()) {
+	var times [2][]time.Duration
+	for b.Loop() {
+		for i, work := range []func(){ours, baseline} {
+			start := time.Now()
+			work()
+			times[i] = append(times[i], time.Since(start))
+		}
+	}
+	median := func(all []time.Duration) float64 {
+		slices.Sort(all)
+		return float64(all[len(all)/2]) / float64(time.Millisecond)
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(median(times[0]), "forage-ms")
+	b.ReportMetric(median(times[1]), "baseline-ms")
+	b.ReportMetric(median(times[0])/median(times[1]), "ratio")
+}
+
+func BenchmarkOneCallStart(b *testing.B) {
+	floor, err := goBuild("floor", "./testdata/floor")
+	if err != nil {
+		b.Fatal(err)
+	}
+	w := newWorld(b)
+	start := func(path string, args ...string) func() {
+		return func() {
+			command := exec.Command(path, args...)
+			if command.Env = w.env; command.Run() != nil {
+				b.Fatal(path, " failed")
+			}
+		}
+	}
+	sideBySide(b, start(binary(b), "--tool", "list"), start(floor))
+}
+
+// Every query is new, so each call asks the service and is recorded in the library.
+func BenchmarkResidentSearch(b *testing.B) {
+	w := newWorld(b)
+	tavily := w.web.Service("tavily")
+	command := w.command("--tool")
+	stdin, _ := command.StdinPipe()
+	stdout, _ := command.StdoutPipe()
+	if err := command.Start(); err != nil {
+		b.Fatal(err)
+	}
+	defer func() { _, _ = stdin.Close(), command.Wait() }()
+	lines, calls := bufio.NewReader(stdout), 0
+	sideBySide(b, func() {
+		calls++
+		fmt.Fprintf(stdin, `{"id":"%d","name":"search","arguments":{"query":"tides %[1]d","providers":["tavily"]}}`+"\n", calls)
+		if line, err := lines.ReadString('\n'); err != nil || !strings.Contains(line, "5 results via tavily") {
+			b.Fatal(line, err)
+		}
+	}, func() {
+		request, _ := http.NewRequest(http.MethodPost, tavily.URL+"/search", strings.NewReader(`{"query":"tides","max_results":5}`))
+		request.Header = http.Header{"Authorization": {"Bearer " + tavily.Key()}, "Content-Type": {"application/json"}, "Accept": {"application/json"}}
+		response, err := http.DefaultClient.Do(request)
+		if err != nil || response.StatusCode != http.StatusOK {
+			b.Fatal(response, err)
+		}
+		_, _ = io.Copy(io.Discard, response.Body)
+		_ = response.Body.Close()
+	})
+}
+
+// Bytes allocated stand in for time, as they do not vary with the machine's load.
+func TestPackagesDoLittleAtStart(t *testing.T) {
+	w := newWorld(t)
+	w.setenv("GODEBUG=inittrace=1")
+	ours, all := 0, 0
+	for _, match := range regexp.MustCompile(`(?m)^init (\S+) .* (\d+) bytes`).FindAllStringSubmatch(w.run("--version").stderr, -1) {
+		bytes, _ := strconv.Atoi(match[2])
+		if all += bytes; strings.HasPrefix(match[1], "forage/") {
+			ours += bytes
+		}
+	}
+	if all == 0 || ours > 1<<20 || all > 16<<20 {
+		t.Errorf("initialisation allocates %d KiB, %d KiB of it in forage's own packages", all>>10, ours>>10)
+	}
+}
