@@ -13,37 +13,47 @@ const origin = "data-forage-tag"
 func article(root, body *html.Node, f facts) *html.Node {
 	stripClutter(body)
 	for _, n := range findAll(body, tag(atom.P, atom.H1)) {
-		setAttr(n, origin, n.Data)
+		// Readability would drop a title, even one that is the first line of the text.
+		if setAttr(n, origin, n.Data); n.DataAtom == atom.H1 {
+			rename(n, atom.H3)
+		}
 	}
 	unwrapQuotes(body)
+	flattenDeep(body, 0)
 	parser := readability.NewParser()
 	parser.KeepClasses, parser.DisableJSONLD = true, true
 	// It picks from a copy of the tree, so body is still whole afterwards.
 	found, err := parser.ParseAndMutate(root, nil)
-	if err != nil || found.Node == nil {
-		return mainRegion(body)
-	}
-	if region := mainRegion(body); losesReference(region, found.Node) {
+	restoreTitles(body)
+	if region := mainRegion(body); err != nil || found.Node == nil || losesReference(region, found.Node) {
 		return region
 	}
-	for _, n := range findAll(found.Node, func(n *html.Node) bool { return attr(n, origin) == "h1" }) {
-		rename(n, atom.H1)
-	}
+	restoreTitles(found.Node)
 	stripTeasers(found.Node, f)
 	trimEdges(found.Node, f)
 	return found.Node
 }
 
-// losesReference reports that trimming dropped code or definitions, the sign of documentation from an unknown generator.
+func restoreTitles(root *html.Node) {
+	for _, n := range findAll(root, func(n *html.Node) bool { return attr(n, origin) == "h1" }) {
+		rename(n, atom.H1)
+	}
+}
+
+// losesReference reports that trimming dropped code, definitions, or several sections of a page
+// with code: the signs of documentation from an unknown generator.
 func losesReference(region, trimmed *html.Node) bool {
+	const several = 3
 	blocks := func(root *html.Node) int { return len(findAll(root, tag(atom.Pre))) }
+	lostHeadings := len(findAll(region, isHeading)) - len(findAll(trimmed, isHeading))
 	defined := func(root *html.Node) (prose int) {
 		for _, definition := range findAll(root, tag(atom.Dd)) {
 			prose += measure(definition)[definition].prose
 		}
 		return prose
 	}
-	return blocks(region) > blocks(trimmed) || defined(region)-defined(trimmed) > shortProse
+	return blocks(region) > blocks(trimmed) || defined(region)-defined(trimmed) > shortProse ||
+		blocks(region) >= several && lostHeadings >= several
 }
 
 // unwrapQuotes takes each quotation, code block and table out of wrappers that hold nothing else.
@@ -63,5 +73,20 @@ func unwrapQuotes(body *html.Node) {
 			}
 			detach(outer)
 		}
+	}
+}
+
+// flattenDeep unwraps each div that is far deeper than real layouts go, since readability's work grows with depth.
+func flattenDeep(parent *html.Node, depth int) {
+	const deepest = 48
+	for n := parent.FirstChild; n != nil; n = n.NextSibling {
+		for depth > deepest && n.DataAtom == atom.Div && n.FirstChild != nil && n.FirstChild == n.LastChild && isBlock(n.FirstChild) {
+			only := n.FirstChild
+			detach(only)
+			parent.InsertBefore(only, n)
+			detach(n)
+			n = only
+		}
+		flattenDeep(n, depth+1)
 	}
 }

@@ -69,8 +69,8 @@ func inSentence(n *html.Node, sizes amounts) bool {
 // Links to other sites are an author's references, and stay.
 func stripTeasers(content *html.Node, f facts) {
 	sizes := measure(content)
-	if sizes[content].linkShare() > 0.4 {
-		return // the links are the point
+	if sizes[content].linkShare() > 0.4 || find(content, tag(atom.Pre)) != nil {
+		return // the links are the point, or a manual's cross-references
 	}
 	var visit func(parent *html.Node)
 	visit = func(parent *html.Node) {

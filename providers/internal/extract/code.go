@@ -36,7 +36,7 @@ func flattenCode(root *html.Node) {
 			children[i] = element(atom.Span)
 			setAttr(children[i], "id", attr(n, "id"))
 		}
-		text := strings.TrimLeft(strings.TrimRight(strings.ReplaceAll(code.String(), "\u00a0", " "), " \t\n"), "\n")
+		text := strings.TrimLeft(strings.TrimRight(code.String(), " \t\n"), "\n")
 		setChildren(pre, append(children, textNode(text))...)
 		setAttr(pre, "class", "language-"+language)
 		if text == "" {

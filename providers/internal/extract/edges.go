@@ -30,8 +30,8 @@ func trimEdges(content *html.Node, f facts) {
 	}
 	if first <= maxEdge {
 		for i, n := range lines[:first] {
-			opensSection := i == first-1 && isHeading(n) && n.Parent == lines[first].Parent
-			if !opensSection && (isFurniture(n, sizes[n]) || isHeading(n) && (n.Parent != lines[first].Parent || strings.Contains(f.title, textOf(n)))) {
+			// A headline set apart from the text is the page's title, which is reported on its own.
+			if isFurniture(n, sizes[n]) || isHeading(n) && n.Parent != lines[first].Parent && (n.DataAtom == atom.H1 || i < first-1 || strings.Contains(f.title, textOf(n))) {
 				detach(n)
 			}
 		}
@@ -78,7 +78,7 @@ func isFurniture(n *html.Node, size amount) bool {
 	return attr(n, origin) != "p" || dateOrCredit().MatchString(text)
 }
 
-// isAppeal reports a closing paragraph that asks the reader for something, or is a linked note in italics.
+// isAppeal reports a closing paragraph that asks the reader to subscribe or follow, or claims copyright.
 func isAppeal(n *html.Node, size amount) bool {
 	if size.text > shortProse || isStructure(n) {
 		return false

@@ -42,7 +42,7 @@ func Read(ctx context.Context, source Source) (document Document, err error) {
 	case !isText(media):
 		err = refusal(media, int64(len(source.Body)))
 	case media == "text/html", media == "application/xhtml+xml":
-		document, err = readHTML(ctx, decode(source), source.URL)
+		document, err = untilDone(ctx, func() (Document, error) { return readHTML(ctx, decode(source), source.URL) })
 	default:
 		document = readText(decode(source), media, source.URL)
 	}
@@ -51,6 +51,30 @@ func Read(ctx context.Context, source Source) (document Document, err error) {
 	}
 	document.MediaType = media
 	return document, err
+}
+
+// untilDone gives up on read when ctx ends, since the parsing libraries cannot be interrupted.
+func untilDone(ctx context.Context, read func() (Document, error)) (Document, error) {
+	var (
+		document Document
+		err      error
+	)
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		defer func() {
+			if cause := recover(); cause != nil {
+				err = wire.Fail(wire.Unknown, "This page broke the extractor (%.120v). Try another provider.", cause)
+			}
+		}()
+		document, err = read()
+	}()
+	select {
+	case <-done:
+		return document, err
+	case <-ctx.Done():
+		return Document{}, ctx.Err()
+	}
 }
 
 // decode gives the body as UTF-8. The library guesses from the first 1,024 bytes when nothing is

@@ -3,6 +3,7 @@ package extract
 import (
 	"context"
 	"encoding/base64"
+	"errors"
 	"math/rand/v2"
 	"net/url"
 	"strings"
@@ -129,6 +130,14 @@ func TestEmbeddedBinaryDataIsLeftOut(t *testing.T) {
 	}
 }
 
+func TestReadingEndsWithItsContext(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	_, err := untilDone(ctx, func() (Document, error) { cancel(); <-t.Context().Done(); return Document{}, nil })
+	if !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func FuzzRead(f *testing.F) {
 	types := []string{"text/html", "text/markdown", "application/json", "application/xml", "text/plain; charset=utf-16"}
 	for _, page := range generatedPages {
@@ -147,6 +156,9 @@ func FuzzRead(f *testing.F) {
 		}
 		document, err := tryRead("/a", types[int(kind)%len(types)], body)
 		if err != nil {
+			if wire.AsError(err).Kind == wire.Unknown {
+				t.Error(err)
+			}
 			return
 		}
 		if document.Text != clean.Text(document.Text) || document.Title != clean.Line(document.Title) || strings.ContainsRune(document.Text, markStart) && kind == 0 {

@@ -85,6 +85,9 @@ func TestArticlesKeepTheirContent(t *testing.T) {
 	t.Run("a wrapper named like clutter", func(t *testing.T) {
 		holds(t, readPage(t, site(`<div class="has-sidebar share-enabled">`+paragraphs(1, 8)+`</div>`)).Text, sentence(1), sentence(8))
 	})
+	t.Run("a title that is part of the text", func(t *testing.T) {
+		holds(t, readPage(t, site(`<article><h1>High water at the harbour wall</h1>`+paragraphs(1, 8)+`</article>`)).Text, "# High water at the harbour wall\n")
+	})
 	t.Run("short first and last lines", func(t *testing.T) {
 		holds(t, readPage(t, site(`<article><p>Dear all</p>`+paragraphs(1, 8)+`<p>The end</p></article>`)).Text, "Dear all", "The end")
 	})

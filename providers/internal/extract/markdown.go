@@ -35,6 +35,7 @@ var markdownConverter = sync.OnceValue(func() *converter.Converter {
 	c.Register.TextTransformer(protectEntities, converter.PriorityEarly)
 	c.Register.TextTransformer(plainBrackets, converter.PriorityLate)
 	c.Register.TextTransformer(plainUnderscores, converter.PriorityLate)
+	c.Register.TextTransformer(settleBrackets, converter.PriorityLate)
 	return c
 })
 
@@ -116,4 +117,13 @@ func plainUnderscores(_ converter.Context, text string) string {
 		}
 	}
 	return strings.Join(parts, "_")
+}
+
+// settleBrackets escapes every bracket of a very long text. The converter would search the rest of the line for each.
+func settleBrackets(_ converter.Context, text string) string {
+	const veryLong = 16 << 10
+	if len(text) < veryLong {
+		return text
+	}
+	return strings.ReplaceAll(text, string(marker.MarkerEscaping)+"[", `\[`)
 }

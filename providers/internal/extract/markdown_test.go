@@ -15,6 +15,7 @@ var markupRules = map[string][2]string{
 	"signs stay readable":    {`<p>a &lt; b &gt; c, Vec&lt;T&gt;, &amp;lt; and snake_case but _this_`, `a < b > c, Vec\<T>, &amp;lt; and snake_case but \_this_`},
 	"text is not markup":     {`<p id=a>1. one<p id=b># two<p id=c>&gt; three`, "1\\. one\n\n\\# two\n\n\\> three"},
 	"controls are dropped":   {"<p>a &#27;]0;X&#7; b\u202e hy\u00adphen", "a b hyphen"},
+	"hard spaces":            {"<p>a&nbsp;b<p>&nbsp;<pre>&nbsp; c</pre>", "a b\n\n´´´\n  c\n´´´"},
 	"hidden text":            {`<p>a<span hidden>b</span><span style="display: none">c</span><span class="sr-only">d</span><button>e</button>`, "a"},
 	"an accordion's heading": {`<h2><button>Why?</button></h2><h2>How<button>Copy</button></h2>`, "## Why?\n\n## How"},
 	"powers and formulas":    {`2<sup>32</sup> <span class="katex"><math><mi>x</mi><annotation>x^2</annotation></math><span>x2</span></span>`, "2^32 ´x^2´"},

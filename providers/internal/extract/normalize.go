@@ -17,7 +17,7 @@ func normalize(root *html.Node) {
 			dropPermalink(n)
 		case isAdmonition(n):
 			quoteAdmonition(n)
-		case attr(n, "role") == "tablist", hasClass(n, "tabbed-labels"):
+		case isTabBar(n):
 			labelTabs(n)
 		}
 	}
@@ -33,13 +33,24 @@ func dropPermalink(link *html.Node) {
 	switch {
 	case len(text) <= 4 && !hasWord(text) && (href[0] == '#' || strings.ContainsAny(text, "¶§#🔗")), hasClass(link, "headerlink") && isMark(text):
 		setChildren(link)
-	case href[0] != '#' || closest(link, isHeading) == nil || len(text) < len(textOf(link.Parent))/2:
+	case href[0] != '#' || closest(link, isHeading) == nil || !isMostOf(link.Parent, link):
 		return
 	}
 	if attr(link, "id") == "" {
 		setAttr(link, "id", attr(link, "name"))
 	}
 	rename(link, atom.Span)
+}
+
+// isMostOf reports a child with at most a mark or a number beside it.
+func isMostOf(parent, child *html.Node) bool {
+	siblings := 0
+	for range parent.ChildNodes() {
+		if siblings++; siblings > 5 {
+			return false
+		}
+	}
+	return 2*len(textOf(child)) >= len(textOf(parent))
 }
 
 func isMark(text string) bool { return !hasWord(text) || strings.EqualFold(text, "link") }
@@ -57,7 +68,7 @@ func isAdmonition(n *html.Node) bool {
 // quoteAdmonition makes a note a quote that starts with its title in bold.
 func quoteAdmonition(note *html.Node) {
 	rename(note, atom.Blockquote)
-	title := find(note, func(n *html.Node) bool { return textOf(n) != "" })
+	title := find(note, hasText)
 	if title == nil {
 		return
 	}
@@ -90,14 +101,20 @@ func asSignature(n *html.Node) {
 
 var tabPanel = css(`[role=tabpanel], .tabbed-block`)
 
+func isTabBar(n *html.Node) bool { return attr(n, "role") == "tablist" || hasClass(n, "tabbed-labels") }
+
 // labelTabs moves each tab's label to its panel, since all the panels are shown, one after another.
 func labelTabs(bar *html.Node) {
-	if bar.Parent == nil {
-		return
+	var panels []*html.Node
+	for n := bar.NextSibling; n != nil && !isTabBar(n); n = n.NextSibling {
+		if tabPanel.matches(n) {
+			panels = append(panels, n)
+		} else {
+			panels = append(panels, tabPanel.all(n)...)
+		}
 	}
-	labels := slices.DeleteFunc(slices.Collect(bar.ChildNodes()), func(n *html.Node) bool { return textOf(n) == "" })
-	panels := tabPanel.all(bar.Parent)
-	if len(labels) != len(panels) || tabPanel.first(bar) != nil {
+	labels := slices.DeleteFunc(slices.Collect(bar.ChildNodes()), func(n *html.Node) bool { return !hasText(n) })
+	if len(labels) != len(panels) || len(panels) == 0 || tabPanel.first(bar) != nil {
 		return
 	}
 	for i, panel := range panels {

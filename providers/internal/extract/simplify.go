@@ -117,7 +117,7 @@ func (s *simplifier) resolveLink(link *html.Node) {
 	case find(link, isBlock) != nil:
 		// A card is one link around several blocks. Its title alone carries the link.
 		rename(link, atom.Div)
-		title := cmp.Or(find(link, isHeading), find(link, func(n *html.Node) bool { return isBlock(n) && find(n, isBlock) == nil && textOf(n) != "" }))
+		title := cmp.Or(find(link, isHeading), find(link, func(n *html.Node) bool { return isBlock(n) && find(n, isBlock) == nil && hasText(n) }))
 		if title != nil && title.DataAtom != atom.Pre && target != "" {
 			wrapChildren(title, atom.A)
 			setAttr(title.FirstChild, "href", target)

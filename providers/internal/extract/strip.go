@@ -45,11 +45,14 @@ func strip(parent *html.Node) {
 	}
 }
 
-// cleanText also removes soft hyphens, which would hide a word from find, and the marks used in conversion.
+// cleanText also evens out soft hyphens and hard spaces, which hinder find and wrapping, and removes the marks used in conversion.
 func cleanText(text string) string {
 	return strings.Map(func(r rune) rune {
 		if r == '\u00ad' || r == '\u200b' || r == markStart || r == markEnd || r == marker.MarkerCodeBlockNewline {
 			return -1
+		}
+		if r == '\u00a0' {
+			return ' '
 		}
 		return r
 	}, clean.Text(text))

@@ -175,6 +175,15 @@ func textOf(n *html.Node) string {
 	return strings.Join(strings.Fields(rawText(n)), " ")
 }
 
+func hasText(n *html.Node) bool {
+	for d := range n.Descendants() {
+		if d.Type == html.TextNode && !blank(d.Data) {
+			return true
+		}
+	}
+	return false
+}
+
 func blank(text string) bool { return strings.TrimSpace(text) == "" }
 
 func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
