@@ -154,6 +154,7 @@ func TestAFailedCallNamesFileAndCauseAndSparesTheNext(t *testing.T) {
 		{"throw in a timer", `await new Promise(() => setTimeout(() => { throw new Error("late") }))`, wire.Unknown, "late (mine.ts:4)"},
 		{"loop", `for (;;) try { for (;;); } catch {}`, wire.Timeout, "endless loop"},
 		{"microtask loop", `for (;;) await null`, wire.Timeout, "endless loop"},
+		{"flood of timers", `for (;;) setTimeout(() => {}, 1e6)`, wire.Unknown, "over 1000 timers"},
 		{"recursion", `const f = (): number => f() + 1; f()`, wire.Unknown, "endless recursion (mine.ts:4)"},
 		{"never settles", `await new Promise(() => {})`, wire.Timeout, "never settles"},
 		{"wrong result", `return []`, wire.Schema, "{ results:"},
@@ -172,7 +173,7 @@ func TestAFailedCallNamesFileAndCauseAndSparesTheNext(t *testing.T) {
 			if failure == nil || failure.Kind != c.kind || len(failure.Message) > 600 {
 				t.Fatalf("got %+v, want kind %s", failure, c.kind)
 			}
-			wantParts(t, failure.Message, p.Source, c.cause)
+			wantParts(t, failure.Message, "mine.ts failed to search", c.cause)
 			wantTitle(t, p, "good", "fine")
 		})
 	}
@@ -244,7 +245,7 @@ func TestABadFileIsSkippedByNameAndCause(t *testing.T) {
 			if len(loaded) != 1 || len(warnings) != 1 {
 				t.Fatalf("loaded %d, warnings %q", len(loaded), warnings)
 			}
-			wantParts(t, warnings[0], filepath.Join(dir, name), c[1])
+			wantParts(t, warnings[0], name+" was skipped", c[1])
 			wantTitle(t, loaded[0], "", "fine")
 		})
 	}

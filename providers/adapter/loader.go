@@ -13,6 +13,7 @@ import (
 
 	"forage/providers"
 	"forage/providers/wire"
+	"forage/settings"
 )
 
 // Loader keeps adapters loaded until their files change. The zero value is ready, and it is safe
@@ -39,7 +40,7 @@ func (l *Loader) Load(dir string) (loaded []providers.Provider, warnings []strin
 	}
 	for i, f := range l.refresh(paths) {
 		if f.err != nil {
-			warnings = append(warnings, wire.Fail(wire.Schema, "The adapter %s was skipped: %s. Mend the file, or remove it.", paths[i], brief(f.err)).Message)
+			warnings = append(warnings, wire.Fail(wire.Schema, "The adapter %s was skipped: %s. Mend the file, or remove it.", settings.ShortPath(paths[i]), brief(f.err)).Message)
 			continue
 		}
 		earlier := slices.IndexFunc(loaded, func(p providers.Provider) bool { return p.Name == f.provider.Name })
@@ -48,7 +49,7 @@ func (l *Loader) Load(dir string) (loaded []providers.Provider, warnings []strin
 			continue
 		}
 		warnings = append(warnings, wire.Fail(wire.Schema, "The adapter %s replaces %s: both are named %q. Rename one to use both.",
-			paths[i], filepath.Base(loaded[earlier].Source), f.provider.Name).Message)
+			settings.ShortPath(paths[i]), filepath.Base(loaded[earlier].Source), f.provider.Name).Message)
 		loaded[earlier] = f.provider
 	}
 	return loaded, warnings

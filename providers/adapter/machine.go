@@ -19,9 +19,12 @@ import (
 )
 
 const (
-	maxCallDepth = 2000
+	maxCallDepth  = 2000
+	maxOperations = 1000
 	// windDown is how long stopped code gets to say where it was, or to hear that it was aborted.
 	windDown = 200 * time.Millisecond
+
+	stillWaiting = "it timed out, still waiting on a request, a timer or a promise that never settles"
 )
 
 // busyLimit is how long code may run without waiting for anything. Tests shorten it.
@@ -127,7 +130,7 @@ func (m *machine) call(ctx context.Context, result any, method string, arguments
 		case next = <-m.ready:
 		case <-ctx.Done():
 			m.abort(ctx)
-			return stopped(ctx, "it timed out, still waiting on a request, a timer or a promise that never settles")
+			return stopped(ctx, stillWaiting)
 		}
 	}
 }
@@ -173,7 +176,9 @@ func (m *machine) step(ctx context.Context, code func() error) error {
 	where := ""
 	select {
 	case err := <-done:
-		if err != nil {
+		if err == nil && ctx.Err() != nil {
+			return stopped(ctx, stillWaiting) // the call's time ran out during a short step
+		} else if err != nil {
 			where = position(err.Error())
 		}
 	case <-time.After(windDown):

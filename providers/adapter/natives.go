@@ -47,6 +47,9 @@ func (m *machine) module(require func(*goja.Runtime, *goja.Object)) *goja.Object
 
 // start runs work off the loop, and then on the loop the callback that it returns.
 func (m *machine) start(background bool, work func(context.Context) func() error) int {
+	if len(m.operations) >= maxOperations {
+		panic(m.vm.NewTypeError("over %d timers and requests are pending; look for an endless loop", maxOperations))
+	}
 	ctx, cancel := context.WithCancel(m.ctx)
 	m.lastID++
 	id, ready := m.lastID, m.ready

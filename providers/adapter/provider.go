@@ -14,6 +14,7 @@ import (
 	"forage/providers"
 	"forage/providers/clean"
 	"forage/providers/wire"
+	"forage/settings"
 )
 
 // Every other provider waits while an adapter loads, so loading gets little time.
@@ -111,7 +112,7 @@ func (a *adapter) failure(method string, err error) error {
 		wire.RateLimit: "Wait a little, or use another provider",
 		wire.Transport: "Use another provider if this lasts",
 	}[kind]
-	return wire.Fail(kind, "The adapter %s failed to %s: %s. %s.", a.path, method, brief(err), cmp.Or(next, "Check the file, or use another provider"))
+	return wire.Fail(kind, "The adapter %s failed to %s: %s. %s.", settings.ShortPath(a.path), method, brief(err), cmp.Or(next, "Check the file, or use another provider"))
 }
 
 // fault is why an adapter's code did not give a result, as a clause.

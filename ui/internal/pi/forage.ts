@@ -20,7 +20,7 @@ const PROGRESS_LINES = 4;
 
 type Arguments = Record<string, unknown>;
 type Schema = { properties?: Arguments; required?: string[] };
-type Details = { summary?: string; failure?: { kind: string; message: string } };
+type Details = { summary?: string; failure?: { kind: string; message: string }; failedQueryCount?: number; providers?: { ok: boolean }[] };
 type Result = { content: { type: "text"; text: string }[]; details: Details; isError?: boolean };
 type Tool = ToolDefinition<Schema, Details | undefined>;
 type Definition = Pick<Tool, "name" | "label" | "description" | "promptSnippet" | "promptGuidelines" | "parameters">;
@@ -40,7 +40,7 @@ function binary(): string {
 
 // Returned rather than thrown, since Pi drops the details of a throw.
 function failure(kind: string, message: string): Result {
-  return { content: [{ type: "text", text: `FAILED: [${kind}] ${message}` }], details: { summary: message, failure: { kind, message } }, isError: true };
+  return { content: [{ type: "text", text: `FAILED: [${kind}] ${message}` }], details: { failure: { kind, message } }, isError: true };
 }
 
 /** The session's `forage --tool` process, started on first use and again after it dies. */
@@ -48,7 +48,7 @@ class Resident {
   private running?: { child: ChildProcessWithoutNullStreams; calls: Map<string, Call> };
   private lastId = 0;
 
-  call(request: object, signal?: AbortSignal, update?: Call["update"]): Promise<Result> {
+  call(request: object | Promise<object>, signal?: AbortSignal, update?: Call["update"]): Promise<Result> {
     return new Promise<Result>((resolve) => {
       signal?.throwIfAborted();
       const { child, calls } = (this.running ??= this.start());
@@ -65,7 +65,10 @@ class Resident {
       };
       calls.set(id, { finish, update });
       signal?.addEventListener("abort", cancel);
-      send(request);
+      void Promise.resolve(request).then(
+        (line) => calls.has(id) && send(line),
+        (error) => finish(failure("unknown", messageOf(error))),
+      );
     }).catch((error) => failure("unknown", signal?.aborted ? "Cancelled." : messageOf(error)));
   }
 
@@ -112,6 +115,11 @@ function contextOf(ctx: ExtensionContext) {
   };
 }
 
+async function requestFor(name: string, args: unknown, ctx: ExtensionContext) {
+  const codexToken = name.startsWith("codex_") ? await ctx.modelRegistry.getApiKeyForProvider(CODEX_PROVIDER) : undefined;
+  return { name, arguments: args, context: { ...contextOf(ctx), codexToken } };
+}
+
 const isBlank = (value: unknown) => value === null || value === "" || (Array.isArray(value) && value.length === 0);
 
 /** Pi checks arguments against the schema first, and would refuse these two forms, which forage accepts. */
@@ -134,7 +142,7 @@ function renderers(label: string): Pick<Tool, "renderCall" | "renderResult"> {
       const { query, url, queries, ...options } = (args ?? {}) as Arguments;
       const subjects = [query, url, queries].flat().filter(Boolean).map((subject) => theme.fg("accent", show(subject)));
       const rest = Object.entries(options).filter(([, value]) => !isBlank(value)).map(([name, value]) => `${show(name)}: ${show(value)}`);
-      const head = [theme.fg("toolTitle", theme.bold(label)), ...(subjects.length === 1 ? subjects : []), theme.fg("muted", rest.join(" · "))];
+      const head = [theme.fg("toolTitle", theme.bold(label)), ...(subjects.length === 1 ? subjects : []), ...rest.map((option) => theme.fg("muted", `· ${option}`))];
       const rows = subjects.length > 1 ? subjects.map((subject, i) => `${theme.fg("muted", `${i + 1}.`)} ${subject}`) : [];
       return new Text([head.join(" "), ...rows].join("\n"), 0, 0);
     },
@@ -144,8 +152,11 @@ function renderers(label: string): Pick<Tool, "renderCall" | "renderResult"> {
         const progress = new Text(theme.fg("muted", text), 0, 0);
         return expanded ? progress : { render: (width) => progress.render(width).slice(-PROGRESS_LINES), invalidate: () => progress.invalidate() };
       }
-      const summary = theme.fg(isError ? "error" : "success", oneLine(details?.summary ?? text.split("\n")[0] ?? ""));
-      return new Text(expanded ? `${summary}\n\n${theme.fg("toolOutput", text)}` : `${summary}  ${keyHint("app.tools.expand", "to expand")}`, 0, 0);
+      const line = oneLine(details?.summary ?? text.split("\n")[0] ?? "");
+      const partly = details?.failedQueryCount || details?.providers?.some(({ ok }) => !ok);
+      const colour = isError ? "error" : partly ? "warning" : "success";
+      if (line === text || (isError && expanded)) return new Text(theme.fg(colour, text), 0, 0);
+      return new Text(theme.fg(colour, line) + (expanded ? `\n\n${theme.fg("toolOutput", text)}` : `  ${keyHint("app.tools.expand", "to expand")}`), 0, 0);
     },
   };
 }
@@ -214,10 +225,8 @@ export default function forage(pi: ExtensionAPI) {
       promptGuidelines: promptGuidelines ?? undefined,
       annotations: { readOnlyHint: true, openWorldHint: true },
       prepareArguments: (args) => prepare(parameters, args),
-      async execute(_id, args, signal, onUpdate, ctx) {
-        const codexToken = name.startsWith("codex_") ? await ctx.modelRegistry.getApiKeyForProvider(CODEX_PROVIDER) : undefined;
-        return resident.call({ name, arguments: args, context: { ...contextOf(ctx), codexToken } }, signal, onUpdate);
-      },
+      // The request is not awaited here, so that esc also works while Pi refreshes its token.
+      execute: (_id, args, signal, onUpdate, ctx) => resident.call(requestFor(name, args, ctx), signal, onUpdate),
       ...renderers(label),
     };
     pi.registerTool(tool);
