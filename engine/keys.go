@@ -31,7 +31,7 @@ func (s Service) State() string {
 	case s.Problem != nil && s.Problem.Kind == wire.Auth:
 		return "needs a key"
 	case s.Problem != nil:
-		return "needs a valid URL"
+		return "needs a URL"
 	case s.KeySource == settings.InKeyring:
 		return "stored in the keyring"
 	case s.KeySource == settings.InFile:

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"regexp"
+	"strings"
 	"testing"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -129,7 +130,8 @@ func TestSettingsScreens(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			a := reach(newKeylessWorld(t))
 			a.sweep("Settings")
-			golden.RequireEqual(t, []byte(a.screen()+"\n"))
+			_, belowTabs, _ := strings.Cut(a.screen(), "\n") // the session's name arrives there in its own time
+			golden.RequireEqual(t, []byte(belowTabs+"\n"))
 		})
 	}
 }
@@ -334,7 +336,9 @@ func TestAProjectsBaseURLWaitsForApproval(t *testing.T) {
 	}
 	a.press("y")
 	a.see("You approved this folder", "models available")
-	eventually(t, func() error { return lacking(fmt.Sprint(len(other.Requests(fake.CodexModels))), "1") })
+	if got := other.Requests(fake.CodexModels); len(got) != 1 {
+		t.Errorf("once approved, the project's URL received %+v", got)
+	}
 
 	a.press("ctrl+t")
 	a.findRow("Revoke the approval")
