@@ -27,7 +27,8 @@ type backlog struct {
 	hurry   chan struct{}
 	// failure is why the last write failed; readFailure, a read since the last Warning.
 	failure, readFailure error
-	tried                bool
+	// tried says that a write has been attempted, and told that the last Warning was not empty.
+	tried, told bool
 }
 
 type record struct {
@@ -203,7 +204,7 @@ func (s *Store) Warning() string {
 	}
 	defer b.Unlock()
 	err := cmp.Or(b.readFailure, b.failure)
-	if b.readFailure = nil; err == nil {
+	if b.readFailure, b.told = nil, err != nil; err == nil {
 		return ""
 	}
 	return s.explain(err).Error()

@@ -45,9 +45,14 @@ func (s *Store) Path() string { return s.path }
 // Limit bounds the size of the file from the next write on. Zero is no bound.
 func (s *Store) Limit(bytes int64) { s.maxBytes.Store(bytes) }
 
-// Close writes what is still waiting, and says if that failed.
+// Close writes what is still waiting, and says if that failed, unless Warning already has.
 func (s *Store) Close() error {
 	err := s.Flush()
+	s.backlog.Lock()
+	if s.backlog.told {
+		err = nil
+	}
+	s.backlog.Unlock()
 	s.deleting.Lock()
 	defer s.deleting.Unlock()
 	s.opening.Lock()

@@ -1,0 +1,212 @@
+package teatest
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"forage/engine/library"
+	"forage/teatest/fake"
+	"forage/ui"
+)
+
+var onLibrary = ui.Options{Pane: "library"}
+
+// answerPrompt types into the footer's prompt, in place of what it offers.
+func (a *app) answerPrompt(label, text string) {
+	a.t.Helper()
+	a.see(label + " ›")
+	a.press("ctrl+u")
+	a.typeText(text)
+	a.press("enter")
+}
+
+func TestLibraryPaneFollowsTheAgentAndOpensWhatItSaw(t *testing.T) {
+	w, site := libraryWorld(t), startAlmanac(t)
+	a := w.app(160, 45, onLibrary)
+	a.sweep("Nothing here yet")
+	agent := w.resident("--session", "pi")
+	agent.call("search", searchOf("harbour tides", "brave"))
+	a.see("harbour tides", "agent-1 · brave")
+	a.resize(160, 45)
+	a.see("High water at harbour 1")
+	agent.call("fetch", fetchOf(site.URL))
+	a.see("agent-1 read this", "twenty minutes")
+
+	site.text.Store(new("# Almanac\n\nRewritten.\n"))
+	w.succeed("fetch", "--fresh", site.URL)
+	site.Close()
+	a.see("You read this", "Rewritten.")
+	a.press("down", "down", "enter")
+	a.see("agent-1 read this", "twenty minutes")
+	a.sweep("twenty minutes")
+}
+
+func TestLibraryPaneSearchesAsYouTypeAndOpensAtTheMatch(t *testing.T) {
+	w, site := libraryWorld(t), startAlmanac(t)
+	site.text.Store(new("# Almanac\n\n" + strings.Repeat("Filler.\n\n", 200) + "Written in C++ near 東京, quickly.\n"))
+	w.succeed("fetch", site.URL)
+	site.Close()
+	a := w.app(80, 24, onLibrary)
+	a.typeText("quick")
+	a.sweep("1 match", "near 東京, quickly")
+	a.typeText(` "zebra`)
+	a.sweep("Nothing in the library matches")
+	a.press("esc")
+	a.typeText("c++ 東京")
+	a.press("enter")
+	a.see("You read this", "Written in C++")
+}
+
+func TestPinsAndNotesFromAnyPaneCanBeEditedExportedAndDeleted(t *testing.T) {
+	w := libraryWorld(t)
+	a := w.app(100, 30, ui.Options{Input: "tides"})
+	a.see("Tide tables 2")
+	a.press("P")
+	a.answerPrompt("Note", "first thought")
+	a.see("Pinned the result and your note in general")
+
+	a.press("f4", "tab")
+	a.see("Pins and notes", "first thought")
+	a.press("P")
+	a.answerPrompt("Note", "second thought")
+	a.see("second thought ·")
+	a.press("a")
+	a.answerPrompt("Note", "zqx alone")
+	a.sweep("note   zqx alone")
+
+	brief := filepath.Join(w.dir, "brief.md")
+	a.press("e")
+	a.answerPrompt("json)", brief)
+	a.see("Exported general")
+	contains(t, w.read(brief), "- zqx alone", "Note: second thought", "1. [Tide tables 1]")
+	a.press("e")
+	a.answerPrompt("json)", brief)
+	a.see("exists. Replace it?")
+	a.press("n", "d")
+	a.see("Delete the note “zqx alone”?")
+	a.press("y")
+	a.see("Deleted.", "second thought")
+	a.lose("zqx")
+	a.press("D")
+	a.see("Delete everything")
+	a.press("y")
+	a.sweep("No pins yet")
+}
+
+func TestSessionResumesAtItsPageAndPlace(t *testing.T) {
+	w, site := libraryWorld(t), startAlmanac(t)
+	var text strings.Builder
+	for n := range 200 {
+		fmt.Fprintf(&text, "Paragraph %d.\n\n", n)
+	}
+	site.text.Store(new(text.String()))
+	term := w.terminal(80, 24, binary(t), "library")
+	term.see("Nothing here yet")
+	term.press("Tab", "n")
+	term.see("Session name")
+	term.typeText("the moon")
+	term.press("Enter")
+	term.see("session: the moon")
+	term.press("F2")
+	term.typeText(site.URL)
+	term.press("Enter")
+	term.see("Paragraph 1.")
+	term.press("G")
+	term.see("Paragraph 199.")
+	pid := term.panePID()
+	term.press("C-c")
+	awaitExit(t, pid)
+	site.Close()
+
+	a := w.app(80, 24, onLibrary)
+	a.see("session: the moon")
+	a.press("shift+tab", "n")
+	a.answerPrompt("Session name", "other")
+	a.see("session: other", "Nothing in other yet")
+	a.press("esc")
+	a.sweep("other ● current", "the moon")
+	a.press("j", "r")
+	a.see("session: the moon", "Where you left the moon", "Paragraph 198.")
+}
+
+func TestLibraryPaneSaysWhyItCannotBeRead(t *testing.T) {
+	w := libraryWorld(t)
+	w.write(w.libraryPath(), strings.Repeat("not a database ", 99))
+	a := w.app(80, 24, onLibrary)
+	a.sweep("The library cannot be read", "still work")
+	a.press("esc", "a")
+	a.answerPrompt("Note", "words")
+	a.see("Not pinned.")
+}
+
+func TestNoKeysUpsetTheLibraryPane(t *testing.T) {
+	w := libraryWorld(t)
+	t.Chdir(w.dir)
+	w.succeed("search", "-p", "brave", "tides")
+	w.tool("fetch", fetchOf(w.web.Site.URL+"/articles/1", "find", "neap"))
+	w.pinNow(library.Item{Pinned: library.PinnedPassage, URL: w.web.Site.URL + "/articles/1", Offset: 1 << 20, Note: strings.Repeat("語", 300), Body: library.Body{Text: "moved"}})
+	a, random := w.app(80, 24, onLibrary), rand.New(rand.NewPCG(6, 6))
+	keys := strings.Fields("enter enter esc esc tab shift+tab down up j k G / t i d e p P a n r R v y backspace")
+	for range 600 {
+		switch random.IntN(12) {
+		case 0:
+			a.resize(random.IntN(170), random.IntN(40))
+		case 1:
+			a.send(tea.MouseMsg{X: random.IntN(170), Y: 1 + random.IntN(12), Action: tea.MouseActionPress, Button: tea.MouseButtonLeft})
+		default:
+			a.press(keys[random.IntN(len(keys))])
+		}
+		a.settle()
+	}
+	a.sweep("F4 Library")
+}
+
+func TestPersonAndPiShareTheirResearch(t *testing.T) {
+	t.Parallel()
+	p, site := libraryWorld(t).pi(), startAlmanac(t)
+	p.write(p.configPath(), `{"library":{"pageCacheMinutes":0}}`)
+	person, agent := p.terminal(160, 45, binary(t), "library"), p.interactive(120, 40)
+	person.see("Nothing here yet")
+	turns := 0
+	agentDoes := func(tool string, arguments object) string {
+		p.model.Script(fake.Call(tool, marshal(t, arguments)))
+		turns++
+		agent.submit(fmt.Sprint("Step ", turns))
+		eventually(t, func() error {
+			if got := len(p.model.Requests()); got < 2*turns {
+				return fmt.Errorf("the model has had %d requests:\n%s", got, agent.screen())
+			}
+			return nil
+		})
+		return p.lastRequest().Results[turns-1]
+	}
+
+	agentDoes("fetch", fetchOf(site.URL))
+	person.see("agent-1 read this", "twenty minutes")
+	site.Close()
+	person.press("Enter", "v", "j", "j", "P")
+	person.see("Note ›")
+	person.typeText("plan the dive by this")
+	person.press("Enter")
+	person.see("Pinned the passage")
+	contains(t, agentDoes("search", searchOf("dive", "library")), "Slack water lasts twenty minutes.", "plan the dive by this")
+	contains(t, agentDoes("fetch", fetchOf(site.URL)), "The moon pulls the sea.", "older copy")
+
+	agent.submit("/forage")
+	agent.see("F4 Library")
+	agent.press("F4")
+	agent.typeText("moon")
+	agent.see("1 match")
+	agent.press("Enter")
+	agent.see("agent-1 read this", "twenty minutes")
+	agent.press("v", "p")
+	agent.see("Pinned the passage")
+	agent.press("C-c")
+	agent.see("From my research in forage", "> The moon pulls the sea.", "1. [Almanac]("+site.URL)
+	excludes(t, agent.screen()[strings.Index(agent.screen(), "From my research"):], "plan the dive")
+}
