@@ -13,6 +13,8 @@ const (
 	pacedFor = 10 * time.Minute
 	// maxSpacing bounds the gap: a long wait is a one-off, not the service's rate.
 	maxSpacing = time.Second
+	// longestHold keeps one absurd Retry-After from shutting a provider out for good.
+	longestHold = time.Hour
 	// A slot further off than a call's deadline would never be used.
 	furthestSlot = 30 * time.Second
 )
@@ -65,7 +67,7 @@ func (a *Account) Limited(_ context.Context, wait time.Duration) {
 	a.paced.Store(true)
 	// The margin keeps two requests that travel at different speeds out of one window.
 	spacing := min(wait, maxSpacing) * 11 / 10
-	free := time.Now().Add(wait)
+	free := time.Now().Add(min(wait, longestHold))
 	a.update(func(w *work) {
 		w.exec(`INSERT INTO limits (account, next_slot, spacing, paced_until) VALUES (?1, ?2, ?3, ?4)
 			ON CONFLICT DO UPDATE SET next_slot = max(next_slot, ?2), spacing = ?3, paced_until = ?4`,
