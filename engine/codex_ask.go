@@ -73,8 +73,7 @@ func (e *Engine) Ask(ctx context.Context, caller Caller, request AskRequest, wat
 	for i, query := range queries {
 		batch.Go(func() {
 			if !recalled[i] {
-				answer, err := conn.Ask(ctx, query, report.Options, func(step codex.Progress) { tell(AskEvent{Index: i, Progress: step}) })
-				outcomes[i] = CodexOutcome{Answer: answer, Model: report.Model, Err: wire.AsError(err)}
+				outcomes[i] = askOne(ctx, conn, query, report.Options, func(step codex.Progress) { tell(AskEvent{Index: i, Progress: step}) })
 				e.keepOutcome(caller, outcomes[i], asked)
 			}
 			tell(AskEvent{Index: i, Outcome: new(outcomes[i])})
@@ -86,6 +85,18 @@ func (e *Engine) Ask(ctx context.Context, caller Caller, request AskRequest, wat
 		report.Warnings = append(report.Warnings, warning)
 	}
 	return report, batchFailure(ctx, outcomes)
+}
+
+// askOne runs on a goroutine of its own, where a panic would end every other call of the process.
+func askOne(ctx context.Context, conn *codex.Conn, query string, options codex.Options, progress func(codex.Progress)) (outcome CodexOutcome) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			outcome.Err = wire.Fail(wire.Unknown, "forage hit a bug (%.120s). Please report this.", fmt.Sprint(cause))
+		}
+		outcome.Query, outcome.Model = query, options.Model
+	}()
+	answer, err := conn.Ask(ctx, query, options, progress)
+	return CodexOutcome{Answer: answer, Err: wire.AsError(err)}
 }
 
 func checkQueries(given []string, config settings.Codex) (queries []string, err error) {

@@ -212,7 +212,7 @@ func (p *pages) status() string {
 		return theme.Accent.Render(pane.Spinner()+" "+p.doing) + theme.Muted.Render("  (esc cancels)")
 	case onLink:
 		return link + theme.Muted.Render("  (enter follows it)")
-	case strings.HasPrefix(ansi.Strip(status), "/") && (page.Partial || !page.Done):
+	case strings.HasPrefix(ansi.Strip(status), "/") && !page.Partial && !page.Done:
 		return status + theme.Faint.Render(" · ") + theme.Accent.Render("F") + theme.Muted.Render(" whole page")
 	}
 	return status

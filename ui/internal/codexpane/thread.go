@@ -308,6 +308,9 @@ func (t *thread) keys() (keys []key.Binding) {
 	case !e.running():
 		keys = append(keys, e.nextKeys()...)
 	}
+	if t.expanded && len(t.batches) == 0 {
+		keys = append(keys, backKey)
+	}
 	if t.listed() {
 		keys = append(keys, pane.CursorKeys()...)
 	}
