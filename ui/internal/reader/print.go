@@ -42,7 +42,7 @@ func (p *Printer) Write(part []byte) (int, error) {
 	text := p.text.String()
 	text = text[:strings.LastIndexByte(text, '\n')+1]
 	var held *typeset.Piece
-	for piece := range typeset.Parse(text, p.next, typeset.Options{KeepDefinitions: true, BareUpTo: p.longestBare()}) {
+	for piece := range typeset.Parse(text, p.next, typeset.Options{KeepDefinitions: true, Unnumbered: p.needsNoListing}) {
 		if held != nil {
 			if err := p.print(held); err != nil {
 				return 0, err
@@ -59,7 +59,7 @@ func (p *Printer) Write(part []byte) (int, error) {
 // Close prints the rest.
 func (p *Printer) Close() error {
 	text := p.text.String()
-	options := typeset.Options{Defined: typeset.DefinitionsOf(text), KeepDefinitions: p.next != typeset.Cursor{}, BareUpTo: p.longestBare()}
+	options := typeset.Options{Defined: typeset.DefinitionsOf(text), KeepDefinitions: p.next != typeset.Cursor{}, Unnumbered: p.needsNoListing}
 	for piece := range typeset.Parse(text, p.next, options) {
 		if err := p.print(piece); err != nil {
 			return err
@@ -69,8 +69,10 @@ func (p *Printer) Close() error {
 	return err
 }
 
-// longestBare is the longest URL that stays on one row inside a list, and so needs no listing.
-func (p *Printer) longestBare() int { return min(p.width, typeset.Measure) - 4 }
+// needsNoListing is true of a link into the text itself, and of a bare URL that stays on one row of a list.
+func (p *Printer) needsNoListing(label, target string) bool {
+	return strings.HasPrefix(target, "#") || label == target && len(target) <= min(p.width, typeset.Measure)-4
+}
 
 func (p *Printer) print(piece *typeset.Piece) error {
 	var out strings.Builder

@@ -1,6 +1,8 @@
 package reader
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"regexp"
 	"strings"
 	"testing"
@@ -121,21 +123,38 @@ func FuzzRendering(f *testing.F) {
 		f.Add(seed, uint8(30))
 	}
 	inColour(f)
-	f.Fuzz(func(t *testing.T, markdown string, width uint8) {
-		wantInert(t, printed(t, markdown, int(width)))
-		h := show(t, markdown, int(width)+4, 50)
-		wantInert(t, h.View())
-		for _, l := range h.frame.lines {
-			if p := l.piece; p.Offset < 0 || p.Offset > p.End || p.End > len(markdown) {
-				t.Fatalf("a piece spans %d to %d", p.Offset, p.End)
-			}
-			cells := 0
-			for _, span := range l.row {
-				cells += ansi.StringWidth(span.Text)
-			}
-			if cells > h.width-h.gutter() {
-				t.Fatalf("%q is wider than %d", l.row.String(), h.width)
-			}
+	f.Fuzz(checkRendering)
+}
+
+func TestJumbledMarkdownRendersSafelyAndStreamsAsItReads(t *testing.T) {
+	inColour(t)
+	parts := strings.Split("\n,\n,\n,\n\n, ,  ,    ,\t,\r,- ,1. ,> ,# ,```,~~~,|,-|-,---,=,*,**,`,[,](x),](#a),]: y,[ ] ,![,<b>,</b>,<a href=x>,<br>,&#27;,&,\\,¶,語,e\u0301,👍🏽,word,word,\xff", ",")
+	random := rand.New(rand.NewPCG(3, 3))
+	for range 300 {
+		text, h := "", show(t, "", 30, 99)
+		for range random.IntN(30) {
+			text += parts[random.IntN(len(parts))]
+			h.run(h.Replace(Document{Markdown: text}))
 		}
-	})
+		checkRendering(t, text, uint8(random.IntN(40)))
+		equal(t, fmt.Sprintf("the stream of %q", text), h.View(), show(t, text, 30, 99).View())
+	}
+}
+
+func checkRendering(t *testing.T, markdown string, width uint8) {
+	wantInert(t, printed(t, markdown, int(width)))
+	h := show(t, markdown, int(width)+4, 50)
+	wantInert(t, h.View())
+	for _, l := range h.frame.lines {
+		if p := l.piece; p.Offset < 0 || p.Offset > p.End || p.End > len(markdown) {
+			t.Fatalf("a piece spans %d to %d", p.Offset, p.End)
+		}
+		cells := 0
+		for _, span := range l.row {
+			cells += ansi.StringWidth(span.Text)
+		}
+		if cells > h.width-h.gutter() {
+			t.Fatalf("%q: %q is wider than %d", markdown, l.row.String(), h.width)
+		}
+	}
 }

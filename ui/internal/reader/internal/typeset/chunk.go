@@ -14,7 +14,7 @@ const (
 	maxProse = 8 << 10
 	maxCode  = 4 << 10
 	maxTable = 2 << 10
-	maxRow   = 32 << 10
+	maxRow   = 16 << 10
 	maxDepth = 12
 )
 

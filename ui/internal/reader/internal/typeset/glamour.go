@@ -5,7 +5,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/alecthomas/chroma/v2/lexers"
 	glamour "github.com/charmbracelet/glamour/ansi"
 	"github.com/muesli/termenv"
 	"github.com/yuin/goldmark/ast"
@@ -44,19 +43,12 @@ var (
 	unshield = sync.OnceValue(func() *strings.Replacer { return strings.NewReplacer("\x03", "&", "\x04", `\`, "\x05", "\n") })
 )
 
-// languages spares chroma its slow search for a name that it does not know.
-var languages = sync.OnceValue(func() map[string]bool {
-	known := map[string]bool{}
-	for _, name := range lexers.Names(true) {
-		known[strings.ToLower(name)] = true
-	}
-	return known
-})
-
 type styler struct {
-	glamour   renderer.Renderer
-	furniture *furniture
-	plain     bool
+	glamour renderer.Renderer
+	// highlighter is for code alone. It is nil without colour, and once it has stalled.
+	highlighter renderer.Renderer
+	furniture   *furniture
+	plain       bool
 }
 
 // newStyler sets glamour up without margins or wrapping. Its own wrapping is quadratic in the length
@@ -66,12 +58,15 @@ func newStyler(look Look, config glamour.StyleConfig) *styler {
 		block.Indent, block.Margin, block.BlockPrefix, block.BlockSuffix = nil, nil, "", ""
 	}
 	formatter := map[termenv.Profile]string{termenv.TrueColor: "terminal16m", termenv.ANSI: "terminal16"}[look.profile]
-	nodes := glamour.NewRenderer(glamour.Options{Styles: config, ColorProfile: look.profile, ChromaFormatter: formatter})
-	return &styler{
-		glamour:   renderer.NewRenderer(renderer.WithNodeRenderers(util.Prioritized(nodes, 0))),
-		furniture: look.furniture(config),
-		plain:     look.profile == termenv.Ascii,
+	options := glamour.Options{Styles: config, ColorProfile: look.profile, ChromaFormatter: formatter}
+	newRenderer := func() renderer.Renderer {
+		return renderer.NewRenderer(renderer.WithNodeRenderers(util.Prioritized(glamour.NewRenderer(options), 0)))
 	}
+	s := &styler{glamour: newRenderer(), furniture: look.furniture(config), plain: look.profile == termenv.Ascii}
+	if !s.plain {
+		s.highlighter = newRenderer()
+	}
+	return s
 }
 
 func (s *styler) style(p *Piece) *Styled {
@@ -92,9 +87,9 @@ func (s *styler) style(p *Piece) *Styled {
 }
 
 // render gives glamour's output for one block. It is empty if a style file's template fails.
-func (s *styler) render(block ast.Node, source []byte) []Span {
+func (s *styler) render(with renderer.Renderer, block ast.Node, source []byte) []Span {
 	var out strings.Builder
-	if err := s.glamour.Render(&out, source, within(ast.NewDocument(), block)); err != nil {
+	if err := with.Render(&out, source, within(ast.NewDocument(), block)); err != nil {
 		return nil
 	}
 	var spans []Span
@@ -117,32 +112,6 @@ func (s *styler) render(block ast.Node, source []byte) []Span {
 func within(parent, child ast.Node) ast.Node {
 	parent.AppendChild(parent, child)
 	return parent
-}
-
-func (s *styler) code(p *Piece) []Span {
-	whole := []Span{{Text: p.Text}}
-	if s.plain || !languages()[p.lead] {
-		return whole
-	}
-	source := []byte(p.lead + p.Text + "\n")
-	block := ast.NewFencedCodeBlock(ast.NewTextSegment(text.NewSegment(0, len(p.lead))))
-	block.Lines().Append(text.NewSegment(len(p.lead), len(source)))
-	var spans []Span
-	at := 0
-	for i, span := range s.render(block, source) {
-		if i == 0 {
-			span.Text = strings.TrimPrefix(span.Text, "\n")
-		}
-		if span.Text = span.Text[:min(len(span.Text), len(p.Text)-at)]; !strings.HasPrefix(p.Text[at:], span.Text) {
-			return whole
-		}
-		span.At, at = at, at+len(span.Text)
-		spans = append(spans, span)
-	}
-	if at < len(p.Text) {
-		return whole // a lexer dropped some of it
-	}
-	return spans
 }
 
 func (s *styler) prose(p *Piece, runs cell) []Span {
@@ -174,7 +143,7 @@ func (s *styler) prose(p *Piece, runs cell) []Span {
 
 	var spans []Span
 	next := 0
-	for _, out := range s.render(block, source) {
+	for _, out := range s.render(s.glamour, block, source) {
 		for rest := out.Text; rest != ""; {
 			added, after, found := strings.Cut(rest, runStart)
 			if added = strings.ReplaceAll(added, "\n", ""); added != "" {

@@ -55,8 +55,8 @@ type Options struct {
 	Defined Definitions
 	// KeepDefinitions shows the defining lines, for a stream whose links went out before them.
 	KeepDefinitions bool
-	// BareUpTo is the length up to which a link labelled with its own target goes without a number.
-	BareUpTo int
+	// Unnumbered, if set, picks the links that go without a number.
+	Unnumbered func(label, target string) bool
 }
 
 // Parse yields the pieces of text from a cursor on. Those that would show nothing are left out.
@@ -78,7 +78,7 @@ func Parse(text string, from Cursor, options Options) iter.Seq[*Piece] {
 				if p.Text == "" && c.kind != page.Rule && !c.opensItem() {
 					return true
 				}
-				at.links, at.begun = p.number(at.links, options.BareUpTo), true
+				at.links, at.begun = p.number(at.links, options.Unnumbered), true
 				p.Next = at
 				return yield(p)
 			})
@@ -118,9 +118,9 @@ func (p *Piece) read(options Options) {
 }
 
 // number counts the piece's links on from last, and gives the new last.
-func (p *Piece) number(last, bareUpTo int) int {
+func (p *Piece) number(last int, unnumbered func(label, target string) bool) int {
 	for i, link := range p.Links {
-		if bare := len(link.Target) <= bareUpTo && p.Text[link.At:link.End] == link.Target; !bare && !link.Footnote {
+		if !link.Footnote && (unnumbered == nil || !unnumbered(p.Text[link.At:link.End], link.Target)) {
 			last++
 			p.Links[i].Number = last
 		}

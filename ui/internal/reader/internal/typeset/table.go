@@ -3,13 +3,18 @@ package typeset
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 const (
 	columnRule = " │ "
 	ruleWidth  = 3
 	// narrowest is the least that a column is squeezed to before the table becomes a list of records.
-	narrowest = 10
+	narrowest = 12
+	// longestWord is the longest that a column keeps whole.
+	longestWord = 36
+	// From firstWide on, most characters belong to scripts that break anywhere.
+	firstWide = 0x2e80
 )
 
 // tableRows draws a grid whose cells wrap, so nothing is cut off.
@@ -41,23 +46,28 @@ func isEmpty(cells [][]Span) bool {
 	return !slices.ContainsFunc(cells, func(cell []Span) bool { return len(cell) > 0 })
 }
 
-// columnWidths narrows the widest columns until the table fits. It gives nil if it cannot.
+// columnWidths narrows the widest columns until the table fits, keeping words whole. It gives nil if it cannot.
 func (s *Styled) columnWidths(width int) (widths []int, squeezed bool) {
+	var floors []int
 	for _, cells := range s.cells {
 		for i, cell := range cells {
 			if i == len(widths) {
-				widths = append(widths, 1)
+				widths, floors = append(widths, 1), append(floors, 1)
 			}
 			for _, row := range wrap(cell, Measure, false) {
 				widths[i] = max(widths[i], row.width())
+			}
+			for word := range strings.FieldsFuncSeq(words(cell), func(r rune) bool { return r <= ' ' || r >= firstWide }) {
+				floors[i] = max(floors[i], min(utf8.RuneCountInString(word), longestWord))
 			}
 		}
 	}
 	for limit := Measure; limit >= narrowest; limit-- {
 		total := ruleWidth * (len(widths) - 1)
 		for i := range widths {
-			squeezed = squeezed || widths[i] > limit
-			widths[i] = min(widths[i], limit)
+			if allowed := max(limit, floors[i]); widths[i] > allowed {
+				widths[i], squeezed = allowed, true
+			}
 			total += widths[i]
 		}
 		if total <= width {
@@ -65,6 +75,14 @@ func (s *Styled) columnWidths(width int) (widths []int, squeezed bool) {
 		}
 	}
 	return nil, false
+}
+
+func words(cell []Span) string {
+	var text strings.Builder
+	for _, span := range cell {
+		text.WriteString(span.Text)
+	}
+	return text.String()
 }
 
 // gridRows draws one row of the table.
@@ -104,9 +122,7 @@ func (s *Styled) recordRows(width int) (rows []Row) {
 	header := s.cells[0]
 	labels, used := make([]string, len(header)), make([]bool, len(header))
 	for i, cell := range header {
-		for _, span := range cell {
-			labels[i] += span.Text
-		}
+		labels[i] = words(cell)
 	}
 	rule := Row{drawn(strings.Repeat("─", min(width, 20)), s.faint)}
 	for _, cells := range s.cells[1:] {
