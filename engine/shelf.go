@@ -107,11 +107,10 @@ func (e *Engine) recallAnswer(caller Caller, key string) (library.Item, bool) {
 	return s.recall(library.Answer, key, s.young)
 }
 
-// recordAnswer keeps a Codex answer, or the use of a recalled one. It returns a warning if the library is in trouble.
-func (e *Engine) recordAnswer(caller Caller, item library.Item, cached bool) (warning string) {
+// recordAnswer keeps a Codex answer, or the use of a recalled one.
+func (e *Engine) recordAnswer(caller Caller, item library.Item, cached bool) {
 	item.Kind, item.Provider = library.Answer, "codex"
 	e.codexShelf(caller).record(library.Entry{Item: item, Cached: cached})
-	return e.library.Warning()
 }
 
 // recordPage keeps a page that did not come through Fetch.
