@@ -1,11 +1,13 @@
 package teatest
 
 import (
+	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 )
 
 func (w *world) adapterPath(name string) string {
@@ -80,5 +82,27 @@ func TestAnAdapterReplacesABuiltInUntilItBreaksOrGoes(t *testing.T) {
 	}
 	if warnings := host.call("list", nil).Warnings; len(warnings) != 0 {
 		t.Errorf("warnings: %q", warnings)
+	}
+}
+
+// BenchmarkStartWithAdapters runs a one-call `--tool list`, which loads every adapter.
+func BenchmarkStartWithAdapters(b *testing.B) {
+	for _, count := range []int{0, 1, 3} {
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			w := newWorld(b)
+			for i := range count {
+				w.write(w.adapterPath(fmt.Sprint(i, ".ts")), strings.Replace(w.documentedAdapter(), `"wiki"`, fmt.Sprintf(`"wiki%d"`, i), 1))
+			}
+			w.succeed("--tool", "list")
+			var cpu time.Duration
+			for b.Loop() {
+				command := w.command("--tool", "list")
+				if err := command.Run(); err != nil {
+					b.Fatal(err)
+				}
+				cpu += command.ProcessState.UserTime() + command.ProcessState.SystemTime()
+			}
+			b.ReportMetric(cpu.Seconds()*1000/float64(b.N), "cpu-ms/op")
+		})
 	}
 }

@@ -119,9 +119,9 @@ func (p *pi) lastRequest() fake.ModelRequest {
 }
 
 // interactive starts Pi's own screen in tmux, and waits until it takes input.
-func (p *pi) interactive(width, height int, args ...string) *terminal {
+func (p *pi) interactive(width, height int) *terminal {
 	p.t.Helper()
-	term := p.terminal(width, height, slices.Concat([]string{piProgram, "--model", fake.ModelName}, args)...)
+	term := p.terminal(width, height, piProgram, "--model", fake.ModelName)
 	term.see("forage.ts")
 	return term
 }

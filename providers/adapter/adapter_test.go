@@ -74,7 +74,8 @@ func wantParts(t *testing.T, text string, parts ...string) {
 	}
 }
 
-func service(t *testing.T) string {
+// service starts a server, which adapters find in process.env.SERVICE.
+func service(t *testing.T) {
 	mux := http.NewServeMux()
 	mux.HandleFunc("/echo", func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
@@ -96,7 +97,6 @@ func service(t *testing.T) string {
 	server := httptest.NewServer(mux)
 	t.Cleanup(server.Close)
 	t.Setenv("SERVICE", server.URL)
-	return server.URL
 }
 
 func TestAdapterBecomesAProvider(t *testing.T) {
