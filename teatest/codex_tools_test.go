@@ -3,6 +3,7 @@ package teatest
 import (
 	"fmt"
 	"net/http"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -289,5 +290,19 @@ func TestAskStreamsToATerminal(t *testing.T) {
 	term.see("Second part is late.", "[1] Title of a https://a.org/", "m-main · 940 tokens · 5h 88% left", "exit 0")
 	if screen := term.screen(); strings.Count(screen, "part") != 2 {
 		t.Errorf("something is printed twice:\n%s", screen)
+	}
+}
+
+// The token is far from due, so Pi prints it as it is and contacts nobody.
+func TestRefusedCodexTokenIsAskedOfTheRealPi(t *testing.T) {
+	t.Parallel()
+	w, backend := codexWorld(t, `{}`)
+	w.pi()
+	backend.Accept()
+	w.setenv("PATH=" + filepath.Dir(piProgram) + ":" + os.Getenv("PATH"))
+	before := w.read(filepath.Join(w.agentDir(), "auth.json"))
+	contains(t, w.tool("codex_search", codexQueries("q")).text(), "FAILED: [auth]", "HTTP 401", "no longer valid")
+	if len(backend.Requests(fake.CodexModels)) != 1 || w.read(filepath.Join(w.agentDir(), "auth.json")) != before {
+		t.Error("the same token was sent again, or Pi's file changed")
 	}
 }
