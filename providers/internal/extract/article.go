@@ -12,8 +12,9 @@ const origin = "data-forage-tag"
 // article trims a page to its prose.
 func article(root, body *html.Node, f facts) *html.Node {
 	stripClutter(body)
+	// Readability is not shown the title: it would drop any heading that resembles it.
+	prune(root, tag(atom.Head))
 	for _, n := range findAll(body, tag(atom.P, atom.H1)) {
-		// Readability would drop a title, even one that is the first line of the text.
 		if setAttr(n, origin, n.Data); n.DataAtom == atom.H1 {
 			rename(n, atom.H3)
 		}

@@ -78,6 +78,7 @@ func TestArticlesKeepTheirContent(t *testing.T) {
 		"code with comments":                {`<div class="widget"><pre class="lang-c"><span class="comment">// why</span></pre></div>`, "```c\n// why\n```"},
 		"a section named like clutter":      {`<section id="cookies"><h2>Cookies</h2><p>` + sentence(9) + `</p></section>`, "## Cookies"},
 		"a table":                           {`<table><tr><th>Day<th>Height<tr><td class="date">Monday<td>4</table>`, "| Monday | 4 |"},
+		"a heading like the title":          {`<h2>High water at the wall</h2>`, "## High water at the wall"},
 		"a note":                            {`<aside class="note"><p>Mind the gap.</p></aside>`, "> Mind the gap."},
 	} {
 		t.Run(name, func(t *testing.T) { holds(t, readPage(t, newsPage(c[0])).Text, c[1], sentence(1), sentence(8)) })
