@@ -2,11 +2,14 @@ package teatest
 
 import (
 	"fmt"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 )
 
 // shell is an interactive shell with forage started in it, so that the terminal outlives forage.
@@ -81,4 +84,35 @@ func TestCommandsRenderOnATerminal(t *testing.T) {
 	w := newWorld(t)
 	term := w.shell(fmt.Sprintf("clear; %s fetch %s", binary(t), w.web.Site.Serve("/page", "text/markdown", "Some **bold** text and [a link](https://example.org/next).")))
 	term.see("Some bold text and a link[1].", "[1] https://example.org/next")
+}
+
+// A process that never wakes uses no CPU, and Linux counts the times that each thread did.
+func TestAnIdleAppDoesNotWake(t *testing.T) {
+	need(t, "/proc/self/task")
+	term := newWorld(t).terminal(80, 24, binary(t), "open", "tides")
+	term.see("5 results")
+	term.press("Enter")
+	term.see("High water at harbour 1", "t outline")
+	threads := fmt.Sprintf("/proc/%d/task/*/status", term.panePID())
+	wakes := func() (total int) {
+		files, _ := filepath.Glob(threads)
+		for _, file := range files {
+			status, _ := os.ReadFile(file)
+			_, rest, _ := strings.Cut(string(status), "\nvoluntary_ctxt_switches:")
+			var count int
+			_, _ = fmt.Sscan(rest, &count)
+			total += count
+		}
+		return total
+	}
+	eventually(t, func() error {
+		before := wakes()
+		time.Sleep(500 * time.Millisecond)
+		if woke := wakes() - before; woke > 0 || before == 0 {
+			return fmt.Errorf("it woke %d times in half a second", woke)
+		}
+		return nil
+	})
+	term.press("Escape")
+	term.see("5 results")
 }

@@ -36,10 +36,11 @@ type spinMsg struct{}
 
 // app is the root model. It routes messages and draws what surrounds the pane in front.
 type app struct {
-	panes   []pane.Pane
-	library *librarypane.Pane
-	front   pane.ID
-	start   pane.GoToMsg
+	panes    []pane.Pane
+	library  *librarypane.Pane
+	settings *settingspane.Pane
+	front    pane.ID
+	start    pane.GoToMsg
 
 	width, height int
 	session       string
@@ -51,11 +52,11 @@ type app struct {
 func newApp(e *engine.Engine, options Options) *app {
 	front := pane.ID(max(slices.IndexFunc(paneNames, func(name string) bool { return strings.EqualFold(name, options.Pane) }), 0))
 	caller := options.Caller
-	a := &app{library: librarypane.New(e, caller), front: front, start: pane.GoToMsg{Pane: front, Input: options.Input}}
-	a.panes = []pane.Pane{
-		searchpane.New(e, caller), fetchpane.New(e, caller), codexpane.New(e, caller),
-		a.library, settingspane.New(e, caller, front == pane.Settings),
+	a := &app{
+		library: librarypane.New(e, caller), settings: settingspane.New(e, caller, front == pane.Settings),
+		front: front, start: pane.GoToMsg{Pane: front, Input: options.Input},
 	}
+	a.panes = []pane.Pane{searchpane.New(e, caller), fetchpane.New(e, caller), codexpane.New(e, caller), a.library, a.settings}
 	config, _ := settings.Load() // a bad file is reported by the pane that needs it
 	theme.Use(config.Theme)
 	return a

@@ -34,9 +34,11 @@ func Run(ctx context.Context, e *engine.Engine, options Options) error {
 }
 
 func (a *app) run(ctx context.Context, briefFile string) error {
-	program := tea.NewProgram(a, tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithoutSignalHandler())
-	defer context.AfterFunc(ctx, program.Quit)()
-	_, err := program.Run()
+	model := &resting{Model: a}
+	model.program = tea.NewProgram(model, tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithoutSignalHandler(), tea.WithFPS(framesPerSecond))
+	defer context.AfterFunc(ctx, model.program.Quit)()
+	_, err := model.program.Run()
+	a.settings.Finish()
 	if errors.Is(err, tea.ErrProgramPanic) {
 		err = errors.New("forage hit a bug and had to stop. What you searched, read and pinned is in the library. Please report the trace above.")
 	}

@@ -3,6 +3,7 @@ package jsonfile
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -169,17 +170,26 @@ func write(path string, object Object) error {
 	if err != nil {
 		return err
 	}
-	// Dotfile managers link these files; the link must survive. The new file takes the old one's mode.
+	// Dotfile managers link these files; the link must survive.
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
-		if err := os.Chmod(path, 0o600); err != nil {
-			return err
-		}
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	return atomic.WriteFile(path, bytes.NewReader(append(content, '\n')))
+	// One fixed name, safe under the lock: what a killed save left there, keys included, goes with the next.
+	draft := path + ".saving"
+	_ = os.Remove(draft)
+	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
+	}
+	defer os.Remove(draft)
+	_, err = file.Write(append(content, '\n'))
+	if err := cmp.Or(err, file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	return atomic.ReplaceFile(draft, path)
 }
 
 func saveError(path string, err error) error {

@@ -42,7 +42,7 @@ type Pane struct {
 	caller engine.Caller
 
 	box     pane.Input
-	recall  recall
+	recall  pane.Recall
 	picker  *sources.Picker
 	results results
 	browser *browser.Browser
@@ -122,9 +122,9 @@ func (p *Pane) pressInBox(msg tea.KeyMsg) tea.Cmd {
 	case key.Matches(msg, searchKey):
 		return p.submit()
 	case key.Matches(msg, earlierKey):
-		p.box.Set(p.recall.step(1, p.box.Value()))
-	case key.Matches(msg, laterKey) && p.recall.back > 0:
-		p.box.Set(p.recall.step(-1, p.box.Value()))
+		p.box.Set(p.recall.Step(1, p.box.Value()))
+	case key.Matches(msg, laterKey) && p.recall.Stepped():
+		p.box.Set(p.recall.Step(-1, p.box.Value()))
 	case key.Matches(msg, toResultsKey, laterKey):
 		if p.results.started {
 			p.box.Blur()

@@ -37,7 +37,7 @@ func (p *Pane) submit() tea.Cmd {
 	case strings.Contains(query, "://") && wire.LooksLikeURL(query):
 		return pane.Send(pane.GoToMsg{Pane: pane.Fetch, Input: query})
 	}
-	p.recall.add(query)
+	p.recall.Add(query)
 	return p.start(query, false)
 }
 
@@ -65,7 +65,7 @@ func (p *Pane) askLibrary() tea.Cmd {
 func (p *Pane) receive(msg tea.Msg) tea.Cmd {
 	if reply, _ := p.lookup.Receive(msg); reply != nil {
 		known := reply.(remembered)
-		p.recall.addOlder(known.queries)
+		p.recall.AddOlder(known.queries)
 		maps.Copy(p.results.visited, known.visited)
 		return nil
 	}
@@ -83,45 +83,4 @@ func (p *Pane) receive(msg tea.Msg) tea.Cmd {
 		notice = pane.Notice("%s", strings.Join(notes, " "))
 	}
 	return tea.Batch(notice, p.askLibrary())
-}
-
-// recall steps through earlier queries as a shell does, keeping what was being typed.
-type recall struct {
-	// queries has the newest first.
-	queries []string
-	// back is how many steps back the box is; zero is the draft.
-	back  int
-	draft string
-}
-
-func (r *recall) add(query string) {
-	r.queries = slices.Insert(slices.DeleteFunc(r.queries, func(q string) bool { return q == query }), 0, query)
-	r.back = 0
-}
-
-func (r *recall) addOlder(queries []string) {
-	for _, query := range queries {
-		if !slices.Contains(r.queries, query) {
-			r.queries = append(r.queries, query)
-		}
-	}
-}
-
-// step moves by one, passing over a query that the box already shows.
-func (r *recall) step(by int, shown string) string {
-	if r.back == 0 {
-		r.draft = shown
-	}
-	for {
-		next := r.back + by
-		if next < 0 || next > len(r.queries) {
-			return shown
-		}
-		if r.back = next; next == 0 {
-			return r.draft
-		}
-		if query := r.queries[next-1]; query != shown {
-			return query
-		}
-	}
 }
