@@ -5,4 +5,6 @@ cd "$(dirname "$0")/.."
 capture=$(mktemp)
 trap 'rm -f "$capture"' EXIT
 CI=true FORAGE_SCREENSHOT=$capture go test ./teatest -count=1 -run '^TestScreenshot$'
-go run github.com/charmbracelet/freeze@v0.2.2 --language ansi --window --border.radius 8 --line-height 1.2 --output docs/screenshot.png <"$capture"
+# freeze knows only the full reset, not the codes for the default colours.
+sed -e $'s/\e\\[39m/\e[38;2;220;223;228m/g' -e $'s/\e\\[49m//g' "$capture" |
+  go run github.com/charmbracelet/freeze@v0.2.2 --language ansi --font.size 6 --padding 8 --border.radius 4 --output docs/screenshot.png
