@@ -64,7 +64,7 @@ func eachService(t *testing.T, method string, test func(*testing.T, subject)) {
 }
 
 // wantFailure checks the kind (any, if empty), and that the message is ours and safe to show.
-func wantFailure(t *testing.T, err error, kind wire.Kind) *wire.Error {
+func wantFailure(t *testing.T, err error, kind wire.Kind) wire.Error {
 	t.Helper()
 	var failure *wire.Error
 	if !errors.As(err, &failure) || kind != "" && failure.Kind != kind {
@@ -73,7 +73,7 @@ func wantFailure(t *testing.T, err error, kind wire.Kind) *wire.Error {
 	if m := failure.Message; strings.Contains(m, fake.RawText) || strings.Contains(m, "-key ") || strings.Count(m, ". ") == 0 {
 		t.Errorf("the message should be our own, with a next step: %q", m)
 	}
-	return failure
+	return *failure
 }
 
 func TestContract(t *testing.T) {

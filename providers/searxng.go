@@ -42,7 +42,13 @@ func (s searxngAPI) Search(ctx context.Context, access Access, query Query) (Res
 	results, err := s.search(ctx, access, query, query.withOperators())
 	if err == nil && len(results.Hits) == 0 && query.hasDomains() {
 		// Some engines look for site: as a word, and find nothing.
-		return s.search(ctx, access, query, query.Text)
+		results, err = s.search(ctx, access, query, query.Text)
+	}
+	if err == nil && len(results.Hits) == 0 && query.Recency != "" {
+		// A time range silences the engines that have none, which may be all of them.
+		query.Recency = ""
+		results, err = s.search(ctx, access, query, query.Text)
+		results.RecencyApplied = false
 	}
 	return results, err
 }

@@ -99,6 +99,16 @@ func TestOperatorsAreDroppedWhereTheyFail(t *testing.T) {
 	}
 }
 
+func TestSearXNGWithNoDatedEngineSaysSo(t *testing.T) {
+	s := start(t, "searxng")
+	s.SetHits(fake.Hit{URL: "https://old.org/", Date: "2020-03-01T08:00:00"}, tidesHit)
+	s.Next(fake.Empty)
+	results, err := s.Search(t.Context(), s.access, providers.Query{Text: "tides", Count: 5, Recency: "week"})
+	if err != nil || len(results.Hits) != 1 || !strings.Contains(fmt.Sprint(results.Notes), "not applied") || s.Requests()[1].Fields["time_range"] != nil {
+		t.Errorf("got %+v, %v", results, err)
+	}
+}
+
 func TestALongQueryIsCutAndSaysSo(t *testing.T) {
 	eachService(t, "search", func(t *testing.T, s subject) {
 		long := strings.TrimSpace(strings.Repeat("潮汐 ", 600))

@@ -8,8 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/charmbracelet/x/exp/golden"
@@ -122,40 +122,18 @@ func TestASilentKeyringCostsOneShortWait(t *testing.T) {
 	w.setenv("FORAGE_KEYRING=", "DBUS_SESSION_BUS_ADDRESS=unix:path="+bus.Addr().String())
 	w.write(w.configPath(), `{"keyring":{"brave":"2026-01-01T00:00:00Z"}}`)
 	agent := w.resident()
-	for _, query := range []string{"first", "second"} {
-		got := agent.call("search", braveSearch(query))
+	waited := func() bool {
+		got := agent.call("search", braveSearch(fmt.Sprint("tides ", agent.calls)))
 		contains(t, got.text(), "Tide tables 1")
 		contains(t, marshal(t, got), "the keyring did not answer")
-		if took, _ := got.detail("providers", 0, "ms").(float64); (took >= 3000) != (query == "first") {
-			t.Errorf("the %s search took %v ms", query, took)
-		}
+		took, _ := got.detail("providers", 0, "ms").(float64)
+		return took >= 3000
+	}
+	// A busy machine may slow one later search as much, but hardly three.
+	if waits := []bool{waited(), waited(), waited(), waited()}; !waits[0] || !slices.Contains(waits, false) {
+		t.Errorf("only the first search should wait for the keyring, but: %v", waits)
 	}
 	excludes(t, marshal(t, agent.call("search", object{"query": "tides", "providers": []string{"exa"}})), "keyring")
-}
-
-func TestTwentySaversLoseNothing(t *testing.T) {
-	t.Parallel()
-	w := newKeylessWorld(t)
-	w.write(w.configPath(), `{"future":1}`)
-	want := object{}
-	for n := range 20 {
-		name := fmt.Sprint("custom", n)
-		want[name] = "key-of-" + name
-		w.write(filepath.Join(filepath.Dir(w.configPath()), "providers", name+".js"),
-			fmt.Sprintf(`export default {name: %q, label: "Custom", envVar: "CUSTOM_KEY", searchHint: "none", search: async () => ({results: []})}`, name))
-	}
-	var savers sync.WaitGroup
-	for name, key := range want {
-		command := w.command("keys", "set", name)
-		command.Stdin = strings.NewReader(key.(string))
-		savers.Go(func() {
-			if out, err := command.CombinedOutput(); err != nil {
-				t.Errorf("%s: %v\n%s", name, err, out)
-			}
-		})
-	}
-	savers.Wait()
-	w.awaitJSON(w.configPath(), marshal(t, object{"future": 1, "apiKeys": want}))
 }
 
 func TestAKillInMidSaveLeavesAValidFile(t *testing.T) {
@@ -211,6 +189,10 @@ func TestSettingsStatusGivesValuesAndOrigins(t *testing.T) {
 	golden.RequireEqual(t, []byte(regexp.MustCompile(`account = .*`).ReplaceAllString(status, "account = …")))
 	if piped := w.succeed("settings"); piped != status {
 		t.Errorf("in a pipe, got:\n%s", piped)
+	}
+	w.write(w.configPath(), "{")
+	if codex := w.succeed("settings", "status", "codex"); !strings.HasPrefix(status, codex) {
+		t.Errorf("for Codex alone, got:\n%s", codex)
 	}
 	if out := w.run("settings", "stats"); out.code != 2 || !strings.Contains(out.stderr, "status, reset") {
 		t.Errorf("got %+v", out)

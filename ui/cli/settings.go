@@ -30,25 +30,29 @@ func (p *program) settingsCommands() []*cobra.Command {
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if !isTerminal(p.stdout) {
-				return p.printStatus()
+				return p.printStatus(false)
 			}
 			return p.runApp(cmd.Context(), "settings", strings.Join(args, ""))
 		},
 	}
 	cmd.AddCommand(&cobra.Command{
-		Use:   "status",
-		Short: "Print the settings in force, and where each comes from",
-		Args:  cobra.NoArgs,
-		RunE:  func(*cobra.Command, []string) error { return p.printStatus() },
+		Use:       "status [codex]",
+		Short:     "Print the settings in force, and where each comes from",
+		ValidArgs: []string{"codex"},
+		Args:      cobra.MatchAll(cobra.MaximumNArgs(1), cobra.OnlyValidArgs),
+		RunE:      func(_ *cobra.Command, args []string) error { return p.printStatus(len(args) == 1) },
 	}, p.resetCommand())
 	return []*cobra.Command{cmd, p.keysCommand()}
 }
 
 // printStatus shows what it can even when a file is bad, and then fails with that file's fault.
-func (p *program) printStatus() error {
+func (p *program) printStatus(codexOnly bool) error {
 	codex, codexErr := settings.LoadCodex(p.caller().Project)
-	setup, setupErr := p.engine.Setup()
-	var out strings.Builder
+	var (
+		setup    engine.Setup
+		setupErr error
+		out      strings.Builder
+	)
 	section := func(heading string, facts []engine.Fact) {
 		width := 0
 		for _, fact := range facts {
@@ -71,7 +75,10 @@ func (p *program) printStatus() error {
 		who = err.Error()
 	}
 	section("Access", []engine.Fact{{Name: "account", Value: who}, {Name: "trust", Value: codex.Trust.Reason()}})
-	section("General settings, in "+settings.ShortPath(settings.ConfigPath()), setup.Facts())
+	if !codexOnly {
+		setup, setupErr = p.engine.Setup()
+		section("General settings, in "+settings.ShortPath(settings.ConfigPath()), setup.Facts())
+	}
 	if _, err := fmt.Fprintln(p.stdout, strings.TrimSpace(out.String())); err != nil {
 		return err
 	}
