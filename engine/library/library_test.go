@@ -3,6 +3,7 @@ package library
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -190,11 +191,11 @@ func TestPinsTakeTheirPageAndItsPrivacy(t *testing.T) {
 
 func TestDeletedTextLeavesTheFile(t *testing.T) {
 	for name, remove := range map[string]func(*Store) error{
-		"entries": func(s *Store) error {
+		"entries": func(s *Store) (err error) {
 			for _, entry := range must(s.Timeline(must(s.Named("secret")).ID, Everything)) {
-				check(t, s.Delete(entry.Item.ID))
+				err = errors.Join(err, s.Delete(entry.Item.ID))
 			}
-			return nil
+			return err
 		},
 		"session":    func(s *Store) error { return s.DeleteSession(must(s.Named("secret")).ID) },
 		"everything": (*Store).Clear,
