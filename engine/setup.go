@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"forage/providers"
 	"forage/providers/clean"
@@ -88,7 +89,7 @@ func newService(provider providers.Provider, config settings.Config) Service {
 		address, setBy := config.BaseURL(provider.Name, provider.URLVariable())
 		var err error
 		if address != "" {
-			if service.BaseURL, err = wire.ServiceURL(address); err != nil {
+			if service.BaseURL, err = serviceURL(address); err != nil {
 				service.Problem = wire.Fail(wire.Schema, "The %s URL in %s cannot be used. %v", provider.Name, setBy, err)
 			}
 		} else if provider.Address == providers.RequiredAddress {
@@ -99,6 +100,20 @@ func newService(provider providers.Provider, config settings.Config) Service {
 		service.Problem = wire.Fail(wire.Auth, "%s needs an API key. Run `forage keys set %s`, or set %s.", provider.Name, provider.Name, provider.KeyVariable)
 	}
 	return service
+}
+
+// checkedURLs spares each call the checking of every provider's address.
+var checkedURLs sync.Map
+
+func serviceURL(address string) (string, error) {
+	if checked, ok := checkedURLs.Load(address); ok {
+		return checked.(string), nil
+	}
+	checked, err := wire.ServiceURL(address)
+	if err == nil {
+		checkedURLs.Store(address, checked)
+	}
+	return checked, err
 }
 
 func (s Service) needsKey() bool { return s.KeyVariable != "" && !s.Keyless }

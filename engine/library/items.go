@@ -33,13 +33,16 @@ func (s *Store) Recall(kind Kind, key string, accept func(Item) bool) (item Item
 	return item, found
 }
 
+// condition spells the kind out. As a parameter it might decide whether the index of pins applies,
+// so SQLite would plan the statement again at every use.
+func (k Kind) condition() string { return "kind = '" + string(k) + "'" }
+
 // copies lists the latest items under key, newest first.
 func (w *work) copies(kind Kind, key string) []Item {
-	const byKey = `SELECT ` + itemColumns + ` FROM items i WHERE key = ?1 AND kind = ?2 ORDER BY stored_at DESC LIMIT 32`
-	const byURL = `SELECT ` + itemColumns + ` FROM items i WHERE url_key = ?1 AND kind = ?2 AND key != ?1 ORDER BY stored_at DESC LIMIT 32`
-	items := list(w, (*Item).fields, byKey, key, string(kind))
+	const from, latest = `SELECT ` + itemColumns + ` FROM items i WHERE `, ` ORDER BY stored_at DESC LIMIT 32`
+	items := list(w, (*Item).fields, from+`key = ? AND `+kind.condition()+latest, key)
 	if kind == Page {
-		items = append(items, list(w, (*Item).fields, byURL, key, string(kind))...)
+		items = append(items, list(w, (*Item).fields, from+`url_key = ?1 AND kind = 'page' AND key != ?1`+latest, key)...)
 		slices.SortStableFunc(items, func(a, b Item) int { return b.StoredAt.Compare(a.StoredAt) })
 	}
 	return items
@@ -99,7 +102,7 @@ func (w *work) keep(item Item, now time.Time) int64 {
 		hash.Write([]byte(item.Text))
 		item.digest = hash.Sum(nil)[:16]
 	}
-	if id := w.number(`SELECT id FROM items WHERE key = ? AND kind = ? AND digest = ?`, item.Key, string(item.Kind), item.digest); id != 0 {
+	if id := w.number(`SELECT id FROM items WHERE key = ? AND digest = ? AND `+item.Kind.condition(), item.Key, item.digest); id != 0 {
 		w.exec(`UPDATE items SET stored_at = max(stored_at, ?), used_at = ? WHERE id = ?`, item.StoredAt.UnixMicro(), now.UnixMicro(), id)
 		return id
 	}

@@ -165,7 +165,7 @@ func (w *work) timeline(session int64, limit int) []Entry {
 func (s *Store) Recent(kind Kind) (titles []string) {
 	all, _ := read(s, func(w *work) []string {
 		return list(w, itself[string], `SELECT i.title FROM entries e CROSS JOIN sessions s ON s.id = e.session CROSS JOIN items i ON i.id = e.item
-			WHERE s.agent IS NULL AND i.kind = ? ORDER BY e.at DESC LIMIT 200`, string(kind))
+			WHERE s.agent IS NULL AND `+kind.condition()+` ORDER BY e.at DESC LIMIT 200`)
 	})
 	for _, title := range all {
 		if !slices.Contains(titles, title) {
