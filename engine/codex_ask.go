@@ -81,9 +81,7 @@ func (e *Engine) Ask(ctx context.Context, caller Caller, request AskRequest, wat
 	}
 	batch.Wait()
 	report.Outcomes = outcomes
-	if warning := e.library.Warning(); warning != "" {
-		report.Warnings = append(report.Warnings, warning)
-	}
+	report.Warnings = append(report.Warnings, e.codexShelf(caller).warnings()...)
 	return report, batchFailure(ctx, outcomes)
 }
 

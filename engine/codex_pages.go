@@ -20,7 +20,7 @@ func (e *Engine) Act(ctx context.Context, caller Caller, action codex.Action, ch
 		outcome.Answer = reply.Answer()
 		e.keepPage(caller, action, reply.Excerpt())
 	}
-	report.Outcomes = []CodexOutcome{outcome}
+	report.Outcomes, report.Warnings = []CodexOutcome{outcome}, append(report.Warnings, e.codexShelf(caller).warnings()...)
 	return report, err
 }
 

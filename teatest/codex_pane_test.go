@@ -43,7 +43,7 @@ func TestCodexPaneShowsTheSearchThenStreamsTheAnswer(t *testing.T) {
 	contains(t, w.succeed("search", "-p", "library", "regular"), "Pinned answer")
 }
 
-func TestCodexPaneCancelDropsThePartialTextAndAsksAgain(t *testing.T) {
+func TestCodexPaneCancelDropsThePartialTextThenAsksAgainAndRemembers(t *testing.T) {
 	w, backend := codexWorld(t, `{}`)
 	backend.Script(fake.CodexResponses, fake.CodexStream(fake.CodexDelta("The port is 80"), make(chan struct{})))
 	a := w.app(80, 24, ui.Options{Pane: "codex", Input: "port"})
@@ -53,6 +53,13 @@ func TestCodexPaneCancelDropsThePartialTextAndAsksAgain(t *testing.T) {
 	a.lose("The port is 80")
 	a.press("r")
 	a.see("The answer to port.")
+	a.quit()
+
+	a = w.codexPane()
+	eventually(t, func() error {
+		a.press("up")
+		return lacking(a.screen(), "› port")
+	})
 }
 
 func TestCodexPaneOpensEachCitationAtItsOwnPassage(t *testing.T) {
@@ -78,6 +85,7 @@ func TestCodexPaneBatchHasAStateAndAPreviewForEach(t *testing.T) {
 	backend.OnQuery("slow", fake.CodexStream(make(chan struct{})))
 	backend.OnQuery("blocked", fake.CodexStatus(429, `{"error":{"type":"usage_limit_reached","resets_in_seconds":3600}}`))
 	a := w.codexPane()
+	a.see("Ask Codex")
 	for _, question := range []string{"good", "blocked", "slow"} {
 		a.typeText(question)
 		a.press("ctrl+n")

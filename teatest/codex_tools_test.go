@@ -279,6 +279,15 @@ func TestLibraryKeepsCodexAnswersAndPagesButNeverServesALiveOne(t *testing.T) {
 	contains(t, w.succeed("search", "-p", "library", "step"), codexNotes)
 }
 
+func TestCodexWorksOnWithADamagedLibrary(t *testing.T) {
+	t.Parallel()
+	w, _ := codexWorld(t, `{"standaloneEnabled":true,"freshness":"cached"}`)
+	w.write(filepath.Join(w.dataDir(), "library.db"), strings.Repeat("not a database ", 999))
+	contains(t, w.tool("codex_search", codexQueries("q")).text(), "The answer to q.", "*Note: ", "library")
+	w.tool("codex_standalone_web", object{"urls": codexGuide})
+	contains(t, w.tool("codex_standalone_web", object{"click": object{"url": codexGuide, "id": 0}}).text(), "1. Notes: ")
+}
+
 func TestAskStreamsToATerminal(t *testing.T) {
 	t.Parallel()
 	w, backend := codexWorld(t, `{}`)

@@ -12,6 +12,8 @@ var (
 	askKey       = pane.Key("enter", "ask or open", "enter")
 	queueKey     = pane.Key("ctrl+n", "add to a batch", "ctrl+n")
 	unqueueKey   = pane.Key("backspace", "take the last back", "backspace")
+	earlierKey   = pane.Key("↑", "earlier questions", "up")
+	laterKey     = pane.Key("↓", "later questions", "down")
 	leaveBoxKey  = pane.Key("tab", "leave the box", "tab", "esc")
 	freshnessKey = pane.Key("ctrl+r", "freshness", "ctrl+r")
 	contextKey   = pane.Key("ctrl+t", "context size", "ctrl+t")
@@ -47,7 +49,7 @@ func (p *Pane) Keys() []key.Binding {
 	case p.form.open:
 		return []key.Binding{lookUpKey, nextRowKey, chooseKey, closeKey}
 	case p.box.Focused():
-		return slices.Concat(p.boxKeys(), []key.Binding{lookupKey, freshnessKey, contextKey})
+		return slices.Concat(p.boxKeys(), []key.Binding{lookupKey, freshnessKey, contextKey, earlierKey, laterKey})
 	case p.screen == sourceScreen:
 		own = p.source.Keys()
 	case p.screen == pageScreen:

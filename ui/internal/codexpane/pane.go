@@ -12,6 +12,7 @@ import (
 
 	"forage/codex"
 	"forage/engine"
+	"forage/engine/library"
 	"forage/providers/clean"
 	"forage/providers/wire"
 	"forage/settings"
@@ -55,7 +56,8 @@ type Pane struct {
 	setup setup
 	shown bool
 
-	box pane.Input
+	box    pane.Input
+	recall pane.Recall
 	// queued holds the questions set aside to be asked with the next one.
 	queued []string
 	form   form
@@ -79,10 +81,14 @@ func New(e *engine.Engine, caller engine.Caller) *Pane {
 	return p
 }
 
+// earlierMsg is the questions that the library remembers, newest first.
+type earlierMsg []string
+
 // Show implements pane.Pane.
 func (p *Pane) Show() tea.Cmd {
 	p.shown = true
-	return p.loadSetup(nil)
+	e := p.engine
+	return tea.Batch(p.loadSetup(nil), func() tea.Msg { return earlierMsg(e.Library().Recent(library.Answer)) })
 }
 
 // Resize implements pane.Pane.
@@ -98,6 +104,8 @@ func (p *Pane) Update(msg tea.Msg) tea.Cmd {
 		return p.press(msg)
 	case tea.MouseMsg:
 		return p.mouse(msg)
+	case earlierMsg:
+		p.recall.AddOlder(msg)
 	case pane.GoToMsg:
 		if p.form.open = false; clean.Line(msg.Input) == "" {
 			return nil
@@ -194,8 +202,12 @@ func (p *Pane) pressInBox(msg tea.KeyMsg) tea.Cmd {
 		last := len(p.queued) - 1
 		p.box.Set(p.queued[last])
 		p.queued = p.queued[:last]
+	case key.Matches(msg, earlierKey):
+		p.box.Set(p.recall.Step(1, p.box.Value()))
+	case key.Matches(msg, laterKey) && p.recall.Stepped():
+		p.box.Set(p.recall.Step(-1, p.box.Value()))
 	case key.Matches(msg, cancelKey) && p.cancel():
-	case key.Matches(msg, leaveBoxKey):
+	case key.Matches(msg, leaveBoxKey, laterKey):
 		if p.hasContent() {
 			p.box.Blur()
 		}
@@ -207,6 +219,9 @@ func (p *Pane) pressInBox(msg tea.KeyMsg) tea.Cmd {
 
 // start opens a lone URL, and asks anything else.
 func (p *Pane) start(inputs []string) tea.Cmd {
+	for _, input := range inputs {
+		p.recall.Add(input)
+	}
 	if p.box.Set(inputs[len(inputs)-1]); len(inputs) == 1 && wire.LooksLikeURL(inputs[0]) {
 		return p.withStandalone(func() tea.Cmd {
 			p.front(pageScreen)
