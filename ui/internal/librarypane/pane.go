@@ -179,6 +179,8 @@ func (p *Pane) Keys() []key.Binding {
 		return p.reader.Keys()
 	case p.focus == onReader:
 		return append(p.reader.Keys(), k.reload)
+	case p.focus == onBox && p.box.Text() != "" && !some:
+		return []key.Binding{k.clear}
 	case p.focus == onBox && p.box.Text() != "":
 		return []key.Binding{k.read, k.choose, k.clear}
 	case p.focus == onBox && some:

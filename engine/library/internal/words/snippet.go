@@ -67,6 +67,9 @@ func (q Query) Marks(text string) (marks []Span) {
 func (q Query) Snippet(text string, size int) Snippet {
 	// Once there is something to show, a better place is not worth a long walk.
 	const patience = 64 << 10
+	if telling := q.Telling(); len(telling) > 0 {
+		q = telling
+	}
 	var best Snippet
 	var window []match
 	bestScore := 0
@@ -94,7 +97,7 @@ func (q Query) Snippet(text string, size int) Snippet {
 
 // excerpt is about size bytes of Markdown as one plain line, starting a little before offset.
 func excerpt(text string, offset, size int) string {
-	const lead = 24
+	const lead = 14 // short, so that a narrow list still shows the match
 	lineStart := strings.LastIndexByte(text[:offset], '\n') + 1
 	start := max(offset-lead, lineStart)
 	if start > lineStart {
