@@ -2,6 +2,9 @@ package engine
 
 import (
 	"cmp"
+	"errors"
+	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -25,6 +28,11 @@ func (e *Engine) Pin(pin library.Item) (library.Entry, error) {
 		pin.Private = address.(string)
 	}
 	return e.library.Pin(pin)
+}
+
+// ClearLibrary deletes everything kept, and Codex's page refs too, since they name what was read.
+func (e *Engine) ClearLibrary() error {
+	return errors.Join(e.library.Clear(), os.RemoveAll(filepath.Join(settings.DataDir(), "codex-refs")))
 }
 
 // shelf is the library as one caller may use it, under the settings of one call.

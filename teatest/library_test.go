@@ -280,6 +280,24 @@ func TestTroubledLibraryWarnsAndTheCallGoesOn(t *testing.T) {
 	}
 }
 
+func TestCodexAnswersAndPagesAreKeptUntilCleared(t *testing.T) {
+	t.Parallel()
+	w, codex := libraryWorld(t), fake.NewCodex(t)
+	codex.SignIn(w.agentDir())
+	codex.AddPages(fake.CodexPage{URL: "https://example.org/zqx", Title: "Tides", Lines: []string{"High water is at six."}})
+	w.setenv(codex.Env()...)
+	w.write(filepath.Join(w.home, ".pi", "pi-codex-search.json"), `{"standaloneEnabled":true}`)
+	w.succeed("ask", "when is high water")
+	w.tool("codex_standalone_web", object{"urls": []string{"https://example.org/zqx"}})
+	contains(t, w.tool("search", searchOf("high water", "library")).text(), "Answered by Codex", "example.org/zqx")
+	contains(t, w.succeed("library", "export"), "### when is high water", "Drawn from [1]")
+	w.succeed("library", "clear", "--yes")
+	if left, _ := filepath.Glob(filepath.Join(w.dataDir(), "*")); len(left) != 1 {
+		t.Errorf("left: %q", left)
+	}
+	excludes(t, w.libraryBytes(), "zqx", "water")
+}
+
 func TestLibraryCommandsListExportAndClear(t *testing.T) {
 	t.Parallel()
 	w, site := libraryWorld(t), startAlmanac(t)

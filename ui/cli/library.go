@@ -67,7 +67,7 @@ func (p *program) libraryCommands() []*cobra.Command {
 	).Flags().BoolVar(&asJSON, "json", false, "print JSON, with the whole text of every page")
 	withSession("clear [SESSION]", "Delete everything, or one session",
 		func(ctx context.Context) error {
-			return p.erase(ctx, yes, "everything in the library", p.engine.Library().Clear)
+			return p.erase(ctx, yes, "everything in the library", p.engine.ClearLibrary)
 		},
 		func(ctx context.Context, session library.Session) error {
 			return p.erase(ctx, yes, "the session "+session.Name, func() error { return p.engine.Library().DeleteSession(session.ID) })

@@ -37,7 +37,7 @@ func (p *Pane) act(msg tea.KeyMsg) tea.Cmd {
 	case key.Matches(msg, keys.newNote):
 		return p.askToKeep(library.Item{Pinned: library.PinnedNote}, true)
 	case key.Matches(msg, keys.removeAll):
-		return p.erase("Delete everything in the library, pins and notes too?", p.store.Clear)
+		return p.erase("Delete everything in the library, pins and notes too?", p.engine.ClearLibrary)
 	case key.Matches(msg, keys.remove) && some:
 		return p.remove(selected)
 	case key.Matches(msg, keys.pin, keys.note) && entry:
