@@ -152,6 +152,9 @@ func (c *Conn) open(ctx context.Context, to call, request wire.Request) (*wire.R
 		request.Header = signedIn.header()
 		maps.Copy(request.Header, own)
 		reply, err := wire.Open(ctx, request)
+		if failure := wire.AsError(err); failure != nil && failure.Unreachable {
+			err = failure.Retryable(0) // unlike a provider, Codex has no fallback to hurry on to
+		}
 		if err != nil || reply.OK() {
 			return reply, err
 		}

@@ -133,9 +133,10 @@ func linkTarget(url string) string {
 func balanced(text string, opener, closer rune) bool {
 	depth := 0
 	for _, r := range text {
-		if r == opener {
+		switch r {
+		case opener:
 			depth++
-		} else if r == closer {
+		case closer:
 			if depth--; depth < 0 {
 				return false
 			}

@@ -38,7 +38,7 @@ func explain(ctx context.Context, service string, err error) error {
 	return Fail(Transport, "The exchange with %s broke down (%.160s). Try again.", service, Redact(withoutURL(err).Error())).Retryable(0)
 }
 
-// unreachable failures are not retried: when offline, an answer at once is worth more.
+// unreachable failures are not marked for a retry: offline, the next fallback or an older copy is worth more.
 func unreachable(format string, args ...any) *Error {
 	failure := Fail(Transport, format, args...)
 	failure.Unreachable = true
