@@ -96,6 +96,9 @@ func requestIDFor(session string) string {
 
 func digest(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text)))[:32] }
 
+// RefsDir holds every session's refs, and so the URLs that Codex opened. It is safe to delete.
+func RefsDir() string { return filepath.Join(settings.DataDir(), "codex-refs") }
+
 // refStore keeps each session's refs in a small file, apart from the library, which may be off.
 // Where no file can be written they last as long as the process.
 type refStore struct {
@@ -108,7 +111,7 @@ var unlockable = semaphore.NewWeighted(1)
 // with runs work on a session's refs and saves them. The lock also keeps the session's requests
 // in single file across processes, as the backend needs.
 func (s *refStore) with(ctx context.Context, accountID, session string, work func(*refs) error) error {
-	dir := filepath.Join(settings.DataDir(), "codex-refs")
+	dir := RefsDir()
 	path := filepath.Join(dir, digest(accountID+"\n"+session)+".json")
 	unlock, err := lockRefs(ctx, path+".lock")
 	if err != nil {

@@ -39,7 +39,7 @@ const (
 func (s shelf) search(query providers.Query) (results providers.Results, _ error) {
 	hits, err := s.store.Find(library.Query{Text: query.Text, Limit: 3 * query.Count, SnippetBytes: librarySnippetBytes, Loose: true,
 		Accept: func(item library.Item) bool {
-			return s.permits(item) && (query.Recency == "" || time.Since(item.StoredAt) <= query.Recency.Span()) && onSites(query, item.URL)
+			return s.permits(item) && (query.Recency == "" || time.Since(item.StoredAt) <= query.Recency.Span()) && query.Allows(item.URL)
 		}})
 	for _, hit := range hits {
 		url := cmp.Or(hit.Item.URL, library.Address(hit.Item.ID))
@@ -55,15 +55,6 @@ func (s shelf) search(query providers.Query) (results providers.Results, _ error
 		results.Notes = []string{"Nothing in the library has all the words; these have some."}
 	}
 	return results, err
-}
-
-func onSites(query providers.Query, address string) bool {
-	if len(query.Include)+len(query.Exclude) == 0 {
-		return true
-	}
-	u, err := wire.ParseURL(address)
-	covers := func(domain string) bool { return err == nil && strings.HasSuffix("."+u.Hostname(), "."+domain) }
-	return !slices.ContainsFunc(query.Exclude, covers) && (len(query.Include) == 0 || slices.ContainsFunc(query.Include, covers))
 }
 
 func (s shelf) describe(hit library.Hit) string {

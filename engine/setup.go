@@ -50,6 +50,14 @@ func (s Service) Can(method Method) bool {
 	return s.Fetcher != nil
 }
 
+// Hint says in a few words when to choose the provider for a method.
+func (s Service) Hint(method Method) string {
+	if method == SearchMethod {
+		return clean.Line(s.SearchHint)
+	}
+	return clean.Line(s.FetchHint)
+}
+
 // Setup is the settings and providers in force at one moment.
 type Setup struct {
 	Config   settings.Config

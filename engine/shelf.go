@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
 
+	"forage/codex"
 	"forage/engine/library"
 	"forage/providers"
 	"forage/providers/wire"
@@ -32,7 +32,7 @@ func (e *Engine) Pin(pin library.Item) (library.Entry, error) {
 
 // ClearLibrary deletes everything kept, and Codex's page refs too, since they name what was read.
 func (e *Engine) ClearLibrary() error {
-	return errors.Join(e.library.Clear(), os.RemoveAll(filepath.Join(settings.DataDir(), "codex-refs")))
+	return errors.Join(e.library.Clear(), os.RemoveAll(codex.RefsDir()))
 }
 
 // shelf is the library as one caller may use it, under the settings of one call.

@@ -125,7 +125,7 @@ type Results struct {
 
 // Target is a page to read.
 type Target struct {
-	// URL comes from wire.ParseURL, with no fragment.
+	// URL comes from wire.ParseURL, with no fragment but a route.
 	URL *url.URL
 	// Fresh asks the service not to answer from its own cache.
 	Fresh bool

@@ -29,7 +29,7 @@ func (q Query) sift(results Results) Results {
 			continue
 		}
 		seen[key] = true
-		if !q.allows(hit.URL) {
+		if !q.Allows(hit.URL) {
 			offSite++
 			continue
 		}
@@ -56,14 +56,14 @@ func (q Query) sift(results Results) Results {
 	return results
 }
 
-// allows applies the domain filters to a URL that webURL has accepted.
-func (q Query) allows(address string) bool {
+// Allows applies the domain filters. What is not a URL is on no site.
+func (q Query) Allows(address string) bool {
 	if !q.hasDomains() {
 		return true
 	}
 	u, err := wire.ParseURL(address)
 	if err != nil {
-		return false
+		return len(q.Include) == 0
 	}
 	host := strings.TrimSuffix(u.Hostname(), ".")
 	covers := func(domain string) bool { return host == domain || strings.HasSuffix(host, "."+domain) }
@@ -112,7 +112,7 @@ func webURL(given string) string {
 }
 
 // URLKey is equal for URLs that are one page. It ignores the host's case, a default port, the spelling
-// of escapes, tracking parameters, and a fragment unless that is a route (#/a, #!a). Paths keep their case.
+// of escapes, tracking parameters, and a fragment unless that is a route. Paths keep their case.
 func URLKey(rawURL string) string {
 	u, err := wire.ParseURL(rawURL)
 	if err != nil {
@@ -129,10 +129,15 @@ func URLKey(rawURL string) string {
 	if parameters := slices.DeleteFunc(strings.Split(u.RawQuery, "&"), namesNoPage); len(parameters) > 0 {
 		key += "?" + strings.Join(parameters, "&")
 	}
-	if len(u.Fragment) > 1 && strings.ContainsAny(u.Fragment[:1], "/!") {
+	if IsRoute(u.Fragment) {
 		key += "#" + u.EscapedFragment()
 	}
 	return key
+}
+
+// IsRoute tells a fragment by which a scripted site picks its page (#/a, #!a) from a place in a page.
+func IsRoute(fragment string) bool {
+	return len(fragment) > 1 && strings.ContainsAny(fragment[:1], "/!")
 }
 
 func namesNoPage(parameter string) bool {

@@ -12,6 +12,11 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/creack/pty"
+
+	"forage/engine/library"
+	"forage/providers"
 )
 
 // sideBySide runs forage's work and its baseline turn about, so that both meet the same noise,
@@ -95,5 +100,36 @@ func TestPackagesDoLittleAtStart(t *testing.T) {
 	}
 	if all == 0 || ours > 1<<20 || all > 16<<20 {
 		t.Errorf("initialisation allocates %d KiB, %d KiB of it in forage's own packages", all>>10, ours>>10)
+	}
+}
+
+// BenchmarkOpeningTheApp times the binary on a terminal, from its start until the Library pane lists the newest page.
+func BenchmarkOpeningTheApp(b *testing.B) {
+	w, stored := newWorld(b), 0
+	w.setenv("TERM=screen")
+	for _, pages := range []int{1_000, 10_000} {
+		store := library.New(w.dataDir())
+		for ; stored < pages; stored++ {
+			url := fmt.Sprint("https://example.org/", stored)
+			item := library.PageItem(url, providers.Page{URL: url, Title: fmt.Sprintf("Table-%d-of-tides", stored+1), Text: manual(3)})
+			store.Record(library.Who{Agent: true, Session: fmt.Sprint(stored / 20)}, library.Entry{Item: item})
+		}
+		if err := store.Close(); err != nil {
+			b.Fatal(err)
+		}
+		b.Run(fmt.Sprint("pages=", pages), func(b *testing.B) {
+			for b.Loop() {
+				command := w.command("library")
+				terminal, err := pty.StartWithSize(command, &pty.Winsize{Cols: 160, Rows: 45})
+				if err != nil {
+					b.Fatal(err)
+				}
+				listed, _ := regexp.MatchReader(fmt.Sprintf("Table-%d-of-tides", pages), bufio.NewReader(terminal))
+				_, _, _ = command.Process.Kill(), command.Wait(), terminal.Close()
+				if !listed {
+					b.Fatal("the page was not listed")
+				}
+			}
+		})
 	}
 }

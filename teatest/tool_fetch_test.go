@@ -134,3 +134,11 @@ func TestNoControlCharacterOfAPageOrAResultGetsOut(t *testing.T) {
 		excludes(t, text, "\x1b", "\a", "\r", "\u202e", "\u009b")
 	}
 }
+
+func TestARouteInTheFragmentIsAPageOfItsOwn(t *testing.T) {
+	w := newWorld(t)
+	for _, route := range []string{"install", "usage"} {
+		w.web.SetPage("https://example.org/#/"+route, fake.Page{Text: "About " + route})
+		contains(t, w.tool("fetch", object{"url": "https://example.org/#/" + route, "providers": "jina"}).text(), "About "+route)
+	}
+}
