@@ -163,12 +163,12 @@ func TestAFailedCallNamesFileAndCauseAndSparesTheNext(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			p := only(t, searching("a", `if (query == "bad") { `+c.code+` } return say("fine")`))
-			usual := busyLimit
+			usual := callLimits.busy
 			if c.cause == "endless loop" {
-				busyLimit = 100 * time.Millisecond
+				callLimits.busy = 100 * time.Millisecond
 			}
 			_, err := title(t.Context(), p, "bad")
-			busyLimit = usual
+			callLimits.busy = usual
 			failure := wire.AsError(err)
 			if failure == nil || failure.Kind != c.kind || len(failure.Message) > 600 {
 				t.Fatalf("got %+v, want kind %s", failure, c.kind)
@@ -194,6 +194,14 @@ func TestDeadlineAndCancellationEndACallThatIgnoresItsSignal(t *testing.T) {
 		if _, err := title(ctx, p, "q"); !errors.Is(err, context.Canceled) {
 			t.Errorf("%s: %v", code, err)
 		}
+	}
+}
+
+func TestTimeWithoutTheProcessorIsNotAnEndlessLoop(t *testing.T) {
+	const limit = 200 * time.Millisecond
+	starved := func() error { return wire.Sleep(t.Context(), 2*limit) }
+	if err := newMachine().step(t.Context(), limit, starved); err != nil {
+		t.Error(err)
 	}
 }
 
@@ -226,6 +234,7 @@ func TestABadFileIsSkippedByNameAndCause(t *testing.T) {
 		"throw.js":     {"\n\nthrow new Error('at load')", "at load (throw.js:3)"},
 		"loop.js":      {`for (;;);`, "endless loop"},
 		"hang.js":      {`await new Promise(() => {})`, "never settles"},
+		"wait.js":      {`await new Promise(done => setTimeout(done, 1e6))`, "timed out"},
 		"empty.js":     {``, "export default"},
 		"old.js":       {head + `capabilities: {}, create() {} }`, "0.1 shape"},
 		"unnamed.js":   {`export default { name: " " }`, "`name`"},

@@ -27,8 +27,14 @@ const (
 	stillWaiting = "it timed out, still waiting on a request, a timer or a promise that never settles"
 )
 
-// busyLimit is how long code may run without waiting for anything. Tests shorten it.
-var busyLimit = 5 * time.Second
+// limits bound how long code may run without a pause, and how long it may go on after its first.
+type limits struct{ busy, waiting time.Duration }
+
+var (
+	callLimits = limits{5 * time.Second, wire.Deadline}
+	// Every other provider waits while an adapter loads, so loading gets little time.
+	loadLimits = limits{2 * time.Second, 2 * time.Second}
+)
 
 var (
 	//go:embed web.js
@@ -90,7 +96,7 @@ func (m *machine) load(ctx context.Context, program *goja.Program, shape any) er
 	if err != nil {
 		return err
 	}
-	return m.call(ctx, shape, "load", module)
+	return m.call(ctx, loadLimits, shape, "load", module)
 }
 
 func (m *machine) apply(function goja.Value, arguments ...any) (goja.Value, error) {
@@ -103,7 +109,7 @@ func (m *machine) apply(function goja.Value, arguments ...any) (goja.Value, erro
 }
 
 // call runs a method of the contract object until its promise settles, and decodes the value.
-func (m *machine) call(ctx context.Context, result any, method string, arguments ...any) error {
+func (m *machine) call(ctx context.Context, limit limits, result any, method string, arguments ...any) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	m.ctx, m.ready, m.operations, m.blame = ctx, make(chan func() error), map[int]operation{}, ""
@@ -115,8 +121,9 @@ func (m *machine) call(ctx context.Context, result any, method string, arguments
 		}
 		return err
 	}
+	var expired <-chan time.Time
 	for {
-		if err := m.step(ctx, next); err != nil {
+		if err := m.step(ctx, limit.busy, next); err != nil {
 			return err
 		}
 		m.unfinished = m.waiting()
@@ -126,8 +133,13 @@ func (m *machine) call(ctx context.Context, result any, method string, arguments
 		if !m.unfinished {
 			return faultf(wire.Timeout, "it waits on a promise that never settles")
 		}
+		if expired == nil {
+			expired = time.After(limit.waiting)
+		}
 		select {
 		case next = <-m.ready:
+		case <-expired:
+			return &fault{wire.Timeout, stillWaiting}
 		case <-ctx.Done():
 			m.abort(ctx)
 			return stopped(ctx, stillWaiting)
@@ -148,15 +160,15 @@ func (m *machine) waiting() bool {
 func (m *machine) abort(ctx context.Context) {
 	grace, cancel := context.WithTimeout(context.Background(), windDown)
 	defer cancel()
-	_ = m.step(grace, func() error {
+	_ = m.step(grace, windDown, func() error {
 		_, err := m.apply(m.contract.Get("abort"), errors.Is(ctx.Err(), context.DeadlineExceeded))
 		return err
 	})
 }
 
 // step runs code until it next waits. The code runs apart, so that it can be left behind.
-func (m *machine) step(ctx context.Context, code func() error) error {
-	done := make(chan error, 1)
+func (m *machine) step(ctx context.Context, limit time.Duration, code func() error) error {
+	done, used := make(chan error, 1), cpuTime()
 	go func() {
 		defer func() {
 			if reason := recover(); reason != nil {
@@ -165,12 +177,14 @@ func (m *machine) step(ctx context.Context, code func() error) error {
 		}()
 		done <- explain(code())
 	}()
-	busy, cancel := context.WithTimeout(ctx, busyLimit)
-	defer cancel()
-	select {
-	case err := <-done:
-		return err
-	case <-busy.Done():
+	// The clock alone would blame the code for a machine that was overloaded or asleep.
+	for left := limit; left > 0 && ctx.Err() == nil; left = limit - (cpuTime() - used) {
+		select {
+		case err := <-done:
+			return err
+		case <-time.After(max(left, limit/20)):
+		case <-ctx.Done():
+		}
 	}
 	m.vm.Interrupt(nil)
 	where := ""
@@ -183,7 +197,7 @@ func (m *machine) step(ctx context.Context, code func() error) error {
 		}
 	case <-time.After(windDown):
 	}
-	return stopped(busy, "it ran too long without a pause and was stopped; look for an endless loop"+where)
+	return stopped(ctx, "it ran too long without a pause and was stopped; look for an endless loop"+where)
 }
 
 func stopped(ctx context.Context, cause string) error {

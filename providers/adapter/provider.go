@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/dop251/goja"
 
@@ -16,9 +15,6 @@ import (
 	"forage/providers/wire"
 	"forage/settings"
 )
-
-// Every other provider waits while an adapter loads, so loading gets little time.
-const loadLimit = 2 * time.Second
 
 // adapter runs one file's methods. Calls made together each get a machine of their own, so that
 // one which spins or hangs cannot hold up another. Calls made in turn share one, so that what the
@@ -31,7 +27,7 @@ type adapter struct {
 
 func newProvider(path string, program *goja.Program) (providers.Provider, error) {
 	a := &adapter{path: path, program: program, idle: make(chan *machine, 1)}
-	ctx, cancel := context.WithTimeout(context.Background(), loadLimit)
+	ctx, cancel := context.WithTimeout(context.Background(), wire.Deadline)
 	defer cancel()
 	var shape struct {
 		Name, Label, EnvVar, SearchHint, FetchHint string
@@ -80,7 +76,7 @@ func (a *adapter) call(ctx context.Context, result any, method, key string, argu
 			return a.failure(method, err)
 		}
 	}
-	if err := m.call(ctx, result, method, append([]any{key}, arguments...)...); err != nil {
+	if err := m.call(ctx, callLimits, result, method, append([]any{key}, arguments...)...); err != nil {
 		return a.failure(method, err)
 	}
 	a.release(m)
