@@ -173,7 +173,7 @@ func TestWhatReleasedExtensionsSendStillWorks(t *testing.T) {
 	if id, result := host.result(); id != "2" || result.IsError || result.detail("summary") == nil {
 		t.Errorf("reply %v: %+v", id, result)
 	}
-	for _, command := range []string{"keys list", "settings status", "settings reset home --yes", "settings reset project --yes", "--brief=b settings providers", "--brief=b settings codex"} {
+	for _, command := range []string{"keys list", "settings status", "settings status codex", "settings reset home --yes", "settings reset project --yes", "--brief=b settings providers", "--brief=b settings codex"} {
 		w.succeed(strings.Fields("--session=s1 --project-trusted=true " + command)...)
 	}
 	for _, command := range []string{"--brief=b", "--brief=b open -- --tool"} {
@@ -208,7 +208,7 @@ func TestPiCommandsPrintAStatusWithoutATerminal(t *testing.T) {
 	run := p.start("--no-approve", "/search", "/codex-search-settings", "/forage tides", "/codex-search-settings reset", "/codex-search-settings what")
 	contains(t, run.stderr, "BRAVE_API_KEY", "freshness", "forage settings reset", "takes status or reset")
 	host := "--session=" + run.session + " --project-trusted=false "
-	contains(t, strings.Join(starts(), "\n"), host+"keys list", host+"settings status")
+	contains(t, strings.Join(starts(), "\n"), host+"keys list", host+"settings status codex")
 	if len(p.model.Requests()) != 0 {
 		t.Error("a command reached the model")
 	}

@@ -287,7 +287,7 @@ export default function forage(pi: ExtensionAPI) {
   );
   command("codex-search-settings", "Codex search settings", ["status", "reset"], (word, ctx) => {
     if (word === "reset") return reset(ctx);
-    return ctx.mode === "tui" && !word ? visit(ctx, ["settings", "codex"]) : run(ctx, ["settings", "status"]);
+    return ctx.mode === "tui" && !word ? visit(ctx, ["settings", "codex"]) : run(ctx, ["settings", "status", "codex"]);
   });
   command("forage", "Search and read the web yourself; what you pin comes back to the editor", undefined, (query, ctx) =>
     ctx.mode === "tui" ? visit(ctx, query ? ["open", "--", query] : []) : run(ctx, ["settings", "status"]),
