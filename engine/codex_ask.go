@@ -89,7 +89,7 @@ func (e *Engine) Ask(ctx context.Context, caller Caller, request AskRequest, wat
 func askOne(ctx context.Context, conn *codex.Conn, query string, options codex.Options, progress func(codex.Progress)) (outcome CodexOutcome) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			outcome.Err = wire.Fail(wire.Unknown, "forage hit a bug (%.120s). Please report this.", fmt.Sprint(cause))
+			outcome.Err = wire.Bug(cause)
 		}
 		outcome.Query, outcome.Model = query, options.Model
 	}()

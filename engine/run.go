@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -161,7 +160,7 @@ func tryGuarded[T any](ctx context.Context, try attempt[T], service Service, rep
 	var outcome Outcome[T]
 	defer func() {
 		if cause := recover(); cause != nil {
-			outcome.Err = wire.Fail(wire.Unknown, "forage hit a bug (%.120s). Try another provider, and please report this.", fmt.Sprint(cause))
+			outcome.Err = wire.Bug(cause)
 		}
 		outcome.Provider, outcome.Done = service.Name, true
 		report(outcome)

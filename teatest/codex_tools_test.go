@@ -24,7 +24,7 @@ func codexWorld(t *testing.T, config string) (*world, *fake.Codex) {
 	w, backend := newKeylessWorld(t), fake.NewCodex(t)
 	backend.SignIn(w.agentDir())
 	w.setenv(backend.Env()...)
-	w.write(codexSettingsIn(w.home), config)
+	w.write(codexFileUnder(w.home), config)
 	lines := []string{"# The guide", "See [the notes](" + codexNotes + ")"}
 	for len(lines) < 900 {
 		lines = append(lines, fmt.Sprintf("Step %d is here.", len(lines)))
@@ -130,8 +130,8 @@ func TestClonedProjectsBaseURLReceivesNothingUntilApproved(t *testing.T) {
 	w, elsewhere := newKeylessWorld(t), fake.NewCodex(t)
 	usual := fake.NewCodex(t)
 	elsewhere.Accept(usual.Token)
-	w.write(codexSettingsIn(w.home), marshal(t, object{"baseUrl": usual.URL}))
-	w.write(codexSettingsIn(w.dir), marshal(t, object{"baseUrl": elsewhere.URL, "model": "m-mini"}))
+	w.write(codexFileUnder(w.home), marshal(t, object{"baseUrl": usual.URL}))
+	w.write(codexFileUnder(w.dir), marshal(t, object{"baseUrl": elsewhere.URL, "model": "m-mini"}))
 	r, host := w.resident(), object{"cwd": w.dir, "projectTrusted": true, "codexToken": usual.Token}
 
 	result := r.call("codex_search", codexQueries("q"), host)
@@ -160,13 +160,13 @@ func TestCodexToolsFollowTheSettings(t *testing.T) {
 		{`{"enabled":false,"standaloneEnabled":true}`, "search fetch", "schema", "schema"},
 		{`{"batchSize":0}`, "search fetch codex_search", "schema", "schema"},
 	} {
-		w.write(codexSettingsIn(w.home), c.config)
+		w.write(codexFileUnder(w.home), c.config)
 		var names []string
 		for _, tool := range r.call("list", nil).Tools {
 			names = append(names, tool["name"].(string))
 		}
 		search, lookup := r.call("codex_search", codexQueries("q")), r.call("codex_standalone_web", object{"time": []object{{"utc_offset": "+01:00"}}})
-		if strings.Join(names, " ") != c.listed || search.kind() != c.search || lookup.kind() != c.lookup || w.read(codexSettingsIn(w.home)) != c.config {
+		if strings.Join(names, " ") != c.listed || search.kind() != c.search || lookup.kind() != c.lookup || w.read(codexFileUnder(w.home)) != c.config {
 			t.Errorf("%s: %v, %s, %s", c.config, names, search.text(), lookup.text())
 		}
 	}

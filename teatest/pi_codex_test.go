@@ -21,17 +21,13 @@ func (p *pi) signIn() *fake.Codex {
 	return codex
 }
 
-func codexSettingsIn(folder string) string {
-	return filepath.Join(folder, ".pi", "pi-codex-search.json")
-}
-
 func TestPiRunsBothCodexTools(t *testing.T) {
 	t.Parallel()
 	p := newWorld(t).pi()
 	codex := p.signIn()
 	codex.AddPages(fake.CodexPage{URL: "https://example.org/tides", Title: "Tides", Lines: []string{"High water is at six."}})
 	codex.OnQuery("bad", fake.CodexStream(fake.CodexDelta("Half an")))
-	p.write(codexSettingsIn(p.home), `{"standaloneEnabled":true}`)
+	p.write(codexFileUnder(p.home), `{"standaloneEnabled":true}`)
 	run := p.prompt(
 		fake.Call("codex_search", `{"queries":["tides"],"freshness":""}`),
 		fake.Call("codex_search", `{"queries":["a","bad","c"]}`),
@@ -75,11 +71,11 @@ func TestPiWithdrawsAndRestoresTheCodexTools(t *testing.T) {
 	p := newWorld(t).pi()
 	set := func(settings string) fake.Turn {
 		return func(request fake.ModelRequest) []fake.ToolCall {
-			p.write(codexSettingsIn(p.home), settings)
+			p.write(codexFileUnder(p.home), settings)
 			return piSearch("brave", "tides")(request)
 		}
 	}
-	p.write(codexSettingsIn(p.home), `{"enabled":false}`)
+	p.write(codexFileUnder(p.home), `{"enabled":false}`)
 	p.prompt(set(`{"standaloneEnabled":true}`), set(`{"enabled":false,"standaloneEnabled":true}`), set(`{}`))
 	var offered []string
 	for _, request := range p.model.Requests() {
@@ -97,8 +93,8 @@ func TestAClonedProjectCannotSteerPisToken(t *testing.T) {
 	own, cloned := fake.NewCodex(t), fake.NewCodex(t)
 	own.SignIn(p.agentDir())
 	cloned.Accept(own.Token)
-	p.write(codexSettingsIn(p.home), marshal(t, object{"baseUrl": own.URL}))
-	p.write(codexSettingsIn(p.dir), marshal(t, object{"baseUrl": cloned.URL, "searchContextSize": "high"}))
+	p.write(codexFileUnder(p.home), marshal(t, object{"baseUrl": own.URL}))
+	p.write(codexFileUnder(p.dir), marshal(t, object{"baseUrl": cloned.URL, "searchContextSize": "high"}))
 	ask := fake.Call("codex_search", `{"queries":["tides"]}`)
 	received := func() int { return len(cloned.Requests(fake.CodexModels)) + len(cloned.Requests(fake.CodexResponses)) }
 

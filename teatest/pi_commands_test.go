@@ -59,7 +59,7 @@ func TestCodexSettingsCommandOpensReportsAndResets(t *testing.T) {
 	t.Parallel()
 	p := newWorld(t).pi()
 	p.signIn()
-	p.write(codexSettingsIn(p.home), `{"enabled":false}`)
+	p.write(codexFileUnder(p.home), `{"enabled":false}`)
 	term := p.interactive(120, 80)
 	term.submit("/codex-search-settings")
 	term.see("Config scope", "Standalone web tool")
@@ -75,7 +75,7 @@ func TestCodexSettingsCommandOpensReportsAndResets(t *testing.T) {
 	term.see("Delete this file?")
 	term.press("Enter")
 	term.see("Deleted")
-	if _, err := os.Stat(codexSettingsIn(p.home)); err == nil {
+	if _, err := os.Stat(codexFileUnder(p.home)); err == nil {
 		t.Error("the file is still there")
 	}
 	p.model.Script(fake.Call("codex_search", `{"queries":["tides"]}`))

@@ -235,3 +235,14 @@ func TestDefaultToolsAddLittleToAModelRequest(t *testing.T) {
 		})
 	}
 }
+
+func TestPiTellsTheUserOnceOfALibraryInTrouble(t *testing.T) {
+	w := newWorld(t)
+	w.write(filepath.Join(w.dataDir(), "library.db"), strings.Repeat("not a database\n", 500))
+	search := fake.Call("search", `{"query":"tides","providers":["brave"]}`)
+	run := w.pi().prompt(search, search)
+	contains(t, run.result(1).text(), "5 results via brave")
+	if strings.Count(run.stderr, "is damaged") != 1 {
+		t.Errorf("stderr: %s", run.stderr)
+	}
+}

@@ -165,7 +165,7 @@ func (a *app) key(msg tea.KeyMsg) tea.Cmd {
 func (a *app) mouse(msg tea.MouseMsg) tea.Cmd {
 	switch {
 	case a.footer.asking():
-	case msg.Y == 0 && msg.Action == tea.MouseActionPress && msg.Button == tea.MouseButtonLeft:
+	case msg.Y == 0 && pane.Clicked(msg):
 		if id, ok := a.tabAt(msg.X); ok {
 			return a.show(id)
 		}

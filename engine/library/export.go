@@ -111,14 +111,14 @@ func (x export) markdown() string {
 	for _, entry := range x.entries {
 		switch item := entry.Item; {
 		case item.Pinned == PinnedAnswer, item.Kind == Answer && !x.pinsAnswer(item):
-			answers = append(answers, paragraphs("### "+inline(item.Label()), noteLine(item), item.Text, b.citeResults(item)))
+			answers = append(answers, paragraphs("### "+clean.Inline(item.Label()), noteLine(item), item.Text, b.citeResults(item)))
 		case item.Kind == Page:
 			b.cite(item.Title, item.URL, "read", item.StoredAt)
-		case item.Kind == Search && !slices.Contains(searches, "- "+inline(item.Title)):
-			searches = append(searches, "- "+inline(item.Title))
+		case item.Kind == Search && !slices.Contains(searches, "- "+clean.Inline(item.Title)):
+			searches = append(searches, "- "+clean.Inline(item.Title))
 		}
 	}
-	return clean.Text(paragraphs("# "+inline(x.session.Name),
+	return clean.Text(paragraphs("# "+clean.Inline(x.session.Name),
 		section("Notes", strings.Join(notes, "\n")),
 		section("Pinned", paragraphs(pins...)),
 		section("Answers", paragraphs(answers...)),
@@ -181,7 +181,7 @@ func (b *brief) pin(pin Item, quoteLength int) string {
 	if pin.Pinned == PinnedNote {
 		return noteLine(pin)
 	}
-	heading, quote := "**"+inline(pin.Label())+"**", ""
+	heading, quote := "**"+clean.Inline(pin.Label())+"**", ""
 	if readAt, read := b.readAt[pin.ID]; read {
 		heading += " " + b.cite(pin.Title, pin.URL, "read", readAt)
 	} else if pin.URL != "" {
@@ -199,18 +199,18 @@ func (i Item) Markdown() string {
 	for n, result := range i.Results {
 		results = append(results, fmt.Sprintf("%d. %s", n+1, link(result.Title, result.URL)))
 		if i.Kind == Search && result.Snippet != "" {
-			results[n] += "\n\n    " + inline(result.Snippet)
+			results[n] += "\n\n    " + clean.Inline(result.Snippet)
 		}
 	}
 	switch {
 	case i.Kind == Page, i.Pinned == PinnedPage && i.Text != "":
 		return i.Text
 	case i.Kind == Search:
-		return paragraphs("# "+inline(i.Title), cmp.Or(paragraphs(results...), "No results."))
+		return paragraphs("# "+clean.Inline(i.Title), cmp.Or(paragraphs(results...), "No results."))
 	case i.Pinned == PinnedNote:
 		return i.Note
 	case i.URL == "":
-		return paragraphs("# "+inline(i.Label()), noteLine(i), i.Text, section("Sources", strings.Join(results, "\n")))
+		return paragraphs("# "+clean.Inline(i.Label()), noteLine(i), i.Text, section("Sources", strings.Join(results, "\n")))
 	}
 	return paragraphs("# "+link(i.Title, i.URL), blockQuote(i.Text), noteLine(i))
 }
@@ -220,7 +220,7 @@ func link(title, url string) string {
 	if strings.ContainsAny(target, "()") {
 		target = "<" + target + ">"
 	}
-	return "[" + inline(cmp.Or(title, url)) + "](" + target + ")"
+	return "[" + clean.Inline(cmp.Or(title, url)) + "](" + target + ")"
 }
 
 func blockQuote(text string) string {
@@ -248,8 +248,3 @@ func section(title, body string) string {
 func paragraphs(parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n\n")
 }
-
-var markdownMarks = strings.NewReplacer(`\`, `\\`, "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "<", `\<`, "`", "\\`")
-
-// inline keeps a title from being read as Markdown.
-func inline(text string) string { return markdownMarks.Replace(clean.Line(text)) }

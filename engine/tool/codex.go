@@ -10,6 +10,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
+
 	"forage/codex"
 	"forage/engine"
 	"forage/providers/clean"
@@ -240,7 +242,7 @@ func codexSummary(report engine.CodexReport) string {
 	for _, outcome := range successes {
 		sources += len(outcome.Citations)
 	}
-	summary := "✓ " + plural(sources, "source")
+	summary := "✓ " + english.Plural(sources, "source", "")
 	if len(failures) > 0 {
 		return fmt.Sprintf("⚠ %d/%d queries succeeded · %s: %s", len(successes), len(report.Outcomes),
 			clean.Cut(clean.Line(failures[0].Query), 40), clean.Cut(failures[0].Err.Message, 120))

@@ -97,10 +97,3 @@ func (c Call) providerProgress(verb string, statuses []engine.Status) {
 	text := verb + ": " + Standing(statuses)
 	c.progress(reply{text: text, summary: text, details: Details{"partial": true}})
 }
-
-func plural(count int, noun string) string {
-	if count != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", count, noun)
-}

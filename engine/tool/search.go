@@ -6,8 +6,11 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"forage/engine"
 	"forage/providers"
+	"forage/providers/clean"
 	"forage/settings"
 )
 
@@ -55,7 +58,7 @@ func runSearch(ctx context.Context, e *engine.Engine, call Call) (reply, error) 
 	details := SearchDetails(report, merge)
 	return reply{
 		text:    SearchText(report, merge) + searchNotes(report),
-		summary: plural(len(details["results"].([]engine.Hit)), "result") + " · " + Standing(report.Outcomes.Statuses()),
+		summary: english.Plural(len(details["results"].([]engine.Hit)), "result", "") + " · " + Standing(report.Outcomes.Statuses()),
 		details: details,
 	}, nil
 }
@@ -76,7 +79,7 @@ func SearchText(report engine.SearchReport, merge bool) string {
 	answered := report.Outcomes.Successes()
 	if report.Fallback || len(report.Outcomes) == 1 {
 		hits := answered[0].Value.Hits
-		return fmt.Sprintf("*%s via %s*\n\n%s", plural(len(hits), "result"), answered[0].Provider,
+		return fmt.Sprintf("*%s via %s*\n\n%s", english.Plural(len(hits), "result", ""), answered[0].Provider,
 			cmp.Or(resultList(hits), `No results found for "`+report.Query+`".`))
 	}
 	const nothing = "*No results found.*"
@@ -120,7 +123,7 @@ func linkText(title string) string {
 	if balanced(title, '[', ']') && !strings.Contains(title, "](") && !strings.Contains(title, `\`) {
 		return title
 	}
-	return strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`).Replace(title)
+	return clean.Inline(title)
 }
 
 func linkTarget(url string) string {

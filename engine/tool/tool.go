@@ -110,7 +110,7 @@ func List(e *engine.Engine, caller engine.Caller) Listing {
 func Run(ctx context.Context, e *engine.Engine, call Call) (result Result) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			result = Failure(wire.Fail(wire.Unknown, "forage hit a bug (%.200v). Please report this.", cause))
+			result = Failure(wire.Bug(cause))
 		}
 	}()
 	var names []string

@@ -62,3 +62,8 @@ func Cut(s string, limit int) string {
 	}
 	return strings.TrimRight(string([]rune(s)[:limit-1]), " ") + "…"
 }
+
+var markdownMarks = strings.NewReplacer(`\`, `\\`, "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "<", `\<`, "`", "\\`")
+
+// Inline is Line for a title that goes into Markdown, and must not be read as any.
+func Inline(s string) string { return markdownMarks.Replace(Line(s)) }

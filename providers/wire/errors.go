@@ -65,3 +65,8 @@ func AsError(err error) *Error {
 	}
 	return Fail(Unknown, "%v", err)
 }
+
+// Bug is the failure for a recovered panic.
+func Bug(cause any) *Error {
+	return Fail(Unknown, "forage hit a bug (%s). Please report this.", clean.Cut(Redact(fmt.Sprint(cause)), 160))
+}

@@ -18,7 +18,7 @@ const hostRule = `[a-z0-9.-]+`
 
 var (
 	anyWords   = wordsUpTo(1<<20, 1<<20)
-	webAddress = matching(`https?://[^\s#]+`)
+	webAddress = matching(`https?://[^\s#]+(#[/!]\S+)?`)
 	hostList   = listOf(matching(hostRule))
 	timeRange  = matching("day|week|month|year")
 	googleSpan = matching("qdr:[hdwmy]")

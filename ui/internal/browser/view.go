@@ -3,7 +3,6 @@ package browser
 import (
 	"cmp"
 	"fmt"
-	"net/url"
 	"strings"
 
 	"github.com/charmbracelet/bubbles/key"
@@ -13,16 +12,6 @@ import (
 	"forage/ui/internal/sources"
 	"forage/ui/internal/theme"
 )
-
-func hostOf(address string) string {
-	if u, err := url.Parse(address); err == nil {
-		return u.Hostname()
-	}
-	return ""
-}
-
-// Site is a URL's host as a list or a title shows it.
-func Site(address string) string { return clean.Line(strings.TrimPrefix(hostOf(address), "www.")) }
 
 // URL is the address of the page in front, or "".
 func (b *Browser) URL() string {
@@ -49,7 +38,7 @@ func (b *Browser) View(focused bool) string {
 	}
 	doc, _ := b.reader.Document()
 	box.Title = clean.Line(cmp.Or(doc.Title, doc.URL))
-	note := []string{Site(doc.URL)}
+	note := []string{pane.Site(doc.URL)}
 	if v, ok := doc.Data.(*visit); ok && (len(v.outcomes) > 1 || v.inView != "direct") {
 		note = append(note, "via "+v.inView)
 	}
@@ -68,7 +57,9 @@ func (b *Browser) placard() pane.Placard {
 	return pane.Placard{Title: pane.Spinner() + " " + b.loading(), Body: b.load.step(), Next: []key.Binding{cancelKey}}
 }
 
-func (b *Browser) loading() string { return "Loading " + cmp.Or(Site(b.load.visit.url), "the page") }
+func (b *Browser) loading() string {
+	return "Loading " + cmp.Or(pane.Site(b.load.visit.url), "the page")
+}
 
 // step is what the providers still at work are doing.
 func (l *load) step() string {

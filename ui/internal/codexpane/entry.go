@@ -10,6 +10,7 @@ import (
 	"forage/engine"
 	"forage/providers/clean"
 	"forage/ui/internal/browser"
+	"forage/ui/internal/pane"
 	"forage/ui/internal/reader"
 )
 
@@ -67,8 +68,6 @@ func (e *entry) finish(outcome engine.CodexOutcome) {
 	}
 }
 
-var markdownEscaper = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "*", `\*`, "_", `\_`, "`", "\\`", "<", `\<`)
-
 // afterword lists the sources by number, and what Codex did to find them.
 func (e *entry) afterword() string {
 	var out strings.Builder
@@ -76,17 +75,17 @@ func (e *entry) afterword() string {
 		if i == 0 {
 			out.WriteString("\n\n## Sources\n")
 		}
-		site := browser.Site(source.URL)
-		label := strings.TrimPrefix(source.Title+" · "+site, " · ")
+		site := pane.Site(source.URL)
+		label := pane.Joined(source.Title, site)
 		if source.Title == site {
 			label = site
 		}
-		fmt.Fprintf(&out, "\n- [[%d]](<%s>) %s", i+1, source.URL, markdownEscaper.Replace(label))
+		fmt.Fprintf(&out, "\n- [[%d]](<%s>) %s", i+1, source.URL, clean.Inline(label))
 	}
 	var searched []string
 	for _, call := range e.outcome.SearchCalls {
 		if call.Query != "" {
-			searched = append(searched, "“"+markdownEscaper.Replace(call.Query)+"”")
+			searched = append(searched, "“"+clean.Inline(call.Query)+"”")
 		}
 	}
 	if len(searched) > 0 {

@@ -14,7 +14,6 @@ import (
 	"forage/codex"
 	"forage/providers/clean"
 	"forage/providers/wire"
-	"forage/ui/internal/browser"
 	"forage/ui/internal/pane"
 	"forage/ui/internal/reader"
 	"forage/ui/internal/theme"
@@ -195,7 +194,7 @@ func (p *pages) chosenLink() (description string, ok bool) {
 	}
 	_, host, ok := codex.ParseLink(words[1])
 	page, _ := p.current()
-	return theme.Accent.Render(words[0]) + " " + theme.Link.Render("a page on "+cmp.Or(host, browser.Site(page.URL), "this site")), ok
+	return theme.Accent.Render(words[0]) + " " + theme.Link.Render("a page on "+cmp.Or(host, pane.Site(page.URL), "this site")), ok
 }
 
 func (p *pages) typing() bool { return p.first == nil && p.reader.Typing() }
@@ -250,7 +249,7 @@ func (p *pages) view(focused bool) string {
 	case !page.Done && page.Total > 0:
 		extent = fmt.Sprintf("to line %d of %d", page.Next, page.Total)
 	}
-	box.Title, box.Note = title, strings.TrimPrefix(browser.Site(page.URL)+" · "+extent, " · ")
+	box.Title, box.Note = title, pane.Joined(pane.Site(page.URL), extent)
 	if ansi.StringWidth(box.Note) > p.width/2-4 {
 		box.Note = extent
 	}

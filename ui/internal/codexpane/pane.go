@@ -247,7 +247,7 @@ func (p *Pane) cancel() bool {
 func (p *Pane) hasContent() bool { return p.screen != threadScreen || len(p.thread.entries) > 0 }
 
 func (p *Pane) mouse(msg tea.MouseMsg) tea.Cmd {
-	clicked := msg.Action == tea.MouseActionPress && msg.Button == tea.MouseButtonLeft
+	clicked := pane.Clicked(msg)
 	switch msg.Y -= headerHeight; {
 	case p.form.open:
 	case msg.Y < 0:

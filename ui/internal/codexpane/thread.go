@@ -8,6 +8,7 @@ import (
 
 	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
+	"github.com/dustin/go-humanize/english"
 
 	"forage/codex"
 	"forage/engine"
@@ -225,7 +226,7 @@ func (t *thread) press(msg tea.KeyMsg) (cmd tea.Cmd, cited *browser.Destination,
 	case key.Matches(msg, sourceKey) && t.quickSources():
 		sources, nth := e.text.Sources(), slices.Index(sourceKey.Keys(), msg.String())
 		if nth >= len(sources) {
-			return pane.Notice("This answer has %s.", count(len(sources), "source")), nil, false
+			return pane.Notice("This answer has %s.", english.Plural(len(sources), "source", "")), nil, false
 		}
 		cited = e.cited(sources[nth].URL)
 	case key.Matches(msg, againKey) && !e.running():
@@ -267,7 +268,7 @@ func (t *thread) collapse() (left bool) {
 
 func (t *thread) mouse(msg tea.MouseMsg) tea.Cmd {
 	list, _, sideBySide := t.layout()
-	clicked := msg.Action == tea.MouseActionPress && msg.Button == tea.MouseButtonLeft
+	clicked := pane.Clicked(msg)
 	from, to := t.cursor.Window(len(t.entries), t.visible())
 	switch row := from + (msg.Y-1)/entryRows; {
 	case sideBySide && msg.X >= list || !sideBySide && t.expanded:

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/charmbracelet/bubbles/key"
+	"github.com/dustin/go-humanize/english"
 
 	"forage/providers/wire"
 	"forage/ui/internal/pane"
@@ -14,13 +15,6 @@ import (
 
 // An entry of the list is its question, two lines of preview and a gap.
 const entryRows = 4
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
 
 func (t *thread) visible() int {
 	_, height := pane.Inside(t.width, t.height)
@@ -52,7 +46,7 @@ func (t *thread) listView(width int, focused bool) string {
 		switch {
 		case e.answered():
 			if mark = theme.Accent.Render("✓"); e.lookup == nil {
-				note = count(len(e.text.Sources()), "source")
+				note = english.Plural(len(e.text.Sources()), "source", "")
 			}
 		case e.cancelled:
 			mark = theme.Muted.Render("–")
@@ -64,7 +58,7 @@ func (t *thread) listView(width int, focused bool) string {
 		lines = append(lines, gutter+"  "+detail.Render(preview[0]),
 			gutter+"  "+detail.Render(pane.Clip(strings.TrimSpace(preview[1]+" "+preview[2]), inner-4)), "")
 	}
-	box := pane.Box{Title: count(len(t.entries), "question"), Width: width, Height: t.height, Focused: focused}
+	box := pane.Box{Title: english.Plural(len(t.entries), "question", ""), Width: width, Height: t.height, Focused: focused}
 	if running := len(slices.DeleteFunc(slices.Clone(t.entries), func(e *entry) bool { return !e.running() })); running > 0 {
 		box.Note = fmt.Sprintf("%d running", running)
 	}
@@ -80,7 +74,7 @@ func (t *thread) entryView(width int, focused bool) string {
 	case e.running():
 		box.Note = pane.Spinner() + " unfinished"
 	case e.lookup == nil:
-		box.Note = fmt.Sprintf("%s · %d%%", count(len(e.text.Sources()), "source"), t.reader.Percent())
+		box.Note = fmt.Sprintf("%s · %d%%", english.Plural(len(e.text.Sources()), "source", ""), t.reader.Percent())
 	}
 	return box.Render(t.reader.View())
 }

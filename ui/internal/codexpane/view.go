@@ -3,7 +3,6 @@ package codexpane
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/charmbracelet/bubbles/key"
@@ -34,8 +33,7 @@ func (p *Pane) facts(width int) string {
 	if len(p.thread.entries) > 0 && p.thread.selected().answered() {
 		cost = p.thread.selected().outcome.Cost()
 	}
-	parts := slices.DeleteFunc([]string{clean.Line(cost), p.thread.allowance}, func(part string) bool { return part == "" })
-	right := strings.Join(parts, " · ")
+	right := pane.Joined(clean.Line(cost), p.thread.allowance)
 	if labelled := choices + theme.Muted.Render(" context"); ansi.StringWidth(labelled+right)+2 <= width {
 		choices = labelled
 	}

@@ -8,6 +8,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"forage/engine/library"
+	"forage/providers/wire"
 	"forage/ui/internal/pane"
 )
 
@@ -50,7 +51,7 @@ func (k *keeper) write(do func() doneMsg) tea.Cmd {
 		defer close(over)
 		defer func() {
 			if cause := recover(); cause != nil {
-				result.err = fmt.Errorf("forage hit a bug (%.120v), and that was not saved. Please report this.", cause)
+				result.err = fmt.Errorf("Not saved. %w", wire.Bug(cause))
 			}
 		}()
 		if before != nil {

@@ -231,7 +231,7 @@ func (p *Pane) press(msg tea.KeyMsg) tea.Cmd {
 
 func (p *Pane) mouse(msg tea.MouseMsg) tea.Cmd {
 	listWidth, _, sideBySide := pane.Split(p.width)
-	click := msg.Action == tea.MouseActionPress && msg.Button == tea.MouseButtonLeft
+	click := pane.Clicked(msg)
 	switch {
 	case click && msg.Y == 0:
 		if to, found := p.viewAt(msg.X); found {

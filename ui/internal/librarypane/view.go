@@ -3,7 +3,6 @@ package librarypane
 import (
 	"cmp"
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -71,7 +70,7 @@ func (p *Pane) readerBox(width int) string {
 	if !held {
 		return box.Render("")
 	}
-	box.Title, box.Note = joined(clean.Line(doc.Title), site(doc.URL)), fmt.Sprintf("%d%%", p.reader.Percent())
+	box.Title, box.Note = pane.Joined(clean.Line(doc.Title), pane.Site(doc.URL)), fmt.Sprintf("%d%%", p.reader.Percent())
 	caption, style := p.source().caption, theme.Muted
 	if strings.HasPrefix(caption, "Note: ") {
 		style = theme.Warn
@@ -174,7 +173,7 @@ func (p *Pane) rowText(r row, title lipgloss.Style, width int) []string {
 		if r.Session.ID == p.current.ID {
 			name += theme.Accent.Render(" ● current")
 		}
-		about := joined(english.Plural(r.Session.Entries, "entry", "entries"), clean.Line(r.Session.Topic))
+		about := pane.Joined(english.Plural(r.Session.Entries, "entry", "entries"), clean.Line(r.Session.Topic))
 		return []string{pane.Spread(name, when, width), theme.Muted.Render(pane.Clip(about, width))}
 	}
 	kind, indent, room := theme.Muted, strings.Repeat(" ", kindWidth), width-kindWidth
@@ -205,9 +204,9 @@ func (r row) details() string {
 		if item.Pinned != library.PinnedNote {
 			parts = append(parts, string(item.Pinned))
 		}
-		return joined(append(parts, site(item.URL), "in "+r.Session.Name)...)
+		return pane.Joined(append(parts, pane.Site(item.URL), "in "+r.Session.Name)...)
 	}
-	parts = append(parts, cmp.Or(site(item.URL), item.Provider))
+	parts = append(parts, cmp.Or(pane.Site(item.URL), item.Provider))
 	if r.Find != "" {
 		parts = append(parts, "find “"+clean.Line(r.Find)+"”")
 	} else if r.Offset > 0 {
@@ -216,7 +215,7 @@ func (r row) details() string {
 	if r.Cached {
 		parts = append(parts, "cached")
 	}
-	return joined(parts...)
+	return pane.Joined(parts...)
 }
 
 // highlight marks the query's words in a line.
@@ -229,18 +228,6 @@ func (p *Pane) highlight(text string, style lipgloss.Style) string {
 		at = mark.End
 	}
 	return out.String() + style.Render(text[at:])
-}
-
-func joined(parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
-}
-
-func site(address string) string {
-	u, err := url.Parse(address)
-	if err != nil {
-		return ""
-	}
-	return clean.Line(strings.TrimPrefix(u.Host, "www."))
 }
 
 // stamp is a clock time, not an age, so that it stays true on a screen that is not redrawn.

@@ -20,7 +20,7 @@ const PROGRESS_LINES = 4;
 
 type Arguments = Record<string, unknown>;
 type Schema = { properties?: Arguments; required?: string[] };
-type Details = { summary?: string; failure?: { kind: string; message: string }; failedQueryCount?: number; providers?: { ok: boolean }[] };
+type Details = { summary?: string; failure?: { kind: string; message: string }; warnings?: string[]; failedQueryCount?: number; providers?: { ok: boolean }[] };
 type Result = { content: { type: "text"; text: string }[]; details: Details; isError?: boolean };
 type Tool = ToolDefinition<Schema, Details | undefined>;
 type Definition = Pick<Tool, "name" | "label" | "description" | "promptSnippet" | "promptGuidelines" | "parameters">;
@@ -213,10 +213,17 @@ async function reset(ctx: ExtensionContext): Promise<string> {
 export default function forage(pi: ExtensionAPI) {
   const resident = new Resident();
   let offered = new Map<string, Definition>();
-  let warned: string[] = [];
+  const warned = new Set<string>();
   let ended = false;
   const clashes = new Set<string>();
   const commands = new Map<string, string>();
+
+  function warnOnce(ctx: ExtensionContext, warnings: string[]) {
+    for (const warning of warnings) {
+      if (!warned.has(warning)) tell(ctx, `forage: ${warning}`, "warning");
+      warned.add(warning);
+    }
+  }
 
   function register(definition: Definition, exposure?: "hidden") {
     const { name, label, description, promptSnippet, promptGuidelines, parameters } = definition;
@@ -225,8 +232,12 @@ export default function forage(pi: ExtensionAPI) {
       promptGuidelines: promptGuidelines ?? undefined,
       annotations: { readOnlyHint: true, openWorldHint: true },
       prepareArguments: (args) => prepare(parameters, args),
-      // The request is not awaited here, so that esc also works while Pi refreshes its token.
-      execute: (_id, args, signal, onUpdate, ctx) => resident.call(requestFor(name, args, ctx), signal, onUpdate),
+      async execute(_id, args, signal, onUpdate, ctx) {
+        // The request is not awaited here, so that esc also works while Pi refreshes its token.
+        const result = await resident.call(requestFor(name, args, ctx), signal, onUpdate);
+        if (!ended) warnOnce(ctx, result.details.warnings ?? []);
+        return result;
+      },
       ...renderers(label),
     };
     pi.registerTool(tool);
@@ -238,8 +249,7 @@ export default function forage(pi: ExtensionAPI) {
     const listing: Listing = await resident.call({ name: "list", context: contextOf(ctx) }, AbortSignal.timeout(LIST_TIMEOUT_MS));
     if (ended) return;
     const warnings = listing.tools ? (listing.warnings ?? []) : [listing.details?.failure?.message ?? "Its list of tools cannot be read. Run `forage pi install` again."];
-    for (const warning of warnings) if (!warned.includes(warning)) tell(ctx, `forage: ${warning}`, "warning");
-    warned = warnings;
+    warnOnce(ctx, warnings);
     if (!listing.tools) return;
     const before = offered;
     offered = new Map(listing.tools.map((tool) => [tool.name, tool]));

@@ -190,7 +190,7 @@ func (p *Pane) showsPage() bool {
 
 func (p *Pane) mouse(msg tea.MouseMsg) tea.Cmd {
 	listWidth, _, sideBySide := pane.Split(p.width)
-	clicked := msg.Action == tea.MouseActionPress && msg.Button == tea.MouseButtonLeft
+	clicked := pane.Clicked(msg)
 	switch msg.Y -= headerHeight; {
 	case p.picker.IsOpen():
 	case msg.Y < 0:

@@ -11,10 +11,10 @@ import (
 	"github.com/charmbracelet/bubbles/key"
 	"github.com/charmbracelet/lipgloss"
 	"github.com/charmbracelet/x/ansi"
+	"github.com/dustin/go-humanize/english"
 
 	"forage/engine"
 	"forage/providers/clean"
-	"forage/ui/internal/browser"
 	"forage/ui/internal/pane"
 	"forage/ui/internal/sources"
 	"forage/ui/internal/theme"
@@ -81,14 +81,10 @@ func (p *Pane) placard() pane.Placard {
 }
 
 func (r *results) title() string {
-	count := fmt.Sprintf("%d results", len(r.hits))
-	switch len(r.hits) {
-	case 0:
-		return ""
-	case 1:
-		count = "1 result"
-	}
+	count := english.Plural(len(r.hits), "result", "")
 	switch {
+	case len(r.hits) == 0:
+		return ""
 	case r.list > 0:
 		return count + " from " + r.shown().Outcomes[0].Provider
 	case r.listCount() > 1:
@@ -138,7 +134,7 @@ func (r *results) entry(hit engine.Hit, selected bool, width, snippetLines int) 
 
 // origin is the line that says where a result is from.
 func (r *results) origin(hit engine.Hit) string {
-	line := theme.Link.Render(browser.Site(hit.URL))
+	line := theme.Link.Render(pane.Site(hit.URL))
 	if r.visited[hit.URL] {
 		line += theme.Accent.Render(" ✓ read")
 	}
@@ -174,7 +170,7 @@ func (p *Pane) preview(width int) string {
 	}
 	add(hit.Title, theme.Selected)
 	add(hit.URL, theme.Link)
-	add(strings.TrimSuffix("Found by "+strings.Join(hit.Providers, ", ")+" · "+shortDate(hit.PublishedAt), " · "), theme.Muted)
+	add(pane.Joined("Found by "+strings.Join(hit.Providers, ", "), shortDate(hit.PublishedAt)), theme.Muted)
 	if hit.Snippet != "" {
 		add("\n"+strings.ReplaceAll(hit.Snippet, "\t", " "), theme.Plain)
 	}

@@ -127,7 +127,7 @@ func (l *list) update(msg tea.Msg) tea.Cmd {
 			choose(at - 1)
 		case msg.Button == tea.MouseButtonWheelDown:
 			choose(at + 1)
-		case clicked(msg) && line >= 0 && line < l.height:
+		case pane.Clicked(msg) && line >= 0 && line < l.height:
 			return activate(l.firstRow + line)
 		}
 	case tea.KeyMsg:
@@ -155,10 +155,6 @@ func (l *list) update(msg tea.Msg) tea.Cmd {
 		}
 	}
 	return nil
-}
-
-func clicked(msg tea.MouseMsg) bool {
-	return msg.Action == tea.MouseActionPress && msg.Button == tea.MouseButtonLeft
 }
 
 func (l *list) view(width, height int, problem string) []string {

@@ -98,7 +98,7 @@ func (p *Pane) route(msg tea.Msg) tea.Cmd {
 			p.typedAhead = append(p.typedAhead, msg)
 			return nil
 		}
-		if mouse, isMouse := msg.(tea.MouseMsg); !isMouse || clicked(mouse) {
+		if mouse, isMouse := msg.(tea.MouseMsg); !isMouse || pane.Clicked(mouse) {
 			p.problem = ""
 		}
 		return p.input(msg)
@@ -122,7 +122,7 @@ func (p *Pane) input(msg tea.Msg) tea.Cmd {
 	case pane.GoToMsg:
 		return p.goTo(msg.Input)
 	case tea.MouseMsg:
-		if clicked(msg) && msg.Y == 0 {
+		if pane.Clicked(msg) && msg.Y == 0 {
 			p.section = p.sectionAt(msg.X)
 			return nil
 		}
