@@ -93,20 +93,15 @@ func (e *Engine) Setup() (Setup, error) {
 
 func newService(provider providers.Provider, config settings.Config) Service {
 	service := Service{Provider: provider, KeySource: config.KeySource(provider.Name, provider.KeyVariable)}
-	if provider.Address != providers.NoAddress {
-		address, setBy := config.BaseURL(provider.Name, provider.URLVariable())
+	address, setBy := config.BaseURL(provider.Name, provider.URLVariable())
+	if address != "" && provider.Address != providers.NoAddress {
 		var err error
-		if address != "" {
-			if service.BaseURL, err = serviceURL(address); err != nil {
-				service.Problem = wire.Fail(wire.Schema, "The %s URL in %s cannot be used. %v", provider.Name, setBy, err)
-			}
-		} else if provider.Address == providers.RequiredAddress {
-			service.Problem = wire.Fail(wire.Schema, "%s needs the address of an instance. Set %s, or its base URL in Settings.", provider.Name, provider.URLVariable())
+		if service.BaseURL, err = serviceURL(address); err != nil {
+			service.Problem = wire.Fail(wire.Schema, "The %s URL in %s cannot be used. %v", provider.Name, setBy, err)
+			return service
 		}
 	}
-	if service.Problem == nil && service.needsKey() && service.KeySource == settings.NoKey {
-		service.Problem = wire.Fail(wire.Auth, "%s needs an API key. Run `forage keys set %s`, or set %s.", provider.Name, provider.Name, provider.KeyVariable)
-	}
+	service.Problem = provider.Lacks(service.KeySource != settings.NoKey, address != "")
 	return service
 }
 
@@ -123,8 +118,6 @@ func serviceURL(address string) (string, error) {
 	}
 	return checked, err
 }
-
-func (s Service) needsKey() bool { return s.KeyVariable != "" && !s.Keyless }
 
 // Service finds a provider by name, in any case.
 func (s Setup) Service(name string) (Service, bool) {
@@ -231,7 +224,7 @@ func (s Setup) pick(method Method, name string) (Service, *wire.Error) {
 func (s Setup) access(ctx context.Context, service Service) (access providers.Access, notes []string, err error) {
 	key, warning := s.Config.Key(ctx, service.Name, service.KeyVariable)
 	wire.Secret(key)
-	if key == "" && service.needsKey() {
+	if service.Lacks(key != "", true) != nil {
 		return access, nil, wire.Fail(wire.Auth, "%s", warning)
 	}
 	if warning != "" {

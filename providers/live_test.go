@@ -34,7 +34,7 @@ func TestLive(t *testing.T) {
 					t.Fatal(err)
 				}
 			}
-			if err := p.Ready(access); err != nil {
+			if err := p.Lacks(access.Key != "", access.BaseURL != ""); err != nil {
 				t.Skip(err)
 			}
 			quota, err := p.Check(t.Context(), access)

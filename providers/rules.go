@@ -13,15 +13,13 @@ import (
 	"forage/providers/wire"
 )
 
-// Ready says why access is not enough to call the provider, or returns nil.
-func (p Provider) Ready(access Access) error {
+// Lacks says what the user must set up before the provider can be called, or returns nil.
+func (p Provider) Lacks(hasKey, hasAddress bool) *wire.Error {
 	switch {
-	case p.Address == RequiredAddress && access.BaseURL == "":
-		return wire.Fail(wire.Schema, "%s needs the address of an instance. Set it in `forage settings`, or in %s.", p.Label, p.URLVariable())
-	case p.KeyVariable != "" && !p.Keyless && access.Key == "":
-		return wire.Fail(wire.Auth, "%s needs a key. Run `forage keys set %s`, or set %s.", p.Label, p.Name, p.KeyVariable)
-	case strings.ContainsFunc(access.Key, unicode.IsControl):
-		return wire.Fail(wire.Auth, "The %s key holds a line break or control character. Run `forage keys set %s` to replace it.", p.Label, p.Name)
+	case p.Address == RequiredAddress && !hasAddress:
+		return wire.Fail(wire.Schema, "%s needs the address of an instance. Set %s, or its base URL in Settings.", p.Name, p.URLVariable())
+	case p.KeyVariable != "" && !p.Keyless && !hasKey:
+		return wire.Fail(wire.Auth, "%s needs an API key. Run `forage keys set %s`, or set %s.", p.Name, p.Name, p.KeyVariable)
 	}
 	return nil
 }
@@ -74,8 +72,11 @@ func (p Provider) Check(ctx context.Context, access Access) (quota string, err e
 // attend runs one call under the deadline, and gives its failure a kind and a safe message.
 func attend[T any](ctx context.Context, p Provider, access Access, call func(context.Context) (T, error)) (none T, _ error) {
 	wire.Secret(access.Key)
-	if err := p.Ready(access); err != nil {
+	if err := p.Lacks(access.Key != "", access.BaseURL != ""); err != nil {
 		return none, err
+	}
+	if strings.ContainsFunc(access.Key, unicode.IsControl) {
+		return none, wire.Fail(wire.Auth, "The %s key holds a line break or control character. Run `forage keys set %s` to replace it.", p.Label, p.Name)
 	}
 	ctx, cancel := context.WithTimeout(ctx, wire.Deadline)
 	defer cancel()

@@ -100,7 +100,7 @@ func (c Codex) Layer(scope Scope) CodexLayer {
 func (c Codex) Where(key string) string {
 	switch _, scope := c.Value(key); scope {
 	case ScopeEnv:
-		return CodexVariable(key)
+		return findCodexKey(key).variable
 	case ScopeDefault:
 		return strconv.Quote(key)
 	default:

@@ -77,9 +77,6 @@ func findCodexKey(name string) codexKey {
 // CodexDefault is a key's value when no layer sets it; empty for the model and the base URL.
 func CodexDefault(key string) string { return findCodexKey(key).fallback }
 
-// CodexVariable names the environment variable that sets a key.
-func CodexVariable(key string) string { return findCodexKey(key).variable }
-
 func (k codexKey) refusal() error {
 	switch {
 	case k.kind == booleanValue:

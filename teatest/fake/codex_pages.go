@@ -12,8 +12,8 @@ import (
 	"strings"
 )
 
-// CodexWindow is how many lines of a page one reply holds.
-const CodexWindow = 200
+// codexWindow is how many lines of a page one reply holds.
+const codexWindow = 200
 
 // CodexPage is a page that the fake can open.
 type CodexPage struct {
@@ -199,7 +199,7 @@ func (p CodexPage) targets() (targets []string) {
 }
 
 func (p CodexPage) window(name string, command codexCommand) (text string, links []int) {
-	from, count := p.Landing, CodexWindow
+	from, count := p.Landing, codexWindow
 	if name == "find" {
 		hit := slices.IndexFunc(p.Lines, func(line string) bool {
 			return strings.Contains(strings.ToLower(line), strings.ToLower(command.Pattern))

@@ -7,8 +7,8 @@ import (
 
 // The keys of every list.
 var (
-	Up       = Key("↑/k", "up", "up", "k", "ctrl+p")
-	Down     = Key("↓/j", "down", "down", "j", "ctrl+n")
+	up       = Key("↑/k", "up", "up", "k", "ctrl+p")
+	down     = Key("↓/j", "down", "down", "j", "ctrl+n")
 	pageUp   = Key("pgup", "page up", "pgup", "ctrl+b")
 	pageDown = Key("pgdn", "page down", "pgdown", "ctrl+f")
 	first    = Key("g", "first", "home", "g")
@@ -22,7 +22,7 @@ type Cursor struct {
 }
 
 // CursorKeys lists the keys that Move handles.
-func CursorKeys() []key.Binding { return []key.Binding{Up, Down, pageUp, pageDown, first, last} }
+func CursorKeys() []key.Binding { return []key.Binding{up, down, pageUp, pageDown, first, last} }
 
 // Move applies a key or the wheel to a list of count items, visible at a time, and reports whether it was one of its own.
 func (c *Cursor) Move(msg tea.Msg, count, visible int) bool {
@@ -32,9 +32,9 @@ func (c *Cursor) Move(msg tea.Msg, count, visible int) bool {
 		step = map[tea.MouseButton]int{tea.MouseButtonWheelUp: -1, tea.MouseButtonWheelDown: 1}[msg.Button]
 	case tea.KeyMsg:
 		switch {
-		case key.Matches(msg, Up):
+		case key.Matches(msg, up):
 			step = -1
-		case key.Matches(msg, Down):
+		case key.Matches(msg, down):
 			step = 1
 		case key.Matches(msg, pageUp):
 			step = -max(visible, 1)
