@@ -46,15 +46,18 @@ func BenchmarkOneCallStart(b *testing.B) {
 		b.Fatal(err)
 	}
 	w := newWorld(b)
-	start := func(path string, args ...string) func() {
+	var ours, theirs time.Duration
+	start := func(processor *time.Duration, path string, args ...string) func() {
 		return func() {
 			command := exec.Command(path, args...)
 			if command.Env = w.env; command.Run() != nil {
 				b.Fatal(path, " failed")
 			}
+			*processor += command.ProcessState.UserTime() + command.ProcessState.SystemTime()
 		}
 	}
-	sideBySide(b, start(binary(b), "--tool", "list"), start(floor))
+	sideBySide(b, start(&ours, binary(b), "--tool", "list"), start(&theirs, floor))
+	b.ReportMetric(float64(ours)/float64(theirs), "cpu-ratio")
 }
 
 // Every query is new, so each call asks the service and is recorded in the library.
@@ -93,6 +96,9 @@ func TestPackagesDoLittleAtStart(t *testing.T) {
 	w.setenv("GODEBUG=inittrace=1")
 	ours, all := 0, 0
 	for _, match := range regexp.MustCompile(`(?m)^init (\S+) .* (\d+) bytes`).FindAllStringSubmatch(w.run("--version").stderr, -1) {
+		if strings.HasSuffix(match[1], "/startup") {
+			continue // its ballast is never written
+		}
 		bytes, _ := strconv.Atoi(match[2])
 		if all += bytes; strings.HasPrefix(match[1], "forage/") {
 			ours += bytes
@@ -100,6 +106,14 @@ func TestPackagesDoLittleAtStart(t *testing.T) {
 	}
 	if all == 0 || ours > 1<<20 || all > 16<<20 {
 		t.Errorf("initialisation allocates %d KiB, %d KiB of it in forage's own packages", all>>10, ours>>10)
+	}
+}
+
+func TestStartCollectsGarbageAtMostOnce(t *testing.T) {
+	w := newWorld(t)
+	w.setenv("GODEBUG=gctrace=1")
+	if trace := w.run("--version").stderr; len(regexp.MustCompile(`(?m)^gc \d`).FindAllString(trace, -1)) > 1 {
+		t.Errorf("the ballast came too late or is too small:\n%s", trace)
 	}
 }
 

@@ -17,6 +17,7 @@ import (
 	"forage/providers/clean"
 	"forage/providers/wire"
 	"forage/settings"
+	"forage/ui/cli/internal/startup"
 )
 
 // The exit codes.
@@ -47,6 +48,7 @@ func (r reported) Unwrap() error { return r.error }
 
 // Run carries out a command line and returns the exit code.
 func Run(args []string) int {
+	startup.Done()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	// With a listener, a closed pipe is a write error rather than sudden death, and the library is still saved.
