@@ -109,7 +109,7 @@ func normalizeHost(u *url.URL) error {
 	host, port := u.Hostname(), u.Port()
 	if !strings.HasPrefix(u.Host, "[") {
 		ascii, err := hostNames.ToASCII(host)
-		if err != nil || !hostCharacters.MatchString(ascii) {
+		if err != nil || !utf8.ValidString(host) || !hostCharacters.MatchString(ascii) {
 			return Fail(Schema, "%q is not a host name. Check the URL's spelling.", clean.Cut(host, 80))
 		}
 		host = ascii

@@ -15,6 +15,7 @@ import (
 	"net/http"
 	"net/url"
 	"runtime"
+	"strings"
 	"time"
 )
 
@@ -160,6 +161,10 @@ func (r *Response) Close() { _ = r.stream.Close() }
 // ReadAll fills Body, up to MaxBody, and closes the reply.
 func (r *Response) ReadAll() error {
 	defer r.Close()
+	// The client undoes gzip, which is all that it asks for.
+	if packed := strings.ToLower(r.Header.Get("Content-Encoding")); packed == "br" || packed == "deflate" || packed == "zstd" {
+		return Fail(Schema, "The reply from %s is compressed with %s, which forage did not ask for. Try another provider.", r.service, packed)
+	}
 	var body bytes.Buffer
 	if r.Length <= MaxBody {
 		body.Grow(int(max(r.Length, 0)) + bytes.MinRead)

@@ -60,6 +60,13 @@ func TestACompressionBombIsRefusedInLittleMemory(t *testing.T) {
 	}
 }
 
+func TestACompressionNotAskedForIsNotTakenForText(t *testing.T) {
+	origin := serve(t, func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Content-Encoding", "br") })
+	if _, err := Do(t.Context(), Request{URL: origin}); err == nil || !strings.Contains(err.Error(), "compressed with br") {
+		t.Fatal(err)
+	}
+}
+
 func TestFailuresHaveKindsAndNoSecret(t *testing.T) {
 	Secret("CANARY/77+x")
 	cut := serve(t, func(w http.ResponseWriter, _ *http.Request) {

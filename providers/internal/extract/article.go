@@ -6,11 +6,12 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
-// origin is an attribute that remembers an element's tag, which readability may change.
-const origin = "data-forage-tag"
+// These attributes remember an element's tag, which readability may change, and an id that it must not see.
+const origin, originalID = "data-forage-tag", "data-forage-id"
 
 // article trims a page to its prose.
 func article(root, body *html.Node, f facts) *html.Node {
+	shelter(body)
 	stripClutter(body)
 	// Readability is not shown the title: it would drop any heading that resembles it.
 	prune(root, tag(atom.Head))
@@ -25,20 +26,58 @@ func article(root, body *html.Node, f facts) *html.Node {
 	parser.KeepClasses, parser.DisableJSONLD = true, true
 	// It picks from a copy of the tree, so body is still whole afterwards.
 	found, err := parser.ParseAndMutate(root, nil)
-	restoreTitles(body)
+	restore(body)
 	if region := mainRegion(body); err != nil || found.Node == nil || losesReference(region, found.Node) {
 		return region
 	}
-	restoreTitles(found.Node)
+	restore(found.Node)
 	stripTeasers(found.Node, f)
 	trimEdges(found.Node, f)
 	return found.Node
 }
 
-func restoreTitles(root *html.Node) {
-	for _, n := range findAll(root, func(n *html.Node) bool { return attr(n, origin) == "h1" }) {
-		rename(n, atom.H1)
+var footnoteNames = words(`footnote footnotes endnotes`)
+
+// shelter takes their names from the parts that are content whatever they are called: a section
+// whose id is its heading ("comments", "related-work"), footnotes, and the title of a code block.
+func shelter(body *html.Node) {
+	find(body, func(n *html.Node) bool {
+		switch {
+		case isHeading(n) && hasID(n) && slug(attr(n, "id")) == slug(textOf(n)), isBlock(n) && namedForHeading(n) && isSection(n):
+			setAttr(n, originalID, attr(n, "id"))
+			setAttr(n, "id", "")
+		case isBlock(n) && (footnoteNames.names(n) || attr(n, "role") == "doc-endnotes") && find(n, tag(atom.Ol)) != nil:
+			rename(n, atom.Section)
+			setAttr(n, "class", "")
+		case n.DataAtom == atom.Div && nextElement(n) != nil && nextElement(n).DataAtom == atom.Pre && find(n, isBlock) == nil:
+			rename(n, atom.P)
+			setAttr(n, "class", "")
+		}
+		return false
+	})
+}
+
+// isSection tells a part of the text from a box of the site's with the same name, which has no paragraphs of its own.
+func isSection(n *html.Node) bool {
+	for child := range n.ChildNodes() {
+		if child.DataAtom == atom.P || child.DataAtom == atom.Pre {
+			return find(n, tag(atom.Form)) == nil
+		}
 	}
+	return false
+}
+
+// restore undoes what was changed for readability's sake.
+func restore(root *html.Node) {
+	find(root, func(n *html.Node) bool {
+		if attr(n, origin) == "h1" {
+			rename(n, atom.H1)
+		}
+		if id := attr(n, originalID); id != "" {
+			setAttr(n, "id", id)
+		}
+		return false
+	})
 }
 
 // losesReference reports that trimming dropped code, definitions, or several sections of a page

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -8,34 +9,52 @@ import (
 )
 
 var (
-	postNames   = words(`author user username poster byline date time timestamp age`)
-	answerNames = words(`answer`)
-	threadPath  = pattern(`(?i)/(questions?|threads?|showthread|viewtopic|t|comments|issues|discussions?|pull)[/.].*\d`)
+	postNames     = words(`author user username poster byline date time timestamp age`)
+	questionNames = words(`question`)
+	answerNames   = words(`answer answers`)
+	threadPath    = pattern(`(?i)/(questions?|threads?|showthread|viewtopic|t|comments|issues|discussions?|pull)[/.].*\d`)
 )
 
 // listsEntries tells an index, a thread or a question with its answers from an article. An article
 // may have comments and teasers too, but it has its own prose apart from them.
-func listsEntries(body *html.Node, f facts) bool {
-	sizes := measure(body)
-	if f.discussion || sizes[body].prose < shortProse/2 {
+func listsEntries(body *html.Node, sizes amounts, f facts) bool {
+	if sizes[body].prose < shortProse/2 || isAnswered(body, sizes) {
 		return true
 	}
-	inEntries, answered := 0, false
+	inEntries, found, answered := 0, false, false
 	var visit func(parent *html.Node)
 	visit = func(parent *html.Node) {
 		entries := entriesOf(parent, sizes)
 		for n := range parent.ChildNodes() {
 			if entries[n] {
-				inEntries += sizes[n].prose
+				inEntries, found = inEntries+sizes[n].prose, true
 				answered = answered || answerNames.names(n)
-			} else if sizes[n].prose > 0 {
+			} else if sizes[n].text > 0 {
 				visit(n)
 			}
 		}
 	}
 	visit(body)
 	apart := sizes[body].prose - inEntries
-	return inEntries > 0 && (answered || threadPath().MatchString(f.address.Path) || apart < shortProse && inEntries > 2*apart)
+	return found && (answered || threadPath().MatchString(f.address.Path) || apart < shortProse && inEntries > 2*apart)
+}
+
+// isAnswered reports a page that is mostly what it names a question and answers, however few or short.
+func isAnswered(body *html.Node, sizes amounts) bool {
+	question := find(body, func(n *html.Node) bool { return sizes[n].prose > 0 && questionNames.names(n) })
+	if question == nil {
+		return false
+	}
+	answers := find(body, func(n *html.Node) bool { return sizes[n].text > 0 && answerNames.names(n) })
+	return answers != nil && (sizes[question].prose+sizes[answers].prose)*2 > sizes[body].prose
+}
+
+// hasComments reports prose that the page names as its readers'.
+func hasComments(root *html.Node) bool {
+	sizes := measure(root)
+	return find(root, func(n *html.Node) bool {
+		return sizes[n].prose > 0 && hasClass(n, "comment") && n.DataAtom != atom.Pre
+	}) != nil
 }
 
 // entriesOf finds the children of parent that are alike, each with an author, a date or a linked title.
@@ -64,9 +83,10 @@ func areEntries(group []*html.Node, sizes amounts) bool {
 	for _, n := range group {
 		total += sizes[n].prose
 	}
-	commonest := 0
+	commonest, soleProse := 0, slices.ContainsFunc(group, func(n *html.Node) bool { return sizes[n].prose == total })
 	for _, n := range group {
-		if sizes[n].prose == total || sizes[n].prose*2 > total && find(n, tag(atom.H1)) != nil {
+		// A long post may have only short replies, but those are not mostly links.
+		if sizes[n].prose*2 > total && find(n, tag(atom.H1)) != nil || soleProse && sizes[n].linkShare() > 0.5 {
 			return false
 		}
 		if mark := find(n, marksEntry); mark != nil {

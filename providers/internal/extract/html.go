@@ -20,7 +20,10 @@ func readHTML(ctx context.Context, markup string, address *url.URL) (Document, e
 		return Document{}, wire.Fail(wire.Schema, "The page's HTML is nested over 512 deep, too deep to read. Try another provider.")
 	}
 	facts := survey(root, address)
-	body := cmp.Or(find(root, tag(atom.Body)), element(atom.Body))
+	body := find(root, tag(atom.Body))
+	if body == nil {
+		body = frameLinks(root)
+	}
 	maker := generatorOf(root, facts)
 	stripUnseen(body)
 	if size := measure(body)[body]; size.text < thinPage {
@@ -32,25 +35,47 @@ func readHTML(ctx context.Context, markup string, address *url.URL) (Document, e
 		}
 	}
 	title := cmp.Or(facts.title, textOf(find(body, isHeading)))
-	content := mainContent(root, body, maker, facts)
+	content, notes := mainContent(root, body, maker, facts)
 	if err := ctx.Err(); err != nil {
 		return Document{}, err
 	}
 	text, anchors, err := toMarkdown(content, facts.base)
-	return Document{Title: clean.Line(title), Text: text, Anchors: anchors}, err
+	return Document{Title: clean.Line(title), Text: text, Anchors: anchors, Notes: notes}, err
 }
 
 // mainContent picks the way to read a page. Only an article is trimmed to its prose: on any other
 // kind of page, short and linked text is content too.
-func mainContent(root, body *html.Node, maker *generator, facts facts) *html.Node {
+func mainContent(root, body *html.Node, maker *generator, facts facts) (content *html.Node, notes []string) {
 	if content := maker.content(body); content != nil {
 		normalize(content)
-		return content
+		return content, nil
 	}
 	normalize(body)
 	stripChrome(body)
-	if listsEntries(body, facts) {
-		return mainRegion(body)
+	if sizes := measure(body); facts.whole || listsEntries(body, sizes, facts) || isPlainPage(body, sizes, facts) {
+		return mainRegion(body), nil
 	}
-	return article(root, body, facts)
+	hadComments := hasComments(body)
+	if content = article(root, body, facts); hadComments && !hasComments(content) {
+		notes = append(notes, "The comments under this article are left out. A hosted provider may return them.")
+	}
+	return content, notes
+}
+
+// isPlainPage reports one that marks its main content and claims to be no article, such as a product or an advisory.
+func isPlainPage(body *html.Node, sizes amounts, f facts) bool {
+	main := mainLandmark.first(body)
+	return !f.article && main != nil && sizes[main].text*2 > sizes[body].text &&
+		find(body, func(n *html.Node) bool { return n.DataAtom == atom.Article && sizes[n].prose*2 > sizes[main].prose }) == nil
+}
+
+// frameLinks is the body of a page that has none: a list of its frames.
+func frameLinks(root *html.Node) *html.Node {
+	list := element(atom.Ul)
+	for _, frame := range findAll(root, tag(atom.Frame)) {
+		link := element(atom.A, textNode(cmp.Or(attr(frame, "title"), attr(frame, "name"), attr(frame, "src"))))
+		setAttr(link, "href", attr(frame, "src"))
+		list.AppendChild(element(atom.Li, link))
+	}
+	return element(atom.Body, list)
 }

@@ -69,6 +69,27 @@ func TestArticlesLoseTheirClutter(t *testing.T) {
 	}
 }
 
+func TestADeclaredArticleIsTrimmedAndSaysWhenCommentsWent(t *testing.T) {
+	page := func(below string) Document {
+		return readPage(t, `<meta property="og:type" content="article">`+site(`<main><div>`+paragraphs(1, 8)+`</div>`+below+`</main>`))
+	}
+	plain, discussed := page(`<div class="byline">A Writer</div>`), page(`<div id="comments"><div class="comment"><p>`+sentence(9)+`</div></div>`)
+	same(t, plain.Text, readPage(t, newsPage("")).Text)
+	same(t, discussed.Text, plain.Text)
+	same(t, strings.Join(plain.Notes, ""), "")
+	holds(t, strings.Join(discussed.Notes, ""), "comments")
+}
+
+func TestASectionNamedForItsHeadingKeepsItsFragment(t *testing.T) {
+	document := readPage(t, newsPage(`<section id="comments"><h2>Comments</h2><p>They start with a hash.</p></section>`))
+	line, _, _ := strings.Cut(document.Text[document.Anchors["comments"]:], "\n")
+	same(t, line, "## Comments")
+}
+
+func TestAFramesetListsItsFrames(t *testing.T) {
+	same(t, readPage(t, `<frameset><frame src="/a" title="Classes"><frame src="/b"></frameset>`).Text, "- [Classes](https://site.example/a)\n- [/b](https://site.example/b)")
+}
+
 func TestArticlesKeepTheirContent(t *testing.T) {
 	for name, c := range map[string][2]string{
 		"a caption, as the picture's words": {`<figure><img src="/w.jpg"><figcaption>The wall</figcaption></figure>`, "![The wall](https://site.example/w.jpg)"},
@@ -79,6 +100,11 @@ func TestArticlesKeepTheirContent(t *testing.T) {
 		"a section named like clutter":      {`<section id="cookies"><h2>Cookies</h2><p>` + sentence(9) + `</p></section>`, "## Cookies"},
 		"a table":                           {`<table><tr><th>Day<th>Height<tr><td class="date">Monday<td>4</table>`, "| Monday | 4 |"},
 		"a heading like the title":          {`<h2>High water at the wall</h2>`, "## High water at the wall"},
+		"a section named for its heading":   {`<section id="2-related-work"><h2>2. Related work</h2><p>Smith showed this.</p></section>`, "## 2. Related work\n\nSmith showed this."},
+		"a heading named for itself":        {`<h2 id="pagination">Pagination</h2>`, "## Pagination"},
+		"footnotes":                         {`<footer class="footnotes"><ol><li>At spring tides.</ol></footer>`, "1. At spring tides."},
+		"a code block's title":              {`<div class="code-header">tide.yml</div><pre>a: 1</pre>`, "tide.yml\n\n```"},
+		"an accordion":                      {`<div><h2 class="accordion-header"><button>Why?</button></h2><div hidden><p>` + sentence(9) + `</div></div>`, "## Why?\n\n" + sentence(9)},
 		"a note":                            {`<aside class="note"><p>Mind the gap.</p></aside>`, "> Mind the gap."},
 	} {
 		t.Run(name, func(t *testing.T) { holds(t, readPage(t, newsPage(c[0])).Text, c[1], sentence(1), sentence(8)) })
@@ -108,6 +134,13 @@ func TestListsOfEntriesKeepThemAll(t *testing.T) {
 			[]string{sentence(1), "user1", "Thanks!"}},
 		"answers": {"/", `<div class="question">` + paragraphs(1, 9) + `</div><div>` + repeated(2, `<div class="answer"><p>{text}</p><time>today</time></div>`) + `</div>`,
 			[]string{sentence(1), sentence(100), sentence(101)}},
+		"short replies to a long post": {"/", `<div class="post"><a class="username" href="/u">first</a>` + paragraphs(1, 9) + `</div>` + short + short,
+			[]string{sentence(9), "Thanks!"}},
+		"a single answer": {"/", `<div class="question">` + paragraphs(1, 9) + `</div><div id="answers"><div class="answer">Wait.</div></div>`, []string{sentence(9), "Wait."}},
+		"a page that is no article": {"/", `<main><h1>Buoy</h1><div class="price">$49</div><div>` + paragraphs(1, 9) + `</div><div class="meta"><dl><dt>Weight<dd>2 kg</dl></div></main>`,
+			[]string{"$49", sentence(9), "2 kg"}},
+		"a recipe": {"/", `<meta property="og:type" content="article"><script type="application/ld+json">{"recipeIngredient":[]}</script><div>` + paragraphs(1, 9) + `</div><div><ul><li>2 eggs</ul></div>`,
+			[]string{sentence(9), "- 2 eggs"}},
 		"a declared question":  {"/", `<div itemtype="https://schema.org/QAPage"><div>` + paragraphs(1, 9) + `</div>` + short + `</div>`, []string{sentence(9), "Thanks!"}},
 		"a thread in noscript": {"/", `<script src="/app.js"></script><noscript>` + repeated(9, post) + `</noscript>`, []string{sentence(100), sentence(108)}},
 		"reference from an unknown generator": {"/", `<main><div>` + paragraphs(1, 9) + `</div><div><div>` + repeated(5, `<h3>f{n}</h3><pre>f{n}()</pre>`) + `</div></div></main>`,

@@ -29,6 +29,9 @@ func renderList(ctx converter.Context, w converter.Writer, list *html.Node) conv
 	for item := range list.ChildNodes() {
 		bullet := "- "
 		if list.DataAtom == atom.Ol {
+			if own, err := strconv.ParseUint(attr(item, "value"), 10, 24); err == nil {
+				number = own
+			}
 			bullet = strconv.FormatUint(number, 10) + ". "
 		}
 		if content := nested(ctx, item, strings.Repeat(" ", len(bullet)), true); content != "" {

@@ -120,7 +120,7 @@ func labelTabs(bar *html.Node) {
 	for i, panel := range panels {
 		panel.InsertBefore(element(atom.P, element(atom.Em, textNode(textOf(labels[i])))), panel.FirstChild)
 		setAttr(panel, "class", "")
-		panel.Attr = slices.DeleteFunc(panel.Attr, func(a html.Attribute) bool { return a.Key == "hidden" })
+		show(panel)
 	}
 	detach(bar)
 }

@@ -22,9 +22,9 @@ type facts struct {
 	generator string
 	// scripts lists the addresses of the page's scripts and frames; a script written inline has none.
 	scripts []string
-	// discussion says that its schema.org data calls it a forum thread or a question.
-	discussion  bool
-	hasPassword bool
+	// By its Open Graph or schema.org data, the page is an article, or a kind whose every part counts, such as a thread or a recipe.
+	article, whole bool
+	hasPassword    bool
 }
 
 func survey(root *html.Node, address *url.URL) facts {
@@ -52,6 +52,8 @@ func survey(root *html.Node, address *url.URL) facts {
 				f.generator += strings.ToLower(content) + " "
 			case "og:title":
 				sharedTitle = content
+			case "og:type":
+				f.article = f.article || content == "article"
 			case "refresh":
 				if closest(n, tag(atom.Noscript)) == nil {
 					f.refresh = refreshTarget(content, f.base)
@@ -59,14 +61,14 @@ func survey(root *html.Node, address *url.URL) facts {
 			}
 		case atom.Script, atom.Iframe:
 			if attr(n, "type") == "application/ld+json" && n.FirstChild != nil {
-				f.discussion = f.discussion || namesDiscussion(n.FirstChild.Data)
+				f.noteKinds(n.FirstChild.Data)
 			} else {
 				f.scripts = append(f.scripts, attr(n, "src"))
 			}
 		case atom.Input:
 			f.hasPassword = f.hasPassword || strings.EqualFold(attr(n, "type"), "password")
 		}
-		f.discussion = f.discussion || namesDiscussion(attr(n, "itemtype"))
+		f.noteKinds(attr(n, "itemtype"))
 		return false
 	})
 	// The title for sharing is usually the same one without the site's name.
@@ -86,8 +88,15 @@ func (f facts) onSite(href string) bool {
 	return host == strings.TrimPrefix(f.address.Hostname(), "www.") || host == strings.TrimPrefix(f.home, "www.")
 }
 
-func namesDiscussion(schema string) bool {
-	return strings.Contains(schema, "QAPage") || strings.Contains(schema, "DiscussionForumPosting")
+// noteKinds reads the types in JSON-LD or an itemtype.
+func (f *facts) noteKinds(schema string) {
+	if schema == "" {
+		return
+	}
+	names := func(kind string) bool { return strings.Contains(schema, kind+`"`) || strings.HasSuffix(schema, kind) }
+	f.article = f.article || names("Article") || names("BlogPosting")
+	f.whole = f.whole || names("QAPage") || names("DiscussionForumPosting") || names("FAQPage") ||
+		strings.Contains(schema, `"recipeIngredient"`) || strings.HasSuffix(schema, "/Recipe")
 }
 
 // refreshTarget reads a value such as "0; url=next.html".

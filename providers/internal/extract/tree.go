@@ -79,6 +79,12 @@ func closest(n *html.Node, test func(*html.Node) bool) *html.Node {
 	return nil
 }
 
+func nextElement(n *html.Node) *html.Node {
+	for n = n.NextSibling; n != nil && n.Type != html.ElementNode; n = n.NextSibling {
+	}
+	return n
+}
+
 func lookUp(n *html.Node, name string) (string, bool) {
 	for _, a := range n.Attr {
 		if a.Key == name {
