@@ -149,3 +149,8 @@ type Page struct {
 	// Notes are caveats for the reader.
 	Notes []string
 }
+
+// Verbatim reports plain text, whose lines and signs are not Markdown. Source code comes fenced.
+func (p Page) Verbatim() bool {
+	return strings.HasPrefix(p.ContentType, "text/plain") && !strings.HasPrefix(p.Text, "```")
+}

@@ -59,6 +59,13 @@ func TestHitsAreCleanedAndKeptOnce(t *testing.T) {
 	}
 }
 
+func TestHitsWithNoURLAreNotTakenForNoResults(t *testing.T) {
+	results, err := Provider{Searcher: canned{hits: []Result{{Title: "a", URL: "/wiki/a"}}}}.Search(t.Context(), Access{}, Query{Text: "a", Count: 3})
+	if notes := fmt.Sprint(results.Notes); err != nil || notes != "[The results with no http or https url were dropped (1).]" {
+		t.Errorf("got %s, %v", notes, err)
+	}
+}
+
 func TestRecencyIsAppliedToDatedHits(t *testing.T) {
 	var hits []Result
 	for i, date := range []string{"2 days ago", "3 weeks ago", time.Now().Format(time.DateOnly), "Mar 1, 2020", "2020-03-01T08:00:00", "lately"} {

@@ -14,10 +14,10 @@ import (
 // sift cleans the hits and keeps those that the query asked for, each once.
 func (q Query) sift(results Results) Results {
 	var (
-		kept              []Result
-		seen              = map[string]bool{}
-		offSite, undated  int
-		filterDatesByHand = q.Recency != "" && !results.RecencyApplied
+		kept                       []Result
+		seen                       = map[string]bool{}
+		offSite, undated, unlinked int
+		filterDatesByHand          = q.Recency != "" && !results.RecencyApplied
 	)
 	for _, hit := range results.Hits {
 		if q.Count > 0 && len(kept) == q.Count {
@@ -25,6 +25,9 @@ func (q Query) sift(results Results) Results {
 		}
 		hit.URL = webURL(hit.URL)
 		key := URLKey(hit.URL)
+		if hit.URL == "" {
+			unlinked++
+		}
 		if hit.URL == "" || seen[key] {
 			continue
 		}
@@ -49,6 +52,9 @@ func (q Query) sift(results Results) Results {
 		results.Notes = append(results.Notes, "The recency filter was not applied: this provider has none, and gave no dates.")
 	} else if undated > 0 {
 		results.Notes = append(results.Notes, fmt.Sprintf("The recency filter was not applied to the results that have no date (%d).", undated))
+	}
+	if unlinked > 0 && len(kept) == 0 {
+		results.Notes = append(results.Notes, fmt.Sprintf("The results with no http or https url were dropped (%d).", unlinked))
 	}
 	if offSite > 0 && len(kept) < q.Count {
 		results.Notes = append(results.Notes, fmt.Sprintf("The domain filter removed %d of this provider's results.", offSite))

@@ -158,6 +158,10 @@ func parseConfig(object jsonfile.Object) (Config, error) {
 		{keyAPIKeys, table(&c.apiKeys)},
 		{keyKeyring, table(&c.inKeyring)},
 	} {
+		// The docs write a path with a dot. Taken for an unknown key, "library.history" would silently keep history on.
+		if outer, inner, nested := strings.Cut(field.key, "."); nested && object[field.key] != nil {
+			return c, fmt.Errorf(`%q must be written as one object in another: "%s": {"%s": …}`, field.key, outer, inner)
+		}
 		raw, err := object.Get(strings.Split(field.key, ".")...)
 		if err != nil {
 			return c, err

@@ -44,6 +44,14 @@ func TestFetchCommandPrintsTheWholePage(t *testing.T) {
 	}
 }
 
+func TestCommandsOnATerminalKeepLinesApart(t *testing.T) {
+	w := newWorld(t)
+	w.web.SetHits(fake.Hit{Title: "Tides", URL: "https://example.org/t", Snippet: "Call __init__ first."})
+	url := w.web.Site.Serve("/log", "text/plain", "# one *two*\nthree")
+	term := w.terminal(80, 24, "sh", "-c", `"$0" search -p exa tides; "$0" fetch "$1"; read _`, binary(t), url)
+	term.see("Tides\n", "https://example.org/t", "Call __init__ first.\n", "\n# one *two*\nthree\n")
+}
+
 func TestExitCodes(t *testing.T) {
 	w := newWorld(t)
 	w.web.Behave(fake.BadKey)
@@ -59,7 +67,11 @@ func TestExitCodes(t *testing.T) {
 		"search -p exa tides":         {1, "forage keys set exa"},
 		"search -p exa --json tides":  {1, `"failure":{"kind":"auth"`},
 		"":                            {2, "needs a terminal"},
-		"serch":                       {2, "Did you mean this? search"},
+		"serch":                       {2, "The nearest is: search"},
+		"completion fsh":              {2, "unknown command"},
+		"search how to use --tool":    {2, "put -- before the query"},
+		"__complete --tool":           {0, "--tool\theadless"},
+		"fetch a.org b":               {2, "takes one URL"},
 		"search":                      {2, "needs some words to search for. See `forage search --help`"},
 		"search --nope x":             {2, "unknown flag"},
 		"search -n 0 x":               {2, "at least 1"},

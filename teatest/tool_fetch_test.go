@@ -106,7 +106,7 @@ func TestAnAgentIsKeptFromPrivateAddresses(t *testing.T) {
 			t.Errorf("%v gave %+v", providers, result)
 		}
 	}
-	contains(t, w.tool("fetch", object{"url": url, "providers": "auto"}).text(), "FORAGE_ALLOW_HOSTS")
+	contains(t, w.tool("fetch", object{"url": url, "providers": `["auto"]`}).text(), "FORAGE_ALLOW_HOSTS")
 	if visits := w.web.Site.Visits(); len(visits) > 0 {
 		t.Errorf("visited %v", visits)
 	}

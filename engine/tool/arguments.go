@@ -14,7 +14,7 @@ import (
 const MaxArgumentBytes = 1 << 20
 
 // arguments reads a call's arguments as models write them: a number may come as a string, and
-// a list of one as its item. Reading goes on after a fault; err holds the first.
+// a list as its JSON text or, if of one, as its item. Reading goes on after a fault; err holds the first.
 type arguments struct {
 	values map[string]any
 	err    error
@@ -74,7 +74,8 @@ func (a *arguments) items(name string) []any {
 	if !a.has(name) {
 		return nil
 	}
-	if list, ok := a.values[name].([]any); ok {
+	list, ok := a.values[name].([]any)
+	if text, _ := a.values[name].(string); ok || json.Unmarshal([]byte(text), &list) == nil && len(list) > 0 {
 		return list
 	}
 	return []any{a.values[name]}

@@ -98,7 +98,7 @@ func TestTitlesAndURLsCannotBreakOutOfTheirLink(t *testing.T) {
 		{Title: "[PDF] Go (game)", URL: "https://a.org/Go_(game)"}: "1. [[PDF] Go (game)](https://a.org/Go_(game))",
 		{Title: "x](https://b.org) [y", URL: "https://a.org/a) b"}: `1. [x\](https://b.org) \[y](https://a.org/a%29%20b)`,
 	} {
-		if got := resultEntry(0, hit); got != want {
+		if got := ResultEntry(0, hit); got != want {
 			t.Errorf("got %s", got)
 		}
 	}

@@ -57,7 +57,7 @@ func runSearch(ctx context.Context, e *engine.Engine, call Call) (reply, error) 
 	}
 	details := SearchDetails(report, merge)
 	return reply{
-		text:    SearchText(report, merge) + searchNotes(report),
+		text:    SearchText(report, merge, ResultEntry) + searchNotes(report),
 		summary: english.Plural(len(details["results"].([]engine.Hit)), "result", "") + " · " + Standing(report.Outcomes.Statuses()),
 		details: details,
 	}, nil
@@ -74,40 +74,41 @@ func SearchDetails(report engine.SearchReport, merge bool) Details {
 	return details
 }
 
-// SearchText is a successful search as Markdown.
-func SearchText(report engine.SearchReport, merge bool) string {
+// SearchText is a successful search as Markdown, with each result as entry writes it.
+func SearchText(report engine.SearchReport, merge bool, entry func(int, providers.Result) string) string {
 	answered := report.Outcomes.Successes()
 	if report.Fallback || len(report.Outcomes) == 1 {
 		hits := answered[0].Value.Hits
 		return fmt.Sprintf("*%s via %s*\n\n%s", english.Plural(len(hits), "result", ""), answered[0].Provider,
-			cmp.Or(resultList(hits), `No results found for "`+report.Query+`".`))
+			cmp.Or(resultList(hits, entry), `No results found for "`+report.Query+`".`))
 	}
 	const nothing = "*No results found.*"
 	parts := []string{overview(report.Outcomes, func(r providers.Results) string { return fmt.Sprintf("%d result(s)", len(r.Hits)) })}
 	if merge {
 		var entries []string
 		for i, hit := range report.Merged() {
-			entries = append(entries, resultEntry(i, hit.Result)+"\n   *Found by: "+strings.Join(hit.Providers, ", ")+"*")
+			entries = append(entries, entry(i, hit.Result)+"\n   *Found by: "+strings.Join(hit.Providers, ", ")+"*")
 		}
 		parts = append(parts, fmt.Sprintf("## Merged results (%d)", len(entries)), cmp.Or(strings.Join(entries, "\n\n"), nothing))
 		return strings.Join(parts, "\n\n")
 	}
 	for _, outcome := range answered {
 		hits := outcome.Value.Hits
-		parts = append(parts, fmt.Sprintf("## Results from %s (%d)", outcome.Provider, len(hits)), cmp.Or(resultList(hits), nothing))
+		parts = append(parts, fmt.Sprintf("## Results from %s (%d)", outcome.Provider, len(hits)), cmp.Or(resultList(hits, entry), nothing))
 	}
 	return strings.Join(parts, "\n\n")
 }
 
-func resultList(hits []providers.Result) string {
+func resultList(hits []providers.Result, entry func(int, providers.Result) string) string {
 	entries := make([]string, len(hits))
 	for i, hit := range hits {
-		entries[i] = resultEntry(i, hit)
+		entries[i] = entry(i, hit)
 	}
 	return strings.Join(entries, "\n\n")
 }
 
-func resultEntry(index int, hit providers.Result) string {
+// ResultEntry is a result in pi-search's format.
+func ResultEntry(index int, hit providers.Result) string {
 	entry := fmt.Sprintf("%d. [%s](%s)", index+1, linkText(cmp.Or(hit.Title, hit.URL)), linkTarget(hit.URL))
 	if hit.Snippet != "" {
 		entry += "\n   " + strings.ReplaceAll(hit.Snippet, "\n", "\n   ")

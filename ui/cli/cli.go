@@ -68,7 +68,8 @@ func Run(args []string) int {
 	root.SetArgs(args)
 	command, err := root.ExecuteContextC(ctx)
 	if err != nil && !p.started {
-		err = engine.Invalidf("%v\nSee `%s --help`.", strings.TrimRight(err.Error(), ".\n")+".", command.CommandPath())
+		cause := strings.Replace(strings.TrimRight(err.Error(), ".\n"), "\n\nDid you mean this?\n", ". The nearest is:", 1)
+		err = engine.Invalidf("%s. See `%s --help`.", cause, command.CommandPath())
 	}
 	return p.exitCode(ctx, err)
 }
@@ -113,6 +114,10 @@ With no command it opens the full-screen app.`,
 	root.AddCommand(p.libraryCommands()...)
 	root.AddCommand(p.settingsCommands()...)
 	root.AddCommand(p.piCommands()...)
+	// Unless it can be run, cobra answers a wrong shell's name with help and success, which would be saved as the script.
+	root.InitDefaultCompletionCmd()
+	completion, _, _ := root.Find([]string{"completion"})
+	completion.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
 	return root
 }
 

@@ -20,7 +20,12 @@ func (p *program) fetchCommand() *cobra.Command {
 		Short: "Print a page as Markdown",
 		Example: `  forage fetch go.dev/doc/effective_go
   forage fetch https://docs.python.org/3/library/asyncio-task.html --find "cancel a task"`,
-		Args:              cobra.MatchAll(needs("a URL"), cobra.ExactArgs(1)),
+		Args: cobra.MatchAll(needs("a URL"), func(_ *cobra.Command, args []string) error {
+			if len(args) > 1 {
+				return engine.Invalidf("fetch takes one URL. Put one that has spaces in quotes, and words to look for after --find")
+			}
+			return nil
+		}),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			request.URL, request.Find = args[0], clean.Line(request.Find)
@@ -41,9 +46,13 @@ func (p *program) fetchCommand() *cobra.Command {
 			}
 			defer p.warnAbout(report.Outcomes.Statuses(), report.Fallback)
 			text := tool.PageText(report, request.Find)
+			first := report.Outcomes.Successes()[0].Value
+			if first.Verbatim() && text == first.Text {
+				return p.printPlain(text)
+			}
 			// A pipe gets the page alone. A person also wants the title, which many articles do not repeat.
-			if title := report.Outcomes.Successes()[0].Value.Title; isTerminal(p.stdout) && title != "" && !strings.HasPrefix(text, "# ") {
-				text = "# " + title + "\n\n" + text
+			if isTerminal(p.stdout) && first.Title != "" && !strings.HasPrefix(text, "# ") {
+				text = "# " + clean.Inline(first.Title) + "\n\n" + text
 			}
 			return p.printMarkdown(text)
 		},

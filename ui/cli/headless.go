@@ -29,8 +29,11 @@ Flags:
 `
 
 // cutToolFlag takes --tool out of the arguments. It is found before the commands are,
-// because tools and commands share names.
+// because tools and commands share names. After a command, it is that command's business.
 func cutToolFlag(args []string) (rest []string, found bool) {
+	if len(args) > 0 && !strings.HasPrefix(args[0], "-") {
+		return args, false
+	}
 	for i, arg := range args {
 		if name, ok := strings.CutPrefix(arg, "--tool="); ok {
 			return slices.Concat(args[:i], []string{name}, args[i+1:]), true

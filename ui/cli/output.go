@@ -25,7 +25,11 @@ func (p *program) printMarkdown(markdown string) error {
 	if width, ok := p.prepareToRender(); ok {
 		return reader.Print(p.stdout, markdown, width)
 	}
-	_, err := io.WriteString(p.stdout, strings.TrimRight(markdown, "\n")+"\n")
+	return p.printPlain(markdown)
+}
+
+func (p *program) printPlain(text string) error {
+	_, err := io.WriteString(p.stdout, strings.TrimRight(text, "\n")+"\n")
 	return err
 }
 

@@ -1,12 +1,17 @@
 package cli
 
 import (
+	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"forage/engine"
 	"forage/engine/tool"
+	"forage/providers"
+	"forage/providers/clean"
 )
 
 func (p *program) searchCommand() *cobra.Command {
@@ -40,9 +45,19 @@ func (p *program) searchCommand() *cobra.Command {
 				return err
 			}
 			defer p.warnAbout(report.Outcomes.Statuses(), report.Fallback)
-			return p.printMarkdown(tool.SearchText(report, merge))
+			entry := tool.ResultEntry
+			if isTerminal(p.stdout) {
+				entry = screenEntry
+			}
+			return p.printMarkdown(tool.SearchText(report, merge, entry))
 		},
 	}
+	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+		if _, unknown := errors.AsType[*pflag.NotExistError](err); unknown {
+			return fmt.Errorf("%w. To search for such a word, put -- before the query", err)
+		}
+		return err
+	})
 	p.providersFlag(cmd, &request.Providers, engine.SearchMethod)
 	flags := cmd.Flags()
 	flags.IntVarP(&request.Count, "results", "n", 0, "results from each provider, 1 to 20 (default from the settings)")
@@ -53,4 +68,16 @@ func (p *program) searchCommand() *cobra.Command {
 	flags.BoolVar(&asJSON, "json", false, "print JSON")
 	_ = cmd.RegisterFlagCompletionFunc("recency", cobra.FixedCompletions([]string{"day", "week", "month", "year"}, cobra.ShellCompDirectiveNoFileComp))
 	return cmd
+}
+
+// screenEntry gives a result's title, address and snippet a line each, where Markdown would run them together.
+func screenEntry(index int, hit providers.Result) string {
+	lines := []string{fmt.Sprintf("%d. **%s**", index+1, clean.Inline(hit.Title)), "<" + hit.URL + ">"}
+	if hit.PublishedAt != "" {
+		lines[1] += " · " + clean.Inline(hit.PublishedAt)
+	}
+	if hit.Snippet != "" {
+		lines = append(lines, clean.Inline(clean.Cut(hit.Snippet, 400)))
+	}
+	return strings.Join(lines, "  \n   ") + "  "
 }

@@ -2,6 +2,7 @@
 package extract
 
 import (
+	"cmp"
 	"context"
 	"net/url"
 	"strings"
@@ -49,7 +50,7 @@ func Read(ctx context.Context, source Source) (document Document, err error) {
 	if err == nil && document.Redirect == nil && blank(document.Text) {
 		err = wire.Fail(wire.Schema, "The page at %s has no text. Try another provider, or open it in a browser.", source.URL.Host)
 	}
-	document.MediaType = media
+	document.MediaType = cmp.Or(document.MediaType, media)
 	return document, err
 }
 

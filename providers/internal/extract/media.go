@@ -11,7 +11,7 @@ import (
 	"forage/providers/wire"
 )
 
-const pdfType = "application/pdf"
+const pdfType, markdownType = "application/pdf", "text/markdown"
 
 // archiveTypes are the application types, less any "x-", that are known not to be text.
 var archiveTypes = words(`zip zip-compressed gzip tar gtar bzip2 xz zstd 7z-compressed rar-compressed vnd.rar java-archive wasm

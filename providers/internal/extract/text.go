@@ -41,6 +41,7 @@ func readText(text, media string, address *url.URL) Document {
 		ending = "" // a page called /go is not source code
 	}
 	if feed, ok := readFeed(text, address); ok {
+		feed.MediaType = strings.Replace(media, "text/plain", "text/xml", 1)
 		return feed
 	}
 	text = strings.TrimLeft(strings.TrimRight(clean.Text(text), " \t\n"), "\n")
@@ -48,8 +49,8 @@ func readText(text, media string, address *url.URL) Document {
 	language := cmp.Or(languageOfType(media), languages()[ending])
 	switch {
 	case text == "":
-	case strings.HasSuffix(media, "markdown"), ending == "md", ending == "markdown", ending == "mdx":
-		document.Title = cmp.Or(markdownTitle(document.Text), document.Title)
+	case strings.HasSuffix(media, "markdown"), ending == "md", ending == "markdown", ending == "mdx", strings.HasPrefix(name, "llms"):
+		document.Title, document.MediaType = cmp.Or(markdownTitle(document.Text), document.Title), markdownType
 	case (language == "json" || text[0] == '{' || text[0] == '[') && json.Valid([]byte(text)):
 		document.Text = fenced(withoutBinary(indentJSON(text)), "json")
 	case language != "":
