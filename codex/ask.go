@@ -110,7 +110,7 @@ func (c *Conn) stream(ctx context.Context, request wire.Request, reading *transc
 		case frames.Foreign && !understood:
 			return Answer{}, undecodable(answerCall, reply)
 		default:
-			return Answer{}, wire.Fail(wire.Transport, "Codex's reply broke off before the answer was finished (%s). Try again.", statusOf(reply)).
+			return Answer{}, wire.Fail(wire.Transport, "Codex's reply broke off before the answer was finished%s. Try again.", requestID(reply)).
 				Retryable(wire.RetryAfter(reply.Header))
 		}
 	}

@@ -17,7 +17,7 @@ import (
 var libraryProvider = providers.Provider{
 	Name:       "library",
 	Label:      "Library",
-	SearchHint: "offline; the user's pins and notes, and pages read before",
+	SearchHint: "offline; pinned passages, notes and pages read before",
 	Searcher:   librarySearcher{},
 }
 

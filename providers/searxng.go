@@ -17,7 +17,7 @@ func searxng() Provider {
 	api := searxngAPI{service{name: "searxng", label: "SearXNG", explain: explainSearXNG}}
 	return Provider{
 		Name: api.name, Label: api.label, Keyless: true, Address: RequiredAddress,
-		SearchHint: "the user's own metasearch", Searcher: api, Checker: api,
+		SearchHint: "self-hosted metasearch", Searcher: api, Checker: api,
 	}
 }
 

@@ -78,6 +78,32 @@ func TestCodexPaneOpensEachCitationAtItsOwnPassage(t *testing.T) {
 	a.see("Sources")
 	a.press("tab", "tab", "enter")
 	a.see("▌Any deadline may be")
+
+	a.press("f4")
+	a.typeText("q")
+	a.see("answer q")
+	a.press("enter")
+	a.see("cancels the task. [1] A deadline")
+	a.press("tab", "tab", "enter")
+	a.see("▌Any deadline may be")
+}
+
+func TestCodexPaneShowsAFinishedAnswerFromItsStart(t *testing.T) {
+	w, backend := codexWorld(t, `{}`)
+	frames, rest := fake.CodexAnswer("q", "In short, yes.\n\n## Why\n\n"+strings.Repeat("A reason.\n\n", 40)), make(chan struct{})
+	backend.OnQuery("q", fake.CodexStream(slices.Insert(frames, len(frames)-4, any(rest))...))
+	a := w.app(80, 24, ui.Options{Pane: "codex", Input: "q"})
+	a.see("A reason.", "unfinished")
+	a.lose("In short")
+	close(rest)
+	a.see("In short, yes.")
+	a.quit()
+	contains(t, w.succeed("library", "export"), "### q\n", "\n##### Why\n")
+}
+
+func TestCodexPaneSendsAPrivateAddressToFetch(t *testing.T) {
+	w, _ := codexWorld(t, `{}`)
+	w.app(80, 24, ui.Options{Pane: "codex", Input: w.web.Site.URL}).see("not sent to Codex")
 }
 
 func TestCodexPaneBatchHasAStateAndAPreviewForEach(t *testing.T) {
@@ -93,6 +119,10 @@ func TestCodexPaneBatchHasAStateAndAPreviewForEach(t *testing.T) {
 	a.sweep("1. good", "2. blocked", "fills a batch of 3")
 	a.press("enter")
 	a.sweep("✓ good", "The answer to good.", "✗ blocked", "usage limit", "Asking Codex", "1 running")
+	a.press("enter")
+	a.see("[1] Title of example.com")
+	a.press("esc")
+	a.see("✓ good", "1 running")
 	a.press("esc")
 	a.see("– slow", "✓ good")
 	a.press("enter")

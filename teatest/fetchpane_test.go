@@ -24,7 +24,8 @@ func TestFetchFollowALinkAndComeBackToTheSamePlace(t *testing.T) {
 	a.press("esc")
 	a.see("the other[1]")
 	a.press("2", "enter")
-	a.sweep("The page did not load", "direct ✗ not found", "try another provider")
+	a.sweep("The page did not load", "direct ✗ not found", "try again")
+	a.lose("try another provider")
 	a.press("e")
 	a.see("no hosted provider")
 	a.press("esc")
@@ -85,4 +86,27 @@ func TestWordsInTheURLBoxAreKeptAndExplained(t *testing.T) {
 	a := newWorld(t).app(80, 24, ui.Options{Pane: "fetch"})
 	a.search("tide tables")
 	a.see("› tide tables", "not a URL")
+}
+
+func TestPlainTextIsShownLineForLineAndItsURLIsRecalled(t *testing.T) {
+	w := newWorld(t)
+	url := w.web.Site.Serve("/log.txt", "text/plain", "# pinned\nERROR __init__ failed *twice*\n\n\n    - indented 🌧\ufe0f")
+	a := w.app(80, 24, ui.Options{Pane: "fetch", Input: url})
+	a.sweep("# pinned   ", "ERROR __init__ failed *twice*", "    - indented 🌧 ")
+	a.press("f4", "enter")
+	a.see("You read this", "ERROR __init__ failed *twice*")
+	a.quit()
+
+	a = w.app(80, 24, ui.Options{Pane: "fetch"})
+	eventually(t, func() error {
+		a.press("up")
+		return lacking(a.screen(), "› "+url)
+	})
+}
+
+func TestHelpFromATextBoxOffersNoLetters(t *testing.T) {
+	a := newWorld(t).app(80, 24, ui.Options{Pane: "fetch"})
+	a.press("ctrl+g")
+	a.see("In every pane", "ctrl+g")
+	a.lose(" q ", " ? ")
 }

@@ -98,6 +98,34 @@ func TestPinsAndNotesFromAnyPaneCanBeEditedExportedAndDeleted(t *testing.T) {
 	a.sweep("No pins yet")
 }
 
+func TestASecondNoteOnAPinJoinsTheFirst(t *testing.T) {
+	w := libraryWorld(t)
+	a := w.app(100, 30, ui.Options{Input: "tides"})
+	a.see("Tide tables 2")
+	for _, note := range []string{"one", "two", "one"} {
+		a.press("P")
+		a.answerPrompt("Note", note)
+		a.see("Pinned the result")
+	}
+	contains(t, w.succeed("library", "export"), "Note: one · two\n")
+}
+
+func TestASearchOfSeveralProvidersIsOneRow(t *testing.T) {
+	w := libraryWorld(t)
+	w.web.Service("exa").SetHits(currents)
+	w.web.Service("brave").SetHits(tides)
+	w.succeed("search", "-p", "exa,brave", "water")
+	a := w.app(160, 45, onLibrary)
+	a.see("Currents", "Tides")
+	if rows := strings.Count(a.screen(), "search water"); rows != 1 {
+		t.Errorf("%d rows:\n%s", rows, a.screen())
+	}
+	a.press("down", "d")
+	a.see("Delete the search")
+	a.press("y")
+	a.see("Nothing here yet")
+}
+
 func TestSessionResumesAtItsPageAndPlace(t *testing.T) {
 	w, site := libraryWorld(t), startAlmanac(t)
 	var text strings.Builder

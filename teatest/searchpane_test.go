@@ -82,6 +82,22 @@ func TestResultsAppearAsProvidersAnswer(t *testing.T) {
 	a.see("merged")
 }
 
+func TestCancellingOneProviderKeepsWhatTheOthersSaid(t *testing.T) {
+	w := newWorld(t)
+	w.web.Service("exa").Behave(fake.OutOfQuota)
+	w.web.Service("brave").Behave(fake.Stall)
+	a := w.app(80, 24, ui.Options{})
+	a.typeText("tides")
+	a.press("ctrl+o")
+	a.pick("exa", "brave")
+	a.press("enter")
+	a.see("exa ✗")
+	a.press("esc")
+	a.see("Search cancelled", "brave – cancelled")
+	a.press("tab")
+	a.see("exa failed", "Exa is out of quota")
+}
+
 func TestFiltersAreChosenInThePane(t *testing.T) {
 	w := newKeylessWorld(t)
 	w.web.SetHits(tides)

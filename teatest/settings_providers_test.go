@@ -89,7 +89,7 @@ func TestCheckingAllAsksBeforeTheBilledOnes(t *testing.T) {
 	a.press("ctrl+t")
 	a.see("(y/n)")
 	a.press("y")
-	a.sweep("✗ quota", "checking")
+	a.sweep("✗ out of quota", "checking")
 	a.press("esc")
 	a.lose("checking")
 	a.findRow("exa")

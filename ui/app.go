@@ -153,7 +153,7 @@ func (a *app) key(msg tea.KeyMsg) tea.Cmd {
 			a.help = nil
 		}
 	case key.Matches(msg, typingHelpKey), key.Matches(msg, helpKey) && !a.typing():
-		a.help = &help{title: paneNames[a.front], bindings: a.panes[a.front].Keys()}
+		a.help = &help{title: paneNames[a.front], bindings: a.panes[a.front].Keys(), typing: a.typing()}
 	case key.Matches(msg, quitKey) && !a.typing():
 		return tea.Quit
 	default:

@@ -16,7 +16,9 @@ import (
 type help struct {
 	title    string
 	bindings []key.Binding
-	top      pane.Cursor
+	// typing says that it was opened from a text box, where letters are text.
+	typing bool
+	top    pane.Cursor
 	// hidden is how many rows did not fit when it was last drawn.
 	hidden int
 }
@@ -24,8 +26,11 @@ type help struct {
 func (h *help) scroll(msg tea.Msg) bool { return h.top.Move(msg, h.hidden+1, 10) }
 
 func (h *help) render(width, height int) string {
-	enabled := slices.DeleteFunc(slices.Clone(h.bindings), func(b key.Binding) bool { return !b.Enabled() })
+	enabled := pane.Enabled(h.bindings)
 	everywhere := []key.Binding{paneKeys, helpKey, quitKey, alwaysQuitKey, suspendKey}
+	if h.typing {
+		everywhere = []key.Binding{paneKeys, typingHelpKey, alwaysQuitKey, suspendKey}
+	}
 	table := pane.KeyTable(slices.Concat(enabled, everywhere))
 	entries := slices.Concat(table[:len(enabled)], []string{"", theme.Bold.Render("In every pane")}, table[len(enabled):])
 

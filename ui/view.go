@@ -91,10 +91,7 @@ func (a *app) hints(front pane.Pane) string {
 		last = hint(typingHelpKey)
 	}
 	line := ""
-	for _, binding := range front.Keys() {
-		if !binding.Enabled() {
-			continue
-		}
+	for _, binding := range pane.Enabled(front.Keys()) {
 		longer := line + hint(binding) + theme.Faint.Render(" · ")
 		if ansi.StringWidth(longer+last) > min(a.width-2, 140) {
 			break

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"forage/engine/page"
 	"forage/providers"
 	"forage/providers/clean"
 )
@@ -58,8 +59,8 @@ func (w *work) export(entries []Entry, whole ...Kind) export {
 			continue
 		}
 		taken[item.ID], x.entries = true, append(x.entries, entry)
-		if page, found := w.head(item.Source); found {
-			x.readAt[item.ID] = page.StoredAt
+		if source, found := w.head(item.Source); found {
+			x.readAt[item.ID] = source.StoredAt
 		}
 	}
 	return x
@@ -111,7 +112,7 @@ func (x export) markdown() string {
 	for _, entry := range x.entries {
 		switch item := entry.Item; {
 		case item.Pinned == PinnedAnswer, item.Kind == Answer && !x.pinsAnswer(item):
-			answers = append(answers, paragraphs("### "+clean.Inline(item.Label()), noteLine(item), item.Text, b.citeResults(item)))
+			answers = append(answers, paragraphs("### "+clean.Inline(item.Label()), noteLine(item), demoted(item.Text), b.citeResults(item)))
 		case item.Kind == Page:
 			b.cite(item.Title, item.URL, "read", item.StoredAt)
 		case item.Kind == Search && !slices.Contains(searches, "- "+clean.Inline(item.Title)):
@@ -124,6 +125,16 @@ func (x export) markdown() string {
 		section("Answers", paragraphs(answers...)),
 		section("Searches", strings.Join(searches, "\n")),
 		section("Sources", strings.Join(b.sources, "\n")))) + "\n"
+}
+
+// demoted puts an answer's headings below the third-level one of its question.
+func demoted(answer string) string {
+	for _, heading := range slices.Backward(page.Outline(answer)) {
+		if at := heading.Offset; answer[at] == '#' {
+			answer = answer[:at] + strings.Repeat("#", min(3, 6-heading.Level)) + answer[at:]
+		}
+	}
+	return answer
 }
 
 func (x export) pinsAnswer(answer Item) bool {

@@ -12,9 +12,11 @@ import (
 	"forage/providers/wire"
 )
 
+const noteJoint = " · "
+
 // Pin keeps something in the person's current session, and returns once it is safe from a crash.
 // The caller sets Pinned, URL, Title, Text, Offset and Note. Pinning the same again keeps one pin,
-// with the new note if there is one.
+// and a new note joins the one that it has.
 func (s *Store) Pin(pin Item) (pinned Entry, err error) {
 	pin.Kind, pin.StoredAt = Pin, time.Now()
 	pin.URL, pin.Title, pin.Text, pin.Note = clean.Line(pin.URL), clean.Line(pin.Title), clean.Text(pin.Text), clean.Line(pin.Note)
@@ -29,8 +31,8 @@ func (s *Store) Pin(pin Item) (pinned Entry, err error) {
 		}
 		w.attach(&pin, session)
 		pin.ID = w.keep(pin, pin.StoredAt)
-		if kept, _ := w.head(pin.ID); pin.Note != "" && kept.Note != pin.Note {
-			w.annotate(pin.ID, pin.Note)
+		if kept, _ := w.head(pin.ID); pin.Note != "" && !slices.Contains(strings.Split(kept.Note, noteJoint), pin.Note) && kept.Note != pin.Note {
+			w.annotate(pin.ID, strings.TrimPrefix(kept.Note+noteJoint+pin.Note, noteJoint))
 		}
 		w.enter(session, Entry{Item: pin, At: pin.StoredAt})
 		pinned = w.latestEntry(pin.ID)

@@ -161,10 +161,10 @@ func (w *work) timeline(session int64, limit int) []Entry {
 	return list(w, (*Entry).fields, selectEntries+`WHERE e.session = ? ORDER BY e.at DESC LIMIT ?`, session, limit)
 }
 
-// Recent lists the person's latest queries (Search) or questions (Answer), newest first, each once.
+// Recent lists the person's latest queries (Search), questions (Answer) or URLs (Page), newest first, each once.
 func (s *Store) Recent(kind Kind) (titles []string) {
 	all, _ := read(s, func(w *work) []string {
-		return list(w, itself[string], `SELECT i.title FROM entries e CROSS JOIN sessions s ON s.id = e.session CROSS JOIN items i ON i.id = e.item
+		return list(w, itself[string], `SELECT iif(i.kind = 'page', i.url, i.title) FROM entries e CROSS JOIN sessions s ON s.id = e.session CROSS JOIN items i ON i.id = e.item
 			WHERE s.agent IS NULL AND `+kind.condition()+` ORDER BY e.at DESC LIMIT 200`)
 	})
 	for _, title := range all {

@@ -7,6 +7,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"forage/engine"
+	"forage/providers/wire"
 	"forage/ui/internal/pane"
 	"forage/ui/internal/reader"
 )
@@ -177,6 +178,8 @@ func (b *Browser) reportPlace() tea.Cmd {
 
 // Keys lists what works now.
 func (b *Browser) Keys() []key.Binding {
+	anotherKey := anotherKey
+	anotherKey.SetEnabled(isPublic(b.URL()))
 	switch {
 	case b.covered() && b.Busy():
 		return []key.Binding{cancelKey}
@@ -188,4 +191,10 @@ func (b *Browser) Keys() []key.Binding {
 		return append(append([]key.Binding{flipKey}, b.reader.Keys()...), anotherKey, reloadKey)
 	}
 	return append(b.reader.Keys(), anotherKey, reloadKey)
+}
+
+// isPublic reports an address that a hosted provider may be asked for.
+func isPublic(address string) bool {
+	url, err := wire.ParseURL(address)
+	return err == nil && !wire.PrivateHost(url.Hostname())
 }

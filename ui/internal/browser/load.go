@@ -204,7 +204,9 @@ func (b *Browser) flip(forward bool) tea.Cmd {
 		return nil
 	}
 	pages := v.outcomes.Successes()
-	if len(pages) < 2 {
+	if len(pages) < 2 && !isPublic(v.url) {
+		return pane.Notice("This address is private, so only direct reads it.")
+	} else if len(pages) < 2 {
 		return pane.Notice("Only one provider has read this page. Press e to ask another.")
 	}
 	step := len(pages) - 1
@@ -219,7 +221,7 @@ func (b *Browser) flip(forward bool) tea.Cmd {
 func (v *visit) document(outcome engine.Outcome[providers.Page], title string) reader.Document {
 	v.inView = outcome.Provider
 	p := outcome.Value
-	return reader.Document{URL: p.URL, Title: cmp.Or(p.Title, title), Markdown: p.Text, Anchors: p.Anchors, Data: v}
+	return reader.Document{URL: p.URL, Title: cmp.Or(p.Title, title), Markdown: p.Text, Verbatim: p.Verbatim(), Anchors: p.Anchors, Data: v}
 }
 
 // merge takes in a load's outcomes. A text already here is never lost to a retry that fails.

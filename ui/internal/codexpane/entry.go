@@ -10,8 +10,8 @@ import (
 	"forage/engine"
 	"forage/providers/clean"
 	"forage/ui/internal/browser"
-	"forage/ui/internal/pane"
 	"forage/ui/internal/reader"
+	"forage/ui/internal/sources"
 )
 
 // entry is one question or lookup, and what has come of it.
@@ -71,17 +71,7 @@ func (e *entry) finish(outcome engine.CodexOutcome) {
 // afterword lists the sources by number, and what Codex did to find them.
 func (e *entry) afterword() string {
 	var out strings.Builder
-	for i, source := range e.text.Sources() {
-		if i == 0 {
-			out.WriteString("\n\n## Sources\n")
-		}
-		site := pane.Site(source.URL)
-		label := pane.Joined(source.Title, site)
-		if source.Title == site {
-			label = site
-		}
-		fmt.Fprintf(&out, "\n- [[%d]](<%s>) %s", i+1, source.URL, clean.Inline(label))
-	}
+	out.WriteString(sources.Cited(e.text))
 	var searched []string
 	for _, call := range e.outcome.SearchCalls {
 		if call.Query != "" {

@@ -223,6 +223,9 @@ func (p *Pane) start(inputs []string) tea.Cmd {
 		p.recall.Add(input)
 	}
 	if p.box.Set(inputs[len(inputs)-1]); len(inputs) == 1 && wire.LooksLikeURL(inputs[0]) {
+		if url, err := wire.ParseURL(inputs[0]); err == nil && wire.PrivateHost(url.Hostname()) {
+			return pane.Send(pane.Failure(fmt.Errorf("%s is a private address, so it is not sent to Codex. Read it in Fetch (F2).", url.Hostname())))
+		}
 		return p.withStandalone(func() tea.Cmd {
 			p.front(pageScreen)
 			return p.pages.open(codex.Open{URL: inputs[0], Line: new(0)})

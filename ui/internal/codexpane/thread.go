@@ -130,6 +130,11 @@ func (t *thread) cancel() bool {
 	return running
 }
 
+// cancellable is false on a finished entry that was opened from the list: there esc only goes back.
+func (t *thread) cancellable() bool {
+	return len(t.batches) > 0 && (!t.expanded || t.selected().running())
+}
+
 func (t *thread) receive(msg tea.Msg) tea.Cmd {
 	for i, b := range t.batches {
 		switch reply, next := b.task.Receive(msg); reply := reply.(type) {
@@ -171,6 +176,9 @@ func (t *thread) apply(e *entry, event engine.AskEvent) tea.Cmd {
 func (t *thread) showSelected() tea.Cmd {
 	e := t.selected()
 	if t.inReader == e && e.readable() {
+		if !e.running() {
+			t.reader.Follow(false)
+		}
 		return t.reader.Replace(e.document())
 	}
 	if t.inReader != nil && t.inReader.readable() {
@@ -222,7 +230,7 @@ func (t *thread) press(msg tea.KeyMsg) (cmd tea.Cmd, cited *browser.Destination,
 	switch {
 	case t.typing():
 		return t.read(msg)
-	case key.Matches(msg, cancelKey) && idle && t.cancel():
+	case key.Matches(msg, cancelKey) && idle && t.cancellable() && t.cancel():
 	case key.Matches(msg, sourceKey) && t.quickSources():
 		sources, nth := e.text.Sources(), slices.Index(sourceKey.Keys(), msg.String())
 		if nth >= len(sources) {
@@ -290,7 +298,7 @@ func (t *thread) keys() (keys []key.Binding) {
 	if t.typing() {
 		return t.reader.Keys()
 	}
-	if len(t.batches) > 0 {
+	if t.cancellable() {
 		keys = append(keys, cancelKey)
 	}
 	if !t.expanded {
@@ -301,7 +309,7 @@ func (t *thread) keys() (keys []key.Binding) {
 	}
 	switch {
 	case t.reading() && e.running():
-		return append(keys, t.reader.Keys()...)
+		return append(keys, slices.DeleteFunc(t.reader.Keys(), func(b key.Binding) bool { return b.Help() == backKey.Help() })...)
 	case t.reading():
 		return slices.Concat(keys, t.reader.Keys(), []key.Binding{againKey})
 	case e.answered():
@@ -309,7 +317,7 @@ func (t *thread) keys() (keys []key.Binding) {
 	case !e.running():
 		keys = append(keys, e.nextKeys()...)
 	}
-	if t.expanded && len(t.batches) == 0 {
+	if t.expanded && !t.cancellable() {
 		keys = append(keys, backKey)
 	}
 	if t.listed() {

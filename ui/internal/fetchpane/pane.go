@@ -7,6 +7,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"forage/engine"
+	"forage/engine/library"
 	"forage/providers/wire"
 	"forage/ui/internal/browser"
 	"forage/ui/internal/pane"
@@ -17,15 +18,19 @@ import (
 const headerHeight = 2
 
 var (
-	loadKey   = pane.Key("enter", "read the page", "enter")
-	toPageKey = pane.Key("esc", "back to the page", "esc", "tab", "down")
-	editKey   = pane.Key("i", "new URL", "i", "ctrl+l")
-	pickKey   = pane.Key("ctrl+o", "choose providers", "ctrl+o")
+	loadKey    = pane.Key("enter", "read the page", "enter")
+	earlierKey = pane.Key("↑", "earlier pages", "up", "ctrl+p")
+	laterKey   = pane.Key("↓", "later pages", "down", "ctrl+n")
+	toPageKey  = pane.Key("esc", "back to the page", "esc", "tab", "down")
+	editKey    = pane.Key("i", "new URL", "i", "ctrl+l")
+	pickKey    = pane.Key("ctrl+o", "choose providers", "ctrl+o")
 )
 
 // Pane is the Fetch pane.
 type Pane struct {
+	engine        *engine.Engine
 	box           pane.Input
+	recall        pane.Recall
 	picker        *sources.Picker
 	browser       *browser.Browser
 	width, height int
@@ -33,13 +38,19 @@ type Pane struct {
 
 // New returns the pane, with its box focused.
 func New(e *engine.Engine, caller engine.Caller) *Pane {
-	p := &Pane{box: pane.NewInput("Type or paste a URL"), picker: sources.NewPicker(e, engine.FetchMethod), browser: browser.New(e, caller)}
+	p := &Pane{engine: e, box: pane.NewInput("Type or paste a URL"), picker: sources.NewPicker(e, engine.FetchMethod), browser: browser.New(e, caller)}
 	p.box.Focus()
 	return p
 }
 
+// earlierMsg is the URLs that the library remembers, newest first.
+type earlierMsg []string
+
 // Show implements pane.Pane.
-func (p *Pane) Show() tea.Cmd { return p.picker.Refresh() }
+func (p *Pane) Show() tea.Cmd {
+	e := p.engine
+	return tea.Batch(p.picker.Refresh(), func() tea.Msg { return earlierMsg(e.Library().Recent(library.Page)) })
+}
 
 // Resize implements pane.Pane.
 func (p *Pane) Resize(width, height int) tea.Cmd {
@@ -60,6 +71,8 @@ func (p *Pane) Update(msg tea.Msg) tea.Cmd {
 		}
 		msg.Y -= headerHeight
 		return p.browse(msg)
+	case earlierMsg:
+		p.recall.AddOlder(msg)
 	case pane.GoToMsg:
 		p.box.Set(msg.Input)
 		return p.load()
@@ -79,6 +92,10 @@ func (p *Pane) press(msg tea.KeyMsg) tea.Cmd {
 		return p.picker.Open()
 	case p.box.Focused() && key.Matches(msg, loadKey):
 		return p.load()
+	case p.box.Focused() && key.Matches(msg, earlierKey):
+		p.box.Set(p.recall.Step(1, p.box.Value()))
+	case p.box.Focused() && key.Matches(msg, laterKey) && p.recall.Stepped():
+		p.box.Set(p.recall.Step(-1, p.box.Value()))
 	case p.box.Focused() && key.Matches(msg, toPageKey):
 		if !p.browser.Empty() {
 			p.box.Blur()
@@ -117,6 +134,7 @@ func (p *Pane) load() tea.Cmd {
 		return pane.Send(pane.Failure(err))
 	}
 	p.box.Blur()
+	p.recall.Add(url.String())
 	return p.browser.Go(browser.Destination{URL: url.String()})
 }
 
@@ -150,9 +168,9 @@ func (p *Pane) Keys() []key.Binding {
 	case p.picker.IsOpen():
 		return p.picker.Keys()
 	case p.browser.Empty():
-		return []key.Binding{loadKey, pickKey}
+		return []key.Binding{loadKey, pickKey, earlierKey}
 	case p.box.Focused():
-		return []key.Binding{loadKey, pickKey, toPageKey}
+		return []key.Binding{loadKey, pickKey, toPageKey, earlierKey, laterKey}
 	case p.browser.Typing():
 		return p.browser.Keys()
 	}

@@ -127,7 +127,12 @@ func (p *Pane) remove(r row) tea.Cmd {
 	if r.Item.Kind == library.Page {
 		what = "every copy of the page"
 	}
-	return p.erase(fmt.Sprintf("Delete %s “%s”?", what, clean.Cut(r.Item.Label(), 40)), func() error { return store.Delete(r.Item.ID) })
+	return p.erase(fmt.Sprintf("Delete %s “%s”?", what, clean.Cut(r.Item.Label(), 40)), func() (err error) {
+		for _, id := range r.items() {
+			err = errors.Join(err, store.Delete(id))
+		}
+		return err
+	})
 }
 
 func (p *Pane) erase(question string, do func() error) tea.Cmd {

@@ -36,22 +36,12 @@ func (s scope) sameList(other scope) bool {
 	return s == other
 }
 
-// row is an entry, a hit, or with no item a session.
-type row struct{ library.Hit }
-
-type rowID struct {
-	item, session int64
-	find          string
-	offset, match int
-}
-
-func (r row) id() rowID       { return rowID{r.Item.ID, r.Session.ID, r.Find, r.Offset, r.MatchOffset} }
-func (r row) isSession() bool { return r.Item.ID == 0 }
-
 type listing struct {
 	scope
-	loaded     bool
-	rows       []row
+	loaded bool
+	rows   []row
+	// cut says that the limit may have left some out.
+	cut        bool
 	current    library.Session
 	historyOff bool
 	err        error
@@ -94,12 +84,10 @@ func load(store *library.Store, wanted scope) listing {
 	for _, session := range sessions {
 		entries = append(entries, library.Entry{Session: session, At: session.ActiveAt})
 	}
-	for _, entry := range entries {
-		hits = append(hits, library.Hit{Entry: entry})
-	}
 	for _, hit := range hits {
-		list.rows = append(list.rows, row{hit})
+		list.rows = append(list.rows, row{Hit: hit})
 	}
+	list.rows, list.cut = append(list.rows, rowsOf(entries)...), len(hits)+len(entries) >= wanted.limit
 	return list
 }
 
@@ -173,7 +161,7 @@ func (p *Pane) stepBack() tea.Cmd {
 }
 
 func (p *Pane) moved() tea.Cmd {
-	if count := len(p.list.rows); count < p.wanted.limit || p.cursor.Index+p.visibleRows() < count {
+	if !p.list.cut || p.list.limit < p.wanted.limit || p.cursor.Index+p.visibleRows() < len(p.list.rows) {
 		return p.preview()
 	}
 	p.wanted.limit *= 2
@@ -201,8 +189,4 @@ func (p *Pane) enter() tea.Cmd {
 		return nil
 	}
 	return p.open(selected)
-}
-
-func (r row) searchedLibrary() bool {
-	return r.Item.Kind == library.Search && r.Item.Provider == "library"
 }

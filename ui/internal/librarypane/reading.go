@@ -7,6 +7,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"forage/codex"
 	"forage/engine"
 	"forage/engine/library"
 	"forage/engine/page"
@@ -14,6 +15,7 @@ import (
 	"forage/providers/clean"
 	"forage/ui/internal/pane"
 	"forage/ui/internal/reader"
+	"forage/ui/internal/sources"
 )
 
 // source is what the pane keeps with each document.
@@ -22,6 +24,8 @@ type source struct {
 	caption string
 	// page is the stored page, without its Body; its Kind is empty for any other document.
 	page library.Item
+	// answer knows which sentence cites each link of a Codex answer.
+	answer *codex.Numbered
 }
 
 // opened is a document that is ready for the reader.
@@ -39,6 +43,8 @@ const (
 	// marked points out the passage or the match at the offset.
 	marked
 	followed
+	// cited is followed, to the passage behind an answer's claim.
+	cited
 	reloaded
 )
 
@@ -71,6 +77,9 @@ func (r row) read(store *library.Store) opened {
 	if err != nil {
 		return opened{err: err}
 	}
+	if len(r.alongside) > 0 {
+		item.Results = r.mergedResults(store)
+	}
 	at, how := r.Offset, scrolled
 	if r.Snippet != "" && r.MatchOffset > 0 && (item.Kind == library.Page || item.Pinned == library.PinnedPage) {
 		at, how = r.MatchOffset, marked
@@ -89,10 +98,21 @@ func (r row) read(store *library.Store) opened {
 
 func document(item library.Item, caption string) reader.Document {
 	doc := reader.Document{URL: item.URL, Title: item.Label(), Markdown: item.Markdown(), Anchors: item.Anchors}
-	if item.Body = (library.Body{}); item.Kind != library.Page {
-		item = library.Item{}
+	from := source{caption: caption}
+	switch {
+	case item.Kind == library.Page:
+		doc.Verbatim = item.Page().Verbatim()
+		from.page, from.page.Body = item, library.Body{}
+	case item.Kind == library.Answer, item.Pinned == library.PinnedAnswer:
+		answer := codex.Answer{Text: item.Text}
+		for _, result := range item.Results {
+			answer.Citations = append(answer.Citations, codex.Citation{Title: result.Title, URL: result.URL})
+		}
+		from.answer = answer.Number(false)
+		item.Text, item.Results = from.answer.Markdown()+sources.Cited(from.answer), nil
+		doc.Markdown = item.Markdown()
 	}
-	doc.Data = source{caption, item}
+	doc.Data = from
 	return doc
 }
 
@@ -122,7 +142,10 @@ func (p *Pane) follow(url string, fresh bool) tea.Cmd {
 	if url == "" {
 		return pane.Notice("Only a page can be loaded again.")
 	}
-	e, caller := p.engine, p.caller
+	e, caller, claim := p.engine, p.caller, ""
+	if answer := p.source().answer; answer != nil {
+		url, claim = answer.Cited(url)
+	}
 	return p.fetching.Start(func(ctx context.Context, _ func(tea.Msg)) tea.Msg {
 		item, stored := e.Library().Recall(library.Page, providers.URLKey(url), func(library.Item) bool { return !fresh })
 		caption := item.Provider + " · " + copyCaption(item)
@@ -137,6 +160,9 @@ func (p *Pane) follow(url string, fresh bool) tea.Cmd {
 		doc := document(item, caption)
 		if fresh {
 			return opened{doc: doc, how: reloaded}
+		}
+		if offset, found := page.Locate(doc.Markdown, claim); claim != "" && found {
+			return opened{doc: doc, offset: offset, how: cited}
 		}
 		_, fragment, _ := strings.Cut(url, "#")
 		return opened{doc: doc, offset: doc.OffsetOf(fragment), how: followed}
@@ -156,6 +182,9 @@ func (p *Pane) takeDocument(o opened) tea.Cmd {
 	case o.how == followed:
 		p.shown = rowID{}
 		return tea.Batch(p.reader.Open(o.doc, o.offset), p.readerMoved())
+	case o.how == cited:
+		p.shown = rowID{}
+		return tea.Batch(p.reader.Open(o.doc, o.offset), p.reader.Reveal(o.offset), p.readerMoved())
 	case o.how == reloaded:
 		p.shown = rowID{}
 		return tea.Batch(p.reader.Replace(o.doc), p.readerMoved())

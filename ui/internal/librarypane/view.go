@@ -121,7 +121,7 @@ func (p *Pane) listBox(width int) string {
 func (p *Pane) listTitle() string {
 	count := len(p.list.rows)
 	switch {
-	case p.list.query != "" && count >= p.list.limit:
+	case p.list.query != "" && p.list.cut:
 		return fmt.Sprintf("%d+ matches", count)
 	case p.list.query != "":
 		return english.Plural(count, "match", "matches")

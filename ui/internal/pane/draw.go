@@ -1,6 +1,7 @@
 package pane
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -29,11 +30,15 @@ func Clip(line string, width int) string {
 	if width <= 0 {
 		return ""
 	}
-	return ansi.Truncate(line, width, "…")
+	return ansi.Truncate(steady(line), width, "…")
 }
+
+// steady drops the mark that asks for a symbol's emoji form: terminals disagree on its width, which would break the frames.
+func steady(line string) string { return strings.ReplaceAll(line, "\ufe0f", "") }
 
 // Pad makes a styled line exactly width cells wide.
 func Pad(line string, width int) string {
+	line = steady(line)
 	cells := ansi.StringWidth(line)
 	if cells > width {
 		line = Clip(line, width)
@@ -66,10 +71,12 @@ func Spread(left, right string, width int) string {
 	return Pad(left, room) + right
 }
 
-// Wrap breaks plain text into lines of at most width cells.
+// Wrap breaks plain text into lines of at most width cells, though not at hyphens, so that a URL or a command can be copied.
 func Wrap(text string, width int) []string {
+	const hardHyphen = "\u2011"
 	width = max(width, 2)
-	return strings.Split(ansi.Hardwrap(ansi.Wrap(text, width, ""), width, true), "\n")
+	wrapped := ansi.Hardwrap(ansi.Wrap(strings.ReplaceAll(text, "-", hardHyphen), width, ""), width, true)
+	return strings.Split(strings.ReplaceAll(wrapped, hardHyphen, "-"), "\n")
 }
 
 // Box is a rounded frame with a title, and a note at the right of its top edge.
@@ -87,9 +94,11 @@ func (b Box) Render(content string) string {
 	if b.Width < 6 || b.Height < 3 {
 		return Fit(content, b.Width, b.Height)
 	}
-	edge, titleStyle := theme.Faint, theme.Muted
+	edge, titleStyle, across, down := theme.Faint, theme.Muted, "─", "│"
 	if b.Focused {
 		edge, titleStyle = theme.Accent, theme.Bold
+	} else if theme.Colorless() {
+		across, down = "╌", "╎"
 	}
 	label := func(text string, style lipgloss.Style, room int) string {
 		if text == "" || room < 4 {
@@ -100,16 +109,16 @@ func (b Box) Render(content string) string {
 	room := b.Width - 4
 	note := label(b.Note, theme.Muted, room/2)
 	title := label(b.Title, titleStyle, room-ansi.StringWidth(note)-1)
-	rule := strings.Repeat("─", room-ansi.StringWidth(title)-ansi.StringWidth(note))
+	rule := strings.Repeat(across, room-ansi.StringWidth(title)-ansi.StringWidth(note))
 
 	var out strings.Builder
-	out.WriteString(edge.Render("╭─") + title + edge.Render(rule) + note + edge.Render("─╮") + "\n")
-	side := edge.Render("│")
+	out.WriteString(edge.Render("╭"+across) + title + edge.Render(rule) + note + edge.Render(across+"╮") + "\n")
+	side := edge.Render(down)
 	width, height := Inside(b.Width, b.Height)
 	for _, line := range fitLines(content, width, height) {
 		out.WriteString(side + " " + line + " " + side + "\n")
 	}
-	out.WriteString(edge.Render("╰" + strings.Repeat("─", b.Width-2) + "╯"))
+	out.WriteString(edge.Render("╰" + strings.Repeat(across, b.Width-2) + "╯"))
 	return out.String()
 }
 
@@ -145,10 +154,15 @@ func (p Placard) Render(width, height int) string {
 		lines = append(append(lines, ""), Wrap(p.Body, measure)...)
 	}
 	if len(p.Next) > 0 {
-		lines = append(append(lines, ""), KeyTable(p.Next)...)
+		lines = append(append(lines, ""), KeyTable(Enabled(p.Next))...)
 	}
 	indent := strings.Repeat(" ", max(width-lipgloss.Width(strings.Join(lines, "\n")), 0)/2)
 	return strings.Repeat("\n", max(height-len(lines), 0)*2/5) + indent + strings.Join(lines, "\n"+indent)
+}
+
+// Enabled keeps the bindings that work now.
+func Enabled(bindings []key.Binding) []key.Binding {
+	return slices.DeleteFunc(slices.Clone(bindings), func(b key.Binding) bool { return !b.Enabled() })
 }
 
 // KeyTable lists bindings one to a line, aligned.

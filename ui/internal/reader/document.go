@@ -14,6 +14,8 @@ import (
 type Document struct {
 	// URL resolves relative links. A document without a web address is pinned as an answer.
 	URL, Title, Markdown string
+	// Verbatim says that the text is in fact plain, and is shown line for line.
+	Verbatim bool
 	// Anchors gives the offset of each fragment that the page defines.
 	Anchors map[string]int
 	// Data is the host's own.

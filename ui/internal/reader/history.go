@@ -49,9 +49,12 @@ func (m *Model) Replace(doc Document) tea.Cmd {
 		return m.refresh()
 	}
 	*m.doc() = doc
-	if m.index.setSource(doc.Markdown) {
+	if m.index.verbatim != doc.Verbatim {
+		m.remember()
+		m.enter(m.current)
+	} else if m.index.setSource(doc.Markdown) {
 		m.toldEnd = false
-		if m.frame.settled && m.frame.atEnd && (!m.following || m.goal != theEnd) {
+		if m.frame.settled && m.frame.atEnd && m.goal != (place{}) && (!m.following || m.goal != theEnd) {
 			m.goal = m.frame.top
 		}
 	}
@@ -75,8 +78,8 @@ func (m *Model) remember() {
 func (m *Model) enter(i int) {
 	m.current = i
 	entry := m.history[i]
-	if m.index == nil || m.index.source != entry.doc.Markdown {
-		m.index, m.frame = newIndex(entry.doc.Markdown), frame{}
+	if m.index == nil || m.index.source != entry.doc.Markdown || m.index.verbatim != entry.doc.Verbatim {
+		m.index, m.frame = newIndex(*entry.doc), frame{}
 	}
 	m.goal, m.mode, m.revealed, m.following, m.toldEnd = entry.left, reading, -1, false, false
 	// The link that was followed is not chosen again, but tab goes on from it.

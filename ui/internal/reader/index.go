@@ -28,6 +28,7 @@ type index struct {
 	source, parsed string
 	// stale says that they may differ, and whole that the pieces reach the end of parsed.
 	stale, whole bool
+	verbatim     bool
 	defined      typeset.Definitions
 	pieces       []*piece
 	// styled lists the pieces that hold a rendering, oldest first.
@@ -60,8 +61,8 @@ type styledMsg struct {
 	warning error
 }
 
-func newIndex(text string) *index {
-	return &index{source: text, parsed: text, defined: typeset.DefinitionsOf(text)}
+func newIndex(doc Document) *index {
+	return &index{source: doc.Markdown, parsed: doc.Markdown, verbatim: doc.Verbatim, defined: typeset.DefinitionsOf(doc.Markdown)}
 }
 
 // setSource reports whether the text changed.
@@ -101,7 +102,7 @@ func (x *index) parse() tea.Cmd {
 		}
 	}
 	var from typeset.Cursor
-	until, options := firstSlice, typeset.Options{Defined: x.defined}
+	until, options := firstSlice, typeset.Options{Defined: x.defined, Verbatim: x.verbatim}
 	if msg.kept > 0 {
 		last := x.pieces[msg.kept-1]
 		from, until = last.Next, last.End+min(last.End, largestSlice)+firstSlice

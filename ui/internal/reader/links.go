@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/x/ansi"
 
 	"forage/providers/clean"
 	"forage/ui/internal/pane"
@@ -123,6 +124,15 @@ func (m *Model) linkStatus() string {
 	if !found {
 		return theme.Bad.Render("No link "+m.link.typed) + hints(keys.clear)
 	}
-	return theme.Accent.Render(fmt.Sprintf("[%d] ", link.Number)) + theme.Link.Render(clean.Line(m.doc().resolve(link.Target))) +
-		hints(keys.follow, keys.copy, keys.browse)
+	number, target := fmt.Sprintf("[%d] ", link.Number), clean.Line(m.doc().resolve(link.Target))
+	return theme.Accent.Render(number) + theme.Link.Render(elide(target, max(m.width-len(number), 60))) + hints(keys.follow, keys.copy, keys.browse)
+}
+
+// elide cuts an address in the middle: its host and its end say the most.
+func elide(address string, width int) string {
+	over := ansi.StringWidth(address) - width
+	if over <= 0 {
+		return address
+	}
+	return ansi.Truncate(address, width/2, "") + ansi.TruncateLeft(address, width/2+over+1, "…")
 }

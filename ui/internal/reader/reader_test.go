@@ -309,7 +309,7 @@ func TestNoKeySequenceAtAnySizePanicsOrOverflows(t *testing.T) {
 		h := newHost(t, 80, 24)
 		for range 250 {
 			text := texts[random.IntN(len(texts))]
-			doc := Document{URL: pageURL, Markdown: text[:len(text)-random.IntN(2)*random.IntN(len(text)+1)]}
+			doc := Document{URL: pageURL, Verbatim: random.IntN(6) == 0, Markdown: text[:len(text)-random.IntN(2)*random.IntN(len(text)+1)]}
 			switch random.IntN(40) {
 			case 0:
 				h.queue(h.Reset(doc, random.IntN(9000)-100))

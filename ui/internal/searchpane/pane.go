@@ -232,7 +232,7 @@ func (p *Pane) Keys() []key.Binding {
 	case p.reading:
 		return append(p.browser.Keys(), newSearchKey)
 	case !selected && p.search.Running():
-		return []key.Binding{cancelKey}
+		return append(p.listsKeys(), cancelKey)
 	case !selected:
 		return append(p.listsKeys(), editKey, filtersKey, againKey)
 	}

@@ -9,6 +9,7 @@ import (
 	"forage/engine"
 	"forage/providers"
 	"forage/ui/internal/pane"
+	"forage/ui/internal/sources"
 )
 
 // results is the latest search, seen as one merged list or as one provider's.
@@ -37,10 +38,14 @@ func (r *results) update(report engine.SearchReport, err error) {
 	r.relist()
 }
 
-// cancel keeps the providers that had answered.
+// cancel keeps what the providers that had finished said.
 func (r *results) cancel() {
-	r.report.Outcomes = slices.DeleteFunc(r.report.Outcomes, func(o engine.Outcome[providers.Results]) bool { return !o.Done })
-	r.list, r.err = 0, context.Canceled
+	for i := range r.report.Outcomes {
+		if status := &r.report.Outcomes[i].Status; !status.Done {
+			status.Done, status.Err = true, sources.Cancelled
+		}
+	}
+	r.err = context.Canceled
 	r.relist()
 }
 

@@ -70,9 +70,9 @@ func (p *Pane) placard() pane.Placard {
 		}
 	case p.search.Running() && waiting:
 		return pane.Placard{Title: pane.Spinner() + " Searching", Body: clean.Line(shown.Query), Next: []key.Binding{cancelKey}}
-	case errors.Is(p.results.err, context.Canceled):
+	case errors.Is(p.results.err, context.Canceled) && (p.results.list == 0 || statuses[0].Err == sources.Cancelled):
 		return pane.Placard{Title: "Search cancelled", Next: next}
-	case p.results.err != nil:
+	case p.results.err != nil && p.results.list == 0:
 		return sources.Failure("The search failed", p.results.err, statuses, next...)
 	case len(shown.Outcomes.Successes()) == 0:
 		return sources.Failure(statuses[0].Provider+" failed", statuses[0].Err, statuses, next...)

@@ -12,6 +12,7 @@ import (
 	"forage/engine"
 	"forage/settings"
 	"forage/ui/internal/pane"
+	"forage/ui/internal/sources"
 	"forage/ui/internal/theme"
 )
 
@@ -88,7 +89,7 @@ func (c *checks) mark(provider string) (string, lipgloss.Style) {
 	case !outcome.Done:
 		return pane.Spinner() + " checking", theme.Muted
 	case outcome.Err != nil:
-		return "✗ " + strings.ReplaceAll(string(outcome.Err.Kind), "_", " "), theme.Bad
+		return "✗ " + sources.FailureWord(outcome.Err), theme.Bad
 	}
 	return strings.TrimSpace(fmt.Sprintf("✓ %d ms  %s", outcome.Took.Milliseconds(), outcome.Value)), theme.Accent
 }

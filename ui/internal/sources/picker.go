@@ -23,7 +23,7 @@ var (
 	lowerKey  = pane.Key("←", "change back", "left", "h")
 	nextKey   = pane.Key("↑/↓", "move", "down", "tab")
 	aboveKey  = pane.Key("shift+tab", "up", "up", "shift+tab")
-	closeKey  = pane.Key("esc", "close", "esc", "ctrl+o")
+	closeKey  = pane.Key("esc", "keep for the next", "esc", "ctrl+o")
 )
 
 // The rows below the providers, for a search.

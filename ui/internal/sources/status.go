@@ -1,8 +1,9 @@
-// Package sources shows providers in the app: how each is doing, why they failed, and a picker
-// for which to ask.
+// Package sources shows where text comes from: how each provider is doing, why they failed, a picker
+// for which to ask, and what an answer cites.
 package sources
 
 import (
+	"context"
 	"fmt"
 	"strings"
 
@@ -16,14 +17,17 @@ import (
 )
 
 var failureWords = map[wire.Kind]string{
-	wire.Auth: "refused", wire.Quota: "out of quota", wire.RateLimit: "rate limited", wire.Timeout: "too slow",
-	wire.Transport: "no connection", wire.NotFound: "not found", wire.Refused: "not allowed",
+	wire.Auth: "no access", wire.Quota: "out of quota", wire.RateLimit: "rate limited", wire.Timeout: "too slow",
+	wire.Transport: "no connection", wire.NotFound: "not found", wire.Refused: "refused",
 }
+
+// Cancelled stands for the failure of a provider that the person stopped.
+var Cancelled = wire.AsError(context.Canceled)
 
 // Chips is each provider's state on one line, dropping the detail if that does not fit.
 // The provider named current is underlined.
 func Chips(statuses []engine.Status, current string, width int) string {
-	var full, brief []string
+	var full, brief, unanswered []string
 	for _, status := range statuses {
 		name := status.Provider
 		if name == current && len(statuses) > 1 {
@@ -33,21 +37,29 @@ func Chips(statuses []engine.Status, current string, width int) string {
 		switch {
 		case !status.Done:
 			mark, detail = theme.Accent.Render(pane.Spinner()), ""
+		case status.Err == Cancelled:
+			mark, detail = theme.Muted.Render("–"), theme.Muted.Render("cancelled")
 		case status.Err != nil:
-			mark, detail = theme.Bad.Render("✗"), theme.Bad.Render(failureWord(status.Err))
+			mark, detail = theme.Bad.Render("✗"), theme.Bad.Render(FailureWord(status.Err))
 		case !status.StoredAt.IsZero():
 			detail = theme.Muted.Render("cached " + pane.Age(status.StoredAt))
 		}
 		brief = append(brief, name+" "+mark)
-		full = append(full, strings.TrimSpace(name+" "+mark+" "+detail))
+		if full = append(full, strings.TrimSpace(name+" "+mark+" "+detail)); !status.OK() {
+			unanswered = append(unanswered, name+" "+mark)
+		}
 	}
-	if line := strings.Join(full, "   "); ansi.StringWidth(line) <= width {
-		return line
+	for _, line := range []string{strings.Join(full, "   "), strings.Join(brief, "  ")} {
+		if ansi.StringWidth(line) <= width {
+			return line
+		}
 	}
-	return pane.Clip(strings.Join(brief, "  "), width)
+	count := fmt.Sprintf("%d of %d %s", len(statuses)-len(unanswered), len(statuses), theme.Accent.Render("✓"))
+	return pane.Clip(strings.Join(append([]string{count}, unanswered...), "  "), width)
 }
 
-func failureWord(failure *wire.Error) string {
+// FailureWord is a failure in a word or three.
+func FailureWord(failure *wire.Error) string {
 	if word, ok := failureWords[failure.Kind]; ok {
 		return word
 	}
@@ -59,8 +71,10 @@ func Failure(title string, err error, statuses []engine.Status, next ...key.Bind
 	failure := wire.AsError(err)
 	var reasons []string
 	for _, status := range statuses {
-		if status.Err != nil {
+		if status.Err != nil && len(statuses) > 1 {
 			reasons = append(reasons, status.Provider+": "+status.Err.Message)
+		} else if status.Err != nil {
+			reasons = append(reasons, status.Err.Message)
 		}
 	}
 	if len(reasons) == 0 {

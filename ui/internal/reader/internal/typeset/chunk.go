@@ -1,6 +1,7 @@
 package typeset
 
 import (
+	"iter"
 	"sort"
 	"strconv"
 	"strings"
@@ -30,6 +31,22 @@ type chunk struct {
 	nest []level
 	// gap asks for a blank row above.
 	gap bool
+}
+
+// verbatim is the kind of a paragraph of plain text.
+const verbatim page.Kind = 100
+
+func verbatimBlocks(text string) iter.Seq[page.Block] {
+	return func(yield func(page.Block) bool) {
+		at := 0
+		for paragraph := range strings.SplitSeq(text, "\n\n") {
+			lines := strings.TrimLeft(paragraph, "\n")
+			if lines != "" && !yield(page.Block{Kind: verbatim, Offset: at + len(paragraph) - len(lines), Text: lines}) {
+				return
+			}
+			at += len(paragraph) + 2
+		}
+	}
 }
 
 // level is a quote or list item that a chunk is in.
@@ -100,7 +117,7 @@ func split(block page.Block, before *siblings, depth int, yield func(chunk) bool
 			return splitCode(page.Block{Kind: page.Indented, Text: text}, emit)
 		}
 		return splitNested(text, marker, depth, emit)
-	case kind == page.Fenced || kind == page.Indented:
+	case kind == page.Fenced || kind == page.Indented || kind == verbatim:
 		return splitCode(block, emit)
 	case kind == page.Table:
 		return splitTable(text, emit)
@@ -142,7 +159,10 @@ func cut(text string, limit int) (size, next int) {
 
 func splitCode(block page.Block, yield func(chunk) bool) bool {
 	text, at, end, indent, language := block.Text, 0, len(block.Text), 4, ""
-	if block.Kind == page.Fenced {
+	switch block.Kind {
+	case verbatim:
+		indent = 0
+	case page.Fenced:
 		opening, _, _ := strings.Cut(text, "\n")
 		fence := strings.TrimLeft(opening, " \r")
 		info := strings.TrimLeft(fence, fence[:1])

@@ -52,7 +52,9 @@ type Cursor struct {
 
 // Options are what a text is parsed with.
 type Options struct {
-	Defined Definitions
+	// Verbatim says that the text is not Markdown, and is shown line for line.
+	Verbatim bool
+	Defined  Definitions
 	// KeepDefinitions shows the defining lines, for a stream whose links went out before them.
 	KeepDefinitions bool
 	// Unnumbered, if set, picks the links that go without a number.
@@ -62,8 +64,11 @@ type Options struct {
 // Parse yields the pieces of text from a cursor on. Those that would show nothing are left out.
 func Parse(text string, from Cursor, options Options) iter.Seq[*Piece] {
 	return func(yield func(*Piece) bool) {
-		at := from
-		for block := range page.Blocks(text[from.block:]) {
+		at, blocks := from, page.Blocks
+		if options.Verbatim {
+			blocks = verbatimBlocks
+		}
+		for block := range blocks(text[from.block:]) {
 			block.Offset += from.block
 			at.block = block.Offset
 			after, seen := at.before, 0

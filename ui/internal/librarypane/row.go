@@ -1,0 +1,67 @@
+package librarypane
+
+import (
+	"slices"
+	"strings"
+
+	"forage/engine"
+	"forage/engine/library"
+	"forage/providers"
+	"forage/providers/wire"
+)
+
+// row is an entry, a hit, or with no item a session.
+type row struct {
+	library.Hit
+	// alongside are the other providers' parts of the same search.
+	alongside []int64
+}
+
+type rowID struct {
+	item, session int64
+	find          string
+	offset, match int
+}
+
+func (r row) id() rowID       { return rowID{r.Item.ID, r.Session.ID, r.Find, r.Offset, r.MatchOffset} }
+func (r row) isSession() bool { return r.Item.ID == 0 }
+
+func (r row) searchedLibrary() bool {
+	return r.Item.Kind == library.Search && r.Item.Provider == "library"
+}
+
+// rowsOf gives one row to a search that several providers answered, which the library keeps apart.
+func rowsOf(entries []library.Entry) (rows []row) {
+	for _, entry := range entries {
+		if last := len(rows) - 1; last >= 0 && rows[last].sameSearch(entry) {
+			rows[last].alongside = append(rows[last].alongside, entry.Item.ID)
+			rows[last].Item.Provider += " " + entry.Item.Provider
+		} else {
+			rows = append(rows, row{Hit: library.Hit{Entry: entry}})
+		}
+	}
+	return rows
+}
+
+func (r row) sameSearch(earlier library.Entry) bool {
+	return r.Item.Kind == library.Search && earlier.Item.Kind == library.Search && r.Item.Title == earlier.Item.Title &&
+		r.Session.ID == earlier.Session.ID && r.At.Sub(earlier.At) < wire.Deadline &&
+		!slices.Contains(strings.Fields(r.Item.Provider), earlier.Item.Provider) && !r.searchedLibrary() && earlier.Item.Provider != "library"
+}
+
+func (r row) items() []int64 { return append([]int64{r.Item.ID}, r.alongside...) }
+
+// mergedResults ranks the parts of a search as the Search pane does.
+func (r row) mergedResults(store *library.Store) (results []providers.Result) {
+	var report engine.SearchReport
+	for _, id := range slices.Backward(r.items()) {
+		if part, err := store.Item(id); err == nil {
+			status := engine.Status{Provider: part.Provider, Done: true}
+			report.Outcomes = append(report.Outcomes, engine.Outcome[providers.Results]{Status: status, Value: providers.Results{Hits: part.Results}})
+		}
+	}
+	for _, hit := range report.Merged() {
+		results = append(results, hit.Result)
+	}
+	return results
+}
