@@ -62,7 +62,11 @@ func newApp(e *engine.Engine, options Options) *app {
 	return a
 }
 
-func (a *app) Init() tea.Cmd { return tea.Batch(pane.Send(a.start), a.library.Start()) }
+// Init goes to the first pane at once: as a message, that could come after the first key and undo it.
+func (a *app) Init() tea.Cmd {
+	_, started := a.Update(a.start)
+	return tea.Batch(started, a.library.Start())
+}
 
 func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	cmd := a.route(msg)

@@ -94,11 +94,11 @@ func (b Box) Render(content string) string {
 	if b.Width < 6 || b.Height < 3 {
 		return Fit(content, b.Width, b.Height)
 	}
-	edge, titleStyle, across, down := theme.Faint, theme.Muted, "─", "│"
+	edge, titleStyle, upright := theme.Faint, theme.Muted, "│"
 	if b.Focused {
 		edge, titleStyle = theme.Accent, theme.Bold
 	} else if theme.Colorless() {
-		across, down = "╌", "╎"
+		upright = "╎"
 	}
 	label := func(text string, style lipgloss.Style, room int) string {
 		if text == "" || room < 4 {
@@ -109,16 +109,16 @@ func (b Box) Render(content string) string {
 	room := b.Width - 4
 	note := label(b.Note, theme.Muted, room/2)
 	title := label(b.Title, titleStyle, room-ansi.StringWidth(note)-1)
-	rule := strings.Repeat(across, room-ansi.StringWidth(title)-ansi.StringWidth(note))
+	rule := strings.Repeat("─", room-ansi.StringWidth(title)-ansi.StringWidth(note))
 
 	var out strings.Builder
-	out.WriteString(edge.Render("╭"+across) + title + edge.Render(rule) + note + edge.Render(across+"╮") + "\n")
-	side := edge.Render(down)
+	out.WriteString(edge.Render("╭─") + title + edge.Render(rule) + note + edge.Render("─╮") + "\n")
+	side := edge.Render(upright)
 	width, height := Inside(b.Width, b.Height)
 	for _, line := range fitLines(content, width, height) {
 		out.WriteString(side + " " + line + " " + side + "\n")
 	}
-	out.WriteString(edge.Render("╰" + strings.Repeat(across, b.Width-2) + "╯"))
+	out.WriteString(edge.Render("╰" + strings.Repeat("─", b.Width-2) + "╯"))
 	return out.String()
 }
 
