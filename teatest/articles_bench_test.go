@@ -18,12 +18,7 @@ import (
 )
 
 // BenchmarkArticles fetches a corpus of articles, one after another, in one resident forage and in
-// one resident pi-web-access (its own MCP server, with only the http route). It needs Linux, Node 22 and:
-//
-//	npm install --prefix teatest/baseline --no-save --ignore-scripts pi-web-access@0.48.0
-//	ARTICLE_CORPUS=folder go test ./teatest -run '^$' -bench Articles -benchtime 3x
-//
-// The folder has html/*.html.gz, as scrapinghub/article-extraction-benchmark does.
+// one resident pi-web-access (its own MCP server, with only the http route). docs/performance.md says what it needs.
 func BenchmarkArticles(b *testing.B) {
 	corpus := os.Getenv("ARTICLE_CORPUS")
 	server, _ := filepath.Abs("baseline/node_modules/pi-web-access/dist/mcp-cli.js")
