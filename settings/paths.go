@@ -24,7 +24,7 @@ func variable(name string) string { return strings.TrimSpace(os.Getenv(name)) }
 
 func homeDir() string {
 	home, _ := os.UserHomeDir()
-	return cmp.Or(home, xdg.Home)
+	return cmp.Or(home, string(filepath.Separator)) // never the working directory
 }
 
 // ExpandHome replaces a leading ~, which only a shell would otherwise understand.

@@ -109,10 +109,15 @@ func normalizeHost(u *url.URL) error {
 	host, port := u.Hostname(), u.Port()
 	if !strings.HasPrefix(u.Host, "[") {
 		ascii, err := hostNames.ToASCII(host)
-		if err != nil || !utf8.ValidString(host) || !hostCharacters.MatchString(ascii) {
+		if err == nil && ascii != host {
+			ascii, err = hostNames.ToASCII(ascii) // it can write a name that it would refuse to read
+		}
+		if err != nil || !hostCharacters.MatchString(ascii) {
 			return Fail(Schema, "%q is not a host name. Check the URL's spelling.", clean.Cut(host, 80))
 		}
 		host = ascii
+	} else if _, zone, found := strings.Cut(host, "%"); found && !hostCharacters.MatchString(strings.ToLower(zone)) {
+		return Fail(Schema, "%q is not a network interface's name. Check the URL's spelling.", clean.Cut(zone, 80))
 	}
 	if address, ok := hostAddress(canonicalHost(host)); ok {
 		host = address.String()

@@ -103,7 +103,7 @@ func TestServiceURL(t *testing.T) {
 }
 
 func FuzzParseURL(f *testing.F) {
-	for _, seed := range []string{"<a.org/%>", "http://0x7f.1:/", "http://[fe80::1%25en0]/", "a.org?\u202e#\x1b", "http://ａ.org\\@b", "0%80"} {
+	for _, seed := range []string{"<a.org/%>", "http://0x7f.1:/", "http://[fe80::1%25en0]/", "a.org?\u202e#\x1b", "http://ａ.org\\@b", "0%80", "http://[::1%\xd05en0]", "ȱ" + strings.Repeat("d", 1100)} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, typed string) {
