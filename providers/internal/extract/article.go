@@ -27,7 +27,7 @@ func article(root, body *html.Node, f facts) *html.Node {
 	// It picks from a copy of the tree, so body is still whole afterwards.
 	found, err := parser.ParseAndMutate(root, nil)
 	restore(body)
-	if region := mainRegion(body); err != nil || found.Node == nil || losesReference(region, found.Node) {
+	if region := mainRegion(body); err != nil || found.Node == nil || losesReference(region, found.Node) || !f.article && losesTable(region, found.Node) {
 		return region
 	}
 	restore(found.Node)
@@ -94,6 +94,11 @@ func losesReference(region, trimmed *html.Node) bool {
 	}
 	return blocks(region) > blocks(trimmed) || defined(region)-defined(trimmed) > shortProse ||
 		blocks(region) >= several && lostHeadings >= several
+}
+
+// losesTable reports that trimming dropped a table of data.
+func losesTable(region, trimmed *html.Node) bool {
+	return len(findAll(region, tag(atom.Th))) > len(findAll(trimmed, tag(atom.Th)))
 }
 
 // unwrapQuotes takes each quotation, code block and table out of wrappers that hold nothing else.

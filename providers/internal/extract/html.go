@@ -52,7 +52,7 @@ func mainContent(root, body *html.Node, maker *generator, facts facts) (content 
 	}
 	normalize(body)
 	stripChrome(body)
-	if sizes := measure(body); facts.whole || listsEntries(body, sizes, facts) || isPlainPage(body, sizes, facts) {
+	if sizes := measure(body); facts.whole || facts.product && !facts.article || listsEntries(body, sizes, facts) || isPlainPage(body, sizes, facts) {
 		return mainRegion(body), nil
 	}
 	hadComments := hasComments(body)

@@ -139,6 +139,8 @@ func TestListsOfEntriesKeepThemAll(t *testing.T) {
 		"a single answer": {"/", `<div class="question">` + paragraphs(1, 9) + `</div><div id="answers"><div class="answer">Wait.</div></div>`, []string{sentence(9), "Wait."}},
 		"a page that is no article": {"/", `<main><h1>Buoy</h1><div class="price">$49</div><div>` + paragraphs(1, 9) + `</div><div class="meta"><dl><dt>Weight<dd>2 kg</dl></div></main>`,
 			[]string{"$49", sentence(9), "2 kg"}},
+		"a declared product":           {"/", `<meta property="og:type" content="product"><div class="price">$49</div><div>` + paragraphs(1, 9) + `</div>`, []string{"$49", sentence(9)}},
+		"a table apart from the prose": {"/", `<div>` + paragraphs(1, 9) + `</div><div><div><table><tr><th>Power<td>2 kW</table></div><p>In stock</div>`, []string{"2 kW", sentence(9)}},
 		"a recipe": {"/", `<meta property="og:type" content="article"><script type="application/ld+json">{"recipeIngredient":[]}</script><div>` + paragraphs(1, 9) + `</div><div><ul><li>2 eggs</ul></div>`,
 			[]string{sentence(9), "- 2 eggs"}},
 		"a declared question":  {"/", `<div itemtype="https://schema.org/QAPage"><div>` + paragraphs(1, 9) + `</div>` + short + `</div>`, []string{sentence(9), "Thanks!"}},

@@ -41,7 +41,11 @@ func (s *simplifier) simplify(parent *html.Node, indents int) {
 			listTerms(n)
 		case atom.Dt:
 			emboldenTerm(n)
-		case atom.Dd, atom.Summary, atom.Figcaption, atom.Caption, atom.Center:
+		case atom.Summary:
+			if rename(n, atom.Div); strings.HasSuffix(textOf(n), "?") && find(n, isBlock) == nil {
+				embolden(n)
+			}
+		case atom.Dd, atom.Figcaption, atom.Caption, atom.Center:
 			rename(n, atom.Div)
 		case atom.Sup:
 			markPower(n)

@@ -24,7 +24,9 @@ type facts struct {
 	scripts []string
 	// By its Open Graph or schema.org data, the page is an article, or a kind whose every part counts, such as a thread or a recipe.
 	article, whole bool
-	hasPassword    bool
+	// product may also be said of an article, by the subscription that it is part of.
+	product     bool
+	hasPassword bool
 }
 
 func survey(root *html.Node, address *url.URL) facts {
@@ -53,7 +55,7 @@ func survey(root *html.Node, address *url.URL) facts {
 			case "og:title":
 				sharedTitle = content
 			case "og:type":
-				f.article = f.article || content == "article"
+				f.article, f.product = f.article || content == "article", f.product || content == "product"
 			case "refresh":
 				if closest(n, tag(atom.Noscript)) == nil {
 					f.refresh = refreshTarget(content, f.base)
@@ -95,6 +97,7 @@ func (f *facts) noteKinds(schema string) {
 	}
 	names := func(kind string) bool { return strings.Contains(schema, kind+`"`) || strings.HasSuffix(schema, kind) }
 	f.article = f.article || names("Article") || names("BlogPosting")
+	f.product = f.product || names("Product")
 	f.whole = f.whole || names("QAPage") || names("DiscussionForumPosting") || names("FAQPage") ||
 		strings.Contains(schema, `"recipeIngredient"`) || strings.HasSuffix(schema, "/Recipe")
 }
