@@ -188,5 +188,5 @@ func pageFailure(action Action, reason string) error {
 	case strings.HasPrefix(reason, "No matching text found"):
 		reason = "" // misleading: nothing was searched
 	}
-	return wire.Fail(wire.Transport, "Codex could not load the page for %s.%s Check the URL, try the freshness live, or fetch it instead.", action.Label(), quote(reason))
+	return wire.Fail(wire.Transport, "Codex could not load the page for %s.%s Check the URL and that the freshness is live, or fetch it instead.", action.Label(), quote(reason))
 }

@@ -178,3 +178,16 @@ func ParseLink(target string) (click Click, host string, ok bool) {
 	id, err := strconv.Atoi(parts[1])
 	return Click{URL: parts[0], Link: id}, parts[2], err == nil
 }
+
+var markdownLinks = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\[((?:\\.|[^\]\\])*)\]\(` + linkScheme + `[^)]*\)`)
+})
+
+// Portable is the page's Markdown, or a part of it, for use elsewhere: its links lead nowhere there.
+func (p Page) Portable(markdown string) string {
+	text := markdownLinks().ReplaceAllString(markdown, "$1")
+	if markdown == p.Markdown && (p.Partial || !p.Done) {
+		text += "\n\n*This is only the part of the page that was read through Codex.*"
+	}
+	return text
+}

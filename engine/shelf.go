@@ -121,11 +121,11 @@ func (e *Engine) recordAnswer(caller Caller, item library.Item, cached bool) {
 	e.codexShelf(caller).record(library.Entry{Item: item, Cached: cached})
 }
 
-// recordPage keeps a page that did not come through Fetch.
+// recordPage keeps a page that came in parts, not through Fetch. An agent's parts stay as it saw them.
 func (e *Engine) recordPage(caller Caller, provider, askedURL string, page providers.Page) {
 	item := library.PageItem(askedURL, page)
 	item.Provider = provider
-	e.codexShelf(caller).record(library.Entry{Item: item})
+	e.codexShelf(caller).record(library.Entry{Item: item, Extends: !caller.Agent})
 }
 
 // Ago says how long ago something was, in words.

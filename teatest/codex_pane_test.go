@@ -172,6 +172,30 @@ func TestCodexPaneBrowsesAPage(t *testing.T) {
 	a.see("did not accept", "Step 201 is here.")
 }
 
+func TestACodexPageIsKeptOnceAndLeavesWithoutItsLinks(t *testing.T) {
+	w, _ := codexWorld(t, `{"standaloneEnabled":true}`)
+	a := w.app(80, 24, ui.Options{Pane: "codex", Input: "example.com/guide"})
+	a.see("to line 200 of 900")
+	a.press("G")
+	a.see("to line 364 of 900")
+	a.press("g")
+	a.see("See the notes")
+	a.press("v", "J", "J", "p")
+	a.see("Pinned the passage")
+	a.press("s")
+	saved := filepath.Join(w.dir, "guide.md")
+	a.answerPrompt("Save as", saved)
+	a.see("Saved")
+	a.quit()
+	contains(t, w.read(saved), "See the notes", "only the part of the page")
+	brief := w.succeed("library", "export")
+	contains(t, brief, "See the notes")
+	excludes(t, brief+w.read(saved), "codex:")
+	if timeline := w.succeed("library", "list", "general"); strings.Count(timeline, " page ") != 1 {
+		t.Errorf("the page is not listed once:\n%s", timeline)
+	}
+}
+
 func TestCodexPanePageThatFailsOrIsCancelled(t *testing.T) {
 	w, backend := codexWorld(t, standaloneOn)
 	backend.Script(fake.CodexActions, fake.CodexStream(make(chan struct{})))

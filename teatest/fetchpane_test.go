@@ -1,7 +1,9 @@
 package teatest
 
 import (
+	"fmt"
 	"net/http"
+	"strings"
 	"testing"
 
 	"forage/teatest/fake"
@@ -102,6 +104,21 @@ func TestPlainTextIsShownLineForLineAndItsURLIsRecalled(t *testing.T) {
 		a.press("up")
 		return lacking(a.screen(), "› "+url)
 	})
+}
+
+func TestOneLineOfALogCanBePinned(t *testing.T) {
+	w := newWorld(t)
+	var log strings.Builder
+	for n := range 3000 {
+		fmt.Fprintf(&log, "event %d\n", n)
+	}
+	a := w.app(80, 24, ui.Options{Pane: "fetch", Input: w.web.Site.Serve("/log", "text/plain", log.String())})
+	a.see("event 17 ")
+	a.press("v", "j", "p")
+	a.see("Pinned the passage")
+	contains(t, w.succeed("library", "export"), "\n\n> event 1\n\n")
+	a.press("G")
+	a.see("event 2985", "event 2999")
 }
 
 func TestHelpFromATextBoxOffersNoLetters(t *testing.T) {

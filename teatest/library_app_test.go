@@ -110,6 +110,30 @@ func TestASecondNoteOnAPinJoinsTheFirst(t *testing.T) {
 	contains(t, w.succeed("library", "export"), "Note: one · two\n")
 }
 
+func TestANoteThatCannotBeSavedIsOfferedAgain(t *testing.T) {
+	w := libraryWorld(t)
+	w.write(w.libraryPath(), strings.Repeat("not a database ", 99))
+	a := w.app(80, 24, ui.Options{Input: "tides"})
+	a.see("Tide tables 2")
+	a.press("P")
+	a.answerPrompt("Note", "hard won")
+	a.sweep("Not kept.", "damaged", "Note › hard won")
+}
+
+func TestANoteBeingTypedSurvivesAQuit(t *testing.T) {
+	w := libraryWorld(t)
+	term := w.terminal(80, 24, binary(t), "open", "tides")
+	term.see("Tide tables 2")
+	term.press("P")
+	term.see("Note ›")
+	term.typeText("half a tho")
+	term.see("half a tho")
+	pid := term.panePID()
+	term.press("C-c")
+	awaitExit(t, pid)
+	contains(t, w.succeed("library", "export"), "Note: half a tho")
+}
+
 func TestASearchOfSeveralProvidersIsOneRow(t *testing.T) {
 	w := libraryWorld(t)
 	w.web.Service("exa").SetHits(currents)
@@ -169,7 +193,7 @@ func TestLibraryPaneSaysWhyItCannotBeRead(t *testing.T) {
 	a.sweep("The library cannot be read", "still work")
 	a.press("esc", "a")
 	a.answerPrompt("Note", "words")
-	a.see("Not pinned.")
+	a.see("Not kept.")
 }
 
 func TestNoKeysUpsetTheLibraryPane(t *testing.T) {

@@ -38,7 +38,7 @@ func (f *footer) answer(msg tea.KeyMsg) tea.Cmd {
 	if prompt := f.prompt; prompt != nil {
 		switch msg.Type {
 		case tea.KeyEnter:
-			f.prompt = nil
+			f.prompt, f.notice = nil, pane.NoticeMsg{}
 			return prompt.Submit(f.input.Text())
 		case tea.KeyEsc:
 			f.prompt = nil
@@ -57,23 +57,34 @@ func (f *footer) answer(msg tea.KeyMsg) tea.Cmd {
 	return nil
 }
 
+// rescue submits a precious text that was being typed.
+func (f *footer) rescue() {
+	if prompt, text := f.prompt, f.input.Text(); prompt != nil && prompt.Precious && text != "" {
+		f.prompt = nil
+		prompt.Submit(text)
+	}
+}
+
 // render returns nil when there is nothing to say.
 func (f *footer) render(width int) (lines []string) {
 	text, style := f.notice.Text, theme.Accent
 	switch {
-	case f.prompt != nil:
-		label := " " + theme.Bold.Render(pane.Clip(clean.Line(f.prompt.Label), width/2)) + " "
-		return []string{label + f.input.Render(width-ansi.StringWidth(label))}
-	case f.confirm != nil:
+	case f.confirm != nil && f.prompt == nil:
 		text, style = f.confirm.Question+" (y/n)", theme.Warn
-	case text == "":
-		return nil
 	case f.notice.Failed:
 		style = theme.Bad
+	case f.prompt != nil:
+		text = "" // only a failure, which may be why it asks again, stands above a prompt
 	}
-	wrapped := pane.Wrap(clean.Line(text), width-2)
-	for _, line := range wrapped[:min(len(wrapped), maxFooterLines)] {
-		lines = append(lines, " "+style.Render(line))
+	if text != "" {
+		wrapped := pane.Wrap(clean.Line(text), width-2)
+		for _, line := range wrapped[:min(len(wrapped), maxFooterLines)] {
+			lines = append(lines, " "+style.Render(line))
+		}
+	}
+	if f.prompt != nil {
+		label := " " + theme.Bold.Render(pane.Clip(clean.Line(f.prompt.Label), width/2)) + " "
+		lines = append(lines, label+f.input.Render(width-ansi.StringWidth(label)))
 	}
 	return lines
 }

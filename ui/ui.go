@@ -38,6 +38,7 @@ func (a *app) run(ctx context.Context, briefFile string) error {
 	model.program = tea.NewProgram(model, tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithoutSignalHandler(), tea.WithFPS(framesPerSecond))
 	defer context.AfterFunc(ctx, model.program.Quit)()
 	_, err := model.program.Run()
+	a.footer.rescue()
 	a.settings.Finish()
 	if errors.Is(err, tea.ErrProgramPanic) {
 		err = errors.New("forage hit a bug and had to stop. What you searched, read and pinned is in the library. Please report the trace above.")

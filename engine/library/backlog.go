@@ -128,7 +128,9 @@ func (s *Store) writeBatch(batch []record) error {
 					sessions[r.who] = w.sessionOf(r.who)
 				}
 				r.entry.Item.ID = w.keep(r.entry.Item, r.entry.At)
-				w.enter(sessions[r.who], r.entry)
+				if w.enter(sessions[r.who], r.entry); r.entry.Extends {
+					w.removeShorter(r.entry.Item, sessions[r.who])
+				}
 			}
 			oversize = w.trim(s.maxBytes.Load())
 		})

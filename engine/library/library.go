@@ -172,6 +172,8 @@ type Entry struct {
 	At      time.Time
 	// Cached says that the library, not the provider, gave the item.
 	Cached bool
+	// Extends says that the item is a page read further, which takes the place of its shorter copies.
+	Extends bool
 	// Find and Offset say which part of a page was asked for.
 	Find   string
 	Offset int

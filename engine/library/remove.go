@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"slices"
+	"strings"
 
 	"forage/providers/wire"
 )
@@ -57,6 +58,15 @@ func (w *work) remove(items []Item) (indexes []string) {
 	}
 	slices.Sort(indexes)
 	return slices.Compact(indexes)
+}
+
+// removeShorter deletes the copies that are only the start of page, unless pinned or seen in another session.
+func (w *work) removeShorter(page Item, session int64) {
+	const needed = `SELECT 1 FROM entries WHERE item = ?1 AND session != ?2 UNION ALL SELECT 1 FROM items WHERE source = ?1 LIMIT 1`
+	w.remove(slices.DeleteFunc(w.copies(Page, page.Key), func(other Item) bool {
+		return other.ID == page.ID || other.Provider != page.Provider || w.number(needed, other.ID, session) == 1 ||
+			!w.load(&other) || !strings.HasPrefix(page.Text, other.Text)
+	}))
 }
 
 // erase commits a deletion, then rids the indexes, the free pages and the write-ahead log of its text.

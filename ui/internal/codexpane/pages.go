@@ -47,14 +47,21 @@ func (p *pages) resize(width, height int) tea.Cmd {
 	return p.reader.SetSize(pane.Inside(width, height))
 }
 
+// framed is a page with the title of its frame. That of a find is not the page's own, which pins cite.
+type framed struct {
+	page  codex.Page
+	title string
+}
+
 func document(page codex.Page, title string) reader.Document {
-	return reader.Document{URL: page.URL, Title: cmp.Or(title, page.Title, page.URL), Markdown: page.Markdown, Data: page}
+	own := cmp.Or(page.Title, page.URL)
+	return reader.Document{URL: page.URL, Title: own, Markdown: page.Markdown, Portable: page.Portable, Data: framed{page, cmp.Or(title, own)}}
 }
 
 func (p *pages) current() (page codex.Page, title string) {
 	doc, _ := p.reader.Document()
-	page, _ = doc.Data.(codex.Page)
-	return page, doc.Title
+	front, _ := doc.Data.(framed)
+	return front.page, front.title
 }
 
 func (p *pages) browse(doing string, action codex.Action, show func(codex.Page) tea.Cmd) tea.Cmd {
@@ -246,6 +253,8 @@ func (p *pages) view(focused bool) string {
 	switch {
 	case p.task.Running() && p.doing == "":
 		extent = pane.Spinner() + " loading more"
+	case page.Partial:
+		extent = "part of the page"
 	case !page.Done && page.Total > 0:
 		extent = fmt.Sprintf("to line %d of %d", page.Next, page.Total)
 	}

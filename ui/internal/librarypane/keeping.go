@@ -40,6 +40,8 @@ type doneMsg struct {
 	erased bool
 	// then, if set, runs in the update loop after a success.
 	then func() tea.Cmd
+	// again, if set, follows a failure, so that what was typed is not lost.
+	again tea.Cmd
 }
 
 func (k *keeper) write(do func() doneMsg) tea.Cmd {
@@ -73,7 +75,7 @@ func (p *Pane) done(msg doneMsg) tea.Cmd {
 		cmds = append(cmds, p.watch())
 	}
 	if msg.err != nil {
-		return tea.Batch(append(cmds, pane.Send(pane.Failure(msg.err)))...)
+		return tea.Batch(append(cmds, pane.Send(pane.Failure(msg.err)), msg.again)...)
 	}
 	if msg.notice != "" {
 		cmds = append(cmds, pane.Send(pane.NoticeMsg{Text: msg.notice}))
@@ -130,25 +132,33 @@ func (p *Pane) askToKeep(pin library.Item, withNote bool) tea.Cmd {
 	if !withNote {
 		return p.keep(pin)
 	}
-	return pane.Send(pane.PromptMsg{Label: "Note", Submit: func(note string) tea.Cmd {
+	return askForNote(pin.Note, func(note string) tea.Cmd {
 		pin.Note = note
 		return p.keep(pin)
-	}})
+	})
+}
+
+func askForNote(draft string, submit func(string) tea.Cmd) tea.Cmd {
+	return pane.Send(pane.PromptMsg{Label: "Note", Value: draft, Precious: true, Submit: submit})
 }
 
 func (p *Pane) keep(pin library.Item) tea.Cmd {
 	e, k := p.engine, &p.keeper
+	var again tea.Cmd
+	if pin.Note != "" {
+		again = p.askToKeep(pin, true)
+	}
 	return k.write(func() doneMsg {
 		if pin.Pinned == library.PinnedAnswer && pin.ID != 0 {
 			answer, err := e.Library().Item(pin.ID)
 			if err != nil {
-				return doneMsg{err: err}
+				return doneMsg{err: err, again: again}
 			}
 			pin.Text, pin.Results = answer.Text, answer.Results
 		}
 		entry, err := e.Pin(pin)
 		if err != nil {
-			return doneMsg{err: fmt.Errorf("Not pinned. %w", err)}
+			return doneMsg{err: fmt.Errorf("Not kept. %w", err), again: again}
 		}
 		k.pinned = append(k.pinned, entry.Item.ID)
 		what := "Pinned the " + string(pin.Pinned)
@@ -173,17 +183,22 @@ func (p *Pane) pinRow(item library.Item, withNote bool) tea.Cmd {
 	case !withNote:
 		return pane.Notice("That is pinned. Press P to change its note, or d to remove it.")
 	}
+	return p.editNote(item, item.Note)
+}
+
+func (p *Pane) editNote(item library.Item, draft string) tea.Cmd {
 	store, k := p.store, &p.keeper
-	return pane.Send(pane.PromptMsg{Label: "Note", Value: item.Note, Submit: func(note string) tea.Cmd {
+	return askForNote(draft, func(note string) tea.Cmd {
 		if cmp.Or(note, item.URL, item.Title) == "" {
 			return pane.Notice("A note cannot be empty. Press d to delete it.")
 		}
+		again := p.editNote(item, note)
 		return k.write(func() doneMsg {
 			k.pinned = append(k.pinned, item.ID)
-			return doneMsg{notice: "Saved the note.", err: store.Annotate(item.ID, note), then: func() tea.Cmd {
+			return doneMsg{notice: "Saved the note.", err: store.Annotate(item.ID, note), again: again, then: func() tea.Cmd {
 				p.shown = rowID{}
 				return p.watch()
 			}}
 		})
-	}})
+	})
 }

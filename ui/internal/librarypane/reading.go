@@ -101,7 +101,7 @@ func document(item library.Item, caption string) reader.Document {
 	from := source{caption: caption}
 	switch {
 	case item.Kind == library.Page:
-		doc.Verbatim = item.Page().Verbatim()
+		doc.Verbatim, from.caption = item.Page().Verbatim(), pane.Joined(append([]string{caption}, item.Notes...)...)
 		from.page, from.page.Body = item, library.Body{}
 	case item.Kind == library.Answer, item.Pinned == library.PinnedAnswer:
 		answer := codex.Answer{Text: item.Text}
@@ -156,6 +156,7 @@ func (p *Pane) follow(url string, fresh bool) tea.Cmd {
 			}
 			outcome := report.Outcomes.Successes()[0]
 			item, caption = library.PageItem(url, outcome.Value), cmp.Or(strings.Join(outcome.Notes, " "), "Loaded from the web · "+outcome.Provider)
+			item.Notes = nil // they are among the outcome's
 		}
 		doc := document(item, caption)
 		if fresh {

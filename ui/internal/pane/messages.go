@@ -38,6 +38,8 @@ func Failure(err error) NoticeMsg { return NoticeMsg{Text: err.Error(), Failed: 
 // PromptMsg asks for one line of text in the footer. Esc drops it without calling Submit.
 type PromptMsg struct {
 	Label, Value string
+	// Precious text is submitted, not dropped, if the app is quit while it is being typed.
+	Precious bool
 	// Submit runs in the update loop.
 	Submit func(text string) tea.Cmd
 }

@@ -34,8 +34,10 @@ func (m *Model) copyChoice() tea.Cmd {
 	case isWeb(m.doc().URL):
 		return Copy(m.address(), "the page's address")
 	}
-	return Copy(m.doc().Markdown, "the whole text")
+	return m.copyAll()
 }
+
+func (m *Model) copyAll() tea.Cmd { return Copy(m.doc().export(m.doc().Markdown), "the whole text") }
 
 func (m *Model) pin(withNote bool) tea.Cmd {
 	doc := m.doc()
@@ -45,7 +47,7 @@ func (m *Model) pin(withNote bool) tea.Cmd {
 		pin.Kind, m.mode = "passage", reading
 		pin.Text, pin.Offset = m.passageText()
 	case !isWeb(doc.URL):
-		pin.Kind, pin.Text = "answer", clean.Text(doc.Markdown)
+		pin.Kind, pin.Text = "answer", doc.export(doc.Markdown)
 	}
 	return pane.Send(pin)
 }
@@ -63,7 +65,7 @@ func save(doc Document, typed string) tea.Msg {
 	if err != nil {
 		return saved(path, err)
 	}
-	text := strings.TrimRight(clean.Text(doc.Markdown), "\n") + "\n"
+	text := strings.TrimRight(doc.export(doc.Markdown), "\n") + "\n"
 	if isWeb(doc.URL) {
 		text += "\nSource: <" + clean.Line(doc.URL) + ">\n"
 	}

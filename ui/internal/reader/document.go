@@ -8,6 +8,7 @@ import (
 
 	"forage/engine/page"
 	"forage/providers"
+	"forage/providers/clean"
 )
 
 // Document is a text to read. Offsets are bytes into its Markdown.
@@ -18,8 +19,18 @@ type Document struct {
 	Verbatim bool
 	// Anchors gives the offset of each fragment that the page defines.
 	Anchors map[string]int
+	// Portable, if set, rewrites text that is copied, saved or pinned.
+	Portable func(markdown string) string
 	// Data is the host's own.
 	Data any
+}
+
+// export is the text, or a part of it, as it leaves the reader.
+func (d Document) export(markdown string) string {
+	if d.Portable != nil {
+		markdown = d.Portable(markdown)
+	}
+	return clean.Text(markdown)
 }
 
 // OffsetOf finds a URL's fragment among the anchors, else the headings. It gives 0 for an unknown one.

@@ -181,7 +181,7 @@ func (m *Model) pressInText(msg tea.KeyMsg) (tea.Cmd, Event) {
 	case pressed(msg, keys.selectPassage):
 		m.startPassage()
 	case pressed(msg, keys.copyAll):
-		return Copy(m.doc().Markdown, "the whole text"), nil
+		return m.copyAll(), nil
 	case pressed(msg, keys.save):
 		return m.askToSave(), nil
 	case pressed(msg, keys.browse):

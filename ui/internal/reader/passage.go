@@ -7,7 +7,6 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"forage/providers/clean"
 	"forage/ui/internal/theme"
 )
 
@@ -76,7 +75,7 @@ func (m *Model) moveHead(step int, extend bool) {
 func (m *Model) passageText() (text string, offset int) {
 	first, last := m.passage.bounds()
 	offset = m.index.pieces[first].Offset
-	return strings.TrimRight(clean.Text(m.index.parsed[offset:m.index.pieces[last].End]), "\n"), offset
+	return strings.TrimRight(m.doc().export(m.index.parsed[offset:m.index.pieces[last].End]), "\n"), offset
 }
 
 // dropStaleChoices ends what pointed at pieces that a new version of the text does not have.

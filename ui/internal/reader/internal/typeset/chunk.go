@@ -36,6 +36,9 @@ type chunk struct {
 // verbatim is the kind of a paragraph of plain text.
 const verbatim page.Kind = 100
 
+// longestParagraph is in lines.
+const longestParagraph = 20
+
 func verbatimBlocks(text string) iter.Seq[page.Block] {
 	return func(yield func(page.Block) bool) {
 		at := 0
@@ -175,8 +178,13 @@ func splitCode(block page.Block, yield func(chunk) bool) bool {
 			end = last
 		}
 	}
+	// So many lines are a log or a listing, not a paragraph, and each can be selected alone.
+	byLine := block.Kind == verbatim && strings.Count(text[:min(end, maxCode)], "\n") > longestParagraph
 	for start := 0; at < end; start = at {
 		size, next := cut(text[at:end], maxCode)
+		if line := strings.IndexByte(text[at:at+size], '\n'); byLine && line >= 0 {
+			size, next = line, line+1
+		}
 		c := chunk{Offset: start, End: at + size, kind: page.Fenced, lead: language, source: strings.TrimSuffix(text[at:at+size], "\r")}
 		if indent > 0 {
 			c.source = strip(c.source, func(line string, _ bool) int { return indentUpTo(line, indent) }).text
