@@ -99,9 +99,6 @@ const codexURLVariable = "PI_CODEX_WEB_SEARCH_BASE_URL"
 // Env points a child process at the fake.
 func (c *Codex) Env() []string { return []string{codexURLVariable + "=" + c.URL} }
 
-// Setenv points this process at the fake.
-func (c *Codex) Setenv(t testing.TB) { t.Setenv(codexURLVariable, c.URL) }
-
 // SignIn writes Pi's auth.json, holding Token.
 func (c *Codex) SignIn(agentDir string) {
 	content := fmt.Sprintf(`{"openai-codex":{"type":"oauth","access":%q,"refresh":"fake-refresh","expires":%d,"accountId":%q}}`,

@@ -82,14 +82,6 @@ func (s *Services) env(key func(*Service) string) (variables []string) {
 	return variables
 }
 
-// Setenv applies Env to this process.
-func (s *Services) Setenv(t interface{ Setenv(name, value string) }) {
-	for _, variable := range s.Env() {
-		name, value, _ := strings.Cut(variable, "=")
-		t.Setenv(name, value)
-	}
-}
-
 // SetHits sets what every service finds.
 func (s *Services) SetHits(hits ...Hit) {
 	for _, service := range s.all {
