@@ -3,7 +3,7 @@
 // fails the test on anything else.
 //
 //	web := fake.Start(t)
-//	web.Setenv(t) // or: command.Env = append(command.Env, web.Env()...)
+//	command.Env = append(command.Env, web.Env()...)
 //	web.Service("brave").SetHits(fake.Hit{Title: "Tides", URL: web.Site.URL + "/tides"})
 //	web.Service("tavily").Behave(fake.OutOfQuota)
 //	requests := web.Service("brave").Requests()
