@@ -186,8 +186,16 @@ var markdownLinks = sync.OnceValue(func() *regexp.Regexp {
 // Portable is the page's Markdown, or a part of it, for use elsewhere: its links lead nowhere there.
 func (p Page) Portable(markdown string) string {
 	text := markdownLinks().ReplaceAllString(markdown, "$1")
-	if markdown == p.Markdown && (p.Partial || !p.Done) {
-		text += "\n\n*This is only the part of the page that was read through Codex.*"
+	if caveat := p.Caveat(); caveat != "" && markdown == p.Markdown {
+		text += "\n\n*" + caveat + "*"
 	}
 	return text
+}
+
+// Caveat is what a copy of the page must say if it is not whole.
+func (p Page) Caveat() string {
+	if p.Done && !p.Partial {
+		return ""
+	}
+	return "This is only the part of the page that was read through Codex."
 }

@@ -56,8 +56,8 @@ func (e *Engine) keepPage(caller Caller, action codex.Action, page codex.Page) {
 		return
 	}
 	kept := providers.Page{URL: page.URL, Title: page.Title, Text: wire.Redact(page.Text)}
-	if page.Partial || !page.Done {
-		kept.Notes = []string{"This is only the part of the page that was read through Codex."}
+	if caveat := page.Caveat(); caveat != "" {
+		kept.Notes = []string{caveat}
 	}
 	e.recordPage(caller, "codex", page.URL, kept)
 }

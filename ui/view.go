@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/charmbracelet/bubbles/key"
 	"github.com/charmbracelet/x/ansi"
 
 	"forage/ui/internal/pane"
@@ -77,22 +76,19 @@ func (a *app) tabBar() string {
 
 // hints is the pane's status or as many of its keys as fit, and always the key for help.
 func (a *app) hints(front pane.Pane) string {
-	hint := func(binding key.Binding) string {
-		return theme.Accent.Render(binding.Help().Key) + " " + theme.Muted.Render(binding.Help().Desc)
-	}
 	if a.help != nil {
-		return hint(pane.Key("↑/↓", "scroll")) + theme.Faint.Render(" · ") + hint(pane.Key("esc", "close"))
+		return pane.Hints(pane.Key("↑/↓", "scroll"), pane.Key("esc", "close"))
 	}
 	if status := front.Status(); status != "" {
 		return status
 	}
-	last := hint(helpKey)
+	last := pane.Hints(helpKey)
 	if a.typing() {
-		last = hint(typingHelpKey)
+		last = pane.Hints(typingHelpKey)
 	}
 	line := ""
 	for _, binding := range pane.Enabled(front.Keys()) {
-		longer := line + hint(binding) + theme.Faint.Render(" · ")
+		longer := line + pane.Hints(binding) + theme.Faint.Render(" · ")
 		if ansi.StringWidth(longer+last) > min(a.width-2, 140) {
 			break
 		}

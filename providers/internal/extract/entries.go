@@ -50,8 +50,7 @@ func isAnswered(body *html.Node, sizes amounts) bool {
 }
 
 // hasComments reports prose that the page names as its readers'.
-func hasComments(root *html.Node) bool {
-	sizes := measure(root)
+func hasComments(root *html.Node, sizes amounts) bool {
 	return find(root, func(n *html.Node) bool {
 		return sizes[n].prose > 0 && hasClass(n, "comment") && n.DataAtom != atom.Pre
 	}) != nil

@@ -52,11 +52,12 @@ func mainContent(root, body *html.Node, maker *generator, facts facts) (content 
 	}
 	normalize(body)
 	stripChrome(body)
-	if sizes := measure(body); facts.whole || facts.product && !facts.article || listsEntries(body, sizes, facts) || isPlainPage(body, sizes, facts) {
+	sizes := measure(body)
+	if facts.whole || facts.product && !facts.article || listsEntries(body, sizes, facts) || isPlainPage(body, sizes, facts) {
 		return mainRegion(body), nil
 	}
-	hadComments := hasComments(body)
-	if content = article(root, body, facts); hadComments && !hasComments(content) {
+	hadComments := hasComments(body, sizes)
+	if content = article(root, body, facts); hadComments && !hasComments(content, measure(content)) {
 		notes = append(notes, "The comments under this article are left out. A hosted provider may return them.")
 	}
 	return content, notes

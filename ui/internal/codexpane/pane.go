@@ -148,10 +148,10 @@ func (p *Pane) press(msg tea.KeyMsg) tea.Cmd {
 	case !p.box.Focused() && p.Typing():
 		return p.pass(p.screen, msg)
 	case key.Matches(msg, freshnessKey):
-		p.choices.Freshness = after(settings.CodexFreshnesses, p.freshness())
+		p.choices.Freshness = pane.Cycle(settings.CodexFreshnesses, p.freshness(), 1)
 		return pane.Notice("%s", freshnessMeanings[p.choices.Freshness])
 	case key.Matches(msg, contextKey):
-		p.choices.ContextSize = after([]string{"low", "medium", "high"}, p.contextSize())
+		p.choices.ContextSize = pane.Cycle([]string{"low", "medium", "high"}, p.contextSize(), 1)
 		return pane.Notice("Context size %s: how much of what it finds Codex reads before answering.", p.choices.ContextSize)
 	case key.Matches(msg, lookupKey):
 		return p.withStandalone(p.form.show)
@@ -174,10 +174,6 @@ var freshnessMeanings = map[string]string{
 	"live":    "Freshness live: Codex fetches pages now.",
 	"cached":  "Freshness cached: Codex reads its stored copies, and the library answers a repeated question.",
 	"indexed": "Freshness indexed: Codex fetches now, but only pages that it has indexed.",
-}
-
-func after(values []string, current string) string {
-	return values[(slices.Index(values, current)+1)%len(values)]
 }
 
 func (p *Pane) freshness() string   { return cmp.Or(p.choices.Freshness, p.setup.config.Freshness) }

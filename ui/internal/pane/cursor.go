@@ -1,6 +1,8 @@
 package pane
 
 import (
+	"slices"
+
 	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 )
@@ -56,4 +58,9 @@ func (c *Cursor) Window(count, visible int) (from, to int) {
 	c.Index = max(min(c.Index, count-1), 0)
 	c.top = max(min(c.top, c.Index, count-visible), c.Index-visible+1, 0)
 	return c.top, min(c.top+visible, count)
+}
+
+// Cycle gives the value that is step places from current, going round. From one not among them, a step forward gives the first.
+func Cycle[T comparable](values []T, current T, step int) T {
+	return values[(slices.Index(values, current)+step+len(values))%len(values)]
 }

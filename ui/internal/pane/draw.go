@@ -165,6 +165,15 @@ func Enabled(bindings []key.Binding) []key.Binding {
 	return slices.DeleteFunc(slices.Clone(bindings), func(b key.Binding) bool { return !b.Enabled() })
 }
 
+// Hints is bindings on one line.
+func Hints(bindings ...key.Binding) string {
+	parts := make([]string, len(bindings))
+	for i, binding := range bindings {
+		parts[i] = theme.Accent.Render(binding.Help().Key) + " " + theme.Muted.Render(binding.Help().Desc)
+	}
+	return strings.Join(parts, theme.Faint.Render(" · "))
+}
+
 // KeyTable lists bindings one to a line, aligned.
 func KeyTable(bindings []key.Binding) (lines []string) {
 	widest := 0

@@ -12,6 +12,7 @@ import (
 	"github.com/natefinch/atomic"
 
 	"forage/providers/clean"
+	"forage/settings"
 	"forage/ui/internal/pane"
 )
 
@@ -86,14 +87,7 @@ func save(doc Document, typed string) tea.Msg {
 
 // savePath reads a path as a shell would. A folder, or nothing, gets the suggested name.
 func savePath(doc Document, typed string) (string, error) {
-	path := strings.Trim(strings.TrimSpace(typed), `"'`)
-	if path == "~" || strings.HasPrefix(filepath.ToSlash(path), "~/") {
-		home, err := os.UserHomeDir()
-		if err != nil {
-			return path, err
-		}
-		path = home + path[1:]
-	}
+	path := settings.ExpandHome(strings.Trim(strings.TrimSpace(typed), `"'`))
 	if info, err := os.Stat(path); path == "" || os.IsPathSeparator(path[len(path)-1]) || err == nil && info.IsDir() {
 		path = filepath.Join(path, doc.slug()+".md")
 	}

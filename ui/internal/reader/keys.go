@@ -7,7 +7,6 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"forage/ui/internal/pane"
-	"forage/ui/internal/theme"
 )
 
 var keys = struct {
@@ -84,13 +83,7 @@ func (m *Model) Keys() []key.Binding {
 }
 
 // hints follow a status, which hides the footer's own.
-func hints(bindings ...key.Binding) string {
-	parts := make([]string, len(bindings))
-	for i, binding := range bindings {
-		parts[i] = theme.Accent.Render(binding.Help().Key) + " " + theme.Muted.Render(binding.Help().Desc)
-	}
-	return "  " + strings.Join(parts, theme.Faint.Render(" · "))
-}
+func hints(bindings ...key.Binding) string { return "  " + pane.Hints(bindings...) }
 
 func (m *Model) press(msg tea.KeyMsg) (tea.Cmd, Event) {
 	switch {

@@ -67,7 +67,7 @@ func (p *Pane) scopeRow() row {
 		return r
 	}
 	r.activate = func() tea.Cmd {
-		p.scope = after([]settings.Scope{settings.ScopeProject, settings.ScopeHome}, scope)
+		p.scope = pane.Cycle([]settings.Scope{settings.ScopeProject, settings.ScopeHome}, scope, 1)
 		return nil
 	}
 	return r
@@ -129,7 +129,7 @@ func (p *Pane) choiceRow(label, key, about string, values ...string) row {
 		cycle = append(cycle, fallback)
 	}
 	r := p.codexRow(label, key, about)
-	r.activate = func() tea.Cmd { return p.setCodex(key, after(cycle, p.own(key)), nil) }
+	r.activate = func() tea.Cmd { return p.setCodex(key, pane.Cycle(cycle, p.own(key), 1), nil) }
 	return r
 }
 

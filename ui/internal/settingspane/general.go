@@ -9,6 +9,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"forage/settings"
+	"forage/ui/internal/pane"
 	"forage/ui/internal/theme"
 )
 
@@ -55,7 +56,7 @@ func generalRow(label, value, about string, isDefault bool) row {
 func cycleRow[T comparable](p *Pane, label, key string, now T, values []T, about string) row {
 	r := generalRow(label, fmt.Sprint(now), about, now == values[0])
 	r.activate = func() tea.Cmd {
-		if next := after(values, now); next != values[0] {
+		if next := pane.Cycle(values, now, 1); next != values[0] {
 			return p.set(key, next, nil)
 		}
 		return p.set(key, nil, nil)

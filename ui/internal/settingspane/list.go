@@ -223,7 +223,7 @@ func (l *list) drawRows(rows []row, at int) (lines []string) {
 func drawNotes(notes []note, width int) (lines []string) {
 	for _, n := range notes {
 		if n.key != nil {
-			lines = append(lines, pane.Spread("  "+n.tone.Render(clean.Line(n.text)), hint(*n.key), min(width, measure)))
+			lines = append(lines, pane.Spread("  "+n.tone.Render(clean.Line(n.text)), pane.Hints(*n.key), min(width, measure)))
 		} else {
 			lines = append(lines, paragraph(n.text, width, n.tone)...)
 		}
@@ -239,8 +239,4 @@ func paragraph(text string, width int, tone lipgloss.Style) (lines []string) {
 		lines = append(lines, "  "+tone.Render(line))
 	}
 	return lines
-}
-
-func hint(binding key.Binding) string {
-	return theme.Accent.Render(binding.Help().Key) + " " + theme.Muted.Render(binding.Help().Desc)
 }

@@ -197,7 +197,7 @@ func (p *Pane) Typing() bool { return true }
 
 func (p *Pane) Status() string {
 	if p.keyring.Running() {
-		return theme.Accent.Render(pane.Spinner()) + " Waiting for the keyring; unlock it if it asks. " + hint(p.escapeKey())
+		return theme.Accent.Render(pane.Spinner()) + " Waiting for the keyring; unlock it if it asks. " + pane.Hints(p.escapeKey())
 	}
 	return ""
 }
@@ -229,9 +229,9 @@ func (p *Pane) sectionAt(x int) int {
 func (p *Pane) View() string {
 	bar := strings.Join(p.sectionTabs(), "")
 	if roomForHints := 70; p.width >= roomForHints {
-		hints := hint(sectionKey)
+		hints := pane.Hints(sectionKey)
 		if p.nested() || p.escQuits {
-			hints += theme.Faint.Render(" · ") + hint(p.escapeKey())
+			hints = pane.Hints(sectionKey, p.escapeKey())
 		}
 		bar = pane.Spread(bar, hints+" ", p.width)
 	}

@@ -145,13 +145,3 @@ func failureNote(err error) []note {
 func confirm(question string, yes func() tea.Cmd) tea.Cmd {
 	return pane.Send(pane.ConfirmMsg{Question: question, Yes: yes})
 }
-
-// after gives the value that follows current, or the first if current is not among them.
-func after[T comparable](values []T, current T) T {
-	for i, value := range values[:len(values)-1] {
-		if value == current {
-			return values[i+1]
-		}
-	}
-	return values[0]
-}

@@ -188,15 +188,11 @@ func (p *Picker) change(step int) tea.Cmd {
 			p.chosen = append(p.chosen, service.Name)
 		}
 	case row-p.firstFilter() == recencyRow:
-		p.recency = cycle(append([]providers.Recency{""}, providers.Recencies...), p.recency, step)
+		p.recency = pane.Cycle(append([]providers.Recency{""}, providers.Recencies...), p.recency, step)
 	default:
-		p.count = cycle([]int{0, 3, 5, 10, 15, settings.MaxResults}, p.count, step)
+		p.count = pane.Cycle([]int{0, 3, 5, 10, 15, settings.MaxResults}, p.count, step)
 	}
 	return nil
-}
-
-func cycle[T comparable](values []T, current T, step int) T {
-	return values[(slices.Index(values, current)+step+len(values))%len(values)]
 }
 
 func (p *Picker) recencyLabel() string {
