@@ -18,8 +18,8 @@ import (
 
 // address is the chosen link's, else the document's.
 func (m *Model) address() string {
-	if link, found := m.chosen(); found {
-		return m.doc().resolve(link.Target)
+	if target, found := m.ChosenLink(); found {
+		return target
 	}
 	return m.doc().URL
 }
@@ -27,7 +27,7 @@ func (m *Model) address() string {
 func (m *Model) copyChoice() tea.Cmd {
 	switch {
 	case m.mode == selecting:
-		text, _ := m.passageText()
+		text, _, _ := m.Selection()
 		m.mode = reading
 		return Copy(text, "the passage")
 	case m.link.chosen:
@@ -45,8 +45,8 @@ func (m *Model) pin(withNote bool) tea.Cmd {
 	pin := pane.PinMsg{Kind: "page", URL: doc.URL, Title: doc.Title, WithNote: withNote}
 	switch {
 	case m.mode == selecting:
-		pin.Kind, m.mode = "passage", reading
-		pin.Text, pin.Offset = m.passageText()
+		text, where, _ := m.Selection()
+		pin.Kind, pin.Text, pin.Offset, m.mode = "passage", text, where.Start, reading
 	case !isWeb(doc.URL):
 		pin.Kind, pin.Text = "answer", doc.export(doc.Markdown)
 	}

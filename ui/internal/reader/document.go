@@ -21,6 +21,8 @@ type Document struct {
 	Anchors map[string]int
 	// Portable, if set, rewrites text that is copied, saved or pinned.
 	Portable func(markdown string) string
+	// DescribeLink, if set, may name a target that would mean nothing to a person, for the status line.
+	DescribeLink func(target string) (description string, ok bool)
 	// Data is the host's own.
 	Data any
 }
@@ -84,6 +86,17 @@ func (d Document) resolve(target string) string {
 	if link, err := url.Parse(target); err == nil && !link.IsAbs() && isWeb(d.URL) {
 		base, _ := url.Parse(d.URL)
 		return base.ResolveReference(link).String()
+	}
+	return target
+}
+
+// describe is how the status line shows a link's target.
+func (d Document) describe(target string) string {
+	target = d.resolve(target)
+	if d.DescribeLink != nil {
+		if description, ok := d.DescribeLink(target); ok {
+			return description
+		}
 	}
 	return target
 }

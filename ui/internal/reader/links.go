@@ -34,6 +34,15 @@ func (m *Model) chosen() (typeset.Link, bool) {
 	return typeset.Link{}, false
 }
 
+// ChosenLink gives the target that enter would follow. A web address is absolute.
+func (m *Model) ChosenLink() (target string, ok bool) {
+	link, ok := m.chosen()
+	if !ok {
+		return "", false
+	}
+	return m.doc().resolve(link.Target), true
+}
+
 // firstLink gives the first acceptable link met in going once round the document from a spot,
 // or backwards from just before it.
 func (m *Model) firstLink(from spot, direction int, accept func(typeset.Link) bool) (spot, bool) {
@@ -124,7 +133,7 @@ func (m *Model) linkStatus() string {
 	if !found {
 		return theme.Bad.Render("No link "+m.link.typed) + hints(keys.clear)
 	}
-	number, target := fmt.Sprintf("[%d] ", link.Number), clean.Line(m.doc().resolve(link.Target))
+	number, target := fmt.Sprintf("[%d] ", link.Number), clean.Line(m.doc().describe(link.Target))
 	return theme.Accent.Render(number) + theme.Link.Render(elide(target, max(m.width-len(number), 60))) + hints(keys.follow, keys.copy, keys.browse)
 }
 

@@ -71,11 +71,24 @@ func (m *Model) moveHead(step int, extend bool) {
 	}
 }
 
-// passageText is the selection's Markdown, and where it starts.
-func (m *Model) passageText() (text string, offset int) {
+// Range is the bytes from Start up to End of a document's Markdown.
+type Range struct{ Start, End int }
+
+// Selection gives the selected passage: its Markdown, as it would be copied, and where it is in the document.
+func (m *Model) Selection() (markdown string, where Range, ok bool) {
+	if m.mode != selecting {
+		return "", Range{}, false
+	}
 	first, last := m.passage.bounds()
-	offset = m.index.pieces[first].Offset
-	return strings.TrimRight(m.doc().export(m.index.parsed[offset:m.index.pieces[last].End]), "\n"), offset
+	where = Range{m.index.pieces[first].Offset, m.index.pieces[last].End}
+	return strings.TrimRight(m.doc().export(m.index.parsed[where.Start:where.End]), "\n"), where, true
+}
+
+// ClearSelection ends the selection, for a host that has acted on it.
+func (m *Model) ClearSelection() {
+	if m.mode == selecting {
+		m.mode = reading
+	}
 }
 
 // dropStaleChoices ends what pointed at pieces that a new version of the text does not have.

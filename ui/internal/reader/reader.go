@@ -99,6 +99,9 @@ func (m *Model) Follow(on bool) {
 	m.following = on
 }
 
+// Finding reports that matches of a find are highlighted, or being typed.
+func (m *Model) Finding() bool { return m.mode == finding || m.find.needle != "" }
+
 // Typing reports that a text box has the focus.
 func (m *Model) Typing() bool { return m.mode == finding || m.mode == outlining }
 
