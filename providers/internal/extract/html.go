@@ -80,3 +80,19 @@ func frameLinks(root *html.Node) *html.Node {
 	}
 	return element(atom.Body, list)
 }
+
+// RenderHTML writes the whole of a page or fragment as Markdown, with its title and anchors.
+// Nothing is selected, and nothing is taken for a barrier. Links are made absolute against address.
+func RenderHTML(ctx context.Context, markup string, address *url.URL) (Document, error) {
+	root, err := html.ParseWithOptions(strings.NewReader(markup), html.ParseOptionEnableScripting(false))
+	if err != nil {
+		return Document{}, wire.Fail(wire.Schema, "The page's HTML is nested over 512 deep, too deep to read. Try another provider.")
+	}
+	facts := survey(root, address)
+	body := cmp.Or(find(root, tag(atom.Body)), frameLinks(root))
+	stripUnseen(body)
+	normalize(body)
+	title := cmp.Or(facts.title, textOf(find(body, isHeading)))
+	text, anchors, err := toMarkdown(body, facts.base)
+	return Document{Title: clean.Line(title), Text: text, Anchors: anchors}, cmp.Or(err, ctx.Err())
+}
