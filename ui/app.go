@@ -5,7 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 
 	"forage/engine"
@@ -141,24 +140,24 @@ func (a *app) keys(msg tea.KeyMsg) tea.Cmd {
 
 func (a *app) key(msg tea.KeyMsg) tea.Cmd {
 	switch {
-	case key.Matches(msg, alwaysQuitKey):
+	case pane.Matches(msg, alwaysQuitKey):
 		return tea.Quit
-	case key.Matches(msg, suspendKey):
+	case pane.Matches(msg, suspendKey):
 		return tea.Suspend
 	case a.footer.asking():
 		return a.footer.answer(msg)
 	}
 	a.footer.notice = pane.NoticeMsg{}
 	switch {
-	case key.Matches(msg, paneKeys):
+	case pane.Matches(msg, paneKeys):
 		return a.show(pane.ID(slices.Index(paneKeys.Keys(), msg.String()) % len(a.panes)))
 	case a.help != nil:
 		if !a.help.scroll(msg) {
 			a.help = nil
 		}
-	case key.Matches(msg, typingHelpKey), key.Matches(msg, helpKey) && !a.typing():
+	case pane.Matches(msg, typingHelpKey), pane.Matches(msg, helpKey) && !a.typing():
 		a.help = &help{title: paneNames[a.front], bindings: a.panes[a.front].Keys(), typing: a.typing()}
-	case key.Matches(msg, quitKey) && !a.typing():
+	case pane.Matches(msg, quitKey) && !a.typing():
 		return tea.Quit
 	default:
 		return a.panes[a.front].Update(msg)

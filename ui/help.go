@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/lipgloss"
 
@@ -15,7 +14,7 @@ import (
 // help lists the keys that worked when it was opened, from the same bindings that dispatch them.
 type help struct {
 	title    string
-	bindings []key.Binding
+	bindings []pane.Binding
 	// typing says that it was opened from a text box, where letters are text.
 	typing bool
 	top    pane.Cursor
@@ -27,9 +26,9 @@ func (h *help) scroll(msg tea.Msg) bool { return h.top.Move(msg, h.hidden+1, 10)
 
 func (h *help) render(width, height int) string {
 	enabled := pane.Enabled(h.bindings)
-	everywhere := []key.Binding{paneKeys, helpKey, quitKey, alwaysQuitKey, suspendKey}
+	everywhere := []pane.Binding{paneKeys, helpKey, quitKey, alwaysQuitKey, suspendKey}
 	if h.typing {
-		everywhere = []key.Binding{paneKeys, typingHelpKey, alwaysQuitKey, suspendKey}
+		everywhere = []pane.Binding{paneKeys, typingHelpKey, alwaysQuitKey, suspendKey}
 	}
 	table := pane.KeyTable(slices.Concat(enabled, everywhere))
 	entries := slices.Concat(table[:len(enabled)], []string{"", theme.Bold.Render("In every pane")}, table[len(enabled):])

@@ -3,7 +3,6 @@
 package browser
 
 import (
-	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 
 	"forage/engine"
@@ -148,17 +147,17 @@ func (b *Browser) press(msg tea.KeyMsg) (cmd tea.Cmd, left, handled bool) {
 	switch covered := b.covered(); {
 	case b.Typing():
 		return nil, false, false
-	case key.Matches(msg, backKey) && (covered || b.Busy()):
+	case pane.Matches(msg, backKey) && (covered || b.Busy()):
 		first := b.load.entry == firstEntry
 		b.Cancel()
 		return nil, first || b.Empty(), true
-	case key.Matches(msg, reloadKey):
+	case pane.Matches(msg, reloadKey):
 		return b.Reload(true), false, true
-	case key.Matches(msg, anotherKey):
+	case pane.Matches(msg, anotherKey):
 		return b.tryAnother(), false, true
-	case covered && key.Matches(msg, outsideKey):
+	case covered && pane.Matches(msg, outsideKey):
 		return reader.Browse(b.load.visit.url), false, true
-	case !covered && key.Matches(msg, flipKey):
+	case !covered && pane.Matches(msg, flipKey):
 		return b.flip(msg.String() == "]"), false, true
 	default:
 		return nil, false, covered
@@ -177,18 +176,17 @@ func (b *Browser) reportPlace() tea.Cmd {
 }
 
 // Keys lists what works now.
-func (b *Browser) Keys() []key.Binding {
-	anotherKey := anotherKey
-	anotherKey.SetEnabled(isPublic(b.URL()))
+func (b *Browser) Keys() []pane.Binding {
+	anotherKey := anotherKey.When(isPublic(b.URL()))
 	switch {
 	case b.covered() && b.Busy():
-		return []key.Binding{cancelKey}
+		return []pane.Binding{cancelKey}
 	case b.covered():
-		return []key.Binding{retryKey, anotherKey, outsideKey, backKey}
+		return []pane.Binding{retryKey, anotherKey, outsideKey, backKey}
 	case b.Typing() || b.visit() == nil:
 		return b.reader.Keys()
 	case len(b.visit().outcomes.Successes()) > 1:
-		return append(append([]key.Binding{flipKey}, b.reader.Keys()...), anotherKey, reloadKey)
+		return append(append([]pane.Binding{flipKey}, b.reader.Keys()...), anotherKey, reloadKey)
 	}
 	return append(b.reader.Keys(), anotherKey, reloadKey)
 }

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/charmbracelet/bubbles/key"
-
 	"forage/providers/clean"
 	"forage/ui/internal/pane"
 	"forage/ui/internal/sources"
@@ -54,7 +52,7 @@ func (b *Browser) placard() pane.Placard {
 	if b.load.err != nil {
 		return sources.Failure("The page did not load", b.load.err, b.load.visit.outcomes.Statuses(), b.Keys()...)
 	}
-	return pane.Placard{Title: pane.Spinner() + " " + b.loading(), Body: b.load.step(), Next: []key.Binding{cancelKey}}
+	return pane.Placard{Title: pane.Spinner() + " " + b.loading(), Body: b.load.step(), Next: []pane.Binding{cancelKey}}
 }
 
 func (b *Browser) loading() string {

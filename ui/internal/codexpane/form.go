@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 
 	"forage/codex"
@@ -128,22 +127,22 @@ func (f *form) moveTo(row int) {
 func (f *form) press(msg tea.KeyMsg) (action codex.Action) {
 	f.err = nil
 	switch row := f.rows()[f.cursor.Index]; {
-	case key.Matches(msg, closeKey):
+	case pane.Matches(msg, closeKey):
 		f.open = false
-	case key.Matches(msg, nextRowKey), key.Matches(msg, lookUpKey) && row == f.kind:
+	case pane.Matches(msg, nextRowKey), pane.Matches(msg, lookUpKey) && row == f.kind:
 		f.moveTo(f.cursor.Index + 1)
-	case key.Matches(msg, aboveKey):
+	case pane.Matches(msg, aboveKey):
 		f.moveTo(f.cursor.Index - 1)
-	case key.Matches(msg, lookUpKey):
+	case pane.Matches(msg, lookUpKey):
 		if action, f.err = f.action(); f.err != nil {
 			return nil
 		}
 		f.open = false
 	case row.choices == nil:
 		row.box.Type(msg)
-	case key.Matches(msg, chooseKey):
+	case pane.Matches(msg, chooseKey):
 		row.chosen = (row.chosen + 1) % len(row.choices)
-	case key.Matches(msg, unchooseKey):
+	case pane.Matches(msg, unchooseKey):
 		row.chosen = (row.chosen + len(row.choices) - 1) % len(row.choices)
 	}
 	return action

@@ -3,8 +3,6 @@ package codexpane
 import (
 	"slices"
 
-	"github.com/charmbracelet/bubbles/key"
-
 	"forage/ui/internal/pane"
 )
 
@@ -43,13 +41,13 @@ var (
 )
 
 // Keys implements pane.Pane.
-func (p *Pane) Keys() []key.Binding {
-	var own []key.Binding
+func (p *Pane) Keys() []pane.Binding {
+	var own []pane.Binding
 	switch {
 	case p.form.open:
-		return []key.Binding{lookUpKey, nextRowKey, chooseKey, closeKey}
+		return []pane.Binding{lookUpKey, nextRowKey, chooseKey, closeKey}
 	case p.box.Focused():
-		return slices.Concat(p.boxKeys(), []key.Binding{lookupKey, freshnessKey, contextKey, earlierKey, laterKey})
+		return slices.Concat(p.boxKeys(), []pane.Binding{lookupKey, freshnessKey, contextKey, earlierKey, laterKey})
 	case p.screen == sourceScreen:
 		own = p.source.Keys()
 	case p.screen == pageScreen:
@@ -65,8 +63,8 @@ func (p *Pane) Keys() []key.Binding {
 	return append(own, lookupKey, freshnessKey, contextKey)
 }
 
-func (p *Pane) boxKeys() []key.Binding {
-	keys := []key.Binding{askKey}
+func (p *Pane) boxKeys() []pane.Binding {
+	keys := []pane.Binding{askKey}
 	if p.setup.signInErr != nil {
 		keys = append(keys, signInKey)
 	}

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
 
@@ -172,20 +171,20 @@ func (p *pages) press(msg tea.KeyMsg) (cmd tea.Cmd, left, handled bool) {
 		url = p.first.URL
 	}
 	switch _, onLink := p.chosenLink(); {
-	case key.Matches(msg, backKey) && p.first != nil:
+	case pane.Matches(msg, backKey) && p.first != nil:
 		p.cancel()
 		left = true
-	case key.Matches(msg, cancelKey) && p.doing != "" && p.cancel():
-	case key.Matches(msg, fetchKey):
+	case pane.Matches(msg, cancelKey) && p.doing != "" && p.cancel():
+	case pane.Matches(msg, fetchKey):
 		cmd = pane.Send(pane.GoToMsg{Pane: pane.Fetch, Input: url})
-	case key.Matches(msg, retryKey) && p.first != nil:
+	case pane.Matches(msg, retryKey) && p.first != nil:
 		cmd = p.open(*p.first)
 	case p.first != nil:
-	case key.Matches(msg, reloadKey):
+	case pane.Matches(msg, reloadKey):
 		cmd = p.browse("Opening the page again", codex.Open{URL: url, Line: new(0)}, func(page codex.Page) tea.Cmd { return p.reader.Replace(document(page, "")) })
-	case key.Matches(msg, findKey):
+	case pane.Matches(msg, findKey):
 		cmd = pane.Send(pane.PromptMsg{Label: "Find through Codex", Submit: p.find})
-	case key.Matches(msg, addressKey) && onLink:
+	case pane.Matches(msg, addressKey) && onLink:
 		cmd = pane.Notice("Codex tells a link's address only once it is followed. Press enter first.")
 	default:
 		return nil, false, false
@@ -224,18 +223,18 @@ func (p *pages) status() string {
 	return status
 }
 
-func (p *pages) keys() []key.Binding {
+func (p *pages) keys() []pane.Binding {
 	switch {
 	case p.first != nil && p.err == nil:
-		return []key.Binding{cancelKey}
+		return []pane.Binding{cancelKey}
 	case p.first != nil && wire.AsError(p.err).Kind == wire.Auth:
-		return []key.Binding{signInKey, retryKey, fetchKey, backKey}
+		return []pane.Binding{signInKey, retryKey, fetchKey, backKey}
 	case p.first != nil:
-		return []key.Binding{retryKey, fetchKey, backKey}
+		return []pane.Binding{retryKey, fetchKey, backKey}
 	case p.typing():
 		return p.reader.Keys()
 	}
-	return slices.Concat(p.reader.Keys(), []key.Binding{findKey, reloadKey, fetchKey})
+	return slices.Concat(p.reader.Keys(), []pane.Binding{findKey, reloadKey, fetchKey})
 }
 
 func (p *pages) view(focused bool) string {

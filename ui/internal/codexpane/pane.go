@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 
 	"forage/codex"
@@ -147,22 +146,22 @@ func (p *Pane) press(msg tea.KeyMsg) tea.Cmd {
 		}
 	case !p.box.Focused() && p.Typing():
 		return p.pass(p.screen, msg)
-	case key.Matches(msg, freshnessKey):
+	case pane.Matches(msg, freshnessKey):
 		p.choices.Freshness = pane.Cycle(settings.CodexFreshnesses, p.freshness(), 1)
 		return pane.Notice("%s", freshnessMeanings[p.choices.Freshness])
-	case key.Matches(msg, contextKey):
+	case pane.Matches(msg, contextKey):
 		p.choices.ContextSize = pane.Cycle([]string{"low", "medium", "high"}, p.contextSize(), 1)
 		return pane.Notice("Context size %s: how much of what it finds Codex reads before answering.", p.choices.ContextSize)
-	case key.Matches(msg, lookupKey):
+	case pane.Matches(msg, lookupKey):
 		return p.withStandalone(p.form.show)
-	case key.Matches(msg, signInKey):
+	case pane.Matches(msg, signInKey):
 		return signIn()
 	case p.box.Focused():
 		return p.pressInBox(msg)
 	case msg.Paste:
 		p.box.Edit("")
 		p.box.Type(msg)
-	case key.Matches(msg, editKey):
+	case pane.Matches(msg, editKey):
 		p.box.Edit(p.box.Value())
 	default:
 		return p.pass(p.screen, msg)
@@ -182,28 +181,28 @@ func (p *Pane) contextSize() string { return cmp.Or(p.choices.ContextSize, p.set
 func (p *Pane) pressInBox(msg tea.KeyMsg) tea.Cmd {
 	text := clean.Line(p.box.Text())
 	switch {
-	case key.Matches(msg, askKey) && text != "":
+	case pane.Matches(msg, askKey) && text != "":
 		return p.start(append(p.queued, text))
-	case key.Matches(msg, askKey) && len(p.queued) > 0:
+	case pane.Matches(msg, askKey) && len(p.queued) > 0:
 		return p.start(p.queued)
-	case key.Matches(msg, queueKey) && text == "":
+	case pane.Matches(msg, queueKey) && text == "":
 		return pane.Notice("Type a question, then press ctrl+n to set it aside and type the next.")
-	case key.Matches(msg, queueKey):
+	case pane.Matches(msg, queueKey):
 		if size := p.setup.config.BatchSize; size > 0 && len(p.queued)+1 >= size {
 			return pane.Send(pane.Failure(fmt.Errorf("This fills a batch of %d: press enter to ask. Max batch size in Settings (F5) allows more.", size)))
 		}
 		p.queued = append(p.queued, text)
 		p.box.Set("")
-	case key.Matches(msg, unqueueKey) && p.box.Value() == "" && len(p.queued) > 0:
+	case pane.Matches(msg, unqueueKey) && p.box.Value() == "" && len(p.queued) > 0:
 		last := len(p.queued) - 1
 		p.box.Set(p.queued[last])
 		p.queued = p.queued[:last]
-	case key.Matches(msg, earlierKey):
+	case pane.Matches(msg, earlierKey):
 		p.box.Set(p.recall.Step(1, p.box.Value()))
-	case key.Matches(msg, laterKey) && p.recall.Stepped():
+	case pane.Matches(msg, laterKey) && p.recall.Stepped():
 		p.box.Set(p.recall.Step(-1, p.box.Value()))
-	case key.Matches(msg, cancelKey) && p.cancel():
-	case key.Matches(msg, leaveBoxKey, laterKey):
+	case pane.Matches(msg, cancelKey) && p.cancel():
+	case pane.Matches(msg, leaveBoxKey, laterKey):
 		if p.hasContent() {
 			p.box.Blur()
 		}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/dustin/go-humanize/english"
 
@@ -230,25 +229,25 @@ func (t *thread) press(msg tea.KeyMsg) (cmd tea.Cmd, cited *browser.Destination,
 	switch {
 	case t.typing():
 		return t.read(msg)
-	case key.Matches(msg, cancelKey) && idle && t.cancellable() && t.cancel():
-	case key.Matches(msg, sourceKey) && t.quickSources():
+	case pane.Matches(msg, cancelKey) && idle && t.cancellable() && t.cancel():
+	case pane.Matches(msg, sourceKey) && t.quickSources():
 		sources, nth := e.text.Sources(), slices.Index(sourceKey.Keys(), msg.String())
 		if nth >= len(sources) {
 			return pane.Notice("This answer has %s.", english.Plural(len(sources), "source", "")), nil, false
 		}
 		cited = e.cited(sources[nth].URL)
-	case key.Matches(msg, againKey) && !e.running():
+	case pane.Matches(msg, againKey) && !e.running():
 		t.entries[t.cursor.Index] = newEntry(e.question, e.lookup)
 		cmd = t.run([]*entry{t.selected()}, true)
-	case key.Matches(msg, pinKey) && !e.answered():
+	case pane.Matches(msg, pinKey) && !e.answered():
 		cmd = pane.Send(pane.Failure(errors.New("Only a finished answer can be pinned.")))
-	case key.Matches(msg, pinKey) && idle:
+	case pane.Matches(msg, pinKey) && idle:
 		cmd = pane.Send(pane.PinMsg{Kind: "answer", Title: e.question, Text: e.outcome.Text, WithNote: msg.String() == "P"})
 	case t.reading():
 		return t.read(msg)
-	case key.Matches(msg, backKey):
+	case pane.Matches(msg, backKey):
 		left = t.collapse()
-	case key.Matches(msg, expandKey):
+	case pane.Matches(msg, expandKey):
 		t.expanded = true
 	case t.cursor.Move(msg, len(t.entries), t.visible()):
 		t.expanded, cmd = !t.listed(), t.showSelected()
@@ -293,7 +292,7 @@ func (t *thread) mouse(msg tea.MouseMsg) tea.Cmd {
 	return t.showSelected()
 }
 
-func (t *thread) keys() (keys []key.Binding) {
+func (t *thread) keys() (keys []pane.Binding) {
 	e := t.selected()
 	if t.typing() {
 		return t.reader.Keys()
@@ -309,9 +308,9 @@ func (t *thread) keys() (keys []key.Binding) {
 	}
 	switch {
 	case t.reading() && e.running():
-		return append(keys, slices.DeleteFunc(t.reader.Keys(), func(b key.Binding) bool { return b.Help() == backKey.Help() })...)
+		return append(keys, slices.DeleteFunc(t.reader.Keys(), func(b pane.Binding) bool { return b.Label() == backKey.Label() && b.Does() == backKey.Does() })...)
 	case t.reading():
-		return slices.Concat(keys, t.reader.Keys(), []key.Binding{againKey})
+		return slices.Concat(keys, t.reader.Keys(), []pane.Binding{againKey})
 	case e.answered():
 		keys = append(keys, pinKey, againKey)
 	case !e.running():

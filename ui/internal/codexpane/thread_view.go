@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/bubbles/key"
 	"github.com/dustin/go-humanize/english"
 
 	"forage/providers/wire"
@@ -91,13 +90,13 @@ func (e *entry) placard() pane.Placard {
 	for _, step := range e.steps[max(len(e.steps)-stepsShown, 0):] {
 		steps = append(steps, "· "+step.String())
 	}
-	return pane.Placard{Title: pane.Spinner() + " Asking Codex", Body: strings.Join(steps, "\n"), Next: []key.Binding{cancelKey}}
+	return pane.Placard{Title: pane.Spinner() + " Asking Codex", Body: strings.Join(steps, "\n"), Next: []pane.Binding{cancelKey}}
 }
 
 // nextKeys is what may mend an entry that has no answer.
-func (e *entry) nextKeys() []key.Binding {
+func (e *entry) nextKeys() []pane.Binding {
 	if e.outcome != nil && e.outcome.Err.Kind == wire.Auth {
-		return []key.Binding{signInKey, againKey}
+		return []pane.Binding{signInKey, againKey}
 	}
-	return []key.Binding{againKey}
+	return []pane.Binding{againKey}
 }

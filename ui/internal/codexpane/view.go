@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/charmbracelet/bubbles/key"
 	"github.com/charmbracelet/x/ansi"
 
 	"forage/providers/clean"
@@ -71,7 +70,7 @@ func (p *Pane) batchView() string {
 }
 
 func (p *Pane) welcome() pane.Placard {
-	toSettings := []key.Binding{pane.Key("F5", "open Settings")}
+	toSettings := []pane.Binding{pane.Key("F5", "open Settings")}
 	switch s := p.setup; {
 	case !s.loaded:
 		return pane.Placard{}
@@ -83,7 +82,7 @@ func (p *Pane) welcome() pane.Placard {
 		return pane.Placard{
 			Title: "Sign in to use Codex",
 			Body:  s.signInErr.Error() + "\n\nA sign-in of the Codex CLI works too. Search (F1) and Fetch (F2) need none.",
-			Next:  []key.Binding{signInKey},
+			Next:  []pane.Binding{signInKey},
 		}
 	}
 	paragraphs := []string{
@@ -93,7 +92,7 @@ func (p *Pane) welcome() pane.Placard {
 	for _, warning := range p.setup.config.Warnings {
 		paragraphs = append(paragraphs, clean.Line(warning))
 	}
-	return pane.Placard{Title: "Ask Codex", Body: strings.Join(paragraphs, "\n\n"), Next: []key.Binding{
-		askKey, queueKey, pane.Key(lookupKey.Help().Key, "weather, finance, sports or time"), freshnessKey, contextKey,
+	return pane.Placard{Title: "Ask Codex", Body: strings.Join(paragraphs, "\n\n"), Next: []pane.Binding{
+		askKey, queueKey, pane.Key(lookupKey.Label(), "weather, finance, sports or time"), freshnessKey, contextKey,
 	}}
 }

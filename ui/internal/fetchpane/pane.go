@@ -2,7 +2,6 @@
 package fetchpane
 
 import (
-	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
 
@@ -88,15 +87,15 @@ func (p *Pane) press(msg tea.KeyMsg) tea.Cmd {
 			return p.browser.Reload(false)
 		}
 		return cmd
-	case key.Matches(msg, pickKey):
+	case pane.Matches(msg, pickKey):
 		return p.picker.Open()
-	case p.box.Focused() && key.Matches(msg, loadKey):
+	case p.box.Focused() && pane.Matches(msg, loadKey):
 		return p.load()
-	case p.box.Focused() && key.Matches(msg, earlierKey):
+	case p.box.Focused() && pane.Matches(msg, earlierKey):
 		p.box.Set(p.recall.Step(1, p.box.Value()))
-	case p.box.Focused() && key.Matches(msg, laterKey) && p.recall.Stepped():
+	case p.box.Focused() && pane.Matches(msg, laterKey) && p.recall.Stepped():
 		p.box.Set(p.recall.Step(-1, p.box.Value()))
-	case p.box.Focused() && key.Matches(msg, toPageKey):
+	case p.box.Focused() && pane.Matches(msg, toPageKey):
 		if !p.browser.Empty() {
 			p.box.Blur()
 		}
@@ -107,7 +106,7 @@ func (p *Pane) press(msg tea.KeyMsg) tea.Cmd {
 	case msg.Paste:
 		p.box.Edit(p.browser.URL())
 		p.box.Type(msg)
-	case key.Matches(msg, editKey):
+	case pane.Matches(msg, editKey):
 		p.box.Edit(p.browser.URL())
 	default:
 		return p.browse(msg)
@@ -163,18 +162,18 @@ func (p *Pane) View() string {
 }
 
 // Keys implements pane.Pane.
-func (p *Pane) Keys() []key.Binding {
+func (p *Pane) Keys() []pane.Binding {
 	switch {
 	case p.picker.IsOpen():
 		return p.picker.Keys()
 	case p.browser.Empty():
-		return []key.Binding{loadKey, pickKey, earlierKey}
+		return []pane.Binding{loadKey, pickKey, earlierKey}
 	case p.box.Focused():
-		return []key.Binding{loadKey, pickKey, toPageKey, earlierKey, laterKey}
+		return []pane.Binding{loadKey, pickKey, toPageKey, earlierKey, laterKey}
 	case p.browser.Typing():
 		return p.browser.Keys()
 	}
-	return append(append([]key.Binding{editKey}, p.browser.Keys()...), pickKey)
+	return append(append([]pane.Binding{editKey}, p.browser.Keys()...), pickKey)
 }
 
 // Typing implements pane.Pane.

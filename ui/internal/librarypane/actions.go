@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/natefinch/atomic"
 
@@ -24,29 +23,29 @@ func (p *Pane) act(msg tea.KeyMsg) tea.Cmd {
 	selected, some := p.selected()
 	entry := some && !selected.isSession()
 	switch {
-	case key.Matches(msg, keys.newSession):
+	case pane.Matches(msg, keys.newSession):
 		return pane.Send(pane.PromptMsg{Label: "Session name", Submit: p.resume})
-	case key.Matches(msg, keys.resume) && p.session().Agent:
+	case pane.Matches(msg, keys.resume) && p.session().Agent:
 		return pane.Notice("An agent's session is resumed in the agent. Press n to start one of your own.")
-	case key.Matches(msg, keys.resume):
+	case pane.Matches(msg, keys.resume):
 		return p.resume(p.session().Name)
-	case key.Matches(msg, keys.rename):
+	case pane.Matches(msg, keys.rename):
 		return p.rename(p.session())
-	case key.Matches(msg, keys.export):
+	case pane.Matches(msg, keys.export):
 		return p.export(p.session())
-	case key.Matches(msg, keys.newNote):
+	case pane.Matches(msg, keys.newNote):
 		return p.askToKeep(library.Item{Pinned: library.PinnedNote}, true)
-	case key.Matches(msg, keys.removeAll):
+	case pane.Matches(msg, keys.removeAll):
 		return p.erase("Delete everything in the library, pins and notes too?", p.engine.ClearLibrary)
-	case key.Matches(msg, keys.remove) && some:
+	case pane.Matches(msg, keys.remove) && some:
 		return p.remove(selected)
-	case key.Matches(msg, keys.pin, keys.note) && entry:
-		return p.pinRow(selected.Item, key.Matches(msg, keys.note))
-	case key.Matches(msg, keys.copy, keys.browse) && entry && selected.Item.URL == "":
+	case pane.Matches(msg, keys.pin, keys.note) && entry:
+		return p.pinRow(selected.Item, pane.Matches(msg, keys.note))
+	case pane.Matches(msg, keys.copy, keys.browse) && entry && selected.Item.URL == "":
 		return pane.Notice("That has no address. Press enter, then Y, to copy its text.")
-	case key.Matches(msg, keys.copy) && entry:
+	case pane.Matches(msg, keys.copy) && entry:
 		return reader.Copy(selected.Item.URL, "the address")
-	case key.Matches(msg, keys.browse) && entry:
+	case pane.Matches(msg, keys.browse) && entry:
 		return reader.Browse(selected.Item.URL)
 	}
 	return nil

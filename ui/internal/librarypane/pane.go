@@ -3,7 +3,6 @@
 package librarypane
 
 import (
-	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 
 	"forage/engine"
@@ -144,7 +143,7 @@ func (p *Pane) setFocus(to focus) {
 
 var keys = struct {
 	read, timeline, choose, search, views, previousView, clear, toList, back,
-	resume, newSession, rename, pin, note, newNote, copy, browse, reload, export, remove, removeAll key.Binding
+	resume, newSession, rename, pin, note, newNote, copy, browse, reload, export, remove, removeAll pane.Binding
 }{
 	read:         pane.Key("enter", "read", "enter"),
 	timeline:     pane.Key("enter", "timeline", "enter"),
@@ -170,51 +169,51 @@ var keys = struct {
 }
 
 // Keys lists what works right now.
-func (p *Pane) Keys() []key.Binding {
+func (p *Pane) Keys() []pane.Binding {
 	k := &keys
 	selected, some := p.selected()
-	var first []key.Binding
+	var first []pane.Binding
 	switch {
 	case p.focus == onReader && p.reader.Typing():
 		return p.reader.Keys()
 	case p.focus == onReader:
 		return append(p.reader.Keys(), k.reload)
 	case p.focus == onBox && p.box.Text() != "" && !some:
-		return []key.Binding{k.clear}
+		return []pane.Binding{k.clear}
 	case p.focus == onBox && p.box.Text() != "":
-		return []key.Binding{k.read, k.choose, k.clear}
+		return []pane.Binding{k.read, k.choose, k.clear}
 	case p.focus == onBox && some:
-		return []key.Binding{k.read, k.choose, k.views}
+		return []pane.Binding{k.read, k.choose, k.views}
 	case p.focus == onBox:
-		return []key.Binding{k.toList, k.views}
+		return []pane.Binding{k.toList, k.views}
 	case !some:
-		first = []key.Binding{k.search, k.views, k.newSession, k.newNote, k.back, k.resume, k.export, k.rename}
+		first = []pane.Binding{k.search, k.views, k.newSession, k.newNote, k.back, k.resume, k.export, k.rename}
 	case selected.isSession():
-		first = []key.Binding{k.timeline, k.resume, k.newSession, k.export, k.remove, k.views, k.rename, k.search, k.newNote, k.back}
+		first = []pane.Binding{k.timeline, k.resume, k.newSession, k.export, k.remove, k.views, k.rename, k.search, k.newNote, k.back}
 	default:
-		first = []key.Binding{k.read, k.search, k.views, k.pin, k.note, k.remove, k.resume, k.export, k.newNote, k.newSession, k.rename, k.copy, k.browse, k.back}
+		first = []pane.Binding{k.read, k.search, k.views, k.pin, k.note, k.remove, k.resume, k.export, k.newNote, k.newSession, k.rename, k.copy, k.browse, k.back}
 	}
 	return append(append(first, k.previousView, k.removeAll), pane.CursorKeys()...)
 }
 
 func (p *Pane) press(msg tea.KeyMsg) tea.Cmd {
 	switch {
-	case key.Matches(msg, keys.back) && p.fetching.Cancel():
+	case pane.Matches(msg, keys.back) && p.fetching.Cancel():
 		return nil
-	case p.focus == onReader && key.Matches(msg, keys.reload) && !p.reader.Typing():
+	case p.focus == onReader && pane.Matches(msg, keys.reload) && !p.reader.Typing():
 		doc, _ := p.reader.Document()
 		return p.follow(doc.URL, true)
 	case p.focus == onReader:
 		return p.toReader(msg)
-	case key.Matches(msg, keys.views):
+	case pane.Matches(msg, keys.views):
 		return p.turn(1)
-	case key.Matches(msg, keys.previousView):
+	case pane.Matches(msg, keys.previousView):
 		return p.turn(-1)
-	case key.Matches(msg, keys.read):
+	case pane.Matches(msg, keys.read):
 		return p.enter()
-	case key.Matches(msg, keys.back):
+	case pane.Matches(msg, keys.back):
 		return p.stepBack()
-	case p.focus == onBox && key.Matches(msg, keys.choose):
+	case p.focus == onBox && pane.Matches(msg, keys.choose):
 		p.setFocus(onList)
 		return p.preview()
 	case p.focus == onBox:
@@ -222,7 +221,7 @@ func (p *Pane) press(msg tea.KeyMsg) tea.Cmd {
 		return p.searchFor(p.box.Text())
 	case p.cursor.Move(msg, len(p.list.rows), p.visibleRows()):
 		return p.moved()
-	case key.Matches(msg, keys.search):
+	case pane.Matches(msg, keys.search):
 		p.setFocus(onBox)
 		return nil
 	}

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/charmbracelet/bubbles/key"
 	"github.com/charmbracelet/lipgloss"
 	"github.com/charmbracelet/x/ansi"
 	"github.com/dustin/go-humanize"
@@ -134,24 +133,24 @@ func (p *Pane) listTitle() string {
 func (p *Pane) placard() pane.Placard {
 	toSearch := pane.Key("F1", "search the web")
 	// Letters are text while the box has the focus.
-	letters := func(bindings ...key.Binding) []key.Binding {
+	letters := func(bindings ...pane.Binding) []pane.Binding {
 		if p.focus == onBox {
-			return []key.Binding{toSearch, keys.views}
+			return []pane.Binding{toSearch, keys.views}
 		}
-		return append([]key.Binding{toSearch}, bindings...)
+		return append([]pane.Binding{toSearch}, bindings...)
 	}
 	switch list := p.list; {
 	case list.err != nil:
-		return pane.Placard{Title: "The library cannot be read", Body: list.err.Error() + "\n\nSearching and fetching still work.", Next: []key.Binding{toSearch}, Failed: true}
+		return pane.Placard{Title: "The library cannot be read", Body: list.err.Error() + "\n\nSearching and fetching still work.", Next: []pane.Binding{toSearch}, Failed: true}
 	case list.query != "":
-		return pane.Placard{Title: "Nothing in the library matches", Body: "A match has every word. Words in quotes must stand together.", Next: []key.Binding{keys.clear, toSearch}}
+		return pane.Placard{Title: "Nothing in the library matches", Body: "A match has every word. Words in quotes must stand together.", Next: []pane.Binding{keys.clear, toSearch}}
 	case list.view == pinsView:
 		return pane.Placard{Title: "No pins yet", Next: letters(keys.newNote),
 			Body: "In any pane, p pins a result, a page, an answer or a passage selected with v, and P adds a note. Your agent finds pins first."}
 	case list.view == sessionsView && list.session == 0:
 		return pane.Placard{Title: "No sessions yet", Body: "A session holds one line of research, and resumes where you left it.", Next: letters(keys.newSession)}
 	case list.historyOff:
-		return pane.Placard{Title: "History is off", Body: "Only pins and notes are kept.", Next: []key.Binding{pane.Key("F5", "turn it on in Settings")}}
+		return pane.Placard{Title: "History is off", Body: "Only pins and notes are kept.", Next: []pane.Binding{pane.Key("F5", "turn it on in Settings")}}
 	case list.session != 0:
 		return pane.Placard{Title: "Nothing in " + p.viewed.Name + " yet", Next: letters(keys.newNote, keys.back)}
 	}

@@ -3,7 +3,6 @@ package pane
 import (
 	"slices"
 
-	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 )
 
@@ -24,7 +23,7 @@ type Cursor struct {
 }
 
 // CursorKeys lists the keys that Move handles.
-func CursorKeys() []key.Binding { return []key.Binding{up, down, pageUp, pageDown, first, last} }
+func CursorKeys() []Binding { return []Binding{up, down, pageUp, pageDown, first, last} }
 
 // Move applies a key or the wheel to a list of count items, visible at a time, and reports whether it was one of its own.
 func (c *Cursor) Move(msg tea.Msg, count, visible int) bool {
@@ -34,17 +33,17 @@ func (c *Cursor) Move(msg tea.Msg, count, visible int) bool {
 		step = map[tea.MouseButton]int{tea.MouseButtonWheelUp: -1, tea.MouseButtonWheelDown: 1}[msg.Button]
 	case tea.KeyMsg:
 		switch {
-		case key.Matches(msg, up):
+		case Matches(msg, up):
 			step = -1
-		case key.Matches(msg, down):
+		case Matches(msg, down):
 			step = 1
-		case key.Matches(msg, pageUp):
+		case Matches(msg, pageUp):
 			step = -max(visible, 1)
-		case key.Matches(msg, pageDown):
+		case Matches(msg, pageDown):
 			step = max(visible, 1)
-		case key.Matches(msg, first):
+		case Matches(msg, first):
 			step = -count
-		case key.Matches(msg, last):
+		case Matches(msg, last):
 			step = count
 		}
 	}

@@ -1,11 +1,9 @@
 package pane
 
 import (
-	"slices"
 	"strings"
 	"time"
 
-	"github.com/charmbracelet/bubbles/key"
 	"github.com/charmbracelet/bubbles/spinner"
 	"github.com/charmbracelet/lipgloss"
 	"github.com/charmbracelet/x/ansi"
@@ -136,7 +134,7 @@ type Placard struct {
 	Title string
 	// Body is plain text; newlines separate paragraphs.
 	Body   string
-	Next   []key.Binding
+	Next   []Binding
 	Failed bool
 }
 
@@ -160,28 +158,23 @@ func (p Placard) Render(width, height int) string {
 	return strings.Repeat("\n", max(height-len(lines), 0)*2/5) + indent + strings.Join(lines, "\n"+indent)
 }
 
-// Enabled keeps the bindings that work now.
-func Enabled(bindings []key.Binding) []key.Binding {
-	return slices.DeleteFunc(slices.Clone(bindings), func(b key.Binding) bool { return !b.Enabled() })
-}
-
 // Hints is bindings on one line.
-func Hints(bindings ...key.Binding) string {
+func Hints(bindings ...Binding) string {
 	parts := make([]string, len(bindings))
 	for i, binding := range bindings {
-		parts[i] = theme.Accent.Render(binding.Help().Key) + " " + theme.Muted.Render(binding.Help().Desc)
+		parts[i] = theme.Accent.Render(binding.Label()) + " " + theme.Muted.Render(binding.Does())
 	}
 	return strings.Join(parts, theme.Faint.Render(" · "))
 }
 
 // KeyTable lists bindings one to a line, aligned.
-func KeyTable(bindings []key.Binding) (lines []string) {
+func KeyTable(bindings []Binding) (lines []string) {
 	widest := 0
 	for _, binding := range bindings {
-		widest = max(widest, ansi.StringWidth(binding.Help().Key))
+		widest = max(widest, ansi.StringWidth(binding.Label()))
 	}
 	for _, binding := range bindings {
-		lines = append(lines, theme.Accent.Render(Pad(binding.Help().Key, widest+2))+theme.Muted.Render(binding.Help().Desc))
+		lines = append(lines, theme.Accent.Render(Pad(binding.Label(), widest+2))+theme.Muted.Render(binding.Does()))
 	}
 	return lines
 }

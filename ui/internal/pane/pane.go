@@ -3,7 +3,6 @@
 package pane
 
 import (
-	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 )
 
@@ -19,18 +18,13 @@ type Pane interface {
 	// View draws the pane. The root clips and pads it to the area.
 	View() string
 	// Keys lists what works right now, the most useful first. The footer and the help come from it.
-	Keys() []key.Binding
+	Keys() []Binding
 	// Typing reports that a text box has the focus, so that printable keys are text.
 	Typing() bool
 	// Status is one line that replaces the footer's key hints while it is not empty.
 	Status() string
 	// Busy keeps the spinner turning. While no pane is busy the app does nothing at all.
 	Busy() bool
-}
-
-// Key declares a binding once for dispatch and help. The label is how help spells the keys.
-func Key(label, does string, keys ...string) key.Binding {
-	return key.NewBinding(key.WithKeys(keys...), key.WithHelp(label, does))
 }
 
 // Clicked reports a press of the left button.

@@ -3,7 +3,6 @@ package reader
 import (
 	"strings"
 
-	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 
 	"forage/ui/internal/pane"
@@ -13,7 +12,7 @@ var keys = struct {
 	down, up, pageDown, pageUp, halfDown, halfUp, top, bottom, nextHeading, previousHeading,
 	nextLink, previousLink, number, follow, back, forward, leave, clear,
 	find, nextMatch, previousMatch, submit, cancel, outline, choose, jump,
-	selectPassage, move, extend, extendDown, extendUp, pin, pinNote, copy, copyAll, save, browse key.Binding
+	selectPassage, move, extend, extendDown, extendUp, pin, pinNote, copy, copyAll, save, browse pane.Binding
 }{
 	down:            pane.Key("↓/j", "down", "down", "j", "ctrl+e", "ctrl+n"),
 	up:              pane.Key("↑/k", "up", "up", "k", "ctrl+y", "ctrl+p"),
@@ -57,25 +56,25 @@ var keys = struct {
 	browse:        pane.Key("o", "browser", "o"),
 }
 
-func pressed(msg tea.Msg, binding key.Binding) bool {
+func pressed(msg tea.Msg, binding pane.Binding) bool {
 	press, ok := msg.(tea.KeyMsg)
-	return ok && key.Matches(press, binding)
+	return ok && pane.Matches(press, binding)
 }
 
 // Keys lists what works right now, the most useful first.
-func (m *Model) Keys() []key.Binding {
+func (m *Model) Keys() []pane.Binding {
 	k := &keys
 	switch {
 	case m.index == nil:
-		return []key.Binding{k.leave}
+		return []pane.Binding{k.leave}
 	case m.mode == finding:
-		return []key.Binding{k.submit, k.cancel}
+		return []pane.Binding{k.submit, k.cancel}
 	case m.mode == outlining:
-		return []key.Binding{k.jump, k.choose, k.cancel}
+		return []pane.Binding{k.jump, k.choose, k.cancel}
 	case m.mode == selecting:
-		return []key.Binding{k.move, k.extend, k.pin, k.pinNote, k.copy, k.cancel}
+		return []pane.Binding{k.move, k.extend, k.pin, k.pinNote, k.copy, k.cancel}
 	}
-	return []key.Binding{
+	return []pane.Binding{
 		k.nextLink, k.find, k.outline, k.pin, k.copy, k.leave, k.selectPassage, k.browse, k.save, k.pinNote, k.copyAll,
 		k.previousLink, k.number, k.follow, k.back, k.forward, k.nextMatch, k.previousMatch,
 		k.down, k.up, k.pageDown, k.pageUp, k.halfDown, k.halfUp, k.top, k.bottom, k.nextHeading, k.previousHeading,
@@ -83,7 +82,7 @@ func (m *Model) Keys() []key.Binding {
 }
 
 // hints follow a status, which hides the footer's own.
-func hints(bindings ...key.Binding) string { return "  " + pane.Hints(bindings...) }
+func hints(bindings ...pane.Binding) string { return "  " + pane.Hints(bindings...) }
 
 func (m *Model) press(msg tea.KeyMsg) (tea.Cmd, Event) {
 	switch {

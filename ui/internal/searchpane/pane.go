@@ -4,7 +4,6 @@ package searchpane
 import (
 	"slices"
 
-	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 
 	"forage/engine"
@@ -98,7 +97,7 @@ func (p *Pane) press(msg tea.KeyMsg) tea.Cmd {
 			return p.submit()
 		}
 		return cmd
-	case key.Matches(msg, pickKey):
+	case pane.Matches(msg, pickKey):
 		return p.picker.Open()
 	case p.box.Focused():
 		return p.pressInBox(msg)
@@ -107,7 +106,7 @@ func (p *Pane) press(msg tea.KeyMsg) tea.Cmd {
 	case msg.Paste:
 		p.box.Edit("")
 		p.box.Type(msg)
-	case key.Matches(msg, newSearchKey):
+	case pane.Matches(msg, newSearchKey):
 		p.box.Edit(p.box.Value())
 	case p.reading:
 		return p.browse(msg)
@@ -119,13 +118,13 @@ func (p *Pane) press(msg tea.KeyMsg) tea.Cmd {
 
 func (p *Pane) pressInBox(msg tea.KeyMsg) tea.Cmd {
 	switch {
-	case key.Matches(msg, searchKey):
+	case pane.Matches(msg, searchKey):
 		return p.submit()
-	case key.Matches(msg, earlierKey):
+	case pane.Matches(msg, earlierKey):
 		p.box.Set(p.recall.Step(1, p.box.Value()))
-	case key.Matches(msg, laterKey) && p.recall.Stepped():
+	case pane.Matches(msg, laterKey) && p.recall.Stepped():
 		p.box.Set(p.recall.Step(-1, p.box.Value()))
-	case key.Matches(msg, toResultsKey, laterKey):
+	case pane.Matches(msg, toResultsKey, laterKey):
 		if p.results.started {
 			p.box.Blur()
 		}
@@ -138,24 +137,24 @@ func (p *Pane) pressInBox(msg tea.KeyMsg) tea.Cmd {
 func (p *Pane) pressInList(msg tea.KeyMsg) tea.Cmd {
 	hit, selected := p.results.selected()
 	switch {
-	case key.Matches(msg, cancelKey) && p.search.Cancel():
+	case pane.Matches(msg, cancelKey) && p.search.Cancel():
 		p.results.cancel()
-	case key.Matches(msg, cancelKey, editKey):
+	case pane.Matches(msg, cancelKey, editKey):
 		p.box.Edit(p.box.Value())
-	case key.Matches(msg, filtersKey):
+	case pane.Matches(msg, filtersKey):
 		return p.picker.Open()
-	case key.Matches(msg, againKey):
+	case pane.Matches(msg, againKey):
 		return p.start(p.results.report.Query, true)
-	case key.Matches(msg, listsKey):
+	case pane.Matches(msg, listsKey):
 		p.results.nextList(slices.Index(listsKey.Keys(), msg.String()) < 2)
 	case p.results.move(msg), !selected:
-	case key.Matches(msg, readKey):
+	case pane.Matches(msg, readKey):
 		return p.read(hit)
-	case key.Matches(msg, pinKey, noteKey):
-		return pane.Send(pane.PinMsg{Kind: "result", URL: hit.URL, Title: hit.Title, Text: hit.Snippet, WithNote: key.Matches(msg, noteKey)})
-	case key.Matches(msg, copyKey):
+	case pane.Matches(msg, pinKey, noteKey):
+		return pane.Send(pane.PinMsg{Kind: "result", URL: hit.URL, Title: hit.Title, Text: hit.Snippet, WithNote: pane.Matches(msg, noteKey)})
+	case pane.Matches(msg, copyKey):
 		return reader.Copy(hit.URL, "the URL")
-	case key.Matches(msg, outsideKey):
+	case pane.Matches(msg, outsideKey):
 		return reader.Browse(hit.URL)
 	}
 	return nil
@@ -219,14 +218,14 @@ func (p *Pane) mouse(msg tea.MouseMsg) tea.Cmd {
 }
 
 // Keys implements pane.Pane.
-func (p *Pane) Keys() []key.Binding {
+func (p *Pane) Keys() []pane.Binding {
 	switch _, selected := p.results.selected(); {
 	case p.picker.IsOpen():
 		return p.picker.Keys()
 	case p.box.Focused() && p.results.started:
-		return []key.Binding{searchKey, toResultsKey, pickKey, earlierKey, laterKey}
+		return []pane.Binding{searchKey, toResultsKey, pickKey, earlierKey, laterKey}
 	case p.box.Focused():
-		return []key.Binding{searchKey, pickKey, earlierKey}
+		return []pane.Binding{searchKey, pickKey, earlierKey}
 	case p.reading && p.browser.Typing():
 		return p.browser.Keys()
 	case p.reading:
@@ -236,15 +235,15 @@ func (p *Pane) Keys() []key.Binding {
 	case !selected:
 		return append(p.listsKeys(), editKey, filtersKey, againKey)
 	}
-	return slices.Concat([]key.Binding{readKey, editKey}, p.listsKeys(),
-		[]key.Binding{filtersKey, pinKey, copyKey, outsideKey, againKey, noteKey}, pane.CursorKeys())
+	return slices.Concat([]pane.Binding{readKey, editKey}, p.listsKeys(),
+		[]pane.Binding{filtersKey, pinKey, copyKey, outsideKey, againKey, noteKey}, pane.CursorKeys())
 }
 
-func (p *Pane) listsKeys() []key.Binding {
+func (p *Pane) listsKeys() []pane.Binding {
 	if p.results.listCount() == 1 {
 		return nil
 	}
-	return []key.Binding{listsKey}
+	return []pane.Binding{listsKey}
 }
 
 // Typing implements pane.Pane.

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/charmbracelet/bubbles/key"
 	"github.com/charmbracelet/lipgloss"
 	"github.com/charmbracelet/x/ansi"
 	"github.com/dustin/go-humanize/english"
@@ -69,7 +68,7 @@ func (p *Pane) placard() pane.Placard {
 			Next:  append(next, pane.Key("F1-F5", "switch pane"), pane.Key("ctrl+c", "quit")),
 		}
 	case p.search.Running() && waiting:
-		return pane.Placard{Title: pane.Spinner() + " Searching", Body: clean.Line(shown.Query), Next: []key.Binding{cancelKey}}
+		return pane.Placard{Title: pane.Spinner() + " Searching", Body: clean.Line(shown.Query), Next: []pane.Binding{cancelKey}}
 	case errors.Is(p.results.err, context.Canceled) && (p.results.list == 0 || statuses[0].Err == sources.Cancelled):
 		return pane.Placard{Title: "Search cancelled", Next: next}
 	case p.results.err != nil && p.results.list == 0:
@@ -175,7 +174,7 @@ func (p *Pane) preview(width int) string {
 		add("\n"+strings.ReplaceAll(hit.Snippet, "\t", " "), theme.Plain)
 	}
 	lines = append(lines, "")
-	for _, line := range pane.KeyTable([]key.Binding{readKey, pinKey, outsideKey}) {
+	for _, line := range pane.KeyTable([]pane.Binding{readKey, pinKey, outsideKey}) {
 		lines = append(lines, " "+line)
 	}
 	return pane.Box{Title: "Preview", Width: width, Height: p.height}.Render(strings.Join(lines, "\n"))

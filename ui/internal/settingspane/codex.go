@@ -111,7 +111,7 @@ func (p *Pane) codexRow(label, key, about string) row {
 		r.about = p.codex.Where(key) + " outranks this file. " + about
 	case own != "":
 		r.aside, r.asideTone = "not approved: "+own, theme.Warn
-		r.about = "The project's value is ignored until you approve the folder: press " + trustKey.Help().Key + ". " + about
+		r.about = "The project's value is ignored until you approve the folder: press " + trustKey.Label() + ". " + about
 	}
 	return r
 }

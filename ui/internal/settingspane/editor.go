@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/bubbles/key"
 	"github.com/charmbracelet/bubbles/textinput"
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -34,15 +33,15 @@ func (e *editor) masked() *editor {
 	return e
 }
 
-func (e *editor) name() string        { return e.title }
-func (e *editor) keys() []key.Binding { return []key.Binding{saveKey} }
+func (e *editor) name() string         { return e.title }
+func (e *editor) keys() []pane.Binding { return []pane.Binding{saveKey} }
 
 func (e *editor) update(msg tea.Msg) tea.Cmd {
 	typed, isKey := msg.(tea.KeyMsg)
 	if !isKey {
 		return nil
 	}
-	if e.refusal = ""; key.Matches(typed, saveKey) {
+	if e.refusal = ""; pane.Matches(typed, saveKey) {
 		return e.submit(e.input.Text())
 	}
 	if typed.Paste && e.input.EchoMode == textinput.EchoPassword {

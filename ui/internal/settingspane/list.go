@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/lipgloss"
 	"github.com/charmbracelet/x/ansi"
@@ -48,12 +47,12 @@ type row struct {
 type note struct {
 	text string
 	tone lipgloss.Style
-	key  *key.Binding
+	key  *pane.Binding
 }
 
 // action is a key of one list.
 type action struct {
-	key.Binding
+	pane.Binding
 	do func() tea.Cmd
 }
 
@@ -89,12 +88,12 @@ func (l *list) shown() (rows []row, at int) {
 	return rows, max(slices.IndexFunc(rows, func(r row) bool { return r.label == l.selected }), 0)
 }
 
-func (l *list) keys() []key.Binding {
+func (l *list) keys() []pane.Binding {
 	change := changeKey
 	if l.verb != "" {
-		change.SetHelp("enter", l.verb)
+		change = pane.Key("enter", l.verb, change.Keys()...)
 	}
-	var bindings []key.Binding
+	var bindings []pane.Binding
 	if rows, at := l.shown(); len(rows) > 0 && rows[at].activate != nil {
 		bindings = append(bindings, change)
 	}
@@ -131,21 +130,21 @@ func (l *list) update(msg tea.Msg) tea.Cmd {
 			return activate(l.firstRow + line)
 		}
 	case tea.KeyMsg:
-		switch action := slices.IndexFunc(l.actions, func(a action) bool { return key.Matches(msg, a.Binding) }); {
+		switch action := slices.IndexFunc(l.actions, func(a action) bool { return pane.Matches(msg, a.Binding) }); {
 		case msg.Paste && choose(at).paste != nil:
 			return rows[at].paste(msg)
 		case action >= 0:
 			choose(at)
 			return l.actions[action].do()
-		case key.Matches(msg, changeKey) && (msg.Type == tea.KeyEnter || l.search.Value() == ""):
+		case pane.Matches(msg, changeKey) && (msg.Type == tea.KeyEnter || l.search.Value() == ""):
 			return activate(at)
-		case key.Matches(msg, upKey):
+		case pane.Matches(msg, upKey):
 			choose((at + len(rows) - 1) % max(len(rows), 1))
-		case key.Matches(msg, downKey):
+		case pane.Matches(msg, downKey):
 			choose((at + 1) % max(len(rows), 1))
-		case key.Matches(msg, pageKeys) && msg.Type == tea.KeyPgUp:
+		case pane.Matches(msg, pageKeys) && msg.Type == tea.KeyPgUp:
 			choose(at - max(l.height, 1))
-		case key.Matches(msg, pageKeys):
+		case pane.Matches(msg, pageKeys):
 			choose(at + max(l.height, 1))
 		default:
 			before := l.search.Value()

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 
 	"forage/engine"
@@ -28,7 +27,7 @@ var sectionKey = pane.Key("tab", "section", "tab", "shift+tab")
 // screen is a list or an editor.
 type screen interface {
 	name() string
-	keys() []key.Binding
+	keys() []pane.Binding
 	update(tea.Msg) tea.Cmd
 	view(width, height int, problem string) []string
 }
@@ -132,9 +131,9 @@ func (p *Pane) input(msg tea.Msg) tea.Cmd {
 		switch {
 		case msg.Type == tea.KeyEsc:
 			return p.escape()
-		case key.Matches(msg, sectionKey) && msg.Type == tea.KeyShiftTab:
+		case pane.Matches(msg, sectionKey) && msg.Type == tea.KeyShiftTab:
 			p.section = (p.section + len(Sections) - 1) % len(Sections)
-		case key.Matches(msg, sectionKey):
+		case pane.Matches(msg, sectionKey):
 			p.section = (p.section + 1) % len(Sections)
 		default:
 			return p.front().update(msg)
@@ -168,7 +167,7 @@ func (p *Pane) escape() tea.Cmd {
 	return nil
 }
 
-func (p *Pane) escapeKey() key.Binding {
+func (p *Pane) escapeKey() pane.Binding {
 	does := "clear search"
 	switch {
 	case p.checks.task.Running(), p.keyring.Running():
@@ -181,7 +180,7 @@ func (p *Pane) escapeKey() key.Binding {
 	return pane.Key("esc", does, "esc")
 }
 
-func (p *Pane) Keys() []key.Binding {
+func (p *Pane) Keys() []pane.Binding {
 	if !p.loaded {
 		return nil
 	}

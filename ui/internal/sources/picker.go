@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 
 	"forage/engine"
@@ -104,11 +103,11 @@ func (p *Picker) Summary() string {
 }
 
 // Keys lists what works while the picker is open.
-func (p *Picker) Keys() []key.Binding {
+func (p *Picker) Keys() []pane.Binding {
 	if p.Typing() {
-		return []key.Binding{applyKey, nextKey, closeKey}
+		return []pane.Binding{applyKey, nextKey, closeKey}
 	}
-	return []key.Binding{changeKey, applyKey, nextKey, closeKey, lowerKey}
+	return []pane.Binding{changeKey, applyKey, nextKey, closeKey, lowerKey}
 }
 
 // Receive takes the reply to Refresh.
@@ -132,23 +131,23 @@ func (p *Picker) Receive(msg tea.Msg) {
 // Press handles a key, and reports whether the person asked for the choice to be applied now.
 func (p *Picker) Press(msg tea.KeyMsg) (cmd tea.Cmd, apply bool) {
 	switch {
-	case key.Matches(msg, applyKey):
+	case pane.Matches(msg, applyKey):
 		if _, _, err := engine.ParseDomains([]string{p.domains.Text()}); err != nil {
 			return pane.Send(pane.Failure(err)), false
 		}
 		p.open = false
 		return nil, true
-	case key.Matches(msg, closeKey):
+	case pane.Matches(msg, closeKey):
 		p.open = false
-	case key.Matches(msg, nextKey):
+	case pane.Matches(msg, nextKey):
 		p.moveTo(p.cursor.Index + 1)
-	case key.Matches(msg, aboveKey):
+	case pane.Matches(msg, aboveKey):
 		p.moveTo(p.cursor.Index - 1)
 	case p.Typing():
 		p.domains.Type(msg)
-	case key.Matches(msg, changeKey):
+	case pane.Matches(msg, changeKey):
 		return p.change(1), false
-	case key.Matches(msg, lowerKey):
+	case pane.Matches(msg, lowerKey):
 		return p.change(-1), false
 	case p.cursor.Move(msg, p.rowCount(), 10):
 		p.moveTo(p.cursor.Index)

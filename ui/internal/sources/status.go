@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/charmbracelet/bubbles/key"
 	"github.com/charmbracelet/x/ansi"
 
 	"forage/engine"
@@ -67,7 +66,7 @@ func FailureWord(failure *wire.Error) string {
 }
 
 // Failure is the placard for a call that gave nothing.
-func Failure(title string, err error, statuses []engine.Status, next ...key.Binding) pane.Placard {
+func Failure(title string, err error, statuses []engine.Status, next ...pane.Binding) pane.Placard {
 	failure := wire.AsError(err)
 	var reasons []string
 	for _, status := range statuses {
