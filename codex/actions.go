@@ -163,18 +163,18 @@ func (a Open) Check() error {
 }
 
 func (a Find) Check() error {
-	return cmp.Or(checkTarget(a.URL), checkGiven("pattern", a.Pattern, "the text to look for"))
+	return cmp.Or(checkTarget(a.URL), checkRequired("pattern", a.Pattern, "the text to look for"))
 }
 
 func (a Click) Check() error      { return cmp.Or(checkTarget(a.URL), checkCount("id", a.Link)) }
 func (a Screenshot) Check() error { return cmp.Or(checkTarget(a.URL), checkCount("pageno", a.Page)) }
 
 func (a Finance) Check() error {
-	return cmp.Or(checkGiven("ticker", a.Ticker, "a symbol such as AMD or BTC"), checkChoice("type", a.Type, FinanceTypes))
+	return cmp.Or(checkRequired("ticker", a.Ticker, "a symbol such as AMD or BTC"), checkChoice("type", a.Type, FinanceTypes))
 }
 
 func (a Weather) Check() error {
-	return cmp.Or(checkGiven("location", a.Location, "a place such as Oslo, Norway"), checkDate("start", a.Start), checkCount("duration", a.Days))
+	return cmp.Or(checkRequired("location", a.Location, "a place such as Oslo, Norway"), checkDate("start", a.Start), checkCount("duration", a.Days))
 }
 
 func (a Sports) Check() error {
@@ -206,7 +206,7 @@ func utcOffset(typed string) string {
 	return fmt.Sprintf("%s%02s:%s", cmp.Or(match[1], "+"), match[2], cmp.Or(match[3], "00"))
 }
 
-func checkGiven(name, value, example string) error {
+func checkRequired(name, value, example string) error {
 	if strings.TrimSpace(value) == "" {
 		return wire.Fail(wire.Schema, "The %s is empty. Give %s.", name, example)
 	}

@@ -53,7 +53,7 @@ func (a Allowance) String() string {
 	for _, window := range a.windows {
 		part := fmt.Sprintf("%.0f%% left", math.Floor(100-window.usedPercent))
 		if window.length > 0 {
-			part = span(window.length) + " " + part
+			part = formatDuration(window.length) + " " + part
 		}
 		parts = append(parts, part)
 	}
@@ -63,8 +63,8 @@ func (a Allowance) String() string {
 	return strings.Join(parts, " · ")
 }
 
-// spentUntil is when the last used-up window resets, or zero.
-func (a Allowance) spentUntil() (until time.Time) {
+// exhaustedUntil is when the last used-up window resets, or zero.
+func (a Allowance) exhaustedUntil() (until time.Time) {
 	for _, window := range a.windows {
 		if window.usedPercent >= 100 && window.resets.After(until) {
 			until = window.resets
@@ -73,8 +73,8 @@ func (a Allowance) spentUntil() (until time.Time) {
 	return until
 }
 
-// span writes a length of time in its two largest units: 45s, 1h 30m, 7d.
-func span(length time.Duration) string {
+// formatDuration writes a length of time in its two largest units: 45s, 1h 30m, 7d.
+func formatDuration(length time.Duration) string {
 	if length = length.Round(time.Second); length < time.Minute {
 		return length.String()
 	}
@@ -92,10 +92,10 @@ func span(length time.Duration) string {
 	return fmt.Sprintf("%d%c %d%c", large, units[0], small, units[1])
 }
 
-func moment(at time.Time) string {
+func formatResetTime(at time.Time) string {
 	text := "at " + at.Format("2006-01-02 15:04 MST")
 	if left := time.Until(at); left >= time.Second {
-		text = "in " + span(left) + ", " + text
+		text = "in " + formatDuration(left) + ", " + text
 	}
 	return text
 }

@@ -98,7 +98,7 @@ func Tidy(text string) string {
 
 // webURL is empty for anything but an http or https URL.
 func webURL(text string) string {
-	url := field(text)
+	url := tidyLine(text)
 	if scheme, _, found := strings.Cut(strings.ToLower(url), "://"); !found || scheme != "http" && scheme != "https" {
 		return ""
 	}
@@ -131,7 +131,7 @@ func (a *Answer) addMessage(parts []part) {
 			if at != nil {
 				at.Start, at.End = at.Start+before, at.End+before
 			}
-			a.Citations = append(a.Citations, Citation{Title: field(note.Title), URL: url, Span: at})
+			a.Citations = append(a.Citations, Citation{Title: tidyLine(note.Title), URL: url, Span: at})
 		}
 	}
 	a.Text = strings.TrimRightFunc(a.Text, unicode.IsSpace)
@@ -178,7 +178,7 @@ func withoutLinks(text string) string {
 	return answerPatterns().link.ReplaceAllString(answerPatterns().citation.ReplaceAllString(text, ""), "$1")
 }
 
-func plainWords(markdown string) string {
+func plainText(markdown string) string {
 	return clean.Line(answerPatterns().markup.ReplaceAllString(withoutLinks(markdown), ""))
 }
 
@@ -208,7 +208,7 @@ func claimAt(text string, offset int) string {
 	if end := patterns.sentenceEnd.FindStringIndex(after); end != nil {
 		after = after[:end[1]]
 	}
-	claim := plainWords(before + after)
+	claim := plainText(before + after)
 	if earlier := strings.TrimSpace(text[:start]); claim == "" && earlier != "" {
 		// The citation has a line to itself, under what it supports.
 		return claimAt(earlier, len(earlier))

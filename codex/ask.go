@@ -46,7 +46,7 @@ func (c *Conn) Ask(ctx context.Context, query string, options Options, progress 
 		search["indexed_web_access"] = true
 	}
 	request := wire.Request{
-		URL:    answerCall.url(c.access.Config.BaseURL),
+		URL:    answerEndpoint.url(c.access.Config.BaseURL),
 		Header: http.Header{"Accept": {"text/event-stream"}, "Openai-Beta": {"responses=experimental"}},
 		JSON: object{
 			"model": options.Model, "instructions": instructions, "input": userInput(query), "tools": []object{search},
@@ -59,56 +59,56 @@ func (c *Conn) Ask(ctx context.Context, query string, options Options, progress 
 		request.Header.Set("X-Client-Request-Id", id)
 	}
 	answer, err := wire.Retry(ctx, backoff, func() (Answer, error) {
-		reading := transcript{progress: progress}
-		answer, err := c.stream(ctx, request, &reading)
+		state := streamState{progress: progress}
+		answer, err := c.stream(ctx, request, &state)
 		if err != nil {
-			reading.restart()
+			state.restart()
 		}
 		return answer, err
 	})
 	answer.Query = query
-	return answer, c.blameModel(ctx, options.Model, err)
+	return answer, c.explainModelError(ctx, options.Model, err)
 }
 
-func (c *Conn) stream(ctx context.Context, request wire.Request, reading *transcript) (answer Answer, err error) {
+func (c *Conn) stream(ctx context.Context, request wire.Request, state *streamState) (answer Answer, err error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	silent := wire.Fail(wire.Timeout, "Codex sent nothing for %s. Try again.", span(streamSilence))
-	watchdog := time.AfterFunc(streamSilence, func() { cancel(silent) })
+	idleTimeout := wire.Fail(wire.Timeout, "Codex sent nothing for %s. Try again.", formatDuration(streamIdleTimeout))
+	watchdog := time.AfterFunc(streamIdleTimeout, func() { cancel(idleTimeout) })
 	defer watchdog.Stop()
 	defer func() {
-		if err != nil && errors.Is(context.Cause(ctx), silent) {
-			err = silent
+		if err != nil && errors.Is(context.Cause(ctx), idleTimeout) {
+			err = idleTimeout
 		}
 	}()
-	reply, err := c.open(ctx, answerCall, request)
+	reply, err := c.open(ctx, answerEndpoint, request)
 	if err != nil {
 		return Answer{}, err
 	}
 	defer reply.Close()
-	body := &io.LimitedReader{R: watched{reply, watchdog}, N: maxStream}
-	frames, understood := sse.NewReader(body), false
+	body := &io.LimitedReader{R: watchdogReader{reply, watchdog}, N: maxStream}
+	frames, sawEvent := sse.NewReader(body), false
 	for {
 		data, err := frames.Next()
 		var e event
 		switch {
 		case err == nil && !decode(data, &e):
-		case err == nil && e.ends():
+		case err == nil && e.isFinal():
 			if err := e.failure(reply, c.credential()); err != nil {
 				return Answer{}, err
 			}
-			answer = reading.answer(e.Response)
+			answer = state.answer(e.Response)
 			answer.Allowance = readAllowance(reply.Header)
 			return answer, nil
 		case err == nil:
-			understood = true
-			reading.add(e)
+			sawEvent = true
+			state.add(e)
 		case ctx.Err() != nil:
 			return Answer{}, err
 		case body.N <= 0:
 			return Answer{}, wire.Fail(wire.Schema, "Codex's reply is over the %d MiB limit. Ask a narrower question.", maxStream>>20)
-		case frames.Foreign && !understood:
-			return Answer{}, undecodable(answerCall, reply)
+		case frames.Foreign && !sawEvent:
+			return Answer{}, formatError(answerEndpoint, reply)
 		default:
 			return Answer{}, wire.Fail(wire.Transport, "Codex's reply broke off before the answer was finished%s. Try again.", requestID(reply)).
 				Retryable(wire.RetryAfter(reply.Header))
@@ -116,21 +116,21 @@ func (c *Conn) stream(ctx context.Context, request wire.Request, reading *transc
 	}
 }
 
-// watched puts the watchdog off at every read.
-type watched struct {
+// watchdogReader resets the watchdog at every read.
+type watchdogReader struct {
 	io.Reader
 	watchdog *time.Timer
 }
 
-func (w watched) Read(p []byte) (int, error) {
-	w.watchdog.Reset(streamSilence)
+func (w watchdogReader) Read(p []byte) (int, error) {
+	w.watchdog.Reset(streamIdleTimeout)
 	return w.Reader.Read(p)
 }
 
-// event is any frame of the stream. An error event has its fault at the top level, or under Error.
+// event is any frame of the stream. An error event has its fields at the top level, or under Error.
 type event struct {
-	fault
-	Error    *fault
+	apiError
+	Error    *apiError
 	Delta    string
 	Item     item
 	Response response
@@ -138,7 +138,7 @@ type event struct {
 
 type response struct {
 	ID, Status string
-	Error      fault
+	Error      apiError
 	Incomplete struct{ Reason string } `json:"incomplete_details"`
 	Output     []item
 	Usage      *struct {
@@ -148,18 +148,18 @@ type response struct {
 	}
 }
 
-func (e event) ends() bool {
+func (e event) isFinal() bool {
 	return e.is("response.completed", "response.done", "response.failed", "response.incomplete", "error")
 }
 
 // failure is nil for the one good ending.
-func (e event) failure(reply *wire.Response, signedIn credential) error {
+func (e event) failure(reply *wire.Response, cred credential) error {
 	switch status := e.Response.Status; {
 	case e.Type == "error":
 		e.Type = ""
-		return streamFailure(*cmp.Or(e.Error, &e.fault), reply, signedIn)
+		return streamFailure(*cmp.Or(e.Error, &e.apiError), reply, cred)
 	case e.Type == "response.failed", status == "failed":
-		return streamFailure(e.Response.Error, reply, signedIn)
+		return streamFailure(e.Response.Error, reply, cred)
 	case e.Type == "response.incomplete", status != "" && status != "completed":
 		reason := cmp.Or(e.Response.Incomplete.Reason, status, "no reason given")
 		return wire.Fail(wire.Unknown, "Codex stopped before finishing the answer (%s). Narrow or reword the query.", clean.Cut(reason, 80))

@@ -153,7 +153,7 @@ func TestRetryAfterACutGivesOnlyTheNewAnswer(t *testing.T) {
 
 func TestWaitNamedInAMessage(t *testing.T) {
 	for message, want := range map[string]time.Duration{"Please try again in 1.5s.": 1500 * time.Millisecond, "try again in 20ms": 20 * time.Millisecond, "later": 0} {
-		if got := (fault{Message: message}).wait(nil); got != want {
+		if got := (apiError{Message: message}).wait(nil); got != want {
 			t.Errorf("%q gave %v", message, got)
 		}
 	}
@@ -179,7 +179,7 @@ func TestCancelIsNoTimeout(t *testing.T) {
 }
 
 func answerOf(stream string) Answer {
-	reading := transcript{progress: func(Progress) {}}
+	reading := streamState{progress: func(Progress) {}}
 	for frames := sse.NewReader(strings.NewReader(stream)); ; {
 		data, err := frames.Next()
 		if err != nil {

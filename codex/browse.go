@@ -14,28 +14,28 @@ import (
 
 const outputTokens = 8000
 
-var errLostRef = wire.Fail(wire.Unknown, "Codex could not find that page in this session; its ref may have expired. Open the page by its URL, then try again.")
+var errExpiredRef = wire.Fail(wire.Unknown, "Codex could not find that page in this session; its ref may have expired. Open the page by its URL, then try again.")
 
 // Do runs one page action or lookup. It takes the context sizes medium and high only.
 func (c *Conn) Do(ctx context.Context, action Action, options Options) (reply Reply, err error) {
 	if err := action.Check(); err != nil {
 		return Reply{}, err
 	}
-	err = c.client.refs.with(ctx, c.credential().accountID, c.access.Session, func(known *refs) error {
-		reply, err = browsing{c, known, options}.do(ctx, action)
+	err = c.client.refs.update(ctx, c.credential().accountID, c.access.Session, func(known *refs) error {
+		reply, err = pageSession{c, known, options}.do(ctx, action)
 		return err
 	})
-	return reply, c.blameModel(ctx, options.Model, err)
+	return reply, c.explainModelError(ctx, options.Model, err)
 }
 
-// browsing is one action's turn at a session's refs.
-type browsing struct {
+// pageSession runs one action while holding the lock on a session's refs.
+type pageSession struct {
 	conn    *Conn
 	refs    *refs
 	options Options
 }
 
-func (b browsing) do(ctx context.Context, action Action) (Reply, error) {
+func (b pageSession) do(ctx context.Context, action Action) (Reply, error) {
 	if action.command().target == "" {
 		return b.send(ctx, action, "")
 	}
@@ -51,15 +51,15 @@ func (b browsing) do(ctx context.Context, action Action) (Reply, error) {
 		return Reply{}, wire.Fail(wire.Schema, "%.200s has not been opened in this session, so its links have no ids yet. Open it first, then click.", target)
 	case window == nil, opening && !isRef:
 		return b.send(ctx, action, target)
-	case !window.Lost:
+	case !window.Expired:
 		reply, err := b.send(ctx, action, window.Ref)
-		if !errors.Is(err, errLostRef) {
+		if !errors.Is(err, errExpiredRef) {
 			return reply, err
 		}
-		window.Lost = true
+		window.Expired = true
 	}
 	if len(window.URLs) == 0 {
-		return Reply{}, errLostRef
+		return Reply{}, errExpiredRef
 	}
 	url := window.URLs[0]
 	if opening {
@@ -73,7 +73,7 @@ func (b browsing) do(ctx context.Context, action Action) (Reply, error) {
 }
 
 // send makes one request, with refID in place of the action's own target, and remembers the page it shows.
-func (b browsing) send(ctx context.Context, action Action, refID string) (Reply, error) {
+func (b pageSession) send(ctx context.Context, action Action, refID string) (Reply, error) {
 	command := action.command()
 	fields, input := maps.Clone(command.fields), action.Label()
 	if refID != "" {
@@ -86,8 +86,8 @@ func (b browsing) send(ctx context.Context, action Action, refID string) (Reply,
 		Output  *string
 		Results []struct{ Title, URL string }
 	}
-	err := b.conn.exchange(ctx, pageCall, wire.Request{
-		URL: pageCall.url(b.conn.access.Config.BaseURL),
+	err := b.conn.doJSON(ctx, pageEndpoint, wire.Request{
+		URL: pageEndpoint.url(b.conn.access.Config.BaseURL),
 		JSON: object{
 			"id": b.refs.ID, "model": b.options.Model, "input": userInput(input), "commands": object{command.name: []object{fields}},
 			"max_output_tokens": outputTokens,
@@ -101,7 +101,7 @@ func (b browsing) send(ctx context.Context, action Action, refID string) (Reply,
 		return Reply{}, err
 	}
 	if body.Output == nil {
-		return Reply{}, wire.Fail(wire.Schema, "Codex's reply to %s has no output. Check the baseUrl setting.", pageCall.name)
+		return Reply{}, wire.Fail(wire.Schema, "Codex's reply to %s has no output. Check the baseUrl setting.", pageEndpoint.name)
 	}
 	output := wire.Redact(*body.Output)
 	window := pagetext.Parse(output)
@@ -115,14 +115,14 @@ func (b browsing) send(ctx context.Context, action Action, refID string) (Reply,
 		return Reply{action: action, window: pagetext.Window{Ref: window.Ref, Note: pagetext.Plain(output)}}, nil
 	}
 	if len(body.Results) > 0 {
-		window.Title, window.URL = cmp.Or(field(body.Results[0].Title), window.Title), cmp.Or(webURL(body.Results[0].URL), window.URL)
+		window.Title, window.URL = cmp.Or(tidyLine(body.Results[0].Title), window.Title), cmp.Or(webURL(body.Results[0].URL), window.URL)
 	}
 	window.URL = webURL(window.URL)
 	b.remember(action, refID, &window)
 	return Reply{action: action, refID: refID, window: window}, nil
 }
 
-func (b browsing) remember(action Action, refID string, window *pagetext.Window) {
+func (b pageSession) remember(action Action, refID string, window *pagetext.Window) {
 	urls := []string{window.URL}
 	if _, clicked := action.(Click); !clicked {
 		urls = append(urls, refID)
@@ -154,7 +154,7 @@ func (b browsing) remember(action Action, refID string, window *pagetext.Window)
 }
 
 // outputFailure recognises the failures that arrive with status 200. A real page may be titled
-// with the same words, but then its title ends in its URL.
+// update the same words, but then its title ends in its URL.
 func outputFailure(action Action, output string, window pagetext.Window) error {
 	starts := func(words string) bool { return strings.HasPrefix(strings.TrimSpace(output), words) }
 	switch {
@@ -167,7 +167,7 @@ func outputFailure(action Action, output string, window pagetext.Window) error {
 	case window.Ref != "" && window.URL != "":
 		return nil
 	case starts("ClientResponseError") && action.command().target != "":
-		return errLostRef
+		return errExpiredRef
 	case starts("ClientResponseError"):
 		return wire.Fail(wire.Unknown, "Codex failed on %s. Try again later.", action.Label())
 	case starts("Error parsing function call"):
@@ -184,9 +184,9 @@ func pageFailure(action Action, reason string) error {
 	case unresolved && screenshot:
 		return wire.Fail(wire.Schema, "Codex takes screenshots of PDFs only, and returns no image even then. Open the page to read its text.")
 	case unresolved:
-		return wire.Fail(wire.Schema, "Codex could not resolve %s.%s Open the page again, and use a link id that it shows.", action.Label(), quote(reason))
+		return wire.Fail(wire.Schema, "Codex could not resolve %s.%s Open the page again, and use a link id that it shows.", action.Label(), quoteMessage(reason))
 	case strings.HasPrefix(reason, "No matching text found"):
 		reason = "" // misleading: nothing was searched
 	}
-	return wire.Fail(wire.Transport, "Codex could not load the page for %s.%s Check the URL and that the freshness is live, or fetch it instead.", action.Label(), quote(reason))
+	return wire.Fail(wire.Transport, "Codex could not load the page for %s.%s Check the URL and that the freshness is live, or fetch it instead.", action.Label(), quoteMessage(reason))
 }

@@ -25,10 +25,10 @@ const (
 
 // The waits, shortened in tests.
 var (
-	backoff        = wire.Backoff{Retries: 2, RateLimitRetries: 2, Base: time.Second, MaxWait: time.Minute}
-	challengePause = 750 * time.Millisecond
-	callDeadline   = time.Minute
-	streamSilence  = 5 * time.Minute
+	backoff             = wire.Backoff{Retries: 2, RateLimitRetries: 2, Base: time.Second, MaxWait: time.Minute}
+	challengeRetryDelay = 750 * time.Millisecond
+	callDeadline        = time.Minute
+	streamIdleTimeout   = 5 * time.Minute
 )
 
 // Client holds what a process pays for once: cookies and model lists.
@@ -54,9 +54,9 @@ type Conn struct {
 	client *Client
 	access Access
 
-	mu       sync.Mutex
-	signedIn credential
-	renewed  bool
+	mu        sync.Mutex
+	cred      credential
+	refreshed bool
 }
 
 // Connect finds the user's credential, and has Pi renew it if it is due. It sends no request.
@@ -65,9 +65,9 @@ func (c *Client) Connect(ctx context.Context, access Access) (*Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	conn := &Conn{client: c, access: access, signedIn: found}
-	if found.due() {
-		if _, err := conn.renew(ctx, found); ctx.Err() != nil {
+	conn := &Conn{client: c, access: access, cred: found}
+	if found.needsRefresh() {
+		if _, err := conn.refreshOnce(ctx, found); ctx.Err() != nil {
 			return nil, ctx.Err()
 		} else if err != nil && found.expired() {
 			return nil, err
@@ -79,29 +79,29 @@ func (c *Client) Connect(ctx context.Context, access Access) (*Conn, error) {
 func (c *Conn) credential() credential {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.signedIn
+	return c.cred
 }
 
-// renew gets a credential newer than old. A call asks its owner once, however many requests it makes.
-func (c *Conn) renew(ctx context.Context, old credential) (credential, error) {
+// refreshOnce gets a credential newer than old. A call asks its owner once, however many requests it makes.
+func (c *Conn) refreshOnce(ctx context.Context, old credential) (credential, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if !c.renewed {
-		c.renewed = true
-		newer, err := shared(ctx, &c.client.flights, "renew "+old.token, old.renewal)
+	if !c.refreshed {
+		c.refreshed = true
+		newer, err := doShared(ctx, &c.client.flights, "renew "+old.token, old.refresh)
 		if err != nil {
 			return old, err
 		}
-		c.signedIn = newer
+		c.cred = newer
 	}
-	if c.signedIn.token == old.token {
-		return old, old.lapsed()
+	if c.cred.token == old.token {
+		return old, old.expiredError()
 	}
-	return c.signedIn, nil
+	return c.cred, nil
 }
 
-// shared runs work once for all who ask at the same time. A caller that leaves does not end it.
-func shared[T any](ctx context.Context, flights *singleflight.Group, key string, work func(context.Context) (T, error)) (value T, err error) {
+// doShared runs work once for all who ask at the same time. A cancelled caller does not cancel it.
+func doShared[T any](ctx context.Context, flights *singleflight.Group, key string, work func(context.Context) (T, error)) (value T, err error) {
 	select {
 	case result := <-flights.DoChan(key, func() (any, error) { return work(context.WithoutCancel(ctx)) }):
 		value, _ = result.Val.(T)
@@ -111,26 +111,26 @@ func shared[T any](ctx context.Context, flights *singleflight.Group, key string,
 	}
 }
 
-// A call is one of the backend's three.
-type call struct{ name, path string }
+// endpoint is one of the backend's three.
+type endpoint struct{ name, path string }
 
 var (
-	modelsCall = call{"the model list", "/models"}
-	answerCall = call{"the search", "/responses"}
-	pageCall   = call{"the page action", "/alpha/search"}
+	modelsEndpoint = endpoint{"the model list", "/models"}
+	answerEndpoint = endpoint{"the search", "/responses"}
+	pageEndpoint   = endpoint{"the page action", "/alpha/search"}
 )
 
 // url works from any of the spellings of baseUrl that people use.
-func (c call) url(base string) string {
+func (c endpoint) url(base string) string {
 	root := cmp.Or(strings.TrimRight(strings.TrimSpace(base), "/"), defaultRoot)
-	for _, suffix := range []string{"/codex" + answerCall.path, "/codex" + modelsCall.path, "/codex" + pageCall.path, "/codex"} {
+	for _, suffix := range []string{"/codex" + answerEndpoint.path, "/codex" + modelsEndpoint.path, "/codex" + pageEndpoint.path, "/codex"} {
 		if rest, found := strings.CutSuffix(root, suffix); found && !strings.HasSuffix(rest, "/") {
 			root = rest
 			break
 		}
 	}
-	if rest, found := strings.CutSuffix(root, pageCall.path); found {
-		if c == pageCall {
+	if rest, found := strings.CutSuffix(root, pageEndpoint.path); found {
+		if c == pageEndpoint {
 			return root
 		}
 		root = rest
@@ -145,11 +145,11 @@ func (c call) url(base string) string {
 }
 
 // open sends a request and returns a 2xx reply. A challenge and a 401 each get one more try.
-func (c *Conn) open(ctx context.Context, to call, request wire.Request) (*wire.Response, error) {
+func (c *Conn) open(ctx context.Context, to endpoint, request wire.Request) (*wire.Response, error) {
 	request.Service, request.Redirects, request.Jar = service, wire.NoRedirects, &c.client.cookies
-	own, signedIn := request.Header, c.credential()
+	own, cred := request.Header, c.credential()
 	for challenged, refused := false, false; ; {
-		request.Header = signedIn.header()
+		request.Header = cred.header()
 		maps.Copy(request.Header, own)
 		reply, err := wire.Open(ctx, request)
 		if failure := wire.AsError(err); failure != nil && failure.Unreachable {
@@ -163,14 +163,14 @@ func (c *Conn) open(ctx context.Context, to call, request wire.Request) (*wire.R
 		case isChallenge(reply) && challenged:
 			return nil, challengeFailure(to, reply)
 		case isChallenge(reply):
-			challenged, err = true, wire.Sleep(ctx, challengePause)
+			challenged, err = true, wire.Sleep(ctx, challengeRetryDelay)
 		case reply.Status == http.StatusUnauthorized && !refused:
 			refused = true
-			if signedIn, err = c.renew(ctx, signedIn); err != nil && ctx.Err() == nil {
+			if cred, err = c.refreshOnce(ctx, cred); err != nil && ctx.Err() == nil {
 				err = wire.Fail(wire.Auth, "Codex refused %s (%s). %v", to.name, statusOf(reply), err)
 			}
 		default:
-			return nil, httpFailure(to, reply, signedIn)
+			return nil, httpFailure(to, reply, cred)
 		}
 		if err != nil {
 			return nil, err
@@ -178,8 +178,8 @@ func (c *Conn) open(ctx context.Context, to call, request wire.Request) (*wire.R
 	}
 }
 
-// exchange makes one of the two plain JSON calls, with its deadline and retries.
-func (c *Conn) exchange(ctx context.Context, to call, request wire.Request, into any) error {
+// doJSON makes one of the two plain JSON calls, with its deadline and retries.
+func (c *Conn) doJSON(ctx context.Context, to endpoint, request wire.Request, into any) error {
 	_, err := wire.Retry(ctx, backoff, func() (struct{}, error) {
 		ctx, cancel := context.WithTimeout(ctx, callDeadline)
 		defer cancel()
@@ -191,7 +191,7 @@ func (c *Conn) exchange(ctx context.Context, to call, request wire.Request, into
 		case err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded):
 			err = wire.Fail(wire.Timeout, "Codex did not answer %s in time. Try again.", to.name)
 		case err == nil && !decode(reply.Body, into):
-			err = undecodable(to, reply)
+			err = formatError(to, reply)
 		}
 		return struct{}{}, err
 	})

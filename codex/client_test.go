@@ -15,7 +15,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	backoff.Base, challengePause = time.Millisecond, time.Millisecond
+	backoff.Base, challengeRetryDelay = time.Millisecond, time.Millisecond
 	os.Exit(m.Run())
 }
 
@@ -91,14 +91,14 @@ func TestURLsFromAnySpellingOfTheBase(t *testing.T) {
 		"https://a.org/v1/alpha/search":      "https://a.org/v1",
 		"https://api.openai.com":             "https://api.openai.com/v1",
 	} {
-		for _, to := range []call{modelsCall, answerCall, pageCall} {
+		for _, to := range []endpoint{modelsEndpoint, answerEndpoint, pageEndpoint} {
 			if got := to.url(base); got != want+to.path {
 				t.Errorf("%q gave %s", base, got)
 			}
 		}
 	}
-	if own := "https://a.org/x/alpha/search"; pageCall.url(own) != own {
-		t.Errorf("%s became %s", own, pageCall.url(own))
+	if own := "https://a.org/x/alpha/search"; pageEndpoint.url(own) != own {
+		t.Errorf("%s became %s", own, pageEndpoint.url(own))
 	}
 }
 
@@ -179,8 +179,8 @@ func TestOnlyLiveEdgeCookiesOfChatGPTAreKept(t *testing.T) {
 
 func TestSilenceIsATimeoutAndIsNotRetried(t *testing.T) {
 	r := newRig(t)
-	defer func(stream, call time.Duration) { streamSilence, callDeadline = stream, call }(streamSilence, callDeadline)
-	streamSilence, callDeadline = 50*time.Millisecond, 50*time.Millisecond
+	defer func(stream, call time.Duration) { streamIdleTimeout, callDeadline = stream, call }(streamIdleTimeout, callDeadline)
+	streamIdleTimeout, callDeadline = 50*time.Millisecond, 50*time.Millisecond
 	stall := fake.CodexStream(fake.CodexDelta("So"), make(chan struct{}))
 	r.Script(fake.CodexResponses, stall)
 	r.Script(fake.CodexActions, stall)

@@ -22,9 +22,9 @@ func isChallenge(reply *wire.Response) bool {
 		slices.ContainsFunc(signs, func(sign string) bool { return bytes.Contains(body, []byte(sign)) })
 }
 
-func challengeFailure(to call, reply *wire.Response) error {
+func challengeFailure(to endpoint, reply *wire.Response) error {
 	next := "Try later, or from another network."
-	if to == pageCall {
+	if to == pageEndpoint {
 		next = "Try later or from another network, or use codex_search instead."
 	}
 	return wire.Fail(wire.Transport, "Cloudflare, at the edge of Codex's network, blocked %s (%s). Signing in again will not help. %s", to.name, statusOf(reply), next)

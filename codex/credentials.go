@@ -24,10 +24,10 @@ import (
 const (
 	piProvider = "openai-codex"
 	signInHint = "In Pi run /login " + piProvider + ", or in a shell `pi auth login " + piProvider + "`."
-	// dueWithin is how near its end Pi itself renews a token.
-	dueWithin = 5 * time.Minute
+	// refreshMargin is how near its end Pi itself renews a token.
+	refreshMargin = 5 * time.Minute
 	// Pi may wait 30 s for its lock and 15 s for the new token, and must not be ended before it has saved it.
-	renewalLimit = time.Minute
+	refreshTimeout = time.Minute
 )
 
 // Source is the owner of a credential.
@@ -67,7 +67,7 @@ type credential struct {
 func SignedIn(hostToken string) (Account, error) {
 	found, err := findCredential(hostToken)
 	if err == nil && found.Source == FromCLI && found.expired() {
-		err = found.lapsed()
+		err = found.expiredError()
 	}
 	return found.Account, err
 }
@@ -185,31 +185,31 @@ func newCredential(source Source, token, accountID string) credential {
 
 func (c credential) expired() bool { return !c.expires.IsZero() && time.Now().After(c.expires) }
 
-// due leaves the host's token alone: the host has just renewed it if it could.
-func (c credential) due() bool {
-	return c.Source != FromHost && !c.expires.IsZero() && time.Until(c.expires) < dueWithin
+// needsRefresh leaves the host's token alone: the host has just renewed it if it could.
+func (c credential) needsRefresh() bool {
+	return c.Source != FromHost && !c.expires.IsZero() && time.Until(c.expires) < refreshMargin
 }
 
-func (c credential) lapsed() *wire.Error {
+func (c credential) expiredError() *wire.Error {
 	if c.Source == FromCLI {
 		return wire.Fail(wire.Auth, "The Codex CLI's sign-in has run out. Run `codex` or `codex login` to renew it, or sign in with Pi: /login %s.", piProvider)
 	}
 	return wire.Fail(wire.Auth, "The Codex sign-in is no longer valid. %s", signInHint)
 }
 
-// renewal asks the credential's owner for its newest one, which may be the same.
-func (c credential) renewal(ctx context.Context) (credential, error) {
+// refresh asks the credential's owner for its newest one, which may be the same.
+func (c credential) refresh(ctx context.Context) (credential, error) {
 	if c.Source == FromCLI {
 		return findCredential("")
 	}
 	stored, _ := piCredential()
-	if stored.token != c.token && stored.accountID == c.accountID && stored.expires.After(c.expires) && !stored.due() {
+	if stored.token != c.token && stored.accountID == c.accountID && stored.expires.After(c.expires) && !stored.needsRefresh() {
 		return stored, nil
 	}
 	if c.Source == FromHost {
 		return c, nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, renewalLimit)
+	ctx, cancel := context.WithTimeout(ctx, refreshTimeout)
 	defer cancel()
 	command := exec.CommandContext(ctx, "pi", "auth", "print-bearer-token", "--provider", piProvider)
 	command.WaitDelay = time.Second

@@ -26,8 +26,8 @@ func decode(raw []byte, into any) bool {
 	return (err == nil || errors.As(err, &mistyped)) && raw[0] == '{'
 }
 
-// fault is the backend's account of a failure, in a reply's body or in a stream.
-type fault struct {
+// apiError is the backend's error object, in a reply's body or in a stream.
+type apiError struct {
 	Type, Code, Message string
 	Plan                string  `json:"plan_type"`
 	ResetsAt            float64 `json:"resets_at"`
@@ -35,26 +35,26 @@ type fault struct {
 }
 
 // is goes by the code and the type, never by the words of the message.
-func (f fault) is(codes ...string) bool {
+func (f apiError) is(codes ...string) bool {
 	return slices.Contains(codes, f.Code) || slices.Contains(codes, f.Type)
 }
 
-var faultPatterns = sync.OnceValues(func() (html, wait *regexp.Regexp) {
+var errorPatterns = sync.OnceValues(func() (html, wait *regexp.Regexp) {
 	return regexp.MustCompile(`(?i)<(?:!doctype|/?(?:html|head|body|title|script|div|span|h1|p|br)\b)`),
 		regexp.MustCompile(`(?i)try again in\s*([0-9.]+)\s*(ms|s)`)
 })
 
-// quote gives the backend's own words as a short sentence to add to ours.
-func quote(words string) string {
+// quoteMessage gives the backend's own words as a short sentence to add to ours.
+func quoteMessage(words string) string {
 	words = clean.Line(wire.Redact(marker.Strip(words)))
-	if html, _ := faultPatterns(); words == "" || html.MatchString(words) {
+	if html, _ := errorPatterns(); words == "" || html.MatchString(words) {
 		return ""
 	}
 	return " It says: “" + clean.Cut(words, 240) + "”"
 }
 
-func (f fault) wait(header http.Header) time.Duration {
-	_, pattern := faultPatterns()
+func (f apiError) wait(header http.Header) time.Duration {
+	_, pattern := errorPatterns()
 	var named time.Duration
 	if match := pattern.FindStringSubmatch(f.Message); match != nil {
 		named, _ = time.ParseDuration(match[1] + strings.ToLower(match[2]))
@@ -73,70 +73,70 @@ func requestID(reply *wire.Response) string {
 	return ""
 }
 
-func undecodable(to call, reply *wire.Response) error {
+func formatError(to endpoint, reply *wire.Response) error {
 	return wire.Fail(wire.Schema, "The reply to %s is not in Codex's format (%s). Check the baseUrl setting, and whether a proxy or a network's login page is in the way.", to.name, statusOf(reply))
 }
 
-// rejection is a refusal of the request itself, for which the model may be to blame.
-type rejection struct {
+// requestError is a refusal of the request itself, for which the model may be to blame.
+type requestError struct {
 	failure *wire.Error
 	words   string
 }
 
-func (r rejection) Error() string { return r.failure.Message }
-func (r rejection) Unwrap() error { return r.failure }
+func (r requestError) Error() string { return r.failure.Message }
+func (r requestError) Unwrap() error { return r.failure }
 
-func httpFailure(to call, reply *wire.Response, signedIn credential) error {
+func httpFailure(to endpoint, reply *wire.Response, cred credential) error {
 	var body struct {
 		Error  json.RawMessage
 		Detail string
 	}
-	var f fault
+	var f apiError
 	if decode(reply.Body, &body); !decode(body.Error, &f) {
 		_ = json.Unmarshal(body.Error, &f.Message)
 	}
 	f.Message = cmp.Or(f.Message, body.Detail)
 	lead := fmt.Sprintf("Codex refused %s (%s).", to.name, statusOf(reply))
-	if err := f.byCode(lead, reply, signedIn); err != nil {
+	if err := f.byCode(lead, reply, cred); err != nil {
 		return err
 	}
 	switch status := reply.Status; {
 	case status == http.StatusUnauthorized:
-		return wire.Fail(wire.Auth, "%s %v", lead, signedIn.lapsed())
+		return wire.Fail(wire.Auth, "%s %v", lead, cred.expiredError())
 	case status == http.StatusForbidden:
-		return wire.Fail(wire.Auth, "%s%s Check that this account may use Codex, or sign in with another. %s", lead, quote(f.Message), signInHint)
+		return wire.Fail(wire.Auth, "%s%s Check that this account may use Codex, or sign in with another. %s", lead, quoteMessage(f.Message), signInHint)
 	case status == http.StatusTooManyRequests:
 		return f.rateLimit(lead, reply)
 	case status/100 == 3:
 		return wire.Fail(wire.Schema, "Codex redirected %s (%s), and the token follows no redirect. Set baseUrl to the final address.", to.name, statusOf(reply))
 	case status/100 == 5:
-		failure := wire.Fail(wire.Transport, "Codex failed on %s (%s).%s Try again shortly.", to.name, statusOf(reply), quote(f.Message))
+		failure := wire.Fail(wire.Transport, "Codex failed on %s (%s).%s Try again shortly.", to.name, statusOf(reply), quoteMessage(f.Message))
 		failure.Retry, failure.Wait = slices.Contains([]int{500, 502, 503, 504}, status), wire.RetryAfter(reply.Header)
 		return failure
 	case strings.Contains(f.Message, "indexed_web_access"):
-		return wire.Fail(wire.Schema, "%s%s It does not take the freshness indexed; choose cached or live.", lead, quote(f.Message))
+		return wire.Fail(wire.Schema, "%s%s It does not take the freshness indexed; choose cached or live.", lead, quoteMessage(f.Message))
 	case slices.Contains([]int{400, 404, 413, 422}, status):
-		return rejection{wire.Fail(wire.Schema, "%s%s Check the request, and the model and baseUrl settings.", lead, quote(f.Message)), f.Message}
+		return requestError{wire.Fail(wire.Schema, "%s%s Check the request, and the model and baseUrl settings.", lead, quoteMessage(f.Message)), f.Message}
 	}
-	return wire.Fail(wire.Unknown, "%s%s Try again later.", lead, quote(f.Message))
+	return wire.Fail(wire.Unknown, "%s%s Try again later.", lead, quoteMessage(f.Message))
 }
 
-func streamFailure(f fault, reply *wire.Response, signedIn credential) error {
-	lead := fmt.Sprintf("Codex gave up on %s (%s%s).", answerCall.name, clean.Cut(cmp.Or(f.Code, f.Type, "no error code"), 64), requestID(reply))
-	if err := f.byCode(lead, reply, signedIn); err != nil {
+func streamFailure(f apiError, reply *wire.Response, cred credential) error {
+	lead := fmt.Sprintf("Codex gave up on %s (%s%s).", answerEndpoint.name, clean.Cut(cmp.Or(f.Code, f.Type, "no error code"), 64), requestID(reply))
+	if err := f.byCode(lead, reply, cred); err != nil {
 		return err
 	}
-	return wire.Fail(wire.Unknown, "%s%s Try again.", lead, quote(f.Message)).Retryable(wire.RetryAfter(reply.Header))
+	return wire.Fail(wire.Unknown, "%s%s Try again.", lead, quoteMessage(f.Message)).Retryable(wire.RetryAfter(reply.Header))
 }
 
 // byCode is nil for a code that we do not know.
-func (f fault) byCode(lead string, reply *wire.Response, signedIn credential) error {
-	says := quote(f.Message)
+func (f apiError) byCode(lead string, reply *wire.Response, cred credential) error {
+	says := quoteMessage(f.Message)
 	switch {
 	case f.is("usage_not_included"):
 		return wire.Fail(wire.Auth, "%s This ChatGPT plan does not include Codex. Upgrade it, or sign in with another account. %s", lead, signInHint)
 	case f.is("usage_limit_reached"):
-		return f.usageLimit(lead, reply, signedIn)
+		return f.usageLimit(lead, reply, cred)
 	case f.is("insufficient_quota", "credit_balance_exhausted"), strings.HasSuffix(cmp.Or(f.Code, f.Type), "_spend_limit_exceeded"):
 		return wire.Fail(wire.RateLimit, "%s The account's credit or spending limit is used up.%s Raise it in ChatGPT, or use the search tool.", lead, says)
 	case f.is("rate_limit_exceeded", "slow_down"):
@@ -146,34 +146,34 @@ func (f fault) byCode(lead string, reply *wire.Response, signedIn credential) er
 	case f.is("invalid_prompt", "context_length_exceeded"):
 		return wire.Fail(wire.Schema, "%s%s Shorten or reword the query.", lead, says)
 	case f.is("model_not_found"):
-		return rejection{wire.Fail(wire.Schema, "%s%s Choose another model.", lead, says), "model " + f.Message}
+		return requestError{wire.Fail(wire.Schema, "%s%s Choose another model.", lead, says), "model " + f.Message}
 	case f.is("cyber_policy", "bio_policy", "misalignment_policy_violation"):
 		return wire.Fail(wire.Unknown, "%s The query is against OpenAI's usage policy.%s Asking it again will not help.", lead, says)
 	}
 	return nil
 }
 
-func (f fault) rateLimit(lead string, reply *wire.Response) error {
+func (f apiError) rateLimit(lead string, reply *wire.Response) error {
 	wait, when := f.wait(reply.Header), "shortly"
 	if wait >= time.Second {
-		when = "in " + span(wait)
+		when = "in " + formatDuration(wait)
 	}
 	return wire.Fail(wire.RateLimit, "%s Too many requests are being made. Try again %s, or with fewer queries at once.", lead, when).Retryable(wait)
 }
 
-func (f fault) usageLimit(lead string, reply *wire.Response, signedIn credential) error {
+func (f apiError) usageLimit(lead string, reply *wire.Response, cred credential) error {
 	plan, next := "your plan", "Try again later"
-	if name := cmp.Or(f.Plan, signedIn.Plan); name != "" {
+	if name := cmp.Or(f.Plan, cred.Plan); name != "" {
 		plan = "your " + clean.Cut(name, 40) + " plan"
 	}
-	resets := readAllowance(reply.Header).spentUntil()
+	resets := readAllowance(reply.Header).exhaustedUntil()
 	if f.ResetsAt > 0 {
 		resets = time.Unix(int64(f.ResetsAt), 0)
 	} else if f.ResetsIn > 0 {
 		resets = time.Now().Add(time.Duration(f.ResetsIn) * time.Second)
 	}
 	if !resets.IsZero() {
-		next = "It resets " + moment(resets) + ". Wait until then"
+		next = "It resets " + formatResetTime(resets) + ". Wait until then"
 	}
 	return wire.Fail(wire.RateLimit, "%s The usage limit of %s is reached. %s, or use the search tool.", lead, plan, next)
 }

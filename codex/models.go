@@ -48,14 +48,14 @@ func (c *Conn) Model(ctx context.Context) (string, error) {
 }
 
 func (c *Conn) modelsURL() string {
-	return modelsCall.url(c.access.Config.BaseURL) + "?client_version=" + url.QueryEscape(c.access.Config.ClientVersion)
+	return modelsEndpoint.url(c.access.Config.BaseURL) + "?client_version=" + url.QueryEscape(c.access.Config.ClientVersion)
 }
 
 func (c *Conn) modelsKey() string { return c.modelsURL() + " " + c.credential().accountID }
 
 func (c *Conn) allModels(ctx context.Context) ([]Model, error) {
 	key := c.modelsKey()
-	return shared(ctx, &c.client.flights, key, func(ctx context.Context) ([]Model, error) {
+	return doShared(ctx, &c.client.flights, key, func(ctx context.Context) ([]Model, error) {
 		if known, ok := c.client.models.Load(key); ok {
 			return known.([]Model), nil
 		}
@@ -74,7 +74,7 @@ func (c *Conn) fetchModels(ctx context.Context) (models []Model, err error) {
 		Priority         *float64
 	}
 	var list struct{ Models []entry }
-	if err := c.exchange(ctx, modelsCall, wire.Request{URL: c.modelsURL()}, &list); err != nil {
+	if err := c.doJSON(ctx, modelsEndpoint, wire.Request{URL: c.modelsURL()}, &list); err != nil {
 		return nil, err
 	}
 	rank := func(e entry) float64 { return *cmp.Or(e.Priority, new(math.Inf(1))) }
@@ -87,10 +87,10 @@ func (c *Conn) fetchModels(ctx context.Context) (models []Model, err error) {
 	return models, nil
 }
 
-// blameModel turns a rejection that the model caused into a failure naming the setting and the choices.
+// explainModelError turns a rejection that the model caused into a failure naming the setting and the choices.
 // The list is read only now, since a model may work without being on it.
-func (c *Conn) blameModel(ctx context.Context, model string, err error) error {
-	var rejected rejection
+func (c *Conn) explainModelError(ctx context.Context, model string, err error) error {
+	var rejected requestError
 	if !errors.As(err, &rejected) {
 		return err
 	}
@@ -113,5 +113,5 @@ func (c *Conn) blameModel(ctx context.Context, model string, err error) error {
 		offer = "one of " + clean.Cut(strings.Join(choices, ", "), 400)
 	}
 	return wire.Fail(wire.Schema, "Codex does not accept the model %q.%s Set %s to %s; `forage settings` has a picker.",
-		clean.Cut(model, 80), quote(rejected.words), c.access.Config.Where(settings.CodexModel), offer)
+		clean.Cut(model, 80), quoteMessage(rejected.words), c.access.Config.Where(settings.CodexModel), offer)
 }

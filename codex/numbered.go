@@ -21,18 +21,18 @@ type Numbered struct {
 	// ticks is the run of backticks that opened the code we are in, or zero.
 	ticks   int
 	sources []Citation
-	// places gives, for each link target written, where in raw it was cited.
-	places map[string]place
+	// sites gives, for each link target written, where in raw it was cited.
+	sites map[string]citationSite
 
 	// opening was made from the first openingLength bytes; it is asked for at every frame.
 	opening       string
 	openingLength int
 }
 
-type place struct{ source, offset int }
+type citationSite struct{ source, offset int }
 
-// longestLink bounds what is held back while a link may still be arriving.
-const longestLink = 4096
+// maxLinkBytes bounds what is held back while a link may still be arriving.
+const maxLinkBytes = 4096
 
 var numberedPatterns = sync.OnceValue(func() (p struct{ token, link, unfinished *regexp.Regexp }) {
 	const link = `\[([^\[\]\n]*)\]\((https?://(?:[^()\s]|\([^()\s]*\))+)\)`
@@ -51,7 +51,7 @@ func (a Answer) Number(plain bool) *Numbered {
 	for _, citation := range a.Citations {
 		source := n.source(citation.URL)
 		n.sources[source].Title = cmp.Or(citation.Title, n.sources[source].Title)
-		if _, linked := n.places[citation.URL]; !linked && citation.Span != nil {
+		if _, linked := n.sites[citation.URL]; !linked && citation.Span != nil {
 			n.target(source, a.offsetOf(citation.Start))
 		}
 	}
@@ -62,7 +62,7 @@ func (a Answer) Number(plain bool) *Numbered {
 func (n *Numbered) Add(piece string) {
 	n.raw.WriteString(piece)
 	text := n.raw.String()[n.done:]
-	if at := numberedPatterns().unfinished.FindStringIndex(text); at != nil && at[1]-at[0] < longestLink {
+	if at := numberedPatterns().unfinished.FindStringIndex(text); at != nil && at[1]-at[0] < maxLinkBytes {
 		text = text[:at[0]]
 	}
 	n.rewrite(text)
@@ -75,7 +75,7 @@ func (n *Numbered) Markdown() string { return n.out.String() }
 func (n *Numbered) Opening() string {
 	const enough = 1000
 	if length := min(n.done, enough); length != n.openingLength {
-		n.opening, n.openingLength = plainWords(strings.ToValidUTF8(n.raw.String()[:length], "")), length
+		n.opening, n.openingLength = plainText(strings.ToValidUTF8(n.raw.String()[:length], "")), length
 	}
 	return n.opening
 }
@@ -85,7 +85,7 @@ func (n *Numbered) Sources() []Citation { return n.sources }
 
 // Cited reads a link of the Markdown, or a source's URL: the page, and the sentence that cites it there.
 func (n *Numbered) Cited(target string) (url, claim string) {
-	at, known := n.places[target]
+	at, known := n.sites[target]
 	if !known {
 		return target, ""
 	}
@@ -126,7 +126,7 @@ func (n *Numbered) mark(label, url string, offset int) {
 }
 
 func (n *Numbered) source(url string) int {
-	if at, known := n.places[url]; known {
+	if at, known := n.sites[url]; known {
 		return at.source
 	}
 	if at := slices.IndexFunc(n.sources, func(c Citation) bool { return c.URL == url }); at >= 0 {
@@ -139,15 +139,15 @@ func (n *Numbered) source(url string) int {
 // target tells the citations of one source apart by a fragment directive, which browsers ignore.
 func (n *Numbered) target(source, offset int) string {
 	target := n.sources[source].URL
-	if _, repeated := n.places[target]; repeated {
+	if _, repeated := n.sites[target]; repeated {
 		if !strings.Contains(target, "#") {
 			target += "#"
 		}
-		target += fmt.Sprint(":~:cite=", len(n.places)+1)
+		target += fmt.Sprint(":~:cite=", len(n.sites)+1)
 	}
-	if n.places == nil {
-		n.places = map[string]place{}
+	if n.sites == nil {
+		n.sites = map[string]citationSite{}
 	}
-	n.places[target] = place{source, offset}
+	n.sites[target] = citationSite{source, offset}
 	return target
 }

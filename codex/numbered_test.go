@@ -49,7 +49,7 @@ func FuzzNumberedOnlyGrowsAndEveryCitationResolves(f *testing.F) {
 		if n.Add(Tidy(second)); !strings.HasPrefix(n.Markdown(), before) || !utf8.ValidString(n.Markdown()) {
 			t.Errorf("%q became %q", before, n.Markdown())
 		}
-		for target := range n.places {
+		for target := range n.sites {
 			if url, claim := n.Cited(target); !strings.HasPrefix(target, url) || strings.Contains(claim, "\x00") {
 				t.Errorf("%q gave %q, %q", target, url, claim)
 			}

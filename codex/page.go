@@ -28,14 +28,14 @@ type Page struct {
 	Partial bool
 
 	ref string
-	// ahead holds lines that came before their turn.
-	ahead map[int]shownLine
-	last  lineKind
+	// pending holds lines that arrived out of order.
+	pending map[int]refLine
+	last    lineKind
 	// fence is the marker of the open code block, if any.
 	fence string
 }
 
-type shownLine struct {
+type refLine struct {
 	pagetext.Line
 	ref string
 }
@@ -51,19 +51,19 @@ func (r Reply) Excerpt() Page { return Page{}.with(r.window, true) }
 
 func (p Page) with(w pagetext.Window, excerpt bool) Page {
 	p.URL, p.Title, p.Total = cmp.Or(p.URL, w.URL), cmp.Or(p.Title, w.Title), cmp.Or(w.Total, p.Total)
-	ahead := map[int]shownLine{}
-	maps.Copy(ahead, p.ahead)
+	pending := map[int]refLine{}
+	maps.Copy(pending, p.pending)
 	for _, line := range w.Lines {
 		if line.Number >= p.Next {
-			ahead[line.Number] = shownLine{line, w.Ref}
+			pending[line.Number] = refLine{line, w.Ref}
 		}
 	}
-	addedNothing := len(ahead) == len(p.ahead)
+	addedNothing := len(pending) == len(p.pending)
 
 	var markdown, text strings.Builder
 	// A gap is waited for, unless asking for it brought nothing, or these are the scattered lines of a find.
 	mayJump := addedNothing
-	for _, number := range slices.Sorted(maps.Keys(ahead)) {
+	for _, number := range slices.Sorted(maps.Keys(pending)) {
 		if number > p.Next && !mayJump && !excerpt {
 			break
 		}
@@ -74,14 +74,14 @@ func (p Page) with(w pagetext.Window, excerpt bool) Page {
 			text.WriteString(gap)
 			p.fence, p.last = "", blankLine
 		}
-		linked, plain := p.lay(ahead[number])
+		linked, plain := p.renderLine(pending[number])
 		markdown.WriteString(linked)
 		text.WriteString(plain)
-		delete(ahead, number)
+		delete(pending, number)
 		p.Next, mayJump = number+1, false
 	}
-	p.Done = addedNothing && len(p.ahead) == 0 || p.Total > 0 && p.Next >= p.Total
-	p.Markdown, p.Text, p.ahead = p.Markdown+markdown.String(), p.Text+text.String(), ahead
+	p.Done = addedNothing && len(p.pending) == 0 || p.Total > 0 && p.Next >= p.Total
+	p.Markdown, p.Text, p.pending = p.Markdown+markdown.String(), p.Text+text.String(), pending
 	if p.ref = cmp.Or(w.Ref, p.ref); p.Done && p.Text == "" && !excerpt {
 		p.Markdown, p.Text = w.Note, w.Note
 	}
@@ -111,9 +111,9 @@ var linePatterns = sync.OnceValues(func() (item, rule *regexp.Regexp) {
 	return regexp.MustCompile(`^\s*(?:[*+-]|\d{1,9}[.)])\s`), regexp.MustCompile(`^[\s|:]*-[\s|:-]*$`)
 })
 
-// lay writes a line as Markdown, with links and without. Codex gives a block a line, often with no
+// renderLine writes a line as Markdown, with links and without. Codex gives a block a line, often with no
 // blank line between, which Markdown would run together; and its tables may lack their rule.
-func (p *Page) lay(line shownLine) (linked, plain string) {
+func (p *Page) renderLine(line refLine) (linked, plain string) {
 	plain = line.Text()
 	linked = strings.ReplaceAll(line.Format(func(link pagetext.Span) string { return markdownLink(line.ref, link) }), "![", `\![`)
 	item, rule := linePatterns()

@@ -41,25 +41,25 @@ type windowRef struct {
 	// Line is the window's first, and Links are the link ids that it showed.
 	Line  int   `json:"line"`
 	Links []int `json:"links,omitempty"`
-	// Lost says that the backend no longer knows the ref.
-	Lost bool `json:"lost,omitempty"`
+	// Expired says that the backend no longer knows the ref.
+	Expired bool `json:"lost,omitempty"`
 }
 
 // window finds the newest window of a ref or URL, preferring one that showed the link.
-// A lost ref stands for its page.
+// An expired ref stands for its page.
 func (r *refs) window(target string, link int) *windowRef {
 	var best *windowRef
 	rank := func(w *windowRef) (rank int) {
 		if slices.Contains(w.Links, link) {
 			rank = 2
 		}
-		if !w.Lost {
+		if !w.Expired {
 			rank++
 		}
 		return rank
 	}
 	if at := slices.IndexFunc(r.Windows, func(w windowRef) bool { return w.Ref == target }); at >= 0 {
-		if best = &r.Windows[at]; !best.Lost || len(best.URLs) == 0 {
+		if best = &r.Windows[at]; !best.Expired || len(best.URLs) == 0 {
 			return best
 		}
 		target = best.URLs[0]
@@ -72,11 +72,11 @@ func (r *refs) window(target string, link int) *windowRef {
 	return best
 }
 
-// drop makes way for a ref that the backend has given out anew, having started to count again.
+// drop frees a ref that the backend has reused, having restarted its count.
 func (r *refs) drop(ref string) {
 	for i := range r.Windows {
 		if w := &r.Windows[i]; w.Ref == ref {
-			w.Ref, w.Lost = "", true
+			w.Ref, w.Expired = "", true
 		}
 	}
 }
@@ -105,12 +105,12 @@ type refStore struct {
 	unsaved sync.Map
 }
 
-// unlockable stands in for the lock files where there can be none.
-var unlockable = semaphore.NewWeighted(1)
+// fallbackLock stands in for the lock files where there can be none.
+var fallbackLock = semaphore.NewWeighted(1)
 
-// with runs work on a session's refs and saves them. The lock also keeps the session's requests
-// in single file across processes, as the backend needs.
-func (s *refStore) with(ctx context.Context, accountID, session string, work func(*refs) error) error {
+// update runs work on a session's refs and saves them. The lock also keeps the session's requests
+// serial across processes, as the backend needs.
+func (s *refStore) update(ctx context.Context, accountID, session string, work func(*refs) error) error {
 	dir := RefsDir()
 	path := filepath.Join(dir, digest(accountID+"\n"+session)+".json")
 	unlock, err := lockRefs(ctx, path+".lock")
@@ -144,7 +144,7 @@ func lockRefs(ctx context.Context, path string) (unlock func(), err error) {
 	if locked, _ := file.TryLockContext(ctx, 10*time.Millisecond); locked {
 		return func() { _ = file.Unlock() }, nil
 	}
-	return func() { unlockable.Release(1) }, unlockable.Acquire(ctx, 1)
+	return func() { fallbackLock.Release(1) }, fallbackLock.Acquire(ctx, 1)
 }
 
 func pruneRefs(dir string) {

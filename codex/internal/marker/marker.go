@@ -15,8 +15,8 @@ const (
 	Next  = "\ue202"
 )
 
-// longest bounds what a stream holds back, so that a stray Open cannot hide the rest of an answer.
-const longest = 2048
+// maxHeldBytes bounds what a stream holds back, so that a stray Open cannot hide the rest of an answer.
+const maxHeldBytes = 2048
 
 // A whole marker, the start of one that never closes, or a stray character.
 var pattern = sync.OnceValue(func() *regexp.Regexp {
@@ -33,14 +33,14 @@ func Strip(text string) string {
 }
 
 // Stream strips text that arrives in pieces.
-type Stream struct{ held string }
+type Stream struct{ pending string }
 
 // Add returns what of the text so far is safe to show, holding back an unfinished marker.
 func (s *Stream) Add(piece string) string {
-	text := s.held + piece
-	s.held = ""
-	if at := strings.LastIndex(text, Open); at >= 0 && len(text)-at < longest && !strings.ContainsAny(text[at:], Close+"\n") {
-		text, s.held = text[:at], text[at:]
+	text := s.pending + piece
+	s.pending = ""
+	if at := strings.LastIndex(text, Open); at >= 0 && len(text)-at < maxHeldBytes && !strings.ContainsAny(text[at:], Close+"\n") {
+		text, s.pending = text[:at], text[at:]
 	}
 	return Strip(text)
 }

@@ -36,8 +36,8 @@ type part struct {
 	}
 }
 
-// transcript follows one stream, reporting its progress and keeping what the answer is built from.
-type transcript struct {
+// streamState follows one stream, reporting its progress and keeping what the answer is built from.
+type streamState struct {
 	progress   func(Progress)
 	responseID string
 	finished   []item
@@ -49,7 +49,7 @@ type transcript struct {
 	separator    string
 }
 
-func (t *transcript) add(e event) {
+func (t *streamState) add(e event) {
 	switch e.Type {
 	case "response.created":
 		t.responseID = e.Response.ID
@@ -72,7 +72,7 @@ func (t *transcript) add(e event) {
 	}
 }
 
-func (t *transcript) beginMessage(phase string) {
+func (t *streamState) beginMessage(phase string) {
 	if phase == finalPhase && !t.final {
 		t.final = true
 		t.restart()
@@ -83,7 +83,7 @@ func (t *transcript) beginMessage(phase string) {
 	}
 }
 
-func (t *transcript) restart() {
+func (t *streamState) restart() {
 	if t.separator = ""; t.shown.Len() > 0 {
 		t.shown.Reset()
 		t.progress(Progress{Restart: true})
@@ -91,8 +91,8 @@ func (t *transcript) restart() {
 }
 
 // answer prefers the finished items, since this backend leaves the last event's output empty.
-func (t *transcript) answer(last response) Answer {
-	answer := Answer{ResponseID: field(cmp.Or(last.ID, t.responseID)), Citations: []Citation{}, SearchCalls: []SearchCall{}}
+func (t *streamState) answer(last response) Answer {
+	answer := Answer{ResponseID: tidyLine(cmp.Or(last.ID, t.responseID)), Citations: []Citation{}, SearchCalls: []SearchCall{}}
 	if usage := last.Usage; usage != nil {
 		answer.Usage = &Usage{Input: usage.Input, Output: usage.Output, Total: cmp.Or(usage.Total, usage.Input+usage.Output)}
 	}
@@ -119,12 +119,12 @@ func (t *transcript) answer(last response) Answer {
 	return answer
 }
 
-func field(text string) string { return clean.Line(Tidy(text)) }
+func tidyLine(text string) string { return clean.Line(Tidy(text)) }
 
 func (i item) searchCall() SearchCall {
 	call := SearchCall{
-		ID: field(i.ID), Status: field(i.Status), ActionType: field(i.Action.Type), URL: field(i.Action.URL),
-		Query: field(cmp.Or(i.Action.Query, strings.Join(i.Action.Queries, ", "))), Pattern: field(i.Action.Pattern),
+		ID: tidyLine(i.ID), Status: tidyLine(i.Status), ActionType: tidyLine(i.Action.Type), URL: tidyLine(i.Action.URL),
+		Query: tidyLine(cmp.Or(i.Action.Query, strings.Join(i.Action.Queries, ", "))), Pattern: tidyLine(i.Action.Pattern),
 	}
 	for _, source := range i.Action.Sources {
 		if url := webURL(source.URL); url != "" && !slices.Contains(call.Sources, url) {
