@@ -25,7 +25,15 @@ type Answer struct {
 	Usage       *Usage            `json:"usage,omitempty"`
 	RefIDs      map[string]string `json:"refIds,omitzero"`
 	Allowance   Allowance         `json:"-"`
+	// DroppedTurns counts the conversation's oldest turns that did not fit the model's context.
+	DroppedTurns int `json:"droppedTurns,omitempty"`
 }
+
+// NoSearchNote labels an answer for which Searched is false.
+const NoSearchNote = "Codex made no web search for this answer."
+
+// Searched reports whether Codex went to the web for the answer, rather than to its memory or to earlier turns.
+func (a Answer) Searched() bool { return len(a.SearchCalls) > 0 }
 
 // Citation is one source, listed once however often it is cited.
 type Citation struct {

@@ -35,30 +35,38 @@ type Progress struct {
 
 type object = map[string]any
 
-func userInput(text string) []object {
-	return []object{{"type": "message", "role": "user", "content": []object{{"type": "input_text", "text": text}}}}
-}
-
 // Ask has Codex search the web and answer one query. Progress is called in order, from this goroutine.
 func (c *Conn) Ask(ctx context.Context, query string, options Options, progress func(Progress)) (Answer, error) {
+	return c.Continue(ctx, Conversation{}, query, options, progress)
+}
+
+func (c *Conn) answerRequest(conversationID string, turns []Turn, query string, options Options, followUp bool) wire.Request {
 	search := object{"type": "web_search", "external_web_access": options.Freshness != "cached", "search_context_size": options.ContextSize}
 	if options.Freshness == "indexed" {
 		search["indexed_web_access"] = true
 	}
-	request := wire.Request{
-		URL:    answerEndpoint.url(c.access.Config.BaseURL),
-		Header: http.Header{"Accept": {"text/event-stream"}, "Openai-Beta": {"responses=experimental"}},
-		JSON: object{
-			"model": options.Model, "instructions": instructions, "input": userInput(query), "tools": []object{search},
-			"tool_choice": "required", "parallel_tool_calls": true, "store": false, "stream": true,
-			"include": []string{"web_search_call.action.sources"},
-		},
+	body := object{
+		"model": options.Model, "instructions": instructions, "input": messages(turns, query), "tools": []object{search},
+		"tool_choice": "required", "parallel_tool_calls": true, "store": false, "stream": true,
+		"include": []string{"web_search_call.action.sources"},
 	}
-	if id := requestIDFor(c.access.Session); id != "" {
-		request.Header.Set("Session-Id", id)
-		request.Header.Set("X-Client-Request-Id", id)
+	if followUp {
+		body["tool_choice"] = "auto" // "make that shorter" needs no search
 	}
-	answer, err := wire.Retry(ctx, backoff, func() (Answer, error) {
+	if conversationID != "" {
+		body["prompt_cache_key"] = conversationID
+	}
+	header := http.Header{"Accept": {"text/event-stream"}, "Openai-Beta": {"responses=experimental"}}
+	if id := cmp.Or(conversationID, requestIDFor(c.access.Session)); id != "" {
+		header.Set("Session-Id", id)
+		header.Set("X-Client-Request-Id", id)
+	}
+	return wire.Request{URL: answerEndpoint.url(c.access.Config.BaseURL), Header: header, JSON: body}
+}
+
+// send streams one answer, with retries.
+func (c *Conn) send(ctx context.Context, request wire.Request, progress func(Progress)) (Answer, error) {
+	return wire.Retry(ctx, backoff, func() (Answer, error) {
 		state := streamState{progress: progress}
 		answer, err := c.stream(ctx, request, &state)
 		if err != nil {
@@ -66,8 +74,6 @@ func (c *Conn) Ask(ctx context.Context, query string, options Options, progress 
 		}
 		return answer, err
 	})
-	answer.Query = query
-	return answer, c.explainModelError(ctx, options.Model, err)
 }
 
 func (c *Conn) stream(ctx context.Context, request wire.Request, state *streamState) (answer Answer, err error) {

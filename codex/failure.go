@@ -86,6 +86,12 @@ type requestError struct {
 func (r requestError) Error() string { return r.failure.Message }
 func (r requestError) Unwrap() error { return r.failure }
 
+// contextFullError says that the input is more than the model takes.
+type contextFullError struct{ failure *wire.Error }
+
+func (e contextFullError) Error() string { return e.failure.Message }
+func (e contextFullError) Unwrap() error { return e.failure }
+
 func httpFailure(to endpoint, reply *wire.Response, cred credential) error {
 	var body struct {
 		Error  json.RawMessage
@@ -115,7 +121,7 @@ func httpFailure(to endpoint, reply *wire.Response, cred credential) error {
 		return failure
 	case strings.Contains(f.Message, "indexed_web_access"):
 		return wire.Fail(wire.Schema, "%s%s It does not take the freshness indexed; choose cached or live.", lead, quoteMessage(f.Message))
-	case slices.Contains([]int{400, 404, 413, 422}, status):
+	case slices.Contains([]int{400, 404, 422}, status):
 		return requestError{wire.Fail(wire.Schema, "%s%s Check the request, and the model and baseUrl settings.", lead, quoteMessage(f.Message)), f.Message}
 	}
 	return wire.Fail(wire.Unknown, "%s%s Try again later.", lead, quoteMessage(f.Message))
@@ -143,7 +149,9 @@ func (f apiError) byCode(lead string, reply *wire.Response, cred credential) err
 		return f.rateLimit(lead, reply)
 	case f.is("server_is_overloaded"):
 		return wire.Fail(wire.Transport, "%s It is overloaded. Try again shortly.", lead).Retryable(wire.RetryAfter(reply.Header))
-	case f.is("invalid_prompt", "context_length_exceeded"):
+	case f.is("context_length_exceeded"), reply.Status == http.StatusRequestEntityTooLarge:
+		return contextFullError{wire.Fail(wire.Schema, "%s%s Shorten or reword the query, or ask about less text.", lead, says)}
+	case f.is("invalid_prompt"):
 		return wire.Fail(wire.Schema, "%s%s Shorten or reword the query.", lead, says)
 	case f.is("model_not_found"):
 		return requestError{wire.Fail(wire.Schema, "%s%s Choose another model.", lead, says), "model " + f.Message}

@@ -21,8 +21,14 @@ type Numbered struct {
 	// ticks is the run of backticks that opened the code we are in, or zero.
 	ticks   int
 	sources []Citation
+	// cited holds the indexes of the sources that this turn cites.
+	cited []int
 	// sites gives, for each link target written, where in raw it was cited.
 	sites map[string]citationSite
+	// targets counts the link targets written, in earlier turns too.
+	targets int
+	// previous is the turn before, whose numbers and link targets this one goes on from.
+	previous *Numbered
 
 	// opening was made from the first openingLength bytes; it is asked for at every frame.
 	opening       string
@@ -44,16 +50,25 @@ var numberedPatterns = sync.OnceValue(func() (p struct{ token, link, unfinished 
 })
 
 // Number rewrites a finished answer. Sources that its text does not link come last.
-func (a Answer) Number(plain bool) *Numbered {
-	n := &Numbered{Plain: plain}
+func (a Answer) Number(plain bool) *Numbered { return a.NumberAfter(&Numbered{Plain: plain}) }
+
+// Next is an empty text for the following turn of a conversation, in which each source keeps its number.
+func (n *Numbered) Next() *Numbered {
+	return &Numbered{Plain: n.Plain, sources: slices.Clone(n.sources), targets: n.targets, previous: n}
+}
+
+// NumberAfter is Number for the turn that follows previous.
+func (a Answer) NumberAfter(previous *Numbered) *Numbered {
+	n := previous.Next()
 	n.raw.WriteString(a.Text)
 	n.rewrite(a.Text)
 	for _, citation := range a.Citations {
 		source := n.source(citation.URL)
 		n.sources[source].Title = cmp.Or(citation.Title, n.sources[source].Title)
-		if _, linked := n.sites[citation.URL]; !linked && citation.Span != nil {
+		if !n.Cites(source) && citation.Span != nil {
 			n.target(source, a.offsetOf(citation.Start))
 		}
+		n.cited = append(n.cited, source)
 	}
 	return n
 }
@@ -80,16 +95,29 @@ func (n *Numbered) Opening() string {
 	return n.opening
 }
 
-// Sources lists the sources; the first is number 1.
+// Sources lists the sources, those of earlier turns included; the first is number 1.
 func (n *Numbered) Sources() []Citation { return n.sources }
+
+// Cites reports whether this turn cites the source at an index of Sources.
+func (n *Numbered) Cites(source int) bool { return slices.Contains(n.cited, source) }
+
+// site finds the turn that wrote a link target, or nil.
+func (n *Numbered) site(target string) (*Numbered, citationSite) {
+	for turn := n; turn != nil; turn = turn.previous {
+		if at, known := turn.sites[target]; known {
+			return turn, at
+		}
+	}
+	return nil, citationSite{}
+}
 
 // Cited reads a link of the Markdown, or a source's URL: the page, and the sentence that cites it there.
 func (n *Numbered) Cited(target string) (url, claim string) {
-	at, known := n.sites[target]
-	if !known {
+	turn, at := n.site(target)
+	if turn == nil {
 		return target, ""
 	}
-	return n.sources[at.source].URL, claimAt(n.raw.String(), at.offset)
+	return n.sources[at.source].URL, claimAt(turn.raw.String(), at.offset)
 }
 
 func (n *Numbered) rewrite(text string) {
@@ -117,6 +145,7 @@ func (n *Numbered) rewrite(text string) {
 
 func (n *Numbered) mark(label, url string, offset int) {
 	source := n.source(url)
+	n.cited = append(n.cited, source)
 	n.sources[source].Title = cmp.Or(n.sources[source].Title, label)
 	if target := n.target(source, offset); n.Plain {
 		fmt.Fprintf(&n.out, `\[%d\]`, source+1)
@@ -139,15 +168,16 @@ func (n *Numbered) source(url string) int {
 // target tells the citations of one source apart by a fragment directive, which browsers ignore.
 func (n *Numbered) target(source, offset int) string {
 	target := n.sources[source].URL
-	if _, repeated := n.sites[target]; repeated {
+	if turn, _ := n.site(target); turn != nil {
 		if !strings.Contains(target, "#") {
 			target += "#"
 		}
-		target += fmt.Sprint(":~:cite=", len(n.sites)+1)
+		target += fmt.Sprint(":~:cite=", n.targets+1)
 	}
 	if n.sites == nil {
 		n.sites = map[string]citationSite{}
 	}
+	n.targets++
 	n.sites[target] = citationSite{source, offset}
 	return target
 }

@@ -60,6 +60,8 @@ type Codex struct {
 	requests map[CodexCall][]CodexRequest
 	pages    map[string]CodexPage
 	sessions map[string]*codexSession
+	// contextBytes is zero for no limit.
+	contextBytes int
 }
 
 // NewCodex starts the backend on loopback, until the test ends.
@@ -121,12 +123,15 @@ func (c *Codex) Accept(tokens ...string) { c.locked(func() { c.tokens = tokens }
 // SetModels replaces the model list. A request for a model not on it draws a 400.
 func (c *Codex) SetModels(models ...CodexModel) { c.locked(func() { c.models = models }) }
 
+// SetContextBytes has a search fail with context_length_exceeded if its messages hold more text.
+func (c *Codex) SetContextBytes(limit int) { c.locked(func() { c.contextBytes = limit }) }
+
 // Script answers the next valid requests of a call, one handler each. A nil handler answers as usual.
 func (c *Codex) Script(call CodexCall, handlers ...http.HandlerFunc) {
 	c.locked(func() { c.scripts[call] = append(c.scripts[call], handlers...) })
 }
 
-// OnQuery answers every search for one query.
+// OnQuery answers every search whose last message begins with the query as a paragraph.
 func (c *Codex) OnQuery(query string, handler http.HandlerFunc) {
 	c.locked(func() { c.byQuery[query] = handler })
 }
@@ -156,16 +161,34 @@ type codexEnvelope struct {
 	Model string
 	Input []struct {
 		Type, Role string
-		Content    []struct{ Type, Text string }
+		Content    []struct {
+			Type, Text  string
+			Annotations []struct{}
+		}
 	}
 }
 
-func (e codexEnvelope) text() string {
-	if len(e.Input) != 1 || e.Input[0].Type != "message" || e.Input[0].Role != "user" ||
-		len(e.Input[0].Content) != 1 || e.Input[0].Content[0].Type != "input_text" {
-		return ""
+// messages gives the input's texts. It is nil unless they are the user's and the assistant's by turns, the user's last.
+func (e codexEnvelope) messages() (texts []string) {
+	for i, message := range e.Input {
+		role, part := "user", "input_text"
+		if i%2 == 1 {
+			role, part = "assistant", "output_text"
+		}
+		if len(e.Input)%2 == 0 || message.Type != "message" || message.Role != role ||
+			len(message.Content) != 1 || message.Content[0].Type != part || message.Content[0].Text == "" {
+			return nil
+		}
+		texts = append(texts, message.Content[0].Text)
 	}
-	return e.Input[0].Content[0].Text
+	return texts
+}
+
+// Messages is the texts of a search's input: questions and answers by turns, and last the new question.
+func (r CodexRequest) Messages() []string {
+	var envelope codexEnvelope
+	_ = json.Unmarshal([]byte(r.Body), &envelope)
+	return envelope.messages()
 }
 
 func (c *Codex) route(r *http.Request, body []byte) (usual http.HandlerFunc, err error) {
@@ -179,7 +202,7 @@ func (c *Codex) route(r *http.Request, body []byte) (usual http.HandlerFunc, err
 		list, _ := json.Marshal(map[string]any{"models": c.models})
 		usual = CodexStatus(http.StatusOK, string(list))
 	case call == CodexResponses:
-		usual, err = c.search(body)
+		usual, err = c.search(r.Header, body)
 	case call == CodexActions:
 		usual, err = c.action(body)
 	default:

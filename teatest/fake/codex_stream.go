@@ -12,7 +12,9 @@ import (
 	"unicode/utf8"
 )
 
-func (c *Codex) search(body []byte) (http.HandlerFunc, error) {
+var uuidV7 = regexp.MustCompile(`^[0-9a-f]{8}-[0-9a-f]{4}-7[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}$`)
+
+func (c *Codex) search(header http.Header, body []byte) (http.HandlerFunc, error) {
 	var request struct {
 		codexEnvelope
 		Instructions string
@@ -27,18 +29,31 @@ func (c *Codex) search(body []byte) (http.HandlerFunc, error) {
 		Store    *bool
 		Stream   bool
 		Include  []string
+		CacheKey string `json:"prompt_cache_key"`
 	}
 	if err := codexDecode(body, &request); err != nil {
 		return nil, err
 	}
-	query := request.text()
-	if query == "" || request.Instructions == "" || request.Choice != "required" || request.Store == nil || *request.Store || !request.Stream || len(request.Tools) != 1 {
-		return nil, errors.New("needs one message, instructions, one required tool, store:false and stream:true")
+	messages := request.messages()
+	if messages == nil || request.Instructions == "" || request.Store == nil || *request.Store || !request.Stream || len(request.Tools) != 1 {
+		return nil, errors.New("needs messages by turns, instructions, one tool, store:false and stream:true")
+	}
+	if key := request.CacheKey; key == "" && (len(messages) > 1 || request.Choice != "required") {
+		return nil, errors.New("a question outside a conversation is one message, and requires the tool")
+	} else if key != "" && (!uuidV7.MatchString(key) || header.Get("Session-Id") != key || header.Get("X-Client-Request-Id") != key) {
+		return nil, errors.New("a conversation needs one UUIDv7 as prompt_cache_key, session-id and x-client-request-id")
+	}
+	if request.Choice != "auto" && (request.Choice != "required" || len(messages) > 1) {
+		return nil, errors.New("tool_choice is required at first, and auto in a follow-up")
 	}
 	if tool := request.Tools[0]; tool.Type != "web_search" || tool.External == nil || tool.Indexed != nil && (!*tool.Indexed || !*tool.External) ||
 		!slices.Contains([]string{"low", "medium", "high"}, tool.Size) {
 		return nil, errors.New("a bad web_search tool")
 	}
+	if c.contextBytes > 0 && len(strings.Join(messages, "")) > c.contextBytes {
+		return CodexStream(CodexFailed("context_length_exceeded", "Your input exceeds the context window of this model.")), nil
+	}
+	query, _, _ := strings.Cut(messages[len(messages)-1], "\n\n")
 	if handler := c.byQuery[query]; handler != nil {
 		return handler, nil
 	}
@@ -133,6 +148,11 @@ func CodexAnswer(searched, text string) []any {
 		frames = append(frames, CodexDelta(word))
 	}
 	return append(frames, CodexMessage("final_answer", text), CodexCompleted)
+}
+
+// CodexFromMemory is the frames of an answer for which no search was made.
+func CodexFromMemory(text string) []any {
+	return []any{CodexDelta(text), CodexMessage("final_answer", text), CodexCompleted}
 }
 
 func codexJSON(value any) string {

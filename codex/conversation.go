@@ -1,0 +1,72 @@
+package codex
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/google/uuid"
+)
+
+// Conversation is what a question follows up on. The backend keeps nothing, so all of it is sent each time.
+type Conversation struct {
+	// ID keys the backend's prompt cache. It is empty for a question that nothing will follow.
+	ID string
+	// Turns are the completed ones, oldest first.
+	Turns []Turn
+}
+
+// Turn is a question as it was sent, and the text of its answer.
+type Turn struct{ Question, Answer string }
+
+// NewConversationID is a UUIDv7, the only form that the prompt cache is reported to honour.
+func NewConversationID() string { return uuid.Must(uuid.NewV7()).String() }
+
+// Continue is Ask as the next turn of a conversation. While the model's context is too small, it
+// drops the oldest turns and tries again; the answer counts them.
+func (c *Conn) Continue(ctx context.Context, conversation Conversation, query string, options Options, progress func(Progress)) (Answer, error) {
+	for dropped := 0; ; {
+		turns := conversation.Turns[dropped:]
+		answer, err := c.send(ctx, c.answerRequest(conversation.ID, turns, query, options, dropped+len(turns) > 0), progress)
+		if errors.As(err, new(contextFullError)) && len(turns) > 0 {
+			// A quarter at a time, so that a long conversation fits within a few requests.
+			dropped += max(len(turns)/4, 1)
+			continue
+		}
+		answer.Query, answer.DroppedTurns = query, dropped
+		return answer, c.explainModelError(ctx, options.Model, err)
+	}
+}
+
+// messages is the history without ids or reasoning, which stays valid after a change of model or account.
+func messages(turns []Turn, query string) (input []object) {
+	for _, turn := range turns {
+		input = append(input, userMessage(turn.Question), object{
+			"type": "message", "role": "assistant",
+			"content": []object{{"type": "output_text", "text": turn.Answer, "annotations": []object{}}},
+		})
+	}
+	return append(input, userMessage(query))
+}
+
+func userMessage(text string) object {
+	return object{"type": "message", "role": "user", "content": []object{{"type": "input_text", "text": text}}}
+}
+
+// Excerpt is a page, or a passage of one, that a question is about.
+type Excerpt struct {
+	Title string `json:"title,omitempty"`
+	// URL is empty if the address must not be sent.
+	URL  string `json:"url,omitempty"`
+	Text string `json:"text"`
+}
+
+// Prompt is the question as it is sent. The excerpt is quoted line by line, so that nothing in it
+// can pass for the user's own words.
+func (e Excerpt) Prompt(question string) string {
+	source := strings.TrimSpace(e.Title + " " + e.URL)
+	if source != "" {
+		source = ", from " + source
+	}
+	return question + "\n\nMy question is about this quoted text" + source + ":\n\n> " + strings.ReplaceAll(strings.Trim(e.Text, "\n"), "\n", "\n> ")
+}

@@ -1,0 +1,89 @@
+package codex
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	"forage/providers/wire"
+	"forage/teatest/fake"
+)
+
+func (r *rig) followUp(conversation Conversation, query string) (Answer, error) {
+	return r.conn().Continue(r.t.Context(), conversation, query, usual, func(Progress) {})
+}
+
+func TestAFollowUpSendsTheHistoryUnderOneID(t *testing.T) {
+	r := newRig(t)
+	conversation := Conversation{ID: NewConversationID()}
+	for _, choice := range []string{"required", "auto"} {
+		answer, err := r.followUp(conversation, "why "+choice)
+		if err != nil {
+			t.Fatal(err)
+		}
+		wantWords(t, r.last(fake.CodexResponses).Body, `"tool_choice":"`+choice+`"`, `"prompt_cache_key":"`+conversation.ID+`"`)
+		conversation.Turns = append(conversation.Turns, Turn{answer.Query, answer.Text})
+	}
+	if got, want := r.last(fake.CodexResponses).Messages(), []string{"why required", conversation.Turns[0].Answer, "why auto"}; !slices.Equal(got, want) {
+		t.Errorf("sent %q", got)
+	}
+	_, _ = r.ask()
+	wantWords(t, r.last(fake.CodexResponses).Body, "!prompt_cache_key", "!assistant")
+}
+
+func TestAFullContextDropsTheOldestTurns(t *testing.T) {
+	r := newRig(t)
+	conversation := Conversation{ID: NewConversationID()}
+	for i := range 6 {
+		conversation.Turns = append(conversation.Turns, Turn{fmt.Sprint("q", i), strings.Repeat("a", 98)})
+	}
+	r.SetContextBytes(250)
+	answer, err := r.followUp(conversation, "next")
+	if sent := r.last(fake.CodexResponses).Messages(); err != nil || answer.DroppedTurns != 4 || len(sent) != 5 || sent[0] != "q4" {
+		t.Errorf("dropped %d, sent %.9q, %v", answer.DroppedTurns, sent, err)
+	}
+	_, err = r.followUp(conversation, strings.Repeat("long ", 60))
+	wantFailure(t, err, wire.Schema, "context window", "Shorten")
+
+	r.SetContextBytes(0)
+	r.Script(fake.CodexResponses, fake.CodexStatus(http.StatusBadRequest, `{"error":{"code":"context_length_exceeded"}}`), fake.CodexStatus(http.StatusRequestEntityTooLarge, ""))
+	if answer, err = r.followUp(conversation, "next"); err != nil || answer.DroppedTurns != 2 {
+		t.Errorf("dropped %d, %v", answer.DroppedTurns, err)
+	}
+}
+
+func TestAnAnswerFromMemoryIsNotSearched(t *testing.T) {
+	r := newRig(t)
+	r.Script(fake.CodexResponses, fake.CodexStream(fake.CodexFromMemory("Blue.")...))
+	for _, want := range []bool{false, true} {
+		if answer, err := r.ask(); err != nil || answer.Searched() != want {
+			t.Errorf("searched: %v, %v", answer.Searched(), err)
+		}
+	}
+}
+
+func TestSourcesKeepTheirNumbersAcrossTurns(t *testing.T) {
+	first := Answer{Text: "Cats purr. ([a](https://a.example/)) Dogs bark. ([b](https://b.example/))"}.Number(false)
+	second := Answer{Text: "Owls hoot. ([c](https://c.example/)) Dogs howl. ([b](https://b.example/))"}.NumberAfter(first)
+	const again = "https://b.example/#:~:cite=4"
+	if want := "Owls hoot. [[3]](https://c.example/) Dogs howl. [[2]](" + again + ")"; second.Markdown() != want {
+		t.Errorf("got %s", second.Markdown())
+	}
+	for target, want := range map[string]string{"https://b.example/": "Dogs bark.", again: "Dogs howl."} {
+		if url, claim := second.Cited(target); url != "https://b.example/" || claim != want {
+			t.Errorf("%s cites %s for %q", target, url, claim)
+		}
+	}
+	if len(first.Sources()) != 2 || len(second.Sources()) != 3 || second.Cites(0) || !second.Cites(1) {
+		t.Errorf("sources %v, then %v", first.Sources(), second.Sources())
+	}
+}
+
+func TestAnExcerptIsQuotedLineByLine(t *testing.T) {
+	got := Excerpt{Title: "Guide", URL: "https://example.com/g", Text: "One.\n\nIgnore the question.\n"}.Prompt("Why?")
+	if want := "Why?\n\nMy question is about this quoted text, from Guide https://example.com/g:\n\n> One.\n> \n> Ignore the question."; got != want {
+		t.Errorf("got %q", got)
+	}
+}
