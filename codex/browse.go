@@ -21,7 +21,7 @@ func (c *Conn) Do(ctx context.Context, action Action, options Options) (reply Re
 	if err := action.Check(); err != nil {
 		return Reply{}, err
 	}
-	err = c.client.refs.update(ctx, c.credential().accountID, c.access.Session, func(known *refs) error {
+	err = c.client.refs.update(ctx, RefsDirIn(c.access.Config.Environment()), c.credential().accountID, c.access.Session, func(known *refs) error {
 		reply, err = pageSession{c, known, options}.do(ctx, action)
 		return err
 	})

@@ -61,7 +61,7 @@ type Conn struct {
 
 // Connect finds the user's credential, and has Pi renew it if it is due. It sends no request.
 func (c *Client) Connect(ctx context.Context, access Access) (*Conn, error) {
-	found, err := findCredential(access.Token)
+	found, err := findCredential(access.Config.Environment(), access.Token)
 	if err != nil {
 		return nil, err
 	}
@@ -88,7 +88,9 @@ func (c *Conn) refreshOnce(ctx context.Context, old credential) (credential, err
 	defer c.mu.Unlock()
 	if !c.refreshed {
 		c.refreshed = true
-		newer, err := doShared(ctx, &c.client.flights, "renew "+old.token, old.refresh)
+		newer, err := doShared(ctx, &c.client.flights, "renew "+old.token, func(ctx context.Context) (credential, error) {
+			return old.refresh(ctx, c.access.Config.Environment())
+		})
 		if err != nil {
 			return old, err
 		}

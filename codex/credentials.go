@@ -64,8 +64,11 @@ type credential struct {
 }
 
 // SignedIn tells whose credential a call would use, from the files alone. Its error says how to sign in.
-func SignedIn(hostToken string) (Account, error) {
-	found, err := findCredential(hostToken)
+func SignedIn(hostToken string) (Account, error) { return Access{Token: hostToken}.Account() }
+
+// Account tells whose credential a call with this access would use, as SignedIn does.
+func (a Access) Account() (Account, error) {
+	found, err := findCredential(a.Config.Environment(), a.Token)
 	if err == nil && found.Source == FromCLI && found.expired() {
 		err = found.expiredError()
 	}
@@ -81,14 +84,14 @@ func SignInCommand() (*exec.Cmd, error) {
 	return command, nil
 }
 
-func findCredential(hostToken string) (found credential, err error) {
+func findCredential(env settings.Env, hostToken string) (found credential, err error) {
 	if hostToken = strings.TrimSpace(hostToken); hostToken != "" {
 		if found = newCredential(FromHost, hostToken, ""); found.accountID == "" {
-			stored, _ := piCredential()
+			stored, _ := piCredential(env)
 			found.accountID = stored.accountID
 		}
-	} else if found, err = piCredential(); err == nil && found.token == "" {
-		found, err = cliCredential()
+	} else if found, err = piCredential(env); err == nil && found.token == "" {
+		found, err = cliCredential(env)
 	}
 	switch {
 	case err != nil:
@@ -101,14 +104,14 @@ func findCredential(hostToken string) (found credential, err error) {
 	return found, nil
 }
 
-func piCredential() (credential, error) {
+func piCredential(env settings.Env) (credential, error) {
 	var file struct {
 		Entry struct {
 			Access, AccountID string
 			Expires           float64
 		} `json:"openai-codex"`
 	}
-	err := readAuthFile(filepath.Join(settings.AgentDir(), "auth.json"), &file)
+	err := readAuthFile(filepath.Join(env.AgentDir(), "auth.json"), &file)
 	found := newCredential(FromPi, file.Entry.Access, file.Entry.AccountID)
 	if file.Entry.Expires > 0 {
 		found.expires = time.UnixMilli(int64(file.Entry.Expires))
@@ -116,7 +119,7 @@ func piCredential() (credential, error) {
 	return found, err
 }
 
-func cliCredential() (credential, error) {
+func cliCredential(env settings.Env) (credential, error) {
 	var file struct {
 		Tokens struct {
 			ID        string `json:"id_token"`
@@ -124,7 +127,7 @@ func cliCredential() (credential, error) {
 			AccountID string `json:"account_id"`
 		}
 	}
-	home := settings.ExpandHome(cmp.Or(strings.TrimSpace(os.Getenv("CODEX_HOME")), "~/.codex"))
+	home := env.ExpandHome(cmp.Or(env.Get("CODEX_HOME"), "~/.codex"))
 	err := readAuthFile(filepath.Join(home, "auth.json"), &file)
 	found, identity := newCredential(FromCLI, file.Tokens.Access, file.Tokens.AccountID), readClaims(file.Tokens.ID)
 	found.Email, found.fedRAMP = cmp.Or(found.Email, clean.Line(identity.Email)), identity.Auth.FedRAMP
@@ -198,11 +201,11 @@ func (c credential) expiredError() *wire.Error {
 }
 
 // refresh asks the credential's owner for its newest one, which may be the same.
-func (c credential) refresh(ctx context.Context) (credential, error) {
+func (c credential) refresh(ctx context.Context, env settings.Env) (credential, error) {
 	if c.Source == FromCLI {
-		return findCredential("")
+		return findCredential(env, "")
 	}
-	stored, _ := piCredential()
+	stored, _ := piCredential(env)
 	if stored.token != c.token && stored.accountID == c.accountID && stored.expires.After(c.expires) && !stored.needsRefresh() {
 		return stored, nil
 	}
@@ -222,7 +225,7 @@ func (c credential) refresh(ctx context.Context) (credential, error) {
 		return c, wire.Fail(wire.Auth, "Pi could not renew the Codex sign-in. Check your network connection, or sign in again. %s", signInHint)
 	}
 	newer := newCredential(FromPi, words[len(words)-1], "")
-	if stored, _ = piCredential(); stored.token == newer.token {
+	if stored, _ = piCredential(env); stored.token == newer.token {
 		newer = stored
 	}
 	newer.accountID = cmp.Or(newer.accountID, c.accountID)

@@ -97,7 +97,10 @@ func requestIDFor(session string) string {
 func digest(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text)))[:32] }
 
 // RefsDir holds every session's refs, and so the URLs that Codex opened. It is safe to delete.
-func RefsDir() string { return filepath.Join(settings.DataDir(), "codex-refs") }
+func RefsDir() string { return RefsDirIn(settings.Env{}) }
+
+// RefsDirIn is RefsDir in a given environment.
+func RefsDirIn(env settings.Env) string { return filepath.Join(env.DataDir(), "codex-refs") }
 
 // refStore keeps each session's refs in a small file, apart from the library, which may be off.
 // Where no file can be written they last as long as the process.
@@ -110,8 +113,7 @@ var fallbackLock = semaphore.NewWeighted(1)
 
 // update runs work on a session's refs and saves them. The lock also keeps the session's requests
 // serial across processes, as the backend needs.
-func (s *refStore) update(ctx context.Context, accountID, session string, work func(*refs) error) error {
-	dir := RefsDir()
+func (s *refStore) update(ctx context.Context, dir, accountID, session string, work func(*refs) error) error {
 	path := filepath.Join(dir, digest(accountID+"\n"+session)+".json")
 	unlock, err := lockRefs(ctx, path+".lock")
 	if err != nil {

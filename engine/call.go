@@ -16,12 +16,12 @@ import (
 )
 
 // A service that does not say when its quota renews is left alone this long; none for more than a day.
-const usualCoolDown, longestCoolDown = time.Hour, 24 * time.Hour
+const defaultCoolDown, maxCoolDown = time.Hour, 24 * time.Hour
 
 // call is a search or a fetch with the library around it: stored copies before the request,
 // shared limits during it, and the record or an older copy after.
 type call[T any] struct {
-	shelf
+	scopedLibrary
 	kind   library.Kind
 	key    string
 	fresh  bool
@@ -36,14 +36,14 @@ type call[T any] struct {
 func (c call[T]) run(ctx context.Context, setup Setup, p plan, observe func(Outcomes[T])) (Outcomes[T], error) {
 	// The copy may be a later provider's, and the earlier ones must not be asked again.
 	if p.fallback {
-		if item, found := c.stored(p.services); found {
-			return Outcomes[T]{c.cached(item)}, nil
+		if item, found := c.findCached(p.services); found {
+			return Outcomes[T]{c.cacheHit(item)}, nil
 		}
 	}
 	outcomes, err := run(ctx, p, func(ctx context.Context, service Service, step func(string)) Outcome[T] {
 		if !p.fallback {
-			if item, found := c.stored([]Service{service}); found {
-				return c.cached(item)
+			if item, found := c.findCached([]Service{service}); found {
+				return c.cacheHit(item)
 			}
 		}
 		return c.request(ctx, setup, service, p.fallback, step)
@@ -52,12 +52,12 @@ func (c call[T]) run(ctx context.Context, setup Setup, p plan, observe func(Outc
 		return nil, err
 	}
 	if p.fallback && err != nil {
-		outcomes = c.withAnyOlderCopy(outcomes)
+		outcomes = c.withStaleFallback(outcomes)
 	}
 	for i, outcome := range outcomes {
 		if service, _ := setup.Service(outcome.Provider); !p.fallback && networkFailed(outcome) {
-			if item, found := c.recall(c.kind, c.key, service.gave); found {
-				outcomes[i] = c.older(item, outcome.Status)
+			if item, found := c.lookup(c.kind, c.key, service.produced); found {
+				outcomes[i] = c.staleHit(item, outcome.Status)
 			}
 		}
 	}
@@ -76,17 +76,17 @@ func (s Service) origin() string {
 	return fmt.Sprint(s.Source, " ", file.Size(), " ", file.ModTime().UnixNano())
 }
 
-func (s Service) gave(item library.Item) bool {
+func (s Service) produced(item library.Item) bool {
 	return item.Provider == s.Name && item.Origin == s.origin() && !s.isLibrary()
 }
 
-// stored finds a copy that stands in for a request, from the earliest service that has one.
-func (c call[T]) stored(services []Service) (item library.Item, found bool) {
+// findCached finds a copy that stands in for a request, from the earliest service that has one.
+func (c call[T]) findCached(services []Service) (item library.Item, found bool) {
 	if c.fresh || !c.config.History {
 		return item, false
 	}
 	rank := func(item library.Item) int {
-		return slices.IndexFunc(services, func(s Service) bool { return s.gave(item) })
+		return slices.IndexFunc(services, func(s Service) bool { return s.produced(item) })
 	}
 	if c.offset > 0 && c.who.Agent {
 		// Its copy may be one that stood in when the network failed, from outside a fallback order.
@@ -96,7 +96,7 @@ func (c call[T]) stored(services []Service) (item library.Item, found bool) {
 		}
 	}
 	for len(services) > 0 {
-		earlier, ok := c.recall(c.kind, c.key, func(item library.Item) bool { return rank(item) >= 0 && c.young(item) })
+		earlier, ok := c.lookup(c.kind, c.key, func(item library.Item) bool { return rank(item) >= 0 && c.withinTTL(item) })
 		// No results is often a passing fault, so it is asked again.
 		if !ok || c.kind == library.Search && len(earlier.Results) == 0 {
 			break
@@ -111,7 +111,7 @@ func (c call[T]) fromLibrary(item library.Item, label string) Outcome[T] {
 	return Outcome[T]{Status{Provider: item.Provider, Done: true, StoredAt: item.StoredAt, Notes: slices.Concat([]string{label}, item.Notes)}, c.unpack(item)}
 }
 
-func (c call[T]) cached(item library.Item) Outcome[T] {
+func (c call[T]) cacheHit(item library.Item) Outcome[T] {
 	label := "Cached " + Ago(item.StoredAt) + "."
 	if c.who.Agent && c.offset == 0 {
 		label += " Use fresh to load it again."
@@ -119,7 +119,7 @@ func (c call[T]) cached(item library.Item) Outcome[T] {
 	return c.fromLibrary(item, label)
 }
 
-func (c call[T]) older(item library.Item, failed Status) Outcome[T] {
+func (c call[T]) staleHit(item library.Item, failed Status) Outcome[T] {
 	return c.fromLibrary(item, fmt.Sprintf("This is an older copy, cached %s, because %s failed: %s", Ago(item.StoredAt), failed.Provider, failed.Reason()))
 }
 
@@ -127,17 +127,17 @@ func networkFailed[T any](outcome Outcome[T]) bool {
 	return outcome.Err != nil && (outcome.Err.Kind == wire.Transport || outcome.Err.Kind == wire.Timeout)
 }
 
-// withAnyOlderCopy follows a fallback order that failed. A page that is known to be gone is not offered.
-func (c call[T]) withAnyOlderCopy(outcomes Outcomes[T]) Outcomes[T] {
+// withStaleFallback follows a fallback order that failed. A page that is known to be gone is not offered.
+func (c call[T]) withStaleFallback(outcomes Outcomes[T]) Outcomes[T] {
 	failed := slices.IndexFunc(outcomes, networkFailed)
 	if failed < 0 || slices.ContainsFunc(outcomes, func(o Outcome[T]) bool { return o.Err.Kind == wire.NotFound }) {
 		return outcomes
 	}
-	item, found := c.recall(c.kind, c.key, func(item library.Item) bool { return item.Provider != libraryProvider.Name })
+	item, found := c.lookup(c.kind, c.key, func(item library.Item) bool { return item.Provider != libraryProvider.Name })
 	if !found {
 		return outcomes
 	}
-	older := c.older(item, outcomes[failed].Status)
+	older := c.staleHit(item, outcomes[failed].Status)
 	return append(slices.DeleteFunc(outcomes, func(o Outcome[T]) bool { return o.Provider == item.Provider }), older)
 }
 
@@ -163,7 +163,7 @@ func (c call[T]) request(ctx context.Context, setup Setup, service Service, fall
 	outcome.Value, err = c.ask(ctx, service, access, step)
 	if outcome.Err = wire.AsError(err); err != nil {
 		if account != nil && outcome.Err.Kind == wire.Quota {
-			account.CoolDown(min(cmp.Or(outcome.Err.Wait, usualCoolDown), longestCoolDown))
+			account.CoolDown(min(cmp.Or(outcome.Err.Wait, defaultCoolDown), maxCoolDown))
 		}
 		return outcome
 	}

@@ -57,13 +57,17 @@ func CodexSettings(caller Caller) (settings.Codex, error) {
 }
 
 // CodexAccount tells who is signed in, from the files alone. Its error says how to sign in.
-func CodexAccount(caller Caller) (codex.Account, error) { return codex.SignedIn(caller.CodexToken) }
+func CodexAccount(caller Caller) (codex.Account, error) {
+	config, _ := settings.LoadCodex(caller.Project) // a bad setting does not sign anyone out
+	return codexAccess(caller, config).Account()
+}
 
 // CodexSignIn is the command for Pi's sign-in, which needs the terminal.
 func CodexSignIn() (*exec.Cmd, error) { return codex.SignInCommand() }
 
 // CodexModels lists the models that a user may choose, the default first. It works while Codex is turned off.
 func (e *Engine) CodexModels(ctx context.Context, caller Caller) ([]codex.Model, error) {
+	caller.Project.Env = e.env
 	config, err := CodexSettings(caller)
 	if err != nil {
 		return nil, err
@@ -80,7 +84,8 @@ func codexAccess(caller Caller, config settings.Codex) codex.Access {
 }
 
 // beginCodex settles a call's options, short of a model that only the list can name.
-func beginCodex(caller Caller, choices CodexChoices) (codex.Access, CodexReport, error) {
+func (e *Engine) beginCodex(caller Caller, choices CodexChoices) (codex.Access, CodexReport, error) {
+	caller.Project.Env = e.env
 	config, err := CodexSettings(caller)
 	access := codexAccess(caller, config)
 	report := CodexReport{Warnings: config.Warnings, Options: codex.Options{

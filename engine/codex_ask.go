@@ -35,7 +35,7 @@ type AskEvent struct {
 // Ask runs a batch in parallel. One query's failure spares the rest; the error is for none succeeding.
 // Calls of watch never overlap, and end before Ask returns.
 func (e *Engine) Ask(ctx context.Context, caller Caller, request AskRequest, watch func(AskEvent)) (CodexReport, error) {
-	access, report, err := beginCodex(caller, request.CodexChoices)
+	access, report, err := e.beginCodex(caller, request.CodexChoices)
 	if err != nil {
 		return report, err
 	}
@@ -81,7 +81,7 @@ func (e *Engine) Ask(ctx context.Context, caller Caller, request AskRequest, wat
 	}
 	batch.Wait()
 	report.Outcomes = outcomes
-	report.Warnings = append(report.Warnings, e.codexShelf(caller).warnings()...)
+	report.Warnings = append(report.Warnings, e.codexLibrary(caller).warnings()...)
 	return report, batchFailure(ctx, outcomes)
 }
 

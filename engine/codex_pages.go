@@ -20,7 +20,7 @@ func (e *Engine) Act(ctx context.Context, caller Caller, action codex.Action, ch
 		outcome.Answer = reply.Answer()
 		e.keepPage(caller, action, reply.Excerpt())
 	}
-	report.Outcomes, report.Warnings = []CodexOutcome{outcome}, append(report.Warnings, e.codexShelf(caller).warnings()...)
+	report.Outcomes, report.Warnings = []CodexOutcome{outcome}, append(report.Warnings, e.codexLibrary(caller).warnings()...)
 	return report, err
 }
 
@@ -53,7 +53,7 @@ func (e *Engine) extendPage(ctx context.Context, caller Caller, page codex.Page,
 }
 
 func (e *Engine) beginAction(ctx context.Context, caller Caller, action codex.Action, choices CodexChoices) (*codex.Conn, CodexReport, error) {
-	access, report, err := beginCodex(caller, choices)
+	access, report, err := e.beginCodex(caller, choices)
 	switch {
 	case err != nil:
 	case !access.Config.Standalone:

@@ -16,6 +16,7 @@ import (
 // Engine is safe for concurrent use. It reads the settings anew for each call, and opens
 // nothing until a call needs it.
 type Engine struct {
+	env      settings.Env
 	adapters adapter.Loader
 	library  *library.Store
 	codex    codex.Client
@@ -24,7 +25,13 @@ type Engine struct {
 }
 
 // New returns an engine. Close it before exiting.
-func New() *Engine { return &Engine{library: library.New(settings.DataDir())} }
+func New() *Engine { return NewIn(settings.Env{}) }
+
+// NewIn returns an engine whose settings, sign-in and library are those of env.
+func NewIn(env settings.Env) *Engine { return &Engine{env: env, library: library.New(env.DataDir())} }
+
+// Env is where the engine reads its settings.
+func (e *Engine) Env() settings.Env { return e.env }
 
 // Close finishes background work and releases what the engine holds. The error says what was not saved.
 func (e *Engine) Close() error { return e.library.Close() }

@@ -16,7 +16,7 @@ type FetchRequest struct {
 	URL string
 	// Providers is a list of names, or Auto. Empty means Auto.
 	Providers []string
-	// Fresh passes over stored copies, ours and the services'.
+	// Fresh skips the cache, ours and the services'.
 	Fresh bool
 	// Find and Offset say which part the caller will show, for the timeline. With an Offset,
 	// an agent gets the very copy that it has been reading, so that the parts join.
@@ -43,9 +43,9 @@ func (e *Engine) Fetch(ctx context.Context, caller Caller, request FetchRequest,
 	if err != nil {
 		return FetchReport{}, err
 	}
-	shelf := e.shelf(caller, setup.Config)
+	scoped := e.libraryFor(caller, setup.Config)
 	if id, ok := library.ParseAddress(request.URL); ok {
-		return shelf.fetch(id)
+		return scoped.fetch(id)
 	}
 	url, err := wire.ParseURL(request.URL)
 	if err != nil {
@@ -67,7 +67,7 @@ func (e *Engine) Fetch(ctx context.Context, caller Caller, request FetchRequest,
 	plan.skip = func(service Service) bool { return service.Hosted && private.Load() }
 
 	call := call[providers.Page]{
-		shelf: shelf, kind: library.Page, key: providers.URLKey(url.String()), fresh: request.Fresh, find: request.Find, offset: request.Offset,
+		scopedLibrary: scoped, kind: library.Page, key: providers.URLKey(url.String()), fresh: request.Fresh, find: request.Find, offset: request.Offset,
 		ask: func(ctx context.Context, service Service, access providers.Access, step func(string)) (providers.Page, error) {
 			return service.Fetch(ctx, access, providers.Target{URL: url, Fresh: request.Fresh, Guard: guard, Progress: step})
 		},
@@ -84,7 +84,7 @@ func (e *Engine) Fetch(ctx context.Context, caller Caller, request FetchRequest,
 			e.privateHosts.Store(hostOf(page.URL), page.Private)
 		}
 	}
-	report.Warnings = append(report.Warnings, shelf.warnings()...)
+	report.Warnings = append(report.Warnings, scoped.warnings()...)
 	return report, err
 }
 

@@ -79,7 +79,7 @@ func BilledQuestion(billed []Service) string {
 }
 
 // StoreKey saves a key as it was pasted, and says where it went.
-func (s Service) StoreKey(ctx context.Context, pasted string) (told string, err error) {
+func (s Service) StoreKey(ctx context.Context, pasted string) (message string, err error) {
 	// People copy the whole line from a shell profile or a .env file.
 	key := strings.TrimSpace(strings.TrimPrefix(pasted, "\ufeff"))
 	if _, value, assigned := strings.Cut(key, s.KeyVariable+"="); assigned && !strings.Contains(key, "\n") {
@@ -87,39 +87,39 @@ func (s Service) StoreKey(ctx context.Context, pasted string) (told string, err 
 	}
 	key = strings.Trim(key, "\"'`")
 	wire.Secret(key)
-	stored, err := settings.StoreKey(ctx, s.Name, key)
+	stored, err := s.env.StoreKey(ctx, s.Name, key)
 	switch {
 	case err != nil:
 		return "", err
 	case stored.In == settings.InFile:
-		return fmt.Sprintf("Stored the %s key in %s, which only you can read, because %v.", s.Name, settings.ShortPath(settings.ConfigPath()), stored.KeyringError), nil
+		return fmt.Sprintf("Stored the %s key in %s, which only you can read, because %v.", s.Name, s.env.ShortPath(s.env.ConfigPath()), stored.KeyringError), nil
 	}
 	return fmt.Sprintf("Stored the %s key in the keyring.", s.Name), nil
 }
 
 // ClearKey forgets a stored key, and says what is used from now on.
-func (s Service) ClearKey(ctx context.Context) (told string, err error) {
-	cleared, err := settings.ClearKey(ctx, s.Name)
+func (s Service) ClearKey(ctx context.Context) (message string, err error) {
+	cleared, err := s.env.ClearKey(ctx, s.Name)
 	if err != nil {
 		return "", err
 	}
-	told = fmt.Sprintf("No %s key was stored.", s.Name)
+	message = fmt.Sprintf("No %s key was stored.", s.Name)
 	if cleared {
-		told = fmt.Sprintf("Cleared the stored %s key.", s.Name)
+		message = fmt.Sprintf("Cleared the stored %s key.", s.Name)
 	}
-	if settings.Defaults().KeySource(s.Name, s.KeyVariable) == settings.InEnvironment {
-		told += fmt.Sprintf(" The one in %s is used.", s.KeyVariable)
+	if s.env.Defaults().KeySource(s.Name, s.KeyVariable) == settings.InEnvironment {
+		message += fmt.Sprintf(" The one in %s is used.", s.KeyVariable)
 	}
-	return told, nil
+	return message, nil
 }
 
 // MoveKeys takes keys out of the settings file and into the keyring, stopping at the first that fails.
-func MoveKeys(ctx context.Context, services []Service) (told string, err error) {
+func MoveKeys(ctx context.Context, services []Service) (message string, err error) {
 	if len(services) == 0 {
 		return "The settings file holds no key to move.", nil
 	}
 	for _, service := range services {
-		if err := settings.MoveKeyToKeyring(ctx, service.Name); err != nil {
+		if err := service.env.MoveKeyToKeyring(ctx, service.Name); err != nil {
 			return "", err
 		}
 	}
@@ -133,14 +133,14 @@ func (s Service) SetBaseURL(typed string) (err error) {
 			return err
 		}
 	}
-	return settings.SetBaseURL(s.Name, typed)
+	return s.env.SetBaseURL(s.Name, typed)
 }
 
 // Check tries each provider's key, a few at a time. It reports every result, with the remaining quota
 // as its value, from the goroutine that got it.
 func (s Setup) Check(ctx context.Context, services []Service, report func(Outcome[string])) {
 	var group errgroup.Group
-	group.SetLimit(atOnce)
+	group.SetLimit(maxConcurrentProviders)
 	for _, service := range services {
 		group.Go(func() error {
 			if outcome := s.check(ctx, service); ctx.Err() == nil {

@@ -21,7 +21,7 @@ var libraryProvider = providers.Provider{
 	Searcher:   librarySearcher{},
 }
 
-// librarySearcher marks the record. What the library gives depends on who asks, so shelf.search does the work.
+// librarySearcher marks the record. What the library gives depends on who asks, so scopedLibrary.search does the work.
 type librarySearcher struct{}
 
 func (librarySearcher) Search(context.Context, providers.Access, providers.Query) (providers.Results, error) {
@@ -36,7 +36,7 @@ const (
 )
 
 // search is the library provider. A page's pins share one result.
-func (s shelf) search(query providers.Query) (results providers.Results, _ error) {
+func (s scopedLibrary) search(query providers.Query) (results providers.Results, _ error) {
 	hits, err := s.store.Find(library.Query{Text: query.Text, Limit: 3 * query.Count, SnippetBytes: librarySnippetBytes, Loose: true,
 		Accept: func(item library.Item) bool {
 			return s.permits(item) && (query.Recency == "" || time.Since(item.StoredAt) <= query.Recency.Span()) && query.Allows(item.URL)
@@ -57,7 +57,7 @@ func (s shelf) search(query providers.Query) (results providers.Results, _ error
 	return results, err
 }
 
-func (s shelf) describe(hit library.Hit) string {
+func (s scopedLibrary) describe(hit library.Hit) string {
 	item, when := hit.Item, Ago(hit.Item.StoredAt)
 	switch {
 	case item.Kind == library.Page:
@@ -79,7 +79,7 @@ func (s shelf) describe(hit library.Hit) string {
 }
 
 // fetch reads a note or an answer by the address that search gave it.
-func (s shelf) fetch(id int64) (FetchReport, error) {
+func (s scopedLibrary) fetch(id int64) (FetchReport, error) {
 	report := FetchReport{URL: library.Address(id), Fallback: true}
 	item, err := s.store.Item(id)
 	if err != nil {

@@ -63,19 +63,19 @@ func LayerPath(c settings.Codex, scope settings.Scope) string {
 	if relative, err := filepath.Rel(c.Trust.Dir, path); err == nil && scope == settings.ScopeProject {
 		return relative
 	}
-	return settings.ShortPath(path)
+	return c.Environment().ShortPath(path)
 }
 
 // Facts lists the effective settings of the general file, under their keys there.
 func (s Setup) Facts() []Fact {
-	defaults := Setup{Config: settings.Defaults()}.values()
+	defaults := Setup{Config: s.Config.Env().Defaults()}.values()
 	facts := s.values()
 	for i, fact := range facts {
 		if fact != defaults[i] {
 			facts[i].Origin = "file"
 		}
 	}
-	if hosts := settings.Defaults().AllowedHosts(); len(hosts) > 0 {
+	if hosts := s.Config.Env().Defaults().AllowedHosts(); len(hosts) > 0 {
 		facts = append(facts, Fact{"FORAGE_ALLOW_HOSTS", strings.Join(hosts, ", "), "env"})
 	}
 	for _, service := range s.Services {
@@ -106,7 +106,7 @@ func (s Setup) values() []Fact {
 }
 
 // ResetCodex deletes a scope's file, and says what happened.
-func ResetCodex(project settings.Project, scope settings.Scope) (told string, err error) {
+func ResetCodex(project settings.Project, scope settings.Scope) (message string, err error) {
 	deleted, err := settings.ResetCodex(project, scope)
 	if !deleted {
 		return fmt.Sprintf("There is no %s file to delete.", scope), err

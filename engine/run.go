@@ -11,9 +11,9 @@ import (
 )
 
 const (
-	atOnce = 3
-	// patience is how long a provider in the fallback order may be silent before the next starts too.
-	patience = 3 * time.Second
+	maxConcurrentProviders = 3
+	// hedgeDelay is how long a provider in the fallback order may be silent before the next starts too.
+	hedgeDelay = 3 * time.Second
 )
 
 // Status is how one provider's part of a call is going.
@@ -106,16 +106,16 @@ func run[T any](ctx context.Context, p plan, try attempt[T], observe func(Outcom
 		for p.fallback && p.skip != nil && len(queue) > 0 && len(queue)+len(startedAt) > 1 && p.skip(queue[0]) {
 			queue = queue[1:]
 		}
-		if len(queue) == 0 || running == atOnce {
+		if len(queue) == 0 || running == maxConcurrentProviders {
 			return false
 		}
 		index, service := len(startedAt), queue[0]
 		queue, running, startedAt = queue[1:], running+1, append(startedAt, time.Now())
 		if p.fallback {
 			outcomes = append(outcomes, Outcome[T]{Status: Status{Provider: service.Name}})
-			silence = time.After(patience)
+			silence = time.After(hedgeDelay)
 		}
-		go tryGuarded(ctx, try, service, func(outcome Outcome[T]) {
+		go attemptWithRecover(ctx, try, service, func(outcome Outcome[T]) {
 			select {
 			case events <- event{index, outcome}:
 			case <-ctx.Done():
@@ -143,7 +143,7 @@ func run[T any](ctx context.Context, p plan, try attempt[T], observe func(Outcom
 			case !e.outcome.Done:
 				silence = nil
 			case p.fallback && e.outcome.OK():
-				outcomes.abandonRest(startedAt, e.outcome.Provider)
+				outcomes.markAbandoned(startedAt, e.outcome.Provider)
 				return outcomes, nil
 			default:
 				running--
@@ -154,9 +154,9 @@ func run[T any](ctx context.Context, p plan, try attempt[T], observe func(Outcom
 	return outcomes, outcomes.failure()
 }
 
-// tryGuarded reports an attempt's steps and its end. Providers parse hostile input, and a panic
+// attemptWithRecover reports an attempt's steps and its end. Providers parse hostile input, and a panic
 // in one must not end a process that serves other calls.
-func tryGuarded[T any](ctx context.Context, try attempt[T], service Service, report func(Outcome[T])) {
+func attemptWithRecover[T any](ctx context.Context, try attempt[T], service Service, report func(Outcome[T])) {
 	var outcome Outcome[T]
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -170,7 +170,7 @@ func tryGuarded[T any](ctx context.Context, try attempt[T], service Service, rep
 	})
 }
 
-func (o Outcomes[T]) abandonRest(startedAt []time.Time, winner string) {
+func (o Outcomes[T]) markAbandoned(startedAt []time.Time, winner string) {
 	for i := range o {
 		if !o[i].Done {
 			o[i].Done, o[i].Took = true, time.Since(startedAt[i])

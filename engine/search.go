@@ -30,7 +30,7 @@ type SearchRequest struct {
 	Recency string
 	// Domains keeps results to these sites; one with a leading "-" is excluded instead.
 	Domains []string
-	// Fresh passes over the library's copy.
+	// Fresh skips the cache.
 	Fresh bool
 }
 
@@ -60,25 +60,25 @@ func (e *Engine) Search(ctx context.Context, caller Caller, request SearchReques
 	if err != nil {
 		return report, err
 	}
-	shelf := e.shelf(caller, setup.Config)
-	call := searchCall(shelf, query)
+	scoped := e.libraryFor(caller, setup.Config)
+	call := searchCall(scoped, query)
 	call.fresh = request.Fresh
 	report.Outcomes, err = call.run(ctx, setup, plan, func(outcomes Outcomes[providers.Results]) {
 		if report.Outcomes = outcomes; observe != nil {
 			observe(report)
 		}
 	})
-	report.Warnings = append(report.Warnings, shelf.warnings()...)
+	report.Warnings = append(report.Warnings, scoped.warnings()...)
 	return report, err
 }
 
-func searchCall(shelf shelf, query providers.Query) call[providers.Results] {
+func searchCall(scoped scopedLibrary, query providers.Query) call[providers.Results] {
 	key := fmt.Sprintf("%s\n%d %s %q %q", query.Text, query.Count, query.Recency, slices.Sorted(slices.Values(query.Include)), slices.Sorted(slices.Values(query.Exclude)))
 	return call[providers.Results]{
-		shelf: shelf, kind: library.Search, key: key,
+		scopedLibrary: scoped, kind: library.Search, key: key,
 		ask: func(ctx context.Context, service Service, access providers.Access, _ func(string)) (providers.Results, error) {
 			if service.isLibrary() {
-				return shelf.search(query)
+				return scoped.search(query)
 			}
 			return service.Search(ctx, access, query)
 		},

@@ -40,6 +40,8 @@ type Service struct {
 	BaseURL   string
 	// Problem says why it cannot be called now, and how to mend that.
 	Problem *wire.Error
+
+	env settings.Env
 }
 
 // Can reports whether the provider has the method.
@@ -69,12 +71,12 @@ type Setup struct {
 // Setup reads the settings and the adapters. If the settings are bad it returns that error
 // along with the default setup.
 func (e *Engine) Setup() (Setup, error) {
-	config, err := settings.Load()
+	config, err := e.env.Load()
 	if err != nil {
 		err = Invalid(err)
 	}
 	catalog := append(providers.Catalog(), libraryProvider)
-	custom, warnings := e.adapters.Load(settings.AdapterDir())
+	custom, warnings := e.adapters.Load(e.env.AdapterDir())
 	setup := Setup{Config: config, Warnings: slices.Clone(warnings)}
 	for _, provider := range custom {
 		at := slices.IndexFunc(catalog, func(p providers.Provider) bool { return p.Name == provider.Name })
@@ -92,7 +94,7 @@ func (e *Engine) Setup() (Setup, error) {
 }
 
 func newService(provider providers.Provider, config settings.Config) Service {
-	service := Service{Provider: provider, KeySource: config.KeySource(provider.Name, provider.KeyVariable)}
+	service := Service{Provider: provider, env: config.Env(), KeySource: config.KeySource(provider.Name, provider.KeyVariable)}
 	address, setBy := config.BaseURL(provider.Name, provider.URLVariable())
 	if address != "" && provider.Address != providers.NoAddress {
 		var err error
@@ -159,8 +161,8 @@ type plan struct {
 	services []Service
 	// fallback means that the first success ends the call.
 	fallback bool
-	// skip, if set, passes over a provider of the fallback order when its turn comes.
-	// If it would pass over them all, the last is tried, so that the call can say why it fails.
+	// skip, if set, skips a provider of the fallback order when its turn comes.
+	// If it would skip them all, the last is tried, so that the call can say why it fails.
 	skip     func(Service) bool
 	warnings []string
 }
@@ -220,7 +222,7 @@ func (s Setup) pick(method Method, name string) (Service, *wire.Error) {
 }
 
 // access gets the service's key, which is the only moment that the keyring is opened.
-// The notes say why a stored key was passed over.
+// The notes say why a stored key was not used.
 func (s Setup) access(ctx context.Context, service Service) (access providers.Access, notes []string, err error) {
 	key, warning := s.Config.Key(ctx, service.Name, service.KeyVariable)
 	wire.Secret(key)

@@ -30,7 +30,7 @@ func (p Provider) Search(ctx context.Context, access Access, query Query) (Resul
 		return Results{}, wire.Fail(wire.Schema, "%s cannot search. Use another provider.", p.Label)
 	}
 	query.Text = clean.Line(query.Text)
-	results, err := attend(ctx, p, access, func(ctx context.Context) (Results, error) { return p.Searcher.Search(ctx, access, query) })
+	results, err := callWithDeadline(ctx, p, access, func(ctx context.Context) (Results, error) { return p.Searcher.Search(ctx, access, query) })
 	if err != nil {
 		return Results{}, err
 	}
@@ -47,7 +47,7 @@ func (p Provider) Fetch(ctx context.Context, access Access, target Target) (Page
 	case p.Hosted && wire.PrivateHost(target.URL.Hostname()):
 		return Page{}, wire.Fail(wire.Refused, "%s is a private address, so it was not sent to %s. Use the direct provider.", target.URL.Hostname(), p.Label)
 	}
-	page, err := attend(ctx, p, access, func(ctx context.Context) (Page, error) { return p.Fetcher.Fetch(ctx, access, target) })
+	page, err := callWithDeadline(ctx, p, access, func(ctx context.Context) (Page, error) { return p.Fetcher.Fetch(ctx, access, target) })
 	if err != nil {
 		return Page{}, err
 	}
@@ -65,12 +65,12 @@ func (p Provider) Check(ctx context.Context, access Access) (quota string, err e
 	if p.Checker == nil {
 		return "", wire.Fail(wire.Schema, "%s has no check. Try it with a search or a fetch.", p.Label)
 	}
-	quota, err = attend(ctx, p, access, func(ctx context.Context) (string, error) { return p.Checker.Check(ctx, access) })
+	quota, err = callWithDeadline(ctx, p, access, func(ctx context.Context) (string, error) { return p.Checker.Check(ctx, access) })
 	return safeLine(quota), err
 }
 
-// attend runs one call under the deadline, and gives its failure a kind and a safe message.
-func attend[T any](ctx context.Context, p Provider, access Access, call func(context.Context) (T, error)) (none T, _ error) {
+// callWithDeadline runs one call under the deadline, and gives its failure a kind and a safe message.
+func callWithDeadline[T any](ctx context.Context, p Provider, access Access, call func(context.Context) (T, error)) (none T, _ error) {
 	wire.Secret(access.Key)
 	if err := p.Lacks(access.Key != "", access.BaseURL != ""); err != nil {
 		return none, err

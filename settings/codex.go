@@ -48,14 +48,19 @@ type Codex struct {
 	Trust              Trust
 	// Warnings say what of the project's file was ignored, and how to approve it.
 	Warnings []string
+
+	env Env
 }
+
+// Environment is where the settings were read, and where the sign-in and page refs are.
+func (c Codex) Environment() Env { return c.env }
 
 // LoadCodex reads the environment, the project's file if it is trusted, and the home file.
 // On an error it also returns the configuration without the faulty values, for a screen to show.
 func LoadCodex(project Project) (Codex, error) {
-	c := Codex{Trust: project.Trust()}
+	c := Codex{Trust: project.Trust(), env: project.Env}
 	var envErr, projectErr, homeErr error
-	c.Env, envErr = environmentLayer()
+	c.Env, envErr = project.Env.environmentLayer()
 	c.Home, homeErr = readLayer(ScopeHome, project.CodexPath(ScopeHome))
 	if path := codexFile(c.Trust.Dir); c.Trust.Trusted {
 		c.Project, projectErr = readLayer(ScopeProject, path)
@@ -104,7 +109,7 @@ func (c Codex) Where(key string) string {
 	case ScopeDefault:
 		return strconv.Quote(key)
 	default:
-		return fmt.Sprintf("%q in %s", key, ShortPath(c.Layer(scope).Path))
+		return fmt.Sprintf("%q in %s", key, c.env.ShortPath(c.Layer(scope).Path))
 	}
 }
 
@@ -121,7 +126,7 @@ func (c Codex) checkBaseURL() error {
 
 func (c Codex) trustWarnings() []string {
 	const howToApprove = "To use it, run `forage settings` in that folder, review the file and approve the folder."
-	switch path := ShortPath(c.Project.Path); {
+	switch path := c.env.ShortPath(c.Project.Path); {
 	case c.Project.Values[CodexBaseURL] != "" && !c.Trust.Explicit():
 		return []string{fmt.Sprintf("The baseUrl in %s is ignored: it would receive your Codex token. %s", path, howToApprove)}
 	case c.Project.Exists && c.Trust.By == ByNobody:
@@ -130,10 +135,10 @@ func (c Codex) trustWarnings() []string {
 	return nil
 }
 
-func environmentLayer() (layer CodexLayer, firstErr error) {
+func (e Env) environmentLayer() (layer CodexLayer, firstErr error) {
 	layer = CodexLayer{Scope: ScopeEnv, Values: map[string]string{}}
 	for _, key := range codexKeys {
-		typed := variable(key.variable)
+		typed := e.Get(key.variable)
 		if typed == "" {
 			continue
 		}
@@ -184,7 +189,7 @@ func (p Project) CodexPath(scope Scope) string {
 	if scope == ScopeProject {
 		return codexFile(realPath(p.Dir))
 	}
-	return codexFile(homeDir())
+	return codexFile(p.Env.homeDir())
 }
 
 // ReviewCodex reads the project's file whatever its trust, for a person who asked to see it before
@@ -230,7 +235,7 @@ func SetCodex(project Project, scope Scope, name, value string) error {
 	} else if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	return jsonfile.Update(path, lockPath(), func(object jsonfile.Object) error {
+	return jsonfile.Update(path, project.Env.lockPath(), func(object jsonfile.Object) error {
 		if _, err := codexValues(path, object); err != nil {
 			return err
 		}

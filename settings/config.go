@@ -50,6 +50,7 @@ type Config struct {
 	// SearchMinutes and PageMinutes are how long a stored copy stands in for a request.
 	SearchMinutes, PageMinutes int
 
+	env      Env
 	baseURLs map[string]string
 	approved []string
 	apiKeys  map[string]string
@@ -58,42 +59,42 @@ type Config struct {
 }
 
 // Defaults is the Config of an empty file.
-func Defaults() Config {
-	return Config{MaxResults: 5, Theme: Themes[0], History: true, LibraryMB: 500, SearchMinutes: 15, PageMinutes: 24 * 60}
+func (e Env) Defaults() Config {
+	return Config{env: e, MaxResults: 5, Theme: Themes[0], History: true, LibraryMB: 500, SearchMinutes: 15, PageMinutes: 24 * 60}
 }
 
 // Load reads the general file. On an error it returns the defaults too.
-func Load() (Config, error) {
-	object, err := jsonfile.Read(ConfigPath())
+func (e Env) Load() (Config, error) {
+	object, err := jsonfile.Read(e.ConfigPath())
 	if err != nil {
-		return Defaults(), err
+		return e.Defaults(), err
 	}
-	config, err := parseConfig(object)
+	config, err := e.parseConfig(object)
 	if err != nil {
-		return Defaults(), badConfig(err)
+		return e.Defaults(), e.badConfig(err)
 	}
-	for _, host := range environmentHosts() {
+	for _, host := range e.environmentHosts() {
 		if err := checkHost(host); err != nil {
-			return Defaults(), fmt.Errorf("FORAGE_ALLOW_HOSTS %w.", err)
+			return e.Defaults(), fmt.Errorf("FORAGE_ALLOW_HOSTS %w.", err)
 		}
 	}
 	return config, nil
 }
 
-func badConfig(err error) error {
-	return fmt.Errorf("%s: %w. Mend the file; forage has left it as it is.", ConfigPath(), err)
+func (e Env) badConfig(err error) error {
+	return fmt.Errorf("%s: %w. Mend the file; forage has left it as it is.", e.ConfigPath(), err)
 }
 
 // Set saves one of the Key settings; nil restores its default.
-func Set(key string, value any) error {
-	return updateConfig(func(object jsonfile.Object, _ Config) error {
+func (e Env) Set(key string, value any) error {
+	return e.updateConfig(func(object jsonfile.Object, _ Config) error {
 		return object.Set(value, strings.Split(key, ".")...)
 	})
 }
 
 // SetBaseURL saves a provider's base URL; empty removes it.
-func SetBaseURL(provider, url string) error {
-	return updateConfig(func(object jsonfile.Object, _ Config) error {
+func (e Env) SetBaseURL(provider, url string) error {
+	return e.updateConfig(func(object jsonfile.Object, _ Config) error {
 		if url == "" {
 			return object.Set(nil, keyBaseURLs, provider)
 		}
@@ -102,34 +103,37 @@ func SetBaseURL(provider, url string) error {
 }
 
 // updateConfig saves a change, unless the file is bad before it or would be after.
-func updateConfig(change func(jsonfile.Object, Config) error) error {
-	return jsonfile.Update(ConfigPath(), lockPath(), func(object jsonfile.Object) error {
-		config, err := parseConfig(object)
+func (e Env) updateConfig(change func(jsonfile.Object, Config) error) error {
+	return jsonfile.Update(e.ConfigPath(), e.lockPath(), func(object jsonfile.Object) error {
+		config, err := e.parseConfig(object)
 		if err != nil {
-			return badConfig(err)
+			return e.badConfig(err)
 		}
 		if err := change(object, config); err != nil {
 			return err
 		}
-		if _, err := parseConfig(object); err != nil {
+		if _, err := e.parseConfig(object); err != nil {
 			return fmt.Errorf("Not saved: %w.", err)
 		}
 		return nil
 	})
 }
 
+// Env is the environment that the settings were read in.
+func (c Config) Env() Env { return c.env }
+
 // BaseURL gives a provider's base URL, if any, and the variable or file that set it.
 func (c Config) BaseURL(provider, variableName string) (url, setBy string) {
-	if url := variable(variableName); url != "" {
+	if url := c.env.Get(variableName); url != "" {
 		return url, variableName
 	}
-	return c.baseURLs[provider], ConfigPath()
+	return c.baseURLs[provider], c.env.ConfigPath()
 }
 
 // AllowedHosts lists the private hosts and ranges that an agent may reach.
-func (c Config) AllowedHosts() []string { return slices.Concat(environmentHosts(), c.AllowHosts) }
+func (c Config) AllowedHosts() []string { return slices.Concat(c.env.environmentHosts(), c.AllowHosts) }
 
-func environmentHosts() []string { return SplitList(variable("FORAGE_ALLOW_HOSTS")) }
+func (e Env) environmentHosts() []string { return SplitList(e.Get("FORAGE_ALLOW_HOSTS")) }
 
 // SplitList reads a list as people type one: parted by commas or spaces.
 func SplitList(text string) []string { return strings.Fields(strings.ReplaceAll(text, ",", " ")) }
@@ -137,9 +141,9 @@ func SplitList(text string) []string { return strings.Fields(strings.ReplaceAll(
 // A decoder stores one raw value, or says what it must be.
 type decoder func(json.RawMessage) error
 
-func parseConfig(object jsonfile.Object) (Config, error) {
+func (e Env) parseConfig(object jsonfile.Object) (Config, error) {
 	const aYear = 365 * 24 * 60
-	c := Defaults()
+	c := e.Defaults()
 	for _, field := range []struct {
 		key    string
 		decode decoder

@@ -36,11 +36,11 @@ func AllowPrompt(ctx context.Context) context.Context {
 	return context.WithValue(ctx, promptKey{}, true)
 }
 
-func keyringOff() bool { return strings.EqualFold(variable("FORAGE_KEYRING"), "off") }
+func (e Env) keyringOff() bool { return strings.EqualFold(e.Get("FORAGE_KEYRING"), "off") }
 
 // keyringAbsent keeps the library from launching a D-Bus daemon of its own, which would leak and hang.
-func keyringAbsent() bool {
-	if runtime.GOOS == "darwin" || runtime.GOOS == "windows" || variable("DBUS_SESSION_BUS_ADDRESS") != "" {
+func (e Env) keyringAbsent() bool {
+	if runtime.GOOS == "darwin" || runtime.GOOS == "windows" || e.Get("DBUS_SESSION_BUS_ADDRESS") != "" {
 		return false
 	}
 	_, err := os.Stat(fmt.Sprintf("/run/user/%d/bus", os.Getuid()))
@@ -48,12 +48,12 @@ func keyringAbsent() bool {
 }
 
 // askKeyring runs a keyring call, which takes no context and may never return, under a deadline.
-func askKeyring(ctx context.Context, call func() (string, error)) (string, error) {
+func (e Env) askKeyring(ctx context.Context, call func() (string, error)) (string, error) {
 	wait := keyringWait
 	switch {
-	case keyringOff():
+	case e.keyringOff():
 		return "", errors.New("FORAGE_KEYRING is off")
-	case keyringAbsent():
+	case e.keyringAbsent():
 		return "", errors.New("this session has no keyring")
 	case ctx.Value(promptKey{}) != nil:
 		wait = promptWait
@@ -87,12 +87,12 @@ func askKeyring(ctx context.Context, call func() (string, error)) (string, error
 	}
 }
 
-func readKeyring(ctx context.Context, provider, storedAt string) (string, error) {
+func (e Env) readKeyring(ctx context.Context, provider, storedAt string) (string, error) {
 	cacheKey := [2]string{provider, storedAt}
 	if key, ok := keyringCache.Load(cacheKey); ok {
 		return key.(string), nil
 	}
-	return askKeyring(ctx, func() (string, error) {
+	return e.askKeyring(ctx, func() (string, error) {
 		key, err := keyring.Get(keyringService, provider)
 		if err == nil {
 			keyringCache.Store(cacheKey, key)
@@ -101,13 +101,13 @@ func readKeyring(ctx context.Context, provider, storedAt string) (string, error)
 	})
 }
 
-func writeKeyring(ctx context.Context, provider, key string) error {
-	_, err := askKeyring(ctx, func() (string, error) { return "", keyring.Set(keyringService, provider, key) })
+func (e Env) writeKeyring(ctx context.Context, provider, key string) error {
+	_, err := e.askKeyring(ctx, func() (string, error) { return "", keyring.Set(keyringService, provider, key) })
 	return err
 }
 
-func deleteFromKeyring(ctx context.Context, provider string) error {
-	_, err := askKeyring(ctx, func() (string, error) { return "", keyring.Delete(keyringService, provider) })
+func (e Env) deleteFromKeyring(ctx context.Context, provider string) error {
+	_, err := e.askKeyring(ctx, func() (string, error) { return "", keyring.Delete(keyringService, provider) })
 	if errors.Is(err, keyring.ErrNotFound) {
 		return nil
 	}

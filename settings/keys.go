@@ -25,11 +25,11 @@ const (
 // KeySource says where a provider's key would come from, without opening the keyring.
 func (c Config) KeySource(provider, variableName string) KeySource {
 	switch {
-	case c.inKeyring[provider] != "" && !keyringOff():
+	case c.inKeyring[provider] != "" && !c.env.keyringOff():
 		return InKeyring
 	case c.apiKeys[provider] != "":
 		return InFile
-	case variable(variableName) != "":
+	case c.env.Get(variableName) != "":
 		return InEnvironment
 	}
 	return NoKey
@@ -39,14 +39,14 @@ func (c Config) KeySource(provider, variableName string) KeySource {
 // the next source is used and the warning says why.
 func (c Config) Key(ctx context.Context, provider, variableName string) (key, warning string) {
 	if c.KeySource(provider, variableName) == InKeyring {
-		key, err := readKeyring(ctx, provider, c.inKeyring[provider])
+		key, err := c.env.readKeyring(ctx, provider, c.inKeyring[provider])
 		if err == nil {
 			return key, ""
 		}
 		warning = fmt.Sprintf("The stored %s key was not used: %v. Unlock the keyring, or run `forage keys set %s` again.", provider, err, provider)
 	}
 	if key = c.apiKeys[provider]; key == "" {
-		key = variable(variableName)
+		key = c.env.Get(variableName)
 	}
 	return key, warning
 }
@@ -62,60 +62,60 @@ type Stored struct {
 }
 
 // StoreKey saves a key in the keyring or, failing that, in the general file.
-func StoreKey(ctx context.Context, provider, key string) (Stored, error) {
+func (e Env) StoreKey(ctx context.Context, provider, key string) (Stored, error) {
 	if key = strings.TrimSpace(strings.TrimPrefix(key, "\ufeff")); key == "" {
 		return Stored{}, fmt.Errorf("%w: it is empty. Paste the key and try again.", ErrNotAKey)
 	}
 	if strings.ContainsFunc(key, func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsPrint(r) }) {
 		return Stored{}, fmt.Errorf("%w: it holds a line break or a character that no key has. Copy the key again, on its own.", ErrNotAKey)
 	}
-	if _, err := Load(); err != nil {
+	if _, err := e.Load(); err != nil {
 		return Stored{}, err
 	}
-	stored := Stored{In: InKeyring, KeyringError: writeKeyring(ctx, provider, key)}
+	stored := Stored{In: InKeyring, KeyringError: e.writeKeyring(ctx, provider, key)}
 	if stored.KeyringError != nil {
 		if ctx.Err() != nil {
 			return Stored{}, ctx.Err() // giving up on the keyring is not asking for the file
 		}
 		stored.In = InFile
-		return stored, recordKey(provider, key, nil)
+		return stored, e.recordKey(provider, key, nil)
 	}
-	return stored, recordKey(provider, nil, time.Now().UTC().Format(time.RFC3339Nano))
+	return stored, e.recordKey(provider, nil, time.Now().UTC().Format(time.RFC3339Nano))
 }
 
 // MoveKeyToKeyring takes a provider's key out of the general file, once the keyring has it.
-func MoveKeyToKeyring(ctx context.Context, provider string) error {
-	config, err := Load()
+func (e Env) MoveKeyToKeyring(ctx context.Context, provider string) error {
+	config, err := e.Load()
 	if err != nil {
 		return err
 	}
 	if config.apiKeys[provider] == "" {
 		return fmt.Errorf("The file holds no %s key to move.", provider)
 	}
-	if err := writeKeyring(ctx, provider, config.apiKeys[provider]); err != nil {
+	if err := e.writeKeyring(ctx, provider, config.apiKeys[provider]); err != nil {
 		return fmt.Errorf("The %s key stays in the file: %w.", provider, err)
 	}
-	return recordKey(provider, nil, time.Now().UTC().Format(time.RFC3339Nano))
+	return e.recordKey(provider, nil, time.Now().UTC().Format(time.RFC3339Nano))
 }
 
 // ClearKey removes a provider's stored key from the keyring and the file, and reports whether there was one.
-func ClearKey(ctx context.Context, provider string) (cleared bool, err error) {
-	config, err := Load()
+func (e Env) ClearKey(ctx context.Context, provider string) (cleared bool, err error) {
+	config, err := e.Load()
 	if err != nil || config.inKeyring[provider] == "" && config.apiKeys[provider] == "" {
 		return false, err
 	}
-	if err := recordKey(provider, nil, nil); err != nil || config.inKeyring[provider] == "" {
+	if err := e.recordKey(provider, nil, nil); err != nil || config.inKeyring[provider] == "" {
 		return err == nil, err
 	}
-	if err := deleteFromKeyring(ctx, provider); err != nil {
+	if err := e.deleteFromKeyring(ctx, provider); err != nil {
 		return true, fmt.Errorf("forage no longer uses the %s key, but it may still be in the keyring (%w). Delete its forage entry there.", provider, err)
 	}
 	return true, nil
 }
 
 // recordKey sets both records of a key at once; nil removes one.
-func recordKey(provider string, inFile, keyringStamp any) error {
-	return updateConfig(func(object jsonfile.Object, _ Config) error {
+func (e Env) recordKey(provider string, inFile, keyringStamp any) error {
+	return e.updateConfig(func(object jsonfile.Object, _ Config) error {
 		return errors.Join(object.Set(inFile, keyAPIKeys, provider), object.Set(keyringStamp, keyKeyring, provider))
 	})
 }

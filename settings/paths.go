@@ -4,7 +4,6 @@ package settings
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -17,51 +16,49 @@ type Project struct {
 	Dir string
 	// HostTrust is the host's (Pi's) decision about the folder; nil when there is no host.
 	HostTrust *bool
-}
-
-// variable reads an environment variable; blank means unset.
-func variable(name string) string { return strings.TrimSpace(os.Getenv(name)) }
-
-func homeDir() string {
-	home, _ := os.UserHomeDir()
-	return cmp.Or(home, string(filepath.Separator)) // never the working directory
+	// Env says where the user's own files are.
+	Env Env
 }
 
 // ExpandHome replaces a leading ~, which only a shell would otherwise understand.
-func ExpandHome(path string) string {
+func (e Env) ExpandHome(path string) string {
 	if path == "~" || strings.HasPrefix(filepath.ToSlash(path), "~/") {
-		return filepath.Join(homeDir(), path[1:])
+		return filepath.Join(e.homeDir(), path[1:])
 	}
 	return path
 }
 
 // ShortPath writes a path under the home folder with a leading ~.
-func ShortPath(path string) string {
-	if rest, ok := strings.CutPrefix(path, homeDir()+string(filepath.Separator)); ok {
+func (e Env) ShortPath(path string) string {
+	if rest, ok := strings.CutPrefix(path, e.homeDir()+string(filepath.Separator)); ok {
 		return filepath.Join("~", rest)
 	}
 	return path
 }
 
 // AgentDir is Pi's own folder.
-func AgentDir() string {
-	return ExpandHome(cmp.Or(variable("PI_CODING_AGENT_DIR"), filepath.Join("~", ".pi", "agent")))
+func (e Env) AgentDir() string {
+	return e.ExpandHome(cmp.Or(e.Get("PI_CODING_AGENT_DIR"), filepath.Join("~", ".pi", "agent")))
 }
 
-func configDir() string { return filepath.Join(AgentDir(), "extensions", "pi-search") }
+func (e Env) configDir() string { return filepath.Join(e.AgentDir(), "extensions", "pi-search") }
 
 // ConfigPath is the general settings file, which is also pi-search's.
-func ConfigPath() string { return filepath.Join(configDir(), "config.json") }
+func (e Env) ConfigPath() string { return filepath.Join(e.configDir(), "config.json") }
 
 // AdapterDir holds the user's custom adapters.
-func AdapterDir() string { return filepath.Join(configDir(), "providers") }
+func (e Env) AdapterDir() string { return filepath.Join(e.configDir(), "providers") }
 
 // lockPath serialises saves to every settings file, so that none leaves a lock file in a project.
-func lockPath() string { return filepath.Join(configDir(), ".forage.lock") }
+func (e Env) lockPath() string { return filepath.Join(e.configDir(), ".forage.lock") }
 
 // DataDir holds the library and Codex page refs.
-func DataDir() string {
-	return ExpandHome(cmp.Or(variable("FORAGE_DATA_DIR"), filepath.Join(xdg.DataHome, "forage")))
+func (e Env) DataDir() string {
+	dataHome := xdg.DataHome
+	if e.variables != nil { // xdg knows only the process's variables
+		dataHome = filepath.Join("~", ".local", "share")
+	}
+	return e.ExpandHome(cmp.Or(e.Get("FORAGE_DATA_DIR"), filepath.Join(dataHome, "forage")))
 }
 
 // CacheDir holds what can be made again.

@@ -69,12 +69,12 @@ func (t Trust) Reason() string {
 // Trust decides whether the project's file counts. A "no" from Pi always wins.
 func (p Project) Trust() Trust {
 	trust := Trust{Dir: realPath(p.Dir)}
-	if trust.Dir == realPath(homeDir()) {
+	if trust.Dir == realPath(p.Env.homeDir()) {
 		trust.By = ByBeingHome
 		return trust
 	}
-	config, configErr := Load()
-	saved, savedErr := savedDecision(trust.Dir)
+	config, configErr := p.Env.Load()
+	saved, savedErr := p.Env.savedDecision(trust.Dir)
 	trust.Approved, trust.Problem = slices.Contains(config.approved, trust.Dir), errors.Join(savedErr, configErr)
 	switch {
 	case saved != nil && !*saved:
@@ -92,8 +92,8 @@ func (p Project) Trust() Trust {
 }
 
 // savedDecision finds the nearest true or false in Pi's trust.json, walking up from dir.
-func savedDecision(dir string) (*bool, error) {
-	path := filepath.Join(AgentDir(), "trust.json")
+func (e Env) savedDecision(dir string) (*bool, error) {
+	path := filepath.Join(e.AgentDir(), "trust.json")
 	decisions, err := jsonfile.Read(path)
 	if err != nil {
 		return nil, err
@@ -119,14 +119,14 @@ func (p Project) Approve() error {
 	if trust.Refused() || trust.By == ByBeingHome {
 		return errors.New(trust.Reason())
 	}
-	return setApproved(trust.Dir, true)
+	return p.Env.setApproved(trust.Dir, true)
 }
 
 // Revoke withdraws an approval made in forage. Pi's decisions stay as they are.
-func (p Project) Revoke() error { return setApproved(realPath(p.Dir), false) }
+func (p Project) Revoke() error { return p.Env.setApproved(realPath(p.Dir), false) }
 
-func setApproved(dir string, approved bool) error {
-	return updateConfig(func(object jsonfile.Object, config Config) error {
+func (e Env) setApproved(dir string, approved bool) error {
+	return e.updateConfig(func(object jsonfile.Object, config Config) error {
 		folders := slices.DeleteFunc(config.approved, func(folder string) bool { return folder == dir })
 		if approved {
 			folders = append(folders, dir)

@@ -22,6 +22,7 @@ func (a *app) submitToCodex(text string) {
 }
 
 func TestCodexPaneShowsTheSearchThenStreamsTheAnswer(t *testing.T) {
+	t.Parallel()
 	w, backend := codexWorld(t, `{}`)
 	frames, text, rest := fake.CodexAnswer("tide tables", "Tides are **regular**. ([a.org](https://a.org/)) They come twice."), make(chan struct{}), make(chan struct{})
 	backend.OnQuery("tides?", fake.CodexStream(slices.Insert(slices.Insert(frames, len(frames)-4, any(rest)), 4, any(text))...))
@@ -44,6 +45,7 @@ func TestCodexPaneShowsTheSearchThenStreamsTheAnswer(t *testing.T) {
 }
 
 func TestCodexPaneCancelDropsThePartialTextThenAsksAgainAndRemembers(t *testing.T) {
+	t.Parallel()
 	w, backend := codexWorld(t, `{}`)
 	backend.Script(fake.CodexResponses, fake.CodexStream(fake.CodexDelta("The port is 80"), make(chan struct{})))
 	a := w.app(80, 24, ui.Options{Pane: "codex", Input: "port"})
@@ -63,6 +65,7 @@ func TestCodexPaneCancelDropsThePartialTextThenAsksAgainAndRemembers(t *testing.
 }
 
 func TestCodexPaneOpensEachCitationAtItsOwnPassage(t *testing.T) {
+	t.Parallel()
 	w, backend := codexWorld(t, `{}`)
 	filler := strings.Repeat("<p>Gardens need water, sunlight and a patient keeper through the year.</p>", 40)
 	w.web.Site.Serve("/tasks", "text/html", "<title>Tasks</title><main>"+filler+"<p>On expiry the timeout manager cancels the current task.</p>"+
@@ -89,6 +92,7 @@ func TestCodexPaneOpensEachCitationAtItsOwnPassage(t *testing.T) {
 }
 
 func TestCodexPaneShowsAFinishedAnswerFromItsStart(t *testing.T) {
+	t.Parallel()
 	w, backend := codexWorld(t, `{}`)
 	frames, rest := fake.CodexAnswer("q", "In short, yes.\n\n## Why\n\n"+strings.Repeat("A reason.\n\n", 40)), make(chan struct{})
 	backend.OnQuery("q", fake.CodexStream(slices.Insert(frames, len(frames)-4, any(rest))...))
@@ -102,11 +106,13 @@ func TestCodexPaneShowsAFinishedAnswerFromItsStart(t *testing.T) {
 }
 
 func TestCodexPaneSendsAPrivateAddressToFetch(t *testing.T) {
+	t.Parallel()
 	w, _ := codexWorld(t, `{}`)
 	w.app(80, 24, ui.Options{Pane: "codex", Input: w.web.Site.URL}).see("not sent to Codex")
 }
 
 func TestCodexPaneBatchHasAStateAndAPreviewForEach(t *testing.T) {
+	t.Parallel()
 	w, backend := codexWorld(t, `{"batchSize":3}`)
 	backend.OnQuery("slow", fake.CodexStream(make(chan struct{})))
 	backend.OnQuery("blocked", fake.CodexStatus(429, `{"error":{"type":"usage_limit_reached","resets_in_seconds":3600}}`))
@@ -135,6 +141,7 @@ func TestCodexPaneBatchHasAStateAndAPreviewForEach(t *testing.T) {
 }
 
 func TestCodexPaneBrowsesAPage(t *testing.T) {
+	t.Parallel()
 	w, backend := codexWorld(t, `{}`)
 	a := w.codexPane()
 	a.submitToCodex(" Example.com/guide ")
@@ -173,6 +180,7 @@ func TestCodexPaneBrowsesAPage(t *testing.T) {
 }
 
 func TestACodexPageIsKeptOnceAndLeavesWithoutItsLinks(t *testing.T) {
+	t.Parallel()
 	w, _ := codexWorld(t, `{"standaloneEnabled":true}`)
 	a := w.app(80, 24, ui.Options{Pane: "codex", Input: "example.com/guide"})
 	a.see("to line 200 of 900")
@@ -197,6 +205,7 @@ func TestACodexPageIsKeptOnceAndLeavesWithoutItsLinks(t *testing.T) {
 }
 
 func TestCodexPanePageThatFailsOrIsCancelled(t *testing.T) {
+	t.Parallel()
 	w, backend := codexWorld(t, standaloneOn)
 	backend.Script(fake.CodexActions, fake.CodexStream(make(chan struct{})))
 	a := w.codexPane()
@@ -213,6 +222,7 @@ func TestCodexPanePageThatFailsOrIsCancelled(t *testing.T) {
 }
 
 func TestCodexPaneLookups(t *testing.T) {
+	t.Parallel()
 	w, backend := codexWorld(t, `{"standaloneEnabled":true,"searchContextSize":"low"}`)
 	a := w.codexPane()
 	for i, c := range []struct {
@@ -243,6 +253,7 @@ func TestCodexPaneLookups(t *testing.T) {
 }
 
 func TestCodexPaneSaysWhatStandsInTheWay(t *testing.T) {
+	t.Parallel()
 	w, _ := codexWorld(t, `{"enabled":false}`)
 	a := w.codexPane()
 	a.sweep("Codex is turned off")
@@ -255,7 +266,8 @@ func TestCodexPaneSaysWhatStandsInTheWay(t *testing.T) {
 	a.sweep("Sign in to use Codex", "/login openai-codex", "ctrl+s")
 	a.submitToCodex("q")
 	a.see("No answer", "sign in with Pi")
-	t.Setenv("PI_CODEX_WEB_STANDALONE_ENABLED", "false")
+	w.setenv("PI_CODEX_WEB_STANDALONE_ENABLED=false")
+	a = w.codexPane()
 	a.press("ctrl+o")
 	a.see("PI_CODEX_WEB_STANDALONE_ENABLED")
 }
@@ -280,6 +292,7 @@ func TestCodexPaneHandsTheTerminalToPisSignIn(t *testing.T) {
 }
 
 func TestCodexPaneSurvivesAnyKeysAtAnySize(t *testing.T) {
+	t.Parallel()
 	w, backend := codexWorld(t, standaloneOn)
 	// No link here may lead off loopback: a source is fetched from this machine.
 	backend.Script(fake.CodexResponses, slices.Repeat([]http.HandlerFunc{fake.CodexStream(fake.CodexAnswer("q", "So. ([a]("+w.web.Site.URL+"/a))")...)}, 2000)...)

@@ -11,6 +11,7 @@ import (
 )
 
 func TestFetchFollowALinkAndComeBackToTheSamePlace(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	w.web.Site.Serve("/other", "text/markdown", manual(9))
 	url := w.web.Site.Serve("/manual", "text/markdown", manual(20)+"\n\n## Last\n\nSee [the other](/other#chapter-7) or [a dead one](/dead).")
@@ -35,6 +36,7 @@ func TestFetchFollowALinkAndComeBackToTheSamePlace(t *testing.T) {
 }
 
 func TestFlipBetweenExtractionsAndTryAnotherProvider(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	const url = "https://example.org/Path"
 	w.write(w.configPath(), `{"auto":{"fetch":["jina","tavily","exa"]}}`)
@@ -58,6 +60,7 @@ func TestFlipBetweenExtractionsAndTryAnotherProvider(t *testing.T) {
 }
 
 func TestASlowLinkLeavesThePageInViewAndCanBeCancelled(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	w.web.Site.Handle("/slow", func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
 	a := w.app(80, 24, ui.Options{Pane: "fetch", Input: w.web.Site.Serve("/start", "text/markdown", "Go [slowly](/slow).")})
@@ -70,6 +73,7 @@ func TestASlowLinkLeavesThePageInViewAndCanBeCancelled(t *testing.T) {
 }
 
 func TestReloadShowsTheChangedPage(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	url := w.web.Site.Serve("/news", "text/plain", "Old news.")
 	w.succeed("fetch", url)
@@ -85,12 +89,14 @@ func TestReloadShowsTheChangedPage(t *testing.T) {
 }
 
 func TestWordsInTheURLBoxAreKeptAndExplained(t *testing.T) {
+	t.Parallel()
 	a := newWorld(t).app(80, 24, ui.Options{Pane: "fetch"})
 	a.search("tide tables")
 	a.see("› tide tables", "not a URL")
 }
 
 func TestPlainTextIsShownLineForLineAndItsURLIsRecalled(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	url := w.web.Site.Serve("/log.txt", "text/plain", "# pinned\nERROR __init__ failed *twice*\n\n\n    - indented 🌧\ufe0f")
 	a := w.app(80, 24, ui.Options{Pane: "fetch", Input: url})
@@ -107,6 +113,7 @@ func TestPlainTextIsShownLineForLineAndItsURLIsRecalled(t *testing.T) {
 }
 
 func TestOneLineOfALogCanBePinned(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	var log strings.Builder
 	for n := range 3000 {
@@ -122,6 +129,7 @@ func TestOneLineOfALogCanBePinned(t *testing.T) {
 }
 
 func TestHelpFromATextBoxOffersNoLetters(t *testing.T) {
+	t.Parallel()
 	a := newWorld(t).app(80, 24, ui.Options{Pane: "fetch"})
 	a.press("ctrl+g")
 	a.see("In every pane", "ctrl+g")

@@ -11,6 +11,7 @@ import (
 	charmtest "github.com/charmbracelet/x/exp/teatest"
 
 	"forage/engine"
+	"forage/settings"
 	"forage/ui"
 )
 
@@ -58,13 +59,13 @@ func (r recorder) View() string {
 	return frame
 }
 
-// app starts the app in this world, which it enters.
+// app starts the app in this world. What forage reads from the process itself (PATH, the working folder,
+// the adapters' variables) needs enter first.
 func (w *world) app(width, height int, options ui.Options) *app {
-	w.enter()
 	if options.Caller.Project.Dir == "" {
 		options.Caller.Project.Dir = w.dir
 	}
-	a := &app{t: w.t, engine: engine.New()}
+	a := &app{t: w.t, engine: engine.NewIn(settings.NewEnv(w.env))}
 	a.frame.Store(new(""))
 	a.program = charmtest.NewTestModel(w.t, recorder{Model: ui.New(a.engine, options), app: a}, charmtest.WithInitialTermSize(width, height))
 	w.t.Cleanup(a.quit)

@@ -26,6 +26,7 @@ func (a *app) answerPrompt(label, text string) {
 }
 
 func TestLibraryPaneFollowsTheAgentAndOpensWhatItSaw(t *testing.T) {
+	t.Parallel()
 	w, site := libraryWorld(t), startAlmanac(t)
 	a := w.app(160, 45, onLibrary)
 	a.sweep("Nothing here yet")
@@ -47,6 +48,7 @@ func TestLibraryPaneFollowsTheAgentAndOpensWhatItSaw(t *testing.T) {
 }
 
 func TestLibraryPaneSearchesAsYouTypeAndOpensAtTheMatch(t *testing.T) {
+	t.Parallel()
 	w, site := libraryWorld(t), startAlmanac(t)
 	site.text.Store(new("# Almanac\n\n" + strings.Repeat("Filler.\n\n", 200) + "Written in C++ near 東京, quickly.\n"))
 	w.succeed("fetch", site.URL)
@@ -63,6 +65,7 @@ func TestLibraryPaneSearchesAsYouTypeAndOpensAtTheMatch(t *testing.T) {
 }
 
 func TestPinsAndNotesFromAnyPaneCanBeEditedExportedAndDeleted(t *testing.T) {
+	t.Parallel()
 	w := libraryWorld(t)
 	a := w.app(100, 30, ui.Options{Input: "tides"})
 	a.see("Tide tables 2")
@@ -99,6 +102,7 @@ func TestPinsAndNotesFromAnyPaneCanBeEditedExportedAndDeleted(t *testing.T) {
 }
 
 func TestASecondNoteOnAPinJoinsTheFirst(t *testing.T) {
+	t.Parallel()
 	w := libraryWorld(t)
 	a := w.app(100, 30, ui.Options{Input: "tides"})
 	a.see("Tide tables 2")
@@ -111,6 +115,7 @@ func TestASecondNoteOnAPinJoinsTheFirst(t *testing.T) {
 }
 
 func TestANoteThatCannotBeSavedIsOfferedAgain(t *testing.T) {
+	t.Parallel()
 	w := libraryWorld(t)
 	w.write(w.libraryPath(), strings.Repeat("not a database ", 99))
 	a := w.app(80, 24, ui.Options{Input: "tides"})
@@ -121,6 +126,7 @@ func TestANoteThatCannotBeSavedIsOfferedAgain(t *testing.T) {
 }
 
 func TestANoteBeingTypedSurvivesAQuit(t *testing.T) {
+	t.Parallel()
 	w := libraryWorld(t)
 	term := w.terminal(80, 24, binary(t), "open", "tides")
 	term.see("Tide tables 2")
@@ -135,6 +141,7 @@ func TestANoteBeingTypedSurvivesAQuit(t *testing.T) {
 }
 
 func TestASearchOfSeveralProvidersIsOneRow(t *testing.T) {
+	t.Parallel()
 	w := libraryWorld(t)
 	w.web.Service("exa").SetHits(currents)
 	w.web.Service("brave").SetHits(tides)
@@ -151,6 +158,7 @@ func TestASearchOfSeveralProvidersIsOneRow(t *testing.T) {
 }
 
 func TestSessionResumesAtItsPageAndPlace(t *testing.T) {
+	t.Parallel()
 	w, site := libraryWorld(t), startAlmanac(t)
 	var text strings.Builder
 	for n := range 200 {
@@ -187,6 +195,7 @@ func TestSessionResumesAtItsPageAndPlace(t *testing.T) {
 }
 
 func TestLibraryPaneSaysWhyItCannotBeRead(t *testing.T) {
+	t.Parallel()
 	w := libraryWorld(t)
 	w.write(w.libraryPath(), strings.Repeat("not a database ", 99))
 	a := w.app(80, 24, onLibrary)

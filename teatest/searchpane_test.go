@@ -35,6 +35,7 @@ func (a *app) pick(names ...string) {
 }
 
 func TestSearchReadAndComeBack(t *testing.T) {
+	t.Parallel()
 	a := newWorld(t).app(80, 24, ui.Options{})
 	a.sweep("What do you want to know?")
 	a.search("quit? tides/q")
@@ -58,6 +59,7 @@ func TestSearchReadAndComeBack(t *testing.T) {
 }
 
 func TestResultsAppearAsProvidersAnswer(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	release := make(chan struct{})
 	w.web.Service("tavily").SetHits(currents, tides)
@@ -83,6 +85,7 @@ func TestResultsAppearAsProvidersAnswer(t *testing.T) {
 }
 
 func TestCancellingOneProviderKeepsWhatTheOthersSaid(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	w.web.Service("exa").Behave(fake.OutOfQuota)
 	w.web.Service("brave").Behave(fake.Stall)
@@ -99,6 +102,7 @@ func TestCancellingOneProviderKeepsWhatTheOthersSaid(t *testing.T) {
 }
 
 func TestFiltersAreChosenInThePane(t *testing.T) {
+	t.Parallel()
 	w := newKeylessWorld(t)
 	w.web.SetHits(tides)
 	a := w.app(80, 24, ui.Options{Input: "tides"})
@@ -116,6 +120,7 @@ func TestFiltersAreChosenInThePane(t *testing.T) {
 }
 
 func TestEarlierQueriesAreRecalledAcrossRuns(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	w.succeed("search", "from", "the", "shell")
 	a := w.app(80, 24, ui.Options{})
@@ -135,6 +140,7 @@ func TestEarlierQueriesAreRecalledAcrossRuns(t *testing.T) {
 }
 
 func TestASearchCanBeCancelledAndALateReplyIsDropped(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	w.web.Service("searxng").Next(fake.Stall, fake.Empty)
 	a := w.app(80, 24, ui.Options{Input: "tides"})
@@ -149,6 +155,7 @@ func TestASearchCanBeCancelledAndALateReplyIsDropped(t *testing.T) {
 }
 
 func TestWithNoNetworkTheAppSaysWhatToDo(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	gone := httptest.NewServer(http.NotFoundHandler())
 	gone.Close()
@@ -158,12 +165,14 @@ func TestWithNoNetworkTheAppSaysWhatToDo(t *testing.T) {
 }
 
 func TestABadSettingsFileIsNamedInThePane(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	w.write(w.configPath(), `{"defaults":{"max_results":99}}`)
 	w.app(160, 45, ui.Options{Input: "tides"}).see("The search failed", `"defaults.max_results"`)
 }
 
 func TestAPagesControlsNeverReachTheScreen(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	url := w.web.Site.Serve("/hostile", "text/markdown", "a &#27;]0;X&#7; b ~~&**#27;**[2J~~ end")
 	w.web.SetHits(fake.Hit{Title: "Raw\x1b[2J\rtitle\u202e", URL: url, Snippet: "\x1b]52;c;aGk=\x07snippet"})
@@ -176,6 +185,7 @@ func TestAPagesControlsNeverReachTheScreen(t *testing.T) {
 }
 
 func TestTheMouseSwitchesPanesAndOpensResults(t *testing.T) {
+	t.Parallel()
 	a := newWorld(t).app(80, 24, ui.Options{Input: "tides"})
 	click := func(x, y int) {
 		a.send(tea.MouseMsg{X: x, Y: y, Action: tea.MouseActionPress, Button: tea.MouseButtonLeft})

@@ -137,6 +137,7 @@ func TestSettingsScreens(t *testing.T) {
 }
 
 func TestEveryCodexRowSavesToTheChosenScope(t *testing.T) {
+	t.Parallel()
 	for _, scope := range []string{"project", "home"} {
 		t.Run(scope, func(t *testing.T) {
 			w := newKeylessWorld(t)
@@ -200,6 +201,7 @@ func TestEveryCodexRowSavesToTheChosenScope(t *testing.T) {
 }
 
 func TestTheSettingsListTakesKeysAndTheMouse(t *testing.T) {
+	t.Parallel()
 	w := newKeylessWorld(t)
 	a := w.settingsScreen("")
 	for _, step := range [][2]string{{"up", "Max batch size"}, {"pgdown", "Max batch size"}, {"pgup", "Config scope"}, {"pgup", "Config scope"}} {
@@ -222,6 +224,7 @@ func TestTheSettingsListTakesKeysAndTheMouse(t *testing.T) {
 }
 
 func TestEscClosesSettingsAfterTheEditsBeforeIt(t *testing.T) {
+	t.Parallel()
 	w := newKeylessWorld(t)
 	a := w.settingsScreen("")
 	a.typeText("fresh")
@@ -231,6 +234,7 @@ func TestEscClosesSettingsAfterTheEditsBeforeIt(t *testing.T) {
 }
 
 func TestAProjectCanSetTheDefaultOverHome(t *testing.T) {
+	t.Parallel()
 	w := newKeylessWorld(t)
 	w.piDecides(true)
 	w.write(codexFileUnder(w.home), `{"freshness":"cached"}`)
@@ -246,6 +250,7 @@ func TestAProjectCanSetTheDefaultOverHome(t *testing.T) {
 }
 
 func TestOpeningSettingsLeavesALowContextAlone(t *testing.T) {
+	t.Parallel()
 	w := newKeylessWorld(t)
 	const original = "\ufeff{\r\n  \"searchApi\": \"standalone\",\r\n  \"searchContextSize\": \"low\"\r\n}\r\n"
 	w.write(codexFileUnder(w.home), original)
@@ -263,6 +268,7 @@ func TestOpeningSettingsLeavesALowContextAlone(t *testing.T) {
 }
 
 func TestAnOpenModelPickerFillsIn(t *testing.T) {
+	t.Parallel()
 	w := newKeylessWorld(t)
 	backend, release := w.codexInHomeFile(), make(chan struct{})
 	backend.Script(fake.CodexModels, func(reply http.ResponseWriter, r *http.Request) {
@@ -286,6 +292,7 @@ func TestAnOpenModelPickerFillsIn(t *testing.T) {
 }
 
 func TestAFailedModelListSaysWhyAndIsTriedAgain(t *testing.T) {
+	t.Parallel()
 	w := newKeylessWorld(t)
 	w.codexInHomeFile().Script(fake.CodexModels, fake.CodexStatus(400, `{}`))
 	a := w.settingsScreen("")
@@ -296,6 +303,7 @@ func TestAFailedModelListSaysWhyAndIsTriedAgain(t *testing.T) {
 }
 
 func TestAFailedSaveKeepsTheOldValue(t *testing.T) {
+	t.Parallel()
 	w := newKeylessWorld(t)
 	path := codexFileUnder(w.home)
 	w.write(path, `{"batchSize":7}`)
@@ -318,6 +326,7 @@ func TestAFailedSaveKeepsTheOldValue(t *testing.T) {
 }
 
 func TestAProjectsBaseURLWaitsForApproval(t *testing.T) {
+	t.Parallel()
 	w := newKeylessWorld(t)
 	usual, other := w.codexInHomeFile(), fake.NewCodex(t)
 	other.Accept(usual.Token)
@@ -349,6 +358,7 @@ func TestAProjectsBaseURLWaitsForApproval(t *testing.T) {
 }
 
 func TestAFolderThatPiRefusesIsLeftAlone(t *testing.T) {
+	t.Parallel()
 	w := newKeylessWorld(t)
 	w.piDecides(false)
 	w.write(codexFileUnder(w.dir), `{"enabled":false}`)
@@ -371,6 +381,7 @@ func TestAFolderThatPiRefusesIsLeftAlone(t *testing.T) {
 }
 
 func TestResetAsksAndAppliesAtOnce(t *testing.T) {
+	t.Parallel()
 	w := newKeylessWorld(t)
 	w.piDecides(true)
 	w.write(codexFileUnder(w.dir), `{"enabled":false}`)

@@ -20,6 +20,7 @@ func (w *world) keySentTo(provider string) string {
 func braveSearch(query string) object { return object{"query": query, "providers": []string{"brave"}} }
 
 func TestAPastedKeyIsTrimmedMaskedAndUsedAtOnce(t *testing.T) {
+	t.Parallel()
 	w := newKeylessWorld(t)
 	w.web.Service("brave").SetKey("test-q?/key")
 	agent := w.resident()
@@ -66,6 +67,7 @@ func TestAPastedKeyIsTrimmedMaskedAndUsedAtOnce(t *testing.T) {
 }
 
 func TestAKeyPastedOnTheListGoesBehindTheMask(t *testing.T) {
+	t.Parallel()
 	a := newKeylessWorld(t).settingsScreen("providers")
 	a.paste("tvly-secret")
 	a.see("Tavily key", "•••••••••••")
@@ -73,6 +75,7 @@ func TestAKeyPastedOnTheListGoesBehindTheMask(t *testing.T) {
 }
 
 func TestCheckingAllAsksBeforeTheBilledOnes(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	w.web.Service("exa").Behave(fake.OutOfQuota)
 	w.web.Service("brave").Behave(fake.Stall)
@@ -97,6 +100,7 @@ func TestCheckingAllAsksBeforeTheBilledOnes(t *testing.T) {
 }
 
 func TestABaseURLIsCheckedSavedAndUsed(t *testing.T) {
+	t.Parallel()
 	w := newKeylessWorld(t)
 	w.setenv("FORAGE_SEARXNG_URL=")
 	a := w.settingsScreen("searxng")
@@ -117,6 +121,7 @@ func TestABaseURLIsCheckedSavedAndUsed(t *testing.T) {
 }
 
 func TestTheAutoOrdersCanBeEdited(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	a := w.settingsScreen("providers")
 	a.findRow("Search order")

@@ -46,17 +46,19 @@ type app struct {
 	footer        footer
 	help          *help
 	spinning      bool
+	env           settings.Env
 }
 
 func newApp(e *engine.Engine, options Options) *app {
 	front := pane.ID(max(slices.IndexFunc(paneNames, func(name string) bool { return strings.EqualFold(name, options.Pane) }), 0))
 	caller := options.Caller
+	caller.Project.Env = e.Env()
 	a := &app{
 		library: librarypane.New(e, caller), settings: settingspane.New(e, caller, front == pane.Settings),
-		front: front, start: pane.GoToMsg{Pane: front, Input: options.Input},
+		env: e.Env(), front: front, start: pane.GoToMsg{Pane: front, Input: options.Input},
 	}
 	a.panes = []pane.Pane{searchpane.New(e, caller), fetchpane.New(e, caller), codexpane.New(e, caller), a.library, a.settings}
-	config, _ := settings.Load() // a bad file is reported by the pane that needs it
+	config, _ := a.env.Load() // a bad file is reported by the pane that needs it
 	theme.Use(config.Theme)
 	return a
 }
@@ -103,7 +105,7 @@ func (a *app) route(msg tea.Msg) tea.Cmd {
 		a.session = clean.Line(msg.Name)
 	case pane.SettingsChangedMsg:
 		// The panes redraw on this message, so the theme has to be in force before they see it.
-		config, _ := settings.Load()
+		config, _ := a.env.Load()
 		theme.Use(config.Theme)
 	}
 	return a.each(func(p pane.Pane) tea.Cmd { return p.Update(msg) })

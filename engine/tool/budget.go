@@ -38,7 +38,7 @@ func countLines(text string) int {
 	return strings.Count(strings.TrimSuffix(text, "\n"), "\n") + 1
 }
 
-func withinBudget(text string) string { return page.Cut(text, maxBytes, maxLines-1) }
+func cutToBudget(text string) string { return page.Cut(text, maxBytes, maxLines-1) }
 
 // fit returns the reply's text or, if that is over budget, its start and a footer that names
 // the file holding all of it.

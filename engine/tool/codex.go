@@ -30,7 +30,8 @@ var codexTools = []tool{{codexSearchName, runCodexSearch}, {standaloneName, runS
 var freshnessSchema = Schema{Type: "string", Enum: []string{"cached", "indexed", "live"}, Description: "live for changing facts, cached for stable ones"}
 
 // codexDefinitions still lists the tools when a setting is bad, so that a call can say what to mend.
-func codexDefinitions(_ *engine.Engine, caller engine.Caller) (definitions []Definition, warnings []string) {
+func codexDefinitions(e *engine.Engine, caller engine.Caller) (definitions []Definition, warnings []string) {
+	caller.Project.Env = e.Env()
 	config, err := engine.CodexSettings(caller)
 	if warnings = config.Warnings; err != nil {
 		warnings = append(warnings, err.Error())
@@ -124,7 +125,7 @@ func (p *askProgress) sendText() {
 	if p.pause = nil; !p.stale || p.stopped {
 		return
 	}
-	p.send(codex.Tidy(withinBudget(p.text.String())))
+	p.send(codex.Tidy(cutToBudget(p.text.String())))
 	p.stale, p.pause = false, time.AfterFunc(updateInterval, func() {
 		p.mu.Lock()
 		defer p.mu.Unlock()
@@ -152,8 +153,8 @@ func codexReply(report engine.CodexReport, details Details) reply {
 	return reply{text: text, summary: codexSummary(report), details: details}
 }
 
-// inResultOrder puts the successes first.
-func inResultOrder(report engine.CodexReport) (successes, failures []engine.CodexOutcome) {
+// splitOutcomes parts the successes, which a result lists first, from the failures.
+func splitOutcomes(report engine.CodexReport) (successes, failures []engine.CodexOutcome) {
 	for _, outcome := range report.Outcomes {
 		if outcome.Err == nil {
 			successes = append(successes, outcome)
@@ -176,7 +177,7 @@ func AskDetails(report engine.CodexReport) Details {
 		*wire.Error
 	}
 	queries, successes, failures := []string{}, []success{}, []failure{}
-	for _, outcome := range slices.Concat(inResultOrder(report)) {
+	for _, outcome := range slices.Concat(splitOutcomes(report)) {
 		if queries = append(queries, outcome.Query); outcome.Err == nil {
 			successes = append(successes, success{outcome.Answer, outcome.StoredAt, !outcome.StoredAt.IsZero()})
 		} else {
@@ -196,7 +197,7 @@ func AskDetails(report engine.CodexReport) Details {
 // AskText is Codex's answers as Markdown, each with its sources.
 func AskText(report engine.CodexReport) string {
 	var parts []string
-	for _, outcome := range slices.Concat(inResultOrder(report)) {
+	for _, outcome := range slices.Concat(splitOutcomes(report)) {
 		if len(report.Outcomes) > 1 {
 			parts = append(parts, "## Query: "+clean.Line(outcome.Query))
 		}
@@ -237,7 +238,7 @@ func AskNotes(report engine.CodexReport) (notes []string) {
 }
 
 func codexSummary(report engine.CodexReport) string {
-	successes, failures := inResultOrder(report)
+	successes, failures := splitOutcomes(report)
 	sources := 0
 	for _, outcome := range successes {
 		sources += len(outcome.Citations)

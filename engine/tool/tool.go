@@ -151,7 +151,7 @@ func (r reply) result() Result {
 // progress sends an update. One that is over budget is cut short, with no overflow file.
 func (c Call) progress(r reply) {
 	if c.Update != nil {
-		r.text = withinBudget(r.text)
+		r.text = cutToBudget(r.text)
 		c.Update(r.result())
 	}
 }

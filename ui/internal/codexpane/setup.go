@@ -94,7 +94,7 @@ func (p *Pane) withStandalone(next func() tea.Cmd) tea.Cmd {
 		}
 		return pane.Send(pane.ConfirmMsg{
 			Question: fmt.Sprintf("Pages and lookups need the standalone web tool, which is off. Turn it on in %s? Your agent gets it too.",
-				settings.ShortPath(config.Layer(scope).Path)),
+				project.Env.ShortPath(config.Layer(scope).Path)),
 			Yes: func() tea.Cmd { return turnOn },
 		})
 	})

@@ -52,16 +52,16 @@ func (p *Pane) watch() tea.Cmd {
 	if !p.front {
 		return nil
 	}
-	store, wanted := p.store, p.wanted
+	env, store, wanted := p.engine.Env(), p.store, p.wanted
 	return p.watching.Start(func(ctx context.Context, send func(tea.Msg)) tea.Msg {
-		store.Watch(ctx, func() { send(load(store, wanted)) })
+		store.Watch(ctx, func() { send(load(env, store, wanted)) })
 		return nil
 	})
 }
 
-func load(store *library.Store, wanted scope) listing {
+func load(env settings.Env, store *library.Store, wanted scope) listing {
 	list := listing{scope: wanted, loaded: true}
-	config, _ := settings.Load()
+	config, _ := env.Load()
 	list.historyOff = !config.History
 	if list.current, list.err = store.Current(); list.err != nil {
 		return list

@@ -106,7 +106,7 @@ func tokenDestination(layer settings.CodexLayer) string {
 
 func (p *Pane) reviewNotes(layer settings.CodexLayer) []note {
 	trust := p.codex.Trust
-	notes := []note{{text: tokenDestination(layer), tone: theme.Warn.Bold(true)}, {text: settings.ShortPath(trust.Dir), tone: theme.Bold}, {text: trust.Reason()}}
+	notes := []note{{text: tokenDestination(layer), tone: theme.Warn.Bold(true)}, {text: p.engine.Env().ShortPath(trust.Dir), tone: theme.Bold}, {text: trust.Reason()}}
 	if !layer.Exists && trust.By != settings.ByBeingHome {
 		notes = append(notes, note{text: "It has no " + engine.LayerPath(p.codex, settings.ScopeProject) + " yet.", tone: theme.Muted})
 	}
@@ -141,7 +141,7 @@ func (p *Pane) reviewRows(layer settings.CodexLayer) (rows []row) {
 		rows = append(rows, row{
 			label: "Approve this folder", about: "forage will follow its Codex file, as it is now and as it may later become, and let you edit it here.",
 			activate: func() tea.Cmd {
-				return confirm(tokenDestination(layer)+" Approve "+settings.ShortPath(trust.Dir)+"?", func() tea.Cmd {
+				return confirm(tokenDestination(layer)+" Approve "+p.engine.Env().ShortPath(trust.Dir)+"?", func() tea.Cmd {
 					return decide(project.Approve, "The folder is approved.")
 				})
 			},

@@ -18,17 +18,17 @@ func (p *Pane) generalList() *list {
 		title: "General", rows: p.generalRows,
 		above: func() []note { return failureNote(p.setupErr) },
 		below: func() []note {
-			return []note{{text: "Saved in " + settings.ShortPath(settings.ConfigPath()), tone: theme.Muted}}
+			return []note{{text: "Saved in " + p.engine.Env().ShortPath(p.engine.Env().ConfigPath()), tone: theme.Muted}}
 		},
 	})
 }
 
 func (p *Pane) set(key string, value any, then func()) tea.Cmd {
-	return p.save(func() error { return settings.Set(key, value) }, then)
+	return p.save(func() error { return p.engine.Env().Set(key, value) }, then)
 }
 
 func (p *Pane) generalRows() []row {
-	now, usual := p.setup.Config, settings.Defaults()
+	now, usual := p.setup.Config, p.engine.Env().Defaults()
 	return []row{
 		p.numberRow("Result count", settings.KeyMaxResults, now.MaxResults, usual.MaxResults, "",
 			fmt.Sprintf("Results from each provider when a search does not say, from 1 to %d.", settings.MaxResults)),
@@ -90,7 +90,7 @@ func (p *Pane) hostsRow() row {
 	const label, about = "Allowed private hosts", "Private hosts that an agent may fetch: names (wiki.corp, *.corp), addresses or CIDR ranges, parted by commas."
 	hosts := strings.Join(p.setup.Config.AllowHosts, ", ")
 	r := generalRow(label, cmp.Or(hosts, "none"), about, hosts == "")
-	if more := settings.Defaults().AllowedHosts(); len(more) > 0 {
+	if more := p.engine.Env().Defaults().AllowedHosts(); len(more) > 0 {
 		r.aside = "and from env: " + strings.Join(more, ", ")
 		r.about += " FORAGE_ALLOW_HOSTS adds to them."
 	}

@@ -139,7 +139,7 @@ func (p *Pane) serviceRows(service engine.Service) (rows []row) {
 }
 
 func (p *Pane) keyEditor(service engine.Service) *editor {
-	about := "It goes to the OS keyring or, if there is none, to " + settings.ShortPath(settings.ConfigPath()) + "."
+	about := "It goes to the OS keyring or, if there is none, to " + p.engine.Env().ShortPath(p.engine.Env().ConfigPath()) + "."
 	if service.KeyURL != "" {
 		about += " Get a key at " + service.KeyURL
 	}

@@ -32,30 +32,30 @@ func (e *Engine) Pin(pin library.Item) (library.Entry, error) {
 
 // ClearLibrary deletes everything kept, and Codex's page refs too, since they name what was read.
 func (e *Engine) ClearLibrary() error {
-	return errors.Join(e.library.Clear(), os.RemoveAll(codex.RefsDir()))
+	return errors.Join(e.library.Clear(), os.RemoveAll(codex.RefsDirIn(e.env)))
 }
 
-// shelf is the library as one caller may use it, under the settings of one call.
-type shelf struct {
+// scopedLibrary is the library as one caller may use it, under the settings of one call.
+type scopedLibrary struct {
 	store  *library.Store
 	config settings.Config
 	who    library.Who
 }
 
-func (e *Engine) shelf(caller Caller, config settings.Config) shelf {
+func (e *Engine) libraryFor(caller Caller, config settings.Config) scopedLibrary {
 	e.library.Limit(int64(config.LibraryMB) << 20)
-	return shelf{e.library, config, library.Who{Agent: caller.Agent, Session: caller.Session}}
+	return scopedLibrary{e.library, config, library.Who{Agent: caller.Agent, Session: caller.Session}}
 }
 
-// codexShelf serves calls that a bad general settings file must not stop. That file might say to keep no history.
-func (e *Engine) codexShelf(caller Caller) shelf {
-	config, err := settings.Load()
+// codexLibrary serves calls that a bad general settings file must not stop. That file might say to keep no history.
+func (e *Engine) codexLibrary(caller Caller) scopedLibrary {
+	config, err := e.env.Load()
 	config.History = config.History && err == nil
-	return e.shelf(caller, config)
+	return e.libraryFor(caller, config)
 }
 
 // permits keeps from an agent what came from an address that it could not reach itself.
-func (s shelf) permits(item library.Item) bool {
+func (s scopedLibrary) permits(item library.Item) bool {
 	if !s.who.Agent || item.URL == "" {
 		return true
 	}
@@ -75,8 +75,8 @@ func hostOf(address string) string {
 	return u.Hostname()
 }
 
-// young reports whether a copy may still stand in for a request.
-func (s shelf) young(item library.Item) bool {
+// withinTTL reports whether a copy may still stand in for a request.
+func (s scopedLibrary) withinTTL(item library.Item) bool {
 	minutes := s.config.SearchMinutes
 	if item.Kind == library.Page {
 		minutes = s.config.PageMinutes
@@ -85,14 +85,14 @@ func (s shelf) young(item library.Item) bool {
 	return age >= 0 && age < time.Duration(minutes)*time.Minute
 }
 
-func (s shelf) recall(kind library.Kind, key string, accept func(library.Item) bool) (library.Item, bool) {
+func (s scopedLibrary) lookup(kind library.Kind, key string, accept func(library.Item) bool) (library.Item, bool) {
 	if !s.config.History {
 		return library.Item{}, false
 	}
 	return s.store.Recall(kind, key, func(item library.Item) bool { return accept(item) && s.permits(item) })
 }
 
-func (s shelf) record(entry library.Entry) {
+func (s scopedLibrary) record(entry library.Entry) {
 	if !s.config.History {
 		return
 	}
@@ -102,30 +102,30 @@ func (s shelf) record(entry library.Entry) {
 	s.store.Record(s.who, entry)
 }
 
-func (s shelf) warnings() []string {
+func (s scopedLibrary) warnings() []string {
 	if warning := s.store.Warning(); warning != "" {
 		return []string{warning}
 	}
 	return nil
 }
 
-// recallAnswer gives a Codex answer that is young enough to stand in for a request.
+// recallAnswer gives a Codex answer that is recent enough to stand in for a request.
 func (e *Engine) recallAnswer(caller Caller, key string) (library.Item, bool) {
-	s := e.codexShelf(caller)
-	return s.recall(library.Answer, key, s.young)
+	s := e.codexLibrary(caller)
+	return s.lookup(library.Answer, key, s.withinTTL)
 }
 
 // recordAnswer keeps a Codex answer, or the use of a recalled one.
 func (e *Engine) recordAnswer(caller Caller, item library.Item, cached bool) {
 	item.Kind, item.Provider = library.Answer, "codex"
-	e.codexShelf(caller).record(library.Entry{Item: item, Cached: cached})
+	e.codexLibrary(caller).record(library.Entry{Item: item, Cached: cached})
 }
 
 // recordPage keeps a page that came in parts, not through Fetch. An agent's parts stay as it saw them.
 func (e *Engine) recordPage(caller Caller, provider, askedURL string, page providers.Page) {
 	item := library.PageItem(askedURL, page)
 	item.Provider = provider
-	e.codexShelf(caller).record(library.Entry{Item: item, Extends: !caller.Agent})
+	e.codexLibrary(caller).record(library.Entry{Item: item, Extends: !caller.Agent})
 }
 
 // Ago says how long ago something was, in words.

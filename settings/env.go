@@ -1,0 +1,86 @@
+package settings
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Env is a set of environment variables, from which every path and setting follows.
+// The zero value is the process's own.
+type Env struct {
+	variables *map[string]string // a pointer, so that structs holding an Env stay comparable
+}
+
+// NewEnv makes an Env of NAME=value entries alone. Later entries win.
+func NewEnv(entries []string) Env {
+	variables := map[string]string{}
+	for _, entry := range entries {
+		name, value, _ := strings.Cut(entry, "=")
+		variables[name] = value
+	}
+	return Env{&variables}
+}
+
+// Get reads a variable; blank means unset.
+func (e Env) Get(name string) string {
+	if e.variables == nil {
+		return strings.TrimSpace(os.Getenv(name))
+	}
+	return strings.TrimSpace((*e.variables)[name])
+}
+
+func (e Env) homeDir() string {
+	home := e.Get("HOME")
+	if e.variables == nil {
+		home, _ = os.UserHomeDir()
+	}
+	return cmp.Or(home, string(filepath.Separator)) // never the working directory
+}
+
+// ExpandHome is [Env.ExpandHome] in the process's environment.
+func ExpandHome(path string) string { return Env{}.ExpandHome(path) }
+
+// ShortPath is [Env.ShortPath] in the process's environment.
+func ShortPath(path string) string { return Env{}.ShortPath(path) }
+
+// AgentDir is [Env.AgentDir] in the process's environment.
+func AgentDir() string { return Env{}.AgentDir() }
+
+// ConfigPath is [Env.ConfigPath] in the process's environment.
+func ConfigPath() string { return Env{}.ConfigPath() }
+
+// AdapterDir is [Env.AdapterDir] in the process's environment.
+func AdapterDir() string { return Env{}.AdapterDir() }
+
+// DataDir is [Env.DataDir] in the process's environment.
+func DataDir() string { return Env{}.DataDir() }
+
+// Defaults is [Env.Defaults] in the process's environment.
+func Defaults() Config { return Env{}.Defaults() }
+
+// Load is [Env.Load] in the process's environment.
+func Load() (Config, error) { return Env{}.Load() }
+
+// Set is [Env.Set] in the process's environment.
+func Set(key string, value any) error { return Env{}.Set(key, value) }
+
+// SetBaseURL is [Env.SetBaseURL] in the process's environment.
+func SetBaseURL(provider, url string) error { return Env{}.SetBaseURL(provider, url) }
+
+// StoreKey is [Env.StoreKey] in the process's environment.
+func StoreKey(ctx context.Context, provider, key string) (Stored, error) {
+	return Env{}.StoreKey(ctx, provider, key)
+}
+
+// MoveKeyToKeyring is [Env.MoveKeyToKeyring] in the process's environment.
+func MoveKeyToKeyring(ctx context.Context, provider string) error {
+	return Env{}.MoveKeyToKeyring(ctx, provider)
+}
+
+// ClearKey is [Env.ClearKey] in the process's environment.
+func ClearKey(ctx context.Context, provider string) (cleared bool, err error) {
+	return Env{}.ClearKey(ctx, provider)
+}
