@@ -67,3 +67,13 @@ var markdownMarks = strings.NewReplacer(`\`, `\\`, "*", `\*`, "_", `\_`, "[", `\
 
 // Inline is Line for a title that goes into Markdown, and must not be read as any.
 func Inline(s string) string { return markdownMarks.Replace(Line(s)) }
+
+// Paragraphs is Text without the blank lines around it. The first line keeps its indent if more follow.
+func Paragraphs(s string) string {
+	s = strings.TrimRightFunc(Text(s), unicode.IsSpace)
+	trimmed := strings.TrimLeftFunc(s, unicode.IsSpace)
+	if !strings.Contains(trimmed, "\n") {
+		return trimmed
+	}
+	return s[strings.LastIndex(s[:len(s)-len(trimmed)], "\n")+1:]
+}

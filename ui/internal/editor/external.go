@@ -27,7 +27,7 @@ func External(text string, done func(edited string, err error) tea.Msg) tea.Cmd 
 			defer os.Remove(path)
 			edited := text
 			if saved, readErr := os.ReadFile(path); readErr == nil {
-				edited = clean.Text(strings.TrimPrefix(string(saved), "\ufeff"))
+				edited = clean.Text(string(saved))
 			}
 			if err != nil {
 				err = fmt.Errorf("The editor %q failed (%w). Set VISUAL or EDITOR to one that works.", name, err)

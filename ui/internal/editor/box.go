@@ -1,0 +1,86 @@
+package editor
+
+import (
+	"strings"
+
+	"github.com/charmbracelet/bubbles/cursor"
+	"github.com/charmbracelet/bubbles/textarea"
+	tea "github.com/charmbracelet/bubbletea"
+
+	"forage/providers/clean"
+	"forage/ui/internal/pane"
+	"forage/ui/internal/theme"
+)
+
+// maxLines is the text area's own limit, beyond which it would drop lines in silence.
+const maxLines = 10000
+
+// The keys of a Box. Enter is its host's, and saves.
+var (
+	NewlineKey  = pane.Key("alt+enter", "new line", "alt+enter", "ctrl+j")
+	ExternalKey = pane.Key("ctrl+o", "$EDITOR", "ctrl+o")
+)
+
+// Box is a text box of many lines.
+type Box struct {
+	area textarea.Model
+	// text is exact until the first edit; the area itself turns tabs into spaces.
+	text string
+}
+
+// NewBox returns a focused box that holds text. Its cursor does not blink, so an idle app stays idle.
+func NewBox(text string) *Box {
+	area := textarea.New()
+	area.Prompt, area.ShowLineNumbers, area.MaxHeight, area.MaxWidth = "", false, 0, 0
+	area.FocusedStyle, area.Cursor.Style = textarea.Style{}, theme.Accent
+	area.Cursor.SetMode(cursor.CursorStatic)
+	area.KeyMap.Paste.SetEnabled(false) // the terminal's own paste also works over SSH
+	area.Focus()
+	b := &Box{area: area, text: clean.Text(text)}
+	b.area.SetValue(b.text)
+	return b
+}
+
+// Text is what the box holds, without blank lines around it.
+func (b *Box) Text() string { return clean.Paragraphs(b.text) }
+
+// TooLong reports that the text can be changed only in the user's editor.
+func (b *Box) TooLong() bool { return strings.Count(b.text, "\n") >= maxLines }
+
+// Type applies a key or a paste.
+func (b *Box) Type(msg tea.KeyMsg) {
+	before := b.area.Value()
+	switch {
+	case b.TooLong():
+		return
+	case pane.Matches(msg, NewlineKey):
+		b.area.InsertRune('\n')
+	case msg.Type == tea.KeyTab:
+		b.area.InsertRune('\t')
+	case msg.Type == tea.KeyRunes && !msg.Alt:
+		typed := clean.Text(string(msg.Runes))
+		if strings.Count(b.text+typed, "\n") >= maxLines {
+			b.text += typed
+			return
+		}
+		b.area.InsertString(typed)
+	default:
+		b.area, _ = b.area.Update(msg)
+	}
+	if after := b.area.Value(); after != before {
+		b.text = after
+	}
+}
+
+// View draws the text in width by height cells, scrolled to show the cursor.
+func (b *Box) View(width, height int) string {
+	if b.TooLong() {
+		return theme.Muted.Render("Too long for this box. Press " + ExternalKey.Label() + " to edit it, or enter to save it.")
+	}
+	b.area.SetWidth(width)
+	b.area.SetHeight(height)
+	// The area scrolls only on an update, and only within what it has drawn.
+	_ = b.area.View()
+	b.area, _ = b.area.Update(nil)
+	return b.area.View()
+}

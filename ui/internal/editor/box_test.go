@@ -1,0 +1,55 @@
+package editor
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/x/ansi"
+)
+
+func paste(text string) tea.KeyMsg {
+	return tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(text), Paste: true}
+}
+
+func TestAPasteKeepsItsLines(t *testing.T) {
+	b := NewBox("")
+	b.Type(paste("one\r\n\r\n  two\rthree\x1b[2J"))
+	b.Type(tea.KeyMsg{Type: tea.KeyEnter, Alt: true})
+	b.Type(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune("end")})
+	b.Type(tea.KeyMsg{Type: tea.KeyCtrlJ})
+	if want := "one\n\n  two\nthree\nend"; b.Text() != want {
+		t.Errorf("got %q", b.Text())
+	}
+}
+
+func TestTextIsExactUntilEdited(t *testing.T) {
+	const text = "\tif x {\n\t}"
+	b := NewBox(text)
+	if b.Type(tea.KeyMsg{Type: tea.KeyUp}); b.Text() != text {
+		t.Errorf("got %q", b.Text())
+	}
+}
+
+func TestTheCursorStaysInView(t *testing.T) {
+	b := NewBox("")
+	for i := range 120 {
+		b.Type(paste(fmt.Sprint("\nline ", i)))
+	}
+	if view := ansi.Strip(b.View(20, 4)); !strings.Contains(view, "line 119") || strings.Count(view, "\n") != 3 {
+		t.Errorf("got\n%s", view)
+	}
+	for size := range 3 {
+		b.View(size, size)
+	}
+}
+
+func TestAPasteTooLongForTheBoxIsKeptWhole(t *testing.T) {
+	b, long := NewBox("a"), strings.Repeat("\nx", maxLines+5)
+	b.Type(paste(long))
+	b.Type(tea.KeyMsg{Type: tea.KeyBackspace})
+	if b.Text() != "a"+long || !strings.Contains(b.View(80, 3), "ctrl+o") {
+		t.Errorf("kept %d bytes", len(b.Text()))
+	}
+}
