@@ -11,15 +11,17 @@ import (
 	"forage/providers/wire"
 )
 
-func fetchDirect(t *testing.T, guard *wire.Guard, handler http.HandlerFunc) (Page, error) {
+func person() wire.Policy { return wire.PersonPolicy(nil) }
+
+func fetchDirect(t *testing.T, policy wire.Policy, handler http.HandlerFunc) (Page, error) {
 	server := httptest.NewServer(handler)
 	t.Cleanup(server.Close)
 	address, _ := url.Parse(server.URL + "/start")
-	return direct().Fetch(t.Context(), Access{}, Target{URL: address, Guard: guard})
+	return direct().Fetch(t.Context(), Access{}, Target{URL: address, Policy: policy})
 }
 
 func TestDirectAsksForMarkdownAndFollowsRedirects(t *testing.T) {
-	page, err := fetchDirect(t, &wire.Guard{Person: true}, func(w http.ResponseWriter, r *http.Request) {
+	page, err := fetchDirect(t, person(), func(w http.ResponseWriter, r *http.Request) {
 		switch {
 		case r.URL.Path == "/start":
 			http.Redirect(w, r, "/moved", http.StatusFound)
@@ -43,7 +45,7 @@ func TestDirectExplainsFailures(t *testing.T) {
 		says     string
 		requests int32
 	}{
-		{404, [2]string{}, wire.NotFound, "no such page", 1},
+		{404, [2]string{}, wire.NotFound, "no such page", 2},
 		{410, [2]string{}, wire.NotFound, "no such page", 1},
 		{401, [2]string{}, wire.Auth, "login", 1},
 		{403, [2]string{}, wire.Auth, "denied", 1},
@@ -51,10 +53,12 @@ func TestDirectExplainsFailures(t *testing.T) {
 		{429, [2]string{"Retry-After", "0.001"}, wire.RateLimit, "limiting", 3},
 		{429, [2]string{"Retry-After", "600"}, wire.RateLimit, "limiting", 1},
 		{502, [2]string{"Retry-After", "0.001"}, wire.Transport, "trouble", 2},
+		{202, [2]string{"X-Amzn-Waf-Action", "challenge"}, wire.Auth, "bot check", 1},
+		{500, [2]string{}, wire.Transport, "trouble", 2},
 		{418, [2]string{}, wire.Unknown, "HTTP 418", 1},
 	} {
 		var requests atomic.Int32
-		_, err := fetchDirect(t, &wire.Guard{Person: true}, func(w http.ResponseWriter, _ *http.Request) {
+		_, err := fetchDirect(t, person(), func(w http.ResponseWriter, _ *http.Request) {
 			requests.Add(1)
 			w.Header().Set(c.header[0], c.header[1])
 			w.WriteHeader(c.status)
@@ -66,7 +70,7 @@ func TestDirectExplainsFailures(t *testing.T) {
 }
 
 func TestDirectRefusesAVideoBeforeItsBody(t *testing.T) {
-	_, err := fetchDirect(t, &wire.Guard{Person: true}, func(w http.ResponseWriter, r *http.Request) {
+	_, err := fetchDirect(t, person(), func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "video/mp4")
 		w.Header().Set("Content-Length", "3145728")
 		w.(http.Flusher).Flush()
@@ -78,26 +82,18 @@ func TestDirectRefusesAVideoBeforeItsBody(t *testing.T) {
 }
 
 func TestDirectKeepsAgentsFromPrivateAddresses(t *testing.T) {
-	_, err := fetchDirect(t, &wire.Guard{}, func(http.ResponseWriter, *http.Request) { t.Error("the server was reached") })
+	_, err := fetchDirect(t, wire.AgentPolicy(nil), func(http.ResponseWriter, *http.Request) { t.Error("the server was reached") })
 	if failure := wire.AsError(err); failure == nil || failure.Kind != wire.Refused {
 		t.Errorf("got %#v", failure)
 	}
 }
 
 func TestDirectEndsALoopOfForwardingPages(t *testing.T) {
-	_, err := fetchDirect(t, &wire.Guard{Person: true}, func(w http.ResponseWriter, r *http.Request) {
+	_, err := fetchDirect(t, person(), func(w http.ResponseWriter, r *http.Request) {
 		_, _ = w.Write([]byte(`<html><meta http-equiv="refresh" content="0;url=` + r.URL.Path + `x">`))
 	})
 	if err == nil || !strings.Contains(err.Error(), "keeps forwarding") {
 		t.Errorf("got %v", err)
-	}
-}
-
-func TestAPublicPageForwardsWithoutAPersonsPrivilege(t *testing.T) {
-	next, _ := url.Parse("https://site.example/")
-	target, err := forwarded(Target{Guard: &wire.Guard{Person: true, Allowed: wire.Allowed{"wiki"}}}, next, true)
-	if err != nil || target.Guard.Person || len(target.Guard.Allowed) != 1 {
-		t.Errorf("got %+v, %v", target.Guard, err)
 	}
 }
 

@@ -75,6 +75,10 @@ type Access struct {
 	BaseURL string
 	// Pacer, if set, spaces out requests to the service.
 	Pacer Pacer
+	// Contact is the user's own URL or e-mail address for the agent string, if they gave one.
+	Contact string
+	// Languages is the user's Accept-Language; empty means English.
+	Languages string
 }
 
 // Pacer shares one provider's rate limit between calls and processes.
@@ -129,7 +133,11 @@ type Target struct {
 	URL *url.URL
 	// Fresh asks the service not to answer from its own cache.
 	Fresh bool
-	// Guard holds the address rules for a provider that fetches from this machine.
+	// Policy holds the address rules of whoever asks. If it is left out they are a person's.
+	Policy wire.Policy
+	// Guard counts only when Policy is left out.
+	//
+	// Deprecated: set Policy.
 	Guard *wire.Guard
 	// Progress, if set, is told about slow steps.
 	Progress func(step string)

@@ -78,7 +78,7 @@ func (s service) post(ctx context.Context, access Access, path string, body, ans
 		if err := s.awaitTurn(ctx, access.Pacer); err != nil {
 			return done, err
 		}
-		reply, err := wire.Do(ctx, request)
+		reply, err := wire.Exempt().Do(ctx, request)
 		if err != nil {
 			return done, err
 		}

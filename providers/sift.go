@@ -6,7 +6,6 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"time"
 
 	"forage/providers/wire"
 )
@@ -78,32 +77,6 @@ func (q Query) Allows(address string) bool {
 
 func (q Query) hasDomains() bool { return len(q.Include)+len(q.Exclude) > 0 }
 
-// ageOf reads the dates that services give: ISO 8601, an HTTP date, "Mar 1, 2026" and "3 days ago".
-func ageOf(published string) (age time.Duration, known bool) {
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", time.DateTime, time.RFC1123, time.RFC1123Z} {
-		if date, err := time.Parse(layout, published); err == nil {
-			return time.Since(date), true
-		}
-	}
-	const day = 24 * time.Hour
-	for _, layout := range []string{time.DateOnly, "Jan 2, 2006", "January 2, 2006", "2 Jan 2006"} {
-		if date, err := time.Parse(layout, published); err == nil {
-			return time.Since(date) - day, true // it may have appeared at the end of that day
-		}
-	}
-	var (
-		count uint8
-		unit  string
-	)
-	if _, err := fmt.Sscanf(published, "%d %s ago", &count, &unit); err != nil {
-		return 0, false
-	}
-	length, known := map[string]time.Duration{
-		"second": time.Second, "minute": time.Minute, "hour": time.Hour, "day": day, "week": 7 * day, "month": 30 * day, "year": 365 * day,
-	}[strings.TrimSuffix(unit, "s")]
-	return time.Duration(count) * length, known
-}
-
 // webURL returns a service's URL made safe to show, or "" if it is not one that forage could open.
 func webURL(given string) string {
 	address := strings.ReplaceAll(safeLine(given), " ", "%20")
@@ -132,7 +105,7 @@ func URLKey(rawURL string) string {
 		}
 	}
 	key := u.Scheme + "://" + host + strings.Join(segments, "/")
-	if parameters := slices.DeleteFunc(strings.Split(u.RawQuery, "&"), namesNoPage); len(parameters) > 0 {
+	if parameters := slices.DeleteFunc(strings.Split(u.RawQuery, "&"), isTrackingParam); len(parameters) > 0 {
 		key += "?" + strings.Join(parameters, "&")
 	}
 	if IsRoute(u.Fragment) {
@@ -146,7 +119,8 @@ func IsRoute(fragment string) bool {
 	return len(fragment) > 1 && strings.ContainsAny(fragment[:1], "/!")
 }
 
-func namesNoPage(parameter string) bool {
+// isTrackingParam is also true of an empty parameter.
+func isTrackingParam(parameter string) bool {
 	name, _, _ := strings.Cut(strings.ToLower(parameter), "=")
 	switch name {
 	case "gclid", "gbraid", "wbraid", "dclid", "fbclid", "msclkid", "yclid", "igshid", "srsltid", "mc_cid", "mc_eid":

@@ -29,7 +29,6 @@ func explainTinyFish(r refusal) *wire.Error {
 	case r.code == "INVALID_API_KEY":
 		return r.badKey()
 	case r.code == "INSUFFICIENT_CREDITS", r.code == "FREE_ALLOWANCE_EXHAUSTED", r.status == http.StatusPaymentRequired:
-		const day = 24 * time.Hour
 		r.wait = time.Until(time.Now().Truncate(day).Add(day)) // midnight UTC
 		return r.outOfQuota()
 	}

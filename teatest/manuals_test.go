@@ -38,7 +38,7 @@ func manualReader(t *testing.T, folder string) func(name string) providers.Page 
 		if err != nil {
 			t.Fatal(err)
 		}
-		page, err := direct.Fetch(t.Context(), providers.Access{}, providers.Target{URL: address, Guard: &wire.Guard{Person: true}})
+		page, err := direct.Fetch(t.Context(), providers.Access{}, providers.Target{URL: address, Policy: wire.PersonPolicy(nil)})
 		if err != nil {
 			t.Errorf("%s: %v", name, err)
 		}

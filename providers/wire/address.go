@@ -95,9 +95,12 @@ func (a Allowed) Permits(host, address string) bool {
 	})
 }
 
-// PrivateNetwork reports whether an address that a name resolved to proves the site private.
-// One from a proxy's stand-in range proves nothing.
+// SignedIn stands in for the private address of a page that only the user's own token opens.
+const SignedIn = "signed-in"
+
+// PrivateNetwork reports whether the address that served a page proves it private.
+// One from a proxy's fake-IP range proves nothing.
 func PrivateNetwork(address string) bool {
 	ip, err := netip.ParseAddr(address)
-	return err == nil && privateAddress(ip) && !fakeIPRange.Contains(ip.Unmap())
+	return address == SignedIn || err == nil && privateAddress(ip) && !fakeIPRange.Contains(ip.Unmap())
 }

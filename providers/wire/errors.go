@@ -50,14 +50,29 @@ func (e *Error) Retryable(wait time.Duration) *Error {
 	return e
 }
 
+// TimeLimit is the cause to give a context's deadline, so that the failure can name the figure.
+type TimeLimit time.Duration
+
+func (l TimeLimit) Error() string { return "the limit of " + l.figure() + " has passed" }
+
+// Unwrap makes it a context.DeadlineExceeded.
+func (l TimeLimit) Unwrap() error { return context.DeadlineExceeded }
+
+func (l TimeLimit) figure() string { return fmt.Sprintf("%g s", time.Duration(l).Seconds()) }
+
 // AsError gives any error a kind and a safe message. Nil stays nil.
 func AsError(err error) *Error {
-	var failure *Error
+	var (
+		failure *Error
+		limit   TimeLimit
+	)
 	switch {
 	case err == nil:
 		return nil
 	case errors.As(err, &failure):
 		return failure
+	case errors.As(err, &limit):
+		return Fail(Timeout, "No answer came within the limit of %s. Try again, or use another provider.", limit.figure())
 	case errors.Is(err, context.Canceled):
 		return Fail(Unknown, "Cancelled.")
 	case errors.Is(err, context.DeadlineExceeded):

@@ -16,10 +16,13 @@ func explain(ctx context.Context, service string, err error) error {
 		lookup      *net.DNSError
 		operation   *net.OpError
 		certificate *tls.CertificateVerificationError
+		limit       TimeLimit
 	)
 	switch {
 	case errors.As(err, &failure):
 		return failure
+	case errors.As(context.Cause(ctx), &limit):
+		return Fail(Timeout, "%s did not answer within the limit of %s. Try again, or use another provider.", service, limit.figure())
 	case errors.Is(ctx.Err(), context.Canceled):
 		return context.Canceled
 	case ctx.Err() != nil:
@@ -30,6 +33,8 @@ func explain(ctx context.Context, service string, err error) error {
 		return unreachable("Cannot reach the proxy for %s. Check HTTPS_PROXY and your network connection.", service)
 	case errors.As(err, &lookup):
 		return unreachable("Cannot find %s. Check your network connection and the address.", lookup.Name)
+	case operation != nil && operation.Op == "dial" && operation.Timeout():
+		return unreachable("Cannot connect to %s within the limit of %s. Check your network connection, or try again later.", service, TimeLimit(connectTimeout).figure())
 	case operation != nil && operation.Op == "dial":
 		return unreachable("Cannot connect to %s (%v). Check your network connection, or try again later.", service, rootCause(err))
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), operation != nil:

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"fmt"
 	"net"
 	"net/url"
 	"regexp"
@@ -92,11 +93,11 @@ func escapeStrayPercent(match string) string {
 // escapeQuery encodes what net/url would send raw, and servers reject.
 func escapeQuery(query string) string {
 	var out strings.Builder
-	for _, r := range query {
-		if r == ' ' || r == '"' || r == '<' || r == '>' || r >= utf8.RuneSelf {
-			out.WriteString(url.PathEscape(string(r)))
+	for _, b := range []byte(query) {
+		if b == ' ' || b == '"' || b == '<' || b == '>' || b >= utf8.RuneSelf {
+			fmt.Fprintf(&out, "%%%02X", b)
 		} else {
-			out.WriteRune(r)
+			out.WriteByte(b)
 		}
 	}
 	return out.String()

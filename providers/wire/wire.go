@@ -7,13 +7,10 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
 	"log/slog"
 	"maps"
 	"net/http"
-	"net/url"
 	"runtime"
 	"strings"
 	"time"
@@ -23,12 +20,22 @@ import (
 const (
 	Deadline = 30 * time.Second
 	// MaxBody counts bytes after decompression.
-	MaxBody      = 10 << 20
+	MaxBody = 10 << 20
+	// MaxDocument takes its place for a PDF or another binary document.
+	MaxDocument  = 64 << 20
 	maxRedirects = 10
 )
 
 // Version is forage's own, as told to servers and users. A release build sets it from its tag.
 var Version = "0.1.0"
+
+// UserAgent names forage to a server, with the user's contact address if there is one.
+func UserAgent(contact string) string {
+	if contact != "" {
+		contact = "; +" + contact
+	}
+	return fmt.Sprintf("forage/%s (%s; %s%s)", Version, runtime.GOOS, runtime.GOARCH, contact)
+}
 
 // Redirects says which redirects a request follows. One not followed is returned as the reply.
 type Redirects int
@@ -55,32 +62,16 @@ type Request struct {
 	Body      []byte
 	Redirects Redirects
 	Jar       http.CookieJar
-	// Guard applies the private-address rules. Configured service URLs need none.
+	// Guard is read by the functions Do and Open alone.
+	//
+	// Deprecated: send the request through a Policy.
 	Guard *Guard
-}
-
-// Response is a reply of any status.
-type Response struct {
-	Status int
-	Header http.Header
-	// URL is where the redirects ended.
-	URL *url.URL
-	// Length is the declared size of the body, or -1.
-	Length int64
-	// Body is set by Do and by ReadAll.
-	Body []byte
-	// Private is the private address that answered a guarded request, if one did.
-	Private string
-
-	ctx     context.Context
-	service string
-	stream  io.ReadCloser
 }
 
 // Do sends a request and reads the whole reply. The caller's ctx carries the deadline.
 // Errors are *Error, or context.Canceled.
-func Do(ctx context.Context, request Request) (*Response, error) {
-	response, err := Open(ctx, request)
+func (p Policy) Do(ctx context.Context, request Request) (*Response, error) {
+	response, err := p.Open(ctx, request)
 	if err != nil {
 		return nil, err
 	}
@@ -88,13 +79,13 @@ func Do(ctx context.Context, request Request) (*Response, error) {
 }
 
 // Open sends a request and returns at the headers. Finish with ReadAll, or Read and Close.
-func Open(ctx context.Context, request Request) (*Response, error) {
+func (p Policy) Open(ctx context.Context, request Request) (*Response, error) {
 	outgoing, err := request.build(ctx)
 	if err != nil {
 		return nil, err
 	}
 	service := cmp.Or(request.Service, outgoing.URL.Host)
-	route := newRoute(request.Guard)
+	route := &route{policy: p, firstHost: outgoing.URL.Hostname()}
 	client := http.Client{Transport: route, Jar: request.Jar, CheckRedirect: request.Redirects.check}
 	started := time.Now()
 	reply, err := client.Do(outgoing) //nolint:bodyclose // Response owns the body
@@ -104,14 +95,19 @@ func Open(ctx context.Context, request Request) (*Response, error) {
 		return nil, err
 	}
 	slog.Debug("request", "method", outgoing.Method, "url", Redact(outgoing.URL.Redacted()), "took", time.Since(started), "status", reply.StatusCode)
+	body, err := decoded(reply)
+	if err != nil {
+		_ = reply.Body.Close()
+		return nil, err
+	}
 	return &Response{
 		Status: reply.StatusCode, Header: reply.Header, URL: reply.Request.URL, Length: reply.ContentLength,
-		Private: route.private, ctx: ctx, service: service, stream: reply.Body,
+		Private: route.private, ctx: ctx, service: service, decoded: body, stream: reply.Body,
 	}, nil
 }
 
 func (r Request) build(ctx context.Context) (*http.Request, error) {
-	header := http.Header{"User-Agent": {fmt.Sprintf("forage/%s (%s; %s)", Version, runtime.GOOS, runtime.GOARCH)}}
+	header := http.Header{"User-Agent": {UserAgent("")}, "Accept-Encoding": {"gzip"}}
 	if r.JSON != nil {
 		body, err := json.Marshal(r.JSON)
 		if err != nil {
@@ -140,41 +136,25 @@ func (r Redirects) check(next *http.Request, via []*http.Request) error {
 	case len(via) > maxRedirects:
 		return Fail(Transport, "%s redirected more than %d times. Open it in a browser, or use another provider.", first.Host, maxRedirects)
 	}
+	// The client would name the previous URL, whose path or query can hold a secret.
+	if via[0].Header.Get("Referer") == "" {
+		next.Header.Del("Referer")
+	}
 	return checkURL(next.URL)
 }
 
-// OK reports a 2xx status.
-func (r *Response) OK() bool { return r.Status/100 == 2 }
-
-// Read streams the body with no size cap.
-func (r *Response) Read(p []byte) (int, error) {
-	n, err := r.stream.Read(p)
-	if err != nil && !errors.Is(err, io.EOF) {
-		err = explain(r.ctx, r.service, err)
-	}
-	return n, err
-}
-
-// Close releases the connection.
-func (r *Response) Close() { _ = r.stream.Close() }
-
-// ReadAll fills Body, up to MaxBody, and closes the reply.
-func (r *Response) ReadAll() error {
-	defer r.Close()
-	// The client undoes gzip, which is all that it asks for.
-	if packed := strings.ToLower(r.Header.Get("Content-Encoding")); packed == "br" || packed == "deflate" || packed == "zstd" {
-		return Fail(Schema, "The reply from %s is compressed with %s, which forage did not ask for. Try another provider.", r.service, packed)
-	}
-	var body bytes.Buffer
-	if r.Length <= MaxBody {
-		body.Grow(int(max(r.Length, 0)) + bytes.MinRead)
-		if _, err := body.ReadFrom(io.LimitReader(r, MaxBody+1)); err != nil {
-			return err
+// repairLocation escapes in a redirect's target what browsers forgive and net/url does not.
+func repairLocation(header http.Header) {
+	if location := header.Get("Location"); location != "" {
+		address, query, hasQuery := strings.Cut(location, "?")
+		address = strayPercent.ReplaceAllStringFunc(address, escapeStrayPercent)
+		if hasQuery {
+			query, fragment, hasFragment := strings.Cut(query, "#")
+			address += "?" + escapeQuery(query)
+			if hasFragment {
+				address += "#" + strayPercent.ReplaceAllStringFunc(fragment, escapeStrayPercent)
+			}
 		}
+		header.Set("Location", address)
 	}
-	if r.Length > MaxBody || body.Len() > MaxBody {
-		return Fail(Schema, "The reply from %s is over the %d MiB limit. Ask for something smaller, or download it with another tool.", r.service, MaxBody>>20)
-	}
-	r.Body = body.Bytes()
-	return nil
 }

@@ -23,7 +23,7 @@ func serve(t *testing.T, handler http.HandlerFunc) string {
 func TestAKeyDoesNotFollowARedirectToAnotherHost(t *testing.T) {
 	elsewhere := serve(t, func(http.ResponseWriter, *http.Request) { t.Error("the redirect was followed") })
 	origin := serve(t, func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, elsewhere, http.StatusFound) })
-	response, err := Do(t.Context(), Request{URL: origin, Header: http.Header{"X-Api-Key": {"k"}}})
+	response, err := Exempt().Do(t.Context(), Request{URL: origin, Header: http.Header{"X-Api-Key": {"k"}}})
 	if err != nil || response.Status != http.StatusFound {
 		t.Fatalf("got %+v, %v", response, err)
 	}
@@ -31,7 +31,7 @@ func TestAKeyDoesNotFollowARedirectToAnotherHost(t *testing.T) {
 
 func TestEndlessRedirectsStop(t *testing.T) {
 	origin := serve(t, func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, "/again", http.StatusFound) })
-	if _, err := Do(t.Context(), Request{URL: origin, Redirects: AnyOrigin}); err == nil || !strings.Contains(err.Error(), "more than 10 times") {
+	if _, err := Exempt().Do(t.Context(), Request{URL: origin, Redirects: AnyOrigin}); err == nil || !strings.Contains(err.Error(), "more than 10 times") {
 		t.Fatal(err)
 	}
 }
@@ -50,7 +50,7 @@ func TestACompressionBombIsRefusedInLittleMemory(t *testing.T) {
 	})
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	_, err := Do(t.Context(), Request{URL: origin})
+	_, err := Exempt().Do(t.Context(), Request{URL: origin})
 	runtime.ReadMemStats(&after)
 	if err == nil || !strings.Contains(err.Error(), "10 MiB limit") {
 		t.Fatal(err)
@@ -60,20 +60,13 @@ func TestACompressionBombIsRefusedInLittleMemory(t *testing.T) {
 	}
 }
 
-func TestACompressionNotAskedForIsNotTakenForText(t *testing.T) {
-	origin := serve(t, func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Content-Encoding", "br") })
-	if _, err := Do(t.Context(), Request{URL: origin}); err == nil || !strings.Contains(err.Error(), "compressed with br") {
-		t.Fatal(err)
-	}
-}
-
 func TestFailuresHaveKindsAndNoSecret(t *testing.T) {
 	Secret("CANARY/77+x")
 	cut := serve(t, func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Length", "100")
 		_, _ = io.WriteString(w, "half")
 	})
-	_, err := Do(t.Context(), Request{URL: cut + "/?api_key=CANARY%2F77%2Bx"})
+	_, err := Exempt().Do(t.Context(), Request{URL: cut + "/?api_key=CANARY%2F77%2Bx"})
 	if failure := AsError(err); failure == nil || failure.Kind != Transport || !failure.Retry || strings.Contains(failure.Message, "CANARY") {
 		t.Errorf("a cut reply gave %+v", failure)
 	}
@@ -86,12 +79,12 @@ func TestFailuresHaveKindsAndNoSecret(t *testing.T) {
 		cancel()
 		<-r.Context().Done()
 	})
-	if _, err := Do(ctx, Request{URL: stalled}); !errors.Is(err, context.Canceled) {
+	if _, err := Exempt().Do(ctx, Request{URL: stalled}); !errors.Is(err, context.Canceled) {
 		t.Errorf("a cancel gave %v", err)
 	}
-	late, stop := context.WithTimeout(t.Context(), time.Millisecond)
+	late, stop := context.WithTimeoutCause(t.Context(), time.Millisecond, TimeLimit(Deadline))
 	defer stop()
-	if _, err := Do(late, Request{URL: stalled}); AsError(err).Kind != Timeout {
+	if _, err := Exempt().Do(late, Request{URL: stalled}); AsError(err).Kind != Timeout || !strings.Contains(err.Error(), "30 s") {
 		t.Errorf("a deadline gave %v", err)
 	}
 }

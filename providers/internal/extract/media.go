@@ -62,7 +62,7 @@ func identify(source Source) string {
 	switch {
 	case sniffed == pdfType, declared == pdfType && sniffed != "text/html":
 		return pdfType
-	case !isText(declared):
+	case !isText(declared), sniffed == "application/x-gzip":
 		return sniffed
 	// Text may hold a stray control character, or start as a bitmap does, with "BM". It has few NULs.
 	case !isText(sniffed) && !strings.Contains(strings.ToLower(source.ContentType), "utf-16") && isBinary(source.Body):

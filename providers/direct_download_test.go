@@ -1,0 +1,168 @@
+package providers
+
+import (
+	"bytes"
+	"compress/flate"
+	"compress/gzip"
+	"compress/zlib"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"github.com/andybalholm/brotli"
+	"github.com/klauspost/compress/zstd"
+
+	"forage/providers/wire"
+)
+
+const tidePage = "<html><title>Tides</title><p>High water at the café is at six."
+
+func compress[W io.WriteCloser](open func(io.Writer) W, text string) string {
+	var packed bytes.Buffer
+	w := open(&packed)
+	_, _ = io.WriteString(w, text)
+	_ = w.Close()
+	return packed.String()
+}
+
+func TestDirectReadsRepliesAsABrowserWould(t *testing.T) {
+	zipped := compress(gzip.NewWriter, tidePage)
+	bareDeflate := func(w io.Writer) *flate.Writer { f, _ := flate.NewWriter(w, 1); return f }
+	zstandard := func(w io.Writer) *zstd.Encoder { z, _ := zstd.NewWriter(w); return z }
+	for name, c := range map[string]struct{ encoding, contentType, body string }{
+		"x-gzip":               {"x-gzip", "text/html", zipped},
+		"a comment after gzip": {"gzip", "text/html", zipped + "\n<!-- cached -->"},
+		"a line after gzip":    {"GZIP", "text/html", zipped + "\n"},
+		"gzip in two members":  {"gzip", "text/html", compress(gzip.NewWriter, tidePage[:30]) + compress(gzip.NewWriter, tidePage[30:])},
+		"deflate":              {"deflate", "text/html", compress(zlib.NewWriter, tidePage)},
+		"bare deflate":         {"deflate", "text/html", compress(bareDeflate, tidePage)},
+		"brotli":               {"br", "text/html", compress(brotli.NewWriter, tidePage)},
+		"zstd":                 {"zstd", "text/html", compress(zstandard, tidePage)},
+		"two encodings":        {"gzip, br", "text/html", compress(brotli.NewWriter, zipped)},
+		"a charset as coding":  {"utf-8", "text/html", tidePage},
+		"a type given twice":   {"", "text/html, text/html; charset=utf-8", tidePage},
+		"the charset first":    {"", "text/html; charset=macintosh, text/html", strings.Replace(tidePage, "é", "\x8e", 1)},
+	} {
+		page, err := fetchDirect(t, person(), func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Encoding", c.encoding)
+			w.Header().Set("Content-Type", c.contentType)
+			_, _ = io.WriteString(w, c.body)
+		})
+		if err != nil || page.Title != "Tides" || !strings.Contains(page.Text, "High water at the café is at six.") {
+			t.Errorf("%s: got %q, %v", name, page.Text, err)
+		}
+	}
+}
+
+func TestDirectRefusesGzipThatIsNotNamed(t *testing.T) {
+	// With a time in its header, a short stream has too few NULs to look binary by them alone.
+	zipped := "\x1f\x8b\x08\x00\x11\x22\x33\x44\x02\x03" + strings.ReplaceAll(compress(gzip.NewWriter, tidePage)[10:], "\x00", "\x01")
+	_, err := fetchDirect(t, person(), func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "text/html")
+		_, _ = io.WriteString(w, zipped)
+	})
+	if failure := wire.AsError(err); failure == nil || failure.Kind != wire.Refused {
+		t.Errorf("got %#v", failure)
+	}
+}
+
+func TestDirectFollowsARedirectThatIsNotEscaped(t *testing.T) {
+	page, err := fetchDirect(t, person(), func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path != "/100%" || r.URL.Query().Get("q") != "a é" {
+			w.Header().Set("Location", "/100%?q=a é#50%")
+			w.WriteHeader(http.StatusFound)
+		}
+		_, _ = io.WriteString(w, tidePage)
+	})
+	if err != nil || page.Title != "Tides" {
+		t.Errorf("got %+v, %v", page, err)
+	}
+}
+
+func TestDirectSaysWhenItGotOnlyAPart(t *testing.T) {
+	for span, want := range map[string]string{"bytes 0-63/900": "bytes 0 to 63 of 900", "": "only a part", "bytes 0-63/64": ""} {
+		page, err := fetchDirect(t, person(), func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Range", span)
+			w.WriteHeader(http.StatusPartialContent)
+			_, _ = io.WriteString(w, tidePage)
+		})
+		if notes := strings.Join(page.Notes, " "); err != nil || !strings.Contains(notes, want) || want == "" && notes != "" {
+			t.Errorf("%q: notes %q, %v", span, notes, err)
+		}
+	}
+}
+
+func TestARedirectTellsNobodyWhereItCameFrom(t *testing.T) {
+	elsewhere := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Referer() != "" {
+			t.Errorf("Referer: %s", r.Referer())
+		}
+		_, _ = io.WriteString(w, tidePage)
+	}))
+	defer elsewhere.Close()
+	_, err := fetchDirect(t, person(), func(w http.ResponseWriter, r *http.Request) {
+		next := elsewhere.URL
+		if r.URL.Path == "/start" {
+			next = "/a?token=abc"
+		}
+		http.Redirect(w, r, next, http.StatusFound)
+	})
+	if err != nil {
+		t.Error(err)
+	}
+}
+
+func TestCookiesOpenAGateAndLastOneFetch(t *testing.T) {
+	var gates int
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if _, err := r.Cookie("seen"); err != nil {
+			gates++
+			http.SetCookie(w, &http.Cookie{Name: "seen", Value: "1"})
+			http.Redirect(w, r, r.URL.Path, http.StatusFound)
+			return
+		}
+		_, _ = io.WriteString(w, tidePage)
+	}))
+	defer server.Close()
+	address, _ := wire.ParseURL(server.URL)
+	for want := 1; want <= 2; want++ {
+		if _, err := direct().Fetch(t.Context(), Access{}, Target{URL: address, Policy: person()}); err != nil || gates != want {
+			t.Fatalf("fetch %d met the gate %d times in all: %v", want, gates, err)
+		}
+	}
+}
+
+func TestDirectAsksForHTMLWhenMarkdownFails(t *testing.T) {
+	for _, status := range []int{404, 406, 500} {
+		page, err := fetchDirect(t, person(), func(w http.ResponseWriter, r *http.Request) {
+			if strings.Contains(r.Header.Get("Accept"), "markdown") {
+				w.WriteHeader(status)
+			}
+			_, _ = io.WriteString(w, tidePage)
+		})
+		if err != nil || page.Title != "Tides" {
+			t.Errorf("HTTP %d: got %+v, %v", status, page, err)
+		}
+	}
+}
+
+func TestOnlyABinaryDocumentHasTheLargerLimit(t *testing.T) {
+	for contentType, want := range map[string]string{"application/pdf": "64 MiB", "text/html": "10 MiB"} {
+		_, err := fetchDirect(t, person(), func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Type", contentType)
+			w.Header().Set("Content-Length", "70000000")
+		})
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v", contentType, err)
+		}
+	}
+	_, err := fetchDirect(t, person(), func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/octet-stream")
+		_, _ = w.Write(bytes.Repeat([]byte("a"), wire.MaxBody+1))
+	})
+	if err == nil || !strings.Contains(err.Error(), "10 MiB") {
+		t.Errorf("text under a binary type: got %v", err)
+	}
+}

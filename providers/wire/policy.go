@@ -1,0 +1,79 @@
+package wire
+
+import (
+	"cmp"
+	"sync"
+)
+
+// Policy is the address rules for one caller: what it may dial, what it may be given from the
+// library, and what a third party may be told. Every request is sent through one.
+// The zero Policy reaches public addresses only.
+type Policy struct {
+	role    role
+	allowed Allowed
+	// private holds the hosts that proved private while this policy, or a copy of it, was in use.
+	private *sync.Map
+	// onPrivate serves Guard.OnPrivate.
+	onPrivate func()
+}
+
+type role int
+
+const (
+	unset role = iota
+	agent
+	person
+	exempt
+)
+
+// AgentPolicy reaches public addresses, and the private ones that the user allowed.
+func AgentPolicy(allowed Allowed) Policy {
+	return Policy{role: agent, allowed: allowed, private: new(sync.Map)}
+}
+
+// PersonPolicy also lets a request start at any private address, though no public page may lead to one.
+func PersonPolicy(allowed Allowed) Policy {
+	return Policy{role: person, allowed: allowed, private: new(sync.Map)}
+}
+
+// Exempt reaches any address. It is for URLs that the user configured, never for one from a page or a model.
+func Exempt() Policy { return Policy{role: exempt} }
+
+// IsZero reports a Policy that no constructor made.
+func (p Policy) IsZero() bool { return p.role == unset }
+
+// FromPublicPage is the policy for an address that a public page chose, not the caller.
+func (p Policy) FromPublicPage() Policy {
+	if p.role == person {
+		p.role = agent
+	}
+	return p
+}
+
+// MayRead reports whether the caller may have a page of host. servedBy is the private address
+// that served it, or SignedIn, or empty.
+func (p Policy) MayRead(host, servedBy string) bool {
+	return p.role == person || p.role == exempt ||
+		servedBy == "" && !PrivateHost(host) || p.allowed.Permits(host, cmp.Or(servedBy, host))
+}
+
+// MayShare reports whether a third party may be sent a URL of host.
+func (p Policy) MayShare(host string) bool {
+	if p.private != nil {
+		if _, proved := p.private.Load(canonicalHost(host)); proved {
+			return false
+		}
+	}
+	return !PrivateHost(host)
+}
+
+// Learn records what served a page of host, since a name that looks public can prove private.
+func (p Policy) Learn(host, servedBy string) {
+	if p.private == nil || !PrivateNetwork(servedBy) {
+		return
+	}
+	p.private.Store(canonicalHost(host), true)
+	if p.onPrivate != nil {
+		p.onPrivate()
+	}
+}
