@@ -2,16 +2,17 @@ package library
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"sync"
 	"time"
 )
 
 const (
-	// gatherFor is how long records wait to share a transaction.
-	gatherFor = 50 * time.Millisecond
-	// settleFor is the longest that a call waits for records to be written.
-	settleFor = 500 * time.Millisecond
+	// batchDelay is how long records wait to share a transaction.
+	batchDelay = 50 * time.Millisecond
+	// briefWait is the longest that a call waits for records to be written.
+	briefWait = 500 * time.Millisecond
 	// A backlog past maxBacklog slows its callers; at twice that, it takes no more.
 	maxBacklog = 8 << 20
 	maxBatch   = 1 << 20
@@ -28,7 +29,7 @@ type backlog struct {
 	// failure is why the last write failed; readFailure, a read since the last Warning.
 	failure, readFailure error
 	// tried says that a write has been attempted, and told that the last Warning was not empty.
-	tried, told bool
+	tried, warned bool
 }
 
 type record struct {
@@ -50,7 +51,7 @@ func (s *Store) Record(who Who, entry Entry) {
 	crowded := b.bytes > maxBacklog
 	b.Unlock()
 	if crowded {
-		s.settle()
+		s.flushBriefly()
 	}
 	b.Lock()
 	defer b.Unlock()
@@ -86,7 +87,7 @@ func (s *Store) drain(hurry <-chan struct{}) {
 			select {
 			case <-hurry:
 				hurried = true
-			case <-time.After(gatherFor):
+			case <-time.After(batchDelay):
 			}
 			b.Lock()
 		}
@@ -118,17 +119,17 @@ func (s *Store) drain(hurry <-chan struct{}) {
 }
 
 func (s *Store) writeBatch(batch []record) error {
-	oversize := false
-	revision, _ := s.revision()
-	err := s.patiently(func() error {
-		err := s.transact(func(w *work) {
+	ctx, oversize := context.Background(), false
+	revision, _ := s.revision(ctx)
+	err := s.retryWhileLocked(ctx, func() error {
+		err := s.transact(ctx, func(w *txn) {
 			sessions := map[Who]int64{}
 			for _, r := range batch {
 				if sessions[r.who] == 0 {
 					sessions[r.who] = w.sessionOf(r.who)
 				}
-				r.entry.Item.ID = w.keep(r.entry.Item, r.entry.At)
-				if w.enter(sessions[r.who], r.entry); r.entry.Extends {
+				r.entry.Item.ID = w.insertItem(r.entry.Item, r.entry.At)
+				if w.insertEntry(sessions[r.who], r.entry); r.entry.Extends {
 					w.removeShorter(r.entry.Item, sessions[r.who])
 				}
 			}
@@ -136,7 +137,7 @@ func (s *Store) writeBatch(batch []record) error {
 		})
 		// Waiting behind other writers is no cause for a warning, but waiting while nobody writes is.
 		if locked(err) {
-			if now, _ := s.revision(); now == revision {
+			if now, _ := s.revision(ctx); now == revision {
 				s.backlog.Lock()
 				s.backlog.failure, s.backlog.tried = err, true
 				s.backlog.Unlock()
@@ -145,16 +146,16 @@ func (s *Store) writeBatch(batch []record) error {
 		return err
 	})
 	for err == nil && oversize {
-		pause()
-		if s.transact(func(w *work) { oversize = w.trim(s.maxBytes.Load()) }) != nil {
+		jitter()
+		if s.transact(ctx, func(w *txn) { oversize = w.trim(s.maxBytes.Load()) }) != nil {
 			break // the next write goes on with it
 		}
 	}
 	return err
 }
 
-// rush tells the writer not to gather more. It gives nil if there is nothing to wait for.
-func (s *Store) rush() (drained <-chan struct{}, failure error) {
+// expedite tells the writer not to gather more. It gives nil if there is nothing to wait for.
+func (s *Store) expedite() (drained <-chan struct{}, failure error) {
 	b := &s.backlog
 	b.Lock()
 	defer b.Unlock()
@@ -166,15 +167,15 @@ func (s *Store) rush() (drained <-chan struct{}, failure error) {
 	return b.drained, b.failure
 }
 
-// settle waits briefly for the backlog. After a failure it waits only long enough to see a recovery.
-func (s *Store) settle() {
-	drained, failure := s.rush()
+// flushBriefly waits briefly for the backlog. After a failure it waits only long enough to see a recovery.
+func (s *Store) flushBriefly() {
+	drained, failure := s.expedite()
 	if drained == nil {
 		return
 	}
-	wait := settleFor
+	wait := briefWait
 	if failure != nil {
-		wait = gatherFor
+		wait = batchDelay
 	}
 	select {
 	case <-drained:
@@ -184,7 +185,7 @@ func (s *Store) settle() {
 
 // Flush returns once all that was recorded is in the file, or cannot be.
 func (s *Store) Flush() error {
-	drained, _ := s.rush()
+	drained, _ := s.expedite()
 	if drained == nil {
 		return nil
 	}
@@ -201,20 +202,20 @@ func (s *Store) Warning() string {
 	b.Lock()
 	if !b.tried && b.bytes < maxBatch/4 || b.failure != nil {
 		b.Unlock()
-		s.settle()
+		s.flushBriefly()
 		b.Lock()
 	}
 	defer b.Unlock()
 	err := cmp.Or(b.readFailure, b.failure)
-	if b.readFailure, b.told = nil, err != nil; err == nil {
+	if b.readFailure, b.warned = nil, err != nil; err == nil {
 		return ""
 	}
 	return s.explain(err).Error()
 }
 
-// consult is a read that a call can do without: its failure becomes a Warning.
-func (s *Store) consult(do func(*work)) {
-	if err := s.peek(do); err != nil {
+// readBestEffort is a read that a call can do without: its failure becomes a Warning.
+func (s *Store) readBestEffort(ctx context.Context, do func(*txn)) {
+	if err := s.readNow(ctx, do); err != nil && ctx.Err() == nil {
 		s.backlog.Lock()
 		s.backlog.readFailure = err
 		s.backlog.Unlock()

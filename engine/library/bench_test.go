@@ -36,7 +36,7 @@ func BenchmarkScale(b *testing.B) {
 		for ; stored < pages; stored++ {
 			s.Record(Who{Agent: true, Session: fmt.Sprint(stored / 20)}, pageEntry(fmt.Sprint(stored), prose(-stored, 6), prose(stored, 1000)))
 			if stored%20 == 0 {
-				must(s.Pin(Item{Pinned: PinnedPassage, URL: site(fmt.Sprint(stored)), Body: Body{Text: prose(stored, 40)}}))
+				must(s.PinContext(ctx, Item{Pinned: PinnedPassage, URL: site(fmt.Sprint(stored)), Body: Body{Text: prose(stored, 40)}}))
 			}
 		}
 		check(b, s.Close())
@@ -54,19 +54,19 @@ func BenchmarkScale(b *testing.B) {
 			{"phrase", `"` + word(5) + " " + word(9) + `"`}, {"begun", word(150)[:3]},
 		} {
 			run("search-"+c[0], func() {
-				if len(must(s.Find(Query{Text: c[1], Limit: 30, SnippetBytes: 160, Searches: true}))) == 0 {
+				if len(must(s.FindContext(ctx, Query{Text: c[1], Limit: 30, SnippetBytes: 160, Searches: true}))) == 0 {
 					b.Fatal("nothing found")
 				}
 			})
 		}
-		run("list", func() { must(s.Sessions(50)); must(s.Timeline(0, 100)) })
+		run("list", func() { must(s.SessionsContext(ctx, 50)); must(s.TimelineContext(ctx, 0, 100)) })
 		run("open", func() {
 			s := New(dir)
-			must(s.Current())
-			must(s.Timeline(0, 100))
+			must(s.CurrentContext(ctx))
+			must(s.TimelineContext(ctx, 0, 100))
 			check(b, s.Close())
 		})
-		run("delete", func() { check(b, s.Delete(must(s.Timeline(0, 1))[0].Item.ID)) })
+		run("delete", func() { check(b, s.DeleteContext(ctx, must(s.TimelineContext(ctx, 0, 1))[0].Item.ID)) })
 	}
 }
 
@@ -80,8 +80,8 @@ func BenchmarkSearchCall(b *testing.B) {
 	}
 	for n := 0; b.Loop(); n++ {
 		query := fmt.Sprint("query ", n)
-		s.Recall(Search, query, anyItem)
-		s.Account("tavily", "").Reserve(b.Context())
+		s.RecallContext(ctx, Search, query, anyItem)
+		s.AccountContext(ctx, "tavily", "").Reserve(b.Context())
 		s.Record(agent, Entry{Item: Item{Kind: Search, Key: query, Title: query, Body: Body{Results: results}}})
 	}
 }

@@ -10,35 +10,44 @@ import (
 	"forage/providers/wire"
 )
 
-// lockPatience is how long a write waits for a lock whose holder shows no progress.
-const lockPatience = 2 * time.Second
+// lockTimeout is how long a write waits for a lock whose holder shows no progress.
+const lockTimeout = 2 * time.Second
 
 type database struct {
 	pool       *sql.DB
 	statements sync.Map
 }
 
-// work is a run of statements. After the first failure the rest do nothing, so callers check once.
-type work struct {
+// txn is a run of statements, in a transaction if it writes. After the first failure the rest do nothing, so callers check once.
+type txn struct {
+	ctx context.Context
 	db  *database
 	tx  *sql.Tx
 	err error
 }
 
-func (w *work) fail(err error) {
+func (w *txn) fail(err error) {
 	if w.err == nil {
 		w.err = err
 	}
 }
 
-func (w *work) prepare(query string) *sql.Stmt {
+// failure names a cancellation as such, where SQLite would say "interrupted".
+func (w *txn) failure() error {
+	if w.err != nil && w.ctx.Err() != nil {
+		return w.ctx.Err()
+	}
+	return w.err
+}
+
+func (w *txn) prepare(query string) *sql.Stmt {
 	if w.err != nil {
 		return nil
 	}
 	cached, ok := w.db.statements.Load(query)
 	if !ok {
 		var statement *sql.Stmt
-		if statement, w.err = w.db.pool.Prepare(query); w.err != nil {
+		if statement, w.err = w.db.pool.PrepareContext(w.ctx, query); w.err != nil {
 			return nil
 		}
 		if cached, ok = w.db.statements.LoadOrStore(query, statement); ok {
@@ -46,16 +55,16 @@ func (w *work) prepare(query string) *sql.Stmt {
 		}
 	}
 	if w.tx != nil {
-		return w.tx.Stmt(cached.(*sql.Stmt))
+		return w.tx.StmtContext(w.ctx, cached.(*sql.Stmt))
 	}
 	return cached.(*sql.Stmt)
 }
 
 // exec runs a statement, and gives the id of the row that it inserted.
-func (w *work) exec(query string, args ...any) (id int64) {
+func (w *txn) exec(query string, args ...any) (id int64) {
 	if statement := w.prepare(query); statement != nil {
 		var result sql.Result
-		if result, w.err = statement.Exec(args...); w.err == nil {
+		if result, w.err = statement.ExecContext(w.ctx, args...); w.err == nil {
 			id, w.err = result.LastInsertId()
 		}
 	}
@@ -63,12 +72,12 @@ func (w *work) exec(query string, args ...any) (id int64) {
 }
 
 // row reads the first row into targets, and reports whether there was one.
-func (w *work) row(targets []any, query string, args ...any) bool {
+func (w *txn) row(targets []any, query string, args ...any) bool {
 	statement := w.prepare(query)
 	if statement == nil {
 		return false
 	}
-	err := statement.QueryRow(args...).Scan(targets...)
+	err := statement.QueryRowContext(w.ctx, args...).Scan(targets...)
 	if !errors.Is(err, sql.ErrNoRows) {
 		w.err = err
 	}
@@ -76,19 +85,19 @@ func (w *work) row(targets []any, query string, args ...any) bool {
 }
 
 // number reads one integer; no row is zero.
-func (w *work) number(query string, args ...any) int64 {
+func (w *txn) number(query string, args ...any) int64 {
 	var value sql.NullInt64
 	w.row([]any{&value}, query, args...)
 	return value.Int64
 }
 
 // list reads every row, each into the fields of a T.
-func list[T any](w *work, fields func(*T) []any, query string, args ...any) (all []T) {
+func list[T any](w *txn, fields func(*T) []any, query string, args ...any) (all []T) {
 	statement := w.prepare(query)
 	if statement == nil {
 		return nil
 	}
-	rows, err := statement.Query(args...)
+	rows, err := statement.QueryContext(w.ctx, args...)
 	if err != nil {
 		w.err = err
 		return nil
@@ -102,28 +111,28 @@ func list[T any](w *work, fields func(*T) []any, query string, args ...any) (all
 	return all
 }
 
-func itself[T any](value *T) []any { return []any{value} }
+func scalar[T any](value *T) []any { return []any{value} }
 
-// peek reads what is in the file now, without waiting for the backlog.
-func (s *Store) peek(do func(*work)) error {
+// readNow reads what is in the file now, without waiting for the backlog.
+func (s *Store) readNow(ctx context.Context, do func(*txn)) error {
 	db, err := s.open()
 	if err != nil {
 		return err
 	}
-	w := work{db: db}
+	w := txn{ctx: ctx, db: db}
 	do(&w)
-	return w.err
+	return w.failure()
 }
 
 // read sees what this process has recorded too, unless that cannot be written promptly.
-func read[T any](s *Store, do func(*work) T) (value T, err error) {
-	s.settle()
-	err = s.patiently(func() error { return s.peek(func(w *work) { value = do(w) }) })
+func read[T any](ctx context.Context, s *Store, do func(*txn) T) (value T, err error) {
+	s.flushBriefly()
+	err = s.retryWhileLocked(ctx, func() error { return s.readNow(ctx, func(w *txn) { value = do(w) }) })
 	return value, s.explain(err)
 }
 
 // transact makes one short try at a write.
-func (s *Store) transact(do func(*work)) error {
+func (s *Store) transact(ctx context.Context, do func(*txn)) error {
 	db, err := s.open()
 	if err != nil {
 		return err
@@ -135,45 +144,48 @@ func (s *Store) transact(do func(*work)) error {
 		return err
 	}
 	defer func() { _ = tx.Rollback() }()
-	w := work{db: db, tx: tx}
+	w := txn{ctx: ctx, db: db, tx: tx}
 	// A newer forage may have migrated the file since it was opened.
 	if w.number(`PRAGMA user_version`) > int64(len(migrations)) {
 		return errNewer
 	}
 	do(&w)
 	if w.exec(`UPDATE state SET revision = revision + 1`); w.err != nil {
-		return w.err
+		return w.failure()
 	}
 	return tx.Commit()
 }
 
 // write commits a change after all that was recorded before it.
-func (s *Store) write(do func(*work)) error {
+func (s *Store) write(ctx context.Context, do func(*txn)) error {
 	_ = s.Flush() // what stopped it will stop this too
-	return s.explain(s.patiently(func() error { return s.transact(do) }))
+	return s.explain(s.retryWhileLocked(ctx, func() error { return s.transact(ctx, do) }))
 }
 
-// patiently repeats a try that finds the database locked, for as long as others are getting their turns.
-func (s *Store) patiently(try func() error) error {
+// retryWhileLocked repeats a try that finds the database locked, for as long as others are getting their turns.
+func (s *Store) retryWhileLocked(ctx context.Context, try func() error) error {
 	start := time.Now()
 	progress, revision := start, int64(0)
-	for ; ; pause() {
+	for ; ; jitter() {
 		err := try()
 		if !locked(err) {
 			return err
 		}
-		if now, _ := s.revision(); now != revision {
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if now, _ := s.revision(ctx); now != revision {
 			progress, revision = time.Now(), now
 		}
-		if time.Since(progress) > lockPatience || time.Since(start) > 15*lockPatience {
+		if time.Since(progress) > lockTimeout || time.Since(start) > 15*lockTimeout {
 			return err
 		}
 	}
 }
 
 // revision changes whenever any process writes.
-func (s *Store) revision() (revision int64, err error) {
-	err = s.peek(func(w *work) { revision = w.number(`SELECT revision FROM state`) })
+func (s *Store) revision(ctx context.Context) (revision int64, err error) {
+	err = s.readNow(ctx, func(w *txn) { revision = w.number(`SELECT revision FROM state`) })
 	return revision, err
 }
 
@@ -181,8 +193,8 @@ func (s *Store) revision() (revision int64, err error) {
 // closed. In between it reads one number five times a second.
 func (s *Store) Watch(ctx context.Context, changed func()) {
 	for seen := int64(-1); ; {
-		revision, err := s.revision()
-		if errors.Is(err, errClosed) {
+		revision, err := s.revision(ctx)
+		if errors.Is(err, errClosed) || ctx.Err() != nil {
 			return
 		}
 		if revision != seen {

@@ -2,8 +2,9 @@ package library
 
 import (
 	"cmp"
-	"encoding/json"
+	"context"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"time"
@@ -21,19 +22,18 @@ type export struct {
 	readAt map[int64]time.Time
 }
 
-// ExportMarkdown is a session as a brief: notes, pins, answers, searches and numbered sources.
-func (s *Store) ExportMarkdown(session Session) (string, error) {
-	return read(s, func(w *work) string { return w.exportSession(session, Pin, Answer).markdown() })
+// WriteMarkdown writes a session as a brief: notes, pins, answers, searches and numbered sources.
+func (s *Store) WriteMarkdown(ctx context.Context, out io.Writer, session Session) error {
+	text, err := read(ctx, s, func(w *txn) string { return w.exportSession(session, Pin, Answer).markdown() })
+	if err == nil {
+		_, err = io.WriteString(out, text)
+	}
+	return err
 }
 
-// ExportJSON is a session with the whole text of all that it holds.
-func (s *Store) ExportJSON(session Session) (string, error) {
-	return read(s, func(w *work) string { return w.exportSession(session, Pin, Answer, Page, Search).json() })
-}
-
-// Message is those of the pins that still exist as a short cited brief for an agent, or empty.
-func (s *Store) Message(pins []int64) (string, error) {
-	return read(s, func(w *work) string {
+// MessageContext is those of the pins that still exist as a short cited brief for an agent, or empty.
+func (s *Store) MessageContext(ctx context.Context, pins []int64) (string, error) {
+	return read(ctx, s, func(w *txn) string {
 		var entries []Entry
 		for _, pin := range pins {
 			entries = append(entries, w.latestEntry(pin))
@@ -42,7 +42,7 @@ func (s *Store) Message(pins []int64) (string, error) {
 	})
 }
 
-func (w *work) exportSession(session Session, whole ...Kind) export {
+func (w *txn) exportSession(session Session, whole ...Kind) export {
 	entries := w.timeline(cmp.Or(session.ID, -1), Everything)
 	slices.Reverse(entries)
 	x := w.export(entries, whole...)
@@ -51,7 +51,7 @@ func (w *work) exportSession(session Session, whole ...Kind) export {
 }
 
 // export takes each item once, and loads the bodies of the kinds that are wanted whole.
-func (w *work) export(entries []Entry, whole ...Kind) export {
+func (w *txn) export(entries []Entry, whole ...Kind) export {
 	x, taken := export{readAt: map[int64]time.Time{}}, map[int64]bool{0: true}
 	for _, entry := range entries {
 		item := &entry.Item
@@ -64,38 +64,6 @@ func (w *work) export(entries []Entry, whole ...Kind) export {
 		}
 	}
 	return x
-}
-
-func (x export) json() string {
-	type entry struct {
-		Kind     Kind               `json:"kind"`
-		Pinned   PinKind            `json:"pinned,omitempty"`
-		At       time.Time          `json:"at"`
-		StoredAt time.Time          `json:"storedAt"`
-		Provider string             `json:"provider,omitempty"`
-		Title    string             `json:"title,omitempty"`
-		URL      string             `json:"url,omitempty"`
-		Note     string             `json:"note,omitempty"`
-		Offset   int                `json:"offset,omitempty"`
-		Text     string             `json:"text,omitempty"`
-		Results  []providers.Result `json:"results,omitempty"`
-	}
-	entries := []entry{}
-	for _, e := range x.entries {
-		i := e.Item
-		entries = append(entries, entry{i.Kind, i.Pinned, e.At.UTC(), i.StoredAt.UTC(), i.Provider, i.Title, i.URL, i.Note, i.Offset, i.Text, i.Results})
-	}
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	_ = encoder.Encode(struct {
-		Version int     `json:"version"`
-		Session string  `json:"session"`
-		Agent   bool    `json:"agent"`
-		Entries []entry `json:"entries"`
-	}{1, x.session.Name, x.session.Agent, entries})
-	return clean.Text(out.String())
 }
 
 func (x export) markdown() string {

@@ -17,8 +17,8 @@ import (
 
 func checkIntegrity(t *testing.T, s *Store) {
 	t.Helper()
-	check(t, s.peek(func(w *work) {
-		if got := list(w, itself[string], `PRAGMA integrity_check`); len(got) != 1 || got[0] != "ok" {
+	check(t, s.readNow(ctx, func(w *txn) {
+		if got := list(w, scalar[string], `PRAGMA integrity_check`); len(got) != 1 || got[0] != "ok" {
 			t.Errorf("integrity: %q", got)
 		}
 		if w.number(`SELECT count(*) FROM pragma_foreign_key_check`)+w.number(`SELECT count(*) FROM sessions WHERE entries != (SELECT count(*) FROM entries WHERE session = sessions.id)`) != 0 {
@@ -62,12 +62,12 @@ func TestUnusableFileWarnsAndIsLeftUntouched(t *testing.T) {
 			s := openIn(t, withOnePage(t))
 			c.spoil(t, filepath.Dir(s.path), s.path)
 			before := must(os.ReadFile(s.path))
-			if _, ok := s.Recall(Page, site("a"), anyItem); ok || !strings.Contains(s.Warning(), c.want) {
+			if _, ok := s.RecallContext(ctx, Page, site("a"), anyItem); ok || !strings.Contains(s.Warning(), c.want) {
 				t.Error("no warning after a look-up")
 			}
 			s.Record(person, pageEntry("b", "B", "text"))
-			_, pinErr := s.Pin(Item{Pinned: PinnedNote, Note: "x"})
-			for _, said := range []any{s.Warning(), pinErr, s.Clear()} {
+			_, pinErr := s.PinContext(ctx, Item{Pinned: PinnedNote, Note: "x"})
+			for _, said := range []any{s.Warning(), pinErr, s.ClearContext(ctx)} {
 				if text := fmt.Sprint(said); !strings.Contains(text, c.want) || !strings.Contains(text, "library.db") {
 					t.Errorf("said %q", text)
 				}
@@ -93,7 +93,7 @@ func TestUnwritableLibraryWarnsAndStillServes(t *testing.T) {
 		}
 		s.Record(person, pageEntry("b", "B", prose(2, 9000)))
 		_ = s.Flush()
-		if _, ok := s.Recall(Page, site("a"), anyItem); !ok || !strings.Contains(s.Warning(), want) {
+		if _, ok := s.RecallContext(ctx, Page, site("a"), anyItem); !ok || !strings.Contains(s.Warning(), want) {
 			t.Errorf("%s: recalled %v, warning %q", pragma, ok, s.Warning())
 		}
 		checkIntegrity(t, s)
@@ -104,12 +104,12 @@ func TestLockedLibraryWarnsServesAndCatchesUp(t *testing.T) {
 	dir := withOnePage(t)
 	s, holder := openIn(t, dir), rawSQL(t, dir, `BEGIN IMMEDIATE`)
 	s.Record(person, pageEntry("b", "B", "text"))
-	for deadline := time.Now().Add(20 * time.Second); !strings.Contains(s.Warning(), "locked"); pause() {
+	for deadline := time.Now().Add(20 * time.Second); !strings.Contains(s.Warning(), "locked"); jitter() {
 		if time.Now().After(deadline) {
 			t.Fatal("no warning")
 		}
 	}
-	if _, ok := s.Recall(Page, site("a"), anyItem); !ok {
+	if _, ok := s.RecallContext(ctx, Page, site("a"), anyItem); !ok {
 		t.Error("the stored page was not served")
 	}
 	if s.Flush() == nil {
@@ -117,7 +117,7 @@ func TestLockedLibraryWarnsServesAndCatchesUp(t *testing.T) {
 	}
 	must(holder.Exec(`ROLLBACK`))
 	check(t, s.Flush())
-	if _, ok := beside(t, s).Recall(Page, site("b"), anyItem); !ok || s.Warning() != "" {
+	if _, ok := beside(t, s).RecallContext(ctx, Page, site("b"), anyItem); !ok || s.Warning() != "" {
 		t.Errorf("written: %v, warning %q", ok, s.Warning())
 	}
 }
@@ -125,19 +125,19 @@ func TestLockedLibraryWarnsServesAndCatchesUp(t *testing.T) {
 func TestNewerSchemaStopsARunningProcess(t *testing.T) {
 	dir := withOnePage(t)
 	s := openIn(t, dir)
-	must(s.Pin(Item{Pinned: PinnedNote, Note: "before"}))
+	must(s.PinContext(ctx, Item{Pinned: PinnedNote, Note: "before"}))
 	rawSQL(t, dir, `PRAGMA user_version = 999`)
-	if _, err := s.Pin(Item{Pinned: PinnedNote, Note: "after"}); !strings.Contains(fmt.Sprint(err), "newer forage") {
+	if _, err := s.PinContext(ctx, Item{Pinned: PinnedNote, Note: "after"}); !strings.Contains(fmt.Sprint(err), "newer forage") {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestRemovedFolderIsNoticedByARunningProcess(t *testing.T) {
 	s := openIn(t, withOnePage(t))
-	must(s.Pin(Item{Pinned: PinnedNote, Note: "before"}))
+	must(s.PinContext(ctx, Item{Pinned: PinnedNote, Note: "before"}))
 	check(t, os.RemoveAll(filepath.Dir(s.path)))
-	must(s.Pin(Item{Pinned: PinnedNote, Note: "after"}))
-	if entries := must(beside(t, s).Timeline(0, 9)); len(entries) != 1 || entries[0].Item.Note != "after" {
+	must(s.PinContext(ctx, Item{Pinned: PinnedNote, Note: "after"}))
+	if entries := must(beside(t, s).TimelineContext(ctx, 0, 9)); len(entries) != 1 || entries[0].Item.Note != "after" {
 		t.Errorf("got %+v", entries)
 	}
 }
@@ -159,7 +159,7 @@ func writeAndAcknowledge(name, dir string) {
 	for i := range writesEach {
 		word := fmt.Sprintf("%sn%dx", name, i)
 		if i%2 == 0 {
-			must(s.Pin(Item{Pinned: PinnedNote, Note: word}))
+			must(s.PinContext(ctx, Item{Pinned: PinnedNote, Note: word}))
 		} else {
 			s.Record(Who{Agent: true, Session: name}, pageEntry(word, word, prose(i, 400)))
 			must(0, s.Flush())

@@ -1,6 +1,7 @@
 package library
 
 import (
+	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"slices"
@@ -12,9 +13,9 @@ import (
 	"forage/providers/wire"
 )
 
-// Recall gives the newest item under key that accept takes. A page is also found by the URL that
+// RecallContext gives the newest item under key that accept takes. A page is also found by the URL that
 // it redirected to. Accept is not shown the Body.
-func (s *Store) Recall(kind Kind, key string, accept func(Item) bool) (item Item, found bool) {
+func (s *Store) RecallContext(ctx context.Context, kind Kind, key string, accept func(Item) bool) (item Item, found bool) {
 	s.backlog.Lock()
 	for i := range s.backlog.records {
 		waiting := &s.backlog.records[i].entry.Item
@@ -23,7 +24,7 @@ func (s *Store) Recall(kind Kind, key string, accept func(Item) bool) (item Item
 		}
 	}
 	s.backlog.Unlock()
-	s.consult(func(w *work) {
+	s.readBestEffort(ctx, func(w *txn) {
 		for _, stored := range w.copies(kind, key) {
 			if stored.StoredAt.After(item.StoredAt) && accept(stored) && w.load(&stored) {
 				item, found = stored, true
@@ -38,7 +39,7 @@ func (s *Store) Recall(kind Kind, key string, accept func(Item) bool) (item Item
 func (k Kind) condition() string { return "kind = '" + string(k) + "'" }
 
 // copies lists the latest items under key, newest first.
-func (w *work) copies(kind Kind, key string) []Item {
+func (w *txn) copies(kind Kind, key string) []Item {
 	const from, latest = `SELECT ` + itemColumns + ` FROM items i WHERE `, ` ORDER BY stored_at DESC LIMIT 32`
 	items := list(w, (*Item).fields, from+`key = ? AND `+kind.condition()+latest, key)
 	if kind == Page {
@@ -49,7 +50,7 @@ func (w *work) copies(kind Kind, key string) []Item {
 }
 
 // load fills in the Body, and reports whether the item is still there.
-func (w *work) load(item *Item) bool {
+func (w *txn) load(item *Item) bool {
 	var extra []byte
 	if !w.row([]any{&extra, &item.Text}, `SELECT extra, text FROM bodies WHERE item = ?`, item.ID) {
 		return false
@@ -58,12 +59,12 @@ func (w *work) load(item *Item) bool {
 	return w.err == nil
 }
 
-func (w *work) head(id int64) (item Item, found bool) {
+func (w *txn) head(id int64) (item Item, found bool) {
 	found = w.row(item.fields(), `SELECT `+itemColumns+` FROM items i WHERE id = ?`, id)
 	return item, found
 }
 
-func (w *work) item(id int64) Item {
+func (w *txn) item(id int64) Item {
 	item, found := w.head(id)
 	if !found || !w.load(&item) {
 		w.fail(wire.Fail(wire.NotFound, "That is no longer in the library: it was deleted, or made room for newer pages."))
@@ -71,14 +72,14 @@ func (w *work) item(id int64) Item {
 	return item
 }
 
-// Item loads an item whole.
-func (s *Store) Item(id int64) (Item, error) {
-	return read(s, func(w *work) Item { return w.item(id) })
+// ItemContext loads an item whole.
+func (s *Store) ItemContext(ctx context.Context, id int64) (Item, error) {
+	return read(ctx, s, func(w *txn) Item { return w.item(id) })
 }
 
-// Visited says which of the URLs someone has read.
-func (s *Store) Visited(urls []string) map[string]bool {
-	visited, _ := read(s, func(w *work) map[string]bool {
+// VisitedContext says which of the URLs someone has read.
+func (s *Store) VisitedContext(ctx context.Context, urls []string) map[string]bool {
+	visited, _ := read(ctx, s, func(w *txn) map[string]bool {
 		visited := map[string]bool{}
 		for _, url := range urls {
 			const query = `SELECT 1 FROM items WHERE key = ?1 AND kind = 'page' UNION ALL SELECT 1 FROM items WHERE url_key = ?1 AND kind = 'page' LIMIT 1`
@@ -91,8 +92,8 @@ func (s *Store) Visited(urls []string) map[string]bool {
 	return visited
 }
 
-// keep stores an item unless the very same is there already, and gives its id.
-func (w *work) keep(item Item, now time.Time) int64 {
+// insertItem stores an item unless the very same is there already, and gives its id.
+func (w *txn) insertItem(item Item, now time.Time) int64 {
 	var extra []byte
 	if item.digest == nil {
 		extra = w.encode(item.Body)
@@ -118,20 +119,20 @@ func (w *work) keep(item Item, now time.Time) int64 {
 	w.index(item)
 	if item.Kind == Page {
 		// A result pinned before it was read now has its page.
-		for _, pin := range list(w, itself[int64], `SELECT id FROM items WHERE url_key IN (?, ?) AND kind = 'pin' AND source IS NULL`, urlKey, item.Key) {
+		for _, pin := range list(w, scalar[int64], `SELECT id FROM items WHERE url_key IN (?, ?) AND kind = 'pin' AND source IS NULL`, urlKey, item.Key) {
 			w.exec(`UPDATE items SET source = ?, private = max(private, ?) WHERE id = ?`, item.ID, item.Private, pin)
 		}
 	}
 	return item.ID
 }
 
-func (w *work) encode(body Body) []byte {
+func (w *txn) encode(body Body) []byte {
 	extra, err := json.Marshal(body)
 	w.fail(err)
 	return extra
 }
 
-func (w *work) index(item Item) {
+func (w *txn) index(item Item) {
 	_, address, _ := strings.Cut(item.URL, "://")
 	head := words.Index(item.Note, item.Title, address)
 	for _, index := range indexesOf[item.Kind] {
@@ -143,7 +144,7 @@ func (w *work) index(item Item) {
 	}
 }
 
-func (w *work) unindex(item Item) {
+func (w *txn) unindex(item Item) {
 	for _, index := range indexesOf[item.Kind] {
 		w.exec(`DELETE FROM `+index+` WHERE rowid = ?`, item.ID)
 	}

@@ -49,7 +49,7 @@ func (s *Store) Limit(bytes int64) { s.maxBytes.Store(bytes) }
 func (s *Store) Close() error {
 	err := s.Flush()
 	s.backlog.Lock()
-	if s.backlog.told {
+	if s.backlog.warned {
 		err = nil
 	}
 	s.backlog.Unlock()
@@ -182,15 +182,15 @@ type Entry struct {
 const itemColumns = `i.id, i.kind, i.pinned, i.provider, i.origin, i.key, i.url, i.title, i.note, i.private, coalesce(i.source, 0), i.position, i.stored_at, i.digest`
 
 func (i *Item) fields() []any {
-	return []any{&i.ID, (*string)(&i.Kind), (*string)(&i.Pinned), &i.Provider, &i.Origin, &i.Key, &i.URL, &i.Title, &i.Note, &i.Private, &i.Source, &i.Offset, (*moment)(&i.StoredAt), &i.digest}
+	return []any{&i.ID, (*string)(&i.Kind), (*string)(&i.Pinned), &i.Provider, &i.Origin, &i.Key, &i.URL, &i.Title, &i.Note, &i.Private, &i.Source, &i.Offset, (*unixMicro)(&i.StoredAt), &i.digest}
 }
 
-// moment reads a time as it is stored: microseconds since 1970.
-type moment time.Time
+// unixMicro reads a time as it is stored: microseconds since 1970.
+type unixMicro time.Time
 
-func (m *moment) Scan(value any) error {
+func (m *unixMicro) Scan(value any) error {
 	var micros sql.NullInt64
 	err := micros.Scan(value)
-	*m = moment(time.UnixMicro(micros.Int64))
+	*m = unixMicro(time.UnixMicro(micros.Int64))
 	return err
 }

@@ -17,6 +17,7 @@ import (
 )
 
 var (
+	ctx    = context.Background()
 	person = Who{}
 	agent  = Who{Agent: true, Session: "0199-abc"}
 )
@@ -53,7 +54,7 @@ func pageEntry(name, title, text string) Entry {
 }
 
 func found(s *Store, text string) (labels []string) {
-	for _, hit := range must(s.Find(Query{Text: text, Limit: 20, SnippetBytes: 100, Searches: true})) {
+	for _, hit := range must(s.FindContext(ctx, Query{Text: text, Limit: 20, SnippetBytes: 100, Searches: true})) {
 		labels = append(labels, hit.Item.Label())
 	}
 	return labels
@@ -89,16 +90,16 @@ func TestPageIsRecalledWholeBeforeAndAfterItIsWritten(t *testing.T) {
 	s.Record(agent, Entry{Item: item})
 	for _, view := range []*Store{s, beside(t, s)} {
 		for _, key := range []string{site("asked"), site("moved")} {
-			if item, ok := view.Recall(Page, key, anyItem); !ok || !reflect.DeepEqual(item.Page(), page) || item.Provider != "jina" {
+			if item, ok := view.RecallContext(ctx, Page, key, anyItem); !ok || !reflect.DeepEqual(item.Page(), page) || item.Provider != "jina" {
 				t.Errorf("%s: got %+v", key, item)
 			}
 		}
-		if _, ok := view.Recall(Page, site("asked"), func(i Item) bool { return i.Provider == "direct" }); ok {
+		if _, ok := view.RecallContext(ctx, Page, site("asked"), func(i Item) bool { return i.Provider == "direct" }); ok {
 			t.Error("recalled another provider's copy")
 		}
 		check(t, s.Flush())
 	}
-	if got := s.Visited([]string{site("asked#top"), site("moved"), site("Asked")}); len(got) != 2 || got[site("Asked")] {
+	if got := s.VisitedContext(ctx, []string{site("asked#top"), site("moved"), site("Asked")}); len(got) != 2 || got[site("Asked")] {
 		t.Errorf("visited: %v", got)
 	}
 }
@@ -109,13 +110,13 @@ func TestTimelineKeepsTheVeryTextThatWasSeen(t *testing.T) {
 	s.Record(agent, pageEntry("a", "A", "first wording"))
 	s.Record(person, pageEntry("a", "A", "second wording"))
 	var got []string
-	for _, entry := range must(s.Timeline(0, 10)) {
-		got = append(got, fmt.Sprint(entry.Session.Agent, " ", must(s.Item(entry.Item.ID)).Text))
+	for _, entry := range must(s.TimelineContext(ctx, 0, 10)) {
+		got = append(got, fmt.Sprint(entry.Session.Agent, " ", must(s.ItemContext(ctx, entry.Item.ID)).Text))
 	}
 	if want := []string{"false second wording", "true first wording"}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
-	if item, _ := s.Recall(Page, site("a"), anyItem); item.Text != "second wording" {
+	if item, _ := s.RecallContext(ctx, Page, site("a"), anyItem); item.Text != "second wording" {
 		t.Errorf("recalled %q", item.Text)
 	}
 	if got := found(s, "wording"); len(got) != 1 {
@@ -129,10 +130,10 @@ func TestUsingACachedCopyDoesNotMakeItYounger(t *testing.T) {
 	entry.Item.StoredAt = time.Now().Add(-time.Hour)
 	s.Record(person, entry)
 	check(t, s.Flush())
-	item, _ := s.Recall(Page, site("a"), anyItem)
+	item, _ := s.RecallContext(ctx, Page, site("a"), anyItem)
 	s.Record(agent, Entry{Item: item, Cached: true})
 	check(t, s.Flush())
-	if again, _ := s.Recall(Page, site("a"), anyItem); again.ID != item.ID || time.Since(again.StoredAt) < time.Hour {
+	if again, _ := s.RecallContext(ctx, Page, site("a"), anyItem); again.ID != item.ID || time.Since(again.StoredAt) < time.Hour {
 		t.Errorf("got %+v", again)
 	}
 }
@@ -140,50 +141,50 @@ func TestUsingACachedCopyDoesNotMakeItYounger(t *testing.T) {
 func TestSessionsSwitchRenameAndResume(t *testing.T) {
 	s := fresh(t)
 	s.Record(person, Entry{Item: Item{Kind: Search, Key: "k1", Title: "old query"}})
-	timeouts := must(s.Switch("  timeouts "))
+	timeouts := must(s.SwitchContext(ctx, "  timeouts "))
 	s.Record(person, Entry{Item: Item{Kind: Search, Key: "k2", Title: "new query"}})
 	s.Record(agent, Entry{Item: Item{Kind: Search, Key: "k3", Title: "agent's query"}})
 	s.Record(person, pageEntry("a", "A", "text"))
-	check(t, s.SetPlace(Item{URL: site("a#x")}, 3))
-	must(s.Switch(FirstSession))
+	check(t, s.SetPlaceContext(ctx, Item{URL: site("a#x")}, 3))
+	must(s.SwitchContext(ctx, FirstSession))
 	other := beside(t, s)
-	resumed := must(other.Switch("Timeouts"))
-	if resumed.ID != timeouts.ID || resumed.Entries != 2 || resumed.Topic != "new query" || resumed.PlaceOffset != 3 || must(other.Item(resumed.Place)).Title != "A" {
+	resumed := must(other.SwitchContext(ctx, "Timeouts"))
+	if resumed.ID != timeouts.ID || resumed.Entries != 2 || resumed.Topic != "new query" || resumed.PlaceOffset != 3 || must(other.ItemContext(ctx, resumed.Place)).Title != "A" {
 		t.Errorf("resumed %+v", resumed)
 	}
-	if got := s.Recent(Search); !slices.Equal(got, []string{"new query", "old query"}) {
+	if got := s.RecentContext(ctx, Search); !slices.Equal(got, []string{"new query", "old query"}) {
 		t.Errorf("recent: %q", got)
 	}
-	agents := must(s.Named(agent.Session))
+	agents := must(s.NamedContext(ctx, agent.Session))
 	for _, name := range []string{" ", FirstSession, agents.Name, strings.Repeat("x", 61)} {
-		if s.Rename(timeouts.ID, name) == nil {
+		if s.RenameContext(ctx, timeouts.ID, name) == nil {
 			t.Errorf("renamed to %q", name)
 		}
 	}
-	if _, err := s.Switch(agents.Name); err == nil {
+	if _, err := s.SwitchContext(ctx, agents.Name); err == nil {
 		t.Error("switched into an agent's session")
 	}
-	check(t, s.Rename(timeouts.ID, "deadlines"))
-	if got := must(s.Current()).Name; got != "deadlines" {
+	check(t, s.RenameContext(ctx, timeouts.ID, "deadlines"))
+	if got := must(s.CurrentContext(ctx)).Name; got != "deadlines" {
 		t.Errorf("current is %q", got)
 	}
 }
 
 func TestPinsTakeTheirPageAndItsPrivacy(t *testing.T) {
 	s := fresh(t)
-	early := must(s.Pin(Item{Pinned: PinnedResult, URL: site("a"), Title: "A"}))
+	early := must(s.PinContext(ctx, Item{Pinned: PinnedResult, URL: site("a"), Title: "A"}))
 	entry := pageEntry("a", "A", "one two three")
 	entry.Item.Private = "10.1.1.1"
 	s.Record(person, entry)
 	s.Record(person, pageEntry("a", "A", "extracted otherwise"))
 	passage := Item{Pinned: PinnedPassage, URL: site("a"), Body: Body{Text: "two"}, Offset: 4}
-	first := must(s.Pin(passage))
+	first := must(s.PinContext(ctx, passage))
 	passage.Note = "worth it"
-	if again := must(s.Pin(passage)); again.Item.ID != first.Item.ID || again.Item.Note != "worth it" {
+	if again := must(s.PinContext(ctx, passage)); again.Item.ID != first.Item.ID || again.Item.Note != "worth it" {
 		t.Errorf("pinning twice gave %+v", again.Item)
 	}
 	for _, id := range []int64{early.Item.ID, first.Item.ID} {
-		if pin := must(s.Item(id)); pin.Private != "10.1.1.1" || must(s.Item(pin.Source)).Text != "one two three" {
+		if pin := must(s.ItemContext(ctx, id)); pin.Private != "10.1.1.1" || must(s.ItemContext(ctx, pin.Source)).Text != "one two three" {
 			t.Errorf("got %+v", pin)
 		}
 	}
@@ -192,24 +193,24 @@ func TestPinsTakeTheirPageAndItsPrivacy(t *testing.T) {
 func TestDeletedTextLeavesTheFile(t *testing.T) {
 	for name, remove := range map[string]func(*Store) error{
 		"entries": func(s *Store) (err error) {
-			for _, entry := range must(s.Timeline(must(s.Named("secret")).ID, Everything)) {
-				err = errors.Join(err, s.Delete(entry.Item.ID))
+			for _, entry := range must(s.TimelineContext(ctx, must(s.NamedContext(ctx, "secret")).ID, Everything)) {
+				err = errors.Join(err, s.DeleteContext(ctx, entry.Item.ID))
 			}
 			return err
 		},
-		"session":    func(s *Store) error { return s.DeleteSession(must(s.Named("secret")).ID) },
-		"everything": (*Store).Clear,
+		"session":    func(s *Store) error { return s.DeleteSessionContext(ctx, must(s.NamedContext(ctx, "secret")).ID) },
+		"everything": func(s *Store) error { return s.ClearContext(ctx) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := fresh(t)
 			s.Record(person, pageEntry("kept", "Kept", "harmless"))
-			must(s.Switch("secret"))
+			must(s.SwitchContext(ctx, "secret"))
 			s.Record(person, pageEntry("kept", "Kept", "harmless"))
 			s.Record(person, pageEntry("zqxaddress", "Zqxtitle", "zqxbody "+prose(1, 5000)))
 			s.Record(person, pageEntry("zqxaddress", "Zqxtitle", "zqxchanged"))
 			s.Record(person, Entry{Item: Item{Kind: Search, Key: "zqxkey", Title: "zqxquery", Body: Body{Results: []providers.Result{{Snippet: "zqxsnippet"}}}}})
-			must(s.Pin(Item{Pinned: PinnedPage, URL: site("zqxaddress"), Note: "zqxnote"}))
-			check(t, s.SetPlace(Item{URL: site("zqxaddress")}, 1))
+			must(s.PinContext(ctx, Item{Pinned: PinnedPage, URL: site("zqxaddress"), Note: "zqxnote"}))
+			check(t, s.SetPlaceContext(ctx, Item{URL: site("zqxaddress")}, 1))
 			for i := range 40 {
 				s.Record(agent, pageEntry(fmt.Sprint(i), "Other", prose(i, 300)))
 				check(t, s.Flush())
@@ -232,8 +233,8 @@ func TestDeletedTextLeavesTheFile(t *testing.T) {
 
 func TestReplacedNoteLeavesTheFile(t *testing.T) {
 	s := fresh(t)
-	note := must(s.Pin(Item{Pinned: PinnedNote, Note: "zqxfirst"}))
-	check(t, s.Annotate(note.Item.ID, "second"))
+	note := must(s.PinContext(ctx, Item{Pinned: PinnedNote, Note: "zqxfirst"}))
+	check(t, s.AnnotateContext(ctx, note.Item.ID, "second"))
 	if onDisk(s, "zqx") || len(found(s, "second")) != 1 {
 		t.Error("the note was not replaced")
 	}
@@ -247,21 +248,21 @@ func TestSizeBoundDropsOldestUnpinnedPages(t *testing.T) {
 	for i := range pages {
 		s.Record(person, pageEntry(fmt.Sprint(i), fmt.Sprint("Page ", i), prose(i, 2000)))
 		if i == 0 {
-			must(s.Pin(Item{Pinned: PinnedResult, URL: site("0"), Note: "keeper"}))
+			must(s.PinContext(ctx, Item{Pinned: PinnedResult, URL: site("0"), Note: "keeper"}))
 		}
 		check(t, s.Flush())
 	}
 	var kept []int
 	for i := range pages {
-		if _, ok := s.Recall(Page, site(fmt.Sprint(i)), anyItem); ok {
+		if _, ok := s.RecallContext(ctx, Page, site(fmt.Sprint(i)), anyItem); ok {
 			kept = append(kept, i)
 		}
 	}
 	if len(kept) < 15 || kept[0] != 0 || kept[1] != pages-len(kept)+1 {
 		t.Errorf("kept %v", kept)
 	}
-	if len(found(s, "keeper")) != 1 || len(s.Recent(Search)) != 1 || must(s.Current()).Entries != len(kept)+2 {
-		t.Errorf("the pin or the search went, or the count is off: %+v", must(s.Current()))
+	if len(found(s, "keeper")) != 1 || len(s.RecentContext(ctx, Search)) != 1 || must(s.CurrentContext(ctx)).Entries != len(kept)+2 {
+		t.Errorf("the pin or the search went, or the count is off: %+v", must(s.CurrentContext(ctx)))
 	}
 	check(t, s.Close())
 	if size := s.Size(); size > 1<<20 {
@@ -276,7 +277,7 @@ func TestWatchSeesARecordThatNobodyFlushed(t *testing.T) {
 	defer stop()
 	var counts []int
 	watcher.Watch(ctx, func() {
-		if counts = append(counts, len(must(watcher.Timeline(0, 9)))); len(counts) == 1 {
+		if counts = append(counts, len(must(watcher.TimelineContext(ctx, 0, 9)))); len(counts) == 1 {
 			s.Record(agent, pageEntry("a", "A", "text"))
 		} else {
 			stop()
@@ -288,9 +289,9 @@ func TestWatchSeesARecordThatNobodyFlushed(t *testing.T) {
 }
 
 func TestLimitsAreSharedAndBelongToTheKey(t *testing.T) {
-	s, ctx := fresh(t), t.Context()
+	s := fresh(t)
 	other := beside(t, s)
-	mine, theirs := s.Account("brave", "CANARY-77"), func() *Account { return other.Account("brave", "CANARY-77") }
+	mine, theirs := s.AccountContext(ctx, "brave", "CANARY-77"), func() *Account { return other.AccountContext(ctx, "brave", "CANARY-77") }
 	if mine.Reserve(ctx) != 0 || theirs().Reserve(ctx) != 0 {
 		t.Error("paced before any refusal")
 	}
@@ -300,7 +301,7 @@ func TestLimitsAreSharedAndBelongToTheKey(t *testing.T) {
 		t.Errorf("slots at %v and %v", first, second)
 	}
 	mine.CoolDown(time.Hour)
-	renewed := s.Account("brave", "new")
+	renewed := s.AccountContext(ctx, "brave", "new")
 	if theirs().Cooling < 59*time.Minute || renewed.Cooling != 0 || renewed.Reserve(ctx) != 0 || onDisk(s, "CANARY") {
 		t.Errorf("cooling %v, with a new key %v", theirs().Cooling, renewed.Cooling)
 	}
@@ -318,7 +319,7 @@ func TestLoweredBoundIsReachedInOneWrite(t *testing.T) {
 	s.Limit(1 << 20)
 	s.Record(agent, pageEntry("last", "Last", "text"))
 	check(t, s.Close())
-	if kept := len(must(beside(t, s).Timeline(0, Everything))); kept < 100 || must(os.Stat(s.path)).Size() > 1<<20 {
+	if kept := len(must(beside(t, s).TimelineContext(ctx, 0, Everything))); kept < 100 || must(os.Stat(s.path)).Size() > 1<<20 {
 		t.Errorf("%d pages in %d bytes", kept, s.Size())
 	}
 }

@@ -30,13 +30,13 @@ type Account struct {
 	paced atomic.Bool
 }
 
-// Account reads the shared limits of a provider. Other credentials start afresh.
-func (s *Store) Account(provider, credentials string) *Account {
+// AccountContext reads the shared limits of a provider. Other credentials start afresh.
+func (s *Store) AccountContext(ctx context.Context, provider, credentials string) *Account {
 	// Three bytes tell a user's keys apart, and cannot confirm a guess at one.
 	sum := sha256.Sum256([]byte(credentials))
 	a := &Account{store: s, id: fmt.Sprintf("%s %x", provider, sum[:3])}
 	var pacedUntil, spentUntil int64
-	s.consult(func(w *work) {
+	s.readBestEffort(ctx, func(w *txn) {
 		w.row([]any{&pacedUntil, &spentUntil}, `SELECT paced_until, spent_until FROM limits WHERE account = ?`, a.id)
 	})
 	a.Cooling = max(time.Until(time.UnixMicro(spentUntil)), 0)
@@ -45,13 +45,13 @@ func (s *Store) Account(provider, credentials string) *Account {
 }
 
 // Reserve takes the next free slot. It costs nothing for a provider that has refused nothing lately.
-func (a *Account) Reserve(context.Context) time.Duration {
+func (a *Account) Reserve(ctx context.Context) time.Duration {
 	if !a.paced.Load() {
 		return 0
 	}
 	const next = `SELECT next_slot FROM limits WHERE account = ?`
 	var slot atomic.Int64
-	a.update(func(w *work) {
+	a.update(ctx, func(w *txn) {
 		if slot.Store(w.number(next, a.id)); time.Until(time.UnixMicro(slot.Load())) < furthestSlot {
 			w.exec(`UPDATE limits SET next_slot = max(next_slot, ?) + spacing WHERE account = ?`, now(), a.id)
 		}
@@ -60,7 +60,7 @@ func (a *Account) Reserve(context.Context) time.Duration {
 }
 
 // Limited holds every process back for wait, and spaces out their requests for a while after.
-func (a *Account) Limited(_ context.Context, wait time.Duration) {
+func (a *Account) Limited(ctx context.Context, wait time.Duration) {
 	if wait <= 0 {
 		wait = maxSpacing
 	}
@@ -68,7 +68,7 @@ func (a *Account) Limited(_ context.Context, wait time.Duration) {
 	// The margin keeps two requests that travel at different speeds out of one window.
 	spacing := min(wait, maxSpacing) * 11 / 10
 	free := time.Now().Add(min(wait, longestHold))
-	a.update(func(w *work) {
+	a.update(ctx, func(w *txn) {
 		w.exec(`INSERT INTO limits (account, next_slot, spacing, paced_until) VALUES (?1, ?2, ?3, ?4)
 			ON CONFLICT DO UPDATE SET next_slot = max(next_slot, ?2), spacing = ?3, paced_until = ?4`,
 			a.id, free.UnixMicro(), spacing.Microseconds(), free.Add(pacedFor).UnixMicro())
@@ -77,20 +77,21 @@ func (a *Account) Limited(_ context.Context, wait time.Duration) {
 
 // CoolDown records that the quota is spent for this long. Zero lifts it.
 func (a *Account) CoolDown(length time.Duration) {
-	a.update(func(w *work) {
+	a.update(context.Background(), func(w *txn) {
 		w.exec(`INSERT INTO limits (account, spent_until) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET spent_until = ?2`, a.id, time.Now().Add(length).UnixMicro())
 	})
 }
 
 // update is a write that a call is waiting on, so it gives up quickly: the service's own refusals still hold.
-func (a *Account) update(do func(*work)) {
+func (a *Account) update(ctx context.Context, do func(*txn)) {
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		_ = a.store.transact(do)
+		_ = a.store.transact(context.WithoutCancel(ctx), do)
 	}()
 	select {
 	case <-done:
-	case <-time.After(settleFor):
+	case <-ctx.Done():
+	case <-time.After(briefWait):
 	}
 }

@@ -1,6 +1,7 @@
 package library
 
 import (
+	"context"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -73,7 +74,7 @@ func (s *Store) connect() error {
 	pool.SetMaxOpenConns(4)
 	pool.SetMaxIdleConns(4)
 	// SQLite does not wait for the lock that a change of journal mode needs.
-	for start := time.Now(); ; pause() {
+	for start := time.Now(); ; jitter() {
 		if err = migrate(pool); !locked(err) || time.Since(start) > 300*time.Millisecond {
 			break
 		}
@@ -86,7 +87,7 @@ func (s *Store) connect() error {
 	return nil
 }
 
-func pause() { time.Sleep(time.Millisecond + rand.N(10*time.Millisecond)) }
+func jitter() { time.Sleep(time.Millisecond + rand.N(10*time.Millisecond)) }
 
 // create makes the file private before SQLite sees it; its side files take the same mode.
 // It never opens an existing one, since closing that would drop this process's locks on it.
@@ -159,7 +160,7 @@ func locked(err error) bool {
 
 // explain turns a failure of the database into its cause and the next step.
 func (s *Store) explain(err error) error {
-	if _, explained := errors.AsType[*wire.Error](err); explained || err == nil {
+	if _, explained := errors.AsType[*wire.Error](err); explained || err == nil || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
 		return err
 	}
 	var what string

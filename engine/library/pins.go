@@ -2,6 +2,7 @@ package library
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,36 +13,36 @@ import (
 	"forage/providers/wire"
 )
 
-const noteJoint = " · "
+const noteSeparator = " · "
 
-// Pin keeps something in the person's current session, and returns once it is safe from a crash.
+// PinContext keeps something in the person's current session, and returns once it is safe from a crash.
 // The caller sets Pinned, URL, Title, Text, Offset and Note. Pinning the same again keeps one pin,
 // and a new note joins the one that it has.
-func (s *Store) Pin(pin Item) (pinned Entry, err error) {
+func (s *Store) PinContext(ctx context.Context, pin Item) (pinned Entry, err error) {
 	pin.Kind, pin.StoredAt = Pin, time.Now()
 	pin.URL, pin.Title, pin.Text, pin.Note = clean.Line(pin.URL), clean.Line(pin.Title), clean.Text(pin.Text), clean.Line(pin.Note)
 	if pin.URL == "" && pin.Note == "" && strings.TrimSpace(pin.Text) == "" {
 		return Entry{}, wire.Fail(wire.Schema, "There is nothing to pin. Select a result or a passage, or write a note.")
 	}
-	err = s.write(func(w *work) {
+	err = s.write(ctx, func(w *txn) {
 		pin, session := pin, w.sessionOf(Who{})
 		// The key makes a pin its session's own, and tells notes apart.
 		if pin.Key = "pin " + strconv.FormatInt(session, 10); pin.Pinned == PinnedNote {
 			pin.Key += " " + strconv.FormatInt(pin.StoredAt.UnixNano(), 10)
 		}
 		w.attach(&pin, session)
-		pin.ID = w.keep(pin, pin.StoredAt)
-		if kept, _ := w.head(pin.ID); pin.Note != "" && !slices.Contains(strings.Split(kept.Note, noteJoint), pin.Note) && kept.Note != pin.Note {
-			w.annotate(pin.ID, strings.TrimPrefix(kept.Note+noteJoint+pin.Note, noteJoint))
+		pin.ID = w.insertItem(pin, pin.StoredAt)
+		if kept, _ := w.head(pin.ID); pin.Note != "" && !slices.Contains(strings.Split(kept.Note, noteSeparator), pin.Note) && kept.Note != pin.Note {
+			w.annotate(pin.ID, strings.TrimPrefix(kept.Note+noteSeparator+pin.Note, noteSeparator))
 		}
-		w.enter(session, Entry{Item: pin, At: pin.StoredAt})
+		w.insertEntry(session, Entry{Item: pin, At: pin.StoredAt})
 		pinned = w.latestEntry(pin.ID)
 	})
 	return pinned, err
 }
 
 // attach ties a pin to the stored page or answer that it came from.
-func (w *work) attach(pin *Item, session int64) {
+func (w *txn) attach(pin *Item, session int64) {
 	if pin.Pinned == PinnedAnswer && pin.Results == nil {
 		const query = `SELECT i.id FROM entries e CROSS JOIN items i ON i.id = e.item WHERE i.kind = 'answer' AND i.title = ? ORDER BY e.at DESC LIMIT 1`
 		if id := w.number(query, pin.Title); id != 0 {
@@ -55,7 +56,7 @@ func (w *work) attach(pin *Item, session int64) {
 	if pin.Source != 0 {
 		page, _ = w.head(pin.Source)
 	} else if pin.Pinned == PinnedPassage {
-		page = w.holding(*pin, page)
+		page = w.copyWithPassage(*pin, page)
 	}
 	pin.Source, pin.Private, pin.Title = page.ID, cmp.Or(pin.Private, page.Private), cmp.Or(pin.Title, page.Title)
 	if pin.Pinned == PinnedPage && pin.Text == "" && w.load(&page) {
@@ -63,8 +64,8 @@ func (w *work) attach(pin *Item, session int64) {
 	}
 }
 
-// holding finds the copy of a page that has the passage in its place: providers extract differently.
-func (w *work) holding(passage, likely Item) Item {
+// copyWithPassage finds the copy of a page that has the passage in its place: providers extract differently.
+func (w *txn) copyWithPassage(passage, likely Item) Item {
 	for _, page := range slices.Insert(w.copies(Page, providers.URLKey(passage.URL)), 0, likely) {
 		if w.load(&page) && passage.Offset >= 0 && passage.Offset <= len(page.Text) && strings.HasPrefix(page.Text[passage.Offset:], passage.Text) {
 			return page
@@ -73,12 +74,12 @@ func (w *work) holding(passage, likely Item) Item {
 	return likely
 }
 
-func (w *work) latestEntry(item int64) (entry Entry) {
+func (w *txn) latestEntry(item int64) (entry Entry) {
 	w.row(entry.fields(), selectEntries+`WHERE e.item = ? ORDER BY +e.at DESC LIMIT 1`, item)
 	return entry
 }
 
-func (w *work) annotate(id int64, note string) {
+func (w *txn) annotate(id int64, note string) {
 	pin := w.item(id)
 	pin.Note = note
 	w.exec(`UPDATE items SET note = ? WHERE id = ?`, note, id)
@@ -86,17 +87,17 @@ func (w *work) annotate(id int64, note string) {
 	w.index(pin)
 }
 
-// Annotate replaces a pin's note. The old one leaves the file.
-func (s *Store) Annotate(pin int64, note string) error {
-	return s.erase(func(w *work) []string {
+// AnnotateContext replaces a pin's note. The old one leaves the file.
+func (s *Store) AnnotateContext(ctx context.Context, pin int64, note string) error {
+	return s.erase(ctx, func(w *txn) []string {
 		w.annotate(pin, clean.Line(note))
 		return indexesOf[Pin]
 	})
 }
 
-// Pins lists every session's pins and notes, newest first.
-func (s *Store) Pins(limit int) ([]Entry, error) {
-	return read(s, func(w *work) []Entry {
+// PinsContext lists every session's pins and notes, newest first.
+func (s *Store) PinsContext(ctx context.Context, limit int) ([]Entry, error) {
+	return read(ctx, s, func(w *txn) []Entry {
 		return list(w, (*Entry).fields, `SELECT `+entryColumns+` FROM items i CROSS JOIN entries e ON e.item = i.id CROSS JOIN sessions s ON s.id = e.session
 			WHERE i.kind = 'pin' ORDER BY i.stored_at DESC LIMIT ?`, limit)
 	})

@@ -1,6 +1,7 @@
 package library
 
 import (
+	"context"
 	"errors"
 	"os"
 	"slices"
@@ -9,9 +10,9 @@ import (
 	"forage/providers/wire"
 )
 
-// Delete removes an item from every timeline. For a page that means every copy; its pins stay.
-func (s *Store) Delete(id int64) error {
-	return s.erase(func(w *work) []string {
+// DeleteContext removes an item from every timeline. For a page that means every copy; its pins stay.
+func (s *Store) DeleteContext(ctx context.Context, id int64) error {
+	return s.erase(ctx, func(w *txn) []string {
 		item, found := w.head(id)
 		if !found {
 			return nil
@@ -23,9 +24,9 @@ func (s *Store) Delete(id int64) error {
 	})
 }
 
-// DeleteSession removes a session with its pins and notes, and whatever no other session used or pinned.
-func (s *Store) DeleteSession(id int64) error {
-	return s.erase(func(w *work) []string {
+// DeleteSessionContext removes a session with its pins and notes, and whatever no other session used or pinned.
+func (s *Store) DeleteSessionContext(ctx context.Context, id int64) error {
+	return s.erase(ctx, func(w *txn) []string {
 		w.exec(`DELETE FROM sessions WHERE id = ?`, id)
 		const unused = `SELECT ` + itemColumns + ` FROM items i WHERE NOT EXISTS (SELECT 1 FROM entries WHERE item = i.id) AND NOT EXISTS (SELECT 1 FROM items WHERE source = i.id)`
 		// The pins go first, which frees their pages.
@@ -34,9 +35,9 @@ func (s *Store) DeleteSession(id int64) error {
 	})
 }
 
-// Clear removes everything.
-func (s *Store) Clear() error {
-	return s.erase(func(w *work) []string {
+// ClearContext removes everything.
+func (s *Store) ClearContext(ctx context.Context) error {
+	return s.erase(ctx, func(w *txn) []string {
 		for _, table := range []string{"entries", "sessions", "bodies", "items", "limits"} {
 			w.exec(`DELETE FROM ` + table)
 		}
@@ -48,7 +49,7 @@ func (s *Store) Clear() error {
 }
 
 // remove deletes items, and gives the indexes that still hold their words.
-func (w *work) remove(items []Item) (indexes []string) {
+func (w *txn) remove(items []Item) (indexes []string) {
 	for _, item := range items {
 		w.exec(`UPDATE sessions SET entries = entries - (SELECT count(*) FROM entries WHERE item = ?1 AND session = sessions.id)
 			WHERE id IN (SELECT session FROM entries WHERE item = ?1)`, item.ID)
@@ -61,7 +62,7 @@ func (w *work) remove(items []Item) (indexes []string) {
 }
 
 // removeShorter deletes the copies that are only the start of page, unless pinned or seen in another session.
-func (w *work) removeShorter(page Item, session int64) {
+func (w *txn) removeShorter(page Item, session int64) {
 	const needed = `SELECT 1 FROM entries WHERE item = ?1 AND session != ?2 UNION ALL SELECT 1 FROM items WHERE source = ?1 LIMIT 1`
 	w.remove(slices.DeleteFunc(w.copies(Page, page.Key), func(other Item) bool {
 		return other.ID == page.ID || other.Provider != page.Provider || w.number(needed, other.ID, session) == 1 ||
@@ -70,27 +71,27 @@ func (w *work) removeShorter(page Item, session int64) {
 }
 
 // erase commits a deletion, then rids the indexes, the free pages and the write-ahead log of its text.
-func (s *Store) erase(do func(*work) (indexes []string)) error {
+func (s *Store) erase(ctx context.Context, do func(*txn) (indexes []string)) error {
 	s.deleting.Lock()
 	defer s.deleting.Unlock()
 	var indexes []string
-	if err := s.write(func(w *work) { indexes = do(w) }); err != nil {
+	if err := s.write(ctx, func(w *txn) { indexes = do(w) }); err != nil {
 		return err
 	}
 	for _, index := range indexes {
 		// An index drops words only as it is rewritten. Steps let other processes write in between.
 		for pages, more := -mergeStep, true; more; pages = mergeStep {
-			if err := s.write(func(w *work) { more = w.merge(index, pages) }); err != nil {
+			if err := s.write(ctx, func(w *txn) { more = w.merge(index, pages) }); err != nil {
 				return err
 			}
-			pause()
+			jitter()
 		}
 	}
-	if err := s.write(func(w *work) { w.exec(`PRAGMA incremental_vacuum`) }); err != nil {
+	if err := s.write(ctx, func(w *txn) { w.exec(`PRAGMA incremental_vacuum`) }); err != nil {
 		return err
 	}
-	err := s.patiently(func() error {
-		return s.peek(func(w *work) {
+	err := s.retryWhileLocked(ctx, func() error {
+		return s.readNow(ctx, func(w *txn) {
 			var busy, frames int
 			if w.row([]any{&busy, &frames, &frames}, `PRAGMA wal_checkpoint(TRUNCATE)`); busy != 0 {
 				w.fail(errLocked)
@@ -106,20 +107,20 @@ func (s *Store) erase(do func(*work) (indexes []string)) error {
 const mergeStep = 500
 
 // merge rewrites some pages of an index, and reports whether there were any. A negative count starts on the whole.
-func (w *work) merge(index string, pages int) bool {
+func (w *txn) merge(index string, pages int) bool {
 	before := w.number(`SELECT total_changes()`)
 	w.exec(`INSERT INTO `+index+` (`+index+`, rank) VALUES ('merge', ?)`, pages)
 	return w.number(`SELECT total_changes()`)-before >= 2
 }
 
-func (w *work) usedBytes() int64 {
+func (w *txn) usedBytes() int64 {
 	return (w.number(`PRAGMA page_count`) - w.number(`PRAGMA freelist_count`)) * w.number(`PRAGMA page_size`)
 }
 
 // trim makes one short round of keeping the file within maxBytes, and reports whether another is
 // needed. Pages go first, least recently used first, then searches and answers, then the item in
 // use. Pins, notes and pinned pages never go.
-func (w *work) trim(maxBytes int64) (more bool) {
+func (w *txn) trim(maxBytes int64) (more bool) {
 	// The indexes grow only at the commit, so some room is left for them.
 	room := min(maxBytes/12, 4<<20)
 	if maxBytes -= room; maxBytes == 0 || w.usedBytes() <= maxBytes {

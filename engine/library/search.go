@@ -2,6 +2,7 @@ package library
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"forage/engine/library/internal/words"
@@ -41,15 +42,15 @@ type Span = words.Span
 // Marks gives the parts of a line that match a query's text.
 func Marks(query, line string) []Span { return words.Parse(query).Marks(line) }
 
-// Find lists what matches: pins and notes, then matches in a title, then in a text, then searches.
+// FindContext lists what matches: pins and notes, then matches in a title, then in a text, then searches.
 // A page is listed once, however many copies there are.
-func (s *Store) Find(query Query) ([]Hit, error) {
+func (s *Store) FindContext(ctx context.Context, query Query) ([]Hit, error) {
 	terms := words.Parse(query.Text)
 	if len(terms) == 0 {
 		return nil, nil
 	}
-	return read(s, func(w *work) []Hit {
-		f := finder{work: w, query: query, terms: terms, seen: map[int64]bool{}, listed: map[string]bool{}}
+	return read(ctx, s, func(w *txn) []Hit {
+		f := finder{txn: w, query: query, terms: terms, seen: map[int64]bool{}, listed: map[string]bool{}}
 		indexes := []string{pinWords, titleWords, textWords}
 		if query.Searches {
 			indexes = append(indexes, searchWords)
@@ -57,11 +58,11 @@ func (s *Store) Find(query Query) ([]Hit, error) {
 		for _, index := range indexes {
 			f.collect(index, terms.All(), ranked)
 			// Word beginnings cost more the more words they fit, so they only fill what room is left.
-			if begun := terms.Begun(shortestBeginning[index]); begun != terms.All() {
+			if begun := terms.PrefixExpr(minPrefix[index]); begun != terms.All() {
 				f.collect(index, begun, ranked)
 			}
 		}
-		if f.terms = terms.Telling(); query.Loose && len(f.hits) == 0 && len(terms) > 1 && len(f.terms) > 0 {
+		if f.terms = terms.WithoutStopWords(); query.Loose && len(f.hits) == 0 && len(terms) > 1 && len(f.terms) > 0 {
 			f.partial = true
 			f.collect(pinWords, f.terms.Any(), Everything)
 			f.collect(textWords, f.terms.Any(), Everything)
@@ -70,10 +71,10 @@ func (s *Store) Find(query Query) ([]Hit, error) {
 	})
 }
 
-var shortestBeginning = map[string]int{pinWords: 2, titleWords: 2, textWords: 3, searchWords: 3}
+var minPrefix = map[string]int{pinWords: 2, titleWords: 2, textWords: 3, searchWords: 3}
 
 type finder struct {
-	*work
+	*txn
 	query   Query
 	terms   words.Query
 	partial bool
@@ -93,7 +94,7 @@ func (f *finder) collect(index, expression string, limit int) {
 	}
 	// Older matches are weighed only if the newer ones were turned down.
 	for before := int64(1 << 62); ; {
-		candidates := list(f.work, func(c *candidate) []any { return []any{&c.id, &c.score} },
+		candidates := list(f.txn, func(c *candidate) []any { return []any{&c.id, &c.score} },
 			`SELECT rowid, bm25(`+index+`, 4, 1) FROM `+index+` WHERE `+index+` MATCH ? AND rowid < ? ORDER BY rowid DESC LIMIT ?`, expression, before, limit)
 		if len(candidates) > 0 {
 			before = candidates[len(candidates)-1].id

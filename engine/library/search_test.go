@@ -39,7 +39,7 @@ func TestQueriesAreJustText(t *testing.T) {
 func TestPinsComeFirstThenTitles(t *testing.T) {
 	s := fresh(t)
 	s.Record(person, pageEntry("p", "Pinned page", "one timeout"))
-	must(s.Pin(Item{Pinned: PinnedPage, URL: site("p")}))
+	must(s.PinContext(ctx, Item{Pinned: PinnedPage, URL: site("p")}))
 	s.Record(person, pageEntry("t", "Timeout guide", "nothing"))
 	s.Record(person, Entry{Item: Item{Kind: Search, Key: "k", Title: "timeout query"}})
 	s.Record(person, pageEntry("b", "Body", "timeout timeout timeout"))
@@ -53,7 +53,7 @@ func TestLooseSearchAnswersAQuestion(t *testing.T) {
 	s := fresh(t)
 	s.Record(person, pageEntry("a", "A", "asyncio has a timeout"))
 	s.Record(person, pageEntry("b", "B", "what is the weather"))
-	hits := must(s.Find(Query{Text: "what is the asyncio timeout default", Limit: 5, SnippetBytes: 80, Loose: true}))
+	hits := must(s.FindContext(ctx, Query{Text: "what is the asyncio timeout default", Limit: 5, SnippetBytes: 80, Loose: true}))
 	if len(hits) != 1 || !hits[0].Partial || hits[0].Snippet != "asyncio has a timeout" {
 		t.Errorf("got %+v", hits)
 	}
@@ -65,7 +65,7 @@ func TestOldMatchIsFoundBehindManyThatAreTurnedDown(t *testing.T) {
 		s.Record(person, pageEntry(fmt.Sprint(i), fmt.Sprint(i), "common"))
 	}
 	check(t, s.Flush())
-	if hits := must(s.Find(Query{Text: "common", Limit: 5, Accept: func(i Item) bool { return i.Title == "0" }})); len(hits) != 1 {
+	if hits := must(s.FindContext(ctx, Query{Text: "common", Limit: 5, Accept: func(i Item) bool { return i.Title == "0" }})); len(hits) != 1 {
 		t.Errorf("got %+v", hits)
 	}
 }
@@ -77,7 +77,7 @@ func FuzzAnyQueryRuns(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		_, err := s.Find(Query{Text: text, Limit: 5, SnippetBytes: 40, Loose: true, Searches: true})
+		_, err := s.FindContext(ctx, Query{Text: text, Limit: 5, SnippetBytes: 40, Loose: true, Searches: true})
 		check(t, err)
 	})
 }

@@ -1,6 +1,7 @@
 package library
 
 import (
+	"context"
 	"slices"
 	"time"
 
@@ -40,17 +41,17 @@ const (
 )
 
 func (s *Session) fields() []any {
-	return []any{&s.ID, &s.Name, &s.Agent, (*moment)(&s.ActiveAt), &s.Entries, &s.Place, &s.PlaceOffset, &s.Topic}
+	return []any{&s.ID, &s.Name, &s.Agent, (*unixMicro)(&s.ActiveAt), &s.Entries, &s.Place, &s.PlaceOffset, &s.Topic}
 }
 
 func (e *Entry) fields() []any {
-	return append(e.Item.fields(), &e.Session.ID, &e.Session.Name, &e.Session.Agent, (*moment)(&e.At), &e.Cached, &e.Find, &e.Offset)
+	return append(e.Item.fields(), &e.Session.ID, &e.Session.Name, &e.Session.Agent, (*unixMicro)(&e.At), &e.Cached, &e.Find, &e.Offset)
 }
 
 func now() int64 { return time.Now().UnixMicro() }
 
 // sessionOf gives who's session, starting it if need be.
-func (w *work) sessionOf(who Who) int64 {
+func (w *txn) sessionOf(who Who) int64 {
 	if who.Agent {
 		if id := w.number(`SELECT id FROM sessions WHERE agent = ?`, who.Session); id != 0 {
 			return id
@@ -65,8 +66,8 @@ func (w *work) sessionOf(who Who) int64 {
 	return w.choose(FirstSession).ID
 }
 
-// enter puts an entry on a timeline. Doing the same again only moves it to the top.
-func (w *work) enter(session int64, entry Entry) {
+// insertEntry puts an entry on a timeline. Doing the same again only moves it to the top.
+func (w *txn) insertEntry(session int64, entry Entry) {
 	at, added := entry.At.UnixMicro(), 0
 	if id := w.number(`SELECT id FROM entries WHERE item = ? AND session = ? AND find = ? AND position = ?`, entry.Item.ID, session, entry.Find, entry.Offset); id != 0 {
 		w.exec(`UPDATE entries SET at = ?, cached = ? WHERE id = ?`, at, entry.Cached, id)
@@ -77,12 +78,12 @@ func (w *work) enter(session int64, entry Entry) {
 	w.exec(`UPDATE sessions SET active_at = ?, entries = entries + ? WHERE id = ?`, at, added, session)
 }
 
-func (w *work) named(name string) (session Session, found bool) {
+func (w *txn) named(name string) (session Session, found bool) {
 	found = w.row(session.fields(), `SELECT `+sessionColumns+` FROM sessions s WHERE `+sessionName+` = ?1 COLLATE NOCASE OR agent = ?1 ORDER BY s.name IS NULL`, name)
 	return session, found
 }
 
-func (w *work) choose(name string) Session {
+func (w *txn) choose(name string) Session {
 	session, found := w.named(name)
 	if !found {
 		session = Session{Name: name, ID: w.exec(`INSERT INTO sessions (name, active_at) VALUES (?, ?)`, name, now())}
@@ -94,7 +95,7 @@ func (w *work) choose(name string) Session {
 	return session
 }
 
-func (w *work) checkName(typed string) string {
+func (w *txn) checkName(typed string) string {
 	name := clean.Line(typed)
 	if name == "" || clean.Cut(name, maxNameLength) != name {
 		w.fail(wire.Fail(wire.Schema, "A session's name takes 1 to %d characters.", maxNameLength))
@@ -102,15 +103,15 @@ func (w *work) checkName(typed string) string {
 	return name
 }
 
-// Switch makes the named session the person's current one, starting it if it is new.
-func (s *Store) Switch(name string) (session Session, err error) {
-	err = s.write(func(w *work) { session = w.choose(w.checkName(name)) })
+// SwitchContext makes the named session the person's current one, starting it if it is new.
+func (s *Store) SwitchContext(ctx context.Context, name string) (session Session, err error) {
+	err = s.write(ctx, func(w *txn) { session = w.choose(w.checkName(name)) })
 	return session, err
 }
 
-// Rename gives a session another name.
-func (s *Store) Rename(id int64, name string) error {
-	return s.write(func(w *work) {
+// RenameContext gives a session another name.
+func (s *Store) RenameContext(ctx context.Context, id int64, name string) error {
+	return s.write(ctx, func(w *txn) {
 		name := w.checkName(name)
 		if other, taken := w.named(name); taken && other.ID != id {
 			w.fail(wire.Fail(wire.Schema, "There is already a session named %q. Choose another name.", other.Name))
@@ -119,18 +120,18 @@ func (s *Store) Rename(id int64, name string) error {
 	})
 }
 
-// Current is the person's session. Its ID is zero until something is kept in it.
-func (s *Store) Current() (Session, error) {
-	return read(s, func(w *work) Session {
+// CurrentContext is the person's session. Its ID is zero until something is kept in it.
+func (s *Store) CurrentContext(ctx context.Context) (Session, error) {
+	return read(ctx, s, func(w *txn) Session {
 		session := Session{Name: FirstSession}
 		w.row(session.fields(), `SELECT `+sessionColumns+` FROM sessions s WHERE id = (`+currentSession+`)`)
 		return session
 	})
 }
 
-// Named finds a session by its name, or an agent's by its host's id.
-func (s *Store) Named(name string) (Session, error) {
-	return read(s, func(w *work) Session {
+// NamedContext finds a session by its name, or an agent's by its host's id.
+func (s *Store) NamedContext(ctx context.Context, name string) (Session, error) {
+	return read(ctx, s, func(w *txn) Session {
 		session, found := w.named(clean.Line(name))
 		if !found {
 			w.fail(wire.Fail(wire.Schema, "There is no session named %q. See them with: forage library list", name))
@@ -142,29 +143,29 @@ func (s *Store) Named(name string) (Session, error) {
 // Everything is the limit that leaves nothing out.
 const Everything = -1
 
-// Sessions lists sessions, the most recently active first.
-func (s *Store) Sessions(limit int) ([]Session, error) {
-	return read(s, func(w *work) []Session {
+// SessionsContext lists sessions, the most recently active first.
+func (s *Store) SessionsContext(ctx context.Context, limit int) ([]Session, error) {
+	return read(ctx, s, func(w *txn) []Session {
 		return list(w, (*Session).fields, `SELECT `+sessionColumns+` FROM sessions s ORDER BY active_at DESC LIMIT ?`, limit)
 	})
 }
 
-// Timeline lists a session's entries, or with session zero everyone's, newest first.
-func (s *Store) Timeline(session int64, limit int) ([]Entry, error) {
-	return read(s, func(w *work) []Entry { return w.timeline(session, limit) })
+// TimelineContext lists a session's entries, or with session zero everyone's, newest first.
+func (s *Store) TimelineContext(ctx context.Context, session int64, limit int) ([]Entry, error) {
+	return read(ctx, s, func(w *txn) []Entry { return w.timeline(session, limit) })
 }
 
-func (w *work) timeline(session int64, limit int) []Entry {
+func (w *txn) timeline(session int64, limit int) []Entry {
 	if session == 0 {
 		return list(w, (*Entry).fields, selectEntries+`ORDER BY e.at DESC LIMIT ?`, limit)
 	}
 	return list(w, (*Entry).fields, selectEntries+`WHERE e.session = ? ORDER BY e.at DESC LIMIT ?`, session, limit)
 }
 
-// Recent lists the person's latest queries (Search), questions (Answer) or URLs (Page), newest first, each once.
-func (s *Store) Recent(kind Kind) (titles []string) {
-	all, _ := read(s, func(w *work) []string {
-		return list(w, itself[string], `SELECT iif(i.kind = 'page', i.url, i.title) FROM entries e CROSS JOIN sessions s ON s.id = e.session CROSS JOIN items i ON i.id = e.item
+// RecentContext lists the person's latest queries (Search), questions (Answer) or URLs (Page), newest first, each once.
+func (s *Store) RecentContext(ctx context.Context, kind Kind) (titles []string) {
+	all, _ := read(ctx, s, func(w *txn) []string {
+		return list(w, scalar[string], `SELECT iif(i.kind = 'page', i.url, i.title) FROM entries e CROSS JOIN sessions s ON s.id = e.session CROSS JOIN items i ON i.id = e.item
 			WHERE s.agent IS NULL AND `+kind.condition()+` ORDER BY e.at DESC LIMIT 200`)
 	})
 	for _, title := range all {
@@ -175,10 +176,10 @@ func (s *Store) Recent(kind Kind) (titles []string) {
 	return titles
 }
 
-// SetPlace notes where the person is reading, for their session to resume there. The page is
+// SetPlaceContext notes where the person is reading, for their session to resume there. The page is
 // known by its ID or else its URL; one that is not kept leaves no trace.
-func (s *Store) SetPlace(page Item, offset int) error {
-	return s.write(func(w *work) {
+func (s *Store) SetPlaceContext(ctx context.Context, page Item, offset int) error {
+	return s.write(ctx, func(w *txn) {
 		session := w.sessionOf(Who{})
 		if page.ID == 0 {
 			page, _ = w.lastSeen(session, page.URL, anyItem)
@@ -188,7 +189,7 @@ func (s *Store) SetPlace(page Item, offset int) error {
 }
 
 // lastSeen is the copy of a page that a session read last, or else the newest, without its Body.
-func (w *work) lastSeen(session int64, url string, accept func(Item) bool) (page Item, seen bool) {
+func (w *txn) lastSeen(session int64, url string, accept func(Item) bool) (page Item, seen bool) {
 	latest := int64(-1)
 	for _, other := range w.copies(Page, providers.URLKey(url)) {
 		if at := w.number(`SELECT max(at) FROM entries WHERE item = ? AND session = ?`, other.ID, session); at > latest && accept(other) {
@@ -200,10 +201,10 @@ func (w *work) lastSeen(session int64, url string, accept func(Item) bool) (page
 
 func anyItem(Item) bool { return true }
 
-// Reading is the copy of a page that an agent's session saw last, of those that accept takes.
-func (s *Store) Reading(session, url string, accept func(Item) bool) (page Item, found bool) {
-	s.settle()
-	s.consult(func(w *work) {
+// ReadingContext is the copy of a page that an agent's session saw last, of those that accept takes.
+func (s *Store) ReadingContext(ctx context.Context, session, url string, accept func(Item) bool) (page Item, found bool) {
+	s.flushBriefly()
+	s.readBestEffort(ctx, func(w *txn) {
 		page, found = w.lastSeen(w.number(`SELECT id FROM sessions WHERE agent = ?`, session), url, accept)
 		found = found && w.load(&page)
 	})

@@ -49,8 +49,8 @@ func Parse(typed string) Query {
 // All is the FTS5 expression for every term as a whole word.
 func (q Query) All() string { return q.expression(" AND ", maxTokenBytes+1) }
 
-// Begun is All, but a word of at least that many letters also matches those that it begins.
-func (q Query) Begun(letters int) string { return q.expression(" AND ", letters) }
+// PrefixExpr is All, but a word of at least that many letters also matches those that it begins.
+func (q Query) PrefixExpr(letters int) string { return q.expression(" AND ", letters) }
 
 // Any is the FTS5 expression for at least one term.
 func (q Query) Any() string { return q.expression(" OR ", maxTokenBytes+1) }
@@ -68,7 +68,7 @@ func (q Query) expression(operator string, prefixFrom int) string {
 
 var filler = strings.Fields("a about an and are as at be by can did do does for from how i in is it my of on or that the this to was we what when where which who why with")
 
-// Telling drops the words that a question is built from, which say nothing of its subject.
-func (q Query) Telling() Query {
+// WithoutStopWords drops the words that a question is built from, which say nothing of its subject.
+func (q Query) WithoutStopWords() Query {
 	return slices.DeleteFunc(slices.Clone(q), func(t term) bool { return len(t.tokens) == 1 && slices.Contains(filler, t.tokens[0]) })
 }

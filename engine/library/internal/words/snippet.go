@@ -67,7 +67,7 @@ func (q Query) Marks(text string) (marks []Span) {
 func (q Query) Snippet(text string, size int) Snippet {
 	// Once there is something to show, a better place is not worth a long walk.
 	const patience = 64 << 10
-	if telling := q.Telling(); len(telling) > 0 {
+	if telling := q.WithoutStopWords(); len(telling) > 0 {
 		q = telling
 	}
 	var best Snippet
