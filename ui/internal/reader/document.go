@@ -101,8 +101,8 @@ func (d Document) describe(target string) string {
 	return target
 }
 
-// holds reports whether an address is a place in this document, and gives its fragment.
-func (d Document) holds(address string) (fragment string, ok bool) {
+// fragmentOf reports whether an address is a place in this document, and gives its fragment.
+func (d Document) fragmentOf(address string) (fragment string, ok bool) {
 	before, fragment, found := strings.Cut(address, "#")
 	return fragment, found && (before == "" || providers.URLKey(address) == providers.URLKey(d.URL))
 }

@@ -21,14 +21,14 @@ type finder struct {
 	text string
 	// needle is the folded text while the find is on, else "".
 	needle string
-	// upTo counts the matches in the pieces up to and including each one searched so far.
-	upTo []int
+	// cumulative counts the matches in the pieces up to and including each one searched so far.
+	cumulative []int
 
-	match spot
+	match position
 	found bool
-	// seeking is the direction in which a match is wanted from the spot from, or 0.
+	// seeking is the direction in which a match is wanted from the position from, or 0.
 	seeking int
-	from    spot
+	from    position
 	// origin is where the view was when the box opened.
 	origin    place
 	submitted bool
@@ -40,7 +40,7 @@ func (m *Model) Find(text string) tea.Cmd {
 	return m.refresh()
 }
 
-func (f *finder) start(text string, from spot) {
+func (f *finder) start(text string, from position) {
 	f.stop()
 	if text = clean.Text(text); strings.TrimSpace(text) != "" {
 		f.text, f.needle, f.seeking, f.from = text, typeset.Fold(text), 1, from
@@ -48,19 +48,19 @@ func (f *finder) start(text string, from spot) {
 }
 
 func (f *finder) stop() {
-	f.needle, f.upTo, f.found, f.seeking, f.submitted = "", f.upTo[:0], false, 0, false
+	f.needle, f.cumulative, f.found, f.seeking, f.submitted = "", f.cumulative[:0], false, 0, false
 }
 
-func (f *finder) forgetFrom(nth int) { f.upTo = f.upTo[:min(nth, len(f.upTo))] }
+func (f *finder) invalidateFrom(nth int) { f.cumulative = f.cumulative[:min(nth, len(f.cumulative))] }
 
-func (f *finder) total() int { return f.before(len(f.upTo)) }
+func (f *finder) total() int { return f.before(len(f.cumulative)) }
 
 // before counts the matches in the pieces before the nth.
 func (f *finder) before(nth int) int {
-	if nth = min(nth, len(f.upTo)); nth == 0 {
+	if nth = min(nth, len(f.cumulative)); nth == 0 {
 		return 0
 	}
-	return f.upTo[nth-1]
+	return f.cumulative[nth-1]
 }
 
 // matches lists the positions of the matches in a piece.
@@ -77,8 +77,8 @@ func (f *finder) matches(p *piece) (positions []int) {
 }
 
 // rank counts the matches that start before a spot.
-func (m *Model) rank(s spot) int {
-	if s.nth >= len(m.find.upTo) {
+func (m *Model) rank(s position) int {
+	if s.nth >= len(m.find.cumulative) {
 		return m.find.total()
 	}
 	return m.find.before(s.nth) + sort.SearchInts(m.find.matches(m.index.pieces[s.nth]), s.at)
@@ -91,9 +91,9 @@ func (m *Model) seekMatch() {
 		return
 	}
 	total := f.total()
-	for _, p := range m.index.pieces[len(f.upTo):] {
+	for _, p := range m.index.pieces[len(f.cumulative):] {
 		total += strings.Count(p.Folded, f.needle)
-		f.upTo = append(f.upTo, total)
+		f.cumulative = append(f.cumulative, total)
 	}
 	if f.seeking == 0 {
 		return
@@ -104,16 +104,16 @@ func (m *Model) seekMatch() {
 	}
 	if f.seeking, f.found = 0, total > 0; f.found {
 		rank = (rank + total) % total
-		nth := sort.SearchInts(f.upTo, rank+1)
-		f.match = spot{nth, f.matches(m.index.pieces[nth])[rank-f.before(nth)]}
-		m.bring(f.match)
+		nth := sort.SearchInts(f.cumulative, rank+1)
+		f.match = position{nth, f.matches(m.index.pieces[nth])[rank-f.before(nth)]}
+		m.scrollIntoView(f.match)
 	}
 }
 
 func (m *Model) openFind() {
 	m.mode, m.link = finding, chosenLink{}
 	m.find.stop()
-	m.find.origin, m.find.from = m.here(), m.frame.start()
+	m.find.origin, m.find.from = m.currentPlace(), m.frame.start()
 	m.find.box.Set("")
 	m.find.box.Focus()
 }
@@ -134,8 +134,8 @@ func (m *Model) pressInFind(msg tea.KeyMsg) {
 		before := f.box.Value()
 		if f.box.Type(msg); f.box.Value() != before {
 			f.start(f.box.Value(), f.from)
-			m.goal = f.origin
-			m.settle() // the view moves on from there only for a match that is out of sight
+			m.target = f.origin
+			m.layOut() // the view moves on from there only for a match that is out of sight
 		}
 	}
 }
@@ -147,11 +147,11 @@ func (m *Model) nextMatch(direction int) tea.Cmd {
 		return pane.Notice("Press / to find text in this page.")
 	}
 	if f.needle == "" {
-		f.start(f.text, spot{})
+		f.start(f.text, position{})
 	}
 	m.link, f.seeking, f.from = chosenLink{}, direction, m.frame.start()
-	if f.found && (!m.frame.settled || m.frame.shows(f.match)) {
-		f.from = spot{f.match.nth, f.match.at + max(direction, 0)}
+	if f.found && (!m.frame.upToDate || m.frame.shows(f.match)) {
+		f.from = position{f.match.nth, f.match.at + max(direction, 0)}
 	}
 	return nil
 }

@@ -12,9 +12,9 @@ const maxHistory = 100
 
 // visit is an entry of the history. Jumps within a page share its document.
 type visit struct {
-	doc  *Document
-	left place
-	link chosenLink
+	doc   *Document
+	place place
+	link  chosenLink
 }
 
 // Document gives the document in view, if there is one.
@@ -50,12 +50,12 @@ func (m *Model) Replace(doc Document) tea.Cmd {
 	}
 	*m.doc() = doc
 	if m.index.verbatim != doc.Verbatim {
-		m.remember()
+		m.savePlace()
 		m.enter(m.current)
 	} else if m.index.setSource(doc.Markdown) {
-		m.toldEnd = false
-		if m.frame.settled && m.frame.atEnd && m.goal != (place{}) && (!m.following || m.goal != theEnd) {
-			m.goal = m.frame.top
+		m.nearEndSent = false
+		if m.frame.upToDate && m.frame.atEnd && m.target != (place{}) && (!m.following || m.target != theEnd) {
+			m.target = m.frame.top
 		}
 	}
 	return m.refresh()
@@ -63,16 +63,16 @@ func (m *Model) Replace(doc Document) tea.Cmd {
 
 func (m *Model) push(doc *Document, offset int) {
 	if len(m.history) > 0 {
-		m.remember()
+		m.savePlace()
 		m.history = m.history[:m.current+1]
 	}
-	m.history = append(m.history, visit{doc: doc, left: place{offset: max(offset, 0), at: estimated}})
+	m.history = append(m.history, visit{doc: doc, place: place{offset: max(offset, 0), at: estimated}})
 	m.history = slices.Delete(m.history, 0, max(len(m.history)-maxHistory, 0))
 	m.enter(len(m.history) - 1)
 }
 
-func (m *Model) remember() {
-	m.history[m.current].left, m.history[m.current].link = m.here(), m.link
+func (m *Model) savePlace() {
+	m.history[m.current].place, m.history[m.current].link = m.currentPlace(), m.link
 }
 
 func (m *Model) enter(i int) {
@@ -81,14 +81,14 @@ func (m *Model) enter(i int) {
 	if m.index == nil || m.index.source != entry.doc.Markdown || m.index.verbatim != entry.doc.Verbatim {
 		m.index, m.frame = newIndex(*entry.doc), frame{}
 	}
-	m.goal, m.mode, m.revealed, m.following, m.toldEnd = entry.left, reading, -1, false, false
+	m.target, m.mode, m.revealed, m.following, m.nearEndSent = entry.place, reading, -1, false, false
 	// The link that was followed is not chosen again, but tab goes on from it.
-	m.link = chosenLink{spot: entry.link.spot, passed: entry.link.chosen}
+	m.link = chosenLink{position: entry.link.position, visited: entry.link.chosen}
 	m.find.stop()
 }
 
-// travel goes back or forward by one step.
-func (m *Model) travel(step int) (tea.Cmd, Event) {
+// stepHistory goes back or forward by one step.
+func (m *Model) stepHistory(step int) (tea.Cmd, Event) {
 	switch to := m.current + step; {
 	case to < 0:
 		return pane.Notice("This is the first page."), nil
@@ -96,7 +96,7 @@ func (m *Model) travel(step int) (tea.Cmd, Event) {
 		return pane.Notice("This is the last page."), nil
 	}
 	before := m.doc()
-	m.remember()
+	m.savePlace()
 	if m.enter(m.current + step); m.doc() != before {
 		return nil, MovedEvent{}
 	}

@@ -80,7 +80,7 @@ func (h *host) run(cmd tea.Cmd) {
 
 // untilShown runs only as much as the frame waits for.
 func (h *host) untilShown(cmd tea.Cmd) {
-	for h.queue(cmd); !h.frame.settled; {
+	for h.queue(cmd); !h.frame.upToDate; {
 		h.step(0)
 	}
 }

@@ -14,9 +14,9 @@ import (
 const (
 	// A text is parsed in slices that double in size, so the first screen waits only for a small one.
 	firstSlice, largestSlice = 2 << 10, 128 << 10
-	// reopened is how many pieces before a change are read again: a later line can make a paragraph
+	// reparsedPieces is how many pieces before a change are read again: a later line can make a paragraph
 	// a heading or a table, or join it to the one above.
-	reopened = 2
+	reparsedPieces = 2
 	// maxStyled bounds the pieces that keep their rendering.
 	maxStyled = 4000
 )
@@ -29,7 +29,7 @@ type index struct {
 	// stale says that they may differ, and whole that the pieces reach the end of parsed.
 	stale, whole bool
 	verbatim     bool
-	defined      typeset.Definitions
+	references   typeset.References
 	pieces       []*piece
 	// styled lists the pieces that hold a rendering, oldest first.
 	styled           []*piece
@@ -62,7 +62,7 @@ type styledMsg struct {
 }
 
 func newIndex(doc Document) *index {
-	return &index{source: doc.Markdown, parsed: doc.Markdown, verbatim: doc.Verbatim, defined: typeset.DefinitionsOf(doc.Markdown)}
+	return &index{source: doc.Markdown, parsed: doc.Markdown, verbatim: doc.Verbatim, references: typeset.ReferencesOf(doc.Markdown)}
 }
 
 // setSource reports whether the text changed.
@@ -80,13 +80,13 @@ func (x *index) at(offset int) int {
 }
 
 // work starts what is not under way already.
-func (x *index) work(look typeset.Look, missing []*piece, settled bool) tea.Cmd {
+func (x *index) work(look typeset.Look, missing []*piece, upToDate bool) tea.Cmd {
 	var style, parse tea.Cmd
 	if len(missing) > 0 && !x.styling {
 		x.styling, style = true, x.style(look, missing)
 	}
 	// A fast stream would otherwise replace its last piece each time before it could be shown.
-	if !x.parsing && (!x.whole || x.stale && (settled || !x.styling)) {
+	if !x.parsing && (!x.whole || x.stale && (upToDate || !x.styling)) {
 		x.parsing, parse = true, x.parse()
 	}
 	return tea.Batch(style, parse)
@@ -96,13 +96,13 @@ func (x *index) parse() tea.Cmd {
 	msg := parsedMsg{index: x, text: x.source, kept: len(x.pieces), whole: true}
 	if x.stale {
 		same := strings.LastIndexByte(x.source[:sharedPrefix(x.parsed, x.source)], '\n') + 1
-		msg.kept, x.stale = max(x.at(same)-reopened, 0), false
-		if typeset.MayDefine(x.parsed[same:]) || typeset.MayDefine(x.source[same:]) {
-			msg.kept, x.defined = 0, typeset.DefinitionsOf(x.source)
+		msg.kept, x.stale = max(x.at(same)-reparsedPieces, 0), false
+		if typeset.MayDefineReference(x.parsed[same:]) || typeset.MayDefineReference(x.source[same:]) {
+			msg.kept, x.references = 0, typeset.ReferencesOf(x.source)
 		}
 	}
 	var from typeset.Cursor
-	until, options := firstSlice, typeset.Options{Defined: x.defined, Verbatim: x.verbatim}
+	until, options := firstSlice, typeset.Options{References: x.references, Verbatim: x.verbatim}
 	if msg.kept > 0 {
 		last := x.pieces[msg.kept-1]
 		from, until = last.Next, last.End+min(last.End, largestSlice)+firstSlice
@@ -134,8 +134,8 @@ func sharedPrefix(a, b string) (n int) {
 	return n
 }
 
-// takeParsed gives the number of pieces that are as they were.
-func (x *index) takeParsed(msg parsedMsg) int {
+// applyParsed gives the number of pieces that are as they were.
+func (x *index) applyParsed(msg parsedMsg) int {
 	kept, fresh := msg.kept, msg.pieces
 	for len(fresh) > 0 && kept < len(x.pieces) && x.pieces[kept].Same(fresh[0]) {
 		kept, fresh = kept+1, fresh[1:]
@@ -161,7 +161,7 @@ func (x *index) style(look typeset.Look, pieces []*piece) tea.Cmd {
 	}
 }
 
-func (x *index) takeStyled(msg styledMsg) tea.Cmd {
+func (x *index) applyStyled(msg styledMsg) tea.Cmd {
 	x.styling = false
 	if len(x.styled) > maxStyled {
 		for _, p := range x.styled[:maxStyled/4] {

@@ -157,11 +157,11 @@ func (m *Model) pressInText(msg tea.KeyMsg) (tea.Cmd, Event) {
 	case pressed(msg, keys.follow):
 		return m.followLink()
 	case pressed(msg, keys.back):
-		return m.travel(-1)
+		return m.stepHistory(-1)
 	case pressed(msg, keys.forward):
-		return m.travel(1)
+		return m.stepHistory(1)
 	case pressed(msg, keys.leave):
-		return m.undo()
+		return m.stepBack()
 	case pressed(msg, keys.find):
 		m.openFind()
 	case pressed(msg, keys.nextMatch):
@@ -182,15 +182,15 @@ func (m *Model) pressInText(msg tea.KeyMsg) (tea.Cmd, Event) {
 	return nil, nil
 }
 
-// undo takes back the latest of a chosen link, a find and a step of the history.
-func (m *Model) undo() (tea.Cmd, Event) {
+// stepBack takes back the latest of a chosen link, a find and a step of the history.
+func (m *Model) stepBack() (tea.Cmd, Event) {
 	switch {
 	case m.link.chosen || m.link.typed != "":
 		m.link = chosenLink{}
 	case m.find.needle != "":
 		m.find.stop()
 	case m.current > 0:
-		return m.travel(-1)
+		return m.stepHistory(-1)
 	default:
 		return nil, LeaveEvent{}
 	}

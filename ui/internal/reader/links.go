@@ -15,10 +15,10 @@ import (
 
 // chosenLink is the link that enter follows, known by where its label starts.
 type chosenLink struct {
-	spot
+	position
 	chosen bool
-	// passed is a link that was followed and come back from.
-	passed bool
+	// visited is a link that was followed and come back from.
+	visited bool
 	// typed is the number being typed, which may be no link's.
 	typed string
 }
@@ -43,9 +43,9 @@ func (m *Model) ChosenLink() (target string, ok bool) {
 	return m.doc().resolve(link.Target), true
 }
 
-// firstLink gives the first acceptable link met in going once round the document from a spot,
+// firstLink gives the first acceptable link met in going once round the document from a position,
 // or backwards from just before it.
-func (m *Model) firstLink(from spot, direction int, accept func(typeset.Link) bool) (spot, bool) {
+func (m *Model) firstLink(from position, direction int, accept func(typeset.Link) bool) (position, bool) {
 	count := len(m.index.pieces)
 	for step := 0; count > 0 && step <= count; step++ {
 		nth := (from.nth + step*direction + 2*count) % count
@@ -55,19 +55,19 @@ func (m *Model) firstLink(from spot, direction int, accept func(typeset.Link) bo
 				i = len(links) - 1 - i
 			}
 			if ahead := (links[i].At >= from.at) == (direction > 0); (step > 0 || ahead) && accept(links[i]) {
-				return spot{nth, links[i].At}, true
+				return position{nth, links[i].At}, true
 			}
 		}
 	}
-	return spot{}, false
+	return position{}, false
 }
 
 // nextLink steps from the chosen link or the current match if that is in view, else from the view's edge.
 func (m *Model) nextLink(direction int) tea.Cmd {
 	from := m.frame.start()
 	switch {
-	case m.link.chosen && !m.frame.settled, (m.link.chosen || m.link.passed) && m.frame.shows(m.link.spot):
-		from = spot{m.link.nth, m.link.at + max(direction, 0)}
+	case m.link.chosen && !m.frame.upToDate, (m.link.chosen || m.link.visited) && m.frame.shows(m.link.position):
+		from = position{m.link.nth, m.link.at + max(direction, 0)}
 	case m.find.found && m.frame.shows(m.find.match):
 		from = m.find.match
 		for _, link := range m.index.pieces[from.nth].Links {
@@ -82,8 +82,8 @@ func (m *Model) nextLink(direction int) tea.Cmd {
 	if !found {
 		return pane.Notice("This page has no links.")
 	}
-	m.link = chosenLink{spot: next, chosen: true}
-	m.bring(next)
+	m.link = chosenLink{position: next, chosen: true}
+	m.scrollIntoView(next)
 	return nil
 }
 
@@ -98,8 +98,8 @@ func (m *Model) chooseNumber(typed string) {
 	// A footnote can share its number with another link, and yields to it unless it alone is in view.
 	for _, footnote := range []bool{false, true} {
 		s, found := m.firstLink(m.frame.start(), 1, func(link typeset.Link) bool { return link.Number == number && link.Footnote == footnote })
-		if found && (!m.link.chosen || m.frame.shows(s) && !m.frame.shows(m.link.spot)) {
-			m.link.spot, m.link.chosen = s, true
+		if found && (!m.link.chosen || m.frame.shows(s) && !m.frame.shows(m.link.position)) {
+			m.link.position, m.link.chosen = s, true
 		}
 	}
 }
@@ -115,7 +115,7 @@ func (m *Model) followLink() (tea.Cmd, Event) {
 	}
 	m.link.typed = ""
 	target := m.doc().resolve(link.Target)
-	fragment, inside := m.doc().holds(target)
+	fragment, inside := m.doc().fragmentOf(target)
 	if !inside {
 		return nil, FollowEvent{URL: target}
 	}

@@ -75,7 +75,7 @@ func (m *Model) pressInOutline(msg tea.KeyMsg) {
 
 // nextHeading brings the nearest heading below or above the top of the view to the top.
 func (m *Model) nextHeading(direction int) {
-	here := m.here()
+	here := m.currentPlace()
 	nth := m.index.at(here.offset)
 	if below := here.at > 0 || here.down > 0; direction > 0 && here.down >= 0 || direction < 0 && !below {
 		nth += direction

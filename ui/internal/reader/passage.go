@@ -29,7 +29,7 @@ func (m *Model) startPassage() {
 		}
 	}
 	switch revealed := m.index.at(m.revealed); {
-	case m.link.chosen && m.frame.shows(m.link.spot):
+	case m.link.chosen && m.frame.shows(m.link.position):
 		nth = m.link.nth
 	case m.find.found && m.frame.shows(m.find.match):
 		nth = m.find.match.nth
@@ -38,7 +38,7 @@ func (m *Model) startPassage() {
 	}
 	nth = min(nth, len(m.index.pieces)-1)
 	m.mode, m.passage, m.link, m.revealed = selecting, passage{nth, nth}, chosenLink{}, -1
-	m.goal = m.here() // a stream must not carry the selection away
+	m.target = m.currentPlace() // a stream must not carry the selection away
 }
 
 // pressInPassage reports whether the key was one for selecting.
@@ -66,7 +66,7 @@ func (m *Model) moveHead(step int, extend bool) {
 		m.passage.anchor = head
 	}
 	p := m.index.pieces[head]
-	if end := (spot{head, len(p.Text) - 1}); !m.frame.shows(spot{head, 0}) || !m.frame.shows(end) {
+	if end := (position{head, len(p.Text) - 1}); !m.frame.shows(position{head, 0}) || !m.frame.shows(end) {
 		m.goTo(place{offset: p.Offset, down: -m.height / 3})
 	}
 }

@@ -42,7 +42,7 @@ func (p *Printer) Write(part []byte) (int, error) {
 	text := p.text.String()
 	text = text[:strings.LastIndexByte(text, '\n')+1]
 	var held *typeset.Piece
-	for piece := range typeset.Parse(text, p.next, typeset.Options{KeepDefinitions: true, Unnumbered: p.needsNoListing}) {
+	for piece := range typeset.Parse(text, p.next, typeset.Options{KeepReferences: true, Unnumbered: p.isUnlisted}) {
 		if held != nil {
 			if err := p.print(held); err != nil {
 				return 0, err
@@ -59,7 +59,7 @@ func (p *Printer) Write(part []byte) (int, error) {
 // Close prints the rest.
 func (p *Printer) Close() error {
 	text := p.text.String()
-	options := typeset.Options{Defined: typeset.DefinitionsOf(text), KeepDefinitions: p.next != typeset.Cursor{}, Unnumbered: p.needsNoListing}
+	options := typeset.Options{References: typeset.ReferencesOf(text), KeepReferences: p.next != typeset.Cursor{}, Unnumbered: p.isUnlisted}
 	for piece := range typeset.Parse(text, p.next, options) {
 		if err := p.print(piece); err != nil {
 			return err
@@ -69,9 +69,9 @@ func (p *Printer) Close() error {
 	return err
 }
 
-// needsNoListing is true of a link into the text itself, and of a bare URL that stays on one row of a list.
-func (p *Printer) needsNoListing(label, target string) bool {
-	return strings.HasPrefix(target, "#") || label == target && len(target) <= min(p.width, typeset.Measure)-4
+// isUnlisted is true of a link into the text itself, and of a bare URL that stays on one row of a list.
+func (p *Printer) isUnlisted(label, target string) bool {
+	return strings.HasPrefix(target, "#") || label == target && len(target) <= min(p.width, typeset.MaxProseWidth)-4
 }
 
 func (p *Printer) print(piece *typeset.Piece) error {

@@ -50,12 +50,12 @@ type Model struct {
 	// index is nil until there is a document.
 	index *index
 
-	// goal is where the view should be. The frame shows it once the pieces there are styled, and
+	// target is where the view should be. The frame shows it once the pieces there are styled, and
 	// until then stays as it was.
-	goal      place
-	frame     frame
-	following bool
-	toldEnd   bool
+	target      place
+	frame       frame
+	following   bool
+	nearEndSent bool
 
 	mode    mode
 	find    finder
@@ -84,7 +84,7 @@ func (m *Model) SetSize(width, height int) tea.Cmd {
 // Reveal scrolls to the block at a source offset and marks it.
 func (m *Model) Reveal(offset int) tea.Cmd {
 	m.revealed = max(offset, 0)
-	m.goal = place{offset: m.revealed, at: estimated, down: -m.height / 4}
+	m.target = place{offset: m.revealed, at: estimated, down: -m.height / 4}
 	return m.refresh()
 }
 
@@ -92,9 +92,9 @@ func (m *Model) Reveal(offset int) tea.Cmd {
 // Another document turns it off. So does the host when the text is whole, and a user who has not scrolled then starts at its top.
 func (m *Model) Follow(on bool) {
 	if on && !m.following {
-		m.goal = theEnd
-	} else if !on && m.following && m.goal == theEnd {
-		m.goal = place{}
+		m.target = theEnd
+	} else if !on && m.following && m.target == theEnd {
+		m.target = place{}
 	}
 	m.following = on
 }
@@ -124,12 +124,12 @@ func (m *Model) Update(msg tea.Msg) (tea.Cmd, Event) {
 		if msg.index != m.index {
 			return nil, nil
 		}
-		m.takeParsed(msg)
+		m.applyParsed(msg)
 	case styledMsg:
 		if msg.index != m.index {
 			return nil, nil
 		}
-		cmd = m.index.takeStyled(msg)
+		cmd = m.index.applyStyled(msg)
 	case pane.SettingsChangedMsg:
 	default:
 		return nil, nil
@@ -141,9 +141,9 @@ func (m *Model) Update(msg tea.Msg) (tea.Cmd, Event) {
 	return cmd, event
 }
 
-func (m *Model) takeParsed(msg parsedMsg) {
-	kept := m.index.takeParsed(msg)
-	m.find.forgetFrom(kept)
+func (m *Model) applyParsed(msg parsedMsg) {
+	kept := m.index.applyParsed(msg)
+	m.find.invalidateFrom(kept)
 	m.dropStaleChoices()
 	if m.mode == outlining {
 		m.outline.extend(m.index, kept, m.frame.first())
@@ -157,8 +157,8 @@ func (m *Model) refresh() tea.Cmd {
 	}
 	m.look = typeset.CurrentLook()
 	m.seekMatch()
-	missing := m.settle()
-	return m.index.work(m.look, missing, m.frame.settled)
+	missing := m.layOut()
+	return m.index.work(m.look, missing, m.frame.upToDate)
 }
 
 func (m *Model) pendingEvent() Event {
@@ -167,8 +167,8 @@ func (m *Model) pendingEvent() Event {
 	case m.find.submitted:
 		m.find.submitted = false
 		return FindEvent{Text: m.find.text, Matches: m.find.total()}
-	case !m.toldEnd && m.nearEnd():
-		m.toldEnd = true
+	case !m.nearEndSent && m.nearEnd():
+		m.nearEndSent = true
 		return NearEndEvent{}
 	}
 	return nil

@@ -339,7 +339,7 @@ func TestNoKeySequenceAtAnySizePanicsOrOverflows(t *testing.T) {
 				t.Fatalf("seed %d: at %d%%, offset %d", seed, percent, offset)
 			}
 		}
-		if h.run(h.SetSize(80, 24)); h.index != nil && !h.frame.settled {
+		if h.run(h.SetSize(80, 24)); h.index != nil && !h.frame.upToDate {
 			t.Fatalf("seed %d: the view is still waiting, with nothing under way", seed)
 		}
 	}

@@ -20,7 +20,7 @@ func (m *Model) View() string {
 	switch {
 	case m.mode == outlining:
 		lines = m.outlineLines()
-	case m.frame.settled && len(m.frame.lines) == 0 && !m.following:
+	case m.frame.upToDate && len(m.frame.lines) == 0 && !m.following:
 		lines = []string{theme.Muted.Render(" There is no text to show.")}
 	default:
 		lines = m.textLines()
@@ -45,7 +45,7 @@ func (m *Model) Status() string {
 	case m.mode == finding || m.find.needle != "":
 		return m.findStatus()
 	}
-	if x := m.index; !m.frame.settled && !x.whole && len(x.pieces) > 0 {
+	if x := m.index; !m.frame.upToDate && !x.whole && len(x.pieces) > 0 {
 		if done := x.pieces[len(x.pieces)-1].End; done > slowToParse {
 			return theme.Muted.Render(fmt.Sprintf("Laying out the page… %d%%", done*100/len(x.parsed)))
 		}
@@ -94,18 +94,18 @@ func (m *Model) marked() (first, last int) {
 	return -1, -1
 }
 
-func (m *Model) highlightLink(row typeset.Row, p *piece, link typeset.Link) (lit typeset.Row) {
+func (m *Model) highlightLink(row typeset.Row, p *piece, link typeset.Link) (highlighted typeset.Row) {
 	for _, span := range row {
 		if span.Link > 0 && p.Links[span.Link-1].At == link.At {
 			span.Style = m.look.Highlight(theme.LinkColor, reversed)
 		}
-		lit = append(lit, span)
+		highlighted = append(highlighted, span)
 	}
-	return lit
+	return highlighted
 }
 
 // highlight cuts the spans of a line at the edges of the matches in its piece.
-func (m *Model) highlight(l line, matches []int) (lit typeset.Row) {
+func (m *Model) highlight(l line, matches []int) (highlighted typeset.Row) {
 	if len(matches) == 0 {
 		return l.row
 	}
@@ -117,7 +117,7 @@ func (m *Model) highlight(l line, matches []int) (lit typeset.Row) {
 				n++ // a style that changes case may shift the bytes
 			}
 			if n > 0 {
-				lit, span = append(lit, typeset.Span{Text: span.Text[:n], Style: style, Link: span.Link}), span.From(n)
+				highlighted, span = append(highlighted, typeset.Span{Text: span.Text[:n], Style: style, Link: span.Link}), span.From(n)
 			}
 		}
 		for _, at := range matches[sort.SearchInts(matches, span.At-size+1):] {
@@ -125,7 +125,7 @@ func (m *Model) highlight(l line, matches []int) (lit typeset.Row) {
 				break
 			}
 			style := other
-			if m.find.found && m.find.match == (spot{l.nth, at}) {
+			if m.find.found && m.find.match == (position{l.nth, at}) {
 				style = current
 			}
 			take(at-span.At, span.Style)
@@ -133,5 +133,5 @@ func (m *Model) highlight(l line, matches []int) (lit typeset.Row) {
 		}
 		take(len(span.Text), span.Style)
 	}
-	return lit
+	return highlighted
 }

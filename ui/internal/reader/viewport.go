@@ -23,15 +23,15 @@ const estimated = -1
 
 var theEnd = place{offset: math.MaxInt, at: estimated}
 
-// spot is a position in the text of the index's nth piece.
-type spot struct{ nth, at int }
+// position is a byte of the text of the index's nth piece.
+type position struct{ nth, at int }
 
 // frame is the rows on screen.
 type frame struct {
 	lines []line
 	top   place
-	// settled says that it shows the goal.
-	settled, atEnd bool
+	// upToDate says that it shows the target.
+	upToDate, atEnd bool
 }
 
 type line struct {
@@ -48,57 +48,57 @@ func (f *frame) first() int {
 	return f.lines[0].nth
 }
 
-// start is the first spot in view.
-func (f *frame) start() spot { return spot{f.first(), max(f.top.at, 0)} }
+// start is the first position in view.
+func (f *frame) start() position { return position{f.first(), max(f.top.at, 0)} }
 
-// end is the spot just past the last one in view.
-func (f *frame) end() (s spot) {
+// end is the position just past the last one in view.
+func (f *frame) end() (s position) {
 	for _, l := range f.lines {
 		for _, span := range l.row {
 			if span.At >= 0 {
-				s = spot{l.nth, span.At + len(span.Text)}
+				s = position{l.nth, span.At + len(span.Text)}
 			}
 		}
 	}
 	return s
 }
 
-func (f *frame) shows(s spot) bool {
-	return slices.ContainsFunc(f.lines, func(l line) bool { return l.nth == s.nth && l.row.Holds(s.at) })
+func (f *frame) shows(s position) bool {
+	return slices.ContainsFunc(f.lines, func(l line) bool { return l.nth == s.nth && l.row.Contains(s.at) })
 }
 
 // gutter is the column in which a passage is marked.
 func (m *Model) gutter() int { return min(m.width/12, 1) }
 
-// here is the place that scrolling starts from.
-func (m *Model) here() place {
-	if m.frame.settled {
+// currentPlace is the place that scrolling starts from.
+func (m *Model) currentPlace() place {
+	if m.frame.upToDate {
 		return m.frame.top
 	}
-	return m.goal
+	return m.target
 }
 
 func (m *Model) scroll(rows int) {
-	if rows < 0 && m.frame.settled && m.frame.start() == (spot{}) && m.frame.top.down <= 0 {
+	if rows < 0 && m.frame.upToDate && m.frame.start() == (position{}) && m.frame.top.down <= 0 {
 		return // nothing moves, so a stream is still followed
 	}
-	if rows > 0 && m.frame.settled && m.frame.atEnd {
-		m.toldEnd = false
+	if rows > 0 && m.frame.upToDate && m.frame.atEnd {
+		m.nearEndSent = false
 		if m.following {
-			m.goal = theEnd
+			m.target = theEnd
 		}
 		return
 	}
-	m.goal = m.here()
-	m.goal.down, m.goal.scrolled = m.goal.down+rows, true
-	m.frame.settled = false
+	m.target = m.currentPlace()
+	m.target.down, m.target.scrolled = m.target.down+rows, true
+	m.frame.upToDate = false
 }
 
-func (m *Model) goTo(goal place) { m.goal, m.frame.settled = goal, false }
+func (m *Model) goTo(target place) { m.target, m.frame.upToDate = target, false }
 
-// bring scrolls to a spot, unless it is in view.
-func (m *Model) bring(s spot) {
-	if !m.frame.settled || !m.frame.shows(s) {
+// scrollIntoView scrolls to a position, unless it is in view.
+func (m *Model) scrollIntoView(s position) {
+	if !m.frame.upToDate || !m.frame.shows(s) {
 		m.goTo(place{offset: m.index.pieces[s.nth].Offset, at: s.at, down: -m.height / 3})
 	}
 }
@@ -142,31 +142,31 @@ func (w *walker) move(rows int) {
 }
 
 // seek goes to a place.
-func (w *walker) seek(goal place) {
-	nth := w.index.at(goal.offset)
+func (w *walker) seek(target place) {
+	nth := w.index.at(target.offset)
 	if nth == len(w.index.pieces) && w.index.whole {
 		if w.enter(nth-1, -1) {
 			w.row = len(w.rows()) - 1
 			w.move(1 - w.height)
-			w.move(min(goal.down, 0))
+			w.move(min(target.down, 0))
 		}
 		return
 	}
 	if !w.enter(nth, 1) {
 		return
 	}
-	if goal.at == estimated {
-		goal.at = w.index.pieces[nth].PositionAt(goal.offset)
+	if target.at == estimated {
+		target.at = w.index.pieces[nth].PositionAt(target.offset)
 	}
-	w.row = w.rowOf(goal.at)
-	w.move(goal.down)
+	w.row = w.rowOf(target.at)
+	w.move(target.down)
 }
 
 func (w *walker) rowOf(at int) int {
 	rows := w.rows()
 	best := min(w.index.pieces[w.nth].Gap(), len(rows)-1)
 	for i, row := range rows {
-		if row.Holds(at) {
+		if row.Contains(at) {
 			return i
 		}
 		if start := row.Start(); start >= 0 && start <= at {
@@ -198,21 +198,21 @@ func (w *walker) fill() (f frame) {
 	}
 }
 
-// settle shows the goal if it can. It gives the pieces to style next: those that the goal waits for,
+// layOut shows the target if it can. It gives the pieces to style next: those that the target waits for,
 // else those a little way above and below it.
-func (m *Model) settle() []*piece {
-	m.frame.settled = false
+func (m *Model) layOut() []*piece {
+	m.frame.upToDate = false
 	if m.width == 0 || m.height == 0 {
 		return nil
 	}
 	if len(m.index.pieces) == 0 && m.index.whole {
-		m.frame = frame{settled: true, atEnd: true}
+		m.frame = frame{upToDate: true, atEnd: true}
 		return nil
 	}
 	w := walker{Model: m}
 	var next frame
-	for _, goal := range []place{m.goal, theEnd} { // a view that would run past the end shows the end
-		if w.seek(goal); w.blocked == 0 {
+	for _, target := range []place{m.target, theEnd} { // a view that would run past the end shows the end
+		if w.seek(target); w.blocked == 0 {
 			next = w.fill()
 		}
 		if w.blocked != 0 {
@@ -222,12 +222,12 @@ func (m *Model) settle() []*piece {
 			break
 		}
 	}
-	if m.following && next.atEnd && m.goal.down > 0 {
-		m.goal = theEnd
-	} else if m.goal.scrolled {
-		m.goal = next.top
+	if m.following && next.atEnd && m.target.down > 0 {
+		m.target = theEnd
+	} else if m.target.scrolled {
+		m.target = next.top
 	}
-	m.frame, m.frame.settled = next, true
+	m.frame, m.frame.upToDate = next, true
 	below := m.unstyled(w.nth+1, 1, 2*m.height)
 	if len(below) > 0 {
 		return below
@@ -254,7 +254,7 @@ func (m *Model) Offset() int {
 	if m.index == nil {
 		return 0
 	}
-	top := m.here()
+	top := m.currentPlace()
 	if nth := m.index.at(top.offset); nth < len(m.index.pieces) && top.at != estimated {
 		return m.index.pieces[nth].OffsetAt(top.at)
 	}
@@ -283,5 +283,5 @@ func (f *frame) bottom() int {
 
 // nearEnd reports whether about a screen of text, or less, is left below the view.
 func (m *Model) nearEnd() bool {
-	return m.frame.settled && (m.frame.atEnd || len(m.index.parsed)-m.frame.bottom() < m.width*m.height/2)
+	return m.frame.upToDate && (m.frame.atEnd || len(m.index.parsed)-m.frame.bottom() < m.width*m.height/2)
 }

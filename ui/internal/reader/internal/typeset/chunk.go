@@ -149,9 +149,9 @@ func cut(text string, limit int) (size, next int) {
 	if i := strings.LastIndexByte(text[:limit+1], '\n'); i >= 0 {
 		return i, i + 1
 	}
-	for _, pause := range []string{". ", "。", ") ", " "} {
-		if i := strings.LastIndex(text[:limit], pause); i > limit/2 {
-			return i + len(pause), i + len(pause)
+	for _, boundary := range []string{". ", "。", ") ", " "} {
+		if i := strings.LastIndex(text[:limit], boundary); i > limit/2 {
+			return i + len(boundary), i + len(boundary)
 		}
 	}
 	for size = limit; size > limit-utf8.UTFMax && !utf8.RuneStart(text[size]); {

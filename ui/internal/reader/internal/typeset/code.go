@@ -69,13 +69,13 @@ func (s *styler) code(p *Piece) []Span {
 
 // highlight gives up on a lexer that stalls. That cannot be stopped, so all later code goes plain.
 func (s *styler) highlight(block ast.Node, source []byte) []Span {
-	const patience = 5 * time.Second
+	const timeout = 5 * time.Second
 	done, highlighter := make(chan []Span, 1), s.highlighter
 	go func() { done <- s.render(highlighter, block, source) }()
 	select {
 	case spans := <-done:
 		return spans
-	case <-time.After(patience):
+	case <-time.After(timeout):
 		s.highlighter = nil
 		return nil
 	}

@@ -30,7 +30,7 @@ type Span struct {
 // Styled is a piece that glamour has rendered, not yet wrapped.
 type Styled struct {
 	piece *Piece
-	*furniture
+	*decorations
 	cells [][][]Span
 }
 
@@ -39,15 +39,15 @@ type Styled struct {
 const runStart, runEnd = "\x01", "\x02"
 
 var (
-	shield   = sync.OnceValue(func() *strings.Replacer { return strings.NewReplacer("&", "\x03", `\`, "\x04", "\n", "\x05") })
-	unshield = sync.OnceValue(func() *strings.Replacer { return strings.NewReplacer("\x03", "&", "\x04", `\`, "\x05", "\n") })
+	protect = sync.OnceValue(func() *strings.Replacer { return strings.NewReplacer("&", "\x03", `\`, "\x04", "\n", "\x05") })
+	restore = sync.OnceValue(func() *strings.Replacer { return strings.NewReplacer("\x03", "&", "\x04", `\`, "\x05", "\n") })
 )
 
 type styler struct {
 	glamour renderer.Renderer
 	// highlighter is for code alone. It is nil without colour, and once it has stalled.
 	highlighter renderer.Renderer
-	furniture   *furniture
+	decorations *decorations
 	plain       bool
 }
 
@@ -62,7 +62,7 @@ func newStyler(look Look, config glamour.StyleConfig) *styler {
 	newRenderer := func() renderer.Renderer {
 		return renderer.NewRenderer(renderer.WithNodeRenderers(util.Prioritized(glamour.NewRenderer(options), 0)))
 	}
-	s := &styler{glamour: newRenderer(), furniture: look.furniture(config), plain: look.profile == termenv.Ascii}
+	s := &styler{glamour: newRenderer(), decorations: look.decorations(config), plain: look.profile == termenv.Ascii}
 	if !s.plain {
 		s.highlighter = newRenderer()
 	}
@@ -70,7 +70,7 @@ func newStyler(look Look, config glamour.StyleConfig) *styler {
 }
 
 func (s *styler) style(p *Piece) *Styled {
-	styled := &Styled{piece: p, furniture: s.furniture}
+	styled := &Styled{piece: p, decorations: s.decorations}
 	if p.kind == page.Fenced {
 		styled.cells = [][][]Span{{s.code(p)}}
 	}
@@ -124,8 +124,8 @@ func (s *styler) prose(p *Piece, runs cell) []Span {
 	var sent []Span
 	send := func(span Span, style marks, linked bool) {
 		start := len(source)
-		source = append(source, runStart+shield().Replace(span.Text)+runEnd...)
-		block.AppendChild(block, dress(ast.NewTextSegment(text.NewSegment(start, len(source))), style, linked))
+		source = append(source, runStart+protect().Replace(span.Text)+runEnd...)
+		block.AppendChild(block, wrapInStyleNodes(ast.NewTextSegment(text.NewSegment(start, len(source))), style, linked))
 		sent = append(sent, span)
 	}
 	for i, r := range runs {
@@ -154,9 +154,9 @@ func (s *styler) prose(p *Piece, runs cell) []Span {
 			}
 			span := sent[next]
 			span.Text, rest, _ = strings.Cut(after, runEnd)
-			span.Text, span.Style = unshield().Replace(span.Text), out.Style
+			span.Text, span.Style = restore().Replace(span.Text), out.Style
 			if span.At < 0 && p.Level != 1 {
-				span.Style = s.furniture.muted
+				span.Style = s.decorations.muted
 			}
 			spans = append(spans, span)
 			next++
@@ -168,8 +168,8 @@ func (s *styler) prose(p *Piece, runs cell) []Span {
 	return spans
 }
 
-// dress wraps words in the nodes for their style, in the order in which glamour combines them.
-func dress(node ast.Node, style marks, linked bool) ast.Node {
+// wrapInStyleNodes wraps words in the nodes for their style, in the order in which glamour combines them.
+func wrapInStyleNodes(node ast.Node, style marks, linked bool) ast.Node {
 	switch {
 	case style&code != 0 && !linked:
 		node = within(ast.NewCodeSpan(), node)

@@ -42,9 +42,9 @@ func (in *inline) tag(raw string) {
 			in.image(attribute("src"), func() { in.words(alt) })
 		}
 	case "h1", "h2", "h3", "h4", "h5", "h6", "summary", "dt":
-		in.pause, style = "\n", strong
+		in.separator, style = "\n", strong
 	case "br", "hr", "p", "div", "center", "details", "blockquote", "pre", "table", "tr", "ul", "ol", "li", "dl", "dd", "figure", "figcaption":
-		in.pause = "\n"
+		in.separator = "\n"
 	case "td", "th", "thead", "tbody", "picture", "source":
 		in.space()
 	case "b", "strong":

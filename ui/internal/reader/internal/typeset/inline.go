@@ -37,9 +37,9 @@ type cell []run
 
 // inline collects the words, runs and links of one piece.
 type inline struct {
-	defined Definitions
-	text    []byte
-	links   []Link
+	references References
+	text       []byte
+	links      []Link
 
 	source []byte
 	runs   cell
@@ -47,8 +47,8 @@ type inline struct {
 	// target is that of the link being read. It joins links, as link, with its first word.
 	target string
 	link   int
-	// pause is the space or line break owed before the next word.
-	pause string
+	// separator is the space or line break owed before the next word.
+	separator string
 }
 
 // anyParagraph takes every line as prose: the blocks have been found already.
@@ -86,7 +86,7 @@ func (in *inline) row(line string, base marks) (cells []cell) {
 
 // cell reads inline Markdown.
 func (in *inline) cell(source string, base marks) cell {
-	in.runs, in.marks, in.pause = nil, base, ""
+	in.runs, in.marks, in.separator = nil, base, ""
 	bareURL := strings.Count(source, "://") > strings.Count(source, "](http")
 	if !bareURL && !strings.ContainsAny(source, "*_`[<&\\~\n") {
 		in.words(source)
@@ -97,7 +97,7 @@ func (in *inline) cell(source string, base marks) cell {
 		reader = urlParser
 	}
 	in.source = []byte(source)
-	in.children(reader().Parse(text.NewReader(in.source), parser.WithContext(wholeText{parser.NewContext(), in.defined})), 0)
+	in.children(reader().Parse(text.NewReader(in.source), parser.WithContext(referenceContext{parser.NewContext(), in.references})), 0)
 	in.closeLink()
 	return in.runs
 }
@@ -120,7 +120,7 @@ func (in *inline) node(node ast.Node) {
 			in.words(decode(words))
 		}
 		if node.HardLineBreak() {
-			in.pause = "\n"
+			in.separator = "\n"
 		} else if node.SoftLineBreak() {
 			in.space()
 		}
@@ -198,8 +198,8 @@ func (in *inline) words(prose string) {
 }
 
 func (in *inline) space() {
-	if in.pause == "" {
-		in.pause = " "
+	if in.separator == "" {
+		in.separator = " "
 	}
 }
 
@@ -207,16 +207,16 @@ func (in *inline) write(word string) {
 	if word == "" {
 		return
 	}
-	if n := len(in.runs); n > 0 && in.pause != "" {
+	if n := len(in.runs); n > 0 && in.separator != "" {
 		before := in.runs[n-1]
 		if before.link != in.link {
 			before.link = 0
 		}
-		in.extend(in.pause, before.link, before.marks&in.marks&^code)
+		in.extend(in.separator, before.link, before.marks&in.marks&^code)
 	} else if n == 0 && len(in.text) > 0 {
 		in.text = append(in.text, ' ') // between the cells of a table
 	}
-	if in.pause = ""; in.target != "" && in.link == 0 {
+	if in.separator = ""; in.target != "" && in.link == 0 {
 		in.links = append(in.links, Link{Target: in.target, At: len(in.text)})
 		in.link = len(in.links)
 	}

@@ -118,18 +118,18 @@ func (l Look) own() (c glamour.StyleConfig) {
 	return c
 }
 
-// furniture is what layout draws around the text.
-type furniture struct {
+// decorations is what layout draws around the text.
+type decorations struct {
 	markers            map[string]string
 	faint, muted, mark string
 }
 
-func (l Look) furniture(c glamour.StyleConfig) *furniture {
+func (l Look) decorations(c glamour.StyleConfig) *decorations {
 	bar := "│ "
 	if c.BlockQuote.IndentToken != nil {
 		bar = *c.BlockQuote.IndentToken
 	}
-	return &furniture{
+	return &decorations{
 		markers: map[string]string{
 			quoted: bar, bullet: cmp.Or(c.Item.BlockPrefix, "• "),
 			ticked: cmp.Or(c.Task.Ticked, ticked), unticked: cmp.Or(c.Task.Unticked, unticked),

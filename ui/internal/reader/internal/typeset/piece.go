@@ -47,16 +47,16 @@ type Cursor struct {
 	block, skip int
 	before      siblings
 	links       int
-	begun       bool
+	started     bool
 }
 
 // Options are what a text is parsed with.
 type Options struct {
 	// Verbatim says that the text is not Markdown, and is shown line for line.
-	Verbatim bool
-	Defined  Definitions
-	// KeepDefinitions shows the defining lines, for a stream whose links went out before them.
-	KeepDefinitions bool
+	Verbatim   bool
+	References References
+	// KeepReferences shows the defining lines, for a stream whose links went out before them.
+	KeepReferences bool
 	// Unnumbered, if set, picks the links that go without a number.
 	Unnumbered func(label, target string) bool
 }
@@ -76,14 +76,14 @@ func Parse(text string, from Cursor, options Options) iter.Seq[*Piece] {
 				if seen++; seen <= at.skip {
 					return true
 				}
-				c.gap = c.gap && at.begun
+				c.gap = c.gap && at.started
 				p := &Piece{chunk: c, Start: at}
 				p.read(options)
 				at.skip = seen
 				if p.Text == "" && c.kind != page.Rule && !c.opensItem() {
 					return true
 				}
-				at.links, at.begun = p.number(at.links, options.Unnumbered), true
+				at.links, at.started = p.number(at.links, options.Unnumbered), true
 				p.Next = at
 				return yield(p)
 			})
@@ -98,7 +98,7 @@ func Parse(text string, from Cursor, options Options) iter.Seq[*Piece] {
 // read fills in the piece from its Markdown. This is the only way in for the page's text.
 func (p *Piece) read(options Options) {
 	source := clean.Text(p.source)
-	in := inline{defined: options.Defined}
+	in := inline{references: options.References}
 	switch p.kind {
 	case page.Rule:
 	case page.Fenced:
@@ -113,8 +113,8 @@ func (p *Piece) read(options Options) {
 		p.Level, source = page.SplitHeading(source)
 		p.cells = [][]cell{{in.cell(source, 0)}}
 	default:
-		if !options.KeepDefinitions {
-			source = withoutDefinitions(source)
+		if !options.KeepReferences {
+			source = withoutReferences(source)
 		}
 		p.cells = [][]cell{{in.cell(source, 0)}}
 	}

@@ -9,8 +9,8 @@ import (
 	"forage/engine/page"
 )
 
-// Measure is the longest line of prose. Code and tables may use the whole width.
-const Measure = 100
+// MaxProseWidth is the longest line of prose. Code and tables may use the whole width.
+const MaxProseWidth = 100
 
 // Row is one line of the screen.
 type Row []Span
@@ -45,8 +45,8 @@ func (r Row) Start() int {
 	return -1
 }
 
-// Holds reports whether the row shows a position.
-func (r Row) Holds(at int) bool {
+// Contains reports whether the row shows a position.
+func (r Row) Contains(at int) bool {
 	return slices.ContainsFunc(r, func(span Span) bool { return span.At >= 0 && span.At <= at && at < span.At+len(span.Text) })
 }
 
@@ -57,9 +57,9 @@ func (r Row) width() (cells int) {
 	return cells
 }
 
-func drawn(text, style string) Span { return Span{Text: text, Style: style, At: -1} }
+func decoration(text, style string) Span { return Span{Text: text, Style: style, At: -1} }
 
-func spaces(n int) Span { return drawn(strings.Repeat(" ", max(n, 0)), "") }
+func spaces(n int) Span { return decoration(strings.Repeat(" ", max(n, 0)), "") }
 
 // Gap is 1 if the piece's rows start with a blank one, else 0.
 func (p *Piece) Gap() int {
@@ -76,13 +76,13 @@ func (s *Styled) Rows(width int) []Row {
 	var body []Row
 	switch s.piece.kind {
 	case page.Rule:
-		body = []Row{{drawn(strings.Repeat("─", min(room, Measure)), s.faint)}}
+		body = []Row{{decoration(strings.Repeat("─", min(room, MaxProseWidth)), s.faint)}}
 	case page.Fenced:
 		body = s.codeRows(room)
 	case page.Table:
 		body = s.tableRows(room)
 	default:
-		body = wrap(s.cells[0][0], min(room, Measure), false)
+		body = wrap(s.cells[0][0], min(room, MaxProseWidth), false)
 	}
 	rows := make([]Row, 0, len(body)+1)
 	if s.piece.gap || len(body) == 0 {
@@ -101,7 +101,7 @@ func (s *Styled) Rows(width int) []Row {
 // above. Outer levels give way when they would leave too little room.
 func (s *Styled) margins(limit int) (first, rest, above Row) {
 	for _, level := range s.piece.nest {
-		mark := drawn(level.marker+" ", s.mark)
+		mark := decoration(level.marker+" ", s.mark)
 		if token, found := s.markers[level.marker]; found {
 			mark.Text = token
 		}
@@ -130,7 +130,7 @@ func (s *Styled) codeRows(width int) []Row {
 	for i, row := range rows {
 		margin := spaces(2)
 		if at := row.Start(); at > 0 && s.piece.Text[at-1] != '\n' {
-			margin = drawn("↪ ", s.faint)
+			margin = decoration("↪ ", s.faint)
 		}
 		rows[i] = slices.Concat(Row{margin}, row)
 	}

@@ -27,7 +27,7 @@ func (s *Styled) tableRows(width int) (rows []Row) {
 	for i, cells := range widths {
 		dashes[i] = strings.Repeat("─", cells)
 	}
-	rule := Row{drawn(strings.Join(dashes, "─┼─"), s.faint)}
+	rule := Row{decoration(strings.Join(dashes, "─┼─"), s.faint)}
 	_, divider, _ := strings.Cut(s.piece.lead, "\n")
 	aligns := strings.Split(strings.Trim(divider, " \t\r|"), "|")
 	for i, cells := range s.cells {
@@ -48,24 +48,24 @@ func isEmpty(cells [][]Span) bool {
 
 // columnWidths narrows the widest columns until the table fits, keeping words whole. It gives nil if it cannot.
 func (s *Styled) columnWidths(width int) (widths []int, squeezed bool) {
-	var floors []int
+	var minimums []int
 	for _, cells := range s.cells {
 		for i, cell := range cells {
 			if i == len(widths) {
-				widths, floors = append(widths, 1), append(floors, 1)
+				widths, minimums = append(widths, 1), append(minimums, 1)
 			}
-			for _, row := range wrap(cell, Measure, false) {
+			for _, row := range wrap(cell, MaxProseWidth, false) {
 				widths[i] = max(widths[i], row.width())
 			}
 			for word := range strings.FieldsFuncSeq(words(cell), func(r rune) bool { return r <= ' ' || r >= firstWide }) {
-				floors[i] = max(floors[i], min(utf8.RuneCountInString(word), longestWord))
+				minimums[i] = max(minimums[i], min(utf8.RuneCountInString(word), longestWord))
 			}
 		}
 	}
-	for limit := Measure; limit >= narrowest; limit-- {
+	for limit := MaxProseWidth; limit >= narrowest; limit-- {
 		total := ruleWidth * (len(widths) - 1)
 		for i := range widths {
-			if allowed := max(limit, floors[i]); widths[i] > allowed {
+			if allowed := max(limit, minimums[i]); widths[i] > allowed {
 				widths[i], squeezed = allowed, true
 			}
 			total += widths[i]
@@ -109,7 +109,7 @@ func (s *Styled) gridRows(cells [][]Span, widths []int, aligns []string) []Row {
 			}
 			rows[y] = append(append(rows[y], spaces(left)), line...)
 			if x < len(widths)-1 {
-				rows[y] = append(rows[y], spaces(spare-left), drawn(columnRule, s.faint))
+				rows[y] = append(rows[y], spaces(spare-left), decoration(columnRule, s.faint))
 			}
 		}
 	}
@@ -124,7 +124,7 @@ func (s *Styled) recordRows(width int) (rows []Row) {
 	for i, cell := range header {
 		labels[i] = words(cell)
 	}
-	rule := Row{drawn(strings.Repeat("─", min(width, 20)), s.faint)}
+	rule := Row{decoration(strings.Repeat("─", min(width, 20)), s.faint)}
 	for _, cells := range s.cells[1:] {
 		if !isEmpty(cells) {
 			rows = append(rows, rule)
@@ -134,7 +134,7 @@ func (s *Styled) recordRows(width int) (rows []Row) {
 				continue
 			}
 			if i < len(labels) && labels[i] != "" && len(labels[i]) <= longestLabel {
-				cell, used[i] = slices.Concat([]Span{drawn(labels[i]+": ", s.muted)}, cell), true
+				cell, used[i] = slices.Concat([]Span{decoration(labels[i]+": ", s.muted)}, cell), true
 			}
 			rows = append(rows, wrap(cell, width, false)...)
 		}

@@ -13,12 +13,12 @@ type point struct{ span, at int }
 // wrap breaks spans into at least one row of at most width cells. Prose breaks at spaces and around
 // wide characters, and inside a word only if that fills a row. Verbatim text keeps every space.
 func wrap(spans []Span, width int, verbatim bool) (rows []Row) {
-	// The row began at start. If it overflows it ends at pause, and the next one begins at resume.
-	var start, pause, resume point
+	// The row began at start. If it overflows it ends at lineEnd, and the next one begins at resume.
+	var start, lineEnd, resume point
 	used, usedAtResume, afterWide := 0, 0, false
 	breakAt := func(end, next point) {
 		rows = append(rows, between(spans, start, end))
-		start, pause, resume = next, next, next
+		start, lineEnd, resume = next, next, next
 	}
 	for i, span := range spans {
 		for at := 0; at < len(span.Text); {
@@ -31,12 +31,12 @@ func wrap(spans []Span, width int, verbatim bool) (rows []Row) {
 				used, afterWide = 0, false
 				continue
 			case glyph == " " && !verbatim && used > 0:
-				pause, resume, usedAtResume = here, next, used+1
+				lineEnd, resume, usedAtResume = here, next, used+1
 			case (cells > 1 || afterWide) && !verbatim && used > 0 && resume != here && span.At >= 0 && !strings.Contains(closers, glyph):
-				pause, resume, usedAtResume = here, here, used
+				lineEnd, resume, usedAtResume = here, here, used
 			}
-			if used+cells > width && pause != start {
-				breakAt(pause, resume)
+			if used+cells > width && lineEnd != start {
+				breakAt(lineEnd, resume)
 				used -= usedAtResume
 			}
 			if used+cells > width && used > 0 {
