@@ -156,6 +156,8 @@ func TestAFailedCallNamesFileAndCauseAndSparesTheNext(t *testing.T) {
 		{"microtask loop", `for (;;) await null`, wire.Timeout, "endless loop"},
 		{"flood of timers", `for (;;) setTimeout(() => {}, 1e6)`, wire.Unknown, "over 1000 timers"},
 		{"recursion", `const f = (): number => f() + 1; f()`, wire.Unknown, "endless recursion (mine.ts:4)"},
+		{"cyclic flat", `const a: unknown[] = []; a.push(a); a.flat(Infinity)`, wire.Unknown, "320 MiB of memory"},
+		{"endless growth", `for (const a = [];;) a.push(new ArrayBuffer(1 << 20))`, wire.Unknown, "320 MiB of memory"},
 		{"never settles", `await new Promise(() => {})`, wire.Timeout, "never settles"},
 		{"wrong result", `return []`, wire.Schema, "{ results:"},
 		{"refused key", `throw new Error(await (await fetch(process.env.SERVICE + "/denied", { headers: { Authorization: ctx.apiKey } })).text())`, wire.Auth, "bad [redacted]"},
@@ -163,12 +165,12 @@ func TestAFailedCallNamesFileAndCauseAndSparesTheNext(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			p := only(t, searching("a", `if (query == "bad") { `+c.code+` } return say("fine")`))
-			usual := callLimits.busy
-			if c.cause == "endless loop" {
-				callLimits.busy = 100 * time.Millisecond
+			usual := callLimits.Busy
+			if callLimits.Busy = wire.Deadline; c.cause == "endless loop" {
+				callLimits.Busy = 100 * time.Millisecond
 			}
 			_, err := title(t.Context(), p, "bad")
-			callLimits.busy = usual
+			callLimits.Busy = usual
 			failure := wire.AsError(err)
 			if failure == nil || failure.Kind != c.kind || len(failure.Message) > 600 {
 				t.Fatalf("got %+v, want kind %s", failure, c.kind)
@@ -221,6 +223,38 @@ func TestConcurrentCallsKeepApart(t *testing.T) {
 		calls.Go(func() { wantTitle(t, p, fmt.Sprint(i), fmt.Sprint(i)) })
 	}
 	calls.Wait()
+}
+
+func TestProcessorTimeIsCountedForEachCallAlone(t *testing.T) {
+	p := only(t, searching("a", `for (const end = Date.now() + 400; Date.now() < end;); return say("done")`))
+	defer func(usual limits) { callLimits = usual }(callLimits)
+	callLimits.Busy = 700 * time.Millisecond // less than the ten use together
+	var calls sync.WaitGroup
+	for range 10 {
+		calls.Go(func() { wantTitle(t, p, "", "done") })
+	}
+	calls.Wait()
+}
+
+func TestAProcessIsKeptOnlyForAnAdapterInUse(t *testing.T) {
+	dir := t.TempDir()
+	write(t, dir, "a.ts", searching("a", `return say("fine")`))
+	var loader Loader
+	loaded, _ := loader.Load(dir)
+	workers := loaded[0].Searcher.(*adapter).workers
+	if workers.idle != nil {
+		t.Error("loading left a process behind")
+	}
+	wantTitle(t, loaded[0], "", "fine")
+	killed := workers.idle
+	_ = killed.process.Kill()
+	<-killed.exited
+	wantTitle(t, loaded[0], "", "fine")
+
+	kept := workers.idle
+	write(t, dir, "a.ts", searching("a", `return say("changed")`))
+	loader.Load(dir)
+	<-kept.exited
 }
 
 func TestABadFileIsSkippedByNameAndCause(t *testing.T) {

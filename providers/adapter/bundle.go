@@ -9,7 +9,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/dop251/goja"
 	"github.com/evanw/esbuild/pkg/api"
 )
 
@@ -26,7 +25,7 @@ var hostModules = map[string]string{
 
 // bundle compiles an adapter and its imports into an async function of the host's contract object.
 // It also returns what it read, even on failure, so that a mended file is noticed.
-func bundle(path string) (*goja.Program, map[string]stamp, error) {
+func bundle(path string) (source string, inputs map[string]stamp, err error) {
 	dir := filepath.Dir(path)
 	reads := &reads{files: map[string]stamp{path: stampOf(path)}, folders: map[string]stamp{}}
 	result := api.Build(api.BuildOptions{
@@ -53,10 +52,9 @@ func bundle(path string) (*goja.Program, map[string]stamp, error) {
 	if len(result.Errors) > 0 {
 		// The cure may be a file that does not exist yet.
 		maps.Copy(reads.files, reads.folders)
-		return nil, reads.files, buildError(result.Errors[0])
+		return "", reads.files, buildError(result.Errors[0])
 	}
-	program, err := goja.Compile(filepath.Base(path), string(result.OutputFiles[0].Contents), false)
-	return program, reads.files, err
+	return string(result.OutputFiles[0].Contents), reads.files, nil
 }
 
 // reads records the files that a build loads and the folders that it looks in.

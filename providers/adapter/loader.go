@@ -1,5 +1,5 @@
 // Package adapter runs the user's pi-search adapters, TypeScript or JavaScript, as providers.
-// esbuild bundles each file and goja runs it, so no Node is needed.
+// esbuild bundles each file and goja runs it in a child process, so no Node is needed.
 package adapter
 
 import (
@@ -28,6 +28,7 @@ type file struct {
 	// inputs holds everything that the outcome depends on, as it was before being read.
 	inputs   map[string]stamp
 	provider providers.Provider
+	workers  *pool
 	err      error
 }
 
@@ -66,6 +67,11 @@ func (l *Loader) refresh(paths []string) []*file {
 		}
 	}
 	loading.Wait()
+	for _, old := range l.files {
+		if old.workers != nil && !slices.Contains(files, old) {
+			old.workers.close()
+		}
+	}
 	l.files = make(map[string]*file, len(paths))
 	for i, path := range paths {
 		l.files[path] = files[i]
@@ -74,12 +80,13 @@ func (l *Loader) refresh(paths []string) []*file {
 }
 
 func load(path string) *file {
-	program, inputs, err := bundle(path)
+	source, inputs, err := bundle(path)
 	if err != nil {
 		return &file{inputs: inputs, err: err}
 	}
-	provider, err := newProvider(path, program)
-	return &file{inputs: inputs, provider: provider, err: err}
+	workers := newPool(filepath.Base(path), source)
+	provider, err := newProvider(path, workers)
+	return &file{inputs: inputs, provider: provider, workers: workers, err: err}
 }
 
 func adapterFiles(dir string) (paths []string, err error) {

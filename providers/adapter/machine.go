@@ -28,7 +28,7 @@ const (
 )
 
 // limits bound how long code may run without a pause, and how long it may go on after its first.
-type limits struct{ busy, waiting time.Duration }
+type limits struct{ Busy, Waiting time.Duration }
 
 var (
 	callLimits = limits{5 * time.Second, wire.Deadline}
@@ -82,7 +82,7 @@ func newMachine() *machine {
 }
 
 // load runs an adapter's module, and decodes its validated description into shape.
-func (m *machine) load(ctx context.Context, program *goja.Program, shape any) error {
+func (m *machine) load(ctx context.Context, limit limits, name, source string, shape any) error {
 	setUp, err := m.vm.RunProgram(prelude())
 	if err != nil {
 		return err
@@ -92,11 +92,11 @@ func (m *machine) load(ctx context.Context, program *goja.Program, shape any) er
 		return err
 	}
 	m.contract = contract.ToObject(m.vm)
-	module, err := m.vm.RunProgram(program)
+	module, err := m.vm.RunScript(name, source)
 	if err != nil {
 		return err
 	}
-	return m.call(ctx, loadLimits, shape, "load", module)
+	return m.call(ctx, limit, shape, "load", module)
 }
 
 func (m *machine) apply(function goja.Value, arguments ...any) (goja.Value, error) {
@@ -123,7 +123,7 @@ func (m *machine) call(ctx context.Context, limit limits, result any, method str
 	}
 	var expired <-chan time.Time
 	for {
-		if err := m.step(ctx, limit.busy, next); err != nil {
+		if err := m.step(ctx, limit.Busy, next); err != nil {
 			return err
 		}
 		m.unfinished = m.waiting()
@@ -134,7 +134,7 @@ func (m *machine) call(ctx context.Context, limit limits, result any, method str
 			return faultf(wire.Timeout, "it waits on a promise that never settles")
 		}
 		if expired == nil {
-			expired = time.After(limit.waiting)
+			expired = time.After(limit.Waiting)
 		}
 		select {
 		case next = <-m.ready:
@@ -161,7 +161,7 @@ func (m *machine) abort(ctx context.Context) {
 	grace, cancel := context.WithTimeout(context.Background(), windDown)
 	defer cancel()
 	_ = m.step(grace, windDown, func() error {
-		_, err := m.apply(m.contract.Get("abort"), errors.Is(ctx.Err(), context.DeadlineExceeded))
+		_, err := m.apply(m.contract.Get("abort"), timedOut(ctx))
 		return err
 	})
 }
@@ -201,10 +201,14 @@ func (m *machine) step(ctx context.Context, limit time.Duration, code func() err
 }
 
 func stopped(ctx context.Context, cause string) error {
-	if errors.Is(ctx.Err(), context.Canceled) {
+	if ctx.Err() != nil && !timedOut(ctx) {
 		return context.Canceled
 	}
 	return &fault{wire.Timeout, cause}
+}
+
+func timedOut(ctx context.Context) bool {
+	return errors.Is(context.Cause(ctx), context.DeadlineExceeded)
 }
 
 // explain words the errors that JavaScript cannot catch, or did not. An interrupt keeps its stack.

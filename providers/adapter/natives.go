@@ -3,7 +3,7 @@ package adapter
 import (
 	"context"
 	"crypto/rand"
-	"log/slog"
+	"fmt"
 	"net/http"
 	"os"
 	"runtime"
@@ -16,7 +16,6 @@ import (
 	"github.com/google/uuid"
 	"golang.org/x/net/html/charset"
 
-	"forage/providers/clean"
 	"forage/providers/wire"
 )
 
@@ -33,8 +32,8 @@ func (m *machine) natives() map[string]any {
 		"decode":   decodeText,
 		"uuid":     uuid.NewString,
 		"random":   func(into []byte) { _, _ = rand.Read(into) },
-		// Stdout carries the protocol and stderr may be under the app, so console goes to the debug log.
-		"log": func(text string) { slog.Debug("adapter", "console", clean.Line(wire.Redact(text))) },
+		// The parent copies stderr to the debug log.
+		"log": func(text string) { fmt.Fprintln(os.Stderr, text) },
 	}
 }
 

@@ -3,12 +3,9 @@ package adapter
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
-
-	"github.com/dop251/goja"
 
 	"forage/providers"
 	"forage/providers/clean"
@@ -16,28 +13,25 @@ import (
 	"forage/settings"
 )
 
-// adapter runs one file's methods. Calls made together each get a machine of their own, so that
-// one which spins or hangs cannot hold up another. Calls made in turn share one, so that what the
-// module keeps, such as a token, lasts.
+// adapter is one file's methods, as a provider.
 type adapter struct {
 	path    string
-	program *goja.Program
-	idle    chan *machine
+	workers *pool
 }
 
-func newProvider(path string, program *goja.Program) (providers.Provider, error) {
-	a := &adapter{path: path, program: program, idle: make(chan *machine, 1)}
+func newProvider(path string, workers *pool) (providers.Provider, error) {
+	a := &adapter{path: path, workers: workers}
 	ctx, cancel := context.WithTimeout(context.Background(), wire.Deadline)
 	defer cancel()
 	var shape struct {
 		Name, Label, EnvVar, SearchHint, FetchHint string
 		Keyless                                    bool
 	}
-	m := newMachine()
-	if err := m.load(ctx, program, &shape); err != nil {
+	w, err := workers.start(ctx, &shape)
+	if err != nil {
 		return providers.Provider{}, err
 	}
-	a.release(m)
+	w.stop() // an adapter that is never called keeps no process
 	provider := providers.Provider{
 		Name: clean.Line(shape.Name), Label: clean.Line(shape.Label), KeyVariable: clean.Line(shape.EnvVar),
 		SearchHint: clean.Line(shape.SearchHint), FetchHint: clean.Line(shape.FetchHint),
@@ -67,31 +61,10 @@ func (a *adapter) Fetch(ctx context.Context, access providers.Access, target pro
 
 func (a *adapter) call(ctx context.Context, result any, method, key string, arguments ...any) error {
 	wire.Secret(key)
-	var m *machine
-	select {
-	case m = <-a.idle:
-	default:
-		m = newMachine()
-		if err := m.load(ctx, a.program, new(json.RawMessage)); err != nil {
-			return a.failure(method, err)
-		}
-	}
-	if err := m.call(ctx, callLimits, result, method, append([]any{key}, arguments...)...); err != nil {
+	if err := a.workers.call(ctx, job{Method: method, Key: key, Arguments: arguments, Limits: callLimits}, result); err != nil {
 		return a.failure(method, err)
 	}
-	a.release(m)
 	return nil
-}
-
-// release keeps a machine for the next call, unless it was cut off in the middle of some work:
-// a promise that the module has kept might then never settle.
-func (a *adapter) release(m *machine) {
-	if !m.unfinished {
-		select {
-		case a.idle <- m:
-		default:
-		}
-	}
 }
 
 func (a *adapter) failure(method string, err error) error {
@@ -100,7 +73,7 @@ func (a *adapter) failure(method string, err error) error {
 	}
 	kind := wire.Unknown
 	if f, ok := errors.AsType[*fault](err); ok {
-		kind = f.kind
+		kind = f.Kind
 	}
 	next := map[wire.Kind]string{
 		wire.Auth:      "Check its key in Settings",
@@ -113,11 +86,11 @@ func (a *adapter) failure(method string, err error) error {
 
 // fault is why an adapter's code did not give a result, as a clause.
 type fault struct {
-	kind  wire.Kind
-	cause string
+	Kind  wire.Kind
+	Cause string
 }
 
-func (f *fault) Error() string { return f.cause }
+func (f *fault) Error() string { return f.Cause }
 
 func faultf(kind wire.Kind, format string, args ...any) *fault {
 	return &fault{kind, fmt.Sprintf(format, args...)}

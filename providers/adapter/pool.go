@@ -1,0 +1,88 @@
+package adapter
+
+import (
+	"context"
+	"encoding/json"
+	"sync"
+)
+
+// maxWorkers bounds the processes of one adapter.
+const maxWorkers = 16
+
+// pool runs one adapter's calls. Calls made together each get a worker of their own, so that one
+// which spins, hangs or crashes cannot harm another. Calls made in turn share one, so that what
+// the module keeps, such as a token, lasts.
+type pool struct {
+	name, source string
+	slots        chan struct{}
+
+	mu     sync.Mutex
+	idle   *worker
+	closed bool
+}
+
+func newPool(name, source string) *pool {
+	return &pool{name: name, source: source, slots: make(chan struct{}, maxWorkers)}
+}
+
+// start gives a new worker that has run the module, and decodes the module's description into shape.
+func (p *pool) start(ctx context.Context, shape any) (*worker, error) {
+	w, err := startWorker()
+	if err != nil {
+		return nil, err
+	}
+	if _, err := w.run(ctx, job{Method: loadMethod, Name: p.name, Source: p.source, Limits: loadLimits}, shape); err != nil {
+		w.stop()
+		return nil, err
+	}
+	return w, nil
+}
+
+func (p *pool) call(ctx context.Context, j job, result any) (err error) {
+	select {
+	case p.slots <- struct{}{}:
+		defer func() { <-p.slots }()
+	case <-ctx.Done():
+		return stopped(ctx, "it timed out, behind too many other calls to it")
+	}
+	w := p.takeIdle()
+	if w == nil {
+		if w, err = p.start(ctx, new(json.RawMessage)); err != nil {
+			return err
+		}
+	}
+	reusable, err := w.run(ctx, j, result)
+	if !reusable || !p.keepIdle(w) {
+		w.stop()
+	}
+	return err
+}
+
+func (p *pool) takeIdle() (w *worker) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if w, p.idle = p.idle, nil; w != nil && w.hasExited() {
+		return nil
+	}
+	return w
+}
+
+func (p *pool) keepIdle(w *worker) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.closed || p.idle != nil {
+		return false
+	}
+	p.idle = w
+	return true
+}
+
+// close ends the idle worker, and those at work as they finish.
+func (p *pool) close() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.idle != nil {
+		p.idle.stop()
+	}
+	p.idle, p.closed = nil, true
+}
