@@ -77,7 +77,7 @@ func (e *Engine) Setup() (Setup, error) {
 	}
 	catalog := append(providers.Catalog(), libraryProvider)
 	custom, warnings := e.adapters.Load(e.env.AdapterDir())
-	setup := Setup{Config: config, Warnings: slices.Clone(warnings)}
+	setup := Setup{Config: config, Warnings: slices.Concat(config.Warnings, warnings)}
 	for _, provider := range custom {
 		at := slices.IndexFunc(catalog, func(p providers.Provider) bool { return p.Name == provider.Name })
 		if at < 0 {

@@ -49,6 +49,8 @@ type Config struct {
 	LibraryMB int
 	// SearchMinutes and PageMinutes are how long a stored copy stands in for a request.
 	SearchMinutes, PageMinutes int
+	// Warnings are about keys that look like slips, and so may not do what was meant.
+	Warnings []string
 
 	env      Env
 	baseURLs map[string]string
@@ -65,7 +67,7 @@ func (e Env) Defaults() Config {
 
 // Load reads the general file. On an error it returns the defaults too.
 func (e Env) Load() (Config, error) {
-	object, err := jsonfile.Read(e.ConfigPath())
+	object, duplicates, err := jsonfile.ReadWithDuplicates(e.ConfigPath())
 	if err != nil {
 		return e.Defaults(), err
 	}
@@ -77,6 +79,9 @@ func (e Env) Load() (Config, error) {
 		if err := checkHost(host); err != nil {
 			return e.Defaults(), fmt.Errorf("FORAGE_ALLOW_HOSTS %w.", err)
 		}
+	}
+	for _, slip := range slips(object, duplicates, config.fields()) {
+		config.Warnings = append(config.Warnings, e.ShortPath(e.ConfigPath())+": "+slip)
 	}
 	return config, nil
 }
@@ -141,13 +146,15 @@ func SplitList(text string) []string { return strings.Fields(strings.ReplaceAll(
 // A decoder stores one raw value, or says what it must be.
 type decoder func(json.RawMessage) error
 
-func (e Env) parseConfig(object jsonfile.Object) (Config, error) {
+type field struct {
+	key    string
+	decode decoder
+}
+
+// fields lists the file's keys, each decoding into c.
+func (c *Config) fields() []field {
 	const aYear = 365 * 24 * 60
-	c := e.Defaults()
-	for _, field := range []struct {
-		key    string
-		decode decoder
-	}{
+	return []field{
 		{KeyMaxResults, number(&c.MaxResults, 1, MaxResults)},
 		{KeySearchOrder, list(&c.SearchOrder, nil)},
 		{KeyFetchOrder, list(&c.FetchOrder, nil)},
@@ -161,7 +168,12 @@ func (e Env) parseConfig(object jsonfile.Object) (Config, error) {
 		{keyApproved, typed(&c.approved, "a list of folders")},
 		{keyAPIKeys, table(&c.apiKeys)},
 		{keyKeyring, table(&c.inKeyring)},
-	} {
+	}
+}
+
+func (e Env) parseConfig(object jsonfile.Object) (Config, error) {
+	c := e.Defaults()
+	for _, field := range c.fields() {
 		// The docs write a path with a dot. Taken for an unknown key, "library.history" would silently keep history on.
 		if outer, inner, nested := strings.Cut(field.key, "."); nested && object[field.key] != nil {
 			return c, fmt.Errorf(`%q must be written as one object in another: "%s": {"%s": …}`, field.key, outer, inner)

@@ -27,28 +27,35 @@ type Object map[string]json.RawMessage
 
 // Read loads a file. A missing one gives nil, and a blank one an empty Object.
 func Read(path string) (Object, error) {
+	object, _, err := ReadWithDuplicates(path)
+	return object, err
+}
+
+// ReadWithDuplicates is Read, and also gives the dotted path of each key that is written twice.
+func ReadWithDuplicates(path string) (_ Object, duplicates []string, _ error) {
 	raw, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
+		return nil, nil, nil
 	}
 	if err == nil {
 		raw, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("Cannot read %s: %w. Check the file and its permissions.", path, cause(err))
+		return nil, nil, fmt.Errorf("Cannot read %s: %w. Check the file and its permissions.", path, cause(err))
 	}
 	object := Object{}
 	if len(bytes.TrimSpace(raw)) == 0 {
-		return object, nil
+		return object, nil, nil
 	}
 	var syntax *json.SyntaxError
 	if err := json.Unmarshal(raw, &object); errors.As(err, &syntax) {
 		line, fault := describe(raw, syntax)
-		return nil, fmt.Errorf("%s, line %d: %s. Mend the file; forage has left it as it is.", path, line, fault)
+		return nil, nil, fmt.Errorf("%s, line %d: %s. Mend the file; forage has left it as it is.", path, line, fault)
 	} else if err != nil || object == nil {
-		return nil, fmt.Errorf("%s must hold one JSON object, in { and }. Mend the file; forage has left it as it is.", path)
+		return nil, nil, fmt.Errorf("%s must hold one JSON object, in { and }. Mend the file; forage has left it as it is.", path)
 	}
-	return object, nil
+	object, duplicates = mergeDuplicates(raw)
+	return object, duplicates, nil
 }
 
 // describe names the slips that people make. It quotes none of the file, which may hold keys.
