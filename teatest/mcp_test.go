@@ -155,3 +155,34 @@ func TestMCPCancellationAndSignalsEndTheRequestUnderWay(t *testing.T) {
 	_ = interrupt(func(func()) { _ = client.server.Process.Signal(syscall.SIGTERM) })
 	awaitExit(t, client.server.Process.Pid)
 }
+
+func TestACancelledMCPCallGetsNoReply(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.setenv(allowLoopback)
+	asked, abandoned := make(chan struct{}), make(chan struct{})
+	page := w.web.Site.Handle("/slow", func(_ http.ResponseWriter, r *http.Request) {
+		close(asked)
+		<-r.Context().Done()
+		close(abandoned)
+	})
+	server := w.residentWith(func(command *exec.Cmd) { command.Args[1] = "mcp" })
+	send := func(id any, method string, params object) {
+		server.send(object{"jsonrpc": "2.0", "id": id, "method": method, "params": params})
+	}
+	send("start", "initialize", object{"protocolVersion": "2025-06-18", "capabilities": object{}, "clientInfo": object{"name": "test", "version": "1"}})
+	server.result()
+	send(nil, "notifications/initialized", object{})
+	send(7, "tools/call", object{"name": "fetch", "arguments": object{"url": page, "providers": []string{"direct"}}})
+	<-asked
+	send(nil, "notifications/cancelled", object{"requestId": 7})
+	<-abandoned
+	send("after", "tools/call", object{"name": "search", "arguments": searchFor("tides", "tavily")})
+	if id, _ := server.result(); id != "after" {
+		t.Errorf("the first reply is to %v", id)
+	}
+	_ = server.stdin.Close()
+	for line := range server.lines {
+		t.Errorf("a late line: %+v", line)
+	}
+}

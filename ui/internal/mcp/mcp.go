@@ -51,7 +51,7 @@ func Serve(ctx context.Context, e *engine.Engine, caller engine.Caller, in io.Re
 			return next(call, method, request)
 		}
 	})
-	if err := s.Run(ctx, &sdk.IOTransport{Reader: in, Writer: out}); err != nil && ctx.Err() == nil {
+	if err := s.Run(ctx, cancellingTransport{&sdk.IOTransport{Reader: in, Writer: out}}); err != nil && ctx.Err() == nil {
 		return fmt.Errorf("The MCP connection ended (%w). `forage mcp` is for an MCP client to start; see `forage mcp --help`.", err)
 	}
 	return nil
