@@ -96,9 +96,6 @@ func TestPackagesDoLittleAtStart(t *testing.T) {
 	w.setenv("GODEBUG=inittrace=1")
 	ours, all := 0, 0
 	for _, match := range regexp.MustCompile(`(?m)^init (\S+) .* (\d+) bytes`).FindAllStringSubmatch(w.run("--version").stderr, -1) {
-		if strings.HasSuffix(match[1], "/startup") {
-			continue // its ballast is never written
-		}
 		bytes, _ := strconv.Atoi(match[2])
 		if all += bytes; strings.HasPrefix(match[1], "forage/") {
 			ours += bytes
@@ -106,14 +103,6 @@ func TestPackagesDoLittleAtStart(t *testing.T) {
 	}
 	if all == 0 || ours > 1<<20 || all > 16<<20 {
 		t.Errorf("initialisation allocates %d KiB, %d KiB of it in forage's own packages", all>>10, ours>>10)
-	}
-}
-
-func TestStartCollectsGarbageAtMostOnce(t *testing.T) {
-	w := newWorld(t)
-	w.setenv("GODEBUG=gctrace=1")
-	if trace := w.run("--version").stderr; len(regexp.MustCompile(`(?m)^gc \d`).FindAllString(trace, -1)) > 1 {
-		t.Errorf("the ballast came too late or is too small:\n%s", trace)
 	}
 }
 

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
-	"os/signal"
 	"strings"
 	"syscall"
 
@@ -17,7 +16,6 @@ import (
 	"forage/providers/clean"
 	"forage/providers/wire"
 	"forage/settings"
-	"forage/ui/cli/internal/startup"
 )
 
 // The exit codes.
@@ -48,12 +46,8 @@ func (r reported) Unwrap() error { return r.error }
 
 // Run carries out a command line and returns the exit code.
 func Run(args []string) int {
-	startup.Done()
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := cancelOnSignal()
 	defer stop()
-	// With a listener, a closed pipe is a write error rather than sudden death, and the library is still saved.
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-
 	p := &program{engine: engine.New(), stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
 	defer func() {
 		if err := p.engine.Close(); err != nil {

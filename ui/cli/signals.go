@@ -1,0 +1,34 @@
+package cli
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+)
+
+// exitGrace spares a clean exit that is under way, since timeout(1) and closing terminals send one signal twice.
+const exitGrace = time.Second
+
+// cancelOnSignal gives a context that the first signal cancels, so that work can end and be saved.
+// A second signal ends the process, since the first cannot interrupt a blocked write.
+func cancelOnSignal() (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(context.Background())
+	signals := make(chan os.Signal, 2)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	// With a listener, a closed pipe is a write error rather than sudden death, and the library is still saved.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	go func() {
+		<-signals
+		cancel()
+		if _, received := <-signals; received {
+			time.Sleep(exitGrace)
+			os.Exit(exitInterrupted)
+		}
+	}()
+	return ctx, func() {
+		signal.Stop(signals)
+		close(signals)
+	}
+}
