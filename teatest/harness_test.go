@@ -4,9 +4,12 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -40,12 +43,32 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-// goBuild builds a main package as a release is built.
+// raceEnabled says that the tests, and so the binaries that they build, run under the race detector.
+var raceEnabled = func() bool {
+	info, _ := debug.ReadBuildInfo()
+	return slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+}()
+
+// dependOnSources lists every folder of the module. Go's test cache watches what a test opens,
+// and cannot see what a build in a subprocess reads.
+func dependOnSources() error {
+	return filepath.WalkDir(filepath.Dir(packageDir), func(_ string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() && (entry.Name() == ".git" || entry.Name() == "node_modules") {
+			return fs.SkipDir
+		}
+		return err
+	})
+}
+
+// goBuild builds a main package as a release is built, or else with the race detector.
 func goBuild(name, pkg string) (string, error) {
+	if err := dependOnSources(); err != nil {
+		return "", err
+	}
 	path := filepath.Join(buildDir, name)
-	build := exec.Command("go", "build", "-ldflags=-s -w", "-o", path, pkg)
+	build := exec.Command("go", "build", "-ldflags=-s -w", fmt.Sprint("-race=", raceEnabled), "-o", path, pkg)
 	build.Dir = packageDir
-	build.Env = append(realEnv, "CGO_ENABLED=0")
+	build.Env = append(slices.Clip(realEnv), map[bool]string{true: "CGO_ENABLED=1", false: "CGO_ENABLED=0"}[raceEnabled])
 	if out, err := build.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building %s: %w\n%s", pkg, err, out)
 	}
@@ -152,7 +175,20 @@ func newKeylessWorld(t testing.TB) *world {
 	}
 	w.env = append(w.web.KeylessEnv(), "HOME="+home, "TMPDIR="+w.tmp, "PATH="+os.Getenv("PATH"), "LANG=C.UTF-8",
 		"FORAGE_KEYRING=off", "FORAGE_DATA_DIR="+w.dataDir(), "PI_CODING_AGENT_DIR="+w.agentDir(), "BROWSER=true")
+	w.failOnDataRace()
 	return w
+}
+
+// failOnDataRace collects the reports of child processes, whose stderr and exit code a test may never see.
+func (w *world) failOnDataRace() {
+	reports := filepath.Join(w.t.TempDir(), "race")
+	w.setenv("GORACE=atexit_sleep_ms=0 log_path='" + reports + "'")
+	w.t.Cleanup(func() {
+		paths, _ := filepath.Glob(reports + ".*")
+		for _, path := range paths {
+			w.t.Error(w.read(path))
+		}
+	})
 }
 
 func (w *world) agentDir() string { return filepath.Join(w.home, ".pi", "agent") }

@@ -9,11 +9,11 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 
 	"forage/teatest/fake"
 )
@@ -29,15 +29,15 @@ func TestSoak(t *testing.T) {
 		total = 600
 	}
 	w := newWorld(t)
-	w.setenv(allowLoopback, "GOTRACEBACK=all")
+	w.setenv(allowLoopback, "GOTRACEBACK=all", "GODEBUG=gctrace=1")
 	s := newSoak(w, total)
 	stderr := filepath.Join(w.home, "stderr")
 	r := w.residentWith(func(command *exec.Cmd) { command.Stderr, _ = os.Create(stderr) })
 
 	s.run(r, total/3)
-	warm := measure(t, r.command.Process.Pid)
+	warm := w.footprint(r.command.Process.Pid, stderr)
 	s.run(r, total-total/3)
-	end := measure(t, r.command.Process.Pid)
+	end := w.footprint(r.command.Process.Pid, stderr)
 
 	// SIGQUIT makes Go list its goroutines as it exits.
 	_ = r.command.Process.Signal(syscall.SIGQUIT)
@@ -55,7 +55,7 @@ func TestSoak(t *testing.T) {
 	if end.files > pooled+40 || goroutines == 0 || goroutines > 2*pooled+40 || len(overflow) > 200+32 {
 		t.Error("files or goroutines have piled up")
 	}
-	if end.residentMB > warm.residentMB*3/2+30 {
+	if end.liveMB > warm.liveMB+12 {
 		t.Error("memory has grown")
 	}
 	excludes(t, dump, "forage/engine.run[", "forage/engine/tool.Run(")
@@ -64,20 +64,26 @@ func TestSoak(t *testing.T) {
 	}
 }
 
+const stallingService = "serpapi"
+
 type soak struct {
-	w       *world
-	random  *rand.Rand
-	pages   []string
-	next    int
+	w      *world
+	random *rand.Rand
+	pages  []string
+	next   int
+	// doomed holds the calls that are to be cancelled, each with how many more results it waits for.
+	doomed  map[int]int
 	endings map[string]int
 }
 
 func newSoak(w *world, total int) *soak {
-	s := &soak{w: w, random: rand.New(rand.NewPCG(8, 8)), endings: map[string]int{}}
-	troubles := []fake.Behaviour{fake.Stall, fake.Cut, fake.Drip, fake.Garble, fake.Drop, fake.RateLimited, fake.NotJSON, fake.FailInside200}
+	s := &soak{w: w, random: rand.New(rand.NewPCG(8, 8)), doomed: map[int]int{}, endings: map[string]int{}}
+	troubles := []fake.Behaviour{fake.Cut, fake.Drip, fake.Garble, fake.Drop, fake.RateLimited, fake.NotJSON, fake.FailInside200}
 	for _, service := range w.web.All() {
 		for range total {
-			if s.random.IntN(4) == 0 {
+			if service == w.web.Service(stallingService) {
+				service.Next(fake.Stall)
+			} else if s.random.IntN(4) == 0 {
 				service.Next(troubles[s.random.IntN(len(troubles))])
 			} else {
 				service.Next(fake.Normal)
@@ -119,37 +125,40 @@ func (s *soak) call(id int) object {
 	return object{"id": id, "name": name, "arguments": arguments, "context": object{"session": fmt.Sprint("s", id%7)}}
 }
 
-// run makes count calls and waits for them all. Like an impatient user, it cancels those that take long.
+// start sends the next call. Those that would never end are doomed, and so is one in ten of the rest.
+func (s *soak) start(r *resident) {
+	call := marshal(s.w.t, s.call(s.next))
+	if strings.Contains(call, "stall") || strings.Contains(call, stallingService) || s.random.IntN(10) == 0 {
+		s.doomed[s.next] = s.random.IntN(16)
+	}
+	r.send(call)
+	s.next++
+}
+
+// run makes count calls and waits for them all. Cancelling goes by results, not by the clock,
+// so that a busy machine gets the same mix of endings.
 func (s *soak) run(r *resident, count int) {
-	const atOnce, impatience = 32, 700 * time.Millisecond
-	started, lastLine := map[int]time.Time{}, time.Now()
-	tick := time.NewTicker(50 * time.Millisecond)
-	defer tick.Stop()
-	for last := s.next + count; s.next < last || len(started) > 0; {
-		for ; s.next < last && len(started) < atOnce; s.next++ {
-			started[s.next] = time.Now()
-			r.send(s.call(s.next))
+	const atOnce = 32
+	running := map[int]bool{}
+	for last := s.next + count; s.next < last || len(running) > 0; {
+		for s.next < last && len(running) < atOnce {
+			running[s.next] = true
+			s.start(r)
 		}
-		select {
-		case <-tick.C:
-			if time.Since(lastLine) > patience {
-				s.w.t.Fatalf("no result for %v", started)
-			}
-			for id, at := range started {
-				if time.Since(at) > impatience {
-					r.send(object{"id": id, "cancel": true})
-				}
-			}
-		case line := <-r.lines:
-			id, _ := line.ID.(float64)
-			if _, running := started[int(id)]; !running || line.ID == nil {
-				s.w.t.Fatalf("a line for a call that is not running: %+v", line)
-			}
-			if lastLine = time.Now(); line.Result != nil {
-				delete(started, int(id))
-				s.count(*line.Result)
+		onlyDoomed := len(s.doomed) == len(running)
+		for id := range s.doomed {
+			if s.doomed[id]--; s.doomed[id] < 0 || onlyDoomed {
+				r.send(object{"id": id, "cancel": true})
 			}
 		}
+		answered, result := r.result()
+		id, isNumber := answered.(float64)
+		if !isNumber || !running[int(id)] {
+			s.w.t.Fatalf("a result for %v, which is not running: %+v", answered, result)
+		}
+		delete(running, int(id))
+		delete(s.doomed, int(id))
+		s.count(result)
 	}
 }
 
@@ -166,14 +175,16 @@ func (s *soak) count(result toolResult) {
 	}
 }
 
-type footprint struct{ residentMB, files int }
+type footprint struct{ liveMB, files int }
 
-func measure(t testing.TB, pid int) footprint {
+// footprint takes the least live heap of the latest collections, from their trace. Resident size
+// would depend on how far the collector had fallen behind.
+func (w *world) footprint(pid int, gcTrace string) footprint {
 	files, _ := os.ReadDir(fmt.Sprintf("/proc/%d/fd", pid))
-	statm, err := os.ReadFile(fmt.Sprintf("/proc/%d/statm", pid))
-	if err != nil {
-		t.Fatal(err)
+	var live []int
+	for _, match := range regexp.MustCompile(`\d+->\d+->(\d+) MB`).FindAllStringSubmatch(w.read(gcTrace), -1) {
+		megabytes, _ := strconv.Atoi(match[1])
+		live = append(live, megabytes)
 	}
-	pages, _ := strconv.Atoi(strings.Fields(string(statm))[1])
-	return footprint{residentMB: pages * os.Getpagesize() >> 20, files: len(files)}
+	return footprint{liveMB: slices.Min(live[max(len(live)-5, 0):]), files: len(files)}
 }

@@ -88,6 +88,10 @@ func TestCommandsRenderOnATerminal(t *testing.T) {
 
 // A process that never wakes uses no CPU, and Linux counts the times that each thread did.
 func TestAnIdleAppDoesNotWake(t *testing.T) {
+	if raceEnabled {
+		t.Skip("the race detector has a thread of its own that wakes")
+	}
+	t.Parallel()
 	need(t, "/proc/self/task")
 	term := newWorld(t).terminal(80, 24, binary(t), "open", "tides")
 	term.see("5 results")
@@ -105,11 +109,15 @@ func TestAnIdleAppDoesNotWake(t *testing.T) {
 		}
 		return total
 	}
+	// One quiet spell is enough, as work may still be ending; so it must outlast any plausible ticker.
+	const quiet = 12 * time.Second
 	eventually(t, func() error {
 		before := wakes()
-		time.Sleep(500 * time.Millisecond)
+		for end := time.Now().Add(quiet); time.Now().Before(end) && wakes() == before; {
+			time.Sleep(100 * time.Millisecond)
+		}
 		if woke := wakes() - before; woke > 0 || before == 0 {
-			return fmt.Errorf("it woke %d times in half a second", woke)
+			return fmt.Errorf("it woke %d times within %v", woke, quiet)
 		}
 		return nil
 	})
