@@ -8,19 +8,21 @@ import (
 	"forage/providers/wire"
 )
 
+const anysearchMost = 10
+
 type anysearchAPI struct{ service }
 
 func anysearch() Provider {
 	api := anysearchAPI{service{
-		name: "anysearch", label: "AnySearch", origin: "https://api.anysearch.com", keyHeader: "Authorization", explain: explainAnySearch,
+		name: "anysearch", label: "AnySearch", origin: "https://api.anysearch.com", keyHeader: "Authorization", classify: classifyAnySearch,
 	}}
-	return api.record(api, Provider{
-		KeyURL: "https://anysearch.com/console/api-keys", Keyless: true, CheckIsBilled: true,
+	return api.provider(api, Provider{
+		KeyURL: "https://anysearch.com/console/api-keys", Keyless: true, CheckIsBilled: true, MostResults: anysearchMost,
 		SearchHint: "general, also Chinese", FetchHint: "HTML, no PDF",
 	})
 }
 
-func explainAnySearch(r refusal) *wire.Error {
+func classifyAnySearch(r errorReply) *wire.Error {
 	switch {
 	case strings.HasSuffix(r.code, "quota_exhausted"):
 		return r.outOfQuota()
@@ -33,14 +35,13 @@ func explainAnySearch(r refusal) *wire.Error {
 }
 
 func (a anysearchAPI) Search(ctx context.Context, access Access, query Query) (Results, error) {
-	const most = 10
-	count := min(query.Count, most)
+	count := query.Count
 	if query.hasDomains() {
-		count = most // it has no filters, so give ours more to choose from
+		count = anysearchMost // it has no filters, so give ours more to choose from
 	}
-	var answer struct{ Data struct{ Results []hit } }
+	var answer struct{ Data struct{ Results []rawHit } }
 	err := a.post(ctx, access, "/v1/search", fields{"query": query.Text, "max_results": count}, &answer)
-	results := found(answer.Data.Results).shorten()
+	results := toResults(answer.Data.Results).truncateSnippets()
 	results.RecencyApplied = false
 	return results, err
 }
@@ -48,7 +49,7 @@ func (a anysearchAPI) Search(ctx context.Context, access Access, query Query) (R
 func (a anysearchAPI) Fetch(ctx context.Context, access Access, target Target) (Page, error) {
 	var answer struct {
 		Data struct {
-			URL, Title text
+			URL, Title looseString
 			Content    string
 		}
 	}

@@ -16,9 +16,9 @@ type braveAPI struct{ service }
 
 func brave() Provider {
 	api := braveAPI{service{
-		name: "brave", label: "Brave", origin: "https://api.search.brave.com", keyHeader: "X-Subscription-Token", explain: explainBrave,
+		name: "brave", label: "Brave", origin: "https://api.search.brave.com", keyHeader: "X-Subscription-Token", classify: classifyBrave,
 	}}
-	return api.record(api, Provider{
+	return api.provider(api, Provider{
 		KeyURL: "https://api-dashboard.search.brave.com/app/keys", CheckIsBilled: true,
 		SearchHint: "independent index, news",
 	})
@@ -30,7 +30,7 @@ func braveWindows(header http.Header, name string) (second, month string) {
 	return second, strings.TrimSpace(month)
 }
 
-func explainBrave(r refusal) *wire.Error {
+func classifyBrave(r errorReply) *wire.Error {
 	second, month := braveWindows(r.header, "Reset")
 	switch {
 	case r.code == "SUBSCRIPTION_TOKEN_INVALID":
@@ -50,18 +50,34 @@ func explainBrave(r refusal) *wire.Error {
 var highlighting = regexp.MustCompile(`(?i)</?(?:strong|b|em|i|mark|span|br|p|a)(?:\s[^<>]*)?/?>`)
 
 func (b braveAPI) Search(ctx context.Context, access Access, query Query) (Results, error) {
-	count := min(query.Count, 20)
-	words, notes := fit(query.withOperators(), 400, 50)
+	const most, lastPage = 20, 9
+	size := min(query.Count, most)
+	words, notes := truncateQuery(query.withOperators(), 400, 50)
 	if notes != nil && query.hasDomains() {
-		count = 20 // the operators do not fit, so give our own filter more to choose from
-		words, notes = fit(query.Text, 400, 50)
+		size = most // the operators do not fit, so give our own filter more to choose from
+		words, notes = truncateQuery(query.Text, 400, 50)
 	}
-	parameters := fields{"q": words, "count": strconv.Itoa(count), "text_decorations": "false", "result_filter": "web"}.
-		optional("freshness", query.Recency.spell("p"))
-	var answer struct{ Web struct{ Results []hit } }
-	err := b.get(ctx, access, "/res/v1/web/search", parameters, &answer)
-	results := found(answer.Web.Results)
-	results.Notes = notes
+	// Its offset counts pages, so their size must not change.
+	query.from.size = cmp.Or(query.from.size, size)
+	parameters := fields{"q": words, "count": strconv.Itoa(query.from.size), "text_decorations": "false", "result_filter": "web,query"}.
+		optional("freshness", query.Recency.abbreviate("p"))
+	results, err := query.readPages((query.Count+most-1)/most, func(at position) ([]rawHit, *position, error) {
+		if at.page > 0 {
+			parameters["offset"] = strconv.Itoa(at.page)
+		}
+		var answer struct {
+			Web   struct{ Results []rawHit }
+			Query struct {
+				More *bool `json:"more_results_available"`
+			}
+		}
+		err := b.get(ctx, access, "/res/v1/web/search", parameters, &answer)
+		if more := answer.Query.More; at.page == lastPage || more != nil && !*more {
+			return answer.Web.Results, nil, err
+		}
+		return answer.Web.Results, at.following(answer.Web.Results), err
+	})
+	results.Notes = append(notes, results.Notes...)
 	plain := func(markup string) string { return html.UnescapeString(highlighting.ReplaceAllString(markup, "")) }
 	for i, hit := range results.Hits {
 		results.Hits[i].Title, results.Hits[i].Snippet = plain(hit.Title), plain(hit.Snippet)
@@ -74,7 +90,7 @@ func (b braveAPI) Check(ctx context.Context, access Access) (quota string, err e
 		_, limit := braveWindows(header, "Limit")
 		_, left := braveWindows(header, "Remaining")
 		if count, err := strconv.ParseFloat(left, 64); err == nil && limit != "0" { // a limit of 0 is none
-			quota = remaining(&count, "searches")
+			quota = quotaLeft(&count, "searches")
 		}
 	}
 	_, err = checkBySearch(ctx, b, access)

@@ -11,14 +11,14 @@ import (
 type exaAPI struct{ service }
 
 func exa() Provider {
-	api := exaAPI{service{name: "exa", label: "Exa", origin: "https://api.exa.ai", keyHeader: "X-Api-Key", explain: explainExa}}
-	return api.record(api, Provider{
-		KeyURL: "https://dashboard.exa.ai/api-keys", CheckIsBilled: true,
+	api := exaAPI{service{name: "exa", label: "Exa", origin: "https://api.exa.ai", keyHeader: "X-Api-Key", classify: classifyExa}}
+	return api.provider(api, Provider{
+		KeyURL: "https://dashboard.exa.ai/api-keys", CheckIsBilled: true, MostResults: 100,
 		SearchHint: "by meaning; papers, code", FetchHint: "stored page text",
 	})
 }
 
-func explainExa(r refusal) *wire.Error {
+func classifyExa(r errorReply) *wire.Error {
 	if r.status == http.StatusUnprocessableEntity {
 		return r.pageStatus(0)
 	}
@@ -33,9 +33,9 @@ func (e exaAPI) Search(ctx context.Context, access Access, query Query) (Results
 	if query.Recency != "" {
 		body["startPublishedDate"] = time.Now().UTC().Add(-query.Recency.Span()).Format(time.RFC3339)
 	}
-	var answer struct{ Results []hit }
+	var answer struct{ Results []rawHit }
 	err := e.post(ctx, access, "/search", body, &answer)
-	return found(answer.Results), err
+	return toResults(answer.Results), err
 }
 
 func (e exaAPI) Fetch(ctx context.Context, access Access, target Target) (Page, error) {
@@ -45,12 +45,12 @@ func (e exaAPI) Fetch(ctx context.Context, access Access, target Target) (Page, 
 	}
 	var answer struct {
 		Results []struct {
-			URL, Title text
+			URL, Title looseString
 			Text       string
 		}
 		Statuses []struct {
-			Status text
-			Error  struct{ Tag, HTTPStatusCode text }
+			Status looseString
+			Error  struct{ Tag, HTTPStatusCode looseString }
 		}
 	}
 	err := e.post(ctx, access, "/contents", body, &answer)

@@ -13,15 +13,15 @@ type firecrawlAPI struct{ service }
 
 func firecrawl() Provider {
 	api := firecrawlAPI{service{
-		name: "firecrawl", label: "Firecrawl", origin: "https://api.firecrawl.dev", keyHeader: "Authorization", explain: explainFirecrawl,
+		name: "firecrawl", label: "Firecrawl", origin: "https://api.firecrawl.dev", keyHeader: "Authorization", classify: classifyFirecrawl,
 	}}
-	return api.record(api, Provider{
-		KeyURL:     "https://www.firecrawl.dev/app/api-keys",
+	return api.provider(api, Provider{
+		KeyURL: "https://www.firecrawl.dev/app/api-keys", MostResults: 100,
 		SearchHint: "general, page passages", FetchHint: "hard or scripted sites, PDFs",
 	})
 }
 
-func explainFirecrawl(r refusal) *wire.Error {
+func classifyFirecrawl(r errorReply) *wire.Error {
 	if strings.HasPrefix(r.code, "SCRAPE_") {
 		return r.pageProblem(r.code, 0)
 	}
@@ -29,17 +29,17 @@ func explainFirecrawl(r refusal) *wire.Error {
 }
 
 func (f firecrawlAPI) Search(ctx context.Context, access Access, query Query) (Results, error) {
-	words, notes := fit(query.Text, 500, math.MaxInt)
-	body := fields{"query": words, "limit": query.Count}.optional("tbs", query.Recency.spell("qdr:"))
+	words, notes := truncateQuery(query.Text, 500, math.MaxInt)
+	body := fields{"query": words, "limit": query.Count}.optional("tbs", query.Recency.abbreviate("qdr:"))
 	// It takes one list or the other; the common rules apply both afterwards.
 	if len(query.Include) > 0 {
 		body["includeDomains"] = query.Include
 	} else {
 		body.optional("excludeDomains", query.Exclude)
 	}
-	var answer struct{ Data struct{ Web []hit } }
+	var answer struct{ Data struct{ Web []rawHit } }
 	err := f.post(ctx, access, "/v2/search", body, &answer)
-	results := found(answer.Data.Web).shorten()
+	results := toResults(answer.Data.Web).truncateSnippets()
 	results.Notes = notes
 	return results, err
 }
@@ -52,7 +52,7 @@ func (f firecrawlAPI) Fetch(ctx context.Context, access Access, target Target) (
 	var answer struct {
 		Data struct {
 			Markdown string
-			Metadata struct{ Title, URL, SourceURL, StatusCode, ContentType, Error text }
+			Metadata struct{ Title, URL, SourceURL, StatusCode, ContentType, Error looseString }
 		}
 	}
 	if err := f.post(ctx, access, "/v2/scrape", body, &answer); err != nil {
@@ -73,5 +73,5 @@ func (f firecrawlAPI) Check(ctx context.Context, access Access) (string, error) 
 		Data struct{ RemainingCredits *float64 }
 	}
 	err := f.get(ctx, access, "/v2/team/credit-usage", nil, &answer)
-	return remaining(answer.Data.RemainingCredits, "credits"), err
+	return quotaLeft(answer.Data.RemainingCredits, "credits"), err
 }

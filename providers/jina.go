@@ -13,14 +13,14 @@ import (
 type jinaAPI struct{ service }
 
 func jina() Provider {
-	api := jinaAPI{service{name: "jina", label: "Jina", origin: "https://r.jina.ai", keyHeader: "Authorization", explain: explainJina}}
-	return api.record(api, Provider{
+	api := jinaAPI{service{name: "jina", label: "Jina", origin: "https://r.jina.ai", keyHeader: "Authorization", classify: classifyJina}}
+	return api.provider(api, Provider{
 		KeyURL: "https://jina.ai/reader", Keyless: true, CheckIsBilled: true,
 		FetchHint: "runs JavaScript, PDFs",
 	})
 }
 
-func explainJina(r refusal) *wire.Error {
+func classifyJina(r errorReply) *wire.Error {
 	switch {
 	case r.status == http.StatusUnavailableForLegalReasons:
 		return r.pageClosed()
@@ -37,7 +37,7 @@ func (j jinaAPI) Fetch(ctx context.Context, access Access, target Target) (Page,
 	}
 	var answer struct {
 		Data struct {
-			URL, Title, Warning, HTTPStatus text
+			URL, Title, Warning, HTTPStatus looseString
 			Content                         string
 		}
 	}

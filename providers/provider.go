@@ -35,6 +35,8 @@ type Provider struct {
 	Checker  Checker
 	// CheckIsBilled says that checking the key spends a request of the user's plan.
 	CheckIsBilled bool
+	// MostResults is the most that a service with no pages gives for one query; zero if it has no such limit.
+	MostResults int
 }
 
 // Address says whether a provider takes a base URL.
@@ -107,6 +109,12 @@ type Query struct {
 	Recency Recency
 	// Include and Exclude hold lower-case host names, each covering its subdomains.
 	Include, Exclude []string
+	// After, if set, is the More of this query's previous Results. A Searcher is never given one.
+	After *Cursor
+
+	// from is the first page to read of a service that pages, and seen what its earlier pages held.
+	from position
+	seen map[string]bool
 }
 
 // Result is one hit.
@@ -125,6 +133,12 @@ type Results struct {
 	RecencyApplied bool
 	// Notes are caveats for the reader, such as a filter that could not be applied.
 	Notes []string
+	// More is where the results go on, or nil at their end.
+	More *Cursor
+
+	// paged says that the service has pages, and next is the one to follow.
+	paged bool
+	next  *position
 }
 
 // Target is a page to read.

@@ -3,31 +3,26 @@ package providers
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/dustin/go-humanize"
 
 	"forage/providers/clean"
-	"forage/providers/wire"
 )
 
-// pageSize is about how many hits the services that page put on one.
-const pageSize = 10
-
-// hit is one result under any of the names that services give its parts.
-type hit struct {
-	Title, URL, Link              text
-	Snippet, Description, Content text
-	Highlights                    []text
-	Date, PublishedDate, Age      text
-	Published                     text `json:"published_date"`
-	PageAge                       text `json:"page_age"`
+// rawHit is one result under any of the names that services give its parts.
+type rawHit struct {
+	Title, URL, Link              looseString
+	Snippet, Description, Content looseString
+	Highlights                    []looseString
+	Date, PublishedDate, Age      looseString
+	Published                     looseString `json:"published_date"`
+	PageAge                       looseString `json:"page_age"`
 }
 
-// found gathers the hits of a service that applied the recency filter itself.
-func found(hits []hit) Results {
+// toResults gathers the hits of a service that applied the recency filter itself.
+func toResults(hits []rawHit) Results {
 	results := Results{RecencyApplied: true}
 	for _, h := range hits {
 		var highlights []string
@@ -44,36 +39,13 @@ func found(hits []hit) Results {
 	return results
 }
 
-// shorten cuts the snippets of a service that may send whole pages in their place.
-func (r Results) shorten() Results {
+// truncateSnippets cuts the snippets of a service that may send whole pages in their place.
+func (r Results) truncateSnippets() Results {
 	for i, hit := range r.Hits {
 		r.Hits[i].Snippet = clean.Cut(safeLine(hit.Snippet), 600)
 	}
 	return r
 }
-
-// paged asks for page 0, 1, … until the query has its count, a page runs short or limit pages are read.
-func (q Query) paged(limit int, read func(page int) ([]hit, error)) (Results, error) {
-	results := found(nil)
-	for page := range max(limit, 1) {
-		hits, err := read(page)
-		if err != nil && page > 0 && !errors.Is(err, context.Canceled) {
-			results.Notes = append(results.Notes, "Further results are missing: "+wire.AsError(err).Message)
-			break
-		}
-		if err != nil {
-			return Results{}, err
-		}
-		results.Hits = append(results.Hits, found(hits).Hits...)
-		if len(hits) < pageSize/2 || len(q.sift(results).Hits) >= q.Count {
-			break
-		}
-	}
-	return results, nil
-}
-
-// billedPages is the fewest pages that can hold the count: a page more would cost the user a credit.
-func (q Query) billedPages() int { return (q.Count + pageSize - 1) / pageSize }
 
 // withOperators is the query's text with its domain filters as site: operators.
 func (q Query) withOperators() string {
@@ -89,16 +61,16 @@ func (q Query) withOperators() string {
 	return strings.Join(words, " ")
 }
 
-// spell writes r as a prefix and its first letter (qdr:w, pw), as most services do.
-func (r Recency) spell(prefix string) string {
+// abbreviate writes r as a prefix and its first letter (qdr:w, pw), as most services do.
+func (r Recency) abbreviate(prefix string) string {
 	if r == "" {
 		return ""
 	}
 	return prefix + string(r[:1])
 }
 
-// fit cuts a query to a service's limits, with a note if it had to.
-func fit(query string, characters, words int) (fitted string, notes []string) {
+// truncateQuery cuts a query to a service's limits, with a note if it had to.
+func truncateQuery(query string, characters, words int) (fitted string, notes []string) {
 	all := strings.Fields(query)
 	runes := []rune(strings.Join(all[:min(len(all), words)], " "))
 	if len(all) <= words && len(runes) <= characters {
@@ -108,8 +80,8 @@ func fit(query string, characters, words int) (fitted string, notes []string) {
 	return string(runes), []string{fmt.Sprintf("The query is too long for this provider, which saw only its first %d characters.", len(runes))}
 }
 
-// remaining describes what is left of a quota; a nil count means that the service did not say.
-func remaining(count *float64, unit string) string {
+// quotaLeft describes what is left of a quota; a nil count means that the service did not say.
+func quotaLeft(count *float64, unit string) string {
 	if count == nil {
 		return ""
 	}

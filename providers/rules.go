@@ -30,11 +30,10 @@ func (p Provider) Search(ctx context.Context, access Access, query Query) (Resul
 		return Results{}, wire.Fail(wire.Schema, "%s cannot search. Use another provider.", p.Label)
 	}
 	query.Text = clean.Line(query.Text)
-	results, err := callWithDeadline(ctx, p, access, func(ctx context.Context) (Results, error) { return p.Searcher.Search(ctx, access, query) })
+	results, err := callWithDeadline(ctx, p, access, func(ctx context.Context) (Results, error) { return query.nextResults(ctx, p, access) })
 	if err != nil {
 		return Results{}, err
 	}
-	results = query.sift(results)
 	results.Notes = safeLines(results.Notes)
 	return results, nil
 }
@@ -44,7 +43,7 @@ func (p Provider) Fetch(ctx context.Context, access Access, target Target) (Page
 	switch {
 	case p.Fetcher == nil:
 		return Page{}, wire.Fail(wire.Schema, "%s cannot fetch pages. Use another provider.", p.Label)
-	case p.Hosted && wire.PrivateHost(target.URL.Hostname()):
+	case p.Hosted && !target.policy().MayShare(target.URL.Hostname()):
 		return Page{}, wire.Fail(wire.Refused, "%s is a private address, so it was not sent to %s. Use the direct provider.", target.URL.Hostname(), p.Label)
 	}
 	page, err := callWithDeadline(ctx, p, access, func(ctx context.Context) (Page, error) { return p.Fetcher.Fetch(ctx, access, target) })

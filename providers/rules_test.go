@@ -107,17 +107,18 @@ func FuzzReplies(f *testing.F) {
 	f.Add(429, `{"error":{"code":"daily_cap_reached","retry_after_seconds":1e99}}`)
 	f.Add(200, `{"code":40101,"detail":{},"success":false}`)
 	f.Fuzz(func(t *testing.T, status int, body string) {
-		for _, explain := range []func(refusal) *wire.Error{
-			explainTavily, explainAnySearch, explainJina, explainExa, explainSerper, explainFirecrawl, explainBrave, explainTinyFish, explainSerpApi, explainSearXNG,
+		for _, classify := range []func(errorReply) *wire.Error{
+			classifyTavily, classifyAnySearch, classifyJina, classifyExa, classifySerper, classifyFirecrawl, classifyBrave, classifyTinyFish, classifySerpApi, classifySearXNG,
 		} {
-			var answer struct{ Results []hit }
-			failure := service{explain: explain}.read(&wire.Response{Status: status, Body: []byte(body)}, Access{}, &answer)
+			var answer struct{ Results []rawHit }
+			failure := service{classify: classify}.read(&wire.Response{Status: status, Body: []byte(body)}, Access{}, &answer)
 			if failure == nil && status/100 != 2 || failure != nil && failure.Wait < 0 {
 				t.Fatalf("status %d gave %#v", status, failure)
 			}
-			results := found(answer.Results)
+			results := toResults(answer.Results)
 			results.RecencyApplied = false
-			for _, hit := range (Query{Count: 5, Recency: "year", Exclude: []string{"b.org"}}).sift(results).Hits {
+			results, _ = Query{Count: 5, Recency: "year", Exclude: []string{"b.org"}}.filter(results)
+			for _, hit := range results.Hits {
 				if strings.ContainsFunc(fmt.Sprint(hit), clean.Unsafe) || !strings.HasPrefix(URLKey(hit.URL), "http") {
 					t.Fatalf("kept %q", hit)
 				}

@@ -1,8 +1,10 @@
 package providers
 
 import (
+	"cmp"
 	"context"
 	"net/http"
+	"net/url"
 	"strconv"
 	"strings"
 
@@ -13,11 +15,11 @@ import (
 type serpapiAPI struct{ service }
 
 func serpapi() Provider {
-	api := serpapiAPI{service{name: "serpapi", label: "SerpApi", origin: "https://serpapi.com", explain: explainSerpApi}}
-	return api.record(api, Provider{KeyURL: "https://serpapi.com/manage-api-key", SearchHint: "Google results"})
+	api := serpapiAPI{service{name: "serpapi", label: "SerpApi", origin: "https://serpapi.com", classify: classifySerpApi}}
+	return api.provider(api, Provider{KeyURL: "https://serpapi.com/manage-api-key", SearchHint: "Google results"})
 }
 
-func explainSerpApi(r refusal) *wire.Error {
+func classifySerpApi(r errorReply) *wire.Error {
 	switch {
 	case strings.Contains(r.message, "run out of searches"):
 		return r.outOfQuota()
@@ -28,20 +30,29 @@ func explainSerpApi(r refusal) *wire.Error {
 }
 
 func (s serpapiAPI) Search(ctx context.Context, access Access, query Query) (Results, error) {
-	parameters := fields{"engine": "google", "q": query.withOperators(), "api_key": access.Key}.optional("tbs", query.Recency.spell("qdr:"))
-	return query.paged(query.billedPages(), func(page int) ([]hit, error) {
-		if page > 0 {
-			parameters["start"] = strconv.Itoa(page * pageSize)
+	parameters := fields{"engine": "google", "q": query.withOperators(), "api_key": access.Key}.optional("tbs", query.Recency.abbreviate("qdr:"))
+	return query.readPages(query.billedPages(), func(at position) ([]rawHit, *position, error) {
+		if at.offset > 0 {
+			parameters["start"] = strconv.Itoa(at.offset)
 		}
 		var answer struct {
-			Search  struct{ Status text } `json:"search_metadata"`
-			Organic []hit                 `json:"organic_results"`
+			Search  struct{ Status looseString } `json:"search_metadata"`
+			Organic []rawHit                     `json:"organic_results"`
+			Paging  struct{ Next looseString }   `json:"serpapi_pagination"`
 		}
 		err := s.get(ctx, access, "/search.json", parameters, &answer)
 		if err != nil && answer.Search.Status == "Success" && wire.AsError(err).Kind == wire.Unknown {
-			return nil, nil // finding nothing is reported as an error of a search that succeeded
+			return nil, nil, nil // finding nothing is reported as an error of a search that succeeded
 		}
-		return answer.Organic, err
+		next := at.following(answer.Organic)
+		if next == nil || answer.Paging.Next == "" {
+			return answer.Organic, nil, err
+		}
+		// Only the offset is taken from the URL: the key must not go wherever a reply points.
+		if link, err := url.Parse(string(answer.Paging.Next)); err == nil {
+			next.offset = cmp.Or(number(looseString(link.Query().Get("start"))), next.offset)
+		}
+		return answer.Organic, next, err
 	})
 }
 
@@ -50,5 +61,5 @@ func (s serpapiAPI) Check(ctx context.Context, access Access) (string, error) {
 		Left *float64 `json:"total_searches_left"`
 	}
 	err := s.get(ctx, access, "/account.json", fields{"api_key": access.Key}, &answer)
-	return remaining(answer.Left, "searches"), err
+	return quotaLeft(answer.Left, "searches"), err
 }

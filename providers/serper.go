@@ -11,13 +11,13 @@ import (
 type serperAPI struct{ service }
 
 func serper() Provider {
-	api := serperAPI{service{name: "serper", label: "Serper", origin: "https://google.serper.dev", keyHeader: "X-Api-Key", explain: explainSerper}}
-	return api.record(api, Provider{KeyURL: "https://serper.dev", SearchHint: "Google results"})
+	api := serperAPI{service{name: "serper", label: "Serper", origin: "https://google.serper.dev", keyHeader: "X-Api-Key", classify: classifySerper}}
+	return api.provider(api, Provider{KeyURL: "https://serper.dev", SearchHint: "Google results"})
 }
 
 const serperPatternRefused = "Serper's free plan refuses this query. Remove its quotes and operators, or use another provider."
 
-func explainSerper(r refusal) *wire.Error {
+func classifySerper(r errorReply) *wire.Error {
 	switch {
 	case strings.Contains(r.message, "not enough credits"):
 		return r.outOfQuota()
@@ -30,21 +30,20 @@ func explainSerper(r refusal) *wire.Error {
 }
 
 func (s serperAPI) Search(ctx context.Context, access Access, query Query) (Results, error) {
-	search := func(words string) (Results, error) {
-		return query.paged(query.billedPages(), func(page int) ([]hit, error) {
-			// With no "num": above 10 it makes free accounts refuse operators.
-			body := fields{"q": words}.optional("tbs", query.Recency.spell("qdr:"))
-			if page > 0 {
-				body["page"] = page + 1
-			}
-			var answer struct{ Organic []hit }
-			err := s.post(ctx, access, "/search", body, &answer)
-			return answer.Organic, err
-		})
+	read := func(at position) ([]rawHit, *position, error) {
+		// With no "num": above 10 it makes free accounts refuse operators.
+		body := fields{"q": query.textAt(at)}.optional("tbs", query.Recency.abbreviate("qdr:"))
+		if at.page > 0 {
+			body["page"] = at.page + 1
+		}
+		var answer struct{ Organic []rawHit }
+		err := s.post(ctx, access, "/search", body, &answer)
+		return answer.Organic, at.following(answer.Organic), err
 	}
-	results, err := search(query.withOperators())
+	results, err := query.readPages(query.billedPages(), read)
 	if err != nil && err.Error() == serperPatternRefused && query.hasDomains() {
-		return search(query.Text)
+		query.from = position{withoutOperators: true}
+		return query.readPages(query.billedPages(), read)
 	}
 	return results, err
 }
@@ -52,5 +51,5 @@ func (s serperAPI) Search(ctx context.Context, access Access, query Query) (Resu
 func (s serperAPI) Check(ctx context.Context, access Access) (string, error) {
 	var answer struct{ Balance *float64 }
 	err := s.get(ctx, access, "/account", nil, &answer)
-	return remaining(answer.Balance, "credits"), err
+	return quotaLeft(answer.Balance, "credits"), err
 }

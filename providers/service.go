@@ -31,12 +31,12 @@ type service struct {
 	extraHeader   http.Header
 	// onReply, if set, sees the headers of each reply.
 	onReply func(http.Header)
-	// explain knows the service's own error codes. It returns nil to let the status decide.
-	explain func(refusal) *wire.Error
+	// classify knows the service's own error codes. It returns nil to let the status decide.
+	classify func(errorReply) *wire.Error
 }
 
-// record starts the catalog record of a hosted service, with the methods that api has.
-func (s service) record(api any, p Provider) Provider {
+// provider starts the catalog record of a hosted service, with the methods that api has.
+func (s service) provider(api any, p Provider) Provider {
 	p.Name, p.Label = s.name, s.label
 	p.Hosted, p.Address, p.KeyVariable = true, OptionalAddress, strings.ToUpper(s.name)+"_API_KEY"
 	p.Searcher, _ = api.(Searcher)
@@ -75,7 +75,7 @@ func (s service) post(ctx context.Context, access Access, path string, body, ans
 	tries := 0
 	_, err := wire.Retry(ctx, backoff, func() (done struct{}, err error) {
 		tries++
-		if err := s.awaitTurn(ctx, access.Pacer); err != nil {
+		if err := s.waitForSlot(ctx, access.Pacer); err != nil {
 			return done, err
 		}
 		reply, err := wire.Exempt().Do(ctx, request)
@@ -115,7 +115,7 @@ func (s service) header(key string) http.Header {
 	return header
 }
 
-func (s service) awaitTurn(ctx context.Context, pacer Pacer) error {
+func (s service) waitForSlot(ctx context.Context, pacer Pacer) error {
 	if pacer == nil {
 		return nil
 	}
@@ -137,8 +137,8 @@ func (s service) read(reply *wire.Response, access Access, answer any) *wire.Err
 	if reply.OK() {
 		unreadable = json.Unmarshal(reply.Body, answer)
 	}
-	if refusal, refused := readRefusal(s, access, reply); refused {
-		return refusal.failure()
+	if errorReply, failed := parseErrorReply(s, access, reply); failed {
+		return errorReply.failure()
 	}
 	var syntax *json.SyntaxError
 	switch {
@@ -150,21 +150,21 @@ func (s service) read(reply *wire.Response, access Access, answer any) *wire.Err
 	return nil
 }
 
-// text is a JSON field that services send as a string, a list of strings, a number or null.
-type text string
+// looseString is a JSON field that services send as a string, a list of strings, a number or null.
+type looseString string
 
-func (t *text) UnmarshalJSON(raw []byte) error {
+func (t *looseString) UnmarshalJSON(raw []byte) error {
 	switch raw[0] {
 	case '"':
 		return json.Unmarshal(raw, (*string)(t))
 	case '[':
-		var list []text
+		var list []looseString
 		if json.Unmarshal(raw, &list) == nil && len(list) > 0 {
 			*t = list[0]
 		}
 	case '{', 'n', 't', 'f':
 	default:
-		*t = text(raw)
+		*t = looseString(raw)
 	}
 	return nil
 }

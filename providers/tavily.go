@@ -14,16 +14,16 @@ type tavilyAPI struct{ service }
 func tavily() Provider {
 	api := tavilyAPI{service{
 		name: "tavily", label: "Tavily", origin: "https://api.tavily.com", keyHeader: "Authorization",
-		keylessHeader: http.Header{"X-Tavily-Access-Mode": {"keyless"}}, explain: explainTavily,
+		keylessHeader: http.Header{"X-Tavily-Access-Mode": {"keyless"}}, classify: classifyTavily,
 	}}
-	return api.record(api, Provider{
-		KeyURL: "https://app.tavily.com", Keyless: true,
+	return api.provider(api, Provider{
+		KeyURL: "https://app.tavily.com", Keyless: true, MostResults: 20,
 		SearchHint: "general, long snippets", FetchHint: "clean article text",
 	})
 }
 
-func explainTavily(r refusal) *wire.Error {
-	keylessLimit := r.code != "" && number(text(r.code)) == 0 // no other failure has a code in words
+func classifyTavily(r errorReply) *wire.Error {
+	keylessLimit := r.code != "" && number(looseString(r.code)) == 0 // no other failure has a code in words
 	if r.status == 432 || r.status == 433 || keylessLimit {
 		return r.outOfQuota()
 	}
@@ -31,14 +31,14 @@ func explainTavily(r refusal) *wire.Error {
 }
 
 func (t tavilyAPI) Search(ctx context.Context, access Access, query Query) (Results, error) {
-	words, notes := fit(query.Text, 1500, math.MaxInt)
-	body := fields{"query": words, "max_results": min(query.Count, 20)}.
+	words, notes := truncateQuery(query.Text, 1500, math.MaxInt)
+	body := fields{"query": words, "max_results": query.Count}.
 		optional("time_range", string(query.Recency)).
 		optional("include_domains", query.Include).
 		optional("exclude_domains", query.Exclude)
-	var answer struct{ Results []hit }
+	var answer struct{ Results []rawHit }
 	err := t.post(ctx, access, "/search", body, &answer)
-	results := found(answer.Results)
+	results := toResults(answer.Results)
 	results.Notes = notes
 	return results, err
 }
@@ -46,10 +46,10 @@ func (t tavilyAPI) Search(ctx context.Context, access Access, query Query) (Resu
 func (t tavilyAPI) Fetch(ctx context.Context, access Access, target Target) (Page, error) {
 	var answer struct {
 		Results []struct {
-			URL, Title text
+			URL, Title looseString
 			Text       string `json:"raw_content"`
 		}
-		Failed []struct{ Error text } `json:"failed_results"`
+		Failed []struct{ Error looseString } `json:"failed_results"`
 	}
 	err := t.post(ctx, access, "/extract", fields{"urls": []string{target.URL.String()}, "format": "markdown"}, &answer)
 	switch {
@@ -87,5 +87,5 @@ func (t tavilyAPI) Check(ctx context.Context, access Access) (string, error) {
 	if key.Limit != nil && plan.Limit != nil {
 		*key.Limit = min(*key.Limit, *plan.Limit)
 	}
-	return remaining(cmp.Or(key.Limit, plan.Limit), "credits"), err
+	return quotaLeft(cmp.Or(key.Limit, plan.Limit), "credits"), err
 }

@@ -15,16 +15,16 @@ import (
 type tinyfishAPI struct{ search, fetch service }
 
 func tinyfish() Provider {
-	search := service{name: "tinyfish", label: "TinyFish", origin: "https://api.search.tinyfish.ai", keyHeader: "X-Api-Key", explain: explainTinyFish}
+	search := service{name: "tinyfish", label: "TinyFish", origin: "https://api.search.tinyfish.ai", keyHeader: "X-Api-Key", classify: classifyTinyFish}
 	fetch := search
 	fetch.origin = "https://api.fetch.tinyfish.ai"
-	return search.record(tinyfishAPI{search, fetch}, Provider{
+	return search.provider(tinyfishAPI{search, fetch}, Provider{
 		KeyURL:     "https://agent.tinyfish.ai/api-keys",
 		SearchHint: "general, live", FetchHint: "real browser, PDFs",
 	})
 }
 
-func explainTinyFish(r refusal) *wire.Error {
+func classifyTinyFish(r errorReply) *wire.Error {
 	switch {
 	case r.code == "INVALID_API_KEY":
 		return r.badKey()
@@ -42,13 +42,16 @@ func (t tinyfishAPI) Search(ctx context.Context, access Access, query Query) (Re
 	if query.Recency != "" {
 		parameters["recency_minutes"] = strconv.Itoa(int(query.Recency.Span().Minutes()))
 	}
-	return query.paged(query.billedPages(), func(page int) ([]hit, error) {
-		if page > 0 {
-			parameters["page"] = strconv.Itoa(page)
+	const lastPage = 10
+	return query.readPages(query.billedPages(), func(at position) ([]rawHit, *position, error) {
+		if at.page > 0 {
+			parameters["page"] = strconv.Itoa(at.page)
 		}
-		var answer struct{ Results []hit }
-		err := t.search.get(ctx, access, "/", parameters, &answer)
-		return answer.Results, err
+		var answer struct{ Results []rawHit }
+		if err := t.search.get(ctx, access, "/", parameters, &answer); err != nil || at.page == lastPage {
+			return answer.Results, nil, err
+		}
+		return answer.Results, at.following(answer.Results), nil
 	})
 }
 
@@ -59,11 +62,11 @@ func (t tinyfishAPI) Fetch(ctx context.Context, access Access, target Target) (P
 	}
 	var answer struct {
 		Results []struct {
-			URL, Title text
-			FinalURL   text `json:"final_url"`
+			URL, Title looseString
+			FinalURL   looseString `json:"final_url"`
 			Text       string
 		}
-		Errors []struct{ Error, Status text }
+		Errors []struct{ Error, Status looseString }
 	}
 	err := t.fetch.post(ctx, access, "/", body, &answer)
 	switch {

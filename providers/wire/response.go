@@ -60,7 +60,7 @@ func (r *Response) ContentType() string {
 func (r *Response) Read(p []byte) (int, error) {
 	n, err := r.decoded.Read(p)
 	if err != nil && !errors.Is(err, io.EOF) {
-		err = explain(r.ctx, r.service, err)
+		err = networkError(r.ctx, r.service, err)
 	}
 	return n, err
 }

@@ -90,7 +90,7 @@ func (p Policy) Open(ctx context.Context, request Request) (*Response, error) {
 	started := time.Now()
 	reply, err := client.Do(outgoing) //nolint:bodyclose // Response owns the body
 	if err != nil {
-		err = explain(ctx, service, err)
+		err = networkError(ctx, service, err)
 		slog.Debug("request", "method", outgoing.Method, "url", Redact(outgoing.URL.Redacted()), "took", time.Since(started), "error", err)
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package fake
 
 import (
 	"errors"
+	"fmt"
 	"html"
 	"net/http"
 	"sync"
@@ -191,9 +192,10 @@ func braveDialect() dialect {
 		endpoints: map[string]endpoint{
 			"GET /res/v1/web/search": {query: "q", fields: map[string]rule{
 				"q": wordsUpTo(400, 50), "count": digitsBetween(1, 20), "text_decorations": matching("false"),
-				"result_filter": matching("web"), "freshness?": matching("p[dwmy]"),
+				"result_filter": matching("web,query"), "offset?": digitsBetween(0, 9), "freshness?": matching("p[dwmy]"),
 			}, header: map[string]string{"X-RateLimit-Limit": "1, 2000", "X-RateLimit-Remaining": "0, 1200"}, answer: func(x *exchange) obj {
-				results := x.results(0, x.number("count", 20), "url", "description", "age")
+				start, count := x.number("offset", 0)*x.number("count", 20), x.number("count", 20)
+				results := x.results(start, count, "url", "description", "age")
 				if len(results) == 0 {
 					return obj{"type": "search"}
 				}
@@ -202,7 +204,7 @@ func braveDialect() dialect {
 						result[name] = "<strong>" + html.EscapeString(result[name].(string)) + "</strong>"
 					}
 				}
-				return obj{"type": "search", "web": obj{"results": results}}
+				return obj{"type": "search", "query": obj{"more_results_available": start+count < len(x.hits)}, "web": obj{"results": results}}
 			}},
 		},
 		badKey:    Reply(422, failure("SUBSCRIPTION_TOKEN_INVALID")),
@@ -244,13 +246,17 @@ func serpapiDialect() dialect {
 		name: "serpapi", key: func(r *http.Request) (string, error) { return r.URL.Query().Get("api_key"), nil },
 		endpoints: map[string]endpoint{
 			"GET /search.json": {query: "q", fields: map[string]rule{
-				"engine": matching("google"), "q": anyWords, "api_key": anyWords, "start?": matching(`[1-9]?0`), "tbs?": googleSpan,
+				"engine": matching("google"), "q": anyWords, "api_key": anyWords, "start?": digitsBetween(0, 1000), "tbs?": googleSpan,
 			}, answer: func(x *exchange) obj {
 				results := x.results(x.number("start", 0), 10, "link", "snippet", "date")
 				if len(results) == 0 {
 					return obj{"search_metadata": obj{"status": "Success"}, "error": "Google hasn't returned any results for this query."}
 				}
-				return obj{"search_metadata": obj{"status": "Success"}, "organic_results": results}
+				answer := obj{"search_metadata": obj{"status": "Success"}, "organic_results": results}
+				if next := x.number("start", 0) + len(results); next < len(x.hits) {
+					answer["serpapi_pagination"] = obj{"next": fmt.Sprint("https://serpapi.com/search.json?engine=google&start=", next)}
+				}
+				return answer
 			}},
 			"GET /account.json": {fields: map[string]rule{"api_key": anyWords}, answer: func(x *exchange) obj {
 				return obj{"api_key": x.Key, "account_email": RawText + "@example.org", "total_searches_left": 240}
@@ -267,7 +273,8 @@ func serpapiDialect() dialect {
 func searxngDialect() dialect {
 	command := matching(`(.*\s)?[!:].*`)
 	return dialect{
-		name: "searxng",
+		name:    "searxng",
+		headers: map[string]rule{"Accept": matching(".*text/html.*"), "Accept-Language": anyWords, "Accept-Encoding": matching(".*(gzip|deflate).*")},
 		endpoints: map[string]endpoint{
 			"GET /search": {query: "q", fields: map[string]rule{
 				"q":      func(value any) bool { return anyWords(value) && !command(value) },

@@ -18,6 +18,8 @@ type dialect struct {
 	// key finds the credential in a request; nil for a service that takes none.
 	key     func(*http.Request) (string, error)
 	keyless bool
+	// headers are those that every request needs; by default, an Accept of JSON alone.
+	headers map[string]rule
 	// endpoints are listed by method and path.
 	endpoints                           map[string]endpoint
 	badKey, quota, rateLimit, inside200 Behaviour
@@ -39,11 +41,12 @@ type obj = map[string]any
 func (d dialect) parse(r *http.Request) (Request, endpoint, error) {
 	call := Request{Path: r.URL.Path, Header: r.Header, Fields: obj{}}
 	e, known := d.endpoints[r.Method+" "+r.URL.Path]
+	headerErr := d.checkHeaders(r.Header)
 	switch {
 	case !known:
 		return call, e, errors.New("no such endpoint")
-	case r.Header.Get("Accept") != "application/json":
-		return call, e, fmt.Errorf("Accept is %q", r.Header.Get("Accept"))
+	case headerErr != nil:
+		return call, e, headerErr
 	case r.Method == http.MethodGet:
 		for name, values := range r.URL.Query() {
 			call.Fields[name] = strings.Join(values, "\n")
@@ -70,6 +73,21 @@ func (d dialect) parse(r *http.Request) (Request, endpoint, error) {
 		call.URL = list[0].(string)
 	}
 	return call, e, nil
+}
+
+var acceptJSON = map[string]rule{"Accept": matching("application/json")}
+
+func (d dialect) checkHeaders(header http.Header) error {
+	rules := d.headers
+	if rules == nil {
+		rules = acceptJSON
+	}
+	for name, valid := range rules {
+		if !valid(header.Get(name)) {
+			return fmt.Errorf("%s is %q", name, header.Get(name))
+		}
+	}
+	return nil
 }
 
 func (e endpoint) check(fields obj) error {

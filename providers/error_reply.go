@@ -13,9 +13,9 @@ import (
 	"forage/providers/wire"
 )
 
-// refusal is a reply that reports a failure, whatever its HTTP status. Its code and message are only
+// errorReply is a reply that reports a failure, whatever its HTTP status. Its code and message are only
 // ever matched, never shown: bodies repeat keys, hand out passwords and address the agent.
-type refusal struct {
+type errorReply struct {
 	service
 	access Access
 	header http.Header
@@ -26,25 +26,25 @@ type refusal struct {
 	wait time.Duration
 }
 
-// readRefusal knows the error envelopes of all the services, which differ little.
-func readRefusal(s service, access Access, reply *wire.Response) (r refusal, refused bool) {
+// parseErrorReply knows the error envelopes of all the services, which differ little.
+func parseErrorReply(s service, access Access, reply *wire.Response) (r errorReply, failed bool) {
 	var (
 		body struct {
-			Code, StatusCode, Name, Tag, Message text
-			ErrorCode                            text `json:"error_code"`
+			Code, StatusCode, Name, Tag, Message looseString
+			ErrorCode                            looseString `json:"error_code"`
 			Error, Detail                        json.RawMessage
 			Success                              *bool
 		}
 		inner struct {
-			Code, Message text
-			RetryAfter    text `json:"retry_after_seconds"`
+			Code, Message looseString
+			RetryAfter    looseString `json:"retry_after_seconds"`
 		}
-		sentence text
+		sentence looseString
 	)
 	_ = json.Unmarshal(reply.Body, &body) // it may be a proxy's HTML; then the status decides
 	_ = json.Unmarshal(body.Error, &inner)
 	_ = json.Unmarshal(body.Error, &sentence)
-	r = refusal{
+	r = errorReply{
 		service: s, access: access, header: reply.Header, status: reply.Status,
 		code:    string(cmp.Or(inner.Code, body.ErrorCode, body.Tag, body.Name, body.Code)),
 		message: strings.ToLower(string(cmp.Or(sentence, inner.Message, body.Message))),
@@ -65,14 +65,14 @@ func readRefusal(s service, access Access, reply *wire.Response) (r refusal, ref
 		sentence != "" || isObject(body.Error) || isObject(body.Detail)
 }
 
-func number(digits text) int {
+func number(digits looseString) int {
 	value, _ := strconv.Atoi(string(digits))
 	return value
 }
 
-func (r refusal) failure() *wire.Error {
-	if r.explain != nil {
-		if failure := r.explain(r); failure != nil {
+func (r errorReply) failure() *wire.Error {
+	if r.classify != nil {
+		if failure := r.classify(r); failure != nil {
 			return failure
 		}
 	}
@@ -84,7 +84,7 @@ func (r refusal) failure() *wire.Error {
 	case status == http.StatusTooManyRequests:
 		return r.rateLimited(r.wait)
 	case status == http.StatusForbidden:
-		// Not a bad key, except where a service's own explain says so.
+		// Not a bad key, except where a service's own classify says so.
 		return wire.Fail(wire.Unknown, "%s does not allow this request or site (HTTP 403). Check what your plan covers, or use another provider.", r.label)
 	case status == http.StatusRequestTimeout, status == http.StatusGatewayTimeout:
 		return wire.Fail(wire.Timeout, "%s ran out of time (HTTP %d). Try again, or use another provider.", r.label, status).Retryable(r.wait)
@@ -102,17 +102,17 @@ func (r refusal) failure() *wire.Error {
 	return wire.Fail(wire.Unknown, "%s reported that the request failed. Try again, or use another provider.", r.label)
 }
 
-func (r refusal) badKey() *wire.Error {
+func (r errorReply) badKey() *wire.Error {
 	if r.access.Key == "" {
 		return wire.Fail(wire.Auth, "%s refuses use without a key from this network. Run `forage keys set %s`, or use another provider.", r.label, r.name)
 	}
 	return wire.Fail(wire.Auth, "%s refused the key. Run `forage keys set %s` to replace it, or use another provider.", r.label, r.name)
 }
 
-func (r refusal) outOfQuota() *wire.Error {
+func (r errorReply) outOfQuota() *wire.Error {
 	var resets string
 	if r.wait > 0 {
-		resets = "; it resets in " + roughly(r.wait)
+		resets = "; it resets in " + humanDuration(r.wait)
 	}
 	failure := wire.Fail(wire.Quota, "%s is out of quota%s. Add credit to the account, or use another provider.", r.label, resets)
 	if r.access.Key == "" {
@@ -125,12 +125,12 @@ func (r refusal) outOfQuota() *wire.Error {
 func (s service) rateLimited(wait time.Duration) *wire.Error {
 	when := "shortly"
 	if wait > 0 {
-		when = "in " + roughly(wait)
+		when = "in " + humanDuration(wait)
 	}
 	return wire.Fail(wire.RateLimit, "%s is limiting requests. Try again %s, or use another provider.", s.label, when).Retryable(wait)
 }
 
-func roughly(wait time.Duration) string {
+func humanDuration(wait time.Duration) string {
 	var start time.Time
 	return strings.TrimSpace(humanize.RelTime(start, start.Add(max(wait, time.Second)), "", ""))
 }

@@ -9,8 +9,8 @@ import (
 	"net/url"
 )
 
-// explain turns a network error into our own words. Go's would quote the URL, which may hold a key.
-func explain(ctx context.Context, service string, err error) error {
+// networkError turns a network error into our own words. Go's would quote the URL, which may hold a key.
+func networkError(ctx context.Context, service string, err error) error {
 	var (
 		failure     *Error
 		lookup      *net.DNSError

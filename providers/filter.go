@@ -10,34 +10,29 @@ import (
 	"forage/providers/wire"
 )
 
-// sift cleans the hits and keeps those that the query asked for, each once.
-func (q Query) sift(results Results) Results {
+// filter cleans the hits and keeps those that the query asked for. It returns those past the count as they came.
+func (q Query) filter(results Results) (_ Results, spare []Result) {
 	var (
 		kept                       []Result
-		seen                       = map[string]bool{}
 		offSite, undated, unlinked int
-		filterDatesByHand          = q.Recency != "" && !results.RecencyApplied
+		filterDates                = q.Recency != "" && !results.RecencyApplied
 	)
-	for _, hit := range results.Hits {
+	for i, hit := range results.Hits {
 		if q.Count > 0 && len(kept) == q.Count {
+			spare = results.Hits[i:]
 			break
 		}
-		hit.URL = webURL(hit.URL)
-		key := URLKey(hit.URL)
-		if hit.URL == "" {
+		if hit.URL = webURL(hit.URL); hit.URL == "" {
 			unlinked++
-		}
-		if hit.URL == "" || seen[key] {
 			continue
 		}
-		seen[key] = true
 		if !q.Allows(hit.URL) {
 			offSite++
 			continue
 		}
 		hit.Title = cmp.Or(safeLine(hit.Title), hit.URL)
 		hit.Snippet, hit.PublishedAt = strings.TrimSpace(safeText(hit.Snippet)), safeLine(hit.PublishedAt)
-		if filterDatesByHand {
+		if filterDates {
 			if age, known := ageOf(hit.PublishedAt); !known {
 				undated++
 			} else if age > q.Recency.Span() {
@@ -46,7 +41,7 @@ func (q Query) sift(results Results) Results {
 		}
 		kept = append(kept, hit)
 	}
-	results.Hits = kept
+	results.Hits, results.Notes = kept, slices.Clip(results.Notes)
 	if undated > 0 && undated == len(kept) {
 		results.Notes = append(results.Notes, "The recency filter was not applied: this provider has none, and gave no dates.")
 	} else if undated > 0 {
@@ -58,7 +53,7 @@ func (q Query) sift(results Results) Results {
 	if offSite > 0 && len(kept) < q.Count {
 		results.Notes = append(results.Notes, fmt.Sprintf("The domain filter removed %d of this provider's results.", offSite))
 	}
-	return results
+	return results, spare
 }
 
 // Allows applies the domain filters. What is not a URL is on no site.

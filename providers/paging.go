@@ -1,0 +1,169 @@
+package providers
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"forage/providers/wire"
+)
+
+// pageSize is about how many hits the services that page put on one.
+const pageSize = 10
+
+// Cursor is where a provider's results for one query go on. It never changes, so a page that failed
+// can be asked for again.
+type Cursor struct {
+	// seen holds the URLKey of every hit that the service has sent.
+	seen map[string]bool
+	// spare are the hits that it sent beyond the count. They are paid for, so they come first.
+	spare          []Result
+	recencyApplied bool
+	// at is the next page of a service that pages. Any other is asked for more than the asked so far.
+	at        *position
+	asked     int
+	exhausted bool
+}
+
+// CursorAfter goes on from hits that came with no Cursor, such as stored ones.
+func CursorAfter(hits []Result) *Cursor {
+	cursor := &Cursor{seen: map[string]bool{}, asked: len(hits)}
+	for _, hit := range hits {
+		cursor.seen[URLKey(hit.URL)] = true
+	}
+	return cursor
+}
+
+// Len is how many hits the service has sent before c. A nil Cursor is the start.
+func (c *Cursor) Len() int {
+	if c == nil {
+		return 0
+	}
+	return len(c.seen)
+}
+
+// position names a page of a service's results, in whichever of these terms the service uses.
+type position struct {
+	// page counts from 0, and size is the count that the first page was asked for.
+	page, size int
+	offset     int
+	token      string
+	// Later pages must be of the query that gave the first, which may have been a looser one.
+	withoutOperators, withoutRecency bool
+}
+
+// following is the page after one that held these hits, or nil if it was empty.
+func (p position) following(hits []rawHit) *position {
+	if len(hits) == 0 {
+		return nil
+	}
+	p.page, p.offset = p.page+1, p.offset+len(hits)
+	return &p
+}
+
+// nextResults gets the query's count of hits from its cursor on, each cleaned and none given before.
+func (q Query) nextResults(ctx context.Context, p Provider, access Access) (Results, error) {
+	cursor := *cmp.Or(q.After, &Cursor{})
+	results := Results{Hits: cursor.spare, RecencyApplied: cursor.recencyApplied}
+	ready, _ := q.filter(results)
+	if q.After == nil || len(ready.Hits) < q.Count && !cursor.exhausted {
+		request := cursor.request(q, q.Count-len(ready.Hits), p.MostResults)
+		reply, err := p.Searcher.Search(ctx, access, request)
+		switch {
+		case err == nil:
+			reply.Hits = slices.Concat(cursor.spare, cursor.advance(request, reply, p.MostResults))
+			results = reply
+		case len(ready.Hits) == 0 || errors.Is(err, context.Canceled):
+			return Results{}, err
+		default:
+			results.Notes = []string{missingResults(err)}
+		}
+	}
+	results, cursor.spare = q.filter(results)
+	if cursor.recencyApplied = results.RecencyApplied; len(cursor.spare) > 0 || !cursor.exhausted {
+		results.More = &cursor
+	}
+	return results, nil
+}
+
+// request is the query that asks the service for count hits more.
+func (c *Cursor) request(q Query, count, most int) Query {
+	q.After = nil
+	if c.at != nil {
+		q.from, q.seen, q.Count = *c.at, c.seen, count
+		return q
+	}
+	if q.Count = c.asked + count; most > 0 {
+		q.Count = min(q.Count, most)
+	}
+	return q
+}
+
+// advance moves c past a reply, and returns the hits in it that are new.
+func (c *Cursor) advance(request Query, reply Results, most int) []Result {
+	seen := map[string]bool{}
+	maps.Copy(seen, c.seen)
+	fresh := unseen(reply.Hits, seen)
+	c.seen, c.at, c.asked = seen, reply.next, max(request.Count, len(reply.Hits))
+	if c.exhausted = reply.next == nil; !reply.paged {
+		c.exhausted = len(fresh) == 0 || len(reply.Hits) < request.Count || most > 0 && c.asked >= most
+	}
+	return fresh
+}
+
+// unseen keeps the hits that are not in seen, and adds them to it.
+func unseen(hits []Result, seen map[string]bool) (fresh []Result) {
+	for _, hit := range hits {
+		if key := URLKey(webURL(hit.URL)); key == "" {
+			fresh = append(fresh, hit) // for filter to count
+		} else if !seen[key] {
+			fresh, seen[key] = append(fresh, hit), true
+		}
+	}
+	return fresh
+}
+
+// A pageReader asks a service for one page. next is nil after the last.
+type pageReader func(at position) (hits []rawHit, next *position, err error)
+
+// readPages reads from the query's position until it has its count, a page runs short or adds
+// nothing, or limit pages are read.
+func (q Query) readPages(limit int, read pageReader) (Results, error) {
+	results, seen := Results{RecencyApplied: true, paged: true, next: &q.from}, map[string]bool{}
+	maps.Copy(seen, q.seen)
+	for page := range max(limit, 1) {
+		hits, next, err := read(*results.next)
+		if err != nil && page > 0 && !errors.Is(err, context.Canceled) {
+			results.Notes = append(results.Notes, missingResults(err))
+			break
+		}
+		if err != nil {
+			return Results{}, err
+		}
+		fresh := unseen(toResults(hits).Hits, seen)
+		if results.Hits, results.next = append(results.Hits, fresh...), next; len(fresh) == 0 {
+			results.next = nil
+		}
+		if kept, _ := q.filter(results); results.next == nil || len(hits) < pageSize/2 || len(kept.Hits) >= q.Count {
+			break
+		}
+	}
+	return results, nil
+}
+
+func missingResults(err error) string {
+	return "Further results are missing: " + wire.AsError(err).Message
+}
+
+// billedPages is the fewest pages that can hold the count: a page more would cost the user a credit.
+func (q Query) billedPages() int { return (q.Count + pageSize - 1) / pageSize }
+
+// textAt is the query's text as the page at a position is asked for.
+func (q Query) textAt(at position) string {
+	if at.withoutOperators {
+		return q.Text
+	}
+	return q.withOperators()
+}
