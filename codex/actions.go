@@ -250,7 +250,7 @@ func parseTarget(typed string) (string, error) {
 	if err != nil {
 		return "", wire.Fail(wire.Schema, "%v", err)
 	}
-	if wire.PrivateHost(u.Hostname()) {
+	if !(wire.Policy{}).MayShare(u.Hostname()) {
 		return "", wire.Fail(wire.Schema, "%s is a private or local address, which is never sent to Codex. Fetch it with the direct provider instead.", u.Hostname())
 	}
 	u.Fragment, u.RawFragment = "", ""

@@ -153,7 +153,7 @@ func (c *Conn) open(ctx context.Context, to endpoint, request wire.Request) (*wi
 	for challenged, refused := false, false; ; {
 		request.Header = cred.header()
 		maps.Copy(request.Header, own)
-		reply, err := wire.Open(ctx, request)
+		reply, err := wire.Exempt().Open(ctx, request)
 		if failure := wire.AsError(err); failure != nil && failure.Unreachable {
 			err = failure.Retryable(0) // unlike a provider, Codex has no fallback to hurry on to
 		}

@@ -47,6 +47,14 @@ type Caller struct {
 	ActiveModel, CodexToken string
 }
 
+// policy makes the address rules for one call.
+func (c Caller) policy(config settings.Config) wire.Policy {
+	if c.Agent {
+		return wire.AgentPolicy(config.AllowedHosts())
+	}
+	return wire.PersonPolicy(config.AllowedHosts())
+}
+
 // invalidError marks a failure that lies in the request or the settings, not in a service.
 type invalidError struct{ error }
 

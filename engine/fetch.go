@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"slices"
-	"sync/atomic"
 
 	"forage/engine/library"
 	"forage/providers"
@@ -61,15 +60,13 @@ func (e *Engine) Fetch(ctx context.Context, caller Caller, request FetchRequest,
 	}
 
 	// A name that looks public can prove private when it is resolved; from then on no third party may see it.
-	var private atomic.Bool
-	private.Store(wire.PrivateHost(url.Hostname()))
-	guard := &wire.Guard{Person: !caller.Agent, Allowed: setup.Config.AllowedHosts(), OnPrivate: func() { private.Store(true) }}
-	plan.skip = func(service Service) bool { return service.Hosted && private.Load() }
+	policy := scoped.policy
+	plan.skip = func(service Service) bool { return service.Hosted && !policy.MayShare(url.Hostname()) }
 
 	call := call[providers.Page]{
 		scopedLibrary: scoped, kind: library.Page, key: providers.URLKey(url.String()), fresh: request.Fresh, find: request.Find, offset: request.Offset,
 		ask: func(ctx context.Context, service Service, access providers.Access, step func(string)) (providers.Page, error) {
-			return service.Fetch(ctx, access, providers.Target{URL: url, Fresh: request.Fresh, Guard: guard, Progress: step})
+			return service.Fetch(ctx, access, providers.Target{URL: url, Fresh: request.Fresh, Policy: policy, Progress: step})
 		},
 		pack:   func(page providers.Page) library.Item { return library.PageItem(url.String(), page) },
 		unpack: library.Item.Page,
@@ -99,8 +96,11 @@ func (e *Engine) NextFetcher(address string, tried Outcomes[providers.Page]) (st
 	if err != nil {
 		return "", Invalid(err)
 	}
-	private := wire.PrivateHost(url.Hostname()) ||
-		slices.ContainsFunc(tried, func(o Outcome[providers.Page]) bool { return wire.PrivateNetwork(o.Value.Private) })
+	policy := Caller{}.policy(setup.Config)
+	for _, outcome := range tried {
+		policy.Learn(url.Hostname(), outcome.Value.Private)
+	}
+	private := !policy.MayShare(url.Hostname())
 	for _, name := range slices.Concat(setup.Order(FetchMethod), Names(setup.Services)) {
 		service, problem := setup.pick(FetchMethod, name)
 		asked := slices.ContainsFunc(tried, func(o Outcome[providers.Page]) bool { return o.Provider == service.Name })

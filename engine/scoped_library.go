@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"errors"
 	"os"
 	"strings"
@@ -40,11 +39,12 @@ type scopedLibrary struct {
 	store  *library.Store
 	config settings.Config
 	who    library.Who
+	policy wire.Policy
 }
 
 func (e *Engine) libraryFor(caller Caller, config settings.Config) scopedLibrary {
 	e.library.Limit(int64(config.LibraryMB) << 20)
-	return scopedLibrary{e.library, config, library.Who{Agent: caller.Agent, Session: caller.Session}}
+	return scopedLibrary{e.library, config, library.Who{Agent: caller.Agent, Session: caller.Session}, caller.policy(config)}
 }
 
 // codexLibrary serves calls that a bad general settings file must not stop. That file might say to keep no history.
@@ -59,10 +59,7 @@ func (s scopedLibrary) permits(item library.Item) bool {
 	if !s.who.Agent || item.URL == "" {
 		return true
 	}
-	reachable := func(address, private string) bool {
-		host := hostOf(address)
-		return private == "" && !wire.PrivateHost(host) || wire.Allowed(s.config.AllowedHosts()).Permits(host, cmp.Or(private, host))
-	}
+	reachable := func(address, servedBy string) bool { return s.policy.MayRead(hostOf(address), servedBy) }
 	// Where a private address redirects to is private too.
 	return reachable(item.URL, item.Private) && (item.Kind != library.Page || reachable(item.Key, item.Private) || reachable(item.Key, ""))
 }

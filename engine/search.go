@@ -42,6 +42,8 @@ type SearchReport struct {
 	Outcomes Outcomes[providers.Results]
 	// Warnings are about the setup, not about these results.
 	Warnings []string
+
+	paging searchPaging
 }
 
 // Search runs a search. observe, if not nil, sees the report as it grows. One provider's
@@ -55,30 +57,41 @@ func (e *Engine) Search(ctx context.Context, caller Caller, request SearchReques
 	if err != nil {
 		return SearchReport{}, err
 	}
+	return e.searchPage(ctx, caller, setup, request, searchPaging{query: query}, observe)
+}
+
+// searchPage gets the page of results that follows paging.
+func (e *Engine) searchPage(ctx context.Context, caller Caller, setup Setup, request SearchRequest, paging searchPaging, observe func(SearchReport)) (SearchReport, error) {
 	plan, err := setup.plan(SearchMethod, request.Providers)
-	report := SearchReport{Query: query.Text, Fallback: plan.fallback, Warnings: slices.Concat(setup.Warnings, plan.warnings)}
+	report := SearchReport{Query: paging.query.Text, Fallback: plan.fallback, Warnings: slices.Concat(setup.Warnings, plan.warnings)}
 	if err != nil {
 		return report, err
 	}
 	scoped := e.libraryFor(caller, setup.Config)
-	call := searchCall(scoped, query)
+	call := searchCall(scoped, paging)
 	call.fresh = request.Fresh
-	report.Outcomes, err = call.run(ctx, setup, plan, func(outcomes Outcomes[providers.Results]) {
-		if report.Outcomes = outcomes; observe != nil {
+	outcomes, err := call.run(ctx, setup, plan, func(outcomes Outcomes[providers.Results]) {
+		if report.Outcomes = paging.withoutSeen(outcomes); observe != nil {
 			observe(report)
 		}
 	})
+	report.Outcomes, report.paging = paging.withoutSeen(outcomes), paging.after(outcomes)
 	report.Warnings = append(report.Warnings, scoped.warnings()...)
 	return report, err
 }
 
-func searchCall(scoped scopedLibrary, query providers.Query) call[providers.Results] {
+func searchCall(scoped scopedLibrary, paging searchPaging) call[providers.Results] {
+	query := paging.query
 	key := fmt.Sprintf("%s\n%d %s %q %q", query.Text, query.Count, query.Recency, slices.Sorted(slices.Values(query.Include)), slices.Sorted(slices.Values(query.Exclude)))
+	if len(paging.seen) > 0 {
+		key += fmt.Sprintf(" after %d", len(paging.seen))
+	}
 	return call[providers.Results]{
 		scopedLibrary: scoped, kind: library.Search, key: key,
 		ask: func(ctx context.Context, service Service, access providers.Access, _ func(string)) (providers.Results, error) {
-			if service.isLibrary() {
-				return scoped.search(query)
+			query := query
+			if query.After = paging.cursorOf(service.Name); service.isLibrary() {
+				return scoped.searchAfter(query)
 			}
 			return service.Search(ctx, access, query)
 		},
@@ -86,7 +99,11 @@ func searchCall(scoped scopedLibrary, query providers.Query) call[providers.Resu
 			return library.Item{Kind: library.Search, Key: key, Title: query.Text, Body: library.Body{Results: results.Hits, Notes: results.Notes}}
 		},
 		unpack: func(item library.Item) providers.Results {
-			return providers.Results{Hits: item.Results, Notes: item.Notes}
+			results := providers.Results{Hits: item.Results, Notes: item.Notes}
+			if len(results.Hits) > 0 {
+				results.More = providers.CursorAfter(results.Hits)
+			}
+			return results
 		},
 	}
 }
