@@ -1,4 +1,4 @@
-// Package page works on a page's Markdown as plain text: its blocks, its outline, the sections that
+// Package page works on a page's Markdown as plain text: its blocks, its outline, the passages that
 // match a query, and the parts that fit a budget. Every offset is in bytes, and lines end in LF.
 package page
 

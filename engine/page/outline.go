@@ -3,6 +3,7 @@ package page
 import (
 	"html"
 	"strings"
+	"sync"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
@@ -58,6 +59,13 @@ func SplitHeading(block string) (level int, title string) {
 	return 2, strings.TrimRight(title, "-")
 }
 
+var inlineParser = sync.OnceValue(func() parser.Parser {
+	return parser.NewParser(
+		parser.WithBlockParsers(util.Prioritized(parser.NewParagraphParser(), 0)),
+		parser.WithInlineParsers(parser.DefaultInlineParsers()...),
+	)
+})
+
 // withoutMarkup gives the words of inline Markdown. What looks like a tag stays, as in Vec<String>,
 // unless it is an anchor.
 func withoutMarkup(inline string) string {
@@ -65,10 +73,7 @@ func withoutMarkup(inline string) string {
 		return inline
 	}
 	source := []byte(strings.TrimSpace(inline))
-	root := parser.NewParser(
-		parser.WithBlockParsers(util.Prioritized(parser.NewParagraphParser(), 0)),
-		parser.WithInlineParsers(parser.DefaultInlineParsers()...),
-	).Parse(text.NewReader(source))
+	root := inlineParser().Parse(text.NewReader(source))
 	var words strings.Builder
 	_ = ast.Walk(root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if !entering {

@@ -2,7 +2,6 @@ package reader
 
 import (
 	"net/url"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -41,44 +40,8 @@ func (d Document) OffsetOf(fragment string) int {
 	return offset
 }
 
-func (d Document) locate(written string) (offset int, found bool) {
-	written = strings.TrimPrefix(written, "#")
-	fragment, err := url.PathUnescape(written)
-	if err != nil {
-		fragment = written
-	}
-	if fragment == "" {
-		return 0, true
-	}
-	for _, name := range []string{written, fragment} {
-		if offset, found = d.Anchors[name]; found {
-			return offset, true
-		}
-	}
-	// Sites make slugs in many ways, which agree on the letters and digits. A repeat gains a number.
-	want, repeats := letters(strings.TrimPrefix(fragment, "user-content-")), map[string]int{}
-	for _, heading := range page.Outline(d.Markdown) {
-		name := letters(heading.Title)
-		if want != "" && (name == want || repeats[name] > 0 && name+strconv.Itoa(repeats[name]) == want) {
-			return heading.Offset, true
-		}
-		repeats[name]++
-	}
-	for _, attribute := range []string{` id="`, ` name="`} {
-		if offset = strings.Index(d.Markdown, attribute+fragment+`"`); offset >= 0 {
-			return offset, true
-		}
-	}
-	return 0, strings.EqualFold(fragment, "top")
-}
-
-func letters(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, text)
+func (d Document) locate(fragment string) (offset int, found bool) {
+	return page.Resolve(d.Markdown, d.Anchors, fragment)
 }
 
 // resolve makes a link's target absolute, if the document has an address to do that with.

@@ -1,0 +1,80 @@
+package page
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+const guide = "Intro.\n\n# Guide\n\n## Usage\n\nFirst.\n\n### Café & C++\n\nNested.\n\n## Usage\n\nSecond.\n\n<a name=\"old\"></a>Kept.\n\n## API\n\n" +
+	"**`class Task(coro)`**\n\nA task.\n\n**`done()`**\n\nTrue if done.\n\n**`run(a)`**\n\n**`run(a, b)`**\n\nRuns it.\n\n" +
+	"**Table 1. Exit codes**\n\n| Code |\n|---|\n| 0 |\n\n**`stop(now)`**\n\nStops it."
+
+func guideAnchors() map[string]int {
+	at := func(text string) int { return strings.Index(guide, text) }
+	return map[string]int{"id-1.2": at("## API"), "REFERENCE": at("## API"), "Task": at("**`class"), "Task.done": at("**`done"), "user-content-run": at("**`run(a)")}
+}
+
+func TestResolve(t *testing.T) {
+	for fragment, want := range map[string]string{
+		"usage": "## Usage\n\nFirst", "#usage-1": "## Usage\n\nSecond", "user-content-usage-1": "## Usage\n\nSecond", "Usage_1": "## Usage\n\nSecond",
+		"caf%C3%A9--c": "### Café", "Task.done": "**`done", "reference": "## API", "api": "## API", "run": "**`run(a)", "stop": "**`stop",
+		"old": "<a name", "": "Intro", "top": "Intro", ":~:text=Nested": "Intro", "usage:~:text=x": "## Usage",
+	} {
+		if offset, found := Resolve(guide, guideAnchors(), fragment); !found || !strings.HasPrefix(guide[offset:], want) {
+			t.Errorf("%q is at %.20q (%v), want %q", fragment, guide[offset:], found, want)
+		}
+	}
+	for _, unknown := range []string{"usage-2", "page=1", "---", "100%"} {
+		if offset, found := Resolve(guide, guideAnchors(), unknown); found || offset != 0 {
+			t.Errorf("%q was found at %d", unknown, offset)
+		}
+	}
+}
+
+func TestEveryEntrysFragmentLeadsBackToIt(t *testing.T) {
+	text := guide + "\n\n## Usage 1\n\n## Task\n\n## C\n\n## C++\n\n## Usage\n\n## Old"
+	anchors := guideAnchors()
+	anchors["old"] = 0
+	for _, entry := range ContentsOf(text, anchors).Entries {
+		if offset, _ := Resolve(text, anchors, entry.Fragment); entry.Fragment != "" && offset != entry.Offset {
+			t.Errorf("#%s of %q opens at %.20q", entry.Fragment, entry.Title, text[offset:])
+		}
+	}
+}
+
+func TestPlacesAndSectionEnds(t *testing.T) {
+	contents := ContentsOf(guide, guideAnchors())
+	for at, want := range map[string]string{
+		"Intro":     "[] # ends at # Guide",
+		"First":     "[Guide Usage] #usage ends at ## Usage",
+		"Second":    "[Guide Usage] #usage-1 ends at ## API",
+		"A task":    "[Guide API class Task] #Task ends at **`run(a)`**",
+		"True if":   "[Guide API class Task done] #Task.done ends at **`run(a)`**",
+		"**`run(a)": "[Guide API run] #user-content-run ends at **`stop(now)`**",
+		"| 0":       "[Guide API run] #REFERENCE ends at **`stop(now)`**",
+		"Stops":     "[Guide API stop] #REFERENCE ends at ",
+	} {
+		offset := strings.Index(guide, at)
+		place := contents.PlaceOf(offset)
+		if got := fmt.Sprintf("%v #%s ends at %s", place.Path, place.Fragment, lineAt(guide, contents.SectionEnd(offset))); got != want {
+			t.Errorf("%q: got %s", at, got)
+		}
+	}
+	if got := contents.NearestFragments("task.dnoe", 2); fmt.Sprint(got) != "[Task.done Task]" {
+		t.Errorf("the nearest fragments are %v", got)
+	}
+}
+
+func TestAPDFsPlacesAreItsPages(t *testing.T) {
+	const text = "<!-- page 1 -->\n\n# Title\n\nOne.\n\n<!-- page 2 -->\n\nTwo.\n\n<!-- page 3 -->\n\nThree."
+	contents := ContentsOf(text, nil)
+	place := contents.PlaceOf(strings.Index(text, "Two"))
+	if got := place.URL("https://a.org/a.pdf#top"); got != "https://a.org/a.pdf#page=2" || place.Page != 2 || fmt.Sprint(place.Path) != "[Title]" {
+		t.Errorf("got %s, %+v", got, place)
+	}
+	offset, _ := Resolve(text, nil, "page=2&zoom=50")
+	if got := text[offset:contents.SectionEnd(offset)]; got != "<!-- page 2 -->\n\nTwo.\n\n" {
+		t.Errorf("page 2 is %q", got)
+	}
+}

@@ -1,0 +1,108 @@
+package page
+
+import (
+	"slices"
+	"strings"
+)
+
+var (
+	// A hit that scores under this share of the best is noise beside it. Guesses are all poor, so more of them pass.
+	minShareOfBest, minShareOfGuess = 0.6, 0.3
+	// guessSize is the most bytes quoted for one guess.
+	guessSize = 450
+	// maxQuotedHits bounds the hits of one selection.
+	maxQuotedHits = 24
+)
+
+// minExcerpt is the least that is worth quoting, in bytes.
+const minExcerpt = 60
+
+// Passage is what is quoted from one section: its hits in page order, with what they need to be understood.
+type Passage struct {
+	// Source is an index into those ranked.
+	Source int
+	Place
+	// Offset is where the quoted text starts, and Best where its best hit does.
+	Offset, Best int
+	// Text is Markdown. An ellipsis marks what is left out between its parts.
+	Text string
+	// Ranges are the parts of the page that Text quotes.
+	Ranges []Range
+	Score  float64
+
+	section int
+	parts   []part
+}
+
+// Selection says how to quote a ranking.
+type Selection struct {
+	// Links keeps images and the targets of links.
+	Links bool
+	// Fits reports whether these passages are within the caller's budget. If nil, any are.
+	Fits func([]Passage) bool
+}
+
+// Passages quotes as many hits as their scores justify and the budget allows, best first. Text that is repeated
+// appears once. The best hit is shortened if it does not fit.
+func (r *Ranking) Passages(selection Selection) (passages []Passage) {
+	share, size := minShareOfBest, largeBlock
+	if r.Weak {
+		share, size = minShareOfGuess, guessSize
+	}
+	seen, quoted := map[string]bool{}, 0
+	for _, hit := range r.Hits {
+		if hit.Score < share*r.Hits[0].Score || quoted == maxQuotedHits {
+			break
+		}
+		key := r.repeatKey(hit)
+		if seen[key] {
+			continue
+		}
+		seen[key] = true
+		// Among sure hits, the first few are worth having in part.
+		mayShorten := quoted == 0 || quoted < 3 && !r.Weak
+		for limit := size; limit >= minExcerpt; limit = limit * 2 / 3 {
+			more := r.with(passages, hit, r.partsOf(hit, limit), selection.Links)
+			if selection.Fits == nil || selection.Fits(more) {
+				passages, quoted = more, quoted+1
+				break
+			}
+			if !mayShorten || quoted > 0 && limit < guessSize {
+				break
+			}
+		}
+	}
+	return passages
+}
+
+// repeatKey is equal for hits that say the same. A short one, such as a default value, says something else under another title.
+func (r *Ranking) repeatKey(hit Hit) string {
+	d := r.documents[hit.Source]
+	key := strings.Join(strings.Fields(strings.ToLower(WithoutLinks(hit.of(d.Text)))), " ")
+	if entry := d.contents.entryAt(hit.Start); len(key) < minExcerpt && entry >= 0 {
+		key += d.contents.Entries[entry].Title
+	}
+	return key
+}
+
+// with gives a copy of passages that also has a hit, joined to its section's passage if there is one.
+func (r *Ranking) with(passages []Passage, hit Hit, parts []part, links bool) []Passage {
+	d := r.documents[hit.Source]
+	passages = slices.Clone(passages)
+	at := slices.IndexFunc(passages, func(p Passage) bool { return p.Source == hit.Source && p.section == hit.unit.section })
+	if at < 0 {
+		at = len(passages)
+		passages = append(passages, Passage{Source: hit.Source, Place: d.contents.PlaceOf(hit.Start), Best: hit.Start, Score: hit.Score, section: hit.unit.section})
+	}
+	p := &passages[at]
+	p.parts = mergeParts(slices.Concat(p.parts, parts))
+	p.Offset, p.Text, p.Ranges = p.parts[0].Start, d.quote(p.parts, links), nil
+	for _, part := range p.parts {
+		if last := len(p.Ranges) - 1; last >= 0 && d.adjoins(p.Ranges[last], part.Range) {
+			p.Ranges[last].End = part.End
+		} else {
+			p.Ranges = append(p.Ranges, part.Range)
+		}
+	}
+	return passages
+}
