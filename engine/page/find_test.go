@@ -111,3 +111,14 @@ func BenchmarkFind(b *testing.B) {
 		})
 	}
 }
+
+func TestHighlighterMarksTheQuerysOwnWords(t *testing.T) {
+	const text = "The TaskGroup is cancelled if exist_ok is not ok."
+	var marked []string
+	for _, span := range Highlighter("how is the task cancellation done with exist_ok")(text) {
+		marked = append(marked, span.of(text))
+	}
+	if got := fmt.Sprint(marked); got != "[Task cancelled exist_ok]" {
+		t.Errorf("got %s", got)
+	}
+}

@@ -38,9 +38,13 @@ func Sections(text string) (all []Section) {
 			levels, path = append(levels[:depth], heading.Level), append(path[:depth:depth], heading.Title)
 		}
 		if len(block.Text) > largeBlock && block.Kind != Indented && (block.Kind != Fenced || len(block.Text) > hugeCode) {
-			opening, body, closing := fenceParts(block)
+			opening, closing := "", ""
+			_, body, _ := fenceParts(block)
+			if body.Start > block.Offset {
+				opening, closing = text[block.Offset:body.Start], "\n"+fenceOf(lineAt(block.Text, 0))
+			}
 			for _, piece := range split(text, body, sectionSize, block.Kind != Fenced) {
-				all = append(all, Section{Path: path, Offset: piece.Start, Text: text[opening.Start:body.Start] + piece.of(text) + text[body.End:closing.End]})
+				all = append(all, Section{Path: path, Offset: piece.Start, Text: opening + piece.of(text) + closing})
 			}
 			size = -1
 			continue
