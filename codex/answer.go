@@ -30,7 +30,7 @@ type Answer struct {
 }
 
 // NoSearchNote labels an answer for which Searched is false.
-const NoSearchNote = "Codex made no web search for this answer."
+const NoSearchNote = "Codex made no search for this answer."
 
 // Searched reports whether Codex went to the web for the answer, rather than to its memory or to earlier turns.
 func (a Answer) Searched() bool { return len(a.SearchCalls) > 0 }

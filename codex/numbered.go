@@ -25,6 +25,8 @@ type Numbered struct {
 	cited []int
 	// sites gives, for each link target written, where in raw it was cited.
 	sites map[string]citationSite
+	// format, if set, writes each citation in place of its number.
+	format func(Citation) string
 	// targets counts the link targets written, in earlier turns too.
 	targets int
 	// previous is the turn before, whose numbers and link targets this one goes on from.
@@ -71,6 +73,13 @@ func (a Answer) NumberAfter(previous *Numbered) *Numbered {
 		n.cited = append(n.cited, source)
 	}
 	return n
+}
+
+// Rewrite is the answer's text with each link as format writes its source, for a document that numbers its own.
+func (a Answer) Rewrite(format func(Citation) string) string {
+	n := &Numbered{format: format, sources: slices.Clone(a.Citations)}
+	n.rewrite(a.Text)
+	return n.Markdown()
 }
 
 // Add takes the next piece of the text.
@@ -147,9 +156,12 @@ func (n *Numbered) mark(label, url string, offset int) {
 	source := n.source(url)
 	n.cited = append(n.cited, source)
 	n.sources[source].Title = cmp.Or(n.sources[source].Title, label)
-	if target := n.target(source, offset); n.Plain {
+	switch target := n.target(source, offset); {
+	case n.format != nil:
+		n.out.WriteString(n.format(n.sources[source]))
+	case n.Plain:
 		fmt.Fprintf(&n.out, `\[%d\]`, source+1)
-	} else {
+	default:
 		fmt.Fprintf(&n.out, "[[%d]](%s)", source+1, target)
 	}
 }

@@ -42,7 +42,9 @@ type Caller struct {
 	Agent bool
 	// Session is the host's id for its session, or empty. It scopes Codex page refs and an agent's timeline.
 	Session string
-	Project settings.Project
+	// SessionName is what the user has named the host's session, if anything.
+	SessionName string
+	Project     settings.Project
 	// ActiveModel and CodexToken are the host's Codex model and access token, if it has them.
 	ActiveModel, CodexToken string
 }

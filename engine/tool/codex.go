@@ -147,6 +147,12 @@ func (p *askProgress) stop() {
 
 func codexReply(report engine.CodexReport, details Details) reply {
 	text := AskText(report)
+	for _, outcome := range report.Outcomes {
+		// Sources show well enough what an answer rests on.
+		if outcome.Err == nil && !outcome.Searched() && len(outcome.Citations) == 0 {
+			text += fmt.Sprintf("\n\n*Note: Codex made no search for %q, so that answer is from its memory.*", clean.Cut(clean.Line(outcome.Query), 60))
+		}
+	}
 	for _, note := range append(AskNotes(report), report.Warnings...) {
 		text += "\n\n*Note: " + clean.Line(note) + "*"
 	}
@@ -171,6 +177,7 @@ func AskDetails(report engine.CodexReport) Details {
 		codex.Answer
 		StoredAt time.Time `json:"storedAt,omitzero"`
 		Cached   bool      `json:"cached,omitempty"`
+		NoSearch bool      `json:"noSearch,omitempty"`
 	}
 	type failure struct {
 		Query string `json:"query"`
@@ -179,7 +186,7 @@ func AskDetails(report engine.CodexReport) Details {
 	queries, successes, failures := []string{}, []success{}, []failure{}
 	for _, outcome := range slices.Concat(splitOutcomes(report)) {
 		if queries = append(queries, outcome.Query); outcome.Err == nil {
-			successes = append(successes, success{outcome.Answer, outcome.StoredAt, !outcome.StoredAt.IsZero()})
+			successes = append(successes, success{outcome.Answer, outcome.StoredAt, !outcome.StoredAt.IsZero(), !outcome.Searched()})
 		} else {
 			failures = append(failures, failure{outcome.Query, outcome.Err})
 		}
@@ -249,6 +256,9 @@ func codexSummary(report engine.CodexReport) string {
 			clean.Cut(clean.Line(failures[0].Query), 40), clean.Cut(failures[0].Err.Message, 120))
 	} else if len(successes) > 1 {
 		summary += fmt.Sprintf(" across %d queries", len(successes))
+	}
+	if slices.ContainsFunc(successes, func(o engine.CodexOutcome) bool { return !o.Searched() }) {
+		summary += " · no search made"
 	}
 	return fmt.Sprintf("%s · %s [%s/%s]", summary, report.Model, report.ContextSize, report.Freshness)
 }

@@ -27,6 +27,7 @@ type request struct {
 	Context   struct {
 		Cwd            string `json:"cwd"`
 		Session        string `json:"session"`
+		SessionName    string `json:"sessionName"`
 		ProjectTrusted *bool  `json:"projectTrusted"`
 		ActiveModel    string `json:"activeModel"`
 		CodexToken     string `json:"codexToken"`
@@ -170,7 +171,7 @@ func (r *resident) finish(id json.RawMessage, returned bool) {
 
 func (r *resident) run(ctx context.Context, call request) any {
 	caller, host := r.caller, call.Context
-	caller.Session = cmp.Or(host.Session, caller.Session)
+	caller.Session, caller.SessionName = cmp.Or(host.Session, caller.Session), host.SessionName
 	caller.Project.Dir = host.Cwd
 	caller.Project.HostTrust = cmp.Or(host.ProjectTrusted, caller.Project.HostTrust)
 	caller.ActiveModel, caller.CodexToken = host.ActiveModel, host.CodexToken

@@ -110,6 +110,7 @@ function contextOf(ctx: ExtensionContext) {
   return {
     cwd: ctx.cwd,
     session: ctx.sessionManager.getSessionId(),
+    sessionName: ctx.sessionManager.getSessionName(),
     projectTrusted: ctx.isProjectTrusted(),
     activeModel: ctx.model?.provider === CODEX_PROVIDER ? ctx.model.id : undefined,
   };
