@@ -82,19 +82,16 @@ func (v *visit) open(ctx context.Context, address, accept string) (*wire.Respons
 // readBody reads text up to wire.MaxBody, and a binary document up to wire.MaxDocument.
 func readBody(response *wire.Response) error {
 	declared := response.ContentType()
+	if extract.MayBeDocument(declared, response.URL.Path) {
+		return response.ReadUpTo(wire.MaxDocument)
+	}
 	if err := extract.Refuse(declared, response.Length); err != nil {
 		return err
 	}
 	if strings.HasPrefix(strings.ToLower(declared), "text/") {
 		return response.ReadAll()
 	}
-	if err := response.ReadUpTo(wire.MaxDocument); err != nil {
-		return err
-	}
-	if len(response.Body) > wire.MaxBody && strings.HasPrefix(http.DetectContentType(response.Body), "text/") {
-		return wire.TooLarge(response.URL.Host, wire.MaxBody)
-	}
-	return nil
+	return response.ReadUpTo(wire.MaxDocument)
 }
 
 // siteFailure is nil for a reply that holds the page.

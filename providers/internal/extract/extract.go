@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"net/url"
+	"path"
 	"strings"
 	"unicode/utf8"
 
@@ -37,21 +38,34 @@ type Document struct {
 // Read extracts the content of source. Errors are *wire.Error, or the context's.
 func Read(ctx context.Context, source Source) (document Document, err error) {
 	media := identify(source)
+	kind, known := formatOfType(media)
+	if !known {
+		kind.read = readPlainText
+	}
 	switch {
-	case media == pdfType:
-		document, err = readPDF(ctx, source)
-	case !isText(media):
+	case !known && !isText(media):
 		err = refusal(media, int64(len(source.Body)))
-	case media == "text/html", media == "application/xhtml+xml":
-		document, err = untilDone(ctx, func() (Document, error) { return readHTML(ctx, decode(source), source.URL) })
+	case kind.isPage() && len(source.Body) > wire.MaxBody:
+		err = wire.TooLarge(source.place(), wire.MaxBody)
 	default:
-		document = readText(decode(source), media, source.URL)
+		document, err = untilDone(ctx, func() (Document, error) { return kind.read(ctx, source) })
 	}
 	if err == nil && document.Redirect == nil && blank(document.Text) {
-		err = wire.Fail(wire.Schema, "The page at %s has no text. Try another provider, or open it in a browser.", source.URL.Host)
+		err = wire.Fail(wire.Schema, "The page at %s has no text. Try another provider, or open it in a browser.", source.place())
 	}
 	document.MediaType = cmp.Or(document.MediaType, media)
 	return document, err
+}
+
+// place names the source in a message: its host, or a local file's name.
+func (s Source) place() string { return cmp.Or(s.URL.Host, path.Base(s.URL.Path)) }
+
+func readWebPage(ctx context.Context, source Source) (Document, error) {
+	return readHTML(ctx, decode(source), source.URL)
+}
+
+func readPlainText(_ context.Context, source Source) (Document, error) {
+	return readText(decode(source), identify(source), source.URL), nil
 }
 
 // untilDone gives up on read when ctx ends, since the parsing libraries cannot be interrupted.

@@ -11,8 +11,6 @@ import (
 	"forage/providers/wire"
 )
 
-const pdfType, markdownType = "application/pdf", "text/markdown"
-
 // archiveTypes are the application types, less any "x-", that are known not to be text.
 var archiveTypes = words(`zip zip-compressed gzip tar gtar bzip2 xz zstd 7z-compressed rar-compressed vnd.rar java-archive wasm
 	msdownload msword vnd.ms-excel vnd.ms-powerpoint vnd.android.package-archive vnd.debian.binary-package rpm iso9660-image apple-diskimage`)
@@ -59,9 +57,15 @@ func refusal(media string, size int64) error {
 // identify gives the declared type, unless there is none or the first bytes show it to be wrong.
 func identify(source Source) string {
 	declared, sniffed := mediaType(source.ContentType), mediaType(http.DetectContentType(source.Body))
+	if f, found := findFormat(func(f format) bool { return !f.isPage() && f.recognise(source.Body) }); found {
+		return f.media
+	}
 	switch {
-	case sniffed == pdfType, declared == pdfType && sniffed != "text/html":
-		return pdfType
+	// Its own reader can say what is wrong with it. A login page may stand in for any document.
+	case MayBeDocument(declared, "") && sniffed != htmlType:
+		return declared
+	case MayBeDocument(declared, ""):
+		return htmlType
 	case !isText(declared), sniffed == "application/x-gzip":
 		return sniffed
 	// Text may hold a stray control character, or start as a bitmap does, with "BM". It has few NULs.
@@ -70,6 +74,8 @@ func identify(source Source) string {
 	}
 	return declared
 }
+
+func isPDF(body []byte) bool { return http.DetectContentType(body) == pdfType }
 
 func isBinary(body []byte) bool {
 	start := body[:min(len(body), 1024)]
