@@ -10,10 +10,13 @@ import (
 	"forage/engine"
 	"forage/providers/clean"
 	"forage/settings"
+	"forage/ui/internal/browser"
 	"forage/ui/internal/codexpane"
 	"forage/ui/internal/fetchpane"
 	"forage/ui/internal/librarypane"
+	"forage/ui/internal/openpages"
 	"forage/ui/internal/pane"
+	"forage/ui/internal/pins"
 	"forage/ui/internal/searchpane"
 	"forage/ui/internal/settingspane"
 	"forage/ui/internal/theme"
@@ -38,8 +41,15 @@ type app struct {
 	panes    []pane.Pane
 	library  *librarypane.Pane
 	settings *settingspane.Pane
-	front    pane.ID
-	start    pane.GoToMsg
+	pages    *openpages.Set
+	pins     *pins.Service
+	// writes is the queue of every change to the library.
+	writes *pane.WriteQueue
+
+	front pane.ID
+	// full is the window that has all of the front pane's area, or nil.
+	full  *openpages.Window
+	start pane.GoToMsg
 
 	width, height int
 	session       string
@@ -53,11 +63,13 @@ func newApp(e *engine.Engine, options Options) *app {
 	front := pane.ID(max(slices.IndexFunc(paneNames, func(name string) bool { return strings.EqualFold(name, options.Pane) }), 0))
 	caller := options.Caller
 	caller.Project.Env = e.Env()
+	writes := new(pane.WriteQueue)
 	a := &app{
-		library: librarypane.New(e, caller), settings: settingspane.New(e, caller, front == pane.Settings),
 		env: e.Env(), front: front, start: pane.GoToMsg{Pane: front, Input: options.Input},
+		writes: writes, pins: pins.New(e, writes), pages: openpages.New(&browser.Web{Engine: e, Caller: caller}, writes),
 	}
-	a.panes = []pane.Pane{searchpane.New(e, caller), fetchpane.New(e, caller), codexpane.New(e, caller), a.library, a.settings}
+	a.library, a.settings = librarypane.New(e, a.pages, a.pins, writes), settingspane.New(e, caller, front == pane.Settings)
+	a.panes = []pane.Pane{searchpane.New(e, caller, a.pages), fetchpane.New(e, a.pages), codexpane.New(e, caller, a.pages), a.library, a.settings}
 	config, _ := a.env.Load() // a bad file is reported by the pane that needs it
 	theme.Use(config.Theme)
 	return a
@@ -70,7 +82,7 @@ func (a *app) Init() tea.Cmd {
 }
 
 func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	cmd := a.route(msg)
+	cmd := tea.Batch(a.route(msg), a.arrange())
 	if !a.spinning && slices.ContainsFunc(a.panes, pane.Pane.Busy) {
 		a.spinning = true
 		cmd = tea.Batch(cmd, tea.Tick(pane.SpinnerInterval, func(time.Time) tea.Msg { return spinMsg{} }))
@@ -101,6 +113,8 @@ func (a *app) route(msg tea.Msg) tea.Cmd {
 			return shown
 		}
 		return tea.Batch(shown, a.panes[a.front].Update(msg))
+	case pane.PinMsg:
+		return a.pins.Pin(msg, a.sourceOf(msg.URL))
 	case pane.SessionMsg:
 		a.session = clean.Line(msg.Name)
 	case pane.SettingsChangedMsg:
@@ -108,7 +122,44 @@ func (a *app) route(msg tea.Msg) tea.Cmd {
 		config, _ := a.env.Load()
 		theme.Use(config.Theme)
 	}
-	return a.each(func(p pane.Pane) tea.Cmd { return p.Update(msg) })
+	return tea.Batch(a.writes.Update(msg), a.pages.Update(msg), a.each(func(p pane.Pane) tea.Cmd { return p.Update(msg) }))
+}
+
+// window is that of the pane in front, if it has one, and whether it has the keys.
+func (a *app) window() (w *openpages.Window, reading bool) {
+	if host, ok := a.panes[a.front].(openpages.Host); ok {
+		return host.Window()
+	}
+	return nil, false
+}
+
+// arrange lays out the pages in view.
+func (a *app) arrange() tea.Cmd {
+	a.full = nil
+	window, reading := a.window()
+	if window == nil {
+		return nil
+	}
+	height := a.paneHeight()
+	if a.pages.Zoomed() {
+		height++
+	}
+	cmd, full := window.Arrange(reading, a.width, height)
+	if full {
+		a.full = window
+	}
+	return cmd
+}
+
+// zoomed reports that a page has the tab bar's row too.
+func (a *app) zoomed() bool { return a.full != nil && a.help == nil && a.pages.Zoomed() }
+
+// sourceOf is the library's copy of a page, if that is what is being read: it may be older than the latest.
+func (a *app) sourceOf(url string) (item int64) {
+	if window, reading := a.window(); reading && window.IsAt(url) {
+		return window.Page().Page().Item
+	}
+	return 0
 }
 
 func (a *app) each(do func(pane.Pane) tea.Cmd) tea.Cmd {
@@ -135,7 +186,7 @@ func (a *app) keys(msg tea.KeyMsg) tea.Cmd {
 	}
 	var cmds []tea.Cmd
 	for _, r := range msg.Runes {
-		cmds = append(cmds, a.key(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{r}}))
+		cmds = append(cmds, a.key(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{r}}), a.arrange())
 	}
 	return tea.Batch(cmds...)
 }
@@ -170,12 +221,19 @@ func (a *app) key(msg tea.KeyMsg) tea.Cmd {
 func (a *app) mouse(msg tea.MouseMsg) tea.Cmd {
 	switch {
 	case a.footer.asking():
+	case a.zoomed():
+		cmd, _ := a.full.Update(msg)
+		return cmd
 	case msg.Y == 0 && pane.Clicked(msg):
 		if id, ok := a.tabAt(msg.X); ok {
 			return a.show(id)
 		}
 	case a.help != nil:
 		a.help.scroll(msg)
+	case a.full != nil:
+		msg.Y--
+		cmd, _ := a.full.Update(msg)
+		return cmd
 	default:
 		msg.Y--
 		return a.panes[a.front].Update(msg)

@@ -57,9 +57,9 @@ func (f *footer) answer(msg tea.KeyMsg) tea.Cmd {
 	return nil
 }
 
-// rescue submits a precious text that was being typed.
-func (f *footer) rescue() {
-	if prompt, text := f.prompt, f.input.Text(); prompt != nil && prompt.Precious && text != "" {
+// submitOnQuit keeps a text that was being typed, if its prompt asks for that.
+func (f *footer) submitOnQuit() {
+	if prompt, text := f.prompt, f.input.Text(); prompt != nil && prompt.SubmitOnQuit && text != "" {
 		f.prompt = nil
 		prompt.Submit(text)
 	}

@@ -10,59 +10,59 @@ import (
 
 const (
 	framesPerSecond = 120
-	// restAfter is long enough for the last frame to have been flushed.
-	restAfter = 300 * time.Millisecond
+	// idleAfter is long enough for the last frame to have been flushed.
+	idleAfter = 300 * time.Millisecond
 )
 
-// resting lets an idle app use no CPU. Bubble Tea v1 wakes for every frame whether or not there
+// idleModel lets an idle app use no CPU. Bubble Tea v1 wakes for every frame whether or not there
 // is one, and has no option to stop that, so this pauses its ticker between bursts of messages.
-type resting struct {
+type idleModel struct {
 	tea.Model
 	program *tea.Program
 
-	mu     sync.Mutex
-	ticker *time.Ticker
-	rest   *time.Timer
+	mu        sync.Mutex
+	ticker    *time.Ticker
+	idleTimer *time.Timer
 	// lastView is zero while the ticker is paused.
 	lastView time.Time
 }
 
-func (r *resting) Update(msg tea.Msg) (_ tea.Model, cmd tea.Cmd) {
-	r.Model, cmd = r.Model.Update(msg)
-	return r, cmd
+func (m *idleModel) Update(msg tea.Msg) (_ tea.Model, cmd tea.Cmd) {
+	m.Model, cmd = m.Model.Update(msg)
+	return m, cmd
 }
 
-func (r *resting) View() string {
-	defer r.wake()
-	return r.Model.View()
+func (m *idleModel) View() string {
+	defer m.wake()
+	return m.Model.View()
 }
 
-func (r *resting) wake() {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.ticker == nil {
-		if r.ticker = frameTicker(r.program); r.ticker == nil {
+func (m *idleModel) wake() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.ticker == nil {
+		if m.ticker = frameTicker(m.program); m.ticker == nil {
 			return
 		}
-		r.rest = time.AfterFunc(restAfter, r.pause)
+		m.idleTimer = time.AfterFunc(idleAfter, m.pause)
 	}
-	if r.lastView.IsZero() {
-		r.ticker.Reset(time.Second / framesPerSecond)
+	if m.lastView.IsZero() {
+		m.ticker.Reset(time.Second / framesPerSecond)
 	}
-	r.lastView = time.Now()
-	r.rest.Reset(restAfter)
+	m.lastView = time.Now()
+	m.idleTimer.Reset(idleAfter)
 }
 
-func (r *resting) pause() {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if time.Since(r.lastView) >= restAfter {
-		r.ticker.Stop()
-		r.lastView = time.Time{}
+func (m *idleModel) pause() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if time.Since(m.lastView) >= idleAfter {
+		m.ticker.Stop()
+		m.lastView = time.Time{}
 	}
 }
 
-// frameTicker is nil if a version of Bubble Tea keeps it elsewhere; the app then merely never rests.
+// frameTicker is nil if a version of Bubble Tea keeps it elsewhere; the app then merely never stops waking.
 func frameTicker(program *tea.Program) *time.Ticker {
 	renderer := reflect.ValueOf(program).Elem().FieldByName("renderer")
 	if renderer.Kind() != reflect.Interface || renderer.Elem().Kind() != reflect.Pointer {

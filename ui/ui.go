@@ -34,19 +34,27 @@ func Run(ctx context.Context, e *engine.Engine, options Options) error {
 }
 
 func (a *app) run(ctx context.Context, briefFile string) error {
-	model := &resting{Model: a}
+	model := &idleModel{Model: a}
 	model.program = tea.NewProgram(model, tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithoutSignalHandler(), tea.WithFPS(framesPerSecond))
 	defer context.AfterFunc(ctx, model.program.Quit)()
 	_, err := model.program.Run()
-	a.footer.rescue()
-	a.settings.Finish()
+	a.finish()
 	if errors.Is(err, tea.ErrProgramPanic) {
 		err = errors.New("forage hit a bug and had to stop. What you searched, read and pinned is in the library. Please report the trace above.")
 	}
-	if brief := a.library.Finish(); briefFile != "" && brief != "" {
+	if brief := a.pins.Brief(); briefFile != "" && brief != "" {
 		if failure := os.WriteFile(briefFile, []byte(brief), 0o600); failure != nil {
 			return fmt.Errorf("The brief was not written (%w). The pins are in the library.", failure)
 		}
 	}
 	return err
+}
+
+// finish saves what was still to be saved when the app closed.
+func (a *app) finish() {
+	a.footer.submitOnQuit()
+	a.settings.Finish()
+	a.pages.Save()
+	a.writes.Drain()
+	a.library.InFront(false)
 }

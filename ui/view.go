@@ -18,18 +18,23 @@ func (a *app) View() string {
 	}
 	front := a.panes[a.front]
 	var body string
-	if a.help != nil {
+	switch {
+	case a.help != nil:
 		body = a.help.render(a.width, a.paneHeight())
-	} else {
+	case a.full != nil:
+		body = a.full.View(true)
+	default:
 		body = front.View()
+	}
+	if !a.zoomed() {
+		body = a.tabBar() + "\n" + body
 	}
 	// A long notice takes more than its one line, over the bottom of the pane.
 	foot := a.footer.render(a.width)
 	if foot == nil {
 		foot = []string{" " + a.hints(front)}
 	}
-	lines := append([]string{a.tabBar()}, strings.Split(body, "\n")...)
-	lines = append(lines, make([]string, a.height)...)[:max(a.height-len(foot), 0)]
+	lines := append(strings.Split(body, "\n"), make([]string, a.height)...)[:max(a.height-len(foot), 0)]
 	return pane.Fit(strings.Join(append(lines, foot...), "\n"), a.width, a.height)
 }
 
@@ -88,7 +93,7 @@ func (a *app) hints(front pane.Pane) string {
 	}
 	line := ""
 	for _, binding := range pane.Enabled(front.Keys()) {
-		longer := line + pane.Hints(binding) + theme.Faint.Render(" · ")
+		longer := line + pane.Hints(binding) + pane.HintGap()
 		if ansi.StringWidth(longer+last) > min(a.width-2, 140) {
 			break
 		}

@@ -1,93 +1,94 @@
-// Package browser is the reader joined to the web: it loads pages through the engine, follows
-// links, tries other providers, and draws the frame with its loading and failed states.
+// Package browser is the reader joined to a source of pages: it loads them, follows links, tries
+// other providers, and draws the frame with its loading and failed states.
 package browser
 
 import (
+	"slices"
+
 	tea "github.com/charmbracelet/bubbletea"
 
-	"forage/engine"
-	"forage/providers/wire"
 	"forage/ui/internal/pane"
 	"forage/ui/internal/reader"
 )
 
 var (
-	reloadKey  = pane.Key("r", "reload", "r")
-	retryKey   = pane.Key("r", "try again", "r")
-	anotherKey = pane.Key("e", "try another provider", "e")
-	flipKey    = pane.Key("[ ]", "flip provider", "]", "[")
-	outsideKey = pane.Key("o", "open in your browser", "o")
-	backKey    = pane.Key("esc", "back", "esc")
-	cancelKey  = pane.Key("esc", "cancel", "esc")
+	reloadKey           = pane.Action("page.reload", "r", "reload", "r")
+	anotherKey          = pane.Action("page.another_provider", "e", "try another provider", "e")
+	nextProviderKey     = pane.Action("page.next_provider", "]", "next provider's text", "]")
+	previousProviderKey = pane.Action("page.previous_provider", "[", "previous provider's text", "[")
+	outsideKey          = pane.Key("o", "open in your browser", "o")
+	backKey             = pane.Key("esc", "back", "esc")
+	cancelKey           = backKey.Described("cancel")
 )
-
-// Destination is a page to load, and where in it to start.
-type Destination struct {
-	URL string
-	// Title, if known, is shown while the page loads.
-	Title string
-	// Passage, if set, is a sentence: the page opens at the passage that best matches it.
-	Passage string
-	// Offset, if set, is where the page opens. Otherwise the URL's fragment decides.
-	Offset int
-}
 
 // Browser shows one page at a time, with a history.
 type Browser struct {
 	// Providers fetch each page; empty means auto.
 	Providers []string
 
-	engine *engine.Engine
-	caller engine.Caller
+	web    *Web
+	loader Loader
 	reader *reader.Model
 	task   pane.Task
 	// load is the latest one. While it has nothing to show it covers the reader or the status line.
-	load          *load
-	width, height int
-	place         pane.PlaceMsg
+	load *load
+	// branched is set once the history has more than one page.
+	branched bool
+
+	frame Frame
+	// text is the size that the reader was last given.
+	text [2]int
+	// unseen is a page whose passage has yet to be pointed out, and notice what has yet to be said. Both wait for Show.
+	unseen *Page
+	notice string
 }
 
-// New returns an empty browser.
-func New(e *engine.Engine, caller engine.Caller) *Browser {
-	return &Browser{engine: e, caller: caller, reader: reader.New()}
+// New returns an empty browser. Without a loader, its pages come from the web.
+func New(web *Web, loader Loader) *Browser {
+	if loader == nil {
+		loader = web
+	}
+	return &Browser{web: web, loader: loader, reader: reader.New()}
 }
 
-// Load starts a new history at a page.
-func (b *Browser) Load(to Destination) tea.Cmd {
-	return b.start(&load{to: to, entry: firstEntry, visit: &visit{url: to.URL}}, b.Providers, false)
-}
-
-// Go adds a page to the history.
-func (b *Browser) Go(to Destination) tea.Cmd {
-	return b.start(&load{to: to, entry: newEntry, visit: &visit{url: to.URL}}, b.Providers, false)
-}
-
-// Show starts a new history at a text that the host already has.
-func (b *Browser) Show(doc reader.Document, offset int) tea.Cmd {
-	b.Cancel()
-	return b.reader.Reset(doc, offset)
+// Branch starts loading the chosen link in a browser of its own. That is nil if no link is chosen.
+func (b *Browser) Branch() (*Browser, tea.Cmd) {
+	target, chosen := b.reader.ChosenLink()
+	if !chosen || b.covered() {
+		return nil, nil
+	}
+	branch := New(b.web, b.loader)
+	branch.Providers = b.Providers
+	return branch, branch.start(newLoad(Destination{URL: target}, firstEntry), b.Page(), false)
 }
 
 // Reader is for a host that needs more than the browser offers. Messages still go through Update.
 func (b *Browser) Reader() *reader.Model { return b.reader }
 
-// Cancel drops the load under way or failed, and reports whether one was under way.
-func (b *Browser) Cancel() bool {
-	if b.load != nil {
-		b.load.visit.dropUnfinished()
+// Loader is where the browser's pages come from.
+func (b *Browser) Loader() Loader { return b.loader }
+
+// Page is the one in view. It is empty while a placard stands in its place.
+func (b *Browser) Page() Page {
+	if !b.Loaded() {
+		return Page{}
 	}
-	b.load = nil
-	return b.task.Cancel()
+	return b.visit().page
 }
 
-// Resize sets the outer size, frame included.
-func (b *Browser) Resize(width, height int) tea.Cmd {
-	b.width, b.height = width, height
-	return b.reader.SetSize(pane.Inside(width, height))
-}
+// Busy reports a load under way that the person is waiting for.
+func (b *Browser) Busy() bool { return b.task.Running() && !b.load.to.Quiet }
 
-// Busy reports a load under way.
-func (b *Browser) Busy() bool { return b.task.Running() }
+// Loading reports any load under way.
+func (b *Browser) Loading() bool { return b.task.Running() }
+
+// Failure is why the page in front did not load, or nil.
+func (b *Browser) Failure() error {
+	if !b.covered() {
+		return nil
+	}
+	return b.load.err
+}
 
 // Typing reports that the reader has a text box open.
 func (b *Browser) Typing() bool { return !b.covered() && b.reader.Typing() }
@@ -98,6 +99,12 @@ func (b *Browser) Empty() bool {
 	return !hasPage && b.load == nil
 }
 
+// Loaded reports that a page is in view, rather than a placard or nothing.
+func (b *Browser) Loaded() bool { return !b.Empty() && !b.covered() }
+
+// Branched reports that the history has held more than one page.
+func (b *Browser) Branched() bool { return b.branched }
+
 // covered reports that a placard stands in the reader's place.
 func (b *Browser) covered() bool {
 	if b.load == nil || b.load.entry == sameEntry {
@@ -107,23 +114,27 @@ func (b *Browser) covered() bool {
 	return b.load.entry == firstEntry || b.load.err != nil || !hasPage
 }
 
-// Update takes every message that the host gets, except keys meant for the host.
+// Update takes the keys and the mouse while the browser has the focus, and every other message always.
 // It reports left when esc found nothing more to undo here.
 func (b *Browser) Update(msg tea.Msg) (cmd tea.Cmd, left bool) {
 	if reply, next := b.task.Receive(msg); reply != nil {
 		return tea.Batch(next, b.receive(reply.(progress))), false
 	}
-	switch msg := msg.(type) {
+	switch input := msg.(type) {
 	case tea.KeyMsg:
-		if cmd, left, handled := b.press(msg); handled {
+		if cmd, left, handled := b.press(input); handled {
 			return cmd, left
 		}
 	case tea.MouseMsg:
 		if b.covered() {
 			return nil, false
 		}
+		msg = b.insideFrame(input)
 	}
-	cmd, event := b.reader.Update(insideFrame(msg))
+	cmd, event := b.reader.Update(msg)
+	if extended, handled := b.extend(event); handled {
+		return tea.Batch(cmd, extended), false
+	}
 	switch event := event.(type) {
 	case reader.FollowEvent:
 		cmd = tea.Batch(cmd, b.Go(Destination{URL: event.URL}))
@@ -132,67 +143,59 @@ func (b *Browser) Update(msg tea.Msg) (cmd tea.Cmd, left bool) {
 	case reader.LeaveEvent:
 		left = true
 	}
-	return tea.Batch(cmd, b.reportPlace()), left
+	return cmd, left
 }
 
-func insideFrame(msg tea.Msg) tea.Msg {
-	if mouse, ok := msg.(tea.MouseMsg); ok {
-		mouse.X, mouse.Y = mouse.X-2, mouse.Y-1
-		return mouse
+func (b *Browser) extend(event any) (cmd tea.Cmd, handled bool) {
+	if extension, ok := b.loader.(Extension); ok && event != nil {
+		return extension.Handle(b, event)
 	}
-	return msg
+	return nil, false
 }
 
 func (b *Browser) press(msg tea.KeyMsg) (cmd tea.Cmd, left, handled bool) {
-	switch covered := b.covered(); {
-	case b.Typing():
+	if b.Typing() {
 		return nil, false, false
+	}
+	if cmd, handled := b.extend(msg); handled {
+		return cmd, false, true
+	}
+	_, extended := b.loader.(Extension)
+	switch covered := b.covered(); {
 	case pane.Matches(msg, backKey) && (covered || b.Busy()):
 		first := b.load.entry == firstEntry
 		b.Cancel()
 		return nil, first || b.Empty(), true
 	case pane.Matches(msg, reloadKey):
-		return b.Reload(true), false, true
-	case pane.Matches(msg, anotherKey):
-		return b.tryAnother(), false, true
+		cmd = b.Reload(true)
 	case covered && pane.Matches(msg, outsideKey):
-		return reader.Browse(b.load.visit.url), false, true
-	case !covered && pane.Matches(msg, flipKey):
-		return b.flip(msg.String() == "]"), false, true
+		cmd = reader.Browse(b.load.visit.url)
+	case !extended && pane.Matches(msg, anotherKey):
+		cmd = b.tryAnother()
+	case !extended && !covered && pane.Matches(msg, nextProviderKey):
+		cmd = b.flip(1)
+	case !extended && !covered && pane.Matches(msg, previousProviderKey):
+		cmd = b.flip(-1)
 	default:
 		return nil, false, covered
 	}
-}
-
-// reportPlace tells the library where the reader is, when that has changed.
-func (b *Browser) reportPlace() tea.Cmd {
-	doc, ok := b.reader.Document()
-	place := pane.PlaceMsg{URL: doc.URL, Offset: b.reader.Offset()}
-	if !ok || doc.URL == "" || place == b.place {
-		return nil
-	}
-	b.place = place
-	return pane.Send(place)
+	return cmd, false, true
 }
 
 // Keys lists what works now.
 func (b *Browser) Keys() []pane.Binding {
-	anotherKey := anotherKey.When(isPublic(b.URL()))
+	own := []pane.Binding{anotherKey.When(isPublic(b.URL()))}
+	if extension, ok := b.loader.(Extension); ok {
+		own = extension.Keys(b)
+	}
 	switch {
-	case b.covered() && b.Busy():
+	case b.covered() && b.Loading():
 		return []pane.Binding{cancelKey}
 	case b.covered():
-		return []pane.Binding{retryKey, anotherKey, outsideKey, backKey}
-	case b.Typing() || b.visit() == nil:
+		return slices.Concat([]pane.Binding{reloadKey.Described("try again")}, own, []pane.Binding{outsideKey, backKey})
+	case b.Typing() || b.URL() == "":
 		return b.reader.Keys()
-	case len(b.visit().outcomes.Successes()) > 1:
-		return append(append([]pane.Binding{flipKey}, b.reader.Keys()...), anotherKey, reloadKey)
 	}
-	return append(b.reader.Keys(), anotherKey, reloadKey)
-}
-
-// isPublic reports an address that a hosted provider may be asked for.
-func isPublic(address string) bool {
-	url, err := wire.ParseURL(address)
-	return err == nil && !wire.PrivateHost(url.Hostname())
+	several := len(b.visit().outcomes.Successes()) > 1
+	return slices.Concat([]pane.Binding{nextProviderKey.When(several)}, b.reader.Keys(), own, []pane.Binding{previousProviderKey.When(several), reloadKey})
 }

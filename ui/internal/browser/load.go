@@ -9,16 +9,10 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"forage/engine"
-	"forage/engine/page"
 	"forage/providers"
-	"forage/providers/wire"
-	"forage/settings"
 	"forage/ui/internal/pane"
 	"forage/ui/internal/reader"
 )
-
-// thinPage is the size under which an extraction has probably missed the page's content.
-const thinPage = 300
 
 // entry says where in the history a load's page goes.
 type entry int
@@ -26,7 +20,7 @@ type entry int
 const (
 	firstEntry entry = iota
 	newEntry
-	// sameEntry is a reload, or a load whose first extraction is already in view.
+	// sameEntry is a reload, or a load whose first text is already in view.
 	sameEntry
 )
 
@@ -34,130 +28,121 @@ type load struct {
 	to    Destination
 	entry entry
 	visit *visit
-	// shown is set once this load has put an extraction in the reader.
+	// shown is set once this load has put a text in the reader.
 	shown bool
 	err   error
 }
 
-// visit is every provider's reading of one page. It rides on the reader's history entry.
+// visit is one page, with every provider's reading of it. It rides on the reader's history entry.
 type visit struct {
 	url      string
 	outcomes engine.Outcomes[providers.Page]
-	// inView names the provider whose text the reader has.
-	inView string
+	// page is the reading that the reader has.
+	page Page
+	// query is the search that led here, if one did.
+	query string
 }
 
-// progress is a load's report so far.
+// progress is a job's page so far.
 type progress struct {
-	report engine.FetchReport
-	// offset is where the first extraction should open, and located whether a passage was found there.
-	offset  int
-	located bool
-	done    bool
-	err     error
+	page Page
+	done bool
+	err  error
 }
 
-// visit is the page in front, loaded or not. It is nil when that is a text with no URL.
-func (b *Browser) visit() *visit {
-	if b.covered() {
-		return b.load.visit
-	}
-	doc, _ := b.reader.Document()
-	if v, ok := doc.Data.(*visit); ok {
-		return v
-	}
-	if doc.URL == "" {
-		return nil
-	}
-	return &visit{url: doc.URL}
+// Load starts a new history at a page.
+func (b *Browser) Load(to Destination) tea.Cmd {
+	b.Providers, b.branched = to.Providers, false
+	return b.start(newLoad(to, firstEntry), Page{}, false)
 }
 
-// Reload fetches the page in front again with the present providers. Fresh passes over stored copies.
+// Go adds a page to the history.
+func (b *Browser) Go(to Destination) tea.Cmd { return b.start(newLoad(to, newEntry), b.Page(), false) }
+
+// Replace changes the page in view for what a job gives, and keeps the position.
+func (b *Browser) Replace(to Destination) tea.Cmd {
+	return b.start(&load{to: to, entry: sameEntry, visit: b.visit()}, b.Page(), false)
+}
+
+// Reload gets the page in front again. Fresh skips stored copies.
 func (b *Browser) Reload(fresh bool) tea.Cmd {
 	if again := b.again(); again != nil {
-		return b.start(again, b.Providers, fresh)
+		return b.start(again, b.Page(), fresh)
 	}
-	return nil
+	return pane.Notice("Only a page can be loaded again.")
 }
 
-// again is a new load of the page in front.
+func newLoad(to Destination, at entry) *load {
+	return &load{to: to, entry: at, visit: &visit{url: to.URL, query: to.Query}}
+}
+
+// again is a new load of the page in front, or nil if that is a text with no URL.
 func (b *Browser) again() *load {
 	switch v := b.visit(); {
-	case v == nil:
-		return nil
 	case b.covered():
 		return &load{to: b.load.to, entry: b.load.entry, visit: v}
+	case v == nil || v.url == "":
+		return nil
 	default:
 		return &load{to: Destination{URL: v.url}, entry: sameEntry, visit: v}
 	}
 }
 
-func (b *Browser) start(l *load, names []string, fresh bool) tea.Cmd {
-	return b.run(l, func(*engine.Engine) (engine.FetchRequest, error) {
-		return engine.FetchRequest{URL: l.to.URL, Providers: names, Fresh: fresh}, nil
-	})
-}
-
-// tryAnother asks the next provider that has not read this page: the auto order first, then the rest.
-func (b *Browser) tryAnother() tea.Cmd {
-	l := b.again()
-	if l == nil {
-		return nil
+// visit is the page in front, loaded or not, or nil.
+func (b *Browser) visit() *visit {
+	if b.covered() {
+		return b.load.visit
 	}
-	tried := slices.Clone(l.visit.outcomes)
-	return b.run(l, func(e *engine.Engine) (engine.FetchRequest, error) {
-		name, err := e.NextFetcher(l.to.URL, tried)
-		return engine.FetchRequest{URL: l.to.URL, Providers: []string{name}}, err
-	})
+	doc, _ := b.reader.Document()
+	v, _ := doc.Data.(*visit)
+	return v
 }
 
-func (b *Browser) run(l *load, choose func(*engine.Engine) (engine.FetchRequest, error)) tea.Cmd {
+func (b *Browser) start(l *load, from Page, fresh bool) tea.Cmd {
+	if l.to.Job != nil {
+		return b.run(l, l.to.Job)
+	}
+	l.to.Providers = b.Providers
+	return b.run(l, b.loader.Job(Request{Destination: l.to, From: from, Fresh: fresh}))
+}
+
+func (b *Browser) run(l *load, job Job) tea.Cmd {
 	b.Cancel()
 	b.load = l
-	e, caller, to := b.engine, b.caller, l.to
 	return b.task.Start(func(ctx context.Context, send func(tea.Msg)) tea.Msg {
-		request, err := choose(e)
-		if err != nil {
-			return progress{done: true, err: err}
-		}
-		report, err := e.Fetch(settings.AllowPrompt(ctx), caller, request, func(report engine.FetchReport) { send(to.locate(report)) })
-		last := to.locate(report)
-		last.done, last.err = true, err
-		return last
+		page, err := job(ctx, func(page Page) { send(progress{page: page}) })
+		return progress{page: page, done: true, err: err}
 	})
 }
 
-func (to Destination) locate(report engine.FetchReport) progress {
-	p := progress{report: report, offset: to.Offset}
-	pages := report.Outcomes.Successes()
-	if len(pages) == 0 || to.Offset > 0 {
-		return p
+// Cancel drops the load under way or failed, and reports whether one was under way.
+func (b *Browser) Cancel() bool {
+	if b.load != nil {
+		b.load.visit.dropUnfinished()
 	}
-	first := pages[0].Value
-	if to.Passage != "" {
-		p.offset, p.located = page.Locate(first.Text, to.Passage)
-	}
-	if !p.located && report.Fragment != "" {
-		p.offset = page.OffsetOf(first.Text, first.Anchors, report.Fragment)
-	}
-	return p
+	b.load = nil
+	return b.task.Cancel()
 }
 
-func (b *Browser) receive(p progress) tea.Cmd {
-	l := b.load
-	l.visit.url = cmp.Or(p.report.URL, l.visit.url)
-	l.visit.merge(p.report.Outcomes)
-	var cmd tea.Cmd
-	if pages := p.report.Outcomes.Successes(); !l.shown && len(pages) > 0 {
-		cmd = b.display(l, pages[0], p)
+func (b *Browser) receive(p progress) (cmd tea.Cmd) {
+	l, page := b.load, p.page
+	l.visit.url = cmp.Or(page.address, l.visit.url)
+	l.visit.merge(page.outcomes)
+	switch {
+	case page.Document == nil:
+		b.notice = cmp.Or(page.Notice, b.notice)
+	case !l.shown:
+		cmd = b.display(l, page)
+	case page.provider == l.visit.page.provider: // the same reading, perhaps longer
+		cmd = b.reader.Replace(l.visit.take(page))
 	}
 	switch {
 	case !p.done:
 	case p.err == nil:
 		b.load = nil
 	case l.entry == sameEntry: // the page stays
-		b.load, cmd = nil, pane.Send(pane.Failure(p.err))
-	case len(p.report.Outcomes) == 0 && len(l.visit.outcomes) > 0: // the earlier reasons stay
+		b.load, cmd = nil, tea.Batch(cmd, pane.Send(pane.Failure(p.err)))
+	case len(page.outcomes) == 0 && len(l.visit.outcomes) > 0: // the earlier reasons stay
 		l.err, cmd = p.err, pane.Send(pane.Failure(p.err))
 	default:
 		l.err = p.err
@@ -165,63 +150,30 @@ func (b *Browser) receive(p progress) tea.Cmd {
 	return cmd
 }
 
-func (b *Browser) display(l *load, outcome engine.Outcome[providers.Page], p progress) tea.Cmd {
-	doc := l.visit.document(outcome, l.to.Title)
-	var cmds []tea.Cmd
-	switch l.entry {
-	case firstEntry:
-		cmds = append(cmds, b.reader.Reset(doc, p.offset))
-	case newEntry:
-		cmds = append(cmds, b.reader.Open(doc, p.offset))
+func (b *Browser) display(l *load, page Page) (cmd tea.Cmd) {
+	doc, at := l.visit.take(page), l.entry
+	l.shown, l.entry, b.notice = true, sameEntry, page.Notice
+	if !strings.HasPrefix(l.visit.url, "http") { // a loader's own address means nothing to a person
+		l.visit.url = doc.URL
+	}
+	switch at {
 	case sameEntry:
-		cmds = append(cmds, b.reader.Replace(doc))
+		return b.reader.Replace(doc)
+	case firstEntry:
+		cmd = b.reader.Reset(doc, page.Offset)
+	case newEntry:
+		cmd, b.branched = b.reader.Open(doc, page.Offset), true
 	}
-	l.shown, l.entry = true, sameEntry
-
-	notes := slices.Concat(outcome.Notes, p.report.Warnings)
-	if !outcome.StoredAt.IsZero() {
-		notes = append(notes, "Press r to reload.")
-	}
-	switch {
-	case p.located:
-		cmds = append(cmds, b.reader.Reveal(p.offset))
-	case l.to.Passage != "":
-		notes = append(notes, "No passage of this page matches the sentence that cites it. Press / to look for it.")
-	}
-	if len(outcome.Value.Text) < thinPage && !wire.PrivateNetwork(outcome.Value.Private) {
-		notes = append(notes, "Little text came back. Press e to try another provider.")
-	}
-	if len(notes) > 0 {
-		cmds = append(cmds, pane.Notice("%s", strings.Join(notes, " ")))
-	}
-	return tea.Batch(append(cmds, b.reportPlace())...)
+	b.unseen = &page
+	return cmd
 }
 
-// flip shows the next or previous provider's extraction.
-func (b *Browser) flip(forward bool) tea.Cmd {
-	v := b.visit()
-	if v == nil {
-		return nil
-	}
-	pages := v.outcomes.Successes()
-	if len(pages) < 2 && !isPublic(v.url) {
-		return pane.Notice("This address is private, so only direct reads it.")
-	} else if len(pages) < 2 {
-		return pane.Notice("Only one provider has read this page. Press e to ask another.")
-	}
-	step := len(pages) - 1
-	if forward {
-		step = 1
-	}
-	current, _ := b.reader.Document()
-	at := slices.IndexFunc(pages, func(o engine.Outcome[providers.Page]) bool { return o.Provider == v.inView })
-	return b.reader.Replace(v.document(pages[(max(at, 0)+step)%len(pages)], current.Title))
-}
-
-func (v *visit) document(outcome engine.Outcome[providers.Page], title string) reader.Document {
-	v.inView = outcome.Provider
-	p := outcome.Value
-	return reader.Document{URL: p.URL, Title: cmp.Or(p.Title, title), Markdown: p.Text, Verbatim: p.Verbatim(), Anchors: p.Anchors, Data: v}
+// take makes a page the visit's own, and gives its document for the reader.
+func (v *visit) take(page Page) reader.Document {
+	v.page = page
+	doc := *page.Document
+	doc.Data = v
+	return doc
 }
 
 // merge takes in a load's outcomes. A text already here is never lost to a retry that fails.

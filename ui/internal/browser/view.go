@@ -5,58 +5,164 @@ import (
 	"fmt"
 	"strings"
 
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/x/ansi"
+
 	"forage/providers/clean"
 	"forage/ui/internal/pane"
 	"forage/ui/internal/sources"
 	"forage/ui/internal/theme"
 )
 
+// Frame is the room that a browser is drawn in.
+type Frame struct {
+	Width, Height int
+	// Bare leaves only the frame's top edge, to give the text the most rows.
+	Bare bool
+}
+
+// Show is called after every message while the browser is in view. It lays the page out for the frame,
+// and does what had to wait until the page was seen.
+func (b *Browser) Show(frame Frame) tea.Cmd {
+	var cmds []tea.Cmd
+	b.frame = frame
+	width, height := b.box().Inside()
+	if text := [2]int{width, max(height-len(b.captionLines()), 0)}; text != b.text {
+		b.text, cmds = text, append(cmds, b.reader.SetSize(text[0], text[1]))
+	}
+	if b.unseen != nil {
+		b.unseen, cmds = nil, append(cmds, b.pointOut(*b.unseen))
+	}
+	if b.notice != "" {
+		b.notice, cmds = "", append(cmds, pane.Notice("%s", b.notice))
+	}
+	return tea.Batch(cmds...)
+}
+
+func (b *Browser) pointOut(page Page) tea.Cmd {
+	switch {
+	case page.Marked:
+		return b.reader.Reveal(page.Offset)
+	case page.Find != "":
+		return b.reader.Find(page.Find)
+	}
+	return nil
+}
+
+func (b *Browser) box() pane.Box {
+	return pane.Box{Width: b.frame.Width, Height: b.frame.Height, Bare: b.frame.Bare}
+}
+
+func (b *Browser) insideFrame(mouse tea.MouseMsg) tea.MouseMsg {
+	width, _ := b.box().Inside()
+	mouse.X, mouse.Y = mouse.X-(b.frame.Width-width)/2, mouse.Y-1-len(b.captionLines())
+	return mouse
+}
+
+// front is the page that is being waited for, else the one in view, or nil.
+func (b *Browser) front() *visit {
+	if b.load != nil {
+		return b.load.visit
+	}
+	return b.visit()
+}
+
 // URL is the address of the page in front, or "".
 func (b *Browser) URL() string {
-	if v := b.visit(); v != nil {
+	if v := b.front(); v != nil {
 		return v.url
+	}
+	return ""
+}
+
+// Title names the page in front, loaded or not.
+func (b *Browser) Title() string {
+	if b.load != nil && b.load.entry != sameEntry {
+		return clean.Line(cmp.Or(b.load.to.Title, b.load.to.Doing, b.load.visit.url))
+	}
+	if page := b.Page(); page.Document != nil {
+		return clean.Line(cmp.Or(page.Heading, page.Document.Title, page.Document.URL))
 	}
 	return ""
 }
 
 // Chips is the state of each provider that was asked for the page in front.
 func (b *Browser) Chips(width int) string {
-	if v := b.visit(); v != nil {
-		return sources.Chips(v.outcomes.Statuses(), v.inView, width)
+	if v := b.front(); v != nil {
+		return sources.Chips(v.outcomes.Statuses(), v.page.provider, width)
 	}
 	return ""
 }
 
-// View draws the frame and what is in it.
-func (b *Browser) View(focused bool) string {
-	box := pane.Box{Width: b.width, Height: b.height, Focused: focused}
-	if b.covered() {
-		box.Title = clean.Line(cmp.Or(b.load.to.Title, b.load.visit.url))
-		return box.Render(b.placard().Render(pane.Inside(b.width, b.height)))
+// View draws the frame and what is in it. The tally, if any, is one more fact for the top edge.
+func (b *Browser) View(focused bool, tally string) string {
+	box := b.box()
+	box.Title, box.Focused = b.Title(), focused
+	switch {
+	case b.Empty(), b.covered() && b.Loading() && !b.Busy():
+		return box.Render("")
+	case b.covered():
+		box.Note = tally
+		return box.Render(b.placard().Render(box.Inside()))
+	case b.Busy() && b.load.entry == newEntry:
+		box.Title = pane.Spinner() + " " + box.Title
+	default:
+		box.Note = b.facts(tally, box.NoteRoom())
 	}
-	doc, _ := b.reader.Document()
-	box.Title = clean.Line(cmp.Or(doc.Title, doc.URL))
-	note := []string{pane.Site(doc.URL)}
-	if v, ok := doc.Data.(*visit); ok && (len(v.outcomes) > 1 || v.inView != "direct") {
-		note = append(note, "via "+v.inView)
+	return box.Render(strings.Join(append(b.captionLines(), b.reader.View()), "\n"))
+}
+
+// facts is where the page is from and how far it is read. The first give way when room is short.
+func (b *Browser) facts(tally string, room int) string {
+	v := b.visit()
+	origin := ""
+	switch page := v.page; {
+	case b.frame.Bare && page.Caption != "": // it has no row of its own here
+		origin, _, _ = strings.Cut(clean.Line(page.Caption), " · ")
+	case b.frame.Bare && len(v.outcomes) == 1: // nor have the chips
+		origin = ansi.Strip(b.Chips(room * 2 / 3))
+	case len(v.outcomes) > 1 || page.provider != "direct" && page.provider != "":
+		origin = "via " + page.provider
 	}
-	note = append(note, fmt.Sprintf("%d%%", b.reader.Percent()))
-	for len(note) > 1 && (note[0] == "" || len(strings.Join(note, " · ")) > b.width/2-4) {
-		note = note[1:]
+	extent := cmp.Or(v.page.Extent, fmt.Sprintf("%d%%", b.reader.Percent()))
+	if b.Loading() && !b.Busy() {
+		extent = "loading more"
 	}
-	box.Note = strings.Join(note, " · ")
-	return box.Render(b.reader.View())
+	facts := []string{pane.Site(v.page.Document.URL), origin, tally, extent}
+	for len(facts) > 1 && ansi.StringWidth(pane.Joined(facts...)) > room {
+		facts = facts[1:]
+	}
+	return pane.Joined(facts...)
+}
+
+// captionLines stand between the top edge and the text.
+func (b *Browser) captionLines() []string {
+	page := b.Page()
+	width, _ := b.box().Inside()
+	text, style := clean.Line(page.Caption), theme.Muted
+	if page.Note != "" {
+		text, style = clean.Line(page.Note), theme.Warn
+	}
+	switch {
+	case text == "", b.frame.Bare && page.Note == "":
+		return nil
+	case b.frame.Bare:
+		return []string{style.Render(pane.Clip(text, width))}
+	}
+	// A long caption takes the blank line under it.
+	lines := append(pane.Wrap(text, width), "")
+	return []string{style.Render(lines[0]), style.Render(pane.Clip(strings.Join(lines[1:], " "), width))}
 }
 
 func (b *Browser) placard() pane.Placard {
 	if b.load.err != nil {
 		return sources.Failure("The page did not load", b.load.err, b.load.visit.outcomes.Statuses(), b.Keys()...)
 	}
-	return pane.Placard{Title: pane.Spinner() + " " + b.loading(), Body: b.load.step(), Next: []pane.Binding{cancelKey}}
+	return pane.Placard{Title: pane.Spinner() + " " + b.load.doing(), Body: b.load.step(), Next: []pane.Binding{cancelKey}}
 }
 
-func (b *Browser) loading() string {
-	return "Loading " + cmp.Or(pane.Site(b.load.visit.url), "the page")
+func (l *load) doing() string {
+	return cmp.Or(l.to.Doing, "Loading "+cmp.Or(pane.Site(l.visit.url), "the page"))
 }
 
 // step is what the providers still at work are doing.
@@ -72,14 +178,14 @@ func (l *load) step() string {
 
 // Status is the line for the footer, or "".
 func (b *Browser) Status() string {
-	switch {
+	switch extension, extended := b.loader.(Extension); {
 	case b.covered():
 		return ""
-	case b.Busy() && !b.load.shown && !b.reader.Typing():
-		return theme.Accent.Render(pane.Spinner()+" "+b.loading()) + theme.Muted.Render("  "+b.load.step()+"  (esc cancels)")
+	case b.reader.Typing():
+	case b.Busy() && !b.load.shown:
+		return theme.Accent.Render(pane.Spinner()+" "+b.load.doing()) + theme.Muted.Render("  "+b.load.step()+"  (esc cancels)")
+	case extended && b.reader.Finding() && extension.FindHint(b).Enabled():
+		return b.reader.Status() + pane.HintGap() + pane.Hints(extension.FindHint(b))
 	}
 	return b.reader.Status()
 }
-
-// Loaded reports that a page is in view, rather than a placard or nothing.
-func (b *Browser) Loaded() bool { return !b.Empty() && !b.covered() }

@@ -11,6 +11,8 @@ import (
 
 	"forage/codex"
 	"forage/engine"
+	"forage/ui/internal/browser"
+	"forage/ui/internal/openpages"
 )
 
 // drain runs a command and all that follow from it, as the program would.
@@ -54,7 +56,7 @@ func BenchmarkStreamedPiece(b *testing.B) {
 			for rest := ""; b.Loop(); rest = rest[pieceSize:] {
 				if len(rest) < pieceSize {
 					b.StopTimer()
-					p, rest = New(nil, engine.Caller{}), more
+					p, rest = New(nil, engine.Caller{}, openpages.New(&browser.Web{Engine: engine.New()}, nil)), more
 					p.thread.entries = []*entry{newEntry("tides", nil), newEntry("moons", nil)}
 					drain(p, p.Resize(160, 43))
 					stream(citedProse(size))

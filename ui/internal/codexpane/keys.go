@@ -7,30 +7,27 @@ import (
 )
 
 var (
-	askKey       = pane.Key("enter", "ask or open", "enter")
-	queueKey     = pane.Key("ctrl+n", "add to a batch", "ctrl+n")
+	askKey       = pane.SubmitKey.Described("ask or open")
+	queueKey     = pane.Action("codex.add_to_batch", "ctrl+n", "add to a batch", "ctrl+n")
 	unqueueKey   = pane.Key("backspace", "take the last back", "backspace")
-	earlierKey   = pane.Key("↑", "earlier questions", "up")
-	laterKey     = pane.Key("↓", "later questions", "down")
-	leaveBoxKey  = pane.Key("tab", "leave the box", "tab", "esc")
-	freshnessKey = pane.Key("ctrl+r", "freshness", "ctrl+r")
-	contextKey   = pane.Key("ctrl+t", "context size", "ctrl+t")
-	lookupKey    = pane.Key("ctrl+o", "lookups", "ctrl+o")
-	signInKey    = pane.Key("ctrl+s", "sign in with Pi", "ctrl+s")
-	editKey      = pane.Key("i", "new question", "i", "ctrl+l")
+	earlierKey   = pane.EarlierKey.Described("earlier questions")
+	laterKey     = pane.LaterKey.Described("later questions")
+	leaveBoxKey  = pane.Key("tab", "leave the box")
+	freshnessKey = pane.Action("codex.freshness", "ctrl+r", "freshness", "ctrl+r")
+	contextKey   = pane.Action("codex.context_size", "ctrl+t", "context size", "ctrl+t")
+	lookupKey    = pane.Action("codex.lookups", "ctrl+o", "lookups", "ctrl+o")
+	signInKey    = pane.Action("codex.sign_in", "ctrl+s", "sign in with Pi", "ctrl+s")
+	editKey      = pane.Action("codex.new_question", "i", "new question", "i", "ctrl+l")
 	cancelKey    = pane.Key("esc", "cancel", "esc")
 	backKey      = pane.Key("esc", "back", "esc")
 
 	expandKey = pane.Key("enter", "expand", "enter", "right", "l", " ", "tab")
 	sourceKey = pane.Key("1-9", "check a source", "1", "2", "3", "4", "5", "6", "7", "8", "9")
-	againKey  = pane.Key("r", "ask again", "r")
+	againKey  = pane.Action("codex.ask_again", "r", "ask again", "r")
 	pinKey    = pane.Key("p", "pin", "p", "P")
 
-	findKey    = pane.Key("F", "find through Codex", "F")
-	reloadKey  = pane.Key("r", "reload", "r")
-	retryKey   = pane.Key("r", "try again", "r")
-	fetchKey   = pane.Key("e", "open in Fetch", "e")
-	addressKey = pane.Key("y", "copy or open a link", "y", "o")
+	findKey  = pane.Action("codex.find", "F", "find through Codex", "F")
+	fetchKey = pane.Action("codex.open_in_fetch", "e", "open in Fetch", "e")
 
 	lookUpKey   = pane.Key("enter", "look up", "enter")
 	nextRowKey  = pane.Key("↑/↓", "move", "down", "tab")
@@ -48,10 +45,8 @@ func (p *Pane) Keys() []pane.Binding {
 		return []pane.Binding{lookUpKey, nextRowKey, chooseKey, closeKey}
 	case p.box.Focused():
 		return slices.Concat(p.boxKeys(), []pane.Binding{lookupKey, freshnessKey, contextKey, earlierKey, laterKey})
-	case p.screen == sourceScreen:
-		own = p.source.Keys()
-	case p.screen == pageScreen:
-		own = p.pages.keys()
+	case p.browsing:
+		own = p.window.Keys()
 	default:
 		own = p.thread.keys()
 	}

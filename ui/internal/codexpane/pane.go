@@ -5,32 +5,20 @@ package codexpane
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"forage/codex"
 	"forage/engine"
 	"forage/engine/library"
 	"forage/providers/clean"
 	"forage/providers/wire"
 	"forage/settings"
 	"forage/ui/internal/browser"
+	"forage/ui/internal/openpages"
 	"forage/ui/internal/pane"
 )
 
 const headerHeight = 2
-
-// screen is what fills the pane under its header. Each keeps its state while another is in front.
-type screen int
-
-const (
-	threadScreen screen = iota
-	// sourceScreen is a cited page, fetched as any other.
-	sourceScreen
-	// pageScreen is a page read through Codex.
-	pageScreen
-)
 
 // backend is what the pane's parts need in order to call Codex.
 type backend struct {
@@ -49,51 +37,51 @@ func (b backend) actionChoices() engine.CodexChoices {
 }
 
 // Pane is the Codex pane. The keys go to the form if it is open, else to the box if it is focused,
-// else to the screen in front.
+// else to the window while a page is in front, else to the thread.
 type Pane struct {
 	*backend
 	setup setup
 	shown bool
 
-	box    pane.Input
-	recall pane.Recall
+	box *pane.QueryBox
 	// queued holds the questions set aside to be asked with the next one.
 	queued []string
 	form   form
 
-	screen screen
 	thread *thread
-	source *browser.Browser
-	pages  *pages
+	// window shows a cited page, or one read through Codex, in front of the thread while browsing is set.
+	window   *openpages.Window
+	browsing bool
 
 	width, height int
 }
 
 // New returns the pane, with its box focused.
-func New(e *engine.Engine, caller engine.Caller) *Pane {
+func New(e *engine.Engine, caller engine.Caller, pages *openpages.Set) *Pane {
 	b := &backend{engine: e, caller: caller}
-	p := &Pane{
-		backend: b, box: pane.NewInput("Ask a question, or give a URL"), form: newForm(),
-		thread: newThread(b), source: browser.New(e, caller), pages: newPages(b),
-	}
-	p.box.Focus()
-	return p
+	return &Pane{backend: b, box: pane.NewQueryBox("Ask a question, or give a URL"), form: newForm(), thread: newThread(b), window: pages.NewWindow()}
 }
 
-// earlierMsg is the questions that the library remembers, newest first.
-type earlierMsg []string
+// Window implements openpages.Host.
+func (p *Pane) Window() (w *openpages.Window, reading bool) {
+	return p.window, p.browsing && !p.form.open && !p.box.Focused()
+}
 
 // Show implements pane.Pane.
 func (p *Pane) Show() tea.Cmd {
 	p.shown = true
-	e := p.engine
-	return tea.Batch(p.loadSetup(nil), func() tea.Msg { return earlierMsg(e.Library().Recent(library.Answer)) })
+	if p.browsing && p.window.Empty() { // another pane has closed its page
+		p.stopBrowsing()
+	}
+	store := p.engine.Library()
+	return tea.Batch(p.loadSetup(nil), p.box.LoadStored(func() []string { return store.Recent(library.Answer) }))
 }
 
 // Resize implements pane.Pane.
 func (p *Pane) Resize(width, height int) tea.Cmd {
 	p.width, p.height = width, max(height-headerHeight, 0)
-	return tea.Batch(p.thread.resize(width, p.height), p.source.Resize(width, p.height), p.pages.resize(width, p.height))
+	p.window.Resize(width, p.height)
+	return p.thread.resize(width, p.height)
 }
 
 // Update implements pane.Pane.
@@ -103,36 +91,42 @@ func (p *Pane) Update(msg tea.Msg) tea.Cmd {
 		return p.press(msg)
 	case tea.MouseMsg:
 		return p.mouse(msg)
-	case earlierMsg:
-		p.recall.AddOlder(msg)
 	case pane.GoToMsg:
 		if p.form.open = false; clean.Line(msg.Input) == "" {
 			return nil
 		}
 		return p.start([]string{msg.Input})
 	}
-	return tea.Batch(p.receiveSetup(msg), p.pass(threadScreen, msg), p.pass(sourceScreen, msg), p.pass(pageScreen, msg))
+	p.box.Receive(msg)
+	return tea.Batch(p.receiveSetup(msg), p.toThread(msg))
 }
 
-// pass gives a message to one screen, and follows where that leads.
-func (p *Pane) pass(to screen, msg tea.Msg) (cmd tea.Cmd) {
-	var left bool
-	switch to {
-	case sourceScreen:
-		cmd, left = p.source.Update(msg)
-	case pageScreen:
-		cmd, left = p.pages.update(msg)
-	default:
-		var cited *browser.Destination
-		if cmd, cited, left = p.thread.update(msg); cited != nil {
-			p.screen = sourceScreen
-			return tea.Batch(cmd, p.source.Load(*cited))
-		}
+// toFront gives a key or the mouse to the page or the thread, whichever is in front.
+func (p *Pane) toFront(msg tea.Msg) tea.Cmd {
+	if !p.browsing {
+		return p.toThread(msg)
 	}
+	cmd, left := p.window.Update(msg)
 	if left {
-		if p.screen = threadScreen; to == threadScreen || !p.hasContent() {
-			p.box.Edit(p.box.Value())
-		}
+		p.stopBrowsing()
+	}
+	return cmd
+}
+
+func (p *Pane) stopBrowsing() {
+	if p.browsing = false; !p.hasContent() {
+		p.box.EditAgain()
+	}
+}
+
+func (p *Pane) toThread(msg tea.Msg) tea.Cmd {
+	cmd, cited, left := p.thread.update(msg)
+	switch {
+	case cited != nil:
+		p.browsing = true
+		return tea.Batch(cmd, p.window.Open(*cited, nil))
+	case left:
+		p.box.EditAgain()
 	}
 	return cmd
 }
@@ -141,30 +135,29 @@ func (p *Pane) press(msg tea.KeyMsg) tea.Cmd {
 	switch {
 	case p.form.open:
 		if action := p.form.press(msg); action != nil {
-			p.front(threadScreen)
+			p.front(false)
 			return p.thread.lookUp(action)
 		}
 	case !p.box.Focused() && p.Typing():
-		return p.pass(p.screen, msg)
-	case pane.Matches(msg, freshnessKey):
+		return p.toFront(msg)
+	case pane.MatchesWhile(p.Typing(), msg, freshnessKey):
 		p.choices.Freshness = pane.Cycle(settings.CodexFreshnesses, p.freshness(), 1)
 		return pane.Notice("%s", freshnessMeanings[p.choices.Freshness])
-	case pane.Matches(msg, contextKey):
+	case pane.MatchesWhile(p.Typing(), msg, contextKey):
 		p.choices.ContextSize = pane.Cycle([]string{"low", "medium", "high"}, p.contextSize(), 1)
 		return pane.Notice("Context size %s: how much of what it finds Codex reads before answering.", p.choices.ContextSize)
-	case pane.Matches(msg, lookupKey):
+	case pane.MatchesWhile(p.Typing(), msg, lookupKey):
 		return p.withStandalone(p.form.show)
-	case pane.Matches(msg, signInKey):
+	case pane.MatchesWhile(p.Typing(), msg, signInKey):
 		return signIn()
 	case p.box.Focused():
 		return p.pressInBox(msg)
 	case msg.Paste:
-		p.box.Edit("")
-		p.box.Type(msg)
+		p.box.Paste(msg)
 	case pane.Matches(msg, editKey):
-		p.box.Edit(p.box.Value())
+		p.box.EditAgain()
 	default:
-		return p.pass(p.screen, msg)
+		return p.toFront(msg)
 	}
 	return nil
 }
@@ -181,13 +174,9 @@ func (p *Pane) contextSize() string { return cmp.Or(p.choices.ContextSize, p.set
 func (p *Pane) pressInBox(msg tea.KeyMsg) tea.Cmd {
 	text := clean.Line(p.box.Text())
 	switch {
-	case pane.Matches(msg, askKey) && text != "":
-		return p.start(append(p.queued, text))
-	case pane.Matches(msg, askKey) && len(p.queued) > 0:
-		return p.start(p.queued)
-	case pane.Matches(msg, queueKey) && text == "":
-		return pane.Notice("Type a question, then press ctrl+n to set it aside and type the next.")
-	case pane.Matches(msg, queueKey):
+	case pane.MatchesWhile(true, msg, queueKey) && text == "":
+		return pane.Notice("Type a question, then press %s to set it aside and type the next.", queueKey.Label())
+	case pane.MatchesWhile(true, msg, queueKey):
 		if size := p.setup.config.BatchSize; size > 0 && len(p.queued)+1 >= size {
 			return pane.Send(pane.Failure(fmt.Errorf("This fills a batch of %d: press enter to ask. Max batch size in Settings (F5) allows more.", size)))
 		}
@@ -197,17 +186,16 @@ func (p *Pane) pressInBox(msg tea.KeyMsg) tea.Cmd {
 		last := len(p.queued) - 1
 		p.box.Set(p.queued[last])
 		p.queued = p.queued[:last]
-	case pane.Matches(msg, earlierKey):
-		p.box.Set(p.recall.Step(1, p.box.Value()))
-	case pane.Matches(msg, laterKey) && p.recall.Stepped():
-		p.box.Set(p.recall.Step(-1, p.box.Value()))
 	case pane.Matches(msg, cancelKey) && p.cancel():
-	case pane.Matches(msg, leaveBoxKey, laterKey):
-		if p.hasContent() {
+	default:
+		switch event := p.box.Press(msg); {
+		case event == pane.Submitted && text != "":
+			return p.start(append(p.queued, text))
+		case event == pane.Submitted && len(p.queued) > 0:
+			return p.start(p.queued)
+		case event == pane.Left && p.hasContent():
 			p.box.Blur()
 		}
-	default:
-		p.box.Type(msg)
 	}
 	return nil
 }
@@ -215,34 +203,36 @@ func (p *Pane) pressInBox(msg tea.KeyMsg) tea.Cmd {
 // start opens a lone URL, and asks anything else.
 func (p *Pane) start(inputs []string) tea.Cmd {
 	for _, input := range inputs {
-		p.recall.Add(input)
+		p.box.Remember(input)
 	}
 	if p.box.Set(inputs[len(inputs)-1]); len(inputs) == 1 && wire.LooksLikeURL(inputs[0]) {
 		if url, err := wire.ParseURL(inputs[0]); err == nil && wire.PrivateHost(url.Hostname()) {
 			return pane.Send(pane.Failure(fmt.Errorf("%s is a private address, so it is not sent to Codex. Read it in Fetch (F2).", url.Hostname())))
 		}
 		return p.withStandalone(func() tea.Cmd {
-			p.front(pageScreen)
-			return p.pages.open(codex.Open{URL: inputs[0], Line: new(0)})
+			p.front(true)
+			return p.window.Open(browser.Destination{URL: inputs[0], Doing: "Opening the page through Codex"}, loader{p.backend})
 		})
 	}
 	p.queued = nil
-	p.front(threadScreen)
+	p.front(false)
 	return p.thread.ask(inputs)
 }
 
-func (p *Pane) front(s screen) {
-	if p.screen = s; s != sourceScreen {
-		p.source.Cancel()
-	}
+func (p *Pane) front(browsing bool) {
+	p.browsing = browsing
 	p.box.Blur()
 }
 
 func (p *Pane) cancel() bool {
-	return slices.Contains([]bool{p.thread.cancel(), p.pages.cancel()}, true)
+	asking, loading := p.thread.cancel(), p.browsing && p.window.Busy()
+	if loading {
+		p.toFront(tea.KeyMsg{Type: tea.KeyEsc})
+	}
+	return asking || loading
 }
 
-func (p *Pane) hasContent() bool { return p.screen != threadScreen || len(p.thread.entries) > 0 }
+func (p *Pane) hasContent() bool { return p.browsing || len(p.thread.entries) > 0 }
 
 func (p *Pane) mouse(msg tea.MouseMsg) tea.Cmd {
 	clicked := pane.Clicked(msg)
@@ -250,13 +240,13 @@ func (p *Pane) mouse(msg tea.MouseMsg) tea.Cmd {
 	case p.form.open:
 	case msg.Y < 0:
 		if clicked {
-			p.box.Edit(p.box.Value())
+			p.box.EditAgain()
 		}
 	case p.hasContent() && !p.showsBatch():
 		if clicked {
 			p.box.Blur()
 		}
-		return p.pass(p.screen, msg)
+		return p.toFront(msg)
 	}
 	return nil
 }
@@ -266,10 +256,8 @@ func (p *Pane) Typing() bool {
 	switch {
 	case p.form.open, p.box.Focused():
 		return true
-	case p.screen == sourceScreen:
-		return p.source.Typing()
-	case p.screen == pageScreen:
-		return p.pages.typing()
+	case p.browsing:
+		return p.window.Typing()
 	}
 	return p.thread.typing()
 }
@@ -279,15 +267,13 @@ func (p *Pane) Status() string {
 	switch {
 	case p.form.open, p.box.Focused():
 		return ""
-	case p.screen == sourceScreen:
-		return p.source.Status()
-	case p.screen == pageScreen:
-		return p.pages.status()
+	case p.browsing:
+		return p.window.Status()
 	}
 	return p.thread.status()
 }
 
 // Busy implements pane.Pane.
 func (p *Pane) Busy() bool {
-	return len(p.thread.batches) > 0 || p.source.Busy() || p.pages.task.Running()
+	return len(p.thread.batches) > 0 || p.window.Busy()
 }

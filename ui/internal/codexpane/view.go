@@ -15,7 +15,7 @@ import (
 
 // View implements pane.Pane.
 func (p *Pane) View() string {
-	box := p.box
+	box := p.box.Input
 	if p.form.open {
 		box.Blur()
 	}
@@ -48,10 +48,8 @@ func (p *Pane) body() string {
 		return p.form.view(p.width, p.height)
 	case p.showsBatch():
 		return p.batchView()
-	case p.screen == sourceScreen:
-		return p.source.View(focused)
-	case p.screen == pageScreen:
-		return p.pages.view(focused)
+	case p.browsing:
+		return p.window.View(focused)
 	case p.hasContent():
 		return p.thread.view(focused)
 	}
@@ -93,6 +91,6 @@ func (p *Pane) welcome() pane.Placard {
 		paragraphs = append(paragraphs, clean.Line(warning))
 	}
 	return pane.Placard{Title: "Ask Codex", Body: strings.Join(paragraphs, "\n\n"), Next: []pane.Binding{
-		askKey, queueKey, pane.Key(lookupKey.Label(), "weather, finance, sports or time"), freshnessKey, contextKey,
+		askKey, queueKey, lookupKey.Described("weather, finance, sports or time"), freshnessKey, contextKey,
 	}}
 }

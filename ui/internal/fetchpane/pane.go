@@ -1,7 +1,9 @@
-// Package fetchpane is the Fetch pane: a URL box over the reader.
+// Package fetchpane is the Fetch pane: a URL box over the open pages.
 package fetchpane
 
 import (
+	"slices"
+
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
 
@@ -9,6 +11,7 @@ import (
 	"forage/engine/library"
 	"forage/providers/wire"
 	"forage/ui/internal/browser"
+	"forage/ui/internal/openpages"
 	"forage/ui/internal/pane"
 	"forage/ui/internal/sources"
 	"forage/ui/internal/theme"
@@ -17,97 +20,96 @@ import (
 const headerHeight = 2
 
 var (
-	loadKey    = pane.Key("enter", "read the page", "enter")
-	earlierKey = pane.Key("↑", "earlier pages", "up", "ctrl+p")
-	laterKey   = pane.Key("↓", "later pages", "down", "ctrl+n")
-	toPageKey  = pane.Key("esc", "back to the page", "esc", "tab", "down")
-	editKey    = pane.Key("i", "new URL", "i", "ctrl+l")
-	pickKey    = pane.Key("ctrl+o", "choose providers", "ctrl+o")
+	loadKey    = pane.SubmitKey.Described("read the page")
+	earlierKey = pane.EarlierKey.Described("earlier pages")
+	editKey    = pane.Action("fetch.new_url", "i", "new URL", "i", "ctrl+l")
+	pickKey    = pane.Action("fetch.providers", "ctrl+o", "choose providers", "ctrl+o")
 )
 
 // Pane is the Fetch pane.
 type Pane struct {
 	engine        *engine.Engine
-	box           pane.Input
-	recall        pane.Recall
+	box           *pane.QueryBox
 	picker        *sources.Picker
-	browser       *browser.Browser
+	window        *openpages.Window
 	width, height int
 }
 
 // New returns the pane, with its box focused.
-func New(e *engine.Engine, caller engine.Caller) *Pane {
-	p := &Pane{engine: e, box: pane.NewInput("Type or paste a URL"), picker: sources.NewPicker(e, engine.FetchMethod), browser: browser.New(e, caller)}
-	p.box.Focus()
-	return p
+func New(e *engine.Engine, pages *openpages.Set) *Pane {
+	return &Pane{engine: e, box: pane.NewQueryBox("Type or paste a URL"), picker: sources.NewPicker(e, engine.FetchMethod), window: pages.NewWindow()}
 }
-
-// earlierMsg is the URLs that the library remembers, newest first.
-type earlierMsg []string
 
 // Show implements pane.Pane.
 func (p *Pane) Show() tea.Cmd {
-	e := p.engine
-	return tea.Batch(p.picker.Refresh(), func() tea.Msg { return earlierMsg(e.Library().Recent(library.Page)) })
+	if p.window.Empty() { // another pane may have closed its page
+		p.box.Focus()
+	}
+	store := p.engine.Library()
+	return tea.Batch(p.picker.Refresh(), p.box.LoadStored(func() []string { return store.Recent(library.Page) }))
 }
 
 // Resize implements pane.Pane.
 func (p *Pane) Resize(width, height int) tea.Cmd {
 	p.width, p.height = width, max(height-headerHeight, 0)
-	return p.browser.Resize(p.width, p.height)
+	p.window.Resize(p.width, p.height)
+	return nil
+}
+
+// Window implements openpages.Host.
+func (p *Pane) Window() (w *openpages.Window, reading bool) {
+	return p.window, !p.picker.IsOpen() && !p.box.Focused()
+}
+
+// Read gives the window the keys.
+func (p *Pane) Read() {
+	p.picker.Close()
+	p.box.Blur()
 }
 
 // Update implements pane.Pane.
 func (p *Pane) Update(msg tea.Msg) tea.Cmd {
-	p.picker.Receive(msg)
-	p.browser.Providers = p.picker.Providers()
 	switch msg := msg.(type) {
 	case tea.KeyMsg:
 		return p.press(msg)
 	case tea.MouseMsg:
-		if p.picker.IsOpen() {
-			return nil
+		if msg.Y -= headerHeight; !p.picker.IsOpen() {
+			return p.browse(msg)
 		}
-		msg.Y -= headerHeight
-		return p.browse(msg)
-	case earlierMsg:
-		p.recall.AddOlder(msg)
 	case pane.GoToMsg:
 		p.box.Set(msg.Input)
 		return p.load()
 	}
-	return p.browse(msg)
+	p.picker.Receive(msg)
+	p.box.Receive(msg)
+	return nil
 }
 
 func (p *Pane) press(msg tea.KeyMsg) tea.Cmd {
-	switch {
+	switch page := p.window.Page(); {
 	case p.picker.IsOpen():
 		cmd, apply := p.picker.Press(msg)
-		if p.browser.Providers = p.picker.Providers(); apply && !p.box.Focused() {
-			return p.browser.Reload(false)
+		if page.Providers = p.picker.Providers(); apply && !p.box.Focused() {
+			return page.Reload(false)
 		}
 		return cmd
-	case pane.Matches(msg, pickKey):
+	case pane.MatchesWhile(p.Typing(), msg, pickKey):
 		return p.picker.Open()
-	case p.box.Focused() && pane.Matches(msg, loadKey):
-		return p.load()
-	case p.box.Focused() && pane.Matches(msg, earlierKey):
-		p.box.Set(p.recall.Step(1, p.box.Value()))
-	case p.box.Focused() && pane.Matches(msg, laterKey) && p.recall.Stepped():
-		p.box.Set(p.recall.Step(-1, p.box.Value()))
-	case p.box.Focused() && pane.Matches(msg, toPageKey):
-		if !p.browser.Empty() {
-			p.box.Blur()
-		}
 	case p.box.Focused():
-		p.box.Type(msg)
-	case p.browser.Typing():
+		switch p.box.Press(msg) {
+		case pane.Submitted:
+			return p.load()
+		case pane.Left:
+			if !page.Empty() {
+				p.box.Blur()
+			}
+		}
+	case page.Typing():
 		return p.browse(msg)
 	case msg.Paste:
-		p.box.Edit(p.browser.URL())
-		p.box.Type(msg)
+		p.box.Paste(msg)
 	case pane.Matches(msg, editKey):
-		p.box.Edit(p.browser.URL())
+		p.box.Edit(page.URL())
 	default:
 		return p.browse(msg)
 	}
@@ -115,8 +117,8 @@ func (p *Pane) press(msg tea.KeyMsg) tea.Cmd {
 }
 
 func (p *Pane) browse(msg tea.Msg) tea.Cmd {
-	url := p.browser.URL()
-	cmd, left := p.browser.Update(msg)
+	url := p.window.Page().URL()
+	cmd, left := p.window.Update(msg)
 	if left {
 		p.box.Edit(url)
 	}
@@ -133,23 +135,23 @@ func (p *Pane) load() tea.Cmd {
 		return pane.Send(pane.Failure(err))
 	}
 	p.box.Blur()
-	p.recall.Add(url.String())
-	return p.browser.Go(browser.Destination{URL: url.String()})
+	p.box.Remember(url.String())
+	return p.window.Open(browser.Destination{URL: url.String(), Providers: p.picker.Providers()}, nil)
 }
 
 // View implements pane.Pane.
 func (p *Pane) View() string {
-	box := p.box
+	box, page := p.box.Input, p.window.Page()
 	if !box.Focused() {
-		box.Set(p.browser.URL())
+		box.Set(page.URL())
 	}
 	choice := theme.Muted.Render("providers: " + p.picker.Summary())
 	header := " " + box.Render(p.width-2) + "\n   " +
-		pane.Spread(p.browser.Chips(p.width-6-ansi.StringWidth(choice)), choice, p.width-4) + "\n"
+		pane.Spread(page.Chips(p.width-6-ansi.StringWidth(choice)), choice, p.width-4) + "\n"
 	switch {
 	case p.picker.IsOpen():
 		return header + p.picker.View(p.width, p.height)
-	case p.browser.Empty():
+	case page.Empty():
 		welcome := pane.Placard{
 			Title: "Read any page",
 			Body: "Articles, documentation and PDFs are fetched and cleaned on this machine. " +
@@ -158,7 +160,7 @@ func (p *Pane) View() string {
 		}
 		return header + pane.Box{Width: p.width, Height: p.height}.Render(welcome.Render(pane.Inside(p.width, p.height)))
 	}
-	return header + p.browser.View(!p.box.Focused())
+	return header + p.window.View(!p.box.Focused())
 }
 
 // Keys implements pane.Pane.
@@ -166,26 +168,26 @@ func (p *Pane) Keys() []pane.Binding {
 	switch {
 	case p.picker.IsOpen():
 		return p.picker.Keys()
-	case p.browser.Empty():
+	case p.window.Empty():
 		return []pane.Binding{loadKey, pickKey, earlierKey}
 	case p.box.Focused():
-		return []pane.Binding{loadKey, pickKey, toPageKey, earlierKey, laterKey}
-	case p.browser.Typing():
-		return p.browser.Keys()
+		return []pane.Binding{loadKey, pickKey, pane.LeaveKey.Described("back to the page"), earlierKey, pane.LaterKey.Described("later pages")}
+	case p.window.Typing():
+		return p.window.Keys()
 	}
-	return append(append([]pane.Binding{editKey}, p.browser.Keys()...), pickKey)
+	return slices.Concat([]pane.Binding{editKey}, p.window.Keys(), []pane.Binding{pickKey})
 }
 
 // Typing implements pane.Pane.
-func (p *Pane) Typing() bool { return !p.picker.IsOpen() && (p.box.Focused() || p.browser.Typing()) }
+func (p *Pane) Typing() bool { return !p.picker.IsOpen() && (p.box.Focused() || p.window.Typing()) }
 
 // Status implements pane.Pane.
 func (p *Pane) Status() string {
-	if p.picker.IsOpen() || p.box.Focused() {
+	if _, reading := p.Window(); !reading {
 		return ""
 	}
-	return p.browser.Status()
+	return p.window.Status()
 }
 
 // Busy implements pane.Pane.
-func (p *Pane) Busy() bool { return p.browser.Busy() }
+func (p *Pane) Busy() bool { return p.window.Busy() }

@@ -1,7 +1,6 @@
 package librarypane
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -14,6 +13,7 @@ import (
 	"forage/engine/library"
 	"forage/providers/clean"
 	"forage/settings"
+	"forage/ui/internal/browser"
 	"forage/ui/internal/pane"
 	"forage/ui/internal/reader"
 )
@@ -34,7 +34,7 @@ func (p *Pane) act(msg tea.KeyMsg) tea.Cmd {
 	case pane.Matches(msg, keys.export):
 		return p.export(p.session())
 	case pane.Matches(msg, keys.newNote):
-		return p.askToKeep(library.Item{Pinned: library.PinnedNote}, true)
+		return p.pins.Keep(library.Item{Pinned: library.PinnedNote}, true)
 	case pane.Matches(msg, keys.removeAll):
 		return p.erase("Delete everything in the library, pins and notes too?", p.engine.ClearLibrary)
 	case pane.Matches(msg, keys.remove) && some:
@@ -49,6 +49,21 @@ func (p *Pane) act(msg tea.KeyMsg) tea.Cmd {
 		return reader.Browse(selected.Item.URL)
 	}
 	return nil
+}
+
+// pinRow pins the selected page or answer, or edits the note of what is a pin already.
+func (p *Pane) pinRow(item library.Item, withNote bool) tea.Cmd {
+	switch {
+	case item.Kind == library.Page:
+		return p.pins.Keep(library.Item{Pinned: library.PinnedPage, URL: item.URL, Title: item.Title, Source: item.ID}, withNote)
+	case item.Kind == library.Answer:
+		return p.pins.Keep(library.Item{Pinned: library.PinnedAnswer, ID: item.ID, Title: item.Title}, withNote)
+	case item.Kind != library.Pin:
+		return pane.Notice("A search cannot be pinned. Press enter to open it and pin a part, or %s to add a note.", keys.newNote.Label())
+	case !withNote:
+		return pane.Notice("That is pinned. Press %s to change its note, or %s to remove it.", keys.note.Label(), keys.remove.Label())
+	}
+	return p.pins.EditNote(item, item.Note)
 }
 
 // session is the one that a key acts on: the selected one, the one whose timeline is shown, or the person's own.
@@ -72,13 +87,13 @@ func (p *Pane) setCurrent(session library.Session) tea.Cmd {
 // resume switches to a session, starting it if it is new, and opens the page where it was left.
 func (p *Pane) resume(name string) tea.Cmd {
 	store := p.store
-	return tea.Batch(p.savePlace(), p.keeper.write(func() doneMsg {
+	return tea.Batch(p.pages.Save(), p.writes.Add(func() pane.Written {
 		session, err := store.Switch(name)
 		notice := "Resumed " + session.Name + "."
 		if session.Entries == 0 {
 			notice = "What you search, read and pin now goes into " + session.Name + "."
 		}
-		return doneMsg{notice: notice, err: err, then: func() tea.Cmd {
+		return pane.Written{Notice: notice, Err: err, Then: func() tea.Cmd {
 			p.viewed = session
 			p.box.Set("")
 			p.setFocus(onList)
@@ -94,9 +109,14 @@ func (p *Pane) openPlace(session library.Session) tea.Cmd {
 	store := p.store
 	p.setFocus(onReader)
 	p.shown = rowID{}
-	return p.opening.Start(func(context.Context, func(tea.Msg)) tea.Msg {
+	return p.show(session.Name, func() (browser.Page, error) {
 		item, err := store.Item(session.Place)
-		return opened{doc: document(item, "Where you left "+session.Name+" · "+copyCaption(item)), offset: session.PlaceOffset, err: err}
+		if err != nil {
+			return browser.Page{}, err
+		}
+		left := pageOf(item, "Where you left "+session.Name+" · "+copyCaption(item))
+		left.Offset = session.PlaceOffset
+		return left, nil
 	})
 }
 
@@ -106,8 +126,8 @@ func (p *Pane) rename(session library.Session) tea.Cmd {
 	}
 	store := p.store
 	return pane.Send(pane.PromptMsg{Label: "Rename to", Value: session.Name, Submit: func(name string) tea.Cmd {
-		return p.keeper.write(func() doneMsg {
-			return doneMsg{notice: "Renamed.", err: store.Rename(session.ID, name), then: func() tea.Cmd {
+		return p.writes.Add(func() pane.Written {
+			return pane.Written{Notice: "Renamed.", Err: store.Rename(session.ID, name), Then: func() tea.Cmd {
 				if p.viewed.ID == session.ID {
 					p.viewed.Name = name
 				}
@@ -136,8 +156,13 @@ func (p *Pane) remove(r row) tea.Cmd {
 
 func (p *Pane) erase(question string, do func() error) tea.Cmd {
 	return pane.Send(pane.ConfirmMsg{Question: question, Yes: func() tea.Cmd {
-		p.keeper.erasing++
-		return p.keeper.write(func() doneMsg { return doneMsg{notice: "Deleted.", err: do(), erased: true} })
+		p.erasing++
+		over := func() tea.Cmd {
+			p.erasing--
+			p.shown = rowID{}
+			return p.watch()
+		}
+		return p.writes.Add(func() pane.Written { return pane.Written{Notice: "Deleted.", Err: do(), Then: over, Otherwise: over} })
 	}})
 }
 

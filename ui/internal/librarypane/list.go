@@ -185,7 +185,7 @@ func (p *Pane) enter() tea.Cmd {
 		return p.searchFor(p.box.Text())
 	}
 	p.setFocus(onReader)
-	if _, held := p.reader.Document(); held && p.shown == selected.id() {
+	if p.holds(selected) {
 		return nil
 	}
 	return p.open(selected)

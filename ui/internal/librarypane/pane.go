@@ -1,5 +1,4 @@
-// Package librarypane is the Library pane: timelines, pins, sessions and offline search. It also
-// keeps what the other panes pin, and the place where the person is reading.
+// Package librarypane is the Library pane: timelines, pins, sessions and offline search.
 package librarypane
 
 import (
@@ -7,8 +6,10 @@ import (
 
 	"forage/engine"
 	"forage/engine/library"
+	"forage/ui/internal/browser"
+	"forage/ui/internal/openpages"
 	"forage/ui/internal/pane"
-	"forage/ui/internal/reader"
+	"forage/ui/internal/pins"
 )
 
 type focus int
@@ -23,7 +24,9 @@ const (
 type Pane struct {
 	engine *engine.Engine
 	store  *library.Store
-	caller engine.Caller
+	pages  *openpages.Set
+	pins   *pins.Service
+	writes *pane.WriteQueue
 
 	width, height int
 	front         bool
@@ -40,22 +43,28 @@ type Pane struct {
 	// current is the person's session, and viewed the one whose timeline was last opened.
 	current, viewed library.Session
 
-	reader *reader.Model
-	// shown is the row that the reader holds or is loading.
-	shown    rowID
-	opening  pane.Task
-	fetching pane.Task
-
-	keeper keeper
+	window *openpages.Window
+	loader *loader
+	// shown is the row that was opened last, in shownIn.
+	shown   rowID
+	shownIn *browser.Browser
+	// erasing counts the deletions under way.
+	erasing int
 }
 
-// New returns the pane.
-func New(e *engine.Engine, caller engine.Caller) *Pane {
-	p := &Pane{engine: e, store: e.Library(), caller: caller, reader: reader.New(), wanted: scope{limit: firstRows},
-		box: pane.NewInput("Search all that was read, offline"), current: library.Session{Name: library.FirstSession}}
+// New returns the pane. Writes is the queue of every change to the library.
+func New(e *engine.Engine, pages *openpages.Set, pinned *pins.Service, writes *pane.WriteQueue) *Pane {
+	p := &Pane{
+		engine: e, store: e.Library(), pages: pages, pins: pinned, writes: writes,
+		window: pages.NewWindow(), loader: &loader{e.Library(), pages.Web()}, wanted: scope{limit: firstRows},
+		box: pane.NewInput("Search all that was read, offline"), current: library.Session{Name: library.FirstSession},
+	}
 	p.box.Focus()
 	return p
 }
+
+// Window implements openpages.Host.
+func (p *Pane) Window() (w *openpages.Window, reading bool) { return p.window, p.focus == onReader }
 
 // Start runs once as the app opens, whichever pane is in front.
 func (p *Pane) Start() tea.Cmd {
@@ -84,24 +93,23 @@ func (p *Pane) Show() tea.Cmd { return nil }
 func (p *Pane) Resize(width, height int) tea.Cmd {
 	p.width, p.height = width, height
 	_, readerWidth, _ := pane.Split(width)
-	return tea.Batch(p.reader.SetSize(pane.Inside(readerWidth, height-1-captionLines)), p.preview())
+	p.window.Resize(readerWidth, max(height-1, 0))
+	return p.preview()
 }
 
 // Typing reports that a text box has the focus.
-func (p *Pane) Typing() bool { return p.focus == onBox || p.focus == onReader && p.reader.Typing() }
+func (p *Pane) Typing() bool { return p.focus == onBox || p.focus == onReader && p.window.Typing() }
 
 // Busy is true while a page loads from the web or text is being erased.
-func (p *Pane) Busy() bool { return p.fetching.Running() || p.keeper.erasing > 0 }
+func (p *Pane) Busy() bool { return p.window.Busy() || p.erasing > 0 }
 
 // Status replaces the key hints while there is something to say.
 func (p *Pane) Status() string {
 	switch {
-	case p.fetching.Running():
-		return pane.Spinner() + " Loading the page… esc cancels"
-	case p.keeper.erasing > 0:
+	case p.erasing > 0:
 		return pane.Spinner() + " Erasing the text from the file…"
 	case p.focus == onReader:
-		return p.reader.Status()
+		return p.window.Status()
 	}
 	return ""
 }
@@ -113,24 +121,14 @@ func (p *Pane) Update(msg tea.Msg) tea.Cmd {
 		return p.press(msg)
 	case tea.MouseMsg:
 		return p.mouse(msg)
-	case pane.PinMsg:
-		return p.pin(msg)
-	case pane.PlaceMsg:
-		return p.notePlace(library.Item{URL: msg.URL}, msg.Offset)
-	case placeRestedMsg:
-		return p.savePlace()
-	case doneMsg:
-		return p.done(msg)
+	case pins.ChangedMsg:
+		p.shown = rowID{}
+		return p.watch()
 	}
 	if reply, next := p.watching.Receive(msg); reply != nil {
 		return tea.Batch(next, p.takeList(reply.(listing)))
 	}
-	for _, task := range []*pane.Task{&p.opening, &p.fetching} {
-		if reply, _ := task.Receive(msg); reply != nil {
-			return p.takeDocument(reply.(opened))
-		}
-	}
-	return p.toReader(msg)
+	return nil
 }
 
 func (p *Pane) setFocus(to focus) {
@@ -143,29 +141,28 @@ func (p *Pane) setFocus(to focus) {
 
 var keys = struct {
 	read, timeline, choose, search, views, previousView, clear, toList, back,
-	resume, newSession, rename, pin, note, newNote, copy, browse, reload, export, remove, removeAll pane.Binding
+	resume, newSession, rename, pin, note, newNote, copy, browse, export, remove, removeAll pane.Binding
 }{
 	read:         pane.Key("enter", "read", "enter"),
 	timeline:     pane.Key("enter", "timeline", "enter"),
 	choose:       pane.Key("↓", "to the list", "down", "up", "pgdown", "pgup", "ctrl+n", "ctrl+p"),
-	search:       pane.Key("/", "search", "/", "i"),
-	views:        pane.Key("tab", "next list", "tab"),
-	previousView: pane.Key("shift+tab", "previous list", "shift+tab"),
+	search:       pane.Action("library.search", "/", "search", "/", "i"),
+	views:        pane.Action("library.next_list", "tab", "next list", "tab"),
+	previousView: pane.Action("library.previous_list", "shift+tab", "previous list", "shift+tab"),
 	clear:        pane.Key("esc", "clear", "esc"),
 	toList:       pane.Key("esc", "to the list", "esc"),
 	back:         pane.Key("esc", "back", "esc"),
-	resume:       pane.Key("r", "resume", "r"),
-	newSession:   pane.Key("n", "new session", "n"),
-	rename:       pane.Key("R", "rename session", "R"),
-	pin:          pane.Key("p", "pin", "p"),
-	note:         pane.Key("P", "note on it", "P"),
-	newNote:      pane.Key("a", "add a note", "a"),
-	copy:         pane.Key("y", "copy the address", "y"),
-	browse:       pane.Key("o", "browser", "o"),
-	reload:       pane.Key("r", "load it again from the web", "r"),
-	export:       pane.Key("e", "export", "e"),
-	remove:       pane.Key("d", "delete", "d", "delete"),
-	removeAll:    pane.Key("D", "delete everything", "D"),
+	resume:       pane.Action("library.resume", "r", "resume", "r"),
+	newSession:   pane.Action("library.new_session", "n", "new session", "n"),
+	rename:       pane.Action("library.rename", "R", "rename session", "R"),
+	pin:          pane.Action("library.pin", "p", "pin", "p"),
+	note:         pane.Action("library.note", "P", "note on it", "P"),
+	newNote:      pane.Action("library.add_note", "a", "add a note", "a"),
+	copy:         pane.Action("library.copy", "y", "copy the address", "y"),
+	browse:       pane.Action("library.browser", "o", "browser", "o"),
+	export:       pane.Action("library.export", "e", "export", "e"),
+	remove:       pane.Action("library.delete", "d", "delete", "d", "delete"),
+	removeAll:    pane.Action("library.delete_all", "D", "delete everything", "D"),
 }
 
 // Keys lists what works right now.
@@ -174,10 +171,8 @@ func (p *Pane) Keys() []pane.Binding {
 	selected, some := p.selected()
 	var first []pane.Binding
 	switch {
-	case p.focus == onReader && p.reader.Typing():
-		return p.reader.Keys()
 	case p.focus == onReader:
-		return append(p.reader.Keys(), k.reload)
+		return p.window.Keys()
 	case p.focus == onBox && p.box.Text() != "" && !some:
 		return []pane.Binding{k.clear}
 	case p.focus == onBox && p.box.Text() != "":
@@ -198,16 +193,11 @@ func (p *Pane) Keys() []pane.Binding {
 
 func (p *Pane) press(msg tea.KeyMsg) tea.Cmd {
 	switch {
-	case pane.Matches(msg, keys.back) && p.fetching.Cancel():
-		return nil
-	case p.focus == onReader && pane.Matches(msg, keys.reload) && !p.reader.Typing():
-		doc, _ := p.reader.Document()
-		return p.follow(doc.URL, true)
 	case p.focus == onReader:
-		return p.toReader(msg)
-	case pane.Matches(msg, keys.views):
+		return p.toWindow(msg)
+	case pane.MatchesWhile(p.Typing(), msg, keys.views):
 		return p.turn(1)
-	case pane.Matches(msg, keys.previousView):
+	case pane.MatchesWhile(p.Typing(), msg, keys.previousView):
 		return p.turn(-1)
 	case pane.Matches(msg, keys.read):
 		return p.enter()
@@ -238,7 +228,13 @@ func (p *Pane) mouse(msg tea.MouseMsg) tea.Cmd {
 		}
 		p.setFocus(onBox)
 	case sideBySide && msg.X >= listWidth, !sideBySide && p.focus == onReader:
-		return p.toReader(msg)
+		if msg.Y--; sideBySide {
+			msg.X -= listWidth
+		}
+		if click && !p.window.Empty() {
+			p.setFocus(onReader)
+		}
+		return p.toWindow(msg)
 	case click:
 		from, to := p.cursor.Window(len(p.list.rows), p.visibleRows())
 		if index := from + (msg.Y-2)/p.rowLines(); msg.Y >= 2 && index < to {

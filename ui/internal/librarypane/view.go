@@ -19,24 +19,23 @@ import (
 )
 
 const (
-	captionLines = 2
-	kindWidth    = 7
+	kindWidth = 7
 	// tabsFrom is the width from which the lists' names fit beside the box.
 	tabsFrom = 50
 )
 
 // View draws the box and the lists' names, above the list, the reader or both.
 func (p *Pane) View() string {
-	listWidth, readerWidth, sideBySide := pane.Split(p.width)
+	listWidth, _, sideBySide := pane.Split(p.width)
 	tabs := strings.Join(p.tabs(), "")
 	top := " " + p.box.Render(max(p.width-1-ansi.StringWidth(tabs), 0)) + tabs + "\n"
 	switch {
 	case p.focus == onReader && !sideBySide:
-		return top + p.readerBox(readerWidth)
+		return top + p.window.View(p.focus == onReader)
 	case !sideBySide, len(p.list.rows) == 0 && p.focus != onReader:
 		return top + p.listBox(p.width)
 	}
-	return top + pane.Beside(p.listBox(listWidth), p.readerBox(readerWidth))
+	return top + pane.Beside(p.listBox(listWidth), p.window.View(p.focus == onReader))
 }
 
 func (p *Pane) tabs() (tabs []string) {
@@ -61,23 +60,6 @@ func (p *Pane) viewAt(x int) (view, bool) {
 		}
 	}
 	return 0, false
-}
-
-func (p *Pane) readerBox(width int) string {
-	box := pane.Box{Width: width, Height: p.height - 1, Focused: p.focus == onReader}
-	doc, held := p.reader.Document()
-	if !held {
-		return box.Render("")
-	}
-	box.Title, box.Note = pane.Joined(clean.Line(doc.Title), pane.Site(doc.URL)), fmt.Sprintf("%d%%", p.reader.Percent())
-	caption, style := p.source().caption, theme.Muted
-	if strings.HasPrefix(caption, "Note: ") {
-		style = theme.Warn
-	}
-	// A long caption takes the blank line under it.
-	inside, _ := pane.Inside(width, 0)
-	lines := append(pane.Wrap(caption, inside), "")
-	return box.Render(style.Render(lines[0]) + "\n" + style.Render(pane.Clip(strings.Join(lines[1:], " "), inside)) + "\n" + p.reader.View())
 }
 
 func (p *Pane) rowLines() int {

@@ -8,12 +8,12 @@ import (
 
 // The keys of every list.
 var (
-	up       = Key("↑/k", "up", "up", "k", "ctrl+p")
-	down     = Key("↓/j", "down", "down", "j", "ctrl+n")
-	pageUp   = Key("pgup", "page up", "pgup", "ctrl+b")
-	pageDown = Key("pgdn", "page down", "pgdown", "ctrl+f")
-	first    = Key("g", "first", "home", "g")
-	last     = Key("G", "last", "end", "G")
+	up       = Action("list.up", "↑/k", "up", "up", "k", "ctrl+p")
+	down     = Action("list.down", "↓/j", "down", "down", "j", "ctrl+n")
+	pageUp   = Action("list.page_up", "pgup", "page up", "pgup", "ctrl+b")
+	pageDown = Action("list.page_down", "pgdn", "page down", "pgdown", "ctrl+f")
+	first    = Action("list.first", "g", "first", "home", "g")
+	last     = Action("list.last", "G", "last", "end", "G")
 )
 
 // Cursor is the selection and scroll position of a list.

@@ -28,15 +28,15 @@ func Clip(line string, width int) string {
 	if width <= 0 {
 		return ""
 	}
-	return ansi.Truncate(steady(line), width, "…")
+	return ansi.Truncate(dropEmojiSelector(line), width, "…")
 }
 
-// steady drops the mark that asks for a symbol's emoji form: terminals disagree on its width, which would break the frames.
-func steady(line string) string { return strings.ReplaceAll(line, "\ufe0f", "") }
+// dropEmojiSelector drops the mark that asks for a symbol's emoji form: terminals disagree on its width, which would break the frames.
+func dropEmojiSelector(line string) string { return strings.ReplaceAll(line, "\ufe0f", "") }
 
 // Pad makes a styled line exactly width cells wide.
 func Pad(line string, width int) string {
-	line = steady(line)
+	line = dropEmojiSelector(line)
 	cells := ansi.StringWidth(line)
 	if cells > width {
 		line = Clip(line, width)
@@ -82,10 +82,23 @@ type Box struct {
 	Title, Note   string
 	Width, Height int
 	Focused       bool
+	// Bare has the top edge only.
+	Bare bool
 }
 
 // Inside is the room for the content of a Box of that size, less its border and padding.
 func Inside(width, height int) (int, int) { return max(width-4, 0), max(height-2, 0) }
+
+// Inside is the room for the box's content.
+func (b Box) Inside() (width, height int) {
+	if b.Bare {
+		return max(b.Width-2, 0), max(b.Height-1, 0)
+	}
+	return Inside(b.Width, b.Height)
+}
+
+// NoteRoom is the widest note that is not cut: half the top edge, or all that the title leaves.
+func (b Box) NoteRoom() int { return max((b.Width-4)/2, b.Width-7-ansi.StringWidth(b.Title)) - 2 }
 
 // Render draws the box around content, which it clips and pads.
 func (b Box) Render(content string) string {
@@ -105,14 +118,17 @@ func (b Box) Render(content string) string {
 		return " " + style.Render(Clip(text, room-2)) + " "
 	}
 	room := b.Width - 4
-	note := label(b.Note, theme.Muted, room/2)
+	note := label(b.Note, theme.Muted, b.NoteRoom()+2)
 	title := label(b.Title, titleStyle, room-ansi.StringWidth(note)-1)
 	rule := strings.Repeat("─", room-ansi.StringWidth(title)-ansi.StringWidth(note))
 
+	width, height := b.Inside()
+	if b.Bare {
+		return edge.Render("──") + title + edge.Render(rule) + note + edge.Render("──") + "\n " + strings.ReplaceAll(content, "\n", "\n ")
+	}
 	var out strings.Builder
 	out.WriteString(edge.Render("╭─") + title + edge.Render(rule) + note + edge.Render("─╮") + "\n")
 	side := edge.Render(upright)
-	width, height := Inside(b.Width, b.Height)
 	for _, line := range fitLines(content, width, height) {
 		out.WriteString(side + " " + line + " " + side + "\n")
 	}
@@ -164,8 +180,11 @@ func Hints(bindings ...Binding) string {
 	for i, binding := range bindings {
 		parts[i] = theme.Accent.Render(binding.Label()) + " " + theme.Muted.Render(binding.Does())
 	}
-	return strings.Join(parts, theme.Faint.Render(" · "))
+	return strings.Join(parts, HintGap())
 }
+
+// HintGap stands between two hints.
+func HintGap() string { return theme.Faint.Render(" · ") }
 
 // KeyTable lists bindings one to a line, aligned.
 func KeyTable(bindings []Binding) (lines []string) {

@@ -38,8 +38,8 @@ func Failure(err error) NoticeMsg { return NoticeMsg{Text: err.Error(), Failed: 
 // PromptMsg asks for one line of text in the footer. Esc drops it without calling Submit.
 type PromptMsg struct {
 	Label, Value string
-	// Precious text is submitted, not dropped, if the app is quit while it is being typed.
-	Precious bool
+	// SubmitOnQuit keeps what is being typed if the app is quit.
+	SubmitOnQuit bool
 	// Submit runs in the update loop.
 	Submit func(text string) tea.Cmd
 }
@@ -75,10 +75,4 @@ type PinMsg struct {
 	Offset int
 	// WithNote asks the person for a note to go with it.
 	WithNote bool
-}
-
-// PlaceMsg says where a reader has come to rest, so that the session can resume there.
-type PlaceMsg struct {
-	URL    string
-	Offset int
 }

@@ -56,6 +56,9 @@ var keys = struct {
 	browse:        pane.Key("o", "browser", "o"),
 }
 
+// AddressKeys are those that act on the address of the chosen link.
+func AddressKeys() []pane.Binding { return []pane.Binding{keys.copy, keys.browse} }
+
 func pressed(msg tea.Msg, binding pane.Binding) bool {
 	press, ok := msg.(tea.KeyMsg)
 	return ok && pane.Matches(press, binding)

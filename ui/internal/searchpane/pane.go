@@ -7,7 +7,9 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"forage/engine"
+	"forage/engine/library"
 	"forage/ui/internal/browser"
+	"forage/ui/internal/openpages"
 	"forage/ui/internal/pane"
 	"forage/ui/internal/reader"
 	"forage/ui/internal/sources"
@@ -16,62 +18,73 @@ import (
 const headerHeight = 2
 
 var (
-	searchKey    = pane.Key("enter", "search", "enter")
-	earlierKey   = pane.Key("↑", "earlier queries", "up", "ctrl+p")
-	laterKey     = pane.Key("↓", "later queries", "down", "ctrl+n")
-	toResultsKey = pane.Key("esc", "to the results", "esc", "tab")
-	pickKey      = pane.Key("ctrl+o", "providers and filters", "ctrl+o")
-	filtersKey   = pane.Key("f", "filters", "f", "ctrl+o")
-	readKey      = pane.Key("enter", "read", "enter", "right", "l")
-	editKey      = pane.Key("/", "new search", "/", "i", "ctrl+l")
-	newSearchKey = pane.Key("i", "new search", "i", "ctrl+l")
-	listsKey     = pane.Key("tab", "merged or by provider", "tab", "]", "shift+tab", "[")
-	againKey     = pane.Key("r", "search again", "r")
+	searchKey    = pane.SubmitKey.Described("search")
+	earlierKey   = pane.EarlierKey.Described("earlier queries")
+	laterKey     = pane.LaterKey.Described("later queries")
+	toResultsKey = pane.LeaveKey.Described("to the results")
 	cancelKey    = pane.Key("esc", "cancel", "esc")
-	pinKey       = pane.Key("p", "pin", "p")
-	noteKey      = pane.Key("P", "pin with a note", "P")
-	copyKey      = pane.Key("y", "copy URL", "y")
-	outsideKey   = pane.Key("o", "open in your browser", "o")
+	pickKey      = pane.Action("search.providers", "ctrl+o", "providers and filters", "ctrl+o")
+	newSearchKey = pane.Action("search.new", "i", "new search", "i", "ctrl+l")
+
+	readKey         = pane.Action("results.read", "enter", "read", "enter", "right", "l")
+	editKey         = pane.Action("results.new_search", "/", "new search", "/")
+	filtersKey      = pane.Action("results.filters", "f", "filters", "f")
+	nextListKey     = pane.Action("results.next_list", "tab", "merged or by provider", "tab", "]")
+	previousListKey = pane.Action("results.previous_list", "shift+tab", "previous provider's list", "shift+tab", "[")
+	againKey        = pane.Action("results.search_again", "r", "search again", "r")
+	pinKey          = pane.Action("results.pin", "p", "pin", "p")
+	noteKey         = pane.Action("results.pin_with_note", "P", "pin with a note", "P")
+	copyKey         = pane.Action("results.copy", "y", "copy URL", "y")
+	outsideKey      = pane.Action("results.browser", "o", "open in your browser", "o")
 )
 
 // Pane is the Search pane. The keys go to the picker if it is open, else to the box if it is
-// focused, else to the browser while reading, else to the list.
+// focused, else to the window while reading, else to the list.
 type Pane struct {
 	engine *engine.Engine
 	caller engine.Caller
 
-	box     pane.Input
-	recall  pane.Recall
+	box     *pane.QueryBox
 	picker  *sources.Picker
 	results results
-	browser *browser.Browser
+	window  *openpages.Window
 	reading bool
-	// opened is the result that the browser's history starts at.
-	opened string
+	// justLeft is set from leaving a page until a key other than esc.
+	justLeft bool
 
 	search, lookup pane.Task
 	width, height  int
 }
 
 // New returns the pane, with its box focused.
-func New(e *engine.Engine, caller engine.Caller) *Pane {
-	p := &Pane{
-		engine: e, caller: caller, box: pane.NewInput("Search the web"),
-		picker: sources.NewPicker(e, engine.SearchMethod), browser: browser.New(e, caller),
+func New(e *engine.Engine, caller engine.Caller, pages *openpages.Set) *Pane {
+	return &Pane{
+		engine: e, caller: caller, box: pane.NewQueryBox("Search the web"),
+		picker: sources.NewPicker(e, engine.SearchMethod), window: pages.NewWindow(),
 		results: results{visited: map[string]bool{}},
 	}
-	p.box.Focus()
-	return p
+}
+
+// Window implements openpages.Host.
+func (p *Pane) Window() (w *openpages.Window, reading bool) {
+	return p.window, p.reading && !p.box.Focused() && !p.picker.IsOpen()
 }
 
 // Show implements pane.Pane.
-func (p *Pane) Show() tea.Cmd { return tea.Batch(p.picker.Refresh(), p.askLibrary()) }
+func (p *Pane) Show() tea.Cmd {
+	if p.reading && p.window.Empty() { // another pane has closed its page
+		p.stopReading()
+	}
+	store := p.engine.Library()
+	return tea.Batch(p.picker.Refresh(), p.askLibrary(), p.box.LoadStored(func() []string { return store.Recent(library.Search) }))
+}
 
 // Resize implements pane.Pane.
 func (p *Pane) Resize(width, height int) tea.Cmd {
 	p.width, p.height = width, max(height-headerHeight, 0)
 	_, readerWidth, _ := pane.Split(width)
-	return p.browser.Resize(readerWidth, p.height)
+	p.window.Resize(readerWidth, p.height)
+	return nil
 }
 
 // Update implements pane.Pane.
@@ -86,10 +99,12 @@ func (p *Pane) Update(msg tea.Msg) tea.Cmd {
 		return p.submit()
 	}
 	p.picker.Receive(msg)
-	return tea.Batch(p.receive(msg), p.browse(msg))
+	p.box.Receive(msg)
+	return p.receive(msg)
 }
 
 func (p *Pane) press(msg tea.KeyMsg) tea.Cmd {
+	p.justLeft = p.justLeft && pane.Matches(msg, cancelKey)
 	switch {
 	case p.picker.IsOpen():
 		cmd, apply := p.picker.Press(msg)
@@ -97,17 +112,16 @@ func (p *Pane) press(msg tea.KeyMsg) tea.Cmd {
 			return p.submit()
 		}
 		return cmd
-	case pane.Matches(msg, pickKey):
+	case pane.MatchesWhile(p.Typing(), msg, pickKey):
 		return p.picker.Open()
 	case p.box.Focused():
 		return p.pressInBox(msg)
-	case p.reading && p.browser.Typing():
+	case p.reading && p.window.Typing():
 		return p.browse(msg)
 	case msg.Paste:
-		p.box.Edit("")
-		p.box.Type(msg)
+		p.box.Paste(msg)
 	case pane.Matches(msg, newSearchKey):
-		p.box.Edit(p.box.Value())
+		p.box.EditAgain()
 	case p.reading:
 		return p.browse(msg)
 	default:
@@ -117,19 +131,11 @@ func (p *Pane) press(msg tea.KeyMsg) tea.Cmd {
 }
 
 func (p *Pane) pressInBox(msg tea.KeyMsg) tea.Cmd {
-	switch {
-	case pane.Matches(msg, searchKey):
+	switch event := p.box.Press(msg); {
+	case event == pane.Submitted:
 		return p.submit()
-	case pane.Matches(msg, earlierKey):
-		p.box.Set(p.recall.Step(1, p.box.Value()))
-	case pane.Matches(msg, laterKey) && p.recall.Stepped():
-		p.box.Set(p.recall.Step(-1, p.box.Value()))
-	case pane.Matches(msg, toResultsKey, laterKey):
-		if p.results.started {
-			p.box.Blur()
-		}
-	default:
-		p.box.Type(msg)
+	case event == pane.Left && p.results.started:
+		p.box.Blur()
 	}
 	return nil
 }
@@ -139,17 +145,23 @@ func (p *Pane) pressInList(msg tea.KeyMsg) tea.Cmd {
 	switch {
 	case pane.Matches(msg, cancelKey) && p.search.Cancel():
 		p.results.cancel()
+	case p.justLeft: // one esc too many must not put the query where the next letter replaces it
+		return pane.Notice("These are the results. Press %s for a new search.", editKey.Label())
 	case pane.Matches(msg, cancelKey, editKey):
-		p.box.Edit(p.box.Value())
+		p.box.EditAgain()
 	case pane.Matches(msg, filtersKey):
 		return p.picker.Open()
 	case pane.Matches(msg, againKey):
 		return p.start(p.results.report.Query, true)
-	case pane.Matches(msg, listsKey):
-		p.results.nextList(slices.Index(listsKey.Keys(), msg.String()) < 2)
+	case pane.Matches(msg, nextListKey, previousListKey):
+		p.results.nextList(pane.Matches(msg, nextListKey))
+	case p.window.Enter(msg):
+		p.reading = true
 	case p.results.move(msg), !selected:
 	case pane.Matches(msg, readKey):
 		return p.read(hit)
+	case pane.Matches(msg, openpages.BehindKey):
+		return p.window.OpenBehind(p.choose(hit), nil)
 	case pane.Matches(msg, pinKey, noteKey):
 		return pane.Send(pane.PinMsg{Kind: "result", URL: hit.URL, Title: hit.Title, Text: hit.Snippet, WithNote: pane.Matches(msg, noteKey)})
 	case pane.Matches(msg, copyKey):
@@ -160,31 +172,32 @@ func (p *Pane) pressInList(msg tea.KeyMsg) tea.Cmd {
 	return nil
 }
 
+// choose marks a result as read, and gives the way to it.
+func (p *Pane) choose(hit engine.Hit) browser.Destination {
+	p.results.visited[hit.URL], p.results.touched = true, true
+	return browser.Destination{URL: hit.URL, Title: hit.Title, Query: p.results.report.Query}
+}
+
 func (p *Pane) read(hit engine.Hit) tea.Cmd {
 	p.box.Blur()
-	p.reading, p.results.visited[hit.URL], p.results.touched = true, true, true
-	if p.opened == hit.URL {
-		return nil
-	}
-	p.opened = hit.URL
-	return p.browser.Load(browser.Destination{URL: hit.URL, Title: hit.Title})
+	p.reading = true
+	return p.window.Open(p.choose(hit), nil)
 }
 
 func (p *Pane) browse(msg tea.Msg) tea.Cmd {
-	loaded := p.browser.Loaded()
-	cmd, left := p.browser.Update(msg)
+	cmd, left := p.window.Update(msg)
 	if left {
-		if p.reading = false; !loaded {
-			p.opened = ""
-		}
+		p.stopReading()
 	}
 	return cmd
 }
 
-// showsPage reports whether the reader's side has the browser, not the selected result's preview.
+func (p *Pane) stopReading() { p.reading, p.justLeft = false, true }
+
+// showsPage reports whether the reader's side has the window, not what the providers said of the selected result.
 func (p *Pane) showsPage() bool {
 	hit, _ := p.results.selected()
-	return p.reading || p.opened != "" && p.opened == hit.URL
+	return p.reading || p.window.IsAt(hit.URL)
 }
 
 func (p *Pane) mouse(msg tea.MouseMsg) tea.Cmd {
@@ -194,7 +207,7 @@ func (p *Pane) mouse(msg tea.MouseMsg) tea.Cmd {
 	case p.picker.IsOpen():
 	case msg.Y < 0:
 		if clicked {
-			p.box.Edit(p.box.Value())
+			p.box.EditAgain()
 		}
 	case sideBySide && msg.X >= listWidth || !sideBySide && p.reading:
 		if sideBySide {
@@ -226,24 +239,24 @@ func (p *Pane) Keys() []pane.Binding {
 		return []pane.Binding{searchKey, toResultsKey, pickKey, earlierKey, laterKey}
 	case p.box.Focused():
 		return []pane.Binding{searchKey, pickKey, earlierKey}
-	case p.reading && p.browser.Typing():
-		return p.browser.Keys()
+	case p.reading && p.window.Typing():
+		return p.window.Keys()
 	case p.reading:
-		return append(p.browser.Keys(), newSearchKey)
+		return append(p.window.Keys(), newSearchKey)
 	case !selected && p.search.Running():
 		return append(p.listsKeys(), cancelKey)
 	case !selected:
 		return append(p.listsKeys(), editKey, filtersKey, againKey)
 	}
 	return slices.Concat([]pane.Binding{readKey, editKey}, p.listsKeys(),
-		[]pane.Binding{filtersKey, pinKey, copyKey, outsideKey, againKey, noteKey}, pane.CursorKeys())
+		[]pane.Binding{filtersKey, pinKey, copyKey, outsideKey, openpages.BehindKey, againKey, noteKey}, p.window.EntryKeys(), pane.CursorKeys())
 }
 
 func (p *Pane) listsKeys() []pane.Binding {
 	if p.results.listCount() == 1 {
 		return nil
 	}
-	return []pane.Binding{listsKey}
+	return []pane.Binding{nextListKey}
 }
 
 // Typing implements pane.Pane.
@@ -251,7 +264,7 @@ func (p *Pane) Typing() bool {
 	if p.picker.IsOpen() {
 		return p.picker.Typing()
 	}
-	return p.box.Focused() || p.reading && p.browser.Typing()
+	return p.box.Focused() || p.reading && p.window.Typing()
 }
 
 // Status implements pane.Pane.
@@ -259,8 +272,8 @@ func (p *Pane) Status() string {
 	if !p.reading || p.box.Focused() || p.picker.IsOpen() {
 		return ""
 	}
-	return p.browser.Status()
+	return p.window.Status()
 }
 
 // Busy implements pane.Pane.
-func (p *Pane) Busy() bool { return p.search.Running() || p.browser.Busy() }
+func (p *Pane) Busy() bool { return p.search.Running() || p.window.Busy() }

@@ -9,7 +9,6 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"forage/engine"
-	"forage/engine/library"
 	"forage/providers/wire"
 	"forage/settings"
 	"forage/ui/internal/pane"
@@ -22,12 +21,6 @@ type progress struct {
 	err    error
 }
 
-// remembered is what the library knows that the pane shows.
-type remembered struct {
-	queries []string
-	visited map[string]bool
-}
-
 // submit searches for what the box holds. A whole URL is a page to read, and no provider's business.
 func (p *Pane) submit() tea.Cmd {
 	query := p.box.Text()
@@ -37,7 +30,7 @@ func (p *Pane) submit() tea.Cmd {
 	case strings.Contains(query, "://") && wire.LooksLikeURL(query):
 		return pane.Send(pane.GoToMsg{Pane: pane.Fetch, Input: query})
 	}
-	p.recall.Add(query)
+	p.box.Remember(query)
 	return p.start(query, false)
 }
 
@@ -58,15 +51,13 @@ func (p *Pane) start(query string, fresh bool) tea.Cmd {
 func (p *Pane) askLibrary() tea.Cmd {
 	e, urls := p.engine, p.results.urls()
 	return p.lookup.Start(func(context.Context, func(tea.Msg)) tea.Msg {
-		return remembered{queries: e.Library().Recent(library.Search), visited: e.Library().Visited(urls)}
+		return e.Library().Visited(urls)
 	})
 }
 
 func (p *Pane) receive(msg tea.Msg) tea.Cmd {
 	if reply, _ := p.lookup.Receive(msg); reply != nil {
-		known := reply.(remembered)
-		p.recall.AddOlder(known.queries)
-		maps.Copy(p.results.visited, known.visited)
+		maps.Copy(p.results.visited, reply.(map[string]bool))
 		return nil
 	}
 	reply, next := p.search.Receive(msg)

@@ -46,11 +46,11 @@ func (p *Pane) body() string {
 		box := pane.Box{Title: p.results.title(), Width: p.width, Height: p.height, Focused: focused}
 		return box.Render(p.placard().Render(pane.Inside(p.width, p.height)))
 	case !sideBySide && p.reading:
-		return p.browser.View(focused)
+		return p.window.View(focused)
 	case !sideBySide:
 		return p.results.render(listWidth, p.height, focused)
 	case p.showsPage():
-		return pane.Beside(p.results.render(listWidth, p.height, focused && !p.reading), p.browser.View(focused && p.reading))
+		return pane.Beside(p.results.render(listWidth, p.height, focused && !p.reading), p.window.View(focused && p.reading))
 	}
 	return pane.Beside(p.results.render(listWidth, p.height, focused), p.preview(readerWidth))
 }

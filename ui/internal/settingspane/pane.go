@@ -93,7 +93,7 @@ func (p *Pane) Update(msg tea.Msg) tea.Cmd {
 func (p *Pane) route(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	case tea.KeyMsg, tea.MouseMsg, pane.GoToMsg:
-		if p.saving != nil || !p.loaded {
+		if p.writes.Busy() || !p.loaded {
 			p.typedAhead = append(p.typedAhead, msg)
 			return nil
 		}
@@ -101,12 +101,10 @@ func (p *Pane) route(msg tea.Msg) tea.Cmd {
 			p.problem = ""
 		}
 		return p.input(msg)
-	case saved:
-		return p.finishSave(msg)
 	case signedIn:
 		return p.finishSignIn(msg)
 	}
-	return tea.Batch(p.receiveKeyring(msg), p.models.receive(msg), p.checks.receive(msg))
+	return tea.Batch(p.writes.Update(msg), p.receiveKeyring(msg), p.models.receive(msg), p.checks.receive(msg))
 }
 
 func (p *Pane) input(msg tea.Msg) tea.Cmd {

@@ -2,7 +2,6 @@ package settingspane
 
 import (
 	"context"
-	"sync"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -27,8 +26,7 @@ type snapshot struct {
 // for it, so that every key acts on the result of the one before.
 type store struct {
 	snapshot
-	// saving runs the change under way, once, and gives its result.
-	saving     func() tea.Msg
+	writes     pane.WriteQueue
 	typedAhead []tea.Msg
 	// keyring is apart because it may wait on a person, and can be cancelled.
 	keyring pane.Task
@@ -69,19 +67,20 @@ func (p *Pane) save(write func() error, then func()) tea.Cmd {
 }
 
 func (p *Pane) start(c change) tea.Cmd {
-	if p.saving != nil {
+	if p.writes.Busy() {
 		p.typedAhead = append(p.typedAhead, c)
 		return nil
 	}
 	e, caller := p.engine, p.caller
-	p.saving = sync.OnceValue(func() tea.Msg { return c.run(e, caller) })
-	return p.saving
+	return p.writes.Add(func() pane.Written {
+		result := c.run(e, caller)
+		return pane.Written{Then: func() tea.Cmd { return p.finishSave(result) }}
+	})
 }
 
 func (p *Pane) finishSave(result saved) tea.Cmd {
-	p.saving = nil
 	cmds := []tea.Cmd{p.accept(result)}
-	for p.saving == nil && len(p.typedAhead) > 0 {
+	for !p.writes.Busy() && len(p.typedAhead) > 0 {
 		next := p.typedAhead[0]
 		p.typedAhead = p.typedAhead[1:]
 		if c, isChange := next.(change); isChange {
@@ -129,11 +128,7 @@ func (p *Pane) receiveKeyring(msg tea.Msg) tea.Cmd {
 }
 
 // Finish completes the changes that were asked for just before the program ended.
-func (p *Pane) Finish() {
-	for p.saving != nil {
-		p.finishSave(p.saving().(saved))
-	}
-}
+func (p *Pane) Finish() { p.writes.Drain() }
 
 func failureNote(err error) []note {
 	if err == nil {

@@ -73,6 +73,9 @@ func (p *Picker) Open() tea.Cmd {
 	return p.Refresh()
 }
 
+// Close hides the picker, and keeps its choice.
+func (p *Picker) Close() { p.open = false }
+
 // IsOpen reports whether the picker has the keys.
 func (p *Picker) IsOpen() bool { return p.open }
 

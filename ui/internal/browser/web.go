@@ -1,0 +1,109 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"forage/engine"
+	"forage/providers"
+	"forage/providers/wire"
+	"forage/settings"
+	"forage/ui/internal/pane"
+	"forage/ui/internal/reader"
+)
+
+// thinPage is the size under which an extraction has probably missed the page's content.
+const thinPage = 300
+
+// Web is the Loader that fetches through the engine.
+type Web struct {
+	Engine *engine.Engine
+	Caller engine.Caller
+}
+
+// Job implements Loader.
+func (w *Web) Job(request Request) Job {
+	return func(ctx context.Context, report func(Page)) (Page, error) {
+		fetch := engine.FetchRequest{URL: request.URL, Providers: request.Providers, Fresh: request.Fresh}
+		last, err := w.Engine.Fetch(settings.AllowPrompt(ctx), w.Caller, fetch, func(sofar engine.FetchReport) { report(fetched(sofar, request.Destination)) })
+		return fetched(last, request.Destination), err
+	}
+}
+
+// fetched is the first extraction of a report, if it has one.
+func fetched(report engine.FetchReport, to Destination) Page {
+	var p Page
+	if successes := report.Outcomes.Successes(); len(successes) > 0 {
+		first := successes[0]
+		p = extraction(first, to.Title)
+		p.Notice = sentences(slices.Concat(first.Notes, report.Warnings)...)
+		if !first.StoredAt.IsZero() {
+			p.Notice = sentences(p.Notice, "Press "+reloadKey.Label()+" to reload.")
+		}
+		p.Locate(to)
+		if len(first.Value.Text) < thinPage && !wire.PrivateNetwork(first.Value.Private) {
+			p.Notice = sentences(p.Notice, "Little text came back. Press "+anotherKey.Label()+" to try another provider.")
+		}
+	}
+	p.address, p.outcomes = report.URL, report.Outcomes
+	return p
+}
+
+func extraction(outcome engine.Outcome[providers.Page], title string) Page {
+	return Page{Document: Document(outcome.Value, title), provider: outcome.Provider}
+}
+
+// Document is a fetched or stored page as the reader takes it. The title is for a page that has none.
+func Document(p providers.Page, title string) *reader.Document {
+	return &reader.Document{URL: p.URL, Title: cmp.Or(p.Title, title), Markdown: p.Text, Verbatim: p.Verbatim(), Anchors: p.Anchors}
+}
+
+func sentences(parts ...string) string { return strings.TrimSpace(strings.Join(parts, " ")) }
+
+func fragmentOf(address string) string {
+	_, fragment, _ := strings.Cut(address, "#")
+	return fragment
+}
+
+// isPublic reports an address that a hosted provider may be asked for.
+func isPublic(address string) bool {
+	url, err := wire.ParseURL(address)
+	return err == nil && !wire.PrivateHost(url.Hostname())
+}
+
+// tryAnother asks the next provider that has not read this page: the auto order first, then the rest.
+func (b *Browser) tryAnother() tea.Cmd {
+	l := b.again()
+	if l == nil {
+		return nil
+	}
+	web, to, tried := b.web, l.to, slices.Clone(l.visit.outcomes)
+	return b.run(l, func(ctx context.Context, report func(Page)) (Page, error) {
+		name, err := web.Engine.NextFetcher(to.URL, tried)
+		if err != nil {
+			return Page{}, err
+		}
+		to.Providers = []string{name}
+		return web.Job(Request{Destination: to})(ctx, report)
+	})
+}
+
+// flip shows the next (1) or the previous (-1) provider's extraction.
+func (b *Browser) flip(step int) tea.Cmd {
+	v := b.visit()
+	if v == nil {
+		return nil
+	}
+	pages := v.outcomes.Successes()
+	if len(pages) < 2 && !isPublic(v.url) {
+		return pane.Notice("This address is private, so only direct reads it.")
+	} else if len(pages) < 2 {
+		return pane.Notice("Only one provider has read this page. Press %s to ask another.", anotherKey.Label())
+	}
+	at := slices.IndexFunc(pages, func(o engine.Outcome[providers.Page]) bool { return o.Provider == v.page.provider })
+	return b.reader.Replace(v.take(extraction(pages[(max(at, 0)+step+len(pages))%len(pages)], v.page.Document.Title)))
+}

@@ -1,0 +1,153 @@
+package openpages
+
+import (
+	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"forage/ui/internal/pane"
+)
+
+// BehindKey opens a link or a result without showing it.
+var BehindKey = pane.Action("pages.open_behind", "O", "open in the background", "O")
+
+var (
+	nextKey     = pane.Action("pages.next", ".", "next open page", ".")
+	previousKey = pane.Action("pages.previous", ",", "previous open page", ",")
+	closeKey    = pane.Action("pages.close", "x", "close the page", "x")
+	reopenKey   = pane.Action("pages.reopen", "X", "reopen the last closed page", "X")
+	sideKey     = pane.Action("pages.side_by_side", "w", "two pages side by side", "w")
+	oneKey      = pane.Action("pages.one_page", "W", "one page at a time", "W")
+	zoomKey     = pane.Action("pages.zoom", "z", "zoom", "z")
+)
+
+func (w *Window) ownKeys() []pane.Binding {
+	return []pane.Binding{nextKey, previousKey, BehindKey, closeKey, reopenKey, sideKey, oneKey, zoomKey}
+}
+
+// Keys lists what works now.
+func (w *Window) Keys() []pane.Binding {
+	if w.page.Typing() {
+		return w.page.Keys()
+	}
+	others, side, zoom := w.set.lastSeen(w.page) != nil, sideKey, zoomKey
+	if w.split() {
+		side = side.Described("other side")
+	}
+	if w.set.zoomed {
+		zoom = zoom.Described("zoom out")
+	}
+	// The footer has room for a few, so a key comes first only while it is news.
+	first := []pane.Binding{side.When(w.split()), zoom.When(w.set.zoomed), nextKey.Described("next page").When(others)}
+	return slices.Concat(first, w.page.Keys(), []pane.Binding{
+		previousKey.When(others), BehindKey.Described("open the link in the background").When(w.page.Loaded()), closeKey.When(w.set.has(w.page)),
+		reopenKey.When(len(w.set.closed) > 0), side.When(!w.split() && others), oneKey.When(w.split()), zoom.When(!w.set.zoomed),
+	})
+}
+
+// EntryKeys lead into the window from a pane's list.
+func (w *Window) EntryKeys() []pane.Binding {
+	return []pane.Binding{nextKey.Described("to the open pages").When(len(w.set.open) > 0), reopenKey.When(len(w.set.closed) > 0)}
+}
+
+// Enter handles one of EntryKeys, and reports whether it was one. The pane then gives the window the keys.
+func (w *Window) Enter(msg tea.KeyMsg) bool {
+	switch {
+	case pane.Matches(msg, nextKey, previousKey) && len(w.set.open) > 0:
+		w.Show(w.set.lastSeen())
+	case pane.Matches(msg, reopenKey) && len(w.set.closed) > 0:
+		w.Show(w.set.reopen())
+	default:
+		return false
+	}
+	return true
+}
+
+func (w *Window) press(msg tea.KeyMsg) (cmd tea.Cmd, left bool) {
+	switch {
+	case pane.Matches(msg, nextKey):
+		return w.step(1), false
+	case pane.Matches(msg, previousKey):
+		return w.step(-1), false
+	case pane.Matches(msg, BehindKey):
+		return w.openLinkBehind(), false
+	case pane.Matches(msg, closeKey):
+		return w.close()
+	case pane.Matches(msg, reopenKey) && !w.Enter(msg):
+		return pane.Notice("No page has been closed."), false
+	case pane.Matches(msg, sideKey):
+		return w.otherSide(), false
+	case pane.Matches(msg, oneKey):
+		w.other = nil
+	case pane.Matches(msg, zoomKey):
+		w.set.zoomed = !w.set.zoomed
+	}
+	return nil, false
+}
+
+func onlyPage() tea.Cmd {
+	return pane.Notice("No other page is open. %s opens a result or a link in the background.", BehindKey.Label())
+}
+
+func openedBehind() tea.Cmd {
+	return pane.Notice("Opened in the background. Press %s to go to it.", nextKey.Label())
+}
+
+func (w *Window) step(by int) tea.Cmd {
+	pages := slices.Clone(w.set.open)
+	if w.split() {
+		pages = slices.Delete(pages, slices.Index(pages, w.other), slices.Index(pages, w.other)+1)
+	}
+	switch {
+	case len(pages) == 1 && pages[0] == w.page && w.split():
+		w.Show(w.other)
+	case len(pages) == 0, len(pages) == 1 && pages[0] == w.page:
+		return onlyPage()
+	case !w.set.has(w.page):
+		w.Show(w.set.lastSeen(w.other))
+	default:
+		w.Show(pane.Cycle(pages, w.page, by))
+	}
+	return nil
+}
+
+func (w *Window) openLinkBehind() tea.Cmd {
+	branch, cmd := w.page.Branch()
+	if branch == nil {
+		return pane.Notice("Choose a link first, then press %s to open it in the background.", BehindKey.Label())
+	}
+	w.set.add(branch)
+	return tea.Batch(cmd, openedBehind())
+}
+
+func (w *Window) close() (cmd tea.Cmd, left bool) {
+	page := w.page
+	if !w.set.has(page) {
+		return nil, true
+	}
+	title := pane.Clip(page.Title(), 40)
+	if w.set.close(page); !page.Empty() {
+		cmd = pane.Notice("Closed “%s”. Press %s to reopen it.", title, reopenKey.Label())
+	}
+	if next := w.set.lastSeen(); w.Empty() && next != nil {
+		w.Show(next)
+	}
+	return cmd, w.Empty()
+}
+
+func (w *Window) otherSide() tea.Cmd {
+	other := w.set.lastSeen(w.page)
+	switch {
+	case w.screenWidth < splitWidth:
+		return pane.Notice("Two pages need %d columns, and the window has %d. Press %s to step between them.", splitWidth, w.screenWidth, nextKey.Label())
+	case !w.set.has(w.page):
+		return pane.Notice("Only pages stand side by side. Press %s to go to one.", nextKey.Label())
+	case w.other != nil:
+		w.Show(w.other)
+	case other == nil:
+		return onlyPage()
+	default:
+		w.other, w.onRight = other, slices.Index(w.set.open, other) < slices.Index(w.set.open, w.page)
+	}
+	return nil
+}

@@ -1,0 +1,144 @@
+// Package openpages keeps the pages that are open, whichever pane opened them. Each pane that
+// shows pages looks at them through a Window.
+package openpages
+
+import (
+	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"forage/providers"
+	"forage/ui/internal/browser"
+	"forage/ui/internal/pane"
+)
+
+const (
+	// maxOpen bounds a long day's memory: beyond it, the page that was seen longest ago closes.
+	maxOpen   = 100
+	maxClosed = 10
+)
+
+// Set is the open pages, each a browser with its own place and history.
+type Set struct {
+	web *browser.Web
+	// open is in the order of opening; seen has the same pages, the last seen first.
+	open, seen []*browser.Browser
+	// closed has the last closed first.
+	closed  []*browser.Browser
+	windows []*Window
+	places  places
+	zoomed  bool
+}
+
+// New returns a set with no page. Places are saved through writes.
+func New(web *browser.Web, writes *pane.WriteQueue) *Set {
+	return &Set{web: web, places: places{store: web.Engine.Library(), writes: writes}}
+}
+
+// Web is the loader of pages that have no other.
+func (s *Set) Web() *browser.Web { return s.web }
+
+// Recent lists the open pages, the last seen first.
+func (s *Set) Recent() []*browser.Browser { return slices.Clone(s.seen) }
+
+// Update takes every message but keys and the mouse.
+func (s *Set) Update(msg tea.Msg) tea.Cmd {
+	cmds := []tea.Cmd{s.places.update(msg)}
+	for _, page := range s.all() {
+		cmd, _ := page.Update(msg)
+		cmds = append(cmds, cmd)
+	}
+	return tea.Batch(cmds...)
+}
+
+// all is every browser that may be waiting for a message: the open, the closed and the previewed.
+func (s *Set) all() []*browser.Browser {
+	all := slices.Concat(s.open, s.closed)
+	for _, w := range s.windows {
+		if !slices.Contains(all, w.page) {
+			all = append(all, w.page)
+		}
+	}
+	return all
+}
+
+// Save writes at once what would be written in a moment.
+func (s *Set) Save() tea.Cmd { return s.places.save() }
+
+func (s *Set) has(page *browser.Browser) bool { return slices.Contains(s.open, page) }
+
+// find gives the open page that is at an address and has that loader, or nil.
+func (s *Set) find(address string, loader browser.Loader) *browser.Browser {
+	for _, page := range s.seen {
+		if page.Loader() == loader && isAt(page, address) {
+			return page
+		}
+	}
+	return nil
+}
+
+func isAt(page *browser.Browser, address string) bool {
+	wanted, doc := providers.URLKey(address), page.Page().Document
+	return address != "" && (providers.URLKey(page.URL()) == wanted || doc != nil && providers.URLKey(doc.URL) == wanted)
+}
+
+// add opens a page. Until it is seen it counts as the one seen second last, so that it is the next to hand.
+func (s *Set) add(page *browser.Browser) {
+	s.open, s.seen = append(s.open, page), slices.Insert(s.seen, min(len(s.seen), 1), page)
+	if len(s.seen) > maxOpen {
+		s.close(s.seen[maxOpen])
+	}
+}
+
+// adopt opens a page that was only previewed. It takes the place of one that has nothing more to it.
+func (s *Set) adopt(page *browser.Browser) {
+	for _, other := range slices.Clone(s.open) {
+		if isAt(other, page.URL()) && !other.Branched() && other.Loader() == page.Loader() {
+			s.remove(other)
+		}
+	}
+	s.add(page)
+}
+
+func (s *Set) markSeen(page *browser.Browser) {
+	if at := slices.Index(s.seen, page); at > 0 {
+		s.seen = slices.Insert(slices.Delete(s.seen, at, at+1), 0, page)
+	}
+}
+
+// lastSeen is the open page that was seen last, other than those given, or nil.
+func (s *Set) lastSeen(but ...*browser.Browser) *browser.Browser {
+	for _, page := range s.seen {
+		if !slices.Contains(but, page) {
+			return page
+		}
+	}
+	return nil
+}
+
+// close removes a page, and keeps it for reopening if it has a text.
+func (s *Set) close(page *browser.Browser) {
+	if s.remove(page); !page.Empty() {
+		s.closed = slices.Insert(s.closed[:min(len(s.closed), maxClosed-1)], 0, page)
+	}
+}
+
+func (s *Set) remove(page *browser.Browser) {
+	page.Cancel()
+	is := func(other *browser.Browser) bool { return other == page }
+	s.open, s.seen = slices.DeleteFunc(s.open, is), slices.DeleteFunc(s.seen, is)
+	for _, w := range s.windows {
+		w.forget(page)
+	}
+}
+
+// reopen opens the page that was closed last, and gives it, or nil.
+func (s *Set) reopen() *browser.Browser {
+	if len(s.closed) == 0 {
+		return nil
+	}
+	page := s.closed[0]
+	s.closed = s.closed[1:]
+	s.add(page)
+	return page
+}

@@ -1,0 +1,143 @@
+package openpages
+
+import (
+	"slices"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"forage/ui/internal/browser"
+	"forage/ui/internal/pane"
+)
+
+// Host is a pane that shows pages.
+type Host interface {
+	// Window gives the pane's window, and whether that has the keys.
+	Window() (w *Window, reading bool)
+}
+
+// Window is a pane's view of the open pages: one of them, two side by side, or a preview that is not open.
+type Window struct {
+	set *Set
+	// page has the keys. It is never nil, but may be empty.
+	page *browser.Browser
+	// other is the page beside it, or nil, and onRight says which side page is on.
+	other   *browser.Browser
+	onRight bool
+
+	// slot is the room that the pane gives, and frame the room in use.
+	slot, frame browser.Frame
+	screenWidth int
+	reading     bool
+}
+
+// NewWindow returns an empty window.
+func (s *Set) NewWindow() *Window {
+	w := &Window{set: s, page: browser.New(s.web, nil)}
+	s.windows = append(s.windows, w)
+	return w
+}
+
+// Page is the browser that has the keys.
+func (w *Window) Page() *browser.Browser { return w.page }
+
+// Open shows a page, which then stays open. One that is open already is shown as it was left,
+// unless the destination names a place in it. Without a loader, the page comes from the web.
+func (w *Window) Open(to browser.Destination, loader browser.Loader) tea.Cmd {
+	page, cmd := w.set.load(to, loader)
+	w.Show(page)
+	return cmd
+}
+
+// OpenBehind opens a page without showing it.
+func (w *Window) OpenBehind(to browser.Destination, loader browser.Loader) tea.Cmd {
+	_, cmd := w.set.load(to, loader)
+	return tea.Batch(cmd, openedBehind())
+}
+
+func (s *Set) load(to browser.Destination, loader browser.Loader) (*browser.Browser, tea.Cmd) {
+	fresh := browser.New(s.web, loader)
+	elsewhere := to.Passage != "" || to.Offset > 0 || strings.Contains(to.URL, "#")
+	switch open := s.find(to.URL, fresh.Loader()); {
+	case open == nil:
+	case !elsewhere && open.Failure() == nil && slices.Equal(open.Providers, to.Providers):
+		return open, nil
+	case !open.Branched():
+		return open, open.Load(to)
+	}
+	s.add(fresh)
+	return fresh, fresh.Load(to)
+}
+
+// Preview shows a text without opening it. If it is a page, reading it opens it.
+func (w *Window) Preview(to browser.Destination, loader browser.Loader) tea.Cmd {
+	w.Show(browser.New(w.set.web, loader))
+	return w.page.Load(to)
+}
+
+// ShowOpen shows the open page at an address, and reports whether there is one.
+func (w *Window) ShowOpen(address string) bool {
+	page := w.set.find(address, w.set.web)
+	if page != nil {
+		w.Show(page)
+	}
+	return page != nil
+}
+
+// IsAt reports that the page in the window is the one at an address.
+func (w *Window) IsAt(address string) bool { return isAt(w.page, address) }
+
+// Show gives the keys to a page.
+func (w *Window) Show(page *browser.Browser) {
+	switch before := w.page; {
+	case page == before:
+	case page == w.other:
+		w.page, w.other, w.onRight = page, before, !w.onRight
+	case !w.set.has(before):
+		w.page = page
+		before.Cancel()
+	default:
+		w.page = page
+	}
+}
+
+// forget stops showing a page that has closed.
+func (w *Window) forget(page *browser.Browser) {
+	switch {
+	case page == w.other:
+		w.other = nil
+	case page == w.page && w.other != nil:
+		w.page, w.other = w.other, nil
+	case page == w.page:
+		w.page = browser.New(w.set.web, nil)
+	}
+}
+
+// Update takes the keys and the mouse. It reports left when the person has stepped out of the window.
+func (w *Window) Update(msg tea.Msg) (cmd tea.Cmd, left bool) {
+	switch input := msg.(type) {
+	case tea.KeyMsg:
+		if !w.page.Typing() && pane.Matches(input, w.ownKeys()...) {
+			return w.press(input)
+		}
+		cmd, left = w.page.Update(input)
+	case tea.MouseMsg:
+		cmd = w.mouse(input)
+	}
+	if left && w.page.Empty() { // its load was cancelled, or failed
+		w.set.remove(w.page)
+	}
+	return cmd, left
+}
+
+// Typing reports that the page has a text box open.
+func (w *Window) Typing() bool { return w.page.Typing() }
+
+// Status is the line for the footer, or "".
+func (w *Window) Status() string { return w.page.Status() }
+
+// Busy reports that a page in the window is loading.
+func (w *Window) Busy() bool { return w.page.Busy() || w.other != nil && w.other.Busy() }
+
+// Empty reports that there is nothing to show.
+func (w *Window) Empty() bool { return w.page.Empty() }

@@ -1,0 +1,108 @@
+// Package pins keeps what the person pins or notes, in any pane.
+package pins
+
+import (
+	"cmp"
+	"fmt"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"forage/engine"
+	"forage/engine/library"
+	"forage/ui/internal/pane"
+)
+
+// Service writes pins to the library. What was typed is offered again if it cannot be saved.
+type Service struct {
+	engine *engine.Engine
+	writes *pane.WriteQueue
+	// kept lists the pins made or changed since the app started.
+	kept []int64
+}
+
+// ChangedMsg says that a pin was made, or its note changed.
+type ChangedMsg struct{}
+
+// New returns a service that saves through writes.
+func New(e *engine.Engine, writes *pane.WriteQueue) *Service {
+	return &Service{engine: e, writes: writes}
+}
+
+// Pin takes a request from any pane. Source is the stored copy that the pin is from, or zero for the latest.
+func (s *Service) Pin(msg pane.PinMsg, source int64) tea.Cmd {
+	return s.Keep(library.Item{
+		Pinned: library.PinKind(msg.Kind), URL: msg.URL, Title: msg.Title, Source: source, Offset: msg.Offset, Body: library.Body{Text: msg.Text},
+	}, msg.WithNote)
+}
+
+// Keep pins an item, first asking for a note if one is wanted.
+func (s *Service) Keep(pin library.Item, withNote bool) tea.Cmd {
+	if !withNote {
+		return s.save(pin)
+	}
+	return askForNote(pin.Note, func(note string) tea.Cmd {
+		pin.Note = note
+		return s.save(pin)
+	})
+}
+
+func askForNote(draft string, submit func(string) tea.Cmd) tea.Cmd {
+	return pane.Send(pane.PromptMsg{Label: "Note", Value: draft, SubmitOnQuit: true, Submit: submit})
+}
+
+func (s *Service) save(pin library.Item) tea.Cmd {
+	e, again := s.engine, func() tea.Cmd { return s.Keep(pin, true) }
+	if pin.Note == "" {
+		again = nil
+	}
+	return s.writes.Add(func() pane.Written {
+		pin := pin
+		if pin.Pinned == library.PinnedAnswer && pin.ID != 0 {
+			answer, err := e.Library().Item(pin.ID)
+			if err != nil {
+				return pane.Written{Err: err, Otherwise: again}
+			}
+			pin.Text, pin.Results = answer.Text, answer.Results
+		}
+		entry, err := e.Pin(pin)
+		if err != nil {
+			return pane.Written{Err: fmt.Errorf("Not kept. %w", err), Otherwise: again}
+		}
+		what := "Pinned the " + string(pin.Pinned)
+		if pin.Pinned == library.PinnedNote {
+			what = "Kept the note"
+		} else if pin.Note != "" {
+			what += " and your note"
+		}
+		return pane.Written{Notice: what + " in " + entry.Session.Name + ".", Then: s.changed(entry.Item.ID)}
+	})
+}
+
+// EditNote asks for a pin's new note, starting from a draft.
+func (s *Service) EditNote(pin library.Item, draft string) tea.Cmd {
+	store := s.engine.Library()
+	return askForNote(draft, func(note string) tea.Cmd {
+		if cmp.Or(note, pin.URL, pin.Title) == "" {
+			return pane.Notice("A note cannot be empty. Press d to delete it.")
+		}
+		again := func() tea.Cmd { return s.EditNote(pin, note) }
+		return s.writes.Add(func() pane.Written {
+			return pane.Written{Notice: "Saved the note.", Err: store.Annotate(pin.ID, note), Then: s.changed(pin.ID), Otherwise: again}
+		})
+	})
+}
+
+func (s *Service) changed(id int64) func() tea.Cmd {
+	return func() tea.Cmd {
+		s.kept = append(s.kept, id)
+		return pane.Send(ChangedMsg{})
+	}
+}
+
+// Brief is a cited brief of what was pinned since the app started, or "". The queue must have drained.
+func (s *Service) Brief() (brief string) {
+	if len(s.kept) > 0 {
+		brief, _ = s.engine.Library().Message(s.kept)
+	}
+	return brief
+}
