@@ -128,6 +128,9 @@ func (b *Browser) facts(tally string, room int) string {
 	if b.Loading() && !b.Busy() {
 		extent = "loading more"
 	}
+	if whole := pane.Joined(pane.Address(v.url), origin, tally, extent); b.frame.Bare && ansi.StringWidth(whole) <= room {
+		return whole
+	}
 	facts := []string{pane.Site(v.page.Document.URL), origin, tally, extent}
 	for len(facts) > 1 && ansi.StringWidth(pane.Joined(facts...)) > room {
 		facts = facts[1:]

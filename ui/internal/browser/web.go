@@ -72,7 +72,7 @@ func fragmentOf(address string) string {
 // isPublic reports an address that a hosted provider may be asked for.
 func isPublic(address string) bool {
 	url, err := wire.ParseURL(address)
-	return err == nil && !wire.PrivateHost(url.Hostname())
+	return err == nil && wire.Policy{}.MayShare(url.Hostname())
 }
 
 // tryAnother asks the next provider that has not read this page: the auto order first, then the rest.

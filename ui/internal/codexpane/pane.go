@@ -206,7 +206,7 @@ func (p *Pane) start(inputs []string) tea.Cmd {
 		p.box.Remember(input)
 	}
 	if p.box.Set(inputs[len(inputs)-1]); len(inputs) == 1 && wire.LooksLikeURL(inputs[0]) {
-		if url, err := wire.ParseURL(inputs[0]); err == nil && wire.PrivateHost(url.Hostname()) {
+		if url, err := wire.ParseURL(inputs[0]); err == nil && !(wire.Policy{}).MayShare(url.Hostname()) {
 			return pane.Send(pane.Failure(fmt.Errorf("%s is a private address, so it is not sent to Codex. Read it in Fetch (F2).", url.Hostname())))
 		}
 		return p.withStandalone(func() tea.Cmd {

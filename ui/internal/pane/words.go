@@ -19,6 +19,22 @@ func Site(address string) string {
 	return clean.Line(strings.TrimPrefix(u.Hostname(), "www."))
 }
 
+// Address is a URL as a list shows it: its host and what follows, readable.
+func Address(address string) string {
+	u, err := url.Parse(address)
+	if err != nil {
+		return ""
+	}
+	rest := strings.TrimSuffix(u.Path, "/")
+	if u.RawQuery != "" {
+		rest += "?" + u.RawQuery
+	}
+	if u.Fragment != "" {
+		rest += "#" + u.Fragment
+	}
+	return Site(address) + clean.Line(rest)
+}
+
 // Joined parts the facts of one line with dots, leaving out the empty ones.
 func Joined(parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
