@@ -51,10 +51,10 @@ func (p Policy) FromPublicPage() Policy {
 }
 
 // MayRead reports whether the caller may have a page of host. servedBy is the private address
-// that served it, or SignedIn, or empty.
+// that served it, or SignedIn or LocalFile, or empty.
 func (p Policy) MayRead(host, servedBy string) bool {
 	return p.role == person || p.role == exempt ||
-		servedBy == "" && !PrivateHost(host) || p.allowed.Permits(host, cmp.Or(servedBy, host))
+		servedBy == "" && !PrivateHost(host) || servedBy != LocalFile && p.allowed.Permits(host, cmp.Or(servedBy, host))
 }
 
 // MayShare reports whether a third party may be sent a URL of host.

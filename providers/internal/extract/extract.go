@@ -45,20 +45,26 @@ func Read(ctx context.Context, source Source) (document Document, err error) {
 	switch {
 	case !known && !isText(media):
 		err = refusal(media, int64(len(source.Body)))
-	case kind.isPage() && len(source.Body) > wire.MaxBody:
-		err = wire.TooLarge(source.place(), wire.MaxBody)
+	case kind.isPage() && !source.isLocal() && len(source.Body) > wire.MaxBody:
+		err = wire.TooLarge(source.URL.Host, wire.MaxBody)
 	default:
 		document, err = untilDone(ctx, func() (Document, error) { return kind.read(ctx, source) })
 	}
 	if err == nil && document.Redirect == nil && blank(document.Text) {
-		err = wire.Fail(wire.Schema, "The page at %s has no text. Try another provider, or open it in a browser.", source.place())
+		err = source.noText()
 	}
 	document.MediaType = cmp.Or(document.MediaType, media)
 	return document, err
 }
 
-// place names the source in a message: its host, or a local file's name.
-func (s Source) place() string { return cmp.Or(s.URL.Host, path.Base(s.URL.Path)) }
+func (s Source) isLocal() bool { return s.URL.Host == "" }
+
+func (s Source) noText() error {
+	if s.isLocal() {
+		return wire.Fail(wire.Schema, "%s has no text. Check that it is the file that you meant.", path.Base(s.URL.Path))
+	}
+	return wire.Fail(wire.Schema, "The page at %s has no text. Try another provider, or open it in a browser.", s.URL.Host)
+}
 
 func readWebPage(ctx context.Context, source Source) (Document, error) {
 	return readHTML(ctx, decode(source), source.URL)
