@@ -107,6 +107,8 @@ func (a *app) route(msg tea.Msg) tea.Cmd {
 	case pane.NoticeMsg, pane.PromptMsg, pane.ConfirmMsg:
 		a.footer.show(msg)
 		return nil
+	case noteEditedMsg:
+		return a.footer.takeEdited(msg)
 	case pane.GoToMsg:
 		shown := a.show(msg.Pane)
 		if msg.Input == "" {

@@ -5,6 +5,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"forage/providers/clean"
+	"forage/ui/internal/editor"
 	"forage/ui/internal/pane"
 	"forage/ui/internal/theme"
 )
@@ -13,8 +14,10 @@ const maxFooterLines = 4
 
 // footer is what takes the place of the key hints for a while: a question or a notice.
 type footer struct {
-	prompt  *pane.PromptMsg
-	input   pane.Input
+	prompt *pane.PromptMsg
+	input  pane.Input
+	// note stands in for input while the prompt is Multiline.
+	note    *noteBox
 	confirm *pane.ConfirmMsg
 	notice  pane.NoticeMsg
 }
@@ -29,18 +32,22 @@ func (f *footer) show(msg tea.Msg) {
 		f.prompt, f.input = &msg, pane.NewInput("enter to accept, esc to cancel")
 		f.input.Focus()
 		f.input.Set(msg.Value)
+		if f.note = nil; msg.Multiline {
+			f.note = &noteBox{Box: editor.NewBox(msg.Value)}
+		}
 	}
 }
 
 func (f *footer) asking() bool { return f.prompt != nil || f.confirm != nil }
 
 func (f *footer) answer(msg tea.KeyMsg) tea.Cmd {
-	if prompt := f.prompt; prompt != nil {
-		switch msg.Type {
-		case tea.KeyEnter:
-			f.prompt, f.notice = nil, pane.NoticeMsg{}
-			return prompt.Submit(f.input.Text())
-		case tea.KeyEsc:
+	if f.prompt != nil {
+		switch {
+		case f.note != nil:
+			return f.answerNote(msg)
+		case msg.Type == tea.KeyEnter:
+			return f.submit(f.input.Text())
+		case msg.Type == tea.KeyEsc:
 			f.prompt = nil
 		default:
 			f.input.Type(msg)
@@ -57,16 +64,25 @@ func (f *footer) answer(msg tea.KeyMsg) tea.Cmd {
 	return nil
 }
 
+func (f *footer) submit(text string) tea.Cmd {
+	prompt := f.prompt
+	f.prompt, f.notice = nil, pane.NoticeMsg{}
+	return prompt.Submit(text)
+}
+
 // submitOnQuit keeps a text that was being typed, if its prompt asks for that.
 func (f *footer) submitOnQuit() {
-	if prompt, text := f.prompt, f.input.Text(); prompt != nil && prompt.SubmitOnQuit && text != "" {
-		f.prompt = nil
-		prompt.Submit(text)
+	text := f.input.Text()
+	if f.note != nil {
+		text = f.note.Text()
+	}
+	if f.prompt != nil && f.prompt.SubmitOnQuit && text != "" {
+		f.submit(text)
 	}
 }
 
 // render returns nil when there is nothing to say.
-func (f *footer) render(width int) (lines []string) {
+func (f *footer) render(width, height int) (lines []string) {
 	text, style := f.notice.Text, theme.Accent
 	switch {
 	case f.confirm != nil && f.prompt == nil:
@@ -81,6 +97,9 @@ func (f *footer) render(width int) (lines []string) {
 		for _, line := range wrapped[:min(len(wrapped), maxFooterLines)] {
 			lines = append(lines, " "+style.Render(line))
 		}
+	}
+	if f.prompt != nil && f.note != nil {
+		return append(lines, f.note.render(f.prompt.Label, width, height)...)
 	}
 	if f.prompt != nil {
 		label := " " + theme.Bold.Render(pane.Clip(clean.Line(f.prompt.Label), width/2)) + " "

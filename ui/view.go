@@ -30,7 +30,7 @@ func (a *app) View() string {
 		body = a.tabBar() + "\n" + body
 	}
 	// A long notice takes more than its one line, over the bottom of the pane.
-	foot := a.footer.render(a.width)
+	foot := a.footer.render(a.width, a.height)
 	if foot == nil {
 		foot = []string{" " + a.hints(front)}
 	}

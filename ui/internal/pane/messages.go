@@ -35,9 +35,11 @@ func Notice(format string, args ...any) tea.Cmd {
 // Failure is the notice for an error.
 func Failure(err error) NoticeMsg { return NoticeMsg{Text: err.Error(), Failed: true} }
 
-// PromptMsg asks for one line of text in the footer. Esc drops it without calling Submit.
+// PromptMsg asks for text in the footer. Esc drops it without calling Submit.
 type PromptMsg struct {
 	Label, Value string
+	// Multiline asks in a box of many lines, which can hand over to the user's editor.
+	Multiline bool
 	// SubmitOnQuit keeps what is being typed if the app is quit.
 	SubmitOnQuit bool
 	// Submit runs in the update loop.

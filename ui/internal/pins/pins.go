@@ -47,7 +47,7 @@ func (s *Service) Keep(pin library.Item, withNote bool) tea.Cmd {
 }
 
 func askForNote(draft string, submit func(string) tea.Cmd) tea.Cmd {
-	return pane.Send(pane.PromptMsg{Label: "Note", Value: draft, SubmitOnQuit: true, Submit: submit})
+	return pane.Send(pane.PromptMsg{Label: "Note", Value: draft, Multiline: true, SubmitOnQuit: true, Submit: submit})
 }
 
 func (s *Service) save(pin library.Item) tea.Cmd {
