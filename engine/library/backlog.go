@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -33,15 +34,36 @@ type backlog struct {
 }
 
 type record struct {
-	who    Who
-	entry  Entry
-	bytes  int
-	urlKey string
+	who     Who
+	entry   Entry
+	bytes   int
+	urlKey  string
+	receipt Receipt
 }
 
-// Record adds an entry to who's timeline, and keeps its item. It returns at once: Recall sees the
-// item straight away, and other processes within moments. A failure shows in Warning.
-func (s *Store) Record(who Who, entry Entry) {
+// A Receipt gives the id of what Append stores. The zero Receipt stands for nothing stored.
+type Receipt struct {
+	store *Store
+	item  *atomic.Int64
+}
+
+// ItemID waits for the write. It is zero if the item is not in the file by the time that fails or ctx ends.
+func (r Receipt) ItemID(ctx context.Context) int64 {
+	if r.store == nil {
+		return 0
+	}
+	if drained, _ := r.store.expedite(); drained != nil && r.item.Load() == 0 {
+		select {
+		case <-drained:
+		case <-ctx.Done():
+		}
+	}
+	return r.item.Load()
+}
+
+// Append adds an entry to who's timeline, and keeps its item. It returns at once: RecallContext sees
+// the item straight away, and other processes within moments. A failure shows in Warning.
+func (s *Store) Append(who Who, entry Entry) Receipt {
 	entry.At = time.Now()
 	if entry.Item.StoredAt.IsZero() {
 		entry.Item.StoredAt = entry.At
@@ -56,11 +78,12 @@ func (s *Store) Record(who Who, entry Entry) {
 	b.Lock()
 	defer b.Unlock()
 	if b.bytes > 2*maxBacklog && b.failure != nil {
-		return
+		return Receipt{}
 	}
-	bytes := entry.Item.size()
-	b.records, b.bytes = append(b.records, record{who, entry, bytes, entry.Item.urlKey()}), b.bytes+bytes
+	bytes, receipt := entry.Item.size(), Receipt{s, new(atomic.Int64)}
+	b.records, b.bytes = append(b.records, record{who, entry, bytes, entry.Item.urlKey(), receipt}), b.bytes+bytes
 	s.startWriter()
+	return receipt
 }
 
 // startWriter needs the backlog locked.
@@ -102,7 +125,8 @@ func (s *Store) drain(hurry <-chan struct{}) {
 
 		b.Lock()
 		if locked(err) {
-			count, bytes = 0, 0 // kept for the next writer
+			count, bytes = 0, 0
+			time.AfterFunc(batchDelay, func() { s.expedite() }) // callers stop waiting, but the records are tried again
 		} else if err != nil {
 			count, bytes = len(b.records), b.bytes
 		}
@@ -119,21 +143,23 @@ func (s *Store) drain(hurry <-chan struct{}) {
 }
 
 func (s *Store) writeBatch(batch []record) error {
-	ctx, oversize := context.Background(), false
+	ctx, ids := context.Background(), make([]int64, len(batch))
+	var oversize, leftOver bool
 	revision, _ := s.revision(ctx)
 	err := s.retryWhileLocked(ctx, func() error {
 		err := s.transact(ctx, func(w *txn) {
 			sessions := map[Who]int64{}
-			for _, r := range batch {
+			for i, r := range batch {
 				if sessions[r.who] == 0 {
 					sessions[r.who] = w.sessionOf(r.who)
 				}
 				r.entry.Item.ID = w.insertItem(r.entry.Item, r.entry.At)
+				ids[i] = r.entry.Item.ID
 				if w.insertEntry(sessions[r.who], r.entry); r.entry.Extends {
 					w.removeShorter(r.entry.Item, sessions[r.who])
 				}
 			}
-			oversize = w.trim(s.maxBytes.Load())
+			oversize, leftOver = w.excess(s.maxBytes.Load()) > 0, w.needsUpkeep()
 		})
 		// Waiting behind other writers is no cause for a warning, but waiting while nobody writes is.
 		if locked(err) {
@@ -145,13 +171,16 @@ func (s *Store) writeBatch(batch []record) error {
 		}
 		return err
 	})
-	for err == nil && oversize {
-		jitter()
-		if s.transact(ctx, func(w *txn) { oversize = w.trim(s.maxBytes.Load()) }) != nil {
-			break // the next write goes on with it
-		}
+	if err != nil {
+		return err
 	}
-	return err
+	for i, r := range batch {
+		r.receipt.item.Store(ids[i])
+	}
+	if s.keepReserve(); oversize || leftOver {
+		s.startUpkeep(oversize)
+	}
+	return nil
 }
 
 // expedite tells the writer not to gather more. It gives nil if there is nothing to wait for.

@@ -34,7 +34,7 @@ func BenchmarkScale(b *testing.B) {
 	s := openIn(b, dir)
 	for _, pages := range []int{1_000, 10_000} {
 		for ; stored < pages; stored++ {
-			s.Record(Who{Agent: true, Session: fmt.Sprint(stored / 20)}, pageEntry(fmt.Sprint(stored), prose(-stored, 6), prose(stored, 1000)))
+			s.Append(Who{Agent: true, Session: fmt.Sprint(stored / 20)}, pageEntry(fmt.Sprint(stored), prose(-stored, 6), prose(stored, 1000)))
 			if stored%20 == 0 {
 				must(s.PinContext(ctx, Item{Pinned: PinnedPassage, URL: site(fmt.Sprint(stored)), Body: Body{Text: prose(stored, 40)}}))
 			}
@@ -82,6 +82,6 @@ func BenchmarkSearchCall(b *testing.B) {
 		query := fmt.Sprint("query ", n)
 		s.RecallContext(ctx, Search, query, anyItem)
 		s.AccountContext(ctx, "tavily", "").Reserve(b.Context())
-		s.Record(agent, Entry{Item: Item{Kind: Search, Key: query, Title: query, Body: Body{Results: results}}})
+		s.Append(agent, Entry{Item: Item{Kind: Search, Key: query, Title: query, Body: Body{Results: results}}})
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"os"
 	"sync"
 	"time"
 
@@ -16,6 +17,11 @@ const lockTimeout = 2 * time.Second
 type database struct {
 	pool       *sql.DB
 	statements sync.Map
+	file       os.FileInfo
+	// readOnly is why it cannot be written, if so; scratch is the folder of a copy that is read in its place.
+	readOnly error
+	scratch  string
+	idle     *time.Timer
 }
 
 // txn is a run of statements, in a transaction if it writes. After the first failure the rest do nothing, so callers check once.
@@ -24,6 +30,8 @@ type txn struct {
 	db  *database
 	tx  *sql.Tx
 	err error
+	// budget is the bytes that one step of a long job may take on.
+	budget int
 }
 
 func (w *txn) fail(err error) {
@@ -131,11 +139,21 @@ func read[T any](ctx context.Context, s *Store, do func(*txn) T) (value T, err e
 	return value, s.explain(err)
 }
 
+type indexOnly struct{}
+
+// forIndexOnly marks writes that change no content, which the temporary copy of a read-only library may take.
+func forIndexOnly(ctx context.Context) context.Context {
+	return context.WithValue(ctx, indexOnly{}, true)
+}
+
 // transact makes one short try at a write.
 func (s *Store) transact(ctx context.Context, do func(*txn)) error {
 	db, err := s.open()
 	if err != nil {
 		return err
+	}
+	if db.readOnly != nil && (db.scratch == "" || ctx.Value(indexOnly{}) == nil) {
+		return db.readOnly
 	}
 	s.writing.Lock()
 	defer s.writing.Unlock()
@@ -144,7 +162,7 @@ func (s *Store) transact(ctx context.Context, do func(*txn)) error {
 		return err
 	}
 	defer func() { _ = tx.Rollback() }()
-	w := txn{ctx: ctx, db: db, tx: tx}
+	w := txn{ctx: ctx, db: db, tx: tx, budget: stepBytes}
 	// A newer forage may have migrated the file since it was opened.
 	if w.number(`PRAGMA user_version`) > int64(len(migrations)) {
 		return errNewer
@@ -153,6 +171,7 @@ func (s *Store) transact(ctx context.Context, do func(*txn)) error {
 	if w.exec(`UPDATE state SET revision = revision + 1`); w.err != nil {
 		return w.failure()
 	}
+	s.checkpointWhenIdle(db)
 	return tx.Commit()
 }
 
@@ -160,6 +179,15 @@ func (s *Store) transact(ctx context.Context, do func(*txn)) error {
 func (s *Store) write(ctx context.Context, do func(*txn)) error {
 	_ = s.Flush() // what stopped it will stop this too
 	return s.explain(s.retryWhileLocked(ctx, func() error { return s.transact(ctx, do) }))
+}
+
+// writeThrough is write for what is confirmed to the person: it returns with the change in library.db itself.
+func (s *Store) writeThrough(ctx context.Context, do func(*txn)) error {
+	err := s.write(ctx, do)
+	if err == nil {
+		_ = s.checkpoint(ctx, "FULL") // if a reader is in the way, the idle checkpoint follows
+	}
+	return err
 }
 
 // retryWhileLocked repeats a try that finds the database locked, for as long as others are getting their turns.

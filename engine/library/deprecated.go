@@ -16,14 +16,14 @@ func (s *Store) Account(provider, credentials string) *Account {
 //
 // Deprecated: Use [Store.AnnotateContext].
 func (s *Store) Annotate(pin int64, note string) error {
-	return s.AnnotateContext(context.Background(), pin, note)
+	return s.scrubbed(s.AnnotateContext(context.Background(), pin, note))
 }
 
 // Clear is ClearContext without a context.
 //
 // Deprecated: Use [Store.ClearContext].
 func (s *Store) Clear() error {
-	return s.ClearContext(context.Background())
+	return s.ClearContext(context.Background(), nil)
 }
 
 // Current is CurrentContext without a context.
@@ -37,14 +37,14 @@ func (s *Store) Current() (Session, error) {
 //
 // Deprecated: Use [Store.DeleteContext].
 func (s *Store) Delete(id int64) error {
-	return s.DeleteContext(context.Background(), id)
+	return s.scrubbed(s.DeleteContext(context.Background(), id))
 }
 
 // DeleteSession is DeleteSessionContext without a context.
 //
 // Deprecated: Use [Store.DeleteSessionContext].
 func (s *Store) DeleteSession(id int64) error {
-	return s.DeleteSessionContext(context.Background(), id)
+	return s.DeleteSessionContext(context.Background(), id, nil)
 }
 
 // ExportJSON is WriteJSON into a string.
@@ -168,4 +168,17 @@ func (s *Store) Timeline(session int64, limit int) ([]Entry, error) {
 // Deprecated: Use [Store.VisitedContext].
 func (s *Store) Visited(urls []string) map[string]bool {
 	return s.VisitedContext(context.Background(), urls)
+}
+
+// Record is Append without its Receipt.
+//
+// Deprecated: Use [Store.Append].
+func (s *Store) Record(who Who, entry Entry) { s.Append(who, entry) }
+
+// scrubbed waits until deleted text has left the file, as Delete and Annotate promised.
+func (s *Store) scrubbed(err error) error {
+	if err != nil {
+		return err
+	}
+	return s.finishErasing(context.Background(), nil)
 }

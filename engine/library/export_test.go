@@ -1,14 +1,9 @@
 package library
 
 import (
-	"compress/gzip"
 	"context"
 	"encoding/json"
-	"flag"
-	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -19,13 +14,13 @@ import (
 // research fills a library with one of everything, and gives the pins.
 func research(t *testing.T, s *Store) (pins []int64) {
 	must(s.SwitchContext(ctx, "timeouts"))
-	s.Record(person, Entry{Item: Item{Kind: Search, Provider: "tavily", Key: "k", Title: "asyncio *timeout*", Body: Body{Results: []providers.Result{{Title: "Tasks", URL: site("tasks")}}}}})
+	s.Append(person, Entry{Item: Item{Kind: Search, Provider: "tavily", Key: "k", Title: "asyncio *timeout*", Body: Body{Results: []providers.Result{{Title: "Tasks", URL: site("tasks")}}}}})
 	tasks := pageEntry("tasks", "Tasks [3.13]", "# Tasks\n\nA timeout cancels the task.\n\nIt raises TimeoutError in C++ and 東京.")
 	tasks.Item.Anchors = map[string]int{"raises": 38}
-	s.Record(person, tasks)
-	s.Record(person, pageEntry("a_(b)", "Streams", "Streams have no deadline."))
-	s.Record(agent, Entry{Item: tasks.Item, Find: "timeout", Cached: true})
-	s.Record(person, Entry{Item: Item{Kind: Answer, Provider: "codex", Key: "q", Title: "Which error?", Body: Body{
+	s.Append(person, tasks)
+	s.Append(person, pageEntry("a_(b)", "Streams", "Streams have no deadline."))
+	s.Append(agent, Entry{Item: tasks.Item, Find: "timeout", Cached: true})
+	s.Append(person, Entry{Item: Item{Kind: Answer, Provider: "codex", Key: "q", Title: "Which error?", Body: Body{
 		Text: "TimeoutError.", Results: []providers.Result{{Title: "Errors", URL: site("errors")}, {URL: site("tasks#raises")}}, Payload: json.RawMessage(`{"a":1}`)}}})
 	check(t, s.SetPlaceContext(ctx, Item{URL: site("tasks")}, 9))
 	for _, pin := range []Item{
@@ -120,53 +115,5 @@ func TestMessageCitesOnlyPinsThatRemain(t *testing.T) {
 	}
 	if got := must(s.MessageContext(ctx, pins[2:3])); got != "" {
 		t.Errorf("with no pin left: %q", got)
-	}
-}
-
-var writeFixture = flag.Bool("write-fixture", false, "keep a database of the present schema version in testdata")
-
-// Each schema version leaves a database in testdata, which every later version must open with nothing lost.
-func TestDatabaseOfEveryVersionStillOpens(t *testing.T) {
-	fixture := func(version int) string { return filepath.Join("testdata", fmt.Sprintf("v%d.db.gz", version)) }
-	if *writeFixture {
-		s := fresh(t)
-		research(t, s)
-		check(t, s.Close())
-		file := must(os.Create(fixture(len(migrations))))
-		packed := gzip.NewWriter(file)
-		must(packed.Write(must(os.ReadFile(s.path))))
-		check(t, packed.Close())
-		check(t, file.Close())
-	}
-	for version := 1; version <= len(migrations); version++ {
-		s, file := openIn(t, t.TempDir()), must(os.Open(fixture(version)))
-		check(t, os.WriteFile(s.path, must(io.ReadAll(must(gzip.NewReader(file)))), 0o600))
-		check(t, file.Close())
-		session := must(s.CurrentContext(ctx))
-		page, _ := s.RecallContext(ctx, Page, site("tasks"), anyItem)
-		answer, _ := s.RecallContext(ctx, Answer, "q", anyItem)
-		if undated(exported(s.WriteMarkdown, session)) != wantedBrief || session.Place != page.ID || page.Anchors["raises"] != 38 || string(answer.Payload) != `{"a":1}` {
-			t.Errorf("version %d lost something: %+v, %+v, %+v", version, session, page, answer)
-		}
-		if len(found(s, "c++ 東京")) != 2 || must(s.NamedContext(ctx, agent.Session)).Entries != 1 {
-			t.Errorf("version %d: found %q", version, found(s, "c++ 東京"))
-		}
-		check(t, s.DeleteSessionContext(ctx, session.ID))
-		checkIntegrity(t, s)
-	}
-}
-
-func TestMigrationRunsOnceAndAFailedOneChangesNothing(t *testing.T) {
-	dir, released := withOnePage(t), migrations
-	defer func() { migrations = released }()
-	migrations = append(released[:len(released):len(released)], `DELETE FROM entries; NOT SQL;`)
-	if _, err := openIn(t, dir).CurrentContext(ctx); err == nil {
-		t.Error("a broken step passed")
-	}
-	migrations[len(released)] = `UPDATE items SET title = title || '!';`
-	for range 2 {
-		if entries := must(openIn(t, dir).TimelineContext(ctx, 0, 9)); len(entries) != 1 || entries[0].Item.Title != "A!" {
-			t.Errorf("got %+v", entries)
-		}
 	}
 }

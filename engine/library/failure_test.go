@@ -38,7 +38,7 @@ func rawSQL(t *testing.T, dir, statements string) *sql.DB {
 
 func withOnePage(t *testing.T) (dir string) {
 	s := New(t.TempDir())
-	s.Record(person, pageEntry("a", "A", prose(1, 3000)))
+	s.Append(person, pageEntry("a", "A", prose(1, 3000)))
 	check(t, s.Close())
 	return filepath.Dir(s.path)
 }
@@ -65,9 +65,9 @@ func TestUnusableFileWarnsAndIsLeftUntouched(t *testing.T) {
 			if _, ok := s.RecallContext(ctx, Page, site("a"), anyItem); ok || !strings.Contains(s.Warning(), c.want) {
 				t.Error("no warning after a look-up")
 			}
-			s.Record(person, pageEntry("b", "B", "text"))
+			s.Append(person, pageEntry("b", "B", "text"))
 			_, pinErr := s.PinContext(ctx, Item{Pinned: PinnedNote, Note: "x"})
-			for _, said := range []any{s.Warning(), pinErr, s.ClearContext(ctx)} {
+			for _, said := range []any{s.Warning(), pinErr, s.ClearContext(ctx, nil)} {
 				if text := fmt.Sprint(said); !strings.Contains(text, c.want) || !strings.Contains(text, "library.db") {
 					t.Errorf("said %q", text)
 				}
@@ -91,7 +91,7 @@ func TestUnwritableLibraryWarnsAndStillServes(t *testing.T) {
 		for _, conn := range conns {
 			check(t, conn.Close())
 		}
-		s.Record(person, pageEntry("b", "B", prose(2, 9000)))
+		s.Append(person, pageEntry("b", "B", prose(2, 9000)))
 		_ = s.Flush()
 		if _, ok := s.RecallContext(ctx, Page, site("a"), anyItem); !ok || !strings.Contains(s.Warning(), want) {
 			t.Errorf("%s: recalled %v, warning %q", pragma, ok, s.Warning())
@@ -103,7 +103,7 @@ func TestUnwritableLibraryWarnsAndStillServes(t *testing.T) {
 func TestLockedLibraryWarnsServesAndCatchesUp(t *testing.T) {
 	dir := withOnePage(t)
 	s, holder := openIn(t, dir), rawSQL(t, dir, `BEGIN IMMEDIATE`)
-	s.Record(person, pageEntry("b", "B", "text"))
+	s.Append(person, pageEntry("b", "B", "text"))
 	for deadline := time.Now().Add(20 * time.Second); !strings.Contains(s.Warning(), "locked"); jitter() {
 		if time.Now().After(deadline) {
 			t.Fatal("no warning")
@@ -161,7 +161,7 @@ func writeAndAcknowledge(name, dir string) {
 		if i%2 == 0 {
 			must(s.PinContext(ctx, Item{Pinned: PinnedNote, Note: word}))
 		} else {
-			s.Record(Who{Agent: true, Session: name}, pageEntry(word, word, prose(i, 400)))
+			s.Append(Who{Agent: true, Session: name}, pageEntry(word, word, prose(i, 400)))
 			must(0, s.Flush())
 		}
 		fmt.Println(word)

@@ -5,10 +5,8 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"slices"
-	"strings"
 	"time"
 
-	"forage/engine/library/internal/words"
 	"forage/providers"
 	"forage/providers/wire"
 )
@@ -82,7 +80,7 @@ func (s *Store) VisitedContext(ctx context.Context, urls []string) map[string]bo
 	visited, _ := read(ctx, s, func(w *txn) map[string]bool {
 		visited := map[string]bool{}
 		for _, url := range urls {
-			const query = `SELECT 1 FROM items WHERE key = ?1 AND kind = 'page' UNION ALL SELECT 1 FROM items WHERE url_key = ?1 AND kind = 'page' LIMIT 1`
+			const query = `SELECT 1 FROM items i WHERE (key = ?1 OR url_key = ?1) AND kind = 'page' AND (collection IS NULL OR EXISTS (SELECT 1 FROM entries WHERE item = i.id))`
 			if w.number(query, providers.URLKey(url)) == 1 {
 				visited[url] = true
 			}
@@ -93,28 +91,35 @@ func (s *Store) VisitedContext(ctx context.Context, urls []string) map[string]bo
 }
 
 // insertItem stores an item unless the very same is there already, and gives its id.
-func (w *txn) insertItem(item Item, now time.Time) int64 {
+func (w *txn) insertItem(item Item, now time.Time) int64 { return w.insertItemFor(0, item, now) }
+
+// insertItemFor does not take another collection's copy for the same, since a page belongs to only one.
+func (w *txn) insertItemFor(into int64, item Item, now time.Time) int64 {
 	var extra []byte
 	if item.digest == nil {
 		extra = w.encode(item.Body)
 		hash := sha256.New()
 		_ = json.NewEncoder(hash).Encode([]any{item.Pinned, item.Provider, item.Origin, item.URL, item.Title, item.Private, item.Offset})
+		if item.Kind == Answer && item.Parent != 0 {
+			_ = json.NewEncoder(hash).Encode(item.Parent)
+		}
 		hash.Write(extra)
 		hash.Write([]byte(item.Text))
 		item.digest = hash.Sum(nil)[:16]
 	}
-	if id := w.number(`SELECT id FROM items WHERE key = ? AND digest = ? AND `+item.Kind.condition(), item.Key, item.digest); id != 0 {
-		w.exec(`UPDATE items SET stored_at = max(stored_at, ?), used_at = ? WHERE id = ?`, item.StoredAt.UnixMicro(), now.UnixMicro(), id)
+	const same = `SELECT id FROM items WHERE key = ?1 AND digest = ?2 AND (?3 = 0 OR coalesce(collection, ?3) = ?3) AND `
+	if id := w.number(same+item.Kind.condition(), item.Key, item.digest, into); id != 0 {
+		w.exec(`UPDATE items SET stored_at = max(stored_at, ?), used_at = ?, extractor = max(extractor, ?) WHERE id = ?`, item.StoredAt.UnixMicro(), now.UnixMicro(), item.Extractor, id)
 		return id
 	}
 	if extra == nil {
 		extra = w.encode(item.Body)
 	}
 	urlKey := item.urlKey()
-	item.ID = w.exec(`INSERT INTO items (kind, pinned, provider, origin, key, url, url_key, title, note, private, source, position, digest, bytes, stored_at, used_at)
-		VALUES (?, ?, ?, ?, ?, ?, nullif(?, ''), ?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?)`,
+	item.ID = w.exec(`INSERT INTO items (kind, pinned, provider, origin, key, url, url_key, title, note, private, source, position, digest, bytes, stored_at, used_at, parent, extractor)
+		VALUES (?, ?, ?, ?, ?, ?, nullif(?, ''), ?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, (SELECT id FROM items WHERE id = ?), ?)`,
 		string(item.Kind), string(item.Pinned), item.Provider, item.Origin, item.Key, item.URL, urlKey, item.Title, item.Note, item.Private, item.Source, item.Offset,
-		item.digest, item.size(), item.StoredAt.UnixMicro(), now.UnixMicro())
+		item.digest, item.size(), item.StoredAt.UnixMicro(), now.UnixMicro(), item.Parent, item.Extractor)
 	w.exec(`INSERT INTO bodies (item, extra, text) VALUES (?, ?, ?)`, item.ID, string(extra), item.Text)
 	w.index(item)
 	if item.Kind == Page {
@@ -130,34 +135,4 @@ func (w *txn) encode(body Body) []byte {
 	extra, err := json.Marshal(body)
 	w.fail(err)
 	return extra
-}
-
-func (w *txn) index(item Item) {
-	_, address, _ := strings.Cut(item.URL, "://")
-	head := words.Index(item.Note, item.Title, address)
-	for _, index := range indexesOf[item.Kind] {
-		body := ""
-		if index != titleWords {
-			body = words.Index(item.searchable())
-		}
-		w.exec(`INSERT INTO `+index+` (rowid, head, body) VALUES (?, ?, ?)`, item.ID, head, body)
-	}
-}
-
-func (w *txn) unindex(item Item) {
-	for _, index := range indexesOf[item.Kind] {
-		w.exec(`DELETE FROM `+index+` WHERE rowid = ?`, item.ID)
-	}
-}
-
-// searchable is the text that an item is found by, besides its title and note.
-func (i Item) searchable() string {
-	if i.Kind != Search {
-		return i.Text
-	}
-	var text strings.Builder
-	for _, result := range i.Results {
-		text.WriteString(result.Title + ": " + result.Snippet + "\n")
-	}
-	return text.String()
 }

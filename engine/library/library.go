@@ -4,9 +4,10 @@ package library
 
 import (
 	"cmp"
+	"context"
 	"database/sql"
 	"encoding/json"
-	"os"
+	"math/rand/v2"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -25,12 +26,10 @@ type Store struct {
 	backlog  backlog
 	// writing makes this process's writers queue here, which is fairer than SQLite's polling.
 	writing sync.Mutex
-	// deleting is held until deleted text has left the file.
-	deleting sync.Mutex
+	upkeep  upkeep
 
 	opening   sync.Mutex
 	db        *database
-	file      os.FileInfo
 	openError error
 	triedAt   time.Time
 	closed    bool
@@ -45,16 +44,21 @@ func (s *Store) Path() string { return s.path }
 // Limit bounds the size of the file from the next write on. Zero is no bound.
 func (s *Store) Limit(bytes int64) { s.maxBytes.Store(bytes) }
 
-// Close writes what is still waiting, and says if that failed, unless Warning already has.
-func (s *Store) Close() error {
+// Close is CloseContext with no limit on the wait.
+func (s *Store) Close() error { return s.CloseContext(context.Background(), nil) }
+
+// CloseContext writes what is still waiting, and says if that failed, unless Warning already has. Until
+// ctx ends, it also finishes the trimming and scrubbing that this process began. progress may be nil.
+func (s *Store) CloseContext(ctx context.Context, progress func(Progress)) error {
 	err := s.Flush()
 	s.backlog.Lock()
 	if s.backlog.warned {
 		err = nil
 	}
 	s.backlog.Unlock()
-	s.deleting.Lock()
-	defer s.deleting.Unlock()
+	if unfinished := s.finishUpkeep(ctx, progress); err == nil {
+		err = unfinished
+	}
 	s.opening.Lock()
 	defer s.opening.Unlock()
 	s.release()
@@ -105,12 +109,21 @@ type Item struct {
 	// Source is the stored page that a pin came from, and Offset the pin's place in it.
 	Source int64
 	Offset int
+	// Parent is the answer that an answer follows up on, or that a pinned answer was made from.
+	Parent int64
+	// Extractor is the providers.ExtractorVersion that read a page, or zero if a service or an earlier forage did.
+	Extractor int
+	// Collection is the one that keeps the page, if any.
+	Collection int64
 	// StoredAt is when it last came from its provider, or when it was pinned.
 	StoredAt time.Time
 	// Body is left empty in lists; Store.Item loads it.
 	Body
 
 	digest []byte
+	bytes  int
+	// indexRows, if set, were worked out ahead of the write.
+	indexRows []indexRow
 }
 
 // Body is the bulk of an Item.
@@ -170,6 +183,8 @@ type Entry struct {
 	Item    Item
 	Session Session
 	At      time.Time
+	// Call is shared by the entries of one call, such as a search of several providers. Zero gets a new one.
+	Call int64
 	// Cached says that the library, not the provider, gave the item.
 	Cached bool
 	// Extends says that the item is a page read further, which takes the place of its shorter copies.
@@ -179,10 +194,15 @@ type Entry struct {
 	Offset int
 }
 
-const itemColumns = `i.id, i.kind, i.pinned, i.provider, i.origin, i.key, i.url, i.title, i.note, i.private, coalesce(i.source, 0), i.position, i.stored_at, i.digest`
+// NewCall gives an Entry.Call that no other process will.
+func NewCall() int64 { return rand.Int64() | 1<<62 }
+
+const itemColumns = `i.id, i.kind, i.pinned, i.provider, i.origin, i.key, i.url, i.title, i.note, i.private, coalesce(i.source, 0), i.position, i.stored_at, i.digest,
+	i.bytes, coalesce(i.parent, 0), i.extractor, coalesce(i.collection, 0)`
 
 func (i *Item) fields() []any {
-	return []any{&i.ID, (*string)(&i.Kind), (*string)(&i.Pinned), &i.Provider, &i.Origin, &i.Key, &i.URL, &i.Title, &i.Note, &i.Private, &i.Source, &i.Offset, (*unixMicro)(&i.StoredAt), &i.digest}
+	return []any{&i.ID, (*string)(&i.Kind), (*string)(&i.Pinned), &i.Provider, &i.Origin, &i.Key, &i.URL, &i.Title, &i.Note, &i.Private, &i.Source, &i.Offset, (*unixMicro)(&i.StoredAt), &i.digest,
+		&i.bytes, &i.Parent, &i.Extractor, &i.Collection}
 }
 
 // unixMicro reads a time as it is stored: microseconds since 1970.

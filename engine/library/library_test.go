@@ -47,6 +47,15 @@ func check(t testing.TB, err error) {
 	}
 }
 
+func eventually(t *testing.T, what string, holds func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(20 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("gave up waiting for", what)
+		}
+	}
+}
+
 func site(name string) string { return "https://example.org/" + name }
 
 func pageEntry(name, title, text string) Entry {
@@ -73,7 +82,7 @@ func TestNothingIsMadeUntilFirstUseAndThenItIsPrivate(t *testing.T) {
 	if _, err := os.Stat(filepath.Dir(s.path)); err == nil {
 		t.Fatal("the folder was made without a use")
 	}
-	s.Record(person, pageEntry("a", "A", "text"))
+	s.Append(person, pageEntry("a", "A", "text"))
 	check(t, s.Flush())
 	for _, path := range []string{filepath.Dir(s.path), s.path, s.path + "-wal", s.path + "-shm"} {
 		if mode := must(os.Stat(path)).Mode(); mode&0o077 != 0 {
@@ -87,7 +96,7 @@ func TestPageIsRecalledWholeBeforeAndAfterItIsWritten(t *testing.T) {
 	page := providers.Page{URL: site("moved"), Title: "T", ContentType: "text/html", Text: "語 text", Anchors: map[string]int{"a": 4}, Private: "10.0.0.1", Notes: []string{"note"}}
 	item := PageItem(site("asked?utm_source=x"), page)
 	item.Provider = "jina"
-	s.Record(agent, Entry{Item: item})
+	s.Append(agent, Entry{Item: item})
 	for _, view := range []*Store{s, beside(t, s)} {
 		for _, key := range []string{site("asked"), site("moved")} {
 			if item, ok := view.RecallContext(ctx, Page, key, anyItem); !ok || !reflect.DeepEqual(item.Page(), page) || item.Provider != "jina" {
@@ -106,9 +115,9 @@ func TestPageIsRecalledWholeBeforeAndAfterItIsWritten(t *testing.T) {
 
 func TestTimelineKeepsTheVeryTextThatWasSeen(t *testing.T) {
 	s := fresh(t)
-	s.Record(agent, pageEntry("a", "A", "first wording"))
-	s.Record(agent, pageEntry("a", "A", "first wording"))
-	s.Record(person, pageEntry("a", "A", "second wording"))
+	s.Append(agent, pageEntry("a", "A", "first wording"))
+	s.Append(agent, pageEntry("a", "A", "first wording"))
+	s.Append(person, pageEntry("a", "A", "second wording"))
 	var got []string
 	for _, entry := range must(s.TimelineContext(ctx, 0, 10)) {
 		got = append(got, fmt.Sprint(entry.Session.Agent, " ", must(s.ItemContext(ctx, entry.Item.ID)).Text))
@@ -128,10 +137,10 @@ func TestUsingACachedCopyDoesNotMakeItYounger(t *testing.T) {
 	s := fresh(t)
 	entry := pageEntry("a", "A", "text")
 	entry.Item.StoredAt = time.Now().Add(-time.Hour)
-	s.Record(person, entry)
+	s.Append(person, entry)
 	check(t, s.Flush())
 	item, _ := s.RecallContext(ctx, Page, site("a"), anyItem)
-	s.Record(agent, Entry{Item: item, Cached: true})
+	s.Append(agent, Entry{Item: item, Cached: true})
 	check(t, s.Flush())
 	if again, _ := s.RecallContext(ctx, Page, site("a"), anyItem); again.ID != item.ID || time.Since(again.StoredAt) < time.Hour {
 		t.Errorf("got %+v", again)
@@ -140,11 +149,11 @@ func TestUsingACachedCopyDoesNotMakeItYounger(t *testing.T) {
 
 func TestSessionsSwitchRenameAndResume(t *testing.T) {
 	s := fresh(t)
-	s.Record(person, Entry{Item: Item{Kind: Search, Key: "k1", Title: "old query"}})
+	s.Append(person, Entry{Item: Item{Kind: Search, Key: "k1", Title: "old query"}})
 	timeouts := must(s.SwitchContext(ctx, "  timeouts "))
-	s.Record(person, Entry{Item: Item{Kind: Search, Key: "k2", Title: "new query"}})
-	s.Record(agent, Entry{Item: Item{Kind: Search, Key: "k3", Title: "agent's query"}})
-	s.Record(person, pageEntry("a", "A", "text"))
+	s.Append(person, Entry{Item: Item{Kind: Search, Key: "k2", Title: "new query"}})
+	s.Append(agent, Entry{Item: Item{Kind: Search, Key: "k3", Title: "agent's query"}})
+	s.Append(person, pageEntry("a", "A", "text"))
 	check(t, s.SetPlaceContext(ctx, Item{URL: site("a#x")}, 3))
 	must(s.SwitchContext(ctx, FirstSession))
 	other := beside(t, s)
@@ -175,8 +184,8 @@ func TestPinsTakeTheirPageAndItsPrivacy(t *testing.T) {
 	early := must(s.PinContext(ctx, Item{Pinned: PinnedResult, URL: site("a"), Title: "A"}))
 	entry := pageEntry("a", "A", "one two three")
 	entry.Item.Private = "10.1.1.1"
-	s.Record(person, entry)
-	s.Record(person, pageEntry("a", "A", "extracted otherwise"))
+	s.Append(person, entry)
+	s.Append(person, pageEntry("a", "A", "extracted otherwise"))
 	passage := Item{Pinned: PinnedPassage, URL: site("a"), Body: Body{Text: "two"}, Offset: 4}
 	first := must(s.PinContext(ctx, passage))
 	passage.Note = "worth it"
@@ -198,21 +207,21 @@ func TestDeletedTextLeavesTheFile(t *testing.T) {
 			}
 			return err
 		},
-		"session":    func(s *Store) error { return s.DeleteSessionContext(ctx, must(s.NamedContext(ctx, "secret")).ID) },
-		"everything": func(s *Store) error { return s.ClearContext(ctx) },
+		"session":    func(s *Store) error { return s.DeleteSessionContext(ctx, must(s.NamedContext(ctx, "secret")).ID, nil) },
+		"everything": func(s *Store) error { return s.ClearContext(ctx, nil) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := fresh(t)
-			s.Record(person, pageEntry("kept", "Kept", "harmless"))
+			s.Append(person, pageEntry("kept", "Kept", "harmless"))
 			must(s.SwitchContext(ctx, "secret"))
-			s.Record(person, pageEntry("kept", "Kept", "harmless"))
-			s.Record(person, pageEntry("zqxaddress", "Zqxtitle", "zqxbody "+prose(1, 5000)))
-			s.Record(person, pageEntry("zqxaddress", "Zqxtitle", "zqxchanged"))
-			s.Record(person, Entry{Item: Item{Kind: Search, Key: "zqxkey", Title: "zqxquery", Body: Body{Results: []providers.Result{{Snippet: "zqxsnippet"}}}}})
+			s.Append(person, pageEntry("kept", "Kept", "harmless"))
+			s.Append(person, pageEntry("zqxaddress", "Zqxtitle", "zqxbody "+prose(1, 5000)))
+			s.Append(person, pageEntry("zqxaddress", "Zqxtitle", "zqxchanged"))
+			s.Append(person, Entry{Item: Item{Kind: Search, Key: "zqxkey", Title: "zqxquery", Body: Body{Results: []providers.Result{{Snippet: "zqxsnippet"}}}}})
 			must(s.PinContext(ctx, Item{Pinned: PinnedPage, URL: site("zqxaddress"), Note: "zqxnote"}))
 			check(t, s.SetPlaceContext(ctx, Item{URL: site("zqxaddress")}, 1))
 			for i := range 40 {
-				s.Record(agent, pageEntry(fmt.Sprint(i), "Other", prose(i, 300)))
+				s.Append(agent, pageEntry(fmt.Sprint(i), "Other", prose(i, 300)))
 				check(t, s.Flush())
 			}
 			other := beside(t, s)
@@ -220,6 +229,9 @@ func TestDeletedTextLeavesTheFile(t *testing.T) {
 				t.Fatal("nothing to delete")
 			}
 			check(t, remove(s))
+			if name == "entries" {
+				eventually(t, "the text to leave the file", func() bool { return !onDisk(s, "zqx") })
+			}
 			if onDisk(s, "zqx") || len(found(other, "zqx")) > 0 {
 				t.Error("the text is still there")
 			}
@@ -235,7 +247,8 @@ func TestReplacedNoteLeavesTheFile(t *testing.T) {
 	s := fresh(t)
 	note := must(s.PinContext(ctx, Item{Pinned: PinnedNote, Note: "zqxfirst"}))
 	check(t, s.AnnotateContext(ctx, note.Item.ID, "second"))
-	if onDisk(s, "zqx") || len(found(s, "second")) != 1 {
+	eventually(t, "the old note to leave the file", func() bool { return !onDisk(s, "zqx") })
+	if len(found(s, "second")) != 1 {
 		t.Error("the note was not replaced")
 	}
 }
@@ -243,15 +256,17 @@ func TestReplacedNoteLeavesTheFile(t *testing.T) {
 func TestSizeBoundDropsOldestUnpinnedPages(t *testing.T) {
 	s := fresh(t)
 	s.Limit(1 << 20)
-	s.Record(person, Entry{Item: Item{Kind: Search, Key: "k", Title: "query"}})
+	s.Append(person, Entry{Item: Item{Kind: Search, Key: "k", Title: "query"}})
 	const pages = 150
 	for i := range pages {
-		s.Record(person, pageEntry(fmt.Sprint(i), fmt.Sprint("Page ", i), prose(i, 2000)))
+		s.Append(person, pageEntry(fmt.Sprint(i), fmt.Sprint("Page ", i), prose(i, 2000)))
 		if i == 0 {
 			must(s.PinContext(ctx, Item{Pinned: PinnedResult, URL: site("0"), Note: "keeper"}))
 		}
 		check(t, s.Flush())
 	}
+	check(t, s.Close())
+	s = beside(t, s)
 	var kept []int
 	for i := range pages {
 		if _, ok := s.RecallContext(ctx, Page, site(fmt.Sprint(i)), anyItem); ok {
@@ -278,7 +293,7 @@ func TestWatchSeesARecordThatNobodyFlushed(t *testing.T) {
 	var counts []int
 	watcher.Watch(ctx, func() {
 		if counts = append(counts, len(must(watcher.TimelineContext(ctx, 0, 9)))); len(counts) == 1 {
-			s.Record(agent, pageEntry("a", "A", "text"))
+			s.Append(agent, pageEntry("a", "A", "text"))
 		} else {
 			stop()
 		}
@@ -313,11 +328,11 @@ func TestLimitsAreSharedAndBelongToTheKey(t *testing.T) {
 func TestLoweredBoundIsReachedInOneWrite(t *testing.T) {
 	s := fresh(t)
 	for i := range 2500 {
-		s.Record(agent, pageEntry(fmt.Sprint(i), "Page", prose(i, 100)))
+		s.Append(agent, pageEntry(fmt.Sprint(i), "Page", prose(i, 100)))
 	}
 	check(t, s.Flush())
 	s.Limit(1 << 20)
-	s.Record(agent, pageEntry("last", "Last", "text"))
+	s.Append(agent, pageEntry("last", "Last", "text"))
 	check(t, s.Close())
 	if kept := len(must(beside(t, s).TimelineContext(ctx, 0, Everything))); kept < 100 || must(os.Stat(s.path)).Size() > 1<<20 {
 		t.Errorf("%d pages in %d bytes", kept, s.Size())

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gofrs/flock"
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 
@@ -39,40 +40,74 @@ func (s *Store) open() (*database, error) {
 		return nil, errClosed
 	}
 	if s.db != nil {
-		// Someone may have removed the file to be rid of their history.
-		if file, err := os.Stat(s.path); err == nil && os.SameFile(file, s.file) {
+		if s.db.isCurrent(s.path) {
 			return s.db, nil
 		}
 		s.release()
 	}
 	if s.openError == nil || time.Since(s.triedAt) > 500*time.Millisecond {
-		s.openError, s.triedAt = s.connect(), time.Now()
+		s.db, s.openError = connect(s.path)
+		s.triedAt = time.Now()
 	}
 	return s.db, s.openError
 }
 
-func (s *Store) release() {
-	if s.db != nil {
-		_ = s.db.pool.Close()
-		s.db = nil
-	}
+// isCurrent notices a file that was moved or removed, and a change to one that is open without locks.
+func (db *database) isCurrent(path string) bool {
+	file, err := os.Stat(path)
+	return err == nil && os.SameFile(file, db.file) && (db.readOnly == nil || file.ModTime().Equal(db.file.ModTime()) && file.Mode() == db.file.Mode())
 }
 
-func (s *Store) connect() error {
-	path, err := filepath.Abs(s.path)
+func (s *Store) release() {
+	if s.db == nil {
+		return
+	}
+	// SQLite leaves the log of a file that was moved unwritten.
+	if s.db.readOnly == nil && !s.db.isCurrent(s.path) {
+		_ = s.db.checkpoint(context.Background(), "TRUNCATE")
+	}
+	_ = s.db.pool.Close()
+	if s.db.scratch != "" {
+		_ = os.RemoveAll(s.db.scratch)
+	}
+	s.db = nil
+}
+
+func connect(path string) (db *database, err error) {
+	if path, err = filepath.Abs(path); err != nil {
+		return nil, err
+	}
+	db = &database{}
+	if db.file, err = create(path); err != nil {
+		return nil, err
+	}
+	db.pool, err = openMigrated(path)
+	if code := resultCode(err); db.file.Size() > 0 && (code == sqlite3.SQLITE_READONLY || code == sqlite3.SQLITE_CANTOPEN || diskFull(err)) {
+		if db.readOnly = err; db.openReadOnly(path) == nil {
+			return db, nil
+		}
+	}
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if s.file, err = create(path); err != nil {
-		return err
-	}
-	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: connectionOptions}
+	return db, nil
+}
+
+func openPool(path, options string) (*sql.DB, error) {
+	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options}
 	pool, err := sql.Open("sqlite", address.String())
-	if err != nil {
-		return err
+	if err == nil {
+		pool.SetMaxOpenConns(4)
+		pool.SetMaxIdleConns(4)
 	}
-	pool.SetMaxOpenConns(4)
-	pool.SetMaxIdleConns(4)
+	return pool, err
+}
+
+func openMigrated(path string) (*sql.DB, error) {
+	pool, err := openPool(path, connectionOptions)
+	if err != nil {
+		return nil, err
+	}
 	// SQLite does not wait for the lock that a change of journal mode needs.
 	for start := time.Now(); ; jitter() {
 		if err = migrate(pool); !locked(err) || time.Since(start) > 300*time.Millisecond {
@@ -81,10 +116,41 @@ func (s *Store) connect() error {
 	}
 	if err != nil {
 		_ = pool.Close()
+	}
+	return pool, err
+}
+
+// openReadOnly reads a file beside which SQLite cannot make its side files. One that needs
+// migrating or indexing is read through a temporary copy.
+func (db *database) openReadOnly(path string) (err error) {
+	options := "mode=ro&immutable=1"
+	if _, err := os.Stat(path + "-shm"); err == nil && !diskFull(db.readOnly) {
+		options = "mode=ro"
+	}
+	original, err := openPool(path, options)
+	if err != nil {
 		return err
 	}
-	s.db = &database{pool: pool}
-	return nil
+	version, err := schemaVersion(original)
+	if ready := false; version == len(migrations) && original.QueryRow(`SELECT unindexed = 0 FROM state`).Scan(&ready) == nil && ready {
+		db.pool = original
+		return nil
+	}
+	defer original.Close()
+	if err != nil {
+		return err
+	}
+	if db.scratch, err = os.MkdirTemp("", "forage-library-"); err != nil {
+		return err
+	}
+	copied := filepath.Join(db.scratch, filepath.Base(path))
+	if _, err = original.Exec(`VACUUM INTO ?`, copied); err == nil {
+		db.pool, err = openMigrated(copied)
+	}
+	if err != nil {
+		_ = os.RemoveAll(db.scratch)
+	}
+	return err
 }
 
 func jitter() { time.Sleep(time.Millisecond + rand.N(10*time.Millisecond)) }
@@ -98,52 +164,20 @@ func create(path string) (os.FileInfo, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return nil, err
 	}
-	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600)
-	if err == nil {
-		err = file.Close()
+	lock := flock.New(path + "-lock")
+	if err := lock.Lock(); err != nil {
+		return nil, err
 	}
-	if err != nil && !errors.Is(err, fs.ErrExist) {
+	defer lock.Close()
+	if file, err := os.Stat(path); err == nil {
+		return file, nil
+	}
+	// These belong to a file that was moved away, and another process may still have them open.
+	_, _ = os.Remove(path+"-wal"), os.Remove(path+"-shm")
+	if err := os.WriteFile(path, nil, 0o600); err != nil {
 		return nil, err
 	}
 	return os.Stat(path)
-}
-
-func migrate(pool *sql.DB) error {
-	version, err := schemaVersion(pool.QueryRow)
-	if err != nil || version == len(migrations) {
-		return err
-	}
-	if _, err := pool.Exec(`PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL`); err != nil {
-		return err
-	}
-	tx, err := pool.Begin()
-	if err != nil {
-		return err
-	}
-	defer func() { _ = tx.Rollback() }()
-	if version, err = schemaVersion(tx.QueryRow); err != nil {
-		return err
-	}
-	stamp := fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", applicationID, len(migrations))
-	if _, err := tx.Exec(strings.Join(migrations[version:], "\n") + stamp); err != nil {
-		return err
-	}
-	return tx.Commit()
-}
-
-func schemaVersion(queryRow func(string, ...any) *sql.Row) (int, error) {
-	var version, application, tables int
-	err := queryRow(`SELECT user_version, application_id, (SELECT count(*) FROM sqlite_schema) FROM pragma_user_version, pragma_application_id`).
-		Scan(&version, &application, &tables)
-	switch {
-	case err != nil:
-		return 0, err
-	case application != applicationID && tables > 0, version < 0:
-		return 0, errForeign
-	case version > len(migrations):
-		return 0, errNewer
-	}
-	return version, nil
 }
 
 func resultCode(err error) int {
@@ -151,6 +185,12 @@ func resultCode(err error) int {
 		return failure.Code() & 0xff
 	}
 	return sqlite3.SQLITE_OK
+}
+
+// diskFull also knows the failure to make the log's index, which is the first write of all.
+func diskFull(err error) bool {
+	failure, ok := errors.AsType[*sqlite.Error](err)
+	return ok && (failure.Code() == sqlite3.SQLITE_FULL || failure.Code() == sqlite3.SQLITE_IOERR_SHMSIZE)
 }
 
 func locked(err error) bool {
@@ -171,9 +211,9 @@ func (s *Store) explain(err error) error {
 		what = "is damaged or not forage's, and is left as it is. Move the file away to start a new one."
 	case locked(err):
 		what = "is locked by another program. Close that program, or try again."
-	case code == sqlite3.SQLITE_FULL:
-		what = "cannot grow: the disk is full. Free some space."
-	case code == sqlite3.SQLITE_READONLY, errors.Is(err, fs.ErrPermission):
+	case diskFull(err):
+		what = "cannot grow: the disk is full. Free some space, or delete a session or a collection."
+	case code == sqlite3.SQLITE_READONLY, code == sqlite3.SQLITE_CANTOPEN && s.Size() > 0, errors.Is(err, fs.ErrPermission):
 		what = "is read-only. Make it writable, or set FORAGE_DATA_DIR to another folder."
 	default:
 		what = fmt.Sprintf("cannot be used (%v). Check the folder and its disk, or set FORAGE_DATA_DIR to another.", err)

@@ -16,15 +16,16 @@ import (
 const noteSeparator = " · "
 
 // PinContext keeps something in the person's current session, and returns once it is safe from a crash.
-// The caller sets Pinned, URL, Title, Text, Offset and Note. Pinning the same again keeps one pin,
+// The caller sets Pinned, URL, Title, Text, Offset and Note, and for an answer Parent.
+// Pinning the same again keeps one pin,
 // and a new note joins the one that it has.
 func (s *Store) PinContext(ctx context.Context, pin Item) (pinned Entry, err error) {
 	pin.Kind, pin.StoredAt = Pin, time.Now()
 	pin.URL, pin.Title, pin.Text, pin.Note = clean.Line(pin.URL), clean.Line(pin.Title), clean.Text(pin.Text), clean.Line(pin.Note)
-	if pin.URL == "" && pin.Note == "" && strings.TrimSpace(pin.Text) == "" {
+	if pin.URL == "" && pin.Note == "" && pin.Parent == 0 && strings.TrimSpace(pin.Text) == "" {
 		return Entry{}, wire.Fail(wire.Schema, "There is nothing to pin. Select a result or a passage, or write a note.")
 	}
-	err = s.write(ctx, func(w *txn) {
+	err = s.writeThrough(ctx, func(w *txn) {
 		pin, session := pin, w.sessionOf(Who{})
 		// The key makes a pin its session's own, and tells notes apart.
 		if pin.Key = "pin " + strconv.FormatInt(session, 10); pin.Pinned == PinnedNote {
@@ -43,11 +44,8 @@ func (s *Store) PinContext(ctx context.Context, pin Item) (pinned Entry, err err
 
 // attach ties a pin to the stored page or answer that it came from.
 func (w *txn) attach(pin *Item, session int64) {
-	if pin.Pinned == PinnedAnswer && pin.Results == nil {
-		const query = `SELECT i.id FROM entries e CROSS JOIN items i ON i.id = e.item WHERE i.kind = 'answer' AND i.title = ? ORDER BY e.at DESC LIMIT 1`
-		if id := w.number(query, pin.Title); id != 0 {
-			pin.Results = w.item(id).Results
-		}
+	if pin.Pinned == PinnedAnswer {
+		w.attachAnswer(pin)
 	}
 	if pin.URL == "" {
 		return
@@ -61,6 +59,16 @@ func (w *txn) attach(pin *Item, session int64) {
 	pin.Source, pin.Private, pin.Title = page.ID, cmp.Or(pin.Private, page.Private), cmp.Or(pin.Title, page.Title)
 	if pin.Pinned == PinnedPage && pin.Text == "" && w.load(&page) {
 		pin.Text = page.Text
+	}
+}
+
+// attachAnswer gives a pin its answer's sources. A caller that has no id names the answer by its question and text.
+func (w *txn) attachAnswer(pin *Item) {
+	if pin.Parent == 0 && pin.Results == nil {
+		pin.Parent = w.number(`SELECT max(id) FROM items CROSS JOIN bodies ON item = id WHERE collection IS NULL AND kind = 'answer' AND title = ? AND text = ?`, pin.Title, pin.Text)
+	}
+	if answer, found := w.head(pin.Parent); found && pin.Results == nil && w.load(&answer) {
+		pin.Results, pin.Text = answer.Results, cmp.Or(pin.Text, answer.Text)
 	}
 }
 
@@ -87,11 +95,11 @@ func (w *txn) annotate(id int64, note string) {
 	w.index(pin)
 }
 
-// AnnotateContext replaces a pin's note. The old one leaves the file.
+// AnnotateContext replaces a pin's note. The old one leaves the file soon after.
 func (s *Store) AnnotateContext(ctx context.Context, pin int64, note string) error {
-	return s.erase(ctx, func(w *txn) []string {
+	return s.writeAndScrub(ctx, func(w *txn) {
 		w.annotate(pin, clean.Line(note))
-		return indexesOf[Pin]
+		w.markUnscrubbed(Pin)
 	})
 }
 

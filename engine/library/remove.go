@@ -1,152 +1,214 @@
 package library
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"forage/providers/wire"
 )
 
-// DeleteContext removes an item from every timeline. For a page that means every copy; its pins stay.
+// unused is the condition for an item that no timeline, pin or collection needs.
+const unused = `i.collection IS NULL AND NOT EXISTS (SELECT 1 FROM entries WHERE item = i.id) AND NOT EXISTS (SELECT 1 FROM items WHERE source = i.id)`
+
+// DeleteContext removes an item from every timeline. For a page that means every copy but a
+// collection's; its pins stay. It returns at once, and the text leaves the file soon after.
 func (s *Store) DeleteContext(ctx context.Context, id int64) error {
-	return s.erase(ctx, func(w *txn) []string {
+	return s.writeAndScrub(ctx, func(w *txn) {
 		item, found := w.head(id)
 		if !found {
-			return nil
+			return
 		}
-		if item.Kind != Page {
-			return w.remove([]Item{item})
+		items := []Item{item}
+		if item.Kind == Page {
+			items = list(w, (*Item).fields, `SELECT `+itemColumns+` FROM items i WHERE kind = 'page' AND (id = ? OR key = ? OR url_key = ?)`, id, item.Key, item.urlKey())
 		}
-		return w.remove(list(w, (*Item).fields, `SELECT `+itemColumns+` FROM items i WHERE kind = 'page' AND (id = ? OR key = ? OR url_key = ?)`, id, item.Key, item.urlKey()))
+		for _, item := range items {
+			w.removeEntries(item.ID, 0)
+		}
+		w.erase(slices.DeleteFunc(items, func(item Item) bool { return item.Collection != 0 }))
 	})
 }
 
-// DeleteSessionContext removes a session with its pins and notes, and whatever no other session used or pinned.
-func (s *Store) DeleteSessionContext(ctx context.Context, id int64) error {
-	return s.erase(ctx, func(w *txn) []string {
-		w.exec(`DELETE FROM sessions WHERE id = ?`, id)
-		const unused = `SELECT ` + itemColumns + ` FROM items i WHERE NOT EXISTS (SELECT 1 FROM entries WHERE item = i.id) AND NOT EXISTS (SELECT 1 FROM items WHERE source = i.id)`
-		// The pins go first, which frees their pages.
-		indexes := w.remove(list(w, (*Item).fields, unused))
-		return append(indexes, w.remove(list(w, (*Item).fields, unused))...)
+// DeleteSessionContext removes a session with its pins and notes, and whatever no other session
+// used or pinned. What is added to it meanwhile stays. progress may be nil.
+func (s *Store) DeleteSessionContext(ctx context.Context, id int64, progress func(Progress)) error {
+	start := now()
+	const its = `WHERE id IN (SELECT item FROM entries WHERE session = ? AND at <= ? LIMIT 500)`
+	return s.eraseInSteps(ctx, progress, func(w *txn) int64 { return w.number(`SELECT entries FROM sessions WHERE id = ?`, id) }, func(w *txn) int {
+		items := w.batch(its, id, start)
+		for _, item := range items {
+			w.removeEntries(item.ID, id)
+			w.eraseIfUnused(item.ID)
+			w.eraseIfUnused(item.Source)
+		}
+		if len(items) == 0 {
+			w.exec(`DELETE FROM sessions WHERE id = ? AND entries = 0`, id)
+			items = w.batch(`WHERE ` + unused)
+			w.erase(items)
+		}
+		return len(items)
 	})
 }
 
-// ClearContext removes everything.
-func (s *Store) ClearContext(ctx context.Context) error {
-	return s.erase(ctx, func(w *txn) []string {
-		for _, table := range []string{"entries", "sessions", "bodies", "items", "limits"} {
-			w.exec(`DELETE FROM ` + table)
+// ClearContext removes everything that is there when it starts, collections too. progress may be nil.
+func (s *Store) ClearContext(ctx context.Context, progress func(Progress)) error {
+	start := now()
+	return s.eraseInSteps(ctx, progress, func(w *txn) int64 { return w.number(`SELECT count(*) FROM items`) }, func(w *txn) int {
+		items := w.batch(`WHERE used_at <= ?`, start)
+		if w.erase(items); len(items) > 0 {
+			return len(items)
 		}
-		for _, index := range allIndexes {
-			w.exec(`INSERT INTO ` + index + ` (` + index + `) VALUES ('delete-all')`)
+		if urls := w.deleteURLs(`collection IN (SELECT id FROM collections WHERE pages = 0)`); urls > 0 {
+			return urls
 		}
-		return nil
+		w.exec(`DELETE FROM collections WHERE pages = 0`)
+		w.exec(`DELETE FROM sessions WHERE entries = 0`)
+		w.exec(`DELETE FROM limits`)
+		return 0
 	})
 }
 
-// remove deletes items, and gives the indexes that still hold their words.
-func (w *txn) remove(items []Item) (indexes []string) {
+// deleteURLs removes one step's worth of a crawl's addresses, and says how many.
+func (w *txn) deleteURLs(condition string, args ...any) int {
+	w.exec(`DELETE FROM collection_urls WHERE id IN (SELECT id FROM collection_urls WHERE `+condition+` LIMIT ?)`, append(args, w.budget>>10)...)
+	return int(w.number(`SELECT changes()`))
+}
+
+// removeEntries takes an item off a session's timeline, or with session zero off all.
+func (w *txn) removeEntries(item, session int64) {
+	w.exec(`UPDATE sessions SET entries = entries - (SELECT count(*) FROM entries WHERE item = ?1 AND session = sessions.id)
+		WHERE id IN (SELECT session FROM entries WHERE item = ?1 AND ?2 IN (0, session))`, item, session)
+	w.exec(`DELETE FROM entries WHERE item = ?1 AND ?2 IN (0, session)`, item, session)
+}
+
+// remove deletes items. Their words stay in the indexes until those are next rewritten.
+func (w *txn) remove(items []Item) {
 	for _, item := range items {
-		w.exec(`UPDATE sessions SET entries = entries - (SELECT count(*) FROM entries WHERE item = ?1 AND session = sessions.id)
-			WHERE id IN (SELECT session FROM entries WHERE item = ?1)`, item.ID)
+		if w.removeEntries(item.ID, 0); item.Collection != 0 {
+			w.exec(`UPDATE items SET collection = NULL WHERE id = ?`, item.ID)
+		}
 		w.exec(`DELETE FROM items WHERE id = ?`, item.ID)
 		w.unindex(item)
-		indexes = append(indexes, indexesOf[item.Kind]...)
 	}
-	slices.Sort(indexes)
-	return slices.Compact(indexes)
+}
+
+// erase deletes items, and marks their indexes to be scrubbed.
+func (w *txn) erase(items []Item) {
+	w.remove(items)
+	for _, item := range items {
+		w.markUnscrubbed(item.Kind)
+	}
+}
+
+func (w *txn) eraseIfUnused(id int64) { w.erase(w.ifUnused(id)) }
+
+func (w *txn) ifUnused(id int64) []Item {
+	return list(w, (*Item).fields, `SELECT `+itemColumns+` FROM items i WHERE id = ? AND `+unused, id)
 }
 
 // removeShorter deletes the copies that are only the start of page, unless pinned or seen in another session.
 func (w *txn) removeShorter(page Item, session int64) {
 	const needed = `SELECT 1 FROM entries WHERE item = ?1 AND session != ?2 UNION ALL SELECT 1 FROM items WHERE source = ?1 LIMIT 1`
 	w.remove(slices.DeleteFunc(w.copies(Page, page.Key), func(other Item) bool {
-		return other.ID == page.ID || other.Provider != page.Provider || w.number(needed, other.ID, session) == 1 ||
+		return other.ID == page.ID || other.Provider != page.Provider || other.Collection != 0 || w.number(needed, other.ID, session) == 1 ||
 			!w.load(&other) || !strings.HasPrefix(page.Text, other.Text)
 	}))
 }
 
-// erase commits a deletion, then rids the indexes, the free pages and the write-ahead log of its text.
-func (s *Store) erase(ctx context.Context, do func(*txn) (indexes []string)) error {
-	s.deleting.Lock()
-	defer s.deleting.Unlock()
-	var indexes []string
-	if err := s.write(ctx, func(w *txn) { indexes = do(w) }); err != nil {
+// writeAndScrub commits a small deletion, and leaves the scrubbing to the background.
+func (s *Store) writeAndScrub(ctx context.Context, do func(*txn)) error {
+	_ = s.Flush() // what stopped it will stop this too
+	err := s.writeInSteps(ctx, nil, func(w *txn) int { do(w); return 0 })
+	if err == nil {
+		_ = s.checkpoint(ctx, "FULL") // if a reader is in the way, the idle checkpoint follows
+		s.startUpkeep(true)
+	}
+	return s.explain(err)
+}
+
+// eraseInSteps runs a long deletion, and returns when its text has left the file. If it is stopped, what it deleted stays so.
+func (s *Store) eraseInSteps(ctx context.Context, progress func(Progress), count func(*txn) int64, step func(*txn) int) error {
+	total, err := read(ctx, s, count)
+	if err != nil {
 		return err
 	}
-	for _, index := range indexes {
-		// An index drops words only as it is rewritten. Steps let other processes write in between.
-		for pages, more := -mergeStep, true; more; pages = mergeStep {
-			if err := s.write(ctx, func(w *txn) { more = w.merge(index, pages) }); err != nil {
-				return err
-			}
-			jitter()
-		}
+	deleted := tally(progress, "Deleting", int(total))
+	if err := s.writeInSteps(ctx, deleted, func(w *txn) int { n := step(w); w.vacuum(); return n }); err != nil {
+		return s.explain(err)
 	}
-	if err := s.write(ctx, func(w *txn) { w.exec(`PRAGMA incremental_vacuum`) }); err != nil {
-		return err
+	return s.finishErasing(ctx, progress)
+}
+
+func (s *Store) finishErasing(ctx context.Context, progress func(Progress)) error {
+	s.stopUpkeep()
+	err := s.scrub(ctx, progress)
+	if err == nil {
+		err = s.retryWhileLocked(ctx, func() error { return s.checkpoint(ctx, "TRUNCATE") })
 	}
-	err := s.retryWhileLocked(ctx, func() error {
-		return s.readNow(ctx, func(w *txn) {
-			var busy, frames int
-			if w.row([]any{&busy, &frames, &frames}, `PRAGMA wal_checkpoint(TRUNCATE)`); busy != 0 {
-				w.fail(errLocked)
-			}
-		})
-	})
-	if errors.Is(err, errLocked) {
+	if errors.Is(err, errLogInUse) {
 		return wire.Fail(wire.Unknown, "Deleted, but the text stays in %s until another program that is reading it has closed.", s.path)
 	}
 	return s.explain(err)
 }
 
-const mergeStep = 500
-
-// merge rewrites some pages of an index, and reports whether there were any. A negative count starts on the whole.
-func (w *txn) merge(index string, pages int) bool {
-	before := w.number(`SELECT total_changes()`)
-	w.exec(`INSERT INTO `+index+` (`+index+`, rank) VALUES ('merge', ?)`, pages)
-	return w.number(`SELECT total_changes()`)-before >= 2
+// Progress is how far a long job has come. Total is zero if it is not known.
+type Progress struct {
+	Doing       string
+	Done, Total int
 }
 
-func (w *txn) usedBytes() int64 {
-	return (w.number(`PRAGMA page_count`) - w.number(`PRAGMA freelist_count`)) * w.number(`PRAGMA page_size`)
-}
-
-// trim makes one short round of keeping the file within maxBytes, and reports whether another is
-// needed. Pages go first, least recently used first, then searches and answers, then the item in
-// use. Pins, notes and pinned pages never go.
-func (w *txn) trim(maxBytes int64) (more bool) {
-	// The indexes grow only at the commit, so some room is left for them.
-	room := min(maxBytes/12, 4<<20)
-	if maxBytes -= room; maxBytes == 0 || w.usedBytes() <= maxBytes {
-		return false
-	}
-	// An item takes about half its size again in the indexes.
-	const oldest = `SELECT ` + itemColumns + ` FROM (
-		SELECT id, sum(bytes) OVER (ORDER BY used_at = (SELECT max(used_at) FROM items), kind != 'page', used_at, id) - bytes AS before
-		FROM items spare WHERE kind != 'pin' AND NOT EXISTS (SELECT 1 FROM items WHERE source = spare.id)
-	) ranked CROSS JOIN items i ON i.id = ranked.id WHERE before * 3 / 2 < ? ORDER BY before LIMIT 1000`
-	// Going further under than needed makes trimming rare.
-	indexes := w.remove(list(w, (*Item).fields, oldest, w.usedBytes()-maxBytes+room))
-	for _, index := range indexes {
-		w.merge(index, mergeStep)
-	}
-	w.exec(`DELETE FROM sessions WHERE entries = 0 AND name IS NULL`)
-	w.exec(`PRAGMA incremental_vacuum`)
-	return len(indexes) > 0 && w.usedBytes() > maxBytes
-}
-
-// Size is the room that the library takes on disk.
-func (s *Store) Size() (bytes int64) {
-	for _, suffix := range []string{"", "-wal"} {
-		if file, err := os.Stat(s.path + suffix); err == nil {
-			bytes += file.Size()
+// tally adds up the steps of a job for progress, which may be nil.
+func tally(progress func(Progress), doing string, total int) func(int) {
+	done := 0
+	return func(n int) {
+		if done += n; progress != nil {
+			progress(Progress{doing, min(done, cmp.Or(total, done)), total})
 		}
 	}
-	return bytes
+}
+
+// The bytes of items that one step of a long job takes on: as a rule, and on a full disk.
+const stepBytes, minStepBytes = 1 << 20, 16 << 10
+
+// writeInSteps repeats step, each time in a short transaction, until it reports that it found
+// nothing to do. Others get their turns in between. On a full disk it makes room and takes smaller steps.
+func (s *Store) writeInSteps(ctx context.Context, counted func(int), step func(*txn) int) error {
+	for budget := stepBytes; ; {
+		start, n := time.Now(), 0
+		err := s.retryWhileLocked(ctx, func() error {
+			return s.transact(ctx, func(w *txn) { start, w.budget = time.Now(), budget; n = step(w) })
+		})
+		switch {
+		case diskFull(err) && budget > minStepBytes:
+			budget /= 4
+		case err != nil || n == 0:
+			return err
+		case counted != nil:
+			counted(n)
+		}
+		if budget < stepBytes {
+			s.makeRoom(ctx)
+		}
+		if err := wire.Sleep(ctx, min(time.Since(start)/3, 200*time.Millisecond)); err != nil {
+			return err
+		}
+	}
+}
+
+// batch lists the first items that the clauses select, as many as fit in one step.
+func (w *txn) batch(clauses string, args ...any) []Item {
+	// An item touches rows in many tables, however small it is.
+	const overhead = 8 << 10
+	items := list(w, (*Item).fields, `SELECT `+itemColumns+` FROM items i `+clauses+` LIMIT ?`, append(args, w.budget/overhead)...)
+	bytes := 0
+	for i, item := range items {
+		if bytes += overhead + item.bytes; bytes >= w.budget {
+			return items[:i+1]
+		}
+	}
+	return items
 }

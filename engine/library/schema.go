@@ -1,97 +1,68 @@
 package library
 
-import "forage/engine/library/internal/words"
+import (
+	"context"
+	"database/sql"
+	"embed"
+	"fmt"
+	"io/fs"
+	"strings"
+)
 
 // applicationID marks the file as ours: "forg".
 const applicationID = 0x666f7267
 
-// The indexes hold no text of their own, only what words.Index made of it.
-const wordIndex = ` USING fts5(head, body, content='', contentless_delete=1, tokenize="ascii tokenchars '` + words.Symbols + `'");`
+//go:embed migrations/*.sql
+var migrationFiles embed.FS
 
-// migrations[n] takes the schema from version n to n+1. A released step is never edited.
-var migrations = []string{`
-CREATE TABLE sessions (
-	id INTEGER PRIMARY KEY AUTOINCREMENT,
-	agent TEXT UNIQUE, -- the host's session id; NULL for the person's
-	name TEXT UNIQUE COLLATE NOCASE,
-	active_at INTEGER NOT NULL,
-	chosen_at INTEGER,
-	entries INTEGER NOT NULL DEFAULT 0,
-	place INTEGER REFERENCES items ON DELETE SET NULL,
-	place_position INTEGER NOT NULL DEFAULT 0
-);
-CREATE INDEX sessions_active ON sessions(active_at);
-CREATE INDEX sessions_chosen ON sessions(chosen_at) WHERE chosen_at IS NOT NULL;
-CREATE INDEX sessions_place ON sessions(place) WHERE place IS NOT NULL;
+// migrations[n] takes the schema from format n to n+1. A released step is never edited.
+var migrations = func() (steps []string) {
+	names, _ := fs.Glob(migrationFiles, "migrations/*.sql")
+	for _, name := range names {
+		step, _ := migrationFiles.ReadFile(name)
+		steps = append(steps, string(step))
+	}
+	return steps
+}()
 
-CREATE TABLE items (
-	id INTEGER PRIMARY KEY AUTOINCREMENT,
-	kind TEXT NOT NULL,
-	pinned TEXT NOT NULL,
-	provider TEXT NOT NULL,
-	origin TEXT NOT NULL,
-	key TEXT NOT NULL,
-	url TEXT NOT NULL,
-	url_key TEXT,
-	title TEXT NOT NULL,
-	note TEXT NOT NULL,
-	private TEXT NOT NULL,
-	source INTEGER REFERENCES items ON DELETE SET NULL,
-	position INTEGER NOT NULL,
-	digest BLOB NOT NULL,
-	bytes INTEGER NOT NULL,
-	stored_at INTEGER NOT NULL,
-	used_at INTEGER NOT NULL
-);
-CREATE INDEX items_key ON items(key, kind, stored_at);
-CREATE INDEX items_url ON items(url_key, kind, stored_at) WHERE url_key IS NOT NULL;
-CREATE INDEX items_source ON items(source) WHERE source IS NOT NULL;
-CREATE INDEX items_pins ON items(stored_at) WHERE kind = 'pin';
+func migrate(pool *sql.DB) error {
+	version, err := schemaVersion(pool)
+	if err != nil || version == len(migrations) {
+		return err
+	}
+	if _, err := pool.Exec(`PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL`); err != nil {
+		return err
+	}
+	tx, err := pool.Begin()
+	if err != nil {
+		return err
+	}
+	defer func() { _ = tx.Rollback() }()
+	if version, err = schemaVersion(tx); err != nil {
+		return err
+	}
+	stamp := fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", applicationID, len(migrations))
+	if _, err := tx.Exec(strings.Join(migrations[version:], "\n") + "\n" + stamp); err != nil {
+		return err
+	}
+	return tx.Commit()
+}
 
-CREATE TABLE bodies (
-	item INTEGER PRIMARY KEY REFERENCES items ON DELETE CASCADE,
-	extra TEXT NOT NULL,
-	text TEXT NOT NULL
-);
+type rowQuerier interface {
+	QueryRowContext(context.Context, string, ...any) *sql.Row
+}
 
-CREATE TABLE entries (
-	id INTEGER PRIMARY KEY,
-	item INTEGER NOT NULL REFERENCES items ON DELETE CASCADE,
-	session INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
-	find TEXT NOT NULL,
-	position INTEGER NOT NULL,
-	cached INTEGER NOT NULL,
-	at INTEGER NOT NULL,
-	UNIQUE (item, session, find, position)
-);
-CREATE INDEX entries_session ON entries(session, at);
-CREATE INDEX entries_at ON entries(at);
-
-CREATE VIRTUAL TABLE pin_words` + wordIndex + `
-CREATE VIRTUAL TABLE title_words` + wordIndex + `
-CREATE VIRTUAL TABLE text_words` + wordIndex + `
-CREATE VIRTUAL TABLE search_words` + wordIndex + `
-
-CREATE TABLE limits (
-	account TEXT PRIMARY KEY,
-	next_slot INTEGER NOT NULL DEFAULT 0,
-	spacing INTEGER NOT NULL DEFAULT 0,
-	paced_until INTEGER NOT NULL DEFAULT 0,
-	spent_until INTEGER NOT NULL DEFAULT 0
-) WITHOUT ROWID;
-
-CREATE TABLE state (revision INTEGER NOT NULL);
-INSERT INTO state VALUES (0);
-`}
-
-// The word indexes. Pins and titles have their own, so that a common word cannot bury them.
-const (
-	pinWords    = "pin_words"
-	titleWords  = "title_words"
-	textWords   = "text_words"
-	searchWords = "search_words"
-)
-
-var indexesOf = map[Kind][]string{Pin: {pinWords}, Page: {titleWords, textWords}, Answer: {titleWords, textWords}, Search: {searchWords}}
-
-var allIndexes = []string{pinWords, titleWords, textWords, searchWords}
+func schemaVersion(db rowQuerier) (int, error) {
+	var version, application, tables int
+	const query = `SELECT user_version, application_id, (SELECT count(*) FROM sqlite_schema) FROM pragma_user_version, pragma_application_id`
+	err := db.QueryRowContext(context.Background(), query).Scan(&version, &application, &tables)
+	switch {
+	case err != nil:
+		return 0, err
+	case application != applicationID && tables > 0, version < 0:
+		return 0, errForeign
+	case version > len(migrations):
+		return 0, errNewer
+	}
+	return version, nil
+}

@@ -3,14 +3,12 @@ package library
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"slices"
 
-	"forage/engine/library/internal/words"
+	"forage/engine/library/internal/match"
+	"forage/engine/page"
 )
-
-// ranked is how many of an index's newest matches are weighed. It keeps a search for a common
-// word as quick in a large library as in a small one.
-const ranked = 300
 
 // Query is a full-text search. Its Text has no operators, but words in quotes must stand together.
 type Query struct {
@@ -20,113 +18,231 @@ type Query struct {
 	SnippetBytes int
 	// Searches includes earlier searches, found by their query and results.
 	Searches bool
-	// Loose falls back to what holds some of the words, if nothing holds them all.
+	// Loose reads the text as a question: what holds only some of its words follows what holds them all.
 	Loose bool
+	// Respell tries the nearest spelling of a word that is nowhere, if nothing matches.
+	Respell bool
+	// Collections, if any, are the only ones whose pages are searched.
+	Collections []int64
 	// Accept, if set, chooses among the items. It is not shown their Body.
 	Accept func(Item) bool
 }
 
-// Hit is an item that matches, with who used it last and when.
+// Hit is an item that matches, with who used it last and when. A kept page may have had no use.
 type Hit struct {
 	Entry
 	Snippet string
 	// MatchOffset is where the snippet's match is in the item's text.
 	MatchOffset int
+	// Heading is the path of the section that matches best, and Fragment opens the page there.
+	Heading, Fragment string
 	// Partial says that it holds only some of the words.
 	Partial bool
+	// Respelled is the text that it matches in place of the query's, if that was misspelled.
+	Respelled string
+}
+
+// URL opens the hit's page at its section.
+func (h Hit) URL() string {
+	if h.Item.URL == "" {
+		return ""
+	}
+	return page.Place{Fragment: h.Fragment}.URL(h.Item.URL)
 }
 
 // Span is a range of bytes.
-type Span = words.Span
+type Span = match.Span
 
 // Marks gives the parts of a line that match a query's text.
-func Marks(query, line string) []Span { return words.Parse(query).Marks(line) }
+func Marks(query, line string) []Span { return match.Parse(query).Marks(line) }
 
-// FindContext lists what matches: pins and notes, then matches in a title, then in a text, then searches.
-// A page is listed once, however many copies there are.
+// FindContext lists what matches: pins and notes, then matches in a title or heading, then in a
+// text, then searches. Each group is ranked whole. A page is listed once, at its best section.
 func (s *Store) FindContext(ctx context.Context, query Query) ([]Hit, error) {
-	terms := words.Parse(query.Text)
+	terms := match.Parse(query.Text)
 	if len(terms) == 0 {
 		return nil, nil
 	}
+	if err := s.finishIndexing(ctx); err != nil {
+		return nil, s.explain(err)
+	}
 	return read(ctx, s, func(w *txn) []Hit {
-		f := finder{txn: w, query: query, terms: terms, seen: map[int64]bool{}, listed: map[string]bool{}}
-		indexes := []string{pinWords, titleWords, textWords}
-		if query.Searches {
-			indexes = append(indexes, searchWords)
+		f := finder{txn: w, query: query, seen: map[int64]bool{}, listed: map[string]bool{}}
+		if len(query.Collections) > 0 {
+			f.within = w.jsonOf(list(w, scalar[int64], `SELECT id FROM items WHERE collection IN (SELECT value FROM json_each(?))`, w.jsonOf(query.Collections)))
 		}
-		for _, index := range indexes {
-			f.collect(index, terms.All(), ranked)
-			// Word beginnings cost more the more words they fit, so they only fill what room is left.
-			if begun := terms.PrefixExpr(minPrefix[index]); begun != terms.All() {
-				f.collect(index, begun, ranked)
-			}
+		if f.collectWhole(terms); len(f.hits) == 0 && query.Respell {
+			f.collectRespelled(terms)
 		}
-		if f.terms = terms.WithoutStopWords(); query.Loose && len(f.hits) == 0 && len(terms) > 1 && len(f.terms) > 0 {
-			f.partial = true
-			f.collect(pinWords, f.terms.Any(), Everything)
-			f.collect(textWords, f.terms.Any(), Everything)
+		// One whole match of a long question is as often chance as the answer.
+		if query.Loose && (len(f.hits) == 0 || len(terms.WithoutStopWords()) > 2 && f.hits[0].Respelled == "") {
+			f.collectPartial(terms)
 		}
 		return f.hits
 	})
 }
 
-var minPrefix = map[string]int{pinWords: 2, titleWords: 2, textWords: 3, searchWords: 3}
-
 type finder struct {
 	*txn
-	query   Query
-	terms   words.Query
+	query Query
+	// within is a JSON list of the only items to look in, or empty.
+	within  string
+	terms   match.Query
 	partial bool
 	seen    map[int64]bool
 	listed  map[string]bool
 	hits    []Hit
+	// best is the title and text of the first hit.
+	best string
 }
 
-type candidate struct {
-	id    int64
-	score float64
-}
+func (f *finder) full() bool { return len(f.hits) >= f.query.Limit }
 
-func (f *finder) collect(index, expression string, limit int) {
-	if len(f.hits) >= f.query.Limit {
-		return
+// collectWhole finds what has every word. Each step is stricter and cheaper than the next, and may fill the list.
+func (f *finder) collectWhole(typed match.Query) {
+	if f.terms = typed; f.query.Loose {
+		f.terms = typed.WithoutStopWords()
 	}
-	// Older matches are weighed only if the newer ones were turned down.
-	for before := int64(1 << 62); ; {
-		candidates := list(f.txn, func(c *candidate) []any { return []any{&c.id, &c.score} },
-			`SELECT rowid, bm25(`+index+`, 4, 1) FROM `+index+` WHERE `+index+` MATCH ? AND rowid < ? ORDER BY rowid DESC LIMIT ?`, expression, before, limit)
-		if len(candidates) > 0 {
-			before = candidates[len(candidates)-1].id
+	all := f.terms.AllExpr()
+	prefixes := func(in index) {
+		if expr := f.terms.PrefixExpr(in.minPrefix); expr != all && (!f.query.Loose || len(f.hits) == 0 && len(f.terms) < 3) {
+			f.collect(in, expr)
 		}
-		slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(a.score, b.score) })
-		for _, c := range candidates {
-			if f.consider(c.id); len(f.hits) >= f.query.Limit {
-				return
+	}
+	f.collect(pinWords, all)
+	prefixes(pinWords)
+	if f.collect(headingWords, typed.AllExpr()); len(typed) > len(f.terms) {
+		f.collect(headingWords, all)
+	}
+	if len(typed) > 1 {
+		f.collect(textWords, typed.PhraseExpr())
+	}
+	f.collect(textWords, all)
+	prefixes(headingWords)
+	prefixes(textWords)
+	if len(f.hits) == 0 && len(f.terms) > 1 && !f.query.Loose {
+		f.collectScattered()
+	}
+	if f.query.Searches {
+		f.collect(searchWords, all)
+		prefixes(searchWords)
+	}
+}
+
+// collect ranks every match of an expression, and takes the best until the list is full.
+func (f *finder) collect(in index, expr string) {
+	// Most sections lose to a better one of their own page, so many more are taken than are listed.
+	for limit := 16 * f.query.Limit; !f.full(); limit *= 16 {
+		rows := list(f.txn, scalar[int64], `SELECT rowid FROM `+in.name+` WHERE `+in.name+` MATCH ?1
+			AND (?2 = '' OR `+itemOfRow+` IN (SELECT value FROM json_each(?2))) ORDER BY bm25(`+in.name+`, `+in.weights+`), rowid DESC LIMIT ?3`, expr, f.within, limit)
+		for _, row := range rows {
+			if !f.full() {
+				f.consider(row)
 			}
 		}
-		if len(candidates) != limit {
+		if len(rows) < limit {
 			return
 		}
 	}
 }
 
-func (f *finder) consider(id int64) {
+// collectScattered finds the pages that have every word, though in different sections.
+func (f *finder) collectScattered() {
+	narrowed := *f
+	for _, piece := range f.byRarity(f.terms) {
+		items := list(f.txn, scalar[int64], `SELECT DISTINCT `+itemOfRow+` FROM text_words WHERE text_words MATCH ?1
+			AND (?2 = '' OR `+itemOfRow+` IN (SELECT value FROM json_each(?2)))`, piece.Expr(), narrowed.within)
+		if narrowed.within = f.jsonOf(items); len(items) == 0 {
+			return
+		}
+	}
+	narrowed.collect(textWords, f.terms.WithoutStopWords().AnyExpr())
+	f.hits, f.best = narrowed.hits, narrowed.best
+}
+
+// manySections is how many sections a question's rarest words may bring in to be ranked.
+const manySections = 2000
+
+// collectPartial ranks, by all the words, the sections that have one of the rarer ones. A section
+// with only common words could not win.
+func (f *finder) collectPartial(typed match.Query) {
+	if f.terms, f.partial = typed.Pieces(), true; f.full() {
+		return
+	}
+	if len(f.hits) == 0 {
+		f.collect(pinWords, f.terms.AnyExpr())
+	}
+	var rare, rest match.Query
+	sections := 0
+	for _, piece := range f.byRarity(f.terms) {
+		switch sections += piece.sections; {
+		case piece.sections == 0:
+		case sections < manySections || len(rare) == 0:
+			rare = append(rare, piece.Phrase)
+		default:
+			rest = append(rest, piece.Phrase)
+		}
+	}
+	if len(rest) > 0 {
+		f.collect(textWords, "("+rare.AnyExpr()+") AND ("+slices.Concat(rare, rest).AnyExpr()+")")
+	} else if len(rare) > 0 {
+		f.collect(textWords, rare.AnyExpr())
+	}
+}
+
+type countedPhrase struct {
+	match.Phrase
+	// sections is how many have it, up to manySections; reach is how far into the index that count went.
+	sections int
+	reach    int64
+}
+
+func (f *finder) byRarity(terms match.Query) (counted []countedPhrase) {
+	for _, phrase := range terms {
+		c := countedPhrase{Phrase: phrase}
+		f.row([]any{&c.sections, &c.reach}, `SELECT count(*), coalesce(max(rowid), 0) FROM (SELECT rowid FROM text_words WHERE text_words MATCH ?1
+			AND (?2 = '' OR `+itemOfRow+` IN (SELECT value FROM json_each(?2))) LIMIT ?3)`, phrase.Expr(), f.within, manySections)
+		counted = append(counted, c)
+	}
+	slices.SortStableFunc(counted, func(a, b countedPhrase) int { return cmp.Or(a.sections-b.sections, cmp.Compare(b.reach, a.reach)) })
+	return counted
+}
+
+// consider lists the item of an index's row, if it is new and wanted.
+func (f *finder) consider(row int64) {
+	id := row >> sectionBits
 	if f.seen[id] {
 		return
 	}
 	f.seen[id] = true
-	entry := f.latestEntry(id)
-	item := &entry.Item
+	item, found := f.head(id)
 	identity := string(item.Kind) + " " + cmp.Or(item.urlKey(), item.Title)
-	if item.ID == 0 || item.Kind != Pin && f.listed[identity] || f.query.Accept != nil && !f.query.Accept(*item) || !f.load(item) {
+	if !found || item.Kind != Pin && f.listed[identity] || f.query.Accept != nil && !f.query.Accept(item) {
+		return
+	}
+	used := f.latestEntry(id)
+	if used.Item.ID == 0 && item.Collection == 0 {
 		return
 	}
 	f.listed[identity] = true
 	if item.Pinned == PinnedPage {
 		f.listed[string(Page)+" "+item.urlKey()] = true
 	}
-	snippet := f.terms.Snippet(item.searchable(), f.query.SnippetBytes)
-	item.Body, entry.Find, entry.Offset, entry.Cached = Body{}, "", 0, false
-	f.hits = append(f.hits, Hit{Entry: entry, Snippet: snippet.Text, MatchOffset: snippet.Offset, Partial: f.partial})
+	hit := Hit{Entry: Entry{Item: item, Session: used.Session, At: cmp.Or(used.At, item.StoredAt)}, Partial: f.partial}
+	var text string
+	const section = `SELECT start, heading, fragment, substr(CAST(text AS BLOB), start + 1, length) FROM sections, bodies WHERE id = ? AND item = ?`
+	if !f.row([]any{&hit.MatchOffset, &hit.Heading, &hit.Fragment, &text}, section, row, id) && f.load(&item) {
+		text = item.searchable()
+	}
+	snippet := f.terms.Snippet(text, f.query.SnippetBytes)
+	hit.Snippet, hit.MatchOffset = snippet.Text, hit.MatchOffset+snippet.Offset
+	if f.hits = append(f.hits, hit); len(f.hits) == 1 {
+		f.best = text + "\n\n" + hit.Heading + "\n\n" + item.Title
+	}
+}
+
+func (w *txn) jsonOf(value any) string {
+	encoded, err := json.Marshal(value)
+	w.fail(err)
+	return string(encoded)
 }

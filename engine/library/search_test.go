@@ -22,7 +22,7 @@ func TestQueriesAreJustText(t *testing.T) {
 		"京は都の東にある。",
 		"异步编程的超时处理 with a café",
 	} {
-		s.Record(person, pageEntry(string(rune('m'+i))+"x", fmt.Sprint(i), text))
+		s.Append(person, pageEntry(string(rune('m'+i))+"x", fmt.Sprint(i), text))
 	}
 	for query, want := range map[string]string{
 		"c++": "0", "templates": "0 1", "templ": "0 1", "templ*": "", "cats AND dogs": "2", "NOT": "2", "NEAR(": "2", "cats OR mice": "",
@@ -38,12 +38,12 @@ func TestQueriesAreJustText(t *testing.T) {
 
 func TestPinsComeFirstThenTitles(t *testing.T) {
 	s := fresh(t)
-	s.Record(person, pageEntry("p", "Pinned page", "one timeout"))
+	s.Append(person, pageEntry("p", "Pinned page", "one timeout"))
 	must(s.PinContext(ctx, Item{Pinned: PinnedPage, URL: site("p")}))
-	s.Record(person, pageEntry("t", "Timeout guide", "nothing"))
-	s.Record(person, Entry{Item: Item{Kind: Search, Key: "k", Title: "timeout query"}})
-	s.Record(person, pageEntry("b", "Body", "timeout timeout timeout"))
-	s.Record(person, pageEntry("c", "Passing", "a timeout "+prose(1, 200)))
+	s.Append(person, pageEntry("t", "Timeout guide", "nothing"))
+	s.Append(person, Entry{Item: Item{Kind: Search, Key: "k", Title: "timeout query"}})
+	s.Append(person, pageEntry("b", "Body", "timeout timeout timeout"))
+	s.Append(person, pageEntry("c", "Passing", "a timeout "+prose(1, 200)))
 	if got, want := found(s, "timeout"), []string{"Pinned page", "Timeout guide", "Body", "Passing", "timeout query"}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
@@ -51,8 +51,8 @@ func TestPinsComeFirstThenTitles(t *testing.T) {
 
 func TestLooseSearchAnswersAQuestion(t *testing.T) {
 	s := fresh(t)
-	s.Record(person, pageEntry("a", "A", "asyncio has a timeout"))
-	s.Record(person, pageEntry("b", "B", "what is the weather"))
+	s.Append(person, pageEntry("a", "A", "asyncio has a timeout"))
+	s.Append(person, pageEntry("b", "B", "what is the weather"))
 	hits := must(s.FindContext(ctx, Query{Text: "what is the asyncio timeout default", Limit: 5, SnippetBytes: 80, Loose: true}))
 	if len(hits) != 1 || !hits[0].Partial || hits[0].Snippet != "asyncio has a timeout" {
 		t.Errorf("got %+v", hits)
@@ -61,8 +61,8 @@ func TestLooseSearchAnswersAQuestion(t *testing.T) {
 
 func TestOldMatchIsFoundBehindManyThatAreTurnedDown(t *testing.T) {
 	s := fresh(t)
-	for i := range 2*ranked + 1 {
-		s.Record(person, pageEntry(fmt.Sprint(i), fmt.Sprint(i), "common"))
+	for i := range 200 {
+		s.Append(person, pageEntry(fmt.Sprint(i), fmt.Sprint(i), "common"))
 	}
 	check(t, s.Flush())
 	if hits := must(s.FindContext(ctx, Query{Text: "common", Limit: 5, Accept: func(i Item) bool { return i.Title == "0" }})); len(hits) != 1 {
@@ -72,7 +72,7 @@ func TestOldMatchIsFoundBehindManyThatAreTurnedDown(t *testing.T) {
 
 func FuzzAnyQueryRuns(f *testing.F) {
 	s := fresh(f)
-	s.Record(person, pageEntry("a", "A", "some c++ text 語"))
+	s.Append(person, pageEntry("a", "A", "some c++ text 語"))
 	for _, seed := range []string{`a" OR "b`, "head:x", "＂a＂ ´ ㈱ \u0301", "\x00\xff", "{a b}: ^c*"} {
 		f.Add(seed)
 	}
@@ -80,4 +80,80 @@ func FuzzAnyQueryRuns(f *testing.F) {
 		_, err := s.FindContext(ctx, Query{Text: text, Limit: 5, SnippetBytes: 40, Loose: true, Searches: true})
 		check(t, err)
 	})
+}
+
+func TestWordsMatchByStemAndIdentifiersExactlyOrByParts(t *testing.T) {
+	s := fresh(t)
+	for i, text := range []string{"The café handles cancellation", "Pass `exist_ok`.", "It is ok if they exist.", "Use a TaskGroup.", "| `?\\|` | any key |", "| a | b |"} {
+		s.Append(person, pageEntry(string(rune('m'+i))+"x", fmt.Sprint(i), text))
+	}
+	for query, want := range map[string]string{
+		"cafe": "0", "cancelled": "0", "exist_ok": "1", "exist ok": "1 2", "taskgroup": "3", "task groups": "3", "?|": "4", "|": "",
+	} {
+		got := found(s, query)
+		if slices.Sort(got); strings.Join(got, " ") != want {
+			t.Errorf("%s: found %q, want %q", query, got, want)
+		}
+	}
+}
+
+func TestOldestMatchIsRankedWithTheRest(t *testing.T) {
+	s := fresh(t)
+	s.Append(person, pageEntry("first", "First", "common common common"))
+	for i := range 400 {
+		s.Append(person, pageEntry(fmt.Sprint(i), "Later", "common "+prose(i, 9)))
+	}
+	check(t, s.Flush())
+	if got := found(s, "common"); got[0] != "First" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestReferenceEntryComesFirstAndOpensAtItsSection(t *testing.T) {
+	s := fresh(t)
+	keep(t, s, "docs",
+		keptPage("contents", "Contents", "- [wait_for](https://example.org/a)\n- [path_query](https://example.org/b)\n- [retry](https://example.org/c)"),
+		keptPage("news", "News", "# News\n\nMended `wait_for` and `path_query`. Faster `wait_for` and `path_query`. It can retry."),
+		keptPage("tasks", "Tasks", "# Tasks\n\nAbout.\n\n## Waiting\n\n**`aio.wait_for(task, limit)`**\n\nWaits.\n\n## JSON\n\n| Function |\n|---|\n| `path_exists` (x) |\n| `path_query` (x) gives all |\n"))
+	for query, want := range map[string]string{"aio.wait_for": "tasks#waiting **`aio.wait_for", "wait_for": "tasks#waiting **`aio.wait_for", "path_query": "tasks#json | `path_query`", "retry": "news#news It can retry"} {
+		hit := must(s.FindContext(ctx, Query{Text: query, Limit: 5, SnippetBytes: 60}))[0]
+		address, start, _ := strings.Cut(want, " ")
+		if at := strings.Index(must(s.ItemContext(ctx, hit.Item.ID)).Text, start); hit.URL() != site(address) || hit.MatchOffset < at || hit.MatchOffset > at+len(start) {
+			t.Errorf("%s: got %s at %d", query, hit.URL(), hit.MatchOffset)
+		}
+	}
+	if got := found(s, "waits gives"); !slices.Equal(got, []string{"Tasks"}) {
+		t.Errorf("words of different sections found %q", got)
+	}
+}
+
+func TestSearchKeepsToACollection(t *testing.T) {
+	s := fresh(t)
+	s.Append(person, pageEntry("read", "Read", "a deadlock"))
+	keep(t, s, "other", keptPage("other/a", "Other", "a deadlock"))
+	within := []int64{keptManual(t, s).ID}
+	for _, text := range []string{"deadlock", "what aborts after a deadlock timeout"} {
+		if hits := must(s.FindContext(ctx, Query{Text: text, Limit: 5, Loose: true, Collections: within})); len(hits) != 1 || hits[0].Heading != "Locks › Deadlocks" {
+			t.Errorf("%s: got %+v", text, hits)
+		}
+	}
+}
+
+func TestNearestSpellingIsOfferedWhenNothingMatches(t *testing.T) {
+	s := fresh(t)
+	keptManual(t, s)
+	for typed, want := range map[string]string{
+		"dedlock": "deadlocks", "Dedlock trasnaction": "deadlocks transaction", "transacti": "transaction", "vacum_cost": "vacuum_cost", "deadlock": "", "dxdlxck": "none",
+	} {
+		got := "none"
+		if hits := must(s.FindContext(ctx, Query{Text: typed, Limit: 5, Respell: true})); len(hits) > 0 {
+			got = hits[0].Respelled
+		}
+		if got != want {
+			t.Errorf("%s: offered %q, want %q", typed, got, want)
+		}
+	}
+	if hits := must(s.FindContext(ctx, Query{Text: "dedlock", Limit: 5, Respell: true, Accept: func(Item) bool { return false }})); len(hits) != 0 {
+		t.Errorf("a page that may not be seen gave %+v", hits)
+	}
 }

@@ -1,6 +1,7 @@
 package library
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -36,7 +37,7 @@ const (
 	sessionColumns = `s.id, ` + sessionName + `, s.agent IS NOT NULL, s.active_at, s.entries, coalesce(s.place, 0), s.place_position,
 		coalesce((SELECT title FROM items WHERE id = (SELECT item FROM entries WHERE session = s.id ORDER BY at LIMIT 1)), '')`
 	currentSession = `SELECT id FROM sessions WHERE chosen_at IS NOT NULL ORDER BY chosen_at DESC LIMIT 1`
-	entryColumns   = itemColumns + `, s.id, ` + sessionName + `, s.agent IS NOT NULL, e.at, e.cached, e.find, e.position`
+	entryColumns   = itemColumns + `, s.id, ` + sessionName + `, s.agent IS NOT NULL, e.at, e.cached, e.find, e.position, e.call`
 	selectEntries  = `SELECT ` + entryColumns + ` FROM entries e CROSS JOIN items i ON i.id = e.item CROSS JOIN sessions s ON s.id = e.session `
 )
 
@@ -45,7 +46,7 @@ func (s *Session) fields() []any {
 }
 
 func (e *Entry) fields() []any {
-	return append(e.Item.fields(), &e.Session.ID, &e.Session.Name, &e.Session.Agent, (*unixMicro)(&e.At), &e.Cached, &e.Find, &e.Offset)
+	return append(e.Item.fields(), &e.Session.ID, &e.Session.Name, &e.Session.Agent, (*unixMicro)(&e.At), &e.Cached, &e.Find, &e.Offset, &e.Call)
 }
 
 func now() int64 { return time.Now().UnixMicro() }
@@ -68,12 +69,12 @@ func (w *txn) sessionOf(who Who) int64 {
 
 // insertEntry puts an entry on a timeline. Doing the same again only moves it to the top.
 func (w *txn) insertEntry(session int64, entry Entry) {
-	at, added := entry.At.UnixMicro(), 0
+	at, call, added := entry.At.UnixMicro(), cmp.Or(entry.Call, NewCall()), 0
 	if id := w.number(`SELECT id FROM entries WHERE item = ? AND session = ? AND find = ? AND position = ?`, entry.Item.ID, session, entry.Find, entry.Offset); id != 0 {
-		w.exec(`UPDATE entries SET at = ?, cached = ? WHERE id = ?`, at, entry.Cached, id)
+		w.exec(`UPDATE entries SET at = ?, cached = ?, call = ? WHERE id = ?`, at, entry.Cached, call, id)
 	} else {
 		added = 1
-		w.exec(`INSERT INTO entries (item, session, find, position, cached, at) VALUES (?, ?, ?, ?, ?, ?)`, entry.Item.ID, session, entry.Find, entry.Offset, entry.Cached, at)
+		w.exec(`INSERT INTO entries (item, session, find, position, cached, at, call) VALUES (?, ?, ?, ?, ?, ?, ?)`, entry.Item.ID, session, entry.Find, entry.Offset, entry.Cached, at, call)
 	}
 	w.exec(`UPDATE sessions SET active_at = ?, entries = entries + ? WHERE id = ?`, at, added, session)
 }
@@ -105,13 +106,13 @@ func (w *txn) checkName(typed string) string {
 
 // SwitchContext makes the named session the person's current one, starting it if it is new.
 func (s *Store) SwitchContext(ctx context.Context, name string) (session Session, err error) {
-	err = s.write(ctx, func(w *txn) { session = w.choose(w.checkName(name)) })
+	err = s.writeThrough(ctx, func(w *txn) { session = w.choose(w.checkName(name)) })
 	return session, err
 }
 
 // RenameContext gives a session another name.
 func (s *Store) RenameContext(ctx context.Context, id int64, name string) error {
-	return s.write(ctx, func(w *txn) {
+	return s.writeThrough(ctx, func(w *txn) {
 		name := w.checkName(name)
 		if other, taken := w.named(name); taken && other.ID != id {
 			w.fail(wire.Fail(wire.Schema, "There is already a session named %q. Choose another name.", other.Name))

@@ -1,10 +1,12 @@
-package words
+package match
 
 import (
 	"iter"
 	"math/bits"
 	"strings"
 	"unicode/utf8"
+
+	"forage/engine/internal/words"
 )
 
 // Snippet is the stretch of a text that best shows a query, as one line.
@@ -14,37 +16,39 @@ type Snippet struct {
 	Offset int
 }
 
+// Span is a range of bytes.
+type Span struct{ Start, End int }
+
 type match struct {
 	Span
 	term  int
 	whole bool
 }
 
-// matches yields each place where a term stands, in the order that they end.
-func (q Query) matches(text string) iter.Seq[match] {
+// matches yields each place where a phrase stands.
+func (q Query) matches(tokens iter.Seq[words.Token]) iter.Seq[match] {
 	return func(yield func(match) bool) {
-		var recent [maxTermTokens]Span
-		var token, earlier []byte
+		var recent [maxPhraseTerms]words.Token
 		seen := 0
-		for span := range spans(text) {
-			recent[seen%maxTermTokens] = span
-			seen++
-			token = appendFolded(token[:0], text[span.Start:span.End])
-		terms:
-			for i, t := range q {
-				count := len(t.tokens)
-				last := t.tokens[count-1]
-				whole := len(token) == len(last)
-				if count > seen || len(token) < len(last) || !whole && !t.open || string(token[:len(last)]) != last {
+		for token := range tokens {
+			if token.Kind != words.Part {
+				recent[seen%maxPhraseTerms] = token
+				seen++
+			}
+		phrases:
+			for i, phrase := range q {
+				count, start := len(phrase.terms), token.Start
+				whole := token.Term == phrase.terms[count-1]
+				if count > seen || !whole && (phrase.prefix == "" || !strings.HasPrefix(token.Term, phrase.prefix)) {
 					continue
 				}
-				for j, want := range t.tokens[:count-1] {
-					at := recent[(seen-count+j)%maxTermTokens]
-					if earlier = appendFolded(earlier[:0], text[at.Start:at.End]); string(earlier) != want {
-						continue terms
+				for j, want := range phrase.terms[:count-1] {
+					earlier := recent[(seen-count+j)%maxPhraseTerms]
+					if start = min(start, earlier.Start); earlier.Term != want {
+						continue phrases
 					}
 				}
-				if !yield(match{Span{recent[(seen-count)%maxTermTokens].Start, span.End}, i, whole}) {
+				if !yield(match{Span{start, token.End}, i, whole}) {
 					return
 				}
 			}
@@ -52,11 +56,12 @@ func (q Query) matches(text string) iter.Seq[match] {
 	}
 }
 
-// Marks gives the parts of a text to highlight, in order and apart.
+// Marks gives the parts of a plain line to highlight, in order and apart.
 func (q Query) Marks(text string) (marks []Span) {
-	for m := range q.matches(text) {
+	for m := range q.matches(words.Plain(text)) {
 		for len(marks) > 0 && m.Start <= marks[len(marks)-1].End {
-			m.Start, marks = min(m.Start, marks[len(marks)-1].Start), marks[:len(marks)-1]
+			last := marks[len(marks)-1]
+			m.Span, marks = Span{min(m.Start, last.Start), max(m.End, last.End)}, marks[:len(marks)-1]
 		}
 		marks = append(marks, m.Span)
 	}
@@ -66,14 +71,12 @@ func (q Query) Marks(text string) (marks []Span) {
 // Snippet takes about size bytes from the first place where most terms stand together.
 func (q Query) Snippet(text string, size int) Snippet {
 	// Once there is something to show, a better place is not worth a long walk.
-	const patience = 64 << 10
-	if telling := q.WithoutStopWords(); len(telling) > 0 {
-		q = telling
-	}
+	const lookAhead = 64 << 10
+	q = q.WithoutStopWords()
 	var best Snippet
 	var window []match
 	bestScore := 0
-	for m := range q.matches(text) {
+	for m := range q.matches(words.Markdown(text)) {
 		for len(window) > 0 && m.End-window[0].Start > size*2/3 {
 			window = window[1:]
 		}
@@ -87,7 +90,7 @@ func (q Query) Snippet(text string, size int) Snippet {
 		if score := bits.OnesCount(begun) + bits.OnesCount(whole); score > bestScore {
 			bestScore, best = score, Snippet{Offset: window[0].Start}
 		}
-		if bestScore == 2*len(q) || m.Start > best.Offset+patience {
+		if bestScore == 2*len(q) || m.Start > best.Offset+lookAhead {
 			break
 		}
 	}
@@ -143,5 +146,13 @@ func blockMarkAt(text string, i int) int {
 
 func opensLink(text string) bool {
 	end := strings.IndexByte(text[:min(len(text), 256)], ']')
-	return end > 0 && markupAt(text, end) > 0
+	return end > 0 && words.LinkTarget(text[end:]) > 0
+}
+
+// markupAt is the length of the bold mark or link target at i, or zero.
+func markupAt(text string, i int) int {
+	if strings.HasPrefix(text[i:], "**") {
+		return 2
+	}
+	return words.LinkTarget(text[i:])
 }

@@ -1,23 +1,17 @@
-package words
+package match
 
 import (
 	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"forage/engine/internal/words"
 )
 
-func TestIndexFoldsAndSplits(t *testing.T) {
-	for text, want := range map[string]string{
-		"Café CAFÉ cafe\u0301 Ｃａｆｅ":                    "cafe cafe cafe cafe",
-		"C++ and C#, a_b":                              "c + + and c # a b",
-		"東京タワーへGo":                                     "東 京 タ ワ ー へ go",
-		"[the **docs**](https://example.org/hidden) x": "the docs x",
-		"ΟΔΟΣ οδος":                                    "οδοσ οδοσ",
-	} {
-		if got := strings.TrimSpace(Index(text)); got != want {
-			t.Errorf("Index(%q) = %q, want %q", text, got, want)
-		}
+func TestPartsOfIdentifiersAreIndexedAfterThePhrase(t *testing.T) {
+	if got := Index(words.Plain("asyncio.wait_for cancels")); got != "asyncio wait_for cancel wait for " {
+		t.Errorf("got %q", got)
 	}
 }
 
