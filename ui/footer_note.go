@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/x/ansi"
 
 	"forage/providers/clean"
 	"forage/ui/internal/editor"
@@ -61,12 +62,17 @@ func (f *footer) takeEdited(msg noteEditedMsg) tea.Cmd {
 	return nil
 }
 
-// render takes up to a third of the window.
+// render grows with the text, up to a third of the window.
 func (n *noteBox) render(label string, width, height int) []string {
-	frame := pane.Box{Title: label, Width: width, Height: min(max(height/3, 3), 12), Focused: true}
+	lead := " " + theme.Bold.Render(label) + theme.Selected.Render(" › ")
+	indent := ansi.StringWidth(lead)
+	rows := n.Rows(width-indent-1, max(height/3, 1))
+	for i := range rows {
+		rows[i], lead = lead+rows[i], strings.Repeat(" ", indent)
+	}
 	hints := pane.Hints(saveNoteKey, editor.NewlineKey, editor.ExternalKey, dropNoteKey)
 	if n.warned {
 		hints = theme.Warn.Render("Press esc again to drop what you wrote, or enter to save it.")
 	}
-	return append(strings.Split(frame.Render(n.View(frame.Inside())), "\n"), " "+hints)
+	return append(rows, " "+hints)
 }

@@ -1,6 +1,7 @@
 package editor
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/bubbles/cursor"
@@ -14,6 +15,9 @@ import (
 
 // maxLines is the text area's own limit, beyond which it would drop lines in silence.
 const maxLines = 10000
+
+// unusedRow marks the text area's rows below the text. No cleaned text holds it.
+const unusedRow = '\x00'
 
 // The keys of a Box. Enter is its host's, and saves.
 var (
@@ -33,6 +37,7 @@ func NewBox(text string) *Box {
 	area := textarea.New()
 	area.Prompt, area.ShowLineNumbers, area.MaxHeight, area.MaxWidth = "", false, 0, 0
 	area.FocusedStyle, area.Cursor.Style = textarea.Style{}, theme.Accent
+	area.EndOfBufferCharacter = unusedRow
 	area.Cursor.SetMode(cursor.CursorStatic)
 	area.KeyMap.Paste.SetEnabled(false) // the terminal's own paste also works over SSH
 	area.Focus()
@@ -72,15 +77,15 @@ func (b *Box) Type(msg tea.KeyMsg) {
 	}
 }
 
-// View draws the text in width by height cells, scrolled to show the cursor.
-func (b *Box) View(width, height int) string {
+// Rows draws as many rows as the text needs, up to height, scrolled to show the cursor.
+func (b *Box) Rows(width, height int) []string {
 	if b.TooLong() {
-		return theme.Muted.Render("Too long for this box. Press " + ExternalKey.Label() + " to edit it, or enter to save it.")
+		return []string{theme.Muted.Render("Too long to show. Press " + ExternalKey.Label() + " to edit it, or enter to save it.")}
 	}
 	b.area.SetWidth(width)
 	b.area.SetHeight(height)
 	// The area scrolls only on an update, and only within what it has drawn.
 	_ = b.area.View()
 	b.area, _ = b.area.Update(nil)
-	return b.area.View()
+	return slices.DeleteFunc(strings.Split(b.area.View(), "\n"), func(row string) bool { return strings.ContainsRune(row, unusedRow) })
 }

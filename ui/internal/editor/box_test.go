@@ -34,14 +34,17 @@ func TestTextIsExactUntilEdited(t *testing.T) {
 
 func TestTheCursorStaysInView(t *testing.T) {
 	b := NewBox("")
+	if rows := b.Rows(20, 4); len(rows) != 1 {
+		t.Errorf("an empty box has rows %q", rows)
+	}
 	for i := range 120 {
 		b.Type(paste(fmt.Sprint("\nline ", i)))
 	}
-	if view := ansi.Strip(b.View(20, 4)); !strings.Contains(view, "line 119") || strings.Count(view, "\n") != 3 {
+	if view := ansi.Strip(strings.Join(b.Rows(20, 4), "\n")); !strings.Contains(view, "line 119") || strings.Count(view, "\n") != 3 {
 		t.Errorf("got\n%s", view)
 	}
 	for size := range 3 {
-		b.View(size, size)
+		b.Rows(size, size)
 	}
 }
 
@@ -49,7 +52,7 @@ func TestAPasteTooLongForTheBoxIsKeptWhole(t *testing.T) {
 	b, long := NewBox("a"), strings.Repeat("\nx", maxLines+5)
 	b.Type(paste(long))
 	b.Type(tea.KeyMsg{Type: tea.KeyBackspace})
-	if b.Text() != "a"+long || !strings.Contains(b.View(80, 3), "ctrl+o") {
+	if b.Text() != "a"+long || !strings.Contains(b.Rows(80, 3)[0], "ctrl+o") {
 		t.Errorf("kept %d bytes", len(b.Text()))
 	}
 }
