@@ -18,31 +18,24 @@ import (
 // A service that does not say when its quota renews is left alone this long; none for more than a day.
 const defaultCoolDown, maxCoolDown = time.Hour, 24 * time.Hour
 
-// call is a search or a fetch with the library around it: stored copies before the request,
+// call is a search or a fetch across providers, with the library around it: stored copies before the request,
 // shared limits during it, and the record or an older copy after.
 type call[T any] struct {
-	scopedLibrary
-	kind   library.Kind
-	key    string
-	fresh  bool
-	find   string
-	offset int
-
-	ask    func(ctx context.Context, service Service, access providers.Access, step func(string)) (T, error)
-	pack   func(T) library.Item
-	unpack func(library.Item) T
+	cache[T]
+	ask func(ctx context.Context, service Service, access providers.Access, step func(string)) (T, error)
 }
 
 func (c call[T]) run(ctx context.Context, setup Setup, p plan, observe func(Outcomes[T])) (Outcomes[T], error) {
 	// The copy may be a later provider's, and the earlier ones must not be asked again.
 	if p.fallback {
-		if item, found := c.findCached(p.services); found {
+		if item, found := c.findCached(ctx, p.services); found {
 			return Outcomes[T]{c.cacheHit(item)}, nil
 		}
 	}
-	outcomes, err := run(ctx, p, func(ctx context.Context, service Service, step func(string)) Outcome[T] {
+	outcomes, err := fanOut(ctx, p.schedule(), func(ctx context.Context, i int, step func(string)) Outcome[T] {
+		service := p.services[i]
 		if !p.fallback {
-			if item, found := c.findCached([]Service{service}); found {
+			if item, found := c.findCached(ctx, []Service{service}); found {
 				return c.cacheHit(item)
 			}
 		}
@@ -52,11 +45,11 @@ func (c call[T]) run(ctx context.Context, setup Setup, p plan, observe func(Outc
 		return nil, err
 	}
 	if p.fallback && err != nil {
-		outcomes = c.withStaleFallback(outcomes)
+		outcomes = c.withStaleFallback(ctx, outcomes)
 	}
 	for i, outcome := range outcomes {
 		if service, _ := setup.Service(outcome.Provider); !p.fallback && networkFailed(outcome) {
-			if item, found := c.lookup(c.kind, c.key, service.produced); found {
+			if item, found := c.latest(ctx, service.produced); found {
 				outcomes[i] = c.staleHit(item, outcome.Status)
 			}
 		}
@@ -81,7 +74,7 @@ func (s Service) produced(item library.Item) bool {
 }
 
 // findCached finds a copy that stands in for a request, from the earliest service that has one.
-func (c call[T]) findCached(services []Service) (item library.Item, found bool) {
+func (c call[T]) findCached(ctx context.Context, services []Service) (item library.Item, found bool) {
 	if c.fresh || !c.config.History {
 		return item, false
 	}
@@ -91,12 +84,12 @@ func (c call[T]) findCached(services []Service) (item library.Item, found bool) 
 	if c.offset > 0 && c.who.Agent {
 		// Its copy may be one that stood in when the network failed, from outside a fallback order.
 		mine := func(item library.Item) bool { return (len(services) > 1 || rank(item) == 0) && c.permits(item) }
-		if item, found = c.store.Reading(c.who.Session, c.key, mine); found {
+		if item, found = c.store.ReadingContext(ctx, c.who.Session, c.key, mine); found {
 			return item, true
 		}
 	}
 	for len(services) > 0 {
-		earlier, ok := c.lookup(c.kind, c.key, func(item library.Item) bool { return rank(item) >= 0 && c.withinTTL(item) })
+		earlier, ok := c.recent(ctx, func(item library.Item) bool { return rank(item) >= 0 })
 		// No results is often a passing fault, so it is asked again.
 		if !ok || c.kind == library.Search && len(earlier.Results) == 0 {
 			break
@@ -106,21 +99,21 @@ func (c call[T]) findCached(services []Service) (item library.Item, found bool) 
 	return item, found
 }
 
-func (c call[T]) fromLibrary(item library.Item, label string) Outcome[T] {
-	c.record(library.Entry{Item: item, Cached: true, Find: c.find, Offset: c.offset})
-	return Outcome[T]{Status{Provider: item.Provider, Done: true, StoredAt: item.StoredAt, Notes: slices.Concat([]string{label}, item.Notes)}, c.unpack(item)}
-}
-
 func (c call[T]) cacheHit(item library.Item) Outcome[T] {
 	label := "Cached " + Ago(item.StoredAt) + "."
 	if c.who.Agent && c.offset == 0 {
 		label += " Use fresh to load it again."
 	}
-	return c.fromLibrary(item, label)
+	outcome := c.use(item)
+	outcome.Notes = slices.Concat([]string{label}, outcome.Notes)
+	return outcome
 }
 
 func (c call[T]) staleHit(item library.Item, failed Status) Outcome[T] {
-	return c.fromLibrary(item, fmt.Sprintf("This is an older copy, cached %s, because %s failed: %s", Ago(item.StoredAt), failed.Provider, failed.Reason()))
+	label := fmt.Sprintf("This is an older copy, cached %s, because %s failed: %s", Ago(item.StoredAt), failed.Provider, failed.Reason())
+	outcome := c.use(item)
+	outcome.Stale, outcome.Notes = true, slices.Concat([]string{label}, outcome.Notes)
+	return outcome
 }
 
 func networkFailed[T any](outcome Outcome[T]) bool {
@@ -128,12 +121,12 @@ func networkFailed[T any](outcome Outcome[T]) bool {
 }
 
 // withStaleFallback follows a fallback order that failed. A page that is known to be gone is not offered.
-func (c call[T]) withStaleFallback(outcomes Outcomes[T]) Outcomes[T] {
+func (c call[T]) withStaleFallback(ctx context.Context, outcomes Outcomes[T]) Outcomes[T] {
 	failed := slices.IndexFunc(outcomes, networkFailed)
 	if failed < 0 || slices.ContainsFunc(outcomes, func(o Outcome[T]) bool { return o.Err.Kind == wire.NotFound }) {
 		return outcomes
 	}
-	item, found := c.lookup(c.kind, c.key, func(item library.Item) bool { return item.Provider != libraryProvider.Name })
+	item, found := c.latest(ctx, func(item library.Item) bool { return item.Provider != libraryProvider.Name })
 	if !found {
 		return outcomes
 	}
@@ -177,7 +170,7 @@ func (c call[T]) request(ctx context.Context, setup Setup, service Service, fall
 		item.Body = library.Body{} // a copy of pins here would outlive their deletion
 	}
 	if ctx.Err() == nil {
-		c.record(library.Entry{Item: item, Find: c.find, Offset: c.offset})
+		c.keep(item)
 	}
 	return outcome
 }

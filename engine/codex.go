@@ -83,8 +83,20 @@ func codexAccess(caller Caller, config settings.Codex) codex.Access {
 	return codex.Access{Config: config, Session: caller.Session, Token: caller.CodexToken, ActiveModel: caller.ActiveModel}
 }
 
+// codexCall is one call to Codex, under one reading of the settings.
+type codexCall struct {
+	client  *codex.Client
+	access  codex.Access
+	library scopedLibrary
+	report  CodexReport
+}
+
 // beginCodex settles a call's options, short of a model that only the list can name.
-func (e *Engine) beginCodex(caller Caller, choices CodexChoices) (codex.Access, CodexReport, error) {
+func (e *Engine) beginCodex(caller Caller, choices CodexChoices) (*codexCall, error) {
+	// A bad general settings file does not stop Codex. But it might say to keep no history.
+	general, err := e.env.Load()
+	general.History = general.History && err == nil
+
 	caller.Project.Env = e.env
 	config, err := CodexSettings(caller)
 	access := codexAccess(caller, config)
@@ -100,14 +112,20 @@ func (e *Engine) beginCodex(caller Caller, choices CodexChoices) (codex.Access, 
 	case !slices.Contains(settings.CodexContextSizes, report.ContextSize):
 		err = Invalidf("The context size must be one of %s, not %q.", strings.Join(settings.CodexContextSizes, ", "), clean.Cut(report.ContextSize, 40))
 	}
-	return access, report, err
+	return &codexCall{&e.codex, access, e.libraryFor(caller, general), report}, err
 }
 
-// connectCodex signs in, and fills in the report's model.
-func (e *Engine) connectCodex(ctx context.Context, access codex.Access, report *CodexReport) (*codex.Conn, error) {
-	conn, err := e.codex.Connect(ctx, access)
+// connect signs in, and fills in the report's model.
+func (c *codexCall) connect(ctx context.Context) (*codex.Conn, error) {
+	conn, err := c.client.Connect(ctx, c.access)
 	if err == nil {
-		report.Model, err = conn.Model(ctx)
+		c.report.Model, err = conn.Model(ctx)
 	}
 	return conn, err
+}
+
+// finish completes the report.
+func (c *codexCall) finish(outcomes ...CodexOutcome) CodexReport {
+	c.report.Outcomes, c.report.Warnings = outcomes, append(c.report.Warnings, c.library.warnings()...)
+	return c.report
 }

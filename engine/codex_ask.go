@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"sync"
 
 	"forage/codex"
+	"forage/engine/library"
 	"forage/providers/clean"
 	"forage/providers/wire"
 	"forage/settings"
@@ -35,66 +37,92 @@ type AskEvent struct {
 // Ask runs a batch in parallel. One query's failure spares the rest; the error is for none succeeding.
 // Calls of watch never overlap, and end before Ask returns.
 func (e *Engine) Ask(ctx context.Context, caller Caller, request AskRequest, watch func(AskEvent)) (CodexReport, error) {
-	access, report, err := e.beginCodex(caller, request.CodexChoices)
+	call, err := e.beginCodex(caller, request.CodexChoices)
 	if err != nil {
-		return report, err
+		return call.report, err
 	}
-	queries, err := checkQueries(request.Queries, access.Config)
+	queries, err := checkQueries(request.Queries, call.access.Config)
 	if err != nil {
-		return report, err
+		return call.report, err
 	}
-	var (
-		conn     *codex.Conn
-		asked    = report.Options
-		outcomes = make([]CodexOutcome, len(queries))
-		recalled = make([]bool, len(queries))
-	)
+	caches, cached := make([]cache[modelAnswer], len(queries)), make(Outcomes[modelAnswer], len(queries))
 	for i, query := range queries {
-		if !request.Fresh {
-			outcomes[i], recalled[i] = e.recallOutcome(caller, query, asked)
+		caches[i] = answerCache(call.library, query, call.report.Options, request.Fresh)
+		if item, found := caches[i].recent(ctx, func(library.Item) bool { return true }); found {
+			cached[i] = caches[i].use(item)
 		}
 	}
-	if !slices.Contains(recalled, false) {
-		report.Model = outcomes[0].Model
-	} else if conn, err = e.connectCodex(ctx, access, &report); err != nil {
-		return report, err
+	var conn *codex.Conn
+	if len(cached.Successes()) == len(queries) {
+		call.report.Model = cached[0].Value.Model
+	} else if conn, err = call.connect(ctx); err != nil {
+		return call.report, err
 	}
 
-	var (
-		turn  sync.Mutex
-		batch sync.WaitGroup
-	)
-	tell := func(event AskEvent) {
-		turn.Lock()
-		defer turn.Unlock()
-		watch(event)
-	}
-	tell(AskEvent{Start: new(report.Options)})
-	for i, query := range queries {
-		batch.Go(func() {
-			if !recalled[i] {
-				outcomes[i] = askOne(ctx, conn, query, report.Options, func(step codex.Progress) { tell(AskEvent{Index: i, Progress: step}) })
-				e.keepOutcome(caller, outcomes[i], asked)
-			}
-			tell(AskEvent{Index: i, Outcome: new(outcomes[i])})
-		})
-	}
-	batch.Wait()
-	report.Outcomes = outcomes
-	report.Warnings = append(report.Warnings, e.codexLibrary(caller).warnings()...)
-	return report, batchFailure(ctx, outcomes)
+	options := call.report.Options
+	batch := &askBatch{queries: queries, model: options.Model, watch: watch, outcomes: make([]*CodexOutcome, len(queries))}
+	watch(AskEvent{Start: new(options)})
+	outcomes, _ := fanOut(ctx, schedule{names: queries, limit: len(queries)}, func(ctx context.Context, i int, _ func(string)) Outcome[modelAnswer] {
+		if cached[i].OK() {
+			return cached[i]
+		}
+		answer, err := conn.Ask(ctx, queries[i], options, func(step codex.Progress) { batch.progress(i, step) })
+		outcome := Outcome[modelAnswer]{Status{Err: wire.AsError(err)}, modelAnswer{answer, options.Model}}
+		if err == nil && answer.Text != "" {
+			caches[i].keep(caches[i].pack(outcome.Value))
+		}
+		return outcome
+	}, batch.observe)
+	report := call.finish(batch.close(outcomes, ctx.Err())...)
+	return report, batchFailure(ctx, report.Outcomes)
 }
 
-// askOne runs on a goroutine of its own, where a panic would end every other call of the process.
-func askOne(ctx context.Context, conn *codex.Conn, query string, options codex.Options, progress func(codex.Progress)) (outcome CodexOutcome) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			outcome.Err = wire.Bug(cause)
+// askBatch turns a batch's progress into events, one at a time, and none for a query that has ended.
+type askBatch struct {
+	queries []string
+	model   string
+	watch   func(AskEvent)
+
+	mu sync.Mutex
+	// outcomes is nil for a query that is under way.
+	outcomes []*CodexOutcome
+}
+
+func (b *askBatch) progress(i int, step codex.Progress) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.outcomes[i] == nil {
+		b.watch(AskEvent{Index: i, Progress: step})
+	}
+}
+
+func (b *askBatch) observe(outcomes Outcomes[modelAnswer]) {
+	for i, outcome := range outcomes {
+		if outcome.Done {
+			b.end(i, outcome)
 		}
-		outcome.Query, outcome.Model = query, options.Model
-	}()
-	answer, err := conn.Ask(ctx, query, options, progress)
-	return CodexOutcome{Answer: answer, Err: wire.AsError(err)}
+	}
+}
+
+// end announces a query's outcome, unless it has one.
+func (b *askBatch) end(i int, outcome Outcome[modelAnswer]) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.outcomes[i] == nil {
+		outcome.Value.Query = b.queries[i]
+		b.outcomes[i] = &CodexOutcome{Answer: outcome.Value.Answer, Model: cmp.Or(outcome.Value.Model, b.model), Err: outcome.Err, StoredAt: outcome.StoredAt}
+		b.watch(AskEvent{Index: i, Outcome: new(*b.outcomes[i])})
+	}
+}
+
+// close gives every query's outcome. Those that a cancel cut short fail with its error.
+func (b *askBatch) close(last Outcomes[modelAnswer], cancelled error) (outcomes []CodexOutcome) {
+	b.observe(last)
+	for i := range b.queries {
+		b.end(i, Outcome[modelAnswer]{Status: Status{Err: wire.AsError(cancelled)}})
+		outcomes = append(outcomes, *b.outcomes[i])
+	}
+	return outcomes
 }
 
 func checkQueries(given []string, config settings.Codex) (queries []string, err error) {

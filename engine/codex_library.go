@@ -12,46 +12,37 @@ import (
 	"forage/providers/wire"
 )
 
-// storedAnswer is what the library keeps of an answer beside its question and text.
-type storedAnswer struct {
+// modelAnswer is an answer with the model that gave it. Less its question and text, it is an item's payload.
+type modelAnswer struct {
 	codex.Answer
 	Model string `json:"model"`
 }
 
-// answerKey takes the options as asked for, so that a repeat needs no model list, and no network.
-func answerKey(query string, asked codex.Options) string {
-	return fmt.Sprintf("%s/%s/%s/%s", asked.Freshness, asked.ContextSize, asked.Model, clean.Line(query))
-}
-
-func (e *Engine) recallOutcome(caller Caller, query string, asked codex.Options) (CodexOutcome, bool) {
-	if asked.Freshness == "live" {
-		return CodexOutcome{}, false
+// answerCache is keyed by the options as asked for, so that a repeat needs no model list, and no network.
+func answerCache(scoped scopedLibrary, query string, asked codex.Options, fresh bool) cache[modelAnswer] {
+	key := fmt.Sprintf("%s/%s/%s/%s", asked.Freshness, asked.ContextSize, asked.Model, clean.Line(query))
+	return cache[modelAnswer]{
+		scopedLibrary: scoped, kind: library.Answer, key: key, fresh: fresh || asked.Freshness == "live",
+		pack: func(answer modelAnswer) library.Item {
+			item := library.Item{Kind: library.Answer, Provider: "codex", Key: key, Title: clean.Line(query), Body: library.Body{Text: answer.Text}}
+			for _, citation := range answer.Citations {
+				item.Results = append(item.Results, providers.Result{Title: cmp.Or(citation.Title, citation.URL), URL: citation.URL})
+			}
+			answer.Query, answer.Text = "", ""
+			item.Payload, _ = json.Marshal(answer)
+			return item
+		},
+		unpack: func(item library.Item) (answer modelAnswer) {
+			_ = json.Unmarshal(item.Payload, &answer) // pack wrote it
+			answer.Text = item.Text
+			return answer
+		},
 	}
-	var stored storedAnswer
-	item, found := e.recallAnswer(caller, answerKey(query, asked))
-	if !found || json.Unmarshal(item.Payload, &stored) != nil {
-		return CodexOutcome{}, false
-	}
-	e.recordAnswer(caller, item, true)
-	stored.Query, stored.Text = query, item.Text
-	return CodexOutcome{Answer: stored.Answer, Model: stored.Model, StoredAt: item.StoredAt}, true
-}
-
-func (e *Engine) keepOutcome(caller Caller, outcome CodexOutcome, asked codex.Options) {
-	if outcome.Err != nil || outcome.Text == "" {
-		return
-	}
-	item := library.Item{Key: answerKey(outcome.Query, asked), Title: clean.Line(outcome.Query), Body: library.Body{Text: outcome.Text}}
-	for _, citation := range outcome.Citations {
-		item.Results = append(item.Results, providers.Result{Title: cmp.Or(citation.Title, citation.URL), URL: citation.URL})
-	}
-	outcome.Query, outcome.Text = "", ""
-	item.Payload, _ = json.Marshal(storedAnswer{outcome.Answer, outcome.Model})
-	e.recordAnswer(caller, item, false)
 }
 
 // keepPage keeps what was opened or clicked; the few lines around a match are no copy of a page.
-func (e *Engine) keepPage(caller Caller, action codex.Action, page codex.Page) {
+// A person's page replaces its shorter copies, while an agent's parts stay as it saw them.
+func (c *codexCall) keepPage(action codex.Action, page codex.Page) {
 	if _, found := action.(codex.Find); found || page.URL == "" || page.Text == "" {
 		return
 	}
@@ -59,5 +50,7 @@ func (e *Engine) keepPage(caller Caller, action codex.Action, page codex.Page) {
 	if caveat := page.Caveat(); caveat != "" {
 		kept.Notes = []string{caveat}
 	}
-	e.recordPage(caller, "codex", page.URL, kept)
+	item := library.PageItem(page.URL, kept)
+	item.Provider = "codex"
+	c.library.record(library.Entry{Item: item, Extends: !c.library.who.Agent})
 }

@@ -10,18 +10,17 @@ import (
 
 // Act runs one page action or lookup through Codex, and reports it as a model reads it.
 func (e *Engine) Act(ctx context.Context, caller Caller, action codex.Action, choices CodexChoices) (CodexReport, error) {
-	conn, report, err := e.beginAction(ctx, caller, action, choices)
+	conn, call, err := e.beginAction(ctx, caller, action, choices)
 	if err != nil {
-		return report, err
+		return call.report, err
 	}
-	reply, err := conn.Do(ctx, action, report.Options)
-	outcome := CodexOutcome{Answer: codex.Answer{Query: action.Label()}, Model: report.Model, Err: wire.AsError(err)}
+	reply, err := conn.Do(ctx, action, call.report.Options)
+	outcome := CodexOutcome{Answer: codex.Answer{Query: action.Label()}, Model: call.report.Model, Err: wire.AsError(err)}
 	if err == nil {
 		outcome.Answer = reply.Answer()
-		e.keepPage(caller, action, reply.Excerpt())
+		call.keepPage(action, reply.Excerpt())
 	}
-	report.Outcomes, report.Warnings = []CodexOutcome{outcome}, append(report.Warnings, e.codexLibrary(caller).warnings()...)
-	return report, err
+	return call.finish(outcome), err
 }
 
 // Browse runs an open, click or find for a person, and gives the page from its top, or the lines found.
@@ -37,38 +36,38 @@ func (e *Engine) ReadOn(ctx context.Context, caller Caller, page codex.Page, cho
 
 // extendPage goes on asking until the text grows or the page ends: a window can start beyond the text so far.
 func (e *Engine) extendPage(ctx context.Context, caller Caller, page codex.Page, action codex.Action, choices CodexChoices) (codex.Page, error) {
-	conn, report, err := e.beginAction(ctx, caller, action, choices)
+	conn, call, err := e.beginAction(ctx, caller, action, choices)
 	if err != nil {
 		return page, err
 	}
 	for before, next := page.Text, action; page.Text == before && !page.Done; next = page.More() {
-		reply, err := conn.Do(ctx, next, report.Options)
+		reply, err := conn.Do(ctx, next, call.report.Options)
 		if err != nil {
 			return page, err
 		}
 		page = page.With(reply)
 	}
-	e.keepPage(caller, action, page)
+	call.keepPage(action, page)
 	return page, nil
 }
 
-func (e *Engine) beginAction(ctx context.Context, caller Caller, action codex.Action, choices CodexChoices) (*codex.Conn, CodexReport, error) {
-	access, report, err := e.beginCodex(caller, choices)
+func (e *Engine) beginAction(ctx context.Context, caller Caller, action codex.Action, choices CodexChoices) (*codex.Conn, *codexCall, error) {
+	call, err := e.beginCodex(caller, choices)
 	switch {
 	case err != nil:
-	case !access.Config.Standalone:
-		err = Invalidf("Codex's page actions and lookups are turned off. Turn on Standalone web tool in `forage settings` (%s).", access.Config.Where(settings.CodexStandalone))
+	case !call.access.Config.Standalone:
+		err = Invalidf("Codex's page actions and lookups are turned off. Turn on Standalone web tool in `forage settings` (%s).", call.access.Config.Where(settings.CodexStandalone))
 	case choices.ContextSize == "low":
 		err = Invalidf("Page actions and lookups do not take the context size low. Use medium or high.")
 	default:
 		err = action.Check()
 	}
-	if report.ContextSize == "low" {
-		report.ContextSize = "medium" // for this request alone: the setting also serves searches
+	if call.report.ContextSize == "low" {
+		call.report.ContextSize = "medium" // for this request alone: the setting also serves searches
 	}
 	if err != nil {
-		return nil, report, Invalid(err)
+		return nil, call, Invalid(err)
 	}
-	conn, err := e.connectCodex(ctx, access, &report)
-	return conn, report, err
+	conn, err := call.connect(ctx)
+	return conn, call, err
 }

@@ -20,6 +20,7 @@ type Engine struct {
 	adapters adapter.Loader
 	library  *library.Store
 	codex    codex.Client
+	fetches  sharedFetches
 	// privateHosts maps a host to the private address that served it, for pins made while history is off.
 	privateHosts sync.Map
 }

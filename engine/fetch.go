@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"forage/engine/library"
@@ -42,7 +43,10 @@ func (e *Engine) Fetch(ctx context.Context, caller Caller, request FetchRequest,
 	if err != nil {
 		return FetchReport{}, err
 	}
-	scoped := e.libraryFor(caller, setup.Config)
+	return e.fetch(ctx, setup, e.libraryFor(caller, setup.Config), request, observe)
+}
+
+func (e *Engine) fetch(ctx context.Context, setup Setup, scoped scopedLibrary, request FetchRequest, observe func(FetchReport)) (FetchReport, error) {
 	if id, ok := library.ParseAddress(request.URL); ok {
 		return scoped.fetch(id)
 	}
@@ -59,17 +63,24 @@ func (e *Engine) Fetch(ctx context.Context, caller Caller, request FetchRequest,
 		url.Fragment, url.RawFragment = "", ""
 	}
 
+	key := providers.URLKey(url.String())
+	share := e.fetches.join(fmt.Sprint(scoped.who.Agent, setup.Config.AllowedHosts(), key), scoped.policy)
+	defer share.leave()
 	// A name that looks public can prove private when it is resolved; from then on no third party may see it.
-	policy := scoped.policy
-	plan.skip = func(service Service) bool { return service.Hosted && !policy.MayShare(url.Hostname()) }
+	plan.skip = func(service Service) bool { return service.Hosted && !share.policy.MayShare(url.Hostname()) }
 
 	call := call[providers.Page]{
-		scopedLibrary: scoped, kind: library.Page, key: providers.URLKey(url.String()), fresh: request.Fresh, find: request.Find, offset: request.Offset,
-		ask: func(ctx context.Context, service Service, access providers.Access, step func(string)) (providers.Page, error) {
-			return service.Fetch(ctx, access, providers.Target{URL: url, Fresh: request.Fresh, Policy: policy, Progress: step})
+		cache: cache[providers.Page]{
+			scopedLibrary: scoped, kind: library.Page, key: key, fresh: request.Fresh, find: request.Find, offset: request.Offset,
+			pack:   func(page providers.Page) library.Item { return library.PageItem(url.String(), page) },
+			unpack: library.Item.Page,
 		},
-		pack:   func(page providers.Page) library.Item { return library.PageItem(url.String(), page) },
-		unpack: library.Item.Page,
+		ask: func(ctx context.Context, service Service, access providers.Access, step func(string)) (providers.Page, error) {
+			flight := fmt.Sprintln(service.Name, service.origin(), access.Key, request.Fresh)
+			return share.do(ctx, flight, step, func(ctx context.Context, step func(string)) (providers.Page, error) {
+				return service.Fetch(ctx, access, providers.Target{URL: url, Fresh: request.Fresh, Policy: share.policy, Progress: step})
+			})
+		},
 	}
 	report.Outcomes, err = call.run(ctx, setup, plan, func(outcomes Outcomes[providers.Page]) {
 		if report.Outcomes = outcomes; observe != nil {

@@ -27,6 +27,8 @@ type Status struct {
 	Err  *wire.Error
 	// StoredAt is when the copy was made, if the library answered in the provider's place.
 	StoredAt time.Time
+	// Stale says that the copy is past its lifetime, and stands in because the provider could not be reached.
+	Stale bool
 	// Notes are caveats for the reader.
 	Notes []string
 }
@@ -76,13 +78,25 @@ func (o Outcomes[T]) failure() error {
 	return failure
 }
 
-// An attempt calls one provider. It may report slow steps, which also show that it is not silent.
-type attempt[T any] func(ctx context.Context, service Service, step func(string)) Outcome[T]
+// schedule is the parts of one call: its providers, or the questions of a Codex batch.
+type schedule struct {
+	names []string
+	// limit is how many run at once.
+	limit int
+	// fallback means that the first success ends the call.
+	fallback bool
+	// skip, if set, is asked about each part of a fallback order when its turn comes.
+	// If it would skip them all, the last is tried, so that the call can say why it fails.
+	skip func(part int) bool
+}
 
-// run carries out a plan. Named providers all run. In a fallback order the next starts when one
-// fails or is silent, and the first success ends the rest; those never started are left out.
-// observe, if not nil, sees a copy of the outcomes after each change.
-func run[T any](ctx context.Context, p plan, try attempt[T], observe func(Outcomes[T])) (Outcomes[T], error) {
+// An attempt runs one part. It may report slow steps, which also show that it is not silent.
+type attempt[T any] func(ctx context.Context, part int, step func(string)) Outcome[T]
+
+// fanOut runs every part or, in a fallback order, starts the next when one fails or is silent: there the first
+// success ends the rest, and those never started are left out.
+// observe, if not nil, sees a copy of the outcomes after each change but the last.
+func fanOut[T any](ctx context.Context, s schedule, try attempt[T], observe func(Outcomes[T])) (Outcomes[T], error) {
 	type event struct {
 		index   int
 		outcome Outcome[T]
@@ -90,32 +104,32 @@ func run[T any](ctx context.Context, p plan, try attempt[T], observe func(Outcom
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	var (
-		outcomes  Outcomes[T]
-		startedAt []time.Time
-		events    = make(chan event)
-		silence   <-chan time.Time
-		queue     = p.services
-		running   int
+		outcomes      Outcomes[T]
+		startedAt     []time.Time
+		events        = make(chan event)
+		silence       <-chan time.Time
+		next, running int
 	)
-	if !p.fallback {
-		for _, service := range p.services {
-			outcomes = append(outcomes, Outcome[T]{Status: Status{Provider: service.Name}})
+	if !s.fallback {
+		for _, name := range s.names {
+			outcomes = append(outcomes, Outcome[T]{Status: Status{Provider: name}})
 		}
 	}
 	startNext := func() bool {
-		for p.fallback && p.skip != nil && len(queue) > 0 && len(queue)+len(startedAt) > 1 && p.skip(queue[0]) {
-			queue = queue[1:]
+		for s.fallback && s.skip != nil && next < len(s.names) && (len(startedAt) > 0 || next+1 < len(s.names)) && s.skip(next) {
+			next++
 		}
-		if len(queue) == 0 || running == maxConcurrentProviders {
+		if next == len(s.names) || running == s.limit {
 			return false
 		}
-		index, service := len(startedAt), queue[0]
-		queue, running, startedAt = queue[1:], running+1, append(startedAt, time.Now())
-		if p.fallback {
-			outcomes = append(outcomes, Outcome[T]{Status: Status{Provider: service.Name}})
+		index, part := len(startedAt), next
+		next, running, startedAt = next+1, running+1, append(startedAt, time.Now())
+		if s.fallback {
+			outcomes = append(outcomes, Outcome[T]{Status: Status{Provider: s.names[part]}})
 			silence = time.After(hedgeDelay)
 		}
-		go attemptWithRecover(ctx, try, service, func(outcome Outcome[T]) {
+		go runAttempt(ctx, try, part, func(outcome Outcome[T]) {
+			outcome.Provider = s.names[part]
 			select {
 			case events <- event{index, outcome}:
 			case <-ctx.Done():
@@ -123,7 +137,7 @@ func run[T any](ctx context.Context, p plan, try attempt[T], observe func(Outcom
 		})
 		return true
 	}
-	for startNext() && !p.fallback {
+	for startNext() && !s.fallback {
 	}
 	for running > 0 {
 		if observe != nil {
@@ -142,7 +156,7 @@ func run[T any](ctx context.Context, p plan, try attempt[T], observe func(Outcom
 				return nil, ctx.Err()
 			case !e.outcome.Done:
 				silence = nil
-			case p.fallback && e.outcome.OK():
+			case s.fallback && e.outcome.OK():
 				outcomes.markAbandoned(startedAt, e.outcome.Provider)
 				return outcomes, nil
 			default:
@@ -154,20 +168,28 @@ func run[T any](ctx context.Context, p plan, try attempt[T], observe func(Outcom
 	return outcomes, outcomes.failure()
 }
 
-// attemptWithRecover reports an attempt's steps and its end. Providers parse hostile input, and a panic
-// in one must not end a process that serves other calls.
-func attemptWithRecover[T any](ctx context.Context, try attempt[T], service Service, report func(Outcome[T])) {
+// runAttempt reports an attempt's steps and its end.
+func runAttempt[T any](ctx context.Context, try attempt[T], part int, report func(Outcome[T])) {
 	var outcome Outcome[T]
+	if err := recovering(func() error {
+		outcome = try(ctx, part, func(step string) { report(Outcome[T]{Status: Status{Step: step}}) })
+		return nil
+	}); err != nil {
+		outcome.Err = wire.AsError(err)
+	}
+	outcome.Done = true
+	report(outcome)
+}
+
+// recovering turns a panic into an error. Providers parse hostile input, and a panic in one must not end
+// a process that serves other calls.
+func recovering(work func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			outcome.Err = wire.Bug(cause)
+			err = wire.Bug(cause)
 		}
-		outcome.Provider, outcome.Done = service.Name, true
-		report(outcome)
 	}()
-	outcome = try(ctx, service, func(step string) {
-		report(Outcome[T]{Status: Status{Provider: service.Name, Step: step}})
-	})
+	return work()
 }
 
 func (o Outcomes[T]) markAbandoned(startedAt []time.Time, winner string) {

@@ -26,7 +26,8 @@ func script(t *testing.T, p plan, names ...string) (got string, err error) {
 		time.AfterFunc(time.Minute, cancel)
 		begun, starts := time.Now(), make(chan string, len(names))
 		var outcomes Outcomes[int]
-		outcomes, err = run(ctx, p, func(ctx context.Context, service Service, step func(string)) (outcome Outcome[int]) {
+		outcomes, err = fanOut(ctx, p.schedule(), func(ctx context.Context, i int, step func(string)) (outcome Outcome[int]) {
+			service := p.services[i]
 			starts <- fmt.Sprint(service.Name, "@", time.Since(begun))
 			does, seconds, _ := strings.Cut(service.Name, ":")
 			if does == "busy" {

@@ -10,7 +10,6 @@ import (
 
 	"forage/codex"
 	"forage/engine/library"
-	"forage/providers"
 	"forage/providers/wire"
 	"forage/settings"
 )
@@ -47,13 +46,6 @@ func (e *Engine) libraryFor(caller Caller, config settings.Config) scopedLibrary
 	return scopedLibrary{e.library, config, library.Who{Agent: caller.Agent, Session: caller.Session}, caller.policy(config)}
 }
 
-// codexLibrary serves calls that a bad general settings file must not stop. That file might say to keep no history.
-func (e *Engine) codexLibrary(caller Caller) scopedLibrary {
-	config, err := e.env.Load()
-	config.History = config.History && err == nil
-	return e.libraryFor(caller, config)
-}
-
 // permits keeps from an agent what came from an address that it could not reach itself.
 func (s scopedLibrary) permits(item library.Item) bool {
 	if !s.who.Agent || item.URL == "" {
@@ -82,13 +74,6 @@ func (s scopedLibrary) withinTTL(item library.Item) bool {
 	return age >= 0 && age < time.Duration(minutes)*time.Minute
 }
 
-func (s scopedLibrary) lookup(kind library.Kind, key string, accept func(library.Item) bool) (library.Item, bool) {
-	if !s.config.History {
-		return library.Item{}, false
-	}
-	return s.store.Recall(kind, key, func(item library.Item) bool { return accept(item) && s.permits(item) })
-}
-
 func (s scopedLibrary) record(entry library.Entry) {
 	if !s.config.History {
 		return
@@ -104,25 +89,6 @@ func (s scopedLibrary) warnings() []string {
 		return []string{warning}
 	}
 	return nil
-}
-
-// recallAnswer gives a Codex answer that is recent enough to stand in for a request.
-func (e *Engine) recallAnswer(caller Caller, key string) (library.Item, bool) {
-	s := e.codexLibrary(caller)
-	return s.lookup(library.Answer, key, s.withinTTL)
-}
-
-// recordAnswer keeps a Codex answer, or the use of a recalled one.
-func (e *Engine) recordAnswer(caller Caller, item library.Item, cached bool) {
-	item.Kind, item.Provider = library.Answer, "codex"
-	e.codexLibrary(caller).record(library.Entry{Item: item, Cached: cached})
-}
-
-// recordPage keeps a page that came in parts, not through Fetch. An agent's parts stay as it saw them.
-func (e *Engine) recordPage(caller Caller, provider, askedURL string, page providers.Page) {
-	item := library.PageItem(askedURL, page)
-	item.Provider = provider
-	e.codexLibrary(caller).record(library.Entry{Item: item, Extends: !caller.Agent})
 }
 
 // Ago says how long ago something was, in words.

@@ -87,7 +87,7 @@ func searchCall(scoped scopedLibrary, paging searchPaging) call[providers.Result
 		key += fmt.Sprintf(" after %d", len(paging.seen))
 	}
 	return call[providers.Results]{
-		scopedLibrary: scoped, kind: library.Search, key: key,
+		cache: searchCache(scoped, key, query),
 		ask: func(ctx context.Context, service Service, access providers.Access, _ func(string)) (providers.Results, error) {
 			query := query
 			if query.After = paging.cursorOf(service.Name); service.isLibrary() {
@@ -95,6 +95,12 @@ func searchCall(scoped scopedLibrary, paging searchPaging) call[providers.Result
 			}
 			return service.Search(ctx, access, query)
 		},
+	}
+}
+
+func searchCache(scoped scopedLibrary, key string, query providers.Query) cache[providers.Results] {
+	return cache[providers.Results]{
+		scopedLibrary: scoped, kind: library.Search, key: key,
 		pack: func(results providers.Results) library.Item {
 			return library.Item{Kind: library.Search, Key: key, Title: query.Text, Body: library.Body{Results: results.Hits, Notes: results.Notes}}
 		},

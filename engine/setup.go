@@ -161,10 +161,17 @@ type plan struct {
 	services []Service
 	// fallback means that the first success ends the call.
 	fallback bool
-	// skip, if set, skips a provider of the fallback order when its turn comes.
-	// If it would skip them all, the last is tried, so that the call can say why it fails.
+	// skip, if set, leaves out a provider of the fallback order when its turn comes.
 	skip     func(Service) bool
 	warnings []string
+}
+
+func (p plan) schedule() schedule {
+	s := schedule{names: Names(p.services), limit: maxConcurrentProviders, fallback: p.fallback}
+	if p.skip != nil {
+		s.skip = func(i int) bool { return p.skip(p.services[i]) }
+	}
+	return s
 }
 
 // plan checks every name before any request is made. No name at all means Auto.

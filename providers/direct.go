@@ -53,7 +53,7 @@ func (directFetcher) Fetch(ctx context.Context, access Access, target Target) (P
 
 // readResponse extracts a downloaded page. For one that only forwards its reader, it returns where to.
 func readResponse(ctx context.Context, response *wire.Response, target Target) (_ Page, next *url.URL, _ error) {
-	document, err := extract.Read(ctx, extract.Source{
+	document, err := extractDocument(ctx, extract.Source{
 		URL: response.URL, ContentType: response.ContentType(), Body: response.Body, Progress: target.Progress,
 	})
 	if err != nil {

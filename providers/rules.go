@@ -46,7 +46,15 @@ func (p Provider) Fetch(ctx context.Context, access Access, target Target) (Page
 	case p.Hosted && !target.policy().MayShare(target.URL.Hostname()):
 		return Page{}, wire.Fail(wire.Refused, "%s is a private address, so it was not sent to %s. Use the direct provider.", target.URL.Hostname(), p.Label)
 	}
-	page, err := callWithDeadline(ctx, p, access, func(ctx context.Context) (Page, error) { return p.Fetcher.Fetch(ctx, access, target) })
+	page, err := callWithDeadline(ctx, p, access, func(ctx context.Context) (Page, error) {
+		report := target.Progress
+		target.Progress = func(step string) {
+			if restartClock(ctx); report != nil {
+				report(step)
+			}
+		}
+		return p.Fetcher.Fetch(ctx, access, target)
+	})
 	if err != nil {
 		return Page{}, err
 	}
@@ -77,14 +85,16 @@ func callWithDeadline[T any](ctx context.Context, p Provider, access Access, cal
 	if strings.ContainsFunc(access.Key, unicode.IsControl) {
 		return none, wire.Fail(wire.Auth, "The %s key holds a line break or control character. Run `forage keys set %s` to replace it.", p.Label, p.Name)
 	}
-	ctx, cancel := context.WithTimeout(ctx, wire.Deadline)
-	defer cancel()
-	value, err := call(ctx)
+	clock, stop := startCallClock(ctx)
+	defer stop()
+	value, err := call(clock)
 	switch {
 	case err == nil:
 		return value, nil
 	case errors.Is(ctx.Err(), context.Canceled):
 		return none, context.Canceled
+	case clock.Err() != nil && errors.Is(err, clock.Err()):
+		err = context.Cause(clock)
 	}
 	return none, wire.AsError(err)
 }
