@@ -45,6 +45,8 @@ func (b *Browser) pointOut(page Page) tea.Cmd {
 		return b.reader.Reveal(page.Offset)
 	case page.Find != "":
 		return b.reader.Find(page.Find)
+	case page.Query != "":
+		return b.reader.ShowMatches(page.Query)
 	}
 	return nil
 }
@@ -127,6 +129,11 @@ func (b *Browser) facts(tally string, room int) string {
 	extent := cmp.Or(v.page.Extent, fmt.Sprintf("%d%%", b.reader.Percent()))
 	if b.Loading() && !b.Busy() {
 		extent = "loading more"
+	}
+	if current, count := b.reader.Page(); current > 0 && b.Loading() {
+		extent = fmt.Sprintf("page %d", current) // the count and the share are not known yet
+	} else if current > 0 {
+		extent = fmt.Sprintf("page %d of %d", current, count)
 	}
 	if whole := pane.Joined(pane.Address(v.url), origin, tally, extent); b.frame.Bare && ansi.StringWidth(whole) <= room {
 		return whole

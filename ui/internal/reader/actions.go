@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -13,7 +14,9 @@ import (
 
 	"forage/providers/clean"
 	"forage/settings"
+	"forage/ui/internal/editor"
 	"forage/ui/internal/pane"
+	"forage/ui/internal/reader/internal/typeset"
 )
 
 // address is the chosen link's, else the document's.
@@ -24,12 +27,26 @@ func (m *Model) address() string {
 	return m.doc().URL
 }
 
+// excerpt is the selection, else the page, as other programs want it: code bare, and prose as Markdown.
+func (m *Model) excerpt() (text, what string) {
+	if code, ok := m.selectedCode(); ok {
+		if typed := typedPart(code); typed != code {
+			return typed, "the code without its prompts"
+		}
+		return code, "the code"
+	}
+	if text, _, ok := m.Selection(); ok {
+		return text, "the passage"
+	}
+	return m.doc().export(m.doc().Markdown), "the page"
+}
+
 func (m *Model) copyChoice() tea.Cmd {
 	switch {
 	case m.mode == selecting:
-		text, _, _ := m.Selection()
+		text, what := m.excerpt()
 		m.mode = reading
-		return Copy(text, "the passage")
+		return Copy(text, what)
 	case m.link.chosen:
 		return Copy(m.address(), "the link")
 	case isWeb(m.doc().URL):
@@ -39,6 +56,36 @@ func (m *Model) copyChoice() tea.Cmd {
 }
 
 func (m *Model) copyAll() tea.Cmd { return Copy(m.doc().export(m.doc().Markdown), "the whole text") }
+
+// copyPlain copies the selection, else the page, as it reads.
+func (m *Model) copyPlain() tea.Cmd {
+	if m.mode != selecting {
+		pieces := typeset.Parse(m.index.source, typeset.Cursor{}, m.index.options())
+		return func() tea.Msg { return Copy(typeset.PlainText(pieces), "the page as plain text")() }
+	}
+	text, isCode := m.selectedCode()
+	if !isCode {
+		var pieces []*typeset.Piece
+		for _, p := range m.selectedPieces() {
+			pieces = append(pieces, p.Piece)
+		}
+		text = typeset.PlainText(slices.Values(pieces))
+	}
+	m.mode = reading
+	return Copy(text, "the passage as plain text")
+}
+
+func (m *Model) edit() tea.Cmd {
+	text, _ := m.excerpt()
+	extension := "md"
+	if _, isCode := m.selectedCode(); isCode {
+		extension = m.selectedPieces()[0].Extension()
+	} else if m.doc().Verbatim {
+		extension = "txt"
+	}
+	m.mode = reading
+	return editor.View(strings.TrimRight(text, "\n")+"\n", extension)
+}
 
 func (m *Model) pin(withNote bool) tea.Cmd {
 	doc := m.doc()
@@ -99,7 +146,7 @@ func saved(path string, err error) pane.NoticeMsg {
 		err = failure.Err
 	}
 	if err != nil {
-		return pane.Failure(fmt.Errorf("Not saved: %w. Press s to try another path than %s", err, clean.Line(path)))
+		return pane.Failure(fmt.Errorf("Not saved: %w. Press %s to try another path than %s", err, keys.save.Label(), clean.Line(path)))
 	}
 	return pane.NoticeMsg{Text: "Saved " + clean.Line(path)}
 }

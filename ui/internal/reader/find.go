@@ -1,7 +1,10 @@
 package reader
 
 import (
+	"errors"
 	"fmt"
+	"regexp"
+	"regexp/syntax"
 	"sort"
 	"strings"
 
@@ -16,15 +19,20 @@ import (
 // finder searches the words of the pieces, not their rows, so a match may wrap or cross styles,
 // and need not have been rendered.
 type finder struct {
-	box pane.Input
+	box recallBox
 	// text is what was asked for. It outlasts the find, for n and N to take up again.
-	text string
-	// needle is the folded text while the find is on, else "".
-	needle string
+	text     string
+	isRegexp bool
+	// needle is the folded text while the find is on, else "". A regular expression also has a pattern, or is invalid.
+	needle  string
+	pattern *regexp.Regexp
+	invalid string
 	// cumulative counts the matches in the pieces up to and including each one searched so far.
 	cumulative []int
+	// resuming says that a resumeFindMsg is on its way.
+	resuming bool
 
-	match position
+	match stretch
 	found bool
 	// seeking is the direction in which a match is wanted from the position from, or 0.
 	seeking int
@@ -34,21 +42,34 @@ type finder struct {
 	submitted bool
 }
 
+// resumeFindMsg gives a slow search its next turn.
+type resumeFindMsg struct{ reader *Model }
+
 // Find highlights a text and goes to its first match from the top of the view.
 func (m *Model) Find(text string) tea.Cmd {
+	m.find.isRegexp = false
 	m.find.start(text, m.frame.start())
 	return m.refresh()
 }
 
 func (f *finder) start(text string, from position) {
 	f.stop()
-	if text = clean.Text(text); strings.TrimSpace(text) != "" {
-		f.text, f.needle, f.seeking, f.from = text, typeset.Fold(text), 1, from
+	if text = clean.Text(text); strings.TrimSpace(text) == "" {
+		return
+	}
+	f.text, f.needle, f.seeking, f.from = text, typeset.Fold(text), 1, from
+	if f.isRegexp {
+		var err error
+		f.pattern, err = regexp.Compile("(?im)" + text)
+		if failure, ok := errors.AsType[*syntax.Error](err); ok {
+			f.invalid = string(failure.Code)
+		}
 	}
 }
 
 func (f *finder) stop() {
-	f.needle, f.cumulative, f.found, f.seeking, f.submitted = "", f.cumulative[:0], false, 0, false
+	f.needle, f.pattern, f.invalid = "", nil, ""
+	f.cumulative, f.found, f.seeking, f.submitted = f.cumulative[:0], false, 0, false
 }
 
 func (f *finder) invalidateFrom(nth int) { f.cumulative = f.cumulative[:min(nth, len(f.cumulative))] }
@@ -63,94 +84,140 @@ func (f *finder) before(nth int) int {
 	return f.cumulative[nth-1]
 }
 
-// matches lists the positions of the matches in a piece.
-func (f *finder) matches(p *piece) (positions []int) {
-	for at := 0; f.needle != ""; at += len(f.needle) {
-		i := strings.Index(p.Folded[at:], f.needle)
-		if i < 0 {
-			break
+// matches lists where each match in a piece starts and ends.
+func (f *finder) matches(p *piece) (found []Range) {
+	switch {
+	case f.pattern != nil:
+		for _, match := range f.pattern.FindAllStringIndex(p.Text, -1) {
+			if match[0] < match[1] {
+				found = append(found, Range{Start: match[0], End: match[1]})
+			}
 		}
-		at += i
-		positions = append(positions, at)
+	case f.needle != "" && f.invalid == "":
+		for at := 0; ; at += len(f.needle) {
+			i := strings.Index(p.Folded[at:], f.needle)
+			if i < 0 {
+				break
+			}
+			at += i
+			found = append(found, Range{Start: at, End: at + len(f.needle)})
+		}
 	}
-	return positions
+	return found
 }
 
-// rank counts the matches that start before a spot.
+// count takes in the pieces not yet searched. A regular expression can be slow, so it gets only a part in each turn.
+func (f *finder) count(pieces []*piece) {
+	total, budget := f.total(), 64<<10
+	for _, p := range pieces[len(f.cumulative):] {
+		if !f.isRegexp {
+			total += strings.Count(p.Folded, f.needle)
+		} else if budget > 0 {
+			total, budget = total+len(f.matches(p)), budget-len(p.Text)
+		} else {
+			return
+		}
+		f.cumulative = append(f.cumulative, total)
+	}
+}
+
+// searchedAll reports that the count of matches is final.
+func (m *Model) searchedAll() bool {
+	return m.index.complete() && len(m.find.cumulative) == len(m.index.pieces)
+}
+
+// rank counts the matches that start before a position.
 func (m *Model) rank(s position) int {
 	if s.nth >= len(m.find.cumulative) {
 		return m.find.total()
 	}
-	return m.find.before(s.nth) + sort.SearchInts(m.find.matches(m.index.pieces[s.nth]), s.at)
+	matches := m.find.matches(m.index.pieces[s.nth])
+	return m.find.before(s.nth) + sort.Search(len(matches), func(i int) bool { return matches[i].Start >= s.at })
+}
+
+// matchAt gives the match with a rank.
+func (m *Model) matchAt(rank int) stretch {
+	nth := sort.SearchInts(m.find.cumulative, rank+1)
+	match := m.find.matches(m.index.pieces[nth])[rank-m.find.before(nth)]
+	return stretch{position{nth, match.Start}, match.End}
 }
 
 // seekMatch counts the matches in any new pieces, and goes to the one wanted once that is known.
-func (m *Model) seekMatch() {
+func (m *Model) seekMatch() (resume tea.Cmd) {
 	f := &m.find
 	if f.needle == "" {
-		return
+		return nil
 	}
-	total := f.total()
-	for _, p := range m.index.pieces[len(f.cumulative):] {
-		total += strings.Count(p.Folded, f.needle)
-		f.cumulative = append(f.cumulative, total)
+	if f.count(m.index.pieces); len(f.cumulative) < len(m.index.pieces) && !f.resuming {
+		f.resuming, resume = true, pane.Send(resumeFindMsg{m})
 	}
 	if f.seeking == 0 {
-		return
+		return resume
 	}
-	rank := m.rank(f.from) + min(f.seeking, 0)
-	if (rank < 0 || rank >= total) && !m.index.complete() {
-		return // only the end of the text tells whether to wrap round
+	rank, total := m.rank(f.from)+min(f.seeking, 0), f.total()
+	if (rank < 0 || rank >= total || f.from.nth >= len(f.cumulative)) && !m.searchedAll() {
+		return resume // only the end of the text tells whether to wrap round
 	}
 	if f.seeking, f.found = 0, total > 0; f.found {
-		rank = (rank + total) % total
-		nth := sort.SearchInts(f.cumulative, rank+1)
-		f.match = position{nth, f.matches(m.index.pieces[nth])[rank-f.before(nth)]}
+		f.match = m.matchAt((rank + total) % total)
 		m.scrollIntoView(f.match)
 	}
+	return resume
 }
 
 func (m *Model) openFind() {
 	m.mode, m.link = finding, chosenLink{}
 	m.find.stop()
 	m.find.origin, m.find.from = m.currentPlace(), m.frame.start()
-	m.find.box.Set("")
-	m.find.box.Focus()
+	m.find.box.open("find in this page")
 }
 
-func (m *Model) pressInFind(msg tea.KeyMsg) {
+func (m *Model) pressInFind(msg tea.KeyMsg) tea.Cmd {
 	f := &m.find
 	switch {
 	case pressed(msg, keys.cancel), msg.Type == tea.KeyBackspace && f.box.Value() == "":
 		m.mode = reading
 		f.stop()
 		m.goTo(f.origin)
-	case pressed(msg, keys.submit):
+	case pressed(msg, keys.submit), pressed(msg, keys.submitAndList):
 		if m.mode = reading; f.box.Value() == "" {
 			f.start(f.text, f.from)
 		}
-		f.submitted = f.needle != ""
-	default:
-		before := f.box.Value()
-		if f.box.Type(msg); f.box.Value() != before {
-			f.start(f.box.Value(), f.from)
-			m.target = f.origin
-			m.layOut() // the view moves on from there only for a match that is out of sight
+		if f.submitted = f.needle != ""; f.submitted {
+			f.box.history.add(f.text)
 		}
+		if f.submitted && pressed(msg, keys.submitAndList) {
+			return m.openMatchList()
+		}
+	case pressed(msg, keys.toggleRegexp):
+		f.isRegexp = !f.isRegexp
+		m.findAsTyped()
+	case f.box.edit(msg):
+		m.findAsTyped()
 	}
+	return nil
+}
+
+func (m *Model) findAsTyped() {
+	m.find.start(m.find.box.Value(), m.find.from)
+	m.target = m.find.origin
+	m.layOut() // the view moves on from there only for a match that is out of sight
 }
 
 // nextMatch steps from the current match or, if the user has scrolled away from that, from the view.
 func (m *Model) nextMatch(direction int) tea.Cmd {
 	f := &m.find
-	if f.text == "" {
-		return pane.Notice("Press / to find text in this page.")
-	}
-	if f.needle == "" {
+	switch {
+	case f.needle == "" && m.query.active():
+		m.nextPassage(direction)
+		return nil
+	case f.text == "":
+		return pane.Notice("Press %s to find text in this page.", keys.find.Label())
+	case f.needle == "":
 		f.start(f.text, position{})
 	}
 	m.link, f.seeking, f.from = chosenLink{}, direction, m.frame.start()
-	if f.found && (!m.frame.upToDate || m.frame.shows(f.match)) {
+	if f.found && (!m.frame.upToDate || m.frame.shows(f.match.position)) {
 		f.from = position{f.match.nth, f.match.at + max(direction, 0)}
 	}
 	return nil
@@ -161,21 +228,27 @@ func (m *Model) findStatus() string {
 	count := ""
 	switch {
 	case f.needle == "":
-	case f.total() == 0 && m.index.complete():
+	case f.invalid != "":
+		count = theme.Bad.Render(f.invalid)
+	case f.total() == 0 && m.searchedAll():
 		count = theme.Bad.Render("no matches")
 	case f.total() == 0:
 		count = theme.Muted.Render("searching…")
 	case f.found:
-		count = theme.Warn.Render(fmt.Sprintf("%d of %d", min(m.rank(f.match)+1, f.total()), f.total()))
+		count = theme.Warn.Render(fmt.Sprintf("%d of %d", min(m.rank(f.match.position)+1, f.total()), f.total()))
 	default:
 		count = theme.Warn.Render(fmt.Sprintf("%d found", f.total()))
 	}
+	toggle := keys.toggleRegexp
+	if f.isRegexp {
+		count, toggle = theme.Accent.Render("regexp ")+count, toggle.Described("exact text")
+	}
 	if m.mode == finding {
-		return f.box.Render(max(min(m.width-16, 40), 12)) + " " + count
+		return m.withHints(f.box.Render(max(min(m.width/3, 40), 22))+" "+count, toggle, keys.submitAndList, keys.earlier)
 	}
 	status := theme.Accent.Render("/") + pane.Clip(clean.Line(f.text), 24) + "  " + count
 	if f.total() == 0 {
-		return status + hints(keys.find, keys.clear)
+		return m.withHints(status, keys.find, keys.clear)
 	}
-	return status + hints(keys.nextMatch, keys.previousMatch, keys.clear)
+	return m.withHints(status, keys.nextMatch, keys.listMatches, keys.clear, keys.previousMatch)
 }

@@ -12,9 +12,14 @@ const maxHistory = 100
 
 // visit is an entry of the history. Jumps within a page share its document.
 type visit struct {
-	doc   *Document
+	doc   *markedDocument
 	place place
 	link  chosenLink
+}
+
+type markedDocument struct {
+	Document
+	marks [markKinds][]Range
 }
 
 // Document gives the document in view, if there is one.
@@ -25,33 +30,33 @@ func (m *Model) Document() (Document, bool) {
 	return *m.doc(), true
 }
 
-func (m *Model) doc() *Document { return m.history[m.current].doc }
+func (m *Model) doc() *Document { return &m.history[m.current].doc.Document }
 
 // Reset shows a document from a source offset, and starts a new history.
 func (m *Model) Reset(doc Document, offset int) tea.Cmd {
-	m.history = nil
+	m.history, m.query = nil, query{}
 	return m.Open(doc, offset)
 }
 
 // Open shows a document from a source offset, as the next step of the history.
 func (m *Model) Open(doc Document, offset int) tea.Cmd {
-	m.push(&doc, offset)
+	m.push(&markedDocument{Document: doc}, offset)
 	return m.refresh()
 }
 
-// Replace changes the document in view and keeps the position. Only the text from the first
-// difference on is read again.
+// Replace changes the document in view and keeps the place, even if text has come or gone before it.
+// Text that only grows is read again from near its end.
 func (m *Model) Replace(doc Document) tea.Cmd {
 	if m.index == nil {
 		following := m.following
-		m.push(&doc, 0)
+		m.push(&markedDocument{Document: doc}, 0)
 		m.Follow(following)
 		return m.refresh()
 	}
+	moved := m.relocateAll(doc.Markdown)
 	*m.doc() = doc
-	if m.index.verbatim != doc.Verbatim {
-		m.savePlace()
-		m.enter(m.current)
+	if moved || !m.index.readsLike(doc) {
+		m.reindex()
 	} else if m.index.setSource(doc.Markdown) {
 		m.nearEndSent = false
 		if m.frame.upToDate && m.frame.atEnd && m.target != (place{}) && (!m.following || m.target != theEnd) {
@@ -61,10 +66,33 @@ func (m *Model) Replace(doc Document) tea.Cmd {
 	return m.refresh()
 }
 
-func (m *Model) push(doc *Document, offset int) {
+// Release frees what a hidden reader can do without. It keeps its place, its history and the rows in
+// view, so it shows again at once; SetSize or a key then makes the rest anew.
+func (m *Model) Release() {
+	// Up to this size the parsed text is kept too, so that every key works in the first frame.
+	const keptParsed = 256 << 10
+	switch {
+	case m.index == nil:
+	case len(m.index.source) > keptParsed && m.mode == reading:
+		m.reindex()
+	default:
+		m.index.keepStyled(m.frame.lines)
+	}
+}
+
+// reindex starts to read the document afresh. The frame stays until the new pieces reach the same place.
+func (m *Model) reindex() {
+	if !m.following || m.target != theEnd {
+		m.target = m.currentPlace()
+	}
+	m.index, m.frame.upToDate, m.nearEndSent = newIndex(*m.doc()), false, false
+	m.piecesChanged(0)
+}
+
+func (m *Model) push(doc *markedDocument, offset int) {
 	if len(m.history) > 0 {
 		m.savePlace()
-		m.history = m.history[:m.current+1]
+		m.history = slices.Delete(m.history, m.current+1, len(m.history))
 	}
 	m.history = append(m.history, visit{doc: doc, place: place{offset: max(offset, 0), at: estimated}})
 	m.history = slices.Delete(m.history, 0, max(len(m.history)-maxHistory, 0))
@@ -78,13 +106,16 @@ func (m *Model) savePlace() {
 func (m *Model) enter(i int) {
 	m.current = i
 	entry := m.history[i]
-	if m.index == nil || m.index.source != entry.doc.Markdown || m.index.verbatim != entry.doc.Verbatim {
-		m.index, m.frame = newIndex(*entry.doc), frame{}
+	if m.index == nil || m.index.source != entry.doc.Markdown || !m.index.readsLike(entry.doc.Document) {
+		m.index, m.frame, m.query = newIndex(entry.doc.Document), frame{}, query{}
 	}
-	m.target, m.mode, m.revealed, m.following, m.nearEndSent = entry.place, reading, -1, false, false
+	m.goTo(entry.place)
+	m.mode, m.revealed, m.lastMark, m.wanted, m.following, m.nearEndSent = reading, -1, -1, nil, false, false
 	// The link that was followed is not chosen again, but tab goes on from it.
 	m.link = chosenLink{position: entry.link.position, visited: entry.link.chosen}
 	m.find.stop()
+	m.query.jumping = false
+	m.pipe.close()
 }
 
 // stepHistory goes back or forward by one step.

@@ -64,7 +64,7 @@ func (h *host) step(i int) {
 	switch msg := cmd().(type) {
 	case tea.BatchMsg:
 		h.pending = append(h.pending, msg...)
-	case parsedMsg, styledMsg:
+	case parsedMsg, styledMsg, resumeFindMsg, rankedMsg, pipedMsg:
 		h.send(msg)
 	default:
 		h.sent = append(h.sent, msg)
@@ -87,7 +87,7 @@ func (h *host) untilShown(cmd tea.Cmd) {
 
 var namedKeys = map[string]tea.KeyType{
 	"enter": tea.KeyEnter, "esc": tea.KeyEsc, "tab": tea.KeyTab, "shift+tab": tea.KeyShiftTab, "backspace": tea.KeyBackspace,
-	"up": tea.KeyUp, "down": tea.KeyDown, "left": tea.KeyLeft, "right": tea.KeyRight, "pgdown": tea.KeyPgDown,
+	"up": tea.KeyUp, "down": tea.KeyDown, "left": tea.KeyLeft, "right": tea.KeyRight, "pgdown": tea.KeyPgDown, "ctrl+r": tea.KeyCtrlR,
 }
 
 func keyMsg(name string) tea.KeyMsg {
@@ -95,6 +95,10 @@ func keyMsg(name string) tea.KeyMsg {
 		return tea.KeyMsg{Type: kind}
 	}
 	return tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(name)}
+}
+
+func click(x, y int) tea.MouseMsg {
+	return tea.MouseMsg{X: x, Y: y, Button: tea.MouseButtonLeft, Action: tea.MouseActionPress}
 }
 
 func (h *host) keys(names ...string) {
@@ -108,13 +112,20 @@ func (h *host) screen() string { return ansi.Strip(h.View()) }
 
 func (h *host) topLine() string {
 	top, _, _ := strings.Cut(h.screen(), "\n")
-	return strings.Trim(top, " ▌")
+	return strings.Trim(top, " ▌─")
 }
 
 func (h *host) wantOnScreen(text string) {
 	h.t.Helper()
 	if !strings.Contains(h.screen(), text) {
 		h.t.Fatalf("%q is not on the screen:\n%s", text, h.screen())
+	}
+}
+
+func (h *host) wantOffScreen(text string) {
+	h.t.Helper()
+	if strings.Contains(h.screen(), text) {
+		h.t.Fatalf("%q is on the screen:\n%s", text, h.screen())
 	}
 }
 

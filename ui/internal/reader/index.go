@@ -29,20 +29,34 @@ type index struct {
 	// stale says that they may differ, and whole that the pieces reach the end of parsed.
 	stale, whole bool
 	verbatim     bool
+	definitions  []Definition
 	references   typeset.References
 	pieces       []*piece
 	// styled lists the pieces that hold a rendering, oldest first.
 	styled           []*piece
 	parsing, styling bool
+	// sideways is how many steps each wide block is scrolled, by its offset.
+	sideways map[int]int
 }
 
 // piece is a typeset piece with its cached rendering.
 type piece struct {
 	*typeset.Piece
+	// section is the heading or term that the piece is or comes under, if any.
+	section *piece
+	// outlineLevel is a heading's level. A term is below its heading, and below the terms that it helps to describe.
+	headingLevel, outlineLevel int
+
 	look   typeset.Look
 	styled *typeset.Styled
-	width  int
-	rows   []typeset.Row
+	format format
+	layout typeset.Layout
+}
+
+// format is what a layout depends on.
+type format struct {
+	width     int
+	mayScroll bool
 }
 
 type parsedMsg struct {
@@ -62,7 +76,19 @@ type styledMsg struct {
 }
 
 func newIndex(doc Document) *index {
-	return &index{source: doc.Markdown, parsed: doc.Markdown, verbatim: doc.Verbatim, references: typeset.ReferencesOf(doc.Markdown)}
+	return &index{
+		source: doc.Markdown, parsed: doc.Markdown, verbatim: doc.Verbatim, definitions: doc.Definitions,
+		references: typeset.ReferencesOf(doc.Markdown), sideways: map[int]int{},
+	}
+}
+
+// readsLike reports that a document's text would be parsed under the same rules.
+func (x *index) readsLike(doc Document) bool {
+	return x.verbatim == doc.Verbatim && slices.Equal(x.definitions, doc.Definitions)
+}
+
+func (x *index) options() typeset.Options {
+	return typeset.Options{References: x.references, Verbatim: x.verbatim, Definitions: x.definitions}
 }
 
 // setSource reports whether the text changed.
@@ -102,7 +128,7 @@ func (x *index) parse() tea.Cmd {
 		}
 	}
 	var from typeset.Cursor
-	until, options := firstSlice, typeset.Options{References: x.references, Verbatim: x.verbatim}
+	until, options := firstSlice, x.options()
 	if msg.kept > 0 {
 		last := x.pieces[msg.kept-1]
 		from, until = last.Next, last.End+min(last.End, largestSlice)+firstSlice
@@ -142,10 +168,24 @@ func (x *index) applyParsed(msg parsedMsg) int {
 	}
 	x.pieces = slices.Delete(x.pieces, kept, len(x.pieces))
 	for _, p := range fresh {
-		x.pieces = append(x.pieces, &piece{Piece: p})
+		x.append(p)
 	}
 	x.parsed, x.whole, x.parsing = msg.text, msg.whole, false
 	return kept
+}
+
+func (x *index) append(parsed *typeset.Piece) {
+	p := &piece{Piece: parsed}
+	if len(x.pieces) > 0 {
+		before := x.pieces[len(x.pieces)-1]
+		p.section, p.headingLevel = before.section, before.headingLevel
+	}
+	if p.Level > 0 {
+		p.section, p.headingLevel, p.outlineLevel = p, p.Level, p.Level
+	} else if p.Term {
+		p.section, p.outlineLevel = p, p.headingLevel+1+p.Depth()
+	}
+	x.pieces = append(x.pieces, p)
 }
 
 func (x *index) style(look typeset.Look, pieces []*piece) tea.Cmd {
@@ -165,12 +205,12 @@ func (x *index) applyStyled(msg styledMsg) tea.Cmd {
 	x.styling = false
 	if len(x.styled) > maxStyled {
 		for _, p := range x.styled[:maxStyled/4] {
-			p.styled, p.rows = nil, nil
+			p.dropStyle()
 		}
 		x.styled = slices.Delete(x.styled, 0, maxStyled/4)
 	}
 	for i, p := range msg.pieces {
-		p.look, p.styled, p.rows = msg.look, msg.styled[i], nil
+		p.look, p.styled, p.layout = msg.look, msg.styled[i], typeset.Layout{}
 	}
 	x.styled = append(x.styled, msg.pieces...)
 	if msg.warning != nil {
@@ -181,10 +221,23 @@ func (x *index) applyStyled(msg styledMsg) tea.Cmd {
 
 func (p *piece) ready(look typeset.Look) bool { return p.styled != nil && p.look == look }
 
-// layout gives the rows of a piece that is ready.
-func (p *piece) layout(width int) []typeset.Row {
-	if p.rows == nil || p.width != width {
-		p.rows, p.width = p.styled.Rows(width), width
+// keepStyled drops the rendering of every piece that is not in some lines.
+func (x *index) keepStyled(lines []line) {
+	x.styled = slices.DeleteFunc(x.styled, func(p *piece) bool {
+		shown := slices.ContainsFunc(lines, func(l line) bool { return l.piece == p })
+		if !shown {
+			p.dropStyle()
+		}
+		return !shown
+	})
+}
+
+func (p *piece) dropStyle() { p.styled, p.layout = nil, typeset.Layout{} }
+
+// rows lays out a piece that is ready.
+func (p *piece) rows(f format) []typeset.Row {
+	if p.layout.Rows == nil || p.format != f {
+		p.layout, p.format = p.styled.Layout(f.width, f.mayScroll), f
 	}
-	return p.rows
+	return p.layout.Rows
 }

@@ -4,64 +4,82 @@ import (
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/x/ansi"
 
 	"forage/ui/internal/pane"
 )
 
 var keys = struct {
-	down, up, pageDown, pageUp, halfDown, halfUp, top, bottom, nextHeading, previousHeading,
-	nextLink, previousLink, number, follow, back, forward, leave, clear,
-	find, nextMatch, previousMatch, submit, cancel, outline, choose, jump,
-	selectPassage, move, extend, extendDown, extendUp, pin, pinNote, copy, copyAll, save, browse pane.Binding
+	down, up, pageDown, pageUp, halfDown, halfUp, top, bottom, left, right, wrap,
+	nextHeading, previousHeading, nextCode, previousCode, nextMark,
+	nextLink, previousLink, follow, back, forward,
+	find, nextMatch, previousMatch, listMatches, outline,
+	selectPassage, extendDown, extendUp, pin, pinNote, copy, copyPlain, copyAll, save, pipe, edit, browse,
+	number, leave, clear, cancel, submit, submitAndList, toggleRegexp, earlier, run, choose, jump pane.Binding
 }{
-	down:            pane.Key("↓/j", "down", "down", "j", "ctrl+e", "ctrl+n"),
-	up:              pane.Key("↑/k", "up", "up", "k", "ctrl+y", "ctrl+p"),
-	pageDown:        pane.Key("space/f", "page down", " ", "f", "pgdown", "ctrl+f"),
-	pageUp:          pane.Key("b", "page up", "b", "pgup", "ctrl+b"),
-	halfDown:        pane.Key("d", "half page down", "d", "ctrl+d"),
-	halfUp:          pane.Key("u", "half page up", "u", "ctrl+u"),
-	top:             pane.Key("g", "top", "g", "home", "<"),
-	bottom:          pane.Key("G", "end", "G", "end", ">"),
-	nextHeading:     pane.Key("}", "next heading", "}"),
-	previousHeading: pane.Key("{", "previous heading", "{"),
+	down:     pane.Action("reader.down", "↓/j", "down", "down", "j", "ctrl+e", "ctrl+n"),
+	up:       pane.Action("reader.up", "↑/k", "up", "up", "k", "ctrl+y", "ctrl+p"),
+	pageDown: pane.Action("reader.page_down", "space/f", "page down", " ", "f", "pgdown", "ctrl+f"),
+	pageUp:   pane.Action("reader.page_up", "b", "page up", "b", "pgup", "ctrl+b"),
+	halfDown: pane.Action("reader.half_page_down", "d", "half page down", "d", "ctrl+d"),
+	halfUp:   pane.Action("reader.half_page_up", "u", "half page up", "u", "ctrl+u"),
+	top:      pane.Action("reader.top", "g", "top", "g", "home", "<"),
+	bottom:   pane.Action("reader.end", "G", "end", "G", "end", ">"),
+	left:     pane.Action("reader.scroll_left", "H", "scroll left", "H", "shift+left"),
+	right:    pane.Action("reader.scroll_right", "L", "scroll right", "L", "shift+right"),
+	wrap:     pane.Action("reader.wrap", "=", "wrap wide blocks", "="),
 
-	nextLink:     pane.Key("tab", "next link", "tab"),
-	previousLink: pane.Key("shift+tab", "previous link", "shift+tab"),
-	number:       pane.Key("0-9", "link by number", strings.Split("0123456789", "")...),
-	follow:       pane.Key("enter", "follow", "enter"),
-	back:         pane.Key("←/h", "page before", "left", "h", "backspace", "alt+left"),
-	forward:      pane.Key("→/l", "page after", "right", "l", "alt+right"),
-	leave:        pane.Key("esc", "back", "esc"),
-	clear:        pane.Key("esc", "clear", "esc"),
+	nextHeading:     pane.Action("reader.next_heading", "}", "next heading", "}"),
+	previousHeading: pane.Action("reader.previous_heading", "{", "previous heading", "{"),
+	nextCode:        pane.Action("reader.next_code", "c", "next code", "c"),
+	previousCode:    pane.Action("reader.previous_code", "C", "previous code", "C"),
+	nextMark:        pane.Action("reader.next_mark", "'", "next marked passage", "'"),
 
-	find:          pane.Key("/", "find", "/"),
-	nextMatch:     pane.Key("n", "next match", "n"),
-	previousMatch: pane.Key("N", "previous match", "N"),
-	submit:        pane.Key("enter", "find", "enter"),
+	nextLink:     pane.Action("reader.next_link", "tab", "next link", "tab"),
+	previousLink: pane.Action("reader.previous_link", "shift+tab", "previous link", "shift+tab"),
+	follow:       pane.Action("reader.follow", "enter", "follow", "enter"),
+	back:         pane.Action("reader.back", "←/h", "page before", "left", "h", "backspace", "alt+left"),
+	forward:      pane.Action("reader.forward", "→/l", "page after", "right", "l", "alt+right"),
+
+	find:          pane.Action("reader.find", "/", "find", "/"),
+	nextMatch:     pane.Action("reader.next_match", "n", "next match", "n"),
+	previousMatch: pane.Action("reader.previous_match", "N", "previous match", "N"),
+	listMatches:   pane.Action("reader.list_matches", "&", "list matches", "&"),
+	outline:       pane.Action("reader.outline", "t", "outline", "t"),
+
+	selectPassage: pane.Action("reader.select", "v", "select", "v"),
+	extendDown:    pane.Action("reader.extend_down", "J", "extend down", "J", "shift+down"),
+	extendUp:      pane.Action("reader.extend_up", "K", "extend up", "K", "shift+up"),
+	pin:           pane.Action("reader.pin", "p", "pin", "p"),
+	pinNote:       pane.Action("reader.pin_with_note", "P", "pin with note", "P"),
+	copy:          pane.Action("reader.copy", "y", "copy", "y"),
+	copyPlain:     pane.Action("reader.copy_plain", "T", "copy as plain text", "T"),
+	copyAll:       pane.Action("reader.copy_all", "Y", "copy all text", "Y"),
+	save:          pane.Action("reader.save", "s", "save", "s"),
+	pipe:          pane.Action("reader.pipe", "|", "pipe to a command", "|"),
+	edit:          pane.Action("reader.edit", "E", "open in editor", "E"),
+	browse:        pane.Action("reader.browser", "o", "browser", "o"),
+
+	number:        pane.Key("0-9", "link by number", strings.Split("0123456789", "")...),
+	leave:         pane.Key("esc", "back", "esc"),
+	clear:         pane.Key("esc", "clear", "esc"),
 	cancel:        pane.Key("esc", "cancel", "esc"),
-	outline:       pane.Key("t", "outline", "t"),
+	submit:        pane.Key("enter", "find", "enter"),
+	submitAndList: pane.Key("tab", "list", "tab"),
+	toggleRegexp:  pane.Key("ctrl+r", "regexp", "ctrl+r"),
+	earlier:       pane.EarlierKey.Described("history"),
+	run:           pane.Key("enter", "run", "enter"),
 	choose:        pane.Key("↑/↓", "choose", "up", "down"),
 	jump:          pane.Key("enter", "jump", "enter"),
-
-	selectPassage: pane.Key("v", "select", "v"),
-	move:          pane.Key("j/k", "move", "j", "k"),
-	extend:        pane.Key("J/K", "extend", "J", "K"),
-	extendDown:    pane.Key("J", "extend down", "J", "shift+down"),
-	extendUp:      pane.Key("K", "extend up", "K", "shift+up"),
-	pin:           pane.Key("p", "pin", "p"),
-	pinNote:       pane.Key("P", "pin with note", "P"),
-	copy:          pane.Key("y", "copy", "y"),
-	copyAll:       pane.Key("Y", "copy all text", "Y"),
-	save:          pane.Key("s", "save", "s"),
-	browse:        pane.Key("o", "browser", "o"),
 }
 
 // AddressKeys are those that act on the address of the chosen link.
 func AddressKeys() []pane.Binding { return []pane.Binding{keys.copy, keys.browse} }
 
+// pressed takes a burst of letters as text, even if it spells a key's name, as "enter" or "tab" does.
 func pressed(msg tea.Msg, binding pane.Binding) bool {
 	press, ok := msg.(tea.KeyMsg)
-	return ok && pane.Matches(press, binding)
+	return ok && len(press.Runes) <= 1 && pane.Matches(press, binding)
 }
 
 // Keys lists what works right now, the most useful first.
@@ -70,146 +88,46 @@ func (m *Model) Keys() []pane.Binding {
 	switch {
 	case m.index == nil:
 		return []pane.Binding{k.leave}
+	case m.pipe.output != nil:
+		return m.pipe.output.Keys()
 	case m.mode == finding:
-		return []pane.Binding{k.submit, k.cancel}
-	case m.mode == outlining:
+		return []pane.Binding{k.submit, k.submitAndList, k.toggleRegexp, k.earlier, k.cancel}
+	case m.mode == piping:
+		return []pane.Binding{k.run, k.earlier, k.cancel}
+	case m.mode == outlining, m.mode == listing:
 		return []pane.Binding{k.jump, k.choose, k.cancel}
-	case m.mode == selecting:
-		return []pane.Binding{k.move, k.extend, k.pin, k.pinNote, k.copy, k.cancel}
 	}
-	return []pane.Binding{
-		k.nextLink, k.find, k.outline, k.pin, k.copy, k.leave, k.selectPassage, k.browse, k.save, k.pinNote, k.copyAll,
-		k.previousLink, k.number, k.follow, k.back, k.forward, k.nextMatch, k.previousMatch,
-		k.down, k.up, k.pageDown, k.pageUp, k.halfDown, k.halfUp, k.top, k.bottom, k.nextHeading, k.previousHeading,
-	}
-}
-
-// hints follow a status, which hides the footer's own.
-func hints(bindings ...pane.Binding) string { return "  " + pane.Hints(bindings...) }
-
-func (m *Model) press(msg tea.KeyMsg) (tea.Cmd, Event) {
-	switch {
-	case m.mode == finding:
-		m.pressInFind(msg)
-	case m.mode == outlining:
-		m.pressInOutline(msg)
-	case msg.Paste:
-	case msg.Type == tea.KeyRunes && len(msg.Runes) > 1:
-		// Keys that come faster than they are read arrive as one message.
-		first, rest := msg, msg
-		first.Runes, rest.Runes = msg.Runes[:1], msg.Runes[1:]
-		cmd, moved := m.press(first)
-		work := m.refresh()
-		later, event := m.press(rest)
-		if event == nil {
-			event = moved
+	wide := m.frame.overflows()
+	right, left, wrap := k.right.When(wide), k.left.When(wide), k.wrap.When(wide || m.wrapsWide)
+	if m.mode == selecting {
+		return []pane.Binding{
+			k.copy, k.copyPlain, k.pin, k.pinNote, k.pipe, k.edit, k.down.Described("next block"), k.up.Described("previous block"),
+			k.extendDown, k.extendUp, k.nextCode, k.previousCode, right, left, wrap, k.cancel,
 		}
-		return tea.Batch(cmd, work, later), event
-	case m.mode == selecting && m.pressInPassage(msg):
-	case m.pressToScroll(msg):
-	case pressed(msg, keys.copy):
-		return m.copyChoice(), nil
-	case pressed(msg, keys.pin), pressed(msg, keys.pinNote):
-		return m.pin(pressed(msg, keys.pinNote)), nil
-	case m.mode == reading:
-		return m.pressInText(msg)
 	}
-	return nil, nil
+	// The key to code comes early only while there is some in view.
+	code := m.frame.showsCode()
+	return pane.Enabled([]pane.Binding{
+		right, k.nextLink, k.find, k.outline, k.nextCode.When(code), k.pin, k.copy, k.leave, k.nextMark.When(len(m.marks()) > 0),
+		k.selectPassage, k.browse, k.save, k.pinNote, k.copyAll, k.copyPlain, k.pipe, k.edit,
+		k.previousLink, k.number, k.follow, k.back, k.forward, k.nextMatch, k.previousMatch, k.listMatches,
+		k.down, k.up, k.pageDown, k.pageUp, k.halfDown, k.halfUp, k.top, k.bottom, left, wrap,
+		k.nextHeading, k.previousHeading, k.nextCode.When(!code), k.previousCode,
+	})
 }
 
-func (m *Model) pressToScroll(msg tea.KeyMsg) bool {
-	screen, half := max(m.height-1, 1), max(m.height/2, 1)
-	switch {
-	case pressed(msg, keys.down):
-		m.scroll(1)
-	case pressed(msg, keys.up):
-		m.scroll(-1)
-	case pressed(msg, keys.pageDown):
-		m.scroll(screen)
-	case pressed(msg, keys.pageUp):
-		m.scroll(-screen)
-	case pressed(msg, keys.halfDown):
-		m.scroll(half)
-	case pressed(msg, keys.halfUp):
-		m.scroll(-half)
-	case pressed(msg, keys.top):
-		m.goTo(place{})
-	case pressed(msg, keys.bottom):
-		m.goTo(theEnd)
-	case pressed(msg, keys.nextHeading):
-		m.nextHeading(1)
-	case pressed(msg, keys.previousHeading):
-		m.nextHeading(-1)
-	default:
-		return false
+// withHints follows a status, which hides the footer's own hints, with as many as fit whole.
+func (m *Model) withHints(status string, bindings ...pane.Binding) string {
+	for bindings = pane.Enabled(bindings); len(bindings) > 0; bindings = bindings[:len(bindings)-1] {
+		if line := status + "  " + pane.Hints(bindings...); ansi.StringWidth(line) <= m.width {
+			return line
+		}
 	}
-	m.link = chosenLink{} // so that y, o and enter never act on a link that has scrolled away
-	return true
+	return status
 }
 
-func (m *Model) pressInText(msg tea.KeyMsg) (tea.Cmd, Event) {
-	switch {
-	case pressed(msg, keys.number):
-		m.chooseNumber(m.link.typed + msg.String())
-	case msg.Type == tea.KeyBackspace && m.link.typed != "":
-		m.chooseNumber(m.link.typed[:len(m.link.typed)-1])
-	case pressed(msg, keys.nextLink):
-		return m.nextLink(1), nil
-	case pressed(msg, keys.previousLink):
-		return m.nextLink(-1), nil
-	case pressed(msg, keys.follow):
-		return m.followLink()
-	case pressed(msg, keys.back):
-		return m.stepHistory(-1)
-	case pressed(msg, keys.forward):
-		return m.stepHistory(1)
-	case pressed(msg, keys.leave):
-		return m.stepBack()
-	case pressed(msg, keys.find):
-		m.openFind()
-	case pressed(msg, keys.nextMatch):
-		return m.nextMatch(1), nil
-	case pressed(msg, keys.previousMatch):
-		return m.nextMatch(-1), nil
-	case pressed(msg, keys.outline):
-		return m.openOutline(), nil
-	case pressed(msg, keys.selectPassage):
-		m.startPassage()
-	case pressed(msg, keys.copyAll):
-		return m.copyAll(), nil
-	case pressed(msg, keys.save):
-		return m.askToSave(), nil
-	case pressed(msg, keys.browse):
-		return Browse(m.address()), nil
-	}
-	return nil, nil
-}
-
-// stepBack takes back the latest of a chosen link, a find and a step of the history.
-func (m *Model) stepBack() (tea.Cmd, Event) {
-	switch {
-	case m.link.chosen || m.link.typed != "":
-		m.link = chosenLink{}
-	case m.find.needle != "":
-		m.find.stop()
-	case m.current > 0:
-		return m.stepHistory(-1)
-	default:
-		return nil, LeaveEvent{}
-	}
-	return nil, nil
-}
-
-func (m *Model) wheel(msg tea.MouseMsg) {
-	const rows = 3
-	switch {
-	case m.mode == outlining:
-		m.outline.cursor.Move(msg, len(m.outline.headings), m.height-outlineTop)
-	case msg.Button == tea.MouseButtonWheelDown:
-		m.scroll(rows)
-		m.link = chosenLink{}
-	case msg.Button == tea.MouseButtonWheelUp:
-		m.scroll(-rows)
-		m.link = chosenLink{}
-	}
+// pair is one hint for two actions that mirror each other.
+func pair(first, second pane.Binding, does string) pane.Binding {
+	short := func(b pane.Binding) string { return b.Label()[strings.LastIndexByte(b.Label(), '/')+1:] }
+	return pane.Key(short(first)+"/"+short(second), does).When(first.Enabled() && second.Enabled())
 }

@@ -68,8 +68,8 @@ func (m *Model) nextLink(direction int) tea.Cmd {
 	switch {
 	case m.link.chosen && !m.frame.upToDate, (m.link.chosen || m.link.visited) && m.frame.shows(m.link.position):
 		from = position{m.link.nth, m.link.at + max(direction, 0)}
-	case m.find.found && m.frame.shows(m.find.match):
-		from = m.find.match
+	case m.find.found && m.frame.shows(m.find.match.position):
+		from = m.find.match.position
 		for _, link := range m.index.pieces[from.nth].Links {
 			if link.At <= from.at && from.at < link.End {
 				from.at = link.At
@@ -83,7 +83,8 @@ func (m *Model) nextLink(direction int) tea.Cmd {
 		return pane.Notice("This page has no links.")
 	}
 	m.link = chosenLink{position: next, chosen: true}
-	m.scrollIntoView(next)
+	link, _ := m.chosen()
+	m.scrollIntoView(stretch{next, link.End})
 	return nil
 }
 
@@ -104,16 +105,20 @@ func (m *Model) chooseNumber(typed string) {
 	}
 }
 
-func (m *Model) followLink() (tea.Cmd, Event) {
+func (m *Model) followChosen() (tea.Cmd, Event) {
 	link, found := m.chosen()
 	switch {
 	case !found && m.link.typed != "":
 		m.link = chosenLink{}
 		return nil, nil
 	case !found:
-		return pane.Notice("Choose a link first: press tab, or type its number."), nil
+		return pane.Notice("Choose a link first: press %s, or type its number.", keys.nextLink.Label()), nil
 	}
 	m.link.typed = ""
+	return m.follow(link)
+}
+
+func (m *Model) follow(link typeset.Link) (tea.Cmd, Event) {
 	target := m.doc().resolve(link.Target)
 	fragment, inside := m.doc().fragmentOf(target)
 	if !inside {
@@ -121,9 +126,9 @@ func (m *Model) followLink() (tea.Cmd, Event) {
 	}
 	offset, found := m.doc().locate(fragment)
 	if !found {
-		return pane.Notice("The text of this page has no #%s. Press o to see it in the browser.", fragment), nil
+		return pane.Notice("The text of this page has no #%s. Press %s to see it in the browser.", fragment, keys.browse.Label()), nil
 	}
-	m.push(m.doc(), offset)
+	m.push(m.history[m.current].doc, offset)
 	m.revealed = offset // near the end of a page the target cannot come to the top
 	return nil, nil
 }
@@ -131,10 +136,10 @@ func (m *Model) followLink() (tea.Cmd, Event) {
 func (m *Model) linkStatus() string {
 	link, found := m.chosen()
 	if !found {
-		return theme.Bad.Render("No link "+m.link.typed) + hints(keys.clear)
+		return m.withHints(theme.Bad.Render("No link "+m.link.typed), keys.clear)
 	}
 	number, target := fmt.Sprintf("[%d] ", link.Number), clean.Line(m.doc().describe(link.Target))
-	return theme.Accent.Render(number) + theme.Link.Render(elide(target, max(m.width-len(number), 60))) + hints(keys.follow, keys.copy, keys.browse)
+	return m.withHints(theme.Accent.Render(number)+theme.Link.Render(elide(target, max(m.width-len(number), 60))), keys.follow, keys.copy, keys.browse)
 }
 
 // elide cuts an address in the middle: its host and its end say the most.

@@ -1,9 +1,10 @@
 package reader
 
 import (
-	"fmt"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -12,45 +13,91 @@ import (
 	"forage/ui/internal/theme"
 )
 
-// outline lists the headings to jump to.
+// outline lists the headings and defined terms to jump to.
 type outline struct {
 	box pane.Input
-	// headings are the numbers of the pieces that pass the filter.
-	headings []int
-	cursor   pane.Cursor
+	// entries are those that pass the filter.
+	entries []outlineEntry
+	cursor  pane.Cursor
+	// exact says that the cursor has been put on an entry whose name has the filter's words whole.
+	exact bool
 }
 
-// outlineTop is the rows above the list.
-const outlineTop = 2
+// outlineEntry is the index's nth piece or, if it has a page, that page of a PDF.
+type outlineEntry struct{ nth, page int }
+
+// listTop is the rows above the outline or the list of matches.
+const listTop = 2
 
 func (m *Model) openOutline() tea.Cmd {
 	o := &m.outline
 	o.box.Set("")
 	o.box.Focus()
-	o.extend(m.index, 0, m.frame.first())
-	if len(o.headings) == 0 && m.index.complete() {
-		return pane.Notice("This page has no headings. Press / to find text.")
+	o.extend(m.index, 0, m.sectionInView())
+	if len(o.entries) == 0 && m.index.complete() {
+		return pane.Notice("This page has no headings. Press %s to find text.", keys.find.Label())
 	}
 	m.mode = outlining
 	return nil
 }
 
-// extend lists the headings anew from the nth piece on. Without a filter it selects the section in view.
-func (o *outline) extend(x *index, nth, inView int) {
-	kept, _ := slices.BinarySearch(o.headings, nth)
-	o.headings = o.headings[:kept]
-	words := strings.Fields(typeset.Fold(o.box.Value()))
-	for ; nth < len(x.pieces); nth++ {
-		p := x.pieces[nth]
-		if p.Level == 0 || slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(p.Folded, word) }) {
-			continue
-		}
-		if len(o.headings) == 0 || len(words) == 0 && nth <= inView {
-			o.cursor.Index = len(o.headings)
-		}
-		o.headings = append(o.headings, nth)
+// sectionInView is the piece that was jumped to if it shows, else the first that does.
+func (m *Model) sectionInView() int {
+	if nth := m.index.at(m.revealed); m.revealed >= 0 && m.frame.first() <= nth && nth <= m.frame.last() {
+		return nth
 	}
-	o.cursor.Index = max(min(o.cursor.Index, len(o.headings)-1), 0)
+	return m.frame.first()
+}
+
+// extend lists the entries anew from the nth piece on. Without a filter it selects the section in view.
+func (o *outline) extend(x *index, nth, inView int) {
+	// A PDF without headings lists its pages.
+	byPage := len(x.pieces) > 0 && x.pieces[len(x.pieces)-1].section == nil
+	if len(o.entries) > 0 && o.entries[0].page > 0 {
+		nth = 0
+	}
+	o.entries, o.exact = slices.DeleteFunc(o.entries, func(e outlineEntry) bool { return e.nth >= nth }), o.exact && nth > 0
+	words := strings.Fields(typeset.Fold(o.box.Value()))
+	wantedPage, _ := strconv.Atoi(strings.TrimLeft(strings.Join(words, ""), "page."))
+	add := func(entry outlineEntry, exact bool) {
+		if len(o.entries) == 0 || len(words) == 0 && entry.nth <= inView || exact && !o.exact {
+			o.cursor.Index, o.exact = len(o.entries), exact
+		}
+		o.entries = append(o.entries, entry)
+	}
+	for ; nth < len(x.pieces); nth++ {
+		p, pageBefore := x.pieces[nth], 0
+		if nth > 0 {
+			pageBefore = x.pieces[nth-1].Page
+		}
+		if pageBefore < wantedPage && wantedPage <= p.Page {
+			add(outlineEntry{nth, wantedPage}, true)
+		} else if byPage && len(words) == 0 && p.Page > pageBefore {
+			add(outlineEntry{nth, p.Page}, false)
+		}
+		if p.section == p && !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(p.Folded, word) }) {
+			add(outlineEntry{nth: nth}, len(words) > 0 && p.isNamed(words))
+		}
+	}
+	o.cursor.Index = max(min(o.cursor.Index, len(o.entries)-1), 0)
+}
+
+// isNamed reports that each of some folded words is whole in a heading or a term, before any parameters.
+func (p *piece) isNamed(words []string) bool {
+	spaced := func(text string) string {
+		return " " + strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' }), " ") + " "
+	}
+	name := spaced(typeset.Fold(p.shortTitle()))
+	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(name, spaced(word)) })
+}
+
+// shortTitle is a heading, or a term without its parameters, on one line.
+func (p *piece) shortTitle() string {
+	title := strings.ReplaceAll(p.Text, "\n", " ")
+	if i := strings.IndexByte(title, '('); p.Term && i > 0 && title[i-1] != ' ' {
+		return title[:i]
+	}
+	return title
 }
 
 func (m *Model) pressInOutline(msg tea.KeyMsg) {
@@ -59,17 +106,21 @@ func (m *Model) pressInOutline(msg tea.KeyMsg) {
 	case pressed(msg, keys.cancel):
 		m.mode = reading
 	case pressed(msg, keys.jump):
-		if len(o.headings) > 0 {
-			m.mode, m.link = reading, chosenLink{}
-			m.revealed = m.index.pieces[o.headings[o.cursor.Index]].Offset
-			m.goTo(place{offset: m.revealed})
-		}
-	case msg.Type != tea.KeyRunes && o.cursor.Move(msg, len(o.headings), m.height-outlineTop):
+		m.jumpToOutlineEntry()
+	case msg.Type != tea.KeyRunes && o.cursor.Move(msg, len(o.entries), m.height-listTop):
 	default:
 		before := o.box.Value()
 		if o.box.Type(msg); o.box.Value() != before {
-			o.extend(m.index, 0, m.frame.first())
+			o.extend(m.index, 0, m.sectionInView())
 		}
+	}
+}
+
+func (m *Model) jumpToOutlineEntry() {
+	if o := &m.outline; len(o.entries) > 0 {
+		m.mode, m.link = reading, chosenLink{}
+		m.revealed = m.index.pieces[o.entries[o.cursor.Index].nth].Offset
+		m.goTo(place{offset: m.revealed})
 	}
 }
 
@@ -93,32 +144,43 @@ func (m *Model) nextHeading(direction int) {
 
 func (m *Model) outlineLines() []string {
 	o := &m.outline
-	count := ""
-	if len(o.headings) > 0 {
-		count = theme.Muted.Render(fmt.Sprintf("%d of %d", o.cursor.Index+1, len(o.headings)))
-	}
-	lines := []string{pane.Spread(o.box.Render(max(m.width-14, 8)), count, m.width), ""}
-	if len(o.headings) == 0 {
+	lines := []string{pane.Spread(o.box.Render(max(m.width-14, 8)), listPosition(o.cursor, len(o.entries)), m.width), ""}
+	if len(o.entries) == 0 {
 		return append(lines, theme.Muted.Render("  No heading matches. Press esc to go back."))
 	}
-	top := 6
-	for _, nth := range o.headings {
-		top = min(top, m.index.pieces[nth].Level)
-	}
-	from, to := o.cursor.Window(len(o.headings), m.height-outlineTop)
-	for i := from; i < to; i++ {
-		p := m.index.pieces[o.headings[i]]
-		mark, style := "  ", theme.Plain
-		switch {
-		case i == o.cursor.Index:
-			mark, style = theme.Accent.Render("▌ "), theme.Selected
-		case p.Level == top:
-			style = theme.Bold
-		case p.Level > top+1:
-			style = theme.Muted
+	top := m.index.pieces[o.entries[0].nth].outlineLevel
+	for _, entry := range o.entries {
+		if entry.page == 0 {
+			top = min(top, m.index.pieces[entry.nth].outlineLevel)
 		}
-		title := strings.Repeat("  ", p.Level-top) + strings.ReplaceAll(p.Text, "\n", " ")
-		lines = append(lines, mark+style.Render(pane.Clip(title, m.width-2)))
+	}
+	from, to := o.cursor.Window(len(o.entries), m.height-listTop)
+	for i := from; i < to; i++ {
+		lines = append(lines, pane.Gutter(i == o.cursor.Index)+m.outlineLine(o.entries[i], top, i == o.cursor.Index))
 	}
 	return lines
+}
+
+func (m *Model) outlineLine(entry outlineEntry, topLevel int, selected bool) string {
+	p, style := m.index.pieces[entry.nth], theme.Plain
+	indent, name := strings.Repeat("  ", max(p.outlineLevel-topLevel, 0)), p.shortTitle()
+	detail, page := p.Text[len(name):], ""
+	switch {
+	case entry.page > 0:
+		indent, name, detail = "", "Page "+strconv.Itoa(entry.page), "  "+p.Text[:min(len(p.Text), 4*m.width)]
+	case p.Term:
+		style = theme.Code
+	case p.outlineLevel == topLevel:
+		style = theme.Bold
+	case p.outlineLevel > topLevel+1:
+		style = theme.Muted
+	}
+	if selected {
+		style = theme.Selected
+	}
+	if p.Page > 0 && entry.page == 0 {
+		page = theme.Muted.Render(strconv.Itoa(p.Page))
+	}
+	detail = strings.ToValidUTF8(strings.ReplaceAll(detail, "\n", " "), "")
+	return strings.TrimRight(pane.Spread(indent+style.Render(name)+theme.Muted.Render(detail), page, m.width-2), " ")
 }

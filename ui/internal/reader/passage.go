@@ -28,17 +28,33 @@ func (m *Model) startPassage() {
 			break
 		}
 	}
-	switch revealed := m.index.at(m.revealed); {
+	switch focused := m.focused(); {
 	case m.link.chosen && m.frame.shows(m.link.position):
 		nth = m.link.nth
-	case m.find.found && m.frame.shows(m.find.match):
+	case m.find.found && m.frame.shows(m.find.match.position):
 		nth = m.find.match.nth
-	case m.revealed >= 0 && m.frame.first() <= revealed && revealed <= m.frame.end().nth:
-		nth = revealed
+	case len(focused) > 0:
+		if at := m.index.at(focused[0].Start); m.frame.first() <= at && at <= m.frame.last() {
+			nth = at
+		}
 	}
 	nth = min(nth, len(m.index.pieces)-1)
-	m.mode, m.passage, m.link, m.revealed = selecting, passage{nth, nth}, chosenLink{}, -1
+	m.selectPieces(nth, nth)
+}
+
+func (m *Model) selectPieces(first, last int) {
+	m.mode, m.passage, m.link, m.revealed = selecting, passage{first, last}, chosenLink{}, -1
 	m.target = m.currentPlace() // a stream must not carry the selection away
+}
+
+func (m *Model) selectedPieces() []*piece {
+	first, last := m.passage.bounds()
+	return m.index.pieces[first : last+1]
+}
+
+func (m *Model) selectedRange() Range {
+	pieces := m.selectedPieces()
+	return Range{Start: pieces[0].Offset, End: pieces[len(pieces)-1].End}
 }
 
 // pressInPassage reports whether the key was one for selecting.
@@ -65,22 +81,23 @@ func (m *Model) moveHead(step int, extend bool) {
 	if m.passage.head = head; !extend {
 		m.passage.anchor = head
 	}
-	p := m.index.pieces[head]
-	if end := (position{head, len(p.Text) - 1}); !m.frame.shows(position{head, 0}) || !m.frame.shows(end) {
-		m.goTo(place{offset: p.Offset, down: -m.height / 3})
-	}
+	m.showPieces(head, head)
 }
 
-// Range is the bytes from Start up to End of a document's Markdown.
-type Range struct{ Start, End int }
+// showPieces scrolls to some pieces, unless they are in view from start to end.
+func (m *Model) showPieces(first, last int) {
+	end := position{last, len(strings.TrimRight(m.index.pieces[last].Text, "\n")) - 1}
+	if !m.frame.upToDate || !m.frame.shows(position{first, 0}) || !m.frame.shows(end) {
+		m.goTo(m.nearTop(m.index.pieces[first].Offset))
+	}
+}
 
 // Selection gives the selected passage: its Markdown, as it would be copied, and where it is in the document.
 func (m *Model) Selection() (markdown string, where Range, ok bool) {
 	if m.mode != selecting {
 		return "", Range{}, false
 	}
-	first, last := m.passage.bounds()
-	where = Range{m.index.pieces[first].Offset, m.index.pieces[last].End}
+	where = m.selectedRange()
 	return strings.TrimRight(m.doc().export(m.index.parsed[where.Start:where.End]), "\n"), where, true
 }
 
@@ -101,14 +118,23 @@ func (m *Model) dropStaleChoices() {
 		m.link = chosenLink{}
 	}
 	f := &m.find
-	f.found = f.found && f.match.nth < count && slices.Contains(f.matches(m.index.pieces[f.match.nth]), f.match.at)
+	f.found = f.found && f.match.nth < count && slices.Contains(f.matches(m.index.pieces[f.match.nth]), Range{Start: f.match.at, End: f.match.end})
 }
 
 func (m *Model) passageStatus() string {
 	first, last := m.passage.bounds()
-	count := "1 block"
-	if last > first {
-		count = fmt.Sprintf("%d blocks", last-first+1)
+	right := keys.right.When(m.frame.overflows())
+	if code, ok := m.selectedCode(); ok {
+		lines := theme.Selected.Render("Code, " + counted(strings.Count(code, "\n")+1, "line"))
+		return m.withHints(lines, keys.copy, right, keys.nextCode.Described("next"), keys.pipe.Described("pipe"), keys.edit.Described("edit"), keys.pin, keys.cancel)
 	}
-	return theme.Selected.Render(count) + hints(keys.move, keys.extend, keys.pin, keys.pinNote, keys.copy, keys.cancel)
+	return m.withHints(theme.Selected.Render(counted(last-first+1, "block")), pair(keys.down, keys.up, "move"), pair(keys.extendDown, keys.extendUp, "extend"),
+		keys.pin, keys.copy, keys.copyPlain.Described("as text"), keys.pipe.Described("pipe"), keys.cancel, keys.pinNote, keys.edit)
+}
+
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
 }

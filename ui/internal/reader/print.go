@@ -83,7 +83,7 @@ func (p *Printer) print(piece *typeset.Piece) error {
 	if piece.Level > 0 {
 		out.WriteString(p.takeTargets())
 	}
-	for _, row := range styled.Rows(p.width) {
+	for _, row := range styled.Layout(p.width, false).Rows {
 		out.WriteString(row.String() + "\n")
 	}
 	for _, link := range piece.Links {

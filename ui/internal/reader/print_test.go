@@ -29,14 +29,14 @@ func TestRendering(t *testing.T) {
 		`a\_b \&amp; &lt;c&gt; C:\dir ?x=1&copy=2`:       "a_b &amp; <c> C:\\dir\n?x=1&copy=2",
 		"`&amp; \\* \\\\` [`a\\.b`](javascript:x)":       "`&amp; \\* \\\\` `a\\.b`",
 		"1. one two three four five six seven\n1. b":     "1. one two three four five six\n   seven\n2. b",
-		"- a\n  - b\n\n  ```\n  c\n  ```\n- [x] d\n-":    "• a\n  • b\n  \n    c\n[✓] d\n• ",
+		"- a\n  - b\n\n  ```\n  c\n  ```\n- [x] d\n-":    "• a\n  • b\n\n    c\n[✓] d\n• ",
 		"> a\n>\n> > b": "│ a\n│ \n│ │ b",
-		"```\n\tx := \"a line that is too long to fit\"":                         "      x := \"a line that is too\n↪  long to fit\"",
-		"a|b\n-|-:\n`x\\|y`|22|extra":                                            "a     │  b │ \n──────┼────┼──────\n`x|y` │ 22 │ extra",
-		"## Title[¶](#title)\ntext":                                              "## Title\n\ntext",
-		"[![Build](b.svg)](/ci) ![A cat](c.png)![](d)":                           "Build[1] Image: A cat[2]\n\n[1] /ci\n[2] c.png",
-		"[a](/1) https://example.org/x\n# B\n[b][r]\n\n[r]: /2":                  "a[1] https://example.org/x\n\n[1] /1\n\n# B\n\nb[2]\n\n[2] /2",
-		"one|two|three\n-|-|-\nfirst long cell|second long cell|third long cell": "────────────────────\none: first long cell\ntwo: second long cell\nthree: third long cell",
+		"```\n\tx := \"a line that is too long to fit\"":               "      x := \"a line that is too\n↪  long to fit\"",
+		"a|b\n-|-:\n`x\\|y`|22|extra":                                  "a     │  b │ \n──────┼────┼──────\n`x|y` │ 22 │ extra",
+		"## Title[¶](#title)\ntext":                                    "Title " + strings.Repeat("─", 24) + "\n\ntext",
+		"[![Build](b.svg)](/ci) ![A cat](c.png)![](d)":                 "Build[1] Image: A cat[2]\n\n[1] /ci\n[2] c.png",
+		"[a](/1) https://example.org/x\n# B\n[b][r]\n\n[r]: /2":        "a[1] https://example.org/x\n\n[1] /1\n\nB " + strings.Repeat("═", 28) + "\n\nb[2]\n\n[2] /2",
+		"one|two|three\n-|-|-\nunbreakable|uncompressible|indivisible": "────────────────────\none: unbreakable\ntwo: uncompressible\nthree: indivisible",
 	} {
 		if got := printed(t, markdown, 30); got != want+"\n" {
 			t.Errorf("%q:\n%s\nwant:\n%s", markdown, got, want)
@@ -150,7 +150,7 @@ func checkRendering(t *testing.T, markdown string, width uint8) {
 			t.Fatalf("a piece spans %d to %d", p.Offset, p.End)
 		}
 		cells := 0
-		for _, span := range l.row {
+		for _, span := range h.visible(l).row {
 			cells += ansi.StringWidth(span.Text)
 		}
 		if cells > h.width-h.gutter() {

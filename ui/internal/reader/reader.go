@@ -38,6 +38,8 @@ const (
 	finding
 	outlining
 	selecting
+	listing
+	piping
 )
 
 // Model is a reader.
@@ -57,19 +59,28 @@ type Model struct {
 	following   bool
 	nearEndSent bool
 
-	mode    mode
-	find    finder
-	outline outline
-	link    chosenLink
-	passage passage
-	// revealed is the source offset of a marked block, or -1.
-	revealed int
+	// wanted is text that must also be scrolled into view sideways, once its row is there.
+	wanted *stretch
+	// wrapsWide turns sideways scrolling off.
+	wrapsWide bool
+
+	mode      mode
+	query     query
+	matchList pane.Cursor
+	pipe      pipe
+	find      finder
+	outline   outline
+	link      chosenLink
+	passage   passage
+	// revealed is the source offset of the block that was jumped to, and lastMark that of the mark; or -1.
+	revealed, lastMark int
 }
 
 // New returns a reader with no document.
 func New() *Model {
 	return &Model{
-		find:     finder{box: pane.NewInput("find in this page")},
+		find:     finder{box: recallBox{history: &findHistory}},
+		pipe:     pipe{box: recallBox{history: &commandHistory}},
 		outline:  outline{box: pane.NewInput("type to filter the outline")},
 		revealed: -1,
 	}
@@ -78,13 +89,16 @@ func New() *Model {
 // SetSize sets the room for View. The same passage stays in view.
 func (m *Model) SetSize(width, height int) tea.Cmd {
 	m.width, m.height = max(width, 0), max(height, 0)
+	if m.pipe.output != nil {
+		return tea.Batch(m.pipe.output.SetSize(width, height), m.refresh())
+	}
 	return m.refresh()
 }
 
 // Reveal scrolls to the block at a source offset and marks it.
 func (m *Model) Reveal(offset int) tea.Cmd {
 	m.revealed = max(offset, 0)
-	m.target = place{offset: m.revealed, at: estimated, down: -m.height / 4}
+	m.goTo(m.nearTop(m.revealed))
 	return m.refresh()
 }
 
@@ -103,9 +117,11 @@ func (m *Model) Follow(on bool) {
 func (m *Model) Finding() bool { return m.mode == finding || m.find.needle != "" }
 
 // Typing reports that a text box has the focus.
-func (m *Model) Typing() bool { return m.mode == finding || m.mode == outlining }
+func (m *Model) Typing() bool {
+	return m.mode == finding || m.mode == outlining || m.mode == piping || m.pipe.output != nil && m.pipe.output.Typing()
+}
 
-// Update takes the keys and the wheel while the reader has the focus, and every other message always.
+// Update takes the keys and the mouse while the reader has the focus, and every other message always.
 func (m *Model) Update(msg tea.Msg) (tea.Cmd, Event) {
 	if m.index == nil {
 		if pressed(msg, keys.leave) {
@@ -113,23 +129,49 @@ func (m *Model) Update(msg tea.Msg) (tea.Cmd, Event) {
 		}
 		return nil, nil
 	}
-	var cmd tea.Cmd
-	var event Event
+	if m.pipe.output == nil {
+		return m.update(msg)
+	}
+	forOutput := m.updateOutput(msg)
+	switch msg.(type) {
+	case tea.KeyMsg, tea.MouseMsg:
+		return forOutput, nil
+	}
+	cmd, event := m.update(msg)
+	return tea.Batch(forOutput, cmd), event
+}
+
+func (m *Model) update(msg tea.Msg) (cmd tea.Cmd, event Event) {
 	switch msg := msg.(type) {
 	case tea.KeyMsg:
 		cmd, event = m.press(msg)
 	case tea.MouseMsg:
-		m.wheel(msg)
+		cmd, event = m.mouse(msg)
 	case parsedMsg:
 		if msg.index != m.index {
 			return nil, nil
 		}
-		m.applyParsed(msg)
+		m.piecesChanged(m.index.applyParsed(msg))
 	case styledMsg:
 		if msg.index != m.index {
 			return nil, nil
 		}
 		cmd = m.index.applyStyled(msg)
+	case resumeFindMsg:
+		if msg.reader != m {
+			return nil, nil
+		}
+		m.find.resuming = false
+	case rankedMsg:
+		if msg.reader != m {
+			return nil, nil
+		}
+		m.applyRanked(msg)
+	case pipedMsg:
+		if msg.run != m.pipe.running {
+			return nil, nil
+		}
+		cmd = m.applyPiped(msg)
 	case pane.SettingsChangedMsg:
 	default:
 		return nil, nil
@@ -141,12 +183,12 @@ func (m *Model) Update(msg tea.Msg) (tea.Cmd, Event) {
 	return cmd, event
 }
 
-func (m *Model) applyParsed(msg parsedMsg) {
-	kept := m.index.applyParsed(msg)
+// piecesChanged updates what refers to pieces, of which so many are as they were.
+func (m *Model) piecesChanged(kept int) {
 	m.find.invalidateFrom(kept)
 	m.dropStaleChoices()
 	if m.mode == outlining {
-		m.outline.extend(m.index, kept, m.frame.first())
+		m.outline.extend(m.index, kept, m.sectionInView())
 	}
 }
 
@@ -156,15 +198,16 @@ func (m *Model) refresh() tea.Cmd {
 		return nil
 	}
 	m.look = typeset.CurrentLook()
-	m.seekMatch()
+	resume := m.seekMatch()
 	missing := m.layOut()
-	return m.index.work(m.look, missing, m.frame.upToDate)
+	m.revealSideways()
+	return tea.Batch(m.index.work(m.look, missing, m.frame.upToDate), resume)
 }
 
 func (m *Model) pendingEvent() Event {
 	switch {
 	case !m.index.complete():
-	case m.find.submitted:
+	case m.find.submitted && m.searchedAll():
 		m.find.submitted = false
 		return FindEvent{Text: m.find.text, Matches: m.find.total()}
 	case !m.nearEndSent && m.nearEnd():

@@ -128,13 +128,13 @@ func TestFindTakesKeysAsTextAndCancelsBackToItsStart(t *testing.T) {
 func TestOutlineFiltersAndJumps(t *testing.T) {
 	h := show(t, manual(40<<10), 60, 12)
 	h.keys("}", "}")
-	equal(t, "the top", h.topLine(), "## Section 3")
+	equal(t, "the top", h.topLine(), "Section 3")
 	h.keys("t")
 	h.wantOnScreen("▌ Section 3")
 	h.keys("4", " ", "sec", "down", "enter")
-	equal(t, "the top", h.topLine(), "## Section 14")
+	equal(t, "the top", h.topLine(), "Section 14")
 	h.keys("{")
-	equal(t, "the top", h.topLine(), "## Section 13")
+	equal(t, "the top", h.topLine(), "Section 13")
 	h.keys("t", "zzz")
 	h.wantOnScreen("No heading matches")
 
@@ -176,17 +176,17 @@ func TestCitationsKeepTheirOwnNumbers(t *testing.T) {
 func TestFragmentsStayInThePage(t *testing.T) {
 	h := show(t, "[a](#section-7) [b](page#section-9) [c](#nowhere)\n\n"+manual(10<<10), 60, 12)
 	h.keys("1", "enter")
-	equal(t, "the top", h.topLine(), "## Section 7")
+	equal(t, "the top", h.topLine(), "Section 7")
 	h.keys("esc", "tab", "enter")
-	equal(t, "the top", h.topLine(), "## Section 9")
+	equal(t, "the top", h.topLine(), "Section 9")
 	h.keys("h", "3", "enter")
 	h.wantNotice("#nowhere")
 	equal(t, "events", len(all[FollowEvent](h.events))+len(all[MovedEvent](h.events)), 0)
 }
 
 func TestOffsetOf(t *testing.T) {
-	doc := Document{Markdown: "x\n\n# Use `it`!\n\n# Use it\n\n# 語\n\n<a name=\"old\"></a>", Anchors: map[string]int{"own": 1}}
-	for fragment, want := range map[string]int{"own": 1, "#use-it": 3, "Use_it": 3, "use-it-1": 16, "%E8%AA%9E": 26, "old": 35, "none": 0, "": 0} {
+	doc := Document{Markdown: "x\n\n# Use `it`!\n\n# Use it\n\n# 語\n\n<a name=\"old\"></a>", Anchors: map[string]int{"own": 38}}
+	for fragment, want := range map[string]int{"own": 38, "#use-it": 3, "Use_it": 3, "use-it-1": 16, "%E8%AA%9E": 26, "old": 33, "none": 0, "": 0} {
 		equal(t, fragment, doc.OffsetOf(fragment), want)
 	}
 }
@@ -295,15 +295,15 @@ func TestGlamourStyleIsHonoured(t *testing.T) {
 	show(t, "## Heading", 40, 5).wantOnScreen("▌ Heading")
 	t.Setenv("GLAMOUR_STYLE", t.TempDir()+"/missing.json")
 	h := show(t, "## Heading", 40, 5)
-	h.wantOnScreen("## Heading")
+	h.wantOnScreen(" Heading ──")
 	h.wantNotice("GLAMOUR_STYLE is ignored")
 }
 
 func TestNoKeySequenceAtAnySizePanicsOrOverflows(t *testing.T) {
 	inColour(t)
 	texts := []string{"", "-", "<!-- -->", manual(3000), manual(9000), "[a](#section-2)\n\n" + manual(2000), strings.Repeat("語", 3000), hostile,
-		strings.Repeat("> - ", 30) + "deep [link](x)"}
-	names := strings.Fields("j k f b d u g G { } / n N t v J K p P y Y s h l 1 2 0 e Sec 語 tab tab shift+tab enter enter esc backspace up down /e")
+		strings.Repeat("> - ", 30) + "deep [link](x)", lockTable, pdfText(3, 9), manual(270 << 10)}
+	names := strings.Fields("j k f b d u g G { } / n N t v J K p P y Y s h l 1 2 0 e Sec 語 c C H L = & T ' ctrl+r tab tab shift+tab enter enter esc backspace up down /e")
 	for seed := range uint64(40) {
 		random := rand.New(rand.NewPCG(seed, 2))
 		h := newHost(t, 80, 24)
@@ -325,6 +325,14 @@ func TestNoKeySequenceAtAnySizePanicsOrOverflows(t *testing.T) {
 				h.Follow(random.IntN(2) == 0)
 			case 8:
 				h.queue(h.Find("o"))
+			case 10:
+				h.Release()
+			case 11:
+				h.queue(h.ShowMatches("deadline event loop"))
+			case 12:
+				h.SetMarks(Pinned, []Range{{Start: random.IntN(3000), End: random.IntN(9000)}})
+			case 13:
+				h.send(click(random.IntN(80)-2, random.IntN(30)-2))
 			case 9:
 				h.send(tea.MouseMsg{Button: tea.MouseButtonWheelDown})
 			default:

@@ -18,6 +18,10 @@ func (m *Model) View() string {
 	}
 	var lines []string
 	switch {
+	case m.pipe.output != nil:
+		return m.pipe.output.View()
+	case m.mode == listing:
+		lines = m.matchListLines()
 	case m.mode == outlining:
 		lines = m.outlineLines()
 	case m.frame.upToDate && len(m.frame.lines) == 0 && !m.following:
@@ -32,12 +36,14 @@ func (m *Model) View() string {
 	return strings.Join(lines, "\n")
 }
 
-// Status is the find box, the count of matches, the chosen link's target or the selection; else "".
+// Status is the find box, the count of matches, the chosen link's target, the selection or a command; else "".
 func (m *Model) Status() string {
 	const slowToParse = 256 << 10
 	switch {
-	case m.index == nil || m.mode == outlining:
+	case m.index == nil || m.mode == outlining || m.mode == listing:
 		return ""
+	case m.mode == piping || m.pipe.running != nil || m.pipe.output != nil:
+		return m.pipeStatus()
 	case m.mode == selecting:
 		return m.passageStatus()
 	case m.link.chosen || m.link.typed != "":
@@ -50,7 +56,7 @@ func (m *Model) Status() string {
 			return theme.Muted.Render(fmt.Sprintf("Laying out the page… %d%%", done*100/len(x.parsed)))
 		}
 	}
-	return ""
+	return m.queryStatus()
 }
 
 // Without colour, highlights are these attributes.
@@ -60,38 +66,30 @@ const (
 )
 
 func (m *Model) textLines() []string {
-	lines := make([]string, len(m.frame.lines))
-	first, last := m.marked()
-	margin, bar := strings.Repeat(" ", m.gutter()), theme.Accent.Render(strings.Repeat("▌", m.gutter()))
+	lines := m.gutters()
 	link, chosen := m.chosen()
-	var matches []int
+	var matches []Range
 	for i, l := range m.frame.lines {
 		if i == 0 || l.piece != m.frame.lines[i-1].piece {
-			matches = m.find.matches(l.piece)
+			matches = m.highlights(l.piece)
 		}
-		row := m.highlight(l, matches)
+		row := m.highlight(m.visible(l).row, l.nth, matches)
 		if chosen && l.nth == m.link.nth {
 			row = m.highlightLink(row, l.piece, link)
 		}
-		if lines[i] = row.String(); first <= l.nth && l.nth <= last && (l.nth > first || !l.gap) {
-			lines[i] = bar + lines[i]
-		} else if lines[i] != "" {
-			lines[i] = margin + lines[i]
+		if lines[i] += row.String(); lines[i] == " " {
+			lines[i] = ""
 		}
 	}
 	return lines
 }
 
-// marked gives the pieces that have a bar beside them.
-func (m *Model) marked() (first, last int) {
-	switch {
-	case m.mode == selecting:
-		return m.passage.bounds()
-	case m.revealed >= 0:
-		nth := m.index.at(m.revealed)
-		return nth, nth
+// highlights are the matches of the find in a piece's text or, while none is on, the words of the query.
+func (m *Model) highlights(p *piece) []Range {
+	if m.Finding() || m.query.terms == nil {
+		return m.find.matches(p)
 	}
-	return -1, -1
+	return m.query.terms(p.Text)
 }
 
 func (m *Model) highlightLink(row typeset.Row, p *piece, link typeset.Link) (highlighted typeset.Row) {
@@ -104,14 +102,13 @@ func (m *Model) highlightLink(row typeset.Row, p *piece, link typeset.Link) (hig
 	return highlighted
 }
 
-// highlight cuts the spans of a line at the edges of the matches in its piece.
-func (m *Model) highlight(l line, matches []int) (highlighted typeset.Row) {
+// highlight cuts the spans of a row of the nth piece at the edges of matches.
+func (m *Model) highlight(row typeset.Row, nth int, matches []Range) (highlighted typeset.Row) {
 	if len(matches) == 0 {
-		return l.row
+		return row
 	}
-	size := len(m.find.needle)
 	other, current := m.look.Highlight(theme.WarnColor, reversed), m.look.Highlight(theme.AccentColor, reversedLoud)
-	for _, span := range l.row {
+	for _, span := range row {
 		take := func(n int, style string) {
 			for n = max(min(n, len(span.Text)), 0); n < len(span.Text) && !utf8.RuneStart(span.Text[n]); {
 				n++ // a style that changes case may shift the bytes
@@ -120,16 +117,16 @@ func (m *Model) highlight(l line, matches []int) (highlighted typeset.Row) {
 				highlighted, span = append(highlighted, typeset.Span{Text: span.Text[:n], Style: style, Link: span.Link}), span.From(n)
 			}
 		}
-		for _, at := range matches[sort.SearchInts(matches, span.At-size+1):] {
-			if span.At < 0 || at >= span.At+len(span.Text) {
+		for _, match := range matches[sort.Search(len(matches), func(i int) bool { return matches[i].End > span.At }):] {
+			if span.At < 0 || match.Start >= span.At+len(span.Text) {
 				break
 			}
 			style := other
-			if m.find.found && m.find.match == (position{l.nth, at}) {
+			if m.find.found && m.find.match.position == (position{nth, match.Start}) {
 				style = current
 			}
-			take(at-span.At, span.Style)
-			take(at+size-span.At, style)
+			take(match.Start-span.At, span.Style)
+			take(match.End-span.At, style)
 		}
 		take(len(span.Text), span.Style)
 	}

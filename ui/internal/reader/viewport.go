@@ -26,6 +26,12 @@ var theEnd = place{offset: math.MaxInt, at: estimated}
 // position is a byte of the text of the index's nth piece.
 type position struct{ nth, at int }
 
+// stretch is the text of a piece from a position up to end.
+type stretch struct {
+	position
+	end int
+}
+
 // frame is the rows on screen.
 type frame struct {
 	lines []line
@@ -39,6 +45,8 @@ type line struct {
 	piece *piece
 	row   typeset.Row
 	gap   bool
+	// overflow is set if the row is part of a block that scrolls sideways.
+	overflow *typeset.Overflow
 }
 
 func (f *frame) first() int {
@@ -48,16 +56,21 @@ func (f *frame) first() int {
 	return f.lines[0].nth
 }
 
+func (f *frame) last() int {
+	if len(f.lines) == 0 {
+		return 0
+	}
+	return f.lines[len(f.lines)-1].nth
+}
+
 // start is the first position in view.
 func (f *frame) start() position { return position{f.first(), max(f.top.at, 0)} }
 
 // end is the position just past the last one in view.
 func (f *frame) end() (s position) {
 	for _, l := range f.lines {
-		for _, span := range l.row {
-			if span.At >= 0 {
-				s = position{l.nth, span.At + len(span.Text)}
-			}
+		if end := l.row.End(); end >= 0 {
+			s = position{l.nth, end}
 		}
 	}
 	return s
@@ -96,9 +109,14 @@ func (m *Model) scroll(rows int) {
 
 func (m *Model) goTo(target place) { m.target, m.frame.upToDate = target, false }
 
-// scrollIntoView scrolls to a position, unless it is in view.
-func (m *Model) scrollIntoView(s position) {
-	if !m.frame.upToDate || !m.frame.shows(s) {
+// nearTop is the place that shows an offset under a little of what leads up to it.
+func (m *Model) nearTop(offset int) place {
+	return place{offset: offset, at: estimated, down: -m.height / 4}
+}
+
+// scrollIntoView scrolls to some text, unless it is in view.
+func (m *Model) scrollIntoView(s stretch) {
+	if m.wanted = &s; !m.frame.upToDate || !m.frame.shows(s.position) {
 		m.goTo(place{offset: m.index.pieces[s.nth].Offset, at: s.at, down: -m.height / 3})
 	}
 }
@@ -111,7 +129,9 @@ type walker struct {
 	blocked int
 }
 
-func (w *walker) rows() []typeset.Row { return w.index.pieces[w.nth].layout(w.width - w.gutter()) }
+func (w *walker) rows() []typeset.Row {
+	return w.index.pieces[w.nth].rows(format{w.width - w.gutter(), !w.wrapsWide})
+}
 
 // enter moves to a piece, and reports whether it could.
 func (w *walker) enter(nth, direction int) bool {
@@ -189,7 +209,7 @@ func (w *walker) fill() (f frame) {
 	for row := w.row; ; row = 0 {
 		p, rows := w.index.pieces[w.nth], w.rows()
 		for ; row < len(rows) && len(f.lines) < w.height; row++ {
-			f.lines = append(f.lines, line{nth: w.nth, piece: p, row: rows[row], gap: row < p.Gap()})
+			f.lines = append(f.lines, line{nth: w.nth, piece: p, row: rows[row], gap: row < p.Gap(), overflow: p.layout.Overflow})
 		}
 		f.atEnd = w.index.whole && w.nth == len(w.index.pieces)-1 && row == len(rows)
 		if len(f.lines) == w.height || !w.enter(w.nth+1, 1) {
@@ -202,7 +222,7 @@ func (w *walker) fill() (f frame) {
 // else those a little way above and below it.
 func (m *Model) layOut() []*piece {
 	m.frame.upToDate = false
-	if m.width == 0 || m.height == 0 {
+	if m.width == 0 || m.height == 0 || m.query.jumping {
 		return nil
 	}
 	if len(m.index.pieces) == 0 && m.index.whole {
@@ -255,6 +275,9 @@ func (m *Model) Offset() int {
 		return 0
 	}
 	top := m.currentPlace()
+	if len(m.frame.lines) > 0 && top == m.frame.top { // also while a released index is made anew
+		return m.frame.lines[0].piece.OffsetAt(top.at)
+	}
 	if nth := m.index.at(top.offset); nth < len(m.index.pieces) && top.at != estimated {
 		return m.index.pieces[nth].OffsetAt(top.at)
 	}

@@ -20,6 +20,7 @@ var (
 	FaintColor  = lipgloss.AdaptiveColor{Light: "#B4B9C0", Dark: "#4E555F"}
 	WarnColor   = lipgloss.AdaptiveColor{Light: "#9A6700", Dark: "#E8C170"}
 	BadColor    = lipgloss.AdaptiveColor{Light: "#C62F3A", Dark: "#F28B91"}
+	CodeColor   = lipgloss.AdaptiveColor{Light: "#A2461C", Dark: "#E6B58F"}
 	// InkColor is for text on one of the other colours.
 	InkColor = lipgloss.AdaptiveColor{Light: "#FFFFFF", Dark: "#15181C"}
 )
@@ -35,6 +36,7 @@ var (
 	Faint    = Plain.Foreground(FaintColor)
 	Warn     = Plain.Foreground(WarnColor)
 	Bad      = Plain.Foreground(BadColor)
+	Code     = Plain.Foreground(CodeColor)
 	Badge    = Bold.Foreground(InkColor).Background(AccentColor)
 	Match    = Plain.Foreground(InkColor).Background(WarnColor)
 )

@@ -31,6 +31,10 @@ type chunk struct {
 	nest []level
 	// gap asks for a blank row above.
 	gap bool
+	// plain is text that is shown line for line, but is not code.
+	plain bool
+	// block is the offset of the innermost block, of which the chunk may be only a part.
+	block int
 }
 
 // verbatim is the kind of a paragraph of plain text.
@@ -107,7 +111,7 @@ func split(block page.Block, before *siblings, depth int, yield func(chunk) bool
 	tight := adjacent && (depth > 0 || block.Kind == page.Item && before.marker != "")
 	marker, first := before.advance(block), true
 	emit := func(c chunk) bool {
-		c.Offset, c.End = c.Offset+block.Offset, c.End+block.Offset
+		c.Offset, c.End, c.block = c.Offset+block.Offset, c.End+block.Offset, c.block+block.Offset
 		if first {
 			c.gap, first = !tight, false
 		}
@@ -117,7 +121,10 @@ func split(block page.Block, before *siblings, depth int, yield func(chunk) bool
 	switch kind := block.Kind; {
 	case kind == page.Item || kind == page.Quote:
 		if depth >= maxDepth {
-			return splitCode(page.Block{Kind: page.Indented, Text: text}, emit)
+			return splitCode(page.Block{Kind: page.Indented, Text: text}, func(c chunk) bool {
+				c.plain = true
+				return emit(c)
+			})
 		}
 		return splitNested(text, marker, depth, emit)
 	case kind == page.Fenced || kind == page.Indented || kind == verbatim:
@@ -186,6 +193,7 @@ func splitCode(block page.Block, yield func(chunk) bool) bool {
 			size, next = line, line+1
 		}
 		c := chunk{Offset: start, End: at + size, kind: page.Fenced, lead: language, source: strings.TrimSuffix(text[at:at+size], "\r")}
+		c.plain = block.Kind == verbatim
 		if indent > 0 {
 			c.source = strip(c.source, func(line string, _ bool) int { return indentUpTo(line, indent) }).text
 		}
@@ -204,6 +212,9 @@ func splitTable(text string, yield func(chunk) bool) bool {
 	header, rest, _ := strings.Cut(text, "\n")
 	divider, _, _ := strings.Cut(rest, "\n")
 	lead := text[:len(header)+1+len(divider)]
+	if row, _, _ := strings.Cut(text[min(len(lead)+1, len(text)):], "\n"); isSubHeader(header, row) {
+		lead = text[:len(lead)+1+len(row)]
+	}
 	if len(lead) > maxProse {
 		return splitProse(text, 0, yield)
 	}
@@ -249,7 +260,7 @@ func splitNested(text, marker string, depth int, yield func(chunk) bool) bool {
 	})
 	first, before := true, siblings{}
 	emit := func(c chunk) bool {
-		c.Offset, c.End = inner.outer(c.Offset, true), inner.outer(c.End, false)
+		c.Offset, c.End, c.block = inner.outer(c.Offset, true), inner.outer(c.End, false), inner.outer(c.block, true)
 		c.nest, first = append([]level{{marker, first}}, c.nest...), false
 		return yield(c)
 	}

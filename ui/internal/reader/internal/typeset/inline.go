@@ -73,12 +73,17 @@ var (
 
 // row reads a line of a table. Cells beyond the header's are kept.
 func (in *inline) row(line string, base marks) (cells []cell) {
+	for _, source := range splitRow(line) {
+		cells = append(cells, in.cell(strings.ReplaceAll(source, `\|`, "|"), base))
+	}
+	return cells
+}
+
+func splitRow(line string) (cells []string) {
 	line = strings.TrimPrefix(strings.TrimSpace(line), "|")
-	start := 0
-	for i := 0; start < len(line); i++ {
+	for start, i := 0, 0; start < len(line); i++ {
 		if i == len(line) || line[i] == '|' && (i == 0 || line[i-1] != '\\') {
-			cells = append(cells, in.cell(strings.ReplaceAll(line[start:i], `\|`, "|"), base))
-			start = i + 1
+			cells, start = append(cells, line[start:i]), i+1
 		}
 	}
 	return cells

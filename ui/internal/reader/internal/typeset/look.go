@@ -75,26 +75,22 @@ func (l Look) config() (glamour.StyleConfig, error) {
 	return config, nil
 }
 
-var (
-	codeColor    = lipgloss.AdaptiveColor{Light: "#A2461C", Dark: "#E6B58F"}
-	keywordColor = lipgloss.AdaptiveColor{Light: "#7B3FC4", Dark: "#C7A6F2"}
-)
+var keywordColor = lipgloss.AdaptiveColor{Light: "#7B3FC4", Dark: "#C7A6F2"}
 
 // own leaves body text in the terminal's colour, and spends the palette on structure.
 func (l Look) own() (c glamour.StyleConfig) {
-	c.Heading.Bold, c.Heading.Color = new(true), l.color(theme.AccentColor)
-	for i, heading := range []*glamour.StyleBlock{&c.H1, &c.H2, &c.H3, &c.H4, &c.H5, &c.H6} {
-		heading.Prefix = "###### "[5-i:]
-	}
+	c.Heading.Color = l.color(theme.AccentColor)
+	c.H2.Bold, c.H3.Bold, c.H4.Underline, c.H5.Italic, c.H6.Italic = new(true), new(true), new(true), new(true), new(true)
+	c.H6.Color = l.color(theme.MutedColor)
 	c.Emph.Italic, c.Strong.Bold, c.Strikethrough.CrossedOut = new(true), new(true), new(true)
-	c.LinkText.Color, c.Code.Color = l.color(theme.LinkColor), l.color(codeColor)
+	c.LinkText.Color, c.Code.Color = l.color(theme.LinkColor), l.color(theme.CodeColor)
 	c.Item.BlockPrefix, c.Task.Ticked, c.Task.Unticked = "• ", "[✓] ", "[ ] "
 	if l.profile == termenv.Ascii {
 		c.Code.Prefix, c.Code.Suffix = "`", "`"
 		c.Strikethrough.Prefix, c.Strikethrough.Suffix = "~~", "~~"
 		return c
 	}
-	c.H1.StylePrimitive = glamour.StylePrimitive{Prefix: " ", Suffix: " ", Color: l.color(theme.InkColor), BackgroundColor: l.color(theme.AccentColor)}
+	c.H1.StylePrimitive = glamour.StylePrimitive{Prefix: " ", Suffix: " ", Bold: new(true), Color: l.color(theme.InkColor), BackgroundColor: l.color(theme.AccentColor)}
 	// glamour keeps the first Chroma palette it sees for good, so ours go by name.
 	c.CodeBlock.Theme = fmt.Sprint("forage-dark-", l.dark)
 	chromastyles.Register(chroma.MustNewStyle(c.CodeBlock.Theme, chroma.StyleEntries{
@@ -109,7 +105,7 @@ func (l Look) own() (c glamour.StyleConfig) {
 		chroma.NameBuiltin:       *l.color(theme.LinkColor),
 		chroma.NameTag:           *l.color(theme.LinkColor),
 		chroma.LiteralString:     *l.color(theme.AccentColor),
-		chroma.LiteralNumber:     *l.color(codeColor),
+		chroma.LiteralNumber:     *l.color(theme.CodeColor),
 		chroma.GenericPrompt:     *l.color(theme.MutedColor),
 		chroma.GenericInserted:   *l.color(theme.AccentColor),
 		chroma.GenericDeleted:    *l.color(theme.BadColor),
@@ -122,6 +118,8 @@ func (l Look) own() (c glamour.StyleConfig) {
 type decorations struct {
 	markers            map[string]string
 	faint, muted, mark string
+	// headingRules has the character of the rule that follows a heading, by level.
+	headingRules [7]string
 }
 
 func (l Look) decorations(c glamour.StyleConfig) *decorations {
@@ -129,13 +127,21 @@ func (l Look) decorations(c glamour.StyleConfig) *decorations {
 	if c.BlockQuote.IndentToken != nil {
 		bar = *c.BlockQuote.IndentToken
 	}
-	return &decorations{
+	d := &decorations{
 		markers: map[string]string{
-			quoted: bar, bullet: cmp.Or(c.Item.BlockPrefix, "• "),
+			quoted: bar, described: "   ", bullet: cmp.Or(c.Item.BlockPrefix, "• "),
 			ticked: cmp.Or(c.Task.Ticked, ticked), unticked: cmp.Or(c.Task.Unticked, unticked),
 		},
 		faint: l.ink(theme.FaintColor), muted: l.ink(theme.MutedColor), mark: l.ink(theme.AccentColor),
 	}
+	switch {
+	case c.H2.Prefix != "": // the style has marks of its own
+	case l.profile == termenv.Ascii:
+		d.headingRules = [7]string{1: "═", "─", "─", "┄", "·", "·"}
+	default:
+		d.headingRules[2] = "─"
+	}
+	return d
 }
 
 // Neither a glamour renderer nor chroma's list of styles is safe for concurrent use.

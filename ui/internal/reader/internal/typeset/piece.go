@@ -1,6 +1,6 @@
 // Package typeset turns Markdown into terminal rows in three steps, each kept apart so that it can be
 // cached. Parse cuts the text into small pieces of clean words, a Look has glamour style one piece,
-// and Styled.Rows wraps that to a width.
+// and Styled.Layout wraps that to a width.
 package typeset
 
 import (
@@ -25,10 +25,17 @@ type Piece struct {
 	Links  []Link
 	// Level is that of a heading, else 0.
 	Level int
+	// Term says that the piece is a defined term.
+	Term bool
+	// Page is the page of a PDF that the piece starts on, else 0.
+	Page int
 	// Start and Next are where to resume parsing at this piece and after it.
 	Start, Next Cursor
 	// cells holds a table's rows. Prose is one cell, and code has none.
 	cells [][]cell
+	// A table has one or two header rows, and a checkpoint for each of the others.
+	headerRows int
+	rowStarts  []checkpoint
 }
 
 // Link is a link in a piece.
@@ -47,7 +54,9 @@ type Cursor struct {
 	block, skip int
 	before      siblings
 	links       int
-	started     bool
+	page        int
+	// inDescription is for definitions that are inferred.
+	started, afterTerm, inDescription bool
 }
 
 // Options are what a text is parsed with.
@@ -55,6 +64,8 @@ type Options struct {
 	// Verbatim says that the text is not Markdown, and is shown line for line.
 	Verbatim   bool
 	References References
+	// Definitions are in order of their terms. Without any they are inferred from the text.
+	Definitions []Definition
 	// KeepReferences shows the defining lines, for a stream whose links went out before them.
 	KeepReferences bool
 	// Unnumbered, if set, picks the links that go without a number.
@@ -68,21 +79,33 @@ func Parse(text string, from Cursor, options Options) iter.Seq[*Piece] {
 		if options.Verbatim {
 			blocks = verbatimBlocks
 		}
+		definitions := definitionScanner{ahead: options.Definitions}
 		for block := range blocks(text[from.block:]) {
 			block.Offset += from.block
 			at.block = block.Offset
+			if number, ok := page.PageNumber(block.Text); ok && block.Kind == page.Paragraph {
+				at.page = number
+				continue
+			}
 			after, seen := at.before, 0
 			more := split(block, &after, 0, func(c chunk) bool {
 				if seen++; seen <= at.skip {
 					return true
 				}
 				c.gap = c.gap && at.started
-				p := &Piece{chunk: c, Start: at}
+				p := &Piece{chunk: c, Start: at, Page: at.page}
 				p.read(options)
 				at.skip = seen
 				if p.Text == "" && c.kind != page.Rule && !c.opensItem() {
 					return true
 				}
+				if len(options.Definitions) > 0 {
+					definitions.apply(p, block)
+				} else {
+					at.inDescription = p.inferDefinition(at.inDescription)
+				}
+				// A description hangs from its term.
+				p.gap, at.afterTerm = p.gap && !(at.afterTerm && !p.Term && p.Depth() > 0), p.Term
 				at.links, at.started = p.number(at.links, options.Unnumbered), true
 				p.Next = at
 				return yield(p)
@@ -104,10 +127,17 @@ func (p *Piece) read(options Options) {
 	case page.Fenced:
 		in.text = []byte(expandTabs(source))
 	case page.Table:
-		header, _, _ := strings.Cut(p.lead, "\n")
-		p.cells = append(p.cells, in.row(clean.Text(header), strong))
+		for i, line := range strings.Split(clean.Text(p.lead), "\n") {
+			if i != 1 { // the divider
+				p.cells = append(p.cells, in.row(line, strong))
+			}
+		}
+		p.headerRows = len(p.cells)
+		offset := p.End - len(source)
 		for line := range strings.Lines(source) {
-			p.cells = append(p.cells, in.row(line, 0))
+			// A space will part the row from the text before it.
+			p.rowStarts = append(p.rowStarts, checkpoint{len(in.text) + min(len(in.text), 1), max(offset, p.Offset)})
+			p.cells, offset = append(p.cells, in.row(line, 0)), offset+len(line)
 		}
 	case page.Header:
 		p.Level, source = page.SplitHeading(source)
@@ -136,22 +166,16 @@ func (p *Piece) number(last int, unnumbered func(label, target string) bool) int
 // IsCode reports whether the piece is code, which a blank line does not end.
 func (p *Piece) IsCode() bool { return p.kind == page.Fenced }
 
+// IsCodeBlock reports code that the page marked as such, and not plain text that is shown line for line.
+func (p *Piece) IsCodeBlock() bool { return p.IsCode() && !p.plain }
+
+// Block is the same for all the parts of long code, a long table or a long paragraph.
+func (p *Piece) Block() int { return p.block }
+
 // Same reports whether two pieces, from two versions of a text, look alike and are in one place.
 func (p *Piece) Same(other *Piece) bool {
-	return p.Start == other.Start && p.Offset == other.Offset && p.End == other.End && p.kind == other.kind &&
+	return p.Start == other.Start && p.Offset == other.Offset && p.End == other.End && p.kind == other.kind && p.Term == other.Term &&
 		p.source == other.source && p.lead == other.lead && slices.Equal(p.nest, other.nest) && slices.Equal(p.Links, other.Links)
-}
-
-// OffsetAt estimates the source offset of a position in Text. PositionAt undoes it.
-func (p *Piece) OffsetAt(at int) int {
-	size, words := p.End-p.Offset, max(len(p.Text), 1)
-	return p.Offset + max(min((at*size+words-1)/words, size-1), 0)
-}
-
-// PositionAt estimates the position in Text of a source offset.
-func (p *Piece) PositionAt(offset int) int {
-	size := max(p.End-p.Offset, 1)
-	return max(min(offset-p.Offset, size), 0) * len(p.Text) / size
 }
 
 // Fold prepares text for matching: lower case, on one line, with every byte where it was.

@@ -1,6 +1,7 @@
 package typeset
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -45,6 +46,16 @@ func (r Row) Start() int {
 	return -1
 }
 
+// End is the position just past the row's last word, or -1 if it has none of the page's.
+func (r Row) End() int {
+	for _, span := range slices.Backward(r) {
+		if span.At >= 0 {
+			return span.At + len(span.Text)
+		}
+	}
+	return -1
+}
+
 // Contains reports whether the row shows a position.
 func (r Row) Contains(at int) bool {
 	return slices.ContainsFunc(r, func(span Span) bool { return span.At >= 0 && span.At <= at && at < span.At+len(span.Text) })
@@ -69,8 +80,15 @@ func (p *Piece) Gap() int {
 	return 0
 }
 
-// Rows lays the piece out in at least one row. It is quick enough for the update loop.
-func (s *Styled) Rows(width int) []Row {
+// Layout is a piece as rows, at least one.
+type Layout struct {
+	Rows []Row
+	// Overflow is nil if the rows fit.
+	Overflow *Overflow
+}
+
+// Layout sets the piece in a width. With mayScroll, code and tables that are wider stay so. It is quick enough for the update loop.
+func (s *Styled) Layout(width int, mayScroll bool) (layout Layout) {
 	first, rest, above := s.margins(width / 2)
 	room := max(width-first.width(), 1)
 	var body []Row
@@ -78,22 +96,44 @@ func (s *Styled) Rows(width int) []Row {
 	case page.Rule:
 		body = []Row{{decoration(strings.Repeat("─", min(room, MaxProseWidth)), s.faint)}}
 	case page.Fenced:
-		body = s.codeRows(room)
+		body, layout.Overflow = s.codeRows(room, mayScroll)
 	case page.Table:
-		body = s.tableRows(room)
+		body, layout.Overflow = s.tableRows(room, mayScroll)
+	case page.Header:
+		body = s.headingRows(min(room, MaxProseWidth))
 	default:
 		body = wrap(s.cells[0][0], min(room, MaxProseWidth), false)
 	}
-	rows := make([]Row, 0, len(body)+1)
+	if layout.Overflow != nil {
+		layout.Overflow.indent(first.width())
+	}
+	layout.Rows = make([]Row, 0, len(body)+1)
 	if s.piece.gap || len(body) == 0 {
-		rows = append(rows, above)
+		layout.Rows = append(layout.Rows, above)
 	}
 	for _, row := range body {
 		if len(first) > 0 {
 			row, first = slices.Concat(first, row), rest
 		}
-		rows = append(rows, row)
+		layout.Rows = append(layout.Rows, row)
 	}
+	return layout
+}
+
+// headingRows ends a heading with the rule of its level, if that has one.
+func (s *Styled) headingRows(width int) []Row {
+	const shortestRule = 3
+	rule := s.headingRules[s.piece.Level]
+	if rule == "" || width < 4*shortestRule {
+		return wrap(s.cells[0][0], width, false)
+	}
+	rows := wrap(s.cells[0][0], width-shortestRule-1, false)
+	last := &rows[len(rows)-1]
+	length := width - last.width() - 1
+	if s.piece.Level > 2 {
+		length = shortestRule
+	}
+	*last = append(*last, decoration(" "+strings.Repeat(rule, length), s.faint))
 	return rows
 }
 
@@ -118,21 +158,48 @@ func (s *Styled) margins(limit int) (first, rest, above Row) {
 	for first.width() > limit && len(first) > 0 {
 		first, rest, above = first[1:], rest[1:], above[min(1, len(above)):]
 	}
+	if strings.TrimSpace(words(above)) == "" {
+		above = nil
+	}
 	return first, rest, above
 }
 
-// codeRows indents code, and marks each row that goes on from the one above.
-func (s *Styled) codeRows(width int) []Row {
+const codeIndent = 2
+
+// codeRows indents code. A line that is too long scrolls if it may, or else goes on after a mark.
+func (s *Styled) codeRows(width int, mayScroll bool) ([]Row, *Overflow) {
+	code := s.cells[0][0]
 	if width < 8 {
-		return wrap(s.cells[0][0], width, true)
+		return wrap(code, width, true), nil
 	}
-	rows := wrap(s.cells[0][0], width-2, true)
+	if mayScroll && !s.piece.plain && !isMinified(s.piece.Text) {
+		return s.unwrappedCode(width)
+	}
+	rows := wrap(code, width-codeIndent, true)
 	for i, row := range rows {
-		margin := spaces(2)
+		margin := spaces(codeIndent)
 		if at := row.Start(); at > 0 && s.piece.Text[at-1] != '\n' {
 			margin = decoration("↪ ", s.faint)
 		}
 		rows[i] = slices.Concat(Row{margin}, row)
 	}
-	return rows
+	return rows, nil
+}
+
+func (s *Styled) unwrappedCode(width int) ([]Row, *Overflow) {
+	rows, widest := wrap(s.cells[0][0], math.MaxInt, true), 0
+	for i, row := range rows {
+		rows[i] = slices.Concat(Row{spaces(codeIndent)}, row)
+		widest = max(widest, rows[i].width())
+	}
+	if widest <= width {
+		return rows, nil
+	}
+	o := &Overflow{held: codeIndent, markStyle: s.mark}
+	room := width - codeIndent - 1
+	for from := codeIndent; from+room < widest; from += room / 2 {
+		o.windows = append(o.windows, window{from, from + room})
+	}
+	o.windows = append(o.windows, window{widest - room, widest})
+	return rows, o
 }

@@ -7,74 +7,81 @@ import (
 )
 
 const (
-	columnRule = " │ "
-	ruleWidth  = 3
-	// narrowest is the least that a column is squeezed to before the table becomes a list of records.
-	narrowest = 12
+	// A column of long text is squeezed to no less than narrowestProse, and one of short text to narrowest.
+	narrowest, narrowestProse = 4, 14
+	// scrollingColumn is the width of a column of long text in a table that scrolls.
+	scrollingColumn = 32
 	// longestWord is the longest that a column keeps whole.
 	longestWord = 36
+	// manyColumns is the number from which the padding of the rules costs more than it is worth.
+	manyColumns = 5
 	// From firstWide on, most characters belong to scripts that break anywhere.
 	firstWide = 0x2e80
 )
 
-// tableRows draws a grid whose cells wrap, so nothing is cut off.
-func (s *Styled) tableRows(width int) (rows []Row) {
-	widths, squeezed := s.columnWidths(width)
-	if widths == nil {
-		return s.recordRows(width)
+// tableRows draws a grid whose cells wrap. One that is still too wide scrolls if it may, or else becomes a list.
+func (s *Styled) tableRows(width int, mayScroll bool) ([]Row, *Overflow) {
+	g := s.newGrid()
+	if g.fitUnwrapped(width) {
+		return g.rows(), nil
 	}
-	dashes := make([]string, len(widths))
-	for i, cells := range widths {
-		dashes[i] = strings.Repeat("─", cells)
+	if grouped := g.withHeaderGroups(); grouped.fit(width) {
+		return grouped.rows(), nil
 	}
-	rule := Row{decoration(strings.Join(dashes, "─┼─"), s.faint)}
-	_, divider, _ := strings.Cut(s.piece.lead, "\n")
-	aligns := strings.Split(strings.Trim(divider, " \t\r|"), "|")
-	for i, cells := range s.cells {
-		if i == 0 && isEmpty(cells) {
-			continue
+	if mayScroll {
+		if overflow := g.fitScrolling(width); overflow != nil {
+			return g.rows(), overflow
 		}
-		if len(rows) > 0 && (i == 1 || squeezed) {
-			rows = append(rows, rule)
-		}
-		rows = append(rows, s.gridRows(cells, widths, aligns)...)
 	}
-	return rows
+	return g.records(width), nil
 }
 
-func isEmpty(cells [][]Span) bool {
-	return !slices.ContainsFunc(cells, func(cell []Span) bool { return len(cell) > 0 })
+// grid is a table with the widths chosen for its columns.
+type grid struct {
+	*Styled
+	groups  []headerGroup
+	header  [][]Span
+	body    [][][]Span
+	columns []column
+	// padding is the spaces on each side of a rule between columns.
+	padding int
 }
 
-// columnWidths narrows the widest columns until the table fits, keeping words whole. It gives nil if it cannot.
-func (s *Styled) columnWidths(width int) (widths []int, squeezed bool) {
-	var minimums []int
-	for _, cells := range s.cells {
+// column has the widths of a column's header and widest cell, of the longest word in each, and its own.
+type column struct{ header, headerWord, body, bodyWord, width int }
+
+func (c column) minimum() int { return max(c.headerWord, c.bodyWord, 1) }
+
+func (s *Styled) newGrid() grid {
+	headerRows := s.piece.headerRows
+	g := grid{Styled: s, header: mergeHeaders(s.cells[:headerRows]), body: s.cells[headerRows:], padding: 1}
+	count := len(g.header)
+	for _, cells := range g.body {
+		count = max(count, len(cells))
+	}
+	g.columns = make([]column, count)
+	for i, cell := range g.header {
+		g.columns[i].header, g.columns[i].headerWord = measure(cell)
+	}
+	for _, cells := range g.body {
 		for i, cell := range cells {
-			if i == len(widths) {
-				widths, minimums = append(widths, 1), append(minimums, 1)
-			}
-			for _, row := range wrap(cell, MaxProseWidth, false) {
-				widths[i] = max(widths[i], row.width())
-			}
-			for word := range strings.FieldsFuncSeq(words(cell), func(r rune) bool { return r <= ' ' || r >= firstWide }) {
-				minimums[i] = max(minimums[i], min(utf8.RuneCountInString(word), longestWord))
-			}
+			width, word := measure(cell)
+			g.columns[i].body, g.columns[i].bodyWord = max(g.columns[i].body, width), max(g.columns[i].bodyWord, word)
 		}
 	}
-	for limit := MaxProseWidth; limit >= narrowest; limit-- {
-		total := ruleWidth * (len(widths) - 1)
-		for i := range widths {
-			if allowed := max(limit, minimums[i]); widths[i] > allowed {
-				widths[i], squeezed = allowed, true
-			}
-			total += widths[i]
-		}
-		if total <= width {
-			return widths, squeezed
-		}
+	return g
+}
+
+// measure gives the width of a cell, and the least that breaks none of its words.
+func measure(cell []Span) (width, word int) {
+	for _, row := range wrap(cell, MaxProseWidth, false) {
+		width = max(width, row.width())
 	}
-	return nil, false
+	word = min(width, narrowest)
+	for part := range strings.FieldsFuncSeq(words(cell), func(r rune) bool { return r <= ' ' || r >= firstWide }) {
+		word = max(word, min(utf8.RuneCountInString(part), longestWord, width))
+	}
+	return width, word
 }
 
 func words(cell []Span) string {
@@ -85,13 +92,135 @@ func words(cell []Span) string {
 	return text.String()
 }
 
-// gridRows draws one row of the table.
-func (s *Styled) gridRows(cells [][]Span, widths []int, aligns []string) []Row {
+func isEmpty(cells [][]Span) bool {
+	return !slices.ContainsFunc(cells, func(cell []Span) bool { return len(cell) > 0 })
+}
+
+func (g *grid) ruleWidth() int { return 2*g.padding + 1 }
+
+// span is the width of the columns from one up to another, with the rules between them.
+func (g *grid) span(from, to int) int {
+	total := g.ruleWidth() * (to - from - 1)
+	for _, c := range g.columns[from:to] {
+		total += c.width
+	}
+	return total
+}
+
+func (g *grid) width() int { return g.span(0, len(g.columns)) }
+
+func (g *grid) fitUnwrapped(width int) bool {
+	for i, c := range g.columns {
+		g.columns[i].width = max(c.header, c.body, 1)
+	}
+	return g.width() <= width
+}
+
+// limitColumns wraps the cells that are wider than a limit, and the headers as far as their words allow.
+func (g *grid) limitColumns(limit int) {
+	for i, c := range g.columns {
+		g.columns[i].width = max(min(c.body, limit), c.minimum())
+	}
+}
+
+// fit narrows the headers, then the widest columns, until the table fits with its words whole.
+func (g *grid) fit(width int) bool {
+	const tallestRow = 5
+	widest := 0
+	for _, c := range g.columns {
+		widest = max(widest, c.body)
+	}
+	// Each try is a padding and the least width of a wrapped cell.
+	least := max(min(widest/tallestRow, narrowestProse), narrowest)
+	tries := [][2]int{{1, least}}
+	if len(g.columns) >= manyColumns {
+		tries = [][2]int{{1, widest}, {0, widest}, {1, least}, {0, least}}
+	}
+	for _, try := range tries {
+		g.padding = try[0]
+		for limit := max(widest, try[1]); limit >= try[1]; limit-- {
+			if g.limitColumns(limit); g.width() <= width {
+				g.share(width - g.width())
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// share hands spare cells, one by one, to the columns whose cells wrap and then to those whose headers do.
+func (g *grid) share(spare int) {
+	for _, wanted := range []func(column) int{func(c column) int { return c.body }, func(c column) int { return c.header }} {
+		for before := -1; spare > 0 && spare != before; {
+			before = spare
+			for i, c := range g.columns {
+				if spare > 0 && c.width < wanted(c) {
+					g.columns[i].width, spare = c.width+1, spare-1
+				}
+			}
+		}
+	}
+}
+
+// fitScrolling holds the first column and shows whole columns beside it. It gives nil if one has no room there.
+func (g *grid) fitScrolling(width int) *Overflow {
+	if len(g.columns) < 3 {
+		return nil
+	}
+	g.limitColumns(min(scrollingColumn, width/2))
+	first := &g.columns[0]
+	first.width = max(min(first.width, width/3), first.minimum())
+	o := &Overflow{held: first.width + g.ruleWidth(), markStyle: g.mark}
+	room := width - o.held - g.ruleWidth()
+	if slices.ContainsFunc(g.columns[1:], func(c column) bool { return c.width > room }) {
+		return nil
+	}
+	for from, to := 1, 1; to < len(g.columns); from++ {
+		for to < len(g.columns) && g.span(from, to+1) <= room {
+			to++
+		}
+		// The window takes in the rule after its last column.
+		o.windows = append(o.windows, window{g.span(0, from) + g.ruleWidth(), g.span(0, to) + g.padding + 1})
+	}
+	return o
+}
+
+func (g *grid) rows() (rows []Row) {
+	dashes := make([]string, len(g.columns))
+	wraps := false
+	for i, c := range g.columns {
+		dashes[i], wraps = strings.Repeat("─", c.width), wraps || c.width < c.body
+	}
+	around := strings.Repeat("─", g.padding)
+	rule := Row{decoration(strings.Join(dashes, around+"┼"+around), g.faint)}
+	_, divider, _ := strings.Cut(g.piece.lead, "\n")
+	divider, _, _ = strings.Cut(divider, "\n")
+	aligns := strings.Split(strings.Trim(divider, " \t\r|"), "|")
+	widths := make([]int, len(g.columns))
+	for i, c := range g.columns {
+		widths[i] = c.width
+	}
+	if rows = g.groupRows(); !isEmpty(g.header) {
+		rows = append(rows, g.cellRows(g.header, widths, aligns)...)
+	}
+	for i, cells := range g.body {
+		if len(rows) > 0 && (i == 0 || wraps) {
+			rows = append(rows, rule)
+		}
+		rows = append(rows, g.cellRows(cells, widths, aligns)...)
+	}
+	return rows
+}
+
+// cellRows draws one row of the table.
+func (g *grid) cellRows(cells [][]Span, widths []int, aligns []string) []Row {
 	wrapped, height := make([][]Row, len(widths)), 1
 	for i, cell := range cells {
 		wrapped[i] = wrap(cell, widths[i], false)
 		height = max(height, len(wrapped[i]))
 	}
+	around := strings.Repeat(" ", g.padding)
+	rule := decoration(around+"│"+around, g.faint)
 	rows := make([]Row, height)
 	for y := range rows {
 		for x, column := range wrapped {
@@ -109,39 +238,31 @@ func (s *Styled) gridRows(cells [][]Span, widths []int, aligns []string) []Row {
 			}
 			rows[y] = append(append(rows[y], spaces(left)), line...)
 			if x < len(widths)-1 {
-				rows[y] = append(rows[y], spaces(spare-left), decoration(columnRule, s.faint))
+				rows[y] = append(rows[y], spaces(spare-left), rule)
 			}
 		}
 	}
 	return rows
 }
 
-// recordRows lists each row of a table that is too wide as lines of "header: value".
-func (s *Styled) recordRows(width int) (rows []Row) {
-	const longestLabel = 40
-	header := s.cells[0]
-	labels, used := make([]string, len(header)), make([]bool, len(header))
-	for i, cell := range header {
-		labels[i] = words(cell)
-	}
-	rule := Row{decoration(strings.Repeat("─", min(width, 20)), s.faint)}
-	for _, cells := range s.cells[1:] {
+// records lists each row as lines of "header: value".
+func (g *grid) records(width int) (rows []Row) {
+	used := make([]bool, len(g.columns))
+	rule := Row{decoration(strings.Repeat("─", min(width, 20)), g.faint)}
+	for _, cells := range g.body {
 		if !isEmpty(cells) {
 			rows = append(rows, rule)
 		}
 		for i, cell := range cells {
-			if len(cell) == 0 {
-				continue
+			if len(cell) > 0 {
+				used[i] = true
+				rows = append(rows, wrap(slices.Concat(g.label(i, cells), cell), width, false)...)
 			}
-			if i < len(labels) && labels[i] != "" && len(labels[i]) <= longestLabel {
-				cell, used[i] = slices.Concat([]Span{decoration(labels[i]+": ", s.muted)}, cell), true
-			}
-			rows = append(rows, wrap(cell, width, false)...)
 		}
 	}
 	// A header that labels nothing is still the page's text.
 	var unused []Row
-	for i, cell := range header {
+	for i, cell := range g.header {
 		if !used[i] && len(cell) > 0 {
 			unused = append(unused, wrap(cell, width, false)...)
 		}

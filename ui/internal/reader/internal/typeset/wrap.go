@@ -11,7 +11,8 @@ import (
 type point struct{ span, at int }
 
 // wrap breaks spans into at least one row of at most width cells. Prose breaks at spaces and around
-// wide characters, and inside a word only if that fills a row. Verbatim text keeps every space.
+// wide characters, and inside a word only if that fills a row. Verbatim text keeps every space,
+// and breaks after one if that is in the second half of the row.
 func wrap(spans []Span, width int, verbatim bool) (rows []Row) {
 	// The row began at start. If it overflows it ends at lineEnd, and the next one begins at resume.
 	var start, lineEnd, resume point
@@ -32,6 +33,10 @@ func wrap(spans []Span, width int, verbatim bool) (rows []Row) {
 				continue
 			case glyph == " " && !verbatim && used > 0:
 				lineEnd, resume, usedAtResume = here, next, used+1
+			case glyph == " " && used >= width:
+				lineEnd, resume, usedAtResume = here, here, used
+			case glyph == " " && used > width/2:
+				lineEnd, resume, usedAtResume = next, next, used+1
 			case (cells > 1 || afterWide) && !verbatim && used > 0 && resume != here && span.At >= 0 && !strings.Contains(closers, glyph):
 				lineEnd, resume, usedAtResume = here, here, used
 			}

@@ -1,0 +1,103 @@
+package reader
+
+import (
+	"slices"
+	"strings"
+
+	"forage/engine/page"
+	"forage/ui/internal/theme"
+)
+
+// Range is the bytes from Start up to End of a document's Markdown.
+type Range = page.Range
+
+// MarkKind says why passages have a bar beside them. Where two kinds meet, the first shows.
+type MarkKind int
+
+// The kinds of mark.
+const (
+	Pinned MarkKind = iota
+	// Received is what an agent was given.
+	Received
+	markKinds
+)
+
+// SetMarks replaces the marks of one kind in the document in view. They stay with it in the history.
+func (m *Model) SetMarks(kind MarkKind, ranges []Range) {
+	if m.index != nil {
+		m.history[m.current].doc.marks[kind] = slices.Clone(ranges)
+	}
+}
+
+func (m *Model) marks() []Range { return slices.Concat(m.history[m.current].doc.marks[:]...) }
+
+// nextMark goes to the first mark after the one last gone to or the top of the view, and round to the start.
+func (m *Model) nextMark() {
+	marks := m.marks()
+	if len(marks) == 0 {
+		return
+	}
+	slices.SortFunc(marks, func(a, b Range) int { return a.Start - b.Start })
+	from := m.Offset()
+	if m.lastMark >= from && len(m.frame.lines) > 0 && m.lastMark <= m.frame.bottom() {
+		from = m.lastMark
+	}
+	next := slices.IndexFunc(marks, func(r Range) bool { return r.Start > from })
+	m.lastMark = marks[max(next, 0)].Start
+	m.goTo(m.nearTop(m.lastMark))
+}
+
+// gutters gives what stands left of each line in view: the selection's bar, else a mark's, else a space.
+func (m *Model) gutters() []string {
+	gutters := make([]string, len(m.frame.lines))
+	if m.gutter() == 0 {
+		return gutters
+	}
+	marks := m.history[m.current].doc.marks
+	bars := []struct {
+		ranges []Range
+		bar    string
+	}{{m.focused(), theme.Accent.Render("▌")}, {marks[Pinned], theme.Warn.Render("┃")}, {marks[Received], theme.Link.Render("┆")}}
+	var source Range
+	for i, l := range m.frame.lines {
+		source = l.source(source)
+		gutters[i] = strings.Repeat(" ", m.gutter())
+		for _, kind := range bars {
+			if slices.ContainsFunc(kind.ranges, func(r Range) bool { return r.Start < source.End && source.Start < r.End }) {
+				gutters[i] = kind.bar
+				break
+			}
+		}
+	}
+	return gutters
+}
+
+// focused is the selection, else the block that was jumped to, else the passage that matches a query.
+func (m *Model) focused() []Range {
+	switch {
+	case m.mode == selecting:
+		return []Range{m.selectedRange()}
+	case m.revealed >= 0:
+		if nth := m.index.at(m.revealed); nth < len(m.index.pieces) {
+			return []Range{{Start: m.index.pieces[nth].Offset, End: m.index.pieces[nth].End}}
+		}
+	}
+	if passage, ok := m.currentPassage(); ok {
+		return []Range{passage}
+	}
+	return nil
+}
+
+// source estimates the Markdown that a line shows. A gap is the empty range at the start of its
+// piece, which only a range that goes on across it overlaps. A rule goes with the line above.
+func (l line) source(above Range) Range {
+	switch start := l.row.Start(); {
+	case l.gap:
+		return Range{Start: l.piece.Offset, End: l.piece.Offset}
+	case start >= 0:
+		return Range{Start: l.piece.OffsetAt(start), End: l.piece.OffsetAt(l.row.End()-1) + 1}
+	case above.End > l.piece.Offset:
+		return above
+	}
+	return Range{Start: l.piece.Offset, End: l.piece.Offset + 1}
+}

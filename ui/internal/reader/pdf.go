@@ -1,0 +1,36 @@
+package reader
+
+import (
+	"strconv"
+	"strings"
+
+	"forage/engine/page"
+)
+
+// Page gives the page of a PDF at the top of the view, and the number of pages so far. Both are 0 for any other text.
+func (m *Model) Page() (current, count int) {
+	if len(m.frame.lines) == 0 || m.frame.lines[0].piece.Page == 0 {
+		return 0, 0
+	}
+	current, doc := m.frame.lines[0].piece.Page, m.doc()
+	_, count = pageMarkBefore(doc.Markdown, len(doc.Markdown))
+	// A page on which no block starts has an anchor, but no mark.
+	for count = max(count, current); ; count++ {
+		if _, found := doc.Anchors["page="+strconv.Itoa(count+1)]; !found {
+			return current, count
+		}
+	}
+}
+
+const pageMarkStart = "<!-- page "
+
+// pageMarkBefore gives the last page mark that starts at or before an offset. Without one the number is 0.
+func pageMarkBefore(text string, offset int) (at, number int) {
+	at = strings.LastIndex(text[:min(offset+len(pageMarkStart), len(text))], pageMarkStart)
+	if at < 0 {
+		return 0, 0
+	}
+	line, _, _ := strings.Cut(text[at:], "\n")
+	number, _ = page.PageNumber(line)
+	return at, number
+}
