@@ -39,11 +39,11 @@ func (c cache[T]) recent(ctx context.Context, accept func(library.Item) bool) (l
 
 // use answers with a copy, and puts that on the timeline.
 func (c cache[T]) use(item library.Item) Outcome[T] {
-	c.record(library.Entry{Item: item, Cached: true, Find: c.find, Offset: c.offset})
-	return Outcome[T]{Status{Provider: item.Provider, Done: true, StoredAt: item.StoredAt, Notes: item.Notes}, c.unpack(item)}
+	receipt := c.record(library.Entry{Item: item, Cached: true, Find: c.find, Offset: c.offset})
+	return Outcome[T]{Status{Provider: item.Provider, Done: true, StoredAt: item.StoredAt, Notes: item.Notes, Receipt: receipt}, c.unpack(item)}
 }
 
 // keep stores a new result.
-func (c cache[T]) keep(item library.Item) {
-	c.record(library.Entry{Item: item, Find: c.find, Offset: c.offset})
+func (c cache[T]) keep(item library.Item) library.Receipt {
+	return c.record(library.Entry{Item: item, Find: c.find, Offset: c.offset})
 }

@@ -69,6 +69,16 @@ func (s Service) origin() string {
 	return fmt.Sprint(s.Source, " ", file.Size(), " ", file.ModTime().UnixNano())
 }
 
+// extractor is the version that a copy needs to stand in for a request. An older one still serves offline.
+func (s Service) extractor() int {
+	if s.isDirect() {
+		return providers.ExtractorVersion
+	}
+	return 0
+}
+
+func (s Service) isDirect() bool { return s.Name == "direct" && s.Source == "" }
+
 func (s Service) produced(item library.Item) bool {
 	return item.Provider == s.Name && item.Origin == s.origin() && !s.isLibrary()
 }
@@ -89,7 +99,9 @@ func (c call[T]) findCached(ctx context.Context, services []Service) (item libra
 		}
 	}
 	for len(services) > 0 {
-		earlier, ok := c.recent(ctx, func(item library.Item) bool { return rank(item) >= 0 })
+		earlier, ok := c.recent(ctx, func(item library.Item) bool {
+			return rank(item) >= 0 && item.Extractor >= services[rank(item)].extractor()
+		})
 		// No results is often a passing fault, so it is asked again.
 		if !ok || c.kind == library.Search && len(earlier.Results) == 0 {
 			break
@@ -146,7 +158,7 @@ func (c call[T]) request(ctx context.Context, setup Setup, service Service, fall
 	var cooling time.Duration
 	// One site's refusal says nothing of the next, so direct has no limits.
 	if service.Source != "" || service.Address != providers.NoAddress {
-		account = c.store.Account(service.Name, access.Key+"\n"+origin)
+		account = c.store.AccountContext(ctx, service.Name, access.Key+"\n"+origin)
 		access.Pacer, cooling = account, account.Cooling
 	}
 	if fallback && cooling > 0 {
@@ -164,13 +176,13 @@ func (c call[T]) request(ctx context.Context, setup Setup, service Service, fall
 		account.CoolDown(0)
 	}
 	item := c.pack(outcome.Value)
-	item.Provider, item.Origin = service.Name, origin
+	item.Provider, item.Origin, item.Extractor = service.Name, origin, service.extractor()
 	outcome.Notes = slices.Concat(notes, item.Notes)
 	if service.isLibrary() {
 		item.Body = library.Body{} // a copy of pins here would outlive their deletion
 	}
 	if ctx.Err() == nil {
-		c.keep(item)
+		outcome.Receipt = c.keep(item)
 	}
 	return outcome
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"forage/codex"
+	"forage/engine/library"
 	"forage/providers/clean"
 	"forage/providers/wire"
 	"forage/settings"
@@ -34,6 +35,8 @@ type CodexOutcome struct {
 	Err   *wire.Error
 	// StoredAt is set if the library gave the answer: it is when Codex did.
 	StoredAt time.Time
+	// Receipt gives the id of the library's copy, if history is on.
+	Receipt library.Receipt
 }
 
 // Cost reads as "m-main · 940 tokens", without what is not known.

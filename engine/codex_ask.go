@@ -69,7 +69,7 @@ func (e *Engine) Ask(ctx context.Context, caller Caller, request AskRequest, wat
 		answer, err := conn.Ask(ctx, queries[i], options, func(step codex.Progress) { batch.progress(i, step) })
 		outcome := Outcome[modelAnswer]{Status{Err: wire.AsError(err)}, modelAnswer{answer, options.Model}}
 		if err == nil && answer.Text != "" {
-			caches[i].keep(caches[i].pack(outcome.Value))
+			outcome.Receipt = caches[i].keep(caches[i].pack(outcome.Value))
 		}
 		return outcome
 	}, batch.observe)
@@ -110,7 +110,7 @@ func (b *askBatch) end(i int, outcome Outcome[modelAnswer]) {
 	defer b.mu.Unlock()
 	if b.outcomes[i] == nil {
 		outcome.Value.Query = b.queries[i]
-		b.outcomes[i] = &CodexOutcome{Answer: outcome.Value.Answer, Model: cmp.Or(outcome.Value.Model, b.model), Err: outcome.Err, StoredAt: outcome.StoredAt}
+		b.outcomes[i] = &CodexOutcome{Answer: outcome.Value.Answer, Model: cmp.Or(outcome.Value.Model, b.model), Err: outcome.Err, StoredAt: outcome.StoredAt, Receipt: outcome.Receipt}
 		b.watch(AskEvent{Index: i, Outcome: new(*b.outcomes[i])})
 	}
 }

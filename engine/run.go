@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"forage/engine/library"
 	"forage/providers/clean"
 	"forage/providers/wire"
 )
@@ -29,6 +30,8 @@ type Status struct {
 	StoredAt time.Time
 	// Stale says that the copy is past its lifetime, and stands in because the provider could not be reached.
 	Stale bool
+	// Receipt gives the id of the library's copy of the answer, if history is on.
+	Receipt library.Receipt
 	// Notes are caveats for the reader.
 	Notes []string
 }

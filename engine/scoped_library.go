@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"errors"
 	"os"
 	"strings"
@@ -25,12 +26,13 @@ func (e *Engine) Pin(pin library.Item) (library.Entry, error) {
 	if address, private := e.privateHosts.Load(hostOf(pin.URL)); private {
 		pin.Private = address.(string)
 	}
-	return e.library.Pin(pin)
+	return e.library.PinContext(context.Background(), pin)
 }
 
-// ClearLibrary deletes everything kept, and Codex's page refs too, since they name what was read.
-func (e *Engine) ClearLibrary() error {
-	return errors.Join(e.library.Clear(), os.RemoveAll(codex.RefsDirIn(e.env)))
+// ClearLibraryContext deletes everything kept, and Codex's page refs too, since they name what was read.
+// progress may be nil.
+func (e *Engine) ClearLibraryContext(ctx context.Context, progress func(library.Progress)) error {
+	return errors.Join(e.library.ClearContext(ctx, progress), os.RemoveAll(codex.RefsDirIn(e.env)))
 }
 
 // scopedLibrary is the library as one caller may use it, under the settings of one call.
@@ -39,11 +41,13 @@ type scopedLibrary struct {
 	config settings.Config
 	who    library.Who
 	policy wire.Policy
+	// call ties together the entries that are recorded through it.
+	call int64
 }
 
 func (e *Engine) libraryFor(caller Caller, config settings.Config) scopedLibrary {
 	e.library.Limit(int64(config.LibraryMB) << 20)
-	return scopedLibrary{e.library, config, library.Who{Agent: caller.Agent, Session: caller.Session}, caller.policy(config)}
+	return scopedLibrary{e.library, config, library.Who{Agent: caller.Agent, Session: caller.Session}, caller.policy(config), library.NewCall()}
 }
 
 // permits keeps from an agent what came from an address that it could not reach itself.
@@ -74,14 +78,15 @@ func (s scopedLibrary) withinTTL(item library.Item) bool {
 	return age >= 0 && age < time.Duration(minutes)*time.Minute
 }
 
-func (s scopedLibrary) record(entry library.Entry) {
+func (s scopedLibrary) record(entry library.Entry) library.Receipt {
 	if !s.config.History {
-		return
+		return library.Receipt{}
 	}
+	entry.Call = s.call
 	// Results are redacted by their provider, but a key can also be pasted into a query or a URL.
 	item := &entry.Item
 	item.Key, item.URL, item.Title, entry.Find = wire.Redact(item.Key), wire.Redact(item.URL), wire.Redact(item.Title), wire.Redact(entry.Find)
-	s.store.Record(s.who, entry)
+	return s.store.Append(s.who, entry)
 }
 
 func (s scopedLibrary) warnings() []string {

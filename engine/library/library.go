@@ -50,6 +50,11 @@ func (s *Store) Close() error { return s.CloseContext(context.Background(), nil)
 // CloseContext writes what is still waiting, and says if that failed, unless Warning already has. Until
 // ctx ends, it also finishes the trimming and scrubbing that this process began. progress may be nil.
 func (s *Store) CloseContext(ctx context.Context, progress func(Progress)) error {
+	s.opening.Lock()
+	closed := s.closed
+	if s.opening.Unlock(); closed {
+		return nil
+	}
 	err := s.Flush()
 	s.backlog.Lock()
 	if s.backlog.warned {

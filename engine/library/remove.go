@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/dustin/go-humanize"
 
 	"forage/providers/wire"
 )
@@ -159,6 +162,14 @@ func (s *Store) finishErasing(ctx context.Context, progress func(Progress)) erro
 type Progress struct {
 	Doing       string
 	Done, Total int
+}
+
+// String is the job and its count, in words.
+func (p Progress) String() string {
+	if p.Total > 0 {
+		return fmt.Sprintf("%s: %s of %s", p.Doing, humanize.Comma(int64(p.Done)), humanize.Comma(int64(p.Total)))
+	}
+	return fmt.Sprintf("%s: step %s", p.Doing, humanize.Comma(int64(p.Done)))
 }
 
 // tally adds up the steps of a job for progress, which may be nil.

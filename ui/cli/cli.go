@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -49,13 +50,14 @@ func Run(args []string) int {
 	ctx, stop := cancelOnSignal()
 	defer stop()
 	p := &program{engine: engine.New(), stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	rest, headless := cutToolFlag(args)
 	defer func() {
-		if err := p.engine.Close(); err != nil {
+		if err := errors.Join(p.closeLibrary(ctx, headless || slices.Contains(args, "mcp")), p.engine.Close()); err != nil {
 			p.warn(err.Error())
 		}
 	}()
 	p.startDebugLog()
-	if rest, headless := cutToolFlag(args); headless {
+	if headless {
 		return p.exitCode(ctx, p.headless(ctx, rest))
 	}
 	root := p.rootCommand()

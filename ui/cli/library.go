@@ -3,9 +3,9 @@ package cli
 import (
 	"context"
 	"fmt"
-	"io"
 	"strings"
 	"text/tabwriter"
+	"time"
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
@@ -30,7 +30,7 @@ func (p *program) libraryCommands() []*cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if !isTerminal(p.stdout) {
-				return p.listSessions()
+				return p.listSessions(cmd.Context())
 			}
 			return p.runApp(cmd.Context(), "library", "")
 		},
@@ -41,7 +41,7 @@ func (p *program) libraryCommands() []*cobra.Command {
 			if len(words) == 0 {
 				return unnamed(cmd.Context())
 			}
-			session, err := p.engine.Library().Named(strings.Join(words, " "))
+			session, err := p.engine.Library().NamedContext(cmd.Context(), strings.Join(words, " "))
 			if err == nil {
 				return named(cmd.Context(), session)
 			} else if wire.AsError(err).Kind == wire.Schema {
@@ -53,44 +53,46 @@ func (p *program) libraryCommands() []*cobra.Command {
 		return cmd
 	}
 	withSession("list [SESSION]", "List the sessions, or one session's timeline",
-		func(context.Context) error { return p.listSessions() },
-		func(_ context.Context, session library.Session) error { return p.listTimeline(session) })
+		func(ctx context.Context) error { return p.listSessions(ctx) },
+		func(ctx context.Context, session library.Session) error { return p.listTimeline(ctx, session) })
 	withSession("export [SESSION]", "Print a session, by default the current one, as a Markdown brief",
-		func(context.Context) error {
-			session, err := p.engine.Library().Current()
+		func(ctx context.Context) error {
+			session, err := p.engine.Library().CurrentContext(ctx)
 			if err != nil {
 				return err
 			}
-			return p.exportSession(session, asJSON)
+			return p.exportSession(ctx, session, asJSON)
 		},
-		func(_ context.Context, session library.Session) error { return p.exportSession(session, asJSON) },
+		func(ctx context.Context, session library.Session) error { return p.exportSession(ctx, session, asJSON) },
 	).Flags().BoolVar(&asJSON, "json", false, "print JSON, with the whole text of every page")
 	withSession("clear [SESSION]", "Delete everything, or one session",
 		func(ctx context.Context) error {
-			return p.erase(ctx, yes, "everything in the library", p.engine.ClearLibrary)
+			return p.erase(ctx, yes, "everything in the library", func(progress func(library.Progress)) error { return p.engine.ClearLibraryContext(ctx, progress) })
 		},
 		func(ctx context.Context, session library.Session) error {
-			return p.erase(ctx, yes, "the session "+session.Name, func() error { return p.engine.Library().DeleteSession(session.ID) })
+			return p.erase(ctx, yes, "the session "+session.Name, func(progress func(library.Progress)) error {
+				return p.engine.Library().DeleteSessionContext(ctx, session.ID, progress)
+			})
 		},
 	).Flags().BoolVarP(&yes, "yes", "y", false, "delete without asking")
 	return []*cobra.Command{root}
 }
 
-func (p *program) completeSessions(*cobra.Command, []string, string) (names []string, _ cobra.ShellCompDirective) {
-	sessions, _ := p.engine.Library().Sessions(100)
+func (p *program) completeSessions(cmd *cobra.Command, _ []string, _ string) (names []string, _ cobra.ShellCompDirective) {
+	sessions, _ := p.engine.Library().SessionsContext(cmd.Context(), 100)
 	for _, session := range sessions {
 		names = append(names, session.Name)
 	}
 	return names, cobra.ShellCompDirectiveNoFileComp
 }
 
-func (p *program) listSessions() error {
+func (p *program) listSessions(ctx context.Context) error {
 	store := p.engine.Library()
-	sessions, err := store.Sessions(library.Everything)
+	sessions, err := store.SessionsContext(ctx, library.Everything)
 	if err != nil {
 		return err
 	}
-	current, _ := store.Current()
+	current, _ := store.CurrentContext(ctx)
 	table := tabwriter.NewWriter(p.stdout, 0, 0, 2, ' ', 0)
 	if len(sessions) == 0 {
 		fmt.Fprintln(table, "The library is empty. What you or your agent search, read or ask will be kept in it.")
@@ -110,8 +112,8 @@ func (p *program) listSessions() error {
 	return table.Flush()
 }
 
-func (p *program) listTimeline(session library.Session) error {
-	entries, err := p.engine.Library().Timeline(session.ID, library.Everything)
+func (p *program) listTimeline(ctx context.Context, session library.Session) error {
+	entries, err := p.engine.Library().TimelineContext(ctx, session.ID, library.Everything)
 	if err != nil {
 		return err
 	}
@@ -124,32 +126,45 @@ func (p *program) listTimeline(session library.Session) error {
 	return table.Flush()
 }
 
-func (p *program) exportSession(session library.Session, asJSON bool) error {
-	export, show := p.engine.Library().ExportMarkdown, p.printMarkdown
+func (p *program) exportSession(ctx context.Context, session library.Session, asJSON bool) error {
 	if asJSON {
-		export, show = p.engine.Library().ExportJSON, func(text string) error {
-			_, err := io.WriteString(p.stdout, text)
-			return err
-		}
+		return p.engine.Library().WriteJSON(ctx, p.stdout, session)
 	}
-	text, err := export(session)
-	if err != nil {
+	var text strings.Builder
+	if err := p.engine.Library().WriteMarkdown(ctx, &text, session); err != nil {
 		return err
 	}
-	return show(text)
+	return p.printMarkdown(text.String())
 }
 
-func (p *program) erase(ctx context.Context, yes bool, what string, do func() error) error {
+func (p *program) erase(ctx context.Context, yes bool, what string, do func(func(library.Progress)) error) error {
 	if !yes && !isTerminal(p.stdin) {
 		return engine.Invalidf("clear asks before it deletes %s. Run it in a terminal, or add --yes.", what)
 	}
 	said := "Nothing was deleted."
 	if yes || p.agrees(ctx, "Delete "+what+", pins and notes too?") {
-		if err := do(); err != nil {
+		meter := p.newMeter()
+		err := do(meter.showJob)
+		if meter.clear(); ctx.Err() != nil {
+			p.warn("Stopped. What was deleted so far stays deleted; run the command again for the rest.")
+		}
+		if err != nil {
 			return err
 		}
 		said = "Deleted " + what + "."
 	}
 	_, err := fmt.Fprintln(p.stdout, said)
 	return err
+}
+
+// closeLibrary finishes the trimming or scrubbing that a command set off. An agent is not kept waiting for it.
+func (p *program) closeLibrary(ctx context.Context, headless bool) error {
+	if headless {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, 3*time.Second)
+		defer cancel()
+	}
+	meter := p.newMeter()
+	defer meter.clear()
+	return p.engine.Library().CloseContext(ctx, meter.showJob)
 }

@@ -242,7 +242,7 @@ func (t *thread) press(msg tea.KeyMsg) (cmd tea.Cmd, cited *browser.Destination,
 	case pane.Matches(msg, pinKey) && !e.answered():
 		cmd = pane.Send(pane.Failure(errors.New("Only a finished answer can be pinned.")))
 	case pane.Matches(msg, pinKey) && idle:
-		cmd = pane.Send(pane.PinMsg{Kind: "answer", Title: e.question, Text: e.outcome.Text, WithNote: msg.String() == "P"})
+		cmd = pane.Send(pane.PinMsg{Kind: "answer", Title: e.question, Text: e.outcome.Text, Answer: e.outcome.Receipt, WithNote: msg.String() == "P"})
 	case t.reading():
 		return t.read(msg)
 	case pane.Matches(msg, backKey):

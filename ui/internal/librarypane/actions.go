@@ -57,7 +57,7 @@ func (p *Pane) pinRow(item library.Item, withNote bool) tea.Cmd {
 	case item.Kind == library.Page:
 		return p.pins.Keep(library.Item{Pinned: library.PinnedPage, URL: item.URL, Title: item.Title, Source: item.ID}, withNote)
 	case item.Kind == library.Answer:
-		return p.pins.Keep(library.Item{Pinned: library.PinnedAnswer, ID: item.ID, Title: item.Title}, withNote)
+		return p.pins.Keep(library.Item{Pinned: library.PinnedAnswer, Parent: item.ID, Title: item.Title}, withNote)
 	case item.Kind != library.Pin:
 		return pane.Notice("A search cannot be pinned. Press enter to open it and pin a part, or %s to add a note.", keys.newNote.Label())
 	case !withNote:

@@ -2,12 +2,10 @@ package librarypane
 
 import (
 	"slices"
-	"strings"
 
 	"forage/engine"
 	"forage/engine/library"
 	"forage/providers"
-	"forage/providers/wire"
 )
 
 // row is an entry, a hit, or with no item a session.
@@ -44,9 +42,7 @@ func rowsOf(entries []library.Entry) (rows []row) {
 }
 
 func (r row) sameSearch(earlier library.Entry) bool {
-	return r.Item.Kind == library.Search && earlier.Item.Kind == library.Search && r.Item.Title == earlier.Item.Title &&
-		r.Session.ID == earlier.Session.ID && r.At.Sub(earlier.At) < wire.Deadline &&
-		!slices.Contains(strings.Fields(r.Item.Provider), earlier.Item.Provider) && !r.searchedLibrary() && earlier.Item.Provider != "library"
+	return r.Item.Kind == library.Search && earlier.Item.Kind == library.Search && r.Call == earlier.Call && !r.searchedLibrary() && earlier.Item.Provider != "library"
 }
 
 func (r row) items() []int64 { return append([]int64{r.Item.ID}, r.alongside...) }

@@ -2,6 +2,7 @@ package pane
 
 import (
 	"fmt"
+	"forage/engine/library"
 
 	tea "github.com/charmbracelet/bubbletea"
 )
@@ -75,6 +76,8 @@ type PinMsg struct {
 	Text string
 	// Offset is where a passage starts in its page.
 	Offset int
+	// Answer is the library's copy of a pinned answer, which has its sources.
+	Answer library.Receipt
 	// WithNote asks the person for a note to go with it.
 	WithNote bool
 }

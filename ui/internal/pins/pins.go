@@ -3,6 +3,7 @@ package pins
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -30,19 +31,23 @@ func New(e *engine.Engine, writes *pane.WriteQueue) *Service {
 
 // Pin takes a request from any pane. Source is the stored copy that the pin is from, or zero for the latest.
 func (s *Service) Pin(msg pane.PinMsg, source int64) tea.Cmd {
-	return s.Keep(library.Item{
+	return s.keep(library.Item{
 		Pinned: library.PinKind(msg.Kind), URL: msg.URL, Title: msg.Title, Source: source, Offset: msg.Offset, Body: library.Body{Text: msg.Text},
-	}, msg.WithNote)
+	}, msg.Answer, msg.WithNote)
 }
 
 // Keep pins an item, first asking for a note if one is wanted.
 func (s *Service) Keep(pin library.Item, withNote bool) tea.Cmd {
+	return s.keep(pin, library.Receipt{}, withNote)
+}
+
+func (s *Service) keep(pin library.Item, answer library.Receipt, withNote bool) tea.Cmd {
 	if !withNote {
-		return s.save(pin)
+		return s.save(pin, answer)
 	}
 	return askForNote(pin.Note, func(note string) tea.Cmd {
 		pin.Note = note
-		return s.save(pin)
+		return s.save(pin, answer)
 	})
 }
 
@@ -50,20 +55,14 @@ func askForNote(draft string, submit func(string) tea.Cmd) tea.Cmd {
 	return pane.Send(pane.PromptMsg{Label: "Note", Value: draft, Multiline: true, SubmitOnQuit: true, Submit: submit})
 }
 
-func (s *Service) save(pin library.Item) tea.Cmd {
-	e, again := s.engine, func() tea.Cmd { return s.Keep(pin, true) }
+func (s *Service) save(pin library.Item, answer library.Receipt) tea.Cmd {
+	e, again := s.engine, func() tea.Cmd { return s.keep(pin, answer, true) }
 	if pin.Note == "" {
 		again = nil
 	}
 	return s.writes.Add(func() pane.Written {
 		pin := pin
-		if pin.Pinned == library.PinnedAnswer && pin.ID != 0 {
-			answer, err := e.Library().Item(pin.ID)
-			if err != nil {
-				return pane.Written{Err: err, Otherwise: again}
-			}
-			pin.Text, pin.Results = answer.Text, answer.Results
-		}
+		pin.Parent = cmp.Or(pin.Parent, answer.ItemID(context.Background()))
 		entry, err := e.Pin(pin)
 		if err != nil {
 			return pane.Written{Err: fmt.Errorf("Not kept. %w", err), Otherwise: again}
@@ -87,7 +86,7 @@ func (s *Service) EditNote(pin library.Item, draft string) tea.Cmd {
 		}
 		again := func() tea.Cmd { return s.EditNote(pin, note) }
 		return s.writes.Add(func() pane.Written {
-			return pane.Written{Notice: "Saved the note.", Err: store.Annotate(pin.ID, note), Then: s.changed(pin.ID), Otherwise: again}
+			return pane.Written{Notice: "Saved the note.", Err: store.AnnotateContext(context.Background(), pin.ID, note), Then: s.changed(pin.ID), Otherwise: again}
 		})
 	})
 }
@@ -102,7 +101,7 @@ func (s *Service) changed(id int64) func() tea.Cmd {
 // Brief is a cited brief of what was pinned since the app started, or "". The queue must have drained.
 func (s *Service) Brief() (brief string) {
 	if len(s.kept) > 0 {
-		brief, _ = s.engine.Library().Message(s.kept)
+		brief, _ = s.engine.Library().MessageContext(context.Background(), s.kept)
 	}
 	return brief
 }
