@@ -23,6 +23,9 @@ type Source struct {
 	Body        []byte
 	// Progress, if set, is told about slow steps.
 	Progress func(step string)
+	// Preview, if set, is given a few pages of a long document before the whole is read: those from FirstPage on.
+	Preview   func(part Document)
+	FirstPage int
 }
 
 // Document is a Source as Markdown, with nothing in it that clean.Text would change.

@@ -6,132 +6,129 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"slices"
 	"strconv"
 	"strings"
-	"sync"
-
-	"github.com/klippa-app/go-pdfium"
-	pdferrors "github.com/klippa-app/go-pdfium/errors"
-	"github.com/klippa-app/go-pdfium/requests"
+	"time"
 
 	"forage/providers/clean"
+	"forage/providers/internal/pdf"
 	"forage/providers/wire"
 )
 
+const (
+	// previewPages is how many pages of a long PDF are read first, to be shown while the rest follow.
+	previewPages = 8
+	// progressEvery spaces out the reports of progress.
+	progressEvery = 100 * time.Millisecond
+)
+
 func readPDF(ctx context.Context, source Source) (Document, error) {
-	progress := source.Progress
-	if progress == nil {
-		progress = func(string) {}
+	file, err := pdf.Open(source.Body, source.pdfLink)
+	if errors.Is(err, pdf.ErrEncrypted) {
+		return Document{}, wire.Fail(wire.Auth, "This PDF is encrypted and needs a password. Open it in a PDF viewer.")
+	} else if err != nil {
+		return Document{}, damagedPDF()
 	}
-	pool, err := pdfEngine.await(ctx, progress)
-	if err != nil {
-		return Document{}, err
+	pages := file.Pages()
+	if source.Preview != nil && pages > 2*previewPages {
+		first := min(max(source.FirstPage, 1), pages)
+		part, err := file.Read(ctx, pdf.Request{First: first, Last: min(first+previewPages-1, pages), Limit: wire.MaxBody})
+		if err == nil && part.Text != "" {
+			source.Preview(Document{Title: source.pdfTitle(part), Text: part.Text, Anchors: part.Anchors, MediaType: pdfType})
+		}
 	}
-	instance, err := pool.GetInstanceWithContext(ctx)
-	if err != nil {
-		return Document{}, cmp.Or(ctx.Err(), pdfFailure(err))
-	}
-	// Only killing the instance can interrupt a page that takes for ever.
-	spare := context.AfterFunc(ctx, func() { _ = instance.Kill() })
-	title, pages, err := pdfPages(instance, source.Body, progress)
-	if !spare() {
+	whole, err := file.Read(ctx, pdf.Request{First: 1, Last: pages, Limit: wire.MaxBody, Progress: source.pageCounter(pages)})
+	switch {
+	case ctx.Err() != nil:
 		return Document{}, ctx.Err()
+	case err != nil:
+		return Document{}, wire.Fail(wire.Unknown, "This PDF broke the reader (%.120v). Try another provider.", err)
+	case whole.Text == "" && len(whole.Damaged) > 0:
+		return Document{}, damagedPDF()
+	case len(whole.Garbled) > 0 && (whole.Text == "" || 2*len(whole.Garbled) > pages):
+		return Document{}, wire.Fail(wire.Schema, "This PDF's fonts do not say which letters they draw, so it has no text. Use a provider or a tool that does OCR.")
+	case whole.Text == "", pages > 1 && len(whole.Scanned) == pages:
+		return Document{}, wire.Fail(wire.Schema, "This PDF has no text: it is probably scanned. Use a provider or a tool that does OCR.")
 	}
-	_ = instance.Close()
-	if err != nil {
-		return Document{}, pdfFailure(err)
-	}
-	document, err := joinPages(pages)
-	document.Title = clean.Line(cmp.Or(title, strings.Trim(path.Base(source.URL.Path), "/.")))
-	return document, err
+	return Document{Title: source.pdfTitle(whole), Text: whole.Text, Anchors: whole.Anchors, Notes: pdfNotes(whole, pages)}, nil
 }
 
-func pdfFailure(err error) error {
-	if errors.Is(err, pdferrors.ErrPassword) || errors.Is(err, pdferrors.ErrSecurity) {
-		return wire.Fail(wire.Auth, "This PDF is encrypted and needs a password. Open it in a PDF viewer.")
-	}
+func damagedPDF() error {
 	return wire.Fail(wire.Schema, "This PDF is damaged or cut short, and cannot be read. Try again, or open it in a PDF viewer.")
 }
 
-func pdfPages(instance pdfium.Pdfium, file []byte, progress func(string)) (title string, pages []string, err error) {
-	opened, err := instance.OpenDocument(&requests.OpenDocument{File: &file})
-	if err != nil {
-		return "", nil, err
-	}
-	count, err := instance.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: opened.Document})
-	if err != nil {
-		return "", nil, err
-	}
-	if meta, err := instance.FPDF_GetMetaText(&requests.FPDF_GetMetaText{Document: opened.Document, Tag: "Title"}); err == nil {
-		title = strings.TrimSpace(meta.Value)
-	}
-	for i, size := 0, 0; i < count.PageCount && size <= wire.MaxBody; i++ {
-		if i%50 == 49 {
-			progress(fmt.Sprintf("Reading page %d of %d", i+1, count.PageCount))
+// pageCounter reports progress at intervals, and so not at all for a PDF that is read at once.
+func (s Source) pageCounter(total int) func(int) {
+	last := time.Now()
+	return func(done int) {
+		if s.Progress != nil && time.Since(last) >= progressEvery {
+			last = time.Now()
+			s.Progress(fmt.Sprintf("Reading page %d of %d", done, total))
 		}
-		page, err := instance.GetPageText(&requests.GetPageText{Page: requests.Page{ByIndex: &requests.PageByIndex{Document: opened.Document, Index: i}}})
-		if err != nil {
-			return "", nil, err
-		}
-		pages, size = append(pages, page.Text), size+len(page.Text)
 	}
-	return title, pages, nil
 }
 
-// joinPages gives each page a heading, and the anchor by which viewers open it (#page=3).
-func joinPages(pages []string) (Document, error) {
-	var text strings.Builder
-	document, empty := Document{Anchors: map[string]int{}}, 0
-	for i, page := range pages {
-		if page = pdfParagraphs(page); page == "" {
-			empty++
-			continue
-		}
-		number := strconv.Itoa(i + 1)
-		document.Anchors["page="+number] = text.Len()
-		text.WriteString("## Page " + number + "\n\n" + page + "\n\n")
+var targetEscapes = strings.NewReplacer("(", "%28", ")", "%29", " ", "%20", "<", "%3C", ">", "%3E", `\`, "%5C", "`", "%60", "|", "%7C")
+
+// pdfLink makes a link's target absolute, and keeps only the kinds that a page may have.
+func (s Source) pdfLink(target string) string {
+	const maxTarget = 2000
+	if strings.HasPrefix(target, "www.") {
+		target = "https://" + target
 	}
-	if empty == len(pages) {
-		return Document{}, wire.Fail(wire.Schema, "This PDF has no text: it is probably scanned. Use a provider or a tool that does OCR.")
+	address, err := s.URL.Parse(clean.Line(target))
+	if err != nil || len(target) > maxTarget {
+		return ""
 	}
-	if empty > 0 {
-		document.Notes = append(document.Notes, fmt.Sprintf("No text on %d of the %d pages: blank, or scanned.", empty, len(pages)))
+	if scheme := address.Scheme; scheme == "http" || scheme == "https" || scheme == "mailto" || scheme == "file" && s.isLocal() {
+		return targetEscapes.Replace(address.String())
 	}
-	if text.Len() > wire.MaxBody {
-		document.Notes = append(document.Notes, fmt.Sprintf("Stopped after page %d, at the limit of %d MiB of text.", len(pages), wire.MaxBody>>20))
-	}
-	document.Text = strings.TrimSpace(text.String())
-	return document, nil
+	return ""
 }
 
-var (
-	// PDFium marks a hyphen that split a word across two lines.
-	pdfLetters = sync.OnceValue(func() *strings.Replacer {
-		return strings.NewReplacer("\x02", "", "\ufffe", "", "ﬀ", "ff", "ﬁ", "fi", "ﬂ", "fl", "ﬃ", "ffi", "ﬄ", "ffl")
-	})
-	markdownLike = pattern("^(?:#|>|```|~~~|[-=_*]+$)|<[A-Za-z/]")
-)
+// Programs fill in the title with the name of the file that they converted, or with a placeholder.
+var madeUpTitle = pattern(`(?i)^(untitled.*|microsoft \w+ - .*|document\d*|.*\.(docx?|dvi|tex|pdf|ps|indd|qx[dp]|odt|rtf|fm|pptx?|xlsx?|html?|txt))$`)
 
-// pdfParagraphs ends a paragraph at each line that stops well short of the margin.
-func pdfParagraphs(page string) string {
-	lines := strings.Split(cleanText(pdfLetters().Replace(page)), "\n")
-	widths := make([]int, len(lines))
-	for i := range lines {
-		lines[i] = strings.TrimSpace(lines[i])
-		widths[i] = len(lines[i])
+func (s Source) pdfTitle(d pdf.Document) string {
+	title := clean.Line(d.Title)
+	if madeUpTitle().MatchString(title) {
+		title = ""
 	}
-	slices.Sort(widths)
-	full := widths[len(widths)*3/4]
-	var text strings.Builder
-	for _, line := range lines {
-		if line == "" {
-			continue
-		}
-		text.WriteString(markdownLike().ReplaceAllString(line, `\$0`) + "\n")
-		if len(line) < full*3/4 || len(line) < full*9/10 && strings.HasSuffix(line, ".") {
-			text.WriteByte('\n')
+	return cmp.Or(title, clean.Line(d.Heading), clean.Line(strings.Trim(path.Base(s.URL.Path), "/.")))
+}
+
+func pdfNotes(d pdf.Document, pages int) (notes []string) {
+	note := func(numbers []int, one, many, advice string) {
+		if len(numbers) == 1 {
+			notes = append(notes, fmt.Sprintf("Page %d %s. %s", numbers[0], one, advice))
+		} else if len(numbers) > 1 {
+			notes = append(notes, fmt.Sprintf("Pages %s %s. %s", pageRanges(numbers), many, advice))
 		}
 	}
-	return withoutBinary(strings.TrimSpace(text.String()))
+	const useOCR = "A provider or a tool that does OCR can read that."
+	note(d.Scanned, "is only a scan or a picture", "are only scans or pictures", useOCR)
+	note(d.Garbled, "has fonts that do not say which letters they draw", "have fonts that do not say which letters they draw", useOCR)
+	note(d.Damaged, "is damaged or too complex, and may lack text", "are damaged or too complex, and may lack text", "Try a PDF viewer.")
+	if d.Last < pages {
+		notes = append(notes, fmt.Sprintf("Stopped after page %d of %d, at the limit of %d MiB of text.", d.Last, pages, wire.MaxBody>>20))
+	}
+	return notes
+}
+
+// pageRanges writes rising numbers as "2, 5-7".
+func pageRanges(numbers []int) string {
+	const maxRanges = 20
+	var ranges []string
+	for start, end := 0, 0; start < len(numbers); start = end {
+		if len(ranges) == maxRanges {
+			return fmt.Sprintf("%s and %d more", strings.Join(ranges, ", "), len(numbers)-start)
+		}
+		for end = start + 1; end < len(numbers) && numbers[end] == numbers[end-1]+1; {
+			end++
+		}
+		if ranges = append(ranges, strconv.Itoa(numbers[start])); end-start > 1 {
+			ranges[len(ranges)-1] += "-" + strconv.Itoa(numbers[end-1])
+		}
+	}
+	return strings.Join(ranges, ", ")
 }

@@ -1,0 +1,145 @@
+package content
+
+import (
+	"math"
+
+	"forage/providers/internal/pdf/layout"
+	"forage/providers/internal/pdf/syntax"
+)
+
+func (p *painter) doText(operator []byte, operands []syntax.Token, n [6]float64, r *resources) {
+	switch string(operator) {
+	case "BT":
+		p.text, p.line = identity, identity
+	case "Tm":
+		p.text, p.line = n, n
+	case "Td":
+		p.newLine(n[0], n[1])
+	case "TD":
+		p.leading = -n[1]
+		p.newLine(n[0], n[1])
+	case "T*":
+		p.newLine(0, -p.leading)
+	case "Tf":
+		if len(operands) > 0 {
+			p.setFont(operands[0].Bytes, r)
+			p.size = n[1]
+		}
+	case "Tc":
+		p.charSpace = n[0]
+	case "Tw":
+		p.wordSpace = n[0]
+	case "Tz":
+		p.scale = n[0] / 100
+	case "TL":
+		p.leading = n[0]
+	case "Ts":
+		p.rise = n[0]
+	case "Tr":
+		p.mode = int(n[0])
+	case "Tj", "TJ":
+		p.show(operands)
+	case `"`:
+		p.wordSpace, p.charSpace, operands = n[0], n[1], operands[min(2, len(operands)):]
+		fallthrough
+	case "'":
+		p.newLine(0, -p.leading)
+		p.show(operands)
+	}
+}
+
+func (p *painter) newLine(x, y float64) {
+	p.line = p.line.moved(x, y)
+	p.text = p.line
+}
+
+func (p *painter) setFont(name []byte, r *resources) {
+	if p.font = r.fonts[string(name)]; p.font == nil {
+		const costOfFont = 16 << 10
+		if p.spent += costOfFont; p.spent <= maxContent {
+			p.font = p.document.font(r.Key("Font").Key(string(name)))
+			r.fonts[string(name)] = p.font
+		}
+	}
+}
+
+// show draws strings, moved apart by the numbers between them.
+func (p *painter) show(operands []syntax.Token) {
+	if p.font == nil {
+		return
+	}
+	toPage := p.text.then(p.ctm)
+	// along is one unit of text space in the direction of writing.
+	scale, along := p.scale, point{toPage[0], toPage[1]}
+	if p.font.Vertical {
+		scale, along = 1, point{-toPage[2], -toPage[3]}
+	}
+	direction, level := directionOf(point{along.x * p.size * scale, along.y * p.size * scale})
+	toView := toPage.then(p.words.views[direction])
+	origin, unit, height := toView.apply(0, p.rise), toView[0], toView[3]
+	if p.font.Vertical {
+		unit, height = -toView[2], toView[1]
+	}
+	g := glyph{direction: direction, y: origin.y, size: math.Abs(height * p.size * p.font.Em), style: p.style()}
+	moved := 0.0
+	for _, operand := range operands {
+		if p.font.Vertical {
+			operand.Number = -operand.Number
+		}
+		moved -= operand.Number / 1000 * p.size * scale
+		// Spaced-out letters are still one word. But some writers space out a pair to make the gap between two.
+		tracking := 0.0
+		if len(operand.Bytes) > 2 && math.Abs(p.charSpace) < 0.3*math.Abs(p.size) {
+			tracking = p.charSpace
+		}
+		for text := operand.Bytes; len(text) > 0 && operand.Kind == syntax.String; {
+			next, length := p.font.Next(text)
+			width := next.Width * p.size
+			if p.font.Vertical {
+				width = p.size
+			}
+			g.text, g.x0 = next.Text, origin.x+moved*unit
+			g.x1 = g.x0 + (width+tracking)*scale*unit
+			if moved += (width + p.charSpace) * scale; length == 1 && text[0] == ' ' {
+				moved += p.wordSpace * scale
+			}
+			if text = text[length:]; level {
+				p.words.add(&g)
+			}
+		}
+	}
+	if p.font.Vertical {
+		p.text = p.text.moved(0, -moved)
+	} else {
+		p.text = p.text.moved(moved, 0)
+	}
+}
+
+// directionOf gives the nearest of the four directions. Text that is not level with it is a
+// watermark, or a label in a figure.
+func directionOf(v point) (direction int, level bool) {
+	x, y := math.Abs(v.x), math.Abs(v.y)
+	switch {
+	case x >= y && v.x < 0:
+		direction = 2
+	case x < y && v.y > 0:
+		direction = 1
+	case x < y:
+		direction = 3
+	}
+	return direction, min(x, y) < 0.2*max(x, y)
+}
+
+func (p *painter) style() (style layout.Style) {
+	const fillAndStroke = 2
+	if p.font.Bold || p.mode == fillAndStroke {
+		style |= layout.Bold
+	}
+	if p.font.Italic {
+		style |= layout.Italic
+	}
+	if p.font.Monospaced {
+		style |= layout.Mono
+	}
+	return style
+}

@@ -1,0 +1,160 @@
+package layout
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+)
+
+// column is a part of a page that is read from top to bottom.
+type column struct {
+	lines []*line
+	// left and right are its margins.
+	left, right float32
+}
+
+// splitColumns cuts a page at its gutters, and returns the parts in reading order.
+func splitColumns(fragments []*line, n norms) (columns []*column) {
+	const maxCuts = 8
+	var split func(fragments []*line, cuts int, narrowed bool)
+	split = func(fragments []*line, cuts int, narrowed bool) {
+		if len(fragments) == 0 {
+			return
+		}
+		g, found := bestGutter(fragments, n)
+		if !found || cuts == maxCuts {
+			columns = append(columns, newColumn(fragments, n, narrowed))
+			return
+		}
+		split(g.above, cuts+1, narrowed)
+		split(g.left, cuts+1, true)
+		split(g.right, cuts+1, true)
+		split(g.below, cuts+1, narrowed)
+	}
+	fragments = slices.Clone(fragments)
+	slices.SortStableFunc(fragments, func(a, b *line) int { return cmp.Compare(a.Y0, b.Y0) })
+	split(fragments, 0, false)
+	return columns
+}
+
+func newColumn(fragments []*line, n norms, narrowed bool) *column {
+	box := bounds(fragments)
+	c := &column{lines: mergeLines(fragments), left: box.X0, right: box.X1}
+	// Justified lines show the margin better than the widest line does, which may stick out.
+	ends := map[float32]int{}
+	for _, l := range c.lines {
+		if l.table == nil && l.width() > 0.5*box.width() && l.X1 > box.X1-0.25*box.width() && l.style&Mono == 0 {
+			ends[roundTo(l.X1, 1)]++
+		}
+	}
+	end := commonest(ends)
+	beyond := count(c.lines, func(l *line) bool { return l.X1 > end+2 && l.style&Mono == 0 })
+	if ends[end] >= 3 && ends[end] > beyond {
+		c.right = end
+	} else if !narrowed {
+		c.right = max(c.right, c.left+n.measure)
+	}
+	return c
+}
+
+// gutter is a strip of white between two columns, as the fragments around it.
+type gutter struct{ above, left, right, below []*line }
+
+// bestGutter finds the gutter with the most text beside it. The fragments are in order of their tops.
+func bestGutter(fragments []*line, n norms) (best gutter, found bool) {
+	const maxCandidates = 8
+	box, starts := bounds(fragments), map[float32]int{}
+	for _, l := range fragments {
+		if l.X0 > box.X0+0.15*box.width() && l.X0 < box.X1-0.15*box.width() && l.width() > 3*l.size {
+			starts[float32(int(l.X0))] += int(l.width())
+		}
+	}
+	candidates := slices.SortedFunc(maps.Keys(starts), func(a, b float32) int { return cmp.Or(starts[b]-starts[a], cmp.Compare(a, b)) })
+	most := 0
+	for _, x := range candidates[:min(len(candidates), maxCandidates)] {
+		crosses := func(l *line) bool { return l.X0 < x-0.5 && l.X1 > x-0.4*n.size && !overhangs(l, x) }
+		for start, end := 0, 0; start < len(fragments); start = end + 1 {
+			for end = start; end < len(fragments) && !crosses(fragments[end]); {
+				end++
+			}
+			if end-start <= max(most, 3) {
+				continue
+			}
+			from, to := trimBand(fragments, start, end, x)
+			left, right := partition(fragments[from:to], func(l *line) bool { return l.X0 < x-0.5 })
+			if to-from > most && areColumns(left, right) {
+				best, most = gutter{fragments[:from], left, right, fragments[to:]}, to-from
+			}
+		}
+	}
+	return best, most > 0
+}
+
+// overhangs reports a long line that ends just within the gutter.
+func overhangs(l *line, x float32) bool { return l.X1 < x && l.width() > 15*l.size }
+
+// trimBand gives back the last line of a wide paragraph above, and the row of a wide one below.
+func trimBand(fragments []*line, start, end int, x float32) (from, to int) {
+	for start > 0 && start < end-1 {
+		l, above, next := fragments[start], fragments[start-1], fragments[start+1]
+		if above.table != nil || l.y-above.y > 0.3*l.size && (l.X0 >= x-0.5 || l.y-above.y > 1.4*l.size || next.Y0 < l.Y1) {
+			break
+		}
+		start++
+	}
+	for end < len(fragments) && end > start && fragments[end].Y0-fragments[end-1].Y0 < 0.3*fragments[end].size {
+		end--
+	}
+	return start, end
+}
+
+// areColumns tells two columns of text from those of a table, or from terms and their descriptions.
+func areColumns(left, right []*line) bool {
+	if len(left) < 2 || len(right) == 0 {
+		return false
+	}
+	leftBox, rightBox := bounds(left), bounds(right)
+	if min(leftBox.Y1, rightBox.Y1) <= max(leftBox.Y0, rightBox.Y0) {
+		return false
+	}
+	leftProse, rightProse := proseLines(left), proseLines(right)
+	leftRows, rightRows := len(rowsOf(left)), len(rowsOf(right))
+	// Nearly all writers draw a column to its end before the next, and a table row by row.
+	switch turns := turnsBetween(left, right); {
+	case turns > 3 && 4*turns > min(leftRows, rightRows) || turns > 1 && min(leftRows, rightRows) < 4:
+		return min(leftProse, rightProse) >= 5 && 10*leftProse >= 6*leftRows && 10*rightProse >= 6*rightRows &&
+			leftBox.width() > 0.8*rightBox.width() && leftBox.width() < 1.25*rightBox.width()
+	case leftProse >= 3 && 2*leftProse >= leftRows && (rightRows >= 3 || leftRows >= 8), rightProse >= 3 && leftProse >= 2:
+		return true
+	}
+	// Short lines, as in an index.
+	return min(leftRows, rightRows) >= 8 && rightBox.X0-leftBox.X0 > 10*left[0].size &&
+		(2*count(right, isFigure) < len(right) || rightProse >= 3 || leftProse >= 3)
+}
+
+func isFigure(l *line) bool { return len(l.spans) > 0 && len(l.spans) < 5 && isNumeric(l.text()) }
+
+// proseLines counts the fragments that are long, and fill most of the width of them all.
+func proseLines(fragments []*line) int {
+	width := bounds(fragments).width()
+	return count(fragments, func(l *line) bool {
+		// The side may itself be two or three columns.
+		return l.letters >= 20 && l.width() > min(0.75*width, 12*l.size)
+	})
+}
+
+// turnsBetween counts how often the order of drawing goes from one side to the other.
+func turnsBetween(left, right []*line) (turns int) {
+	var sides []int
+	for _, l := range left {
+		sides = append(sides, 2*l.order)
+	}
+	for _, l := range right {
+		sides = append(sides, 2*l.order+1)
+	}
+	slices.Sort(sides)
+	for i := 1; i < len(sides); i++ {
+		turns += (sides[i] ^ sides[i-1]) & 1
+	}
+	return turns
+}

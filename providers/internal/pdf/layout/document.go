@@ -1,0 +1,138 @@
+package layout
+
+import (
+	"context"
+	"math"
+	"regexp"
+	"slices"
+	"sync"
+)
+
+// Result is a document as Markdown.
+type Result struct {
+	// Text has a mark, "<!-- page N -->", before the first block that begins on each page.
+	Text string
+	// Marks gives the offset in Text of each page's mark, by its number.
+	Marks map[int]int
+	// Title is the largest heading of the first page, if it has one.
+	Title string
+}
+
+// sheet is a page on its way to blocks.
+type sheet struct {
+	*Page
+	fragments []*line
+	bookmarks []Bookmark
+}
+
+// norms is how most of a document's text is set.
+type norms struct {
+	// size is that of the body text, and leading the distance between its baselines, in ems.
+	size, leading float32
+	// measure is the width of a full line.
+	measure float32
+	// typewritten says that the prose too is monospaced.
+	typewritten bool
+}
+
+// Markdown writes pages, which must be in order, as one text. It changes them. The only error is ctx's.
+func Markdown(ctx context.Context, pages []Page, bookmarks []Bookmark) (Result, error) {
+	byPage := map[int][]Bookmark{}
+	for _, bookmark := range bookmarks {
+		byPage[bookmark.Page] = append(byPage[bookmark.Page], bookmark)
+	}
+	sheets := make([]*sheet, len(pages))
+	for i := range pages {
+		attachLinks(&pages[i])
+		sheets[i] = &sheet{Page: &pages[i], fragments: fragments(pages[i].Spans), bookmarks: byPage[pages[i].Number]}
+	}
+	n := normsOf(sheets)
+	dropRunningHeads(sheets, n)
+	var blocks []*block
+	for _, s := range sheets {
+		if err := ctx.Err(); err != nil {
+			return Result{}, err
+		}
+		blocks = append(blocks, s.blocks(n)...)
+	}
+	blocks = joinLabels(rejoin(blocks), n)
+	title := rankHeadings(blocks, n)
+	result := write(blocks)
+	result.Title = title
+	return result, ctx.Err()
+}
+
+// blocks reads one page: its text in order, then its footnotes.
+func (s *sheet) blocks(n norms) (blocks []*block) {
+	s.Rules = joinRules(s.Rules)
+	columns := splitColumns(s.withRuledTables(), n)
+	markHeadings(columns, s.bookmarks, n)
+	var notes []*block
+	for _, c := range columns {
+		notes = append(notes, c.takeFootnotes(s.Rules, n)...)
+		c.findTables(s, n)
+		blocks = append(blocks, c.blocks(n)...)
+	}
+	blocks = append(blocks, notes...)
+	if len(s.Sideways) > 0 {
+		aside := &block{kind: aside}
+		for i := range s.Sideways {
+			aside.lines = append(aside.lines, newLine(s.Sideways[i:i+1], 0))
+		}
+		blocks = append(blocks, aside)
+	}
+	for _, b := range blocks {
+		b.page = s.Number
+	}
+	return blocks
+}
+
+func attachLinks(page *Page) {
+	const maxLinks = 1000
+	for i := range page.Links[:min(len(page.Links), maxLinks)] {
+		link := &page.Links[i]
+		for j := range page.Spans {
+			if s := &page.Spans[j]; link.contains((s.X0+s.X1)/2, s.Y-0.3*s.Size) {
+				s.link = link
+			}
+		}
+	}
+}
+
+func normsOf(sheets []*sheet) norms {
+	sizes, letters, mono := map[float32]int{}, 0, 0
+	for _, s := range sheets {
+		for _, l := range s.fragments {
+			letters, mono = letters+l.letters, mono+l.monoLetters
+			// Long lines count for more, so that tables and listings do not outweigh the prose.
+			sizes[roundTo(l.size, 0.1)] += (l.letters-l.monoLetters)*min(l.letters, 60) + l.monoLetters
+		}
+	}
+	n := norms{size: commonest(sizes), leading: 1.2, typewritten: 100*mono > 93*letters}
+	leadings := map[float32]int{}
+	var widths []float32
+	for _, s := range sheets {
+		for i, l := range s.fragments {
+			if i == 0 || abs(l.size-n.size) > 0.3 {
+				continue
+			}
+			above := s.fragments[i-1]
+			if step := (l.y - above.y) / l.size; step > 0.9 && step < 2.6 && above.letters > 25 && !above.endsSentence() {
+				leadings[roundTo(step, 0.02)]++
+				widths = append(widths, above.width())
+			}
+		}
+	}
+	if len(widths) > 0 {
+		slices.Sort(widths)
+		n.leading, n.measure = commonest(leadings), widths[len(widths)*3/4]
+	}
+	return n
+}
+
+func roundTo(x, step float32) float32 { return float32(math.Round(float64(x/step))) * step }
+
+// pattern compiles an expression on first use, which keeps the program's start quick.
+func pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}

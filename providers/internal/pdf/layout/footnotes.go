@@ -1,0 +1,59 @@
+package layout
+
+import (
+	"slices"
+	"strings"
+)
+
+var noteMark = pattern(`^(\d{1,3}|[a-z]|[*∗†‡§¶⋆]{1,3})$`)
+
+// takeFootnotes removes the small lines at the foot of the column that open with a mark, or stand under a short rule.
+func (c *column) takeFootnotes(rules []Box, n norms) (notes []*block) {
+	start, ruled := len(c.lines), false
+	for i := len(c.lines) - 1; i > 0 && !ruled; i-- {
+		l, above := c.lines[i], c.lines[i-1]
+		if l.table != nil || l.heading > 0 || l.size > 1.02*n.size {
+			break
+		}
+		ruled = slices.ContainsFunc(rules, func(r Box) bool {
+			return r.height() == 0 && r.Y0 > above.Y1+1 && r.Y0 < l.y-0.5*l.size && l.y-r.Y0 < 3*l.size &&
+				r.X0 < l.X0+2 && r.X0 > c.left-2*l.size && r.width() > 2*l.size && r.width() < 0.55*(c.right-c.left)
+		})
+		small := l.size < 0.96*n.size && l.style&Mono == 0
+		if mark, _ := footnoteMark(l, ruled); mark != "" && (ruled || small && l.y-above.y > 1.4*l.size) || ruled && small && start < len(c.lines) {
+			start = i
+		} else if !small && l.style&Mono == 0 && len(c.lines)-i > 8 {
+			break
+		}
+	}
+	if start < len(c.lines) && !ruled && slices.ContainsFunc(c.lines[start:], func(l *line) bool { return l.size > 0.98*n.size }) {
+		return nil
+	}
+	for i, l := range c.lines[start:] {
+		mark, rest := footnoteMark(l, ruled && (i == 0 || c.lines[start+i-1].endsSentence()))
+		if mark != "" {
+			l = newLine(rest, l.order)
+		}
+		if mark != "" || i == 0 {
+			notes = append(notes, &block{kind: footnote, marker: mark, column: c})
+		}
+		notes[len(notes)-1].lines = append(notes[len(notes)-1].lines, l)
+	}
+	c.lines = c.lines[:start]
+	return notes
+}
+
+// footnoteMark splits off a line's raised mark or, where a footnote is expected, its plain number.
+func footnoteMark(l *line, expected bool) (mark string, rest []Span) {
+	if len(l.spans) < 2 {
+		return "", nil
+	}
+	first := &l.spans[0]
+	if l.raised(first) && noteMark().MatchString(first.Text) {
+		return first.Text, l.spans[1:]
+	}
+	if mark = strings.TrimSuffix(first.Text, "."); expected && noteMark().MatchString(mark) && !l.startsLower() {
+		return mark, l.spans[1:]
+	}
+	return "", nil
+}

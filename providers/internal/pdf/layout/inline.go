@@ -1,0 +1,213 @@
+package layout
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// run is a stretch of text in one style, under one link.
+type run struct {
+	text   []byte
+	style  Style
+	target string
+	// spaced says that a space comes before it.
+	spaced bool
+}
+
+// inline writes lines as one line of Markdown, without the styles in plain.
+func (w *writer) inline(lines []*line, plain Style) string {
+	var text strings.Builder
+	runs := w.runs(lines, plain)
+	for start, end := 0, 0; start < len(runs); start = end {
+		target := runs[start].target
+		for end = start + 1; end < len(runs) && runs[end].target == target; {
+			end++
+		}
+		if runs[start].spaced && start > 0 {
+			text.WriteByte(' ')
+		}
+		if target != "" {
+			text.WriteByte('[')
+		}
+		for i := start; i < end; i++ {
+			if runs[i].spaced && i > start {
+				text.WriteByte(' ')
+			}
+			text.WriteString(styled(runs, i))
+		}
+		if target != "" {
+			text.WriteString("](" + target + ")")
+		}
+	}
+	return text.String()
+}
+
+// runs joins lines, undoing their hyphenation.
+func (w *writer) runs(lines []*line, plain Style) (runs []run) {
+	for i, l := range lines {
+		spans := inReadingOrder(l.spans)
+		for j := range spans {
+			s := &spans[j]
+			next := run{style: s.Style &^ plain, spaced: j > 0 && s.spacedFrom(&spans[j-1])}
+			if s.link != nil {
+				next.target = s.link.Target
+			}
+			if next.style&Mono != 0 {
+				next.style = Mono
+			}
+			text := s.Text
+			if l.raised(s) && next.style != Mono {
+				// A footnote's link would only lead to its own page.
+				text, next.style, next.target = superscript(text), 0, ""
+			}
+			if j == 0 && i > 0 {
+				last := &runs[len(runs)-1]
+				var cut int
+				next.spaced, cut = w.words.join(lines[i-1], l)
+				last.text = last.text[:max(len(last.text)-cut, 0)]
+			}
+			if len(runs) == 0 || runs[len(runs)-1].style != next.style || runs[len(runs)-1].target != next.target {
+				runs, next.spaced = append(runs, next), false
+			}
+			last := &runs[len(runs)-1]
+			if next.spaced {
+				last.text = append(last.text, ' ')
+			}
+			last.text = append(last.text, text...)
+		}
+	}
+	return runs
+}
+
+// styled marks a run as code, or as emphasis where Markdown would take it so: around whole words.
+func styled(runs []run, i int) string {
+	r := runs[i]
+	text := strings.ReplaceAll(string(r.text), "\u00ad", "")
+	if r.style == Mono && text != "" {
+		text = straightQuotes.Replace(text)
+		ticks := strings.Repeat("`", longestRun(text, '`')+1)
+		if len(ticks) > 1 {
+			text = " " + text + " "
+		}
+		return ticks + text + ticks
+	}
+	if r.style == 0 {
+		return escape(text)
+	}
+	isWord := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+	core := strings.TrimRight(text, ",;: ")
+	joinedBefore := i > 0 && !r.spaced && (runs[i-1].style != 0 || isWord(lastRune(string(runs[i-1].text))))
+	joinedAfter := core == text && i+1 < len(runs) && !runs[i+1].spaced && (runs[i+1].style != 0 || isWord(firstRune(string(runs[i+1].text))))
+	// Single italic letters are the variables of formulas, and read better bare.
+	if joinedBefore || joinedAfter || !isWord(firstRune(core)) || !slices.ContainsFunc(strings.Fields(core), func(word string) bool { return count([]rune(word), isWord) > 1 }) {
+		return escape(text)
+	}
+	stars := strings.Repeat("*", int(r.style&Bold)*2+int(r.style&Italic)/2)
+	return stars + escape(core) + stars + text[len(core):]
+}
+
+// escape keeps text from being read as Markdown, with no more backslashes than that takes.
+func escape(text string) string {
+	if !strings.ContainsAny(text, "\\*_`[]<&~") {
+		return text
+	}
+	var out strings.Builder
+	isWord := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+	for i, r := range text {
+		before, after := lastRune(text[:i]), firstRune(text[min(i+1, len(text)):])
+		special := false
+		switch r {
+		case '`':
+			special = true
+		case '\\':
+			special = !isWord(after) && after != ' '
+		case '*':
+			special = before != ' ' || after != ' '
+		case '_':
+			special = !isWord(before) || !isWord(after)
+		case '[':
+			rest, _, closed := strings.Cut(text[i+1:min(i+200, len(text))], "]")
+			special = !closed || strings.Contains(rest, "[") || after == '^'
+		case ']':
+			special = after == '(' || after == ':' || !strings.Contains(text[max(i-200, 0):i], "[")
+		case '<':
+			special = unicode.IsLetter(after) || after == '/' || after == '!' || after == '?'
+		case '&':
+			special = after == '#' || unicode.IsLetter(after) && strings.Contains(text[i:min(i+10, len(text))], ";")
+		case '~':
+			special = after == '~'
+		}
+		if special {
+			out.WriteByte('\\')
+		}
+		out.WriteRune(r)
+	}
+	return out.String()
+}
+
+var blockStart = pattern(`^(#{1,6}( |$)|[>|]|[-+*]( |$)|[-=_ ]+$|\d{1,9}[.)]( |$))`)
+
+// escapeStart keeps a paragraph from being read as another kind of block.
+func escapeStart(text string) string {
+	if text == "" || unicode.IsLetter(firstRune(text)) || !blockStart().MatchString(text) {
+		return text
+	}
+	rest := strings.TrimLeft(text, "0123456789")
+	return text[:len(text)-len(rest)] + `\` + rest
+}
+
+// superscript raises a number. Unicode has no such form for most letters, so words stay as they are.
+func superscript(text string) string {
+	const plain, raised = "0123456789+-−–,", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻,"
+	if strings.Trim(text, plain) != "" {
+		return text
+	}
+	return strings.Map(func(r rune) rune {
+		if i := slices.Index([]rune(plain), r); i >= 0 {
+			return []rune(raised)[i]
+		}
+		return r
+	}, text)
+}
+
+func isRightToLeft(r rune) bool { return r >= 0x590 && r <= 0x8ff && unicode.IsLetter(r) }
+
+// inReadingOrder turns the Hebrew or Arabic of a line, which is drawn from the left like any text.
+func inReadingOrder(spans []Span) []Span {
+	backward := func(s Span) bool {
+		return max(s.Text[0], s.Text[len(s.Text)/2]) >= 0x80 && strings.ContainsFunc(s.Text, isRightToLeft)
+	}
+	turned := count(spans, backward)
+	if turned == 0 {
+		return spans
+	}
+	spans = slices.Clone(spans)
+	// mirror reverses spans, and their places with them, so that the gaps between them stay.
+	mirror := func(spans []Span) {
+		slices.Reverse(spans)
+		sum := spans[0].X1 + spans[len(spans)-1].X0
+		for i := range spans {
+			spans[i].X0, spans[i].X1 = sum-spans[i].X1, sum-spans[i].X0
+		}
+	}
+	mainly := 2*turned >= len(spans)
+	if mainly {
+		mirror(spans)
+	}
+	for start, end := 0, 0; start < len(spans); start = end {
+		for end = start + 1; end < len(spans) && backward(spans[end]) == backward(spans[start]); {
+			end++
+		}
+		if backward(spans[start]) != mainly {
+			mirror(spans[start:end])
+		}
+	}
+	for i, s := range spans {
+		if letters := []rune(s.Text); backward(s) {
+			slices.Reverse(letters)
+			spans[i].Text = string(letters)
+		}
+	}
+	return spans
+}

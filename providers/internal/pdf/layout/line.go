@@ -1,0 +1,275 @@
+package layout
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Gaps, in ems.
+const (
+	// wordGap is the least that parts two words.
+	wordGap = 0.11
+	// fragmentGap is wider than most spaces, and narrower than the gutter between columns.
+	fragmentGap = 0.8
+)
+
+// line is spans on one baseline: at first a fragment with no wide gap, later a column's whole line.
+// A table stands among the lines as one without spans.
+type line struct {
+	Box
+	spans []Span
+	// y and size are those of most of its text, and style holds the traits that nearly all of it has.
+	y, size float32
+	style   Style
+	// letters counts its bytes, and monoLetters those that are monospaced.
+	letters, monoLetters int
+	// order is its place in the order of drawing.
+	order int
+	// leader says that a row of dots was taken out of it.
+	leader bool
+	// heading is the level that a bookmark or a tag gives it. wrapped says that it goes on from the line before.
+	heading int
+	wrapped bool
+	table   *table
+}
+
+func newLine(spans []Span, order int) *line {
+	l := &line{spans: spans, order: order, Box: spans[0].box()}
+	var bold, italic, best int
+	for i := range spans {
+		s := &spans[i]
+		l.X0, l.X1 = min(l.X0, s.X0), max(l.X1, s.X1)
+		n := len(s.Text)
+		l.letters += n
+		if s.Style&Mono != 0 {
+			l.monoLetters += n
+		}
+		if s.Style&Bold != 0 {
+			bold += n
+		}
+		if s.Style&Italic != 0 {
+			italic += n
+		}
+		// A vote for the commonest size, in one pass. Code within prose is often smaller, and counts for little.
+		if n *= 8; s.Style&Mono != 0 {
+			n = 1
+		}
+		if abs(s.Size-l.size) < 0.1 && abs(s.Y-l.y) < 1 {
+			best += n
+		} else if best -= n; best < 0 {
+			l.y, l.size, best = s.Y, s.Size, -best
+		}
+	}
+	if bold > 0 && 10*bold >= 9*(l.letters-l.monoLetters) && (l.monoLetters == 0 || spans[0].Style&Bold != 0) {
+		l.style |= Bold
+	}
+	if 10*italic >= 8*l.letters {
+		l.style |= Italic
+	}
+	if 10*l.monoLetters >= 9*l.letters {
+		l.style |= Mono
+	}
+	l.Y0, l.Y1 = l.y-0.75*l.size, l.y+0.2*l.size
+	return l
+}
+
+// fragments joins the spans that were drawn one after another, side by side.
+func fragments(spans []Span) (lines []*line) {
+	for start, end := 0, 0; start < len(spans); start = end {
+		base := &spans[start]
+		for end = start + 1; end < len(spans); end++ {
+			s, size := &spans[end], max(base.Size, spans[end].Size)
+			if gap := s.X0 - spans[end-1].X1; gap > fragmentGap*min(size, 1.5*s.Size) || gap < -0.6*size || abs(s.Y-base.Y) > 0.5*size {
+				break
+			}
+			if s.Size > base.Size {
+				base = s
+			}
+		}
+		lines = append(lines, newLine(spans[start:end:end], start))
+	}
+	return lines
+}
+
+// rowsOf groups fragments by baseline, from the top down.
+func rowsOf(fragments []*line) (rows [][]*line) {
+	sorted := slices.Clone(fragments)
+	slices.SortStableFunc(sorted, func(a, b *line) int { return cmp.Compare(a.y, b.y) })
+	for start, end := 0, 0; start < len(sorted); start = end {
+		base := sorted[start]
+		for end = start + 1; end < len(sorted) && base.table == nil; end++ {
+			next := sorted[end]
+			if next.table != nil || next.y-base.y > 0.45*min(max(base.size, next.size), 1.6*min(base.size, next.size)) {
+				break
+			}
+			if next.size > 1.1*base.size {
+				base = next
+			}
+		}
+		rows = append(rows, sorted[start:end:end])
+	}
+	return rows
+}
+
+// mergeLines makes a line of the fragments on each baseline.
+func mergeLines(fragments []*line) (lines []*line) {
+	for _, row := range rowsOf(fragments) {
+		if l := mergeRow(row); l != nil {
+			lines = append(lines, l)
+		}
+	}
+	return lines
+}
+
+func mergeRow(row []*line) *line {
+	l := row[0]
+	if len(row) > 1 {
+		slices.SortStableFunc(row, func(a, b *line) int { return cmp.Compare(a.X0, b.X0) })
+		var spans []Span
+		for _, fragment := range row {
+			spans = append(spans, fragment.spans...)
+		}
+		slices.SortStableFunc(spans, func(a, b Span) int { return cmp.Compare(a.X0, b.X0) })
+		// Some writers draw text twice, for a shadow or to make it bold.
+		spans = slices.CompactFunc(spans, func(a, b Span) bool { return a.Text == b.Text && abs(a.X0-b.X0) < 0.15*a.Size })
+		l = newLine(spans, row[0].order)
+	}
+	if spans, found := withoutLeaders(l.spans); found && l.style&Mono == 0 {
+		if len(spans) == 0 {
+			return nil
+		}
+		l = newLine(spans, l.order)
+		l.leader = true
+	}
+	return l
+}
+
+// withoutLeaders takes out the rows of dots that lead the eye to a number.
+func withoutLeaders(spans []Span) (kept []Span, found bool) {
+	const leastDots = 5
+	trim := func(text string) string { return strings.TrimRight(text, ".·…") }
+	for i := 0; i < len(spans); i++ {
+		word := spans[i]
+		word.Text = trim(word.Text)
+		dots, end := len(spans[i].Text)-len(word.Text), i+1
+		for ; end < len(spans) && trim(spans[end].Text) == ""; end++ {
+			dots += len(spans[end].Text)
+		}
+		before, after, within := strings.Cut(word.Text, ".....")
+		if dots < leastDots && !within {
+			if found {
+				kept = append(kept, spans[i:end]...)
+			}
+			i = end - 1
+			continue
+		}
+		if !found {
+			kept, found = slices.Clone(spans[:i]), true
+		}
+		if after = strings.TrimLeft(after, "."); before != "" {
+			word.Text, word.X1 = before, min(word.X1, word.X0+0.5*word.Size*float32(len(before)))
+			kept = append(kept, word)
+		}
+		if after != "" {
+			word.Text, word.X0, word.X1 = after, spans[i].X1-0.5*word.Size*float32(len(after)), spans[i].X1
+			kept = append(kept, word)
+		}
+		i = end - 1
+	}
+	return kept, found
+}
+
+// spacedFrom reports whether a space stands between a span and the one before.
+func (s *Span) spacedFrom(before *Span) bool {
+	gap := s.X0 - before.X1
+	if isIdeograph(firstRune(s.Text)) && isIdeograph(lastRune(before.Text)) {
+		return gap > 0.45*s.Size
+	}
+	return gap > wordGap*max(s.Size, before.Size)*1.25 || s.Spaced && gap > 0.02*s.Size || gap < -s.Size
+}
+
+func plainText(spans []Span) string {
+	var text strings.Builder
+	for i := range spans {
+		if i > 0 && spans[i].spacedFrom(&spans[i-1]) {
+			text.WriteByte(' ')
+		}
+		text.WriteString(spans[i].Text)
+	}
+	return text.String()
+}
+
+func (l *line) text() string { return plainText(l.spans) }
+
+// firstWord is the spans before the first space.
+func (l *line) firstWord() []Span {
+	end := 1
+	for end < len(l.spans) && !l.spans[end].spacedFrom(&l.spans[end-1]) {
+		end++
+	}
+	return l.spans[:end]
+}
+
+// raised reports whether a span of the line is a superscript.
+func (l *line) raised(s *Span) bool { return s.Size < 0.92*l.size && l.y-s.Y > 0.18*l.size }
+
+// endsSentence looks past closing quotes, brackets and the marks of footnotes.
+func (l *line) endsSentence() bool {
+	for i := len(l.spans) - 1; i >= 0; i-- {
+		if text := strings.TrimRight(l.spans[i].Text, `)]"'”’»`); text != "" && !l.raised(&l.spans[i]) {
+			return strings.ContainsRune(".!?:。！？：", lastRune(text))
+		}
+	}
+	return false
+}
+
+func (l *line) startsLower() bool { return unicode.IsLower(firstRune(l.spans[0].Text)) }
+
+func firstRune(s string) rune { r, _ := utf8.DecodeRuneInString(s); return r }
+func lastRune(s string) rune  { r, _ := utf8.DecodeLastRuneInString(s); return r }
+
+// isIdeograph reports a character of the scripts that are written without spaces, or their punctuation.
+func isIdeograph(r rune) bool { return r >= 0x2e80 && r <= 0x9fff || r >= 0xff00 && r <= 0xffef }
+
+func bounds(lines []*line) Box {
+	box := lines[0].Box
+	for _, l := range lines[1:] {
+		box = box.Union(l.Box)
+	}
+	return box
+}
+
+// partition splits a list in two, keeping its order.
+func partition[T any](items []T, test func(T) bool) (yes, no []T) {
+	for _, item := range items {
+		if test(item) {
+			yes = append(yes, item)
+		} else {
+			no = append(no, item)
+		}
+	}
+	return yes, no
+}
+
+func count[T any](items []T, test func(T) bool) (n int) {
+	for _, item := range items {
+		if test(item) {
+			n++
+		}
+	}
+	return n
+}
+
+// commonest is the key with the greatest count; of equals, the least.
+func commonest[K cmp.Ordered](counts map[K]int) (best K) {
+	most := 0
+	for key, n := range counts {
+		if n > most || n == most && key < best {
+			best, most = key, n
+		}
+	}
+	return best
+}

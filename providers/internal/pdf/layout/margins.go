@@ -1,0 +1,102 @@
+package layout
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// marginRow is a row of text at the top or the bottom of a page, apart from the rest.
+type marginRow struct {
+	fragments []*line
+	// place is its baseline, counted from the nearer edge: negative at the bottom.
+	place int
+	// words is its text without numbers, and offsets holds how far its outer numbers are from the page's.
+	words   string
+	offsets []int
+	// numberOnly says that it is a number and nothing else.
+	numberOnly, recurs bool
+}
+
+var pageNumber = pattern(`(?i)^[-–— ]*(page )?(\d{1,4}|[ivxl]{1,7})( ?(of|/) ?\d+)?[-–— ]*$`)
+
+// dropRunningHeads removes what recurs in the margins: the same words, or numbers that count the pages.
+func dropRunningHeads(sheets []*sheet, n norms) {
+	margins := make([][2][]*marginRow, len(sheets))
+	var all []*marginRow
+	for i, s := range sheets {
+		rows := rowsOf(s.fragments)
+		margins[i][0] = s.marginRows(rows, n, false)
+		slices.Reverse(rows)
+		margins[i][1] = s.marginRows(rows, n, true)
+		all = append(append(all, margins[i][0]...), margins[i][1]...)
+	}
+	type sighting struct {
+		place, offset int
+		words         string
+	}
+	seen, rowsAt, recurringAt := map[sighting]int{}, map[int]int{}, map[int]int{}
+	for _, row := range all {
+		for place := row.place - 1; place <= row.place+1; place++ {
+			seen[sighting{place: place, words: "=" + row.words}]++
+			for _, offset := range row.offsets {
+				seen[sighting{place: place, offset: offset}]++
+			}
+		}
+	}
+	for _, row := range all {
+		row.recurs = row.numberOnly || row.words != "" && seen[sighting{place: row.place, words: "=" + row.words}] >= 2 ||
+			slices.ContainsFunc(row.offsets, func(offset int) bool { return seen[sighting{place: row.place, offset: offset}] >= 2 })
+		if rowsAt[row.place]++; row.recurs {
+			recurringAt[row.place]++
+		}
+	}
+	for i, s := range sheets {
+		for _, margin := range margins[i] {
+			for depth, row := range margin {
+				recurring, rows := recurringAt[row.place], rowsAt[row.place]
+				// An inner row may be a heading that often opens a page, so it must recur on many.
+				usual := 2*recurring >= rows && (depth == 0 || 3*recurring >= len(sheets))
+				if !usual || !row.recurs && (recurring < 3 || 4*recurring < 3*rows) {
+					break
+				}
+				s.fragments = slices.DeleteFunc(s.fragments, func(l *line) bool { return slices.Contains(row.fragments, l) })
+			}
+		}
+	}
+}
+
+// marginRows takes rows from one edge inward, and returns those before a clear gap.
+func (s *sheet) marginRows(rows [][]*line, n norms, bottom bool) (margin []*marginRow) {
+	const maxRows, maxFragments = 3, 6
+	kept := 0
+	for i, fragments := range rows[:min(len(rows), maxRows)] {
+		l := mergeRow(slices.Clone(fragments))
+		if l == nil {
+			break
+		}
+		depth, place := l.y, int(l.y/2)
+		if bottom {
+			depth, place = s.Height-l.y, -2-int((s.Height-l.y)/2)
+		}
+		if depth > 0.22*s.Height || len(fragments) > maxFragments || l.size > 1.25*n.size && depth > 0.07*s.Height {
+			break
+		}
+		text := l.text()
+		row := &marginRow{fragments: fragments, place: place, numberOnly: i == 0 && pageNumber().MatchString(text)}
+		row.words = strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) }), "")
+		fields := strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+		for _, field := range slices.Compact(slices.Concat(fields[:min(len(fields), 1)], fields[max(len(fields)-1, 0):])) {
+			// A raised number opens a footnote.
+			if number, err := strconv.Atoi(field); err == nil && !l.raised(&l.spans[0]) {
+				row.offsets = append(row.offsets, number-s.Number)
+			}
+		}
+		margin = append(margin, row)
+		if i+1 == len(rows) || row.numberOnly || abs(rows[i+1][0].y-l.y) > 1.6*min(l.size, n.size) {
+			kept = i + 1
+		}
+	}
+	return margin[:kept]
+}

@@ -1,0 +1,167 @@
+// Package pdf reads a PDF as Markdown, in stages: syntax gives its objects, font and content give
+// the text and lines of each page, and layout finds their structure.
+package pdf
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"forage/providers/internal/pdf/content"
+	"forage/providers/internal/pdf/layout"
+	"forage/providers/internal/pdf/syntax"
+)
+
+// The ways in which a file cannot be opened.
+var (
+	ErrDamaged   = syntax.ErrDamaged
+	ErrEncrypted = syntax.ErrEncrypted
+)
+
+// File is an open PDF.
+type File struct {
+	document  *content.Document
+	bookmarks []layout.Bookmark
+	link      func(string) string
+}
+
+// Open reads a file's index. link gives the address to write for a link that leaves the file, or "" for none.
+func Open(data []byte, link func(target string) string) (*File, error) {
+	document, err := content.Open(data)
+	if err != nil {
+		return nil, err
+	}
+	return &File{document: document, bookmarks: document.Bookmarks(), link: link}, nil
+}
+
+// Pages is how many pages the file has.
+func (f *File) Pages() int { return f.document.Len() }
+
+// Request says which part of a file to read.
+type Request struct {
+	// First and Last are pages, counted from 1.
+	First, Last int
+	// Limit is the bytes of text after which no more pages are read.
+	Limit int
+	// Progress, if set, is told how many pages were read, after each, and never from two goroutines at once.
+	Progress func(pages int)
+}
+
+// Document is pages as Markdown.
+type Document struct {
+	// Title is the one in the file's properties, and Heading the largest on its first page.
+	Title, Heading string
+	Text           string
+	// Anchors gives the offset in Text of "page=N", for every page that was read.
+	Anchors map[string]int
+	// Last is the last page that was read.
+	Last int
+	// These list the pages whose text is missing, by the cause.
+	Scanned, Garbled, Damaged []int
+}
+
+// Read converts pages, on every core.
+func (f *File) Read(ctx context.Context, request Request) (Document, error) {
+	pages, err := f.readPages(ctx, request)
+	if err != nil {
+		return Document{}, err
+	}
+	d := Document{Title: f.document.Title(), Anchors: map[string]int{}, Last: request.First + len(pages) - 1}
+	drawn := make([]layout.Page, len(pages))
+	for i, page := range pages {
+		drawn[i] = page.Page
+		// A scan may have been stamped with a number or a line of small print. So a title on a picture counts as one.
+		const stamp = 12
+		switch {
+		case page.Garbled:
+			d.Garbled = append(d.Garbled, page.Number)
+		case page.Damaged:
+			d.Damaged = append(d.Damaged, page.Number)
+		case page.Pictured >= 0.3 && len(page.Spans) == 0, page.Pictured >= 0.9 && len(page.Spans) <= stamp:
+			d.Scanned = append(d.Scanned, page.Number)
+		}
+	}
+	result, err := layout.Markdown(ctx, drawn, f.bookmarks)
+	if err != nil {
+		return Document{}, err
+	}
+	d.Text, d.Heading = result.Text, result.Title
+	offset := strings.LastIndexByte(d.Text, '\n') + 1
+	for _, page := range slices.Backward(pages) {
+		if mark, ok := result.Marks[page.Number]; ok {
+			offset = mark
+		}
+		d.Anchors["page="+strconv.Itoa(page.Number)] = offset
+	}
+	return d, nil
+}
+
+func (f *File) readPages(ctx context.Context, request Request) ([]content.Page, error) {
+	var (
+		pages      []*content.Page
+		mu         sync.Mutex
+		done, size int
+	)
+	withinLimit := func() bool {
+		mu.Lock()
+		defer mu.Unlock()
+		return size <= request.Limit
+	}
+	group, running := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for number := request.First; number <= request.Last && running.Err() == nil && withinLimit(); number++ {
+		page := new(content.Page)
+		pages = append(pages, page)
+		group.Go(func() (err error) {
+			// A panic on this goroutine would end the whole process.
+			defer func() {
+				if cause := recover(); cause != nil {
+					err = fmt.Errorf("page %d: %v", number, cause)
+				}
+			}()
+			*page = f.readPage(running, number)
+			mu.Lock()
+			defer mu.Unlock()
+			if done, size = done+1, size+sizeOf(page); request.Progress != nil {
+				request.Progress(done)
+			}
+			return nil
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	// Counting again in order makes the last page the same on every run.
+	kept := make([]content.Page, 0, len(pages))
+	for size = 0; len(kept) < len(pages) && size <= request.Limit; {
+		page := pages[len(kept)]
+		kept, size = append(kept, *page), size+sizeOf(page)
+	}
+	return kept, ctx.Err()
+}
+
+func (f *File) readPage(ctx context.Context, number int) content.Page {
+	page := f.document.Page(ctx, number)
+	for i, link := range page.Links {
+		if !layout.IsPageLink(link.Target) {
+			page.Links[i].Target = f.link(link.Target)
+		}
+	}
+	page.Links = slices.DeleteFunc(page.Links, func(link layout.Link) bool { return link.Target == "" })
+	return page
+}
+
+// sizeOf is about the bytes of a page's Markdown. Its lines count too, since they take memory as words do.
+func sizeOf(page *content.Page) int {
+	size := (len(page.Rules) + len(page.Drawings)) / 8
+	for _, span := range page.Spans {
+		size += len(span.Text) + 1
+	}
+	return size
+}

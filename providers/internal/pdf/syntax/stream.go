@@ -1,0 +1,129 @@
+package syntax
+
+import (
+	"bytes"
+	"compress/flate"
+	"encoding/ascii85"
+	"io"
+	"sync"
+
+	"golang.org/x/image/tiff/lzw"
+)
+
+// maxStream bounds what one stream may expand to. Images, which can be larger, are never decoded.
+const maxStream = 64 << 20
+
+// Data is the decoded content of a stream: as much of it as can be read.
+func (v Value) Data() []byte {
+	s, ok := v.object.(*stream)
+	if !ok {
+		return nil
+	}
+	data := v.file.data[s.start:]
+	if length := v.Key("Length").Int(); length > 0 && length <= len(data) && bytes.Contains(data[length:min(length+16, len(data))], []byte("endstream")) {
+		data = data[:length]
+	} else {
+		data, _, _ = bytes.Cut(data, []byte("endstream"))
+	}
+	if c := v.file.cipher; c != nil {
+		data = c.decrypt(c.streams, data, s.number, s.generation)
+	}
+	for i, filter := range v.Key("Filter").All() {
+		parameters := v.Key("DecodeParms")
+		if parameters.Len() > 0 {
+			parameters = parameters.Index(i)
+		}
+		data = decode(filter.String(), data, parameters)
+	}
+	return data
+}
+
+func decode(filter string, data []byte, parameters Value) []byte {
+	switch filter {
+	case "FlateDecode", "Fl":
+		return undoPredictor(inflate(data), parameters)
+	case "LZWDecode", "LZW":
+		return undoPredictor(readSome(lzw.NewReader(bytes.NewReader(data), lzw.MSB, 8), len(data)), parameters)
+	case "ASCII85Decode", "A85":
+		data, _, _ = bytes.Cut(data, []byte("~"))
+		return readSome(ascii85.NewDecoder(bytes.NewReader(data)), 0)
+	case "ASCIIHexDecode", "AHx":
+		data, _, _ = bytes.Cut(data, []byte(">"))
+		return unhex(data)
+	case "RunLengthDecode", "RL":
+		return expandRuns(data)
+	case "Crypt":
+		return data
+	}
+	return nil
+}
+
+var inflaters = sync.Pool{New: func() any { return flate.NewReader(nil) }}
+
+// inflate skips zlib's header and checksum, which viewers do not check and so writers get wrong.
+func inflate(data []byte) []byte {
+	reader := inflaters.Get().(io.Reader)
+	defer inflaters.Put(reader)
+	_ = reader.(flate.Resetter).Reset(bytes.NewReader(data[min(2, len(data)):]), nil)
+	return readSome(reader, len(data))
+}
+
+// readSome reads up to the first error, or the limit.
+func readSome(reader io.Reader, compressed int) []byte {
+	out := bytes.NewBuffer(make([]byte, 0, min(4*compressed, maxStream)+bytes.MinRead))
+	_, _ = out.ReadFrom(io.LimitReader(reader, maxStream))
+	return out.Bytes()
+}
+
+func expandRuns(data []byte) (out []byte) {
+	for len(data) >= 2 && data[0] != 128 && len(out) < maxStream {
+		if n := int(data[0]); n < 128 {
+			end := min(n+2, len(data))
+			out, data = append(out, data[1:end]...), data[end:]
+		} else {
+			out, data = append(out, bytes.Repeat(data[1:2], 257-n)...), data[2:]
+		}
+	}
+	return out
+}
+
+// undoPredictor reverses PNG's row filters, for the one-byte samples of streams that are not images.
+func undoPredictor(data []byte, parameters Value) []byte {
+	width := max(parameters.Key("Columns").Int(), 1)
+	if parameters.Key("Predictor").Int() < 10 || width >= len(data) {
+		return data
+	}
+	out, above := make([]byte, 0, len(data)), make([]byte, width)
+	for ; len(data) > width; data = data[width+1:] {
+		var left, corner byte
+		for i, c := range data[1 : width+1] {
+			switch data[0] {
+			case 1:
+				c += left
+			case 2:
+				c += above[i]
+			case 3:
+				c += byte((int(left) + int(above[i])) / 2)
+			case 4:
+				c += paeth(left, above[i], corner)
+			}
+			left, corner, above[i] = c, above[i], c
+		}
+		out = append(out, above...)
+	}
+	return out
+}
+
+func paeth(left, above, corner byte) byte {
+	distance := func(c byte) int {
+		d := int(left) + int(above) - int(corner) - int(c)
+		return max(d, -d)
+	}
+	switch {
+	case distance(left) <= min(distance(above), distance(corner)):
+		return left
+	case distance(above) <= distance(corner):
+		return above
+	}
+	return corner
+}
