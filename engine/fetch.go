@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"fmt"
+	neturl "net/url"
 	"slices"
 
 	"forage/engine/library"
@@ -14,6 +15,8 @@ import (
 type FetchRequest struct {
 	// URL may be as a person typed or pasted it.
 	URL string
+	// AllowFile lets a person's URL be a file: one, as FileURL gives. Never set it for a link of a web page.
+	AllowFile bool
 	// Providers is a list of names, or Auto. Empty means Auto.
 	Providers []string
 	// Fresh skips the cache, ours and the services'.
@@ -50,15 +53,26 @@ func (e *Engine) fetch(ctx context.Context, setup Setup, scoped scopedLibrary, r
 	if id, ok := library.ParseAddress(request.URL); ok {
 		return scoped.fetch(id)
 	}
+	if namesFile(request.URL) {
+		return e.fetchFile(ctx, setup, scoped, request, observe)
+	}
 	url, err := wire.ParseURL(request.URL)
 	if err != nil {
 		return FetchReport{}, Invalid(err)
 	}
 	plan, err := setup.plan(FetchMethod, request.Providers)
-	report := FetchReport{URL: url.String(), Fragment: url.Fragment, Fallback: plan.fallback, Warnings: slices.Concat(setup.Warnings, plan.warnings)}
 	if err != nil {
-		return report, err
+		return newFetchReport(setup, plan, url), err
 	}
+	return e.fetchPlanned(ctx, setup, scoped, plan, url, request, observe)
+}
+
+func newFetchReport(setup Setup, plan plan, url *neturl.URL) FetchReport {
+	return FetchReport{URL: url.String(), Fragment: url.Fragment, Fallback: plan.fallback, Warnings: slices.Concat(setup.Warnings, plan.warnings)}
+}
+
+func (e *Engine) fetchPlanned(ctx context.Context, setup Setup, scoped scopedLibrary, plan plan, url *neturl.URL, request FetchRequest, observe func(FetchReport)) (_ FetchReport, err error) {
+	report := newFetchReport(setup, plan, url)
 	if !providers.IsRoute(url.Fragment) {
 		url.Fragment, url.RawFragment = "", ""
 	}
@@ -102,6 +116,9 @@ func (e *Engine) NextFetcher(address string, tried Outcomes[providers.Page]) (st
 	setup, err := e.Setup()
 	if err != nil {
 		return "", err
+	}
+	if providers.IsFileURL(address) {
+		return "", wire.Fail(wire.Refused, "This is a local file, so no hosted provider may be sent it.")
 	}
 	url, err := wire.ParseURL(address)
 	if err != nil {

@@ -85,7 +85,7 @@ func (s scopedLibrary) fetch(id int64) (FetchReport, error) {
 	if err != nil {
 		return report, err
 	}
-	if item.URL != "" || item.Kind == library.Search {
+	if item.URL != "" || item.Kind == library.Search || !s.permits(item) {
 		return report, wire.Fail(wire.NotFound, "The library has no note or answer at %s. Use an address from a library search.", report.URL)
 	}
 	status := Status{Provider: libraryProvider.Name, Done: true, StoredAt: item.StoredAt, Notes: []string{"Kept " + Ago(item.StoredAt) + "."}}

@@ -11,6 +11,7 @@ import (
 
 	"forage/codex"
 	"forage/engine/library"
+	"forage/providers"
 	"forage/providers/wire"
 	"forage/settings"
 )
@@ -20,10 +21,11 @@ func (e *Engine) Library() *library.Store { return e.library }
 
 // Pin keeps something in the person's session, whether or not history is on.
 func (e *Engine) Pin(pin library.Item) (library.Entry, error) {
-	if !strings.HasPrefix(strings.ToLower(pin.URL), "http") {
+	if providers.IsFileURL(pin.URL) {
+		pin.Private = wire.LocalFile
+	} else if !strings.HasPrefix(strings.ToLower(pin.URL), "http") {
 		pin.URL = ""
-	}
-	if address, private := e.privateHosts.Load(hostOf(pin.URL)); private {
+	} else if address, private := e.privateHosts.Load(hostOf(pin.URL)); private {
 		pin.Private = address.(string)
 	}
 	return e.library.PinContext(context.Background(), pin)
@@ -53,7 +55,7 @@ func (e *Engine) libraryFor(caller Caller, config settings.Config) scopedLibrary
 // permits keeps from an agent what came from an address that it could not reach itself.
 func (s scopedLibrary) permits(item library.Item) bool {
 	if !s.who.Agent || item.URL == "" {
-		return true
+		return !s.who.Agent || item.Private != wire.LocalFile
 	}
 	reachable := func(address, servedBy string) bool { return s.policy.MayRead(hostOf(address), servedBy) }
 	// Where a private address redirects to is private too.

@@ -34,6 +34,12 @@ func FileURL(absolute string) *url.URL {
 	return &url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/")}
 }
 
+// IsFileURL reports whether an address has the file: scheme.
+func IsFileURL(address string) bool {
+	scheme, _, found := strings.Cut(strings.TrimSpace(address), ":")
+	return found && strings.EqualFold(scheme, "file")
+}
+
 // FilePath is the path that a file: URL names.
 func FilePath(address *url.URL) string {
 	if rest := strings.TrimPrefix(address.Path, "/"); filepath.VolumeName(rest) != "" {

@@ -88,6 +88,9 @@ func webURL(given string) string {
 // URLKey is equal for URLs that are one page. It ignores the host's case, a default port, the spelling
 // of escapes, tracking parameters, and a fragment unless that is a route. Paths keep their case.
 func URLKey(rawURL string) string {
+	if file, err := url.Parse(rawURL); err == nil && file.Scheme == "file" {
+		return FileURL(file.Path).String()
+	}
 	u, err := wire.ParseURL(rawURL)
 	if err != nil {
 		return rawURL

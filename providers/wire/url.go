@@ -30,7 +30,7 @@ var (
 
 // ParseURL reads a URL as people type or paste it, and refuses all but plain http and https.
 func ParseURL(typed string) (*url.URL, error) {
-	text := unwrap(typed)
+	text := Unwrap(typed)
 	if text == "" {
 		return nil, Fail(Schema, "The URL is empty. Give one such as https://example.org/page.")
 	}
@@ -63,7 +63,7 @@ func ParseURL(typed string) (*url.URL, error) {
 
 // LooksLikeURL tells an address from search words.
 func LooksLikeURL(typed string) bool {
-	text := unwrap(typed)
+	text := Unwrap(typed)
 	if strings.ContainsAny(text, " \t\n") {
 		return false
 	}
@@ -73,7 +73,8 @@ func LooksLikeURL(typed string) bool {
 	return bareAddress().MatchString(text) && (strings.Contains(text, "/") || commonSite.MatchString(text))
 }
 
-func unwrap(typed string) string {
+// Unwrap takes off the spaces, quotes and brackets that an address is typed or pasted in.
+func Unwrap(typed string) string {
 	text := strings.TrimSpace(clean.Text(typed))
 	for _, pair := range []string{"<>", `""`, "''", "``", "()"} {
 		if len(text) >= 2 && text[0] == pair[0] && text[len(text)-1] == pair[1] {

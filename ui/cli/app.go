@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,18 +14,27 @@ import (
 
 func (p *program) openCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:               "open QUERY-or-URL",
-		Short:             "Open the app on a search or a page",
-		Args:              needs("a query or a URL"),
-		ValidArgsFunction: cobra.NoFileCompletions,
+		Use:   "open QUERY-or-URL-or-FILE",
+		Short: "Open the app on a search, a page or a file",
+		Args:  needs("a query, a URL or a file"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			input := strings.Join(args, " ")
-			if wire.LooksLikeURL(input) {
+			if wire.LooksLikeURL(input) || p.meansFile(args) {
 				return p.runApp(cmd.Context(), "fetch", input)
 			}
 			return p.runApp(cmd.Context(), "search", input)
 		},
 	}
+}
+
+// meansFile takes a folder's bare name, and several words that start as a path does, for a query.
+func (p *program) meansFile(args []string) bool {
+	input := strings.Join(args, " ")
+	_, isFile := p.engine.FileURL(input)
+	if info, err := os.Stat(p.engine.Env().ExpandHome(input)); err == nil {
+		return !info.IsDir() || strings.ContainsAny(input, "./~")
+	}
+	return isFile && len(args) == 1
 }
 
 // runApp opens the app on a pane, with something for that pane to act on.

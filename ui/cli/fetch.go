@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -8,6 +9,7 @@ import (
 	"forage/engine"
 	"forage/engine/tool"
 	"forage/providers/clean"
+	"forage/providers/wire"
 )
 
 func (p *program) fetchCommand() *cobra.Command {
@@ -16,20 +18,21 @@ func (p *program) fetchCommand() *cobra.Command {
 		asJSON  bool
 	)
 	cmd := &cobra.Command{
-		Use:   "fetch URL",
-		Short: "Print a page as Markdown",
+		Use:   "fetch URL-or-FILE",
+		Short: "Print a page or a document as Markdown",
 		Example: `  forage fetch go.dev/doc/effective_go
-  forage fetch https://docs.python.org/3/library/asyncio-task.html --find "cancel a task"`,
-		Args: cobra.MatchAll(needs("a URL"), func(_ *cobra.Command, args []string) error {
+  forage fetch https://docs.python.org/3/library/asyncio-task.html --find "cancel a task"
+  forage fetch ./spec.pdf
+  cat notes.md | forage fetch -`,
+		Args: cobra.MatchAll(needs("a URL or a file"), func(_ *cobra.Command, args []string) error {
 			if len(args) > 1 {
-				return engine.Invalidf("fetch takes one URL. Put one that has spaces in quotes, and words to look for after --find")
+				return engine.Invalidf("fetch takes one URL or file. Put one that has spaces in quotes, and words to look for after --find")
 			}
 			return nil
 		}),
-		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			request.URL, request.Find = args[0], clean.Line(request.Find)
-			report, err := p.engine.Fetch(cmd.Context(), p.caller(), request, func(report engine.FetchReport) {
+			report, err := p.fetch(cmd.Context(), request, func(report engine.FetchReport) {
 				p.showProgress("Fetching: " + tool.Standing(report.Outcomes.Statuses()))
 			})
 			p.showProgress("")
@@ -62,4 +65,22 @@ func (p *program) fetchCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&request.Fresh, "fresh", false, "load it again, even if the library has it")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd
+}
+
+// fetch reads what the person named: a URL, a local file, or with "-" standard input.
+func (p *program) fetch(ctx context.Context, request engine.FetchRequest, observe func(engine.FetchReport)) (engine.FetchReport, error) {
+	if request.URL != "-" {
+		if file, isFile := p.engine.FileURL(request.URL); isFile {
+			request.URL, request.AllowFile = file, true
+		}
+		return p.engine.Fetch(ctx, p.caller(), request, observe)
+	}
+	if isTerminal(p.stdin) {
+		return engine.FetchReport{}, engine.Invalidf("`forage fetch -` reads a document from a pipe. Pipe one in, or name a file.")
+	}
+	body, err := readUntilDone(ctx, p.stdin, wire.MaxDocument+1)
+	if err != nil {
+		return engine.FetchReport{}, err
+	}
+	return p.engine.FetchPiped(ctx, body, request, observe)
 }

@@ -80,18 +80,23 @@ func (p *program) readArguments(ctx context.Context) ([]byte, error) {
 	if isTerminal(p.stdin) {
 		return nil, engine.Invalidf("Give the arguments as JSON after the tool's name, or pipe them in.")
 	}
+	return readUntilDone(ctx, transform.NewReader(p.stdin, unicode.BOMOverride(transform.Nop)), tool.MaxArgumentBytes+1)
+}
+
+// readUntilDone reads up to limit bytes, and gives up when ctx ends, which a read of stdin would not.
+func readUntilDone(ctx context.Context, in io.Reader, limit int64) ([]byte, error) {
 	var (
-		arguments []byte
-		done      = make(chan error, 1)
+		content []byte
+		done    = make(chan error, 1)
 	)
 	go func() {
 		var err error
-		arguments, err = io.ReadAll(io.LimitReader(transform.NewReader(p.stdin, unicode.BOMOverride(transform.Nop)), tool.MaxArgumentBytes+1))
+		content, err = io.ReadAll(io.LimitReader(in, limit))
 		done <- err
 	}()
 	select {
 	case err := <-done:
-		return arguments, err
+		return content, err
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}

@@ -7,6 +7,8 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"forage/providers"
+	"forage/providers/wire"
 	"forage/ui/internal/pane"
 	"forage/ui/internal/reader"
 )
@@ -56,6 +58,9 @@ func (b *Browser) Branch() (*Browser, tea.Cmd) {
 	target, chosen := b.reader.ChosenLink()
 	if !chosen || b.covered() {
 		return nil, nil
+	}
+	if refusal := b.refuseLink(target); refusal != nil {
+		return nil, refusal
 	}
 	branch := New(b.web, b.loader)
 	branch.Providers = b.Providers
@@ -137,13 +142,28 @@ func (b *Browser) Update(msg tea.Msg) (cmd tea.Cmd, left bool) {
 	}
 	switch event := event.(type) {
 	case reader.FollowEvent:
-		cmd = tea.Batch(cmd, b.Go(Destination{URL: event.URL}))
+		cmd = tea.Batch(cmd, b.follow(event.URL))
 	case reader.MovedEvent:
 		b.Cancel()
 	case reader.LeaveEvent:
 		left = true
 	}
 	return cmd, left
+}
+
+func (b *Browser) follow(target string) tea.Cmd {
+	if refusal := b.refuseLink(target); refusal != nil {
+		return refusal
+	}
+	return b.Go(Destination{URL: target})
+}
+
+// refuseLink is nil for a link that may be followed. Only a local file may lead to another.
+func (b *Browser) refuseLink(target string) tea.Cmd {
+	if doc, _ := b.reader.Document(); providers.IsFileURL(wire.Unwrap(target)) && !providers.IsFileURL(doc.URL) {
+		return pane.Notice("Only a local file may link to a file. To read it, type its path in the Fetch pane.")
+	}
+	return nil
 }
 
 func (b *Browser) extend(event any) (cmd tea.Cmd, handled bool) {

@@ -25,10 +25,10 @@ type Web struct {
 	Caller engine.Caller
 }
 
-// Job implements Loader.
+// Job implements Loader. It may read a file, since the browser follows no link to one from the web.
 func (w *Web) Job(request Request) Job {
 	return func(ctx context.Context, report func(Page)) (Page, error) {
-		fetch := engine.FetchRequest{URL: request.URL, Providers: request.Providers, Fresh: request.Fresh}
+		fetch := engine.FetchRequest{URL: request.URL, AllowFile: true, Providers: request.Providers, Fresh: request.Fresh}
 		last, err := w.Engine.Fetch(settings.AllowPrompt(ctx), w.Caller, fetch, func(sofar engine.FetchReport) { report(fetched(sofar, request.Destination)) })
 		return fetched(last, request.Destination), err
 	}

@@ -32,12 +32,13 @@ type Pane struct {
 	box           *pane.QueryBox
 	picker        *sources.Picker
 	window        *openpages.Window
+	completion    completion
 	width, height int
 }
 
 // New returns the pane, with its box focused.
 func New(e *engine.Engine, pages *openpages.Set) *Pane {
-	return &Pane{engine: e, box: pane.NewQueryBox("Type or paste a URL"), picker: sources.NewPicker(e, engine.FetchMethod), window: pages.NewWindow()}
+	return &Pane{engine: e, box: pane.NewQueryBox("Type or paste a URL, or a file's path"), picker: sources.NewPicker(e, engine.FetchMethod), window: pages.NewWindow()}
 }
 
 // Show implements pane.Pane.
@@ -76,6 +77,8 @@ func (p *Pane) Update(msg tea.Msg) tea.Cmd {
 		if msg.Y -= headerHeight; !p.picker.IsOpen() {
 			return p.browse(msg)
 		}
+	case completion:
+		return p.receiveCompletion(msg)
 	case pane.GoToMsg:
 		p.box.Set(msg.Input)
 		return p.load()
@@ -95,6 +98,8 @@ func (p *Pane) press(msg tea.KeyMsg) tea.Cmd {
 		return cmd
 	case pane.MatchesWhile(p.Typing(), msg, pickKey):
 		return p.picker.Open()
+	case p.box.Focused() && pane.Matches(msg, completeKey) && mayBePath(p.box.Text()):
+		return p.complete()
 	case p.box.Focused():
 		switch p.box.Press(msg) {
 		case pane.Submitted:
@@ -129,14 +134,18 @@ func (p *Pane) load() tea.Cmd {
 	if p.box.Text() == "" {
 		return nil
 	}
-	url, err := wire.ParseURL(p.box.Text())
-	if err != nil {
-		p.box.Focus()
-		return pane.Send(pane.Failure(err))
+	address, isFile := p.engine.FileURL(p.box.Text())
+	if !isFile {
+		url, err := wire.ParseURL(p.box.Text())
+		if err != nil {
+			p.box.Focus()
+			return pane.Send(pane.Failure(err))
+		}
+		address = url.String()
 	}
 	p.box.Blur()
-	p.box.Remember(url.String())
-	return p.window.Open(browser.Destination{URL: url.String(), Providers: p.picker.Providers()}, nil)
+	p.box.Remember(address)
+	return p.window.Open(browser.Destination{URL: address, Providers: p.picker.Providers()}, nil)
 }
 
 // View implements pane.Pane.
@@ -146,16 +155,19 @@ func (p *Pane) View() string {
 		box.Set(page.URL())
 	}
 	choice := theme.Muted.Render("providers: " + p.picker.Summary())
-	header := " " + box.Render(p.width-2) + "\n   " +
-		pane.Spread(page.Chips(p.width-6-ansi.StringWidth(choice)), choice, p.width-4) + "\n"
+	below := pane.Spread(page.Chips(p.width-6-ansi.StringWidth(choice)), choice, p.width-4)
+	if choices := p.choices(); choices != "" {
+		below = theme.Muted.Render(pane.Clip(choices, p.width-4))
+	}
+	header := " " + box.Render(p.width-2) + "\n   " + below + "\n"
 	switch {
 	case p.picker.IsOpen():
 		return header + p.picker.View(p.width, p.height)
 	case page.Empty():
 		welcome := pane.Placard{
 			Title: "Read any page",
-			Body: "Articles, documentation and PDFs are fetched and cleaned on this machine. " +
-				"If that fails, a hosted reader takes over. Choose several providers to compare what each extracts.",
+			Body: "Articles, documentation, PDFs, Word files, books and notebooks are read on this machine, from the web or from a path. " +
+				"If a web page fails, a hosted reader takes over. Choose several providers to compare what each extracts.",
 			Next: p.Keys(),
 		}
 		return header + pane.Box{Width: p.width, Height: p.height}.Render(welcome.Render(pane.Inside(p.width, p.height)))
@@ -169,9 +181,9 @@ func (p *Pane) Keys() []pane.Binding {
 	case p.picker.IsOpen():
 		return p.picker.Keys()
 	case p.window.Empty():
-		return []pane.Binding{loadKey, pickKey, earlierKey}
+		return []pane.Binding{loadKey, completeKey.When(mayBePath(p.box.Text())), pickKey, earlierKey}
 	case p.box.Focused():
-		return []pane.Binding{loadKey, pickKey, pane.LeaveKey.Described("back to the page"), earlierKey, pane.LaterKey.Described("later pages")}
+		return []pane.Binding{loadKey, completeKey.When(mayBePath(p.box.Text())), pickKey, pane.LeaveKey.Described("back to the page"), earlierKey, pane.LaterKey.Described("later pages")}
 	case p.window.Typing():
 		return p.window.Keys()
 	}
