@@ -12,6 +12,7 @@ import (
 	"forage/engine/page"
 	"forage/providers"
 	"forage/providers/clean"
+	"forage/providers/wire"
 )
 
 // export is entries with their items' bodies, oldest first, ready to be written out.
@@ -38,7 +39,13 @@ func (s *Store) MessageContext(ctx context.Context, pins []int64) (string, error
 		for _, pin := range pins {
 			entries = append(entries, w.latestEntry(pin))
 		}
-		return w.export(entries, Pin).message()
+		// The message is for an agent.
+		shared := slices.DeleteFunc(entries, func(entry Entry) bool { return entry.Item.Private == wire.LocalFile })
+		message := w.export(shared, Pin).message()
+		if len(shared) < len(pins) {
+			message = strings.TrimSpace(message+"\n\nPins from local files are left out.") + "\n"
+		}
+		return message
 	})
 }
 
