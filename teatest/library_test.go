@@ -1,6 +1,7 @@
 package teatest
 
 import (
+	"context"
 	"database/sql"
 	"encoding/json"
 	"fmt"
@@ -52,7 +53,7 @@ func (w *world) pinNow(pin library.Item) {
 	w.t.Helper()
 	store := library.New(w.dataDir())
 	defer store.Close()
-	if _, err := store.Pin(pin); err != nil {
+	if _, err := store.PinContext(context.Background(), pin); err != nil {
 		w.t.Fatal(err)
 	}
 }

@@ -115,7 +115,7 @@ func BenchmarkOpeningTheApp(b *testing.B) {
 		for ; stored < pages; stored++ {
 			url := fmt.Sprint("https://example.org/", stored)
 			item := library.PageItem(url, providers.Page{URL: url, Title: fmt.Sprintf("Table-%d-of-tides", stored+1), Text: manual(3)})
-			store.Record(library.Who{Agent: true, Session: fmt.Sprint(stored / 20)}, library.Entry{Item: item})
+			store.Append(library.Who{Agent: true, Session: fmt.Sprint(stored / 20)}, library.Entry{Item: item})
 		}
 		if err := store.Close(); err != nil {
 			b.Fatal(err)

@@ -1,8 +1,10 @@
 package librarypane
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -36,7 +38,7 @@ func (p *Pane) act(msg tea.KeyMsg) tea.Cmd {
 	case pane.Matches(msg, keys.newNote):
 		return p.pins.Keep(library.Item{Pinned: library.PinnedNote}, true)
 	case pane.Matches(msg, keys.removeAll):
-		return p.erase("Delete everything in the library, pins and notes too?", p.engine.ClearLibrary)
+		return p.erase("Delete everything in the library, pins and notes too?", p.engine.ClearLibraryContext)
 	case pane.Matches(msg, keys.remove) && some:
 		return p.remove(selected)
 	case pane.Matches(msg, keys.pin, keys.note) && entry:
@@ -88,7 +90,7 @@ func (p *Pane) setCurrent(session library.Session) tea.Cmd {
 func (p *Pane) resume(name string) tea.Cmd {
 	store := p.store
 	return tea.Batch(p.pages.Save(), p.writes.Add(func() pane.Written {
-		session, err := store.Switch(name)
+		session, err := store.SwitchContext(context.Background(), name)
 		notice := "Resumed " + session.Name + "."
 		if session.Entries == 0 {
 			notice = "What you search, read and pin now goes into " + session.Name + "."
@@ -109,8 +111,8 @@ func (p *Pane) openPlace(session library.Session) tea.Cmd {
 	store := p.store
 	p.setFocus(onReader)
 	p.shown = rowID{}
-	return p.show(session.Name, func() (browser.Page, error) {
-		item, err := store.Item(session.Place)
+	return p.show(session.Name, func(ctx context.Context) (browser.Page, error) {
+		item, err := store.ItemContext(ctx, session.Place)
 		if err != nil {
 			return browser.Page{}, err
 		}
@@ -127,7 +129,7 @@ func (p *Pane) rename(session library.Session) tea.Cmd {
 	store := p.store
 	return pane.Send(pane.PromptMsg{Label: "Rename to", Value: session.Name, Submit: func(name string) tea.Cmd {
 		return p.writes.Add(func() pane.Written {
-			return pane.Written{Notice: "Renamed.", Err: store.Rename(session.ID, name), Then: func() tea.Cmd {
+			return pane.Written{Notice: "Renamed.", Err: store.RenameContext(context.Background(), session.ID, name), Then: func() tea.Cmd {
 				if p.viewed.ID == session.ID {
 					p.viewed.Name = name
 				}
@@ -140,30 +142,20 @@ func (p *Pane) rename(session library.Session) tea.Cmd {
 func (p *Pane) remove(r row) tea.Cmd {
 	store := p.store
 	if r.isSession() {
-		return p.erase(fmt.Sprintf("Delete the session “%s”, with its pins and notes?", r.Session.Name), func() error { return store.DeleteSession(r.Session.ID) })
+		return p.erase(fmt.Sprintf("Delete the session “%s”, with its pins and notes?", r.Session.Name), func(ctx context.Context, progress func(library.Progress)) error {
+			return store.DeleteSessionContext(ctx, r.Session.ID, progress)
+		})
 	}
 	what := "the " + r.kind()
 	if r.Item.Kind == library.Page {
 		what = "every copy of the page"
 	}
-	return p.erase(fmt.Sprintf("Delete %s “%s”?", what, clean.Cut(r.Item.Label(), 40)), func() (err error) {
+	return p.erase(fmt.Sprintf("Delete %s “%s”?", what, clean.Cut(r.Item.Label(), 40)), func(ctx context.Context, _ func(library.Progress)) (err error) {
 		for _, id := range r.items() {
-			err = errors.Join(err, store.Delete(id))
+			err = errors.Join(err, store.DeleteContext(ctx, id))
 		}
 		return err
 	})
-}
-
-func (p *Pane) erase(question string, do func() error) tea.Cmd {
-	return pane.Send(pane.ConfirmMsg{Question: question, Yes: func() tea.Cmd {
-		p.erasing++
-		over := func() tea.Cmd {
-			p.erasing--
-			p.shown = rowID{}
-			return p.watch()
-		}
-		return p.writes.Add(func() pane.Written { return pane.Written{Notice: "Deleted.", Err: do(), Then: over, Otherwise: over} })
-	}})
 }
 
 func (p *Pane) export(session library.Session) tea.Cmd {
@@ -185,18 +177,17 @@ func (p *Pane) export(session library.Session) tea.Cmd {
 }
 
 func exportTo(store *library.Store, session library.Session, path string) pane.NoticeMsg {
-	export := store.ExportMarkdown
+	export := store.WriteMarkdown
 	if strings.EqualFold(filepath.Ext(path), ".json") {
-		export = store.ExportJSON
-	}
-	text, err := export(session)
-	if err != nil {
-		return pane.Failure(err)
+		export = store.WriteJSON
 	}
 	if _, err := os.Stat(filepath.Dir(path)); errors.Is(err, os.ErrNotExist) {
 		return pane.Failure(fmt.Errorf("Not exported: there is no folder %s. Press e to try another path.", filepath.Dir(path)))
 	}
-	if err := atomic.WriteFile(path, strings.NewReader(text)); err != nil {
+	text, out := io.Pipe()
+	defer text.Close()
+	go func() { out.CloseWithError(export(context.Background(), out, session)) }()
+	if err := atomic.WriteFile(path, text); err != nil {
 		return pane.Failure(fmt.Errorf("Not exported (%w). Press e to try another path.", err))
 	}
 	absolute, _ := filepath.Abs(path)

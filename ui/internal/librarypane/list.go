@@ -54,16 +54,16 @@ func (p *Pane) watch() tea.Cmd {
 	}
 	env, store, wanted := p.engine.Env(), p.store, p.wanted
 	return p.watching.Start(func(ctx context.Context, send func(tea.Msg)) tea.Msg {
-		store.Watch(ctx, func() { send(load(env, store, wanted)) })
+		store.Watch(ctx, func() { send(load(ctx, env, store, wanted)) })
 		return nil
 	})
 }
 
-func load(env settings.Env, store *library.Store, wanted scope) listing {
+func load(ctx context.Context, env settings.Env, store *library.Store, wanted scope) listing {
 	list := listing{scope: wanted, loaded: true}
 	config, _ := env.Load()
 	list.historyOff = !config.History
-	if list.current, list.err = store.Current(); list.err != nil {
+	if list.current, list.err = store.CurrentContext(ctx); list.err != nil {
 		return list
 	}
 	var (
@@ -73,13 +73,13 @@ func load(env settings.Env, store *library.Store, wanted scope) listing {
 	)
 	switch {
 	case wanted.query != "":
-		hits, list.err = store.Find(library.Query{Text: wanted.query, Limit: wanted.limit, SnippetBytes: 200, Searches: true})
+		hits, list.err = store.FindContext(ctx, library.Query{Text: wanted.query, Limit: wanted.limit, SnippetBytes: 200, Searches: true})
 	case wanted.session != 0, wanted.view == activityView:
-		entries, list.err = store.Timeline(wanted.session, wanted.limit)
+		entries, list.err = store.TimelineContext(ctx, wanted.session, wanted.limit)
 	case wanted.view == pinsView:
-		entries, list.err = store.Pins(wanted.limit)
+		entries, list.err = store.PinsContext(ctx, wanted.limit)
 	default:
-		sessions, list.err = store.Sessions(wanted.limit)
+		sessions, list.err = store.SessionsContext(ctx, wanted.limit)
 	}
 	for _, session := range sessions {
 		entries = append(entries, library.Entry{Session: session, At: session.ActiveAt})

@@ -2,6 +2,8 @@
 package librarypane
 
 import (
+	"context"
+
 	tea "github.com/charmbracelet/bubbletea"
 
 	"forage/engine"
@@ -48,8 +50,8 @@ type Pane struct {
 	// shown is the row that was opened last, in shownIn.
 	shown   rowID
 	shownIn *browser.Browser
-	// erasing counts the deletions under way.
-	erasing int
+	// erasing is the deletions under way, in the order that they run.
+	erasing []*erasure
 }
 
 // New returns the pane. Writes is the queue of every change to the library.
@@ -70,7 +72,7 @@ func (p *Pane) Window() (w *openpages.Window, reading bool) { return p.window, p
 func (p *Pane) Start() tea.Cmd {
 	store := p.store
 	return func() tea.Msg {
-		if session, err := store.Current(); err == nil {
+		if session, err := store.CurrentContext(context.Background()); err == nil {
 			return pane.SessionMsg{Name: session.Name}
 		}
 		return nil // the pane says why, when it is opened
@@ -101,13 +103,13 @@ func (p *Pane) Resize(width, height int) tea.Cmd {
 func (p *Pane) Typing() bool { return p.focus == onBox || p.focus == onReader && p.window.Typing() }
 
 // Busy is true while a page loads from the web or text is being erased.
-func (p *Pane) Busy() bool { return p.window.Busy() || p.erasing > 0 }
+func (p *Pane) Busy() bool { return p.window.Busy() || len(p.erasing) > 0 }
 
 // Status replaces the key hints while there is something to say.
 func (p *Pane) Status() string {
 	switch {
-	case p.erasing > 0:
-		return pane.Spinner() + " Erasing the text from the file…"
+	case len(p.erasing) > 0:
+		return p.erasing[0].status()
 	case p.focus == onReader:
 		return p.window.Status()
 	}
@@ -201,6 +203,8 @@ func (p *Pane) press(msg tea.KeyMsg) tea.Cmd {
 		return p.turn(-1)
 	case pane.Matches(msg, keys.read):
 		return p.enter()
+	case pane.Matches(msg, keys.back) && p.stopErasing():
+		return nil
 	case pane.Matches(msg, keys.back):
 		return p.stepBack()
 	case p.focus == onBox && pane.Matches(msg, keys.choose):

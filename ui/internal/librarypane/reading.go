@@ -29,7 +29,7 @@ func (l *loader) Job(request browser.Request) browser.Job {
 	}
 	fetch := l.web.Job(request)
 	return func(ctx context.Context, report func(browser.Page)) (browser.Page, error) {
-		item, stored := l.store.Recall(library.Page, providers.URLKey(request.URL), func(library.Item) bool { return !request.Fresh })
+		item, stored := l.store.RecallContext(ctx, library.Page, providers.URLKey(request.URL), func(library.Item) bool { return !request.Fresh })
 		if !stored {
 			return fetch(ctx, report)
 		}
@@ -55,13 +55,13 @@ func (p *Pane) preview() tea.Cmd {
 
 func (p *Pane) open(r row) tea.Cmd {
 	store, query := p.store, p.list.query
-	cmd := p.show(r.title(), func() (browser.Page, error) { return r.read(store, query) })
+	cmd := p.show(r.title(), func(ctx context.Context) (browser.Page, error) { return r.read(ctx, store, query) })
 	p.shown, p.shownIn = r.id(), p.window.Page()
 	return cmd
 }
 
-func (p *Pane) show(title string, read func() (browser.Page, error)) tea.Cmd {
-	job := func(context.Context, func(browser.Page)) (browser.Page, error) { return read() }
+func (p *Pane) show(title string, read func(context.Context) (browser.Page, error)) tea.Cmd {
+	job := func(ctx context.Context, _ func(browser.Page)) (browser.Page, error) { return read(ctx) }
 	return p.window.Preview(browser.Destination{Title: title, Job: job, Quiet: true}, p.loader)
 }
 
@@ -72,24 +72,24 @@ func (r row) title() string {
 	return r.Item.Label()
 }
 
-func (r row) read(store *library.Store, query string) (browser.Page, error) {
+func (r row) read(ctx context.Context, store *library.Store, query string) (browser.Page, error) {
 	switch {
 	case r.isSession():
-		brief, err := store.ExportMarkdown(r.Session)
-		if err != nil {
+		var brief strings.Builder
+		if err := store.WriteMarkdown(ctx, &brief, r.Session); err != nil {
 			return browser.Page{}, err
 		}
-		return browser.Page{Document: &reader.Document{Title: r.Session.Name, Markdown: brief}, Caption: "The brief that " + keys.export.Label() + " exports"}, nil
+		return browser.Page{Document: &reader.Document{Title: r.Session.Name, Markdown: brief.String()}, Caption: "The brief that " + keys.export.Label() + " exports"}, nil
 	case r.searchedLibrary():
 		const text = "This was a search of the library itself, whose results are not kept twice. Press enter to run it."
 		return browser.Page{Document: &reader.Document{Title: r.Item.Title, Markdown: text}, Caption: r.caption()}, nil
 	}
-	item, err := store.Item(r.Item.ID)
+	item, err := store.ItemContext(ctx, r.Item.ID)
 	if err != nil {
 		return browser.Page{}, err
 	}
 	if len(r.alongside) > 0 {
-		item.Results = r.mergedResults(store)
+		item.Results = r.mergedResults(ctx, store)
 	}
 	at, marked := r.Offset, false
 	if r.Snippet != "" && r.MatchOffset > 0 && (item.Kind == library.Page || item.Pinned == library.PinnedPage) {
@@ -98,7 +98,7 @@ func (r row) read(store *library.Store, query string) (browser.Page, error) {
 		at, marked = sections[0].Offset, true
 	}
 	if item.Source != 0 {
-		if whole, err := store.Item(item.Source); err == nil && item.Pinned != library.PinnedPassage {
+		if whole, err := store.ItemContext(ctx, item.Source); err == nil && item.Pinned != library.PinnedPassage {
 			item = whole
 		} else if err == nil && strings.HasPrefix(whole.Text[page.RuneStart(whole.Text, item.Offset):], item.Text) {
 			item, at, marked, query = whole, item.Offset, true, ""

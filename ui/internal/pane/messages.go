@@ -2,9 +2,10 @@ package pane
 
 import (
 	"fmt"
-	"forage/engine/library"
 
 	tea "github.com/charmbracelet/bubbletea"
+
+	"forage/engine/library"
 )
 
 // ID names a pane, in tab order.

@@ -50,8 +50,8 @@ func (p *Pane) start(query string, fresh bool) tea.Cmd {
 
 func (p *Pane) askLibrary() tea.Cmd {
 	e, urls := p.engine, p.results.urls()
-	return p.lookup.Start(func(context.Context, func(tea.Msg)) tea.Msg {
-		return e.Library().Visited(urls)
+	return p.lookup.Start(func(ctx context.Context, _ func(tea.Msg)) tea.Msg {
+		return e.Library().VisitedContext(ctx, urls)
 	})
 }
 

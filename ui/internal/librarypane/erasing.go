@@ -1,0 +1,63 @@
+package librarypane
+
+import (
+	"context"
+	"errors"
+	"sync/atomic"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"forage/engine/library"
+	"forage/ui/internal/pane"
+)
+
+// erasure is a deletion under way.
+type erasure struct {
+	stop     context.CancelFunc
+	progress atomic.Pointer[library.Progress]
+}
+
+func (e *erasure) status() string {
+	text := "Erasing the text from the file…"
+	if progress := e.progress.Load(); progress != nil {
+		text = progress.String() + " · esc stops"
+	}
+	return pane.Spinner() + " " + text
+}
+
+func (p *Pane) erase(question string, do func(context.Context, func(library.Progress)) error) tea.Cmd {
+	return pane.Send(pane.ConfirmMsg{Question: question, Yes: func() tea.Cmd {
+		ctx, stop := context.WithCancel(context.Background())
+		e := &erasure{stop: stop}
+		p.erasing = append(p.erasing, e)
+		over := func() tea.Cmd {
+			stop()
+			p.erasing, p.shown = p.erasing[1:], rowID{}
+			return p.watch()
+		}
+		return p.writes.Add(func() pane.Written {
+			err := do(ctx, func(progress library.Progress) { e.progress.Store(&progress) })
+			if errors.Is(err, context.Canceled) {
+				return pane.Written{Notice: "Stopped. What was deleted so far stays deleted.", Then: over}
+			}
+			return pane.Written{Notice: "Deleted.", Err: err, Then: over, Otherwise: over}
+		})
+	}})
+}
+
+// stopErasing stops a deletion that has shown its progress, and reports whether there was one.
+func (p *Pane) stopErasing() bool {
+	long := len(p.erasing) > 0 && p.erasing[0].progress.Load() != nil
+	if long {
+		p.erasing[0].stop()
+	}
+	return long
+}
+
+// Quit is told that the app has closed. A deletion that was just confirmed gets a moment to finish.
+func (p *Pane) Quit() {
+	for _, e := range p.erasing {
+		time.AfterFunc(3*time.Second, e.stop)
+	}
+}
