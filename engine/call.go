@@ -54,7 +54,7 @@ func (c call[T]) run(ctx context.Context, setup Setup, p plan, observe func(Outc
 			}
 		}
 	}
-	return outcomes, outcomes.failure()
+	return outcomes, outcomes.Failure("providers")
 }
 
 // origin changes when a provider's name comes to mean something else, which makes its copies and limits void.

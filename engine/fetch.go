@@ -25,6 +25,9 @@ type FetchRequest struct {
 	// an agent gets the very copy that it has been reading, so that the parts join.
 	Find   string
 	Offset int
+
+	// unchosen says that the URL is a search's result which nobody picked, so even for a person it must be public.
+	unchosen bool
 }
 
 // FetchReport is each provider's reading of a page so far.
@@ -46,10 +49,14 @@ func (e *Engine) Fetch(ctx context.Context, caller Caller, request FetchRequest,
 	if err != nil {
 		return FetchReport{}, err
 	}
-	return e.fetch(ctx, setup, e.libraryFor(caller, setup.Config), request, observe)
+	return e.fetch(ctx, caller, setup, request, observe)
 }
 
-func (e *Engine) fetch(ctx context.Context, setup Setup, scoped scopedLibrary, request FetchRequest, observe func(FetchReport)) (FetchReport, error) {
+func (e *Engine) fetch(ctx context.Context, caller Caller, setup Setup, request FetchRequest, observe func(FetchReport)) (FetchReport, error) {
+	scoped := e.libraryFor(caller, setup.Config)
+	if request.unchosen {
+		scoped.policy = scoped.policy.FromPublicPage()
+	}
 	if id, ok := library.ParseAddress(request.URL); ok {
 		return scoped.fetch(id)
 	}
@@ -78,7 +85,7 @@ func (e *Engine) fetchPlanned(ctx context.Context, setup Setup, scoped scopedLib
 	}
 
 	key := providers.URLKey(url.String())
-	share := e.fetches.join(fmt.Sprint(scoped.who.Agent, setup.Config.AllowedHosts(), key), scoped.policy)
+	share := e.fetches.join(fmt.Sprint(scoped.who.Agent || request.unchosen, setup.Config.AllowedHosts(), key), scoped.policy)
 	defer share.leave()
 	// A name that looks public can prove private when it is resolved; from then on no third party may see it.
 	plan.skip = func(service Service) bool { return service.Hosted && !share.policy.MayShare(url.Hostname()) }

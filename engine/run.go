@@ -65,8 +65,8 @@ func (o Outcomes[T]) Statuses() []Status {
 // Reason is a failure's message at the length that a list of providers has room for.
 func (s Status) Reason() string { return clean.Cut(s.Err.Message, 250) }
 
-// failure is nil if any provider answered. Otherwise it has the first one's kind.
-func (o Outcomes[T]) failure() error {
+// Failure is nil if any succeeded. Otherwise it has the first one's kind. parts says what they are, such as "providers".
+func (o Outcomes[T]) Failure(parts string) error {
 	if len(o.Successes()) > 0 {
 		return nil
 	}
@@ -76,7 +76,7 @@ func (o Outcomes[T]) failure() error {
 		reasons = append(reasons, outcome.Provider+": "+outcome.Reason())
 		offline = offline && outcome.Err.Unreachable
 	}
-	failure := wire.Fail(o[0].Err.Kind, "All providers failed: %s", clean.Cut(strings.Join(reasons, "; "), 800))
+	failure := wire.Fail(o[0].Err.Kind, "All %s failed: %s", parts, clean.Cut(strings.Join(reasons, "; "), 800))
 	failure.Unreachable = offline
 	return failure
 }
@@ -168,7 +168,7 @@ func fanOut[T any](ctx context.Context, s schedule, try attempt[T], observe func
 			}
 		}
 	}
-	return outcomes, outcomes.failure()
+	return outcomes, outcomes.Failure("providers")
 }
 
 // runAttempt reports an attempt's steps and its end.

@@ -32,14 +32,18 @@ type SearchRequest struct {
 	Domains []string
 	// Fresh skips the cache.
 	Fresh bool
+	// Find, if set, has the top results read and their passages ranked for it: Count of them, or else DefaultReadCount.
+	Find string
 }
 
 // SearchReport is what a search has found so far.
 type SearchReport struct {
-	Query string
+	Query, Find string
 	// Fallback says that the providers were the Auto order, so that at most one answered.
 	Fallback bool
 	Outcomes Outcomes[providers.Results]
+	// Reading is set once the results are being read for Find. It follows the order of Merged.
+	Reading *ReadReport
 	// Warnings are about the setup, not about these results.
 	Warnings []string
 
@@ -57,7 +61,26 @@ func (e *Engine) Search(ctx context.Context, caller Caller, request SearchReques
 	if err != nil {
 		return SearchReport{}, err
 	}
-	return e.searchPage(ctx, caller, setup, request, searchPaging{query: query}, observe)
+	report, err := e.searchPage(ctx, caller, setup, request, searchPaging{query: query}, observe)
+	hits := report.Merged()
+	if report.Find = clean.Line(request.Find); err != nil || report.Find == "" || len(hits) == 0 {
+		return report, err
+	}
+	reading, err := e.readResults(ctx, caller, setup, hits, ReadRequest{Find: report.Find, Count: request.Count, Fresh: request.Fresh}, func(reading ReadReport) {
+		if report.Reading = &reading; observe != nil {
+			observe(report)
+		}
+	})
+	report.Reading, report.Warnings = &reading, addWarnings(report.Warnings, reading.Warnings)
+	return report, err
+}
+
+// NextStep suggests what to try after a search that found nothing.
+func (r SearchReport) NextStep() string {
+	if query := r.paging.query; query.Recency != "" || len(query.Include)+len(query.Exclude) > 0 {
+		return "Try it without the recency or domain filter, or with fewer words."
+	}
+	return "Try fewer or more general words, or another provider."
 }
 
 // searchPage gets the page of results that follows paging.

@@ -35,7 +35,7 @@ func TestSearchTextOfOneProvider(t *testing.T) {
 	contains(t, marshal(t, result.detail("providers")), `"name":"serper","ok":true`, `"ms":`)
 
 	w.web.Service("brave").Behave(fake.Empty)
-	if empty := w.tool("search", searchFor("nothing", "brave")); empty.text() != "*0 results via brave*\n\nNo results found for \"nothing\"." || empty.code != 0 {
+	if empty := w.tool("search", searchFor("nothing", "brave")); empty.text() != "*0 results via brave*\n\nNo results found for \"nothing\".\n\nTry fewer or more general words, or another provider." || empty.code != 0 {
 		t.Errorf("got %+v", empty)
 	}
 }

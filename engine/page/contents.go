@@ -111,8 +111,12 @@ func ContentsOf(text string, anchors map[string]int) *Contents {
 		}
 		if heading, ok := titleOf(block); ok {
 			entry := Entry{Heading: heading, End: len(text), body: block.End()}
-			if entry.Fragment = c.anchorFor(entry, previous.End()); entry.Fragment == "" && !entry.IsTerm() {
+			switch entry.Fragment = c.anchorFor(entry, previous.End()); {
+			case entry.IsTerm():
+			case entry.Fragment == "":
 				entry.Fragment = uniqueSlug(heading.Title, slugs, anchors)
+			default:
+				slugs[slugOf(heading.Title)]++ // a repeat of it is still the second
 			}
 			c.Entries = append(c.Entries, entry)
 		}

@@ -25,6 +25,9 @@ func TestResolve(t *testing.T) {
 			t.Errorf("%q is at %.20q (%v), want %q", fragment, guide[offset:], found, want)
 		}
 	}
+	if offset, _ := Resolve(guide, map[string]int{"x": strings.Index(guide, "## Usage")}, "usage"); offset != strings.Index(guide, "## Usage") {
+		t.Errorf("a heading with an anchor of its own lost its slug to %.20q", guide[offset:])
+	}
 	for _, unknown := range []string{"usage-2", "page=1", "---", "100%"} {
 		if offset, found := Resolve(guide, guideAnchors(), unknown); found || offset != 0 {
 			t.Errorf("%q was found at %d", unknown, offset)

@@ -41,3 +41,38 @@ func RuneStart(text string, offset int) int {
 	}
 	return offset
 }
+
+// CutPart is Cut for paging: the part does not end on a heading, a term, a caption or a table's header,
+// which go with the text after them, unless it holds nothing else.
+func CutPart(text string, maxBytes, maxNewlines int) string {
+	part := Cut(text, maxBytes, maxNewlines)
+	if len(part) == len(text) {
+		return part
+	}
+	// leadIn is where the run of blocks that introduce what follows began, or -1.
+	leadIn, previous := -1, Block{Kind: Rule}
+	for block := range Blocks(text[:min(len(part)+maxTitle, len(text))]) {
+		if block.Kind == Table && leadIn < 0 && previous.Kind == Paragraph && len(previous.Text) <= maxCaption {
+			leadIn = previous.Offset
+		}
+		if block.Offset >= len(part) {
+			break
+		}
+		_, isPageMark := PageNumber(block.Text)
+		opening, _, _ := fenceParts(block)
+		switch {
+		case block.Kind == Header, isPageMark, isBoldLine(block), block.Kind == Paragraph && len(block.Text) <= maxCaption && strings.HasSuffix(block.Text, ":"),
+			block.Kind == Table && tableHeader(block).End+1 >= len(part), opening.End+1 >= len(part):
+			if leadIn < 0 {
+				leadIn = block.Offset
+			}
+		default:
+			leadIn = -1
+		}
+		previous = block
+	}
+	if leadIn > 0 && !blank(strings.ReplaceAll(part[:leadIn], "\n", "")) {
+		return part[:leadIn]
+	}
+	return part
+}

@@ -18,10 +18,18 @@ const MaxArgumentBytes = 1 << 20
 type arguments struct {
 	values map[string]any
 	err    error
+	// asked holds the names that the tool has looked for: true for its own, false for those that it only tolerates or refuses.
+	asked map[string]bool
+	// maxBytes is the call's own bound on its reply, or zero.
+	maxBytes int
+}
+
+func newArguments(values map[string]any) *arguments {
+	return &arguments{values: values, asked: map[string]bool{}}
 }
 
 func parseArguments(raw json.RawMessage) *arguments {
-	a := &arguments{}
+	a := newArguments(nil)
 	if len(raw) > MaxArgumentBytes {
 		a.fail("The arguments are over the %d MiB limit. Send less.", MaxArgumentBytes>>20)
 	} else if len(bytes.TrimSpace(raw)) > 0 {
@@ -42,15 +50,28 @@ func (a *arguments) fail(format string, args ...any) {
 
 // has is false for null, "" and [] too: models fill in optional arguments with those.
 func (a *arguments) has(name string) bool {
-	switch value := a.values[name].(type) {
-	case nil:
-		return false
-	case string:
-		return strings.TrimSpace(value) != ""
-	case []any:
-		return len(value) > 0
+	if _, asked := a.asked[name]; !asked {
+		a.asked[name] = false
 	}
-	return true
+	return !isBlank(a.values[name])
+}
+
+// get reads one of the tool's own arguments.
+func (a *arguments) get(name string) (value any, given bool) {
+	a.asked[name] = true
+	return a.values[name], a.has(name)
+}
+
+func isBlank(value any) bool {
+	switch value := value.(type) {
+	case nil:
+		return true
+	case string:
+		return strings.TrimSpace(value) == ""
+	case []any:
+		return len(value) == 0
+	}
+	return false
 }
 
 func (a *arguments) require(names ...string) {
@@ -62,8 +83,9 @@ func (a *arguments) require(names ...string) {
 }
 
 func (a *arguments) text(name string) string {
-	text, ok := a.values[name].(string)
-	if !ok && a.has(name) {
+	value, given := a.get(name)
+	text, ok := value.(string)
+	if !ok && given {
 		a.fail("%q must be a string.", name)
 	}
 	return strings.TrimSpace(text)
@@ -71,7 +93,7 @@ func (a *arguments) text(name string) string {
 
 // items reads a list of anything.
 func (a *arguments) items(name string) []any {
-	if !a.has(name) {
+	if _, given := a.get(name); !given {
 		return nil
 	}
 	list, ok := a.values[name].([]any)
@@ -97,7 +119,7 @@ func (a *arguments) texts(name string) (texts []string) {
 
 // number reads a whole number from low to high, cutting a fraction. Absent is zero.
 func (a *arguments) number(name string, low, high int) int {
-	if !a.has(name) {
+	if _, given := a.get(name); !given {
 		return 0
 	}
 	value := math.NaN()
@@ -120,8 +142,8 @@ func (a *arguments) number(name string, low, high int) int {
 }
 
 func (a *arguments) flag(name string) bool {
-	value := a.values[name]
-	if a.has(name) && value != true && value != false && value != "true" && value != "false" {
+	value, given := a.get(name)
+	if given && value != true && value != false && value != "true" && value != "false" {
 		a.fail("%q must be true or false.", name)
 	}
 	return value == true || value == "true"

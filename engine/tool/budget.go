@@ -1,13 +1,9 @@
 package tool
 
 import (
-	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"forage/engine/page"
 )
@@ -16,20 +12,56 @@ import (
 const (
 	maxBytes = 51200
 	maxLines = 2000
+	// minBytes is the least that a call may lower it to.
+	minBytes = 500
 )
 
-// The part of the budget kept for a reply's resume text.
-const (
-	resumeBytes = 4000
-	resumeLines = 70
-)
+// room is what a text may take.
+type room struct{ bytes, lines int }
 
-// Overflow files are deleted once this old, or beyond this many.
-const (
-	overflowPattern = "forage-output-*.md"
-	overflowAge     = 24 * time.Hour
-	overflowCount   = 200
-)
+var wholeBudget = room{maxBytes, maxLines}
+
+func sizeOf(text string) room { return room{len(text), strings.Count(text, "\n")} }
+
+// less is what is left for the rest once some texts are in.
+func (r room) less(texts ...string) room {
+	for _, text := range texts {
+		size := sizeOf(text)
+		r.bytes, r.lines = r.bytes-size.bytes, r.lines-size.lines
+	}
+	return r
+}
+
+func (r room) atMost(bytes int) room { return room{min(r.bytes, bytes), r.lines} }
+
+func (r room) holds(text string) bool { return len(text) <= r.bytes && countLines(text) <= r.lines }
+
+// cut gives the start of text that fits, which may be none of it.
+func (r room) cut(text string) string {
+	if r.holds(text) {
+		return text
+	}
+	if text = page.Cut(text, r.bytes, r.lines-1); !r.holds(text) {
+		return ""
+	}
+	return text
+}
+
+// shareFairly writes n texts within one room. Each may take an equal share, and the long ones share what the short ones leave.
+func shareFairly(total room, n int, write func(i int, share room) string) []string {
+	texts, order := make([]string, n), make([]int, n)
+	for i := range n {
+		texts[i], order[i] = write(i, total), i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return len(texts[a]) - len(texts[b]) })
+	for done, i := range order {
+		if share := (room{total.bytes / (n - done), total.lines / (n - done)}); !share.holds(texts[i]) {
+			texts[i] = share.cut(write(i, share))
+		}
+		total = total.less(texts[i])
+	}
+	return texts
+}
 
 func countLines(text string) int {
 	if text == "" {
@@ -38,26 +70,23 @@ func countLines(text string) int {
 	return strings.Count(strings.TrimSuffix(text, "\n"), "\n") + 1
 }
 
-func cutToBudget(text string) string { return page.Cut(text, maxBytes, maxLines-1) }
-
 // fit returns the reply's text or, if that is over budget, its start and a footer that names
 // the file holding all of it.
 func (r reply) fit() string {
-	lines := countLines(r.text)
-	if len(r.text) <= maxBytes && lines <= maxLines {
+	if wholeBudget.holds(r.text) {
 		return r.text
 	}
+	footer := overflowFooter(r.text, r.details)
+	return wholeBudget.less(footer).cut(r.text) + footer
+}
+
+// overflowFooter saves a text that was cut, and says where.
+func overflowFooter(whole string, details Details) string {
 	where := "The full output could not be saved: check that the temporary folder is writable."
-	if path, err := saveOverflow(r.text); err == nil {
-		where, r.details["fullOutputPath"] = "Full output: "+path, path
+	if path, err := saveOverflow(whole); err == nil {
+		where, details["fullOutputPath"] = "Full output: "+path, path
 	}
-	footer := fmt.Sprintf("\n\n[Truncated: %d total lines (%s). %s]", lines, formatSize(len(r.text)), where)
-	roomBytes, roomNewlines := maxBytes-len(footer), maxLines-3
-	if r.resume == nil {
-		return page.Cut(r.text, roomBytes, roomNewlines) + footer
-	}
-	shown := page.Cut(r.text, roomBytes-resumeBytes-2, roomNewlines-resumeLines-2)
-	return shown + "\n\n" + page.Cut(r.resume(len(shown)), resumeBytes, resumeLines) + footer
+	return fmt.Sprintf("\n\n[Truncated: %d total lines (%s). %s]", countLines(whole), formatSize(len(whole)), where)
 }
 
 // formatSize writes a size as Pi does.
@@ -69,35 +98,4 @@ func formatSize(bytes int) string {
 		return fmt.Sprintf("%.1fKB", float64(bytes)/(1<<10))
 	}
 	return fmt.Sprintf("%.1fMB", float64(bytes)/(1<<20))
-}
-
-func saveOverflow(text string) (string, error) {
-	pruneOverflow()
-	file, err := os.CreateTemp("", overflowPattern)
-	if err != nil {
-		return "", err
-	}
-	_, err = file.WriteString(text)
-	if err = errors.Join(err, file.Close()); err != nil {
-		_ = os.Remove(file.Name())
-	}
-	return file.Name(), err
-}
-
-func pruneOverflow() {
-	entries, _ := os.ReadDir(os.TempDir())
-	var files []os.FileInfo
-	for _, entry := range entries {
-		if ours, _ := filepath.Match(overflowPattern, entry.Name()); ours {
-			if info, err := entry.Info(); err == nil {
-				files = append(files, info)
-			}
-		}
-	}
-	slices.SortFunc(files, func(a, b os.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
-	for newer, file := range files {
-		if newer >= overflowCount-1 || time.Since(file.ModTime()) > overflowAge {
-			_ = os.Remove(filepath.Join(os.TempDir(), file.Name()))
-		}
-	}
 }

@@ -46,7 +46,7 @@ func TestOverflowFilesDoNotPileUp(t *testing.T) {
 		}
 	}
 	for i := range overflowCount + 20 {
-		if _, err := saveOverflow("text"); err != nil {
+		if _, err := saveOverflow(fmt.Sprint(i)); err != nil {
 			t.Fatal(err)
 		}
 		if _, err := os.Stat(old); i == 0 && err == nil {
@@ -72,7 +72,7 @@ func TestAnyPagePagesWithinBudgetAndRejoins(t *testing.T) {
 		}}
 		var joined strings.Builder
 		for more := true; more; {
-			answer := pageReply(report, view{offset: joined.Len()})
+			answer := pageReply(report, View{Offset: joined.Len()}, wholeBudget)
 			result := answer.result()
 			if got := result.Text(); len(got) > maxBytes || countLines(got) > maxLines || !utf8.ValidString(got) {
 				t.Fatalf("seed %d: %d bytes in %d lines", seed, len(got), countLines(got))

@@ -64,8 +64,7 @@ func (a *arguments) codexChoices() engine.CodexChoices {
 	return engine.CodexChoices{Freshness: a.text("freshness"), ContextSize: a.text("search_context_size")}
 }
 
-func runCodexSearch(ctx context.Context, e *engine.Engine, call Call) (reply, error) {
-	args := parseArguments(call.Arguments)
+func runCodexSearch(ctx context.Context, e *engine.Engine, call Call, args *arguments) (reply, error) {
 	for _, action := range codexActions() {
 		if args.has(action.name) {
 			args.fail("%s takes only queries. For %q, use %s.", codexSearchName, action.name, standaloneName)
@@ -125,7 +124,7 @@ func (p *askProgress) sendText() {
 	if p.pause = nil; !p.stale || p.stopped {
 		return
 	}
-	p.send(codex.Tidy(cutToBudget(p.text.String())))
+	p.send(codex.Tidy(wholeBudget.cut(p.text.String())))
 	p.stale, p.pause = false, time.AfterFunc(updateInterval, func() {
 		p.mu.Lock()
 		defer p.mu.Unlock()

@@ -85,8 +85,7 @@ func standaloneDefinition() Definition {
 	}
 }
 
-func runStandalone(ctx context.Context, e *engine.Engine, call Call) (reply, error) {
-	args := parseArguments(call.Arguments)
+func runStandalone(ctx context.Context, e *engine.Engine, call Call, args *arguments) (reply, error) {
 	action, choices := args.codexAction(), args.codexChoices()
 	if args.err != nil {
 		return reply{}, args.err
@@ -103,13 +102,14 @@ func (a *arguments) codexAction() codex.Action {
 		names   []string
 		actions []codex.Action
 	)
+	line := a.count("lineno")
 	for _, kind := range codexActions() {
 		names = append(names, kind.name)
 		if kind.read == nil {
 			for _, url := range a.texts(kind.name) {
 				open := codex.Open{URL: url}
 				if a.has("lineno") {
-					open.Line = new(a.count("lineno"))
+					open.Line = &line
 				}
 				actions = append(actions, open)
 			}
@@ -117,7 +117,7 @@ func (a *arguments) codexAction() codex.Action {
 		}
 		for _, given := range a.items(kind.name) {
 			fields, isObject := given.(map[string]any)
-			item := &arguments{values: fields}
+			item := newArguments(fields)
 			if !isObject && given != nil {
 				a.fail("%q must be a list of one object, with %s.", kind.name, strings.Join(kind.item.Required, " and "))
 			} else if slices.ContainsFunc(slices.Collect(maps.Keys(fields)), item.has) {

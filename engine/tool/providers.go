@@ -30,6 +30,7 @@ func (a *arguments) providers() []string {
 		a.fail(`Give "providers" or "provider", not both.`)
 	}
 	names := append(a.texts("providers"), a.texts("provider")...)
+	a.asked["provider"] = false
 	if len(names) == 0 {
 		a.fail(`"providers" is required. Use ["auto"], or name the providers that may see this.`)
 	}
@@ -93,7 +94,7 @@ func Standing(statuses []engine.Status) string {
 	return strings.Join(parts, " · ")
 }
 
-func (c Call) providerProgress(verb string, statuses []engine.Status) {
-	text := verb + ": " + Standing(statuses)
+// status sends one line of progress.
+func (c Call) status(text string) {
 	c.progress(reply{text: text, summary: text, details: Details{"partial": true}})
 }

@@ -18,23 +18,24 @@ func searchDefinition(setup engine.Setup) Definition {
 	return Definition{
 		Name:             "search",
 		Label:            "Search",
-		Description:      "Search the web for titles, URLs and snippets.",
+		Description:      "Search the web for titles, URLs and snippets or, with find, for cited passages.",
 		PromptSnippet:    "Search the web",
-		PromptGuidelines: []string{"Read search results with fetch before relying on them, and cite their URLs."},
+		PromptGuidelines: []string{"To answer a question in one call, give search a find. Rely on passages or fetched pages, not snippets, and cite their URLs."},
 		Parameters: Schema{Type: "object", Required: []string{"query", "providers"}, Properties: map[string]Schema{
 			"query":       {Type: "string"},
 			"providers":   providersSchema(setup, engine.SearchMethod),
 			"max_results": {Type: "integer", Minimum: new(1), Maximum: settings.MaxResults, Description: fmt.Sprintf("Per provider; default %d", setup.Config.MaxResults)},
 			"recency":     {Type: "string", Enum: []string{"day", "week", "month", "year"}},
 			"domains":     {Type: "array", Items: &Schema{Type: "string"}, Description: "Only these; a leading - excludes"},
+			"find":        {Type: "string", Description: "Read the top results and return the best passages. Use the pages' likely words"},
+			"max_bytes":   maxBytesSchema(fmt.Sprintf("With find, default %d", findBytes)),
 			"merge":       {Type: "boolean", Description: "One ranked list"},
 			"fresh":       {Type: "boolean", Description: "Skip the cache"},
 		}},
 	}
 }
 
-func runSearch(ctx context.Context, e *engine.Engine, call Call) (reply, error) {
-	args := parseArguments(call.Arguments)
+func runSearch(ctx context.Context, e *engine.Engine, call Call, args *arguments) (reply, error) {
 	request := engine.SearchRequest{
 		Providers: args.providers(),
 		Query:     args.text("query"),
@@ -42,25 +43,54 @@ func runSearch(ctx context.Context, e *engine.Engine, call Call) (reply, error) 
 		Recency:   args.text("recency"),
 		Domains:   args.texts("domains"),
 		Fresh:     args.flag("fresh"),
+		Find:      args.find(),
 	}
-	merge := args.flag("merge")
+	merge, defaultBytes := args.flag("merge"), maxBytes
+	if request.Find != "" {
+		defaultBytes = findBytes
+	}
+	budget := args.budget(defaultBytes)
 	if args.require("query"); args.err != nil {
 		return reply{}, args.err
 	}
 	report, err := e.Search(ctx, call.Caller, request, func(report engine.SearchReport) {
-		if len(report.Outcomes) > 1 {
-			call.providerProgress("Searching", report.Outcomes.Statuses())
+		if len(report.Outcomes) > 1 || request.Find != "" {
+			call.status(SearchProgress(report))
 		}
 	})
 	if err != nil {
 		return reply{details: SearchDetails(report, merge)}, err
 	}
-	details := SearchDetails(report, merge)
+	if report.Reading != nil {
+		return passagesReply(report, budget), nil
+	}
+	details, text := SearchDetails(report, merge), SearchText(report, merge, ResultEntry)+searchNotes(report)
+	if args.maxBytes > 0 {
+		text = resultsWithin(report, merge, budget)
+	}
 	return reply{
-		text:    SearchText(report, merge, ResultEntry) + searchNotes(report),
+		text:    text,
 		summary: english.Plural(len(details["results"].([]engine.Hit)), "result", "") + " · " + Standing(report.Outcomes.Statuses()),
 		details: details,
 	}, nil
+}
+
+// resultsWithin shortens the snippets until the results fit, and then leaves out the last results.
+func resultsWithin(report engine.SearchReport, merge bool, budget room) (text string) {
+	for width := budget.bytes; width > 0; width = width * 2 / 3 {
+		text = SearchText(report, merge, func(i int, hit providers.Result) string {
+			if hit.Snippet = shorten(hit.Snippet, width); width < 20 {
+				hit.Snippet = ""
+			}
+			return ResultEntry(i, hit)
+		})
+		if whole := text + searchNotes(report); budget.holds(whole) {
+			return whole
+		}
+	}
+	const footer = "\n\n[Cut to fit max_bytes.]"
+	text = budget.less(footer).cut(text + "\n\n")
+	return text[:max(strings.LastIndex(text, "\n\n"), 0)] + footer
 }
 
 // SearchDetails is a search as data.
@@ -71,11 +101,22 @@ func SearchDetails(report engine.SearchReport, merge bool) Details {
 	} else {
 		details["results"] = report.Hits()
 	}
+	if report.Find != "" && len(report.Hits()) == 0 {
+		details["passages"], details["weak"] = []passageDetails{}, true
+	}
 	return details
 }
 
 // SearchText is a successful search as Markdown, with each result as entry writes it.
 func SearchText(report engine.SearchReport, merge bool, entry func(int, providers.Result) string) string {
+	text := resultsText(report, merge, entry)
+	if len(report.Hits()) == 0 {
+		text += "\n\n" + report.NextStep()
+	}
+	return text
+}
+
+func resultsText(report engine.SearchReport, merge bool, entry func(int, providers.Result) string) string {
 	answered := report.Outcomes.Successes()
 	if report.Fallback || len(report.Outcomes) == 1 {
 		hits := answered[0].Value.Hits

@@ -78,14 +78,12 @@ type reply struct {
 	text    string
 	summary string
 	details Details
-	// resume, if set, says how to read on when only the first shown bytes of text fit.
-	// It may add to details, and is at most resumeBytes and resumeLines long.
-	resume func(shown int) string
+	err     error
 }
 
 type tool struct {
 	name string
-	run  func(context.Context, *engine.Engine, Call) (reply, error)
+	run  func(context.Context, *engine.Engine, Call, *arguments) (reply, error)
 }
 
 var tools = slices.Concat([]tool{{"search", runSearch}, {"fetch", runFetch}}, codexTools)
@@ -118,9 +116,17 @@ func Run(ctx context.Context, e *engine.Engine, call Call) (result Result) {
 		if names = append(names, t.name); t.name != call.Name {
 			continue
 		}
-		answer, err := t.run(ctx, e, call)
+		args := parseArguments(call.Arguments)
+		answer, err := t.run(ctx, e, call, args)
 		if err != nil {
-			return answer.failed(err)
+			// The failure comes first, but an unknown argument may be its cause.
+			answer = answer.failed(err)
+			answer.text = strings.TrimSpace(answer.text + "\n\n" + args.unknownNote())
+		} else {
+			answer.text = args.unknownNote() + answer.text
+		}
+		if args.maxBytes > 0 {
+			answer.text = wholeBudget.atMost(args.maxBytes).cut(answer.text)
 		}
 		return answer.result()
 	}
@@ -128,30 +134,30 @@ func Run(ctx context.Context, e *engine.Engine, call Call) (result Result) {
 }
 
 // Failure is the result for a call that never reached a tool.
-func Failure(err error) Result { return reply{}.failed(err) }
+func Failure(err error) Result { return reply{}.failed(err).result() }
 
 // failed keeps the reply's details. The text itself says FAILED, as some models never see the error flag.
-func (r reply) failed(err error) Result {
+func (r reply) failed(err error) reply {
 	failure := wire.AsError(err)
-	r.text, r.resume = "FAILED: ["+string(failure.Kind)+"] "+failure.Message, nil
+	r.text, r.err = "FAILED: ["+string(failure.Kind)+"] "+failure.Message, err
 	r.summary = clean.Cut(r.text, 200)
-	result := r.result()
-	result.Details["failure"], result.IsError, result.Err = failure, true, err
-	return result
+	return r
 }
 
 func (r reply) result() Result {
 	if r.details == nil {
 		r.details = Details{}
 	}
-	r.details["summary"] = r.summary
-	return Result{Content: []Content{{"text", r.fit()}}, Details: r.details}
+	if r.details["summary"] = r.summary; r.err != nil {
+		r.details["failure"] = wire.AsError(r.err)
+	}
+	return Result{Content: []Content{{"text", r.fit()}}, Details: r.details, IsError: r.err != nil, Err: r.err}
 }
 
 // progress sends an update. One that is over budget is cut short, with no overflow file.
 func (c Call) progress(r reply) {
 	if c.Update != nil {
-		r.text = cutToBudget(r.text)
+		r.text = wholeBudget.cut(r.text)
 		c.Update(r.result())
 	}
 }

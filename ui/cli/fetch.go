@@ -15,6 +15,7 @@ import (
 func (p *program) fetchCommand() *cobra.Command {
 	var (
 		request engine.FetchRequest
+		view    tool.View
 		asJSON  bool
 	)
 	cmd := &cobra.Command{
@@ -31,16 +32,23 @@ func (p *program) fetchCommand() *cobra.Command {
 			return nil
 		}),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			request.URL, request.Find = args[0], clean.Line(request.Find)
+			view.Find = clean.Line(view.Find)
+			if err := view.Check(); err != nil {
+				return err
+			}
+			request.URL, request.Find, request.Offset = args[0], view.Find, view.Offset
 			report, err := p.fetch(cmd.Context(), request, func(report engine.FetchReport) {
 				p.showProgress("Fetching: " + tool.Standing(report.Outcomes.Statuses()))
 			})
 			p.showProgress("")
 			p.warn(report.Warnings...)
+			text, details := "", tool.FetchDetails(report)
+			if err == nil {
+				text, details, err = view.Show(report)
+			}
 			if asJSON {
-				details := tool.FetchDetails(report)
 				if err == nil {
-					details["text"] = tool.PageText(report, request.Find)
+					details["text"] = text
 				}
 				return p.printDetails(details, err)
 			}
@@ -48,9 +56,8 @@ func (p *program) fetchCommand() *cobra.Command {
 				return err
 			}
 			defer p.warnAbout(report.Outcomes.Statuses(), report.Fallback)
-			text := tool.PageText(report, request.Find)
 			first := report.Outcomes.Successes()[0].Value
-			if first.Verbatim() && text == first.Text {
+			if first.Verbatim() && view.Find == "" && !view.Outline && (report.Fallback || len(report.Outcomes) == 1) {
 				return p.printPlain(text)
 			}
 			// A pipe gets the page alone. A person also wants the title, which many articles do not repeat.
@@ -61,7 +68,11 @@ func (p *program) fetchCommand() *cobra.Command {
 		},
 	}
 	p.providersFlag(cmd, &request.Providers, engine.FetchMethod)
-	cmd.Flags().StringVar(&request.Find, "find", "", "print only the sections that best match this `text`")
+	cmd.Flags().StringVar(&view.Find, "find", "", "print only the passages that best match this `text`")
+	cmd.Flags().BoolVar(&view.Outline, "outline", false, "print only the headings and defined terms, with their offsets, sizes and fragments")
+	cmd.Flags().IntVar(&view.Offset, "offset", 0, "start at this `byte` of the page's text")
+	cmd.Flags().IntVar(&view.MaxBytes, "max-bytes", 0, "print at most this many `bytes` (500 or more)")
+	cmd.Flags().BoolVar(&view.NoLinks, "no-links", false, "leave out images and the targets of links")
 	cmd.Flags().BoolVar(&request.Fresh, "fresh", false, "load it again, even if the library has it")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd

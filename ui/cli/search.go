@@ -18,11 +18,13 @@ func (p *program) searchCommand() *cobra.Command {
 	var (
 		request       engine.SearchRequest
 		merge, asJSON bool
+		maxBytes      int
 	)
 	cmd := &cobra.Command{
 		Use:   "search WORDS...",
 		Short: "Search the web and print the results",
 		Example: `  forage search asyncio timeout
+  forage search python pathlib --find "mkdir parents mode"
   forage search -p tavily,brave --merge -n 10 --domain go.dev range over func`,
 		Args:              needs("some words to search for"),
 		ValidArgsFunction: cobra.NoFileCompletions,
@@ -30,19 +32,32 @@ func (p *program) searchCommand() *cobra.Command {
 			if cmd.Flags().Changed("results") && request.Count == 0 {
 				return engine.Invalidf("The number of results must be at least 1.")
 			}
+			if err := (tool.View{MaxBytes: maxBytes}).Check(); err != nil {
+				return err
+			}
+			if maxBytes != 0 && request.Find == "" {
+				return engine.Invalidf("--max-bytes bounds the passages of --find. For fewer results, use -n.")
+			}
 			request.Query = strings.Join(words, " ")
 			report, err := p.engine.Search(cmd.Context(), p.caller(), request, func(report engine.SearchReport) {
-				p.showProgress("Searching: " + tool.Standing(report.Outcomes.Statuses()))
+				p.showProgress(tool.SearchProgress(report))
 			})
 			p.showProgress("")
 			p.warn(report.Warnings...)
+			passages, details := "", tool.SearchDetails(report, merge)
+			if err == nil && report.Reading != nil {
+				passages, details = tool.SearchPassages(report, maxBytes)
+				details["text"] = passages
+			}
 			if asJSON {
-				details := tool.SearchDetails(report, merge)
 				details["query"] = report.Query
 				return p.printDetails(details, err)
 			}
 			if err != nil {
 				return err
+			}
+			if passages != "" {
+				return p.printMarkdown(passages)
 			}
 			defer p.warnAbout(report.Outcomes.Statuses(), report.Fallback)
 			entry := tool.ResultEntry
@@ -63,6 +78,8 @@ func (p *program) searchCommand() *cobra.Command {
 	flags.IntVarP(&request.Count, "results", "n", 0, "results from each provider, 1 to 20 (default from the settings)")
 	flags.StringVar(&request.Recency, "recency", "", "only results from the last day, week, month or year")
 	flags.StringArrayVar(&request.Domains, "domain", nil, "only this site, or with a leading - not this site (repeatable)")
+	flags.StringVar(&request.Find, "find", "", "read the top results, and print the passages that best match this `text`")
+	flags.IntVar(&maxBytes, "max-bytes", 0, "with --find, print at most this many `bytes` (default 4000)")
 	flags.BoolVar(&merge, "merge", false, "rank all providers' results in one list")
 	flags.BoolVar(&request.Fresh, "fresh", false, "ask again, even if the library has these results")
 	flags.BoolVar(&asJSON, "json", false, "print JSON")

@@ -51,7 +51,7 @@ func Read(ctx context.Context, source Source) (document Document, err error) {
 	case kind.isPage() && !source.isLocal() && len(source.Body) > wire.MaxBody:
 		err = wire.TooLarge(source.URL.Host, wire.MaxBody)
 	default:
-		document, err = untilDone(ctx, func() (Document, error) { return kind.read(ctx, source) })
+		document, err = kind.read(ctx, source)
 	}
 	if err == nil && document.Redirect == nil && blank(document.Text) {
 		err = source.noText()
@@ -75,30 +75,6 @@ func readWebPage(ctx context.Context, source Source) (Document, error) {
 
 func readPlainText(_ context.Context, source Source) (Document, error) {
 	return readText(decode(source), identify(source), source.URL), nil
-}
-
-// untilDone gives up on read when ctx ends, since the parsing libraries cannot be interrupted.
-func untilDone(ctx context.Context, read func() (Document, error)) (Document, error) {
-	var (
-		document Document
-		err      error
-	)
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		defer func() {
-			if cause := recover(); cause != nil {
-				err = wire.Fail(wire.Unknown, "This page broke the extractor (%.120v). Try another provider.", cause)
-			}
-		}()
-		document, err = read()
-	}()
-	select {
-	case <-done:
-		return document, err
-	case <-ctx.Done():
-		return Document{}, ctx.Err()
-	}
 }
 
 // decode gives the body as UTF-8. The library guesses from the first 1,024 bytes when nothing is

@@ -3,7 +3,6 @@ package extract
 import (
 	"context"
 	"encoding/base64"
-	"errors"
 	"math/rand/v2"
 	"net/url"
 	"strings"
@@ -127,14 +126,6 @@ func TestEmbeddedBinaryDataIsLeftOut(t *testing.T) {
 	}
 	for _, text := range []string{"ssh-rsa " + encoded[:700], strings.Repeat("GATTACA", 1000), strings.Repeat("3141592653", 1000)} {
 		same(t, read(t, "/", "text/plain", text).Text, text)
-	}
-}
-
-func TestReadingEndsWithItsContext(t *testing.T) {
-	ctx, cancel := context.WithCancel(t.Context())
-	_, err := untilDone(ctx, func() (Document, error) { cancel(); <-t.Context().Done(); return Document{}, nil })
-	if !errors.Is(err, context.Canceled) {
-		t.Errorf("got %v", err)
 	}
 }
 

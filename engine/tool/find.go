@@ -1,0 +1,135 @@
+package tool
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+
+	"forage/engine/page"
+	"forage/providers/clean"
+)
+
+const (
+	// findBytes bounds the passages of a call that sets no max_bytes.
+	findBytes = 4000
+	// guessOutlineBytes bounds the outline after a guess, and asideBytes a page's guesses when another page has a sure match.
+	guessOutlineBytes, asideBytes = 1200, 900
+)
+
+// found is the passages that a reply holds, as data.
+type found struct {
+	ranking  *page.Ranking
+	passages []passageDetails
+}
+
+type passageDetails struct {
+	URL     string `json:"url"`
+	Heading string `json:"heading"`
+	Offset  int    `json:"offset"`
+}
+
+func (f *found) add(address string, passage page.Passage) {
+	f.passages = append(f.passages, passageDetails{passage.URL(address), strings.Join(passage.Path, " > "), passage.Offset})
+}
+
+func (f found) addTo(details Details) {
+	if f.ranking == nil {
+		return
+	}
+	details["passages"], details["weak"] = append([]passageDetails{}, f.passages...), f.ranking.Weak
+	if len(f.ranking.Missing) > 0 {
+		details["missingWords"] = f.ranking.Missing
+	}
+}
+
+func (f found) summary() string {
+	switch {
+	case len(f.passages) == 0:
+		return "no match"
+	case f.ranking.Weak:
+		return english.Plural(len(f.passages), "guess", "guesses")
+	}
+	return english.Plural(len(f.passages), "passage", "")
+}
+
+// caveat opens passages that are guesses, or that lack some of the words. subject is "page" or "pages".
+func caveat(ranking *page.Ranking, query, subject string, budget room) string {
+	lacking := ""
+	if len(ranking.Missing) > 0 {
+		lacking = fmt.Sprintf(" Not in the %s: %s.", subject, shorten(strings.Join(ranking.Missing, ", "), min(budget.bytes/6, 200)))
+	}
+	switch {
+	case len(ranking.Hits) == 0:
+		return fmt.Sprintf("No section matches %q.%s Try the words that the %s would use.\n\n", shorten(query, min(budget.bytes/6, 200)), lacking, subject)
+	case ranking.Weak:
+		return fmt.Sprintf("Weak match: these are guesses.%s Try the words that the %s would use.\n\n", lacking, subject)
+	case lacking != "":
+		return lacking[1:] + "\n\n"
+	}
+	return ""
+}
+
+// headingPath writes a passage's titles. Short of room, it keeps the innermost.
+func headingPath(path []string, limit int) string {
+	for len(path) > 1 && len(strings.Join(path, " > ")) > limit {
+		path = path[1:]
+	}
+	return shorten(cmp.Or(strings.Join(path, " > "), "Start of the page"), limit)
+}
+
+// belowTitle drops the heading that is the page's title, where that has been given or room is short.
+func belowTitle(path []string, title string) []string {
+	if len(path) > 1 && strings.Contains(title, path[0]) {
+		return path[1:]
+	}
+	return path
+}
+
+// writePassages lists the best passages, each under its heading path, offset and fragment. Guesses come with the outline.
+func (p *pageView) writePassages(budget room) string {
+	weak := p.ranking.Weak
+	opening, outline := caveat(p.ranking, p.view.Find, "page", budget), ""
+	space := budget.less(opening)
+	switch {
+	case len(p.ranking.Hits) == 0:
+		outline = briefOutline(p.contents(), space.atMost(briefOutlineBytes))
+	case p.view.Outline:
+		outline = "\n\n" + p.writeOutline(room{space.bytes / 2, space.lines / 2})
+	case weak:
+		outline = "\n\n" + briefOutline(p.contents(), room{min(space.bytes/4, guessOutlineBytes), space.lines / 4})
+	}
+	// A larger max_bytes is a bound, not a wish for more guesses.
+	if space = space.less(outline); weak || !p.view.bounded {
+		space = space.atMost(findBytes - len(opening))
+	}
+	write := func(passages []page.Passage) string {
+		parts := make([]string, len(passages))
+		for i, passage := range passages {
+			path := passage.Path
+			if weak {
+				path = belowTitle(path, p.Title)
+			}
+			parts[i] = fmt.Sprintf("**Match %d: %s** (offset %d)", i+1, headingPath(path, min(space.bytes/4, 200)), passage.Offset)
+			if fragment := clean.Line(passage.URL("")); fragment != "" && len(fragment) < space.bytes/6 && (!weak || passage.Page > 0) {
+				parts[i] += " " + fragment
+			}
+			parts[i] += "\n\n" + passage.Text
+		}
+		return strings.Join(parts, "\n\n")
+	}
+	passages := p.ranking.Passages(page.Selection{
+		Links: p.Verbatim() || p.view.keepLinks || !p.view.NoLinks && !weak,
+		Fits:  func(passages []page.Passage) bool { return space.holds(write(passages)) },
+	})
+	p.shown.found = found{ranking: p.ranking}
+	for _, passage := range passages {
+		p.shown.found.add(cmp.Or(p.URL, p.askedURL), passage)
+		p.shown.ranges = append(p.shown.ranges, passage.Ranges...)
+	}
+	if len(passages) == 0 && len(p.ranking.Hits) > 0 {
+		return budget.cut(fmt.Sprintf("No room to quote the best match, at offset %d. Raise max_bytes.", p.ranking.Hits[0].Start))
+	}
+	return strings.TrimRight(opening+write(passages)+outline, "\n")
+}

@@ -1,0 +1,107 @@
+package tool
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"forage/engine/page"
+	"forage/providers/clean"
+)
+
+// The bounds of the outline that follows a page's first part, or a guess.
+const briefOutlineBytes, briefOutlineHeadings = 3600, 60
+
+type outlineDetails struct {
+	Title    string `json:"title"`
+	Depth    int    `json:"depth"`
+	Fragment string `json:"fragment,omitempty"`
+	Offset   int    `json:"offset"`
+	Bytes    int    `json:"bytes"`
+}
+
+// briefOutline lists a page's headings with their offsets, ending in a blank line. To fit, it drops
+// the deepest levels, and then takes headings at even steps so that the whole page is covered.
+// A page with few headings has its defined terms listed too.
+func briefOutline(contents *page.Contents, space room) string {
+	const enough = 8
+	entries := contents.Entries
+	list := func(entries []page.Entry, step int) string {
+		var out strings.Builder
+		out.WriteString("Outline (offset, heading):\n")
+		for i := 0; i < len(entries); i += step {
+			fmt.Fprintf(&out, "%d %s %s\n", entries[i].Offset, marker(entries[i]), clean.Cut(entries[i].Name(), 60))
+		}
+		return out.String() + "\n"
+	}
+	for level := 7; level > 1 && (level == 7 || len(entries) > briefOutlineHeadings || !space.holds(list(entries, 1))); level-- {
+		shallower := slices.DeleteFunc(slices.Clone(entries), func(e page.Entry) bool { return e.Level >= level })
+		if len(shallower) >= enough || level == 7 && len(shallower) > 2 && len(entries) > briefOutlineHeadings {
+			entries = shallower
+		}
+	}
+	for step := (len(entries)-1)/briefOutlineHeadings + 1; step < len(entries); step += 1 + step/4 {
+		if text := list(entries, step); space.holds(text) {
+			return text
+		}
+	}
+	return ""
+}
+
+func marker(entry page.Entry) string {
+	if entry.IsTerm() {
+		return "-"
+	}
+	return strings.Repeat("#", entry.Level)
+}
+
+// writeOutline lists the part's headings and defined terms. To fit, it drops the deepest levels, and then the end.
+func (p *pageView) writeOutline(budget room) string {
+	contents := p.contents()
+	entries := slices.DeleteFunc(slices.Clone(contents.Entries), func(e page.Entry) bool { return e.Offset < p.part.Start || e.Offset >= p.part.End })
+	p.shown.outline = []outlineDetails{}
+	if len(entries) == 0 {
+		return fmt.Sprintf("There are no headings or defined terms in these %d bytes. Use find, or read them.", p.part.End-p.part.Start)
+	}
+	line := func(e page.Entry) string {
+		place := contents.PlaceOf(e.Offset)
+		if place.Page == 0 {
+			place.Fragment = e.Fragment
+		}
+		p.shown.outline = append(p.shown.outline, outlineDetails{e.Title, e.Depth, place.Fragment, e.Offset, e.End - e.Offset})
+		return strings.TrimSpace(fmt.Sprintf("%d %d %s %s %s", e.Offset, e.End-e.Offset, marker(e), clean.Cut(e.Name(), 100), place.URL("")))
+	}
+	const heading = "Outline (offset, bytes, heading or term, fragment):"
+	lineEnd, omitted := "\n", ""
+	if p.view.forPerson {
+		lineEnd = "  \n" // or Markdown would run them together
+	}
+	list := func(space room) (text string, count int) {
+		var out strings.Builder
+		p.shown.outline = p.shown.outline[:0]
+		for space = space.less(heading); count < len(entries); count++ {
+			next := lineEnd + line(entries[count])
+			if space = space.less(next); space.bytes < 0 || space.lines < 1 {
+				break
+			}
+			out.WriteString(next)
+		}
+		p.shown.outline = p.shown.outline[:count]
+		return heading + out.String(), count
+	}
+	for all := len(entries); ; {
+		if text, count := list(budget.less(omitted)); count == len(entries) {
+			return text + omitted
+		}
+		deepest := slices.MaxFunc(entries, func(a, b page.Entry) int { return a.Depth - b.Depth }).Depth
+		shallower := slices.DeleteFunc(slices.Clone(entries), func(e page.Entry) bool { return e.Depth == deepest })
+		if len(shallower) < 4 {
+			break
+		}
+		entries, omitted = shallower, fmt.Sprintf("\n\n[%d deeper entries are left out. Outline a #fragment for its own.]", all-len(shallower))
+	}
+	resume := func(next int) string { return fmt.Sprintf("\n\n[The outline goes on at %s.]", p.resumeAt(next)) }
+	text, count := list(budget.less(resume(len(p.Text)), omitted))
+	p.shown.next = entries[count].Offset
+	return text + omitted + resume(p.shown.next)
+}

@@ -1,0 +1,216 @@
+package tool
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+
+	"forage/engine"
+	"forage/engine/page"
+	"forage/providers"
+	"forage/providers/clean"
+)
+
+// unknownFragmentBytes is how much of a page's top stands in for a section that is not there.
+const unknownFragmentBytes = 8000
+
+// View is the part of a page that was asked for.
+type View struct {
+	// Offset is the byte of the page's text to start from.
+	Offset int
+	// Find asks for the passages that best match it, and Outline for the headings and defined terms.
+	Find    string
+	Outline bool
+	// NoLinks drops images and the targets of links.
+	NoLinks bool
+	// MaxBytes, if not zero, bounds what Show writes.
+	MaxBytes int
+
+	// keepLinks says that links were asked for, so that even guesses keep them.
+	keepLinks bool
+	// useFragment limits a read to the section that the URL names.
+	useFragment bool
+	// bounded says that the call set max_bytes.
+	bounded bool
+	// forPerson words the next steps for a command line, not a tool call.
+	forPerson bool
+}
+
+// Check refuses figures that are out of range.
+func (v View) Check() error {
+	switch {
+	case v.Offset < 0:
+		return engine.Invalidf("The offset must be 0 or more, not %d.", v.Offset)
+	case v.MaxBytes != 0 && v.MaxBytes < minBytes:
+		return engine.Invalidf("The limit must be %d bytes or more, not %d.", minBytes, v.MaxBytes)
+	}
+	return nil
+}
+
+// pageView is one provider's page as a call shows it.
+type pageView struct {
+	providers.Page
+	view     View
+	provider string
+	notes    []string
+	// askedURL is the call's, and namesProvider says that other providers' pages are shown beside this one.
+	askedURL      string
+	namesProvider bool
+
+	// part is the text asked for, and fragment the one that chose it, or that was not found.
+	part          page.Range
+	fragment      string
+	fragmentFound bool
+	contents      func() *page.Contents
+	ranking       *page.Ranking
+
+	// shown is what the last write held.
+	shown shown
+}
+
+type shown struct {
+	// ranges are the bytes of the page that were given.
+	ranges []page.Range
+	// next is where to read on, or zero at the end. isCut says that room ran out before the part did.
+	offset, next int
+	isCut        bool
+	found        found
+	outline      []outlineDetails
+}
+
+func (s shown) details() Details {
+	details := Details{"offset": s.offset}
+	if s.next > 0 {
+		details["nextOffset"] = s.next
+	}
+	if s.outline != nil {
+		details["outline"] = s.outline
+	}
+	s.found.addTo(details)
+	return details
+}
+
+func newPageView(outcome engine.Outcome[providers.Page], report engine.FetchReport, view View) *pageView {
+	p := &pageView{Page: outcome.Value, view: view, provider: outcome.Provider, notes: outcome.Notes, askedURL: report.URL}
+	p.part = page.Range{Start: page.RuneStart(p.Text, view.Offset), End: len(p.Text)}
+	p.contents = sync.OnceValue(func() *page.Contents { return page.ContentsOf(p.Text, p.Anchors) })
+	switch {
+	case view.Find != "":
+		p.ranking = page.Rank(view.Find, page.Source{Text: p.Text, Anchors: p.Anchors})
+		p.contents = func() *page.Contents { return p.ranking.Contents(0) }
+	case view.useFragment && report.Fragment != "" && !providers.IsRoute(report.Fragment):
+		p.fragment = report.Fragment
+		p.part.Start, p.fragmentFound = page.Resolve(p.Text, p.Anchors, p.fragment)
+		// An anchor at the very top, such as #readme, names the whole page. A PDF's first page does not.
+		if entries := p.contents().Entries; p.fragmentFound && (p.part.Start > 0 || p.contents().PlaceOf(0).Page > 0 ||
+			len(entries) > 0 && entries[0].Offset == 0 && strings.EqualFold(entries[0].Fragment, p.fragment)) {
+			p.part.End = p.contents().SectionEnd(p.part.Start)
+		}
+	}
+	return p
+}
+
+func (p *pageView) lacksFragment() bool { return p.fragment != "" && !p.fragmentFound }
+
+// fragmentWarning is empty, or a paragraph that opens the reply.
+func (p *pageView) fragmentWarning(budget room) string {
+	if !p.lacksFragment() {
+		return ""
+	}
+	warning := fmt.Sprintf("This page has no #%s, so here is its top.", shorten(clean.Line(p.fragment), budget.bytes/10))
+	lead := " Nearest: #"
+	for _, nearest := range p.contents().NearestFragments(p.fragment, 5) {
+		if longer := warning + lead + clean.Line(nearest); len(longer) <= budget.bytes/3 {
+			warning, lead = longer, ", #"
+		}
+	}
+	return warning + "\n\n"
+}
+
+// fields are the lines over a page's text, less those that there is no room for. Notes are the last to go.
+func (p *pageView) fields(space room) string {
+	field := func(name, value string) string {
+		if value == "" {
+			return ""
+		}
+		return "\n**" + name + ":** " + clean.Cut(value, 1000)
+	}
+	var notes, kept string
+	for _, note := range p.notes {
+		notes += field("Note", note)
+	}
+	if p.fragmentFound && p.part.Start > 0 && space.bytes > minBytes/2 {
+		notes += field("Note", fmt.Sprintf("Starts at #%s, offset %d of %d. Use offset=0 for the top.", clean.Line(p.fragment), p.part.Start, len(p.Text)))
+	}
+	fields := []string{field("Provider", p.provider), field("Title", p.Title), field("Content-Type", p.ContentType)}
+	if p.namesProvider {
+		kept, fields = "\n\n## Content from "+p.provider, fields[1:2]
+	}
+	if p.URL != "" && providers.URLKey(p.URL) != providers.URLKey(p.askedURL) {
+		fields = append(fields, field("Found at", p.URL))
+	}
+	notes = strings.TrimRight(space.cut(notes), "\n ")
+	for _, field := range fields {
+		if space.holds(kept + field + notes) {
+			kept += field
+		}
+	}
+	return kept + notes
+}
+
+func (p *pageView) write(budget room) string {
+	p.shown = shown{offset: p.part.Start}
+	switch {
+	case p.view.Find != "":
+		return p.writePassages(budget)
+	case p.view.Outline:
+		return p.writeOutline(budget)
+	case p.lacksFragment() && !p.view.bounded:
+		defer func() { p.shown.isCut = false }()
+		budget = budget.atMost(unknownFragmentBytes)
+	}
+	return p.writeText(budget)
+}
+
+// writeText gives the part, or as much as fits and how to read on.
+func (p *pageView) writeText(budget room) string {
+	text, offsetAfter := p.Text[p.part.Start:p.part.End], func(n int) int { return p.part.Start + n }
+	if p.view.NoLinks && !p.Verbatim() {
+		unlinked := page.Unlink(p.Text, p.part)
+		text, offsetAfter = unlinked.Text, unlinked.Offset
+	}
+	end, footer := p.part.End, ""
+	if end < len(p.Text) {
+		footer = fmt.Sprintf("[The section ends here. The page goes on at %s, of %d.]", p.resumeAt(end), len(p.Text))
+	}
+	if !budget.holds(text + footer) {
+		resume := func(next int) string {
+			return fmt.Sprintf("[Showing bytes %d-%d of %d. Continue with %s, or use find.]", p.part.Start, next, len(p.Text), p.resumeAt(next))
+		}
+		if footer = "\n\n"; p.part.Start == 0 {
+			footer += briefOutline(p.contents(), room{min(budget.bytes/6, briefOutlineBytes), budget.lines / 6})
+		}
+		if left := budget.less(footer, resume(len(p.Text))); left.bytes >= 4 && left.lines > 0 {
+			text = page.CutPart(text, left.bytes, left.lines-1)
+		} else {
+			text = ""
+		}
+		end, p.shown.isCut = offsetAfter(len(text)), true
+		footer += resume(end)
+	}
+	if p.shown.ranges = []page.Range{{Start: p.part.Start, End: end}}; end < len(p.Text) {
+		p.shown.next = end
+	}
+	return text + footer
+}
+
+// resumeAt is the arguments that read on from an offset.
+func (p *pageView) resumeAt(offset int) string {
+	switch {
+	case p.view.forPerson:
+		return fmt.Sprintf("--offset %d", offset)
+	case p.namesProvider:
+		return fmt.Sprintf(`offset=%d and providers=["%s"]`, offset, p.provider)
+	}
+	return fmt.Sprintf("offset=%d", offset)
+}

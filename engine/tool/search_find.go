@@ -1,0 +1,215 @@
+package tool
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+
+	"forage/engine"
+	"forage/engine/page"
+	"forage/providers"
+	"forage/providers/clean"
+	"forage/providers/wire"
+)
+
+// digest is a search whose results were read: their best passages, grouped by page, then a line for each other result.
+type digest struct {
+	report engine.SearchReport
+	pages  []engine.ResultPage
+	// hits starts with the pages' own.
+	hits   []engine.Hit
+	budget room
+}
+
+// SearchPassages writes a search that was made with Find, within limit bytes or, for zero, the tools' default.
+func SearchPassages(report engine.SearchReport, limit int) (string, Details) {
+	answer := passagesReply(report, room{cmp.Or(limit, findBytes), maxLines})
+	return answer.text, answer.details
+}
+
+func passagesReply(report engine.SearchReport, budget room) reply {
+	d := digest{report, report.Reading.Pages, report.Merged(), budget}
+	ranking := report.Reading.Ranking
+	read := len(slices.DeleteFunc(slices.Clone(d.pages), func(p engine.ResultPage) bool { return !p.OK() }))
+	opening, share := d.opening(read), budget.bytes*2/5
+	if len(ranking.Hits) == 0 {
+		share = budget.bytes
+	}
+	listSpace := budget.less(opening).atMost(share)
+	write := func(passages []page.Passage) string {
+		return opening + d.quoted(passages) + d.others(passages, listSpace)
+	}
+	// A larger max_bytes is a bound, not a wish for more guesses.
+	if ranking.Weak {
+		budget = budget.atMost(max(findBytes, len(write(nil))+findBytes/2))
+	}
+	passages := ranking.Passages(page.Selection{Fits: func(passages []page.Passage) bool { return budget.holds(write(passages)) }})
+
+	result, details := found{ranking: ranking}, SearchDetails(report, true)
+	for _, group := range groupByPage(passages) {
+		for _, passage := range group {
+			result.add(d.address(passage.Source), passage)
+		}
+	}
+	result.addTo(details)
+	details["pages"] = d.pageDetails()
+	return reply{
+		text: strings.TrimRight(write(passages), "\n"), details: details,
+		summary: fmt.Sprintf("%s · %d of %s read · %s", result.summary(), read, english.Plural(len(d.pages), "page", ""), Standing(report.Outcomes.Statuses())),
+	}
+}
+
+func (d digest) opening(read int) string {
+	var answered []string
+	notes := engine.Notes(d.report.Outcomes.Statuses())
+	for _, outcome := range d.report.Outcomes {
+		if outcome.OK() {
+			answered = append(answered, outcome.Provider)
+		} else if !d.report.Fallback {
+			notes = append(notes, outcome.Provider+" failed: "+outcome.Reason())
+		}
+	}
+	text := fmt.Sprintf("*%s via %s; %d read*\n\n", english.Plural(len(d.hits), "result", ""), strings.Join(answered, ", "), read)
+	if note := shorten(strings.Join(notes, " "), d.budget.bytes/8); note != "" {
+		text += "*Note: " + note + "*\n\n"
+	}
+	if read > 0 {
+		text += caveat(d.report.Reading.Ranking, d.report.Find, "pages", d.budget)
+	}
+	return text
+}
+
+// groupByPage keeps the order of each page's best passage.
+func groupByPage(passages []page.Passage) (groups [][]page.Passage) {
+	for _, passage := range passages {
+		at := slices.IndexFunc(groups, func(group []page.Passage) bool { return group[0].Source == passage.Source })
+		if at < 0 {
+			at, groups = len(groups), append(groups, nil)
+		}
+		groups[at] = append(groups[at], passage)
+	}
+	return groups
+}
+
+// address is where a page was found, without the result's own fragment.
+func (d digest) address(source int) string {
+	address := cmp.Or(d.pages[source].Page.URL, d.pages[source].Hit.URL)
+	if bare, fragment, _ := strings.Cut(address, "#"); !providers.IsRoute(fragment) {
+		return bare
+	}
+	return address
+}
+
+func (d digest) quoted(passages []page.Passage) (text string) {
+	for _, group := range groupByPage(passages) {
+		result := d.pages[group[0].Source]
+		title := cmp.Or(result.Page.Title, result.Hit.Title)
+		text += "## " + shorten(title, min(d.budget.bytes/10, 120))
+		if result.Stale {
+			text += " (an older copy, cached " + engine.Ago(result.StoredAt) + ")"
+		}
+		for _, passage := range group {
+			path := headingPath(belowTitle(passage.Path, title), min(d.budget.bytes/8, 160))
+			text += fmt.Sprintf("\n\n**%s** (offset %d) %s\n\n%s", path, passage.Offset, linkTarget(passage.URL(d.address(passage.Source))), passage.Text)
+		}
+		text += "\n\n"
+	}
+	return text
+}
+
+// others lists the results that are not quoted. One that could not be read has the reason, and its snippet stands in.
+// Short of room, these shrink, and then the last results are only counted.
+func (d digest) others(passages []page.Passage, space room) string {
+	var listed []int
+	for i := range d.hits {
+		if !slices.ContainsFunc(passages, func(p page.Passage) bool { return p.Source == i }) {
+			listed = append(listed, i)
+		}
+	}
+	if len(listed) == 0 {
+		return ""
+	}
+	heading := "Not quoted:"
+	if len(passages) == 0 {
+		heading = "Results:"
+	}
+	list := func(shown []int, width int) string {
+		text := heading
+		for _, i := range shown {
+			text += "\n- " + d.line(i, width)
+		}
+		if more := len(listed) - len(shown); more > 0 {
+			text += fmt.Sprintf("\n- %d more", more)
+		}
+		return text
+	}
+	for _, width := range []int{300, 200, 120, 60, 0} {
+		if text := list(listed, width); space.holds(text) {
+			return text
+		}
+	}
+	// Failures are the last to go.
+	shown := slices.Concat(slices.DeleteFunc(slices.Clone(listed), func(i int) bool { return d.failure(i) == nil }),
+		slices.DeleteFunc(slices.Clone(listed), func(i int) bool { return d.failure(i) != nil }))
+	for len(shown) > 0 && !space.holds(list(shown, 0)) {
+		shown = shown[:len(shown)-1]
+	}
+	return list(shown, 0)
+}
+
+func (d digest) failure(i int) *wire.Error {
+	if i >= len(d.pages) {
+		return nil
+	}
+	return d.pages[i].Err
+}
+
+// line is one result, with about width bytes for each of its title, its failure and its snippet.
+func (d digest) line(i, width int) string {
+	hit := d.hits[i]
+	line := linkTarget(hit.URL)
+	if width > 0 {
+		line = fmt.Sprintf("[%s](%s)", linkText(shorten(hit.Title, min(width, 100))), line)
+	}
+	failure := d.failure(i)
+	if failure != nil {
+		line += strings.TrimRight(fmt.Sprintf(" Not read: [%s] %s", failure.Kind, shorten(failure.Message, width)), " ")
+	}
+	if snippet := shorten(clean.Line(hit.Snippet), width); snippet != "" && (failure != nil || len(d.report.Reading.Ranking.Hits) == 0) {
+		line += " Snippet: " + snippet
+	}
+	return line
+}
+
+func (d digest) pageDetails() (pages []Details) {
+	for _, result := range d.pages {
+		details := Details{"url": result.Hit.URL, "ok": result.OK()}
+		if result.OK() {
+			details["provider"], details["cached"], details["totalBytes"] = result.Provider, !result.StoredAt.IsZero(), len(result.Page.Text)
+		} else {
+			details["failure"] = result.Err
+		}
+		pages = append(pages, details)
+	}
+	return pages
+}
+
+// SearchProgress says how far a search has come, and then the reading of its results.
+func SearchProgress(report engine.SearchReport) string {
+	if report.Reading == nil {
+		return "Searching: " + Standing(report.Outcomes.Statuses())
+	}
+	statuses := make([]engine.Status, len(report.Reading.Pages))
+	for i, result := range report.Reading.Pages {
+		statuses[i] = result.Status
+	}
+	return readingText(statuses)
+}
+
+func readingText(statuses []engine.Status) string {
+	total := len(statuses)
+	return fmt.Sprintf("Reading pages: %d/%d", len(slices.DeleteFunc(statuses, func(s engine.Status) bool { return !s.Done })), total)
+}
