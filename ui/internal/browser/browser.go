@@ -43,6 +43,8 @@ type Browser struct {
 	// unseen is a page whose passage has yet to be pointed out, and notice what has yet to be said. Both wait for Show.
 	unseen *Page
 	notice string
+	// marked is the document whose pinned passages were last looked up.
+	marked *reader.Document
 }
 
 // New returns an empty browser. Without a loader, its pages come from the web.
@@ -125,6 +127,7 @@ func (b *Browser) Update(msg tea.Msg) (cmd tea.Cmd, left bool) {
 	if reply, next := b.task.Receive(msg); reply != nil {
 		return tea.Batch(next, b.receive(reply.(progress))), false
 	}
+	b.updatePinned(msg)
 	switch input := msg.(type) {
 	case tea.KeyMsg:
 		if cmd, left, handled := b.press(input); handled {

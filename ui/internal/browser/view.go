@@ -24,7 +24,7 @@ type Frame struct {
 // Show is called after every message while the browser is in view. It lays the page out for the frame,
 // and does what had to wait until the page was seen.
 func (b *Browser) Show(frame Frame) tea.Cmd {
-	var cmds []tea.Cmd
+	cmds := []tea.Cmd{b.markPinned()}
 	b.frame = frame
 	width, height := b.box().Inside()
 	if text := [2]int{width, max(height-len(b.captionLines()), 0)}; text != b.text {
@@ -110,8 +110,32 @@ func (b *Browser) View(focused bool, tally string) string {
 		box.Title = pane.Spinner() + " " + box.Title
 	default:
 		box.Note = b.facts(tally, box.NoteRoom())
+		box.Title = withSection(box.Title, b.reader.Section(), box.Width-ansi.StringWidth(box.Note)-titleMargin)
 	}
 	return box.Render(strings.Join(append(b.captionLines(), b.reader.View()), "\n"))
+}
+
+// titleMargin is the cells of the top edge that neither the title nor the facts can have.
+const titleMargin = 9
+
+// withSection adds to a title the section in view. The name of the site at the title's end gives way first.
+func withSection(title, section string, room int) string {
+	const gap, leastTitle, leastSection = " › ", 24, 16
+	if section == "" || strings.HasPrefix(title, section) {
+		return title
+	}
+	name := title
+	for _, separator := range []string{" — ", " | ", " - ", " · "} {
+		if ansi.StringWidth(name+gap+section) > room {
+			name, _, _ = strings.Cut(name, separator)
+		}
+	}
+	spare := room - min(ansi.StringWidth(name), leastTitle) - ansi.StringWidth(gap)
+	if spare < min(ansi.StringWidth(section), leastSection) {
+		return title
+	}
+	section = gap + pane.Clip(section, spare)
+	return pane.Clip(name, room-ansi.StringWidth(section)) + section
 }
 
 // facts is where the page is from and how far it is read. The first give way when room is short.

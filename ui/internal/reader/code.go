@@ -71,13 +71,18 @@ func typedPart(code string) string {
 	var typed []string
 	switch lines := strings.Split(code, "\n"); {
 	case strings.HasPrefix(code, ">>> "):
-		inStatement := false
+		inStatement, needsBlank := false, false
 		for _, line := range lines {
 			// Output may start with dots too, as in a shortened traceback.
 			continues := inStatement && strings.HasPrefix(line+" ", "... ")
-			if inStatement = continues || strings.HasPrefix(line+" ", ">>> "); inStatement {
-				typed = append(typed, line[min(len(">>> "), len(line)):])
+			if inStatement = continues || strings.HasPrefix(line+" ", ">>> "); !inStatement {
+				needsBlank = needsBlank || line == ""
+				continue
 			}
+			if needsBlank && !continues && typed[len(typed)-1] != "" {
+				typed = append(typed, "") // at a prompt, only a blank line ends a block
+			}
+			typed, needsBlank = append(typed, line[min(len(">>> "), len(line)):]), continues
 		}
 	case strings.HasPrefix(code, "$ "):
 		// A shell's output cannot be told from the lines of a here-document, so only a run of commands loses its prompts.

@@ -27,8 +27,9 @@ func TestATranscriptIsCopiedAsItWouldBeTyped(t *testing.T) {
 	copied := watchClipboard(t)
 	for code, want := range map[string]string{
 		">>> def f():\n...     return 1\n...\n>>> f()\n1\n... more output": "def f():\n    return 1\n\nf()",
-		"$ make \\\n  all\n$ ls": "make \\\n  all\nls",
-		"$ cat <<E\ntext\nE":     "$ cat <<E\ntext\nE",
+		">>> import os\n\n>>> if os:\n...     1\n1\n>>> 2":                 "import os\n\nif os:\n    1\n\n2",
+		"$ make \\\n  all\n$ ls":                                           "make \\\n  all\nls",
+		"$ cat <<E\ntext\nE":                                               "$ cat <<E\ntext\nE",
 	} {
 		h := show(t, "```\n"+code+"\n```", 40, 10)
 		h.keys("c", "y")

@@ -2,7 +2,6 @@ package reader
 
 import (
 	"slices"
-	"strings"
 
 	"forage/engine/page"
 	"forage/ui/internal/theme"
@@ -61,12 +60,18 @@ func (m *Model) gutters() []string {
 	var source Range
 	for i, l := range m.frame.lines {
 		source = l.source(source)
-		gutters[i] = strings.Repeat(" ", m.gutter())
+		gutters[i] = " "
 		for _, kind := range bars {
 			if slices.ContainsFunc(kind.ranges, func(r Range) bool { return r.Start < source.End && source.Start < r.End }) {
 				gutters[i] = kind.bar
 				break
 			}
+		}
+	}
+	// A table's rule has a bar only between two rows that have it.
+	for i, l := range m.frame.lines[:max(len(gutters)-1, 0)] {
+		if l.piece.IsTable() && !l.gap && l.row.Start() < 0 && m.frame.lines[i+1].piece == l.piece && gutters[i] != gutters[i+1] {
+			gutters[i] = " "
 		}
 	}
 	return gutters
@@ -89,7 +94,7 @@ func (m *Model) focused() []Range {
 }
 
 // source estimates the Markdown that a line shows. A gap is the empty range at the start of its
-// piece, which only a range that goes on across it overlaps. A rule goes with the line above.
+// piece, which only a range that goes on across it overlaps. Any other line without words goes with the one above.
 func (l line) source(above Range) Range {
 	switch start := l.row.Start(); {
 	case l.gap:

@@ -92,21 +92,26 @@ func (m *Model) matchLine(i int) string {
 	}
 	p, where := m.index.pieces[at.nth], ""
 	if p.section != nil {
-		where = p.section.shortTitle()
+		where = p.section.name()
 	}
 	if p.Page > 0 {
 		where = strings.TrimSuffix(fmt.Sprintf("p. %d · %s", p.Page, where), " · ")
 	}
 	where = pane.Clip(where, m.width/4)
 	room := max(m.width-4-m.width/4, 0)
-	start := max(strings.LastIndexByte(p.Text[:at.at], '\n')+1, page.RuneStart(p.Text, max(at.at-room/3, 0)))
+	after, _, _ := strings.Cut(p.Text[at.at:], "\n")
+	before := max(room/3, room-1-len(after))
+	start := max(strings.LastIndexByte(p.Text[:at.at], '\n')+1, page.RuneStart(p.Text, max(at.at-before, 0)))
+	if m.listsPassages() {
+		start = max(start, page.RuneStart(p.Text, p.PositionAt(m.query.passages[i].Start)))
+	}
 	lead := ""
 	if start > 0 && p.Text[start-1] != '\n' {
-		start, lead = start+strings.IndexByte(p.Text[start:at.at], ' ')+1, "…"
+		start, lead = start+max(strings.IndexByte(p.Text[start-1:at.at], ' '), 0), "…"
 	}
 	text, _, _ := strings.Cut(p.Text[start:], "\n")
 	start += len(text) - len(strings.TrimLeft(text, " "))
-	row := typeset.Row{{Text: ansi.Truncate(strings.TrimLeft(text, " "), room, ""), At: start}}
+	row := typeset.Row{{Text: ansi.Truncate(strings.TrimLeft(text, " "), room+1, ""), At: start}}
 	return pane.Spread(pane.Clip(lead+m.highlight(row, -1, m.highlights(p)).String(), room), theme.Muted.Render(where), m.width-2)
 }
 

@@ -41,6 +41,18 @@ func (m *Model) openOutline() tea.Cmd {
 	return nil
 }
 
+// Section names the heading or the term that the top of the view comes under, once that has scrolled away; else "".
+func (m *Model) Section() string {
+	for _, l := range m.frame.lines {
+		if section := l.piece.section; !l.gap && section != nil && section != l.piece && section.Level != 1 {
+			return section.name()
+		} else if !l.gap {
+			break
+		}
+	}
+	return ""
+}
+
 // sectionInView is the piece that was jumped to if it shows, else the first that does.
 func (m *Model) sectionInView() int {
 	if nth := m.index.at(m.revealed); m.revealed >= 0 && m.frame.first() <= nth && nth <= m.frame.last() {
@@ -96,6 +108,15 @@ func (p *piece) shortTitle() string {
 	title := strings.ReplaceAll(p.Text, "\n", " ")
 	if i := strings.IndexByte(title, '('); p.Term && i > 0 && title[i-1] != ' ' {
 		return title[:i]
+	}
+	return title
+}
+
+// name is the short title, less what a signature has before its function's name.
+func (p *piece) name() string {
+	title := p.shortTitle()
+	if len(title) < len(p.Text) {
+		return title[strings.LastIndexByte(title, ' ')+1:]
 	}
 	return title
 }

@@ -302,7 +302,7 @@ func TestGlamourStyleIsHonoured(t *testing.T) {
 func TestNoKeySequenceAtAnySizePanicsOrOverflows(t *testing.T) {
 	inColour(t)
 	texts := []string{"", "-", "<!-- -->", manual(3000), manual(9000), "[a](#section-2)\n\n" + manual(2000), strings.Repeat("語", 3000), hostile,
-		strings.Repeat("> - ", 30) + "deep [link](x)", lockTable, pdfText(3, 9), manual(270 << 10)}
+		strings.Repeat("> - ", 30) + "deep [link](x)", lockTable, pdfText(3, 9)}
 	names := strings.Fields("j k f b d u g G { } / n N t v J K p P y Y s h l 1 2 0 e Sec 語 c C H L = & T ' ctrl+r tab tab shift+tab enter enter esc backspace up down /e")
 	for seed := range uint64(40) {
 		random := rand.New(rand.NewPCG(seed, 2))
@@ -326,7 +326,9 @@ func TestNoKeySequenceAtAnySizePanicsOrOverflows(t *testing.T) {
 			case 8:
 				h.queue(h.Find("o"))
 			case 10:
-				h.Release()
+				if h.Release(); h.index != nil && h.mode == reading && random.IntN(2) == 0 {
+					h.reindex() // as a large document is
+				}
 			case 11:
 				h.queue(h.ShowMatches("deadline event loop"))
 			case 12:

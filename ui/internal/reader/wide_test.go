@@ -21,14 +21,14 @@ var (
 
 func TestAMatrixUnderASpanningHeaderFitsEightyColumns(t *testing.T) {
 	for _, table := range []string{lockTable, mergedLockTable} {
-		equal(t, "the view", "\n"+show(t, table, 72, 20).screen(), `
-                    │Existing Lock Mode
- Requested Lock Mode│ACCESS │ROW  │ROW  │SHARE │SHARE│SHARE│EXCL.│ACCESS
-                    │SHARE  │SHARE│EXCL.│UPDATE│     │ROW  │     │EXCL.
-                    │       │     │     │EXCL. │     │EXCL.│     │
- ───────────────────┼───────┼─────┼─────┼──────┼─────┼─────┼─────┼──────
- ACCESS SHARE       │       │     │     │      │     │     │     │X
- SHARE UPDATE EXCL. │       │     │     │X     │X    │X    │X    │X`)
+		equal(t, "the view", "\n"+show(t, table, 78, 20).screen(), `
+                   │ Existing Lock Mode
+ Requested Lock    │ ACCESS│ ROW  │ ROW  │ SHARE │ SHARE│ SHARE│ EXCL.│ ACCESS
+ Mode              │ SHARE │ SHARE│ EXCL.│ UPDATE│      │ ROW  │      │ EXCL.
+                   │       │      │      │ EXCL. │      │ EXCL.│      │ 
+ ──────────────────┼───────┼──────┼──────┼───────┼──────┼──────┼──────┼───────
+ ACCESS SHARE      │       │      │      │       │      │      │      │ X
+ SHARE UPDATE EXCL.│       │      │      │ X     │ X    │ X    │ X    │ X`)
 	}
 }
 
@@ -83,6 +83,12 @@ func TestWideCodeScrollsAndLosesNothing(t *testing.T) {
 	h.wantOnScreen("語word02")
 	h.keys("=")
 	h.wantOnScreen("↪ 語word04")
+}
+
+func TestATableOfSomeDozensOfRowsIsNotCut(t *testing.T) {
+	row := "| [name %[1]d](https://example.org/" + strings.Repeat("long/", 20) + ") | %[1]d |\n"
+	equal(t, "headers", strings.Count(printed(t, "| Name | Value |\n|-|-|\n"+numbered(row, 90), 60), "Value"), 1)
+	equal(t, "headers of a long one", strings.Count(printed(t, "| Name | Value |\n|-|-|\n"+numbered(row, 190), 60), "Value"), 3)
 }
 
 func TestPlainTextWrapsBetweenWords(t *testing.T) {

@@ -14,7 +14,6 @@ import (
 const (
 	maxProse = 8 << 10
 	maxCode  = 4 << 10
-	maxTable = 2 << 10
 	maxRow   = 16 << 10
 	maxDepth = 12
 )
@@ -220,7 +219,7 @@ func splitTable(text string, yield func(chunk) bool) bool {
 	}
 	for start, at := 0, min(len(lead)+1, len(text)); start < len(text); start = at {
 		row, _, _ := strings.Cut(text[at:], "\n")
-		size, next := cut(text[at:], max(maxTable, len(row)))
+		size, next := cut(text[at:], max(tablePart(text[at:]), len(row)))
 		c := chunk{Offset: start, End: at + size, kind: page.Table, lead: lead, source: text[at : at+size], gap: true}
 		if len(row) > maxRow {
 			c.End, c.source = at, ""
@@ -233,6 +232,22 @@ func splitTable(text string, yield func(chunk) bool) bool {
 		at += next
 	}
 	return true
+}
+
+// tablePart is the size of the rows that go under one header. It is cells that take time to style, and
+// a part has columns of its own width, so all that is left stays together if it is not much more.
+func tablePart(rows string) int {
+	const partRows, partBars = 50, 400
+	size, part, count, bars := 0, 0, 0, 0
+	for line := range strings.Lines(rows) {
+		if count, bars = count+1, bars+strings.Count(line, "|"); count > 2*partRows || bars > 2*partBars || size+len(line) > 2*maxRow || len(line) > maxRow {
+			return max(part-1, 0)
+		}
+		if size += len(line); count <= partRows && bars <= partBars {
+			part = size
+		}
+	}
+	return size
 }
 
 // splitNested takes the marks of one quote or item off its lines and splits what is inside.

@@ -169,6 +169,9 @@ func (p *Piece) IsCode() bool { return p.kind == page.Fenced }
 // IsCodeBlock reports code that the page marked as such, and not plain text that is shown line for line.
 func (p *Piece) IsCodeBlock() bool { return p.IsCode() && !p.plain }
 
+// IsTable reports whether the piece is a table, or a part of one.
+func (p *Piece) IsTable() bool { return p.kind == page.Table }
+
 // Block is the same for all the parts of long code, a long table or a long paragraph.
 func (p *Piece) Block() int { return p.block }
 

@@ -19,6 +19,9 @@ const (
 	firstWide = 0x2e80
 )
 
+// columnRules are ever narrower.
+var columnRules = []string{" │ ", "│ ", "│"}
+
 // tableRows draws a grid whose cells wrap. One that is still too wide scrolls if it may, or else becomes a list.
 func (s *Styled) tableRows(width int, mayScroll bool) ([]Row, *Overflow) {
 	g := s.newGrid()
@@ -43,8 +46,8 @@ type grid struct {
 	header  [][]Span
 	body    [][][]Span
 	columns []column
-	// padding is the spaces on each side of a rule between columns.
-	padding int
+	// rule stands between two columns.
+	rule string
 }
 
 // column has the widths of a column's header and widest cell, of the longest word in each, and its own.
@@ -54,7 +57,7 @@ func (c column) minimum() int { return max(c.headerWord, c.bodyWord, 1) }
 
 func (s *Styled) newGrid() grid {
 	headerRows := s.piece.headerRows
-	g := grid{Styled: s, header: mergeHeaders(s.cells[:headerRows]), body: s.cells[headerRows:], padding: 1}
+	g := grid{Styled: s, header: mergeHeaders(s.cells[:headerRows]), body: s.cells[headerRows:], rule: columnRules[0]}
 	count := len(g.header)
 	for _, cells := range g.body {
 		count = max(count, len(cells))
@@ -96,7 +99,7 @@ func isEmpty(cells [][]Span) bool {
 	return !slices.ContainsFunc(cells, func(cell []Span) bool { return len(cell) > 0 })
 }
 
-func (g *grid) ruleWidth() int { return 2*g.padding + 1 }
+func (g *grid) ruleWidth() int { return utf8.RuneCountInString(g.rule) }
 
 // span is the width of the columns from one up to another, with the rules between them.
 func (g *grid) span(from, to int) int {
@@ -130,18 +133,18 @@ func (g *grid) fit(width int) bool {
 	for _, c := range g.columns {
 		widest = max(widest, c.body)
 	}
-	// Each try is a padding and the least width of a wrapped cell.
-	least := max(min(widest/tallestRow, narrowestProse), narrowest)
-	tries := [][2]int{{1, least}}
-	if len(g.columns) >= manyColumns {
-		tries = [][2]int{{1, widest}, {0, widest}, {1, least}, {0, least}}
+	rules := columnRules
+	if len(g.columns) < manyColumns {
+		rules = rules[:1]
 	}
-	for _, try := range tries {
-		g.padding = try[0]
-		for limit := max(widest, try[1]); limit >= try[1]; limit-- {
-			if g.limitColumns(limit); g.width() <= width {
-				g.share(width - g.width())
-				return true
+	// A narrow rule is better than a wrapped cell.
+	for _, least := range []int{widest, max(min(widest/tallestRow, narrowestProse), narrowest)} {
+		for _, g.rule = range rules {
+			for limit := max(widest, least); limit >= least; limit-- {
+				if g.limitColumns(limit); g.width() <= width {
+					g.share(width - g.width())
+					return true
+				}
 			}
 		}
 	}
@@ -180,34 +183,37 @@ func (g *grid) fitScrolling(width int) *Overflow {
 			to++
 		}
 		// The window takes in the rule after its last column.
-		o.windows = append(o.windows, window{g.span(0, from) + g.ruleWidth(), g.span(0, to) + g.padding + 1})
+		o.windows = append(o.windows, window{g.span(0, from) + g.ruleWidth(), g.span(0, to) + g.ruleWidth() - 1})
 	}
 	return o
 }
 
 func (g *grid) rows() (rows []Row) {
 	dashes := make([]string, len(g.columns))
-	wraps := false
+	widths := make([]int, len(g.columns))
 	for i, c := range g.columns {
-		dashes[i], wraps = strings.Repeat("─", c.width), wraps || c.width < c.body
+		dashes[i], widths[i] = strings.Repeat("─", c.width), c.width
 	}
-	around := strings.Repeat("─", g.padding)
-	rule := Row{decoration(strings.Join(dashes, around+"┼"+around), g.faint)}
+	rule := Row{decoration(strings.Join(dashes, strings.ReplaceAll(strings.ReplaceAll(g.rule, " ", "─"), "│", "┼")), g.faint)}
 	_, divider, _ := strings.Cut(g.piece.lead, "\n")
 	divider, _, _ = strings.Cut(divider, "\n")
 	aligns := strings.Split(strings.Trim(divider, " \t\r|"), "|")
-	widths := make([]int, len(g.columns))
-	for i, c := range g.columns {
-		widths[i] = c.width
-	}
 	if rows = g.groupRows(); !isEmpty(g.header) {
 		rows = append(rows, g.cellRows(g.header, widths, aligns)...)
 	}
+	// Rules between rows halve what a screen holds, so they are left out where the first column shows where each row starts.
+	const tallestUnruled = 3
+	body, ruled := make([][]Row, len(g.body)), false
 	for i, cells := range g.body {
-		if len(rows) > 0 && (i == 0 || wraps) {
+		body[i] = g.cellRows(cells, widths, aligns)
+		height := len(body[i])
+		ruled = ruled || height > tallestUnruled || height > 1 && (len(cells[0]) == 0 || len(wrap(cells[0], widths[0], false)) > 1)
+	}
+	for i := range body {
+		if len(rows) > 0 && (i == 0 || ruled) {
 			rows = append(rows, rule)
 		}
-		rows = append(rows, g.cellRows(cells, widths, aligns)...)
+		rows = append(rows, body[i]...)
 	}
 	return rows
 }
@@ -219,8 +225,7 @@ func (g *grid) cellRows(cells [][]Span, widths []int, aligns []string) []Row {
 		wrapped[i] = wrap(cell, widths[i], false)
 		height = max(height, len(wrapped[i]))
 	}
-	around := strings.Repeat(" ", g.padding)
-	rule := decoration(around+"│"+around, g.faint)
+	rule := decoration(g.rule, g.faint)
 	rows := make([]Row, height)
 	for y := range rows {
 		for x, column := range wrapped {

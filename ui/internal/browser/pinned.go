@@ -1,0 +1,55 @@
+package browser
+
+import (
+	"context"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"forage/engine/page"
+	"forage/ui/internal/pins"
+	"forage/ui/internal/reader"
+)
+
+// pinnedMsg says where the pinned passages are in a document.
+type pinnedMsg struct {
+	document *reader.Document
+	ranges   []page.Range
+}
+
+// markPinned looks up the pins of the page in view, unless it has done so for this text since they last changed.
+func (b *Browser) markPinned() tea.Cmd {
+	doc := b.Page().Document
+	if doc == nil || doc.URL == "" || doc == b.marked {
+		return nil
+	}
+	b.marked = doc
+	store := b.web.Engine.Library()
+	return func() tea.Msg {
+		msg := pinnedMsg{document: doc}
+		for _, pin := range store.PinnedPassages(context.Background(), doc.URL) {
+			// The page may have changed since, or be another provider's reading.
+			start := min(max(pin.Offset, 0), len(doc.Markdown))
+			if !strings.HasPrefix(doc.Markdown[start:], pin.Text) {
+				start = strings.Index(doc.Markdown, pin.Text)
+			}
+			if start >= 0 {
+				msg.ranges = append(msg.ranges, page.Range{Start: start, End: start + len(pin.Text)})
+			}
+		}
+		return msg
+	}
+}
+
+func (b *Browser) updatePinned(msg tea.Msg) {
+	switch msg := msg.(type) {
+	case pins.ChangedMsg:
+		b.marked = nil
+	case pinnedMsg:
+		if msg.document == b.Page().Document {
+			b.reader.SetMarks(reader.Pinned, msg.ranges)
+		} else if msg.document == b.marked {
+			b.marked = nil // a placard came in between
+		}
+	}
+}
