@@ -55,10 +55,8 @@ func userMessage(text string) object {
 
 // Excerpt is a page, or a passage of one, that a question is about.
 type Excerpt struct {
-	Title string `json:"title,omitempty"`
 	// URL is empty if the address must not be sent.
-	URL  string `json:"url,omitempty"`
-	Text string `json:"text"`
+	Title, URL, Text string
 }
 
 // Prompt is the question as it is sent. The excerpt is quoted line by line, so that nothing in it

@@ -37,6 +37,13 @@ type CodexOutcome struct {
 	StoredAt time.Time
 	// Receipt gives the id of the library's copy, if history is on.
 	Receipt library.Receipt
+	// Previous is the answer that this one follows up on, and About what the question was about. Either may be nil.
+	Previous *CodexOutcome
+	About    *library.Quote
+	// AskedAt is set on a turn of a conversation that was read from the library.
+	AskedAt time.Time
+
+	conversation, private string
 }
 
 // Cost reads as "m-main · 940 tokens", without what is not known.

@@ -21,6 +21,10 @@ type AskRequest struct {
 	CodexChoices
 	// Fresh asks Codex even if the library holds a recent answer.
 	Fresh bool
+	// FollowUp, if set, is the last turn of the conversation that each query continues.
+	FollowUp *CodexOutcome
+	// About, if set, is sent with each query. The caller has had the person confirm a private one.
+	About *library.Quote
 }
 
 // AskEvent is a step of one query of a batch.
@@ -45,9 +49,11 @@ func (e *Engine) Ask(ctx context.Context, caller Caller, request AskRequest, wat
 	if err != nil {
 		return call.report, err
 	}
+	turns := make([]turn, len(queries))
 	caches, cached := make([]cache[modelAnswer], len(queries)), make(Outcomes[modelAnswer], len(queries))
 	for i, query := range queries {
-		caches[i] = answerCache(call.library, query, call.report.Options, request.Fresh)
+		turns[i] = newTurn(caller, request, query)
+		caches[i] = answerCache(call.library, turns[i], call.report.Options, request.Fresh)
 		if item, found := caches[i].recent(ctx, func(library.Item) bool { return true }); found {
 			cached[i] = caches[i].use(item)
 		}
@@ -60,16 +66,20 @@ func (e *Engine) Ask(ctx context.Context, caller Caller, request AskRequest, wat
 	}
 
 	options := call.report.Options
-	batch := &askBatch{queries: queries, model: options.Model, watch: watch, outcomes: make([]*CodexOutcome, len(queries))}
+	batch := &askBatch{turns: turns, model: options.Model, watch: watch, outcomes: make([]*CodexOutcome, len(queries))}
 	watch(AskEvent{Start: new(options)})
 	outcomes, _ := fanOut(ctx, schedule{names: queries, limit: len(queries)}, func(ctx context.Context, i int, _ func(string)) Outcome[modelAnswer] {
 		if cached[i].OK() {
 			return cached[i]
 		}
-		answer, err := conn.Ask(ctx, queries[i], options, func(step codex.Progress) { batch.progress(i, step) })
-		outcome := Outcome[modelAnswer]{Status{Err: wire.AsError(err)}, modelAnswer{answer, options.Model}}
+		answer, err := turns[i].ask(ctx, conn, options, func(step codex.Progress) { batch.progress(i, step) })
+		outcome := Outcome[modelAnswer]{Status{Err: wire.AsError(err)}, modelAnswer{answer, options.Model, turns[i].conversation}}
 		if err == nil && answer.Text != "" {
-			outcome.Receipt = caches[i].keep(caches[i].pack(outcome.Value))
+			item := caches[i].pack(outcome.Value)
+			if previous := turns[i].previous; previous != nil {
+				item.Parent = previous.Receipt.ItemID(ctx)
+			}
+			outcome.Receipt = caches[i].keep(item)
 		}
 		return outcome
 	}, batch.observe)
@@ -79,9 +89,9 @@ func (e *Engine) Ask(ctx context.Context, caller Caller, request AskRequest, wat
 
 // askBatch turns a batch's progress into events, one at a time, and none for a query that has ended.
 type askBatch struct {
-	queries []string
-	model   string
-	watch   func(AskEvent)
+	turns []turn
+	model string
+	watch func(AskEvent)
 
 	mu sync.Mutex
 	// outcomes is nil for a query that is under way.
@@ -109,8 +119,12 @@ func (b *askBatch) end(i int, outcome Outcome[modelAnswer]) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.outcomes[i] == nil {
-		outcome.Value.Query = b.queries[i]
-		b.outcomes[i] = &CodexOutcome{Answer: outcome.Value.Answer, Model: cmp.Or(outcome.Value.Model, b.model), Err: outcome.Err, StoredAt: outcome.StoredAt, Receipt: outcome.Receipt}
+		t := b.turns[i]
+		outcome.Value.Query = t.query
+		b.outcomes[i] = &CodexOutcome{
+			Answer: outcome.Value.Answer, Model: cmp.Or(outcome.Value.Model, b.model), Err: outcome.Err, StoredAt: outcome.StoredAt, Receipt: outcome.Receipt,
+			Previous: t.previous, About: t.about, conversation: t.conversation, private: t.private(),
+		}
 		b.watch(AskEvent{Index: i, Outcome: new(*b.outcomes[i])})
 	}
 }
@@ -118,7 +132,7 @@ func (b *askBatch) end(i int, outcome Outcome[modelAnswer]) {
 // close gives every query's outcome. Those that a cancel cut short fail with its error.
 func (b *askBatch) close(last Outcomes[modelAnswer], cancelled error) (outcomes []CodexOutcome) {
 	b.observe(last)
-	for i := range b.queries {
+	for i := range b.turns {
 		b.end(i, Outcome[modelAnswer]{Status: Status{Err: wire.AsError(cancelled)}})
 		outcomes = append(outcomes, *b.outcomes[i])
 	}

@@ -15,29 +15,39 @@ import (
 // modelAnswer is an answer with the model that gave it. Less its question and text, it is an item's payload.
 type modelAnswer struct {
 	codex.Answer
-	Model string `json:"model"`
+	Model        string `json:"model"`
+	Conversation string `json:"conversation,omitempty"`
 }
 
 // answerCache is keyed by the options as asked for, so that a repeat needs no model list, and no network.
-func answerCache(scoped scopedLibrary, query string, asked codex.Options, fresh bool) cache[modelAnswer] {
-	key := fmt.Sprintf("%s/%s/%s/%s", asked.Freshness, asked.ContextSize, asked.Model, clean.Line(query))
+// A question that leans on a conversation or a page is kept, but never answered from the cache.
+func answerCache(scoped scopedLibrary, t turn, asked codex.Options, fresh bool) cache[modelAnswer] {
+	title := clean.Line(t.query)
+	key := fmt.Sprintf("%s/%s/%s/%s", asked.Freshness, asked.ContextSize, asked.Model, title)
+	if !t.standsAlone() {
+		key, fresh = "conversation/"+t.conversation, true
+	}
 	return cache[modelAnswer]{
-		scopedLibrary: scoped, kind: library.Answer, key: key, fresh: fresh || asked.Freshness == "live",
+		scopedLibrary: scoped, kind: library.Answer, key: key, fresh: fresh || asked.Freshness == "live", unpack: unpackAnswer,
 		pack: func(answer modelAnswer) library.Item {
-			item := library.Item{Kind: library.Answer, Provider: "codex", Key: key, Title: clean.Line(query), Body: library.Body{Text: answer.Text}}
+			item := library.Item{Kind: library.Answer, Provider: "codex", Key: key, Title: title, Private: t.private(),
+				Body: library.Body{Text: answer.Text, About: t.about, NoSearch: !answer.Searched()}}
 			for _, citation := range answer.Citations {
 				item.Results = append(item.Results, providers.Result{Title: cmp.Or(citation.Title, citation.URL), URL: citation.URL})
 			}
-			answer.Query, answer.Text = "", ""
+			if answer.Query, answer.Text = "", ""; t.query != title {
+				answer.Query = wire.Redact(t.query) // with its lines, for follow-ups
+			}
 			item.Payload, _ = json.Marshal(answer)
 			return item
 		},
-		unpack: func(item library.Item) (answer modelAnswer) {
-			_ = json.Unmarshal(item.Payload, &answer) // pack wrote it
-			answer.Text = item.Text
-			return answer
-		},
 	}
+}
+
+func unpackAnswer(item library.Item) (answer modelAnswer) {
+	_ = json.Unmarshal(item.Payload, &answer) // pack wrote it
+	answer.Query, answer.Text = cmp.Or(answer.Query, item.Title), item.Text
+	return answer
 }
 
 // keepPage keeps what was opened or clicked; the few lines around a match are no copy of a page.

@@ -92,3 +92,11 @@ func (s scopedLibrary) fetch(id int64) (FetchReport, error) {
 	report.Outcomes = Outcomes[providers.Page]{{status, providers.Page{URL: report.URL, Title: item.Label(), Text: item.Markdown()}}}
 	return report, nil
 }
+
+// SessionLabel is an agent's session as its user knows it: "Fix the parser · ~/src/app". It is empty for the person's.
+func (e *Engine) SessionLabel(session library.Session) string {
+	if session.Folder == "" {
+		return session.Title
+	}
+	return strings.TrimPrefix(session.Title+" · "+e.env.ShortPath(session.Folder), " · ")
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -49,13 +50,17 @@ type scopedLibrary struct {
 
 func (e *Engine) libraryFor(caller Caller, config settings.Config) scopedLibrary {
 	e.library.Limit(int64(config.LibraryMB) << 20)
-	return scopedLibrary{e.library, config, library.Who{Agent: caller.Agent, Session: caller.Session}, caller.policy(config), library.NewCall()}
+	who := library.Who{Agent: caller.Agent, Session: caller.Session, Title: caller.SessionName}
+	if caller.Agent {
+		who.Folder, _ = filepath.Abs(caller.Project.Dir)
+	}
+	return scopedLibrary{e.library, config, who, caller.policy(config), library.NewCall()}
 }
 
 // permits keeps from an agent what came from an address that it could not reach itself.
 func (s scopedLibrary) permits(item library.Item) bool {
 	if !s.who.Agent || item.URL == "" {
-		return !s.who.Agent || item.Private != wire.LocalFile
+		return !s.who.Agent || item.Private == "" // an answer has the mark of what it was asked about
 	}
 	reachable := func(address, servedBy string) bool { return s.policy.MayRead(hostOf(address), servedBy) }
 	// Where a private address redirects to is private too.

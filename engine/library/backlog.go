@@ -39,12 +39,25 @@ type record struct {
 	bytes   int
 	urlKey  string
 	receipt Receipt
+	// amends says that the record only adds Received to the entry of an earlier one, whose receipt it has.
+	amends bool
 }
 
 // A Receipt gives the id of what Append stores. The zero Receipt stands for nothing stored.
 type Receipt struct {
 	store *Store
 	item  *atomic.Int64
+	// These and the item single out the entry.
+	who    Who
+	find   string
+	offset int
+}
+
+// ReceiptOf stands for an item that is stored already.
+func (s *Store) ReceiptOf(id int64) Receipt {
+	receipt := Receipt{store: s, item: new(atomic.Int64)}
+	receipt.item.Store(id)
+	return receipt
 }
 
 // ItemID waits for the write. It is zero if the item is not in the file by the time that fails or ctx ends.
@@ -68,6 +81,15 @@ func (s *Store) Append(who Who, entry Entry) Receipt {
 	if entry.Item.StoredAt.IsZero() {
 		entry.Item.StoredAt = entry.At
 	}
+	receipt := Receipt{s, new(atomic.Int64), who, entry.Find, entry.Offset}
+	if !s.enqueue(record{who: who, entry: entry, receipt: receipt}) {
+		return Receipt{}
+	}
+	return receipt
+}
+
+// enqueue reports whether the backlog had room for the record.
+func (s *Store) enqueue(r record) bool {
 	b := &s.backlog
 	b.Lock()
 	crowded := b.bytes > maxBacklog
@@ -78,12 +100,12 @@ func (s *Store) Append(who Who, entry Entry) Receipt {
 	b.Lock()
 	defer b.Unlock()
 	if b.bytes > 2*maxBacklog && b.failure != nil {
-		return Receipt{}
+		return false
 	}
-	bytes, receipt := entry.Item.size(), Receipt{s, new(atomic.Int64)}
-	b.records, b.bytes = append(b.records, record{who, entry, bytes, entry.Item.urlKey(), receipt}), b.bytes+bytes
+	r.bytes, r.urlKey = r.entry.Item.size(), r.entry.Item.urlKey()
+	b.records, b.bytes = append(b.records, r), b.bytes+r.bytes
 	s.startWriter()
-	return receipt
+	return true
 }
 
 // startWriter needs the backlog locked.
@@ -96,6 +118,9 @@ func (s *Store) startWriter() {
 
 func (i Item) size() int {
 	size := 512 + len(i.Title) + len(i.URL) + len(i.Text) + len(i.Payload) + 32*len(i.Anchors)
+	if i.About != nil {
+		size += len(i.About.Text)
+	}
 	for _, result := range i.Results {
 		size += len(result.Title) + len(result.URL) + len(result.Snippet)
 	}
@@ -148,13 +173,19 @@ func (s *Store) writeBatch(batch []record) error {
 	revision, _ := s.revision(ctx)
 	err := s.retryWhileLocked(ctx, func() error {
 		err := s.transact(ctx, func(w *txn) {
-			sessions := map[Who]int64{}
+			sessions, stored := map[Who]int64{}, map[Receipt]int64{}
 			for i, r := range batch {
 				if sessions[r.who] == 0 {
 					sessions[r.who] = w.sessionOf(r.who)
 				}
+				if r.amends {
+					r.entry.Item.ID = cmp.Or(stored[r.receipt], r.receipt.item.Load())
+					ids[i] = r.entry.Item.ID
+					w.addReceived(sessions[r.who], r.entry)
+					continue
+				}
 				r.entry.Item.ID = w.insertItem(r.entry.Item, r.entry.At)
-				ids[i] = r.entry.Item.ID
+				ids[i], stored[r.receipt] = r.entry.Item.ID, r.entry.Item.ID
 				if w.insertEntry(sessions[r.who], r.entry); r.entry.Extends {
 					w.removeShorter(r.entry.Item, sessions[r.who])
 				}

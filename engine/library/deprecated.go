@@ -3,6 +3,8 @@ package library
 import (
 	"context"
 	"strings"
+
+	"forage/providers/clean"
 )
 
 // Account is AccountContext without a context.
@@ -12,11 +14,14 @@ func (s *Store) Account(provider, credentials string) *Account {
 	return s.AccountContext(context.Background(), provider, credentials)
 }
 
-// Annotate is AnnotateContext without a context.
+// Annotate replaces a pin's note, whatever it is by now.
 //
-// Deprecated: Use [Store.AnnotateContext].
+// Deprecated: Use [Store.EditNote], which loses no other process's edit.
 func (s *Store) Annotate(pin int64, note string) error {
-	return s.scrubbed(s.AnnotateContext(context.Background(), pin, note))
+	return s.scrubbed(s.writeAndScrub(context.Background(), func(w *txn) {
+		w.setNote(pin, clean.Paragraphs(note))
+		w.markUnscrubbed(Pin)
+	}))
 }
 
 // Clear is ClearContext without a context.
@@ -100,11 +105,13 @@ func (s *Store) Pin(pin Item) (pinned Entry, err error) {
 	return s.PinContext(context.Background(), pin)
 }
 
-// Pins is PinsContext without a context.
+// Pins lists every session's pins and notes, newest first.
 //
-// Deprecated: Use [Store.PinsContext].
+// Deprecated: Use [Store.OrderedPins].
 func (s *Store) Pins(limit int) ([]Entry, error) {
-	return s.PinsContext(context.Background(), limit)
+	return read(context.Background(), s, func(w *txn) []Entry {
+		return list(w, (*Entry).fields, selectPins+`ORDER BY i.stored_at DESC LIMIT ?`, limit)
+	})
 }
 
 // Reading is ReadingContext without a context.

@@ -42,15 +42,17 @@ const wantedBrief = `# timeouts
 
 ## Pinned
 
-**Tasks \[3.13\]** [1]
+### Tasks \[3.13\] [1]
 
 > A timeout cancels the task.
 >
 > It raises TimeoutError in C++ and 東京.
 
+— [Tasks](https://example.org/tasks#tasks) [1]
+
 Note: use this
 
-**Unread** [2]
+### Unread [2]
 
 > A snippet.
 
@@ -60,7 +62,7 @@ Note: use this
 
 TimeoutError.
 
-Drawn from [4], [1].
+Drawn from [3], [1].
 
 ## Searches
 
@@ -70,8 +72,8 @@ Drawn from [4], [1].
 
 1. [Tasks \[3.13\]](https://example.org/tasks) (read DATE)
 2. [Unread](https://example.org/unread) (pinned DATE)
-3. [Streams](<https://example.org/a_(b)>) (read DATE)
-4. [Errors](https://example.org/errors) (cited DATE)
+3. [Errors](https://example.org/errors) (cited DATE)
+4. [Streams](<https://example.org/a_(b)>) (read DATE)
 `
 
 func exported(write func(context.Context, io.Writer, Session) error, session Session) string {
@@ -110,7 +112,7 @@ func TestMessageCitesOnlyPinsThatRemain(t *testing.T) {
 	pins := research(t, s)
 	check(t, s.DeleteContext(ctx, pins[2]))
 	got := must(s.MessageContext(ctx, append(pins, pins[0])))
-	if strings.Count(got, "> A timeout cancels") != 1 || !strings.Contains(got, "Note: Ask about retries.") || !strings.Contains(got, "2. [Errors]") || strings.Contains(got, "Unread") {
+	if strings.Count(got, "> A timeout cancels") != 1 || !strings.Contains(got, "## Notes\n\nAsk about retries.") || !strings.Contains(got, "2. [Errors]") || strings.Contains(got, "Unread") {
 		t.Errorf("got:\n%s", got)
 	}
 	if got := must(s.MessageContext(ctx, pins[2:3])); got != "" {

@@ -98,12 +98,16 @@ func (w *txn) insertItemFor(into int64, item Item, now time.Time) int64 {
 	var extra []byte
 	if item.digest == nil {
 		extra = w.encode(item.Body)
+		hashed := extra
+		if item.Kind == Pin { // the same passage is the same pin, with its place or without
+			hashed = w.encode(Body{Results: item.Results})
+		}
 		hash := sha256.New()
 		_ = json.NewEncoder(hash).Encode([]any{item.Pinned, item.Provider, item.Origin, item.URL, item.Title, item.Private, item.Offset})
 		if item.Kind == Answer && item.Parent != 0 {
 			_ = json.NewEncoder(hash).Encode(item.Parent)
 		}
-		hash.Write(extra)
+		hash.Write(hashed)
 		hash.Write([]byte(item.Text))
 		item.digest = hash.Sum(nil)[:16]
 	}
@@ -116,9 +120,12 @@ func (w *txn) insertItemFor(into int64, item Item, now time.Time) int64 {
 		extra = w.encode(item.Body)
 	}
 	urlKey := item.urlKey()
-	item.ID = w.exec(`INSERT INTO items (kind, pinned, provider, origin, key, url, url_key, title, note, private, source, position, digest, bytes, stored_at, used_at, parent, extractor)
-		VALUES (?, ?, ?, ?, ?, ?, nullif(?, ''), ?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, (SELECT id FROM items WHERE id = ?), ?)`,
-		string(item.Kind), string(item.Pinned), item.Provider, item.Origin, item.Key, item.URL, urlKey, item.Title, item.Note, item.Private, item.Source, item.Offset,
+	if !item.restoring {
+		item.ID = 0
+	}
+	item.ID = w.exec(`INSERT INTO items (id, kind, pinned, provider, origin, key, url, url_key, title, note, private, source, position, digest, bytes, stored_at, used_at, parent, extractor)
+		VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?, nullif(?, ''), ?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, (SELECT id FROM items WHERE id = ?), ?)`,
+		item.ID, string(item.Kind), string(item.Pinned), item.Provider, item.Origin, item.Key, item.URL, urlKey, item.Title, item.Note, item.Private, item.Source, item.Offset,
 		item.digest, item.size(), item.StoredAt.UnixMicro(), now.UnixMicro(), item.Parent, item.Extractor)
 	w.exec(`INSERT INTO bodies (item, extra, text) VALUES (?, ?, ?)`, item.ID, string(extra), item.Text)
 	w.index(item)

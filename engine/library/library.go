@@ -109,7 +109,7 @@ type Item struct {
 	Title string
 	// Note is what the person wrote on a pin.
 	Note string
-	// Private is the private address that served the page, if one did.
+	// Private is the private address that served the page, if one did. An answer has that of what it was asked about.
 	Private string
 	// Source is the stored page that a pin came from, and Offset the pin's place in it.
 	Source int64
@@ -127,6 +127,8 @@ type Item struct {
 
 	digest []byte
 	bytes  int
+	// restoring has the item stored under the ID that it had.
+	restoring bool
 	// indexRows, if set, were worked out ahead of the write.
 	indexRows []indexRow
 }
@@ -139,6 +141,11 @@ type Body struct {
 	ContentType string             `json:"contentType,omitempty"`
 	Anchors     map[string]int     `json:"anchors,omitempty"`
 	Notes       []string           `json:"notes,omitempty"`
+	// Place is where a pinned passage stands in its page.
+	Place Place `json:"place,omitzero"`
+	// About is what a question was about, and NoSearch says that Codex answered it without a search.
+	About    *Quote `json:"about,omitempty"`
+	NoSearch bool   `json:"noSearch,omitempty"`
 	// Payload is the recorder's own.
 	Payload json.RawMessage `json:"payload,omitempty"`
 }
@@ -167,7 +174,10 @@ func ParseAddress(address string) (id int64, ok bool) {
 }
 
 // Label is what to call an item in a list.
-func (i Item) Label() string { return clean.Line(cmp.Or(i.Title, i.URL, i.Note)) }
+func (i Item) Label() string {
+	firstLine, _, _ := strings.Cut(i.Note, "\n")
+	return clean.Line(cmp.Or(i.Title, i.URL, firstLine))
+}
 
 func (i Item) urlKey() string {
 	if i.URL == "" {
@@ -181,6 +191,8 @@ type Who struct {
 	Agent bool
 	// Session is the host's id for an agent's session. The person is always in their current one.
 	Session string
+	// Folder is where an agent works, and Title the host's name for its session. An empty one changes nothing.
+	Folder, Title string
 }
 
 // Entry is one line of a session's timeline: a use of an item.
@@ -197,6 +209,8 @@ type Entry struct {
 	// Find and Offset say which part of a page was asked for.
 	Find   string
 	Offset int
+	// Received is what an agent was given of a page.
+	Received Received
 }
 
 // NewCall gives an Entry.Call that no other process will.

@@ -246,7 +246,7 @@ func TestDeletedTextLeavesTheFile(t *testing.T) {
 func TestReplacedNoteLeavesTheFile(t *testing.T) {
 	s := fresh(t)
 	note := must(s.PinContext(ctx, Item{Pinned: PinnedNote, Note: "zqxfirst"}))
-	check(t, s.AnnotateContext(ctx, note.Item.ID, "second"))
+	must(s.EditNote(ctx, note.Item.ID, note.Item.Note, "second"))
 	eventually(t, "the old note to leave the file", func() bool { return !onDisk(s, "zqx") })
 	if len(found(s, "second")) != 1 {
 		t.Error("the note was not replaced")

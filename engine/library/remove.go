@@ -21,19 +21,26 @@ const unused = `i.collection IS NULL AND NOT EXISTS (SELECT 1 FROM entries WHERE
 // collection's; its pins stay. It returns at once, and the text leaves the file soon after.
 func (s *Store) DeleteContext(ctx context.Context, id int64) error {
 	return s.writeAndScrub(ctx, func(w *txn) {
-		item, found := w.head(id)
-		if !found {
-			return
-		}
-		items := []Item{item}
-		if item.Kind == Page {
-			items = list(w, (*Item).fields, `SELECT `+itemColumns+` FROM items i WHERE kind = 'page' AND (id = ? OR key = ? OR url_key = ?)`, id, item.Key, item.urlKey())
-		}
+		items := w.everyCopy(id)
 		for _, item := range items {
 			w.removeEntries(item.ID, 0)
+			// A conversation closes over a deleted turn.
+			w.exec(`UPDATE items SET parent = nullif(?, 0) WHERE parent = ? AND kind = 'answer'`, item.Parent, item.ID)
 		}
 		w.erase(slices.DeleteFunc(items, func(item Item) bool { return item.Collection != 0 }))
 	})
+}
+
+// everyCopy is an item, and for a page its other copies too.
+func (w *txn) everyCopy(id int64) []Item {
+	item, found := w.head(id)
+	switch {
+	case !found:
+		return nil
+	case item.Kind != Page:
+		return []Item{item}
+	}
+	return list(w, (*Item).fields, `SELECT `+itemColumns+` FROM items i WHERE kind = 'page' AND (id = ? OR key = ? OR url_key = ?)`, id, item.Key, item.urlKey())
 }
 
 // DeleteSessionContext removes a session with its pins and notes, and whatever no other session

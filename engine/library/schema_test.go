@@ -50,7 +50,7 @@ func TestDatabaseOfEveryVersionStillOpens(t *testing.T) {
 		if len(found(s, "c++ 東京")) != 2 || must(s.NamedContext(ctx, agent.Session)).Entries != 1 {
 			t.Errorf("version %d: found %q", version, found(s, "c++ 東京"))
 		}
-		if pins := must(s.PinsContext(ctx, Everything)); !slices.ContainsFunc(pins, func(pin Entry) bool { return pin.Item.Parent == answer.ID }) {
+		if pins := must(s.OrderedPins(ctx, Everything)); !slices.ContainsFunc(pins, func(pin Entry) bool { return pin.Item.Parent == answer.ID }) {
 			t.Errorf("version %d: no pin knows its answer", version)
 		}
 		if version > 1 && !slices.Equal(found(s, "vacuum_cost"), []string{"Vacuuming"}) {

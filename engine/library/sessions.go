@@ -21,6 +21,8 @@ type Session struct {
 	ID    int64
 	Name  string
 	Agent bool
+	// Folder is where an agent worked, and Title its host's name for the session. Either may be empty.
+	Folder, Title string
 	// The rest is left out of an Entry's Session.
 
 	ActiveAt time.Time
@@ -34,19 +36,20 @@ type Session struct {
 
 const (
 	sessionName    = `coalesce(s.name, 'agent-' || s.id)`
-	sessionColumns = `s.id, ` + sessionName + `, s.agent IS NOT NULL, s.active_at, s.entries, coalesce(s.place, 0), s.place_position,
+	sessionColumns = `s.id, ` + sessionName + `, s.agent IS NOT NULL, s.folder, s.title, s.active_at, s.entries, coalesce(s.place, 0), s.place_position,
 		coalesce((SELECT title FROM items WHERE id = (SELECT item FROM entries WHERE session = s.id ORDER BY at LIMIT 1)), '')`
 	currentSession = `SELECT id FROM sessions WHERE chosen_at IS NOT NULL ORDER BY chosen_at DESC LIMIT 1`
-	entryColumns   = itemColumns + `, s.id, ` + sessionName + `, s.agent IS NOT NULL, e.at, e.cached, e.find, e.position, e.call`
+	entryColumns   = itemColumns + `, s.id, ` + sessionName + `, s.agent IS NOT NULL, s.folder, s.title, e.at, e.cached, e.find, e.position, e.call, e.received`
 	selectEntries  = `SELECT ` + entryColumns + ` FROM entries e CROSS JOIN items i ON i.id = e.item CROSS JOIN sessions s ON s.id = e.session `
 )
 
 func (s *Session) fields() []any {
-	return []any{&s.ID, &s.Name, &s.Agent, (*unixMicro)(&s.ActiveAt), &s.Entries, &s.Place, &s.PlaceOffset, &s.Topic}
+	return []any{&s.ID, &s.Name, &s.Agent, &s.Folder, &s.Title, (*unixMicro)(&s.ActiveAt), &s.Entries, &s.Place, &s.PlaceOffset, &s.Topic}
 }
 
 func (e *Entry) fields() []any {
-	return append(e.Item.fields(), &e.Session.ID, &e.Session.Name, &e.Session.Agent, (*unixMicro)(&e.At), &e.Cached, &e.Find, &e.Offset, &e.Call)
+	return append(e.Item.fields(), &e.Session.ID, &e.Session.Name, &e.Session.Agent, &e.Session.Folder, &e.Session.Title,
+		(*unixMicro)(&e.At), &e.Cached, &e.Find, &e.Offset, &e.Call, &e.Received)
 }
 
 func now() int64 { return time.Now().UnixMicro() }
@@ -54,10 +57,13 @@ func now() int64 { return time.Now().UnixMicro() }
 // sessionOf gives who's session, starting it if need be.
 func (w *txn) sessionOf(who Who) int64 {
 	if who.Agent {
-		if id := w.number(`SELECT id FROM sessions WHERE agent = ?`, who.Session); id != 0 {
-			return id
+		id := w.number(`SELECT id FROM sessions WHERE agent = ?`, who.Session)
+		if id == 0 {
+			id = w.exec(`INSERT INTO sessions (agent, active_at) VALUES (?, ?)`, who.Session, now())
 		}
-		return w.exec(`INSERT INTO sessions (agent, active_at) VALUES (?, ?)`, who.Session, now())
+		w.exec(`UPDATE sessions SET folder = coalesce(nullif(?, ''), folder), title = coalesce(nullif(?, ''), title) WHERE id = ?`,
+			clean.Line(who.Folder), clean.Cut(clean.Line(who.Title), maxNameLength), id)
+		return id
 	}
 	if id := w.number(currentSession); id != 0 {
 		return id
@@ -76,7 +82,8 @@ func (w *txn) insertEntry(session int64, entry Entry) {
 		added = 1
 		w.exec(`INSERT INTO entries (item, session, find, position, cached, at, call) VALUES (?, ?, ?, ?, ?, ?, ?)`, entry.Item.ID, session, entry.Find, entry.Offset, entry.Cached, at, call)
 	}
-	w.exec(`UPDATE sessions SET active_at = ?, entries = entries + ? WHERE id = ?`, at, added, session)
+	w.addReceived(session, entry)
+	w.exec(`UPDATE sessions SET active_at = max(active_at, ?), entries = entries + ? WHERE id = ?`, at, added, session)
 }
 
 func (w *txn) named(name string) (session Session, found bool) {
@@ -84,7 +91,8 @@ func (w *txn) named(name string) (session Session, found bool) {
 	return session, found
 }
 
-func (w *txn) choose(name string) Session {
+// ownSession gives the person's session of that name, starting it if need be.
+func (w *txn) ownSession(name string) Session {
 	session, found := w.named(name)
 	if !found {
 		session = Session{Name: name, ID: w.exec(`INSERT INTO sessions (name, active_at) VALUES (?, ?)`, name, now())}
@@ -92,6 +100,11 @@ func (w *txn) choose(name string) Session {
 	if session.Agent {
 		w.fail(wire.Fail(wire.Schema, "%q is an agent's session. Choose another name.", name))
 	}
+	return session
+}
+
+func (w *txn) choose(name string) Session {
+	session := w.ownSession(name)
 	w.exec(`UPDATE sessions SET chosen_at = ?1, active_at = ?1 WHERE id = ?2`, now(), session.ID)
 	return session
 }
@@ -130,10 +143,11 @@ func (s *Store) CurrentContext(ctx context.Context) (Session, error) {
 	})
 }
 
-// NamedContext finds a session by its name, or an agent's by its host's id.
+// NamedContext finds a session by its name, or an agent's by its host's id or name for it.
 func (s *Store) NamedContext(ctx context.Context, name string) (Session, error) {
 	return read(ctx, s, func(w *txn) Session {
 		session, found := w.named(clean.Line(name))
+		found = found || w.row(session.fields(), `SELECT `+sessionColumns+` FROM sessions s WHERE title = ? COLLATE NOCASE AND title != '' ORDER BY active_at DESC`, clean.Line(name))
 		if !found {
 			w.fail(wire.Fail(wire.Schema, "There is no session named %q. See them with: forage library list", name))
 		}

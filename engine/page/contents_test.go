@@ -19,7 +19,7 @@ func TestResolve(t *testing.T) {
 	for fragment, want := range map[string]string{
 		"usage": "## Usage\n\nFirst", "#usage-1": "## Usage\n\nSecond", "user-content-usage-1": "## Usage\n\nSecond", "Usage_1": "## Usage\n\nSecond",
 		"caf%C3%A9--c": "### Café", "Task.done": "**`done", "reference": "## API", "api": "## API", "run": "**`run(a)", "stop": "**`stop",
-		"old": "<a name", "": "Intro", "top": "Intro", ":~:text=Nested": "Intro", "usage:~:text=x": "## Usage",
+		"old": "<a name", "": "Intro", "top": "Intro", ":~:text=Nested": "Nested", "usage:~:text=x": "## Usage",
 	} {
 		if offset, found := Resolve(guide, guideAnchors(), fragment); !found || !strings.HasPrefix(guide[offset:], want) {
 			t.Errorf("%q is at %.20q (%v), want %q", fragment, guide[offset:], found, want)

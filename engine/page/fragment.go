@@ -15,11 +15,13 @@ import (
 // maxFragment bounds the ids that are compared letter by letter.
 const maxFragment = 200
 
-// Resolve finds where a URL's fragment points, as written or unescaped: by the page's own anchors,
+// Resolve finds where a URL's fragment points, as written or unescaped: by a text directive that stands alone, by the page's own anchors,
 // then as a PDF's page=N, then by the heading or defined term that it spells. An empty one is the top.
 func Resolve(text string, anchors map[string]int, fragment string) (offset int, found bool) {
-	// What follows :~: is for the browser to highlight.
-	written, _, _ := strings.Cut(strings.TrimPrefix(fragment, "#"), ":~:")
+	written, directive, _ := strings.Cut(strings.TrimPrefix(fragment, "#"), ":~:")
+	if offset, found = resolveText(text, directive); found && written == "" {
+		return offset, true
+	}
 	fragment, err := url.PathUnescape(written)
 	if err != nil {
 		fragment = written

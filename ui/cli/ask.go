@@ -20,8 +20,8 @@ import (
 
 func (p *program) askCommands() []*cobra.Command {
 	var (
-		request engine.AskRequest
-		asJSON  bool
+		request          engine.AskRequest
+		asJSON, followUp bool
 	)
 	cmd := &cobra.Command{
 		Use:   "ask QUESTION...",
@@ -29,10 +29,17 @@ func (p *program) askCommands() []*cobra.Command {
 		Long: `Codex searches the web and answers with its sources, on your ChatGPT plan.
 It uses Pi's sign-in (/login openai-codex), or else the Codex CLI's.`,
 		Example: `  forage ask what changed in Go 1.26
+  forage ask --continue and in 1.25
   forage ask --freshness cached --json how does TCP slow start work`,
 		Args:              needs("a question"),
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: func(cmd *cobra.Command, args []string) error {
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if followUp {
+				if request.FollowUp, err = p.engine.LastTurn(cmd.Context()); err != nil {
+					return err
+				}
+				p.warn("Following up on “" + clean.Cut(request.FollowUp.Query, 60) + "”.")
+			}
 			request.Queries = []string{strings.Join(args, " ")}
 			return p.ask(cmd.Context(), request, asJSON)
 		},
@@ -43,6 +50,7 @@ It uses Pi's sign-in (/login openai-codex), or else the Codex CLI's.`,
 	}
 	choice(&request.Freshness, "freshness", settings.CodexFreshnesses)
 	choice(&request.ContextSize, "context-size", settings.CodexContextSizes)
+	cmd.Flags().BoolVarP(&followUp, "continue", "c", false, "follow up on the session's last conversation")
 	cmd.Flags().BoolVar(&request.Fresh, "fresh", false, "ask again, even if the library has the answer")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return []*cobra.Command{cmd}
@@ -52,7 +60,7 @@ It uses Pi's sign-in (/login openai-codex), or else the Codex CLI's.`,
 func (p *program) ask(ctx context.Context, request engine.AskRequest, asJSON bool) error {
 	var live *liveAnswer
 	if !asJSON {
-		live = newLiveAnswer(p)
+		live = newLiveAnswer(p, request.FollowUp.Numbering(true))
 	}
 	p.showProgress("Asking Codex…")
 	report, err := p.engine.Ask(ctx, p.caller(), request, func(event engine.AskEvent) {
@@ -61,7 +69,11 @@ func (p *program) ask(ctx context.Context, request engine.AskRequest, asJSON boo
 		}
 	})
 	p.showProgress("")
-	defer p.warn(append(tool.AskNotes(report), report.Warnings...)...)
+	notes := append(tool.AskNotes(report), report.Warnings...)
+	for _, outcome := range report.Outcomes {
+		notes = append(notes, outcome.Caveats()...)
+	}
+	defer p.warn(notes...)
 	switch {
 	case asJSON:
 		return p.printDetails(tool.AskDetails(report), err)
@@ -78,18 +90,19 @@ type liveAnswer struct {
 	*program
 	width   int
 	printer *reader.Printer
-	text    *codex.Numbered
+	// earlier has the sources of the turns before, and text goes on from it.
+	earlier, text *codex.Numbered
 	// printed says that some of text is on the screen for good.
 	printed bool
 }
 
 // newLiveAnswer is nil unless stdout is a terminal.
-func newLiveAnswer(p *program) *liveAnswer {
+func newLiveAnswer(p *program, earlier *codex.Numbered) *liveAnswer {
 	width, ok := p.prepareToRender()
 	if !ok {
 		return nil
 	}
-	l := &liveAnswer{program: p, width: width}
+	l := &liveAnswer{program: p, width: width, earlier: earlier}
 	l.restart()
 	return l
 }
@@ -105,7 +118,7 @@ func (l *liveAnswer) restart() {
 	if l.printed {
 		fmt.Fprintf(l, "\n%s\n\n", theme.Warn.Render("The text above is unfinished, and is not the answer."))
 	}
-	l.printer, l.text, l.printed = reader.NewPrinter(l, l.width), &codex.Numbered{Plain: true}, false
+	l.printer, l.text, l.printed = reader.NewPrinter(l, l.width), l.earlier.Next(), false
 }
 
 func (l *liveAnswer) show(step codex.Progress) {
@@ -136,10 +149,13 @@ func (l *liveAnswer) finish(outcome engine.CodexOutcome) error {
 		return err
 	}
 	var out strings.Builder
-	if len(whole.Sources()) > 0 {
-		out.WriteString("\n" + theme.Bold.Render("Sources") + "\n")
-	}
 	for i, source := range whole.Sources() {
+		if !whole.Cites(i) {
+			continue
+		}
+		if out.Len() == 0 {
+			out.WriteString("\n" + theme.Bold.Render("Sources") + "\n")
+		}
 		fmt.Fprintf(&out, "%s %s\n", theme.Accent.Render(fmt.Sprintf("[%d]", i+1)), strings.TrimSpace(source.Title+" "+theme.Link.Render(source.URL)))
 	}
 	cost := strings.TrimSuffix(outcome.Cost()+" · "+outcome.Allowance.String(), " · ")

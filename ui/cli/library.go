@@ -4,33 +4,27 @@ import (
 	"context"
 	"fmt"
 	"strings"
-	"text/tabwriter"
 	"time"
 
-	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"forage/engine"
 	"forage/engine/library"
-	"forage/providers/clean"
 	"forage/providers/wire"
-	"forage/settings"
 )
 
-const listedTime = "2006-01-02 15:04"
-
 func (p *program) libraryCommands() []*cobra.Command {
-	var asJSON, yes bool
+	var asJSON, pinsOnly, yes bool
 	root := &cobra.Command{
 		Use:   "library",
 		Short: "Browse, export or delete what was searched, read and pinned",
 		Example: `  forage library
-  forage library export timeouts > brief.md
+  forage library export timeouts --pins > brief.md
   forage search -p library asyncio timeout`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if !isTerminal(p.stdout) {
-				return p.listSessions(cmd.Context())
+				return p.listSessions(cmd.Context(), false)
 			}
 			return p.runApp(cmd.Context(), "library", "")
 		},
@@ -53,18 +47,24 @@ func (p *program) libraryCommands() []*cobra.Command {
 		return cmd
 	}
 	withSession("list [SESSION]", "List the sessions, or one session's timeline",
-		func(ctx context.Context) error { return p.listSessions(ctx) },
-		func(ctx context.Context, session library.Session) error { return p.listTimeline(ctx, session) })
-	withSession("export [SESSION]", "Print a session, by default the current one, as a Markdown brief",
+		func(ctx context.Context) error { return p.listSessions(ctx, asJSON) },
+		func(ctx context.Context, session library.Session) error { return p.listTimeline(ctx, session, asJSON) },
+	).Flags().BoolVar(&asJSON, "json", false, "print a line of JSON for each; an entry has the id that show takes")
+	root.AddCommand(p.showCommand())
+	export := withSession("export [SESSION]", "Print a session, by default the current one, as Markdown",
 		func(ctx context.Context) error {
 			session, err := p.engine.Library().CurrentContext(ctx)
 			if err != nil {
 				return err
 			}
-			return p.exportSession(ctx, session, asJSON)
+			return p.exportSession(ctx, session, asJSON, pinsOnly)
 		},
-		func(ctx context.Context, session library.Session) error { return p.exportSession(ctx, session, asJSON) },
-	).Flags().BoolVar(&asJSON, "json", false, "print JSON, with the whole text of every page")
+		func(ctx context.Context, session library.Session) error {
+			return p.exportSession(ctx, session, asJSON, pinsOnly)
+		},
+	)
+	export.Flags().BoolVar(&asJSON, "json", false, "print JSON, with the whole text of every page")
+	export.Flags().BoolVar(&pinsOnly, "pins", false, "print the brief: pins, notes, conversations and only the sources that they cite")
 	withSession("clear [SESSION]", "Delete everything, or one session",
 		func(ctx context.Context) error {
 			return p.erase(ctx, yes, "everything in the library", func(progress func(library.Progress)) error { return p.engine.ClearLibraryContext(ctx, progress) })
@@ -86,52 +86,19 @@ func (p *program) completeSessions(cmd *cobra.Command, _ []string, _ string) (na
 	return names, cobra.ShellCompDirectiveNoFileComp
 }
 
-func (p *program) listSessions(ctx context.Context) error {
+func (p *program) exportSession(ctx context.Context, session library.Session, asJSON, pinsOnly bool) error {
 	store := p.engine.Library()
-	sessions, err := store.SessionsContext(ctx, library.Everything)
-	if err != nil {
-		return err
-	}
-	current, _ := store.CurrentContext(ctx)
-	table := tabwriter.NewWriter(p.stdout, 0, 0, 2, ' ', 0)
-	if len(sessions) == 0 {
-		fmt.Fprintln(table, "The library is empty. What you or your agent search, read or ask will be kept in it.")
-	} else {
-		fmt.Fprintln(table, "SESSION\tWHOSE\tENTRIES\tLAST USED\tBEGAN WITH")
-	}
-	for _, session := range sessions {
-		whose := "yours"
-		if session.Agent {
-			whose = "agent"
-		} else if session.ID == current.ID {
-			whose = "yours, current"
-		}
-		fmt.Fprintf(table, "%s\t%s\t%d\t%s\t%s\n", session.Name, whose, session.Entries, session.ActiveAt.Format(listedTime), clean.Cut(clean.Line(session.Topic), 40))
-	}
-	fmt.Fprintf(table, "\n%s in %s\n", humanize.IBytes(uint64(store.Size())), clean.Line(settings.ShortPath(store.Path())))
-	return table.Flush()
-}
-
-func (p *program) listTimeline(ctx context.Context, session library.Session) error {
-	entries, err := p.engine.Library().TimelineContext(ctx, session.ID, library.Everything)
-	if err != nil {
-		return err
-	}
-	table := tabwriter.NewWriter(p.stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "WHEN\tKIND\tWHAT")
-	for _, entry := range entries {
-		item := entry.Item
-		fmt.Fprintf(table, "%s\t%s\t%s\n", entry.At.Format(listedTime), item.Kind, clean.Line(clean.Cut(item.Label(), 80)+" "+item.URL))
-	}
-	return table.Flush()
-}
-
-func (p *program) exportSession(ctx context.Context, session library.Session, asJSON bool) error {
-	if asJSON {
-		return p.engine.Library().WriteJSON(ctx, p.stdout, session)
+	write := store.WriteMarkdown
+	switch {
+	case asJSON && pinsOnly:
+		return engine.Invalidf("The brief is Markdown, so --pins does not go with --json. Leave one out; the JSON has the pins too.")
+	case asJSON:
+		return store.WriteJSON(ctx, p.stdout, session)
+	case pinsOnly:
+		write = store.WriteBrief
 	}
 	var text strings.Builder
-	if err := p.engine.Library().WriteMarkdown(ctx, &text, session); err != nil {
+	if err := write(ctx, &text, session); err != nil {
 		return err
 	}
 	return p.printMarkdown(text.String())

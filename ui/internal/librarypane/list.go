@@ -77,7 +77,7 @@ func load(ctx context.Context, env settings.Env, store *library.Store, wanted sc
 	case wanted.session != 0, wanted.view == activityView:
 		entries, list.err = store.TimelineContext(ctx, wanted.session, wanted.limit)
 	case wanted.view == pinsView:
-		entries, list.err = store.PinsContext(ctx, wanted.limit)
+		entries, list.err = store.OrderedPins(ctx, wanted.limit)
 	default:
 		sessions, list.err = store.SessionsContext(ctx, wanted.limit)
 	}

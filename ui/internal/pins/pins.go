@@ -10,6 +10,7 @@ import (
 
 	"forage/engine"
 	"forage/engine/library"
+	"forage/providers/wire"
 	"forage/ui/internal/pane"
 )
 
@@ -77,7 +78,7 @@ func (s *Service) save(pin library.Item, answer library.Receipt) tea.Cmd {
 	})
 }
 
-// EditNote asks for a pin's new note, starting from a draft.
+// EditNote asks for a pin's new note, starting from a draft. An edit that another process makes meanwhile is kept too.
 func (s *Service) EditNote(pin library.Item, draft string) tea.Cmd {
 	store := s.engine.Library()
 	return askForNote(draft, func(note string) tea.Cmd {
@@ -86,7 +87,16 @@ func (s *Service) EditNote(pin library.Item, draft string) tea.Cmd {
 		}
 		again := func() tea.Cmd { return s.EditNote(pin, note) }
 		return s.writes.Add(func() pane.Written {
-			return pane.Written{Notice: "Saved the note.", Err: store.AnnotateContext(context.Background(), pin.ID, note), Then: s.changed(pin.ID), Otherwise: again}
+			merged, err := store.EditNote(context.Background(), pin.ID, pin.Note, note)
+			notice, id := "Saved the note.", pin.ID
+			if merged && err == nil {
+				notice = "The note was changed elsewhere meanwhile, so it now has both texts."
+			} else if err != nil && wire.AsError(err).Kind == wire.NotFound && note != "" {
+				var kept library.Entry
+				kept, err = s.engine.Pin(library.Item{Pinned: library.PinnedNote, Note: note})
+				notice, id = "That was deleted elsewhere meanwhile, so your text is kept as a new note.", kept.Item.ID
+			}
+			return pane.Written{Notice: notice, Err: err, Then: s.changed(id), Otherwise: again}
 		})
 	})
 }

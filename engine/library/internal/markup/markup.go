@@ -132,3 +132,8 @@ func Section(level int, title, body string) string {
 func Join(parts ...string) string {
 	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), "\n\n")
 }
+
+// ListItem is text of any number of lines as one item of a list.
+func ListItem(text string) string {
+	return "- " + strings.ReplaceAll(strings.ReplaceAll(text, "\n", "\n  "), "\n  \n", "\n\n")
+}

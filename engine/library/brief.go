@@ -1,0 +1,225 @@
+package library
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"forage/codex"
+	"forage/engine/library/internal/markup"
+	"forage/engine/page"
+	"forage/providers"
+	"forage/providers/clean"
+)
+
+// brief writes pins and conversations as one document, numbering sources as they are first cited.
+type brief struct {
+	*txn
+	// maxQuote bounds the characters of each quote and answer.
+	maxQuote int
+	// listsSources ends each answer with all its sources' numbers, not only those that its text lacks.
+	listsSources bool
+
+	numbers map[string]int
+	sources []string
+	// written holds the turns that the document has, and turnNotes what the person wrote on each.
+	written   map[int64]bool
+	turnNotes map[int64][]Item
+}
+
+func (w *txn) newBrief() *brief {
+	return &brief{txn: w, maxQuote: math.MaxInt, numbers: map[string]int{}, written: map[int64]bool{}, turnNotes: map[int64][]Item{}}
+}
+
+// parts writes pins in their order, each part under a heading of the given level, and then those
+// conversations of the timeline that no pin has placed. A source's quotes stand where its first does.
+func (b *brief) parts(pins []Item, timeline []Entry, level int) string {
+	conversations := b.conversationsOf(timeline)
+	bySource := map[string][]Item{}
+	for _, pin := range pins {
+		if pin.Pinned == PinnedAnswer {
+			b.turnNotes[pin.Parent] = append(b.turnNotes[pin.Parent], pin)
+		} else if pin.Pinned != PinnedNote {
+			bySource[sourceKey(pin)] = append(bySource[sourceKey(pin)], pin)
+		}
+	}
+	var parts []string
+	afterNote := false
+	for _, pin := range pins {
+		var part string
+		switch pin.Pinned {
+		case PinnedNote:
+			if part = markup.Nest(markup.Lines(pin.Note), level); !afterNote {
+				part = markup.Section(level, "Notes", part)
+			}
+		case PinnedAnswer:
+			part = b.pinnedAnswer(pin, conversations, level)
+		default:
+			part = b.source(bySource[sourceKey(pin)], level)
+			delete(bySource, sourceKey(pin))
+		}
+		if part != "" {
+			parts, afterNote = append(parts, part), pin.Pinned == PinnedNote
+		}
+	}
+	for _, turns := range conversations {
+		parts = append(parts, b.conversation(turns, level))
+	}
+	return markup.Join(parts...)
+}
+
+// sourceKey is the same for the pins of one page, or the passages of one answer.
+func sourceKey(pin Item) string { return cmp.Or(pin.urlKey(), pin.Title) }
+
+// source writes the pins of one page under its title.
+func (b *brief) source(pins []Item, level int) string {
+	if len(pins) == 0 {
+		return ""
+	}
+	first, number := pins[0], ""
+	if read, kept := b.head(first.Source); kept && first.URL != "" {
+		number = fmt.Sprintf(" [%d]", b.cite(first.Title, first.URL, "read", read.StoredAt))
+	} else if first.URL != "" {
+		number = fmt.Sprintf(" [%d]", b.cite(first.Title, first.URL, "pinned", first.StoredAt))
+	}
+	parts := []string{markup.Heading(level, clean.Inline(first.Label())+number)}
+	for _, pin := range pins {
+		switch pin.Pinned {
+		case PinnedPassage:
+			parts = append(parts, b.quote(Quote{URL: pin.URL, Title: pin.Title, Text: pin.Text, Place: pin.Place}, pin.StoredAt))
+		case PinnedResult:
+			parts = append(parts, markup.Quote(clean.Cut(pin.Text, b.maxQuote), pin.URL))
+		}
+		parts = append(parts, noteOf(pin, level))
+	}
+	return markup.Join(parts...)
+}
+
+// quote writes a passage, and under it the link that opens its page there.
+func (b *brief) quote(q Quote, at time.Time) string {
+	text := markup.Quote(clean.Cut(q.Text, b.maxQuote), q.URL)
+	if q.URL == "" {
+		return text
+	}
+	target := q.Place.URL(q.URL)
+	if q.Place.Fragment == "" {
+		target += page.TextFragment(q.Text)
+	}
+	return fmt.Sprintf("%s\n\n— %s [%d]", text, markup.Link(cmp.Or(q.Place.String(), q.Title), target), b.cite(q.Title, q.URL, "read", at))
+}
+
+// conversationsOf gives each conversation of a timeline as far as it went there, in the order of their first turns.
+func (b *brief) conversationsOf(timeline []Entry) (all [][]Item) {
+	followed := map[int64]bool{}
+	for _, entry := range timeline {
+		followed[entry.Item.Parent] = followed[entry.Item.Parent] || entry.Item.Kind == Answer
+	}
+	for _, entry := range timeline {
+		if entry.Item.Kind != Answer || followed[entry.Item.ID] {
+			continue
+		}
+		if turns := b.turnsUpTo(entry.Item.ID); len(turns) > 0 {
+			all = append(all, turns)
+		}
+	}
+	slices.SortStableFunc(all, func(x, y []Item) int { return cmp.Compare(x[0].ID, y[0].ID) })
+	return all
+}
+
+// pinnedAnswer writes the conversation that a pinned answer is a turn of, or only the pin if that is gone.
+func (b *brief) pinnedAnswer(pin Item, conversations [][]Item, level int) string {
+	var parts []string
+	if turns := b.turnsUpTo(pin.Parent); len(turns) == 0 {
+		parts = append(parts, markup.Heading(level, clean.Inline(pin.Label())), noteOf(pin, level), b.answer(pin, level))
+	} else {
+		if whole := slices.IndexFunc(conversations, func(other []Item) bool { return len(other) >= len(turns) && other[len(turns)-1].ID == pin.Parent }); whole >= 0 {
+			turns = conversations[whole]
+		}
+		parts = append(parts, b.conversation(turns, level))
+	}
+	return markup.Join(parts...)
+}
+
+// conversation writes the turns that the document lacks: the first under a heading of the given level, the rest one deeper.
+func (b *brief) conversation(turns []Item, level int) string {
+	var parts []string
+	for i, turn := range turns {
+		if b.written[turn.ID] {
+			continue
+		}
+		own, title := level, clean.Inline(turn.Label())
+		if len(parts) > 0 {
+			own, title = level+1, "Follow-up: "+title
+		} else if i > 0 {
+			title = "Follow-up to “" + clean.Inline(turns[i-1].Label()) + "”: " + title
+		}
+		b.written[turn.ID], parts = true, append(parts, markup.Heading(own, title))
+		for _, pin := range b.turnNotes[turn.ID] {
+			parts = append(parts, noteOf(pin, own))
+		}
+		parts = append(parts, b.answer(turn, own))
+	}
+	return markup.Join(parts...)
+}
+
+// answer writes what a question was about, and its answer with the document's numbers for citations.
+func (b *brief) answer(turn Item, level int) string {
+	var about, label string
+	if q := turn.About; q != nil && !q.Whole {
+		about = b.quote(*q, turn.StoredAt)
+	} else if q != nil && q.URL != "" {
+		about = fmt.Sprintf("Asked about %s [%d].", markup.Link(q.Title, q.URL), b.cite(q.Title, q.URL, "read", turn.StoredAt))
+	}
+	if turn.NoSearch {
+		label = "*" + codex.NoSearchNote + "*"
+	}
+	answer, linked := codex.Answer{Text: turn.Text}, map[string]bool{}
+	for _, source := range turn.Results {
+		answer.Citations = append(answer.Citations, codex.Citation{Title: source.Title, URL: source.URL})
+	}
+	if short := page.Cut(turn.Text, b.maxQuote, math.MaxInt); short != turn.Text {
+		answer.Text = strings.TrimSpace(short) + " …"
+	}
+	text := answer.Rewrite(func(source codex.Citation) string {
+		linked[source.URL] = !b.listsSources
+		return fmt.Sprintf("[[%d]](%s)", b.cite(source.Title, source.URL, "cited", turn.StoredAt), markup.Target(source.URL))
+	})
+	var rest []string
+	for _, source := range turn.Results {
+		if mark := fmt.Sprintf("[%d]", b.cite(source.Title, source.URL, "cited", turn.StoredAt)); !linked[source.URL] && !slices.Contains(rest, mark) {
+			rest = append(rest, mark)
+		}
+	}
+	if len(rest) > 0 {
+		label = markup.Join("Drawn from "+strings.Join(rest, ", ")+".", label)
+	}
+	return markup.Join(about, markup.Nest(text, level), label)
+}
+
+// cite gives a source's number, listing it if it is new.
+func (b *brief) cite(title, url, how string, at time.Time) int {
+	key := providers.URLKey(url)
+	if b.numbers[key] == 0 {
+		address, _, _ := strings.Cut(url, "#")
+		b.numbers[key] = len(b.sources) + 1
+		b.sources = append(b.sources, fmt.Sprintf("%d. %s (%s %s)", b.numbers[key], markup.Link(title, address), how, at.Format(time.DateOnly)))
+	}
+	return b.numbers[key]
+}
+
+func (b *brief) sourceList() string { return strings.Join(b.sources, "\n") }
+
+// noteOf is a pin's note, for under a heading of the given level.
+func noteOf(pin Item, level int) string {
+	note := markup.Nest(markup.Lines(pin.Note), level)
+	for first := range page.Blocks(note) {
+		if first.Kind == page.Paragraph {
+			return "Note: " + note
+		}
+		return "Note:\n\n" + note
+	}
+	return ""
+}

@@ -1,0 +1,111 @@
+package library
+
+import (
+	"strings"
+	"testing"
+
+	"forage/providers"
+)
+
+func pinPassage(t *testing.T, s *Store, name, text, passage, note string) int64 {
+	t.Helper()
+	return must(s.PinContext(ctx, Item{Pinned: PinnedPassage, URL: site(name), Offset: strings.Index(text, passage), Note: note, Body: Body{Text: passage}})).Item.ID
+}
+
+func answer(s *Store, parent int64, question string, body Body) int64 {
+	return s.Append(person, Entry{Item: Item{Kind: Answer, Key: question, Title: question, Parent: parent, Body: body}}).ItemID(ctx)
+}
+
+const wantedPins = `# general
+
+## Manual [1]
+
+> Locks nest.
+
+— [Locks, p. 223](https://example.org/manual#page=223) [1]
+
+## Guide [2]
+
+> Second usage.
+
+— [Usage](https://example.org/guide#usage-1) [2]
+
+Note: line one  
+line two
+
+> Opening words, well-chosen.
+
+— [Guide](https://example.org/guide#:~:text=Opening%20words%2C%20well%2Dchosen.) [2]
+
+## Notes
+
+### Plan
+
+Do it.
+
+## Why?
+
+Because. [[3]](https://example.org/why)
+
+### Detail
+
+More. [[2]](https://example.org/guide#usage)
+
+### Follow-up: And this?
+
+Note: the one
+
+> Locks nest.
+
+— [p. 223](https://example.org/manual#page=223) [1]
+
+It is so.
+
+*Codex made no search for this answer.*
+
+## Sources
+
+1. [Manual](https://example.org/manual) (read DATE)
+2. [Guide](https://example.org/guide) (read DATE)
+3. [Why](https://example.org/why) (cited DATE)
+`
+
+func TestTheBriefHasPinsInOrderUnderTheirSourcesAndOneNumbering(t *testing.T) {
+	s := fresh(t)
+	const guide = "Opening words, well-chosen.\n\n## Usage\n\nFirst usage.\n\n## Usage\n\nSecond usage."
+	const manual = "<!-- page 222 -->\n\n# Locks\n\n<!-- page 223 -->\n\nLocks nest."
+	s.Append(person, pageEntry("guide", "Guide", guide))
+	s.Append(person, pageEntry("manual", "Manual", manual))
+	s.Append(person, pageEntry("uncited", "Uncited", "Read, and no more."))
+	first := answer(s, 0, "Why?", Body{
+		Text:    "Because. ([example.org](" + site("why") + "))\n\n# Detail\n\nMore. ([example.org](" + site("guide#usage") + "))",
+		Results: []providers.Result{{Title: "Why", URL: site("why")}, {Title: "Guide", URL: site("guide#usage")}},
+	})
+	second := answer(s, first, "And this?", Body{Text: "It is so.", NoSearch: true, About: &Quote{URL: site("manual"), Text: "Locks nest.", Place: Place{Fragment: "page=223", Page: 223}}})
+	pinPassage(t, s, "guide", guide, "Second usage.", "line one\r\nline two\n")
+	locks := pinPassage(t, s, "manual", manual, "Locks nest.", "")
+	must(s.PinContext(ctx, Item{Pinned: PinnedNote, Note: "# Plan\n\nDo it."}))
+	pinPassage(t, s, "guide", guide, "Opening words, well-chosen.", "")
+	must(s.PinContext(ctx, Item{Pinned: PinnedAnswer, Title: "And this?", Parent: second, Note: "the one"}))
+	if !must(s.Reorder(ctx, locks, -1)) || must(s.Reorder(ctx, locks, -1)) {
+		t.Error("a pin moves up once, to the top")
+	}
+	session := must(s.CurrentContext(ctx))
+	if got := undated(exported(s.WriteBrief, session)); got != wantedPins {
+		t.Errorf("got:\n%s", got)
+	}
+	if all := exported(s.WriteMarkdown, session); !strings.Contains(all, "[Uncited]") || strings.Count(all, "It is so.") != 1 {
+		t.Errorf("the export of everything is:\n%s", all)
+	}
+}
+
+func TestAQuoteKeepsItsPlaceWhenItsPageIsDeleted(t *testing.T) {
+	s := fresh(t)
+	const text = "# Top\n\n## Part\n\nWords."
+	page := s.Append(person, pageEntry("a", "A", text)).ItemID(ctx)
+	pinPassage(t, s, "a", text, "Words.", "")
+	check(t, s.DeleteContext(ctx, page))
+	if got := exported(s.WriteBrief, must(s.CurrentContext(ctx))); !strings.Contains(got, "[Part](https://example.org/a#part)") {
+		t.Errorf("got:\n%s", got)
+	}
+}

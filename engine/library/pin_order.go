@@ -1,0 +1,75 @@
+package library
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"forage/providers/wire"
+)
+
+const selectPins = `SELECT ` + entryColumns + ` FROM items i CROSS JOIN entries e ON e.item = i.id CROSS JOIN sessions s ON s.id = e.session WHERE i.kind = 'pin' `
+
+// OrderedPins lists pins and notes by session, the current one first, and within each in the person's order.
+func (s *Store) OrderedPins(ctx context.Context, limit int) ([]Entry, error) {
+	return read(ctx, s, func(w *txn) []Entry {
+		return list(w, (*Entry).fields, selectPins+`ORDER BY s.chosen_at DESC, s.id, i.rank, i.id LIMIT ?`, limit)
+	})
+}
+
+func (w *txn) pinsOf(session int64) []Entry {
+	return list(w, (*Entry).fields, selectPins+`AND e.session = ? ORDER BY i.rank, i.id`, session)
+}
+
+// Reorder moves a pin later (1) or earlier (-1) among its session's, and reports whether there was room to.
+func (s *Store) Reorder(ctx context.Context, pin int64, step int) (moved bool, err error) {
+	err = s.writeThrough(ctx, func(w *txn) {
+		pins := w.pinsOf(w.latestEntry(w.item(pin).ID).Session.ID)
+		from := slices.IndexFunc(pins, func(e Entry) bool { return e.Item.ID == pin })
+		to := from + step
+		if moved = from >= 0 && to >= 0 && to < len(pins); !moved {
+			return
+		}
+		pins[from], pins[to] = pins[to], pins[from]
+		for i, entry := range pins {
+			w.exec(`UPDATE items SET rank = ?1 WHERE id = ?2 AND rank != ?1`, i+1, entry.Item.ID)
+		}
+	})
+	return moved, err
+}
+
+// MovePin puts a pin last in the person's session of that name, starting it if it is new. If that
+// session has the same pin, the two become one, with both notes.
+func (s *Store) MovePin(ctx context.Context, id int64, name string) (moved Entry, err error) {
+	err = s.writeThrough(ctx, func(w *txn) {
+		pin, from, to := w.item(id), w.latestEntry(id), w.ownSession(w.checkName(name))
+		switch {
+		case pin.Kind != Pin:
+			w.fail(wire.Fail(wire.Schema, "Only a pin or a note can be moved."))
+		case from.Session.ID == to.ID:
+			w.fail(wire.Fail(wire.Schema, "That is already in %s. Give another session's name.", to.Name))
+		}
+		key := pinKey(to.ID) + strings.TrimPrefix(pin.Key, pinKey(from.Session.ID))
+		if same := w.number(`SELECT id FROM items WHERE key = ? AND digest = ? AND kind = 'pin'`, key, pin.digest); same != 0 {
+			w.addNote(same, pin.Note)
+			w.erase([]Item{pin})
+			moved = w.latestEntry(same)
+			return
+		}
+		w.removeEntries(id, 0)
+		w.exec(`UPDATE items SET key = ? WHERE id = ?`, key, id)
+		w.rankLast(id, to.ID)
+		w.insertEntry(to.ID, Entry{Item: pin, At: from.At})
+		moved = w.latestEntry(id)
+	})
+	return moved, err
+}
+
+// pinKey makes a pin its session's own.
+func pinKey(session int64) string { return "pin " + strconv.FormatInt(session, 10) }
+
+func (w *txn) rankLast(pin, session int64) {
+	last := w.number(`SELECT max(i.rank) FROM items i CROSS JOIN entries e ON e.item = i.id WHERE i.kind = 'pin' AND e.session = ?`, session)
+	w.exec(`UPDATE items SET rank = ? WHERE id = ?`, last+1, pin)
+}

@@ -1,0 +1,136 @@
+package library
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"forage/engine/page"
+)
+
+func note(s *Store, text string) int64 {
+	return must(s.PinContext(ctx, Item{Pinned: PinnedNote, Note: text})).Item.ID
+}
+
+func pinsInOrder(s *Store) string {
+	var pins []string
+	for _, pin := range must(s.OrderedPins(ctx, Everything)) {
+		pins = append(pins, pin.Session.Name+":"+pin.Item.Note)
+	}
+	return strings.Join(pins, " ")
+}
+
+func TestTwoProcessesEditingOneNoteLoseNeitherText(t *testing.T) {
+	dir := t.TempDir()
+	one, other := openIn(t, dir), openIn(t, dir)
+	id := note(one, "base")
+	for _, c := range []struct {
+		store               *Store
+		before, after, want string
+		merged              bool
+	}{
+		{one, "base", "mine\n  indented", "mine\n  indented", false},
+		{other, "base", "theirs", "mine\n  indented\n\ntheirs", true},
+		{other, "base", "", "mine\n  indented\n\ntheirs", true},
+		{one, "mine\n  indented\n\ntheirs", "agreed", "agreed", false},
+	} {
+		if merged, got := must(c.store.EditNote(ctx, id, c.before, c.after)), must(one.ItemContext(ctx, id)).Note; merged != c.merged || got != c.want {
+			t.Errorf("%q to %q gave %q, merged: %v", c.before, c.after, got, merged)
+		}
+	}
+}
+
+func TestAPinMovesToTheEndOfAnotherSession(t *testing.T) {
+	s := fresh(t)
+	result := func(note string) int64 {
+		return must(s.PinContext(ctx, Item{Pinned: PinnedResult, URL: site("a"), Note: note})).Item.ID
+	}
+	a, b, first := note(s, "a"), note(s, "b"), result("x")
+	for _, id := range []int64{b, first, a} {
+		must(s.MovePin(ctx, id, "later"))
+	}
+	note(s, "c")
+	must(s.MovePin(ctx, result("y"), "LATER"))
+	if got := pinsInOrder(s); got != "general:c later:b later:x · y later:a" {
+		t.Errorf("got %s", got)
+	}
+	if current, later := must(s.CurrentContext(ctx)), must(s.NamedContext(ctx, "later")); current.Name != FirstSession || current.Entries != 1 || later.Entries != 3 {
+		t.Errorf("%+v, %+v", current, later)
+	}
+	s.Append(agent, pageEntry("p", "P", "text"))
+	for _, name := range []string{"later", " ", agent.Session} {
+		if _, err := s.MovePin(ctx, a, name); err == nil {
+			t.Errorf("moved to %q", name)
+		}
+	}
+	checkIntegrity(t, s)
+}
+
+func TestEveryDeletionCanBeUndone(t *testing.T) {
+	s := fresh(t)
+	pins := research(t, s)
+	must(s.Reorder(ctx, pins[2], -1))
+	answer(s, answer(s, answer(s, 0, "one", Body{Text: "1"}), "two", Body{Text: "2"}), "three", Body{Text: "3"})
+	session := must(s.CurrentContext(ctx))
+	state := func() string {
+		now := must(s.CurrentContext(ctx))
+		return fmt.Sprint(exported(s.WriteBrief, now), exported(s.WriteJSON, now), now.Entries, now.Place, pinsInOrder(s), found(s, "timeout"))
+	}
+	want := state()
+	undo := func(what string, backup *Backup) {
+		if check(t, s.Restore(ctx, backup)); state() != want {
+			t.Fatalf("after restoring %s:\n%s\nwant:\n%s", what, state(), want)
+		}
+	}
+	for _, entry := range must(s.TimelineContext(ctx, session.ID, Everything)) {
+		backup := must(s.BackUp(ctx, entry.Item.ID))
+		if check(t, s.DeleteContext(ctx, entry.Item.ID)); state() == want {
+			t.Fatalf("%s was not deleted", entry.Item.Label())
+		}
+		undo(entry.Item.Label(), backup)
+	}
+	backup := must(s.BackUpSession(ctx, session.ID))
+	check(t, s.DeleteSessionContext(ctx, session.ID, nil))
+	undo("the session", backup)
+	undo("it again", backup)
+	checkIntegrity(t, s)
+}
+
+func TestAConversationClosesOverADeletedTurn(t *testing.T) {
+	s := fresh(t)
+	one := answer(s, 0, "one", Body{Text: "1"})
+	two := answer(s, one, "two", Body{Text: "2"})
+	answer(s, 0, "apart", Body{Text: "x"})
+	answer(s, two, "three", Body{Text: "3"})
+	check(t, s.DeleteContext(ctx, two))
+	var got []string
+	for _, conversation := range append(must(s.Conversations(ctx, must(s.CurrentContext(ctx)).ID, Everything)), must(s.Conversation(ctx, one))) {
+		for _, turn := range conversation.Turns {
+			got = append(got, turn.Title)
+		}
+		got = append(got, "|")
+	}
+	if strings.Join(got, " ") != "one three | apart | one three |" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAnEntryGathersWhatItsAgentReceived(t *testing.T) {
+	s := fresh(t)
+	who := Who{Agent: true, Session: "s", Folder: "/src/app", Title: "Fix\nit"}
+	read, unquoted := s.Append(who, pageEntry("a", "A", "0123456789")), s.Append(who, pageEntry("b", "B", "text"))
+	read.AddReceived([]page.Range{{Start: 6, End: 8}, {Start: 0, End: 2}})
+	unquoted.AddReceived(nil)
+	check(t, s.Flush())
+	read.AddReceived([]page.Range{{Start: 2, End: 4}})
+	s.Append(Who{Agent: true, Session: "s"}, pageEntry("c", "C", "text"))
+	session := must(s.NamedContext(ctx, "fix it"))
+	entries := must(s.TimelineContext(ctx, session.ID, Everything))
+	if len(entries) != 3 || entries[0].Received != nil || entries[1].Received == nil || !slices.Equal(entries[2].Received, Received{{Start: 0, End: 4}, {Start: 6, End: 8}}) {
+		t.Errorf("got %+v", entries)
+	}
+	if session.Folder != "/src/app" || must(s.NamedContext(ctx, "agent-1")).ID != session.ID {
+		t.Errorf("got %+v", session)
+	}
+}

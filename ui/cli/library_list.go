@@ -1,0 +1,126 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"forage/engine"
+	"forage/engine/library"
+	"forage/providers/clean"
+)
+
+const listedTime = "2006-01-02 15:04"
+
+type sessionLine struct {
+	Name     string    `json:"name"`
+	Agent    bool      `json:"agent"`
+	Current  bool      `json:"current,omitempty"`
+	Title    string    `json:"title,omitempty"`
+	Folder   string    `json:"folder,omitempty"`
+	Entries  int       `json:"entries"`
+	ActiveAt time.Time `json:"activeAt"`
+	Topic    string    `json:"topic,omitempty"`
+}
+
+func (p *program) listSessions(ctx context.Context, asJSON bool) error {
+	store := p.engine.Library()
+	sessions, err := store.SessionsContext(ctx, library.Everything)
+	if err != nil {
+		return err
+	}
+	current, _ := store.CurrentContext(ctx)
+	if asJSON {
+		for _, s := range sessions {
+			if err := writeJSON(p.stdout, sessionLine{s.Name, s.Agent, s.ID == current.ID, s.Title, s.Folder, s.Entries, s.ActiveAt.UTC(), s.Topic}); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	table := tabwriter.NewWriter(p.stdout, 0, 0, 2, ' ', 0)
+	if len(sessions) == 0 {
+		fmt.Fprintln(table, "The library is empty. What you or your agent search, read or ask will be kept in it.")
+	} else {
+		fmt.Fprintln(table, "SESSION\tWHOSE\tENTRIES\tLAST USED\tBEGAN WITH")
+	}
+	for _, session := range sessions {
+		whose := "yours"
+		if session.Agent {
+			whose = strings.TrimSuffix("agent: "+p.engine.SessionLabel(session), ": ")
+		} else if session.ID == current.ID {
+			whose = "yours, current"
+		}
+		fmt.Fprintf(table, "%s\t%s\t%d\t%s\t%s\n", session.Name, whose, session.Entries, session.ActiveAt.Format(listedTime), clean.Cut(clean.Line(session.Topic), 40))
+	}
+	fmt.Fprintf(table, "\n%s in %s\n", humanize.IBytes(uint64(store.Size())), clean.Line(p.engine.Env().ShortPath(store.Path())))
+	return table.Flush()
+}
+
+func (p *program) listTimeline(ctx context.Context, session library.Session, asJSON bool) error {
+	entries, err := p.engine.Library().TimelineContext(ctx, session.ID, library.Everything)
+	if err != nil {
+		return err
+	}
+	if asJSON {
+		for _, entry := range entries {
+			if err := writeJSON(p.stdout, entry.JSON()); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	table := tabwriter.NewWriter(p.stdout, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "WHEN\tID\tKIND\tWHAT")
+	for _, entry := range entries {
+		item := entry.Item
+		fmt.Fprintf(table, "%s\t%d\t%s\t%s\n", entry.At.Format(listedTime), item.ID, item.Kind, clean.Line(clean.Cut(item.Label(), 80)+" "+item.URL))
+	}
+	return table.Flush()
+}
+
+func (p *program) showCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "show ID",
+		Short: "Print one entry: a page, a search, a conversation, a pin or a note",
+		Example: `  forage library list general --json | jq -r '"\(.id) \(.title // .note)"' |
+    fzf --preview 'forage library show {1}'`,
+		Args:              needs("an entry's id, from `forage library list SESSION`"),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			typed := strings.TrimSpace(strings.Join(args, " "))
+			id, isAddress := library.ParseAddress(typed)
+			if number, err := strconv.ParseInt(typed, 10, 64); err == nil {
+				id = number
+			} else if !isAddress {
+				return engine.Invalidf("%q is not an entry's id. `forage library list SESSION` gives the ids.", clean.Cut(typed, 40))
+			}
+			return p.showEntry(cmd.Context(), id, asJSON)
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return cmd
+}
+
+func (p *program) showEntry(ctx context.Context, id int64, asJSON bool) error {
+	store := p.engine.Library()
+	if asJSON {
+		entry, err := store.Entry(ctx, id)
+		if err != nil {
+			return err
+		}
+		return writeJSON(p.stdout, entry.JSON())
+	}
+	var text strings.Builder
+	if err := store.WriteItem(ctx, &text, id); err != nil {
+		return err
+	}
+	return p.printMarkdown(text.String())
+}
