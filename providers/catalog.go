@@ -13,6 +13,8 @@ func Catalog() []Provider {
 		tinyfish(),
 		serpapi(),
 		searxng(),
+		duckduckgo(),
+		stackexchange(),
 		direct(),
 	}
 }

@@ -123,6 +123,13 @@ func TestContract(t *testing.T) {
 		}
 		for _, row := range rows {
 			run(row.name, func(t *testing.T, s subject) {
+				if s.Service.Name == "duckduckgo" && slices.Contains([]string{"bad key", "rate limit", "passing rate limit", "garbled"}, row.name) {
+					t.Skip("it has no key, blocks in place of limiting, and sends HTML")
+				}
+				calls := row.calls
+				if s.Service.Name == "stackexchange" {
+					calls = min(calls, 2) // it shares the site readers' short backoff
+				}
 				if row.once {
 					s.Next(row.behaviour)
 				} else {
@@ -137,8 +144,8 @@ func TestContract(t *testing.T) {
 				} else if err != nil {
 					t.Fatal(err)
 				}
-				if got := len(s.Requests()); got != row.calls {
-					t.Errorf("made %d requests, want %d", got, row.calls)
+				if got := len(s.Requests()); got != calls {
+					t.Errorf("made %d requests, want %d", got, calls)
 				}
 			})
 		}
@@ -178,12 +185,15 @@ func cancelledAfterRequest(t *testing.T, s subject) context.Context {
 func TestChecksTellTheRemainingQuota(t *testing.T) {
 	want := map[string]string{
 		"tavily": "900 credits left", "serper": "2,400 credits left", "firecrawl": "900 credits left",
-		"brave": "1,200 searches left", "serpapi": "240 searches left",
+		"brave": "1,200 searches left", "serpapi": "240 searches left", "stackexchange": "298 requests left",
 	}
 	eachService(t, "check", func(t *testing.T, s subject) {
 		quota, err := s.Check(t.Context(), s.access)
 		if err != nil || quota != want[s.Service.Name] {
 			t.Errorf("got %q, %v; want %q", quota, err, want[s.Service.Name])
+		}
+		if s.Service.Name == "duckduckgo" || s.Service.Name == "stackexchange" {
+			return // neither bills
 		}
 		if call := s.Requests()[0]; s.Hosted && s.CheckIsBilled != (call.Query != "" || call.URL != "") {
 			t.Errorf("CheckIsBilled is %v, but the check was %+v", s.CheckIsBilled, call)
@@ -198,7 +208,7 @@ func TestOnlyKeylessProvidersAreCalledWithoutAKey(t *testing.T) {
 	eachService(t, "check", func(t *testing.T, s subject) {
 		s.access.Key = ""
 		_, err := s.Check(t.Context(), s.access)
-		if slices.Contains([]string{"tavily", "anysearch", "jina", "searxng"}, s.Service.Name) {
+		if slices.Contains([]string{"tavily", "anysearch", "jina", "exa", "firecrawl", "searxng", "duckduckgo", "stackexchange"}, s.Service.Name) {
 			if err != nil {
 				t.Error(err)
 			}

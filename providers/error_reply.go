@@ -8,8 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dustin/go-humanize"
-
+	"forage/providers/internal/paced"
 	"forage/providers/wire"
 )
 
@@ -112,7 +111,7 @@ func (r errorReply) badKey() *wire.Error {
 func (r errorReply) outOfQuota() *wire.Error {
 	var resets string
 	if r.wait > 0 {
-		resets = "; it resets in " + humanDuration(r.wait)
+		resets = "; it resets in " + paced.Humanize(r.wait)
 	}
 	failure := wire.Fail(wire.Quota, "%s is out of quota%s. Add credit to the account, or use another provider.", r.label, resets)
 	if r.access.Key == "" {
@@ -125,14 +124,9 @@ func (r errorReply) outOfQuota() *wire.Error {
 func (s service) rateLimited(wait time.Duration) *wire.Error {
 	when := "shortly"
 	if wait > 0 {
-		when = "in " + humanDuration(wait)
+		when = "in " + paced.Humanize(wait)
 	}
 	return wire.Fail(wire.RateLimit, "%s is limiting requests. Try again %s, or use another provider.", s.label, when).Retryable(wait)
-}
-
-func humanDuration(wait time.Duration) string {
-	var start time.Time
-	return strings.TrimSpace(humanize.RelTime(start, start.Add(max(wait, time.Second)), "", ""))
 }
 
 // The failures below are the page's, not the service's, so none is retried or blamed on the key.

@@ -3,6 +3,8 @@ package providers
 import (
 	"context"
 	"net/http"
+	"regexp"
+	"slices"
 	"time"
 
 	"forage/providers/wire"
@@ -13,7 +15,7 @@ type exaAPI struct{ service }
 func exa() Provider {
 	api := exaAPI{service{name: "exa", label: "Exa", origin: "https://api.exa.ai", keyHeader: "X-Api-Key", classify: classifyExa}}
 	return api.provider(api, Provider{
-		KeyURL: "https://dashboard.exa.ai/api-keys", CheckIsBilled: true, MostResults: 100,
+		KeyURL: "https://dashboard.exa.ai/api-keys", Keyless: true, CheckIsBilled: true, MostResults: 100,
 		SearchHint: "by meaning; papers, code", FetchHint: "stored page text",
 	})
 }
@@ -25,20 +27,51 @@ func classifyExa(r errorReply) *wire.Error {
 	return nil
 }
 
-func (e exaAPI) Search(ctx context.Context, access Access, query Query) (Results, error) {
-	body := fields{
-		"query": query.Text, "type": "auto", "numResults": query.Count,
-		"contents": fields{"highlights": fields{"maxCharacters": 600}},
-	}.optional("includeDomains", query.Include).optional("excludeDomains", query.Exclude)
+func exaFilters(query Query, body fields) fields {
 	if query.Recency != "" {
 		body["startPublishedDate"] = time.Now().UTC().Add(-query.Recency.Span()).Format(time.RFC3339)
 	}
-	var answer struct{ Results []rawHit }
-	err := e.post(ctx, access, "/search", body, &answer)
-	return toResults(answer.Results), err
+	return body.optional("includeDomains", query.Include).optional("excludeDomains", query.Exclude)
+}
+
+type exaAnswer struct {
+	Results []rawHit
+	Notices []struct{ Code looseString }
+}
+
+var exaNoticeCode = regexp.MustCompile(`^[A-Z0-9_]{1,40}$`)
+
+// results passes on the notices by their codes alone: a service's own sentences can address the agent.
+func (a exaAnswer) results() Results {
+	results := toResults(a.Results)
+	for _, notice := range a.Notices {
+		note := "Exa changed or ignored part of the request"
+		if notice.Code == "RESTRICTIONS_RELAXED" {
+			note = "Nothing matched a site: filter or quoted phrase in the query, so Exa relaxed the search and dropped it"
+		} else if exaNoticeCode.MatchString(string(notice.Code)) {
+			note += " (" + string(notice.Code) + ")"
+		}
+		if note += "."; !slices.Contains(results.Notes, note) {
+			results.Notes = append(results.Notes, note)
+		}
+	}
+	return results
+}
+
+func (e exaAPI) Search(ctx context.Context, access Access, query Query) (Results, error) {
+	if access.Key == "" {
+		return e.searchKeyless(ctx, access, query)
+	}
+	body := fields{"query": query.Text, "type": "auto", "numResults": query.Count, "contents": fields{"highlights": fields{"maxCharacters": 600}}}
+	var answer exaAnswer
+	err := e.post(ctx, access, "/search", exaFilters(query, body), &answer)
+	return answer.results(), err
 }
 
 func (e exaAPI) Fetch(ctx context.Context, access Access, target Target) (Page, error) {
+	if access.Key == "" {
+		return e.fetchKeyless(ctx, access, target)
+	}
 	body := fields{"urls": []string{target.URL.String()}, "text": true}
 	if target.Fresh {
 		body["maxAgeHours"] = 0
@@ -67,5 +100,8 @@ func (e exaAPI) Fetch(ctx context.Context, access Access, target Target) (Page, 
 
 // Check asks for no contents, which would cost more.
 func (e exaAPI) Check(ctx context.Context, access Access) (string, error) {
+	if access.Key == "" {
+		return checkBySearch(ctx, e, access)
+	}
 	return "", e.post(ctx, access, "/search", fields{"query": "example", "numResults": 1}, &struct{}{})
 }

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"net/http"
 	"strings"
+	"time"
 
 	"forage/providers/wire"
 )
@@ -16,14 +18,18 @@ func firecrawl() Provider {
 		name: "firecrawl", label: "Firecrawl", origin: "https://api.firecrawl.dev", keyHeader: "Authorization", classify: classifyFirecrawl,
 	}}
 	return api.provider(api, Provider{
-		KeyURL: "https://www.firecrawl.dev/app/api-keys", MostResults: 100,
+		KeyURL: "https://www.firecrawl.dev/app/api-keys", Keyless: true, MostResults: 100,
 		SearchHint: "general, page passages", FetchHint: "hard or scripted sites, PDFs",
 	})
 }
 
 func classifyFirecrawl(r errorReply) *wire.Error {
-	if strings.HasPrefix(r.code, "SCRAPE_") {
+	switch {
+	case strings.HasPrefix(r.code, "SCRAPE_"):
 		return r.pageProblem(r.code, 0)
+	// The day's keyless cap shares its status with the limit by the minute, which names a short wait.
+	case r.status == http.StatusTooManyRequests && r.access.Key == "" && (r.wait == 0 || r.wait > time.Minute):
+		return r.outOfQuota()
 	}
 	return nil
 }
@@ -69,6 +75,9 @@ func (f firecrawlAPI) Fetch(ctx context.Context, access Access, target Target) (
 }
 
 func (f firecrawlAPI) Check(ctx context.Context, access Access) (string, error) {
+	if access.Key == "" {
+		return checkBySearch(ctx, f, access)
+	}
 	var answer struct {
 		Data struct{ RemainingCredits *float64 }
 	}

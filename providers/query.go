@@ -15,6 +15,7 @@ import (
 type rawHit struct {
 	Title, URL, Link              looseString
 	Snippet, Description, Content looseString
+	Text                          looseString
 	Highlights                    []looseString
 	Date, PublishedDate, Age      looseString
 	Published                     looseString `json:"published_date"`
@@ -32,7 +33,7 @@ func toResults(hits []rawHit) Results {
 		results.Hits = append(results.Hits, Result{
 			Title:       string(h.Title),
 			URL:         string(cmp.Or(h.URL, h.Link)),
-			Snippet:     cmp.Or(string(cmp.Or(h.Snippet, h.Description, h.Content)), strings.Join(highlights, " … ")),
+			Snippet:     cmp.Or(string(cmp.Or(h.Snippet, h.Description, h.Content)), strings.Join(highlights, " … "), string(h.Text)),
 			PublishedAt: string(cmp.Or(h.Date, h.PublishedDate, h.Published, h.PageAge, h.Age)),
 		})
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"forage/providers/internal/paced"
 	"forage/providers/wire"
 )
 
@@ -72,33 +73,18 @@ func (s service) get(ctx context.Context, access Access, path string, parameters
 // post sends body as JSON, with retries, and decodes the JSON reply into answer.
 func (s service) post(ctx context.Context, access Access, path string, body, answer any) error {
 	request := wire.Request{Service: s.label, URL: cmp.Or(access.BaseURL, s.origin) + path, Header: s.header(access.Key), JSON: body}
-	tries := 0
-	_, err := wire.Retry(ctx, backoff, func() (done struct{}, err error) {
-		tries++
-		if err := s.waitForSlot(ctx, access.Pacer); err != nil {
-			return done, err
-		}
-		reply, err := wire.Exempt().Do(ctx, request)
-		if err != nil {
-			return done, err
-		}
+	_, err := s.api(access).Do(ctx, request, func(reply *wire.Response) *wire.Error {
 		if s.onReply != nil {
 			s.onReply(reply.Header)
 		}
-		failure := s.read(reply, access, answer)
-		if failure == nil {
-			return done, nil
-		}
-		if failure.Kind == wire.RateLimit {
-			if access.Pacer != nil {
-				access.Pacer.Limited(ctx, cmp.Or(failure.Wait, backoff.Base))
-			}
-			// A service that names no wait is not offering a turn.
-			failure.Retry = failure.Wait > 0 || tries <= backoff.Retries
-		}
-		return done, failure
+		return s.read(reply, access, answer)
 	})
 	return err
+}
+
+// api is exempt from the address rules: a service's URL is ours or the user's own.
+func (s service) api(access Access) paced.API {
+	return paced.API{Policy: wire.Exempt(), Backoff: backoff, Pacer: access.Pacer, Held: s.rateLimited}
 }
 
 func (s service) header(key string) http.Header {
@@ -115,22 +101,6 @@ func (s service) header(key string) http.Header {
 	return header
 }
 
-func (s service) waitForSlot(ctx context.Context, pacer Pacer) error {
-	if pacer == nil {
-		return nil
-	}
-	wait := pacer.Reserve(ctx)
-	if wait <= 0 {
-		return nil
-	}
-	if deadline, limited := ctx.Deadline(); limited && time.Until(deadline) <= wait {
-		failure := s.rateLimited(wait)
-		failure.Retry = false
-		return failure
-	}
-	return wire.Sleep(ctx, wait)
-}
-
 // read decodes a 2xx reply into answer, even one that goes on to report a failure.
 func (s service) read(reply *wire.Response, access Access, answer any) *wire.Error {
 	var unreadable error
@@ -145,9 +115,13 @@ func (s service) read(reply *wire.Response, access Access, answer any) *wire.Err
 	case errors.As(unreadable, &syntax):
 		return wire.Fail(wire.Schema, "%s sent a reply that is not JSON; a proxy or a sign-in page may be in the way. Check your network, or use another provider.", s.label)
 	case unreadable != nil:
-		return wire.Fail(wire.Schema, "%s sent a reply in a form that forage does not know. Use another provider, or update forage.", s.label)
+		return s.unknownForm()
 	}
 	return nil
+}
+
+func (s service) unknownForm() *wire.Error {
+	return wire.Fail(wire.Schema, "%s sent a reply in a form that forage does not know. Use another provider, or update forage.", s.label)
 }
 
 // looseString is a JSON field that services send as a string, a list of strings, a number or null.

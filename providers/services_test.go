@@ -24,7 +24,7 @@ func manyHits(count int) (hits []fake.Hit) {
 
 func TestPagingAsksForNoMoreThanTheCountNeeds(t *testing.T) {
 	eachService(t, "search", func(t *testing.T, s subject) {
-		pages := map[string]int{"serper": 2, "serpapi": 2, "tinyfish": 2, "searxng": 2}[s.Service.Name]
+		pages := map[string]int{"serper": 2, "serpapi": 2, "tinyfish": 2, "searxng": 2, "duckduckgo": 2}[s.Service.Name]
 		s.SetHits(manyHits(40)...)
 		for _, row := range []struct{ count, requests int }{{10, 1}, {17, max(pages, 1)}} {
 			before, want := len(s.Requests()), row.count
@@ -55,15 +55,17 @@ func TestAFailedSecondPageKeepsTheFirst(t *testing.T) {
 func TestFiltersAreSentInEachServicesForm(t *testing.T) {
 	const operators = "tides (site:a.org OR site:b.org) -site:ads.a.org"
 	want := map[string][]string{
-		"tavily":    {"time_range:week", "include_domains:[a.org b.org]", "exclude_domains:[ads.a.org]"},
-		"anysearch": {"max_results:10"},
-		"exa":       {"startPublishedDate:2", "includeDomains:[a.org b.org]", "excludeDomains:[ads.a.org]"},
-		"serper":    {"tbs:qdr:w", operators},
-		"firecrawl": {"tbs:qdr:w", "includeDomains:[a.org b.org]"},
-		"brave":     {"freshness:pw", operators},
-		"tinyfish":  {"recency_minutes:10080", "include_domains:a.org,b.org", "exclude_domains:ads.a.org"},
-		"serpapi":   {"tbs:qdr:w", operators},
-		"searxng":   {"time_range:week", operators},
+		"tavily":        {"time_range:week", "include_domains:[a.org b.org]", "exclude_domains:[ads.a.org]"},
+		"anysearch":     {"max_results:10"},
+		"exa":           {"startPublishedDate:2", "includeDomains:[a.org b.org]", "excludeDomains:[ads.a.org]"},
+		"serper":        {"tbs:qdr:w", operators},
+		"firecrawl":     {"tbs:qdr:w", "includeDomains:[a.org b.org]"},
+		"brave":         {"freshness:pw", operators},
+		"tinyfish":      {"recency_minutes:10080", "include_domains:a.org,b.org", "exclude_domains:ads.a.org"},
+		"serpapi":       {"tbs:qdr:w", operators},
+		"searxng":       {"time_range:week", operators},
+		"duckduckgo":    {"df:w", operators},
+		"stackexchange": {"fromdate:1", "site:stackoverflow"},
 	}
 	eachService(t, "search", func(t *testing.T, s subject) {
 		s.SetHits(fake.Hit{URL: "https://nota.org/"}, fake.Hit{URL: "https://ads.a.org/"}, fake.Hit{URL: "https://WWW.A.org/"})
@@ -204,7 +206,7 @@ func TestAQuotaFailureSaysWhenItResets(t *testing.T) {
 		"tinyfish": time.Until(time.Now().UTC().Truncate(24 * time.Hour).Add(24 * time.Hour)),
 	} {
 		s := start(t, name)
-		if s.Keyless {
+		if name == "tavily" {
 			s.access.Key = ""
 		}
 		s.Behave(fake.OutOfQuota)

@@ -3,7 +3,6 @@ package fake
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"net/http"
 	"strconv"
 	"strings"
@@ -32,12 +31,16 @@ func (x *exchange) answer() []byte {
 	for name, value := range x.endpoint.header {
 		x.w.Header().Set(name, value)
 	}
-	body, _ := json.Marshal(x.endpoint.answer(x))
-	return body
+	if x.endpoint.render != nil {
+		return []byte(x.endpoint.render(x))
+	}
+	return []byte(mustJSON(x.endpoint.answer(x)))
 }
 
 func (x *exchange) send(status int, body []byte) {
-	x.w.Header().Set("Content-Type", "application/json")
+	if x.endpoint.render == nil {
+		x.w.Header().Set("Content-Type", "application/json")
+	}
 	x.w.WriteHeader(status)
 	_, _ = x.w.Write(body)
 }

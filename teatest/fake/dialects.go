@@ -12,6 +12,7 @@ var dialects = sync.OnceValue(func() []dialect {
 	return []dialect{
 		tavilyDialect(), anysearchDialect(), jinaDialect(), exaDialect(), serperDialect(),
 		firecrawlDialect(), braveDialect(), tinyfishDialect(), serpapiDialect(), searxngDialect(),
+		duckduckgoDialect(), stackExchangeDialect(),
 	}
 })
 
@@ -122,6 +123,7 @@ func exaDialect() dialect {
 				}
 				return obj{"requestId": "r1", "results": results}
 			}},
+			"POST /mcp": exaMCPEndpoint(),
 			"POST /contents": {url: "urls", fields: map[string]rule{
 				"urls": listOf(webAddress), "text": sameJSON("true"), "maxAgeHours?": between(0, 0),
 			}, answer: func(x *exchange) obj {
@@ -159,7 +161,7 @@ func firecrawlDialect() dialect {
 	return dialect{
 		name: "firecrawl", key: bearerKey,
 		endpoints: map[string]endpoint{
-			"POST /v2/search": {query: "query", exclusive: [2]string{"includeDomains", "excludeDomains"}, fields: map[string]rule{
+			"POST /v2/search": {keyless: true, query: "query", exclusive: [2]string{"includeDomains", "excludeDomains"}, fields: map[string]rule{
 				"query": wordsUpTo(500, 500), "limit": between(1, 100), "tbs?": googleSpan, "includeDomains?": hostList, "excludeDomains?": hostList,
 			}, answer: func(x *exchange) obj {
 				if len(x.hits) == 0 {
@@ -167,7 +169,7 @@ func firecrawlDialect() dialect {
 				}
 				return obj{"success": true, "data": obj{"web": x.results(0, x.number("limit", 10), "url", "description", "")}}
 			}},
-			"POST /v2/scrape": {url: "url", fields: map[string]rule{
+			"POST /v2/scrape": {keyless: true, url: "url", fields: map[string]rule{
 				"url": webAddress, "formats": sameJSON(`["markdown"]`), "onlyMainContent": sameJSON("true"),
 				"timeout": between(1000, 29999), "maxAge?": between(0, 0),
 			}, answer: func(x *exchange) obj {

@@ -34,6 +34,11 @@ type endpoint struct {
 	exclusive [2]string
 	header    map[string]string
 	answer    func(*exchange) obj
+	// These are for an endpoint that is unlike the rest of its service, or does not speak JSON.
+	keyless bool
+	headers map[string]rule
+	decode  func(*http.Request) (obj, error)
+	render  func(*exchange) string
 }
 
 type obj = map[string]any
@@ -41,16 +46,21 @@ type obj = map[string]any
 func (d dialect) parse(r *http.Request) (Request, endpoint, error) {
 	call := Request{Path: r.URL.Path, Header: r.Header, Fields: obj{}}
 	e, known := d.endpoints[r.Method+" "+r.URL.Path]
-	headerErr := d.checkHeaders(r.Header)
+	if e.headers == nil {
+		e.headers = d.headers
+	}
+	err := checkHeaders(e.headers, r.Header)
 	switch {
 	case !known:
 		return call, e, errors.New("no such endpoint")
-	case headerErr != nil:
-		return call, e, headerErr
-	case r.Method == http.MethodGet:
-		for name, values := range r.URL.Query() {
-			call.Fields[name] = strings.Join(values, "\n")
+	case err != nil:
+		return call, e, err
+	case e.decode != nil:
+		if call.Fields, err = e.decode(r); err != nil {
+			return call, e, err
 		}
+	case r.Method == http.MethodGet:
+		call.Fields = formFields(r.URL.Query())
 	case r.Header.Get("Content-Type") != "application/json" || r.URL.RawQuery != "":
 		return call, e, errors.New("a POST takes a JSON body and no query string")
 	default:
@@ -58,9 +68,8 @@ func (d dialect) parse(r *http.Request) (Request, endpoint, error) {
 			return call, e, err
 		}
 	}
-	var err error
 	if d.key != nil {
-		if call.Key, err = d.key(r); call.Key == "" && !d.keyless {
+		if call.Key, err = d.key(r); call.Key == "" && !d.keyless && !e.keyless {
 			err = errors.New("no key")
 		}
 	}
@@ -77,8 +86,7 @@ func (d dialect) parse(r *http.Request) (Request, endpoint, error) {
 
 var acceptJSON = map[string]rule{"Accept": matching("application/json")}
 
-func (d dialect) checkHeaders(header http.Header) error {
-	rules := d.headers
+func checkHeaders(rules map[string]rule, header http.Header) error {
 	if rules == nil {
 		rules = acceptJSON
 	}

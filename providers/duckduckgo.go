@@ -1,0 +1,148 @@
+package providers
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"math"
+	"net/http"
+	"net/url"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/andybalholm/cascadia"
+	"golang.org/x/net/html"
+
+	"forage/providers/clean"
+	"forage/providers/internal/paced"
+	"forage/providers/wire"
+)
+
+// DuckDuckGo has no API, so this reads its page for browsers without scripts.
+type duckduckgoPage struct{ service }
+
+func duckduckgo() Provider {
+	page := duckduckgoPage{service{name: "duckduckgo", label: "DuckDuckGo", origin: "https://html.duckduckgo.com"}}
+	provider := page.provider(page, Provider{Keyless: true, SearchHint: "general; may block after a few queries"})
+	provider.KeyVariable = ""
+	return provider
+}
+
+// duckduckgoRest is how long a block has been seen to last. Asking meanwhile prolongs it.
+const duckduckgoRest = time.Hour
+
+// A word such as !g would leave for another site. In quotes it is searched for.
+var duckduckgoBang = regexp.MustCompile(`(^| )(!\S+)`)
+
+func (d duckduckgoPage) Search(ctx context.Context, access Access, query Query) (Results, error) {
+	query.Text = duckduckgoBang.ReplaceAllString(query.Text, `$1"$2"`)
+	words, notes := truncateQuery(query.withOperators(), 499, math.MaxInt)
+	results, err := query.readPages(query.billedPages(), func(at position) ([]rawHit, *position, error) {
+		form := url.Values{"q": {words}, "kl": {"wt-wt"}, "b": {""}}
+		if at.page > 0 {
+			start := 10 + 15*(at.page-1)
+			form = url.Values{
+				"q": {words}, "kl": {"wt-wt"}, "vqd": {at.token}, "s": {strconv.Itoa(start)}, "dc": {strconv.Itoa(start + 1)},
+				"nextParams": {""}, "api": {"d.js"}, "o": {"json"}, "v": {"l"},
+			}
+		}
+		if query.Recency != "" {
+			form.Set("df", query.Recency.abbreviate(""))
+		}
+		hits, token, err := d.submit(ctx, access, form)
+		// Asking for a later page without the token gets the address blocked.
+		if at.token = token; token == "" {
+			return hits, nil, err
+		}
+		return hits, at.following(hits), err
+	})
+	results.Notes = append(notes, results.Notes...)
+	return results, err
+}
+
+func (d duckduckgoPage) submit(ctx context.Context, access Access, form url.Values) (hits []rawHit, token string, err error) {
+	request := wire.Request{
+		Service: d.label, URL: cmp.Or(access.BaseURL, d.origin) + "/html/", Body: []byte(form.Encode()), Redirects: wire.NoRedirects,
+		Header: http.Header{
+			"Content-Type": {"application/x-www-form-urlencoded"}, "Accept": {"text/html"}, "Accept-Language": {access.acceptLanguage()},
+			"User-Agent": {wire.UserAgent(access.Contact)}, "Referer": {d.origin + "/"},
+		},
+	}
+	api := d.api(access)
+	api.Held = duckduckgoBlocked
+	_, err = api.Do(ctx, request, func(reply *wire.Response) *wire.Error {
+		root, unreadable := html.Parse(bytes.NewReader(reply.Body))
+		has := func(selector string) bool { return unreadable == nil && selectFirst(root, selector) != nil }
+		switch status := reply.Status; {
+		case status == http.StatusSeeOther:
+			return nil // its way of finding nothing
+		case status == http.StatusAccepted, status == http.StatusForbidden, status == http.StatusTooManyRequests,
+			has(`form#challenge-form, [class*="anomaly-modal"], form[action*="/wr.do?"], script[src*="/wr.do?"]`):
+			return duckduckgoBlocked(duckduckgoRest)
+		case !reply.OK():
+			failure, _ := parseErrorReply(d.service, access, reply)
+			return failure.failure()
+		case !has("#links .web-result, .no-results, .result--no-result"):
+			return wire.Fail(wire.Schema, "DuckDuckGo sent a page in a form that forage does not know. Use another provider, or update forage.")
+		}
+		hits, token = duckduckgoHits(root), attribute(selectFirst(root, `input[name="vqd"]`), "value")
+		return nil
+	})
+	return hits, token, err
+}
+
+func duckduckgoBlocked(wait time.Duration) *wire.Error {
+	return wire.Fail(wire.RateLimit, "DuckDuckGo has blocked this address with a bot check, so forage leaves it alone for %s. Use another provider.",
+		paced.Humanize(wait)).Retryable(wait)
+}
+
+func duckduckgoHits(root *html.Node) (hits []rawHit) {
+	for _, result := range cascadia.QueryAll(root, cascadia.MustCompile("#links .web-result:not(.result--ad)")) {
+		title := selectFirst(result, "h2 a")
+		target, err := url.Parse(attribute(title, "href"))
+		if title == nil || err != nil {
+			continue
+		}
+		address := target.String()
+		if target.Host == "" || target.Host == "duckduckgo.com" {
+			address = cmp.Or(target.Query().Get("uddg"), address)
+		}
+		if !strings.Contains(address, "duckduckgo.com/y.js") { // an advertisement
+			hits = append(hits, rawHit{Title: textOf(title), URL: looseString(address), Snippet: textOf(selectFirst(result, ".result__snippet"))})
+		}
+	}
+	return hits
+}
+
+func (d duckduckgoPage) Check(ctx context.Context, access Access) (string, error) {
+	return checkBySearch(ctx, d, access)
+}
+
+func selectFirst(root *html.Node, selector string) *html.Node {
+	return cascadia.Query(root, cascadia.MustCompile(selector))
+}
+
+func attribute(node *html.Node, name string) string {
+	if node != nil {
+		for _, a := range node.Attr {
+			if a.Key == name {
+				return a.Val
+			}
+		}
+	}
+	return ""
+}
+
+func textOf(node *html.Node) looseString {
+	var words strings.Builder
+	if node != nil {
+		for descendant := range node.Descendants() {
+			if descendant.Type == html.TextNode {
+				words.WriteString(descendant.Data)
+			}
+		}
+	}
+	return looseString(clean.Line(words.String()))
+}

@@ -1,0 +1,78 @@
+// Package paced sends requests to an API within its rate limit, which calls and processes share.
+package paced
+
+import (
+	"cmp"
+	"context"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"forage/providers/wire"
+)
+
+// Pacer is providers.Pacer.
+type Pacer interface {
+	Reserve(ctx context.Context) time.Duration
+	Limited(ctx context.Context, wait time.Duration)
+}
+
+// API is how the requests to one service are sent.
+type API struct {
+	Policy  wire.Policy
+	Backoff wire.Backoff
+	// Pacer may be nil.
+	Pacer Pacer
+	// Held is the failure for a request whose slot, this far off, would come after its deadline.
+	Held func(wait time.Duration) *wire.Error
+}
+
+// Do waits for a slot and sends request, with retries. check gives the failure that a reply reports, or nil.
+func (a API) Do(ctx context.Context, request wire.Request, check func(*wire.Response) *wire.Error) (*wire.Response, error) {
+	tries := 0
+	return wire.Retry(ctx, a.Backoff, func() (*wire.Response, error) {
+		tries++
+		if err := a.waitForSlot(ctx); err != nil {
+			return nil, err
+		}
+		reply, err := a.Policy.Do(ctx, request)
+		if err != nil {
+			return nil, err
+		}
+		failure := check(reply)
+		if failure == nil {
+			return reply, nil
+		}
+		if failure.Kind == wire.RateLimit {
+			if a.Pacer != nil {
+				a.Pacer.Limited(ctx, cmp.Or(failure.Wait, a.Backoff.Base))
+			}
+			// A service that names no wait is not offering a slot.
+			failure.Retry = failure.Wait > 0 || tries <= a.Backoff.Retries
+		}
+		return nil, failure
+	})
+}
+
+func (a API) waitForSlot(ctx context.Context) error {
+	if a.Pacer == nil {
+		return nil
+	}
+	wait := a.Pacer.Reserve(ctx)
+	if wait <= 0 {
+		return nil
+	}
+	if deadline, limited := ctx.Deadline(); wait >= wire.Deadline || limited && time.Until(deadline) <= wait {
+		failure := a.Held(wait)
+		failure.Retry = false
+		return failure
+	}
+	return wire.Sleep(ctx, wait)
+}
+
+// Humanize writes a wait as "40 minutes".
+func Humanize(wait time.Duration) string {
+	var start time.Time
+	return strings.TrimSpace(humanize.RelTime(start, start.Add(max(wait, time.Second)), "", ""))
+}

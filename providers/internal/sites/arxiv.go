@@ -1,0 +1,89 @@
+package sites
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"forage/providers/clean"
+	"forage/providers/wire"
+)
+
+// arXiv's export API stalls and throttles, so this reads the tags of the abstract's own page.
+var arxiv = Reader{
+	Name: "arxiv", Label: "arXiv", origin: "https://arxiv.org",
+	matches: func(address *url.URL) bool {
+		view, id := arxivPaper(address)
+		return hostOf(address) == "arxiv.org" && id != "" && (view == "abs" || view == "html" || view == "pdf")
+	},
+	read:   readArxiv,
+	header: http.Header{"Accept": {"text/html"}},
+}
+
+// arxivPaper reads /VIEW/2512.16245v2 and /VIEW/archive/0701001.
+func arxivPaper(address *url.URL) (view, id string) {
+	parts := segmentsOf(address)
+	if len(parts) != 2 && (len(parts) != 3 || strings.ContainsAny(parts[1], "0123456789")) {
+		return "", ""
+	}
+	return parts[0], strings.Join(parts[1:], "/")
+}
+
+func readArxiv(ctx context.Context, s *session) (Page, error) {
+	view, id := arxivPaper(s.url)
+	if view != "abs" {
+		return readArxivFullText(ctx, s, view, id)
+	}
+	reply, err := s.get(ctx, request{path: "/abs/" + id})
+	if err != nil {
+		return Page{}, err
+	}
+	var (
+		tags     = map[string]string{}
+		authors  []string
+		fullText = link("Full text (PDF)", "https://arxiv.org/pdf/"+id)
+	)
+	startTags(reply.Body, func(name string, attributes map[string]string) bool {
+		switch content := attributes["content"]; {
+		case name == "meta" && attributes["name"] == "citation_author":
+			surname, given, _ := strings.Cut(content, ", ")
+			authors = append(authors, strings.TrimSpace(given+" "+surname))
+		case name == "meta":
+			tags[attributes["name"]] = content
+		case name == "a" && attributes["id"] == "latexml-download-link":
+			if target, err := s.url.Parse(attributes["href"]); err == nil {
+				fullText = link("Full text (HTML)", target.String())
+			}
+		}
+		return true
+	})
+	if tags["citation_title"] == "" || tags["citation_abstract"] == "" {
+		return Page{}, s.unreadable()
+	}
+	d := s.newDocument(tags["citation_title"], labelled("arXiv:", tags["citation_arxiv_id"]),
+		labelled("", strings.ReplaceAll(tags["citation_date"], "/", "-")), labelled("DOI ", tags["citation_doi"]))
+	d.block(labelled("By ", strings.Join(authors, ", ")))
+	d.block(fullText)
+	d.heading(2, "Abstract", "abstract")
+	d.markdown(clean.Line(tags["citation_abstract"])) // not escaped, since its TeX must stay as it is
+	return d.page(), nil
+}
+
+// readArxivFullText gives the PDF for a paper that has no HTML, where a 404 would say that it is gone.
+func readArxivFullText(ctx context.Context, s *session, view, id string) (Page, error) {
+	origin, policy := s.endpoint()
+	file, err := s.Download(ctx, policy, origin+"/"+view+"/"+id)
+	if view == "html" && err != nil && wire.AsError(err).Kind == wire.NotFound {
+		s.notes = append(s.notes, "arXiv has no HTML of this paper, so this is its PDF.")
+		file, err = s.Download(ctx, policy, origin+"/pdf/"+id)
+	}
+	if err != nil {
+		return Page{}, finalError{err}
+	}
+	// Its relative links are arXiv's, also when it came from a mirror.
+	if path, fromOrigin := strings.CutPrefix(file.URL.String(), origin); fromOrigin {
+		file.URL, err = s.url.Parse(path)
+	}
+	return Page{File: file, Private: file.Private}, err
+}

@@ -1,0 +1,183 @@
+package sites
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize/english"
+
+	"forage/providers/clean"
+	"forage/providers/internal/extract"
+	"forage/providers/wire"
+)
+
+const (
+	maxHeadingLevel = 6
+	separator       = " · "
+)
+
+// document writes a page as Markdown, block by block.
+type document struct {
+	title   string
+	text    strings.Builder
+	anchors map[string]int
+	notes   []string
+	// level is that of the latest heading. A body's own headings go below it.
+	level int
+	url   *url.URL
+}
+
+// newDocument starts a page with its title, and a line of those facts that are not empty.
+func (s *session) newDocument(title string, facts ...string) *document {
+	d := &document{title: clean.Line(title), anchors: map[string]int{}, url: s.url}
+	d.heading(1, clean.Inline(title))
+	d.block(joinFacts(facts...))
+	return d
+}
+
+func (d *document) page() Page {
+	return Page{Title: d.title, Text: strings.TrimRight(d.text.String(), "\n"), Anchors: d.anchors, Notes: d.notes}
+}
+
+// anchor makes fragments lead to the next block.
+func (d *document) anchor(fragments ...string) {
+	for _, fragment := range fragments {
+		if _, taken := d.anchors[fragment]; !taken && fragment != "" {
+			d.anchors[fragment] = d.text.Len()
+		}
+	}
+}
+
+func (d *document) block(markdown string) {
+	if strings.TrimSpace(markdown) != "" {
+		d.text.WriteString(strings.TrimRight(markdown, " \t\n") + "\n\n")
+	}
+}
+
+func (d *document) heading(level int, markdown string, fragments ...string) {
+	d.anchor(fragments...)
+	d.level = min(level, maxHeadingLevel)
+	d.block(strings.Repeat("#", d.level) + " " + markdown)
+}
+
+// post is the heading of something that a person wrote.
+type post struct {
+	// role leads the author's name, as in "Answer by". It may be empty.
+	role, author string
+	at           time.Time
+	// facts are Markdown.
+	facts     []string
+	fragments []string
+}
+
+func (p post) byline() string {
+	who := strings.TrimSpace(p.role + " " + cmp.Or(clean.Inline(p.author), "a deleted user"))
+	return joinFacts(slices.Concat([]string{who, date(p.at)}, p.facts)...)
+}
+
+func (d *document) post(level int, p post) { d.heading(level, p.byline(), p.fragments...) }
+
+// markdown adds a body that its author wrote in Markdown.
+func (d *document) markdown(body string) { d.block(nest(clean.Text(body), d.level)) }
+
+// html adds a body that came as HTML.
+func (d *document) html(ctx context.Context, body string) { d.markdown(d.render(ctx, body)) }
+
+func (d *document) render(ctx context.Context, markup string) string {
+	if strings.TrimSpace(markup) == "" || ctx.Err() != nil {
+		return ""
+	}
+	rendered, err := extract.RenderHTML(ctx, markup, d.url)
+	if err != nil {
+		return "*This could not be read: " + clean.Inline(wire.AsError(err).Message) + "*"
+	}
+	return rendered.Text
+}
+
+// missing says, in its place and in a note, that part of the thread is not here.
+func (d *document) missing(format string, args ...any) {
+	note := clean.Line(fmt.Sprintf(format, args...))
+	d.notes = append(d.notes, note)
+	d.block("*" + clean.Inline(note) + "*")
+}
+
+// missingRest reports a list that was cut after so many items, by our limit or by err. The total may be unknown.
+func (d *document) missingRest(what string, shown, total int, err error) {
+	amount := fmt.Sprintf("only %d are shown", shown)
+	if total > shown {
+		amount = fmt.Sprintf("only %d of %d are shown", shown, total)
+	}
+	reason := "Open the page in a browser for the rest."
+	if err != nil {
+		reason = wire.AsError(err).Message
+	}
+	d.missing("The %s were cut: %s. %s", what, amount, reason)
+}
+
+// pointTo tells the reader where the post is that the URL's path names.
+func (d *document) pointTo(name, fragment string) {
+	d.block(fmt.Sprintf("The URL names %s.", link(name, "#"+fragment)))
+}
+
+func joinFacts(facts ...string) string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(facts), func(fact string) bool { return fact == "" }), separator)
+}
+
+// labelled is text from the site after a label of ours, or "" if there is none.
+func labelled(label, text string) string {
+	if strings.TrimSpace(text) == "" {
+		return ""
+	}
+	return label + clean.Inline(text)
+}
+
+// when is the fact if it holds, else "".
+func when(holds bool, fact string) string {
+	if holds {
+		return fact
+	}
+	return ""
+}
+
+func count(n int, unit string) string { return english.Plural(n, unit, "") }
+
+func date(at time.Time) string { return when(!at.IsZero(), at.UTC().Format(time.DateOnly)) }
+
+var linkTargetEscapes = strings.NewReplacer(" ", "%20", "(", "%28", ")", "%29", "<", "%3C", ">", "%3E", `\`, "%5C")
+
+// link is plain text if the target is neither a web address nor a fragment.
+func link(text, target string) string {
+	target = clean.Line(target)
+	if !strings.HasPrefix(target, "#") && !strings.HasPrefix(target, "https://") && !strings.HasPrefix(target, "http://") {
+		return clean.Inline(text)
+	}
+	return "[" + clean.Inline(text) + "](" + linkTargetEscapes.Replace(target) + ")"
+}
+
+// fenced wraps code in a fence longer than any run of backticks in it.
+func fenced(language, code string) string {
+	fence := "```"
+	for strings.Contains(code, fence) {
+		fence += fence
+	}
+	return fence + language + "\n" + strings.TrimRight(clean.Text(code), "\n") + "\n" + fence
+}
+
+// timestamp is a time that an API sends as RFC 3339 or in Unix seconds. Anything else is no time.
+type timestamp struct{ time.Time }
+
+func (t *timestamp) UnmarshalJSON(raw []byte) error {
+	var seconds int64
+	if json.Unmarshal(raw, &seconds) == nil && seconds > 0 {
+		t.Time = time.Unix(seconds, 0)
+	} else {
+		_ = t.Time.UnmarshalJSON(raw)
+	}
+	return nil
+}

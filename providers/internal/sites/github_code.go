@@ -1,0 +1,196 @@
+package sites
+
+import (
+	"cmp"
+	"context"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"forage/providers/clean"
+	"forage/providers/internal/extract"
+	"forage/providers/wire"
+)
+
+const (
+	// maxRefParts bounds the guesses at where a branch's name ends and the path begins.
+	maxRefParts = 4
+	// maxFolderEntries is the API's own limit.
+	maxFolderEntries = 1000
+)
+
+// githubEntry is a file or a folder.
+type githubEntry struct {
+	Name, Path, Type  string
+	Size              uint64
+	Content, Encoding string
+}
+
+// contents is what the API has at a ref and a path: a folder's entries, or one file.
+type contents struct {
+	// ref and path are escaped, as in the URL.
+	ref, path string
+	entries   []githubEntry
+	file      *githubEntry
+}
+
+func (c contents) query() url.Values {
+	if c.ref == "" {
+		return nil
+	}
+	return url.Values{"ref": {unescape(c.ref)}}
+}
+
+func (c contents) request(r *repository) request {
+	return request{path: strings.TrimSuffix(r.api+"/contents/"+c.path, "/"), query: c.query()}
+}
+
+// contents reads REF/PATH. A ref may hold slashes, so after a 404 it takes one more part.
+func (r *repository) contents(ctx context.Context, parts []string) (c contents, err error) {
+	var raw json.RawMessage
+	for split := min(len(parts), 1); ; split++ {
+		c.ref, c.path = strings.Join(parts[:split], "/"), strings.Join(parts[split:], "/")
+		if _, err = r.getJSON(ctx, c.request(r), &raw); !isNotFound(err) || split == min(len(parts), maxRefParts) {
+			break
+		}
+	}
+	if err == nil && json.Unmarshal(raw, &c.entries) != nil && json.Unmarshal(raw, &c.file) != nil {
+		return c, r.unreadable()
+	}
+	return c, err
+}
+
+func isNotFound(err error) bool { return err != nil && wire.AsError(err).Kind == wire.NotFound }
+
+// readFile uses the API only where the raw host cannot serve: for a private repository, or behind a gateway.
+func readFile(ctx context.Context, r *repository, rest []string) (Page, error) {
+	if !r.private && r.Account.BaseURL == "" {
+		return Page{}, ErrOrdinaryPage
+	}
+	return readFolder(ctx, r, rest)
+}
+
+func readFolder(ctx context.Context, r *repository, rest []string) (Page, error) {
+	if len(rest) == 0 {
+		if err := r.describe(ctx); err != nil {
+			return Page{}, err
+		}
+	}
+	c, err := r.contents(ctx, rest)
+	switch {
+	case err != nil && len(rest) > 0:
+		return Page{}, err
+	case c.file != nil:
+		return r.file(ctx, c)
+	case c.path == "":
+		return r.frontPage(ctx, c, err)
+	}
+	d := r.newDocument(strings.TrimPrefix(r.api, "/repos/")+"/"+unescape(c.path), labelled("At ", unescape(c.ref)), link("Repository", r.web))
+	r.writeEntries(d, c)
+	return d.page(), nil
+}
+
+func (e githubEntry) decode() (body []byte, ok bool) {
+	body, err := base64.StdEncoding.DecodeString(e.Content)
+	return body, err == nil && e.Encoding == "base64"
+}
+
+const githubRaw = "application/vnd.github.raw+json"
+
+// body gives a file's bytes. One over 1 MB comes with no content, and must be asked for again, raw.
+func (r *repository) body(ctx context.Context, file githubEntry, again request) ([]byte, error) {
+	if body, ok := file.decode(); ok {
+		return body, nil
+	}
+	again.accept = githubRaw
+	reply, err := r.get(ctx, again)
+	if err != nil {
+		return nil, err
+	}
+	return reply.Body, nil
+}
+
+func (r *repository) file(ctx context.Context, c contents) (Page, error) {
+	body, err := r.body(ctx, *c.file, c.request(r))
+	return Page{File: &wire.Response{Status: http.StatusOK, Header: http.Header{"Content-Type": {"text/plain"}}, URL: r.url, Body: body}}, err
+}
+
+// frontPage is the repository's description, README and top folder. listErr is why the folder is missing.
+func (r *repository) frontPage(ctx context.Context, c contents, listErr error) (Page, error) {
+	if err := r.describe(ctx); err != nil {
+		return Page{}, err
+	}
+	about := r.about
+	readme, readmeErr := r.readme(ctx, c)
+	if readmeErr != nil && !isNotFound(readmeErr) {
+		return Page{}, readmeErr // the web page has it
+	}
+	d := r.newDocument(cmp.Or(about.Name, strings.TrimPrefix(r.api, "/repos/")))
+	d.block(clean.Inline(about.Description))
+	d.block(joinFacts(when(about.Archived, "**Archived**"), when(about.Private, "Private"), clean.Inline(about.Language),
+		clean.Inline(about.License.Name), count(about.Stars, "star"), labelled("last push ", date(about.Pushed.Time)),
+		when(about.Homepage != "", link(about.Homepage, about.Homepage)), labelled("Topics: ", strings.Join(about.Topics, ", ")),
+		link("Releases", r.web+"/releases")))
+	if readme != "" {
+		d.heading(2, "README", "readme", "readme-ov-file")
+		d.markdown(readme)
+	}
+	c.ref = cmp.Or(c.ref, escapePath(about.Branch), "HEAD")
+	d.heading(2, labelled("Files at ", unescape(c.ref)), "files")
+	switch {
+	case isNotFound(listErr):
+		d.block("The repository is empty.")
+	case listErr != nil:
+		d.missing("The list of files is missing. %v", listErr)
+	default:
+		r.writeEntries(d, c)
+	}
+	return d.page(), nil
+}
+
+// readme is the README as direct would read that file, whatever its format, so that its links lead into the repository.
+func (r *repository) readme(ctx context.Context, c contents) (string, error) {
+	var file githubEntry
+	ask := request{path: r.api + "/readme", query: c.query()}
+	if _, err := r.getJSON(ctx, ask, &file); err != nil {
+		return "", err
+	}
+	body, err := r.body(ctx, file, ask)
+	if err != nil {
+		return "", err
+	}
+	address, err := url.Parse(r.web + "/blob/" + cmp.Or(c.ref, escapePath(r.about.Branch), "HEAD") + "/" + escapePath(cmp.Or(file.Path, "README.md")))
+	if err != nil {
+		return "", r.unreadable()
+	}
+	read, err := extract.Read(ctx, extract.Source{URL: address, ContentType: "text/plain", Body: body})
+	if err == nil && read.MediaType == "text/plain" && !strings.HasPrefix(read.Text, "```") {
+		return fenced("", read.Text), nil
+	}
+	return read.Text, ctx.Err() // an empty or binary README is as good as none
+}
+
+func (r *repository) writeEntries(d *document, c contents) {
+	isFile := func(e githubEntry) int { return slices.Index([]bool{e.Type == "dir", true}, true) }
+	slices.SortStableFunc(c.entries, func(a, b githubEntry) int { return isFile(a) - isFile(b) })
+	var lines []string
+	for _, entry := range c.entries {
+		path := c.ref + "/" + escapePath(cmp.Or(entry.Path, entry.Name))
+		if entry.Type == "dir" {
+			lines = append(lines, "- "+link(entry.Name+"/", r.web+"/tree/"+path))
+		} else {
+			lines = append(lines, fmt.Sprintf("- %s (%s)", link(entry.Name, r.web+"/blob/"+path), humanize.IBytes(entry.Size)))
+		}
+	}
+	if d.block(strings.Join(lines, "\n")); len(lines) >= maxFolderEntries {
+		d.missingRest("files", len(lines), 0, nil)
+	}
+}
+
+func escapePath(path string) string { return (&url.URL{Path: path}).EscapedPath() }
