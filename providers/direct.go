@@ -5,16 +5,16 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"strings"
 
 	"forage/providers/internal/extract"
+	"forage/providers/internal/sites"
 	"forage/providers/wire"
 )
 
 func direct() Provider {
 	return Provider{
 		Name: "direct", Label: "Direct", Keyless: true,
-		FetchHint: "fetched from this machine, with no third party; best for documentation, articles and PDFs; runs no scripts",
+		FetchHint: "fetched from this machine, with no third party; best for documentation, articles, PDFs, GitHub, Stack Overflow and forums; runs no scripts",
 		Fetcher:   directFetcher{},
 	}
 }
@@ -26,22 +26,35 @@ type directFetcher struct{}
 
 func (directFetcher) Fetch(ctx context.Context, access Access, target Target) (Page, error) {
 	visit := newVisit(access, target)
+	reader := sites.For(target.URL)
+	if reader == nil || reader.NeedsPage() {
+		return visit.readPage(ctx, target)
+	}
+	return visit.readSite(ctx, reader, target, func() (Page, error) { return visit.readPage(ctx, target) })
+}
+
+// readPage is the ordinary fetch.
+func (v *visit) readPage(ctx context.Context, target Target) (Page, error) {
 	for range maxForwards + 1 {
-		address, raw := rawFileURL(target.URL)
-		response, err := visit.download(ctx, address)
+		address, raw := sites.RawGitHubFile(target.URL)
+		response, err := v.download(ctx, address)
 		if err != nil {
 			return Page{}, err
+		}
+		// Where a page leads, by a refresh tag or to its API, is under the rules of any other redirect.
+		if response.Private == "" {
+			v.policy = v.policy.FromPublicPage()
+		}
+		if reader := sites.For(response.URL); reader != nil && reader.Recognises(response.Body) {
+			return v.readRecognised(ctx, reader, target, response)
 		}
 		if raw {
 			response.URL = target.URL // a README's relative links lead to other pages of the repository
 		}
 		page, next, err := readResponse(ctx, response, target)
 		if next == nil {
+			addLineAnchors(&page, target, response.Body)
 			return page, err
-		}
-		// A page's refresh tag is under the rules of any other redirect.
-		if response.Private == "" {
-			visit.policy = visit.policy.FromPublicPage()
 		}
 		next.Fragment = ""
 		if target.URL, err = wire.ParseURL(next.String()); err != nil {
@@ -78,13 +91,4 @@ func partialNote(response *wire.Response) []string {
 		return nil
 	}
 	return []string{fmt.Sprintf("The site sent only a part of this page: bytes %d to %d of %d (HTTP 206).", first, last, size)}
-}
-
-// rawFileURL turns GitHub's viewer for a file into the file itself.
-func rawFileURL(page *url.URL) (address string, changed bool) {
-	parts := strings.SplitN(page.EscapedPath(), "/", 5) // "", owner, repository, "blob", ref and path
-	if strings.TrimPrefix(page.Host, "www.") != "github.com" || len(parts) < 5 || parts[3] != "blob" {
-		return page.String(), false
-	}
-	return "https://raw.githubusercontent.com/" + parts[1] + "/" + parts[2] + "/" + parts[4], true
 }

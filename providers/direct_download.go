@@ -11,6 +11,7 @@ import (
 	"golang.org/x/net/publicsuffix"
 
 	"forage/providers/internal/extract"
+	"forage/providers/internal/sites"
 	"forage/providers/wire"
 )
 
@@ -28,6 +29,9 @@ type visit struct {
 	policy wire.Policy
 	header http.Header
 	jar    http.CookieJar
+	sites  Sites
+	// htmlOnly is for a page whose HTML may show that a site reader applies.
+	htmlOnly bool
 }
 
 func newVisit(access Access, target Target) *visit {
@@ -40,7 +44,8 @@ func newVisit(access Access, target Target) *visit {
 	if target.Fresh {
 		header.Set("Cache-Control", "no-cache")
 	}
-	return &visit{policy: target.policy(), header: header, jar: jar}
+	reader := sites.For(target.URL)
+	return &visit{policy: target.policy(), header: header, jar: jar, sites: access.Sites, htmlOnly: reader != nil && reader.NeedsPage()}
 }
 
 func (a Access) acceptLanguage() string { return cmp.Or(a.Languages, "en") }
@@ -48,6 +53,9 @@ func (a Access) acceptLanguage() string { return cmp.Or(a.Languages, "en") }
 // download gets a page whole, with retries.
 func (v *visit) download(ctx context.Context, address string) (*wire.Response, error) {
 	accept := acceptMarkdown
+	if v.htmlOnly {
+		accept = acceptHTML
+	}
 	return wire.Retry(ctx, directBackoff, func() (*wire.Response, error) {
 		response, err := v.open(ctx, address, accept)
 		if err == nil && accept == acceptMarkdown && mayDislikeMarkdown(response.Status) {

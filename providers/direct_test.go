@@ -96,16 +96,3 @@ func TestDirectEndsALoopOfForwardingPages(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
-
-func TestGitHubFilesAreReadRaw(t *testing.T) {
-	for page, want := range map[string]string{
-		"https://github.com/o/r/blob/main/a%20b/c.go?plain=1": "https://raw.githubusercontent.com/o/r/main/a%20b/c.go",
-		"https://github.com/o/r/tree/main/a":                  "https://github.com/o/r/tree/main/a",
-		"https://site.example/o/r/blob/main/c.go":             "https://site.example/o/r/blob/main/c.go",
-	} {
-		address, _ := url.Parse(page)
-		if got, changed := rawFileURL(address); got != want || changed != (page != want) {
-			t.Errorf("%s became %s", page, got)
-		}
-	}
-}

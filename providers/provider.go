@@ -81,6 +81,8 @@ type Access struct {
 	Contact string
 	// Languages is the user's Accept-Language; empty means English.
 	Languages string
+	// Sites, if set, is for direct's site readers.
+	Sites Sites
 }
 
 // Pacer shares one provider's rate limit between calls and processes.

@@ -31,20 +31,37 @@ type T interface {
 // Services is all the search and fetch services, and a web site.
 type Services struct {
 	Site *Site
-	all  []*Service
+	// These are the APIs of direct's site readers. Discourse has none apart from its site: see Site.Topic.
+	GitHub, StackExchange, HackerNews, Reddit, Arxiv *API
+
+	all []*Service
 }
 
 // Start runs the fakes until the test ends.
 func Start(t T) *Services {
-	services := &Services{Site: startSite(t)}
+	services := &Services{
+		Site: startSite(t), GitHub: newAPI(t, githubFormat(), githubSamples()).start(),
+		StackExchange: newAPI(t, stackExchangeFormat(), stackExchangeSamples()),
+		HackerNews:    newAPI(t, plainFormat("hackernews", `/api/v1/items/\d+`, "json"), hackerNewsSamples()).start(),
+		Reddit:        newAPI(t, plainFormat("reddit", `/comments/[a-z0-9]+/\.rss`, "atom"), redditSamples()).start(),
+		Arxiv:         newAPI(t, plainFormat("arxiv", `/(abs|html|pdf)/.+`, "html"), arxivSamples()).start(),
+	}
 	for _, dialect := range dialects() {
 		service := &Service{Name: dialect.name, t: t, dialect: dialect, site: services.Site, pages: map[string]Page{}, behaviour: Normal}
 		if dialect.key != nil {
 			service.key = "fake-" + dialect.name + "-key"
 		}
-		service.URL = listen(t, service)
+		handler := http.Handler(service)
+		if dialect.name == "stackexchange" { // one API serves the search provider and the site reader
+			both := http.NewServeMux()
+			both.Handle("/2.3/search/", service)
+			both.Handle("/", services.StackExchange)
+			handler = both
+		}
+		service.URL = listen(t, handler)
 		services.all = append(services.all, service)
 	}
+	services.StackExchange.URL = services.Service("stackexchange").URL
 	return services
 }
 
@@ -78,6 +95,9 @@ func (s *Services) env(key func(*Service) string) (variables []string) {
 		if service.dialect.key != nil {
 			variables = append(variables, name+"_API_KEY="+key(service))
 		}
+	}
+	for _, api := range []*API{s.GitHub, s.HackerNews, s.Reddit, s.Arxiv} {
+		variables = append(variables, "FORAGE_"+strings.ToUpper(api.format.name)+"_URL="+api.URL)
 	}
 	return variables
 }

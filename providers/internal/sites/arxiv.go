@@ -79,7 +79,7 @@ func readArxivFullText(ctx context.Context, s *session, view, id string) (Page, 
 		file, err = s.Download(ctx, policy, origin+"/pdf/"+id)
 	}
 	if err != nil {
-		return Page{}, finalError{err}
+		return Page{}, Final(err)
 	}
 	// Its relative links are arXiv's, also when it came from a mirror.
 	if path, fromOrigin := strings.CutPrefix(file.URL.String(), origin); fromOrigin {

@@ -73,7 +73,7 @@ func readGitHub(ctx context.Context, s *session) (Page, error) {
 	}
 	page, err := githubView(s.url)(ctx, r, parts[min(3, len(parts)):])
 	if r.private && err != nil {
-		return Page{}, finalError{err} // the web page would only say 404
+		return Page{}, Final(err) // the web page would only say 404
 	}
 	if r.private {
 		page.Private = wire.SignedIn

@@ -99,7 +99,7 @@ func (r *repository) describe(ctx context.Context) error {
 	r.private = true
 	r.Policy.Learn(r.url.Hostname(), wire.SignedIn)
 	if !r.Policy.MayRead(r.url.Hostname(), wire.SignedIn) {
-		return finalError{wire.Fail(wire.Refused, "This repository is private, so it is closed to agents. To open private ones, the user can add %s to %s.", r.url.Hostname(), wire.AllowHostsSetting)}
+		return Final(wire.Fail(wire.Refused, "This repository is private, so it is closed to agents. To open private ones, the user can add %s to %s.", r.url.Hostname(), wire.AllowHostsSetting))
 	}
 	return nil
 }

@@ -169,7 +169,7 @@ func (r *repository) readme(ctx context.Context, c contents) (string, error) {
 	if err != nil {
 		return "", r.unreadable()
 	}
-	read, err := extract.Read(ctx, extract.Source{URL: address, ContentType: "text/plain", Body: body})
+	read, err := r.Extract(ctx, extract.Source{URL: address, ContentType: "text/plain", Body: body})
 	if err == nil && read.MediaType == "text/plain" && !strings.HasPrefix(read.Text, "```") {
 		return fenced("", read.Text), nil
 	}

@@ -78,9 +78,11 @@ func escapeBlock(source []byte, start int) edit {
 	return edit{bytes.LastIndexByte(source[:start], '\n') + 1, len(source), fenced("", string(source[start:]))}
 }
 
+// commentEnd finds the end of a comment that has its lines to itself.
 func commentEnd(source []byte, start int) (end int, isComment bool) {
-	length := bytes.Index(source[start:], []byte("-->"))
-	return start + length + len("-->"), length >= 0 && bytes.HasPrefix(source[start:], []byte("<!--"))
+	_, after, closed := bytes.Cut(source[start:], []byte("-->"))
+	restOfLine, _, _ := bytes.Cut(after, []byte("\n"))
+	return len(source) - len(after), closed && bytes.HasPrefix(source[start:], []byte("<!--")) && len(bytes.TrimSpace(restOfLine)) == 0
 }
 
 // demote moves the headings so that the highest is one below level.

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"forage/providers/internal/extract"
 	"forage/providers/internal/paced"
 	"forage/providers/wire"
 )
@@ -76,6 +77,8 @@ type Visit struct {
 	Account Account
 	// Download gets a document as the ordinary fetch does.
 	Download func(ctx context.Context, policy wire.Policy, address string) (*wire.Response, error)
+	// Extract reads a document, in its turn.
+	Extract func(context.Context, extract.Source) (extract.Document, error)
 	// Progress, if set, is told about slow steps.
 	Progress func(step string)
 }
@@ -83,12 +86,14 @@ type Visit struct {
 // ErrOrdinaryPage says that a URL is best left to the ordinary fetch after all.
 var ErrOrdinaryPage = errors.New("the site's reader has nothing to add")
 
-// finalError is a failure that the ordinary fetch must not follow.
 type finalError struct{ error }
 
 func (e finalError) Unwrap() error { return e.error }
 
-// IsFinal reports a failure after which the ordinary fetch would be useless.
+// Final marks a failure after which the ordinary fetch would be useless.
+func Final(err error) error { return finalError{err} }
+
+// IsFinal reports whether err was marked by Final.
 func IsFinal(err error) bool { return errors.As(err, new(finalError)) }
 
 // For returns the reader that may read a URL, or nil.

@@ -1,0 +1,235 @@
+package providers
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/charmbracelet/x/exp/golden"
+
+	"forage/providers/internal/sites"
+	"forage/providers/wire"
+	"forage/teatest/fake"
+)
+
+// siteWorld reaches every site's API at its fake. The ordinary fetch is a stub, so no real site is asked.
+type siteWorld struct {
+	*fake.Services
+	t        *testing.T
+	token    string
+	policy   wire.Policy
+	ordinary func() (Page, error)
+	held     map[string]time.Duration
+}
+
+var errBotCheck = wire.Fail(wire.Auth, "A bot check.")
+
+func newSiteWorld(t *testing.T) *siteWorld {
+	return &siteWorld{Services: fake.Start(t), t: t, policy: person(), held: map[string]time.Duration{}, ordinary: func() (Page, error) { return Page{}, errBotCheck }}
+}
+
+func (w *siteWorld) Access(_ context.Context, site string) (Access, error) {
+	if site == "github" {
+		return Access{BaseURL: w.GitHub.URL, Key: w.token}, nil
+	}
+	return Access{BaseURL: map[string]*fake.API{"stackexchange": w.StackExchange, "hackernews": w.HackerNews, "reddit": w.Reddit, "arxiv": w.Arxiv}[site].URL}, nil
+}
+
+type heldLimit struct {
+	held  map[string]time.Duration
+	limit string
+}
+
+func (h heldLimit) Reserve(context.Context) time.Duration         { return h.held[h.limit] }
+func (h heldLimit) Limited(_ context.Context, wait time.Duration) { h.held[h.limit] = wait }
+
+func (w *siteWorld) Pacer(_ context.Context, limit string, _ Access) Pacer {
+	return heldLimit{w.held, limit}
+}
+
+func (w *siteWorld) read(address string) (Page, error) {
+	u, _ := wire.ParseURL(address)
+	target, access := Target{URL: u, Policy: w.policy}, Access{Sites: w}
+	if strings.HasPrefix(address, w.Site.URL) {
+		return direct().Fetch(w.t.Context(), access, target)
+	}
+	return newVisit(access, target).readSite(w.t.Context(), sites.For(u), target, w.ordinary)
+}
+
+func (w *siteWorld) mustRead(address string, wants ...string) Page {
+	w.t.Helper()
+	page, err := w.read(address)
+	if err != nil || page.URL != address {
+		w.t.Fatalf("%s: got %q, %v", address, page.URL, err)
+	}
+	for _, want := range wants {
+		if all := page.Text + fmt.Sprint(page.Notes); !strings.Contains(all, want) {
+			w.t.Errorf("%s lacks %q:\n%.3000s", address, want, all)
+		}
+	}
+	return page
+}
+
+func (w *siteWorld) mustFail(address string, kind wire.Kind, wants ...string) {
+	w.t.Helper()
+	_, err := w.read(address)
+	failure := wire.AsError(err)
+	if failure == nil || failure.Kind != kind || strings.Contains(failure.Message, fake.RawText) ||
+		slices.ContainsFunc(wants, func(want string) bool { return !strings.Contains(failure.Message, want) }) {
+		w.t.Errorf("%s: got %#v, want %s with %q", address, failure, kind, wants)
+	}
+}
+
+// TestSitePages shows each page whole, and the line that each of its fragments leads to.
+func TestSitePages(t *testing.T) {
+	for name, address := range map[string]string{
+		"question": fake.SampleQuestion, "repository": fake.SampleRepository, "folder": fake.SampleRepository + "/tree/fix/neap/docs",
+		"file": fake.SampleRepository + "/blob/main/main.go", "issue": fake.SampleIssue, "pull": fake.SamplePull,
+		"releases": fake.SampleRepository + "/releases", "release": fake.SampleRepository + "/releases/tag/v2.0",
+		"story": fake.SampleStory, "thread": fake.SampleThread, "paper": fake.SamplePaper, "topic": "",
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newSiteWorld(t)
+			if address == "" {
+				address = w.Site.Topic("/forum", 5, 3)
+			}
+			page := w.mustRead(address)
+			var fragments []string
+			for id, offset := range page.Anchors {
+				line, _, _ := strings.Cut(page.Text[offset:], "\n")
+				fragments = append(fragments, fmt.Sprintf("#%.24s -> %s", id, line))
+			}
+			slices.Sort(fragments)
+			golden.RequireEqual(t, fmt.Appendf(nil, "%s\n%q\n\n%s\n\n%s\n", page.Title, page.Notes, page.Text, strings.Join(fragments, "\n")))
+		})
+	}
+}
+
+func numbered(count int, item func(n int) map[string]any) (list []map[string]any) {
+	for n := 1; n <= count; n++ {
+		list = append(list, item(n))
+	}
+	return list
+}
+
+func TestALinkToAnAnswerPutsItFirst(t *testing.T) {
+	w := newSiteWorld(t)
+	for _, address := range []string{"https://stackoverflow.com/a/23/999", fake.SampleQuestion + "/23"} {
+		text := w.mustRead(address, "There is one moon.", "## Linked answer by a deleted user").Text
+		if strings.Index(text, "The wind.") > strings.Index(text, "Accepted answer") {
+			t.Errorf("%s:\n%s", address, text)
+		}
+	}
+}
+
+func TestLongThreadsAreReadOnAndSayWhereTheyWereCut(t *testing.T) {
+	w := newSiteWorld(t)
+	w.StackExchange.Set("/2.3/questions/11/comments", numbered(320, func(n int) map[string]any {
+		return map[string]any{"post_id": 11, "body": fmt.Sprint("Remark ", n, ".")}
+	}))
+	w.mustRead(fake.SampleQuestion, "Remark 300.", "Mended.", "The comments were cut")
+
+	w.GitHub.Set("/repos/tides/gauge/issues/7", map[string]any{"title": "Long", "comments": 320})
+	w.GitHub.Set("/repos/tides/gauge/issues/7/comments", numbered(320, func(n int) map[string]any { return map[string]any{"body": fmt.Sprint("Remark ", n, ".")} }))
+	w.mustRead(fake.SampleIssue, "Remark 300.", "The comments were cut: only 300 of 320")
+	w.token = fake.GitHubToken
+	if page := w.mustRead(fake.SampleIssue, "Remark 320."); page.Notes != nil {
+		t.Errorf("notes %q", page.Notes)
+	}
+
+	topic := w.Site.Topic("", 6, 65)
+	if page := w.mustRead(topic+"/65", "Reading 21 of", "Reading 65 of", "[post 65](#post_65)"); page.Notes != nil || page.Private != "127.0.0.1" {
+		t.Errorf("notes %q, from %q", page.Notes, page.Private)
+	}
+	w.Site.Handle("/t/6/posts.json", fake.Status(429, "", "Retry-After", "60"))
+	w.mustRead(topic, "Reading 20 of", "only 20 of 65 are shown", "in 1 minute")
+}
+
+func TestAFailedReaderFallsThrough(t *testing.T) {
+	w := newSiteWorld(t)
+	w.mustFail("https://stackoverflow.com/q/404", wire.NotFound, "no question 404")
+	w.mustFail(fake.SampleRepository+"/issues/404", wire.NotFound, "or it is private")
+	w.HackerNews.Set("/api/v1/items/100", "<html>Sign in to the Wi-Fi")
+	w.mustFail(fake.SampleStory, wire.Schema)
+	w.Reddit.Set("/comments/abc1/.rss", fake.Status(429, fake.RawText, "X-Ratelimit-Reset", "2"))
+	if w.mustFail(fake.SampleThread, wire.RateLimit, "in 2 seconds"); len(w.Reddit.Requests()) != 1 {
+		t.Errorf("Reddit was asked %d times", len(w.Reddit.Requests()))
+	}
+
+	w.ordinary = func() (Page, error) { return Page{}, wire.Fail(wire.NotFound, "Gone.") }
+	w.mustFail(fake.SampleStory, wire.NotFound)
+	w.ordinary = func() (Page, error) { return Page{URL: fake.SampleStory, Text: "The web page."}, nil }
+	w.mustRead(fake.SampleStory, "The web page.", "may lack posts or comments")
+
+	topic := w.Site.Topic("", 6, 65)
+	w.Site.Handle("/t/6.json", fake.Status(403, ""))
+	w.mustRead(topic, "on the first page alone", "may lack posts or comments")
+	other := w.Site.Serve("/t/not-a-forum/9", "text/html", tidePage)
+	if page := w.mustRead(other, "High water"); page.Notes != nil || slices.Contains(w.Site.Visits(), "/t/9.json") {
+		t.Errorf("another site's page got notes %q, after %v", page.Notes, w.Site.Visits())
+	}
+}
+
+func TestASpentLimitSaysWhenItRenewsAndHowToRaiseIt(t *testing.T) {
+	w := newSiteWorld(t)
+	reset := fmt.Sprint(time.Now().Add(40*time.Minute + 50*time.Second).Unix())
+	w.GitHub.Set("/repos/tides/gauge/pulls/8/reviews", fake.Status(403, fake.RawText, "X-Ratelimit-Remaining", "0", "X-Ratelimit-Reset", reset))
+	w.mustRead(fake.SamplePull, "Rebased.", "The reviews were cut", "The changed files were cut", "renews in 40 minutes")
+	asked := len(w.GitHub.Requests())
+	if w.mustFail(fake.SampleIssue, wire.RateLimit, "renews in 40 minutes", "GH_TOKEN", "5,000"); len(w.GitHub.Requests()) != asked || asked != 3 {
+		t.Errorf("GitHub was asked %d times, then %d", asked, len(w.GitHub.Requests()))
+	}
+
+	w.StackExchange.Set("/2.3/questions/11", fake.Status(200, `{"items":[{"title":"Tides"}],"backoff":60}`))
+	if w.mustRead(fake.SampleQuestion, "Which coast?"); w.held["stackexchange/questions/%s"] != time.Minute {
+		t.Errorf("a backoff held %v", w.held)
+	}
+	clear(w.held)
+	w.StackExchange.Set("/2.3/questions/11", fake.Status(400, `{"error_name":"throttle_violation","error_message":"more requests available in 7300 seconds"}`))
+	w.mustFail(fake.SampleQuestion, wire.Quota, "renews in 2 hours", "10,000")
+}
+
+func TestAPrivateRepositoryIsLikeAPrivateAddress(t *testing.T) {
+	w := newSiteWorld(t)
+	w.mustFail(fake.SamplePrivate, wire.NotFound)
+	w.token = fake.GitHubToken
+	w.ordinary = func() (Page, error) { t.Error("the web page was asked for"); return Page{}, errBotCheck }
+	if page := w.mustRead(fake.SampleIssue); page.Private != "" || !w.policy.MayShare("github.com") {
+		t.Errorf("a public issue is from %q", page.Private)
+	}
+	if page := w.mustRead(fake.SamplePrivate, "4711"); page.Private != wire.SignedIn || w.policy.MayShare("github.com") {
+		t.Errorf("a private issue is from %q", page.Private)
+	}
+	w.policy = wire.AgentPolicy(nil)
+	w.mustFail(fake.SamplePrivate, wire.Refused, "FORAGE_ALLOW_HOSTS")
+	w.GitHub.Set("/repos/tides/gauge/issues/7", fake.Status(301, "", "Location", "/repos/tides/private/issues/1"))
+	w.mustFail(fake.SampleIssue, wire.Refused)
+	w.policy = wire.AgentPolicy(wire.Allowed{"github.com"})
+	w.mustRead(fake.SampleIssue, "4711")
+}
+
+func TestTheTokenGoesToTheAPIAlone(t *testing.T) {
+	w := newSiteWorld(t)
+	w.token = "a-stale-token"
+	w.mustRead(fake.SampleIssue, "That worked.", "GitHub refused the token")
+	w.token = fake.GitHubToken
+	w.GitHub.Set("/repos/tides/gauge/issues/7", fake.Status(http.StatusFound, "", "Location", w.Site.URL+"/articles/1"))
+	if w.mustFail(fake.SampleIssue, wire.Transport); len(w.Site.Visits()) > 0 {
+		t.Errorf("the redirect was followed to %v", w.Site.Visits())
+	}
+}
+
+func TestAnIssueNumberThatIsAPullRequestReadsAsOne(t *testing.T) {
+	newSiteWorld(t).mustRead(fake.SampleRepository+"/issues/8", "Files changed")
+}
+
+func TestAPaperWithNoHTMLLeadsToItsPDF(t *testing.T) {
+	w := newSiteWorld(t)
+	w.mustRead("https://arxiv.org/abs/astro-ph/0701001v1", "[Full text (PDF)](https://arxiv.org/pdf/astro-ph/0701001v1)")
+	w.Arxiv.Set("/pdf/2512.16245", "The paper's text.")
+	w.mustRead("https://arxiv.org/html/2512.16245", "The paper's text.", "no HTML of this paper")
+}
