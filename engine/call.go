@@ -23,20 +23,22 @@ const defaultCoolDown, maxCoolDown = time.Hour, 24 * time.Hour
 type call[T any] struct {
 	cache[T]
 	ask func(ctx context.Context, service Service, access providers.Access, step func(string)) (T, error)
+	// kept, if set, finds a collection's copy, which stands in for Auto and for direct however old it is.
+	kept func(context.Context) (library.Item, bool)
 }
 
 func (c call[T]) run(ctx context.Context, setup Setup, p plan, observe func(Outcomes[T])) (Outcomes[T], error) {
 	// The copy may be a later provider's, and the earlier ones must not be asked again.
 	if p.fallback {
-		if item, found := c.findCached(ctx, p.services); found {
-			return Outcomes[T]{c.cacheHit(item)}, nil
+		if item, found := c.findStored(ctx, p.services, true); found {
+			return Outcomes[T]{c.cacheHit(ctx, item)}, nil
 		}
 	}
 	outcomes, err := fanOut(ctx, p.schedule(), func(ctx context.Context, i int, step func(string)) Outcome[T] {
 		service := p.services[i]
 		if !p.fallback {
-			if item, found := c.findCached(ctx, []Service{service}); found {
-				return c.cacheHit(item)
+			if item, found := c.findStored(ctx, []Service{service}, service.isDirect()); found {
+				return c.cacheHit(ctx, item)
 			}
 		}
 		return c.request(ctx, setup, service, p.fallback, step)
@@ -83,6 +85,14 @@ func (s Service) produced(item library.Item) bool {
 	return item.Provider == s.Name && item.Origin == s.origin() && !s.isLibrary()
 }
 
+func (c call[T]) findStored(ctx context.Context, services []Service, orKept bool) (library.Item, bool) {
+	item, found := c.findCached(ctx, services)
+	if !found && orKept && !c.fresh && c.kept != nil {
+		return c.kept(ctx)
+	}
+	return item, found
+}
+
 // findCached finds a copy that stands in for a request, from the earliest service that has one.
 func (c call[T]) findCached(ctx context.Context, services []Service) (item library.Item, found bool) {
 	if c.fresh || !c.config.History {
@@ -111,8 +121,11 @@ func (c call[T]) findCached(ctx context.Context, services []Service) (item libra
 	return item, found
 }
 
-func (c call[T]) cacheHit(item library.Item) Outcome[T] {
+func (c call[T]) cacheHit(ctx context.Context, item library.Item) Outcome[T] {
 	label := "Cached " + Ago(item.StoredAt) + "."
+	if item.Collection != 0 {
+		label = keptLabel(c.collections(ctx), item) + "."
+	}
 	if c.who.Agent && c.offset == 0 {
 		label += " Use fresh to load it again."
 	}

@@ -28,6 +28,8 @@ type FetchRequest struct {
 
 	// unchosen says that the URL is a search's result which nobody picked, so even for a person it must be public.
 	unchosen bool
+	// stored points to the URLs that the library itself found, and so is to read.
+	stored *[]string
 }
 
 // FetchReport is each provider's reading of a page so far.
@@ -58,7 +60,10 @@ func (e *Engine) fetch(ctx context.Context, caller Caller, setup Setup, request 
 		scoped.policy = scoped.policy.FromPublicPage()
 	}
 	if id, ok := library.ParseAddress(request.URL); ok {
-		return scoped.fetch(id)
+		return scoped.fetch(ctx, id)
+	}
+	if request.stored != nil && slices.Contains(*request.stored, request.URL) {
+		return scoped.fetchStored(ctx, request)
 	}
 	if namesFile(request.URL) {
 		return e.fetchFile(ctx, setup, scoped, request, observe)
@@ -102,6 +107,9 @@ func (e *Engine) fetchPlanned(ctx context.Context, setup Setup, scoped scopedLib
 				return service.Fetch(ctx, access, providers.Target{URL: url, Fresh: request.Fresh, Policy: share.policy, Progress: step})
 			})
 		},
+	}
+	if url.Scheme != "file" {
+		call.kept = func(ctx context.Context) (library.Item, bool) { return scoped.keptCopy(ctx, url) }
 	}
 	report.Outcomes, err = call.run(ctx, setup, plan, func(outcomes Outcomes[providers.Page]) {
 		if report.Outcomes = outcomes; observe != nil {

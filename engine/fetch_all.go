@@ -93,15 +93,17 @@ func (e *Engine) readResults(ctx context.Context, caller Caller, setup Setup, hi
 	if request.Count <= 0 {
 		request.Count = DefaultReadCount
 	}
-	var urls []string
+	var urls, stored []string
 	for _, hit := range hits[:min(len(hits), request.Count)] {
-		urls = append(urls, hit.URL)
+		if urls = append(urls, hit.URL); slices.Contains(hit.Providers, libraryProvider.Name) {
+			stored = append(stored, hit.URL)
+		}
 	}
 	reading, stop := context.WithCancel(ctx)
 	defer stop()
 	giveUp := time.AfterFunc(firstPageWait, stop)
 	defer giveUp.Stop()
-	outcomes := e.fetchAll(reading, caller, setup, urls, FetchRequest{Find: request.Find, Fresh: request.Fresh, unchosen: true}, func(outcomes Outcomes[FetchReport]) {
+	outcomes := e.fetchAll(reading, caller, setup, urls, FetchRequest{Find: request.Find, Fresh: request.Fresh, unchosen: true, stored: &stored}, func(outcomes Outcomes[FetchReport]) {
 		if wait := waitForRest(outcomes); wait > 0 {
 			giveUp.Reset(wait)
 		}

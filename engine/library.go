@@ -36,38 +36,53 @@ const (
 )
 
 // search is the library provider. A page's pins share one result.
-func (s scopedLibrary) search(query providers.Query) (results providers.Results, _ error) {
-	hits, err := s.store.Find(library.Query{Text: query.Text, Limit: 3 * query.Count, SnippetBytes: librarySnippetBytes, Loose: true,
+func (s scopedLibrary) search(ctx context.Context, query providers.Query) (results providers.Results, _ error) {
+	collections := s.collections(ctx)
+	filter := newLibraryFilter(query, collections)
+	hits, err := s.store.FindContext(ctx, library.Query{
+		Text: query.Text, Limit: query.Count, SnippetBytes: librarySnippetBytes, Loose: true, Respell: true, ExtraPins: true, Collections: filter.only(),
 		Accept: func(item library.Item) bool {
-			return s.permits(item) && (query.Recency == "" || time.Since(item.StoredAt) <= query.Recency.Span()) && query.Allows(item.URL)
+			return s.permits(item) && (query.Recency == "" || time.Since(item.StoredAt) <= query.Recency.Span()) && filter.allows(item)
 		}})
 	for _, hit := range hits {
 		url := cmp.Or(hit.Item.URL, library.Address(hit.Item.ID))
 		at := slices.IndexFunc(results.Hits, func(r providers.Result) bool { return providers.URLKey(r.URL) == providers.URLKey(url) })
 		switch {
 		case at >= 0 && hit.Item.Kind == library.Pin:
-			results.Hits[at].Snippet += "\n" + s.describe(hit)
+			results.Hits[at].Snippet += "\n" + s.describe(ctx, hit, collections)
 		case at < 0 && len(results.Hits) < query.Count:
-			results.Hits = append(results.Hits, providers.Result{Title: clean.Cut(hit.Item.Label(), 200), URL: url, Snippet: s.describe(hit)})
+			results.Hits = append(results.Hits, providers.Result{Title: clean.Cut(hit.Item.Label(), 200), URL: cmp.Or(hit.URL(), url), Snippet: s.describe(ctx, hit, collections)})
 		}
 	}
-	if len(hits) > 0 && hits[0].Partial {
-		results.Notes = []string{"Nothing in the library has all the words; these have some."}
+	switch {
+	case len(hits) == 0:
+		results.Notes = filter.unknownName(collections)
+	case hits[0].Respelled != "":
+		results.Notes = []string{fmt.Sprintf("Nothing matches that spelling; these are for %q.", hits[0].Respelled)}
+	case hits[0].Partial:
+		results.Notes = []string{"Nothing in the library has all the words together; these have some."}
 	}
 	return results, err
 }
 
-func (s scopedLibrary) describe(hit library.Hit) string {
+func (s scopedLibrary) describe(ctx context.Context, hit library.Hit, collections []library.Collection) string {
 	item, when := hit.Item, Ago(hit.Item.StoredAt)
 	switch {
 	case item.Kind == library.Page:
-		return fmt.Sprintf("Read %s, offset %d: %s", when, hit.MatchOffset, hit.Snippet)
+		origin := "Read " + when
+		if item.Collection != 0 {
+			origin = keptLabel(collections, item)
+		}
+		if hit.Fragment != "" && hit.Heading != "" {
+			origin += ", under " + clean.Cut(hit.Section(), 100)
+		}
+		return fmt.Sprintf("%s, offset %d: %s", origin, hit.MatchOffset, hit.Snippet)
 	case item.Kind == library.Answer:
 		return fmt.Sprintf("Answered by Codex %s: %s", when, hit.Snippet)
 	case item.Pinned == library.PinnedNote:
 		return fmt.Sprintf("The user's note, %s: %s", when, item.Note)
 	case item.Pinned == library.PinnedPassage:
-		if whole, err := s.store.Item(item.ID); err == nil && clean.Cut(whole.Text, quotedLength) == whole.Text {
+		if whole, err := s.store.ItemContext(ctx, item.ID); err == nil && clean.Cut(whole.Text, quotedLength) == whole.Text {
 			hit.Snippet = clean.Line(whole.Text)
 		}
 	}
@@ -79,9 +94,9 @@ func (s scopedLibrary) describe(hit library.Hit) string {
 }
 
 // fetch reads a note or an answer by the address that search gave it.
-func (s scopedLibrary) fetch(id int64) (FetchReport, error) {
+func (s scopedLibrary) fetch(ctx context.Context, id int64) (FetchReport, error) {
 	report := FetchReport{URL: library.Address(id), Fallback: true}
-	item, err := s.store.Item(id)
+	item, err := s.store.ItemContext(ctx, id)
 	if err != nil {
 		return report, err
 	}

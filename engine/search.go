@@ -114,7 +114,7 @@ func searchCall(scoped scopedLibrary, paging searchPaging) call[providers.Result
 		ask: func(ctx context.Context, service Service, access providers.Access, _ func(string)) (providers.Results, error) {
 			query := query
 			if query.After = paging.cursorOf(service.Name); service.isLibrary() {
-				return scoped.searchAfter(query)
+				return scoped.searchAfter(ctx, query)
 			}
 			return service.Search(ctx, access, query)
 		},

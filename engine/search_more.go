@@ -80,9 +80,9 @@ func (e *Engine) MoreResults(ctx context.Context, caller Caller, previous Search
 }
 
 // searchAfter pages the library as a provider with no pages: by asking for more from the start.
-func (s scopedLibrary) searchAfter(query providers.Query) (providers.Results, error) {
+func (s scopedLibrary) searchAfter(ctx context.Context, query providers.Query) (providers.Results, error) {
 	query.Count += query.After.Len()
-	results, err := s.search(query)
+	results, err := s.search(ctx, query)
 	if len(results.Hits) == query.Count {
 		results.More = providers.CursorAfter(results.Hits)
 	}

@@ -3,7 +3,6 @@ package library
 import (
 	"context"
 	"encoding/json"
-	"regexp"
 	"time"
 
 	"forage/providers/wire"
@@ -58,14 +57,8 @@ func (s *Store) Collections(ctx context.Context) (all []Collection, err error) {
 	return all, s.explain(err)
 }
 
-// A name is one word, so that it can stand among the domains of a search.
-var collectionName = regexp.MustCompile(`^[\pL\pN][\pL\pN._+-]{0,39}$`)
-
 // SaveCollection starts a collection, or with an ID changes its rules.
 func (s *Store) SaveCollection(ctx context.Context, c Collection) (saved Collection, err error) {
-	if !collectionName.MatchString(c.Name) {
-		return saved, wire.Fail(wire.Schema, "A collection's name is one word of up to 40 letters, digits, dots and hyphens, such as python-3.11.")
-	}
 	err = s.write(ctx, func(w *txn) {
 		id := c.ID
 		if id == 0 {

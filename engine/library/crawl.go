@@ -10,7 +10,7 @@ type CrawlURL struct {
 	// Key is the same for every spelling of the address.
 	Key, URL string
 	Pending  bool
-	// Repeats counts the links in a row that led here from addresses of the same shape.
+	// Repeats counts the links in a row that led here from one generated page, such as a calendar's, to the next.
 	Repeats int
 	// Kept says that there is a page for it, and Extractor which version read that.
 	Kept      bool

@@ -35,6 +35,8 @@ const (
 	itemOfRow = `(rowid >> 16)`
 )
 
+const headingSeparator = " › "
+
 func plainTerms(texts ...string) string { return match.Index(words.Plain(strings.Join(texts, " "))) }
 func markdownTerms(text string) string  { return match.Index(words.Markdown(text)) }
 
@@ -73,7 +75,7 @@ func indexRowsOf(item Item) (rows []indexRow) {
 		if s.readable == 0 && i+1 < len(sections) {
 			end = sections[i+1].End
 		}
-		add(`INSERT INTO sections (id, start, length, heading, fragment) VALUES (?, ?, ?, ?, ?)`, s.Start, end-s.Start, strings.Join(s.Path, " › "), s.Fragment)
+		add(`INSERT INTO sections (id, start, length, heading, fragment) VALUES (?, ?, ?, ?, ?)`, s.Start, end-s.Start, strings.Join(s.Path, headingSeparator), s.Fragment)
 		switch name := plainTerms(s.name); {
 		case name == "":
 		case s.namesRow:

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
+	"strings"
 
 	"forage/engine/library/internal/match"
 	"forage/engine/page"
@@ -22,6 +23,8 @@ type Query struct {
 	Loose bool
 	// Respell tries the nearest spelling of a word that is nowhere, if nothing matches.
 	Respell bool
+	// ExtraPins lists up to twice Limit of pins besides, for a caller that merges those of one page.
+	ExtraPins bool
 	// Collections, if any, are the only ones whose pages are searched.
 	Collections []int64
 	// Accept, if set, chooses among the items. It is not shown their Body.
@@ -48,6 +51,12 @@ func (h Hit) URL() string {
 		return ""
 	}
 	return page.Place{Fragment: h.Fragment}.URL(h.Item.URL)
+}
+
+// Section is the last name of Heading.
+func (h Hit) Section() string {
+	names := strings.Split(h.Heading, headingSeparator)
+	return names[len(names)-1]
 }
 
 // Span is a range of bytes.
@@ -92,11 +101,13 @@ type finder struct {
 	seen    map[int64]bool
 	listed  map[string]bool
 	hits    []Hit
+	// extra counts the hits that the limit does not.
+	extra int
 	// best is the title and text of the first hit.
 	best string
 }
 
-func (f *finder) full() bool { return len(f.hits) >= f.query.Limit }
+func (f *finder) full() bool { return len(f.hits)-f.extra >= f.query.Limit }
 
 // collectWhole finds what has every word. Each step is stricter and cheaper than the next, and may fill the list.
 func (f *finder) collectWhole(typed match.Query) {
@@ -225,6 +236,9 @@ func (f *finder) consider(row int64) {
 		return
 	}
 	f.listed[identity] = true
+	if item.Kind == Pin && f.query.ExtraPins && f.extra < 2*f.query.Limit {
+		f.extra++
+	}
 	if item.Pinned == PinnedPage {
 		f.listed[string(Page)+" "+item.urlKey()] = true
 	}

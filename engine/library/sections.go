@@ -28,7 +28,11 @@ func sectionsOf(text string, anchors map[string]int) (all []pageSection) {
 	entries := contents.Entries
 	open := func(offset int, name string, namesRow bool) {
 		if len(all) < maxSections {
-			all = append(all, pageSection{Range: page.Range{Start: offset}, Place: contents.PlaceOf(offset), name: name, namesRow: namesRow})
+			place := contents.PlaceOf(offset)
+			if len(place.Path) > 0 && contents.Entries[0].Level == 1 && place.Fragment == contents.Entries[0].Fragment {
+				place.Fragment = "" // the title's section is the whole page
+			}
+			all = append(all, pageSection{Range: page.Range{Start: offset}, Place: place, name: name, namesRow: namesRow})
 		}
 	}
 	for block := range page.Blocks(text) {

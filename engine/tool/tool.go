@@ -93,7 +93,7 @@ var tools = slices.Concat([]tool{{"search", runSearch}, {"fetch", runFetch}}, co
 func List(e *engine.Engine, caller engine.Caller) Listing {
 	setup, err := e.Setup()
 	listing := Listing{
-		Tools:    []Definition{searchDefinition(setup), fetchDefinition(setup)},
+		Tools:    []Definition{searchDefinition(e.NameCollections(context.Background(), caller, setup)), fetchDefinition(setup)},
 		Warnings: append([]string{}, setup.Warnings...),
 	}
 	if err != nil {

@@ -17,9 +17,10 @@ func (p *program) libraryCommands() []*cobra.Command {
 	var asJSON, pinsOnly, yes bool
 	root := &cobra.Command{
 		Use:   "library",
-		Short: "Browse, export or delete what was searched, read and pinned",
+		Short: "Browse what was searched, read and pinned, or keep a manual offline",
 		Example: `  forage library
   forage library export timeouts --pins > brief.md
+  forage library keep https://docs.python.org/3.11/library/ --name python
   forage search -p library asyncio timeout`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -46,7 +47,7 @@ func (p *program) libraryCommands() []*cobra.Command {
 		root.AddCommand(cmd)
 		return cmd
 	}
-	withSession("list [SESSION]", "List the sessions, or one session's timeline",
+	withSession("list [SESSION]", "List the collections and sessions, or one session's timeline",
 		func(ctx context.Context) error { return p.listSessions(ctx, asJSON) },
 		func(ctx context.Context, session library.Session) error { return p.listTimeline(ctx, session, asJSON) },
 	).Flags().BoolVar(&asJSON, "json", false, "print a line of JSON for each; an entry has the id that show takes")
@@ -75,6 +76,7 @@ func (p *program) libraryCommands() []*cobra.Command {
 			})
 		},
 	).Flags().BoolVarP(&yes, "yes", "y", false, "delete without asking")
+	root.AddCommand(p.collectionCommands()...)
 	return []*cobra.Command{root}
 }
 

@@ -1,0 +1,206 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/url"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/publicsuffix"
+
+	"forage/engine/internal/crawl"
+	"forage/engine/library"
+	"forage/providers"
+	"forage/providers/clean"
+	"forage/providers/wire"
+)
+
+// DefaultMaxPages bounds a collection until the person says otherwise.
+const DefaultMaxPages = 5000
+
+// KeepRequest asks for a site or a folder to be kept whole.
+type KeepRequest struct {
+	// Address is a URL or a folder's path, as typed.
+	Address string
+	// Name is empty to take one from the address.
+	Name string
+	// Rules that are left out stay as they were.
+	Rules library.Rules
+}
+
+// CrawlReport is what keeping or updating a collection has done so far.
+type CrawlReport = crawl.Report
+
+// Keep makes a collection, or goes on with the one that has that address. It is the person's alone: no tool leads here.
+// observe may be nil. After an error, the report's collection has an ID if anything was begun.
+func (e *Engine) Keep(ctx context.Context, request KeepRequest, observe func(CrawlReport)) (CrawlReport, error) {
+	request.Name = strings.TrimSpace(request.Name)
+	if request.Name != "" && !collectionName.MatchString(request.Name) {
+		return CrawlReport{}, Invalidf("%q cannot name a collection. Give one word that starts with a letter, such as python-3.11.", clean.Cut(request.Name, 60))
+	}
+	all, err := e.library.Collections(ctx)
+	if err != nil {
+		return CrawlReport{}, err
+	}
+	job := crawl.Job{Observe: observe}
+	root, err := e.locate(ctx, request.Address, &job)
+	if err != nil {
+		return CrawlReport{}, err
+	}
+	job.Collection = library.Collection{Name: cmp.Or(request.Name, freeName(root, all)), Root: root.String(), Rules: library.Rules{MaxPages: DefaultMaxPages}}
+	for _, other := range all {
+		switch sameName := strings.EqualFold(other.Name, request.Name); {
+		case other.Root == root.String() && (sameName || request.Name == ""):
+			job.Collection = other
+		case sameName:
+			return CrawlReport{}, Invalidf("%s is already the name of %s. Choose another with --name, or drop that one first.", other.Name, other.Root)
+		}
+	}
+	report, err := e.crawl(ctx, job, request.Rules)
+	if kept := report.Collection; err == nil && kept.Pages == 0 {
+		_ = e.library.DropCollection(ctx, kept.ID, nil)
+		report.Collection, err = library.Collection{}, wire.Fail(wire.NotFound, "No page to keep was found under %s. Check the address, and any --include or --exclude.", root)
+	}
+	return report, err
+}
+
+// locate finds the folder that a typed address stands for, and gives the job its source.
+func (e *Engine) locate(ctx context.Context, typed string, job *crawl.Job) (root *url.URL, err error) {
+	if local, isLocal := e.FileURL(typed); isLocal {
+		folder, err := url.Parse(local)
+		if err != nil || !path.IsAbs(folder.Path) || folder.Host != "" && folder.Host != "localhost" {
+			return nil, Invalidf("That is not the URL of a folder on this machine. Give its path.")
+		}
+		job.Source = crawl.Folder{}
+		if root, err = (crawl.Folder{}).Locate(ctx, folder); err != nil {
+			return nil, Invalid(err)
+		}
+		return root, nil
+	}
+	address, err := wire.ParseURL(typed)
+	if err != nil {
+		return nil, Invalid(err)
+	}
+	client, err := e.siteClient(ctx)
+	if err != nil {
+		return nil, err
+	}
+	web := crawl.NewWeb(client)
+	job.Source = web
+	root, job.Start, err = web.Locate(ctx, address)
+	return root, err
+}
+
+// UpdateCollection checks every page again, or resumes a run that was stopped. Rules that are left out stay as they were.
+func (e *Engine) UpdateCollection(ctx context.Context, c library.Collection, rules library.Rules, observe func(CrawlReport)) (CrawlReport, error) {
+	job := crawl.Job{Collection: c, Source: crawl.Folder{}, Observe: observe}
+	if !providers.IsFileURL(c.Root) {
+		client, err := e.siteClient(ctx)
+		if err != nil {
+			return CrawlReport{Collection: c}, err
+		}
+		if c.Private == "" && c.Pages > 0 {
+			client = client.FromPublicPage()
+		}
+		if job.Source = crawl.NewWeb(client); c.Pages == 0 {
+			job.Start, _ = url.Parse(c.Root)
+		}
+	}
+	return e.crawl(ctx, job, rules)
+}
+
+func (e *Engine) siteClient(ctx context.Context) (providers.SiteClient, error) {
+	setup, err := e.Setup()
+	if err != nil {
+		return providers.SiteClient{}, err
+	}
+	direct, _ := setup.Service("direct")
+	access, _, err := setup.access(ctx, direct)
+	return providers.NewSiteClient(access, Caller{}.policy(setup.Config)), err
+}
+
+func (e *Engine) crawl(ctx context.Context, job crawl.Job, given library.Rules) (_ CrawlReport, err error) {
+	rules := &job.Collection.Rules
+	for _, patterns := range [][2]*[]string{{&rules.Include, &given.Include}, {&rules.Exclude, &given.Exclude}} {
+		if old, typed := patterns[0], *patterns[1]; typed != nil {
+			typed = slices.DeleteFunc(slices.Clone(typed), func(pattern string) bool { return strings.TrimSpace(pattern) == "" })
+			job.Reread, *old = job.Reread || !slices.Equal(*old, typed), typed
+		}
+	}
+	rules.MaxPages = cmp.Or(given.MaxPages, rules.MaxPages)
+	if job.Collection, err = e.library.SaveCollection(ctx, job.Collection); err != nil {
+		return CrawlReport{}, err
+	}
+	job.Store = e.library
+	return job.Run(ctx)
+}
+
+// Collection finds one by its name, in any case.
+func (e *Engine) Collection(ctx context.Context, name string) (library.Collection, error) {
+	all, err := e.library.Collections(ctx)
+	if c, found := collectionNamed(all, strings.TrimSpace(name)); found || err != nil {
+		return c, err
+	}
+	if len(all) == 0 {
+		return library.Collection{}, Invalidf("There is no collection yet. Make one with: forage library keep URL")
+	}
+	return library.Collection{}, Invalidf("There is no collection named %q. There are: %s.", clean.Cut(name, 60), strings.Join(collectionNames(all), ", "))
+}
+
+func collectionNamed(all []library.Collection, name string) (c library.Collection, found bool) {
+	if at := slices.IndexFunc(all, func(c library.Collection) bool { return strings.EqualFold(c.Name, name) }); at >= 0 {
+		return all[at], true
+	}
+	return c, false
+}
+
+func collectionNames(all []library.Collection) (names []string) {
+	for _, c := range all {
+		names = append(names, c.Name)
+	}
+	return names
+}
+
+// A name must read as a host, since it stands among the domains of a search.
+var (
+	collectionName = regexp.MustCompile(`^[A-Za-z](?:[\w.-]{0,38}\w)?$`)
+	notInName      = regexp.MustCompile(`[^a-z0-9]+`)
+)
+
+// freeName is what people call the site (python for docs.python.org) or, if it has no public name, its folder.
+func freeName(root *url.URL, taken []library.Collection) string {
+	var candidates []string
+	if site, err := publicsuffix.EffectiveTLDPlusOne(root.Hostname()); err == nil && !wire.PrivateHost(root.Hostname()) {
+		label, _, _ := strings.Cut(site, ".")
+		candidates = []string{label, label + "-" + path.Base(root.Path), label + root.Path}
+	}
+	for _, segment := range slices.Backward(strings.Split(root.Path, "/")) {
+		if !slices.Contains([]string{"", "html", "doc", "docs", "en", "latest", "stable", "build", "_build"}, segment) {
+			candidates = append(candidates, segment)
+		}
+	}
+	candidates = append(candidates, "docs")
+	for n := range len(taken) {
+		candidates = append(candidates, fmt.Sprint("docs-", n+2))
+	}
+	for _, candidate := range candidates {
+		name := strings.Trim(notInName.ReplaceAllString(strings.ToLower(candidate), "-"), "-")
+		if _, used := collectionNamed(taken, name); !used && collectionName.MatchString(name) {
+			return name
+		}
+	}
+	return "docs"
+}
+
+// KeptFolder is the folder that keeping a page's site would take.
+func KeptFolder(address string) string {
+	u, err := url.Parse(address)
+	if err != nil {
+		return address
+	}
+	return crawl.FolderOf(u).String()
+}

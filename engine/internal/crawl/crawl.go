@@ -1,0 +1,214 @@
+// Package crawl fills a collection from a site or a folder, and keeps it up to date.
+package crawl
+
+import (
+	"context"
+	"net/url"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+
+	"forage/engine/library"
+	"forage/providers"
+	"forage/providers/wire"
+)
+
+const (
+	// window is how many pages may be read ahead of the one that is next to be stored.
+	window = 32
+	// Results are committed this often, or when they come to batchBytes.
+	batchInterval = 300 * time.Millisecond
+	batchBytes    = 1 << 20
+)
+
+// A Source is where a collection's pages come from.
+type Source interface {
+	// open fails if nothing can be read under root.
+	open(ctx context.Context, root *url.URL) error
+	read(ctx context.Context, address *url.URL, since providers.Validators) (providers.SitePage, error)
+	// list names the pages that links may not lead to.
+	list(ctx context.Context, root *url.URL) []*url.URL
+	pace() (delay, heldFor time.Duration)
+}
+
+// Job is one run over a collection.
+type Job struct {
+	Store      *library.Store
+	Collection library.Collection
+	Source     Source
+	// Start is a page to begin at, besides those that the collection knows. It may be nil.
+	Start *url.URL
+	// Reread makes no request conditional, so that every page's links are seen again.
+	Reread bool
+	// Observe, if not nil, sees the report after each commit.
+	Observe func(Report)
+}
+
+type crawler struct {
+	Job
+	frontier
+	// reading is the requests under way. Results are taken in this order, so that every run decides alike.
+	reading []*request
+	// readingNew counts those that may add a page.
+	readingNew int
+	kept       int
+	// texts maps a fingerprint to the key that has it.
+	texts map[string]string
+	// leaving is the kept pages that seem to be gone.
+	leaving []*address
+	// outage counts the latest failures in a row that were the whole site's.
+	outage int
+
+	unsavedBytes int
+	// report runs ahead of the file; saved is what has been committed.
+	report, saved Report
+	started       time.Time
+}
+
+type request struct {
+	*address
+	page providers.SitePage
+	err  error
+	done chan struct{}
+}
+
+// Run crawls until nothing is left, the site stops answering or ctx ends. The report counts only what is safe in the file.
+func (j Job) Run(ctx context.Context) (Report, error) {
+	c := &crawler{Job: j, texts: map[string]string{}, started: time.Now()}
+	c.report.Collection, c.saved.Collection = j.Collection, j.Collection
+	root, err := url.Parse(j.Collection.Root)
+	if err == nil {
+		err = j.Source.open(ctx, root)
+	}
+	if err != nil {
+		return c.saved, err
+	}
+	stored, err := j.Store.StartCrawl(ctx, j.Collection.ID)
+	if err != nil {
+		return c.saved, err
+	}
+	c.load(newScope(root, j.Collection.Rules), stored)
+	if err = c.run(ctx); err == nil {
+		c.removeLeaving()
+	}
+	// What was read is worth keeping, whatever ended the run.
+	if failure := c.save(context.WithoutCancel(ctx)); failure != nil {
+		return c.saved, failure
+	}
+	if err != nil {
+		return c.saved, err
+	}
+	finished, err := j.Store.FinishCrawl(ctx, j.Collection.ID)
+	if err == nil {
+		c.saved.Collection = finished
+	}
+	return c.saved, err
+}
+
+func (c *crawler) load(within scope, stored []library.CrawlURL) {
+	c.frontier = newFrontier(within, c.Collection.Rules.MaxPages)
+	for _, u := range stored {
+		u.Pending = u.Pending || c.Reread
+		if c.restore(u); u.Kept {
+			c.kept++
+		}
+		if u.Kept && !u.Pending {
+			c.texts[u.Fingerprint] = u.Key
+		}
+	}
+	if c.Start != nil {
+		c.begin(c.Start)
+	}
+}
+
+func (c *crawler) run(ctx context.Context) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	turns, tick := semaphore.NewWeighted(maxRequests), time.NewTicker(batchInterval)
+	defer tick.Stop()
+	for listed := false; ; {
+		if c.dispatch(ctx, turns); len(c.reading) == 0 {
+			if listed || c.report.LimitReached {
+				return nil
+			}
+			// Links come first: their order is the manual's own, and a listing may name the same page otherwise.
+			for _, page := range c.Source.list(ctx, c.root) {
+				c.add(page, nil)
+			}
+			if listed = true; ctx.Err() != nil {
+				return ctx.Err()
+			}
+			continue
+		}
+		var err error
+		select {
+		case <-ctx.Done():
+			err = ctx.Err()
+		case <-tick.C:
+			err = c.save(context.WithoutCancel(ctx))
+		case <-c.reading[0].done:
+			if err = ctx.Err(); err == nil {
+				err = c.takeNext()
+			}
+			if err == nil && c.unsavedBytes >= batchBytes {
+				err = c.save(context.WithoutCancel(ctx))
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// dispatch starts as many requests as the window and the page limit allow.
+func (c *crawler) dispatch(ctx context.Context, turns *semaphore.Weighted) {
+	for ; len(c.queue) > 0 && len(c.reading) < window; c.queue = c.queue[1:] {
+		next := c.queue[0]
+		if !c.wanted(next.url) && !next.start {
+			c.exclude(next)
+			continue
+		}
+		if !next.Kept && !next.start && c.kept+c.readingNew >= c.Collection.Rules.MaxPages {
+			if c.readingNew > 0 {
+				return // one of those may fail
+			}
+			c.report.LimitReached = c.report.LimitReached || next.SameAs == "" && next.Problem == ""
+			continue
+		}
+		var since providers.Validators
+		if !next.Kept {
+			c.readingNew++
+		} else if !c.Reread && next.Extractor >= providers.ExtractorVersion {
+			since = providers.Validators{ETag: next.ETag, Modified: next.Modified}
+		}
+		r := &request{address: next, done: make(chan struct{})}
+		c.reading = append(c.reading, r)
+		go func() {
+			defer close(r.done)
+			if r.err = turns.Acquire(ctx, 1); r.err == nil {
+				defer turns.Release(1)
+				defer func() {
+					if cause := recover(); cause != nil {
+						r.err = wire.Bug(cause)
+					}
+				}()
+				r.page, r.err = c.Source.read(ctx, r.url, since)
+			}
+		}()
+	}
+}
+
+func (c *crawler) save(ctx context.Context) (err error) {
+	if len(c.unsaved) > 0 {
+		if c.report.Collection, err = c.Store.SaveCrawl(ctx, c.Collection.ID, c.unsaved); err != nil {
+			return err
+		}
+	}
+	c.unsaved, c.unsavedBytes = nil, 0
+	c.report.Waiting, c.report.Traps, c.report.Took = len(c.queue)+len(c.reading), len(c.traps), time.Since(c.started)
+	c.report.Delay, c.report.HeldFor = c.Source.pace()
+	if c.saved = c.report; c.Observe != nil {
+		c.Observe(c.saved)
+	}
+	return nil
+}

@@ -1,0 +1,100 @@
+package crawl
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+
+	"forage/engine/library"
+)
+
+// Report is what a run has done so far.
+type Report struct {
+	Collection library.Collection
+	// Checked and Waiting count addresses.
+	Checked, Waiting int
+	// Added, Changed and Removed list pages by URL.
+	Added, Changed, Removed []string
+	Unchanged               int
+	Failures                []Failure
+	// Disallowed counts the addresses that robots.txt rules out, and Traps the endless series that were cut short.
+	Disallowed, Traps int
+	LimitReached      bool
+	// Delay is the gap between requests that robots.txt asks for, and HeldFor what is left of a pause after a refusal.
+	Delay, HeldFor time.Duration
+	Took           time.Duration
+}
+
+// Failure is an address that could not be read.
+type Failure struct {
+	URL, Reason string
+	// Kept says that the copy from an earlier run stays.
+	Kept bool
+}
+
+// String is the failure as one line.
+func (f Failure) String() string {
+	if f.Kept {
+		return fmt.Sprintf("Not read: %s: %s The earlier copy stays.", f.URL, f.Reason)
+	}
+	return fmt.Sprintf("Not read: %s: %s", f.URL, f.Reason)
+}
+
+// Total is how many addresses the run will have checked, as far as it knows.
+func (r Report) Total() int {
+	room := max(r.Collection.Rules.MaxPages-len(r.Added)-len(r.Changed)-r.Unchanged, 0)
+	return r.Checked + min(r.Waiting, room)
+}
+
+func count(n int, noun string) string {
+	return humanize.Comma(int64(n)) + " " + english.PluralWord(n, noun, "")
+}
+
+// Progress is one line for a run that is under way.
+func (r Report) Progress() string {
+	parts := []string{count(r.Collection.Pages, "page"), humanize.Comma(int64(r.Total()-r.Checked)) + " to go", fmt.Sprint(len(r.Failures), " failed")}
+	switch rate := float64(r.Checked) / max(r.Took.Seconds(), 0.001); {
+	case r.HeldFor > 0:
+		parts = append(parts, fmt.Sprintf("the site asks to wait %.0f s", r.HeldFor.Seconds()+0.5))
+	case r.Delay >= time.Second:
+		parts = append(parts, fmt.Sprintf("one in %g s, as robots.txt asks", r.Delay.Seconds()))
+	default:
+		parts = append(parts, fmt.Sprintf("%.0f/s", rate))
+	}
+	return strings.Join(parts, " · ")
+}
+
+// IsFirst reports a run that found no page kept before it.
+func (r Report) IsFirst() bool {
+	return len(r.Added) == r.Collection.Pages && len(r.Removed) == 0
+}
+
+// Summary is one sentence for a run that has ended.
+func (r Report) Summary() string {
+	c := r.Collection
+	text := fmt.Sprintf("%s has %s (%s)", c.Name, count(c.Pages, "page"), humanize.IBytes(uint64(c.Bytes)))
+	if !r.IsFirst() {
+		text += fmt.Sprintf(": %d added, %d changed, %d removed", len(r.Added), len(r.Changed), len(r.Removed))
+	}
+	if len(r.Failures) > 0 {
+		text += fmt.Sprintf("; %d failed", len(r.Failures))
+	}
+	return text + "."
+}
+
+// Notes say what was left out, and why.
+func (r Report) Notes() (notes []string) {
+	if limit := r.Collection.Rules.MaxPages; r.LimitReached {
+		notes = append(notes, fmt.Sprintf("It reached its limit of %s, and there are more. Raise it with: forage library update %s --max-pages %d", count(limit, "page"), r.Collection.Name, 2*limit))
+	}
+	if r.Disallowed > 0 {
+		notes = append(notes, fmt.Sprintf("robots.txt rules out %s.", count(r.Disallowed, "linked page")))
+	}
+	if r.Traps > 0 {
+		notes = append(notes, "Links that go on without end, as a calendar's do, were cut short.")
+	}
+	return notes
+}

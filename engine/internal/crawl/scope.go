@@ -1,0 +1,80 @@
+package crawl
+
+import (
+	"net/url"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"forage/engine/library"
+	"forage/providers"
+)
+
+var folderIndex = regexp.MustCompile(`/(?i:index|default)\.(?i:html?|php|aspx?)$`)
+
+// Key is the same for an address whatever its fragment, tracking parameters, order of parameters or index.html.
+func Key(address *url.URL) string {
+	u := *address
+	if u.Fragment, u.RawFragment = "", ""; u.Scheme == "file" {
+		return u.String()
+	}
+	page, query, _ := strings.Cut(providers.URLKey(u.String()), "?")
+	if page = folderIndex.ReplaceAllString(page, "/"); query == "" {
+		return page
+	}
+	return page + "?" + strings.Join(slices.Sorted(strings.SplitSeq(query, "&")), "&")
+}
+
+// FolderOf is the folder that an address lies in, or is.
+func FolderOf(address *url.URL) *url.URL { return address.ResolveReference(&url.URL{Path: "./"}) }
+
+// scope says which addresses belong to a collection.
+type scope struct {
+	root             *url.URL
+	rootKey          string
+	include, exclude []*regexp.Regexp
+}
+
+func newScope(root *url.URL, rules library.Rules) scope {
+	return scope{root, Key(root), compile(rules.Include, root), compile(rules.Exclude, root)}
+}
+
+// compile reads patterns in which * stands for anything. One matches whole segments anywhere below the root, and what
+// lies below those. With a slash before it, it starts at the root or at the top of the site.
+func compile(patterns []string, root *url.URL) (compiled []*regexp.Regexp) {
+	for _, pattern := range patterns {
+		pattern = strings.TrimPrefix(strings.TrimSpace(pattern), root.Scheme+"://"+root.Host)
+		folder := regexp.QuoteMeta(root.Path)
+		start := `^(?:/|` + folder + `(?:.*/)?)`
+		if strings.HasPrefix(pattern, "/") || strings.HasPrefix(pattern, "./") {
+			start = `^(?:/|` + folder + `)`
+		}
+		body := regexp.QuoteMeta(strings.Trim(strings.TrimPrefix(strings.ToValidUTF8(pattern, ""), "./"), "/"))
+		body = strings.NewReplacer(`\*\*/`, `(?:.*/)?`, `\*`, `.*`).Replace(body)
+		compiled = append(compiled, regexp.MustCompile(start+body+`(?:[/?]|$)`))
+	}
+	return compiled
+}
+
+// under reports a key at or below the root.
+func (s scope) under(key string) bool { return strings.HasPrefix(key+"/", s.rootKey) }
+
+// wanted applies the patterns.
+func (s scope) wanted(u *url.URL) bool {
+	subject := u.Path
+	if u.RawQuery != "" {
+		subject += "?" + u.RawQuery
+	}
+	matches := func(pattern *regexp.Regexp) bool { return pattern.MatchString(subject) }
+	return (len(s.include) == 0 || slices.ContainsFunc(s.include, matches)) && !slices.ContainsFunc(s.exclude, matches)
+}
+
+const assetEndings = " .png .jpg .jpeg .gif .svg .webp .avif .ico .css .js .mjs .map .wasm .woff .woff2 .ttf .eot .mp3 .mp4 .webm .mov " +
+	".zip .gz .tgz .bz2 .xz .zst .tar .7z .jar .whl .deb .rpm .exe .msi .dmg .iso .inv .xml .rss .atom "
+
+// isAsset spares the request for what could not be a page.
+func isAsset(u *url.URL) bool {
+	ending := strings.ToLower(path.Ext(u.Path))
+	return ending != "" && strings.Contains(assetEndings, " "+ending+" ") || strings.HasPrefix(path.Base(u.Path), "llms") && ending == ".txt"
+}
