@@ -22,7 +22,7 @@ type Passage struct {
 	// Source is an index into those ranked.
 	Source int
 	Place
-	// Offset is where the quoted text starts, and Best where its best hit does.
+	// Offset is where the quoted text starts, or the heading right above it, and Best where its best hit does.
 	Offset, Best int
 	// Text is Markdown. An ellipsis marks what is left out between its parts.
 	Text string
@@ -97,6 +97,9 @@ func (r *Ranking) with(passages []Passage, hit Hit, parts []part, links bool) []
 	p := &passages[at]
 	p.parts = mergeParts(slices.Concat(p.parts, parts))
 	p.Offset, p.Text, p.Ranges = p.parts[0].Start, d.quote(p.parts, links), nil
+	if first := p.parts[0]; first.block > 0 && first.Start == d.blocks[first.block].Offset && d.blocks[first.block-1].Kind == Header {
+		p.Offset = d.blocks[first.block-1].Offset
+	}
 	for _, part := range p.parts {
 		if last := len(p.Ranges) - 1; last >= 0 && d.adjoins(p.Ranges[last], part.Range) {
 			p.Ranges[last].End = part.End

@@ -184,7 +184,12 @@ func (s *scorer) appendHits(hits []Hit, d *document, source int) []Hit {
 		if len(u.found) == 0 && (u.position > 3 || len(section.title.found) == 0 && (u.position > 0 || section.terms.End == 0)) {
 			continue
 		}
-		s.add(u.tally, 1/damping(u.length, s.meanUnit))
+		// A long text has more words by chance, but not more identifiers.
+		if s.exactOnly {
+			s.add(u.tally, 1)
+		} else {
+			s.add(u.tally, 1/damping(u.length, s.meanUnit))
+		}
 		s.add(section.title, titleCount+openingCount/float64(1+u.position))
 		s.add(section.above, aboveCount)
 		score, coverage := s.total()

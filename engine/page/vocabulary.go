@@ -1,6 +1,7 @@
 package page
 
 import (
+	_ "embed"
 	"strings"
 	"sync"
 
@@ -12,7 +13,10 @@ const fillers = `actually also am any anything been being best but d didn doesn 
 have he her here his isn just know let like ll look m make may might much must need no not one our out please possible re really s say
 see she some something still such t tell than them then these they thing those too try up us use ve very want way were whether while won work`
 
-const synonyms = ``
+// synonyms has a line for each group of words that technical writing uses for one another. It is model-written.
+//
+//go:embed synonyms.txt
+var synonyms string
 
 var fillerTerms = sync.OnceValue(func() map[string]bool {
 	terms := map[string]bool{}
