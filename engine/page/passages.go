@@ -5,17 +5,16 @@ import (
 	"strings"
 )
 
-var (
+const (
 	// A hit that scores under this share of the best is noise beside it. Guesses are all poor, so more of them pass.
-	minShareOfBest, minShareOfGuess = 0.6, 0.3
-	// guessSize is the most bytes quoted for one guess.
-	guessSize = 450
+	minShareOfBest, minShareOfGuess = 0.55, 0.12
+	// guessSize is the most bytes quoted for one guess, and twice that for the first few.
+	guessSize = 360
 	// maxQuotedHits bounds the hits of one selection.
 	maxQuotedHits = 24
+	// minExcerpt is the least that is worth quoting, in bytes.
+	minExcerpt = 60
 )
-
-// minExcerpt is the least that is worth quoting, in bytes.
-const minExcerpt = 60
 
 // Passage is what is quoted from one section: its hits in page order, with what they need to be understood.
 type Passage struct {
@@ -59,9 +58,12 @@ func (r *Ranking) Passages(selection Selection) (passages []Passage) {
 			continue
 		}
 		seen[key] = true
-		// Among sure hits, the first few are worth having in part.
-		mayShorten := quoted == 0 || quoted < 3 && !r.Weak
-		for limit := size; limit >= minExcerpt; limit = limit * 2 / 3 {
+		// The first few hits are worth more room, and worth having in part.
+		limit, mayShorten := size, quoted < leadingHits
+		if r.Weak && mayShorten {
+			limit *= 2
+		}
+		for ; limit >= minExcerpt; limit = limit * 2 / 3 {
 			more := r.with(passages, hit, r.partsOf(hit, limit), selection.Links)
 			if selection.Fits == nil || selection.Fits(more) {
 				passages, quoted = more, quoted+1

@@ -37,9 +37,21 @@ type concept struct {
 type term struct {
 	text    string
 	concept int
-	// weight is 1 for the word itself, and less for a synonym.
+	// weight is 1 for the word itself, and less for a synonym or another spelling.
 	weight float64
 }
+
+// The weights of a query's concepts and terms, where a plain word has 1.
+const (
+	exactWeight    = 1.3
+	operatorWeight = 2.5
+	// partWeight is for the words inside an identifier, and pairWeight for two words in a row.
+	partWeight, pairWeight = 0.25, 0.4
+	fillerWeight           = 0.2
+	synonymWeight          = 0.7
+	// compoundWeight is for one word written as two, or two as one.
+	compoundWeight = 0.95
+)
 
 // maxQueryTokens bounds the work for a query that is a whole paragraph.
 const maxQueryTokens = 200
@@ -50,38 +62,47 @@ func newQuery(text string) *query {
 	tokens = tokens[:min(len(tokens), maxQueryTokens)]
 	onlyGrammar := !slices.ContainsFunc(tokens, func(t words.Token) bool { return !t.Stop && !isFiller(t.Term) })
 	isCharacter := func(i int) bool { return i >= 0 && i < len(tokens) && tokens[i].Kind == words.Character }
-	identifier, previous := -1, ""
+	identifier, previous, previousConcept := -1, words.Token{}, -1
 	for i, token := range tokens {
-		written := text[token.Start:token.End]
+		before, written, after := text[:token.Start], text[token.Start:token.End], text[token.End:]
 		if token.Kind != words.Part {
 			q.phrase = append(q.phrase, token.Term)
 		}
-		// In capitals, a word of grammar is a keyword, as in COPY FROM.
-		keyword := onlyGrammar || len(written) > 1 && written == strings.ToUpper(written)
+		// A word of grammar is the subject when it is written as code: COPY FROM, dict.get, any().
+		isCode := onlyGrammar || len(written) > 1 && written == strings.ToUpper(written) ||
+			strings.HasSuffix(before, ".") || strings.HasSuffix(before, "`") || strings.HasPrefix(after, "(")
+		isContraction := len(written) <= 2 && i > 0 && slices.Contains([]string{"'", "’"}, text[min(tokens[i-1].End, token.Start):token.Start])
+		c := concept{written: written, weight: 1, required: true, partOf: -1}
 		switch {
-		case token.Stop && !keyword:
+		case isContraction, token.Stop && !isCode, written == "=" && i > 0 && tokens[i-1].End == token.Start:
 			continue
 		case token.Kind == words.Identifier:
-			identifier = q.add(token.Term, concept{written: written, weight: exactWeight, required: true, exact: true, partOf: -1})
-		case token.Kind == words.Operator:
-			q.add(token.Term, concept{written: written, weight: operatorWeight, required: true, exact: true, partOf: -1})
-		case token.Kind == words.Part:
-			q.add(token.Term, concept{written: written, weight: partWeight, partOf: identifier})
-		case token.Kind == words.Character && (isCharacter(i-1) || isCharacter(i+1)), isFiller(token.Term) && !keyword:
-			q.add(token.Term, concept{written: written, weight: fillerWeight, partOf: -1})
-		default:
-			q.addSynonyms(q.add(token.Term, concept{written: written, weight: 1, required: true, partOf: -1}))
-		}
-		if token.Kind == words.Identifier {
+			c.weight, c.exact = exactWeight, true
+			identifier = q.add(token.Term, c)
 			continue // its parts follow, and make the pairs
+		case token.Kind == words.Operator:
+			c.weight, c.exact = operatorWeight, true
+		case token.Kind == words.Part:
+			c.weight, c.required, c.partOf = partWeight, false, identifier
+		case isCharacter(i) && (isCharacter(i-1) || isCharacter(i+1)), isFiller(token.Term) && !isCode:
+			c.weight, c.required = fillerWeight, false
 		}
-		// A script written without spaces is matched by pairs of characters.
-		if isCharacter(i) && isCharacter(i-1) {
-			q.addPair(previous, token.Term, concept{written: text[tokens[i-1].Start:token.End], weight: 1, required: true, partOf: -1})
-		} else if previous != "" {
-			q.addPair(previous, token.Term, concept{weight: pairWeight, partOf: -1})
+		added := q.add(token.Term, c)
+		if c.required && token.Kind == words.Word {
+			q.addVariants(added, written)
 		}
-		previous = token.Term
+		switch {
+		case isCharacter(i) && isCharacter(i-1): // a script written without spaces is matched by pairs of characters
+			q.addPair(previous.Term, token.Term, concept{written: text[previous.Start:token.End], weight: 1, required: true, partOf: -1})
+		case previousConcept >= 0:
+			q.addPair(previous.Term, token.Term, concept{weight: pairWeight, partOf: -1})
+			if previous.End+1 == token.Start && previous.Kind == words.Word && token.Kind == words.Word {
+				compound := termOf(text[previous.Start:previous.End] + written)
+				q.addVariant(compound, previousConcept, compoundWeight)
+				q.addVariant(compound, added, compoundWeight)
+			}
+		}
+		previous, previousConcept = token, added
 	}
 	return q
 }
@@ -114,11 +135,26 @@ func (q *query) addPair(first, second string, c concept) {
 	}
 }
 
-func (q *query) addSynonyms(concept int) {
+// addVariants lets a word be matched by its synonyms, and by the two words that it may be made of, as in "time zone".
+func (q *query) addVariants(concept int, word string) {
 	for _, synonym := range synonymsOf(q.terms[q.concepts[concept].term].text) {
-		if !slices.ContainsFunc(q.byText[synonym], func(i int) bool { return q.terms[i].concept == concept }) {
-			q.addTerm(term{synonym, concept, synonymWeight})
+		q.addVariant(synonym, concept, synonymWeight)
+	}
+	const shortest, longest = 3, 20
+	for at := shortest; at <= len(word)-shortest && len(word) <= longest; at++ {
+		halves := [2]string{termOf(word[:at]), termOf(word[at:])}
+		if _, known := q.byPair[halves]; !known {
+			q.byPair[halves], q.terms = len(q.terms), append(q.terms, term{concept: concept, weight: compoundWeight})
+			for _, half := range halves {
+				q.byText[half] = append([]int{}, q.byText[half]...) // not nil, so that count looks for the pair
+			}
 		}
+	}
+}
+
+func (q *query) addVariant(text string, concept int, weight float64) {
+	if !slices.ContainsFunc(q.byText[text], func(i int) bool { return q.terms[i].concept == concept }) {
+		q.addTerm(term{text, concept, weight})
 	}
 }
 

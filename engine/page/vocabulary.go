@@ -9,9 +9,9 @@ import (
 )
 
 // fillers are what a question says around its subject. They count for little, and are never reported as missing.
-const fillers = `actually also am any anything been being best but d didn doesn don else even ever get give go good got had happen has
-have he her here his isn just know let like ll look m make may might much must need no not one our out please possible re really s say
-see she some something still such t tell than them then these they thing those too try up us use ve very want way were whether while won work`
+const fillers = `actually also am any anything been being best but didn doesn don else even ever get give good got had happen has
+have he her here his isn just know like may might much must need no not one our out please possible really say see she
+some something still such tell than them then these they thing those too up us use very want way were whether won work`
 
 // synonyms has a line for each group of words that technical writing uses for one another. It is model-written.
 //
@@ -40,4 +40,25 @@ var synonymTerms = sync.OnceValue(func() map[string][]string {
 	return related
 })
 
-func synonymsOf(term string) []string { return synonymTerms()[term] }
+// synonymsOf gives the terms that may stand for one. The stemmer leaves comparatives alone, so "oldest" gets those of "old".
+func synonymsOf(term string) []string {
+	known := synonymTerms()
+	for _, ending := range []string{"", "est", "er"} {
+		base, ok := strings.CutSuffix(term, ending)
+		if n := len(base); ok && known[base] == nil && n > 2 && ending != "" && base[n-1] == base[n-2] {
+			base = base[:n-1] // bigger
+		}
+		if ok && known[base] != nil && (ending == "" || len(base) > 2) {
+			return known[base]
+		}
+	}
+	return nil
+}
+
+// termOf is the term of one word.
+func termOf(word string) string {
+	for token := range words.Plain(word) {
+		return token.Term
+	}
+	return ""
+}

@@ -14,6 +14,8 @@ import (
 const (
 	// findBytes bounds the passages of a call that sets no max_bytes.
 	findBytes = 4000
+	// fieldsAllowance is the part of that left for the lines over a page.
+	fieldsAllowance = 250
 	// guessOutlineBytes bounds the outline after a guess, and asideBytes a page's guesses when another page has a sure match.
 	guessOutlineBytes, asideBytes = 1200, 900
 )
@@ -102,7 +104,7 @@ func (p *pageView) writePassages(budget room) string {
 	}
 	// A larger max_bytes is a bound, not a wish for more guesses.
 	if space = space.less(outline); weak || !p.view.bounded {
-		space = space.atMost(findBytes - len(opening))
+		space = space.atMost(findBytes - fieldsAllowance - len(opening))
 	}
 	write := func(passages []page.Passage) string {
 		parts := make([]string, len(passages))

@@ -20,7 +20,7 @@ const PROGRESS_LINES = 4;
 
 type Arguments = Record<string, unknown>;
 type Schema = { properties?: Arguments; required?: string[] };
-type Details = { summary?: string; failure?: { kind: string; message: string }; warnings?: string[]; failedQueryCount?: number; providers?: { ok: boolean }[] };
+type Details = { summary?: string; failure?: { kind: string; message: string }; warnings?: string[]; failedQueryCount?: number; weak?: boolean; providers?: { ok: boolean }[]; pages?: { ok: boolean }[] };
 type Result = { content: { type: "text"; text: string }[]; details: Details; isError?: boolean };
 type Tool = ToolDefinition<Schema, Details | undefined>;
 type Definition = Pick<Tool, "name" | "label" | "description" | "promptSnippet" | "promptGuidelines" | "parameters">;
@@ -140,8 +140,8 @@ function show(value: unknown): string {
 function renderers(label: string): Pick<Tool, "renderCall" | "renderResult"> {
   return {
     renderCall(args, theme) {
-      const { query, url, queries, ...options } = (args ?? {}) as Arguments;
-      const subjects = [query, url, queries].flat().filter(Boolean).map((subject) => theme.fg("accent", show(subject)));
+      const { query, url, urls, queries, ...options } = (args ?? {}) as Arguments;
+      const subjects = [query, url, urls, queries].flat().filter(Boolean).map((subject) => theme.fg("accent", show(subject)));
       const rest = Object.entries(options).filter(([, value]) => !isBlank(value)).map(([name, value]) => `${show(name)}: ${show(value)}`);
       const head = [theme.fg("toolTitle", theme.bold(label)), ...(subjects.length === 1 ? subjects : []), ...rest.map((option) => theme.fg("muted", `· ${option}`))];
       const rows = subjects.length > 1 ? subjects.map((subject, i) => `${theme.fg("muted", `${i + 1}.`)} ${subject}`) : [];
@@ -153,8 +153,9 @@ function renderers(label: string): Pick<Tool, "renderCall" | "renderResult"> {
         const progress = new Text(theme.fg("muted", text), 0, 0);
         return expanded ? progress : { render: (width) => progress.render(width).slice(-PROGRESS_LINES), invalidate: () => progress.invalidate() };
       }
-      const line = oneLine(details?.summary ?? text.split("\n")[0] ?? "");
-      const partly = details?.failedQueryCount || details?.providers?.some(({ ok }) => !ok);
+      // A failure of Pi's own, such as a refused argument, has no summary, and its cause is below its first line.
+      const line = details?.summary ? oneLine(details.summary) : show(text.split("\n\n")[0]);
+      const partly = details?.failedQueryCount || details?.weak || [...(details?.providers ?? []), ...(details?.pages ?? [])].some(({ ok }) => !ok);
       const colour = isError ? "error" : partly ? "warning" : "success";
       if (line === text || (isError && expanded)) return new Text(theme.fg(colour, text), 0, 0);
       return new Text(theme.fg(colour, line) + (expanded ? `\n\n${theme.fg("toolOutput", text)}` : `  ${keyHint("app.tools.expand", "to expand")}`), 0, 0);
