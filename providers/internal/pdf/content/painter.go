@@ -38,9 +38,10 @@ type painter struct {
 	saved []state
 	// text and line are the text matrix, and that of the start of the line.
 	text, line matrix
-	words      wordCollector
-	shapes     shapeCollector
-	marks      []mark
+	// hidden collects the text that is not painted.
+	words, hidden wordCollector
+	shapes        shapeCollector
+	marks         []mark
 	// headings holds a level for each marked-content id.
 	headings []uint8
 	// imageArea is in square points, and spent counts the bytes of content that were run.
@@ -64,7 +65,7 @@ type resources struct {
 func newPainter(ctx context.Context, d *Document, bounds layout.Box, headings []uint8) *painter {
 	return &painter{
 		ctx: ctx, document: d, bounds: bounds, headings: headings, state: state{ctm: identity, scale: 1},
-		text: identity, line: identity, words: wordCollector{views: viewsOf(bounds)},
+		text: identity, line: identity, words: wordCollector{views: viewsOf(bounds)}, hidden: wordCollector{views: viewsOf(bounds)},
 	}
 }
 
@@ -217,6 +218,10 @@ func (p *painter) endMark() {
 
 // finish turns the page so that most of its text is upright, whatever rotation the file asks for.
 func (p *painter) finish(links []layout.Link) Page {
+	// Hidden text is what OCR found in a scan. Beside more visible text it is not meant to be read.
+	if p.hidden.glyphs > p.words.glyphs && (p.imageArea > 0 || p.words.glyphs == 0) {
+		p.words = p.hidden
+	}
 	upright := p.words.mainDirection()
 	view := p.words.views[upright]
 	size := view.applyBox(p.bounds)

@@ -2,10 +2,14 @@ package content
 
 import (
 	"math"
+	"slices"
 
 	"forage/providers/internal/pdf/layout"
 	"forage/providers/internal/pdf/syntax"
 )
+
+// Rendering modes.
+const fillAndStroke, invisible = 2, 3
 
 func (p *painter) doText(operator []byte, operands []syntax.Token, n [6]float64, r *resources) {
 	switch string(operator) {
@@ -81,17 +85,20 @@ func (p *painter) show(operands []syntax.Token) {
 		unit, height = -toView[2], toView[1]
 	}
 	g := glyph{direction: direction, y: origin.y, size: math.Abs(height * p.size * p.font.Em), style: p.style()}
-	moved := 0.0
+	words, moved := &p.words, 0.0
+	if p.mode == invisible {
+		words = &p.hidden
+	}
+	// Spaced-out letters are still one word. But some writers space out two or three to make the gaps between words.
+	tracking := 0.0
+	if math.Abs(p.charSpace) < 0.3*math.Abs(p.size) && (len(operands) > 3 || slices.ContainsFunc(operands, func(t syntax.Token) bool { return len(t.Bytes) > 4 })) {
+		tracking = p.charSpace
+	}
 	for _, operand := range operands {
 		if p.font.Vertical {
 			operand.Number = -operand.Number
 		}
 		moved -= operand.Number / 1000 * p.size * scale
-		// Spaced-out letters are still one word. But some writers space out a pair to make the gap between two.
-		tracking := 0.0
-		if len(operand.Bytes) > 2 && math.Abs(p.charSpace) < 0.3*math.Abs(p.size) {
-			tracking = p.charSpace
-		}
 		for text := operand.Bytes; len(text) > 0 && operand.Kind == syntax.String; {
 			next, length := p.font.Next(text)
 			width := next.Width * p.size
@@ -104,7 +111,7 @@ func (p *painter) show(operands []syntax.Token) {
 				moved += p.wordSpace * scale
 			}
 			if text = text[length:]; level {
-				p.words.add(&g)
+				words.add(&g)
 			}
 		}
 	}
@@ -131,7 +138,6 @@ func directionOf(v point) (direction int, level bool) {
 }
 
 func (p *painter) style() (style layout.Style) {
-	const fillAndStroke = 2
 	if p.font.Bold || p.mode == fillAndStroke {
 		style |= layout.Bold
 	}

@@ -88,7 +88,7 @@ func isPunctuation(text string) bool {
 // accents maps the accents that typesetters print over a letter to the marks that combine with it.
 var accents = map[string]string{
 	"`": "\u0300", "´": "\u0301", "ˆ": "\u0302", "˜": "\u0303", "¯": "\u0304", "˘": "\u0306", "˙": "\u0307",
-	"¨": "\u0308", "˚": "\u030a", "˝": "\u030b", "ˇ": "\u030c", "¸": "\u0327", "˛": "\u0328", "\u0338": "\u0338",
+	"¨": "\u0308", "˚": "\u030a", "˝": "\u030b", "ˇ": "\u030c", "¸": "\u0327", "˛": "\u0328", "\u0338": "\u0338", "◯": "\u20dd",
 }
 
 // overstrike handles a glyph drawn over the last: again, to look bold, or as a letter and its accent.
@@ -101,6 +101,9 @@ func (c *wordCollector) overstrike(g *glyph) bool {
 		return g.text == c.last.text && math.Abs(g.x0-c.last.x0) < 0.1*g.size
 	}
 	letter.text = norm.NFC.String(strings.ReplaceAll(letter.text, "ı", "i") + accent)
+	if letter.text == "c\u20dd" {
+		letter.text = "©"
+	}
 	c.text, c.last = append(c.text[:len(c.text)-len(c.last.text)], letter.text...), letter
 	return true
 }
@@ -108,6 +111,9 @@ func (c *wordCollector) overstrike(g *glyph) bool {
 func (c *wordCollector) flush() {
 	if len(c.text) > 0 && c.count < maxSpans {
 		c.open.Text, c.open.X1 = string(c.text), max(float32(c.last.x1), c.open.X0)
+		if strings.Contains(c.open.Text, "\xcb") { // an accent over nothing stands for the sign that looks like it
+			c.open.Text = strings.ReplaceAll(strings.ReplaceAll(c.open.Text, "˜", "~"), "ˆ", "^")
+		}
 		c.spans[c.last.direction] = append(c.spans[c.last.direction], c.open)
 		c.letters[c.last.direction] += len(c.text)
 		c.count++

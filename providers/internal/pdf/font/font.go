@@ -109,11 +109,13 @@ func tidy(text, fontName string) string {
 	var out strings.Builder
 	for _, r := range text {
 		switch {
+		case r == '\u20dd':
+			out.WriteString("◯")
 		case unicode.IsSpace(r):
 			out.WriteByte(' ')
-		case r == '\u2010' || r == '\u2011':
+		case r == '\u2010' || r == '\u2011' || r == '−':
 			out.WriteByte('-')
-		case r >= 0xfb00 && r < 0xfeff, r >= 0x2f00 && r <= 0x2fdf: // ligatures, positional forms, radicals
+		case r >= 0xfb00 && r < 0xfeff, r >= 0x2f00 && r <= 0x2fdf, r >= 0x1d400 && r <= 0x1d7ff: // ligatures, positional forms, radicals, styled letters
 			out.WriteString(norm.NFKC.String(string(r)))
 		case r >= 0xf020 && r <= 0xf0ff: // where Windows puts the glyphs of symbol fonts
 			out.WriteString(symbolText(byte(r), fontName))

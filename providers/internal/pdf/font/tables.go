@@ -91,7 +91,7 @@ var texGlyphs = map[string]string{
 	"mapsto": "↦", "owner": "∋", "negationslash": "\u0338", "lessmuch": "≪", "greatermuch": "≫", "similarequal": "≃", "openbullet": "◦",
 	"floorleft": "⌊", "floorright": "⌋", "ceilingleft": "⌈", "ceilingright": "⌉", "latticetop": "⊤", "turnstileleft": "⊢", "nabla": "∇",
 	"squaresolid": "■", "square": "□", "triangle": "△", "triangleright": "▷", "triangleleft": "◁", "diamondmath": "⋄", "star": "⋆", "check": "✓",
-	"circledot": "⊙", "visiblespace": "␣", "dotlessj": "ȷ", "vector": "→", "Rfractur": "ℜ", "Ifractur": "ℑ", "mu": "μ", "Delta": "Δ", "Omega": "Ω",
+	"circlecopyrt": "◯", "circledot": "⊙", "visiblespace": "␣", "dotlessj": "ȷ", "vector": "→", "Rfractur": "ℜ", "Ifractur": "ℑ", "mu": "μ", "Delta": "Δ", "Omega": "Ω",
 }
 
 // Variants of a glyph are named after it: summationdisplay, parenleftBig, Asmall, oneoldstyle.

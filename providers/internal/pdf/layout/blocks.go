@@ -16,15 +16,14 @@ const (
 	tabular
 	// entry is a line of a table of contents or an index.
 	entry
-	footnote
-	// aside is the sideways text of a page.
-	aside
 )
 
 // block is what becomes one block of Markdown.
 type block struct {
 	kind  kind
 	lines []*line
+	// aside says that it is no part of the flow: a footnote, or sideways text.
+	aside bool
 	// page is where it begins, and column is that of its last line.
 	page   int
 	column *column
@@ -69,7 +68,7 @@ func (c *column) blocks(n norms) (blocks []*block) {
 
 func (c *column) startBlock(i int, n norms) *block {
 	l := c.lines[i]
-	b := &block{lines: []*line{l}, column: c, indent: l.X0 - c.left}
+	b := &block{lines: []*line{l}, column: c, indent: l.X0 - c.left, textIndent: l.X0 - c.left}
 	switch {
 	case l.table != nil:
 		b.kind = tabular
@@ -81,7 +80,7 @@ func (c *column) startBlock(i int, n norms) *block {
 		b.kind = code
 	default:
 		marker, rest := listMarker(l)
-		if marker != "" && (isBullet(marker) || !isProminent(l, n)) {
+		if marker != "" && (isBullet(marker) || !isProminent(l, n)) && (i > 0 || !c.isNote) {
 			b.kind, b.marker, b.textIndent = item, marker, rest[0].X0-c.left
 			b.lines[0] = newLine(rest, l.order)
 		}
@@ -107,12 +106,15 @@ func (c *column) extends(b *block, i int, n norms) bool {
 		b.kind = entry
 		return true
 	}
-	return c.extendsParagraph(b, l, n)
+	return c.extendsParagraph(b, i, n)
 }
 
-func (c *column) extendsParagraph(b *block, l *line, n norms) bool {
-	last := b.last()
+func (c *column) extendsParagraph(b *block, i int, n norms) bool {
+	l, last := c.lines[i], b.last()
 	size, step := max(last.size, l.size), l.y-last.y
+	if step < 0.85*min(size, n.size) { // the storeys of a formula
+		return true
+	}
 	if last.style&Mono != 0 || l.style&Mono != 0 {
 		size = max(size, min(n.size, 1.25*size))
 	} else if abs(last.size-l.size) > 0.07*size {
@@ -123,7 +125,8 @@ func (c *column) extendsParagraph(b *block, l *line, n norms) bool {
 	// A sentence that runs on outweighs weaker signs of a break.
 	runsOn := !last.endsSentence() && l.startsLower() && !isCode(l, n)
 	if size > 1.15*n.size && (last.style^l.style)&Bold == 0 {
-		return step < 1.5*size && (full || centred || runsOn || last.width() > 0.6*(c.right-c.left)) && !sectionNumber().MatchString(l.text())
+		centred = centred || abs(l.middleX()-last.middleX()) < 0.3*size && l.X0 > c.left+size
+		return (step < 1.5*size || centred && step < 1.9*size) && (full || centred || runsOn || last.width() > 0.6*(c.right-c.left)) && !sectionNumber().MatchString(l.text())
 	}
 	switch marker, _ := listMarker(l); {
 	case step > 1.13*n.leading*size+0.3 && (!full || !runsOn || step > max(2.1, 1.3*n.leading)*size):
@@ -145,8 +148,9 @@ func (c *column) extendsParagraph(b *block, l *line, n norms) bool {
 		return true
 	case len(b.lines) > 1:
 		return runsOn && b.kind != item
-	case shift < 0: // an indented first line
-		return shift > -5*size || runsOn
+	case shift < 0: // an indented first line, unless this is the next term of a list
+		isTerm := last.endsSentence() && l.X1 < c.right-3*size && !l.endsSentence() || i+1 < len(c.lines) && last.endsSentence() && !l.endsSentence() && abs(c.lines[i+1].X0-last.X0) < 0.5
+		return shift > -5*size && !isTerm || runsOn
 	}
 	// A hanging indent.
 	return !last.endsSentence() || slices.ContainsFunc(last.spans[1:], func(s Span) bool { return abs(s.X0-l.X0) < 0.5 })
@@ -198,7 +202,7 @@ func (c *column) isEntry(l *line) bool {
 
 const bullets = "•◦▪▫■□●○◆◇♦‣⁃∙·▶►▸▷➢➤➔✓✔❖❑❏"
 
-func isDash(marker string) bool { return strings.Contains("-–—−*∗", marker) }
+func isDash(marker string) bool { return strings.Contains("-–—*∗", marker) }
 func isBullet(marker string) bool {
 	return marker != "" && (strings.Contains(bullets, marker) || isDash(marker))
 }

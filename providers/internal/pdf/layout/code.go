@@ -130,5 +130,5 @@ func listing(lines []*line) string {
 	return text.String()
 }
 
-// Typesetters curl the quotes of code, and lengthen its hyphens; it would then not run.
-var straightQuotes = strings.NewReplacer("’", "'", "‘", "`", "−", "-", "∗", "*", "˜", "~", "ˆ", "^", "\u00ad", "-")
+// Typesetters curl the quotes of code; it would then not run.
+var straightQuotes = strings.NewReplacer("’", "'", "‘", "`", "∗", "*", "\u00ad", "-")

@@ -9,21 +9,29 @@ import (
 // column is a part of a page that is read from top to bottom.
 type column struct {
 	lines []*line
-	// left and right are its margins.
+	// left and right are the edges of its text.
 	left, right float32
+	// margin is what its lines' places are compared from, with those of another column.
+	margin float32
+	// isNote says that it is one footnote, which opens with its mark.
+	isNote bool
 }
 
-// splitColumns cuts a page at its gutters, and returns the parts in reading order.
-func splitColumns(fragments []*line, n norms) (columns []*column) {
+// columns cuts a page at its gutters, and returns the parts in reading order.
+func (s *sheet) columns(fragments []*line, n norms) (columns []*column) {
 	const maxCuts = 8
 	var split func(fragments []*line, cuts int, narrowed bool)
 	split = func(fragments []*line, cuts int, narrowed bool) {
 		if len(fragments) == 0 {
 			return
 		}
-		g, found := bestGutter(fragments, n)
-		if !found || cuts == maxCuts {
-			columns = append(columns, newColumn(fragments, n, narrowed))
+		g := bestGutter(fragments, s.Rules, n)
+		if g.size() == 0 || cuts == maxCuts {
+			c := newColumn(fragments, n, narrowed)
+			if c.margin = c.left; !narrowed {
+				c.margin = n.margins[s.Number%2]
+			}
+			columns = append(columns, c)
 			return
 		}
 		split(g.above, cuts+1, narrowed)
@@ -60,8 +68,15 @@ func newColumn(fragments []*line, n norms, narrowed bool) *column {
 // gutter is a strip of white between two columns, as the fragments around it.
 type gutter struct{ above, left, right, below []*line }
 
+func (g gutter) size() int { return len(g.left) + len(g.right) }
+
+func gutterAt(x float32, fragments []*line, from, to int) gutter {
+	left, right := partition(fragments[from:to], func(l *line) bool { return l.X0 < x-0.5 })
+	return gutter{fragments[:from], left, right, fragments[to:]}
+}
+
 // bestGutter finds the gutter with the most text beside it. The fragments are in order of their tops.
-func bestGutter(fragments []*line, n norms) (best gutter, found bool) {
+func bestGutter(fragments []*line, rules []Box, n norms) (best gutter) {
 	const maxCandidates = 8
 	box, starts := bounds(fragments), map[float32]int{}
 	for _, l := range fragments {
@@ -70,24 +85,66 @@ func bestGutter(fragments []*line, n norms) (best gutter, found bool) {
 		}
 	}
 	candidates := slices.SortedFunc(maps.Keys(starts), func(a, b float32) int { return cmp.Or(starts[b]-starts[a], cmp.Compare(a, b)) })
-	most := 0
 	for _, x := range candidates[:min(len(candidates), maxCandidates)] {
 		crosses := func(l *line) bool { return l.X0 < x-0.5 && l.X1 > x-0.4*n.size && !overhangs(l, x) }
-		for start, end := 0, 0; start < len(fragments); start = end + 1 {
-			for end = start; end < len(fragments) && !crosses(fragments[end]); {
+		across, _ := partition(rules, func(r Box) bool { return r.X0 < x-3*n.size && r.X1 > x+3*n.size })
+		ruledOff := func(above, l *line) bool {
+			return slices.ContainsFunc(across, func(r Box) bool { return r.Y0 > above.y && r.Y0 < l.y })
+		}
+		for start, end := 0, 0; start < len(fragments); start = max(end, start+1) {
+			for end = start; end < len(fragments) && !crosses(fragments[end]) && (end == start || !ruledOff(fragments[end-1], fragments[end])); {
 				end++
 			}
-			if end-start <= max(most, 3) {
-				continue
-			}
-			from, to := trimBand(fragments, start, end, x)
-			left, right := partition(fragments[from:to], func(l *line) bool { return l.X0 < x-0.5 })
-			if to-from > most && areColumns(left, right) {
-				best, most = gutter{fragments[:from], left, right, fragments[to:]}, to-from
+			if end-start > max(best.size(), 3) {
+				if g := gutterWithin(x, fragments, start, end); g.size() > best.size() {
+					best = g
+				}
 			}
 		}
 	}
-	return best, most > 0
+	return best
+}
+
+// gutterWithin finds the columns in a band of fragments that do not cross x. The band may begin or
+// end with a wide table or formula that has a gap there by chance: the order of drawing tells.
+func gutterWithin(x float32, fragments []*line, start, end int) gutter {
+	const maxTrimmed = 8
+	start, end = trimBand(fragments, start, end, x)
+	whole := gutterAt(x, fragments, start, end)
+	if len(whole.left) == 0 || len(whole.right) == 0 {
+		return gutter{}
+	}
+	var best gutter
+	if turnsBetween(whole.left, whole.right) > 1 {
+		cuts, bottom := []int{start}, fragments[start].Y1
+		for i := start + 1; i < end; i++ {
+			if fragments[i].Y0 > bottom+0.8*fragments[i].size {
+				cuts = append(cuts, i)
+			}
+			bottom = max(bottom, fragments[i].Y1)
+		}
+		cuts = append(cuts, end)
+		for _, from := range cuts[:min(len(cuts), maxTrimmed)] {
+			for _, to := range cuts[max(len(cuts)-maxTrimmed, 0):] {
+				if to-from <= best.size() {
+					continue
+				}
+				if g := gutterAt(x, fragments, from, to); turnsBetween(g.left, g.right) == 1 && g.isEven() && areColumns(g.left, g.right) {
+					best = g
+				}
+			}
+		}
+	}
+	if 2*best.size() < whole.size() && areColumns(whole.left, whole.right) {
+		return whole
+	}
+	return best
+}
+
+// isEven reports prose of about one width on both sides.
+func (g gutter) isEven() bool {
+	left, right := bounds(g.left).width(), bounds(g.right).width()
+	return left > 0.8*right && left < 1.25*right && min(proseLines(g.left), proseLines(g.right)) >= 4
 }
 
 // overhangs reports a long line that ends just within the gutter.
@@ -122,8 +179,7 @@ func areColumns(left, right []*line) bool {
 	// Nearly all writers draw a column to its end before the next, and a table row by row.
 	switch turns := turnsBetween(left, right); {
 	case turns > 3 && 4*turns > min(leftRows, rightRows) || turns > 1 && min(leftRows, rightRows) < 4:
-		return min(leftProse, rightProse) >= 5 && 10*leftProse >= 6*leftRows && 10*rightProse >= 6*rightRows &&
-			leftBox.width() > 0.8*rightBox.width() && leftBox.width() < 1.25*rightBox.width()
+		return 10*leftProse >= 6*leftRows && 10*rightProse >= 6*rightRows && gutter{left: left, right: right}.isEven()
 	case leftProse >= 3 && 2*leftProse >= leftRows && (rightRows >= 3 || leftRows >= 8), rightProse >= 3 && leftProse >= 2:
 		return true
 	}

@@ -31,6 +31,8 @@ type norms struct {
 	size, leading float32
 	// measure is the width of a full line.
 	measure float32
+	// margins holds where lines start, on even pages and on odd ones.
+	margins [2]float32
 	// typewritten says that the prose too is monospaced.
 	typewritten bool
 }
@@ -55,7 +57,7 @@ func Markdown(ctx context.Context, pages []Page, bookmarks []Bookmark) (Result, 
 		}
 		blocks = append(blocks, s.blocks(n)...)
 	}
-	blocks = joinLabels(rejoin(blocks), n)
+	blocks = splitRunIn(joinLabels(rejoin(blocks), n))
 	title := rankHeadings(blocks, n)
 	result := write(blocks)
 	result.Title = title
@@ -65,7 +67,7 @@ func Markdown(ctx context.Context, pages []Page, bookmarks []Bookmark) (Result, 
 // blocks reads one page: its text in order, then its footnotes.
 func (s *sheet) blocks(n norms) (blocks []*block) {
 	s.Rules = joinRules(s.Rules)
-	columns := splitColumns(s.withRuledTables(), n)
+	columns := s.columns(s.withRuledTables(), n)
 	markHeadings(columns, s.bookmarks, n)
 	var notes []*block
 	for _, c := range columns {
@@ -75,7 +77,7 @@ func (s *sheet) blocks(n norms) (blocks []*block) {
 	}
 	blocks = append(blocks, notes...)
 	if len(s.Sideways) > 0 {
-		aside := &block{kind: aside}
+		aside := &block{aside: true}
 		for i := range s.Sideways {
 			aside.lines = append(aside.lines, newLine(s.Sideways[i:i+1], 0))
 		}
@@ -109,7 +111,7 @@ func normsOf(sheets []*sheet) norms {
 		}
 	}
 	n := norms{size: commonest(sizes), leading: 1.2, typewritten: 100*mono > 93*letters}
-	leadings := map[float32]int{}
+	leadings, starts := map[float32]int{}, [2]map[float32]int{{}, {}}
 	var widths []float32
 	for _, s := range sheets {
 		for i, l := range s.fragments {
@@ -119,6 +121,7 @@ func normsOf(sheets []*sheet) norms {
 			above := s.fragments[i-1]
 			if step := (l.y - above.y) / l.size; step > 0.9 && step < 2.6 && above.letters > 25 && !above.endsSentence() {
 				leadings[roundTo(step, 0.02)]++
+				starts[s.Number%2][roundTo(l.X0, 0.5)]++
 				widths = append(widths, above.width())
 			}
 		}
@@ -126,6 +129,9 @@ func normsOf(sheets []*sheet) norms {
 	if len(widths) > 0 {
 		slices.Sort(widths)
 		n.leading, n.measure = commonest(leadings), widths[len(widths)*3/4]
+	}
+	if len(starts[0]) > 0 && len(starts[1]) > 0 {
+		n.margins = [2]float32{commonest(starts[0]), commonest(starts[1])}
 	}
 	return n
 }

@@ -29,17 +29,27 @@ func (c *column) takeFootnotes(rules []Box, n norms) (notes []*block) {
 	if start < len(c.lines) && !ruled && slices.ContainsFunc(c.lines[start:], func(l *line) bool { return l.size > 0.98*n.size }) {
 		return nil
 	}
-	for i, l := range c.lines[start:] {
-		mark, rest := footnoteMark(l, ruled && (i == 0 || c.lines[start+i-1].endsSentence()))
-		if mark != "" {
-			l = newLine(rest, l.order)
-		}
-		if mark != "" || i == 0 {
-			notes = append(notes, &block{kind: footnote, marker: mark, column: c})
-		}
-		notes[len(notes)-1].lines = append(notes[len(notes)-1].lines, l)
-	}
+	lines := c.lines[start:]
 	c.lines = c.lines[:start]
+	markOf := func(i int) (string, []Span) {
+		return footnoteMark(lines[i], ruled && (i == 0 || lines[i-1].endsSentence()))
+	}
+	for from, to := 0, 0; from < len(lines); from = to {
+		for to = from + 1; to < len(lines); to++ {
+			if mark, _ := markOf(to); mark != "" {
+				break
+			}
+		}
+		note := &column{lines: slices.Clone(lines[from:to]), left: c.left, right: c.right, isNote: true}
+		if mark, rest := markOf(from); mark != "" {
+			note.lines[0] = newLine(rest, 0).withPrefix(superscript(mark), 0)
+		}
+		n.size = lines[from].size
+		notes = append(notes, note.blocks(n)...)
+	}
+	for _, b := range notes {
+		b.aside = true
+	}
 	return notes
 }
 

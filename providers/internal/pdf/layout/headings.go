@@ -1,8 +1,6 @@
 package layout
 
 import (
-	"cmp"
-	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -14,7 +12,7 @@ var (
 	sectionNumber = pattern(`^((\d{1,2}|[A-Z])(\.\d{1,3})+\.?|\d{1,2}\.?|[IVX]{1,5}\.|[A-Z]\.) +\S`)
 	// divisionLabel is a line such as "Chapter 3", above the chapter's title.
 	divisionLabel = pattern(`(?i)^(((chapter|appendix|part|annex|kapitel|anhang|chapitre|annexe|capítulo|capitolo|глава) ?(\d+|[ivxl]+|[a-z]|one|two|three|\w+teen|\w+ty\S*|four|five|six|seven|eight|nine|ten|eleven|twelve)?)|\d{1,2}|第 ?\d+ ?章)[.:]?$`)
-	admonition    = pattern(`(?i)^(note|tip|warning|caution|important|hint|attention|danger|see also|proof)$`)
+	admonition    = pattern(`(?i)^(note|tip|warning|caution|important|hint|attention|danger|proof)$`)
 )
 
 func isProminent(l *line, n norms) bool { return l.size > 1.1*n.size || l.style&Bold != 0 }
@@ -107,40 +105,9 @@ func namesTopic(l *line, title string) bool {
 	return len(cells) > 1 && titleKey(cells[0].text()) == title && cells[1].spans[0].Style&Italic != 0
 }
 
-// face is the type of a heading.
-type face struct {
-	size  float32
-	style Style
-	// depth counts the parts of its number, where type alone does not tell the levels apart.
-	depth    int
-	capitals bool
-}
-
-func faceOf(b *block) face {
-	l, text := b.last(), b.text()
-	f := face{size: roundTo(l.size, 0.5), style: l.style &^ Mono, capitals: !strings.ContainsFunc(text, unicode.IsLower) && len(text) > 8}
-	if sectionNumber().MatchString(text) {
-		number, _, _ := strings.Cut(text, " ")
-		f.depth = strings.Count(strings.TrimSuffix(number, "."), ".")
-	}
-	return f
-}
-
-// compare puts the more prominent face first.
-func (f face) compare(g face) int {
-	rank := func(f face) int {
-		rank := 2*int(f.style&Italic) - 8*int(f.style&Bold)
-		if f.capitals {
-			rank--
-		}
-		return rank
-	}
-	return cmp.Or(cmp.Compare(g.size, f.size), rank(f)-rank(g), f.depth-g.depth)
-}
-
 // looksLikeHeading judges a block by its type, its words and the space around it.
 func looksLikeHeading(b, next *block, n norms) bool {
-	if b.kind != paragraph && (b.kind != item || isBullet(b.marker)) || len(b.lines) > maxHeadingLines {
+	if b.kind != paragraph && (b.kind != item || isBullet(b.marker)) || len(b.lines) > maxHeadingLines || b.aside {
 		return false
 	}
 	l := b.first()
@@ -154,7 +121,13 @@ func looksLikeHeading(b, next *block, n norms) bool {
 	}
 	capitals := strings.ContainsFunc(text, unicode.IsUpper) && !strings.ContainsFunc(text, unicode.IsLower)
 	large, bold := l.size > 1.12*n.size, l.style&b.last().style&Bold != 0
-	if !large && !bold && !capitals && (!numbered || l.style&Italic == 0) || caption().MatchString(text) || admonition().MatchString(strings.TrimSuffix(text, ":")) {
+	if !large && !bold && !capitals && (!numbered || l.style&Italic == 0) || caption().MatchString(text) {
+		return false
+	}
+	// The text under a heading may be indented. So is a term's, but close under it.
+	outdented := next != nil && next.column == b.column && next.indent > b.indent+l.size
+	if admonition().MatchString(strings.TrimSuffix(text, ":")) && (!outdented || b.indent > l.size) ||
+		outdented && !numbered && l.size < 1.05*n.size && b.below < 1.12*n.leading*n.size {
 		return false
 	}
 	if cells := len(chunksOf(l, nil)); cells > 2 || cells == 2 && !numbered && !large {
@@ -163,75 +136,12 @@ func looksLikeHeading(b, next *block, n norms) bool {
 	switch end := lastRune(text); {
 	case large:
 		return !strings.ContainsRune(",;", end) && (end != '.' || numbered || len(text) < 40)
-	case strings.ContainsRune(",;:", end), end == '.' && !numbered, next == nil, l.style&Mono != 0 && !n.typewritten:
+	case strings.ContainsRune(",;:", end), end == '.' && !numbered, next == nil, strings.ContainsRune("-[(<", firstRune(text)), l.style&Mono != 0 && !n.typewritten:
 		return false
 	case b.above > 0 && b.above < 1.15*n.leading*n.size, b.above > 0 && b.below > 1.3*b.above && next.kind != tabular:
 		return false
 	}
 	return numbered && (bold || len(b.lines) == 1) || bold && len(b.lines) <= 2 || letters >= 6 && len(b.lines) == 1 && len(next.lines) > 1
-}
-
-// rankHeadings finds the headings that only their type shows, and gives them levels that fit
-// those already known. It returns the title: the largest heading of the first page.
-func rankHeadings(blocks []*block, n norms) (title string) {
-	known, pages := map[face]map[int]int{}, map[face]map[int]bool{}
-	var found []*block
-	for i, b := range blocks {
-		var next *block
-		if i+1 < len(blocks) {
-			next = blocks[i+1]
-		}
-		if b.kind != heading && !looksLikeHeading(b, next, n) {
-			continue
-		}
-		if b.kind == item {
-			number := b.first().spans[0]
-			number.Text, number.X0, number.X1 = b.marker, number.X0-2*number.Size, number.X0-number.Size/2
-			b.lines[0], b.marker = newLine(append([]Span{number}, b.first().spans...), 0), ""
-		}
-		f := faceOf(b)
-		if known[f] == nil {
-			known[f], pages[f] = map[int]int{}, map[int]bool{}
-		}
-		if pages[f][b.page] = true; b.kind == heading {
-			known[f][b.level]++
-		}
-		b.kind, found = heading, append(found, b)
-	}
-	if len(found) == 0 {
-		return ""
-	}
-	faces := slices.SortedFunc(maps.Keys(known), face.compare)
-	firstPage, lastPage := blocks[0].page, blocks[len(blocks)-1].page
-	var titleBlock *block
-	for _, b := range found {
-		if b.page == 1 && b.last().size > 1.15*n.size && (titleBlock == nil || b.last().size > titleBlock.last().size) {
-			titleBlock, title = b, b.text()
-		}
-	}
-	levels, level := map[face]int{}, 0
-	for _, f := range faces {
-		switch {
-		case len(known[f]) > 0:
-			level = commonest(known[f])
-		case len(pages[f]) == 1 && pages[f][firstPage] && lastPage > firstPage+2 && f.style&Bold == 0:
-			continue // the authors, the date and the like
-		case len(pages[f]) == 1 && lastPage > firstPage+8:
-			levels[f] = level + 1 // too rare to push the others down
-			continue
-		default:
-			level++
-		}
-		levels[f] = level
-	}
-	for _, b := range found {
-		if b.level = cmp.Or(b.level, levels[faceOf(b)]); b == titleBlock {
-			b.level = 1
-		} else if b.level == 0 {
-			b.kind = paragraph
-		}
-	}
-	return title
 }
 
 // joinLabels makes one heading of a line such as "Chapter 3" and the title under it.
@@ -251,4 +161,19 @@ func joinLabels(blocks []*block, n norms) (joined []*block) {
 		joined = append(joined, b)
 	}
 	return joined
+}
+
+// splitRunIn makes a heading of the bold, numbered words that open a paragraph.
+func splitRunIn(blocks []*block) (split []*block) {
+	for _, b := range blocks {
+		if l := b.first(); b.kind == paragraph && !b.aside && l.spans[0].Style&Bold != 0 && strings.Contains(l.spans[0].Text[1:], ".") {
+			end := slices.IndexFunc(l.spans, func(s Span) bool { return s.Style&Bold == 0 })
+			if title := plainText(l.spans[:max(end, 0)]); end > 1 && sectionNumber().MatchString(title) && faceOfText(l, title).depth > 0 && strings.HasSuffix(title, ".") {
+				split = append(split, &block{kind: heading, lines: []*line{newLine(l.spans[:end:end], 0)}, page: b.page, column: b.column})
+				b.lines[0] = newLine(l.spans[end:], 0)
+			}
+		}
+		split = append(split, b)
+	}
+	return split
 }

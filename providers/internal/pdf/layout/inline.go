@@ -24,7 +24,8 @@ func (w *writer) inline(lines []*line, plain Style) string {
 		for end = start + 1; end < len(runs) && runs[end].target == target; {
 			end++
 		}
-		if runs[start].spaced && start > 0 {
+		// A link right after an exclamation mark would be an image.
+		if runs[start].spaced && start > 0 || target != "" && strings.HasSuffix(text.String(), "!") {
 			text.WriteByte(' ')
 		}
 		if target != "" {
@@ -34,7 +35,12 @@ func (w *writer) inline(lines []*line, plain Style) string {
 			if runs[i].spaced && i > start {
 				text.WriteByte(' ')
 			}
-			text.WriteString(styled(runs, i))
+			part := styled(runs, i)
+			// A parenthesis after a bracket would make a link.
+			if before := text.String(); strings.HasPrefix(part, "(") && strings.HasSuffix(before, "]") {
+				text.WriteByte('\\')
+			}
+			text.WriteString(part)
 		}
 		if target != "" {
 			text.WriteString("](" + target + ")")
@@ -93,27 +99,25 @@ func styled(runs []run, i int) string {
 		return ticks + text + ticks
 	}
 	if r.style == 0 {
-		return escape(text)
+		return escape(text, r.target != "")
 	}
-	isWord := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 	core := strings.TrimRight(text, ",;: ")
 	joinedBefore := i > 0 && !r.spaced && (runs[i-1].style != 0 || isWord(lastRune(string(runs[i-1].text))))
 	joinedAfter := core == text && i+1 < len(runs) && !runs[i+1].spaced && (runs[i+1].style != 0 || isWord(firstRune(string(runs[i+1].text))))
 	// Single italic letters are the variables of formulas, and read better bare.
 	if joinedBefore || joinedAfter || !isWord(firstRune(core)) || !slices.ContainsFunc(strings.Fields(core), func(word string) bool { return count([]rune(word), isWord) > 1 }) {
-		return escape(text)
+		return escape(text, r.target != "")
 	}
 	stars := strings.Repeat("*", int(r.style&Bold)*2+int(r.style&Italic)/2)
-	return stars + escape(core) + stars + text[len(core):]
+	return stars + escape(core, r.target != "") + stars + text[len(core):]
 }
 
 // escape keeps text from being read as Markdown, with no more backslashes than that takes.
-func escape(text string) string {
+func escape(text string, inLink bool) string {
 	if !strings.ContainsAny(text, "\\*_`[]<&~") {
 		return text
 	}
 	var out strings.Builder
-	isWord := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 	for i, r := range text {
 		before, after := lastRune(text[:i]), firstRune(text[min(i+1, len(text)):])
 		special := false
@@ -127,10 +131,9 @@ func escape(text string) string {
 		case '_':
 			special = !isWord(before) || !isWord(after)
 		case '[':
-			rest, _, closed := strings.Cut(text[i+1:min(i+200, len(text))], "]")
-			special = !closed || strings.Contains(rest, "[") || after == '^'
+			special = inLink || after == '^'
 		case ']':
-			special = after == '(' || after == ':' || !strings.Contains(text[max(i-200, 0):i], "[")
+			special = inLink || after == '(' || after == ':'
 		case '<':
 			special = unicode.IsLetter(after) || after == '/' || after == '!' || after == '?'
 		case '&':
@@ -157,57 +160,19 @@ func escapeStart(text string) string {
 	return text[:len(text)-len(rest)] + `\` + rest
 }
 
-// superscript raises a number. Unicode has no such form for most letters, so words stay as they are.
+// superscript raises a number or a small letter. Words stay as they are: "1st", and TeX's own name.
 func superscript(text string) string {
-	const plain, raised = "0123456789+-−–,", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻,"
-	if strings.Trim(text, plain) != "" {
+	const digits, letters = "0123456789+-–,", "abcdefghijkmnoprstuvwxyz"
+	plain, raised := []rune(digits+letters), []rune("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻,ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ")
+	if len(text) > 1 && strings.Trim(text, digits) != "" {
 		return text
 	}
 	return strings.Map(func(r rune) rune {
-		if i := slices.Index([]rune(plain), r); i >= 0 {
-			return []rune(raised)[i]
+		if i := slices.Index(plain, r); i >= 0 {
+			return raised[i]
 		}
 		return r
 	}, text)
 }
 
-func isRightToLeft(r rune) bool { return r >= 0x590 && r <= 0x8ff && unicode.IsLetter(r) }
-
-// inReadingOrder turns the Hebrew or Arabic of a line, which is drawn from the left like any text.
-func inReadingOrder(spans []Span) []Span {
-	backward := func(s Span) bool {
-		return max(s.Text[0], s.Text[len(s.Text)/2]) >= 0x80 && strings.ContainsFunc(s.Text, isRightToLeft)
-	}
-	turned := count(spans, backward)
-	if turned == 0 {
-		return spans
-	}
-	spans = slices.Clone(spans)
-	// mirror reverses spans, and their places with them, so that the gaps between them stay.
-	mirror := func(spans []Span) {
-		slices.Reverse(spans)
-		sum := spans[0].X1 + spans[len(spans)-1].X0
-		for i := range spans {
-			spans[i].X0, spans[i].X1 = sum-spans[i].X1, sum-spans[i].X0
-		}
-	}
-	mainly := 2*turned >= len(spans)
-	if mainly {
-		mirror(spans)
-	}
-	for start, end := 0, 0; start < len(spans); start = end {
-		for end = start + 1; end < len(spans) && backward(spans[end]) == backward(spans[start]); {
-			end++
-		}
-		if backward(spans[start]) != mainly {
-			mirror(spans[start:end])
-		}
-	}
-	for i, s := range spans {
-		if letters := []rune(s.Text); backward(s) {
-			slices.Reverse(letters)
-			spans[i].Text = string(letters)
-		}
-	}
-	return spans
-}
+func isWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }

@@ -159,7 +159,9 @@ func withoutLeaders(spans []Span) (kept []Span, found bool) {
 			dots += len(spans[end].Text)
 		}
 		before, after, within := strings.Cut(word.Text, ".....")
-		if dots < leastDots && !within {
+		// A long title leaves room for only a few, before its page number.
+		few := end-i > 2 && end == len(spans)-1 && spans[end].X0-spans[end-1].X1 > 0.3*word.Size && strings.Trim(spans[end].Text, "0123456789") == ""
+		if dots < leastDots && !within && !few {
 			if found {
 				kept = append(kept, spans[i:end]...)
 			}
@@ -220,7 +222,8 @@ func (l *line) raised(s *Span) bool { return s.Size < 0.92*l.size && l.y-s.Y > 0
 func (l *line) endsSentence() bool {
 	for i := len(l.spans) - 1; i >= 0; i-- {
 		if text := strings.TrimRight(l.spans[i].Text, `)]"'”’»`); text != "" && !l.raised(&l.spans[i]) {
-			return strings.ContainsRune(".!?:。！？：", lastRune(text))
+			// In code within prose, a stop is part of a name.
+			return strings.ContainsRune(".!?:。！？：", lastRune(text)) && (l.spans[i].Style&Mono == 0 || l.style&Mono != 0)
 		}
 	}
 	return false
@@ -272,4 +275,10 @@ func commonest[K cmp.Ordered](counts map[K]int) (best K) {
 		}
 	}
 	return best
+}
+
+// withPrefix is the line with one more word before it.
+func (l *line) withPrefix(text string, style Style) *line {
+	word := Span{Text: text, X0: l.X0 - l.size, X1: l.X0 - l.size/3, Y: l.y, Size: l.size, Style: style}
+	return newLine(append([]Span{word}, l.spans...), l.order)
 }

@@ -52,11 +52,12 @@ func (w *writer) block(b *block) {
 		if number := strings.TrimRight(b.marker, ".)"); strings.Trim(number, "0123456789") == "" {
 			marker = number + ". "
 		} else if !isBullet(b.marker) {
-			label = escape(b.marker) + " "
+			label = escape(b.marker, false) + " "
 		}
 		w.list = append(w.list, openItem{b, len(marker)})
 		text = marker + escapeStart(label+w.inline(b.lines, 0))
 	case entry:
+		w.list = append(w.list, openItem{b, len("- ")})
 		text = "- " + escapeStart(w.inline(withEllipsis(b.lines), Italic|Mono))
 	case code:
 		text = listing(b.lines)
@@ -64,8 +65,6 @@ func (w *writer) block(b *block) {
 		text = fence + "\n" + text + fence
 	case tabular:
 		text = w.table(b.first().table)
-	case footnote:
-		text = escapeStart(strings.TrimSpace(superscript(b.marker) + " " + w.inline(b.lines, 0)))
 	default:
 		text = escapeStart(w.inline(b.lines, 0))
 	}
@@ -80,19 +79,19 @@ func (w *writer) block(b *block) {
 // nest closes the items that do not hold a block, and returns the indentation of those that do.
 func (w *writer) nest(b *block) string {
 	const maxNesting = 6
-	if b.kind != item && b.kind != paragraph && b.kind != code {
+	if b.kind == heading || b.kind == tabular || b.aside && b.kind != item {
 		w.list = nil
 	}
 	width := 0
 	for i, open := range w.list {
 		inside := b.indent > open.textIndent-2 && open.textIndent > open.indent
-		if b.kind == item {
+		if b.kind == item || b.kind == entry {
 			// Numbers are set flush right, so their texts tell better whether items are siblings.
 			inside = b.indent > open.indent+2 && b.textIndent > open.textIndent+0.7*b.first().size
 		} else if len(b.lines) > 1 && b.kind == paragraph {
 			inside = inside && b.lines[1].X0 > b.first().X0-2
 		}
-		if !inside || i == maxNesting {
+		if !inside || (open.kind == entry) != (b.kind == entry) || i == maxNesting {
 			w.list = w.list[:i]
 			break
 		}

@@ -99,6 +99,7 @@ func (s *sheet) withRuledTables() []*line {
 		}
 		t := newTable(mergeLines(inside), rules, true)
 		if t.isPlausible() && !s.isFigure(box, t) {
+			outside = append(outside, t.takeTitleAndNotes(&box)...)
 			rest, s.Sideways = append(outside, t.asLine(box, order)), others
 		}
 	}
@@ -110,4 +111,22 @@ func (s *sheet) isFigure(box Box, t *table) bool {
 	drawings := count(s.Drawings, func(d Box) bool { return box.grown(-ruleSlack).contains(d.middleX(), d.middleY()) })
 	filled, cells := t.filled(), len(t.rows)*len(t.rows[0])
 	return 5*filled < cells || drawings > 4 && 10*filled < 6*cells
+}
+
+// takeTitleAndNotes takes out the long texts that fill a frame's first or last row, and shrinks its box to the rest.
+func (t *table) takeTitleAndNotes(box *Box) (lines []*line) {
+	text := func(row [][]*line) []*line {
+		cell := slices.Concat(row...)
+		if filledCells(row) == 1 && (isCaption(cell[0]) || len(row[0]) > 0 && cell[0].letters > 60 && cell[0].width() > 0.7*box.width()) {
+			return cell
+		}
+		return nil
+	}
+	if title := text(t.rows[0]); title != nil {
+		t.rows, lines, box.Y0 = t.rows[1:], title, bounds(title).Y1
+	}
+	if notes := text(t.rows[len(t.rows)-1]); notes != nil {
+		t.rows, lines, box.Y1 = t.rows[:len(t.rows)-1], append(lines, notes...), bounds(notes).Y0
+	}
+	return lines
 }

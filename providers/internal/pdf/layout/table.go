@@ -22,15 +22,16 @@ const cellGap = 0.75
 
 // chunksOf cuts a line at its wide gaps, and where a vertical rule crosses it.
 func chunksOf(l *line, rules []Box) (chunks []*chunk) {
-	start := 0
+	start, least := 0, max(cellGap*l.size, 1.9*stretchedSpace(l))
 	for i := 1; i <= len(l.spans); i++ {
 		if i < len(l.spans) {
 			before, s := &l.spans[i-1], &l.spans[i]
-			gap := cellGap * l.size
+			gap := least
 			if before.Style&s.Style&Mono != 0 {
-				gap = 0.9 * s.Size
+				gap = max(gap, 0.9*s.Size)
 			}
-			wide := s.X0-before.X1 > gap && (i > start+1 || !strings.Contains(bullets+"$€£", before.Text) || isBullet(s.Text))
+			// A bullet or a currency sign stands apart from what it belongs to.
+			wide := s.X0-before.X1 > gap && (i > start+1 || isBullet(s.Text) || !strings.Contains(bullets, before.Text) && (i == 1 || !strings.Contains("$€£", before.Text)))
 			if !wide && !ruleBetween(rules, (before.X0+before.X1)/2, (s.X0+s.X1)/2, l.middleY(), s.X0-before.X1 > 0.1*s.Size) {
 				continue
 			}
@@ -41,6 +42,24 @@ func chunksOf(l *line, rules []Box) (chunks []*chunk) {
 		chunks, start = append(chunks, &chunk{line: newLine(l.spans[start:i:i], l.order)}), i
 	}
 	return chunks
+}
+
+// stretchedSpace is the width of the spaces in a justified line, which are all alike, or 0.
+func stretchedSpace(l *line) float32 {
+	var space float32
+	alike := 0
+	for i := 1; i < len(l.spans); i++ {
+		switch gap := l.spans[i].X0 - l.spans[i-1].X1; {
+		case gap < 0.3*l.size || gap > 2.5*l.size || !unicode.IsLower(firstRune(l.spans[i].Text)):
+		case abs(gap-space) < 0.04*gap:
+			if alike++; alike == 3 {
+				return space
+			}
+		default:
+			space, alike = gap, 1
+		}
+	}
+	return 0
 }
 
 func ruleBetween(rules []Box, left, right, y float32, possible bool) bool {

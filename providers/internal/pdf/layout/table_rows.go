@@ -37,9 +37,9 @@ func tableRows(lines [][]*chunk, columns, rules []Box, framed bool) [][][]*line 
 		}
 		band := lines[start:end]
 		head := start == 0 && end < len(lines) && len(band) <= 6 && 2*len(band) <= len(lines)+1
-		whole := (head || bands > 3 || framed && bands > 2) && !holdsRows(band, bands > 3 && !head)
+		whole := (head || bands > 3 || framed && bands > 2) && !holdsRows(band, bands > 3 && !head, head)
 		for i, chunks := range band {
-			if i == 0 || b.spansDiffer(chunks) && (!whole || head) || !whole && b.startsRow(band, i) {
+			if i == 0 || b.spansDiffer(chunks) && (!whole || head) || !whole && b.startsRow(band, i) || !head && b.startsTogether(chunks) {
 				b.rows = append(b.rows, make([][]*line, len(columns)))
 			}
 			for _, c := range chunks {
@@ -59,13 +59,13 @@ func ruleAcross(rules []Box, box Box, y float32) bool {
 }
 
 // holdsRows reports whether the lines between two rules are several rows: each with a label, and figures beside it.
-func holdsRows(band [][]*chunk, ruledRows bool) bool {
+func holdsRows(band [][]*chunk, ruledRows, head bool) bool {
 	full := count(band, func(chunks []*chunk) bool {
 		figures := count(chunks[1:], func(c *chunk) bool { return isNumeric(c.text()) && c.spans[0].Text != "(" })
 		return figures > 0 && 2*figures >= len(chunks)-1 && (chunks[0].first == 0 || figures > 1)
 	})
 	labelled := count(band, func(chunks []*chunk) bool { return chunks[0].first == 0 && len(chunks) > 1 && !chunks[0].startsLower() })
-	return full >= 2 && (labelled >= 2 || full >= 3) || !ruledRows && labelled >= 5 || labelled >= 8
+	return full >= 2 && (labelled >= 2 || full >= 3 && !head) || !ruledRows && labelled >= 5 || labelled >= 8
 }
 
 // add puts a chunk in the last row or, if no rule parts it from the text above, in the cell of that.
@@ -86,6 +86,15 @@ func (b *rowBuilder) above(c *chunk) *chunk {
 		return cell.chunk
 	}
 	return nil
+}
+
+// startsTogether reports a line with a label and other cells, each of which follows a gap or nothing.
+func (b *rowBuilder) startsTogether(chunks []*chunk) bool {
+	return len(chunks) > 2 && chunks[0].first == 0 && b.above(chunks[0]) != nil && !chunks[0].startsLower() &&
+		!slices.ContainsFunc(chunks[1:], func(c *chunk) bool {
+			above := b.above(c)
+			return above != nil && c.y-above.y < 1.6*c.size || c.startsLower()
+		})
 }
 
 // spansDiffer reports a line whose cells divide one of the row above.

@@ -1,12 +1,15 @@
 package layout
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // findTables puts a table in place of each run of lines whose wide gaps line up.
 func (c *column) findTables(s *sheet, n norms) {
 	chunks := make([][]*chunk, len(c.lines))
 	for i, l := range c.lines {
-		if l.table == nil && l.heading == 0 && !c.isEntry(l) {
+		if l.table == nil && l.heading == 0 && !c.isEntry(l) && !isCaption(l) {
 			chunks[i] = chunksOf(l, nil)
 		}
 	}
@@ -58,7 +61,7 @@ func (c *column) tableEnd(chunks [][]*chunk, first int, n norms) (end int) {
 	for i := end; i < len(c.lines) && chunks[i] != nil; i++ {
 		l, above := c.lines[i], c.lines[i-1]
 		step := l.y - above.y
-		if step > 3.2*max(l.size, above.size) || l.size > 1.25*c.lines[first].size || len(chunks[i]) == 1 && caption().MatchString(l.text()) {
+		if step > 3.2*max(l.size, above.size) || l.size > 1.25*c.lines[first].size {
 			break
 		}
 		columns := textColumns(rows[max(len(rows)-window, 0):])
@@ -95,17 +98,23 @@ func (c *column) tableStart(chunks [][]*chunk, first int, rules []Box) (start in
 	for start = first; start > 0 && start > first-3 && len(chunks[start-1]) == 1; start-- {
 		l, below := chunks[start-1][0], chunks[start][0]
 		topRule := slices.ContainsFunc(rules, func(r Box) bool { return r.Y0 > l.y && r.Y1 < below.y && r.overlapX(box) > 0.95*box.width() })
-		if topRule || below.y-l.y > 2*l.size || l.X0 < columns[0].X1 || l.size > 1.1*below.size || l.endsSentence() || caption().MatchString(l.text()) {
+		if topRule || below.y-l.y > 2*l.size || l.X0 < columns[0].X1 || l.size > 1.1*below.size || l.endsSentence() {
 			break
 		}
 	}
 	return start
 }
 
+var (
+	formulaNumber = pattern(`^[,.]? ?\([A-Z]?[\d.]{1,5}[a-z]?\)$`)
+	figure        = pattern(`^[^\pL=]*\d[^\pL=]*( ?\pL{1,3})?$`)
+	word          = pattern(`\p{Latin}{2}|\p{Cyrillic}|\p{Lo}|\p{Greek}{4}|^[-–—✓✗xX•]$`)
+)
+
 // isConvincing tells a table without a grid from other text that happens to line up: a few
 // terms with long descriptions, numbered formulas, or names side by side.
 func (t *table) isConvincing(box Box, rules []Box) bool {
-	var rows, lines, figures, words int
+	var rows, lines, figures, words, longest, formulas int
 	for _, row := range t.rows {
 		if filledCells(row) > 1 {
 			rows++
@@ -114,22 +123,27 @@ func (t *table) isConvincing(box Box, rules []Box) bool {
 			if lines += len(cell); len(cell) == 0 {
 				continue
 			}
-			if text := cell[0].text(); isNumeric(text) && column > 0 && text[0] != '(' {
-				figures++
-			} else if len(text) > 2 {
+			longest = max(longest, len(cell))
+			switch text := cell[0].text(); {
+			case column == len(row)-1 && formulaNumber().MatchString(text), strings.ContainsAny(text, "∑∫∏√") && len(text) < 12, text == "=":
+				formulas++
+			case figure().MatchString(text):
+				figures += min(column, 1)
+				words += 1 - min(column, 1)
+			case word().MatchString(text):
 				words++
 			}
 		}
 	}
-	ruled := count(rules, func(r Box) bool { return r.overlapX(box) > 0.8*box.width() }) >= 2
+	ruled := count(rules, func(r Box) bool { return r.overlapX(box) > 0.9*box.width() }) >= 2
 	columns, filled := len(t.rows[0]), t.filled()
 	switch {
 	case ruled:
 		return true
-	case 2*filled < len(t.rows)*columns, 2*(words+figures) < filled:
+	case 2*filled < len(t.rows)*columns, 2*(words+figures) <= filled, formulas > 0 && 4*(words+figures) < 3*filled, longest > 2 && filled < 2*rows+rows/2:
 		return false
 	case columns > 2:
 		return rows >= 3 || figures >= columns-1
 	}
-	return rows >= 3 && 10*lines <= 13*filled
+	return rows >= 3 && 10*lines <= 12*filled
 }
