@@ -1,0 +1,48 @@
+package layout
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+func isRightToLeft(r rune) bool { return r >= 0x590 && r <= 0x8ff && unicode.IsLetter(r) }
+
+// inReadingOrder turns the Hebrew or Arabic of a line, which is drawn from the left like any text.
+func inReadingOrder(spans []Span) []Span {
+	backward := func(s Span) bool {
+		return max(s.Text[0], s.Text[len(s.Text)/2]) >= 0x80 && strings.ContainsFunc(s.Text, isRightToLeft)
+	}
+	turned := count(spans, backward)
+	if turned == 0 {
+		return spans
+	}
+	spans = slices.Clone(spans)
+	// mirror reverses spans, and their places with them, so that the gaps between them stay.
+	mirror := func(spans []Span) {
+		slices.Reverse(spans)
+		sum := spans[0].X1 + spans[len(spans)-1].X0
+		for i := range spans {
+			spans[i].X0, spans[i].X1 = sum-spans[i].X1, sum-spans[i].X0
+		}
+	}
+	mainly := 2*turned >= len(spans)
+	if mainly {
+		mirror(spans)
+	}
+	for start, end := 0, 0; start < len(spans); start = end {
+		for end = start + 1; end < len(spans) && backward(spans[end]) == backward(spans[start]); {
+			end++
+		}
+		if backward(spans[start]) != mainly {
+			mirror(spans[start:end])
+		}
+	}
+	for i, s := range spans {
+		if letters := []rune(s.Text); backward(s) {
+			slices.Reverse(letters)
+			spans[i].Text = string(letters)
+		}
+	}
+	return spans
+}
