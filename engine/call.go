@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -25,7 +26,12 @@ type call[T any] struct {
 	ask func(ctx context.Context, service Service, access providers.Access, step func(string)) (T, error)
 	// kept, if set, finds a collection's copy, which stands in for Auto and for direct however old it is.
 	kept func(context.Context) (library.Item, bool)
+	// empty, if set, tells an answer that does not end a fallback order.
+	empty func(T) bool
 }
+
+// ErrNoResults is the failure of a provider in the fallback order that found nothing, when another answers for the call.
+var ErrNoResults = wire.Fail(wire.NotFound, "It found no results.")
 
 func (c call[T]) run(ctx context.Context, setup Setup, p plan, observe func(Outcomes[T])) (Outcomes[T], error) {
 	// The copy may be a later provider's, and the earlier ones must not be asked again.
@@ -41,10 +47,18 @@ func (c call[T]) run(ctx context.Context, setup Setup, p plan, observe func(Outc
 				return c.cacheHit(ctx, item)
 			}
 		}
-		return c.request(ctx, setup, service, p.fallback, step)
+		outcome := c.request(ctx, setup, service, p.fallback, step)
+		if p.fallback && outcome.Err == nil && c.empty != nil && c.empty(outcome.Value) {
+			outcome.Err = ErrNoResults
+		}
+		return outcome
 	}, observe)
 	if outcomes == nil {
 		return nil, err
+	}
+	// With no provider left, finding nothing is an answer after all.
+	if at := slices.IndexFunc(outcomes, func(o Outcome[T]) bool { return o.Err == ErrNoResults }); at >= 0 && err != nil {
+		outcomes[at].Err, err = nil, nil
 	}
 	if p.fallback && err != nil {
 		outcomes = c.withStaleFallback(ctx, outcomes)
@@ -56,7 +70,13 @@ func (c call[T]) run(ctx context.Context, setup Setup, p plan, observe func(Outc
 			}
 		}
 	}
-	return outcomes, outcomes.Failure("providers")
+	if err = outcomes.Failure("providers"); err != nil && p.fallback {
+		failure := *wire.AsError(err)
+		failure.Advice = strings.TrimSpace(p.untriedHint())
+		failure.Message += p.untriedHint()
+		return outcomes, &failure
+	}
+	return outcomes, err
 }
 
 // origin changes when a provider's name comes to mean something else, which makes its copies and limits void.
@@ -166,10 +186,11 @@ func (c call[T]) request(ctx context.Context, setup Setup, service Service, fall
 		outcome.Err = wire.AsError(err)
 		return outcome
 	}
+	access.Sites = siteAccess{setup, c.store}
 	origin := service.origin()
 	var account *library.Account
 	var cooling time.Duration
-	// One site's refusal says nothing of the next, so direct has no limits.
+	// One site's refusal says nothing of the next, so direct has no limits but those of its site readers.
 	if service.Source != "" || service.Address != providers.NoAddress {
 		account = c.store.AccountContext(ctx, service.Name, access.Key+"\n"+origin)
 		access.Pacer, cooling = account, account.Cooling

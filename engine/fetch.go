@@ -117,7 +117,9 @@ func (e *Engine) fetchPlanned(ctx context.Context, setup Setup, scoped scopedLib
 		}
 	})
 	for _, outcome := range report.Outcomes {
-		if page := outcome.Value; page.Private != "" {
+		if page := outcome.Value; page.Private == wire.SignedIn {
+			e.privateHosts.Store(providers.URLKey(page.URL), page.Private) // the rest of its host is public
+		} else if page.Private != "" {
 			e.privateHosts.Store(hostOf(page.URL), page.Private)
 		}
 	}

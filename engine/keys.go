@@ -36,6 +36,8 @@ func (s Service) State() string {
 		return "stored in the keyring"
 	case s.KeySource == settings.InFile:
 		return "stored in the file"
+	case s.KeySource == settings.InCommand:
+		return "from a command"
 	case s.KeySource == settings.InEnvironment:
 		return "environment"
 	case s.KeyVariable != "":
@@ -59,6 +61,13 @@ func (s Setup) Checkable() []Service {
 // KeysInFile lists the providers whose key is read from the settings file.
 func (s Setup) KeysInFile() []Service {
 	return slices.DeleteFunc(slices.Clone(s.Services), func(service Service) bool { return service.KeySource != settings.InFile })
+}
+
+// OrdersWithout lists the methods that a provider has and that auto does not use it for.
+func (s Setup) OrdersWithout(service Service) []Method {
+	return slices.DeleteFunc([]Method{SearchMethod, FetchMethod}, func(method Method) bool {
+		return !service.Can(method) || slices.ContainsFunc(s.Order(method), func(name string) bool { return strings.EqualFold(name, service.Name) })
+	})
 }
 
 // SplitBilled parts the providers whose check is free from those whose check spends a request.
@@ -107,7 +116,10 @@ func (s Service) ClearKey(ctx context.Context) (message string, err error) {
 	if cleared {
 		message = fmt.Sprintf("Cleared the stored %s key.", s.Name)
 	}
-	if s.env.Defaults().KeySource(s.Name, s.KeyVariable) == settings.InEnvironment {
+	switch config, _ := s.env.Load(); config.KeySource(s.Name, s.KeyVariable) {
+	case settings.InCommand:
+		message += " The one from its command is used."
+	case settings.InEnvironment:
 		message += fmt.Sprintf(" The one in %s is used.", s.KeyVariable)
 	}
 	return message, nil

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"forage/providers"
 	"forage/settings"
 )
 
@@ -78,6 +79,11 @@ func (s Setup) Facts() []Fact {
 	if hosts := s.Config.Env().Defaults().AllowedHosts(); len(hosts) > 0 {
 		facts = append(facts, Fact{"FORAGE_ALLOW_HOSTS", strings.Join(hosts, ", "), "env"})
 	}
+	for _, site := range providers.SiteNames() {
+		if _, isProvider := s.Service(site); !isProvider {
+			s.Services = append(slices.Clip(s.Services), newService(providers.Provider{Name: site, Address: providers.OptionalAddress}, s.Config))
+		}
+	}
 	for _, service := range s.Services {
 		if _, setBy := s.Config.BaseURL(service.Name, service.URLVariable()); service.BaseURL != "" {
 			fact := Fact{"baseUrls." + service.Name, service.BaseURL, "file"}
@@ -102,6 +108,8 @@ func (s Setup) values() []Fact {
 		{Name: settings.KeyPageMinutes, Value: strconv.Itoa(c.PageMinutes)},
 		{Name: settings.KeyLibraryMB, Value: strconv.Itoa(c.LibraryMB)},
 		{Name: settings.KeyAllowHosts, Value: cmp.Or(strings.Join(c.AllowHosts, ", "), "(none)")},
+		{Name: settings.KeyContact, Value: cmp.Or(c.Contact, "(none)")},
+		{Name: settings.KeyGitHubToken, Value: fmt.Sprint(c.UseGitHubToken)},
 	}
 }
 

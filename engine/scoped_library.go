@@ -28,6 +28,8 @@ func (e *Engine) Pin(pin library.Item) (library.Entry, error) {
 		pin.URL = ""
 	} else if address, private := e.privateHosts.Load(hostOf(pin.URL)); private {
 		pin.Private = address.(string)
+	} else if _, private := e.privateHosts.Load(providers.URLKey(pin.URL)); private {
+		pin.Private = wire.SignedIn
 	}
 	return e.library.PinContext(context.Background(), pin)
 }

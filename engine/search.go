@@ -47,7 +47,8 @@ type SearchReport struct {
 	// Warnings are about the setup, not about these results.
 	Warnings []string
 
-	paging searchPaging
+	paging      searchPaging
+	untriedHint string
 }
 
 // Search runs a search. observe, if not nil, sees the report as it grows. One provider's
@@ -80,19 +81,20 @@ func (r SearchReport) NextStep() string {
 	if query := r.paging.query; query.Recency != "" || len(query.Include)+len(query.Exclude) > 0 {
 		return "Try it without the recency or domain filter, or with fewer words."
 	}
-	return "Try fewer or more general words, or another provider."
+	return "Try fewer or more general words, or another provider." + r.untriedHint
 }
 
 // searchPage gets the page of results that follows paging.
 func (e *Engine) searchPage(ctx context.Context, caller Caller, setup Setup, request SearchRequest, paging searchPaging, observe func(SearchReport)) (SearchReport, error) {
 	plan, err := setup.plan(SearchMethod, request.Providers)
-	report := SearchReport{Query: paging.query.Text, Fallback: plan.fallback, Warnings: slices.Concat(setup.Warnings, plan.warnings)}
+	report := SearchReport{Query: paging.query.Text, Fallback: plan.fallback, Warnings: slices.Concat(setup.Warnings, plan.warnings), untriedHint: plan.untriedHint()}
 	if err != nil {
 		return report, err
 	}
 	scoped := e.libraryFor(caller, setup.Config)
 	call := searchCall(scoped, paging)
 	call.fresh = request.Fresh
+	call.empty = func(results providers.Results) bool { return len(results.Hits) == 0 }
 	outcomes, err := call.run(ctx, setup, plan, func(outcomes Outcomes[providers.Results]) {
 		if report.Outcomes = paging.withoutSeen(outcomes); observe != nil {
 			observe(report)

@@ -164,6 +164,17 @@ type plan struct {
 	// skip, if set, leaves out a provider of the fallback order when its turn comes.
 	skip     func(Service) bool
 	warnings []string
+	// untried are the keyless providers that a fallback order leaves out.
+	untried []Service
+}
+
+// untriedHint is empty, or a sentence to follow the message of a fallback order that came to nothing.
+func (p plan) untriedHint() string {
+	untried := slices.DeleteFunc(slices.Clone(p.untried), func(service Service) bool { return p.skip != nil && p.skip(service) })
+	if len(untried) == 0 {
+		return ""
+	}
+	return " Not tried, and needing no key: " + strings.Join(Names(untried), ", ") + ". Name one, or add it to the auto order in Settings."
 }
 
 func (p plan) schedule() schedule {
@@ -210,6 +221,9 @@ func (s Setup) autoPlan(method Method) (plan, error) {
 			p.warnings = append(p.warnings, "auto skips a provider: "+problem.Message)
 		}
 	}
+	p.untried = slices.DeleteFunc(s.Usable(method), func(service Service) bool {
+		return !service.Keyless || slices.Contains(Names(p.services), service.Name)
+	})
 	if len(p.services) == 0 {
 		return p, Invalidf("No provider in the auto order (%s) can %s now. Change the order in Settings, or name one of: %s.",
 			strings.Join(s.Order(method), ", "), method, strings.Join(Names(s.Usable(method)), ", "))
@@ -239,5 +253,5 @@ func (s Setup) access(ctx context.Context, service Service) (access providers.Ac
 	if warning != "" {
 		notes = []string{clean.Line(warning)}
 	}
-	return providers.Access{Key: key, BaseURL: service.BaseURL}, notes, nil
+	return providers.Access{Key: key, BaseURL: service.BaseURL, Contact: s.Config.Contact, Languages: s.Config.Env().Languages()}, notes, nil
 }

@@ -17,6 +17,8 @@ const (
 	KeyMaxResults    = "defaults.max_results"
 	KeySearchOrder   = "auto.search"
 	KeyFetchOrder    = "auto.fetch"
+	KeyContact       = "contact"
+	KeyGitHubToken   = "useGitHubToken"
 	KeyAllowHosts    = "allowHosts"
 	KeyTheme         = "theme"
 	KeyHistory       = "library.history"
@@ -24,10 +26,11 @@ const (
 	KeySearchMinutes = "library.searchCacheMinutes"
 	KeyPageMinutes   = "library.pageCacheMinutes"
 
-	keyBaseURLs = "baseUrls"
-	keyApproved = "approvedProjects"
-	keyAPIKeys  = "apiKeys"
-	keyKeyring  = "keyring"
+	keyBaseURLs     = "baseUrls"
+	keyApproved     = "approvedProjects"
+	keyAPIKeys      = "apiKeys"
+	keyCommandTable = "apiKeyCommands"
+	keyKeyring      = "keyring"
 )
 
 // MaxResults is the most results that one search may ask for.
@@ -44,6 +47,10 @@ type Config struct {
 	// AllowHosts is the file's own list; AllowedHosts adds the environment's.
 	AllowHosts []string
 	Theme      string
+	// Contact is the user's e-mail address or URL for the agent string, or empty.
+	Contact string
+	// UseGitHubToken lets the GitHub reader send GH_TOKEN or GITHUB_TOKEN.
+	UseGitHubToken bool
 	// History says whether searches, pages and answers are kept.
 	History   bool
 	LibraryMB int
@@ -52,10 +59,11 @@ type Config struct {
 	// Warnings are about keys that look like slips, and so may not do what was meant.
 	Warnings []string
 
-	env      Env
-	baseURLs map[string]string
-	approved []string
-	apiKeys  map[string]string
+	env         Env
+	baseURLs    map[string]string
+	approved    []string
+	apiKeys     map[string]string
+	keyCommands map[string][]string
 	// inKeyring maps a provider to when its key was stored, which tells a running process to read it again.
 	inKeyring map[string]string
 }
@@ -167,6 +175,9 @@ func (c *Config) fields() []field {
 		{keyBaseURLs, table(&c.baseURLs)},
 		{keyApproved, typed(&c.approved, "a list of folders")},
 		{keyAPIKeys, table(&c.apiKeys)},
+		{keyCommandTable, commandTable(&c.keyCommands)},
+		{KeyContact, contact(&c.Contact)},
+		{KeyGitHubToken, typed(&c.UseGitHubToken, "true or false")},
 		{keyKeyring, table(&c.inKeyring)},
 	}
 }

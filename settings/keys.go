@@ -18,24 +18,27 @@ type KeySource string
 const (
 	InKeyring     KeySource = "keyring"
 	InFile        KeySource = "file"
+	InCommand     KeySource = "command"
 	InEnvironment KeySource = "environment"
 	NoKey         KeySource = ""
 )
 
-// KeySource says where a provider's key would come from, without opening the keyring.
+// KeySource says where a provider's key would come from, without opening the keyring or running a command.
 func (c Config) KeySource(provider, variableName string) KeySource {
 	switch {
 	case c.inKeyring[provider] != "" && !c.env.keyringOff():
 		return InKeyring
 	case c.apiKeys[provider] != "":
 		return InFile
+	case c.keyCommands[provider] != nil:
+		return InCommand
 	case c.env.Get(variableName) != "":
 		return InEnvironment
 	}
 	return NoKey
 }
 
-// Key returns a provider's key, or "". If the keyring should have had it and did not give it,
+// Key returns a provider's key, or "". If the keyring or a command should have had it and did not give it,
 // the next source is used and the warning says why.
 func (c Config) Key(ctx context.Context, provider, variableName string) (key, warning string) {
 	if c.KeySource(provider, variableName) == InKeyring {
@@ -45,11 +48,21 @@ func (c Config) Key(ctx context.Context, provider, variableName string) (key, wa
 		}
 		warning = fmt.Sprintf("The stored %s key was not used: %v. Unlock the keyring, or run `forage keys set %s` again.", provider, err, provider)
 	}
-	if key = c.apiKeys[provider]; key == "" {
-		key = c.env.Get(variableName)
+	if key = c.apiKeys[provider]; key != "" {
+		return key, warning
 	}
-	return key, warning
+	if words := c.keyCommands[provider]; words != nil {
+		key, err := c.env.keyFromCommand(ctx, words)
+		if err == nil {
+			return key, warning
+		}
+		warning = strings.TrimSpace(fmt.Sprintf("%s The %s key command, %s, %v. Try it in a terminal, or mend %q in %s.",
+			warning, provider, words[0], err, keyCommandTable, c.env.ShortPath(c.env.ConfigPath())))
+	}
+	return c.env.Get(variableName), warning
 }
+
+func notInKeys(r rune) bool { return r > unicode.MaxASCII || !unicode.IsPrint(r) }
 
 // ErrNotAKey is the fault of text that StoreKey refuses.
 var ErrNotAKey = errors.New("That is not a key")
@@ -66,7 +79,7 @@ func (e Env) StoreKey(ctx context.Context, provider, key string) (Stored, error)
 	if key = strings.TrimSpace(strings.TrimPrefix(key, "\ufeff")); key == "" {
 		return Stored{}, fmt.Errorf("%w: it is empty. Paste the key and try again.", ErrNotAKey)
 	}
-	if strings.ContainsFunc(key, func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsPrint(r) }) {
+	if strings.ContainsFunc(key, notInKeys) {
 		return Stored{}, fmt.Errorf("%w: it holds a line break or a character that no key has. Copy the key again, on its own.", ErrNotAKey)
 	}
 	if _, err := e.Load(); err != nil {

@@ -2,6 +2,7 @@ package teatest
 
 import (
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -183,5 +184,45 @@ func TestEveryGeneralRowSavesAndClears(t *testing.T) {
 		a.press("enter")
 		a.seeRow(step[0], step[1])
 		w.awaitJSON(w.configPath(), "{"+untouched+step[2]+"}")
+	}
+}
+
+func TestANewKeyIsCheckedAndOfferedAPlaceInAuto(t *testing.T) {
+	t.Parallel()
+	w := newKeylessWorld(t)
+	a := w.settingsScreen("providers")
+	a.findRow("brave")
+	a.paste("a-wrong-key")
+	a.see("spends one")
+	a.press("enter")
+	a.see("Brave refused the key. Press ctrl+e")
+	a.lose("forage keys", "auto does not use it")
+	a.press("ctrl+e")
+	a.paste(w.web.Service("brave").Key())
+	a.press("enter")
+	a.sweep("1,200 searches left", "Put it first in the search order?")
+	a.press("ctrl+o")
+	a.lose("auto does not use it")
+	w.awaitJSON(w.configPath(), `{"apiKeys":{"brave":"fake-brave-key"},"auto":{"search":["brave","searxng","tavily","anysearch"]}}`)
+}
+
+func TestTheReviewShowsTheValueThatWouldApply(t *testing.T) {
+	t.Parallel()
+	w := newKeylessWorld(t)
+	w.setenv("PI_CODEX_WEB_SEARCH_FRESHNESS=indexed")
+	w.write(filepath.Join(w.dir, ".pi", "pi-codex-search.json"), `{"freshness":"cached"}`)
+	a := w.settingsScreen("codex")
+	a.press("ctrl+t")
+	a.seeRow("freshness", "indexed (from env)")
+	a.see("file: cached", "PI_CODEX_WEB_SEARCH_FRESHNESS outranks")
+}
+
+func TestTheHomeFolderIsMentionedOnce(t *testing.T) {
+	t.Parallel()
+	w := newKeylessWorld(t)
+	w.dir = w.home
+	a := w.settingsScreen("codex")
+	if a.see("home folder"); strings.Count(a.screen(), "This is your") != 1 {
+		t.Errorf("the screen is:\n%s", a.screen())
 	}
 }

@@ -148,11 +148,11 @@ func TestTheListOffersOnlyUsableProviders(t *testing.T) {
 	offered := func(tool int) string {
 		return fmt.Sprint(dig(w.tool("list", nil).Tools[tool], "parameters", "properties", "providers", "items", "enum"))
 	}
-	contains(t, offered(0), "[auto tavily anysearch library]")
-	contains(t, offered(1), "[auto tavily anysearch jina direct]")
-	w.write(w.configPath(), `{"apiKeys":{"exa":"stored-key","serper":" "}}`)
+	contains(t, offered(0), "[auto tavily anysearch exa firecrawl duckduckgo stackexchange library]")
+	contains(t, offered(1), "[auto tavily anysearch jina exa firecrawl direct]")
+	w.write(w.configPath(), `{"apiKeys":{"serpapi":"stored-key","serper":" "}}`)
 	w.setenv("BRAVE_API_KEY=from-environment")
-	contains(t, offered(0), "[auto tavily anysearch exa brave library]")
+	contains(t, offered(0), "[auto tavily anysearch exa firecrawl brave serpapi duckduckgo stackexchange library]")
 }
 
 func TestAStoredKeyComesBeforeTheEnvironments(t *testing.T) {

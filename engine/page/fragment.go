@@ -35,6 +35,9 @@ func Resolve(text string, anchors map[string]int, fragment string) (offset int, 
 			return RuneStart(text, offset), true
 		}
 	}
+	if lines, found := LineRange(text, anchors, fragment); found {
+		return lines.Start, true
+	}
 	if offset, found = ContentsOf(text, anchors).resolve(bare); found {
 		return offset, true
 	}

@@ -106,6 +106,9 @@ func newPageView(outcome engine.Outcome[providers.Page], report engine.FetchRepo
 			len(entries) > 0 && entries[0].Offset == 0 && strings.EqualFold(entries[0].Fragment, p.fragment)) {
 			p.part.End = p.contents().SectionEnd(p.part.Start)
 		}
+		if lines, found := page.LineRange(p.Text, p.Anchors, p.fragment); found {
+			p.part.End = lines.End
+		}
 	}
 	return p
 }

@@ -104,7 +104,7 @@ func (p *program) listKeys(_ context.Context, setup engine.Setup, _ []engine.Ser
 	return table.Flush()
 }
 
-func (p *program) setKey(ctx context.Context, _ engine.Setup, named []engine.Service) error {
+func (p *program) setKey(ctx context.Context, setup engine.Setup, named []engine.Service) error {
 	service := named[0]
 	read := func() ([]byte, error) { return io.ReadAll(io.LimitReader(p.stdin, maxKeyBytes+1)) }
 	if descriptor := int(p.stdin.Fd()); isTerminal(p.stdin) {
@@ -130,6 +130,9 @@ func (p *program) setKey(ctx context.Context, _ engine.Setup, named []engine.Ser
 	told, err := service.StoreKey(ctx, string(key))
 	if errors.Is(err, settings.ErrNotAKey) {
 		return engine.Invalid(err)
+	}
+	if err == nil && len(setup.OrdersWithout(service)) > 0 {
+		defer p.warn(fmt.Sprintf("auto does not use %s. Name it with -p, or add it to the order in `forage settings providers`.", service.Name))
 	}
 	return p.say(told, err)
 }

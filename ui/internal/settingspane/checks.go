@@ -94,7 +94,7 @@ func (c *checks) mark(provider string) (string, lipgloss.Style) {
 	return strings.TrimSpace(fmt.Sprintf("✓ %d ms  %s", outcome.Took.Milliseconds(), outcome.Value)), theme.Accent
 }
 
-// detail is what more there is to say of a check: its failure, or why a stored key was passed over.
+// detail is what more there is to say of a check: its failure, or why a stored key was not used.
 func (c *checks) detail(provider string) string {
 	outcome := c.results[provider]
 	if outcome.Err != nil {

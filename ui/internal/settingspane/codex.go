@@ -63,7 +63,10 @@ func (p *Pane) scopeRow() row {
 	scope := p.activeScope()
 	r := row{label: "Config scope", value: string(scope), about: fmt.Sprintf("Writes to the %s config file: %s", scope, engine.LayerPath(p.codex, scope))}
 	if !p.codex.Trust.Trusted {
-		r.about += ". There is no project scope. " + p.codex.Trust.Reason()
+		r.about += ". There is no project scope."
+		if p.codex.Project.Exists { // otherwise the note below the list gives the reason
+			r.about += " " + p.codex.Trust.Reason()
+		}
 		return r
 	}
 	r.activate = func() tea.Cmd {
@@ -101,7 +104,7 @@ func (p *Pane) codexRow(label, key, about string) row {
 	case scope:
 		return r
 	case settings.ScopeDefault:
-		r.value, r.tone = unsetText(key), theme.Muted
+		r.value, r.style = unsetText(key), theme.Muted
 	default:
 		r.value += " (from " + string(origin) + ")"
 	}
@@ -110,7 +113,7 @@ func (p *Pane) codexRow(label, key, about string) row {
 		r.aside = fmt.Sprintf("%s: %s", scope, cmp.Or(own, "not set"))
 		r.about = p.codex.Where(key) + " outranks this file. " + about
 	case own != "":
-		r.aside, r.asideTone = "not approved: "+own, theme.Warn
+		r.aside, r.asideStyle = "not approved: "+own, theme.Warn
 		r.about = "The project's value is ignored until you approve the folder: press " + trustKey.Label() + ". " + about
 	}
 	return r
@@ -148,18 +151,18 @@ func (p *Pane) editCodex(label, key, about string, then func()) tea.Cmd {
 func (p *Pane) codexNotes() []note {
 	account := note{text: "Signed in as " + p.account, key: &signInKey}
 	if p.accountErr != nil {
-		account.text, account.tone = "Not signed in to Codex", theme.Warn
+		account.text, account.style = "Not signed in to Codex", theme.Warn
 	}
 	trust := note{text: p.codex.Trust.Reason(), key: &trustKey}
 	switch {
 	case p.codex.Project.Exists && !p.codex.Trust.Trusted:
-		trust.text, trust.tone = "This folder's Codex file is ignored: it is not trusted", theme.Warn
+		trust.text, trust.style = "This folder's Codex file is ignored: it is not trusted", theme.Warn
 	case len(p.codex.Warnings) > 0:
-		trust.text, trust.tone = "This folder's baseUrl is ignored until you approve it", theme.Warn
+		trust.text, trust.style = "This folder's baseUrl is ignored until you approve it", theme.Warn
 	}
 	notes := []note{account, trust}
 	if p.models.err != nil && p.accountErr == nil {
-		notes = append(notes, note{text: "The model list did not load; the Model row says why", tone: theme.Warn})
+		notes = append(notes, note{text: "The model list did not load; the Model row says why", style: theme.Warn})
 	}
 	return notes
 }
@@ -178,7 +181,7 @@ func (p *Pane) signIn() tea.Cmd {
 func (p *Pane) finishSignIn(result signedIn) tea.Cmd {
 	return tea.Batch(tea.EnableMouseCellMotion, p.save(func() error {
 		if result.err != nil {
-			return fmt.Errorf("Pi's sign-in did not finish (%w). Try again, or run /login openai-codex in Pi.", result.err)
+			return fmt.Errorf("Pi's sign-in did not finish (%w). Press %s to try again.", result.err, signInKey.Label())
 		}
 		return nil
 	}, p.models.forget))

@@ -18,7 +18,7 @@ type editor struct {
 	title, about string
 	input        pane.Input
 	submit       func(text string) tea.Cmd
-	refusal      string
+	pasteError   string
 }
 
 func newEditor(title, about, placeholder, text string, submit func(string) tea.Cmd) *editor {
@@ -41,14 +41,14 @@ func (e *editor) update(msg tea.Msg) tea.Cmd {
 	if !isKey {
 		return nil
 	}
-	if e.refusal = ""; pane.Matches(typed, saveKey) {
+	if e.pasteError = ""; pane.Matches(typed, saveKey) {
 		return e.submit(e.input.Text())
 	}
 	if typed.Paste && e.input.EchoMode == textinput.EchoPassword {
 		// Behind the mask, nobody would see that too much had been copied.
 		text := strings.TrimSpace(string(typed.Runes))
 		if strings.ContainsAny(text, "\r\n") {
-			e.refusal = "That paste has several lines. Copy the key again, on its own."
+			e.pasteError = "That paste has several lines. Copy the key again, on its own."
 			return nil
 		}
 		typed.Runes = []rune(text)
@@ -58,7 +58,7 @@ func (e *editor) update(msg tea.Msg) tea.Cmd {
 }
 
 func (e *editor) view(width, _ int, problem string) []string {
-	head := drawNotes([]note{{text: problem, tone: theme.Bad}, {text: e.refusal, tone: theme.Bad}}, width)
+	head := renderNotes([]note{{text: problem, style: theme.Bad}, {text: e.pasteError, style: theme.Bad}}, width)
 	if len(head) > 0 {
 		head = append(head, "")
 	}

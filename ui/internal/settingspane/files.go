@@ -37,7 +37,7 @@ func (p *Pane) openStatus() tea.Cmd {
 		}
 		add("Trust", p.codex.Trust.Reason(), "")
 		if p.accountErr != nil {
-			add("Account", p.accountErr.Error(), "")
+			add("Account", onScreen(p.accountErr.Error()), "")
 		} else {
 			add("Account", p.account, "")
 		}
@@ -62,7 +62,7 @@ func (p *Pane) resetRow(scope settings.Scope) row {
 		about: "Its Codex settings go back to those of the other layers. Provider keys are not in this file.",
 	}
 	if !layer.Exists {
-		r.tone, r.aside = theme.Muted, "absent"
+		r.style, r.aside = theme.Muted, "absent"
 	}
 	r.activate = func() tea.Cmd {
 		return confirm("Delete "+layer.Path+"?", func() tea.Cmd {
@@ -93,7 +93,7 @@ func (p *Pane) openReview() tea.Cmd {
 }
 
 // tokenDestination names the host alone, which a long URL could push out of sight.
-func tokenDestination(layer settings.CodexLayer) string {
+func (p *Pane) tokenDestination(layer settings.CodexLayer) string {
 	address := layer.Values[settings.CodexBaseURL]
 	if u, err := url.Parse(address); err == nil && u.Host != "" {
 		address = u.Host
@@ -101,14 +101,17 @@ func tokenDestination(layer settings.CodexLayer) string {
 	if address == "" {
 		return ""
 	}
+	if _, origin := p.codex.Value(settings.CodexBaseURL); origin == settings.ScopeEnv {
+		return fmt.Sprintf("Its baseUrl sends your Codex token and questions to %+q whenever %s is not set.", address, p.codex.Where(settings.CodexBaseURL))
+	}
 	return fmt.Sprintf("Its baseUrl sends your Codex token and questions to %+q.", address)
 }
 
 func (p *Pane) reviewNotes(layer settings.CodexLayer) []note {
 	trust := p.codex.Trust
-	notes := []note{{text: tokenDestination(layer), tone: theme.Warn.Bold(true)}, {text: p.engine.Env().ShortPath(trust.Dir), tone: theme.Bold}, {text: trust.Reason()}}
+	notes := []note{{text: p.tokenDestination(layer), style: theme.Warn.Bold(true)}, {text: p.engine.Env().ShortPath(trust.Dir), style: theme.Bold}, {text: trust.Reason()}}
 	if !layer.Exists && trust.By != settings.ByBeingHome {
-		notes = append(notes, note{text: "It has no " + engine.LayerPath(p.codex, settings.ScopeProject) + " yet.", tone: theme.Muted})
+		notes = append(notes, note{text: "It has no " + engine.LayerPath(p.codex, settings.ScopeProject) + " yet.", style: theme.Muted})
 	}
 	return notes
 }
@@ -117,19 +120,22 @@ func (p *Pane) reviewRows(layer settings.CodexLayer) (rows []row) {
 	without := p.codex
 	without.Project = settings.CodexLayer{}
 	for _, key := range slices.Sorted(maps.Keys(layer.Values)) {
-		otherwise, _ := without.Value(key)
+		otherwise, origin := without.Value(key)
 		otherwise = cmp.Or(otherwise, "the default")
 		r := row{label: key, value: layer.Values[key], about: fmt.Sprintf("Without this file: %s. With it: %s", otherwise, layer.Values[key])}
-		if key == settings.CodexBaseURL {
-			r.tone = theme.Warn
+		if origin == settings.ScopeEnv {
+			r.value, r.aside = otherwise+" (from env)", "file: "+layer.Values[key]
+			r.about = fmt.Sprintf("%s outranks this file, so %s applies with or without it. The file's own value: %s", without.Where(key), otherwise, layer.Values[key])
+		} else if key == settings.CodexBaseURL {
+			r.style = theme.Warn
 		} else if otherwise != r.value {
 			r.aside = "in place of " + otherwise
 		}
 		rows = append(rows, r)
 	}
 	project, trust := p.caller.Project, p.codex.Trust
-	decide := func(write func() error, told string) tea.Cmd {
-		return p.start(change{func() (string, error) { return told, write() }, p.back})
+	decide := func(write func() error, message string) tea.Cmd {
+		return p.start(change{func() (string, error) { return message, write() }, p.back})
 	}
 	switch {
 	case trust.Approved:
@@ -141,7 +147,7 @@ func (p *Pane) reviewRows(layer settings.CodexLayer) (rows []row) {
 		rows = append(rows, row{
 			label: "Approve this folder", about: "forage will follow its Codex file, as it is now and as it may later become, and let you edit it here.",
 			activate: func() tea.Cmd {
-				return confirm(tokenDestination(layer)+" Approve "+p.engine.Env().ShortPath(trust.Dir)+"?", func() tea.Cmd {
+				return confirm(p.tokenDestination(layer)+" Approve "+p.engine.Env().ShortPath(trust.Dir)+"?", func() tea.Cmd {
 					return decide(project.Approve, "The folder is approved.")
 				})
 			},

@@ -18,7 +18,7 @@ func (p *Pane) generalList() *list {
 		title: "General", rows: p.generalRows,
 		above: func() []note { return failureNote(p.setupErr) },
 		below: func() []note {
-			return []note{{text: "Saved in " + p.engine.Env().ShortPath(p.engine.Env().ConfigPath()), tone: theme.Muted}}
+			return []note{{text: "Saved in " + p.engine.Env().ShortPath(p.engine.Env().ConfigPath()), style: theme.Muted}}
 		},
 	})
 }
@@ -28,26 +28,28 @@ func (p *Pane) set(key string, value any, then func()) tea.Cmd {
 }
 
 func (p *Pane) generalRows() []row {
-	now, usual := p.setup.Config, p.engine.Env().Defaults()
+	now, standard := p.setup.Config, p.engine.Env().Defaults()
 	return []row{
-		p.numberRow("Result count", settings.KeyMaxResults, now.MaxResults, usual.MaxResults, "",
+		p.numberRow("Result count", settings.KeyMaxResults, now.MaxResults, standard.MaxResults, "",
 			fmt.Sprintf("Results from each provider when a search does not say, from 1 to %d.", settings.MaxResults)),
 		cycleRow(p, "Theme", settings.KeyTheme, now.Theme, settings.Themes, "auto follows the terminal's background."),
 		p.hostsRow(),
-		cycleRow(p, "History", settings.KeyHistory, now.History, []bool{usual.History, !usual.History},
-			"Whether searches, pages and answers are kept in the library. Turning it off deletes nothing: `forage library clear` does."),
-		p.numberRow("Search cache", settings.KeySearchMinutes, now.SearchMinutes, usual.SearchMinutes, " min",
+		cycleRow(p, "History", settings.KeyHistory, now.History, []bool{standard.History, !standard.History},
+			"Whether searches, pages and answers are kept in the library. Turning it off deletes nothing; to delete, go to the Library (F4)."),
+		p.numberRow("Search cache", settings.KeySearchMinutes, now.SearchMinutes, standard.SearchMinutes, " min",
 			"For how many minutes a repeated search is answered from the library. With 0, it never is."),
-		p.numberRow("Page cache", settings.KeyPageMinutes, now.PageMinutes, usual.PageMinutes, " min",
+		p.numberRow("Page cache", settings.KeyPageMinutes, now.PageMinutes, standard.PageMinutes, " min",
 			"For how many minutes a page is read from the library (a day is 1440). With 0, it never is."),
-		p.numberRow("Library size", settings.KeyLibraryMB, now.LibraryMB, usual.LibraryMB, " MB",
+		p.numberRow("Library size", settings.KeyLibraryMB, now.LibraryMB, standard.LibraryMB, " MB",
 			"Past this many megabytes, the oldest unpinned pages go. Pins and notes never do."),
+		p.contactRow(),
+		p.githubTokenRow(),
 	}
 }
 
 func generalRow(label, value, about string, isDefault bool) row {
 	if isDefault {
-		return row{label: label, value: value + " (default)", tone: theme.Muted, about: about}
+		return row{label: label, value: value + " (default)", style: theme.Muted, about: about}
 	}
 	return row{label: label, value: value, about: about}
 }
@@ -64,14 +66,14 @@ func cycleRow[T comparable](p *Pane, label, key string, now T, values []T, about
 	return r
 }
 
-func (p *Pane) numberRow(label, key string, now, usual int, unit, about string) row {
-	r := generalRow(label, fmt.Sprint(now, unit), about, now == usual)
+func (p *Pane) numberRow(label, key string, now, standard int, unit, about string) row {
+	r := generalRow(label, fmt.Sprint(now, unit), about, now == standard)
 	text := ""
-	if now != usual {
+	if now != standard {
 		text = strconv.Itoa(now)
 	}
 	r.activate = func() tea.Cmd {
-		return p.open(newEditor(label, about+" Leave it empty for the default.", fmt.Sprint(usual, " (default)"), text, func(text string) tea.Cmd {
+		return p.open(newEditor(label, about+" Leave it empty for the default.", fmt.Sprint(standard, " (default)"), text, func(text string) tea.Cmd {
 			if text == "" {
 				return p.set(key, nil, p.back)
 			}
@@ -101,6 +103,34 @@ func (p *Pane) hostsRow() row {
 			}
 			return p.set(settings.KeyAllowHosts, nil, p.back)
 		}))
+	}
+	return r
+}
+
+func (p *Pane) contactRow() row {
+	const label, about = "Contact", "Your e-mail address or URL, added to the agent string that sites see. Some, such as Wikipedia, then allow more requests."
+	contact := p.setup.Config.Contact
+	r := generalRow(label, cmp.Or(contact, "none"), about, contact == "")
+	r.activate = func() tea.Cmd {
+		return p.open(newEditor(label, about+" Leave it empty for none.", "none (default)", contact, func(text string) tea.Cmd {
+			if text == "" {
+				return p.set(settings.KeyContact, nil, p.back)
+			}
+			return p.set(settings.KeyContact, text, p.back)
+		}))
+	}
+	return r
+}
+
+func (p *Pane) githubTokenRow() row {
+	on := p.setup.Config.UseGitHubToken
+	r := cycleRow(p, "GitHub token", settings.KeyGitHubToken, on, []bool{false, true},
+		"Whether GH_TOKEN or GITHUB_TOKEN is sent to GitHub's API: 5,000 requests an hour in place of 60, and your private repositories. "+
+			"An agent gets those only if github.com is an allowed private host.")
+	if _, variable := p.engine.Env().GitHubToken(); variable != "" {
+		r.aside = variable + " is set"
+	} else if on {
+		r.aside, r.asideStyle = "GH_TOKEN is not set", theme.Warn
 	}
 	return r
 }

@@ -15,14 +15,14 @@ import (
 )
 
 const (
-	widestLabel = 36
-	pickerRows  = 10
-	aboutLines  = 3
-	// measure keeps prose readable in a wide window.
-	measure = 100
+	maxLabelWidth = 36
+	pickerRows    = 10
+	aboutLines    = 3
+	// maxProseWidth keeps prose readable in a wide window.
+	maxProseWidth = 100
 )
 
-// Letters belong to the search box, so the list has none of the usual j and k.
+// Letters belong to the search box, so the list has none of the standard j and k.
 var (
 	changeKey = pane.Key("enter/space", "change", "enter", " ")
 	upKey     = pane.Key("↑", "up", "up", "ctrl+p")
@@ -33,21 +33,21 @@ var (
 // row is one line of a list. Its label is unique there.
 type row struct {
 	label, value string
-	tone         lipgloss.Style
-	// aside follows the value, in its own tone.
-	aside     string
-	asideTone lipgloss.Style
-	about     string
-	activate  func() tea.Cmd
+	style        lipgloss.Style
+	// aside follows the value, in its own style.
+	aside      string
+	asideStyle lipgloss.Style
+	about      string
+	activate   func() tea.Cmd
 	// paste, if set, takes pasted text, which might be a secret, in place of the search box.
 	paste func(tea.KeyMsg) tea.Cmd
 }
 
 // note is a remark beside a list: a paragraph or, with a key, one line.
 type note struct {
-	text string
-	tone lipgloss.Style
-	key  *pane.Binding
+	text  string
+	style lipgloss.Style
+	key   *pane.Binding
 }
 
 // action is a key of one list.
@@ -158,7 +158,7 @@ func (l *list) update(msg tea.Msg) tea.Cmd {
 
 func (l *list) view(width, height int, problem string) []string {
 	rows, at := l.shown()
-	above, below := []note{{text: problem, tone: theme.Bad}}, []note(nil)
+	above, below := []note{{text: problem, style: theme.Bad}}, []note(nil)
 	if l.above != nil {
 		// A save that fails on a bad file would only repeat what is said of that file.
 		above = slices.CompactFunc(append(above, l.above()...), func(a, b note) bool { return a.text == b.text })
@@ -166,7 +166,7 @@ func (l *list) view(width, height int, problem string) []string {
 	if l.below != nil {
 		below = l.below()
 	}
-	head, foot := drawNotes(above, width), drawNotes(below, width)
+	head, foot := renderNotes(above, width), renderNotes(below, width)
 	if len(head) > 0 {
 		head = append(head[:min(len(head), height/2)], "")
 	}
@@ -188,54 +188,54 @@ func (l *list) view(width, height int, problem string) []string {
 	if l.height < len(rows) {
 		position = theme.Muted.Render(fmt.Sprintf("  (%d/%d)", at+1, len(rows)))
 	}
-	return slices.Concat(head, l.drawRows(rows, at), []string{position}, about, foot)
+	return slices.Concat(head, l.renderRows(rows, at), []string{position}, about, foot)
 }
 
-func (l *list) drawRows(rows []row, at int) (lines []string) {
+func (l *list) renderRows(rows []row, at int) (lines []string) {
 	// Columns come from all the rows, so that they hold still while the search narrows them.
 	var labels, values int
 	for _, r := range l.rows() {
-		labels = min(max(labels, ansi.StringWidth(clean.Line(r.label))), widestLabel)
+		labels = min(max(labels, ansi.StringWidth(clean.Line(r.label))), maxLabelWidth)
 		if r.aside != "" {
 			values = max(values, ansi.StringWidth(clean.Line(r.value)))
 		}
 	}
 	for i, r := range rows[l.firstRow : l.firstRow+l.height] {
-		mark, labelTone, valueTone := "  ", theme.Plain, r.tone
+		mark, labelStyle, valueStyle := "  ", theme.Plain, r.style
 		if l.firstRow+i == at {
-			mark, labelTone, valueTone = "> ", theme.Accent, r.tone.Inherit(theme.Accent).Bold(true)
+			mark, labelStyle, valueStyle = "> ", theme.Accent, r.style.Inherit(theme.Accent).Bold(true)
 			if l.picker {
 				mark = "→ "
 			}
 		}
-		line := labelTone.Render(mark+pane.Pad(clean.Line(r.label), labels)) + "  "
+		line := labelStyle.Render(mark+pane.Pad(clean.Line(r.label), labels)) + "  "
 		if r.aside == "" {
-			line += valueTone.Render(clean.Line(r.value))
+			line += valueStyle.Render(clean.Line(r.value))
 		} else {
-			line += valueTone.Render(pane.Pad(clean.Line(r.value), values)) + "  " + r.asideTone.Inherit(theme.Muted).Render(strings.TrimRight(clean.Text(r.aside), " "))
+			line += valueStyle.Render(pane.Pad(clean.Line(r.value), values)) + "  " + r.asideStyle.Inherit(theme.Muted).Render(strings.TrimRight(clean.Text(r.aside), " "))
 		}
 		lines = append(lines, line)
 	}
 	return lines
 }
 
-func drawNotes(notes []note, width int) (lines []string) {
+func renderNotes(notes []note, width int) (lines []string) {
 	for _, n := range notes {
 		if n.key != nil {
-			lines = append(lines, pane.Spread("  "+n.tone.Render(clean.Line(n.text)), pane.Hints(*n.key), min(width, measure)))
+			lines = append(lines, pane.Spread("  "+n.style.Render(clean.Line(n.text)), pane.Hints(*n.key), min(width, maxProseWidth)))
 		} else {
-			lines = append(lines, paragraph(n.text, width, n.tone)...)
+			lines = append(lines, paragraph(n.text, width, n.style)...)
 		}
 	}
 	return lines
 }
 
-func paragraph(text string, width int, tone lipgloss.Style) (lines []string) {
+func paragraph(text string, width int, style lipgloss.Style) (lines []string) {
 	if text == "" {
 		return nil
 	}
-	for _, line := range pane.Wrap(clean.Line(text), min(width, measure)-2) {
-		lines = append(lines, "  "+tone.Render(line))
+	for _, line := range pane.Wrap(onScreen(clean.Line(text)), min(width, maxProseWidth)-2) {
+		lines = append(lines, "  "+style.Render(line))
 	}
 	return lines
 }

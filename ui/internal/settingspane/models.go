@@ -72,9 +72,9 @@ func (p *Pane) openModels() tea.Cmd {
 	}
 	picker := newList(list{title: "Model", verb: "choose", picker: true, rows: p.modelRows, above: func() []note {
 		if p.models.err != nil {
-			return []note{{text: p.models.describe(), tone: theme.Warn}}
+			return []note{{text: p.models.describe(), style: theme.Warn}}
 		}
-		return []note{{text: p.models.describe(), tone: theme.Muted}}
+		return []note{{text: p.models.describe(), style: theme.Muted}}
 	}})
 	picker.selected = p.own(settings.CodexModel)
 	return p.open(picker)
@@ -82,7 +82,7 @@ func (p *Pane) openModels() tea.Cmd {
 
 func (p *Pane) modelRows() []row {
 	choice := func(label, slug, name string) row {
-		return row{label: label, value: name, tone: theme.Muted, activate: func() tea.Cmd { return p.setCodex(settings.CodexModel, slug, p.back) }}
+		return row{label: label, value: name, style: theme.Muted, activate: func() tea.Cmd { return p.setCodex(settings.CodexModel, slug, p.back) }}
 	}
 	auto := choice(unsetText(settings.CodexModel), "", "")
 	auto.about = "Sets no model in this file. If no other sets one: Pi's active Codex model, else the first on Codex's list."

@@ -31,7 +31,7 @@ func (p *Pane) orderRow(label string, method engine.Method) row {
 		}
 		editor = newList(list{
 			title: label, verb: "add/remove",
-			above: func() []note { return []note{{text: orderAbout, tone: theme.Muted}} },
+			above: func() []note { return []note{{text: orderAbout, style: theme.Muted}} },
 			rows:  func() []row { return p.orderRows(method) },
 			actions: []action{
 				{pane.Key("←", "earlier", "left", "shift+up"), move(-1)},
@@ -58,9 +58,9 @@ func (p *Pane) order(method engine.Method) (names []string) {
 func (p *Pane) orderRows(method engine.Method) (rows []row) {
 	order := p.order(method)
 	for i, name := range order {
-		r := row{label: name, value: fmt.Sprint(i + 1), aside: "cannot " + string(method), asideTone: theme.Warn}
+		r := row{label: name, value: fmt.Sprint(i + 1), aside: "cannot " + string(method), asideStyle: theme.Warn}
 		if service, found := p.setup.Service(name); found && service.Can(method) {
-			r.aside, r.asideTone, r.about = service.State(), theme.Muted, describe(service)
+			r.aside, r.asideStyle, r.about = service.State(), theme.Muted, describe(service)
 			if service.Problem != nil {
 				r.aside = "skipped: " + r.aside
 			}
@@ -77,18 +77,52 @@ func (p *Pane) orderRows(method engine.Method) (rows []row) {
 	for _, service := range p.setup.Services {
 		if service.Can(method) && !slices.Contains(order, service.Name) {
 			rows = append(rows, row{
-				label: service.Name, value: "not used", tone: theme.Muted, aside: service.State(), about: describe(service),
+				label: service.Name, value: "not used", style: theme.Muted, aside: service.State(), about: describe(service),
 				activate: func() tea.Cmd { return p.setOrder(method, append(order, service.Name)) },
 			})
 		}
 	}
 	return append(rows, row{
-		label: "Use the default", value: strings.Join(engine.DefaultOrder(method), " → "), tone: theme.Muted,
+		label: "Use the default", value: strings.Join(engine.DefaultOrder(method), " → "), style: theme.Muted,
 		activate: func() tea.Cmd { return p.setOrder(method, engine.DefaultOrder(method)) },
 	})
 }
 
+// placesIn says where addToOrders would put a provider. A page is best tried on this machine first.
+func placesIn(methods []engine.Method) string {
+	switch {
+	case len(methods) > 1:
+		return "first to search, last to fetch"
+	case methods[0] == engine.SearchMethod:
+		return "first in the search order"
+	}
+	return "last in the fetch order"
+}
+
+func (p *Pane) addToOrders(service engine.Service) tea.Cmd {
+	methods := p.setup.OrdersWithout(service)
+	if len(methods) == 0 {
+		return pane.Notice("%s is in the auto order already.", service.Name)
+	}
+	env, orders := p.engine.Env(), map[engine.Method][]string{
+		engine.SearchMethod: slices.Insert(p.order(engine.SearchMethod), 0, service.Name),
+		engine.FetchMethod:  append(p.order(engine.FetchMethod), service.Name),
+	}
+	return p.start(change{apply: func() (string, error) {
+		for _, method := range methods {
+			if err := saveOrder(env, method, orders[method]); err != nil {
+				return "", err
+			}
+		}
+		return fmt.Sprintf("auto now has %s %s.", service.Name, placesIn(methods)), nil
+	}})
+}
+
 func (p *Pane) setOrder(method engine.Method, order []string) tea.Cmd {
+	return p.save(func() error { return saveOrder(p.engine.Env(), method, order) }, nil)
+}
+
+func saveOrder(env settings.Env, method engine.Method, order []string) error {
 	key, value := settings.KeyFetchOrder, any(order)
 	if method == engine.SearchMethod {
 		key = settings.KeySearchOrder
@@ -96,5 +130,5 @@ func (p *Pane) setOrder(method engine.Method, order []string) tea.Cmd {
 	if slices.Equal(order, engine.DefaultOrder(method)) {
 		value = nil
 	}
-	return p.set(key, value, nil)
+	return env.Set(key, value)
 }

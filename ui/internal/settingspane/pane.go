@@ -59,7 +59,7 @@ func New(e *engine.Engine, caller engine.Caller, escQuits bool) *Pane {
 	return p
 }
 
-func (p *Pane) front() screen {
+func (p *Pane) topScreen() screen {
 	stack := p.stacks[p.section]
 	return stack[len(stack)-1]
 }
@@ -124,7 +124,7 @@ func (p *Pane) input(msg tea.Msg) tea.Cmd {
 			return nil
 		}
 		msg.Y -= 2 // the bar of sections, and the frame
-		return p.front().update(msg)
+		return p.topScreen().update(msg)
 	case tea.KeyMsg:
 		switch {
 		case msg.Type == tea.KeyEsc:
@@ -134,7 +134,7 @@ func (p *Pane) input(msg tea.Msg) tea.Cmd {
 		case pane.Matches(msg, sectionKey):
 			p.section = (p.section + 1) % len(Sections)
 		default:
-			return p.front().update(msg)
+			return p.topScreen().update(msg)
 		}
 	}
 	return nil
@@ -160,7 +160,7 @@ func (p *Pane) escape() tea.Cmd {
 	case p.escQuits && p.problem == "": // an esc typed ahead must not hide a failed save
 		return tea.Quit
 	default:
-		p.front().(*list).search.Reset()
+		p.topScreen().(*list).search.Reset()
 	}
 	return nil
 }
@@ -182,8 +182,8 @@ func (p *Pane) Keys() []pane.Binding {
 	if !p.loaded {
 		return nil
 	}
-	bindings := append(p.front().keys(), p.escapeKey(), sectionKey)
-	if _, isList := p.front().(*list); isList {
+	bindings := append(p.topScreen().keys(), p.escapeKey(), sectionKey)
+	if _, isList := p.topScreen().(*list); isList {
 		bindings = append(bindings, upKey, downKey, pageKeys)
 	}
 	return bindings
@@ -240,7 +240,7 @@ func (p *Pane) View() string {
 	width, height := pane.Inside(box.Width, box.Height)
 	body := theme.Muted.Render("Reading the settings…")
 	if p.loaded {
-		body = strings.Join(p.front().view(width, height, p.problem), "\n")
+		body = strings.Join(p.topScreen().view(width, height, p.problem), "\n")
 	}
 	return bar + "\n" + box.Render(body)
 }

@@ -17,29 +17,39 @@ import (
 	"forage/ui/internal/theme"
 )
 
-var checkAllKey = pane.Key("ctrl+t", "check all", "ctrl+t")
+var (
+	checkAllKey   = pane.Key("ctrl+t", "check all", "ctrl+t")
+	editKeyKey    = pane.Key("ctrl+e", "key", "ctrl+e")
+	addToOrderKey = pane.Key("ctrl+o", "add to auto", "ctrl+o")
+)
 
 const moveAbout = "Takes the key out of the settings file once the keyring has it. pi-search, which reads only the file, will no longer find it."
 
 func (p *Pane) providersList() *list {
-	return newList(list{
-		title: "Providers", verb: "open", rows: p.providerRows, actions: []action{{checkAllKey, p.checkAll}},
+	var section *list
+	editKey := func() tea.Cmd {
+		service, _ := p.setup.Service(section.selected)
+		return p.editKey(service)
+	}
+	section = newList(list{
+		title: "Providers", verb: "open", rows: p.providerRows, actions: []action{{editKeyKey, editKey}, {checkAllKey, p.checkAll}},
 		above: func() []note {
 			notes := failureNote(p.setupErr)
 			for _, warning := range p.setup.Warnings {
-				notes = append(notes, note{text: warning, tone: theme.Warn})
+				notes = append(notes, note{text: warning, style: theme.Warn})
 			}
 			return notes
 		},
 	})
+	return section
 }
 
 func (p *Pane) providerRows() (rows []row) {
 	for _, service := range p.setup.Services {
-		check, tone := p.checks.mark(service.Name)
+		check, style := p.checks.mark(service.Name)
 		r := row{
-			label: service.Name, value: service.State(), tone: stateTone(service),
-			aside: pane.Pad(service.Abilities(), len("search, fetch  ")) + check, asideTone: tone,
+			label: service.Name, value: service.State(), style: stateStyle(service),
+			aside: pane.Pad(service.Abilities(), len("search, fetch  ")) + check, asideStyle: style,
 			about: cmp.Or(p.checks.detail(service.Name), describe(service)), paste: p.pasteKey(service),
 		}
 		if service.KeyVariable != "" || service.Address != providers.NoAddress {
@@ -59,7 +69,7 @@ func (p *Pane) providerRows() (rows []row) {
 	return rows
 }
 
-func stateTone(service engine.Service) lipgloss.Style {
+func stateStyle(service engine.Service) lipgloss.Style {
 	if service.Problem != nil {
 		return theme.Muted
 	}
@@ -92,17 +102,51 @@ func (p *Pane) openProvider(opened engine.Service) tea.Cmd {
 	}
 	return p.open(newList(list{
 		title: opened.Label, verb: "choose",
-		above: func() []note { return []note{{text: describe(current()), tone: theme.Muted}} },
-		rows:  func() []row { return p.serviceRows(current()) },
+		above: func() []note { return []note{{text: describe(current()), style: theme.Muted}} },
+		below: func() []note { return p.serviceNotes(current()) },
+		actions: []action{
+			{editKeyKey.When(opened.KeyVariable != ""), func() tea.Cmd { return p.editKey(current()) }},
+			{addToOrderKey, func() tea.Cmd { return p.addToOrders(current()) }},
+		},
+		rows: func() []row { return p.serviceRows(current()) },
 	}))
+}
+
+// serviceNotes says how the latest check went and, unless the key was refused, offers the place in auto
+// without which it would never be used.
+func (p *Pane) serviceNotes(service engine.Service) (notes []note) {
+	outcome, checked := p.checks.results[service.Name]
+	if checked && outcome.Err != nil {
+		notes = append(notes, note{text: outcome.Err.Message, style: theme.Bad})
+	}
+	refused := outcome.Err != nil && outcome.Err.Kind == wire.Auth
+	if methods := p.setup.OrdersWithout(service); len(methods) > 0 && service.Problem == nil && !refused {
+		offer := note{text: "auto does not use it. Put it " + placesIn(methods) + "?", style: theme.Muted, key: &addToOrderKey}
+		if service.KeySource != settings.NoKey {
+			offer.style = theme.Warn
+		}
+		notes = append(notes, offer)
+	}
+	return notes
+}
+
+func (p *Pane) editKey(service engine.Service) tea.Cmd {
+	if service.KeyVariable == "" {
+		return nil
+	}
+	box := p.keyEditor(service)
+	if !p.nested() {
+		box.title = service.Label + " key"
+	}
+	return p.open(box)
 }
 
 func (p *Pane) serviceRows(service engine.Service) (rows []row) {
 	if service.KeyVariable != "" {
 		r := row{
-			label: "Add a key", value: service.State(), tone: stateTone(service),
+			label: "Add a key", value: service.State(), style: stateStyle(service),
 			about:    "A stored key is used in preference to " + service.KeyVariable + ". Press enter, or just paste it.",
-			activate: func() tea.Cmd { return p.open(p.keyEditor(service)) },
+			activate: func() tea.Cmd { return p.editKey(service) },
 		}
 		if service.HasStoredKey() {
 			r.label = "Replace the key"
@@ -117,8 +161,8 @@ func (p *Pane) serviceRows(service engine.Service) (rows []row) {
 		if service.CheckIsBilled {
 			r.about = "Tries it now. This spends one request of the plan, so you are asked first."
 		}
-		r.value, r.tone = p.checks.mark(service.Name)
-		r.about = cmp.Or(p.checks.detail(service.Name), r.about)
+		r.value, r.style = p.checks.mark(service.Name)
+		r.about = cmp.Or(strings.Join(p.checks.results[service.Name].Notes, " "), r.about)
 		rows = append(rows, r)
 	}
 	if service.KeySource == settings.InFile {
@@ -140,12 +184,31 @@ func (p *Pane) serviceRows(service engine.Service) (rows []row) {
 
 func (p *Pane) keyEditor(service engine.Service) *editor {
 	about := "It goes to the OS keyring or, if there is none, to " + p.engine.Env().ShortPath(p.engine.Env().ConfigPath()) + "."
+	if service.CheckIsBilled {
+		about += " It is then checked, which spends one request."
+	}
 	if service.KeyURL != "" {
 		about += " Get a key at " + service.KeyURL
 	}
 	return newEditor("Key", about, "Paste the "+service.Label+" key", "", func(text string) tea.Cmd {
-		return p.saveKeys(func(ctx context.Context) (string, error) { return service.StoreKey(ctx, text) }, p.serviceChanged(service))
+		return p.saveKeys(func(ctx context.Context) (string, error) { return service.StoreKey(ctx, text) }, func() { p.keyStored(service.Name) })
 	}).masked()
+}
+
+// keyStored checks a new key, on the provider's own screen.
+func (p *Pane) keyStored(name string) {
+	p.checks.forget(name)
+	p.back()
+	service, found := p.setup.Service(name)
+	if !found {
+		return
+	}
+	if !p.nested() {
+		p.openProvider(service)
+	}
+	if service.Checker != nil {
+		p.pending = p.checks.start(p.setup, []engine.Service{service})
+	}
 }
 
 // pasteKey sends a paste to the masked box, where the search box would show it.
@@ -154,10 +217,8 @@ func (p *Pane) pasteKey(service engine.Service) func(tea.KeyMsg) tea.Cmd {
 		return nil
 	}
 	return func(paste tea.KeyMsg) tea.Cmd {
-		box := p.keyEditor(service)
-		box.title = service.Label + " key"
-		p.open(box)
-		return box.update(paste)
+		p.editKey(service)
+		return p.topScreen().update(paste)
 	}
 }
 
@@ -185,7 +246,7 @@ func (p *Pane) baseURLRow(service engine.Service) row {
 	case setBy == service.URLVariable():
 		r.value, r.aside, r.about = address+" (from env)", "file: "+cmp.Or(own, "not set"), setBy+" outranks the file. "+about
 	case address == "":
-		r.value, r.tone = unset, theme.Muted
+		r.value, r.style = unset, theme.Muted
 	}
 	r.activate = func() tea.Cmd {
 		return p.open(newEditor("Base URL", about+" Leave it empty to unset it.", unset, own, func(text string) tea.Cmd {

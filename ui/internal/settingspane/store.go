@@ -30,12 +30,14 @@ type store struct {
 	typedAhead []tea.Msg
 	// keyring is apart because it may wait on a person, and can be cancelled.
 	keyring pane.Task
+	// pending is a command that a change's then has started.
+	pending tea.Cmd
 }
 
 // change is work on the files.
 type change struct {
 	// apply runs off the update loop; nil only reads the files again.
-	apply func() (told string, err error)
+	apply func() (message string, err error)
 	// then, if set, runs in the update loop after a success.
 	then func()
 }
@@ -43,14 +45,14 @@ type change struct {
 type saved struct {
 	change
 	snapshot
-	told string
-	err  error
+	message string
+	err     error
 }
 
 func (c change) run(e *engine.Engine, caller engine.Caller) saved {
 	s := saved{change: c, snapshot: snapshot{loaded: true}}
 	if c.apply != nil {
-		s.told, s.err = c.apply()
+		s.message, s.err = c.apply()
 	}
 	s.setup, s.setupErr = e.Setup()
 	s.codex, s.codexErr = settings.LoadCodex(caller.Project)
@@ -105,17 +107,19 @@ func (p *Pane) accept(result saved) tea.Cmd {
 	if result.then != nil {
 		result.then()
 	}
-	if result.told != "" {
-		notice = pane.Notice("%s", result.told)
+	if result.message != "" {
+		notice = pane.Notice("%s", result.message)
 	}
-	return tea.Batch(changed, notice)
+	pending := p.pending
+	p.pending = nil
+	return tea.Batch(changed, notice, pending)
 }
 
 // saveKeys makes a change that may open the keyring.
 func (p *Pane) saveKeys(apply func(context.Context) (string, error), then func()) tea.Cmd {
 	return p.keyring.Start(func(ctx context.Context, _ func(tea.Msg)) tea.Msg {
-		told, err := apply(settings.AllowPrompt(ctx))
-		return change{func() (string, error) { return told, err }, then}
+		message, err := apply(settings.AllowPrompt(ctx))
+		return change{func() (string, error) { return message, err }, then}
 	})
 }
 
@@ -134,7 +138,7 @@ func failureNote(err error) []note {
 	if err == nil {
 		return nil
 	}
-	return []note{{text: err.Error(), tone: theme.Bad}}
+	return []note{{text: err.Error(), style: theme.Bad}}
 }
 
 func confirm(question string, yes func() tea.Cmd) tea.Cmd {

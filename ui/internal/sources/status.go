@@ -59,6 +59,9 @@ func Chips(statuses []engine.Status, current string, width int) string {
 
 // FailureWord is a failure in a word or three.
 func FailureWord(failure *wire.Error) string {
+	if failure == engine.ErrNoResults {
+		return "no results"
+	}
 	if word, ok := failureWords[failure.Kind]; ok {
 		return word
 	}
@@ -78,6 +81,8 @@ func Failure(title string, err error, statuses []engine.Status, next ...pane.Bin
 	}
 	if len(reasons) == 0 {
 		reasons = []string{failure.Message}
+	} else if failure.Advice != "" {
+		reasons = append(reasons, "", failure.Advice)
 	}
 	if failure.Unreachable {
 		title = "No connection"
