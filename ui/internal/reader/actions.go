@@ -49,7 +49,7 @@ func (m *Model) copyChoice() tea.Cmd {
 		return Copy(text, what)
 	case m.link.chosen:
 		return Copy(m.address(), "the link")
-	case isWeb(m.doc().URL):
+	case m.doc().hasAddress():
 		return Copy(m.address(), "the page's address")
 	}
 	return m.copyAll()
@@ -94,7 +94,7 @@ func (m *Model) pin(withNote bool) tea.Cmd {
 	case m.mode == selecting:
 		text, where, _ := m.Selection()
 		pin.Kind, pin.Text, pin.Offset, m.mode = "passage", text, where.Start, reading
-	case !isWeb(doc.URL):
+	case !doc.hasAddress():
 		pin.Kind, pin.Text = "answer", doc.export(doc.Markdown)
 	}
 	return pane.Send(pin)
@@ -114,7 +114,7 @@ func save(doc Document, typed string) tea.Msg {
 		return saved(path, err)
 	}
 	text := strings.TrimRight(doc.export(doc.Markdown), "\n") + "\n"
-	if isWeb(doc.URL) {
+	if doc.hasAddress() {
 		text += "\nSource: <" + clean.Line(doc.URL) + ">\n"
 	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)

@@ -13,7 +13,7 @@ import (
 
 // Document is a text to read. Offsets are bytes into its Markdown.
 type Document struct {
-	// URL resolves relative links. A document without a web address is pinned as an answer.
+	// URL resolves relative links. A document without an address is pinned as an answer.
 	URL, Title, Markdown string
 	// Verbatim says that the text is in fact plain, and is shown line for line.
 	Verbatim bool
@@ -52,7 +52,7 @@ func (d Document) locate(fragment string) (offset int, found bool) {
 
 // resolve makes a link's target absolute, if the document has an address to do that with.
 func (d Document) resolve(target string) string {
-	if link, err := url.Parse(target); err == nil && !link.IsAbs() && isWeb(d.URL) {
+	if link, err := url.Parse(target); err == nil && !link.IsAbs() && d.hasAddress() {
 		base, _ := url.Parse(d.URL)
 		return base.ResolveReference(link).String()
 	}
@@ -75,6 +75,9 @@ func (d Document) fragmentOf(address string) (fragment string, ok bool) {
 	before, fragment, found := strings.Cut(address, "#")
 	return fragment, found && (before == "" || providers.URLKey(address) == providers.URLKey(d.URL))
 }
+
+// hasAddress reports a web page or a local file, and not an answer.
+func (d Document) hasAddress() bool { return isWeb(d.URL) || providers.IsFileURL(d.URL) }
 
 func isWeb(address string) bool {
 	u, err := url.Parse(address)
