@@ -103,6 +103,7 @@ func (s Setup) values() []Fact {
 		{Name: settings.KeySearchOrder, Value: strings.Join(s.Order(SearchMethod), ", ")},
 		{Name: settings.KeyFetchOrder, Value: strings.Join(s.Order(FetchMethod), ", ")},
 		{Name: settings.KeyTheme, Value: c.Theme},
+		{Name: settings.KeyReadAhead, Value: fmt.Sprint(c.ReadAhead)},
 		{Name: settings.KeyHistory, Value: fmt.Sprint(c.History)},
 		{Name: settings.KeySearchMinutes, Value: strconv.Itoa(c.SearchMinutes)},
 		{Name: settings.KeyPageMinutes, Value: strconv.Itoa(c.PageMinutes)},

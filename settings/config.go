@@ -21,6 +21,7 @@ const (
 	KeyGitHubToken   = "useGitHubToken"
 	KeyAllowHosts    = "allowHosts"
 	KeyTheme         = "theme"
+	KeyReadAhead     = "readAhead"
 	KeyHistory       = "library.history"
 	KeyLibraryMB     = "library.maxMegabytes"
 	KeySearchMinutes = "library.searchCacheMinutes"
@@ -31,6 +32,7 @@ const (
 	keyAPIKeys      = "apiKeys"
 	keyCommandTable = "apiKeyCommands"
 	keyKeyring      = "keyring"
+	keyKeymap       = "keymap"
 )
 
 // MaxResults is the most results that one search may ask for.
@@ -51,6 +53,10 @@ type Config struct {
 	Contact string
 	// UseGitHubToken lets the GitHub reader send GH_TOKEN or GITHUB_TOKEN.
 	UseGitHubToken bool
+	// ReadAhead lets the app fetch the top results before one is chosen.
+	ReadAhead bool
+	// Keymap gives the app's actions other keys, by name. The app checks both.
+	Keymap map[string][]string
 	// History says whether searches, pages and answers are kept.
 	History   bool
 	LibraryMB int
@@ -168,6 +174,8 @@ func (c *Config) fields() []field {
 		{KeyFetchOrder, list(&c.FetchOrder, nil)},
 		{KeyAllowHosts, list(&c.AllowHosts, checkHost)},
 		{KeyTheme, choice(&c.Theme, Themes)},
+		{KeyReadAhead, typed(&c.ReadAhead, "true or false")},
+		{keyKeymap, keymap(&c.Keymap)},
 		{KeyHistory, typed(&c.History, "true or false")},
 		{KeyLibraryMB, number(&c.LibraryMB, 1, 1_000_000)},
 		{KeySearchMinutes, number(&c.SearchMinutes, 0, aYear)},
@@ -264,6 +272,29 @@ func table(target *map[string]string) decoder {
 			(*target)[name] = strings.TrimSpace(value)
 		}
 		return err
+	}
+}
+
+// keymap takes one key or a list of keys for each action.
+func keymap(target *map[string][]string) decoder {
+	return func(raw json.RawMessage) error {
+		const example = `{"reader.pin": "ctrl+p", "pages.next": [".", "f8"]}`
+		var entries map[string]json.RawMessage
+		if err := typed(&entries, "an object that maps actions to keys, such as "+example)(raw); err != nil {
+			return err
+		}
+		*target = map[string][]string{}
+		for action, value := range entries {
+			keys := make([]string, 1)
+			if string(value) == "null" {
+				continue
+			}
+			if json.Unmarshal(value, &keys[0]) != nil && json.Unmarshal(value, &keys) != nil {
+				return fmt.Errorf("must give %q a key or a list of keys, as in %s", action, example)
+			}
+			(*target)[strings.TrimSpace(action)] = keys
+		}
+		return nil
 	}
 }
 

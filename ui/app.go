@@ -19,26 +19,19 @@ import (
 	"forage/ui/internal/pins"
 	"forage/ui/internal/searchpane"
 	"forage/ui/internal/settingspane"
+	"forage/ui/internal/switcher"
 	"forage/ui/internal/theme"
 )
 
 var paneNames = []string{"Search", "Fetch", "Codex", "Library", "Settings"}
 
-var (
-	paneKeys = pane.Key("F1-F5", "switch pane (or alt+1-5)", "f1", "f2", "f3", "f4", "f5", "alt+1", "alt+2", "alt+3", "alt+4", "alt+5")
-	helpKey  = pane.Key("?", "help", "?")
-	// typingHelpKey works in a text box too, where ? is text.
-	typingHelpKey = pane.Key("ctrl+g", "help", "ctrl+g")
-	quitKey       = pane.Key("q", "quit", "q")
-	alwaysQuitKey = pane.Key("ctrl+c", "quit, from anywhere", "ctrl+c")
-	suspendKey    = pane.Key("ctrl+z", "suspend", "ctrl+z")
-)
-
 type spinMsg struct{}
 
 // app is the root model. It routes messages and draws what surrounds the pane in front.
 type app struct {
+	engine   *engine.Engine
 	panes    []pane.Pane
+	fetch    *fetchpane.Pane
 	library  *librarypane.Pane
 	settings *settingspane.Pane
 	pages    *openpages.Set
@@ -55,6 +48,10 @@ type app struct {
 	session       string
 	footer        footer
 	help          *help
+	switcher      *switcher.Switcher
+	// recent loads the switcher's recent pages.
+	recent        pane.Task
+	keymapProblem string
 	spinning      bool
 	env           settings.Env
 }
@@ -65,20 +62,26 @@ func newApp(e *engine.Engine, options Options) *app {
 	caller.Project.Env = e.Env()
 	writes := new(pane.WriteQueue)
 	a := &app{
-		env: e.Env(), front: front, start: pane.GoToMsg{Pane: front, Input: options.Input},
+		engine: e, env: e.Env(), front: front, start: pane.GoToMsg{Pane: front, Input: options.Input},
 		writes: writes, pins: pins.New(e, writes), pages: openpages.New(&browser.Web{Engine: e, Caller: caller}, writes),
 	}
 	a.library, a.settings = librarypane.New(e, a.pages, a.pins, writes), settingspane.New(e, caller, front == pane.Settings)
-	a.panes = []pane.Pane{searchpane.New(e, caller, a.pages), fetchpane.New(e, a.pages), codexpane.New(e, caller, a.pages), a.library, a.settings}
+	a.fetch = fetchpane.New(e, a.pages)
+	a.panes = []pane.Pane{searchpane.New(e, caller, a.pages), a.fetch, codexpane.New(e, caller, a.pages), a.library, a.settings}
+	return a
+}
+
+func (a *app) applySettings() tea.Cmd {
 	config, _ := a.env.Load() // a bad file is reported by the pane that needs it
 	theme.Use(config.Theme)
-	return a
+	return a.remap(config.Keymap)
 }
 
 // Init goes to the first pane at once: as a message, that could come after the first key and undo it.
 func (a *app) Init() tea.Cmd {
+	applied := a.applySettings()
 	_, started := a.Update(a.start)
-	return tea.Batch(started, a.library.Start())
+	return tea.Batch(applied, started, a.library.Start())
 }
 
 func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
@@ -121,9 +124,13 @@ func (a *app) route(msg tea.Msg) tea.Cmd {
 		a.session = clean.Line(msg.Name)
 	case pane.SettingsChangedMsg:
 		// The panes redraw on this message, so the theme has to be in force before they see it.
-		config, _ := a.env.Load()
-		theme.Use(config.Theme)
+		return tea.Batch(a.applySettings(), a.broadcast(msg))
 	}
+	return a.broadcast(msg)
+}
+
+func (a *app) broadcast(msg tea.Msg) tea.Cmd {
+	a.receiveRecentPages(msg)
 	return tea.Batch(a.writes.Update(msg), a.pages.Update(msg), a.each(func(p pane.Pane) tea.Cmd { return p.Update(msg) }))
 }
 
@@ -154,7 +161,9 @@ func (a *app) arrange() tea.Cmd {
 }
 
 // zoomed reports that a page has the tab bar's row too.
-func (a *app) zoomed() bool { return a.full != nil && a.help == nil && a.pages.Zoomed() }
+func (a *app) zoomed() bool {
+	return a.full != nil && a.help == nil && a.switcher == nil && a.pages.Zoomed()
+}
 
 // sourceOf is the library's copy of a page, if that is what is being read: it may be older than the latest.
 func (a *app) sourceOf(url string) (item int64) {
@@ -173,72 +182,6 @@ func (a *app) each(do func(pane.Pane) tea.Cmd) tea.Cmd {
 }
 
 func (a *app) show(id pane.ID) tea.Cmd {
-	a.front, a.help = id, nil
+	a.front, a.help, a.switcher = id, nil, nil
 	return tea.Batch(a.library.InFront(id == pane.Library), a.panes[id].Show())
-}
-
-func (a *app) typing() bool {
-	return a.footer.prompt != nil || a.help == nil && a.panes[a.front].Typing()
-}
-
-// keys takes a burst of letters, as fast typing or a slow link delivers them, one key at a time.
-func (a *app) keys(msg tea.KeyMsg) tea.Cmd {
-	if msg.Type != tea.KeyRunes || msg.Paste || msg.Alt {
-		return a.key(msg)
-	}
-	var cmds []tea.Cmd
-	for _, r := range msg.Runes {
-		cmds = append(cmds, a.key(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{r}}), a.arrange())
-	}
-	return tea.Batch(cmds...)
-}
-
-func (a *app) key(msg tea.KeyMsg) tea.Cmd {
-	switch {
-	case pane.Matches(msg, alwaysQuitKey):
-		return tea.Quit
-	case pane.Matches(msg, suspendKey):
-		return tea.Suspend
-	case a.footer.asking():
-		return a.footer.answer(msg)
-	}
-	a.footer.notice = pane.NoticeMsg{}
-	switch {
-	case pane.Matches(msg, paneKeys):
-		return a.show(pane.ID(slices.Index(paneKeys.Keys(), msg.String()) % len(a.panes)))
-	case a.help != nil:
-		if !a.help.scroll(msg) {
-			a.help = nil
-		}
-	case pane.Matches(msg, typingHelpKey), pane.Matches(msg, helpKey) && !a.typing():
-		a.help = &help{title: paneNames[a.front], bindings: a.panes[a.front].Keys(), typing: a.typing()}
-	case pane.Matches(msg, quitKey) && !a.typing():
-		return tea.Quit
-	default:
-		return a.panes[a.front].Update(msg)
-	}
-	return nil
-}
-
-func (a *app) mouse(msg tea.MouseMsg) tea.Cmd {
-	switch {
-	case a.footer.asking():
-	case a.zoomed():
-		cmd, _ := a.full.Update(msg)
-		return cmd
-	case msg.Y == 0 && pane.Clicked(msg):
-		if id, ok := a.tabAt(msg.X); ok {
-			return a.show(id)
-		}
-	case a.help != nil:
-		a.help.scroll(msg)
-	case a.full != nil:
-		msg.Y--
-		cmd, _ := a.full.Update(msg)
-		return cmd
-	default:
-		msg.Y--
-		return a.panes[a.front].Update(msg)
-	}
-	return nil
 }

@@ -25,23 +25,24 @@ type help struct {
 func (h *help) scroll(msg tea.Msg) bool { return h.top.Move(msg, h.hidden+1, 10) }
 
 func (h *help) render(width, height int) string {
-	enabled := pane.Enabled(h.bindings)
-	everywhere := []pane.Binding{paneKeys, helpKey, quitKey, alwaysQuitKey, suspendKey}
-	if h.typing {
-		everywhere = []pane.Binding{paneKeys, typingHelpKey, alwaysQuitKey, suspendKey}
+	const narrowestColumn, gap = 36, 2
+	everywhere := slices.Concat([]pane.Binding{switcherKey}, pane.TabHints(),
+		[]pane.Binding{helpKey.When(!h.typing), typingHelpKey.Described("help").When(h.typing), quitKey.When(!h.typing), alwaysQuitKey, suspendKey})
+	entries := func(width int) []string {
+		return slices.Concat(pane.KeyTable(pane.Enabled(h.bindings), width), []string{"", theme.Bold.Render("In every pane")}, pane.KeyTable(pane.Enabled(everywhere), width))
 	}
-	table := pane.KeyTable(slices.Concat(enabled, everywhere))
-	entries := slices.Concat(table[:len(enabled)], []string{"", theme.Bold.Render("In every pane")}, table[len(enabled):])
 
 	innerWidth, innerHeight := pane.Inside(width, height)
-	columnWidth := min(lipgloss.Width(strings.Join(entries, "\n"))+3, max(innerWidth/2, 38))
-	columns := max(min(innerWidth/columnWidth, (len(entries)-1)/max(innerHeight, 1)+1), 1)
-	rows := make([]string, (len(entries)-1)/columns+1)
-	for i, entry := range entries {
+	lines := entries(innerWidth)
+	columns := max(min((innerWidth+gap)/(narrowestColumn+gap), (len(lines)-1)/max(innerHeight, 1)+1), 1)
+	columnWidth := min((innerWidth+gap)/columns-gap, lipgloss.Width(strings.Join(lines, "\n"))+gap)
+	lines = entries(columnWidth)
+	rows := make([]string, (len(lines)-1)/columns+1)
+	for i, line := range lines {
 		if i/len(rows) < columns-1 {
-			entry = pane.Pad(entry, columnWidth-1) + " "
+			line = pane.Pad(line, columnWidth+gap)
 		}
-		rows[i%len(rows)] += entry
+		rows[i%len(rows)] += line
 	}
 	box := pane.Box{Title: "Keys · " + h.title, Width: width, Height: height, Focused: true}
 	if h.hidden = max(len(rows)-innerHeight, 0); h.top.Index < h.hidden {

@@ -30,10 +30,10 @@ func New(e *engine.Engine, options Options) tea.Model { return newApp(e, options
 // Run shows the app on the terminal until the person quits or ctx ends.
 func Run(ctx context.Context, e *engine.Engine, options Options) error {
 	theme.Detect()
-	return newApp(e, options).run(ctx, options.BriefFile)
+	return newApp(e, options).runProgram(ctx, options.BriefFile)
 }
 
-func (a *app) run(ctx context.Context, briefFile string) error {
+func (a *app) runProgram(ctx context.Context, briefFile string) error {
 	model := &idleModel{Model: a}
 	model.program = tea.NewProgram(model, tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithoutSignalHandler(), tea.WithFPS(framesPerSecond))
 	defer context.AfterFunc(ctx, model.program.Quit)()

@@ -33,7 +33,7 @@ func TestThePanicOfAPaneLeavesTheTerminalRestored(t *testing.T) {
 	if where := os.Getenv("PANIC_IN"); where != "" {
 		a := newApp(engine.New(), Options{})
 		a.panes[0] = faulty{a.panes[0], where}
-		fmt.Println(a.run(t.Context(), ""))
+		fmt.Println(a.runProgram(t.Context(), ""))
 		return
 	}
 	for _, where := range []string{"update", "task"} {

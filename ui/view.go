@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -19,6 +18,8 @@ func (a *app) View() string {
 	front := a.panes[a.front]
 	var body string
 	switch {
+	case a.switcher != nil:
+		body = a.switcher.View(a.width, a.paneHeight())
 	case a.help != nil:
 		body = a.help.render(a.width, a.paneHeight())
 	case a.full != nil:
@@ -40,10 +41,13 @@ func (a *app) View() string {
 
 // tabs drops the names of the panes behind when the window is narrow.
 func (a *app) tabs() []string {
-	const fullWidth = 62
+	fullWidth := 0
+	for i, name := range paneNames {
+		fullWidth += ansi.StringWidth(pane.TabKeys[i].Label()+name) + len("[ ] ")
+	}
 	tabs := make([]string, len(a.panes))
 	for i, name := range paneNames {
-		label, gap := fmt.Sprintf("F%d", i+1), " "
+		label, gap := pane.TabKeys[i].Label(), " "
 		if pane.ID(i) != a.front && a.panes[i].Busy() {
 			gap = theme.Accent.Render(pane.Spinner())
 		}
@@ -81,23 +85,22 @@ func (a *app) tabBar() string {
 
 // hints is the pane's status or as many of its keys as fit, and always the key for help.
 func (a *app) hints(front pane.Pane) string {
-	if a.help != nil {
+	room := min(a.width-2, 140)
+	switch status := front.Status(); {
+	case a.switcher != nil:
+		return pane.Hints(a.switcher.Keys()...)
+	case a.help != nil:
 		return pane.Hints(pane.Key("↑/↓", "scroll"), pane.Key("esc", "close"))
+	case status != "":
+		return pane.ClipHints(status, a.width-1)
 	}
-	if status := front.Status(); status != "" {
-		return status
-	}
-	last := pane.Hints(helpKey)
-	if a.typing() {
-		last = pane.Hints(typingHelpKey)
-	}
-	line := ""
+	last := []pane.Binding{switcherKey.Described("go to").When(a.width >= 100), helpKey.When(!a.typing()), typingHelpKey.Described("help").When(a.typing())}
+	var shown []pane.Binding
 	for _, binding := range pane.Enabled(front.Keys()) {
-		longer := line + pane.Hints(binding) + pane.HintGap()
-		if ansi.StringWidth(longer+last) > min(a.width-2, 140) {
+		if room -= ansi.StringWidth(pane.Hints(binding) + pane.HintGap()); room < ansi.StringWidth(pane.Hints(last...)) {
 			break
 		}
-		line = longer
+		shown = append(shown, binding)
 	}
-	return line + last
+	return pane.Hints(append(shown, last...)...)
 }

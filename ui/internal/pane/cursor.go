@@ -47,8 +47,24 @@ func (c *Cursor) Move(msg tea.Msg, count, visible int) bool {
 			step = count
 		}
 	}
-	c.Index = max(min(c.Index+step, count-1), 0)
+	c.step(step, count)
 	return step != 0
+}
+
+// MoveInBox is Move for a list under a text box, whose keys are fixed and never letters.
+func (c *Cursor) MoveInBox(msg tea.KeyMsg, count, visible int) {
+	c.step(map[tea.KeyType]int{tea.KeyUp: -1, tea.KeyCtrlP: -1, tea.KeyDown: 1, tea.KeyCtrlN: 1, tea.KeyPgUp: -visible, tea.KeyPgDown: visible}[msg.Type], count)
+}
+
+func (c *Cursor) step(by, count int) { c.Index = max(min(c.Index+by, count-1), 0) }
+
+// PushesDown reports a key or a turn of the wheel that moves a list down by a row or a page.
+func PushesDown(msg tea.Msg) bool {
+	if mouse, ok := msg.(tea.MouseMsg); ok {
+		return mouse.Button == tea.MouseButtonWheelDown
+	}
+	press, ok := msg.(tea.KeyMsg)
+	return ok && Matches(press, down, pageDown)
 }
 
 // Window scrolls just enough to show the selection, and gives the range of items in view.

@@ -168,34 +168,10 @@ func (p Placard) Render(width, height int) string {
 		lines = append(append(lines, ""), Wrap(p.Body, measure)...)
 	}
 	if len(p.Next) > 0 {
-		lines = append(append(lines, ""), KeyTable(Enabled(p.Next))...)
+		lines = append(append(lines, ""), KeyTable(Enabled(p.Next), width)...)
 	}
 	indent := strings.Repeat(" ", max(width-lipgloss.Width(strings.Join(lines, "\n")), 0)/2)
 	return strings.Repeat("\n", max(height-len(lines), 0)*2/5) + indent + strings.Join(lines, "\n"+indent)
-}
-
-// Hints is bindings on one line.
-func Hints(bindings ...Binding) string {
-	parts := make([]string, len(bindings))
-	for i, binding := range bindings {
-		parts[i] = theme.Accent.Render(binding.Label()) + " " + theme.Muted.Render(binding.Does())
-	}
-	return strings.Join(parts, HintGap())
-}
-
-// HintGap stands between two hints.
-func HintGap() string { return theme.Faint.Render(" · ") }
-
-// KeyTable lists bindings one to a line, aligned.
-func KeyTable(bindings []Binding) (lines []string) {
-	widest := 0
-	for _, binding := range bindings {
-		widest = max(widest, ansi.StringWidth(binding.Label()))
-	}
-	for _, binding := range bindings {
-		lines = append(lines, theme.Accent.Render(Pad(binding.Label(), widest+2))+theme.Muted.Render(binding.Does()))
-	}
-	return lines
 }
 
 // SpinnerInterval is how often the root redraws while a pane is busy.

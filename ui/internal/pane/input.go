@@ -71,6 +71,7 @@ func (in *Input) Render(width int) string {
 	}
 	box, room := in.Model, max(width-2, 1)
 	if box.Value() == "" {
+		box.Placeholder = ClipWords(box.Placeholder, room)
 		box.Width = max(room, len(box.Placeholder))
 		return Pad(mark+strings.TrimRight(ansi.Truncate(box.View(), room, ""), " "), width)
 	}

@@ -21,8 +21,7 @@ var (
 
 // liveTogether lists the scopes whose keys work at the same time, and so must differ. "app" is live with every scope.
 var liveTogether = [][]string{
-	{"box", "search", "start"}, {"box", "fetch"}, {"box", "codex"}, {"box", "library"},
-	{"list", "results", "search", "pages"}, {"list", "library", "pages"}, {"list", "codex"},
+	{"list", "results", "search", "pages"}, {"list", "library"}, {"list", "codex"},
 	{"reader", "page", "pages", "search"}, {"reader", "page", "pages", "fetch"}, {"reader", "page", "pages", "codex"},
 }
 

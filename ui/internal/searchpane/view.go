@@ -174,7 +174,7 @@ func (p *Pane) preview(width int) string {
 		add("\n"+strings.ReplaceAll(hit.Snippet, "\t", " "), theme.Plain)
 	}
 	lines = append(lines, "")
-	for _, line := range pane.KeyTable([]pane.Binding{readKey, pinKey, outsideKey}) {
+	for _, line := range pane.KeyTable([]pane.Binding{readKey, pinKey, outsideKey}, measure) {
 		lines = append(lines, " "+line)
 	}
 	return pane.Box{Title: "Preview", Width: width, Height: p.height}.Render(strings.Join(lines, "\n"))

@@ -44,6 +44,8 @@ func (p *Pane) generalRows() []row {
 			"Past this many megabytes, the oldest unpinned pages go. Pins and notes never do."),
 		p.contactRow(),
 		p.githubTokenRow(),
+		cycleRow(p, "Read ahead", settings.KeyReadAhead, now.ReadAhead, []bool{standard.ReadAhead, !standard.ReadAhead},
+			"Whether the app fetches the top three results before you choose one, so that they open at once. Their sites then see your visit."),
 	}
 }
 

@@ -239,3 +239,7 @@ func paragraph(text string, width int, style lipgloss.Style) (lines []string) {
 	}
 	return lines
 }
+
+func filterRows(rows []row, typed string) []row {
+	return pane.FuzzyFilter(rows, typed, func(r row) string { return r.label })
+}

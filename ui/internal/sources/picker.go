@@ -241,7 +241,7 @@ func (p *Picker) View(width, height int) string {
 		if i == p.firstFilter() {
 			lines = append(lines, "")
 		}
-		lines = append(lines, pane.Gutter(i == p.cursor.Index)+pane.Pad(rows[i][0], labelWidth-1)+" "+rows[i][1])
+		lines = append(lines, pane.Gutter(i == p.cursor.Index)+pane.Pad(rows[i][0], labelWidth-1)+" "+pane.ClipWords(rows[i][1], innerWidth-labelWidth-2))
 	}
 	return pane.Box{Title: title, Width: width, Height: height, Focused: true}.Render(strings.Join(lines, "\n"))
 }

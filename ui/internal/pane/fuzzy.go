@@ -1,4 +1,4 @@
-package settingspane
+package pane
 
 import (
 	"cmp"
@@ -7,23 +7,25 @@ import (
 	"unicode"
 )
 
-// filterRows keeps the rows whose label holds each word as a subsequence, best first, in the order
-// that Pi's own settings lists give.
-func filterRows(rows []row, typed string) []row {
+// FuzzyFilter keeps the items whose label holds each typed word as a subsequence, best first, in the order
+// that Pi's own lists give.
+func FuzzyFilter[T any](items []T, typed string, label func(T) string) []T {
 	words := strings.FieldsFunc(strings.ToLower(typed), func(r rune) bool { return r == '/' || unicode.IsSpace(r) })
 	costs := map[string]int{}
-	rows = slices.DeleteFunc(slices.Clone(rows), func(r row) bool {
+	items = slices.DeleteFunc(slices.Clone(items), func(item T) bool {
+		total := 0
 		for _, word := range words {
-			cost, matches := matchCost([]rune(strings.ToLower(r.label)), word)
+			cost, matches := matchCost([]rune(strings.ToLower(label(item))), word)
 			if !matches {
 				return true
 			}
-			costs[r.label] += cost
+			total += cost
 		}
+		costs[label(item)] = total
 		return false
 	})
-	slices.SortStableFunc(rows, func(a, b row) int { return cmp.Compare(costs[a.label], costs[b.label]) })
-	return rows
+	slices.SortStableFunc(items, func(a, b T) int { return cmp.Compare(costs[label(a)], costs[label(b)]) })
+	return items
 }
 
 // matchCost is lower for runs of letters, for the starts of words and for early matches.

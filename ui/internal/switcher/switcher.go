@@ -1,0 +1,177 @@
+// Package switcher is the list of everywhere to go and everything to do, filtered as the person types.
+package switcher
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/x/ansi"
+
+	"forage/ui/internal/pane"
+	"forage/ui/internal/theme"
+)
+
+var (
+	chooseKey = pane.Key("enter", "go", "enter")
+	moveKey   = pane.Key("↑/↓", "choose", "up", "down", "ctrl+p", "ctrl+n", "pgup", "pgdown")
+	closeKey  = pane.Key("esc", "close", "esc")
+)
+
+// Kind says what a row is. Rows that match equally well are listed in this order.
+type Kind int
+
+// The kinds of row.
+const (
+	OpenPage Kind = iota
+	RecentPage
+	Command
+	// IdleCommand works somewhere else than here.
+	IdleCommand
+)
+
+const (
+	// recentUnfiltered keeps the commands in sight before anything is typed.
+	recentUnfiltered = 5
+	kindWidth        = 9
+	// listTop is the lines above the first row: the frame, the box and a gap.
+	listTop = 3
+)
+
+// Row is a page or a command.
+type Row struct {
+	Kind  Kind
+	Title string
+	// Detail is a page's address or a command's name, and Key is a command's key.
+	Detail, Key string
+	// Choose runs in the update loop, once the switcher has closed.
+	Choose func() tea.Cmd
+}
+
+// Switcher is the open list.
+type Switcher struct {
+	box         pane.Input
+	rows, shown []Row
+	cursor      pane.Cursor
+	visible     int
+}
+
+// New returns a switcher with nothing typed.
+func New(rows []Row) *Switcher {
+	s := &Switcher{box: pane.NewInput("Type a page or a command")}
+	s.box.Focus()
+	s.Add(rows)
+	return s
+}
+
+// Add takes rows that came late. A row that the person has moved to stays selected.
+func (s *Switcher) Add(rows []Row) {
+	s.rows = append(s.rows, rows...)
+	slices.SortStableFunc(s.rows, func(a, b Row) int { return cmp.Compare(a.Kind, b.Kind) })
+	before := s.shown
+	if s.shown = filter(s.rows, s.box.Text()); s.cursor.Index > 0 {
+		selected := before[s.cursor.Index]
+		s.cursor.Index = max(slices.IndexFunc(s.shown, func(r Row) bool { return r.Title == selected.Title && r.Detail == selected.Detail }), 0)
+	}
+}
+
+// filter lists first the rows that hold each typed word whole, then those that hold its letters in order.
+func filter(rows []Row, typed string) (shown []Row) {
+	if typed == "" {
+		recent := 0
+		return slices.DeleteFunc(slices.Clone(rows), func(r Row) bool {
+			if r.Kind == RecentPage {
+				recent++
+			}
+			return r.Kind == RecentPage && recent > recentUnfiltered
+		})
+	}
+	var inDetail, rest []Row
+	words := strings.Fields(strings.ToLower(typed))
+	holdsAll := func(text string) bool {
+		text = strings.ToLower(text)
+		return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
+	}
+	for _, r := range rows {
+		switch {
+		case holdsAll(r.Title):
+			shown = append(shown, r)
+		case holdsAll(r.Title + " " + r.Detail):
+			inDetail = append(inDetail, r)
+		default:
+			rest = append(rest, r)
+		}
+	}
+	return slices.Concat(shown, inDetail, pane.FuzzyFilter(rest, typed, func(r Row) string { return r.Title }))
+}
+
+// Update takes a key or the mouse. Once it reports closed, chosen is the row to act on, or nil.
+func (s *Switcher) Update(msg tea.Msg) (chosen *Row, closed bool) {
+	switch input := msg.(type) {
+	case tea.MouseMsg:
+		from, to := s.cursor.Window(len(s.shown), s.visible)
+		if at := from + input.Y - listTop; pane.Clicked(input) && from <= at && at < to {
+			return &s.shown[at], true
+		}
+		s.cursor.Move(msg, len(s.shown), s.visible)
+	case tea.KeyMsg:
+		switch {
+		case pane.Matches(input, closeKey):
+			return nil, true
+		case pane.Matches(input, chooseKey) && len(s.shown) > 0:
+			return &s.shown[s.cursor.Index], true
+		case pane.Matches(input, moveKey):
+			s.cursor.MoveInBox(input, len(s.shown), s.visible)
+		default:
+			s.box.Type(input)
+			s.shown, s.cursor = filter(s.rows, s.box.Text()), pane.Cursor{}
+		}
+	}
+	return nil, false
+}
+
+// Keys lists what works in the switcher.
+func (s *Switcher) Keys() []pane.Binding { return []pane.Binding{chooseKey, moveKey, closeKey} }
+
+// View draws the switcher, framed.
+func (s *Switcher) View(width, height int) string {
+	box := pane.Box{Title: "Go to", Width: width, Height: height, Focused: true}
+	innerWidth, innerHeight := box.Inside()
+	s.visible = max(innerHeight-listTop+1, 1)
+	lines := []string{s.box.Render(innerWidth), ""}
+	from, to := s.cursor.Window(len(s.shown), s.visible)
+	for i := from; i < to; i++ {
+		selected := i == s.cursor.Index
+		lines = append(lines, pane.Gutter(selected)+s.shown[i].render(selected, min(innerWidth-2, 120)))
+	}
+	if len(s.shown) == 0 {
+		lines = append(lines, theme.Muted.Render("  No page or command matches."))
+	} else {
+		box.Note = fmt.Sprintf("%d/%d", s.cursor.Index+1, len(s.shown))
+	}
+	return box.Render(strings.Join(lines, "\n"))
+}
+
+func (r Row) render(selected bool, width int) string {
+	const keyWidth = 10
+	title, key := theme.Plain, theme.Accent
+	if r.Kind == IdleCommand {
+		title, key = theme.Muted, theme.Muted
+	}
+	if selected {
+		title = theme.Selected
+	}
+	kind := theme.Muted.Render(pane.Pad([]string{"open", "recent", "command", "command"}[r.Kind], kindWidth))
+	room := width - kindWidth
+	if r.Kind < Command {
+		detail := pane.Clip(r.Detail, max(room*2/5, room-ansi.StringWidth(r.Title)-2))
+		return kind + pane.Spread(title.Render(r.Title)+" ", theme.Link.Render(detail), room)
+	}
+	line := key.Render(pane.Pad(r.Key, max(keyWidth, ansi.StringWidth(r.Key)+1))) + title.Render(r.Title)
+	if ansi.StringWidth(line+r.Detail)+2 > room {
+		return kind + pane.ClipWords(line, room)
+	}
+	return kind + pane.Spread(line, theme.Muted.Render(r.Detail), room)
+}

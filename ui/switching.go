@@ -1,0 +1,122 @@
+package ui
+
+import (
+	"context"
+	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"forage/engine/library"
+	"forage/providers"
+	"forage/providers/clean"
+	"forage/ui/internal/browser"
+	"forage/ui/internal/openpages"
+	"forage/ui/internal/pane"
+	"forage/ui/internal/switcher"
+)
+
+// recentEntries is how far back in the library the switcher looks for pages.
+const recentEntries = 1000
+
+// scopes says where the actions of each scope work.
+var scopes = map[string]string{
+	"reader": "while you read", "page": "while you read a page", "pages": "while pages are open", "list": "in a list",
+	"search": "in Search", "results": "on a search's results", "fetch": "in Fetch", "codex": "in Codex", "library": "in the Library's lists",
+}
+
+type recentPagesMsg []library.Entry
+
+func (a *app) openSwitcher() tea.Cmd {
+	a.help = nil
+	a.switcher = switcher.New(slices.Concat(a.openPageRows(), a.commandRows()))
+	store := a.engine.Library()
+	return a.recent.Start(func(ctx context.Context, _ func(tea.Msg)) tea.Msg {
+		entries, _ := store.TimelineContext(ctx, 0, recentEntries) // the Library pane says why, if it cannot be read
+		return recentPagesMsg(entries)
+	})
+}
+
+func (a *app) receiveRecentPages(msg tea.Msg) {
+	if reply, _ := a.recent.Receive(msg); reply != nil && a.switcher != nil {
+		a.switcher.Add(a.recentPageRows(reply.(recentPagesMsg)))
+	}
+}
+
+func (a *app) toSwitcher(msg tea.Msg) tea.Cmd {
+	chosen, closed := a.switcher.Update(msg)
+	if closed {
+		a.switcher = nil
+	}
+	if chosen == nil {
+		return nil
+	}
+	return chosen.Choose()
+}
+
+// openPageRows has the page in view last, so that enter alone goes to the one before.
+func (a *app) openPageRows() (rows []switcher.Row) {
+	pages := a.pages.Recent()
+	if window, reading := a.window(); reading && len(pages) > 0 && pages[0] == window.Page() {
+		pages = append(pages[1:], pages[0])
+	}
+	for _, page := range pages {
+		rows = append(rows, switcher.Row{Kind: switcher.OpenPage, Title: page.Title(), Detail: pane.Address(page.URL()), Choose: func() tea.Cmd {
+			window, shown := a.readingWindow()
+			window.Show(page)
+			return shown
+		}})
+	}
+	return rows
+}
+
+func (a *app) recentPageRows(entries []library.Entry) (rows []switcher.Row) {
+	listed := map[string]bool{}
+	for _, page := range a.pages.Recent() {
+		listed[providers.URLKey(page.URL())] = true
+	}
+	for _, entry := range entries {
+		item, key := entry.Item, providers.URLKey(entry.Item.URL)
+		if item.Kind != library.Page || listed[key] || listed[item.Key] {
+			continue
+		}
+		listed[key] = true
+		rows = append(rows, switcher.Row{Kind: switcher.RecentPage, Title: clean.Line(item.Label()), Detail: pane.Address(item.URL), Choose: func() tea.Cmd {
+			window, shown := a.readingWindow()
+			return tea.Batch(shown, window.Open(browser.Destination{URL: item.URL, Title: item.Title}, nil))
+		}})
+	}
+	return rows
+}
+
+// readingWindow is the window that is being read. Failing that it brings Fetch's to the front.
+func (a *app) readingWindow() (*openpages.Window, tea.Cmd) {
+	if window, reading := a.window(); reading {
+		return window, nil
+	}
+	shown := a.show(pane.Fetch)
+	a.fetch.Read()
+	window, _ := a.window()
+	return window, shown
+}
+
+// commandRows lists every action: first those that work now, in the words of the pane in front.
+func (a *app) commandRows() (rows []switcher.Row) {
+	listed := map[string]bool{switcherKey.Name(): true, "": true}
+	add := func(kind switcher.Kind, bindings []pane.Binding, choose func(pane.Binding) tea.Cmd) {
+		for _, b := range pane.Enabled(bindings) {
+			if !listed[b.Name()] {
+				listed[b.Name()] = true
+				rows = append(rows, switcher.Row{Kind: kind, Title: b.Does(), Detail: b.Name(), Key: b.Label(), Choose: func() tea.Cmd { return choose(b) }})
+			}
+		}
+	}
+	add(switcher.Command, a.panes[a.front].Keys(), func(b pane.Binding) tea.Cmd {
+		press, _ := pane.ParseKey(b.Keys()[0])
+		return a.panes[a.front].Update(press)
+	})
+	add(switcher.Command, appKeys(), a.run)
+	add(switcher.IdleCommand, pane.Actions(), func(b pane.Binding) tea.Cmd {
+		return pane.Notice("That does nothing here. The key for “%s” is %s, %s.", b.Does(), b.Label(), scopes[b.Scope()])
+	})
+	return rows
+}
