@@ -168,6 +168,8 @@ type Page struct {
 	Text        string
 	// Anchors maps the page's fragment ids to byte offsets in Text.
 	Anchors map[string]int
+	// Definitions has the offset of each defined term and that of its description's end, which Markdown cannot show.
+	Definitions [][2]int
 	// Private is the private address that served the page, if one did.
 	Private string
 	// Notes are caveats for the reader.

@@ -58,7 +58,10 @@ func (p Provider) Fetch(ctx context.Context, access Access, target Target) (Page
 	if err != nil {
 		return Page{}, err
 	}
-	page.Text, page.Anchors = safeBody(page.Text, page.Anchors)
+	size := len(page.Text)
+	if page.Text, page.Anchors = safeBody(page.Text, page.Anchors); len(page.Text) != size {
+		page.Definitions = nil // the offsets no longer hold, and a reader can infer most of them
+	}
 	if strings.TrimSpace(page.Text) == "" {
 		return Page{}, wire.Fail(wire.Unknown, "%s found no text on the page. Try another provider, or open it in a browser.", p.Label)
 	}

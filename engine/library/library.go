@@ -140,6 +140,7 @@ type Body struct {
 	Results     []providers.Result `json:"results,omitempty"`
 	ContentType string             `json:"contentType,omitempty"`
 	Anchors     map[string]int     `json:"anchors,omitempty"`
+	Definitions [][2]int           `json:"definitions,omitempty"`
 	Notes       []string           `json:"notes,omitempty"`
 	// Place is where a pinned passage stands in its page.
 	Place Place `json:"place,omitzero"`
@@ -153,12 +154,12 @@ type Body struct {
 // PageItem is the Item for the page that was given for askedURL.
 func PageItem(askedURL string, page providers.Page) Item {
 	return Item{Kind: Page, Key: providers.URLKey(askedURL), URL: page.URL, Title: page.Title, Private: page.Private,
-		Body: Body{Text: page.Text, ContentType: page.ContentType, Anchors: page.Anchors, Notes: page.Notes}}
+		Body: Body{Text: page.Text, ContentType: page.ContentType, Anchors: page.Anchors, Definitions: page.Definitions, Notes: page.Notes}}
 }
 
 // Page is the reverse of PageItem.
 func (i Item) Page() providers.Page {
-	return providers.Page{URL: i.URL, Title: i.Title, ContentType: i.ContentType, Text: i.Text, Anchors: i.Anchors, Private: i.Private, Notes: i.Notes}
+	return providers.Page{URL: i.URL, Title: i.Title, ContentType: i.ContentType, Text: i.Text, Anchors: i.Anchors, Definitions: i.Definitions, Private: i.Private, Notes: i.Notes}
 }
 
 const addressPrefix = "forage://library/"

@@ -8,7 +8,6 @@ import (
 	"forage/engine/page"
 	"forage/providers"
 	"forage/providers/clean"
-	"forage/ui/internal/reader/internal/typeset"
 )
 
 // Document is a text to read. Offsets are bytes into its Markdown.
@@ -19,8 +18,8 @@ type Document struct {
 	Verbatim bool
 	// Anchors gives the offset of each fragment that the page defines.
 	Anchors map[string]int
-	// Definitions bounds the defined terms and their descriptions, if the page marked them.
-	Definitions []Definition
+	// Definitions has the offset of each defined term and that of its description's end. Without any they are inferred.
+	Definitions [][2]int
 	// Portable, if set, rewrites text that is copied, saved or pinned.
 	Portable func(markdown string) string
 	// DescribeLink, if set, may name a target that would mean nothing to a person, for the status line.
@@ -28,9 +27,6 @@ type Document struct {
 	// Data is the host's own.
 	Data any
 }
-
-// Definition bounds a term and its description.
-type Definition = typeset.Definition
 
 // export is the text, or a part of it, as it leaves the reader.
 func (d Document) export(markdown string) string {

@@ -29,7 +29,7 @@ type index struct {
 	// stale says that they may differ, and whole that the pieces reach the end of parsed.
 	stale, whole bool
 	verbatim     bool
-	definitions  []Definition
+	definitions  [][2]int
 	references   typeset.References
 	pieces       []*piece
 	// styled lists the pieces that hold a rendering, oldest first.

@@ -32,7 +32,7 @@ func TestRendering(t *testing.T) {
 		"- a\n  - b\n\n  ```\n  c\n  ```\n- [x] d\n-":    "• a\n  • b\n\n    c\n[✓] d\n• ",
 		"> a\n>\n> > b": "│ a\n│ \n│ │ b",
 		"```\n\tx := \"a line that is too long to fit\"":               "      x := \"a line that is too\n↪  long to fit\"",
-		"a|b\n-|-:\n`x\\|y`|22|extra":                                  "a     │  b │ \n──────┼────┼──────\n`x|y` │ 22 │ extra",
+		"a|b\n-|-:\n`x\\|y`|22|extra":                                  "a   │  b │ \n────┼────┼──────\nx|y │ 22 │ extra",
 		"## Title[¶](#title)\ntext":                                    "Title " + strings.Repeat("─", 24) + "\n\ntext",
 		"[![Build](b.svg)](/ci) ![A cat](c.png)![](d)":                 "Build[1] Image: A cat[2]\n\n[1] /ci\n[2] c.png",
 		"[a](/1) https://example.org/x\n# B\n[b][r]\n\n[r]: /2":        "a[1] https://example.org/x\n\n[1] /1\n\nB " + strings.Repeat("═", 28) + "\n\nb[2]\n\n[2] /2",

@@ -28,9 +28,7 @@ func TestADescriptionIsIndentedUnderItsTerm(t *testing.T) {
 	const text = "**Task**\n\n**Job**\n\nSome work.\n\n- a point\n\n**done**\n\nTrue at the end.\n\nMore of Task.\n\nOutside."
 	at := func(part string) int { return strings.Index(text, part) }
 	h := newHost(t, 40, 20)
-	h.run(h.Reset(Document{Markdown: text, Definitions: []Definition{
-		{Term: 0, Description: at("Some"), End: at("Outside")}, {Term: at("**done"), Description: at("True"), End: at("More")},
-	}}, 0))
+	h.run(h.Reset(Document{Markdown: text, Definitions: [][2]int{{at("**done"), at("\n\nMore")}, {0, at("\n\nOutside")}}}, 0))
 	equal(t, "the view", h.screen(), " Task\n\n Job\n    Some work.\n\n    • a point\n\n    done\n       True at the end.\n\n    More of Task.\n\n Outside.")
 	h.keys("t")
 	h.wantOnScreen("▌ Task\n  Job\n    done")

@@ -7,31 +7,39 @@ import (
 	"forage/engine/page"
 )
 
-// Definition bounds a defined term, or several, and the description under it.
-type Definition struct{ Term, Description, End int }
-
 // described is the marker of a level that indents a description.
 const described = ":"
 
-// definitionScanner follows a text's definitions, in order of their terms, as its pieces go by.
-type definitionScanner struct{ ahead, open []Definition }
+// definitionScanner follows a text's definitions as its pieces go by.
+type definitionScanner struct{ ahead, open [][2]int }
+
+func newDefinitionScanner(definitions [][2]int) definitionScanner {
+	return definitionScanner{ahead: slices.SortedFunc(slices.Values(definitions), func(a, b [2]int) int { return a[0] - b[0] })}
+}
 
 // apply indents a piece of a top-level block under the terms that it describes, and tells whether it is a term itself.
-func (s *definitionScanner) apply(p *Piece, block page.Block) {
-	for len(s.ahead) > 0 && s.ahead[0].Term < p.End {
+func (s *definitionScanner) apply(p *Piece, block page.Block, afterTerm bool) {
+	for len(s.ahead) > 0 && s.ahead[0][0] < p.End {
 		s.open, s.ahead = append(s.open, s.ahead[0]), s.ahead[1:]
 	}
-	s.open = slices.DeleteFunc(s.open, func(d Definition) bool { return d.End <= p.Offset })
-	for _, d := range s.open {
-		switch {
-		case p.End <= d.Description:
+	s.open = slices.DeleteFunc(s.open, func(d [2]int) bool { return d[1] <= p.Offset })
+	for i, d := range s.open {
+		// Several terms in a row share one description.
+		switch start, innermost := d[0], i == len(s.open)-1; {
+		case start >= p.Offset, innermost && afterTerm && p.isBoldLine():
 			p.Term = p.kind == page.Paragraph
-		case d.Term >= block.Offset: // the definition is inside the list or quote, not around it
+		case start >= block.Offset: // the definition is inside the list or quote, not around it
 			p.nest = append(p.nest, level{marker: described})
 		default:
 			p.nest = slices.Insert(p.nest, 0, level{marker: described})
 		}
 	}
+}
+
+// isBoldLine reports a paragraph that is all bold, and not a label such as "Returns:".
+func (p *Piece) isBoldLine() bool {
+	return p.kind == page.Paragraph && p.Text != "" && !strings.HasSuffix(p.Text, ":") &&
+		!slices.ContainsFunc(p.cells[0][0], func(r run) bool { return r.marks&strong == 0 })
 }
 
 // inferDefinition stands in where the bounds are unknown. A bold line is a term. If it is code, the blocks
@@ -41,12 +49,9 @@ func (p *Piece) inferDefinition(open bool) bool {
 	if len(p.nest) == 0 && (p.kind == page.Header || p.kind == page.Rule) {
 		return false
 	}
-	if len(p.nest) == 0 && p.kind == page.Paragraph && !strings.HasSuffix(p.Text, ":") {
-		runs := p.cells[0][0]
-		if !slices.ContainsFunc(runs, func(r run) bool { return r.marks&strong == 0 }) {
-			p.Term = len(runs) > 0 && len(p.Text) <= longestTerm
-			return p.Term && runs[0].marks&code != 0
-		}
+	if len(p.nest) == 0 && p.isBoldLine() {
+		p.Term = len(p.Text) <= longestTerm
+		return p.Term && p.cells[0][0][0].marks&code != 0
 	}
 	if open {
 		p.nest = slices.Insert(p.nest, 0, level{marker: described})

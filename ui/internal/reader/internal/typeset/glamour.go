@@ -132,6 +132,9 @@ func (s *styler) prose(p *Piece, runs cell) []Span {
 		if p.Level > 0 && !s.plain {
 			r.marks &^= code // a heading keeps one colour
 		}
+		if p.kind == page.Table && s.plain && len(runs) == 1 {
+			r.marks &^= code // the rules already bound it, and backticks would cost each column room
+		}
 		send(Span{Text: p.Text[r.at:r.end], At: r.at, Link: r.link}, r.marks, r.link > 0 && p.Level == 0)
 		if r.link == 0 || i+1 < len(runs) && runs[i+1].link == r.link {
 			continue

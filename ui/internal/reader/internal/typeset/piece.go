@@ -64,8 +64,8 @@ type Options struct {
 	// Verbatim says that the text is not Markdown, and is shown line for line.
 	Verbatim   bool
 	References References
-	// Definitions are in order of their terms. Without any they are inferred from the text.
-	Definitions []Definition
+	// Definitions has the offset of each term and that of its description's end. Without any they are inferred.
+	Definitions [][2]int
 	// KeepReferences shows the defining lines, for a stream whose links went out before them.
 	KeepReferences bool
 	// Unnumbered, if set, picks the links that go without a number.
@@ -79,7 +79,7 @@ func Parse(text string, from Cursor, options Options) iter.Seq[*Piece] {
 		if options.Verbatim {
 			blocks = verbatimBlocks
 		}
-		definitions := definitionScanner{ahead: options.Definitions}
+		definitions := newDefinitionScanner(options.Definitions)
 		for block := range blocks(text[from.block:]) {
 			block.Offset += from.block
 			at.block = block.Offset
@@ -100,7 +100,7 @@ func Parse(text string, from Cursor, options Options) iter.Seq[*Piece] {
 					return true
 				}
 				if len(options.Definitions) > 0 {
-					definitions.apply(p, block)
+					definitions.apply(p, block, at.afterTerm)
 				} else {
 					at.inDescription = p.inferDefinition(at.inDescription)
 				}
