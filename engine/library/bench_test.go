@@ -1,10 +1,15 @@
 package library
 
 import (
+	"flag"
 	"fmt"
 	"math/rand/v2"
+	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
 	"testing"
+	"time"
 
 	"forage/providers"
 )
@@ -28,46 +33,132 @@ func prose(seed, count int) string {
 	return text.String()
 }
 
-// BenchmarkScale runs each read at 1,000 and at 10,000 pages of 1,000 words, 20 to a session.
-func BenchmarkScale(b *testing.B) {
-	dir, stored := b.TempDir(), 0
-	s := openIn(b, dir)
-	for _, pages := range []int{1_000, 10_000} {
-		for ; stored < pages; stored++ {
-			s.Append(Who{Agent: true, Session: fmt.Sprint(stored / 20)}, pageEntry(fmt.Sprint(stored), prose(-stored, 6), prose(stored, 1000)))
-			if stored%20 == 0 {
-				must(s.PinContext(ctx, Item{Pinned: PinnedPassage, URL: site(fmt.Sprint(stored)), Body: Body{Text: prose(stored, 40)}}))
-			}
-		}
-		check(b, s.Close())
-		s = openIn(b, dir)
-		b.Logf("%d pages take %d MB", pages, s.Size()>>20)
-		run := func(name string, do func()) {
-			b.Run(fmt.Sprintf("%s/pages=%d", name, pages), func(b *testing.B) {
-				for b.Loop() {
-					do()
-				}
-			})
-		}
-		for _, c := range [][2]string{
-			{"commonest", word(0)}, {"common", word(150)}, {"two", word(150) + " " + word(400)}, {"rare", word(3000)},
-			{"phrase", `"` + word(5) + " " + word(9) + `"`}, {"begun", word(150)[:3]},
-		} {
-			run("search-"+c[0], func() {
-				if len(must(s.FindContext(ctx, Query{Text: c[1], Limit: 30, SnippetBytes: 160, Searches: true}))) == 0 {
-					b.Fatal("nothing found")
-				}
-			})
-		}
-		run("list", func() { must(s.SessionsContext(ctx, 50)); must(s.TimelineContext(ctx, 0, 100)) })
-		run("open", func() {
-			s := New(dir)
-			must(s.CurrentContext(ctx))
-			must(s.TimelineContext(ctx, 0, 100))
-			check(b, s.Close())
-		})
-		run("delete", func() { check(b, s.DeleteContext(ctx, must(s.TimelineContext(ctx, 0, 1))[0].Item.ID)) })
+// article is a page of 1,000 words under five headings.
+func article(seed int) string {
+	var text strings.Builder
+	for part := range 5 {
+		fmt.Fprintf(&text, "## %s\n\n%s\n\n", heading(5*seed+part), prose(5*seed+part, 200))
 	}
+	return text.String()
+}
+
+func heading(seed int) string { return strings.Join(keywords(prose(-seed-1, 60), 3), " ") }
+
+// grammar is how many of the commonest words do the work of "the" and "of", which nobody searches by. They are half of all text.
+const grammar = 100
+
+// keywords takes the first words of a text that are not grammar.
+func keywords(text string, count int) []string {
+	rest := slices.DeleteFunc(strings.Fields(text), func(w string) bool { return slices.Contains(grammarWords(), w) })
+	return rest[:min(count, len(rest))]
+}
+
+var grammarWords = sync.OnceValue(func() (all []string) {
+	for n := range uint64(grammar) {
+		all = append(all, word(n))
+	}
+	return all
+})
+
+var benchDir = flag.String("library", "", "a folder in which BenchmarkScale also builds, once, a library of 100,000 pages")
+
+// ofSize fills a library up to that many pages: 1,000 of history, 20 to a session with a pin each, and the rest in collections of 5,000.
+func ofSize(b *testing.B, dir string, pages int) *Store {
+	const history, batch = 1000, 200
+	s := openIn(b, dir)
+	stored := int(must(read(ctx, s, func(w *txn) int64 { return w.number(`SELECT count(*) FROM items WHERE kind = 'page'`) })))
+	for ; stored < min(history, pages); stored++ {
+		s.Append(Who{Agent: true, Session: fmt.Sprint(stored / 20)}, pageEntry(fmt.Sprint(stored), heading(-stored), article(stored)))
+		if stored%20 == 0 {
+			must(s.PinContext(ctx, Item{Pinned: PinnedPassage, URL: site(fmt.Sprint(stored)), Body: Body{Text: prose(stored, 40)}}))
+		}
+	}
+	for stored < pages {
+		manual := must(s.SaveCollection(ctx, Collection{Name: fmt.Sprint("manual-", stored)}))
+		for end := min(stored+5000, pages); stored < end; {
+			var results []CrawlResult
+			for ; len(results) < batch && stored < end; stored++ {
+				results = append(results, keptPage(fmt.Sprint(stored), heading(-stored), article(stored)))
+			}
+			must(s.SaveCrawl(ctx, manual.ID, results))
+		}
+		must(s.FinishCrawl(ctx, manual.ID))
+	}
+	check(b, s.Close())
+	return openIn(b, dir)
+}
+
+// BenchmarkScale runs each read at 1,000 and at 10,000 pages of 1,000 words, and with -library at 100,000.
+func BenchmarkScale(b *testing.B) {
+	dir := b.TempDir()
+	for _, pages := range []int{1_000, 10_000, 100_000} {
+		if *benchDir != "" {
+			dir = filepath.Join(*benchDir, fmt.Sprint(pages))
+		} else if pages > 10_000 {
+			return
+		}
+		b.Run(fmt.Sprint("pages=", pages), func(b *testing.B) { benchmarkReads(b, ofSize(b, dir, pages), pages) })
+	}
+}
+
+func benchmarkReads(b *testing.B, s *Store, pages int) {
+	b.Logf("%d pages take %d MB", pages, s.Size()>>20)
+	// Each query is made of some page's own words, so common words come up as often as they do in text.
+	fromText := func(count int) func(int) string {
+		return func(n int) string { return strings.Join(keywords(prose(n*7919%(5*pages), 200), count), " ") }
+	}
+	kinds := []struct {
+		name  string
+		query func(n int) string
+	}{
+		{"word", fromText(1)}, {"two", fromText(2)}, {"three", fromText(3)}, {"question", func(n int) string { return fromText(4)(n) + " " + fromText(2)(n+1) }},
+		{"heading", func(n int) string { return heading(n * 7919 % (5 * pages)) }},
+		{"unfinished", func(n int) string { text := fromText(2)(n); return text[:len(text)-1] }},
+	}
+	search := func(name string, query func(int) string) {
+		b.Run("search-"+name, func(b *testing.B) {
+			var took []time.Duration
+			for n := 0; b.Loop(); n++ {
+				text, start := query(n), time.Now()
+				hits := must(s.FindContext(ctx, Query{Text: text, Limit: 10, SnippetBytes: 300, Loose: true, Respell: true, ExtraPins: true}))
+				if took = append(took, time.Since(start)); len(hits) == 0 {
+					b.Fatal("nothing found for ", text)
+				}
+			}
+			slices.Sort(took)
+			b.ReportMetric(took[len(took)/2].Seconds()*1000, "p50-ms")
+			b.ReportMetric(took[len(took)*95/100].Seconds()*1000, "p95-ms")
+		})
+	}
+	search("mixed", func(n int) string { return kinds[n%len(kinds)].query(n) })
+	for _, kind := range kinds {
+		search(kind.name, kind.query)
+	}
+	search("every-section", func(int) string { return word(0) })
+	b.Run("list", func(b *testing.B) {
+		for b.Loop() {
+			must(s.SessionsContext(ctx, 50))
+			must(s.TimelineContext(ctx, 0, 100))
+			must(s.Collections(ctx))
+		}
+	})
+	b.Run("open", func(b *testing.B) {
+		for b.Loop() {
+			s := New(filepath.Dir(s.path))
+			must(s.CurrentContext(ctx))
+			s.RecentContext(ctx, Search)
+			check(b, s.Close())
+		}
+	})
+	// The text is scrubbed behind the reply, while the next is deleted.
+	b.Run("delete", func(b *testing.B) {
+		for n := 0; b.Loop(); n++ {
+			b.StopTimer()
+			id := s.Append(person, pageEntry("deleted", "Deleted", article(n))).ItemID(ctx)
+			b.StartTimer()
+			check(b, s.DeleteContext(ctx, id))
+		}
+	})
 }
 
 // BenchmarkSearchCall is the library's whole share of an uncached search, the write behind the reply included.

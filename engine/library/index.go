@@ -3,6 +3,7 @@ package library
 import (
 	"context"
 	"path"
+	"regexp"
 	"strings"
 
 	"forage/engine/internal/words"
@@ -36,6 +37,9 @@ const (
 )
 
 const headingSeparator = " › "
+
+// sectionNumber would make "13.3.4. Deadlocks" a long heading, and so a weak match.
+var sectionNumber = regexp.MustCompile(`^(?:\d+|[A-Z])\.(?:\d+\.)* `)
 
 func plainTerms(texts ...string) string { return match.Index(words.Plain(strings.Join(texts, " "))) }
 func markdownTerms(text string) string  { return match.Index(words.Markdown(text)) }
@@ -76,14 +80,14 @@ func indexRowsOf(item Item) (rows []indexRow) {
 			end = sections[i+1].End
 		}
 		add(`INSERT INTO sections (id, start, length, heading, fragment) VALUES (?, ?, ?, ?, ?)`, s.Start, end-s.Start, strings.Join(s.Path, headingSeparator), s.Fragment)
-		switch name := plainTerms(s.name); {
+		switch name, parts := match.IndexApart(words.Plain(sectionNumber.ReplaceAllString(s.name, ""))); {
 		case name == "":
 		case s.namesRow:
-			add(insertHeading, "", "", name)
+			add(insertHeading, "", "", name+parts)
 		case len(s.Path) == 1:
-			add(insertHeading, name, "", "")
+			add(insertHeading, name, "", parts)
 		default:
-			add(insertHeading, "", name, "")
+			add(insertHeading, "", name, parts)
 		}
 		if end > s.End {
 			continue

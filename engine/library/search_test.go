@@ -115,7 +115,7 @@ func TestReferenceEntryComesFirstAndOpensAtItsSection(t *testing.T) {
 		keptPage("contents", "Contents", "- [wait_for](https://example.org/a)\n- [path_query](https://example.org/b)\n- [retry](https://example.org/c)"),
 		keptPage("news", "News", "# News\n\nMended `wait_for` and `path_query`. Faster `wait_for` and `path_query`. It can retry."),
 		keptPage("tasks", "Tasks", "# Tasks\n\nAbout.\n\n## Waiting\n\n**`aio.wait_for(task, limit)`**\n\nWaits.\n\n## JSON\n\n| Function |\n|---|\n| `path_exists` (x) |\n| `path_query` (x) gives all |\n"))
-	for query, want := range map[string]string{"aio.wait_for": "tasks#waiting **`aio.wait_for", "wait_for": "tasks#waiting **`aio.wait_for", "path_query": "tasks#json | `path_query`", "retry": "news#news It can retry"} {
+	for query, want := range map[string]string{"aio.wait_for": "tasks#waiting **`aio.wait_for", "wait_for": "tasks#waiting **`aio.wait_for", "path_query": "tasks#json | `path_query`", "retry": "news It can retry"} {
 		hit := must(s.FindContext(ctx, Query{Text: query, Limit: 5, SnippetBytes: 60}))[0]
 		address, start, _ := strings.Cut(want, " ")
 		if at := strings.Index(must(s.ItemContext(ctx, hit.Item.ID)).Text, start); hit.URL() != site(address) || hit.MatchOffset < at || hit.MatchOffset > at+len(start) {

@@ -1,6 +1,7 @@
 package library
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -25,7 +26,10 @@ type pageSection struct {
 // sectionsOf cuts a text at headings, defined terms, rows that define an identifier and a PDF's pages, and again where it runs long.
 func sectionsOf(text string, anchors map[string]int) (all []pageSection) {
 	contents := page.ContentsOf(text, anchors)
-	entries := contents.Entries
+	entries, anchorAt := contents.Entries, map[int]string{}
+	for id, offset := range anchors {
+		anchorAt[offset] = max(anchorAt[offset], id)
+	}
 	open := func(offset int, name string, namesRow bool) {
 		if len(all) < maxSections {
 			place := contents.PlaceOf(offset)
@@ -53,7 +57,9 @@ func sectionsOf(text string, anchors map[string]int) (all []pageSection) {
 		offset := block.Offset
 		for piece := range pieces {
 			if name := definedByRow(piece); name != "" || len(all) == 0 || all[len(all)-1].readable > sectionBytes {
-				open(offset, name, name != "")
+				if open(offset, name, name != ""); name != "" {
+					all[len(all)-1].Fragment = cmp.Or(anchorAt[offset], all[len(all)-1].Fragment)
+				}
 			}
 			offset += len(piece)
 			last := &all[len(all)-1]

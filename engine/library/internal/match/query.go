@@ -19,6 +19,12 @@ const (
 // Index gives what is stored of a text: its terms in order, then the parts of its identifiers,
 // which would otherwise break up phrases.
 func Index(tokens iter.Seq[words.Token]) string {
+	terms, parts := IndexApart(tokens)
+	return terms + parts
+}
+
+// IndexApart is Index with the parts by themselves.
+func IndexApart(tokens iter.Seq[words.Token]) (string, string) {
 	var terms, parts strings.Builder
 	for token := range tokens {
 		out := &terms
@@ -28,7 +34,7 @@ func Index(tokens iter.Seq[words.Token]) string {
 		out.WriteString(token.Term)
 		out.WriteByte(' ')
 	}
-	return terms.String() + parts.String()
+	return terms.String(), parts.String()
 }
 
 // Query is what someone typed, as phrases that must each be found.

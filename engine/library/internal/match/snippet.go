@@ -105,6 +105,10 @@ func excerpt(text string, offset, size int) string {
 	start := max(offset-lead, lineStart)
 	if start > lineStart {
 		start += strings.IndexByte(text[start:offset], ' ') + 1
+		// A dotted name is shown whole.
+		if name := strings.LastIndexAny(text[:start], " \n") + 1; start-name < 2*lead && text[start-1] < utf8.RuneSelf {
+			start = name
+		}
 	}
 	for start < offset && !utf8.RuneStart(text[start]) {
 		start++
@@ -114,7 +118,7 @@ func excerpt(text string, offset, size int) string {
 	for i < len(text) && (len(out) < size || !utf8.RuneStart(text[i])) {
 		skip := max(markupAt(text, i), blockMarkAt(text, i))
 		switch c := text[i]; {
-		case skip > 0, c == '`', c == '[' && opensLink(text[i:]), c == '\\' && i+1 < len(text) && strings.IndexByte(`\*_[]#+-.!<>|`, text[i+1]) >= 0:
+		case skip > 0, c == '`', c == '*' && isEmphasis(text, i), c == '[' && opensLink(text[i:]), c == '\\' && i+1 < len(text) && strings.IndexByte(`\*_[]#+-.!<>|`, text[i+1]) >= 0:
 		case c != ' ' && c != '\n' && c != '\t':
 			out = append(out, c)
 		case len(out) > 0 && out[len(out)-1] != ' ':
@@ -149,10 +153,19 @@ func opensLink(text string) bool {
 	return end > 0 && words.LinkTarget(text[end:]) > 0
 }
 
-// markupAt is the length of the bold mark or link target at i, or zero.
+// markupAt is the length of the bold mark, line break or link target at i, or zero.
 func markupAt(text string, i int) int {
-	if strings.HasPrefix(text[i:], "**") {
-		return 2
+	for _, mark := range []string{"**", "<br>"} {
+		if strings.HasPrefix(text[i:], mark) {
+			return len(mark)
+		}
 	}
 	return words.LinkTarget(text[i:])
+}
+
+// isEmphasis reports a star at either end of *one word*.
+func isEmphasis(text string, i int) bool {
+	const inWord = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_\\"
+	before, after := strings.TrimRight(text[:i], inWord), strings.TrimLeft(text[i+1:], inWord)
+	return len(before) < i && strings.HasSuffix(before, "*") || len(after) < len(text)-i-1 && strings.HasPrefix(after, "*")
 }
