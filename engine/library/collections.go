@@ -3,7 +3,11 @@ package library
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 
 	"forage/providers/wire"
 )
@@ -23,6 +27,11 @@ type Collection struct {
 	// UpdatedAt is when its last crawl ended or, if it is Unfinished, last kept a page.
 	UpdatedAt  time.Time
 	Unfinished bool
+}
+
+// Extent is its pages and their size, in words.
+func (c Collection) Extent() string {
+	return fmt.Sprintf("%s %s (%s)", humanize.Comma(int64(c.Pages)), english.PluralWord(c.Pages, "page", ""), humanize.IBytes(uint64(c.Bytes)))
 }
 
 // Rules say which pages under its root a collection takes.

@@ -48,9 +48,18 @@ func (s *Store) StartCrawl(ctx context.Context, collection int64) (urls []CrawlU
 	if err != nil {
 		return nil, err
 	}
+	return s.crawlURLs(ctx, collection, `TRUE`)
+}
+
+// CrawlProblems lists the addresses of a collection that could not be read when last tried.
+func (s *Store) CrawlProblems(ctx context.Context, collection int64) ([]CrawlURL, error) {
+	return s.crawlURLs(ctx, collection, `problem != ''`)
+}
+
+func (s *Store) crawlURLs(ctx context.Context, collection int64, condition string) ([]CrawlURL, error) {
 	return read(ctx, s, func(w *txn) []CrawlURL {
 		return list(w, (*CrawlURL).fields, `SELECT u.key, u.url, pending, repeats, i.id IS NOT NULL, coalesce(extractor, 0), same_as, etag, modified, fingerprint, problem
-			FROM collection_urls u LEFT JOIN items i ON i.id = u.item WHERE u.collection = ? ORDER BY u.id`, collection)
+			FROM collection_urls u LEFT JOIN items i ON i.id = u.item WHERE u.collection = ? AND `+condition+` ORDER BY u.id`, collection)
 	})
 }
 

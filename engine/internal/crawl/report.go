@@ -74,8 +74,7 @@ func (r Report) IsFirst() bool {
 
 // Summary is one sentence for a run that has ended.
 func (r Report) Summary() string {
-	c := r.Collection
-	text := fmt.Sprintf("%s has %s (%s)", c.Name, count(c.Pages, "page"), humanize.IBytes(uint64(c.Bytes)))
+	text := r.Collection.Name + " has " + r.Collection.Extent()
 	if !r.IsFirst() {
 		text += fmt.Sprintf(": %d added, %d changed, %d removed", len(r.Added), len(r.Changed), len(r.Removed))
 	}
