@@ -56,8 +56,10 @@ func TestFindAnswersQuestionsOnManuals(t *testing.T) {
 			if !strings.Contains(text, answer) {
 				t.Errorf("%s does not hold %q", q[0], answer)
 			}
-			sections := page.Find(text, question)
-			place := slices.IndexFunc(sections, func(s page.Section) bool { return strings.Contains(s.Text, answer) })
+			sections := page.Rank(question, page.Source{Text: text}).Passages(page.Selection{Links: true})
+			place := slices.IndexFunc(sections, func(s page.Passage) bool {
+				return strings.Contains(text[s.Offset:s.Ranges[len(s.Ranges)-1].End], answer)
+			})
 			if asked++; place >= 0 && place < 3 {
 				answered++
 			} else {

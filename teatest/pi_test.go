@@ -216,7 +216,7 @@ func TestPiCommandsPrintAStatusWithoutATerminal(t *testing.T) {
 
 func TestDefaultToolsAddLittleToAModelRequest(t *testing.T) {
 	t.Parallel()
-	const budget = 3500
+	const budget = 3800
 	for name, world := range map[string]func(testing.TB) *world{"no keys": newKeylessWorld, "every key": newWorld} {
 		t.Run(name, func(t *testing.T) {
 			p := world(t).pi()

@@ -106,7 +106,7 @@ func BenchmarkFind(b *testing.B) {
 			text := strings.Repeat(tideManual+"\n\n", size/len(tideManual))
 			b.SetBytes(int64(len(text)))
 			for b.Loop() {
-				Find(text, "boats at low water")
+				Rank("boats at low water", Source{Text: text}).Passages(Selection{})
 			}
 		})
 	}

@@ -1,0 +1,189 @@
+package teatest
+
+import (
+	"fmt"
+	"net/http"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"forage/teatest/fake"
+)
+
+const (
+	mooringAdvice = "Leave enough slack in the mooring lines for the boat to fall with the ebb tide."
+	harbourGuide  = "# Harbour\n\n## Fees\n\nPay at the [office](https://example.org/office).\n\n## Mooring\n\n" + mooringAdvice + "\n\n## Fuel\n\nDiesel only."
+)
+
+// harbourWorld's search gives the guide, a copy of its advice, an unrelated page, a missing one, and whatever more names.
+func harbourWorld(t *testing.T, more ...func(*fake.Site) string) (w *world, guide string) {
+	w = newWorld(t)
+	w.setenv(allowLoopback)
+	site := w.web.Site
+	guide = site.Serve("/guide", "text/markdown", harbourGuide)
+	hits := []fake.Hit{
+		{Title: "Guide", URL: guide + "#fees"},
+		{Title: "Copy", URL: site.Serve("/copy", "text/markdown", "# Copy\n\n"+mooringAdvice)},
+		{Title: "Birds", URL: site.Serve("/birds", "text/markdown", "# Birds\n\nGulls nest here.")},
+		{Title: "Gone", URL: site.URL + "/gone", Snippet: "Use long lines."},
+	}
+	for _, serve := range more {
+		hits = append(hits, fake.Hit{Title: "More", URL: serve(site), Snippet: "Tie up well."})
+	}
+	w.web.SetHits(hits...)
+	return w, guide
+}
+
+func harbourQuestion() object {
+	return object{"query": "harbour", "providers": []string{"tavily"}, "find": "slack in mooring lines"}
+}
+
+func TestSearchWithFindCitesPassagesAndOutlivesBadPages(t *testing.T) {
+	t.Parallel()
+	w, guide := harbourWorld(t, func(site *fake.Site) string {
+		return site.Handle("/slow", func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
+	})
+	r := w.resident()
+	r.send(object{"id": 1, "name": "search", "arguments": harbourQuestion()})
+	var progress string
+	line := r.next()
+	for ; line.Result == nil; line = r.next() {
+		progress += line.Update.text() + "\n"
+	}
+	contains(t, progress, "Searching: tavily", "Reading pages: 0/5", "Reading pages: 4/5")
+	result := *line.Result
+	at := strings.Index(harbourGuide, "## Mooring")
+	contains(t, result.text(), fmt.Sprintf("**Mooring** (offset %d) %s#mooring\n\n%s", at, guide, mooringAdvice), "\n- [Copy](", "\n- [Birds](",
+		"/gone) Not read: [not_found]", "Use long lines.", "/slow) Not read: [timeout]", "Tie up well.")
+	excludes(t, result.text(), "Diesel", "Gulls")
+	if want := fmt.Sprintf(`[{"heading":"Harbour \u003e Mooring","offset":%d,"url":"%s#mooring"}]`, at, guide); marshal(t, result.detail("passages")) != want ||
+		strings.Count(result.text(), mooringAdvice) != 1 || result.IsError || result.detail("weak") != false {
+		t.Errorf("got %+v", result)
+	}
+}
+
+func TestTheSearchCommandPrintsTheSamePassages(t *testing.T) {
+	t.Parallel()
+	w, _ := harbourWorld(t)
+	arguments := harbourQuestion()
+	arguments["fresh"] = true
+	if printed, want := w.succeed("search", "harbour", "-p", "tavily", "--find", "slack in mooring lines"), w.tool("search", arguments).text(); strings.TrimSpace(printed) != want {
+		t.Errorf("printed\n%s\nwant\n%s", printed, want)
+	}
+	contains(t, w.succeed("search", "harbour", "-p", "tavily", "--find", "volcano", "--json"), `"weak"`, `"missingWords"`, "No section matches")
+}
+
+func TestSearchResultsNeverLeadToAPrivateAddress(t *testing.T) {
+	t.Parallel()
+	w, _ := harbourWorld(t)
+	w.setenv("FORAGE_ALLOW_HOSTS=")
+	for _, text := range []string{w.tool("search", harbourQuestion()).text(), w.succeed("search", "harbour", "-p", "tavily", "--find", "slack")} {
+		contains(t, text, "0 read", "Not read: [refused]", "FORAGE_ALLOW_HOSTS", "Use long lines.")
+	}
+	if visits := w.web.Site.Visits(); len(visits) > 0 {
+		t.Errorf("visited %v", visits)
+	}
+}
+
+func TestLeanReads(t *testing.T) {
+	t.Parallel()
+	w, guide := harbourWorld(t)
+	r := w.resident()
+	fetch := func(url string, more object) toolResult {
+		more["url"], more["providers"] = url, "direct"
+		return r.call("fetch", more)
+	}
+	fees, fuel := strings.Index(harbourGuide, "## Fees"), strings.Index(harbourGuide, "## Fuel")
+
+	section := fetch(guide+"#mooring", object{})
+	contains(t, section.text(), mooringAdvice, fmt.Sprint("offset=", fuel))
+	excludes(t, section.text(), "Diesel", "office")
+	if section.detail("nextOffset") != float64(fuel) || section.detail("fullOutputPath") != nil {
+		t.Errorf("got %v", section.Details)
+	}
+	if text := fetch(guide+"#moring", object{}).text(); !strings.HasPrefix(text, "This page has no #moring, so here is its top. Nearest: #mooring") {
+		t.Errorf("got %s", text)
+	}
+	contains(t, fetch(guide, object{"outline": true}).text(), fmt.Sprintf("\n%d %d ## Fuel #fuel", fuel, len(harbourGuide)-fuel))
+	contains(t, fetch(guide, object{"links": false, "offset": fees}).text(), "\n\n## Fees\n\nPay at the office.\n")
+	contains(t, fetch(guide, object{"query": "x", "maxBytes": 600, "unset": nil}).text(), `"maxBytes" (did you mean "max_bytes"?), "query" (did you mean "find"?).`, "Diesel")
+	contains(t, fetch("", object{"uri": guide}).text(), `FAILED: [schema] "url" is required`, `"uri" (did you mean "url"?)`)
+	contains(t, fetch(guide, object{"max_bytes": 499}).text(), "from 500 to 51200")
+
+	guess := fetch(guide, object{"find": "is unleaded petrol sold with the diesel"})
+	contains(t, guess.text(), "guesses", "Not in the page: unleaded, petrol, sold.", "Diesel only.", "Outline (")
+	if guess.detail("weak") != true {
+		t.Errorf("got %v", guess.Details)
+	}
+
+	usage := "# Tool\n\n## Usage\n\nFirst.\n\n## Usage\n\nSecond."
+	second := fetch(w.web.Site.Serve("/usage", "text/markdown", usage)+"#usage-1", object{}).text()
+	contains(t, second, "Second.")
+	excludes(t, second, "First.")
+
+	contains(t, w.succeed("fetch", guide, "--outline"), "## Mooring #mooring")
+	if got := w.succeed("fetch", guide, "--no-links", "--offset", fmt.Sprint(fees)); !strings.HasPrefix(got, "## Fees\n\nPay at the office.") {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestSeveralURLsShareTheBudget(t *testing.T) {
+	t.Parallel()
+	w, guide := harbourWorld(t)
+	urls := []string{w.web.Site.Serve("/a", "text/markdown", manual(40)), guide, w.web.Site.URL + "/gone", w.web.Site.Serve("/b", "text/markdown", manual(60))}
+	result := w.tool("fetch", object{"urls": urls, "providers": "direct", "max_bytes": 9000})
+	contains(t, result.text(), "Diesel only.", "/gone\nFAILED: [not_found]")
+	parts := strings.Split(result.text(), "\n\n---\n\n")
+	if len(result.text()) > 9000 || len(parts) != 4 || min(len(parts[0]), len(parts[3])) < 3300 || result.detail("pages", 3, "nextOffset") == nil || result.IsError {
+		t.Errorf("%d bytes: %+v", len(result.text()), result)
+	}
+
+	found := w.tool("fetch", object{"urls": urls, "providers": "direct", "find": "word55"})
+	contains(t, found.text(), "is word55.", `No section matches "word55"`)
+	if found.detail("weak") != false || found.detail("passages", 0, "url") != urls[3]+"#chapter-55" {
+		t.Errorf("got %v", found.Details)
+	}
+	contains(t, w.tool("fetch", object{"urls": strings.Split("a.org b.org c.org d.org e.org f.org g.org h.org i.org", " "), "providers": "direct"}).text(), "at most 8")
+	if failed := w.tool("fetch", object{"urls": []string{urls[2], urls[2] + "2"}, "providers": "direct"}); failed.kind() != "not_found" {
+		t.Errorf("got %+v", failed)
+	}
+}
+
+func TestPagingSavesOneFileForThePage(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.setenv(allowLoopback)
+	text := manual(120)
+	url, parts := w.web.Site.Serve("/manual", "text/markdown", text), 0
+	for offset := any(0); offset != nil; parts++ {
+		offset = w.tool("fetch", object{"url": url, "providers": "direct", "offset": offset}).detail("nextOffset")
+	}
+	if files, _ := filepath.Glob(filepath.Join(w.tmp, "forage-output-*")); parts < 4 || len(files) != 1 || strings.TrimSpace(w.read(files[0])) != text {
+		t.Errorf("%d parts left %v", parts, files)
+	}
+}
+
+func TestOneCallAnswersInPiAndOverMCP(t *testing.T) {
+	t.Parallel()
+	w, guide := harbourWorld(t)
+	several := object{"urls": []string{guide, guide + "#fuel"}, "providers": []string{"direct"}, "max_bytes": 1000, "links": false, "depth": 2}
+	client := w.mcp(nil, "")
+	searched, _ := client.call("search", harbourQuestion())
+	fetched, _ := client.call("fetch", several)
+	run := w.pi().prompt(fake.Call("search", marshal(t, harbourQuestion())), fake.Call("fetch", marshal(t, several)))
+	for _, texts := range [][2]string{{searched, fetched}, {run.result(0).text(), run.result(1).text()}} {
+		contains(t, texts[0], guide+"#mooring\n\n"+mooringAdvice)
+		contains(t, texts[1], `no such argument: "depth"`, "Pay at the office.", "**URL:** "+guide+"#fuel")
+	}
+}
+
+func TestPiShowsTheCauseOfACollapsedFailure(t *testing.T) {
+	t.Parallel()
+	p := newWorld(t).pi()
+	p.web.Service("exa").Behave(fake.BadKey)
+	p.model.Script(fake.Call("fetch", `{"url":"a.org","providers":["auto"],"max_bytes":5}`), piSearch("exa", "tides"))
+	term := p.interactive(200, 40)
+	term.submit("Look it up")
+	term.see("max_bytes: must be >= 500", "FAILED: [auth]", "forage keys set exa", fake.ModelAnswer)
+	excludes(t, term.screen(), "Received arguments")
+}
