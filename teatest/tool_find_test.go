@@ -143,7 +143,11 @@ func TestSeveralURLsShareTheBudget(t *testing.T) {
 	if found.detail("weak") != false || found.detail("passages", 0, "url") != urls[3]+"#chapter-55" {
 		t.Errorf("got %v", found.Details)
 	}
-	contains(t, w.tool("fetch", object{"urls": strings.Split("a.org b.org c.org d.org e.org f.org g.org h.org i.org", " "), "providers": "direct"}).text(), "at most 8")
+	var nine []string
+	for i := range 9 {
+		nine = append(nine, fmt.Sprint(guide, "?", i))
+	}
+	contains(t, w.tool("fetch", object{"urls": nine, "providers": "direct"}).text(), "at most 8")
 	if failed := w.tool("fetch", object{"urls": []string{urls[2], urls[2] + "2"}, "providers": "direct"}); failed.kind() != "not_found" {
 		t.Errorf("got %+v", failed)
 	}
@@ -181,9 +185,9 @@ func TestPiShowsTheCauseOfACollapsedFailure(t *testing.T) {
 	t.Parallel()
 	p := newWorld(t).pi()
 	p.web.Service("exa").Behave(fake.BadKey)
-	p.model.Script(fake.Call("fetch", `{"url":"a.org","providers":["auto"],"max_bytes":5}`), piSearch("exa", "tides"))
+	p.model.Script(fake.Call("fetch", marshal(t, object{"url": p.web.Site.URL, "providers": []string{"direct"}, "max_bytes": 5})), piSearch("exa", "tides"))
 	term := p.interactive(200, 40)
 	term.submit("Look it up")
-	term.see("max_bytes: must be >= 500", "FAILED: [auth]", "forage keys set exa", fake.ModelAnswer)
+	term.see("max_bytes: expected >= 500", "FAILED: [auth]", "forage keys set exa", fake.ModelAnswer)
 	excludes(t, term.screen(), "Received arguments")
 }

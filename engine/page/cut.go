@@ -42,37 +42,40 @@ func RuneStart(text string, offset int) int {
 	return offset
 }
 
-// CutPart is Cut for paging: the part does not end on a heading, a term, a caption or a table's header,
-// which go with the text after them, unless it holds nothing else.
-func CutPart(text string, maxBytes, maxNewlines int) string {
-	part := Cut(text, maxBytes, maxNewlines)
-	if len(part) == len(text) {
-		return part
-	}
-	// leadIn is where the run of blocks that introduce what follows began, or -1.
+// PartEnd moves the end of a part of text back, so that the part does not end on a heading, a term, a caption
+// or a table's header, which go with what follows them. A part that holds nothing else is left as it is.
+func PartEnd(text string, part Range) int {
+	// leadIn is where the latest run of such blocks began, or -1.
 	leadIn, previous := -1, Block{Kind: Rule}
-	for block := range Blocks(text[:min(len(part)+maxTitle, len(text))]) {
+	for block := range Blocks(text) {
 		if block.Kind == Table && leadIn < 0 && previous.Kind == Paragraph && len(previous.Text) <= maxCaption {
 			leadIn = previous.Offset
 		}
-		if block.Offset >= len(part) {
+		if block.Offset >= part.End {
 			break
 		}
-		_, isPageMark := PageNumber(block.Text)
-		opening, _, _ := fenceParts(block)
-		switch {
-		case block.Kind == Header, isPageMark, isBoldLine(block), block.Kind == Paragraph && len(block.Text) <= maxCaption && strings.HasSuffix(block.Text, ":"),
-			block.Kind == Table && tableHeader(block).End+1 >= len(part), opening.End+1 >= len(part):
-			if leadIn < 0 {
-				leadIn = block.Offset
-			}
-		default:
+		if previous = block; !leadsIn(block, part.End) {
 			leadIn = -1
+		} else if leadIn < 0 {
+			leadIn = block.Offset
 		}
-		previous = block
 	}
-	if leadIn > 0 && !blank(strings.ReplaceAll(part[:leadIn], "\n", "")) {
-		return part[:leadIn]
+	if leadIn > part.Start && strings.TrimSpace(text[part.Start:leadIn]) != "" {
+		return leadIn
 	}
-	return part
+	return part.End
+}
+
+// leadsIn reports a block that, as far as an offset, only introduces what follows.
+func leadsIn(block Block, end int) bool {
+	switch block.Kind {
+	case Table:
+		return tableHeader(block).End+1 >= end
+	case Fenced:
+		return block.Offset+len(lineAt(block.Text, 0))+1 >= end
+	case Paragraph:
+		_, isPageMark := PageNumber(block.Text)
+		return isPageMark || isBoldLine(block) || len(block.Text) <= maxCaption && strings.HasSuffix(block.Text, ":")
+	}
+	return block.Kind == Header
 }

@@ -79,6 +79,7 @@ func newQuery(text string) *query {
 		case token.Kind == words.Identifier:
 			c.weight, c.exact = exactWeight, true
 			identifier = q.add(token.Term, c)
+			q.addOtherCase(identifier, text, tokens[i+1:])
 			continue // its parts follow, and make the pairs
 		case token.Kind == words.Operator:
 			c.weight, c.exact = operatorWeight, true
@@ -149,6 +150,18 @@ func (q *query) addVariants(concept int, word string) {
 				q.byText[half] = append([]int{}, q.byText[half]...) // not nil, so that count looks for the pair
 			}
 		}
+	}
+}
+
+// addOtherCase lets snake_case match camelCase, and the reverse. The identifier's parts are the first of rest.
+func (q *query) addOtherCase(concept int, text string, rest []words.Token) {
+	var parts []string
+	for ; len(rest) > 0 && rest[0].Kind == words.Part; rest = rest[1:] {
+		parts = append(parts, text[rest[0].Start:rest[0].End])
+	}
+	if len(parts) > 1 {
+		q.addVariant(termOf(strings.Join(parts, "")), concept, compoundWeight)
+		q.addVariant(termOf(strings.Join(parts, "_")), concept, compoundWeight)
 	}
 }
 

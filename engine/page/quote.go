@@ -50,8 +50,8 @@ func (r *Ranking) partsOf(hit Hit, limit int) []part {
 	switch block.Kind {
 	case Table:
 		add(tableHeader(block), u.block)
-		if hasLead && len(lead.Text) <= maxCaption {
-			add(lead.extent(), before)
+		if caption, ok := d.caption(u.block); ok {
+			add(caption.extent(), before)
 		}
 	case Fenced, Indented:
 		if opening, _, closing := fenceParts(block); opening.size() > 0 && closing.size() > 0 {
@@ -65,7 +65,7 @@ func (r *Ranking) partsOf(hit Hit, limit int) []part {
 			add(lastSentences(d.Text, lead.extent()), before)
 		}
 	case Paragraph:
-		if !r.Weak && strings.HasSuffix(quoted.of(d.Text), ":") && quoted.End == block.End() {
+		if !r.Weak && (strings.HasSuffix(block.Text, ":") || isBoldLine(block)) && quoted.End == block.End() {
 			parts = append(parts, d.sequel(u.block, min(maxSequel, limit-quoted.size()))...)
 		}
 	}

@@ -15,6 +15,8 @@ const boatManual = "# Boats\n\n## Depths\n\nSoundings are old.\n\n**Table 2. Lea
 func TestPassagesComeWithWhatTheyNeed(t *testing.T) {
 	for query, want := range map[string]string{
 		"sandbar":        "**Table 2. Least depths**\n\n| Place | Fathoms |\n|---|---|\n| Sandbar | 1 |",
+		"least depths":   "**Table 2. Least depths**\n\n| Place | Fathoms |\n|---|---|\n| Harbour | 3 |\n| Sandbar | 1 |",
+		"KeepSlack buoy": "**`moor(boat, keep_slack=True)`**\n\n…\n\nA buoy will do if keep\\_slack is set.",
 		"--choke":        "It is noisy. Start it like this:\n\n```sh\nignite --choke\n```",
 		"lifejacket":     "Carry these:\n\n…\n\n- A lifejacket",
 		"carry":          "Carry these:\n\n- Flares\n- A lifejacket",
@@ -39,7 +41,7 @@ func TestAnIdentifierExcludesItsLooseWords(t *testing.T) {
 
 func TestAGuessSaysWhatIsMissing(t *testing.T) {
 	for query, want := range map[string]string{
-		"how many fathoms at the sandbar":           "false [many]",
+		"least fathoms at the sandbar":              "false []",
 		"is the engine noisy":                       "false []",
 		"doesn't the café sell Petrol for engines?": "true [café sell Petrol]",
 		"zebra": "true [zebra]",
@@ -89,7 +91,7 @@ func FuzzRank(f *testing.F) {
 				}
 			}
 		}
-		if part := CutPart(text, budget, 50); text != "" && part == "" {
+		if part := Cut(text, budget, 50); text != "" && PartEnd(text, Range{0, len(part)}) == 0 {
 			t.Error("paging would not advance")
 		}
 	})

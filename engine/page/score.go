@@ -11,6 +11,8 @@ const (
 	insideNameCount = 0.5
 	// sectionWeight is the share of its section's score that a unit gains.
 	sectionWeight = 0.3
+	// A section of up to shortSection words is read as one, so its hits have this share of its coverage at least.
+	shortSection, sectionCoverage = 100, 0.8
 	// A score is multiplied for holding the whole query as a phrase, for being code, and for each source that comes earlier.
 	phraseFactor, codeFactor, sourceFactor = 2.0, 0.8, 0.96
 )
@@ -40,6 +42,11 @@ func (r *Ranking) newScorer() *scorer {
 			for _, o := range u.found {
 				holders[o.term]++
 			}
+			if u.opensTable {
+				for _, o := range u.header.found {
+					holders[o.term]++
+				}
+			}
 		}
 		for _, s := range d.sections {
 			length += float64(s.body.length)
@@ -62,12 +69,12 @@ func (r *Ranking) newScorer() *scorer {
 	}
 	for i := range q.concepts {
 		c := &q.concepts[i]
-		if c.partOf >= 0 && holders[q.concepts[c.partOf].term] == 0 {
+		if c.partOf >= 0 && !spelled[c.partOf] {
 			c.weight, c.required = 1, true // the page may spell the name another way
 		}
 		if c.required {
 			s.required += s.rarity[c.term]
-			s.exactOnly = s.exactOnly && c.exact && holders[c.term] > 0
+			s.exactOnly = s.exactOnly && c.exact && spelled[i]
 			if !spelled[i] && c.partOf < 0 {
 				r.Missing = append(r.Missing, c.written)
 			}
@@ -82,12 +89,14 @@ func (s *scorer) appendHits(hits []Hit, d *document, source int) []Hit {
 		section := &d.sections[i]
 		s.add(section.body, 1/damping(section.body.length, s.meanSection))
 		s.add(section.title, titleCount)
-		section.score, _ = s.total()
+		if section.score, section.coverage = s.total(); section.body.length > shortSection {
+			section.coverage = 0
+		}
 	}
 	for i := range d.units {
 		u, section := &d.units[i], &d.sections[d.units[i].section]
 		// Only the first few units stand for a title, or a query for it would bring the whole section.
-		if len(u.found) == 0 && (u.position > 3 || len(section.title.found) == 0 && (u.position > 0 || section.terms.End == 0)) {
+		if len(u.found) == 0 && !u.opensTable && (u.position > 3 || len(section.title.found) == 0 && (u.position > 0 || section.terms.End == 0)) {
 			continue
 		}
 		// A long text has more words by chance, but not more identifiers.
@@ -98,6 +107,9 @@ func (s *scorer) appendHits(hits []Hit, d *document, source int) []Hit {
 		}
 		s.add(section.title, titleCount+openingCount/float64(1+u.position))
 		s.add(section.above, aboveCount)
+		if u.header != nil {
+			s.add(*u.header, aboveCount)
+		}
 		score, coverage := s.total()
 		if score == 0 || s.exactOnly && coverage == 0 {
 			continue
@@ -109,7 +121,7 @@ func (s *scorer) appendHits(hits []Hit, d *document, source int) []Hit {
 		if d.blocks[u.block].Kind == Fenced {
 			score *= codeFactor
 		}
-		hits = append(hits, Hit{Source: source, Range: u.Range, Score: score, Coverage: coverage, unit: u})
+		hits = append(hits, Hit{Source: source, Range: u.Range, Score: score, Coverage: max(coverage, sectionCoverage*section.coverage), unit: u})
 	}
 	return hits
 }

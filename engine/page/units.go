@@ -29,7 +29,7 @@ type section struct {
 	terms Range
 	// title tallies its own titles, and above what gives it context: the titles over it, and a signature's parameters.
 	title, above, body tally
-	score              float64
+	score, coverage    float64
 }
 
 // unit is a paragraph, a list item, a table's row or a code block, or a piece of a long one.
@@ -38,6 +38,9 @@ type unit struct {
 	// block and section are indexes into the document's, and position counts the section's units before it.
 	block, section, position int
 	tally
+	// header tallies a row's caption and column names, and opensTable marks the first row.
+	header     *tally
+	opensTable bool
 }
 
 func newDocument(source Source, q *query) *document {
@@ -63,8 +66,9 @@ func newDocument(source Source, q *query) *document {
 		if isPageMark || block.Kind == Rule || isTitle && i+1 < len(d.blocks) {
 			continue
 		}
-		for _, extent := range unitsOf(source.Text, block) {
-			u := unit{Range: extent, block: i, section: len(d.sections) - 1, position: position}
+		header := d.headerTally(i, q)
+		for n, extent := range unitsOf(source.Text, block) {
+			u := unit{Range: extent, block: i, section: len(d.sections) - 1, position: position, header: header, opensTable: header != nil && n == 0}
 			if block.Kind == Fenced || block.Kind == Indented {
 				u.tally = q.count(words.Plain(extent.of(source.Text)))
 			} else {
@@ -76,6 +80,24 @@ func newDocument(source Source, q *query) *document {
 		}
 	}
 	return d
+}
+
+// headerTally is nil unless the block is a table.
+func (d *document) headerTally(block int, q *query) *tally {
+	if d.blocks[block].Kind != Table {
+		return nil
+	}
+	header := q.count(words.Markdown(lineAt(d.blocks[block].Text, 0)))
+	if caption, ok := d.caption(block); ok {
+		header.merge(q.count(words.Markdown(caption.Text)))
+	}
+	return &header
+}
+
+// caption is the short paragraph right above a table.
+func (d *document) caption(table int) (Block, bool) {
+	paragraph, ok := d.paragraph(table - 1)
+	return paragraph, ok && len(paragraph.Text) <= maxCaption
 }
 
 // addTitle takes in an entry, whose name is the last that names tallies.

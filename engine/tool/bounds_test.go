@@ -86,7 +86,7 @@ func TestSmallPartsRejoinAndNeverEndOnAHeadingOrACaption(t *testing.T) {
 					return strings.HasPrefix(line, "#") || strings.HasPrefix(line, "**") || line == "|---|---|"
 				}
 				if next <= view.Offset || isLeadIn(lines[len(lines)-1]) && !isLeadIn(lines[0]) {
-					t.Fatalf("seed %d: from %d to %d:\n%s", seed, view.Offset, next, part)
+					t.Fatalf("seed %d: from %d to %d:\n%s", seed, view.Offset, next, part[max(len(part)-200, 0):])
 				}
 			}
 			joined.WriteString(part)

@@ -177,11 +177,7 @@ func (p *pageView) write(budget room) string {
 
 // writeText gives the part, or as much as fits and how to read on.
 func (p *pageView) writeText(budget room) string {
-	text, offsetAfter := p.Text[p.part.Start:p.part.End], func(n int) int { return p.part.Start + n }
-	if p.view.NoLinks && !p.Verbatim() {
-		unlinked := page.Unlink(p.Text, p.part)
-		text, offsetAfter = unlinked.Text, unlinked.Offset
-	}
+	text, offsetAfter := p.textOf(p.part)
 	end, footer := p.part.End, ""
 	if end < len(p.Text) {
 		footer = fmt.Sprintf("[The section ends here. The page goes on at %s, of %d.]", p.resumeAt(end), len(p.Text))
@@ -193,18 +189,24 @@ func (p *pageView) writeText(budget room) string {
 		if footer = "\n\n"; p.part.Start == 0 {
 			footer += briefOutline(p.contents(), room{min(budget.bytes/6, briefOutlineBytes), budget.lines / 6})
 		}
-		if left := budget.less(footer, resume(len(p.Text))); left.bytes >= 4 && left.lines > 0 {
-			text = page.CutPart(text, left.bytes, left.lines-1)
-		} else {
-			text = ""
-		}
-		end, p.shown.isCut = offsetAfter(len(text)), true
+		fitting := budget.less(footer, resume(len(p.Text))).cut(text)
+		end, p.shown.isCut = page.PartEnd(p.Text, page.Range{Start: p.part.Start, End: offsetAfter(len(fitting))}), true
+		text, _ = p.textOf(page.Range{Start: p.part.Start, End: end})
 		footer += resume(end)
 	}
 	if p.shown.ranges = []page.Range{{Start: p.part.Start, End: end}}; end < len(p.Text) {
 		p.shown.next = end
 	}
 	return text + footer
+}
+
+// textOf gives a part as the view shows it, and a function that tells the page's offset after so many of its bytes.
+func (p *pageView) textOf(part page.Range) (text string, offsetAfter func(int) int) {
+	if p.view.NoLinks && !p.Verbatim() {
+		unlinked := page.Unlink(p.Text, part)
+		return unlinked.Text, unlinked.Offset
+	}
+	return p.Text[part.Start:part.End], func(n int) int { return part.Start + n }
 }
 
 // resumeAt is the arguments that read on from an offset.
