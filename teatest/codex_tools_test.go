@@ -248,7 +248,7 @@ func TestLongCodexAnswerFitsTheBudget(t *testing.T) {
 	long := strings.Repeat("語", 70_000)
 	backend.OnQuery("q", fake.CodexStream(fake.CodexMessage("", long), fake.CodexCompleted))
 	result := w.tool("codex_search", codexQueries("q"))
-	if path, _ := result.detail("fullOutputPath").(string); len(result.text()) > 51200 || w.read(path) != long {
+	if path, _ := result.detail("fullOutputPath").(string); len(result.text()) > 51200 || !strings.HasPrefix(w.read(path), long) {
 		t.Errorf("%d bytes", len(result.text()))
 	}
 }

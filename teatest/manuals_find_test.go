@@ -2,6 +2,7 @@ package teatest
 
 import (
 	"slices"
+	"sort"
 	"strings"
 	"testing"
 
@@ -56,9 +57,14 @@ func TestFindAnswersQuestionsOnManuals(t *testing.T) {
 			if !strings.Contains(text, answer) {
 				t.Errorf("%s does not hold %q", q[0], answer)
 			}
-			sections := page.Rank(question, page.Source{Text: text}).Passages(page.Selection{Links: true})
+			ranking := page.Rank(question, page.Source{Text: text})
+			sections := ranking.Passages(page.Selection{Links: true})
 			place := slices.IndexFunc(sections, func(s page.Passage) bool {
-				return strings.Contains(text[s.Offset:s.Ranges[len(s.Ranges)-1].End], answer)
+				// Some answers are a title, which a passage gives in its path.
+				entries := ranking.Contents(0).Entries
+				title := entries[max(sort.Search(len(entries), func(i int) bool { return entries[i].Offset > s.Best })-1, 0)]
+				titleLine, _, _ := strings.Cut(text[title.Offset:], "\n")
+				return strings.Contains(titleLine+"\n"+s.Text, answer)
 			})
 			if asked++; place >= 0 && place < 3 {
 				answered++
@@ -71,8 +77,8 @@ func TestFindAnswersQuestionsOnManuals(t *testing.T) {
 			whole += len(text)
 		}
 	}
-	t.Logf("%d of %d answered in the first three sections; all sections shown are %.1f%% of the pages", answered, asked, 100*float64(shown)/float64(whole))
-	if answered < 27 || shown*5 > whole {
-		t.Errorf("want 27 answers in a fifth of the bytes; got %d in %d of %d", answered, shown, whole)
+	t.Logf("%d of %d answered in the first three passages; all passages shown are %.1f%% of the pages", answered, asked, 100*float64(shown)/float64(whole))
+	if answered < 27 || shown*10 > whole {
+		t.Errorf("want 27 answers in a tenth of the bytes; got %d in %d of %d", answered, shown, whole)
 	}
 }

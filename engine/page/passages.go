@@ -10,8 +10,8 @@ const (
 	minShareOfBest, minShareOfGuess = 0.55, 0.12
 	// guessSize is the most bytes quoted for one guess, and twice that for the first few.
 	guessSize = 360
-	// maxQuotedHits bounds the hits of one selection.
-	maxQuotedHits = 24
+	// A selection ends after quoting maxQuotedHits, or trying maxTriedHits.
+	maxQuotedHits, maxTriedHits = 24, 48
 	// minExcerpt is the least that is worth quoting, in bytes.
 	minExcerpt = 60
 )
@@ -21,7 +21,7 @@ type Passage struct {
 	// Source is an index into those ranked.
 	Source int
 	Place
-	// Offset is where the quoted text starts, or the heading right above it, and Best where its best hit does.
+	// Offset is where the quoted text starts, or the title right above it, and Best where its best hit does.
 	Offset, Best int
 	// Text is Markdown. An ellipsis marks what is left out between its parts.
 	Text string
@@ -50,7 +50,7 @@ func (r *Ranking) Passages(selection Selection) (passages []Passage) {
 	}
 	seen, quoted := map[string]bool{}, 0
 	for _, hit := range r.Hits {
-		if hit.Score < share*r.Hits[0].Score || quoted == maxQuotedHits {
+		if hit.Score < share*r.Hits[0].Score || quoted == maxQuotedHits || len(seen) == maxTriedHits {
 			break
 		}
 		key := r.repeatKey(hit)
@@ -99,7 +99,7 @@ func (r *Ranking) with(passages []Passage, hit Hit, parts []part, links bool) []
 	p := &passages[at]
 	p.parts = mergeParts(slices.Concat(p.parts, parts))
 	p.Offset, p.Text, p.Ranges = p.parts[0].Start, d.quote(p.parts, links), nil
-	if first := p.parts[0]; first.block > 0 && first.Start == d.blocks[first.block].Offset && d.blocks[first.block-1].Kind == Header {
+	if first := p.parts[0]; first.block > 0 && first.Start == d.blocks[first.block].Offset && d.isTitle(first.block-1) && !d.isTitle(first.block) {
 		p.Offset = d.blocks[first.block-1].Offset
 	}
 	for _, part := range p.parts {

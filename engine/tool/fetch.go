@@ -31,11 +31,11 @@ func fetchDefinition(setup engine.Setup) Definition {
 			"urls":      {Type: "array", Items: &Schema{Type: "string"}, MaxItems: maxURLs, Description: "In place of url"},
 			"providers": providersSchema(setup, engine.FetchMethod),
 			"offset":    {Type: "integer", Description: "Byte to read on from"},
-			"find":      {Type: "string", Description: "Only the best passages. Use the page's likely words"},
+			"find":      {Type: "string", Description: "What to quote, in the page's likely words"},
 			"outline":   {Type: "boolean", Description: "Only headings and terms"},
 			"links":     {Type: "boolean", Description: "false drops link targets"},
-			"max_bytes": maxBytesSchema(""),
-			"fresh":     {Type: "boolean", Description: "Skip the cache"},
+			"max_bytes": maxBytesSchema,
+			"fresh":     {Type: "boolean"},
 		}},
 	}
 }

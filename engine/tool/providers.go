@@ -11,7 +11,7 @@ import (
 // providersSchema offers the providers usable now, each with its hint.
 func providersSchema(setup engine.Setup, method engine.Method) Schema {
 	usable := setup.Usable(method)
-	hints := []string{`["auto"]: the user's fallback order, the usual choice. Named ones all run`}
+	hints := []string{`Usually ["auto"], the user's order. Named ones all run`}
 	for _, service := range usable {
 		hints = append(hints, service.Name+": "+strings.TrimSuffix(service.Hint(method), "."))
 	}

@@ -18,19 +18,19 @@ func searchDefinition(setup engine.Setup) Definition {
 	return Definition{
 		Name:             "search",
 		Label:            "Search",
-		Description:      "Search the web for titles, URLs and snippets or, with find, for cited passages.",
+		Description:      "Search the web. With find, reads the results and quotes them.",
 		PromptSnippet:    "Search the web",
-		PromptGuidelines: []string{"To answer a question in one call, give search a find. Rely on passages or fetched pages, not snippets, and cite their URLs."},
+		PromptGuidelines: []string{"For an answer in one call, give search a find. Cite URLs; do not rely on snippets."},
 		Parameters: Schema{Type: "object", Required: []string{"query", "providers"}, Properties: map[string]Schema{
 			"query":       {Type: "string"},
 			"providers":   providersSchema(setup, engine.SearchMethod),
 			"max_results": {Type: "integer", Minimum: new(1), Maximum: settings.MaxResults, Description: fmt.Sprintf("Per provider; default %d", setup.Config.MaxResults)},
 			"recency":     {Type: "string", Enum: []string{"day", "week", "month", "year"}},
 			"domains":     {Type: "array", Items: &Schema{Type: "string"}, Description: "Only these; a leading - excludes"},
-			"find":        {Type: "string", Description: "Read the top results and return the best passages. Use the pages' likely words"},
-			"max_bytes":   maxBytesSchema(fmt.Sprintf("With find, default %d", findBytes)),
+			"find":        {Type: "string", Description: "What to quote, in the pages' likely words"},
+			"max_bytes":   maxBytesSchema,
 			"merge":       {Type: "boolean", Description: "One ranked list"},
-			"fresh":       {Type: "boolean", Description: "Skip the cache"},
+			"fresh":       {Type: "boolean"},
 		}},
 	}
 }

@@ -178,8 +178,8 @@ func (d digest) line(i, width int) string {
 	if failure != nil {
 		line += strings.TrimRight(fmt.Sprintf(" Not read: [%s] %s", failure.Kind, shorten(failure.Message, width)), " ")
 	}
-	if snippet := shorten(clean.Line(hit.Snippet), width); snippet != "" && (failure != nil || len(d.report.Reading.Ranking.Hits) == 0) {
-		line += " Snippet: " + snippet
+	if width > 0 && hit.Snippet != "" && (failure != nil || len(d.report.Reading.Ranking.Hits) == 0) {
+		line += " Snippet: " + shorten(clean.Line(hit.Snippet[:page.RuneStart(hit.Snippet, 2*width)]), width)
 	}
 	return line
 }

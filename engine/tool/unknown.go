@@ -77,6 +77,4 @@ func (a *arguments) budget(defaultBytes int) room {
 	return wholeBudget.atMost(defaultBytes).less(a.unknownNote())
 }
 
-func maxBytesSchema(description string) Schema {
-	return Schema{Type: "integer", Minimum: new(minBytes), Maximum: maxBytes, Description: description}
-}
+var maxBytesSchema = Schema{Type: "integer", Minimum: new(minBytes), Maximum: maxBytes}
