@@ -34,6 +34,8 @@ type Browser struct {
 	task   pane.Task
 	// load is the latest one. While it has nothing to show it covers the reader or the status line.
 	load *load
+	// deferred says that the load has not been started, and waits for Show.
+	deferred bool
 	// branched is set once the history has more than one page.
 	branched bool
 

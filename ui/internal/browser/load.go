@@ -30,7 +30,9 @@ type load struct {
 	visit *visit
 	// shown is set once this load has put a text in the reader.
 	shown bool
-	err   error
+	// progress is the job's own word on how it is doing.
+	progress string
+	err      error
 }
 
 // visit is one page, with every provider's reading of it. It rides on the reader's history entry.
@@ -108,7 +110,9 @@ func (b *Browser) start(l *load, from Page, fresh bool) tea.Cmd {
 
 func (b *Browser) run(l *load, job Job) tea.Cmd {
 	b.Cancel()
-	b.load = l
+	if b.load = l; l.entry != sameEntry {
+		job = b.web.atLastPlace(job)
+	}
 	return b.task.Start(func(ctx context.Context, send func(tea.Msg)) tea.Msg {
 		page, err := job(ctx, func(page Page) { send(progress{page: page}) })
 		return progress{page: page, done: true, err: err}
@@ -120,7 +124,7 @@ func (b *Browser) Cancel() bool {
 	if b.load != nil {
 		b.load.visit.dropUnfinished()
 	}
-	b.load = nil
+	b.load, b.deferred = nil, false
 	return b.task.Cancel()
 }
 
@@ -128,6 +132,7 @@ func (b *Browser) receive(p progress) (cmd tea.Cmd) {
 	l, page := b.load, p.page
 	l.visit.url = cmp.Or(page.address, l.visit.url)
 	l.visit.merge(page.outcomes)
+	l.progress = page.Step
 	switch {
 	case page.Document == nil:
 		b.notice = cmp.Or(page.Notice, b.notice)
@@ -153,7 +158,7 @@ func (b *Browser) receive(p progress) (cmd tea.Cmd) {
 func (b *Browser) display(l *load, page Page) (cmd tea.Cmd) {
 	doc, at := l.visit.take(page), l.entry
 	l.shown, l.entry, b.notice = true, sameEntry, page.Notice
-	if !strings.HasPrefix(l.visit.url, "http") { // a loader's own address means nothing to a person
+	if l.visit.query = cmp.Or(l.visit.query, page.Query); !strings.HasPrefix(l.visit.url, "http") { // a loader's own address means nothing to a person
 		l.visit.url = doc.URL
 	}
 	switch at {

@@ -70,6 +70,10 @@ type Page struct {
 	Marked bool
 	// Query, if set, opens the page where it matches, and Find at the first place that has this very text.
 	Query, Find string
+	// Placed says that the page opens at Offset whatever the Query, whose words are only highlighted.
+	Placed bool
+	// Step says how a job that has no text yet is doing.
+	Step string
 
 	// Heading replaces the document's title in the frame, and Extent the percentage.
 	Heading, Extent string
@@ -94,7 +98,7 @@ type Page struct {
 // Locate sets where the page opens.
 func (p *Page) Locate(to Destination) {
 	if p.Offset = to.Offset; to.Offset > 0 {
-		p.Marked = true
+		p.Marked, p.Query = true, to.Query
 		return
 	}
 	if to.Passage != "" {

@@ -24,7 +24,7 @@ type Frame struct {
 // Show is called after every message while the browser is in view. It lays the page out for the frame,
 // and does what had to wait until the page was seen.
 func (b *Browser) Show(frame Frame) tea.Cmd {
-	cmds := []tea.Cmd{b.markPinned()}
+	cmds := []tea.Cmd{b.loadDeferred(), b.markPinned()}
 	b.frame = frame
 	width, height := b.box().Inside()
 	if text := [2]int{width, max(height-len(b.captionLines()), 0)}; text != b.text {
@@ -42,13 +42,22 @@ func (b *Browser) Show(frame Frame) tea.Cmd {
 func (b *Browser) pointOut(page Page) tea.Cmd {
 	switch {
 	case page.Marked:
-		return b.reader.Reveal(page.Offset)
+		return tea.Batch(b.reader.Reveal(page.Offset), b.highlight(page.Query))
+	case page.Placed:
+		return b.highlight(page.Query)
 	case page.Find != "":
 		return b.reader.Find(page.Find)
 	case page.Query != "":
 		return b.reader.ShowMatches(page.Query)
 	}
 	return nil
+}
+
+func (b *Browser) highlight(query string) tea.Cmd {
+	if query == "" {
+		return nil
+	}
+	return b.reader.HighlightMatches(query)
 }
 
 func (b *Browser) box() pane.Box {
@@ -73,6 +82,17 @@ func (b *Browser) front() *visit {
 func (b *Browser) URL() string {
 	if v := b.front(); v != nil {
 		return v.url
+	}
+	return ""
+}
+
+// Address is the URL of the text in view or, for a page that has yet to be shown, of the one that it will load. Otherwise it is "".
+func (b *Browser) Address() string {
+	if b.deferred {
+		return b.URL()
+	}
+	if doc, ok := b.reader.Document(); ok {
+		return doc.URL
 	}
 	return ""
 }
@@ -207,7 +227,7 @@ func (l *load) step() string {
 			steps = append(steps, cmp.Or(outcome.Step, "Asking "+outcome.Provider))
 		}
 	}
-	return strings.Join(steps, " · ")
+	return pane.Joined(append(steps, l.progress)...)
 }
 
 // Status is the line for the footer, or "".

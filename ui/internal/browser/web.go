@@ -23,6 +23,8 @@ const thinPage = 300
 type Web struct {
 	Engine *engine.Engine
 	Caller engine.Caller
+	// Places, if set, opens a page where it was left, whichever loader gives it.
+	Places PlaceFinder
 }
 
 // Job implements Loader. It may read a file, since the browser follows no link to one from the web.

@@ -32,13 +32,13 @@ func (w *Window) Arrange(reading bool, width, height int) (cmd tea.Cmd, full boo
 	}
 	var cmds []tea.Cmd
 	for i, page := range w.sides() {
-		cmds = append(cmds, page.Show(w.sideFrame(i)))
+		cmds = append(cmds, w.set.show(page, w.sideFrame(i)))
 	}
 	if reading {
 		w.set.markSeen(w.page)
-		cmds = append(cmds, w.set.places.note(w.page))
+		cmds = append(cmds, w.set.memory.notePlace(w.page))
 	}
-	return tea.Batch(cmds...), full
+	return tea.Batch(append(cmds, w.set.noteOpen())...), full
 }
 
 // Zoomed reports that a page that is being read is to have the tab bar's row too.

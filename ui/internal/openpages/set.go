@@ -16,6 +16,8 @@ const (
 	// maxOpen bounds a long day's memory: beyond it, the page that was seen longest ago closes.
 	maxOpen   = 100
 	maxClosed = 10
+	// maxLaidOut is how many pages keep their layout, which takes far more memory than their text.
+	maxLaidOut = 6
 )
 
 // Set is the open pages, each a browser with its own place and history.
@@ -26,13 +28,17 @@ type Set struct {
 	// closed has the last closed first.
 	closed  []*browser.Browser
 	windows []*Window
-	places  places
+	memory  *memory
+	// laidOut is the pages that have been shown and not released since.
+	laidOut []*browser.Browser
 	zoomed  bool
 }
 
 // New returns a set with no page. Places are saved through writes.
 func New(web *browser.Web, writes *pane.WriteQueue) *Set {
-	return &Set{web: web, places: places{store: web.Engine.Library(), writes: writes}}
+	s := &Set{web: web, memory: newMemory(web.Engine, writes)}
+	web.Places = s.memory.find
+	return s
 }
 
 // Web is the loader of pages that have no other.
@@ -43,12 +49,15 @@ func (s *Set) Recent() []*browser.Browser { return slices.Clone(s.seen) }
 
 // Update takes every message but keys and the mouse.
 func (s *Set) Update(msg tea.Msg) tea.Cmd {
-	cmds := []tea.Cmd{s.places.update(msg)}
+	if _, due := msg.(saveMsg); due {
+		return s.memory.save()
+	}
+	var cmds []tea.Cmd
 	for _, page := range s.all() {
 		cmd, _ := page.Update(msg)
 		cmds = append(cmds, cmd)
 	}
-	return tea.Batch(cmds...)
+	return tea.Batch(append(cmds, s.noteOpen())...)
 }
 
 // all is every browser that may be waiting for a message: the open, the closed and the previewed.
@@ -63,7 +72,22 @@ func (s *Set) all() []*browser.Browser {
 }
 
 // Save writes at once what would be written in a moment.
-func (s *Set) Save() tea.Cmd { return s.places.save() }
+func (s *Set) Save() tea.Cmd { return s.memory.save() }
+
+// Run is the name under which this run of the app keeps its open pages in the library.
+func (s *Set) Run() string { return s.memory.run }
+
+func (s *Set) noteOpen() tea.Cmd { return s.memory.noteOpen(s.open, s.lastSeen()) }
+
+// show lays a page out, and frees the layout of one that has been out of sight for long.
+func (s *Set) show(page *browser.Browser, frame browser.Frame) tea.Cmd {
+	s.laidOut = slices.DeleteFunc(s.laidOut, func(other *browser.Browser) bool { return other == page })
+	if s.laidOut = append(s.laidOut, page); len(s.laidOut) > maxLaidOut {
+		s.laidOut[0].Release()
+		s.laidOut = slices.Delete(s.laidOut, 0, 1)
+	}
+	return page.Show(frame)
+}
 
 func (s *Set) has(page *browser.Browser) bool { return slices.Contains(s.open, page) }
 
@@ -84,6 +108,7 @@ func isAt(page *browser.Browser, address string) bool {
 
 // add opens a page. Until it is seen it counts as the one seen second last, so that it is the next to hand.
 func (s *Set) add(page *browser.Browser) {
+	page.Release() // until it is shown
 	s.open, s.seen = append(s.open, page), slices.Insert(s.seen, min(len(s.seen), 1), page)
 	if len(s.seen) > maxOpen {
 		s.close(s.seen[maxOpen])

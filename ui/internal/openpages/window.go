@@ -6,6 +6,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"forage/engine/library"
 	"forage/ui/internal/browser"
 	"forage/ui/internal/pane"
 )
@@ -61,6 +62,7 @@ func (s *Set) load(to browser.Destination, loader browser.Loader) (*browser.Brow
 	switch open := s.find(to.URL, fresh.Loader()); {
 	case open == nil:
 	case !elsewhere && open.Failure() == nil && slices.Equal(open.Providers, to.Providers):
+		open.Seek(to.Query)
 		return open, nil
 	case !open.Branched():
 		return open, open.Load(to)
@@ -75,13 +77,32 @@ func (w *Window) Preview(to browser.Destination, loader browser.Loader) tea.Cmd 
 	return w.page.Load(to)
 }
 
-// ShowOpen shows the open page at an address, and reports whether there is one.
+// ShowOpen shows the open page at an address, and reports whether there is one that has been fetched.
 func (w *Window) ShowOpen(address string) bool {
 	page := w.set.find(address, w.set.web)
-	if page != nil {
-		w.Show(page)
+	if page == nil || !page.Loaded() && !page.Loading() {
+		return false
 	}
-	return page != nil
+	w.Show(page)
+	return true
+}
+
+// Resume opens the pages of an earlier run, and shows the one that was being read. The others are not fetched until they are shown.
+func (w *Window) Resume(run library.OpenPages) tea.Cmd {
+	s := w.set
+	for i, item := range run.Pages {
+		page := s.find(item.URL, s.web)
+		if page == nil {
+			page = browser.New(s.web, nil)
+			page.Defer(browser.Destination{URL: item.URL, Title: item.Title})
+			s.add(page)
+		}
+		if i == run.Shown {
+			w.Show(page)
+		}
+	}
+	s.markSeen(w.page)
+	return tea.Batch(s.noteOpen(), s.memory.takeOver(run.App))
 }
 
 // IsAt reports that the page in the window is the one at an address.

@@ -35,6 +35,16 @@ func Address(address string) string {
 	return Site(address) + clean.Line(rest)
 }
 
+// WithoutSiteName cuts from a page's title what sites add to every one, after a dash or a bar.
+func WithoutSiteName(title string) string {
+	for _, separator := range []string{" | ", " — ", " - ", " · "} {
+		if at := strings.LastIndex(title, separator); at > 0 {
+			return title[:at]
+		}
+	}
+	return title
+}
+
 // Joined parts the facts of one line with dots, leaving out the empty ones.
 func Joined(parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")

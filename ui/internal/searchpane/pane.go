@@ -13,6 +13,7 @@ import (
 	"forage/ui/internal/pane"
 	"forage/ui/internal/reader"
 	"forage/ui/internal/sources"
+	"forage/ui/internal/theme"
 )
 
 const headerHeight = 2
@@ -31,6 +32,9 @@ var (
 	filtersKey      = pane.Action("results.filters", "f", "filters", "f")
 	nextListKey     = pane.Action("results.next_list", "tab", "merged or by provider", "tab", "]")
 	previousListKey = pane.Action("results.previous_list", "shift+tab", "previous provider's list", "shift+tab", "[")
+	moreKey         = pane.Action("results.more", "m", "more results", "m")
+	passagesKey     = pane.Action("results.best_passages", "a", "best passages", "a")
+	behindKey       = openpages.BehindKey
 	againKey        = pane.Action("results.search_again", "r", "search again", "r")
 	pinKey          = pane.Action("results.pin", "p", "pin", "p")
 	noteKey         = pane.Action("results.pin_with_note", "P", "pin with a note", "P")
@@ -46,22 +50,26 @@ type Pane struct {
 
 	box     *pane.QueryBox
 	picker  *sources.Picker
+	start   startScreen
 	results results
+	pages   *openpages.Set
 	window  *openpages.Window
 	reading bool
 	// justLeft is set from leaving a page until a key other than esc.
 	justLeft bool
 
-	search, lookup pane.Task
-	width, height  int
+	previewed previewed
+
+	search, more, ahead, lookup pane.Task
+	width, height               int
 }
 
 // New returns the pane, with its box focused.
 func New(e *engine.Engine, caller engine.Caller, pages *openpages.Set) *Pane {
 	return &Pane{
 		engine: e, caller: caller, box: pane.NewQueryBox("Search the web"),
-		picker: sources.NewPicker(e, engine.SearchMethod), window: pages.NewWindow(),
-		results: results{visited: map[string]bool{}},
+		picker: sources.NewPicker(e, engine.SearchMethod), pages: pages, window: pages.NewWindow(),
+		results: results{visited: map[string]bool{}, stored: map[string]bool{}},
 	}
 }
 
@@ -75,20 +83,36 @@ func (p *Pane) Show() tea.Cmd {
 	if p.reading && p.window.Empty() { // another pane has closed its page
 		p.stopReading()
 	}
+	var offers tea.Cmd
+	if !p.results.started {
+		offers = p.start.load(p.engine, p.pages.Run())
+	}
 	store := p.engine.Library()
-	return tea.Batch(p.picker.Refresh(), p.askLibrary(), p.box.LoadStored(func() []string { return store.Recent(library.Search) }))
+	return tea.Batch(offers, p.picker.Refresh(), p.askLibrary(), p.box.LoadStored(func() []string { return store.Recent(library.Search) }))
 }
 
 // Resize implements pane.Pane.
 func (p *Pane) Resize(width, height int) tea.Cmd {
 	p.width, p.height = width, max(height-headerHeight, 0)
-	_, readerWidth, _ := pane.Split(width)
+	return p.layOut()
+}
+
+// layOut gives the window the room that the results leave it, and the selected one to show.
+func (p *Pane) layOut() tea.Cmd {
+	_, readerWidth, _ := pane.Split(p.width)
+	if len(p.results.hits) == 0 {
+		readerWidth = p.width
+	}
 	p.window.Resize(readerWidth, p.height)
-	return nil
+	return p.preview()
 }
 
 // Update implements pane.Pane.
 func (p *Pane) Update(msg tea.Msg) tea.Cmd {
+	return tea.Batch(p.route(msg), p.layOut())
+}
+
+func (p *Pane) route(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	case tea.KeyMsg:
 		return p.press(msg)
@@ -100,6 +124,7 @@ func (p *Pane) Update(msg tea.Msg) tea.Cmd {
 	}
 	p.picker.Receive(msg)
 	p.box.Receive(msg)
+	p.start.receive(msg)
 	return p.receive(msg)
 }
 
@@ -124,6 +149,8 @@ func (p *Pane) press(msg tea.KeyMsg) tea.Cmd {
 		p.box.EditAgain()
 	case p.reading:
 		return p.browse(msg)
+	case p.offering():
+		return p.pressInStart(msg)
 	default:
 		return p.pressInList(msg)
 	}
@@ -131,10 +158,13 @@ func (p *Pane) press(msg tea.KeyMsg) tea.Cmd {
 }
 
 func (p *Pane) pressInBox(msg tea.KeyMsg) tea.Cmd {
+	if p.canResume() && pane.MatchesWhile(true, msg, resumeKey) {
+		return p.take(p.start.offers[0])
+	}
 	switch event := p.box.Press(msg); {
 	case event == pane.Submitted:
 		return p.submit()
-	case event == pane.Left && p.results.started:
+	case event == pane.Left && (p.results.started || p.reading || p.offering()):
 		p.box.Blur()
 	}
 	return nil
@@ -142,7 +172,11 @@ func (p *Pane) pressInBox(msg tea.KeyMsg) tea.Cmd {
 
 func (p *Pane) pressInList(msg tea.KeyMsg) tea.Cmd {
 	hit, selected := p.results.selected()
+	if cmd, moved := p.move(msg); moved {
+		return cmd
+	}
 	switch {
+	case pane.Matches(msg, cancelKey) && p.more.Cancel():
 	case pane.Matches(msg, cancelKey) && p.search.Cancel():
 		p.results.cancel()
 	case p.justLeft: // one esc too many must not put the query where the next letter replaces it
@@ -152,15 +186,19 @@ func (p *Pane) pressInList(msg tea.KeyMsg) tea.Cmd {
 	case pane.Matches(msg, filtersKey):
 		return p.picker.Open()
 	case pane.Matches(msg, againKey):
-		return p.start(p.results.report.Query, true)
+		return p.startSearch(p.results.report.Query, true)
 	case pane.Matches(msg, nextListKey, previousListKey):
 		p.results.nextList(pane.Matches(msg, nextListKey))
 	case p.window.Enter(msg):
 		p.reading = true
-	case p.results.move(msg), !selected:
+	case !selected:
+	case pane.Matches(msg, moreKey):
+		return p.loadMore()
+	case pane.Matches(msg, passagesKey):
+		return p.readPassages()
 	case pane.Matches(msg, readKey):
 		return p.read(hit)
-	case pane.Matches(msg, openpages.BehindKey):
+	case pane.Matches(msg, behindKey):
 		return p.window.OpenBehind(p.choose(hit), nil)
 	case pane.Matches(msg, pinKey, noteKey):
 		return pane.Send(pane.PinMsg{Kind: "result", URL: hit.URL, Title: hit.Title, Text: hit.Snippet, WithNote: pane.Matches(msg, noteKey)})
@@ -192,22 +230,26 @@ func (p *Pane) browse(msg tea.Msg) tea.Cmd {
 	return cmd
 }
 
-func (p *Pane) stopReading() { p.reading, p.justLeft = false, true }
-
-// showsPage reports whether the reader's side has the window, not what the providers said of the selected result.
-func (p *Pane) showsPage() bool {
-	hit, _ := p.results.selected()
-	return p.reading || p.window.IsAt(hit.URL)
+func (p *Pane) stopReading() {
+	p.reading, p.justLeft = false, true
+	if !p.results.started && !p.offering() {
+		p.box.Focus()
+	}
 }
 
 func (p *Pane) mouse(msg tea.MouseMsg) tea.Cmd {
 	listWidth, _, sideBySide := pane.Split(p.width)
+	sideBySide = sideBySide && len(p.results.hits) > 0
 	clicked := pane.Clicked(msg)
 	switch msg.Y -= headerHeight; {
 	case p.picker.IsOpen():
 	case msg.Y < 0:
 		if clicked {
 			p.box.EditAgain()
+		}
+	case p.offering():
+		if clicked {
+			return p.clickInStart(msg.Y - 1)
 		}
 	case sideBySide && msg.X >= listWidth || !sideBySide && p.reading:
 		if sideBySide {
@@ -224,8 +266,10 @@ func (p *Pane) mouse(msg tea.MouseMsg) tea.Cmd {
 		if hit, ok := p.results.selectAt(msg.Y - 1); ok {
 			return p.read(hit)
 		}
-	case p.results.move(msg):
-		p.reading = false
+	default:
+		cmd, moved := p.move(msg)
+		p.reading = p.reading && !moved
+		return cmd
 	}
 	return nil
 }
@@ -238,7 +282,9 @@ func (p *Pane) Keys() []pane.Binding {
 	case p.box.Focused() && p.results.started:
 		return []pane.Binding{searchKey, toResultsKey, pickKey, earlierKey, laterKey}
 	case p.box.Focused():
-		return []pane.Binding{searchKey, pickKey, earlierKey}
+		return []pane.Binding{resumeKey.When(p.canResume()), searchKey.When(!p.canResume()), pane.Key("↓", "choose below").When(p.offering()), pickKey, earlierKey}
+	case p.offering():
+		return slices.Concat([]pane.Binding{readKey.Described("open"), editKey}, p.window.EntryKeys(), pane.CursorKeys())
 	case p.reading && p.window.Typing():
 		return p.window.Keys()
 	case p.reading:
@@ -248,8 +294,8 @@ func (p *Pane) Keys() []pane.Binding {
 	case !selected:
 		return append(p.listsKeys(), editKey, filtersKey, againKey)
 	}
-	return slices.Concat([]pane.Binding{readKey, editKey}, p.listsKeys(),
-		[]pane.Binding{filtersKey, pinKey, copyKey, outsideKey, openpages.BehindKey, againKey, noteKey}, p.window.EntryKeys(), pane.CursorKeys())
+	return slices.Concat([]pane.Binding{readKey, editKey}, p.listsKeys(), []pane.Binding{passagesKey, moreKey.Described("more").When(p.results.lastPage().HasMore())},
+		[]pane.Binding{filtersKey, pinKey, copyKey, outsideKey, behindKey, againKey, noteKey, previousListKey.When(p.results.listCount() > 1)}, p.window.EntryKeys(), pane.CursorKeys())
 }
 
 func (p *Pane) listsKeys() []pane.Binding {
@@ -269,11 +315,14 @@ func (p *Pane) Typing() bool {
 
 // Status implements pane.Pane.
 func (p *Pane) Status() string {
-	if !p.reading || p.box.Focused() || p.picker.IsOpen() {
-		return ""
+	switch _, reading := p.Window(); {
+	case reading:
+		return p.window.Status()
+	case p.more.Running():
+		return theme.Accent.Render(pane.Spinner()+" Loading more results") + theme.Muted.Render("  (esc cancels)")
 	}
-	return p.window.Status()
+	return ""
 }
 
 // Busy implements pane.Pane.
-func (p *Pane) Busy() bool { return p.search.Running() || p.window.Busy() }
+func (p *Pane) Busy() bool { return p.search.Running() || p.more.Running() || p.window.Busy() }

@@ -16,7 +16,10 @@ import (
 type results struct {
 	started bool
 	report  engine.SearchReport
-	err     error
+	// later is the pages of results after the first, and moreFrom the selection when the last was asked for.
+	later    []engine.SearchReport
+	moreFrom int
+	err      error
 	// list is 0 for the merged one, else one more than a provider's place in the report.
 	list int
 	hits []engine.Hit
@@ -24,13 +27,16 @@ type results struct {
 	cursor pane.Cursor
 	// touched is set once the person has chosen a result, which then stays selected as more arrive.
 	touched bool
-	visited map[string]bool
+	// readAhead is set once the top results have had their chance to be fetched unasked.
+	readAhead bool
+	// visited is the URLs that someone has read, and stored those that the library has, read or not.
+	visited, stored map[string]bool
 	// rows is how tall each result was, and visible how many fitted, when last drawn.
 	rows, visible int
 }
 
 func (r *results) begin(query string) {
-	*r = results{started: true, report: engine.SearchReport{Query: query}, visited: r.visited}
+	*r = results{started: true, report: engine.SearchReport{Query: query}, visited: r.visited, stored: r.stored}
 }
 
 func (r *results) update(report engine.SearchReport, err error) {
@@ -80,6 +86,13 @@ func (r *results) relist() {
 		r.list = 0
 	}
 	r.hits, r.cursor.Index = r.shown().Merged(), 0
+	for _, report := range r.later {
+		if r.list > 0 {
+			provider := r.shown().Outcomes[0].Provider
+			report.Outcomes = slices.DeleteFunc(slices.Clone(report.Outcomes), func(o engine.Outcome[providers.Results]) bool { return o.Provider != provider })
+		}
+		r.hits = append(r.hits, report.Merged()...)
+	}
 	if r.touched {
 		wanted := providers.URLKey(before.URL)
 		r.cursor.Index = max(slices.IndexFunc(r.hits, func(hit engine.Hit) bool { return providers.URLKey(hit.URL) == wanted }), 0)
@@ -111,8 +124,27 @@ func (r *results) selectAt(line int) (engine.Hit, bool) {
 }
 
 func (r *results) urls() (urls []string) {
-	for _, hit := range r.report.Hits() {
-		urls = append(urls, hit.URL)
+	for _, report := range append([]engine.SearchReport{r.report}, r.later...) {
+		for _, hit := range report.Hits() {
+			urls = append(urls, hit.URL)
+		}
 	}
 	return urls
+}
+
+func (r *results) lastPage() engine.SearchReport {
+	if len(r.later) > 0 {
+		return r.later[len(r.later)-1]
+	}
+	return r.report
+}
+
+// takeStored notes which of the URLs the library has. One that arrives there later was fetched for the person, not read by them.
+func (r *results) takeStored(stored map[string]bool) {
+	for url, has := range stored {
+		if _, known := r.stored[url]; !known && has {
+			r.visited[url] = true
+		}
+		r.stored[url] = has
+	}
 }

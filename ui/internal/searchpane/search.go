@@ -2,7 +2,6 @@ package searchpane
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"strings"
 
@@ -31,14 +30,16 @@ func (p *Pane) submit() tea.Cmd {
 		return pane.Send(pane.GoToMsg{Pane: pane.Fetch, Input: query})
 	}
 	p.box.Remember(query)
-	return p.start(query, false)
+	return p.startSearch(query, false)
 }
 
-func (p *Pane) start(query string, fresh bool) tea.Cmd {
+func (p *Pane) startSearch(query string, fresh bool) tea.Cmd {
 	p.box.Set(query)
 	p.box.Blur()
 	p.reading = false
 	p.results.begin(query)
+	p.more.Cancel()
+	p.ahead.Cancel()
 	e, caller, request := p.engine, p.caller, p.picker.Request(query)
 	request.Fresh = fresh
 	return p.search.Start(func(ctx context.Context, send func(tea.Msg)) tea.Msg {
@@ -51,14 +52,24 @@ func (p *Pane) start(query string, fresh bool) tea.Cmd {
 func (p *Pane) askLibrary() tea.Cmd {
 	e, urls := p.engine, p.results.urls()
 	return p.lookup.Start(func(ctx context.Context, _ func(tea.Msg)) tea.Msg {
-		return e.Library().VisitedContext(ctx, urls)
+		stored, visited := map[string]bool{}, e.Library().VisitedContext(ctx, urls)
+		for _, url := range urls {
+			stored[url] = visited[url]
+		}
+		return stored
 	})
 }
 
 func (p *Pane) receive(msg tea.Msg) tea.Cmd {
 	if reply, _ := p.lookup.Receive(msg); reply != nil {
-		maps.Copy(p.results.visited, reply.(map[string]bool))
-		return nil
+		p.results.takeStored(reply.(map[string]bool))
+		return p.readAhead()
+	}
+	if reply, _ := p.ahead.Receive(msg); reply != nil {
+		return p.askLibrary()
+	}
+	if reply, _ := p.more.Receive(msg); reply != nil {
+		return p.receiveMore(reply.(nextPage))
 	}
 	reply, next := p.search.Receive(msg)
 	if reply == nil {

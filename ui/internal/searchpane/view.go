@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/charmbracelet/lipgloss"
 	"github.com/charmbracelet/x/ansi"
 	"github.com/dustin/go-humanize/english"
 
@@ -42,17 +41,19 @@ func (p *Pane) body() string {
 	switch {
 	case p.picker.IsOpen():
 		return p.picker.View(p.width, p.height)
+	case p.offering():
+		return p.startView()
 	case len(p.results.hits) == 0 && !p.reading:
 		box := pane.Box{Title: p.results.title(), Width: p.width, Height: p.height, Focused: focused}
 		return box.Render(p.placard().Render(pane.Inside(p.width, p.height)))
-	case !sideBySide && p.reading:
+	case p.reading && (!sideBySide || len(p.results.hits) == 0):
 		return p.window.View(focused)
 	case !sideBySide:
 		return p.results.render(listWidth, p.height, focused)
 	case p.showsPage():
 		return pane.Beside(p.results.render(listWidth, p.height, focused && !p.reading), p.window.View(focused && p.reading))
 	}
-	return pane.Beside(p.results.render(listWidth, p.height, focused), p.preview(readerWidth))
+	return pane.Beside(p.results.render(listWidth, p.height, focused), p.summary(readerWidth))
 }
 
 func (p *Pane) placard() pane.Placard {
@@ -65,7 +66,7 @@ func (p *Pane) placard() pane.Placard {
 		return pane.Placard{
 			Title: "What do you want to know?",
 			Body:  "Search needs no key or account. Results open in a reader here, and what you read is kept in your Library.",
-			Next:  append(next, pane.Key("F1-F5", "switch pane"), pane.Key("ctrl+c", "quit")),
+			Next:  slices.Concat(next, []pane.Binding{pane.SwitcherKey}, pane.TabHints(), []pane.Binding{pane.Key("ctrl+c", "quit")}),
 		}
 	case p.search.Running() && waiting:
 		return pane.Placard{Title: pane.Spinner() + " Searching", Body: clean.Line(shown.Query), Next: []pane.Binding{cancelKey}}
@@ -124,7 +125,7 @@ func (r *results) entry(hit engine.Hit, selected bool, width, snippetLines int) 
 	snippet := append(pane.Wrap(clean.Cut(clean.Line(hit.Snippet), 600), width), "", "")
 	// The last line takes the rest, to be cut with an ellipsis.
 	snippet[snippetLines-1] = strings.TrimSpace(strings.Join(snippet[snippetLines-1:], " "))
-	lines := []string{titleStyle.Render(pane.Clip(hit.Title, width)), r.origin(hit)}
+	lines := []string{titleStyle.Render(pane.Clip(hit.Title, width)), r.origin(hit, width)}
 	for _, line := range snippet[:snippetLines] {
 		lines = append(lines, theme.Muted.Render(pane.Clip(line, width)))
 	}
@@ -132,8 +133,8 @@ func (r *results) entry(hit engine.Hit, selected bool, width, snippetLines int) 
 }
 
 // origin is the line that says where a result is from.
-func (r *results) origin(hit engine.Hit) string {
-	line := theme.Link.Render(pane.Site(hit.URL))
+func (r *results) origin(hit engine.Hit, width int) string {
+	line := ""
 	if r.visited[hit.URL] {
 		line += theme.Accent.Render(" ✓ read")
 	}
@@ -143,7 +144,15 @@ func (r *results) origin(hit engine.Hit) string {
 	if hit.PublishedAt != "" {
 		line += theme.Muted.Render(" · " + shortDate(hit.PublishedAt))
 	}
-	return line
+	site := pane.Site(hit.URL)
+	path, room := strings.TrimPrefix(pane.Address(hit.URL), site), width-ansi.StringWidth(site+line)
+	// The end of a path says the most.
+	if over := ansi.StringWidth(path) - room; over > 0 && room >= len("/…page") {
+		path = "/" + ansi.TruncateLeft(path, over+2, "…")
+	} else if over > 0 {
+		path = ""
+	}
+	return theme.Link.Render(site) + theme.Muted.Render(path) + line
 }
 
 // shortDate drops the time of day from a timestamp, and leaves a phrase alone.
@@ -154,28 +163,4 @@ func shortDate(text string) string {
 		}
 	}
 	return text
-}
-
-// preview is all that the providers said of the selected result. Nothing is fetched until it is chosen.
-func (p *Pane) preview(width int) string {
-	hit, _ := p.results.selected()
-	innerWidth, _ := pane.Inside(width, p.height)
-	measure := min(innerWidth-2, 90)
-	lines := []string{""}
-	add := func(text string, style lipgloss.Style) {
-		for _, line := range pane.Wrap(clean.Cut(text, 4000), measure) {
-			lines = append(lines, " "+style.Render(line))
-		}
-	}
-	add(hit.Title, theme.Selected)
-	add(hit.URL, theme.Link)
-	add(pane.Joined("Found by "+strings.Join(hit.Providers, ", "), shortDate(hit.PublishedAt)), theme.Muted)
-	if hit.Snippet != "" {
-		add("\n"+strings.ReplaceAll(hit.Snippet, "\t", " "), theme.Plain)
-	}
-	lines = append(lines, "")
-	for _, line := range pane.KeyTable([]pane.Binding{readKey, pinKey, outsideKey}, measure) {
-		lines = append(lines, " "+line)
-	}
-	return pane.Box{Title: "Preview", Width: width, Height: p.height}.Render(strings.Join(lines, "\n"))
 }

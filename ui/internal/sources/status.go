@@ -40,11 +40,13 @@ func Chips(statuses []engine.Status, current string, width int) string {
 			mark, detail = theme.Muted.Render("–"), theme.Muted.Render("cancelled")
 		case status.Err != nil:
 			mark, detail = theme.Bad.Render("✗"), theme.Bad.Render(FailureWord(status.Err))
+		case status.Stale:
+			mark, detail = theme.Warn.Render("!"), theme.Warn.Render("old copy, "+pane.Age(status.StoredAt))
 		case !status.StoredAt.IsZero():
 			detail = theme.Muted.Render("cached " + pane.Age(status.StoredAt))
 		}
 		brief = append(brief, name+" "+mark)
-		if full = append(full, strings.TrimSpace(name+" "+mark+" "+detail)); !status.OK() {
+		if full = append(full, strings.TrimSpace(name+" "+mark+" "+detail)); !status.OK() || status.Stale {
 			unanswered = append(unanswered, name+" "+mark)
 		}
 	}

@@ -1,0 +1,125 @@
+package browser
+
+import (
+	"context"
+	"hash/fnv"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"forage/engine/page"
+)
+
+// landmarkBytes is how much text at a place is enough to find it again in a page that has changed.
+const landmarkBytes = 120
+
+// Place is where the person stopped reading a page.
+type Place struct {
+	Offset int
+	// Landmark is the text there.
+	Landmark string
+	// Query is a hash of the search that led to the page, or zero.
+	Query int64
+}
+
+// PlaceFinder gives the place where a page was left. It runs off the update loop.
+type PlaceFinder func(ctx context.Context, url string) (Place, bool)
+
+// PlaceAt is the place at an offset of a text.
+func PlaceAt(text string, offset int, query int64) Place {
+	offset = page.RuneStart(text, offset)
+	return Place{Offset: offset, Landmark: strings.Clone(text[offset:page.RuneStart(text, offset+landmarkBytes)]), Query: query}
+}
+
+func hashQuery(query string) int64 {
+	if query == "" {
+		return 0
+	}
+	hash := fnv.New32a()
+	_, _ = hash.Write([]byte(strings.ToLower(strings.Join(strings.Fields(query), " "))))
+	return int64(hash.Sum32()) + 1
+}
+
+// in finds the place in a text that may have changed: its landmark nearest to where it was, else a shorter part of that.
+func (p Place) in(text string) (offset int, found bool) {
+	if p.Offset == 0 {
+		return 0, true
+	}
+	from := min(p.Offset, len(text))
+	for size := len(p.Landmark); size > 0; size /= 2 {
+		mark := p.Landmark[:size]
+		before, after := strings.LastIndex(text[:min(from+size, len(text))], mark), strings.Index(text[from:], mark)
+		switch {
+		case after >= 0 && (before < 0 || after < from-before):
+			return from + after, true
+		case before >= 0:
+			return before, true
+		case size < landmarkBytes/3:
+			return 0, false
+		}
+	}
+	return 0, false
+}
+
+// Place is where the page in view is being read. A text that is not a whole page has none.
+func (b *Browser) Place() (place Place, ok bool) {
+	shown := b.Page()
+	if shown.Document == nil || shown.Document.URL == "" || shown.Excerpt || b.Loading() {
+		return Place{}, false
+	}
+	return PlaceAt(shown.Document.Markdown, b.reader.Offset(), hashQuery(b.visit().query)), true
+}
+
+// atLastPlace makes a job's page open where it was left, unless it is asked for at another place or for another search.
+func (w *Web) atLastPlace(job Job) Job {
+	return func(ctx context.Context, report func(Page)) (Page, error) {
+		var place Place
+		var looked, known bool
+		restore := func(p Page) Page {
+			if p.Document == nil || p.Document.URL == "" || p.Excerpt || p.Marked || p.Offset > 0 || w.Places == nil {
+				return p
+			}
+			if !looked {
+				place, known = w.Places(ctx, p.Document.URL)
+				looked = true
+			}
+			if offset, found := place.in(p.Document.Markdown); known && found && (p.Query == "" || hashQuery(p.Query) == place.Query) {
+				if p.Offset, p.Placed = offset, true; offset > 0 {
+					p.Notice = sentences("Back where you left it.", p.Notice)
+				}
+			}
+			return p
+		}
+		last, err := job(ctx, func(p Page) { report(restore(p)) })
+		return restore(last), err
+	}
+}
+
+// Seek points out where the page matches a search, unless that is the search that led here.
+func (b *Browser) Seek(query string) {
+	switch v := b.visit(); {
+	case query == "" || v == nil || v.query == query:
+	case b.Loaded():
+		v.query, b.unseen = query, &Page{Query: query}
+	case b.deferred:
+		v.query, b.load.to.Query = query, query
+	}
+}
+
+// Defer is Load for a page that is not fetched until it is shown.
+func (b *Browser) Defer(to Destination) {
+	b.load, b.deferred = newLoad(to, firstEntry), true
+}
+
+func (b *Browser) loadDeferred() tea.Cmd {
+	if !b.deferred {
+		return nil
+	}
+	return b.Load(b.load.to)
+}
+
+// Release frees the layout of a page that is out of sight. Show makes it anew.
+func (b *Browser) Release() {
+	b.reader.Release()
+	b.text = [2]int{-1, -1}
+}
