@@ -75,7 +75,7 @@ func TestResultsAppearAsProvidersAnswer(t *testing.T) {
 	a.see("tavily ✓", "exa ✗ out of quota", "2 results, merged", "▌ Currents")
 	a.press("j", "k")
 	close(release)
-	a.see("brave ✓", "3 results, merged", "example.org · tavily brave", "▌ Currents", "2/3")
+	a.see("brave ✓", "3 results, merged", "example.org/t · tavily brave", "▌ Currents", "2/3")
 	a.press("tab", "tab")
 	a.see("2 results from brave", "▌ Tides")
 	a.press("tab")
