@@ -122,7 +122,7 @@ func compareStructure(t *testing.T, original *html.Node, page providers.Page, no
 	for _, table := range manualTables.MatchAll(original) {
 		lost := ""
 		for _, cell := range manualCells.MatchAll(table) {
-			if nodeLetters(cell) != "" && !takeCell(cell) {
+			if nodeLetters(cell) != "" && !takeCell(cell) && !inMergedHeader(cell, result) {
 				lost = nodeText(cell, true)
 			}
 		}
@@ -134,6 +134,14 @@ func compareStructure(t *testing.T, original *html.Node, page providers.Page, no
 		line, _, _ := strings.Cut(page.Text[offset:], "\n")
 		note("anchors", id, known && strings.Contains(line, firstWord(n)))
 	}
+}
+
+var stackedHeaderCells, headerCells = cascadia.MustCompile("thead > tr:not(:only-child) > th"), cascadia.MustCompile("th")
+
+// inMergedHeader looks for a cell of a header of several rows, which the result has as one row.
+func inMergedHeader(cell, result *html.Node) bool {
+	return stackedHeaderCells.Match(cell) &&
+		slices.ContainsFunc(headerCells.MatchAll(result), func(n *html.Node) bool { return strings.Contains(nodeLetters(n), nodeLetters(cell)) })
 }
 
 func firstWord(n *html.Node) string {

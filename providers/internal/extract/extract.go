@@ -11,6 +11,8 @@ import (
 
 	"golang.org/x/net/html/charset"
 
+	"forage/providers/internal/extract/dom"
+	"forage/providers/internal/extract/selection"
 	"forage/providers/wire"
 )
 
@@ -26,6 +28,10 @@ type Source struct {
 	// Preview, if set, is given a few pages of a long document before the whole is read: those from FirstPage on.
 	Preview   func(part Document)
 	FirstPage int
+	// Full asks for the whole of a web page, with no selection.
+	Full bool
+	// Model selects a web page's content in place of the embedded one, as when a new one is scored.
+	Model *selection.Model
 }
 
 // Document is a Source as Markdown, with nothing in it that clean.Text would change.
@@ -33,7 +39,9 @@ type Document struct {
 	Title, Text, MediaType string
 	// Anchors maps fragment ids to the byte offsets of lines in Text.
 	Anchors map[string]int
-	Notes   []string
+	// Definitions are the byte ranges of Text from each defined term to the end of its description.
+	Definitions [][2]int
+	Notes       []string
 	// Redirect is set, in place of the rest, by a page that only forwards its reader.
 	Redirect *url.URL
 }
@@ -53,7 +61,7 @@ func Read(ctx context.Context, source Source) (document Document, err error) {
 	default:
 		document, err = kind.read(ctx, source)
 	}
-	if err == nil && document.Redirect == nil && blank(document.Text) {
+	if err == nil && document.Redirect == nil && dom.Blank(document.Text) {
 		err = source.noText()
 	}
 	document.MediaType = cmp.Or(document.MediaType, media)
@@ -69,12 +77,8 @@ func (s Source) noText() error {
 	return wire.Fail(wire.Schema, "The page at %s has no text. Try another provider, or open it in a browser.", s.URL.Host)
 }
 
-func readWebPage(ctx context.Context, source Source) (Document, error) {
-	return readHTML(ctx, decode(source), source.URL)
-}
-
 func readPlainText(_ context.Context, source Source) (Document, error) {
-	return readText(decode(source), identify(source), source.URL), nil
+	return readText(decode(source), identify(source), source), nil
 }
 
 // decode gives the body as UTF-8. The library guesses from the first 1,024 bytes when nothing is

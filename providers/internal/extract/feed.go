@@ -2,6 +2,7 @@ package extract
 
 import (
 	"cmp"
+	"context"
 	"encoding/xml"
 	"io"
 	"net/url"
@@ -12,6 +13,8 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"forage/providers/clean"
+	"forage/providers/internal/extract/dom"
+	"forage/providers/internal/extract/render"
 )
 
 const summaryLength = 400
@@ -48,7 +51,7 @@ type feedText struct {
 	Markup string `xml:",innerxml"`
 }
 
-var feedStart = pattern(`\A\s*(?:<[?!][^>]*>\s*)*<(?:rss|feed|rdf:RDF)[\s>]`)
+var feedStart = dom.Pattern(`\A\s*(?:<[?!][^>]*>\s*)*<(?:rss|feed|rdf:RDF)[\s>]`)
 
 // readFeed lists the entries of a feed; ok is false for anything else.
 func readFeed(text string, address *url.URL) (document Document, ok bool) {
@@ -62,29 +65,29 @@ func readFeed(text string, address *url.URL) (document Document, ok bool) {
 	if decoder.Decode(&parsed) != nil {
 		return Document{}, false
 	}
-	channel, list := cmp.Or(parsed.Channel, &feed{}), element(atom.Ul)
+	channel, list := cmp.Or(parsed.Channel, &feed{}), dom.Element(atom.Ul)
 	for _, entry := range slices.Concat(channel.Items, parsed.Items, parsed.Entries) {
 		list.AppendChild(entry.item())
 	}
 	title := clean.Line(cmp.Or(append(channel.Titles, parsed.Titles...)...))
-	markdown, _, err := toMarkdown(element(atom.Div, element(atom.H1, textNode(cleanText(title))), list), address)
-	return Document{Title: title, Text: markdown}, err == nil && list.FirstChild != nil
+	written, err := render.Markdown(context.Background(), dom.Element(atom.Div, dom.Element(atom.H1, dom.TextNode(dom.CleanText(title))), list), address, address)
+	return Document{Title: title, Text: written.Text}, err == nil && list.FirstChild != nil
 }
 
 func (e feedEntry) item() *html.Node {
-	link := element(atom.A, textNode(cmp.Or(plainWords(e.Titles, false), "Untitled")))
+	link := dom.Element(atom.A, dom.TextNode(cmp.Or(plainWords(e.Titles, false), "Untitled")))
 	for _, candidate := range e.Links {
-		if (candidate.Rel == "" || candidate.Rel == "alternate") && attr(link, "href") == "" {
-			setAttr(link, "href", cmp.Or(candidate.Href, candidate.Text))
+		if (candidate.Rel == "" || candidate.Rel == "alternate") && dom.Attr(link, "href") == "" {
+			dom.SetAttr(link, "href", cmp.Or(candidate.Href, candidate.Text))
 		}
 	}
-	item := element(atom.Li, link)
+	item := dom.Element(atom.Li, link)
 	if date := cmp.Or(e.PubDate, e.Published, e.Updated, e.Date); date != "" {
-		item.AppendChild(textNode(" · " + cleanText(date)))
+		item.AppendChild(dom.TextNode(" · " + dom.CleanText(date)))
 	}
 	if summary := plainWords(slices.Concat(e.Description, e.Summary, e.Content), true); summary != "" {
-		item.AppendChild(element(atom.Br))
-		item.AppendChild(textNode(clean.Cut(summary, summaryLength)))
+		item.AppendChild(dom.Element(atom.Br))
+		item.AppendChild(dom.TextNode(clean.Cut(summary, summaryLength)))
 	}
 	return item
 }
@@ -98,11 +101,11 @@ func plainWords(texts []feedText, usuallyHTML bool) string {
 		}
 		if strings.HasSuffix(t.Type, "html") || t.Type == "" && usuallyHTML {
 			if root, err := html.Parse(strings.NewReader(strings.ReplaceAll(text, "</p>", " </p>"))); err == nil {
-				strip(root)
-				text = textOf(root)
+				dom.Prune(root, dom.Tag(atom.Script, atom.Style))
+				text = dom.Text(root)
 			}
 		}
-		if text = clean.Line(cleanText(text)); text != "" {
+		if text = clean.Line(dom.CleanText(text)); text != "" {
 			return text
 		}
 	}

@@ -35,6 +35,12 @@ var generatedPages = map[string]struct{ markup, want string }{
 		<div class="note"><h3 class="title">Note</h3><p>Twice a day.</p></div><dl><dt><code>ebb</code> (<em><code>n</code></em>)</dt><dd><pre class="programlisting">
 SELECT 1;
 </pre></dd></dl></div><div class="navfooter">Next</div>`, "## 1. Tides\n\n- Ebb\n  - Low\n\n> **Note**\n>\n> Twice a day.\n\n**´ebb´ (´n´)**\n\n´´´\nSELECT 1;\n´´´"},
+	"Doxygen": {`<div id="top">Main Page</div><div class="header"><div class="summary">Functions</div><div class="headertitle"><div class="title">Tides</div></div></div><div class="contents">
+		<table class="memberdecls"><tr class="memitem:a"><td class="memItemLeft">int&#160;</td><td class="memItemRight"><a href="#a">at</a> (int t)</td></tr><tr class="memdesc:a"><td>&#160;</td><td>The height.</td></tr></table>
+		<a id="a"></a><h2 class="memtitle"><span class="permalink"><a href="#a">◆</a></span>at()</h2><div class="memitem"><div class="memproto"><table class="memname"><tr><td>int at </td><td>(</td><td>int&#160;</td><td>t</td><td>)</td></tr></table></div>
+		<div class="memdoc"><div class="fragment"><div class="line"><span class="lineno">  1</span>if (t)</div>
+		<div class="line"><span class="lineno">  2</span>  at(t);</div><div class="ttc">A tooltip</div></div></div></div></div><address class="footer">Generated</address>`,
+		"# Tides\n\n[´int at (int t)´](#a)\n\nThe height.\n\n### at()\n\n**´int at(int t)´**\n\n´´´\nif (t)\n  at(t);\n´´´"},
 	"Node": {`<div id="column2">Buffer</div><div id="apicontent"><h3><code>tide.at()</code><span><a class="mark" href="#at" id="at">#</a></span></h3>
 		<details class="changelog"><summary>History</summary><table><tr><th>Version<tr><td>v1</table></details><div class="api_stability">Stability: 2</div>
 		<pre><input type="checkbox"><code class="language-js mjs">import a;</code><code class="language-js cjs">require(a);</code><button>copy</button></pre></div>`,

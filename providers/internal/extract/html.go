@@ -1,98 +1,112 @@
 package extract
 
 import (
-	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"net/url"
-	"strings"
 
 	"golang.org/x/net/html"
-	"golang.org/x/net/html/atom"
 
 	"forage/providers/clean"
+	"forage/providers/internal/extract/blocks"
+	"forage/providers/internal/extract/dom"
+	"forage/providers/internal/extract/normalise"
+	"forage/providers/internal/extract/render"
+	"forage/providers/internal/extract/selection"
 	"forage/providers/wire"
 )
 
-func readHTML(ctx context.Context, markup string, address *url.URL) (Document, error) {
-	// With scripting off, the parser reads noscript, where some forums put the whole thread.
-	root, err := html.ParseWithOptions(strings.NewReader(markup), html.ParseOptionEnableScripting(false))
+// readWebPage takes a page through the four stages: normalise, blocks, selection and render.
+func readWebPage(ctx context.Context, source Source) (Document, error) {
+	page, err := parse(ctx, decode(source), source.URL, mediaType(source.ContentType) == "application/xhtml+xml")
 	if err != nil {
-		return Document{}, wire.Fail(wire.Schema, "The page's HTML is nested over 512 deep, too deep to read. Try another provider.")
+		return Document{}, err
 	}
-	facts := survey(root, address)
-	body := find(root, tag(atom.Body))
-	if body == nil {
-		body = frameLinks(root)
+	if forwards(page) {
+		return Document{Redirect: page.Refresh}, nil
 	}
-	maker := generatorOf(root, facts)
-	stripUnseen(body)
-	if size := measure(body)[body]; size.text < thinPage {
-		if facts.refresh != nil && size.prose < shortProse {
-			return Document{Redirect: facts.refresh}, nil
-		}
-		if err := barrier(facts, body, size); err != nil {
+	if err := barrier(page); err != nil && !source.isLocal() {
+		return Document{}, err
+	}
+	content, notes := page.Body, []string(nil)
+	switch {
+	case source.Full:
+	case page.Documentation != nil:
+		content = page.Documentation
+		dom.Prune(content, isHidden)
+	default:
+		if notes, err = selectContent(ctx, page, source); err != nil {
 			return Document{}, err
 		}
 	}
-	title := cmp.Or(facts.title, textOf(find(body, isHeading)))
-	content, notes := mainContent(root, body, maker, facts)
-	if err := ctx.Err(); err != nil {
-		return Document{}, err
+	if page.Recovered != nil {
+		notes = append(notes, "Some of this text was taken from the page's data, as the page needs scripts to show it.")
 	}
-	text, anchors, err := toMarkdown(content, facts.base)
-	return Document{Title: clean.Line(title), Text: text, Anchors: anchors, Notes: notes}, err
-}
-
-// mainContent picks the way to read a page. Only an article is trimmed to its prose: on any other
-// kind of page, short and linked text is content too.
-func mainContent(root, body *html.Node, maker *generator, facts facts) (content *html.Node, notes []string) {
-	if content := maker.content(body); content != nil {
-		normalize(content)
-		return content, nil
+	document, err := write(ctx, page, content)
+	if document.Notes = notes; err == nil && !source.isLocal() {
+		err = hollow(page, content, source.Full)
 	}
-	normalize(body)
-	stripChrome(body)
-	sizes := measure(body)
-	if facts.whole || facts.product && !facts.article || listsEntries(body, sizes, facts) || isPlainPage(body, sizes, facts) {
-		return mainRegion(body), nil
-	}
-	hadComments := hasComments(body, sizes)
-	if content = article(root, body, facts); hadComments && !hasComments(content, measure(content)) {
-		notes = append(notes, "The comments under this article are left out. A hosted provider may return them.")
-	}
-	return content, notes
-}
-
-// isPlainPage reports one that marks its main content and claims to be no article, such as a product or an advisory.
-func isPlainPage(body *html.Node, sizes amounts, f facts) bool {
-	main := mainLandmark.first(body)
-	return !f.article && main != nil && sizes[main].text*2 > sizes[body].text &&
-		find(body, func(n *html.Node) bool { return n.DataAtom == atom.Article && sizes[n].prose*2 > sizes[main].prose }) == nil
-}
-
-// frameLinks is the body of a page that has none: a list of its frames.
-func frameLinks(root *html.Node) *html.Node {
-	list := element(atom.Ul)
-	for _, frame := range findAll(root, tag(atom.Frame)) {
-		link := element(atom.A, textNode(cmp.Or(attr(frame, "title"), attr(frame, "name"), attr(frame, "src"))))
-		setAttr(link, "href", attr(frame, "src"))
-		list.AppendChild(element(atom.Li, link))
-	}
-	return element(atom.Body, list)
+	return document, err
 }
 
 // RenderHTML writes the whole of a page or fragment as Markdown, with its title and anchors.
 // Nothing is selected, and nothing is taken for a barrier. Links are made absolute against address.
 func RenderHTML(ctx context.Context, markup string, address *url.URL) (Document, error) {
-	root, err := html.ParseWithOptions(strings.NewReader(markup), html.ParseOptionEnableScripting(false))
+	page, err := parse(ctx, markup, address, false)
 	if err != nil {
-		return Document{}, wire.Fail(wire.Schema, "The page's HTML is nested over 512 deep, too deep to read. Try another provider.")
+		return Document{}, err
 	}
-	facts := survey(root, address)
-	body := cmp.Or(find(root, tag(atom.Body)), frameLinks(root))
-	stripUnseen(body)
-	normalize(body)
-	title := cmp.Or(facts.title, textOf(find(body, isHeading)))
-	text, anchors, err := toMarkdown(body, facts.base)
-	return Document{Title: clean.Line(title), Text: text, Anchors: anchors}, cmp.Or(err, ctx.Err())
+	return write(ctx, page, page.Body)
+}
+
+func parse(ctx context.Context, markup string, address *url.URL, xhtml bool) (*normalise.Page, error) {
+	page, err := normalise.Parse(ctx, markup, address, xhtml)
+	if errors.Is(err, normalise.ErrTooDeep) {
+		err = wire.Fail(wire.Schema, "The page's HTML is nested over 512 deep, too deep to read. Try another provider.")
+	}
+	return page, err
+}
+
+func isHidden(n *html.Node) bool { return dom.HasAttr(n, "hidden") }
+
+// selectContent removes all but the content from the page's body, and returns what the reader should know of that.
+func selectContent(ctx context.Context, page *normalise.Page, source Source) (notes []string, err error) {
+	split, err := blocks.Split(ctx, page)
+	if err != nil {
+		return nil, err
+	}
+	model := source.Model
+	if model == nil {
+		model = selection.Trained()
+	}
+	choice, err := selection.Choose(ctx, split, model, page.Recovered)
+	if err != nil {
+		return nil, err
+	}
+	notes = notesOn(choice.Account())
+	choice.Apply()
+	return notes, nil
+}
+
+// FullHint names the way to what a selection left out.
+const FullHint = "For the whole page, use full=true (or --full)."
+
+// notesOn tells the reader when a selection may have lost what they came for.
+func notesOn(a selection.Account) []string {
+	const fewComments, muchProse = 12, 100
+	switch {
+	case a.LeftOut-a.Comments >= max(muchProse, a.Kept/2), a.LeftOut-a.Comments > a.Kept:
+		return []string{fmt.Sprintf("About %d words of other prose were left out. %s", a.LeftOut, FullHint)}
+	case a.Unsure:
+		return []string{"The main content was unclear, so some may have been left out. " + FullHint}
+	case a.Comments >= fewComments:
+		return []string{"The comments were left out. " + FullHint}
+	}
+	return nil
+}
+
+func write(ctx context.Context, page *normalise.Page, content *html.Node) (Document, error) {
+	written, err := render.Markdown(ctx, content, page.Address, page.Base)
+	return Document{Title: clean.Line(dom.CleanText(page.Title)), Text: written.Text, Anchors: written.Anchors, Definitions: written.Definitions}, err
 }

@@ -1,10 +1,14 @@
 package extract
 
 import (
+	"encoding/json"
 	"fmt"
+	"net/url"
 	"strings"
 	"testing"
 
+	"forage/providers/internal/extract/blocks"
+	"forage/providers/internal/extract/selection"
 	"forage/providers/wire"
 )
 
@@ -51,33 +55,78 @@ func holds(t *testing.T, text string, wants ...string) {
 }
 
 func TestArticlesLoseTheirClutter(t *testing.T) {
-	plain := readPage(t, newsPage(""))
-	same(t, plain.Title, "High water at the harbour wall")
-	same(t, plain.Text, strings.TrimSpace(strings.NewReplacer("<p>", "", "</p>", "\n\n").Replace(paragraphs(1, 8))))
-	for name, markup := range map[string]string{
-		"a credit":          newsPage(`<div class="photoCredit">An agency</div>`),
-		"a share bar":       newsPage(`<ul class="share-bar"><li>Send this to a friend</ul>`),
-		"a newsletter box":  newsPage(`<div class="signup"><p>` + sentence(9) + `</p></div>`),
-		"a teaser":          newsPage(`<p>Related: <a href="/b">Another story about the sea and its ways</a></p>`),
-		"a list of teasers": newsPage(`<p>Read more:</p><ul><li><a href="/b">One story</a><li><a href="/c">Another</a></ul>`),
-		"a shouted link":    newsPage(`<p><a href="https://app.example/">CLICK HERE TO GET THE APP NOW</a></p>`),
-		"a byline and date": site(`<article><div>A Writer</div><p>1 May 2020, 10:15</p>` + paragraphs(1, 8) + `</article>`),
-		"a closing appeal":  site(`<article>` + paragraphs(1, 8) + `<p>For more like this, <a href="/s">subscribe</a> to our weekly letter.</p><h3>Replies</h3></article>`),
-		"many comments":     site(`<article>` + paragraphs(1, 8) + `</article><div id="comments">` + repeated(30, `<div class="comment"><time>today</time><p>{text}</p></div>`) + `</div>`),
+	same(t, readPage(t, newsPage("")).Title, "High water at the harbour wall")
+	for name, clutter := range map[string]string{
+		"a credit":          `<div class="photoCredit">CHROME</div>`,
+		"a share bar":       `<ul class="share-bar"><li><a href="https://social.example/">Share on CHROME</a></ul>`,
+		"a newsletter box":  `<div class="newsletter-signup"><p>Sign up for our CHROME newsletter.</p><form><input></form></div>`,
+		"a list of teasers": `<div class="related"><h3>Read more</h3><ul><li><a href="/b">One CHROME story</a><li><a href="/c">Another</a></ul></div>`,
+		"hidden text":       `<p style="display:none">CHROME ` + sentence(9) + `</p>`,
 	} {
-		t.Run(name, func(t *testing.T) { same(t, readPage(t, markup).Text, plain.Text) })
+		t.Run(name, func(t *testing.T) { holds(t, readPage(t, newsPage(clutter)).Text, sentence(1), sentence(8)) })
 	}
 }
 
-func TestADeclaredArticleIsTrimmedAndSaysWhenCommentsWent(t *testing.T) {
-	page := func(below string) Document {
-		return readPage(t, `<meta property="og:type" content="article">`+site(`<main><div>`+paragraphs(1, 8)+`</div>`+below+`</main>`))
+func TestWhatIsLeftOutIsSaidAndFullHasIt(t *testing.T) {
+	markup := `<meta property="og:type" content="article">` + site(`<main><article><h1>High water</h1>`+paragraphs(1, 8)+`</article><div id="comments"><h3>2 comments</h3>`+
+		repeated(2, `<div class="comment"><a class="author" href="/u">user{n}</a><p>Great post, thanks for sharing this! I will be sure to tell all my friends about it, number {n}.</div>`)+`</div></main>`)
+	selected := readPage(t, markup)
+	if strings.Contains(selected.Text, "Great post") {
+		t.Errorf("the comments are in:\n%s", selected.Text)
 	}
-	plain, discussed := page(`<div class="byline">A Writer</div>`), page(`<div id="comments"><div class="comment"><p>`+sentence(9)+`</div></div>`)
-	same(t, plain.Text, readPage(t, newsPage("")).Text)
-	same(t, discussed.Text, plain.Text)
-	same(t, strings.Join(plain.Notes, ""), "")
-	holds(t, strings.Join(discussed.Notes, ""), "comments")
+	holds(t, strings.Join(selected.Notes, ""), "comments", FullHint)
+	same(t, strings.Join(readPage(t, newsPage("")).Notes, ""), "")
+
+	full, err := Read(t.Context(), Source{URL: &url.URL{Scheme: "https", Host: "site.example"}, ContentType: "text/html", Body: []byte(markup), Full: true})
+	if err != nil || len(full.Notes) > 0 || strings.Count(full.Text, "CHROME") != 5 || strings.Count(full.Text, "Great post") != 2 || !strings.Contains(full.Text, sentence(8)) {
+		t.Errorf("%v, %v:\n%s", err, full.Notes, full.Text)
+	}
+}
+
+func TestTextThatOnlyAScriptWouldShow(t *testing.T) {
+	quote := func(value any) string {
+		text, _ := json.Marshal(value)
+		return string(text)
+	}
+	var lines, elements, spans []any
+	for n := 1; n <= 8; n++ {
+		lines = append(lines, sentence(n))
+		elements = append(elements, []any{"$", "p", nil, map[string]any{"children": sentence(n)}})
+		spans = append(spans, map[string]any{"type": "paragraph", "children": []any{
+			map[string]any{"type": "text", "text": sentence(n)[:9]}, map[string]any{"type": "text", "text": sentence(n)[9:]},
+		}})
+	}
+	shell := `<main><h1>High water</h1>` + paragraphs(1, 1) + `</main>`
+	for name, markup := range map[string]string{
+		"hidden until shown": `<h1>High water</h1><div style="visibility: hidden">` + paragraphs(1, 8) + `</div>`,
+		"noscript":           shell + `<noscript>` + paragraphs(2, 8) + `</noscript>`,
+		"a template":         shell + `<script type="text/template">` + paragraphs(1, 8) + `</script>`,
+		"JSON-LD":            shell + `<script type="application/ld+json">{"@graph":[{"@type":"Article","articleBody":` + quote(fmt.Sprintf(strings.Repeat("%s\n", 8), lines...)) + `}]}</script>`,
+		"server components":  shell + `<script>self.__next_f.push([1,` + quote(`1:["$","div",null,{"children":"$L2"}]`+"\n2:"+quote(elements)+"\n") + `])</script>`,
+		"an app's state":     shell + `<script id="__NEXT_DATA__" type="application/json">{"messages":{"text":"CHROME ` + sentence(0) + `"},"post":{"bodyHtml":` + quote(paragraphs(1, 8)) + `}}</script>`,
+		"rich text":          shell + `<script>window.__STATE__ = {"post":` + quote(spans) + `};</script>`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			text := readPage(t, site(markup)).Text
+			if holds(t, text, sentence(2), sentence(8)); strings.Count(text, sentence(1)) != 1 {
+				t.Errorf("the first paragraph is not there once:\n%s", text)
+			}
+		})
+	}
+	t.Run("not when the page has it", func(t *testing.T) {
+		data := `<script type="application/ld+json">{"articleBody":` + quote(fmt.Sprintf(strings.Repeat("%s ", 8), lines...)) + `}</script>`
+		same(t, readPage(t, newsPage("")+data).Text, readPage(t, newsPage("")).Text)
+	})
+}
+
+func TestTheModelFitsTheFeatures(t *testing.T) {
+	page, _ := parse(t.Context(), newsPage(""), &url.URL{}, false)
+	split, _ := blocks.Split(t.Context(), page)
+	features, model := split.Describe(), selection.Trained()
+	features.Consider(selection.FirstOpinions(split, model.Text, model.Names))
+	if count := len(features.Row(0, nil)); count != model.Features {
+		t.Errorf("a block has %d features, but the model was trained on %d: see docs/extraction.md", count, model.Features)
+	}
 }
 
 func TestASectionNamedForItsHeadingKeepsItsFragment(t *testing.T) {
@@ -86,8 +135,8 @@ func TestASectionNamedForItsHeadingKeepsItsFragment(t *testing.T) {
 	same(t, line, "## Comments")
 }
 
-func TestAFramesetListsItsFrames(t *testing.T) {
-	same(t, readPage(t, `<frameset><frame src="/a" title="Classes"><frame src="/b"></frameset>`).Text, "- [Classes](https://site.example/a)\n- [/b](https://site.example/b)")
+func TestAFramesetLinksToItsFrames(t *testing.T) {
+	same(t, readPage(t, `<frameset><frame src="/a" title="Classes"><frame src="/b"></frameset>`).Text, "[Classes](https://site.example/a)\n\n[Embedded page](https://site.example/b)")
 }
 
 func TestArticlesKeepTheirContent(t *testing.T) {
@@ -114,6 +163,11 @@ func TestArticlesKeepTheirContent(t *testing.T) {
 	})
 	t.Run("a title that is part of the text", func(t *testing.T) {
 		holds(t, readPage(t, site(`<article><h1>High water at the harbour wall</h1>`+paragraphs(1, 8)+`</article>`)).Text, "# High water at the harbour wall\n")
+	})
+	t.Run("lines like an advertisement, an appeal and a date", func(t *testing.T) {
+		ending := `<p>After that, each client must <a href="/s">subscribe</a> to the topic again.</p><p>Minimum supported version: SQL Server 2019</p>`
+		link := `<p><a href="https://rfc.example/9110">RFC 9110: HTTP SEMANTICS</a></p>`
+		holds(t, readPage(t, site(`<article>`+paragraphs(1, 4)+link+paragraphs(5, 8)+ending+`</article>`)).Text, "HTTP SEMANTICS", "topic again", "Server 2019")
 	})
 	t.Run("short first and last lines", func(t *testing.T) {
 		holds(t, readPage(t, site(`<article><p>Dear all</p>`+paragraphs(1, 8)+`<p>The end</p></article>`)).Text, "Dear all", "The end")
@@ -164,6 +218,10 @@ func TestBarriersAreNotTakenForThePage(t *testing.T) {
 		"a challenge's title":    {`<title>Just a moment...</title><p>site.example</p>`, wire.Auth, "bot check"},
 		"a challenge's words":    {`<h1>Please verify you are a human</h1>`, wire.Auth, "bot check"},
 		"a challenge's script":   {`<p>Hold on</p><script src="https://ct.captcha-delivery.example/c.js"></script>`, wire.Auth, "bot check"},
+		"Anubis":                 {`<title>Un instant</title><script id="anubis_challenge" type="application/json">{}</script>` + paragraphs(1, 8), wire.Auth, "bot check"},
+		"a spinner among menus":  {site(`<main><h1>Tides</h1><p>Loading…</p></main><script src="/a.js"></script>`), wire.Schema, "JavaScript"},
+		"only a title":           {site(`<main><h1>Tides</h1></main>`), wire.Schema, "no content"},
+		"a cookie wall":          {`<h1>Before you go on</h1><p>We and our partners use cookies to store and access personal data, such as your browsing, in order to show you personalised advertising.</p><p>You can withdraw your consent at any time.</p><button>Accept all</button>`, wire.Auth, "cookies"},
 		"a login form":           {`<title>Sign in</title><form><label>Name<input><label>Password<input type="password"></form>`, wire.Auth, "login"},
 		"a login notice":         {`<h1>Members</h1><p>Log in to continue.</p>`, wire.Auth, "login"},
 		"nesting past all sense": {strings.Repeat("<div>", 600), wire.Schema, "nested"},
@@ -176,6 +234,7 @@ func TestBarriersAreNotTakenForThePage(t *testing.T) {
 	for name, markup := range map[string]string{
 		"an article about them":    newsPage(`<p>It said "verify you are human", then "enable JavaScript".</p><script></script>`),
 		"a short page with script": `<p>Paragraph 1.</p><script src="/count.js"></script>`,
+		"a short page on cookies":  `<h1>Sessions</h1><p>We use cookies for sessions.</p>` + paragraphs(1, 1),
 		"a login box in a corner":  `<form><input type="password"></form>` + paragraphs(1, 2),
 		"a title like a challenge": `<title>Access denied</title>` + paragraphs(1, 6),
 	} {

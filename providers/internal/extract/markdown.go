@@ -1,129 +1,84 @@
 package extract
 
 import (
+	"cmp"
 	"net/url"
 	"strings"
-	"sync"
-	"unicode/utf8"
 
-	"github.com/JohannesKaufmann/html-to-markdown/v2/converter"
-	"github.com/JohannesKaufmann/html-to-markdown/v2/marker"
-	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/base"
-	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/commonmark"
-	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/strikethrough"
-	"golang.org/x/net/html"
-	"golang.org/x/net/html/atom"
-
-	"forage/providers/clean"
-	"forage/providers/wire"
+	"forage/providers/internal/extract/dom"
+	"forage/providers/internal/extract/render"
 )
-
-var markdownConverter = sync.OnceValue(func() *converter.Converter {
-	c := converter.NewConverter(converter.WithPlugins(
-		base.NewBasePlugin(),
-		commonmark.NewCommonmarkPlugin(
-			commonmark.WithLinkEmptyContentBehavior(commonmark.LinkBehaviorSkip),
-			commonmark.WithListEndComment(false),
-			commonmark.WithHorizontalRule("---"),
-		),
-		strikethrough.NewStrikethroughPlugin(),
-	))
-	c.Register.RendererFor("table", converter.TagTypeBlock, renderTable, converter.PriorityEarly)
-	c.Register.RendererFor("blockquote", converter.TagTypeBlock, renderQuote, converter.PriorityEarly)
-	c.Register.RendererFor("ul", converter.TagTypeBlock, renderList, converter.PriorityEarly)
-	c.Register.RendererFor("ol", converter.TagTypeBlock, renderList, converter.PriorityEarly)
-	c.Register.TextTransformer(protectEntities, converter.PriorityEarly)
-	c.Register.TextTransformer(plainBrackets, converter.PriorityLate)
-	c.Register.TextTransformer(plainUnderscores, converter.PriorityLate)
-	c.Register.TextTransformer(settleBrackets, converter.PriorityLate)
-	return c
-})
-
-// toMarkdown converts content, and finds where each of its ids ended up.
-func toMarkdown(content *html.Node, base *url.URL) (string, map[string]int, error) {
-	detach(content)
-	root := element(atom.Div, content)
-	untangleTables(root)
-	(&simplifier{base: base}).simplify(root, 0)
-	ids := markAnchors(root)
-	unwrapSpans(root)
-	markdown, err := markdownConverter().ConvertNode(root)
-	if err != nil {
-		return "", nil, wire.Fail(wire.Schema, "The page could not be turned into text (%v). Try another provider.", err)
-	}
-	text, anchors := takeAnchors(withoutBinary(clean.Text(string(markdown))), ids)
-	return text, anchors, nil
-}
-
-// unwrapSpans leaves the converter fewer, longer texts. It would join them itself, in quadratic time.
-func unwrapSpans(parent *html.Node) {
-	for n := parent.FirstChild; n != nil; {
-		next := n.NextSibling
-		if unwrapSpans(n); n.DataAtom == atom.Span {
-			for n.FirstChild != nil {
-				child := n.FirstChild
-				detach(child)
-				parent.InsertBefore(child, n)
-			}
-			detach(n)
-		}
-		n = next
-	}
-	isText := func(n *html.Node) bool { return n != nil && n.Type == html.TextNode }
-	for n := range parent.ChildNodes() {
-		if isText(n) && isText(n.NextSibling) {
-			parts := []string{n.Data}
-			for isText(n.NextSibling) {
-				parts = append(parts, n.NextSibling.Data)
-				detach(n.NextSibling)
-			}
-			n.Data = strings.Join(parts, "")
-		}
-	}
-}
-
-var entityLike = pattern(`&(#?[0-9A-Za-z]+;)`)
-
-// protectEntities keeps text that is about an entity from being read as one.
-func protectEntities(_ converter.Context, text string) string {
-	if !strings.Contains(text, "&") {
-		return text
-	}
-	return entityLike().ReplaceAllString(text, "&amp;$1")
-}
 
 var (
-	opensTag  = pattern(`&lt;([A-Za-z/!?]|$)`)
-	innerSign = pattern(`(\S ?)&gt;`)
+	// A document may also start with a rule, so front matter must start with a key or a comment.
+	frontMatter = dom.Pattern(`\A(?:---\n(?:#.*\n)*[\w"'.$-]+ ?:(?s:.*?)\n(?:---|\.\.\.)|\+\+\+\n(?s:.*?)\n\+\+\+) *(?:\n|\z)`)
+	mdxImport   = dom.Pattern(`\Aimport\s+(?:[\w*\s{},$]+?\s*from\s*)?["'][^"'\n]+["'];? *(?:\n|\z)`)
+	fenceLine   = dom.Pattern("^[ \t>]*(?:(?:[-*+]|\\d+[.)]) +)?(`{3,}|~{3,})(.*)")
+	itemLine    = dom.Pattern(`^\s*(?:[-*+]|\d+[.)])\s`)
+	// The first branch steps over code spans. Each of the others ends with a reference.
+	reference = dom.Pattern("``.*?``|`[^`]*`" + `|\]\(\s*(<[^<>]*>|(?:[^\s()]|\([^\s()]*\))+)|^ {0,3}\[[^\]^]+\]: *(\S+)(?: +["'(].*)?\s*$|<(?:a|img) [^<>]*?\b(?:href|src)="([^"]*)"`)
 )
 
-// plainBrackets undoes the converter's entities where a plain sign is safe: "a < b" is easier to read.
-func plainBrackets(_ converter.Context, text string) string {
-	if !strings.Contains(text, "&") {
-		return text
+// tidyMarkdown takes from served Markdown what is only for its site's build, and resolves its links. Code is left as it is.
+func tidyMarkdown(text string, address *url.URL) string {
+	if body := text[len(frontMatter().FindString(text)):]; !dom.Blank(body) {
+		text = body
 	}
-	text = strings.ReplaceAll(opensTag().ReplaceAllString(text, `\<$1`), "&lt;", "<")
-	return strings.ReplaceAll(innerSign().ReplaceAllString(text, "$1>"), "&gt;", `\>`)
+	var (
+		out              strings.Builder
+		fence            string
+		inList, afterGap = false, true
+		links            = render.NewLinks(address, address)
+	)
+	for text != "" {
+		if fence == "" && afterGap && strings.HasPrefix(text, "import") {
+			if statement := mdxImport().FindString(text[:min(len(text), 2000)]); statement != "" {
+				text = text[len(statement):]
+				continue
+			}
+		}
+		var line string
+		line, text, _ = strings.Cut(text, "\n")
+		indented := strings.HasPrefix(line, "    ") || strings.HasPrefix(line, "\t")
+		var marks []string
+		if strings.Contains(line, "```") || strings.Contains(line, "~~~") {
+			marks = fenceLine().FindStringSubmatch(line)
+		}
+		switch {
+		case fence != "":
+			if marks != nil && strings.HasPrefix(marks[1], fence) && dom.Blank(marks[2]) {
+				fence = ""
+			}
+		case marks != nil && !strings.Contains(marks[2], "`"):
+			fence = marks[1]
+		case dom.Blank(line):
+			afterGap = true
+		case indented && afterGap && !inList: // indented code
+		default:
+			inList, afterGap = itemLine().MatchString(line) || inList && (line[0] == ' ' || !afterGap), false
+			line = resolveLinks(line, links)
+		}
+		out.WriteString(line + "\n")
+	}
+	return strings.Trim(out.String(), "\n")
 }
 
-// plainUnderscores spares snake_case its backslashes: within a word, an underscore is never markup.
-func plainUnderscores(_ converter.Context, text string) string {
-	parts := strings.Split(text, string(marker.MarkerEscaping)+"_")
-	for i := 1; i < len(parts); i++ {
-		before, _ := utf8.DecodeLastRuneInString(parts[i-1])
-		after, _ := utf8.DecodeRuneInString(parts[i])
-		if before != markEnd && !isWordRune(before) || !isWordRune(after) {
-			parts[i-1] += string(marker.MarkerEscaping)
+func resolveLinks(line string, links *render.Links) string {
+	if !strings.ContainsAny(line, "]<") {
+		return line
+	}
+	var out strings.Builder
+	copied := 0
+	for _, match := range reference().FindAllStringSubmatchIndex(line, -1) {
+		from, to := max(match[2], match[4], match[6]), max(match[3], match[5], match[7])
+		if from < 0 {
+			continue
+		}
+		// What leads nowhere that a reader can go, such as a file from a web page, leads to the top of this one.
+		if written := line[from:to]; !strings.HasPrefix(written, "data:") {
+			out.WriteString(line[copied:from] + cmp.Or(links.Resolve(strings.Trim(written, "<>")), "#"))
+			copied = to
 		}
 	}
-	return strings.Join(parts, "_")
-}
-
-// settleBrackets escapes every bracket of a very long text. The converter would search the rest of the line for each.
-func settleBrackets(_ converter.Context, text string) string {
-	const veryLong = 16 << 10
-	if len(text) < veryLong {
-		return text
-	}
-	return strings.ReplaceAll(text, string(marker.MarkerEscaping)+"[", `\[`)
+	return out.String() + line[copied:]
 }

@@ -8,11 +8,12 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"forage/providers/clean"
+	"forage/providers/internal/extract/dom"
 	"forage/providers/wire"
 )
 
 // archiveTypes are the application types, less any "x-", that are known not to be text.
-var archiveTypes = words(`zip zip-compressed gzip tar gtar bzip2 xz zstd 7z-compressed rar-compressed vnd.rar java-archive wasm
+var archiveTypes = dom.Words(`zip zip-compressed gzip tar gtar bzip2 xz zstd 7z-compressed rar-compressed vnd.rar java-archive wasm
 	msdownload msword vnd.ms-excel vnd.ms-powerpoint vnd.android.package-archive vnd.debian.binary-package rpm iso9660-image apple-diskimage`)
 
 func mediaType(contentType string) string {

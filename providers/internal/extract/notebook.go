@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"forage/providers/clean"
+	"forage/providers/internal/extract/dom"
 	"forage/providers/wire"
 )
 
@@ -91,7 +92,7 @@ func readNotebook(ctx context.Context, source Source) (Document, error) {
 			blocks = append(append(blocks, "Output:"), shown...)
 		}
 	}
-	document := readText(strings.Join(blocks, "\n\n"), markdownType, source.URL)
+	document := readText(strings.Join(blocks, "\n\n"), markdownType, source)
 	document.MediaType = notebookType
 	return document, ctx.Err()
 }
@@ -114,7 +115,7 @@ func (o notebookOutput) markdown(ctx context.Context, address *url.URL) string {
 		return written.trimmed()
 	}
 	if markup := o.Data[htmlType]; markup != "" {
-		if rendered, err := RenderHTML(ctx, string(markup), address); err == nil && !blank(rendered.Text) {
+		if rendered, err := RenderHTML(ctx, string(markup), address); err == nil && !dom.Blank(rendered.Text) {
 			return rendered.Text
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"forage/providers/clean"
+	"forage/providers/internal/extract/dom"
 	"forage/providers/internal/pdf"
 	"forage/providers/wire"
 )
@@ -87,7 +88,7 @@ func (s Source) pdfLink(target string) string {
 }
 
 // Programs fill in the title with the name of the file that they converted, or with a placeholder.
-var madeUpTitle = pattern(`(?i)^(untitled.*|microsoft \w+ - .*|document\d*|.*\.(docx?|dvi|tex|pdf|ps|indd|qx[dp]|odt|rtf|fm|pptx?|xlsx?|html?|txt))$`)
+var madeUpTitle = dom.Pattern(`(?i)^(untitled.*|microsoft \w+ - .*|document\d*|.*\.(docx?|dvi|tex|pdf|ps|indd|qx[dp]|odt|rtf|fm|pptx?|xlsx?|html?|txt))$`)
 
 func (s Source) pdfTitle(d pdf.Document) string {
 	title := clean.Line(d.Title)

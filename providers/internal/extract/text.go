@@ -4,12 +4,13 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"net/url"
 	"path"
 	"strings"
 	"sync"
 
 	"forage/providers/clean"
+	"forage/providers/internal/extract/dom"
+	"forage/providers/internal/extract/render"
 )
 
 // languages maps file endings, whole file names and media subtypes to the names that fences use.
@@ -33,8 +34,9 @@ func languageOfType(media string) string {
 	return languages()[strings.TrimPrefix(kind, "x-")]
 }
 
-// readText reads all text that is not HTML. Prose is taken as it is; data and code are fenced.
-func readText(text, media string, address *url.URL) Document {
+// readText reads all text that is not HTML. Plain text is taken as it is; data and code are fenced.
+func readText(text, media string, source Source) Document {
+	address := source.URL
 	name := path.Base(address.Path)
 	ending := strings.ToLower(strings.TrimPrefix(cmp.Or(path.Ext(name), name), "."))
 	if !strings.Contains(name, ".") && !strings.HasSuffix(ending, "file") {
@@ -45,21 +47,24 @@ func readText(text, media string, address *url.URL) Document {
 		return feed
 	}
 	text = strings.TrimLeft(strings.TrimRight(clean.Text(text), " \t\n"), "\n")
-	document := Document{Title: clean.Line(strings.Trim(name, "/.")), Text: withoutBinary(text)}
+	document := Document{Title: clean.Line(strings.Trim(name, "/.")), Text: render.WithoutBinary(text)}
 	language := cmp.Or(languageOfType(media), languages()[ending])
 	switch {
 	case text == "":
 	case strings.HasSuffix(media, "markdown"), ending == "md", ending == "markdown", ending == "mdx", strings.HasPrefix(name, "llms"):
 		document.Title, document.MediaType = cmp.Or(markdownTitle(document.Text), document.Title), markdownType
+		if !source.Full {
+			document.Text = tidyMarkdown(document.Text, address)
+		}
 	case (language == "json" || text[0] == '{' || text[0] == '[') && json.Valid([]byte(text)):
-		document.Text = fenced(withoutBinary(indentJSON(text)), "json")
+		document.Text = fenced(render.WithoutBinary(indentJSON(text)), "json")
 	case language != "":
 		document.Text = fenced(document.Text, language)
 	}
 	return document
 }
 
-var titleLine = pattern(`\A---\n(?:.+\n)*?title: *["']?(.+?)["']?\n|(?m)^# +(.+)`)
+var titleLine = dom.Pattern(`\A---\n(?:.+\n)*?title: *["']?(.+?)["']?\n|(?m)^# +(.+)`)
 
 // markdownTitle reads the title from front matter, or from a heading near the top.
 func markdownTitle(text string) string {
@@ -92,13 +97,6 @@ func indentJSON(text string) string {
 
 // fenced wraps code in a fence longer than any run of backticks in it.
 func fenced(code, language string) string {
-	longest, run := 2, 0
-	for i := range len(code) {
-		if run++; code[i] != '`' {
-			run = 0
-		}
-		longest = max(longest, run)
-	}
-	fence := strings.Repeat("`", longest+1)
+	fence := render.Fence(code)
 	return fence + language + "\n" + code + "\n" + fence
 }

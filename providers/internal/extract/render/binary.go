@@ -1,4 +1,4 @@
-package extract
+package render
 
 import (
 	"strings"
@@ -9,8 +9,11 @@ import (
 // Keys, hashes and certificates are shorter than this, and may be what the reader came for.
 const minBareBase64 = 4096
 
-// withoutBinary replaces data URIs and long runs of base64 with a note of their size.
-func withoutBinary(text string) string {
+// WithoutBinary replaces data URIs and long runs of base64 with a note of their size.
+func WithoutBinary(text string) string {
+	if len(text) < minBareBase64 && !strings.Contains(text, ";base64,") {
+		return text
+	}
 	var out strings.Builder
 	copied := 0
 	for at := 0; at < len(text); at++ {

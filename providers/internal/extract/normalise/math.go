@@ -1,29 +1,46 @@
-package extract
+package normalise
 
 import (
+	"cmp"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"forage/providers/internal/extract/dom"
 )
 
-// rewriteMath leaves one spelling of each formula, its TeX where the page has that.
-func rewriteMath(body *html.Node) {
-	for _, formula := range findAll(body, tag(atom.Math)) {
-		tex := attr(formula, "alttext")
-		if source := find(formula, tag(atom.Annotation)); source != nil {
-			tex = textOf(source)
+// rewriteFormula leaves one spelling of a formula, as code: its TeX where the page has that. It reports whether n is one.
+func rewriteFormula(n *html.Node) bool {
+	var tex string
+	switch {
+	case n.DataAtom == atom.Math:
+		tex = texOf(n)
+	case n.DataAtom == atom.Script && strings.HasPrefix(dom.Attr(n, "type"), "math/tex"):
+		tex = dom.Text(n)
+		// MathJax 2 sets its drawings before the source.
+		for drawn := dom.PreviousElement(n); drawn != nil && strings.Contains(dom.Attr(drawn, "class"), "MathJax"); drawn = dom.PreviousElement(n) {
+			dom.Detach(drawn)
 		}
-		if tex == "" {
-			tex = linear(formula)
+	case n.DataAtom == atom.Img && dom.HasClass(n, "math", "latex", "tex", "formulaInl", "formulaDsp"):
+		tex = dom.Attr(n, "alt")
+	case n.Data == "mjx-container", n.DataAtom == atom.Span && dom.HasClass(n, "katex", "mwe-math-element"):
+		if formula := dom.Find(n, dom.Tag(atom.Math)); formula != nil {
+			tex = texOf(formula)
 		}
-		if whole := closest(formula, func(n *html.Node) bool { return hasClass(n, "katex", "mwe-math-element") }); whole != nil {
-			formula = whole
-		}
-		rename(formula, atom.Code)
-		setChildren(formula, textNode(tex))
 	}
+	if tex == "" {
+		return false
+	}
+	n.Data, n.Namespace = "math", ""
+	dom.Recast(n, atom.Code)
+	dom.SetChildren(n, dom.TextNode(strings.Join(strings.Fields(tex), " ")))
+	return true
+}
+
+func texOf(formula *html.Node) string {
+	return cmp.Or(dom.Text(dom.Find(formula, dom.Tag(atom.Annotation))), dom.Attr(formula, "alttext"), linear(formula))
 }
 
 // mathSigns go before the second and third parts of a MathML element.

@@ -1,0 +1,208 @@
+package blocks
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"forage/providers/internal/extract/dom"
+)
+
+// Topics is a set of the things that an element's tag and names say it is, one bit for each of topicWords.
+type Topics uint64
+
+// The topics that the next stage asks about.
+const (
+	Author Topics = 1 << iota
+	Comment
+	Question
+	Answer
+	Navigation
+	Aside
+	Footer
+	Overlay
+	Consent
+	Footnote
+	Related
+	Share
+	Signup
+	Advert
+	Caption
+	Date
+	Signature
+	Meta
+	post
+	product
+	card
+)
+
+// topicWords starts in the order of the constants above. A word in angle brackets is a tag.
+var topicWords = [...]string{
+	"author authors byline username poster nickname commenter hnuser creator user member",
+	"comment comments disqus respond discussion commtext",
+	"question",
+	"answer answers",
+	"<nav> nav navbar navigation menu submenu megamenu menubar menuitem",
+	"<aside> sidebar aside complementary rail",
+	"<footer> footer contentinfo colophon",
+	"<dialog> modal popup dialog overlay drawer lightbox offcanvas",
+	"cookie cookies consent gdpr onetrust",
+	"footnote footnotes endnotes references citation bibliography",
+	"related recommended recommendations trending popular similar upsell recent latest outbrain taboola",
+	"share sharing social follow",
+	"newsletter subscribe subscription signup login register",
+	"ad ads advert advertisement sponsor sponsored promo promotion",
+	"<figcaption> caption credit credits",
+	"<time> date time timestamp published updated",
+	"signature sig",
+	"meta metadata tags categories",
+	"post reply replies message thread topic forum",
+	"product products price sku",
+	"card teaser tile excerpt",
+	"<main> main", "<article>", "<header> header masthead banner", "<form> <label> form", "<section>", "<ul> <ol>", "<table>", "<blockquote> quote",
+	"<figure>", "<details> faq accordion", "<noscript>", "<a>", "<dl>",
+	"article story entry blog", "content body text prose rich markdown richtext rte", "description details specs specifications features overview",
+	"breadcrumb breadcrumbs", "toc contents", "widget", "review reviews rating testimonial testimonials", "hero intro lead summary subtitle standfirst",
+	"cta button btn", "filter filters facet facets sort refinement", "pagination pager next prev previous", "gallery slider carousel slide swiper slideshow",
+	"hidden hide none invisible", "mobile", "list grid results listing collection", "item", "title heading headline", "bio about profile",
+	"cart checkout shipping", "search", "video player embed twitter tweet instagram", "disclaimer disclosure legal copyright notice", "tab tabs tabpanel",
+	"toolbar actions controls vote", "docs doc documentation",
+}
+
+var topicsByWord = sync.OnceValue(func() map[uint32]Topics {
+	table := map[uint32]Topics{}
+	for topic, words := range topicWords {
+		for word := range strings.FieldsSeq(words) {
+			if tag, ok := strings.CutPrefix(word, "<"); ok {
+				table[tagHash(tag[:len(tag)-1])] |= 1 << topic
+			} else {
+				table[hashOf(word)] |= 1 << topic
+			}
+		}
+	}
+	return table
+})
+
+func tagHash(name string) uint32 { return mix(hashOf(name), '<') }
+
+var profilePath = dom.Pattern(`/(u|users?|members?|profiles?|people|authors?)/[^/]|(user|member|memberlist|profile)(\.php)?\?`)
+
+// name adds the words of an element's tag, class, id and role to the page's names, and returns their topics.
+func (s *splitter) name(n *html.Node) (topics Topics) {
+	const mostNames = 24
+	from, known := len(s.names), topicsByWord()
+	add := func(hash uint32) {
+		if topics |= known[hash]; len(s.names)-from < mostNames && !slices.Contains(s.names[from:], hash) {
+			s.names = append(s.names, hash)
+		}
+	}
+	add(tagHash(n.Data))
+	for _, a := range n.Attr {
+		switch a.Key {
+		case "id":
+			if namedForHeading(n, a.Val) {
+				continue
+			}
+		case "class", "role", "itemprop", "rel", "data-testid", "slot":
+		case "aria-hidden":
+			if a.Val == "true" {
+				add(hashOf("hidden"))
+			}
+			continue
+		case "href":
+			if strings.Contains(a.Val, "/u") || strings.Contains(a.Val, "ser") || strings.Contains(a.Val, "mber") || strings.Contains(a.Val, "profile") {
+				topics |= Author * Topics(bit(profilePath().MatchString(a.Val)))
+			}
+			continue
+		default:
+			continue
+		}
+		for name := range strings.FieldsSeq(a.Val) {
+			// Blogs list a post's subjects as classes, and a subject can be any word.
+			if strings.HasPrefix(name, "tag-") || strings.HasPrefix(name, "category-") {
+				continue
+			}
+			for word := range dom.NameWords(name) {
+				if len(word) > 1 {
+					add(hashOf(word))
+				}
+			}
+		}
+	}
+	if n.DataAtom == 0 || strings.Contains(n.Data, "-") {
+		for word := range dom.NameWords(n.Data) {
+			add(hashOf(word))
+		}
+	}
+	return topics
+}
+
+// namedForHeading reports a heading, or a section of text, whose id only repeats its words, as "comments" may in a manual.
+func namedForHeading(n *html.Node, id string) bool {
+	if dom.IsHeading(n) {
+		return true
+	}
+	heading := n.FirstChild
+	if heading != nil && heading.Type != html.ElementNode {
+		heading = dom.NextElement(heading)
+	}
+	if heading == nil || !dom.IsHeading(heading) {
+		return false
+	}
+	next := dom.NextElement(heading)
+	letters := func(text string) string {
+		return strings.Join(slices.Collect(dom.NameWords(strings.ToLower(text))), "")
+	}
+	return next != nil && next.DataAtom != atom.Div && next.DataAtom != atom.Ul && next.DataAtom != atom.Ol && letters(id) == letters(dom.Text(heading))
+}
+
+// TextTokens adds to tokens what a linear model reads of a block: its words, and the names of its inline elements.
+func (p *Page) TextTokens(block int, tokens []uint32) []uint32 {
+	const short, opening, closing = 8, 40, 10
+	b, words := &p.Blocks[block], p.WordsOf(block)
+	length := uint32(bit(len(words) > short))
+	shape := mix(uint32(p.Boxes[b.Box].Tag), uint32(4*b.Linked/max(b.Words, 1)))
+	tokens = append(tokens, mix(shape, uint32(magnitude(b.Words))), mix(uint32(b.ending), length))
+	previous := uint32(0)
+	for i, word := range words {
+		if i >= opening && i < len(words)-closing {
+			continue
+		}
+		if isNumber(word) {
+			word = 1
+		}
+		if tokens = append(tokens, mix(word, length)); i < short {
+			tokens = append(tokens, mix(previous+2, word))
+		}
+		previous = word
+	}
+	for _, name := range p.names[b.names.from:b.names.to] {
+		tokens = append(tokens, mix(name, 'i'))
+	}
+	return tokens
+}
+
+// NameTokens adds to tokens what a linear model reads of a box. A name means less on a wrapper of the whole page,
+// so each comes twice: alone, and with how much of the page the box holds.
+func (p *Page) NameTokens(box int, tokens []uint32) []uint32 {
+	b := &p.Boxes[box]
+	if b.End == b.First {
+		return tokens
+	}
+	share := float32(p.Blocks[b.End-1].words.to-p.Blocks[b.First].words.from) / float32(len(p.words)+1)
+	size := uint32(bit(share > 0.03) + bit(share > 0.25) + bit(share > 0.7))
+	for _, name := range p.names[b.names.from:b.names.to] {
+		tokens = append(tokens, mix(name, size), mix(name, 'n'))
+	}
+	return append(tokens, mix(size, 's'))
+}
+
+func magnitude(count int32) (bits int) {
+	for ; count > 0; count >>= 1 {
+		bits++
+	}
+	return bits
+}

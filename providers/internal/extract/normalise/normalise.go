@@ -1,0 +1,127 @@
+// Package normalise is the first stage of extraction: it turns markup into the tree that a visitor
+// would see, with one spelling for each thing.
+//
+// In that tree all text is clean, no inline element holds a block, a table holds data, a pre holds
+// one text with its language in data-lang, and a block that no visitor sees has the attribute hidden.
+package normalise
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net/url"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"forage/providers/internal/extract/dom"
+)
+
+// ErrTooDeep is the parser's one objection to a page.
+var ErrTooDeep = errors.New("the HTML is nested over 512 deep")
+
+// Page is a normalised page.
+type Page struct {
+	Facts
+	Body *html.Node
+	// Documentation is the part of Body that a known documentation generator marks as content, or nil.
+	Documentation *html.Node
+	// Recovered is the part of Body that was only in the page's data, or nil.
+	Recovered *html.Node
+}
+
+// Parse normalises the page at address. xhtml says that it was served as XML.
+func Parse(ctx context.Context, markup string, address *url.URL, xhtml bool) (*Page, error) {
+	if xhtml || strings.HasPrefix(markup, "<?xml") {
+		markup = closeEmptyTags(markup)
+	}
+	// With scripting off, the parser reads noscript, where some forums put the whole thread.
+	root, err := html.ParseWithOptions(untilDone{ctx, strings.NewReader(markup)}, html.ParseOptionEnableScripting(false))
+	if err != nil {
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		return nil, ErrTooDeep
+	}
+	found := survey(root, address)
+	page := &Page{Facts: found.Facts, Body: dom.Find(root, dom.Tag(atom.Body, atom.Frameset))}
+	dom.Recast(page.Body, atom.Body)
+	placeStreamedParts(found.byID)
+	page.Documentation = found.generator().content(root)
+	t := tidier{ctx: ctx, surveyed: found}
+	t.tidy(page.Body)
+	t.settleFallbacks(page.Body)
+	if page.Recovered = t.recoverText(page.Body); page.Recovered != nil {
+		page.Documentation = nil
+	}
+	if page.Title == "" {
+		page.Title = dom.Text(dom.Find(page.Body, dom.IsHeading))
+	}
+	return page, ctx.Err()
+}
+
+// tidier rewrites a tree, with what the survey of its page found.
+type tidier struct {
+	ctx context.Context
+	*surveyed
+	// fallbacks are the noscript elements.
+	fallbacks []*html.Node
+}
+
+func (t *tidier) tidy(root *html.Node) {
+	t.keepVisible(root)
+	dom.Walk(root, func(n *html.Node) bool { return t.ctx.Err() == nil && t.respell(n) })
+	if t.ctx.Err() == nil {
+		settle(root)
+	}
+}
+
+// respell gives an element the one spelling of its kind, and reports whether to go on with its children.
+func (t *tidier) respell(n *html.Node) bool {
+	if isCodeBlock(n) {
+		flattenCode(n)
+		return false
+	}
+	switch n.DataAtom {
+	case atom.A:
+		dropPermalink(n)
+	case atom.Table:
+		untangleTable(n)
+	case atom.Dl:
+		listTerms(n)
+	case atom.Dt:
+		flattenTerm(n)
+	case atom.Ul, atom.Ol, atom.Menu:
+		repairList(n)
+	case atom.Summary:
+		if strings.HasSuffix(dom.Text(n), "?") && dom.Find(n, dom.IsBlock) == nil {
+			embolden(n)
+		}
+	}
+	if len(n.Attr) > 0 || n.DataAtom == atom.Button {
+		t.respellWidget(n)
+	}
+	return n.Parent != nil
+}
+
+// untilDone ends with its context, which stops the parser.
+type untilDone struct {
+	ctx context.Context
+	io.Reader
+}
+
+func (u untilDone) Read(buffer []byte) (int, error) {
+	if err := u.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return u.Reader.Read(buffer)
+}
+
+// fragment parses markup that a page holds as text.
+func fragment(markup string) *html.Node {
+	holder := dom.Element(atom.Div)
+	nodes, _ := html.ParseFragment(strings.NewReader(markup), holder)
+	dom.SetChildren(holder, nodes...)
+	return holder
+}

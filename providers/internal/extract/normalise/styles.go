@@ -1,0 +1,181 @@
+package normalise
+
+import (
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"forage/providers/internal/extract/dom"
+)
+
+var simpleSelector = dom.Pattern(`^[a-z]*\.([\w-]+)$`)
+
+// noteStyles finds the classes to which a style sheet gives a look that changes what text means.
+// Sheets are large and such rules are rare, so it looks for their words and parses nothing else.
+func noteStyles(sheet string, byClass map[string]string) {
+	const longestRule = 600
+	for _, word := range []string{"line-through", "vertical-align", "white-space"} {
+		for at := 0; ; {
+			found := strings.Index(sheet[at:], word)
+			if found < 0 {
+				break
+			}
+			at += found + len(word)
+			value := strings.TrimLeft(sheet[at:min(at+12, len(sheet))], ": ")
+			if word != "line-through" && !strings.HasPrefix(value, "su") && !strings.HasPrefix(value, "pre") {
+				continue
+			}
+			before := sheet[max(at-longestRule, 0):at]
+			selectors, declarations, _ := strings.Cut(before[strings.LastIndexByte(before, '}')+1:], "{")
+			rest, _, _ := strings.Cut(sheet[at:min(at+longestRule, len(sheet))], "}")
+			for selector := range strings.SplitSeq(selectors, ",") {
+				if match := simpleSelector().FindStringSubmatch(strings.TrimSpace(selector)); match != nil {
+					byClass[match[1]] = strings.ReplaceAll(declarations+rest, "display", "") // another rule may show it
+				}
+			}
+		}
+	}
+}
+
+// look is how an element is shown, as far as that matters to its text.
+type look struct {
+	hidden, onlySpoken, icon                 bool
+	struck, raised, lowered, bold, italic    bool
+	upright, keepsLines, monospace, noSelect bool
+}
+
+func (t *tidier) lookOf(n *html.Node) (l look) {
+	for _, a := range n.Attr {
+		switch a.Key {
+		case "hidden":
+			l.hidden = a.Val != "until-found"
+		case "style":
+			l.declare(a.Val)
+		case "class":
+			for class := range strings.FieldsSeq(a.Val) {
+				l.classify(class)
+				if len(t.styles) > 0 {
+					l.declare(t.styles[class])
+				}
+			}
+		}
+	}
+	return l
+}
+
+// classify knows the classes that the common style libraries define.
+func (l *look) classify(class string) {
+	switch class {
+	case "sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "screen-reader-only", "show-for-sr":
+		l.onlySpoken = true
+	case "material-icons", "material-icons-outlined", "material-symbols-outlined", "material-symbols-rounded":
+		l.icon = true
+	case "line-through", "strike", "strikethrough", "text-decoration-line-through":
+		l.struck = true
+	case "superscript", "align-super":
+		l.raised = true
+	case "subscript", "align-sub":
+		l.lowered = true
+	case "whitespace-pre", "whitespace-pre-wrap", "whitespace-pre-line":
+		l.keepsLines = true
+	case "font-mono", "font-monospace":
+		l.monospace = true
+	case "select-none":
+		l.noSelect = true
+	}
+}
+
+func (l *look) declare(declarations string) {
+	for declaration := range strings.SplitSeq(declarations, ";") {
+		property, value, _ := strings.Cut(declaration, ":")
+		value = strings.ToLower(strings.TrimSpace(strings.TrimSuffix(strings.TrimSpace(value), "!important")))
+		switch strings.ToLower(strings.TrimSpace(property)) {
+		case "display":
+			l.hidden = l.hidden || value == "none"
+		case "visibility":
+			l.hidden = l.hidden || value == "hidden"
+		case "text-decoration", "text-decoration-line":
+			l.struck = strings.Contains(value, "line-through")
+		case "vertical-align":
+			l.raised, l.lowered = value == "super", value == "sub"
+		case "font-weight":
+			l.bold = value == "bold" || value == "bolder" || len(value) == 3 && value >= "600" && value <= "900"
+			l.upright = value == "normal" || value == "400"
+		case "font-style":
+			l.italic = value == "italic"
+		case "white-space":
+			l.keepsLines = strings.HasPrefix(value, "pre")
+		case "font-family":
+			l.monospace = strings.Contains(value, "mono") || strings.Contains(value, "courier") || strings.Contains(value, "consolas")
+		case "user-select":
+			l.noSelect = value == "none"
+		}
+	}
+}
+
+// spell says with tags what a style said of n.
+func (l look) spell(n *html.Node) {
+	if l.hidden {
+		dom.SetAttr(n, "hidden", "")
+	} else {
+		dom.RemoveAttr(n, "hidden")
+	}
+	if l.upright && n.DataAtom == atom.B {
+		dom.Recast(n, atom.Span)
+	}
+	if (l.keepsLines || l.monospace) && n.DataAtom != atom.Pre && spellLines(n, l) {
+		return
+	}
+	isSpan := n.DataAtom == atom.Span || n.DataAtom == atom.Font
+	for _, mark := range []struct {
+		applies bool
+		tag     atom.Atom
+	}{
+		{l.struck, atom.Del}, {l.raised && isSpan, atom.Sup}, {l.lowered && isSpan, atom.Sub},
+		{l.bold && isSpan, atom.Strong}, {l.italic && isSpan, atom.Em},
+	} {
+		if mark.applies {
+			markText(n, mark.tag)
+		}
+	}
+}
+
+// markText puts the text of n within an inline mark, block by block.
+func markText(n *html.Node, mark atom.Atom) {
+	if dom.Find(n, dom.IsBlock) == nil {
+		if n.DataAtom != atom.Pre && dom.HasText(n) {
+			dom.WrapChildren(n, mark)
+		}
+		return
+	}
+	for _, child := range dom.Children(n) {
+		markText(child, mark)
+	}
+}
+
+var codeNames = dom.Words(`code codeblock highlight hljs sourcecode syntax snippet terminal console listing programlisting`)
+
+// spellLines makes a code block of lines that are set as code, and reports that. Other kept lines get breaks.
+func spellLines(n *html.Node, l look) bool {
+	if dom.Closest(n, dom.Tag(atom.Pre)) != nil || dom.Holds(n, atom.Pre, atom.Table, atom.H1, atom.H2, atom.H3, atom.Li, atom.A) && !l.keepsLines {
+		return false
+	}
+	isCode := n.DataAtom == atom.Code || l.monospace || codeNames.Names(n)
+	canHoldCode := n.DataAtom == atom.Div || n.DataAtom == atom.P || standsAlone(n)
+	if isCode && canHoldCode && !dom.Holds(n, atom.Pre) && (l.keepsLines && hasLines(n) || dom.Holds(n, atom.Br) && !dom.Holds(n, atom.P)) {
+		dom.Recast(n, atom.Pre)
+		return true
+	}
+	for text := n.FirstChild; l.keepsLines && !isCode && text != nil; text = text.NextSibling {
+		if text.Type != html.TextNode || dom.Blank(text.Data) {
+			continue
+		}
+		for line, rest, more := strings.Cut(text.Data, "\n"); more; line, rest, more = strings.Cut(rest, "\n") {
+			n.InsertBefore(dom.TextNode(line), text)
+			n.InsertBefore(dom.Element(atom.Br), text)
+			text.Data = rest
+		}
+	}
+	return false
+}

@@ -1,0 +1,200 @@
+package render
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"forage/providers/clean"
+	"forage/providers/internal/extract/dom"
+)
+
+func (r *renderer) inline(n *html.Node) {
+	switch n.DataAtom {
+	case atom.Br:
+		r.breakLine()
+	case atom.Strong, atom.B:
+		r.emphasis(n, mark{"**", "**"})
+	case atom.Em, atom.I:
+		r.emphasis(n, mark{"*", "*"})
+	case atom.Del, atom.S, atom.Strike:
+		r.marked(n, mark{"~~", "~~"})
+	case atom.A:
+		r.link(n, r.children)
+	case atom.Img:
+		r.image(n)
+	case atom.Code, atom.Kbd, atom.Samp, atom.Tt, atom.Var:
+		r.code(n)
+	case atom.Sup:
+		r.superscript(n)
+	case atom.Sub:
+		r.subscript(n)
+	case atom.Q:
+		r.sign("“")
+		r.children(n)
+		r.sign("”")
+	default:
+		r.children(n)
+	}
+}
+
+// sign writes Markdown of our own.
+func (r *renderer) sign(text string) {
+	first, _ := utf8.DecodeRuneInString(text)
+	r.begin(first)
+	r.write(text)
+}
+
+func (r *renderer) marked(n *html.Node, m mark) {
+	if slices.Contains(r.wanted, m) {
+		r.children(n)
+		return
+	}
+	r.wanted = append(r.wanted, m)
+	r.children(n)
+	r.wanted = r.wanted[:len(r.wanted)-1]
+}
+
+// emphasis is left out where it adds nothing: bold in a heading, and italics around code or a sign.
+func (r *renderer) emphasis(n *html.Node, m mark) {
+	only := n.FirstChild
+	if only != n.LastChild {
+		only = nil
+	}
+	if r.layout == inHeading && m.open == "**" ||
+		only != nil && (only.DataAtom == atom.Code && m.open == "*" || only.Type == html.TextNode && !dom.HasWord(only.Data)) {
+		r.children(n)
+		return
+	}
+	r.marked(n, m)
+}
+
+// link writes content as a link, or as plain text if it leads nowhere that a reader can go.
+func (r *renderer) link(n *html.Node, content func(*html.Node)) {
+	target := r.links.Resolve(dom.Attr(n, "href"))
+	if target == "" || r.inLink() {
+		content(n)
+		return
+	}
+	r.wanted = append(r.wanted, mark{"[", "](" + target + ")"})
+	content(n)
+	r.wanted = r.wanted[:len(r.wanted)-1]
+}
+
+// image writes an image only if it has words to offer.
+func (r *renderer) image(n *html.Node) {
+	words := clean.Inline(dom.CleanText(dom.Attr(n, "alt")))
+	if words == "" {
+		return
+	}
+	if source := cmp.Or(r.links.Resolve(dom.Attr(n, "data-src")), r.links.Resolve(dom.Attr(n, "src"))); source != "" {
+		r.sign("![" + words + "](" + source + ")")
+	}
+}
+
+func (r *renderer) code(n *html.Node) {
+	// Code that is all one link becomes a link that is all code, which Markdown can say.
+	if link := n.FirstChild; link != nil && link == n.LastChild && link.DataAtom == atom.A {
+		r.noteID(link)
+		r.link(link, r.code)
+		return
+	}
+	var text string
+	if only := n.FirstChild; only != nil && only == n.LastChild && only.Type == html.TextNode {
+		text = only.Data
+	} else {
+		text = r.codeText(n)
+	}
+	code := strings.TrimSpace(text)
+	if !strings.HasPrefix(text, code) || code == "" && text != "" {
+		r.widen(spaceGap)
+	}
+	if code == "" {
+		return
+	}
+	r.codeSpan(WithoutBinary(clean.Line(code)))
+	if !strings.HasSuffix(text, code) {
+		r.widen(spaceGap)
+	}
+}
+
+func (r *renderer) codeText(code *html.Node) string {
+	var text strings.Builder
+	for n := range code.Descendants() {
+		switch r.noteID(n); {
+		case n.Type == html.TextNode:
+			text.WriteString(n.Data)
+		case n.DataAtom == atom.Br:
+			text.WriteByte(' ')
+		case n.DataAtom == atom.Sup:
+			text.WriteByte('^')
+		case n.DataAtom == atom.Sub:
+			text.WriteByte('_')
+		}
+	}
+	return text.String()
+}
+
+func (w *writer) codeSpan(code string) {
+	const longestJoined = 200
+	w.begin('`')
+	if w.codeEnd == len(w.out) && w.lastCode != "" {
+		// Two spans that touch would read as one with backticks in it.
+		if len(w.lastCode) < longestJoined {
+			w.out, code = w.out[:w.codeStart], w.lastCode+code
+		} else {
+			w.write(" ")
+		}
+	}
+	ticks, padding := strings.Repeat("`", longestBackticks(code)+1), ""
+	if code[0] == '`' || code[len(code)-1] == '`' {
+		padding = " "
+	}
+	w.codeStart, w.lastCode = len(w.out), code
+	for _, part := range []string{ticks, padding, code, padding, ticks} {
+		w.write(part)
+	}
+	w.codeEnd = len(w.out)
+}
+
+// superscript keeps 2<sup>32</sup> from reading as 232. Ordinals, signs and links to notes need no help.
+func (r *renderer) superscript(n *html.Node) {
+	switch text := dom.Text(n); {
+	case !dom.HasWord(text), text[0] == '[', dom.Holds(n, atom.A), r.inLink() && n.PrevSibling == nil,
+		slices.Contains([]string{"st", "nd", "rd", "th", "er", "re", "ème", "TM", "SM"}, text):
+		r.children(n)
+	default:
+		r.script(n, "^", text)
+	}
+}
+
+func (r *renderer) subscript(n *html.Node) {
+	switch text := dom.Text(n); {
+	case !dom.HasWord(text), r.gap != noGap: // a line of small print, not an index
+		r.children(n)
+	case strings.Trim(text, "0123456789") == "":
+		r.sign(strings.Map(func(digit rune) rune { return digit - '0' + '₀' }, text))
+	default:
+		r.script(n, "_", text)
+	}
+}
+
+// script puts a raised or lowered text after its sign, in brackets where its end would be unclear.
+func (r *renderer) script(n *html.Node, sign, text string) {
+	next := ' '
+	if after := n.NextSibling; after != nil && after.Type == html.TextNode {
+		next, _ = utf8.DecodeRuneInString(after.Data)
+	}
+	if !dom.IsWordRune(next) && !strings.ContainsFunc(strings.TrimLeft(text, "-−+"), func(r rune) bool { return !dom.IsWordRune(r) }) {
+		r.sign(sign)
+		r.children(n)
+		return
+	}
+	r.sign(sign + "(")
+	r.children(n)
+	r.sign(")")
+}

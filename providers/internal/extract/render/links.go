@@ -1,0 +1,72 @@
+package render
+
+import (
+	"net/url"
+	"strings"
+
+	"forage/providers/internal/extract/dom"
+	"forage/providers/wire"
+)
+
+// Each link repeats its base, so this keeps a small page from becoming a huge text.
+const maxLinkBytes = wire.MaxBody
+
+// Links turns a page's references into targets for Markdown.
+type Links struct {
+	base *url.URL
+	// page is the page's own address, without a fragment.
+	page  string
+	spent int
+}
+
+// NewLinks is for the page at address, whose references are relative to base.
+func NewLinks(address, base *url.URL) *Links {
+	page, _, _ := strings.Cut(address.String(), "#")
+	return &Links{base: base, page: page}
+}
+
+// Resolve gives an absolute target, a fragment of this page, or nothing for a place where a reader cannot go.
+func (l *Links) Resolve(reference string) string {
+	reference = strings.TrimSpace(reference)
+	// Most references are absolute and plain, and need no parsing.
+	if strings.HasPrefix(reference, "https://") && !strings.ContainsFunc(reference, isUnusual) {
+		return reference
+	}
+	if reference == "" || reference == "#" || l.spent > maxLinkBytes || strings.HasPrefix(reference, "data:") {
+		return ""
+	}
+	target, err := l.base.Parse(dom.CleanText(reference))
+	if err != nil {
+		return ""
+	}
+	address := target.String()
+	page, fragment, _ := strings.Cut(address, "#")
+	switch {
+	// A fragment that starts with a slash or "!" names another view of an app, not a part of this one.
+	case page == l.page && fragment != "" && fragment[0] != '/' && fragment[0] != '!':
+		address = "#" + fragment
+	case target.Scheme != "http" && target.Scheme != "https" && target.Scheme != "mailto" && target.Scheme != "ftp" && target.Scheme != l.base.Scheme:
+		return ""
+	}
+	l.spent += len(address)
+	return escapeTarget(address)
+}
+
+func isUnusual(r rune) bool { return r <= '#' || r > '~' || strings.ContainsRune(`()<>\`+"`", r) }
+
+// escapeTarget encodes what would end a Markdown link early. A URL's query is as the page wrote it.
+func escapeTarget(address string) string {
+	const special = ` ()<>\` + "\t\n"
+	if !strings.ContainsAny(address, special) {
+		return address
+	}
+	var escaped strings.Builder
+	for i := range len(address) {
+		if c := address[i]; strings.IndexByte(special, c) >= 0 {
+			escaped.WriteString("%" + string("0123456789ABCDEF"[c>>4]) + string("0123456789ABCDEF"[c&15]))
+		} else {
+			escaped.WriteByte(c)
+		}
+	}
+	return escaped.String()
+}

@@ -1,0 +1,193 @@
+package render
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"forage/providers/internal/extract/dom"
+)
+
+// These bound what spans can add to a table, so that a few bytes cannot ask for millions of cells.
+const (
+	maxColumns    = 64
+	maxHeaderRows = 4
+	// A cell that spans is repeated only if it is no longer than this.
+	longestRepeat = 120
+	longestHeader = 1500
+)
+
+// slot is one place in a table's grid. A cell that spans fills several.
+type slot struct {
+	cell *html.Node
+	// below and beside say that the cell starts in an earlier row, or in an earlier column.
+	below, beside bool
+}
+
+// table writes a pipe table. A cell there is one line, so its code blocks and inner tables
+// follow its row, and the table then resumes under its header.
+func (r *renderer) table(table *html.Node) {
+	rows := dom.Rows(table)
+	grid, width := layOut(rows)
+	cells := cellWriter{renderer: renderer{ctx: r.ctx, links: r.links}}
+	headed := headerRows(rows, grid)
+	header, open := cells.header(grid[:headed], width), false
+	start := func() {
+		r.breakBlock()
+		r.line(pipeRow(header))
+		r.line(strings.Repeat("|---", width) + "|")
+		if open = true; len(pipeRow(header)) > longestHeader {
+			header = make([]string, min(width, maxColumns))
+			width = len(header)
+		}
+	}
+	if headed > 0 {
+		r.waiting, cells.waiting = append(r.waiting, cells.waiting...), nil
+		start()
+	}
+	for y := headed; y < len(rows) && r.ctx.Err() == nil; y++ {
+		texts := cells.row(grid[y])
+		if slices.ContainsFunc(texts, func(text string) bool { return text != "" }) {
+			if !open {
+				start()
+			}
+			r.noteID(rows[y])
+			r.waiting, cells.waiting = append(r.waiting, cells.waiting...), cells.waiting[:0]
+			r.line(pipeRow(texts))
+		}
+		for _, n := range cells.lifted {
+			r.element(n)
+			open = false
+		}
+		cells.lifted = nil
+	}
+}
+
+func pipeRow(cells []string) string { return "| " + strings.Join(cells, " | ") + " |" }
+
+func layOut(rows []*html.Node) (grid [][]slot, width int) {
+	var (
+		above [maxColumns]slot
+		until [maxColumns]int
+	)
+	grid, width = make([][]slot, len(rows)), 1
+	for y, tr := range rows {
+		row := make([]slot, 0, min(width, maxColumns))
+		fill := func() {
+			for x := len(row); x < maxColumns && until[x] > y; x++ {
+				row = append(row, slot{cell: above[x].cell, below: true, beside: above[x].beside})
+			}
+		}
+		for cell := range tr.ChildNodes() {
+			if !dom.IsCell(cell) {
+				continue
+			}
+			fill()
+			for i := range span(cell, "colspan") {
+				x := len(row)
+				if x >= maxColumns && i > 0 {
+					break
+				}
+				if row = append(row, slot{cell: cell, beside: i > 0}); x < maxColumns {
+					above[x], until[x] = row[x], y+span(cell, "rowspan")
+				}
+			}
+		}
+		fill()
+		grid[y] = row
+		for x := len(row); x > width; x-- {
+			if !row[x-1].beside {
+				width = x
+			}
+		}
+	}
+	for y, row := range grid {
+		grid[y] = row[:min(len(row), width)]
+	}
+	return grid, width
+}
+
+func span(cell *html.Node, name string) int {
+	value := dom.Attr(cell, name)
+	if value == "" {
+		return 1
+	}
+	count, _ := strconv.Atoi(strings.TrimSpace(value))
+	return min(max(count, 1), 1<<16)
+}
+
+// headerRows counts the rows that name the columns. A later row counts if a span ties it to the one before.
+func headerRows(rows []*html.Node, grid [][]slot) (count int) {
+	for ; count < min(len(rows), maxHeaderRows); count++ {
+		row := grid[count]
+		// The last cell tells, since a row of data may start with a header cell, and a header with an empty one.
+		isHeader := rows[count].Parent.DataAtom == atom.Thead || len(row) > 0 && row[len(row)-1].cell.DataAtom == atom.Th
+		if !isHeader || dom.Holds(rows[count], atom.Pre, atom.Table) {
+			break
+		}
+		if count > 0 && (!slices.ContainsFunc(grid[count-1], func(s slot) bool { return s.beside }) || len(row) > 1 && row[0].cell == row[len(row)-1].cell) {
+			break
+		}
+	}
+	return count
+}
+
+// cellWriter writes cells, each as one line.
+type cellWriter struct {
+	renderer
+	// spanning holds the text of the cells that fill several slots.
+	spanning map[*html.Node]string
+}
+
+func (c *cellWriter) text(s slot) string {
+	if s.below || s.beside {
+		return c.spanning[s.cell]
+	}
+	c.writer = writer{out: c.out[:0], layout: inCell, waiting: c.waiting}
+	if c.out == nil {
+		c.out = make([]byte, 0, 128)
+	}
+	c.noteID(s.cell)
+	c.children(s.cell)
+	c.endLine()
+	text := strings.ReplaceAll(string(c.out), "|", `\|`)
+	if len(text) <= longestRepeat && (span(s.cell, "rowspan") > 1 || span(s.cell, "colspan") > 1) {
+		if c.spanning == nil {
+			c.spanning = map[*html.Node]string{}
+		}
+		c.spanning[s.cell] = text
+	}
+	return text
+}
+
+// row repeats a cell that spans rows in each of them, so that a row can be read alone.
+func (c *cellWriter) row(slots []slot) []string {
+	texts := make([]string, len(slots))
+	for x, s := range slots {
+		if !s.beside {
+			texts[x] = c.text(s)
+		}
+	}
+	return texts
+}
+
+// header gives each column all the names above it, as in "Depth: Least".
+func (c *cellWriter) header(rows [][]slot, width int) []string {
+	names := make([]string, width)
+	for _, row := range rows {
+		for x, s := range row {
+			if s.below || s.beside && len(rows) == 1 {
+				continue
+			}
+			text := c.text(s)
+			if names[x] != "" && text != "" {
+				names[x] += ": "
+			}
+			names[x] += text
+		}
+	}
+	return names
+}

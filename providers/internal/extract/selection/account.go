@@ -1,0 +1,42 @@
+package selection
+
+// Account is how much of a page a choice keeps, in words.
+type Account struct {
+	Kept int
+	// LeftOut is the prose that was dropped, apart from the site's furniture and from copies of what was kept.
+	// Comments is the part of that which the page names as its readers'.
+	LeftOut, Comments int
+	// Unsure says that the model expects to have missed much.
+	Unsure bool
+}
+
+// Account weighs what was dropped against what was kept.
+func (c *Choice) Account() (a Account) {
+	var good, missed float32
+	kept := map[uint32]bool{}
+	for i := range c.Blocks {
+		if c.Keep[i] && c.Blocks[i].Prose() > 0 {
+			kept[c.Blocks[i].Hash] = true
+		}
+	}
+	for i := range c.Blocks {
+		b := &c.Blocks[i]
+		words := float32(b.Words)
+		good += words * c.belief[i]
+		switch {
+		case c.Keep[i]:
+			a.Kept += int(b.Words)
+		case kept[b.Hash]:
+		default:
+			missed += words * c.belief[i]
+			if c.roleOf(int32(i)) != furniture && !c.hidden(int32(i)) {
+				a.LeftOut += int(b.Prose())
+				if c.roleOf(int32(i)) == comment {
+					a.Comments += int(b.Prose())
+				}
+			}
+		}
+	}
+	a.Unsure = missed > 0.2*good && missed > 20
+	return a
+}

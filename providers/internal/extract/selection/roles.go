@@ -1,0 +1,107 @@
+package selection
+
+import (
+	"golang.org/x/net/html/atom"
+
+	"forage/providers/internal/extract/blocks"
+)
+
+// role is what a page calls a part of itself. A part has the greatest role of those around it.
+type role uint8
+
+const (
+	unnamed role = iota
+	// clutter is what a site sets beside an author's text, such as a byline, a teaser or an advertisement.
+	clutter
+	comment
+	// furniture is the site's menus, footers and pop-ups.
+	furniture
+)
+
+const (
+	clutterTopics   = blocks.Related | blocks.Share | blocks.Signup | blocks.Advert | blocks.Author | blocks.Date | blocks.Caption | blocks.Meta | blocks.Signature
+	furnitureTopics = blocks.Navigation | blocks.Footer | blocks.Aside | blocks.Overlay | blocks.Consent
+)
+
+// assignRoles reads the names of the boxes. A wrapper of most of the page has no role, whatever it is called.
+func (c *Choice) assignRoles() {
+	prose := make([]int32, len(c.Blocks)+1)
+	for i := range c.Blocks {
+		prose[i+1] = prose[i] + c.Blocks[i].Prose()
+	}
+	c.roles = make([]role, len(c.Boxes))
+	inMain := make([]bool, len(c.Boxes))
+	for i := 1; i < len(c.Boxes); i++ {
+		box, own := &c.Boxes[i], unnamed
+		inMain[i] = inMain[box.Parent] || box.Tag == atom.Main || box.Tag == atom.Article
+		isWrapper := (prose[box.End]-prose[box.First])*2 > prose[len(c.Blocks)] || int(box.End-box.First)*10 > len(c.Blocks)*9
+		switch {
+		case box.Tag == atom.Main:
+			continue
+		case box.Topics&blocks.Consent != 0 && int(box.End-box.First)*2 <= len(c.Blocks) && !inMain[i]:
+			own = furniture
+			clear(c.belief[box.First:box.End]) // on a page with little else, the model takes this prose for the content
+		case box.Topics&blocks.Comment != 0 && (box.Tag != atom.Article || !isWrapper):
+			own = comment
+		case isWrapper, box.Tag == atom.Blockquote, box.Topics&blocks.Footnote != 0:
+		case box.Tag == atom.Header, box.Tag == atom.Footer: // within an article or a post, these hold its title and its author
+			if !inMain[i] && (box.Tag == atom.Footer || prose[box.End] == prose[box.First]) {
+				own = furniture
+			}
+		case box.Topics&furnitureTopics != 0:
+			own = furniture
+		case box.Topics&clutterTopics != 0:
+			own = clutter
+		}
+		c.roles[i] = max(own, c.roles[box.Parent])
+	}
+}
+
+func (c *Choice) roleOf(block int32) role { return c.roles[c.Blocks[block].Box] }
+
+// leadsAway reports a block that is little but a link to another page of the site, as in a menu or a teaser.
+func (c *Choice) leadsAway(block int32) bool {
+	b := &c.Blocks[block]
+	return (b.Linked-b.Offsite)*10 > b.Words*6 && !b.EndsSentence()
+}
+
+// keepRemainder keeps the rest of a page that names its furniture and has little else. There is next
+// to nothing to gain by dropping that, and it may be a price, a version or a short reply.
+func (c *Choice) keepRemainder() {
+	var rest []int32
+	words, blocksLeft := int32(0), 0
+	for i := range int32(len(c.Blocks)) {
+		if c.Keep[i] || c.hidden(i) || c.roleOf(i) == furniture || c.Blocks[i].Words == 0 {
+			continue
+		}
+		words, blocksLeft = words+c.Blocks[i].Words, blocksLeft+1
+		if tag := c.boxOf(i).Tag; c.roleOf(i) == unnamed && !c.leadsAway(i) || tag == atom.Tr || tag == atom.Dt || tag == atom.Dd {
+			rest = append(rest, i)
+		}
+	}
+	if words > 150 || blocksLeft > 25 || len(c.Blocks) > 120 {
+		return
+	}
+	for _, i := range rest {
+		c.Keep[i] = true
+	}
+}
+
+// leastSubstance is fewer words than the model can be trusted to have found the content with.
+const leastSubstance = 15
+
+// substance counts the kept words that are not a plain heading's.
+func (c *Choice) substance() (words int32) {
+	for i := range c.Blocks {
+		if c.HeadingLevel(i) == 0 || c.Blocks[i].Linked > 0 {
+			words += c.keptWords(int32(i))
+		}
+	}
+	return words
+}
+
+func (c *Choice) keepAllButFurniture() {
+	for i := range int32(len(c.Blocks)) {
+		c.Keep[i] = c.roleOf(i) != furniture && !c.hidden(i)
+	}
+}

@@ -1,0 +1,127 @@
+// Package selection is the third stage of extraction: it keeps or drops each block of a page.
+// A learned model judges the blocks, and a few rules then keep together what belongs together.
+package selection
+
+import (
+	"context"
+	"math"
+
+	"golang.org/x/net/html"
+
+	"forage/providers/internal/extract/blocks"
+	"forage/providers/internal/extract/dom"
+)
+
+// Choice is the decision on each block of a page.
+type Choice struct {
+	*blocks.Page
+	Keep   []bool
+	belief []float32
+	// roles says what the page itself calls each box.
+	roles []role
+	// showsHidden says that so much of the content is hidden that a script must reveal it.
+	showsHidden bool
+	// answered says that the page has a question with answers.
+	answered bool
+}
+
+// Choose decides on a page's blocks. All of sure, if it is not nil, is kept. It fails only when ctx ends.
+func Choose(ctx context.Context, page *blocks.Page, model *Model, sure *html.Node) (*Choice, error) {
+	c := &Choice{Page: page, Keep: make([]bool, len(page.Blocks)), belief: model.Beliefs(ctx, page)}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	c.assignRoles()
+	c.weighHidden()
+	c.evenOut()
+	c.keepAbove(0, int32(len(c.Blocks)), c.threshold())
+	c.keepNode(sure)
+	c.keepSeries()
+	c.keepTables()
+	c.keepAnswers()
+	c.keepThread()
+	c.keepReference()
+	c.keepFlow()
+	c.keepRemainder()
+	c.settleHeadings()
+	if c.substance() < leastSubstance {
+		c.keepAllButFurniture()
+	} else {
+		c.settleWordless()
+	}
+	return c, nil
+}
+
+// keepAbove keeps the visible blocks of a stretch that have at least the given belief.
+func (c *Choice) keepAbove(from, to int32, belief float32) {
+	for i := from; i < to; i++ {
+		c.Keep[i] = c.Keep[i] || c.belief[i] >= belief && !c.hidden(i) && c.Blocks[i].Words > 0
+	}
+}
+
+func (c *Choice) boxOf(block int32) *blocks.Box { return &c.Boxes[c.Blocks[block].Box] }
+
+func (c *Choice) hidden(block int32) bool {
+	return c.boxOf(block).Hidden && (!c.showsHidden || c.belief[block] < 0.5)
+}
+
+// weighHidden leaves hidden text out, whatever the model thinks of it, unless it is much of the content.
+func (c *Choice) weighHidden() {
+	var good, hidden float32
+	for i := range int32(len(c.Blocks)) {
+		words := c.belief[i] * float32(c.Blocks[i].Words)
+		if good += words; c.boxOf(i).Hidden {
+			hidden += words
+		}
+	}
+	c.showsHidden = hidden > 0.3*good
+	for i := range int32(len(c.Blocks)) {
+		if c.hidden(i) {
+			c.belief[i] = 0
+		}
+	}
+}
+
+// threshold is about one half on a page of which the model is sure. It falls with the F1 that the
+// model expects of itself, so that doubt keeps text.
+func (c *Choice) threshold() float32 {
+	var hits, expected float32
+	for i, belief := range c.belief {
+		words := float32(c.Blocks[i].Words)
+		hits, expected = hits+words*belief*belief, expected+words*belief
+	}
+	return 0.55 * float32(math.Pow(float64(hits/max(expected, 1e-6)), 1.5))
+}
+
+// Apply removes what was dropped from the page's tree.
+func (c *Choice) Apply() {
+	kept := c.keptBefore()
+	for i := range c.Boxes[1:] {
+		if box := &c.Boxes[i+1]; kept[box.End] == kept[box.First] {
+			dom.Detach(box.Node)
+		}
+	}
+	for i := range c.Blocks {
+		b := &c.Blocks[i]
+		if box := &c.Boxes[b.Box]; c.Keep[i] || b.Box > 0 && kept[box.End] == kept[box.First] {
+			continue
+		}
+		for b.First != b.Last {
+			next := b.First.NextSibling
+			dom.Detach(b.First)
+			b.First = next
+		}
+		dom.Detach(b.Last)
+	}
+}
+
+// keptBefore counts the kept blocks before each block, and lastly all of them.
+func (c *Choice) keptBefore() []int32 {
+	kept := make([]int32, len(c.Keep)+1)
+	for i, keep := range c.Keep {
+		if kept[i+1] = kept[i]; keep {
+			kept[i+1]++
+		}
+	}
+	return kept
+}
