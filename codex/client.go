@@ -191,7 +191,7 @@ func (c *Conn) doJSON(ctx context.Context, to endpoint, request wire.Request, in
 		}
 		switch {
 		case err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded):
-			err = wire.Fail(wire.Timeout, "Codex did not answer %s in time. Try again.", to.name)
+			err = wire.Fail(wire.Timeout, "Codex did not answer %s within the limit of %g s. Try again.", to.name, callDeadline.Seconds())
 		case err == nil && !decode(reply.Body, into):
 			err = formatError(to, reply)
 		}

@@ -2,6 +2,7 @@ package providers
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -26,11 +27,19 @@ type directFetcher struct{}
 
 func (directFetcher) Fetch(ctx context.Context, access Access, target Target) (Page, error) {
 	visit := newVisit(access, target)
-	reader := sites.For(target.URL)
-	if reader == nil || reader.NeedsPage() {
-		return visit.readPage(ctx, target)
+	if !hasAPIReader(target.URL) {
+		visit.stopAt = hasAPIReader
+		page, err := visit.readPage(ctx, target)
+		var moved *stoppedRedirect
+		if !errors.As(err, &moved) {
+			return page, err
+		}
+		// A short link, such as go.dev/issue/1 or a DOI, has led to a site that is read through its API.
+		if visit.stopAt, target.URL = nil, moved.to; moved.fromPublic {
+			visit.policy = visit.policy.FromPublicPage()
+		}
 	}
-	return visit.readSite(ctx, reader, target, func() (Page, error) { return visit.readPage(ctx, target) })
+	return visit.readSite(ctx, sites.For(target.URL), target, func() (Page, error) { return visit.readPage(ctx, target) })
 }
 
 // readPage is the ordinary fetch.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"net/http"
 	"net/http/cookiejar"
+	"net/url"
 	"strings"
 	"time"
 
@@ -32,7 +33,16 @@ type visit struct {
 	sites  Sites
 	// htmlOnly is for a page whose HTML may show that a site reader applies.
 	htmlOnly bool
+	// stopAt, if set, picks out the redirects that end a download with a *stoppedRedirect.
+	stopAt func(*url.URL) bool
 }
+
+type stoppedRedirect struct {
+	to         *url.URL
+	fromPublic bool
+}
+
+func (s *stoppedRedirect) Error() string { return "redirected to " + s.to.Host }
 
 func newVisit(access Access, target Target) *visit {
 	jar, _ := cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List}) // it never fails
@@ -67,6 +77,9 @@ func (v *visit) download(ctx context.Context, address string) (*wire.Response, e
 			return nil, err
 		}
 		defer response.Close()
+		if err := v.stopped(response); err != nil {
+			return nil, err
+		}
 		if failure := siteFailure(response); failure != nil {
 			// Asking for HTML was this status's second try.
 			failure.Retry = failure.Retry && !mayDislikeMarkdown(response.Status)
@@ -74,6 +87,18 @@ func (v *visit) download(ctx context.Context, address string) (*wire.Response, e
 		}
 		return response, readBody(response)
 	})
+}
+
+func (v *visit) stopped(response *wire.Response) error {
+	next, err := response.URL.Parse(response.Header.Get("Location"))
+	if response.Status/100 != 3 || err != nil || v.stopAt == nil || !v.stopAt(next) {
+		return nil
+	}
+	next.Fragment = ""
+	if next, err = wire.ParseURL(next.String()); err != nil {
+		return err
+	}
+	return &stoppedRedirect{next, response.Private == ""}
 }
 
 // mayDislikeMarkdown reports the statuses that some frameworks give for a type that they cannot make.
@@ -84,7 +109,7 @@ func mayDislikeMarkdown(status int) bool {
 func (v *visit) open(ctx context.Context, address, accept string) (*wire.Response, error) {
 	header := v.header.Clone()
 	header.Set("Accept", accept)
-	return v.policy.Open(ctx, wire.Request{URL: address, Header: header, Redirects: wire.AnyOrigin, Jar: v.jar})
+	return v.policy.Open(ctx, wire.Request{URL: address, Header: header, Redirects: wire.AnyOrigin, StopAt: v.stopAt, Jar: v.jar})
 }
 
 // readBody reads text up to wire.MaxBody, and a binary document up to wire.MaxDocument.

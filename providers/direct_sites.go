@@ -3,11 +3,13 @@ package providers
 import (
 	"context"
 	"errors"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
 
 	"forage/providers/clean"
+	"forage/providers/internal/extract"
 	"forage/providers/internal/paced"
 	"forage/providers/internal/sites"
 	"forage/providers/wire"
@@ -23,6 +25,11 @@ type Sites interface {
 
 // SiteNames lists the sites that direct reads through an API whose origin can be replaced.
 func SiteNames() []string { return sites.Names() }
+
+func hasAPIReader(address *url.URL) bool {
+	reader := sites.For(address)
+	return reader != nil && !reader.NeedsPage()
+}
 
 // readSite reads a page through its site's API, and else by ordinary, which is the plain fetch.
 func (v *visit) readSite(ctx context.Context, reader *sites.Reader, target Target, ordinary func() (Page, error)) (Page, error) {
@@ -67,7 +74,7 @@ func moreTelling(api *wire.Error, page error) error {
 
 func (v *visit) runReader(ctx context.Context, reader *sites.Reader, target Target) (Page, error) {
 	lent := sites.Visit{
-		Policy: v.policy, Header: v.header, Jar: v.jar, Progress: target.Progress, Extract: extractDocument,
+		Policy: v.policy, Header: v.header, Jar: v.jar, Progress: target.Progress, Extract: extractDocument, Render: renderPost,
 		Download: func(ctx context.Context, policy wire.Policy, address string) (*wire.Response, error) {
 			other := *v
 			other.policy = policy
@@ -97,6 +104,13 @@ func (v *visit) runReader(ctx context.Context, reader *sites.Reader, target Targ
 	}
 	page.URL, page.Private, page.Notes = target.URL.String(), read.Private, append(read.Notes, page.Notes...)
 	return page, nil
+}
+
+// renderPost turns a post's HTML into Markdown within the process's budget for extraction.
+func renderPost(ctx context.Context, markup string, address *url.URL) (extract.Document, error) {
+	return extractions.run(ctx, extract.Source{Body: []byte(markup)}, func(ctx context.Context, _ extract.Source) (extract.Document, error) {
+		return extract.RenderHTML(ctx, markup, address)
+	})
 }
 
 // maxLineAnchors keeps a huge data file from carrying a map larger than itself.

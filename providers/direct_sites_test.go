@@ -233,3 +233,18 @@ func TestAPaperWithNoHTMLLeadsToItsPDF(t *testing.T) {
 	w.Arxiv.Set("/pdf/2512.16245", "The paper's text.")
 	w.mustRead("https://arxiv.org/html/2512.16245", "The paper's text.", "no HTML of this paper")
 }
+
+// BenchmarkLongThread reads a Hacker News item of 1,000 comments.
+func BenchmarkLongThread(b *testing.B) {
+	web := fake.Start(b)
+	web.HackerNews.Set("/api/v1/items/100", map[string]any{"id": 100, "title": "Tides", "children": numbered(1000, func(n int) map[string]any {
+		return map[string]any{"id": 100 + n, "author": "user1", "text": strings.Repeat("<p>The range follows the <i>moon</i>, and it&#x27;s given in metres.", 5)}
+	})})
+	address, _ := wire.ParseURL(fake.SampleStory)
+	access, target := Access{Sites: &siteWorld{Services: web}}, Target{URL: address, Policy: person()}
+	for b.Loop() {
+		if _, err := newVisit(access, target).runReader(b.Context(), sites.For(address), target); err != nil {
+			b.Fatal(err)
+		}
+	}
+}

@@ -77,8 +77,12 @@ func truncateQuery(query string, characters, words int) (fitted string, notes []
 	if len(all) <= words && len(runes) <= characters {
 		return query, nil
 	}
+	limit := fmt.Sprint(characters, " characters")
+	if len(runes) <= characters {
+		limit = fmt.Sprint(words, " words")
+	}
 	runes = runes[:min(len(runes), characters)]
-	return string(runes), []string{fmt.Sprintf("The query is too long for this provider, which saw only its first %d characters.", len(runes))}
+	return string(runes), []string{fmt.Sprintf("The query is too long for this provider, whose limit is %s. It saw only the first %d characters.", limit, len(runes))}
 }
 
 // quotaLeft describes what is left of a quota; a nil count means that the service did not say.

@@ -112,6 +112,8 @@ func (s service) read(reply *wire.Response, access Access, answer any) *wire.Err
 	}
 	var syntax *json.SyntaxError
 	switch {
+	case errors.As(unreadable, &syntax) && strings.Contains(syntax.Error(), "exceeded max depth"):
+		return wire.Fail(wire.Schema, "%s sent JSON nested deeper than the limit of 10,000. Use another provider.", s.label)
 	case errors.As(unreadable, &syntax):
 		return wire.Fail(wire.Schema, "%s sent a reply that is not JSON; a proxy or a sign-in page may be in the way. Check your network, or use another provider.", s.label)
 	case unreadable != nil:

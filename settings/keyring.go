@@ -22,7 +22,7 @@ const (
 )
 
 var (
-	errKeyringSilent = errors.New("the keyring did not answer (it may be locked)")
+	errKeyringSilent = errors.New("the keyring did not answer")
 	// unanswered counts calls that we stopped waiting for. While there is one, no other call waits.
 	unanswered atomic.Int32
 	// keyringCache maps a provider and the time its key was stored to that key.
@@ -58,7 +58,7 @@ func (e Env) askKeyring(ctx context.Context, call func() (string, error)) (strin
 	case ctx.Value(promptKey{}) != nil:
 		wait = promptWait
 	case unanswered.Load() > 0:
-		return "", errKeyringSilent
+		return "", fmt.Errorf("%w an earlier request (it may be locked)", errKeyringSilent)
 	}
 	var (
 		value string
@@ -83,7 +83,7 @@ func (e Env) askKeyring(ctx context.Context, call func() (string, error)) (strin
 			<-done
 			unanswered.Add(-1)
 		}()
-		return "", errKeyringSilent
+		return "", fmt.Errorf("%w within the limit of %g s (it may be locked)", errKeyringSilent, wait.Seconds())
 	}
 }
 

@@ -49,7 +49,7 @@ func (t Trust) Refused() bool { return !t.Trusted && (t.By == ByHost || t.By == 
 func (t Trust) Reason() string {
 	switch {
 	case t.By == ByBeingHome:
-		return "This is your home folder, so it has no project file of its own."
+		return "This is your home folder, so it has no project file."
 	case t.By == ByApproval:
 		return "You approved this folder in forage."
 	case t.By == ByPi && t.Trusted:

@@ -200,7 +200,7 @@ func TestANewKeyIsCheckedAndOfferedAPlaceInAuto(t *testing.T) {
 	a.press("ctrl+e")
 	a.paste(w.web.Service("brave").Key())
 	a.press("enter")
-	a.sweep("1,200 searches left", "Put it first in the search order?")
+	a.sweep("1,200 searches left", "Press ctrl+o to put it first")
 	a.press("ctrl+o")
 	a.lose("auto does not use it")
 	w.awaitJSON(w.configPath(), `{"apiKeys":{"brave":"fake-brave-key"},"auto":{"search":["brave","searxng","tavily","anysearch"]}}`)

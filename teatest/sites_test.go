@@ -39,6 +39,8 @@ func TestEverySiteIsReadInTheCommandsTheToolAndTheApp(t *testing.T) {
 		a.see(site.post)
 		a.quit()
 	}
+	short := w.web.Site.Handle("/issue/7", fake.Status(http.StatusFound, "", "Location", fake.SampleIssue+"#top"))
+	contains(t, agent.call("fetch", directFetch(short)).text(), "That worked.")
 	excludes(t, agent.call("fetch", directFetch(fake.SampleRepository+"/blob/main/main.go#L2-L4")).text(), "read()")
 }
 

@@ -102,7 +102,7 @@ func (m *machine) request(method, address string, headers [][]string, body []byt
 	// fetch always decompresses, and Go does so only when it chose the encoding itself.
 	request.Header.Del("Accept-Encoding")
 	return m.start(false, func(ctx context.Context) func() error {
-		response, err := wire.Do(ctx, request)
+		response, err := wire.Exempt().Do(ctx, request)
 		return func() error {
 			if failure := wire.AsError(err); failure != nil {
 				m.blame = failure.Kind

@@ -35,7 +35,7 @@ func newProvider(path string, workers *pool) (providers.Provider, error) {
 	provider := providers.Provider{
 		Name: clean.Line(shape.Name), Label: clean.Line(shape.Label), KeyVariable: clean.Line(shape.EnvVar),
 		SearchHint: clean.Line(shape.SearchHint), FetchHint: clean.Line(shape.FetchHint),
-		Keyless: shape.Keyless, Hosted: true, Source: path,
+		Keyless: shape.Keyless, Hosted: true, Source: path, MostResults: settings.MaxResults, // the most that its contract lets it be asked for
 	}
 	// Validation has made sure that a hint comes with its method, and only with it.
 	if shape.SearchHint != "" {

@@ -16,6 +16,7 @@ func networkError(ctx context.Context, service string, err error) error {
 		lookup      *net.DNSError
 		operation   *net.OpError
 		certificate *tls.CertificateVerificationError
+		timeout     net.Error
 		limit       TimeLimit
 	)
 	switch {
@@ -33,7 +34,8 @@ func networkError(ctx context.Context, service string, err error) error {
 		return unreachable("Cannot reach the proxy for %s. Check HTTPS_PROXY and your network connection.", service)
 	case errors.As(err, &lookup):
 		return unreachable("Cannot find %s. Check your network connection and the address.", lookup.Name)
-	case operation != nil && operation.Op == "dial" && operation.Timeout():
+	// With ctx still live, only connecting and the TLS handshake can time out.
+	case errors.As(err, &timeout) && timeout.Timeout():
 		return unreachable("Cannot connect to %s within the limit of %s. Check your network connection, or try again later.", service, TimeLimit(connectTimeout).figure())
 	case operation != nil && operation.Op == "dial":
 		return unreachable("Cannot connect to %s (%v). Check your network connection, or try again later.", service, rootCause(err))

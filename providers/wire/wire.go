@@ -11,6 +11,7 @@ import (
 	"log/slog"
 	"maps"
 	"net/http"
+	"net/url"
 	"runtime"
 	"strings"
 	"time"
@@ -61,7 +62,9 @@ type Request struct {
 	JSON      any
 	Body      []byte
 	Redirects Redirects
-	Jar       http.CookieJar
+	// StopAt, if set, picks out targets to which a redirect is not followed.
+	StopAt func(*url.URL) bool
+	Jar    http.CookieJar
 	// Guard is read by the functions Do and Open alone.
 	//
 	// Deprecated: send the request through a Policy.
@@ -86,7 +89,7 @@ func (p Policy) Open(ctx context.Context, request Request) (*Response, error) {
 	}
 	service := cmp.Or(request.Service, outgoing.URL.Host)
 	route := &route{policy: p, firstHost: outgoing.URL.Hostname()}
-	client := http.Client{Transport: route, Jar: request.Jar, CheckRedirect: request.Redirects.check}
+	client := http.Client{Transport: route, Jar: request.Jar, CheckRedirect: request.checkRedirect}
 	started := time.Now()
 	reply, err := client.Do(outgoing) //nolint:bodyclose // Response owns the body
 	if err != nil {
@@ -128,10 +131,11 @@ func (r Request) build(ctx context.Context) (*http.Request, error) {
 	return request, nil
 }
 
-func (r Redirects) check(next *http.Request, via []*http.Request) error {
+func (r Request) checkRedirect(next *http.Request, via []*http.Request) error {
 	first := via[0].URL
 	switch {
-	case r == NoRedirects, r == SameOrigin && (next.URL.Scheme != first.Scheme || next.URL.Host != first.Host):
+	case r.Redirects == NoRedirects, r.Redirects == SameOrigin && (next.URL.Scheme != first.Scheme || next.URL.Host != first.Host),
+		r.StopAt != nil && r.StopAt(next.URL):
 		return http.ErrUseLastResponse
 	case len(via) > maxRedirects:
 		return Fail(Transport, "%s redirected more than %d times. Open it in a browser, or use another provider.", first.Host, maxRedirects)

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -13,7 +12,6 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"forage/providers/clean"
-	"forage/providers/internal/extract"
 	"forage/providers/wire"
 )
 
@@ -29,13 +27,13 @@ type document struct {
 	anchors map[string]int
 	notes   []string
 	// level is that of the latest heading. A body's own headings go below it.
-	level int
-	url   *url.URL
+	level   int
+	session *session
 }
 
 // newDocument starts a page with its title, and a line of those facts that are not empty.
 func (s *session) newDocument(title string, facts ...string) *document {
-	d := &document{title: clean.Line(title), anchors: map[string]int{}, url: s.url}
+	d := &document{title: clean.Line(title), anchors: map[string]int{}, session: s}
 	d.heading(1, clean.Inline(title))
 	d.block(joinFacts(facts...))
 	return d
@@ -93,7 +91,7 @@ func (d *document) render(ctx context.Context, markup string) string {
 	if strings.TrimSpace(markup) == "" || ctx.Err() != nil {
 		return ""
 	}
-	rendered, err := extract.RenderHTML(ctx, markup, d.url)
+	rendered, err := d.session.Render(ctx, markup, d.session.url)
 	if err != nil {
 		return "*This could not be read: " + clean.Inline(wire.AsError(err).Message) + "*"
 	}

@@ -4,11 +4,17 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+	"sync"
 
-	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 )
+
+// Only blocks matter here, and some runs of inline marks are slow to parse.
+var blockParser = sync.OnceValue(func() parser.Parser {
+	return parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...))
+})
 
 // edit replaces source[start:end].
 type edit struct {
@@ -29,7 +35,7 @@ func nest(body string, level int) string {
 		headings []*ast.Heading
 	)
 	// Anything left open takes in the blank line and the rule that follow.
-	root := goldmark.DefaultParser().Parse(text.NewReader(append(slices.Clip(source), "\n***\n"...)))
+	root := blockParser().Parse(text.NewReader(append(slices.Clip(source), "\n***\n"...)))
 	_ = ast.Walk(root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if !entering {
 			return ast.WalkContinue, nil

@@ -17,6 +17,9 @@ import (
 // requestBudget is for all of a reader's requests. It leaves the ordinary fetch a third of the call.
 const requestBudget = 20 * time.Second
 
+// maxReceived bounds the replies for one page together, since a forum can be anyone's.
+const maxReceived = 3 * wire.MaxBody
+
 // There is a page to fall back on, so an API is not worth a long wait.
 var backoff = wire.Backoff{Retries: 1, RateLimitRetries: 1, Base: 300 * time.Millisecond, MaxWait: 3 * time.Second}
 
@@ -27,7 +30,7 @@ type session struct {
 	url      *url.URL
 	deadline time.Time
 	notes    []string
-	answered bool
+	received int
 }
 
 func newSession(reader *Reader, visit Visit, address *url.URL) *session {
@@ -64,6 +67,9 @@ func (s *session) pacer(method string) paced.Pacer {
 func (s *session) get(ctx context.Context, r request) (*wire.Response, error) {
 	ctx, cancel := context.WithDeadlineCause(ctx, s.deadline, wire.TimeLimit(requestBudget))
 	defer cancel()
+	if s.received > maxReceived {
+		return nil, wire.TooLarge(s.url.Host, maxReceived)
+	}
 	origin, policy := s.endpoint()
 	outgoing := wire.Request{Service: s.reader.Label, URL: origin + r.path, Header: http.Header{"Accept": {"application/json"}}, Jar: s.Jar}
 	if len(r.query) > 0 {
@@ -85,12 +91,15 @@ func (s *session) get(ctx context.Context, r request) (*wire.Response, error) {
 		api.Backoff = wire.Backoff{}
 	}
 	reply, err := api.Do(ctx, outgoing, s.failureOf)
-	// An API that has begun to answer is not silent, so auto need not start the next provider.
-	if err == nil && !s.answered && s.Progress != nil {
-		s.answered = true
-		s.Progress("Reading " + s.reader.Label)
+	if err != nil {
+		return nil, err
 	}
-	return reply, err
+	// An API that has begun to answer is not silent, so auto need not start the next provider.
+	if s.received == 0 && s.Progress != nil {
+		s.Progress("Reading from " + s.url.Host)
+	}
+	s.received += len(reply.Body)
+	return reply, nil
 }
 
 // getJSON is get, with the reply decoded into answer.

@@ -77,7 +77,8 @@ type Visit struct {
 	Account Account
 	// Download gets a document as the ordinary fetch does.
 	Download func(ctx context.Context, policy wire.Policy, address string) (*wire.Response, error)
-	// Extract reads a document, in its turn.
+	// Extract reads a document, and Render a post's HTML, each in its turn.
+	Render  func(ctx context.Context, markup string, address *url.URL) (extract.Document, error)
 	Extract func(context.Context, extract.Source) (extract.Document, error)
 	// Progress, if set, is told about slow steps.
 	Progress func(step string)

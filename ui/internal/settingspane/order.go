@@ -92,7 +92,7 @@ func (p *Pane) orderRows(method engine.Method) (rows []row) {
 func placesIn(methods []engine.Method) string {
 	switch {
 	case len(methods) > 1:
-		return "first to search, last to fetch"
+		return "first in the search order and last in the fetch order"
 	case methods[0] == engine.SearchMethod:
 		return "first in the search order"
 	}
@@ -114,7 +114,7 @@ func (p *Pane) addToOrders(service engine.Service) tea.Cmd {
 				return "", err
 			}
 		}
-		return fmt.Sprintf("auto now has %s %s.", service.Name, placesIn(methods)), nil
+		return fmt.Sprintf("%s is now %s.", service.Name, placesIn(methods)), nil
 	}})
 }
 

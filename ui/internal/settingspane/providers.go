@@ -121,7 +121,7 @@ func (p *Pane) serviceNotes(service engine.Service) (notes []note) {
 	}
 	refused := outcome.Err != nil && outcome.Err.Kind == wire.Auth
 	if methods := p.setup.OrdersWithout(service); len(methods) > 0 && service.Problem == nil && !refused {
-		offer := note{text: "auto does not use it. Put it " + placesIn(methods) + "?", style: theme.Muted, key: &addToOrderKey}
+		offer := note{text: fmt.Sprintf("auto does not use it yet. Press %s to put it %s.", addToOrderKey.Label(), placesIn(methods)), style: theme.Muted}
 		if service.KeySource != settings.NoKey {
 			offer.style = theme.Warn
 		}
