@@ -178,8 +178,9 @@ func TestSettingsStatusGivesValuesAndOrigins(t *testing.T) {
 	t.Parallel()
 	w := newKeylessWorld(t)
 	w.piDecides(true)
-	for _, service := range w.web.All() {
-		w.setenv("FORAGE_" + strings.ToUpper(service.Name) + "_URL=") // their ports vary, and nothing is called
+	for _, entry := range w.web.KeylessEnv() {
+		name, _, _ := strings.Cut(entry, "=")
+		w.setenv(name + "=") // the services' ports vary, and nothing is called
 	}
 	w.setenv("PI_CODEX_WEB_SEARCH_MODEL=m-env", "FORAGE_ALLOW_HOSTS=wiki.corp")
 	w.write(codexFileUnder(w.dir), `{"freshness":"cached","batchSize":9}`)
