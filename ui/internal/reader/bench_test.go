@@ -2,6 +2,7 @@ package reader
 
 import (
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -102,4 +103,46 @@ func BenchmarkStreamedPiece(b *testing.B) {
 			}
 		})
 	}
+}
+
+// BenchmarkOpenAtQuery times a new document until the passage that matches a query is drawn.
+func BenchmarkOpenAtQuery(b *testing.B) {
+	inColour(b)
+	text := manual(100<<10) + "Shielding a task keeps it from being cancelled.\n\n" + manual(100<<10)
+	for b.Loop() {
+		h := newHost(b, benchWidth, benchHeight)
+		h.queue(h.Reset(Document{Markdown: text}, 0))
+		h.untilShown(h.ShowMatches("shield a task from cancelling"))
+		h.View()
+	}
+}
+
+// BenchmarkReleasedReader times a hidden page until it is drawn again, and reports the heap that it held beside its text.
+func BenchmarkReleasedReader(b *testing.B) {
+	inColour(b)
+	for _, size := range []int{50 << 10, 120 << 10, 2 << 20} {
+		b.Run(fmt.Sprintf("%dKiB", size>>10), func(b *testing.B) {
+			text := manual(size)
+			show(b, manual(1), benchWidth, benchHeight) // the lexers load once
+			before := liveHeap()
+			h := show(b, text, benchWidth, benchHeight)
+			h.keys(slices.Repeat([]string{"f"}, 20)...)
+			h.Release()
+			h.pending = nil
+			held := liveHeap() - before
+			for b.Loop() {
+				h.Release()
+				h.SetSize(benchWidth, benchHeight)
+				h.View()
+			}
+			b.ReportMetric(float64(held)/(1<<20), "held-MiB")
+		})
+	}
+}
+
+func liveHeap() int64 {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	return int64(stats.HeapAlloc)
 }

@@ -40,6 +40,7 @@ func (m *Model) Reset(doc Document, offset int) tea.Cmd {
 
 // Open shows a document from a source offset, as the next step of the history.
 func (m *Model) Open(doc Document, offset int) tea.Cmd {
+	m.queued = nil
 	m.push(&markedDocument{Document: doc}, offset)
 	return m.refresh()
 }
@@ -69,8 +70,8 @@ func (m *Model) Replace(doc Document) tea.Cmd {
 // Release frees what a hidden reader can do without. It keeps its place, its history and the rows in
 // view, so it shows again at once; SetSize or a key then makes the rest anew.
 func (m *Model) Release() {
-	// Up to this size the parsed text is kept too, so that every key works in the first frame.
-	const keptParsed = 256 << 10
+	// Up to this size the parsed text is kept too, which takes some ten times as much.
+	const keptParsed = 128 << 10
 	switch {
 	case m.index == nil:
 	case len(m.index.source) > keptParsed && m.mode == reading:

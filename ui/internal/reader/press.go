@@ -14,17 +14,6 @@ func (m *Model) press(msg tea.KeyMsg) (tea.Cmd, Event) {
 	case m.mode == outlining:
 		m.pressInOutline(msg)
 	case msg.Paste:
-	case msg.Type == tea.KeyRunes && len(msg.Runes) > 1:
-		// Keys that come faster than they are read arrive as one message.
-		first, rest := msg, msg
-		first.Runes, rest.Runes = msg.Runes[:1], msg.Runes[1:]
-		cmd, moved := m.press(first)
-		work := m.refresh()
-		later, event := m.press(rest)
-		if event == nil {
-			event = moved
-		}
-		return tea.Batch(cmd, work, later), event
 	case m.mode == listing:
 		m.pressInMatchList(msg)
 	case m.mode == selecting && m.pressInPassage(msg):

@@ -59,6 +59,8 @@ type Model struct {
 	following   bool
 	nearEndSent bool
 
+	// queued holds keys that wait for parsing.
+	queued []tea.KeyMsg
 	// wanted is text that must also be scrolled into view sideways, once its row is there.
 	wanted *stretch
 	// wrapsWide turns sideways scrolling off.
@@ -144,7 +146,7 @@ func (m *Model) Update(msg tea.Msg) (tea.Cmd, Event) {
 func (m *Model) update(msg tea.Msg) (cmd tea.Cmd, event Event) {
 	switch msg := msg.(type) {
 	case tea.KeyMsg:
-		cmd, event = m.press(msg)
+		m.queued = append(m.queued, msg)
 	case tea.MouseMsg:
 		cmd, event = m.mouse(msg)
 	case parsedMsg:
@@ -176,7 +178,14 @@ func (m *Model) update(msg tea.Msg) (cmd tea.Cmd, event Event) {
 	default:
 		return nil, nil
 	}
-	cmd = tea.Batch(cmd, m.refresh())
+	if _, isKey := msg.(tea.KeyMsg); !isKey {
+		cmd = tea.Batch(cmd, m.refresh()) // a key that has waited acts on the new frame
+	}
+	if len(m.queued) > 0 && event == nil {
+		var pressed tea.Cmd
+		pressed, event = m.pressQueued()
+		cmd = tea.Batch(cmd, pressed, m.refresh())
+	}
 	if event == nil {
 		event = m.pendingEvent()
 	}

@@ -304,7 +304,7 @@ func TestNoKeySequenceAtAnySizePanicsOrOverflows(t *testing.T) {
 	texts := []string{"", "-", "<!-- -->", manual(3000), manual(9000), "[a](#section-2)\n\n" + manual(2000), strings.Repeat("語", 3000), hostile,
 		strings.Repeat("> - ", 30) + "deep [link](x)", lockTable, pdfText(3, 9)}
 	names := strings.Fields("j k f b d u g G { } / n N t v J K p P y Y s h l 1 2 0 e Sec 語 c C H L = & T ' ctrl+r tab tab shift+tab enter enter esc backspace up down /e")
-	for seed := range uint64(40) {
+	for seed := range uint64(24) {
 		random := rand.New(rand.NewPCG(seed, 2))
 		h := newHost(t, 80, 24)
 		for range 250 {

@@ -158,12 +158,12 @@ func TestAClickFollowsALink(t *testing.T) {
 }
 
 func TestAReleasedReaderShowsAtOnceAndGoesOn(t *testing.T) {
-	for _, size := range []int{20 << 10, 300 << 10} {
+	for _, size := range []int{20 << 10, 150 << 10} {
 		h := show(t, manual(size), 60, 12)
 		h.keys("/", "section 20", "enter", "f", "j")
 		view, offset, percent := h.View(), h.Offset(), h.Percent()
 		h.Release()
-		if len(h.index.styled) > h.height || size > 256<<10 && len(h.index.pieces) > 0 {
+		if len(h.index.styled) > h.height || size > 128<<10 && len(h.index.pieces) > 0 {
 			t.Errorf("%d of %d pieces are still styled", len(h.index.styled), len(h.index.pieces))
 		}
 		h.queue(h.SetSize(60, 12))
@@ -173,6 +173,18 @@ func TestAReleasedReaderShowsAtOnceAndGoesOn(t *testing.T) {
 		h.keys("b", "f")
 		equal(t, "the view after scrolling there and back", h.View(), view)
 	}
+}
+
+func TestAKeyThatLooksAheadWaitsForParsing(t *testing.T) {
+	h := newHost(t, 60, 12)
+	h.untilShown(h.Reset(Document{Markdown: numbered("Filler [%d](/%[1]d).\n\n", 8000) + "```\nlate code\n```"}, 0))
+	h.keys("ck")
+	h.wantOnScreen("▌Filler 8000")
+
+	h.keys("esc")
+	h.Release()
+	h.keys("tab")
+	h.wantStatus("[7996] /7996")
 }
 
 func TestNoStatusIsCut(t *testing.T) {

@@ -3,7 +3,6 @@ package reader
 import (
 	"math"
 	"slices"
-	"strings"
 
 	"forage/ui/internal/reader/internal/typeset"
 )
@@ -264,7 +263,7 @@ func (m *Model) unstyled(nth, direction, rows int) (missing []*piece) {
 		if !p.ready(m.look) {
 			missing, size = append(missing, p), size+len(p.Text)
 		}
-		rows -= 1 + p.Gap() + max(len(p.Text)/m.width, strings.Count(p.Text, "\n"))
+		rows -= 1 + p.Gap() + max(len(p.Text)/m.width, p.LineBreaks())
 	}
 	return missing
 }

@@ -172,6 +172,9 @@ func (p *Piece) IsCodeBlock() bool { return p.IsCode() && !p.plain }
 // IsTable reports whether the piece is a table, or a part of one.
 func (p *Piece) IsTable() bool { return p.kind == page.Table }
 
+// LineBreaks counts those that the piece has at any width.
+func (p *Piece) LineBreaks() int { return strings.Count(p.Text, "\n") + len(p.rowStarts) }
+
 // Block is the same for all the parts of long code, a long table or a long paragraph.
 func (p *Piece) Block() int { return p.block }
 

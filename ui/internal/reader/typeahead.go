@@ -1,0 +1,44 @@
+package reader
+
+import (
+	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"forage/ui/internal/pane"
+)
+
+// mustWait reports a key that would give a wrong answer, as the text that it looks in is not parsed yet.
+func (m *Model) mustWait(msg tea.KeyMsg) bool {
+	switch {
+	case m.index.whole || m.Typing():
+		return false
+	case pane.Matches(msg, keys.nextCode, keys.nextHeading):
+		return true
+	}
+	inView := len(m.index.pieces) > m.frame.last()
+	return !inView && pane.Matches(msg, keys.previousCode, keys.previousHeading, keys.nextLink, keys.previousLink, keys.number, keys.selectPassage)
+}
+
+// pressQueued applies keys in order, as far as the first that must wait. It gives the last event.
+func (m *Model) pressQueued() (cmd tea.Cmd, event Event) {
+	for len(m.queued) > 0 && !m.mustWait(m.queued[0]) {
+		msg := m.queued[0]
+		m.queued = m.queued[1:]
+		if msg.Type == tea.KeyRunes && len(msg.Runes) > 1 && !msg.Paste && !m.Typing() {
+			// Keys that come faster than they are read arrive as one message.
+			first, rest := msg, msg
+			first.Runes, rest.Runes = msg.Runes[:1], msg.Runes[1:]
+			m.queued = slices.Insert(m.queued, 0, first, rest)
+			continue
+		}
+		pressed, happened := m.press(msg)
+		if cmd = tea.Batch(cmd, pressed); happened != nil {
+			event = happened
+		}
+		if len(m.queued) > 0 {
+			cmd = tea.Batch(cmd, m.refresh())
+		}
+	}
+	return cmd, event
+}
