@@ -30,6 +30,11 @@ func (o *CodexOutcome) Private() string {
 	return o.private
 }
 
+// SameConversation reports that two answers are turns of one conversation. Either may be nil.
+func (o *CodexOutcome) SameConversation(other *CodexOutcome) bool {
+	return o != nil && other != nil && o.conversation != "" && o.conversation == other.conversation
+}
+
 // Number rewrites the answer with the numbers that its sources have in the conversation.
 func (o CodexOutcome) Number(plain bool) *codex.Numbered {
 	return o.NumberAfter(o.Previous.Numbering(plain))
@@ -137,6 +142,8 @@ func Prompt(question string, about *library.Quote) string {
 	excerpt := codex.Excerpt{Title: about.Title, Text: about.Text}
 	if about.Private == "" && about.URL != "" {
 		excerpt.URL = about.Place.URL(about.URL)
+	} else if about.Title == about.URL {
+		excerpt.Title = ""
 	}
 	return excerpt.Prompt(question)
 }

@@ -137,7 +137,7 @@ func TestCodexPaneBatchHasAStateAndAPreviewForEach(t *testing.T) {
 	a.see("No answer", "plus")
 	a.resize(160, 45)
 	a.press("k")
-	a.see("3 questions", "[1] Title of example.com")
+	a.see("3 conversations", "[1] Title of example.com")
 }
 
 func TestCodexPaneBrowsesAPage(t *testing.T) {

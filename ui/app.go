@@ -66,6 +66,9 @@ func newApp(e *engine.Engine, options Options) *app {
 		writes: writes, pins: pins.New(e, writes), pages: openpages.New(&browser.Web{Engine: e, Caller: caller}, writes),
 	}
 	a.library, a.settings = librarypane.New(e, a.pages, a.pins, writes), settingspane.New(e, caller, front == pane.Settings)
+	if options.Latest.ID != 0 {
+		a.library.OpenLatest(options.Latest)
+	}
 	a.fetch = fetchpane.New(e, a.pages)
 	a.panes = []pane.Pane{searchpane.New(e, caller, a.pages), a.fetch, codexpane.New(e, caller, a.pages), a.library, a.settings}
 	return a
@@ -118,6 +121,9 @@ func (a *app) route(msg tea.Msg) tea.Cmd {
 			return shown
 		}
 		return tea.Batch(shown, a.panes[a.front].Update(msg))
+	case pane.AskMsg:
+		msg.From = a.front
+		return tea.Batch(a.show(pane.Codex), a.panes[pane.Codex].Update(msg))
 	case pane.PinMsg:
 		return a.pins.Pin(msg, a.sourceOf(msg.URL))
 	case pane.SessionMsg:

@@ -57,7 +57,7 @@ func (f *footer) takeEdited(msg noteEditedMsg) tea.Cmd {
 	case msg.err == nil:
 		return f.submit(clean.Paragraphs(msg.text))
 	default:
-		f.note.Box, f.notice = editor.NewBox(msg.text), pane.Failure(msg.err)
+		f.note.Box, f.notice = editor.NewBox(clean.Paragraphs(msg.text)), pane.Failure(msg.err)
 	}
 	return nil
 }

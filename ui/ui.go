@@ -10,6 +10,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"forage/engine"
+	"forage/engine/library"
 	"forage/ui/internal/theme"
 )
 
@@ -20,6 +21,8 @@ type Options struct {
 	Pane string
 	// Input is for that pane to act on: a query, a URL, a question, or a section of the settings.
 	Input string
+	// Latest, if its ID is set, is a session whose latest entry the Library pane opens.
+	Latest library.Session
 	// BriefFile, if set, receives a cited brief of what was pinned, on exit.
 	BriefFile string
 }

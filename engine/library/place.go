@@ -70,7 +70,7 @@ func (w *txn) locate(pin *Item) {
 	if !strings.HasPrefix(source.Text[offset:], pin.Text) {
 		offset = strings.Index(source.Text, pin.Text) // the pin was made from another copy
 	}
-	if offset >= 0 {
+	if offset >= 0 && !source.Page().Verbatim() {
 		pin.Place = PlaceOf(source.Text, source.Anchors, offset)
 	}
 }

@@ -58,9 +58,10 @@ func (r Received) union(more Received) Received {
 	return all
 }
 
-// AddReceived notes on the receipt's entry that its agent was given these parts of the page. Like Append, it returns at once.
+// AddReceived notes on the receipt's entry that its agent was given these parts of the page. Like Append, it
+// returns at once. It does nothing for the person, who can see the whole page.
 func (r Receipt) AddReceived(parts []page.Range) {
-	if r.store != nil {
+	if r.who.Agent {
 		r.store.enqueue(record{who: r.who, entry: Entry{Find: r.find, Offset: r.offset, Received: Received{}.union(parts)}, receipt: r, amends: true})
 	}
 }

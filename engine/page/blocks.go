@@ -261,3 +261,13 @@ func runOf(s string, c byte) (n int) {
 func spaceAt(s string, i int) bool {
 	return i >= len(s) || s[i] == ' ' || s[i] == '\t' || s[i] == '\r'
 }
+
+// CloseFence ends a code block that text leaves open, which would swallow whatever is put after it.
+func CloseFence(text string) string {
+	for block := range Blocks(text + "\n\nafter") {
+		if block.Kind == Fenced && block.End() > len(text) {
+			return text + "\n" + fenceOf(lineAt(block.Text, 0))
+		}
+	}
+	return text
+}

@@ -109,6 +109,7 @@ func pageReply(report engine.FetchReport, view View, budget room) reply {
 		footer := overflowFooter(read.whole(), details)
 		text = read.write(budget.less(footer)) + footer
 	}
+	read.noteReceived()
 	first := read.pages[0]
 	maps.Copy(details, first.shown.details())
 	summary := []string{clean.Cut(cmp.Or(first.Title, report.URL), 80), formatSize(len(first.Text))}
@@ -144,6 +145,11 @@ func fetchSeveral(ctx context.Context, e *engine.Engine, call Call, urls []strin
 		}
 		return readings[i].write(share)
 	})
+	for _, read := range readings {
+		if read != nil {
+			read.noteReceived()
+		}
+	}
 	details, read := severalDetails(outcomes, readings), len(outcomes.Successes())
 	if view.Find != "" {
 		details["weak"] = !sure
@@ -244,6 +250,13 @@ func (r *reading) write(budget room) string {
 		fields := r.pages[i].fields(share.atMost(share.bytes/4)) + "\n\n"
 		return fields + r.pages[i].write(share.less(fields))
 	}), "")
+}
+
+// noteReceived tells the library which bytes the last write held, for the person who watches the agent.
+func (r *reading) noteReceived() {
+	for _, p := range r.pages {
+		p.receipt.AddReceived(p.shown.ranges)
+	}
 }
 
 // isCut reports that the last write left out some of a page's text for want of room.

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"forage/engine"
+	"forage/engine/library"
 	"forage/engine/page"
 	"forage/providers"
 	"forage/providers/clean"
@@ -53,6 +54,7 @@ type pageView struct {
 	view     View
 	provider string
 	notes    []string
+	receipt  library.Receipt
 	// askedURL is the call's, and namesProvider says that other providers' pages are shown beside this one.
 	askedURL      string
 	namesProvider bool
@@ -91,7 +93,7 @@ func (s shown) details() Details {
 }
 
 func newPageView(outcome engine.Outcome[providers.Page], report engine.FetchReport, view View) *pageView {
-	p := &pageView{Page: outcome.Value, view: view, provider: outcome.Provider, notes: outcome.Notes, askedURL: report.URL}
+	p := &pageView{Page: outcome.Value, view: view, provider: outcome.Provider, notes: outcome.Notes, receipt: outcome.Receipt, askedURL: report.URL}
 	p.part = page.Range{Start: page.RuneStart(p.Text, view.Offset), End: len(p.Text)}
 	p.contents = sync.OnceValue(func() *page.Contents { return page.ContentsOf(p.Text, p.Anchors) })
 	switch {

@@ -48,6 +48,8 @@ func passagesReply(report engine.SearchReport, budget room) reply {
 	}
 	passages := ranking.Passages(page.Selection{Fits: func(passages []page.Passage) bool { return budget.holds(write(passages)) }})
 
+	d.noteReceived(passages)
+
 	result, details := found{ranking: ranking}, SearchDetails(report, true)
 	for _, group := range groupByPage(passages) {
 		for _, passage := range group {
@@ -59,6 +61,17 @@ func passagesReply(report engine.SearchReport, budget room) reply {
 	return reply{
 		text: strings.TrimRight(write(passages), "\n"), details: details,
 		summary: fmt.Sprintf("%s · %d of %s read · %s", result.summary(), read, english.Plural(len(d.pages), "page", ""), Standing(report.Outcomes.Statuses())),
+	}
+}
+
+// noteReceived tells the library which bytes of each page the passages hold.
+func (d digest) noteReceived(passages []page.Passage) {
+	ranges := make([][]page.Range, len(d.pages))
+	for _, passage := range passages {
+		ranges[passage.Source] = append(ranges[passage.Source], passage.Ranges...)
+	}
+	for i, result := range d.pages {
+		result.Receipt.AddReceived(ranges[i])
 	}
 }
 

@@ -39,8 +39,23 @@ func (p *program) meansFile(args []string) bool {
 
 // runApp opens the app on a pane, with something for that pane to act on.
 func (p *program) runApp(ctx context.Context, pane, input string) error {
+	return p.runAppWith(ctx, ui.Options{Pane: pane, Input: input})
+}
+
+// startApp opens on what the host's session has just read, if it has read anything, and otherwise on Search.
+func (p *program) startApp(ctx context.Context) error {
+	if p.session != "" {
+		if session, err := p.engine.Library().NamedContext(ctx, p.session); err == nil && session.Agent && session.Entries > 0 {
+			return p.runAppWith(ctx, ui.Options{Pane: "library", Latest: session})
+		}
+	}
+	return p.runApp(ctx, "search", "")
+}
+
+func (p *program) runAppWith(ctx context.Context, options ui.Options) error {
 	if !isTerminal(p.stdout) {
 		return engine.Invalidf("The app needs a terminal. In a pipe or script, use `forage search` or `forage fetch`; see `forage --help`.")
 	}
-	return ui.Run(ctx, p.engine, ui.Options{Caller: p.caller(), Pane: pane, Input: input, BriefFile: p.briefFile})
+	options.Caller, options.BriefFile = p.caller(), p.briefFile
+	return ui.Run(ctx, p.engine, options)
 }

@@ -100,7 +100,7 @@ With no command it opens the full-screen app.`,
 		SilenceErrors:    true,
 		SilenceUsage:     true,
 		PersistentPreRun: func(*cobra.Command, []string) { p.started = true },
-		RunE:             func(cmd *cobra.Command, _ []string) error { return p.runApp(cmd.Context(), "search", "") },
+		RunE:             func(cmd *cobra.Command, _ []string) error { return p.startApp(cmd.Context()) },
 	}
 	root.SetVersionTemplate("forage {{.Version}}\n")
 	root.Flags().Bool("tool", false, "headless mode: --tool NAME [JSON] runs one call, --tool list lists the tools,\nand --tool alone serves JSON lines on stdin")

@@ -75,6 +75,9 @@ type Page struct {
 	// Step says how a job that has no text yet is doing.
 	Step string
 
+	// Received is the parts of the text that an agent was given, to be marked.
+	Received []page.Range
+
 	// Heading replaces the document's title in the frame, and Extent the percentage.
 	Heading, Extent string
 	// Caption says where the text is from. Note is what must not be missed about it.

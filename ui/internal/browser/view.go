@@ -10,6 +10,7 @@ import (
 
 	"forage/providers/clean"
 	"forage/ui/internal/pane"
+	"forage/ui/internal/reader"
 	"forage/ui/internal/sources"
 	"forage/ui/internal/theme"
 )
@@ -40,6 +41,7 @@ func (b *Browser) Show(frame Frame) tea.Cmd {
 }
 
 func (b *Browser) pointOut(page Page) tea.Cmd {
+	b.reader.SetMarks(reader.Received, page.Received)
 	switch {
 	case page.Marked:
 		return tea.Batch(b.reader.Reveal(page.Offset), b.highlight(page.Query))

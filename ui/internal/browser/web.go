@@ -61,7 +61,7 @@ func extraction(outcome engine.Outcome[providers.Page], title string) Page {
 
 // Document is a fetched or stored page as the reader takes it. The title is for a page that has none.
 func Document(p providers.Page, title string) *reader.Document {
-	return &reader.Document{URL: p.URL, Title: cmp.Or(p.Title, title), Markdown: p.Text, Verbatim: p.Verbatim(), Anchors: p.Anchors, Definitions: p.Definitions}
+	return &reader.Document{URL: p.URL, Title: cmp.Or(p.Title, title), Markdown: p.Text, Verbatim: p.Verbatim(), Anchors: p.Anchors, Private: p.Private, Definitions: p.Definitions}
 }
 
 func sentences(parts ...string) string { return strings.TrimSpace(strings.Join(parts, " ")) }

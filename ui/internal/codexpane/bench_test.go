@@ -57,7 +57,8 @@ func BenchmarkStreamedPiece(b *testing.B) {
 				if len(rest) < pieceSize {
 					b.StopTimer()
 					p, rest = New(nil, engine.Caller{}, openpages.New(&browser.Web{Engine: engine.New()}, nil)), more
-					p.thread.entries = []*entry{newEntry("tides", nil), newEntry("moons", nil)}
+					p.thread.entries = []*entry{newEntry(question{text: "tides"}), newEntry(question{text: "moons"})}
+					p.thread.shown = true
 					drain(p, p.Resize(160, 43))
 					stream(citedProse(size))
 					b.StartTimer()

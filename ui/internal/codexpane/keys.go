@@ -17,7 +17,8 @@ var (
 	contextKey   = pane.Action("codex.context_size", "ctrl+t", "context size", "ctrl+t")
 	lookupKey    = pane.Action("codex.lookups", "ctrl+o", "lookups", "ctrl+o")
 	signInKey    = pane.Action("codex.sign_in", "ctrl+s", "sign in with Pi", "ctrl+s")
-	editKey      = pane.Action("codex.new_question", "i", "new question", "i", "ctrl+l")
+	editKey      = pane.Action("codex.new_question", "i", "new question", "i")
+	apartKey     = pane.Action("codex.new_conversation", "ctrl+l", "new conversation", "ctrl+l")
 	cancelKey    = pane.Key("esc", "cancel", "esc")
 	backKey      = pane.Key("esc", "back", "esc")
 
@@ -53,9 +54,13 @@ func (p *Pane) Keys() []pane.Binding {
 	if p.Typing() {
 		return own
 	}
+	ask := editKey
+	if p.followed() != nil {
+		ask = ask.Described("follow up")
+	}
 	// The footer has room for a few; asking the next question is always among them.
-	own = slices.Insert(slices.Clone(own), min(len(own), 2), editKey)
-	return append(own, lookupKey, freshnessKey, contextKey)
+	own = slices.Insert(slices.Clone(own), min(len(own), 2), ask)
+	return append(own, apartKey, lookupKey, freshnessKey, contextKey)
 }
 
 func (p *Pane) boxKeys() []pane.Binding {
@@ -63,10 +68,18 @@ func (p *Pane) boxKeys() []pane.Binding {
 	if p.setup.signInErr != nil {
 		keys = append(keys, signInKey)
 	}
+	if p.followed() != nil {
+		keys = append(keys, apartKey)
+	} else if p.continuable() != nil && len(p.draft.queued) == 0 {
+		keys = append(keys, apartKey.Described("follow up instead"))
+	}
+	if p.draft.ask.About != nil {
+		return append(keys, backKey, queueKey)
+	}
 	if p.Busy() {
 		keys = append(keys, cancelKey)
 	}
-	if keys = append(keys, queueKey); len(p.queued) > 0 {
+	if keys = append(keys, queueKey); len(p.draft.queued) > 0 {
 		keys = append(keys, unqueueKey)
 	}
 	if p.hasContent() {

@@ -1,19 +1,16 @@
-// Package codexpane is the Codex pane: one box for a question or a URL, the answers with their
+// Package codexpane is the Codex pane: one box for a question or a URL, conversations with their
 // sources, pages read through Codex, and its lookups.
 package codexpane
 
 import (
 	"cmp"
-	"fmt"
 
 	tea "github.com/charmbracelet/bubbletea"
 
 	"forage/engine"
 	"forage/engine/library"
 	"forage/providers/clean"
-	"forage/providers/wire"
 	"forage/settings"
-	"forage/ui/internal/browser"
 	"forage/ui/internal/openpages"
 	"forage/ui/internal/pane"
 )
@@ -43,10 +40,9 @@ type Pane struct {
 	setup setup
 	shown bool
 
-	box *pane.QueryBox
-	// queued holds the questions set aside to be asked with the next one.
-	queued []string
-	form   form
+	box   *pane.QueryBox
+	draft draft
+	form  form
 
 	thread *thread
 	// window shows a cited page, or one read through Codex, in front of the thread while browsing is set.
@@ -59,7 +55,7 @@ type Pane struct {
 // New returns the pane, with its box focused.
 func New(e *engine.Engine, caller engine.Caller, pages *openpages.Set) *Pane {
 	b := &backend{engine: e, caller: caller}
-	return &Pane{backend: b, box: pane.NewQueryBox("Ask a question, or give a URL"), form: newForm(), thread: newThread(b), window: pages.NewWindow()}
+	return &Pane{backend: b, box: pane.NewQueryBox(""), form: newForm(), thread: newThread(b), window: pages.NewWindow()}
 }
 
 // Window implements openpages.Host.
@@ -74,7 +70,7 @@ func (p *Pane) Show() tea.Cmd {
 		p.stopBrowsing()
 	}
 	store := p.engine.Library()
-	return tea.Batch(p.loadSetup(nil), p.box.LoadStored(func() []string { return store.Recent(library.Answer) }))
+	return tea.Batch(p.loadSetup(nil), p.thread.loadStored(), p.box.LoadStored(func() []string { return store.Recent(library.Answer) }))
 }
 
 // Resize implements pane.Pane.
@@ -95,7 +91,15 @@ func (p *Pane) Update(msg tea.Msg) tea.Cmd {
 		if p.form.open = false; clean.Line(msg.Input) == "" {
 			return nil
 		}
-		return p.start([]string{msg.Input})
+		p.draft = draft{apart: true}
+		p.box.Edit(msg.Input)
+		return p.submit([]string{msg.Input})
+	case pane.AskMsg:
+		return p.takeAsk(msg)
+	case wantedMsg:
+		return p.takeWanted(msg)
+	case storedMsg:
+		return p.thread.takeStored(msg)
 	}
 	p.box.Receive(msg)
 	return tea.Batch(p.receiveSetup(msg), p.toThread(msg))
@@ -114,8 +118,8 @@ func (p *Pane) toFront(msg tea.Msg) tea.Cmd {
 }
 
 func (p *Pane) stopBrowsing() {
-	if p.browsing = false; !p.hasContent() {
-		p.box.EditAgain()
+	if p.browsing = false; !p.hasContent() && !p.box.Focused() {
+		p.edit(false)
 	}
 }
 
@@ -126,7 +130,7 @@ func (p *Pane) toThread(msg tea.Msg) tea.Cmd {
 		p.browsing = true
 		return tea.Batch(cmd, p.window.Open(*cited, nil))
 	case left:
-		p.box.EditAgain()
+		p.edit(false)
 	}
 	return cmd
 }
@@ -150,12 +154,15 @@ func (p *Pane) press(msg tea.KeyMsg) tea.Cmd {
 		return p.withStandalone(p.form.show)
 	case pane.MatchesWhile(p.Typing(), msg, signInKey):
 		return signIn()
+	case pane.MatchesWhile(p.Typing(), msg, apartKey):
+		return p.toggleApart()
 	case p.box.Focused():
 		return p.pressInBox(msg)
 	case msg.Paste:
+		p.edit(false)
 		p.box.Paste(msg)
 	case pane.Matches(msg, editKey):
-		p.box.EditAgain()
+		p.edit(false)
 	default:
 		return p.toFront(msg)
 	}
@@ -171,54 +178,6 @@ var freshnessMeanings = map[string]string{
 func (p *Pane) freshness() string   { return cmp.Or(p.choices.Freshness, p.setup.config.Freshness) }
 func (p *Pane) contextSize() string { return cmp.Or(p.choices.ContextSize, p.setup.config.ContextSize) }
 
-func (p *Pane) pressInBox(msg tea.KeyMsg) tea.Cmd {
-	text := clean.Line(p.box.Text())
-	switch {
-	case pane.MatchesWhile(true, msg, queueKey) && text == "":
-		return pane.Notice("Type a question, then press %s to set it aside and type the next.", queueKey.Label())
-	case pane.MatchesWhile(true, msg, queueKey):
-		if size := p.setup.config.BatchSize; size > 0 && len(p.queued)+1 >= size {
-			return pane.Send(pane.Failure(fmt.Errorf("This fills a batch of %d: press enter to ask. Max batch size in Settings (F5) allows more.", size)))
-		}
-		p.queued = append(p.queued, text)
-		p.box.Set("")
-	case pane.Matches(msg, unqueueKey) && p.box.Value() == "" && len(p.queued) > 0:
-		last := len(p.queued) - 1
-		p.box.Set(p.queued[last])
-		p.queued = p.queued[:last]
-	case pane.Matches(msg, cancelKey) && p.cancel():
-	default:
-		switch event := p.box.Press(msg); {
-		case event == pane.Submitted && text != "":
-			return p.start(append(p.queued, text))
-		case event == pane.Submitted && len(p.queued) > 0:
-			return p.start(p.queued)
-		case event == pane.Left && p.hasContent():
-			p.box.Blur()
-		}
-	}
-	return nil
-}
-
-// start opens a lone URL, and asks anything else.
-func (p *Pane) start(inputs []string) tea.Cmd {
-	for _, input := range inputs {
-		p.box.Remember(input)
-	}
-	if p.box.Set(inputs[len(inputs)-1]); len(inputs) == 1 && wire.LooksLikeURL(inputs[0]) {
-		if url, err := wire.ParseURL(inputs[0]); err == nil && !(wire.Policy{}).MayShare(url.Hostname()) {
-			return pane.Send(pane.Failure(fmt.Errorf("%s is a private address, so it is not sent to Codex. Read it in Fetch (F2).", url.Hostname())))
-		}
-		return p.withStandalone(func() tea.Cmd {
-			p.front(true)
-			return p.window.Open(browser.Destination{URL: inputs[0], Doing: "Opening the page through Codex"}, loader{p.backend})
-		})
-	}
-	p.queued = nil
-	p.front(false)
-	return p.thread.ask(inputs)
-}
-
 func (p *Pane) front(browsing bool) {
 	p.browsing = browsing
 	p.box.Blur()
@@ -232,17 +191,17 @@ func (p *Pane) cancel() bool {
 	return asking || loading
 }
 
-func (p *Pane) hasContent() bool { return p.browsing || len(p.thread.entries) > 0 }
+func (p *Pane) hasContent() bool { return p.browsing || p.thread.shown && len(p.thread.entries) > 0 }
 
 func (p *Pane) mouse(msg tea.MouseMsg) tea.Cmd {
 	clicked := pane.Clicked(msg)
 	switch msg.Y -= headerHeight; {
 	case p.form.open:
 	case msg.Y < 0:
-		if clicked {
-			p.box.EditAgain()
+		if clicked && !p.box.Focused() {
+			p.edit(false)
 		}
-	case p.hasContent() && !p.showsBatch():
+	case p.hasContent() && !p.showsDraft():
 		if clicked {
 			p.box.Blur()
 		}

@@ -1,6 +1,7 @@
 package codexpane
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -11,6 +12,7 @@ import (
 
 	"forage/codex"
 	"forage/engine"
+	"forage/engine/library"
 	"forage/providers/wire"
 	"forage/ui/internal/browser"
 	"forage/ui/internal/pane"
@@ -20,12 +22,15 @@ import (
 // Older entries leave the list; their answers stay in the library.
 const maxEntries = 100
 
-// thread is everything asked since the app started, newest first, and a reader on the selected entry.
+// thread is what was asked since the app started and then the session's earlier conversations, newest first,
+// and a reader on the selected entry.
 type thread struct {
 	*backend
 	entries []*entry
 	batches []*batch
 	cursor  pane.Cursor
+	// shown is set once the person has asked something or gone to the list. Until then the pane shows its welcome.
+	shown bool
 	// expanded gives the keys to the reader rather than the list.
 	expanded bool
 
@@ -70,12 +75,17 @@ func (t *thread) resize(width, height int) tea.Cmd {
 	return t.reader.SetSize(pane.Inside(reading, height))
 }
 
-func (t *thread) ask(questions []string) tea.Cmd {
-	var entries []*entry
-	for _, question := range questions {
-		entries = append(entries, newEntry(question, nil))
+// ask starts a conversation with each text, or with one follows up on an entry, which it then replaces.
+func (t *thread) ask(texts []string, about *library.Quote, followed *entry) tea.Cmd {
+	var previous *engine.CodexOutcome
+	if followed != nil {
+		previous, t.entries = followed.lastTurn(), slices.DeleteFunc(t.entries, func(e *entry) bool { return e == followed })
 	}
-	return t.add(entries)
+	var entries []*entry
+	for _, text := range texts {
+		entries = append(entries, newEntry(question{text: text, previous: previous, about: about}))
+	}
+	return tea.Batch(t.insert(entries), t.run(entries, false))
 }
 
 func (t *thread) lookUp(action codex.Action) tea.Cmd {
@@ -83,22 +93,24 @@ func (t *thread) lookUp(action codex.Action) tea.Cmd {
 	if shot, ok := action.(codex.Screenshot); ok {
 		label = "screenshot: " + shot.URL // its label counts pages from 0
 	}
-	return t.add([]*entry{newEntry(label, action)})
+	entries := []*entry{newEntry(question{text: label, lookup: action})}
+	return tea.Batch(t.insert(entries), t.run(entries, false))
 }
 
-func (t *thread) add(entries []*entry) tea.Cmd {
+// insert puts entries at the top of the list, and selects the first.
+func (t *thread) insert(entries []*entry) tea.Cmd {
 	t.entries = slices.Concat(entries, t.entries)
 	t.entries = t.entries[:min(len(t.entries), maxEntries)]
-	t.cursor, t.expanded = pane.Cursor{}, len(entries) == 1
-	return tea.Batch(t.run(entries, false), t.resize(t.width, t.height))
+	t.cursor, t.expanded, t.shown = pane.Cursor{}, len(entries) == 1, true
+	return t.resize(t.width, t.height)
 }
 
 // run asks for entries, which are questions or else one lookup. Earlier batches go on.
 func (t *thread) run(entries []*entry, fresh bool) tea.Cmd {
 	b, call, lookup := &batch{entries: entries}, *t.backend, entries[0].lookup
-	request := engine.AskRequest{CodexChoices: call.choices, Fresh: fresh}
+	request := engine.AskRequest{CodexChoices: call.choices, Fresh: fresh, FollowUp: entries[0].previous, About: entries[0].about}
 	for _, e := range entries {
-		request.Queries = append(request.Queries, e.question)
+		request.Queries = append(request.Queries, e.text)
 	}
 	t.batches = append(t.batches, b)
 	return tea.Batch(t.showSelected(), b.task.Start(func(ctx context.Context, send func(tea.Msg)) tea.Msg {
@@ -147,9 +159,9 @@ func (t *thread) receive(msg tea.Msg) tea.Cmd {
 				}
 			}
 			if len(reply.warnings) > 0 {
-				return pane.Notice("%s", strings.Join(reply.warnings, " "))
+				return tea.Batch(t.showSelected(), pane.Notice("%s", strings.Join(reply.warnings, " ")))
 			}
-			return nil
+			return t.showSelected()
 		}
 	}
 	return nil
@@ -173,12 +185,16 @@ func (t *thread) apply(e *entry, event engine.AskEvent) tea.Cmd {
 
 // showSelected brings the reader up to date with the selected entry.
 func (t *thread) showSelected() tea.Cmd {
+	if len(t.entries) == 0 {
+		return nil
+	}
 	e := t.selected()
 	if t.inReader == e && e.readable() {
-		if !e.running() {
-			t.reader.Follow(false)
+		replaced := t.reader.Replace(e.document())
+		if e.running() {
+			return replaced
 		}
-		return t.reader.Replace(e.document())
+		return tea.Batch(replaced, t.reader.StopFollowing(e.turnStart()))
 	}
 	if t.inReader != nil && t.inReader.readable() {
 		t.inReader.offset = t.reader.Offset()
@@ -218,7 +234,7 @@ func (t *thread) update(msg tea.Msg) (cmd tea.Cmd, cited *browser.Destination, l
 
 // quickSources reports that one digit is enough to name any of the selected entry's sources.
 func (t *thread) quickSources() bool {
-	count := len(t.selected().text.Sources())
+	count := len(t.selected().answer.Sources())
 	return t.selected().readable() && count > 0 && count <= len(sourceKey.Keys())
 }
 
@@ -230,19 +246,22 @@ func (t *thread) press(msg tea.KeyMsg) (cmd tea.Cmd, cited *browser.Destination,
 	case t.typing():
 		return t.read(msg)
 	case pane.Matches(msg, cancelKey) && idle && t.cancellable() && t.cancel():
+		cmd = t.showSelected()
 	case pane.Matches(msg, sourceKey) && t.quickSources():
-		sources, nth := e.text.Sources(), slices.Index(sourceKey.Keys(), msg.String())
+		sources, nth := e.answer.Sources(), slices.Index(sourceKey.Keys(), msg.String())
 		if nth >= len(sources) {
 			return pane.Notice("This answer has %s.", english.Plural(len(sources), "source", "")), nil, false
 		}
 		cited = e.cited(sources[nth].URL)
 	case pane.Matches(msg, againKey) && !e.running():
-		t.entries[t.cursor.Index] = newEntry(e.question, e.lookup)
+		t.entries[t.cursor.Index] = newEntry(e.question)
 		cmd = t.run([]*entry{t.selected()}, true)
 	case pane.Matches(msg, pinKey) && !e.answered():
 		cmd = pane.Send(pane.Failure(errors.New("Only a finished answer can be pinned.")))
 	case pane.Matches(msg, pinKey) && idle:
-		cmd = pane.Send(pane.PinMsg{Kind: "answer", Title: e.question, Text: e.outcome.Text, Answer: e.outcome.Receipt, WithNote: msg.String() == "P"})
+		pin := *cmp.Or(e.finished.Answer, &pane.PinMsg{Kind: "answer", Title: e.title, Text: e.outcome.Text})
+		pin.WithNote = msg.String() == "P"
+		cmd = pane.Send(pin)
 	case t.reading():
 		return t.read(msg)
 	case pane.Matches(msg, backKey):

@@ -45,19 +45,19 @@ func (t *thread) listView(width int, focused bool) string {
 		switch {
 		case e.answered():
 			if mark = theme.Accent.Render("✓"); e.lookup == nil {
-				note = english.Plural(len(e.text.Sources()), "source", "")
+				note = e.tally()
 			}
 		case e.cancelled:
 			mark = theme.Muted.Render("–")
 		case !e.running():
 			mark, detail = theme.Bad.Render("✗"), theme.Bad
 		}
-		lines = append(lines, gutter+pane.Spread(mark+" "+title.Render(e.question), theme.Muted.Render(note), inner-2))
+		lines = append(lines, gutter+pane.Spread(mark+" "+title.Render(e.title), theme.Muted.Render(note), inner-2))
 		preview := append(pane.Wrap(e.preview(), inner-4), "", "")
 		lines = append(lines, gutter+"  "+detail.Render(preview[0]),
 			gutter+"  "+detail.Render(pane.Clip(strings.TrimSpace(preview[1]+" "+preview[2]), inner-4)), "")
 	}
-	box := pane.Box{Title: english.Plural(len(t.entries), "question", ""), Width: width, Height: t.height, Focused: focused}
+	box := pane.Box{Title: english.Plural(len(t.entries), "conversation", ""), Width: width, Height: t.height, Focused: focused}
 	if running := len(slices.DeleteFunc(slices.Clone(t.entries), func(e *entry) bool { return !e.running() })); running > 0 {
 		box.Note = fmt.Sprintf("%d running", running)
 	}
@@ -66,16 +66,28 @@ func (t *thread) listView(width int, focused bool) string {
 
 func (t *thread) entryView(width int, focused bool) string {
 	e := t.selected()
-	box := pane.Box{Title: e.question, Width: width, Height: t.height, Focused: focused}
+	box := pane.Box{Title: e.title, Width: width, Height: t.height, Focused: focused}
 	switch {
 	case !e.readable():
 		return box.Render(e.placard().Render(pane.Inside(width, t.height)))
 	case e.running():
 		box.Note = pane.Spinner() + " unfinished"
 	case e.lookup == nil:
-		box.Note = fmt.Sprintf("%s · %d%%", english.Plural(len(e.text.Sources()), "source", ""), t.reader.Percent())
+		box.Note = fmt.Sprintf("%s · %d%%", e.tally(), t.reader.Percent())
 	}
 	return box.Render(t.reader.View())
+}
+
+// tally reads as "3 turns · 5 sources", and says if the latest answer was made without a search.
+func (e *entry) tally() string {
+	var turns, unsearched string
+	if count := len(e.lastTurn().Turns()); count > 1 {
+		turns = english.Plural(count, "turn", "")
+	}
+	if e.answered() && !e.outcome.Searched() {
+		unsearched = "no search"
+	}
+	return pane.Joined(turns, english.Plural(len(e.answer.Sources()), "source", ""), unsearched)
 }
 
 func (e *entry) placard() pane.Placard {

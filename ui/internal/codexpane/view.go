@@ -3,13 +3,18 @@ package codexpane
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
+	"github.com/dustin/go-humanize"
 
+	"forage/engine"
+	"forage/engine/page"
 	"forage/providers/clean"
 	"forage/settings"
 	"forage/ui/internal/pane"
+	"forage/ui/internal/sources"
 	"forage/ui/internal/theme"
 )
 
@@ -19,7 +24,11 @@ func (p *Pane) View() string {
 	if p.form.open {
 		box.Blur()
 	}
-	return " " + box.Render(p.width-2) + "\n   " + p.facts(p.width-4) + "\n" + p.body()
+	label, style := "", theme.Muted
+	if label, box.Placeholder = p.intent(); box.Focused() {
+		style = theme.Bold
+	}
+	return " " + style.Render(label) + " " + box.Render(max(p.width-3-len(label), 0)) + "\n   " + p.facts(p.width-4) + "\n" + p.body()
 }
 
 // facts is the choices in force, and what the selected answer cost. The least needed go first when room is short.
@@ -29,7 +38,7 @@ func (p *Pane) facts(width int) string {
 	}
 	choices := theme.Accent.Render(p.freshness()) + theme.Faint.Render(" · ") + theme.Accent.Render(p.contextSize())
 	cost := cmp.Or(p.setup.config.Model, p.thread.model, clean.Line(p.caller.ActiveModel))
-	if len(p.thread.entries) > 0 && p.thread.selected().answered() {
+	if p.thread.shown && len(p.thread.entries) > 0 && p.thread.selected().answered() {
 		cost = p.thread.selected().outcome.Cost()
 	}
 	right := pane.Joined(clean.Line(cost), p.thread.allowance)
@@ -39,14 +48,19 @@ func (p *Pane) facts(width int) string {
 	return pane.Spread(choices, theme.Muted.Render(pane.Clip(right, width-ansi.StringWidth(choices)-2)), width)
 }
 
-func (p *Pane) showsBatch() bool { return len(p.queued) > 0 && p.box.Focused() }
+// showsDraft reports that what goes with the question stands in front of everything else.
+func (p *Pane) showsDraft() bool {
+	return p.box.Focused() && (len(p.draft.queued) > 0 || p.draft.ask.About != nil)
+}
 
 func (p *Pane) body() string {
 	focused := !p.box.Focused()
 	switch {
 	case p.form.open:
 		return p.form.view(p.width, p.height)
-	case p.showsBatch():
+	case p.showsDraft() && len(p.draft.queued) == 0:
+		return p.aboutView()
+	case p.showsDraft():
 		return p.batchView()
 	case p.browsing:
 		return p.window.View(focused)
@@ -59,12 +73,42 @@ func (p *Pane) body() string {
 func (p *Pane) batchView() string {
 	_, height := pane.Inside(p.width, p.height)
 	var lines []string
-	for i, question := range p.queued {
+	for i, question := range p.draft.queued {
 		lines = append(lines, theme.Muted.Render(fmt.Sprintf("%2d. ", i+1))+question)
+	}
+	if about := p.draft.ask.About; about != nil {
+		lines = append(lines, "", "Each is sent with "+sources.Describe(about)+".")
 	}
 	lines = append(lines, "", theme.Muted.Render("Type the next question. Enter asks them all at once."))
 	box := pane.Box{Title: "Batch", Note: fmt.Sprintf("up to %d", p.setup.config.BatchSize), Width: p.width, Height: p.height}
 	return box.Render(strings.Join(lines[max(len(lines)-height, 0):], "\n"))
+}
+
+// aboutView shows the text that will be sent with the question, just as it will be.
+func (p *Pane) aboutView() string {
+	const bytesPerToken = 4
+	ask := p.draft.ask
+	width, height := pane.Inside(p.width, p.height)
+	var lines []string
+	warn := func(format string, args ...any) {
+		for _, line := range pane.Wrap(fmt.Sprintf(format, args...), width) {
+			lines = append(lines, theme.Warn.Render(line))
+		}
+	}
+	if ask.About.Private != "" {
+		warn("This is from %s. You will be asked to confirm; its address is not sent.", privateKind(ask.About))
+	}
+	if ask.WholeBytes > len(ask.About.Text) {
+		warn("The whole has %s, which is too much. This is the part from where you were reading.", humanize.Bytes(uint64(ask.WholeBytes)))
+	}
+	sent := strings.TrimLeft(engine.Prompt("", ask.About), "\n")
+	shown := page.Cut(sent, max(width*height, 1), height)
+	lines = append(lines, pane.Wrap(strings.ReplaceAll(shown, "\t", "    "), width)...)
+	if height > 0 && (len(lines) > height || shown != sent) {
+		lines = append(lines[:min(len(lines), height-1)], theme.Muted.Render("… and the rest"))
+	}
+	size := fmt.Sprintf("%s · about %s tokens", humanize.Bytes(uint64(len(sent))), humanize.Comma(int64(len(sent)/bytesPerToken)))
+	return pane.Box{Title: "Sent with your question", Note: size, Width: p.width, Height: p.height}.Render(strings.Join(lines, "\n"))
 }
 
 func (p *Pane) welcome() pane.Placard {
@@ -90,7 +134,10 @@ func (p *Pane) welcome() pane.Placard {
 	for _, warning := range p.setup.config.Warnings {
 		paragraphs = append(paragraphs, clean.Line(warning))
 	}
-	return pane.Placard{Title: "Ask Codex", Body: strings.Join(paragraphs, "\n\n"), Next: []pane.Binding{
-		askKey, queueKey, lookupKey.Described("weather, finance, sports or time"), freshnessKey, contextKey,
-	}}
+	next := []pane.Binding{askKey, queueKey, lookupKey.Described("weather, finance, sports or time"), freshnessKey, contextKey}
+	if last := p.continuable(); last != nil && last.stored() {
+		again := apartKey.Described("follow up on “" + clean.Cut(last.title, 30) + "”, " + engine.Ago(last.outcome.AskedAt))
+		next = slices.Insert(next, 1, again, leaveBoxKey.Described("earlier conversations"))
+	}
+	return pane.Placard{Title: "Ask Codex", Body: strings.Join(paragraphs, "\n\n"), Next: next}
 }

@@ -30,6 +30,7 @@ type Box struct {
 	area textarea.Model
 	// text is exact until the first edit; the area itself turns tabs into spaces.
 	text string
+	size [2]int
 }
 
 // NewBox returns a focused box that holds text. Its cursor does not blink, so an idle app stays idle.
@@ -82,10 +83,25 @@ func (b *Box) Rows(width, height int) []string {
 	if b.TooLong() {
 		return []string{theme.Muted.Render("Too long to show. Press " + ExternalKey.Label() + " to edit it, or enter to save it.")}
 	}
-	b.area.SetWidth(width)
-	b.area.SetHeight(height)
+	if b.size != [2]int{width, height} {
+		b.resize(width, height)
+	}
 	// The area scrolls only on an update, and only within what it has drawn.
 	_ = b.area.View()
 	b.area, _ = b.area.Update(nil)
 	return slices.DeleteFunc(strings.Split(b.area.View(), "\n"), func(row string) bool { return strings.ContainsRune(row, unusedRow) })
+}
+
+// resize sets the text again, since nothing else has the area scroll back when it has more room.
+func (b *Box) resize(width, height int) {
+	line, at := b.area.Line(), b.area.LineInfo()
+	b.size = [2]int{width, height}
+	b.area.SetWidth(width)
+	b.area.SetHeight(height)
+	b.area.SetValue(b.area.Value())
+	for b.area.Line() > line {
+		b.area.CursorStart()
+		b.area.CursorUp()
+	}
+	b.area.SetCursor(at.StartColumn + at.ColumnOffset)
 }

@@ -44,7 +44,12 @@ func TestTheCursorStaysInView(t *testing.T) {
 		t.Errorf("got\n%s", view)
 	}
 	for size := range 3 {
+		b.Type(tea.KeyMsg{Type: tea.KeyLeft})
 		b.Rows(size, size)
+	}
+	b.Type(paste("|"))
+	if rows := b.Rows(20, 200); len(rows) != 121 || !strings.HasSuffix(b.Text(), "line |119") {
+		t.Errorf("with room for all, got %d rows of %q", len(rows), b.Text())
 	}
 }
 

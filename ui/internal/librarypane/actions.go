@@ -4,17 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"os"
-	"path/filepath"
-	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
-	"github.com/natefinch/atomic"
 
 	"forage/engine/library"
 	"forage/providers/clean"
-	"forage/settings"
 	"forage/ui/internal/browser"
 	"forage/ui/internal/pane"
 	"forage/ui/internal/reader"
@@ -33,48 +27,38 @@ func (p *Pane) act(msg tea.KeyMsg) tea.Cmd {
 		return p.resume(p.session().Name)
 	case pane.Matches(msg, keys.rename):
 		return p.rename(p.session())
-	case pane.Matches(msg, keys.export):
-		return p.export(p.session())
+	case pane.Matches(msg, keys.export, briefKey):
+		return p.export(p.session(), pane.Matches(msg, briefKey))
+	case pane.Matches(msg, undoKey):
+		return p.undo()
 	case pane.Matches(msg, keys.newNote):
 		return p.pins.Keep(library.Item{Pinned: library.PinnedNote}, true)
 	case pane.Matches(msg, keys.removeAll):
-		return p.erase("Delete everything in the library, pins and notes too?", p.engine.ClearLibraryContext)
+		return p.erase("Delete everything in the library, pins and notes too? This cannot be undone.", nil, p.engine.ClearLibraryContext)
 	case pane.Matches(msg, keys.remove) && some:
 		return p.remove(selected)
-	case pane.Matches(msg, keys.pin, keys.note) && entry:
-		return p.pinRow(selected.Item, pane.Matches(msg, keys.note))
 	case pane.Matches(msg, keys.copy, keys.browse) && entry && selected.Item.URL == "":
 		return pane.Notice("That has no address. Press enter, then Y, to copy its text.")
 	case pane.Matches(msg, keys.copy) && entry:
 		return reader.Copy(selected.Item.URL, "the address")
 	case pane.Matches(msg, keys.browse) && entry:
 		return reader.Browse(selected.Item.URL)
+	case entry:
+		return p.actOnItem(msg, selected.Item)
 	}
 	return nil
 }
 
-// pinRow pins the selected page or answer, or edits the note of what is a pin already.
-func (p *Pane) pinRow(item library.Item, withNote bool) tea.Cmd {
-	switch {
-	case item.Kind == library.Page:
-		return p.pins.Keep(library.Item{Pinned: library.PinnedPage, URL: item.URL, Title: item.Title, Source: item.ID}, withNote)
-	case item.Kind == library.Answer:
-		return p.pins.Keep(library.Item{Pinned: library.PinnedAnswer, Parent: item.ID, Title: item.Title}, withNote)
-	case item.Kind != library.Pin:
-		return pane.Notice("A search cannot be pinned. Press enter to open it and pin a part, or %s to add a note.", keys.newNote.Label())
-	case !withNote:
-		return pane.Notice("That is pinned. Press %s to change its note, or %s to remove it.", keys.note.Label(), keys.remove.Label())
-	}
-	return p.pins.EditNote(item, item.Note)
-}
-
-// session is the one that a key acts on: the selected one, the one whose timeline is shown, or the person's own.
+// session is the one that a key acts on: the selected one, the one whose timeline or pin is shown, or the person's own.
 func (p *Pane) session() library.Session {
 	if selected, some := p.selected(); some && selected.isSession() {
 		return selected.Session
 	}
 	if p.wanted.session != 0 {
 		return p.viewed
+	}
+	if selected, some := p.selected(); some && p.inPinOrder() {
+		return selected.Session
 	}
 	return p.current
 }
@@ -142,7 +126,8 @@ func (p *Pane) rename(session library.Session) tea.Cmd {
 func (p *Pane) remove(r row) tea.Cmd {
 	store := p.store
 	if r.isSession() {
-		return p.erase(fmt.Sprintf("Delete the session “%s”, with its pins and notes?", r.Session.Name), func(ctx context.Context, progress func(library.Progress)) error {
+		backUp := func(ctx context.Context) (*library.Backup, error) { return store.BackUpSession(ctx, r.Session.ID) }
+		return p.erase(fmt.Sprintf("Delete the session “%s”, with its pins and notes?", r.Session.Name), backUp, func(ctx context.Context, progress func(library.Progress)) error {
 			return store.DeleteSessionContext(ctx, r.Session.ID, progress)
 		})
 	}
@@ -150,46 +135,11 @@ func (p *Pane) remove(r row) tea.Cmd {
 	if r.Item.Kind == library.Page {
 		what = "every copy of the page"
 	}
-	return p.erase(fmt.Sprintf("Delete %s “%s”?", what, clean.Cut(r.Item.Label(), 40)), func(ctx context.Context, _ func(library.Progress)) (err error) {
+	backUp := func(ctx context.Context) (*library.Backup, error) { return store.BackUp(ctx, r.items()...) }
+	return p.erase(fmt.Sprintf("Delete %s “%s”?", what, clean.Cut(r.Item.Label(), 40)), backUp, func(ctx context.Context, _ func(library.Progress)) (err error) {
 		for _, id := range r.items() {
 			err = errors.Join(err, store.DeleteContext(ctx, id))
 		}
 		return err
 	})
-}
-
-func (p *Pane) export(session library.Session) tea.Cmd {
-	store := p.store
-	suggested := strings.NewReplacer(" ", "-", "/", "-", `\`, "-", ":", "-").Replace(session.Name) + ".md"
-	return pane.Send(pane.PromptMsg{Label: "Export as (.md or .json)", Value: suggested, Submit: func(typed string) tea.Cmd {
-		return func() tea.Msg {
-			path := settings.ExpandHome(strings.Trim(typed, `"'`))
-			if file, err := os.Stat(path); path == "" || err == nil && file.IsDir() {
-				path = filepath.Join(path, suggested)
-			}
-			save := func() tea.Msg { return exportTo(store, session, path) }
-			if _, err := os.Stat(path); err != nil {
-				return save()
-			}
-			return pane.ConfirmMsg{Question: filepath.Base(path) + " exists. Replace it?", Yes: func() tea.Cmd { return save }}
-		}
-	}})
-}
-
-func exportTo(store *library.Store, session library.Session, path string) pane.NoticeMsg {
-	export := store.WriteMarkdown
-	if strings.EqualFold(filepath.Ext(path), ".json") {
-		export = store.WriteJSON
-	}
-	if _, err := os.Stat(filepath.Dir(path)); errors.Is(err, os.ErrNotExist) {
-		return pane.Failure(fmt.Errorf("Not exported: there is no folder %s. Press e to try another path.", filepath.Dir(path)))
-	}
-	text, out := io.Pipe()
-	defer text.Close()
-	go func() { out.CloseWithError(export(context.Background(), out, session)) }()
-	if err := atomic.WriteFile(path, text); err != nil {
-		return pane.Failure(fmt.Errorf("Not exported (%w). Press e to try another path.", err))
-	}
-	absolute, _ := filepath.Abs(path)
-	return pane.NoticeMsg{Text: "Exported " + session.Name + " to " + settings.ShortPath(absolute)}
 }

@@ -10,6 +10,7 @@ import (
 
 	"forage/engine/library"
 	"forage/ui/internal/pane"
+	"forage/ui/internal/pins"
 )
 
 // erasure is a deletion under way.
@@ -26,22 +27,36 @@ func (e *erasure) status() string {
 	return pane.Spinner() + " " + text
 }
 
-func (p *Pane) erase(question string, do func(context.Context, func(library.Progress)) error) tea.Cmd {
+// erase asks, then deletes. What backUp saves first can be restored; it is nil for a deletion that is final.
+func (p *Pane) erase(question string, backUp func(context.Context) (*library.Backup, error), do func(context.Context, func(library.Progress)) error) tea.Cmd {
 	return pane.Send(pane.ConfirmMsg{Question: question, Yes: func() tea.Cmd {
 		ctx, stop := context.WithCancel(context.Background())
 		e := &erasure{stop: stop}
 		p.erasing = append(p.erasing, e)
+		var backup *library.Backup
 		over := func() tea.Cmd {
 			stop()
-			p.erasing, p.shown = p.erasing[1:], rowID{}
-			return p.watch()
+			if p.erasing = p.erasing[1:]; backup != nil {
+				p.remember(backup)
+			} else if backUp == nil {
+				p.deleted = nil
+			}
+			return pane.Send(pins.ChangedMsg{})
 		}
+		undo := " Press " + undoKey.Label() + " to undo."
 		return p.writes.Add(func() pane.Written {
+			if backUp == nil {
+				undo = ""
+			} else if saved, err := backUp(ctx); err != nil {
+				return pane.Written{Err: err, Otherwise: over}
+			} else {
+				backup = saved
+			}
 			err := do(ctx, func(progress library.Progress) { e.progress.Store(&progress) })
 			if errors.Is(err, context.Canceled) {
-				return pane.Written{Notice: "Stopped. What was deleted so far stays deleted.", Then: over}
+				return pane.Written{Notice: "Stopped. What was deleted so far stays deleted." + undo, Then: over}
 			}
-			return pane.Written{Notice: "Deleted.", Err: err, Then: over, Otherwise: over}
+			return pane.Written{Notice: "Deleted." + undo, Err: err, Then: over, Otherwise: over}
 		})
 	}})
 }

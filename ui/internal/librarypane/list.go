@@ -94,11 +94,17 @@ func load(ctx context.Context, env settings.Env, store *library.Store, wanted sc
 // takeList keeps the selection on its row. At the top of a timeline it stays at the top, and so follows the agent.
 func (p *Pane) takeList(list listing) tea.Cmd {
 	selected, some := p.selected()
-	following := p.cursor.Index == 0 && p.focus != onReader && !selected.isSession()
+	following := p.cursor.Index == 0 && p.focus != onReader && !selected.isSession() && !p.inPinOrder()
 	if !list.sameList(p.list.scope) {
 		p.cursor.Index = max(slices.IndexFunc(list.rows, func(r row) bool { return r.isSession() && r.Session.ID == p.list.session }), 0)
 	} else if at := slices.IndexFunc(list.rows, func(r row) bool { return r.id() == selected.id() }); some && !following && at >= 0 {
 		p.cursor.Index = at
+	}
+	if p.enterWanted && p.viewed.Agent && list.session != 0 && !list.sameList(p.list.scope) {
+		p.cursor.Index = firstReceived(list.rows)
+	}
+	if at := slices.IndexFunc(list.rows, func(r row) bool { return r.Item.ID == p.pinWanted }); p.pinWanted != 0 && at >= 0 {
+		p.cursor.Index, p.pinWanted = at, 0
 	}
 	p.list = list
 	p.cursor.Window(len(list.rows), p.visibleRows())

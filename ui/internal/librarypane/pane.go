@@ -2,6 +2,8 @@
 package librarypane
 
 import (
+	"slices"
+
 	"context"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -42,6 +44,8 @@ type Pane struct {
 	watching pane.Task
 	// enterWanted holds an enter that came before its list.
 	enterWanted bool
+	// pinWanted is a new pin, to be selected once the list has it.
+	pinWanted int64
 	// current is the person's session, and viewed the one whose timeline was last opened.
 	current, viewed library.Session
 
@@ -52,6 +56,8 @@ type Pane struct {
 	shownIn *browser.Browser
 	// erasing is the deletions under way, in the order that they run.
 	erasing []*erasure
+	// deleted holds what can be restored, the latest last.
+	deleted []*library.Backup
 }
 
 // New returns the pane. Writes is the queue of every change to the library.
@@ -124,6 +130,9 @@ func (p *Pane) Update(msg tea.Msg) tea.Cmd {
 	case tea.MouseMsg:
 		return p.mouse(msg)
 	case pins.ChangedMsg:
+		if p.front && p.focus == onList && p.inPinOrder() {
+			p.pinWanted = msg.Pin
+		}
 		p.shown = rowID{}
 		return p.watch()
 	}
@@ -162,7 +171,7 @@ var keys = struct {
 	newNote:      pane.Action("library.add_note", "a", "add a note", "a"),
 	copy:         pane.Action("library.copy", "y", "copy the address", "y"),
 	browse:       pane.Action("library.browser", "o", "browser", "o"),
-	export:       pane.Action("library.export", "e", "export", "e"),
+	export:       pane.Action("library.export", "e", "export all", "e"),
 	remove:       pane.Action("library.delete", "d", "delete", "d", "delete"),
 	removeAll:    pane.Action("library.delete_all", "D", "delete everything", "D"),
 }
@@ -184,13 +193,16 @@ func (p *Pane) Keys() []pane.Binding {
 	case p.focus == onBox:
 		return []pane.Binding{k.toList, k.views}
 	case !some:
-		first = []pane.Binding{k.search, k.views, k.newSession, k.newNote, k.back, k.resume, k.export, k.rename}
+		first = []pane.Binding{k.search, k.views, k.newSession, k.newNote, k.back, k.resume, briefKey, k.export, k.rename}
 	case selected.isSession():
-		first = []pane.Binding{k.timeline, k.resume, k.newSession, k.export, k.remove, k.views, k.rename, k.search, k.newNote, k.back}
+		first = []pane.Binding{k.timeline, k.resume, k.newSession, briefKey, k.export, k.remove, k.views, k.rename, k.search, k.newNote, k.back}
 	default:
-		first = []pane.Binding{k.read, k.search, k.views, k.pin, k.note, k.remove, k.resume, k.export, k.newNote, k.newSession, k.rename, k.copy, k.browse, k.back}
+		ordered := p.inPinOrder()
+		first = slices.Concat([]pane.Binding{k.read, k.search.When(!ordered), k.views, briefKey.When(ordered)}, p.itemKeys(selected.Item), []pane.Binding{
+			k.pin.When(selected.Item.Kind != library.Pin), k.note, k.remove, k.search.When(ordered), briefKey.When(!ordered), k.export, k.resume, k.newNote, k.newSession, k.rename, k.copy, k.browse, k.back,
+		})
 	}
-	return append(append(first, k.previousView, k.removeAll), pane.CursorKeys()...)
+	return append(append(first, undoKey.When(len(p.deleted) > 0), k.previousView, k.removeAll), pane.CursorKeys()...)
 }
 
 func (p *Pane) press(msg tea.KeyMsg) tea.Cmd {

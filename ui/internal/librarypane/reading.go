@@ -7,6 +7,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"forage/codex"
+	"forage/engine"
 	"forage/engine/library"
 	"forage/engine/page"
 	"forage/providers"
@@ -54,8 +55,8 @@ func (p *Pane) preview() tea.Cmd {
 }
 
 func (p *Pane) open(r row) tea.Cmd {
-	store, query := p.store, p.list.query
-	cmd := p.show(r.title(), func(ctx context.Context) (browser.Page, error) { return r.read(ctx, store, query) })
+	e, query := p.engine, p.list.query
+	cmd := p.show(r.title(), func(ctx context.Context) (browser.Page, error) { return r.read(ctx, e, query) })
 	p.shown, p.shownIn = r.id(), p.window.Page()
 	return cmd
 }
@@ -72,14 +73,17 @@ func (r row) title() string {
 	return r.Item.Label()
 }
 
-func (r row) read(ctx context.Context, store *library.Store, query string) (browser.Page, error) {
+func (r row) read(ctx context.Context, e *engine.Engine, query string) (browser.Page, error) {
+	store := e.Library()
 	switch {
+	case r.Item.Kind == library.Answer:
+		return r.readConversation(ctx, e, query)
 	case r.isSession():
 		var brief strings.Builder
 		if err := store.WriteMarkdown(ctx, &brief, r.Session); err != nil {
 			return browser.Page{}, err
 		}
-		return browser.Page{Document: &reader.Document{Title: r.Session.Name, Markdown: brief.String()}, Caption: "The brief that " + keys.export.Label() + " exports"}, nil
+		return browser.Page{Document: &reader.Document{Title: r.Session.Name, Markdown: brief.String()}, Caption: "What " + keys.export.Label() + " exports. The brief (" + briefKey.Label() + ") leaves out searches and uncited pages."}, nil
 	case r.searchedLibrary():
 		const text = "This was a search of the library itself, whose results are not kept twice. Press enter to run it."
 		return browser.Page{Document: &reader.Document{Title: r.Item.Title, Markdown: text}, Caption: r.caption()}, nil
@@ -94,8 +98,10 @@ func (r row) read(ctx context.Context, store *library.Store, query string) (brow
 	at, marked := r.Offset, false
 	if r.Snippet != "" && r.MatchOffset > 0 && (item.Kind == library.Page || item.Pinned == library.PinnedPage) {
 		at, marked = r.MatchOffset, true
-	} else if sections := page.Find(item.Text, r.Find); len(sections) > 0 {
-		at, marked = sections[0].Offset, true
+	} else if len(r.Received) > 0 {
+		at = r.Received[0].Start
+	} else if r.Find != "" {
+		query = r.Find
 	}
 	if item.Source != 0 {
 		if whole, err := store.ItemContext(ctx, item.Source); err == nil && item.Pinned != library.PinnedPassage {
@@ -106,8 +112,30 @@ func (r row) read(ctx context.Context, store *library.Store, query string) (brow
 	}
 	read := pageOf(item, r.caption())
 	read.Offset, read.Marked, read.Query = at, marked, query
+	if note := r.receivedNote(len(item.Text)); note != "" && item.ID == r.Item.ID {
+		read.Received, read.Note = r.Received, strings.TrimSpace(note+" "+read.Note)
+	}
+	if answer := answerOf(item); answer != 0 {
+		read.Document.Answer = &pane.PinMsg{Kind: "answer", Title: item.Title, Text: item.Text, Answer: store.ReceiptOf(answer), Private: item.Private}
+	}
 	if r.Item.Note != "" && r.Item.Pinned != library.PinnedNote {
 		read.Note = "Note: " + r.Item.Note
+	}
+	return read, nil
+}
+
+// readConversation gives the whole conversation that an answer is a turn of, opened at that turn.
+func (r row) readConversation(ctx context.Context, e *engine.Engine, query string) (browser.Page, error) {
+	last, err := e.Conversation(ctx, r.Item.ID)
+	if err != nil {
+		return browser.Page{}, err
+	}
+	whole := sources.ConversationUpTo(last, true)
+	read := browser.Page{Document: new(whole.Document("")), Caption: r.caption(), Excerpt: true, Data: whole.Numbers, Query: query}
+	for _, turn := range last.Turns() {
+		if turn.Receipt.ItemID(ctx) == r.Item.ID {
+			read.Offset = sources.ConversationUpTo(turn, true).LastTurn
+		}
 	}
 	return read, nil
 }
@@ -117,7 +145,7 @@ func pageOf(item library.Item, caption string) browser.Page {
 		return browser.Page{Document: browser.Document(item.Page(), item.Label()), Item: item.ID, Caption: caption, Note: strings.Join(item.Notes, " ")}
 	}
 	read := browser.Page{Caption: caption, Excerpt: true}
-	if item.Kind == library.Answer || item.Pinned == library.PinnedAnswer {
+	if item.Pinned == library.PinnedAnswer {
 		answer := codex.Answer{Text: item.Text}
 		for _, result := range item.Results {
 			answer.Citations = append(answer.Citations, codex.Citation{Title: result.Title, URL: result.URL})
@@ -126,7 +154,7 @@ func pageOf(item library.Item, caption string) browser.Page {
 		numbered := answer.Number(false)
 		item.Text, item.Results, read.Data = numbered.Markdown()+sources.Cited(numbered), nil, numbered
 	}
-	read.Document = &reader.Document{URL: item.URL, Title: item.Label(), Markdown: item.Markdown(), Anchors: item.Anchors}
+	read.Document = &reader.Document{URL: item.URL, Title: item.Label(), Markdown: item.Markdown(), Anchors: item.Anchors, Private: item.Private}
 	return read
 }
 

@@ -107,7 +107,7 @@ func (p *Pane) listTitle() string {
 	case p.list.query != "":
 		return english.Plural(count, "match", "matches")
 	case p.list.session != 0:
-		return "Timeline of " + p.viewed.Name
+		return "Timeline of " + p.sessionTitle(p.viewed)
 	}
 	return []string{"You and your agents", "Pins and notes", "Sessions"}[p.list.view]
 }
@@ -150,7 +150,7 @@ func (r row) kind() string {
 func (p *Pane) rowText(r row, title lipgloss.Style, width int) []string {
 	item, when := r.Item, theme.Muted.Render(stamp(r.At))
 	if r.isSession() {
-		name := title.Render(clean.Line(r.Session.Name))
+		name := title.Render(p.sessionTitle(r.Session))
 		if r.Session.ID == p.current.ID {
 			name += theme.Accent.Render(" ● current")
 		}
@@ -167,6 +167,9 @@ func (p *Pane) rowText(r row, title lipgloss.Style, width int) []string {
 	}
 	if r.Session.Agent {
 		about = theme.Link.Render(clean.Line(r.Session.Name)) + theme.Muted.Render(" · ") + about
+		if label := p.engine.SessionLabel(r.Session); label != "" && p.list.session == 0 {
+			about += theme.Muted.Render(" · " + label)
+		}
 	}
 	lines := []string{
 		pane.Spread(kind.Render(pane.Pad(r.kind(), kindWidth))+p.highlight(item.Label(), title), when, width),
@@ -185,7 +188,7 @@ func (r row) details() string {
 		if item.Pinned != library.PinnedNote {
 			parts = append(parts, string(item.Pinned))
 		}
-		return pane.Joined(append(parts, pane.Site(item.URL), "in "+r.Session.Name)...)
+		return pane.Joined(append(parts, pane.Site(item.URL), noteLength(item.Note), "in "+r.Session.Name)...)
 	}
 	parts = append(parts, cmp.Or(pane.Site(item.URL), item.Provider))
 	if r.Find != "" {
@@ -193,10 +196,18 @@ func (r row) details() string {
 	} else if r.Offset > 0 {
 		parts = append(parts, "from "+humanize.IBytes(uint64(r.Offset)))
 	}
-	if r.Cached {
+	if parts = append(parts, r.receivedInShort()); r.Cached {
 		parts = append(parts, "cached")
 	}
 	return pane.Joined(parts...)
+}
+
+// noteLength is empty for a note that one line shows.
+func noteLength(note string) string {
+	if lines := strings.Count(note, "\n") + 1; lines > 1 {
+		return english.Plural(lines, "line", "")
+	}
+	return ""
 }
 
 // highlight marks the query's words in a line.

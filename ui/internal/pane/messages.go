@@ -79,6 +79,21 @@ type PinMsg struct {
 	Offset int
 	// Answer is the library's copy of a pinned answer, which has its sources.
 	Answer library.Receipt
+	// Locate, if set, finds a passage's place in its page. It is too slow for the update loop.
+	Locate func() library.Place
+	// Private is the private address or local file that the text is from, if any.
+	Private string
 	// WithNote asks the person for a note to go with it.
 	WithNote bool
+}
+
+// AskMsg brings the Codex pane to the front, ready for a question.
+type AskMsg struct {
+	// About, if set, is to be sent with the question. WholeBytes is its size before it was cut to fit.
+	About      *library.Quote
+	WholeBytes int
+	// FollowUp, if set, is a stored answer whose conversation the question continues.
+	FollowUp library.Receipt
+	// From is the pane that was in front. The root sets it.
+	From ID
 }

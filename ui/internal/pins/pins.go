@@ -22,8 +22,11 @@ type Service struct {
 	kept []int64
 }
 
-// ChangedMsg says that a pin was made, or its note changed.
-type ChangedMsg struct{}
+// ChangedMsg says that pins were made, changed, deleted or restored.
+type ChangedMsg struct {
+	// Pin is the one that was made or changed, or zero.
+	Pin int64
+}
 
 // New returns a service that saves through writes.
 func New(e *engine.Engine, writes *pane.WriteQueue) *Service {
@@ -32,23 +35,28 @@ func New(e *engine.Engine, writes *pane.WriteQueue) *Service {
 
 // Pin takes a request from any pane. Source is the stored copy that the pin is from, or zero for the latest.
 func (s *Service) Pin(msg pane.PinMsg, source int64) tea.Cmd {
-	return s.keep(library.Item{
-		Pinned: library.PinKind(msg.Kind), URL: msg.URL, Title: msg.Title, Source: source, Offset: msg.Offset, Body: library.Body{Text: msg.Text},
-	}, msg.Answer, msg.WithNote)
+	pin := library.Item{Pinned: library.PinKind(msg.Kind), URL: msg.URL, Title: msg.Title, Private: msg.Private, Source: source, Offset: msg.Offset}
+	pin.Text = msg.Text
+	return s.keep(pin, func(pin *library.Item) {
+		if pin.Parent = msg.Answer.ItemID(context.Background()); msg.Locate != nil {
+			pin.Place = msg.Locate()
+		}
+	}, msg.WithNote)
 }
 
 // Keep pins an item, first asking for a note if one is wanted.
 func (s *Service) Keep(pin library.Item, withNote bool) tea.Cmd {
-	return s.keep(pin, library.Receipt{}, withNote)
+	return s.keep(pin, func(*library.Item) {}, withNote)
 }
 
-func (s *Service) keep(pin library.Item, answer library.Receipt, withNote bool) tea.Cmd {
+// keep takes complete, which fills in off the update loop what is slow to find.
+func (s *Service) keep(pin library.Item, complete func(*library.Item), withNote bool) tea.Cmd {
 	if !withNote {
-		return s.save(pin, answer)
+		return s.save(pin, complete)
 	}
 	return askForNote(pin.Note, func(note string) tea.Cmd {
 		pin.Note = note
-		return s.save(pin, answer)
+		return s.save(pin, complete)
 	})
 }
 
@@ -56,14 +64,14 @@ func askForNote(draft string, submit func(string) tea.Cmd) tea.Cmd {
 	return pane.Send(pane.PromptMsg{Label: "Note", Value: draft, Multiline: true, SubmitOnQuit: true, Submit: submit})
 }
 
-func (s *Service) save(pin library.Item, answer library.Receipt) tea.Cmd {
-	e, again := s.engine, func() tea.Cmd { return s.keep(pin, answer, true) }
+func (s *Service) save(pin library.Item, complete func(*library.Item)) tea.Cmd {
+	e, again := s.engine, func() tea.Cmd { return s.keep(pin, complete, true) }
 	if pin.Note == "" {
 		again = nil
 	}
 	return s.writes.Add(func() pane.Written {
 		pin := pin
-		pin.Parent = cmp.Or(pin.Parent, answer.ItemID(context.Background()))
+		complete(&pin)
 		entry, err := e.Pin(pin)
 		if err != nil {
 			return pane.Written{Err: fmt.Errorf("Not kept. %w", err), Otherwise: again}
@@ -104,7 +112,7 @@ func (s *Service) EditNote(pin library.Item, draft string) tea.Cmd {
 func (s *Service) changed(id int64) func() tea.Cmd {
 	return func() tea.Cmd {
 		s.kept = append(s.kept, id)
-		return pane.Send(ChangedMsg{})
+		return pane.Send(ChangedMsg{id})
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/natefinch/atomic"
 
+	"forage/engine/library"
 	"forage/providers/clean"
 	"forage/settings"
 	"forage/ui/internal/editor"
@@ -89,11 +90,16 @@ func (m *Model) edit() tea.Cmd {
 
 func (m *Model) pin(withNote bool) tea.Cmd {
 	doc := m.doc()
-	pin := pane.PinMsg{Kind: "page", URL: doc.URL, Title: doc.Title, WithNote: withNote}
+	pin := pane.PinMsg{Kind: "page", URL: doc.URL, Title: doc.Title, Private: doc.Private, WithNote: withNote}
 	switch {
 	case m.mode == selecting:
 		text, where, _ := m.Selection()
 		pin.Kind, pin.Text, pin.Offset, m.mode = "passage", text, where.Start, reading
+		whole := *doc
+		pin.Locate = func() library.Place { return whole.placeOf(where.Start) }
+	case doc.Answer != nil:
+		pin = *doc.Answer
+		pin.WithNote = withNote
 	case !doc.hasAddress():
 		pin.Kind, pin.Text = "answer", doc.export(doc.Markdown)
 	}

@@ -8,6 +8,7 @@ import (
 	"forage/engine/page"
 	"forage/providers"
 	"forage/providers/clean"
+	"forage/ui/internal/pane"
 )
 
 // Document is a text to read. Offsets are bytes into its Markdown.
@@ -20,6 +21,10 @@ type Document struct {
 	Anchors map[string]int
 	// Definitions has the offset of each defined term and that of its description's end. Without any they are inferred.
 	Definitions [][2]int
+	// Private is the private address or local file that the text is from, if any.
+	Private string
+	// Answer is set for a conversation with Codex: it is what to pin, and what a question follows up on.
+	Answer *pane.PinMsg
 	// Portable, if set, rewrites text that is copied, saved or pinned.
 	Portable func(markdown string) string
 	// DescribeLink, if set, may name a target that would mean nothing to a person, for the status line.

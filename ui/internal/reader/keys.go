@@ -14,7 +14,7 @@ var keys = struct {
 	nextHeading, previousHeading, nextCode, previousCode, nextMark,
 	nextLink, previousLink, follow, back, forward,
 	find, nextMatch, previousMatch, listMatches, outline,
-	selectPassage, extendDown, extendUp, pin, pinNote, copy, copyPlain, copyAll, save, pipe, edit, browse,
+	selectPassage, extendDown, extendUp, pin, pinNote, ask, copy, copyPlain, copyAll, save, pipe, edit, browse,
 	number, leave, clear, cancel, submit, submitAndList, toggleRegexp, earlier, run, choose, jump pane.Binding
 }{
 	down:     pane.Action("reader.down", "↓/j", "down", "down", "j", "ctrl+e", "ctrl+n"),
@@ -52,6 +52,7 @@ var keys = struct {
 	extendUp:      pane.Action("reader.extend_up", "K", "extend up", "K", "shift+up"),
 	pin:           pane.Action("reader.pin", "p", "pin", "p"),
 	pinNote:       pane.Action("reader.pin_with_note", "P", "pin with note", "P"),
+	ask:           pane.Action("reader.ask", "a", "ask Codex about it", "a"),
 	copy:          pane.Action("reader.copy", "y", "copy", "y"),
 	copyPlain:     pane.Action("reader.copy_plain", "T", "copy as plain text", "T"),
 	copyAll:       pane.Action("reader.copy_all", "Y", "copy all text", "Y"),
@@ -101,7 +102,7 @@ func (m *Model) Keys() []pane.Binding {
 	right, left, wrap := k.right.When(wide), k.left.When(wide), k.wrap.When(wide || m.wrapsWide)
 	if m.mode == selecting {
 		return []pane.Binding{
-			k.copy, k.copyPlain, k.pin, k.pinNote, k.pipe, k.edit, k.down.Described("next block"), k.up.Described("previous block"),
+			k.copy, k.copyPlain, k.pin, k.pinNote, k.ask, k.pipe, k.edit, k.down.Described("next block"), k.up.Described("previous block"),
 			k.extendDown, k.extendUp, k.nextCode, k.previousCode, right, left, wrap, k.cancel,
 		}
 	}
@@ -109,7 +110,7 @@ func (m *Model) Keys() []pane.Binding {
 	code := m.frame.showsCode()
 	return pane.Enabled([]pane.Binding{
 		right, k.nextLink, k.find, k.outline, k.nextCode.When(code), k.pin, k.copy, k.leave, k.nextMark.When(len(m.marks()) > 0),
-		k.selectPassage, k.browse, k.save, k.pinNote, k.copyAll, k.copyPlain, k.pipe, k.edit,
+		k.selectPassage, k.ask, k.browse, k.save, k.pinNote, k.copyAll, k.copyPlain, k.pipe, k.edit,
 		k.previousLink, k.number, k.follow, k.back, k.forward, k.nextMatch, k.previousMatch, k.listMatches,
 		k.down, k.up, k.pageDown, k.pageUp, k.halfDown, k.halfUp, k.top, k.bottom, left, wrap,
 		k.nextHeading, k.previousHeading, k.nextCode.When(!code), k.previousCode,

@@ -129,7 +129,7 @@ func (m *Model) passageStatus() string {
 		return m.withHints(lines, keys.copy, right, keys.nextCode.Described("next"), keys.pipe.Described("pipe"), keys.edit.Described("edit"), keys.pin, keys.cancel)
 	}
 	return m.withHints(theme.Selected.Render(counted(last-first+1, "block")), pair(keys.down, keys.up, "move"), pair(keys.extendDown, keys.extendUp, "extend"),
-		keys.pin, keys.copy, keys.copyPlain.Described("as text"), keys.pipe.Described("pipe"), keys.cancel, keys.pinNote, keys.edit)
+		keys.pin, keys.ask.Described("ask"), keys.copy, keys.copyPlain.Described("as text"), keys.pipe.Described("pipe"), keys.cancel, keys.pinNote, keys.edit)
 }
 
 func counted(n int, noun string) string {

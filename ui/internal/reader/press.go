@@ -78,6 +78,8 @@ func (m *Model) pressToAct(msg tea.KeyMsg) (cmd tea.Cmd, handled bool) {
 		cmd = m.copyPlain()
 	case pressed(msg, keys.pin), pressed(msg, keys.pinNote):
 		cmd = m.pin(pressed(msg, keys.pinNote))
+	case pressed(msg, keys.ask):
+		cmd = m.ask()
 	case pressed(msg, keys.pipe):
 		m.openPipe()
 	case pressed(msg, keys.edit):

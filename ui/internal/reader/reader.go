@@ -115,6 +115,15 @@ func (m *Model) Follow(on bool) {
 	m.following = on
 }
 
+// StopFollowing is Follow(false) for a text whose new part starts at an offset, which is where the user then starts.
+func (m *Model) StopFollowing(offset int) tea.Cmd {
+	if m.following && m.target == theEnd && offset > 0 {
+		m.target = place{offset: offset, at: estimated}
+	}
+	m.Follow(false)
+	return m.refresh()
+}
+
 // Finding reports that matches of a find are highlighted, or being typed.
 func (m *Model) Finding() bool { return m.mode == finding || m.find.needle != "" }
 

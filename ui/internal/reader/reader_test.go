@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -210,10 +211,12 @@ func TestPinning(t *testing.T) {
 	h.keys("v", "j", "J")
 	h.wantOnScreen("▌One fact.\n▌\n▌• a point\n\n Last.")
 	h.keys("P")
-	equal(t, "pin", last[pane.PinMsg](h, h.sent),
-		pane.PinMsg{Kind: "passage", URL: pageURL, Title: "The Page", Text: "One *fact*.\n\n- a point", Offset: 9, WithNote: true})
+	pin := last[pane.PinMsg](h, h.sent)
+	equal(t, "the place", pin.Locate().URL(pin.URL), pageURL+"#title")
+	pin.Locate = nil
+	equal(t, "pin", fmt.Sprint(pin), fmt.Sprint(pane.PinMsg{Kind: "passage", URL: pageURL, Title: "The Page", Text: "One *fact*.\n\n- a point", Offset: 9, WithNote: true}))
 	h.keys("p")
-	equal(t, "pin", last[pane.PinMsg](h, h.sent), pane.PinMsg{Kind: "page", URL: pageURL, Title: "The Page"})
+	equal(t, "pin", fmt.Sprint(last[pane.PinMsg](h, h.sent)), fmt.Sprint(pane.PinMsg{Kind: "page", URL: pageURL, Title: "The Page"}))
 }
 
 func TestRevealMarksTheBlock(t *testing.T) {

@@ -74,23 +74,9 @@ func rewrite(text string, replace func(page.Block) string) string {
 		if out.Len() > 0 {
 			out.WriteString(gap)
 		}
-		if out.WriteString(replaced); block.Kind == page.Fenced {
-			out.WriteString(missingFence(block.Text))
-		}
+		out.WriteString(replaced)
 	}
-	return strings.TrimRight(out.String(), "\n")
-}
-
-// missingFence is the line that a code block lacks at its end, if any.
-func missingFence(code string) string {
-	for block := range page.Blocks(code + "\n\nafter") {
-		if block.End() > len(code) {
-			opening := strings.TrimLeft(code, " ")
-			return "\n" + opening[:len(opening)-len(strings.TrimLeft(opening, opening[:1]))]
-		}
-		break
-	}
-	return ""
+	return page.CloseFence(strings.TrimRight(out.String(), "\n"))
 }
 
 // Link is a link with a plain-text label, by default its URL.

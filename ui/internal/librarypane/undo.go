@@ -1,0 +1,39 @@
+package librarypane
+
+import (
+	"context"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"forage/engine/library"
+	"forage/ui/internal/pane"
+	"forage/ui/internal/pins"
+)
+
+// maxUndo is how many deletions can be undone, the latest first, until the app is quit.
+const maxUndo = 10
+
+var undoKey = pane.Action("library.undo", "u", "undo the deletion", "u")
+
+func (p *Pane) remember(backup *library.Backup) {
+	p.deleted = append(p.deleted[max(len(p.deleted)+1-maxUndo, 0):], backup)
+}
+
+func (p *Pane) undo() tea.Cmd {
+	if len(p.deleted) == 0 {
+		return pane.Notice("There is no deletion to undo.")
+	}
+	store, backup := p.store, p.deleted[len(p.deleted)-1]
+	p.deleted = p.deleted[:len(p.deleted)-1]
+	notice := "Restored."
+	if backup.Partial {
+		notice = "Restored, but for the oldest pages, which were too many to hold."
+	}
+	return p.writes.Add(func() pane.Written {
+		return pane.Written{
+			Notice: notice, Err: store.Restore(context.Background(), backup),
+			Then:      func() tea.Cmd { return pane.Send(pins.ChangedMsg{}) },
+			Otherwise: func() tea.Cmd { p.remember(backup); return nil },
+		}
+	})
+}

@@ -1,0 +1,66 @@
+package reader
+
+import (
+	"math"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"forage/engine/library"
+	"forage/engine/page"
+	"forage/providers"
+	"forage/providers/wire"
+	"forage/ui/internal/pane"
+)
+
+// maxAsked bounds the text sent with a question: about 50,000 tokens, a fifth of the models' context.
+const maxAsked = 200_000
+
+// ask takes the selection, or else the page, to the Codex pane. Of a page that is too long it takes the part from here on.
+func (m *Model) ask() tea.Cmd {
+	doc, from := *m.doc(), 0
+	text, where, selected := m.Selection()
+	m.ClearSelection()
+	if selected {
+		from = where.Start
+	} else if len(doc.Markdown) > maxAsked {
+		from = page.RuneStart(doc.Markdown, m.Offset())
+	}
+	return func() tea.Msg {
+		var msg pane.AskMsg
+		if doc.Answer != nil {
+			if msg.FollowUp = doc.Answer.Answer; !selected {
+				return msg
+			}
+		}
+		if msg.WholeBytes = len(text); !selected {
+			text, msg.WholeBytes = doc.export(doc.Markdown[from:]), len(doc.export(doc.Markdown))
+		}
+		msg.About = &library.Quote{URL: doc.URL, Title: doc.Title, Text: page.Cut(text, maxAsked, math.MaxInt), Whole: !selected, Private: doc.private()}
+		if selected || from > 0 {
+			msg.About.Place = doc.placeOf(from)
+		}
+		return msg
+	}
+}
+
+// private is empty only for a public page or a conversation about such. Any other text may quote a private one.
+func (d Document) private() string {
+	address, err := wire.ParseURL(d.URL)
+	switch {
+	case d.Private != "", d.Answer != nil:
+		return d.Private
+	case err != nil, providers.IsFileURL(d.URL):
+		return wire.LocalFile
+	case !(wire.Policy{}).MayShare(address.Hostname()):
+		return address.Hostname()
+	}
+	return ""
+}
+
+// placeOf reads the whole text, so it is not for the update loop.
+func (d Document) placeOf(offset int) library.Place {
+	if d.URL == "" || d.Verbatim {
+		return library.Place{}
+	}
+	return library.PlaceOf(d.Markdown, d.Anchors, offset)
+}
