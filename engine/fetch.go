@@ -5,6 +5,7 @@ import (
 	"fmt"
 	neturl "net/url"
 	"slices"
+	"strconv"
 
 	"forage/engine/library"
 	"forage/providers"
@@ -25,6 +26,9 @@ type FetchRequest struct {
 	// an agent gets the very copy that it has been reading, so that the parts join.
 	Find   string
 	Offset int
+	// Preview asks for the reports to hold a few pages of a long PDF while the rest are read: the
+	// first ones, or those at the URL's #page.
+	Preview bool
 
 	// unchosen says that the URL is a search's result which nobody picked, so even for a person it must be public.
 	unchosen bool
@@ -40,6 +44,8 @@ type FetchReport struct {
 	// Fallback says that the providers were the Auto order, so that at most one answered.
 	Fallback bool
 	Outcomes Outcomes[providers.Page]
+	// Preview is only ever set in a report that is observed, and the library never has it.
+	Preview *providers.Preview
 	// Warnings are about the setup, not about this page.
 	Warnings []string
 }
@@ -84,7 +90,7 @@ func newFetchReport(setup Setup, plan plan, url *neturl.URL) FetchReport {
 }
 
 func (e *Engine) fetchPlanned(ctx context.Context, setup Setup, scoped scopedLibrary, plan plan, url *neturl.URL, request FetchRequest, observe func(FetchReport)) (_ FetchReport, err error) {
-	report := newFetchReport(setup, plan, url)
+	report, firstPage := newFetchReport(setup, plan, url), pageInFragment(url.Fragment)
 	if !providers.IsRoute(url.Fragment) {
 		url.Fragment, url.RawFragment = "", ""
 	}
@@ -104,7 +110,11 @@ func (e *Engine) fetchPlanned(ctx context.Context, setup Setup, scoped scopedLib
 		ask: func(ctx context.Context, service Service, access providers.Access, step func(string)) (providers.Page, error) {
 			flight := fmt.Sprintln(service.Name, service.origin(), access.Key, request.Fresh)
 			return share.do(ctx, flight, step, func(ctx context.Context, step func(string)) (providers.Page, error) {
-				return service.Fetch(ctx, access, providers.Target{URL: url, Fresh: request.Fresh, Policy: share.policy, Progress: step})
+				target := providers.Target{URL: url, Fresh: request.Fresh, Policy: share.policy, Progress: step}
+				if request.Preview && !service.Hosted {
+					target.FirstPage, target.Preview = firstPage, func(preview providers.Preview) { share.preview.Store(&preview) }
+				}
+				return service.Fetch(ctx, access, target)
 			})
 		},
 	}
@@ -113,7 +123,11 @@ func (e *Engine) fetchPlanned(ctx context.Context, setup Setup, scoped scopedLib
 	}
 	report.Outcomes, err = call.run(ctx, setup, plan, func(outcomes Outcomes[providers.Page]) {
 		if report.Outcomes = outcomes; observe != nil {
-			observe(report)
+			sofar := report
+			if request.Preview {
+				sofar.Preview = share.preview.Load()
+			}
+			observe(sofar)
 		}
 	})
 	for _, outcome := range report.Outcomes {
@@ -125,6 +139,13 @@ func (e *Engine) fetchPlanned(ctx context.Context, setup Setup, scoped scopedLib
 	}
 	report.Warnings = append(report.Warnings, scoped.warnings()...)
 	return report, err
+}
+
+// pageInFragment is the N of a viewer's "page=N&zoom=80", or 0.
+func pageInFragment(fragment string) int {
+	parameters, _ := neturl.ParseQuery(fragment)
+	number, _ := strconv.Atoi(parameters.Get("page"))
+	return number
 }
 
 // NextFetcher names a usable provider that has not been tried on a page: from the auto order

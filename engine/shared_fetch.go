@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"forage/providers"
@@ -24,6 +25,8 @@ type fetchGroup struct {
 	cancel  context.CancelFunc
 	members int
 	flights map[string]*flight
+	// preview is the latest part of a document that a flight is still reading. A step follows each.
+	preview atomic.Pointer[providers.Preview]
 }
 
 // flight is one provider's work on the URL.

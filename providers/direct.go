@@ -75,16 +75,24 @@ func (v *visit) readPage(ctx context.Context, target Target) (Page, error) {
 
 // readResponse extracts a downloaded page. For one that only forwards its reader, it returns where to.
 func readResponse(ctx context.Context, response *wire.Response, target Target) (_ Page, next *url.URL, _ error) {
-	document, err := extractDocument(ctx, extract.Source{
+	pageOf := func(document extract.Document) Page {
+		return Page{
+			URL: response.URL.String(), Title: document.Title, ContentType: document.MediaType, Text: document.Text,
+			Anchors: document.Anchors, Private: response.Private, Notes: append(document.Notes, partialNote(response)...),
+		}
+	}
+	source := extract.Source{
 		URL: response.URL, ContentType: response.ContentType(), Body: response.Body, Progress: target.Progress,
-	})
+	}
+	if target.Preview != nil {
+		source.FirstPage = target.FirstPage
+		source.Preview = func(part extract.Document, done, total int) { target.Preview(Preview{pageOf(part), done, total}) }
+	}
+	document, err := extractDocument(ctx, source)
 	if err != nil {
 		return Page{}, nil, err
 	}
-	return Page{
-		URL: response.URL.String(), Title: document.Title, ContentType: document.MediaType, Text: document.Text,
-		Anchors: document.Anchors, Private: response.Private, Notes: append(document.Notes, partialNote(response)...),
-	}, document.Redirect, nil
+	return pageOf(document), document.Redirect, nil
 }
 
 // partialNote warns of a 206, which nobody asked for, unless its range is the whole.

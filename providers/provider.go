@@ -157,6 +157,17 @@ type Target struct {
 	Guard *wire.Guard
 	// Progress, if set, is told about slow steps.
 	Progress func(step string)
+	// Preview, if set, is given a few pages of a long document, from FirstPage on, before each
+	// step of reading the whole.
+	Preview   func(Preview)
+	FirstPage int
+}
+
+// Preview is a part of a document that is still being read. It is for showing, never for keeping.
+type Preview struct {
+	Page Page
+	// Done is how many of the document's Total pages have been read.
+	Done, Total int
 }
 
 // Page is a page as Markdown.

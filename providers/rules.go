@@ -53,21 +53,31 @@ func (p Provider) Fetch(ctx context.Context, access Access, target Target) (Page
 				report(step)
 			}
 		}
+		if show := target.Preview; show != nil {
+			target.Preview = func(preview Preview) {
+				preview.Page = safePage(preview.Page, target)
+				show(preview)
+			}
+		}
 		return p.Fetcher.Fetch(ctx, access, target)
 	})
 	if err != nil {
 		return Page{}, err
 	}
+	if page = safePage(page, target); strings.TrimSpace(page.Text) == "" {
+		return Page{}, wire.Fail(wire.Unknown, "%s found no text on the page. Try another provider, or open it in a browser.", p.Label)
+	}
+	return page, nil
+}
+
+func safePage(page Page, target Target) Page {
 	size := len(page.Text)
 	if page.Text, page.Anchors = safeBody(page.Text, page.Anchors); len(page.Text) != size {
 		page.Definitions = nil // the offsets no longer hold, and a reader can infer most of them
 	}
-	if strings.TrimSpace(page.Text) == "" {
-		return Page{}, wire.Fail(wire.Unknown, "%s found no text on the page. Try another provider, or open it in a browser.", p.Label)
-	}
 	page.URL = cmp.Or(webURL(page.URL), target.URL.String())
 	page.Title, page.ContentType, page.Notes = safeLine(page.Title), safeLine(page.ContentType), safeLines(page.Notes)
-	return page, nil
+	return page
 }
 
 // Check tries the provider's key or address, and describes the remaining quota if the service tells it.

@@ -25,8 +25,9 @@ type Source struct {
 	Body        []byte
 	// Progress, if set, is told about slow steps.
 	Progress func(step string)
-	// Preview, if set, is given a few pages of a long document before the whole is read: those from FirstPage on.
-	Preview   func(part Document)
+	// Preview, if set, is given a few pages of a long document, those from FirstPage on, before each
+	// report of progress through the whole.
+	Preview   func(part Document, done, total int)
 	FirstPage int
 	// Full asks for the whole of a web page, with no selection.
 	Full bool

@@ -31,14 +31,7 @@ func readPDF(ctx context.Context, source Source) (Document, error) {
 		return Document{}, damagedPDF()
 	}
 	pages := file.Pages()
-	if source.Preview != nil && pages > 2*previewPages {
-		first := min(max(source.FirstPage, 1), pages)
-		part, err := file.Read(ctx, pdf.Request{First: first, Last: min(first+previewPages-1, pages), Limit: wire.MaxBody})
-		if err == nil && part.Text != "" {
-			source.Preview(Document{Title: source.pdfTitle(part), Text: part.Text, Anchors: part.Anchors, MediaType: pdfType})
-		}
-	}
-	whole, err := file.Read(ctx, pdf.Request{First: 1, Last: pages, Limit: wire.MaxBody, Progress: source.pageCounter(pages)})
+	whole, err := file.Read(ctx, pdf.Request{First: 1, Last: pages, Limit: wire.MaxBody, Progress: source.startProgress(ctx, file)})
 	switch {
 	case ctx.Err() != nil:
 		return Document{}, ctx.Err()
@@ -58,13 +51,29 @@ func damagedPDF() error {
 	return wire.Fail(wire.Schema, "This PDF is damaged or cut short, and cannot be read. Try again, or open it in a PDF viewer.")
 }
 
-// pageCounter reports progress at intervals, and so not at all for a PDF that is read at once.
-func (s Source) pageCounter(total int) func(int) {
-	last := time.Now()
+// startProgress shows the preview of a long file, if one is wanted. The function that it returns
+// reports at intervals, and so not at all for a file that is read at once.
+func (s Source) startProgress(ctx context.Context, file *pdf.File) func(done int) {
+	total, last := file.Pages(), time.Now()
+	var preview Document
+	report := func(done int) {
+		if last = time.Now(); preview.Text != "" {
+			s.Preview(preview, done, total)
+		}
+		if s.Progress != nil {
+			s.Progress(fmt.Sprintf("Reading page %d of %d", min(done+1, total), total))
+		}
+	}
+	if s.Preview != nil && total > 2*previewPages {
+		first := min(max(s.FirstPage, 1), total)
+		if part, err := file.Read(ctx, pdf.Request{First: first, Last: min(first+previewPages-1, total), Limit: wire.MaxBody}); err == nil {
+			preview = Document{Title: s.pdfTitle(part), Text: part.Text, Anchors: part.Anchors, MediaType: pdfType}
+			report(0)
+		}
+	}
 	return func(done int) {
-		if s.Progress != nil && time.Since(last) >= progressEvery {
-			last = time.Now()
-			s.Progress(fmt.Sprintf("Reading page %d of %d", done, total))
+		if time.Since(last) >= progressEvery {
+			report(done)
 		}
 	}
 }

@@ -149,7 +149,9 @@ func (b *Browser) Update(msg tea.Msg) (cmd tea.Cmd, left bool) {
 	case reader.FollowEvent:
 		cmd = tea.Batch(cmd, b.follow(event.URL))
 	case reader.MovedEvent:
-		b.Cancel()
+		if !b.completing() {
+			b.Cancel()
+		}
 	case reader.LeaveEvent:
 		left = true
 	}

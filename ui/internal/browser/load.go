@@ -32,7 +32,9 @@ type load struct {
 	shown bool
 	// progress is the job's own word on how it is doing.
 	progress string
-	err      error
+	// preview says how far the reading of a long document has come.
+	preview *providers.Preview
+	err     error
 }
 
 // visit is one page, with every provider's reading of it. It rides on the reader's history entry.
@@ -136,8 +138,13 @@ func (b *Browser) receive(p progress) (cmd tea.Cmd) {
 	switch {
 	case page.Document == nil:
 		b.notice = cmp.Or(page.Notice, b.notice)
+	case page.preview != nil && l.entry == sameEntry: // what is in view stays until the whole has come
+		l.preview = page.preview
 	case !l.shown:
+		l.preview = page.preview
 		cmd = b.display(l, page)
+	case l.visit.page.preview != nil:
+		cmd = b.replacePreview(l, page)
 	case page.provider == l.visit.page.provider: // the same reading, perhaps longer
 		cmd = b.reader.Replace(l.visit.take(page))
 	}

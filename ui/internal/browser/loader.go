@@ -96,6 +96,8 @@ type Page struct {
 	address  string
 	outcomes engine.Outcomes[providers.Page]
 	provider string
+	// preview is set if the text is only a few pages of a long document.
+	preview *providers.Preview
 }
 
 // Locate sets where the page opens.

@@ -176,8 +176,8 @@ func (b *Browser) facts(tally string, room int) string {
 	if b.Loading() && !b.Busy() {
 		extent = "loading more"
 	}
-	if current, count := b.reader.Page(); current > 0 && b.Loading() {
-		extent = fmt.Sprintf("page %d", current) // the count and the share are not known yet
+	if current, count := b.reader.Page(); current > 0 && v.page.preview != nil {
+		extent = fmt.Sprintf("page %d of %d", current, v.page.preview.Total)
 	} else if current > 0 {
 		extent = fmt.Sprintf("page %d of %d", current, count)
 	}
@@ -196,6 +196,9 @@ func (b *Browser) captionLines() []string {
 	page := b.Page()
 	width, _ := b.box().Inside()
 	text, style := clean.Line(page.Caption), theme.Muted
+	if page.preview != nil && !b.completing() {
+		page.Note = "Only a few pages were read. Press " + reloadKey.Label() + " to read them all."
+	}
 	if page.Note != "" {
 		text, style = clean.Line(page.Note), theme.Warn
 	}
@@ -238,6 +241,8 @@ func (b *Browser) Status() string {
 	case b.covered():
 		return ""
 	case b.reader.Typing():
+	case b.completing() && b.load.preview != nil:
+		return previewStatus(b.load.preview)
 	case b.Busy() && !b.load.shown:
 		return theme.Accent.Render(pane.Spinner()+" "+b.load.doing()) + theme.Muted.Render("  "+b.load.step()+"  (esc cancels)")
 	case extended && b.reader.Finding() && extension.FindHint(b).Enabled():

@@ -30,7 +30,7 @@ type Web struct {
 // Job implements Loader. It may read a file, since the browser follows no link to one from the web.
 func (w *Web) Job(request Request) Job {
 	return func(ctx context.Context, report func(Page)) (Page, error) {
-		fetch := engine.FetchRequest{URL: request.URL, AllowFile: true, Providers: request.Providers, Fresh: request.Fresh}
+		fetch := engine.FetchRequest{URL: request.URL, AllowFile: true, Preview: true, Providers: request.Providers, Fresh: request.Fresh}
 		last, err := w.Engine.Fetch(settings.AllowPrompt(ctx), w.Caller, fetch, func(sofar engine.FetchReport) { report(fetched(sofar, request.Destination)) })
 		return fetched(last, request.Destination), err
 	}
@@ -50,6 +50,8 @@ func fetched(report engine.FetchReport, to Destination) Page {
 		if len(first.Value.Text) < thinPage && !wire.PrivateNetwork(first.Value.Private) {
 			p.Notice = sentences(p.Notice, "Little text came back. Press "+anotherKey.Label()+" to try another provider.")
 		}
+	} else if report.Preview != nil {
+		p = previewPage(report.Preview, to)
 	}
 	p.address, p.outcomes = report.URL, report.Outcomes
 	return p

@@ -4,6 +4,8 @@ import (
 	"strconv"
 	"strings"
 
+	tea "github.com/charmbracelet/bubbletea"
+
 	"forage/engine/page"
 )
 
@@ -20,6 +22,12 @@ func (m *Model) Page() (current, count int) {
 			return current, count
 		}
 	}
+}
+
+// ScrollTo puts a source offset at the top of the view.
+func (m *Model) ScrollTo(offset int) tea.Cmd {
+	m.goTo(place{offset: max(offset, 0), at: estimated})
+	return m.refresh()
 }
 
 const pageMarkStart = "<!-- page "

@@ -1,0 +1,25 @@
+package teatest
+
+import (
+	"fmt"
+	"testing"
+
+	"forage/teatest/fake"
+	"forage/ui"
+)
+
+func TestLongPDFOpensAtThePageAskedFor(t *testing.T) {
+	t.Parallel()
+	var file fake.PDF
+	for n := 1; n <= 60; n++ {
+		file.Pages = append(file.Pages, fmt.Sprintf("BT /Bold 18 Tf 72 630 Td (Harbour %d) Tj ET ", n)+fake.PDFText(fmt.Sprintf("The tide rises by %d feet here.", n)))
+	}
+	w := newWorld(t)
+	url := w.web.Site.Serve("/tides.pdf", "application/pdf", string(file.Bytes()))
+	a := w.app(80, 24, ui.Options{Pane: "fetch"})
+	a.search(url + "#page=30")
+	a.see("direct ✓", "by 30 feet", "page 30 of 60")
+	a.lose("<!--")
+	a.press("g")
+	a.see("by 1 feet", "page 1 of 60")
+}

@@ -1,0 +1,41 @@
+package browser
+
+import (
+	"fmt"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"forage/providers"
+	"forage/ui/internal/pane"
+	"forage/ui/internal/theme"
+)
+
+// previewPage is the few pages of a long PDF that show while the rest are read.
+func previewPage(preview *providers.Preview, to Destination) Page {
+	return Page{Document: Document(preview.Page, to.Title), Excerpt: true, preview: preview}
+}
+
+// completing reports that the page in view is being read whole.
+func (b *Browser) completing() bool {
+	return b.Loading() && b.load.entry == sameEntry && b.load.visit == b.visit() && b.Page().preview != nil
+}
+
+// replacePreview shows the whole where the person has got to. If they have not moved, it opens
+// where it would have opened without a preview.
+func (b *Browser) replacePreview(l *load, whole Page) tea.Cmd {
+	_, afterMark, _ := strings.Cut(l.visit.page.Document.Markdown, "\n\n")
+	moved := b.reader.Offset() > len(l.visit.page.Document.Markdown)-len(afterMark) || b.reader.Typing()
+	cmd := b.reader.Replace(l.visit.take(whole))
+	if b.notice = whole.Notice; moved {
+		return cmd
+	}
+	b.unseen = &whole
+	return tea.Batch(cmd, b.reader.ScrollTo(whole.Offset))
+}
+
+func previewStatus(preview *providers.Preview) string {
+	const barWidth = 20
+	return theme.Accent.Render(pane.Bar(preview.Done, preview.Total, barWidth)) +
+		theme.Muted.Render(fmt.Sprintf("  %d of %d pages read  (esc cancels)", preview.Done, preview.Total))
+}
