@@ -65,12 +65,7 @@ func (r Receipt) ItemID(ctx context.Context) int64 {
 	if r.store == nil {
 		return 0
 	}
-	if drained, _ := r.store.expedite(); drained != nil && r.item.Load() == 0 {
-		select {
-		case <-drained:
-		case <-ctx.Done():
-		}
-	}
+	r.store.awaitBacklog(ctx)
 	return r.item.Load()
 }
 
@@ -240,6 +235,34 @@ func (s *Store) flushBriefly() {
 	select {
 	case <-drained:
 	case <-time.After(wait):
+	}
+}
+
+// awaitBacklog waits for what has been recorded so far, but not for later records, nor once a write has failed.
+func (s *Store) awaitBacklog(ctx context.Context) {
+	b := &s.backlog
+	b.Lock()
+	if len(b.records) == 0 {
+		b.Unlock()
+		return
+	}
+	last := b.records[len(b.records)-1].receipt
+	b.Unlock()
+	for {
+		drained, failure := s.expedite()
+		if drained == nil || last.item.Load() != 0 {
+			return
+		}
+		select {
+		case <-drained:
+			return
+		case <-ctx.Done():
+			return
+		case <-time.After(batchDelay):
+			if failure != nil {
+				return
+			}
+		}
 	}
 }
 

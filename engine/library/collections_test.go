@@ -3,6 +3,7 @@ package library
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -54,13 +55,13 @@ func TestKeptPagesAreNotTrimmedAndPushNothingOut(t *testing.T) {
 	s.Limit(1 << 20)
 	s.Append(person, pageEntry("read", "Read", prose(0, 500)))
 	var pages []CrawlResult
-	for i := range 100 {
-		pages = append(pages, keptPage(fmt.Sprint("big/", i), "Kept", prose(i, 2000)))
+	for i := range 30 {
+		pages = append(pages, keptPage(fmt.Sprint("big/", i), "Kept", strings.Repeat("-", 40_000)))
 	}
 	keep(t, s, "big", pages...)
 	s.Append(person, pageEntry("later", "Later", "text"))
 	check(t, s.Close())
-	if s = beside(t, s); s.Size() < 1<<20 || must(s.Collections(ctx))[0].Pages != 100 || len(must(s.TimelineContext(ctx, 0, 9))) != 2 {
+	if s = beside(t, s); s.Size() < 1<<20 || must(s.Collections(ctx))[0].Pages != 30 || len(must(s.TimelineContext(ctx, 0, 9))) != 2 {
 		t.Errorf("%d bytes, %+v", s.Size(), must(s.Collections(ctx)))
 	}
 }

@@ -12,7 +12,7 @@ import (
 )
 
 // lockTimeout is how long a write waits for a lock whose holder shows no progress.
-const lockTimeout = 2 * time.Second
+var lockTimeout = 2 * time.Second
 
 type database struct {
 	pool       *sql.DB
@@ -132,9 +132,9 @@ func (s *Store) readNow(ctx context.Context, do func(*txn)) error {
 	return w.failure()
 }
 
-// read sees what this process has recorded too, unless that cannot be written promptly.
+// read sees what this process has recorded too, unless that cannot be written.
 func read[T any](ctx context.Context, s *Store, do func(*txn) T) (value T, err error) {
-	s.flushBriefly()
+	s.awaitBacklog(ctx)
 	err = s.retryWhileLocked(ctx, func() error { return s.readNow(ctx, func(w *txn) { value = do(w) }) })
 	return value, s.explain(err)
 }

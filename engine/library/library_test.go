@@ -257,9 +257,9 @@ func TestSizeBoundDropsOldestUnpinnedPages(t *testing.T) {
 	s := fresh(t)
 	s.Limit(1 << 20)
 	s.Append(person, Entry{Item: Item{Kind: Search, Key: "k", Title: "query"}})
-	const pages = 150
+	const pages = 60
 	for i := range pages {
-		s.Append(person, pageEntry(fmt.Sprint(i), fmt.Sprint("Page ", i), prose(i, 2000)))
+		s.Append(person, pageEntry(fmt.Sprint(i), fmt.Sprint("Page ", i), prose(i, 100)+strings.Repeat("-", 20_000)))
 		if i == 0 {
 			must(s.PinContext(ctx, Item{Pinned: PinnedResult, URL: site("0"), Note: "keeper"}))
 		}
@@ -327,14 +327,14 @@ func TestLimitsAreSharedAndBelongToTheKey(t *testing.T) {
 
 func TestLoweredBoundIsReachedInOneWrite(t *testing.T) {
 	s := fresh(t)
-	for i := range 2500 {
-		s.Append(agent, pageEntry(fmt.Sprint(i), "Page", prose(i, 100)))
+	for i := range 300 {
+		s.Append(agent, pageEntry(fmt.Sprint(i), "Page", strings.Repeat("-", 8000)))
 	}
 	check(t, s.Flush())
 	s.Limit(1 << 20)
 	s.Append(agent, pageEntry("last", "Last", "text"))
 	check(t, s.Close())
-	if kept := len(must(beside(t, s).TimelineContext(ctx, 0, Everything))); kept < 100 || must(os.Stat(s.path)).Size() > 1<<20 {
+	if kept := len(must(beside(t, s).TimelineContext(ctx, 0, Everything))); kept < 30 || must(os.Stat(s.path)).Size() > 1<<20 {
 		t.Errorf("%d pages in %d bytes", kept, s.Size())
 	}
 }

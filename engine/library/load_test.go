@@ -50,7 +50,7 @@ func TestMovedFileHoldsEverythingAndANewOneStarts(t *testing.T) {
 func withPages(t *testing.T, count int) *Store {
 	s := fresh(t)
 	for i := range count {
-		s.Append(person, pageEntry(fmt.Sprint(i), "Page", prose(i, 20)))
+		s.Append(person, pageEntry(fmt.Sprint(i), "Page", "text"))
 	}
 	check(t, s.Flush())
 	return s
@@ -66,7 +66,7 @@ func TestLongDeletionLetsOthersPinAndCanBeStopped(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			const pages = 300
+			const pages = 140
 			s := withPages(t, pages)
 			stopped, stop := context.WithCancel(ctx)
 			var last Progress

@@ -25,6 +25,9 @@ import (
 const connectionOptions = "_txlock=immediate&_pragma=busy_timeout(200)&_pragma=foreign_keys(1)&_pragma=synchronous(NORMAL)" +
 	"&_pragma=secure_delete(1)&_pragma=temp_store(MEMORY)&_pragma=journal_size_limit(4194304)"
 
+// lockSuffix names the file that is locked while the library is made or migrated.
+const lockSuffix = "-lock"
+
 var (
 	errNewer   = errors.New("newer schema")
 	errForeign = errors.New("another program's database")
@@ -110,7 +113,7 @@ func openMigrated(path string) (*sql.DB, error) {
 	}
 	// SQLite does not wait for the lock that a change of journal mode needs.
 	for start := time.Now(); ; jitter() {
-		if err = migrate(pool); !locked(err) || time.Since(start) > 300*time.Millisecond {
+		if err = migrate(pool, path); !locked(err) || time.Since(start) > 300*time.Millisecond {
 			break
 		}
 	}
@@ -164,7 +167,7 @@ func create(path string) (os.FileInfo, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return nil, err
 	}
-	lock := flock.New(path + "-lock")
+	lock := flock.New(path + lockSuffix)
 	if err := lock.Lock(); err != nil {
 		return nil, err
 	}

@@ -218,7 +218,7 @@ func anyItem(Item) bool { return true }
 
 // ReadingContext is the copy of a page that an agent's session saw last, of those that accept takes.
 func (s *Store) ReadingContext(ctx context.Context, session, url string, accept func(Item) bool) (page Item, found bool) {
-	s.flushBriefly()
+	s.awaitBacklog(ctx)
 	s.readBestEffort(ctx, func(w *txn) {
 		page, found = w.lastSeen(w.number(`SELECT id FROM sessions WHERE agent = ?`, session), url, accept)
 		found = found && w.load(&page)

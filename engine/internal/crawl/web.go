@@ -33,8 +33,8 @@ var errDisallowed = errors.New("disallowed by robots.txt")
 // Web is the Source for a site. It is a good guest: it obeys robots.txt, and slows down when refused.
 type Web struct {
 	client providers.SiteClient
-	// FirstWait is the pause after a refusal that names none. It doubles.
-	FirstWait time.Duration
+	// firstWait is the pause after a refusal that names none. It doubles.
+	firstWait time.Duration
 
 	origin   string
 	robots   *robotstxt.Group
@@ -46,7 +46,7 @@ type Web struct {
 }
 
 // NewWeb returns a source that reads through client.
-func NewWeb(client providers.SiteClient) *Web { return &Web{client: client, FirstWait: time.Second} }
+func NewWeb(client providers.SiteClient) *Web { return &Web{client: client, firstWait: time.Second} }
 
 // Locate follows an address to the page that it stands for, and gives the folder to keep.
 func (w *Web) Locate(ctx context.Context, address *url.URL) (root, start *url.URL, err error) {
@@ -167,9 +167,9 @@ func (w *Web) withBackoff(ctx context.Context, request func() (status int, _ err
 		failure := wire.AsError(err)
 		switch refused := status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable; {
 		case refused && failure.Wait <= maxWait && tries < maxRetries:
-			w.pacer.refused(cmp.Or(failure.Wait, w.FirstWait<<tries))
+			w.pacer.refused(cmp.Or(failure.Wait, w.firstWait<<tries))
 		case err != nil && failure.Retry && !refused && tries == 0:
-			if err := wire.Sleep(ctx, w.FirstWait/4); err != nil {
+			if err := wire.Sleep(ctx, w.firstWait/4); err != nil {
 				return err
 			}
 		default:
