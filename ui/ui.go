@@ -58,6 +58,7 @@ func (a *app) finish() {
 	a.footer.submitOnQuit()
 	a.settings.Finish()
 	a.pages.Save()
+	a.library.Quit()
 	a.writes.Drain()
 	a.library.InFront(false)
 }

@@ -77,6 +77,9 @@ func (a *app) tabAt(x int) (pane.ID, bool) {
 func (a *app) tabBar() string {
 	tabs := strings.Join(a.tabs(), " ")
 	room := a.width - ansi.StringWidth(tabs) - 2
+	if activity := a.library.Activity(); activity != "" && room >= 12 {
+		return pane.Spread(tabs, theme.Accent.Render(pane.Clip(activity, room))+" ", a.width)
+	}
 	if a.session == "" || room < 12 {
 		return tabs
 	}

@@ -69,7 +69,7 @@ It obeys robots.txt. If it is stopped, the same command resumes it.`,
 			if err != nil {
 				return err
 			}
-			return p.erase(cmd.Context(), true, "the collection "+c.Name, func(progress func(library.Progress)) error {
+			return p.erase(cmd.Context(), true, "the collection "+c.Name, "", func(progress func(library.Progress)) error {
 				return p.engine.Library().DropCollection(cmd.Context(), c.ID, progress)
 			})
 		},

@@ -66,12 +66,12 @@ func (p *program) libraryCommands() []*cobra.Command {
 	)
 	export.Flags().BoolVar(&asJSON, "json", false, "print JSON, with the whole text of every page")
 	export.Flags().BoolVar(&pinsOnly, "pins", false, "print the brief: pins, notes, conversations and only the sources that they cite")
-	withSession("clear [SESSION]", "Delete everything, or one session",
+	withSession("clear [SESSION]", "Delete everything, collections too, or one session",
 		func(ctx context.Context) error {
-			return p.erase(ctx, yes, "everything in the library", func(progress func(library.Progress)) error { return p.engine.ClearLibraryContext(ctx, progress) })
+			return p.erase(ctx, yes, "everything in the library", "pins, notes and collections", func(progress func(library.Progress)) error { return p.engine.ClearLibraryContext(ctx, progress) })
 		},
 		func(ctx context.Context, session library.Session) error {
-			return p.erase(ctx, yes, "the session "+session.Name, func(progress func(library.Progress)) error {
+			return p.erase(ctx, yes, "the session "+session.Name, "pins and notes", func(progress func(library.Progress)) error {
 				return p.engine.Library().DeleteSessionContext(ctx, session.ID, progress)
 			})
 		},
@@ -106,12 +106,12 @@ func (p *program) exportSession(ctx context.Context, session library.Session, as
 	return p.printMarkdown(text.String())
 }
 
-func (p *program) erase(ctx context.Context, yes bool, what string, do func(func(library.Progress)) error) error {
+func (p *program) erase(ctx context.Context, yes bool, what, also string, do func(func(library.Progress)) error) error {
 	if !yes && !isTerminal(p.stdin) {
 		return engine.Invalidf("clear asks before it deletes %s. Run it in a terminal, or add --yes.", what)
 	}
 	said := "Nothing was deleted."
-	if yes || p.agrees(ctx, "Delete "+what+", pins and notes too?") {
+	if yes || p.agrees(ctx, "Delete "+what+", "+also+" too?") {
 		meter := p.newMeter()
 		err := do(meter.showJob)
 		if meter.clear(); ctx.Err() != nil {

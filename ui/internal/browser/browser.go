@@ -4,6 +4,7 @@ package browser
 
 import (
 	"slices"
+	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -18,6 +19,7 @@ var (
 	anotherKey          = pane.Action("page.another_provider", "e", "try another provider", "e")
 	nextProviderKey     = pane.Action("page.next_provider", "]", "next provider's text", "]")
 	previousProviderKey = pane.Action("page.previous_provider", "[", "previous provider's text", "[")
+	keepKey             = pane.Action("page.keep_site", "S", "keep the site offline", "S")
 	outsideKey          = pane.Key("o", "open in your browser", "o")
 	backKey             = pane.Key("esc", "back", "esc")
 	cancelKey           = backKey.Described("cancel")
@@ -195,6 +197,8 @@ func (b *Browser) press(msg tea.KeyMsg) (cmd tea.Cmd, left, handled bool) {
 		return nil, first || b.Empty(), true
 	case pane.Matches(msg, reloadKey):
 		cmd = b.Reload(true)
+	case !covered && b.canBeKept() && pane.Matches(msg, keepKey):
+		cmd = pane.Send(pane.KeepMsg{URL: b.URL()})
 	case covered && pane.Matches(msg, outsideKey):
 		cmd = reader.Browse(b.load.visit.url)
 	case !extended && pane.Matches(msg, anotherKey):
@@ -207,6 +211,10 @@ func (b *Browser) press(msg tea.KeyMsg) (cmd tea.Cmd, left, handled bool) {
 		return nil, false, covered
 	}
 	return cmd, false, true
+}
+
+func (b *Browser) canBeKept() bool {
+	return strings.HasPrefix(b.URL(), "http") || providers.IsFileURL(b.URL())
 }
 
 // Keys lists what works now.
@@ -224,5 +232,5 @@ func (b *Browser) Keys() []pane.Binding {
 		return b.reader.Keys()
 	}
 	several := len(b.visit().outcomes.Successes()) > 1
-	return slices.Concat([]pane.Binding{nextProviderKey.When(several)}, b.reader.Keys(), own, []pane.Binding{previousProviderKey.When(several), reloadKey})
+	return slices.Concat([]pane.Binding{nextProviderKey.When(several)}, b.reader.Keys(), own, []pane.Binding{previousProviderKey.When(several), reloadKey, keepKey.When(b.canBeKept())})
 }

@@ -34,7 +34,7 @@ func (p *Pane) act(msg tea.KeyMsg) tea.Cmd {
 	case pane.Matches(msg, keys.newNote):
 		return p.pins.Keep(library.Item{Pinned: library.PinnedNote}, true)
 	case pane.Matches(msg, keys.removeAll):
-		return p.erase("Delete everything in the library, pins and notes too? This cannot be undone.", nil, p.engine.ClearLibraryContext)
+		return p.erase("Delete everything in the library, pins, notes and collections too? This cannot be undone.", nil, p.engine.ClearLibraryContext)
 	case pane.Matches(msg, keys.remove) && some:
 		return p.remove(selected)
 	case pane.Matches(msg, keys.copy, keys.browse) && entry && selected.Item.URL == "":
@@ -131,9 +131,15 @@ func (p *Pane) remove(r row) tea.Cmd {
 			return store.DeleteSessionContext(ctx, r.Session.ID, progress)
 		})
 	}
+	if r.onlyKept() {
+		return pane.Notice("That page belongs to a collection, which is dropped whole, under Collections.")
+	}
 	what := "the " + r.kind()
 	if r.Item.Kind == library.Page {
 		what = "every copy of the page"
+	}
+	if r.Item.Collection != 0 {
+		what = "from the timelines, though not from its collection,"
 	}
 	backUp := func(ctx context.Context) (*library.Backup, error) { return store.BackUp(ctx, r.items()...) }
 	return p.erase(fmt.Sprintf("Delete %s “%s”?", what, clean.Cut(r.Item.Label(), 40)), backUp, func(ctx context.Context, _ func(library.Progress)) (err error) {

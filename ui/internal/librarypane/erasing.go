@@ -72,6 +72,7 @@ func (p *Pane) stopErasing() bool {
 
 // Quit is told that the app has closed. A deletion that was just confirmed gets a moment to finish.
 func (p *Pane) Quit() {
+	p.crawls.stopAll()
 	for _, e := range p.erasing {
 		time.AfterFunc(3*time.Second, e.stop)
 	}

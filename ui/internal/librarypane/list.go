@@ -1,6 +1,7 @@
 package librarypane
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -19,16 +20,19 @@ const (
 	activityView view = iota
 	pinsView
 	sessionsView
+	collectionsView
 )
 
-var viewNames = []string{"Activity", "Pins", "Sessions"}
+var viewNames = []string{"Activity", "Pins", "Sessions", "Collections"}
 
-// scope says what a list holds: a search if there is a query, else one session's timeline, else a view.
+// scope says what a list holds: a search if there is a query, else one session's timeline or one collection's pages, else a view.
 type scope struct {
 	query   string
 	session int64
-	view    view
-	limit   int
+	// collection also bounds a search.
+	collection int64
+	view       view
+	limit      int
 }
 
 func (s scope) sameList(other scope) bool {
@@ -41,8 +45,11 @@ type listing struct {
 	loaded bool
 	rows   []row
 	// cut says that the limit may have left some out.
-	cut        bool
-	current    library.Session
+	cut         bool
+	current     library.Session
+	collections []library.Collection
+	// matched is the query, or its nearest spelling if that is what the rows match.
+	matched    string
 	historyOff bool
 	err        error
 }
@@ -60,20 +67,32 @@ func (p *Pane) watch() tea.Cmd {
 }
 
 func load(ctx context.Context, env settings.Env, store *library.Store, wanted scope) listing {
-	list := listing{scope: wanted, loaded: true}
+	list := listing{scope: wanted, loaded: true, matched: wanted.query}
 	config, _ := env.Load()
 	list.historyOff = !config.History
 	if list.current, list.err = store.CurrentContext(ctx); list.err != nil {
 		return list
 	}
+	list.collections, _ = store.Collections(ctx)
 	var (
+		pages    []library.Item
 		hits     []library.Hit
 		entries  []library.Entry
 		sessions []library.Session
 	)
 	switch {
 	case wanted.query != "":
-		hits, list.err = store.FindContext(ctx, library.Query{Text: wanted.query, Limit: wanted.limit, SnippetBytes: 200, Searches: true})
+		query := library.Query{Text: wanted.query, Limit: wanted.limit, SnippetBytes: 200, Searches: true, Respell: true}
+		if wanted.collection != 0 {
+			query.Collections = []int64{wanted.collection}
+		}
+		hits, list.err = store.FindContext(ctx, query)
+	case wanted.collection != 0:
+		pages, list.err = store.CollectionPages(ctx, wanted.collection, wanted.limit)
+	case wanted.view == collectionsView:
+		for _, c := range list.collections {
+			list.rows = append(list.rows, row{collection: c})
+		}
 	case wanted.session != 0, wanted.view == activityView:
 		entries, list.err = store.TimelineContext(ctx, wanted.session, wanted.limit)
 	case wanted.view == pinsView:
@@ -84,8 +103,11 @@ func load(ctx context.Context, env settings.Env, store *library.Store, wanted sc
 	for _, session := range sessions {
 		entries = append(entries, library.Entry{Session: session, At: session.ActiveAt})
 	}
+	for _, page := range pages {
+		entries = append(entries, library.Entry{Item: page, At: page.StoredAt})
+	}
 	for _, hit := range hits {
-		list.rows = append(list.rows, row{Hit: hit})
+		list.rows, list.matched = append(list.rows, row{Hit: hit}), cmp.Or(hit.Respelled, wanted.query)
 	}
 	list.rows, list.cut = append(list.rows, rowsOf(entries)...), len(hits)+len(entries) >= wanted.limit
 	return list
@@ -94,9 +116,11 @@ func load(ctx context.Context, env settings.Env, store *library.Store, wanted sc
 // takeList keeps the selection on its row. At the top of a timeline it stays at the top, and so follows the agent.
 func (p *Pane) takeList(list listing) tea.Cmd {
 	selected, some := p.selected()
-	following := p.cursor.Index == 0 && p.focus != onReader && !selected.isSession() && !p.inPinOrder()
+	following := p.cursor.Index == 0 && p.focus != onReader && selected.Item.ID != 0 && !p.inPinOrder()
 	if !list.sameList(p.list.scope) {
-		p.cursor.Index = max(slices.IndexFunc(list.rows, func(r row) bool { return r.isSession() && r.Session.ID == p.list.session }), 0)
+		p.cursor.Index = max(slices.IndexFunc(list.rows, func(r row) bool {
+			return r.isSession() && r.Session.ID == p.list.session || r.isCollection() && r.collection.ID == p.list.collection
+		}), 0)
 	} else if at := slices.IndexFunc(list.rows, func(r row) bool { return r.id() == selected.id() }); some && !following && at >= 0 {
 		p.cursor.Index = at
 	}
@@ -115,8 +139,8 @@ func (p *Pane) takeList(list listing) tea.Cmd {
 	if p.enterWanted {
 		return tea.Batch(announce, p.enter())
 	}
-	if selected.isSession() {
-		p.shown = rowID{} // its brief may have changed
+	if selected.Item.ID == 0 {
+		p.shown = rowID{} // what is shown of a session or a collection may have changed
 	}
 	return tea.Batch(announce, p.preview())
 }
@@ -158,8 +182,8 @@ func (p *Pane) stepBack() tea.Cmd {
 		return p.searchFor("")
 	case p.focus == onBox:
 		p.setFocus(onList)
-	case p.wanted.session != 0:
-		return p.want(scope{view: sessionsView})
+	case p.wanted.session != 0, p.wanted.collection != 0:
+		return p.want(scope{view: p.wanted.view})
 	default:
 		p.setFocus(onBox)
 	}
@@ -185,6 +209,9 @@ func (p *Pane) enter() tea.Cmd {
 		p.viewed = selected.Session
 		p.setFocus(onList)
 		return p.want(scope{view: sessionsView, session: selected.Session.ID})
+	case selected.isCollection():
+		p.setFocus(onList)
+		return p.want(scope{view: collectionsView, collection: selected.collection.ID})
 	case selected.searchedLibrary():
 		p.box.Set(selected.Item.Title)
 		p.setFocus(onList)

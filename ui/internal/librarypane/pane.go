@@ -58,14 +58,15 @@ type Pane struct {
 	erasing []*erasure
 	// deleted holds what can be restored, the latest last.
 	deleted []*library.Backup
+	crawls  crawls
 }
 
 // New returns the pane. Writes is the queue of every change to the library.
 func New(e *engine.Engine, pages *openpages.Set, pinned *pins.Service, writes *pane.WriteQueue) *Pane {
 	p := &Pane{
 		engine: e, store: e.Library(), pages: pages, pins: pinned, writes: writes,
-		window: pages.NewWindow(), loader: &loader{e.Library(), pages.Web()}, wanted: scope{limit: firstRows},
-		box: pane.NewInput("Search all that was read, offline"), current: library.Session{Name: library.FirstSession},
+		window: pages.NewWindow(), loader: &loader{e, pages.Web()}, wanted: scope{limit: firstRows},
+		box: pane.NewInput(searchHint), current: library.Session{Name: library.FirstSession},
 	}
 	p.box.Focus()
 	return p
@@ -129,12 +130,17 @@ func (p *Pane) Update(msg tea.Msg) tea.Cmd {
 		return p.press(msg)
 	case tea.MouseMsg:
 		return p.mouse(msg)
+	case pane.KeepMsg:
+		return p.askToKeep(msg.URL)
 	case pins.ChangedMsg:
 		if p.front && p.focus == onList && p.inPinOrder() {
 			p.pinWanted = msg.Pin
 		}
 		p.shown = rowID{}
 		return p.watch()
+	}
+	if cmd, handled := p.crawls.receive(msg); handled {
+		return cmd
 	}
 	if reply, next := p.watching.Receive(msg); reply != nil {
 		return tea.Batch(next, p.takeList(reply.(listing)))
@@ -192,6 +198,8 @@ func (p *Pane) Keys() []pane.Binding {
 		return []pane.Binding{k.read, k.choose, k.views}
 	case p.focus == onBox:
 		return []pane.Binding{k.toList, k.views}
+	case p.inCollections():
+		first = p.collectionKeys()
 	case !some:
 		first = []pane.Binding{k.search, k.views, k.newSession, k.newNote, k.back, k.resume, briefKey, k.export, k.rename}
 	case selected.isSession():
@@ -227,7 +235,11 @@ func (p *Pane) press(msg tea.KeyMsg) tea.Cmd {
 		return p.searchFor(p.box.Text())
 	case p.cursor.Move(msg, len(p.list.rows), p.visibleRows()):
 		return p.moved()
-	case pane.Matches(msg, keys.search):
+	}
+	if cmd, handled := p.actOnCollection(msg); handled {
+		return cmd
+	}
+	if pane.Matches(msg, keys.search) {
 		p.setFocus(onBox)
 		return nil
 	}

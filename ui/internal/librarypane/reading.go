@@ -1,6 +1,7 @@
 package librarypane
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -19,8 +20,8 @@ import (
 
 // loader follows a link to the library's copy, however old, and only failing that to the web.
 type loader struct {
-	store *library.Store
-	web   browser.Loader
+	engine *engine.Engine
+	web    browser.Loader
 }
 
 // Job implements browser.Loader.
@@ -30,8 +31,9 @@ func (l *loader) Job(request browser.Request) browser.Job {
 	}
 	fetch := l.web.Job(request)
 	return func(ctx context.Context, report func(browser.Page)) (browser.Page, error) {
-		item, stored := l.store.RecallContext(ctx, library.Page, providers.URLKey(request.URL), func(library.Item) bool { return !request.Fresh })
-		if !stored {
+		item, stored := l.engine.StoredCopy(ctx, request.URL)
+		// Of a local file only a collection's copy will do, and only for a link from another.
+		if isFile := providers.IsFileURL(request.URL); !stored || request.Fresh || isFile && (item.Collection == 0 || request.From.Document == nil || !providers.IsFileURL(request.From.Document.URL)) {
 			return fetch(ctx, report)
 		}
 		copied := pageOf(item, item.Provider+" · "+copyCaption(item))
@@ -55,7 +57,7 @@ func (p *Pane) preview() tea.Cmd {
 }
 
 func (p *Pane) open(r row) tea.Cmd {
-	e, query := p.engine, p.list.query
+	e, query := p.engine, p.list.matched
 	cmd := p.show(r.title(), func(ctx context.Context) (browser.Page, error) { return r.read(ctx, e, query) })
 	p.shown, p.shownIn = r.id(), p.window.Page()
 	return cmd
@@ -70,7 +72,7 @@ func (r row) title() string {
 	if r.isSession() {
 		return r.Session.Name
 	}
-	return r.Item.Label()
+	return cmp.Or(r.collection.Name, r.Item.Label())
 }
 
 func (r row) read(ctx context.Context, e *engine.Engine, query string) (browser.Page, error) {
@@ -84,6 +86,8 @@ func (r row) read(ctx context.Context, e *engine.Engine, query string) (browser.
 			return browser.Page{}, err
 		}
 		return browser.Page{Document: &reader.Document{Title: r.Session.Name, Markdown: brief.String()}, Caption: "What " + keys.export.Label() + " exports. The brief (" + briefKey.Label() + ") leaves out searches and uncited pages."}, nil
+	case r.isCollection():
+		return describe(ctx, store, r.collection)
 	case r.searchedLibrary():
 		const text = "This was a search of the library itself, whose results are not kept twice. Press enter to run it."
 		return browser.Page{Document: &reader.Document{Title: r.Item.Title, Markdown: text}, Caption: r.caption()}, nil
@@ -160,6 +164,9 @@ func pageOf(item library.Item, caption string) browser.Page {
 
 func (r row) caption() string {
 	item, who := r.Item, "You"
+	if r.onlyKept() {
+		return "Kept " + clock(item.StoredAt)
+	}
 	if r.Session.Agent {
 		who = r.Session.Name
 	}

@@ -9,21 +9,28 @@ import (
 	"forage/providers"
 )
 
-// row is an entry, a hit, or with no item a session.
+// row is an entry, a hit, or with no item a session or a collection.
 type row struct {
 	library.Hit
 	// alongside are the other providers' parts of the same search.
-	alongside []int64
+	alongside  []int64
+	collection library.Collection
 }
 
 type rowID struct {
-	item, session int64
-	find          string
-	offset, match int
+	item, session, collection int64
+	find                      string
+	offset, match             int
 }
 
-func (r row) id() rowID       { return rowID{r.Item.ID, r.Session.ID, r.Find, r.Offset, r.MatchOffset} }
-func (r row) isSession() bool { return r.Item.ID == 0 }
+func (r row) id() rowID {
+	return rowID{r.Item.ID, r.Session.ID, r.collection.ID, r.Find, r.Offset, r.MatchOffset}
+}
+func (r row) isSession() bool    { return r.Item.ID == 0 && !r.isCollection() }
+func (r row) isCollection() bool { return r.collection.ID != 0 }
+
+// onlyKept reports a collection's page that is in no timeline.
+func (r row) onlyKept() bool { return r.Item.Collection != 0 && r.Session.ID == 0 }
 
 func (r row) searchedLibrary() bool {
 	return r.Item.Kind == library.Search && r.Item.Provider == "library"

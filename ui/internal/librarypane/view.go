@@ -19,15 +19,17 @@ import (
 )
 
 const (
-	kindWidth = 7
+	searchHint = "Search all that was read, offline"
+	kindWidth  = 7
 	// tabsFrom is the width from which the lists' names fit beside the box.
-	tabsFrom = 50
+	tabsFrom = 60
 )
 
 // View draws the box and the lists' names, above the list, the reader or both.
 func (p *Pane) View() string {
 	listWidth, _, sideBySide := pane.Split(p.width)
 	tabs := strings.Join(p.tabs(), "")
+	p.box.Placeholder = p.boxHint()
 	top := " " + p.box.Render(max(p.width-1-ansi.StringWidth(tabs), 0)) + tabs + "\n"
 	switch {
 	case p.focus == onReader && !sideBySide:
@@ -36,6 +38,13 @@ func (p *Pane) View() string {
 		return top + p.listBox(p.width)
 	}
 	return top + pane.Beside(p.listBox(listWidth), p.window.View(p.focus == onReader))
+}
+
+func (p *Pane) boxHint() string {
+	if c, within := p.list.collectionOf(p.wanted.collection); within {
+		return "Search in " + c.Name
+	}
+	return searchHint
 }
 
 func (p *Pane) tabs() (tabs []string) {
@@ -101,15 +110,25 @@ func (p *Pane) listBox(width int) string {
 
 func (p *Pane) listTitle() string {
 	count := len(p.list.rows)
+	c, within := p.list.collectionOf(p.list.collection)
+	qualifier := ""
+	if p.list.matched != p.list.query {
+		qualifier = " for “" + p.list.matched + "”"
+	}
+	if within {
+		qualifier += " in " + c.Name
+	}
 	switch {
 	case p.list.query != "" && p.list.cut:
-		return fmt.Sprintf("%d+ matches", count)
+		return fmt.Sprintf("%d+ matches", count) + qualifier
 	case p.list.query != "":
-		return english.Plural(count, "match", "matches")
+		return english.Plural(count, "match", "matches") + qualifier
+	case within:
+		return c.Name + ": " + c.Extent()
 	case p.list.session != 0:
 		return "Timeline of " + p.sessionTitle(p.viewed)
 	}
-	return []string{"You and your agents", "Pins and notes", "Sessions"}[p.list.view]
+	return []string{"You and your agents", "Pins and notes", "Sessions", "Kept offline"}[p.list.view]
 }
 
 func (p *Pane) placard() pane.Placard {
@@ -126,6 +145,11 @@ func (p *Pane) placard() pane.Placard {
 		return pane.Placard{Title: "The library cannot be read", Body: list.err.Error() + "\n\nSearching and fetching still work.", Next: []pane.Binding{toSearch}, Failed: true}
 	case list.query != "":
 		return pane.Placard{Title: "Nothing in the library matches", Body: "A match has every word. Words in quotes must stand together.", Next: []pane.Binding{keys.clear, toSearch}}
+	case list.collection != 0:
+		return pane.Placard{Title: "No pages in it yet", Next: []pane.Binding{keys.back}}
+	case list.view == collectionsView:
+		return pane.Placard{Title: "No collections yet", Next: letters(keepKey),
+			Body: "Keep a whole manual, and you and your agent can search and read it offline. On any page, " + keepKey.Label() + " offers to keep its site."}
 	case list.view == pinsView:
 		return pane.Placard{Title: "No pins yet", Next: letters(keys.newNote),
 			Body: "In any pane, p pins a result, a page, an answer or a passage selected with v, and P adds a note. Your agent finds pins first."}
@@ -144,11 +168,17 @@ func (r row) kind() string {
 	if r.Item.Pinned == library.PinnedNote {
 		return "note"
 	}
+	if r.onlyKept() {
+		return "kept"
+	}
 	return string(r.Item.Kind)
 }
 
 func (p *Pane) rowText(r row, title lipgloss.Style, width int) []string {
 	item, when := r.Item, theme.Muted.Render(stamp(r.At))
+	if r.isCollection() {
+		return p.collectionText(r.collection, title, width)
+	}
 	if r.isSession() {
 		name := title.Render(p.sessionTitle(r.Session))
 		if r.Session.ID == p.current.ID {
@@ -162,6 +192,9 @@ func (p *Pane) rowText(r row, title lipgloss.Style, width int) []string {
 		kind = theme.Warn
 	}
 	about := theme.Muted.Render(r.details())
+	if c, kept := p.list.collectionOf(item.Collection); kept && r.onlyKept() {
+		about = theme.Muted.Render(c.Name+" · ") + p.highlight(cmp.Or(r.Section(), strings.TrimPrefix(item.URL, c.Root), "/"), theme.Muted)
+	}
 	if item.Note != "" && item.Pinned != library.PinnedNote {
 		about = p.highlight(item.Note, theme.Warn) + theme.Muted.Render(" · "+r.details())
 	}
@@ -215,7 +248,7 @@ func (p *Pane) highlight(text string, style lipgloss.Style) string {
 	text = clean.Cut(clean.Line(text), 300)
 	var out strings.Builder
 	at := 0
-	for _, mark := range library.Marks(p.list.query, text) {
+	for _, mark := range library.Marks(p.list.matched, text) {
 		out.WriteString(style.Render(text[at:mark.Start]) + theme.Match.Render(text[mark.Start:mark.End]))
 		at = mark.End
 	}

@@ -97,3 +97,6 @@ type AskMsg struct {
 	// From is the pane that was in front. The root sets it.
 	From ID
 }
+
+// KeepMsg asks the library to offer to keep a page's site, as a collection.
+type KeepMsg struct{ URL string }

@@ -1,0 +1,144 @@
+package librarypane
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/lipgloss"
+	"github.com/dustin/go-humanize"
+
+	"forage/engine/library"
+	"forage/providers/clean"
+	"forage/ui/internal/browser"
+	"forage/ui/internal/pane"
+	"forage/ui/internal/reader"
+	"forage/ui/internal/theme"
+)
+
+var (
+	keepKey    = pane.Action("library.keep", "S", "keep a site", "S")
+	updateKey  = pane.Action("library.update", "r", "update", "r")
+	stopKey    = pane.Action("library.stop_update", "s", "stop", "s")
+	detailsKey = pane.Action("library.details", "v", "details", "v")
+)
+
+// collection is the one that a key acts on: the selected one, or the one whose pages are shown.
+func (p *Pane) collection() (c library.Collection, some bool) {
+	if selected, _ := p.selected(); selected.isCollection() {
+		return selected.collection, true
+	}
+	return p.list.collectionOf(p.wanted.collection)
+}
+
+func (l listing) collectionOf(id int64) (c library.Collection, found bool) {
+	for _, c := range l.collections {
+		if c.ID == id {
+			return c, true
+		}
+	}
+	return c, false
+}
+
+// inCollections reports the list of collections, or the pages or matches of one.
+func (p *Pane) inCollections() bool {
+	return p.wanted.view == collectionsView && (p.wanted.query == "" || p.wanted.collection != 0)
+}
+
+func (p *Pane) collectionKeys() []pane.Binding {
+	selected, some := p.selected()
+	c, chosen := p.collection()
+	busy := p.crawls.has(c.ID)
+	update := []pane.Binding{updateKey.When(chosen && !busy), stopKey.When(chosen && busy)}
+	switch search := keys.search.Described("search in it"); {
+	case selected.isCollection():
+		return append(append([]pane.Binding{keys.read.Described("browse"), search}, update...), keys.remove.Described("drop"), keepKey, detailsKey, keys.views, keys.back)
+	case some:
+		return append([]pane.Binding{keys.read, search, keys.back, keys.pin, keys.note, keys.copy, keys.browse, keys.views, detailsKey}, update...)
+	}
+	return append([]pane.Binding{keepKey, keys.views, keys.back}, update...)
+}
+
+// actOnCollection has the first say on the keys of the Collections list.
+func (p *Pane) actOnCollection(msg tea.KeyMsg) (cmd tea.Cmd, handled bool) {
+	selected, _ := p.selected()
+	c, chosen := p.collection()
+	switch {
+	case pane.Matches(msg, keepKey):
+		return p.askToKeep(""), true
+	case !p.inCollections():
+		return nil, false
+	case chosen && pane.Matches(msg, updateKey):
+		return p.updateCollection(c), true
+	case chosen && pane.Matches(msg, stopKey) && p.crawls.has(c.ID):
+		return tea.Batch(p.crawls.stop(c.ID), pane.Notice("Stopped. Press %s to go on.", updateKey.Label())), true
+	case chosen && pane.Matches(msg, detailsKey):
+		p.setFocus(onReader)
+		return p.open(row{collection: c}), true
+	case selected.isCollection() && pane.Matches(msg, keys.search):
+		p.setFocus(onBox)
+		return p.want(scope{view: collectionsView, collection: c.ID}), true
+	case selected.isCollection() && pane.Matches(msg, keys.remove):
+		return p.drop(c), true
+	case selected.isCollection() && pane.Matches(msg, keys.copy):
+		return reader.Copy(c.Root, "the address"), true
+	}
+	// A collection is no entry, so the other keys have nothing to act on.
+	return nil, selected.isCollection() && !pane.Matches(msg, keys.removeAll, undoKey)
+}
+
+func (p *Pane) drop(c library.Collection) tea.Cmd {
+	if p.crawls.has(c.ID) {
+		return pane.Notice("%s is still being read. Press %s to stop that first.", c.Name, stopKey.Label())
+	}
+	store := p.store
+	return p.erase(fmt.Sprintf("Drop the collection “%s”? Pages of it that were read or pinned stay.", c.Name), nil, func(ctx context.Context, progress func(library.Progress)) error {
+		return store.DropCollection(ctx, c.ID, progress)
+	})
+}
+
+func (p *Pane) collectionText(c library.Collection, title lipgloss.Style, width int) []string {
+	when, about := stamp(c.UpdatedAt), theme.Muted.Render(pane.Joined(c.Extent(), withoutScheme(c.Root)))
+	switch report := p.crawls.latest; {
+	case p.crawls.isRunning(c.ID) && report.Collection.ID == c.ID:
+		when, about = pane.Bar(report.Checked, report.Total(), min(width/3, 24)), theme.Accent.Render(report.Progress())
+	case p.crawls.has(c.ID):
+		when = "waiting"
+	case c.Unfinished:
+		when = "unfinished"
+	}
+	return []string{pane.Spread(title.Render(c.Name), theme.Muted.Render(when), width), pane.Clip(about, width)}
+}
+
+func withoutScheme(root string) string {
+	_, address, _ := strings.Cut(root, "://")
+	return clean.Line(address)
+}
+
+// describe is a collection as a page: where it is from, its rules, and what could not be read.
+func describe(ctx context.Context, store *library.Store, c library.Collection) (browser.Page, error) {
+	problems, err := store.CrawlProblems(ctx, c.ID)
+	if err != nil {
+		return browser.Page{}, err
+	}
+	var text strings.Builder
+	fmt.Fprintf(&text, "# %s\n\n%s from <%s>\n\n", clean.Inline(c.Name), c.Extent(), c.Root)
+	if c.Unfinished {
+		fmt.Fprintf(&text, "- Not read to the end yet. If it has stopped, %s in the list goes on.\n", updateKey.Label())
+	}
+	fmt.Fprintf(&text, "- At most %s pages\n", humanize.Comma(int64(c.Rules.MaxPages)))
+	for _, pattern := range c.Rules.Include {
+		fmt.Fprintf(&text, "- Includes %s\n", clean.Inline(pattern))
+	}
+	for _, pattern := range c.Rules.Exclude {
+		fmt.Fprintf(&text, "- Excludes %s\n", clean.Inline(pattern))
+	}
+	if len(problems) > 0 {
+		text.WriteString("\n## Not read\n\n")
+	}
+	for _, u := range problems {
+		fmt.Fprintf(&text, "- %s: %s\n", clean.Inline(strings.TrimPrefix(u.URL, c.Root)), clean.Inline(u.Problem))
+	}
+	return browser.Page{Document: &reader.Document{Title: c.Name, Markdown: text.String()}, Caption: "Updated " + clock(c.UpdatedAt)}, nil
+}
