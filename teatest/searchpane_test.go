@@ -142,6 +142,7 @@ func TestEarlierQueriesAreRecalledAcrossRuns(t *testing.T) {
 func TestASearchCanBeCancelledAndALateReplyIsDropped(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
+	w.write(w.configPath(), `{"auto":{"search":["searxng"]}}`)
 	w.web.Service("searxng").Next(fake.Stall, fake.Empty)
 	a := w.app(80, 24, ui.Options{Input: "tides"})
 	a.sweep("Searching", "esc  cancel")
@@ -200,7 +201,7 @@ func TestTheMouseSwitchesPanesAndOpensResults(t *testing.T) {
 // The harness fails on any frame that overflows, and a panic ends the program.
 func TestNoKeySequenceAtAnySizeBreaksTheApp(t *testing.T) {
 	keys := strings.Fields(`f1 f1 f2 f3 f4 enter enter enter esc esc tab shift+tab up down left right pgdown pgup home end backspace
-		ctrl+o ctrl+g ? / i f r e [ ] j k g G t v n N p P 1 2 a d 語`)
+		ctrl+o ctrl+g ? / i f r e [ ] j k g G t v n N p P 1 2 a d 語 ctrl+k . , x X O w W z m`)
 	w := newWorld(t)
 	t.Chdir(w.dir) // some keys save files
 	a := w.app(80, 24, ui.Options{Input: "tides"})
@@ -212,7 +213,11 @@ func TestNoKeySequenceAtAnySizeBreaksTheApp(t *testing.T) {
 		a.settle()
 		return strings.Contains(a.screen(), " F2 Fetch ")
 	}
-	for range 2500 {
+	steps := 2500
+	if raceEnabled {
+		steps /= 10
+	}
+	for range steps {
 		switch random.IntN(15) {
 		case 0:
 			a.resize(random.IntN(170), random.IntN(50))

@@ -57,7 +57,7 @@ func (a *app) runProgram(ctx context.Context, briefFile string) error {
 func (a *app) finish() {
 	a.footer.submitOnQuit()
 	a.settings.Finish()
-	a.pages.Save()
+	a.pages.Close()
 	a.library.Quit()
 	a.writes.Drain()
 	a.library.InFront(false)

@@ -94,6 +94,8 @@ func (a *app) hints(front pane.Pane) string {
 		return pane.Hints(a.switcher.Keys()...)
 	case a.help != nil:
 		return pane.Hints(pane.Key("↑/↓", "scroll"), pane.Key("esc", "close"))
+	case status != "" && !a.typing() && ansi.StringWidth(status+pane.HintGap()+pane.Hints(helpKey)) <= room:
+		return status + pane.HintGap() + pane.Hints(helpKey)
 	case status != "":
 		return pane.ClipHints(status, a.width-1)
 	}

@@ -115,6 +115,7 @@ func (p *Pane) press(msg tea.KeyMsg) tea.Cmd {
 		p.box.Paste(msg)
 	case pane.Matches(msg, editKey):
 		p.box.Edit(page.URL())
+	case p.window.ShowNeighbour(page.Reader().PastHistory(msg)): // each URL typed here opened a page of its own
 	default:
 		return p.browse(msg)
 	}

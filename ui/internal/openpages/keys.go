@@ -21,6 +21,9 @@ var (
 	zoomKey     = pane.Action("pages.zoom", "z", "zoom", "z")
 )
 
+// commonKeys is how many of a page's own keys are listed ahead of those for the open pages.
+const commonKeys = 8
+
 func (w *Window) ownKeys() []pane.Binding {
 	return []pane.Binding{nextKey, previousKey, BehindKey, closeKey, reopenKey, sideKey, oneKey, zoomKey}
 }
@@ -39,10 +42,12 @@ func (w *Window) Keys() []pane.Binding {
 	}
 	// The footer has room for a few, so a key comes first only while it is news.
 	first := []pane.Binding{side.When(w.split()), zoom.When(w.set.zoomed), nextKey.Described("next page").When(others)}
-	return slices.Concat(first, w.page.Keys(), []pane.Binding{
-		previousKey.When(others), BehindKey.Described("open the link in the background").When(w.page.Loaded()), closeKey.When(w.set.has(w.page)),
-		reopenKey.When(len(w.set.closed) > 0), side.When(!w.split() && others), oneKey.When(w.split()), zoom.When(!w.set.zoomed),
-	})
+	page := w.page.Keys()
+	common := min(len(page), commonKeys)
+	return slices.Concat(first, page[:common], []pane.Binding{
+		zoom.When(!w.set.zoomed), side.When(!w.split() && others), oneKey.When(w.split()), closeKey.When(w.set.has(w.page)),
+		reopenKey.When(len(w.set.closed) > 0), previousKey.When(others), BehindKey.When(w.page.Loaded()),
+	}, page[common:])
 }
 
 // EntryKeys lead into the window from a pane's list.
@@ -53,6 +58,8 @@ func (w *Window) EntryKeys() []pane.Binding {
 // Enter handles one of EntryKeys, and reports whether it was one. The pane then gives the window the keys.
 func (w *Window) Enter(msg tea.KeyMsg) bool {
 	switch {
+	case pane.Matches(msg, nextKey) && w.set.has(w.set.waiting):
+		w.Show(w.set.waiting)
 	case pane.Matches(msg, nextKey, previousKey) && len(w.set.open) > 0:
 		w.Show(w.set.lastSeen())
 	case pane.Matches(msg, reopenKey) && len(w.set.closed) > 0:
@@ -116,7 +123,7 @@ func (w *Window) openLinkBehind() tea.Cmd {
 	if branch == nil {
 		return pane.Notice("Choose a link first, then press %s to open it in the background.", BehindKey.Label())
 	}
-	w.set.add(branch)
+	w.set.addAfter(branch, w.page)
 	return tea.Batch(cmd, openedBehind())
 }
 

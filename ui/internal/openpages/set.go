@@ -31,6 +31,8 @@ type Set struct {
 	memory  *memory
 	// laidOut is the pages that have been shown and not released since.
 	laidOut []*browser.Browser
+	// waiting is the first page opened from a list in the background, until it is seen.
+	waiting *browser.Browser
 	zoomed  bool
 }
 
@@ -74,6 +76,12 @@ func (s *Set) all() []*browser.Browser {
 // Save writes at once what would be written in a moment.
 func (s *Set) Save() tea.Cmd { return s.memory.save() }
 
+// Close saves the open pages a last time: another run may have taken them over since they last changed.
+func (s *Set) Close() {
+	s.memory.due = s.memory.due || len(s.open) > 0
+	s.memory.save()
+}
+
 // Run is the name under which this run of the app keeps its open pages in the library.
 func (s *Set) Run() string { return s.memory.run }
 
@@ -91,10 +99,11 @@ func (s *Set) show(page *browser.Browser, frame browser.Frame) tea.Cmd {
 
 func (s *Set) has(page *browser.Browser) bool { return slices.Contains(s.open, page) }
 
-// find gives the open page that is at an address and has that loader, or nil.
+// find gives the open page that is at an address and is what that loader would give, or nil.
 func (s *Set) find(address string, loader browser.Loader) *browser.Browser {
 	for _, page := range s.seen {
-		if page.Loader() == loader && isAt(page, address) {
+		fromWeb := page.Loaded() && page.Page().Item == 0 && !page.Page().Excerpt
+		if (page.Loader() == loader || loader == s.web && fromWeb) && isAt(page, address) {
 			return page
 		}
 	}
@@ -115,10 +124,18 @@ func (s *Set) add(page *browser.Browser) {
 	}
 }
 
+// addAfter opens a page as the next after another.
+func (s *Set) addAfter(page, before *browser.Browser) {
+	s.add(page)
+	if at := slices.Index(s.open, before); at >= 0 {
+		s.open = slices.Insert(s.open[:len(s.open)-1], at+1, page)
+	}
+}
+
 // adopt opens a page that was only previewed. It takes the place of one that has nothing more to it.
 func (s *Set) adopt(page *browser.Browser) {
 	for _, other := range slices.Clone(s.open) {
-		if isAt(other, page.URL()) && !other.Branched() && other.Loader() == page.Loader() {
+		if isAt(other, page.URL()) && !other.Branched() && !other.Page().Excerpt {
 			s.remove(other)
 		}
 	}
@@ -126,6 +143,9 @@ func (s *Set) adopt(page *browser.Browser) {
 }
 
 func (s *Set) markSeen(page *browser.Browser) {
+	if page == s.waiting {
+		s.waiting = nil
+	}
 	if at := slices.Index(s.seen, page); at > 0 {
 		s.seen = slices.Insert(slices.Delete(s.seen, at, at+1), 0, page)
 	}

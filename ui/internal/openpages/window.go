@@ -52,7 +52,10 @@ func (w *Window) Open(to browser.Destination, loader browser.Loader) tea.Cmd {
 
 // OpenBehind opens a page without showing it.
 func (w *Window) OpenBehind(to browser.Destination, loader browser.Loader) tea.Cmd {
-	_, cmd := w.set.load(to, loader)
+	page, cmd := w.set.load(to, loader)
+	if !w.set.has(w.set.waiting) {
+		w.set.waiting = page
+	}
 	return tea.Batch(cmd, openedBehind())
 }
 
@@ -120,6 +123,16 @@ func (w *Window) Show(page *browser.Browser) {
 	default:
 		w.page = page
 	}
+}
+
+// ShowNeighbour shows the page that was opened just before (-1) or after (1) this one, and reports whether there is one.
+func (w *Window) ShowNeighbour(step int) bool {
+	at := slices.Index(w.set.open, w.page)
+	if step == 0 || at < 0 || at+step < 0 || at+step >= len(w.set.open) {
+		return false
+	}
+	w.Show(w.set.open[at+step])
+	return true
 }
 
 // forget stops showing a page that has closed.

@@ -10,6 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/agnivade/levenshtein"
 	tea "github.com/charmbracelet/bubbletea"
 )
 
@@ -64,7 +65,10 @@ func Remap(wanted map[string][]string) error {
 
 func parseEntry(name string, written []string) (keys []string, err error) {
 	if !slices.ContainsFunc(actions, func(b Binding) bool { return b.name == name }) {
-		return nil, fmt.Errorf("There is no action %q. The switcher shows each command's name.", name)
+		nearest := slices.MinFunc(actions, func(a, b Binding) int {
+			return levenshtein.ComputeDistance(name, a.name) - levenshtein.ComputeDistance(name, b.name)
+		})
+		return nil, fmt.Errorf("There is no action %q; the nearest is %s. The switcher shows each command's name.", name, nearest.name)
 	}
 	for _, text := range written {
 		msg, ok := ParseKey(text)

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"forage/providers/clean"
 )
 
@@ -33,6 +35,18 @@ func Address(address string) string {
 		rest += "#" + u.Fragment
 	}
 	return Site(address) + clean.Line(rest)
+}
+
+// ClipPath cuts what follows a host to width cells from the left, since the end of a path says the most.
+func ClipPath(path string, width int) string {
+	switch over := ansi.StringWidth(path) - width; {
+	case over <= 0:
+		return path
+	case width < len("/…page"):
+		return ""
+	default:
+		return "/" + ansi.TruncateLeft(path, over+2, "…")
+	}
 }
 
 // WithoutSiteName cuts from a page's title what sites add to every one, after a dash or a bar.

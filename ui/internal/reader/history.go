@@ -134,3 +134,15 @@ func (m *Model) stepHistory(step int) (tea.Cmd, Event) {
 	}
 	return nil, nil
 }
+
+// PastHistory gives -1 for the back key on the first page of the history, 1 for the forward key on the last, and otherwise 0.
+func (m *Model) PastHistory(msg tea.KeyMsg) int {
+	switch {
+	case m.mode != reading || m.link.typed != "":
+	case pressed(msg, keys.back) && m.current == 0:
+		return -1
+	case pressed(msg, keys.forward) && m.current >= len(m.history)-1:
+		return 1
+	}
+	return 0
+}

@@ -63,7 +63,7 @@ func runOffers(runs []library.OpenPages) (offers []offer) {
 			}
 		}
 		for j, title := range titles {
-			titles[j] = pane.WithoutSiteName(clean.Line(title))
+			titles[j] = pane.ClipWords(pane.WithoutSiteName(clean.Line(title)), 32)
 		}
 		offers = append(offers, offer{
 			section: "Open last time", run: &runs[i],

@@ -145,13 +145,7 @@ func (r *results) origin(hit engine.Hit, width int) string {
 		line += theme.Muted.Render(" · " + shortDate(hit.PublishedAt))
 	}
 	site := pane.Site(hit.URL)
-	path, room := strings.TrimPrefix(pane.Address(hit.URL), site), width-ansi.StringWidth(site+line)
-	// The end of a path says the most.
-	if over := ansi.StringWidth(path) - room; over > 0 && room >= len("/…page") {
-		path = "/" + ansi.TruncateLeft(path, over+2, "…")
-	} else if over > 0 {
-		path = ""
-	}
+	path := pane.ClipPath(strings.TrimPrefix(pane.Address(hit.URL), site), width-ansi.StringWidth(site+line))
 	return theme.Link.Render(site) + theme.Muted.Render(path) + line
 }
 

@@ -220,7 +220,7 @@ func (p *Picker) View(width, height int) string {
 	rows := [][2]string{{tick(len(p.chosen) == 0, engine.Auto), theme.Muted.Render("the first to answer: " + strings.Join(order, " → "))}}
 	for _, service := range p.services {
 		if service.Problem != nil {
-			rows = append(rows, [2]string{theme.Muted.Render(" ·  " + service.Name), theme.Muted.Render("not set up; see Settings (F5)")})
+			rows = append(rows, [2]string{theme.Muted.Render(" ·  " + service.Name), theme.Muted.Render("not set up; see Settings (" + pane.TabKeys[pane.Settings].Label() + ")")})
 		} else {
 			rows = append(rows, [2]string{tick(slices.Contains(p.chosen, service.Name), service.Name), theme.Muted.Render(service.Hint(p.method))})
 		}

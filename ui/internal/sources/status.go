@@ -89,7 +89,7 @@ func Failure(title string, err error, statuses []engine.Status, next ...pane.Bin
 	if failure.Unreachable {
 		title = "No connection"
 		reasons = []string{"Nothing could be reached. Check your network, VPN or proxy, then try again. " +
-			"What you have read before is still in the Library (F4).", "", reasons[0]}
+			"What you have read before is still in the Library (" + pane.TabKeys[pane.Library].Label() + ").", "", reasons[0]}
 	}
 	return pane.Placard{Title: title, Body: strings.Join(reasons, "\n"), Next: next, Failed: true}
 }

@@ -166,8 +166,13 @@ func (r Row) render(selected bool, width int) string {
 	kind := theme.Muted.Render(pane.Pad([]string{"open", "recent", "command", "command"}[r.Kind], kindWidth))
 	room := width - kindWidth
 	if r.Kind < Command {
-		detail := pane.Clip(r.Detail, max(room*2/5, room-ansi.StringWidth(r.Title)-2))
-		return kind + pane.Spread(title.Render(r.Title)+" ", theme.Link.Render(detail), room)
+		name := r.Title
+		if ansi.StringWidth(name+r.Detail)+2 > room {
+			name = pane.WithoutSiteName(name)
+		}
+		site, _, _ := strings.Cut(r.Detail, "/")
+		path := pane.ClipPath(r.Detail[len(site):], max(room*2/5, room-ansi.StringWidth(name)-2)-ansi.StringWidth(site))
+		return kind + pane.Spread(title.Render(name), " "+theme.Link.Render(site)+theme.Muted.Render(path), room)
 	}
 	line := key.Render(pane.Pad(r.Key, max(keyWidth, ansi.StringWidth(r.Key)+1))) + title.Render(r.Title)
 	if ansi.StringWidth(line+r.Detail)+2 > room {

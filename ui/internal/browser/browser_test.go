@@ -1,0 +1,130 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"forage/ui/internal/panetest"
+	"forage/ui/internal/reader"
+)
+
+// textLoader is a Loader whose pages are texts by URL. A load waits for the gate of its URL, if that has one.
+type textLoader struct {
+	texts map[string]string
+	gates map[string]chan struct{}
+	asked []Request
+}
+
+func (l *textLoader) Job(request Request) Job {
+	l.asked = append(l.asked, request)
+	text, gate := l.texts[request.URL], l.gates[request.URL]
+	return func(ctx context.Context, _ func(Page)) (Page, error) {
+		if gate != nil {
+			select {
+			case <-gate:
+			case <-ctx.Done():
+			}
+		}
+		if text == "" {
+			return Page{}, errors.New("There is no such text.")
+		}
+		page := Page{Document: &reader.Document{URL: request.URL, Title: "Title of " + request.URL[len(site):], Markdown: text}}
+		page.Locate(request.Destination)
+		return page, nil
+	}
+}
+
+const site = "https://example.org/"
+
+func paragraphs(count int) string {
+	var text strings.Builder
+	for n := range count {
+		fmt.Fprintf(&text, "Paragraph %d of the text.\n\n", n)
+	}
+	return text.String()
+}
+
+func drive(t *testing.T, loader Loader, places PlaceFinder) (b *Browser, loop *panetest.Loop, left *bool) {
+	b, left = New(&Web{Engine: panetest.Engine(t), Places: places}, loader), new(bool)
+	return b, panetest.New(t, func(msg tea.Msg) (cmd tea.Cmd) {
+		cmd, *left = b.Update(msg)
+		return tea.Batch(cmd, b.Show(Frame{Width: 80, Height: 12}))
+	}, func() string { return b.View(true, "") + "\n" + b.Status() }), left
+}
+
+func TestALinkIsAskedOfTheLoaderAndItsTitleIsNotTheLastPages(t *testing.T) {
+	gate := make(chan struct{})
+	loader := &textLoader{texts: map[string]string{site + "a": "Go [on](/b).", site + "b": "Arrived."}, gates: map[string]chan struct{}{site + "b": gate}}
+	b, loop, left := drive(t, loader, nil)
+	loop.Run(b.Load(Destination{URL: site + "a"}))
+	loop.See("Title of a", "on[1]")
+	loop.Press("tab", "enter")
+	loop.See("Loading example.org", "on[1]")
+	if screen := loop.Screen(); strings.Contains(screen, "Title of a") || strings.Contains(screen, "100%") || b.URL() != site+"b" {
+		t.Errorf("the last page's title or status stays:\n%s", screen)
+	}
+	close(gate)
+	loop.See("Title of b", "Arrived.")
+	if from := loader.asked[1].From.Document; from == nil || from.URL != site+"a" {
+		t.Errorf("the loader was told that the link is from %v", from)
+	}
+	if loop.Press("esc"); *left {
+		t.Error("esc left instead of going back")
+	}
+	loop.See("Title of a")
+	if loop.Press("esc"); !*left {
+		t.Error("esc on the first page did not leave")
+	}
+}
+
+func TestAFailedLoadCanBeTriedAgainAndAFailedReloadKeepsThePage(t *testing.T) {
+	loader := &textLoader{texts: map[string]string{}}
+	b, loop, _ := drive(t, loader, nil)
+	loop.Run(b.Load(Destination{URL: site + "a"}))
+	loop.See("The page did not load", "try again")
+	loader.texts[site+"a"] = "Here now."
+	loop.Press("r")
+	loop.See("Here now.")
+	delete(loader.texts, site+"a")
+	loop.Press("r")
+	loop.See("Here now.", "There is no such text.")
+}
+
+func TestWhereAPageOpens(t *testing.T) {
+	text := paragraphs(100) + "## Neap\n\nA neap tide is weak.\n\n" + paragraphs(20)
+	left := PlaceAt(text, strings.Index(text, "Paragraph 50 "), hashQuery("Neap  tide"))
+	for name, c := range map[string]struct {
+		to         Destination
+		text, want string
+	}{
+		"where it was left":        {Destination{}, text, "Paragraph 50 "},
+		"in a page that has grown": {Destination{}, strings.Repeat("News.\n\n", 60) + text, "Paragraph 50 "},
+		"in a rewritten page":      {Destination{}, "All new.\n\n" + strings.Repeat("Other words.\n\n", 300), "All new."},
+		"for the same search":      {Destination{Query: "neap tide"}, text, "Paragraph 50 "},
+		"for another search":       {Destination{Query: "weak tide"}, text, "A neap tide is weak."},
+		"at a cited sentence":      {Destination{Passage: "A neap tide is weak"}, text, "A neap tide is weak."},
+	} {
+		t.Run(name, func(t *testing.T) {
+			b, loop, _ := drive(t, &textLoader{texts: map[string]string{site + "a": c.text}}, func(context.Context, string) (Place, bool) { return left, true })
+			c.to.URL = site + "a"
+			loop.Run(b.Load(c.to))
+			loop.See(c.want)
+		})
+	}
+}
+
+func TestADeferredPageIsAskedForOnlyWhenShown(t *testing.T) {
+	loader := &textLoader{texts: map[string]string{site + "a": "At last."}}
+	b, loop, _ := drive(t, loader, nil)
+	b.Defer(Destination{URL: site + "a", Title: "Waiting"})
+	if b.Update(struct{}{}); len(loader.asked) > 0 || b.Title() != "Waiting" || b.Busy() {
+		t.Fatalf("%q was asked for %v", b.Title(), loader.asked)
+	}
+	loop.Send(struct{}{})
+	loop.See("At last.")
+}

@@ -1,0 +1,80 @@
+package searchpane
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/x/ansi"
+
+	"forage/engine"
+	"forage/engine/library"
+	"forage/providers"
+	"forage/ui/internal/browser"
+	"forage/ui/internal/openpages"
+	"forage/ui/internal/pane"
+	"forage/ui/internal/panetest"
+)
+
+func TestAnEscTooManyDoesNotPutTheQueryAtRisk(t *testing.T) {
+	e, writes := panetest.Engine(t), new(pane.WriteQueue)
+	t.Cleanup(writes.Drain)
+	site := panetest.Site(t, func(path string) string { return "# Tides " + path + "\n\nHigh water is at six." })
+	for _, path := range []string{"/a", "/b"} {
+		if _, err := e.Fetch(t.Context(), engine.Caller{}, engine.FetchRequest{URL: site + path}, nil); err != nil {
+			t.Fatal(err)
+		}
+	}
+	pages := openpages.New(&browser.Web{Engine: e}, writes)
+	p := New(e, engine.Caller{}, pages)
+	p.Resize(80, 22)
+	loop := panetest.New(t, func(msg tea.Msg) tea.Cmd {
+		cmd := p.Update(msg)
+		if _, isKey := msg.(tea.KeyMsg); !isKey {
+			cmd = tea.Batch(cmd, pages.Update(msg))
+		}
+		window, reading := p.Window()
+		arranged, _ := window.Arrange(reading, 80, 22)
+		return tea.Batch(cmd, arranged)
+	}, p.View)
+	loop.Type("water")
+	loop.Press("enter")
+	loop.See("2 results")
+	loop.Press("enter")
+	loop.Until("the page", p.window.Page().Loaded)
+
+	loop.Press("esc", "esc", "esc", "j", "enter")
+	if second := p.results.hits[1].URL; p.box.Text() != "water" || !p.reading || !p.window.IsAt(second) {
+		t.Fatalf("the second result is not being read:\n%s", loop.Screen())
+	}
+	if loop.Press("esc", "k", "esc"); !p.Typing() {
+		t.Error("a deliberate esc no longer goes to the box")
+	}
+}
+
+func TestAResultKeepsItsHostAndTheEndOfItsPath(t *testing.T) {
+	hit := engine.Hit{Result: providers.Result{URL: "https://www.example.org/docs/3.11/library/caf%C3%A9.html"}}
+	for width, want := range map[int]string{80: "example.org/docs/3.11/library/café.html", 28: "example.org/…brary/café.html", 14: "example.org"} {
+		if got := ansi.Strip(new(results).origin(hit, width)); got != want {
+			t.Errorf("at %d: got %q, want %q", width, got, want)
+		}
+	}
+}
+
+func TestOnlyWhatAnAgentHasReadSinceIsOffered(t *testing.T) {
+	left := time.Now()
+	entry := func(title string, agent bool, kind library.Kind, after time.Duration) library.Entry {
+		return library.Entry{Item: library.Item{Kind: kind, Title: title, URL: "https://example.org/" + title}, Session: library.Session{Agent: agent}, At: left.Add(after)}
+	}
+	var titles []string
+	for _, o := range agentOffers([]library.Entry{
+		entry("new", true, library.Page, 4), entry("new", true, library.Page, 3), entry("search", true, library.Search, 2),
+		entry("own", false, library.Page, 1), entry("old", true, library.Page, -1),
+	}, []library.OpenPages{{At: left}}) {
+		titles = append(titles, o.title)
+	}
+	if got := strings.Join(titles, " "); got != "new" {
+		t.Errorf("offered %q", got)
+	}
+}
