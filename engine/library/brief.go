@@ -131,16 +131,16 @@ func (b *brief) conversationsOf(timeline []Entry) (all [][]Item) {
 
 // pinnedAnswer writes the conversation that a pinned answer is a turn of, or only the pin if that is gone.
 func (b *brief) pinnedAnswer(pin Item, conversations [][]Item, level int) string {
-	var parts []string
-	if turns := b.turnsUpTo(pin.Parent); len(turns) == 0 {
-		parts = append(parts, markup.Heading(level, clean.Inline(pin.Label())), noteOf(pin, level), b.answer(pin, level))
-	} else {
-		if whole := slices.IndexFunc(conversations, func(other []Item) bool { return len(other) >= len(turns) && other[len(turns)-1].ID == pin.Parent }); whole >= 0 {
-			turns = conversations[whole]
-		}
-		parts = append(parts, b.conversation(turns, level))
+	turns := b.turnsUpTo(pin.Parent)
+	if len(turns) == 0 {
+		return markup.Join(markup.Heading(level, clean.Inline(pin.Label())), noteOf(pin, level), b.answer(pin, level))
 	}
-	return markup.Join(parts...)
+	for _, whole := range conversations {
+		if len(whole) >= len(turns) && whole[len(turns)-1].ID == pin.Parent {
+			return b.conversation(whole, level)
+		}
+	}
+	return b.conversation(turns, level)
 }
 
 // conversation writes the turns that the document lacks: the first under a heading of the given level, the rest one deeper.

@@ -109,3 +109,12 @@ func TestAQuoteKeepsItsPlaceWhenItsPageIsDeleted(t *testing.T) {
 		t.Errorf("got:\n%s", got)
 	}
 }
+
+func TestAPinnedAnswerKeepsItsOwnText(t *testing.T) {
+	s := fresh(t)
+	later := answer(s, 0, "Why?", Body{Text: "The second answer."})
+	must(s.PinContext(ctx, Item{Pinned: PinnedAnswer, Title: "Why?", Parent: later, Body: Body{Text: "The first answer."}}))
+	if got := exported(s.WriteBrief, must(s.CurrentContext(ctx))); !strings.Contains(got, "The first answer.\n\n## Why?\n\nThe second") {
+		t.Errorf("got:\n%s", got)
+	}
+}

@@ -122,6 +122,10 @@ func (w *txn) loadPins(entries []Entry) (pins []Item) {
 	for _, entry := range entries {
 		if pin := entry.Item; pin.Pinned == PinnedPage || w.load(&pin) {
 			w.locate(&pin)
+			// Format 1 tied a pin to an answer by the question alone. The text that was pinned wins.
+			if answer := (Item{ID: pin.Parent}); w.load(&answer) && answer.Text != pin.Text {
+				pin.Parent = 0
+			}
 			pins = append(pins, pin)
 		}
 	}

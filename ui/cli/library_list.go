@@ -96,7 +96,7 @@ func (p *program) showCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "show ID",
 		Short: "Print one entry: a page, a search, a conversation, a pin or a note",
-		Example: `  forage library list general --json | jq -r '"\(.id) \(.title // .note)"' |
+		Example: `  forage library list general --json | jq -r '"\(.id) \(.title // .note | split("\n")[0])"' |
     fzf --preview 'forage library show {1}'`,
 		Args:              needs("an entry's id, from `forage library list SESSION`"),
 		ValidArgsFunction: cobra.NoFileCompletions,
