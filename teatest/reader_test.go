@@ -33,10 +33,17 @@ func (a *app) click(text string) {
 	}
 }
 
-func TestTheLockTableReadsAtEightyColumns(t *testing.T) {
+func TestEveryConflictInTheLockTableIsUnderItsMode(t *testing.T) {
 	t.Parallel()
-	a := newWorld(t).app(80, 24, ui.Options{Pane: "fetch", Input: serveFolder(t, postgresManual) + "/explicit-locking.html#TABLE-LOCK-COMPATIBILITY"})
-	a.see("Conflicting Lock Modes", "Existing Lock Mode")
+	url := serveFolder(t, postgresManual) + "/explicit-locking.html#TABLE-LOCK-COMPATIBILITY"
+	for _, size := range [][2]int{{80, 24}, {160, 45}} {
+		a := newWorld(t).app(size[0], size[1], ui.Options{Pane: "fetch", Input: url})
+		a.see("Conflicting Lock Modes", "Existing Lock Mode")
+		a.seeLockTable()
+	}
+}
+
+func (a *app) seeLockTable() {
 	// Each line of the grid adds to its cells, as far as the rule under the header.
 	var headers [9]string
 	conflicts, inBody := map[string]int{}, false
@@ -55,7 +62,7 @@ func TestTheLockTableReadsAtEightyColumns(t *testing.T) {
 	}
 	for mode, want := range map[string]int{"ACCESS SHARE": 1, "ROW EXCL.": 4, "SHARE UPDATE EXCL.": 5, "EXCL.": 7, "ACCESS EXCL.": 8} {
 		if conflicts[mode] != want {
-			t.Errorf("the column %s has %d conflicts, want %d:\n%s", mode, conflicts[mode], want, a.screen())
+			a.t.Fatalf("the column %s has %d conflicts, want %d:\n%s", mode, conflicts[mode], want, a.screen())
 		}
 	}
 }

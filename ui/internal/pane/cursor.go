@@ -75,6 +75,9 @@ func (c *Cursor) Window(count, visible int) (from, to int) {
 	return c.top, min(c.top+visible, count)
 }
 
+// Centre scrolls the selection to the middle of the view, as far as the list reaches.
+func (c *Cursor) Centre(count, visible int) { c.top = max(min(c.Index-visible/2, count-visible), 0) }
+
 // Cycle gives the value that is step places from current, going round. From one not among them, a step forward gives the first.
 func Cycle[T comparable](values []T, current T, step int) T {
 	return values[(slices.Index(values, current)+step+len(values))%len(values)]

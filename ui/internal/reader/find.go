@@ -185,6 +185,7 @@ func (m *Model) pressInFind(msg tea.KeyMsg) tea.Cmd {
 		}
 		if f.submitted = f.needle != ""; f.submitted {
 			f.box.history.add(f.text)
+			m.query = query{} // n now belongs to the find
 		}
 		if f.submitted && pressed(msg, keys.submitAndList) {
 			return m.openMatchList()

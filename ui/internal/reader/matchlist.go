@@ -38,6 +38,7 @@ func (m *Model) openMatchList() tea.Cmd {
 		m.matchList.Index = m.rank(f.match.position)
 	}
 	m.mode, m.link = listing, chosenLink{}
+	m.matchList.Centre(m.matchCount(), m.height-listTop)
 	return nil
 }
 

@@ -38,13 +38,15 @@ func (m *Model) openOutline() tea.Cmd {
 		return pane.Notice("This page has no headings. Press %s to find text.", keys.find.Label())
 	}
 	m.mode = outlining
+	o.cursor.Centre(len(o.entries), m.height-listTop)
 	return nil
 }
 
 // Section names the heading or the term that the top of the view comes under, once that has scrolled away; else "".
+// The first level is the page's title, except in a PDF.
 func (m *Model) Section() string {
 	for _, l := range m.frame.lines {
-		if section := l.piece.section; !l.gap && section != nil && section != l.piece && section.Level != 1 {
+		if section := l.piece.section; !l.gap && section != nil && section != l.piece && (section.Level != 1 || section.Page > 0) {
 			return section.name()
 		} else if !l.gap {
 			break

@@ -2,6 +2,7 @@ package reader
 
 import (
 	"fmt"
+	"slices"
 	"sort"
 	"strings"
 	"unicode/utf8"
@@ -84,12 +85,13 @@ func (m *Model) textLines() []string {
 	return lines
 }
 
-// highlights are the matches of the find in a piece's text or, while none is on, the words of the query.
+// highlights are the matches of the find in a piece's text or, while none is on, the words of the query in
+// its passages. A query's words may be on every line of a page.
 func (m *Model) highlights(p *piece) []Range {
-	if m.Finding() || m.query.terms == nil {
-		return m.find.matches(p)
+	if !m.Finding() && slices.ContainsFunc(m.query.passages, func(r Range) bool { return r.Start < p.End && p.Offset < r.End }) {
+		return m.query.terms(p.Text)
 	}
-	return m.query.terms(p.Text)
+	return m.find.matches(p)
 }
 
 func (m *Model) highlightLink(row typeset.Row, p *piece, link typeset.Link) (highlighted typeset.Row) {

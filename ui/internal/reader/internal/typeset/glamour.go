@@ -135,7 +135,11 @@ func (s *styler) prose(p *Piece, runs cell) []Span {
 		if p.kind == page.Table && s.plain && len(runs) == 1 {
 			r.marks &^= code // the rules already bound it, and backticks would cost each column room
 		}
-		send(Span{Text: p.Text[r.at:r.end], At: r.at, Link: r.link}, r.marks, r.link > 0 && p.Level == 0)
+		span := Span{Text: p.Text[r.at:r.end], At: r.at, Link: r.link}
+		if r.marks&(strong|code) == strong|code && !s.plain {
+			span.Style = termenv.CSI + termenv.BoldSeq + "m" // glamour's code ignores the emphasis around it
+		}
+		send(span, r.marks, r.link > 0 && p.Level == 0)
 		if r.link == 0 || i+1 < len(runs) && runs[i+1].link == r.link {
 			continue
 		}
@@ -157,7 +161,7 @@ func (s *styler) prose(p *Piece, runs cell) []Span {
 			}
 			span := sent[next]
 			span.Text, rest, _ = strings.Cut(after, runEnd)
-			span.Text, span.Style = restore().Replace(span.Text), out.Style
+			span.Text, span.Style = restore().Replace(span.Text), out.Style+span.Style
 			if span.At < 0 && p.Level != 1 {
 				span.Style = s.decorations.muted
 			}
