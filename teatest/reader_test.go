@@ -48,7 +48,10 @@ func (a *app) seeLockTable() {
 	var headers [9]string
 	conflicts, inBody := map[string]int{}, false
 	for line := range strings.Lines(a.screen()) {
-		cells := strings.Split(strings.ReplaceAll(line, "`", ""), "│")
+		if inside, framed := strings.CutPrefix(line, "│"); framed {
+			line = strings.TrimSuffix(inside, "│\n")
+		}
+		cells := strings.Split(line, "│")
 		if inBody = inBody || strings.Contains(line, "┼"); len(cells) != len(headers) {
 			continue
 		}

@@ -28,16 +28,16 @@ func (m *Model) press(msg tea.KeyMsg) (tea.Cmd, Event) {
 }
 
 func (m *Model) pressToScroll(msg tea.KeyMsg) bool {
-	screen, half := max(m.height-1, 1), max(m.height/2, 1)
+	half := max(m.height/2, 1)
 	switch {
 	case pressed(msg, keys.down):
 		m.scroll(1)
 	case pressed(msg, keys.up):
 		m.scroll(-1)
 	case pressed(msg, keys.pageDown):
-		m.scroll(screen)
+		m.scroll(max(m.height-1-m.headerAtBottom(), 1))
 	case pressed(msg, keys.pageUp):
-		m.scroll(-screen)
+		m.scroll(-max(m.height-1-m.frame.held, 1))
 	case pressed(msg, keys.halfDown):
 		m.scroll(half)
 	case pressed(msg, keys.halfUp):

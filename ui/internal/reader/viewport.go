@@ -35,6 +35,8 @@ type stretch struct {
 type frame struct {
 	lines []line
 	top   place
+	// held is how many lines at the top are a table's header, in place of the rows that are there.
+	held int
 	// upToDate says that it shows the target.
 	upToDate, atEnd bool
 }
@@ -245,6 +247,9 @@ func (m *Model) layOut() []*piece {
 		m.target = theEnd
 	} else if m.target.scrolled {
 		m.target = next.top
+	}
+	if m.target.at != estimated || m.target.down != 0 { // a row that was asked for by its offset must not be covered
+		m.holdHeader(&next)
 	}
 	m.frame, m.frame.upToDate = next, true
 	below := m.unstyled(w.nth+1, 1, 2*m.height)

@@ -91,6 +91,29 @@ func TestATableOfSomeDozensOfRowsIsNotCut(t *testing.T) {
 	equal(t, "headers of a long one", strings.Count(printed(t, "| Name | Value |\n|-|-|\n"+numbered(row, 190), 60), "Value"), 3)
 }
 
+func TestATablesHeaderStaysInViewAndHidesNoRowFromPaging(t *testing.T) {
+	text := "Intro.\n\n| Name | Value |\n|-|-|\n" + numbered("| row%02d | x |\n", 60) + "\n" + numbered("After %d.\n\n", 10)
+	h := show(t, text, 40, 12)
+	h.keys("d")
+	equal(t, "the top", h.topLine(), "Name  │ Value")
+	h.wantOffScreen("row01")
+	for _, way := range [][2]string{{"g", "f"}, {"G", "b"}} {
+		seen := ""
+		h.keys(way[0])
+		for range 12 {
+			seen += h.screen()
+			h.keys(way[1])
+		}
+		for row := range strings.FieldsSeq(numbered("row%02d ", 60)) {
+			if !strings.Contains(seen, row) {
+				t.Errorf("%s never showed %s", way[1], row)
+			}
+		}
+	}
+	h.run(h.Reset(Document{Markdown: text}, strings.Index(text, "| row30")))
+	equal(t, "the top at a row's offset", h.topLine(), "row30 │ x")
+}
+
 func TestPlainTextWrapsBetweenWords(t *testing.T) {
 	h := newHost(t, 30, 10)
 	h.run(h.Reset(Document{Markdown: "A line of plain text which continues.", Verbatim: true}, 0))

@@ -85,6 +85,8 @@ type Layout struct {
 	Rows []Row
 	// Overflow is nil if the rows fit.
 	Overflow *Overflow
+	// HeaderRows is how many rows after the gap are a table's header.
+	HeaderRows int
 }
 
 // Layout sets the piece in a width. With mayScroll, code and tables that are wider stay so. It is quick enough for the update loop.
@@ -98,11 +100,12 @@ func (s *Styled) Layout(width int, mayScroll bool) (layout Layout) {
 	case page.Fenced:
 		body, layout.Overflow = s.codeRows(room, mayScroll)
 	case page.Table:
-		body, layout.Overflow = s.tableRows(room, mayScroll)
+		layout = s.tableLayout(room, mayScroll)
+		body = layout.Rows
 	case page.Header:
 		body = s.headingRows(min(room, MaxProseWidth))
 	default:
-		body = wrap(s.cells[0][0], min(room, MaxProseWidth), false)
+		body = s.proseRows(min(room, MaxProseWidth))
 	}
 	if layout.Overflow != nil {
 		layout.Overflow.indent(first.width())
@@ -118,6 +121,19 @@ func (s *Styled) Layout(width int, mayScroll bool) (layout Layout) {
 		layout.Rows = append(layout.Rows, row)
 	}
 	return layout
+}
+
+// proseRows hangs the rest of a long term further in than its description, as a signature is written.
+func (s *Styled) proseRows(width int) []Row {
+	const hang = 6
+	rows := wrap(s.cells[0][0], width, false)
+	if s.piece.Term && len(rows) > 1 && width > 4*hang && !strings.Contains(s.piece.Text, "\n") {
+		rows = wrap(s.cells[0][0], width-hang, false)
+		for i := 1; i < len(rows); i++ {
+			rows[i] = slices.Concat(Row{spaces(hang)}, rows[i])
+		}
+	}
+	return rows
 }
 
 // headingRows ends a heading with the rule of its level, if that has one.

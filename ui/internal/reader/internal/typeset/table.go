@@ -22,21 +22,23 @@ const (
 // columnRules are ever narrower.
 var columnRules = []string{" │ ", "│ ", "│"}
 
-// tableRows draws a grid whose cells wrap. One that is still too wide scrolls if it may, or else becomes a list.
-func (s *Styled) tableRows(width int, mayScroll bool) ([]Row, *Overflow) {
+// tableLayout draws a grid whose cells wrap. One that is still too wide scrolls if it may, or else becomes a list.
+func (s *Styled) tableLayout(width int, mayScroll bool) Layout {
 	g := s.newGrid()
 	if g.fitUnwrapped(width) {
-		return g.rows(), nil
+		return g.layout()
 	}
 	if grouped := g.withHeaderGroups(); grouped.fit(width) {
-		return grouped.rows(), nil
+		return grouped.layout()
 	}
 	if mayScroll {
 		if overflow := g.fitScrolling(width); overflow != nil {
-			return g.rows(), overflow
+			layout := g.layout()
+			layout.Overflow = overflow
+			return layout
 		}
 	}
-	return g.records(width), nil
+	return Layout{Rows: g.records(width)}
 }
 
 // grid is a table with the widths chosen for its columns.
@@ -170,11 +172,11 @@ func (g *grid) fitScrolling(width int) *Overflow {
 	if len(g.columns) < 3 {
 		return nil
 	}
-	g.limitColumns(min(scrollingColumn, width/2))
-	first := &g.columns[0]
-	first.width = max(min(first.width, width/3), first.minimum())
-	o := &Overflow{held: first.width + g.ruleWidth(), markStyle: g.mark}
+	first := max(min(g.columns[0].body, scrollingColumn, width/3), g.columns[0].minimum())
+	o := &Overflow{held: first + g.ruleWidth(), markStyle: g.mark}
 	room := width - o.held - g.ruleWidth()
+	g.limitColumns(max(min((room-g.ruleWidth())/2, scrollingColumn), narrowestProse)) // two show at once
+	g.columns[0].width = first
 	if slices.ContainsFunc(g.columns[1:], func(c column) bool { return c.width > room }) {
 		return nil
 	}
@@ -188,7 +190,7 @@ func (g *grid) fitScrolling(width int) *Overflow {
 	return o
 }
 
-func (g *grid) rows() (rows []Row) {
+func (g *grid) layout() Layout {
 	dashes := make([]string, len(g.columns))
 	widths := make([]int, len(g.columns))
 	for i, c := range g.columns {
@@ -198,9 +200,14 @@ func (g *grid) rows() (rows []Row) {
 	_, divider, _ := strings.Cut(g.piece.lead, "\n")
 	divider, _, _ = strings.Cut(divider, "\n")
 	aligns := strings.Split(strings.Trim(divider, " \t\r|"), "|")
-	if rows = g.groupRows(); !isEmpty(g.header) {
+	rows := g.groupRows()
+	if !isEmpty(g.header) {
 		rows = append(rows, g.cellRows(g.header, widths, aligns)...)
 	}
+	if len(rows) > 0 && len(g.body) > 0 {
+		rows = append(rows, rule)
+	}
+	headerRows := len(rows)
 	// Rules between rows halve what a screen holds, so they are left out where the first column shows where each row starts.
 	const tallestUnruled = 3
 	body, ruled := make([][]Row, len(g.body)), false
@@ -210,12 +217,12 @@ func (g *grid) rows() (rows []Row) {
 		ruled = ruled || height > tallestUnruled || height > 1 && (len(cells[0]) == 0 || len(wrap(cells[0], widths[0], false)) > 1)
 	}
 	for i := range body {
-		if len(rows) > 0 && (i == 0 || ruled) {
+		if i > 0 && ruled {
 			rows = append(rows, rule)
 		}
 		rows = append(rows, body[i]...)
 	}
-	return rows
+	return Layout{Rows: rows, HeaderRows: headerRows}
 }
 
 // cellRows draws one row of the table.

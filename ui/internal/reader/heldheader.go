@@ -1,0 +1,34 @@
+package reader
+
+// heldRows is the height of a piece's header if it is a table whose header may stay in view, else 0.
+func (m *Model) heldRows(p *piece) int {
+	if p.layout.HeaderRows > m.height/4 {
+		return 0
+	}
+	return p.layout.HeaderRows
+}
+
+// holdHeader draws a table's header over the top of a frame that starts below it, while some rows remain to be seen under it.
+func (m *Model) holdHeader(f *frame) {
+	if len(f.lines) == 0 || f.lines[0].gap {
+		return
+	}
+	p := f.lines[0].piece
+	held := m.heldRows(p)
+	if held >= len(f.lines) || f.lines[held].piece != p {
+		return
+	}
+	// A row of the header that is in its place is drawn over with itself.
+	for i, row := range p.layout.Rows[p.Gap():][:held] {
+		f.lines[i].row = row
+	}
+	f.held = held
+}
+
+// headerAtBottom is how many rows a table at the bottom of the view will cover once it is at the top.
+func (m *Model) headerAtBottom() int {
+	if len(m.frame.lines) == 0 {
+		return 0
+	}
+	return m.heldRows(m.frame.lines[len(m.frame.lines)-1].piece)
+}
