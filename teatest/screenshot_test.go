@@ -14,11 +14,9 @@ func TestScreenshot(t *testing.T) {
 	w := newKeylessWorld(t)
 	w.realWeb()
 	w.setenv("COLORTERM=truecolor")
-	term := w.terminal(132, 34, binary(t), "open", "asyncio timeout")
+	term := w.terminal(132, 34, binary(t), "open", "asyncio timeout context manager")
 	term.see("▌ Coroutines and Tasks")
 	term.press("Enter")
-	term.see("This section outlines")
-	term.press("t", "Timeouts", "Enter")
-	term.see("async with asyncio.timeout(10):", "t outline")
+	term.see("Passage 1 of", "asyncio.timeout(")
 	w.write(path, term.tmux("capture-pane", "-p", "-e"))
 }

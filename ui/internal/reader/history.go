@@ -116,7 +116,7 @@ func (m *Model) enter(i int) {
 	m.link = chosenLink{position: entry.link.position, visited: entry.link.chosen}
 	m.find.stop()
 	m.query.jumping = false
-	m.pipe.close()
+	m.pipe.output = nil
 }
 
 // stepHistory goes back or forward by one step.
