@@ -98,10 +98,10 @@ func notesOn(a selection.Account) []string {
 	switch {
 	case a.LeftOut-a.Comments >= max(muchProse, a.Kept/2), a.LeftOut-a.Comments > a.Kept:
 		return []string{fmt.Sprintf("About %d words of other prose were left out. %s", a.LeftOut, FullHint)}
-	case a.Unsure:
-		return []string{"The main content was unclear, so some may have been left out. " + FullHint}
 	case a.Comments >= fewComments:
 		return []string{"The comments were left out. " + FullHint}
+	case a.Unsure:
+		return []string{"The main content was unclear, so some may have been left out. " + FullHint}
 	}
 	return nil
 }

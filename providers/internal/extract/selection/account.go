@@ -6,13 +6,13 @@ type Account struct {
 	// LeftOut is the prose that was dropped, apart from the site's furniture and from copies of what was kept.
 	// Comments is the part of that which the page names as its readers'.
 	LeftOut, Comments int
-	// Unsure says that the model expects to have missed much.
+	// Unsure says that the model expects to have missed much, or dropped more than it kept of what is not furniture.
 	Unsure bool
 }
 
 // Account weighs what was dropped against what was kept.
 func (c *Choice) Account() (a Account) {
-	var good, missed float32
+	var good, missed, dropped float32
 	kept := map[uint32]bool{}
 	for i := range c.Blocks {
 		if c.Keep[i] && c.Blocks[i].Prose() > 0 {
@@ -30,13 +30,13 @@ func (c *Choice) Account() (a Account) {
 		default:
 			missed += words * c.belief[i]
 			if c.roleOf(int32(i)) != furniture && !c.hidden(int32(i)) {
-				a.LeftOut += int(b.Prose())
+				a.LeftOut, dropped = a.LeftOut+int(b.Prose()), dropped+words
 				if c.roleOf(int32(i)) == comment {
 					a.Comments += int(b.Prose())
 				}
 			}
 		}
 	}
-	a.Unsure = missed > 0.2*good && missed > 20
+	a.Unsure = missed > max(muchMissed*good, leastMissed) || dropped > max(float32(a.Kept), 10*leastMissed)
 	return a
 }

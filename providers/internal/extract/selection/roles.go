@@ -68,10 +68,14 @@ func (c *Choice) leadsAway(block int32) bool {
 // keepRemainder keeps the rest of a page that names its furniture and has little else. There is next
 // to nothing to gain by dropping that, and it may be a price, a version or a short reply.
 func (c *Choice) keepRemainder() {
+	const mostDropped, mostBlocksLeft, mostWordsLeft = 50, 20, 150
 	var rest []int32
-	words, blocksLeft := int32(0), 0
+	words, blocksLeft, dropped := int32(0), 0, 0
 	for i := range int32(len(c.Blocks)) {
-		if c.Keep[i] || c.hidden(i) || c.roleOf(i) == furniture || c.Blocks[i].Words == 0 {
+		if c.Keep[i] {
+			continue
+		}
+		if dropped++; c.hidden(i) || c.roleOf(i) == furniture || c.Blocks[i].Words == 0 {
 			continue
 		}
 		words, blocksLeft = words+c.Blocks[i].Words, blocksLeft+1
@@ -79,7 +83,7 @@ func (c *Choice) keepRemainder() {
 			rest = append(rest, i)
 		}
 	}
-	if words > 150 || blocksLeft > 25 || len(c.Blocks) > 120 {
+	if words > mostWordsLeft || blocksLeft > mostBlocksLeft || dropped > mostDropped {
 		return
 	}
 	for _, i := range rest {

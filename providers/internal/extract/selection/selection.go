@@ -4,12 +4,24 @@ package selection
 
 import (
 	"context"
-	"math"
 
 	"golang.org/x/net/html"
 
 	"forage/providers/internal/extract/blocks"
 	"forage/providers/internal/extract/dom"
+)
+
+// These were chosen by cross-validation.
+const (
+	// surestThreshold is the belief that a block needs on a page where the model has no doubts.
+	surestThreshold = 0.65
+	// A block that belongs with kept text needs less belief, the more so the closer the tie.
+	closeTie, looseTie, weakTie = 0.05, 0.1, 0.3
+	// muchHidden is the share of the content above which hidden text counts.
+	muchHidden = 0.3
+	// muchMissed is the share of the content that the model may expect to have dropped without saying so.
+	// leastMissed is the fewest words that are worth saying it for.
+	muchMissed, leastMissed = 0.15, 20
 )
 
 // Choice is the decision on each block of a page.
@@ -74,7 +86,7 @@ func (c *Choice) weighHidden() {
 			hidden += words
 		}
 	}
-	c.showsHidden = hidden > 0.3*good
+	c.showsHidden = hidden > muchHidden*good
 	for i := range int32(len(c.Blocks)) {
 		if c.hidden(i) {
 			c.belief[i] = 0
@@ -82,15 +94,15 @@ func (c *Choice) weighHidden() {
 	}
 }
 
-// threshold is about one half on a page of which the model is sure. It falls with the F1 that the
-// model expects of itself, so that doubt keeps text.
+// threshold falls with the share of the content that the model is sure of, so that doubt keeps text.
 func (c *Choice) threshold() float32 {
 	var hits, expected float32
 	for i, belief := range c.belief {
 		words := float32(c.Blocks[i].Words)
 		hits, expected = hits+words*belief*belief, expected+words*belief
 	}
-	return 0.55 * float32(math.Pow(float64(hits/max(expected, 1e-6)), 1.5))
+	confidence := hits / max(expected, 1e-6)
+	return surestThreshold * confidence * confidence
 }
 
 // Apply removes what was dropped from the page's tree.

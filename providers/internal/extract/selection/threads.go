@@ -26,7 +26,8 @@ func (c *Choice) keepThread() {
 			keptInPosts += c.keptIn(p.first, p.end)
 		}
 		// Where a page has answers, its comments are asides to them.
-		isContent := len(posts) > 1 && keptInPosts*2 >= kept || claimed && (!c.answered || c.roleOf(posts[0].author) != comment)
+		isContent := c.hasSeveralAuthors(posts) && keptInPosts*2 >= kept && !c.Facts.Types["NewsArticle"] ||
+			claimed && (!c.answered || c.roleOf(posts[0].author) != comment)
 		if isContent && !slices.ContainsFunc(posts, func(p post) bool { return slices.Contains(signed[p.first:p.end], true) }) {
 			c.keepBodies(posts)
 			isThread = true
@@ -37,6 +38,11 @@ func (c *Choice) keepThread() {
 			}
 		}
 	}
+}
+
+// hasSeveralAuthors tells a conversation from an article whose byline is repeated.
+func (c *Choice) hasSeveralAuthors(posts []post) bool {
+	return slices.ContainsFunc(posts, func(p post) bool { return c.Blocks[p.author].Hash != c.Blocks[posts[0].author].Hash })
 }
 
 func (c *Choice) keepBodies(posts []post) {

@@ -12,14 +12,17 @@ import (
 func (c *Choice) evenOut() {
 	for i := 0; i < len(c.Boxes); i++ {
 		box := &c.Boxes[i]
-		end, items := c.lastInside(i, isWhole(box.Tag))+1, int32(0)
+		if !isWhole(box.Tag) {
+			continue
+		}
+		end, items := c.lastInside(i)+1, int32(0)
 		for _, inner := range c.Boxes[i:end] {
 			if inner.Tag == atom.Li || inner.Tag == atom.Dt || inner.Tag == atom.Dd {
 				items++
 			}
 		}
 		// A list whose items each have many blocks is a layout, of posts or of products.
-		if !isWhole(box.Tag) || box.Tag != atom.Table && box.Tag != atom.Blockquote && box.End-box.First > 2*items {
+		if box.Tag != atom.Table && box.Tag != atom.Blockquote && box.End-box.First > 2*items {
 			continue
 		}
 		var words, good float32
@@ -41,10 +44,10 @@ func isWhole(tag atom.Atom) bool {
 	return tag == atom.Table || tag == atom.Ul || tag == atom.Ol || tag == atom.Dl || tag == atom.Blockquote
 }
 
-// lastInside is the last box within a box, if it is worth finding.
-func (c *Choice) lastInside(box int, find bool) int {
+// lastInside is the last box within a box.
+func (c *Choice) lastInside(box int) int {
 	last := box
-	for find && last+1 < len(c.Boxes) && c.Boxes[last+1].First < c.Boxes[box].End {
+	for last+1 < len(c.Boxes) && c.Boxes[last+1].First < c.Boxes[box].End {
 		last++
 	}
 	return last
@@ -61,7 +64,7 @@ func (c *Choice) keepSeries() {
 	}
 	for i := range int32(len(c.Blocks)) {
 		if t := series[c.boxOf(i).Path]; t.kept >= 3 && t.kept*2 > t.all {
-			c.keepAbove(i, i+1, 0.1)
+			c.keepAbove(i, i+1, looseTie)
 		}
 	}
 }
@@ -70,7 +73,7 @@ func (c *Choice) keepSeries() {
 func (c *Choice) keepTables() {
 	for i := range c.Boxes {
 		if box := &c.Boxes[i]; box.Tag == atom.Table && c.roles[i] == unnamed && box.End-box.First > 2 {
-			c.keepAbove(box.First, box.End, 0.1)
+			c.keepAbove(box.First, box.End, looseTie)
 		}
 	}
 }
@@ -84,7 +87,7 @@ func (c *Choice) keepFlow() {
 	}
 	flows := make([]flow, len(c.Boxes))
 	for i := range c.Blocks {
-		if box := &c.Boxes[c.Blocks[i].Box]; c.Keep[i] && c.Blocks[i].Prose() > 0 && box.Tag == atom.P {
+		if box := c.boxOf(int32(i)); c.Keep[i] && c.Blocks[i].Prose() > 0 && box.Tag == atom.P {
 			f := &flows[box.Parent]
 			if f.paragraphs++; f.paragraphs == 1 {
 				f.first, f.kind = int32(i), box.Kind
@@ -104,15 +107,15 @@ func (c *Choice) keepFlow() {
 		switch named := c.roles[i] > c.roles[box.Parent]; {
 		case box.Topics&blocks.Footnote != 0 && box.First > f.first, among && !named && c.isAuthored(i):
 			c.keepAbove(box.First, box.End, 0)
-		case among && c.Blocks[box.First].Words > 0 && c.holdsQuote(i):
-			least = 0.05
+		case among && c.holdsQuote(i):
+			least = closeTie
 		case named:
 		case among && plain:
-			least = 0.05
+			least = closeTie
 		case among && box.Tag != atom.Figure:
-			least = 0.3
+			least = weakTie
 		case plain && box.First > f.first && c.Keep[box.First-1]:
-			least = 0.1
+			least = looseTie
 		}
 		if least < 1 && !c.allLeadAway(box) {
 			c.keepAbove(box.First, box.End, least)
@@ -142,7 +145,7 @@ func (c *Choice) holdsQuote(box int) bool {
 
 // isAuthored reports a box that has what no site's furniture has: code, a table with headers, a note or a fold.
 func (c *Choice) isAuthored(box int) bool {
-	for _, inner := range c.Boxes[box : c.lastInside(box, true)+1] {
+	for _, inner := range c.Boxes[box : c.lastInside(box)+1] {
 		if inner.Tag == atom.Pre || inner.Tag == atom.Table && inner.End-inner.First > 1 || inner.Tag == atom.Blockquote && inner.Node.Data != "blockquote" ||
 			inner.Folded && c.Blocks[inner.First].Linked*2 < c.Blocks[inner.First].Words {
 			return true
@@ -155,7 +158,7 @@ func (c *Choice) isAuthored(box int) bool {
 func (c *Choice) keepReference() {
 	first, last, count := int32(-1), int32(0), 0
 	for i := range int32(len(c.Blocks)) {
-		if c.Boxes[c.Blocks[i].Box].Tag == atom.Pre && !c.hidden(i) && c.belief[i] > 0.1 {
+		if c.boxOf(i).Tag == atom.Pre && !c.hidden(i) && c.belief[i] > looseTie {
 			if last, count = i, count+1; first < 0 {
 				first = i
 			}
@@ -170,7 +173,7 @@ func (c *Choice) keepReference() {
 	}
 	for i := region.First; i < region.End; i++ {
 		if c.roleOf(i) == unnamed {
-			c.keepAbove(i, i+1, 0.05)
+			c.keepAbove(i, i+1, closeTie)
 		}
 	}
 }
@@ -198,21 +201,28 @@ func (c *Choice) settleHeadings() {
 		}
 		level, leads := c.HeadingLevel(int(i)), next >= 0 && c.Keep[next]
 		switch {
+		case level == 1 && i <= started && c.belief[i] < headlineBelief && c.isNews(): // the title is reported apart
+			c.Keep[i] = false
 		case level > 0 && !sectionKept[level] && b.Linked == 0 && c.belief[i] < 0.5:
 			c.Keep[i] = false
 		case leads && dom.Attr(c.Boxes[b.Box].Node, "role") == "caption":
 			c.Keep[i] = true
 		case leads && level > 0 && c.leadsAway(i):
-			c.keepAbove(i, i+1, 0.2)
+			c.keepAbove(i, i+1, weakTie)
 		case leads && (i > started || level > 1) && c.roleOf(i) == unnamed && !c.leadsAway(i) && (level > 0 || c.labels(i, next)):
-			c.keepAbove(i, i+1, 0.05)
+			c.keepAbove(i, i+1, closeTie)
 		}
 		for rank := range sectionKept {
-			sectionKept[rank] = c.Keep[i] && (level == 0 || rank < level) || sectionKept[rank] && (level == 0 || rank < level)
+			sectionKept[rank] = (c.Keep[i] || sectionKept[rank]) && (level == 0 || rank < level)
 		}
 		next = i
 	}
 }
+
+// headlineBelief is what a news story's headline needs to start its text.
+const headlineBelief = 0.8
+
+func (c *Choice) isNews() bool { return c.Facts.Types["NewsArticle"] || c.Facts.Types["og:article"] }
 
 // labels reports a block that is the title of the code, table or fold after it.
 func (c *Choice) labels(block, next int32) bool {
@@ -223,7 +233,7 @@ func (c *Choice) labels(block, next int32) bool {
 // settleWordless keeps the pictures, signs and frames that stand within kept text.
 func (c *Choice) settleWordless() {
 	follows := func(i int32) bool {
-		name := c.Boxes[c.Blocks[i].Box].Node.Data
+		name := c.boxOf(i).Node.Data
 		return c.Blocks[i].Words == 0 || name == "iframe" || name == "frame" || !c.Keep[i] && c.isCaption(i)
 	}
 	count := int32(len(c.Blocks))
@@ -267,12 +277,7 @@ func (c *Choice) foldCaption(caption int32) {
 	if image == nil || !dom.Blank(dom.Attr(image, "alt")) {
 		return
 	}
-	dom.SetAttr(image, "alt", c.textOf(caption))
-}
-
-func (c *Choice) textOf(block int32) (text string) {
-	b := &c.Blocks[block]
-	return dom.TextBetween(b.First, b.Last)
+	dom.SetAttr(image, "alt", dom.TextBetween(c.Blocks[caption].First, c.Blocks[caption].Last))
 }
 
 // keepNode keeps all that is visible in an element.
