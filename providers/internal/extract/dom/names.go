@@ -30,11 +30,15 @@ func Words(list string) Vocabulary {
 
 // Names reports whether one of the words is in n's class or id.
 func (v Vocabulary) Names(n *html.Node) bool {
-	set := v()
+	set, lower := v(), make([]byte, 0, 32)
 	for _, a := range n.Attr {
 		if a.Key == "class" || a.Key == "id" {
 			for word := range NameWords(a.Val) {
-				if set[strings.ToLower(word)] {
+				lower = lower[:0]
+				for i := range len(word) {
+					lower = append(lower, word[i]|0x20)
+				}
+				if set[string(lower)] {
 					return true
 				}
 			}
