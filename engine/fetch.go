@@ -22,6 +22,8 @@ type FetchRequest struct {
 	Providers []string
 	// Fresh skips the cache, ours and the services'.
 	Fresh bool
+	// Full asks for the whole page, with no selection of its main content. Such a copy is cached apart.
+	Full bool
 	// Find and Offset say which part the caller will show, for the timeline. With an Offset,
 	// an agent gets the very copy that it has been reading, so that the parts join.
 	Find   string
@@ -96,6 +98,9 @@ func (e *Engine) fetchPlanned(ctx context.Context, setup Setup, scoped scopedLib
 	}
 
 	key := providers.URLKey(url.String())
+	if request.Full {
+		key, plan = key+fullKeySuffix, plan.preferringFull()
+	}
 	share := e.fetches.join(fmt.Sprint(scoped.who.Agent || request.unchosen, setup.Config.AllowedHosts(), key), scoped.policy)
 	defer share.leave()
 	// A name that looks public can prove private when it is resolved; from then on no third party may see it.
@@ -104,13 +109,17 @@ func (e *Engine) fetchPlanned(ctx context.Context, setup Setup, scoped scopedLib
 	call := call[providers.Page]{
 		cache: cache[providers.Page]{
 			scopedLibrary: scoped, kind: library.Page, key: key, fresh: request.Fresh, find: request.Find, offset: request.Offset,
-			pack:   func(page providers.Page) library.Item { return library.PageItem(url.String(), page) },
+			pack: func(page providers.Page) library.Item {
+				item := library.PageItem(url.String(), page)
+				item.Key = key
+				return item
+			},
 			unpack: library.Item.Page,
 		},
 		ask: func(ctx context.Context, service Service, access providers.Access, step func(string)) (providers.Page, error) {
 			flight := fmt.Sprintln(service.Name, service.origin(), access.Key, request.Fresh)
 			return share.do(ctx, flight, step, func(ctx context.Context, step func(string)) (providers.Page, error) {
-				target := providers.Target{URL: url, Fresh: request.Fresh, Policy: share.policy, Progress: step}
+				target := providers.Target{URL: url, Fresh: request.Fresh, Full: request.Full, Policy: share.policy, Progress: step}
 				if request.Preview && !service.Hosted {
 					target.FirstPage, target.Preview = firstPage, func(preview providers.Preview) { share.preview.Store(&preview) }
 				}
@@ -130,6 +139,9 @@ func (e *Engine) fetchPlanned(ctx context.Context, setup Setup, scoped scopedLib
 			observe(sofar)
 		}
 	})
+	if request.Full {
+		noteSelected(report.Outcomes, plan)
+	}
 	for _, outcome := range report.Outcomes {
 		if page := outcome.Value; page.Private == wire.SignedIn {
 			e.privateHosts.Store(providers.URLKey(page.URL), page.Private) // the rest of its host is public

@@ -78,11 +78,11 @@ func readResponse(ctx context.Context, response *wire.Response, target Target) (
 	pageOf := func(document extract.Document) Page {
 		return Page{
 			URL: response.URL.String(), Title: document.Title, ContentType: document.MediaType, Text: document.Text,
-			Anchors: document.Anchors, Private: response.Private, Notes: append(document.Notes, partialNote(response)...),
+			Anchors: document.Anchors, Definitions: document.Definitions, Private: response.Private, Notes: append(document.Notes, partialNote(response)...),
 		}
 	}
 	source := extract.Source{
-		URL: response.URL, ContentType: response.ContentType(), Body: response.Body, Progress: target.Progress,
+		URL: response.URL, ContentType: response.ContentType(), Body: response.Body, Progress: target.Progress, Full: target.Full,
 	}
 	if target.Preview != nil {
 		source.FirstPage = target.FirstPage

@@ -51,7 +51,7 @@ func (f firecrawlAPI) Search(ctx context.Context, access Access, query Query) (R
 }
 
 func (f firecrawlAPI) Fetch(ctx context.Context, access Access, target Target) (Page, error) {
-	body := fields{"url": target.URL.String(), "formats": []string{"markdown"}, "onlyMainContent": true, "timeout": pageTimeoutMS}
+	body := fields{"url": target.URL.String(), "formats": []string{"markdown"}, "onlyMainContent": !target.Full, "timeout": pageTimeoutMS}
 	if target.Fresh {
 		body["maxAge"] = 0
 	}

@@ -149,6 +149,8 @@ type Target struct {
 	URL *url.URL
 	// Fresh asks the service not to answer from its own cache.
 	Fresh bool
+	// Full asks for the whole page, with no selection of its main content. Most hosted providers cannot do that.
+	Full bool
 	// Policy holds the address rules of whoever asks. If it is left out they are a person's.
 	Policy wire.Policy
 	// Guard counts only when Policy is left out.

@@ -35,15 +35,17 @@ func fetchDefinition(setup engine.Setup) Definition {
 			"outline":   {Type: "boolean", Description: "Only headings and terms"},
 			"links":     {Type: "boolean", Description: "false drops link targets"},
 			"max_bytes": maxBytesSchema,
+			"full":      {Type: "boolean", Description: "Omit nothing"},
 			"fresh":     {Type: "boolean"},
 		}},
 	}
 }
 
 func runFetch(ctx context.Context, e *engine.Engine, call Call, args *arguments) (reply, error) {
-	request := engine.FetchRequest{Providers: args.providers(), Fresh: args.flag("fresh")}
+	request := engine.FetchRequest{Providers: args.providers(), Fresh: args.flag("fresh"), Full: args.flag("full")}
 	urls := args.urls()
 	view := View{Offset: args.number("offset", 0, math.MaxInt32), Find: args.find(), Outline: args.flag("outline")}
+	view.Full = request.Full
 	view.keepLinks = args.flag("links")
 	view.NoLinks, view.useFragment = args.has("links") && !view.keepLinks, !args.has("offset")
 	if len(urls) > 1 && view.Offset > 0 {

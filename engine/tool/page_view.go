@@ -24,6 +24,8 @@ type View struct {
 	Outline bool
 	// NoLinks drops images and the targets of links.
 	NoLinks bool
+	// Full says that the page was fetched whole, so that its offsets hold only with that.
+	Full bool
 	// MaxBytes, if not zero, bounds what Show writes.
 	MaxBytes int
 
@@ -213,11 +215,15 @@ func (p *pageView) textOf(part page.Range) (text string, offsetAfter func(int) i
 
 // resumeAt is the arguments that read on from an offset.
 func (p *pageView) resumeAt(offset int) string {
+	how, full := fmt.Sprintf("offset=%d", offset), " and full=true"
 	switch {
 	case p.view.forPerson:
-		return fmt.Sprintf("--offset %d", offset)
+		how, full = fmt.Sprintf("--offset %d", offset), " --full"
 	case p.namesProvider:
-		return fmt.Sprintf(`offset=%d and providers=["%s"]`, offset, p.provider)
+		how += fmt.Sprintf(` and providers=["%s"]`, p.provider)
 	}
-	return fmt.Sprintf("offset=%d", offset)
+	if p.view.Full {
+		how += full
+	}
+	return how
 }

@@ -37,6 +37,7 @@ func (p *program) fetchCommand() *cobra.Command {
 				return err
 			}
 			request.URL, request.Find, request.Offset = args[0], view.Find, view.Offset
+			request.Full = view.Full
 			report, err := p.fetch(cmd.Context(), request, func(report engine.FetchReport) {
 				p.showProgress("Fetching: " + tool.Standing(report.Outcomes.Statuses()))
 			})
@@ -73,6 +74,7 @@ func (p *program) fetchCommand() *cobra.Command {
 	cmd.Flags().IntVar(&view.Offset, "offset", 0, "start at this `byte` of the page's text")
 	cmd.Flags().IntVar(&view.MaxBytes, "max-bytes", 0, "print at most this many `bytes` (500 or more)")
 	cmd.Flags().BoolVar(&view.NoLinks, "no-links", false, "leave out images and the targets of links")
+	cmd.Flags().BoolVar(&view.Full, "full", false, "the whole page, menus and comments included")
 	cmd.Flags().BoolVar(&request.Fresh, "fresh", false, "load it again, even if the library has it")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd

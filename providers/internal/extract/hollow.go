@@ -72,4 +72,3 @@ func linesOf(parent *html.Node) (lines []*html.Node) {
 	}
 	return lines
 }
-

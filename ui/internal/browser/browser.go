@@ -16,6 +16,7 @@ import (
 
 var (
 	reloadKey           = pane.Action("page.reload", "r", "reload", "r")
+	fullKey             = pane.Action("page.full", "A", "whole page", "A")
 	anotherKey          = pane.Action("page.another_provider", "e", "try another provider", "e")
 	nextProviderKey     = pane.Action("page.next_provider", "]", "next provider's text", "]")
 	previousProviderKey = pane.Action("page.previous_provider", "[", "previous provider's text", "[")
@@ -201,6 +202,8 @@ func (b *Browser) press(msg tea.KeyMsg) (cmd tea.Cmd, left, handled bool) {
 		cmd = pane.Send(pane.KeepMsg{URL: b.URL()})
 	case covered && pane.Matches(msg, outsideKey):
 		cmd = reader.Browse(b.load.visit.url)
+	case !extended && pane.Matches(msg, fullKey):
+		cmd = b.toggleFull()
 	case !extended && pane.Matches(msg, anotherKey):
 		cmd = b.tryAnother()
 	case !extended && !covered && pane.Matches(msg, nextProviderKey):
@@ -219,7 +222,10 @@ func (b *Browser) canBeKept() bool {
 
 // Keys lists what works now.
 func (b *Browser) Keys() []pane.Binding {
-	own := []pane.Binding{anotherKey.When(isPublic(b.URL()))}
+	own := []pane.Binding{anotherKey.When(isPublic(b.URL())), fullKey.When(!b.covered())}
+	if b.Page().full {
+		own[1] = fullKey.Described("main content only")
+	}
 	if extension, ok := b.loader.(Extension); ok {
 		own = extension.Keys(b)
 	}

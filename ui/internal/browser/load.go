@@ -88,7 +88,7 @@ func (b *Browser) again() *load {
 	case v == nil || v.url == "":
 		return nil
 	default:
-		return &load{to: Destination{URL: v.url}, entry: sameEntry, visit: v}
+		return &load{to: Destination{URL: v.url, Full: v.page.full}, entry: sameEntry, visit: v}
 	}
 }
 

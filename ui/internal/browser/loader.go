@@ -25,6 +25,8 @@ type Destination struct {
 	Offset int
 	// Query, if set, is the search that led here. Unless something else decides, the page opens where it matches.
 	Query string
+	// Full asks for the whole page, with no selection of its main content.
+	Full bool
 	// Doing says what the load is, in place of "Loading" and the site.
 	Doing string
 	// Job, if set, gets this one page in place of the browser's loader.
@@ -98,6 +100,8 @@ type Page struct {
 	provider string
 	// preview is set if the text is only a few pages of a long document.
 	preview *providers.Preview
+	// full says that the whole page was asked for.
+	full bool
 }
 
 // Locate sets where the page opens.

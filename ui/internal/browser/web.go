@@ -30,7 +30,7 @@ type Web struct {
 // Job implements Loader. It may read a file, since the browser follows no link to one from the web.
 func (w *Web) Job(request Request) Job {
 	return func(ctx context.Context, report func(Page)) (Page, error) {
-		fetch := engine.FetchRequest{URL: request.URL, AllowFile: true, Preview: true, Providers: request.Providers, Fresh: request.Fresh}
+		fetch := engine.FetchRequest{URL: request.URL, AllowFile: true, Preview: true, Providers: request.Providers, Fresh: request.Fresh, Full: request.Full}
 		last, err := w.Engine.Fetch(settings.AllowPrompt(ctx), w.Caller, fetch, func(sofar engine.FetchReport) { report(fetched(sofar, request.Destination)) })
 		return fetched(last, request.Destination), err
 	}
@@ -42,7 +42,11 @@ func fetched(report engine.FetchReport, to Destination) Page {
 	if successes := report.Outcomes.Successes(); len(successes) > 0 {
 		first := successes[0]
 		p = extraction(first, to.Title)
-		p.Notice = sentences(slices.Concat(first.Notes, report.Warnings)...)
+		p.Notice = strings.Replace(sentences(slices.Concat(first.Notes, report.Warnings)...), providers.FullHint, "Press "+fullKey.Label()+" for the whole page.", 1)
+		// A place in the whole page would not hold in the selection, which is what opens next time.
+		if p.full, p.Excerpt = to.Full, to.Full; to.Full {
+			p.Caption = "whole page"
+		}
 		if !first.StoredAt.IsZero() {
 			p.Notice = sentences(p.Notice, "Press "+reloadKey.Label()+" to reload.")
 		}
@@ -96,6 +100,16 @@ func (b *Browser) tryAnother() tea.Cmd {
 	})
 }
 
+// toggleFull loads the page in front whole, or its main content again.
+func (b *Browser) toggleFull() tea.Cmd {
+	l := b.again()
+	if l == nil {
+		return nil
+	}
+	l.to.Full = !l.to.Full
+	return b.start(l, b.Page(), false)
+}
+
 // flip shows the next (1) or the previous (-1) provider's extraction.
 func (b *Browser) flip(step int) tea.Cmd {
 	v := b.visit()
@@ -109,5 +123,7 @@ func (b *Browser) flip(step int) tea.Cmd {
 		return pane.Notice("Only one provider has read this page. Press %s to ask another.", anotherKey.Label())
 	}
 	at := slices.IndexFunc(pages, func(o engine.Outcome[providers.Page]) bool { return o.Provider == v.page.provider })
-	return b.reader.Replace(v.take(extraction(pages[(max(at, 0)+step+len(pages))%len(pages)], v.page.Document.Title)))
+	next := extraction(pages[(max(at, 0)+step+len(pages))%len(pages)], v.page.Document.Title)
+	next.full, next.Excerpt = v.page.full, v.page.Excerpt
+	return b.reader.Replace(v.take(next))
 }
