@@ -152,7 +152,7 @@ func isCaption(title string) bool {
 // anchorFor picks among the ids on an entry's title, or in the gap before it: the one that spells it, else one that an author chose.
 func (c *Contents) anchorFor(entry Entry, from int) (best string) {
 	bestRank := 0
-	for _, anchor := range c.anchors[sort.Search(len(c.anchors), func(i int) bool { return c.anchors[i].offset >= from }):] {
+	for _, anchor := range c.anchors[c.anchorsUpTo(from-1):] {
 		if anchor.offset >= entry.body {
 			break
 		}
@@ -167,6 +167,11 @@ func (c *Contents) anchorFor(entry Entry, from int) (best string) {
 		}
 	}
 	return best
+}
+
+// anchorsUpTo counts the anchors at or before an offset.
+func (c *Contents) anchorsUpTo(offset int) int {
+	return sort.Search(len(c.anchors), func(i int) bool { return c.anchors[i].offset > offset })
 }
 
 // uniqueSlug numbers a repeat, as in usage-1. used counts the uses of each slug.
@@ -233,6 +238,10 @@ func (c *Contents) PlaceOf(offset int) (place Place) {
 		place.Fragment = cmp.Or(place.Fragment, c.Entries[i].Fragment)
 	}
 	slices.Reverse(place.Path)
+	// A page with no headings may still have anchors, as a source file has for its lines.
+	if i := c.anchorsUpTo(offset) - 1; place.Fragment == "" && i >= 0 {
+		place.Fragment = c.anchors[i].id
+	}
 	if after := sort.Search(len(c.pages), func(i int) bool { return c.pages[i].offset > offset }); after > 0 {
 		place.Page = c.pages[after-1].number
 		place.Fragment = "page=" + strconv.Itoa(place.Page)

@@ -69,6 +69,12 @@ func TestPlacesAndSectionEnds(t *testing.T) {
 	}
 }
 
+func TestASourceFilesPlacesAreItsLines(t *testing.T) {
+	if place := ContentsOf("```\na\nb\nc\n```", map[string]int{"L1": 4, "L2": 6, "L3": 8}).PlaceOf(6); place.Fragment != "L2" {
+		t.Errorf("got %+v", place)
+	}
+}
+
 func TestAPDFsPlacesAreItsPages(t *testing.T) {
 	const text = "<!-- page 1 -->\n\n# Title\n\nOne.\n\n<!-- page 2 -->\n\nTwo.\n\n<!-- page 3 -->\n\nThree."
 	contents := ContentsOf(text, nil)

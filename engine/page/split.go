@@ -1,67 +1,13 @@
 package page
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 const (
-	// A section ends at the first block past sectionSize bytes of readable text.
-	sectionSize = 1200
-	// A block past largeBlock bytes is searched in pieces.
+	// largeBlock is the most that is quoted in one piece.
 	largeBlock = 4000
-	// A code block is never cut, unless it is too large for any reply, as a whole source file may be.
+	// Code that is nested in a block is not cut, unless it is past hugeCode bytes and so too large for any reply.
 	hugeCode = 40_000
 )
-
-// Section is a readable piece of a page.
-type Section struct {
-	// Path holds the titles above it, outermost first. A defined term, such as a signature, is one.
-	Path   []string
-	Offset int
-	// Text is the page's own from Offset, except that a piece of a huge code block is fenced anew.
-	Text string
-}
-
-// Sections splits text at headings and defined terms, and splits again what is too long to read at once.
-func Sections(text string) (all []Section) {
-	var (
-		levels []int
-		path   []string
-		// size is the readable bytes under the last section's titles, or -1 when it is closed.
-		size = -1
-	)
-	for block := range Blocks(text) {
-		heading, titled := titleOf(block)
-		if titled {
-			depth, _ := slices.BinarySearch(levels, heading.Level)
-			levels, path = append(levels[:depth], heading.Level), append(path[:depth:depth], heading.Title)
-		}
-		if len(block.Text) > largeBlock && block.Kind != Indented && (block.Kind != Fenced || len(block.Text) > hugeCode) {
-			opening, closing := "", ""
-			_, body, _ := fenceParts(block)
-			if body.Start > block.Offset {
-				opening, closing = text[block.Offset:body.Start], "\n"+fenceOf(lineAt(block.Text, 0))
-			}
-			for _, piece := range split(text, body, sectionSize, block.Kind != Fenced) {
-				all = append(all, Section{Path: path, Offset: piece.Start, Text: opening + piece.of(text) + closing})
-			}
-			size = -1
-			continue
-		}
-		// An example stays with the words that introduce it.
-		full := size > sectionSize && (block.Kind != Fenced || size > largeBlock)
-		if size < 0 || full || titled && (size > 0 || block.Kind == Header) {
-			all, size = append(all, Section{Offset: block.Offset}), 0
-		}
-		last := &all[len(all)-1]
-		last.Path, last.Text = path, text[last.Offset:block.End()]
-		if !titled {
-			size += len(WithoutLinks(block.Text))
-		}
-	}
-	return all
-}
 
 // fenceParts parts a code block's fence lines from its body. Any other block is all body.
 func fenceParts(block Block) (opening, body, closing Range) {
