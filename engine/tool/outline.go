@@ -16,6 +16,7 @@ type outlineDetails struct {
 	Title    string `json:"title"`
 	Depth    int    `json:"depth"`
 	Fragment string `json:"fragment,omitempty"`
+	Page     int    `json:"page,omitempty"`
 	Offset   int    `json:"offset"`
 	Bytes    int    `json:"bytes"`
 }
@@ -64,12 +65,13 @@ func (p *pageView) writeOutline(budget room) string {
 		return fmt.Sprintf("There are no headings or defined terms in these %d bytes. Use find, or read them.", p.part.End-p.part.Start)
 	}
 	line := func(e page.Entry) string {
-		place := contents.PlaceOf(e.Offset)
-		if place.Page == 0 {
-			place.Fragment = e.Fragment
+		pdfPage := contents.PlaceOf(e.Offset).Page
+		p.shown.outline = append(p.shown.outline, outlineDetails{e.Title, e.Depth, e.Fragment, pdfPage, e.Offset, e.End - e.Offset})
+		text := strings.TrimSpace(fmt.Sprintf("%d %d %s %s %s", e.Offset, e.End-e.Offset, marker(e), clean.Cut(e.Name(), 100), page.Place{Fragment: e.Fragment}.URL("")))
+		if pdfPage > 0 {
+			text += fmt.Sprintf(" (page %d)", pdfPage)
 		}
-		p.shown.outline = append(p.shown.outline, outlineDetails{e.Title, e.Depth, place.Fragment, e.Offset, e.End - e.Offset})
-		return strings.TrimSpace(fmt.Sprintf("%d %d %s %s %s", e.Offset, e.End-e.Offset, marker(e), clean.Cut(e.Name(), 100), place.URL("")))
+		return text
 	}
 	const heading = "Outline (offset, bytes, heading or term, fragment):"
 	lineEnd, omitted := "\n", ""
