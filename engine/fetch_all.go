@@ -61,6 +61,8 @@ type ReadRequest struct {
 	Count int
 	// Fresh skips the cache.
 	Fresh bool
+	// Chosen says that a person has seen the results' addresses and asked for them, so that private ones are read too.
+	Chosen bool
 }
 
 // ResultPage is a search result, and how reading it went. The Status is that of the provider that read it.
@@ -103,7 +105,7 @@ func (e *Engine) readResults(ctx context.Context, caller Caller, setup Setup, hi
 	defer stop()
 	giveUp := time.AfterFunc(firstPageWait, stop)
 	defer giveUp.Stop()
-	outcomes := e.fetchAll(reading, caller, setup, urls, FetchRequest{Find: request.Find, Fresh: request.Fresh, unchosen: true, stored: &stored}, func(outcomes Outcomes[FetchReport]) {
+	outcomes := e.fetchAll(reading, caller, setup, urls, FetchRequest{Find: request.Find, Fresh: request.Fresh, unchosen: !request.Chosen, stored: &stored}, func(outcomes Outcomes[FetchReport]) {
 		if wait := waitForRest(outcomes); wait > 0 {
 			giveUp.Reset(wait)
 		}

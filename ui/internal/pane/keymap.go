@@ -112,6 +112,9 @@ func keyName(key string) string {
 	if modifier, ok := strings.CutSuffix(key, " "); ok {
 		return modifier + "space"
 	}
+	if len(key) > 1 && key[0] == 'f' && unicode.IsDigit(rune(key[1])) {
+		return strings.ToUpper(key)
+	}
 	return key
 }
 

@@ -14,6 +14,7 @@ var (
 	toResultsKey = pane.LeaveKey.Described("to the results")
 	cancelKey    = pane.Key("esc", "cancel", "esc")
 	pickKey      = pane.Action("search.providers", "ctrl+o", "providers and filters", "ctrl+o")
+	privateKey   = pane.Action("search.read_private", "R", "read the private results", "R")
 	newSearchKey = pane.Action("search.new", "i", "new search", "i", "ctrl+l")
 
 	readKey         = pane.Action("results.read", "enter", "read", "enter", "right", "l")
@@ -45,7 +46,8 @@ func (p *Pane) Keys() []pane.Binding {
 	case p.reading && p.window.Typing():
 		return p.window.Keys()
 	case p.reading:
-		return append(p.window.Keys(), newSearchKey)
+		_, refused := p.refusedPassages()
+		return slices.Concat([]pane.Binding{privateKey.When(refused)}, p.window.Keys(), []pane.Binding{newSearchKey})
 	case !selected && p.search.Running():
 		return append(p.listsKeys(), cancelKey)
 	case !selected:

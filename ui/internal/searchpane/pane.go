@@ -122,6 +122,9 @@ func (p *Pane) press(msg tea.KeyMsg) tea.Cmd {
 	case pane.Matches(msg, newSearchKey):
 		p.box.EditAgain()
 	case p.reading:
+		if shown, refused := p.refusedPassages(); refused && pane.Matches(msg, privateKey) {
+			return p.readPassages(shown.query, shown.hits, true)
+		}
 		return p.browse(msg)
 	case p.offering():
 		return p.pressInStart(msg)
@@ -169,7 +172,7 @@ func (p *Pane) pressInList(msg tea.KeyMsg) tea.Cmd {
 	case pane.Matches(msg, moreKey):
 		return p.loadMore()
 	case pane.Matches(msg, passagesKey):
-		return p.readPassages()
+		return p.readPassages(p.results.report.Query, p.results.hits, false)
 	case pane.Matches(msg, readKey):
 		return p.read(hit)
 	case pane.Matches(msg, behindKey):

@@ -3,7 +3,6 @@ package searchpane
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,6 +13,7 @@ import (
 	"forage/engine"
 	"forage/engine/page"
 	"forage/providers/clean"
+	"forage/providers/wire"
 	"forage/settings"
 	"forage/ui/internal/browser"
 	"forage/ui/internal/pane"
@@ -26,13 +26,20 @@ const passagesBytes = 8 << 10
 // passageLoader opens each passage's link at that passage. Any other link is the web's.
 type passageLoader struct{ web browser.Loader }
 
-// passageLinks is the Data of the page of passages: where each link leads.
-type passageLinks map[string]browser.Destination
+// passagesData is the Data of the page of passages.
+type passagesData struct {
+	// links says where each passage's link leads.
+	links map[string]browser.Destination
+	// hits are the results that were read, and refused says that some were left out for being private.
+	hits    []engine.Hit
+	query   string
+	refused bool
+}
 
 // Job implements browser.Loader.
 func (l passageLoader) Job(request browser.Request) browser.Job {
-	if links, ok := request.From.Data.(passageLinks); ok {
-		if to, found := links[request.URL]; found {
+	if data, ok := request.From.Data.(passagesData); ok {
+		if to, found := data.links[request.URL]; found {
 			request.Destination = to
 		}
 	}
@@ -40,20 +47,27 @@ func (l passageLoader) Job(request browser.Request) browser.Job {
 }
 
 // readPassages reads the top results, and shows their best passages as one page.
-func (p *Pane) readPassages() tea.Cmd {
-	e, caller, query, hits := p.engine, p.caller, p.results.report.Query, slices.Clone(p.results.hits)
+// Private addresses are read only once the person has been shown them and has chosen to.
+func (p *Pane) readPassages(query string, hits []engine.Hit, chosen bool) tea.Cmd {
+	e, caller, hits := p.engine, p.caller, slices.Clone(hits)
 	job := func(ctx context.Context, report func(browser.Page)) (browser.Page, error) {
-		read, err := e.ReadResults(settings.AllowPrompt(ctx), caller, hits, engine.ReadRequest{Find: query}, func(sofar engine.ReadReport) {
+		read, err := e.ReadResults(settings.AllowPrompt(ctx), caller, hits, engine.ReadRequest{Find: query, Chosen: chosen}, func(sofar engine.ReadReport) {
 			report(browser.Page{Step: readingStep(sofar)})
 		})
 		if err != nil {
 			return browser.Page{}, err
 		}
-		return passagesPage(query, read)
+		return passagesPage(query, read, chosen), nil
 	}
 	p.reading = true
 	doing := "Reading the top " + english.Plural(min(len(hits), engine.DefaultReadCount), "result", "")
 	return p.window.Preview(browser.Destination{Title: "Best passages", Doing: doing, Job: job}, passageLoader{p.pages.Web()})
+}
+
+// refusedPassages gives the page of passages if it is in view and has left out private results.
+func (p *Pane) refusedPassages() (data passagesData, ok bool) {
+	data, ok = p.window.Page().Page().Data.(passagesData)
+	return data, ok && data.refused && p.reading
 }
 
 func readingStep(report engine.ReadReport) string {
@@ -66,16 +80,43 @@ func readingStep(report engine.ReadReport) string {
 	return fmt.Sprintf("%d of %d done", done, len(report.Pages))
 }
 
-func passagesPage(query string, report engine.ReadReport) (browser.Page, error) {
-	var failures []string
+func passagesPage(query string, report engine.ReadReport, chosen bool) browser.Page {
+	data := passagesData{links: map[string]browser.Destination{}, query: query}
+	var private, failed strings.Builder
 	for _, result := range report.Pages {
-		if result.Err != nil {
-			failures = append(failures, pane.Address(result.Hit.URL)+": "+result.Err.Message)
+		data.hits = append(data.hits, result.Hit)
+		switch address := clean.Inline(pane.Address(result.Hit.URL)); {
+		case result.Err == nil:
+		case result.Err.Kind == wire.Refused && !chosen:
+			data.refused = true
+			fmt.Fprintf(&private, "- %s\n", clean.Inline(result.Hit.URL))
+		default:
+			fmt.Fprintf(&failed, "- %s: %s\n", address, clean.Inline(result.Err.Message))
 		}
 	}
-	if len(failures) == len(report.Pages) {
-		return browser.Page{}, errors.New("None of the results could be read.\n\n" + strings.Join(failures, "\n"))
+	text, notice := data.quote(report), ""
+	switch {
+	case text != "":
+		notice = "Type a passage's number and press enter to open it in its page."
+	case slices.ContainsFunc(report.Pages, func(result engine.ResultPage) bool { return result.Err == nil }):
+		text = "No passage of these pages matches the search. Press esc to read a result whole.\n\n"
 	}
+	if data.refused {
+		text += fmt.Sprintf("## Private addresses\n\nThese are read only if you choose to. Press %s to read them, or add their hosts to Allowed private hosts in Settings.\n\n%s\n",
+			clean.Inline(privateKey.Label()), &private)
+		notice = strings.TrimSpace(notice + " Press " + privateKey.Label() + " to read the private results too.")
+	}
+	if failed.Len() > 0 {
+		text += "## Not read\n\n" + failed.String()
+	}
+	return browser.Page{
+		Document: &reader.Document{Title: "Best passages: " + query, Markdown: text},
+		Data:     data, Excerpt: true, Query: query, Placed: true, Notice: cmp.Or(strings.Join(report.Warnings, " "), notice),
+	}
+}
+
+// quote gives the best passages, each under a link that it notes the way to.
+func (d passagesData) quote(report engine.ReadReport) string {
 	passages := report.Ranking.Passages(page.Selection{Fits: func(passages []page.Passage) bool {
 		size := 0
 		for _, passage := range passages {
@@ -83,36 +124,21 @@ func passagesPage(query string, report engine.ReadReport) (browser.Page, error) 
 		}
 		return size <= passagesBytes
 	}})
-
 	var text strings.Builder
-	switch {
-	case len(passages) == 0:
-		text.WriteString("No passage of these pages matches the search. Press esc to read a result whole.\n\n")
-	case report.Ranking.Weak:
+	if len(passages) > 0 && report.Ranking.Weak {
 		text.WriteString("*No passage matches well. These are the nearest.*\n\n")
 	}
-	links := passageLinks{}
 	for i, passage := range passages {
 		result := report.Pages[passage.Source]
 		title, target := cmp.Or(result.Page.Title, result.Hit.Title), passage.URL(result.Page.URL)
-		if _, taken := links[target]; taken { // two passages can lie under one anchor
+		if _, taken := d.links[target]; taken { // two passages can lie under one anchor
 			target = fmt.Sprintf("%s#passage-%d", strings.Split(target, "#")[0], i+1)
 		}
-		links[target] = browser.Destination{URL: result.Hit.URL, Title: title, Offset: max(passage.Best, 1), Query: query}
+		d.links[target] = browser.Destination{URL: result.Hit.URL, Title: title, Offset: max(passage.Best, 1), Query: d.query}
 		fmt.Fprintf(&text, "## [%s](<%s>)\n\n*%s*\n\n%s\n\n", clean.Inline(passageTitle(title, passage)), target,
 			clean.Inline(pane.Address(result.Hit.URL)), strings.TrimSpace(passage.Text))
 	}
-	if len(failures) > 0 {
-		text.WriteString("## Not read\n\n")
-	}
-	for _, failure := range failures {
-		text.WriteString("- " + clean.Inline(failure) + "\n")
-	}
-	return browser.Page{
-		Document: &reader.Document{Title: "Best passages: " + query, Markdown: text.String()},
-		Data:     links, Excerpt: true, Query: query, Placed: true,
-		Notice: cmp.Or(strings.Join(report.Warnings, " "), "Type a passage's number and press enter to open it in its page."),
-	}, nil
+	return text.String()
 }
 
 // passageTitle is the page's title and the innermost heading over the passage.
