@@ -15,7 +15,7 @@ import (
 	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
 
-	"forage/providers/clean"
+	"forage/providers/internal/extract/dom"
 	"forage/providers/internal/paced"
 	"forage/providers/wire"
 )
@@ -87,7 +87,10 @@ func (d duckduckgoPage) submit(ctx context.Context, access Access, form url.Valu
 		case !has("#links .web-result, .no-results, .result--no-result"):
 			return wire.Fail(wire.Schema, "DuckDuckGo sent a page in a form that forage does not know. Use another provider, or update forage.")
 		}
-		hits, token = duckduckgoHits(root), attribute(selectFirst(root, `input[name="vqd"]`), "value")
+		hits = duckduckgoHits(root)
+		if input := selectFirst(root, `input[name="vqd"]`); input != nil {
+			token = dom.Attr(input, "value")
+		}
 		return nil
 	})
 	return hits, token, err
@@ -101,8 +104,11 @@ func duckduckgoBlocked(wait time.Duration) *wire.Error {
 func duckduckgoHits(root *html.Node) (hits []rawHit) {
 	for _, result := range cascadia.QueryAll(root, cascadia.MustCompile("#links .web-result:not(.result--ad)")) {
 		title := selectFirst(result, "h2 a")
-		target, err := url.Parse(attribute(title, "href"))
-		if title == nil || err != nil {
+		if title == nil {
+			continue
+		}
+		target, err := url.Parse(dom.Attr(title, "href"))
+		if err != nil {
 			continue
 		}
 		address := target.String()
@@ -110,7 +116,7 @@ func duckduckgoHits(root *html.Node) (hits []rawHit) {
 			address = cmp.Or(target.Query().Get("uddg"), address)
 		}
 		if !strings.Contains(address, "duckduckgo.com/y.js") { // an advertisement
-			hits = append(hits, rawHit{Title: textOf(title), URL: looseString(address), Snippet: textOf(selectFirst(result, ".result__snippet"))})
+			hits = append(hits, rawHit{Title: looseString(dom.Text(title)), URL: looseString(address), Snippet: looseString(dom.Text(selectFirst(result, ".result__snippet")))})
 		}
 	}
 	return hits
@@ -122,27 +128,4 @@ func (d duckduckgoPage) Check(ctx context.Context, access Access) (string, error
 
 func selectFirst(root *html.Node, selector string) *html.Node {
 	return cascadia.Query(root, cascadia.MustCompile(selector))
-}
-
-func attribute(node *html.Node, name string) string {
-	if node != nil {
-		for _, a := range node.Attr {
-			if a.Key == name {
-				return a.Val
-			}
-		}
-	}
-	return ""
-}
-
-func textOf(node *html.Node) looseString {
-	var words strings.Builder
-	if node != nil {
-		for descendant := range node.Descendants() {
-			if descendant.Type == html.TextNode {
-				words.WriteString(descendant.Data)
-			}
-		}
-	}
-	return looseString(clean.Line(words.String()))
 }

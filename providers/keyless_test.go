@@ -124,3 +124,11 @@ func TestADomainChoosesTheStackExchangeSite(t *testing.T) {
 		t.Errorf("got %s, %v from %v", got, err, s.Requests()[0].Fields)
 	}
 }
+
+func TestADuckDuckGoResultMayLackItsParts(t *testing.T) {
+	s := start(t, "duckduckgo")
+	s.Behave(fake.Reply(200, `<div id="links"><div class="web-result"></div><div class="web-result"><h2><a href="https://a.org/">A</a></h2></div></div>`))
+	if results, err := s.search(t.Context()); err != nil || fmt.Sprint(results.Hits) != "[{A https://a.org/  }]" || results.More != nil {
+		t.Errorf("got %+v, %v", results, err)
+	}
+}

@@ -91,7 +91,7 @@ func (p Policy) Open(ctx context.Context, request Request) (*Response, error) {
 	route := &route{policy: p, firstHost: outgoing.URL.Hostname()}
 	client := http.Client{Transport: route, Jar: request.Jar, CheckRedirect: request.checkRedirect}
 	started := time.Now()
-	reply, err := client.Do(outgoing) //nolint:bodyclose // Response owns the body
+	reply, err := client.Do(outgoing)
 	if err != nil {
 		err = networkError(ctx, service, err)
 		slog.Debug("request", "method", outgoing.Method, "url", Redact(outgoing.URL.Redacted()), "took", time.Since(started), "error", err)

@@ -12,6 +12,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"forage/providers/clean"
+	"forage/providers/internal/extract/render"
 	"forage/providers/wire"
 )
 
@@ -160,10 +161,7 @@ func link(text, target string) string {
 
 // fenced wraps code in a fence longer than any run of backticks in it.
 func fenced(language, code string) string {
-	fence := "```"
-	for strings.Contains(code, fence) {
-		fence += fence
-	}
+	fence := render.Fence(code)
 	return fence + language + "\n" + strings.TrimRight(clean.Text(code), "\n") + "\n" + fence
 }
 

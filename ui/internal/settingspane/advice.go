@@ -18,7 +18,7 @@ var rewordings = sync.OnceValue(func() []rewording {
 		{regexp.MustCompile("base URL in `forage settings`"), "Base URL row"},
 		{regexp.MustCompile("on in `forage settings`"), "on in the Enabled row"},
 		{regexp.MustCompile("In Pi run /login \\S+ or in a shell `[^`]+`\\."), "Press " + signIn},
-		{regexp.MustCompile("or sign in with Pi: /login \\S+"), "or press " + signIn},
+		{regexp.MustCompile(`or sign in with Pi: /login \S+`), "or press " + signIn},
 	}
 })
 

@@ -60,7 +60,7 @@ func (p *Pane) orderRows(method engine.Method) (rows []row) {
 	for i, name := range order {
 		r := row{label: name, value: fmt.Sprint(i + 1), aside: "cannot " + string(method), asideStyle: theme.Warn}
 		if service, found := p.setup.Service(name); found && service.Can(method) {
-			r.aside, r.asideStyle, r.about = service.State(), theme.Muted, describe(service)
+			r.aside, r.asideStyle, r.about = service.State(), theme.Muted, p.describe(service)
 			if service.Problem != nil {
 				r.aside = "skipped: " + r.aside
 			}
@@ -77,7 +77,7 @@ func (p *Pane) orderRows(method engine.Method) (rows []row) {
 	for _, service := range p.setup.Services {
 		if service.Can(method) && !slices.Contains(order, service.Name) {
 			rows = append(rows, row{
-				label: service.Name, value: "not used", style: theme.Muted, aside: service.State(), about: describe(service),
+				label: service.Name, value: "not used", style: theme.Muted, aside: service.State(), about: p.describe(service),
 				activate: func() tea.Cmd { return p.setOrder(method, append(order, service.Name)) },
 			})
 		}
