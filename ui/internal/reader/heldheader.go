@@ -22,6 +22,9 @@ func (m *Model) holdHeader(f *frame) {
 	for i, row := range p.layout.Rows[p.Gap():][:held] {
 		f.lines[i].row = row
 	}
+	if next := &f.lines[held]; held > 0 && next.row.Start() < 0 {
+		next.row = nil // a second rule
+	}
 	f.held = held
 }
 

@@ -132,8 +132,8 @@ func (s *styler) prose(p *Piece, runs cell) []Span {
 		if p.Level > 0 && !s.plain {
 			r.marks &^= code // a heading keeps one colour
 		}
-		if p.kind == page.Table && s.plain && len(runs) == 1 {
-			r.marks &^= code // the rules already bound it, and backticks would cost each column room
+		if p.kind == page.Table && s.plain && (len(runs) == 1 || r.marks&strong != 0) {
+			r.marks &^= code // in a header, or around a whole cell, backticks would only cost the column room
 		}
 		span := Span{Text: p.Text[r.at:r.end], At: r.at, Link: r.link}
 		if r.marks&(strong|code) == strong|code && !s.plain {
