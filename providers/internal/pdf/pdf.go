@@ -163,5 +163,8 @@ func sizeOf(page *content.Page) int {
 	for _, span := range page.Spans {
 		size += len(span.Text) + 1
 	}
+	for _, link := range page.Links {
+		size += len(link.Target)
+	}
 	return size
 }

@@ -14,6 +14,9 @@ import (
 // maxDepth bounds the trees of a file, which damage can turn into loops.
 const maxDepth = 32
 
+// maxPages is far more than any real file has.
+const maxPages = 200_000
+
 // Document is an open PDF. Its pages can be read at once from many goroutines.
 type Document struct {
 	trailer, catalog syntax.Value
@@ -34,10 +37,12 @@ func Open(data []byte) (*Document, error) {
 	}
 	d := &Document{trailer: file.Trailer(), catalog: file.Trailer().Key("Root"), numbers: map[int]int{}}
 	walk(d.catalog.Key("Pages"), func(page syntax.Value) {
-		d.pages = append(d.pages, page)
-		d.numbers[page.ID] = len(d.pages)
+		if len(d.pages) <= maxPages {
+			d.pages = append(d.pages, page)
+			d.numbers[page.ID] = len(d.pages)
+		}
 	})
-	if len(d.pages) == 0 {
+	if len(d.pages) == 0 || len(d.pages) > maxPages {
 		return nil, syntax.ErrDamaged
 	}
 	d.destinations = lazyTree(d.catalog.Key("Names").Key("Dests"), "Names", syntax.Value.String)

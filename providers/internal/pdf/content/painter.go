@@ -10,7 +10,7 @@ import (
 	"forage/providers/internal/pdf/syntax"
 )
 
-// Limits for one page. The densest real ones, maps and plots, stay within them.
+// Limits for one page. Only a dense map or plot comes near them.
 const (
 	maxContent  = 128 << 20
 	maxOperands = 1 << 16

@@ -104,6 +104,7 @@ func (c *wordCollector) overstrike(g *glyph) bool {
 	if letter.text == "c\u20dd" {
 		letter.text = "©"
 	}
+	c.open.X0 = min(c.open.X0, float32(letter.x0))
 	c.text, c.last = append(c.text[:len(c.text)-len(c.last.text)], letter.text...), letter
 	return true
 }

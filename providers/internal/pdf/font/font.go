@@ -4,6 +4,7 @@ package font
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -124,7 +125,12 @@ func tidy(text, fontName string) string {
 			out.WriteRune(r)
 		}
 	}
-	return out.String()
+	// Hebrew and Arabic are drawn from the left, and turned round later. So must a ligature's letters be.
+	letters := []rune(out.String())
+	if len(letters) > 1 && unicode.In(letters[0], unicode.Arabic, unicode.Hebrew) {
+		slices.Reverse(letters)
+	}
+	return string(letters)
 }
 
 // symbolText is the text of a code in a font of signs. Those of the dingbat fonts are nearly always bullets.

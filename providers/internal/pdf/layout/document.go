@@ -59,7 +59,7 @@ func Markdown(ctx context.Context, pages []Page, bookmarks []Bookmark) (Result, 
 	}
 	blocks = splitRunIn(joinLabels(rejoin(blocks), n))
 	title := rankHeadings(blocks, n)
-	result := write(blocks)
+	result := write(blocks, n)
 	result.Title = title
 	return result, ctx.Err()
 }
@@ -90,12 +90,12 @@ func (s *sheet) blocks(n norms) (blocks []*block) {
 }
 
 func attachLinks(page *Page) {
-	const maxLinks = 1000
+	const maxLinks, maxSpans = 1000, 100
 	for i := range page.Links[:min(len(page.Links), maxLinks)] {
 		link := &page.Links[i]
-		for j := range page.Spans {
+		for j, linked := 0, 0; j < len(page.Spans) && linked < maxSpans; j++ {
 			if s := &page.Spans[j]; link.contains((s.X0+s.X1)/2, s.Y-0.3*s.Size) {
-				s.link = link
+				s.link, linked = link, linked+1
 			}
 		}
 	}
@@ -110,7 +110,18 @@ func normsOf(sheets []*sheet) norms {
 			sizes[roundTo(l.size, 0.1)] += (l.letters-l.monoLetters)*min(l.letters, 60) + l.monoLetters
 		}
 	}
-	n := norms{size: commonest(sizes), leading: 1.2, typewritten: 100*mono > 93*letters}
+	n := norms{size: commonest(sizes), leading: 1.2}
+	if 100*mono > 93*letters {
+		prose := 0
+		for _, s := range sheets {
+			for _, l := range s.fragments {
+				if readsAsProse(l) && l.letters > 30 {
+					prose += l.letters
+				}
+			}
+		}
+		n.typewritten = 5*prose > 2*letters
+	}
 	leadings, starts := map[float32]int{}, [2]map[float32]int{{}, {}}
 	var widths []float32
 	for _, s := range sheets {

@@ -18,7 +18,7 @@ type run struct {
 // inline writes lines as one line of Markdown, without the styles in plain.
 func (w *writer) inline(lines []*line, plain Style) string {
 	var text strings.Builder
-	runs := w.runs(lines, plain)
+	runs := w.runs(lines, plain|w.plain)
 	for start, end := 0, 0; start < len(runs); start = end {
 		target := runs[start].target
 		for end = start + 1; end < len(runs) && runs[end].target == target; {

@@ -9,6 +9,8 @@ import (
 type writer struct {
 	strings.Builder
 	words vocabulary
+	// plain is the styles that mean nothing in this document.
+	plain Style
 	// list holds the open items, from the outermost in.
 	list []openItem
 }
@@ -19,8 +21,11 @@ type openItem struct {
 	width int
 }
 
-func write(blocks []*block) Result {
+func write(blocks []*block, n norms) Result {
 	w, marks := &writer{words: vocabularyOf(blocks)}, map[int]int{}
+	if n.typewritten {
+		w.plain = Mono
+	}
 	var previous *block
 	for _, b := range blocks {
 		newPage := previous == nil || b.page > previous.page
@@ -38,7 +43,7 @@ func write(blocks []*block) Result {
 }
 
 func (b *block) isTightAfter(previous *block) bool {
-	return b.kind == previous.kind && (b.kind == entry || b.kind == item && isBullet(b.marker) == isBullet(previous.marker))
+	return b.kind == previous.kind && (b.kind == entry || b.kind == item && (isBullet(b.marker) == isBullet(previous.marker) || abs(b.indent-previous.indent) > b.first().size))
 }
 
 func (w *writer) block(b *block) {

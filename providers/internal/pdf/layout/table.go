@@ -92,7 +92,7 @@ func newTable(lines []*line, rules []Box, framed bool) *table {
 		columns = textColumns(chunks)
 	}
 	t := new(table)
-	if len(columns) < 2 || len(columns) > maxColumns {
+	if len(lines) < 2 || len(columns) < 2 || len(columns) > maxColumns {
 		return t
 	}
 	for i := range chunks {
@@ -224,7 +224,7 @@ func cutPoint(c *chunk, columns []Box) int {
 		if before.X1 > columns[c.first+1].X0 || s.X0 < columns[c.first].X1 || !s.spacedFrom(before) {
 			continue
 		}
-		if s.X0-before.X1 > 0.45*s.Size || isNumeric(plainText(c.spans[i:])) || abs(s.X0-columns[c.first+1].X0) < 0.5 {
+		if s.X0-before.X1 > 0.45*s.Size || isNumeric(plainText(c.spans[i:])) || abs(s.X0-columns[c.first+1].X0) < 0.5 && !unicode.IsLower(firstRune(s.Text)) {
 			return i
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"errors"
 	"sync"
+	"sync/atomic"
 )
 
 // The ways in which a file cannot be opened.
@@ -17,6 +18,9 @@ var (
 // maxObjects is the format's own limit.
 const maxObjects = 1<<23 - 1
 
+// maxHeld bounds the memory of a file's objects. Past it, more of them read as missing.
+const maxHeld = 384 << 20
+
 // File is an open PDF.
 type File struct {
 	data    []byte
@@ -25,6 +29,8 @@ type File struct {
 	cipher  *decrypter
 	// objects holds parsed objects, and packs the *pack of each object stream, by number.
 	objects, packs sync.Map
+	// held is about how many bytes those take.
+	held atomic.Int64
 }
 
 // location is an offset in the file, or else the number of an object stream.
@@ -60,6 +66,8 @@ func (f *File) object(number int, unpacking bool) any {
 	}
 	var object any
 	switch at := f.index[number]; {
+	case f.held.Load() > maxHeld:
+		return nil
 	case at.offset > 0:
 		object = f.parseAt(at.offset)
 	case at.pack == 0 || unpacking:
@@ -68,10 +76,16 @@ func (f *File) object(number int, unpacking bool) any {
 		pack := f.pack(at.pack)
 		if offset, ok := pack.offsets[number]; ok {
 			p := parser{Scanner: Scanner{Data: pack.data, Offset: offset}}
-			object = p.object(p.Next(), 0)
+			object = f.parse(&p)
 		}
 	}
 	f.objects.Store(number, object)
+	return object
+}
+
+func (f *File) parse(p *parser) any {
+	object := p.object(p.Next(), 0)
+	f.held.Add(int64(p.size))
 	return object
 }
 
@@ -94,7 +108,7 @@ func (f *File) parseAt(offset int) any {
 	if f.cipher != nil {
 		p.decrypt = func(text []byte) []byte { return f.cipher.decrypt(f.cipher.strings, text, number, generation) }
 	}
-	object := p.object(p.Next(), 0)
+	object := f.parse(&p)
 	if d, ok := object.(dict); ok && p.Next().Is("stream") {
 		for p.skip(' ') {
 		}
@@ -104,6 +118,8 @@ func (f *File) parseAt(offset int) any {
 	}
 	return object
 }
+
+const maxPacked = 1 << 20
 
 // pack is an object stream.
 type pack struct {
@@ -118,8 +134,9 @@ func (f *File) pack(number int) *pack {
 	p.once.Do(func() {
 		v := Value{file: f, unpacking: true}.child(reference(number))
 		p.data, p.offsets = v.Data(), map[int]int{}
+		f.held.Add(int64(len(p.data)))
 		s, first := Scanner{Data: p.data}, v.Key("First").Int()
-		for range v.Key("N").Int() {
+		for range min(v.Key("N").Int(), maxPacked) {
 			number, offset := s.Next(), s.Next()
 			if offset.Kind != Number {
 				break

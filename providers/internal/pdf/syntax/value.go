@@ -141,10 +141,16 @@ type parser struct {
 	Scanner
 	// decrypt, if set, is applied to strings.
 	decrypt func([]byte) []byte
+	// size is about the bytes of memory that its objects take.
+	size int
 }
 
 func (p *parser) object(token Token, depth int) any {
+	const costOfObject = 40
+	p.size += costOfObject + len(token.Bytes)
 	switch {
+	case p.size > maxStream:
+		p.Offset = len(p.Data)
 	case depth > maxNesting:
 	case token.Kind == Number:
 		after := p.Offset

@@ -1,0 +1,199 @@
+package layout
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+)
+
+// prose sets the norms of a test page: its margins, its leading and its size of type.
+const prose = `
+The tide turns twice in each day, and the boats
+that lie in the harbour turn with it, all of
+them at once.
+`
+
+const proseText = "The tide turns twice in each day, and the boats that lie in the harbour turn with it, all of them at once.\n\n"
+
+func TestStructure(t *testing.T) {
+	for _, c := range []struct {
+		name  string
+		pages []string
+		want  string
+	}{
+		{"an indent starts a paragraph", []string{prose + `  A second one starts here, and runs on to the
+next line.`}, "A second one starts here, and runs on to the next line."},
+
+		{"hyphens", []string{prose + `
+A well-known rule is that a ship in a safe har-
+bour is safe. It is, as they say, just as well-
+known in the ports along the coast of Schleswig-
+Holstein.`}, "A well-known rule is that a ship in a safe harbour is safe. It is, as they say, just as well-known in the ports along the coast of Schleswig-Holstein."},
+
+		{"a paragraph goes over a page and its footnote", []string{prose + `
+Springs^1^ come with the full moon, and the neaps
+
+__________
+~^1^Not the season.`, `
+come a week after them.
+
+Then it all begins again.`}, "Springs¹ come with the full moon, and the neaps come a week after them.\n\n¹ Not the season.\n\n<!-- page 2 -->\n\nThen it all begins again."},
+
+		{"a paragraph goes over a table at the top of a page", []string{prose + `
+Springs come with the full moon, and then neaps`, `
+Table 1: Heights
+
+Port     Springs   Neaps
+Dover    6.8       5.3
+Hull     7.5       5.8
+
+come a week after them.`}, "Springs come with the full moon, and then neaps come a week after them.\n\n<!-- page 2 -->\n\nTable 1: Heights\n\n" +
+			"| Port | Springs | Neaps |\n|---|---|---|\n| Dover | 6.8 | 5.3 |\n| Hull | 7.5 | 5.8 |"},
+
+		{"headings by type and number", []string{prose + `
+#*1 Tides*
+
+*1.1 Springs*
+
+They are high.
+
+*1.1.1 Equinoxes*
+
+Higher still.
+
+*1.2 Neaps.* They are low.`}, "# 1 Tides\n\n## 1.1 Springs\n\nThey are high.\n\n### 1.1.1 Equinoxes\n\nHigher still.\n\n## 1.2 Neaps.\n\nThey are low."},
+
+		{"lists", []string{prose + `
+• Check the tide before you leave, and again on
+  the way.
+    1. High
+    2. Low
+• Go.`}, "- Check the tide before you leave, and again on the way.\n  1. High\n  2. Low\n- Go."},
+
+		{"code keeps its shape over a page", []string{prose + `
+    ´if high {´
+    ´    sail(’out’)  //´ at once
+
+    ´    wait()´`, `
+    ´    moor()´
+    ´}´
+` + prose}, "´´´\nif high {\n    sail('out')  // at once\n\n    wait()\n    moor()\n}\n´´´\n\n<!-- page 2 -->\n\n" + strings.TrimSpace(proseText)},
+
+		{"a term is not a listing", []string{prose + `
+´--depth´
+     How deep it is.`}, "´--depth´\n\nHow deep it is."},
+
+		{"text that looks like Markdown", []string{prose + "\n # 1 <b> [a](b) &amp; ´a|b´ *now*"}, `\# 1 \<b> [a\](b) \&amp; ´a|b´ **now**`},
+
+		{"contents", []string{prose + `
+Tides . . . . . . . . . . . . . . . . . . . . 1
+   Springs................................   12`}, "- Tides … 1\n  - Springs … 12"},
+
+		{"a ruled table with wrapped cells", []string{prose + `
+________________________
+!Port   !Note          !
+________________________
+!Dover  !Busy, and     !
+!       !Exposed | wet !
+________________________
+!Hull   !              !
+________________________
+!Leith  !Locked        !
+________________________`}, "| Port | Note |\n|---|---|\n| Dover | Busy, and Exposed \\| wet |\n| Hull |  |\n| Leith | Locked |"},
+
+		{"an unruled table with a spanning head", []string{prose + `
+               Height in metres
+Port           Springs    Neaps
+Kingston upon      7.5      5.8
+ the Hull
+Dover              6.8      5.3`}, "|  | Height in metres |  |\n|---|---|---|\n| Port | Springs | Neaps |\n| Kingston upon the Hull | 7.5 | 5.8 |\n| Dover | 6.8 | 5.3 |"},
+
+		{"formulas are no table", []string{prose + `
+      h   =   a + b        (1)
+      g   =   c + d        (2)
+      f   =   e + i        (3)`}, "h = a + b (1)\n\ng = c + d (2)\n\nf = e + i (3)"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			if got := strings.TrimPrefix(markdownOf(t, nil, c.pages...), proseText); got != c.want {
+				t.Errorf("got\n%s\n\nwant\n%s", got, c.want)
+			}
+		})
+	}
+}
+
+func TestColumnsAreReadInTurnHoweverTheyWereDrawn(t *testing.T) {
+	const page = `
+#         On the Tides of the Narrow Seas and Their Causes
+
+The tide turns twice in a day,  ¦the sea comes back over the mud
+and the boats that lie at rest  ¦and lifts them, one by one, off
+in the harbour turn along with  ¦their keels, until all of them
+it. At low water they sit down  ¦are afloat and tug at the ropes
+on the mud, and there they lie  ¦that hold them to the quay.
+for some hours, until at last,  ¦  Then it all begins once more.`
+	const want = "# On the Tides of the Narrow Seas and Their Causes\n\nThe tide turns twice in a day, and the boats that lie at rest in the harbour turn along with it. " +
+		"At low water they sit down on the mud, and there they lie for some hours, until at last, the sea comes back over the mud and lifts them, one by one, " +
+		"off their keels, until all of them are afloat and tug at the ropes that hold them to the quay.\n\nThen it all begins once more."
+	for _, drawing := range []string{page, strings.ReplaceAll(page, "¦", " ")} {
+		if got := markdownOf(t, nil, drawing); got != want {
+			t.Errorf("got\n%s", got)
+		}
+	}
+}
+
+func TestRunningHeadsAndPageNumbersAreDropped(t *testing.T) {
+	var pages []string
+	for i, name := range []string{"Dover", "Hull", "Leith", "Wick"} {
+		pages = append(pages, fmt.Sprintf("%-40s %d\n%s\nAll of %s is calm.%sDraft of May", name+" notes", i+7, prose, name, strings.Repeat("\n", 48)))
+	}
+	got := markdownOf(t, nil, pages...)
+	if strings.Contains(got, "notes") || strings.Contains(got, "Draft") || strings.Count(got, proseText) != 4 || strings.Count(got, "calm") != 4 {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestBookmarksSetLevels(t *testing.T) {
+	got := markdownOf(t, []Bookmark{{"Tides", 1, 1}, {"Springs and neaps", 2, 1}, {"Not on the page", 2, 1}}, `
+#*Chapter 1*
+
+#*Tides*
+`+prose+`
+1.1 Springs
+and neaps
+
+Tides are either.`)
+	if want := "# Chapter 1 Tides\n\n" + proseText + "## 1.1 Springs and neaps\n\nTides are either."; got != want {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestTypewrittenProseIsNotCode(t *testing.T) {
+	if got := markdownOf(t, nil, strings.ReplaceAll(prose, "\n", "´\n´")); got != strings.TrimSpace(proseText) {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+// Whatever structure is seen in a random page, each of its words comes out once.
+func TestNoWordIsLost(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	pick := func(from ...string) string { return from[random.IntN(len(from))] }
+	for range 200 {
+		var drawing strings.Builder
+		words := 0
+		for range 3 + random.IntN(25) {
+			drawing.WriteString("\n" + pick("", "", "", "", "#", "~", "• ", "1. ", "    ", "^1^", "\n", "!", "______________________________\n!"))
+			for range random.IntN(7) {
+				style := pick("", "", "", "´", "*")
+				words++
+				fmt.Fprintf(&drawing, "%sw%03dw%s%s", style, words, style, pick(" ", " ", " ", "     ", ". ", " !", "   12   ", " ¦ ", " ....... 3", "- "))
+			}
+		}
+		got := markdownOf(t, nil, drawing.String())
+		for word := 1; word <= words; word++ {
+			if strings.Count(got, fmt.Sprintf("w%03dw", word)) != 1 {
+				t.Fatalf("word %d of\n%s\n\nis not once in\n%s", word, drawing.String(), got)
+			}
+		}
+	}
+}
