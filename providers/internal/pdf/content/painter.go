@@ -234,8 +234,8 @@ func (p *painter) finish(links []layout.Link) Page {
 	if !page.Garbled {
 		page.Spans, page.Sideways = p.words.finish(upright, size)
 	}
-	page.Rules, page.Shades, page.Drawings = p.shapes.rules, p.shapes.shades, p.shapes.drawings
-	for _, boxes := range [][]layout.Box{page.Rules, page.Shades, page.Drawings} {
+	page.Rules, page.Drawings = p.shapes.rules, p.shapes.drawings
+	for _, boxes := range [][]layout.Box{page.Rules, page.Drawings} {
 		for i := range boxes {
 			boxes[i] = view.applyBox(boxes[i])
 		}

@@ -9,9 +9,9 @@ import (
 // maxRuleWidth is the thickness up to which a filled rectangle is a line.
 const maxRuleWidth = 3.5
 
-// shapeCollector sorts painted paths into rules, shades and drawings, in the page's coordinates.
+// shapeCollector sorts painted paths into rules and drawings, in the page's coordinates.
 type shapeCollector struct {
-	rules, shades, drawings []layout.Box
+	rules, drawings []layout.Box
 	// path is the one being built.
 	path []segment
 	// start is where its last subpath began, and at is the current point.
@@ -87,9 +87,7 @@ func (c *shapeCollector) fill() {
 		switch {
 		case min(width, height) <= maxRuleWidth && (straight && max(width, height) > 1.5*min(width, height) || max(width, height) > 2*maxRuleWidth):
 			c.addRule(box)
-		case straight && max(width, height) > 2*maxRuleWidth:
-			add(&c.shades, box)
-		default:
+		case !straight || max(width, height) <= 2*maxRuleWidth: // a larger rectangle is only a background
 			add(&c.drawings, box)
 		}
 	}

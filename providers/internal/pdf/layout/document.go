@@ -67,6 +67,7 @@ func Markdown(ctx context.Context, pages []Page, bookmarks []Bookmark) (Result, 
 // blocks reads one page: its text in order, then its footnotes.
 func (s *sheet) blocks(n norms) (blocks []*block) {
 	s.Rules = joinRules(s.Rules)
+	s.dropLineNumbers()
 	columns := s.columns(s.withRuledTables(), n)
 	markHeadings(columns, s.bookmarks, n)
 	var notes []*block

@@ -127,7 +127,7 @@ func looksLikeHeading(b, next *block, n norms) bool {
 	// The text under a heading may be indented. So is a term's, but close under it.
 	outdented := next != nil && next.column == b.column && next.indent > b.indent+l.size
 	if admonition().MatchString(strings.TrimSuffix(text, ":")) && (!outdented || b.indent > l.size) ||
-		outdented && !numbered && l.size < 1.05*n.size && b.below < 1.12*n.leading*n.size {
+		outdented && next.kind != tabular && !numbered && l.size < 1.05*n.size && b.below < 1.12*n.leading*n.size {
 		return false
 	}
 	if cells := len(chunksOf(l, nil)); cells > 2 || cells == 2 && !numbered && !large {
@@ -136,7 +136,7 @@ func looksLikeHeading(b, next *block, n norms) bool {
 	switch end := lastRune(text); {
 	case large:
 		return !strings.ContainsRune(",;", end) && (end != '.' || numbered || len(text) < 40)
-	case strings.ContainsRune(",;:", end), end == '.' && !numbered, next == nil, strings.ContainsRune("-[(<", firstRune(text)), l.style&Mono != 0 && !n.typewritten:
+	case strings.ContainsRune(",;", end), (end == '.' || end == ':') && !numbered, next == nil, strings.ContainsRune("-[(<", firstRune(text)), l.style&Mono != 0 && !n.typewritten:
 		return false
 	case b.above > 0 && b.above < 1.15*n.leading*n.size, b.above > 0 && b.below > 1.3*b.above && next.kind != tabular:
 		return false

@@ -73,7 +73,9 @@ func (w *writer) runs(lines []*line, plain Style) (runs []run) {
 				next.spaced, cut = w.words.join(lines[i-1], l)
 				last.text = last.text[:max(len(last.text)-cut, 0)]
 			}
-			if len(runs) == 0 || runs[len(runs)-1].style != next.style || runs[len(runs)-1].target != next.target {
+			// A term and the first word of its description are not one piece of code.
+			apart := j > 0 && next.style == Mono && s.X0-spans[j-1].X1 > 1.3*s.Size
+			if len(runs) == 0 || apart || runs[len(runs)-1].style != next.style || runs[len(runs)-1].target != next.target {
 				runs, next.spaced = append(runs, next), false
 			}
 			last := &runs[len(runs)-1]

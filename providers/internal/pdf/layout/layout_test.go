@@ -80,6 +80,11 @@ Higher still.
     ´}´
 ` + prose}, "´´´\nif high {\n    sail('out')  // at once\n\n    wait()\n    moor()\n}\n´´´\n\n<!-- page 2 -->\n\n" + strings.TrimSpace(proseText)},
 
+		{"line numbers", []string{prose + `
+^1^   ´if high {´
+^2^   ´  sail()´
+^3^   ´}´`}, "´´´\nif high {\n  sail()\n}\n´´´"},
+
 		{"a term is not a listing", []string{prose + `
 ´--depth´
      How deep it is.`}, "´--depth´\n\nHow deep it is."},

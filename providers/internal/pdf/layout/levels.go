@@ -69,21 +69,19 @@ func rankHeadings(blocks []*block, n norms) string {
 			delete(byFace, f)
 		}
 	}
-	level := 0
-	for _, f := range slices.SortedFunc(maps.Keys(byFace), face.compare) {
-		known, onFirstPage := map[int]int{}, true
-		for _, b := range byFace[f] {
-			if onFirstPage = onFirstPage && b.page == 1; b.level > 0 {
-				known[b.level]++
-			}
-		}
-		level = cmp.Or(commonest(known), level+1)
+	levels := levelsOf(byFace)
+	var bylines []*block
+	for f := range byFace {
+		onFirstPage := !slices.ContainsFunc(byFace[f], func(b *block) bool { return b.page > 1 })
 		for _, b := range byFace[f] {
 			if b.level == 0 && b != title && title != nil && onFirstPage && isByline(b, blocks) {
-				b.kind = paragraph
+				bylines = append(bylines, b)
 			}
-			b.level = cmp.Or(b.level, level)
+			b.level = cmp.Or(b.level, levels[f])
 		}
+	}
+	for _, b := range bylines {
+		b.kind = paragraph
 	}
 	if title == nil {
 		closeLevelGaps(blocks)
@@ -92,6 +90,30 @@ func rankHeadings(blocks []*block, n norms) string {
 	title.level = 1
 	closeLevelGaps(blocks)
 	return title.text()
+}
+
+// levelsOf gives each face the level that bookmarks or tags give most of its headings. One that has
+// none comes under the faces before it, and under any known one of its size.
+func levelsOf(byFace map[face][]*block) map[face]int {
+	levels, deepest := map[face]int{}, map[float32]int{}
+	for f, headings := range byFace {
+		known := map[int]int{}
+		for _, b := range headings {
+			if b.level > 0 {
+				known[b.level]++
+			}
+		}
+		// A stray match does not speak for a whole face.
+		if level := commonest(known); 10*known[level] >= len(headings) {
+			levels[f], deepest[f.size] = level, max(deepest[f.size], level)
+		}
+	}
+	level := 0
+	for _, f := range slices.SortedFunc(maps.Keys(byFace), face.compare) {
+		level = cmp.Or(levels[f], max(level, deepest[f.size])+1)
+		levels[f] = level
+	}
+	return levels
 }
 
 // isByline tells the authors, the date and the like from the first sections of a longer document.

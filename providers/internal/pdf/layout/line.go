@@ -147,43 +147,6 @@ func mergeRow(row []*line) *line {
 	return l
 }
 
-// withoutLeaders takes out the rows of dots that lead the eye to a number.
-func withoutLeaders(spans []Span) (kept []Span, found bool) {
-	const leastDots = 5
-	trim := func(text string) string { return strings.TrimRight(text, ".·…") }
-	for i := 0; i < len(spans); i++ {
-		word := spans[i]
-		word.Text = trim(word.Text)
-		dots, end := len(spans[i].Text)-len(word.Text), i+1
-		for ; end < len(spans) && trim(spans[end].Text) == ""; end++ {
-			dots += len(spans[end].Text)
-		}
-		before, after, within := strings.Cut(word.Text, ".....")
-		// A long title leaves room for only a few, before its page number.
-		few := end-i > 2 && end == len(spans)-1 && spans[end].X0-spans[end-1].X1 > 0.3*word.Size && strings.Trim(spans[end].Text, "0123456789") == ""
-		if dots < leastDots && !within && !few {
-			if found {
-				kept = append(kept, spans[i:end]...)
-			}
-			i = end - 1
-			continue
-		}
-		if !found {
-			kept, found = slices.Clone(spans[:i]), true
-		}
-		if after = strings.TrimLeft(after, "."); before != "" {
-			word.Text, word.X1 = before, min(word.X1, word.X0+0.5*word.Size*float32(len(before)))
-			kept = append(kept, word)
-		}
-		if after != "" {
-			word.Text, word.X0, word.X1 = after, spans[i].X1-0.5*word.Size*float32(len(after)), spans[i].X1
-			kept = append(kept, word)
-		}
-		i = end - 1
-	}
-	return kept, found
-}
-
 // spacedFrom reports whether a space stands between a span and the one before.
 func (s *Span) spacedFrom(before *Span) bool {
 	gap := s.X0 - before.X1

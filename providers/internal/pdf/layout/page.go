@@ -17,8 +17,6 @@ type Page struct {
 	Sideways []Span
 	// Rules are horizontal and vertical lines, without their thickness.
 	Rules []Box
-	// Shades are filled rectangles.
-	Shades []Box
 	// Drawings are the bounds of curves and slanted lines.
 	Drawings []Box
 	Links    []Link

@@ -1,6 +1,10 @@
 package layout
 
-import "slices"
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
 
 var caption = pattern(`(?i)^(table|tab\.|figure|fig\.|chart|exhibit|listing|algorithm|example|tabelle|abbildung|tableau|tabla|figura) ?[A-Z]?[-.]?([\dIVX]+[-.–]?)+[a-z]?($|[:. —–])`)
 
@@ -107,7 +111,7 @@ func (b *block) runsInto(next *block, afterFloats bool) bool {
 	if len(next.lines) == 1 && l.letters < 30 && !l.endsSentence() {
 		return false
 	}
-	if !last.endsSentence() && l.startsLower() {
+	if !last.endsSentence() && unicode.IsLower(firstRune(strings.TrimLeft(l.text(), "(“‘"))) {
 		return last.width() > 0.6*(b.column.right-last.X0) && last.letters > 20
 	}
 	if !b.column.isFull(b, l) || last.letters < 20 {

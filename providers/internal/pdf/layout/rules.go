@@ -117,7 +117,7 @@ func (s *sheet) isFigure(box Box, t *table) bool {
 func (t *table) takeTitleAndNotes(box *Box) (lines []*line) {
 	text := func(row [][]*line) []*line {
 		cell := slices.Concat(row...)
-		if filledCells(row) == 1 && (isCaption(cell[0]) || len(row[0]) > 0 && cell[0].letters > 60 && cell[0].width() > 0.7*box.width()) {
+		if filledCells(row) == 1 && (isCaption(cell[0]) || len(row[0]) > 0 && slices.ContainsFunc(cell, func(l *line) bool { return l.letters > 60 && l.width() > 0.7*box.width() })) {
 			return cell
 		}
 		return nil

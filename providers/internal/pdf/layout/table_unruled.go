@@ -114,7 +114,7 @@ var (
 // isConvincing tells a table without a grid from other text that happens to line up: a few
 // terms with long descriptions, numbered formulas, or names side by side.
 func (t *table) isConvincing(box Box, rules []Box) bool {
-	var rows, lines, figures, words, longest, formulas int
+	var rows, lines, figures, words, longest, formulas, linked int
 	for _, row := range t.rows {
 		if filledCells(row) > 1 {
 			rows++
@@ -122,6 +122,9 @@ func (t *table) isConvincing(box Box, rules []Box) bool {
 		for column, cell := range row {
 			if lines += len(cell); len(cell) == 0 {
 				continue
+			}
+			if link := cell[0].spans[0].link; link != nil && IsPageLink(link.Target) {
+				linked++
 			}
 			longest = max(longest, len(cell))
 			switch text := cell[0].text(); {
@@ -138,6 +141,8 @@ func (t *table) isConvincing(box Box, rules []Box) bool {
 	ruled := count(rules, func(r Box) bool { return r.overlapX(box) > 0.9*box.width() }) >= 2
 	columns, filled := len(t.rows[0]), t.filled()
 	switch {
+	case linked == filled: // a table of contents
+		return false
 	case ruled:
 		return true
 	case 2*filled < len(t.rows)*columns, 2*(words+figures) <= filled, formulas > 0 && 4*(words+figures) < 3*filled, longest > 2 && filled < 2*rows+rows/2:
