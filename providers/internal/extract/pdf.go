@@ -33,10 +33,8 @@ func readPDF(ctx context.Context, source Source) (Document, error) {
 	pages := file.Pages()
 	whole, err := file.Read(ctx, pdf.Request{First: 1, Last: pages, Limit: wire.MaxBody, Progress: source.startProgress(ctx, file)})
 	switch {
-	case ctx.Err() != nil:
-		return Document{}, ctx.Err()
 	case err != nil:
-		return Document{}, wire.Fail(wire.Unknown, "This PDF broke the reader (%.120v). Try another provider.", err)
+		return Document{}, err
 	case whole.Text == "" && len(whole.Damaged) > 0:
 		return Document{}, damagedPDF()
 	case len(whole.Garbled) > 0 && (whole.Text == "" || 2*len(whole.Garbled) > pages):

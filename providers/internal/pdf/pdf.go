@@ -4,17 +4,14 @@ package pdf
 
 import (
 	"context"
-	"fmt"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
 	"forage/providers/internal/pdf/content"
 	"forage/providers/internal/pdf/layout"
+	"forage/providers/internal/pdf/parallel"
 	"forage/providers/internal/pdf/syntax"
 )
 
@@ -66,7 +63,7 @@ type Document struct {
 	Scanned, Garbled, Damaged []int
 }
 
-// Read converts pages, on every core.
+// Read converts pages, on every core. The only error is ctx's.
 func (f *File) Read(ctx context.Context, request Request) (Document, error) {
 	pages, err := f.readPages(ctx, request)
 	if err != nil {
@@ -104,46 +101,30 @@ func (f *File) Read(ctx context.Context, request Request) (Document, error) {
 
 func (f *File) readPages(ctx context.Context, request Request) ([]content.Page, error) {
 	var (
-		pages      []*content.Page
+		pages      = make([]content.Page, request.Last-request.First+1)
 		mu         sync.Mutex
 		done, size int
 	)
-	withinLimit := func() bool {
+	// Pages that were begun are finished when the limit is reached, so they keep the outer context.
+	withinLimit, stop := context.WithCancel(ctx)
+	defer stop()
+	parallel.For(withinLimit, len(pages), func(i int) {
+		pages[i] = f.readPage(ctx, request.First+i)
 		mu.Lock()
 		defer mu.Unlock()
-		return size <= request.Limit
-	}
-	group, running := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for number := request.First; number <= request.Last && running.Err() == nil && withinLimit(); number++ {
-		page := new(content.Page)
-		pages = append(pages, page)
-		group.Go(func() (err error) {
-			// A panic on this goroutine would end the whole process.
-			defer func() {
-				if cause := recover(); cause != nil {
-					err = fmt.Errorf("page %d: %v", number, cause)
-				}
-			}()
-			*page = f.readPage(running, number)
-			mu.Lock()
-			defer mu.Unlock()
-			if done, size = done+1, size+sizeOf(page); request.Progress != nil {
-				request.Progress(done)
-			}
-			return nil
-		})
-	}
-	if err := group.Wait(); err != nil {
-		return nil, err
-	}
+		if done, size = done+1, size+sizeOf(&pages[i]); size > request.Limit {
+			stop()
+		}
+		if request.Progress != nil {
+			request.Progress(done)
+		}
+	})
 	// Counting again in order makes the last page the same on every run.
-	kept := make([]content.Page, 0, len(pages))
-	for size = 0; len(kept) < len(pages) && size <= request.Limit; {
-		page := pages[len(kept)]
-		kept, size = append(kept, *page), size+sizeOf(page)
+	kept := 0
+	for size = 0; kept < done && size <= request.Limit; kept++ {
+		size += sizeOf(&pages[kept])
 	}
-	return kept, ctx.Err()
+	return pages[:kept], ctx.Err()
 }
 
 func (f *File) readPage(ctx context.Context, number int) content.Page {

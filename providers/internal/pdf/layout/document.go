@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"sync"
+
+	"forage/providers/internal/pdf/parallel"
 )
 
 // Result is a document as Markdown.
@@ -44,22 +46,23 @@ func Markdown(ctx context.Context, pages []Page, bookmarks []Bookmark) (Result, 
 		byPage[bookmark.Page] = append(byPage[bookmark.Page], bookmark)
 	}
 	sheets := make([]*sheet, len(pages))
-	for i := range pages {
+	parallel.For(ctx, len(pages), func(i int) {
 		attachLinks(&pages[i])
 		sheets[i] = &sheet{Page: &pages[i], fragments: fragments(pages[i].Spans), bookmarks: byPage[pages[i].Number]}
+	})
+	if ctx.Err() != nil {
+		return Result{}, ctx.Err()
 	}
 	n := normsOf(sheets)
 	dropRunningHeads(sheets, n)
-	var blocks []*block
-	for _, s := range sheets {
-		if err := ctx.Err(); err != nil {
-			return Result{}, err
-		}
-		blocks = append(blocks, s.blocks(n)...)
+	ofSheet := make([][]*block, len(sheets))
+	parallel.For(ctx, len(sheets), func(i int) { ofSheet[i] = sheets[i].blocks(n) })
+	if ctx.Err() != nil {
+		return Result{}, ctx.Err()
 	}
-	blocks = splitRunIn(joinLabels(rejoin(blocks), n))
+	blocks := splitRunIn(joinLabels(rejoin(slices.Concat(ofSheet...)), n))
 	title := rankHeadings(blocks, n)
-	result := write(blocks, n)
+	result := write(ctx, blocks, n)
 	result.Title = title
 	return result, ctx.Err()
 }

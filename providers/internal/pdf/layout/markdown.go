@@ -1,106 +1,109 @@
 package layout
 
 import (
+	"context"
 	"strconv"
 	"strings"
+
+	"forage/providers/internal/pdf/parallel"
 )
 
-// writer writes blocks as Markdown.
+// writer writes single blocks as Markdown.
 type writer struct {
-	strings.Builder
 	words vocabulary
 	// plain is the styles that mean nothing in this document.
 	plain Style
-	// list holds the open items, from the outermost in.
-	list []openItem
 }
 
-type openItem struct {
-	*block
-	// width is that of its marker in the Markdown, by which what it holds is indented.
-	width int
-}
-
-func write(blocks []*block, n norms) Result {
-	w, marks := &writer{words: vocabularyOf(blocks)}, map[int]int{}
+func write(ctx context.Context, blocks []*block, n norms) Result {
+	w := &writer{words: vocabularyOf(blocks)}
 	if n.typewritten {
 		w.plain = Mono
 	}
-	var previous *block
-	for _, b := range blocks {
-		newPage := previous == nil || b.page > previous.page
-		if previous != nil && (newPage || !b.isTightAfter(previous)) {
-			w.WriteByte('\n')
+	texts := make([]string, len(blocks))
+	parallel.For(ctx, len(blocks), func(i int) { texts[i] = w.block(blocks[i]) })
+	var out strings.Builder
+	var list openItems
+	marks := map[int]int{}
+	for i, b := range blocks {
+		newPage := i == 0 || b.page > blocks[i-1].page
+		if i > 0 && (newPage || !b.isTightAfter(blocks[i-1])) {
+			out.WriteByte('\n')
 		}
 		if newPage {
-			marks[b.page], w.list = w.Len(), nil
-			w.WriteString("<!-- page " + strconv.Itoa(b.page) + " -->\n\n")
+			marks[b.page], list = out.Len(), nil
+			out.WriteString("<!-- page " + strconv.Itoa(b.page) + " -->\n\n")
 		}
-		w.block(b)
-		previous = b
+		indent := list.nest(b)
+		for line := range strings.SplitSeq(texts[i], "\n") {
+			if line != "" {
+				out.WriteString(indent + line)
+			}
+			out.WriteByte('\n')
+		}
 	}
-	return Result{Text: strings.TrimSuffix(w.String(), "\n"), Marks: marks}
+	return Result{Text: strings.TrimSuffix(out.String(), "\n"), Marks: marks}
 }
 
 func (b *block) isTightAfter(previous *block) bool {
 	return b.kind == previous.kind && (b.kind == entry || b.kind == item && (isBullet(b.marker) == isBullet(previous.marker) || abs(b.indent-previous.indent) > b.first().size))
 }
 
-func (w *writer) block(b *block) {
-	indent := w.nest(b)
-	text := ""
+func (w *writer) block(b *block) string {
 	switch b.kind {
 	case heading:
-		text = strings.Repeat("#", min(b.level, maxLevel)) + " " + w.inline(b.lines, Bold|Italic|Mono)
+		return strings.Repeat("#", min(b.level, maxLevel)) + " " + w.inline(b.lines, Bold|Italic|Mono)
 	case item:
-		marker, label := "- ", ""
-		if number := strings.TrimRight(b.marker, ".)"); strings.Trim(number, "0123456789") == "" {
-			marker = number + ". "
-		} else if !isBullet(b.marker) {
+		marker, label := b.markdownMarker(), ""
+		if marker == bullet && !isBullet(b.marker) {
 			label = escape(b.marker, false) + " "
 		}
-		w.list = append(w.list, openItem{b, len(marker)})
-		text = marker + escapeStart(label+w.inline(b.lines, 0))
+		return marker + escapeStart(label+w.inline(b.lines, 0))
 	case entry:
-		w.list = append(w.list, openItem{b, len("- ")})
-		text = "- " + escapeStart(w.inline(withEllipsis(b.lines), Italic|Mono))
+		return bullet + escapeStart(w.inline(withEllipsis(b.lines), Italic|Mono))
 	case code:
-		text = listing(b.lines)
+		text := listing(b.lines)
 		fence := strings.Repeat("`", max(3, longestRun(text, '`')+1))
-		text = fence + "\n" + text + fence
+		return fence + "\n" + text + fence
 	case tabular:
-		text = w.table(b.first().table)
-	default:
-		text = escapeStart(w.inline(b.lines, 0))
+		return w.table(b.first().table)
 	}
-	for line := range strings.SplitSeq(text, "\n") {
-		if line != "" {
-			w.WriteString(indent + line)
-		}
-		w.WriteByte('\n')
-	}
+	return escapeStart(w.inline(b.lines, 0))
 }
 
-// nest closes the items that do not hold a block, and returns the indentation of those that do.
-func (w *writer) nest(b *block) string {
-	const maxNesting = 6
-	if b.kind == heading || b.kind == tabular || b.aside && b.kind != item {
-		w.list = nil
+const bullet = "- "
+
+// markdownMarker is an item's number or, since Markdown counts in no other way, a bullet.
+func (b *block) markdownMarker() string {
+	if number := strings.TrimRight(b.marker, ".)"); number != "" && strings.Trim(number, "0123456789") == "" {
+		return number + ". "
 	}
-	width := 0
-	for i, open := range w.list {
-		inside := b.indent > open.textIndent-2 && open.textIndent > open.indent
-		if b.kind == item || b.kind == entry {
+	return bullet
+}
+
+// openItems holds the items that later blocks may belong to, from the outermost in.
+type openItems []*block
+
+// nest closes the items that do not hold a block, and returns the indentation of those that do.
+func (list *openItems) nest(b *block) string {
+	const maxNesting = 6
+	listed, width := b.kind == item || b.kind == entry, 0
+	for i, open := range *list {
+		inside := b.indent > open.textIndent-2 && open.textIndent > open.indent && !b.aside && b.kind != heading && b.kind != tabular
+		if listed {
 			// Numbers are set flush right, so their texts tell better whether items are siblings.
 			inside = b.indent > open.indent+2 && b.textIndent > open.textIndent+0.7*b.first().size
 		} else if len(b.lines) > 1 && b.kind == paragraph {
 			inside = inside && b.lines[1].X0 > b.first().X0-2
 		}
 		if !inside || (open.kind == entry) != (b.kind == entry) || i == maxNesting {
-			w.list = w.list[:i]
+			*list = (*list)[:i]
 			break
 		}
-		width += open.width
+		width += len(open.markdownMarker())
+	}
+	if listed {
+		*list = append(*list, b)
 	}
 	return strings.Repeat(" ", width)
 }
