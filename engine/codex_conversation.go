@@ -102,7 +102,7 @@ func newTurn(caller Caller, request AskRequest, query string) turn {
 		t.about = new(*request.About)
 		t.about.Text, t.about.URL = wire.Redact(t.about.Text), wire.Redact(t.about.URL)
 	}
-	if t.conversation == "" && !(caller.Agent && t.standsAlone()) {
+	if t.conversation == "" && (!caller.Agent || !t.standsAlone()) {
 		t.conversation = codex.NewConversationID()
 	}
 	return t

@@ -297,7 +297,7 @@ func TestCodexPaneSurvivesAnyKeysAtAnySize(t *testing.T) {
 	// No link here may lead off loopback: a source is fetched from this machine.
 	backend.Script(fake.CodexResponses, slices.Repeat([]http.HandlerFunc{fake.CodexStream(fake.CodexAnswer("q", "So. ([a]("+w.web.Site.URL+"/a))")...)}, 2000)...)
 	a, random := w.codexPane(), rand.New(rand.NewPCG(3, 3))
-	keys := strings.Fields("enter enter enter esc esc tab i ctrl+n ctrl+o ctrl+r ctrl+t backspace up down left right j k h l G 1 2 r p / t v")
+	keys := strings.Fields("enter enter enter esc esc tab i ctrl+n ctrl+o ctrl+r ctrl+t backspace up down left right j k h l G 1 2 r p / t v a y ctrl+l")
 	for range 600 {
 		switch n := random.IntN(len(keys) + 3); n - len(keys) {
 		case 0:

@@ -163,6 +163,15 @@ func TestAConversationAndItsBriefInsidePi(t *testing.T) {
 	contains(t, string(p.lastRequest().Body), tasksQuote, "/tasks#timeouts", "second line")
 }
 
+func TestAFollowUpOnATerminalKeepsTheSourcesNumbers(t *testing.T) {
+	t.Parallel()
+	r := newResearch(t)
+	r.succeed("ask", "How do timeouts work?")
+	term := r.terminal(80, 24, "sh", "-c", `"$0" ask -c 'Any traps?'; read -r _`, binary(t))
+	term.see("go on. [2]", "[2] Title of docs", "940 tokens")
+	excludes(t, term.screen(), "[1]")
+}
+
 func TestSlashForageOpensOnWhatThisPiSessionRead(t *testing.T) {
 	t.Parallel()
 	r := newResearch(t)

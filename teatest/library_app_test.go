@@ -212,7 +212,7 @@ func TestNoKeysUpsetTheLibraryPane(t *testing.T) {
 	w.tool("fetch", fetchOf(w.web.Site.URL+"/articles/1", "find", "neap"))
 	w.pinNow(library.Item{Pinned: library.PinnedPassage, URL: w.web.Site.URL + "/articles/1", Offset: 1 << 20, Note: strings.Repeat("語", 300), Body: library.Body{Text: "moved"}})
 	a, random := w.app(80, 24, onLibrary), rand.New(rand.NewPCG(6, 6))
-	keys := strings.Fields("enter enter esc esc tab shift+tab down up j k G / t i d e p P a n r R v y backspace")
+	keys := strings.Fields("enter enter esc esc tab shift+tab down up j k G / t i d e p P a n r R v y backspace u J K m b")
 	for range 600 {
 		switch random.IntN(12) {
 		case 0:

@@ -24,8 +24,9 @@ func (p *Pane) View() string {
 	if p.form.open {
 		box.Blur()
 	}
-	label, style := "", theme.Muted
-	if label, box.Placeholder = p.intent(); box.Focused() {
+	label, placeholder := p.intent()
+	style := theme.Muted
+	if box.Placeholder = placeholder; box.Focused() {
 		style = theme.Bold
 	}
 	return " " + style.Render(label) + " " + box.Render(max(p.width-3-len(label), 0)) + "\n   " + p.facts(p.width-4) + "\n" + p.body()
