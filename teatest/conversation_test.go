@@ -130,7 +130,7 @@ func TestALocalFileIsSentOnlyOnceConfirmedAndNeverReachesAnAgent(t *testing.T) {
 	a.press("a")
 	a.sweep("New conversation ›", "This is from a local file", "> The zebrafish launch", " B · about")
 	a.press("esc")
-	a.lose("Sent with your question")
+	a.see("[F2 Fetch]")
 	a.press("a")
 	a.see("Sent with your question")
 	a.submitToCodex("When?")

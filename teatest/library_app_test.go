@@ -259,12 +259,7 @@ func TestPersonAndPiShareTheirResearch(t *testing.T) {
 	contains(t, agentDoes("fetch", fetchOf(site.URL)), "The moon pulls the sea.", "older copy")
 
 	agent.submit("/forage")
-	agent.see("F4 Library")
-	agent.press("F4")
-	agent.typeText("moon")
-	agent.see("1 match")
-	agent.press("Enter")
-	agent.see("agent-1 read this", "twenty minutes")
+	agent.see("Timeline of agent-1", "agent-1 read this", "twenty minutes")
 	agent.press("v", "p")
 	agent.see("Pinned the passage")
 	agent.press("C-c")
