@@ -1,7 +1,9 @@
 package extract
 
 import (
+	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/url"
 	"strings"
@@ -119,6 +121,23 @@ func TestTextThatOnlyAScriptWouldShow(t *testing.T) {
 	})
 }
 
+func TestEveryStageEndsWithItsContext(t *testing.T) {
+	page, _ := parse(t.Context(), newsPage(""), &url.URL{}, false)
+	split, _ := blocks.Split(t.Context(), page)
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	_, parsing := parse(ctx, newsPage(""), &url.URL{}, false)
+	_, splitting := blocks.Split(ctx, page)
+	_, choosing := selection.Choose(ctx, split, selection.Trained(), nil)
+	written, writing := write(ctx, page, page.Body)
+	for stage, err := range []error{parsing, splitting, choosing, writing} {
+		if !errors.Is(err, context.Canceled) {
+			t.Errorf("stage %d: got %v", stage+1, err)
+		}
+	}
+	same(t, written.Text, "")
+}
+
 func TestTheModelFitsTheFeatures(t *testing.T) {
 	page, _ := parse(t.Context(), newsPage(""), &url.URL{}, false)
 	split, _ := blocks.Split(t.Context(), page)
@@ -154,6 +173,7 @@ func TestArticlesKeepTheirContent(t *testing.T) {
 		"footnotes":                         {`<footer class="footnotes"><ol><li>At spring tides.</ol></footer>`, "1. At spring tides."},
 		"a code block's title":              {`<div class="code-header">tide.yml</div><pre>a: 1</pre>`, "tide.yml\n\n```"},
 		"an accordion":                      {`<div><h2 class="accordion-header"><button>Why?</button></h2><div hidden><p>` + sentence(9) + `</div></div>`, "## Why?\n\n" + sentence(9)},
+		"links that a sentence leads into":  {`<p>These are the tools that we used:</p><ul><li><a href="/a">A gauge</a><li><a href="/b">A chart</a></ul>`, "- [A chart]"},
 		"a note":                            {`<aside class="note"><p>Mind the gap.</p></aside>`, "> Mind the gap."},
 	} {
 		t.Run(name, func(t *testing.T) { holds(t, readPage(t, newsPage(c[0])).Text, c[1], sentence(1), sentence(8)) })
@@ -190,6 +210,8 @@ func TestListsOfEntriesKeepThemAll(t *testing.T) {
 			[]string{sentence(1), sentence(100), sentence(101)}},
 		"short replies to a long post": {"/", `<div class="post"><a class="username" href="/u">first</a>` + paragraphs(1, 9) + `</div>` + short + short,
 			[]string{sentence(9), "Thanks!"}},
+		"answers, signed below": {"/", `<div class="question">` + paragraphs(1, 9) + `</div>` + repeated(2, `<div class="answer"><p>Wait {n}.</p><div class="user-info"><a href="/users/{n}">user{n}</a></div></div>`),
+			[]string{sentence(9), "Wait 0.", "user0", "Wait 1.", "user1"}},
 		"a single answer": {"/", `<div class="question">` + paragraphs(1, 9) + `</div><div id="answers"><div class="answer">Wait.</div></div>`, []string{sentence(9), "Wait."}},
 		"a page that is no article": {"/", `<main><h1>Buoy</h1><div class="price">$49</div><div>` + paragraphs(1, 9) + `</div><div class="meta"><dl><dt>Weight<dd>2 kg</dl></div></main>`,
 			[]string{"$49", sentence(9), "2 kg"}},

@@ -86,6 +86,9 @@ func (b *Block) Prose() int32 {
 // EndsSentence reports a block whose last sign is a full stop or the like.
 func (b *Block) EndsSentence() bool { return endingClass(b.ending) <= 2 }
 
+// EndsWithColon reports a block that leads into the next.
+func (b *Block) EndsWithColon() bool { return b.ending == ':' || b.ending == '：' }
+
 // WordsOf gives the hashes of a block's words, as AppendWords makes them.
 func (p *Page) WordsOf(block int) []uint32 {
 	words := p.Blocks[block].words

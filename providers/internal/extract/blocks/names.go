@@ -145,10 +145,7 @@ func namedForHeading(n *html.Node, id string) bool {
 	if dom.IsHeading(n) {
 		return true
 	}
-	heading := n.FirstChild
-	if heading != nil && heading.Type != html.ElementNode {
-		heading = dom.NextElement(heading)
-	}
+	heading := dom.FirstElement(n)
 	if heading == nil || !dom.IsHeading(heading) {
 		return false
 	}

@@ -91,6 +91,14 @@ func Closest(n *html.Node, test Test) *html.Node {
 	return n
 }
 
+// FirstElement returns the first element directly below n, or nil.
+func FirstElement(n *html.Node) *html.Node {
+	if n = n.FirstChild; n != nil && n.Type != html.ElementNode {
+		return NextElement(n)
+	}
+	return n
+}
+
 // NextElement returns the first element among the later siblings of n, or nil.
 func NextElement(n *html.Node) *html.Node {
 	for n = n.NextSibling; n != nil && n.Type != html.ElementNode; n = n.NextSibling {

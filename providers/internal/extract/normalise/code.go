@@ -11,7 +11,8 @@ import (
 )
 
 var (
-	gutterNames = dom.Words(`gutter gutters lineno linenos linenodiv linenum linenumber linenumbers ln lnt num nums number numbers`)
+	gutterNames      = dom.Words(`gutter gutters lineno linenos linenodiv linenum linenumber linenumbers ln lnt num nums number numbers`)
+	highlighterNames = dom.Words(`highlighter syntaxhighlighter geshi prettyprint codeblock`)
 	// lineClasses mark an element that is one line of code; a bare "line" may also be one of a poem.
 	lineClasses = []string{"line", "cm-line", "CodeMirror-line", "view-line", "ace_line", "code-line", "token-line", "ec-line", "crayon-line"}
 )
@@ -22,23 +23,28 @@ func isCodeBlock(n *html.Node) bool {
 	case atom.Pre:
 		return true
 	case atom.Code:
-		return n.Data != "math" && standsAlone(n) && !dom.Holds(n, atom.Pre) &&
+		return n.Data != "math" && dom.HasText(n) && standsAlone(n) && !dom.Holds(n, atom.Pre) &&
 			(dom.Holds(n, atom.Br, atom.Div) || n.Parent.DataAtom == atom.Div && hasLines(n))
 	case atom.Table:
 		return isNumberedCode(n)
 	case atom.Div:
-		first := n.FirstChild
-		if first != nil && first.Type != html.ElementNode {
-			first = dom.NextElement(first)
-		}
-		return first != nil && dom.IsBlock(first) && isLine(first) &&
-			(!dom.HasClass(first, "line") || dom.HasClass(n, "fragment") || codeNames.Names(n) || codeNames.Names(n.Parent))
+		first := dom.FirstElement(n)
+		return first != nil && dom.IsBlock(first) && (dom.HasClass(n, "CodeMirror-code") ||
+			isLine(first) && (!dom.HasClass(first, "line") || dom.HasClass(n, "fragment") || codeNames.Names(n) || codeNames.Names(n.Parent)))
+	case atom.Ol: // a highlighter's way to number lines
+		return (highlighterNames.Names(n.Parent) || dom.HasClass(n, "linenums")) && !dom.Holds(n, atom.P, atom.A, atom.Pre)
 	}
 	return false
 }
 
 func isLine(n *html.Node) bool {
-	return dom.HasClass(n, lineClasses...) || n.DataAtom == atom.Span && dom.HasAttr(n, "data-line")
+	return dom.HasClass(n, lineClasses...) || n.DataAtom == atom.Span && (dom.HasAttr(n, "data-line") || isSetAsBlock(n))
+}
+
+func isSetAsBlock(n *html.Node) bool {
+	_, display, _ := strings.Cut(dom.Attr(n, "style"), "display:")
+	display = strings.TrimSpace(display)
+	return strings.HasPrefix(display, "block") || strings.HasPrefix(display, "table-row") || dom.HasClass(n, "block", "table-row")
 }
 
 // standsAlone reports an element that has no text beside it.

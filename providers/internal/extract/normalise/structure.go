@@ -28,7 +28,12 @@ func settle(parent *html.Node) (holdsBlock bool) {
 		case settle(n):
 			makeBlock(n)
 			holdsBlock = true
-		case dom.HasAttr(n, "hidden") && dom.Size(n, shortText) < shortText: // a longer one is behind "read more"
+		case dom.HasAttr(n, "hidden") && isContinuation(n):
+			dom.RemoveAttr(n, "hidden")
+		case dom.HasAttr(n, "hidden") && dom.Size(n, shortText) == shortText && standsAlone(n):
+			makeBlock(n)
+			holdsBlock = true
+		case dom.HasAttr(n, "hidden"):
 			parent.RemoveChild(n)
 		case runsInto(n, next):
 			parent.InsertBefore(dom.TextNode(" "), next)
@@ -36,6 +41,15 @@ func settle(parent *html.Node) (holdsBlock bool) {
 		n = next
 	}
 	return holdsBlock
+}
+
+var continuationNames = dom.Words(`more readmore moretext truncated rest remaining`)
+
+// isContinuation reports the rest of a text that is cut short until "read more" is pressed.
+func isContinuation(n *html.Node) bool {
+	const longestLabel = 25
+	before := dom.Text(n.PrevSibling)
+	return dom.Size(n, longestLabel) == longestLabel && (continuationNames.Names(n) || strings.HasSuffix(before, "...") || strings.HasSuffix(before, "…"))
 }
 
 func inSentence(n *html.Node) bool {

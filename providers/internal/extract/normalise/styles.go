@@ -162,8 +162,8 @@ func spellLines(n *html.Node, l look) bool {
 		return false
 	}
 	isCode := n.DataAtom == atom.Code || l.monospace || codeNames.Names(n)
-	canHoldCode := n.DataAtom == atom.Div || n.DataAtom == atom.P || standsAlone(n)
-	if isCode && canHoldCode && !dom.Holds(n, atom.Pre) && (l.keepsLines && hasLines(n) || dom.Holds(n, atom.Br) && !dom.Holds(n, atom.P)) {
+	canHoldCode := n.DataAtom == atom.Div || n.DataAtom == atom.P || dom.HasText(n) && standsAlone(n)
+	if isCode && canHoldCode && !dom.Holds(n, atom.Pre) && (l.keepsLines && (hasLines(n) || dom.Holds(n, atom.Div)) || dom.Holds(n, atom.Br) && !dom.Holds(n, atom.P)) {
 		dom.Recast(n, atom.Pre)
 		return true
 	}

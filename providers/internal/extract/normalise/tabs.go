@@ -76,7 +76,7 @@ func (t *tidier) panelsOf(bar *html.Node, labels []*html.Node) (panels []*html.N
 	for n := dom.NextElement(bar); n != nil && len(following) < len(labels); n = dom.NextElement(n) {
 		following = append(following, n)
 	}
-	if len(following) == 0 || len(labels) == 1 && dom.Find(bar.Parent, isTabPanel) == nil {
+	if len(following) == 0 {
 		return nil
 	}
 	isFull := func(candidates []*html.Node) bool { return len(candidates) == len(labels) }
@@ -86,7 +86,7 @@ func (t *tidier) panelsOf(bar *html.Node, labels []*html.Node) (panels []*html.N
 		return named
 	case isFull(following) && !slices.ContainsFunc(following, func(n *html.Node) bool { return !isTabPanel(n) }):
 		return following
-	case isFull(inner) && !slices.ContainsFunc(inner, func(n *html.Node) bool { return n.DataAtom != atom.Div && n.DataAtom != atom.Pre }):
+	case isFull(inner) && len(inner) > 1 && !slices.ContainsFunc(inner, func(n *html.Node) bool { return n.DataAtom != atom.Div && n.DataAtom != atom.Pre }):
 		return inner
 	}
 	return nil

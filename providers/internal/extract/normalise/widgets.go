@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -35,6 +36,23 @@ func (t *tidier) respellWidget(n *html.Node) {
 	if dom.HasAttr(n, "hidden") && isPanel(n) {
 		unfold(n)
 	}
+	spellAuthor(n)
+}
+
+// spellAuthor writes at the top of a post the name that it has only as an attribute, for a script to show.
+func spellAuthor(post *html.Node) {
+	name := dom.CleanText(cmp.Or(dom.Attr(post, "data-author"), dom.Attr(post, "author")))
+	if !strings.ContainsFunc(name, unicode.IsLetter) || !dom.HasText(post) || dom.Find(post, dom.IsBlock) == nil || post.DataAtom == atom.Tr {
+		return
+	}
+	for n := range post.Descendants() {
+		if n.Type == html.TextNode && strings.Contains(n.Data, name) {
+			return
+		}
+	}
+	byline := dom.Element(atom.P, dom.Element(atom.Strong, dom.TextNode(name)))
+	dom.SetAttr(byline, "class", "author")
+	post.InsertBefore(byline, post.FirstChild)
 }
 
 var panelNames = dom.Words(`accordion collapse collapsed collapsible answer faq spoiler tab tabcontent pane toggle expandable`)

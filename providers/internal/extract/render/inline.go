@@ -16,7 +16,11 @@ import (
 func (r *renderer) inline(n *html.Node) {
 	switch n.DataAtom {
 	case atom.Br:
-		r.breakLine()
+		if r.inLink() { // each line would repeat the target
+			r.widen(spaceGap)
+		} else {
+			r.breakLine()
+		}
 	case atom.Strong, atom.B:
 		r.emphasis(n, mark{"**", "**"})
 	case atom.Em, atom.I:

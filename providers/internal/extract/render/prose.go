@@ -100,7 +100,7 @@ func (w *writer) isMarkup(text string) bool {
 	case '<':
 		return atEnd || next == '/' || next == '!' || next == '?' || next < utf8.RuneSelf && unicode.IsLetter(next)
 	case '#':
-		return startsLine && (beforeSpace || next == '#') || w.layout == inHeading && last == ' ' && strings.Trim(text, "# \n") == ""
+		return startsLine && (beforeSpace || next == '#') || w.layout == inHeading && last == ' ' && (beforeSpace || next == '#')
 	case '>', '|':
 		return startsLine
 	case '-', '+', '=':

@@ -15,6 +15,8 @@ import (
 const (
 	maxColumns    = 64
 	maxHeaderRows = 4
+	// A table may fill slotsPerCell slots for each cell so far, and spareSlots more.
+	slotsPerCell, spareSlots = 4, 100
 	// A cell that spans is repeated only if it is no longer than this.
 	longestRepeat = 120
 	longestHeader = 1500
@@ -74,10 +76,12 @@ func layOut(rows []*html.Node) (grid [][]slot, width int) {
 		until [maxColumns]int
 	)
 	grid, width = make([][]slot, len(rows)), 1
+	spare := spareSlots
 	for y, tr := range rows {
 		row := make([]slot, 0, min(width, maxColumns))
 		fill := func() {
-			for x := len(row); x < maxColumns && until[x] > y; x++ {
+			for x := len(row); x < maxColumns && until[x] > y && spare > 0; x++ {
+				spare--
 				row = append(row, slot{cell: above[x].cell, below: true, beside: above[x].beside})
 			}
 		}
@@ -85,10 +89,11 @@ func layOut(rows []*html.Node) (grid [][]slot, width int) {
 			if !dom.IsCell(cell) {
 				continue
 			}
+			spare += slotsPerCell
 			fill()
 			for i := range span(cell, "colspan") {
 				x := len(row)
-				if x >= maxColumns && i > 0 {
+				if spare--; i > 0 && (x >= maxColumns || spare < 0) {
 					break
 				}
 				if row = append(row, slot{cell: cell, beside: i > 0}); x < maxColumns {

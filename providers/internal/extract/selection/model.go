@@ -120,11 +120,12 @@ func (f Forest) Refine(ctx context.Context, features *blocks.Features, logOdds [
 	var row Row
 	beliefs := make([]float32, len(logOdds))
 	for i := range logOdds {
-		if logOdds[i] > Settled && (i%256 != 0 || ctx.Err() == nil) {
+		if ctx.Err() != nil {
+			return
+		}
+		if logOdds[i] > Settled {
 			features.Row(i, row[:0])
 			logOdds[i] += f.Score(&row)
-		} else if logOdds[i] > Settled {
-			return
 		}
 		beliefs[i] = Chance(logOdds[i])
 	}

@@ -1,6 +1,8 @@
 package selection
 
 import (
+	"slices"
+
 	"golang.org/x/net/html/atom"
 
 	"forage/providers/internal/extract/blocks"
@@ -70,6 +72,7 @@ func (c *Choice) leadsAway(block int32) bool {
 func (c *Choice) keepRemainder() {
 	const mostDropped, mostBlocksLeft, mostWordsLeft = 50, 20, 150
 	var rest []int32
+	first, last := c.keptSpan()
 	words, blocksLeft, dropped := int32(0), 0, 0
 	for i := range int32(len(c.Blocks)) {
 		if c.Keep[i] {
@@ -79,7 +82,9 @@ func (c *Choice) keepRemainder() {
 			continue
 		}
 		words, blocksLeft = words+c.Blocks[i].Words, blocksLeft+1
-		if tag := c.boxOf(i).Tag; c.roleOf(i) == unnamed && !c.leadsAway(i) || tag == atom.Tr || tag == atom.Dt || tag == atom.Dd {
+		box := c.boxOf(i)
+		if c.roleOf(i) == unnamed && (!c.leadsAway(i) || first < i && i < last) || slices.Contains(authoredTags, box.Tag) ||
+			c.HeadingLevel(int(i)) > 0 && c.roles[max(box.Parent, 0)] == unnamed {
 			rest = append(rest, i)
 		}
 	}
@@ -89,6 +94,16 @@ func (c *Choice) keepRemainder() {
 	for _, i := range rest {
 		c.Keep[i] = true
 	}
+}
+
+// authoredTags are kept on a plain page whatever they are called.
+var authoredTags = []atom.Atom{atom.Tr, atom.Dt, atom.Dd, atom.Figcaption, atom.Pre}
+
+// keptSpan gives the first and the last kept block. With none, first is after last.
+func (c *Choice) keptSpan() (first, last int32) {
+	for last = int32(len(c.Keep)) - 1; last >= 0 && !c.Keep[last]; last-- {
+	}
+	return int32(max(slices.Index(c.Keep, true), 0)), last
 }
 
 // leastSubstance is fewer words than the model can be trusted to have found the content with.

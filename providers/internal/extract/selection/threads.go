@@ -19,7 +19,7 @@ type post struct{ author, first, end int32 }
 func (c *Choice) keepThread() {
 	kept := c.keptIn(0, int32(len(c.Blocks)))
 	claimed, signed := c.claimsThread(), make([]bool, len(c.Blocks))
-	isThread := claimed
+	isThread := claimed || c.answered
 	for _, posts := range c.findPosts() {
 		keptInPosts := int32(0)
 		for _, p := range posts {

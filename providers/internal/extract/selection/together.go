@@ -117,10 +117,17 @@ func (c *Choice) keepFlow() {
 		case plain && box.First > f.first && c.Keep[box.First-1]:
 			least = looseTie
 		}
-		if least < 1 && !c.allLeadAway(box) {
+		if least < 1 && (!c.allLeadAway(box) || c.isIntroduced(box)) {
 			c.keepAbove(box.First, box.End, least)
 		}
 	}
+}
+
+// isIntroduced reports a box that a kept sentence leads into with a colon. A teaser's label is shorter.
+func (c *Choice) isIntroduced(box *blocks.Box) bool {
+	const longestLabel = 3
+	before := &c.Blocks[box.First-1]
+	return c.Keep[box.First-1] && before.EndsWithColon() && before.Words > longestLabel
 }
 
 func (c *Choice) allLeadAway(box *blocks.Box) bool {
@@ -190,10 +197,7 @@ func (c *Choice) around(first, last int32) *blocks.Box {
 // settleHeadings keeps a heading or a label with what it introduces, and drops a heading that introduces nothing.
 func (c *Choice) settleHeadings() {
 	next, sectionKept := int32(-1), [7]bool{}
-	started := int32(0)
-	for started < int32(len(c.Keep)) && !c.Keep[started] {
-		started++
-	}
+	started, _ := c.keptSpan()
 	for i := int32(len(c.Blocks)) - 1; i >= 0; i-- {
 		b := &c.Blocks[i]
 		if b.Words == 0 || c.hidden(i) {
@@ -209,7 +213,7 @@ func (c *Choice) settleHeadings() {
 			c.Keep[i] = true
 		case leads && level > 0 && c.leadsAway(i):
 			c.keepAbove(i, i+1, weakTie)
-		case leads && (i > started || level > 1) && c.roleOf(i) == unnamed && !c.leadsAway(i) && (level > 0 || c.labels(i, next)):
+		case leads && (i > started || level > 1) && c.roles[max(c.boxOf(i).Parent, 0)] == unnamed && !c.leadsAway(i) && (level > 0 || c.labels(i, next)):
 			c.keepAbove(i, i+1, closeTie)
 		}
 		for rank := range sectionKept {
