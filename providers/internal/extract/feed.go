@@ -53,8 +53,8 @@ type feedText struct {
 
 var feedStart = dom.Pattern(`\A\s*(?:<[?!][^>]*>\s*)*<(?:rss|feed|rdf:RDF)[\s>]`)
 
-// readFeed lists the entries of a feed; ok is false for anything else.
-func readFeed(text string, address *url.URL) (document Document, ok bool) {
+// readFeed lists the entries of a feed; ok is false for anything else. Unless full, long summaries are cut.
+func readFeed(text string, address *url.URL, full bool) (document Document, ok bool) {
 	if !feedStart().MatchString(text[:min(len(text), 2048)]) {
 		return Document{}, false
 	}
@@ -67,14 +67,14 @@ func readFeed(text string, address *url.URL) (document Document, ok bool) {
 	}
 	channel, list := cmp.Or(parsed.Channel, &feed{}), dom.Element(atom.Ul)
 	for _, entry := range slices.Concat(channel.Items, parsed.Items, parsed.Entries) {
-		list.AppendChild(entry.item())
+		list.AppendChild(entry.item(full))
 	}
 	title := clean.Line(cmp.Or(append(channel.Titles, parsed.Titles...)...))
 	written, err := render.Markdown(context.Background(), dom.Element(atom.Div, dom.Element(atom.H1, dom.TextNode(dom.CleanText(title))), list), address, address)
 	return Document{Title: title, Text: written.Text}, err == nil && list.FirstChild != nil
 }
 
-func (e feedEntry) item() *html.Node {
+func (e feedEntry) item(full bool) *html.Node {
 	link := dom.Element(atom.A, dom.TextNode(cmp.Or(plainWords(e.Titles, false), "Untitled")))
 	for _, candidate := range e.Links {
 		if (candidate.Rel == "" || candidate.Rel == "alternate") && dom.Attr(link, "href") == "" {
@@ -87,7 +87,10 @@ func (e feedEntry) item() *html.Node {
 	}
 	if summary := plainWords(slices.Concat(e.Description, e.Summary, e.Content), true); summary != "" {
 		item.AppendChild(dom.Element(atom.Br))
-		item.AppendChild(dom.TextNode(clean.Cut(summary, summaryLength)))
+		if !full {
+			summary = clean.Cut(summary, summaryLength)
+		}
+		item.AppendChild(dom.TextNode(summary))
 	}
 	return item
 }

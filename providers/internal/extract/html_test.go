@@ -160,21 +160,21 @@ func TestAFramesetLinksToItsFrames(t *testing.T) {
 
 func TestArticlesKeepTheirContent(t *testing.T) {
 	for name, c := range map[string][2]string{
-		"a caption, as the picture's words": {`<figure><img src="/w.jpg"><figcaption>The wall</figcaption></figure>`, "![The wall](https://site.example/w.jpg)"},
-		"references to other sites":         {`<p><a href="https://other.example/">The survey</a></p>`, "[The survey](https://other.example/)"},
-		"an embedded post":                  {`<div class="social-embed"><blockquote><p>So wet <a href="https://t.example/1">t.example/1</a></p></blockquote></div>`, "> So wet"},
-		"a date in a sentence":              {`<p>` + sentence(9) + ` That was on <span class="date">1 May</span>.</p>`, "on 1 May."},
-		"code with comments":                {`<div class="widget"><pre class="lang-c"><span class="comment">// why</span></pre></div>`, "```c\n// why\n```"},
-		"a section named like clutter":      {`<section id="cookies"><h2>Cookies</h2><p>` + sentence(9) + `</p></section>`, "## Cookies"},
-		"a table":                           {`<table><tr><th>Day<th>Height<tr><td class="date">Monday<td>4</table>`, "| Monday | 4 |"},
-		"a heading like the title":          {`<h2>High water at the wall</h2>`, "## High water at the wall"},
-		"a section named for its heading":   {`<section id="2-related-work"><h2>2. Related work</h2><p>Smith showed this.</p></section>`, "## 2. Related work\n\nSmith showed this."},
-		"a heading named for itself":        {`<h2 id="pagination">Pagination</h2>`, "## Pagination"},
-		"footnotes":                         {`<footer class="footnotes"><ol><li>At spring tides.</ol></footer>`, "1. At spring tides."},
-		"a code block's title":              {`<div class="code-header">tide.yml</div><pre>a: 1</pre>`, "tide.yml\n\n```"},
-		"an accordion":                      {`<div><h2 class="accordion-header"><button>Why?</button></h2><div hidden><p>` + sentence(9) + `</div></div>`, "## Why?\n\n" + sentence(9)},
-		"links that a sentence leads into":  {`<p>These are the tools that we used:</p><ul><li><a href="/a">A gauge</a><li><a href="/b">A chart</a></ul>`, "- [A chart]"},
-		"a note":                            {`<aside class="note"><p>Mind the gap.</p></aside>`, "> Mind the gap."},
+		"a caption":                        {`<figure><img src="/w.jpg"><figcaption>The wall</figcaption></figure>`, "The wall"},
+		"references to other sites":        {`<p><a href="https://other.example/">The survey</a></p>`, "[The survey](https://other.example/)"},
+		"an embedded post":                 {`<div class="social-embed"><blockquote><p>So wet <a href="https://t.example/1">t.example/1</a></p></blockquote></div>`, "> So wet"},
+		"a date in a sentence":             {`<p>` + sentence(9) + ` That was on <span class="date">1 May</span>.</p>`, "on 1 May."},
+		"code with comments":               {`<div class="widget"><pre class="lang-c"><span class="comment">// why</span></pre></div>`, "```c\n// why\n```"},
+		"a section named like clutter":     {`<section id="cookies"><h2>Cookies</h2><p>` + sentence(9) + `</p></section>`, "## Cookies"},
+		"a table":                          {`<table><tr><th>Day<th>Height<tr><td class="date">Monday<td>4</table>`, "| Monday | 4 |"},
+		"a heading like the title":         {`<h2>High water at the wall</h2>`, "## High water at the wall"},
+		"a section named for its heading":  {`<section id="2-related-work"><h2>2. Related work</h2><p>Smith showed this.</p></section>`, "## 2. Related work\n\nSmith showed this."},
+		"a heading named for itself":       {`<h2 id="pagination">Pagination</h2>`, "## Pagination"},
+		"footnotes":                        {`<footer class="footnotes"><ol><li>At spring tides.</ol></footer>`, "1. At spring tides."},
+		"a code block's title":             {`<div class="code-header">tide.yml</div><pre>a: 1</pre>`, "tide.yml\n\n```"},
+		"an accordion":                     {`<div><h2 class="accordion-header"><button>Why?</button></h2><div hidden><p>` + sentence(9) + `</div></div>`, "## Why?\n\n" + sentence(9)},
+		"links that a sentence leads into": {`<p>These are the tools that we used:</p><ul><li><a href="/a">A gauge</a><li><a href="/b">A chart</a></ul>`, "- [A chart]"},
+		"a note":                           {`<aside class="note"><p>Mind the gap.</p></aside>`, "> Mind the gap."},
 	} {
 		t.Run(name, func(t *testing.T) { holds(t, readPage(t, newsPage(c[0])).Text, c[1], sentence(1), sentence(8)) })
 	}

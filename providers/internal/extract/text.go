@@ -42,7 +42,7 @@ func readText(text, media string, source Source) Document {
 	if !strings.Contains(name, ".") && !strings.HasSuffix(ending, "file") {
 		ending = "" // a page called /go is not source code
 	}
-	if feed, ok := readFeed(text, address); ok {
+	if feed, ok := readFeed(text, address, source.Full); ok {
 		feed.MediaType = strings.Replace(media, "text/plain", "text/xml", 1)
 		return feed
 	}
