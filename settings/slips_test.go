@@ -24,7 +24,7 @@ func TestAMisplacedOrMisspeltKeyIsNamedWithTheLikelyOne(t *testing.T) {
 		`{"history":false}`:                               `"history"` + history,
 		`{"library":{"History":false}}`:                   `"library.History"` + history,
 		`{"Library":{"history":false}}`:                   `"Library.history"` + history,
-		`{"libary":{"histroy":false}}`:                    `"libary.histroy"` + history,
+		`{"librar":{"histry":false}}`:                     `"librar.histry"` + history,
 		`{"library":{"enabled":false}}`:                   `"library.enabled" is not a setting, and has no effect. To keep no history`,
 		`{"api_keys":{"brave":"k"}}`:                      `The likely one is "apiKeys"`,
 		`{"library":{"history":false,"history":true}}`:    `"library.history" is given twice`,

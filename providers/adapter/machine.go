@@ -23,9 +23,11 @@ const (
 	maxOperations = 1000
 	// windDown is how long stopped code gets to say where it was, or to hear that it was aborted.
 	windDown = 200 * time.Millisecond
-
-	stillWaiting = "it timed out, still waiting on a request, a timer or a promise that never settles"
 )
+
+func stillWaiting(limit time.Duration) string {
+	return fmt.Sprintf("it timed out after %g s, still waiting on a request, a timer or a promise that never settles", limit.Seconds())
+}
 
 // limits bound how long code may run without a pause, and how long it may go on after its first.
 type limits struct{ Busy, Waiting time.Duration }
@@ -139,10 +141,10 @@ func (m *machine) call(ctx context.Context, limit limits, result any, method str
 		select {
 		case next = <-m.ready:
 		case <-expired:
-			return &fault{wire.Timeout, stillWaiting}
+			return &fault{wire.Timeout, stillWaiting(limit.Waiting)}
 		case <-ctx.Done():
 			m.abort(ctx)
-			return stopped(ctx, stillWaiting)
+			return stopped(ctx, stillWaiting(wire.Deadline))
 		}
 	}
 }
@@ -191,13 +193,13 @@ func (m *machine) step(ctx context.Context, limit time.Duration, code func() err
 	select {
 	case err := <-done:
 		if err == nil && ctx.Err() != nil {
-			return stopped(ctx, stillWaiting) // the call's time ran out during a short step
+			return stopped(ctx, stillWaiting(wire.Deadline)) // the call's time ran out during a short step
 		} else if err != nil {
 			where = position(err.Error())
 		}
 	case <-time.After(windDown):
 	}
-	return stopped(ctx, "it ran too long without a pause and was stopped; look for an endless loop"+where)
+	return stopped(ctx, fmt.Sprintf("it ran for %g s without a pause and was stopped; look for an endless loop%s", limit.Seconds(), where))
 }
 
 func stopped(ctx context.Context, cause string) error {
@@ -208,7 +210,7 @@ func stopped(ctx context.Context, cause string) error {
 }
 
 func timedOut(ctx context.Context) bool {
-	return errors.Is(context.Cause(ctx), context.DeadlineExceeded)
+	return ctx.Err() != nil && !errors.Is(context.Cause(ctx), context.Canceled)
 }
 
 // explain words the errors that JavaScript cannot catch, or did not. An interrupt keeps its stack.

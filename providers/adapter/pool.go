@@ -3,6 +3,7 @@ package adapter
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"sync"
 )
 
@@ -43,7 +44,7 @@ func (p *pool) call(ctx context.Context, j job, result any) (err error) {
 	case p.slots <- struct{}{}:
 		defer func() { <-p.slots }()
 	case <-ctx.Done():
-		return stopped(ctx, "it timed out, behind too many other calls to it")
+		return stopped(ctx, fmt.Sprintf("it timed out waiting for a turn, as only %d calls to it run at once", maxWorkers))
 	}
 	w := p.takeIdle()
 	if w == nil {

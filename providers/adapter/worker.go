@@ -113,7 +113,7 @@ func (w *worker) run(ctx context.Context, j job, result any) (reusable bool, err
 		if timedOut(ctx) {
 			w.send(job{Method: timeOutMethod})
 		}
-		return false, stopped(ctx, stillWaiting)
+		return false, stopped(ctx, stillWaiting(wire.Deadline))
 	}
 }
 
