@@ -50,20 +50,27 @@ func (s *Store) checkpointWhenIdle(db *database) {
 
 // Even a deletion is first written to the log. The reserve is a file of zeros that gives up its room for that when the disk is full.
 const (
-	reserveSuffix          = "-reserve"
-	minReserve, maxReserve = 512 << 10, 4 << 20
+	reserveSuffix = "-reserve"
+	maxReserve    = 8 << 20
 )
 
-// keepReserve makes the reserve, or lets it grow with the library.
+// keepReserve makes the reserve, or lets it grow with the library. One step can touch all of a small one.
 func (s *Store) keepReserve() {
-	library, err := os.Stat(s.path)
-	if err != nil {
-		return
-	}
-	size := min(max(library.Size()/8, minReserve), maxReserve)
+	size := min(2*s.Size(), maxReserve)
 	if reserve, err := os.Stat(s.path + reserveSuffix); err != nil || reserve.Size() < size*2/3 {
 		_ = os.WriteFile(s.path+reserveSuffix, make([]byte, size), 0o600) // a short one is better than none
 	}
+}
+
+// discard deletes the file itself, for a disk too full for any deletion within it.
+func (s *Store) discard() error {
+	s.opening.Lock()
+	defer s.opening.Unlock()
+	s.release()
+	s.openError = nil
+	err := os.Remove(s.path)
+	_, _ = os.Remove(s.path+"-wal"), os.Remove(s.path+"-shm")
+	return err
 }
 
 // makeRoom frees what it can on a full disk.

@@ -88,7 +88,7 @@ func (w *txn) collection(id int64) (c Collection) {
 
 // DropCollection removes a collection. Pages of it that were read or pinned stay, as history. progress may be nil.
 func (s *Store) DropCollection(ctx context.Context, id int64, progress func(Progress)) error {
-	return s.eraseInSteps(ctx, progress, func(w *txn) int64 { return w.number(`SELECT pages FROM collections WHERE id = ?`, id) }, func(w *txn) int {
+	err := s.eraseInSteps(ctx, progress, func(w *txn) int64 { return w.number(`SELECT pages FROM collections WHERE id = ?`, id) }, func(w *txn) int {
 		// If it is stopped midway, an update makes the collection whole again.
 		w.exec(`UPDATE collections SET unfinished = 1 WHERE id = ?`, id)
 		items := w.batch(`WHERE collection = ?`, id)
@@ -105,6 +105,7 @@ func (s *Store) DropCollection(ctx context.Context, id int64, progress func(Prog
 		}
 		return urls
 	})
+	return s.explain(err)
 }
 
 // unkeep takes a page out of its collection, and gives it if nothing else needs it.

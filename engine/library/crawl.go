@@ -2,6 +2,7 @@ package library
 
 import (
 	"context"
+	"sync"
 	"time"
 )
 
@@ -65,20 +66,26 @@ func (s *Store) crawlURLs(ctx context.Context, collection int64, condition strin
 
 // SaveCrawl commits some results at once, and returns when they are safe from a crash.
 func (s *Store) SaveCrawl(ctx context.Context, collection int64, results []CrawlResult) (saved Collection, err error) {
-	// Analysing is half of the work, and needs no lock.
-	terms := make([][]indexRow, len(results))
+	// Analysing is a third of the work, and needs no lock.
+	rows := make([][]indexRow, len(results))
+	var analysing sync.WaitGroup
 	for i, result := range results {
 		if result.Page != nil {
-			terms[i] = indexRowsOf(*result.Page)
+			analysing.Go(func() { rows[i] = indexRowsOf(*result.Page) })
 		}
 	}
+	analysing.Wait()
 	err = s.write(ctx, func(w *txn) {
 		w.collection(collection)
+		added := make([]int64, len(results))
 		for i, result := range results {
-			if result.Page != nil {
-				result.Page.indexRows = terms[i]
+			added[i] = w.saveResult(collection, result)
+		}
+		// FTS5 writes out a segment at any statement that has a trigger, so the pages are indexed together.
+		for i, item := range added {
+			if item != 0 {
+				w.insertIndexRows(item, rows[i])
 			}
-			w.saveResult(collection, result)
 		}
 		w.exec(`UPDATE collections SET updated_at = ? WHERE id = ?`, now(), collection)
 		saved = w.collection(collection)
@@ -86,14 +93,18 @@ func (s *Store) SaveCrawl(ctx context.Context, collection int64, results []Crawl
 	return saved, err
 }
 
-func (w *txn) saveResult(collection int64, r CrawlResult) {
+// saveResult gives the id of the page that it added, which has yet to be indexed, or zero.
+func (w *txn) saveResult(collection int64, r CrawlResult) (added int64) {
 	old := w.number(`SELECT item FROM collection_urls WHERE key = ? AND collection = ?`, r.Key, collection)
 	item := old
 	switch {
 	case r.Page != nil:
 		page := *r.Page
 		page.StoredAt = time.Now()
-		item = w.insertItemFor(collection, page, page.StoredAt)
+		var isNew bool
+		if item, isNew = w.insertUnindexed(collection, page, page.StoredAt); isNew {
+			added = item
+		}
 		w.exec(`UPDATE items SET collection = ? WHERE id = ?`, collection, item)
 		w.exec(`UPDATE collections SET private = max(private, ?) WHERE id = ?`, page.Private, collection)
 	case r.Unchanged:
@@ -108,6 +119,7 @@ func (w *txn) saveResult(collection int64, r CrawlResult) {
 		VALUES (?1, ?2, ?3, ?4, ?5, nullif(?6, 0), ?7, ?8, ?9, ?10, ?11) ON CONFLICT DO UPDATE
 		SET url = ?3, pending = ?4, item = nullif(?6, 0), same_as = ?7, etag = ?8, modified = ?9, fingerprint = ?10, problem = ?11`,
 		collection, r.Key, r.URL, r.Pending, r.Repeats, item, r.SameAs, r.ETag, r.Modified, r.Fingerprint, r.Problem)
+	return added
 }
 
 // FinishCrawl notes that a crawl has run to its end, so that the next one checks every page.

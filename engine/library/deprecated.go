@@ -187,5 +187,5 @@ func (s *Store) scrubbed(err error) error {
 	if err != nil {
 		return err
 	}
-	return s.finishErasing(context.Background(), nil)
+	return s.explain(s.finishErasing(context.Background(), nil))
 }

@@ -51,12 +51,11 @@ type indexRow struct {
 	values []any
 }
 
-func (w *txn) index(item Item) {
-	if item.indexRows == nil {
-		item.indexRows = indexRowsOf(item)
-	}
-	for _, row := range item.indexRows {
-		w.exec(row.insert, append([]any{item.ID<<sectionBits | row.number}, row.values...)...)
+func (w *txn) index(item Item) { w.insertIndexRows(item.ID, indexRowsOf(item)) }
+
+func (w *txn) insertIndexRows(item int64, rows []indexRow) {
+	for _, row := range rows {
+		w.exec(row.insert, append([]any{item<<sectionBits | row.number}, row.values...)...)
 	}
 }
 

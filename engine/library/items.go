@@ -91,10 +91,16 @@ func (s *Store) VisitedContext(ctx context.Context, urls []string) map[string]bo
 }
 
 // insertItem stores an item unless the very same is there already, and gives its id.
-func (w *txn) insertItem(item Item, now time.Time) int64 { return w.insertItemFor(0, item, now) }
+func (w *txn) insertItem(item Item, now time.Time) int64 {
+	var isNew bool
+	if item.ID, isNew = w.insertUnindexed(0, item, now); isNew {
+		w.index(item)
+	}
+	return item.ID
+}
 
-// insertItemFor does not take another collection's copy for the same, since a page belongs to only one.
-func (w *txn) insertItemFor(into int64, item Item, now time.Time) int64 {
+// insertUnindexed, when it stores into a collection, does not take another's copy for the same, since a page belongs to only one.
+func (w *txn) insertUnindexed(into int64, item Item, now time.Time) (id int64, isNew bool) {
 	var extra []byte
 	if item.digest == nil {
 		extra = w.encode(item.Body)
@@ -114,7 +120,7 @@ func (w *txn) insertItemFor(into int64, item Item, now time.Time) int64 {
 	const same = `SELECT id FROM items WHERE key = ?1 AND digest = ?2 AND (?3 = 0 OR coalesce(collection, ?3) = ?3) AND `
 	if id := w.number(same+item.Kind.condition(), item.Key, item.digest, into); id != 0 {
 		w.exec(`UPDATE items SET stored_at = max(stored_at, ?), used_at = ?, extractor = max(extractor, ?) WHERE id = ?`, item.StoredAt.UnixMicro(), now.UnixMicro(), item.Extractor, id)
-		return id
+		return id, false
 	}
 	if extra == nil {
 		extra = w.encode(item.Body)
@@ -128,14 +134,13 @@ func (w *txn) insertItemFor(into int64, item Item, now time.Time) int64 {
 		item.ID, string(item.Kind), string(item.Pinned), item.Provider, item.Origin, item.Key, item.URL, urlKey, item.Title, item.Note, item.Private, item.Source, item.Offset,
 		item.digest, item.size(), item.StoredAt.UnixMicro(), now.UnixMicro(), item.Parent, item.Extractor)
 	w.exec(`INSERT INTO bodies (item, extra, text) VALUES (?, ?, ?)`, item.ID, string(extra), item.Text)
-	w.index(item)
 	if item.Kind == Page {
 		// A result pinned before it was read now has its page.
 		for _, pin := range list(w, scalar[int64], `SELECT id FROM items WHERE url_key IN (?, ?) AND kind = 'pin' AND source IS NULL`, urlKey, item.Key) {
 			w.exec(`UPDATE items SET source = ?, private = max(private, ?) WHERE id = ?`, item.ID, item.Private, pin)
 		}
 	}
-	return item.ID
+	return item.ID, true
 }
 
 func (w *txn) encode(body Body) []byte {

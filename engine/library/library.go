@@ -129,8 +129,6 @@ type Item struct {
 	bytes  int
 	// restoring has the item stored under the ID that it had.
 	restoring bool
-	// indexRows, if set, were worked out ahead of the write.
-	indexRows []indexRow
 }
 
 // Body is the bulk of an Item.

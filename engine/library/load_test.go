@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -126,13 +127,11 @@ func TestCancelEndsTheWaitForALock(t *testing.T) {
 	}
 }
 
-// Permissions do not bind root, so this opens the file as connect does once it has been refused.
 func TestReadOnlyLibraryOfAnyFormatIsListedReadAndSearched(t *testing.T) {
 	for version := 1; version <= len(migrations); version++ {
 		s := fromFixture(t, fmt.Sprint("v", version))
 		before := must(os.ReadFile(s.path))
-		s.db = &database{file: must(os.Stat(s.path)), readOnly: os.ErrPermission}
-		check(t, s.db.openReadOnly(s.path))
+		check(t, os.Chmod(s.path, 0o400))
 		page, _ := s.RecallContext(ctx, Page, site("tasks"), anyItem)
 		if len(must(s.SessionsContext(ctx, 9))) != 2 || page.Text == "" || len(found(s, "c++ 東京")) != 2 {
 			t.Errorf("version %d: read %+v", version, page)
@@ -156,5 +155,33 @@ func TestPinnedAnswerCitesItsOwnSources(t *testing.T) {
 	pin := must(s.ItemContext(ctx, must(s.PinContext(ctx, Item{Pinned: PinnedAnswer, Title: "Which?", Parent: first})).Item.ID))
 	if pin.Text != "That." || len(pin.Results) != 1 || pin.Results[0].URL != site("first") {
 		t.Errorf("got %+v", pin)
+	}
+}
+
+// A real full disk takes root to make.
+func TestDeletingWorksOnAFullDisk(t *testing.T) {
+	dir := t.TempDir()
+	if err := exec.Command("mount", "-t", "tmpfs", "-o", "size=12m", "tmpfs", dir).Run(); err != nil {
+		t.Skip("cannot mount a small file system: ", err)
+	}
+	t.Cleanup(func() { check(t, exec.Command("umount", dir).Run()) })
+	s := openIn(t, dir)
+	for i := range 6 {
+		s.Append(Who{Agent: i%2 == 0}, pageEntry(fmt.Sprint(i), "Page", prose(i, 300)+strings.Repeat("-", 200_000)))
+	}
+	check(t, s.Close())
+	for left, remove := range []func(*Store) error{
+		func(s *Store) error { return s.DeleteSessionContext(ctx, 1, nil) },
+		func(s *Store) error { return s.ClearContext(ctx, nil) },
+	} {
+		if os.WriteFile(filepath.Join(dir, fmt.Sprint("filler", left)), make([]byte, 12<<20), 0o600) == nil {
+			t.Fatal("the disk is not full")
+		}
+		s = openIn(t, dir)
+		check(t, remove(s))
+		if got := len(must(s.TimelineContext(ctx, 0, 9))); got != 3*(1-left) {
+			t.Errorf("%d entries are left", got)
+		}
+		check(t, s.Close())
 	}
 }

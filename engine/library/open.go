@@ -25,9 +25,6 @@ import (
 const connectionOptions = "_txlock=immediate&_pragma=busy_timeout(200)&_pragma=foreign_keys(1)&_pragma=synchronous(NORMAL)" +
 	"&_pragma=secure_delete(1)&_pragma=temp_store(MEMORY)&_pragma=journal_size_limit(4194304)"
 
-// lockSuffix names the file that is locked while the library is made or migrated.
-const lockSuffix = "-lock"
-
 var (
 	errNewer   = errors.New("newer schema")
 	errForeign = errors.New("another program's database")
@@ -84,8 +81,11 @@ func connect(path string) (db *database, err error) {
 	if db.file, err = create(path); err != nil {
 		return nil, err
 	}
-	db.pool, err = openMigrated(path)
-	if code := resultCode(err); db.file.Size() > 0 && (code == sqlite3.SQLITE_READONLY || code == sqlite3.SQLITE_CANTOPEN || diskFull(err)) {
+	// SQLite would leave side files of the same mode, which keep the library read-only after it is made writable.
+	if err = fs.ErrPermission; db.file.Mode()&0o200 != 0 {
+		db.pool, err = openMigrated(path)
+	}
+	if code := resultCode(err); db.file.Size() > 0 && (errors.Is(err, fs.ErrPermission) || code == sqlite3.SQLITE_READONLY || code == sqlite3.SQLITE_CANTOPEN || diskFull(err)) {
 		if db.readOnly = err; db.openReadOnly(path) == nil {
 			return db, nil
 		}
@@ -156,6 +156,16 @@ func (db *database) openReadOnly(path string) (err error) {
 	return err
 }
 
+// lockForSetup makes processes take turns at making or migrating the file. Each checks again whether that is still needed.
+// Where the lock cannot be made, the work itself fails, with a better error.
+func lockForSetup(path string) (unlock func()) {
+	lock := flock.New(path + "-lock")
+	if lock.Lock() != nil {
+		return func() {}
+	}
+	return func() { _, _ = lock.Close(), os.Remove(lock.Path()) }
+}
+
 func jitter() { time.Sleep(time.Millisecond + rand.N(10*time.Millisecond)) }
 
 // create makes the file private before SQLite sees it; its side files take the same mode.
@@ -167,11 +177,7 @@ func create(path string) (os.FileInfo, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return nil, err
 	}
-	lock := flock.New(path + lockSuffix)
-	if err := lock.Lock(); err != nil {
-		return nil, err
-	}
-	defer lock.Close()
+	defer lockForSetup(path)()
 	if file, err := os.Stat(path); err == nil {
 		return file, nil
 	}

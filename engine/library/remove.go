@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -48,7 +49,7 @@ func (w *txn) everyCopy(id int64) []Item {
 func (s *Store) DeleteSessionContext(ctx context.Context, id int64, progress func(Progress)) error {
 	start := now()
 	const its = `WHERE id IN (SELECT item FROM entries WHERE session = ? AND at <= ? LIMIT 500)`
-	return s.eraseInSteps(ctx, progress, func(w *txn) int64 { return w.number(`SELECT entries FROM sessions WHERE id = ?`, id) }, func(w *txn) int {
+	return s.explain(s.eraseInSteps(ctx, progress, func(w *txn) int64 { return w.number(`SELECT entries FROM sessions WHERE id = ?`, id) }, func(w *txn) int {
 		items := w.batch(its, id, start)
 		for _, item := range items {
 			w.removeEntries(item.ID, id)
@@ -61,13 +62,14 @@ func (s *Store) DeleteSessionContext(ctx context.Context, id int64, progress fun
 			w.erase(items)
 		}
 		return len(items)
-	})
+	}))
 }
 
 // ClearContext removes everything that is there when it starts, collections too. progress may be nil.
 func (s *Store) ClearContext(ctx context.Context, progress func(Progress)) error {
 	start := now()
-	return s.eraseInSteps(ctx, progress, func(w *txn) int64 { return w.number(`SELECT count(*) FROM items`) }, func(w *txn) int {
+	defer func() { _ = os.Remove(s.path + reserveSuffix) }() // the next write makes one of the right size
+	err := s.eraseInSteps(ctx, progress, func(w *txn) int64 { return w.number(`SELECT count(*) FROM items`) }, func(w *txn) int {
 		items := w.batch(`WHERE used_at <= ?`, start)
 		if w.erase(items); len(items) > 0 {
 			return len(items)
@@ -80,6 +82,10 @@ func (s *Store) ClearContext(ctx context.Context, progress func(Progress)) error
 		w.exec(`DELETE FROM limits`)
 		return 0
 	})
+	if diskFull(err) {
+		err = s.discard()
+	}
+	return s.explain(err)
 }
 
 // deleteURLs removes one step's worth of a crawl's addresses, and says how many.
@@ -148,7 +154,7 @@ func (s *Store) eraseInSteps(ctx context.Context, progress func(Progress), count
 	}
 	deleted := tally(progress, "Deleting", int(total))
 	if err := s.writeInSteps(ctx, deleted, func(w *txn) int { n := step(w); w.vacuum(); return n }); err != nil {
-		return s.explain(err)
+		return err
 	}
 	return s.finishErasing(ctx, progress)
 }
@@ -162,7 +168,7 @@ func (s *Store) finishErasing(ctx context.Context, progress func(Progress)) erro
 	if errors.Is(err, errLogInUse) {
 		return wire.Fail(wire.Unknown, "Deleted, but the text stays in %s until another program that is reading it has closed.", s.path)
 	}
-	return s.explain(err)
+	return err
 }
 
 // Progress is how far a long job has come. Total is zero if it is not known.

@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"strings"
-
-	"github.com/gofrs/flock"
 )
 
 // applicationID marks the file as ours: "forg".
@@ -33,11 +31,9 @@ func migrate(pool *sql.DB, path string) error {
 		return err
 	}
 	// Other processes wait here, where they would take a long migration for a lock that never ends.
-	if lock := flock.New(path + lockSuffix); lock.Lock() == nil {
-		defer lock.Close()
-		if version, err = schemaVersion(pool); err != nil || version == len(migrations) {
-			return err
-		}
+	defer lockForSetup(path)()
+	if version, err = schemaVersion(pool); err != nil || version == len(migrations) {
+		return err
 	}
 	if _, err := pool.Exec(`PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL`); err != nil {
 		return err
