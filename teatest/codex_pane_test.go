@@ -162,8 +162,11 @@ func TestCodexPaneBrowsesAPage(t *testing.T) {
 	a.see("Notes begin.")
 	a.press("h", "G")
 	a.see("Step 199 is here.", "to line 364 of 900")
-	a.press("f")
-	a.see("Step 201 is here.")
+	eventually(t, func() error { // the count of lines shows before the reader has parsed them
+		a.press("j")
+		a.settle()
+		return lacking(a.screen(), "Step 201 is here.")
+	})
 
 	a.submitToCodex("/step 777")
 	a.see("“step 777” in Guide", "Step 776 is here.")

@@ -260,7 +260,7 @@ func TestPersonAndPiShareTheirResearch(t *testing.T) {
 
 	agent.submit("/forage")
 	agent.see("Timeline of agent-1", "agent-1 read this", "twenty minutes")
-	agent.press("v", "p")
+	agent.press("v", "j", "p")
 	agent.see("Pinned the passage")
 	agent.press("C-c")
 	agent.see("From my research in forage", "> The moon pulls the sea.", "1. [Almanac]("+site.URL)

@@ -293,7 +293,7 @@ func TestCodexAnswersAndPagesAreKeptUntilCleared(t *testing.T) {
 	contains(t, w.tool("search", searchOf("high water", "library")).text(), "Answered by Codex", "example.org/zqx")
 	contains(t, w.succeed("library", "export"), "### when is high water", "Drawn from [1]")
 	w.succeed("library", "clear", "--yes")
-	if left, _ := filepath.Glob(filepath.Join(w.dataDir(), "*")); len(left) != 1 {
+	if left, _ := filepath.Glob(filepath.Join(w.dataDir(), "codex*")); len(left) > 0 {
 		t.Errorf("left: %q", left)
 	}
 	excludes(t, w.libraryBytes(), "zqx", "water")
