@@ -15,7 +15,7 @@ import (
 func direct() Provider {
 	return Provider{
 		Name: "direct", Label: "Direct", Keyless: true,
-		FetchHint: "fetched from this machine, with no third party; best for documentation, articles, PDFs, GitHub, Stack Overflow and forums; runs no scripts",
+		FetchHint: "local, runs no scripts; best for docs, articles, PDFs, GitHub, forums",
 		Fetcher:   directFetcher{},
 	}
 }

@@ -121,6 +121,11 @@ func TestLeanReads(t *testing.T) {
 	contains(t, second, "Second.")
 	excludes(t, second, "First.")
 
+	terms := `<main><h1>Options</h1><dl><dt id="mode">mode<dd><p>One of:<dl><dt>fast<dd>Skips checks.</dl><p>It is read once.<dt id="size">size<dd>In bytes.</dl></main>`
+	definition := fetch(w.web.Site.Serve("/terms", "text/html", terms)+"#mode", object{}).text()
+	contains(t, definition, "Skips checks.", "It is read once.\n\n[The section ends here.")
+	excludes(t, definition, "In bytes.")
+
 	contains(t, w.succeed("fetch", guide, "--outline"), "## Mooring #mooring")
 	if got := w.succeed("fetch", guide, "--no-links", "--offset", fmt.Sprint(fees)); !strings.HasPrefix(got, "## Fees\n\nPay at the office.") {
 		t.Errorf("got %s", got)

@@ -96,3 +96,10 @@ func FuzzRank(f *testing.F) {
 		}
 	})
 }
+
+func TestASectionComesBeforeItsLineInTheContents(t *testing.T) {
+	const text = "# Boats\n\n- [Safety at sea](#safety)\n\n## Safety at sea\n\n**`flare()`**\n\nFires one."
+	if passages := Rank("safety at sea", Source{Text: text}).Passages(Selection{}); len(passages) != 1 || !strings.HasSuffix(passages[0].Text, "Fires one.") {
+		t.Errorf("got %+v", passages)
+	}
+}

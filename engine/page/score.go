@@ -114,7 +114,7 @@ func (s *scorer) appendHits(hits []Hit, d *document, source int) []Hit {
 		if score == 0 || s.exactOnly && coverage == 0 {
 			continue
 		}
-		score = (score + sectionWeight*section.score) * (1 + coverage) * (1 - linkShare(u.of(d.Text))/2) * math.Pow(sourceFactor, float64(source))
+		score = (score + sectionWeight*section.score) * (1 + coverage) * linkFactor(u.of(d.Text)) * math.Pow(sourceFactor, float64(source))
 		if u.hasPhrase || section.title.hasPhrase {
 			score, coverage = score*phraseFactor, 1
 		}

@@ -58,6 +58,9 @@ func newDocument(source Source, q *query) *document {
 		}
 		s := &d.sections[len(d.sections)-1]
 		if isTitle {
+			if i == 0 || !d.isTitle(i-1) {
+				*s = section{} // it may have carried a title over a page mark
+			}
 			entry := entries[len(names)]
 			names = append(names, q.countName(entry.Name()))
 			s.addTitle(entry, names, entries, q)
@@ -103,7 +106,7 @@ func (d *document) caption(table int) (Block, bool) {
 // addTitle takes in an entry, whose name is the last that names tallies.
 func (s *section) addTitle(entry Entry, names []tally, entries []Entry, q *query) {
 	if !entry.IsTerm() || s.terms.End == 0 {
-		*s = section{}
+		s.terms, s.above = Range{}, tally{}
 		for i := entry.parent; i >= 0; i = entries[i].parent {
 			s.above.merge(names[i])
 		}
@@ -153,16 +156,23 @@ func tableHeader(table Block) Range {
 	return Range{table.Offset, table.Offset + first + len(lineAt(table.Text, first))}
 }
 
-// linkShare is the share of lines that are only a link: a table of contents names everything and explains nothing.
-func linkShare(text string) float64 {
-	lines, links := 0, 0
+// linkFactor discounts text whose lines are only links, and most of all those within the page:
+// a table of contents names everything and explains nothing.
+func linkFactor(text string) float64 {
+	const otherPage, samePage = 0.5, 0.15
+	lines, worth := 0.0, 0.0
 	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); line != "" {
-			lines++
+		if line = strings.TrimSpace(line); line == "" {
+			continue
 		}
-		if strings.HasPrefix(strings.TrimLeft(line, "-* "), "[") && strings.HasSuffix(line, ")") {
-			links++
+		switch lines++; {
+		case !strings.HasPrefix(strings.TrimPrefix(line, Marker(line)+" "), "[") || !strings.HasSuffix(line, ")"):
+			worth++
+		case strings.Contains(line, "](#"):
+			worth += samePage
+		default:
+			worth += otherPage
 		}
 	}
-	return float64(links) / float64(max(lines, 1))
+	return worth / max(lines, 1)
 }

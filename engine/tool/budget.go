@@ -47,6 +47,18 @@ func (r room) cut(text string) string {
 	return text
 }
 
+// shorten cuts one line to at most limit bytes, the last an ellipsis.
+func shorten(line string, limit int) string {
+	const ellipsis = "…"
+	if len(line) <= limit {
+		return line
+	}
+	if limit < len(ellipsis) {
+		return ""
+	}
+	return strings.TrimRight(room{limit - len(ellipsis), 1}.cut(line), " ") + ellipsis
+}
+
 // shareFairly writes n texts within one room. Each may take an equal share, and the long ones share what the short ones leave.
 func shareFairly(total room, n int, write func(i int, share room) string) []string {
 	texts, order := make([]string, n), make([]int, n)

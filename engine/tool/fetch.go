@@ -12,7 +12,6 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"forage/engine"
-	"forage/providers"
 	"forage/providers/clean"
 )
 
@@ -213,7 +212,7 @@ func (v View) Show(report engine.FetchReport) (string, Details, error) {
 		return "", FetchDetails(report), err
 	}
 	budget := room{cmp.Or(v.MaxBytes, math.MaxInt), math.MaxInt}
-	v.forPerson, v.bounded = true, v.MaxBytes > 0
+	v.forPerson, v.bounded, v.useFragment = true, v.MaxBytes > 0, v.Outline && v.Offset == 0
 	read, details := newReading(report, v), FetchDetails(report)
 	var text string
 	if read.several {
@@ -223,69 +222,4 @@ func (v View) Show(report engine.FetchReport) (string, Details, error) {
 	}
 	maps.Copy(details, read.pages[0].shown.details())
 	return text, details, nil
-}
-
-// reading is a fetch as one call shows it: a heading, and each provider's page.
-type reading struct {
-	report engine.FetchReport
-	// several says that providers were named side by side.
-	several bool
-	pages   []*pageView
-}
-
-func newReading(report engine.FetchReport, view View) *reading {
-	r := &reading{report: report, several: !report.Fallback && len(report.Outcomes) > 1}
-	for _, outcome := range report.Outcomes.Successes() {
-		p := newPageView(outcome, report, view)
-		p.namesProvider = r.several
-		r.pages = append(r.pages, p)
-	}
-	return r
-}
-
-func (r *reading) write(budget room) string {
-	opening := r.pages[0].fragmentWarning(budget) + "**URL:** " + shorten(r.report.URL, budget.bytes/3)
-	if r.several {
-		opening += "\n" + budget.atMost(budget.bytes/5).cut(overview(r.report.Outcomes, func(providers.Page) string { return "Content extracted successfully" }))
-	}
-	return opening + strings.Join(shareFairly(budget.less(opening), len(r.pages), func(i int, share room) string {
-		fields := r.pages[i].fields(share.atMost(share.bytes/4)) + "\n\n"
-		return fields + r.pages[i].write(share.less(fields))
-	}), "")
-}
-
-// noteReceived tells the library which bytes the last write held, for the person who watches the agent.
-func (r *reading) noteReceived() {
-	for _, p := range r.pages {
-		p.receipt.AddReceived(p.shown.ranges)
-	}
-}
-
-// isCut reports that the last write left out some of a page's text for want of room.
-func (r *reading) isCut() bool {
-	return slices.ContainsFunc(r.pages, func(p *pageView) bool { return p.shown.isCut })
-}
-
-// whole is every page in full. It is the same for each part of a page, and one page's offsets hold in it.
-func (r *reading) whole() string {
-	if !r.several {
-		return r.pages[0].Text
-	}
-	var whole strings.Builder
-	for _, p := range r.pages {
-		whole.WriteString("## Content from " + p.provider + "\n\n" + p.Text + "\n\n")
-	}
-	return whole.String()
-}
-
-// shorten cuts one line to at most limit bytes, the last an ellipsis.
-func shorten(line string, limit int) string {
-	const ellipsis = "…"
-	if len(line) <= limit {
-		return line
-	}
-	if limit < len(ellipsis) {
-		return ""
-	}
-	return strings.TrimRight(room{limit - len(ellipsis), 1}.cut(line), " ") + ellipsis
 }

@@ -2,6 +2,7 @@ package tool
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -108,13 +109,24 @@ func newPageView(outcome engine.Outcome[providers.Page], report engine.FetchRepo
 		// An anchor at the very top, such as #readme, names the whole page. A PDF's first page does not.
 		if entries := p.contents().Entries; p.fragmentFound && (p.part.Start > 0 || p.contents().PlaceOf(0).Page > 0 ||
 			len(entries) > 0 && entries[0].Offset == 0 && strings.EqualFold(entries[0].Fragment, p.fragment)) {
-			p.part.End = p.contents().SectionEnd(p.part.Start)
+			p.part.End = p.sectionEnd(p.part.Start)
 		}
 		if lines, found := page.LineRange(p.Text, p.Anchors, p.fragment); found {
 			p.part.End = lines.End
 		}
 	}
 	return p
+}
+
+// sectionEnd prefers the page's own record of where a definition ends, which covers the terms nested in it.
+func (p *pageView) sectionEnd(offset int) int {
+	isHeading := slices.ContainsFunc(p.contents().Entries, func(e page.Entry) bool { return e.Offset == offset && !e.IsTerm() })
+	for _, definition := range slices.Backward(p.Definitions) {
+		if end := page.RuneStart(p.Text, definition[1]); !isHeading && definition[0] <= offset && offset < end {
+			return len(p.Text) - len(strings.TrimLeft(p.Text[end:], "\n"))
+		}
+	}
+	return p.contents().SectionEnd(offset)
 }
 
 func (p *pageView) lacksFragment() bool { return p.fragment != "" && !p.fragmentFound }

@@ -1,0 +1,62 @@
+package tool
+
+import (
+	"slices"
+	"strings"
+
+	"forage/engine"
+	"forage/providers"
+)
+
+// reading is a fetch as one call shows it: a heading, and each provider's page.
+type reading struct {
+	report engine.FetchReport
+	// several says that providers were named side by side.
+	several bool
+	pages   []*pageView
+}
+
+func newReading(report engine.FetchReport, view View) *reading {
+	r := &reading{report: report, several: !report.Fallback && len(report.Outcomes) > 1}
+	for _, outcome := range report.Outcomes.Successes() {
+		p := newPageView(outcome, report, view)
+		p.namesProvider = r.several
+		r.pages = append(r.pages, p)
+	}
+	return r
+}
+
+func (r *reading) write(budget room) string {
+	opening := r.pages[0].fragmentWarning(budget) + "**URL:** " + shorten(r.report.URL, budget.bytes/3)
+	if r.several {
+		opening += "\n" + budget.atMost(budget.bytes/5).cut(overview(r.report.Outcomes, func(providers.Page) string { return "Content extracted successfully" }))
+	}
+	return opening + strings.Join(shareFairly(budget.less(opening), len(r.pages), func(i int, share room) string {
+		fields := r.pages[i].fields(share.atMost(share.bytes/4)) + "\n\n"
+		return fields + r.pages[i].write(share.less(fields))
+	}), "")
+}
+
+// noteReceived tells the library which bytes the last write held, for the person who watches the agent.
+func (r *reading) noteReceived() {
+	for _, p := range r.pages {
+		p.receipt.AddReceived(p.shown.ranges)
+	}
+}
+
+// isCut reports that the last write left out some of a page's text for want of room.
+func (r *reading) isCut() bool {
+	return slices.ContainsFunc(r.pages, func(p *pageView) bool { return p.shown.isCut })
+}
+
+// whole is every page in full. It is the same for each part of a page, and one page's offsets hold in it.
+func (r *reading) whole() string {
+	if !r.several {
+		return r.pages[0].Text
+	}
+	var whole strings.Builder
+	for _, p := range r.pages {
+		whole.WriteString("## Content from " + p.provider + "\n\n" + p.Text + "\n\n")
+	}
+	return whole.String()
+}
