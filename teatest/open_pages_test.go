@@ -56,6 +56,22 @@ func TestAPageGets21RowsOf24AndZoomGivesItMore(t *testing.T) {
 	a.see("You read this", "log line 0.", "log line 20.")
 }
 
+func TestAnAnswerZoomsToo(t *testing.T) {
+	t.Parallel()
+	w, backend := codexWorld(t, `{}`)
+	var steps strings.Builder
+	for n := 1; n <= 40; n++ {
+		fmt.Fprintf(&steps, "- Step %d.\n", n)
+	}
+	backend.OnQuery("how", fake.CodexStream(fake.CodexAnswer("how", steps.String())...))
+	a := w.app(80, 24, ui.Options{Pane: "codex", Input: "how"})
+	a.see("Step 1.", "tokens")
+	a.press("z")
+	a.sweep("Step 1.", "Step 21.")
+	a.press("i")
+	a.see("tokens")
+}
+
 func TestTheSwitcherReachesPagesAndCommandsFromAnywhere(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)

@@ -96,7 +96,7 @@ func TestAnIdleAppDoesNotWake(t *testing.T) {
 	term := newWorld(t).terminal(80, 24, binary(t), "open", "tides")
 	term.see("5 results")
 	term.press("Enter")
-	term.see("High water at harbour 1", "t outline")
+	term.see("High water at harbour 1", "n next")
 	threads := fmt.Sprintf("/proc/%d/task/*/status", term.panePID())
 	wakes := func() (total int) {
 		files, _ := filepath.Glob(threads)

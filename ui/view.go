@@ -86,26 +86,33 @@ func (a *app) tabBar() string {
 	return pane.Spread(tabs, theme.Muted.Render(pane.Clip("session: "+a.session, room))+" ", a.width)
 }
 
-// hints is the pane's status or as many of its keys as fit, and always the key for help.
+// hints is the pane's status, as many of its keys as fit, and the key for help.
 func (a *app) hints(front pane.Pane) string {
 	room := min(a.width-2, 140)
-	switch status := front.Status(); {
+	status := front.Status()
+	switch {
 	case a.switcher != nil:
 		return pane.Hints(a.switcher.Keys()...)
 	case a.help != nil:
 		return pane.Hints(pane.Key("↑/↓", "scroll"), pane.Key("esc", "close"))
-	case status != "" && !a.typing() && ansi.StringWidth(status+pane.HintGap()+pane.Hints(helpKey)) <= room:
-		return status + pane.HintGap() + pane.Hints(helpKey)
-	case status != "":
-		return pane.ClipHints(status, a.width-1)
 	}
 	last := []pane.Binding{switcherKey.Described("go to").When(a.width >= 100), helpKey.When(!a.typing()), typingHelpKey.Described("help").When(a.typing())}
+	room -= ansi.StringWidth(pane.Hints(last...))
+	if status != "" {
+		if room -= ansi.StringWidth(status + pane.HintGap()); room < 0 || a.typing() || front.Busy() {
+			return pane.ClipHints(status, a.width-1)
+		}
+		status += pane.HintGap()
+	}
 	var shown []pane.Binding
 	for _, binding := range pane.Enabled(front.Keys()) {
-		if room -= ansi.StringWidth(pane.Hints(binding) + pane.HintGap()); room < ansi.StringWidth(pane.Hints(last...)) {
+		if strings.Contains(ansi.Strip(status), " "+binding.Label()+" ") {
+			continue
+		}
+		if room -= ansi.StringWidth(pane.Hints(binding) + pane.HintGap()); room < 0 {
 			break
 		}
 		shown = append(shown, binding)
 	}
-	return pane.Hints(append(shown, last...)...)
+	return status + pane.Hints(append(shown, last...)...)
 }

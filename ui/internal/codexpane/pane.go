@@ -48,6 +48,8 @@ type Pane struct {
 	// window shows a cited page, or one read through Codex, in front of the thread while browsing is set.
 	window   *openpages.Window
 	browsing bool
+	// zoomed gives an answer the whole pane while it is being read.
+	zoomed bool
 
 	width, height int
 }
@@ -77,11 +79,31 @@ func (p *Pane) Show() tea.Cmd {
 func (p *Pane) Resize(width, height int) tea.Cmd {
 	p.width, p.height = width, max(height-headerHeight, 0)
 	p.window.Resize(width, p.height)
-	return p.thread.resize(width, p.height)
+	return p.resizeThread()
+}
+
+// readsAnswer reports that the thread's reader has the keys.
+func (p *Pane) readsAnswer() bool {
+	return !p.browsing && !p.form.open && !p.box.Focused() && p.thread.reading()
+}
+
+func (p *Pane) resizeThread() tea.Cmd {
+	if p.thread.bare = p.zoomed && p.readsAnswer(); p.thread.bare {
+		return p.thread.resize(p.width, p.height+headerHeight)
+	}
+	return p.thread.resize(p.width, p.height)
 }
 
 // Update implements pane.Pane.
 func (p *Pane) Update(msg tea.Msg) tea.Cmd {
+	cmd := p.route(msg)
+	if p.thread.bare != (p.zoomed && p.readsAnswer()) {
+		return tea.Batch(cmd, p.resizeThread())
+	}
+	return cmd
+}
+
+func (p *Pane) route(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	case tea.KeyMsg:
 		return p.press(msg)
@@ -161,6 +183,8 @@ func (p *Pane) press(msg tea.KeyMsg) tea.Cmd {
 	case msg.Paste:
 		p.edit(false)
 		p.box.Paste(msg)
+	case pane.Matches(msg, openpages.ZoomKey) && p.readsAnswer():
+		p.zoomed = !p.zoomed
 	case pane.Matches(msg, editKey):
 		p.edit(false)
 	default:
@@ -195,7 +219,10 @@ func (p *Pane) hasContent() bool { return p.browsing || p.thread.shown && len(p.
 
 func (p *Pane) mouse(msg tea.MouseMsg) tea.Cmd {
 	clicked := pane.Clicked(msg)
-	switch msg.Y -= headerHeight; {
+	if !p.thread.bare {
+		msg.Y -= headerHeight
+	}
+	switch {
 	case p.form.open:
 	case msg.Y < 0:
 		if clicked && !p.box.Focused() {

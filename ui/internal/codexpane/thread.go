@@ -29,6 +29,8 @@ type thread struct {
 	shown bool
 	// expanded gives the keys to the reader rather than the list.
 	expanded bool
+	// bare says that the reader is zoomed: it has no list beside it, and only a top edge.
+	bare bool
 
 	reader *reader.Model
 	// inReader is the entry whose text the reader has.
@@ -59,7 +61,7 @@ func (t *thread) listed() bool { return len(t.entries) > 1 }
 
 // layout gives the list's width and the reader's. One entry needs no list.
 func (t *thread) layout() (list, reading int, sideBySide bool) {
-	if !t.listed() {
+	if !t.listed() || t.bare {
 		return 0, t.width, false
 	}
 	return pane.Split(t.width)
@@ -68,7 +70,7 @@ func (t *thread) layout() (list, reading int, sideBySide bool) {
 func (t *thread) resize(width, height int) tea.Cmd {
 	t.width, t.height = width, height
 	_, reading, _ := t.layout()
-	return t.reader.SetSize(pane.Inside(reading, height))
+	return t.reader.SetSize(pane.Box{Width: reading, Height: height, Bare: t.bare}.Inside())
 }
 
 // ask starts a conversation with each text, or with one follows up on an entry, which it then replaces.

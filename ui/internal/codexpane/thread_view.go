@@ -66,7 +66,7 @@ func (t *thread) listView(width int, focused bool) string {
 
 func (t *thread) entryView(width int, focused bool) string {
 	e := t.selected()
-	box := pane.Box{Title: e.title, Width: width, Height: t.height, Focused: focused}
+	box := pane.Box{Title: e.title, Width: width, Height: t.height, Focused: focused, Bare: t.bare}
 	switch {
 	case !e.readable():
 		return box.Render(e.placard().Render(pane.Inside(width, t.height)))

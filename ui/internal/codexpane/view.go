@@ -20,6 +20,9 @@ import (
 
 // View implements pane.Pane.
 func (p *Pane) View() string {
+	if p.thread.bare {
+		return p.thread.view(true)
+	}
 	box := p.box.Input
 	if p.form.open {
 		box.Blur()

@@ -11,6 +11,9 @@ import (
 // BehindKey opens a link or a result without showing it.
 var BehindKey = pane.Action("pages.open_behind", "O", "open in the background", "O")
 
+// ZoomKey gives the text that is being read all the room.
+var ZoomKey = pane.Action("pages.zoom", "z", "zoom", "z")
+
 var (
 	nextKey     = pane.Action("pages.next", ".", "next open page", ".")
 	previousKey = pane.Action("pages.previous", ",", "previous open page", ",")
@@ -18,14 +21,13 @@ var (
 	reopenKey   = pane.Action("pages.reopen", "X", "reopen the last closed page", "X")
 	sideKey     = pane.Action("pages.side_by_side", "w", "two pages side by side", "w")
 	oneKey      = pane.Action("pages.one_page", "W", "one page at a time", "W")
-	zoomKey     = pane.Action("pages.zoom", "z", "zoom", "z")
 )
 
 // commonKeys is how many of a page's own keys are listed ahead of those for the open pages.
 const commonKeys = 8
 
 func (w *Window) ownKeys() []pane.Binding {
-	return []pane.Binding{nextKey, previousKey, BehindKey, closeKey, reopenKey, sideKey, oneKey, zoomKey}
+	return []pane.Binding{nextKey, previousKey, BehindKey, closeKey, reopenKey, sideKey, oneKey, ZoomKey}
 }
 
 // Keys lists what works now.
@@ -33,7 +35,7 @@ func (w *Window) Keys() []pane.Binding {
 	if w.page.Typing() {
 		return w.page.Keys()
 	}
-	others, side, zoom := w.set.lastSeen(w.page) != nil, sideKey, zoomKey
+	others, side, zoom := w.set.lastSeen(w.page) != nil, sideKey, ZoomKey
 	if w.split() {
 		side = side.Described("other side")
 	}
@@ -86,7 +88,7 @@ func (w *Window) press(msg tea.KeyMsg) (cmd tea.Cmd, left bool) {
 		return w.otherSide(), false
 	case pane.Matches(msg, oneKey):
 		w.other = nil
-	case pane.Matches(msg, zoomKey):
+	case pane.Matches(msg, ZoomKey):
 		w.set.zoomed = !w.set.zoomed
 	}
 	return nil, false

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
@@ -77,7 +78,7 @@ func (s *Switcher) Add(rows []Row) {
 	}
 }
 
-// filter lists first the rows that hold each typed word whole, then those that hold its letters in order.
+// filter lists first the rows with a word that starts with each typed one, in the title and then anywhere. Those that only hold the letters in order follow.
 func filter(rows []Row, typed string) (shown []Row) {
 	if typed == "" {
 		recent := 0
@@ -89,14 +90,14 @@ func filter(rows []Row, typed string) (shown []Row) {
 		})
 	}
 	var inDetail, rest []Row
-	words := strings.Fields(strings.ToLower(typed))
+	wanted := words(typed)
 	holdsAll := func(text string) bool {
-		text = strings.ToLower(text)
-		return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
+		spaced := " " + strings.Join(words(text), " ")
+		return len(wanted) > 0 && !slices.ContainsFunc(wanted, func(word string) bool { return !strings.Contains(spaced, " "+word) })
 	}
 	for _, r := range rows {
 		switch {
-		case holdsAll(r.Title):
+		case holdsAll(r.Title), r.Key == typed:
 			shown = append(shown, r)
 		case holdsAll(r.Title + " " + r.Detail):
 			inDetail = append(inDetail, r)
@@ -105,6 +106,10 @@ func filter(rows []Row, typed string) (shown []Row) {
 		}
 	}
 	return slices.Concat(shown, inDetail, pane.FuzzyFilter(rest, typed, func(r Row) string { return r.Title }))
+}
+
+func words(text string) []string {
+	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
 // Update takes a key or the mouse. Once it reports closed, chosen is the row to act on, or nil.
