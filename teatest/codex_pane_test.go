@@ -179,7 +179,7 @@ func TestCodexPaneBrowsesAPage(t *testing.T) {
 
 	backend.Script(fake.CodexActions, fake.CodexOutput("Error parsing function call"))
 	a.press("r")
-	a.see("did not accept", "Step 201 is here.")
+	a.see("did not accept", "Step 199 is here.")
 }
 
 func TestACodexPageIsKeptOnceAndLeavesWithoutItsLinks(t *testing.T) {
