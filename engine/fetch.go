@@ -127,7 +127,7 @@ func (e *Engine) fetchPlanned(ctx context.Context, setup Setup, scoped scopedLib
 			})
 		},
 	}
-	if url.Scheme != "file" {
+	if url.Scheme != "file" && !request.Full {
 		call.kept = func(ctx context.Context) (library.Item, bool) { return scoped.keptCopy(ctx, url) }
 	}
 	report.Outcomes, err = call.run(ctx, setup, plan, func(outcomes Outcomes[providers.Page]) {

@@ -64,8 +64,9 @@ func TestKeptManualAnswersWithItsServerStopped(t *testing.T) {
 	contains(t, w.succeed("library", "keep", site.root, "--exclude", "5"), "handbook has 6 pages")
 	contains(t, w.succeed("library", "update"), "0 added, 0 changed, 0 removed")
 	contains(t, w.succeed("library", "update", "handbook", "--exclude", ""), "added    "+site.root+"5")
+	excludes(t, w.tool("fetch", object{"url": site.root, "providers": []string{"direct"}, "full": true}).text(), "Kept in")
 	site.Close()
-	contains(t, w.succeed("library", "list"), "handbook", "KiB", "no session yet")
+	contains(t, w.succeed("library", "list"), "handbook", "KiB")
 
 	contains(t, w.succeed("search", "-p", "library", "what ends a deadlock", "--find", "what ends a deadlock"), backsOut, site.root+"locks.html#deadlocks")
 	contains(t, w.run("search", "-p", "library", "dedlock").stderr, `these are for "deadlock`)

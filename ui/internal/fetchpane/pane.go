@@ -2,6 +2,7 @@
 package fetchpane
 
 import (
+	"context"
 	"slices"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -47,7 +48,7 @@ func (p *Pane) Show() tea.Cmd {
 		p.box.Focus()
 	}
 	store := p.engine.Library()
-	return tea.Batch(p.picker.Refresh(), p.box.LoadStored(func() []string { return store.Recent(library.Page) }))
+	return tea.Batch(p.picker.Refresh(), p.box.LoadStored(func() []string { return store.RecentContext(context.Background(), library.Page) }))
 }
 
 // Resize implements pane.Pane.

@@ -2,6 +2,7 @@
 package searchpane
 
 import (
+	"context"
 	tea "github.com/charmbracelet/bubbletea"
 
 	"forage/engine"
@@ -62,7 +63,7 @@ func (p *Pane) Show() tea.Cmd {
 		offers = p.start.load(p.engine, p.pages.Run())
 	}
 	store := p.engine.Library()
-	return tea.Batch(offers, p.picker.Refresh(), p.askLibrary(), p.box.LoadStored(func() []string { return store.Recent(library.Search) }))
+	return tea.Batch(offers, p.picker.Refresh(), p.askLibrary(), p.box.LoadStored(func() []string { return store.RecentContext(context.Background(), library.Search) }))
 }
 
 // Resize implements pane.Pane.

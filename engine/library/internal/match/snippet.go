@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"forage/engine/internal/words"
+	released "forage/engine/library/internal/words"
 )
 
 // Snippet is the stretch of a text that best shows a query, as one line.
@@ -17,7 +18,7 @@ type Snippet struct {
 }
 
 // Span is a range of bytes.
-type Span struct{ Start, End int }
+type Span = released.Span
 
 type match struct {
 	Span
@@ -48,7 +49,7 @@ func (q Query) matches(tokens iter.Seq[words.Token]) iter.Seq[match] {
 						continue phrases
 					}
 				}
-				if !yield(match{Span{start, token.End}, i, whole}) {
+				if !yield(match{Span{Start: start, End: token.End}, i, whole}) {
 					return
 				}
 			}
@@ -61,7 +62,7 @@ func (q Query) Marks(text string) (marks []Span) {
 	for m := range q.matches(words.Plain(text)) {
 		for len(marks) > 0 && m.Start <= marks[len(marks)-1].End {
 			last := marks[len(marks)-1]
-			m.Span, marks = Span{min(m.Start, last.Start), max(m.End, last.End)}, marks[:len(marks)-1]
+			m.Span, marks = Span{Start: min(m.Start, last.Start), End: max(m.End, last.End)}, marks[:len(marks)-1]
 		}
 		marks = append(marks, m.Span)
 	}
