@@ -59,6 +59,7 @@ var markupRules = map[string][2]string{
 	"code in a row a line":      {`<table><tr><td data-line-number=1><td>a<tr><td data-line-number=2><td><tr><td data-line-number=3><td>  b</table>`, "´´´\na\n\n  b\n´´´"},
 	"code in an editor":         {"<div class=cm-content>\n  <div class=cm-line>a</div>\n  <div class=cm-line><br></div><div class=cm-line> b</div></div>", "´´´\na\n\n b\n´´´"},
 	"numbers beside code":       {"<div><pre>1\n2</pre><pre>a\n<span class='token number'>7</span></pre></div>", "´´´\na\n7\n´´´"},
+	"a picture once":            {`<p><img alt=a src=/a><p><img alt=a src=/a>`, "![a](https://site.example/a)"},
 	"code as a list":            {"<div class=dp-highlighter><ol><li>a<li>&nbsp; b</ol></div>", "´´´\na\n  b\n´´´"},
 	"lines set as blocks":       {`<pre><span style="display: block">a</span><span style="display:block"> b</span></pre>`, "´´´\na\n b\n´´´"},
 	"the rest of a text":        {`<p>a…<span hidden> which goes on for a good while longer</span><p>b<span hidden> but this was never meant to be seen</span>`, "a… which goes on for a good while longer\n\nb"},

@@ -17,7 +17,7 @@ func (r *renderer) inline(n *html.Node) {
 	switch n.DataAtom {
 	case atom.Br:
 		if r.inLink() { // each line would repeat the target
-			r.widen(spaceGap)
+			r.space()
 		} else {
 			r.breakLine()
 		}
@@ -95,7 +95,15 @@ func (r *renderer) image(n *html.Node) {
 	if words == "" {
 		return
 	}
-	if source := cmp.Or(r.links.Resolve(dom.Attr(n, "data-src")), r.links.Resolve(dom.Attr(n, "src"))); source != "" {
+	source := cmp.Or(r.links.Resolve(dom.Attr(n, "data-src")), r.links.Resolve(dom.Attr(n, "src")))
+	// A gallery repeats its pictures. An icon in a line of text or a cell may mean something each time.
+	if standsAlone := r.layout == inFlow && r.gap == blockGap && n.NextSibling == nil && len(r.indents) == 0; standsAlone {
+		if r.pictures[source] {
+			return
+		}
+		r.pictures[source] = true
+	}
+	if source != "" {
 		r.sign("![" + words + "](" + source + ")")
 	}
 }
@@ -115,14 +123,14 @@ func (r *renderer) code(n *html.Node) {
 	}
 	code := strings.TrimSpace(text)
 	if !strings.HasPrefix(text, code) || code == "" && text != "" {
-		r.widen(spaceGap)
+		r.space()
 	}
 	if code == "" {
 		return
 	}
 	r.codeSpan(WithoutBinary(clean.Line(code)))
 	if !strings.HasSuffix(text, code) {
-		r.widen(spaceGap)
+		r.space()
 	}
 }
 

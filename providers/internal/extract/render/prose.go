@@ -18,7 +18,7 @@ func (w *writer) prose(n *html.Node) {
 	for at := 0; at < len(text); {
 		first, size := utf8.DecodeRuneInString(text[at:])
 		if unicode.IsSpace(first) {
-			w.widen(spaceGap)
+			w.space()
 			at += size
 			continue
 		}

@@ -29,7 +29,7 @@ type Result struct {
 // Markdown writes root. Links are made absolute against base, but one that leads to a part of the
 // page at address is written as its fragment alone. It fails only when ctx ends.
 func Markdown(ctx context.Context, root *html.Node, address, base *url.URL) (Result, error) {
-	r := renderer{ctx: ctx, writer: writer{anchors: map[string]int{}}, links: NewLinks(address, base)}
+	r := renderer{ctx: ctx, writer: writer{anchors: map[string]int{}}, links: NewLinks(address, base), pictures: map[string]bool{}}
 	r.element(root)
 	r.endLine()
 	slices.SortFunc(r.definitions, func(a, b [2]int) int { return a[0] - b[0] })
@@ -43,6 +43,8 @@ type renderer struct {
 	// lifted collects the code blocks and tables of the cell being written, which cannot hold them.
 	lifted      []*html.Node
 	definitions [][2]int
+	// pictures are the sources of those already written on lines of their own.
+	pictures map[string]bool
 }
 
 func (r *renderer) children(parent *html.Node) {

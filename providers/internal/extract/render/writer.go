@@ -65,7 +65,7 @@ type writer struct {
 	texEnd string
 }
 
-func (w *writer) widen(to gap) { w.gap = max(w.gap, to) }
+func (w *writer) space() { w.gap = max(w.gap, spaceGap) }
 
 func (w *writer) breakBlock() { w.gap, w.texEnd = blockGap, "" }
 
@@ -182,7 +182,7 @@ func (w *writer) begin(first rune) {
 		touchesLetter := shared == len(w.wanted) && !dom.IsWordRune(inner) && dom.IsWordRune(first)
 		touchesMark := shared < len(w.wanted) && w.wanted[shared].open[0] == w.opened[shared].close[0]
 		if w.opened[shared].open != "[" && touchesLetter || touchesMark {
-			w.widen(spaceGap)
+			w.space()
 		}
 		w.closeMarks(shared)
 	}
