@@ -131,7 +131,7 @@ func pageRanges(numbers []int) string {
 		if len(ranges) == maxRanges {
 			return fmt.Sprintf("%s and %d more", strings.Join(ranges, ", "), len(numbers)-start)
 		}
-		for end = start + 1; end < len(numbers) && numbers[end] == numbers[end-1]+1; {
+		for end++; end < len(numbers) && numbers[end] == numbers[end-1]+1; {
 			end++
 		}
 		if ranges = append(ranges, strconv.Itoa(numbers[start])); end-start > 1 {

@@ -94,6 +94,13 @@ func TestCutFileNamesItsLostPages(t *testing.T) {
 	}
 }
 
+func TestCorruptContentIsNamed(t *testing.T) {
+	file := fake.PDF{Objects: []string{fake.PDFStream("/Filter/FlateDecode", "x\x9c\xff\xff\xff")}, Pages: []string{fake.PDFText(sentence), ""}}.Bytes()
+	if d := expectText(t, bytes.Replace(file, []byte("/Contents 7"), []byte("/Contents 3"), 1), sentence); fmt.Sprint(d.Damaged) != "[2]" {
+		t.Errorf("damaged: %v", d.Damaged)
+	}
+}
+
 // withForm is a file whose page draws one form, which may draw itself as /Form.
 func withForm(entries, data string) []byte {
 	return fake.PDF{Objects: []string{fake.PDFStream("/Subtype/Form"+entries, data)}, Page: "/Resources<</XObject<</Form 3 0 R>>>>", Pages: []string{"/Form Do"}}.Bytes()

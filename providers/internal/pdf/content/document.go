@@ -113,8 +113,9 @@ func (d *Document) Page(ctx context.Context, number int) Page {
 	damaged := !v.IsDict() || v.Key("Contents").ID != 0 && !v.Key("Contents").Exists()
 	var data []byte
 	for _, part := range v.Key("Contents").All() {
-		if damaged = damaged || !part.IsDict(); len(data) < maxContent {
-			data = append(append(data, part.Data()...), '\n')
+		if len(data) < maxContent {
+			decoded, whole := part.Decode()
+			data, damaged = append(append(data, decoded...), '\n'), damaged || !whole
 		}
 	}
 	p.run(data, inherited(v, "Resources"), 0)

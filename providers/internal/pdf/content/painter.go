@@ -228,7 +228,7 @@ func (p *painter) finish(links []layout.Link) Page {
 	page := Page{
 		Page:     layout.Page{Width: size.X1, Height: size.Y1, Links: links},
 		Pictured: p.imageArea / float64(size.X1*size.Y1),
-		Garbled:  p.words.unknown > 20 && 2*p.words.unknown > p.words.glyphs,
+		Garbled:  2*p.words.unknown > p.words.glyphs,
 		Damaged:  p.spent > maxContent || p.words.count >= maxSpans,
 	}
 	if !page.Garbled {

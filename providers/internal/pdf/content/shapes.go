@@ -80,7 +80,7 @@ func (c *shapeCollector) stroke() {
 func (c *shapeCollector) fill() {
 	for start, end := 0, 0; start < len(c.path); start = end {
 		box, straight := c.path[start].box, c.path[start].straight
-		for end = start + 1; end < len(c.path) && !c.path[end].opens; end++ {
+		for end++; end < len(c.path) && !c.path[end].opens; end++ {
 			box, straight = box.Union(c.path[end].box), straight && c.path[end].straight
 		}
 		width, height := box.X1-box.X0, box.Y1-box.Y0

@@ -63,7 +63,6 @@ func (c *wordCollector) add(g *glyph) {
 		return
 	case font.Unknown:
 		c.unknown++
-		fallthrough
 	case "":
 		return
 	}

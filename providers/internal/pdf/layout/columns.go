@@ -92,7 +92,7 @@ func bestGutter(fragments []*line, rules []Box, n norms) (best gutter) {
 			return slices.ContainsFunc(across, func(r Box) bool { return r.Y0 > above.y && r.Y0 < l.y })
 		}
 		for start, end := 0, 0; start < len(fragments); start = max(end, start+1) {
-			for end = start; end < len(fragments) && !crosses(fragments[end]) && (end == start || !ruledOff(fragments[end-1], fragments[end])); {
+			for end = max(end, start); end < len(fragments) && !crosses(fragments[end]) && (end == start || !ruledOff(fragments[end-1], fragments[end])); {
 				end++
 			}
 			if end-start > max(best.size(), 3) {

@@ -31,7 +31,7 @@ func inReadingOrder(spans []Span) []Span {
 		mirror(spans)
 	}
 	for start, end := 0, 0; start < len(spans); start = end {
-		for end = start + 1; end < len(spans) && backward(spans[end]) == backward(spans[start]); {
+		for end++; end < len(spans) && backward(spans[end]) == backward(spans[start]); {
 			end++
 		}
 		if backward(spans[start]) != mainly {

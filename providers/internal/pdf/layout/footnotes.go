@@ -35,7 +35,7 @@ func (c *column) takeFootnotes(rules []Box, n norms) (notes []*block) {
 		return footnoteMark(lines[i], ruled && (i == 0 || lines[i-1].endsSentence()))
 	}
 	for from, to := 0, 0; from < len(lines); from = to {
-		for to = from + 1; to < len(lines); to++ {
+		for to++; to < len(lines); to++ {
 			if mark, _ := markOf(to); mark != "" {
 				break
 			}

@@ -46,7 +46,7 @@ func markHeadings(columns []*column, bookmarks []Bookmark, n norms) {
 	}
 	tagged := func(l *line) int { return int(min(l.spans[0].Heading, l.spans[len(l.spans)-1].Heading)) }
 	for start, end := 0, 0; start < len(lines); start = end {
-		for end = start + 1; end < len(lines) && tagged(lines[end]) == tagged(lines[start]) && follows(lines[end-1], lines[end]); {
+		for end++; end < len(lines) && tagged(lines[end]) == tagged(lines[start]) && follows(lines[end-1], lines[end]); {
 			end++
 		}
 		// Authors give heading styles to whole paragraphs too.

@@ -21,7 +21,7 @@ func (w *writer) inline(lines []*line, plain Style) string {
 	runs := w.runs(lines, plain|w.plain)
 	for start, end := 0, 0; start < len(runs); start = end {
 		target := runs[start].target
-		for end = start + 1; end < len(runs) && runs[end].target == target; {
+		for end++; end < len(runs) && runs[end].target == target; {
 			end++
 		}
 		// A link right after an exclamation mark would be an image.

@@ -80,7 +80,7 @@ func newLine(spans []Span, order int) *line {
 func fragments(spans []Span) (lines []*line) {
 	for start, end := 0, 0; start < len(spans); start = end {
 		base := &spans[start]
-		for end = start + 1; end < len(spans); end++ {
+		for end++; end < len(spans); end++ {
 			s, size := &spans[end], max(base.Size, spans[end].Size)
 			if gap := s.X0 - spans[end-1].X1; gap > fragmentGap*min(size, 1.5*s.Size) || gap < -0.6*size || abs(s.Y-base.Y) > 0.5*size {
 				break
@@ -100,7 +100,7 @@ func rowsOf(fragments []*line) (rows [][]*line) {
 	slices.SortStableFunc(sorted, func(a, b *line) int { return cmp.Compare(a.y, b.y) })
 	for start, end := 0, 0; start < len(sorted); start = end {
 		base := sorted[start]
-		for end = start + 1; end < len(sorted) && base.table == nil; end++ {
+		for end++; end < len(sorted) && base.table == nil; end++ {
 			next := sorted[end]
 			if next.table != nil || next.y-base.y > 0.45*min(max(base.size, next.size), 1.6*min(base.size, next.size)) {
 				break

@@ -47,6 +47,8 @@ func listMarker(l *line) (marker string, rest []Span) {
 	}
 	marker, rest = plainText(word), l.spans[len(word):]
 	switch {
+	case marker == "\ufffd": // a sign from a font that does not name it
+		return "•", rest
 	case marker == "o" && first.Style&Mono != 0 && rest[0].Style&Mono == 0: // Word's second level
 		return "◦", rest
 	case first.Style&Mono != 0 && l.style&Mono == 0 && isDash(marker):

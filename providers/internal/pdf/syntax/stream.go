@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"compress/flate"
 	"encoding/ascii85"
+	"errors"
 	"io"
 	"sync"
 
@@ -15,15 +16,21 @@ const maxStream = 64 << 20
 
 // Data is the decoded content of a stream: as much of it as can be read.
 func (v Value) Data() []byte {
-	s, ok := v.object.(*stream)
-	if !ok {
-		return nil
+	data, _ := v.Decode()
+	return data
+}
+
+// Decode is Data, and also reports whether that is all of the stream.
+func (v Value) Decode() (data []byte, whole bool) {
+	s, whole := v.object.(*stream)
+	if !whole {
+		return nil, false
 	}
-	data := v.file.data[s.start:]
+	data = v.file.data[s.start:]
 	if length := v.Key("Length").Int(); length > 0 && length <= len(data) && bytes.Contains(data[length:min(length+16, len(data))], []byte("endstream")) {
 		data = data[:length]
 	} else {
-		data, _, _ = bytes.Cut(data, []byte("endstream"))
+		data, _, whole = bytes.Cut(data, []byte("endstream"))
 	}
 	if c := v.file.cipher; c != nil {
 		data = c.decrypt(c.streams, data, s.number, s.generation)
@@ -33,46 +40,47 @@ func (v Value) Data() []byte {
 		if parameters.Len() > 0 {
 			parameters = parameters.Index(i)
 		}
-		data = decode(filter.String(), data, parameters)
+		decoded, ok := decode(filter.String(), data)
+		data, whole = undoPredictor(decoded, parameters), whole && ok
 	}
-	return data
+	return data, whole && len(data) < maxStream
 }
 
-func decode(filter string, data []byte, parameters Value) []byte {
+func decode(filter string, data []byte) (decoded []byte, ok bool) {
 	switch filter {
 	case "FlateDecode", "Fl":
-		return undoPredictor(inflate(data), parameters)
+		return inflate(data)
 	case "LZWDecode", "LZW":
-		return undoPredictor(readSome(lzw.NewReader(bytes.NewReader(data), lzw.MSB, 8), len(data)), parameters)
+		return readSome(lzw.NewReader(bytes.NewReader(data), lzw.MSB, 8), len(data))
 	case "ASCII85Decode", "A85":
 		data, _, _ = bytes.Cut(data, []byte("~"))
 		return readSome(ascii85.NewDecoder(bytes.NewReader(data)), 0)
 	case "ASCIIHexDecode", "AHx":
 		data, _, _ = bytes.Cut(data, []byte(">"))
-		return unhex(data)
+		return unhex(data), true
 	case "RunLengthDecode", "RL":
-		return expandRuns(data)
+		return expandRuns(data), true
 	case "Crypt":
-		return data
+		return data, true
 	}
-	return nil
+	return nil, false
 }
 
 var inflaters = sync.Pool{New: func() any { return flate.NewReader(nil) }}
 
 // inflate skips zlib's header and checksum, which viewers do not check and so writers get wrong.
-func inflate(data []byte) []byte {
+func inflate(data []byte) ([]byte, bool) {
 	reader := inflaters.Get().(io.Reader)
 	defer inflaters.Put(reader)
 	_ = reader.(flate.Resetter).Reset(bytes.NewReader(data[min(2, len(data)):]), nil)
 	return readSome(reader, len(data))
 }
 
-// readSome reads up to the first error, or the limit.
-func readSome(reader io.Reader, compressed int) []byte {
+// readSome reads up to the limit or the first error. Many writers leave out the mark of the end, so that is none.
+func readSome(reader io.Reader, compressed int) (data []byte, ok bool) {
 	out := bytes.NewBuffer(make([]byte, 0, min(4*compressed, maxStream)+bytes.MinRead))
-	_, _ = out.ReadFrom(io.LimitReader(reader, maxStream))
-	return out.Bytes()
+	_, err := out.ReadFrom(io.LimitReader(reader, maxStream))
+	return out.Bytes(), err == nil || errors.Is(err, io.ErrUnexpectedEOF)
 }
 
 func expandRuns(data []byte) (out []byte) {
