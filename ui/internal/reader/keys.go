@@ -98,22 +98,20 @@ func (m *Model) Keys() []pane.Binding {
 	case m.mode == outlining, m.mode == listing:
 		return []pane.Binding{k.jump, k.choose, k.cancel}
 	}
-	wide := m.frame.overflows()
-	right, left, wrap := k.right.When(wide), k.left.When(wide), k.wrap.When(wide || m.wrapsWide)
 	if m.mode == selecting {
 		return []pane.Binding{
 			k.copy, k.copyPlain, k.pin, k.pinNote, k.ask, k.pipe, k.edit, k.down.Described("next block"), k.up.Described("previous block"),
-			k.extendDown, k.extendUp, k.nextCode, k.previousCode, right, left, wrap, k.cancel,
+			k.extendDown, k.extendUp, k.nextCode, k.previousCode, k.right, k.left, k.wrap, k.cancel,
 		}
 	}
-	// The key to code comes early only while there is some in view.
-	code := m.frame.showsCode()
+	// A key comes early, where the footer shows it, only while it has something to act on.
+	wide, code, marked := m.frame.overflows(), m.frame.showsCode(), len(m.marks()) > 0
 	return pane.Enabled([]pane.Binding{
-		right, k.nextLink, k.find, k.outline, k.nextCode.When(code), k.pin, k.copy, k.leave, k.nextMark.When(len(m.marks()) > 0),
+		k.right.When(wide), k.nextLink, k.find, k.outline, k.nextCode.When(code), k.pin, k.copy, k.leave, k.nextMark.When(marked),
 		k.selectPassage, k.ask, k.browse, k.save, k.pinNote, k.copyAll, k.copyPlain, k.pipe, k.edit,
 		k.previousLink, k.number, k.follow, k.back, k.forward, k.nextMatch, k.previousMatch, k.listMatches,
-		k.down, k.up, k.pageDown, k.pageUp, k.halfDown, k.halfUp, k.top, k.bottom, left, wrap,
-		k.nextHeading, k.previousHeading, k.nextCode.When(!code), k.previousCode,
+		k.down, k.up, k.pageDown, k.pageUp, k.halfDown, k.halfUp, k.top, k.bottom, k.right.When(!wide), k.left, k.wrap,
+		k.nextHeading, k.previousHeading, k.nextCode.When(!code), k.previousCode, k.nextMark.When(!marked),
 	})
 }
 

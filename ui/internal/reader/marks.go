@@ -3,7 +3,10 @@ package reader
 import (
 	"slices"
 
+	tea "github.com/charmbracelet/bubbletea"
+
 	"forage/engine/page"
+	"forage/ui/internal/pane"
 	"forage/ui/internal/theme"
 )
 
@@ -31,10 +34,10 @@ func (m *Model) SetMarks(kind MarkKind, ranges []Range) {
 func (m *Model) marks() []Range { return slices.Concat(m.history[m.current].doc.marks[:]...) }
 
 // nextMark goes to the first mark after the one last gone to or the top of the view, and round to the start.
-func (m *Model) nextMark() {
+func (m *Model) nextMark() tea.Cmd {
 	marks := m.marks()
 	if len(marks) == 0 {
-		return
+		return pane.Notice("No passage of this page is marked. Pinning one marks it.")
 	}
 	slices.SortFunc(marks, func(a, b Range) int { return a.Start - b.Start })
 	from := m.Offset()
@@ -43,7 +46,9 @@ func (m *Model) nextMark() {
 	}
 	next := slices.IndexFunc(marks, func(r Range) bool { return r.Start > from })
 	m.lastMark = marks[max(next, 0)].Start
+	m.link = chosenLink{}
 	m.goTo(m.nearTop(m.lastMark))
+	return nil
 }
 
 // gutters gives what stands left of each line in view: the selection's bar, else a mark's, else a space.

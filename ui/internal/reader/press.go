@@ -54,8 +54,6 @@ func (m *Model) pressToScroll(msg tea.KeyMsg) bool {
 		m.nextHeading(1)
 	case pressed(msg, keys.previousHeading):
 		m.nextHeading(-1)
-	case pressed(msg, keys.nextMark):
-		m.nextMark()
 	default:
 		return false
 	}
@@ -70,6 +68,8 @@ func (m *Model) pressToAct(msg tea.KeyMsg) (cmd tea.Cmd, handled bool) {
 		cmd = m.nextCode(1)
 	case pressed(msg, keys.previousCode):
 		cmd = m.nextCode(-1)
+	case pressed(msg, keys.nextMark):
+		cmd = m.nextMark()
 	case pressed(msg, keys.wrap):
 		cmd = m.toggleWrap()
 	case pressed(msg, keys.copy):
