@@ -7,6 +7,9 @@ import (
 	"strings"
 	"testing"
 
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/x/ansi"
+
 	"forage/teatest/fake"
 	"forage/ui"
 )
@@ -70,6 +73,50 @@ func TestAnAnswerZoomsToo(t *testing.T) {
 	a.sweep("Step 1.", "Step 21.")
 	a.press("i")
 	a.see("tokens")
+}
+
+// clickOn clicks the first cell of a text on the screen.
+func (a *app) clickOn(text string) {
+	a.t.Helper()
+	a.see(text)
+	for y, line := range strings.Split(a.screen(), "\n") {
+		if before, _, found := strings.Cut(line, text); found {
+			a.send(tea.MouseMsg{X: ansi.StringWidth(before), Y: y, Action: tea.MouseActionPress, Button: tea.MouseButtonLeft})
+			return
+		}
+	}
+}
+
+func TestAClickFindsItsLinkInEveryLayout(t *testing.T) {
+	t.Parallel()
+	w, backend := codexWorld(t, `{}`)
+	target := w.numbered("target")
+	url := w.web.Site.Serve("/start", "text/markdown", "Words before [Z]("+target+") and after.")
+	w.web.SetHits(fake.Hit{Title: "Start", URL: url})
+	backend.OnQuery("q", fake.CodexStream(fake.CodexAnswer("q", "So it is. ([a]("+target+"))")...))
+	a := w.app(80, 24, ui.Options{Input: "q"})
+	followAndReturn := func(link string) {
+		t.Helper()
+		a.clickOn(link)
+		a.see("target line 0.")
+		a.press("esc")
+	}
+	a.see("1 result")
+	a.press("enter")
+	followAndReturn("Z[1]")
+	a.press("z")
+	followAndReturn("Z[1]")
+	a.press("z")
+	a.resize(160, 45)
+	followAndReturn("Z[1]")
+	a.press("f4")
+	a.search("words before")
+	a.see("You read this")
+	followAndReturn("Z[1]")
+	a.press("f3")
+	a.search("q")
+	a.see("Sources")
+	followAndReturn("[1]")
 }
 
 func TestTheSwitcherReachesPagesAndCommandsFromAnywhere(t *testing.T) {

@@ -67,9 +67,8 @@ func (b *Browser) box() pane.Box {
 }
 
 func (b *Browser) insideFrame(mouse tea.MouseMsg) tea.MouseMsg {
-	width, _ := b.box().Inside()
-	mouse.X, mouse.Y = mouse.X-(b.frame.Width-width)/2, mouse.Y-1-len(b.captionLines())
-	return mouse
+	mouse.Y -= len(b.captionLines())
+	return b.box().Within(mouse)
 }
 
 // front is the page that is being waited for, else the one in view, or nil.

@@ -31,7 +31,7 @@ func (t *thread) update(msg tea.Msg) (cmd tea.Cmd, cited *browser.Destination, l
 	case tea.KeyMsg:
 		return t.press(msg)
 	case tea.MouseMsg:
-		return t.mouse(msg), nil, false
+		return t.mouse(msg)
 	}
 	cmd, _ = t.reader.Update(msg)
 	return tea.Batch(cmd, t.receive(msg)), nil, false
@@ -97,23 +97,28 @@ func (t *thread) collapse() (left bool) {
 	return left
 }
 
-func (t *thread) mouse(msg tea.MouseMsg) tea.Cmd {
+func (t *thread) mouse(msg tea.MouseMsg) (cmd tea.Cmd, cited *browser.Destination, left bool) {
 	list, _, sideBySide := t.layout()
 	clicked := pane.Clicked(msg)
 	from, to := t.cursor.Window(len(t.entries), t.visible())
 	switch row := from + (msg.Y-1)/entryRows; {
 	case sideBySide && msg.X >= list || !sideBySide && t.expanded:
 		t.expanded = t.expanded || clicked
-		cmd, _ := t.reader.Update(msg)
-		return cmd
+		if sideBySide {
+			msg.X -= list
+		}
+		if !t.selected().readable() {
+			return nil, nil, false
+		}
+		return t.read(pane.Box{Bare: t.bare}.Within(msg))
 	case clicked && row < to:
 		t.cursor.Index, t.expanded = row, true
 	case t.cursor.Move(msg, len(t.entries), t.visible()):
 		t.expanded = false
 	default:
-		return nil
+		return nil, nil, false
 	}
-	return t.showSelected()
+	return t.showSelected(), nil, false
 }
 
 func (t *thread) keys() (keys []pane.Binding) {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/charmbracelet/bubbles/spinner"
+	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/lipgloss"
 	"github.com/charmbracelet/x/ansi"
 
@@ -95,6 +96,14 @@ func (b Box) Inside() (width, height int) {
 		return max(b.Width-2, 0), max(b.Height-1, 0)
 	}
 	return Inside(b.Width, b.Height)
+}
+
+// Within moves a mouse position from the box's corner to that of its content.
+func (b Box) Within(mouse tea.MouseMsg) tea.MouseMsg {
+	if mouse.X, mouse.Y = mouse.X-1, mouse.Y-1; !b.Bare {
+		mouse.X--
+	}
+	return mouse
 }
 
 // NoteRoom is the widest note that is not cut: half the top edge, or all that the title leaves.
