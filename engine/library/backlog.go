@@ -146,7 +146,7 @@ func (s *Store) drain(hurry <-chan struct{}) {
 		b.Lock()
 		if locked(err) {
 			count, bytes = 0, 0
-			time.AfterFunc(batchDelay, func() { s.expedite() }) // callers stop waiting, but the records are tried again
+			time.AfterFunc(batchDelay, func() { _, _ = s.expedite() }) // callers stop waiting, but the records are tried again
 		} else if err != nil {
 			count, bytes = len(b.records), b.bytes
 		}

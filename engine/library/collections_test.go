@@ -12,14 +12,14 @@ func keptPage(name, title, text string) CrawlResult {
 	return CrawlResult{CrawlURL: CrawlURL{Key: page.Key, URL: page.URL, Kept: true, ETag: `"1"`}, Page: &page}
 }
 
-func keep(t testing.TB, s *Store, name string, results ...CrawlResult) Collection {
+func keep(s *Store, name string, results ...CrawlResult) Collection {
 	collection := must(s.SaveCollection(ctx, Collection{Name: name, Root: site(name + "/"), Rules: Rules{MaxPages: 5000, Exclude: []string{"old/*"}}}))
 	must(s.SaveCrawl(ctx, collection.ID, results))
 	return must(s.FinishCrawl(ctx, collection.ID))
 }
 
-func keptManual(t *testing.T, s *Store) Collection {
-	return keep(t, s, "manual",
+func keptManual(s *Store) Collection {
+	return keep(s, "manual",
 		keptPage("manual/vacuum", "Vacuuming", "# Vacuuming\n\n## Cost\n\nSet `vacuum_cost` low."),
 		keptPage("manual/locks", "Locks", "# Locks\n\n## Deadlocks\n\nA deadlock aborts one transaction."),
 		CrawlResult{CrawlURL: CrawlURL{Key: site("manual/moved"), URL: site("manual/moved"), SameAs: site("manual/locks")}})
@@ -27,7 +27,7 @@ func keptManual(t *testing.T, s *Store) Collection {
 
 func TestKeptPagesAreInNoTimelineAndOutliveSessions(t *testing.T) {
 	s := fresh(t)
-	manual := keptManual(t, s)
+	manual := keptManual(s)
 	if manual.Pages != 2 || manual.Bytes == 0 || manual.Unfinished || len(must(s.TimelineContext(ctx, 0, 9))) != 0 || len(s.VisitedContext(ctx, []string{site("manual/locks")})) != 0 {
 		t.Errorf("got %+v", manual)
 	}
@@ -58,7 +58,7 @@ func TestKeptPagesAreNotTrimmedAndPushNothingOut(t *testing.T) {
 	for i := range 30 {
 		pages = append(pages, keptPage(fmt.Sprint("big/", i), "Kept", strings.Repeat("-", 40_000)))
 	}
-	keep(t, s, "big", pages...)
+	keep(s, "big", pages...)
 	s.Append(person, pageEntry("later", "Later", "text"))
 	check(t, s.Close())
 	if s = beside(t, s); s.Size() < 1<<20 || must(s.Collections(ctx))[0].Pages != 30 || len(must(s.TimelineContext(ctx, 0, 9))) != 2 {
@@ -68,8 +68,8 @@ func TestKeptPagesAreNotTrimmedAndPushNothingOut(t *testing.T) {
 
 func TestReplacedAndDroppedPagesStayOnlyIfTheyWereRead(t *testing.T) {
 	s := fresh(t)
-	manual := keptManual(t, s)
-	other := keep(t, s, "other", keptPage("manual/vacuum", "Vacuuming", "# Vacuuming\n\n## Cost\n\nSet `vacuum_cost` low."))
+	manual := keptManual(s)
+	other := keep(s, "other", keptPage("manual/vacuum", "Vacuuming", "# Vacuuming\n\n## Cost\n\nSet `vacuum_cost` low."))
 	read, _ := s.Kept(ctx, site("manual/locks"), anyItem)
 	s.Append(agent, Entry{Item: read})
 	must(s.SaveCrawl(ctx, manual.ID, []CrawlResult{keptPage("manual/locks", "Locks", "zqxnew")}))

@@ -30,7 +30,7 @@ func TestDatabaseOfEveryVersionStillOpens(t *testing.T) {
 	if *writeFixture {
 		s := fresh(t)
 		research(t, s)
-		keptManual(t, s)
+		keptManual(s)
 		check(t, s.Close())
 		file := must(os.Create(fixturePath(fmt.Sprint("v", len(migrations)))))
 		packed := gzip.NewWriter(file)

@@ -111,7 +111,7 @@ func TestOldestMatchIsRankedWithTheRest(t *testing.T) {
 
 func TestReferenceEntryComesFirstAndOpensAtItsSection(t *testing.T) {
 	s := fresh(t)
-	keep(t, s, "docs",
+	keep(s, "docs",
 		keptPage("contents", "Contents", "- [wait_for](https://example.org/a)\n- [path_query](https://example.org/b)\n- [retry](https://example.org/c)"),
 		keptPage("news", "News", "# News\n\nMended `wait_for` and `path_query`. Faster `wait_for` and `path_query`. It can retry."),
 		keptPage("tasks", "Tasks", "# Tasks\n\nAbout.\n\n## Waiting\n\n**`aio.wait_for(task, limit)`**\n\nWaits.\n\n## JSON\n\n| Function |\n|---|\n| `path_exists` (x) |\n| `path_query` (x) gives all |\n"))
@@ -130,8 +130,8 @@ func TestReferenceEntryComesFirstAndOpensAtItsSection(t *testing.T) {
 func TestSearchKeepsToACollection(t *testing.T) {
 	s := fresh(t)
 	s.Append(person, pageEntry("read", "Read", "a deadlock"))
-	keep(t, s, "other", keptPage("other/a", "Other", "a deadlock"))
-	within := []int64{keptManual(t, s).ID}
+	keep(s, "other", keptPage("other/a", "Other", "a deadlock"))
+	within := []int64{keptManual(s).ID}
 	for _, text := range []string{"deadlock", "what aborts after a deadlock timeout"} {
 		if hits := must(s.FindContext(ctx, Query{Text: text, Limit: 5, Loose: true, Collections: within})); len(hits) != 1 || hits[0].Heading != "Locks › Deadlocks" {
 			t.Errorf("%s: got %+v", text, hits)
@@ -141,7 +141,7 @@ func TestSearchKeepsToACollection(t *testing.T) {
 
 func TestNearestSpellingIsOfferedWhenNothingMatches(t *testing.T) {
 	s := fresh(t)
-	keptManual(t, s)
+	keptManual(s)
 	for typed, want := range map[string]string{
 		"Dedlock abrots": "deadlocks aborts", "transacti": "transaction", "deadlock": "", "zqxw": "none",
 	} {

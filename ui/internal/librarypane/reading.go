@@ -33,7 +33,7 @@ func (l *loader) Job(request browser.Request) browser.Job {
 	return func(ctx context.Context, report func(browser.Page)) (browser.Page, error) {
 		item, stored := l.engine.StoredCopy(ctx, request.URL)
 		// Of a local file only a collection's copy will do, and only for a link from another.
-		if isFile := providers.IsFileURL(request.URL); !stored || request.Fresh || isFile && (item.Collection == 0 || request.From.Document == nil || !providers.IsFileURL(request.From.Document.URL)) {
+		if isFile := providers.IsFileURL(request.URL); !stored || request.Fresh || request.Full || isFile && (item.Collection == 0 || request.From.Document == nil || !providers.IsFileURL(request.From.Document.URL)) {
 			return fetch(ctx, report)
 		}
 		copied := pageOf(item, item.Provider+" · "+copyCaption(item))
