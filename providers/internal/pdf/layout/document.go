@@ -76,6 +76,7 @@ func (s *sheet) blocks(n norms) (blocks []*block) {
 	var notes []*block
 	for _, c := range columns {
 		notes = append(notes, c.takeFootnotes(s.Rules, n)...)
+		c.convertTypedTables(s)
 		c.findTables(s, n)
 		blocks = append(blocks, c.blocks(n)...)
 	}

@@ -114,6 +114,13 @@ Kingston upon      7.5      5.8
  the Hull
 Dover              6.8      5.3`}, "|  | Height in metres |  |\n|---|---|---|\n| Port | Springs | Neaps |\n| Kingston upon the Hull | 7.5 | 5.8 |\n| Dover | 6.8 | 5.3 |"},
 
+		{"a typed table", []string{prose + `
+´Port           Springs   Neaps´
+´------------------------------´
+´Dover ......       6.8     5.3´
+´Hull .......       7.5     5.8´
+´Leith ......       5.6     4.4´`}, "| Port | Springs | Neaps |\n|---|---|---|\n| Dover | 6.8 | 5.3 |\n| Hull | 7.5 | 5.8 |\n| Leith | 5.6 | 4.4 |"},
+
 		{"formulas are no table", []string{prose + `
       h   =   a + b        (1)
       g   =   c + d        (2)
