@@ -53,7 +53,7 @@ func TestSearchWithFindCitesPassagesAndOutlivesBadPages(t *testing.T) {
 	contains(t, progress, "Searching: tavily", "Reading pages: 0/5", "Reading pages: 4/5")
 	result := *line.Result
 	at := strings.Index(harbourGuide, "## Mooring")
-	contains(t, result.text(), fmt.Sprintf("**Mooring** (offset %d) %s#mooring\n\n%s", at, guide, mooringAdvice), "\n- [Copy](", "\n- [Birds](",
+	contains(t, result.text(), fmt.Sprintf("### Mooring (offset %d)\n%s#mooring\n\n%s", at, guide, mooringAdvice), "\n- [Copy](", "\n- [Birds](",
 		"/gone) Not read: [not_found]", "Use long lines.", "/slow) Not read: [timeout]", "Tie up well.")
 	excludes(t, result.text(), "Diesel", "Gulls")
 	if want := fmt.Sprintf(`[{"heading":"Harbour \u003e Mooring","offset":%d,"url":"%s#mooring"}]`, at, guide); marshal(t, result.detail("passages")) != want ||

@@ -126,7 +126,7 @@ func (d digest) quoted(passages []page.Passage) (text string) {
 		}
 		for _, passage := range group {
 			path := headingPath(belowTitle(passage.Path, title), min(d.budget.bytes/8, 160))
-			text += fmt.Sprintf("\n\n**%s** (offset %d) %s\n\n%s", path, passage.Offset, linkTarget(passage.URL(d.address(passage.Source))), passage.Text)
+			text += fmt.Sprintf("\n\n### %s (offset %d)\n%s\n\n%s", path, passage.Offset, linkTarget(passage.URL(d.address(passage.Source))), passage.Text)
 		}
 		text += "\n\n"
 	}
@@ -145,9 +145,9 @@ func (d digest) others(passages []page.Passage, space room) string {
 	if len(listed) == 0 {
 		return ""
 	}
-	heading := "Not quoted:"
+	heading := "## Not quoted"
 	if len(passages) == 0 {
-		heading = "Results:"
+		heading = "## Results"
 	}
 	list := func(shown []int, width int) string {
 		text := heading
