@@ -7,9 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	tea "github.com/charmbracelet/bubbletea"
-	"github.com/charmbracelet/x/ansi"
-
 	"forage/teatest/fake"
 	"forage/ui"
 )
@@ -75,18 +72,6 @@ func TestAnAnswerZoomsToo(t *testing.T) {
 	a.see("tokens")
 }
 
-// clickOn clicks the first cell of a text on the screen.
-func (a *app) clickOn(text string) {
-	a.t.Helper()
-	a.see(text)
-	for y, line := range strings.Split(a.screen(), "\n") {
-		if before, _, found := strings.Cut(line, text); found {
-			a.send(tea.MouseMsg{X: ansi.StringWidth(before), Y: y, Action: tea.MouseActionPress, Button: tea.MouseButtonLeft})
-			return
-		}
-	}
-}
-
 func TestAClickFindsItsLinkInEveryLayout(t *testing.T) {
 	t.Parallel()
 	w, backend := codexWorld(t, `{}`)
@@ -97,7 +82,7 @@ func TestAClickFindsItsLinkInEveryLayout(t *testing.T) {
 	a := w.app(80, 24, ui.Options{Input: "q"})
 	followAndReturn := func(link string) {
 		t.Helper()
-		a.clickOn(link)
+		a.click(link)
 		a.see("target line 0.")
 		a.press("esc")
 	}

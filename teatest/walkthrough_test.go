@@ -2,8 +2,6 @@ package teatest
 
 import (
 	"fmt"
-	"net/http"
-	"net/http/httptest"
 	"os/exec"
 	"strings"
 	"testing"
@@ -35,14 +33,13 @@ func (term *terminal) quit() {
 
 func TestCompareThreeAsyncioPagesAndPasteACodeBlockIntoPython(t *testing.T) {
 	t.Parallel()
-	need(t, pythonLibrary, "python3")
-	docs := httptest.NewServer(http.FileServer(http.Dir(pythonLibrary)))
-	t.Cleanup(docs.Close)
+	need(t, "python3")
+	docs := serveFolder(t, pythonLibrary)
 	inEachLook(t, func(t *testing.T, w *world, start func() *terminal, wide bool) {
 		w.web.SetHits(
-			fake.Hit{Title: "Tasks", URL: docs.URL + "/asyncio-task.html"},
-			fake.Hit{Title: "Runners", URL: docs.URL + "/asyncio-runner.html"},
-			fake.Hit{Title: "Overview", URL: docs.URL + "/asyncio.html"},
+			fake.Hit{Title: "Tasks", URL: docs + "/asyncio-task.html"},
+			fake.Hit{Title: "Runners", URL: docs + "/asyncio-runner.html"},
+			fake.Hit{Title: "Overview", URL: docs + "/asyncio.html"},
 		)
 		term := start()
 		term.tmux("set", "-g", "set-clipboard", "on")

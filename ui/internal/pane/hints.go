@@ -76,7 +76,7 @@ func ClipWords(line string, width int) string {
 		return line
 	}
 	kept := ansi.Truncate(ansi.Strip(line), max(width, 0), "")
-	whole := ansi.StringWidth(strings.TrimRight(kept[:max(strings.LastIndex(kept, " "), 0)], " ,;:·"))
+	whole := ansi.StringWidth(strings.TrimRight(kept[:max(strings.LastIndex(kept, " "), 0)], " ,;:·—"))
 	if whole <= width/2 {
 		return Clip(line, width)
 	}
