@@ -104,8 +104,10 @@ func Parse(text string, from Cursor, options Options) iter.Seq[*Piece] {
 				} else {
 					at.inDescription = p.inferDefinition(at.inDescription)
 				}
-				// A description hangs from its term.
-				p.gap, at.afterTerm = p.gap && !(at.afterTerm && !p.Term && p.Depth() > 0), p.Term
+				if at.afterTerm && !p.Term && p.Depth() > 0 {
+					p.gap = false // a description hangs from its term
+				}
+				at.afterTerm = p.Term
 				at.links, at.started = p.number(at.links, options.Unnumbered), true
 				p.Next = at
 				return yield(p)
