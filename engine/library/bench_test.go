@@ -115,12 +115,14 @@ func benchmarkReads(b *testing.B, s *Store, pages int) {
 		{"heading", func(n int) string { return heading(n * 7919 % (5 * pages)) }},
 		{"unfinished", func(n int) string { text := fromText(2)(n); return text[:len(text)-1] }},
 	}
+	// Pins would fill the list for a common word, and hide what its pages cost.
+	isPage := func(item Item) bool { return item.Kind == Page }
 	search := func(name string, query func(int) string) {
 		b.Run("search-"+name, func(b *testing.B) {
 			var took []time.Duration
 			for n := 0; b.Loop(); n++ {
 				text, start := query(n), time.Now()
-				hits := must(s.FindContext(ctx, Query{Text: text, Limit: 10, SnippetBytes: 300, Loose: true, Respell: true, ExtraPins: true}))
+				hits := must(s.FindContext(ctx, Query{Text: text, Limit: 10, SnippetBytes: 300, Loose: true, Respell: true, Accept: isPage}))
 				if took = append(took, time.Since(start)); len(hits) == 0 {
 					b.Fatal("nothing found for ", text)
 				}
