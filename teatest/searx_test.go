@@ -104,7 +104,7 @@ func TestResearchOverARealSearxAndRealManuals(t *testing.T) {
 		term.press("asyncio timeout", "Enter")
 		term.see("searxng ✓", "▌ Coroutines and Tasks")
 		term.press("Enter")
-		term.see("This section outlines high-level asyncio APIs")
+		term.see("asyncio.timeout", "TimeoutError") // it opens at the query's best passage
 		term.press("/", "eternity", "Enter")
 		term.see("async def eternity():", "1 of ")
 		term.press("t", "Running in Threads", "Enter")
