@@ -189,6 +189,11 @@ func TestArticlesKeepTheirContent(t *testing.T) {
 		link := `<p><a href="https://rfc.example/9110">RFC 9110: HTTP SEMANTICS</a></p>`
 		holds(t, readPage(t, site(`<article>`+paragraphs(1, 4)+link+paragraphs(5, 8)+ending+`</article>`)).Text, "HTTP SEMANTICS", "topic again", "Server 2019")
 	})
+	t.Run("among a large site's menus", func(t *testing.T) {
+		menu := `<nav><ul>` + repeated(90, `<li><a href="/{n}">CHROME {n}</a>`) + `</ul></nav>`
+		parts := `<figure><img src="/a" alt="A chart"><figcaption>Figure 2: the range</figcaption></figure><dl class="meta"><dt>Datum<dd>Newlyn</dl>`
+		holds(t, readPage(t, menu+newsPage(parts)).Text, "Figure 2", "Newlyn")
+	})
 	t.Run("short first and last lines", func(t *testing.T) {
 		holds(t, readPage(t, site(`<article><p>Dear all</p>`+paragraphs(1, 8)+`<p>The end</p></article>`)).Text, "Dear all", "The end")
 	})

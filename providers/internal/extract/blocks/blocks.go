@@ -95,6 +95,12 @@ func (p *Page) WordsOf(block int) []uint32 {
 	return p.words[words.from:words.to]
 }
 
+// IsNumbered reports a block that starts with a word and a number, such as "Figure 2".
+func (p *Page) IsNumbered(block int) bool {
+	words := p.WordsOf(block)
+	return len(words) > 2 && !isNumber(words[0]) && isNumber(words[1])
+}
+
 // Split cuts a page into blocks. It fails only when ctx ends.
 func Split(ctx context.Context, source *normalise.Page) (*Page, error) {
 	elements, size := 1, dom.Size(source.Body, 1<<30)

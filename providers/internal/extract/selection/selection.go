@@ -46,7 +46,7 @@ func Choose(ctx context.Context, page *blocks.Page, model *Model, sure *html.Nod
 	c.assignRoles()
 	c.weighHidden()
 	c.evenOut()
-	c.keepAbove(0, int32(len(c.Blocks)), c.threshold())
+	c.keepLikely()
 	c.keepNode(sure)
 	c.keepSeries()
 	c.keepTables()
@@ -90,6 +90,18 @@ func (c *Choice) weighHidden() {
 	for i := range int32(len(c.Blocks)) {
 		if c.hidden(i) {
 			c.belief[i] = 0
+		}
+	}
+}
+
+// keepLikely follows the model, but gives no benefit of the doubt to the links and labels of named furniture.
+func (c *Choice) keepLikely() {
+	threshold := c.threshold()
+	for i := range int32(len(c.Blocks)) {
+		if c.roleOf(i) == furniture && c.Blocks[i].Prose() == 0 {
+			c.keepAbove(i, i+1, surestThreshold)
+		} else {
+			c.keepAbove(i, i+1, threshold)
 		}
 	}
 }
