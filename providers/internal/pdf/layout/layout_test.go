@@ -165,6 +165,16 @@ func TestRunningHeadsAndPageNumbersAreDropped(t *testing.T) {
 	}
 }
 
+func TestHeadingsThatOftenOpenAPageAreKept(t *testing.T) {
+	var pages []string
+	for i := range 20 {
+		pages = append(pages, fmt.Sprintf("Manual %40d\n\n*%s*\n%s", i+1, []string{"Usage", "Details", "Value", "Examples"}[i%4], prose))
+	}
+	if got := markdownOf(t, nil, pages...); strings.Contains(got, "Manual") || strings.Count(got, "# Examples") != 5 {
+		t.Errorf("got\n%s", got)
+	}
+}
+
 func TestBookmarksSetLevels(t *testing.T) {
 	got := markdownOf(t, []Bookmark{{"Tides", 1, 1}, {"Springs and neaps", 2, 1}, {"Not on the page", 2, 1}}, `
 #*Chapter 1*

@@ -22,43 +22,43 @@ type marginRow struct {
 
 var pageNumber = pattern(`(?i)^[-–— ]*(page )?(\d{1,4}|[ivxl]{1,7})( ?(of|/) ?\d+)?[-–— ]*$`)
 
-// dropRunningHeads removes what recurs in the margins: the same words, or numbers that count the pages.
+// echoes reports the same words at the same place on another page, or a number that has counted on with the pages.
+func (row *marginRow) echoes(other *marginRow) bool {
+	return other.place >= row.place-1 && other.place <= row.place+1 &&
+		(row.words != "" && row.words == other.words || slices.ContainsFunc(row.offsets, func(offset int) bool { return slices.Contains(other.offsets, offset) }))
+}
+
+// dropRunningHeads removes what recurs in the margins of neighbouring pages. Farther ones do not
+// count: in a long manual, most headings open some other page too.
 func dropRunningHeads(sheets []*sheet, n norms) {
+	const reach = 2
 	margins := make([][2][]*marginRow, len(sheets))
-	var all []*marginRow
 	for i, s := range sheets {
 		rows := rowsOf(s.fragments)
 		margins[i][0] = s.marginRows(rows, n, false)
 		slices.Reverse(rows)
 		margins[i][1] = s.marginRows(rows, n, true)
-		all = append(append(all, margins[i][0]...), margins[i][1]...)
 	}
-	type sighting struct {
-		place, offset int
-		words         string
-	}
-	seen, rowsAt, recurringAt := map[sighting]int{}, map[int]int{}, map[int]int{}
-	for _, row := range all {
-		for place := row.place - 1; place <= row.place+1; place++ {
-			seen[sighting{place: place, words: "=" + row.words}]++
-			for _, offset := range row.offsets {
-				seen[sighting{place: place, offset: offset}]++
+	rowsAt, recurringAt := map[int]int{}, map[int]int{}
+	for i := range margins {
+		for edge, margin := range margins[i] {
+			for _, row := range margin {
+				row.recurs = row.numberOnly
+				for j := max(i-reach, 0); j <= min(i+reach, len(sheets)-1); j++ {
+					row.recurs = row.recurs || j != i && slices.ContainsFunc(margins[j][edge], row.echoes)
+				}
+				if rowsAt[row.place]++; row.recurs {
+					recurringAt[row.place]++
+				}
 			}
-		}
-	}
-	for _, row := range all {
-		row.recurs = row.numberOnly || row.words != "" && seen[sighting{place: row.place, words: "=" + row.words}] >= 2 ||
-			slices.ContainsFunc(row.offsets, func(offset int) bool { return seen[sighting{place: row.place, offset: offset}] >= 2 })
-		if rowsAt[row.place]++; row.recurs {
-			recurringAt[row.place]++
 		}
 	}
 	for i, s := range sheets {
 		for _, margin := range margins[i] {
 			for depth, row := range margin {
 				recurring, rows := recurringAt[row.place], rowsAt[row.place]
-				// An inner row may be a heading that often opens a page, so it must recur on many.
-				usual := 2*recurring >= rows && (depth == 0 || 3*recurring >= len(sheets))
+				// An inner row may be the first of the text, so it needs more proof.
+				usual := 2*recurring >= rows && (depth == 0 || row.recurs && 3*recurring >= len(sheets))
 				if !usual || !row.recurs && (recurring < 3 || 4*recurring < 3*rows) {
 					break
 				}
