@@ -175,6 +175,15 @@ func TestHeadingsThatOftenOpenAPageAreKept(t *testing.T) {
 	}
 }
 
+func TestHeadOfALongTableIsKept(t *testing.T) {
+	sheet := func(port string) string {
+		return "Port     Day     High    Low\n\n" + port + "     Mon     7.5     1.1\n" + port + "     Tue     7.4     1.2\n" + port + "     Wed     7.2     1.4"
+	}
+	if got := markdownOf(t, nil, sheet("Hull"), sheet("Wick")); strings.Count(got, "| Port | Day | High | Low |") != 2 {
+		t.Errorf("got\n%s", got)
+	}
+}
+
 func TestBookmarksSetLevels(t *testing.T) {
 	got := markdownOf(t, []Bookmark{{"Tides", 1, 1}, {"Springs and neaps", 2, 1}, {"Not on the page", 2, 1}}, `
 #*Chapter 1*

@@ -94,6 +94,10 @@ func (s *sheet) marginRows(rows [][]*line, n norms, bottom bool) (margin []*marg
 				row.offsets = append(row.offsets, number-s.Number)
 			}
 		}
+		// The head of a long table recurs too.
+		if len(row.offsets) == 0 && (len(fragments) > 3 || ruleBetween(s.Rules, l.X0, l.X1, l.middleY(), true)) {
+			break
+		}
 		margin = append(margin, row)
 		if i+1 == len(rows) || row.numberOnly || abs(rows[i+1][0].y-l.y) > 1.6*min(l.size, n.size) {
 			kept = i + 1
