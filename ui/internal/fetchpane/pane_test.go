@@ -3,29 +3,15 @@ package fetchpane
 import (
 	"testing"
 
-	tea "github.com/charmbracelet/bubbletea"
-
-	"forage/ui/internal/browser"
-	"forage/ui/internal/openpages"
-	"forage/ui/internal/pane"
 	"forage/ui/internal/panetest"
+	"forage/ui/internal/panetest/hosted"
 )
 
 func TestEachTypedURLStaysOpenAndBackReturnsToTheOneBefore(t *testing.T) {
-	e, writes := panetest.Engine(t), new(pane.WriteQueue)
-	t.Cleanup(writes.Drain)
-	site, pages := panetest.Site(t, func(path string) string { return "The text of " + path }), openpages.New(&browser.Web{Engine: e}, writes)
-	p := New(e, pages)
-	p.Resize(120, 20)
-	loop := panetest.New(t, func(msg tea.Msg) tea.Cmd {
-		cmd := p.Update(msg)
-		if _, isKey := msg.(tea.KeyMsg); !isKey {
-			cmd = tea.Batch(cmd, pages.Update(msg))
-		}
-		window, reading := p.Window()
-		arranged, _ := window.Arrange(reading, 120, 20)
-		return tea.Batch(cmd, arranged)
-	}, p.View)
+	host := hosted.New(t)
+	site := panetest.Site(t, func(path string) string { return "The text of " + path })
+	p := New(host.Engine, host.Pages)
+	loop := host.Run(p, 120, 20)
 
 	for _, path := range []string{"/one", "/two"} {
 		loop.Type(site + path)

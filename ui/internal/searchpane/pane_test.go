@@ -5,39 +5,25 @@ import (
 	"testing"
 	"time"
 
-	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
 
 	"forage/engine"
 	"forage/engine/library"
 	"forage/providers"
-	"forage/ui/internal/browser"
-	"forage/ui/internal/openpages"
-	"forage/ui/internal/pane"
 	"forage/ui/internal/panetest"
+	"forage/ui/internal/panetest/hosted"
 )
 
 func TestAnEscTooManyDoesNotPutTheQueryAtRisk(t *testing.T) {
-	e, writes := panetest.Engine(t), new(pane.WriteQueue)
-	t.Cleanup(writes.Drain)
+	host := hosted.New(t)
 	site := panetest.Site(t, func(path string) string { return "# Tides " + path + "\n\nHigh water is at six." })
 	for _, path := range []string{"/a", "/b"} {
-		if _, err := e.Fetch(t.Context(), engine.Caller{}, engine.FetchRequest{URL: site + path}, nil); err != nil {
+		if _, err := host.Engine.Fetch(t.Context(), engine.Caller{}, engine.FetchRequest{URL: site + path}, nil); err != nil {
 			t.Fatal(err)
 		}
 	}
-	pages := openpages.New(&browser.Web{Engine: e}, writes)
-	p := New(e, engine.Caller{}, pages)
-	p.Resize(80, 22)
-	loop := panetest.New(t, func(msg tea.Msg) tea.Cmd {
-		cmd := p.Update(msg)
-		if _, isKey := msg.(tea.KeyMsg); !isKey {
-			cmd = tea.Batch(cmd, pages.Update(msg))
-		}
-		window, reading := p.Window()
-		arranged, _ := window.Arrange(reading, 80, 22)
-		return tea.Batch(cmd, arranged)
-	}, p.View)
+	p := New(host.Engine, engine.Caller{}, host.Pages)
+	loop := host.Run(p, 80, 22)
 	loop.Type("water")
 	loop.Press("enter")
 	loop.See("2 results")

@@ -1,0 +1,38 @@
+package codexpane
+
+import (
+	"slices"
+	"testing"
+
+	"forage/engine"
+	"forage/teatest/fake"
+	"forage/ui/internal/panetest/hosted"
+)
+
+func TestTheBoxSaysWhetherAQuestionFollowsUp(t *testing.T) {
+	backend := fake.NewCodex(t)
+	host := hosted.New(t, backend.Env()...)
+	backend.SignIn(host.Engine.Env().AgentDir())
+	p := New(host.Engine, engine.Caller{}, host.Pages)
+	loop := host.Run(p, 120, 30)
+	loop.Run(p.Show())
+	ask := func(question, boxSays string) (sent []string) {
+		t.Helper()
+		p.box.Focus()
+		loop.Type(question)
+		loop.See(boxSays)
+		loop.Press("enter")
+		loop.See("The answer to " + question)
+		loop.Until("the answer's end", func() bool { return !p.Busy() })
+		requests := backend.Requests(fake.CodexResponses)
+		return requests[len(requests)-1].Messages()
+	}
+	first := ask("tides", "New conversation")
+	if second := ask("moons", "Follow-up"); len(second) != 3 || second[0] != first[0] {
+		t.Errorf("the follow-up was sent as %q", second)
+	}
+	loop.Press("ctrl+l")
+	if third := ask("winds", "New conversation"); len(third) != 1 || slices.Contains(third, first[0]) {
+		t.Errorf("the new conversation was sent as %q", third)
+	}
+}
