@@ -27,6 +27,8 @@ func TestFetchReadsALocalFileHoweverItIsNamed(t *testing.T) {
 	w.write(notes, "# Tides\n\nHigh water is at one.")
 	contains(t, w.succeed("fetch", notes, "-p", "jina"), "at one")
 	contains(t, w.pipe("<!doctype html><h1>Piped</h1><p>Slack water.", "fetch", "-").stdout, "# Piped", "Slack water.")
+	const links = "[Ebb](ebb.md), [flood](#flood), ![a chart](../chart.png)"
+	contains(t, w.pipe(links, "fetch", "-").stdout, links)
 	contains(t, w.pipe("# One\n\nEbb.\n\n# Two\n\nFlood.", "fetch", "-", "--find", "flood").stdout, "Flood.")
 	for _, service := range w.web.All() {
 		if len(service.Requests()) > 0 {

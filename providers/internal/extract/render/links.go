@@ -35,9 +35,13 @@ func (l *Links) Resolve(reference string) string {
 	if reference == "" || reference == "#" || l.spent > maxLinkBytes || strings.HasPrefix(reference, "data:") {
 		return ""
 	}
-	target, err := l.base.Parse(dom.CleanText(reference))
+	target, err := url.Parse(dom.CleanText(reference))
 	if err != nil {
 		return ""
+	}
+	// A piped document has no address to resolve against, so its references stay as written.
+	if l.base.IsAbs() {
+		target = l.base.ResolveReference(target)
 	}
 	address := target.String()
 	page, fragment, _ := strings.Cut(address, "#")
