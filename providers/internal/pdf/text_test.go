@@ -47,6 +47,7 @@ var textCases = []textCase{
 	{"a Type 1 program's encoding", helvetica + "/FontDescriptor<</FontFile 3 0 R>>", "/Encoding 256 array dup 65 /beta put readonly def", "(A) Tj", "β"},
 	{"a compact program's encoding", helvetica + "/FontDescriptor<</FontFile3 3 0 R>>", compactFont, "(AB) Tj", "fiα"},
 	{"a bitmap font", "/Subtype/Type3/FontMatrix[.01 0 0 .01 0 0]/Encoding<</Differences[12/a12 110/a110]>>", "", `(\14n) Tj`, "fin"},
+	{"the corners of a frame", "/Subtype/Type1/BaseFont/ABCDEF+LCIRCLE10/Encoding<</Differences[10/a10/a11]>>", "", `(\12\13) Tj /Roman 10 Tf (Framed) Tj`, "Framed"},
 	{"even widths", "/Subtype/TrueType/BaseFont/F1/FirstChar 104/Widths[600 600]", "", "/Roman 10 Tf (Say ) Tj /F 10 Tf (hi) Tj", "Say `hi`"},
 	{
 		"a map to Unicode", composite("Identity-H", "") + "/ToUnicode 3 0 R",

@@ -74,6 +74,9 @@ var (
 	monoName   = lazyPattern(`mono($|[^t])|courier|consol|menlo|monaco|typewriter|code(pro|-|$)|nimbusmon|cursor|lettergothic|^(cm|ec|sf|tc|tx|t1x)(sl|i|b|v)?tt|^(ec|sf)(st|it)\d`)
 )
 
+// drawingName matches TeX's fonts whose glyphs are the arcs, lines and arrowheads of frames and diagrams.
+var drawingName = lazyPattern(`^(lcirclew?|linew?)10$|^xy(atip|btip|bsql|circ|cmat|cmbt|dash|line|qc)`)
+
 // readStyle returns the font's name in lower case, without the tag of a subset.
 func (f *Font) readStyle(v syntax.Value) string {
 	const italicFlag, forceBoldFlag = 1 << 6, 1 << 18

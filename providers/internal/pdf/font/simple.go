@@ -19,6 +19,7 @@ func (f *Font) loadSimple(v syntax.Value, name string) {
 		unit = math.Abs(scale.Float())
 	}
 	missing := v.Key("FontDescriptor").Key("MissingWidth").Float() * unit
+	drawsLines := drawingName().MatchString(name)
 	f.simple = new([256]Glyph)
 	for code := range f.simple {
 		g := Glyph{Text: cmp.Or(tidy(toUnicode.text(code), name), tidy(encoding[code], name)), Width: missing}
@@ -30,6 +31,9 @@ func (f *Font) loadSimple(v syntax.Value, name string) {
 			g.Width = 0.6
 		default:
 			g.Width = cmp.Or(standard.widths[encoding[code]], 0.5)
+		}
+		if drawsLines {
+			g.Text = ""
 		}
 		if strings.Contains(name, "dings") && toUnicode.text(code) == "" {
 			g.Text = symbolText(byte(code), name)
