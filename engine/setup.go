@@ -90,6 +90,7 @@ func (e *Engine) Setup() (Setup, error) {
 	for _, provider := range catalog {
 		setup.Services = append(setup.Services, newService(provider, config))
 	}
+	setup.Warnings = append(setup.Warnings, config.ProviderSlips(Names(setup.Services))...)
 	return setup, err
 }
 

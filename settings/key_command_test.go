@@ -23,6 +23,8 @@ func configWith(t *testing.T, content string) (Config, error) {
 func TestAFailedKeyCommandGivesWayToTheVariable(t *testing.T) {
 	for command, want := range map[string]string{
 		`["no-such-program-here"]`:      "no-such-program-here, could not be started (executable file not found",
+		`["echo SECRET"]`:               "Give each word apart",
+		`["op read op://SECRET"]`:       "Give each word apart",
 		`["true"]`:                      "exit status 0, but its first line is not a key",
 		`["printf", "a\\033[2JSECRET"]`: "not a key",
 		`["yes", "SECRET"]`:             "more than the limit of 64 KiB",

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os/exec"
 	"strings"
 	"time"
 	"unicode"
@@ -56,8 +58,12 @@ func (c Config) Key(ctx context.Context, provider, variableName string) (key, wa
 		if err == nil {
 			return key, warning
 		}
+		program := words[0]
+		if first, _, spaced := strings.Cut(program, " "); spaced && (errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist)) {
+			program, err = first+" …", fmt.Errorf(`%w. Give each word apart, as in ["pass", "show", "brave"]`, err)
+		}
 		warning = strings.TrimSpace(fmt.Sprintf("%s The %s key command, %s, %v. Try it in a terminal, or mend %q in %s.",
-			warning, provider, words[0], err, keyCommandTable, c.env.ShortPath(c.env.ConfigPath())))
+			warning, provider, program, err, keyCommandTable, c.env.ShortPath(c.env.ConfigPath())))
 	}
 	return c.env.Get(variableName), warning
 }

@@ -3,6 +3,7 @@ package settings
 import (
 	"encoding/json"
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -29,6 +30,30 @@ func slips(object jsonfile.Object, duplicates []string, fields []field) (found [
 			found = append(found, fmt.Sprintf("%q is not a setting, and has no effect. To keep no history, the key is %s.", key, spell(KeyHistory)))
 		}
 	}
+	return found
+}
+
+// ProviderSlips describes the keys, commands and URLs that are filed under a near miss of one of the providers' names.
+// Other unknown names may be another program's, and pass in silence.
+func (c Config) ProviderSlips(providers []string) (found []string) {
+	check := func(table string, names iter.Seq[string]) {
+		for _, name := range slices.Sorted(names) {
+			if slices.Contains(providers, name) {
+				continue
+			}
+			distance := func(provider string) int {
+				return levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(provider))
+			}
+			likely := slices.MinFunc(providers, func(a, b string) int { return distance(a) - distance(b) })
+			if distance(likely) <= min((len(name)-1)/2, 2) {
+				found = append(found, fmt.Sprintf("%s: %q names no provider, and has no effect. The likely one is %q.",
+					c.env.ShortPath(c.env.ConfigPath()), table+"."+name, likely))
+			}
+		}
+	}
+	check(keyAPIKeys, maps.Keys(c.apiKeys))
+	check(keyCommandTable, maps.Keys(c.keyCommands))
+	check(keyBaseURLs, maps.Keys(c.baseURLs))
 	return found
 }
 

@@ -38,6 +38,21 @@ func TestAMisplacedOrMisspeltKeyIsNamedWithTheLikelyOne(t *testing.T) {
 	}
 }
 
+func TestAMisspeltProviderIsNamedWithTheLikelyOne(t *testing.T) {
+	for content, want := range map[string]string{
+		`{"apiKeys":{"Brave":"k"}}`:                        `"apiKeys.Brave" names no provider, and has no effect. The likely one is "brave"`,
+		`{"apiKeyCommands":{"brvae":["true"]}}`:            `"apiKeyCommands.brvae" names no provider, and has no effect. The likely one is "brave"`,
+		`{"baseUrls":{"searx":"http://localhost"}}`:        `The likely one is "searxng"`,
+		`{"apiKeys":{"brave":"k","openai":"k","xai":"k"}}`: "",
+	} {
+		_, config := loadFrom(t, content)
+		slips := config.ProviderSlips([]string{"brave", "exa", "searxng"})
+		if got := strings.Join(slips, "\n"); !strings.Contains(got, want) || len(slips) != min(len(want), 1) {
+			t.Errorf("%s: got %q, want %q", content, got, want)
+		}
+	}
+}
+
 func TestBothHalvesOfARepeatedSectionApplyAndSurviveASave(t *testing.T) {
 	env, _ := loadFrom(t, `{"library":{"history":false},"library":{"maxMegabytes":7}}`)
 	if err := env.Set(settings.KeyTheme, "dark"); err != nil {
