@@ -127,6 +127,15 @@ func TestLeanReads(t *testing.T) {
 	excludes(t, definition, "In bytes.")
 
 	contains(t, w.succeed("fetch", guide, "--outline"), "## Mooring #mooring")
+	for _, flag := range []string{"--section", "--max-bytes=600"} {
+		if got := w.succeed("fetch", guide+"#fees", flag); !strings.HasPrefix(got, "## Fees") || strings.Contains(got, "Diesel") {
+			t.Errorf("%s: got %s", flag, got)
+		}
+		contains(t, w.succeed("fetch", guide+"#moring", flag), "This page has no #moring", "Nearest: #mooring")
+	}
+	whole := w.pipe("", "fetch", guide+"#fees")
+	contains(t, whole.stdout, "Diesel")
+	contains(t, whole.stderr, "add --section")
 	if got := w.succeed("fetch", guide, "--no-links", "--offset", fmt.Sprint(fees)); !strings.HasPrefix(got, "## Fees\n\nPay at the office.") {
 		t.Errorf("got %s", got)
 	}
@@ -141,6 +150,12 @@ func TestSeveralURLsShareTheBudget(t *testing.T) {
 	parts := strings.Split(result.text(), "\n\n---\n\n")
 	if len(result.text()) > 9000 || len(parts) != 4 || min(len(parts[0]), len(parts[3])) < 3300 || result.detail("pages", 3, "nextOffset") == nil || result.IsError {
 		t.Errorf("%d bytes: %+v", len(result.text()), result)
+	}
+
+	tight := w.tool("fetch", object{"urls": urls, "providers": "direct", "max_bytes": 500}).text()
+	contains(t, tight, urls[0]+"\nNo room. Raise max_bytes.")
+	if len(tight) > 500 || strings.Contains(tight, "Showing bytes 0-0") {
+		t.Errorf("%d bytes: %s", len(tight), tight)
 	}
 
 	found := w.tool("fetch", object{"urls": urls, "providers": "direct", "find": "word55"})

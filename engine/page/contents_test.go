@@ -67,6 +67,10 @@ func TestPlacesAndSectionEnds(t *testing.T) {
 	if got := contents.NearestFragments("task.dnoe", 2); fmt.Sprint(got) != "[Task.done Task]" {
 		t.Errorf("the nearest fragments are %v", got)
 	}
+	pdf := ContentsOf("<!-- page 1 -->\n\nOne.\n\n<!-- page 20 -->\n\nMore.\n\n<!-- page 31 -->\n\nLast.", nil)
+	if got := pdf.NearestFragments("page=200", 5); fmt.Sprint(got) != "[page=31 page=1]" {
+		t.Errorf("the nearest pages are %v", got)
+	}
 }
 
 func TestASourceFilesPlacesAreItsLines(t *testing.T) {

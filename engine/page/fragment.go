@@ -84,7 +84,12 @@ func (c *Contents) resolve(fragment string) (offset int, found bool) {
 }
 
 // NearestFragments lists up to limit of the page's fragments that look most like an unknown one.
+// For a page that a PDF lacks, they are its last and first.
 func (c *Contents) NearestFragments(fragment string, limit int) []string {
+	if strings.HasPrefix(fragment, "page=") && len(c.pages) > 0 {
+		ends := slices.Compact([]string{"page=" + strconv.Itoa(c.pages[len(c.pages)-1].number), "page=" + strconv.Itoa(c.pages[0].number)})
+		return ends[:min(len(ends), limit)]
+	}
 	wanted, distances := lettersOf(fragment[:min(len(fragment), maxFragment)]), map[string]float64{}
 	consider := func(id string) {
 		if letters := lettersOf(id); letters != "" && len(id) < maxFragment && !isGenerated(id) {

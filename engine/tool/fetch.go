@@ -15,8 +15,12 @@ import (
 	"forage/providers/clean"
 )
 
-// maxURLs is how many pages one fetch reads.
-const maxURLs = 8
+const (
+	// maxURLs is how many pages one fetch reads.
+	maxURLs = 8
+	// minShareBytes is the least that holds a page's URL, some text and the way to read on.
+	minShareBytes = 300
+)
 
 func fetchDefinition(setup engine.Setup) Definition {
 	return Definition{
@@ -141,6 +145,9 @@ func fetchSeveral(ctx context.Context, e *engine.Engine, call Call, urls []strin
 			cause := outcomes[i].Value.Cause(outcomes[i].Err)
 			return fmt.Sprintf("**URL:** %s\nFAILED: [%s] %s", clean.Line(urls[i]), cause.Kind, cause.Message)
 		}
+		if share.bytes < minShareBytes {
+			return readings[i].writeName(share)
+		}
 		if sure && readings[i].pages[0].ranking.Weak {
 			share = share.atMost(asideBytes)
 		}
@@ -212,13 +219,14 @@ func (v View) Show(report engine.FetchReport) (string, Details, error) {
 		return "", FetchDetails(report), err
 	}
 	budget := room{cmp.Or(v.MaxBytes, math.MaxInt), math.MaxInt}
-	v.forPerson, v.bounded, v.useFragment = true, v.MaxBytes > 0, v.Outline && v.Offset == 0
+	v.forPerson, v.bounded, v.useFragment = true, v.MaxBytes > 0, v.Offset == 0 && (v.Section || v.Outline || v.MaxBytes > 0)
 	read, details := newReading(report, v), FetchDetails(report)
 	var text string
 	if read.several {
 		text = read.write(budget)
 	} else {
-		text = read.pages[0].write(budget)
+		warning := read.pages[0].fragmentWarning(budget)
+		text = warning + read.pages[0].write(budget.less(warning))
 	}
 	maps.Copy(details, read.pages[0].shown.details())
 	return text, details, nil

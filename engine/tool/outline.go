@@ -22,16 +22,21 @@ type outlineDetails struct {
 }
 
 // briefOutline lists a page's headings with their offsets, ending in a blank line. To fit, it drops
-// the deepest levels, and then takes headings at even steps so that the whole page is covered.
+// the deepest levels, and then takes headings at even steps so that the whole page is covered, and says so.
 // A page with few headings has its defined terms listed too.
 func briefOutline(contents *page.Contents, space room) string {
-	const enough = 8
+	const usualLine = 80
+	// A level is dropped if enough entries are left, which is fewer where few fit.
+	enough := min(max(space.bytes/usualLine, 3), 8)
 	entries := contents.Entries
 	list := func(entries []page.Entry, step int) string {
 		var out strings.Builder
 		out.WriteString("Outline (offset, heading):\n")
 		for i := 0; i < len(entries); i += step {
 			fmt.Fprintf(&out, "%d %s %s\n", entries[i].Offset, marker(entries[i]), clean.Cut(entries[i].Name(), 60))
+		}
+		if step > 1 {
+			fmt.Fprintf(&out, "(%d of %d)\n", (len(entries)+step-1)/step, len(entries))
 		}
 		return out.String() + "\n"
 	}
@@ -41,7 +46,8 @@ func briefOutline(contents *page.Contents, space room) string {
 			entries = shallower
 		}
 	}
-	for step := (len(entries)-1)/briefOutlineHeadings + 1; step < len(entries); step += 1 + step/4 {
+	// A sample of only two headings would tell nothing of the page.
+	for step := (len(entries)-1)/briefOutlineHeadings + 1; step < len(entries) && (step == 1 || 2*step < len(entries)); step += 1 + step/4 {
 		if text := list(entries, step); space.holds(text) {
 			return text
 		}

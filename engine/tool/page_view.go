@@ -23,6 +23,8 @@ type View struct {
 	// Find asks for the passages that best match it, and Outline for the headings and defined terms.
 	Find    string
 	Outline bool
+	// Section limits what Show writes to the section that the URL's fragment names. So do Outline and MaxBytes.
+	Section bool
 	// NoLinks drops images and the targets of links.
 	NoLinks bool
 	// Full says that the page was fetched whole, so that its offsets hold only with that.

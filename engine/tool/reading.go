@@ -37,6 +37,15 @@ func (r *reading) write(budget room) string {
 	}), "")
 }
 
+// writeName stands in for write where there is room for none of the page.
+func (r *reading) writeName(budget room) string {
+	for _, p := range r.pages {
+		p.shown = shown{offset: p.part.Start}
+	}
+	const label, advice = "**URL:** ", "\nNo room. Raise max_bytes."
+	return label + shorten(r.report.URL, budget.less(label, advice).bytes) + advice
+}
+
 // noteReceived tells the library which bytes the last write held, for the person who watches the agent.
 func (r *reading) noteReceived() {
 	for _, p := range r.pages {

@@ -8,6 +8,7 @@ import (
 
 	"forage/engine"
 	"forage/engine/tool"
+	"forage/providers"
 	"forage/providers/clean"
 	"forage/providers/wire"
 )
@@ -57,6 +58,9 @@ func (p *program) fetchCommand() *cobra.Command {
 				return err
 			}
 			defer p.warnAbout(report.Outcomes.Statuses(), report.Fallback)
+			if report.Fragment != "" && !providers.IsRoute(report.Fragment) && view == (tool.View{NoLinks: view.NoLinks, Full: view.Full}) {
+				defer p.warn("That is the whole page. For only the part that its #fragment names, add --section.")
+			}
 			first := report.Outcomes.Successes()[0].Value
 			if first.Verbatim() && view.Find == "" && !view.Outline && (report.Fallback || len(report.Outcomes) == 1) {
 				return p.printPlain(text)
@@ -71,6 +75,7 @@ func (p *program) fetchCommand() *cobra.Command {
 	p.providersFlag(cmd, &request.Providers, engine.FetchMethod)
 	cmd.Flags().StringVar(&view.Find, "find", "", "print only the passages that best match this `text`")
 	cmd.Flags().BoolVar(&view.Outline, "outline", false, "print only the headings and defined terms, with their offsets, sizes and fragments")
+	cmd.Flags().BoolVar(&view.Section, "section", false, "print only the section that the URL's #fragment names")
 	cmd.Flags().IntVar(&view.Offset, "offset", 0, "start at this `byte` of the page's text")
 	cmd.Flags().IntVar(&view.MaxBytes, "max-bytes", 0, "print at most this many `bytes` (500 or more)")
 	cmd.Flags().BoolVar(&view.NoLinks, "no-links", false, "leave out images and the targets of links")
