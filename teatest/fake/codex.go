@@ -13,7 +13,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"testing"
 	"time"
 )
 
@@ -51,7 +50,7 @@ type Codex struct {
 	// URL is the value for baseUrl, and Token an access token that it accepts.
 	URL, Token string
 
-	t        testing.TB
+	t        T
 	mu       sync.Mutex
 	tokens   []string
 	models   []CodexModel
@@ -65,7 +64,7 @@ type Codex struct {
 }
 
 // NewCodex starts the backend on loopback, until the test ends.
-func NewCodex(t testing.TB) *Codex {
+func NewCodex(t T) *Codex {
 	c := &Codex{
 		t: t, Token: CodexToken(CodexAccountID, time.Now().Add(24*time.Hour)),
 		models: []CodexModel{
@@ -107,7 +106,7 @@ func (c *Codex) SignIn(agentDir string) {
 		c.Token, time.Now().Add(24*time.Hour).UnixMilli(), CodexAccountID)
 	_ = os.MkdirAll(agentDir, 0o700)
 	if err := os.WriteFile(filepath.Join(agentDir, "auth.json"), []byte(content), 0o600); err != nil {
-		c.t.Fatal(err)
+		c.t.Errorf("fake Codex: %v", err)
 	}
 }
 

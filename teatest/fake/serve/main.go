@@ -61,6 +61,9 @@ func run() error {
 	if *keyless {
 		env = web.KeylessEnv()
 	}
+	codex := fake.NewCodex(console{})
+	codex.SignIn(scratch)
+	env = append(env, codex.Env()...)
 	env = append(env, "FORAGE_ALLOW_HOSTS=127.0.0.1", "FORAGE_KEYRING=off", "FORAGE_DATA_DIR="+scratch, "PI_CODING_AGENT_DIR="+scratch, "CODEX_HOME="+scratch)
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
