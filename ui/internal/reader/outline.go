@@ -42,25 +42,38 @@ func (m *Model) openOutline() tea.Cmd {
 	return nil
 }
 
-// Section names the heading or the term that the top of the view comes under, once that has scrolled away; else "".
+// Section names the heading or the term that is being read, unless that is itself at the top of the view.
 // The first level is the page's title, except in a PDF.
 func (m *Model) Section() string {
-	for _, l := range m.frame.lines {
-		if section := l.piece.section; !l.gap && section != nil && section != l.piece && (section.Level != 1 || section.Page > 0) {
-			return section.name()
-		} else if !l.gap {
-			break
-		}
+	top := slices.IndexFunc(m.frame.lines, func(l line) bool { return !l.gap })
+	if top < 0 {
+		return ""
 	}
-	return ""
+	section := m.frame.lines[top].piece.section
+	if nth, shows := m.focusInView(); shows {
+		section = m.index.pieces[nth].section
+	}
+	if section == nil || section == m.frame.lines[top].piece || section.Level == 1 && section.Page == 0 {
+		return ""
+	}
+	return section.name()
 }
 
-// sectionInView is the piece that was jumped to if it shows, else the first that does.
-func (m *Model) sectionInView() int {
-	if nth := m.index.at(m.revealed); m.revealed >= 0 && m.frame.first() <= nth && nth <= m.frame.last() {
-		return nth
+// focusInView is the piece that was selected or jumped to, if it shows; else the first that does.
+// A jump leaves a few rows above its target, which may be the end of another section or page.
+func (m *Model) focusInView() (nth int, shows bool) {
+	for _, focus := range m.focused() {
+		if nth = m.index.at(focus.Start); m.frame.first() <= nth && nth <= m.frame.last() && nth < len(m.index.pieces) {
+			return nth, true
+		}
 	}
-	return m.frame.first()
+	return m.frame.first(), false
+}
+
+// sectionInView is the piece whose section the outline opens at.
+func (m *Model) sectionInView() int {
+	nth, _ := m.focusInView()
+	return nth
 }
 
 // extend lists the entries anew from the nth piece on. Without a filter it selects the section in view.

@@ -15,6 +15,9 @@ func (m *Model) Page() (current, count int) {
 		return 0, 0
 	}
 	current, doc := m.frame.lines[0].piece.Page, m.doc()
+	if nth, shows := m.focusInView(); shows {
+		current = m.index.pieces[nth].Page
+	}
 	_, count = pageMarkBefore(doc.Markdown, len(doc.Markdown))
 	// A page on which no block starts has an anchor, but no mark.
 	for count = max(count, current); ; count++ {

@@ -196,3 +196,16 @@ func TestNoStatusIsCut(t *testing.T) {
 		}
 	}
 }
+
+func TestAJumpNamesTheSectionAndPageOfItsTargetNotOfTheRowsAbove(t *testing.T) {
+	filler := numbered("Filler %d.\n\n", 30)
+	text := "<!-- page 1 -->\n\n## Before\n\n" + filler + "<!-- page 2 -->\n\n## After\n\nThe target.\n\n" + filler
+	h := show(t, text, 60, 20)
+	h.run(h.Reveal(strings.Index(text, "The target.")))
+	h.wantOnScreen("Filler 2")
+	equal(t, "section", h.Section(), "After")
+	wantPage(h, 2, 2)
+	h.keys("b", "b")
+	equal(t, "section once the target is out of view", h.Section(), "Before")
+	wantPage(h, 1, 2)
+}
