@@ -233,7 +233,7 @@ func (b *Browser) Keys() []pane.Binding {
 	case b.covered() && b.Loading():
 		return []pane.Binding{cancelKey}
 	case b.covered():
-		return slices.Concat([]pane.Binding{reloadKey.Described("try again")}, own, []pane.Binding{outsideKey.When(b.URL() != ""), backKey})
+		return slices.Concat([]pane.Binding{reloadKey.Described("try again")}, own, []pane.Binding{outsideKey.When(strings.HasPrefix(b.URL(), "http")), backKey})
 	case b.Typing() || b.URL() == "":
 		return b.reader.Keys()
 	}

@@ -128,3 +128,14 @@ func TestADeferredPageIsAskedForOnlyWhenShown(t *testing.T) {
 	loop.Send(struct{}{})
 	loop.See("At last.")
 }
+
+func TestAFileThatFailedIsNotOfferedToTheWebBrowser(t *testing.T) {
+	for address, want := range map[string]bool{site + "gone": true, "file:///gone.pdf": false} {
+		b, loop, _ := drive(t, &textLoader{}, nil)
+		loop.Run(b.Load(Destination{URL: address}))
+		loop.See("The page did not load")
+		if offered := strings.Contains(b.View(true, ""), outsideKey.Does()); offered != want {
+			t.Errorf("%s: offered is %v", address, offered)
+		}
+	}
+}

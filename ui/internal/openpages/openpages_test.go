@@ -1,6 +1,7 @@
 package openpages
 
 import (
+	"context"
 	"fmt"
 	"runtime"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"forage/ui/internal/browser"
 	"forage/ui/internal/pane"
 	"forage/ui/internal/panetest"
+	"forage/ui/internal/reader"
 )
 
 type fixture struct {
@@ -170,4 +172,31 @@ func BenchmarkSwitchAmongFiftyPages(b *testing.B) {
 	runtime.ReadMemStats(&memory)
 	b.ReportMetric(float64(memory.HeapInuse)/1e6, "heap-MB")
 	runtime.KeepAlive(f)
+}
+
+func TestTheNextAddressTakesThePlaceOfOneThatFailed(t *testing.T) {
+	f := start(t, shortPage)
+	f.open("a")
+	f.Run(f.window.Open(browser.Destination{URL: f.site + "/gone"}, nil))
+	f.See("The page did not load")
+	f.open("b")
+	f.See("2/2 open")
+}
+
+func TestALinkFromAnExcerptToAnOpenPageLeavesThatOpenAtItsPlace(t *testing.T) {
+	f := start(t, shortPage)
+	f.open("a")
+	f.Press("G")
+	f.See("End of a.")
+	excerpt := func(context.Context, func(browser.Page)) (browser.Page, error) {
+		return browser.Page{Document: &reader.Document{Markdown: "From [a](" + f.site + "/a#start)."}, Excerpt: true}, nil
+	}
+	f.Run(f.window.Preview(browser.Destination{Job: excerpt}, nil))
+	f.See("From a")
+	f.Press("1", "enter")
+	f.See("2/2 open")
+	f.Press("esc")
+	f.See("From a")
+	f.Press(".")
+	f.See("End of a.", "1/2 open")
 }

@@ -132,10 +132,11 @@ func (s *Set) addAfter(page, before *browser.Browser) {
 	}
 }
 
-// adopt opens a page that was only previewed. It takes the place of one that has nothing more to it.
+// adopt opens a page that was only previewed. It takes the place of one that has nothing more to it,
+// unless it was reached by a link: going back would then leave neither.
 func (s *Set) adopt(page *browser.Browser) {
 	for _, other := range slices.Clone(s.open) {
-		if isAt(other, page.URL()) && !other.Branched() && !other.Page().Excerpt {
+		if isAt(other, page.URL()) && !page.Branched() && !other.Branched() && !other.Page().Excerpt {
 			s.remove(other)
 		}
 	}

@@ -46,7 +46,10 @@ func (w *Window) Page() *browser.Browser { return w.page }
 // unless the destination names a place in it. Without a loader, the page comes from the web.
 func (w *Window) Open(to browser.Destination, loader browser.Loader) tea.Cmd {
 	page, cmd := w.set.load(to, loader)
-	w.Show(page)
+	before := w.page
+	if w.Show(page); before != page && before.Failure() != nil && before.Address() == "" && !before.Branched() {
+		w.set.remove(before) // or each mistyped address would stay open
+	}
 	return cmd
 }
 
