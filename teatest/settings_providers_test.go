@@ -70,6 +70,7 @@ func TestAPastedKeyIsTrimmedMaskedAndUsedAtOnce(t *testing.T) {
 func TestAKeyPastedOnTheListGoesBehindTheMask(t *testing.T) {
 	t.Parallel()
 	a := newKeylessWorld(t).settingsScreen("providers")
+	a.see("Search order", "Fetch order")
 	a.paste("tvly-secret")
 	a.see("Tavily key", "•••••••••••")
 	a.lose("secret")

@@ -70,6 +70,8 @@ type list struct {
 	search pane.Input
 	// selected is a label, so that the selection survives rows arriving and moving.
 	selected string
+	// home is the row that is selected until the person chooses or searches.
+	home int
 	// The rows last drawn: from firstRow on, height of them, starting at line top.
 	top, firstRow, height int
 }
@@ -85,6 +87,9 @@ func (l *list) name() string { return l.title }
 
 func (l *list) shown() (rows []row, at int) {
 	rows = filterRows(l.rows(), l.search.Value())
+	if l.selected == "" && l.search.Value() == "" && l.home < len(rows) {
+		return rows, l.home
+	}
 	return rows, max(slices.IndexFunc(rows, func(r row) bool { return r.label == l.selected }), 0)
 }
 

@@ -21,6 +21,9 @@ var (
 	addToOrderKey = pane.Key("ctrl+o", "add to auto", "ctrl+o")
 )
 
+// orderRows stand above the providers, where a short window shows them.
+const orderRows = 2
+
 const moveAbout = "Takes the key out of the settings file once the keyring has it. pi-search, which reads only the file, will no longer find it."
 
 func (p *Pane) providersList() *list {
@@ -30,7 +33,7 @@ func (p *Pane) providersList() *list {
 		return p.editKey(service)
 	}
 	section = newList(list{
-		title: "Providers", verb: "open", rows: p.providerRows, actions: []action{{editKeyKey, editKey}, {checkAllKey, p.checkAll}},
+		title: "Providers", verb: "open", rows: p.providerRows, home: orderRows, actions: []action{{editKeyKey, editKey}, {checkAllKey, p.checkAll}},
 		above: func() []note {
 			notes := failureNote(p.setupErr)
 			for _, warning := range p.setup.Warnings {
@@ -42,7 +45,8 @@ func (p *Pane) providersList() *list {
 	return section
 }
 
-func (p *Pane) providerRows() (rows []row) {
+func (p *Pane) providerRows() []row {
+	rows := []row{p.orderRow("Search order", engine.SearchMethod), p.orderRow("Fetch order", engine.FetchMethod)}
 	for _, service := range p.setup.Services {
 		check, style := p.checks.mark(service.Name)
 		r := row{
@@ -55,7 +59,7 @@ func (p *Pane) providerRows() (rows []row) {
 		}
 		rows = append(rows, r)
 	}
-	rows = append(rows, p.orderRow("Search order", engine.SearchMethod), p.orderRow("Fetch order", engine.FetchMethod), row{
+	rows = append(rows, row{
 		label: "Check all", about: "Tries every provider that has a key or an instance. You are asked before any check that is billed.", activate: p.checkAll,
 	})
 	if inFile := p.setup.KeysInFile(); len(inFile) > 0 {

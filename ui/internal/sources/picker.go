@@ -206,7 +206,7 @@ func (p *Picker) recencyLabel() string {
 
 // View draws the open picker, framed.
 func (p *Picker) View(width, height int) string {
-	const labelWidth = 17
+	const labelWidth = 18
 	innerWidth, innerHeight := pane.Inside(width, height)
 	tick := func(on bool, name string) string {
 		if on {
