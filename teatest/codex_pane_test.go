@@ -315,3 +315,15 @@ func TestCodexPaneSurvivesAnyKeysAtAnySize(t *testing.T) {
 	}
 	a.sweep("F3 Codex")
 }
+
+func TestALongAnswerHasTheRowsOfAPageUntilTheBoxIsWanted(t *testing.T) {
+	t.Parallel()
+	w, backend := codexWorld(t, `{}`)
+	backend.OnQuery("long", fake.CodexStream(fake.CodexFromMemory(strings.Repeat("- item\n", 20)+"- twenty-first\n"+strings.Repeat("- more\n", 9))...))
+	a := w.app(80, 24, ui.Options{Pane: "codex", Input: "long"})
+	a.see("no search")
+	a.press("g")
+	a.see("twenty-first")
+	a.press("i")
+	a.see("Follow-up ›", "940 tokens")
+}

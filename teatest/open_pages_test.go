@@ -64,7 +64,7 @@ func TestAnAnswerZoomsToo(t *testing.T) {
 		fmt.Fprintf(&steps, "- Step %d.\n", n)
 	}
 	backend.OnQuery("how", fake.CodexStream(fake.CodexAnswer("how", steps.String())...))
-	a := w.app(80, 24, ui.Options{Pane: "codex", Input: "how"})
+	a := w.app(120, 24, ui.Options{Pane: "codex", Input: "how"})
 	a.see("Step 1.", "tokens")
 	a.press("z")
 	a.sweep("Step 1.", "Step 21.")
@@ -282,4 +282,11 @@ func TestRemappedKeysWorkAndHelpFollows(t *testing.T) {
 	term.see("log line 21.", "Z zoom out")
 	term.press("F8")
 	term.see("You and your agents")
+}
+
+func TestEveryWrongKeymapEntryIsReportedInANarrowWindow(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.write(w.configPath(), `{"keymap":{"pages.close":"t","pages.nxt":"m","pages.zoom":"ctrl+banana","reader.find":"x+y"}}`)
+	w.app(80, 24, ui.Options{}).see(`"pages.nxt"`, "banana", `"x+y"`, "usual keys.")
 }

@@ -1,6 +1,8 @@
 package ui
 
 import (
+	"strings"
+
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
 
@@ -10,7 +12,8 @@ import (
 	"forage/ui/internal/theme"
 )
 
-const maxFooterLines = 4
+// A notice may take a third of the window, and leastNoticeRoom rows of a small one.
+const leastNoticeRoom = 4
 
 // footer is what takes the place of the key hints for a while: a question or a notice.
 type footer struct {
@@ -94,7 +97,10 @@ func (f *footer) render(width, height int) (lines []string) {
 	}
 	if text != "" {
 		wrapped := pane.Wrap(clean.Line(text), width-2)
-		for _, line := range wrapped[:min(len(wrapped), maxFooterLines)] {
+		if room := max(leastNoticeRoom, height/3); len(wrapped) > room {
+			wrapped = append(wrapped[:room-1], pane.ClipWords(strings.Join(wrapped[room-1:], " "), width-2))
+		}
+		for _, line := range wrapped {
 			lines = append(lines, " "+style.Render(line))
 		}
 	}

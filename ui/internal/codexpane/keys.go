@@ -61,7 +61,7 @@ func (p *Pane) Keys() []pane.Binding {
 	}
 	// The footer has room for a few; asking the next question is always among them.
 	own = slices.Insert(slices.Clone(own), min(len(own), 2), ask)
-	return append(own, openpages.ZoomKey.When(p.readsAnswer()), apartKey, lookupKey, freshnessKey, contextKey)
+	return append(own, openpages.ZoomKey.When(p.readsAnswer() && (p.zoomed || !p.thread.bare)), apartKey, lookupKey, freshnessKey, contextKey)
 }
 
 func (p *Pane) boxKeys() []pane.Binding {

@@ -88,8 +88,14 @@ func (p *Pane) readsAnswer() bool {
 	return !p.browsing && !p.form.open && !p.box.Focused() && p.thread.reading()
 }
 
+// answerFillsPane reports that the answer being read has the rows of the box too. In a narrow window it takes them if it needs them.
+func (p *Pane) answerFillsPane() bool {
+	_, _, roomForAList := pane.Split(p.width)
+	return p.readsAnswer() && (p.zoomed || !roomForAList && p.thread.longerThan(pane.Inside(p.width, p.height)))
+}
+
 func (p *Pane) resizeThread() tea.Cmd {
-	if p.thread.bare = p.zoomed && p.readsAnswer(); p.thread.bare {
+	if p.thread.bare = p.answerFillsPane(); p.thread.bare {
 		return p.thread.resize(p.width, p.height+headerHeight)
 	}
 	return p.thread.resize(p.width, p.height)
@@ -98,7 +104,7 @@ func (p *Pane) resizeThread() tea.Cmd {
 // Update implements pane.Pane.
 func (p *Pane) Update(msg tea.Msg) tea.Cmd {
 	cmd := p.route(msg)
-	if p.thread.bare != (p.zoomed && p.readsAnswer()) {
+	if p.thread.bare != p.answerFillsPane() {
 		return tea.Batch(cmd, p.resizeThread())
 	}
 	return cmd

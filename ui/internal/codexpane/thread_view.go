@@ -20,6 +20,18 @@ func (t *thread) visible() int {
 	return max((height+1)/entryRows, 1)
 }
 
+// longerThan estimates whether the text overflows an area. It does not ask the layout, which depends on the answer.
+func (t *thread) longerThan(width, height int) bool {
+	doc, _ := t.reader.Document()
+	rows := 0
+	for line := range strings.Lines(doc.Markdown) {
+		if rows += 1 + len(line)/max(width, 1); rows > height {
+			return true
+		}
+	}
+	return false
+}
+
 func (t *thread) view(focused bool) string {
 	list, reading, sideBySide := t.layout()
 	switch {
