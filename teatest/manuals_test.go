@@ -122,7 +122,7 @@ func compareStructure(t *testing.T, original *html.Node, page providers.Page, no
 	for _, table := range manualTables.MatchAll(original) {
 		lost := ""
 		for _, cell := range manualCells.MatchAll(table) {
-			if nodeLetters(cell) != "" && !takeCell(cell) && !inMergedHeader(cell, result) {
+			if nodeLetters(cell) != "" && !inMergedHeader(cell, result) && !takeCell(cell) {
 				lost = nodeText(cell, true)
 			}
 		}

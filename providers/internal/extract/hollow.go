@@ -47,8 +47,8 @@ func hollow(page *normalise.Page, content *html.Node, full bool) error {
 		return wire.Fail(wire.Auth, "%s asks for consent to cookies instead of showing the page. Try another provider, or open it in a browser.", host)
 	case waits && (said == 0 || !full && normalise.ProseIn(content) < shortProse/2 && said < shortProse && len(page.Scripts) > 0):
 		return needsScripts(host)
-	case said == 0 && titles > 0 && dom.Find(content, isPicture) == nil && page.Documentation == nil:
-		return wire.Fail(wire.Schema, "The page at %s has a title but no content. Try another provider, or open it in a browser.", host)
+	case said == 0 && dom.Find(content, isPicture) == nil && page.Documentation == nil:
+		return wire.Fail(wire.Schema, "The page at %s has no content, only a title or menus. Try another provider, or open it in a browser.", host)
 	}
 	return nil
 }

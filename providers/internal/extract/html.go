@@ -29,7 +29,7 @@ func readWebPage(ctx context.Context, source Source) (Document, error) {
 	if err := barrier(page); err != nil && !source.isLocal() {
 		return Document{}, err
 	}
-	content, notes := page.Body, []string(nil)
+	content, notes, hadText := page.Body, []string(nil), dom.HasText(page.Body)
 	switch {
 	case source.Full:
 	case page.Documentation != nil:
@@ -44,7 +44,7 @@ func readWebPage(ctx context.Context, source Source) (Document, error) {
 		notes = append(notes, "Some of this text was taken from the page's data, as the page needs scripts to show it.")
 	}
 	document, err := write(ctx, page, content)
-	if document.Notes = notes; err == nil && !source.isLocal() {
+	if document.Notes = notes; err == nil && hadText && !source.isLocal() {
 		err = hollow(page, content, source.Full)
 	}
 	return document, err

@@ -206,9 +206,10 @@ func TestListsOfEntriesKeepThemAll(t *testing.T) {
 		path, markup string
 		wants        []string
 	}{
-		"links":    {"/", `<h1>Index</h1><ul>` + repeated(40, `<li><a href="/{n}">Page {n}</a>`) + `</ul>`, []string{"# Index", "[Page 0]", "[Page 39]"}},
-		"excerpts": {"/", repeated(9, `<article><h2><a href="/{n}">Post {n}</a></h2><p>{text}</p></article>`), []string{"[Post 0]", "[Post 8]", sentence(104)}},
-		"a thread": {"/", repeated(9, post) + short, []string{"user0", sentence(108), "Thanks!"}},
+		"links":      {"/", `<h1>Index</h1><ul>` + repeated(40, `<li><a href="/{n}">Page {n}</a>`) + `</ul>`, []string{"# Index", "[Page 0]", "[Page 39]"}},
+		"a site map": {"/", `<main><h1>Map</h1><nav><ul>` + repeated(40, `<li><a href="/{n}">Page {n}</a>`) + `</ul></nav></main>`, []string{"[Page 0]", "[Page 39]"}},
+		"excerpts":   {"/", repeated(9, `<article><h2><a href="/{n}">Post {n}</a></h2><p>{text}</p></article>`), []string{"[Post 0]", "[Post 8]", sentence(104)}},
+		"a thread":   {"/", repeated(9, post) + short, []string{"user0", sentence(108), "Thanks!"}},
 		"a thread by its address": {"/threads/12", `<div>` + paragraphs(1, 9) + `</div><div>` + repeated(2, post) + short + `</div>`,
 			[]string{sentence(1), "user1", "Thanks!"}},
 		"answers": {"/", `<div class="question">` + paragraphs(1, 9) + `</div><div>` + repeated(2, `<div class="answer"><p>{text}</p><time>today</time></div>`) + `</div>`,

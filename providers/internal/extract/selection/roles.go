@@ -32,22 +32,22 @@ func (c *Choice) assignRoles() {
 		prose[i+1] = prose[i] + c.Blocks[i].Prose()
 	}
 	c.roles = make([]role, len(c.Boxes))
-	inMain := make([]bool, len(c.Boxes))
+	c.inMain = make([]bool, len(c.Boxes))
 	for i := 1; i < len(c.Boxes); i++ {
 		box, own := &c.Boxes[i], unnamed
-		inMain[i] = inMain[box.Parent] || box.Tag == atom.Main || box.Tag == atom.Article
+		c.inMain[i] = c.inMain[box.Parent] || box.Tag == atom.Main || box.Tag == atom.Article
 		isWrapper := (prose[box.End]-prose[box.First])*2 > prose[len(c.Blocks)] || int(box.End-box.First)*10 > len(c.Blocks)*9
 		switch {
 		case box.Tag == atom.Main:
 			continue
-		case box.Topics&blocks.Consent != 0 && int(box.End-box.First)*2 <= len(c.Blocks) && !inMain[i]:
+		case box.Topics&blocks.Consent != 0 && int(box.End-box.First)*2 <= len(c.Blocks) && !c.inMain[i]:
 			own = furniture
 			clear(c.belief[box.First:box.End]) // on a page with little else, the model takes this prose for the content
 		case box.Topics&blocks.Comment != 0 && (box.Tag != atom.Article || !isWrapper):
 			own = comment
 		case isWrapper, box.Tag == atom.Blockquote, box.Topics&blocks.Footnote != 0:
 		case box.Tag == atom.Header, box.Tag == atom.Footer: // within an article or a post, these hold its title and its author
-			if !inMain[i] && (box.Tag == atom.Footer || prose[box.End] == prose[box.First]) {
+			if !c.inMain[i] && (box.Tag == atom.Footer || prose[box.End] == prose[box.First]) {
 				own = furniture
 			}
 		case box.Topics&furnitureTopics != 0:
@@ -119,8 +119,16 @@ func (c *Choice) substance() (words int32) {
 	return words
 }
 
+// keepAllButFurniture also keeps a long menu that is the page's main part, as on a site map.
 func (c *Choice) keepAllButFurniture() {
+	const longMenu = 10
+	links := 0
 	for i := range int32(len(c.Blocks)) {
-		c.Keep[i] = c.roleOf(i) != furniture && !c.hidden(i)
+		if c.inMain[c.Blocks[i].Box] && c.leadsAway(i) && !c.hidden(i) {
+			links++
+		}
+	}
+	for i := range int32(len(c.Blocks)) {
+		c.Keep[i] = !c.hidden(i) && (c.roleOf(i) != furniture || links >= longMenu && c.inMain[c.Blocks[i].Box])
 	}
 }

@@ -31,6 +31,8 @@ type Choice struct {
 	belief []float32
 	// roles says what the page itself calls each box.
 	roles []role
+	// inMain marks the boxes within a main or an article element.
+	inMain []bool
 	// showsHidden says that so much of the content is hidden that a script must reveal it.
 	showsHidden bool
 	// answered says that the page has a question with answers.
