@@ -69,6 +69,28 @@ func TestArticlesLoseTheirClutter(t *testing.T) {
 	}
 }
 
+func TestWhatAControlShowsStaysInItsSentence(t *testing.T) {
+	text := readPage(t, newsPage(`<p>Set the gauge to <input value="4.2"> metres at <select><option>low<option selected>high</select> water.</p>
+		<p>Then run this: <input readonly value="gauge --start"></p><textarea readonly>gauge --stop</textarea>
+		<p>Reply: <input value="CHROME"><textarea>CHROME</textarea><input type="hidden" readonly value="CHROME"></p>`)).Text
+	holds(t, text, "Set the gauge to `4.2` metres at high water.", "Then run this: `gauge --start`", "```\ngauge --stop\n```")
+}
+
+func TestEditorsAndComponentsReadAsTheyLook(t *testing.T) {
+	text := readPage(t, newsPage(`<div><div class="cm-gutters"><div>1</div><div>2</div></div><div><div class="cm-line">ebb()</div><div class="cm-line">flood()</div></div></div>
+		<div><div><textarea readonly>slack()</textarea></div><div class="code"><div class="crayon-line">slack()</div></div></div>
+		<p>The states are <x-tag>ebb</x-tag><x-tag>flood</x-tag> and slack.</p>`)).Text
+	holds(t, text, sentence(4)+"\n\n```\nebb()\nflood()\n```\n\n```\nslack()\n```\n\nThe states are ebb flood and slack.")
+}
+
+func TestAnAuthorWithAShortNameSignsTheirPost(t *testing.T) {
+	var posts string
+	for n, name := range []string{"ann", "bob", "cy"} {
+		posts += `<div class="post"><div class="author"><a href="/u/` + name + `">` + name + `</a></div><div class="body">` + paragraphs(n, n) + `</div></div>`
+	}
+	inOrder(t, readPage(t, site("<h1>High water</h1>"+posts)).Text, "[ann]", sentence(0), "[bob]", sentence(1), "[cy]", sentence(2))
+}
+
 func TestWhatIsLeftOutIsSaidAndFullHasIt(t *testing.T) {
 	markup := `<meta property="og:type" content="article">` + site(`<main><article><h1>High water</h1>`+paragraphs(1, 8)+`</article><div id="comments"><h3>2 comments</h3>`+
 		repeated(2, `<div class="comment"><a class="author" href="/u">user{n}</a><p>Great post, thanks for sharing this! I will be sure to tell all my friends about it, number {n}.</div>`)+`</div></main>`)

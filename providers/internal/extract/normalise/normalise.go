@@ -80,6 +80,9 @@ func (t *tidier) tidy(root *html.Node) {
 // respell gives an element the one spelling of its kind, and reports whether to go on with its children.
 func (t *tidier) respell(n *html.Node) bool {
 	if isCodeBlock(n) {
+		if before := dom.PreviousElement(n); before != nil && dom.HasText(before) && isGutter(before) {
+			dom.Detach(before)
+		}
 		flattenCode(n)
 		return false
 	}

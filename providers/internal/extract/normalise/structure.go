@@ -76,6 +76,9 @@ func runsInto(n, next *html.Node) bool {
 	isLabel := func(n *html.Node) bool {
 		return n.DataAtom == atom.Span || n.DataAtom == atom.A || n.DataAtom == atom.Time || n.DataAtom == atom.Label || n.DataAtom == atom.Small
 	}
+	if next != nil && isComponent(n) && isComponent(next) {
+		return dom.HasText(n) && dom.HasText(next)
+	}
 	if next == nil || !isLabel(n) && !isLabel(next) || next.Type != html.ElementNode || next.DataAtom == atom.Sup || next.DataAtom == atom.Sub || next.DataAtom == atom.Code {
 		return false
 	}
@@ -95,6 +98,11 @@ func runsInto(n, next *html.Node) bool {
 		(unicode.IsDigit(last) || last == ':') && unicode.IsUpper(first) ||
 		n.DataAtom == atom.A && next.DataAtom == atom.A && dom.IsWordRune(last) && dom.Attr(n, "href") != dom.Attr(next, "href")
 	return apart && dom.Closest(n, dom.Tag(atom.Code)) == nil
+}
+
+// isComponent reports a custom element, whose layout is in a script.
+func isComponent(n *html.Node) bool {
+	return n.Type == html.ElementNode && n.DataAtom == 0 && strings.Contains(n.Data, "-")
 }
 
 // dropPermalink removes the mark beside a heading, and unlinks a heading that is its own mark.

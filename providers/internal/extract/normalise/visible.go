@@ -33,13 +33,20 @@ func (t *tidier) shows(n *html.Node) bool {
 	attachShadow(n)
 	switch n.DataAtom {
 	case atom.Script, atom.Style, atom.Link, atom.Meta, atom.Title, atom.Template, atom.Svg, atom.Canvas, atom.Embed, atom.Video, atom.Audio,
-		atom.Source, atom.Select, atom.Datalist, atom.Rp, atom.Rt, atom.Wbr, atom.Noframes, atom.Noembed, atom.Object:
+		atom.Source, atom.Datalist, atom.Rp, atom.Rt, atom.Wbr, atom.Noframes, atom.Noembed, atom.Object:
 		return false
 	case atom.Input:
-		return spellCheckbox(n)
-	case atom.Textarea: // an example that the reader may edit
-		dom.Recast(n, atom.Pre)
-		return dom.HasClass(n, "code")
+		if !spellCheckbox(n) && !spellValue(n) {
+			return false
+		}
+	case atom.Select:
+		if !spellChoice(n) {
+			return false
+		}
+	case atom.Textarea: // an example to copy or edit, unless it is a form's
+		if dom.Recast(n, atom.Pre); !dom.HasClass(n, "code") && (!dom.HasAttr(n, "readonly") || isPlainCopy(n)) {
+			return false
+		}
 	case atom.Xmp, atom.Listing, atom.Plaintext:
 		dom.Recast(n, atom.Pre)
 	case atom.Iframe, atom.Frame:
@@ -81,19 +88,6 @@ func isTooltip(n *html.Node) bool {
 
 // shortText is more than a label has, and less than a paragraph.
 const shortText = 150
-
-// spellCheckbox keeps the meaning of a task list's box. One with an id is a switch for a label, as menus without scripts have.
-func spellCheckbox(input *html.Node) bool {
-	if dom.Attr(input, "type") != "checkbox" || dom.HasID(input) || !dom.Tag(atom.Li, atom.Td, atom.P)(input.Parent) {
-		return false
-	}
-	sign := "☐ "
-	if dom.HasAttr(input, "checked") {
-		sign = "☑ "
-	}
-	dom.SetChildren(input, dom.TextNode(sign))
-	return true
-}
 
 // spellIcon keeps the meaning of an icon that is all of a table's cell.
 func (t *tidier) spellIcon(cell *html.Node) {

@@ -92,11 +92,14 @@ func (c *Choice) findPosts() (sets [][]post) {
 		if outer := &c.Boxes[max(box.Parent, 0)]; outer.First == i && outer.End-outer.First <= 3 {
 			topics |= outer.Topics
 		}
-		// A letter or two is an avatar.
-		if topics&blocks.Author != 0 && b.Bytes > 2 && b.Words <= longestByline && !box.Hidden && c.roleOf(i) != furniture {
+		if topics&blocks.Author != 0 && b.Words <= longestByline && !box.Hidden && c.roleOf(i) != furniture {
 			byTemplate[box.Path] = append(byTemplate[box.Path], i)
 		}
 	}
+	// A template that never sets more than a letter or two is an avatar's.
+	maps.DeleteFunc(byTemplate, func(_ uint32, names []int32) bool {
+		return !slices.ContainsFunc(names, func(i int32) bool { return c.Blocks[i].Bytes > 2 })
+	})
 	worth := map[int32]float32{}
 	commonest := slices.SortedFunc(maps.Values(byTemplate), func(a, b []int32) int { return cmp.Or(len(b)-len(a), int(a[0]-b[0])) })
 	for _, authors := range commonest[:min(len(commonest), mostSets)] {

@@ -1,0 +1,53 @@
+package normalise
+
+import (
+	"cmp"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"forage/providers/internal/extract/dom"
+)
+
+// spellCheckbox keeps the meaning of a task list's box. One with an id is a switch for a label, as menus without scripts have.
+func spellCheckbox(input *html.Node) bool {
+	if dom.Attr(input, "type") != "checkbox" || dom.HasID(input) || !dom.Tag(atom.Li, atom.Td, atom.P)(input.Parent) {
+		return false
+	}
+	sign := "☐ "
+	if dom.HasAttr(input, "checked") {
+		sign = "☑ "
+	}
+	dom.SetChildren(input, dom.TextNode(sign))
+	return true
+}
+
+// spellValue keeps the text of a box that is there to be copied, as an install command is, or that stands in a sentence.
+func spellValue(input *html.Node) bool {
+	kind, value := dom.Attr(input, "type"), dom.Attr(input, "value")
+	isText := kind == "" || kind == "text" || kind == "url" || kind == "number"
+	if !isText || dom.Blank(value) || !dom.HasAttr(input, "readonly") && !inSentence(input) {
+		return false
+	}
+	dom.Recast(input, atom.Code)
+	dom.SetChildren(input, dom.TextNode(value))
+	return true
+}
+
+// spellChoice keeps the option that a menu in a sentence shows.
+func spellChoice(menu *html.Node) bool {
+	selected := dom.Find(menu, func(n *html.Node) bool { return dom.HasAttr(n, "selected") })
+	shown := cmp.Or(selected, dom.Find(menu, dom.Tag(atom.Option)))
+	if shown == nil || !inSentence(menu) {
+		return false
+	}
+	dom.Recast(menu, atom.Span)
+	dom.SetChildren(menu, dom.TextNode(dom.Text(shown)))
+	return true
+}
+
+// isPlainCopy reports the text box in which a highlighter keeps its code again, for copying.
+func isPlainCopy(box *html.Node) bool {
+	beside := cmp.Or(dom.NextElement(box), dom.NextElement(box.Parent))
+	return beside != nil && dom.Find(beside, isLine) != nil
+}
