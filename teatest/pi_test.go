@@ -56,7 +56,7 @@ func TestPiSearchesAndFetchesThroughOneProcess(t *testing.T) {
 	page := p.web.Site.Serve("/notes", "text/markdown", "# Tides\n\nHigh water\u2028is at six. 潮")
 	p.web.Service("exa").Behave(fake.BadKey)
 	run := p.prompt(
-		fake.Call("search", `{"query":"tides","provider":"brave","recency":"","domains":[],"max_results":"2","merge":null}`),
+		fake.Call("search", `{"query":"tides","provider":"brave","recency":"","domains":[],"max_results":"2","max_bytes":0,"merge":null}`),
 		fake.Call("fetch", fmt.Sprintf(`{"url":%q,"providers":["direct"]}`, page)),
 		piSearch("exa", "tides"),
 		fake.Calls(fake.ToolCall{Name: "search", Arguments: `{"query":"a","providers":["tavily"]}`}, fake.ToolCall{Name: "search", Arguments: `{"query":"b","providers":["serper"]}`}),

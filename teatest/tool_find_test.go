@@ -78,7 +78,10 @@ func TestSearchResultsNeverLeadToAPrivateAddress(t *testing.T) {
 	w, _ := harbourWorld(t)
 	w.setenv("FORAGE_ALLOW_HOSTS=")
 	for _, text := range []string{w.tool("search", harbourQuestion()).text(), w.succeed("search", "harbour", "-p", "tavily", "--find", "slack")} {
-		contains(t, text, "0 read", "Not read: [refused]", "FORAGE_ALLOW_HOSTS", "Use long lines.")
+		contains(t, text, "0 read", "Not read: [refused]", "Not read: [refused] As above.", "Use long lines.")
+		if told := strings.Count(text, "FORAGE_ALLOW_HOSTS"); told != 1 {
+			t.Errorf("the reason is given %d times in\n%s", told, text)
+		}
 	}
 	if visits := w.web.Site.Visits(); len(visits) > 0 {
 		t.Errorf("visited %v", visits)
@@ -109,6 +112,7 @@ func TestLeanReads(t *testing.T) {
 	contains(t, fetch(guide, object{"query": "x", "maxBytes": 600, "unset": nil}).text(), `"maxBytes" (did you mean "max_bytes"?), "query" (did you mean "find"?).`, "Diesel")
 	contains(t, fetch("", object{"uri": guide}).text(), `FAILED: [schema] "url" is required`, `"uri" (did you mean "url"?)`)
 	contains(t, fetch(guide, object{"max_bytes": 499}).text(), "from 500 to 51200")
+	contains(t, fetch(guide, object{"max_bytes": 0}).text(), mooringAdvice, "Diesel only.")
 
 	guess := fetch(guide, object{"find": "is unleaded petrol sold with the diesel"})
 	contains(t, guess.text(), "guesses", "Not in the page: unleaded, petrol, sold.", "Diesel only.", "Outline (")

@@ -117,7 +117,8 @@ func (a *arguments) texts(name string) (texts []string) {
 	return texts
 }
 
-// number reads a whole number from low to high, cutting a fraction. Absent is zero.
+// number reads a whole number from low to high, cutting a fraction. Absent is zero, and zero is
+// absent, since models fill in optional numbers with it.
 func (a *arguments) number(name string, low, high int) int {
 	if _, given := a.get(name); !given {
 		return 0
@@ -131,7 +132,7 @@ func (a *arguments) number(name string, low, high int) int {
 			value = parsed
 		}
 	}
-	if value = math.Trunc(value); value >= float64(low) && value <= float64(high) {
+	if value = math.Trunc(value); value == 0 || value >= float64(low) && value <= float64(high) {
 		return int(value)
 	}
 	if high == math.MaxInt32 {

@@ -151,8 +151,8 @@ func (d digest) others(passages []page.Passage, space room) string {
 	}
 	list := func(shown []int, width int) string {
 		text := heading
-		for _, i := range shown {
-			text += "\n- " + d.line(i, width)
+		for at, i := range shown {
+			text += "\n- " + d.line(i, width, shown[:at])
 		}
 		if more := len(listed) - len(shown); more > 0 {
 			text += fmt.Sprintf("\n- %d more", more)
@@ -181,7 +181,8 @@ func (d digest) failure(i int) *wire.Error {
 }
 
 // line is one result, with about width bytes for each of its title, its failure and its snippet.
-func (d digest) line(i, width int) string {
+// A failure that one of the results above has told is not told again.
+func (d digest) line(i, width int, above []int) string {
 	hit := d.hits[i]
 	line := linkTarget(hit.URL)
 	if width > 0 {
@@ -189,7 +190,11 @@ func (d digest) line(i, width int) string {
 	}
 	failure := d.failure(i)
 	if failure != nil {
-		line += strings.TrimRight(fmt.Sprintf(" Not read: [%s] %s", failure.Kind, shorten(failure.Message, width)), " ")
+		reason := failure.Message
+		if slices.ContainsFunc(above, func(j int) bool { return d.failure(j) != nil && d.failure(j).Message == failure.Message }) {
+			reason = "As above."
+		}
+		line += strings.TrimRight(fmt.Sprintf(" Not read: [%s] %s", failure.Kind, shorten(reason, width)), " ")
 	}
 	if width > 0 && hit.Snippet != "" && (failure != nil || len(d.report.Reading.Ranking.Hits) == 0) {
 		line += " Snippet: " + shorten(clean.Line(hit.Snippet[:page.RuneStart(hit.Snippet, 2*width)]), width)

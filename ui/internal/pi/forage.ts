@@ -19,7 +19,7 @@ const STOP_TIMEOUT_MS = 2000;
 const PROGRESS_LINES = 4;
 
 type Arguments = Record<string, unknown>;
-type Schema = { properties?: Arguments; required?: string[] };
+type Schema = { properties?: Record<string, Schema | undefined>; required?: string[]; minimum?: number };
 type Details = { summary?: string; failure?: { kind: string; message: string }; warnings?: string[]; failedQueryCount?: number; weak?: boolean; providers?: { ok: boolean }[]; pages?: { ok: boolean }[] };
 type Result = { content: { type: "text"; text: string }[]; details: Details; isError?: boolean };
 type Tool = ToolDefinition<Schema, Details | undefined>;
@@ -123,9 +123,10 @@ async function requestFor(name: string, args: unknown, ctx: ExtensionContext) {
 
 const isBlank = (value: unknown) => value === null || value === "" || (Array.isArray(value) && value.length === 0);
 
-/** Pi checks arguments against the schema first, and would refuse these two forms, which forage accepts. */
+/** Pi checks arguments against the schema first, and would refuse these forms, which forage accepts. */
 function prepare(schema: Schema, given: unknown): Arguments {
-  const args = Object.fromEntries(Object.entries(given ?? {}).filter(([name, value]) => !isBlank(value) || schema.required?.includes(name)));
+  const isAbsent = (name: string, value: unknown) => isBlank(value) || (value === 0 && (schema.properties?.[name]?.minimum ?? 0) > 0);
+  const args = Object.fromEntries(Object.entries(given ?? {}).filter(([name, value]) => !isAbsent(name, value) || schema.required?.includes(name)));
   const { provider, ...rest } = args;
   return provider && schema.properties?.providers && isBlank(args.providers ?? null) ? { ...rest, providers: [provider] } : args;
 }
