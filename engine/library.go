@@ -33,6 +33,7 @@ func (s Service) isLibrary() bool { return s.Searcher == librarySearcher{} }
 const (
 	librarySnippetBytes = 300
 	quotedLength        = 1500
+	shortHeadingLength  = 30
 )
 
 // search is the library provider. A page's pins share one result.
@@ -68,6 +69,12 @@ func (s scopedLibrary) search(ctx context.Context, query providers.Query) (resul
 func (s scopedLibrary) describe(ctx context.Context, hit library.Hit, collections []library.Collection) string {
 	item, when := hit.Item, Ago(hit.Item.StoredAt)
 	switch {
+	case item.Kind == library.Page && !s.who.Agent:
+		// A person has a line or two of it, and the result opens at the match.
+		if hit.Fragment != "" && hit.Heading != "" {
+			return clean.Cut(hit.Section(), shortHeadingLength) + ": " + hit.Snippet
+		}
+		return hit.Snippet
 	case item.Kind == library.Page:
 		origin := "Read " + when
 		if item.Collection != 0 {
@@ -104,7 +111,7 @@ func (s scopedLibrary) fetch(ctx context.Context, id int64) (FetchReport, error)
 		return report, wire.Fail(wire.NotFound, "The library has no note or answer at %s. Use an address from a library search.", report.URL)
 	}
 	status := Status{Provider: libraryProvider.Name, Done: true, StoredAt: item.StoredAt, Notes: []string{"Kept " + Ago(item.StoredAt) + "."}}
-	report.Outcomes = Outcomes[providers.Page]{{status, providers.Page{URL: report.URL, Title: item.Label(), Text: item.Markdown()}}}
+	report.Outcomes = Outcomes[providers.Page]{{status, providers.Page{URL: report.URL, Title: item.Label(), Text: item.Markdown(), Private: item.Private}}}
 	return report, nil
 }
 

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -24,6 +25,13 @@ func (e *Engine) Library() *library.Store { return e.library }
 func (e *Engine) Pin(pin library.Item) (library.Entry, error) {
 	if providers.IsFileURL(pin.URL) {
 		pin.Private = wire.LocalFile
+	} else if id, isStored := library.ParseAddress(pin.URL); isStored {
+		// An answer may quote a private page. One that is gone can no longer be told from such a one.
+		quoted, err := e.library.ItemContext(context.Background(), id)
+		if err != nil {
+			quoted.Private = wire.LocalFile
+		}
+		pin.URL, pin.Private = "", cmp.Or(pin.Private, quoted.Private)
 	} else if !strings.HasPrefix(strings.ToLower(pin.URL), "http") {
 		pin.URL = ""
 	} else if address, private := e.privateHosts.Load(hostOf(pin.URL)); private {
