@@ -82,7 +82,8 @@ func readResponse(ctx context.Context, response *wire.Response, target Target) (
 		}
 	}
 	source := extract.Source{
-		URL: response.URL, ContentType: response.ContentType(), Body: response.Body, Progress: target.Progress, Full: target.Full,
+		URL: response.URL, Root: sites.RepositoryRoot(response.URL), ContentType: response.ContentType(), Body: response.Body,
+		Progress: target.Progress, Full: target.Full,
 	}
 	if target.Preview != nil {
 		source.FirstPage = target.FirstPage

@@ -212,6 +212,33 @@ func TestAPrivateRepositoryIsLikeAPrivateAddress(t *testing.T) {
 	w.mustRead(fake.SampleIssue, "4711")
 }
 
+func TestLinksFromTheRootStayInTheirRepository(t *testing.T) {
+	w := newSiteWorld(t)
+	text := "# Gauge\n\nSee [the guide](/docs/guide.md) and [the chart](//charts.example/a).\n"
+	file := map[string]any{"path": ".github/README.md", "type": "file", "encoding": "base64", "content": []byte(text)}
+	w.GitHub.Set("/repos/tides/gauge/readme", file)
+	w.GitHub.Set("/repos/tides/gauge/contents/.github/README.md", file)
+	for _, path := range []string{"", "/blob/main/.github/README.md"} {
+		w.mustRead(fake.SampleRepository+path, "("+fake.SampleRepository+"/blob/main/docs/guide.md)", "(https://charts.example/a)")
+	}
+}
+
+func TestWithATokenARepositoryIsWithheldUntilKnownToBePublic(t *testing.T) {
+	w := newSiteWorld(t)
+	w.GitHub.Set("/repos/tides/gauge", fake.Status(http.StatusTeapot, ""))
+	if w.mustFail(fake.SampleRepository, wire.Unknown); !w.policy.MayShare("github.com") {
+		t.Error("it is withheld with no token")
+	}
+	w.token = fake.GitHubToken
+	address, _ := wire.ParseURL(fake.SampleRepository)
+	var steps int // auto starts no other provider beside one that has reported a step
+	target := Target{URL: address, Policy: w.policy, Progress: func(string) { steps++ }}
+	_, err := newVisit(Access{Sites: w}, target).readSite(t.Context(), sites.For(address), target, w.ordinary)
+	if err == nil || steps == 0 || w.policy.MayShare("github.com") {
+		t.Errorf("got %v after %d steps; it may be shared: %v", err, steps, w.policy.MayShare("github.com"))
+	}
+}
+
 func TestTheTokenGoesToTheAPIAlone(t *testing.T) {
 	w := newSiteWorld(t)
 	w.token = "a-stale-token"

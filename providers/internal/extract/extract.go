@@ -20,6 +20,8 @@ import (
 type Source struct {
 	// URL is where it was found. Links are made absolute against it.
 	URL *url.URL
+	// Root, if set, takes the place of the host in the Markdown links that start with a slash.
+	Root string
 	// ContentType is the header as sent, if any.
 	ContentType string
 	Body        []byte

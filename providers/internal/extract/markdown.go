@@ -20,7 +20,7 @@ var (
 )
 
 // tidyMarkdown takes from served Markdown what is only for its site's build, and resolves its links. Code is left as it is.
-func tidyMarkdown(text string, address *url.URL) string {
+func tidyMarkdown(text string, address *url.URL, root string) string {
 	if body := text[len(frontMatter().FindString(text)):]; !dom.Blank(body) {
 		text = body
 	}
@@ -56,14 +56,14 @@ func tidyMarkdown(text string, address *url.URL) string {
 		case indented && afterGap && !inList: // indented code
 		default:
 			inList, afterGap = itemLine().MatchString(line) || inList && (line[0] == ' ' || !afterGap), false
-			line = resolveLinks(line, links)
+			line = resolveLinks(line, links, root)
 		}
 		out.WriteString(line + "\n")
 	}
 	return strings.Trim(out.String(), "\n")
 }
 
-func resolveLinks(line string, links *render.Links) string {
+func resolveLinks(line string, links *render.Links, root string) string {
 	if !strings.ContainsAny(line, "]<") {
 		return line
 	}
@@ -75,8 +75,11 @@ func resolveLinks(line string, links *render.Links) string {
 			continue
 		}
 		// What leads nowhere that a reader can go, such as a file from a web page, leads to the top of this one.
-		if written := line[from:to]; !strings.HasPrefix(written, "data:") {
-			out.WriteString(line[copied:from] + cmp.Or(links.Resolve(strings.Trim(written, "<>")), "#"))
+		if written := strings.Trim(line[from:to], "<>"); !strings.HasPrefix(written, "data:") {
+			if strings.HasPrefix(written, "/") && !strings.HasPrefix(written, "//") {
+				written = root + written
+			}
+			out.WriteString(line[copied:from] + cmp.Or(links.Resolve(written), "#"))
 			copied = to
 		}
 	}

@@ -54,7 +54,7 @@ func readText(text, media string, source Source) Document {
 	case strings.HasSuffix(media, "markdown"), ending == "md", ending == "markdown", ending == "mdx", strings.HasPrefix(name, "llms"):
 		document.Title, document.MediaType = cmp.Or(markdownTitle(document.Text), document.Title), markdownType
 		if !source.Full {
-			document.Text = tidyMarkdown(document.Text, address)
+			document.Text = tidyMarkdown(document.Text, address, source.Root)
 		}
 	case (language == "json" || text[0] == '{' || text[0] == '[') && json.Valid([]byte(text)):
 		document.Text = fenced(render.WithoutBinary(indentJSON(text)), "json")

@@ -67,7 +67,12 @@ func readGitHub(ctx context.Context, s *session) (Page, error) {
 	r := &repository{session: s, api: "/repos/" + name, web: "https://github.com/" + name}
 	// With a token, only the repository's own record tells whether what follows is private.
 	if s.Account.Key != "" {
+		// Until it does, no hosted provider may see the URL. A step keeps auto from starting one meanwhile.
+		if s.Progress != nil {
+			s.Progress("Asking GitHub about the repository")
+		}
 		if err := r.describe(ctx); err != nil {
+			s.Policy.Learn(s.url.Hostname(), wire.SignedIn)
 			return Page{}, err
 		}
 	}
@@ -79,6 +84,14 @@ func readGitHub(ctx context.Context, s *session) (Page, error) {
 		page.Private = wire.SignedIn
 	}
 	return page, err
+}
+
+// RepositoryRoot is the URL at which links that start with a slash begin, in a file on GitHub. It is empty for any other page.
+func RepositoryRoot(page *url.URL) string {
+	if _, isFile := RawGitHubFile(page); !isFile {
+		return ""
+	}
+	return "https://github.com" + strings.Join(strings.Split(page.EscapedPath(), "/")[:5], "/")
 }
 
 // RawGitHubFile turns GitHub's viewer for a file into the file itself, which costs none of the API's requests.

@@ -165,11 +165,12 @@ func (r *repository) readme(ctx context.Context, c contents) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	address, err := url.Parse(r.web + "/blob/" + cmp.Or(c.ref, escapePath(r.about.Branch), "HEAD") + "/" + escapePath(cmp.Or(file.Path, "README.md")))
+	root := r.web + "/blob/" + cmp.Or(c.ref, escapePath(r.about.Branch), "HEAD")
+	address, err := url.Parse(root + "/" + escapePath(cmp.Or(file.Path, "README.md")))
 	if err != nil {
 		return "", r.unreadable()
 	}
-	read, err := r.Extract(ctx, extract.Source{URL: address, ContentType: "text/plain", Body: body})
+	read, err := r.Extract(ctx, extract.Source{URL: address, Root: root, ContentType: "text/plain", Body: body})
 	if err == nil && read.MediaType == "text/plain" && !strings.HasPrefix(read.Text, "```") {
 		return fenced("", read.Text), nil
 	}
