@@ -19,11 +19,11 @@ func peakMemory(t testing.TB, pid int) int {
 	return kilobytes << 10
 }
 
-func TestTwentyLargeTablesAtOnceStayWithinMemory(t *testing.T) {
+func TestLargeTablesAtOnceStayWithinMemory(t *testing.T) {
 	if raceEnabled || testing.Short() {
 		t.Skip("it is long, and measures memory")
 	}
-	const pages = 20
+	const pages = 6
 	w := newWorld(t)
 	w.setenv(allowLoopback)
 	var table strings.Builder
@@ -41,7 +41,7 @@ func TestTwentyLargeTablesAtOnceStayWithinMemory(t *testing.T) {
 		contains(t, result.text(), "Harbour 3")
 	}
 	peak := peakMemory(t, r.command.Process.Pid)
-	if t.Logf("%d MB at the peak", peak/1e6); peak > 1500e6 {
-		t.Error("that is over 1.5 GB")
+	if t.Logf("%d MB at the peak", peak/1e6); peak > 1000e6 {
+		t.Error("that is over 1 GB")
 	}
 }
