@@ -96,10 +96,12 @@ func requestIDFor(session string) string {
 
 func digest(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text)))[:32] }
 
-// RefsDir holds every session's refs, and so the URLs that Codex opened. It is safe to delete.
+// RefsDir is RefsDirIn for the process's own environment.
+//
+// Deprecated: use RefsDirIn.
 func RefsDir() string { return RefsDirIn(settings.Env{}) }
 
-// RefsDirIn is RefsDir in a given environment.
+// RefsDirIn holds every session's refs, and so the URLs that Codex opened. It is safe to delete.
 func RefsDirIn(env settings.Env) string { return filepath.Join(env.DataDir(), "codex-refs") }
 
 // refStore keeps each session's refs in a small file, apart from the library, which may be off.

@@ -62,4 +62,6 @@ func (e Env) DataDir() string {
 }
 
 // CacheDir holds what can be made again.
+//
+// Deprecated: forage keeps nothing there.
 func CacheDir() string { return filepath.Join(xdg.CacheHome, "forage") }

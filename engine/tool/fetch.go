@@ -207,12 +207,6 @@ func FetchDetails(report engine.FetchReport) Details {
 	return details
 }
 
-// PageText is [View.Show] for the whole page or, with find, for its best passages.
-func PageText(report engine.FetchReport, find string) string {
-	text, _, _ := View{Find: find}.Show(report)
-	return text
-}
-
 // Show writes a successful fetch for a person, with no budget but MaxBytes: the page alone, or each provider's under its name.
 func (v View) Show(report engine.FetchReport) (string, Details, error) {
 	if err := v.checkOffset(report); err != nil {

@@ -24,7 +24,7 @@ var decoders = map[string]func(io.Reader) (io.Reader, error){
 	"gzip":    newGzipReader,
 	"x-gzip":  newGzipReader,
 	"deflate": newDeflateReader,
-	"br":      newBrotliReader,
+	"br":      func(r io.Reader) (io.Reader, error) { return brotli.NewReader(r), nil }, //nolint:unparam // the table's type has the error
 	"zstd": func(r io.Reader) (io.Reader, error) {
 		// With a concurrency of one it starts no goroutine, so it needs no closing. The window is RFC 9659's.
 		return zstd.NewReader(r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(8<<20))
@@ -91,8 +91,6 @@ func (g gzipReader) Read(p []byte) (int, error) {
 	}
 	return n, err
 }
-
-func newBrotliReader(r io.Reader) (io.Reader, error) { return brotli.NewReader(r), nil }
 
 // newDeflateReader reads the zlib stream that the standard means, or the bare one that some servers send.
 func newDeflateReader(r io.Reader) (io.Reader, error) {
