@@ -49,7 +49,7 @@ func (p *pipe) close() {
 func (m *Model) openPipe() {
 	m.pipe.close()
 	m.pipe.input, m.pipe.what = m.excerpt()
-	m.pipe.box.open("a shell command, such as wc -w")
+	m.pipe.box.open("a command: wc -w, or !fzf to lend it the terminal")
 	m.mode, m.link = piping, chosenLink{}
 }
 
@@ -64,6 +64,13 @@ func (m *Model) pressInPipe(msg tea.KeyMsg) tea.Cmd {
 		run, command, input := &pipeRun{cancel}, p.box.Text(), strings.TrimRight(p.input, "\n")+"\n"
 		m.mode, p.running, p.command, p.input = reading, run, command, ""
 		p.box.history.add(command)
+		if line, interactive := strings.CutPrefix(command, "!"); interactive {
+			filter, result := newFilter(ctx, line, input)
+			return pane.Exec(filter, func(err error) tea.Msg {
+				output, err := result(err)
+				return pipedMsg{run, output, err}
+			})
+		}
 		return func() tea.Msg {
 			output, err := runFilter(ctx, command, input)
 			return pipedMsg{run, output, err}
@@ -74,22 +81,32 @@ func (m *Model) pressInPipe(msg tea.KeyMsg) tea.Cmd {
 	return nil
 }
 
-// runFilter gives a shell command its input on stdin alone, so that no text of a page is ever read as a command.
+// runFilter runs a command in the background, and gives all that it prints.
 func runFilter(ctx context.Context, line, input string) (string, error) {
+	command, result := newFilter(ctx, line, input)
+	command.Stderr = command.Stdout
+	detach(command)
+	return result(command.Run())
+}
+
+// newFilter gives a shell command its input on stdin alone, so that no text of a page is ever read as a command.
+// Once it has run, result takes its error and gives its output.
+func newFilter(ctx context.Context, line, input string) (command *exec.Cmd, result func(error) (string, error)) {
 	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
 	output := &boundedBuffer{full: func() { cancel(fmt.Errorf("it was stopped after %d MiB of output", maxOutput>>20)) }}
-	command := shellCommand(ctx, line)
-	command.Stdin, command.Stdout, command.Stderr = strings.NewReader(input), output, output
+	command = shellCommand(ctx, line)
+	command.Stdin, command.Stdout = strings.NewReader(input), output
 	// A clipboard tool leaves a child behind, which holds the output open.
 	command.WaitDelay = 200 * time.Millisecond
-	err := command.Run()
-	if errors.Is(err, exec.ErrWaitDelay) {
-		err = nil
-	} else if err != nil && ctx.Err() != nil {
-		err = context.Cause(ctx)
+	return command, func(err error) (string, error) {
+		defer cancel(nil)
+		if errors.Is(err, exec.ErrWaitDelay) {
+			err = nil
+		} else if err != nil && ctx.Err() != nil {
+			err = context.Cause(ctx)
+		}
+		return strings.TrimRight(clean.Text(output.kept.String()), " \n"), err
 	}
-	return strings.TrimRight(clean.Text(output.kept.String()), " \n"), err
 }
 
 type boundedBuffer struct {

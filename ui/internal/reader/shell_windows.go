@@ -12,3 +12,6 @@ func shellCommand(ctx context.Context, line string) *exec.Cmd {
 	command.SysProcAttr = &syscall.SysProcAttr{CmdLine: `cmd.exe /s /c "` + line + `"`}
 	return command
 }
+
+// detach has nothing to do: Windows has no sessions of that kind.
+func detach(*exec.Cmd) {}
