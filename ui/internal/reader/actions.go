@@ -37,9 +37,9 @@ func (m *Model) excerpt() (text, what string) {
 		return code, "the code"
 	}
 	if text, _, ok := m.Selection(); ok {
-		return text, "the passage"
+		return m.doc().standalone(text), "the passage"
 	}
-	return m.doc().export(m.doc().Markdown), "the page"
+	return m.doc().whole(), "the page"
 }
 
 func (m *Model) copyChoice() tea.Cmd {
@@ -56,7 +56,7 @@ func (m *Model) copyChoice() tea.Cmd {
 	return m.copyAll()
 }
 
-func (m *Model) copyAll() tea.Cmd { return Copy(m.doc().export(m.doc().Markdown), "the whole text") }
+func (m *Model) copyAll() tea.Cmd { return Copy(m.doc().whole(), "the whole text") }
 
 // copyPlain copies the selection, else the page, as it reads.
 func (m *Model) copyPlain() tea.Cmd {
@@ -119,7 +119,7 @@ func save(doc Document, typed string) tea.Msg {
 	if err != nil {
 		return saved(path, err)
 	}
-	text := strings.TrimRight(doc.export(doc.Markdown), "\n") + "\n"
+	text := strings.TrimRight(doc.whole(), "\n") + "\n"
 	if doc.hasAddress() {
 		text += "\nSource: <" + clean.Line(doc.URL) + ">\n"
 	}

@@ -41,6 +41,18 @@ func (d Document) export(markdown string) string {
 	return clean.Text(markdown)
 }
 
+// standalone is exported text for use away from its page, where a bare #fragment leads nowhere.
+// A pin is stored without this, so that it can be found in its page again.
+func (d Document) standalone(exported string) string {
+	if d.Verbatim || !d.hasAddress() {
+		return exported
+	}
+	return page.QualifyFragments(exported, clean.Line(d.URL))
+}
+
+// whole is all of the text, for use elsewhere.
+func (d Document) whole() string { return d.standalone(d.export(d.Markdown)) }
+
 // OffsetOf finds a URL's fragment among the anchors, else the headings. It gives 0 for an unknown one.
 func (d Document) OffsetOf(fragment string) int {
 	offset, _ := d.locate(fragment)

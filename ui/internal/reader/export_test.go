@@ -51,6 +51,17 @@ func TestProseCopiesAsMarkdownOrAsPlainText(t *testing.T) {
 	equal(t, "the page", copied(), "A bold link and code & more.\n\nHead\n\n1. one\n   - inner\n2. two\n\nquoted\n\na\tb\n2")
 }
 
+func TestLinksWithinThePageLeaveItWithItsAddress(t *testing.T) {
+	copied := watchClipboard(t)
+	const code = "\n\n```\ncalls[0](#x)\n```"
+	h := show(t, "See [usage](#usage), not `[a](#b)`."+code, 40, 10)
+	const want = "See [usage](" + pageURL + "#usage), not `[a](#b)`."
+	h.keys("v", "y")
+	equal(t, "the passage", copied(), want)
+	h.keys("Y")
+	equal(t, "the page", copied(), want+code)
+}
+
 func TestPipeGivesTheTextAsInputOnly(t *testing.T) {
 	t.Chdir(t.TempDir())
 	t.Setenv("SHELL", "/bin/sh")

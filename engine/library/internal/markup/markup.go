@@ -34,7 +34,6 @@ func Nest(text string, level int) string {
 // Quote is a passage of the page at url as a block quote. Its headings become bold lines, which
 // stay out of the outline, and its links within the page get the page's address.
 func Quote(passage, url string) string {
-	address, _, _ := strings.Cut(url, "#")
 	text := rewrite(passage, func(block page.Block) string {
 		text := block.Text
 		switch block.Kind {
@@ -47,7 +46,7 @@ func Quote(passage, url string) string {
 		if _, isMark := page.PageNumber(text); isMark {
 			return ""
 		}
-		return strings.ReplaceAll(text, "](#", "]("+strings.NewReplacer("(", "%28", ")", "%29").Replace(escapeTarget(address))+"#")
+		return page.QualifyFragments(text, url)
 	})
 	var lines []string
 	for line := range strings.Lines(text) {
