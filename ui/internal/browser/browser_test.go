@@ -139,3 +139,15 @@ func TestAFileThatFailedIsNotOfferedToTheWebBrowser(t *testing.T) {
 		}
 	}
 }
+
+func TestThatAResultIsCachedDoesNotHideItsPassages(t *testing.T) {
+	url := panetest.Site(t, func(string) string { return paragraphs(40) + "High water is at six.\n\n" + paragraphs(40) })
+	b, loop, _ := drive(t, nil, nil)
+	loop.Run(b.Load(Destination{URL: url}))
+	loop.Until("the first load", func() bool { return b.Loaded() && !b.Loading() })
+	loop.Run(b.Load(Destination{URL: url, Query: "high water"}))
+	loop.See("Passage 1 of 1", "Cached just now · r reloads")
+	if notice := b.Page().Notice; notice != "" {
+		t.Errorf("the footer is taken by %q", notice)
+	}
+}

@@ -42,13 +42,17 @@ func fetched(report engine.FetchReport, to Destination) Page {
 	if successes := report.Outcomes.Successes(); len(successes) > 0 {
 		first := successes[0]
 		p = extraction(first, to.Title)
-		p.Notice = strings.Replace(sentences(slices.Concat(first.Notes, report.Warnings)...), providers.FullHint, "Press "+fullKey.Label()+" for the whole page.", 1)
+		notes, cached := slices.Concat(first.Notes, report.Warnings), !first.StoredAt.IsZero()
+		switch {
+		case cached && !first.Stale && to.Query != "" && len(notes) > 0: // the footer is for the query's passages
+			p.Caption, notes = pane.Joined(strings.TrimSuffix(notes[0], "."), reloadKey.Label()+" reloads"), notes[1:]
+		case cached:
+			notes = append(notes, "Press "+reloadKey.Label()+" to reload.")
+		}
+		p.Notice = strings.Replace(sentences(notes...), providers.FullHint, "Press "+fullKey.Label()+" for the whole page.", 1)
 		// A place in the whole page would not hold in the selection, which is what opens next time.
 		if p.full, p.Excerpt = to.Full, to.Full; to.Full {
-			p.Caption = "whole page"
-		}
-		if !first.StoredAt.IsZero() {
-			p.Notice = sentences(p.Notice, "Press "+reloadKey.Label()+" to reload.")
+			p.Caption = pane.Joined("whole page", p.Caption)
 		}
 		p.Locate(to)
 		if len(first.Value.Text) < thinPage && !wire.PrivateNetwork(first.Value.Private) {

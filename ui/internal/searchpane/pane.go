@@ -3,6 +3,7 @@ package searchpane
 
 import (
 	"context"
+
 	tea "github.com/charmbracelet/bubbletea"
 
 	"forage/engine"

@@ -39,6 +39,25 @@ func TestAnEscTooManyDoesNotPutTheQueryAtRisk(t *testing.T) {
 	}
 }
 
+func TestAKeptPageIsPreviewedButNotMarkedAsRead(t *testing.T) {
+	host := hosted.New(t)
+	site := panetest.Site(t, func(path string) string {
+		return map[string]string{"/tides/": "# Tides\n\nHigh water is at six."}[path]
+	})
+	if _, err := host.Engine.Keep(t.Context(), engine.KeepRequest{Address: site + "/tides/"}, func(engine.CrawlReport) {}); err != nil {
+		t.Fatal(err)
+	}
+	p := New(host.Engine, engine.Caller{}, host.Pages)
+	loop := host.Run(p, 140, 22)
+	loop.Type("water")
+	loop.Press("enter")
+	if loop.See("From your library"); strings.Contains(loop.Screen(), "✓ read") {
+		t.Errorf("a page that nobody read is marked:\n%s", loop.Screen())
+	}
+	loop.Press("enter", "esc")
+	loop.See("✓ read")
+}
+
 func TestAResultKeepsItsHostAndTheEndOfItsPath(t *testing.T) {
 	hit := engine.Hit{Result: providers.Result{URL: "https://www.example.org/docs/3.11/library/caf%C3%A9.html"}}
 	for width, want := range map[int]string{80: "example.org/docs/3.11/library/café.html", 28: "example.org/…brary/café.html", 14: "example.org"} {

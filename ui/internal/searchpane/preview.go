@@ -43,7 +43,7 @@ func (p *Pane) preview() tea.Cmd {
 	}
 	to, store := browser.Destination{URL: hit.URL, Title: hit.Title, Query: wanted.query, Quiet: true}, p.engine.Library()
 	to.Job = func(ctx context.Context, _ func(browser.Page)) (browser.Page, error) {
-		item, found := store.RecallContext(ctx, library.Page, providers.URLKey(to.URL), func(library.Item) bool { return true })
+		item, found := storedPage(ctx, store, to.URL)
 		if !found {
 			return browser.Page{}, nil
 		}
@@ -52,6 +52,10 @@ func (p *Pane) preview() tea.Cmd {
 		return stored, nil
 	}
 	return p.window.Preview(to, nil)
+}
+
+func storedPage(ctx context.Context, store *library.Store, url string) (library.Item, bool) {
+	return store.RecallContext(ctx, library.Page, providers.URLKey(url), func(library.Item) bool { return true })
 }
 
 // showsPage reports whether the reader's side has the window, not what the providers said of the selected result.

@@ -140,9 +140,9 @@ func (r *results) lastPage() engine.SearchReport {
 }
 
 // takeStored notes which of the URLs the library has. One that arrives there later was fetched for the person, not read by them.
-func (r *results) takeStored(stored map[string]bool) {
-	for url, has := range stored {
-		if _, known := r.stored[url]; !known && has {
+func (r *results) takeStored(found inLibrary) {
+	for url, has := range found.stored {
+		if _, known := r.stored[url]; !known && found.read[url] {
 			r.visited[url] = true
 		}
 		r.stored[url] = has

@@ -50,20 +50,25 @@ func (p *Pane) startSearch(query string, fresh bool) tea.Cmd {
 	})
 }
 
+// inLibrary says of each URL whether the library has its page, and whether that is because someone read it.
+type inLibrary struct{ stored, read map[string]bool }
+
 func (p *Pane) askLibrary() tea.Cmd {
 	e, urls := p.engine, p.results.urls()
 	return p.lookup.Start(func(ctx context.Context, _ func(tea.Msg)) tea.Msg {
-		stored, visited := map[string]bool{}, e.Library().VisitedContext(ctx, urls)
+		found := inLibrary{stored: map[string]bool{}, read: e.Library().VisitedContext(ctx, urls)}
 		for _, url := range urls {
-			stored[url] = visited[url]
+			if found.stored[url] = found.read[url]; !found.read[url] {
+				_, found.stored[url] = storedPage(ctx, e.Library(), url) // a collection may have it
+			}
 		}
-		return stored
+		return found
 	})
 }
 
 func (p *Pane) receive(msg tea.Msg) tea.Cmd {
 	if reply, _ := p.lookup.Receive(msg); reply != nil {
-		p.results.takeStored(reply.(map[string]bool))
+		p.results.takeStored(reply.(inLibrary))
 		return p.readAhead()
 	}
 	if reply, _ := p.ahead.Receive(msg); reply != nil {
