@@ -189,7 +189,7 @@ func TestPinsAreOrderedMovedAndRestored(t *testing.T) {
 	a.see("Press u to undo")
 	a.lose("alpha")
 	a.press("u")
-	a.see("Restored.", "alpha")
+	a.see("Restored.", "▌ note   alpha")
 	order("beta\n\n" + alpha + "\n\ngamma")
 	a.press("g", "m")
 	a.answerPrompt("session", "later")

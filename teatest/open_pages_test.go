@@ -67,9 +67,11 @@ func TestAnAnswerZoomsToo(t *testing.T) {
 	a := w.app(120, 24, ui.Options{Pane: "codex", Input: "how"})
 	a.see("Step 1.", "tokens")
 	a.press("z")
+	a.see("Step 22.", "zoom out")
+	a.lose("F1 Search")
 	a.sweep("Step 1.", "Step 21.")
 	a.press("i")
-	a.see("tokens")
+	a.see("tokens", "F1 Search")
 }
 
 func TestAClickFindsItsLinkInEveryLayout(t *testing.T) {

@@ -23,8 +23,6 @@ import (
 	"forage/ui/internal/theme"
 )
 
-var paneNames = []string{"Search", "Fetch", "Codex", "Library", "Settings"}
-
 type spinMsg struct{}
 
 // app is the root model. It routes messages and draws what surrounds the pane in front.
@@ -32,6 +30,7 @@ type app struct {
 	engine   *engine.Engine
 	panes    []pane.Pane
 	fetch    *fetchpane.Pane
+	codex    *codexpane.Pane
 	library  *librarypane.Pane
 	settings *settingspane.Pane
 	pages    *openpages.Set
@@ -57,7 +56,7 @@ type app struct {
 }
 
 func newApp(e *engine.Engine, options Options) *app {
-	front := pane.ID(max(slices.IndexFunc(paneNames, func(name string) bool { return strings.EqualFold(name, options.Pane) }), 0))
+	front := pane.ID(max(slices.IndexFunc(pane.Names, func(name string) bool { return strings.EqualFold(name, options.Pane) }), 0))
 	caller := options.Caller
 	caller.Project.Env = e.Env()
 	writes := new(pane.WriteQueue)
@@ -69,8 +68,8 @@ func newApp(e *engine.Engine, options Options) *app {
 	if options.Latest.ID != 0 {
 		a.library.OpenLatest(options.Latest)
 	}
-	a.fetch = fetchpane.New(e, a.pages)
-	a.panes = []pane.Pane{searchpane.New(e, caller, a.pages), a.fetch, codexpane.New(e, caller, a.pages), a.library, a.settings}
+	a.fetch, a.codex = fetchpane.New(e, a.pages), codexpane.New(e, caller, a.pages)
+	a.panes = []pane.Pane{searchpane.New(e, caller, a.pages), a.fetch, a.codex, a.library, a.settings}
 	return a
 }
 
@@ -166,9 +165,9 @@ func (a *app) arrange() tea.Cmd {
 	return cmd
 }
 
-// zoomed reports that a page has the tab bar's row too.
+// zoomed reports that a page or an answer has the tab bar's row too.
 func (a *app) zoomed() bool {
-	return a.full != nil && a.help == nil && a.switcher == nil && a.pages.Zoomed()
+	return a.help == nil && a.switcher == nil && (a.full != nil && a.pages.Zoomed() || a.front == pane.Codex && a.codex.Zoomed())
 }
 
 // sourceOf is the library's copy of a page, if that is what is being read: it may be older than the latest.

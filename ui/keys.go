@@ -34,7 +34,7 @@ func (a *app) run(action pane.Binding) tea.Cmd {
 		a.switcher = nil
 	case helpKey.Name(), typingHelpKey.Name():
 		a.switcher = nil
-		a.help = &help{title: paneNames[a.front], bindings: a.panes[a.front].Keys(), typing: a.typing()}
+		a.help = &help{title: pane.Names[a.front], bindings: a.panes[a.front].Keys(), typing: a.typing()}
 	case quitKey.Name():
 		return tea.Quit
 	case suspendKey.Name():

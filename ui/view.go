@@ -42,11 +42,11 @@ func (a *app) View() string {
 // tabs drops the names of the panes behind when the window is narrow.
 func (a *app) tabs() []string {
 	fullWidth := 0
-	for i, name := range paneNames {
+	for i, name := range pane.Names {
 		fullWidth += ansi.StringWidth(pane.TabKeys[i].Label()+name) + len("[ ] ")
 	}
 	tabs := make([]string, len(a.panes))
-	for i, name := range paneNames {
+	for i, name := range pane.Names {
 		label, gap := pane.TabKeys[i].Label(), " "
 		if pane.ID(i) != a.front && a.panes[i].Busy() {
 			gap = theme.Accent.Render(pane.Spinner())

@@ -21,7 +21,7 @@ var (
 	nextProviderKey     = pane.Action("page.next_provider", "]", "next provider's text", "]")
 	previousProviderKey = pane.Action("page.previous_provider", "[", "previous provider's text", "[")
 	keepKey             = pane.Action("page.keep_site", "S", "keep the site offline", "S")
-	outsideKey          = pane.Key("o", "open in your browser", "o")
+	outsideKey          = reader.BrowseKey.Described("open in your browser")
 	backKey             = pane.Key("esc", "back", "esc")
 	cancelKey           = backKey.Described("cancel")
 )

@@ -114,7 +114,7 @@ func (p *Page) Locate(to Destination) {
 		if p.Offset, p.Marked = page.Locate(p.Document.Markdown, to.Passage); p.Marked {
 			return
 		}
-		p.Notice = sentences(p.Notice, "No passage of this page matches the sentence that cites it. Press / to look for it.")
+		p.Notice = sentences(p.Notice, "No passage of this page matches the sentence that cites it. Press "+reader.FindKey.Label()+" to look for it.")
 	}
 	if p.Offset = p.Document.OffsetOf(fragmentOf(to.URL)); p.Offset == 0 {
 		p.Query = to.Query

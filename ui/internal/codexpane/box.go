@@ -64,7 +64,14 @@ func (p *Pane) intent() (label, placeholder string) {
 // edit gives the keys to the box.
 func (p *Pane) edit(apart bool) {
 	p.draft.apart = apart
-	p.box.EditAgain()
+	p.focusBox()
+}
+
+// focusBox lets a letter replace the address of a page, but never a question that has yet to be asked.
+func (p *Pane) focusBox() {
+	if p.box.EditAgain(); !wire.LooksLikeURL(p.box.Text()) {
+		p.box.Set(p.box.Value())
+	}
 }
 
 // toggleApart goes between following up and starting a conversation, and keeps what was typed.
@@ -90,14 +97,14 @@ func (p *Pane) takeAsk(msg pane.AskMsg) tea.Cmd {
 		return p.thread.loadWanted(msg)
 	}
 	// In this pane the reader has the conversation itself, or a page that it cites.
-	p.form.open, p.draft = false, draft{ask: msg, apart: msg.From != pane.Codex}
-	p.box.EditAgain()
+	p.form.open, p.draft = false, draft{queued: p.draft.queued, ask: msg, apart: msg.From != pane.Codex}
+	p.focusBox()
 	return nil
 }
 
 func (p *Pane) takeWanted(msg wantedMsg) tea.Cmd {
-	p.form.open, p.browsing, p.draft = false, false, draft{ask: msg.ask}
-	p.box.EditAgain()
+	p.form.open, p.browsing, p.draft = false, false, draft{queued: p.draft.queued, ask: msg.ask}
+	p.focusBox()
 	return p.thread.takeWanted(msg.entry)
 }
 
@@ -120,7 +127,7 @@ func (p *Pane) pressInBox(msg tea.KeyMsg) tea.Cmd {
 		return pane.Notice("Type a question, then press %s to set it aside and type the next.", queueKey.Label())
 	case pane.MatchesWhile(true, msg, queueKey):
 		if size := p.setup.config.BatchSize; size > 0 && len(queued)+1 >= size {
-			return pane.Send(pane.Failure(fmt.Errorf("This fills a batch of %d: press enter to ask. Max batch size in Settings (F5) allows more.", size)))
+			return pane.Send(pane.Failure(fmt.Errorf("This fills a batch of %d: press enter to ask. Max batch size in %s allows more.", size, pane.Settings.WithKey())))
 		}
 		p.draft.queued = append(queued, text)
 		p.box.Set("")
@@ -182,7 +189,7 @@ func privateKind(about *library.Quote) string {
 func (p *Pane) open(address string) tea.Cmd {
 	p.box.Set(address)
 	if url, err := wire.ParseURL(address); err == nil && !(wire.Policy{}).MayShare(url.Hostname()) {
-		return pane.Send(pane.Failure(fmt.Errorf("%s is a private address, so it is not sent to Codex. Read it in Fetch (F2).", url.Hostname())))
+		return pane.Send(pane.Failure(fmt.Errorf("%s is a private address, so it is not sent to Codex. Read it in %s.", url.Hostname(), pane.Fetch.WithKey())))
 	}
 	return p.withStandalone(func() tea.Cmd {
 		p.draft = draft{}

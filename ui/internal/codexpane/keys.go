@@ -26,7 +26,6 @@ var (
 	expandKey = pane.Key("enter", "expand", "enter", "right", "l", " ", "tab")
 	sourceKey = pane.Key("1-9", "check a source", "1", "2", "3", "4", "5", "6", "7", "8", "9")
 	againKey  = pane.Action("codex.ask_again", "r", "ask again", "r")
-	pinKey    = pane.Key("p", "pin", "p", "P")
 
 	findKey  = pane.Action("codex.find", "F", "find through Codex", "F")
 	fetchKey = pane.Action("codex.open_in_fetch", "e", "open in Fetch", "e")
@@ -61,7 +60,10 @@ func (p *Pane) Keys() []pane.Binding {
 	}
 	// The footer has room for a few; asking the next question is always among them.
 	own = slices.Insert(slices.Clone(own), min(len(own), 2), ask)
-	return append(own, openpages.ZoomKey.When(p.readsAnswer() && (p.zoomed || !p.thread.bare)), apartKey, lookupKey, freshnessKey, contextKey)
+	if p.Zoomed() {
+		own = slices.Insert(own, 0, openpages.ZoomKey.Described("zoom out"))
+	}
+	return append(own, openpages.ZoomKey.When(p.readsAnswer() && !p.zoomed), apartKey, lookupKey, freshnessKey, contextKey)
 }
 
 func (p *Pane) boxKeys() []pane.Binding {

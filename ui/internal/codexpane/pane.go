@@ -94,11 +94,18 @@ func (p *Pane) answerFillsPane() bool {
 	return p.readsAnswer() && (p.zoomed || !roomForAList && p.thread.longerThan(pane.Inside(p.width, p.height)))
 }
 
+// Zoomed reports that the answer being read has the tab bar's row too.
+func (p *Pane) Zoomed() bool { return p.zoomed && p.readsAnswer() }
+
 func (p *Pane) resizeThread() tea.Cmd {
+	height := p.height
 	if p.thread.bare = p.answerFillsPane(); p.thread.bare {
-		return p.thread.resize(p.width, p.height+headerHeight)
+		height += headerHeight
 	}
-	return p.thread.resize(p.width, p.height)
+	if p.Zoomed() {
+		height++
+	}
+	return p.thread.resize(p.width, height)
 }
 
 // Update implements pane.Pane.
@@ -189,9 +196,10 @@ func (p *Pane) press(msg tea.KeyMsg) tea.Cmd {
 		return p.pressInBox(msg)
 	case msg.Paste:
 		p.edit(false)
-		p.box.Paste(msg)
+		p.box.Type(msg)
 	case pane.Matches(msg, openpages.ZoomKey) && p.readsAnswer():
 		p.zoomed = !p.zoomed
+		return p.resizeThread()
 	case pane.Matches(msg, editKey):
 		p.edit(false)
 	default:

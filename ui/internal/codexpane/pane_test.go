@@ -2,6 +2,7 @@ package codexpane
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"forage/engine"
@@ -34,5 +35,11 @@ func TestTheBoxSaysWhetherAQuestionFollowsUp(t *testing.T) {
 	loop.Press("ctrl+l")
 	if third := ask("winds", "New conversation"); len(third) != 1 || slices.Contains(third, first[0]) {
 		t.Errorf("the new conversation was sent as %q", third)
+	}
+
+	loop.Press("i")
+	loop.Type("half a question")
+	if loop.Press("esc", "esc", "esc", "esc", "i", "j"); !strings.HasPrefix(p.box.Text(), "half a question") {
+		t.Errorf("stray keys left %q of a question that was not yet asked", p.box.Text())
 	}
 }

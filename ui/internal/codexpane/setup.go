@@ -1,7 +1,6 @@
 package codexpane
 
 import (
-	"errors"
 	"fmt"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -46,13 +45,12 @@ func (p *Pane) receiveSetup(msg tea.Msg) tea.Cmd {
 			return msg.then()
 		}
 	case signedInMsg:
-		// Handing over the terminal turned the mouse off.
-		return tea.Batch(tea.EnableMouseCellMotion, p.loadSetup(func() tea.Cmd {
+		return p.loadSetup(func() tea.Cmd {
 			if msg.err != nil || p.setup.signInErr != nil {
-				return pane.Send(pane.Failure(errors.New("Pi's sign-in did not finish. Press ctrl+s to try again.")))
+				return pane.Send(pane.Failure(fmt.Errorf("Pi's sign-in did not finish. Press %s to try again.", signInKey.Label())))
 			}
 			return pane.Notice("Signed in as %s.", p.setup.account)
-		}))
+		})
 	case pane.SettingsChangedMsg:
 		if p.shown {
 			return p.loadSetup(nil)
@@ -67,7 +65,7 @@ func signIn() tea.Cmd {
 		if err != nil {
 			return pane.Failure(err)
 		}
-		return tea.ExecProcess(command, func(err error) tea.Msg { return signedInMsg{err} })()
+		return pane.Exec(command, func(err error) tea.Msg { return signedInMsg{err} })()
 	}
 }
 
@@ -80,8 +78,8 @@ func (p *Pane) withStandalone(next func() tea.Cmd) tea.Cmd {
 		case config.Standalone || !config.Enabled || p.setup.configErr != nil:
 			return next() // the call itself reports the last two
 		case scope == settings.ScopeEnv:
-			return pane.Send(pane.Failure(fmt.Errorf("Pages and lookups need the standalone web tool, which %s turns off. Unset it, or use Fetch (F2).",
-				config.Where(settings.CodexStandalone))))
+			return pane.Send(pane.Failure(fmt.Errorf("Pages and lookups need the standalone web tool, which %s turns off. Unset it, or use %s.",
+				config.Where(settings.CodexStandalone), pane.Fetch.WithKey())))
 		case scope == settings.ScopeDefault:
 			scope = settings.ScopeHome
 		}

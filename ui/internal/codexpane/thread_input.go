@@ -61,11 +61,11 @@ func (t *thread) press(msg tea.KeyMsg) (cmd tea.Cmd, cited *browser.Destination,
 	case pane.Matches(msg, againKey) && !e.running():
 		t.entries[t.cursor.Index] = newEntry(e.question)
 		cmd = t.run([]*entry{t.selected()}, true)
-	case pane.Matches(msg, pinKey) && !e.answered():
+	case pane.Matches(msg, reader.PinKey, reader.PinWithNoteKey) && !e.answered():
 		cmd = pane.Send(pane.Failure(errors.New("Only a finished answer can be pinned.")))
-	case pane.Matches(msg, pinKey) && idle:
+	case pane.Matches(msg, reader.PinKey, reader.PinWithNoteKey) && idle:
 		pin := *cmp.Or(e.finished.Answer, &pane.PinMsg{Kind: "answer", Title: e.title, Text: e.outcome.Text})
-		pin.WithNote = msg.String() == "P"
+		pin.WithNote = pane.Matches(msg, reader.PinWithNoteKey)
 		cmd = pane.Send(pin)
 	case t.reading():
 		return t.read(msg)
@@ -141,7 +141,7 @@ func (t *thread) keys() (keys []pane.Binding) {
 	case t.reading():
 		return slices.Concat(keys, t.reader.Keys(), []pane.Binding{againKey})
 	case e.answered():
-		keys = append(keys, pinKey, againKey)
+		keys = append(keys, reader.PinKey, againKey)
 	case !e.running():
 		keys = append(keys, e.nextKeys()...)
 	}

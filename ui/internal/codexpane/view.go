@@ -116,7 +116,7 @@ func (p *Pane) aboutView() string {
 }
 
 func (p *Pane) welcome() pane.Placard {
-	toSettings := []pane.Binding{pane.Key("F5", "open Settings")}
+	toSettings := []pane.Binding{pane.TabKeys[pane.Settings].Described("open Settings")}
 	switch s := p.setup; {
 	case !s.loaded:
 		return pane.Placard{}
@@ -127,7 +127,7 @@ func (p *Pane) welcome() pane.Placard {
 	case s.signInErr != nil:
 		return pane.Placard{
 			Title: "Sign in to use Codex",
-			Body:  s.signInErr.Error() + "\n\nA sign-in of the Codex CLI works too. Search (F1) and Fetch (F2) need none.",
+			Body:  s.signInErr.Error() + "\n\nA sign-in of the Codex CLI works too. " + pane.Search.WithKey() + " and " + pane.Fetch.WithKey() + " need none.",
 			Next:  []pane.Binding{signInKey},
 		}
 	}

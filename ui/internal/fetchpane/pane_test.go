@@ -23,6 +23,8 @@ func TestEachTypedURLStaysOpenAndBackReturnsToTheOneBefore(t *testing.T) {
 	loop.See("› "+site+"/one", "The text of /one", "1/2 open")
 	loop.Press("l")
 	loop.See("The text of /two")
+	loop.Press("esc", "j", "esc")
+	loop.See("› "+site+"/two", "The text of /two")
 	if loop.Press("x", "x"); !p.Typing() {
 		t.Error("with no page left, the box does not have the keys")
 	}

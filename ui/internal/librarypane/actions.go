@@ -22,7 +22,7 @@ func (p *Pane) act(msg tea.KeyMsg) tea.Cmd {
 	case pane.Matches(msg, keys.newSession):
 		return pane.Send(pane.PromptMsg{Label: "Session name", Submit: p.resume})
 	case pane.Matches(msg, keys.resume) && p.session().Agent:
-		return pane.Notice("An agent's session is resumed in the agent. Press n to start one of your own.")
+		return pane.Notice("An agent's session is resumed in the agent. Press %s to start one of your own.", keys.newSession.Label())
 	case pane.Matches(msg, keys.resume):
 		return p.resume(p.session().Name)
 	case pane.Matches(msg, keys.rename):
@@ -38,7 +38,7 @@ func (p *Pane) act(msg tea.KeyMsg) tea.Cmd {
 	case pane.Matches(msg, keys.remove) && some:
 		return p.remove(selected)
 	case pane.Matches(msg, keys.copy, keys.browse) && entry && selected.Item.URL == "":
-		return pane.Notice("That has no address. Press enter, then Y, to copy its text.")
+		return pane.Notice("That has no address. Press enter, then %s, to copy its text.", reader.CopyAllKey.Label())
 	case pane.Matches(msg, keys.copy) && entry:
 		return reader.Copy(selected.Item.URL, "the address")
 	case pane.Matches(msg, keys.browse) && entry:

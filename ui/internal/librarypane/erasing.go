@@ -29,6 +29,7 @@ func (e *erasure) status() string {
 
 // erase asks, then deletes. What backUp saves first can be restored; it is nil for a deletion that is final.
 func (p *Pane) erase(question string, backUp func(context.Context) (*library.Backup, error), do func(context.Context, func(library.Progress)) error) tea.Cmd {
+	selected, _ := p.selected()
 	return pane.Send(pane.ConfirmMsg{Question: question, Yes: func() tea.Cmd {
 		ctx, stop := context.WithCancel(context.Background())
 		e := &erasure{stop: stop}
@@ -37,7 +38,7 @@ func (p *Pane) erase(question string, backUp func(context.Context) (*library.Bac
 		over := func() tea.Cmd {
 			stop()
 			if p.erasing = p.erasing[1:]; backup != nil {
-				p.remember(backup)
+				p.remember(deletion{backup, selected.id()})
 			} else if backUp == nil {
 				p.deleted = nil
 			}

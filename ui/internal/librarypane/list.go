@@ -127,8 +127,8 @@ func (p *Pane) takeList(list listing) tea.Cmd {
 	if p.enterWanted && p.viewed.Agent && list.session != 0 && !list.sameList(p.list.scope) {
 		p.cursor.Index = firstReceived(list.rows)
 	}
-	if at := slices.IndexFunc(list.rows, func(r row) bool { return r.Item.ID == p.pinWanted }); p.pinWanted != 0 && at >= 0 {
-		p.cursor.Index, p.pinWanted = at, 0
+	if p.toSelect != nil && slices.ContainsFunc(list.rows, p.toSelect) {
+		p.cursor.Index, p.toSelect = slices.IndexFunc(list.rows, p.toSelect), nil
 	}
 	p.list = list
 	p.cursor.Window(len(list.rows), p.visibleRows())
@@ -159,7 +159,7 @@ func (p *Pane) want(wanted scope) tea.Cmd {
 	if wanted.limit = firstRows; wanted.query != "" {
 		wanted.limit = firstHits
 	}
-	p.wanted, p.enterWanted = wanted, false
+	p.wanted, p.enterWanted, p.toSelect = wanted, false, nil
 	return p.watch()
 }
 

@@ -2,9 +2,8 @@
 package librarypane
 
 import (
-	"slices"
-
 	"context"
+	"slices"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -44,8 +43,10 @@ type Pane struct {
 	watching pane.Task
 	// enterWanted holds an enter that came before its list.
 	enterWanted bool
-	// pinWanted is a new pin, to be selected once the list has it.
-	pinWanted int64
+	// toSelect, if set, tells a new or restored row, to be selected once the list has it.
+	toSelect func(row) bool
+	// justLeft is set from leaving a page until the next key.
+	justLeft bool
 	// current is the person's session, and viewed the one whose timeline was last opened.
 	current, viewed library.Session
 
@@ -57,7 +58,7 @@ type Pane struct {
 	// erasing is the deletions under way, in the order that they run.
 	erasing []*erasure
 	// deleted holds what can be restored, the latest last.
-	deleted []*library.Backup
+	deleted []deletion
 	crawls  crawls
 }
 
@@ -133,8 +134,8 @@ func (p *Pane) Update(msg tea.Msg) tea.Cmd {
 	case pane.KeepMsg:
 		return p.askToKeep(msg.URL)
 	case pins.ChangedMsg:
-		if p.front && p.focus == onList && p.inPinOrder() {
-			p.pinWanted = msg.Pin
+		if msg.Pin != 0 && p.front && p.focus == onList && p.inPinOrder() {
+			p.toSelect = func(r row) bool { return r.Item.ID == msg.Pin }
 		}
 		p.shown = rowID{}
 		return p.watch()
@@ -214,9 +215,12 @@ func (p *Pane) Keys() []pane.Binding {
 }
 
 func (p *Pane) press(msg tea.KeyMsg) tea.Cmd {
-	switch {
+	justLeft := p.justLeft
+	switch p.justLeft = false; {
 	case p.focus == onReader:
-		return p.toWindow(msg)
+		cmd := p.toWindow(msg)
+		p.justLeft = p.focus != onReader
+		return cmd
 	case pane.MatchesWhile(p.Typing(), msg, keys.views):
 		return p.turn(1)
 	case pane.MatchesWhile(p.Typing(), msg, keys.previousView):
@@ -225,6 +229,8 @@ func (p *Pane) press(msg tea.KeyMsg) tea.Cmd {
 		return p.enter()
 	case pane.Matches(msg, keys.back) && p.stopErasing():
 		return nil
+	case pane.Matches(msg, keys.back) && justLeft && p.wanted.query != "": // one esc too many must not lose the search
+		return pane.Notice("These are the matches. Press esc again to clear the search.")
 	case pane.Matches(msg, keys.back):
 		return p.stepBack()
 	case p.focus == onBox && pane.Matches(msg, keys.choose):

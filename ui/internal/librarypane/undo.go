@@ -15,25 +15,33 @@ const maxUndo = 10
 
 var undoKey = pane.Action("library.undo", "u", "undo the deletion", "u")
 
-func (p *Pane) remember(backup *library.Backup) {
-	p.deleted = append(p.deleted[max(len(p.deleted)+1-maxUndo, 0):], backup)
+// deletion is what can be restored, and the row that it was.
+type deletion struct {
+	backup *library.Backup
+	row    rowID
+}
+
+func (d deletion) was(r row) bool { return r.Item.ID == d.row.item && r.Session.ID == d.row.session }
+
+func (p *Pane) remember(d deletion) {
+	p.deleted = append(p.deleted[max(len(p.deleted)+1-maxUndo, 0):], d)
 }
 
 func (p *Pane) undo() tea.Cmd {
 	if len(p.deleted) == 0 {
 		return pane.Notice("There is no deletion to undo.")
 	}
-	store, backup := p.store, p.deleted[len(p.deleted)-1]
+	store, last := p.store, p.deleted[len(p.deleted)-1]
 	p.deleted = p.deleted[:len(p.deleted)-1]
 	notice := "Restored."
-	if backup.Partial {
+	if last.backup.Partial {
 		notice = "Restored, but for the oldest pages, which were too many to hold."
 	}
 	return p.writes.Add(func() pane.Written {
 		return pane.Written{
-			Notice: notice, Err: store.Restore(context.Background(), backup),
-			Then:      func() tea.Cmd { return pane.Send(pins.ChangedMsg{}) },
-			Otherwise: func() tea.Cmd { p.remember(backup); return nil },
+			Notice: notice, Err: store.Restore(context.Background(), last.backup),
+			Then:      func() tea.Cmd { p.toSelect = last.was; return pane.Send(pins.ChangedMsg{}) },
+			Otherwise: func() tea.Cmd { p.remember(last); return nil },
 		}
 	})
 }

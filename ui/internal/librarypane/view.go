@@ -15,6 +15,7 @@ import (
 	"forage/engine/library"
 	"forage/providers/clean"
 	"forage/ui/internal/pane"
+	"forage/ui/internal/reader"
 	"forage/ui/internal/theme"
 )
 
@@ -132,7 +133,7 @@ func (p *Pane) listTitle() string {
 }
 
 func (p *Pane) placard() pane.Placard {
-	toSearch := pane.Key("F1", "search the web")
+	toSearch := pane.TabKeys[pane.Search].Described("search the web")
 	// Letters are text while the box has the focus.
 	letters := func(bindings ...pane.Binding) []pane.Binding {
 		if p.focus == onBox {
@@ -152,11 +153,12 @@ func (p *Pane) placard() pane.Placard {
 			Body: "Keep a whole manual, and you and your agent can search and read it offline. On any page, " + keepKey.Label() + " offers to keep its site."}
 	case list.view == pinsView:
 		return pane.Placard{Title: "No pins yet", Next: letters(keys.newNote),
-			Body: "In any pane, p pins a result, a page, an answer or a passage selected with v, and P adds a note. Your agent finds pins first."}
+			Body: fmt.Sprintf("While you read, %s pins the page, the answer or a passage selected with %s, and %s adds a note. Your agent finds pins first.",
+				reader.PinKey.Label(), reader.SelectKey.Label(), reader.PinWithNoteKey.Label())}
 	case list.view == sessionsView && list.session == 0:
 		return pane.Placard{Title: "No sessions yet", Body: "A session holds one line of research, and resumes where you left it.", Next: letters(keys.newSession)}
 	case list.historyOff:
-		return pane.Placard{Title: "History is off", Body: "Only pins and notes are kept.", Next: []pane.Binding{pane.Key("F5", "turn it on in Settings")}}
+		return pane.Placard{Title: "History is off", Body: "Only pins and notes are kept.", Next: []pane.Binding{pane.TabKeys[pane.Settings].Described("turn it on in Settings")}}
 	case list.session != 0:
 		return pane.Placard{Title: "Nothing in " + p.viewed.Name + " yet", Next: letters(keys.newNote, keys.back)}
 	}

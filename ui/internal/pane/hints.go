@@ -12,11 +12,23 @@ import (
 // SwitcherKey opens the switcher.
 var SwitcherKey = Action("app.switcher", "ctrl+k", "go to a page or a command", "ctrl+k")
 
-// TabKeys has the key of each pane, by its ID.
-var TabKeys = []Binding{tabKey(Search, "Search"), tabKey(Fetch, "Fetch"), tabKey(Codex, "Codex"), tabKey(Library, "Library"), tabKey(Settings, "Settings")}
+// Names has the name of each pane, by its ID.
+var Names = []string{"Search", "Fetch", "Codex", "Library", "Settings"}
 
-func tabKey(id ID, name string) Binding {
+// TabKeys has the key of each pane, by its ID.
+var TabKeys = []Binding{tabKey(Search), tabKey(Fetch), tabKey(Codex), tabKey(Library), tabKey(Settings)}
+
+func tabKey(id ID) Binding {
+	name := Names[id]
 	return Action("app."+strings.ToLower(name), fmt.Sprint("F", id+1), "go to "+name, fmt.Sprint("f", id+1), fmt.Sprint("alt+", id+1))
+}
+
+// WithKey names a pane in a message, with the key in force: "Settings (F5)".
+func (id ID) WithKey() string {
+	if !TabKeys[id].Enabled() {
+		return Names[id]
+	}
+	return Names[id] + " (" + TabKeys[id].Label() + ")"
 }
 
 // TabHints is TabKeys for help: in one line, unless any is remapped.

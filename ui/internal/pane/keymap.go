@@ -65,10 +65,7 @@ func Remap(wanted map[string][]string) error {
 
 func parseEntry(name string, written []string) (keys []string, err error) {
 	if !slices.ContainsFunc(actions, func(b Binding) bool { return b.name == name }) {
-		nearest := slices.MinFunc(actions, func(a, b Binding) int {
-			return levenshtein.ComputeDistance(name, a.name) - levenshtein.ComputeDistance(name, b.name)
-		})
-		return nil, fmt.Errorf("There is no action %q; the nearest is %s. The switcher shows each command's name.", name, nearest.name)
+		return nil, fmt.Errorf("There is no action %q%s. The switcher shows each command's name.", name, suggestAction(name))
 	}
 	for _, text := range written {
 		msg, ok := ParseKey(text)
@@ -81,6 +78,16 @@ func parseEntry(name string, written []string) (keys []string, err error) {
 		keys = append(keys, msg.String())
 	}
 	return keys, nil
+}
+
+// suggestAction names the action that name is a slip for, if any is that near.
+func suggestAction(name string) string {
+	distance := func(b Binding) int { return levenshtein.ComputeDistance(strings.ToLower(name), b.name) }
+	nearest := slices.MinFunc(actions, func(a, b Binding) int { return distance(a) - distance(b) })
+	if distance(nearest) > len(name)/3 {
+		return ""
+	}
+	return "; the nearest is " + nearest.name
 }
 
 // firstClash names a remapped action that shares a key with another one that is live at the same time.

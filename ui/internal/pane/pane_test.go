@@ -33,16 +33,17 @@ func TestRemap(t *testing.T) {
 		pin, reload string
 		problem     string
 	}{
-		"as people write keys":   {keymap{"reader.test_pin": {" Ctrl+P ", "space"}}, "ctrl+p/space", "r", ""},
-		"a swap":                 {keymap{"reader.test_pin": {"r"}, "page.test_reload": {"p"}}, "r", "p", ""},
-		"a key of another place": {keymap{"reader.test_pin": {"e"}}, "e", "r", ""},
-		"no key":                 {keymap{"reader.test_pin": {}}, "", "r", ""},
-		"a clash":                {keymap{"reader.test_pin": {"r"}}, "p", "r", "reader.test_pin and page.test_reload both have the key r"},
-		"a clash with the app":   {keymap{"reader.test_pin": {"ctrl+k"}}, "p", "r", "app.switcher"},
-		"a clash that follows":   {keymap{"reader.test_pin": {"f1"}, "page.test_reload": {"p"}}, "p", "r", "page.test_reload and reader.test_pin"},
-		"an unknown action":      {keymap{"reader.test_pn": {"x"}, "page.test_reload": {"R"}}, "p", "R", `"reader.test_pn"; the nearest is reader.test_pin`},
-		"an unknown key":         {keymap{"reader.test_pin": {"ctrl+banana"}}, "p", "r", `reader.test_pin: "ctrl+banana" is not a key`},
-		"the way out":            {keymap{"reader.test_pin": {"ctrl+c"}}, "p", "r", "ctrl+c cannot be given"},
+		"as people write keys":    {keymap{"reader.test_pin": {" Ctrl+P ", "space"}}, "ctrl+p/space", "r", ""},
+		"a swap":                  {keymap{"reader.test_pin": {"r"}, "page.test_reload": {"p"}}, "r", "p", ""},
+		"a key of another place":  {keymap{"reader.test_pin": {"e"}}, "e", "r", ""},
+		"no key":                  {keymap{"reader.test_pin": {}}, "", "r", ""},
+		"a clash":                 {keymap{"reader.test_pin": {"r"}}, "p", "r", "reader.test_pin and page.test_reload both have the key r"},
+		"a clash with the app":    {keymap{"reader.test_pin": {"ctrl+k"}}, "p", "r", "app.switcher"},
+		"a clash that follows":    {keymap{"reader.test_pin": {"f1"}, "page.test_reload": {"p"}}, "p", "r", "page.test_reload and reader.test_pin"},
+		"an unknown action":       {keymap{"reader.test_pn": {"x"}, "page.test_reload": {"R"}}, "p", "R", `"reader.test_pn"; the nearest is reader.test_pin`},
+		"a name like no action's": {keymap{"nope.x": {"x"}}, "p", "r", `no action "nope.x". The switcher`},
+		"an unknown key":          {keymap{"reader.test_pin": {"ctrl+banana"}}, "p", "r", `reader.test_pin: "ctrl+banana" is not a key`},
+		"the way out":             {keymap{"reader.test_pin": {"ctrl+c"}}, "p", "r", "ctrl+c cannot be given"},
 	} {
 		err := Remap(c.keymap)
 		if (err == nil) != (c.problem == "") || err != nil && !strings.Contains(err.Error(), c.problem) {
@@ -53,6 +54,18 @@ func TestRemap(t *testing.T) {
 		}
 		if Matches(key(t, "p"), testPinKey) != (c.pin == "p") || testPinKey.Enabled() != (c.pin != "") {
 			t.Errorf("%s: dispatch and help disagree", name)
+		}
+	}
+}
+
+func TestAPaneIsNamedWithTheKeyInForce(t *testing.T) {
+	t.Cleanup(func() { _ = Remap(nil) })
+	if err := Remap(map[string][]string{"app.settings": {"f9"}, "app.fetch": {}}); err != nil {
+		t.Fatal(err)
+	}
+	for id, want := range map[ID]string{Search: "Search (F1)", Fetch: "Fetch", Settings: "Settings (F9)"} {
+		if got := id.WithKey(); got != want {
+			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 }

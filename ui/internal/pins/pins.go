@@ -91,7 +91,7 @@ func (s *Service) EditNote(pin library.Item, draft string) tea.Cmd {
 	store := s.engine.Library()
 	return askForNote(draft, func(note string) tea.Cmd {
 		if cmp.Or(note, pin.URL, pin.Title) == "" {
-			return pane.Notice("A note cannot be empty. Press d to delete it.")
+			return pane.Notice("A note cannot be empty. Delete it instead.")
 		}
 		again := func() tea.Cmd { return s.EditNote(pin, note) }
 		return s.writes.Add(func() pane.Written {

@@ -74,6 +74,16 @@ var keys = struct {
 	jump:          pane.Key("enter", "jump", "enter"),
 }
 
+// The keys that hosts name in their messages, or answer to where no reader is in view.
+var (
+	FindKey        = keys.find
+	SelectKey      = keys.selectPassage
+	PinKey         = keys.pin
+	PinWithNoteKey = keys.pinNote
+	CopyAllKey     = keys.copyAll
+	BrowseKey      = keys.browse
+)
+
 // AddressKeys are those that act on the address of the chosen link.
 func AddressKeys() []pane.Binding { return []pane.Binding{keys.copy, keys.browse} }
 

@@ -175,14 +175,14 @@ func (p *Pane) signIn() tea.Cmd {
 		p.problem = err.Error()
 		return nil
 	}
-	return tea.ExecProcess(command, func(err error) tea.Msg { return signedIn{err} })
+	return pane.Exec(command, func(err error) tea.Msg { return signedIn{err} })
 }
 
 func (p *Pane) finishSignIn(result signedIn) tea.Cmd {
-	return tea.Batch(tea.EnableMouseCellMotion, p.save(func() error {
+	return p.save(func() error {
 		if result.err != nil {
 			return fmt.Errorf("Pi's sign-in did not finish (%w). Press %s to try again.", result.err, signInKey.Label())
 		}
 		return nil
-	}, p.models.forget))
+	}, p.models.forget)
 }

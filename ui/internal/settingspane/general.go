@@ -35,7 +35,7 @@ func (p *Pane) generalRows() []row {
 		cycleRow(p, "Theme", settings.KeyTheme, now.Theme, settings.Themes, "auto follows the terminal's background."),
 		p.hostsRow(),
 		cycleRow(p, "History", settings.KeyHistory, now.History, []bool{standard.History, !standard.History},
-			"Whether searches, pages and answers are kept in the library. Turning it off deletes nothing; to delete, go to the Library (F4)."),
+			"Whether searches, pages and answers are kept in the library. Turning it off deletes nothing; to delete, go to the "+pane.Library.WithKey()+"."),
 		p.numberRow("Search cache", settings.KeySearchMinutes, now.SearchMinutes, standard.SearchMinutes, " min",
 			"For how many minutes a repeated search is answered from the library. With 0, it never is."),
 		p.numberRow("Page cache", settings.KeyPageMinutes, now.PageMinutes, standard.PageMinutes, " min",
