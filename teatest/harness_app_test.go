@@ -75,7 +75,7 @@ func (w *world) app(width, height int, options ui.Options) *app {
 
 func (a *app) quit() {
 	_ = a.program.Quit()
-	a.program.WaitFinished(a.t, charmtest.WithFinalTimeout(patience))
+	a.program.WaitFinished(a.t, charmtest.WithFinalTimeout(waitLimit))
 	_ = a.engine.Close()
 }
 

@@ -71,7 +71,7 @@ func (p *pi) prompt(turns ...fake.Turn) piRun {
 // start runs Pi in JSON mode with any arguments, and insists that it ends well.
 func (p *pi) start(args ...string) piRun {
 	p.t.Helper()
-	ctx, cancel := context.WithTimeout(p.t.Context(), 2*patience)
+	ctx, cancel := context.WithTimeout(p.t.Context(), 2*waitLimit)
 	defer cancel()
 	var stdout, stderr strings.Builder
 	command := exec.CommandContext(ctx, piProgram, slices.Concat([]string{"--mode", "json", "--model", fake.ModelName}, args)...)

@@ -20,8 +20,8 @@ import (
 	"forage/teatest/fake"
 )
 
-// patience bounds every wait. It is long because it only matters when a test fails.
-const patience = 60 * time.Second
+// waitLimit bounds every wait. It is long because it only matters when a test fails.
+const waitLimit = 60 * time.Second
 
 var (
 	buildDir string
@@ -104,7 +104,7 @@ func need(t testing.TB, programsOrPaths ...string) {
 // eventually waits until check returns nil, and fails with its last error.
 func eventually(t testing.TB, check func() error) {
 	t.Helper()
-	for deadline := time.Now().Add(patience); ; time.Sleep(5 * time.Millisecond) {
+	for deadline := time.Now().Add(waitLimit); ; time.Sleep(5 * time.Millisecond) {
 		err := check()
 		if err == nil {
 			return

@@ -148,7 +148,7 @@ func (r *resident) next() residentLine {
 			r.t.Fatal("forage --tool has ended")
 		}
 		return line
-	case <-time.After(patience):
+	case <-time.After(waitLimit):
 		r.t.Fatal("forage --tool is silent")
 	}
 	return residentLine{}

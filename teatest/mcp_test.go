@@ -29,7 +29,7 @@ func (w *world) mcp(options *mcp.ClientOptions, protocol string) mcpClient {
 	w.t.Helper()
 	server := w.command("mcp")
 	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, options).
-		Connect(w.t.Context(), &mcp.CommandTransport{Command: server, TerminateDuration: patience}, &mcp.ClientSessionOptions{ProtocolVersion: protocol})
+		Connect(w.t.Context(), &mcp.CommandTransport{Command: server, TerminateDuration: waitLimit}, &mcp.ClientSessionOptions{ProtocolVersion: protocol})
 	if err != nil {
 		w.t.Fatal(err)
 	}

@@ -137,7 +137,7 @@ func TestPiShowsProgressCollapsesResultsAndCancelsOnEscape(t *testing.T) {
 	term.see("Cancelled")
 	select {
 	case <-left:
-	case <-time.After(patience):
+	case <-time.After(waitLimit):
 		t.Error("the request to Codex is still open")
 	}
 }

@@ -99,6 +99,7 @@ func TestResearchOverARealSearxAndRealManuals(t *testing.T) {
 	contains(t, w.tool("fetch", object{"url": url, "providers": "auto", "find": "shield from cancellation"}).text(), "**Match 1: Coroutines and Tasks > Shielding")
 
 	for _, size := range [][2]int{{80, 24}, {160, 45}} {
+		w.setenv("FORAGE_DATA_DIR=" + t.TempDir()) // or the page would open where the last app left it
 		term := w.terminal(size[0], size[1], binary(t))
 		term.see("Search the web")
 		term.press("asyncio timeout", "Enter")

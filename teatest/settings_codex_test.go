@@ -229,7 +229,7 @@ func TestEscClosesSettingsAfterTheEditsBeforeIt(t *testing.T) {
 	a := w.settingsScreen("")
 	a.typeText("fresh")
 	a.press("enter", "enter", "esc")
-	a.program.WaitFinished(t, charmtest.WithFinalTimeout(patience))
+	a.program.WaitFinished(t, charmtest.WithFinalTimeout(waitLimit))
 	w.awaitJSON(codexFileUnder(w.home), `{"freshness":"indexed"}`)
 }
 

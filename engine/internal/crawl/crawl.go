@@ -56,6 +56,8 @@ type crawler struct {
 	texts map[string]string
 	// leaving is the kept pages that seem to be gone.
 	leaving []*address
+	// firstChange, like them, waits for the end of the run.
+	firstChange *change
 	// outage counts the latest failures in a row that were the whole site's.
 	outage int
 

@@ -317,11 +317,12 @@ func TestFailedUpdateLosesNoPage(t *testing.T) {
 	s := newSite(t, numbered(14))
 	s.run("/docs/")
 	kept := s.titles()
-	for _, status := range []int{http.StatusNotFound, http.StatusForbidden, http.StatusBadGateway, 0} {
+	for _, status := range []int{http.StatusOK, http.StatusNotFound, http.StatusForbidden, http.StatusBadGateway, 0} {
 		s.change(func() {
 			s.before = func(w http.ResponseWriter, r *http.Request) bool {
 				if r.URL.Path != "/robots.txt" {
 					w.WriteHeader(status)
+					fmt.Fprint(w, html("Closed for maintenance"))
 				}
 				return r.URL.Path != "/robots.txt"
 			}

@@ -78,13 +78,33 @@ func (c *crawler) takePage(a *address, answer providers.SitePage) {
 	if !repeated || a.url.RawQuery == "" {
 		c.follow(a, answer)
 	}
-	switch {
-	case !c.wanted(a.url):
+	if !c.wanted(a.url) {
 		c.exclude(a)
 		return
-	case repeated:
+	}
+	if repeated {
 		c.dismiss(a, original)
 		return
+	}
+	c.texts[fingerprint] = a.Key
+	// A site that is down may answer every address with one notice, which only the rest of the run can show.
+	if r := c.report; a.Kept && a.Fingerprint != fingerprint && c.firstChange == nil && r.Unchanged+len(r.Added) == 0 {
+		c.firstChange = &change{a, answer, fingerprint}
+		return
+	}
+	c.keep(change{a, answer, fingerprint})
+}
+
+// change is the text that an address now gives.
+type change struct {
+	address     *address
+	answer      providers.SitePage
+	fingerprint string
+}
+
+func (c *crawler) keep(latest change) {
+	a, answer, fingerprint := latest.address, latest.answer, latest.fingerprint
+	switch {
 	case !a.Kept:
 		c.kept++
 		c.report.Added = append(c.report.Added, a.URL)
@@ -93,7 +113,6 @@ func (c *crawler) takePage(a *address, answer providers.SitePage) {
 	default:
 		c.report.Unchanged++
 	}
-	c.texts[fingerprint] = a.Key
 	a.Kept, a.SameAs, a.Fingerprint, a.ETag, a.Modified = true, "", fingerprint, answer.ETag, answer.Modified
 	item := library.PageItem(a.URL, answer.Page)
 	if item.Provider, item.Extractor = "direct", providers.ExtractorVersion; a.url.Scheme == "file" {
@@ -157,6 +176,11 @@ func (c *crawler) exclude(a *address) {
 // removeLeaving trusts a site that has dropped some pages, but not one that seems to have dropped nearly all.
 func (c *crawler) removeLeaving() {
 	broken := c.root.Scheme != "file" && len(c.leaving) > 1 && len(c.leaving) > 3*(c.kept-len(c.leaving)-1)
+	if first := c.firstChange; first != nil && broken {
+		c.fail(first.address, "It has changed, but nearly all of the site seems to be gone.")
+	} else if first != nil {
+		c.keep(*first)
+	}
 	for _, a := range c.leaving {
 		if broken {
 			a.SameAs = ""

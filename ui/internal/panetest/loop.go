@@ -17,8 +17,8 @@ import (
 	"forage/ui/internal/pane"
 )
 
-// patience bounds every wait. It is long because it only matters when a test fails.
-const patience = time.Minute
+// waitLimit bounds every wait. It is long because it only matters when a test fails.
+const waitLimit = time.Minute
 
 // Loop does Bubble Tea's job on the test's own goroutine, so that the test may look at the model between messages.
 type Loop struct {
@@ -84,7 +84,7 @@ func (l *Loop) Screen() string { return ansi.Strip(l.view()) + "\n" + l.notice }
 // Until handles messages until a condition holds.
 func (l *Loop) Until(what string, holds func() bool) {
 	l.t.Helper()
-	for deadline := time.After(patience); !holds(); {
+	for deadline := time.After(waitLimit); !holds(); {
 		select {
 		case msg := <-l.replies:
 			l.Send(msg)
