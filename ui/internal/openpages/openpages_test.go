@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -154,19 +155,19 @@ func BenchmarkSwitchAmongFiftyPages(b *testing.B) {
 		f.Press("G")
 		f.See(fmt.Sprintf("End of %d.", n))
 	}
-	n := 0
-	for b.Loop() {
+	var switching time.Duration
+	for n := 0; b.Loop(); n++ {
+		start := time.Now()
 		f.Press(".")
 		f.See(fmt.Sprintf("End of %d.", n%pages))
-		n++
+		switching += time.Since(start)
 		// The layout that follows a switch is done in the background, between a person's keys.
-		b.StopTimer()
 		f.Press("g")
 		f.See("Start of")
 		f.Press("G")
 		f.See("End of")
-		b.StartTimer()
 	}
+	b.ReportMetric(float64(switching.Nanoseconds())/float64(b.N), "ns/op")
 	var memory runtime.MemStats
 	runtime.GC()
 	runtime.ReadMemStats(&memory)
