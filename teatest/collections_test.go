@@ -72,7 +72,7 @@ func TestKeptManualAnswersWithItsServerStopped(t *testing.T) {
 	contains(t, w.run("search", "-p", "library", "dedlock").stderr, `these are for "deadlock`)
 	contains(t, w.tool("fetch", object{"url": site.root + "index.html", "providers": []string{"auto"}}).text(), "running a harbour", "Kept in handbook")
 	contains(t, w.succeed("--tool", "list"), "domains): handbook")
-	for domain, want := range map[string]string{"handbook": "Kept in handbook", "127.0.0.1": "Kept in handbook", "-handbook": "No results", "handbok": "There are: handbook"} {
+	for domain, want := range map[string]string{"handbook": "Kept in handbook", "127.0.0.1": "Kept in handbook", "-handbook": "No results", "handbk": "There are: handbook"} {
 		contains(t, w.tool("search", object{"query": "crane", "providers": []string{"library"}, "domains": []string{domain}}).text(), want)
 	}
 
@@ -116,7 +116,7 @@ func TestKeepExplainsBadInput(t *testing.T) {
 		"no such page":        {"keep", site.URL + "/missing/"},
 		"No page to keep":     {"keep", site.root, "--name", "none", "--include", "nothing"},
 		"cannot be read":      {"keep", "./missing"},
-		"There are: handbook": {"drop", "handbok"},
+		"There are: handbook": {"drop", "handbk"},
 	} {
 		if got := w.run(append([]string{"library"}, args...)...); got.code == 0 || !strings.Contains(got.stderr, want) {
 			t.Errorf("%q gave %+v", args, got)

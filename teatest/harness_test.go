@@ -15,8 +15,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/adrg/xdg"
-
 	"forage/teatest/fake"
 )
 
@@ -214,21 +212,6 @@ func (w *world) read(path string) string {
 		w.t.Fatal(err)
 	}
 	return string(content)
-}
-
-// enter makes the world this process's whole environment, so the test cannot be parallel.
-func (w *world) enter() {
-	w.t.Cleanup(xdg.Reload)
-	for _, entry := range os.Environ() {
-		if name, _, _ := strings.Cut(entry, "="); name != "" && name != "CI" {
-			w.t.Setenv(name, "")
-		}
-	}
-	for _, entry := range w.env {
-		name, value, _ := strings.Cut(entry, "=")
-		w.t.Setenv(name, value)
-	}
-	xdg.Reload()
 }
 
 // command is the built binary, ready to start in this world.
