@@ -11,6 +11,7 @@ import (
 
 	"forage/providers/clean"
 	"forage/providers/internal/extract/dom"
+	"forage/providers/internal/extract/render"
 	"forage/providers/wire"
 )
 
@@ -84,9 +85,9 @@ func readNotebook(ctx context.Context, source Source) (Document, error) {
 		case cell.Type == "heading":
 			blocks = append(blocks, strings.Repeat("#", min(max(cell.Level, 1), 6))+" "+clean.Line(text))
 		case cell.Type == "code":
-			blocks = append(blocks, fenced(text, languages()[strings.ReplaceAll(name, "c++", "cpp")]))
+			blocks = append(blocks, render.Fenced(text, languages()[strings.ReplaceAll(name, "c++", "cpp")]))
 		default:
-			blocks = append(blocks, fenced(text, ""))
+			blocks = append(blocks, render.Fenced(text, ""))
 		}
 		if shown := showOutputs(ctx, cell.Outputs, source.URL); len(shown) > 0 {
 			blocks = append(append(blocks, "Output:"), shown...)
@@ -123,7 +124,7 @@ func (o notebookOutput) markdown(ctx context.Context, address *url.URL) string {
 		o.Text = notebookText(o.Error + ": " + o.Message)
 	}
 	if text := withoutOverwrites(cmp.Or(o.Text, o.Data["text/plain"])).trimmed(); text != "" {
-		return fenced(text, "text")
+		return render.Fenced(text, "text")
 	}
 	return ""
 }

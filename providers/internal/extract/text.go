@@ -57,9 +57,9 @@ func readText(text, media string, source Source) Document {
 			document.Text = tidyMarkdown(document.Text, address, source.Root)
 		}
 	case (language == "json" || text[0] == '{' || text[0] == '[') && json.Valid([]byte(text)):
-		document.Text = fenced(render.WithoutBinary(indentJSON(text)), "json")
+		document.Text = render.Fenced(render.WithoutBinary(indentJSON(text)), "json")
 	case language != "":
-		document.Text = fenced(document.Text, language)
+		document.Text = render.Fenced(document.Text, language)
 	}
 	return document
 }
@@ -93,10 +93,4 @@ func indentJSON(text string) string {
 		return text
 	}
 	return indented.String()
-}
-
-// fenced wraps code in a fence longer than any run of backticks in it.
-func fenced(code, language string) string {
-	fence := render.Fence(code)
-	return fence + language + "\n" + code + "\n" + fence
 }

@@ -161,8 +161,7 @@ func link(text, target string) string {
 
 // fenced wraps code in a fence longer than any run of backticks in it.
 func fenced(language, code string) string {
-	fence := render.Fence(code)
-	return fence + language + "\n" + strings.TrimRight(clean.Text(code), "\n") + "\n" + fence
+	return render.Fenced(strings.TrimRight(clean.Text(code), "\n"), language)
 }
 
 // timestamp is a time that an API sends as RFC 3339 or in Unix seconds. Anything else is no time.

@@ -206,6 +206,12 @@ func (r *renderer) codeBlock(pre *html.Node) {
 // Fence is a run of backticks, at least three and longer than any in code.
 func Fence(code string) string { return strings.Repeat("`", max(3, longestBackticks(code)+1)) }
 
+// Fenced writes code as a block of its own.
+func Fenced(code, language string) string {
+	fence := Fence(code)
+	return fence + language + "\n" + code + "\n" + fence
+}
+
 func longestBackticks(code string) (longest int) {
 	run := 0
 	for i := range len(code) {
