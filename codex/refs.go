@@ -96,11 +96,6 @@ func requestIDFor(session string) string {
 
 func digest(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text)))[:32] }
 
-// RefsDir is RefsDirIn for the process's own environment.
-//
-// Deprecated: use RefsDirIn.
-func RefsDir() string { return RefsDirIn(settings.Env{}) }
-
 // RefsDirIn holds every session's refs, and so the URLs that Codex opened. It is safe to delete.
 func RefsDirIn(env settings.Env) string { return filepath.Join(env.DataDir(), "codex-refs") }
 

@@ -55,7 +55,7 @@ func newVisit(access Access, target Target) *visit {
 		header.Set("Cache-Control", "no-cache")
 	}
 	reader := sites.For(target.URL)
-	return &visit{policy: target.policy(), header: header, jar: jar, sites: access.Sites, htmlOnly: reader != nil && reader.NeedsPage()}
+	return &visit{policy: target.Policy, header: header, jar: jar, sites: access.Sites, htmlOnly: reader != nil && reader.NeedsPage()}
 }
 
 func (a Access) acceptLanguage() string { return cmp.Or(a.Languages, "en") }

@@ -82,9 +82,11 @@ func TestDirectRefusesAVideoBeforeItsBody(t *testing.T) {
 }
 
 func TestDirectKeepsAgentsFromPrivateAddresses(t *testing.T) {
-	_, err := fetchDirect(t, wire.AgentPolicy(nil), func(http.ResponseWriter, *http.Request) { t.Error("the server was reached") })
-	if failure := wire.AsError(err); failure == nil || failure.Kind != wire.Refused {
-		t.Errorf("got %#v", failure)
+	for name, policy := range map[string]wire.Policy{"an agent's": wire.AgentPolicy(nil), "the zero": {}} {
+		_, err := fetchDirect(t, policy, func(http.ResponseWriter, *http.Request) { t.Error("the server was reached") })
+		if failure := wire.AsError(err); failure == nil || failure.Kind != wire.Refused {
+			t.Errorf("%s policy gave %#v", name, failure)
+		}
 	}
 }
 

@@ -151,12 +151,8 @@ type Target struct {
 	Fresh bool
 	// Full asks for the whole page, with no selection of its main content. Most hosted providers cannot do that.
 	Full bool
-	// Policy holds the address rules of whoever asks. If it is left out they are a person's.
+	// Policy holds the address rules of whoever asks. If it is left out, only public addresses are reached.
 	Policy wire.Policy
-	// Guard counts only when Policy is left out.
-	//
-	// Deprecated: set Policy.
-	Guard *wire.Guard
 	// Progress, if set, is told about slow steps.
 	Progress func(step string)
 	// Preview, if set, is given a few pages of a long document, from FirstPage on, before each

@@ -43,7 +43,7 @@ func (p Provider) Fetch(ctx context.Context, access Access, target Target) (Page
 	switch {
 	case p.Fetcher == nil:
 		return Page{}, wire.Fail(wire.Schema, "%s cannot fetch pages. Use another provider.", p.Label)
-	case p.Hosted && !target.policy().MayShare(target.URL.Hostname()):
+	case p.Hosted && !target.Policy.MayShare(target.URL.Hostname()):
 		return Page{}, wire.Fail(wire.Refused, "%s is a private address, so it was not sent to %s. Use the direct provider.", target.URL.Hostname(), p.Label)
 	}
 	page, err := callWithDeadline(ctx, p, access, func(ctx context.Context) (Page, error) {

@@ -60,8 +60,3 @@ func (e Env) DataDir() string {
 	}
 	return e.ExpandHome(cmp.Or(e.Get("FORAGE_DATA_DIR"), filepath.Join(dataHome, "forage")))
 }
-
-// CacheDir holds what can be made again.
-//
-// Deprecated: forage keeps nothing there.
-func CacheDir() string { return filepath.Join(xdg.CacheHome, "forage") }

@@ -39,10 +39,10 @@ func FuzzCutPartsRejoin(f *testing.F) {
 	})
 }
 
-func TestOffsetOf(t *testing.T) {
+func TestResolveForgivesSpelling(t *testing.T) {
 	const text = "# Top\n\ntext\n\n## What's new?\n\nmore"
 	for fragment, want := range map[string]int{"whats-new": 13, "what_s_new": 13, "term": 7, "note": 29, "absent": 0, "": 0} {
-		if got := OffsetOf(text, map[string]int{"term": 7, "user-content-note": 29}, fragment); got != want {
+		if got, _ := Resolve(text, map[string]int{"term": 7, "user-content-note": 29}, fragment); got != want {
 			t.Errorf("#%s is at %d, want %d", fragment, got, want)
 		}
 	}

@@ -2,7 +2,6 @@ package page
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -14,14 +13,16 @@ const tideManual = "# Tides\n\n- [Spring tides](https://site.example/#spring)\n-
 	"## Reference\n\n**`tide.removeoffset(height)`**\n\nCancels a correction.\n\n**Returns:**\n\nA depth in fathoms.\n\n" +
 	"**`a @> b`**\n\nTrue if one span holds the other.\n\n## 潮汐\n\n大潮は新月と満月のころに起こる。\n\n## 天気\n\n月曜日は大雨になる。"
 
+func find(text, query string) []Passage { return Rank(query, Source{Text: text}).Passages(Selection{}) }
+
 func TestFindRanksTheRightSectionFirst(t *testing.T) {
 	for query, want := range map[string]string{
 		"low water":                   "Tides > Spring tides", // the phrase, before more of its words
 		"spring tides":                "Tides > Spring tides", // the section, before the contents
 		"when is the range greatest?": "Tides > Spring tides",
-		"cancellation":                "Tides > Reference > tide.removeoffset(height)",
-		"FATHOMS":                     "Tides > Reference > tide.removeoffset(height)",
-		"removeoff":                   "Tides > Reference > tide.removeoffset(height)",
+		"cancellation":                "Tides > Reference > tide.removeoffset",
+		"FATHOMS":                     "Tides > Reference > tide.removeoffset",
+		"removeoff":                   "Tides > Reference > tide.removeoffset",
 		"@>":                          "Tides > Reference > a @> b",
 		"大潮はいつ起こる":                    "Tides > 潮汐",
 		"雨":                           "Tides > 天気",
@@ -30,22 +31,11 @@ func TestFindRanksTheRightSectionFirst(t *testing.T) {
 		" ":                           "",
 	} {
 		got := ""
-		if found := Find(tideManual, query); len(found) > 0 {
+		if found := find(tideManual, query); len(found) > 0 {
 			got = strings.Join(found[0].Path, " > ")
 		}
 		if got != want {
 			t.Errorf("%q found %q, want %q", query, got, want)
-		}
-	}
-}
-
-func TestFindKeepsCodeWhole(t *testing.T) {
-	code := "```go\n" + strings.Repeat("ebb()\n\n# flow\n", 400) + "needle()\n" + strings.Repeat("ebb()\n", 400) + "```"
-	nested := "- Step\n\n  " + strings.ReplaceAll(code, "\n", "\n  ")
-	for _, block := range []string{code, nested} {
-		found := Find("# Title\n\n"+strings.Repeat("Words before.\n\n", 200)+block+"\n\nWords after.", "needle")
-		if len(found) != 1 || !strings.Contains(found[0].Text, block) {
-			t.Errorf("got %d sections, the code not whole in the first", len(found))
 		}
 	}
 }
@@ -58,7 +48,7 @@ func TestFindReturnsSmallPiecesOfLargeBlocks(t *testing.T) {
 		"a source file": {"```c\n", "ebb();\n", "needle();\n"},
 	} {
 		text := c[0] + strings.Repeat(c[1], 20_001) + c[2] + strings.Repeat(c[1], 20_000)
-		found := Find(text, "needle")
+		found := find(text, "needle")
 		if len(found) != 1 || len(found[0].Text) > largeBlock || !utf8.ValidString(found[0].Text) || strings.Count(found[0].Text, "```")%2 != 0 {
 			t.Errorf("%s: got %.300v", name, found)
 		}
@@ -85,13 +75,11 @@ func FuzzFind(f *testing.F) {
 	f.Add("- a\n  ```\n"+strings.Repeat("語", 3000), "語語")
 	f.Add("**a**\n\n](b", "a b")
 	f.Fuzz(func(t *testing.T, text, query string) {
-		found := Find(text, query)
-		for i, section := range found {
-			if len(text) < hugeCode && !strings.HasPrefix(text[section.Offset:], section.Text) {
-				t.Errorf("%q is not at %d", section.Text, section.Offset)
-			}
-			if slices.ContainsFunc(found[:i], func(s Section) bool { return s.Offset == section.Offset }) {
-				t.Errorf("the section at %d came twice", section.Offset)
+		for _, passage := range find(text, query) {
+			for _, part := range passage.Ranges {
+				if part.Start < 0 || part.Start > part.End || part.End > len(text) {
+					t.Errorf("%v is no part of %d bytes", part, len(text))
+				}
 			}
 		}
 		if offset, _ := Locate(text, query); offset > len(text) {

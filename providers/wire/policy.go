@@ -13,15 +13,12 @@ type Policy struct {
 	allowed Allowed
 	// private holds the hosts that proved private while this policy, or a copy of it, was in use.
 	private *sync.Map
-	// onPrivate serves Guard.OnPrivate.
-	onPrivate func()
 }
 
 type role int
 
 const (
-	unset role = iota
-	agent
+	agent role = iota
 	person
 	exempt
 )
@@ -38,9 +35,6 @@ func PersonPolicy(allowed Allowed) Policy {
 
 // Exempt reaches any address. It is for URLs that the user configured, never for one from a page or a model.
 func Exempt() Policy { return Policy{role: exempt} }
-
-// IsZero reports a Policy that no constructor made.
-func (p Policy) IsZero() bool { return p.role == unset }
 
 // FromPublicPage is the policy for an address that a public page chose, not the caller.
 func (p Policy) FromPublicPage() Policy {
@@ -69,11 +63,7 @@ func (p Policy) MayShare(host string) bool {
 
 // Learn records what served a page of host, since a name that looks public can prove private.
 func (p Policy) Learn(host, servedBy string) {
-	if p.private == nil || !PrivateNetwork(servedBy) {
-		return
-	}
-	p.private.Store(canonicalHost(host), true)
-	if p.onPrivate != nil {
-		p.onPrivate()
+	if p.private != nil && PrivateNetwork(servedBy) {
+		p.private.Store(canonicalHost(host), true)
 	}
 }

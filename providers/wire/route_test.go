@@ -208,14 +208,3 @@ func TestWhatAPolicyMayRead(t *testing.T) {
 		t.Error("a public page has a person's privilege")
 	}
 }
-
-func TestTheDeprecatedGuardKeepsItsRules(t *testing.T) {
-	stubNetwork(t, map[string]string{"wiki.org": "10.0.0.7"})
-	told := false
-	if _, err := Do(t.Context(), Request{URL: "http://wiki.org/", Guard: &Guard{OnPrivate: func() { told = true }}}); err == nil || !told {
-		t.Errorf("an agent's guard: %v, told %v", err, told)
-	}
-	if _, err := Do(t.Context(), Request{URL: "http://wiki.org/"}); err != nil {
-		t.Errorf("no guard: %v", err)
-	}
-}

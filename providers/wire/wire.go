@@ -65,10 +65,6 @@ type Request struct {
 	// StopAt, if set, picks out targets to which a redirect is not followed.
 	StopAt func(*url.URL) bool
 	Jar    http.CookieJar
-	// Guard is read by the functions Do and Open alone.
-	//
-	// Deprecated: send the request through a Policy.
-	Guard *Guard
 }
 
 // Do sends a request and reads the whole reply. The caller's ctx carries the deadline.

@@ -7,7 +7,6 @@ import (
 	"unicode/utf8"
 
 	"forage/engine/internal/words"
-	released "forage/engine/library/internal/words"
 )
 
 // Snippet is the stretch of a text that best shows a query, as one line.
@@ -18,7 +17,7 @@ type Snippet struct {
 }
 
 // Span is a range of bytes.
-type Span = released.Span
+type Span struct{ Start, End int }
 
 type match struct {
 	Span
