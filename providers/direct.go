@@ -44,33 +44,67 @@ func (directFetcher) Fetch(ctx context.Context, access Access, target Target) (P
 
 // readPage is the ordinary fetch.
 func (v *visit) readPage(ctx context.Context, target Target) (Page, error) {
+	var forwards Caching
 	for range maxForwards + 1 {
-		address, raw := sites.RawGitHubFile(target.URL)
-		response, err := v.download(ctx, address)
+		got := v.negotiate(ctx, target)
+		if got.forwardsTo == nil {
+			got.page.Caching = got.page.Caching.limitedBy(forwards)
+			return got.page, got.err
+		}
+		forwards = forwards.limitedBy(got.page.Caching)
+		got.forwardsTo.Fragment = ""
+		next, err := wire.ParseURL(got.forwardsTo.String())
 		if err != nil {
 			return Page{}, err
 		}
-		// Where a page leads, by a refresh tag or to its API, is under the rules of any other redirect.
-		if response.Private == "" {
-			v.policy = v.policy.FromPublicPage()
-		}
-		if reader := sites.For(response.URL); reader != nil && reader.Recognises(response.Body) {
-			return v.readRecognised(ctx, reader, target, response)
-		}
-		if raw {
-			response.URL = target.URL // a README's relative links lead to other pages of the repository
-		}
-		page, next, err := readResponse(ctx, response, target)
-		if next == nil {
-			addLineAnchors(&page, target, response.Body)
-			return page, err
-		}
-		next.Fragment = ""
-		if target.URL, err = wire.ParseURL(next.String()); err != nil {
-			return Page{}, err
-		}
+		target.URL = next
 	}
 	return Page{}, wire.Fail(wire.Transport, "%s keeps forwarding to other pages, more than %d times. Open it in a browser, or use another provider.", target.URL.Host, maxForwards)
+}
+
+// attempt is what came of asking for an address in one form.
+type attempt struct {
+	// response is nil if the download failed, or the page did not come from it.
+	response   *wire.Response
+	page       Page
+	forwardsTo *url.URL
+	err        error
+}
+
+func (v *visit) attempt(ctx context.Context, target Target, accept string) attempt {
+	address, raw := sites.RawGitHubFile(target.URL)
+	var since Validators
+	// Validators hold for one address, and a redirect might take them to another page than last time.
+	if target.Stored != nil && target.Stored.URL == target.URL.String() {
+		since = target.Stored.Caching.Validators
+	}
+	response, err := v.download(ctx, address, accept, since)
+	if err == nil && response.Status == http.StatusNotModified && response.URL.String() != address {
+		response, err = v.download(ctx, address, accept, Validators{})
+	}
+	if err != nil {
+		return attempt{err: err}
+	}
+	if response.Status == http.StatusNotModified {
+		page := *target.Stored
+		page.Private, page.Caching = response.Private, page.Caching.renewedBy(cachingOf(response, v.access))
+		return attempt{page: page}
+	}
+	// Where a page leads, by a refresh tag or to its API, is under the rules of any other redirect.
+	if response.Private == "" {
+		v.policy = v.policy.FromPublicPage()
+	}
+	if reader := sites.For(response.URL); reader != nil && reader.Recognises(response.Body) {
+		page, err := v.readRecognised(ctx, reader, target, response)
+		return attempt{page: page, err: err}
+	}
+	if raw {
+		response.URL = target.URL // a README's relative links lead to other pages of the repository
+	}
+	page, next, err := readResponse(ctx, response, target)
+	addLineAnchors(&page, target, response.Body)
+	page.Caching = cachingOf(response, v.access)
+	return attempt{response, page, next, err}
 }
 
 // readResponse extracts a downloaded page. For one that only forwards its reader, it returns where to.

@@ -22,15 +22,15 @@ const (
 	acceptHTML     = "text/html, application/xhtml+xml, */*;q=0.8"
 )
 
-// A page has hosted readers to fall back on, so it is not worth a long wait.
+// Someone is waiting for the page, so it is not worth a long pause.
 var directBackoff = wire.Backoff{Retries: 1, RateLimitRetries: 2, Base: 300 * time.Millisecond, MaxWait: 5 * time.Second}
 
 // visit is what the requests of one fetch share. Its cookies end with it.
 type visit struct {
 	policy wire.Policy
+	access Access
 	header http.Header
 	jar    http.CookieJar
-	sites  Sites
 	// htmlOnly is for a page whose HTML may show that a site reader applies.
 	htmlOnly bool
 	// stopAt, if set, picks out the redirects that end a download with a *stoppedRedirect.
@@ -46,43 +46,47 @@ func (s *stoppedRedirect) Error() string { return "redirected to " + s.to.Host }
 
 func newVisit(access Access, target Target) *visit {
 	jar, _ := cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List}) // it never fails
-	header := http.Header{
-		"User-Agent":      {wire.UserAgent(access.Contact)},
-		"Accept-Language": {access.acceptLanguage()},
-		"Accept-Encoding": {wire.AllEncodings},
-	}
+	header := access.siteHeader()
 	if target.Fresh {
 		header.Set("Cache-Control", "no-cache")
 	}
 	reader := sites.For(target.URL)
-	return &visit{policy: target.Policy, header: header, jar: jar, sites: access.Sites, htmlOnly: reader != nil && reader.NeedsPage()}
+	return &visit{policy: target.Policy, access: access, header: header, jar: jar, htmlOnly: reader != nil && reader.NeedsPage()}
+}
+
+// siteHeader is what every request of direct tells a site about this user.
+func (a Access) siteHeader() http.Header {
+	return http.Header{
+		"User-Agent":      {wire.UserAgent(a.Contact)},
+		"Accept-Language": {a.acceptLanguage()},
+		"Accept-Encoding": {wire.AllEncodings},
+	}
 }
 
 func (a Access) acceptLanguage() string { return cmp.Or(a.Languages, "en") }
 
-// download gets a page whole, with retries.
-func (v *visit) download(ctx context.Context, address string) (*wire.Response, error) {
-	accept := acceptMarkdown
-	if v.htmlOnly {
-		accept = acceptHTML
-	}
+// download gets a page whole, with retries. With validators, the reply may be a 304.
+func (v *visit) download(ctx context.Context, address, accept string, since Validators) (*wire.Response, error) {
 	return wire.Retry(ctx, directBackoff, func() (*wire.Response, error) {
-		response, err := v.open(ctx, address, accept)
-		if err == nil && accept == acceptMarkdown && mayDislikeMarkdown(response.Status) {
+		response, err := v.open(ctx, address, accept, since)
+		askedAgain := err == nil && accept == acceptMarkdown && mayDislikeMarkdown(response)
+		accept = acceptHTML // for every try but the first
+		if askedAgain {
 			response.Close()
-			accept = acceptHTML
-			response, err = v.open(ctx, address, accept)
+			response, err = v.open(ctx, address, accept, since)
 		}
 		if err != nil {
 			return nil, err
 		}
 		defer response.Close()
+		if response.Status == http.StatusNotModified && since != (Validators{}) {
+			return response, nil
+		}
 		if err := v.stopped(response); err != nil {
 			return nil, err
 		}
 		if failure := siteFailure(response); failure != nil {
-			// Asking for HTML was this status's second try.
-			failure.Retry = failure.Retry && !mayDislikeMarkdown(response.Status)
+			failure.Retry = failure.Retry && !askedAgain
 			return nil, failure
 		}
 		return response, readBody(response)
@@ -101,14 +105,21 @@ func (v *visit) stopped(response *wire.Response) error {
 	return &stoppedRedirect{next, response.Private == ""}
 }
 
-// mayDislikeMarkdown reports the statuses that some frameworks give for a type that they cannot make.
-func mayDislikeMarkdown(status int) bool {
-	return status == http.StatusNotFound || status == http.StatusNotAcceptable || status == http.StatusInternalServerError
+// mayDislikeMarkdown reports an error that asking for HTML at once may mend. Frameworks give all sorts for a type that they cannot make.
+func mayDislikeMarkdown(response *wire.Response) bool {
+	asksToWait := response.Status == http.StatusTooManyRequests || wire.RetryAfter(response.Header) > 0
+	return response.Status >= http.StatusBadRequest && !asksToWait && !isChallenge(response)
 }
 
-func (v *visit) open(ctx context.Context, address, accept string) (*wire.Response, error) {
+func isChallenge(response *wire.Response) bool {
+	return response.Header.Get("X-Amzn-Waf-Action") != "" && response.Status != http.StatusOK ||
+		response.Header.Get("Cf-Mitigated") == "challenge" && !response.OK()
+}
+
+func (v *visit) open(ctx context.Context, address, accept string, since Validators) (*wire.Response, error) {
 	header := v.header.Clone()
 	header.Set("Accept", accept)
+	since.addTo(header)
 	return v.policy.Open(ctx, wire.Request{URL: address, Header: header, Redirects: wire.AnyOrigin, StopAt: v.stopAt, Jar: v.jar})
 }
 
@@ -131,8 +142,7 @@ func readBody(response *wire.Response) error {
 func siteFailure(response *wire.Response) *wire.Error {
 	host, status, wait := response.URL.Host, response.Status, wire.RetryAfter(response.Header)
 	switch {
-	case response.Header.Get("X-Amzn-Waf-Action") != "" && status != http.StatusOK,
-		response.Header.Get("Cf-Mitigated") == "challenge" && !response.OK():
+	case isChallenge(response):
 		return wire.AsError(extract.Challenge(host))
 	case response.OK():
 		return nil

@@ -134,16 +134,69 @@ func TestCookiesOpenAGateAndLastOneFetch(t *testing.T) {
 	}
 }
 
-func TestDirectAsksForHTMLWhenMarkdownFails(t *testing.T) {
-	for _, status := range []int{404, 406, 500} {
+func TestDirectReadsTheHTMLWhenMarkdownIsNotThePage(t *testing.T) {
+	const html = tidePage + "<p>The range between high and low water follows the moon, and the table gives both in metres above the datum."
+	status := func(code int) http.HandlerFunc {
+		return func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(code) }
+	}
+	markdown := func(text string) http.HandlerFunc {
+		return func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Type", "text/markdown")
+			_, _ = io.WriteString(w, text)
+		}
+	}
+	redirect := func(to, vary string) http.HandlerFunc {
+		return func(w http.ResponseWriter, r *http.Request) {
+			w.Header().Set("Vary", vary)
+			http.Redirect(w, r, to, http.StatusFound)
+		}
+	}
+	long := strings.Repeat("\n\nMore of the same.", 40)
+	for name, c := range map[string]struct {
+		answer http.HandlerFunc
+		title  string
+	}{
+		"400": {status(400), "Tides"}, "403": {status(403), "Tides"}, "404": {status(404), "Tides"}, "406": {status(406), "Tides"},
+		"500": {status(500), "Tides"}, "501": {status(501), "Tides"}, "204": {status(204), "Tides"},
+		"empty":               {markdown(""), "Tides"},
+		"a stub":              {markdown("# Page not found" + long), "Tides"},
+		"only a title":        {markdown("# Docs"), "Tides"},
+		"up to the index":     {redirect("/index.html", ""), "Tides"},
+		"to other Markdown":   {redirect("/llms.txt", ""), "Tides"},
+		"elsewhere by Accept": {redirect("/intro", "Accept"), "Tides"},
+		"to its own Markdown": {redirect("/start.md", "Accept"), "Markdown"},
+		"the page":            {markdown("# Markdown" + long), "Markdown"},
+		"a short page":        {markdown("# Markdown\n\nHigh water at the café is at six."), "Markdown"},
+	} {
 		page, err := fetchDirect(t, person(), func(w http.ResponseWriter, r *http.Request) {
-			if strings.Contains(r.Header.Get("Accept"), "markdown") {
-				w.WriteHeader(status)
+			switch {
+			case r.URL.Path == "/start.md", r.URL.Path == "/llms.txt":
+				markdown("# Markdown"+long)(w, r)
+			case r.URL.Path != "/start":
+				_, _ = io.WriteString(w, "<html><title>Index</title><p>Welcome to the manual of the harbour.")
+			case strings.Contains(r.Header.Get("Accept"), "markdown"):
+				c.answer(w, r)
+			default:
+				_, _ = io.WriteString(w, html)
 			}
-			_, _ = io.WriteString(w, tidePage)
 		})
-		if err != nil || page.Title != "Tides" {
-			t.Errorf("HTTP %d: got %+v, %v", status, page, err)
+		if err != nil || page.Title != c.title {
+			t.Errorf("%s: got %+v, %v", name, page, err)
+		}
+	}
+}
+
+func TestAWholePageAndASignedLinkAreAskedForOnceAsHTML(t *testing.T) {
+	for query, full := range map[string]bool{"": true, "?token=abc": false} {
+		var accepted []string
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			accepted = append(accepted, r.Header.Get("Accept"))
+			http.NotFound(w, r)
+		}))
+		address, _ := wire.ParseURL(server.URL + query)
+		_, _ = direct().Fetch(t.Context(), Access{}, Target{URL: address, Policy: person(), Full: full})
+		if server.Close(); len(accepted) != 1 || accepted[0] != acceptHTML {
+			t.Errorf("%q, full %v: asked for %q", query, full, accepted)
 		}
 	}
 }

@@ -44,6 +44,8 @@ func (v *visit) readSite(ctx context.Context, reader *sites.Reader, target Targe
 	case err != nil:
 		return Page{}, moreTelling(wire.AsError(readerErr), err)
 	}
+	// The API may answer next time, and the note must not be added to a stored copy again.
+	page.Caching = Caching{Lifetime: new(page.Caching.LifetimeUpTo(siteReaderLifetime))}
 	page.Notes = append(page.Notes, "This is the plain web page, which may lack posts or comments. "+wire.AsError(readerErr).Message)
 	return page, nil
 }
@@ -54,6 +56,7 @@ func (v *visit) readRecognised(ctx context.Context, reader *sites.Reader, target
 	found.URL = response.URL
 	page, err := v.readSite(ctx, reader, found, func() (Page, error) {
 		page, _, err := readResponse(ctx, response, found)
+		page.Caching = cachingOf(response, v.access)
 		return page, err
 	})
 	// Its links are the forum's, so a short link's address cannot stand for it.
@@ -78,24 +81,24 @@ func (v *visit) runReader(ctx context.Context, reader *sites.Reader, target Targ
 		Download: func(ctx context.Context, policy wire.Policy, address string) (*wire.Response, error) {
 			other := *v
 			other.policy = policy
-			return other.download(ctx, address)
+			return other.download(ctx, address, acceptHTML, Validators{})
 		},
 	}
-	if v.sites != nil && slices.Contains(sites.Names(), reader.Name) {
-		access, err := v.sites.Access(ctx, reader.Name)
+	if v.access.Sites != nil && slices.Contains(sites.Names(), reader.Name) {
+		access, err := v.access.Sites.Access(ctx, reader.Name)
 		if err != nil {
 			return Page{}, err
 		}
 		wire.Secret(access.Key)
 		lent.Account = sites.Account{BaseURL: access.BaseURL, Key: access.Key, Pacer: func(method string) paced.Pacer {
-			return v.sites.Pacer(ctx, reader.Name+method, access)
+			return v.access.Sites.Pacer(ctx, reader.Name+method, access)
 		}}
 	}
 	read, err := reader.Read(ctx, lent, target.URL)
 	if err != nil {
 		return Page{}, err
 	}
-	page := Page{Title: read.Title, ContentType: "text/markdown", Text: read.Text, Anchors: read.Anchors}
+	page := Page{Title: read.Title, ContentType: markdownType, Text: read.Text, Anchors: read.Anchors}
 	if read.File != nil {
 		if page, _, err = readResponse(ctx, read.File, target); err != nil {
 			return Page{}, sites.Final(err)
@@ -103,6 +106,7 @@ func (v *visit) runReader(ctx context.Context, reader *sites.Reader, target Targ
 		addLineAnchors(&page, target, read.File.Body)
 	}
 	page.URL, page.Private, page.Notes = target.URL.String(), read.Private, append(read.Notes, page.Notes...)
+	page.Caching.Lifetime = new(siteReaderLifetime)
 	return page, nil
 }
 
@@ -118,7 +122,7 @@ const maxLineAnchors = 50_000
 
 // addLineAnchors makes #L10 work in a file on GitHub. As on the site, Markdown has lines only with ?plain=1.
 func addLineAnchors(page *Page, target Target, file []byte) {
-	if _, isFile := sites.RawGitHubFile(target.URL); !isFile || page.ContentType == "text/markdown" && !target.URL.Query().Has("plain") {
+	if _, isFile := sites.RawGitHubFile(target.URL); !isFile || page.ContentType == markdownType && !target.URL.Query().Has("plain") {
 		return
 	}
 	source := strings.TrimRight(clean.Text(string(file)), " \t\n")

@@ -46,16 +46,16 @@ func TestDirectExplainsFailures(t *testing.T) {
 		requests int32
 	}{
 		{404, [2]string{}, wire.NotFound, "no such page", 2},
-		{410, [2]string{}, wire.NotFound, "no such page", 1},
-		{401, [2]string{}, wire.Auth, "login", 1},
-		{403, [2]string{}, wire.Auth, "denied", 1},
+		{410, [2]string{}, wire.NotFound, "no such page", 2},
+		{401, [2]string{}, wire.Auth, "login", 2},
+		{403, [2]string{}, wire.Auth, "denied", 2},
 		{503, [2]string{"Cf-Mitigated", "challenge"}, wire.Auth, "bot check", 1},
 		{429, [2]string{"Retry-After", "0.001"}, wire.RateLimit, "limiting", 3},
 		{429, [2]string{"Retry-After", "600"}, wire.RateLimit, "limiting", 1},
 		{502, [2]string{"Retry-After", "0.001"}, wire.Transport, "trouble", 2},
 		{202, [2]string{"X-Amzn-Waf-Action", "challenge"}, wire.Auth, "bot check", 1},
 		{500, [2]string{}, wire.Transport, "trouble", 2},
-		{418, [2]string{}, wire.Unknown, "HTTP 418", 1},
+		{418, [2]string{}, wire.Unknown, "HTTP 418", 2},
 	} {
 		var requests atomic.Int32
 		_, err := fetchDirect(t, person(), func(w http.ResponseWriter, _ *http.Request) {

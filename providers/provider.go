@@ -149,6 +149,8 @@ type Target struct {
 	URL *url.URL
 	// Fresh asks the service not to answer from its own cache.
 	Fresh bool
+	// Stored, if set, is direct's earlier reading of the page, which it gives again if the site says that nothing has changed.
+	Stored *Page
 	// Full asks for the whole page, with no selection of its main content. Most hosted providers cannot do that.
 	Full bool
 	// Policy holds the address rules of whoever asks. If it is left out, only public addresses are reached.
@@ -182,7 +184,8 @@ type Page struct {
 	// Private is the private address that served the page, if one did.
 	Private string
 	// Notes are caveats for the reader.
-	Notes []string
+	Notes   []string
+	Caching Caching
 }
 
 // Verbatim reports plain text, whose lines and signs are not Markdown. Source code comes fenced.

@@ -22,13 +22,9 @@ func NewSiteClient(access Access, policy wire.Policy) SiteClient {
 	return SiteClient{*newVisit(access, Target{URL: new(url.URL), Policy: policy})}
 }
 
-// Validators say which version of a page a copy is of.
-type Validators struct{ ETag, Modified string }
-
 // SitePage is a site's answer for one address. Its Links and Status are set even beside an error.
 type SitePage struct {
 	Page
-	Validators
 	Status int
 	// Links is the targets of an HTML page's links, navigation included.
 	Links []*url.URL
@@ -62,17 +58,13 @@ func (c SiteClient) read(ctx context.Context, target Target, since Validators) (
 	// A site's Markdown lacks its navigation.
 	header := c.visit.header.Clone()
 	header.Set("Accept", acceptHTML)
-	for name, value := range map[string]string{"If-None-Match": since.ETag, "If-Modified-Since": since.Modified} {
-		if value != "" {
-			header.Set(name, value)
-		}
-	}
+	since.addTo(header)
 	response, err := c.visit.policy.Open(ctx, wire.Request{URL: target.URL.String(), Header: header, Redirects: wire.NoRedirects, Jar: c.visit.jar})
 	if err != nil {
 		return answer, err
 	}
 	defer response.Close()
-	answer = SitePage{Page: Page{Private: response.Private}, Status: response.Status, Validators: Validators{response.Header.Get("ETag"), response.Header.Get("Last-Modified")}}
+	answer = SitePage{Page: Page{Private: response.Private}, Status: response.Status}
 	if location := response.Header.Get("Location"); response.Status/100 == 3 && location != "" {
 		answer.MovedTo, err = target.URL.Parse(location)
 		return answer, err
@@ -94,7 +86,7 @@ func (c SiteClient) read(ctx context.Context, target Target, since Validators) (
 		answer.Links = linksIn(response.Body, response.URL)
 	}
 	answer.Page, answer.MovedTo, err = readResponse(ctx, response, target)
-	answer.Private = response.Private
+	answer.Private, answer.Caching = response.Private, cachingOf(response, c.visit.access)
 	return answer, err
 }
 
@@ -102,7 +94,7 @@ func (c SiteClient) read(ctx context.Context, target Target, since Validators) (
 func (c SiteClient) Download(ctx context.Context, address string) (*wire.Response, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, wire.Deadline, wire.TimeLimit(wire.Deadline))
 	defer cancel()
-	response, err := c.visit.open(ctx, address, "*/*")
+	response, err := c.visit.open(ctx, address, "*/*", Validators{})
 	if err != nil {
 		return nil, err
 	}

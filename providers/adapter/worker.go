@@ -91,7 +91,7 @@ func copyToLog(stderr io.Reader) {
 		if err != nil {
 			return
 		}
-		slog.Debug("adapter", "output", clean.Line(wire.Redact(line)))
+		slog.Debug("adapter", "output", wire.MaskCredentials(wire.Redact(clean.Line(line))))
 	}
 }
 

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"golang.org/x/net/publicsuffix"
 )
 
 var (
@@ -15,8 +17,7 @@ var (
 	globalIPv6 = netip.MustParsePrefix("2000::/3")
 	nat64      = netip.MustParsePrefix("64:ff9b::/96")
 	// Some proxies answer every name with an address from this range, public sites included.
-	fakeIPRange   = netip.MustParsePrefix("198.18.0.0/15")
-	localSuffixes = []string{".localhost", ".local", ".internal", ".home.arpa", ".test", ".invalid", ".example"}
+	fakeIPRange = netip.MustParsePrefix("198.18.0.0/15")
 )
 
 func prefixes(list string) (parsed []netip.Prefix) {
@@ -38,14 +39,16 @@ func privateAddress(address netip.Addr) bool {
 	return slices.ContainsFunc(reservedRanges, func(p netip.Prefix) bool { return p.Contains(address) })
 }
 
-// PrivateHost reports, without a look-up, whether host is a private address or a local name.
+// PrivateHost reports, without a look-up, whether host is a private address or a name under no public suffix.
 func PrivateHost(host string) bool {
 	host = canonicalHost(host)
 	if address, ok := hostAddress(host); ok {
 		return privateAddress(address)
 	}
-	return !strings.Contains(host, ".") ||
-		slices.ContainsFunc(localSuffixes, func(suffix string) bool { return strings.HasSuffix(host, suffix) })
+	// For a name that it does not list, the list gives the last label and says that it is not ICANN's.
+	suffix, icann := publicsuffix.PublicSuffix(host)
+	listed := icann || strings.Contains(suffix, ".")
+	return !listed || !strings.Contains(host, ".") || strings.HasSuffix("."+host, ".home.arpa")
 }
 
 func canonicalHost(host string) string { return strings.TrimRight(strings.ToLower(host), ".") }

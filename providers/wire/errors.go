@@ -43,7 +43,7 @@ func (e *Error) Error() string { return e.Message }
 
 // Fail builds an Error whose message says what happened and what to do next.
 func Fail(kind Kind, format string, args ...any) *Error {
-	return &Error{Kind: kind, Message: clean.Line(Redact(fmt.Sprintf(format, args...)))}
+	return &Error{Kind: kind, Message: MaskCredentials(clean.Line(Redact(fmt.Sprintf(format, args...))))}
 }
 
 // Retryable marks e as worth another try, after wait if that is not zero.

@@ -17,6 +17,8 @@ type Response struct {
 	Header http.Header
 	// URL is where the redirects ended.
 	URL *url.URL
+	// Redirects holds the headers of each redirect that led there.
+	Redirects []http.Header
 	// Length is the declared size of the body, or -1.
 	Length int64
 	// Body is set by Do and by ReadAll.

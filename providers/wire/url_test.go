@@ -62,12 +62,13 @@ func TestLooksLikeURL(t *testing.T) {
 func TestPrivateHost(t *testing.T) {
 	for _, host := range strings.Fields(`localhost intranet a.LOCALHOST. nas.local db.internal r.home.arpa a.test 127.0.0.1 10.1.2.3 100.64.0.1
 		169.254.169.254 172.31.0.1 192.168.1.1 198.18.0.1 224.0.0.1 0.0.0.0 0x7f.1 2130706433 017700000001 127.1 ::1 :: fe80::1%eth0 fd00::1
-		::ffff:10.0.0.1 64:ff9b::a00:1 2001:db8::1 2002:7f00:1::`) {
+		::ffff:10.0.0.1 64:ff9b::a00:1 2001:db8::1 2002:7f00:1:: wiki.corp nas.lan a.b.home build.intranet. x.example x.invalid dev`) {
 		if !PrivateHost(host) {
 			t.Errorf("%s counts as public", host)
 		}
 	}
-	for _, host := range strings.Fields("example.org local.dev 8.8.8.8 172.32.0.1 2606:4700::1111 ::ffff:8.8.8.8 64:ff9b::808:808 1.2.3.com") {
+	for _, host := range strings.Fields(`example.org local.dev 8.8.8.8 172.32.0.1 2606:4700::1111 ::ffff:8.8.8.8 64:ff9b::808:808 1.2.3.com
+		a.github.io github.io gov.uk a.co.za nic.za a.gov.np www.ck amazonaws.com ec2.us-east-1.amazonaws.com a.s3.amazonaws.com xn--e1afmkfd.xn--p1ai`) {
 		if PrivateHost(host) {
 			t.Errorf("%s counts as private", host)
 		}

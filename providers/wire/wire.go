@@ -90,19 +90,30 @@ func (p Policy) Open(ctx context.Context, request Request) (*Response, error) {
 	reply, err := client.Do(outgoing)
 	if err != nil {
 		err = networkError(ctx, service, err)
-		slog.Debug("request", "method", outgoing.Method, "url", Redact(outgoing.URL.Redacted()), "took", time.Since(started), "error", err)
+		slog.Debug("request", "method", outgoing.Method, "url", loggedURL{outgoing.URL}, "took", time.Since(started), "error", err)
 		return nil, err
 	}
-	slog.Debug("request", "method", outgoing.Method, "url", Redact(outgoing.URL.Redacted()), "took", time.Since(started), "status", reply.StatusCode)
+	slog.Debug("request", "method", outgoing.Method, "url", loggedURL{outgoing.URL}, "took", time.Since(started), "status", reply.StatusCode)
 	body, err := decoded(reply)
 	if err != nil {
 		_ = reply.Body.Close()
 		return nil, err
 	}
+	var redirects []http.Header
+	for hop := reply.Request.Response; hop != nil; hop = hop.Request.Response {
+		redirects = append(redirects, hop.Header)
+	}
 	return &Response{
-		Status: reply.StatusCode, Header: reply.Header, URL: reply.Request.URL, Length: reply.ContentLength,
+		Status: reply.StatusCode, Header: reply.Header, URL: reply.Request.URL, Redirects: redirects, Length: reply.ContentLength,
 		Private: route.private, ctx: ctx, service: service, decoded: body, stream: reply.Body,
 	}, nil
+}
+
+// loggedURL is masked only if there is a log to write it to.
+type loggedURL struct{ *url.URL }
+
+func (u loggedURL) LogValue() slog.Value {
+	return slog.StringValue(MaskCredentials(Redact(u.Redacted())))
 }
 
 func (r Request) build(ctx context.Context) (*http.Request, error) {

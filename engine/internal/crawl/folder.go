@@ -35,13 +35,15 @@ func (Folder) open(_ context.Context, root *url.URL) error {
 }
 
 func (Folder) read(ctx context.Context, address *url.URL, since providers.Validators) (page providers.SitePage, err error) {
+	var version providers.Validators
 	if file, err := os.Stat(providers.FilePath(address)); err == nil {
-		page.Validators = providers.Validators{ETag: strconv.FormatInt(file.Size(), 10), Modified: file.ModTime().UTC().Format(time.RFC3339Nano)}
-		if page.Unchanged = page.Validators == since; page.Unchanged {
-			return page, nil
+		version = providers.Validators{ETag: strconv.FormatInt(file.Size(), 10), Modified: file.ModTime().UTC().Format(time.RFC3339Nano)}
+		if version == since {
+			return providers.SitePage{Unchanged: true}, nil
 		}
 	}
 	page.Page, err = providers.Files().Fetch(ctx, providers.Access{}, providers.Target{URL: address})
+	page.Caching.Validators = version
 	return page, err
 }
 

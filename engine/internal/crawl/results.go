@@ -113,7 +113,7 @@ func (c *crawler) keep(latest change) {
 	default:
 		c.report.Unchanged++
 	}
-	a.Kept, a.SameAs, a.Fingerprint, a.ETag, a.Modified = true, "", fingerprint, answer.ETag, answer.Modified
+	a.Kept, a.SameAs, a.Fingerprint, a.ETag, a.Modified = true, "", fingerprint, answer.Caching.ETag, answer.Caching.Modified
 	item := library.PageItem(a.URL, answer.Page)
 	if item.Provider, item.Extractor = "direct", providers.ExtractorVersion; a.url.Scheme == "file" {
 		item.Provider = providers.Files().Name

@@ -12,8 +12,7 @@ import (
 	"path"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"forage/providers/internal/decode"
 )
 
 const (
@@ -52,13 +51,18 @@ func Open(data []byte) (Archive, error) {
 // Has reports whether there is such a member, in any case.
 func (a Archive) Has(name string) bool { return a.members[strings.ToLower(name)] != nil }
 
-// Text reads a member, which both formats require to be in UTF-8 or marked UTF-16.
+// Text reads a member as UTF-8.
 func (a Archive) Text(name string) (io.Reader, error) {
 	if !a.Has(name) {
 		return nil, fmt.Errorf("its part %q is missing", name)
 	}
 	content, err := a.members[strings.ToLower(name)].Open()
-	return transform.NewReader(content, unicode.BOMOverride(transform.Nop)), Damaged(name, err)
+	if err != nil {
+		return nil, Damaged(name, err)
+	}
+	defer content.Close()
+	body, err := io.ReadAll(content)
+	return bytes.NewReader(decode.Text(body, "")), Damaged(name, err)
 }
 
 // XML gives a decoder for a member.

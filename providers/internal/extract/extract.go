@@ -6,11 +6,8 @@ import (
 	"context"
 	"net/url"
 	"path"
-	"strings"
-	"unicode/utf8"
 
-	"golang.org/x/net/html/charset"
-
+	"forage/providers/internal/decode"
 	"forage/providers/internal/extract/dom"
 	"forage/providers/internal/extract/selection"
 	"forage/providers/wire"
@@ -81,15 +78,5 @@ func (s Source) noText() error {
 }
 
 func readPlainText(_ context.Context, source Source) (Document, error) {
-	return readText(decode(source), identify(source), source), nil
-}
-
-// decode gives the body as UTF-8. The library guesses from the first 1,024 bytes when nothing is
-// declared, so its guess is not taken for a body that is UTF-8 throughout.
-func decode(source Source) string {
-	body := source.Body
-	if encoding, name, certain := charset.DetermineEncoding(body, source.ContentType); name != "utf-8" && (certain || !utf8.Valid(body)) {
-		body, _ = encoding.NewDecoder().Bytes(body)
-	}
-	return strings.TrimPrefix(string(body), "\ufeff")
+	return readText(string(decode.Text(source.Body, source.ContentType)), identify(source), source), nil
 }

@@ -79,14 +79,28 @@ func TestTextThatIsNotHTML(t *testing.T) {
 }
 
 func TestCharsets(t *testing.T) {
+	const tide = "\xcf\xf0\xe8\xeb\xe8\xe2" // Прилив, in Windows-1251
 	padding := "<!--" + strings.Repeat(" ", 2000) + "-->"
+	declared := func(label string) string { return `<?xml version="1.0" encoding="` + label + `"?>` }
+	feed := func(title string) string {
+		return "<rss><channel><item><title>" + title + "</title></item></channel></rss>"
+	}
 	for name, c := range map[string]struct{ contentType, body, want string }{
-		"header":          {"text/html; charset=ISO-8859-1", "<p>caf\xe9", "café"},
-		"meta":            {"text/html", "<meta charset=shift_jis><p>\x93\xfa\x96\x7b", "日本"},
-		"late UTF-8":      {"text/html", padding + "<p>café", "café"},
-		"undeclared 1252": {"text/html", "<p>\x93caf\xe9\x94", "“café”"},
-		"UTF-16":          {"text/html", "\xff\xfe<\x00p\x00>\x00h\x00\xe9\x00", "hé"},
-		"no type at all":  {"", "<!doctype html><p>café", "café"},
+		"header":             {"text/html; charset=ISO-8859-1", "<p>caf\xe9", "café"},
+		"meta":               {"text/html", "<meta charset=shift_jis><p>\x93\xfa\x96\x7b", "日本"},
+		"meta of seven bits": {"text/html", "<meta charset=\"iso-2022-jp\"><p>\x1b$BF|K\\\x1b(B", "日本"},
+		"late UTF-8":         {"text/html", padding + "<p>café", "café"},
+		"late 1252":          {"text/html", padding + "<p>caf\xe9", "café"},
+		"undeclared 1252":    {"text/html", "<p>\x93caf\xe9\x94", "“café”"},
+		"UTF-16":             {"text/html", "\xff\xfe<\x00p\x00>\x00h\x00\xe9\x00", "hé"},
+		"no type at all":     {"", "<!doctype html><p>café", "café"},
+		"XHTML":              {xhtmlType, declared("windows-1251") + "<html><body><p>" + tide + "</p></body></html>", "Прилив"},
+		"RSS":                {"application/rss+xml", "\n" + declared("windows-1251") + feed(tide), "- Прилив"},
+		"header before XML":  {"text/xml; charset=utf-8", declared("windows-1251") + feed("Прилив"), "- Прилив"},
+		"UTF-16 in name":     {"text/xml", declared("utf-16") + feed("Прилив"), "- Прилив"},
+		"other XML":          {"text/xml", declared("cp1251") + "<a>" + tide + "</a>", "´´´xml\n" + declared("cp1251") + "<a>Прилив</a>\n´´´"},
+		"text about a meta":  {"text/plain", "<meta charset=koi8-r> café", "<meta charset=koi8-r> café"},
+		"late UTF-8 in text": {"text/plain", padding + "é", padding + "é"},
 	} {
 		t.Run(name, func(t *testing.T) { same(t, read(t, "/", c.contentType, c.body).Text, c.want) })
 	}

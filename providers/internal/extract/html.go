@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/html"
 
 	"forage/providers/clean"
+	"forage/providers/internal/decode"
 	"forage/providers/internal/extract/blocks"
 	"forage/providers/internal/extract/dom"
 	"forage/providers/internal/extract/normalise"
@@ -19,7 +20,8 @@ import (
 
 // readWebPage takes a page through the four stages: normalise, blocks, selection and render.
 func readWebPage(ctx context.Context, source Source) (Document, error) {
-	page, err := parse(ctx, decode(source), source.URL, mediaType(source.ContentType) == "application/xhtml+xml")
+	markup := string(decode.HTML(source.Body, source.ContentType))
+	page, err := parse(ctx, markup, source.URL, mediaType(source.ContentType) == xhtmlType)
 	if err != nil {
 		return Document{}, err
 	}

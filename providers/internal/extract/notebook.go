@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"forage/providers/clean"
+	"forage/providers/internal/decode"
 	"forage/providers/internal/extract/dom"
 	"forage/providers/internal/extract/render"
 	"forage/providers/wire"
@@ -63,13 +64,13 @@ func isNotebook(body []byte) bool {
 		Nbformat          int
 		Cells, Worksheets []struct{}
 	}
-	return json.Unmarshal([]byte(decode(Source{Body: body})), &head) == nil && head.Nbformat > 0 && (head.Cells != nil || head.Worksheets != nil)
+	return json.Unmarshal(decode.Text(body, ""), &head) == nil && head.Nbformat > 0 && (head.Cells != nil || head.Worksheets != nil)
 }
 
 // readNotebook leaves Markdown cells as they were written, so that their TeX survives.
 func readNotebook(ctx context.Context, source Source) (Document, error) {
 	var book notebook
-	if err := json.Unmarshal([]byte(decode(source)), &book); err != nil {
+	if err := json.Unmarshal(decode.Text(source.Body, source.ContentType), &book); err != nil {
 		return Document{}, wire.Fail(wire.Schema, "This notebook cannot be read: its JSON is damaged (%.120v). Get another copy, or mend it in an editor.", err)
 	}
 	for _, sheet := range book.Worksheets {

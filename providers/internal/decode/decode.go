@@ -1,0 +1,46 @@
+// Package decode turns bytes into UTF-8. x/net's charset package chooses the encoding: that of a byte
+// order mark, the Content-Type or the document's own declaration, and else UTF-8 or Windows-1252.
+package decode
+
+import (
+	"bytes"
+	"encoding/xml"
+	"io"
+	"slices"
+	"unicode"
+
+	"golang.org/x/net/html/charset"
+)
+
+// The library reads only this many bytes, so it is given the ones that matter.
+const window = 1024
+
+// HTML decodes a page, whose start may declare an encoding in a meta tag.
+func HTML(body []byte, contentType string) []byte {
+	const twoCharacters = 8
+	return toUTF8(body, contentType, min(len(body), window-twoCharacters))
+}
+
+// Text decodes anything else, in which a meta tag would be only an example.
+func Text(body []byte, contentType string) []byte { return toUTF8(body, contentType, 0) }
+
+func toUTF8(body []byte, contentType string, head int) []byte {
+	rest := bytes.TrimLeftFunc(body[head:], func(r rune) bool { return r <= unicode.MaxASCII })
+	// The line end keeps the last character, which the library would drop as a partial one.
+	sample := slices.Concat(xmlDeclarationAsMeta(body), body[:head], rest[:min(len(rest), window)], []byte("\n"))
+	if encoding, name, _ := charset.DetermineEncoding(sample, contentType); name != "utf-8" {
+		body, _ = encoding.NewDecoder().Bytes(body) // it replaces what it cannot decode
+	}
+	return bytes.TrimPrefix(body, []byte("\ufeff"))
+}
+
+// xmlDeclarationAsMeta is the encoding that an XML declaration names, in the form that the library reads.
+func xmlDeclarationAsMeta(body []byte) (meta []byte) {
+	decoder := xml.NewDecoder(bytes.NewReader(bytes.TrimSpace(body[:min(len(body), window)])))
+	decoder.CharsetReader = func(label string, rest io.Reader) (io.Reader, error) {
+		meta = []byte(`<meta charset="` + label + `">`)
+		return rest, nil
+	}
+	_, _ = decoder.RawToken()
+	return meta
+}

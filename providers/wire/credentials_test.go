@@ -1,0 +1,36 @@
+package wire
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestMaskCredentials(t *testing.T) {
+	// A value in «» must be masked, and all else must stay.
+	for _, text := range []string{
+		"https://a.org/report?X-Amz-Date=2026&X-Amz-Credential=«AKIA%2F2026%2Fs3»&X-Amz-Signature=«abc»#top",
+		"HTTPS://a.org/blob?sv=2024&sig=«a+b/c%3D»&AWSAccessKeyId=«AKIA1»",
+		"https://a.org/reset?token=«a.b-c_d»",
+		"https://a.org/#access_token=«abc»&state=1",
+		"https://a.org/a;jsessionid=«1A2B»?apiKey=«abc»&key=«abc»",
+		"https://a.org/s/file?rlkey=«0123456789abcdefg»&dl=0",
+		"https://a.org/callback?code=«0123456789abcdefg»",
+		"https://a.org/login?next=%2Freport%3Fsig%3D«abc»%26page%3D2",
+		`See [https://a.org/?api\_key=«a\_b»](https://a.org/?api_key=«a_b»), or http://b.org/?a=1&amp;password=«x».`,
+		"https://a.org/?code=US&spaceKey=DEV&monkey=1&pageToken=abc&author=ann&design=2&token=",
+		"curl https://a.org/?key=YOUR_API_KEY https://a.org/?token=$TOKEN https://a.org/?token={token}",
+		"for (;token=next();) { a = b ?key=1 : 2 }",
+	} {
+		var plain, want string
+		for i, part := range strings.FieldsFunc(text, func(r rune) bool { return r == '«' || r == '»' }) {
+			plain += part
+			if i%2 == 1 {
+				part = mask
+			}
+			want += part
+		}
+		if got := MaskCredentials(plain); got != want || HasCredentials(got) {
+			t.Errorf("got  %s\nwant %s", got, want)
+		}
+	}
+}
