@@ -36,7 +36,7 @@ func (w *siteWorld) Access(_ context.Context, site string) (Access, error) {
 	if site == "github" {
 		return Access{BaseURL: w.GitHub.URL, Key: w.token}, nil
 	}
-	return Access{BaseURL: map[string]*fake.API{"stackexchange": w.StackExchange, "hackernews": w.HackerNews, "reddit": w.Reddit, "arxiv": w.Arxiv}[site].URL}, nil
+	return Access{BaseURL: map[string]*fake.API{"stackexchange": w.StackExchange, "hackernews": w.HackerNews, "arxiv": w.Arxiv}[site].URL}, nil
 }
 
 type heldLimit struct {
@@ -90,7 +90,7 @@ func TestSitePages(t *testing.T) {
 		"question": fake.SampleQuestion, "repository": fake.SampleRepository, "folder": fake.SampleRepository + "/tree/fix/neap/docs",
 		"file": fake.SampleRepository + "/blob/main/main.go", "issue": fake.SampleIssue, "pull": fake.SamplePull,
 		"releases": fake.SampleRepository + "/releases", "release": fake.SampleRepository + "/releases/tag/v2.0",
-		"story": fake.SampleStory, "thread": fake.SampleThread, "paper": fake.SamplePaper, "topic": "",
+		"story": fake.SampleStory, "paper": fake.SamplePaper, "topic": "",
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newSiteWorld(t)
@@ -155,10 +155,6 @@ func TestAFailedReaderFallsThrough(t *testing.T) {
 	w.mustFail(fake.SampleRepository+"/issues/404", wire.NotFound, "or it is private")
 	w.HackerNews.Set("/api/v1/items/100", "<html>Sign in to the Wi-Fi")
 	w.mustFail(fake.SampleStory, wire.Schema)
-	w.Reddit.Set("/comments/abc1/.rss", fake.Status(429, fake.RawText, "X-Ratelimit-Reset", "2"))
-	if w.mustFail(fake.SampleThread, wire.RateLimit, "in 2 seconds"); len(w.Reddit.Requests()) != 1 {
-		t.Errorf("Reddit was asked %d times", len(w.Reddit.Requests()))
-	}
 
 	w.ordinary = func() (Page, error) { return Page{}, wire.Fail(wire.NotFound, "Gone.") }
 	w.mustFail(fake.SampleStory, wire.NotFound)

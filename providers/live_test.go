@@ -85,7 +85,6 @@ func TestLiveSites(t *testing.T) {
 		"github-releases": {"https://github.com/cli/cli/releases/latest", "## Assets"},
 		"hackernews":      {"https://news.ycombinator.com/item?id=8863", "reply to"},
 		"discourse":       {"https://meta.discourse.org/t/-/78612", "## Post 1 by"},
-		"reddit":          {"https://www.reddit.com/comments/z1c9z", "## Comment by"},
 		"arxiv":           {"https://arxiv.org/abs/1706.03762", "[Full text ("},
 	} {
 		t.Run(name, func(t *testing.T) {

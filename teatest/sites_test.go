@@ -3,6 +3,7 @@ package teatest
 import (
 	"fmt"
 	"net/http"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -26,7 +27,6 @@ func TestEverySiteIsReadInTheCommandsTheToolAndTheApp(t *testing.T) {
 		{fake.SamplePull, "Feet were wrong.", "discussion_r86", "A foot."},
 		{fake.SampleStory, "57 points", "105", "It was about barges."},
 		{w.web.Site.Topic("", 5, 45), "Reading 1 of", "post_44", "Reading 44 of"},
-		{fake.SampleThread, "Why so small?", "t1_def2", "That is all."},
 		{fake.SamplePaper, "Full text (HTML)", "abstract", "It holds"},
 	} {
 		contains(t, w.succeed("fetch", site.url, "-p", "direct"), site.first, site.post)
@@ -85,4 +85,19 @@ func TestSitesAreToldTheLanguageAndTheContact(t *testing.T) {
 	a.enterValue("me@example.org")
 	w.awaitJSON(w.configPath(), `{"contact":"me@example.org"}`)
 	contains(t, w.succeed("fetch", url), "de-AT,de;q=0.9,en;q=0.8 forage/", "; +me@example.org)")
+}
+
+func TestABaseURLForASiteWithNoReaderIsKeptAndIgnored(t *testing.T) {
+	t.Parallel()
+	w := newKeylessWorld(t)
+	w.write(w.configPath(), `{"baseUrls":{"reddit":"https://gateway.example.org"},"defaults":{"max_results":7}}`)
+	out := w.run("settings", "status")
+	if out.code != 0 || out.stderr != "" || !regexp.MustCompile(`max_results\W+7`).MatchString(out.stdout) {
+		t.Errorf("got %+v", out)
+	}
+	excludes(t, out.stdout, "reddit")
+	if out := w.pipe("a-new-key\n", "keys", "set", "brave"); out.code != 0 {
+		t.Fatalf("got %+v", out)
+	}
+	contains(t, w.read(w.configPath()), "a-new-key", "https://gateway.example.org")
 }

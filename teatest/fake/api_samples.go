@@ -2,7 +2,6 @@ package fake
 
 import (
 	"encoding/base64"
-	"html"
 	"strings"
 )
 
@@ -14,7 +13,6 @@ const (
 	SamplePull       = SampleRepository + "/pull/8"
 	SamplePrivate    = "https://github.com/tides/private/issues/1"
 	SampleStory      = "https://news.ycombinator.com/item?id=100"
-	SampleThread     = "https://www.reddit.com/r/tides/comments/abc1/neap_tides/"
 	SamplePaper      = "https://arxiv.org/abs/2512.16245"
 )
 
@@ -119,16 +117,6 @@ func hackerNewsSamples() map[string]any {
 		item(101, "user2", "One.<p>It&#x27;s two.", item(102, "user3", "<i>Three</i>, here."), item(103, nil, nil)))
 	story["title"], story["url"], story["points"] = "Tides", "https://example.org/t", 57
 	return map[string]any{"/api/v1/items/100": story}
-}
-
-func redditSamples() map[string]any {
-	entry := func(id, by, title, content string) string {
-		return "<entry><author><name>/u/" + by + `</name></author><content type="html">` + html.EscapeString(`<!-- SC_OFF --><div class="md">`+content+"</div>") +
-			"</content><id>" + id + "</id><updated>2026-03-01T08:00:00+00:00</updated><title>" + title + "</title></entry>"
-	}
-	return map[string]any{"/comments/abc1/.rss": `<?xml version="1.0" encoding="UTF-8"?><feed xmlns="http://www.w3.org/2005/Atom"><category term="tides" label="r/tides"/>` +
-		"<title>Neap tides : tides</title>" + entry("t3_abc1", "user1", "Neap tides", "<p>Why so small?</p>") +
-		entry("t1_def2", "user2", "/u/user2 on Neap tides", "<p>"+strings.Repeat("The sun pulls across the moon. ", 20)+"</p><p>That is all.</p>") + "</feed>"}
 }
 
 func arxivSamples() map[string]any {

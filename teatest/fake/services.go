@@ -32,7 +32,7 @@ type T interface {
 type Services struct {
 	Site *Site
 	// These are the APIs of direct's site readers. Discourse has none apart from its site: see Site.Topic.
-	GitHub, StackExchange, HackerNews, Reddit, Arxiv *API
+	GitHub, StackExchange, HackerNews, Arxiv *API
 
 	all []*Service
 }
@@ -43,7 +43,6 @@ func Start(t T) *Services {
 		Site: startSite(t), GitHub: newAPI(t, githubFormat(), githubSamples()).start(),
 		StackExchange: newAPI(t, stackExchangeFormat(), stackExchangeSamples()),
 		HackerNews:    newAPI(t, plainFormat("hackernews", `/api/v1/items/\d+`, "json"), hackerNewsSamples()).start(),
-		Reddit:        newAPI(t, plainFormat("reddit", `/comments/[a-z0-9]+/\.rss`, "atom"), redditSamples()).start(),
 		Arxiv:         newAPI(t, plainFormat("arxiv", `/(abs|html|pdf)/.+`, "html"), arxivSamples()).start(),
 	}
 	for _, dialect := range dialects() {
@@ -96,7 +95,7 @@ func (s *Services) env(key func(*Service) string) (variables []string) {
 			variables = append(variables, name+"_API_KEY="+key(service))
 		}
 	}
-	for _, api := range []*API{s.GitHub, s.HackerNews, s.Reddit, s.Arxiv} {
+	for _, api := range []*API{s.GitHub, s.HackerNews, s.Arxiv} {
 		variables = append(variables, "FORAGE_"+strings.ToUpper(api.format.name)+"_URL="+api.URL)
 	}
 	return variables

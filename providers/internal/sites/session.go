@@ -87,9 +87,6 @@ func (s *session) get(ctx context.Context, r request) (*wire.Response, error) {
 	if api.Pacer == nil {
 		api.Pacer = s.pacer("")
 	}
-	if s.reader.noRetries {
-		api.Backoff = wire.Backoff{}
-	}
 	reply, err := api.Do(ctx, outgoing, s.failureOf)
 	if err != nil {
 		return nil, err

@@ -21,7 +21,6 @@ var readers = []*Reader{
 	&github,
 	&hackerNews,
 	&discourse,
-	&reddit,
 	&arxiv,
 }
 
@@ -44,8 +43,6 @@ type Reader struct {
 	classify func(*session, *wire.Response) *wire.Error
 	// limited, if set, words a rate limit that lifts after wait.
 	limited func(s *session, wait time.Duration) *wire.Error
-	// noRetries is for an API that counts every request against a very small limit.
-	noRetries bool
 }
 
 // Page is what a reader made of a URL.

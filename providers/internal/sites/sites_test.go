@@ -18,12 +18,11 @@ func TestWhichReaderTakesAURL(t *testing.T) {
 			"github.com/o/r/pull/1/files github.com/o/r/releases github.com/o/r/releases/latest github.com/o/r/releases/tag/a/b",
 		"hackernews": "news.ycombinator.com/item?id=1&p=2",
 		"discourse":  "a.org/t/slug/1 a.org/forum/t/slug/1/20 a.org/t/slug/1/last a.org/t/1/20",
-		"reddit":     "www.reddit.com/r/a/comments/b1/slug/ old.reddit.com/comments/b1 reddit.com/r/a/comments/b1/slug/c2/ redd.it/b1",
 		"arxiv":      "arxiv.org/abs/2512.16245v2 arxiv.org/abs/math.GT/0701001 arxiv.org/html/2512.16245",
 		"": "stackoverflow.com/questions/tagged/go stackoverflow.com/users/1 notstackoverflow.com/q/1 stackoverflow.com.a.org/q/1 chat.stackoverflow.com/q/1 " +
 			"github.com/o github.com/topics/go github.com/o/r/issues github.com/o/r/pull/1.diff github.com/o/r/releases/download/v1/a.zip github.com:8443/o/r " +
 			"github.com/o/r/tree/main/../../../x/y github.com/o/r/tree/main/%2e%2e%2Fx gist.github.com/o/r news.ycombinator.com/item?id=1/../2 news.ycombinator.com/newest " +
-			"a.org/t/slug a.org/t/slug/1.json a.org/t/slug/1/edit reddit.com/r/a reddit.com/comments/b1.json arxiv.org/list/cs/new/1 arxiv.org/html/2512.16245v1/x1.png",
+			"a.org/t/slug a.org/t/slug/1.json a.org/t/slug/1/edit reddit.com/r/a/comments/b1 arxiv.org/list/cs/new/1 arxiv.org/html/2512.16245v1/x1.png",
 	} {
 		for address := range strings.FieldsSeq(addresses) {
 			u, _ := url.Parse("https://" + address)
