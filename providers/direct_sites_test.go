@@ -257,6 +257,12 @@ func TestAPaperWithNoHTMLLeadsToItsPDF(t *testing.T) {
 	w.mustRead("https://arxiv.org/html/2512.16245", "The paper's text.", "no HTML of this paper")
 }
 
+func TestAPaperHasTheDateOfTheVersionShown(t *testing.T) {
+	w := newSiteWorld(t)
+	w.mustRead(fake.SamplePaper, "· this version 2026-02-09 · first submitted 2025-12-18\n")
+	w.mustRead("https://arxiv.org/abs/astro-ph/0701001v1", "2512.16245 · 2025-12-18\n")
+}
+
 // BenchmarkLongThread reads a Hacker News item of 1,000 comments.
 func BenchmarkLongThread(b *testing.B) {
 	web := fake.Start(b)

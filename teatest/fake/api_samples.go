@@ -120,13 +120,14 @@ func hackerNewsSamples() map[string]any {
 }
 
 func arxivSamples() map[string]any {
-	page := func(link string) string {
+	page := func(versionDate, link string) string {
 		return `<html><head><meta name="citation_title" content="Tides of $M_2$"/><meta name="citation_author" content="One, A."/><meta name="citation_author" content="Two, B."/>` +
 			`<meta name="citation_date" content="2025/12/18"/><meta name="citation_arxiv_id" content="2512.16245"/>` +
+			`<meta name="citation_online_date" content="` + versionDate + `"/>` +
 			`<meta name="citation_abstract" content="We show that $h_1 \leq h_2$.` + "\n" + `It holds at sea."/></head><body>` + link + "</body></html>"
 	}
 	return map[string]any{
-		"/abs/2512.16245":         page(`<a href="/html/2512.16245v2" id="latexml-download-link">HTML (experimental)</a>`),
-		"/abs/astro-ph/0701001v1": page(""),
+		"/abs/2512.16245":         page("2026/02/09", `<a href="/html/2512.16245v2" id="latexml-download-link">HTML (experimental)</a>`),
+		"/abs/astro-ph/0701001v1": page("2025/12/18", ""),
 	}
 }

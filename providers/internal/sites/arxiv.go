@@ -62,12 +62,22 @@ func readArxiv(ctx context.Context, s *session) (Page, error) {
 		return Page{}, s.unreadable()
 	}
 	d := s.newDocument(tags["citation_title"], labelled("arXiv:", tags["citation_arxiv_id"]),
-		labelled("", strings.ReplaceAll(tags["citation_date"], "/", "-")), labelled("DOI ", tags["citation_doi"]))
+		arxivDates(tags), labelled("DOI ", tags["citation_doi"]))
 	d.block(labelled("By ", strings.Join(authors, ", ")))
 	d.block(fullText)
 	d.heading(2, "Abstract", "abstract")
 	d.markdown(clean.Line(tags["citation_abstract"])) // not escaped, since its TeX must stay as it is
 	return d.page(), nil
+}
+
+// arxivDates dates the version shown. citation_date is always that of version 1, and may be absent.
+func arxivDates(tags map[string]string) string {
+	first := strings.ReplaceAll(tags["citation_date"], "/", "-")
+	shown := strings.ReplaceAll(tags["citation_online_date"], "/", "-")
+	if first == shown {
+		return labelled("", shown)
+	}
+	return joinFacts(labelled("this version ", shown), labelled("first submitted ", first))
 }
 
 // readArxivFullText gives the PDF for a paper that has no HTML, where a 404 would say that it is gone.
