@@ -25,6 +25,8 @@ type Answer struct {
 	Usage       *Usage            `json:"usage,omitempty"`
 	RefIDs      map[string]string `json:"refIds,omitzero"`
 	Allowance   Allowance         `json:"-"`
+	// Phase is the backend's label for the message, if it gave one. A follow-up sends it back.
+	Phase string `json:"-"`
 	// DroppedTurns counts the conversation's oldest turns that did not fit the model's context.
 	DroppedTurns int `json:"droppedTurns,omitempty"`
 }

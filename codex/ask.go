@@ -46,7 +46,7 @@ func (c *Conn) answerRequest(conversationID string, turns []Turn, query string, 
 		search["indexed_web_access"] = true
 	}
 	body := object{
-		"model": options.Model, "instructions": instructions, "input": messages(turns, query), "tools": []object{search},
+		"model": options.Model, "input": messages(turns, query), "tools": []object{search},
 		"tool_choice": "required", "parallel_tool_calls": true, "store": false, "stream": true,
 		"include": []string{"web_search_call.action.sources"},
 	}

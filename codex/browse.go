@@ -89,7 +89,7 @@ func (b pageSession) send(ctx context.Context, action Action, refID string) (Rep
 	err := b.conn.doJSON(ctx, pageEndpoint, wire.Request{
 		URL: pageEndpoint.url(b.conn.access.Config.BaseURL),
 		JSON: object{
-			"id": b.refs.ID, "model": b.options.Model, "input": messages(nil, input), "commands": object{command.name: []object{fields}},
+			"id": b.refs.ID, "model": b.options.Model, "input": []object{userMessage(input)}, "commands": object{command.name: []object{fields}},
 			"max_output_tokens": outputTokens,
 			"settings": object{
 				"search_context_size": b.options.ContextSize, "allowed_callers": []string{"direct"},

@@ -16,8 +16,8 @@ type Conversation struct {
 	Turns []Turn
 }
 
-// Turn is a question as it was sent, and the text of its answer.
-type Turn struct{ Question, Answer string }
+// Turn is a question as it was sent, and the text and Phase of its answer.
+type Turn struct{ Question, Answer, Phase string }
 
 // NewConversationID is a UUIDv7, the only form that the prompt cache is reported to honour.
 func NewConversationID() string { return uuid.Must(uuid.NewV7()).String() }
@@ -39,12 +39,18 @@ func (c *Conn) Continue(ctx context.Context, conversation Conversation, query st
 }
 
 // messages is the history without ids or reasoning, which stays valid after a change of model or account.
-func messages(turns []Turn, query string) (input []object) {
+func messages(turns []Turn, query string) []object {
+	// Newer models put top-level instructions after the input, so that no turn could reuse the prompt cache.
+	input := []object{{"role": "developer", "content": instructions}}
 	for _, turn := range turns {
-		input = append(input, userMessage(turn.Question), object{
+		answer := object{
 			"type": "message", "role": "assistant",
 			"content": []object{{"type": "output_text", "text": turn.Answer, "annotations": []object{}}},
-		})
+		}
+		if turn.Phase != "" {
+			answer["phase"] = turn.Phase
+		}
+		input = append(input, userMessage(turn.Question), answer)
 	}
 	return append(input, userMessage(query))
 }

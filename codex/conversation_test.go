@@ -24,7 +24,7 @@ func TestAFollowUpSendsTheHistoryUnderOneID(t *testing.T) {
 			t.Fatal(err)
 		}
 		wantWords(t, r.last(fake.CodexResponses).Body, `"tool_choice":"`+choice+`"`, `"prompt_cache_key":"`+conversation.ID+`"`)
-		conversation.Turns = append(conversation.Turns, Turn{answer.Query, answer.Text})
+		conversation.Turns = append(conversation.Turns, Turn{answer.Query, answer.Text, answer.Phase})
 	}
 	if got, want := r.last(fake.CodexResponses).Messages(), []string{"why required", conversation.Turns[0].Answer, "why auto"}; !slices.Equal(got, want) {
 		t.Errorf("sent %q", got)
@@ -33,11 +33,39 @@ func TestAFollowUpSendsTheHistoryUnderOneID(t *testing.T) {
 	wantWords(t, r.last(fake.CodexResponses).Body, "!prompt_cache_key", "!assistant")
 }
 
+func TestTheSystemPromptLeadsTheInput(t *testing.T) {
+	r := newRig(t)
+	if _, err := r.ask(); err != nil {
+		t.Fatal(err)
+	}
+	wantWords(t, r.last(fake.CodexResponses).Body, `"input":[{"content":"`+instructions+`","role":"developer"},`, `!"instructions"`)
+}
+
+func TestAnAnswerIsReplayedWithThePhaseThatItCameWith(t *testing.T) {
+	r := newRig(t)
+	conversation := Conversation{ID: NewConversationID()}
+	for _, phases := range [][]string{{"commentary", "final_answer", "commentary"}, {""}, {"commentary"}, {"a_new_one"}, {""}} {
+		var frames []any
+		for _, phase := range phases {
+			frames = append(frames, fake.CodexMessage(phase, "Blue."))
+		}
+		r.Script(fake.CodexResponses, fake.CodexStream(append(frames, fake.CodexCompleted)...))
+		answer, err := r.followUp(conversation, "why")
+		if err != nil {
+			t.Fatal(err)
+		}
+		conversation.Turns = append(conversation.Turns, Turn{answer.Query, answer.Text, answer.Phase})
+	}
+	if got := r.last(fake.CodexResponses).Phases(); !slices.Equal(got, []string{"final_answer", "", "commentary", ""}) {
+		t.Errorf("sent %q", got)
+	}
+}
+
 func TestAFullContextDropsTheOldestTurns(t *testing.T) {
 	r := newRig(t)
 	conversation := Conversation{ID: NewConversationID()}
 	for i := range 6 {
-		conversation.Turns = append(conversation.Turns, Turn{fmt.Sprint("q", i), strings.Repeat("a", 98)})
+		conversation.Turns = append(conversation.Turns, Turn{Question: fmt.Sprint("q", i), Answer: strings.Repeat("a", 98)})
 	}
 	r.SetContextBytes(250)
 	answer, err := r.followUp(conversation, "next")

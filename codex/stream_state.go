@@ -11,9 +11,10 @@ import (
 )
 
 const (
-	messageItem = "message"
-	searchItem  = "web_search_call"
-	finalPhase  = "final_answer"
+	messageItem     = "message"
+	searchItem      = "web_search_call"
+	commentaryPhase = "commentary"
+	finalPhase      = "final_answer"
 )
 
 // item is a message or a search call; other kinds are ignored.
@@ -111,6 +112,7 @@ func (t *streamState) answer(last response) Answer {
 	for _, message := range messages {
 		if !anyFinal || message.Phase == finalPhase {
 			answer.addMessage(message.Content)
+			answer.Phase = message.knownPhase()
 		}
 	}
 	if answer.Text == "" {
@@ -120,6 +122,14 @@ func (t *streamState) answer(last response) Answer {
 }
 
 func tidyLine(text string) string { return clean.Line(Tidy(text)) }
+
+// knownPhase leaves out a value that the backend might not take back.
+func (i item) knownPhase() string {
+	if i.Phase == commentaryPhase || i.Phase == finalPhase {
+		return i.Phase
+	}
+	return ""
+}
 
 func (i item) searchCall() SearchCall {
 	call := SearchCall{

@@ -127,7 +127,8 @@ func (t turn) ask(ctx context.Context, conn *codex.Conn, options codex.Options, 
 		dropped = min(t.previous.DroppedTurns, len(turns)-1)
 	}
 	for _, earlier := range turns[dropped:] {
-		history.Turns = append(history.Turns, codex.Turn{Question: Prompt(earlier.Query, earlier.About), Answer: earlier.Text})
+		question := Prompt(earlier.Query, earlier.About)
+		history.Turns = append(history.Turns, codex.Turn{Question: question, Answer: earlier.Text, Phase: earlier.Phase})
 	}
 	answer, err := conn.Continue(ctx, history, Prompt(t.query, t.about), options, progress)
 	answer.Query, answer.DroppedTurns = t.query, answer.DroppedTurns+dropped

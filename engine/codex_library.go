@@ -12,11 +12,17 @@ import (
 	"forage/providers/wire"
 )
 
-// modelAnswer is an answer with the model that gave it. Less its question and text, it is an item's payload.
+// modelAnswer is an answer with the model that gave it.
 type modelAnswer struct {
 	codex.Answer
 	Model        string `json:"model"`
 	Conversation string `json:"conversation,omitempty"`
+}
+
+// answerPayload is an item's payload: the answer less its question and text, and with what its JSON leaves out.
+type answerPayload struct {
+	modelAnswer
+	Phase string `json:"phase,omitempty"`
 }
 
 // answerCache is keyed by the options as asked for, so that a repeat needs no model list, and no network.
@@ -38,14 +44,17 @@ func answerCache(scoped scopedLibrary, t turn, asked codex.Options, fresh bool) 
 			if answer.Query, answer.Text = "", ""; t.query != title {
 				answer.Query = wire.Redact(t.query) // with its lines, for follow-ups
 			}
-			item.Payload, _ = json.Marshal(answer)
+			item.Payload, _ = json.Marshal(answerPayload{answer, answer.Phase})
 			return item
 		},
 	}
 }
 
-func unpackAnswer(item library.Item) (answer modelAnswer) {
-	_ = json.Unmarshal(item.Payload, &answer) // pack wrote it
+func unpackAnswer(item library.Item) modelAnswer {
+	var payload answerPayload
+	_ = json.Unmarshal(item.Payload, &payload) // pack wrote it
+	answer := payload.modelAnswer
+	answer.Phase = payload.Phase
 	answer.Query, answer.Text = cmp.Or(answer.Query, item.Title), item.Text
 	return answer
 }

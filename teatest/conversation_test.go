@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -39,6 +40,19 @@ func TestAskContinuesTheSessionsLastConversation(t *testing.T) {
 
 	r.write(r.configPath(), `{"library":{"history":false}}`)
 	contains(t, r.run("ask", "-c", "more").stderr, "History is off")
+}
+
+// An answer with no phase is stored as every answer was before phases were kept.
+func TestAStoredAnswerKeepsItsPhase(t *testing.T) {
+	t.Parallel()
+	w, backend := codexWorld(t, `{}`)
+	backend.OnQuery("cats", fake.CodexStream(fake.CodexMessage("", "They purr."), fake.CodexCompleted))
+	w.succeed("ask", "cats")
+	excludes(t, w.succeed("ask", "-c", "--json", "dogs"), "phase")
+	w.succeed("ask", "-c", "owls")
+	if got := backend.Requests(fake.CodexResponses)[2].Phases(); !slices.Equal(got, []string{"", "final_answer"}) {
+		t.Errorf("sent %q", got)
+	}
 }
 
 func TestTheCacheNeverAnswersAFollowUp(t *testing.T) {

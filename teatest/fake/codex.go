@@ -2,6 +2,7 @@ package fake
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
@@ -158,36 +159,73 @@ func (c *Codex) serve(w http.ResponseWriter, r *http.Request) {
 // codexEnvelope is what the two POSTs share.
 type codexEnvelope struct {
 	Model string
-	Input []struct {
-		Type, Role string
-		Content    []struct {
-			Type, Text  string
-			Annotations []struct{}
-		}
+	Input []json.RawMessage
+}
+
+type codexMessage struct {
+	Type, Role string
+	Phase      *string
+	Content    []struct {
+		Type, Text  string
+		Annotations []struct{}
 	}
 }
 
-// messages gives the input's texts. It is nil unless they are the user's and the assistant's by turns, the user's last.
-func (e codexEnvelope) messages() (texts []string) {
-	for i, message := range e.Input {
-		role, part := "user", "input_text"
-		if i%2 == 1 {
-			role, part = "assistant", "output_text"
-		}
-		if len(e.Input)%2 == 0 || message.Type != "message" || message.Role != role ||
-			len(message.Content) != 1 || message.Content[0].Type != part || message.Content[0].Text == "" {
+// isFrom reports a well-formed message of the user or the assistant. Only the assistant's may have a phase.
+func (m codexMessage) isFrom(role string) bool {
+	part, phases := "input_text", []string{}
+	if role == "assistant" {
+		part, phases = "output_text", []string{"commentary", "final_answer"}
+	}
+	return m.Type == "message" && m.Role == role && (m.Phase == nil || slices.Contains(phases, *m.Phase)) &&
+		len(m.Content) == 1 && m.Content[0].Type == part && m.Content[0].Text != ""
+}
+
+// codexMessages is nil unless the items are the user's and the assistant's by turns, the user's last.
+func codexMessages(input []json.RawMessage) []codexMessage {
+	if len(input)%2 == 0 {
+		return nil
+	}
+	messages := make([]codexMessage, len(input))
+	for i, raw := range input {
+		if codexDecode(raw, &messages[i]) != nil || !messages[i].isFrom([]string{"user", "assistant"}[i%2]) {
 			return nil
 		}
+	}
+	return messages
+}
+
+// conversation is a search's messages. It is nil unless the system prompt leads them, as a developer item.
+func (e codexEnvelope) conversation() []codexMessage {
+	var prompt struct{ Role, Content string }
+	if len(e.Input) == 0 || codexDecode(e.Input[0], &prompt) != nil || prompt.Role != "developer" || prompt.Content == "" {
+		return nil
+	}
+	return codexMessages(e.Input[1:])
+}
+
+func (r CodexRequest) conversation() []codexMessage {
+	var envelope codexEnvelope
+	_ = json.Unmarshal([]byte(r.Body), &envelope)
+	return envelope.conversation()
+}
+
+// Messages is the texts of a search's input: questions and answers by turns, and last the new question.
+func (r CodexRequest) Messages() (texts []string) {
+	for _, message := range r.conversation() {
 		texts = append(texts, message.Content[0].Text)
 	}
 	return texts
 }
 
-// Messages is the texts of a search's input: questions and answers by turns, and last the new question.
-func (r CodexRequest) Messages() []string {
-	var envelope codexEnvelope
-	_ = json.Unmarshal([]byte(r.Body), &envelope)
-	return envelope.messages()
+// Phases is the phase of each answer in a search's input, or "" for one that has none.
+func (r CodexRequest) Phases() (phases []string) {
+	for _, message := range r.conversation() {
+		if message.Role == "assistant" {
+			phases = append(phases, *cmp.Or(message.Phase, new("")))
+		}
+	}
+	return phases
 }
 
 func (c *Codex) route(r *http.Request, body []byte) (usual http.HandlerFunc, err error) {

@@ -92,7 +92,7 @@ func (c *Codex) action(body []byte) (http.HandlerFunc, error) {
 		return nil, err
 	}
 	options := request.Settings
-	if request.ID == "" || len(request.messages()) != 1 || len(request.Commands) != 1 || options.Size != "medium" && options.Size != "high" ||
+	if request.ID == "" || len(codexMessages(request.Input)) != 1 || len(request.Commands) != 1 || options.Size != "medium" && options.Size != "high" ||
 		!slices.Equal(options.Callers, []string{"direct"}) || !slices.Contains([]any{true, false, "indexed"}, options.External) {
 		return nil, errors.New("needs an id, an input, one command and valid settings")
 	}

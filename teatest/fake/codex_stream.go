@@ -17,8 +17,7 @@ var uuidV7 = regexp.MustCompile(`^[0-9a-f]{8}-[0-9a-f]{4}-7[0-9a-f]{3}-[89ab][0-
 func (c *Codex) search(header http.Header, body []byte) (http.HandlerFunc, error) {
 	var request struct {
 		codexEnvelope
-		Instructions string
-		Tools        []struct {
+		Tools []struct {
 			Type     string
 			External *bool  `json:"external_web_access"`
 			Indexed  *bool  `json:"indexed_web_access"`
@@ -34,9 +33,9 @@ func (c *Codex) search(header http.Header, body []byte) (http.HandlerFunc, error
 	if err := codexDecode(body, &request); err != nil {
 		return nil, err
 	}
-	messages := request.messages()
-	if messages == nil || request.Instructions == "" || request.Store == nil || *request.Store || !request.Stream || len(request.Tools) != 1 {
-		return nil, errors.New("needs messages by turns, instructions, one tool, store:false and stream:true")
+	messages := CodexRequest{Body: string(body)}.Messages()
+	if messages == nil || request.Store == nil || *request.Store || !request.Stream || len(request.Tools) != 1 {
+		return nil, errors.New("needs a developer item, messages by turns, one tool, store:false and stream:true")
 	}
 	if key := request.CacheKey; key == "" && (len(messages) > 1 || request.Choice != "required") {
 		return nil, errors.New("a question outside a conversation is one message, and requires the tool")
