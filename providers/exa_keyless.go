@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"math"
 	"net/http"
 	"regexp"
 	"strings"
@@ -19,6 +20,8 @@ const (
 	exaMCPOrigin = "https://mcp.exa.ai"
 	// exaMaxCharacters replaces the fetch tool's default of only 3,000.
 	exaMaxCharacters = 500_000
+	// exaMaxObjective keeps within the tool's limit of 4,096, in which a character may count as two.
+	exaMaxObjective = 2048
 )
 
 type mcpReply struct {
@@ -81,7 +84,9 @@ func (e exaAPI) callTool(ctx context.Context, access Access, tool string, argume
 func (e exaAPI) searchKeyless(ctx context.Context, access Access, query Query) (Results, error) {
 	searchFailed := wire.Fail(wire.Unknown, "Exa reported that the search failed. Try again, or use another provider.")
 	failed := func(string) *wire.Error { return searchFailed }
-	arguments := fields{"query": query.Text, "numResults": query.Count}
+	// The basic tool requires the goal of the search, and the query is all that we know of it.
+	objective, _ := truncateQuery(query.Text, exaMaxObjective, math.MaxInt)
+	arguments := fields{"query": query.Text, "objective": objective, "numResults": query.Count}
 	if query.hasDomains() || query.Recency != "" {
 		filtered := exaFilters(query, fields{"query": query.Text, "numResults": query.Count, "enableHighlights": true, "textMaxCharacters": 600})
 		text, err := e.callTool(ctx, access, "web_search_advanced_exa", filtered, failed)

@@ -80,6 +80,19 @@ func TestKeylessExaFallsBackToItsBasicSearch(t *testing.T) {
 	}
 }
 
+func TestKeylessExaIsGivenTheQueryAsItsObjective(t *testing.T) {
+	for query, want := range map[string]string{"tide tables": "tide tables", strings.Repeat("🌊", 5000): strings.Repeat("🌊", 2048)} {
+		s := startKeyless(t, "exa")
+		_, err := s.Search(t.Context(), s.access, providers.Query{Text: query, Count: 5})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if sent := s.Requests()[0]; sent.Fields["objective"] != want || sent.Query != query {
+			t.Errorf("sent %.40q for %.40q", sent.Fields["objective"], sent.Query)
+		}
+	}
+}
+
 func TestExasNoticesArePassedOnInOurWords(t *testing.T) {
 	s := start(t, "exa")
 	s.Behave(fake.Reply(200, `{"results":[{"url":"https://a.org/"}],"notices":[{"code":"RESTRICTIONS_RELAXED","message":"$RAW"},{"code":"NEW_THING","message":"$RAW"},{"code":"$RAW"}]}`))

@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"strings"
 	"time"
+	"unicode/utf16"
 )
 
 const duckduckgoToken = "4-1234567890"
@@ -74,13 +75,24 @@ func renderDuckDuckGo(x *exchange) string {
 // exaMCPEndpoint is Exa without a key. Its fields are the tool's arguments, and "tool".
 func exaMCPEndpoint() endpoint {
 	return endpoint{
-		query: "query", url: "urls", keyless: true, decode: decodeToolCall, render: renderExaTool,
+		query: "query", url: "urls", keyless: true, decode: decodeToolCall, checkedByDecode: true, render: renderExaTool,
 		headers: map[string]rule{"Accept": matching("application/json, text/event-stream"), "Content-Type": matching("application/json")},
-		fields: map[string]rule{
-			"tool": matching("web_search_exa|web_search_advanced_exa|web_fetch_exa"), "query?": anyWords, "numResults?": between(1, 100),
-			"includeDomains?": hostList, "excludeDomains?": hostList, "startPublishedDate?": anyWords, "enableHighlights?": sameJSON("true"),
-			"textMaxCharacters?": between(1, 10000), "urls?": listOf(webAddress), "maxCharacters?": between(1, 1<<24),
+	}
+}
+
+// exaTools gives the arguments that each tool takes.
+func exaTools() map[string]map[string]rule {
+	objective := func(value any) bool {
+		text, _ := value.(string)
+		return text != "" && len(utf16.Encode([]rune(text))) <= 4096
+	}
+	return map[string]map[string]rule{
+		"web_search_exa": {"query": anyWords, "objective": objective, "numResults?": between(1, 100)},
+		"web_search_advanced_exa": {
+			"query": anyWords, "numResults?": between(1, 100), "includeDomains?": hostList, "excludeDomains?": hostList,
+			"startPublishedDate?": anyWords, "enableHighlights?": sameJSON("true"), "textMaxCharacters?": between(1, 10000),
 		},
+		"web_fetch_exa": {"urls": listOf(webAddress), "maxCharacters?": between(1, 1<<24)},
 	}
 }
 
@@ -100,8 +112,12 @@ func decodeToolCall(r *http.Request) (obj, error) {
 	if call.JSONRPC != "2.0" || call.Method != "tools/call" || call.ID == nil || arguments == nil || r.URL.RawQuery != "tools="+name {
 		return nil, errors.New("not a call of the tool that the query string offers")
 	}
-	if name == "web_search_exa" && len(arguments) > 2 {
-		return nil, errors.New("the basic search takes only query and numResults")
+	fields, known := exaTools()[name]
+	if !known {
+		return nil, fmt.Errorf("no tool is named %q", name)
+	}
+	if err := (endpoint{fields: fields}).check(arguments); err != nil {
+		return nil, err
 	}
 	arguments["tool"] = name
 	return arguments, nil

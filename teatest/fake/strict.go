@@ -39,6 +39,8 @@ type endpoint struct {
 	headers map[string]rule
 	decode  func(*http.Request) (obj, error)
 	render  func(*exchange) string
+	// checkedByDecode is for an endpoint whose fields depend on the request.
+	checkedByDecode bool
 }
 
 type obj = map[string]any
@@ -99,6 +101,9 @@ func checkHeaders(rules map[string]rule, header http.Header) error {
 }
 
 func (e endpoint) check(fields obj) error {
+	if e.checkedByDecode {
+		return nil
+	}
 	for name, value := range fields {
 		valid := e.fields[name]
 		if valid == nil {
