@@ -31,6 +31,7 @@ func parseErrorReply(s service, access Access, reply *wire.Response) (r errorRep
 		body struct {
 			Code, StatusCode, Name, Tag, Message looseString
 			ErrorCode                            looseString `json:"error_code"`
+			RetryAfter                           looseString `json:"retry_after_seconds"`
 			Error, Detail                        json.RawMessage
 			Success                              *bool
 		}
@@ -47,7 +48,7 @@ func parseErrorReply(s service, access Access, reply *wire.Response) (r errorRep
 		service: s, access: access, header: reply.Header, status: reply.Status,
 		code:    string(cmp.Or(inner.Code, body.ErrorCode, body.Tag, body.Name, body.Code)),
 		message: strings.ToLower(string(cmp.Or(sentence, inner.Message, body.Message))),
-		wait:    cmp.Or(wire.Seconds(string(inner.RetryAfter)), wire.RetryAfter(reply.Header)),
+		wait:    cmp.Or(wire.Seconds(string(cmp.Or(inner.RetryAfter, body.RetryAfter))), wire.RetryAfter(reply.Header)),
 	}
 	if !reply.OK() {
 		return r, true

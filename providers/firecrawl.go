@@ -27,6 +27,9 @@ func classifyFirecrawl(r errorReply) *wire.Error {
 	switch {
 	case strings.HasPrefix(r.code, "SCRAPE_"):
 		return r.pageProblem(r.code, 0)
+	// Without a key, 403 is for an address such as a VPN's, unless it says that the site is not supported.
+	case r.status == http.StatusForbidden && r.access.Key == "" && !strings.Contains(r.message, "support"):
+		return r.badKey()
 	// The day's keyless cap shares its status with the limit by the minute, which names a short wait.
 	case r.status == http.StatusTooManyRequests && r.access.Key == "" && (r.wait == 0 || r.wait > time.Minute):
 		return r.outOfQuota()

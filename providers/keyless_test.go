@@ -47,6 +47,7 @@ func TestASpentKeylessAllowanceSaysHowToRaiseIt(t *testing.T) {
 		{"exa", fake.Reply(429, `{"jsonrpc":"2.0","error":{"code":-32000,"message":"$RAW"}}`, "Retry-After", "7200"), "resets in 2 hours"},
 		{"exa", fake.Reply(200, `{"result":{"isError":true,"content":[{"type":"text","text":"You've hit the free rate limit. $RAW"}]}}`), "used up"},
 		{"firecrawl", fake.Reply(429, `{"success":false,"error":"$RAW"}`), "used up"},
+		{"firecrawl", fake.OutOfQuota, "resets in 2 hours"},
 		{"stackexchange", fake.OutOfQuota, "renews in 2 hours"},
 	} {
 		s := startKeyless(t, row.name)
@@ -55,6 +56,30 @@ func TestASpentKeylessAllowanceSaysHowToRaiseIt(t *testing.T) {
 		if m := wantFailure(t, err, wire.Quota).Message; !strings.Contains(m, row.says) || !strings.Contains(m, "keys set "+row.name) || len(s.Requests()) != 1 {
 			t.Errorf("%s said %q after %d requests", row.name, m, len(s.Requests()))
 		}
+	}
+}
+
+func TestFirecrawlTellsARefusedAddressFromARefusedSite(t *testing.T) {
+	s := startKeyless(t, "firecrawl")
+	s.Next(fake.BadKey, fake.Reply(403, `{"success":false,"error":"We do not support this site. $RAW"}`))
+	_, err := s.fetch(t.Context())
+	if m := wantFailure(t, err, wire.Auth).Message; !strings.Contains(m, "this network") || !strings.Contains(m, "keys set firecrawl") {
+		t.Errorf("said %q", m)
+	}
+	_, err = s.fetch(t.Context())
+	wantFailure(t, err, wire.Unknown)
+
+	s = start(t, "firecrawl")
+	s.Next(fake.Reply(403, `{"success":false,"error":"$RAW"}`))
+	_, err = s.fetch(t.Context())
+	wantFailure(t, err, wire.Unknown)
+}
+
+func TestKeylessFirecrawlWaitsForACapThatIsAboutToReset(t *testing.T) {
+	s := startKeyless(t, "firecrawl")
+	s.Next(fake.Reply(429, `{"success":false,"error":"$RAW","retry_after_seconds":0.02}`))
+	if results, err := s.search(t.Context()); err != nil || len(results.Hits) != 1 || len(s.Requests()) != 2 {
+		t.Errorf("got %+v, %v after %d requests", results, err, len(s.Requests()))
 	}
 }
 

@@ -29,6 +29,17 @@ var (
 
 func always(answer obj) func(*exchange) obj { return func(*exchange) obj { return answer } }
 
+// byKey is for a failure that has another form when the request has no key.
+func byKey(keyed, keyless Behaviour) Behaviour {
+	return func(x *exchange) {
+		if x.Key == "" {
+			keyless(x)
+		} else {
+			keyed(x)
+		}
+	}
+}
+
 func tavilyDialect() dialect {
 	return dialect{
 		name: "tavily", keyless: true,
@@ -55,13 +66,8 @@ func tavilyDialect() dialect {
 			"GET /usage": {answer: always(obj{"key": obj{"usage": 40, "limit": nil}, "account": obj{"plan_usage": 100, "plan_limit": 1000}})},
 		},
 		badKey: Reply(401, `{"detail":{"error":"$RAW"}}`),
-		quota: func(x *exchange) {
-			if x.Key == "" {
-				Reply(429, `{"error":{"code":"daily_cap_reached","message":"$RAW","retry_after_seconds":3600}}`)(x)
-			} else {
-				Reply(432, `{"detail":{"error":"$RAW"}}`)(x)
-			}
-		},
+		quota: byKey(Reply(432, `{"detail":{"error":"$RAW"}}`),
+			Reply(429, `{"error":{"code":"daily_cap_reached","message":"$RAW","retry_after_seconds":3600}}`)),
 		rateLimit: Reply(429, `{"detail":{"error":"$RAW"}}`),
 		inside200: Reply(200, `{"detail":{"error":"$RAW"}}`),
 	}
@@ -181,7 +187,9 @@ func firecrawlDialect() dialect {
 			}},
 			"GET /v2/team/credit-usage": {answer: always(obj{"success": true, "data": obj{"remainingCredits": 900, "planCredits": 1000}})},
 		},
-		badKey: Reply(401, failure), quota: Reply(402, failure), rateLimit: Reply(429, failure), inside200: Reply(200, failure),
+		badKey:    byKey(Reply(401, failure), Reply(403, `{"success":false,"error":"This address needs an API key. $RAW"}`)),
+		quota:     byKey(Reply(402, failure), Reply(429, `{"success":false,"error":"$RAW","reason":"credits","retry_after_seconds":7200}`)),
+		rateLimit: Reply(429, failure), inside200: Reply(200, failure),
 	}
 }
 
