@@ -7,5 +7,5 @@ const FullHint = extract.FullHint
 
 // GivesFull reports whether the provider heeds Target.Full.
 func (p Provider) GivesFull() bool {
-	return p.Source == "" && (!p.Hosted || p.Name == firecrawl().Name)
+	return p.Source == "" && (!p.Hosted || p.Name == firecrawl().Name || p.Name == jina().Name)
 }

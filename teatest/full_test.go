@@ -44,6 +44,21 @@ func TestAProviderThatAlwaysSelectsSaysSo(t *testing.T) {
 	contains(t, w.tool("fetch", object{"url": tides.URL, "providers": []string{"tavily"}, "full": true}).text(), "may not be all of it")
 }
 
+func TestJinaAndFirecrawlGiveTheWholePage(t *testing.T) {
+	t.Parallel()
+	for _, name := range []string{"jina", "firecrawl"} {
+		w := newKeylessWorld(t)
+		w.web.SetPage(tides.URL, fake.Page{Menu: "Meet the crew\n\n", Text: "High water."})
+		w.write(w.configPath(), marshal(t, object{"auto": object{"fetch": []string{"tavily", name}}}))
+		full := w.tool("fetch", object{"url": tides.URL, "providers": []string{"auto"}, "full": true})
+		contains(t, full.text(), "Meet the crew", "High water.")
+		excludes(t, full.text(), "may not be all of it")
+		selected := w.succeed("fetch", tides.URL, "-p", name)
+		contains(t, selected, "High water.")
+		excludes(t, selected, "Meet the crew")
+	}
+}
+
 func TestAKeyShowsTheWholePage(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)

@@ -97,19 +97,37 @@ func anysearchDialect() dialect {
 func jinaDialect() dialect {
 	return dialect{
 		name: "jina", key: bearerKey, keyless: true,
+		headers: map[string]rule{
+			"Accept": matching("application/json"), "X-No-Cache": matching("|true"), "X-Respond-With": matching("|markdown"),
+		},
 		endpoints: map[string]endpoint{
 			"POST /": {url: "url", fields: map[string]rule{"url": webAddress}, answer: func(x *exchange) obj {
-				data := obj{"url": x.URL, "title": x.page.Title, "content": x.page.Text}
-				if !x.pageExists {
-					data = obj{"url": x.URL, "title": "Not Found", "content": RawText, "warning": "Target URL returned error 404: Not Found"}
-				}
-				return obj{"code": 200, "status": 20000, "data": data}
+				return obj{"code": 200, "status": 20000, "data": jinaPage(x)}
 			}},
 		},
 		badKey:    Reply(401, `{"data":null,"code":401,"name":"AuthenticationFailedError","status":40102,"message":"$RAW"}`),
 		quota:     Reply(402, `{"data":null,"code":402,"name":"InsufficientBalanceError","status":40203,"message":"$RAW"}`),
 		rateLimit: Reply(429, `{"data":null,"code":429,"name":"RateLimitTriggeredError","status":42903,"message":"$RAW"}`),
 	}
+}
+
+func jinaPage(x *exchange) obj {
+	const shortPageTokens, bytesPerToken = 200, 4
+	if !x.pageExists {
+		return obj{"url": x.URL, "title": "Not Found", "content": RawText, "warning": "Target URL returned error 404: Not Found"}
+	}
+	text := x.page.Text
+	switch {
+	case x.page.Plain != "" && x.Key == "":
+		text = x.page.Plain
+	case x.Header.Get("X-Respond-With") == "markdown":
+		text = x.page.Menu + text
+	}
+	data := obj{"url": x.URL, "title": x.page.Title, "content": text}
+	if len(text) < shortPageTokens*bytesPerToken {
+		data["warning"] = x.page.Warning
+	}
+	return data
 }
 
 func exaDialect() dialect {
@@ -176,14 +194,18 @@ func firecrawlDialect() dialect {
 				return obj{"success": true, "data": obj{"web": x.results(0, x.number("limit", 10), "url", "description", "")}}
 			}},
 			"POST /v2/scrape": {keyless: true, url: "url", fields: map[string]rule{
-				"url": webAddress, "formats": sameJSON(`["markdown"]`), "onlyMainContent": sameJSON("true"),
+				"url": webAddress, "formats": sameJSON(`["markdown"]`), "onlyMainContent": isBoolean,
 				"timeout": between(1000, 29999), "maxAge?": between(0, 0),
 			}, answer: func(x *exchange) obj {
 				if !x.pageExists {
 					return obj{"success": true, "data": obj{"markdown": RawText, "metadata": obj{"statusCode": 404, "error": "Not Found"}}}
 				}
 				about := obj{"title": []string{x.page.Title, "A second title"}, "sourceURL": x.URL, "url": x.URL, "statusCode": 200, "error": nil}
-				return obj{"success": true, "data": obj{"markdown": x.page.Text, "metadata": about}}
+				text := x.page.Text
+				if x.Fields["onlyMainContent"] == false {
+					text = x.page.Menu + text
+				}
+				return obj{"success": true, "data": obj{"markdown": text, "metadata": about}}
 			}},
 			"GET /v2/team/credit-usage": {answer: always(obj{"success": true, "data": obj{"remainingCredits": 900, "planCredits": 1000}})},
 		},

@@ -126,7 +126,15 @@ func (s *Services) Behave(behaviour Behaviour) {
 type Hit struct{ Title, URL, Snippet, Date string }
 
 // Page is what a service extracts from a URL.
-type Page struct{ Title, Text string }
+type Page struct {
+	Title, Text string
+	// Menu is outside the main content. It leads the text if the request is for the whole page.
+	Menu string
+	// Plain, if set, marks a page of over 10,000 elements, and is what keyless Jina sends for it.
+	Plain string
+	// Warning is Jina's, which it sends only with a short page.
+	Warning string
+}
 
 // Request is a request that a service received.
 type Request struct {

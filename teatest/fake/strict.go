@@ -168,6 +168,8 @@ func digitsBetween(low, high int) rule {
 	}
 }
 
+func isBoolean(value any) bool { return value == true || value == false }
+
 func listOf(item rule) rule {
 	return func(value any) bool {
 		list, _ := value.([]any)
