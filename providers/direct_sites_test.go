@@ -250,6 +250,50 @@ func TestAnIssueNumberThatIsAPullRequestReadsAsOne(t *testing.T) {
 	newSiteWorld(t).mustRead(fake.SampleRepository+"/issues/8", "Files changed")
 }
 
+func TestASubmoduleLeadsToItsOwnRepository(t *testing.T) {
+	w := newSiteWorld(t)
+	moon := "- [moon/](https://github.com/tides/moon/tree/" + strings.Repeat("c0ffee12", 5) + ") (submodule at c0ffee1)"
+	empty := "- [empty.go](" + fake.SampleRepository + "/blob/main/lib/empty.go) (0 B)"
+	w.mustRead(fake.SampleRepository+"/tree/main/lib", moon+"\n- sun/ (submodule at c0ffee1)\n"+empty)
+	w.mustRead(fake.SampleRepository+"/tree/main/lib/moon", moon)
+}
+
+func TestAnLFSPointerFromTheAPIIsNeverShownAsTheFile(t *testing.T) {
+	w := newSiteWorld(t)
+	public := fake.SampleRepository + "/blob/main/levels.csv"
+	w.ordinary = func() (Page, error) { return Page{URL: public, Text: "six,4.2"}, nil }
+	if page := w.mustRead(public, "six,4.2"); page.Notes != nil {
+		t.Errorf("notes %q", page.Notes)
+	}
+	w.token = fake.GitHubToken
+	w.mustFail("https://github.com/tides/private/blob/main/levels.csv", wire.Unknown,
+		"Git LFS", "https://github.com/tides/private/raw/main/levels.csv")
+}
+
+func TestAnLFSPointerFromTheRawHostLeadsToTheFile(t *testing.T) {
+	w := newSiteWorld(t)
+	// Each of GitHub's hosts is a folder of the fake site.
+	const raw = "raw.githubusercontent.com/tides/gauge/fix/neap/"
+	mention := "A pointer starts:\n" + fake.LFSPointer
+	w.Site.Serve("/"+raw+"levels.csv", "text/plain", fake.LFSPointer)
+	w.Site.Serve("/"+raw+"lfs.txt", "text/plain", mention)
+	w.Site.Serve("/example.org/tides/gauge/main/levels.csv", "text/plain", fake.LFSPointer)
+	media := w.Site.Serve("/media.githubusercontent.com/media/tides/gauge/fix/neap/levels.csv", "text/plain", "six,4.2")
+	w.Site.Handle("/github.com/tides/gauge/raw/fix/neap/levels.csv", fake.Status(http.StatusFound, "", "Location", media))
+	download := func(address string) (*wire.Response, error) {
+		local := w.Site.URL + strings.TrimPrefix(address, "https:/")
+		return w.policy.Do(t.Context(), wire.Request{URL: local})
+	}
+	for address, want := range map[string]string{
+		raw + "levels.csv": "six,4.2", raw + "lfs.txt": mention, "example.org/tides/gauge/main/levels.csv": fake.LFSPointer,
+	} {
+		response, err := sites.DownloadPastLFS("https://"+address, download)
+		if err != nil || string(response.Body) != want {
+			t.Errorf("%s: got %+v, %v", address, response, err)
+		}
+	}
+}
+
 func TestAPaperWithNoHTMLLeadsToItsPDF(t *testing.T) {
 	w := newSiteWorld(t)
 	w.mustRead("https://arxiv.org/abs/astro-ph/0701001v1", "[Full text (PDF)](https://arxiv.org/pdf/astro-ph/0701001v1)")

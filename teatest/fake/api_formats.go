@@ -20,7 +20,7 @@ var githubFormat = sync.OnceValue(func() apiFormat {
 		name: "github",
 		headers: map[string]rule{
 			"Accept": matching(`application/vnd\.github(\.raw)?\+json`), "User-Agent": agentString, "Authorization": matching(`|Bearer \S+`),
-			"X-Github-Api-Version": matching(`\d{4}-\d\d-\d\d`),
+			"X-Github-Api-Version": matching("2022-11-28"), // the version that the samples are in
 		},
 		paths: map[string]map[string]rule{
 			repository + `(/(issues|pulls)/\d+|/releases/(latest|tags/.+))?`:                  nil,

@@ -2,6 +2,7 @@ package fake
 
 import (
 	"encoding/base64"
+	"path"
 	"strings"
 )
 
@@ -15,6 +16,10 @@ const (
 	SampleStory      = "https://news.ycombinator.com/item?id=100"
 	SamplePaper      = "https://arxiv.org/abs/2512.16245"
 )
+
+// LFSPointer is what GitHub's API and its raw host give for a file in Git LFS.
+const LFSPointer = "version https://git-lfs.github.com/spec/v1\n" +
+	"oid sha256:c0ffee12c0ffee12c0ffee12c0ffee12c0ffee12c0ffee12c0ffee12c0ffee12\nsize 12345\n"
 
 const (
 	march1, march2, march3 = "2026-03-01T08:00:00Z", "2026-03-02T08:00:00Z", "2026-03-03T08:00:00Z"
@@ -49,8 +54,17 @@ func stackExchangeSamples() map[string]any {
 
 func githubSamples() map[string]any {
 	const gauge, private = "/repos/tides/gauge", "/repos/tides/private"
-	file := func(path, text string) obj {
-		return obj{"type": "file", "path": path, "encoding": "base64", "content": strings.Replace(base64.StdEncoding.EncodeToString([]byte(text)), "", "\n", 2)}
+	file := func(name, text string) obj {
+		return obj{"type": "file", "path": name, "encoding": "base64", "content": strings.Replace(base64.StdEncoding.EncodeToString([]byte(text)), "", "\n", 2)}
+	}
+	listed := func(name string, size int) obj {
+		raw := "https://raw.githubusercontent.com/tides/gauge/main/" + name
+		return obj{"name": path.Base(name), "path": name, "type": "file", "size": size, "download_url": raw}
+	}
+	// A folder's list gives a submodule the type "file". Its page is null if it is not on GitHub.
+	const commit = "c0ffee12c0ffee12c0ffee12c0ffee12c0ffee12"
+	submodule := func(kind, name string, page any) obj {
+		return obj{"name": path.Base(name), "path": name, "type": kind, "size": 0, "sha": commit, "html_url": page, "download_url": nil}
 	}
 	post := func(id int, by any, at, body string, more obj) obj {
 		post := obj{"id": id, "user": map[bool]any{true: obj{"login": by}}[by != nil], "created_at": at, "body": body, "author_association": "NONE"}
@@ -68,12 +82,16 @@ func githubSamples() map[string]any {
 			"full_name": "tides/gauge", "description": "Reads a tide gauge", "homepage": nil, "language": "Go", "default_branch": "main", "topics": []string{"tides"},
 			"license": obj{"name": "MIT License"}, "stargazers_count": 1200, "archived": false, "private": false, "pushed_at": march3,
 		},
-		gauge + "/readme": file("README.md", "# Gauge\n\nSee [the guide](docs/guide.md).\n\n## Install\n\nRun it.\n"),
-		gauge + "/contents": []obj{
-			{"name": "README.md", "path": "README.md", "type": "file", "size": 58}, {"name": "docs", "path": "docs", "type": "dir", "size": 0},
+		gauge + "/readme":        file("README.md", "# Gauge\n\nSee [the guide](docs/guide.md).\n\n## Install\n\nRun it.\n"),
+		gauge + "/contents":      []obj{listed("README.md", 58), {"name": "docs", "path": "docs", "type": "dir", "size": 0, "download_url": nil}},
+		gauge + "/contents/docs": []obj{listed("docs/a guide (old).md", 2048)},
+		gauge + "/contents/lib": []obj{
+			listed("lib/empty.go", 0), submodule("file", "lib/moon", "https://github.com/tides/moon/tree/"+commit), submodule("file", "lib/sun", nil),
 		},
-		gauge + "/contents/docs":    []obj{{"name": "a guide (old).md", "path": "docs/a guide (old).md", "type": "file", "size": 2048}},
-		gauge + "/contents/main.go": file("main.go", "\r\npackage main\r\n\r\nfunc main() {\r\n\tread()\r\n}\r\n"),
+		gauge + "/contents/lib/moon":     submodule("submodule", "lib/moon", "https://github.com/tides/moon/tree/"+commit),
+		gauge + "/contents/levels.csv":   file("levels.csv", LFSPointer),
+		private + "/contents/levels.csv": file("levels.csv", LFSPointer),
+		gauge + "/contents/main.go":      file("main.go", "\r\npackage main\r\n\r\nfunc main() {\r\n\tread()\r\n}\r\n"),
 		gauge + "/issues/7": post(70, "user1", march1, "<!-- Say what you ran. -->\r\n### Steps\r\n\r\n```sh\r\ngauge --neap", obj{
 			"title": "Neap tides read as <nil>", "state": "closed", "state_reason": "not_planned", "labels": []any{obj{"name": "bug"}, "sea"}, "comments": 2,
 		}),

@@ -18,6 +18,8 @@ var github = Reader{
 	authorize: authorizeGitHub, classify: classifyGitHub, limited: githubLimit,
 }
 
+const githubRawHost = "raw.githubusercontent.com"
+
 // githubSections are the first parts of a path that name no owner.
 var githubSections = strings.Fields(`about account advisories apps codespaces collections contact copilot customer-stories enterprise enterprises
 	events explore features issues login marketplace new notifications organizations orgs pricing pulls readme resources search security
@@ -100,5 +102,5 @@ func RawGitHubFile(page *url.URL) (address string, isFile bool) {
 	if hostOf(page) != "github.com" || len(parts) < 5 || parts[3] != "blob" {
 		return page.String(), false
 	}
-	return "https://raw.githubusercontent.com/" + parts[1] + "/" + parts[2] + "/" + parts[4], true
+	return "https://" + githubRawHost + "/" + parts[1] + "/" + parts[2] + "/" + parts[4], true
 }

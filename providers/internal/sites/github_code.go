@@ -25,11 +25,32 @@ const (
 	maxFolderEntries = 1000
 )
 
-// githubEntry is a file or a folder.
+// githubEntry is a file, a folder or a submodule.
 type githubEntry struct {
 	Name, Path, Type  string
 	Size              uint64
 	Content, Encoding string
+	// In a submodule, SHA is the commit, and Page is that commit's tree if its repository is on GitHub.
+	SHA      string
+	Page     string `json:"html_url"`
+	Download string `json:"download_url"`
+}
+
+// isSubmodule also knows one in a folder's list, where this version of the API calls it a file.
+func (e githubEntry) isSubmodule() bool {
+	return e.Type == "submodule" || e.Type == "file" && e.Size == 0 && e.Download == "" && e.Encoding == ""
+}
+
+// line is the entry in a list of files, in a repository at the address web.
+func (e githubEntry) line(web, ref string) string {
+	path := ref + "/" + escapePath(cmp.Or(e.Path, e.Name))
+	switch {
+	case e.Type == "dir":
+		return link(e.Name+"/", web+"/tree/"+path)
+	case e.isSubmodule():
+		return fmt.Sprintf("%s (submodule%s)", link(e.Name+"/", e.Page), labelled(" at ", fmt.Sprintf("%.7s", e.SHA)))
+	}
+	return fmt.Sprintf("%s (%s)", link(e.Name, web+"/blob/"+path), humanize.IBytes(e.Size))
 }
 
 // contents is what the API has at a ref and a path: a folder's entries, or one file.
@@ -86,6 +107,8 @@ func readFolder(ctx context.Context, r *repository, rest []string) (Page, error)
 	switch {
 	case err != nil && len(rest) > 0:
 		return Page{}, err
+	case c.file != nil && c.file.isSubmodule():
+		c.entries = []githubEntry{*c.file}
 	case c.file != nil:
 		return r.file(ctx, c)
 	case c.path == "":
@@ -118,6 +141,9 @@ func (r *repository) body(ctx context.Context, file githubEntry, again request) 
 
 func (r *repository) file(ctx context.Context, c contents) (Page, error) {
 	body, err := r.body(ctx, *c.file, c.request(r))
+	if isLFSPointer(body) {
+		return Page{}, r.lfsFailure(c)
+	}
 	return Page{File: &wire.Response{Status: http.StatusOK, Header: http.Header{"Content-Type": {"text/plain"}}, URL: r.url, Body: body}}, err
 }
 
@@ -178,17 +204,16 @@ func (r *repository) readme(ctx context.Context, c contents) (string, error) {
 }
 
 func (r *repository) writeEntries(d *document, c contents) {
-	isFile := func(e githubEntry) int { return slices.Index([]bool{e.Type == "dir", true}, true) }
-	slices.SortStableFunc(c.entries, func(a, b githubEntry) int { return isFile(a) - isFile(b) })
-	var lines []string
+	var folders, files []string
 	for _, entry := range c.entries {
-		path := c.ref + "/" + escapePath(cmp.Or(entry.Path, entry.Name))
-		if entry.Type == "dir" {
-			lines = append(lines, "- "+link(entry.Name+"/", r.web+"/tree/"+path))
+		line := "- " + entry.line(r.web, c.ref)
+		if entry.Type == "dir" || entry.isSubmodule() {
+			folders = append(folders, line)
 		} else {
-			lines = append(lines, fmt.Sprintf("- %s (%s)", link(entry.Name, r.web+"/blob/"+path), humanize.IBytes(entry.Size)))
+			files = append(files, line)
 		}
 	}
+	lines := slices.Concat(folders, files)
 	if d.block(strings.Join(lines, "\n")); len(lines) >= maxFolderEntries {
 		d.missingRest("files", len(lines), 0, nil)
 	}
