@@ -78,10 +78,13 @@ func (v *visit) attempt(ctx context.Context, target Target, accept string) attem
 	if target.Stored != nil && target.Stored.URL == target.URL.String() {
 		since = target.Stored.Caching.Validators
 	}
-	response, err := v.download(ctx, address, accept, since)
-	if err == nil && response.Status == http.StatusNotModified && response.URL.String() != address {
-		response, err = v.download(ctx, address, accept, Validators{})
-	}
+	response, err := sites.DownloadPastLFS(address, func(at string) (*wire.Response, error) {
+		response, err := v.download(ctx, at, accept, since)
+		if err == nil && response.Status == http.StatusNotModified && response.URL.String() != address {
+			return v.download(ctx, at, accept, Validators{})
+		}
+		return response, err
+	})
 	if err != nil {
 		return attempt{err: err}
 	}
