@@ -6,6 +6,8 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
+	"runtime"
 	"strings"
 
 	"forage/providers"
@@ -54,9 +56,12 @@ func isRegularFile(name string) bool {
 
 // isPath goes by the spelling alone, so that its answer tells an agent nothing about the disk.
 func isPath(text string) bool {
+	isShare := strings.HasPrefix(text, `\\`)
 	text = filepath.ToSlash(text)
 	first, _, _ := strings.Cut(text, "/")
 	switch {
+	case isShare:
+		return true
 	case strings.HasPrefix(text, "//"): // a URL with no scheme
 		return false
 	case first == "" && text != "", first == ".", first == "..", first == "~", filepath.IsAbs(text):
@@ -81,8 +86,20 @@ func (e *Engine) fetchFile(ctx context.Context, setup Setup, scoped scopedLibrar
 	if err != nil || address.Scheme != "file" || !path.IsAbs(address.Path) || address.Host != "" && address.Host != "localhost" {
 		return FetchReport{}, Invalidf("That is not the URL of a file on this machine. Give one such as file:///srv/docs/spec.pdf, or a path.")
 	}
-	file := &url.URL{Scheme: "file", Path: path.Clean(address.Path), Fragment: address.Fragment}
+	file := &url.URL{Scheme: "file", Path: cleanFilePath(address.Path, runtime.GOOS), Fragment: address.Fragment}
 	return e.fetchLocal(ctx, setup, scoped, providers.Files(), file, request, observe)
+}
+
+// windowsVolume is the //server/share or /C: that starts the path of a file: URL.
+var windowsVolume = regexp.MustCompile(`^(//[^/]+/[^/]+|/[A-Za-z]:)(?:/|$)`)
+
+// cleanFilePath is path.Clean, but leaves a Windows volume as it is, and never climbs out of it.
+func cleanFilePath(name, goos string) string {
+	match := windowsVolume.FindStringSubmatch(name)
+	if goos != "windows" || match == nil {
+		return path.Clean(name)
+	}
+	return match[1] + path.Clean("/"+name[len(match[1]):])
 }
 
 // FetchPiped is Fetch for a person's document that has no address. The library does not keep it.
