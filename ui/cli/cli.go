@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -72,7 +72,7 @@ func Run(args []string) int {
 
 func (p *program) exitCode(ctx context.Context, err error) int {
 	switch {
-	case err == nil, errors.Is(err, syscall.EPIPE):
+	case err == nil, isClosedPipe(err, runtime.GOOS):
 		return exitOK
 	case ctx.Err() != nil:
 		return exitInterrupted

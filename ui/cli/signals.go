@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"os"
 	"os/signal"
 	"syscall"
@@ -31,4 +32,19 @@ func cancelOnSignal() (context.Context, context.CancelFunc) {
 		signal.Stop(signals)
 		close(signals)
 	}
+}
+
+// What a write to a closed pipe fails with on Windows, where it is never EPIPE.
+const (
+	windowsBrokenPipe       = syscall.Errno(109)
+	windowsNoData           = syscall.Errno(232)
+	windowsPipeNotConnected = syscall.Errno(233)
+)
+
+// isClosedPipe reports that the reader of our output has left, as head does.
+func isClosedPipe(err error, goos string) bool {
+	if goos == "windows" {
+		return errors.Is(err, windowsBrokenPipe) || errors.Is(err, windowsNoData) || errors.Is(err, windowsPipeNotConnected)
+	}
+	return errors.Is(err, syscall.EPIPE)
 }
