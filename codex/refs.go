@@ -16,10 +16,10 @@ import (
 
 	"github.com/gofrs/flock"
 	"github.com/google/uuid"
-	"github.com/natefinch/atomic"
 	"golang.org/x/sync/semaphore"
 
 	"forage/settings"
+	"forage/settings/atomicfile"
 )
 
 const (
@@ -130,7 +130,7 @@ func (s *refStore) update(ctx context.Context, dir, accountID, session string, w
 	}
 	err = work(&known)
 	raw, _ = json.Marshal(known)
-	if atomic.WriteFile(path, bytes.NewReader(raw)) != nil {
+	if atomicfile.Write(path, bytes.NewReader(raw)) != nil {
 		s.unsaved.Store(path, raw)
 	}
 	return err

@@ -3,7 +3,6 @@ package jsonfile
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -15,9 +14,11 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
-	"github.com/natefinch/atomic"
+	"github.com/rogpeppe/go-internal/robustio"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"forage/settings/atomicfile"
 )
 
 const lockWait = 30 * time.Second
@@ -33,7 +34,7 @@ func Read(path string) (Object, error) {
 
 // ReadWithDuplicates is Read, and also gives the dotted path of each key that is written twice.
 func ReadWithDuplicates(path string) (_ Object, duplicates []string, _ error) {
-	raw, err := os.ReadFile(path)
+	raw, err := robustio.ReadFile(path) // on Windows, a save by another process can be in the way
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil, nil
 	}
@@ -191,12 +192,7 @@ func write(path string, object Object) error {
 	if err != nil {
 		return err
 	}
-	defer os.Remove(draft)
-	_, err = file.Write(append(content, '\n'))
-	if err := cmp.Or(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return atomic.ReplaceFile(draft, path)
+	return atomicfile.WriteThrough(file, path, bytes.NewReader(append(content, '\n')))
 }
 
 func saveError(path string, err error) error {

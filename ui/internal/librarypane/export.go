@@ -10,10 +10,10 @@ import (
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
-	"github.com/natefinch/atomic"
 
 	"forage/engine/library"
 	"forage/settings"
+	"forage/settings/atomicfile"
 	"forage/ui/internal/pane"
 )
 
@@ -65,7 +65,7 @@ func (j exportJob) writeTo(path string) pane.NoticeMsg {
 	text, out := io.Pipe()
 	defer text.Close()
 	go func() { out.CloseWithError(write(context.Background(), out, j.session)) }()
-	if err := atomic.WriteFile(path, text); err != nil {
+	if err := atomicfile.Write(path, text); err != nil {
 		return pane.Failure(fmt.Errorf("Not exported (%w). Press %s to try another path.", err, key.Label()))
 	}
 	absolute, _ := filepath.Abs(path)

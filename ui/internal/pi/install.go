@@ -11,9 +11,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/natefinch/atomic"
-
 	"forage/settings"
+	"forage/settings/atomicfile"
 )
 
 //go:embed forage.ts
@@ -34,7 +33,7 @@ func Install(binary string) (replaced bool, err error) {
 	literal, _ := json.Marshal(binary)
 	text := strings.Replace(extension, `"{{binary}}"`, string(literal), 1)
 	if err = os.MkdirAll(filepath.Dir(Path()), 0o700); err == nil {
-		err = atomic.WriteFile(Path(), strings.NewReader(text))
+		err = atomicfile.Write(Path(), strings.NewReader(text))
 	}
 	return replaced, explain(err)
 }

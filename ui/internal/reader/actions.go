@@ -10,11 +10,11 @@ import (
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
-	"github.com/natefinch/atomic"
 
 	"forage/engine/library"
 	"forage/providers/clean"
 	"forage/settings"
+	"forage/settings/atomicfile"
 	"forage/ui/internal/editor"
 	"forage/ui/internal/pane"
 	"forage/ui/internal/reader/internal/typeset"
@@ -126,7 +126,7 @@ func save(doc Document, typed string) tea.Msg {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if errors.Is(err, fs.ErrExist) {
 		return pane.ConfirmMsg{Question: clean.Line(filepath.Base(path)) + " exists. Replace it?", Yes: func() tea.Cmd {
-			return func() tea.Msg { return saved(path, atomic.WriteFile(path, strings.NewReader(text))) }
+			return func() tea.Msg { return saved(path, atomicfile.Write(path, strings.NewReader(text))) }
 		}}
 	}
 	if err == nil {
