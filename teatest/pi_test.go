@@ -102,6 +102,32 @@ func TestPiOutlivesAKilledForage(t *testing.T) {
 	}
 }
 
+// The script stands in for forage on Windows: any signal ends it at once, before it can record a clean exit.
+func TestPiStopsForageOnWindowsWithoutASignal(t *testing.T) {
+	t.Parallel()
+	p := newWorld(t).pi()
+	exit := filepath.Join(p.home, "exit")
+	p.write(exit, "killed")
+	p.runForageThrough(fmt.Sprintf("'%s' \"$@\"\necho $? > '%s'", binary(t), exit))
+	// Extensions are told of the shutdown in the order of their names.
+	p.write(p.extensionPath("a-windows.ts"),
+		`export default (pi) => pi.on("session_shutdown", () => void Object.defineProperty(process, "platform", { value: "win32" }))`)
+	brave := p.web.Service("brave")
+	brave.Next(fake.Stall)
+	p.model.Script(piSearch("brave", "tides"))
+	command := exec.CommandContext(t.Context(), piProgram, "--mode", "json", "--model", fake.ModelName, "Look it up.")
+	command.Env, command.Dir = p.env, p.dir
+	if err := command.Start(); err != nil {
+		t.Fatal(err)
+	}
+	eventually(t, func() error { return lacking(fmt.Sprint(brave.Requests()), "tides") })
+	_ = command.Process.Signal(syscall.SIGTERM)
+	_ = command.Wait()
+	if got := p.read(exit); got != "0\n" {
+		t.Errorf("forage's exit: %q", got)
+	}
+}
+
 func TestPiOffersAnAdapterAsSoonAsItIsSaved(t *testing.T) {
 	t.Parallel()
 	p := newWorld(t).pi()

@@ -15,7 +15,7 @@ import { type Component, Text } from "@earendil-works/pi-tui";
 const INSTALLED_AT = "{{binary}}";
 const CODEX_PROVIDER = "openai-codex";
 const LIST_TIMEOUT_MS = 15_000;
-const STOP_TIMEOUT_MS = 2000;
+const STOP_TIMEOUT_MS = 4000; // forage takes up to 3 s to close its library
 const PROGRESS_LINES = 4;
 
 type Arguments = Record<string, unknown>;
@@ -97,11 +97,14 @@ class Resident {
   }
 
   async stop() {
-    const child = this.running?.child;
+    if (!this.running) return;
+    const { child, calls } = this.running;
     this.running = undefined;
-    if (!child) return;
+    // At the end of its input forage would finish these calls first.
+    for (const id of calls.keys()) child.stdin.write(`${JSON.stringify({ id, cancel: true })}\n`);
     child.stdin.end();
-    child.kill();
+    // On Windows any signal is a hard kill, which would lose what forage has yet to save.
+    if (process.platform !== "win32") child.kill();
     await once(child, "close", { signal: AbortSignal.timeout(STOP_TIMEOUT_MS) }).catch(() => child.kill("SIGKILL"));
   }
 }
