@@ -37,6 +37,8 @@ type app struct {
 	pins     *pins.Service
 	// writes is the queue of every change to the library.
 	writes *pane.WriteQueue
+	// closing is closed when a signal ends the app.
+	closing <-chan struct{}
 
 	front pane.ID
 	// full is the window that has all of the front pane's area, or nil.
@@ -112,6 +114,8 @@ func (a *app) route(msg tea.Msg) tea.Cmd {
 	case pane.NoticeMsg, pane.PromptMsg, pane.ConfirmMsg:
 		a.footer.show(msg)
 		return nil
+	case pane.ExecMsg:
+		return msg.Run(a.closing)
 	case noteEditedMsg:
 		return a.footer.takeEdited(msg)
 	case pane.GoToMsg:

@@ -20,7 +20,9 @@ type footer struct {
 	prompt *pane.PromptMsg
 	input  pane.Input
 	// note stands in for input while the prompt is Multiline.
-	note    *noteBox
+	note *noteBox
+	// editing is set from when a note goes to the user's editor until its text is back.
+	editing *editedNote
 	confirm *pane.ConfirmMsg
 	notice  pane.NoticeMsg
 }
@@ -46,6 +48,7 @@ func (f *footer) asking() bool { return f.prompt != nil || f.confirm != nil }
 func (f *footer) answer(msg tea.KeyMsg) tea.Cmd {
 	if f.prompt != nil {
 		switch {
+		case f.editing != nil: // a key just before or after the editor must not close its note
 		case f.note != nil:
 			return f.answerNote(msg)
 		case msg.Type == tea.KeyEnter:
@@ -75,6 +78,9 @@ func (f *footer) submit(text string) tea.Cmd {
 
 // submitOnQuit keeps a text that was being typed, if its prompt asks for that.
 func (f *footer) submitOnQuit() {
+	if f.editing != nil {
+		f.reclaimNote()
+	}
 	text := f.input.Text()
 	if f.note != nil {
 		text = f.note.Text()

@@ -27,11 +27,14 @@ type noteBox struct {
 	warned bool
 }
 
-// noteEditedMsg is the text that the user's editor left.
-type noteEditedMsg struct {
-	text string
-	err  error
+// editedNote is a note that is with the user's editor.
+type editedNote struct {
+	prompt *pane.PromptMsg
+	draft  *editor.Draft
 }
+
+// noteEditedMsg says that the user's editor has ended.
+type noteEditedMsg struct{ err error }
 
 func (f *footer) answerNote(msg tea.KeyMsg) tea.Cmd {
 	text, warned := f.note.Text(), f.note.warned
@@ -39,7 +42,7 @@ func (f *footer) answerNote(msg tea.KeyMsg) tea.Cmd {
 	case pane.Matches(msg, saveNoteKey):
 		return f.submit(text)
 	case pane.Matches(msg, editor.ExternalKey):
-		return editor.External(text, func(edited string, err error) tea.Msg { return noteEditedMsg{edited, err} })
+		return f.editNote(text)
 	case !pane.Matches(msg, dropNoteKey):
 		f.note.Type(msg)
 	case !warned && text != f.prompt.Value && len(text) >= worthAWarning:
@@ -50,16 +53,38 @@ func (f *footer) answerNote(msg tea.KeyMsg) tea.Cmd {
 	return nil
 }
 
-// takeEdited saves what the editor left. If that failed, the text stays in the box.
-func (f *footer) takeEdited(msg noteEditedMsg) tea.Cmd {
-	switch {
-	case f.prompt == nil || f.note == nil:
-	case msg.err == nil:
-		return f.submit(clean.Paragraphs(msg.text))
-	default:
-		f.note.Box, f.notice = editor.NewBox(clean.Paragraphs(msg.text)), pane.Failure(msg.err)
+func (f *footer) editNote(text string) tea.Cmd {
+	draft, err := editor.NewDraft(text, "md")
+	if err != nil {
+		f.notice = pane.Failure(err)
+		return nil
 	}
-	return nil
+	f.editing = &editedNote{f.prompt, draft}
+	return draft.Edit(func(err error) tea.Msg { return noteEditedMsg{err} })
+}
+
+// reclaimNote puts what the editor has saved in the box, under the prompt that it came from.
+func (f *footer) reclaimNote() {
+	f.prompt = f.editing.prompt
+	f.note = &noteBox{Box: editor.NewBox(clean.Paragraphs(f.editing.draft.Text()))}
+}
+
+func (f *footer) removeDraft() {
+	if f.editing != nil {
+		f.editing.draft.Remove()
+		f.editing = nil
+	}
+}
+
+// takeEdited saves what the editor left. If the editor failed, the text stays in the box.
+func (f *footer) takeEdited(msg noteEditedMsg) tea.Cmd {
+	f.reclaimNote()
+	f.removeDraft()
+	if msg.err != nil {
+		f.notice = pane.Failure(msg.err)
+		return nil
+	}
+	return f.submit(f.note.Text())
 }
 
 // render grows with the text, up to a third of the window.

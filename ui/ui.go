@@ -37,6 +37,7 @@ func Run(ctx context.Context, e *engine.Engine, options Options) error {
 }
 
 func (a *app) runProgram(ctx context.Context, briefFile string) error {
+	a.closing = ctx.Done()
 	model := &idleModel{Model: a}
 	model.program = tea.NewProgram(model, tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithoutSignalHandler(), tea.WithFPS(framesPerSecond))
 	defer context.AfterFunc(ctx, model.program.Quit)()
@@ -60,5 +61,6 @@ func (a *app) finish() {
 	a.pages.Close()
 	a.library.Quit()
 	a.writes.Drain()
+	a.footer.removeDraft() // only now, in case the process is killed before the note is stored
 	a.library.InFront(false)
 }

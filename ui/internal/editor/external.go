@@ -5,9 +5,6 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"os/exec"
-	"runtime"
-	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -15,68 +12,71 @@ import (
 	"forage/ui/internal/pane"
 )
 
-// External lends the terminal to the user's editor, on a private temporary copy of text. Its
-// message is what done makes of the saved text, which it gets even if the editor then failed.
-func External(text string, done func(edited string, err error) tea.Msg) tea.Cmd {
-	return edit(text, "md", func(path, edited string, err error) tea.Msg {
-		_ = os.Remove(path)
-		return done(edited, err)
-	})
+// Draft is a private temporary copy of a text, for the user's editor.
+type Draft struct{ path, original string }
+
+// NewDraft writes the copy. Its name ends in extension.
+func NewDraft(text, extension string) (*Draft, error) {
+	file, err := os.CreateTemp("", "forage-*."+extension)
+	if err != nil {
+		return nil, notOpened(err)
+	}
+	draft := &Draft{file.Name(), text}
+	_, err = file.WriteString(text)
+	err = cmp.Or(err, file.Close())
+	if err != nil {
+		draft.Remove()
+		return nil, notOpened(err)
+	}
+	return draft, nil
 }
 
-// View is External for text that has no place to go back to. A copy that the user changed is left
-// where it is, and a notice names it.
-func View(text, extension string) tea.Cmd {
-	return edit(text, extension, func(path, edited string, err error) tea.Msg {
-		if edited != text {
-			return pane.NoticeMsg{Text: "Your changes are in " + path}
-		}
-		if _ = os.Remove(path); err != nil {
-			return pane.Failure(err)
-		}
-		return nil
-	})
+func notOpened(err error) error {
+	return fmt.Errorf("The editor was not opened (%w). Check TMPDIR.", err)
 }
 
-func edit(text, extension string, done func(path, edited string, err error) tea.Msg) tea.Cmd {
+// Edit lends the terminal to the editor. If the app closes meanwhile there is no message, but Text still has what was saved.
+func (d *Draft) Edit(done func(error) tea.Msg) tea.Cmd {
 	return func() tea.Msg {
-		path, err := writeTemp(text, extension)
-		if err != nil {
-			return done(path, text, fmt.Errorf("The editor was not opened (%w). Check TMPDIR.", err))
-		}
-		command, name := editorCommand(path)
+		command, name := editorCommand(d.path)
 		return pane.Exec(command, func(err error) tea.Msg {
-			edited := text
-			if saved, readErr := os.ReadFile(path); readErr == nil {
-				edited = clean.Text(string(saved))
-			}
 			if err != nil {
 				err = fmt.Errorf("The editor %q failed (%w). Set VISUAL or EDITOR to one that works.", name, err)
 			}
-			return done(path, edited, err)
+			return done(err)
 		})()
 	}
 }
 
-func writeTemp(text, extension string) (path string, err error) {
-	file, err := os.CreateTemp("", "forage-*."+extension)
+// Text is what the editor last saved, even if it then failed or is still open.
+func (d *Draft) Text() string {
+	saved, err := os.ReadFile(d.path)
 	if err != nil {
-		return "", err
+		return d.original
 	}
-	_, err = file.WriteString(text)
-	return file.Name(), cmp.Or(err, file.Close())
+	return clean.Text(string(saved))
 }
 
-// editorCommand reads VISUAL or EDITOR as git does: a shell command, to which the path is one more argument.
-func editorCommand(path string) (_ *exec.Cmd, name string) {
-	name = cmp.Or(strings.TrimSpace(os.Getenv("VISUAL")), strings.TrimSpace(os.Getenv("EDITOR")))
-	if _, err := exec.LookPath(name); err == nil {
-		return exec.Command(name, path), name
+// Remove deletes the copy.
+func (d *Draft) Remove() { _ = os.Remove(d.path) }
+
+// View opens in the editor a text that has no place to go back to. A copy that the user changed is left
+// where it is, and a notice names it.
+func View(text, extension string) tea.Cmd {
+	return func() tea.Msg {
+		draft, err := NewDraft(text, extension)
+		if err != nil {
+			return pane.Failure(err)
+		}
+		return draft.Edit(func(err error) tea.Msg {
+			if draft.Text() != text {
+				return pane.NoticeMsg{Text: "Your changes are in " + draft.path}
+			}
+			draft.Remove()
+			if err != nil {
+				return pane.Failure(err)
+			}
+			return nil
+		})()
 	}
-	if runtime.GOOS == "windows" {
-		words := strings.Fields(cmp.Or(name, "notepad"))
-		return exec.Command(words[0], append(words[1:], path)...), words[0]
-	}
-	name = cmp.Or(name, "vi")
-	return exec.Command("/bin/sh", "-c", name+` "$1"`, "sh", path), name
 }
