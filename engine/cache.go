@@ -2,6 +2,8 @@ package engine
 
 import (
 	"context"
+	"slices"
+	"time"
 
 	"forage/engine/library"
 )
@@ -21,20 +23,36 @@ type cache[T any] struct {
 	unpack func(library.Item) T
 }
 
-// latest finds the newest copy, of any age, that the caller may have.
-func (c cache[T]) latest(ctx context.Context, accept func(library.Item) bool) (library.Item, bool) {
+// copies lists those of any age that the caller may have, newest first and without their text.
+func (c cache[T]) copies(ctx context.Context) []library.Item {
 	if !c.config.History {
-		return library.Item{}, false
+		return nil
 	}
-	return c.store.RecallContext(ctx, c.kind, c.key, func(item library.Item) bool { return accept(item) && c.permits(item) })
+	return slices.DeleteFunc(c.store.Copies(ctx, c.kind, c.key), func(item library.Item) bool { return !c.permits(item) })
 }
 
-// recent finds a copy that may stand in for the request.
+// first loads the first of some copies that accept takes. One of a page that has since been found gone never serves.
+func (c cache[T]) first(ctx context.Context, copies []library.Item, accept func(library.Item) bool) (library.Item, bool) {
+	at := slices.IndexFunc(copies, func(item library.Item) bool { return !item.Gone && accept(item) })
+	if at < 0 {
+		return library.Item{}, false
+	}
+	return c.store.Load(ctx, copies[at])
+}
+
+// recent finds a search or an answer that may stand in for the request.
 func (c cache[T]) recent(ctx context.Context, accept func(library.Item) bool) (library.Item, bool) {
 	if c.fresh {
 		return library.Item{}, false
 	}
-	return c.latest(ctx, func(item library.Item) bool { return c.withinTTL(item) && accept(item) })
+	lifetime := time.Duration(c.config.SearchMinutes) * time.Minute
+	return c.first(ctx, c.copies(ctx), func(item library.Item) bool { return isYounger(item, lifetime) && accept(item) })
+}
+
+// isYounger is false for a copy from the future, which a clock that was set back leaves.
+func isYounger(item library.Item, lifetime time.Duration) bool {
+	age := time.Since(item.StoredAt)
+	return age >= 0 && age < lifetime
 }
 
 // use answers with a copy, and puts that on the timeline.

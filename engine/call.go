@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -24,8 +23,10 @@ const defaultCoolDown, maxCoolDown = time.Hour, 24 * time.Hour
 type call[T any] struct {
 	cache[T]
 	ask func(ctx context.Context, service Service, access providers.Access, step func(string)) (T, error)
-	// kept, if set, finds a collection's copy, which stands in for Auto and for direct however old it is.
-	kept func(context.Context) (library.Item, bool)
+	// standIn finds a copy that makes a request needless, of the fallback order (auto) or of one named service.
+	standIn func(ctx context.Context, services []Service, auto bool) (library.Item, bool)
+	// older finds a copy of any age, for when the network fails.
+	older func(ctx context.Context, accept func(library.Item) bool) (library.Item, bool)
 	// empty, if set, tells an answer that does not end a fallback order.
 	empty func(T) bool
 }
@@ -36,14 +37,14 @@ var ErrNoResults = wire.Fail(wire.NotFound, "It found no results.")
 func (c call[T]) run(ctx context.Context, setup Setup, p plan, observe func(Outcomes[T])) (Outcomes[T], error) {
 	// The copy may be a later provider's, and the earlier ones must not be asked again.
 	if p.fallback {
-		if item, found := c.findStored(ctx, p.services, true); found {
+		if item, found := c.standIn(ctx, p.services, true); found {
 			return Outcomes[T]{c.cacheHit(ctx, item)}, nil
 		}
 	}
 	outcomes, err := fanOut(ctx, p.schedule(), func(ctx context.Context, i int, step func(string)) Outcome[T] {
 		service := p.services[i]
 		if !p.fallback {
-			if item, found := c.findStored(ctx, []Service{service}, service.isDirect()); found {
+			if item, found := c.standIn(ctx, []Service{service}, false); found {
 				return c.cacheHit(ctx, item)
 			}
 		}
@@ -65,18 +66,12 @@ func (c call[T]) run(ctx context.Context, setup Setup, p plan, observe func(Outc
 	}
 	for i, outcome := range outcomes {
 		if service, _ := setup.Service(outcome.Provider); !p.fallback && networkFailed(outcome) {
-			if item, found := c.latest(ctx, service.produced); found {
+			if item, found := c.older(ctx, service.produced); found {
 				outcomes[i] = c.staleHit(item, outcome.Status)
 			}
 		}
 	}
-	if err = outcomes.Failure("providers"); err != nil && p.fallback {
-		failure := *wire.AsError(err)
-		failure.Advice = strings.TrimSpace(p.untriedHint())
-		failure.Message += p.untriedHint()
-		return outcomes, &failure
-	}
-	return outcomes, err
+	return outcomes, outcomes.Failure("providers")
 }
 
 // origin changes when a provider's name comes to mean something else, which makes its copies and limits void.
@@ -103,42 +98,6 @@ func (s Service) isDirect() bool { return s.Name == "direct" && s.Source == "" }
 
 func (s Service) produced(item library.Item) bool {
 	return item.Provider == s.Name && item.Origin == s.origin() && !s.isLibrary()
-}
-
-func (c call[T]) findStored(ctx context.Context, services []Service, orKept bool) (library.Item, bool) {
-	item, found := c.findCached(ctx, services)
-	if !found && orKept && !c.fresh && c.kept != nil {
-		return c.kept(ctx)
-	}
-	return item, found
-}
-
-// findCached finds a copy that stands in for a request, from the earliest service that has one.
-func (c call[T]) findCached(ctx context.Context, services []Service) (item library.Item, found bool) {
-	if c.fresh || !c.config.History {
-		return item, false
-	}
-	rank := func(item library.Item) int {
-		return slices.IndexFunc(services, func(s Service) bool { return s.produced(item) })
-	}
-	if c.offset > 0 && c.who.Agent {
-		// Its copy may be one that stood in when the network failed, from outside a fallback order.
-		mine := func(item library.Item) bool { return (len(services) > 1 || rank(item) == 0) && c.permits(item) }
-		if item, found = c.store.ReadingContext(ctx, c.who.Session, c.key, mine); found {
-			return item, true
-		}
-	}
-	for len(services) > 0 {
-		earlier, ok := c.recent(ctx, func(item library.Item) bool {
-			return rank(item) >= 0 && item.Extractor >= services[rank(item)].extractor()
-		})
-		// No results is often a passing fault, so it is asked again.
-		if !ok || c.kind == library.Search && len(earlier.Results) == 0 {
-			break
-		}
-		item, found, services = earlier, true, services[:rank(earlier)]
-	}
-	return item, found
 }
 
 func (c call[T]) cacheHit(ctx context.Context, item library.Item) Outcome[T] {
@@ -171,7 +130,7 @@ func (c call[T]) withStaleFallback(ctx context.Context, outcomes Outcomes[T]) Ou
 	if failed < 0 || slices.ContainsFunc(outcomes, func(o Outcome[T]) bool { return o.Err.Kind == wire.NotFound }) {
 		return outcomes
 	}
-	item, found := c.latest(ctx, func(item library.Item) bool { return item.Provider != libraryProvider.Name })
+	item, found := c.older(ctx, func(item library.Item) bool { return item.Provider != libraryProvider.Name })
 	if !found {
 		return outcomes
 	}

@@ -100,7 +100,9 @@ func newTurn(caller Caller, request AskRequest, query string) turn {
 	}
 	if request.About != nil {
 		t.about = new(*request.About)
-		t.about.Text, t.about.URL = wire.Redact(t.about.Text), wire.Redact(t.about.URL)
+		for _, text := range []*string{&t.about.Title, &t.about.Text, &t.about.URL} {
+			*text = wire.MaskCredentials(wire.Redact(*text))
+		}
 	}
 	if t.conversation == "" && (!caller.Agent || !t.standsAlone()) {
 		t.conversation = codex.NewConversationID()

@@ -28,8 +28,29 @@ type KeepRequest struct {
 	Address string
 	// Name is empty to take one from the address.
 	Name string
-	// Rules that are left out stay as they were.
-	Rules library.Rules
+	CrawlOptions
+}
+
+// CrawlOptions are for one run. The rules among them are kept for later runs, and one that is left out stays as it was.
+type CrawlOptions struct {
+	Include, Exclude []string
+	MaxPages         int
+	FollowAll        *bool
+	// Accept lets an update through even if it looks like an outage.
+	Accept bool
+}
+
+func (o CrawlOptions) applyTo(rules library.Rules) library.Rules {
+	patterns := func(typed, old []string) []string {
+		if typed == nil {
+			return old
+		}
+		return slices.DeleteFunc(slices.Clone(typed), func(pattern string) bool { return strings.TrimSpace(pattern) == "" })
+	}
+	return library.Rules{
+		Include: patterns(o.Include, rules.Include), Exclude: patterns(o.Exclude, rules.Exclude),
+		MaxPages: cmp.Or(o.MaxPages, rules.MaxPages), FollowAll: *cmp.Or(o.FollowAll, &rules.FollowAll),
+	}
 }
 
 // CrawlReport is what keeping or updating a collection has done so far.
@@ -57,10 +78,10 @@ func (e *Engine) Keep(ctx context.Context, request KeepRequest, observe func(Cra
 		case other.Root == root.String() && (sameName || request.Name == ""):
 			job.Collection = other
 		case sameName:
-			return CrawlReport{}, Invalidf("%s is already the name of %s. Choose another with --name, or drop that one first.", other.Name, other.Root)
+			return CrawlReport{}, Invalidf("%s is already the name of %s. Choose another with --name, or drop that one first.", other.Name, other.Source())
 		}
 	}
-	report, err := e.crawl(ctx, job, request.Rules)
+	report, err := e.crawl(ctx, job, request.CrawlOptions)
 	if kept := report.Collection; err == nil && kept.Pages == 0 {
 		_ = e.library.DropCollection(ctx, kept.ID, nil)
 		report.Collection, err = library.Collection{}, wire.Fail(wire.NotFound, "No page to keep was found under %s. Check the address, and any --include or --exclude.", root)
@@ -95,8 +116,8 @@ func (e *Engine) locate(ctx context.Context, typed string, job *crawl.Job) (root
 	return root, err
 }
 
-// UpdateCollection checks every page again, or resumes a run that was stopped. Rules that are left out stay as they were.
-func (e *Engine) UpdateCollection(ctx context.Context, c library.Collection, rules library.Rules, observe func(CrawlReport)) (CrawlReport, error) {
+// UpdateCollection checks every page again, or resumes a run that was stopped.
+func (e *Engine) UpdateCollection(ctx context.Context, c library.Collection, options CrawlOptions, observe func(CrawlReport)) (CrawlReport, error) {
 	job := crawl.Job{Collection: c, Source: crawl.Folder{}, Observe: observe}
 	if !providers.IsFileURL(c.Root) {
 		client, err := e.siteClient(ctx)
@@ -110,7 +131,7 @@ func (e *Engine) UpdateCollection(ctx context.Context, c library.Collection, rul
 			job.Start, _ = url.Parse(c.Root)
 		}
 	}
-	return e.crawl(ctx, job, rules)
+	return e.crawl(ctx, job, options)
 }
 
 func (e *Engine) siteClient(ctx context.Context) (providers.SiteClient, error) {
@@ -123,19 +144,13 @@ func (e *Engine) siteClient(ctx context.Context) (providers.SiteClient, error) {
 	return providers.NewSiteClient(access, Caller{}.policy(setup.Config)), err
 }
 
-func (e *Engine) crawl(ctx context.Context, job crawl.Job, given library.Rules) (_ CrawlReport, err error) {
-	rules := &job.Collection.Rules
-	for _, patterns := range [][2]*[]string{{&rules.Include, &given.Include}, {&rules.Exclude, &given.Exclude}} {
-		if old, typed := patterns[0], *patterns[1]; typed != nil {
-			typed = slices.DeleteFunc(slices.Clone(typed), func(pattern string) bool { return strings.TrimSpace(pattern) == "" })
-			job.Reread, *old = job.Reread || !slices.Equal(*old, typed), typed
+func (e *Engine) crawl(ctx context.Context, job crawl.Job, options CrawlOptions) (_ CrawlReport, err error) {
+	job.Store, job.Accept, job.Collection.Rules = e.library, options.Accept, options.applyTo(job.Collection.Rules)
+	if job.Collection.ID == 0 {
+		if job.Collection, err = e.library.AddCollection(ctx, job.Collection); err != nil {
+			return CrawlReport{}, err
 		}
 	}
-	rules.MaxPages = cmp.Or(given.MaxPages, rules.MaxPages)
-	if job.Collection, err = e.library.SaveCollection(ctx, job.Collection); err != nil {
-		return CrawlReport{}, err
-	}
-	job.Store = e.library
 	return job.Run(ctx)
 }
 

@@ -21,6 +21,7 @@ type Engine struct {
 	library  *library.Store
 	codex    codex.Client
 	fetches  sharedFetches
+	found    foundURLs
 	// privateHosts maps a host, or the URLKey of a page behind a sign-in, to the private address that served it, for pins made while history is off.
 	privateHosts sync.Map
 }

@@ -25,7 +25,7 @@ type FetchRequest struct {
 	// Full asks for the whole page, with no selection of its main content. Such a copy is cached apart.
 	Full bool
 	// Find and Offset say which part the caller will show, for the timeline. With an Offset,
-	// an agent gets the very copy that it has been reading, so that the parts join.
+	// the caller gets the very copy that its session has been reading, so that the parts join.
 	Find   string
 	Offset int
 	// Preview asks for the reports to hold a few pages of a long PDF while the rest are read: the
@@ -48,6 +48,8 @@ type FetchReport struct {
 	Outcomes Outcomes[providers.Page]
 	// Preview is only ever set in a report that is observed, and the library never has it.
 	Preview *providers.Preview
+	// HostedReader, after a fallback order has failed, is one that could still be asked.
+	HostedReader string
 	// Warnings are about the setup, not about this page.
 	Warnings []string
 }
@@ -97,38 +99,31 @@ func (e *Engine) fetchPlanned(ctx context.Context, setup Setup, scoped scopedLib
 		url.Fragment, url.RawFragment = "", ""
 	}
 
-	key := providers.URLKey(url.String())
 	if request.Full {
-		key, plan = key+fullKeySuffix, plan.preferringFull()
+		plan = plan.preferringFull()
 	}
-	share := e.fetches.join(fmt.Sprint(scoped.who.Agent || request.unchosen, setup.Config.AllowedHosts(), key), scoped.policy)
+	pages := newPageCache(scoped, setup, url, request)
+	share := e.fetches.join(fmt.Sprint(scoped.who.Agent || request.unchosen, setup.Config.AllowedHosts(), pages.key), scoped.policy)
 	defer share.leave()
-	// A name that looks public can prove private when it is resolved; from then on no third party may see it.
-	plan.skip = func(service Service) bool { return service.Hosted && !share.policy.MayShare(url.Hostname()) }
+	plan.skip = e.withheldFrom(ctx, plan, scoped, share.policy, url)
 
 	call := call[providers.Page]{
-		cache: cache[providers.Page]{
-			scopedLibrary: scoped, kind: library.Page, key: key, fresh: request.Fresh, find: request.Find, offset: request.Offset,
-			pack: func(page providers.Page) library.Item {
-				item := library.PageItem(url.String(), page)
-				item.Key = key
-				return item
-			},
-			unpack: library.Item.Page,
-		},
+		cache: pages.cache, standIn: pages.standIn, older: pages.olderCopy,
 		ask: func(ctx context.Context, service Service, access providers.Access, step func(string)) (providers.Page, error) {
+			target := providers.Target{URL: url, Fresh: request.Fresh, Full: request.Full, Policy: share.policy, Stored: pages.toRevalidate(ctx, service)}
+			if request.Preview && !service.Hosted {
+				target.FirstPage, target.Preview = firstPage, func(preview providers.Preview) { share.preview.Store(&preview) }
+			}
 			flight := fmt.Sprintln(service.Name, service.origin(), access.Key, request.Fresh)
-			return share.do(ctx, flight, step, func(ctx context.Context, step func(string)) (providers.Page, error) {
-				target := providers.Target{URL: url, Fresh: request.Fresh, Full: request.Full, Policy: share.policy, Progress: step}
-				if request.Preview && !service.Hosted {
-					target.FirstPage, target.Preview = firstPage, func(preview providers.Preview) { share.preview.Store(&preview) }
-				}
+			page, err := share.do(ctx, flight, step, func(ctx context.Context, step func(string)) (providers.Page, error) {
+				target.Progress = step
 				return service.Fetch(ctx, access, target)
 			})
+			if err != nil && wire.AsError(err).Kind == wire.NotFound {
+				pages.markGone(ctx, service)
+			}
+			return page, err
 		},
-	}
-	if url.Scheme != "file" && !request.Full {
-		call.kept = func(ctx context.Context) (library.Item, bool) { return scoped.keptCopy(ctx, url) }
 	}
 	report.Outcomes, err = call.run(ctx, setup, plan, func(outcomes Outcomes[providers.Page]) {
 		if report.Outcomes = outcomes; observe != nil {
@@ -142,15 +137,24 @@ func (e *Engine) fetchPlanned(ctx context.Context, setup Setup, scoped scopedLib
 	if request.Full {
 		noteSelected(report.Outcomes, plan)
 	}
-	for _, outcome := range report.Outcomes {
+	e.notePrivateHosts(report.Outcomes)
+	if err != nil && plan.fallback && report.Outcomes != nil && url.Host != "" {
+		if reader, found := setup.untriedReader(report.Outcomes, share.policy.MayShare(url.Hostname())); found && reader.Hosted {
+			report.HostedReader, err = reader.Name, wire.AsError(err).WithAdvice(scoped.hostedOffer(reader.Name))
+		}
+	}
+	report.Warnings = append(report.Warnings, scoped.warnings()...)
+	return report, err
+}
+
+func (e *Engine) notePrivateHosts(outcomes Outcomes[providers.Page]) {
+	for _, outcome := range outcomes {
 		if page := outcome.Value; page.Private == wire.SignedIn {
 			e.privateHosts.Store(providers.URLKey(page.URL), page.Private) // the rest of its host is public
 		} else if page.Private != "" {
 			e.privateHosts.Store(hostOf(page.URL), page.Private)
 		}
 	}
-	report.Warnings = append(report.Warnings, scoped.warnings()...)
-	return report, err
 }
 
 // pageInFragment is the N of a viewer's "page=N&zoom=80", or 0.
@@ -158,36 +162,4 @@ func pageInFragment(fragment string) int {
 	parameters, _ := neturl.ParseQuery(fragment)
 	number, _ := strconv.Atoi(parameters.Get("page"))
 	return number
-}
-
-// NextFetcher names a usable provider that has not been tried on a page: from the auto order
-// first, then from the rest.
-func (e *Engine) NextFetcher(address string, tried Outcomes[providers.Page]) (string, error) {
-	setup, err := e.Setup()
-	if err != nil {
-		return "", err
-	}
-	if providers.IsFileURL(address) {
-		return "", wire.Fail(wire.Refused, "This is a local file, so no hosted provider may be sent it.")
-	}
-	url, err := wire.ParseURL(address)
-	if err != nil {
-		return "", Invalid(err)
-	}
-	policy := Caller{}.policy(setup.Config)
-	for _, outcome := range tried {
-		policy.Learn(url.Hostname(), outcome.Value.Private)
-	}
-	private := !policy.MayShare(url.Hostname())
-	for _, name := range slices.Concat(setup.Order(FetchMethod), Names(setup.Services)) {
-		service, problem := setup.pick(FetchMethod, name)
-		asked := slices.ContainsFunc(tried, func(o Outcome[providers.Page]) bool { return o.Provider == service.Name })
-		if problem == nil && !asked && (!service.Hosted || !private) {
-			return service.Name, nil
-		}
-	}
-	if private {
-		return "", wire.Fail(wire.Refused, "This address is private, so no hosted provider may be sent it.")
-	}
-	return "", wire.Fail(wire.Unknown, "Every provider that is set up has been tried. Add a key for another in Settings.")
 }

@@ -156,7 +156,7 @@ func newReadReport(hits []Hit, outcomes Outcomes[FetchReport]) (report ReadRepor
 // Cause is why a fetch failed, more briefly than its error, which lists every provider: the first one's reason.
 func (r FetchReport) Cause(err *wire.Error) *wire.Error {
 	if err != nil && len(r.Outcomes) > 0 && r.Outcomes[0].Err != nil {
-		return r.Outcomes[0].Err
+		return r.Outcomes[0].Err.WithAdvice(err.Advice)
 	}
 	return err
 }

@@ -75,8 +75,18 @@ func (s scopedLibrary) fetchStored(ctx context.Context, request FetchRequest) (F
 		return report, wire.Fail(wire.NotFound, "The library has no copy of this page. Fetch it by itself.")
 	}
 	copies := cache[providers.Page]{scopedLibrary: s, find: request.Find, unpack: library.Item.Page}
-	report.Outcomes = Outcomes[providers.Page]{copies.use(item)}
+	outcome := copies.use(item)
+	outcome.Notes = slices.Concat(goneNote(item), outcome.Notes)
+	report.Outcomes = Outcomes[providers.Page]{outcome}
 	return report, nil
+}
+
+// goneNote is for a copy that is read as history.
+func goneNote(item library.Item) []string {
+	if !item.Gone {
+		return nil
+	}
+	return []string{"The site has since said that this page is gone."}
 }
 
 // keptLabel says which collection has a page, and how old its copy is.

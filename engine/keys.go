@@ -63,11 +63,13 @@ func (s Setup) KeysInFile() []Service {
 	return slices.DeleteFunc(slices.Clone(s.Services), func(service Service) bool { return service.KeySource != settings.InFile })
 }
 
-// OrdersWithout lists the methods that a provider has and that auto does not use it for.
-func (s Setup) OrdersWithout(service Service) []Method {
-	return slices.DeleteFunc([]Method{SearchMethod, FetchMethod}, func(method Method) bool {
-		return !service.Can(method) || slices.ContainsFunc(s.Order(method), func(name string) bool { return strings.EqualFold(name, service.Name) })
-	})
+// OrderToJoin is the fallback order that a provider needs a place in to be used at all. One that can
+// search joins only that order, since a place in the other would send it every URL.
+func (s Setup) OrderToJoin(service Service) (method Method, needed bool) {
+	if method = FetchMethod; service.Can(SearchMethod) {
+		method = SearchMethod
+	}
+	return method, !slices.ContainsFunc(s.Order(method), func(name string) bool { return strings.EqualFold(name, service.Name) })
 }
 
 // SplitBilled parts the providers whose check is free from those whose check spends a request.

@@ -45,14 +45,16 @@ func (s scopedLibrary) search(ctx context.Context, query providers.Query) (resul
 		Accept: func(item library.Item) bool {
 			return s.permits(item) && (query.Recency == "" || time.Since(item.StoredAt) <= query.Recency.Span()) && filter.allows(item)
 		}})
+	var keys []string // of each result's page
 	for _, hit := range hits {
-		url := cmp.Or(hit.Item.URL, library.Address(hit.Item.ID))
-		at := slices.IndexFunc(results.Hits, func(r providers.Result) bool { return providers.URLKey(r.URL) == providers.URLKey(url) })
-		switch {
+		key := providers.URLKey(cmp.Or(hit.Item.URL, library.Address(hit.Item.ID)))
+		description := wire.MaskCredentials(s.describe(ctx, hit, collections))
+		switch at := slices.Index(keys, key); {
 		case at >= 0 && hit.Item.Kind == library.Pin:
-			results.Hits[at].Snippet += "\n" + s.describe(ctx, hit, collections)
-		case at < 0 && len(results.Hits) < query.Count:
-			results.Hits = append(results.Hits, providers.Result{Title: clean.Cut(hit.Item.Label(), 200), URL: cmp.Or(hit.URL(), url), Snippet: s.describe(ctx, hit, collections)})
+			results.Hits[at].Snippet += "\n" + description
+		case at < 0 && len(keys) < query.Count:
+			keys = append(keys, key)
+			results.Hits = append(results.Hits, providers.Result{Title: clean.Cut(hit.Item.Label(), 200), URL: addressOf(hit), Snippet: description})
 		}
 	}
 	switch {
@@ -64,6 +66,17 @@ func (s scopedLibrary) search(ctx context.Context, query providers.Query) (resul
 		results.Notes = []string{"Nothing in the library has all the words together; these have some."}
 	}
 	return results, err
+}
+
+// addressOf is where a hit can be read. A URL with a credential is not given out: the library's address stands for it.
+func addressOf(hit library.Hit) string {
+	switch {
+	case hit.Item.URL == "":
+		return library.Address(hit.Item.ID)
+	case wire.HasCredentials(hit.Item.URL):
+		return library.Address(cmp.Or(hit.Item.Source, hit.Item.ID))
+	}
+	return hit.URL()
 }
 
 func (s scopedLibrary) describe(ctx context.Context, hit library.Hit, collections []library.Collection) string {
@@ -79,6 +92,9 @@ func (s scopedLibrary) describe(ctx context.Context, hit library.Hit, collection
 		origin := "Read " + when
 		if item.Collection != 0 {
 			origin = keptLabel(collections, item)
+		}
+		if item.Gone {
+			origin += " and since found gone"
 		}
 		if hit.Fragment != "" && hit.Heading != "" {
 			origin += ", under " + clean.Cut(hit.Section(), 100)
@@ -100,18 +116,25 @@ func (s scopedLibrary) describe(ctx context.Context, hit library.Hit, collection
 	return text
 }
 
-// fetch reads a note or an answer by the address that search gave it.
+// fetch reads an item by the library's own address. Only the person is given the credentials in its URLs.
 func (s scopedLibrary) fetch(ctx context.Context, id int64) (FetchReport, error) {
 	report := FetchReport{URL: library.Address(id), Fallback: true}
 	item, err := s.store.ItemContext(ctx, id)
 	if err != nil {
 		return report, err
 	}
-	if item.URL != "" || item.Kind == library.Search || !s.permits(item) {
-		return report, wire.Fail(wire.NotFound, "The library has no note or answer at %s. Use an address from a library search.", report.URL)
+	if item.Kind == library.Search || !s.permits(item) {
+		return report, wire.Fail(wire.NotFound, "The library has no page, note or answer at %s. Use an address from a library search.", report.URL)
 	}
-	status := Status{Provider: libraryProvider.Name, Done: true, StoredAt: item.StoredAt, Notes: []string{"Kept " + Ago(item.StoredAt) + "."}}
-	report.Outcomes = Outcomes[providers.Page]{{status, providers.Page{URL: report.URL, Title: item.Label(), Text: item.Markdown(), Private: item.Private}}}
+	if s.who.Agent {
+		item = item.Masked()
+	}
+	page := item.Page()
+	if item.Kind != library.Page {
+		page = providers.Page{URL: cmp.Or(item.URL, report.URL), Title: item.Label(), Text: item.Markdown(), Private: item.Private}
+	}
+	notes := slices.Concat([]string{"Kept " + Ago(item.StoredAt) + "."}, goneNote(item), item.Notes)
+	report.Outcomes = Outcomes[providers.Page]{{Status{Provider: libraryProvider.Name, Done: true, StoredAt: item.StoredAt, Notes: notes}, page}}
 	return report, nil
 }
 

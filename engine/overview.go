@@ -69,7 +69,7 @@ func LayerPath(c settings.Codex, scope settings.Scope) string {
 
 // Facts lists the effective settings of the general file, under their keys there.
 func (s Setup) Facts() []Fact {
-	defaults := Setup{Config: s.Config.Env().Defaults()}.values()
+	defaults := Setup{Config: s.Config.Env().Defaults(), Services: s.Services}.values()
 	facts := s.values()
 	for i, fact := range facts {
 		if fact != defaults[i] {
@@ -101,7 +101,7 @@ func (s Setup) values() []Fact {
 	return []Fact{
 		{Name: settings.KeyMaxResults, Value: strconv.Itoa(c.MaxResults)},
 		{Name: settings.KeySearchOrder, Value: strings.Join(s.Order(SearchMethod), ", ")},
-		{Name: settings.KeyFetchOrder, Value: strings.Join(s.Order(FetchMethod), ", ")},
+		{Name: settings.KeyFetchOrder, Value: s.DescribeOrder(FetchMethod, s.Order(FetchMethod), ", ")},
 		{Name: settings.KeyTheme, Value: c.Theme},
 		{Name: settings.KeyReadAhead, Value: fmt.Sprint(c.ReadAhead)},
 		{Name: settings.KeyHistory, Value: fmt.Sprint(c.History)},

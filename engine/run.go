@@ -89,9 +89,10 @@ type schedule struct {
 	// fallback means that the first success ends the call.
 	fallback bool
 	// skip, if set, is asked about each part of a fallback order when its turn comes.
-	// If it would skip them all, the last is tried, so that the call can say why it fails.
 	skip func(part int) bool
 }
+
+var errAllSkipped = wire.Fail(wire.Refused, "Every provider in the auto order is hosted, and none may be sent this URL. Name direct, or add it to the order in Settings.")
 
 // An attempt runs one part. It may report slow steps, which also show that it is not silent.
 type attempt[T any] func(ctx context.Context, part int, step func(string)) Outcome[T]
@@ -119,7 +120,7 @@ func fanOut[T any](ctx context.Context, s schedule, try attempt[T], observe func
 		}
 	}
 	startNext := func() bool {
-		for s.fallback && s.skip != nil && next < len(s.names) && (len(startedAt) > 0 || next+1 < len(s.names)) && s.skip(next) {
+		for s.fallback && s.skip != nil && next < len(s.names) && s.skip(next) {
 			next++
 		}
 		if next == len(s.names) || running == s.limit {
@@ -141,6 +142,9 @@ func fanOut[T any](ctx context.Context, s schedule, try attempt[T], observe func
 		return true
 	}
 	for startNext() && !s.fallback {
+	}
+	if running == 0 {
+		return nil, errAllSkipped
 	}
 	for running > 0 {
 		if observe != nil {

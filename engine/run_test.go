@@ -83,13 +83,13 @@ func TestFallback(t *testing.T) {
 	}
 }
 
-func TestFallbackSkipsButNeverDoesNothing(t *testing.T) {
+func TestFallbackNeverTriesWhatItSkips(t *testing.T) {
 	p := plan{fallback: true, skip: func(s Service) bool { return strings.HasPrefix(s.Name, "ok") }}
-	if got, _ := script(t, p, "ok:1", "fail:1", "ok:2"); got != "fail:1@0s=quota (1 in 1s)" {
+	if got, _ := script(t, p, "ok:1", "fail:9", "ok:2"); got != "fail:9@0s=quota (1 in 9s)" {
 		t.Errorf("got %s", got)
 	}
-	if got, _ := script(t, p, "ok:1", "ok:2"); got != "ok:2@0s=ok (1 in 2s)" {
-		t.Errorf("got %s", got)
+	if got, err := script(t, p, "ok:1", "ok:2"); got != "(0 in 0s)" || !errors.Is(err, errAllSkipped) {
+		t.Errorf("got %s, %v", got, err)
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"forage/codex"
+	"forage/engine/internal/overflow"
 	"forage/engine/library"
 	"forage/providers"
 	"forage/providers/wire"
@@ -42,10 +43,17 @@ func (e *Engine) Pin(pin library.Item) (library.Entry, error) {
 	return e.library.PinContext(context.Background(), pin)
 }
 
-// ClearLibraryContext deletes everything kept, and Codex's page refs too, since they name what was read.
-// progress may be nil.
+// ClearLibraryContext deletes everything kept, and what else tells of it: Codex's page refs and the
+// temporary files of page text. progress may be nil.
 func (e *Engine) ClearLibraryContext(ctx context.Context, progress func(library.Progress)) error {
+	overflow.Clear()
 	return errors.Join(e.library.ClearContext(ctx, progress), os.RemoveAll(codex.RefsDirIn(e.env)))
+}
+
+// DeleteSession deletes one session. The temporary files of page text do not say whose they are, so all of them go.
+func (e *Engine) DeleteSession(ctx context.Context, id int64, progress func(library.Progress)) error {
+	overflow.Clear()
+	return e.library.DeleteSessionContext(ctx, id, progress)
 }
 
 // scopedLibrary is the library as one caller may use it, under the settings of one call.
@@ -83,16 +91,6 @@ func hostOf(address string) string {
 		return ""
 	}
 	return u.Hostname()
-}
-
-// withinTTL reports whether a copy may still stand in for a request.
-func (s scopedLibrary) withinTTL(item library.Item) bool {
-	minutes := s.config.SearchMinutes
-	if item.Kind == library.Page {
-		minutes = s.config.PageMinutes
-	}
-	age := time.Since(item.StoredAt)
-	return age >= 0 && age < time.Duration(minutes)*time.Minute
 }
 
 func (s scopedLibrary) record(entry library.Entry) library.Receipt {

@@ -81,7 +81,7 @@ func (r SearchReport) NextStep() string {
 	if query := r.paging.query; query.Recency != "" || len(query.Include)+len(query.Exclude) > 0 {
 		return "Try it without the recency or domain filter, or with fewer words."
 	}
-	return "Try fewer or more general words, or another provider." + r.untriedHint
+	return strings.TrimSpace("Try fewer or more general words, or another provider. " + r.untriedHint)
 }
 
 // searchPage gets the page of results that follows paging.
@@ -92,34 +92,51 @@ func (e *Engine) searchPage(ctx context.Context, caller Caller, setup Setup, req
 		return report, err
 	}
 	scoped := e.libraryFor(caller, setup.Config)
-	call := searchCall(scoped, paging)
-	call.fresh = request.Fresh
-	call.empty = func(results providers.Results) bool { return len(results.Hits) == 0 }
-	outcomes, err := call.run(ctx, setup, plan, func(outcomes Outcomes[providers.Results]) {
+	outcomes, err := e.searchCall(scoped, paging, request.Fresh).run(ctx, setup, plan, func(outcomes Outcomes[providers.Results]) {
 		if report.Outcomes = paging.withoutSeen(outcomes); observe != nil {
 			observe(report)
 		}
 	})
 	report.Outcomes, report.paging = paging.withoutSeen(outcomes), paging.after(outcomes)
 	report.Warnings = append(report.Warnings, scoped.warnings()...)
+	if err != nil && outcomes != nil {
+		err = wire.AsError(err).WithAdvice(report.untriedHint)
+	}
 	return report, err
 }
 
-func searchCall(scoped scopedLibrary, paging searchPaging) call[providers.Results] {
+func (e *Engine) searchCall(scoped scopedLibrary, paging searchPaging, fresh bool) call[providers.Results] {
 	query := paging.query
 	key := fmt.Sprintf("%s\n%d %s %q %q", query.Text, query.Count, query.Recency, slices.Sorted(slices.Values(query.Include)), slices.Sorted(slices.Values(query.Exclude)))
 	if len(paging.seen) > 0 {
 		key += fmt.Sprintf(" after %d", len(paging.seen))
 	}
+	searches := searchCache(scoped, key, query)
+	searches.fresh = fresh
 	return call[providers.Results]{
-		cache: searchCache(scoped, key, query),
+		cache: searches,
 		ask: func(ctx context.Context, service Service, access providers.Access, _ func(string)) (providers.Results, error) {
 			query := query
 			if query.After = paging.cursorOf(service.Name); service.isLibrary() {
 				return scoped.searchAfter(ctx, query)
 			}
-			return service.Search(ctx, access, query)
+			results, err := service.Search(ctx, access, query)
+			e.found.add(results.Hits)
+			return results, err
 		},
+		standIn: func(ctx context.Context, services []Service, _ bool) (library.Item, bool) {
+			for _, service := range services {
+				// No results is often a passing fault, so it is asked again.
+				if item, found := searches.recent(ctx, service.produced); found && len(item.Results) > 0 {
+					return item, true
+				}
+			}
+			return library.Item{}, false
+		},
+		older: func(ctx context.Context, accept func(library.Item) bool) (library.Item, bool) {
+			return searches.first(ctx, searches.copies(ctx), accept)
+		},
+		empty: func(results providers.Results) bool { return len(results.Hits) == 0 },
 	}
 }
 

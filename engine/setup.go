@@ -162,6 +162,8 @@ type plan struct {
 	services []Service
 	// fallback means that the first success ends the call.
 	fallback bool
+	// resultsOnly means that its hosted readers get only the URLs that a search returned.
+	resultsOnly bool
 	// skip, if set, leaves out a provider of the fallback order when its turn comes.
 	skip     func(Service) bool
 	warnings []string
@@ -169,13 +171,12 @@ type plan struct {
 	untried []Service
 }
 
-// untriedHint is empty, or a sentence to follow the message of a fallback order that came to nothing.
+// untriedHint is empty, or a sentence to follow the message of a search's fallback order that came to nothing.
 func (p plan) untriedHint() string {
-	untried := slices.DeleteFunc(slices.Clone(p.untried), func(service Service) bool { return p.skip != nil && p.skip(service) })
-	if len(untried) == 0 {
+	if len(p.untried) == 0 {
 		return ""
 	}
-	return " Not tried, and needing no key: " + strings.Join(Names(untried), ", ") + ". Name one, or add it to the auto order in Settings."
+	return "Not tried, and needing no key: " + strings.Join(Names(p.untried), ", ") + ". Name one, or add it to the auto order in Settings."
 }
 
 func (p plan) schedule() schedule {
@@ -210,7 +211,7 @@ func (s Setup) plan(method Method, names []string) (plan, error) {
 }
 
 func (s Setup) autoPlan(method Method) (plan, error) {
-	p := plan{fallback: true}
+	p := plan{fallback: true, resultsOnly: s.ResultsOnly(method)}
 	for _, name := range s.Order(method) {
 		service, problem := s.pick(method, name)
 		if problem == nil {
@@ -254,5 +255,12 @@ func (s Setup) access(ctx context.Context, service Service) (access providers.Ac
 	if warning != "" {
 		notes = []string{clean.Line(warning)}
 	}
-	return providers.Access{Key: key, BaseURL: service.BaseURL, Contact: s.Config.Contact, Languages: s.Config.Env().Languages()}, notes, nil
+	access = s.visitor()
+	access.Key, access.BaseURL = key, service.BaseURL
+	return access, notes, nil
+}
+
+// visitor is the part of any access that describes the user.
+func (s Setup) visitor() providers.Access {
+	return providers.Access{Contact: s.Config.Contact, Languages: s.Config.Env().Languages()}
 }

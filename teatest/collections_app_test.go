@@ -60,3 +60,29 @@ func TestSearchThatCannotReachTheWebShowsTheLibrarysMatches(t *testing.T) {
 	a.press("enter")
 	a.see(backsOut)
 }
+
+func TestRefusedUpdateIsExplainedAcceptedAndUndoneInTheApp(t *testing.T) {
+	t.Parallel()
+	w, site := libraryWorld(t), startHandbook(t)
+	w.succeed("library", "keep", site.root)
+	site.closed.Store(true)
+	a := w.app(80, 24, ui.Options{Pane: "library"})
+	a.press("shift+tab")
+	a.see("Kept offline", "handbook")
+	a.press("r")
+	a.see("not updated", "outage")
+	a.press("v")
+	a.see("5 of 7 pages")
+	a.press("esc", "A")
+	a.see("Replace the pages")
+	a.press("y")
+	a.see("5 changed")
+	eventually(t, func() error {
+		a.press("?")
+		defer a.press("esc")
+		return lacking(a.screen(), "undo the update")
+	})
+	a.press("U")
+	a.see("handbook is as it was")
+	contains(t, w.succeed("fetch", site.root+"4"), "a crane")
+}

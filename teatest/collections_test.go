@@ -26,6 +26,8 @@ type handbook struct {
 	*httptest.Server
 	root string
 	held atomic.Bool
+	// closed has every berth give a notice.
+	closed atomic.Bool
 }
 
 func startHandbook(t testing.TB) *handbook {
@@ -43,7 +45,9 @@ func startHandbook(t testing.TB) *handbook {
 		for n, _ := strconv.Atoi(name); n > 3 && h.held.Load() && r.Context().Err() == nil; {
 			time.Sleep(10 * time.Millisecond)
 		}
-		if body, found := pages[name]; found {
+		if n, _ := strconv.Atoi(name); n > 0 && h.closed.Load() {
+			fmt.Fprintf(w, "<!doctype html><title>Maintenance</title><p>We will be back soon. Request %d.</p>", 7919*n)
+		} else if body, found := pages[name]; found {
 			title, _, _ := strings.Cut(body[len("<h1>"):], "<")
 			fmt.Fprintf(w, "<!doctype html><title>%s</title><main>%s</main>", title, body)
 		} else {
@@ -76,7 +80,7 @@ func TestKeptManualAnswersWithItsServerStopped(t *testing.T) {
 		contains(t, w.tool("search", object{"query": "crane", "providers": []string{"library"}, "domains": []string{domain}}).text(), want)
 	}
 
-	if failed := w.run("library", "update", "handbook"); failed.code != 1 || !strings.Contains(failed.stderr, "handbook has 7 pages") {
+	if failed := w.run("library", "update", "handbook"); failed.code != 1 || !strings.Contains(failed.stderr, "handbook is unchanged, with 7 pages") {
 		t.Errorf("an update offline gave %+v", failed)
 	}
 	contains(t, w.succeed("library", "drop", "handbook"), "Deleted the collection handbook")
@@ -139,7 +143,47 @@ func TestKilledKeepLosesNoCountedPageAndResumes(t *testing.T) {
 		t.Errorf("counted: %v; listed:\n%s", counted, listed)
 	}
 	site.held.Store(false)
-	contains(t, w.succeed("library", "keep", site.root), "handbook has 7 pages", "2 added")
+	contains(t, w.succeed("library", "keep", site.root), "handbook has 7 pages")
+}
+
+func TestUpdateDuringMaintenanceIsRefusedUntilAcceptedAndCanBeUndone(t *testing.T) {
+	t.Parallel()
+	w, site := libraryWorld(t), startHandbook(t)
+	w.succeed("library", "keep", site.root)
+	contains(t, w.run("library", "undo", "handbook").stderr, "nothing to undo")
+	site.closed.Store(true)
+	refused := w.run("library", "update")
+	if contains(t, refused.stderr, "5 of 7 pages", "back soon", "handbook is unchanged", "forage library update handbook --accept"); refused.code != 1 {
+		t.Errorf("exit code %d", refused.code)
+	}
+	contains(t, w.succeed("fetch", site.root+"5"), "a crane")
+	excludes(t, w.succeed("search", "-p", "library", "back soon"), "Maintenance")
+	contains(t, w.succeed("library", "update", "handbook", "--accept"), "5 changed", "forage library undo handbook")
+	contains(t, w.succeed("fetch", site.root+"4"), "back soon")
+	contains(t, w.succeed("library", "undo", "handbook"), "7 pages")
+	contains(t, w.succeed("fetch", site.root+"4"), "a crane")
+}
+
+func TestKilledUpdateChangesNothingAndResumes(t *testing.T) {
+	t.Parallel()
+	w, site := libraryWorld(t), startHandbook(t)
+	w.succeed("library", "keep", site.root)
+	site.held.Store(true)
+	site.closed.Store(true)
+	update := w.command("library", "update", "handbook", "--accept")
+	progress, err := update.StderrPipe()
+	if err != nil || update.Start() != nil {
+		t.Fatal("update did not start")
+	}
+	counted, _ := regexp.MatchReader(`2 to go`, bufio.NewReader(progress))
+	_, _ = update.Process.Kill(), update.Wait()
+	if contains(t, w.succeed("fetch", site.root+"1"), "a crane"); !counted {
+		t.Error("the update showed no progress")
+	}
+	site.held.Store(false)
+	contains(t, w.run("library", "update").stderr, "5 of 7 pages") // what the killed run read is judged too
+	site.closed.Store(false)
+	contains(t, w.succeed("library", "update"), "0 changed")
 }
 
 func TestPiAnswersFromAKeptManualOffline(t *testing.T) {
@@ -158,6 +202,7 @@ func TestPiAnswersFromAKeptManualOffline(t *testing.T) {
 func TestPageOfAnOlderExtractorIsLoadedAgainButServesOffline(t *testing.T) {
 	t.Parallel()
 	w, site := libraryWorld(t), startAlmanac(t)
+	site.URL = w.public(site.URL)
 	store := library.New(w.dataDir())
 	for _, path := range []string{"/a", "/b"} {
 		store.Append(library.Who{}, library.Entry{Item: library.Item{Kind: library.Page, Provider: "direct", Key: site.URL + path, URL: site.URL + path, Body: library.Body{Text: "Poorly read."}}})

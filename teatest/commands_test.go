@@ -30,7 +30,7 @@ func TestSearchCommand(t *testing.T) {
 func TestFetchCommandPrintsTheWholePage(t *testing.T) {
 	w := newWorld(t)
 	text := manual(80)
-	url := w.web.Site.Serve("/manual", "text/markdown", text)
+	url := w.public(w.web.Site.Serve("/manual", "text/markdown", text))
 	if out := w.run("fetch", "<"+url+">"); out.stdout != text+"\n" || out.stderr != "" {
 		t.Errorf("got %d bytes of %d, and %q", len(out.stdout), len(text), out.stderr)
 	}

@@ -19,8 +19,7 @@ func discussedArticle(w *world) string {
 func TestAWholePageAndItsSelectionNeverStandInForEachOther(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
-	w.setenv(allowLoopback)
-	url := discussedArticle(w)
+	url := w.public(discussedArticle(w))
 	for _, cached := range []bool{false, true} {
 		selected := w.tool("fetch", object{"url": url, "providers": []string{"direct"}})
 		contains(t, selected.text(), "harbour wall", "comments were left out", "full=true")

@@ -65,6 +65,9 @@ func (w *world) app(width, height int, options ui.Options) *app {
 	if options.Caller.Project.Dir == "" {
 		options.Caller.Project.Dir = w.dir
 	}
+	if w.started = true; w.proxied {
+		w.t.Fatal("an app in this process has no proxy, and would dial a public URL itself: use terminal")
+	}
 	a := &app{t: w.t, engine: engine.NewIn(settings.NewEnv(w.env))}
 	a.frame.Store(new(""))
 	a.program = charmtest.NewTestModel(w.t, recorder{Model: ui.New(a.engine, options), app: a}, charmtest.WithInitialTermSize(width, height))

@@ -153,6 +153,8 @@ type world struct {
 	home, dir, tmp string
 	// env is the whole environment of a child process. Later entries win.
 	env []string
+	// proxied says that env has the proxy for public URLs, and started that a lasting forage has been given env.
+	proxied, started bool
 }
 
 // newWorld gives every provider a key.

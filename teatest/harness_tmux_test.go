@@ -26,6 +26,7 @@ func (w *world) terminal(width, height int, command ...string) *terminal {
 	if err != nil {
 		w.t.Fatal(err)
 	}
+	w.started = true
 	term := &terminal{t: w.t, socket: filepath.Join(dir, "s"), env: w.env}
 	term.tmux(append([]string{"new-session", "-d", "-c", w.dir, "-x", strconv.Itoa(width), "-y", strconv.Itoa(height), "env"}, command...)...)
 	w.t.Cleanup(func() {

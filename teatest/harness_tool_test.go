@@ -99,6 +99,7 @@ func (w *world) resident(flags ...string) *resident {
 
 func (w *world) residentWith(prepare func(*exec.Cmd)) *resident {
 	w.t.Helper()
+	w.started = true
 	r := &resident{t: w.t, command: w.command("--tool"), lines: make(chan residentLine, 1024)}
 	prepare(r.command)
 	r.stdin, _ = r.command.StdinPipe()

@@ -266,3 +266,28 @@ func TestPersonAndPiShareTheirResearch(t *testing.T) {
 	agent.see("From my research in forage", "> The moon pulls the sea.", "1. [Almanac]("+site.URL)
 	excludes(t, agent.screen()[strings.Index(agent.screen(), "From my research"):], "plan the dive")
 }
+
+func TestEveryPinHasItsPageUnderASmallBound(t *testing.T) {
+	t.Parallel()
+	w := libraryWorld(t)
+	w.write(w.configPath(), `{"library":{"maxMegabytes":1}}`)
+	a := w.app(80, 24, ui.Options{Pane: "fetch"})
+	const pages = 8
+	for n := range pages {
+		text := fmt.Sprintf("# Log %d\n\n", n)
+		for word := 0; len(text) < 56_000; word++ {
+			text += fmt.Sprintf("w%dx%d%s", n, word, []string{" ", " ", " ", ".\n\n"}[word%4])
+		}
+		a.paste(w.web.Site.Serve(fmt.Sprint("/log", n), "text/markdown", text+fmt.Sprint("The end of log ", n)))
+		a.press("enter")
+		a.see(fmt.Sprintf("w%dx0", n))
+		_ = a.engine.Library().Flush() // trimming follows the write
+		a.press("p")
+		a.see("Pinned the page")
+	}
+	a.quit()
+	exported := w.succeed("library", "export", "--json")
+	for n := range pages {
+		contains(t, exported, fmt.Sprint("The end of log ", n))
+	}
+}

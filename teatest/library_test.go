@@ -127,14 +127,16 @@ func TestAutoRepeatDoesNotAskTheProviderThatFailed(t *testing.T) {
 func TestPagingReadsTheCopyThatTheAgentBegan(t *testing.T) {
 	t.Parallel()
 	w, site := libraryWorld(t), startAlmanac(t)
+	site.URL = w.public(site.URL)
 	w.tool("fetch", fetchOf(site.URL), "--session", "one")
 	contains(t, w.tool("fetch", fetchOf(site.URL+"/?utm_source=x", "find", "slack"), "--session", "one").text(), "twenty minutes", "Cached")
 	site.text.Store(new("# Rewritten\n\nAll of it is different from before, and longer too.\n"))
 	contains(t, w.succeed("fetch", "--fresh", site.URL), "Rewritten")
+	visits := site.visits.Load()
 	contains(t, w.tool("fetch", fetchOf(site.URL, "offset", 11), "--session", "one").text(), "\n\nThe moon pulls")
 	contains(t, w.tool("fetch", fetchOf(site.URL), "--session", "one").text(), "Rewritten")
-	if site.visits.Load() != 2 {
-		t.Errorf("%d visits", site.visits.Load())
+	if site.visits.Load() != visits {
+		t.Errorf("%d more visits", site.visits.Load()-visits)
 	}
 }
 
@@ -326,5 +328,19 @@ func TestLibraryCommandsListExportAndClear(t *testing.T) {
 	excludes(t, w.libraryBytes(), "remark", "moon")
 	if file, err := os.Stat(w.libraryPath()); err != nil || file.Mode().Perm() != 0o600 {
 		t.Errorf("the file: %v, %v", file, err)
+	}
+}
+
+func TestClearingRemovesTheTemporaryFilesOfPageText(t *testing.T) {
+	t.Parallel()
+	w := libraryWorld(t)
+	url := w.web.Site.Serve("/long", "text/plain", strings.Repeat("A line.\n", 9000))
+	for _, clear := range [][]string{{"library", "clear", "--yes", "one"}, {"library", "clear", "--yes"}} {
+		path, _ := w.tool("fetch", fetchOf(url), "--session", "one").detail("fullOutputPath").(string)
+		contains(t, w.read(path), "A line.")
+		w.succeed(clear...)
+		if _, err := os.Stat(path); err == nil {
+			t.Errorf("%v left %s", clear, path)
+		}
 	}
 }

@@ -145,14 +145,34 @@ func TestTheAutoOrdersCanBeEdited(t *testing.T) {
 	a.press("enter", "esc")
 	w.awaitJSON(w.configPath(), `{}`)
 	a.findRow("Fetch order")
-	a.press("enter", "right")
-	w.awaitJSON(w.configPath(), `{"auto":{"fetch":["jina","direct","tavily","anysearch"]}}`)
+	a.press("enter")
+	a.see("search results only", "even a secret link")
+	for _, name := range []string{"jina", "tavily", "anysearch"} {
+		a.findRow(name)
+		a.press("enter")
+		if name == "jina" { // the others do not come with it
+			w.awaitJSON(w.configPath(), `{"auto":{"fetch":["direct","jina"]}}`)
+		}
+	}
+	w.awaitJSON(w.configPath(), `{"auto":{"fetch":["direct","jina","tavily","anysearch"]}}`)
 	for _, name := range []string{"jina", "tavily", "anysearch", "direct"} {
 		a.findRow(name)
 		a.press("enter")
 	}
 	a.see("at least one provider")
 	w.awaitJSON(w.configPath(), `{"auto":{"fetch":["direct"]}}`)
+	a.findRow("Use the default")
+	a.press("enter")
+	w.awaitJSON(w.configPath(), `{}`)
+}
+
+func TestJoiningAutoLeavesTheFetchOrderAlone(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	a := w.settingsScreen("providers")
+	a.findRow("exa")
+	a.press("enter", "ctrl+o")
+	w.awaitJSON(w.configPath(), `{"auto":{"search":["exa","searxng","tavily","anysearch"]}}`)
 }
 
 func TestEveryGeneralRowSavesAndClears(t *testing.T) {

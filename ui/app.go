@@ -128,7 +128,7 @@ func (a *app) route(msg tea.Msg) tea.Cmd {
 		msg.From = a.front
 		return tea.Batch(a.show(pane.Codex), a.panes[pane.Codex].Update(msg))
 	case pane.PinMsg:
-		return a.pins.Pin(msg, a.sourceOf(msg.URL))
+		return a.pins.Pin(msg)
 	case pane.SessionMsg:
 		a.session = clean.Line(msg.Name)
 	case pane.SettingsChangedMsg:
@@ -172,14 +172,6 @@ func (a *app) arrange() tea.Cmd {
 // zoomed reports that a page or an answer has the tab bar's row too.
 func (a *app) zoomed() bool {
 	return a.help == nil && a.switcher == nil && (a.full != nil && a.pages.Zoomed() || a.front == pane.Codex && a.codex.Zoomed())
-}
-
-// sourceOf is the library's copy of a page, if that is what is being read: it may be older than the latest.
-func (a *app) sourceOf(url string) (item int64) {
-	if window, reading := a.window(); reading && window.IsAt(url) {
-		return window.Page().Page().Item
-	}
-	return 0
 }
 
 func (a *app) each(do func(pane.Pane) tea.Cmd) tea.Cmd {

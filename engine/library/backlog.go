@@ -14,7 +14,7 @@ const (
 	batchDelay = 50 * time.Millisecond
 	// briefWait is the longest that a call waits for records to be written.
 	briefWait = 500 * time.Millisecond
-	// A backlog past maxBacklog slows its callers; at twice that, it takes no more.
+	// A backlog past maxBacklog slows its callers. At twice that, it takes no more while writes are failing.
 	maxBacklog = 8 << 20
 	maxBatch   = 1 << 20
 )
@@ -27,9 +27,9 @@ type backlog struct {
 	// drained is closed when the writer has emptied records or given up; nil while there is no writer.
 	drained chan struct{}
 	hurry   chan struct{}
-	// failure is why the last write failed; readFailure, a read since the last Warning.
-	failure, readFailure error
-	// tried says that a write has been attempted, and told that the last Warning was not empty.
+	// failure is why the last write failed. unreported is a failed read, or a record that was lost, since the last Warning.
+	failure, unreported error
+	// tried says that a write has been attempted, and warned that the last Warning was not empty.
 	tried, warned bool
 }
 
@@ -47,6 +47,7 @@ type record struct {
 type Receipt struct {
 	store *Store
 	item  *atomic.Int64
+	copy  *Item
 	// These and the item single out the entry.
 	who    Who
 	find   string
@@ -60,6 +61,9 @@ func (s *Store) ReceiptOf(id int64) Receipt {
 	return receipt
 }
 
+// Copy is the item as it was given to Append, even if it could not be written or has been trimmed since. It may be nil.
+func (r Receipt) Copy() *Item { return r.copy }
+
 // ItemID waits for the write. It is zero if the item is not in the file by the time that fails or ctx ends.
 func (r Receipt) ItemID(ctx context.Context) int64 {
 	if r.store == nil {
@@ -69,16 +73,16 @@ func (r Receipt) ItemID(ctx context.Context) int64 {
 	return r.item.Load()
 }
 
-// Append adds an entry to who's timeline, and keeps its item. It returns at once: RecallContext sees
+// Append adds an entry to who's timeline, and keeps its item. It returns at once: Copies sees
 // the item straight away, and other processes within moments. A failure shows in Warning.
 func (s *Store) Append(who Who, entry Entry) Receipt {
 	entry.At = time.Now()
 	if entry.Item.StoredAt.IsZero() {
 		entry.Item.StoredAt = entry.At
 	}
-	receipt := Receipt{s, new(atomic.Int64), who, entry.Find, entry.Offset}
+	receipt := Receipt{s, new(atomic.Int64), &entry.Item, who, entry.Find, entry.Offset}
 	if !s.enqueue(record{who: who, entry: entry, receipt: receipt}) {
-		return Receipt{}
+		return Receipt{copy: &entry.Item}
 	}
 	return receipt
 }
@@ -124,8 +128,11 @@ func (i Item) size() int {
 
 func (s *Store) drain(hurry <-chan struct{}) {
 	b := &s.backlog
-	for hurried := false; ; {
-		if b.Lock(); !hurried && b.bytes < maxBatch {
+	// suspects counts the records at the front that failed together, and so are each tried alone.
+	suspects, hurried := 0, false
+	for {
+		b.Lock()
+		if !hurried && suspects == 0 && b.bytes < maxBatch {
 			b.Unlock()
 			select {
 			case <-hurry:
@@ -134,25 +141,29 @@ func (s *Store) drain(hurry <-chan struct{}) {
 			}
 			b.Lock()
 		}
-		count, bytes := 0, 0
-		for ; count < len(b.records) && bytes < maxBatch; count++ {
-			bytes += b.records[count].bytes
+		batch := b.nextBatch()
+		if suspects > 0 {
+			batch = batch[:1]
 		}
-		batch := b.records[:count]
 		b.Unlock()
 
 		err := s.writeBatch(batch)
 
 		b.Lock()
-		if locked(err) {
-			count, bytes = 0, 0
-			time.AfterFunc(batchDelay, func() { _, _ = s.expedite() }) // callers stop waiting, but the records are tried again
-		} else if err != nil {
-			count, bytes = len(b.records), b.bytes
-		}
-		b.records, b.bytes = slices.Delete(b.records, 0, count), b.bytes-bytes
 		b.failure, b.tried = err, true
-		if len(b.records) == 0 || err != nil {
+		switch {
+		case locked(err):
+			time.AfterFunc(batchDelay, func() { _, _ = s.expedite() }) // callers stop waiting, but the records are tried again
+		case err != nil && len(batch) > 1:
+			suspects = len(batch)
+		default:
+			b.remove(len(batch))
+			suspects = max(suspects-1, 0)
+			if err != nil && len(b.records) > 0 {
+				b.unreported = err // the next write may succeed
+			}
+		}
+		if len(b.records) == 0 || locked(err) {
 			close(b.drained)
 			b.drained = nil
 			b.Unlock()
@@ -160,6 +171,22 @@ func (s *Store) drain(hurry <-chan struct{}) {
 		}
 		b.Unlock()
 	}
+}
+
+// nextBatch is the records that go in one transaction.
+func (b *backlog) nextBatch() []record {
+	count, bytes := 0, 0
+	for ; count < len(b.records) && bytes < maxBatch; count++ {
+		bytes += b.records[count].bytes
+	}
+	return b.records[:count]
+}
+
+func (b *backlog) remove(count int) {
+	for _, r := range b.records[:count] {
+		b.bytes -= r.bytes
+	}
+	b.records = slices.Delete(b.records, 0, count)
 }
 
 func (s *Store) writeBatch(batch []record) error {
@@ -289,8 +316,8 @@ func (s *Store) Warning() string {
 		b.Lock()
 	}
 	defer b.Unlock()
-	err := cmp.Or(b.readFailure, b.failure)
-	if b.readFailure, b.warned = nil, err != nil; err == nil {
+	err := cmp.Or(b.unreported, b.failure)
+	if b.unreported, b.warned = nil, err != nil; err == nil {
 		return ""
 	}
 	return s.explain(err).Error()
@@ -300,7 +327,7 @@ func (s *Store) Warning() string {
 func (s *Store) readBestEffort(ctx context.Context, do func(*txn)) {
 	if err := s.readNow(ctx, do); err != nil && ctx.Err() == nil {
 		s.backlog.Lock()
-		s.backlog.readFailure = err
+		s.backlog.unreported = err
 		s.backlog.Unlock()
 	}
 }

@@ -74,15 +74,16 @@ func ofSize(b *testing.B, dir string, pages int) *Store {
 		}
 	}
 	for stored < pages {
-		manual := must(s.SaveCollection(ctx, Collection{Name: fmt.Sprint("manual-", stored)}))
+		manual := must(s.AddCollection(ctx, Collection{Name: fmt.Sprint("manual-", stored)}))
+		crawl := must(s.StartCrawl(ctx, manual.ID, manual.Rules))
 		for end := min(stored+5000, pages); stored < end; {
 			var results []CrawlResult
 			for ; len(results) < batch && stored < end; stored++ {
 				results = append(results, keptPage(fmt.Sprint(stored), heading(-stored), article(stored)))
 			}
-			must(s.SaveCrawl(ctx, manual.ID, results))
+			must(crawl.Save(ctx, results))
 		}
-		must(s.FinishCrawl(ctx, manual.ID))
+		must(crawl.Commit(ctx, true))
 	}
 	check(b, s.Close())
 	return openIn(b, dir)

@@ -2,13 +2,14 @@ package library
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 
+	"forage/providers/clean"
 	"forage/providers/wire"
 )
 
@@ -27,7 +28,12 @@ type Collection struct {
 	// UpdatedAt is when its last crawl ended or, if it is Unfinished, last kept a page.
 	UpdatedAt  time.Time
 	Unfinished bool
+	// PreviousAt is the UpdatedAt of the version that UndoUpdate brings back. It is zero if there is none.
+	PreviousAt time.Time
 }
+
+// Source is the Root as it may be shown.
+func (c Collection) Source() string { return clean.Line(wire.MaskCredentials(c.Root)) }
 
 // Extent is its pages and their size, in words.
 func (c Collection) Extent() string {
@@ -39,19 +45,21 @@ type Rules struct {
 	Include  []string `json:"include,omitempty"`
 	Exclude  []string `json:"exclude,omitempty"`
 	MaxPages int      `json:"maxPages"`
+	// FollowAll turns off the rules against links that go on without end.
+	FollowAll bool `json:"followAll,omitempty"`
 }
 
-type storedRules Rules
-
-func (r *storedRules) Scan(value any) error {
-	text, _ := value.(string)
-	return json.Unmarshal([]byte(text), r)
+// takesSameLinks reports rules that differ at most in their limit.
+func (r Rules) takesSameLinks(other Rules) bool {
+	return slices.Equal(r.Include, other.Include) && slices.Equal(r.Exclude, other.Exclude) && r.FollowAll == other.FollowAll
 }
 
-const selectCollections = `SELECT id, name, root, rules, private, pages, bytes, updated_at, unfinished FROM collections `
+// The rules of an update that has not gone through are those to go on with.
+const selectCollections = `SELECT id, name, root, coalesce(staged_rules, rules), private, pages, bytes, updated_at,
+	unfinished OR EXISTS (SELECT 1 FROM collection_urls WHERE collection = c.id AND version = 1), nullif(previous_at, 0) FROM collections c `
 
 func (c *Collection) fields() []any {
-	return []any{&c.ID, &c.Name, &c.Root, (*storedRules)(&c.Rules), &c.Private, &c.Pages, &c.Bytes, (*unixMicro)(&c.UpdatedAt), &c.Unfinished}
+	return []any{&c.ID, &c.Name, &c.Root, jsonColumn{&c.Rules}, &c.Private, &c.Pages, &c.Bytes, (*unixMicro)(&c.UpdatedAt), &c.Unfinished, (*unixMicro)(&c.PreviousAt)}
 }
 
 // Collections lists them by name.
@@ -66,17 +74,12 @@ func (s *Store) Collections(ctx context.Context) (all []Collection, err error) {
 	return all, s.explain(err)
 }
 
-// SaveCollection starts a collection, or with an ID changes its rules.
-func (s *Store) SaveCollection(ctx context.Context, c Collection) (saved Collection, err error) {
+// AddCollection starts a collection with no pages.
+func (s *Store) AddCollection(ctx context.Context, c Collection) (added Collection, err error) {
 	err = s.write(ctx, func(w *txn) {
-		id := c.ID
-		if id == 0 {
-			id = w.exec(`INSERT INTO collections (name, root, rules, updated_at) VALUES (?, '', '', ?)`, c.Name, now())
-		}
-		w.exec(`UPDATE collections SET root = ?, rules = ? WHERE id = ?`, c.Root, w.jsonOf(c.Rules), id)
-		saved = w.collection(id)
+		added = w.collection(w.exec(`INSERT INTO collections (name, root, rules, updated_at) VALUES (?, ?, ?, ?)`, c.Name, c.Root, w.jsonOf(c.Rules), now()))
 	})
-	return saved, err
+	return added, err
 }
 
 func (w *txn) collection(id int64) (c Collection) {
@@ -90,7 +93,9 @@ func (w *txn) collection(id int64) (c Collection) {
 func (s *Store) DropCollection(ctx context.Context, id int64, progress func(Progress)) error {
 	err := s.eraseInSteps(ctx, progress, func(w *txn) int64 { return w.number(`SELECT pages FROM collections WHERE id = ?`, id) }, func(w *txn) int {
 		// If it is stopped midway, an update makes the collection whole again.
-		w.exec(`UPDATE collections SET unfinished = 1 WHERE id = ?`, id)
+		w.exec(`UPDATE collections SET unfinished = 1, previous_at = 0, run = 0 WHERE id = ?`, id)
+		w.deleteVersion(id, stagedVersion)
+		w.deleteVersion(id, previousVersion)
 		items := w.batch(`WHERE collection = ?`, id)
 		for _, item := range items {
 			w.exec(`UPDATE collection_urls SET pending = 1 WHERE item = ?`, item.ID)
@@ -99,11 +104,11 @@ func (s *Store) DropCollection(ctx context.Context, id int64, progress func(Prog
 		if len(items) > 0 {
 			return len(items)
 		}
-		urls := w.deleteURLs(`collection = ?`, id)
-		if urls == 0 {
-			w.exec(`DELETE FROM collections WHERE id = ?`, id)
+		if urls := w.deleteURLs(`collection = ?`, id); urls > 0 {
+			return urls
 		}
-		return urls
+		w.exec(`DELETE FROM collections WHERE id = ?`, id)
+		return w.eraseUnused()
 	})
 	return s.explain(err)
 }
@@ -118,7 +123,7 @@ func (w *txn) unkeep(item int64) []Item {
 // CollectionPages lists a collection's pages in the order that they were found, which starts at its root.
 func (s *Store) CollectionPages(ctx context.Context, id int64, limit int) ([]Item, error) {
 	return read(ctx, s, func(w *txn) []Item {
-		return list(w, (*Item).fields, `SELECT `+itemColumns+` FROM collection_urls u CROSS JOIN items i ON i.id = u.item WHERE u.collection = ? ORDER BY u.id LIMIT ?`, id, limit)
+		return list(w, (*Item).fields, `SELECT `+itemColumns+` FROM collection_urls u CROSS JOIN items i ON i.id = u.item WHERE u.collection = ? AND version = 0 ORDER BY u.id LIMIT ?`, id, limit)
 	})
 }
 
@@ -130,8 +135,8 @@ func (s *Store) Kept(ctx context.Context, key string, accept func(Item) bool) (p
 	}
 	s.readBestEffort(ctx, func(w *txn) {
 		const query = `WITH RECURSIVE named(collection, item, same_as) AS (
-				SELECT collection, item, same_as FROM collection_urls WHERE key = ?
-				UNION SELECT u.collection, u.item, u.same_as FROM named CROSS JOIN collection_urls u ON u.key = named.same_as AND u.collection = named.collection
+				SELECT collection, item, same_as FROM collection_urls WHERE key = ? AND version = 0
+				UNION SELECT u.collection, u.item, u.same_as FROM named CROSS JOIN collection_urls u ON u.key = named.same_as AND u.collection = named.collection AND version = 0
 			) SELECT ` + itemColumns + ` FROM named CROSS JOIN items i ON i.id = named.item ORDER BY stored_at DESC`
 		for _, page = range list(w, (*Item).fields, query, key) {
 			if found = accept(page) && w.load(&page); found {

@@ -13,9 +13,14 @@ func keptPage(name, title, text string) CrawlResult {
 }
 
 func keep(s *Store, name string, results ...CrawlResult) Collection {
-	collection := must(s.SaveCollection(ctx, Collection{Name: name, Root: site(name + "/"), Rules: Rules{MaxPages: 5000, Exclude: []string{"old/*"}}}))
-	must(s.SaveCrawl(ctx, collection.ID, results))
-	return must(s.FinishCrawl(ctx, collection.ID))
+	collection := must(s.AddCollection(ctx, Collection{Name: name, Root: site(name + "/"), Rules: Rules{MaxPages: 5000, Exclude: []string{"old/*"}}}))
+	return update(s, collection, results...)
+}
+
+func update(s *Store, collection Collection, results ...CrawlResult) Collection {
+	crawl := must(s.StartCrawl(ctx, collection.ID, collection.Rules))
+	must(crawl.Save(ctx, results))
+	return must(crawl.Commit(ctx, true))
 }
 
 func keptManual(s *Store) Collection {
@@ -72,7 +77,7 @@ func TestReplacedAndDroppedPagesStayOnlyIfTheyWereRead(t *testing.T) {
 	other := keep(s, "other", keptPage("manual/vacuum", "Vacuuming", "# Vacuuming\n\n## Cost\n\nSet `vacuum_cost` low."))
 	read, _ := s.Kept(ctx, site("manual/locks"), anyItem)
 	s.Append(agent, Entry{Item: read})
-	must(s.SaveCrawl(ctx, manual.ID, []CrawlResult{keptPage("manual/locks", "Locks", "zqxnew")}))
+	update(s, manual, keptPage("manual/locks", "Locks", "zqxnew"))
 	if now, _ := s.Kept(ctx, site("manual/locks"), anyItem); now.Text != "zqxnew" || must(s.ItemContext(ctx, read.ID)).Text != read.Text {
 		t.Errorf("kept %+v", now)
 	}
@@ -82,4 +87,54 @@ func TestReplacedAndDroppedPagesStayOnlyIfTheyWereRead(t *testing.T) {
 		t.Errorf("left %+v", left)
 	}
 	checkIntegrity(t, s)
+}
+
+func TestStagedAndPreviousPagesAreNotFoundAndOnlyOneVersionBackIsKept(t *testing.T) {
+	s := fresh(t)
+	manual := keep(s, "manual", keptPage("manual/a", "A", "zqxfirst"))
+	seen := func() (words []string) {
+		page, _ := s.Kept(ctx, site("manual/a"), anyItem)
+		for _, word := range []string{"zqxfirst", "zqxsecond", "zqxthird"} {
+			if len(found(s, word)) > 0 {
+				words = append(words, word)
+			}
+		}
+		for _, item := range s.Copies(ctx, Page, site("manual/a")) {
+			words = append(words, must(s.ItemContext(ctx, item.ID)).Text)
+		}
+		return slices.Compact(append(words, page.Text))
+	}
+	want := func(word string) {
+		t.Helper()
+		if got := seen(); !slices.Equal(got, []string{word}) {
+			t.Errorf("the library shows %q, want only %s", got, word)
+		}
+	}
+	crawl := must(s.StartCrawl(ctx, manual.ID, manual.Rules))
+	must(crawl.Save(ctx, []CrawlResult{keptPage("manual/a", "A", "zqxsecond")}))
+	want("zqxfirst")
+	must(crawl.Commit(ctx, true))
+	want("zqxsecond")
+	must(s.UndoUpdate(ctx, manual.ID))
+	want("zqxfirst")
+	must(s.UndoUpdate(ctx, manual.ID))
+	want("zqxsecond")
+	update(s, manual, keptPage("manual/a", "A", "zqxthird"))
+	want("zqxthird")
+	if count := must(read(ctx, s, func(w *txn) int64 { return w.number(`SELECT count(*) FROM items`) })); count != 2 {
+		t.Errorf("%d copies are stored, want this one and the one before", count)
+	}
+	checkIntegrity(t, s)
+}
+
+func TestLaterRunTakesACollectionFromAnEarlierOne(t *testing.T) {
+	s := fresh(t)
+	manual := keptManual(s)
+	earlier := must(s.StartCrawl(ctx, manual.ID, manual.Rules))
+	must(beside(t, s).StartCrawl(ctx, manual.ID, manual.Rules))
+	_, saveErr := earlier.Save(ctx, []CrawlResult{keptPage("manual/locks", "Locks", "zqxlate")})
+	_, commitErr := earlier.Commit(ctx, true)
+	if !strings.Contains(fmt.Sprint(saveErr), "Another forage") || commitErr == nil || len(found(s, "deadlock")) != 1 {
+		t.Errorf("the earlier run gave %v and %v", saveErr, commitErr)
+	}
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"sync"
 	"time"
+
+	"forage/providers/wire"
 )
 
 // A CrawlURL is an address that a collection's crawl has met. The pending ones are its queue, so a crawl resumes where it was stopped.
@@ -11,10 +13,11 @@ type CrawlURL struct {
 	// Key is the same for every spelling of the address.
 	Key, URL string
 	Pending  bool
-	// Repeats counts the links in a row that led here from one generated page, such as a calendar's, to the next.
+	// Repeats counts the links in a row that led here from pages with nothing new, such as a calendar's.
 	Repeats int
-	// Kept says that there is a page for it, and Extractor which version read that.
+	// Kept says that there is a page for it. Item was that page when the crawl started, and Extractor the version that read it.
 	Kept      bool
+	Item      int64
 	Extractor int
 	// SameAs is the key that it redirects to, or whose text it repeats.
 	SameAs string
@@ -27,7 +30,7 @@ type CrawlURL struct {
 }
 
 func (u *CrawlURL) fields() []any {
-	return []any{&u.Key, &u.URL, &u.Pending, &u.Repeats, &u.Kept, &u.Extractor, &u.SameAs, &u.ETag, &u.Modified, &u.Fingerprint, &u.Problem}
+	return []any{&u.Key, &u.URL, &u.Pending, &u.Repeats, &u.Kept, &u.Item, &u.Extractor, &u.SameAs, &u.ETag, &u.Modified, &u.Fingerprint, &u.Problem}
 }
 
 // A CrawlResult is an address's new state. If it is no longer Kept, its page is removed.
@@ -39,33 +42,82 @@ type CrawlResult struct {
 	Unchanged bool
 }
 
-// StartCrawl gives a collection's addresses, in the order that they were met. It queues them all
-// again, unless the last crawl was stopped midway: then only those that failed join the ones that it left.
-func (s *Store) StartCrawl(ctx context.Context, collection int64) (urls []CrawlURL, err error) {
-	err = s.write(ctx, func(w *txn) {
-		w.exec(`UPDATE collection_urls SET pending = 1 WHERE collection = ? AND (problem != '' OR NOT ?)`, collection, w.collection(collection).Unfinished)
-		w.exec(`UPDATE collections SET unfinished = 1 WHERE id = ?`, collection)
+// Crawl is one run's right to write a collection. A later run takes it away.
+type Crawl struct {
+	// URLs are the addresses met so far, in that order.
+	URLs []CrawlURL
+	// Staged says that what is saved changes nothing until Commit. Only a run that can but add pages is not.
+	Staged bool
+	// Before is the current version's addresses.
+	Before []CrawlURL
+	// Reread says that the rules have changed, so that every page's links must be seen again.
+	Reread bool
+
+	store           *Store
+	collection, run int64
+}
+
+// StartCrawl goes on with a run that was stopped, and tries again what failed in it. If there is none, it queues every address.
+func (s *Store) StartCrawl(ctx context.Context, collection int64, rules Rules) (*Crawl, error) {
+	c := &Crawl{store: s, collection: collection, run: NewCall()}
+	err := s.write(ctx, func(w *txn) {
+		if !w.collection(collection).Rules.takesSameLinks(rules) {
+			w.deleteVersion(collection, stagedVersion)
+		}
+		var current Rules
+		var onlyAdds bool
+		w.row([]any{jsonColumn{&current}, &onlyAdds}, `SELECT rules, unfinished AND NOT EXISTS (SELECT 1 FROM collection_urls WHERE collection = c.id
+			AND (version != 0 OR item IS NOT NULL AND (pending OR problem != ''))) FROM collections c WHERE id = ?`, collection)
+		c.Reread = !current.takesSameLinks(rules)
+		c.Staged = c.Reread || !onlyAdds
+		if c.Staged {
+			w.stage(collection, rules)
+		} else {
+			w.exec(`UPDATE collections SET rules = ?, staged_rules = NULL WHERE id = ?`, w.jsonOf(rules), collection)
+		}
+		w.exec(`UPDATE collections SET run = ? WHERE id = ?`, c.run, collection)
+		w.exec(`UPDATE collection_urls SET pending = 1 WHERE collection = ? AND version = ? AND problem != ''`, collection, c.version())
+		c.Before, c.URLs = w.crawlURLs(collection, currentVersion, `TRUE`), w.crawlURLs(collection, c.version(), `TRUE`)
 	})
-	if err != nil {
-		return nil, err
+	return c, err
+}
+
+func (c *Crawl) version() int {
+	if c.Staged {
+		return stagedVersion
 	}
-	return s.crawlURLs(ctx, collection, `TRUE`)
+	return currentVersion
 }
 
 // CrawlProblems lists the addresses of a collection that could not be read when last tried.
 func (s *Store) CrawlProblems(ctx context.Context, collection int64) ([]CrawlURL, error) {
-	return s.crawlURLs(ctx, collection, `problem != ''`)
+	return read(ctx, s, func(w *txn) []CrawlURL { return w.crawlURLs(collection, currentVersion, `problem != ''`) })
 }
 
-func (s *Store) crawlURLs(ctx context.Context, collection int64, condition string) ([]CrawlURL, error) {
-	return read(ctx, s, func(w *txn) []CrawlURL {
-		return list(w, (*CrawlURL).fields, `SELECT u.key, u.url, pending, repeats, i.id IS NOT NULL, coalesce(extractor, 0), same_as, etag, modified, fingerprint, problem
-			FROM collection_urls u LEFT JOIN items i ON i.id = u.item WHERE u.collection = ? AND `+condition+` ORDER BY u.id`, collection)
+func (w *txn) crawlURLs(collection int64, version int, condition string) []CrawlURL {
+	return list(w, (*CrawlURL).fields, `SELECT u.key, u.url, pending, repeats, i.id IS NOT NULL, coalesce(i.id, 0), coalesce(extractor, 0),
+		same_as, etag, modified, fingerprint, problem FROM collection_urls u LEFT JOIN items i ON i.id = u.item
+		WHERE u.collection = ? AND version = ? AND `+condition+` ORDER BY u.id`, collection, version)
+}
+
+// Page is the one that this run has saved for a key.
+func (c *Crawl) Page(ctx context.Context, key string) (Item, error) {
+	return read(ctx, c.store, func(w *txn) Item {
+		c.check(w)
+		return w.item(w.number(`SELECT item FROM collection_urls WHERE key = ? AND collection = ? AND version = ?`, key, c.collection, c.version()))
 	})
 }
 
-// SaveCrawl commits some results at once, and returns when they are safe from a crash.
-func (s *Store) SaveCrawl(ctx context.Context, collection int64, results []CrawlResult) (saved Collection, err error) {
+// check fails a transaction of a run that has lost its collection.
+func (c *Crawl) check(w *txn) {
+	name := w.collection(c.collection).Name
+	if w.number(`SELECT run FROM collections WHERE id = ?`, c.collection) != c.run {
+		w.fail(wire.Fail(wire.Unknown, "Another forage has begun to update, undo or drop %s. Wait for that one to end.", name))
+	}
+}
+
+// Save commits some results at once, and returns when they are safe from a crash.
+func (c *Crawl) Save(ctx context.Context, results []CrawlResult) (saved Collection, err error) {
 	// Analysing is a third of the work, and needs no lock.
 	rows := make([][]indexRow, len(results))
 	var analysing sync.WaitGroup
@@ -75,11 +127,11 @@ func (s *Store) SaveCrawl(ctx context.Context, collection int64, results []Crawl
 		}
 	}
 	analysing.Wait()
-	err = s.write(ctx, func(w *txn) {
-		w.collection(collection)
+	err = c.store.write(ctx, func(w *txn) {
+		c.check(w)
 		added := make([]int64, len(results))
 		for i, result := range results {
-			added[i] = w.saveResult(collection, result)
+			added[i] = c.saveResult(w, result)
 		}
 		// FTS5 writes out a segment at any statement that has a trigger, so the pages are indexed together.
 		for i, item := range added {
@@ -87,47 +139,37 @@ func (s *Store) SaveCrawl(ctx context.Context, collection int64, results []Crawl
 				w.insertIndexRows(item, rows[i])
 			}
 		}
-		w.exec(`UPDATE collections SET updated_at = ? WHERE id = ?`, now(), collection)
-		saved = w.collection(collection)
+		if !c.Staged {
+			w.exec(`UPDATE collections SET updated_at = ? WHERE id = ?`, now(), c.collection)
+		}
+		saved = w.collection(c.collection)
 	})
 	return saved, err
 }
 
 // saveResult gives the id of the page that it added, which has yet to be indexed, or zero.
-func (w *txn) saveResult(collection int64, r CrawlResult) (added int64) {
-	old := w.number(`SELECT item FROM collection_urls WHERE key = ? AND collection = ?`, r.Key, collection)
-	item := old
+func (c *Crawl) saveResult(w *txn, r CrawlResult) (added int64) {
+	item := r.Item
 	switch {
 	case r.Page != nil:
 		page := *r.Page
 		page.StoredAt = time.Now()
 		var isNew bool
-		if item, isNew = w.insertUnindexed(collection, page, page.StoredAt); isNew {
+		if item, isNew = w.insertUnindexed(c.collection, page, page.StoredAt); isNew {
 			added = item
 		}
-		w.exec(`UPDATE items SET collection = ? WHERE id = ?`, collection, item)
-		w.exec(`UPDATE collections SET private = max(private, ?) WHERE id = ?`, page.Private, collection)
+		if !c.Staged {
+			w.exec(`UPDATE items SET collection = ? WHERE id = ?`, c.collection, item)
+		}
+		w.exec(`UPDATE collections SET private = max(private, ?) WHERE id = ?`, page.Private, c.collection)
 	case r.Unchanged:
-		w.exec(`UPDATE items SET stored_at = ? WHERE id = ?`, now(), item)
+		w.exec(`UPDATE items SET stored_at = ?, gone = 0 WHERE id = ?`, now(), item)
 	case !r.Kept:
 		item = 0
 	}
-	if old != 0 && old != item {
-		w.remove(w.unkeep(old))
-	}
-	w.exec(`INSERT INTO collection_urls (collection, key, url, pending, repeats, item, same_as, etag, modified, fingerprint, problem)
-		VALUES (?1, ?2, ?3, ?4, ?5, nullif(?6, 0), ?7, ?8, ?9, ?10, ?11) ON CONFLICT DO UPDATE
+	w.exec(`INSERT INTO collection_urls (collection, key, url, pending, repeats, item, same_as, etag, modified, fingerprint, problem, version)
+		VALUES (?1, ?2, ?3, ?4, ?5, nullif(?6, 0), ?7, ?8, ?9, ?10, ?11, ?12) ON CONFLICT DO UPDATE
 		SET url = ?3, pending = ?4, item = nullif(?6, 0), same_as = ?7, etag = ?8, modified = ?9, fingerprint = ?10, problem = ?11`,
-		collection, r.Key, r.URL, r.Pending, r.Repeats, item, r.SameAs, r.ETag, r.Modified, r.Fingerprint, r.Problem)
+		c.collection, r.Key, r.URL, r.Pending, r.Repeats, item, r.SameAs, r.ETag, r.Modified, r.Fingerprint, r.Problem, c.version())
 	return added
-}
-
-// FinishCrawl notes that a crawl has run to its end, so that the next one checks every page.
-func (s *Store) FinishCrawl(ctx context.Context, collection int64) (saved Collection, err error) {
-	err = s.writeThrough(ctx, func(w *txn) {
-		w.exec(`UPDATE collections SET unfinished = 0, updated_at = ? WHERE id = ?`, now(), collection)
-		saved = w.collection(collection)
-	})
-	s.keepReserve()
-	return saved, err
 }

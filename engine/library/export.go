@@ -42,12 +42,12 @@ func (s *Store) WriteMarkdown(ctx context.Context, out io.Writer, session Sessio
 				}
 			}
 		}
-		return markup.Join(markup.Heading(1, clean.Inline(session.Name)),
+		return markup.EscapeHTML(markup.Join(markup.Heading(1, clean.Inline(session.Name)),
 			markup.Section(2, "Notes", strings.Join(notes, "\n")),
 			markup.Section(2, "Pinned", pinned),
 			markup.Section(2, "Answers", conversations),
 			markup.Section(2, "Searches", strings.Join(searches, "\n")),
-			markup.Section(2, "Sources", b.sourceList()))
+			markup.Section(2, "Sources", b.sourceList())))
 	})
 }
 
@@ -57,7 +57,8 @@ func (s *Store) WriteBrief(ctx context.Context, out io.Writer, session Session) 
 	return s.writeText(ctx, out, func(w *txn) string {
 		b := w.newBrief()
 		body := b.parts(w.loadPins(w.pinsOf(session.ID)), w.itemsOf(session), 2)
-		return markup.Join(markup.Heading(1, clean.Inline(session.Name)), cmp.Or(body, "Nothing is pinned or asked in this session."), markup.Section(2, "Sources", b.sourceList()))
+		body = cmp.Or(body, "Nothing is pinned or asked in this session.")
+		return markup.EscapeHTML(markup.Join(markup.Heading(1, clean.Inline(session.Name)), body, markup.Section(2, "Sources", b.sourceList())))
 	})
 }
 
@@ -81,7 +82,7 @@ func (s *Store) MessageContext(ctx context.Context, pins []int64) (string, error
 		if len(shared) < len(chosen) {
 			text = markup.Join(text, "Pins from local files are left out.")
 		}
-		return clean.Text(text) + "\n"
+		return wire.MaskCredentials(clean.Text(text)) + "\n"
 	})
 }
 
@@ -95,14 +96,14 @@ func (s *Store) WriteItem(ctx context.Context, out io.Writer, id int64) error {
 		}
 		b := w.newBrief()
 		text := b.conversation(w.turnsUpTo(id), 1)
-		return markup.Join(text, markup.Section(2, "Sources", b.sourceList()))
+		return markup.EscapeHTML(markup.Join(text, markup.Section(2, "Sources", b.sourceList())))
 	})
 }
 
 func (s *Store) writeText(ctx context.Context, out io.Writer, compose func(*txn) string) error {
 	text, err := read(ctx, s, compose)
 	if err == nil {
-		_, err = io.WriteString(out, clean.Text(text)+"\n")
+		_, err = io.WriteString(out, wire.MaskCredentials(clean.Text(text))+"\n")
 	}
 	return err
 }
@@ -155,5 +156,5 @@ func (i Item) Markdown() string {
 	if i.Place != (Place{}) {
 		place = "— " + markup.Link(cmp.Or(i.Place.String(), i.Title), i.Place.URL(i.URL))
 	}
-	return markup.Join("# "+markup.Link(i.Title, i.URL), markup.Quote(i.Text, i.URL), place, noteOf(i, 1))
+	return markup.EscapeHTML(markup.Join("# "+markup.Link(i.Title, i.URL), markup.Quote(i.Text, i.URL), place, noteOf(i, 1)))
 }

@@ -35,7 +35,7 @@ type jsonEntry struct {
 }
 
 func jsonOf(e Entry) jsonEntry {
-	i := e.Item
+	i := e.Item.Masked()
 	return jsonEntry{
 		ID: i.ID, Kind: i.Kind, Pinned: i.Pinned, At: e.At.UTC(), StoredAt: i.StoredAt.UTC(), Provider: i.Provider, Title: i.Title, URL: i.URL, Note: i.Note,
 		Parent: i.Parent, Offset: i.Offset, Place: i.Place, Find: e.Find, Received: e.Received, About: i.About, NoSearch: i.NoSearch, Text: i.Text, Results: i.Results,

@@ -1,6 +1,8 @@
 package library
 
 import (
+	"github.com/yuin/goldmark"
+
 	"context"
 	"encoding/json"
 	"io"
@@ -117,5 +119,21 @@ func TestMessageCitesOnlyPinsThatRemain(t *testing.T) {
 	}
 	if got := must(s.MessageContext(ctx, pins[2:3])); got != "" {
 		t.Errorf("with no pin left: %q", got)
+	}
+}
+
+func TestQuotedHTMLStaysTextInAnExport(t *testing.T) {
+	const hostile = "Before <script>alert(1)</script> and\n\n<img src=x onerror=alert(1)>\n\n<!-- after"
+	s := fresh(t)
+	s.Append(person, pageEntry("a", "<b>Title</b>", hostile))
+	s.Append(person, Entry{Item: Item{Kind: Answer, Key: "q", Title: "<i>Why</i>", Body: Body{Text: hostile}}})
+	must(s.PinContext(ctx, Item{Pinned: PinnedPassage, URL: site("a"), Note: "A <u>note</u>", Body: Body{Text: hostile}}))
+	session := must(s.CurrentContext(ctx))
+	for _, markdown := range []string{exported(s.WriteMarkdown, session), exported(s.WriteBrief, session)} {
+		var rendered strings.Builder
+		check(t, goldmark.Convert([]byte(markdown), &rendered))
+		if strings.Contains(rendered.String(), "raw HTML omitted") || !strings.Contains(rendered.String(), "&lt;script&gt;alert(1)") {
+			t.Errorf("%s\nrenders as\n%s", markdown, &rendered)
+		}
 	}
 }

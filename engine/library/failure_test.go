@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -204,5 +205,18 @@ func TestKilledWritersLoseNothingAcknowledged(t *testing.T) {
 				t.Errorf("%s was acknowledged and lost", word)
 			}
 		}
+	}
+}
+
+func TestOneFailedRecordDoesNotTakeTheOthers(t *testing.T) {
+	dir := withOnePage(t)
+	rawSQL(t, dir, `CREATE TRIGGER refuse BEFORE INSERT ON items WHEN new.title = 'Bad' BEGIN SELECT raise(ABORT, 'refused'); END`)
+	s := openIn(t, dir)
+	for _, title := range []string{"Before", "Bad", "After"} {
+		s.Append(person, pageEntry(title, title, "zqxqueued"))
+	}
+	_ = s.Flush()
+	if got := slices.Sorted(slices.Values(found(s, "zqxqueued"))); !slices.Equal(got, []string{"After", "Before"}) || s.Warning() == "" {
+		t.Errorf("kept %q, or gave no warning", got)
 	}
 }

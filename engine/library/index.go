@@ -8,6 +8,7 @@ import (
 
 	"forage/engine/internal/words"
 	"forage/engine/library/internal/match"
+	"forage/providers/wire"
 )
 
 // An index is an FTS5 table. Pins and headings have their own, so that a common word cannot bury them.
@@ -62,7 +63,9 @@ func (w *txn) insertIndexRows(item int64, rows []indexRow) {
 func indexRowsOf(item Item) (rows []indexRow) {
 	var number int64
 	add := func(insert string, values ...any) { rows = append(rows, indexRow{number, insert, values}) }
-	_, address, _ := strings.Cut(item.URL, "://")
+	// A search by prefix could spell out a credential that was indexed.
+	item.Title = wire.MaskCredentials(item.Title)
+	_, address, _ := strings.Cut(wire.MaskCredentials(item.URL), "://")
 	if item.Kind == Pin || item.Kind == Search {
 		add(`INSERT INTO `+indexesOf[item.Kind][0].name+` (rowid, head, body) VALUES (?, ?, ?)`, plainTerms(item.Note, item.Title, address), markdownTerms(item.searchable()))
 		return rows

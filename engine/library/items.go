@@ -11,39 +11,89 @@ import (
 	"forage/providers/wire"
 )
 
-// RecallContext gives the newest item under key that accept takes. A page is also found by the URL that
-// it redirected to. Accept is not shown the Body.
-func (s *Store) RecallContext(ctx context.Context, kind Kind, key string, accept func(Item) bool) (item Item, found bool) {
+// Copies lists the latest items under key, newest first, those that wait to be written among them.
+// A page is also found by the URL that it redirected to. Load gives one's Body.
+func (s *Store) Copies(ctx context.Context, kind Kind, key string) (copies []Item) {
 	s.backlog.Lock()
-	for i := range s.backlog.records {
-		waiting := &s.backlog.records[i].entry.Item
-		if waiting.Kind == kind && (waiting.Key == key || s.backlog.records[i].urlKey == key) && !waiting.StoredAt.Before(item.StoredAt) && accept(*waiting) {
-			item, found = *waiting, true
+	for _, waiting := range slices.Backward(s.backlog.records) {
+		if item := waiting.entry.Item; item.Kind == kind && (item.Key == key || waiting.urlKey == key) {
+			copies = append(copies, item)
 		}
 	}
 	s.backlog.Unlock()
-	s.readBestEffort(ctx, func(w *txn) {
-		for _, stored := range w.copies(kind, key) {
-			if stored.StoredAt.After(item.StoredAt) && accept(stored) && w.load(&stored) {
-				item, found = stored, true
+	s.readBestEffort(ctx, func(w *txn) { copies = append(copies, w.copies(kind, key)...) })
+	slices.SortStableFunc(copies, newestFirst)
+	return copies
+}
+
+func newestFirst(a, b Item) int { return b.StoredAt.Compare(a.StoredAt) }
+
+// Load gives one of Copies whole, unless it has been deleted since.
+func (s *Store) Load(ctx context.Context, item Item) (_ Item, found bool) {
+	if item.ID == 0 { // it is not written yet, and has its Body
+		return item, true
+	}
+	s.readBestEffort(ctx, func(w *txn) { found = w.load(&item) })
+	return item, found
+}
+
+// RecallContext gives the newest of Copies that accept takes.
+func (s *Store) RecallContext(ctx context.Context, kind Kind, key string, accept func(Item) bool) (Item, bool) {
+	copies := s.Copies(ctx, kind, key)
+	if at := slices.IndexFunc(copies, accept); at >= 0 {
+		return s.Load(ctx, copies[at])
+	}
+	return Item{}, false
+}
+
+// MarkGone notes that the page under these keys is no longer there. Of its copies, those that accept takes stay only as history.
+func (s *Store) MarkGone(ctx context.Context, keys []string, accept func(Item) bool) error {
+	ids, err := read(ctx, s, func(w *txn) (ids []int64) {
+		for _, key := range keys {
+			for _, page := range w.copies(Page, key) {
+				if !page.Gone && accept(page) {
+					ids = append(ids, page.ID)
+				}
 			}
 		}
+		return ids
 	})
-	return item, found
+	if len(ids) == 0 {
+		return err
+	}
+	return s.write(ctx, func(w *txn) {
+		w.exec(`UPDATE items SET gone = 1 WHERE id IN (SELECT value FROM json_each(?))`, w.jsonOf(ids))
+	})
+}
+
+// SearchResultsOn lists the URLs that stored searches returned and that have a host's name in them.
+// A search of the library itself keeps no results.
+func (s *Store) SearchResultsOn(ctx context.Context, host string) (urls []string) {
+	s.awaitBacklog(ctx)
+	s.readBestEffort(ctx, func(w *txn) {
+		urls = list(w, scalar[string], `SELECT DISTINCT result.value ->> 'url' FROM items i CROSS JOIN bodies ON item = i.id, json_each(extra, '$.results') result
+			WHERE kind = 'search' AND extra LIKE ?1 AND result.value ->> 'url' LIKE ?1`, "%"+host+"%")
+	})
+	return urls
 }
 
 // condition spells the kind out. As a parameter it might decide whether the index of pins applies,
 // so SQLite would plan the statement again at every use.
 func (k Kind) condition() string { return "kind = '" + string(k) + "'" }
 
+// inUse leaves out the pages that only another version of a collection has.
+const inUse = `(i.collection IS NOT NULL OR EXISTS (SELECT 1 FROM entries WHERE item = i.id) OR EXISTS (SELECT 1 FROM items WHERE source = i.id))`
+
 // copies lists the latest items under key, newest first.
 func (w *txn) copies(kind Kind, key string) []Item {
 	const from, latest = `SELECT ` + itemColumns + ` FROM items i WHERE `, ` ORDER BY stored_at DESC LIMIT 32`
-	items := list(w, (*Item).fields, from+`key = ? AND `+kind.condition()+latest, key)
-	if kind == Page {
-		items = append(items, list(w, (*Item).fields, from+`url_key = ?1 AND kind = 'page' AND key != ?1`+latest, key)...)
-		slices.SortStableFunc(items, func(a, b Item) int { return b.StoredAt.Compare(a.StoredAt) })
+	if kind != Page {
+		return list(w, (*Item).fields, from+`key = ? AND `+kind.condition()+latest, key)
 	}
+	items := slices.Concat(
+		list(w, (*Item).fields, from+`key = ? AND kind = 'page' AND `+inUse+latest, key),
+		list(w, (*Item).fields, from+`url_key = ?1 AND kind = 'page' AND key != ?1 AND `+inUse+latest, key))
+	slices.SortStableFunc(items, newestFirst)
 	return items
 }
 
@@ -80,7 +130,7 @@ func (s *Store) VisitedContext(ctx context.Context, urls []string) map[string]bo
 	visited, _ := read(ctx, s, func(w *txn) map[string]bool {
 		visited := map[string]bool{}
 		for _, url := range urls {
-			const query = `SELECT 1 FROM items i WHERE (key = ?1 OR url_key = ?1) AND kind = 'page' AND (collection IS NULL OR EXISTS (SELECT 1 FROM entries WHERE item = i.id))`
+			const query = `SELECT 1 FROM items i WHERE (key = ?1 OR url_key = ?1) AND kind = 'page' AND EXISTS (SELECT 1 FROM entries WHERE item = i.id)`
 			if w.number(query, providers.URLKey(url)) == 1 {
 				visited[url] = true
 			}
@@ -117,9 +167,15 @@ func (w *txn) insertUnindexed(into int64, item Item, now time.Time) (id int64, i
 		hash.Write([]byte(item.Text))
 		item.digest = hash.Sum(nil)[:16]
 	}
-	const same = `SELECT id FROM items WHERE key = ?1 AND digest = ?2 AND (?3 = 0 OR coalesce(collection, ?3) = ?3) AND `
+	var caching string
+	if item.Kind == Page {
+		caching = w.jsonOf(item.Caching)
+	}
+	const same = `SELECT id FROM items i WHERE key = ?1 AND digest = ?2
+		AND (?3 = 0 OR NOT EXISTS (SELECT 1 FROM collection_urls u WHERE item = i.id AND u.collection != ?3)) AND `
 	if id := w.number(same+item.Kind.condition(), item.Key, item.digest, into); id != 0 {
-		w.exec(`UPDATE items SET stored_at = max(stored_at, ?), used_at = ?, extractor = max(extractor, ?) WHERE id = ?`, item.StoredAt.UnixMicro(), now.UnixMicro(), item.Extractor, id)
+		w.exec(`UPDATE items SET caching = iif(?2 > stored_at, ?3, caching), gone = iif(?2 > stored_at, 0, gone), stored_at = max(stored_at, ?2),
+			used_at = ?4, extractor = max(extractor, ?5) WHERE id = ?1`, id, item.StoredAt.UnixMicro(), caching, now.UnixMicro(), item.Extractor)
 		return id, false
 	}
 	if extra == nil {
@@ -129,10 +185,10 @@ func (w *txn) insertUnindexed(into int64, item Item, now time.Time) (id int64, i
 	if !item.restoring {
 		item.ID = 0
 	}
-	item.ID = w.exec(`INSERT INTO items (id, kind, pinned, provider, origin, key, url, url_key, title, note, private, source, position, digest, bytes, stored_at, used_at, parent, extractor)
-		VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?, nullif(?, ''), ?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, (SELECT id FROM items WHERE id = ?), ?)`,
+	item.ID = w.exec(`INSERT INTO items (id, kind, pinned, provider, origin, key, url, url_key, title, note, private, source, position, digest, bytes, stored_at, used_at, parent, extractor, caching, gone)
+		VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?, nullif(?, ''), ?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, (SELECT id FROM items WHERE id = ?), ?, ?, ?)`,
 		item.ID, string(item.Kind), string(item.Pinned), item.Provider, item.Origin, item.Key, item.URL, urlKey, item.Title, item.Note, item.Private, item.Source, item.Offset,
-		item.digest, item.size(), item.StoredAt.UnixMicro(), now.UnixMicro(), item.Parent, item.Extractor)
+		item.digest, item.size(), item.StoredAt.UnixMicro(), now.UnixMicro(), item.Parent, item.Extractor, caching, item.Gone)
 	w.exec(`INSERT INTO bodies (item, extra, text) VALUES (?, ?, ?)`, item.ID, string(extra), item.Text)
 	if item.Kind == Page {
 		// A result pinned before it was read now has its page.

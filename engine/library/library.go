@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"math/rand/v2"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -17,6 +18,7 @@ import (
 
 	"forage/providers"
 	"forage/providers/clean"
+	"forage/providers/wire"
 )
 
 // Store is the library in one folder. It is safe for concurrent use, and touches the disk only when first needed.
@@ -114,6 +116,8 @@ type Item struct {
 	// Source is the stored page that a pin came from, and Offset the pin's place in it.
 	Source int64
 	Offset int
+	// SourceCopy, in a pin that is being made, is that page itself. It is stored again if it has been trimmed.
+	SourceCopy *Item
 	// Parent is the answer that an answer follows up on, or that a pinned answer was made from.
 	Parent int64
 	// Extractor is the providers.ExtractorVersion that read a page, or zero if a service or an earlier forage did.
@@ -122,6 +126,9 @@ type Item struct {
 	Collection int64
 	// StoredAt is when it last came from its provider, or when it was pinned.
 	StoredAt time.Time
+	// Caching is what the site said about using a page again, and Gone that it has since had no such page.
+	Caching providers.Caching
+	Gone    bool
 	// Body is left empty in lists; Store.Item loads it.
 	Body
 
@@ -151,13 +158,16 @@ type Body struct {
 
 // PageItem is the Item for the page that was given for askedURL.
 func PageItem(askedURL string, page providers.Page) Item {
-	return Item{Kind: Page, Key: providers.URLKey(askedURL), URL: page.URL, Title: page.Title, Private: page.Private,
+	return Item{Kind: Page, Key: providers.URLKey(askedURL), URL: page.URL, Title: page.Title, Private: page.Private, Caching: page.Caching,
 		Body: Body{Text: page.Text, ContentType: page.ContentType, Anchors: page.Anchors, Definitions: page.Definitions, Notes: page.Notes}}
 }
 
 // Page is the reverse of PageItem.
 func (i Item) Page() providers.Page {
-	return providers.Page{URL: i.URL, Title: i.Title, ContentType: i.ContentType, Text: i.Text, Anchors: i.Anchors, Definitions: i.Definitions, Private: i.Private, Notes: i.Notes}
+	return providers.Page{
+		URL: i.URL, Title: i.Title, ContentType: i.ContentType, Text: i.Text, Anchors: i.Anchors,
+		Definitions: i.Definitions, Private: i.Private, Notes: i.Notes, Caching: i.Caching,
+	}
 }
 
 const addressPrefix = "forage://library/"
@@ -175,7 +185,24 @@ func ParseAddress(address string) (id int64, ok bool) {
 // Label is what to call an item in a list.
 func (i Item) Label() string {
 	firstLine, _, _ := strings.Cut(i.Note, "\n")
-	return clean.Line(cmp.Or(i.Title, i.URL, firstLine))
+	return wire.MaskCredentials(clean.Line(cmp.Or(i.Title, i.URL, firstLine)))
+}
+
+// Masked is the item with no credential in its URLs, for a list, an export or another session.
+func (i Item) Masked() Item {
+	texts := []*string{&i.Key, &i.URL, &i.Title, &i.Note, &i.Text}
+	if i.About != nil {
+		i.About = new(*i.About)
+		texts = append(texts, &i.About.URL, &i.About.Title, &i.About.Text)
+	}
+	i.Results = slices.Clone(i.Results)
+	for n := range i.Results {
+		texts = append(texts, &i.Results[n].URL, &i.Results[n].Title, &i.Results[n].Snippet)
+	}
+	for _, text := range texts {
+		*text = wire.MaskCredentials(*text)
+	}
+	return i
 }
 
 func (i Item) urlKey() string {
@@ -216,19 +243,31 @@ type Entry struct {
 func NewCall() int64 { return rand.Int64() | 1<<62 }
 
 const itemColumns = `i.id, i.kind, i.pinned, i.provider, i.origin, i.key, i.url, i.title, i.note, i.private, coalesce(i.source, 0), i.position, i.stored_at, i.digest,
-	i.bytes, coalesce(i.parent, 0), i.extractor, coalesce(i.collection, 0)`
+	i.bytes, coalesce(i.parent, 0), i.extractor, coalesce(i.collection, 0), i.caching, i.gone`
 
 func (i *Item) fields() []any {
 	return []any{&i.ID, (*string)(&i.Kind), (*string)(&i.Pinned), &i.Provider, &i.Origin, &i.Key, &i.URL, &i.Title, &i.Note, &i.Private, &i.Source, &i.Offset, (*unixMicro)(&i.StoredAt), &i.digest,
-		&i.bytes, &i.Parent, &i.Extractor, &i.Collection}
+		&i.bytes, &i.Parent, &i.Extractor, &i.Collection, jsonColumn{&i.Caching}, &i.Gone}
 }
 
-// unixMicro reads a time as it is stored: microseconds since 1970.
+// unixMicro reads a time as it is stored: microseconds since 1970. NULL is the zero time.
 type unixMicro time.Time
 
 func (m *unixMicro) Scan(value any) error {
 	var micros sql.NullInt64
 	err := micros.Scan(value)
-	*m = unixMicro(time.UnixMicro(micros.Int64))
+	if micros.Valid {
+		*m = unixMicro(time.UnixMicro(micros.Int64))
+	}
 	return err
+}
+
+// jsonColumn reads a column of JSON, which may be empty, into a value.
+type jsonColumn struct{ into any }
+
+func (c jsonColumn) Scan(value any) error {
+	if text, _ := value.(string); text != "" {
+		return json.Unmarshal([]byte(text), c.into)
+	}
+	return nil
 }

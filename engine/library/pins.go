@@ -14,7 +14,7 @@ import (
 )
 
 // PinContext keeps something in the person's current session, and returns once it is safe from a crash.
-// The caller sets Pinned, URL, Title, Text, Offset, Place and Note, and for an answer Parent.
+// The caller sets Pinned, URL, Title, Text, Offset, Place, Note, Source or SourceCopy, and for an answer Parent.
 // Pinning the same again keeps one pin, and a new note joins the one that it has.
 func (s *Store) PinContext(ctx context.Context, pin Item) (pinned Entry, err error) {
 	pin.Kind, pin.StoredAt = Pin, time.Now()
@@ -46,6 +46,9 @@ func (w *txn) attach(pin *Item, session int64) {
 	}
 	if pin.URL == "" {
 		return
+	}
+	if pin.SourceCopy != nil {
+		pin.Source = w.insertItem(*pin.SourceCopy, pin.StoredAt)
 	}
 	page, _ := w.lastSeen(session, pin.URL, anyItem)
 	if pin.Source != 0 {

@@ -134,3 +134,14 @@ func TestAnEntryGathersWhatItsAgentReceived(t *testing.T) {
 		t.Errorf("got %+v", session)
 	}
 }
+
+func TestPinBringsBackAPageThatWasTrimmed(t *testing.T) {
+	s := fresh(t)
+	read := s.Append(person, pageEntry("a", "A", "The whole page."))
+	check(t, s.DeleteContext(ctx, read.ItemID(ctx)))
+	pin := must(s.PinContext(ctx, Item{Pinned: PinnedPassage, URL: site("a"), SourceCopy: read.Copy(), Offset: 4, Body: Body{Text: "whole"}}))
+	if page := must(s.ItemContext(ctx, pin.Item.Source)); page.Text != "The whole page." {
+		t.Errorf("the pin has %+v", page)
+	}
+	checkIntegrity(t, s)
+}

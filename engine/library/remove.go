@@ -11,7 +11,10 @@ import (
 )
 
 // unused is the condition for an item that no timeline, pin or collection needs.
-const unused = `i.collection IS NULL AND NOT EXISTS (SELECT 1 FROM entries WHERE item = i.id) AND NOT EXISTS (SELECT 1 FROM items WHERE source = i.id)`
+const unused = `NOT ` + inUse + ` AND NOT ` + inSomeVersion
+
+// inSomeVersion is the condition for a page that a collection has now, has staged, or had before its last update.
+const inSomeVersion = `EXISTS (SELECT 1 FROM collection_urls WHERE item = i.id)`
 
 // DeleteContext removes an item from every timeline. For a page that means every copy but a
 // collection's; its pins stay. It returns at once, and the text leaves the file soon after.
@@ -23,7 +26,9 @@ func (s *Store) DeleteContext(ctx context.Context, id int64) error {
 			// A conversation closes over a deleted turn.
 			w.exec(`UPDATE items SET parent = nullif(?, 0) WHERE parent = ? AND kind = 'answer'`, item.Parent, item.ID)
 		}
-		w.erase(slices.DeleteFunc(items, func(item Item) bool { return item.Collection != 0 }))
+		w.erase(slices.DeleteFunc(items, func(item Item) bool {
+			return w.number(`SELECT 1 FROM items i WHERE id = ? AND `+inSomeVersion, item.ID) == 1
+		}))
 	})
 }
 
@@ -53,8 +58,7 @@ func (s *Store) DeleteSessionContext(ctx context.Context, id int64, progress fun
 		}
 		if len(items) == 0 {
 			w.exec(`DELETE FROM sessions WHERE id = ? AND entries = 0`, id)
-			items = w.batch(`WHERE ` + unused)
-			w.erase(items)
+			return w.eraseUnused()
 		}
 		return len(items)
 	}))
@@ -113,6 +117,13 @@ func (w *txn) erase(items []Item) {
 	for _, item := range items {
 		w.markUnscrubbed(item.Kind)
 	}
+}
+
+// eraseUnused deletes one step's worth of the items that nothing needs, and says how many.
+func (w *txn) eraseUnused() int {
+	items := w.batch(`WHERE collection IS NULL AND ` + unused)
+	w.erase(items)
+	return len(items)
 }
 
 func (w *txn) eraseIfUnused(id int64) { w.erase(w.ifUnused(id)) }

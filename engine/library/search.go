@@ -9,6 +9,7 @@ import (
 
 	"forage/engine/library/internal/match"
 	"forage/engine/page"
+	"forage/providers/wire"
 )
 
 // Query is a full-text search. Its Text has no operators, but words in quotes must stand together.
@@ -250,6 +251,9 @@ func (f *finder) consider(row int64) {
 	}
 	snippet := f.terms.Snippet(text, f.query.SnippetBytes)
 	hit.Snippet, hit.MatchOffset = snippet.Text, hit.MatchOffset+snippet.Offset
+	if masked := wire.MaskCredentials(text); masked != text {
+		hit.Snippet = f.terms.Snippet(masked, f.query.SnippetBytes).Text // it may start within a URL
+	}
 	if f.hits = append(f.hits, hit); len(f.hits) == 1 {
 		f.best = text + "\n\n" + hit.Heading + "\n\n" + item.Title
 	}

@@ -44,7 +44,16 @@ const (
 )
 
 func (s *Session) fields() []any {
-	return []any{&s.ID, &s.Name, &s.Agent, &s.Folder, &s.Title, (*unixMicro)(&s.ActiveAt), &s.Entries, &s.Place, &s.PlaceOffset, &s.Topic}
+	return []any{&s.ID, &s.Name, &s.Agent, &s.Folder, &s.Title, (*unixMicro)(&s.ActiveAt), &s.Entries, &s.Place, &s.PlaceOffset, (*maskedText)(&s.Topic)}
+}
+
+// maskedText reads text that is only ever listed.
+type maskedText string
+
+func (m *maskedText) Scan(value any) error {
+	text, _ := value.(string)
+	*m = maskedText(wire.MaskCredentials(text))
+	return nil
 }
 
 func (e *Entry) fields() []any {
@@ -216,11 +225,15 @@ func (w *txn) lastSeen(session int64, url string, accept func(Item) bool) (page 
 
 func anyItem(Item) bool { return true }
 
-// ReadingContext is the copy of a page that an agent's session saw last, of those that accept takes.
-func (s *Store) ReadingContext(ctx context.Context, session, url string, accept func(Item) bool) (page Item, found bool) {
+// ReadingContext is the copy of a page that who's session saw last, of those that accept takes.
+func (s *Store) ReadingContext(ctx context.Context, who Who, url string, accept func(Item) bool) (page Item, found bool) {
 	s.awaitBacklog(ctx)
 	s.readBestEffort(ctx, func(w *txn) {
-		page, found = w.lastSeen(w.number(`SELECT id FROM sessions WHERE agent = ?`, session), url, accept)
+		session := w.number(currentSession)
+		if who.Agent {
+			session = w.number(`SELECT id FROM sessions WHERE agent = ?`, who.Session)
+		}
+		page, found = w.lastSeen(session, url, accept)
 		found = found && w.load(&page)
 	})
 	return page, found

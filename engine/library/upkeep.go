@@ -132,7 +132,10 @@ func (w *txn) excess(maxBytes int64) int64 {
 		return 0
 	}
 	// Every item is taken to have the same share of the indexes and tables.
-	history := w.number(`SELECT sum(bytes) FROM items WHERE collection IS NULL`)
+	otherVersions := w.number(`SELECT sum(bytes) FROM items WHERE collection IS NULL AND id IN (
+		SELECT item FROM collections c CROSS JOIN collection_urls ON collection = c.id AND version IN (?, ?))`, stagedVersion, previousVersion)
+	history := w.number(`SELECT sum(bytes) FROM items WHERE collection IS NULL`) - otherVersions
+	kept += otherVersions
 	return history - int64(float64(maxBytes)/float64(used)*float64(history+kept))
 }
 
@@ -143,7 +146,7 @@ func (w *txn) trim(maxBytes int64) int {
 	if excess <= 0 {
 		return min(w.vacuum(), 1)
 	}
-	const spare = `INDEXED BY items_history WHERE collection IS NULL AND NOT EXISTS (SELECT 1 FROM items WHERE source = i.id) AND `
+	const spare = `INDEXED BY items_history WHERE collection IS NULL AND NOT EXISTS (SELECT 1 FROM items WHERE source = i.id) AND NOT ` + inSomeVersion + ` AND `
 	const idle = `used_at < (SELECT max(used_at) FROM items WHERE collection IS NULL) AND `
 	for _, condition := range []string{idle + `kind = 'page'`, idle + `kind != 'pin'`, `kind != 'pin'`} {
 		items := w.batch(spare + condition + ` ORDER BY used_at`)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"forage/engine/internal/overflow"
 	"forage/engine/page"
 )
 
@@ -95,7 +96,7 @@ func (r reply) fit() string {
 // overflowFooter saves a text that was cut, and says where.
 func overflowFooter(whole string, details Details) string {
 	where := "The full output could not be saved: check that the temporary folder is writable."
-	if path, err := saveOverflow(whole); err == nil {
+	if path, err := overflow.Save(whole); err == nil {
 		where, details["fullOutputPath"] = "Full output: "+path, path
 	}
 	return fmt.Sprintf("\n\n[Truncated: %d total lines (%s). %s]", countLines(whole), formatSize(len(whole)), where)

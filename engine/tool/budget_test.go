@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 	"unicode/utf8"
 
 	"forage/engine"
@@ -33,28 +32,6 @@ func TestAnUnwritableTemporaryFolderLosesOnlyTheFile(t *testing.T) {
 	result := reply{text: strings.Repeat("word ", maxBytes)}.result()
 	if text := result.Text(); result.Details["fullOutputPath"] != nil || !strings.HasPrefix(text, "word word") || !strings.Contains(text, "could not be saved") {
 		t.Errorf("got …%s", text[len(text)-200:])
-	}
-}
-
-func TestOverflowFilesDoNotPileUp(t *testing.T) {
-	dir := t.TempDir()
-	t.Setenv("TMPDIR", dir)
-	old, foreign := filepath.Join(dir, "forage-output-old.md"), filepath.Join(dir, "notes.md")
-	for _, path := range []string{old, foreign} {
-		if os.WriteFile(path, nil, 0o600) != nil || os.Chtimes(path, time.Time{}, time.Now().Add(-2*overflowAge)) != nil {
-			t.Fatal("cannot write", path)
-		}
-	}
-	for i := range overflowCount + 20 {
-		if _, err := saveOverflow(fmt.Sprint(i)); err != nil {
-			t.Fatal(err)
-		}
-		if _, err := os.Stat(old); i == 0 && err == nil {
-			t.Error("an old file was kept")
-		}
-	}
-	if left, _ := os.ReadDir(dir); len(left) != overflowCount+1 {
-		t.Errorf("%d files are left, want %d and the foreign one", len(left), overflowCount)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"forage/providers/clean"
@@ -50,6 +51,14 @@ func Fail(kind Kind, format string, args ...any) *Error {
 func (e *Error) Retryable(wait time.Duration) *Error {
 	e.Retry, e.Wait = true, wait
 	return e
+}
+
+// WithAdvice is a copy of e whose message ends with this Advice, in place of any that it had.
+func (e *Error) WithAdvice(advice string) *Error {
+	advised := *e
+	advised.Message = strings.TrimSpace(strings.TrimSpace(strings.TrimSuffix(e.Message, e.Advice)) + " " + advice)
+	advised.Advice = advice
+	return &advised
 }
 
 // TimeLimit is the cause to give a context's deadline, so that the failure can name the figure.

@@ -42,3 +42,16 @@ func TestAFileIsReplacedWholeOrNotAtAll(t *testing.T) {
 	}
 	wantOnlyFile(t, path, "two", 0o644)
 }
+
+func TestALinkIsWrittenThroughEvenIfItsFileIsNotThereYet(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if err := errors.Join(os.MkdirAll("vault/notes", 0o700), os.Symlink("notes/brief.md", "vault/link"), os.Symlink("vault/link", "brief.md")); err != nil {
+		t.Fatal(err)
+	}
+	for _, content := range []string{"one", "two"} {
+		if err := Write("brief.md", strings.NewReader(content)); err != nil {
+			t.Fatal(err)
+		}
+		wantOnlyFile(t, "vault/notes/brief.md", content, 0o600)
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"forage/engine"
+	"forage/engine/library"
 	"forage/providers/wire"
 	"forage/ui"
 )
@@ -19,7 +20,7 @@ func (p *program) openCommand() *cobra.Command {
 		Args:  needs("a query, a URL or a file"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			input := strings.Join(args, " ")
-			if wire.LooksLikeURL(input) || p.meansFile(args) {
+			if _, stored := library.ParseAddress(input); stored || wire.LooksLikeURL(input) || p.meansFile(args) {
 				return p.runApp(cmd.Context(), "fetch", input)
 			}
 			return p.runApp(cmd.Context(), "search", input)

@@ -22,10 +22,13 @@ const maxListed = 50
 
 func (p *program) collectionCommands() []*cobra.Command {
 	var request engine.KeepRequest
-	var yes bool
+	var yes, followAll bool
 	checkRules := func(cmd *cobra.Command, _ []string) error {
-		if cmd.Flags().Changed("max-pages") && request.Rules.MaxPages < 1 {
-			return engine.Invalidf("--max-pages must be 1 or more, not %d.", request.Rules.MaxPages)
+		if cmd.Flags().Changed("max-pages") && request.MaxPages < 1 {
+			return engine.Invalidf("--max-pages must be 1 or more, not %d.", request.MaxPages)
+		}
+		if cmd.Flags().Changed("follow-all") {
+			request.FollowAll = &followAll
 		}
 		return nil
 	}
@@ -48,19 +51,26 @@ It obeys robots.txt. If it is stopped, the same command resumes it.`,
 	keep.Flags().StringVar(&request.Name, "name", "", "what to call it (default: from the address)")
 	update := &cobra.Command{
 		Use: "update [NAME]", Short: "Bring a collection, or all of them, up to date",
+		Long: `Reads every page again, and then replaces the old text all at once. If the site seems to be down,
+or asks for a login, it changes nothing and says why. "forage library undo NAME" takes an update back.`,
 		Args: cobra.MaximumNArgs(1), PreRunE: checkRules, ValidArgsFunction: p.completeCollections,
 		RunE: func(cmd *cobra.Command, names []string) error {
-			if len(names) == 0 && (request.Rules.Include != nil || request.Rules.Exclude != nil || request.Rules.MaxPages != 0) {
+			if len(names) == 0 && (request.Include != nil || request.Exclude != nil || request.MaxPages != 0 || request.FollowAll != nil) {
 				return engine.Invalidf("Name the collection that the new rules are for.")
 			}
-			return p.updateCollections(cmd.Context(), names, request.Rules)
+			if len(names) == 0 && request.Accept {
+				return engine.Invalidf("Name the collection whose change you accept.")
+			}
+			return p.updateCollections(cmd.Context(), names, request.CrawlOptions)
 		},
 	}
 	for _, cmd := range []*cobra.Command{keep, update} {
-		cmd.Flags().StringArrayVar(&request.Rules.Include, "include", nil, "keep only paths that match this `pattern`, such as 'asyncio*'; may be repeated")
-		cmd.Flags().StringArrayVar(&request.Rules.Exclude, "exclude", nil, "leave out paths that match this `pattern`; may be repeated")
-		cmd.Flags().IntVar(&request.Rules.MaxPages, "max-pages", 0, fmt.Sprintf("stop at this many pages (default %d)", engine.DefaultMaxPages))
+		cmd.Flags().StringArrayVar(&request.Include, "include", nil, "keep only paths that match this `pattern`, such as 'asyncio*'; may be repeated")
+		cmd.Flags().StringArrayVar(&request.Exclude, "exclude", nil, "leave out paths that match this `pattern`; may be repeated")
+		cmd.Flags().IntVar(&request.MaxPages, "max-pages", 0, fmt.Sprintf("stop at this many pages (default %d)", engine.DefaultMaxPages))
+		cmd.Flags().BoolVar(&followAll, "follow-all", false, "follow even links that seem to go on without end")
 	}
+	update.Flags().BoolVar(&request.Accept, "accept", false, "take the change even if it looks like an outage")
 	drop := &cobra.Command{
 		Use: "drop NAME", Short: "Delete a collection; pages of it that were read or pinned stay",
 		Args: cobra.ExactArgs(1), ValidArgsFunction: p.completeCollections,
@@ -77,7 +87,24 @@ It obeys robots.txt. If it is stopped, the same command resumes it.`,
 	// It never asks, since nothing of the person's own is lost; but clear does, and scripts treat them alike.
 	drop.Flags().BoolVarP(&yes, "yes", "y", false, "")
 	_ = drop.Flags().MarkHidden("yes")
-	return []*cobra.Command{keep, update, drop}
+	return []*cobra.Command{keep, update, p.undoCommand(), drop}
+}
+
+func (p *program) undoCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "undo NAME", Short: "Take back the last update that changed a collection",
+		Args: cobra.MatchAll(needs("a collection's name"), cobra.MaximumNArgs(1)), ValidArgsFunction: p.completeCollections,
+		RunE: func(cmd *cobra.Command, names []string) error {
+			c, err := p.engine.Collection(cmd.Context(), names[0])
+			if err != nil {
+				return err
+			}
+			if c, err = p.engine.Library().UndoUpdate(cmd.Context(), c.ID); err != nil {
+				return err
+			}
+			return p.say(fmt.Sprintf("%s is as it was on %s, with %s. The same command reverses this.", c.Name, c.UpdatedAt.Format(listedTime), c.Extent()), nil)
+		},
+	}
 }
 
 func (p *program) completeCollections(cmd *cobra.Command, _ []string, _ string) (names []string, _ cobra.ShellCompDirective) {
@@ -89,7 +116,7 @@ func (p *program) completeCollections(cmd *cobra.Command, _ []string, _ string) 
 }
 
 // updateCollections goes on to the next after one that fails.
-func (p *program) updateCollections(ctx context.Context, names []string, rules library.Rules) (failure error) {
+func (p *program) updateCollections(ctx context.Context, names []string, options engine.CrawlOptions) (failure error) {
 	all, err := p.engine.Library().Collections(ctx)
 	if len(names) > 0 || len(all) == 0 {
 		all = make([]library.Collection, 1)
@@ -100,7 +127,7 @@ func (p *program) updateCollections(ctx context.Context, names []string, rules l
 	}
 	for _, c := range all {
 		failure = errors.Join(failure, p.crawl(ctx, func(observe func(engine.CrawlReport)) (engine.CrawlReport, error) {
-			return p.engine.UpdateCollection(ctx, c, rules, observe)
+			return p.engine.UpdateCollection(ctx, c, options, observe)
 		}))
 		if ctx.Err() != nil {
 			break
@@ -124,15 +151,19 @@ func (p *program) crawl(ctx context.Context, run func(observe func(engine.CrawlR
 	switch {
 	case err != nil && c.ID == 0:
 		return err
+	case report.Refused:
+		p.warn(wire.AsError(err).Message)
+		p.warn(fmt.Sprintf("Stopped. %s Try again later or, if the change is real, take it with: forage library update %s --accept", report.Standing(), c.Name))
+		return reported{err}
 	case err != nil:
 		if ctx.Err() == nil {
 			p.warn(wire.AsError(err).Message)
 		}
-		p.warn(fmt.Sprintf("Stopped. %s Go on with: forage library update %s", report.Summary(), c.Name))
+		p.warn(fmt.Sprintf("Stopped. %s Go on with: forage library update %s", report.Standing(), c.Name))
 		return reported{err}
 	}
 	var out strings.Builder
-	if !report.IsFirst() {
+	if report.IsUpdate {
 		listPages(&out, "added", report.Added)
 		listPages(&out, "changed", report.Changed)
 		listPages(&out, "removed", report.Removed)
@@ -141,8 +172,10 @@ func (p *program) crawl(ctx context.Context, run func(observe func(engine.CrawlR
 	for _, note := range report.Notes() {
 		fmt.Fprintln(&out, note)
 	}
-	if report.IsFirst() {
+	if !report.IsUpdate {
 		fmt.Fprintf(&out, "Search it offline with: forage search -p library --domain %s WORDS\n", c.Name)
+	} else if len(report.Changed)+len(report.Removed) > 0 {
+		fmt.Fprintf(&out, "Take it back with: forage library undo %s\n", c.Name)
 	}
 	return p.printPlain(clean.Text(out.String()))
 }
@@ -167,7 +200,7 @@ func (p *program) listCollections(all []library.Collection) error {
 		if c.Unfinished {
 			updated = "unfinished"
 		}
-		fmt.Fprintf(table, "%s\t%d\t%s\t%s\t%s\n", c.Name, c.Pages, humanize.IBytes(uint64(c.Bytes)), updated, clean.Line(c.Root))
+		fmt.Fprintf(table, "%s\t%d\t%s\t%s\t%s\n", c.Name, c.Pages, humanize.IBytes(uint64(c.Bytes)), updated, c.Source())
 	}
 	fmt.Fprintln(table)
 	return table.Flush()

@@ -131,7 +131,7 @@ func (p *program) setKey(ctx context.Context, setup engine.Setup, named []engine
 	if errors.Is(err, settings.ErrNotAKey) {
 		return engine.Invalid(err)
 	}
-	if err == nil && len(setup.OrdersWithout(service)) > 0 {
+	if _, needed := setup.OrderToJoin(service); err == nil && needed {
 		defer p.warn(fmt.Sprintf("auto does not use %s. Name it with -p, or add it to the order in `forage settings providers`.", service.Name))
 	}
 	return p.say(told, err)

@@ -72,7 +72,7 @@ func (p *program) libraryCommands() []*cobra.Command {
 		},
 		func(ctx context.Context, session library.Session) error {
 			return p.erase(ctx, yes, "the session "+session.Name, "pins and notes", func(progress func(library.Progress)) error {
-				return p.engine.Library().DeleteSessionContext(ctx, session.ID, progress)
+				return p.engine.DeleteSession(ctx, session.ID, progress)
 			})
 		},
 	).Flags().BoolVarP(&yes, "yes", "y", false, "delete without asking")

@@ -85,7 +85,7 @@ func (p *program) listTimeline(ctx context.Context, session library.Session, asJ
 	table := tabwriter.NewWriter(p.stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "WHEN\tID\tKIND\tWHAT")
 	for _, entry := range entries {
-		item := entry.Item
+		item := entry.Item.Masked()
 		fmt.Fprintf(table, "%s\t%d\t%s\t%s\n", entry.At.Format(listedTime), item.ID, item.Kind, clean.Line(clean.Cut(item.Label(), 80)+" "+item.URL))
 	}
 	return table.Flush()

@@ -33,13 +33,14 @@ type Source interface {
 
 // Job is one run over a collection.
 type Job struct {
-	Store      *library.Store
+	Store *library.Store
+	// Collection has the rules to go by, which may be new.
 	Collection library.Collection
 	Source     Source
 	// Start is a page to begin at, besides those that the collection knows. It may be nil.
 	Start *url.URL
-	// Reread makes no request conditional, so that every page's links are seen again.
-	Reread bool
+	// Accept lets an update through even if it looks like an outage.
+	Accept bool
 	// Observe, if not nil, sees the report after each commit.
 	Observe func(Report)
 }
@@ -47,6 +48,7 @@ type Job struct {
 type crawler struct {
 	Job
 	frontier
+	stored *library.Crawl
 	// reading is the requests under way. Results are taken in this order, so that every run decides alike.
 	reading []*request
 	// readingNew counts those that may add a page.
@@ -54,10 +56,6 @@ type crawler struct {
 	kept       int
 	// texts maps a fingerprint to the key that has it.
 	texts map[string]string
-	// leaving is the kept pages that seem to be gone.
-	leaving []*address
-	// firstChange, like them, waits for the end of the run.
-	firstChange *change
 	// outage counts the latest failures in a row that were the whole site's.
 	outage int
 
@@ -75,42 +73,72 @@ type request struct {
 }
 
 // Run crawls until nothing is left, the site stops answering or ctx ends. The report counts only what is safe in the file.
+// An update changes the collection only if it runs to its end.
 func (j Job) Run(ctx context.Context) (Report, error) {
 	c := &crawler{Job: j, texts: map[string]string{}, started: time.Now()}
-	c.report.Collection, c.saved.Collection = j.Collection, j.Collection
+	c.saved = Report{Collection: j.Collection, IsUpdate: j.Collection.Pages > 0}
 	root, err := url.Parse(j.Collection.Root)
 	if err == nil {
 		err = j.Source.open(ctx, root)
 	}
+	if err == nil {
+		c.stored, err = j.Store.StartCrawl(ctx, j.Collection.ID, j.Collection.Rules)
+	}
 	if err != nil {
 		return c.saved, err
 	}
-	stored, err := j.Store.StartCrawl(ctx, j.Collection.ID)
-	if err != nil {
-		return c.saved, err
-	}
-	c.load(newScope(root, j.Collection.Rules), stored)
-	if err = c.run(ctx); err == nil {
-		c.removeLeaving()
-	}
-	// What was read is worth keeping, whatever ended the run.
+	c.saved.IsUpdate = c.stored.Staged
+	c.report = c.saved
+	c.load(root)
+	err = c.run(ctx)
+	// What was read need not be read again, whatever ended the run.
 	if failure := c.save(context.WithoutCancel(ctx)); failure != nil {
 		return c.saved, failure
 	}
-	if err != nil {
-		return c.saved, err
-	}
-	finished, err := j.Store.FinishCrawl(ctx, j.Collection.ID)
 	if err == nil {
-		c.saved.Collection = finished
+		err = c.finish(ctx)
 	}
 	return c.saved, err
 }
 
-func (c *crawler) load(within scope, stored []library.CrawlURL) {
-	c.frontier = newFrontier(within, c.Collection.Rules.MaxPages)
-	for _, u := range stored {
-		u.Pending = u.Pending || c.Reread
+// finish makes what was read the collection's, unless it looks like an outage.
+func (c *crawler) finish(ctx context.Context) error {
+	if c.stored.Staged && !c.Accept {
+		found, err := c.review(ctx)
+		if err != nil {
+			return err
+		}
+		if outage := found.outage(); outage != "" {
+			return c.refuse(ctx, outage)
+		}
+		c.keepEarlier(found.doubtful)
+	}
+	if err := c.save(ctx); err != nil {
+		return err
+	}
+	report := c.saved
+	c.listChanges(&report)
+	committed, err := c.stored.Commit(ctx, len(report.Added)+len(report.Changed)+len(report.Removed) > 0)
+	if err != nil {
+		return err
+	}
+	report.Collection = committed
+	c.saved = report
+	return nil
+}
+
+func (c *crawler) refuse(ctx context.Context, outage string) error {
+	unchanged, err := c.stored.Discard(ctx)
+	if err != nil {
+		return err
+	}
+	c.saved = Report{Collection: unchanged, IsUpdate: true, Refused: true}
+	return wire.Fail(wire.Transport, "%s", outage)
+}
+
+func (c *crawler) load(root *url.URL) {
+	c.frontier = newFrontier(root, c.Collection.Rules)
+	for _, u := range c.stored.URLs {
 		if c.restore(u); u.Kept {
 			c.kept++
 		}
@@ -167,7 +195,7 @@ func (c *crawler) dispatch(ctx context.Context, turns *semaphore.Weighted) {
 	for ; len(c.queue) > 0 && len(c.reading) < window; c.queue = c.queue[1:] {
 		next := c.queue[0]
 		if !c.wanted(next.url) && !next.start {
-			c.exclude(next)
+			c.dismiss(next, "")
 			continue
 		}
 		if !next.Kept && !next.start && c.kept+c.readingNew >= c.Collection.Rules.MaxPages {
@@ -180,7 +208,7 @@ func (c *crawler) dispatch(ctx context.Context, turns *semaphore.Weighted) {
 		var since providers.Validators
 		if !next.Kept {
 			c.readingNew++
-		} else if !c.Reread && next.Extractor >= providers.ExtractorVersion {
+		} else if !c.stored.Reread && next.Extractor >= providers.ExtractorVersion {
 			since = providers.Validators{ETag: next.ETag, Modified: next.Modified}
 		}
 		r := &request{address: next, done: make(chan struct{})}
@@ -200,14 +228,16 @@ func (c *crawler) dispatch(ctx context.Context, turns *semaphore.Weighted) {
 	}
 }
 
-func (c *crawler) save(ctx context.Context) (err error) {
+func (c *crawler) save(ctx context.Context) error {
 	if len(c.unsaved) > 0 {
-		if c.report.Collection, err = c.Store.SaveCrawl(ctx, c.Collection.ID, c.unsaved); err != nil {
+		collection, err := c.stored.Save(ctx, c.unsaved)
+		if err != nil {
 			return err
 		}
+		c.report.Collection = collection
 	}
 	c.unsaved, c.unsavedBytes = nil, 0
-	c.report.Waiting, c.report.Traps, c.report.Took = len(c.queue)+len(c.reading), len(c.traps), time.Since(c.started)
+	c.report.Waiting, c.report.Traps, c.report.Took = len(c.queue)+len(c.reading), len(c.traps.cut), time.Since(c.started)
 	c.report.Delay, c.report.HeldFor = c.Source.pace()
 	if c.saved = c.report; c.Observe != nil {
 		c.Observe(c.saved)

@@ -37,6 +37,7 @@ type site struct {
 	t          *testing.T
 	store      *library.Store
 	collection library.Collection
+	accept     bool
 
 	mu    sync.Mutex
 	pages map[string]string
@@ -102,7 +103,7 @@ func (s *site) asked(path string) (count int) {
 func (s *site) crawl(ctx context.Context, path string, observe func(Report)) (Report, error) {
 	web := NewWeb(providers.NewSiteClient(providers.Access{}, wire.PersonPolicy(nil)))
 	web.firstWait = time.Millisecond
-	job := Job{Store: s.store, Source: web, Observe: observe}
+	job := Job{Store: s.store, Source: web, Observe: observe, Accept: s.accept}
 	if path != "" {
 		root, start, err := web.Locate(ctx, must(url.Parse(s.URL+path)))
 		if err != nil {
@@ -110,7 +111,9 @@ func (s *site) crawl(ctx context.Context, path string, observe func(Report)) (Re
 		}
 		s.collection.Root, job.Start = root.String(), start
 	}
-	s.collection = must(s.store.SaveCollection(ctx, s.collection))
+	if s.collection.ID == 0 {
+		s.collection = must(s.store.AddCollection(ctx, s.collection))
+	}
 	job.Collection = s.collection
 	return job.Run(ctx)
 }
@@ -228,27 +231,6 @@ func TestFourRequestsAtMostAndARefusalIsWaitedOut(t *testing.T) {
 	}
 }
 
-func TestEndlessLinksAreCutShort(t *testing.T) {
-	s := newSite(t, map[string]string{"/docs/": html("Home", "calendar/2026/1", "list?page=1", "loop/")})
-	s.before = func(w http.ResponseWriter, r *http.Request) bool {
-		address := r.URL.RequestURI()
-		at := strings.LastIndexAny(address, "/=") + 1
-		if n, err := strconv.Atoi(address[at:]); err == nil {
-			fmt.Fprint(w, html(address, fmt.Sprint(address[:at], n+1), fmt.Sprint(address[:at], n-1)))
-		} else if strings.Contains(address, "loop") {
-			fmt.Fprint(w, html(address, "loop/"))
-		} else {
-			return false
-		}
-		return true
-	}
-	for _, path := range []string{"/docs/", ""} {
-		if report := s.run(path); report.Collection.Pages != 1+2*(maxCounted+1)+maxSameSegment || report.Traps == 0 || report.LimitReached {
-			t.Errorf("kept %d, with %d traps", report.Collection.Pages, report.Traps)
-		}
-	}
-}
-
 func TestPageLimitIsSaidAndCanBeRaised(t *testing.T) {
 	s := newSite(t, numbered(5))
 	for _, c := range []struct {
@@ -307,33 +289,9 @@ func TestUpdateAsksOnlyForChangesAndReportsThem(t *testing.T) {
 	})
 	report := s.run("")
 	s.wantTitles("Home Rewritten P2 P3 P4 P5 New P1")
-	got := strings.ReplaceAll(fmt.Sprint(report.Added, report.Changed, report.Removed, report.Unchanged, len(report.Failures), len(s.sent)), s.URL+"/docs/", "")
-	if got != "[new renamed] [0] [1] 3 2 3" {
+	got := strings.ReplaceAll(fmt.Sprint(report.Added, report.Changed, report.Removed, len(report.Failures), len(s.sent)), s.URL+"/docs/", "")
+	if got != "[new renamed] [0] [1] 2 3" {
 		t.Errorf("got %s", got)
-	}
-}
-
-func TestFailedUpdateLosesNoPage(t *testing.T) {
-	s := newSite(t, numbered(14))
-	s.run("/docs/")
-	kept := s.titles()
-	for _, status := range []int{http.StatusOK, http.StatusNotFound, http.StatusForbidden, http.StatusBadGateway, 0} {
-		s.change(func() {
-			s.before = func(w http.ResponseWriter, r *http.Request) bool {
-				if r.URL.Path != "/robots.txt" {
-					w.WriteHeader(status)
-					fmt.Fprint(w, html("Closed for maintenance"))
-				}
-				return r.URL.Path != "/robots.txt"
-			}
-		})
-		if status == 0 {
-			s.Close()
-		}
-		if report, err := s.crawl(t.Context(), "", nil); err == nil && len(report.Failures) != 15 || len(report.Removed) > 0 {
-			t.Errorf("HTTP %d: %+v", status, report)
-		}
-		s.wantTitles(kept)
 	}
 }
 
@@ -372,7 +330,7 @@ func TestFolderIsKeptAndUpdated(t *testing.T) {
 		write(name, text)
 	}
 	s.collection.Root = must(Folder{}.Locate(t.Context(), providers.FileURL(folder))).String()
-	s.collection = must(s.store.SaveCollection(t.Context(), s.collection))
+	s.collection = must(s.store.AddCollection(t.Context(), s.collection))
 	job := Job{Store: s.store, Collection: s.collection, Source: Folder{}}
 	if report := must(job.Run(t.Context())); report.Collection.Private != wire.LocalFile {
 		t.Errorf("got %+v", report)
@@ -381,7 +339,7 @@ func TestFolderIsKeptAndUpdated(t *testing.T) {
 	write("a b#.md", "# Again\n\nMore text.")
 	write("new.md", "# New\n\nText.")
 	_ = os.Remove(filepath.Join(folder, "gone.md"))
-	if report := must(job.Run(t.Context())); len(report.Added) != 1 || len(report.Changed) != 1 || len(report.Removed) != 1 || report.Unchanged != 1 {
+	if report := must(job.Run(t.Context())); len(report.Added) != 1 || len(report.Changed) != 1 || len(report.Removed) != 1 {
 		t.Errorf("got %+v", report)
 	}
 	_ = os.RemoveAll(folder)

@@ -12,12 +12,13 @@ import (
 type frontier struct {
 	scope
 	known map[string]*address
-	queue []*address
+	// met has them in the order that they were found.
+	met, queue []*address
 	// maxKnown keeps a site of endless addresses from filling the memory.
 	maxKnown int
-	// shapes counts the addresses that came from generated pages, and traps holds the shapes that had too many.
-	shapes map[string]int
-	traps  map[string]bool
+	traps    *traps
+	// followAll says that no link is taken for a trap.
+	followAll bool
 	// unsaved is the changes since the last commit, new addresses among them.
 	unsaved []library.CrawlResult
 }
@@ -27,10 +28,15 @@ type address struct {
 	url *url.URL
 	// start marks where the crawl begins, which is read for its links even if the patterns leave it out.
 	start bool
+	// limit is what traps.limitAfter gave for its page.
+	limit int
 }
 
-func newFrontier(within scope, maxPages int) frontier {
-	return frontier{scope: within, known: map[string]*address{}, shapes: map[string]int{}, traps: map[string]bool{}, maxKnown: 10*maxPages + 1000}
+func newFrontier(root *url.URL, rules library.Rules) frontier {
+	return frontier{
+		scope: newScope(root, rules), known: map[string]*address{}, maxKnown: 10*rules.MaxPages + 1000,
+		traps: newTraps(), followAll: rules.FollowAll,
+	}
 }
 
 // restore takes in an address of an earlier run. The first of a site is where that began.
@@ -39,12 +45,13 @@ func (f *frontier) restore(stored library.CrawlURL) {
 	if err != nil {
 		return
 	}
-	a := &address{stored, u, len(f.known) == 0 && u.Scheme != "file"}
-	if f.known[a.Key] = a; a.Pending {
+	a := &address{CrawlURL: stored, url: u, start: len(f.known) == 0 && u.Scheme != "file"}
+	f.known[a.Key], f.met = a, append(f.met, a)
+	if a.Pending {
 		f.queue = append(f.queue, a)
 	}
-	if shape, _ := shapeOf(u); a.Repeats > 0 {
-		f.shapes[shape]++
+	if a.Repeats > 0 {
+		f.traps.found[shapeOf(u)]++
 	}
 }
 
@@ -65,6 +72,7 @@ func (f *frontier) add(link *url.URL, from *address) (key string) {
 		if u, err = wire.ParseURL(link.String()); err != nil || isAsset(u) {
 			return ""
 		}
+		u = withoutSession(u)
 		if u.Fragment, u.RawFragment = "", ""; u.Host == f.root.Host {
 			u.Scheme = f.root.Scheme
 		}
@@ -76,36 +84,17 @@ func (f *frontier) add(link *url.URL, from *address) (key string) {
 	if f.known[key] != nil || len(f.known) >= f.maxKnown || u.Scheme != "file" && slices.ContainsFunc(htmlTwins(key), isKept) {
 		return key
 	}
-	if repeats, trapped := f.checkTrap(u, from); !trapped {
+	if from == nil || f.followAll {
+		f.enqueue(u, 0)
+	} else if repeats, admitted := f.traps.admit(u, from); admitted {
 		f.enqueue(u, repeats)
 	}
 	return key
 }
 
-// checkTrap counts a generated address that a generated page leads to.
-func (f *frontier) checkTrap(u *url.URL, from *address) (repeats int, trapped bool) {
-	if from == nil {
-		return 0, false
-	}
-	if growsWithoutEnd(u) {
-		f.traps[""] = true
-		return 0, true
-	}
-	shape, limit := shapeOf(u)
-	if fromShape, _ := shapeOf(from.url); shape == "" || fromShape == "" {
-		return 0, false
-	}
-	if f.shapes[shape] >= limit {
-		f.traps[shape] = true
-		return 0, true
-	}
-	f.shapes[shape]++
-	return from.Repeats + 1, false
-}
-
 func (f *frontier) enqueue(u *url.URL, repeats int) *address {
 	a := &address{CrawlURL: library.CrawlURL{Key: Key(u), URL: u.String(), Pending: true, Repeats: repeats}, url: u}
-	f.known[a.Key], f.queue = a, append(f.queue, a)
+	f.known[a.Key], f.met, f.queue = a, append(f.met, a), append(f.queue, a)
 	f.unsaved = append(f.unsaved, library.CrawlResult{CrawlURL: a.CrawlURL})
 	return a
 }

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/net/html/charset"
+
 	"forage/providers/wire"
 )
 
@@ -19,14 +21,14 @@ const maxSitemaps = 50
 // list gives what the site's sitemaps and llms.txt name. A site need not have either.
 func (w *Web) list(ctx context.Context, root *url.URL) (pages []*url.URL) {
 	get := func(file *url.URL) []byte {
-		if file.Scheme+"://"+file.Host == w.origin && w.robots.Test(file.RequestURI()) {
+		if file.Scheme+"://"+file.Host == w.origin && w.robots.allows(file) {
 			if response, err := w.download(ctx, file.String()); err == nil {
 				return response.Body
 			}
 		}
 		return nil
 	}
-	queue := resolve(root, append([]string{"sitemap.xml", "/sitemap.xml"}, w.sitemaps...))
+	queue := resolve(root, append([]string{"sitemap.xml", "/sitemap.xml"}, w.robots.sitemaps...))
 	for seen := map[url.URL]bool{}; len(queue) > 0 && len(seen) < maxSitemaps; queue = queue[1:] {
 		if file := queue[0]; !seen[*file] {
 			seen[*file] = true
@@ -40,18 +42,22 @@ func (w *Web) list(ctx context.Context, root *url.URL) (pages []*url.URL) {
 	return pages
 }
 
+// parseSitemap reads XML, or plain text with a URL to a line. Either may be gzipped.
 func parseSitemap(body []byte) (pages, sitemaps []string) {
-	var text io.Reader = bytes.NewReader(body)
 	if unpacked, err := gzip.NewReader(bytes.NewReader(body)); err == nil {
-		text = io.LimitReader(unpacked, wire.MaxDocument)
+		body, _ = io.ReadAll(io.LimitReader(unpacked, wire.MaxDocument)) // what comes before a fault still counts
+	}
+	body = bytes.TrimSpace(bytes.TrimPrefix(body, []byte("\ufeff")))
+	if bytes.HasPrefix(body, []byte("http")) {
+		return strings.FieldsFunc(string(body), func(r rune) bool { return r == '\r' || r == '\n' }), nil
 	}
 	var file struct {
 		Pages    []string `xml:"url>loc"`
 		Sitemaps []string `xml:"sitemap>loc"`
 	}
-	decoder := xml.NewDecoder(text)
-	decoder.Strict = false
-	_ = decoder.Decode(&file) // what comes before a fault still counts
+	decoder := xml.NewDecoder(bytes.NewReader(body))
+	decoder.Strict, decoder.CharsetReader = false, charset.NewReaderLabel
+	_ = decoder.Decode(&file)
 	return file.Pages, file.Sitemaps
 }
 

@@ -14,11 +14,12 @@ import (
 // Report is what a run has done so far.
 type Report struct {
 	Collection library.Collection
-	// Checked and Waiting count addresses.
-	Checked, Waiting int
-	// Added, Changed and Removed list pages by URL.
+	// IsUpdate says that the run changes nothing until its end, and Refused that it then looked like an outage.
+	IsUpdate, Refused bool
+	// Checked and Waiting count addresses, and Pages those of the checked that have a page.
+	Checked, Waiting, Pages int
+	// Added, Changed and Removed list pages by URL, once the run has ended.
 	Added, Changed, Removed []string
-	Unchanged               int
 	Failures                []Failure
 	// Disallowed counts the addresses that robots.txt rules out, and Traps the endless series that were cut short.
 	Disallowed, Traps int
@@ -45,7 +46,7 @@ func (f Failure) String() string {
 
 // Total is how many addresses the run will have checked, as far as it knows.
 func (r Report) Total() int {
-	room := max(r.Collection.Rules.MaxPages-len(r.Added)-len(r.Changed)-r.Unchanged, 0)
+	room := max(r.Collection.Rules.MaxPages-r.Pages, 0)
 	return r.Checked + min(r.Waiting, room)
 }
 
@@ -67,21 +68,24 @@ func (r Report) Progress() string {
 	return strings.Join(parts, " · ")
 }
 
-// IsFirst reports a run that found no page kept before it.
-func (r Report) IsFirst() bool {
-	return len(r.Added) == r.Collection.Pages && len(r.Removed) == 0
-}
-
 // Summary is one sentence for a run that has ended.
 func (r Report) Summary() string {
 	text := r.Collection.Name + " has " + r.Collection.Extent()
-	if !r.IsFirst() {
+	if r.IsUpdate {
 		text += fmt.Sprintf(": %d added, %d changed, %d removed", len(r.Added), len(r.Changed), len(r.Removed))
 	}
 	if len(r.Failures) > 0 {
 		text += fmt.Sprintf("; %d failed", len(r.Failures))
 	}
 	return text + "."
+}
+
+// Standing is one sentence for a run that did not reach its end.
+func (r Report) Standing() string {
+	if r.IsUpdate {
+		return r.Collection.Name + " is unchanged, with " + r.Collection.Extent() + "."
+	}
+	return r.Summary()
 }
 
 // Notes say what was left out, and why.
@@ -93,7 +97,7 @@ func (r Report) Notes() (notes []string) {
 		notes = append(notes, fmt.Sprintf("robots.txt rules out %s.", count(r.Disallowed, "linked page")))
 	}
 	if r.Traps > 0 {
-		notes = append(notes, "Links that go on without end, as a calendar's do, were cut short.")
+		notes = append(notes, "Links that seem to go on without end, as a calendar's do, were cut short. Follow them with: forage library update "+r.Collection.Name+" --follow-all")
 	}
 	return notes
 }

@@ -35,15 +35,15 @@ func (c *crawler) takeNext() error {
 		c.dismiss(a, "")
 	case r.err != nil:
 		c.follow(a, answer)
-		c.fail(a, failure.Message)
+		c.fail(a, firstSentence(failure.Message))
 	case answer.Unchanged:
 		c.texts[a.Fingerprint] = a.Key
-		c.report.Unchanged++
+		c.report.Pages++
 		c.settle(a, library.CrawlResult{Unchanged: true})
 	case answer.MovedTo != nil:
 		// A login page or a captive portal is no sign that the page is gone.
 		if key := c.add(answer.MovedTo, a); key == "" && a.Kept {
-			c.fail(a, "It now redirects out of the collection, to "+answer.MovedTo.Redacted()+".")
+			c.fail(a, "It now redirects out of the collection, to "+wire.MaskCredentials(answer.MovedTo.Redacted())+".")
 		} else {
 			c.dismiss(a, key)
 		}
@@ -79,40 +79,18 @@ func (c *crawler) takePage(a *address, answer providers.SitePage) {
 		c.follow(a, answer)
 	}
 	if !c.wanted(a.url) {
-		c.exclude(a)
+		c.dismiss(a, "")
 		return
 	}
 	if repeated {
 		c.dismiss(a, original)
 		return
 	}
-	c.texts[fingerprint] = a.Key
-	// A site that is down may answer every address with one notice, which only the rest of the run can show.
-	if r := c.report; a.Kept && a.Fingerprint != fingerprint && c.firstChange == nil && r.Unchanged+len(r.Added) == 0 {
-		c.firstChange = &change{a, answer, fingerprint}
-		return
-	}
-	c.keep(change{a, answer, fingerprint})
-}
-
-// change is the text that an address now gives.
-type change struct {
-	address     *address
-	answer      providers.SitePage
-	fingerprint string
-}
-
-func (c *crawler) keep(latest change) {
-	a, answer, fingerprint := latest.address, latest.answer, latest.fingerprint
-	switch {
-	case !a.Kept:
+	if !a.Kept {
 		c.kept++
-		c.report.Added = append(c.report.Added, a.URL)
-	case a.Fingerprint != fingerprint:
-		c.report.Changed = append(c.report.Changed, a.URL)
-	default:
-		c.report.Unchanged++
 	}
+	c.report.Pages++
+	c.texts[fingerprint] = a.Key
 	a.Kept, a.SameAs, a.Fingerprint, a.ETag, a.Modified = true, "", fingerprint, answer.Caching.ETag, answer.Caching.Modified
 	item := library.PageItem(a.URL, answer.Page)
 	if item.Provider, item.Extractor = "direct", providers.ExtractorVersion; a.url.Scheme == "file" {
@@ -123,6 +101,7 @@ func (c *crawler) keep(latest change) {
 }
 
 func (c *crawler) follow(a *address, answer providers.SitePage) {
+	a.limit = c.traps.limitAfter(a.url, answer.Page)
 	links := answer.Links
 	if len(links) == 0 && a.url.Scheme != "file" {
 		links = markdownLinks(answer.Text, a.url)
@@ -140,9 +119,9 @@ func (c *crawler) settle(a *address, result library.CrawlResult) {
 }
 
 // fail leaves an address's page as it is.
-func (c *crawler) fail(a *address, message string) {
-	a.Pending, a.Problem = false, firstSentence(message)
-	c.report.Failures = append(c.report.Failures, Failure{a.URL, a.Problem, a.Kept})
+func (c *crawler) fail(a *address, problem string) {
+	a.Pending, a.Problem = false, problem
+	c.report.Failures = append(c.report.Failures, Failure{wire.MaskCredentials(a.URL), a.Problem, a.Kept})
 	c.unsaved = append(c.unsaved, library.CrawlResult{CrawlURL: a.CrawlURL})
 }
 
@@ -154,39 +133,11 @@ func firstSentence(message string) string {
 	return message
 }
 
-// dismiss notes that an address has no page of its own. One that had is removed only at the end of the run.
+// dismiss notes that an address has no page of its own.
 func (c *crawler) dismiss(a *address, sameAs string) {
-	if a.SameAs = sameAs; a.Kept {
-		c.leaving = append(c.leaving, a)
-	} else {
-		c.settle(a, library.CrawlResult{})
-	}
-}
-
-// exclude removes an address's page, if it has one.
-func (c *crawler) exclude(a *address) {
 	if a.Kept {
 		c.kept--
-		c.report.Removed = append(c.report.Removed, a.URL)
 	}
-	a.Kept, a.ETag, a.Modified, a.Fingerprint = false, "", "", ""
+	a.Kept, a.SameAs, a.ETag, a.Modified, a.Fingerprint = false, sameAs, "", "", ""
 	c.settle(a, library.CrawlResult{})
-}
-
-// removeLeaving trusts a site that has dropped some pages, but not one that seems to have dropped nearly all.
-func (c *crawler) removeLeaving() {
-	broken := c.root.Scheme != "file" && len(c.leaving) > 1 && len(c.leaving) > 3*(c.kept-len(c.leaving)-1)
-	if first := c.firstChange; first != nil && broken {
-		c.fail(first.address, "It has changed, but nearly all of the site seems to be gone.")
-	} else if first != nil {
-		c.keep(*first)
-	}
-	for _, a := range c.leaving {
-		if broken {
-			a.SameAs = ""
-			c.fail(a, "It seems to be gone, but so does nearly all of the site.")
-		} else {
-			c.exclude(a)
-		}
-	}
 }

@@ -13,17 +13,34 @@ import (
 
 var folderIndex = regexp.MustCompile(`/(?i:index|default)\.(?i:html?|php|aspx?)$`)
 
-// Key is the same for an address whatever its fragment, tracking parameters, order of parameters or index.html.
+// Key is the same for an address whatever its fragment, session id, tracking parameters, order of parameters or index.html.
 func Key(address *url.URL) string {
 	u := *address
 	if u.Fragment, u.RawFragment = "", ""; u.Scheme == "file" {
 		return u.String()
 	}
-	page, query, _ := strings.Cut(providers.URLKey(u.String()), "?")
+	page, query, _ := strings.Cut(providers.URLKey(withoutSession(&u).String()), "?")
 	if page = folderIndex.ReplaceAllString(page, "/"); query == "" {
 		return page
 	}
 	return page + "?" + strings.Join(slices.Sorted(strings.SplitSeq(query, "&")), "&")
+}
+
+// Servers put these in every link for a visitor that has no cookie yet.
+var (
+	sessionInPath  = regexp.MustCompile(`(?i);(?:\w*sess(?:ion)?_?id|sid)=[^/;]*|/\((?:[a-z]\([\w-]+\))+\)`)
+	sessionInQuery = regexp.MustCompile(`(?i)^(?:\w*sess(?:ion)?_?id=.*|sid=[0-9a-z]{26,})$`)
+)
+
+func withoutSession(address *url.URL) *url.URL {
+	u := *address
+	if strings.ContainsAny(u.Path, ";(") {
+		u.Path, u.RawPath = sessionInPath.ReplaceAllString(u.Path, ""), sessionInPath.ReplaceAllString(u.RawPath, "")
+	}
+	if u.RawQuery != "" {
+		u.RawQuery = strings.Join(slices.DeleteFunc(strings.Split(u.RawQuery, "&"), sessionInQuery.MatchString), "&")
+	}
+	return &u
 }
 
 // FolderOf is the folder that an address lies in, or is.

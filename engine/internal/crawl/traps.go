@@ -4,37 +4,70 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+
+	"forage/providers"
 )
 
-// How many addresses of one shape may be found on pages that are generated themselves.
-const (
-	maxCounted = 50
-	// maxNamed is for a single parameter of words, by which a wiki names its pages.
-	maxNamed = 1000
-)
+// How many addresses of one shape may be found on pages that hold nothing new but their numbers.
+// Such pages may be real data, unless it is dates that they go through.
+const maxAfterDates, maxAfterNumbers = 50, 250
 
 const (
 	maxDepth, maxSameSegment = 20, 3
 	maxAddressBytes          = 2000
 )
 
+const monthName = `\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b`
+
 var (
-	dated   = regexp.MustCompile(`(?i)[/_-](?:19|2\d)\d\d(?:[/._-]|\d\d|$)|(?:calendar|/(?:cal|events?|days?|weeks?|months?|years?)/).*\d`)
-	numbers = regexp.MustCompile(`(?i)-?\d+|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b`)
+	date    = regexp.MustCompile(`(?i)\b(?:19|2\d)\d\d[-/]\d\d?\b|\b\d\d?[/.](?:19|2\d)\d\d\b|` + monthName + `\W+(?:\d\d?\W+)?\d{4}\b`)
+	numbers = regexp.MustCompile(`(?i)-?\d+|` + monthName)
 )
 
-// shapeOf is what the pages of a calendar or a filtered list have in common, and how many of them are worth reading.
-// It is empty for an address that does not look generated.
-func shapeOf(u *url.URL) (shape string, limit int) {
-	switch {
-	case strings.ContainsAny(u.RawQuery, "&0123456789"), dated.MatchString(u.Path):
-		limit = maxCounted
-	case u.RawQuery != "":
-		limit = maxNamed
-	default:
-		return "", 0
+// traps tells a site's own pages from those that a program makes up without end, as a calendar does.
+// An address only says which pages belong together; what they hold decides.
+type traps struct {
+	seen seenShingles
+	// found counts by shape the addresses that came from pages with nothing new, and cut holds the shapes that had too many.
+	found map[string]int
+	cut   map[string]bool
+}
+
+func newTraps() *traps { return &traps{found: map[string]int{}, cut: map[string]bool{}} }
+
+// limitAfter is how many addresses of a shape the pages like this one may lead to, or zero for any number.
+func (t *traps) limitAfter(address *url.URL, page providers.Page) int {
+	if shapeOf(address) == "" || t.seen.add(shinglesOf(page.Text)) {
+		return 0
 	}
-	return numbers.ReplaceAllString(u.Path, "0"), limit
+	const opening = 200
+	if date.MatchString(page.Title + "\n" + page.Text[:min(len(page.Text), opening)]) {
+		return maxAfterDates
+	}
+	return maxAfterNumbers
+}
+
+// admit counts a new address that a page leads to, and gives its Repeats.
+func (t *traps) admit(u *url.URL, from *address) (repeats int, admitted bool) {
+	shape := shapeOf(u)
+	switch {
+	case growsWithoutEnd(u), shape != "" && from.limit > 0 && t.found[shape] >= from.limit:
+		t.cut[shape] = true
+		return 0, false
+	case shape == "" || from.limit == 0:
+		return 0, true
+	}
+	t.found[shape]++
+	return from.Repeats + 1, true
+}
+
+// shapeOf is what the addresses of a calendar or a filtered list have in common. It is empty for one with no number or query.
+func shapeOf(u *url.URL) string {
+	shape := numbers.ReplaceAllString(u.Path, "0")
+	if shape == u.Path && u.RawQuery == "" {
+		return ""
+	}
+	return shape
 }
 
 // growsWithoutEnd reports the address that a relative link makes on a site that answers for any path.

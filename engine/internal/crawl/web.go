@@ -11,14 +11,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/temoto/robotstxt"
-
 	"forage/providers"
 	"forage/providers/wire"
 )
 
 const (
-	robotName = "forage"
 	// maxRequests is how many may be open to the host at once.
 	maxRequests  = 4
 	maxRedirects = 10
@@ -36,10 +33,9 @@ type Web struct {
 	// firstWait is the pause after a refusal that names none. It doubles.
 	firstWait time.Duration
 
-	origin   string
-	robots   *robotstxt.Group
-	sitemaps []string
-	pacer    *pacer
+	origin string
+	robots robots
+	pacer  *pacer
 	// start is the page that Locate read, which the crawl need not ask for again.
 	start    providers.SitePage
 	startURL string
@@ -55,6 +51,7 @@ func (w *Web) Locate(ctx context.Context, address *url.URL) (root, start *url.UR
 			return nil, nil, err
 		}
 		start.Fragment, start.RawFragment = "", ""
+		start = withoutSession(start)
 		if err := w.open(ctx, start); err != nil {
 			return nil, nil, err
 		}
@@ -104,26 +101,9 @@ func (w *Web) open(ctx context.Context, address *url.URL) error {
 	if response.Private == "" {
 		w.client = w.client.FromPublicPage()
 	}
-	rules := parseRobots(text)
-	w.origin, w.robots, w.sitemaps = origin, rules.FindGroup(robotName), rules.Sitemaps
-	w.pacer.delay = w.robots.CrawlDelay
+	w.origin, w.robots = origin, parseRobots(text)
+	w.pacer.delay = w.robots.delay
 	return nil
-}
-
-// parseRobots skips the lines that the library would refuse the whole file for.
-func parseRobots(text string) *robotstxt.RobotsData {
-	const noOne = "User-agent: -\nAllow: /\n"
-	kept := noOne
-	if rules, err := robotstxt.FromString(text); err == nil {
-		return rules
-	}
-	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
-		if _, err := robotstxt.FromString(noOne + line); err == nil {
-			kept += line
-		}
-	}
-	rules, _ := robotstxt.FromString(kept)
-	return cmp.Or(rules, &robotstxt.RobotsData{})
 }
 
 func (w *Web) read(ctx context.Context, address *url.URL, since providers.Validators) (page providers.SitePage, err error) {
@@ -132,7 +112,7 @@ func (w *Web) read(ctx context.Context, address *url.URL, since providers.Valida
 	}
 	// A redirect to the same page, as from index.html or to set a cookie, is followed here.
 	for range maxRedirects {
-		if !w.robots.Test(address.RequestURI()) {
+		if !w.robots.allows(address) {
 			return page, errDisallowed
 		}
 		err = w.withBackoff(ctx, func() (int, error) {

@@ -178,10 +178,7 @@ func write(path string, object Object) error {
 	if err != nil {
 		return err
 	}
-	// Dotfile managers link these files; the link must survive.
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
+	path = atomicfile.Target(path) // dotfile managers link these files
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}

@@ -17,7 +17,7 @@ import (
 var (
 	reloadKey           = pane.Action("page.reload", "r", "reload", "r")
 	fullKey             = pane.Action("page.full", "A", "whole page", "A")
-	anotherKey          = pane.Action("page.another_provider", "e", "try another provider", "e")
+	anotherKey          = pane.Action("page.another_provider", "e", "ask a hosted reader", "e")
 	nextProviderKey     = pane.Action("page.next_provider", "]", "next provider's text", "]")
 	previousProviderKey = pane.Action("page.previous_provider", "[", "previous provider's text", "[")
 	keepKey             = pane.Action("page.keep_site", "S", "keep the site offline", "S")

@@ -6,9 +6,12 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"forage/engine"
+	"forage/providers"
 	"forage/ui/internal/panetest"
 	"forage/ui/internal/reader"
 )
@@ -141,11 +144,16 @@ func TestAFileThatFailedIsNotOfferedToTheWebBrowser(t *testing.T) {
 }
 
 func TestThatAResultIsCachedDoesNotHideItsPassages(t *testing.T) {
-	url := panetest.Site(t, func(string) string { return paragraphs(40) + "High water is at six.\n\n" + paragraphs(40) })
+	to := Destination{URL: "https://example.org/tides", Query: "high water"}
+	cached := engine.Outcome[providers.Page]{
+		Status: engine.Status{Provider: "direct", Done: true, StoredAt: time.Now(), Notes: []string{"Cached just now."}},
+		Value:  providers.Page{URL: to.URL, Text: paragraphs(40) + "High water is at six.\n\n" + paragraphs(40)},
+	}
+	to.Job = func(context.Context, func(Page)) (Page, error) {
+		return fetched(engine.FetchReport{URL: to.URL, Outcomes: engine.Outcomes[providers.Page]{cached}}, to), nil
+	}
 	b, loop, _ := drive(t, nil, nil)
-	loop.Run(b.Load(Destination{URL: url}))
-	loop.Until("the first load", func() bool { return b.Loaded() && !b.Loading() })
-	loop.Run(b.Load(Destination{URL: url, Query: "high water"}))
+	loop.Run(b.Load(to))
 	loop.See("Passage 1 of 1", "Cached just now · r reloads")
 	if notice := b.Page().Notice; notice != "" {
 		t.Errorf("the footer is taken by %q", notice)

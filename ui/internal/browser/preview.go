@@ -13,7 +13,7 @@ import (
 
 // previewPage is the few pages of a long PDF that show while the rest are read.
 func previewPage(preview *providers.Preview, to Destination) Page {
-	return Page{Document: Document(preview.Page, to.Title), Excerpt: true, preview: preview}
+	return Page{Document: documentOf(preview.Page, to.Title), Excerpt: true, preview: preview}
 }
 
 // completing reports that the page in view is being read whole.

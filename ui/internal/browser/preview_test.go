@@ -58,7 +58,7 @@ func expectScreen(t *testing.T, b *Browser, texts ...string) {
 }
 
 func TestWholeDocumentTakesThePlaceOfItsPreview(t *testing.T) {
-	whole := Page{Document: Document(sheets(1, 90), "")}
+	whole := Page{Document: documentOf(sheets(1, 90), "")}
 	whole.Offset = strings.Index(whole.Document.Markdown, "<!-- page 70 ")
 
 	unmoved := previewing(t)

@@ -9,6 +9,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"forage/providers/clean"
+	"forage/providers/wire"
 	"forage/ui/internal/pane"
 	"forage/ui/internal/reader"
 	"forage/ui/internal/sources"
@@ -101,10 +102,10 @@ func (b *Browser) Address() string {
 // Title names the page in front, loaded or not.
 func (b *Browser) Title() string {
 	if b.load != nil && b.load.entry != sameEntry {
-		return clean.Line(cmp.Or(b.load.to.Title, b.load.to.Doing, b.load.visit.url))
+		return clean.Line(cmp.Or(b.load.to.Title, b.load.to.Doing, wire.MaskCredentials(b.load.visit.url)))
 	}
 	if page := b.Page(); page.Document != nil {
-		return clean.Line(cmp.Or(page.Heading, page.Document.Title, page.Document.URL))
+		return clean.Line(cmp.Or(page.Heading, page.Document.Title, wire.MaskCredentials(page.Document.URL)))
 	}
 	return ""
 }

@@ -9,6 +9,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"forage/engine"
+	"forage/engine/library"
 	"forage/providers"
 	"forage/providers/wire"
 	"forage/settings"
@@ -32,6 +33,9 @@ func (w *Web) Job(request Request) Job {
 	return func(ctx context.Context, report func(Page)) (Page, error) {
 		fetch := engine.FetchRequest{URL: request.URL, AllowFile: true, Preview: true, Providers: request.Providers, Fresh: request.Fresh, Full: request.Full}
 		last, err := w.Engine.Fetch(settings.AllowPrompt(ctx), w.Caller, fetch, func(sofar engine.FetchReport) { report(fetched(sofar, request.Destination)) })
+		if last.HostedReader != "" {
+			err = wire.AsError(err).WithAdvice(engine.HostedOffer(last.HostedReader, "press "+anotherKey.Label()))
+		}
 		return fetched(last, request.Destination), err
 	}
 }
@@ -56,7 +60,7 @@ func fetched(report engine.FetchReport, to Destination) Page {
 		}
 		p.Locate(to)
 		if len(first.Value.Text) < thinPage && !wire.PrivateNetwork(first.Value.Private) {
-			p.Notice = sentences(p.Notice, "Little text came back. Press "+anotherKey.Label()+" to try another provider.")
+			p.Notice = sentences(p.Notice, "Little text came back. Press "+anotherKey.Label()+" to ask a hosted reader, which would see the URL.")
 		}
 	} else if report.Preview != nil {
 		p = previewPage(report.Preview, to)
@@ -66,11 +70,23 @@ func fetched(report engine.FetchReport, to Destination) Page {
 }
 
 func extraction(outcome engine.Outcome[providers.Page], title string) Page {
-	return Page{Document: Document(outcome.Value, title), provider: outcome.Provider}
+	doc := documentOf(outcome.Value, title)
+	doc.Stored = outcome.Receipt.Copy()
+	return Page{Document: doc, provider: outcome.Provider}
 }
 
-// Document is a fetched or stored page as the reader takes it. The title is for a page that has none.
-func Document(p providers.Page, title string) *reader.Document {
+// StoredPage is the library's copy of a page as a Job gives it.
+func StoredPage(item library.Item, title, caption string) Page {
+	doc := documentOf(item.Page(), title)
+	doc.Stored = &item
+	if item.Gone {
+		caption = pane.Joined(caption, "since found gone")
+	}
+	return Page{Document: doc, Item: item.ID, Caption: caption}
+}
+
+// documentOf is a fetched or stored page as the reader takes it. The title is for a page that has none.
+func documentOf(p providers.Page, title string) *reader.Document {
 	return &reader.Document{URL: p.URL, Title: cmp.Or(p.Title, title), Markdown: p.Text, Verbatim: p.Verbatim(), Anchors: p.Anchors, Private: p.Private, Definitions: p.Definitions}
 }
 
@@ -124,7 +140,7 @@ func (b *Browser) flip(step int) tea.Cmd {
 	if len(pages) < 2 && !isPublic(v.url) {
 		return pane.Notice("This address is private, so only direct reads it.")
 	} else if len(pages) < 2 {
-		return pane.Notice("Only one provider has read this page. Press %s to ask another.", anotherKey.Label())
+		return pane.Notice("Only one provider has read this page. Press %s to ask a hosted one, which would see the URL.", anotherKey.Label())
 	}
 	at := slices.IndexFunc(pages, func(o engine.Outcome[providers.Page]) bool { return o.Provider == v.page.provider })
 	next := extraction(pages[(max(at, 0)+step+len(pages))%len(pages)], v.page.Document.Title)

@@ -124,11 +124,11 @@ func (p *Pane) rename(session library.Session) tea.Cmd {
 }
 
 func (p *Pane) remove(r row) tea.Cmd {
-	store := p.store
+	e, store := p.engine, p.store
 	if r.isSession() {
 		backUp := func(ctx context.Context) (*library.Backup, error) { return store.BackUpSession(ctx, r.Session.ID) }
 		return p.erase(fmt.Sprintf("Delete the session “%s”, with its pins and notes?", r.Session.Name), backUp, func(ctx context.Context, progress func(library.Progress)) error {
-			return store.DeleteSessionContext(ctx, r.Session.ID, progress)
+			return e.DeleteSession(ctx, r.Session.ID, progress)
 		})
 	}
 	if r.onlyKept() {

@@ -9,8 +9,10 @@ import (
 	"github.com/charmbracelet/lipgloss"
 	"github.com/dustin/go-humanize"
 
+	"forage/engine"
 	"forage/engine/library"
 	"forage/providers/clean"
+	"forage/providers/wire"
 	"forage/ui/internal/browser"
 	"forage/ui/internal/pane"
 	"forage/ui/internal/reader"
@@ -18,10 +20,12 @@ import (
 )
 
 var (
-	keepKey    = pane.Action("library.keep", "S", "keep a site", "S")
-	updateKey  = pane.Action("library.update", "r", "update", "r")
-	stopKey    = pane.Action("library.stop_update", "s", "stop", "s")
-	detailsKey = pane.Action("library.details", "v", "details", "v")
+	keepKey       = pane.Action("library.keep", "S", "keep a site", "S")
+	updateKey     = pane.Action("library.update", "r", "update", "r")
+	stopKey       = pane.Action("library.stop_update", "s", "stop", "s")
+	acceptKey     = pane.Action("library.accept_update", "A", "accept the change", "A")
+	undoUpdateKey = pane.Action("library.undo_update", "U", "undo the update", "U")
+	detailsKey    = pane.Action("library.details", "v", "details", "v")
 )
 
 // collection is the one that a key acts on: the selected one, or the one whose pages are shown.
@@ -50,7 +54,7 @@ func (p *Pane) collectionKeys() []pane.Binding {
 	selected, some := p.selected()
 	c, chosen := p.collection()
 	busy := p.crawls.has(c.ID)
-	update := []pane.Binding{updateKey.When(chosen && !busy), stopKey.When(chosen && busy)}
+	update := []pane.Binding{updateKey.When(chosen && !busy), stopKey.When(chosen && busy), acceptKey.When(p.mayAccept(c)), undoUpdateKey.When(p.mayUndo(c))}
 	switch search := keys.search.Described("search in it"); {
 	case selected.isCollection():
 		return append(append([]pane.Binding{keys.read.Described("browse"), search}, update...), keys.remove.Described("drop"), keepKey, detailsKey, keys.views, keys.back)
@@ -58,6 +62,14 @@ func (p *Pane) collectionKeys() []pane.Binding {
 		return append([]pane.Binding{keys.read, search, keys.back, keys.pin, keys.note, keys.copy, keys.browse, keys.views, detailsKey}, update...)
 	}
 	return append([]pane.Binding{keepKey, keys.views, keys.back}, update...)
+}
+
+func (p *Pane) mayAccept(c library.Collection) bool {
+	return p.crawls.refused[c.ID] != "" && !p.crawls.has(c.ID)
+}
+
+func (p *Pane) mayUndo(c library.Collection) bool {
+	return !c.PreviousAt.IsZero() && !p.crawls.has(c.ID)
 }
 
 // actOnCollection has the first say on the keys of the Collections list.
@@ -70,7 +82,11 @@ func (p *Pane) actOnCollection(msg tea.KeyMsg) (cmd tea.Cmd, handled bool) {
 	case !p.inCollections():
 		return nil, false
 	case chosen && pane.Matches(msg, updateKey):
-		return p.updateCollection(c), true
+		return p.updateCollection(c, engine.CrawlOptions{}), true
+	case p.mayAccept(c) && pane.Matches(msg, acceptKey):
+		return p.acceptUpdate(c), true
+	case p.mayUndo(c) && pane.Matches(msg, undoUpdateKey):
+		return p.undoUpdate(c), true
 	case chosen && pane.Matches(msg, stopKey) && p.crawls.has(c.ID):
 		return tea.Batch(p.crawls.stop(c.ID), pane.Notice("Stopped. Press %s to go on.", updateKey.Label())), true
 	case chosen && pane.Matches(msg, detailsKey):
@@ -99,12 +115,14 @@ func (p *Pane) drop(c library.Collection) tea.Cmd {
 }
 
 func (p *Pane) collectionText(c library.Collection, title lipgloss.Style, width int) []string {
-	when, about := stamp(c.UpdatedAt), theme.Muted.Render(pane.Joined(c.Extent(), withoutScheme(c.Root)))
+	when, about := stamp(c.UpdatedAt), theme.Muted.Render(pane.Joined(c.Extent(), withoutScheme(c.Source())))
 	switch report := p.crawls.latest; {
 	case p.crawls.isRunning(c.ID) && report.Collection.ID == c.ID:
 		when, about = pane.Bar(report.Checked, report.Total(), min(width/3, 24)), theme.Accent.Render(report.Progress())
 	case p.crawls.has(c.ID):
 		when = "waiting"
+	case p.mayAccept(c):
+		when = "not updated"
 	case c.Unfinished:
 		when = "unfinished"
 	}
@@ -113,17 +131,20 @@ func (p *Pane) collectionText(c library.Collection, title lipgloss.Style, width 
 
 func withoutScheme(root string) string {
 	_, address, _ := strings.Cut(root, "://")
-	return clean.Line(address)
+	return address
 }
 
 // describe is a collection as a page: where it is from, its rules, and what could not be read.
-func describe(ctx context.Context, store *library.Store, c library.Collection) (browser.Page, error) {
+func describe(ctx context.Context, store *library.Store, c library.Collection, refusal string) (browser.Page, error) {
 	problems, err := store.CrawlProblems(ctx, c.ID)
 	if err != nil {
 		return browser.Page{}, err
 	}
 	var text strings.Builder
-	fmt.Fprintf(&text, "# %s\n\n%s from <%s>\n\n", clean.Inline(c.Name), c.Extent(), c.Root)
+	fmt.Fprintf(&text, "# %s\n\n%s from <%s>\n\n", clean.Inline(c.Name), c.Extent(), c.Source())
+	if refusal != "" {
+		fmt.Fprintf(&text, "The last update was not taken. %s If the change is real, %s in the list accepts it.\n\n", clean.Inline(refusal), acceptKey.Label())
+	}
 	if c.Unfinished {
 		fmt.Fprintf(&text, "- Not read to the end yet. If it has stopped, %s in the list goes on.\n", updateKey.Label())
 	}
@@ -134,11 +155,14 @@ func describe(ctx context.Context, store *library.Store, c library.Collection) (
 	for _, pattern := range c.Rules.Exclude {
 		fmt.Fprintf(&text, "- Excludes %s\n", clean.Inline(pattern))
 	}
+	if c.Rules.FollowAll {
+		text.WriteString("- Follows even links that seem to go on without end\n")
+	}
 	if len(problems) > 0 {
 		text.WriteString("\n## Not read\n\n")
 	}
 	for _, u := range problems {
-		fmt.Fprintf(&text, "- %s: %s\n", clean.Inline(strings.TrimPrefix(u.URL, c.Root)), clean.Inline(u.Problem))
+		fmt.Fprintf(&text, "- %s: %s\n", clean.Inline(strings.TrimPrefix(wire.MaskCredentials(u.URL), c.Root)), clean.Inline(u.Problem))
 	}
 	return browser.Page{Document: &reader.Document{Title: c.Name, Markdown: text.String()}, Caption: "Updated " + clock(c.UpdatedAt)}, nil
 }

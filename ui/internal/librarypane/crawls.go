@@ -22,6 +22,8 @@ type crawls struct {
 	task  pane.Task
 	// latest is how far that one has come.
 	latest engine.CrawlReport
+	// refused holds, by collection, why its last update was not taken.
+	refused map[int64]string
 }
 
 type crawlJob struct {
@@ -57,14 +59,28 @@ func (p *Pane) askToKeep(page string) tea.Cmd {
 	}})
 }
 
-func (p *Pane) updateCollection(c library.Collection) tea.Cmd {
+func (p *Pane) updateCollection(c library.Collection, options engine.CrawlOptions) tea.Cmd {
 	if p.crawls.has(c.ID) {
 		return pane.Notice("%s is already being brought up to date.", c.Name)
 	}
 	e := p.engine
 	return p.crawls.add(crawlJob{collection: c.ID, label: c.Name, run: func(ctx context.Context, observe func(engine.CrawlReport)) (engine.CrawlReport, error) {
-		return e.UpdateCollection(ctx, c, library.Rules{}, observe)
+		return e.UpdateCollection(ctx, c, options, observe)
 	}})
+}
+
+func (p *Pane) acceptUpdate(c library.Collection) tea.Cmd {
+	return pane.Send(pane.ConfirmMsg{Question: fmt.Sprintf("Replace the pages of “%s” with whatever the site gives now?", c.Name), Yes: func() tea.Cmd {
+		return p.updateCollection(c, engine.CrawlOptions{Accept: true})
+	}})
+}
+
+func (p *Pane) undoUpdate(c library.Collection) tea.Cmd {
+	store := p.store
+	return p.writes.Add(func() pane.Written {
+		restored, err := store.UndoUpdate(context.Background(), c.ID)
+		return pane.Written{Err: err, Notice: fmt.Sprintf("%s is as it was %s. Press %s again to reverse this.", c.Name, clock(restored.UpdatedAt), undoUpdateKey.Label())}
+	})
 }
 
 func (c *crawls) has(collection int64) bool {
@@ -116,6 +132,9 @@ func (c *crawls) receive(msg tea.Msg) (cmd tea.Cmd, handled bool) {
 		return next, true
 	case crawlEnded:
 		c.queue = c.queue[1:]
+		if delete(c.refused, reply.report.Collection.ID); reply.report.Refused {
+			c.refused[reply.report.Collection.ID] = wire.AsError(reply.err).Message
+		}
 		return tea.Batch(reply.notice(), c.start()), true
 	}
 	return nil, false
@@ -125,8 +144,11 @@ func (e crawlEnded) notice() tea.Cmd {
 	switch {
 	case e.err != nil && e.report.Collection.ID == 0:
 		return pane.Send(pane.Failure(fmt.Errorf("Not kept. %s", wire.AsError(e.err).Message)))
+	case e.report.Refused:
+		return pane.Send(pane.Failure(fmt.Errorf("%s was not updated: it looks like an outage. Under Collections, %s says why and %s accepts the change.",
+			e.report.Collection.Name, detailsKey.Label(), acceptKey.Label())))
 	case e.err != nil:
-		return pane.Send(pane.Failure(fmt.Errorf("Stopped. %s %s", e.report.Summary(), wire.AsError(e.err).Message)))
+		return pane.Send(pane.Failure(fmt.Errorf("Stopped. %s %s", e.report.Standing(), wire.AsError(e.err).Message)))
 	}
 	return pane.Notice("%s", strings.Join(append([]string{e.report.Summary()}, e.report.Notes()...), " "))
 }

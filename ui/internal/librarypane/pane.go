@@ -68,6 +68,7 @@ func New(e *engine.Engine, pages *openpages.Set, pinned *pins.Service, writes *p
 		engine: e, store: e.Library(), pages: pages, pins: pinned, writes: writes,
 		window: pages.NewWindow(), loader: &loader{e, pages.Web()}, wanted: scope{limit: firstRows},
 		box: pane.NewInput(searchHint), current: library.Session{Name: library.FirstSession},
+		crawls: crawls{refused: map[int64]string{}},
 	}
 	p.box.Focus()
 	return p

@@ -57,8 +57,13 @@ func (p *Pane) preview() tea.Cmd {
 }
 
 func (p *Pane) open(r row) tea.Cmd {
-	e, query := p.engine, p.list.matched
-	cmd := p.show(r.title(), func(ctx context.Context) (browser.Page, error) { return r.read(ctx, e, query) })
+	e, query, refusal := p.engine, p.list.matched, p.crawls.refused[r.collection.ID]
+	cmd := p.show(r.title(), func(ctx context.Context) (browser.Page, error) {
+		if r.isCollection() {
+			return describe(ctx, e.Library(), r.collection, refusal)
+		}
+		return r.read(ctx, e, query)
+	})
 	p.shown, p.shownIn = r.id(), p.window.Page()
 	return cmd
 }
@@ -86,8 +91,6 @@ func (r row) read(ctx context.Context, e *engine.Engine, query string) (browser.
 			return browser.Page{}, err
 		}
 		return browser.Page{Document: &reader.Document{Title: r.Session.Name, Markdown: brief.String()}, Caption: "What " + keys.export.Label() + " exports. The brief (" + briefKey.Label() + ") leaves out searches and uncited pages."}, nil
-	case r.isCollection():
-		return describe(ctx, store, r.collection)
 	case r.searchedLibrary():
 		const text = "This was a search of the library itself, whose results are not kept twice. Press enter to run it."
 		return browser.Page{Document: &reader.Document{Title: r.Item.Title, Markdown: text}, Caption: r.caption()}, nil
@@ -146,7 +149,9 @@ func (r row) readConversation(ctx context.Context, e *engine.Engine, query strin
 
 func pageOf(item library.Item, caption string) browser.Page {
 	if item.Kind == library.Page {
-		return browser.Page{Document: browser.Document(item.Page(), item.Label()), Item: item.ID, Caption: caption, Note: strings.Join(item.Notes, " ")}
+		stored := browser.StoredPage(item, item.Label(), caption)
+		stored.Note = strings.Join(item.Notes, " ")
+		return stored
 	}
 	read := browser.Page{Caption: caption, Excerpt: true}
 	if item.Pinned == library.PinnedAnswer {

@@ -197,7 +197,7 @@ func (p *Pane) rowText(r row, title lipgloss.Style, width int) []string {
 	// Among matches, where a kept page matches says more than who read it last.
 	if c, kept := p.list.collectionOf(item.Collection); kept && (r.onlyKept() || p.list.query != "") {
 		r.Session = library.Session{}
-		about = theme.Muted.Render(c.Name+" · ") + p.highlight(cmp.Or(r.Section(), strings.TrimPrefix(item.URL, c.Root), "/"), theme.Muted)
+		about = theme.Muted.Render(c.Name+" · ") + p.highlight(cmp.Or(r.Section(), strings.TrimPrefix(item.Masked().URL, c.Root), "/"), theme.Muted)
 	}
 	if item.Note != "" && item.Pinned != library.PinnedNote {
 		about = p.highlight(item.Note, theme.Warn) + theme.Muted.Render(" · "+r.details())

@@ -77,6 +77,8 @@ type PinMsg struct {
 	Text string
 	// Offset is where a passage starts in its page.
 	Offset int
+	// Stored is the library's copy of the page that is being read, which may be older than the latest, or trimmed since.
+	Stored *library.Item
 	// Answer is the library's copy of a pinned answer, which has its sources.
 	Answer library.Receipt
 	// Locate, if set, finds a passage's place in its page. It is too slow for the update loop.

@@ -10,6 +10,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"forage/providers/clean"
+	"forage/providers/wire"
 )
 
 // Site is a URL's host as a list or a title shows it.
@@ -21,9 +22,9 @@ func Site(address string) string {
 	return clean.Line(strings.TrimPrefix(u.Hostname(), "www."))
 }
 
-// Address is a URL as a list shows it: its host and what follows, readable.
+// Address is a URL as a list shows it: its host and what follows, readable and with no credential.
 func Address(address string) string {
-	u, err := url.Parse(address)
+	u, err := url.Parse(wire.MaskCredentials(address))
 	if err != nil {
 		return ""
 	}

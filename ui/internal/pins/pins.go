@@ -33,9 +33,9 @@ func New(e *engine.Engine, writes *pane.WriteQueue) *Service {
 	return &Service{engine: e, writes: writes}
 }
 
-// Pin takes a request from any pane. Source is the stored copy that the pin is from, or zero for the latest.
-func (s *Service) Pin(msg pane.PinMsg, source int64) tea.Cmd {
-	pin := library.Item{Pinned: library.PinKind(msg.Kind), URL: msg.URL, Title: msg.Title, Private: msg.Private, Source: source, Offset: msg.Offset}
+// Pin takes a request from any pane.
+func (s *Service) Pin(msg pane.PinMsg) tea.Cmd {
+	pin := library.Item{Pinned: library.PinKind(msg.Kind), URL: msg.URL, Title: msg.Title, Private: msg.Private, SourceCopy: msg.Stored, Offset: msg.Offset}
 	pin.Text = msg.Text
 	return s.keep(pin, func(pin *library.Item) {
 		if pin.Parent = msg.Answer.ItemID(context.Background()); msg.Locate != nil {

@@ -13,6 +13,7 @@ import (
 
 	"forage/engine/library"
 	"forage/providers/clean"
+	"forage/providers/wire"
 	"forage/settings"
 	"forage/settings/atomicfile"
 	"forage/ui/internal/editor"
@@ -90,7 +91,7 @@ func (m *Model) edit() tea.Cmd {
 
 func (m *Model) pin(withNote bool) tea.Cmd {
 	doc := m.doc()
-	pin := pane.PinMsg{Kind: "page", URL: doc.URL, Title: doc.Title, Private: doc.Private, WithNote: withNote}
+	pin := pane.PinMsg{Kind: "page", URL: doc.URL, Title: doc.Title, Private: doc.Private, Stored: doc.Stored, WithNote: withNote}
 	switch {
 	case m.mode == selecting:
 		text, where, _ := m.Selection()
@@ -123,6 +124,7 @@ func save(doc Document, typed string) tea.Msg {
 	if doc.hasAddress() {
 		text += "\nSource: <" + clean.Line(doc.URL) + ">\n"
 	}
+	text = wire.MaskCredentials(text)
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if errors.Is(err, fs.ErrExist) {
 		return pane.ConfirmMsg{Question: clean.Line(filepath.Base(path)) + " exists. Replace it?", Yes: func() tea.Cmd {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"forage/engine/library"
 	"forage/engine/page"
 	"forage/providers"
 	"forage/providers/clean"
@@ -23,6 +24,8 @@ type Document struct {
 	Definitions [][2]int
 	// Private is the private address or local file that the text is from, if any.
 	Private string
+	// Stored is the library's copy of the page, if there is one. A pin keeps that very copy.
+	Stored *library.Item
 	// Answer is set for a conversation with Codex: it is what to pin, and what a question follows up on.
 	Answer *pane.PinMsg
 	// Portable, if set, rewrites text that is copied, saved or pinned.

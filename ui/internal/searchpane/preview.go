@@ -47,7 +47,7 @@ func (p *Pane) preview() tea.Cmd {
 		if !found {
 			return browser.Page{}, nil
 		}
-		stored := browser.Page{Document: browser.Document(item.Page(), to.Title), Item: item.ID, Caption: "From your library · copy made " + pane.Age(item.StoredAt)}
+		stored := browser.StoredPage(item, to.Title, "From your library · copy made "+pane.Age(item.StoredAt))
 		stored.Locate(to)
 		return stored, nil
 	}

@@ -8,6 +8,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"forage/engine"
+	"forage/engine/library"
 	"forage/providers/wire"
 	"forage/settings"
 	"forage/ui/internal/pane"
@@ -23,10 +24,11 @@ type progress struct {
 // submit searches for what the box holds. A whole URL is a page to read, and no provider's business.
 func (p *Pane) submit() tea.Cmd {
 	query := p.box.Text()
+	_, stored := library.ParseAddress(query)
 	switch {
 	case query == "":
 		return nil
-	case strings.Contains(query, "://") && wire.LooksLikeURL(query):
+	case stored, strings.Contains(query, "://") && wire.LooksLikeURL(query):
 		return pane.Send(pane.GoToMsg{Pane: pane.Fetch, Input: query})
 	}
 	p.box.Remember(query)

@@ -3,7 +3,6 @@ package settingspane
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -13,10 +12,20 @@ import (
 	"forage/ui/internal/theme"
 )
 
-const orderAbout = "What auto means: the next provider starts when one fails or is silent for 3 s. No other sees your request unless you name it."
+// orderAbout says what auto means for a method, and who then sees a request.
+func (p *Pane) orderAbout(method engine.Method) string {
+	const meaning = "What auto means: the next provider starts when one fails or is silent for 3 s. "
+	switch {
+	case method == engine.SearchMethod:
+		return meaning + "No other sees your request unless you name it."
+	case p.setup.ResultsOnly(method):
+		return meaning + "By default a hosted reader gets only URLs that a search returned. One that you add may be sent any public URL, even a secret link."
+	}
+	return meaning + "A hosted reader in your order may be sent any public URL, even a secret link. By default it gets only search results."
+}
 
 func (p *Pane) orderRow(label string, method engine.Method) row {
-	return row{label: label, value: strings.Join(p.setup.Order(method), " → "), about: orderAbout, activate: func() tea.Cmd {
+	return row{label: label, value: p.setup.DescribeOrder(method, p.setup.Order(method), " → "), about: p.orderAbout(method), activate: func() tea.Cmd {
 		var editor *list
 		move := func(step int) func() tea.Cmd {
 			return func() tea.Cmd {
@@ -31,7 +40,7 @@ func (p *Pane) orderRow(label string, method engine.Method) row {
 		}
 		editor = newList(list{
 			title: label, verb: "add/remove",
-			above: func() []note { return []note{{text: orderAbout, style: theme.Muted}} },
+			above: func() []note { return []note{{text: p.orderAbout(method), style: theme.Muted}} },
 			rows:  func() []row { return p.orderRows(method) },
 			actions: []action{
 				{pane.Key("←", "earlier", "left", "shift+up"), move(-1)},
@@ -42,13 +51,15 @@ func (p *Pane) orderRow(label string, method engine.Method) row {
 	}}
 }
 
-// order is a copy of the user's order, with each provider once and under its own spelling.
+// order is a copy of the user's order, with each provider once and under its own spelling. It leaves out
+// those that get search results only: saving them would send them every URL.
 func (p *Pane) order(method engine.Method) (names []string) {
 	for _, name := range p.setup.Order(method) {
-		if service, found := p.setup.Service(name); found {
+		service, found := p.setup.Service(name)
+		if found {
 			name = service.Name
 		}
-		if !slices.Contains(names, name) {
+		if !slices.Contains(names, name) && (!service.Hosted || !p.setup.ResultsOnly(method)) {
 			names = append(names, name)
 		}
 	}
@@ -76,45 +87,42 @@ func (p *Pane) orderRows(method engine.Method) (rows []row) {
 	}
 	for _, service := range p.setup.Services {
 		if service.Can(method) && !slices.Contains(order, service.Name) {
+			use := "not used"
+			if slices.Contains(p.setup.Order(method), service.Name) {
+				use = "search results only"
+			}
 			rows = append(rows, row{
-				label: service.Name, value: "not used", style: theme.Muted, aside: service.State(), about: p.describe(service),
+				label: service.Name, value: use, style: theme.Muted, aside: service.State(), about: p.describe(service),
 				activate: func() tea.Cmd { return p.setOrder(method, append(order, service.Name)) },
 			})
 		}
 	}
+	byDefault := engine.Setup{Services: p.setup.Services}
 	return append(rows, row{
-		label: "Use the default", value: strings.Join(engine.DefaultOrder(method), " → "), style: theme.Muted,
-		activate: func() tea.Cmd { return p.setOrder(method, engine.DefaultOrder(method)) },
+		label: "Use the default", value: byDefault.DescribeOrder(method, engine.DefaultOrder(method), " → "), style: theme.Muted,
+		activate: func() tea.Cmd { return p.setOrder(method, nil) },
 	})
 }
 
-// placesIn says where addToOrders would put a provider. A page is best tried on this machine first.
-func placesIn(methods []engine.Method) string {
-	switch {
-	case len(methods) > 1:
-		return "first in the search order and last in the fetch order"
-	case methods[0] == engine.SearchMethod:
+// placeIn says where addToOrder would put a provider. A page is best tried on this machine first.
+func placeIn(method engine.Method) string {
+	if method == engine.SearchMethod {
 		return "first in the search order"
 	}
-	return "last in the fetch order"
+	return "last in the fetch order, where it may be sent any public URL"
 }
 
-func (p *Pane) addToOrders(service engine.Service) tea.Cmd {
-	methods := p.setup.OrdersWithout(service)
-	if len(methods) == 0 {
+func (p *Pane) addToOrder(service engine.Service) tea.Cmd {
+	method, needed := p.setup.OrderToJoin(service)
+	if !needed {
 		return pane.Notice("%s is in the auto order already.", service.Name)
 	}
-	env, orders := p.engine.Env(), map[engine.Method][]string{
-		engine.SearchMethod: slices.Insert(p.order(engine.SearchMethod), 0, service.Name),
-		engine.FetchMethod:  append(p.order(engine.FetchMethod), service.Name),
+	env, order := p.engine.Env(), append(p.order(method), service.Name)
+	if method == engine.SearchMethod {
+		order = slices.Insert(p.order(method), 0, service.Name)
 	}
 	return p.start(change{apply: func() (string, error) {
-		for _, method := range methods {
-			if err := saveOrder(env, method, orders[method]); err != nil {
-				return "", err
-			}
-		}
-		return fmt.Sprintf("%s is now %s.", service.Name, placesIn(methods)), nil
+		return fmt.Sprintf("%s is now %s.", service.Name, placeIn(method)), saveOrder(env, method, order)
 	}})
 }
 
@@ -122,13 +130,14 @@ func (p *Pane) setOrder(method engine.Method, order []string) tea.Cmd {
 	return p.save(func() error { return saveOrder(p.engine.Env(), method, order) }, nil)
 }
 
+// saveOrder takes nil for the default. A fetch order of the default's names is not that: it is obeyed for every URL.
 func saveOrder(env settings.Env, method engine.Method, order []string) error {
-	key, value := settings.KeyFetchOrder, any(order)
+	key := settings.KeyFetchOrder
 	if method == engine.SearchMethod {
 		key = settings.KeySearchOrder
 	}
-	if slices.Equal(order, engine.DefaultOrder(method)) {
-		value = nil
+	if order == nil || method == engine.SearchMethod && slices.Equal(order, engine.DefaultOrder(method)) {
+		return env.Set(key, nil)
 	}
-	return env.Set(key, value)
+	return env.Set(key, order)
 }

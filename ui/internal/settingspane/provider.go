@@ -29,7 +29,7 @@ func (p *Pane) openProvider(opened engine.Service) tea.Cmd {
 		below: func() []note { return p.serviceNotes(current()) },
 		actions: []action{
 			{editKeyKey.When(opened.KeyVariable != ""), func() tea.Cmd { return p.editKey(current()) }},
-			{addToOrderKey, func() tea.Cmd { return p.addToOrders(current()) }},
+			{addToOrderKey, func() tea.Cmd { return p.addToOrder(current()) }},
 		},
 		rows: func() []row { return p.serviceRows(current()) },
 	}))
@@ -43,8 +43,8 @@ func (p *Pane) serviceNotes(service engine.Service) (notes []note) {
 		notes = append(notes, note{text: outcome.Err.Message, style: theme.Bad})
 	}
 	refused := outcome.Err != nil && outcome.Err.Kind == wire.Auth
-	if methods := p.setup.OrdersWithout(service); len(methods) > 0 && service.Problem == nil && !refused {
-		offer := note{text: fmt.Sprintf("auto does not use it yet. Press %s to put it %s.", addToOrderKey.Label(), placesIn(methods)), style: theme.Muted}
+	if method, needed := p.setup.OrderToJoin(service); needed && service.Problem == nil && !refused {
+		offer := note{text: fmt.Sprintf("auto does not use it yet. Press %s to put it %s.", addToOrderKey.Label(), placeIn(method)), style: theme.Muted}
 		if service.KeySource != settings.NoKey {
 			offer.style = theme.Warn
 		}

@@ -217,7 +217,7 @@ func (p *Picker) View(width, height int) string {
 	order := slices.DeleteFunc(slices.Clone(p.setup.Order(p.method)), func(name string) bool {
 		return !slices.Contains(engine.Names(p.setup.Usable(p.method)), name)
 	})
-	rows := [][2]string{{tick(len(p.chosen) == 0, engine.Auto), theme.Muted.Render("the first to answer: " + strings.Join(order, " → "))}}
+	rows := [][2]string{{tick(len(p.chosen) == 0, engine.Auto), theme.Muted.Render("the first to answer: " + p.setup.DescribeOrder(p.method, order, " → "))}}
 	for _, service := range p.services {
 		if service.Problem != nil {
 			rows = append(rows, [2]string{theme.Muted.Render(" ·  " + service.Name), theme.Muted.Render("not set up; see Settings (" + pane.TabKeys[pane.Settings].Label() + ")")})

@@ -82,14 +82,15 @@ func Failure(title string, err error, statuses []engine.Status, next ...pane.Bin
 		}
 	}
 	if len(reasons) == 0 {
-		reasons = []string{failure.Message}
-	} else if failure.Advice != "" {
-		reasons = append(reasons, "", failure.Advice)
+		reasons = []string{strings.TrimSpace(strings.TrimSuffix(failure.Message, failure.Advice))}
 	}
 	if failure.Unreachable {
 		title = "No connection"
 		reasons = []string{"Nothing could be reached. Check your network, VPN or proxy, then try again. " +
 			"What you have read before is still in the Library (" + pane.TabKeys[pane.Library].Label() + ").", "", reasons[0]}
+	}
+	if failure.Advice != "" && (!failure.Unreachable || len(statuses) == 1) { // one site may be out of reach where others are not
+		reasons = append(reasons, "", failure.Advice)
 	}
 	return pane.Placard{Title: title, Body: strings.Join(reasons, "\n"), Next: next, Failed: true}
 }

@@ -29,3 +29,17 @@ func TestLinesBreaksParagraphsOnly(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestEscapeHTMLLeavesCodeAndLinks(t *testing.T) {
+	for markdown, want := range map[string]string{
+		"a <b>c</b>":           "a &lt;b>c&lt;/b>",
+		"<div>\n`<b>`\n</div>": "&lt;div>\n`<b>`\n&lt;/div>",
+		"```\n<b>\n```":        "```\n<b>\n```",
+		"<https://a.example>":  "<https://a.example>",
+		`1 < 2, \<b> x<br>y`:   `1 < 2, \<b> x<br>y`,
+	} {
+		if got := EscapeHTML(markdown); got != want {
+			t.Errorf("%q gave %q, want %q", markdown, got, want)
+		}
+	}
+}

@@ -1,0 +1,168 @@
+package crawl
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"forage/engine/library"
+	"forage/providers"
+)
+
+// chapter is a page with a few paragraphs of its own. Another edition shares none of them.
+func chapter(n, edition int) string {
+	random, text := rand.New(rand.NewPCG(uint64(n), uint64(edition))), ""
+	for range 3 {
+		text += "<p>"
+		for range 40 {
+			text += word(random.IntN(2000)) + " "
+		}
+	}
+	return fmt.Sprintf("<!doctype html><title>P%d</title><main><h1>P%d</h1>%s</main>", n, n, text)
+}
+
+func keptManual(t *testing.T) *site {
+	pages := numbered(39)
+	for n := range 39 {
+		pages[fmt.Sprint("/docs/", n)] = chapter(n, 1)
+	}
+	s := newSite(t, pages)
+	s.run("/docs/")
+	return s
+}
+
+func (s *site) texts() (all string) {
+	for _, page := range must(s.store.CollectionPages(s.t.Context(), s.collection.ID, library.Everything)) {
+		all += page.URL + "\n" + must(s.store.ItemContext(s.t.Context(), page.ID)).Text + "\n"
+	}
+	return all
+}
+
+// fromTwelfth answers in the place of the later pages.
+func (s *site) fromTwelfth(answer func(w http.ResponseWriter, r *http.Request, n int)) {
+	s.change(func() {
+		s.before = func(w http.ResponseWriter, r *http.Request) bool {
+			n, _ := strconv.Atoi(strings.TrimPrefix(r.URL.Path, "/docs/"))
+			if n >= 10 {
+				answer(w, r, n)
+			}
+			return n >= 10
+		}
+	})
+}
+
+func TestUpdateDuringAnOutageChangesNothing(t *testing.T) {
+	status := func(code int) func(http.ResponseWriter, *http.Request, int) {
+		return func(w http.ResponseWriter, _ *http.Request, _ int) { w.WriteHeader(code) }
+	}
+	for name, answer := range map[string]func(http.ResponseWriter, *http.Request, int){
+		"maintenance": func(w http.ResponseWriter, _ *http.Request, n int) {
+			fmt.Fprintf(w, "<!doctype html><title>Wartung</title><p>Wir sind gleich wieder da. Anfrage %x</p>", n*7919+0xabcdef)
+		},
+		"a long notice": func(w http.ResponseWriter, _ *http.Request, n int) {
+			fmt.Fprint(w, strings.Replace(chapter(1000, 1), "</main>", "<p>Request "+word(n)+"</main>", 1))
+		},
+		"soft 404": func(w http.ResponseWriter, r *http.Request, _ int) {
+			fmt.Fprint(w, html("Sorry, nothing at "+r.URL.Path))
+		},
+		"login": func(w http.ResponseWriter, r *http.Request, _ int) {
+			http.Redirect(w, r, "login.html?next="+r.URL.Path, http.StatusFound)
+		},
+		"login elsewhere": func(w http.ResponseWriter, r *http.Request, _ int) { http.Redirect(w, r, "/sso", http.StatusFound) },
+		"404":             status(http.StatusNotFound), "403": status(http.StatusForbidden), "500": status(http.StatusInternalServerError),
+		"502": status(http.StatusBadGateway), "empty": status(http.StatusOK),
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := keptManual(t)
+			before := s.texts()
+			s.change(func() { s.pages["/docs/0"], s.pages["/docs/login.html"] = chapter(0, 2), html("Your account") })
+			s.fromTwelfth(answer)
+			if report, err := s.crawl(t.Context(), "", nil); err == nil || report.Collection.Pages != 40 || s.texts() != before {
+				t.Fatalf("%v: %+v", err, report)
+			}
+			s.change(func() { s.before = nil })
+			if report := s.run(""); len(report.Changed) != 1 || len(report.Added)+len(report.Removed)+len(report.Failures) > 0 {
+				t.Errorf("once the site was back: %+v", report)
+			}
+		})
+	}
+}
+
+func TestRewrittenSiteIsTakenAndCanBeUndone(t *testing.T) {
+	s := keptManual(t)
+	before := s.texts()
+	s.fromTwelfth(func(w http.ResponseWriter, _ *http.Request, n int) { fmt.Fprint(w, chapter(n, 2)) })
+	if report := s.run(""); len(report.Changed) != 29 || s.texts() == before {
+		t.Fatalf("got %+v", report)
+	}
+	s.run("") // one that changes nothing does not use up the undo
+	if must(s.store.UndoUpdate(t.Context(), s.collection.ID)); s.texts() != before {
+		t.Error("the undo did not bring the pages back")
+	}
+}
+
+func TestRefusedUpdateCanBeAccepted(t *testing.T) {
+	s := keptManual(t)
+	s.fromTwelfth(func(w http.ResponseWriter, r *http.Request, _ int) { http.NotFound(w, r) })
+	if report, err := s.crawl(t.Context(), "", nil); !report.Refused || !strings.Contains(fmt.Sprint(err), "29 of 40 pages went missing") {
+		t.Fatalf("%v: %+v", err, report)
+	}
+	if s.accept = true; len(s.run("").Removed) != 29 {
+		t.Errorf("kept %s", s.titles())
+	}
+}
+
+func TestOneNoticeDoesNotReplaceItsPage(t *testing.T) {
+	s := keptManual(t)
+	s.change(func() { s.pages["/docs/0"], s.pages["/docs/1"] = html("Service unavailable"), chapter(1, 2) })
+	if report := s.run(""); len(report.Changed) != 1 || len(report.Failures) != 1 || s.keptAs("/docs/0") != "P0" {
+		t.Errorf("got %+v", report)
+	}
+}
+
+func TestStoppedUpdateShowsNothingAndResumes(t *testing.T) {
+	s := keptManual(t)
+	before := s.texts()
+	s.change(func() { s.pages["/docs/0"] = chapter(0, 2) })
+	s.fromTwelfth(func(_ http.ResponseWriter, r *http.Request, _ int) { <-r.Context().Done() })
+	ctx, stop := context.WithCancel(t.Context())
+	_, err := s.crawl(ctx, "", func(r Report) {
+		if r.Checked == 11 {
+			stop()
+		}
+	})
+	if !errors.Is(err, context.Canceled) || s.texts() != before {
+		t.Fatalf("the stopped run gave %v, or changed a page", err)
+	}
+	s.change(func() { s.before, s.requests = nil, nil })
+	if report := s.run(""); len(report.Changed) != 1 || s.asked("/docs/0") != 0 {
+		t.Errorf("asked for %q: %+v", s.requests, report)
+	}
+}
+
+func TestEmptiedFolderChangesNothing(t *testing.T) {
+	for _, files := range []int{1, 40} {
+		t.Run(strconv.Itoa(files), func(t *testing.T) {
+			s, folder := newSite(t, nil), filepath.Join(t.TempDir(), "mount")
+			_ = os.Mkdir(folder, 0o700)
+			for n := range files {
+				_ = os.WriteFile(filepath.Join(folder, fmt.Sprint(n, ".html")), []byte(chapter(n, 1)), 0o600)
+			}
+			s.collection.Root = must(Folder{}.Locate(t.Context(), providers.FileURL(folder))).String()
+			s.collection = must(s.store.AddCollection(t.Context(), s.collection))
+			job := Job{Store: s.store, Collection: s.collection, Source: Folder{}}
+			must(job.Run(t.Context()))
+			_ = errors.Join(os.RemoveAll(folder), os.Mkdir(folder, 0o700))
+			if report, err := job.Run(t.Context()); err == nil || !report.Refused || report.Collection.Pages != files {
+				t.Errorf("%v: %+v", err, report)
+			}
+		})
+	}
+}

@@ -1,0 +1,146 @@
+package engine
+
+import (
+	"context"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"forage/engine/library"
+	"forage/providers"
+	"forage/providers/wire"
+)
+
+// pageCache decides when a stored page may stand in for a request, as a private HTTP cache does (RFC 9111).
+type pageCache struct {
+	cache[providers.Page]
+	url *url.URL
+	// visitor is what a site is told about the user, on which its page may depend.
+	visitor providers.Access
+}
+
+func newPageCache(scoped scopedLibrary, setup Setup, address *url.URL, request FetchRequest) pageCache {
+	key := providers.URLKey(address.String())
+	if request.Full {
+		key += fullKeySuffix
+	}
+	pack := func(page providers.Page) library.Item {
+		item := library.PageItem(address.String(), page)
+		item.Key = key
+		return item
+	}
+	return pageCache{
+		cache: cache[providers.Page]{
+			scopedLibrary: scoped, kind: library.Page, key: key, fresh: request.Fresh, find: request.Find, offset: request.Offset,
+			pack: pack, unpack: library.Item.Page,
+		},
+		url: address, visitor: setup.visitor(),
+	}
+}
+
+func (c pageCache) suits(item library.Item) bool { return item.Caching.Suits(c.visitor) }
+
+// standIn finds the copy that makes a request of these services needless. auto says that they are the fallback order.
+func (c pageCache) standIn(ctx context.Context, services []Service, auto bool) (library.Item, bool) {
+	if c.fresh {
+		return library.Item{}, false
+	}
+	if c.offset > 0 && c.config.History {
+		// In a fallback order the copy may be any provider's: one that stood in when the network failed.
+		beingRead := func(item library.Item) bool {
+			return (auto || services[0].produced(item)) && c.permits(item) && !item.Gone
+		}
+		if item, found := c.store.ReadingContext(ctx, c.who, c.key, beingRead); found {
+			return item, true
+		}
+	}
+	copies := slices.DeleteFunc(c.copies(ctx), func(item library.Item) bool { return !c.suits(item) })
+	if item, found := c.freshCopy(ctx, copies, services); found {
+		return item, true
+	}
+	if !auto && !services[0].isDirect() || strings.HasSuffix(c.key, fullKeySuffix) {
+		return library.Item{}, false
+	}
+	// A collection's copy serves however old it is, unless the page has been seen to differ since.
+	kept, found := c.keptCopy(ctx, c.url)
+	if !found || kept.Gone {
+		return library.Item{}, false
+	}
+	later, seenSince := c.first(ctx, copies, func(item library.Item) bool {
+		return item.Extractor == providers.ExtractorVersion && item.StoredAt.After(kept.StoredAt)
+	})
+	return kept, !seenSince || later.Text == kept.Text
+}
+
+// freshCopy is from the earliest service whose latest copy is fresh. Only direct hears a site's rules,
+// so they also bind the services after it.
+func (c pageCache) freshCopy(ctx context.Context, copies []library.Item, services []Service) (library.Item, bool) {
+	lifetime := time.Duration(c.config.PageMinutes) * time.Minute
+	var lastSeen time.Time
+	for _, service := range services {
+		at := slices.IndexFunc(copies, service.produced)
+		if at < 0 {
+			continue
+		}
+		item := copies[at]
+		if lifetime = item.Caching.LifetimeUpTo(lifetime); isAtPrivateAddress(item) {
+			lifetime = 0
+		}
+		if item.StoredAt.Before(lastSeen) {
+			continue
+		}
+		if !item.Gone && item.Extractor >= service.extractor() && isYounger(item, lifetime) {
+			return c.store.Load(ctx, item)
+		}
+		lastSeen = item.StoredAt
+	}
+	return library.Item{}, false
+}
+
+// isAtPrivateAddress reports a page such as a development server's, which changes whatever its headers say.
+func isAtPrivateAddress(item library.Item) bool {
+	return item.Private != wire.SignedIn && wire.PrivateNetwork(item.Private) || wire.PrivateHost(hostOf(item.URL))
+}
+
+// olderCopy is what stands in when the network fails: the latest in the user's language, or else in any.
+func (c pageCache) olderCopy(ctx context.Context, accept func(library.Item) bool) (library.Item, bool) {
+	copies := c.copies(ctx)
+	if item, found := c.first(ctx, copies, func(item library.Item) bool { return c.suits(item) && accept(item) }); found {
+		return item, true
+	}
+	return c.first(ctx, copies, accept)
+}
+
+// toRevalidate is the page that a service may give again if the site says that it has not changed, or nil.
+func (c pageCache) toRevalidate(ctx context.Context, service Service) *providers.Page {
+	if c.fresh || !service.isDirect() {
+		return nil
+	}
+	item, found := c.first(ctx, c.copies(ctx), func(item library.Item) bool {
+		return service.produced(item) && c.suits(item) && item.Extractor >= service.extractor() && item.Caching.Validators != providers.Validators{}
+	})
+	if !found {
+		return nil
+	}
+	return new(item.Page())
+}
+
+// markGone stops a page's copies from being served. The site's own word ends them all; a hosted reader's, only its own.
+func (c pageCache) markGone(ctx context.Context, service Service) {
+	var keys []string
+	if c.config.History {
+		key := strings.TrimSuffix(c.key, fullKeySuffix)
+		keys = []string{key, key + fullKeySuffix}
+	}
+	if kept, found := c.keptCopy(ctx, c.url); found {
+		keys = append(keys, kept.Key)
+	}
+	if len(keys) == 0 {
+		return
+	}
+	// A library that cannot be written says so when a page is next kept.
+	_ = c.store.MarkGone(ctx, keys, func(item library.Item) bool {
+		return (service.isDirect() || service.produced(item)) && c.scopedLibrary.permits(item)
+	})
+}
