@@ -76,7 +76,7 @@ func isEmptyMount(n *html.Node) bool {
 }
 
 func needsScripts(host string) error {
-	return wire.Fail(wire.Schema, "%s builds this page with JavaScript, which direct does not run. Try a hosted provider such as jina, or open it in a browser.", host)
+	return wire.Fail(wire.Schema, "%s builds this page with JavaScript, which direct does not run. Try another provider, or open it in a browser.", host)
 }
 
 // Challenge is the failure for a site that answered with a test for humans.

@@ -137,7 +137,9 @@ func (p *Pane) load() tea.Cmd {
 		return nil
 	}
 	address, isFile := p.engine.FileURL(p.box.Text())
-	if !isFile {
+	if id, stored := library.ParseAddress(p.box.Text()); stored {
+		address = library.Address(id)
+	} else if !isFile {
 		url, err := wire.ParseURL(p.box.Text())
 		if err != nil {
 			p.box.Focus()
@@ -169,7 +171,7 @@ func (p *Pane) View() string {
 		welcome := pane.Placard{
 			Title: "Read any page",
 			Body: "Articles, documentation, PDFs, Word files, books and notebooks are read on this machine, from the web or from a path. " +
-				"If a web page fails, a hosted reader takes over. Choose several providers to compare what each extracts.",
+				"If a web page fails, you can ask a hosted reader. Choose several providers to compare what each extracts.",
 			Next: p.Keys(),
 		}
 		return header + pane.Box{Width: p.width, Height: p.height}.Render(welcome.Render(pane.Inside(p.width, p.height)))
