@@ -62,35 +62,13 @@ func AgentDir() string { return Env{}.AgentDir() }
 // ConfigPath is [Env.ConfigPath] in the process's environment.
 func ConfigPath() string { return Env{}.ConfigPath() }
 
-// AdapterDir is [Env.AdapterDir] in the process's environment.
-func AdapterDir() string { return Env{}.AdapterDir() }
-
 // DataDir is [Env.DataDir] in the process's environment.
 func DataDir() string { return Env{}.DataDir() }
-
-// Defaults is [Env.Defaults] in the process's environment.
-func Defaults() Config { return Env{}.Defaults() }
 
 // Load is [Env.Load] in the process's environment.
 func Load() (Config, error) { return Env{}.Load() }
 
-// Set is [Env.Set] in the process's environment.
-func Set(key string, value any) error { return Env{}.Set(key, value) }
-
-// SetBaseURL is [Env.SetBaseURL] in the process's environment.
-func SetBaseURL(provider, url string) error { return Env{}.SetBaseURL(provider, url) }
-
 // StoreKey is [Env.StoreKey] in the process's environment.
 func StoreKey(ctx context.Context, provider, key string) (Stored, error) {
 	return Env{}.StoreKey(ctx, provider, key)
-}
-
-// MoveKeyToKeyring is [Env.MoveKeyToKeyring] in the process's environment.
-func MoveKeyToKeyring(ctx context.Context, provider string) error {
-	return Env{}.MoveKeyToKeyring(ctx, provider)
-}
-
-// ClearKey is [Env.ClearKey] in the process's environment.
-func ClearKey(ctx context.Context, provider string) (cleared bool, err error) {
-	return Env{}.ClearKey(ctx, provider)
 }
