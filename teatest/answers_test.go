@@ -142,14 +142,15 @@ func TestOperatorsAndIdentifiersAreFoundExactly(t *testing.T) {
 func BenchmarkSearchWithFind(b *testing.B) {
 	w, site := newWorld(b), serveManuals(b)
 	w.setenv(allowLoopback)
-	r := w.resident()
 	var hits []fake.Hit
 	for _, name := range []string{"os", "stdtypes", "multiprocessing", "datetime", "unittest"} {
 		// Real Markdown, cut to 100 KB.
 		text := w.succeed("fetch", site+"python3.11/html/library/"+name+".html")
-		hits = append(hits, fake.Hit{Title: name, URL: w.web.Site.Serve("/"+name, "text/markdown", page.Cut(text, 100_000, len(text)))})
+		url := w.web.Site.Serve("/"+name, "text/markdown", page.Cut(text, 100_000, len(text)))
+		hits = append(hits, fake.Hit{Title: name, URL: w.public(url)}) // a private page is never cached
 	}
 	w.web.SetHits(hits...)
+	r := w.resident()
 	arguments := object{"query": "python", "providers": "tavily", "find": "what happens to a child process when the parent exits"}
 	contains(b, r.call("search", arguments).text(), "5 read")
 	for b.Loop() {
