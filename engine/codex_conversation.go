@@ -99,10 +99,8 @@ func newTurn(caller Caller, request AskRequest, query string) turn {
 		t.conversation = t.previous.conversation
 	}
 	if request.About != nil {
-		t.about = new(*request.About)
-		for _, text := range []*string{&t.about.Title, &t.about.Text, &t.about.URL} {
-			*text = wire.MaskCredentials(wire.Redact(*text))
-		}
+		t.about = new(request.About.Masked())
+		t.about.Text, t.about.URL = wire.Redact(t.about.Text), wire.Redact(t.about.URL)
 	}
 	if t.conversation == "" && (!caller.Agent || !t.standsAlone()) {
 		t.conversation = codex.NewConversationID()

@@ -6,6 +6,7 @@ import (
 	neturl "net/url"
 	"slices"
 	"strconv"
+	"sync/atomic"
 
 	"forage/engine/library"
 	"forage/providers"
@@ -70,7 +71,7 @@ func (e *Engine) fetch(ctx context.Context, caller Caller, setup Setup, request 
 		scoped.policy = scoped.policy.FromPublicPage()
 	}
 	if id, ok := library.ParseAddress(request.URL); ok {
-		return scoped.fetch(ctx, id)
+		return scoped.fetch(ctx, id, request)
 	}
 	if request.stored != nil && slices.Contains(*request.stored, request.URL) {
 		return scoped.fetchStored(ctx, request)
@@ -105,7 +106,9 @@ func (e *Engine) fetchPlanned(ctx context.Context, setup Setup, scoped scopedLib
 	pages := newPageCache(scoped, setup, url, request)
 	share := e.fetches.join(fmt.Sprint(scoped.who.Agent || request.unchosen, setup.Config.AllowedHosts(), pages.key), scoped.policy)
 	defer share.leave()
-	plan.skip = e.withheldFrom(ctx, plan, scoped, share.policy, url)
+	var gone atomic.Bool // a hosted reader could then give only its own old copy
+	withheld := e.withheldFrom(ctx, plan, scoped, share.policy, url)
+	plan.skip = func(service Service) bool { return gone.Load() || withheld(service) }
 
 	call := call[providers.Page]{
 		cache: pages.cache, standIn: pages.standIn, older: pages.olderCopy,
@@ -121,6 +124,9 @@ func (e *Engine) fetchPlanned(ctx context.Context, setup Setup, scoped scopedLib
 			})
 			if err != nil && wire.AsError(err).Kind == wire.NotFound {
 				pages.markGone(ctx, service)
+				if service.isDirect() && pages.wasReadDirectly(ctx) {
+					gone.Store(true)
+				}
 			}
 			return page, err
 		},

@@ -48,7 +48,7 @@ func (s scopedLibrary) search(ctx context.Context, query providers.Query) (resul
 	var keys []string // of each result's page
 	for _, hit := range hits {
 		key := providers.URLKey(cmp.Or(hit.Item.URL, library.Address(hit.Item.ID)))
-		description := wire.MaskCredentials(s.describe(ctx, hit, collections))
+		description := wire.MaskCredentialsInProse(s.describe(ctx, hit, collections))
 		switch at := slices.Index(keys, key); {
 		case at >= 0 && hit.Item.Kind == library.Pin:
 			results.Hits[at].Snippet += "\n" + description
@@ -116,9 +116,12 @@ func (s scopedLibrary) describe(ctx context.Context, hit library.Hit, collection
 	return text
 }
 
-// fetch reads an item by the library's own address. Only the person is given the credentials in its URLs.
-func (s scopedLibrary) fetch(ctx context.Context, id int64) (FetchReport, error) {
+// fetch reads an item by the library's own address. Only a person who opens it is given the credentials in its URLs.
+func (s scopedLibrary) fetch(ctx context.Context, id int64, request FetchRequest) (FetchReport, error) {
 	report := FetchReport{URL: library.Address(id), Fallback: true}
+	if _, fragment, found := strings.Cut(request.URL, "#"); found {
+		report.URL, report.Fragment = report.URL+"#"+fragment, fragment
+	}
 	item, err := s.store.ItemContext(ctx, id)
 	if err != nil {
 		return report, err
@@ -126,12 +129,15 @@ func (s scopedLibrary) fetch(ctx context.Context, id int64) (FetchReport, error)
 	if item.Kind == library.Search || !s.permits(item) {
 		return report, wire.Fail(wire.NotFound, "The library has no page, note or answer at %s. Use an address from a library search.", report.URL)
 	}
-	if s.who.Agent {
+	if forPassages := request.stored != nil; s.who.Agent || forPassages {
+		if wire.HasCredentials(item.URL) {
+			item.URL = library.Address(id) // the masked URL would lead nowhere
+		}
 		item = item.Masked()
 	}
 	page := item.Page()
 	if item.Kind != library.Page {
-		page = providers.Page{URL: cmp.Or(item.URL, report.URL), Title: item.Label(), Text: item.Markdown(), Private: item.Private}
+		page = providers.Page{URL: cmp.Or(item.URL, library.Address(id)), Title: item.Label(), Text: item.Markdown(), Private: item.Private}
 	}
 	notes := slices.Concat([]string{"Kept " + Ago(item.StoredAt) + "."}, goneNote(item), item.Notes)
 	report.Outcomes = Outcomes[providers.Page]{{Status{Provider: libraryProvider.Name, Done: true, StoredAt: item.StoredAt, Notes: notes}, page}}

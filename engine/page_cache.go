@@ -12,6 +12,9 @@ import (
 	"forage/providers/wire"
 )
 
+// unheardLifetime bounds a hosted reader's copy when direct, though earlier in the order, has not heard the site's rules.
+const unheardLifetime = 10 * time.Minute
+
 // pageCache decides when a stored page may stand in for a request, as a private HTTP cache does (RFC 9111).
 type pageCache struct {
 	cache[providers.Page]
@@ -80,6 +83,9 @@ func (c pageCache) freshCopy(ctx context.Context, copies []library.Item, service
 	var lastSeen time.Time
 	for _, service := range services {
 		at := slices.IndexFunc(copies, service.produced)
+		if at < 0 && service.isDirect() {
+			lifetime = min(lifetime, unheardLifetime)
+		}
 		if at < 0 {
 			continue
 		}
@@ -124,6 +130,12 @@ func (c pageCache) toRevalidate(ctx context.Context, service Service) *providers
 		return nil
 	}
 	return new(item.Page())
+}
+
+// wasReadDirectly reports that the site once gave the page to direct, so that its "not found" is no mere refusal of robots.
+func (c pageCache) wasReadDirectly(ctx context.Context) bool {
+	_, kept := c.keptCopy(ctx, c.url)
+	return kept || slices.ContainsFunc(c.copies(ctx), func(item library.Item) bool { return item.Provider == "direct" })
 }
 
 // markGone stops a page's copies from being served. The site's own word ends them all; a hosted reader's, only its own.

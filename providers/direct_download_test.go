@@ -159,6 +159,7 @@ func TestDirectReadsTheHTMLWhenMarkdownIsNotThePage(t *testing.T) {
 		"400": {status(400), "Tides"}, "403": {status(403), "Tides"}, "404": {status(404), "Tides"}, "406": {status(406), "Tides"},
 		"500": {status(500), "Tides"}, "501": {status(501), "Tides"}, "204": {status(204), "Tides"},
 		"empty":               {markdown(""), "Tides"},
+		"a stub with a list":  {markdown("# Page not found\n\n" + strings.Repeat("- [Another page](/other)\n", 200)), "Tides"},
 		"a stub":              {markdown("# Page not found" + long), "Tides"},
 		"only a title":        {markdown("# Docs"), "Tides"},
 		"up to the index":     {redirect("/index.html", ""), "Tides"},

@@ -28,7 +28,7 @@ func (v *visit) negotiate(ctx context.Context, target Target) attempt {
 		return first
 	}
 	empty := first.err != nil && len(first.response.Body) < maxNotice
-	wrong := empty || first.page.ReadsAsNotice() || first.wasDiverted(target)
+	wrong := empty || first.page.ReadsAsNotice() || first.isMarkdown() && first.isHeadedAsNotice() || first.wasDiverted(target)
 	short := first.isMarkdown() && len(first.page.Text) < maxStub && extract.TypeOfName(target.URL.Path) != markdownType
 	if !wrong && !short {
 		return first
@@ -44,6 +44,12 @@ func (v *visit) negotiate(ctx context.Context, target Target) attempt {
 const markdownType = "text/markdown"
 
 func (a attempt) isMarkdown() bool { return a.page.ContentType == markdownType }
+
+// isHeadedAsNotice finds a "Page not found" that goes on to list the site's pages, and so is not short.
+func (a attempt) isHeadedAsNotice() bool {
+	heading, _, _ := strings.Cut(a.page.Text, "\n")
+	return Page{Text: heading}.ReadsAsNotice()
+}
 
 // wasDiverted reports a redirect to another page that asking for Markdown may have caused: one that
 // leads to Markdown, or up to an index, or that says so itself.

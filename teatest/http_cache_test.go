@@ -6,6 +6,10 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
+
+	"forage/engine/library"
+	"forage/teatest/fake"
 )
 
 // editions is a page whose text is "Edition N.", and whose ETag follows it.
@@ -99,6 +103,9 @@ func TestPageFoundGoneIsOnlyHistoryUntilItIsBack(t *testing.T) {
 	w := libraryWorld(t)
 	page := w.editions()
 	url, agent := w.public(page.url), w.resident()
+	w.web.SetHits(fake.Hit{Title: "News", URL: url})
+	w.web.SetPage(url, fake.Page{Text: "A hosted reader's old copy."})
+	agent.call("search", searchOf("news", "auto"))
 	agent.call("fetch", fetchOf(url))
 	agent.call("fetch", fetchOf(url, "full", true))
 	page.number.Store(0)
@@ -111,6 +118,21 @@ func TestPageFoundGoneIsOnlyHistoryUntilItIsBack(t *testing.T) {
 	page.number.Store(1)
 	contains(t, agent.call("fetch", fetchOf(url)).text(), "Edition 1.")
 	contains(t, agent.call("fetch", fetchOf(url)).text(), "Cached")
+}
+
+func TestHostedCopyStandsInForAutoOnlyBriefly(t *testing.T) {
+	t.Parallel()
+	w := libraryWorld(t)
+	url, store := w.public(w.editions().url), library.New(w.dataDir())
+	store.Append(library.Who{}, library.Entry{Item: library.Item{
+		Kind: library.Page, Provider: "jina", Origin: w.web.Service("jina").URL, Key: url, URL: url,
+		StoredAt: time.Now().Add(-time.Hour), Body: library.Body{Text: "Read from afar."},
+	}})
+	if err := store.Close(); err != nil {
+		t.Fatal(err)
+	}
+	contains(t, w.succeed("fetch", "-p", "jina", url), "Read from afar.")
+	contains(t, w.succeed("fetch", url), "Edition 1.")
 }
 
 func TestKeptPageStandsInUntilItIsSeenToChangeOrGo(t *testing.T) {

@@ -173,6 +173,8 @@ func TestCredentialInAURLStaysWithThePerson(t *testing.T) {
 	for _, command := range []string{"list", "list --json", "list general", "list general --json", "export", "export --json", "export --pins", "show " + address} {
 		shown = append(shown, w.succeed(append([]string{"library"}, strings.Fields(command)...)...))
 	}
+	shown = append(shown, w.succeed("search", "-p", "library", "quarterly"), w.succeed("search", "-p", "library", "quarterly", "--find", "nine"))
+	contains(t, w.tool("fetch", fetchOf(address+"#totals")).text(), "Nine.")
 	excludes(t, strings.Join(shown, "\n"), signature)
 	contains(t, w.tool("search", searchOf(signature, "library")).text(), "No results")
 

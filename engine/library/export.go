@@ -37,7 +37,7 @@ func (s *Store) WriteMarkdown(ctx context.Context, out io.Writer, session Sessio
 			case Page:
 				b.cite(item.Title, item.URL, "read", item.StoredAt)
 			case Search:
-				if line := "- " + clean.Inline(item.Title); !slices.Contains(searches, line) {
+				if line := "- " + clean.Inline(item.Label()); !slices.Contains(searches, line) {
 					searches = append(searches, line)
 				}
 			}
@@ -82,7 +82,7 @@ func (s *Store) MessageContext(ctx context.Context, pins []int64) (string, error
 		if len(shared) < len(chosen) {
 			text = markup.Join(text, "Pins from local files are left out.")
 		}
-		return wire.MaskCredentials(clean.Text(text)) + "\n"
+		return wire.MaskCredentialsInProse(clean.Text(text)) + "\n"
 	})
 }
 
@@ -103,7 +103,7 @@ func (s *Store) WriteItem(ctx context.Context, out io.Writer, id int64) error {
 func (s *Store) writeText(ctx context.Context, out io.Writer, compose func(*txn) string) error {
 	text, err := read(ctx, s, compose)
 	if err == nil {
-		_, err = io.WriteString(out, wire.MaskCredentials(clean.Text(text))+"\n")
+		_, err = io.WriteString(out, wire.MaskCredentialsInProse(clean.Text(text))+"\n")
 	}
 	return err
 }
@@ -146,7 +146,7 @@ func (i Item) Markdown() string {
 	case i.Kind == Page, i.Pinned == PinnedPage && i.Text != "":
 		return i.Text
 	case i.Kind == Search:
-		return markup.Join("# "+clean.Inline(i.Title), cmp.Or(markup.Join(results...), "No results."))
+		return markup.Join("# "+clean.Inline(i.Label()), cmp.Or(markup.Join(results...), "No results."))
 	case i.Pinned == PinnedNote:
 		return markup.Lines(i.Note)
 	case i.URL == "":

@@ -175,8 +175,9 @@ const addressPrefix = "forage://library/"
 // Address stands in for the URL of an item that has none, such as a note or an answer.
 func Address(id int64) string { return addressPrefix + strconv.FormatInt(id, 10) }
 
-// ParseAddress is the reverse of Address.
+// ParseAddress is the reverse of Address. It ignores a fragment.
 func ParseAddress(address string) (id int64, ok bool) {
+	address, _, _ = strings.Cut(address, "#")
 	number, ok := strings.CutPrefix(strings.TrimSpace(address), addressPrefix)
 	id, err := strconv.ParseInt(number, 10, 64)
 	return id, ok && err == nil
@@ -190,19 +191,23 @@ func (i Item) Label() string {
 
 // Masked is the item with no credential in its URLs, for a list, an export or another session.
 func (i Item) Masked() Item {
-	texts := []*string{&i.Key, &i.URL, &i.Title, &i.Note, &i.Text}
+	i.Key, i.URL, i.Title = wire.MaskCredentials(i.Key), wire.MaskCredentials(i.URL), wire.MaskCredentials(i.Title)
+	i.Note, i.Text = wire.MaskCredentialsInProse(i.Note), wire.MaskCredentialsInProse(i.Text)
 	if i.About != nil {
-		i.About = new(*i.About)
-		texts = append(texts, &i.About.URL, &i.About.Title, &i.About.Text)
+		i.About = new(i.About.Masked())
 	}
 	i.Results = slices.Clone(i.Results)
 	for n := range i.Results {
-		texts = append(texts, &i.Results[n].URL, &i.Results[n].Title, &i.Results[n].Snippet)
-	}
-	for _, text := range texts {
-		*text = wire.MaskCredentials(*text)
+		r := &i.Results[n]
+		r.URL, r.Title, r.Snippet = wire.MaskCredentials(r.URL), wire.MaskCredentials(r.Title), wire.MaskCredentialsInProse(r.Snippet)
 	}
 	return i
+}
+
+// Masked is the quote with no credential in its URLs.
+func (q Quote) Masked() Quote {
+	q.URL, q.Title, q.Text = wire.MaskCredentials(q.URL), wire.MaskCredentials(q.Title), wire.MaskCredentialsInProse(q.Text)
+	return q
 }
 
 func (i Item) urlKey() string {

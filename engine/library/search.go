@@ -251,7 +251,7 @@ func (f *finder) consider(row int64) {
 	}
 	snippet := f.terms.Snippet(text, f.query.SnippetBytes)
 	hit.Snippet, hit.MatchOffset = snippet.Text, hit.MatchOffset+snippet.Offset
-	if masked := wire.MaskCredentials(text); masked != text {
+	if masked := wire.MaskCredentialsInProse(text); masked != text {
 		hit.Snippet = f.terms.Snippet(masked, f.query.SnippetBytes).Text // it may start within a URL
 	}
 	if f.hits = append(f.hits, hit); len(f.hits) == 1 {

@@ -13,14 +13,21 @@ const (
 	stagedVersion   = 1
 )
 
-// stage starts an update as a copy of the current version with every address queued, unless one is under way.
+// stage starts an update as a copy of the current version with every address queued, or goes on with one that was stopped.
 func (w *txn) stage(collection int64, rules Rules) {
 	w.exec(`UPDATE collections SET staged_rules = ? WHERE id = ?`, w.jsonOf(rules), collection)
 	if w.number(`SELECT 1 FROM collection_urls WHERE collection = ? AND version = ?`, collection, stagedVersion) == 0 {
 		w.exec(`INSERT INTO collection_urls (collection, key, url, repeats, item, same_as, etag, modified, fingerprint, problem, version)
 			SELECT collection, key, url, repeats, item, same_as, etag, modified, fingerprint, problem, ?
 			FROM collection_urls WHERE collection = ? AND version = ? ORDER BY id`, stagedVersion, collection, currentVersion)
+		return
 	}
+	// The run may have been stopped by an outage, so a page that it found gone or far shorter is asked for again.
+	w.exec(`UPDATE collection_urls AS staged SET pending = 1, item = was.item, same_as = was.same_as, etag = was.etag,
+			modified = was.modified, fingerprint = was.fingerprint
+		FROM collection_urls was JOIN items kept ON kept.id = was.item
+		WHERE staged.collection = ?1 AND staged.version = ?2 AND was.collection = ?1 AND was.version = ?3 AND was.key = staged.key
+			AND NOT EXISTS (SELECT 1 FROM items WHERE id = staged.item AND 2 * bytes > kept.bytes)`, collection, stagedVersion, currentVersion)
 }
 
 // Commit ends a run, and makes all that it staged current at once. If that changed any page,

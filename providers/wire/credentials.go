@@ -8,20 +8,22 @@ import (
 // mask stands for a credential's value. It leaves the URL a valid one.
 const mask = "REDACTED"
 
-// A backslash is allowed in these, for a URL that was escaped as Markdown. An escaped
+// A backslash is allowed in a name, for a URL that was escaped as Markdown. An escaped
 // separator is for a URL within another's query, as a login page's "next" is.
 var (
-	urlInText      = regexp.MustCompile(`[hH][tT][tT][pP][sS]?://[^\s<>"]+`)
-	parameterName  = regexp.MustCompile(`(?:[?&;#]|%3[fF]|%26)([\w.\\-]+)(?:=|%3[dD])`)
-	parameterValue = regexp.MustCompile(`^[\w~+/=%:!,.\\-]*[\w~+/=-]`)
-	placeholder    = regexp.MustCompile(`^(?i)your[\\_-]`)
+	urlInText     = regexp.MustCompile(`[hH][tT][tT][pP][sS]?://[^\s<>"]+`)
+	parameterName = regexp.MustCompile(`(?:[?&;#]|%3[fF]|%26)((?:[\w.\\\[\]-]|%5[bBdD])+)(?:=|%3[dD])`)
+	// A value ends at the next parameter, at a bracket or a quote around the URL, or before a sentence's punctuation.
+	parameterValue = regexp.MustCompile("^(?:\\([^&#()]*\\)|[^&#)\\]'`])*[^&#)\\]'`.,;:\\\\]")
+	placeholder    = regexp.MustCompile(`^(?:(?i:your)[\\_-]|\$?\{|\$[A-Z\\_]+$)`)
 
-	credentialName = regexp.MustCompile(`^(?:sig|key|pwd|pass|jwt|auth|authorization|hmac|otp)$|` +
-		`(?:token|signature|secret|password|passwd|passcode|credentials?|sessionid|sessid|keyid|(?:api|access|auth|app|secret|private)key)$`)
+	credentialName = regexp.MustCompile(`^(?:sig|sign|key|pw|pwd|pass|jwt|auth|authorization|hmac|otp|hdnts)$|` +
+		`(?:token|signature|secret|password|passwd|passcode|credentials?|sessionid|sessid|keyid|` +
+		`(?:api|access|auth|app|secret|private)key|(?:oob|auth|access|reset|verification)code)$`)
 	// These name ordinary things too (code=US, spaceKey=DEV), so only a long value counts.
 	maybeCredentialName = regexp.MustCompile(`^(?:code|sid|session|ticket)$|key$`)
 	pagingName          = regexp.MustCompile(`(?:page|next|continuation|skip)token$`)
-	nameSeparators      = strings.NewReplacer("_", "", "-", "", ".", "", `\`, "")
+	nameSeparators      = strings.NewReplacer("_", "", "-", "", ".", "", `\`, "", "[", "", "]", "", "%5b", "", "%5d", "")
 )
 
 const longValue = 16
@@ -31,17 +33,34 @@ func MaskCredentials(text string) string {
 	if !strings.Contains(text, "://") {
 		return text
 	}
-	return urlInText.ReplaceAllStringFunc(text, maskURL)
+	return urlInText.ReplaceAllStringFunc(text, func(address string) string { return maskURL(address, false) })
+}
+
+// MaskCredentialsInProse is MaskCredentials for the Markdown of a page or a note. There a URL that is
+// no link may be an example, such as ?key=color, which must keep its meaning.
+func MaskCredentialsInProse(text string) string {
+	if !strings.Contains(text, "://") {
+		return text
+	}
+	var masked strings.Builder
+	copied := 0
+	for _, match := range urlInText.FindAllStringIndex(text, -1) {
+		before, address := text[copied:match[0]], text[match[0]:match[1]]
+		isLink := strings.HasSuffix(before, "](") || strings.HasSuffix(before, "<") || strings.Contains(address, "](")
+		masked.WriteString(before + maskURL(address, !isLink))
+		copied = match[1]
+	}
+	return masked.String() + text[copied:]
 }
 
 // HasCredentials reports whether MaskCredentials would change a text.
 func HasCredentials(text string) bool { return MaskCredentials(text) != text }
 
-func maskURL(address string) string {
+func maskURL(address string, mayBeExample bool) string {
 	var masked strings.Builder
 	copied := 0
 	for _, match := range parameterName.FindAllStringSubmatchIndex(address, -1) {
-		name, start := strings.ToLower(nameSeparators.Replace(address[match[2]:match[3]])), match[1]
+		name, start := nameSeparators.Replace(strings.ToLower(address[match[2]:match[3]])), match[1]
 		certain := credentialName.MatchString(name) && !pagingName.MatchString(name)
 		if start < copied || !certain && !maybeCredentialName.MatchString(name) {
 			continue
@@ -50,8 +69,12 @@ func maskURL(address string) string {
 		if nested := address[start-1] != '='; nested {
 			rest, _, _ = strings.Cut(rest, "%26")
 		}
+		if address[match[0]] == ';' { // a path's parameter ends where the query starts
+			rest, _, _ = strings.Cut(rest, "?")
+		}
 		value := parameterValue.FindString(rest)
-		if value == "" || placeholder.MatchString(value) || !certain && len(value) < longValue {
+		ordinary := !certain || mayBeExample && !strings.ContainsAny(value, "0123456789")
+		if value == "" || placeholder.MatchString(value) || ordinary && len(value) < longValue {
 			continue
 		}
 		masked.WriteString(address[copied:start] + mask)

@@ -6,8 +6,7 @@ import (
 )
 
 func TestMaskCredentials(t *testing.T) {
-	// A value in «» must be masked, and all else must stay.
-	for _, text := range []string{
+	checkMasking(t, MaskCredentials,
 		"https://a.org/report?X-Amz-Date=2026&X-Amz-Credential=«AKIA%2F2026%2Fs3»&X-Amz-Signature=«abc»#top",
 		"HTTPS://a.org/blob?sv=2024&sig=«a+b/c%3D»&AWSAccessKeyId=«AKIA1»",
 		"https://a.org/reset?token=«a.b-c_d»",
@@ -19,8 +18,23 @@ func TestMaskCredentials(t *testing.T) {
 		`See [https://a.org/?api\_key=«a\_b»](https://a.org/?api_key=«a_b»), or http://b.org/?a=1&amp;password=«x».`,
 		"https://a.org/?code=US&spaceKey=DEV&monkey=1&pageToken=abc&author=ann&design=2&token=",
 		"curl https://a.org/?key=YOUR_API_KEY https://a.org/?token=$TOKEN https://a.org/?token={token}",
+		"https://a.org/?access_token=«123|abc»&password=«p@$s*(1)x»&pw=«$ecret»&user[token]=«a»&user%5Bpassword%5D=«b»",
+		"(https://a.org/?oobCode=«abc»), 'https://a.org/?sign=«abc»' and `https://a.org/?hdnts=«exp=1~hmac=ab»`",
 		"for (;token=next();) { a = b ?key=1 : 2 }",
-	} {
+	)
+}
+
+func TestExamplesInProseKeepTheirMeaning(t *testing.T) {
+	checkMasking(t, MaskCredentialsInProse,
+		"Run `curl https://a.org/get?key=color&auth=basic&token=API_KEY`.",
+		"It is at https://a.org/?sig=«f00d» or https://a.org/?token=«abcdefghijklmnopq».",
+		"[The report](https://a.org/?sig=«abc»), <https://a.org/?sig=«abc»>, [https://a.org/?sig=«abc»](https://a.org/?sig=«abc»)",
+	)
+}
+
+// checkMasking wants each value in «» masked, and all else left.
+func checkMasking(t *testing.T, masker func(string) string, texts ...string) {
+	for _, text := range texts {
 		var plain, want string
 		for i, part := range strings.FieldsFunc(text, func(r rune) bool { return r == '«' || r == '»' }) {
 			plain += part
@@ -29,7 +43,7 @@ func TestMaskCredentials(t *testing.T) {
 			}
 			want += part
 		}
-		if got := MaskCredentials(plain); got != want || HasCredentials(got) {
+		if got := masker(plain); got != want || masker(got) != got {
 			t.Errorf("got  %s\nwant %s", got, want)
 		}
 	}

@@ -2,8 +2,10 @@
 package crawl
 
 import (
+	"cmp"
 	"context"
 	"net/url"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -108,7 +110,7 @@ func (c *crawler) finish(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if outage := found.outage(); outage != "" {
+		if outage := cmp.Or(found.outage(), c.whyNoPage()); outage != "" {
 			return c.refuse(ctx, outage)
 		}
 		c.keepEarlier(found.doubtful)
@@ -125,6 +127,19 @@ func (c *crawler) finish(ctx context.Context) error {
 	report.Collection = committed
 	c.saved = report
 	return nil
+}
+
+// whyNoPage explains an update that found no page at all, or is empty.
+func (c *crawler) whyNoPage() string {
+	switch {
+	case !slices.ContainsFunc(c.stored.Before, func(u library.CrawlURL) bool { return u.Kept }):
+		return ""
+	case c.kept == 0:
+		return "No page would be left. Check --include and --exclude; '' clears either."
+	case c.report.Pages == 0 && c.report.Disallowed > 0:
+		return "robots.txt now rules out its pages, so none could be checked."
+	}
+	return ""
 }
 
 func (c *crawler) refuse(ctx context.Context, outage string) error {

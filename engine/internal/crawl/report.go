@@ -23,7 +23,9 @@ type Report struct {
 	Failures                []Failure
 	// Disallowed counts the addresses that robots.txt rules out, and Traps the endless series that were cut short.
 	Disallowed, Traps int
-	LimitReached      bool
+	// Doubted counts the pages that kept their text, since the new one looked like a notice.
+	Doubted      int
+	LimitReached bool
 	// Delay is the gap between requests that robots.txt asks for, and HeldFor what is left of a pause after a refusal.
 	Delay, HeldFor time.Duration
 	Took           time.Duration
@@ -95,6 +97,10 @@ func (r Report) Notes() (notes []string) {
 	}
 	if r.Disallowed > 0 {
 		notes = append(notes, fmt.Sprintf("robots.txt rules out %s.", count(r.Disallowed, "linked page")))
+	}
+	if r.Doubted > 0 {
+		notes = append(notes, fmt.Sprintf("The earlier text of %s stays, since the new one looks like an error or a login. If the change is real, take it with: forage library update %s --accept",
+			count(r.Doubted, "page"), r.Collection.Name))
 	}
 	if r.Traps > 0 {
 		notes = append(notes, "Links that seem to go on without end, as a calendar's do, were cut short. Follow them with: forage library update "+r.Collection.Name+" --follow-all")

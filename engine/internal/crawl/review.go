@@ -4,9 +4,11 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"forage/engine/library"
 	"forage/engine/page"
+	"forage/providers"
 	"forage/providers/clean"
 	"forage/providers/wire"
 )
@@ -18,8 +20,10 @@ type review struct {
 	// replaced lost their text to a far shorter one, to one that others now have too, or to a notice.
 	// missing are gone, or can no longer be read.
 	replaced, missing []loss
-	// doubtful keep their text even if the update goes through.
+	// doubtful keep their text even if the update goes through: what took its place is no page of its own.
 	doubtful []loss
+	// changed says that some page has new text, as one that linked to a removed page would.
+	changed bool
 }
 
 type loss struct {
@@ -31,13 +35,16 @@ type loss struct {
 // outage says why the update looks like a site that is down or closed, or is empty for one that has changed.
 func (r review) outage() string {
 	// A few pages may well be cut down to a stub, and many more be removed.
-	manyReplaced := max(min(r.pages, max(3, min(r.pages/8, 10))), 2)
+	manyReplaced := min(r.pages, max(3, min(r.pages/8, 10)))
 	manyMissing := min(r.pages, max(3, r.pages/3+1))
+	if !r.changed {
+		manyMissing = min(manyMissing, max(5, r.pages/5+1))
+	}
 	describe := func(losses []loss, what string) string {
 		return fmt.Sprintf("%d of %s %s, such as %s: %s", len(losses), count(r.pages, "page"), what, losses[0].page.URL, losses[0].what)
 	}
 	switch {
-	case len(r.replaced) >= manyReplaced:
+	case len(r.replaced) > 0 && len(r.replaced) >= manyReplaced:
 		return describe(r.replaced, "turned short or alike")
 	case len(r.missing) > 0 && len(r.missing) >= manyMissing:
 		return describe(r.missing, "went missing or failed")
@@ -47,8 +54,8 @@ func (r review) outage() string {
 
 // review compares each kept page with what the run has for its address.
 func (c *crawler) review(ctx context.Context) (review, error) {
-	var r review
-	var lookalikes lookalikes
+	r := review{changed: providers.IsFileURL(c.Collection.Root)} // no link leads to a folder's files
+	var latest rewrites
 	for _, old := range c.stored.Before {
 		now := c.known[old.Key]
 		if !old.Kept || now == nil || !c.wanted(now.url) {
@@ -67,7 +74,7 @@ func (c *crawler) review(ctx context.Context) (review, error) {
 		case successor == nil:
 			r.missing = append(r.missing, loss{old, "It is no longer there."})
 		default:
-			if err := c.compareTexts(ctx, &r, &lookalikes, old, successor.Key); err != nil {
+			if err := c.compareTexts(ctx, &r, &latest, old, successor.Key); err != nil {
 				return r, err
 			}
 		}
@@ -86,7 +93,7 @@ func (c *crawler) successor(a *address) *address {
 	return nil
 }
 
-func (c *crawler) compareTexts(ctx context.Context, r *review, lookalikes *lookalikes, old library.CrawlURL, successor string) error {
+func (c *crawler) compareTexts(ctx context.Context, r *review, latest *rewrites, old library.CrawlURL, successor string) error {
 	before, err := c.Store.ItemContext(ctx, old.Item)
 	if err != nil {
 		return err
@@ -95,46 +102,86 @@ func (c *crawler) compareTexts(ctx context.Context, r *review, lookalikes *looka
 	if err != nil {
 		return err
 	}
-	text := shinglesOf(after.Text)
-	if shinglesOf(before.Text).mostlyIn(text) {
+	change := rewrite{before: shinglesOf(before.Text), after: shinglesOf(after.Text)}
+	if change.before.notIn(change.after) == 0 {
+		r.changed = true
 		return nil
 	}
-	isNotice := after.Page().ReadsAsNotice() && !before.Page().ReadsAsNotice()
-	lost := loss{old, fmt.Sprintf("It now reads “%s”.", clean.Cut(clean.Line(page.WithoutLinks(after.Text)), 80))}
+	opening := strings.TrimLeft(clean.Line(page.WithoutLinks(after.Text)), "# ")
+	change.loss = loss{old, fmt.Sprintf("It now reads “%s”.", clean.Cut(opening, 80))}
+	change.lostMost = !change.before.mostlyIn(change.after)
+	isNotice := change.lostMost && after.Page().ReadsAsNotice() && !before.Page().ReadsAsNotice()
 	if isNotice {
-		r.missing, r.doubtful = append(r.missing, lost), append(r.doubtful, lost)
+		r.missing = append(r.missing, change.loss)
 	}
-	r.replaced = append(r.replaced, lookalikes.add(lost, text, isNotice || 2*len(after.Text) < len(before.Text))...)
+	if twin := latest.twinOf(change); twin != nil {
+		r.doubt(twin)
+		r.doubt(&change)
+	}
+	switch {
+	case isNotice:
+		r.doubt(&change)
+	case change.lostMost && isFarShorter(len(after.Text), len(before.Text)):
+		r.countReplaced(&change)
+	case !change.replaced:
+		r.changed = true
+	}
+	latest.add(change)
 	return nil
 }
 
-// lookalikes holds the new texts of the latest pages that lost their own. An outage strikes pages in a row.
-type lookalikes []lookalike
+// isFarShorter compares sizes in bytes. A page of a few lines may well halve in an ordinary edit.
+func isFarShorter(after, before int) bool { return 2*after+300 < before }
 
-type lookalike struct {
-	loss
-	text    shingles
-	counted bool
+func (r *review) countReplaced(change *rewrite) {
+	if !change.replaced {
+		change.replaced, r.replaced = true, append(r.replaced, change.loss)
+	}
 }
 
-// add gives the pages that now count as replaced: this one if it is plainly so or like another, and that other.
-func (l *lookalikes) add(lost loss, text shingles, plainly bool) (replaced []loss) {
+func (r *review) doubt(change *rewrite) {
+	if r.countReplaced(change); !change.doubted {
+		change.doubted, r.doubtful = true, append(r.doubtful, change.loss)
+	}
+}
+
+// rewrite is a page that lost some of its text.
+type rewrite struct {
+	loss
+	before, after shingles
+	lostMost      bool
+	// replaced and doubted say which lists of the review have it.
+	replaced, doubted bool
+}
+
+// becameLike reports two pages that now say the same. Their layout may be most of their text,
+// so it is enough that what told them apart is gone.
+func (a rewrite) becameLike(b rewrite) bool {
+	if a.lostMost && b.lostMost && a.after.resembles(b.after) {
+		return true
+	}
+	apart := a.before.distance(b.before)
+	return apart > 4*maxStrayShingles && 4*a.after.distance(b.after) < apart
+}
+
+// rewrites holds the latest ones. An outage strikes pages in a row.
+type rewrites []rewrite
+
+func (l *rewrites) add(change rewrite) {
 	const remembered = 8
-	if at := slices.IndexFunc(*l, func(other lookalike) bool { return other.text.resembles(text) }); at >= 0 {
-		if other := &(*l)[at]; !other.counted {
-			other.counted, replaced = true, append(replaced, other.loss)
-		}
-		plainly = true
+	*l = append((*l)[max(len(*l)+1-remembered, 0):], change)
+}
+
+func (l *rewrites) twinOf(change rewrite) *rewrite {
+	if at := slices.IndexFunc(*l, change.becameLike); at >= 0 {
+		return &(*l)[at]
 	}
-	*l = append((*l)[max(len(*l)+1-remembered, 0):], lookalike{lost, text, plainly})
-	if plainly {
-		replaced = append(replaced, lost)
-	}
-	return replaced
+	return nil
 }
 
 // keepEarlier puts back pages as they were, and leaves out a notice that they led to.
 func (c *crawler) keepEarlier(losses []loss) {
+	c.report.Doubted = len(losses)
 	for _, lost := range losses {
 		a := c.known[lost.page.Key]
 		if notice := c.successor(a); notice != nil && notice.Item == 0 {

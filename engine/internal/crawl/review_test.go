@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"net/http"
 	"os"
@@ -92,6 +93,100 @@ func TestUpdateDuringAnOutageChangesNothing(t *testing.T) {
 				t.Errorf("once the site was back: %+v", report)
 			}
 		})
+	}
+}
+
+func TestOutageIsKnownInAnyLayoutOrScript(t *testing.T) {
+	layout := strings.TrimSuffix(chapter(500, 1), "</main>") + strings.SplitN(chapter(501, 1), "</h1>", 2)[1]
+	within := func(text string) string { return strings.Replace(layout, "</main>", text+"</main>", 1) }
+	for name, c := range map[string]struct{ page, rewritten, notice func(n int) string }{
+		"within the site's layout": {
+			func(n int) string { return within(strings.SplitN(chapter(n, 1), "</h1>", 2)[1]) },
+			func(n int) string { return within(strings.SplitN(chapter(n, 2), "</h1>", 2)[1]) },
+			func(n int) string { return within("<p>Wartungsarbeiten, Anfrage " + word(n)) },
+		},
+		"in Chinese": {
+			func(n int) string { return html(hanzi(n, 100)) },
+			func(n int) string { return html(hanzi(n+100, 100)) },
+			func(n int) string { return html(fmt.Sprint("系统维护中，预计2小时后恢复。请求", n)) },
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newSite(t, numbered(39))
+			serve := func(page func(int) string) {
+				s.fromTwelfth(func(w http.ResponseWriter, _ *http.Request, n int) { fmt.Fprint(w, page(n)) })
+			}
+			serve(c.page)
+			s.run("/docs/")
+			serve(c.notice)
+			if report, _ := s.crawl(t.Context(), "", nil); !report.Refused {
+				t.Errorf("the notice gave %+v", report)
+			}
+			if serve(c.rewritten); len(s.run("").Changed) != 29 {
+				t.Error("a real change was not taken")
+			}
+		})
+	}
+}
+
+func TestAFewPagesThatTurnAlikeKeepTheirText(t *testing.T) {
+	for name, notice := range map[string]string{"notice": html("Zu viele Anfragen"), "login": "-> anmelden?next=1"} {
+		t.Run(name, func(t *testing.T) {
+			s := keptManual(t)
+			before := s.texts()
+			s.change(func() {
+				s.pages["/docs/3"], s.pages["/docs/7"], s.pages["/docs/anmelden"] = notice, notice, html("Anmelden")
+			})
+			if report := s.run(""); len(report.Failures) != 2 || s.texts() != before || !strings.Contains(fmt.Sprint(report.Notes()), "--accept") {
+				t.Errorf("got %+v", report)
+			}
+		})
+	}
+}
+
+func TestUpdateThatWouldLoseMuchForNoReasonIsRefused(t *testing.T) {
+	for want, change := range map[string]func(*site){
+		"9 of 40 pages went missing": func(s *site) { // though the index still links to them
+			for n := range 9 {
+				delete(s.pages, fmt.Sprint("/docs/", n))
+			}
+		},
+		"robots.txt now rules out": func(s *site) { s.pages["/robots.txt"] = "User-agent: *\nDisallow: /" },
+		"No page would be left":    func(s *site) { s.collection.Rules.Include = []string{"nothing"} },
+	} {
+		t.Run(want, func(t *testing.T) {
+			s := keptManual(t)
+			s.change(func() { change(s) })
+			if report, err := s.crawl(t.Context(), "", nil); !strings.Contains(fmt.Sprint(err), want) || report.Collection.Pages != 40 {
+				t.Errorf("%v: %+v", err, report)
+			}
+		})
+	}
+}
+
+func TestOnlyPageThatTurnsShortIsRefused(t *testing.T) {
+	s := newSite(t, map[string]string{"/docs/": chapter(1, 1)})
+	s.run("/docs/")
+	s.change(func() { s.pages["/docs/"] = html("Wartung") })
+	if report, _ := s.crawl(t.Context(), "", nil); !report.Refused {
+		t.Errorf("got %+v", report)
+	}
+}
+
+func TestWhatAnOutageStagedIsAskedForAgain(t *testing.T) {
+	s := keptManual(t)
+	before, pages := s.texts(), maps.Clone(s.pages)
+	s.change(func() {
+		delete(s.pages, "/docs/1")
+		s.pages["/docs/2"] = html("Wartung")
+	})
+	s.fromTwelfth(func(w http.ResponseWriter, _ *http.Request, _ int) { w.WriteHeader(http.StatusBadGateway) })
+	if report, err := s.crawl(t.Context(), "", nil); err == nil || report.Refused {
+		t.Fatalf("%v: %+v", err, report)
+	}
+	s.change(func() { s.pages, s.before = pages, nil })
+	if report := s.run(""); s.texts() != before {
+		t.Errorf("got %+v", report)
 	}
 }
 

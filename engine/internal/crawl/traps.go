@@ -8,9 +8,12 @@ import (
 	"forage/providers"
 )
 
-// How many addresses of one shape may be found on pages that hold nothing new but their numbers.
+// How many addresses of one shape may be found on pages that hold next to nothing new but their numbers.
 // Such pages may be real data, unless it is dates that they go through.
 const maxAfterDates, maxAfterNumbers = 50, 250
+
+// maxStrayShingles is what two words make, such as a token or a weekday that differs on each page.
+const maxStrayShingles = 6
 
 const (
 	maxDepth, maxSameSegment = 20, 3
@@ -37,7 +40,7 @@ func newTraps() *traps { return &traps{found: map[string]int{}, cut: map[string]
 
 // limitAfter is how many addresses of a shape the pages like this one may lead to, or zero for any number.
 func (t *traps) limitAfter(address *url.URL, page providers.Page) int {
-	if shapeOf(address) == "" || t.seen.add(shinglesOf(page.Text)) {
+	if shapeOf(address) == "" || t.seen.add(shinglesOf(page.Text)) > maxStrayShingles {
 		return 0
 	}
 	const opening = 200

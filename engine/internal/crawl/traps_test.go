@@ -2,6 +2,7 @@ package crawl
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"net/http"
 	"strconv"
 	"strings"
@@ -33,8 +34,9 @@ func TestEndlessLinksAreCutShortUntilAskedFor(t *testing.T) {
 		title func(int) string
 		most  int
 	}{
-		"calendar": {"calendar/1", month, maxAfterDates + 30},
-		"list":     {"list?page=1", func(n int) string { return fmt.Sprint("Page ", n) }, maxAfterNumbers + 10},
+		"calendar":              {"calendar/1", month, maxAfterDates + 30},
+		"calendar with a token": {"calendar/1", func(n int) string { return month(n) + " " + word(n*n+7*n+5000) }, maxAfterDates + 30},
+		"list":                  {"list?page=1", func(n int) string { return fmt.Sprint("Page ", n) }, maxAfterNumbers + 10},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newSite(t, map[string]string{"/docs/": html("Home", c.start)})
@@ -69,10 +71,12 @@ func TestNumbersInAnAddressAreNoTrap(t *testing.T) {
 	for name, c := range map[string]struct {
 		root, link string
 		pages      int
+		title      func(int) string
 	}{
-		"a year in the root": {"/docs/2024.1/", "page-%d.html", 200},
-		"numeric ids":        {"/docs/", "index.php?id=%d", 211},
-		"a long chain":       {"/docs/", "%d", 400},
+		"a year in the root": {"/docs/2024.1/", "page-%d.html", 200, word},
+		"numeric ids":        {"/docs/", "index.php?id=%d", 211, word},
+		"a long chain":       {"/docs/", "%d", 400, func(n int) string { return word(n) + " " + word(n+500) + " " + word(n+1000) }},
+		"in Chinese":         {"/docs/", "%d", 300, func(n int) string { return "2024-05 " + hanzi(n, 12) }},
 	} {
 		t.Run(name, func(t *testing.T) {
 			link := func(n int) string { return fmt.Sprintf(c.link, n) }
@@ -82,7 +86,7 @@ func TestNumbersInAnAddressAreNoTrap(t *testing.T) {
 				if _, err := fmt.Sscanf(r.URL.RequestURI(), c.root+c.link, &n); err != nil {
 					return false
 				}
-				fmt.Fprint(w, html(word(n), link(min(n+1, c.pages-1))))
+				fmt.Fprint(w, html(c.title(n), link(min(n+1, c.pages-1))))
 				return true
 			}
 			if report := s.run(c.root); report.Collection.Pages != c.pages || report.Traps > 0 {
@@ -95,6 +99,15 @@ func TestNumbersInAnAddressAreNoTrap(t *testing.T) {
 // word is a made-up word for each number.
 func word(n int) string {
 	return strings.Map(func(digit rune) rune { return 'k' + digit - '0' }, strconv.Itoa(n)) + "ane"
+}
+
+// hanzi is a made-up Chinese sentence for each number, with a digit in it.
+func hanzi(n, length int) string {
+	random, text := rand.New(rand.NewPCG(uint64(n), 0)), "第1章"
+	for range length {
+		text += string(rune('一' + random.IntN(3000)))
+	}
+	return text
 }
 
 func TestSessionIDInAPathIsDropped(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"encoding/xml"
 	"io"
 	"slices"
+	"strings"
 	"unicode"
 
 	"golang.org/x/net/html/charset"
@@ -18,16 +19,24 @@ const window = 1024
 // HTML decodes a page, whose start may declare an encoding in a meta tag.
 func HTML(body []byte, contentType string) []byte {
 	const twoCharacters = 8
-	return toUTF8(body, contentType, min(len(body), window-twoCharacters))
+	head := body[:min(len(body), window-twoCharacters)]
+	// As in a browser, a meta tag outranks an XML declaration unless the page is served as XML.
+	if !strings.Contains(contentType, "xml") && bytes.Contains(bytes.ToLower(head), []byte("charset=")) {
+		return toUTF8(body, contentType, head, body[len(head):])
+	}
+	return toUTF8(body, contentType, slices.Concat(xmlDeclarationAsMeta(body), head), body[len(head):])
 }
 
 // Text decodes anything else, in which a meta tag would be only an example.
-func Text(body []byte, contentType string) []byte { return toUTF8(body, contentType, 0) }
+func Text(body []byte, contentType string) []byte {
+	return toUTF8(body, contentType, xmlDeclarationAsMeta(body), body)
+}
 
-func toUTF8(body []byte, contentType string, head int) []byte {
-	rest := bytes.TrimLeftFunc(body[head:], func(r rune) bool { return r <= unicode.MaxASCII })
+// toUTF8 shows the library what may declare an encoding, and then the first of the rest that is not ASCII.
+func toUTF8(body []byte, contentType string, declarations, rest []byte) []byte {
+	rest = bytes.TrimLeftFunc(rest, func(r rune) bool { return r <= unicode.MaxASCII })
 	// The line end keeps the last character, which the library would drop as a partial one.
-	sample := slices.Concat(xmlDeclarationAsMeta(body), body[:head], rest[:min(len(rest), window)], []byte("\n"))
+	sample := slices.Concat(declarations, rest[:min(len(rest), window)], []byte("\n"))
 	if encoding, name, _ := charset.DetermineEncoding(sample, contentType); name != "utf-8" {
 		body, _ = encoding.NewDecoder().Bytes(body) // it replaces what it cannot decode
 	}

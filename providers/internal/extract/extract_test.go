@@ -96,6 +96,7 @@ func TestCharsets(t *testing.T) {
 		"no type at all":     {"", "<!doctype html><p>café", "café"},
 		"XHTML":              {xhtmlType, declared("windows-1251") + "<html><body><p>" + tide + "</p></body></html>", "Прилив"},
 		"RSS":                {"application/rss+xml", "\n" + declared("windows-1251") + feed(tide), "- Прилив"},
+		"meta before XML":    {"text/html", declared("iso-8859-1") + `<html><meta charset="utf-8"><p>Прилив</p>`, "Прилив"},
 		"header before XML":  {"text/xml; charset=utf-8", declared("windows-1251") + feed("Прилив"), "- Прилив"},
 		"UTF-16 in name":     {"text/xml", declared("utf-16") + feed("Прилив"), "- Прилив"},
 		"other XML":          {"text/xml", declared("cp1251") + "<a>" + tide + "</a>", "´´´xml\n" + declared("cp1251") + "<a>Прилив</a>\n´´´"},

@@ -56,6 +56,8 @@ func (p *Pane) collectionKeys() []pane.Binding {
 	busy := p.crawls.has(c.ID)
 	update := []pane.Binding{updateKey.When(chosen && !busy), stopKey.When(chosen && busy), acceptKey.When(p.mayAccept(c)), undoUpdateKey.When(p.mayUndo(c))}
 	switch search := keys.search.Described("search in it"); {
+	case selected.isCollection() && p.mayAccept(c):
+		return append([]pane.Binding{detailsKey.Described("why")}, append(update, keys.read.Described("browse"), search, keys.remove.Described("drop"), keepKey, keys.views, keys.back)...)
 	case selected.isCollection():
 		return append(append([]pane.Binding{keys.read.Described("browse"), search}, update...), keys.remove.Described("drop"), keepKey, detailsKey, keys.views, keys.back)
 	case some:

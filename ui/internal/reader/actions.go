@@ -124,7 +124,7 @@ func save(doc Document, typed string) tea.Msg {
 	if doc.hasAddress() {
 		text += "\nSource: <" + clean.Line(doc.URL) + ">\n"
 	}
-	text = wire.MaskCredentials(text)
+	text = wire.MaskCredentialsInProse(text)
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if errors.Is(err, fs.ErrExist) {
 		return pane.ConfirmMsg{Question: clean.Line(filepath.Base(path)) + " exists. Replace it?", Yes: func() tea.Cmd {

@@ -19,7 +19,7 @@ func (p *Pane) orderAbout(method engine.Method) string {
 	case method == engine.SearchMethod:
 		return meaning + "No other sees your request unless you name it."
 	case p.setup.ResultsOnly(method):
-		return meaning + "By default a hosted reader gets only URLs that a search returned. One that you add may be sent any public URL, even a secret link."
+		return meaning + "By default hosted readers get only URLs that a search returned. If you add any, only those are used, and for any public URL, even a secret link."
 	}
 	return meaning + "A hosted reader in your order may be sent any public URL, even a secret link. By default it gets only search results."
 }
