@@ -146,7 +146,7 @@ func TestTheAutoOrdersCanBeEdited(t *testing.T) {
 	w.awaitJSON(w.configPath(), `{}`)
 	a.findRow("Fetch order")
 	a.press("enter")
-	a.see("search results only", "even a secret link")
+	a.see("search results only", "any public URL")
 	for _, name := range []string{"jina", "tavily", "anysearch"} {
 		a.findRow(name)
 		a.press("enter")

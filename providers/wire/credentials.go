@@ -15,7 +15,7 @@ var (
 	parameterName = regexp.MustCompile(`(?:[?&;#]|%3[fF]|%26)((?:[\w.\\\[\]-]|%5[bBdD])+)(?:=|%3[dD])`)
 	// A value ends at the next parameter, at a bracket or a quote around the URL, or before a sentence's punctuation.
 	parameterValue = regexp.MustCompile("^(?:\\([^&#()]*\\)|[^&#)\\]'`])*[^&#)\\]'`.,;:\\\\]")
-	placeholder    = regexp.MustCompile(`^(?:(?i:your)[\\_-]|\$?\{|\$[A-Z\\_]+$)`)
+	placeholder    = regexp.MustCompile(`^(?:(?i:your)[\\_-]|\[redacted$|\$?\{|\$[A-Z\\_]+$)`)
 
 	credentialName = regexp.MustCompile(`^(?:sig|sign|key|pw|pwd|pass|jwt|auth|authorization|hmac|otp|hdnts)$|` +
 		`(?:token|signature|secret|password|passwd|passcode|credentials?|sessionid|sessid|keyid|` +

@@ -226,10 +226,15 @@ func TestStoppedUpdateShowsNothingAndResumes(t *testing.T) {
 	s := keptManual(t)
 	before := s.texts()
 	s.change(func() { s.pages["/docs/0"] = chapter(0, 2) })
-	s.fromTwelfth(func(_ http.ResponseWriter, r *http.Request, _ int) { <-r.Context().Done() })
+	s.fromTwelfth(func(w http.ResponseWriter, r *http.Request, n int) {
+		if n == 38 { // only the last one hangs: four would take every turn, in any order
+			<-r.Context().Done()
+		}
+		fmt.Fprint(w, chapter(n, 1))
+	})
 	ctx, stop := context.WithCancel(t.Context())
 	_, err := s.crawl(ctx, "", func(r Report) {
-		if r.Checked == 11 {
+		if r.Checked == 39 {
 			stop()
 		}
 	})
