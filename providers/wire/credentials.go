@@ -13,9 +13,9 @@ const mask = "REDACTED"
 var (
 	urlInText     = regexp.MustCompile(`[hH][tT][tT][pP][sS]?://[^\s<>"]+`)
 	parameterName = regexp.MustCompile(`(?:[?&;#]|%3[fF]|%26)((?:[\w.\\\[\]-]|%5[bBdD])+)(?:=|%3[dD])`)
-	// A value ends at the next parameter, at a bracket or a quote around the URL, or before a sentence's punctuation.
-	parameterValue = regexp.MustCompile("^(?:\\([^&#()]*\\)|[^&#)\\]'`])*[^&#)\\]'`.,;:\\\\]")
-	placeholder    = regexp.MustCompile(`^(?:(?i:your)[\\_-]|\[redacted$|\$?\{|\$[A-Z\\_]+$)`)
+	// These stand where a reader is to put a value of their own, or where one was masked already.
+	placeholder = regexp.MustCompile(`^(?:(?i:your)[\\_-]|\[redacted\]|\$?\{)`)
+	variable    = regexp.MustCompile(`^\$[A-Z\\_]+$`)
 
 	credentialName = regexp.MustCompile(`^(?:sig|sign|key|pw|pwd|pass|jwt|auth|authorization|hmac|otp|hdnts)$|` +
 		`(?:token|signature|secret|password|passwd|passcode|credentials?|sessionid|sessid|keyid|` +
@@ -65,20 +65,34 @@ func maskURL(address string, mayBeExample bool) string {
 		if start < copied || !certain && !maybeCredentialName.MatchString(name) {
 			continue
 		}
-		rest := address[start:]
-		if nested := address[start-1] != '='; nested {
-			rest, _, _ = strings.Cut(rest, "%26")
+		if placeholder.MatchString(address[start:]) {
+			continue
 		}
-		if address[match[0]] == ';' { // a path's parameter ends where the query starts
-			rest, _, _ = strings.Cut(rest, "?")
-		}
-		value := parameterValue.FindString(rest)
+		nested, inPath := address[start-1] != '=', address[match[0]] == ';'
+		value := valueAtStart(address[start:], nested, inPath)
 		ordinary := !certain || mayBeExample && !strings.ContainsAny(value, "0123456789")
-		if value == "" || placeholder.MatchString(value) || ordinary && len(value) < longValue {
+		if value == "" || variable.MatchString(value) || ordinary && len(value) < longValue {
 			continue
 		}
 		masked.WriteString(address[copied:start] + mask)
 		copied = start + len(value)
 	}
 	return masked.String() + address[copied:]
+}
+
+// valueAtStart ends at the next parameter, at a bracket or a quote around the URL, or before a sentence's
+// punctuation. It reads no further than that: a page may hold one endless URL.
+func valueAtStart(text string, nested, inPath bool) string {
+	end, inParentheses := 0, false
+	for ; end < len(text); end++ {
+		c := text[end]
+		nextParameter := c == '&' || c == '#' || inPath && c == '?' || nested && strings.HasPrefix(text[end:], "%26")
+		if nextParameter || !inParentheses && strings.IndexByte(")]'`", c) >= 0 {
+			break
+		}
+		if c == '(' || c == ')' {
+			inParentheses = c == '('
+		}
+	}
+	return strings.TrimRight(text[:end], `.,;:\`)
 }

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 )
@@ -45,6 +46,20 @@ func checkMasking(t *testing.T, masker func(string) string, texts ...string) {
 		}
 		if got := masker(plain); got != want || masker(got) != got {
 			t.Errorf("got  %s\nwant %s", got, want)
+		}
+	}
+}
+
+// A page chooses its own text, so the time must follow the size whatever that is.
+func BenchmarkMaskOneLongURL(b *testing.B) {
+	for _, parameter := range []string{";key={", ";key=a)", "%3Fsig%3Da'"} {
+		for _, count := range []int{500, 5000} {
+			text := "https://a.org/" + strings.Repeat(parameter, count)
+			b.Run(fmt.Sprint(parameter, "/", count), func(b *testing.B) {
+				for b.Loop() {
+					MaskCredentials(text)
+				}
+			})
 		}
 	}
 }
