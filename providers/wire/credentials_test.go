@@ -53,7 +53,7 @@ func checkMasking(t *testing.T, masker func(string) string, texts ...string) {
 // A page chooses its own text, so the time must follow the size whatever that is.
 func BenchmarkMaskOneLongURL(b *testing.B) {
 	for _, parameter := range []string{";key={", ";key=a)", "%3Fsig%3Da'"} {
-		for _, count := range []int{500, 5000} {
+		for _, count := range []int{5000, 50_000} {
 			text := "https://a.org/" + strings.Repeat(parameter, count)
 			b.Run(fmt.Sprint(parameter, "/", count), func(b *testing.B) {
 				for b.Loop() {
