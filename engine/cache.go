@@ -40,13 +40,13 @@ func (c cache[T]) first(ctx context.Context, copies []library.Item, accept func(
 	return c.store.Load(ctx, copies[at])
 }
 
-// recent finds a search or an answer that may stand in for the request.
-func (c cache[T]) recent(ctx context.Context, accept func(library.Item) bool) (library.Item, bool) {
+// recent lists the copies of a search or an answer that may stand in for the request.
+func (c cache[T]) recent(ctx context.Context) []library.Item {
 	if c.fresh {
-		return library.Item{}, false
+		return nil
 	}
 	lifetime := time.Duration(c.config.SearchMinutes) * time.Minute
-	return c.first(ctx, c.copies(ctx), func(item library.Item) bool { return isYounger(item, lifetime) && accept(item) })
+	return slices.DeleteFunc(c.copies(ctx), func(item library.Item) bool { return !isYounger(item, lifetime) })
 }
 
 // isYounger is false for a copy from the future, which a clock that was set back leaves.

@@ -54,7 +54,7 @@ func (e *Engine) Ask(ctx context.Context, caller Caller, request AskRequest, wat
 	for i, query := range queries {
 		turns[i] = newTurn(caller, request, query)
 		caches[i] = answerCache(call.library, turns[i], call.report.Options, request.Fresh)
-		if item, found := caches[i].recent(ctx, func(library.Item) bool { return true }); found {
+		if item, found := caches[i].first(ctx, caches[i].recent(ctx), func(library.Item) bool { return true }); found {
 			cached[i] = caches[i].use(item)
 		}
 	}

@@ -41,20 +41,21 @@ func (f *foundURLs) any(match func(string) bool) bool {
 
 // wasSearchResult reports whether a search provider returned this URL, to any session.
 func (e *Engine) wasSearchResult(ctx context.Context, scoped scopedLibrary, address *url.URL) bool {
-	match := func(result string) bool { return saysNoMoreThan(address, result) }
+	match := saysNoMoreThan(address)
 	return e.found.any(match) || scoped.config.History && slices.ContainsFunc(scoped.store.SearchResultsOn(ctx, address.Hostname()), match)
 }
 
-// saysNoMoreThan reports the same page as a result's, with no tracking parameter of its own: one may name the user.
-func saysNoMoreThan(address *url.URL, result string) bool {
-	key := providers.URLKey(address.String())
-	if providers.URLKey(result) != key {
-		return false
-	}
-	return slices.ContainsFunc([]string{result, key}, func(known string) bool {
-		u, err := wire.ParseURL(known)
+// saysNoMoreThan tells the results that are of an address's page, where it adds no tracking parameter: one may name the user.
+func saysNoMoreThan(address *url.URL) func(result string) bool {
+	hasSameQuery := func(other string) bool {
+		u, err := wire.ParseURL(other)
 		return err == nil && u.RawQuery == address.RawQuery
-	})
+	}
+	key := providers.URLKey(address.String())
+	untracked := hasSameQuery(key)
+	return func(result string) bool {
+		return providers.URLKey(result) == key && (untracked || hasSameQuery(result))
+	}
 }
 
 // withheldFrom tells the services of a plan that must not be sent a URL.

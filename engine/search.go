@@ -125,9 +125,10 @@ func (e *Engine) searchCall(scoped scopedLibrary, paging searchPaging, fresh boo
 			return results, err
 		},
 		standIn: func(ctx context.Context, services []Service, _ bool) (library.Item, bool) {
+			recent := searches.recent(ctx)
 			for _, service := range services {
 				// No results is often a passing fault, so it is asked again.
-				if item, found := searches.recent(ctx, service.produced); found && len(item.Results) > 0 {
+				if item, found := searches.first(ctx, recent, service.produced); found && len(item.Results) > 0 {
 					return item, true
 				}
 			}

@@ -13,8 +13,8 @@ type CrawlURL struct {
 	// Key is the same for every spelling of the address.
 	Key, URL string
 	Pending  bool
-	// Repeats counts the links in a row that led here from pages with nothing new, such as a calendar's.
-	Repeats int
+	// FromRepeat says that it was found on a page with nothing new, such as a calendar's.
+	FromRepeat bool
 	// Kept says that there is a page for it. Item was that page when the crawl started, and Extractor the version that read it.
 	Kept      bool
 	Item      int64
@@ -30,7 +30,7 @@ type CrawlURL struct {
 }
 
 func (u *CrawlURL) fields() []any {
-	return []any{&u.Key, &u.URL, &u.Pending, &u.Repeats, &u.Kept, &u.Item, &u.Extractor, &u.SameAs, &u.ETag, &u.Modified, &u.Fingerprint, &u.Problem}
+	return []any{&u.Key, &u.URL, &u.Pending, &u.FromRepeat, &u.Kept, &u.Item, &u.Extractor, &u.SameAs, &u.ETag, &u.Modified, &u.Fingerprint, &u.Problem}
 }
 
 // A CrawlResult is an address's new state. If it is no longer Kept, its page is removed.
@@ -95,7 +95,7 @@ func (s *Store) CrawlProblems(ctx context.Context, collection int64) ([]CrawlURL
 }
 
 func (w *txn) crawlURLs(collection int64, version int, condition string) []CrawlURL {
-	return list(w, (*CrawlURL).fields, `SELECT u.key, u.url, pending, repeats, i.id IS NOT NULL, coalesce(i.id, 0), coalesce(extractor, 0),
+	return list(w, (*CrawlURL).fields, `SELECT u.key, u.url, pending, repeats > 0, i.id IS NOT NULL, coalesce(i.id, 0), coalesce(extractor, 0),
 		same_as, etag, modified, fingerprint, problem FROM collection_urls u LEFT JOIN items i ON i.id = u.item
 		WHERE u.collection = ? AND version = ? AND `+condition+` ORDER BY u.id`, collection, version)
 }
@@ -170,6 +170,6 @@ func (c *Crawl) saveResult(w *txn, r CrawlResult) (added int64) {
 	w.exec(`INSERT INTO collection_urls (collection, key, url, pending, repeats, item, same_as, etag, modified, fingerprint, problem, version)
 		VALUES (?1, ?2, ?3, ?4, ?5, nullif(?6, 0), ?7, ?8, ?9, ?10, ?11, ?12) ON CONFLICT DO UPDATE
 		SET url = ?3, pending = ?4, item = nullif(?6, 0), same_as = ?7, etag = ?8, modified = ?9, fingerprint = ?10, problem = ?11`,
-		c.collection, r.Key, r.URL, r.Pending, r.Repeats, item, r.SameAs, r.ETag, r.Modified, r.Fingerprint, r.Problem, c.version())
+		c.collection, r.Key, r.URL, r.Pending, r.FromRepeat, item, r.SameAs, r.ETag, r.Modified, r.Fingerprint, r.Problem, c.version())
 	return added
 }

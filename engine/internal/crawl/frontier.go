@@ -50,14 +50,14 @@ func (f *frontier) restore(stored library.CrawlURL) {
 	if a.Pending {
 		f.queue = append(f.queue, a)
 	}
-	if a.Repeats > 0 {
+	if a.FromRepeat {
 		f.traps.found[shapeOf(u)]++
 	}
 }
 
 func (f *frontier) begin(start *url.URL) {
 	if f.known[Key(start)] == nil {
-		f.enqueue(start, 0).start = true
+		f.enqueue(start, false).start = true
 	}
 }
 
@@ -85,15 +85,15 @@ func (f *frontier) add(link *url.URL, from *address) (key string) {
 		return key
 	}
 	if from == nil || f.followAll {
-		f.enqueue(u, 0)
-	} else if repeats, admitted := f.traps.admit(u, from); admitted {
-		f.enqueue(u, repeats)
+		f.enqueue(u, false)
+	} else if fromRepeat, admitted := f.traps.admit(u, from); admitted {
+		f.enqueue(u, fromRepeat)
 	}
 	return key
 }
 
-func (f *frontier) enqueue(u *url.URL, repeats int) *address {
-	a := &address{CrawlURL: library.CrawlURL{Key: Key(u), URL: u.String(), Pending: true, Repeats: repeats}, url: u}
+func (f *frontier) enqueue(u *url.URL, fromRepeat bool) *address {
+	a := &address{CrawlURL: library.CrawlURL{Key: Key(u), URL: u.String(), Pending: true, FromRepeat: fromRepeat}, url: u}
 	f.known[a.Key], f.met, f.queue = a, append(f.met, a), append(f.queue, a)
 	f.unsaved = append(f.unsaved, library.CrawlResult{CrawlURL: a.CrawlURL})
 	return a

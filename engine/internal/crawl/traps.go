@@ -50,18 +50,18 @@ func (t *traps) limitAfter(address *url.URL, page providers.Page) int {
 	return maxAfterNumbers
 }
 
-// admit counts a new address that a page leads to, and gives its Repeats.
-func (t *traps) admit(u *url.URL, from *address) (repeats int, admitted bool) {
+// admit counts a new address that a page leads to, and gives its FromRepeat.
+func (t *traps) admit(u *url.URL, from *address) (fromRepeat, admitted bool) {
 	shape := shapeOf(u)
 	switch {
 	case growsWithoutEnd(u), shape != "" && from.limit > 0 && t.found[shape] >= from.limit:
 		t.cut[shape] = true
-		return 0, false
+		return false, false
 	case shape == "" || from.limit == 0:
-		return 0, true
+		return false, true
 	}
 	t.found[shape]++
-	return from.Repeats + 1, true
+	return true, true
 }
 
 // shapeOf is what the addresses of a calendar or a filtered list have in common. It is empty for one with no number or query.
