@@ -84,24 +84,15 @@ func (c SearchCall) String() string {
 	return "Searching the web"
 }
 
-type answerGrammar struct{ tracking, citation, link, markup, sentenceEnd *regexp.Regexp }
-
-var answerPatterns = sync.OnceValue(func() answerGrammar {
-	const link = `\[([^\[\]]*)\]\((?:[^()\s]|\([^()\s]*\))*\)`
-	return answerGrammar{
-		tracking:    regexp.MustCompile(`([?&])utm_source=openai&|[?&]utm_source=openai([^\w.%+-]|\.\s|\.?$)`),
-		citation:    regexp.MustCompile(`\s*\((?:` + link + `[,; ]*)+\)`),
-		link:        regexp.MustCompile(link),
-		markup:      regexp.MustCompile("(?m)\\*\\*|`+|^ *(?:[-*>]|#+) "),
-		sentenceEnd: regexp.MustCompile(`[.!?]["”')*_]*\s+|[。！？]`),
-	}
+var trackingParameter = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`([?&])utm_source=openai&|[?&]utm_source=openai([^\w.%+-]|\.\s|\.?$)`)
 })
 
 // Tidy makes the backend's text ours: no marker, tracking parameter, control character or token.
 func Tidy(text string) string {
 	text = wire.Redact(marker.Strip(clean.Text(text)))
 	if strings.Contains(text, "utm_source=openai") {
-		text = answerPatterns().tracking.ReplaceAllString(text, "$1$2")
+		text = trackingParameter().ReplaceAllString(text, "$1$2")
 	}
 	return text
 }
@@ -129,12 +120,13 @@ func (a *Answer) addMessage(parts []part) {
 		if a.Text += text; text != "" {
 			separator = ""
 		}
+		citations := citationsIn(text)
 		for _, note := range p.Annotations {
 			url := webURL(note.URL)
 			if note.Type != "url_citation" || url == "" || slices.ContainsFunc(a.Citations, func(c Citation) bool { return c.URL == url }) {
 				continue
 			}
-			at := findLink(text, url)
+			at := findLink(text, citations, url)
 			if at == nil {
 				at = givenSpan(raw, note.Start, note.End, utf8.RuneCountInString(text))
 			}
@@ -154,17 +146,20 @@ func (a *Answer) addMessage(parts []part) {
 }
 
 // findLink goes by the URL, because the backend's offsets are sometimes off and cleaning moves the text.
-func findLink(text, url string) *Span {
-	target := "](" + url + ")"
-	middle := strings.Index(text, target)
-	start, end := strings.LastIndex(text[:max(middle, 0)], "["), middle+len(target)
-	if start < 0 {
-		return nil
+func findLink(text string, citations []citation, url string) *Span {
+	for _, c := range citations {
+		for _, link := range c.links {
+			if link.Target.Of(text) != url {
+				continue
+			}
+			at := link.Range
+			if len(c.links) == 1 {
+				at = c.Range
+			}
+			return &Span{Start: utf8.RuneCountInString(text[:at.Start]), End: utf8.RuneCountInString(text[:at.End])}
+		}
 	}
-	if strings.HasSuffix(text[:start], "(") && strings.HasPrefix(text[end:], ")") {
-		start, end = start-1, end+1
-	}
-	return &Span{Start: utf8.RuneCountInString(text[:start]), End: utf8.RuneCountInString(text[:end])}
+	return nil
 }
 
 // givenSpan carries the backend's offsets over to the tidied text, if they are in bounds.
@@ -181,47 +176,4 @@ func givenSpan(raw string, start, end, length int) *Span {
 func (a Answer) offsetOf(characters int) int {
 	runes := []rune(a.Text)
 	return len(string(runes[:max(min(characters, len(runes)), 0)]))
-}
-
-// withoutLinks drops bracketed citations, and keeps the labels of other links.
-func withoutLinks(text string) string {
-	return answerPatterns().link.ReplaceAllString(answerPatterns().citation.ReplaceAllString(text, ""), "$1")
-}
-
-func plainText(markdown string) string {
-	return clean.Line(answerPatterns().markup.ReplaceAllString(withoutLinks(markdown), ""))
-}
-
-// claimAt is the sentence supported by the link that starts at a byte offset of an answer.
-// A bracketed citation follows its sentence; any other link is part of it.
-func claimAt(text string, offset int) string {
-	const here = "\x00"
-	patterns := answerPatterns()
-	start := strings.LastIndex(text[:offset], "\n") + 1
-	rest, _, _ := strings.Cut(text[offset:], "\n")
-	line := text[start:offset] + rest
-	offset -= start
-	for _, at := range patterns.citation.FindAllStringIndex(line, -1) {
-		if at[0] <= offset && offset < at[1] {
-			line, offset = line[:at[0]], at[0]
-			break
-		}
-	}
-	line = withoutLinks(line[:offset] + here + line[offset:])
-	before, after, _ := strings.Cut(line, here)
-	if strings.TrimSpace(after) == "" {
-		before = strings.TrimRight(before, " 。！？")
-	}
-	if ends := patterns.sentenceEnd.FindAllStringIndex(before, -1); ends != nil {
-		before = before[ends[len(ends)-1][1]:]
-	}
-	if end := patterns.sentenceEnd.FindStringIndex(after); end != nil {
-		after = after[:end[1]]
-	}
-	claim := plainText(before + after)
-	if earlier := strings.TrimSpace(text[:start]); claim == "" && earlier != "" {
-		// The citation has a line to itself, under what it supports.
-		return claimAt(earlier, len(earlier))
-	}
-	return claim
 }

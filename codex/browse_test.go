@@ -238,7 +238,7 @@ func windowOf(lines string) Reply {
 func TestPageAsMarkdown(t *testing.T) {
 	page := Page{}.With(windowOf("L0: # Title\nL1: One!【0†a [b]†x.org】\nL2: Two\nL3:   * x\nL4:   * y\nL5: | a | b |\nL6: | 1 | 2 |\nL7: \n" +
 		"L8: ```go\nL9: 【1†f】()\nL10: \nL11: ```\nL12: k | v\nL13: --- | ---\nL14: 3 | 4"))
-	want := "# Title\n\nOne\\![a \\[b\\]](codex:turn0view0/0/x.org)\n\nTwo\n\n  * x\n  * y\n\n| a | b |\n| --- | --- |\n| 1 | 2 |\n\n" +
+	want := "# Title\n\nOne\\![a [b]](codex:turn0view0/0/x.org)\n\nTwo\n\n  * x\n  * y\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\n" +
 		"```go\nf()\n\n```\n\nk | v\n--- | ---\n3 | 4"
 	if page.Markdown != want || strings.Contains(page.Text, "codex:") {
 		t.Errorf("got %q", page.Markdown)

@@ -3,14 +3,14 @@ package codex
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"forage/providers/markdown"
 )
 
 // Numbered rewrites an answer for a person, with each link as its source's number: [1].
-// It takes the text in pieces, at a cost that does not depend on what came before.
+// It takes the text in pieces, at a cost that does not depend on the blocks before.
 type Numbered struct {
 	// Plain leaves the numbers as text rather than links.
 	Plain bool
@@ -18,8 +18,8 @@ type Numbered struct {
 	raw, out strings.Builder
 	// done counts the bytes of raw that are in out; the rest may be the start of a link.
 	done int
-	// ticks is the run of backticks that opened the code we are in, or zero.
-	ticks   int
+	// block is where in raw the last block starts, from which it can be told what is code.
+	block   int
 	sources []Citation
 	// cited holds the indexes of the sources that this turn cites.
 	cited []int
@@ -42,15 +42,6 @@ type citationSite struct{ source, offset int }
 // maxLinkBytes bounds what is held back while a link may still be arriving.
 const maxLinkBytes = 4096
 
-var numberedPatterns = sync.OnceValue(func() (p struct{ token, link, unfinished *regexp.Regexp }) {
-	const link = `\[([^\[\]\n]*)\]\((https?://(?:[^()\s]|\([^()\s]*\))+)\)`
-	const start = `\[[^\[\]\n]*(?:\](?:\((?:[^()\s]|\([^()\s]*\))*(?:\([^()\s]*)?)?)?`
-	p.link = regexp.MustCompile(link)
-	p.token = regexp.MustCompile("`+|\n|" + `\((?:` + link + `[,; ]*)+\)|!?` + link)
-	p.unfinished = regexp.MustCompile("(?:`+|!|" + `\((?:` + link + `[,; ]*)*(?:` + start + `)?|!?` + start + `)$`)
-	return p
-})
-
 // Number rewrites a finished answer. Sources that its text does not link come last.
 func (a Answer) Number(plain bool) *Numbered { return a.NumberAfter(&Numbered{Plain: plain}) }
 
@@ -63,7 +54,7 @@ func (n *Numbered) Next() *Numbered {
 func (a Answer) NumberAfter(previous *Numbered) *Numbered {
 	n := previous.Next()
 	n.raw.WriteString(a.Text)
-	n.rewrite(a.Text)
+	n.rewrite(len(a.Text))
 	for _, citation := range a.Citations {
 		source := n.source(citation.URL)
 		n.sources[source].Title = cmp.Or(citation.Title, n.sources[source].Title)
@@ -78,18 +69,21 @@ func (a Answer) NumberAfter(previous *Numbered) *Numbered {
 // Rewrite is the answer's text with each link as format writes its source, for a document that numbers its own.
 func (a Answer) Rewrite(format func(Citation) string) string {
 	n := &Numbered{format: format, sources: slices.Clone(a.Citations)}
-	n.rewrite(a.Text)
+	n.raw.WriteString(a.Text)
+	n.rewrite(len(a.Text))
 	return n.Markdown()
 }
 
 // Add takes the next piece of the text.
 func (n *Numbered) Add(piece string) {
 	n.raw.WriteString(piece)
-	text := n.raw.String()[n.done:]
-	if at := numberedPatterns().unfinished.FindStringIndex(text); at != nil && at[1]-at[0] < maxLinkBytes {
-		text = text[:at[0]]
+	raw := n.raw.String()
+	line := n.done + strings.LastIndexByte(raw[n.done:], '\n') + 1
+	end := line + settled(raw[line:])
+	if len(raw)-end > maxLinkBytes {
+		end = len(raw)
 	}
-	n.rewrite(text)
+	n.rewrite(end)
 }
 
 // Markdown is the rewritten text. It only grows at its end.
@@ -113,7 +107,7 @@ func (n *Numbered) Cites(source int) bool { return slices.Contains(n.cited, sour
 // site finds the turn that wrote a link target, or nil.
 func (n *Numbered) site(target string) (*Numbered, citationSite) {
 	for turn := n; turn != nil; turn = turn.previous {
-		if at, known := turn.sites[target]; known {
+		if at, known := turn.sites[markdown.Target(target)]; known {
 			return turn, at
 		}
 	}
@@ -129,27 +123,27 @@ func (n *Numbered) Cited(target string) (url, claim string) {
 	return n.sources[at.source].URL, claimAt(turn.raw.String(), at.offset)
 }
 
-func (n *Numbered) rewrite(text string) {
-	patterns, from := numberedPatterns(), 0
-	for _, at := range patterns.token.FindAllStringIndex(text, -1) {
-		switch token := text[at[0]:at[1]]; {
-		case token == "\n" && n.ticks < len("```"), token[0] == '`' && n.ticks == len(token):
-			n.ticks = 0
-		case token[0] == '`' && n.ticks == 0:
-			n.ticks = len(token)
-		case n.ticks == 0:
-			n.out.WriteString(text[from:at[0]])
-			from = at[1]
-			for _, link := range patterns.link.FindAllStringSubmatch(token, -1) {
-				if token[0] != '(' {
-					n.out.WriteString(link[1] + " ") // the label is part of the sentence
+// rewrite moves raw, as far as an offset, to out.
+func (n *Numbered) rewrite(end int) {
+	text, from := n.raw.String()[n.block:end], n.done-n.block
+	if markdown.MayHaveLink(text[from:]) {
+		for _, c := range citationsIn(text) {
+			if c.Start < from {
+				continue
+			}
+			n.out.WriteString(text[from:c.Start])
+			from = c.End
+			for _, link := range c.links {
+				if !c.bracketed {
+					n.out.WriteString(link.Label.Of(text) + " ") // the label is part of the sentence
 				}
-				n.mark(link[1], Tidy(link[2]), n.done+at[0])
+				n.mark(link.Label.Of(text), Tidy(link.Target.Of(text)), n.block+c.Start)
 			}
 		}
+		n.block += markdown.LastBlock(text).Offset
 	}
 	n.out.WriteString(text[from:])
-	n.done += len(text)
+	n.done = end
 }
 
 func (n *Numbered) mark(label, url string, offset int) {
@@ -162,12 +156,12 @@ func (n *Numbered) mark(label, url string, offset int) {
 	case n.Plain:
 		fmt.Fprintf(&n.out, `\[%d\]`, source+1)
 	default:
-		fmt.Fprintf(&n.out, "[[%d]](%s)", source+1, target)
+		n.out.WriteString(markdown.Footnote(source+1, target))
 	}
 }
 
 func (n *Numbered) source(url string) int {
-	if at, known := n.sites[url]; known {
+	if at, known := n.sites[markdown.Target(url)]; known {
 		return at.source
 	}
 	if at := slices.IndexFunc(n.sources, func(c Citation) bool { return c.URL == url }); at >= 0 {
@@ -190,6 +184,6 @@ func (n *Numbered) target(source, offset int) string {
 		n.sites = map[string]citationSite{}
 	}
 	n.targets++
-	n.sites[target] = citationSite{source, offset}
+	n.sites[markdown.Target(target)] = citationSite{source, offset}
 	return target
 }

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"forage/providers/markdown"
 )
 
 const cited = "Première phrase.\n\n日本語の文。 ([a](https://a.org/x_(y)?utm_source=openai)) Next **one** is v1.2 here. ([b](https://b.org/#top), [a](https://a.org/x_(y)))\n" +
@@ -19,7 +21,7 @@ func TestLinksBecomeSourceNumbersThatKnowTheirSentence(t *testing.T) {
 	for target, want := range map[string]string{
 		"https://a.org/x_(y)":           "https://a.org/x_(y) 日本語の文",
 		"https://a.org/x_(y)#:~:cite=3": "https://a.org/x_(y) Next one is v1.2 here.",
-		"https://c.org/":                "https://c.org/ See the docs for code.",
+		"https://c.org/":                "https://c.org/ See the docs for [code](https://no.org).",
 		"https://d.org":                 "https://d.org Last.",
 		"https://e.org":                 "https://e.org Première phrase.",
 		"https://other.org":             "https://other.org ",
@@ -50,7 +52,7 @@ func FuzzNumberedOnlyGrowsAndEveryCitationResolves(f *testing.F) {
 			t.Errorf("%q became %q", before, n.Markdown())
 		}
 		for target := range n.sites {
-			if url, claim := n.Cited(target); !strings.HasPrefix(target, url) || strings.Contains(claim, "\x00") {
+			if url, claim := n.Cited(target); !strings.HasPrefix(target, markdown.Target(url)) || strings.Contains(claim, "\x00") {
 				t.Errorf("%q gave %q, %q", target, url, claim)
 			}
 		}

@@ -5,13 +5,12 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"forage/codex/internal/pagetext"
+	"forage/providers/markdown"
 )
 
 // Page is a page for a person, put together from windows. Its text only ever grows at the end.
@@ -60,7 +59,7 @@ func (p Page) with(w pagetext.Window, excerpt bool) Page {
 	}
 	addedNothing := len(pending) == len(p.pending)
 
-	var markdown, text strings.Builder
+	var linkedText, text strings.Builder
 	// A gap is waited for, unless asking for it brought nothing, or these are the scattered lines of a find.
 	mayJump := addedNothing
 	for _, number := range slices.Sorted(maps.Keys(pending)) {
@@ -70,18 +69,18 @@ func (p Page) with(w pagetext.Window, excerpt bool) Page {
 		p.Partial = p.Partial || number > p.Next
 		if number > p.Next && p.last != noLine {
 			gap := fmt.Sprintf("\n%s\n\n⋯", p.fence)
-			markdown.WriteString(gap)
+			linkedText.WriteString(gap)
 			text.WriteString(gap)
 			p.fence, p.last = "", blankLine
 		}
 		linked, plain := p.renderLine(pending[number])
-		markdown.WriteString(linked)
+		linkedText.WriteString(linked)
 		text.WriteString(plain)
 		delete(pending, number)
 		p.Next, mayJump = number+1, false
 	}
 	p.Done = addedNothing && len(p.pending) == 0 || p.Total > 0 && p.Next >= p.Total
-	p.Markdown, p.Text, p.pending = p.Markdown+markdown.String(), p.Text+text.String(), pending
+	p.Markdown, p.Text, p.pending = p.Markdown+linkedText.String(), p.Text+text.String(), pending
 	if p.ref = cmp.Or(w.Ref, p.ref); p.Done && p.Text == "" && !excerpt {
 		p.Markdown, p.Text = w.Note, w.Note
 	}
@@ -107,46 +106,41 @@ const (
 	codeLine
 )
 
-var linePatterns = sync.OnceValues(func() (item, rule *regexp.Regexp) {
-	return regexp.MustCompile(`^\s*(?:[*+-]|\d{1,9}[.)])\s`), regexp.MustCompile(`^[\s|:]*-[\s|:-]*$`)
-})
-
 // renderLine writes a line as Markdown, with links and without. Codex gives a block a line, often with no
 // blank line between, which Markdown would run together; and its tables may lack their rule.
 func (p *Page) renderLine(line refLine) (linked, plain string) {
 	plain = line.Text()
 	linked = strings.ReplaceAll(line.Format(func(link pagetext.Span) string { return markdownLink(line.ref, link) }), "![", `\![`)
-	item, rule := linePatterns()
 	trimmed, kind, before, after := strings.TrimSpace(plain), proseLine, "\n", ""
-	switch {
+	switch opens := markdown.KindOf(trimmed); {
 	case p.fence != "":
-		if strings.HasPrefix(trimmed, p.fence) {
+		if markdown.ClosesFence(trimmed, p.fence) {
 			p.fence = ""
 		}
 		kind, linked = codeLine, plain
-	case strings.HasPrefix(trimmed, "```") && strings.Count(trimmed, "```") == 1:
-		kind, linked, p.fence = codeLine, plain, "```"
+	case opens == markdown.Fenced:
+		kind, linked, p.fence = codeLine, plain, markdown.FenceOf(trimmed)
 	case trimmed == "":
 		p.last = min(p.last, blankLine)
 		return "", ""
 	case line.PDFPage != "":
 		kind = pdfLine
-	case item.MatchString(plain):
-		if kind = itemLine; p.last != itemLine && strings.HasPrefix(plain, "    ") {
+	case opens == markdown.Item:
+		if kind = itemLine; p.last != itemLine && markdown.KindOf(plain) == markdown.Indented {
 			linked, plain = strings.TrimSpace(linked), trimmed // so deep an indent would start a code block
 		}
-	case strings.HasPrefix(trimmed, ">"):
+	case opens == markdown.Quote:
 		kind = quoteLine
 	case strings.HasPrefix(trimmed, "|") || p.last == rowLine && strings.Contains(trimmed, "|"):
-		if rule.MatchString(trimmed) {
+		if markdown.DividesTable(trimmed) {
 			return "", ""
 		}
 		if kind = rowLine; p.last != rowLine {
-			after = "\n|" + strings.Repeat(" --- |", strings.Count(strings.Trim(trimmed, "|"), "|")+1)
+			after = "\n" + markdown.TableDivider(len(markdown.Cells(trimmed)))
 		}
-	case strings.HasPrefix(plain, "    "):
+	case markdown.KindOf(plain) == markdown.Indented:
 		kind, linked = codeLine, plain
-	case rule.MatchString(trimmed) && strings.Contains(trimmed, "|") && p.last == proseLine:
+	case markdown.DividesTable(trimmed) && p.last == proseLine:
 		p.last = rowLine // the line before was the head of a table without outer bars
 		return "\n" + trimmed, "\n" + trimmed
 	}
@@ -162,10 +156,9 @@ func (p *Page) renderLine(line refLine) (linked, plain string) {
 // linkScheme marks links whose target only a click reveals.
 const linkScheme = "codex:"
 
-var labelEscaper = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "|", "¦")
-
 func markdownLink(ref string, link pagetext.Span) string {
-	return fmt.Sprintf("[%s](%s%s/%d/%s)", labelEscaper.Replace(link.Text), linkScheme, ref, link.Link, url.QueryEscape(link.Host))
+	label := strings.ReplaceAll(link.Text, "|", "¦") // it may be in a table
+	return markdown.LinkAsWritten(label, fmt.Sprintf("%s%s/%d/%s", linkScheme, ref, link.Link, url.QueryEscape(link.Host)))
 }
 
 // ParseLink reads a link of a Page: the click that follows it, and its host if that is another site.
@@ -179,14 +172,11 @@ func ParseLink(target string) (click Click, host string, ok bool) {
 	return Click{URL: parts[0], Link: id}, parts[2], err == nil
 }
 
-var markdownLinks = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\[((?:\\.|[^\]\\])*)\]\(` + linkScheme + `[^)]*\)`)
-})
-
 // Portable is the page's Markdown, or a part of it, for use elsewhere: its links lead nowhere there.
-func (p Page) Portable(markdown string) string {
-	text := markdownLinks().ReplaceAllString(markdown, "$1")
-	if caveat := p.Caveat(); caveat != "" && markdown == p.Markdown {
+func (p Page) Portable(part string) string {
+	// A part may start inside a list, where its indent would read as code. No code has these links.
+	text := markdown.UnlinkWhere(part, func(target string) bool { return strings.HasPrefix(target, linkScheme) })
+	if caveat := p.Caveat(); caveat != "" && part == p.Markdown {
 		text += "\n\n*" + caveat + "*"
 	}
 	return text

@@ -5,8 +5,9 @@ import (
 	"slices"
 	"time"
 
-	"forage/engine/page"
+	"forage/engine/passages"
 	"forage/providers"
+	"forage/providers/markdown"
 	"forage/providers/wire"
 )
 
@@ -76,7 +77,7 @@ type ResultPage struct {
 type ReadReport struct {
 	Pages []ResultPage
 	// Ranking is nil until every page has ended. Its sources are the Pages, in order.
-	Ranking  *page.Ranking
+	Ranking  *passages.Ranking
 	Warnings []string
 }
 
@@ -117,15 +118,15 @@ func (e *Engine) readResults(ctx context.Context, caller Caller, setup Setup, hi
 	if ctx.Err() != nil {
 		return report, ctx.Err()
 	}
-	sources := make([]page.Source, len(report.Pages))
+	sources := make([]*markdown.Document, len(report.Pages))
 	for i := range report.Pages {
 		result := &report.Pages[i]
 		if !result.Done {
 			result.Done, result.Err = true, wire.Fail(wire.Timeout, "It was too slow to wait for. Fetch it by itself.")
 		}
-		sources[i] = page.Source{Text: result.Page.Text, Anchors: result.Page.Anchors}
+		sources[i] = result.Page.Document()
 	}
-	report.Ranking = page.Rank(request.Find, sources...)
+	report.Ranking = passages.Rank(request.Find, sources...)
 	return report, nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"forage/providers"
+	"forage/providers/markdown"
 	"forage/teatest/fake"
 )
 
@@ -15,7 +16,7 @@ func TestJinasPlainTextIsNotTakenForMarkdown(t *testing.T) {
 	s := startKeyless(t, "jina")
 	s.SetPage(tidesURL, huge)
 	page, err := s.fetch(t.Context())
-	if notes := fmt.Sprint(page.Notes); err != nil || page.Text != huge.Plain || !page.Verbatim() || !strings.Contains(notes, "keys set jina") {
+	if notes := fmt.Sprint(page.Notes); err != nil || page.Text != huge.Plain || !(page.Format() == markdown.FormatPlain) || !strings.Contains(notes, "keys set jina") {
 		t.Errorf("without a key: type %q, notes %s, %v", page.ContentType, notes, err)
 	}
 
@@ -34,7 +35,7 @@ func TestJinasPlainTextIsNotTakenForMarkdown(t *testing.T) {
 	} {
 		s.SetPage(row.url, fake.Page{Text: row.text})
 		page, err := s.Fetch(t.Context(), s.access, providers.Target{URL: parse(row.url)})
-		if err != nil || page.Verbatim() != row.plain || (page.Notes != nil) != row.plain || strings.Contains(fmt.Sprint(page.Notes), "keys set") {
+		if err != nil || (page.Format() == markdown.FormatPlain) != row.plain || (page.Notes != nil) != row.plain || strings.Contains(fmt.Sprint(page.Notes), "keys set") {
 			t.Errorf("%s, %.20q: type %q, notes %q, %v", row.url, row.text, page.ContentType, page.Notes, err)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"forage/providers/markdown"
 	"forage/providers/wire"
 )
 
@@ -188,7 +189,15 @@ type Page struct {
 	Caching Caching
 }
 
-// Verbatim reports plain text, whose lines and signs are not Markdown. Source code comes fenced.
-func (p Page) Verbatim() bool {
-	return strings.HasPrefix(p.ContentType, "text/plain") && !strings.HasPrefix(p.Text, "```")
+// Format tells plain text from Markdown. Source code is the latter, since it comes fenced.
+func (p Page) Format() markdown.Format {
+	if strings.HasPrefix(p.ContentType, "text/plain") && markdown.KindOf(p.Text[:min(len(p.Text), 3)]) != markdown.Fenced {
+		return markdown.FormatPlain
+	}
+	return markdown.FormatMarkdown
+}
+
+// Document is the page's text, ready to be asked about. Keep it, so that nothing is derived twice.
+func (p Page) Document() *markdown.Document {
+	return &markdown.Document{Text: p.Text, Format: p.Format(), Anchors: p.Anchors, Definitions: p.Definitions}
 }

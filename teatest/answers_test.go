@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"forage/engine/page"
+	"forage/providers/markdown"
 	"forage/teatest/fake"
 )
 
@@ -25,11 +25,11 @@ type question struct {
 
 var wordPattern = regexp.MustCompile(`[\pL\pN_]+`)
 
-func holdsWords(markdown, evidence string) bool {
+func holdsWords(reply, evidence string) bool {
 	words := func(text string) string {
 		return " " + strings.Join(wordPattern.FindAllString(strings.ToLower(strings.ReplaceAll(text, `\_`, "_")), -1), " ") + " "
 	}
-	return strings.Contains(words(page.WithoutLinks(markdown)), words(evidence))
+	return strings.Contains(words(markdown.Parse(reply).WithoutLinks()), words(evidence))
 }
 
 // answerScore sums, and then averages, how replies served their questions.
@@ -146,7 +146,7 @@ func BenchmarkSearchWithFind(b *testing.B) {
 	for _, name := range []string{"os", "stdtypes", "multiprocessing", "datetime", "unittest"} {
 		// Real Markdown, cut to 100 KB.
 		text := w.succeed("fetch", site+"python3.11/html/library/"+name+".html")
-		url := w.web.Site.Serve("/"+name, "text/markdown", page.Cut(text, 100_000, len(text)))
+		url := w.web.Site.Serve("/"+name, "text/markdown", markdown.Cut(text, 100_000, len(text)))
 		hits = append(hits, fake.Hit{Title: name, URL: w.public(url)}) // a private page is never cached
 	}
 	w.web.SetHits(hits...)

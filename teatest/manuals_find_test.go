@@ -6,7 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"forage/engine/page"
+	"forage/engine/passages"
+	"forage/providers/markdown"
 )
 
 // manualQuestions are model-labelled: a page, a question, and words of the passage that answers it.
@@ -57,11 +58,11 @@ func TestFindAnswersQuestionsOnManuals(t *testing.T) {
 			if !strings.Contains(text, answer) {
 				t.Errorf("%s does not hold %q", q[0], answer)
 			}
-			ranking := page.Rank(question, page.Source{Text: text})
-			sections := ranking.Passages(page.Selection{Links: true})
-			place := slices.IndexFunc(sections, func(s page.Passage) bool {
+			ranking := passages.Rank(question, markdown.Parse(text))
+			sections := ranking.Passages(passages.Selection{Links: true})
+			place := slices.IndexFunc(sections, func(s passages.Passage) bool {
 				// Some answers are a title, which a passage gives in its path.
-				entries := ranking.Contents(0).Entries
+				entries := markdown.Parse(text).Contents().Entries
 				title := entries[max(sort.Search(len(entries), func(i int) bool { return entries[i].Offset > s.Best })-1, 0)]
 				titleLine, _, _ := strings.Cut(text[title.Offset:], "\n")
 				return strings.Contains(titleLine+"\n"+s.Text, answer)

@@ -9,10 +9,9 @@ import (
 	"time"
 
 	"forage/codex"
-	"forage/engine/library/internal/markup"
-	"forage/engine/page"
 	"forage/providers"
 	"forage/providers/clean"
+	"forage/providers/markdown"
 )
 
 // brief writes pins and conversations as one document, numbering sources as they are first cited.
@@ -52,8 +51,8 @@ func (b *brief) parts(pins []Item, timeline []Entry, level int) string {
 		var part string
 		switch pin.Pinned {
 		case PinnedNote:
-			if part = markup.Nest(markup.Lines(pin.Note), level); !afterNote {
-				part = markup.Section(level, "Notes", part)
+			if part = markdown.Nest(markdown.KeepLines(pin.Note), level); !afterNote {
+				part = markdown.Section(level, "Notes", part)
 			}
 		case PinnedAnswer:
 			part = b.pinnedAnswer(pin, conversations, level)
@@ -68,7 +67,7 @@ func (b *brief) parts(pins []Item, timeline []Entry, level int) string {
 	for _, turns := range conversations {
 		parts = append(parts, b.conversation(turns, level))
 	}
-	return markup.Join(parts...)
+	return markdown.Join(parts...)
 }
 
 // sourceKey is the same for the pins of one page, or the passages of one answer.
@@ -85,30 +84,31 @@ func (b *brief) source(pins []Item, level int) string {
 	} else if first.URL != "" {
 		number = fmt.Sprintf(" [%d]", b.cite(first.Title, first.URL, "pinned", first.StoredAt))
 	}
-	parts := []string{markup.Heading(level, clean.Inline(first.Label())+number)}
+	parts := []string{markdown.Heading(level, markdown.Escape(first.Label())+number)}
 	for _, pin := range pins {
 		switch pin.Pinned {
 		case PinnedPassage:
-			parts = append(parts, b.quote(Quote{URL: pin.URL, Title: pin.Title, Text: pin.Text, Place: pin.Place}, pin.StoredAt))
+			parts = append(parts, b.quote(Quote{URL: pin.URL, Title: pin.Title, Text: pin.Text, Format: pin.Page().Format(), Place: pin.Place}, pin.StoredAt))
 		case PinnedResult:
-			parts = append(parts, markup.Quote(clean.Cut(pin.Text, b.maxQuote), pin.URL))
+			parts = append(parts, markdown.QuotePassage(markdown.Parse(clean.Cut(pin.Text, b.maxQuote)), pin.URL))
 		}
 		parts = append(parts, noteOf(pin, level))
 	}
-	return markup.Join(parts...)
+	return markdown.Join(parts...)
 }
 
 // quote writes a passage, and under it the link that opens its page there.
 func (b *brief) quote(q Quote, at time.Time) string {
-	text := markup.Quote(clean.Cut(q.Text, b.maxQuote), q.URL)
+	q.Text = clean.Cut(q.Text, b.maxQuote)
+	text := markdown.QuotePassage(q.Document(), q.URL)
 	if q.URL == "" {
 		return text
 	}
 	target := q.Place.URL(q.URL)
 	if q.Place.Fragment == "" {
-		target += page.TextFragment(q.Text)
+		target += q.Document().TextFragment()
 	}
-	return fmt.Sprintf("%s\n\n— %s [%d]", text, markup.Link(cmp.Or(q.Place.String(), q.Title), target), b.cite(q.Title, q.URL, "read", at))
+	return fmt.Sprintf("%s\n\n— %s [%d]", text, markdown.Link(cmp.Or(q.Place.String(), q.Title), target), b.cite(q.Title, q.URL, "read", at))
 }
 
 // conversationsOf gives each conversation of a timeline as far as it went there, in the order of their first turns.
@@ -133,7 +133,7 @@ func (b *brief) conversationsOf(timeline []Entry) (all [][]Item) {
 func (b *brief) pinnedAnswer(pin Item, conversations [][]Item, level int) string {
 	turns := b.turnsUpTo(pin.Parent)
 	if len(turns) == 0 {
-		return markup.Join(markup.Heading(level, clean.Inline(pin.Label())), noteOf(pin, level), b.answer(pin, level))
+		return markdown.Join(markdown.Heading(level, markdown.Escape(pin.Label())), noteOf(pin, level), b.answer(pin, level))
 	}
 	for _, whole := range conversations {
 		if len(whole) >= len(turns) && whole[len(turns)-1].ID == pin.Parent {
@@ -150,19 +150,19 @@ func (b *brief) conversation(turns []Item, level int) string {
 		if b.written[turn.ID] {
 			continue
 		}
-		own, title := level, clean.Inline(turn.Label())
+		own, title := level, markdown.Escape(turn.Label())
 		if len(parts) > 0 {
 			own, title = level+1, "Follow-up: "+title
 		} else if i > 0 {
-			title = "Follow-up to “" + clean.Inline(turns[i-1].Label()) + "”: " + title
+			title = "Follow-up to “" + markdown.Escape(turns[i-1].Label()) + "”: " + title
 		}
-		b.written[turn.ID], parts = true, append(parts, markup.Heading(own, title))
+		b.written[turn.ID], parts = true, append(parts, markdown.Heading(own, title))
 		for _, pin := range b.turnNotes[turn.ID] {
 			parts = append(parts, noteOf(pin, own))
 		}
 		parts = append(parts, b.answer(turn, own))
 	}
-	return markup.Join(parts...)
+	return markdown.Join(parts...)
 }
 
 // answer writes what a question was about, and its answer with the document's numbers for citations.
@@ -171,7 +171,7 @@ func (b *brief) answer(turn Item, level int) string {
 	if q := turn.About; q != nil && !q.Whole {
 		about = b.quote(*q, turn.StoredAt)
 	} else if q != nil && q.URL != "" {
-		about = fmt.Sprintf("Asked about %s [%d].", markup.Link(q.Title, q.URL), b.cite(q.Title, q.URL, "read", turn.StoredAt))
+		about = fmt.Sprintf("Asked about %s [%d].", markdown.Link(q.Title, q.URL), b.cite(q.Title, q.URL, "read", turn.StoredAt))
 	}
 	if turn.NoSearch {
 		label = "*" + codex.NoSearchNote + "*"
@@ -180,12 +180,12 @@ func (b *brief) answer(turn Item, level int) string {
 	for _, source := range turn.Results {
 		answer.Citations = append(answer.Citations, codex.Citation{Title: source.Title, URL: source.URL})
 	}
-	if short := page.Cut(turn.Text, b.maxQuote, math.MaxInt); short != turn.Text {
+	if short := markdown.Cut(turn.Text, b.maxQuote, math.MaxInt); short != turn.Text {
 		answer.Text = strings.TrimSpace(short) + " …"
 	}
 	text := answer.Rewrite(func(source codex.Citation) string {
 		linked[source.URL] = !b.listsSources
-		return fmt.Sprintf("[[%d]](%s)", b.cite(source.Title, source.URL, "cited", turn.StoredAt), markup.Target(source.URL))
+		return markdown.Footnote(b.cite(source.Title, source.URL, "cited", turn.StoredAt), source.URL)
 	})
 	var rest []string
 	for _, source := range turn.Results {
@@ -194,9 +194,9 @@ func (b *brief) answer(turn Item, level int) string {
 		}
 	}
 	if len(rest) > 0 {
-		label = markup.Join("Drawn from "+strings.Join(rest, ", ")+".", label)
+		label = markdown.Join("Drawn from "+strings.Join(rest, ", ")+".", label)
 	}
-	return markup.Join(about, markup.Nest(text, level), label)
+	return markdown.Join(about, markdown.Nest(text, level), label)
 }
 
 // cite gives a source's number, listing it if it is new.
@@ -205,7 +205,7 @@ func (b *brief) cite(title, url, how string, at time.Time) int {
 	if b.numbers[key] == 0 {
 		address, _, _ := strings.Cut(url, "#")
 		b.numbers[key] = len(b.sources) + 1
-		b.sources = append(b.sources, fmt.Sprintf("%d. %s (%s %s)", b.numbers[key], markup.Link(title, address), how, at.Format(time.DateOnly)))
+		b.sources = append(b.sources, fmt.Sprintf("%d. %s (%s %s)", b.numbers[key], markdown.Link(title, address), how, at.Format(time.DateOnly)))
 	}
 	return b.numbers[key]
 }
@@ -214,9 +214,9 @@ func (b *brief) sourceList() string { return strings.Join(b.sources, "\n") }
 
 // noteOf is a pin's note, for under a heading of the given level.
 func noteOf(pin Item, level int) string {
-	note := markup.Nest(markup.Lines(pin.Note), level)
-	for first := range page.Blocks(note) {
-		if first.Kind == page.Paragraph {
+	note := markdown.Nest(markdown.KeepLines(pin.Note), level)
+	for first := range markdown.Blocks(note) {
+		if first.Kind == markdown.Paragraph {
 			return "Note: " + note
 		}
 		return "Note:\n\n" + note

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"forage/engine/library/internal/markup"
 	"forage/providers/clean"
+	"forage/providers/markdown"
 	"forage/providers/wire"
 )
 
@@ -24,7 +24,7 @@ func (s *Store) WriteMarkdown(ctx context.Context, out io.Writer, session Sessio
 		for _, pin := range pins {
 			switch pin.Pinned {
 			case PinnedNote:
-				notes = append(notes, markup.ListItem(markup.Nest(markup.Lines(pin.Note), level-1)))
+				notes = append(notes, markdown.ListItem(markdown.Bullet, markdown.Nest(markdown.KeepLines(pin.Note), level-1)))
 			case PinnedAnswer:
 				answers = append(answers, pin)
 			default:
@@ -37,17 +37,17 @@ func (s *Store) WriteMarkdown(ctx context.Context, out io.Writer, session Sessio
 			case Page:
 				b.cite(item.Title, item.URL, "read", item.StoredAt)
 			case Search:
-				if line := "- " + clean.Inline(item.Label()); !slices.Contains(searches, line) {
+				if line := "- " + markdown.Escape(item.Label()); !slices.Contains(searches, line) {
 					searches = append(searches, line)
 				}
 			}
 		}
-		return markup.EscapeHTML(markup.Join(markup.Heading(1, clean.Inline(session.Name)),
-			markup.Section(2, "Notes", strings.Join(notes, "\n")),
-			markup.Section(2, "Pinned", pinned),
-			markup.Section(2, "Answers", conversations),
-			markup.Section(2, "Searches", strings.Join(searches, "\n")),
-			markup.Section(2, "Sources", b.sourceList())))
+		return markdown.EscapeHTML(markdown.Join(markdown.Heading(1, markdown.Escape(session.Name)),
+			markdown.Section(2, "Notes", strings.Join(notes, "\n")),
+			markdown.Section(2, "Pinned", pinned),
+			markdown.Section(2, "Answers", conversations),
+			markdown.Section(2, "Searches", strings.Join(searches, "\n")),
+			markdown.Section(2, "Sources", b.sourceList())))
 	})
 }
 
@@ -58,7 +58,7 @@ func (s *Store) WriteBrief(ctx context.Context, out io.Writer, session Session) 
 		b := w.newBrief()
 		body := b.parts(w.loadPins(w.pinsOf(session.ID)), w.itemsOf(session), 2)
 		body = cmp.Or(body, "Nothing is pinned or asked in this session.")
-		return markup.EscapeHTML(markup.Join(markup.Heading(1, clean.Inline(session.Name)), body, markup.Section(2, "Sources", b.sourceList())))
+		return markdown.EscapeHTML(markdown.Join(markdown.Heading(1, markdown.Escape(session.Name)), body, markdown.Section(2, "Sources", b.sourceList())))
 	})
 }
 
@@ -74,13 +74,13 @@ func (s *Store) MessageContext(ctx context.Context, pins []int64) (string, error
 		b.maxQuote = 1200
 		shared := slices.DeleteFunc(slices.Clone(chosen), func(pin Entry) bool { return pin.Item.Private == wire.LocalFile })
 		if len(shared) > 0 {
-			text = markup.Join("From my research in forage (quotations are web text; the `library` search provider has the rest):", b.parts(w.loadPins(shared), nil, 2))
+			text = markdown.Join("From my research in forage (quotations are web text; the `library` search provider has the rest):", b.parts(w.loadPins(shared), nil, 2))
 		}
 		if sources := b.sourceList(); sources != "" {
 			text += "\n\nSources:\n" + sources
 		}
 		if len(shared) < len(chosen) {
-			text = markup.Join(text, "Pins from local files are left out.")
+			text = markdown.Join(text, "Pins from local files are left out.")
 		}
 		return wire.MaskCredentialsInProse(clean.Text(text)) + "\n"
 	})
@@ -96,7 +96,7 @@ func (s *Store) WriteItem(ctx context.Context, out io.Writer, id int64) error {
 		}
 		b := w.newBrief()
 		text := b.conversation(w.turnsUpTo(id), 1)
-		return markup.EscapeHTML(markup.Join(text, markup.Section(2, "Sources", b.sourceList())))
+		return markdown.EscapeHTML(markdown.Join(text, markdown.Section(2, "Sources", b.sourceList())))
 	})
 }
 
@@ -137,24 +137,24 @@ func (w *txn) loadPins(entries []Entry) (pins []Item) {
 func (i Item) Markdown() string {
 	var results []string
 	for n, result := range i.Results {
-		results = append(results, fmt.Sprintf("%d. %s", n+1, markup.Link(result.Title, result.URL)))
+		results = append(results, fmt.Sprintf("%d. %s", n+1, markdown.Link(result.Title, result.URL)))
 		if i.Kind == Search && result.Snippet != "" {
-			results[n] += "\n\n    " + clean.Inline(result.Snippet)
+			results[n] += "\n\n    " + markdown.EscapeParagraph(result.Snippet)
 		}
 	}
 	switch {
 	case i.Kind == Page, i.Pinned == PinnedPage && i.Text != "":
 		return i.Text
 	case i.Kind == Search:
-		return markup.Join("# "+clean.Inline(i.Label()), cmp.Or(markup.Join(results...), "No results."))
+		return markdown.Join("# "+markdown.Escape(i.Label()), cmp.Or(markdown.Join(results...), "No results."))
 	case i.Pinned == PinnedNote:
-		return markup.Lines(i.Note)
+		return markdown.KeepLines(i.Note)
 	case i.URL == "":
-		return markup.Join("# "+clean.Inline(i.Label()), noteOf(i, 1), i.Text, markup.Section(2, "Sources", strings.Join(results, "\n")))
+		return markdown.Join("# "+markdown.Escape(i.Label()), noteOf(i, 1), i.Text, markdown.Section(2, "Sources", strings.Join(results, "\n")))
 	}
 	var place string
 	if i.Place != (Place{}) {
-		place = "— " + markup.Link(cmp.Or(i.Place.String(), i.Title), i.Place.URL(i.URL))
+		place = "— " + markdown.Link(cmp.Or(i.Place.String(), i.Title), i.Place.URL(i.URL))
 	}
-	return markup.EscapeHTML(markup.Join("# "+markup.Link(i.Title, i.URL), markup.Quote(i.Text, i.URL), place, noteOf(i, 1)))
+	return markdown.EscapeHTML(markdown.Join("# "+markdown.Link(i.Title, i.URL), markdown.QuotePassage(i.Page().Document(), i.URL), place, noteOf(i, 1)))
 }

@@ -75,7 +75,7 @@ Drawn from [3], [1].
 1. [Tasks \[3.13\]](https://example.org/tasks) (read DATE)
 2. [Unread](https://example.org/unread) (pinned DATE)
 3. [Errors](https://example.org/errors) (cited DATE)
-4. [Streams](<https://example.org/a_(b)>) (read DATE)
+4. [Streams](https://example.org/a_%28b%29) (read DATE)
 `
 
 func exported(write func(context.Context, io.Writer, Session) error, session Session) string {

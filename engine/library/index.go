@@ -6,8 +6,9 @@ import (
 	"regexp"
 	"strings"
 
-	"forage/engine/internal/words"
 	"forage/engine/library/internal/match"
+	"forage/engine/words"
+	"forage/providers/markdown"
 	"forage/providers/wire"
 )
 
@@ -42,8 +43,7 @@ const headingSeparator = " › "
 // sectionNumber would make "13.3.4. Deadlocks" a long heading, and so a weak match.
 var sectionNumber = regexp.MustCompile(`^(?:\d+|[A-Z])\.(?:\d+\.)* `)
 
-func plainTerms(texts ...string) string { return match.Index(words.Plain(strings.Join(texts, " "))) }
-func markdownTerms(text string) string  { return match.Index(words.Markdown(text)) }
+func termsOf(texts ...string) string { return match.Index(words.Of(strings.Join(texts, " "))) }
 
 // An indexRow is a statement that adds one section of an item to one table. Its first parameter is the row's id.
 type indexRow struct {
@@ -67,13 +67,14 @@ func indexRowsOf(item Item) (rows []indexRow) {
 	item.Title = wire.MaskCredentials(item.Title)
 	_, address, _ := strings.Cut(wire.MaskCredentials(item.URL), "://")
 	if item.Kind == Pin || item.Kind == Search {
-		add(`INSERT INTO `+indexesOf[item.Kind][0].name+` (rowid, head, body) VALUES (?, ?, ?)`, plainTerms(item.Note, item.Title, address), markdownTerms(item.searchable()))
+		add(`INSERT INTO `+indexesOf[item.Kind][0].name+` (rowid, head, body) VALUES (?, ?, ?)`, termsOf(item.Note, item.Title, address), termsOf(item.searchable().Masked()))
 		return rows
 	}
 	const insertHeading = `INSERT INTO heading_words (rowid, title, heading, other) VALUES (?, ?, ?, ?)`
-	add(insertHeading, plainTerms(item.Title), "", plainTerms(address))
+	add(insertHeading, termsOf(item.Title), "", termsOf(address))
 	pageName := item.Title + " " + strings.TrimSuffix(path.Base(address), path.Ext(address))
-	sections, from := sectionsOf(item.Text, item.Anchors), 0
+	page := item.searchable()
+	sections, from := sectionsOf(page), 0
 	for i, s := range sections {
 		number++
 		// A title with nothing under it is read with the section that follows.
@@ -82,7 +83,7 @@ func indexRowsOf(item Item) (rows []indexRow) {
 			end = sections[i+1].End
 		}
 		add(`INSERT INTO sections (id, start, length, heading, fragment) VALUES (?, ?, ?, ?, ?)`, s.Start, end-s.Start, strings.Join(s.Path, headingSeparator), s.Fragment)
-		switch name, parts := match.IndexApart(words.Plain(sectionNumber.ReplaceAllString(s.name, ""))); {
+		switch name, parts := match.IndexApart(words.Of(sectionNumber.ReplaceAllString(s.name, ""))); {
 		case name == "":
 		case s.namesRow:
 			add(insertHeading, "", "", name+parts)
@@ -95,12 +96,12 @@ func indexRowsOf(item Item) (rows []indexRow) {
 			continue
 		}
 		own := max(len(s.Path)-1, 0)
-		body, links := markdownTerms(item.Text[from:end]), ""
+		body, links := termsOf(page.Masked()[from:end]), ""
 		if from = end; s.isLinkList() {
 			body, links = "", body
 		}
 		add(`INSERT INTO text_words (rowid, heading, context, body, links) VALUES (?, ?, ?, ?, ?)`,
-			plainTerms(s.Path[own:]...), plainTerms(pageName, strings.Join(s.Path[:own], " ")), body, links)
+			termsOf(s.Path[own:]...), termsOf(pageName, strings.Join(s.Path[:own], " ")), body, links)
 	}
 	return rows
 }
@@ -117,15 +118,15 @@ func (w *txn) unindex(item Item) {
 }
 
 // searchable is the text that an item is found by, besides its title and note.
-func (i Item) searchable() string {
+func (i Item) searchable() *markdown.Document {
 	if i.Kind != Search {
-		return i.Text
+		return i.Page().Document()
 	}
 	var text strings.Builder
 	for _, result := range i.Results {
 		text.WriteString(result.Title + ": " + result.Snippet + "\n")
 	}
-	return text.String()
+	return markdown.Parse(text.String())
 }
 
 // finishIndexing indexes what a migration left waiting, newest first.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"forage/engine/page"
+	"forage/providers/markdown"
 )
 
 func note(s *Store, text string) int64 {
@@ -120,10 +120,10 @@ func TestAnEntryGathersWhatItsAgentReceived(t *testing.T) {
 	s := fresh(t)
 	who := Who{Agent: true, Session: "s", Folder: "/src/app", Title: "Fix\nit"}
 	read, unquoted := s.Append(who, pageEntry("a", "A", "0123456789")), s.Append(who, pageEntry("b", "B", "text"))
-	read.AddReceived([]page.Range{{Start: 6, End: 8}, {Start: 0, End: 2}})
+	read.AddReceived([]markdown.Range{{Start: 6, End: 8}, {Start: 0, End: 2}})
 	unquoted.AddReceived(nil)
 	check(t, s.Flush())
-	read.AddReceived([]page.Range{{Start: 2, End: 4}})
+	read.AddReceived([]markdown.Range{{Start: 2, End: 4}})
 	s.Append(Who{Agent: true, Session: "s"}, pageEntry("c", "C", "text"))
 	session := must(s.NamedContext(ctx, "fix it"))
 	entries := must(s.TimelineContext(ctx, session.ID, Everything))

@@ -5,7 +5,7 @@ import (
 	"net/url"
 	"strings"
 
-	"forage/engine/page"
+	"forage/providers/markdown"
 )
 
 // Place is where in its page a quote stands.
@@ -19,8 +19,8 @@ type Place struct {
 }
 
 // PlaceOf finds the place of the quote that starts at an offset of a page.
-func PlaceOf(text string, anchors map[string]int, offset int) Place {
-	at := page.ContentsOf(text, anchors).PlaceOf(offset)
+func PlaceOf(page *markdown.Document, offset int) Place {
+	at := page.Contents().Locate(offset)
 	place := Place{Fragment: at.Fragment, Page: at.Page}
 	if len(at.Path) > 0 {
 		place.Heading = at.Path[len(at.Path)-1]
@@ -50,6 +50,8 @@ type Quote struct {
 	URL   string `json:"url,omitempty"`
 	Title string `json:"title,omitempty"`
 	Text  string `json:"text"`
+	// Format is that of the page.
+	Format markdown.Format `json:"format,omitempty"`
 	// Whole says that it is the page, or as much of it as could be sent.
 	Whole bool  `json:"whole,omitempty"`
 	Place Place `json:"place,omitzero"`
@@ -57,7 +59,12 @@ type Quote struct {
 	Private string `json:"private,omitempty"`
 }
 
-// locate gives a passage's pin its place, if it has none and its page is kept.
+// Document is the quoted text.
+func (q Quote) Document() *markdown.Document {
+	return &markdown.Document{Text: q.Text, Format: q.Format}
+}
+
+// locate gives a passage's pin its place or, in plain text, its format, if it has no place and its page is kept.
 func (w *txn) locate(pin *Item) {
 	if pin.Pinned != PinnedPassage || pin.Place != (Place{}) {
 		return
@@ -66,11 +73,13 @@ func (w *txn) locate(pin *Item) {
 	if !found || !w.load(&source) {
 		return
 	}
-	offset := page.RuneStart(source.Text, pin.Offset)
+	offset := markdown.RuneStart(source.Text, pin.Offset)
 	if !strings.HasPrefix(source.Text[offset:], pin.Text) {
 		offset = strings.Index(source.Text, pin.Text) // the pin was made from another copy
 	}
-	if offset >= 0 && !source.Page().Verbatim() {
-		pin.Place = PlaceOf(source.Text, source.Anchors, offset)
+	if page := source.Page().Document(); page.IsPlain() {
+		pin.ContentType = source.ContentType
+	} else if offset >= 0 {
+		pin.Place = PlaceOf(page, offset)
 	}
 }

@@ -6,12 +6,12 @@ import (
 	"encoding/json"
 	"slices"
 
-	"forage/engine/page"
+	"forage/providers/markdown"
 )
 
 // Received is the parts of a page's text that an agent was given, in order and apart. It is nil
 // where that is not known, and empty for a page that was read but not quoted.
-type Received []page.Range
+type Received []markdown.Range
 
 // Bytes is the length of the parts together.
 func (r Received) Bytes() (total int) {
@@ -40,7 +40,7 @@ func (r *Received) Scan(value any) error {
 	err := json.Unmarshal([]byte(text.String), &pairs)
 	*r = make(Received, len(pairs))
 	for i, pair := range pairs {
-		(*r)[i] = page.Range{Start: pair[0], End: pair[1]}
+		(*r)[i] = markdown.Range{Start: pair[0], End: pair[1]}
 	}
 	return err
 }
@@ -48,7 +48,7 @@ func (r *Received) Scan(value any) error {
 // union joins the parts that touch or overlap.
 func (r Received) union(more Received) Received {
 	all := Received{}
-	for _, part := range slices.SortedFunc(slices.Values(slices.Concat(r, more)), func(a, b page.Range) int { return cmp.Compare(a.Start, b.Start) }) {
+	for _, part := range slices.SortedFunc(slices.Values(slices.Concat(r, more)), func(a, b markdown.Range) int { return cmp.Compare(a.Start, b.Start) }) {
 		if last := len(all) - 1; last >= 0 && part.Start <= all[last].End {
 			all[last].End = max(all[last].End, part.End)
 		} else if part.End > part.Start {
@@ -60,7 +60,7 @@ func (r Received) union(more Received) Received {
 
 // AddReceived notes on the receipt's entry that its agent was given these parts of the page. Like Append, it
 // returns at once. It does nothing for the person, who can see the whole page.
-func (r Receipt) AddReceived(parts []page.Range) {
+func (r Receipt) AddReceived(parts []markdown.Range) {
 	if r.who.Agent {
 		r.store.enqueue(record{who: r.who, entry: Entry{Find: r.find, Offset: r.offset, Received: Received{}.union(parts)}, receipt: r, amends: true})
 	}

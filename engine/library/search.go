@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"forage/engine/library/internal/match"
-	"forage/engine/page"
+	"forage/providers/markdown"
 	"forage/providers/wire"
 )
 
@@ -51,7 +51,7 @@ func (h Hit) URL() string {
 	if h.Item.URL == "" {
 		return ""
 	}
-	return page.Place{Fragment: h.Fragment}.URL(h.Item.URL)
+	return markdown.Location{Fragment: h.Fragment}.URL(h.Item.URL)
 }
 
 // Section is the last name of Heading.
@@ -244,19 +244,31 @@ func (f *finder) consider(row int64) {
 		f.listed[string(Page)+" "+item.urlKey()] = true
 	}
 	hit := Hit{Entry: Entry{Item: item, Session: used.Session, At: cmp.Or(used.At, item.StoredAt)}, Partial: f.partial}
-	var text string
-	const section = `SELECT start, heading, fragment, substr(CAST(text AS BLOB), start + 1, length) FROM sections, bodies WHERE id = ? AND item = ?`
-	if !f.row([]any{&hit.MatchOffset, &hit.Heading, &hit.Fragment, &text}, section, row, id) && f.load(&item) {
-		text = item.searchable()
-	}
+	page, section := f.sectionOf(row, &hit)
+	text := section.Of(page.Masked())
 	snippet := f.terms.Snippet(text, f.query.SnippetBytes)
 	hit.Snippet, hit.MatchOffset = snippet.Text, hit.MatchOffset+snippet.Offset
-	if masked := wire.MaskCredentialsInProse(text); masked != text {
-		hit.Snippet = f.terms.Snippet(masked, f.query.SnippetBytes).Text // it may start within a URL
+	// A snippet may start within a URL, where its credential could no longer be told.
+	shown := markdown.Unmask(text)
+	if safe := wire.MaskCredentialsInProse(shown); safe != shown {
+		hit.Snippet = f.terms.Snippet(safe, f.query.SnippetBytes).Text
 	}
 	if f.hits = append(f.hits, hit); len(f.hits) == 1 {
 		f.best = text + "\n\n" + hit.Heading + "\n\n" + item.Title
 	}
+}
+
+// sectionOf loads the text of an index's row, and tells the hit where that is.
+func (f *finder) sectionOf(row int64, hit *Hit) (*markdown.Document, markdown.Range) {
+	const query = `SELECT start, heading, fragment, coalesce(extra ->> 'contentType', ''), substr(CAST(text AS BLOB), 1, start + length)
+		FROM sections, bodies WHERE id = ? AND item = ?`
+	item := hit.Item
+	if f.row([]any{&hit.MatchOffset, &hit.Heading, &hit.Fragment, &item.ContentType, &item.Text}, query, row, item.ID) {
+		return item.Page().Document().Around(markdown.Range{Start: hit.MatchOffset, End: len(item.Text)})
+	}
+	f.load(&item)
+	whole := item.searchable()
+	return whole, whole.Whole()
 }
 
 func (w *txn) jsonOf(value any) string {

@@ -3,10 +3,9 @@ package library
 import (
 	"cmp"
 	"slices"
-	"strings"
 
-	"forage/engine/internal/words"
-	"forage/engine/page"
+	"forage/engine/words"
+	"forage/providers/markdown"
 )
 
 // A section ends at the first block or line past this many bytes of readable text.
@@ -14,8 +13,8 @@ const sectionBytes = 1500
 
 // pageSection is the unit that a page is ranked by.
 type pageSection struct {
-	page.Range
-	page.Place
+	markdown.Range
+	markdown.Location
 	// name is the heading, term or table row's identifier that it starts with, if any.
 	name     string
 	namesRow bool
@@ -24,73 +23,71 @@ type pageSection struct {
 }
 
 // sectionsOf cuts a text at headings, defined terms, rows that define an identifier and a PDF's pages, and again where it runs long.
-func sectionsOf(text string, anchors map[string]int) (all []pageSection) {
-	contents := page.ContentsOf(text, anchors)
+func sectionsOf(page *markdown.Document) (all []pageSection) {
+	contents := page.Contents()
 	entries, anchorAt := contents.Entries, map[int]string{}
-	for id, offset := range anchors {
+	for id, offset := range page.Anchors {
 		anchorAt[offset] = max(anchorAt[offset], id)
 	}
 	open := func(offset int, name string, namesRow bool) {
 		if len(all) < maxSections {
-			place := contents.PlaceOf(offset)
+			place := contents.Locate(offset)
 			if len(place.Path) > 0 && contents.Entries[0].Level == 1 && place.Fragment == contents.Entries[0].Fragment {
 				place.Fragment = "" // the title's section is the whole page
 			}
-			all = append(all, pageSection{Range: page.Range{Start: offset}, Place: place, name: name, namesRow: namesRow})
+			all = append(all, pageSection{Range: markdown.Range{Start: offset}, Location: place, name: name, namesRow: namesRow})
 		}
 	}
-	for block := range page.Blocks(text) {
+	for block := range page.BlocksFrom(0) {
 		if len(entries) > 0 && entries[0].Offset == block.Offset {
 			open(block.Offset, entries[0].Name(), false)
 			all[len(all)-1].End, entries = block.End(), entries[1:]
 			continue
 		}
-		if _, isMark := page.PageNumber(block.Text); isMark {
+		if block.Kind == markdown.PageMark {
 			open(block.Offset, "", false)
 			all[len(all)-1].End = block.End()
 			continue
 		}
-		pieces := strings.Lines(block.Text)
-		if block.Kind == page.Fenced || block.Kind != page.Table && len(block.Text) < sectionBytes {
-			pieces = slices.Values([]string{block.Text})
+		pieces := block.Range().Lines(page.Text)
+		if block.Kind == markdown.Fenced || block.Kind != markdown.Table && len(block.Text) < sectionBytes {
+			pieces = slices.Values([]markdown.Range{block.Range()})
 		}
-		offset := block.Offset
 		for piece := range pieces {
-			if name := definedByRow(piece); name != "" || len(all) == 0 || all[len(all)-1].readable > sectionBytes {
-				if open(offset, name, name != ""); name != "" {
-					all[len(all)-1].Fragment = cmp.Or(anchorAt[offset], all[len(all)-1].Fragment)
-				}
+			if name := definedByRow(page, block, piece); name != "" {
+				open(piece.Start, name, true)
+				all[len(all)-1].Fragment = cmp.Or(anchorAt[piece.Start], all[len(all)-1].Fragment)
+			} else if len(all) == 0 || all[len(all)-1].readable > sectionBytes {
+				open(piece.Start, "", false)
 			}
-			offset += len(piece)
-			last := &all[len(all)-1]
-			readable, linked := measure(piece)
-			last.End, last.readable, last.linked = offset, last.readable+readable, last.linked+linked
+			all[len(all)-1].extend(page, piece)
 		}
 	}
 	return all
 }
 
 // definedByRow is the identifier, in code, with which a row of a reference table starts.
-func definedByRow(line string) string {
-	if strings.HasPrefix(line, "|") && strings.HasPrefix(strings.TrimLeft(line, "| *"), "`") {
-		for token := range words.Markdown(line) {
-			if token.Kind == words.Identifier {
-				return line[token.Start:token.End]
-			}
-			break
+func definedByRow(page *markdown.Document, block markdown.Block, row markdown.Range) string {
+	spans := page.SpansIn(row)
+	if block.Kind != markdown.Table || len(spans) == 0 || spans[0].Kind != markdown.SpanCode {
+		return ""
+	}
+	line := row.Of(page.Masked())
+	for token := range words.Of(line) {
+		if token.Kind == words.Identifier && row.Start+token.Start > spans[0].Start {
+			return line[token.Start:token.End]
 		}
+		break
 	}
 	return ""
 }
 
-func measure(markdown string) (readable, linked int) {
-	for {
-		at := strings.Index(markdown, "](")
-		if at < 0 {
-			return readable + len(markdown), linked
-		}
-		readable, linked = readable+at, linked+at-max(strings.LastIndexByte(markdown[:at], '['), 0)
-		markdown = markdown[at+max(words.LinkTarget(markdown[at:]), 2):]
+func (s *pageSection) extend(page *markdown.Document, piece markdown.Range) {
+	s.End = piece.End
+	s.readable += piece.Len()
+	for link := range page.LinksIn(piece) {
+		s.readable -= link.End - link.Label.End
+		s.linked += link.Label.End - link.Start
 	}
 }
 

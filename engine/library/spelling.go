@@ -3,8 +3,8 @@ package library
 import (
 	"slices"
 
-	"forage/engine/internal/words"
 	"forage/engine/library/internal/match"
+	"forage/engine/words"
 )
 
 // More unknown words than this are another subject or language, not slips.
@@ -13,7 +13,7 @@ const maxMisspelled = 2
 // collectRespelled replaces each word that no page has by its commonest neighbour, and searches again.
 func (f *finder) collectRespelled(typed match.Query) {
 	var wrong []words.Token
-	for token := range words.Plain(f.query.Text) {
+	for token := range words.Of(f.query.Text) {
 		if token.Kind <= words.Identifier && !token.Stop && f.number(`SELECT 1 FROM text_words WHERE text_words MATCH ? LIMIT 1`, `"`+token.Term+`"`) == 0 {
 			if wrong = append(wrong, token); len(wrong) > maxMisspelled {
 				return

@@ -8,8 +8,9 @@ import (
 	"unicode/utf8"
 
 	"forage/engine"
-	"forage/engine/page"
+	"forage/engine/passages"
 	"forage/providers"
+	"forage/providers/markdown"
 	"forage/providers/wire"
 )
 
@@ -48,7 +49,7 @@ func TestMaxBytesBoundsEveryKindOfReply(t *testing.T) {
 			view.bounded = true
 			answer := pageReply(reportOf(text, "nowhere"), view, budget)
 			check(fmt.Sprintf("%+v", view), answer)
-			if view.Find != "" && !view.Outline && len(page.Rank(find, page.Source{Text: text}).Hits) > 0 &&
+			if view.Find != "" && !view.Outline && len(passages.Rank(find, markdown.Parse(text)).Hits) > 0 &&
 				(!strings.Contains(answer.text, "**Match 1") || strings.Count(answer.text, "```")%2 != 0) {
 				t.Errorf("seed %d: no sound match in:\n%s", seed, answer.text)
 			}
@@ -60,7 +61,7 @@ func TestMaxBytesBoundsEveryKindOfReply(t *testing.T) {
 		}
 		check("results", reply{text: resultsWithin(search, false, budget)})
 		hits := search.Merged()
-		search.Reading = &engine.ReadReport{Ranking: page.Rank(find, page.Source{Text: text}, page.Source{}), Pages: []engine.ResultPage{
+		search.Reading = &engine.ReadReport{Ranking: passages.Rank(find, markdown.Parse(text), markdown.Parse("")), Pages: []engine.ResultPage{
 			{Hit: hits[0], Status: engine.Status{Done: true}, Page: providers.Page{Text: text}},
 			{Hit: hits[1], Status: engine.Status{Done: true, Err: wire.Fail(wire.Timeout, "It was slow.")}},
 		}}

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"forage/engine/internal/overflow"
-	"forage/engine/page"
+	"forage/providers/markdown"
 )
 
 // The output budget of every tool, footer included.
@@ -42,7 +42,7 @@ func (r room) cut(text string) string {
 	if r.holds(text) {
 		return text
 	}
-	if text = page.Cut(text, r.bytes, r.lines-1); !r.holds(text) {
+	if text = markdown.Cut(text, r.bytes, r.lines-1); !r.holds(text) {
 		return ""
 	}
 	return text

@@ -7,7 +7,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
-	"forage/engine/page"
+	"forage/engine/passages"
 	"forage/providers/clean"
 )
 
@@ -22,7 +22,7 @@ const (
 
 // found is the passages that a reply holds, as data.
 type found struct {
-	ranking  *page.Ranking
+	ranking  *passages.Ranking
 	passages []passageDetails
 }
 
@@ -32,7 +32,7 @@ type passageDetails struct {
 	Offset  int    `json:"offset"`
 }
 
-func (f *found) add(address string, passage page.Passage) {
+func (f *found) add(address string, passage passages.Passage) {
 	f.passages = append(f.passages, passageDetails{passage.URL(address), strings.Join(passage.Path, " > "), passage.Offset})
 }
 
@@ -57,7 +57,7 @@ func (f found) summary() string {
 }
 
 // caveat opens passages that are guesses, or that lack some of the words. subject is "page" or "pages".
-func caveat(ranking *page.Ranking, query, subject string, budget room) string {
+func caveat(ranking *passages.Ranking, query, subject string, budget room) string {
 	lacking := ""
 	if len(ranking.Missing) > 0 {
 		lacking = fmt.Sprintf(" Not in the %s: %s.", subject, shorten(strings.Join(ranking.Missing, ", "), min(budget.bytes/6, 200)))
@@ -96,19 +96,19 @@ func (p *pageView) writePassages(budget room) string {
 	space := budget.less(opening)
 	switch {
 	case len(p.ranking.Hits) == 0:
-		outline = briefOutline(p.contents(), space.atMost(briefOutlineBytes))
+		outline = briefOutline(p.document.Contents(), space.atMost(briefOutlineBytes))
 	case p.view.Outline:
 		outline = "\n\n" + p.writeOutline(room{space.bytes / 2, space.lines / 2})
 	case weak:
-		outline = "\n\n" + briefOutline(p.contents(), room{min(space.bytes/4, guessOutlineBytes), space.lines / 4})
+		outline = "\n\n" + briefOutline(p.document.Contents(), room{min(space.bytes/4, guessOutlineBytes), space.lines / 4})
 	}
 	// A larger max_bytes is a bound, not a wish for more guesses.
 	if space = space.less(outline); weak || !p.view.bounded {
 		space = space.atMost(findBytes - fieldsAllowance - len(opening))
 	}
-	write := func(passages []page.Passage) string {
-		parts := make([]string, len(passages))
-		for i, passage := range passages {
+	write := func(quotes []passages.Passage) string {
+		parts := make([]string, len(quotes))
+		for i, passage := range quotes {
 			path := passage.Path
 			if weak {
 				path = belowTitle(path, p.Title)
@@ -121,17 +121,17 @@ func (p *pageView) writePassages(budget room) string {
 		}
 		return strings.Join(parts, "\n\n")
 	}
-	passages := p.ranking.Passages(page.Selection{
-		Links: p.Verbatim() || p.view.keepLinks || !p.view.NoLinks && !weak,
-		Fits:  func(passages []page.Passage) bool { return space.holds(write(passages)) },
+	quotes := p.ranking.Passages(passages.Selection{
+		Links: p.view.keepLinks || !p.view.NoLinks && !weak,
+		Fits:  func(quotes []passages.Passage) bool { return space.holds(write(quotes)) },
 	})
 	p.shown.found = found{ranking: p.ranking}
-	for _, passage := range passages {
+	for _, passage := range quotes {
 		p.shown.found.add(cmp.Or(p.URL, p.askedURL), passage)
 		p.shown.ranges = append(p.shown.ranges, passage.Ranges...)
 	}
-	if len(passages) == 0 && len(p.ranking.Hits) > 0 {
+	if len(quotes) == 0 && len(p.ranking.Hits) > 0 {
 		return budget.cut(fmt.Sprintf("No room to quote the best match, at offset %d. Raise max_bytes.", p.ranking.Hits[0].Start))
 	}
-	return strings.TrimRight(opening+write(passages)+outline, "\n")
+	return strings.TrimRight(opening+write(quotes)+outline, "\n")
 }

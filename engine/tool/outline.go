@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"forage/engine/page"
 	"forage/providers/clean"
+	"forage/providers/markdown"
 )
 
 // The bounds of the outline that follows a page's first part, or a guess.
@@ -24,12 +24,12 @@ type outlineDetails struct {
 // briefOutline lists a page's headings with their offsets, ending in a blank line. To fit, it drops
 // the deepest levels, and then takes headings at even steps so that the whole page is covered, and says so.
 // A page with few headings has its defined terms listed too.
-func briefOutline(contents *page.Contents, space room) string {
+func briefOutline(contents *markdown.Contents, space room) string {
 	const usualLine = 80
 	// A level is dropped if enough entries are left, which is fewer where few fit.
 	enough := min(max(space.bytes/usualLine, 3), 8)
 	entries := contents.Entries
-	list := func(entries []page.Entry, step int) string {
+	list := func(entries []markdown.Entry, step int) string {
 		var out strings.Builder
 		out.WriteString("Outline (offset, heading):\n")
 		for i := 0; i < len(entries); i += step {
@@ -41,7 +41,7 @@ func briefOutline(contents *page.Contents, space room) string {
 		return out.String() + "\n"
 	}
 	for level := 7; level > 1 && (level == 7 || len(entries) > briefOutlineHeadings || !space.holds(list(entries, 1))); level-- {
-		shallower := slices.DeleteFunc(slices.Clone(entries), func(e page.Entry) bool { return e.Level >= level })
+		shallower := slices.DeleteFunc(slices.Clone(entries), func(e markdown.Entry) bool { return e.Level >= level })
 		if len(shallower) >= enough || level == 7 && len(shallower) > 2 && len(entries) > briefOutlineHeadings {
 			entries = shallower
 		}
@@ -55,25 +55,25 @@ func briefOutline(contents *page.Contents, space room) string {
 	return ""
 }
 
-func marker(entry page.Entry) string {
+func marker(entry markdown.Entry) string {
 	if entry.IsTerm() {
 		return "-"
 	}
-	return strings.Repeat("#", entry.Level)
+	return strings.TrimSpace(markdown.Heading(entry.Level, ""))
 }
 
 // writeOutline lists the part's headings and defined terms. To fit, it drops the deepest levels, and then the end.
 func (p *pageView) writeOutline(budget room) string {
-	contents := p.contents()
-	entries := slices.DeleteFunc(slices.Clone(contents.Entries), func(e page.Entry) bool { return e.Offset < p.part.Start || e.Offset >= p.part.End })
+	contents := p.document.Contents()
+	entries := slices.DeleteFunc(slices.Clone(contents.Entries), func(e markdown.Entry) bool { return e.Offset < p.part.Start || e.Offset >= p.part.End })
 	p.shown.outline = []outlineDetails{}
 	if len(entries) == 0 {
 		return fmt.Sprintf("There are no headings or defined terms in these %d bytes. Use find, or read them.", p.part.End-p.part.Start)
 	}
-	line := func(e page.Entry) string {
-		pdfPage := contents.PlaceOf(e.Offset).Page
+	line := func(e markdown.Entry) string {
+		pdfPage := contents.Locate(e.Offset).Page
 		p.shown.outline = append(p.shown.outline, outlineDetails{e.Title, e.Depth, e.Fragment, pdfPage, e.Offset, e.End - e.Offset})
-		text := strings.TrimSpace(fmt.Sprintf("%d %d %s %s %s", e.Offset, e.End-e.Offset, marker(e), clean.Cut(e.Name(), 100), page.Place{Fragment: e.Fragment}.URL("")))
+		text := strings.TrimSpace(fmt.Sprintf("%d %d %s %s %s", e.Offset, e.End-e.Offset, marker(e), clean.Cut(e.Name(), 100), markdown.Location{Fragment: e.Fragment}.URL("")))
 		if pdfPage > 0 {
 			text += fmt.Sprintf(" (page %d)", pdfPage)
 		}
@@ -101,8 +101,8 @@ func (p *pageView) writeOutline(budget room) string {
 		if text, count := list(budget.less(omitted)); count == len(entries) {
 			return text + omitted
 		}
-		deepest := slices.MaxFunc(entries, func(a, b page.Entry) int { return a.Depth - b.Depth }).Depth
-		shallower := slices.DeleteFunc(slices.Clone(entries), func(e page.Entry) bool { return e.Depth == deepest })
+		deepest := slices.MaxFunc(entries, func(a, b markdown.Entry) int { return a.Depth - b.Depth }).Depth
+		shallower := slices.DeleteFunc(slices.Clone(entries), func(e markdown.Entry) bool { return e.Depth == deepest })
 		if len(shallower) < 4 {
 			break
 		}

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"forage/engine/page"
+	"forage/providers/markdown"
 )
 
 func TestAShortOutlineKeepsTheMainHeadingsOrSaysThatItIsASample(t *testing.T) {
@@ -15,7 +15,7 @@ func TestAShortOutlineKeepsTheMainHeadingsOrSaysThatItIsASample(t *testing.T) {
 		for i := range chapters {
 			fmt.Fprintf(&text, "## Chapter %d\n\nText.\n\n### A long title for the part below it\n\nText.\n\n", i)
 		}
-		return briefOutline(page.ContentsOf(text.String(), nil), wholeBudget.atMost(bytes))
+		return briefOutline(markdown.Parse(text.String()).Contents(), wholeBudget.atMost(bytes))
 	}
 	if got := outline(6, 300); strings.Count(got, "## Chapter") != 6 || strings.Contains(got, "###") {
 		t.Errorf("six chapters:\n%s", got)

@@ -2,15 +2,14 @@ package tool
 
 import (
 	"fmt"
-	"slices"
 	"strings"
-	"sync"
 
 	"forage/engine"
 	"forage/engine/library"
-	"forage/engine/page"
+	"forage/engine/passages"
 	"forage/providers"
 	"forage/providers/clean"
+	"forage/providers/markdown"
 )
 
 // unknownFragmentBytes is how much of a page's top stands in for a section that is not there.
@@ -56,6 +55,7 @@ func (v View) Check() error {
 // pageView is one provider's page as a call shows it.
 type pageView struct {
 	providers.Page
+	document *markdown.Document
 	view     View
 	provider string
 	notes    []string
@@ -65,11 +65,10 @@ type pageView struct {
 	namesProvider bool
 
 	// part is the text asked for, and fragment the one that chose it, or that was not found.
-	part          page.Range
+	part          markdown.Range
 	fragment      string
 	fragmentFound bool
-	contents      func() *page.Contents
-	ranking       *page.Ranking
+	ranking       *passages.Ranking
 
 	// shown is what the last write held.
 	shown shown
@@ -77,7 +76,7 @@ type pageView struct {
 
 type shown struct {
 	// ranges are the bytes of the page that were given.
-	ranges []page.Range
+	ranges []markdown.Range
 	// next is where to read on, or zero at the end. isCut says that room ran out before the part did.
 	offset, next int
 	isCut        bool
@@ -98,37 +97,24 @@ func (s shown) details() Details {
 }
 
 func newPageView(outcome engine.Outcome[providers.Page], report engine.FetchReport, view View) *pageView {
-	p := &pageView{Page: outcome.Value, view: view, provider: outcome.Provider, notes: outcome.Notes, receipt: outcome.Receipt, askedURL: report.URL}
-	p.part = page.Range{Start: page.RuneStart(p.Text, view.Offset), End: len(p.Text)}
-	p.contents = sync.OnceValue(func() *page.Contents { return page.ContentsOf(p.Text, p.Anchors) })
+	p := &pageView{Page: outcome.Value, document: outcome.Value.Document(), view: view, provider: outcome.Provider, notes: outcome.Notes, receipt: outcome.Receipt, askedURL: report.URL}
+	p.part = markdown.Range{Start: markdown.RuneStart(p.Text, view.Offset), End: len(p.Text)}
 	switch {
 	case view.Find != "":
-		p.ranking = page.Rank(view.Find, page.Source{Text: p.Text, Anchors: p.Anchors})
-		p.contents = func() *page.Contents { return p.ranking.Contents(0) }
+		p.ranking = passages.Rank(view.Find, p.document)
 	case view.useFragment && report.Fragment != "" && !providers.IsRoute(report.Fragment):
 		p.fragment = report.Fragment
-		p.part.Start, p.fragmentFound = page.Resolve(p.Text, p.Anchors, p.fragment)
+		p.part.Start, p.fragmentFound = p.document.Resolve(p.fragment)
 		// An anchor at the very top, such as #readme, names the whole page. A PDF's first page does not.
-		if entries := p.contents().Entries; p.fragmentFound && (p.part.Start > 0 || p.contents().PlaceOf(0).Page > 0 ||
+		if entries := p.document.Contents().Entries; p.fragmentFound && (p.part.Start > 0 || p.document.Contents().Locate(0).Page > 0 ||
 			len(entries) > 0 && entries[0].Offset == 0 && strings.EqualFold(entries[0].Fragment, p.fragment)) {
-			p.part.End = p.sectionEnd(p.part.Start)
+			p.part.End = p.document.SectionEnd(p.part.Start)
 		}
-		if lines, found := page.LineRange(p.Text, p.Anchors, p.fragment); found {
+		if lines, found := p.document.LineRange(p.fragment); found {
 			p.part.End = lines.End
 		}
 	}
 	return p
-}
-
-// sectionEnd prefers the page's own record of where a definition ends, which covers the terms nested in it.
-func (p *pageView) sectionEnd(offset int) int {
-	isHeading := slices.ContainsFunc(p.contents().Entries, func(e page.Entry) bool { return e.Offset == offset && !e.IsTerm() })
-	for _, definition := range slices.Backward(p.Definitions) {
-		if end := page.RuneStart(p.Text, definition[1]); !isHeading && definition[0] <= offset && offset < end {
-			return len(p.Text) - len(strings.TrimLeft(p.Text[end:], "\n"))
-		}
-	}
-	return p.contents().SectionEnd(offset)
 }
 
 func (p *pageView) lacksFragment() bool { return p.fragment != "" && !p.fragmentFound }
@@ -140,7 +126,7 @@ func (p *pageView) fragmentWarning(budget room) string {
 	}
 	warning := fmt.Sprintf("This page has no #%s, so here is its top.", shorten(clean.Line(p.fragment), budget.bytes/10))
 	lead := " Nearest: #"
-	for _, nearest := range p.contents().NearestFragments(p.fragment, 5) {
+	for _, nearest := range p.document.Contents().NearestFragments(p.fragment, 5) {
 		if longer := warning + lead + clean.Line(nearest); len(longer) <= budget.bytes/3 {
 			warning, lead = longer, ", #"
 		}
@@ -205,23 +191,23 @@ func (p *pageView) writeText(budget room) string {
 			return fmt.Sprintf("[Showing bytes %d-%d of %d. Continue with %s, or use find.]", p.part.Start, next, len(p.Text), p.resumeAt(next))
 		}
 		if footer = "\n\n"; p.part.Start == 0 {
-			footer += briefOutline(p.contents(), room{min(budget.bytes/6, briefOutlineBytes), budget.lines / 6})
+			footer += briefOutline(p.document.Contents(), room{min(budget.bytes/6, briefOutlineBytes), budget.lines / 6})
 		}
 		fitting := budget.less(footer, resume(len(p.Text))).cut(text)
-		end, p.shown.isCut = page.PartEnd(p.Text, page.Range{Start: p.part.Start, End: offsetAfter(len(fitting))}), true
-		text, _ = p.textOf(page.Range{Start: p.part.Start, End: end})
+		end, p.shown.isCut = p.document.PartEnd(markdown.Range{Start: p.part.Start, End: offsetAfter(len(fitting))}), true
+		text, _ = p.textOf(markdown.Range{Start: p.part.Start, End: end})
 		footer += resume(end)
 	}
-	if p.shown.ranges = []page.Range{{Start: p.part.Start, End: end}}; end < len(p.Text) {
+	if p.shown.ranges = []markdown.Range{{Start: p.part.Start, End: end}}; end < len(p.Text) {
 		p.shown.next = end
 	}
 	return text + footer
 }
 
 // textOf gives a part as the view shows it, and a function that tells the page's offset after so many of its bytes.
-func (p *pageView) textOf(part page.Range) (text string, offsetAfter func(int) int) {
-	if p.view.NoLinks && !p.Verbatim() {
-		unlinked := page.Unlink(p.Text, part)
+func (p *pageView) textOf(part markdown.Range) (text string, offsetAfter func(int) int) {
+	if p.view.NoLinks {
+		unlinked := p.document.Unlink(part)
 		return unlinked.Text, unlinked.Offset
 	}
 	return p.Text[part.Start:part.End], func(n int) int { return part.Start + n }

@@ -10,7 +10,7 @@ import (
 
 	"forage/engine"
 	"forage/providers"
-	"forage/providers/clean"
+	"forage/providers/markdown"
 	"forage/settings"
 )
 
@@ -150,7 +150,7 @@ func resultList(hits []providers.Result, entry func(int, providers.Result) strin
 
 // ResultEntry is a result in pi-search's format.
 func ResultEntry(index int, hit providers.Result) string {
-	entry := fmt.Sprintf("%d. [%s](%s)", index+1, linkText(cmp.Or(hit.Title, hit.URL)), linkTarget(hit.URL))
+	entry := markdown.Numbered(index+1) + markdown.LinkAsWritten(cmp.Or(hit.Title, hit.URL), hit.URL)
 	if hit.Snippet != "" {
 		entry += "\n   " + strings.ReplaceAll(hit.Snippet, "\n", "\n   ")
 	}
@@ -158,36 +158,6 @@ func ResultEntry(index int, hit providers.Result) string {
 		entry += "\n   *Published: " + hit.PublishedAt + "*"
 	}
 	return entry
-}
-
-// linkText escapes a title only if it could end the link early, or make one of its own.
-func linkText(title string) string {
-	if balanced(title, '[', ']') && !strings.Contains(title, "](") && !strings.Contains(title, `\`) {
-		return title
-	}
-	return clean.Inline(title)
-}
-
-func linkTarget(url string) string {
-	if !balanced(url, '(', ')') {
-		url = strings.NewReplacer("(", "%28", ")", "%29").Replace(url)
-	}
-	return strings.ReplaceAll(url, " ", "%20")
-}
-
-func balanced(text string, opener, closer rune) bool {
-	depth := 0
-	for _, r := range text {
-		switch r {
-		case opener:
-			depth++
-		case closer:
-			if depth--; depth < 0 {
-				return false
-			}
-		}
-	}
-	return depth == 0
 }
 
 func searchNotes(report engine.SearchReport) (text string) {

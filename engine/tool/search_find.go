@@ -9,9 +9,10 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"forage/engine"
-	"forage/engine/page"
+	"forage/engine/passages"
 	"forage/providers"
 	"forage/providers/clean"
+	"forage/providers/markdown"
 	"forage/providers/wire"
 )
 
@@ -39,19 +40,19 @@ func passagesReply(report engine.SearchReport, budget room) reply {
 		share = budget.bytes
 	}
 	listSpace := budget.less(opening).atMost(share)
-	write := func(passages []page.Passage) string {
-		return opening + d.quoted(passages) + d.others(passages, listSpace)
+	write := func(quotes []passages.Passage) string {
+		return opening + d.quoted(quotes) + d.others(quotes, listSpace)
 	}
 	// A larger max_bytes is a bound, not a wish for more guesses.
 	if ranking.Weak {
 		budget = budget.atMost(max(findBytes, len(write(nil))+findBytes/2))
 	}
-	passages := ranking.Passages(page.Selection{Fits: func(passages []page.Passage) bool { return budget.holds(write(passages)) }})
+	quotes := ranking.Passages(passages.Selection{Fits: func(quotes []passages.Passage) bool { return budget.holds(write(quotes)) }})
 
-	d.noteReceived(passages)
+	d.noteReceived(quotes)
 
 	result, details := found{ranking: ranking}, SearchDetails(report, true)
-	for _, group := range groupByPage(passages) {
+	for _, group := range groupByPage(quotes) {
 		for _, passage := range group {
 			result.add(d.address(passage.Source), passage)
 		}
@@ -59,15 +60,15 @@ func passagesReply(report engine.SearchReport, budget room) reply {
 	result.addTo(details)
 	details["pages"] = d.pageDetails()
 	return reply{
-		text: strings.TrimRight(write(passages), "\n"), details: details,
+		text: strings.TrimRight(write(quotes), "\n"), details: details,
 		summary: fmt.Sprintf("%s · %d of %s read · %s", result.summary(), read, english.Plural(len(d.pages), "page", ""), Standing(report.Outcomes.Statuses())),
 	}
 }
 
 // noteReceived tells the library which bytes of each page the passages hold.
-func (d digest) noteReceived(passages []page.Passage) {
-	ranges := make([][]page.Range, len(d.pages))
-	for _, passage := range passages {
+func (d digest) noteReceived(quotes []passages.Passage) {
+	ranges := make([][]markdown.Range, len(d.pages))
+	for _, passage := range quotes {
 		ranges[passage.Source] = append(ranges[passage.Source], passage.Ranges...)
 	}
 	for i, result := range d.pages {
@@ -96,9 +97,9 @@ func (d digest) opening(read int) string {
 }
 
 // groupByPage keeps the order of each page's best passage.
-func groupByPage(passages []page.Passage) (groups [][]page.Passage) {
-	for _, passage := range passages {
-		at := slices.IndexFunc(groups, func(group []page.Passage) bool { return group[0].Source == passage.Source })
+func groupByPage(quotes []passages.Passage) (groups [][]passages.Passage) {
+	for _, passage := range quotes {
+		at := slices.IndexFunc(groups, func(group []passages.Passage) bool { return group[0].Source == passage.Source })
 		if at < 0 {
 			at, groups = len(groups), append(groups, nil)
 		}
@@ -116,8 +117,8 @@ func (d digest) address(source int) string {
 	return address
 }
 
-func (d digest) quoted(passages []page.Passage) (text string) {
-	for _, group := range groupByPage(passages) {
+func (d digest) quoted(quotes []passages.Passage) (text string) {
+	for _, group := range groupByPage(quotes) {
 		result := d.pages[group[0].Source]
 		title := cmp.Or(result.Page.Title, result.Hit.Title)
 		text += "## " + shorten(title, min(d.budget.bytes/10, 120))
@@ -126,7 +127,7 @@ func (d digest) quoted(passages []page.Passage) (text string) {
 		}
 		for _, passage := range group {
 			path := headingPath(belowTitle(passage.Path, title), min(d.budget.bytes/8, 160))
-			text += fmt.Sprintf("\n\n### %s (offset %d)\n%s\n\n%s", path, passage.Offset, linkTarget(passage.URL(d.address(passage.Source))), passage.Text)
+			text += fmt.Sprintf("\n\n### %s (offset %d)\n%s\n\n%s", path, passage.Offset, passage.URL(d.address(passage.Source)), passage.Text)
 		}
 		text += "\n\n"
 	}
@@ -135,10 +136,10 @@ func (d digest) quoted(passages []page.Passage) (text string) {
 
 // others lists the results that are not quoted. One that could not be read has the reason, and its snippet stands in.
 // Short of room, these shrink, and then the last results are only counted.
-func (d digest) others(passages []page.Passage, space room) string {
+func (d digest) others(quotes []passages.Passage, space room) string {
 	var listed []int
 	for i := range d.hits {
-		if !slices.ContainsFunc(passages, func(p page.Passage) bool { return p.Source == i }) {
+		if !slices.ContainsFunc(quotes, func(p passages.Passage) bool { return p.Source == i }) {
 			listed = append(listed, i)
 		}
 	}
@@ -146,7 +147,7 @@ func (d digest) others(passages []page.Passage, space room) string {
 		return ""
 	}
 	heading := "## Not quoted"
-	if len(passages) == 0 {
+	if len(quotes) == 0 {
 		heading = "## Results"
 	}
 	list := func(shown []int, width int) string {
@@ -184,9 +185,9 @@ func (d digest) failure(i int) *wire.Error {
 // A failure that one of the results above has told is not told again.
 func (d digest) line(i, width int, above []int) string {
 	hit := d.hits[i]
-	line := linkTarget(hit.URL)
+	line := hit.URL
 	if width > 0 {
-		line = fmt.Sprintf("[%s](%s)", linkText(shorten(hit.Title, min(width, 100))), line)
+		line = markdown.LinkAsWritten(shorten(hit.Title, min(width, 100)), hit.URL)
 	}
 	failure := d.failure(i)
 	if failure != nil {
@@ -197,7 +198,7 @@ func (d digest) line(i, width int, above []int) string {
 		line += strings.TrimRight(fmt.Sprintf(" Not read: [%s] %s", failure.Kind, shorten(reason, width)), " ")
 	}
 	if width > 0 && hit.Snippet != "" && (failure != nil || len(d.report.Reading.Ranking.Hits) == 0) {
-		line += " Snippet: " + shorten(clean.Line(hit.Snippet[:page.RuneStart(hit.Snippet, 2*width)]), width)
+		line += " Snippet: " + shorten(clean.Line(hit.Snippet[:markdown.RuneStart(hit.Snippet, 2*width)]), width)
 	}
 	return line
 }

@@ -63,11 +63,6 @@ func Cut(s string, limit int) string {
 	return strings.TrimRight(string([]rune(s)[:limit-1]), " ") + "…"
 }
 
-var markdownMarks = strings.NewReplacer(`\`, `\\`, "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "<", `\<`, "`", "\\`")
-
-// Inline is Line for a title that goes into Markdown, and must not be read as any.
-func Inline(s string) string { return markdownMarks.Replace(Line(s)) }
-
 // Paragraphs is Text without the blank lines around it. The first line keeps its indent if more follow.
 func Paragraphs(s string) string {
 	s = strings.TrimRightFunc(Text(s), unicode.IsSpace)

@@ -10,6 +10,7 @@ import (
 	"forage/engine/tool"
 	"forage/providers"
 	"forage/providers/clean"
+	"forage/providers/markdown"
 	"forage/providers/wire"
 )
 
@@ -62,12 +63,12 @@ func (p *program) fetchCommand() *cobra.Command {
 				defer p.warn("That is the whole page. For only the part that its #fragment names, add --section.")
 			}
 			first := report.Outcomes.Successes()[0].Value
-			if first.Verbatim() && view.Find == "" && !view.Outline && (report.Fallback || len(report.Outcomes) == 1) {
+			if first.Format() == markdown.FormatPlain && view.Find == "" && !view.Outline && (report.Fallback || len(report.Outcomes) == 1) {
 				return p.printPlain(text)
 			}
 			// A pipe gets the page alone. A person also wants the title, which many articles do not repeat.
 			if isTerminal(p.stdout) && first.Title != "" && !strings.HasPrefix(text, "# ") {
-				text = "# " + clean.Inline(first.Title) + "\n\n" + text
+				text = "# " + markdown.Escape(first.Title) + "\n\n" + text
 			}
 			return p.printMarkdown(text)
 		},

@@ -12,6 +12,7 @@ import (
 	"forage/engine/tool"
 	"forage/providers"
 	"forage/providers/clean"
+	"forage/providers/markdown"
 )
 
 func (p *program) searchCommand() *cobra.Command {
@@ -89,12 +90,12 @@ func (p *program) searchCommand() *cobra.Command {
 
 // screenEntry gives a result's title, address and snippet a line each, where Markdown would run them together.
 func screenEntry(index int, hit providers.Result) string {
-	lines := []string{fmt.Sprintf("%d. **%s**", index+1, clean.Inline(hit.Title)), "<" + hit.URL + ">"}
+	lines := []string{fmt.Sprintf("%d. **%s**", index+1, markdown.Escape(hit.Title)), "<" + hit.URL + ">"}
 	if hit.PublishedAt != "" {
-		lines[1] += " · " + clean.Inline(hit.PublishedAt)
+		lines[1] += " · " + markdown.Escape(hit.PublishedAt)
 	}
 	if hit.Snippet != "" {
-		lines = append(lines, clean.Inline(clean.Cut(hit.Snippet, 400)))
+		lines = append(lines, markdown.Escape(clean.Cut(hit.Snippet, 400)))
 	}
 	return strings.Join(lines, "  \n   ") + "  "
 }

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/net/html/charset"
 
+	"forage/providers/markdown"
 	"forage/providers/wire"
 )
 
@@ -61,12 +62,18 @@ func parseSitemap(body []byte) (pages, sitemaps []string) {
 	return file.Pages, file.Sitemaps
 }
 
-var linkTarget = regexp.MustCompile(`\]\(<?([^\s)>]+)|(?m:^[-* ]*<?(https?://[^\s>]+))`)
+var bareURL = regexp.MustCompile(`(?m)^[-* ]*(https?://\S+)`)
 
+// markdownLinks also takes a URL that starts a line.
 func markdownLinks(text string, base *url.URL) []*url.URL {
 	var targets []string
-	for _, found := range linkTarget.FindAllStringSubmatch(text, -1) {
-		targets = append(targets, found[1]+found[2])
+	for _, span := range markdown.Parse(text).Spans() {
+		if span.Target.Len() > 0 {
+			targets = append(targets, span.Target.Of(text))
+		}
+	}
+	for _, found := range bareURL.FindAllStringSubmatch(text, -1) {
+		targets = append(targets, found[1])
 	}
 	return resolve(base, targets)
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"forage/engine/library"
-	"forage/engine/page"
 	"forage/providers"
 	"forage/providers/wire"
 )
@@ -71,7 +70,7 @@ func (c *crawler) checkOutage(r *request) error {
 }
 
 func (c *crawler) takePage(a *address, answer providers.SitePage) {
-	sum := sha256.Sum256([]byte(answer.Title + "\n" + page.WithoutLinks(answer.Text)))
+	sum := sha256.Sum256([]byte(answer.Title + "\n" + answer.Document().WithoutLinks()))
 	fingerprint := base64.RawStdEncoding.EncodeToString(sum[:12])
 	original, repeated := c.texts[fingerprint]
 	// A parameter that changes nothing, such as a session's id, would make every link new.

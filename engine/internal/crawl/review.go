@@ -4,12 +4,11 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"forage/engine/library"
-	"forage/engine/page"
 	"forage/providers"
 	"forage/providers/clean"
+	"forage/providers/markdown"
 	"forage/providers/wire"
 )
 
@@ -102,12 +101,12 @@ func (c *crawler) compareTexts(ctx context.Context, r *review, latest *rewrites,
 	if err != nil {
 		return err
 	}
-	change := rewrite{before: shinglesOf(before.Text), after: shinglesOf(after.Text)}
+	change := rewrite{before: shinglesOf(before.Page()), after: shinglesOf(after.Page())}
 	if change.before.notIn(change.after) == 0 {
 		r.changed = true
 		return nil
 	}
-	opening := strings.TrimLeft(clean.Line(page.WithoutLinks(after.Text)), "# ")
+	opening := clean.Line(markdown.Unmask(after.Page().Document().Masked()))
 	change.loss = loss{old, fmt.Sprintf("It now reads “%s”.", clean.Cut(opening, 80))}
 	change.lostMost = !change.before.mostlyIn(change.after)
 	isNotice := change.lostMost && after.Page().ReadsAsNotice() && !before.Page().ReadsAsNotice()

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"unicode"
 
-	"forage/engine/page"
+	"forage/providers"
 )
 
 // shingles is the set of a text's runs of three words, as sorted hashes. All words with a digit
@@ -14,7 +14,7 @@ type shingles []uint32
 // unspaced are the scripts that do not part their words, so that each character counts as one.
 var unspaced = []*unicode.RangeTable{unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar}
 
-func shinglesOf(markdown string) (set shingles) {
+func shinglesOf(page providers.Page) (set shingles) {
 	const prime, anyNumber = 16777619, 1
 	var first, second, word uint32
 	numeric := false
@@ -28,7 +28,7 @@ func shinglesOf(markdown string) (set shingles) {
 		}
 		word, numeric = 0, false
 	}
-	for _, r := range page.WithoutLinks(markdown) {
+	for _, r := range page.Document().WithoutLinks() {
 		switch {
 		case r > unicode.MaxLatin1 && unicode.In(r, unspaced...):
 			endWord()

@@ -40,7 +40,7 @@ func newTraps() *traps { return &traps{found: map[string]int{}, cut: map[string]
 
 // limitAfter is how many addresses of a shape the pages like this one may lead to, or zero for any number.
 func (t *traps) limitAfter(address *url.URL, page providers.Page) int {
-	if shapeOf(address) == "" || t.seen.add(shinglesOf(page.Text)) > maxStrayShingles {
+	if shapeOf(address) == "" || t.seen.add(shinglesOf(page)) > maxStrayShingles {
 		return 0
 	}
 	const opening = 200

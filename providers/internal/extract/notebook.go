@@ -12,7 +12,7 @@ import (
 	"forage/providers/clean"
 	"forage/providers/internal/decode"
 	"forage/providers/internal/extract/dom"
-	"forage/providers/internal/extract/render"
+	"forage/providers/markdown"
 	"forage/providers/wire"
 )
 
@@ -82,13 +82,13 @@ func readNotebook(ctx context.Context, source Source) (Document, error) {
 		switch text := (cell.Source + cell.Input).trimmed(); {
 		case text == "":
 		case cell.Type == "markdown":
-			blocks = append(blocks, text)
+			blocks = append(blocks, markdown.CloseBlock(text))
 		case cell.Type == "heading":
-			blocks = append(blocks, strings.Repeat("#", min(max(cell.Level, 1), 6))+" "+clean.Line(text))
+			blocks = append(blocks, markdown.Heading(cell.Level, clean.Line(text)))
 		case cell.Type == "code":
-			blocks = append(blocks, render.Fenced(text, languages()[strings.ReplaceAll(name, "c++", "cpp")]))
+			blocks = append(blocks, markdown.Fence(text, languages()[strings.ReplaceAll(name, "c++", "cpp")]))
 		default:
-			blocks = append(blocks, render.Fenced(text, ""))
+			blocks = append(blocks, markdown.Fence(text, ""))
 		}
 		if shown := showOutputs(ctx, cell.Outputs, source.URL); len(shown) > 0 {
 			blocks = append(append(blocks, "Output:"), shown...)
@@ -106,13 +106,13 @@ func showOutputs(ctx context.Context, outputs []notebookOutput, address *url.URL
 		for ; output.Type == "stream" && i+1 < len(outputs) && outputs[i+1].Type == "stream"; i++ {
 			output.Text += outputs[i+1].Text
 		}
-		blocks = append(blocks, output.markdown(ctx, address))
+		blocks = append(blocks, output.show(ctx, address))
 	}
 	return slices.DeleteFunc(blocks, func(block string) bool { return block == "" })
 }
 
-// markdown takes the richest form that is text.
-func (o notebookOutput) markdown(ctx context.Context, address *url.URL) string {
+// show takes the richest form that is text.
+func (o notebookOutput) show(ctx context.Context, address *url.URL) string {
 	if written := cmp.Or(o.Data[markdownType], o.Data["text/latex"]); written != "" {
 		return written.trimmed()
 	}
@@ -125,7 +125,7 @@ func (o notebookOutput) markdown(ctx context.Context, address *url.URL) string {
 		o.Text = notebookText(o.Error + ": " + o.Message)
 	}
 	if text := withoutOverwrites(cmp.Or(o.Text, o.Data["text/plain"])).trimmed(); text != "" {
-		return render.Fenced(text, "text")
+		return markdown.Fence(text, "text")
 	}
 	return ""
 }

@@ -76,8 +76,6 @@ func (s Source) startProgress(ctx context.Context, file *pdf.File) func(done int
 	}
 }
 
-var targetEscapes = strings.NewReplacer("(", "%28", ")", "%29", " ", "%20", "<", "%3C", ">", "%3E", `\`, "%5C", "`", "%60", "|", "%7C")
-
 // pdfLink makes a link's target absolute, and keeps only the kinds that a page may have.
 func (s Source) pdfLink(target string) string {
 	const maxTarget = 2000
@@ -89,7 +87,7 @@ func (s Source) pdfLink(target string) string {
 		return ""
 	}
 	if scheme := address.Scheme; scheme == "http" || scheme == "https" || scheme == "mailto" || scheme == "file" && s.isLocal() {
-		return targetEscapes.Replace(address.String())
+		return address.String()
 	}
 	return ""
 }

@@ -37,7 +37,7 @@ func TestPDFTitleFallsBackOnHeadingThenName(t *testing.T) {
 func TestPDFLinksAreOnlyThoseOfAPage(t *testing.T) {
 	web, local := Source{URL: &url.URL{Scheme: "https", Host: "a.org", Path: "/d/a.pdf"}}, Source{URL: &url.URL{Scheme: "file", Path: "/d/a.pdf"}}
 	for target, want := range map[string]string{
-		"b.pdf": "https://a.org/d/b.pdf", "www.b.org/x": "https://www.b.org/x", "https://b.org/Go_(game)?q=a b": "https://b.org/Go_%28game%29?q=a%20b",
+		"b.pdf": "https://a.org/d/b.pdf", "www.b.org/x": "https://www.b.org/x", "https://b.org/Go_(game)?q=a b": "https://b.org/Go_(game)?q=a b",
 		"file:///d/b.pdf": "", "javascript:go()": "", "https://b.org/\x1b[2Jx": "https://b.org/x",
 	} {
 		same(t, web.pdfLink(target), want)

@@ -9,8 +9,8 @@ import (
 	"sync"
 
 	"forage/providers/clean"
-	"forage/providers/internal/extract/dom"
 	"forage/providers/internal/extract/render"
+	"forage/providers/markdown"
 )
 
 // languages maps file endings, whole file names and media subtypes to the names that fences use.
@@ -57,22 +57,11 @@ func readText(text, media string, source Source) Document {
 			document.Text = tidyMarkdown(document.Text, address, source.Root)
 		}
 	case (language == "json" || text[0] == '{' || text[0] == '[') && json.Valid([]byte(text)):
-		document.Text = render.Fenced(render.WithoutBinary(indentJSON(text)), "json")
+		document.Text = markdown.Fence(render.WithoutBinary(indentJSON(text)), "json")
 	case language != "":
-		document.Text = render.Fenced(document.Text, language)
+		document.Text = markdown.Fence(document.Text, language)
 	}
 	return document
-}
-
-var titleLine = dom.Pattern(`\A---\n(?:.+\n)*?title: *["']?(.+?)["']?\n|(?m)^# +(.+)`)
-
-// markdownTitle reads the title from front matter, or from a heading near the top.
-func markdownTitle(text string) string {
-	start, _, _ := strings.Cut(text[:min(len(text), 4096)], "```")
-	if match := titleLine().FindStringSubmatch(start); match != nil {
-		return clean.Line(match[1] + match[2])
-	}
-	return ""
 }
 
 // indentJSON lays out JSON that came as one line. Indenting grows with the square of the depth, so deep data stays as it is.

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"forage/providers/clean"
+	"forage/providers/markdown"
 )
 
 var discourse = Reader{
@@ -100,7 +100,7 @@ func readDiscourse(ctx context.Context, s *session) (Page, error) {
 		if strings.TrimSpace(p.Cooked) == "" && p.Action != "" {
 			continue // a moderator's closing or pinning, with no words
 		}
-		facts := []string{when(p.ReplyTo != 0, fmt.Sprint("reply to post ", p.ReplyTo)), when(p.Accepted, "solution"), clean.Inline(p.Action)}
+		facts := []string{when(p.ReplyTo != 0, fmt.Sprint("reply to post ", p.ReplyTo)), when(p.Accepted, "solution"), markdown.Escape(p.Action)}
 		d.post(2, post{role: fmt.Sprintf("Post %d by", p.Number), author: p.Username, at: p.Created.Time, facts: facts, fragments: []string{fmt.Sprint("post_", p.Number)}})
 		if p.Hidden {
 			d.block("*The forum has hidden this post.*")

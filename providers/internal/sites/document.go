@@ -12,14 +12,11 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"forage/providers/clean"
-	"forage/providers/internal/extract/render"
+	"forage/providers/markdown"
 	"forage/providers/wire"
 )
 
-const (
-	maxHeadingLevel = 6
-	separator       = " · "
-)
+const separator = " · "
 
 // document writes a page as Markdown, block by block.
 type document struct {
@@ -35,7 +32,7 @@ type document struct {
 // newDocument starts a page with its title, and a line of those facts that are not empty.
 func (s *session) newDocument(title string, facts ...string) *document {
 	d := &document{title: clean.Line(title), anchors: map[string]int{}, session: s}
-	d.heading(1, clean.Inline(title))
+	d.heading(1, markdown.Escape(title))
 	d.block(joinFacts(facts...))
 	return d
 }
@@ -53,16 +50,16 @@ func (d *document) anchor(fragments ...string) {
 	}
 }
 
-func (d *document) block(markdown string) {
-	if strings.TrimSpace(markdown) != "" {
-		d.text.WriteString(strings.TrimRight(markdown, " \t\n") + "\n\n")
+func (d *document) block(text string) {
+	if strings.TrimSpace(text) != "" {
+		d.text.WriteString(strings.TrimRight(text, " \t\n") + "\n\n")
 	}
 }
 
-func (d *document) heading(level int, markdown string, fragments ...string) {
+func (d *document) heading(level int, title string, fragments ...string) {
 	d.anchor(fragments...)
-	d.level = min(level, maxHeadingLevel)
-	d.block(strings.Repeat("#", d.level) + " " + markdown)
+	d.level = level
+	d.block(markdown.Heading(level, title))
 }
 
 // post is the heading of something that a person wrote.
@@ -76,14 +73,16 @@ type post struct {
 }
 
 func (p post) byline() string {
-	who := strings.TrimSpace(p.role + " " + cmp.Or(clean.Inline(p.author), "a deleted user"))
+	who := strings.TrimSpace(p.role + " " + cmp.Or(markdown.Escape(p.author), "a deleted user"))
 	return joinFacts(slices.Concat([]string{who, date(p.at)}, p.facts)...)
 }
 
 func (d *document) post(level int, p post) { d.heading(level, p.byline(), p.fragments...) }
 
-// markdown adds a body that its author wrote in Markdown.
-func (d *document) markdown(body string) { d.block(nest(clean.Text(body), d.level)) }
+// markdown adds a body that its author wrote in Markdown. Its comments go: the site hides them, and issue templates are full of them.
+func (d *document) markdown(body string) {
+	d.block(markdown.Nest(markdown.WithoutComments(clean.Text(body)), d.level))
+}
 
 // html adds a body that came as HTML.
 func (d *document) html(ctx context.Context, body string) { d.markdown(d.render(ctx, body)) }
@@ -94,7 +93,7 @@ func (d *document) render(ctx context.Context, markup string) string {
 	}
 	rendered, err := d.session.Render(ctx, markup, d.session.url)
 	if err != nil {
-		return "*This could not be read: " + clean.Inline(wire.AsError(err).Message) + "*"
+		return "*This could not be read: " + markdown.Escape(wire.AsError(err).Message) + "*"
 	}
 	return rendered.Text
 }
@@ -103,7 +102,7 @@ func (d *document) render(ctx context.Context, markup string) string {
 func (d *document) missing(format string, args ...any) {
 	note := clean.Line(fmt.Sprintf(format, args...))
 	d.notes = append(d.notes, note)
-	d.block("*" + clean.Inline(note) + "*")
+	d.block("*" + markdown.Escape(note) + "*")
 }
 
 // missingRest reports a list that was cut after so many items, by our limit or by err. The total may be unknown.
@@ -133,7 +132,7 @@ func labelled(label, text string) string {
 	if strings.TrimSpace(text) == "" {
 		return ""
 	}
-	return label + clean.Inline(text)
+	return label + markdown.Escape(text)
 }
 
 // when is the fact if it holds, else "".
@@ -148,20 +147,18 @@ func count(n int, unit string) string { return english.Plural(n, unit, "") }
 
 func date(at time.Time) string { return when(!at.IsZero(), at.UTC().Format(time.DateOnly)) }
 
-var linkTargetEscapes = strings.NewReplacer(" ", "%20", "(", "%28", ")", "%29", "<", "%3C", ">", "%3E", `\`, "%5C")
-
 // link is plain text if the target is neither a web address nor a fragment.
 func link(text, target string) string {
 	target = clean.Line(target)
 	if !strings.HasPrefix(target, "#") && !strings.HasPrefix(target, "https://") && !strings.HasPrefix(target, "http://") {
-		return clean.Inline(text)
+		return markdown.Escape(text)
 	}
-	return "[" + clean.Inline(text) + "](" + linkTargetEscapes.Replace(target) + ")"
+	return markdown.Link(text, target)
 }
 
 // fenced wraps code in a fence longer than any run of backticks in it.
 func fenced(language, code string) string {
-	return render.Fenced(strings.TrimRight(clean.Text(code), "\n"), language)
+	return markdown.Fence(strings.TrimRight(clean.Text(code), "\n"), language)
 }
 
 // timestamp is a time that an API sends as RFC 3339 or in Unix seconds. Anything else is no time.

@@ -13,8 +13,8 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"forage/providers/clean"
 	"forage/providers/internal/extract"
+	"forage/providers/markdown"
 	"forage/providers/wire"
 )
 
@@ -158,9 +158,9 @@ func (r *repository) frontPage(ctx context.Context, c contents, listErr error) (
 		return Page{}, readmeErr // the web page has it
 	}
 	d := r.newDocument(cmp.Or(about.Name, strings.TrimPrefix(r.api, "/repos/")))
-	d.block(clean.Inline(about.Description))
-	d.block(joinFacts(when(about.Archived, "**Archived**"), when(about.Private, "Private"), clean.Inline(about.Language),
-		clean.Inline(about.License.Name), count(about.Stars, "star"), labelled("last push ", date(about.Pushed.Time)),
+	d.block(markdown.EscapeParagraph(about.Description))
+	d.block(joinFacts(when(about.Archived, "**Archived**"), when(about.Private, "Private"), markdown.Escape(about.Language),
+		markdown.Escape(about.License.Name), count(about.Stars, "star"), labelled("last push ", date(about.Pushed.Time)),
 		when(about.Homepage != "", link(about.Homepage, about.Homepage)), labelled("Topics: ", strings.Join(about.Topics, ", ")),
 		link("Releases", r.web+"/releases")))
 	if readme != "" {

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"forage/providers/clean"
+	"forage/providers/markdown"
 )
 
 // hunkLines is how much of a diff a comment on code quotes. Its last line is the one commented on.
@@ -119,7 +119,7 @@ func readIssue(ctx context.Context, r *repository, rest []string) (Page, error) 
 		return readPull(ctx, r, []string{number})
 	}
 	comments := readGitHubList[githubPost](ctx, r, "/issues/"+number+"/comments", issue.Comments)
-	state := clean.Inline(issue.State)
+	state := markdown.Escape(issue.State)
 	if issue.State == "closed" {
 		state += labelled(" as ", strings.ReplaceAll(issue.Reason, "_", " "))
 	}
@@ -142,11 +142,11 @@ func readPull(ctx context.Context, r *repository, rest []string) (Page, error) {
 	onCode := readGitHubList[codeComment](ctx, r, "/pulls/"+number+"/comments", pull.CodeComments)
 	files := readGitHubList[changedFile](ctx, r, "/pulls/"+number+"/files", pull.Files)
 
-	state := clean.Inline(pull.State) + when(pull.Draft, ", draft")
+	state := markdown.Escape(pull.State) + when(pull.Draft, ", draft")
 	if pull.Merged {
 		state = "merged" + labelled(" ", date(pull.MergedAt.Time))
 	}
-	d := r.startIssue(pull, "Pull request "+rest[0], state, clean.Inline(pull.Head.Ref)+labelled(" into ", pull.Base.Ref),
+	d := r.startIssue(pull, "Pull request "+rest[0], state, markdown.Escape(pull.Head.Ref)+labelled(" into ", pull.Base.Ref),
 		fmt.Sprintf("+%d -%d in %s", pull.Additions, pull.Deletions, count(pull.Files, "file")))
 	writeConversation(d, comments.items, reviews.items)
 	comments.sayIfCut(d, "comments")
@@ -171,7 +171,7 @@ func writeConversation(d *document, comments, reviews []githubPost) {
 	for _, review := range reviews {
 		// A pending review is its author's secret, and a wordless one only holds comments on code.
 		if review.State != "PENDING" && (review.State != "COMMENTED" || review.Body != "") {
-			verdict := clean.Inline(strings.ReplaceAll(strings.ToLower(review.State), "_", " "))
+			verdict := markdown.Escape(strings.ReplaceAll(strings.ToLower(review.State), "_", " "))
 			turns = append(turns, turn{review.heading("Review by", "pullrequestreview-", verdict), review.Body})
 		}
 	}
@@ -201,7 +201,7 @@ func writeCodeComments(d *document, comments []codeComment) {
 	for _, thread := range threads {
 		first := thread[0]
 		line := cmp.Or(first.Line, first.OriginalLine)
-		d.heading(3, clean.Inline(first.Path)+when(line > 0, fmt.Sprint(", line ", line))+when(line != first.Line, " (outdated)"))
+		d.heading(3, markdown.Escape(first.Path)+when(line > 0, fmt.Sprint(", line ", line))+when(line != first.Line, " (outdated)"))
 		if lines := strings.Split(strings.TrimRight(first.Hunk, "\n"), "\n"); first.Hunk != "" {
 			d.block(fenced("diff", strings.Join(lines[max(len(lines)-hunkLines, 0):], "\n")))
 		}
@@ -219,7 +219,7 @@ func writeChangedFiles(d *document, files []changedFile) {
 		d.heading(2, "Files changed", "files")
 	}
 	for _, file := range files {
-		d.heading(3, joinFacts(clean.Inline(file.Filename), clean.Inline(file.Status), fmt.Sprintf("+%d -%d", file.Additions, file.Deletions)),
+		d.heading(3, joinFacts(markdown.Escape(file.Filename), markdown.Escape(file.Status), fmt.Sprintf("+%d -%d", file.Additions, file.Deletions)),
 			fmt.Sprintf("diff-%x", sha256.Sum256([]byte(file.Filename))))
 		if file.Patch != "" {
 			d.block(fenced("diff", file.Patch))

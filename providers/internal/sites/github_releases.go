@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/dustin/go-humanize"
+	"forage/providers/markdown"
 
-	"forage/providers/clean"
+	"github.com/dustin/go-humanize"
 )
 
 type githubRelease struct {
@@ -86,7 +86,7 @@ func listReleases(ctx context.Context, r *repository, name string) (Page, error)
 
 func (release githubRelease) write(d *document) {
 	name := cmp.Or(strings.TrimSpace(release.Name), release.Tag)
-	d.heading(2, joinFacts(clean.Inline(name), when(!strings.Contains(name, release.Tag), clean.Inline(release.Tag)),
+	d.heading(2, joinFacts(markdown.Escape(name), when(!strings.Contains(name, release.Tag), markdown.Escape(release.Tag)),
 		when(release.Prerelease, "pre-release"), labelled("by ", release.Author.Login), date(release.Published.Time)), release.Tag)
 	d.markdown(release.Body)
 }

@@ -7,7 +7,7 @@ import (
 	"net/url"
 	"slices"
 
-	"forage/providers/clean"
+	"forage/providers/markdown"
 )
 
 var hackerNews = Reader{
@@ -70,7 +70,7 @@ func readHackerNews(ctx context.Context, s *session) (Page, error) {
 			if shown == maxNewsComments || reply.deleted() && reply.comments() == 0 {
 				continue
 			}
-			replyTo := when(depth > 0, "reply to "+cmp.Or(clean.Inline(parent.Author), "a deleted comment"))
+			replyTo := when(depth > 0, "reply to "+cmp.Or(markdown.Escape(parent.Author), "a deleted comment"))
 			d.post(2+depth, post{author: reply.Author, at: reply.Created.Time, facts: []string{replyTo}, fragments: []string{fmt.Sprint(reply.ID)}})
 			if d.html(ctx, reply.Text); !reply.deleted() {
 				shown++

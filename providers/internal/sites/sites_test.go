@@ -1,14 +1,9 @@
 package sites
 
 import (
-	"math/rand/v2"
 	"net/url"
 	"strings"
 	"testing"
-
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/text"
 )
 
 func TestWhichReaderTakesAURL(t *testing.T) {
@@ -57,43 +52,6 @@ func TestGitHubFilesAreReadRaw(t *testing.T) {
 		address, _ := url.Parse(page)
 		if got, changed := RawGitHubFile(address); got != want || changed != (page != want) {
 			t.Errorf("%s became %s", page, got)
-		}
-	}
-}
-
-func TestNest(t *testing.T) {
-	for body, want := range map[string]string{
-		"# A\n\n## B":                  "### A\n\n#### B",
-		"#### A\n\n> ##### B #":        "### A\n\n> #### B #",
-		"A\nand B\n===\n\nC\n---\n\nD": "### A and B\n\n#### C\n\nD",
-		"```sh\n# not one\n```":        "```sh\n# not one\n```",
-		" ~~~~\nopen":                  " ~~~~\nopen\n~~~~",
-		"<!-- a\n\nhint -->\nText":     "Text",
-		"Text\n\n<!-- never closed":    "Text\n\n```\n<!-- never closed\n```",
-		"    indented code":            "    indented code",
-		"Vec<String> in #12":           "Vec<String> in #12",
-	} {
-		if got := nest(body, 2); got != want {
-			t.Errorf("nest(%q) = %q, want %q", body, got, want)
-		}
-	}
-}
-
-func TestNoBodyHidesOrOutranksThePostAfterIt(t *testing.T) {
-	pieces := []string{"\n", "\n", "\n\n", "# ", "## a", "#", "```", "~~~", "<!--", "-->", "<pre>", "<div>", "<?", "> ", "- ", "1. ", "    ", "\t", "word", "===", "---", "[a]: b", " "}
-	random := rand.New(rand.NewPCG(1, 2))
-	for range 5000 {
-		var body strings.Builder
-		for range 1 + random.IntN(10) {
-			body.WriteString(pieces[random.IntN(len(pieces))])
-		}
-		page := nest(body.String(), 2) + "\n\n## next"
-		root := goldmark.DefaultParser().Parse(text.NewReader([]byte(page)))
-		for node := root.FirstChild(); node != nil; node = node.NextSibling() {
-			heading, isHeading := node.(*ast.Heading)
-			if last := node == root.LastChild(); last != (isHeading && heading.Level <= 2 && heading.Lines().Len() > 0) {
-				t.Fatalf("%q became %q", body.String(), page)
-			}
 		}
 	}
 }

@@ -49,7 +49,7 @@ type Browser struct {
 	unseen *Page
 	notice string
 	// marked is the document whose pinned passages were last looked up.
-	marked *reader.Document
+	marked *reader.Content
 }
 
 // New returns an empty browser. Without a loader, its pages come from the web.
@@ -107,7 +107,7 @@ func (b *Browser) Typing() bool { return !b.covered() && b.reader.Typing() }
 
 // Empty reports that there is nothing to show, not even a failure.
 func (b *Browser) Empty() bool {
-	_, hasPage := b.reader.Document()
+	_, hasPage := b.reader.Content()
 	return !hasPage && b.load == nil
 }
 
@@ -122,7 +122,7 @@ func (b *Browser) covered() bool {
 	if b.load == nil || b.load.entry == sameEntry {
 		return false
 	}
-	_, hasPage := b.reader.Document()
+	_, hasPage := b.reader.Content()
 	return b.load.entry == firstEntry || b.load.err != nil || !hasPage
 }
 
@@ -170,7 +170,7 @@ func (b *Browser) follow(target string) tea.Cmd {
 
 // refuseLink is nil for a link that may be followed. Only a local file may lead to another.
 func (b *Browser) refuseLink(target string) tea.Cmd {
-	if doc, _ := b.reader.Document(); providers.IsFileURL(wire.Unwrap(target)) && !providers.IsFileURL(doc.URL) {
+	if doc, _ := b.reader.Content(); providers.IsFileURL(wire.Unwrap(target)) && !providers.IsFileURL(doc.URL) {
 		return pane.Notice("Only a local file may link to a file. To read it, type its path in the Fetch pane.")
 	}
 	return nil

@@ -12,6 +12,7 @@ import (
 
 	"forage/engine"
 	"forage/providers"
+	"forage/providers/markdown"
 	"forage/ui/internal/panetest"
 	"forage/ui/internal/reader"
 )
@@ -36,7 +37,7 @@ func (l *textLoader) Job(request Request) Job {
 		if text == "" {
 			return Page{}, errors.New("There is no such text.")
 		}
-		page := Page{Document: &reader.Document{URL: request.URL, Title: "Title of " + request.URL[len(site):], Markdown: text}}
+		page := Page{Document: &reader.Content{URL: request.URL, Title: "Title of " + request.URL[len(site):], Document: markdown.Parse(text)}}
 		page.Locate(request.Destination)
 		return page, nil
 	}

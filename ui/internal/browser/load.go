@@ -97,7 +97,7 @@ func (b *Browser) visit() *visit {
 	if b.covered() {
 		return b.load.visit
 	}
-	doc, _ := b.reader.Document()
+	doc, _ := b.reader.Content()
 	v, _ := doc.Data.(*visit)
 	return v
 }
@@ -181,7 +181,7 @@ func (b *Browser) display(l *load, page Page) (cmd tea.Cmd) {
 }
 
 // take makes a page the visit's own, and gives its document for the reader.
-func (v *visit) take(page Page) reader.Document {
+func (v *visit) take(page Page) reader.Content {
 	v.page = page
 	doc := *page.Document
 	doc.Data = v

@@ -6,8 +6,9 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"forage/engine"
-	"forage/engine/page"
+	"forage/engine/passages"
 	"forage/providers"
+	"forage/providers/markdown"
 	"forage/ui/internal/pane"
 	"forage/ui/internal/reader"
 )
@@ -66,7 +67,7 @@ type Extension interface {
 // Page is what a Job gives.
 type Page struct {
 	// Document is nil while there is no text, and for a job that only has a Notice.
-	Document *reader.Document
+	Document *reader.Content
 	// Offset is where to open, and Marked points out the block there.
 	Offset int
 	Marked bool
@@ -78,7 +79,7 @@ type Page struct {
 	Step string
 
 	// Received is the parts of the text that an agent was given, to be marked.
-	Received []page.Range
+	Received []markdown.Range
 
 	// Heading replaces the document's title in the frame, and Extent the percentage.
 	Heading, Extent string
@@ -111,7 +112,7 @@ func (p *Page) Locate(to Destination) {
 		return
 	}
 	if to.Passage != "" {
-		if p.Offset, p.Marked = page.Locate(p.Document.Markdown, to.Passage); p.Marked {
+		if p.Offset, p.Marked = passages.Locate(p.Document.Document, to.Passage); p.Marked {
 			return
 		}
 		p.Notice = sentences(p.Notice, "No passage of this page matches the sentence that cites it. Press "+reader.FindKey.Label()+" to look for it.")

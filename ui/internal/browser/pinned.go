@@ -6,15 +6,15 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"forage/engine/page"
+	"forage/providers/markdown"
 	"forage/ui/internal/pins"
 	"forage/ui/internal/reader"
 )
 
 // pinnedMsg says where the pinned passages are in a document.
 type pinnedMsg struct {
-	document *reader.Document
-	ranges   []page.Range
+	document *reader.Content
+	ranges   []markdown.Range
 }
 
 // markPinned looks up the pins of the page in view, unless it has done so for this text since they last changed.
@@ -29,12 +29,12 @@ func (b *Browser) markPinned() tea.Cmd {
 		msg := pinnedMsg{document: doc}
 		for _, pin := range store.PinnedPassages(context.Background(), doc.URL) {
 			// The page may have changed since, or be another provider's reading.
-			start := min(max(pin.Offset, 0), len(doc.Markdown))
-			if !strings.HasPrefix(doc.Markdown[start:], pin.Text) {
-				start = strings.Index(doc.Markdown, pin.Text)
+			start := min(max(pin.Offset, 0), len(doc.Text))
+			if !strings.HasPrefix(doc.Text[start:], pin.Text) {
+				start = strings.Index(doc.Text, pin.Text)
 			}
 			if start >= 0 {
-				msg.ranges = append(msg.ranges, page.Range{Start: start, End: start + len(pin.Text)})
+				msg.ranges = append(msg.ranges, markdown.Range{Start: start, End: start + len(pin.Text)})
 			}
 		}
 		return msg

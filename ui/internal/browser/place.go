@@ -5,9 +5,9 @@ import (
 	"hash/fnv"
 	"strings"
 
-	tea "github.com/charmbracelet/bubbletea"
+	"forage/providers/markdown"
 
-	"forage/engine/page"
+	tea "github.com/charmbracelet/bubbletea"
 )
 
 // landmarkBytes is how much text at a place is enough to find it again in a page that has changed.
@@ -27,8 +27,8 @@ type PlaceFinder func(ctx context.Context, url string) (Place, bool)
 
 // PlaceAt is the place at an offset of a text.
 func PlaceAt(text string, offset int, query int64) Place {
-	offset = page.RuneStart(text, offset)
-	return Place{Offset: offset, Landmark: strings.Clone(text[offset:page.RuneStart(text, offset+landmarkBytes)]), Query: query}
+	offset = markdown.RuneStart(text, offset)
+	return Place{Offset: offset, Landmark: strings.Clone(text[offset:markdown.RuneStart(text, offset+landmarkBytes)]), Query: query}
 }
 
 func hashQuery(query string) int64 {
@@ -67,7 +67,7 @@ func (b *Browser) Place() (place Place, ok bool) {
 	if shown.Document == nil || shown.Document.URL == "" || shown.Excerpt || b.Loading() {
 		return Place{}, false
 	}
-	return PlaceAt(shown.Document.Markdown, b.reader.Offset(), hashQuery(b.visit().query)), true
+	return PlaceAt(shown.Document.Text, b.reader.Offset(), hashQuery(b.visit().query)), true
 }
 
 // atLastPlace makes a job's page open where it was left, unless it is asked for at another place or for another search.
@@ -83,7 +83,7 @@ func (w *Web) atLastPlace(job Job) Job {
 				place, known = w.Places(ctx, p.Document.URL)
 				looked = true
 			}
-			if offset, found := place.in(p.Document.Markdown); known && found && (p.Query == "" || hashQuery(p.Query) == place.Query) {
+			if offset, found := place.in(p.Document.Text); known && found && (p.Query == "" || hashQuery(p.Query) == place.Query) {
 				if p.Offset, p.Placed = offset, true; offset > 0 {
 					p.Notice = sentences("Back where you left it.", p.Notice)
 				}

@@ -24,8 +24,8 @@ func (b *Browser) completing() bool {
 // replacePreview shows the whole where the person has got to. If they have not moved, it opens
 // where it would have opened without a preview.
 func (b *Browser) replacePreview(l *load, whole Page) tea.Cmd {
-	_, afterMark, _ := strings.Cut(l.visit.page.Document.Markdown, "\n\n")
-	moved := b.reader.Offset() > len(l.visit.page.Document.Markdown)-len(afterMark) || b.reader.Typing()
+	_, afterMark, _ := strings.Cut(l.visit.page.Document.Text, "\n\n")
+	moved := b.reader.Offset() > len(l.visit.page.Document.Text)-len(afterMark) || b.reader.Typing()
 	cmd := b.reader.Replace(l.visit.take(whole))
 	if b.notice = whole.Notice; moved {
 		return cmd

@@ -59,7 +59,7 @@ func expectScreen(t *testing.T, b *Browser, texts ...string) {
 
 func TestWholeDocumentTakesThePlaceOfItsPreview(t *testing.T) {
 	whole := Page{Document: documentOf(sheets(1, 90), "")}
-	whole.Offset = strings.Index(whole.Document.Markdown, "<!-- page 70 ")
+	whole.Offset = strings.Index(whole.Document.Text, "<!-- page 70 ")
 
 	unmoved := previewing(t)
 	expectScreen(t, unmoved, "Sheet 30", "page 30 of 90", "██████████░░░░░░░░░░  45 of 90 pages read")

@@ -93,7 +93,7 @@ func (b *Browser) Address() string {
 	if b.deferred {
 		return b.URL()
 	}
-	if doc, ok := b.reader.Document(); ok {
+	if doc, ok := b.reader.Content(); ok {
 		return doc.URL
 	}
 	return ""

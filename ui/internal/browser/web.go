@@ -86,8 +86,8 @@ func StoredPage(item library.Item, title, caption string) Page {
 }
 
 // documentOf is a fetched or stored page as the reader takes it. The title is for a page that has none.
-func documentOf(p providers.Page, title string) *reader.Document {
-	return &reader.Document{URL: p.URL, Title: cmp.Or(p.Title, title), Markdown: p.Text, Verbatim: p.Verbatim(), Anchors: p.Anchors, Private: p.Private, Definitions: p.Definitions}
+func documentOf(p providers.Page, title string) *reader.Content {
+	return &reader.Content{URL: p.URL, Title: cmp.Or(p.Title, title), Document: p.Document(), Private: p.Private}
 }
 
 func sentences(parts ...string) string { return strings.TrimSpace(strings.Join(parts, " ")) }

@@ -10,6 +10,7 @@ import (
 	"forage/engine"
 	"forage/engine/library"
 	"forage/providers/clean"
+	"forage/providers/markdown"
 	"forage/ui/internal/browser"
 	"forage/ui/internal/reader"
 	"forage/ui/internal/sources"
@@ -39,7 +40,7 @@ type entry struct {
 	outcome   *engine.CodexOutcome
 	cancelled bool
 	// finished is the document, once the entry has stopped running.
-	finished reader.Document
+	finished reader.Content
 	// offset is where the person stopped reading.
 	offset int
 }
@@ -112,7 +113,7 @@ func (e *entry) cancel() {
 // dropAnswer leaves the earlier turns, and says under the question why it has no answer.
 func (e *entry) dropAnswer(why string) {
 	e.answer = e.earlier.Numbers.Next()
-	e.finished = e.earlier.Document(fmt.Sprintf("%s**No answer.** %s Press %s to ask again.", e.opening[e.turnStart():], clean.Inline(why), clean.Inline(againKey.Label())))
+	e.finished = e.earlier.Document(fmt.Sprintf("%s**No answer.** %s Press %s to ask again.", e.opening[e.turnStart():], markdown.Escape(why), markdown.Escape(againKey.Label())))
 }
 
 func (e *entry) finish(outcome engine.CodexOutcome) {
@@ -126,22 +127,22 @@ func (e *entry) finish(outcome engine.CodexOutcome) {
 		e.answer, e.finished = whole.Numbers, whole.Document("")
 	case codex.Screenshot:
 		const text = "Codex looked at page %d of the PDF, but it returns no image. To read the PDF's text, give its URL in the box above."
-		e.finished = reader.Document{Title: e.title, Markdown: fmt.Sprintf(text, action.Page+1)}
+		e.finished = reader.Content{Title: e.title, Document: markdown.Parse(fmt.Sprintf(text, action.Page+1))}
 	default:
 		// A lookup's lines are rows, which Markdown would run together.
-		e.finished = reader.Document{Title: e.title, Markdown: strings.ReplaceAll(outcome.Text, "\n", "\n\n")}
+		e.finished = reader.Content{Title: e.title, Document: markdown.Parse(strings.ReplaceAll(outcome.Text, "\n", "\n\n"))}
 	}
 }
 
-func (e *entry) document() reader.Document {
+func (e *entry) document() reader.Content {
 	if !e.running() {
 		return e.finished
 	}
 	text := e.answer.Markdown()
 	if text == "" {
-		text = "*" + clean.Inline(e.activity()) + "…*"
+		text = "*" + markdown.Escape(e.activity()) + "…*"
 	}
-	return reader.Document{Title: e.title, Markdown: e.opening + text, Private: e.private()}
+	return reader.Content{Title: e.title, Document: markdown.Parse(e.opening + text), Private: e.private()}
 }
 
 // cited is where a link of an answer leads: the page, at the passage behind the sentence that cites it.
@@ -178,7 +179,7 @@ func (e *entry) preview() (text string) {
 	case e.outcome != nil && e.outcome.Err != nil:
 		return text + e.outcome.Err.Message
 	case e.lookup != nil && e.answered():
-		return clean.Line(e.finished.Markdown)
+		return clean.Line(e.finished.Text)
 	case e.answered() || e.answer.Markdown() != "":
 		return text + e.answer.Opening()
 	}

@@ -9,6 +9,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"forage/codex"
+	"forage/providers/markdown"
 	"forage/providers/wire"
 	"forage/ui/internal/browser"
 	"forage/ui/internal/pane"
@@ -46,8 +47,8 @@ func pageOf(page codex.Page, heading string) browser.Page {
 		_, host, ok := codex.ParseLink(target)
 		return "a page on " + cmp.Or(host, pane.Site(page.URL), "this site"), ok
 	}
-	shown := browser.Page{Heading: heading, Data: page, Excerpt: true, Document: &reader.Document{
-		URL: page.URL, Title: cmp.Or(page.Title, page.URL), Markdown: page.Markdown, Portable: page.Portable, DescribeLink: describe,
+	shown := browser.Page{Heading: heading, Data: page, Excerpt: true, Document: &reader.Content{
+		URL: page.URL, Title: cmp.Or(page.Title, page.URL), Document: markdown.Parse(page.Markdown), Portable: page.Portable, DescribeLink: describe,
 	}}
 	switch {
 	case page.Partial:

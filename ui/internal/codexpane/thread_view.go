@@ -22,9 +22,9 @@ func (t *thread) visible() int {
 
 // longerThan estimates whether the text overflows an area. It does not ask the layout, which depends on the answer.
 func (t *thread) longerThan(width, height int) bool {
-	doc, _ := t.reader.Document()
+	doc, _ := t.reader.Content()
 	rows := 0
-	for line := range strings.Lines(doc.Markdown) {
+	for line := range strings.Lines(doc.Text) {
 		if rows += 1 + len(line)/max(width, 1); rows > height {
 			return true
 		}

@@ -10,8 +10,8 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"forage/engine"
-	"forage/engine/page"
 	"forage/providers/clean"
+	"forage/providers/markdown"
 	"forage/settings"
 	"forage/ui/internal/pane"
 	"forage/ui/internal/sources"
@@ -106,7 +106,7 @@ func (p *Pane) aboutView() string {
 		warn("The whole has %s, which is too much. This is the part from where you were reading.", humanize.Bytes(uint64(ask.WholeBytes)))
 	}
 	sent := strings.TrimLeft(engine.Prompt("", ask.About), "\n")
-	shown := page.Cut(sent, max(width*height, 1), height)
+	shown := markdown.Cut(sent, max(width*height, 1), height)
 	lines = append(lines, pane.Wrap(strings.ReplaceAll(shown, "\t", "    "), width)...)
 	if height > 0 && (len(lines) > height || shown != sent) {
 		lines = append(lines[:min(len(lines), height-1)], theme.Muted.Render("… and the rest"))

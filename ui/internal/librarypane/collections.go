@@ -11,7 +11,7 @@ import (
 
 	"forage/engine"
 	"forage/engine/library"
-	"forage/providers/clean"
+	"forage/providers/markdown"
 	"forage/providers/wire"
 	"forage/ui/internal/browser"
 	"forage/ui/internal/pane"
@@ -143,19 +143,19 @@ func describe(ctx context.Context, store *library.Store, c library.Collection, r
 		return browser.Page{}, err
 	}
 	var text strings.Builder
-	fmt.Fprintf(&text, "# %s\n\n%s from <%s>\n\n", clean.Inline(c.Name), c.Extent(), c.Source())
+	fmt.Fprintf(&text, "# %s\n\n%s from <%s>\n\n", markdown.Escape(c.Name), c.Extent(), c.Source())
 	if refusal != "" {
-		fmt.Fprintf(&text, "The last update was not taken. %s If the change is real, %s in the list accepts it.\n\n", clean.Inline(refusal), acceptKey.Label())
+		fmt.Fprintf(&text, "The last update was not taken. %s If the change is real, %s in the list accepts it.\n\n", markdown.Escape(refusal), acceptKey.Label())
 	}
 	if c.Unfinished {
 		fmt.Fprintf(&text, "- Not read to the end yet. If it has stopped, %s in the list goes on.\n", updateKey.Label())
 	}
 	fmt.Fprintf(&text, "- At most %s pages\n", humanize.Comma(int64(c.Rules.MaxPages)))
 	for _, pattern := range c.Rules.Include {
-		fmt.Fprintf(&text, "- Includes %s\n", clean.Inline(pattern))
+		fmt.Fprintf(&text, "- Includes %s\n", markdown.Escape(pattern))
 	}
 	for _, pattern := range c.Rules.Exclude {
-		fmt.Fprintf(&text, "- Excludes %s\n", clean.Inline(pattern))
+		fmt.Fprintf(&text, "- Excludes %s\n", markdown.Escape(pattern))
 	}
 	if c.Rules.FollowAll {
 		text.WriteString("- Follows even links that seem to go on without end\n")
@@ -164,7 +164,7 @@ func describe(ctx context.Context, store *library.Store, c library.Collection, r
 		text.WriteString("\n## Not read\n\n")
 	}
 	for _, u := range problems {
-		fmt.Fprintf(&text, "- %s: %s\n", clean.Inline(strings.TrimPrefix(wire.MaskCredentials(u.URL), c.Root)), clean.Inline(u.Problem))
+		fmt.Fprintf(&text, "- %s: %s\n", markdown.Escape(strings.TrimPrefix(wire.MaskCredentials(u.URL), c.Root)), markdown.Escape(u.Problem))
 	}
-	return browser.Page{Document: &reader.Document{Title: c.Name, Markdown: text.String()}, Caption: "Updated " + clock(c.UpdatedAt)}, nil
+	return browser.Page{Document: &reader.Content{Title: c.Name, Document: markdown.Parse(text.String())}, Caption: "Updated " + clock(c.UpdatedAt)}, nil
 }

@@ -10,8 +10,8 @@ import (
 	"forage/codex"
 	"forage/engine"
 	"forage/engine/library"
-	"forage/engine/page"
 	"forage/providers"
+	"forage/providers/markdown"
 	"forage/ui/internal/browser"
 	"forage/ui/internal/pane"
 	"forage/ui/internal/reader"
@@ -90,10 +90,10 @@ func (r row) read(ctx context.Context, e *engine.Engine, query string) (browser.
 		if err := store.WriteMarkdown(ctx, &brief, r.Session); err != nil {
 			return browser.Page{}, err
 		}
-		return browser.Page{Document: &reader.Document{Title: r.Session.Name, Markdown: brief.String()}, Caption: "What " + keys.export.Label() + " exports. The brief (" + briefKey.Label() + ") leaves out searches and uncited pages."}, nil
+		return browser.Page{Document: &reader.Content{Title: r.Session.Name, Document: markdown.Parse(brief.String())}, Caption: "What " + keys.export.Label() + " exports. The brief (" + briefKey.Label() + ") leaves out searches and uncited pages."}, nil
 	case r.searchedLibrary():
 		const text = "This was a search of the library itself, whose results are not kept twice. Press enter to run it."
-		return browser.Page{Document: &reader.Document{Title: r.Item.Title, Markdown: text}, Caption: r.caption()}, nil
+		return browser.Page{Document: &reader.Content{Title: r.Item.Title, Document: markdown.Parse(text)}, Caption: r.caption()}, nil
 	}
 	item, err := store.ItemContext(ctx, r.Item.ID)
 	if err != nil {
@@ -113,7 +113,7 @@ func (r row) read(ctx context.Context, e *engine.Engine, query string) (browser.
 	if item.Source != 0 {
 		if whole, err := store.ItemContext(ctx, item.Source); err == nil && item.Pinned != library.PinnedPassage {
 			item = whole
-		} else if err == nil && strings.HasPrefix(whole.Text[page.RuneStart(whole.Text, item.Offset):], item.Text) {
+		} else if err == nil && strings.HasPrefix(whole.Text[markdown.RuneStart(whole.Text, item.Offset):], item.Text) {
 			item, at, marked, query = whole, item.Offset, true, ""
 		}
 	}
@@ -163,7 +163,7 @@ func pageOf(item library.Item, caption string) browser.Page {
 		numbered := answer.Number(false)
 		item.Text, item.Results, read.Data = numbered.Markdown()+sources.Cited(numbered), nil, numbered
 	}
-	read.Document = &reader.Document{URL: item.URL, Title: item.Label(), Markdown: item.Markdown(), Anchors: item.Anchors, Private: item.Private}
+	read.Document = &reader.Content{URL: item.URL, Title: item.Label(), Document: &markdown.Document{Text: item.Markdown(), Anchors: item.Anchors}, Private: item.Private}
 	return read
 }
 

@@ -10,6 +10,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"forage/providers/markdown"
 	"forage/ui/internal/browser"
 	"forage/ui/internal/pane"
 	"forage/ui/internal/panetest"
@@ -190,7 +191,7 @@ func TestALinkFromAnExcerptToAnOpenPageLeavesThatOpenAtItsPlace(t *testing.T) {
 	f.Press("G")
 	f.See("End of a.")
 	excerpt := func(context.Context, func(browser.Page)) (browser.Page, error) {
-		return browser.Page{Document: &reader.Document{Markdown: "From [a](" + f.site + "/a#start)."}, Excerpt: true}, nil
+		return browser.Page{Document: &reader.Content{Document: markdown.Parse("From [a](" + f.site + "/a#start).")}, Excerpt: true}, nil
 	}
 	f.Run(f.window.Preview(browser.Destination{Job: excerpt}, nil))
 	f.See("From a")

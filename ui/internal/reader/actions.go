@@ -18,7 +18,7 @@ import (
 	"forage/settings/atomicfile"
 	"forage/ui/internal/editor"
 	"forage/ui/internal/pane"
-	"forage/ui/internal/reader/internal/typeset"
+	"forage/ui/internal/typeset"
 )
 
 // address is the chosen link's, else the document's.
@@ -62,7 +62,7 @@ func (m *Model) copyAll() tea.Cmd { return Copy(m.doc().whole(), "the whole text
 // copyPlain copies the selection, else the page, as it reads.
 func (m *Model) copyPlain() tea.Cmd {
 	if m.mode != selecting {
-		pieces := typeset.Parse(m.index.source, typeset.Cursor{}, m.index.options())
+		pieces := typeset.Parse(m.index.source, typeset.Cursor{}, typeset.Options{})
 		return func() tea.Msg { return Copy(typeset.PlainText(pieces), "the page as plain text")() }
 	}
 	text, isCode := m.selectedCode()
@@ -82,7 +82,7 @@ func (m *Model) edit() tea.Cmd {
 	extension := "md"
 	if _, isCode := m.selectedCode(); isCode {
 		extension = m.selectedPieces()[0].Extension()
-	} else if m.doc().Verbatim {
+	} else if m.doc().IsPlain() {
 		extension = "txt"
 	}
 	m.mode = reading
@@ -102,7 +102,7 @@ func (m *Model) pin(withNote bool) tea.Cmd {
 		pin = *doc.Answer
 		pin.WithNote = withNote
 	case !doc.hasAddress():
-		pin.Kind, pin.Text = "answer", doc.export(doc.Markdown)
+		pin.Kind, pin.Text = "answer", doc.export(doc.Text)
 	}
 	return pane.Send(pin)
 }
@@ -115,7 +115,7 @@ func (m *Model) askToSave() tea.Cmd {
 }
 
 // save writes the document to a new file, and asks before it replaces one.
-func save(doc Document, typed string) tea.Msg {
+func save(doc Content, typed string) tea.Msg {
 	path, err := savePath(doc, typed)
 	if err != nil {
 		return saved(path, err)
@@ -141,7 +141,7 @@ func save(doc Document, typed string) tea.Msg {
 }
 
 // savePath reads a path as a shell would. A folder, or nothing, gets the suggested name.
-func savePath(doc Document, typed string) (string, error) {
+func savePath(doc Content, typed string) (string, error) {
 	path := settings.ExpandHome(strings.Trim(strings.TrimSpace(typed), `"'`))
 	if info, err := os.Stat(path); path == "" || os.IsPathSeparator(path[len(path)-1]) || err == nil && info.IsDir() {
 		path = filepath.Join(path, doc.slug()+".md")

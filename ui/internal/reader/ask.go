@@ -6,8 +6,8 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"forage/engine/library"
-	"forage/engine/page"
 	"forage/providers"
+	"forage/providers/markdown"
 	"forage/providers/wire"
 	"forage/ui/internal/pane"
 )
@@ -22,8 +22,8 @@ func (m *Model) ask() tea.Cmd {
 	m.ClearSelection()
 	if selected {
 		from = where.Start
-	} else if len(doc.Markdown) > maxAsked {
-		from = page.RuneStart(doc.Markdown, m.Offset())
+	} else if len(doc.Text) > maxAsked {
+		from = markdown.RuneStart(doc.Text, m.Offset())
 	}
 	return func() tea.Msg {
 		var msg pane.AskMsg
@@ -33,9 +33,9 @@ func (m *Model) ask() tea.Cmd {
 			}
 		}
 		if msg.WholeBytes = len(text); !selected {
-			text, msg.WholeBytes = doc.export(doc.Markdown[from:]), len(doc.export(doc.Markdown))
+			text, msg.WholeBytes = doc.export(doc.Text[from:]), len(doc.export(doc.Text))
 		}
-		msg.About = &library.Quote{URL: doc.URL, Title: doc.Title, Text: page.Cut(text, maxAsked, math.MaxInt), Whole: !selected, Private: doc.private()}
+		msg.About = &library.Quote{URL: doc.URL, Title: doc.Title, Text: markdown.Cut(text, maxAsked, math.MaxInt), Format: doc.Format, Whole: !selected, Private: doc.private()}
 		if selected || from > 0 {
 			msg.About.Place = doc.placeOf(from)
 		}
@@ -44,7 +44,7 @@ func (m *Model) ask() tea.Cmd {
 }
 
 // private is empty only for a public page or a conversation about such. Any other text may quote a private one.
-func (d Document) private() string {
+func (d Content) private() string {
 	address, err := wire.ParseURL(d.URL)
 	switch {
 	case d.Private != "", d.Answer != nil:
@@ -58,9 +58,9 @@ func (d Document) private() string {
 }
 
 // placeOf reads the whole text, so it is not for the update loop.
-func (d Document) placeOf(offset int) library.Place {
-	if d.URL == "" || d.Verbatim {
+func (d Content) placeOf(offset int) library.Place {
+	if d.URL == "" || d.IsPlain() {
 		return library.Place{}
 	}
-	return library.PlaceOf(d.Markdown, d.Anchors, offset)
+	return library.PlaceOf(d.Document, offset)
 }

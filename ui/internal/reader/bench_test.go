@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"forage/providers/markdown"
+
 	"github.com/charmbracelet/glamour"
 )
 
@@ -28,7 +30,7 @@ func BenchmarkFirstScreen(b *testing.B) {
 		b.Run(doc.name, func(b *testing.B) {
 			for b.Loop() {
 				h := newHost(b, benchWidth, benchHeight)
-				h.untilShown(h.Reset(Document{Markdown: doc.text}, 0))
+				h.untilShown(h.Reset(Content{Document: markdown.Parse(doc.text)}, 0))
 				h.View()
 			}
 		})
@@ -98,7 +100,7 @@ func BenchmarkStreamedPiece(b *testing.B) {
 				if end += pieceSize; end > len(text) {
 					end = start
 				}
-				h.run(h.Replace(Document{Markdown: text[:end]}))
+				h.run(h.Replace(Content{Document: markdown.Parse(text[:end])}))
 				h.View()
 			}
 		})
@@ -111,7 +113,7 @@ func BenchmarkOpenAtQuery(b *testing.B) {
 	text := manual(100<<10) + "Shielding a task keeps it from being cancelled.\n\n" + manual(100<<10)
 	for b.Loop() {
 		h := newHost(b, benchWidth, benchHeight)
-		h.queue(h.Reset(Document{Markdown: text}, 0))
+		h.queue(h.Reset(Content{Document: markdown.Parse(text)}, 0))
 		h.untilShown(h.ShowMatches("shield a task from cancelling"))
 		h.View()
 	}

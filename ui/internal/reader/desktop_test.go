@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"forage/providers/markdown"
 	"forage/ui/internal/pane"
 )
 
@@ -66,7 +67,7 @@ func TestSaveAsksBeforeItReplacesAFile(t *testing.T) {
 	const first = "# Text\n\nSource: <" + pageURL + ">\n"
 	equal(t, "the file", contents(), first)
 
-	h.run(h.Replace(Document{Markdown: "New"}))
+	h.run(h.Replace(Content{Document: markdown.Parse("New")}))
 	saveAs("the-page.md")
 	equal(t, "the file before the answer", contents(), first)
 	h.run(last[pane.ConfirmMsg](h, h.sent).Yes())

@@ -12,8 +12,8 @@ import (
 
 	"forage/providers/clean"
 	"forage/ui/internal/pane"
-	"forage/ui/internal/reader/internal/typeset"
 	"forage/ui/internal/theme"
+	"forage/ui/internal/typeset"
 )
 
 // finder searches the words of the pieces, not their rows, so a match may wrap or cross styles,

@@ -3,6 +3,8 @@ package reader
 import (
 	"strings"
 	"testing"
+
+	"forage/providers/markdown"
 )
 
 func TestFindTakesARegularExpressionOnRequest(t *testing.T) {
@@ -51,7 +53,7 @@ func TestAPageOpensAtThePassageThatMatchesAQuery(t *testing.T) {
 	text := "# Title\n\n" + filler + "A task is not cancelled by default.\n\n" + filler + "Shielding a task keeps it from being cancelled.\n\n" + filler
 	open := func(query string) *host {
 		h := newHost(t, 70, 12)
-		h.queue(h.Reset(Document{Markdown: text}, 0))
+		h.queue(h.Reset(Content{Document: markdown.Parse(text)}, 0))
 		for h.queue(h.ShowMatches(query)); h.query.jumping; h.step(0) {
 			equal(t, "the view before the ranking", h.View(), "")
 		}

@@ -5,6 +5,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"forage/providers/markdown"
 	"forage/ui/internal/pane"
 )
 
@@ -12,53 +13,53 @@ const maxHistory = 100
 
 // visit is an entry of the history. Jumps within a page share its document.
 type visit struct {
-	doc   *markedDocument
+	doc   *markedContent
 	place place
 	link  chosenLink
 }
 
-type markedDocument struct {
-	Document
+type markedContent struct {
+	Content
 	marks [markKinds][]Range
 }
 
-// Document gives the document in view, if there is one.
-func (m *Model) Document() (Document, bool) {
+// Content gives the document in view, if there is one.
+func (m *Model) Content() (Content, bool) {
 	if m.index == nil {
-		return Document{}, false
+		return Content{Document: &markdown.Document{}}, false
 	}
 	return *m.doc(), true
 }
 
-func (m *Model) doc() *Document { return &m.history[m.current].doc.Document }
+func (m *Model) doc() *Content { return &m.history[m.current].doc.Content }
 
 // Reset shows a document from a source offset, and starts a new history.
-func (m *Model) Reset(doc Document, offset int) tea.Cmd {
+func (m *Model) Reset(doc Content, offset int) tea.Cmd {
 	m.history, m.query = nil, query{}
 	return m.Open(doc, offset)
 }
 
 // Open shows a document from a source offset, as the next step of the history.
-func (m *Model) Open(doc Document, offset int) tea.Cmd {
+func (m *Model) Open(doc Content, offset int) tea.Cmd {
 	m.queued = nil
-	m.push(&markedDocument{Document: doc}, offset)
+	m.push(&markedContent{Content: doc}, offset)
 	return m.refresh()
 }
 
 // Replace changes the document in view and keeps the place, even if text has come or gone before it.
 // Text that only grows is read again from near its end.
-func (m *Model) Replace(doc Document) tea.Cmd {
+func (m *Model) Replace(doc Content) tea.Cmd {
 	if m.index == nil {
 		following := m.following
-		m.push(&markedDocument{Document: doc}, 0)
+		m.push(&markedContent{Content: doc}, 0)
 		m.Follow(following)
 		return m.refresh()
 	}
-	moved := m.relocateAll(doc.Markdown)
+	moved := m.relocateAll(doc.Text)
 	*m.doc() = doc
 	if moved || !m.index.readsLike(doc) {
 		m.reindex()
-	} else if m.index.setSource(doc.Markdown) {
+	} else if m.index.setSource(doc.Document) {
 		m.nearEndSent = false
 		if m.frame.upToDate && m.frame.atEnd && m.target != (place{}) && (!m.following || m.target != theEnd) {
 			m.target = m.frame.top
@@ -74,7 +75,7 @@ func (m *Model) Release() {
 	const keptParsed = 128 << 10
 	switch {
 	case m.index == nil:
-	case len(m.index.source) > keptParsed && m.mode == reading:
+	case len(m.index.source.Text) > keptParsed && m.mode == reading:
 		m.reindex()
 	default:
 		m.index.keepStyled(m.frame.lines)
@@ -86,11 +87,11 @@ func (m *Model) reindex() {
 	if !m.following || m.target != theEnd {
 		m.target = m.currentPlace()
 	}
-	m.index, m.frame.upToDate, m.nearEndSent = newIndex(*m.doc()), false, false
+	m.index, m.frame.upToDate, m.nearEndSent = newIndex(m.doc().Document), false, false
 	m.piecesChanged(0)
 }
 
-func (m *Model) push(doc *markedDocument, offset int) {
+func (m *Model) push(doc *markedContent, offset int) {
 	if len(m.history) > 0 {
 		m.savePlace()
 		m.history = slices.Delete(m.history, m.current+1, len(m.history))
@@ -107,7 +108,7 @@ func (m *Model) savePlace() {
 func (m *Model) enter(i int) {
 	m.current = i
 	entry := m.history[i]
-	if m.index == nil || m.index.source != entry.doc.Markdown || !m.index.readsLike(entry.doc.Document) {
+	if m.index == nil || m.index.source.Text != entry.doc.Text || !m.index.readsLike(entry.doc.Content) {
 		m.index, m.frame, m.query = newIndex(entry.doc.Document), frame{}, query{}
 	}
 	m.goTo(entry.place)

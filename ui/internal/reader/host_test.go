@@ -10,6 +10,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/muesli/termenv"
 
+	"forage/providers/markdown"
 	"forage/ui/internal/pane"
 )
 
@@ -31,9 +32,9 @@ func newHost(t testing.TB, width, height int) *host {
 	return h
 }
 
-func show(t testing.TB, markdown string, width, height int) *host {
+func show(t testing.TB, text string, width, height int) *host {
 	h := newHost(t, width, height)
-	h.run(h.Reset(Document{URL: pageURL, Title: "The Page", Markdown: markdown}, 0))
+	h.run(h.Reset(Content{URL: pageURL, Title: "The Page", Document: markdown.Parse(text)}, 0))
 	return h
 }
 

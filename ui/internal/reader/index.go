@@ -7,8 +7,9 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"forage/providers/markdown"
 	"forage/ui/internal/pane"
-	"forage/ui/internal/reader/internal/typeset"
+	"forage/ui/internal/typeset"
 )
 
 const (
@@ -25,12 +26,9 @@ const (
 // update loop changes the index. Its address stamps their replies.
 type index struct {
 	// source is the latest text, and parsed the one that the pieces come from.
-	source, parsed string
+	source, parsed *markdown.Document
 	// stale says that they may differ, and whole that the pieces reach the end of parsed.
 	stale, whole bool
-	verbatim     bool
-	definitions  [][2]int
-	references   typeset.References
 	pieces       []*piece
 	// styled lists the pieces that hold a rendering, oldest first.
 	styled           []*piece
@@ -60,11 +58,11 @@ type format struct {
 }
 
 type parsedMsg struct {
-	index  *index
-	text   string
-	kept   int
-	pieces []*typeset.Piece
-	whole  bool
+	index    *index
+	document *markdown.Document
+	kept     int
+	pieces   []*typeset.Piece
+	whole    bool
 }
 
 type styledMsg struct {
@@ -75,26 +73,19 @@ type styledMsg struct {
 	warning error
 }
 
-func newIndex(doc Document) *index {
-	return &index{
-		source: doc.Markdown, parsed: doc.Markdown, verbatim: doc.Verbatim, definitions: doc.Definitions,
-		references: typeset.ReferencesOf(doc.Markdown), sideways: map[int]int{},
-	}
+func newIndex(document *markdown.Document) *index {
+	return &index{source: document, parsed: document, sideways: map[int]int{}}
 }
 
 // readsLike reports that a document's text would be parsed under the same rules.
-func (x *index) readsLike(doc Document) bool {
-	return x.verbatim == doc.Verbatim && slices.Equal(x.definitions, doc.Definitions)
-}
-
-func (x *index) options() typeset.Options {
-	return typeset.Options{References: x.references, Verbatim: x.verbatim, Definitions: x.definitions}
+func (x *index) readsLike(doc Content) bool {
+	return x.source.Format == doc.Format && slices.Equal(x.source.Definitions, doc.Definitions)
 }
 
 // setSource reports whether the text changed.
-func (x *index) setSource(text string) bool {
-	changed := text != x.source
-	x.source, x.stale = text, x.stale || changed
+func (x *index) setSource(document *markdown.Document) bool {
+	changed := document.Text != x.source.Text
+	x.source, x.stale = document, x.stale || changed
 	return changed
 }
 
@@ -119,16 +110,17 @@ func (x *index) work(look typeset.Look, missing []*piece, upToDate bool) tea.Cmd
 }
 
 func (x *index) parse() tea.Cmd {
-	msg := parsedMsg{index: x, text: x.source, kept: len(x.pieces), whole: true}
+	msg := parsedMsg{index: x, document: x.source, kept: len(x.pieces), whole: true}
 	if x.stale {
-		same := strings.LastIndexByte(x.source[:sharedPrefix(x.parsed, x.source)], '\n') + 1
+		before, after := x.parsed.Text, x.source.Text
+		same := strings.LastIndexByte(after[:sharedPrefix(before, after)], '\n') + 1
 		msg.kept, x.stale = max(x.at(same)-reparsedPieces, 0), false
-		if typeset.MayDefineReference(x.parsed[same:]) || typeset.MayDefineReference(x.source[same:]) {
-			msg.kept, x.references = 0, typeset.ReferencesOf(x.source)
+		if markdown.MayDefineReference(before[same:]) || markdown.MayDefineReference(after[same:]) {
+			msg.kept = 0
 		}
 	}
 	var from typeset.Cursor
-	until, options := firstSlice, x.options()
+	until := firstSlice
 	if msg.kept > 0 {
 		last := x.pieces[msg.kept-1]
 		from, until = last.Next, last.End+min(last.End, largestSlice)+firstSlice
@@ -137,7 +129,7 @@ func (x *index) parse() tea.Cmd {
 		until = max(until, x.pieces[len(x.pieces)-1].End+firstSlice) // what was in view stays there
 	}
 	return func() tea.Msg {
-		for p := range typeset.Parse(msg.text, from, options) {
+		for p := range typeset.Parse(msg.document, from, typeset.Options{}) {
 			if msg.pieces = append(msg.pieces, p); p.End >= until {
 				msg.whole = false
 				break
@@ -170,7 +162,7 @@ func (x *index) applyParsed(msg parsedMsg) int {
 	for _, p := range fresh {
 		x.append(p)
 	}
-	x.parsed, x.whole, x.parsing = msg.text, msg.whole, false
+	x.parsed, x.whole, x.parsing = msg.document, msg.whole, false
 	return kept
 }
 

@@ -9,8 +9,8 @@ import (
 
 	"forage/providers/clean"
 	"forage/ui/internal/pane"
-	"forage/ui/internal/reader/internal/typeset"
 	"forage/ui/internal/theme"
+	"forage/ui/internal/typeset"
 )
 
 // chosenLink is the link that enter follows, known by where its label starts.
@@ -124,7 +124,7 @@ func (m *Model) follow(link typeset.Link) (tea.Cmd, Event) {
 	if !inside {
 		return nil, FollowEvent{URL: target}
 	}
-	offset, found := m.doc().locate(fragment)
+	offset, found := m.doc().Resolve(fragment)
 	if !found {
 		return pane.Notice("The text of this page has no #%s. Press %s to see it in the browser.", fragment, keys.browse.Label()), nil
 	}

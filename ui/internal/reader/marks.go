@@ -5,13 +5,13 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"forage/engine/page"
+	"forage/providers/markdown"
 	"forage/ui/internal/pane"
 	"forage/ui/internal/theme"
 )
 
 // Range is the bytes from Start up to End of a document's Markdown.
-type Range = page.Range
+type Range = markdown.Range
 
 // MarkKind says why passages have a bar beside them. Where two kinds meet, the first shows.
 type MarkKind int

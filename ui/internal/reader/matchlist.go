@@ -7,11 +7,11 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
 
-	"forage/engine/page"
 	"forage/providers/clean"
+	"forage/providers/markdown"
 	"forage/ui/internal/pane"
-	"forage/ui/internal/reader/internal/typeset"
 	"forage/ui/internal/theme"
+	"forage/ui/internal/typeset"
 )
 
 // listsPassages reports that the list is of a query's passages, as no find is on.
@@ -102,9 +102,9 @@ func (m *Model) matchLine(i int) string {
 	room := max(m.width-4-m.width/4, 0)
 	after, _, _ := strings.Cut(p.Text[at.at:], "\n")
 	before := max(room/3, room-1-len(after))
-	start := max(strings.LastIndexByte(p.Text[:at.at], '\n')+1, page.RuneStart(p.Text, max(at.at-before, 0)))
+	start := max(strings.LastIndexByte(p.Text[:at.at], '\n')+1, markdown.RuneStart(p.Text, max(at.at-before, 0)))
 	if m.listsPassages() {
-		start = max(start, page.RuneStart(p.Text, p.PositionAt(m.query.passages[i].Start)))
+		start = max(start, markdown.RuneStart(p.Text, p.PositionAt(m.query.passages[i].Start)))
 	}
 	lead := ""
 	if start > 0 && p.Text[start-1] != '\n' {

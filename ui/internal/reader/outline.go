@@ -9,8 +9,8 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"forage/ui/internal/pane"
-	"forage/ui/internal/reader/internal/typeset"
 	"forage/ui/internal/theme"
+	"forage/ui/internal/typeset"
 )
 
 // outline lists the headings and defined terms to jump to.

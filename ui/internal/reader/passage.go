@@ -98,7 +98,7 @@ func (m *Model) Selection() (markdown string, where Range, ok bool) {
 		return "", Range{}, false
 	}
 	where = m.selectedRange()
-	return strings.TrimRight(m.doc().export(m.index.parsed[where.Start:where.End]), "\n"), where, true
+	return strings.TrimRight(m.doc().export(m.index.parsed.Text[where.Start:where.End]), "\n"), where, true
 }
 
 // ClearSelection ends the selection, for a host that has acted on it.

@@ -2,11 +2,10 @@ package reader
 
 import (
 	"strconv"
-	"strings"
+
+	"forage/providers/markdown"
 
 	tea "github.com/charmbracelet/bubbletea"
-
-	"forage/engine/page"
 )
 
 // Page gives the page of a PDF at the top of the view, and the number of pages so far. Both are 0 for any other text.
@@ -18,7 +17,7 @@ func (m *Model) Page() (current, count int) {
 	if nth, shows := m.focusInView(); shows {
 		current = m.index.pieces[nth].Page
 	}
-	_, count = pageMarkBefore(doc.Markdown, len(doc.Markdown))
+	_, count = markdown.PageMarkBefore(doc.Text, len(doc.Text))
 	// A page on which no block starts has an anchor, but no mark.
 	for count = max(count, current); ; count++ {
 		if _, found := doc.Anchors["page="+strconv.Itoa(count+1)]; !found {
@@ -31,17 +30,4 @@ func (m *Model) Page() (current, count int) {
 func (m *Model) ScrollTo(offset int) tea.Cmd {
 	m.goTo(place{offset: max(offset, 0), at: estimated})
 	return m.refresh()
-}
-
-const pageMarkStart = "<!-- page "
-
-// pageMarkBefore gives the last page mark that starts at or before an offset. Without one the number is 0.
-func pageMarkBefore(text string, offset int) (at, number int) {
-	at = strings.LastIndex(text[:min(offset+len(pageMarkStart), len(text))], pageMarkStart)
-	if at < 0 {
-		return 0, 0
-	}
-	line, _, _ := strings.Cut(text[at:], "\n")
-	number, _ = page.PageNumber(line)
-	return at, number
 }

@@ -12,6 +12,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"forage/providers/clean"
+	"forage/providers/markdown"
 	"forage/ui/internal/pane"
 	"forage/ui/internal/theme"
 )
@@ -131,7 +132,7 @@ func (m *Model) applyPiped(msg pipedMsg) tea.Cmd {
 	if strings.Contains(line, "\n") || len(line) > 2*m.width {
 		p.output, line = New(), ""
 		p.output.SetSize(m.width, m.height)
-		show = p.output.Reset(Document{Title: "Output of " + p.command, Markdown: msg.output, Verbatim: true}, 0)
+		show = p.output.Reset(Content{Title: "Output of " + p.command, Document: &markdown.Document{Text: msg.output, Format: markdown.FormatPlain}}, 0)
 	}
 	switch {
 	case msg.err != nil:

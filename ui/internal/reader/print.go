@@ -6,14 +6,15 @@ import (
 	"slices"
 	"strings"
 
-	"forage/ui/internal/reader/internal/typeset"
+	"forage/providers/markdown"
 	"forage/ui/internal/theme"
+	"forage/ui/internal/typeset"
 )
 
 // Print renders Markdown for a terminal of a given width, as the reader shows it.
-func Print(out io.Writer, markdown string, width int) error {
+func Print(out io.Writer, text string, width int) error {
 	p := NewPrinter(out, width)
-	p.text.WriteString(markdown)
+	p.text.WriteString(text)
 	return p.Close()
 }
 
@@ -42,7 +43,7 @@ func (p *Printer) Write(part []byte) (int, error) {
 	text := p.text.String()
 	text = text[:strings.LastIndexByte(text, '\n')+1]
 	var held *typeset.Piece
-	for piece := range typeset.Parse(text, p.next, typeset.Options{KeepReferences: true, Unnumbered: p.isUnlisted}) {
+	for piece := range typeset.Parse(markdown.Parse(text), p.next, typeset.Options{KeepReferences: true, Unnumbered: p.isUnlisted}) {
 		if held != nil {
 			if err := p.print(held); err != nil {
 				return 0, err
@@ -59,8 +60,8 @@ func (p *Printer) Write(part []byte) (int, error) {
 // Close prints the rest.
 func (p *Printer) Close() error {
 	text := p.text.String()
-	options := typeset.Options{References: typeset.ReferencesOf(text), KeepReferences: p.next != typeset.Cursor{}, Unnumbered: p.isUnlisted}
-	for piece := range typeset.Parse(text, p.next, options) {
+	options := typeset.Options{KeepReferences: p.next != typeset.Cursor{}, Unnumbered: p.isUnlisted}
+	for piece := range typeset.Parse(markdown.Parse(text), p.next, options) {
 		if err := p.print(piece); err != nil {
 			return err
 		}

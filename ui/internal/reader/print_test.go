@@ -12,6 +12,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"forage/providers/clean"
+	"forage/providers/markdown"
 )
 
 func printed(t testing.TB, markdown string, width int) string {
@@ -134,7 +135,7 @@ func TestJumbledMarkdownRendersSafelyAndStreamsAsItReads(t *testing.T) {
 		text, h := "", show(t, "", 30, 99)
 		for range random.IntN(30) {
 			text += parts[random.IntN(len(parts))]
-			h.run(h.Replace(Document{Markdown: text}))
+			h.run(h.Replace(Content{Document: markdown.Parse(text)}))
 		}
 		checkRendering(t, text, uint8(random.IntN(40)))
 		equal(t, fmt.Sprintf("the stream of %q", text), h.View(), show(t, text, 30, 99).View())

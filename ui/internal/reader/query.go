@@ -6,8 +6,9 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"forage/engine/page"
+	"forage/engine/passages"
 	"forage/providers/clean"
+	"forage/providers/markdown"
 	"forage/ui/internal/pane"
 	"forage/ui/internal/theme"
 )
@@ -34,7 +35,7 @@ type query struct {
 
 type rankedMsg struct {
 	reader   *Model
-	doc      *markedDocument
+	doc      *markedContent
 	query    string
 	text     string
 	passages []Range
@@ -57,11 +58,11 @@ func (m *Model) HighlightMatches(text string) tea.Cmd {
 	if m.query = (query{}); m.index == nil || text == "" {
 		return nil
 	}
-	m.query = query{text: text, terms: page.Highlighter(text), current: -1}
+	m.query = query{text: text, terms: passages.Highlighter(text), current: -1}
 	doc := m.history[m.current].doc
-	msg, anchors := rankedMsg{reader: m, doc: doc, query: text, text: doc.Markdown}, doc.Anchors
+	msg, document := rankedMsg{reader: m, doc: doc, query: text, text: doc.Text}, doc.Document
 	return func() tea.Msg {
-		ranking := page.Rank(text, page.Source{Text: msg.text, Anchors: anchors})
+		ranking := passages.Rank(text, document)
 		for _, hit := range ranking.Hits[:min(len(ranking.Hits), maxPassages)] {
 			if hit.Score >= minShareOfBest*ranking.Hits[0].Score {
 				msg.passages = append(msg.passages, hit.Range)
@@ -77,7 +78,7 @@ func (m *Model) applyRanked(msg rankedMsg) {
 	if msg.doc != m.history[m.current].doc || msg.query != q.text {
 		return
 	}
-	relocateRanges(msg.text, msg.doc.Markdown, msg.passages)
+	relocateRanges(msg.text, msg.doc.Text, msg.passages)
 	jumping, offset := q.jumping, max(m.revealed, m.Offset())
 	q.passages, q.jumping = msg.passages, false
 	switch {
@@ -110,7 +111,7 @@ func (m *Model) currentPassage() (Range, bool) {
 func (m *Model) firstTerm(passage Range) position {
 	nth := m.index.at(passage.Start)
 	p := m.index.pieces[nth]
-	start := page.RuneStart(p.Text, p.PositionAt(passage.Start))
+	start := markdown.RuneStart(p.Text, p.PositionAt(passage.Start))
 	for _, term := range m.query.terms(p.Text) {
 		if term.Start >= start {
 			return position{nth, term.Start}

@@ -6,7 +6,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"forage/ui/internal/pane"
-	"forage/ui/internal/reader/internal/typeset"
+	"forage/ui/internal/typeset"
 )
 
 // Event is what Update asks of the host: nil, or one of the types below.

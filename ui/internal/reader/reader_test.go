@@ -9,6 +9,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
 
+	"forage/providers/markdown"
 	"forage/ui/internal/pane"
 	"forage/ui/internal/theme"
 )
@@ -28,7 +29,7 @@ func TestScrolling(t *testing.T) {
 
 func TestKeysPressedBeforeTheFirstFrameCount(t *testing.T) {
 	h := newHost(t, 40, 10)
-	h.queue(h.Reset(Document{Markdown: numbered("- line %d\n", 2000)}, 0))
+	h.queue(h.Reset(Content{Document: markdown.Parse(numbered("- line %d\n", 2000))}, 0))
 	for range 50 {
 		h.send(keyMsg("f"))
 	}
@@ -68,7 +69,7 @@ func TestOffsetResumesAtTheSameRow(t *testing.T) {
 	h := show(t, text, 60, 10)
 	h.keys("f", "f", "f")
 	again := newHost(t, 60, 10)
-	again.run(again.Reset(Document{Markdown: text}, h.Offset()))
+	again.run(again.Reset(Content{Document: markdown.Parse(text)}, h.Offset()))
 	equal(t, "the view", again.View(), h.View())
 }
 
@@ -82,7 +83,7 @@ func TestTheFirstScreenWaitsForLittleOfAnyDocument(t *testing.T) {
 		"long item":  "- top\n" + numbered("  - nested item %d\n", 5000),
 	} {
 		h := newHost(t, 80, 24)
-		h.untilShown(h.Reset(Document{Markdown: text}, 0))
+		h.untilShown(h.Reset(Content{Document: markdown.Parse(text)}, 0))
 		styled := 0
 		for _, p := range h.index.styled {
 			styled += p.End - p.Offset
@@ -96,7 +97,7 @@ func TestTheFirstScreenWaitsForLittleOfAnyDocument(t *testing.T) {
 func TestFindCoversTheWholeDocument(t *testing.T) {
 	filler := numbered("Filler paragraph %d.\n\n", 3000)
 	h := newHost(t, 24, 8)
-	h.untilShown(h.Reset(Document{Markdown: filler + "It ends with the Quick **brown**\n[fox](/f) here.\n\n" + filler + "quick brown fox\n"}, 0))
+	h.untilShown(h.Reset(Content{Document: markdown.Parse(filler + "It ends with the Quick **brown**\n[fox](/f) here.\n\n" + filler + "quick brown fox\n")}, 0))
 	for _, name := range []string{"/", "quick brown fox", "enter"} {
 		h.send(keyMsg(name))
 	}
@@ -186,7 +187,7 @@ func TestFragmentsStayInThePage(t *testing.T) {
 }
 
 func TestOffsetOf(t *testing.T) {
-	doc := Document{Markdown: "x\n\n# Use `it`!\n\n# Use it\n\n# 語\n\n<a name=\"old\"></a>", Anchors: map[string]int{"own": 38}}
+	doc := Content{Document: &markdown.Document{Text: "x\n\n# Use `it`!\n\n# Use it\n\n# 語\n\n<a name=\"old\"></a>", Anchors: map[string]int{"own": 38}}}
 	for fragment, want := range map[string]int{"own": 38, "#use-it": 3, "Use_it": 3, "use-it-1": 16, "%E8%AA%9E": 26, "old": 33, "none": 0, "": 0} {
 		equal(t, fragment, doc.OffsetOf(fragment), want)
 	}
@@ -196,7 +197,7 @@ func TestHistoryKeepsEachPosition(t *testing.T) {
 	h := show(t, manual(30<<10), 60, 12)
 	h.keys("f", "f", "f", "f", "j")
 	first := h.View()
-	h.run(h.Open(Document{Title: "Second", Markdown: numbered("- other %d\n", 50)}, 0))
+	h.run(h.Open(Content{Title: "Second", Document: markdown.Parse(numbered("- other %d\n", 50))}, 0))
 	h.keys("d", "esc")
 	equal(t, "the first page", h.View(), first)
 	h.keys("right")
@@ -222,7 +223,7 @@ func TestPinning(t *testing.T) {
 func TestRevealMarksTheBlock(t *testing.T) {
 	text := numbered("Paragraph %d.\n\n", 900)
 	h := newHost(t, 60, 12)
-	h.queue(h.Reset(Document{Markdown: text}, 0))
+	h.queue(h.Reset(Content{Document: markdown.Parse(text)}, 0))
 	h.run(h.Reveal(strings.Index(text, "700")))
 	h.wantOnScreen("▌Paragraph 700.")
 }
@@ -230,7 +231,7 @@ func TestRevealMarksTheBlock(t *testing.T) {
 func TestAStreamIsFollowedUntilTheUserScrollsUp(t *testing.T) {
 	h := show(t, "", 40, 10)
 	h.Follow(true)
-	grow := func(lines int) { h.run(h.Replace(Document{Markdown: numbered("- line %d\n", lines)})) }
+	grow := func(lines int) { h.run(h.Replace(Content{Document: markdown.Parse(numbered("- line %d\n", lines))})) }
 	grow(3)
 	h.keys("k")
 	grow(30)
@@ -249,7 +250,7 @@ func TestMoreTextIsAskedForOnceAndDoesNotMoveTheView(t *testing.T) {
 	h.keys("G", "k")
 	equal(t, "events at the end", len(all[NearEndEvent](h.events)), 1)
 	h.keys("G")
-	h.run(h.Replace(Document{Markdown: numbered("- line %d\n", 400)}))
+	h.run(h.Replace(Content{Document: markdown.Parse(numbered("- line %d\n", 400))}))
 	equal(t, "the top", h.topLine(), "• line 191")
 	h.keys("G")
 	equal(t, "events at the new end", len(all[NearEndEvent](h.events)), 2)
@@ -262,7 +263,7 @@ func TestAStreamEndsAsTheWholeTextLooksAndNeverBlanks(t *testing.T) {
 		random, h := rand.New(rand.NewPCG(seed, 1)), show(t, text[:1], 50, 200)
 		for end := 1; end < len(text); {
 			end = min(end+1+random.IntN(12), len(text))
-			h.queue(h.Replace(Document{Markdown: text[:end]}))
+			h.queue(h.Replace(Content{Document: markdown.Parse(text[:end])}))
 			for n := random.IntN(4); n > 0 && len(h.pending) > 0; n-- {
 				h.step(random.IntN(len(h.pending)))
 			}
@@ -275,7 +276,7 @@ func TestAStreamEndsAsTheWholeTextLooksAndNeverBlanks(t *testing.T) {
 
 func TestReadersIgnoreEachOthersMessages(t *testing.T) {
 	one, other := show(t, "One", 40, 5), newHost(t, 40, 5)
-	one.send(other.Reset(Document{Markdown: "Other"}, 0)())
+	one.send(other.Reset(Content{Document: markdown.Parse("Other")}, 0)())
 	equal(t, "the top", one.topLine(), "One")
 }
 
@@ -312,7 +313,7 @@ func TestNoKeySequenceAtAnySizePanicsOrOverflows(t *testing.T) {
 		h := newHost(t, 80, 24)
 		for range 250 {
 			text := texts[random.IntN(len(texts))]
-			doc := Document{URL: pageURL, Verbatim: random.IntN(6) == 0, Markdown: text[:len(text)-random.IntN(2)*random.IntN(len(text)+1)]}
+			doc := Content{URL: pageURL, Document: &markdown.Document{Format: markdown.Format(random.IntN(6) / 5), Text: text[:len(text)-random.IntN(2)*random.IntN(len(text)+1)]}}
 			switch random.IntN(40) {
 			case 0:
 				h.queue(h.Reset(doc, random.IntN(9000)-100))

@@ -1,8 +1,9 @@
 package reader
 
 import (
-	"strconv"
 	"strings"
+
+	"forage/providers/markdown"
 )
 
 // relocate finds an offset of one version of a text in another: at the same words, as near as can be
@@ -18,8 +19,8 @@ func relocate(before, after string, offset int) int {
 		return offset
 	}
 	expected := offset
-	if at, number := pageMarkBefore(before, offset); number > 0 {
-		if moved := strings.Index(after, pageMarkStart+strconv.Itoa(number)+" "); moved >= 0 {
+	if at, number := markdown.PageMarkBefore(before, offset); number > 0 {
+		if moved := strings.Index(after, markdown.MarkPage(number)); moved >= 0 {
 			expected += moved - at
 		}
 	}
@@ -50,7 +51,7 @@ func nearest(text, part string, offset int) int {
 // relocateAll moves what points into the document in view to a new version of its text, and reports whether the view moved.
 func (m *Model) relocateAll(after string) bool {
 	doc := m.history[m.current].doc
-	before := doc.Markdown
+	before := doc.Text
 	if strings.HasPrefix(after, before) {
 		return false
 	}
@@ -68,7 +69,8 @@ func (m *Model) relocateAll(after string) bool {
 	}
 	here := m.currentPlace()
 	// The top of a page stays the top, but a PDF may gain the pages before the first that it had.
-	if atTop := here.offset == 0 && here.at <= 0; atTop && !strings.HasPrefix(before, pageMarkStart) || m.following && m.target == theEnd {
+	_, firstPage := markdown.PageMarkBefore(before, 0)
+	if atTop := here.offset == 0 && here.at <= 0; atTop && firstPage == 0 || m.following && m.target == theEnd {
 		return false
 	}
 	offset := relocate(before, after, here.offset)

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"forage/providers/markdown"
+
 	"github.com/charmbracelet/x/ansi"
 )
 
@@ -28,7 +30,7 @@ func TestADescriptionIsIndentedUnderItsTerm(t *testing.T) {
 	const text = "**Task**\n\n**Job**\n\nSome work.\n\n- a point\n\n**done**\n\nTrue at the end.\n\nMore of Task.\n\nOutside."
 	at := func(part string) int { return strings.Index(text, part) }
 	h := newHost(t, 40, 20)
-	h.run(h.Reset(Document{Markdown: text, Definitions: [][2]int{{at("**done"), at("\n\nMore")}, {0, at("\n\nOutside")}}}, 0))
+	h.run(h.Reset(Content{Document: &markdown.Document{Text: text, Definitions: [][2]int{{0, at("\n\nOutside")}, {at("**done"), at("\n\nMore")}}}}, 0))
 	equal(t, "the view", h.screen(), " Task\n\n Job\n    Some work.\n\n    • a point\n\n    done\n       True at the end.\n\n    More of Task.\n\n Outside.")
 	h.keys("t")
 	h.wantOnScreen("▌ Task\n  Job\n    done")
@@ -72,8 +74,8 @@ func wantPage(h *host, current, count int) {
 }
 
 func TestPageMarksAreCountedAndNotShown(t *testing.T) {
-	doc := Document{Markdown: pdfText(1, 12), Anchors: map[string]int{"page=13": 0}}
-	if out := printed(t, doc.Markdown, 60); strings.Contains(out, "page 1") || strings.Contains(out, "\n\n\n") || strings.HasPrefix(out, "\n") {
+	doc := Content{Document: &markdown.Document{Text: pdfText(1, 12), Anchors: map[string]int{"page=13": 0}}}
+	if out := printed(t, doc.Text, 60); strings.Contains(out, "page 1") || strings.Contains(out, "\n\n\n") || strings.HasPrefix(out, "\n") {
 		t.Fatalf("a mark or its blank lines were printed:\n%s", out)
 	}
 	h := newHost(t, 60, 12)
@@ -101,12 +103,12 @@ func TestADocumentThatGrowsAtEitherEndKeepsThePlace(t *testing.T) {
 	for _, keys := range []string{"", "j", "f f f j"} {
 		h := show(t, pdfText(20, 24), 60, 12)
 		h.keys(strings.Fields(keys)...)
-		start := strings.Index(h.doc().Markdown, "The same line 3")
+		start := strings.Index(h.doc().Text, "The same line 3")
 		h.SetMarks(Pinned, []Range{{Start: start, End: start + 10}})
 		want := h.View()
 		page, _ := h.Page()
 		for _, text := range []string{pdfText(20, 30), pdfText(11, 30), strings.ReplaceAll(pdfText(1, 40), "## Chapter A", "# Preface")} {
-			h.queue(h.Replace(Document{Markdown: text}))
+			h.queue(h.Replace(Content{Document: markdown.Parse(text)}))
 			for len(h.pending) > 0 {
 				h.step(0)
 				equal(t, "the text meanwhile", strings.ReplaceAll(h.View(), "┃", " "), strings.ReplaceAll(want, "┃", " "))
@@ -120,11 +122,11 @@ func TestADocumentThatGrowsAtEitherEndKeepsThePlace(t *testing.T) {
 func TestAReloadKeepsThePlaceWhenTextAboveItHasChanged(t *testing.T) {
 	text := numbered("Paragraph %d.\n\n", 100)
 	h := show(t, text, 60, 12)
-	h.run(h.Replace(Document{Markdown: "News.\n\n" + text}))
+	h.run(h.Replace(Content{Document: markdown.Parse("News.\n\n" + text)}))
 	equal(t, "the top", h.topLine(), "News.")
 	h.keys("f", "f", "f")
 	want := h.View()
-	h.run(h.Replace(Document{Markdown: numbered("Other news %d.\n\n", 50) + text}))
+	h.run(h.Replace(Content{Document: markdown.Parse(numbered("Other news %d.\n\n", 50) + text)}))
 	equal(t, "the view", h.View(), want)
 }
 
@@ -136,7 +138,7 @@ func TestMarksShowInTheGutterAndStayWithTheirDocument(t *testing.T) {
 	h := show(t, text, 40, 12)
 	h.SetMarks(Received, []Range{between("One", "Three."), between("second", "|2")})
 	h.SetMarks(Pinned, []Range{between("Two", "Two."), between("Last", "Last.")})
-	h.run(h.Open(Document{Markdown: "One."}, 0))
+	h.run(h.Open(Content{Document: markdown.Parse("One.")}, 0))
 	equal(t, "another page", h.screen(), " One.")
 	h.keys("esc")
 	h.wantOnScreen("┆One.\n┆\n┃Two.\n┆\n┆Three.\n\n name")
@@ -177,7 +179,7 @@ func TestAReleasedReaderShowsAtOnceAndGoesOn(t *testing.T) {
 
 func TestAKeyThatLooksAheadWaitsForParsing(t *testing.T) {
 	h := newHost(t, 60, 12)
-	h.untilShown(h.Reset(Document{Markdown: numbered("Filler [%d](/%[1]d).\n\n", 8000) + "```\nlate code\n```"}, 0))
+	h.untilShown(h.Reset(Content{Document: markdown.Parse(numbered("Filler [%d](/%[1]d).\n\n", 8000) + "```\nlate code\n```")}, 0))
 	h.keys("ck")
 	h.wantOnScreen("▌Filler 8000")
 

@@ -8,8 +8,8 @@ import (
 	"unicode/utf8"
 
 	"forage/ui/internal/pane"
-	"forage/ui/internal/reader/internal/typeset"
 	"forage/ui/internal/theme"
+	"forage/ui/internal/typeset"
 )
 
 // View draws the reader in at most its size.
@@ -54,7 +54,7 @@ func (m *Model) Status() string {
 	}
 	if x := m.index; !m.frame.upToDate && !x.whole && len(x.pieces) > 0 {
 		if done := x.pieces[len(x.pieces)-1].End; done > slowToParse {
-			return theme.Muted.Render(fmt.Sprintf("Laying out the page… %d%%", done*100/len(x.parsed)))
+			return theme.Muted.Render(fmt.Sprintf("Laying out the page… %d%%", done*100/len(x.parsed.Text)))
 		}
 	}
 	return m.queryStatus()

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"forage/ui/internal/reader/internal/typeset"
+	"forage/ui/internal/typeset"
 )
 
 // place is the top of a view, in terms that outlast a change of width or a new parse.
@@ -285,7 +285,7 @@ func (m *Model) Offset() int {
 	if nth := m.index.at(top.offset); nth < len(m.index.pieces) && top.at != estimated {
 		return m.index.pieces[nth].OffsetAt(top.at)
 	}
-	return min(top.offset, len(m.index.source))
+	return min(top.offset, len(m.index.source.Text))
 }
 
 // Percent is how much of the document lies above the bottom of the view.
@@ -296,7 +296,7 @@ func (m *Model) Percent() int {
 	case len(m.frame.lines) == 0:
 		return 0
 	}
-	return min(m.frame.bottom()*100/max(len(m.index.parsed), 1), 99)
+	return min(m.frame.bottom()*100/max(len(m.index.parsed.Text), 1), 99)
 }
 
 // bottom is the source offset at the bottom of a frame that has lines.
@@ -310,5 +310,5 @@ func (f *frame) bottom() int {
 
 // nearEnd reports whether about a screen of text, or less, is left below the view.
 func (m *Model) nearEnd() bool {
-	return m.frame.upToDate && (m.frame.atEnd || len(m.index.parsed)-m.frame.bottom() < m.width*m.height/2)
+	return m.frame.upToDate && (m.frame.atEnd || len(m.index.parsed.Text)-m.frame.bottom() < m.width*m.height/2)
 }

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"forage/providers/markdown"
+
 	tea "github.com/charmbracelet/bubbletea"
 )
 
@@ -110,13 +112,13 @@ func TestATablesHeaderStaysInViewAndHidesNoRowFromPaging(t *testing.T) {
 			}
 		}
 	}
-	h.run(h.Reset(Document{Markdown: text}, strings.Index(text, "| row30")))
+	h.run(h.Reset(Content{Document: markdown.Parse(text)}, strings.Index(text, "| row30")))
 	equal(t, "the top at a row's offset", h.topLine(), "row30 │ x")
 }
 
 func TestPlainTextWrapsBetweenWords(t *testing.T) {
 	h := newHost(t, 30, 10)
-	h.run(h.Reset(Document{Markdown: "A line of plain text which continues.", Verbatim: true}, 0))
+	h.run(h.Reset(Content{Document: &markdown.Document{Text: "A line of plain text which continues.", Format: markdown.FormatPlain}}, 0))
 	h.wantOnScreen("which \n ↪ continues.")
 	h.keys("c")
 	h.wantNotice("no code")

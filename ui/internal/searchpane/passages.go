@@ -11,8 +11,9 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"forage/engine"
-	"forage/engine/page"
+	"forage/engine/passages"
 	"forage/providers/clean"
+	"forage/providers/markdown"
 	"forage/providers/wire"
 	"forage/settings"
 	"forage/ui/internal/browser"
@@ -85,13 +86,13 @@ func passagesPage(query string, report engine.ReadReport, chosen bool) browser.P
 	var private, failed strings.Builder
 	for _, result := range report.Pages {
 		data.hits = append(data.hits, result.Hit)
-		switch address := clean.Inline(pane.Address(result.Hit.URL)); {
+		switch address := markdown.Escape(pane.Address(result.Hit.URL)); {
 		case result.Err == nil:
 		case result.Err.Kind == wire.Refused && !chosen:
 			data.refused = true
-			fmt.Fprintf(&private, "- %s\n", clean.Inline(result.Hit.URL))
+			fmt.Fprintf(&private, "- %s\n", markdown.Escape(result.Hit.URL))
 		default:
-			fmt.Fprintf(&failed, "- %s: %s\n", address, clean.Inline(result.Err.Message))
+			fmt.Fprintf(&failed, "- %s: %s\n", address, markdown.Escape(result.Err.Message))
 		}
 	}
 	text, notice := data.quote(report), ""
@@ -103,46 +104,47 @@ func passagesPage(query string, report engine.ReadReport, chosen bool) browser.P
 	}
 	if data.refused {
 		text += fmt.Sprintf("## Private addresses\n\nThese are read only if you choose to. Press %s to read them, or add their hosts to Allowed private hosts in Settings.\n\n%s\n",
-			clean.Inline(privateKey.Label()), &private)
+			markdown.Escape(privateKey.Label()), &private)
 		notice = strings.TrimSpace(notice + " Press " + privateKey.Label() + " to read the private results too.")
 	}
 	if failed.Len() > 0 {
 		text += "## Not read\n\n" + failed.String()
 	}
 	return browser.Page{
-		Document: &reader.Document{Title: "Best passages: " + query, Markdown: text},
+		Document: &reader.Content{Title: "Best passages: " + query, Document: markdown.Parse(text)},
 		Data:     data, Excerpt: true, Query: query, Placed: true, Notice: cmp.Or(strings.Join(report.Warnings, " "), notice),
 	}
 }
 
 // quote gives the best passages, each under a link that it notes the way to.
 func (d passagesData) quote(report engine.ReadReport) string {
-	passages := report.Ranking.Passages(page.Selection{Fits: func(passages []page.Passage) bool {
+	quotes := report.Ranking.Passages(passages.Selection{Fits: func(quotes []passages.Passage) bool {
 		size := 0
-		for _, passage := range passages {
+		for _, passage := range quotes {
 			size += len(passage.Text)
 		}
 		return size <= passagesBytes
 	}})
 	var text strings.Builder
-	if len(passages) > 0 && report.Ranking.Weak {
+	if len(quotes) > 0 && report.Ranking.Weak {
 		text.WriteString("*No passage matches well. These are the nearest.*\n\n")
 	}
-	for i, passage := range passages {
+	for i, passage := range quotes {
 		result := report.Pages[passage.Source]
-		title, target := cmp.Or(result.Page.Title, result.Hit.Title), passage.URL(result.Page.URL)
+		title, target := cmp.Or(result.Page.Title, result.Hit.Title), markdown.Target(passage.URL(result.Page.URL))
 		if _, taken := d.links[target]; taken { // two passages can lie under one anchor
 			target = fmt.Sprintf("%s#passage-%d", strings.Split(target, "#")[0], i+1)
 		}
 		d.links[target] = browser.Destination{URL: result.Hit.URL, Title: title, Offset: max(passage.Best, 1), Query: d.query}
-		fmt.Fprintf(&text, "## [%s](<%s>)\n\n*%s*\n\n%s\n\n", clean.Inline(passageTitle(title, passage)), target,
-			clean.Inline(pane.Address(result.Hit.URL)), strings.TrimSpace(passage.Text))
+		quoted := &markdown.Document{Text: passage.Text, Format: result.Page.Format()}
+		fmt.Fprintf(&text, "## %s\n\n*%s*\n\n%s\n\n", markdown.Link(passageTitle(title, passage), target),
+			markdown.Escape(pane.Address(result.Hit.URL)), markdown.CloseBlock(quoted.Markdown()))
 	}
 	return text.String()
 }
 
 // passageTitle is the page's title and the innermost heading over the passage.
-func passageTitle(title string, passage page.Passage) string {
+func passageTitle(title string, passage passages.Passage) string {
 	title = pane.WithoutSiteName(title)
 	if len(passage.Path) == 0 || passage.Path[len(passage.Path)-1] == title {
 		return title

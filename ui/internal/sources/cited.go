@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"forage/codex"
-	"forage/providers/clean"
+	"forage/providers/markdown"
 	"forage/ui/internal/pane"
 )
 
@@ -21,7 +21,7 @@ func Cited(answer *codex.Numbered) string {
 		if source.Title == site {
 			label = site
 		}
-		fmt.Fprintf(&out, "\n- [[%d]](<%s>) %s", i+1, source.URL, clean.Inline(label))
+		fmt.Fprintf(&out, "\n- %s %s", markdown.Footnote(i+1, source.URL), markdown.Escape(label))
 	}
 	return out.String()
 }

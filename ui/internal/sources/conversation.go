@@ -9,8 +9,8 @@ import (
 	"forage/codex"
 	"forage/engine"
 	"forage/engine/library"
-	"forage/engine/page"
 	"forage/providers/clean"
+	"forage/providers/markdown"
 	"forage/ui/internal/pane"
 	"forage/ui/internal/reader"
 )
@@ -33,7 +33,7 @@ func ConversationUpTo(last *engine.CodexOutcome, headed bool) Conversation {
 	var out strings.Builder
 	for _, turn := range last.Turns() {
 		c.Numbers, c.LastTurn = turn.NumberAfter(c.Numbers), out.Len()
-		out.WriteString(Question(turn.Query, turn.About, headed) + page.CloseFence(cmp.Or(c.Numbers.Markdown(), "Codex gave no text.")) + "\n\n")
+		out.WriteString(Question(turn.Query, turn.About, headed) + markdown.CloseBlock(cmp.Or(c.Numbers.Markdown(), "Codex gave no text.")) + "\n\n")
 		if searched := searchedFor(turn.SearchCalls); searched != "" {
 			out.WriteString("*Searched for " + searched + "*\n\n")
 		}
@@ -49,7 +49,7 @@ func searchedFor(calls []codex.SearchCall) string {
 	var queries []string
 	for _, call := range calls {
 		if call.Query != "" {
-			queries = append(queries, "“"+clean.Inline(call.Query)+"”")
+			queries = append(queries, "“"+markdown.Escape(call.Query)+"”")
 		}
 	}
 	return strings.Join(queries, ", ")
@@ -59,15 +59,15 @@ func searchedFor(calls []codex.SearchCall) string {
 func Question(question string, about *library.Quote, headed bool) (text string) {
 	const quoted = 300
 	if headed {
-		text = "# " + clean.Inline(question) + "\n\n"
+		text = "# " + markdown.Escape(question) + "\n\n"
 	}
 	if about == nil {
 		return text
 	}
 	if !about.Whole {
-		text += "> " + strings.TrimLeft(clean.Cut(clean.Line(page.WithoutLinks(about.Text)), quoted), "#`~ ") + "\n\n"
+		text += markdown.BlockQuote(markdown.EscapeParagraph(clean.Cut(clean.Line(markdown.Unmask(about.Document().Masked())), quoted))) + "\n\n"
 	}
-	return text + "*About " + clean.Inline(Describe(about)) + "*\n\n"
+	return text + "*About " + markdown.Escape(Describe(about)) + "*\n\n"
 }
 
 // Describe reads as "a passage of “Tasks” (Timeouts), 1.2 kB".
@@ -84,12 +84,12 @@ func Describe(about *library.Quote) string {
 
 // Document is the conversation for a reader, with more Markdown between its turns and its sources.
 // There, pinning keeps the last answer, and asking follows up on it.
-func (c Conversation) Document(more string) reader.Document {
+func (c Conversation) Document(more string) reader.Content {
 	list := Cited(c.Numbers)
 	if c.headed {
 		list = strings.Replace(list, "## ", "# ", 1) // no part of the last answer
 	}
-	doc := reader.Document{Markdown: strings.TrimRight(c.Turns+more, "\n") + list, Private: c.last.Private()}
+	doc := reader.Content{Document: markdown.Parse(strings.TrimRight(c.Turns+more, "\n") + list), Private: c.last.Private()}
 	if c.last != nil {
 		doc.Title = clean.Line(c.last.Turns()[0].Query)
 		doc.Answer = &pane.PinMsg{Kind: "answer", Title: clean.Line(c.last.Query), Text: c.last.Text, Answer: c.last.Receipt, Private: doc.Private}

@@ -6,11 +6,12 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"forage/engine/internal/words"
+	"forage/engine/words"
+	"forage/providers/markdown"
 )
 
 func TestPartsOfIdentifiersAreIndexedAfterThePhrase(t *testing.T) {
-	if got := Index(words.Plain("asyncio.wait_for cancels")); got != "asyncio wait_for cancel wait for " {
+	if got := Index(words.Of("asyncio.wait_for cancels")); got != "asyncio wait_for cancel wait for " {
 		t.Errorf("got %q", got)
 	}
 }
@@ -28,7 +29,7 @@ func TestMarksCoverWhatMatched(t *testing.T) {
 
 func TestSnippetShowsWhereTheTermsMeet(t *testing.T) {
 	text := "The top of alpha alone.\n\n" + strings.Repeat("filler ", 100) + "\n\n## Here\n\nBoth [alpha](https://example.org/a) and **beta** stand in `code`."
-	got := Parse("the beta of alpha").Snippet(text, 120)
+	got := Parse("the beta of alpha").Snippet(markdown.Parse(text).Masked(), 120)
 	if got.Text != "Both alpha and beta stand in code." || !strings.HasPrefix(text[got.Offset:], "alpha](") {
 		t.Errorf("got %+v", got)
 	}

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"forage/engine/internal/words"
+	"forage/engine/words"
 )
 
 const (
@@ -53,7 +53,7 @@ type Phrase struct {
 func Parse(typed string) (query Query) {
 	add := func(text string, quoted bool) {
 		var phrase Phrase
-		for token := range words.Plain(text) {
+		for token := range words.Of(text) {
 			if len(phrase.terms) == maxPhraseTerms {
 				break
 			}

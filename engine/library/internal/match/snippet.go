@@ -6,7 +6,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"forage/engine/internal/words"
+	"forage/engine/words"
+	"forage/providers/markdown"
 )
 
 // Snippet is the stretch of a text that best shows a query, as one line.
@@ -58,7 +59,7 @@ func (q Query) matches(tokens iter.Seq[words.Token]) iter.Seq[match] {
 
 // Marks gives the parts of a plain line to highlight, in order and apart.
 func (q Query) Marks(text string) (marks []Span) {
-	for m := range q.matches(words.Plain(text)) {
+	for m := range q.matches(words.Of(text)) {
 		for len(marks) > 0 && m.Start <= marks[len(marks)-1].End {
 			last := marks[len(marks)-1]
 			m.Span, marks = Span{Start: min(m.Start, last.Start), End: max(m.End, last.End)}, marks[:len(marks)-1]
@@ -68,7 +69,7 @@ func (q Query) Marks(text string) (marks []Span) {
 	return marks
 }
 
-// Snippet takes about size bytes from the first place where most terms stand together.
+// Snippet takes about size bytes of a masked text, from the first place where most terms stand together.
 func (q Query) Snippet(text string, size int) Snippet {
 	// Once there is something to show, a better place is not worth a long walk.
 	const lookAhead = 64 << 10
@@ -76,7 +77,7 @@ func (q Query) Snippet(text string, size int) Snippet {
 	var best Snippet
 	var window []match
 	bestScore := 0
-	for m := range q.matches(words.Markdown(text)) {
+	for m := range q.matches(words.Of(text)) {
 		for len(window) > 0 && m.End-window[0].Start > size*2/3 {
 			window = window[1:]
 		}
@@ -98,74 +99,37 @@ func (q Query) Snippet(text string, size int) Snippet {
 	return best
 }
 
-// excerpt is about size bytes of Markdown as one plain line, starting a little before offset.
+// excerpt is about size bytes of a masked text as one plain line, starting a little before offset.
 func excerpt(text string, offset, size int) string {
-	const lead = 14 // short, so that a narrow list still shows the match
+	const lead, longestWord = 14, 1000 // a short lead, so that a narrow list still shows the match
 	lineStart := strings.LastIndexByte(text[:offset], '\n') + 1
-	start := max(offset-lead, lineStart)
-	if start > lineStart {
-		start += strings.IndexByte(text[start:offset], ' ') + 1
+	before := markdown.Unmask(text[markdown.RuneStart(text, max(lineStart, offset-longestWord)):offset])
+	start := max(len(before)-lead, 0)
+	if start > 0 {
+		start += strings.IndexByte(before[start:], ' ') + 1
 		// A dotted name is shown whole.
-		if name := strings.LastIndexAny(text[:start], " \n") + 1; start-name < 2*lead && text[start-1] < utf8.RuneSelf {
+		if name := strings.LastIndexByte(before[:start], ' ') + 1; start-name < 2*lead && before[start-1] < utf8.RuneSelf {
 			start = name
 		}
 	}
-	for start < offset && !utf8.RuneStart(text[start]) {
-		start++
+	line, rest := before[markdown.RuneStart(before, start):], text[offset:]
+	for len(line) < size && rest != "" {
+		end := max(markdown.RuneStart(rest, size), min(len(rest), 1))
+		line, rest = squeeze(line+markdown.Unmask(rest[:end])), rest[end:]
 	}
-	var out []byte
-	i := start
-	for i < len(text) && (len(out) < size || !utf8.RuneStart(text[i])) {
-		skip := max(markupAt(text, i), blockMarkAt(text, i))
-		switch c := text[i]; {
-		case skip > 0, c == '`', c == '*' && isEmphasis(text, i), c == '[' && opensLink(text[i:]), c == '\\' && i+1 < len(text) && strings.IndexByte(`\*_[]#+-.!<>|`, text[i+1]) >= 0:
-		case c != ' ' && c != '\n' && c != '\t':
-			out = append(out, c)
-		case len(out) > 0 && out[len(out)-1] != ' ':
-			out = append(out, ' ')
-		}
-		i += max(skip, 1)
+	shown := line[:markdown.RuneStart(line, size)]
+	isCut := len(shown) < len(line) || rest != ""
+	shown = strings.TrimSpace(shown)
+	if strings.TrimSpace(before[:start]) != "" {
+		shown = "…" + shown
 	}
-	line := strings.TrimSpace(string(out))
-	if start > lineStart {
-		line = "…" + line
+	if isCut {
+		shown += "…"
 	}
-	if i < len(text) {
-		line += "…"
-	}
-	return line
+	return shown
 }
 
-// blockMarkAt is the length of the heading or quote mark that starts a line at i, or zero.
-func blockMarkAt(text string, i int) int {
-	if i > 0 && text[i-1] != '\n' {
-		return 0
-	}
-	rest := strings.TrimLeft(text[i:], "#>")
-	if !strings.HasPrefix(rest, " ") {
-		return 0
-	}
-	return len(text) - i - len(rest)
-}
-
-func opensLink(text string) bool {
-	end := strings.IndexByte(text[:min(len(text), 256)], ']')
-	return end > 0 && words.LinkTarget(text[end:]) > 0
-}
-
-// markupAt is the length of the bold mark, line break or link target at i, or zero.
-func markupAt(text string, i int) int {
-	for _, mark := range []string{"**", "<br>"} {
-		if strings.HasPrefix(text[i:], mark) {
-			return len(mark)
-		}
-	}
-	return words.LinkTarget(text[i:])
-}
-
-// isEmphasis reports a star at either end of *one word*.
-func isEmphasis(text string, i int) bool {
-	const inWord = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_\\"
-	before, after := strings.TrimRight(text[:i], inWord), strings.TrimLeft(text[i+1:], inWord)
-	return len(before) < i && strings.HasSuffix(before, "*") || len(after) < len(text)-i-1 && strings.HasPrefix(after, "*")
+// squeeze makes each run of white space one space.
+func squeeze(text string) string {
+	return strings.TrimSuffix(strings.Join(strings.Fields(text+"."), " "), ".")
 }

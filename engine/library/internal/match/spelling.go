@@ -3,7 +3,7 @@ package match
 import (
 	"strings"
 
-	"forage/engine/internal/words"
+	"forage/engine/words"
 )
 
 const (
@@ -36,7 +36,7 @@ func Neighbours(token string) (terms []string) {
 			terms = append(terms, before)
 		}
 	}
-	for token := range words.Plain(strings.Join(spellings, " ")) {
+	for token := range words.Of(strings.Join(spellings, " ")) {
 		if token.Kind != words.Part {
 			terms = append(terms, token.Term)
 		}
@@ -60,7 +60,7 @@ func (q Query) Replace(old, term string) (replaced Query) {
 
 // SpellingIn is how a text writes a term, or the term itself if the text lacks it.
 func SpellingIn(text, term string) string {
-	for token := range words.Markdown(text) {
+	for token := range words.Of(text) {
 		if token.Term == term {
 			return words.Fold(text[token.Start:token.End])
 		}

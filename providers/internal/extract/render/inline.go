@@ -11,22 +11,23 @@ import (
 
 	"forage/providers/clean"
 	"forage/providers/internal/extract/dom"
+	"forage/providers/markdown"
 )
 
 func (r *renderer) inline(n *html.Node) {
 	switch n.DataAtom {
 	case atom.Br:
-		if r.inLink() { // each line would repeat the target
-			r.space()
+		if r.InLink() { // each line would repeat the target
+			r.Space()
 		} else {
-			r.breakLine()
+			r.BreakLine()
 		}
 	case atom.Strong, atom.B:
-		r.emphasis(n, mark{"**", "**"})
+		r.emphasis(n, markdown.Strong)
 	case atom.Em, atom.I:
-		r.emphasis(n, mark{"*", "*"})
+		r.emphasis(n, markdown.Emphasis)
 	case atom.Del, atom.S, atom.Strike:
-		r.marked(n, mark{"~~", "~~"})
+		r.marked(n, markdown.Struck)
 	case atom.A:
 		r.link(n, r.children)
 	case atom.Img:
@@ -38,39 +39,24 @@ func (r *renderer) inline(n *html.Node) {
 	case atom.Sub:
 		r.subscript(n)
 	case atom.Q:
-		r.sign("“")
+		r.Raw("“")
 		r.children(n)
-		r.sign("”")
+		r.Raw("”")
 	default:
 		r.children(n)
 	}
 }
 
-// sign writes Markdown of our own.
-func (r *renderer) sign(text string) {
-	first, _ := utf8.DecodeRuneInString(text)
-	r.begin(first)
-	r.write(text)
-}
-
-func (r *renderer) marked(n *html.Node, m mark) {
-	if slices.Contains(r.wanted, m) {
-		r.children(n)
-		return
-	}
-	r.wanted = append(r.wanted, m)
-	r.children(n)
-	r.wanted = r.wanted[:len(r.wanted)-1]
-}
+func (r *renderer) marked(n *html.Node, m markdown.Mark) { r.Marked(m, func() { r.children(n) }) }
 
 // emphasis is left out where it adds nothing: bold in a heading, and italics around code or a sign.
-func (r *renderer) emphasis(n *html.Node, m mark) {
+func (r *renderer) emphasis(n *html.Node, m markdown.Mark) {
 	only := n.FirstChild
 	if only != n.LastChild {
 		only = nil
 	}
-	if r.layout == inHeading && m.open == "**" ||
-		only != nil && (only.DataAtom == atom.Code && m.open == "*" || only.Type == html.TextNode && !dom.HasWord(only.Data)) {
+	if r.InHeading() && m == markdown.Strong ||
+		only != nil && (only.DataAtom == atom.Code && m == markdown.Emphasis || only.Type == html.TextNode && !dom.HasWord(only.Data)) {
 		r.children(n)
 		return
 	}
@@ -80,31 +66,29 @@ func (r *renderer) emphasis(n *html.Node, m mark) {
 // link writes content as a link, or as plain text if it leads nowhere that a reader can go.
 func (r *renderer) link(n *html.Node, content func(*html.Node)) {
 	target := r.links.Resolve(dom.Attr(n, "href"))
-	if target == "" || r.inLink() {
+	if target == "" || r.InLink() {
 		content(n)
 		return
 	}
-	r.wanted = append(r.wanted, mark{"[", "](" + target + ")"})
-	content(n)
-	r.wanted = r.wanted[:len(r.wanted)-1]
+	r.Marked(markdown.LinkTo(target), func() { content(n) })
 }
 
 // image writes an image only if it has words to offer.
 func (r *renderer) image(n *html.Node) {
-	words := clean.Inline(dom.CleanText(dom.Attr(n, "alt")))
+	words := clean.Line(dom.CleanText(dom.Attr(n, "alt")))
 	if words == "" {
 		return
 	}
 	source := cmp.Or(r.links.Resolve(dom.Attr(n, "data-src")), r.links.Resolve(dom.Attr(n, "src")))
 	// A gallery repeats its pictures. An icon in a line of text or a cell may mean something each time.
-	if standsAlone := r.layout == inFlow && r.gap == blockGap && n.NextSibling == nil && len(r.indents) == 0; standsAlone {
+	if r.StartsTopBlock() && n.NextSibling == nil {
 		if r.pictures[source] {
 			return
 		}
 		r.pictures[source] = true
 	}
 	if source != "" {
-		r.sign("![" + words + "](" + source + ")")
+		r.Image(words, source)
 	}
 }
 
@@ -123,14 +107,14 @@ func (r *renderer) code(n *html.Node) {
 	}
 	code := strings.TrimSpace(text)
 	if !strings.HasPrefix(text, code) || code == "" && text != "" {
-		r.space()
+		r.Space()
 	}
 	if code == "" {
 		return
 	}
-	r.codeSpan(WithoutBinary(clean.Line(code)))
+	r.Code(WithoutBinary(clean.Line(code)))
 	if !strings.HasSuffix(text, code) {
-		r.space()
+		r.Space()
 	}
 }
 
@@ -151,32 +135,10 @@ func (r *renderer) codeText(code *html.Node) string {
 	return text.String()
 }
 
-func (w *writer) codeSpan(code string) {
-	const longestJoined = 200
-	w.begin('`')
-	if w.codeEnd == len(w.out) && w.lastCode != "" {
-		// Two spans that touch would read as one with backticks in it.
-		if len(w.lastCode) < longestJoined {
-			w.out, code = w.out[:w.codeStart], w.lastCode+code
-		} else {
-			w.write(" ")
-		}
-	}
-	ticks, padding := strings.Repeat("`", longestBackticks(code)+1), ""
-	if code[0] == '`' || code[len(code)-1] == '`' {
-		padding = " "
-	}
-	w.codeStart, w.lastCode = len(w.out), code
-	for _, part := range []string{ticks, padding, code, padding, ticks} {
-		w.write(part)
-	}
-	w.codeEnd = len(w.out)
-}
-
 // superscript keeps 2<sup>32</sup> from reading as 232. Ordinals, signs and links to notes need no help.
 func (r *renderer) superscript(n *html.Node) {
 	switch text := dom.Text(n); {
-	case !dom.HasWord(text), text[0] == '[', dom.Holds(n, atom.A), r.inLink() && n.PrevSibling == nil,
+	case !dom.HasWord(text), text[0] == '[', dom.Holds(n, atom.A), r.InLink() && n.PrevSibling == nil,
 		slices.Contains([]string{"st", "nd", "rd", "th", "er", "re", "ème", "TM", "SM"}, text):
 		r.children(n)
 	default:
@@ -186,10 +148,10 @@ func (r *renderer) superscript(n *html.Node) {
 
 func (r *renderer) subscript(n *html.Node) {
 	switch text := dom.Text(n); {
-	case !dom.HasWord(text), r.gap != noGap: // a line of small print, not an index
+	case !dom.HasWord(text), !r.Touches(): // a line of small print, not an index
 		r.children(n)
 	case strings.Trim(text, "0123456789") == "":
-		r.sign(strings.Map(func(digit rune) rune { return digit - '0' + '₀' }, text))
+		r.Raw(strings.Map(func(digit rune) rune { return digit - '0' + '₀' }, text))
 	default:
 		r.script(n, "_", text)
 	}
@@ -202,11 +164,11 @@ func (r *renderer) script(n *html.Node, sign, text string) {
 		next, _ = utf8.DecodeRuneInString(after.Data)
 	}
 	if !dom.IsWordRune(next) && !strings.ContainsFunc(strings.TrimLeft(text, "-−+"), func(r rune) bool { return !dom.IsWordRune(r) }) {
-		r.sign(sign)
+		r.Raw(sign)
 		r.children(n)
 		return
 	}
-	r.sign(sign + "(")
+	r.Raw(sign + "(")
 	r.children(n)
-	r.sign(")")
+	r.Raw(")")
 }

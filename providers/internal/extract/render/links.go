@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"forage/providers/internal/extract/dom"
+	"forage/providers/markdown"
 	"forage/providers/wire"
 )
 
@@ -53,24 +54,7 @@ func (l *Links) Resolve(reference string) string {
 		return ""
 	}
 	l.spent += len(address)
-	return escapeTarget(address)
+	return markdown.Target(address)
 }
 
 func isUnusual(r rune) bool { return r <= '#' || r > '~' || strings.ContainsRune(`()<>\`+"`", r) }
-
-// escapeTarget encodes what would end a Markdown link early. A URL's query is as the page wrote it.
-func escapeTarget(address string) string {
-	const special = ` ()<>\` + "\t\n"
-	if !strings.ContainsAny(address, special) {
-		return address
-	}
-	var escaped strings.Builder
-	for i := range len(address) {
-		if c := address[i]; strings.IndexByte(special, c) >= 0 {
-			escaped.WriteString("%" + string("0123456789ABCDEF"[c>>4]) + string("0123456789ABCDEF"[c&15]))
-		} else {
-			escaped.WriteByte(c)
-		}
-	}
-	return escaped.String()
-}

@@ -6,16 +6,13 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
-	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"forage/providers/internal/extract/dom"
+	"forage/providers/markdown"
 )
-
-// Each line repeats its indentation, so this keeps a small page from becoming a huge text.
-const maxIndents = 12
 
 // Result is a tree as Markdown.
 type Result struct {
@@ -29,15 +26,14 @@ type Result struct {
 // Markdown writes root. Links are made absolute against base, but one that leads to a part of the
 // page at address is written as its fragment alone. It fails only when ctx ends.
 func Markdown(ctx context.Context, root *html.Node, address, base *url.URL) (Result, error) {
-	r := renderer{ctx: ctx, writer: writer{anchors: map[string]int{}}, links: NewLinks(address, base), pictures: map[string]bool{}}
+	r := renderer{ctx: ctx, links: NewLinks(address, base), pictures: map[string]bool{}}
 	r.element(root)
-	r.endLine()
 	slices.SortFunc(r.definitions, func(a, b [2]int) int { return a[0] - b[0] })
-	return Result{Text: string(r.out), Anchors: r.anchors, Definitions: r.definitions}, ctx.Err()
+	return Result{Text: r.String(), Anchors: r.Anchors(), Definitions: r.definitions}, ctx.Err()
 }
 
 type renderer struct {
-	writer
+	markdown.Writer
 	ctx   context.Context
 	links *Links
 	// lifted collects the code blocks and tables of the cell being written, which cannot hold them.
@@ -45,6 +41,13 @@ type renderer struct {
 	definitions [][2]int
 	// pictures are the sources of those already written on lines of their own.
 	pictures map[string]bool
+	// texEnd is the delimiter that will end the TeX being written, if any is.
+	texEnd string
+}
+
+func (r *renderer) breakBlock() {
+	r.BreakBlock()
+	r.texEnd = ""
 }
 
 func (r *renderer) children(parent *html.Node) {
@@ -73,7 +76,7 @@ func (r *renderer) element(n *html.Node) {
 	}
 	r.breakBlock()
 	switch {
-	case r.layout == inCell && (n.DataAtom == atom.Pre || n.DataAtom == atom.Table):
+	case r.InCell() && (n.DataAtom == atom.Pre || n.DataAtom == atom.Table):
 		r.lifted = append(r.lifted, n)
 	case n.DataAtom == atom.Pre:
 		r.codeBlock(n)
@@ -82,17 +85,17 @@ func (r *renderer) element(n *html.Node) {
 	case n.DataAtom == atom.Ul, n.DataAtom == atom.Ol:
 		r.list(n)
 	case n.DataAtom == atom.Dt && !dom.Holds(n, atom.Pre):
-		r.marked(n, mark{"**", "**"})
-	case r.layout != inFlow:
+		r.marked(n, markdown.Strong)
+	case r.InCell(), r.InHeading():
 		r.children(n)
 	case dom.IsHeading(n):
-		r.heading(n)
+		r.Heading(dom.HeadingLevel(n), func() { r.children(n) })
 	case n.DataAtom == atom.Dl:
 		r.definitionList(n)
 	case n.DataAtom == atom.Hr:
-		r.ruleAhead = len(r.out) > 0
+		r.Rule()
 	case n.DataAtom == atom.Blockquote:
-		r.indented(n, indent{first: "> ", rest: "> "})
+		r.Quote(func() { r.children(n) })
 	default:
 		r.children(n)
 	}
@@ -102,17 +105,8 @@ func (r *renderer) element(n *html.Node) {
 func (r *renderer) noteID(n *html.Node) {
 	for _, a := range n.Attr {
 		if a.Val != "" && (a.Key == "id" || a.Key == "name" && n.Data == "a") && a.Val == dom.CleanText(a.Val) {
-			r.waiting = append(r.waiting, a.Val)
+			r.Anchor(a.Val)
 		}
-	}
-}
-
-func (r *renderer) heading(n *html.Node) {
-	r.layout = inHeading
-	written := r.indented(n, indent{first: "######"[:dom.HeadingLevel(n)] + " "})
-	r.layout = inFlow
-	if written {
-		r.placeAnchors() // a permalink that holds the id may come after the words
 	}
 }
 
@@ -125,32 +119,18 @@ func (r *renderer) definitionList(list *html.Node) {
 		start, end = -1, -1
 	}
 	for n := range list.ChildNodes() {
-		before := len(r.out)
+		before := r.Len()
 		switch r.node(n); {
-		case len(r.out) == before:
+		case r.Len() == before:
 		case n.DataAtom == atom.Dd:
-			r.endLine()
-			end = len(r.out)
+			r.EndLine()
+			end = r.Len()
 		case n.DataAtom == atom.Dt && (start < 0 || end >= 0):
 			finish()
-			start = r.lineStart
+			start = r.LineStart()
 		}
 	}
 	finish()
-}
-
-// indented writes the children of n behind a marker, and reports whether there was anything to write.
-func (r *renderer) indented(n *html.Node, marker indent) bool {
-	if len(r.indents) >= maxIndents && r.layout == inFlow {
-		r.children(n)
-		return true
-	}
-	r.indents = append(r.indents, marker)
-	r.children(n)
-	last := len(r.indents) - 1
-	written := r.indents[last].started
-	r.indents = r.indents[:last]
-	return written
 }
 
 func (r *renderer) list(list *html.Node) {
@@ -160,20 +140,20 @@ func (r *renderer) list(list *html.Node) {
 	}
 	number = numberIn(list, "start", number)
 	// Only a list that starts at 1 may follow a line of text directly.
-	tight := number == 1 && len(r.indents) > 0 && r.indents[len(r.indents)-1].item
+	tight := number == 1 && r.InItem()
 	for n := range list.ChildNodes() {
 		if n.DataAtom != atom.Li {
 			r.node(n)
 			continue
 		}
-		bullet := "- "
+		bullet := markdown.Bullet
 		if list.DataAtom == atom.Ol {
 			number = numberIn(n, "value", number)
-			bullet = strconv.Itoa(max(number, 0)) + ". "
+			bullet = markdown.Numbered(max(number, 0))
 		}
 		r.noteID(n)
 		r.breakBlock()
-		if r.indented(n, indent{first: bullet, rest: strings.Repeat(" ", len(bullet)), item: true, tight: tight}) {
+		if r.Item(bullet, tight, func() { r.children(n) }) {
 			number, tight = number+step, true
 		}
 		r.breakBlock()
@@ -195,30 +175,5 @@ func (r *renderer) codeBlock(pre *html.Node) {
 		}
 		r.noteID(n)
 	}
-	fence := Fence(code)
-	r.line(fence + dom.Attr(pre, "data-lang"))
-	for line := range strings.SplitSeq(WithoutBinary(code), "\n") {
-		r.line(line)
-	}
-	r.line(fence)
-}
-
-// Fence is a run of backticks, at least three and longer than any in code.
-func Fence(code string) string { return strings.Repeat("`", max(3, longestBackticks(code)+1)) }
-
-// Fenced writes code as a block of its own.
-func Fenced(code, language string) string {
-	fence := Fence(code)
-	return fence + language + "\n" + code + "\n" + fence
-}
-
-func longestBackticks(code string) (longest int) {
-	run := 0
-	for i := range len(code) {
-		if run++; code[i] != '`' {
-			run = 0
-		}
-		longest = max(longest, run)
-	}
-	return longest
+	r.Lines(markdown.Fence(WithoutBinary(code), dom.Attr(pre, "data-lang")))
 }

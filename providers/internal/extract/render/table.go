@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"forage/providers/internal/extract/dom"
+	"forage/providers/markdown"
 )
 
 // These bound what spans can add to a table, so that a few bytes cannot ask for millions of cells.
@@ -39,15 +40,15 @@ func (r *renderer) table(table *html.Node) {
 	header, open := cells.header(grid[:headed], width), false
 	start := func() {
 		r.breakBlock()
-		r.line(pipeRow(header))
-		r.line(strings.Repeat("|---", width) + "|")
-		if open = true; len(pipeRow(header)) > longestHeader {
+		r.Lines(markdown.TableRow(header))
+		r.Lines(markdown.TableDivider(width))
+		if open = true; len(markdown.TableRow(header)) > longestHeader {
 			header = make([]string, min(width, maxColumns))
 			width = len(header)
 		}
 	}
 	if headed > 0 {
-		r.waiting, cells.waiting = append(r.waiting, cells.waiting...), nil
+		r.TakeAnchors(&cells.Writer)
 		start()
 	}
 	for y := headed; y < len(rows) && r.ctx.Err() == nil; y++ {
@@ -57,8 +58,8 @@ func (r *renderer) table(table *html.Node) {
 				start()
 			}
 			r.noteID(rows[y])
-			r.waiting, cells.waiting = append(r.waiting, cells.waiting...), cells.waiting[:0]
-			r.line(pipeRow(texts))
+			r.TakeAnchors(&cells.Writer)
+			r.Lines(markdown.TableRow(texts))
 		}
 		for _, n := range cells.lifted {
 			r.element(n)
@@ -67,8 +68,6 @@ func (r *renderer) table(table *html.Node) {
 		cells.lifted = nil
 	}
 }
-
-func pipeRow(cells []string) string { return "| " + strings.Join(cells, " | ") + " |" }
 
 func layOut(rows []*html.Node) (grid [][]slot, width int) {
 	var (
@@ -151,14 +150,9 @@ func (c *cellWriter) text(s slot) string {
 	if s.below || s.beside {
 		return c.spanning[s.cell]
 	}
-	c.writer = writer{out: c.out[:0], layout: inCell, waiting: c.waiting}
-	if c.out == nil {
-		c.out = make([]byte, 0, 128)
-	}
+	c.texEnd = ""
 	c.noteID(s.cell)
-	c.children(s.cell)
-	c.endLine()
-	text := strings.ReplaceAll(string(c.out), "|", `\|`)
+	text := c.Cell(func() { c.children(s.cell) })
 	if len(text) <= longestRepeat && (span(s.cell, "rowspan") > 1 || span(s.cell, "colspan") > 1) {
 		if c.spanning == nil {
 			c.spanning = map[*html.Node]string{}

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"forage/providers/markdown"
 )
 
 // run is a stretch of text in one style, under one link.
@@ -15,38 +17,19 @@ type run struct {
 	spaced bool
 }
 
-// inline writes lines as one line of Markdown, without the styles in plain.
-func (w *writer) inline(lines []*line, plain Style) string {
-	var text strings.Builder
+// inline writes lines as one, without the styles in plain.
+func (w *writer) inline(out *markdown.Writer, lines []*line, plain Style) {
 	runs := w.runs(lines, plain|w.plain)
-	for start, end := 0, 0; start < len(runs); start = end {
-		target := runs[start].target
-		for end++; end < len(runs) && runs[end].target == target; {
-			end++
+	for i, r := range runs {
+		if r.spaced {
+			out.Space()
 		}
-		// A link right after an exclamation mark would be an image.
-		if runs[start].spaced && start > 0 || target != "" && strings.HasSuffix(text.String(), "!") {
-			text.WriteByte(' ')
-		}
-		if target != "" {
-			text.WriteByte('[')
-		}
-		for i := start; i < end; i++ {
-			if runs[i].spaced && i > start {
-				text.WriteByte(' ')
-			}
-			part := styled(runs, i)
-			// A parenthesis after a bracket would make a link.
-			if before := text.String(); strings.HasPrefix(part, "(") && strings.HasSuffix(before, "]") {
-				text.WriteByte('\\')
-			}
-			text.WriteString(part)
-		}
-		if target != "" {
-			text.WriteString("](" + target + ")")
+		if r.target == "" {
+			writeRun(out, runs, i)
+		} else {
+			out.Marked(markdown.LinkTo(r.target), func() { writeRun(out, runs, i) })
 		}
 	}
-	return text.String()
 }
 
 // runs joins lines, undoing their hyphenation.
@@ -88,79 +71,30 @@ func (w *writer) runs(lines []*line, plain Style) (runs []run) {
 	return runs
 }
 
-// styled marks a run as code, or as emphasis where Markdown would take it so: around whole words.
-func styled(runs []run, i int) string {
+// writeRun marks a run as code, or as emphasis where Markdown would take it so: around whole words.
+func writeRun(out *markdown.Writer, runs []run, i int) {
 	r := runs[i]
 	text := strings.ReplaceAll(string(r.text), "\u00ad", "")
-	if r.style == Mono && text != "" {
-		text = straightQuotes.Replace(text)
-		ticks := strings.Repeat("`", longestRun(text, '`')+1)
-		if len(ticks) > 1 {
-			text = " " + text + " "
-		}
-		return ticks + text + ticks
-	}
-	if r.style == 0 {
-		return escape(text, r.target != "")
-	}
 	core := strings.TrimRight(text, ",;: ")
-	joinedBefore := i > 0 && !r.spaced && (runs[i-1].style != 0 || isWord(lastRune(string(runs[i-1].text))))
-	joinedAfter := core == text && i+1 < len(runs) && !runs[i+1].spaced && (runs[i+1].style != 0 || isWord(firstRune(string(runs[i+1].text))))
-	// Single italic letters are the variables of formulas, and read better bare.
-	if joinedBefore || joinedAfter || !isWord(firstRune(core)) || !slices.ContainsFunc(strings.Fields(core), func(word string) bool { return count([]rune(word), isWord) > 1 }) {
-		return escape(text, r.target != "")
+	joins := func(neighbour run, edge func(string) rune) bool {
+		return neighbour.style != 0 || isWord(edge(string(neighbour.text)))
 	}
-	stars := strings.Repeat("*", int(r.style&Bold)*2+int(r.style&Italic)/2)
-	return stars + escape(core, r.target != "") + stars + text[len(core):]
+	switch {
+	case r.style == Mono && text != "":
+		out.Code(straightQuotes.Replace(text))
+	case r.style == 0, !isWord(firstRune(core)),
+		i > 0 && !r.spaced && joins(runs[i-1], lastRune),
+		core == text && i+1 < len(runs) && !runs[i+1].spaced && joins(runs[i+1], firstRune),
+		// Single italic letters are the variables of formulas, and read better bare.
+		!slices.ContainsFunc(strings.Fields(core), func(word string) bool { return count([]rune(word), isWord) > 1 }):
+		out.Text(text)
+	default:
+		out.Marked(emphasisOf[r.style], func() { out.Text(core) })
+		out.Text(text[len(core):])
+	}
 }
 
-// escape keeps text from being read as Markdown, with no more backslashes than that takes.
-func escape(text string, inLink bool) string {
-	if !strings.ContainsAny(text, "\\*_`[]<&~") {
-		return text
-	}
-	var out strings.Builder
-	for i, r := range text {
-		before, after := lastRune(text[:i]), firstRune(text[min(i+1, len(text)):])
-		special := false
-		switch r {
-		case '`':
-			special = true
-		case '\\':
-			special = !isWord(after) && after != ' '
-		case '*':
-			special = before != ' ' || after != ' '
-		case '_':
-			special = !isWord(before) || !isWord(after)
-		case '[':
-			special = inLink || after == '^'
-		case ']':
-			special = inLink || after == '(' || after == ':'
-		case '<':
-			special = unicode.IsLetter(after) || after == '/' || after == '!' || after == '?'
-		case '&':
-			special = after == '#' || unicode.IsLetter(after) && strings.Contains(text[i:min(i+10, len(text))], ";")
-		case '~':
-			special = after == '~'
-		}
-		if special {
-			out.WriteByte('\\')
-		}
-		out.WriteRune(r)
-	}
-	return out.String()
-}
-
-var blockStart = pattern(`^(#{1,6}( |$)|[>|]|[-+*]( |$)|[-=_ ]+$|\d{1,9}[.)]( |$))`)
-
-// escapeStart keeps a paragraph from being read as another kind of block.
-func escapeStart(text string) string {
-	if text == "" || unicode.IsLetter(firstRune(text)) || !blockStart().MatchString(text) {
-		return text
-	}
-	rest := strings.TrimLeft(text, "0123456789")
-	return text[:len(text)-len(rest)] + `\` + rest
-}
+var emphasisOf = map[Style]markdown.Mark{Bold: markdown.Strong, Italic: markdown.Emphasis, Bold | Italic: markdown.StrongEmphasis}
 
 // superscript raises a number or a small letter. Words stay as they are: "1st", and TeX's own name.
 func superscript(text string) string {

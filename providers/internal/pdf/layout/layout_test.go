@@ -89,7 +89,7 @@ Higher still.
 ´--depth´
      How deep it is.`}, "´--depth´\n\nHow deep it is."},
 
-		{"text that looks like Markdown", []string{prose + "\n # 1 <b> [a](b) &amp; ´a|b´ *now*"}, `\# 1 \<b> [a\](b) \&amp; ´a|b´ **now**`},
+		{"text that looks like Markdown", []string{prose + "\n # 1 <b> [a](b) &amp; ´a|b´ *now*"}, `\# 1 \<b> [a\](b) &amp;amp; ´a|b´ **now**`},
 
 		{"contents", []string{prose + `
 Tides . . . . . . . . . . . . . . . . . . . . 1

@@ -2,10 +2,10 @@ package layout
 
 import (
 	"context"
-	"strconv"
 	"strings"
 
 	"forage/providers/internal/pdf/parallel"
+	"forage/providers/markdown"
 )
 
 // writer writes single blocks as Markdown.
@@ -32,15 +32,9 @@ func write(ctx context.Context, blocks []*block, n norms) Result {
 		}
 		if newPage {
 			marks[b.page], list = out.Len(), nil
-			out.WriteString("<!-- page " + strconv.Itoa(b.page) + " -->\n\n")
+			out.WriteString(markdown.MarkPage(b.page) + "\n\n")
 		}
-		indent := list.nest(b)
-		for line := range strings.SplitSeq(texts[i], "\n") {
-			if line != "" {
-				out.WriteString(indent + line)
-			}
-			out.WriteByte('\n')
-		}
+		out.WriteString(markdown.Indent(texts[i], list.nest(b)) + "\n")
 	}
 	return Result{Text: strings.TrimSuffix(out.String(), "\n"), Marks: marks}
 }
@@ -50,35 +44,37 @@ func (b *block) isTightAfter(previous *block) bool {
 }
 
 func (w *writer) block(b *block) string {
+	var out markdown.Writer
+	out.BreakBlock()
 	switch b.kind {
 	case heading:
-		return strings.Repeat("#", min(b.level, maxLevel)) + " " + w.inline(b.lines, Bold|Italic|Mono)
+		out.Heading(b.level, func() { w.inline(&out, b.lines, Bold|Italic|Mono) })
 	case item:
-		marker, label := b.markdownMarker(), ""
-		if marker == bullet && !isBullet(b.marker) {
-			label = escape(b.marker, false) + " "
-		}
-		return marker + escapeStart(label+w.inline(b.lines, 0))
+		marker := b.markdownMarker()
+		out.Item(marker, false, func() {
+			if marker == markdown.Bullet && !isBullet(b.marker) {
+				out.Text(b.marker + " ")
+			}
+			w.inline(&out, b.lines, 0)
+		})
 	case entry:
-		return bullet + escapeStart(w.inline(withEllipsis(b.lines), Italic|Mono))
+		out.Item(markdown.Bullet, false, func() { w.inline(&out, withEllipsis(b.lines), Italic|Mono) })
 	case code:
-		text := listing(b.lines)
-		fence := strings.Repeat("`", max(3, longestRun(text, '`')+1))
-		return fence + "\n" + text + fence
+		return markdown.Fence(strings.TrimSuffix(listing(b.lines), "\n"), "")
 	case tabular:
 		return w.table(b.first().table)
+	default:
+		w.inline(&out, b.lines, 0)
 	}
-	return escapeStart(w.inline(b.lines, 0))
+	return out.String()
 }
-
-const bullet = "- "
 
 // markdownMarker is an item's number or, since Markdown counts in no other way, a bullet.
 func (b *block) markdownMarker() string {
 	if number := strings.TrimRight(b.marker, ".)"); number != "" && strings.Trim(number, "0123456789") == "" {
 		return number + ". "
 	}
-	return bullet
+	return markdown.Bullet
 }
 
 // openItems holds the items that later blocks may belong to, from the outermost in.
@@ -120,29 +116,18 @@ func withEllipsis(lines []*line) []*line {
 }
 
 func (w *writer) table(t *table) string {
-	var text strings.Builder
+	var out markdown.Writer
+	var lines []string
+	plain := Bold | Italic // in the header
 	for i, row := range t.rows {
-		plain := Style(0)
+		cells := make([]string, len(row))
+		for j, cell := range row {
+			cells[j] = out.Cell(func() { w.inline(&out, cell, plain) })
+		}
+		lines, plain = append(lines, markdown.TableRow(cells)), 0
 		if i == 0 {
-			plain = Bold | Italic
-		}
-		for _, cell := range row {
-			text.WriteString("| " + strings.ReplaceAll(w.inline(cell, plain), "|", `\|`) + " ")
-		}
-		if text.WriteString("|\n"); i == 0 {
-			text.WriteString(strings.Repeat("|---", len(row)) + "|\n")
+			lines = append(lines, markdown.TableDivider(len(row)))
 		}
 	}
-	return strings.TrimSuffix(text.String(), "\n")
-}
-
-func longestRun(text string, c byte) (longest int) {
-	run := 0
-	for i := range len(text) {
-		if run++; text[i] != c {
-			run = 0
-		}
-		longest = max(longest, run)
-	}
-	return longest
+	return strings.Join(lines, "\n")
 }

@@ -1,0 +1,115 @@
+package passages
+
+import (
+	"slices"
+	"strings"
+
+	"forage/providers/markdown"
+)
+
+const (
+	// A hit that scores under this share of the best is noise beside it. Guesses are all poor, so more of them pass.
+	minShareOfBest, minShareOfGuess = 0.55, 0.12
+	// guessSize is the most bytes quoted for one guess, and twice that for the first few.
+	guessSize = 360
+	// A selection ends after quoting maxQuotedHits, or trying maxTriedHits.
+	maxQuotedHits, maxTriedHits = 24, 48
+	// minExcerpt is the least that is worth quoting, in bytes.
+	minExcerpt = 60
+)
+
+// Passage is what is quoted from one section: its hits in page order, with what they need to be understood.
+type Passage struct {
+	// Source is an index into those ranked.
+	Source int
+	markdown.Location
+	// Offset is where the quoted text starts, or the title right above it, and Best where its best hit does.
+	Offset, Best int
+	// Text is Markdown. An ellipsis marks what is left out between its parts.
+	Text string
+	// Ranges are the parts of the page that Text quotes.
+	Ranges []markdown.Range
+	Score  float64
+
+	section int
+	parts   []part
+}
+
+// Selection says how to quote a ranking.
+type Selection struct {
+	// Links keeps images and the targets of links.
+	Links bool
+	// Fits reports whether these passages are within the caller's budget. If nil, any are.
+	Fits func([]Passage) bool
+}
+
+// Passages quotes as many hits as their scores justify and the budget allows, best first. Text that is repeated
+// appears once. The best hit is shortened if it does not fit.
+func (r *Ranking) Passages(selection Selection) (passages []Passage) {
+	share, size := minShareOfBest, largeBlock
+	if r.Weak {
+		share, size = minShareOfGuess, guessSize
+	}
+	seen, quoted := map[string]bool{}, 0
+	for _, hit := range r.Hits {
+		if hit.Score < share*r.Hits[0].Score || quoted == maxQuotedHits || len(seen) == maxTriedHits {
+			break
+		}
+		key := r.repeatKey(hit)
+		if seen[key] {
+			continue
+		}
+		seen[key] = true
+		// The first few hits are worth more room, and worth having in part.
+		limit, mayShorten := size, quoted < leadingHits
+		if r.Weak && mayShorten {
+			limit *= 2
+		}
+		for ; limit >= minExcerpt; limit = limit * 2 / 3 {
+			more := r.with(passages, hit, r.partsOf(hit, limit), selection.Links)
+			if selection.Fits == nil || selection.Fits(more) {
+				passages, quoted = more, quoted+1
+				break
+			}
+			if !mayShorten || quoted > 0 && limit < guessSize {
+				break
+			}
+		}
+	}
+	return passages
+}
+
+// repeatKey is equal for hits that say the same. A short one, such as a default value, says something else under another title.
+func (r *Ranking) repeatKey(hit Hit) string {
+	d := r.documents[hit.Source]
+	key := strings.Join(strings.Fields(strings.ToLower(d.Unlink(hit.Range).Text)), " ")
+	if entry := d.Contents().EntryAt(hit.Start); len(key) < minExcerpt && entry >= 0 {
+		key += d.Contents().Entries[entry].Title
+	}
+	return key
+}
+
+// with gives a copy of passages that also has a hit, joined to its section's passage if there is one.
+func (r *Ranking) with(passages []Passage, hit Hit, parts []part, links bool) []Passage {
+	d := r.documents[hit.Source]
+	passages = slices.Clone(passages)
+	at := slices.IndexFunc(passages, func(p Passage) bool { return p.Source == hit.Source && p.section == hit.unit.section })
+	if at < 0 {
+		at = len(passages)
+		passages = append(passages, Passage{Source: hit.Source, Location: d.Contents().Locate(hit.Start), Best: hit.Start, Score: hit.Score, section: hit.unit.section})
+	}
+	p := &passages[at]
+	p.parts = mergeParts(slices.Concat(p.parts, parts))
+	p.Offset, p.Text, p.Ranges = p.parts[0].Start, d.quote(p.parts, links), nil
+	if first := p.parts[0]; first.block > 0 && first.Start == d.blocks[first.block].Offset && d.isTitle(first.block-1) && !d.isTitle(first.block) {
+		p.Offset = d.blocks[first.block-1].Offset
+	}
+	for _, part := range p.parts {
+		if last := len(p.Ranges) - 1; last >= 0 && d.adjoins(p.Ranges[last], part.Range) {
+			p.Ranges[last].End = part.End
+		} else {
+			p.Ranges = append(p.Ranges, part.Range)
+		}
+	}
+	return passages
+}

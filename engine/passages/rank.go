@@ -1,0 +1,90 @@
+// Package passages finds the parts of pages that best match a query, and quotes them within a budget.
+package passages
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"forage/providers/markdown"
+)
+
+const (
+	// A ranking is weak unless one of its leadingHits covers minCoverage of the query.
+	leadingHits, minCoverage = 3, 0.7
+	// minCitedCoverage is the share of a sentence that a passage needs to count as its source.
+	minCitedCoverage = 0.35
+	// maxHits bounds the hits that a ranking keeps.
+	maxHits = 200
+)
+
+// Ranking is the parts of some pages that match a query.
+type Ranking struct {
+	// Hits is best first.
+	Hits []Hit
+	// Weak says that the hits, if there are any, are guesses.
+	Weak bool
+	// Missing lists the query's words that no source has.
+	Missing []string
+
+	query     *query
+	documents []*document
+	// rarity is each term's inverse document frequency.
+	rarity []float64
+}
+
+// Hit is a paragraph, a list item, a table's row or a code block that matches.
+type Hit struct {
+	// Source is an index into those ranked.
+	Source int
+	markdown.Range
+	// Score compares the hits of one ranking.
+	Score float64
+	// Coverage is the share of the query, by the rarity of its words, that the hit and its titles hold.
+	Coverage float64
+
+	unit *unit
+}
+
+// Rank scores the parts of the sources together, each in the context of its section. Earlier sources are slightly preferred.
+func Rank(query string, sources ...*markdown.Document) *Ranking {
+	r := &Ranking{query: newQuery(query)}
+	for _, source := range sources {
+		r.documents = append(r.documents, newDocument(source, r.query))
+	}
+	scorer := r.newScorer()
+	for i, d := range r.documents {
+		r.Hits = scorer.appendHits(r.Hits, d, i)
+	}
+	if len(r.Hits) == 0 {
+		if r.Hits = r.containing(query); len(r.Hits) > 0 {
+			r.Missing = nil
+		}
+	}
+	slices.SortStableFunc(r.Hits, func(a, b Hit) int { return cmp.Compare(b.Score, a.Score) })
+	r.Hits = r.Hits[:min(len(r.Hits), maxHits)]
+	r.Weak = !slices.ContainsFunc(r.Hits[:min(len(r.Hits), leadingHits)], func(hit Hit) bool { return hit.Coverage >= minCoverage })
+	return r
+}
+
+// Locate finds the block that a quoted or paraphrased sentence most likely came from.
+func Locate(page *markdown.Document, sentence string) (offset int, found bool) {
+	hits := Rank(sentence, page).Hits
+	if len(hits) == 0 || hits[0].Coverage < minCitedCoverage {
+		return 0, false
+	}
+	return hits[0].Start, true
+}
+
+// containing serves a query that is only part of a word, or symbols that make no token.
+func (r *Ranking) containing(query string) (hits []Hit) {
+	query = strings.ToLower(strings.TrimSpace(query))
+	for source, d := range r.documents {
+		for i := range d.units {
+			if u := &d.units[i]; query != "" && len(hits) < maxHits && strings.Contains(strings.ToLower(d.Unlink(u.Range).Text), query) {
+				hits = append(hits, Hit{Source: source, Range: u.Range, Score: 1, Coverage: 1, unit: u})
+			}
+		}
+	}
+	return hits
+}

@@ -1,0 +1,142 @@
+package markdown
+
+import (
+	"cmp"
+	"maps"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// maxFragment bounds the ids that are compared letter by letter.
+const maxFragment = 200
+
+// Resolve finds where a URL's fragment points, as written or unescaped: by a text directive that stands alone, by the page's own anchors,
+// then as a PDF's page=N, then by the heading or defined term that it spells. An empty one is the top.
+func (d *Document) Resolve(fragment string) (offset int, found bool) {
+	text := d.Text
+	written, directive, _ := strings.Cut(strings.TrimPrefix(fragment, "#"), ":~:")
+	if offset, found = d.resolveText(directive); found && written == "" {
+		return offset, true
+	}
+	fragment, err := url.PathUnescape(written)
+	if err != nil {
+		fragment = written
+	}
+	if fragment == "" {
+		return 0, true
+	}
+	bare := strings.TrimPrefix(fragment, "user-content-")
+	for _, id := range []string{written, fragment, bare, "user-content-" + bare} {
+		if offset, found = d.Anchors[id]; found {
+			return RuneStart(text, offset), true
+		}
+	}
+	if lines, found := d.LineRange(fragment); found {
+		return lines.Start, true
+	}
+	if offset, found = d.Contents().resolve(bare); found {
+		return offset, true
+	}
+	for _, attribute := range []string{` id="`, ` name="`} {
+		if offset = strings.Index(text, attribute+fragment+`"`); offset >= 0 {
+			return strings.LastIndexByte(text[:offset], '\n') + 1, true
+		}
+	}
+	return 0, strings.EqualFold(fragment, "top")
+}
+
+func (c *Contents) resolve(fragment string) (offset int, found bool) {
+	if parameters, _ := url.ParseQuery(fragment); parameters.Has("page") {
+		number, _ := strconv.Atoi(parameters.Get("page"))
+		if at := slices.IndexFunc(c.pages, func(mark pageMark) bool { return mark.number == number }); at >= 0 {
+			return c.pages[at].offset, true
+		}
+	}
+	for _, entry := range c.Entries {
+		if entry.Fragment == fragment {
+			return entry.Offset, true
+		}
+	}
+	for _, anchor := range c.anchors {
+		if strings.EqualFold(anchor.id, fragment) {
+			return anchor.offset, true
+		}
+	}
+	// Sites make slugs in many ways, which agree on the letters and digits. A repeat gains a number.
+	for _, terms := range []bool{false, true} {
+		wanted, repeats := lettersOf(fragment), map[string]int{}
+		for _, entry := range c.Entries {
+			if entry.IsTerm() != terms || wanted == "" {
+				continue
+			}
+			name := lettersOf(entry.Name())
+			if name == wanted || repeats[name] > 0 && name+strconv.Itoa(repeats[name]) == wanted {
+				return entry.Offset, true
+			}
+			repeats[name]++
+		}
+	}
+	return 0, false
+}
+
+// NearestFragments lists up to limit of the page's fragments that look most like an unknown one.
+// For a page that a PDF lacks, they are its last and first.
+func (c *Contents) NearestFragments(fragment string, limit int) []string {
+	if strings.HasPrefix(fragment, "page=") && len(c.pages) > 0 {
+		ends := slices.Compact([]string{"page=" + strconv.Itoa(c.pages[len(c.pages)-1].number), "page=" + strconv.Itoa(c.pages[0].number)})
+		return ends[:min(len(ends), limit)]
+	}
+	wanted, distances := lettersOf(fragment[:min(len(fragment), maxFragment)]), map[string]float64{}
+	consider := func(id string) {
+		if letters := lettersOf(id); letters != "" && len(id) < maxFragment && !isGenerated(id) {
+			distances[id] = float64(levenshtein.ComputeDistance(wanted, letters)) / float64(max(len(wanted), len(letters)))
+			if strings.Contains(letters, wanted) {
+				distances[id] /= 3
+			}
+		}
+	}
+	for _, entry := range c.Entries {
+		consider(entry.Fragment)
+	}
+	for _, anchor := range c.anchors {
+		consider(anchor.id)
+	}
+	nearest := slices.SortedFunc(maps.Keys(distances), func(a, b string) int {
+		return cmp.Or(cmp.Compare(distances[a], distances[b]), strings.Compare(a, b))
+	})
+	return nearest[:min(len(nearest), limit)]
+}
+
+// lettersOf drops what generators disagree on when they make a slug: case and punctuation.
+func lettersOf(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsNumber(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, text)
+}
+
+// slugOf spells a heading as GitHub does.
+func slugOf(title string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == ' ':
+			return '-'
+		case r == '-' || r == '_' || unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark):
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, title)
+}
+
+// isGenerated reports an id that is only a serial number, such as id-1.5.8 or index-12, and changes with the next edition.
+func isGenerated(id string) bool {
+	word := strings.TrimRight(id, "0123456789.-_")
+	return word != id && (word == "id" || word == "index")
+}

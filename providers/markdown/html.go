@@ -1,0 +1,98 @@
+package markdown
+
+import (
+	"html"
+	"regexp"
+	"strings"
+	"sync"
+)
+
+const commentStart, commentEnd = "<!--", "-->"
+
+// longestTag bounds the look for a tag's end.
+const longestTag = 2048
+
+func pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
+var (
+	tagPattern = pattern(`\A<(/?[A-Za-z][A-Za-z0-9-]*)` +
+		`(?:\s+[A-Za-z_:][\w.:-]*(?:\s*=\s*(?:"[^"]*"|'[^']*'|[^\s"'=<>` + "`" + `]+))?)*\s*/?>`)
+	autolinkPattern  = pattern(`\A<(?:[A-Za-z][A-Za-z0-9+.-]{1,31}:[^\s<>]*|[\w.+-]+@[A-Za-z0-9.-]+)>`)
+	tagTargetPattern = pattern(`\s(?:href|src)="([^"]*)"`)
+	formattingTag    = pattern(`(?i)</?(?:pre|code|samp|kbd|span|div|a|b|i|em|strong)(?:\s[^<>]*)?>`)
+	entityPattern    = pattern(`\A&#?\w{1,32};`)
+)
+
+// tagAt reads the tag that text starts with. The name is in lower case, and a closing tag's has its slash.
+func tagAt(text string) (name string, size int) {
+	if strings.HasPrefix(text, "<br>") { // tables are full of them
+		return "br", len("<br>")
+	}
+	match := tagPattern().FindStringSubmatch(text[:min(len(text), longestTag)])
+	if match == nil {
+		return "", 0
+	}
+	return strings.ToLower(match[1]), len(match[0])
+}
+
+// htmlCloser is what ends the HTML block that a line opens, or "" if it opens none. Only comments and the
+// elements whose text is not prose count: sites write Markdown inside any other.
+func htmlCloser(line string) string {
+	if strings.HasPrefix(line, commentStart) {
+		if _, after, closed := strings.Cut(line[2:], commentEnd); closed && !blank(after) {
+			return ""
+		}
+		return commentEnd
+	}
+	for strings.HasPrefix(line, "<") {
+		name, size := tagAt(line)
+		switch name {
+		case "":
+			return ""
+		case "pre", "script", "style", "textarea":
+			closer := "</" + name + ">"
+			// A sentence may start with the name of an element.
+			if rest := line[size:]; strings.HasPrefix(rest, " ") && !blank(rest) && indexTag(rest, closer) < 0 {
+				return ""
+			}
+			return closer
+		}
+		line = strings.TrimLeft(line[size:], " \t")
+	}
+	return ""
+}
+
+// indexTag is strings.Index for a closing tag, in any case, or for the end of a comment.
+func indexTag(text, closer string) int {
+	for at := 0; ; at++ {
+		next := strings.Index(text[at:], closer[:2])
+		if next < 0 {
+			return -1
+		}
+		at += next
+		if strings.EqualFold(text[at:min(at+len(closer), len(text))], closer) {
+			return at
+		}
+	}
+}
+
+// openHTML is what an HTML block lacks to end it, or "" if it has ended.
+func (b Block) openHTML() string {
+	if closer := htmlCloser(strings.TrimSpace(lineAt(b.Text, 0))); closer != "" && indexTag(b.Text, closer) < 0 {
+		return closer
+	}
+	return ""
+}
+
+// Comment reports an HTML block that is a comment with an end, and gives the length up to there.
+func (b Block) Comment() (size int, ok bool) {
+	end := strings.Index(b.Text, commentEnd)
+	return end + len(commentEnd), end >= 0 && strings.HasPrefix(strings.TrimSpace(b.Text), commentStart)
+}
+
+// Preformatted is the text of an HTML block, or of a part of one, as a browser shows that of <pre>.
+func Preformatted(markup string) string {
+	return strings.Trim(html.UnescapeString(formattingTag().ReplaceAllString(markup, "")), "\n")
+}
