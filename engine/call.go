@@ -12,6 +12,7 @@ import (
 
 	"forage/engine/library"
 	"forage/providers"
+	"forage/providers/direct"
 	"forage/providers/wire"
 )
 
@@ -89,7 +90,7 @@ func (s Service) origin() string {
 // extractor is the version that a copy needs to stand in for a request. An older one still serves offline.
 func (s Service) extractor() int {
 	if s.isDirect() {
-		return providers.ExtractorVersion
+		return direct.ExtractorVersion
 	}
 	return 0
 }

@@ -16,6 +16,7 @@ import (
 	"forage/engine/library"
 	"forage/providers"
 	"forage/providers/clean"
+	"forage/providers/direct"
 	"forage/providers/wire"
 )
 
@@ -134,14 +135,14 @@ func (e *Engine) UpdateCollection(ctx context.Context, c library.Collection, opt
 	return e.crawl(ctx, job, options)
 }
 
-func (e *Engine) siteClient(ctx context.Context) (providers.SiteClient, error) {
+func (e *Engine) siteClient(ctx context.Context) (direct.SiteClient, error) {
 	setup, err := e.Setup()
 	if err != nil {
-		return providers.SiteClient{}, err
+		return direct.SiteClient{}, err
 	}
-	direct, _ := setup.Service("direct")
-	access, _, err := setup.access(ctx, direct)
-	return providers.NewSiteClient(access, Caller{}.policy(setup.Config)), err
+	service, _ := setup.Service("direct")
+	access, _, err := setup.access(ctx, service)
+	return direct.NewSiteClient(access, Caller{}.policy(setup.Config)), err
 }
 
 func (e *Engine) crawl(ctx context.Context, job crawl.Job, options CrawlOptions) (_ CrawlReport, err error) {

@@ -14,17 +14,25 @@ const fullKeySuffix = "#!forage-full"
 
 // preferringFull moves to the front of a fallback order the services that can give a whole page.
 func (p plan) preferringFull() plan {
-	if p.fallback {
-		cannot := func(s Service) bool { return !s.GivesFull() }
-		p.services = append(slices.DeleteFunc(slices.Clone(p.services), cannot), slices.DeleteFunc(slices.Clone(p.services), Service.GivesFull)...)
+	if !p.fallback {
+		return p
 	}
+	var full, selective []Service
+	for _, service := range p.services {
+		if service.GivesFull {
+			full = append(full, service)
+		} else {
+			selective = append(selective, service)
+		}
+	}
+	p.services = append(full, selective...)
 	return p
 }
 
 // noteSelected says which answers to a request for the whole page may not be that.
 func noteSelected(outcomes Outcomes[providers.Page], p plan) {
 	for i, outcome := range outcomes {
-		if outcome.OK() && slices.ContainsFunc(p.services, func(s Service) bool { return s.Name == outcome.Provider && !s.GivesFull() }) {
+		if outcome.OK() && slices.ContainsFunc(p.services, func(s Service) bool { return s.Name == outcome.Provider && !s.GivesFull }) {
 			outcomes[i].Notes = append(slices.Clone(outcome.Notes), outcome.Provider+" makes its own choice of a page's content, so this may not be all of it.")
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"forage/providers"
+	"forage/providers/direct"
 	"forage/providers/wire"
 )
 
@@ -68,7 +69,7 @@ func isPath(text string) bool {
 		return true
 	}
 	// Of the endings of documents, only .md is also that of host names.
-	return first == text && providers.IsDocument(text) && !strings.EqualFold(path.Ext(text), ".md") && !strings.ContainsAny(text, ":?")
+	return first == text && direct.IsDocument(text) && !strings.EqualFold(path.Ext(text), ".md") && !strings.ContainsAny(text, ":?")
 }
 
 // namesFile reports a request for a local file, allowed or not.
@@ -87,7 +88,7 @@ func (e *Engine) fetchFile(ctx context.Context, setup Setup, scoped scopedLibrar
 		return FetchReport{}, Invalidf("That is not the URL of a file on this machine. Give one such as file:///srv/docs/spec.pdf, or a path.")
 	}
 	file := &url.URL{Scheme: "file", Path: cleanFilePath(address.Path, runtime.GOOS), Fragment: address.Fragment}
-	return e.fetchLocal(ctx, setup, scoped, providers.Files(), file, request, observe)
+	return e.fetchLocal(ctx, setup, scoped, direct.Files(), file, request, observe)
 }
 
 // windowsVolume is the //server/share or /C: that starts the path of a file: URL.
@@ -110,7 +111,7 @@ func (e *Engine) FetchPiped(ctx context.Context, body []byte, request FetchReque
 	}
 	scoped := e.libraryFor(Caller{}, setup.Config)
 	scoped.config.History = false
-	return e.fetchLocal(ctx, setup, scoped, providers.Stream(body), &url.URL{Path: "stdin"}, request, observe)
+	return e.fetchLocal(ctx, setup, scoped, direct.Stream(body), &url.URL{Path: "stdin"}, request, observe)
 }
 
 // fetchLocal ignores the request's providers: none of them may see a local document.

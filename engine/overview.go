@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"forage/providers"
+	"forage/providers/direct"
 	"forage/settings"
 )
 
@@ -79,7 +80,7 @@ func (s Setup) Facts() []Fact {
 	if hosts := s.Config.Env().Defaults().AllowedHosts(); len(hosts) > 0 {
 		facts = append(facts, Fact{"FORAGE_ALLOW_HOSTS", strings.Join(hosts, ", "), "env"})
 	}
-	for _, site := range providers.SiteNames() {
+	for _, site := range direct.SiteNames() {
 		if _, isProvider := s.Service(site); !isProvider {
 			s.Services = append(slices.Clip(s.Services), newService(providers.Provider{Name: site, Address: providers.OptionalAddress}, s.Config))
 		}

@@ -9,6 +9,7 @@ import (
 
 	"forage/engine/library"
 	"forage/providers"
+	"forage/providers/direct"
 	"forage/providers/wire"
 )
 
@@ -71,7 +72,7 @@ func (c pageCache) standIn(ctx context.Context, services []Service, auto bool) (
 		return library.Item{}, false
 	}
 	later, seenSince := c.first(ctx, copies, func(item library.Item) bool {
-		return item.Extractor == providers.ExtractorVersion && item.StoredAt.After(kept.StoredAt)
+		return item.Extractor == direct.ExtractorVersion && item.StoredAt.After(kept.StoredAt)
 	})
 	return kept, !seenSince || later.Text == kept.Text
 }

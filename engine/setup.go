@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"forage/providers"
+	"forage/providers/catalog"
 	"forage/providers/clean"
 	"forage/providers/wire"
 	"forage/settings"
@@ -75,19 +76,19 @@ func (e *Engine) Setup() (Setup, error) {
 	if err != nil {
 		err = Invalid(err)
 	}
-	catalog := append(providers.Catalog(), libraryProvider)
+	all := append(catalog.Providers(), libraryProvider)
 	custom, warnings := e.adapters.Load(e.env.AdapterDir())
 	setup := Setup{Config: config, Warnings: slices.Concat(config.Warnings, warnings)}
 	for _, provider := range custom {
-		at := slices.IndexFunc(catalog, func(p providers.Provider) bool { return p.Name == provider.Name })
+		at := slices.IndexFunc(all, func(p providers.Provider) bool { return p.Name == provider.Name })
 		if at < 0 {
-			catalog = append(catalog, provider)
+			all = append(all, provider)
 			continue
 		}
-		catalog[at] = provider
+		all[at] = provider
 		setup.Warnings = append(setup.Warnings, fmt.Sprintf("The adapter %s replaces the provider %s.", provider.Source, provider.Name))
 	}
-	for _, provider := range catalog {
+	for _, provider := range all {
 		setup.Services = append(setup.Services, newService(provider, config))
 	}
 	setup.Warnings = append(setup.Warnings, config.ProviderSlips(Names(setup.Services))...)

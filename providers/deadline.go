@@ -65,8 +65,8 @@ func restartClock(ctx context.Context) {
 	}
 }
 
-// pauseClock stops counting the time of the call that ctx belongs to, until resume.
-func pauseClock(ctx context.Context) (resume func()) {
+// PauseClock stops counting the time of the call that ctx belongs to, until resume.
+func PauseClock(ctx context.Context) (resume func()) {
 	c, ok := ctx.Value(callClockKey{}).(*callClock)
 	if !ok {
 		return func() {}

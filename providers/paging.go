@@ -10,8 +10,8 @@ import (
 	"forage/providers/wire"
 )
 
-// pageSize is about how many hits the services that page put on one.
-const pageSize = 10
+// PageSize is about how many hits the services that page put on one.
+const PageSize = 10
 
 // Cursor is where a provider's results for one query go on. It never changes, so a page that failed
 // can be asked for again.
@@ -22,7 +22,7 @@ type Cursor struct {
 	spare          []Result
 	recencyApplied bool
 	// at is the next page of a service that pages. Any other is asked for more than the asked so far.
-	at        *position
+	at        *Position
 	asked     int
 	exhausted bool
 }
@@ -44,23 +44,14 @@ func (c *Cursor) Len() int {
 	return len(c.seen)
 }
 
-// position names a page of a service's results, in whichever of these terms the service uses.
-type position struct {
-	// page counts from 0, and size is the count that the first page was asked for.
-	page, size int
-	offset     int
-	token      string
+// Position names a page of a service's results, in whichever of these terms the service uses.
+type Position struct {
+	// Page counts from 0, and size is the count that the first page was asked for.
+	Page, Size int
+	Offset     int
+	Token      string
 	// Later pages must be of the query that gave the first, which may have been a looser one.
-	withoutOperators, withoutRecency bool
-}
-
-// following is the page after one that held these hits, or nil if it was empty.
-func (p position) following(hits []rawHit) *position {
-	if len(hits) == 0 {
-		return nil
-	}
-	p.page, p.offset = p.page+1, p.offset+len(hits)
-	return &p
+	WithoutOperators, WithoutRecency bool
 }
 
 // nextResults gets the query's count of hits from its cursor on, each cleaned and none given before.
@@ -92,7 +83,7 @@ func (q Query) nextResults(ctx context.Context, p Provider, access Access) (Resu
 func (c *Cursor) request(q Query, count, most int) Query {
 	q.After = nil
 	if c.at != nil {
-		q.from, q.seen, q.Count = *c.at, c.seen, count
+		q.From, q.seen, q.Count = *c.at, c.seen, count
 		return q
 	}
 	if q.Count = c.asked + count; most > 0 {
@@ -126,12 +117,12 @@ func unseen(hits []Result, seen map[string]bool) (fresh []Result) {
 }
 
 // A pageReader asks a service for one page. next is nil after the last.
-type pageReader func(at position) (hits []rawHit, next *position, err error)
+type pageReader func(at Position) (hits []Result, next *Position, err error)
 
-// readPages reads from the query's position until it has its count, a page runs short or adds
+// ReadPages reads from the query's position until it has its count, a page runs short or adds
 // nothing, or limit pages are read.
-func (q Query) readPages(limit int, read pageReader) (Results, error) {
-	results, seen := Results{RecencyApplied: true, paged: true, next: &q.from}, map[string]bool{}
+func (q Query) ReadPages(limit int, read pageReader) (Results, error) {
+	results, seen := Results{RecencyApplied: true, paged: true, next: &q.From}, map[string]bool{}
 	maps.Copy(seen, q.seen)
 	for page := range max(limit, 1) {
 		hits, next, err := read(*results.next)
@@ -142,11 +133,11 @@ func (q Query) readPages(limit int, read pageReader) (Results, error) {
 		if err != nil {
 			return Results{}, err
 		}
-		fresh := unseen(toResults(hits).Hits, seen)
+		fresh := unseen(hits, seen)
 		if results.Hits, results.next = append(results.Hits, fresh...), next; len(fresh) == 0 {
 			results.next = nil
 		}
-		if kept, _ := q.filter(results); results.next == nil || len(hits) < pageSize/2 || len(kept.Hits) >= q.Count {
+		if kept, _ := q.filter(results); results.next == nil || len(hits) < PageSize/2 || len(kept.Hits) >= q.Count {
 			break
 		}
 	}
@@ -155,15 +146,4 @@ func (q Query) readPages(limit int, read pageReader) (Results, error) {
 
 func missingResults(err error) string {
 	return "Further results are missing: " + wire.AsError(err).Message
-}
-
-// billedPages is the fewest pages that can hold the count: a page more would cost the user a credit.
-func (q Query) billedPages() int { return (q.Count + pageSize - 1) / pageSize }
-
-// textAt is the query's text as the page at a position is asked for.
-func (q Query) textAt(at position) string {
-	if at.withoutOperators {
-		return q.Text
-	}
-	return q.withOperators()
 }

@@ -1,4 +1,4 @@
-// Package providers holds the search and fetch services, and the rules that apply to them all.
+// Package providers is the contract of every searcher and fetcher, and the rules that apply to them all.
 package providers
 
 import (
@@ -34,6 +34,8 @@ type Provider struct {
 	Searcher Searcher
 	Fetcher  Fetcher
 	Checker  Checker
+	// GivesFull says that it heeds Target.Full.
+	GivesFull bool
 	// CheckIsBilled says that checking the key spends a request of the user's plan.
 	CheckIsBilled bool
 	// MostResults is the most that a service with no pages gives for one query; zero if it has no such limit.
@@ -86,6 +88,14 @@ type Access struct {
 	Sites Sites
 }
 
+// Sites tells direct how this user reaches the APIs of its site readers.
+type Sites interface {
+	// Access gives the base URL and the key for a site in direct.SiteNames. Either may be empty.
+	Access(ctx context.Context, site string) (Access, error)
+	// Pacer gives the pacer of one limit, such as a site's whole API or one of its methods.
+	Pacer(ctx context.Context, limit string, access Access) Pacer
+}
+
 // Pacer shares one provider's rate limit between calls and processes.
 type Pacer interface {
 	// Reserve takes the next free slot and says how long it is until then.
@@ -115,8 +125,8 @@ type Query struct {
 	// After, if set, is the More of this query's previous Results. A Searcher is never given one.
 	After *Cursor
 
-	// from is the first page to read of a service that pages, and seen what its earlier pages held.
-	from position
+	// From is the first page to read of a service that pages, and seen what its earlier pages held.
+	From Position
 	seen map[string]bool
 }
 
@@ -141,7 +151,7 @@ type Results struct {
 
 	// paged says that the service has pages, and next is the one to follow.
 	paged bool
-	next  *position
+	next  *Position
 }
 
 // Target is a page to read.

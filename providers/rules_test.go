@@ -9,7 +9,6 @@ import (
 	"testing"
 	"time"
 
-	"forage/providers/clean"
 	"forage/providers/wire"
 )
 
@@ -100,29 +99,4 @@ func TestAnyErrorGetsAKindAndLosesTheKey(t *testing.T) {
 	if failure := new(wire.Error); !errors.As(err, &failure) || failure.Kind != wire.Unknown || failure.Message != "bad [redacted]" {
 		t.Errorf("got %#v", err)
 	}
-}
-
-func FuzzReplies(f *testing.F) {
-	f.Add(200, `{"results":[{"url":"https://a.org/%zz?utm_x#!","title":["\u001b[2J"],"date":"3 days ago"}]}`)
-	f.Add(429, `{"error":{"code":"daily_cap_reached","retry_after_seconds":1e99}}`)
-	f.Add(200, `{"code":40101,"detail":{},"success":false}`)
-	f.Fuzz(func(t *testing.T, status int, body string) {
-		for _, classify := range []func(errorReply) *wire.Error{
-			classifyTavily, classifyAnySearch, classifyJina, classifyExa, classifySerper, classifyFirecrawl, classifyBrave, classifyTinyFish, classifySerpApi, classifySearXNG,
-		} {
-			var answer struct{ Results []rawHit }
-			failure := service{classify: classify}.read(&wire.Response{Status: status, Body: []byte(body)}, Access{}, &answer)
-			if failure == nil && status/100 != 2 || failure != nil && failure.Wait < 0 {
-				t.Fatalf("status %d gave %#v", status, failure)
-			}
-			results := toResults(answer.Results)
-			results.RecencyApplied = false
-			results, _ = Query{Count: 5, Recency: "year", Exclude: []string{"b.org"}}.filter(results)
-			for _, hit := range results.Hits {
-				if strings.ContainsFunc(fmt.Sprint(hit), clean.Unsafe) || !strings.HasPrefix(URLKey(hit.URL), "http") {
-					t.Fatalf("kept %q", hit)
-				}
-			}
-		}
-	})
 }

@@ -17,6 +17,7 @@ import (
 	"golang.org/x/net/html"
 
 	"forage/providers"
+	"forage/providers/catalog"
 	"forage/providers/wire"
 )
 
@@ -31,7 +32,7 @@ func manualReader(t *testing.T, folder string) func(name string) providers.Page 
 	need(t, folder)
 	server := httptest.NewServer(http.FileServer(http.Dir(folder)))
 	t.Cleanup(server.Close)
-	catalog := providers.Catalog()
+	catalog := catalog.Providers()
 	direct := catalog[slices.IndexFunc(catalog, func(p providers.Provider) bool { return p.Name == "direct" })]
 	return func(name string) providers.Page {
 		address, err := wire.ParseURL(server.URL + "/" + name)

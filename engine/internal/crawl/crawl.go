@@ -12,6 +12,7 @@ import (
 
 	"forage/engine/library"
 	"forage/providers"
+	"forage/providers/direct"
 	"forage/providers/wire"
 )
 
@@ -27,7 +28,7 @@ const (
 type Source interface {
 	// open fails if nothing can be read under root.
 	open(ctx context.Context, root *url.URL) error
-	read(ctx context.Context, address *url.URL, since providers.Validators) (providers.SitePage, error)
+	read(ctx context.Context, address *url.URL, since providers.Validators) (direct.SitePage, error)
 	// list names the pages that links may not lead to.
 	list(ctx context.Context, root *url.URL) []*url.URL
 	pace() (delay, heldFor time.Duration)
@@ -69,7 +70,7 @@ type crawler struct {
 
 type request struct {
 	*address
-	page providers.SitePage
+	page direct.SitePage
 	err  error
 	done chan struct{}
 }
@@ -223,7 +224,7 @@ func (c *crawler) dispatch(ctx context.Context, turns *semaphore.Weighted) {
 		var since providers.Validators
 		if !next.Kept {
 			c.readingNew++
-		} else if !c.stored.Reread && next.Extractor >= providers.ExtractorVersion {
+		} else if !c.stored.Reread && next.Extractor >= direct.ExtractorVersion {
 			since = providers.Validators{ETag: next.ETag, Modified: next.Modified}
 		}
 		r := &request{address: next, done: make(chan struct{})}

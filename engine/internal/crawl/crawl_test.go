@@ -21,6 +21,7 @@ import (
 
 	"forage/engine/library"
 	"forage/providers"
+	"forage/providers/direct"
 	"forage/providers/wire"
 )
 
@@ -101,7 +102,7 @@ func (s *site) asked(path string) (count int) {
 
 // crawl starts at a path, or with none updates.
 func (s *site) crawl(ctx context.Context, path string, observe func(Report)) (Report, error) {
-	web := NewWeb(providers.NewSiteClient(providers.Access{}, wire.PersonPolicy(nil)))
+	web := NewWeb(direct.NewSiteClient(providers.Access{}, wire.PersonPolicy(nil)))
 	web.firstWait = time.Millisecond
 	job := Job{Store: s.store, Source: web, Observe: observe, Accept: s.accept}
 	if path != "" {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"forage/providers"
+	"forage/providers/direct"
 	"forage/providers/wire"
 )
 
@@ -34,15 +35,15 @@ func (Folder) open(_ context.Context, root *url.URL) error {
 	return nil
 }
 
-func (Folder) read(ctx context.Context, address *url.URL, since providers.Validators) (page providers.SitePage, err error) {
+func (Folder) read(ctx context.Context, address *url.URL, since providers.Validators) (page direct.SitePage, err error) {
 	var version providers.Validators
 	if file, err := os.Stat(providers.FilePath(address)); err == nil {
 		version = providers.Validators{ETag: strconv.FormatInt(file.Size(), 10), Modified: file.ModTime().UTC().Format(time.RFC3339Nano)}
 		if version == since {
-			return providers.SitePage{Unchanged: true}, nil
+			return direct.SitePage{Unchanged: true}, nil
 		}
 	}
-	page.Page, err = providers.Files().Fetch(ctx, providers.Access{}, providers.Target{URL: address})
+	page.Page, err = direct.Files().Fetch(ctx, providers.Access{}, providers.Target{URL: address})
 	page.Caching.Validators = version
 	return page, err
 }
@@ -58,7 +59,7 @@ func (Folder) list(ctx context.Context, root *url.URL) (pages []*url.URL) {
 		if skipped && entry.IsDir() {
 			return fs.SkipDir
 		}
-		if !skipped && !entry.IsDir() && providers.IsDocument(name) {
+		if !skipped && !entry.IsDir() && direct.IsDocument(name) {
 			pages = append(pages, providers.FileURL(filepath.Join(folder, name)))
 		}
 		return ctx.Err()

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"forage/engine/library"
-	"forage/providers"
+	"forage/providers/direct"
 	"forage/providers/wire"
 )
 
@@ -69,7 +69,7 @@ func (c *crawler) checkOutage(r *request) error {
 	return nil
 }
 
-func (c *crawler) takePage(a *address, answer providers.SitePage) {
+func (c *crawler) takePage(a *address, answer direct.SitePage) {
 	sum := sha256.Sum256([]byte(answer.Title + "\n" + answer.Document().WithoutLinks()))
 	fingerprint := base64.RawStdEncoding.EncodeToString(sum[:12])
 	original, repeated := c.texts[fingerprint]
@@ -92,14 +92,14 @@ func (c *crawler) takePage(a *address, answer providers.SitePage) {
 	c.texts[fingerprint] = a.Key
 	a.Kept, a.SameAs, a.Fingerprint, a.ETag, a.Modified = true, "", fingerprint, answer.Caching.ETag, answer.Caching.Modified
 	item := library.PageItem(a.URL, answer.Page)
-	if item.Provider, item.Extractor = "direct", providers.ExtractorVersion; a.url.Scheme == "file" {
-		item.Provider = providers.Files().Name
+	if item.Provider, item.Extractor = "direct", direct.ExtractorVersion; a.url.Scheme == "file" {
+		item.Provider = direct.Files().Name
 	}
 	c.unsavedBytes += len(item.Text)
 	c.settle(a, library.CrawlResult{Page: &item})
 }
 
-func (c *crawler) follow(a *address, answer providers.SitePage) {
+func (c *crawler) follow(a *address, answer direct.SitePage) {
 	a.limit = c.traps.limitAfter(a.url, answer.Page)
 	links := answer.Links
 	if len(links) == 0 && a.url.Scheme != "file" {

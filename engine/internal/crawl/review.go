@@ -8,6 +8,7 @@ import (
 	"forage/engine/library"
 	"forage/providers"
 	"forage/providers/clean"
+	"forage/providers/direct"
 	"forage/providers/markdown"
 	"forage/providers/wire"
 )
@@ -109,7 +110,7 @@ func (c *crawler) compareTexts(ctx context.Context, r *review, latest *rewrites,
 	opening := clean.Line(markdown.Unmask(after.Page().Document().Masked()))
 	change.loss = loss{old, fmt.Sprintf("It now reads “%s”.", clean.Cut(opening, 80))}
 	change.lostMost = !change.before.mostlyIn(change.after)
-	isNotice := change.lostMost && after.Page().ReadsAsNotice() && !before.Page().ReadsAsNotice()
+	isNotice := change.lostMost && direct.ReadsAsNotice(after.Page()) && !direct.ReadsAsNotice(before.Page())
 	if isNotice {
 		r.missing = append(r.missing, change.loss)
 	}

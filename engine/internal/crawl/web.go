@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"forage/providers"
+	"forage/providers/direct"
 	"forage/providers/wire"
 )
 
@@ -29,7 +30,7 @@ var errDisallowed = errors.New("disallowed by robots.txt")
 
 // Web is the Source for a site. It is a good guest: it obeys robots.txt, and slows down when refused.
 type Web struct {
-	client providers.SiteClient
+	client direct.SiteClient
 	// firstWait is the pause after a refusal that names none. It doubles.
 	firstWait time.Duration
 
@@ -37,12 +38,12 @@ type Web struct {
 	robots robots
 	pacer  *pacer
 	// start is the page that Locate read, which the crawl need not ask for again.
-	start    providers.SitePage
+	start    direct.SitePage
 	startURL string
 }
 
 // NewWeb returns a source that reads through client.
-func NewWeb(client providers.SiteClient) *Web { return &Web{client: client, firstWait: time.Second} }
+func NewWeb(client direct.SiteClient) *Web { return &Web{client: client, firstWait: time.Second} }
 
 // Locate follows an address to the page that it stands for, and gives the folder to keep.
 func (w *Web) Locate(ctx context.Context, address *url.URL) (root, start *url.URL, err error) {
@@ -106,7 +107,7 @@ func (w *Web) open(ctx context.Context, address *url.URL) error {
 	return nil
 }
 
-func (w *Web) read(ctx context.Context, address *url.URL, since providers.Validators) (page providers.SitePage, err error) {
+func (w *Web) read(ctx context.Context, address *url.URL, since providers.Validators) (page direct.SitePage, err error) {
 	if address.String() == w.startURL {
 		return w.start, nil
 	}
@@ -124,7 +125,7 @@ func (w *Web) read(ctx context.Context, address *url.URL, since providers.Valida
 		}
 		address = page.MovedTo
 	}
-	return providers.SitePage{}, wire.Fail(wire.Transport, "It keeps redirecting to itself.")
+	return direct.SitePage{}, wire.Fail(wire.Transport, "It keeps redirecting to itself.")
 }
 
 func (w *Web) download(ctx context.Context, address string) (response *wire.Response, err error) {

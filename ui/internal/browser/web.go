@@ -11,6 +11,7 @@ import (
 	"forage/engine"
 	"forage/engine/library"
 	"forage/providers"
+	"forage/providers/direct"
 	"forage/providers/wire"
 	"forage/settings"
 	"forage/ui/internal/pane"
@@ -53,7 +54,7 @@ func fetched(report engine.FetchReport, to Destination) Page {
 		case cached:
 			notes = append(notes, "Press "+reloadKey.Label()+" to reload.")
 		}
-		p.Notice = strings.Replace(sentences(notes...), providers.FullHint, "Press "+fullKey.Label()+" for the whole page.", 1)
+		p.Notice = strings.Replace(sentences(notes...), direct.FullHint, "Press "+fullKey.Label()+" for the whole page.", 1)
 		// A place in the whole page would not hold in the selection, which is what opens next time.
 		if p.full, p.Excerpt = to.Full, to.Full; to.Full {
 			p.Caption = pane.Joined("whole page", p.Caption)

@@ -1,0 +1,27 @@
+// Package catalog lists the built-in providers. It stands apart because each of them imports the contract.
+package catalog
+
+import (
+	"forage/providers"
+	"forage/providers/direct"
+	"forage/providers/services"
+)
+
+// Providers lists them in the order that they are shown.
+func Providers() []providers.Provider {
+	return []providers.Provider{
+		services.Tavily(),
+		services.AnySearch(),
+		services.Jina(),
+		services.Exa(),
+		services.Serper(),
+		services.Firecrawl(),
+		services.Brave(),
+		services.TinyFish(),
+		services.SerpAPI(),
+		services.SearXNG(),
+		services.DuckDuckGo(),
+		services.StackExchange(),
+		direct.Provider(),
+	}
+}

@@ -1,0 +1,161 @@
+// Package direct reads a page or a file on this machine: it downloads, asks a site's API, and extracts.
+package direct
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+
+	"forage/providers"
+	"forage/providers/internal/extract"
+	"forage/providers/internal/sites"
+	"forage/providers/wire"
+)
+
+// FullHint ends each note that says text may be missing. An app can put its own key in its place.
+const FullHint = extract.FullHint
+
+// Provider is the catalog's record.
+func Provider() providers.Provider {
+	return providers.Provider{
+		Name: "direct", Label: "Direct", Keyless: true, GivesFull: true,
+		FetchHint: "local, runs no scripts; best for docs, articles, PDFs, GitHub, forums",
+		Fetcher:   directFetcher{},
+	}
+}
+
+// ExtractorVersion is stored with each page that direct reads. Raise it when a release reads pages
+// better, so that the cache and a collection's update do not hide that behind older copies.
+const ExtractorVersion = 5
+
+// maxForwards bounds a chain of pages that each only forward to the next.
+const maxForwards = 3
+
+type directFetcher struct{}
+
+func (directFetcher) Fetch(ctx context.Context, access providers.Access, target providers.Target) (providers.Page, error) {
+	visit := newVisit(access, target)
+	if !hasAPIReader(target.URL) {
+		visit.stopAt = hasAPIReader
+		page, err := visit.readPage(ctx, target)
+		var moved *stoppedRedirect
+		if !errors.As(err, &moved) {
+			return page, err
+		}
+		// A short link, such as go.dev/issue/1 or a DOI, has led to a site that is read through its API.
+		if visit.stopAt, target.URL = nil, moved.to; moved.fromPublic {
+			visit.policy = visit.policy.FromPublicPage()
+		}
+	}
+	return visit.readSite(ctx, sites.For(target.URL), target, func() (providers.Page, error) { return visit.readPage(ctx, target) })
+}
+
+// readPage is the ordinary fetch.
+func (v *visit) readPage(ctx context.Context, target providers.Target) (providers.Page, error) {
+	var forwards providers.Caching
+	for range maxForwards + 1 {
+		got := v.negotiate(ctx, target)
+		if got.forwardsTo == nil {
+			got.page.Caching = limitedBy(got.page.Caching, forwards)
+			return got.page, got.err
+		}
+		forwards = limitedBy(forwards, got.page.Caching)
+		got.forwardsTo.Fragment = ""
+		next, err := wire.ParseURL(got.forwardsTo.String())
+		if err != nil {
+			return providers.Page{}, err
+		}
+		target.URL = next
+	}
+	return providers.Page{}, wire.Fail(wire.Transport, "%s keeps forwarding to other pages, more than %d times. Open it in a browser, or use another provider.", target.URL.Host, maxForwards)
+}
+
+// attempt is what came of asking for an address in one form.
+type attempt struct {
+	// response is nil if the download failed, or the page did not come from it.
+	response   *wire.Response
+	page       providers.Page
+	forwardsTo *url.URL
+	err        error
+}
+
+func (v *visit) attempt(ctx context.Context, target providers.Target, accept string) attempt {
+	address, raw := sites.RawGitHubFile(target.URL)
+	var since providers.Validators
+	// Validators hold for one address, and a redirect might take them to another page than last time.
+	if target.Stored != nil && target.Stored.URL == target.URL.String() {
+		since = target.Stored.Caching.Validators
+	}
+	response, err := sites.DownloadPastLFS(address, func(at string) (*wire.Response, error) {
+		response, err := v.download(ctx, at, accept, since)
+		if err == nil && response.Status == http.StatusNotModified && response.URL.String() != address {
+			return v.download(ctx, at, accept, providers.Validators{})
+		}
+		return response, err
+	})
+	if err != nil {
+		return attempt{err: err}
+	}
+	if response.Status == http.StatusNotModified {
+		page := *target.Stored
+		page.Private, page.Caching = response.Private, renewedBy(page.Caching, cachingOf(response, v.access))
+		return attempt{page: page}
+	}
+	// Where a page leads, by a refresh tag or to its API, is under the rules of any other redirect.
+	if response.Private == "" {
+		v.policy = v.policy.FromPublicPage()
+	}
+	if reader := sites.For(response.URL); reader != nil && reader.Recognises(response.Body) {
+		page, err := v.readRecognised(ctx, reader, target, response)
+		return attempt{page: page, err: err}
+	}
+	if raw {
+		response.URL = target.URL // a README's relative links lead to other pages of the repository
+	}
+	page, next, err := readResponse(ctx, response, target)
+	addLineAnchors(&page, target, response.Body)
+	page.Caching = cachingOf(response, v.access)
+	return attempt{response, page, next, err}
+}
+
+// readResponse extracts a downloaded page. For one that only forwards its reader, it returns where to.
+func readResponse(ctx context.Context, response *wire.Response, target providers.Target) (_ providers.Page, next *url.URL, _ error) {
+	pageOf := func(document extract.Document) providers.Page {
+		return providers.Page{
+			URL: response.URL.String(), Title: document.Title, ContentType: document.MediaType, Text: document.Text,
+			Anchors: document.Anchors, Definitions: document.Definitions, Private: response.Private, Notes: append(document.Notes, partialNote(response)...),
+		}
+	}
+	source := extract.Source{
+		URL: response.URL, Root: sites.RepositoryRoot(response.URL), ContentType: response.ContentType(), Body: response.Body,
+		Progress: target.Progress, Full: target.Full,
+	}
+	if target.Preview != nil {
+		source.FirstPage = target.FirstPage
+		source.Preview = func(part extract.Document, done, total int) {
+			target.Preview(providers.Preview{pageOf(part), done, total})
+		}
+	}
+	document, err := extractDocument(ctx, source)
+	if err != nil {
+		return providers.Page{}, nil, err
+	}
+	return pageOf(document), document.Redirect, nil
+}
+
+// partialNote warns of a 206, which nobody asked for, unless its range is the whole.
+func partialNote(response *wire.Response) []string {
+	if response.Status != http.StatusPartialContent {
+		return nil
+	}
+	var first, last, size int64
+	if _, err := fmt.Sscanf(response.Header.Get("Content-Range"), "bytes %d-%d/%d", &first, &last, &size); err != nil {
+		return []string{"The site sent only a part of this page (HTTP 206)."}
+	}
+	if first == 0 && last+1 == size {
+		return nil
+	}
+	return []string{fmt.Sprintf("The site sent only a part of this page: bytes %d to %d of %d (HTTP 206).", first, last, size)}
+}
