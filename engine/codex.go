@@ -43,7 +43,8 @@ type CodexOutcome struct {
 	// AskedAt is set on a turn of a conversation that was read from the library.
 	AskedAt time.Time
 
-	conversation, private string
+	conversation string
+	audience     wire.Audience
 }
 
 // Cost reads as "m-main · 940 tokens", without what is not known.

@@ -123,7 +123,7 @@ func (b *askBatch) end(i int, outcome Outcome[modelAnswer]) {
 		outcome.Value.Query = t.query
 		b.outcomes[i] = &CodexOutcome{
 			Answer: outcome.Value.Answer, Model: cmp.Or(outcome.Value.Model, b.model), Err: outcome.Err, StoredAt: outcome.StoredAt, Receipt: outcome.Receipt,
-			Previous: t.previous, About: t.about, conversation: t.conversation, private: t.private(),
+			Previous: t.previous, About: t.about, conversation: t.conversation, audience: t.audience(),
 		}
 		b.watch(AskEvent{Index: i, Outcome: new(*b.outcomes[i])})
 	}

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -22,12 +21,12 @@ func (o *CodexOutcome) Turns() (turns []*CodexOutcome) {
 	return turns
 }
 
-// Private is the private address or local file that the conversation has quoted so far, if any.
-func (o *CodexOutcome) Private() string {
+// Audience says who may see all that the conversation has quoted so far. It is anyone for nil.
+func (o *CodexOutcome) Audience() wire.Audience {
 	if o == nil {
-		return ""
+		return wire.Audience{}
 	}
-	return o.private
+	return o.audience
 }
 
 // SameConversation reports that two answers are turns of one conversation. Either may be nil.
@@ -50,33 +49,50 @@ func (o *CodexOutcome) Numbering(plain bool) *codex.Numbered {
 
 // Conversations lists the latest conversations of the person's session by their last turns, the newest first.
 func (e *Engine) Conversations(ctx context.Context, limit int) (lastTurns []*CodexOutcome, err error) {
-	session, err := e.library.CurrentContext(ctx)
+	session, err := e.library.Sessions.Current(ctx)
 	if err != nil {
 		return nil, err
 	}
-	stored, err := e.library.Conversations(ctx, session.ID, limit)
-	for _, conversation := range stored {
-		lastTurns = append(lastTurns, e.lastTurnOf(conversation))
-	}
+	err = e.library.History.Read(ctx, func(stored library.Snapshot) {
+		lastTurns = nil
+		seen := map[int64]bool{}
+		for _, entry := range stored.Answers(session.ID) {
+			if len(lastTurns) == limit || seen[entry.Item.ID] {
+				continue
+			}
+			turns := stored.Ancestry(entry.Item.ID)
+			for _, turn := range turns {
+				seen[turn.ID] = true
+			}
+			if last := e.lastTurnOf(turns); last != nil {
+				if entry.Cached {
+					last.conversation = "" // the stored id is that of the conversation which the answer first began
+				}
+				lastTurns = append(lastTurns, last)
+			}
+		}
+	})
 	return lastTurns, err
 }
 
 // Conversation is the last turn of the conversation that a stored answer is part of.
-func (e *Engine) Conversation(ctx context.Context, answer int64) (*CodexOutcome, error) {
-	conversation, err := e.library.Conversation(ctx, answer)
-	return e.lastTurnOf(conversation), err
+func (e *Engine) Conversation(ctx context.Context, answer int64) (last *CodexOutcome, err error) {
+	err = e.library.History.Read(ctx, func(stored library.Snapshot) {
+		last = e.lastTurnOf(stored.Ancestry(stored.LatestDescendant(answer)))
+	})
+	if err == nil && last == nil {
+		err = wire.Fail(wire.NotFound, "That conversation is no longer in the library: it was deleted, or made room for newer pages.")
+	}
+	return last, err
 }
 
-func (e *Engine) lastTurnOf(conversation library.Conversation) (last *CodexOutcome) {
-	for _, item := range conversation.Turns {
+func (e *Engine) lastTurnOf(turns []library.Item) (last *CodexOutcome) {
+	for _, item := range turns {
 		answer := unpackAnswer(item)
 		last = &CodexOutcome{
-			Answer: answer.Answer, Model: answer.Model, Receipt: e.library.ReceiptOf(item.ID), AskedAt: item.StoredAt,
-			Previous: last, About: item.About, conversation: answer.Conversation, private: item.Private,
+			Answer: answer.Answer, Model: answer.Model, Receipt: e.library.History.ReceiptOf(item.ID), AskedAt: item.StoredAt,
+			Previous: last, About: item.About, conversation: answer.Conversation, audience: item.Audience,
 		}
-	}
-	if last != nil && conversation.Cached {
-		last.conversation = "" // the stored id is that of the conversation which the answer first began
 	}
 	return last
 }
@@ -111,12 +127,11 @@ func newTurn(caller Caller, request AskRequest, query string) turn {
 // standsAlone reports that the question means the same whoever asks it, so that the cache may answer it.
 func (t turn) standsAlone() bool { return t.previous == nil && t.about == nil }
 
-// private prefers a local file, which has the stricter rule.
-func (t turn) private() string {
-	if t.about == nil || t.previous.Private() == wire.LocalFile {
-		return t.previous.Private()
+func (t turn) audience() wire.Audience {
+	if t.about == nil {
+		return t.previous.Audience()
 	}
-	return cmp.Or(t.about.Private, t.previous.Private())
+	return t.about.Audience.And(t.previous.Audience())
 }
 
 // ask leaves out the turns that an earlier one had to drop, which saves a failed request and keeps the prompt cache warm.
@@ -141,7 +156,7 @@ func Prompt(question string, about *library.Quote) string {
 		return question
 	}
 	excerpt := codex.Excerpt{Title: about.Title, Text: about.Text}
-	if about.Private == "" && about.URL != "" {
+	if about.Audience.IsPublic() && about.URL != "" {
 		excerpt.URL = about.Place.URL(about.URL)
 	} else if about.Title == about.URL {
 		excerpt.Title = ""

@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/net/publicsuffix"
 
-	"forage/engine/internal/crawl"
+	"forage/engine/crawl"
 	"forage/engine/library"
 	"forage/providers"
 	"forage/providers/clean"
@@ -64,7 +64,7 @@ func (e *Engine) Keep(ctx context.Context, request KeepRequest, observe func(Cra
 	if request.Name != "" && !collectionName.MatchString(request.Name) {
 		return CrawlReport{}, Invalidf("%q cannot name a collection. Give one word that starts with a letter, such as python-3.11.", clean.Cut(request.Name, 60))
 	}
-	all, err := e.library.Collections(ctx)
+	all, err := e.library.Collections.List(ctx)
 	if err != nil {
 		return CrawlReport{}, err
 	}
@@ -84,7 +84,7 @@ func (e *Engine) Keep(ctx context.Context, request KeepRequest, observe func(Cra
 	}
 	report, err := e.crawl(ctx, job, request.CrawlOptions)
 	if kept := report.Collection; err == nil && kept.Pages == 0 {
-		_ = e.library.DropCollection(ctx, kept.ID, nil)
+		_ = e.library.Collections.Drop(ctx, kept.ID, nil)
 		report.Collection, err = library.Collection{}, wire.Fail(wire.NotFound, "No page to keep was found under %s. Check the address, and any --include or --exclude.", root)
 	}
 	return report, err
@@ -125,7 +125,7 @@ func (e *Engine) UpdateCollection(ctx context.Context, c library.Collection, opt
 		if err != nil {
 			return CrawlReport{Collection: c}, err
 		}
-		if c.Private == "" && c.Pages > 0 {
+		if c.Audience.IsPublic() && c.Pages > 0 {
 			client = client.FromPublicPage()
 		}
 		if job.Source = crawl.NewWeb(client); c.Pages == 0 {
@@ -146,9 +146,9 @@ func (e *Engine) siteClient(ctx context.Context) (direct.SiteClient, error) {
 }
 
 func (e *Engine) crawl(ctx context.Context, job crawl.Job, options CrawlOptions) (_ CrawlReport, err error) {
-	job.Store, job.Accept, job.Collection.Rules = e.library, options.Accept, options.applyTo(job.Collection.Rules)
+	job.Store, job.Accept, job.Collection.Rules = e.library.Services, options.Accept, options.applyTo(job.Collection.Rules)
 	if job.Collection.ID == 0 {
-		if job.Collection, err = e.library.AddCollection(ctx, job.Collection); err != nil {
+		if job.Collection, err = e.library.Collections.Add(ctx, job.Collection); err != nil {
 			return CrawlReport{}, err
 		}
 	}
@@ -157,7 +157,7 @@ func (e *Engine) crawl(ctx context.Context, job crawl.Job, options CrawlOptions)
 
 // Collection finds one by its name, in any case.
 func (e *Engine) Collection(ctx context.Context, name string) (library.Collection, error) {
-	all, err := e.library.Collections(ctx)
+	all, err := e.library.Collections.List(ctx)
 	if c, found := collectionNamed(all, strings.TrimSpace(name)); found || err != nil {
 		return c, err
 	}

@@ -3,8 +3,8 @@
 package engine
 
 import (
+	"context"
 	"errors"
-	"sync"
 
 	"forage/codex"
 	"forage/engine/library"
@@ -16,14 +16,13 @@ import (
 // Engine is safe for concurrent use. It reads the settings anew for each call, and opens
 // nothing until a call needs it.
 type Engine struct {
-	env      settings.Env
-	adapters adapter.Loader
-	library  *library.Store
-	codex    codex.Client
-	fetches  sharedFetches
-	found    foundURLs
-	// privateHosts maps a host, or the URLKey of a page behind a sign-in, to the private address that served it, for pins made while history is off.
-	privateHosts sync.Map
+	env       settings.Env
+	adapters  adapter.Loader
+	library   *library.Store
+	codex     codex.Client
+	fetches   sharedFetches
+	found     foundURLs
+	audiences audiences
 }
 
 // New returns an engine. Close it before exiting.
@@ -36,7 +35,12 @@ func NewIn(env settings.Env) *Engine { return &Engine{env: env, library: library
 func (e *Engine) Env() settings.Env { return e.env }
 
 // Close finishes background work and releases what the engine holds. The error says what was not saved.
-func (e *Engine) Close() error { return e.library.Close() }
+func (e *Engine) Close() error { return e.Finish(context.Background(), nil) }
+
+// Finish is Close with a limit on the wait for the library's upkeep. progress may be nil.
+func (e *Engine) Finish(ctx context.Context, progress func(library.Progress)) error {
+	return e.library.Close(ctx, progress)
+}
 
 // Caller says who is asking. It comes from the face or the host, never from a tool's arguments.
 type Caller struct {

@@ -3,7 +3,7 @@ package engine
 import (
 	"context"
 	"fmt"
-	neturl "net/url"
+	"net/url"
 	"slices"
 	"strconv"
 	"sync/atomic"
@@ -13,12 +13,25 @@ import (
 	"forage/providers/wire"
 )
 
+// Origin says where a URL came from, which decides what it may lead to.
+type Origin int
+
+const (
+	// Chosen is a URL that the caller gave, or a link that they followed. It is on the web or in the library.
+	Chosen Origin = iota
+	// Typed is one that a person typed, or opened from their own files. It may also be a file: URL, as FileURL gives.
+	Typed
+	// WebResult is a search's result that nobody picked, so even for a person it must be public.
+	WebResult
+	// LibraryResult is a result of the library's own search, which is read from there.
+	LibraryResult
+)
+
 // FetchRequest asks for one page.
 type FetchRequest struct {
 	// URL may be as a person typed or pasted it.
-	URL string
-	// AllowFile lets a person's URL be a file: one, as FileURL gives. Never set it for a link of a web page.
-	AllowFile bool
+	URL    string
+	Origin Origin
 	// Providers is a list of names, or Auto. Empty means Auto.
 	Providers []string
 	// Fresh skips the cache, ours and the services'.
@@ -32,11 +45,6 @@ type FetchRequest struct {
 	// Preview asks for the reports to hold a few pages of a long PDF while the rest are read: the
 	// first ones, or those at the URL's #page.
 	Preview bool
-
-	// unchosen says that the URL is a search's result which nobody picked, so even for a person it must be public.
-	unchosen bool
-	// stored points to the URLs that the library itself found, and so is to read.
-	stored *[]string
 }
 
 // FetchReport is each provider's reading of a page so far.
@@ -62,110 +70,162 @@ func (e *Engine) Fetch(ctx context.Context, caller Caller, request FetchRequest,
 	if err != nil {
 		return FetchReport{}, err
 	}
-	return e.fetch(ctx, caller, setup, request, observe)
+	return e.newFetch(caller, setup, request).run(ctx, observe)
 }
 
-func (e *Engine) fetch(ctx context.Context, caller Caller, setup Setup, request FetchRequest, observe func(FetchReport)) (FetchReport, error) {
-	scoped := e.libraryFor(caller, setup.Config)
-	if request.unchosen {
-		scoped.policy = scoped.policy.FromPublicPage()
+// pageFetch is one fetch. Its steps stand below in the order that they happen: resolve the address,
+// plan, ask the cache, ask the providers, record.
+type pageFetch struct {
+	call
+	engine  *Engine
+	request FetchRequest
+	report  FetchReport
+
+	// url has no fragment but a route.
+	url   *url.URL
+	cache *pageCache
+	share fetchShare
+	// gone says that the site has ended a page which it once gave. A hosted reader could give only its own old copy.
+	gone atomic.Bool
+}
+
+func (e *Engine) newFetch(caller Caller, setup Setup, request FetchRequest) *pageFetch {
+	f := &pageFetch{call: call{setup: setup, library: e.libraryFor(caller, setup.Config)}, engine: e, request: request}
+	if request.Origin == WebResult {
+		f.library.policy = f.library.policy.FromPublicPage()
 	}
-	if id, ok := library.ParseAddress(request.URL); ok {
-		return scoped.fetch(ctx, id, request)
+	return f
+}
+
+func (f *pageFetch) run(ctx context.Context, observe func(FetchReport)) (FetchReport, error) {
+	if id, isItem := library.ParseAddress(f.request.URL); isItem {
+		return f.library.fetchItem(ctx, id, f.request)
 	}
-	if request.stored != nil && slices.Contains(*request.stored, request.URL) {
-		return scoped.fetchStored(ctx, request)
+	if f.request.Origin == LibraryResult {
+		return f.library.fetchStored(ctx, f.request)
 	}
-	if namesFile(request.URL) {
-		return e.fetchFile(ctx, setup, scoped, request, observe)
+	if namesFile(f.request.URL) {
+		return f.readFile(ctx, observe)
 	}
-	url, err := wire.ParseURL(request.URL)
+	address, err := wire.ParseURL(f.request.URL)
 	if err != nil {
 		return FetchReport{}, Invalid(err)
 	}
-	plan, err := setup.plan(FetchMethod, request.Providers)
+	f.plan, err = f.setup.plan(FetchMethod, f.request.Providers)
 	if err != nil {
-		return newFetchReport(setup, plan, url), err
+		return f.newReport(address), err
 	}
-	return e.fetchPlanned(ctx, setup, scoped, plan, url, request, observe)
+	if f.request.Full {
+		f.plan = f.plan.preferringFull()
+	}
+	return f.read(ctx, address, observe)
 }
 
-func newFetchReport(setup Setup, plan plan, url *neturl.URL) FetchReport {
-	return FetchReport{URL: url.String(), Fragment: url.Fragment, Fallback: plan.fallback, Warnings: slices.Concat(setup.Warnings, plan.warnings)}
+func (f *pageFetch) newReport(address *url.URL) FetchReport {
+	warnings := slices.Concat(f.setup.Warnings, f.plan.warnings)
+	return FetchReport{URL: address.String(), Fragment: address.Fragment, Fallback: f.plan.fallback, Warnings: warnings}
 }
 
-func (e *Engine) fetchPlanned(ctx context.Context, setup Setup, scoped scopedLibrary, plan plan, url *neturl.URL, request FetchRequest, observe func(FetchReport)) (_ FetchReport, err error) {
-	report, firstPage := newFetchReport(setup, plan, url), pageInFragment(url.Fragment)
-	if !providers.IsRoute(url.Fragment) {
-		url.Fragment, url.RawFragment = "", ""
-	}
+// read follows the plan for an address.
+func (f *pageFetch) read(ctx context.Context, address *url.URL, observe func(FetchReport)) (_ FetchReport, err error) {
+	f.report, f.url = f.newReport(address), withoutPlace(address)
+	f.cache = newPageCache(ctx, f.call, f.url, f.request)
+	publicOnly := f.library.who.Agent || f.request.Origin == WebResult
+	f.share = f.engine.fetches.join(fmt.Sprint(publicOnly, f.setup.Config.AllowedHosts(), f.cache.key), f.library.policy)
+	defer f.share.leave()
 
-	if request.Full {
-		plan = plan.preferringFull()
-	}
-	pages := newPageCache(scoped, setup, url, request)
-	share := e.fetches.join(fmt.Sprint(scoped.who.Agent || request.unchosen, setup.Config.AllowedHosts(), pages.key), scoped.policy)
-	defer share.leave()
-	var gone atomic.Bool // a hosted reader could then give only its own old copy
-	withheld := e.withheldFrom(ctx, plan, scoped, share.policy, url)
-	plan.skip = func(service Service) bool { return gone.Load() || withheld(service) }
-
-	call := call[providers.Page]{
-		cache: pages.cache, standIn: pages.standIn, older: pages.olderCopy,
-		ask: func(ctx context.Context, service Service, access providers.Access, step func(string)) (providers.Page, error) {
-			target := providers.Target{URL: url, Fresh: request.Fresh, Full: request.Full, Policy: share.policy, Stored: pages.toRevalidate(ctx, service)}
-			if request.Preview && !service.Hosted {
-				target.FirstPage, target.Preview = firstPage, func(preview providers.Preview) { share.preview.Store(&preview) }
-			}
-			flight := fmt.Sprintln(service.Name, service.origin(), access.Key, request.Fresh)
-			page, err := share.do(ctx, flight, step, func(ctx context.Context, step func(string)) (providers.Page, error) {
-				target.Progress = step
-				return service.Fetch(ctx, access, target)
-			})
-			if err != nil && wire.AsError(err).Kind == wire.NotFound {
-				pages.markGone(ctx, service)
-				if service.isDirect() && pages.wasReadDirectly(ctx) {
-					gone.Store(true)
-				}
-			}
-			return page, err
-		},
-	}
-	report.Outcomes, err = call.run(ctx, setup, plan, func(outcomes Outcomes[providers.Page]) {
-		if report.Outcomes = outcomes; observe != nil {
-			sofar := report
-			if request.Preview {
-				sofar.Preview = share.preview.Load()
-			}
+	f.report.Outcomes, err = f.ask(ctx, func(outcomes Outcomes[providers.Page]) {
+		sofar := f.report
+		sofar.Outcomes = outcomes
+		if f.request.Preview {
+			sofar.Preview = f.share.preview.Load()
+		}
+		if observe != nil {
 			observe(sofar)
 		}
 	})
-	if request.Full {
-		noteSelected(report.Outcomes, plan)
-	}
-	e.notePrivateHosts(report.Outcomes)
-	if err != nil && plan.fallback && report.Outcomes != nil && url.Host != "" {
-		if reader, found := setup.untriedReader(report.Outcomes, share.policy.MayShare(url.Hostname())); found && reader.Hosted {
-			report.HostedReader, err = reader.Name, wire.AsError(err).WithAdvice(scoped.hostedOffer(reader.Name))
+	return f.finish(err)
+}
+
+// ask asks the cache, and then the providers.
+func (f *pageFetch) ask(ctx context.Context, observe func(Outcomes[providers.Page])) (Outcomes[providers.Page], error) {
+	// In a fallback order the copy may be a later provider's, and the earlier ones must not be asked again.
+	if f.plan.fallback {
+		if item, found := f.cache.standIn(ctx, f.plan.services, true); found {
+			return Outcomes[providers.Page]{f.cache.hit(ctx, item)}, nil
 		}
 	}
-	report.Warnings = append(report.Warnings, scoped.warnings()...)
+	schedule, withheld := f.plan.schedule(), f.withheld(ctx)
+	schedule.skip = func(i int) bool { return f.gone.Load() || withheld(f.plan.services[i]) }
+	outcomes, err := fanOut(ctx, schedule, f.askProvider, observe)
+	if outcomes == nil {
+		return nil, err
+	}
+	return f.cache.withOlderCopies(ctx, f.plan, outcomes)
+}
+
+// askProvider is one provider's part, to the record of its answer.
+func (f *pageFetch) askProvider(ctx context.Context, i int, step func(string)) Outcome[providers.Page] {
+	service := f.plan.services[i]
+	if !f.plan.fallback {
+		if item, found := f.cache.standIn(ctx, []Service{service}, false); found {
+			return f.cache.hit(ctx, item)
+		}
+	}
+	outcome := withinLimits(ctx, f.call, service, func(access providers.Access) (providers.Page, error) {
+		return f.download(ctx, service, access, step)
+	})
+	if outcome.Err != nil && outcome.Err.Kind == wire.NotFound {
+		f.cache.markGone(ctx, service)
+		if service.isDirect() && f.cache.wasReadDirectly() {
+			f.gone.Store(true)
+		}
+	}
+	return f.cache.keepAnswer(ctx, service, outcome)
+}
+
+// download shares the provider's work with the calls that overlap this one.
+func (f *pageFetch) download(ctx context.Context, service Service, access providers.Access, step func(string)) (providers.Page, error) {
+	target := providers.Target{
+		URL: f.url, Fresh: f.request.Fresh, Full: f.request.Full, Policy: f.share.policy, Stored: f.cache.toRevalidate(ctx, service),
+	}
+	if f.request.Preview && !service.Hosted {
+		parameters, _ := url.ParseQuery(f.report.Fragment) // a viewer's "page=N&zoom=80"
+		target.FirstPage, _ = strconv.Atoi(parameters.Get("page"))
+		target.Preview = func(preview providers.Preview) { f.share.preview.Store(&preview) }
+	}
+	flight := fmt.Sprintln(service.Name, service.origin(), access.Key, f.request.Fresh)
+	return f.share.do(ctx, flight, step, func(ctx context.Context, step func(string)) (providers.Page, error) {
+		target.Progress = step
+		return service.Fetch(ctx, access, target)
+	})
+}
+
+// finish adds to the report what the caller should know.
+func (f *pageFetch) finish(err error) (FetchReport, error) {
+	report := f.report
+	for i, outcome := range report.Outcomes {
+		f.engine.audiences.note(outcome.Value)
+		if service, planned := f.plan.service(outcome.Provider); f.request.Full && outcome.OK() && planned && !service.GivesFull {
+			note := outcome.Provider + " makes its own choice of a page's content, so this may not be all of it."
+			report.Outcomes[i].Notes = append(slices.Clone(outcome.Notes), note)
+		}
+	}
+	if err != nil && f.plan.fallback && report.Outcomes != nil && f.url.Host != "" {
+		reader, found := f.setup.untriedReader(report.Outcomes, f.share.policy.MayShare(f.url.Hostname()))
+		if found && reader.Hosted {
+			report.HostedReader, err = reader.Name, wire.AsError(err).WithAdvice(f.library.hostedOffer(reader.Name))
+		}
+	}
+	report.Warnings = append(report.Warnings, f.library.warnings()...)
 	return report, err
 }
 
-func (e *Engine) notePrivateHosts(outcomes Outcomes[providers.Page]) {
-	for _, outcome := range outcomes {
-		if page := outcome.Value; page.Private == wire.SignedIn {
-			e.privateHosts.Store(providers.URLKey(page.URL), page.Private) // the rest of its host is public
-		} else if page.Private != "" {
-			e.privateHosts.Store(hostOf(page.URL), page.Private)
-		}
+// withoutPlace is an address less a fragment that only names a place in its page.
+func withoutPlace(address *url.URL) *url.URL {
+	page := *address
+	if !providers.IsRoute(page.Fragment) {
+		page.Fragment, page.RawFragment = "", ""
 	}
-}
-
-// pageInFragment is the N of a viewer's "page=N&zoom=80", or 0.
-func pageInFragment(fragment string) int {
-	parameters, _ := neturl.ParseQuery(fragment)
-	number, _ := strconv.Atoi(parameters.Get("page"))
-	return number
+	return &page
 }

@@ -31,18 +31,25 @@ func (e *Engine) FetchAll(ctx context.Context, caller Caller, urls []string, req
 	if err != nil {
 		return nil, err
 	}
-	return e.fetchAll(ctx, caller, setup, urls, request, observe), ctx.Err()
+	var requests []FetchRequest
+	for _, url := range urls {
+		request.URL = url
+		requests = append(requests, request)
+	}
+	return e.fetchAll(ctx, caller, setup, requests, observe), ctx.Err()
 }
 
 // fetchAll returns when ctx ends, with the pages that had not ended still not Done.
-func (e *Engine) fetchAll(ctx context.Context, caller Caller, setup Setup, urls []string, request FetchRequest, observe func(Outcomes[FetchReport])) (latest Outcomes[FetchReport]) {
+func (e *Engine) fetchAll(ctx context.Context, caller Caller, setup Setup, requests []FetchRequest, observe func(Outcomes[FetchReport])) (latest Outcomes[FetchReport]) {
+	var urls []string
+	for _, request := range requests {
+		urls = append(urls, request.URL)
+	}
 	if len(urls) == 0 {
 		return nil
 	}
 	final, _ := fanOut(ctx, schedule{names: urls, limit: len(urls)}, func(ctx context.Context, i int, _ func(string)) Outcome[FetchReport] {
-		request := request
-		request.URL = urls[i]
-		report, err := e.fetch(ctx, caller, setup, request, nil)
+		report, err := e.newFetch(caller, setup, requests[i]).run(ctx, nil)
 		return Outcome[FetchReport]{Status{Err: wire.AsError(err)}, report}
 	}, func(outcomes Outcomes[FetchReport]) {
 		if latest = outcomes; observe != nil {
@@ -96,17 +103,21 @@ func (e *Engine) readResults(ctx context.Context, caller Caller, setup Setup, hi
 	if request.Count <= 0 {
 		request.Count = DefaultReadCount
 	}
-	var urls, stored []string
+	var requests []FetchRequest
 	for _, hit := range hits[:min(len(hits), request.Count)] {
-		if urls = append(urls, hit.URL); slices.Contains(hit.Providers, libraryProvider.Name) {
-			stored = append(stored, hit.URL)
+		origin := WebResult
+		if slices.Contains(hit.Providers, libraryProvider.Name) {
+			origin = LibraryResult
+		} else if request.Chosen {
+			origin = Chosen
 		}
+		requests = append(requests, FetchRequest{URL: hit.URL, Origin: origin, Find: request.Find, Fresh: request.Fresh})
 	}
 	reading, stop := context.WithCancel(ctx)
 	defer stop()
 	giveUp := time.AfterFunc(firstPageWait, stop)
 	defer giveUp.Stop()
-	outcomes := e.fetchAll(reading, caller, setup, urls, FetchRequest{Find: request.Find, Fresh: request.Fresh, unchosen: !request.Chosen, stored: &stored}, func(outcomes Outcomes[FetchReport]) {
+	outcomes := e.fetchAll(reading, caller, setup, requests, func(outcomes Outcomes[FetchReport]) {
 		if wait := waitForRest(outcomes); wait > 0 {
 			giveUp.Reset(wait)
 		}

@@ -78,17 +78,17 @@ func namesFile(address string) bool {
 	return providers.IsFileURL(text) || isPath(text)
 }
 
-// fetchFile always reads the disk, since a file may change at any moment and costs nothing to read.
-func (e *Engine) fetchFile(ctx context.Context, setup Setup, scoped scopedLibrary, request FetchRequest, observe func(FetchReport)) (FetchReport, error) {
-	if scoped.who.Agent || !request.AllowFile {
+// readFile always reads the disk, since a file may change at any moment and costs nothing to read.
+func (f *pageFetch) readFile(ctx context.Context, observe func(FetchReport)) (FetchReport, error) {
+	if f.library.who.Agent || f.request.Origin != Typed {
 		return FetchReport{}, Invalid(wire.Fail(wire.Refused, "Only http and https URLs can be read here, not local files. Those are for the user, with `forage open FILE`."))
 	}
-	address, err := url.Parse(wire.Unwrap(request.URL))
+	address, err := url.Parse(wire.Unwrap(f.request.URL))
 	if err != nil || address.Scheme != "file" || !path.IsAbs(address.Path) || address.Host != "" && address.Host != "localhost" {
 		return FetchReport{}, Invalidf("That is not the URL of a file on this machine. Give one such as file:///srv/docs/spec.pdf, or a path.")
 	}
 	file := &url.URL{Scheme: "file", Path: cleanFilePath(address.Path, runtime.GOOS), Fragment: address.Fragment}
-	return e.fetchLocal(ctx, setup, scoped, direct.Files(), file, request, observe)
+	return f.readLocal(ctx, direct.Files(), file, observe)
 }
 
 // windowsVolume is the //server/share or /C: that starts the path of a file: URL.
@@ -109,15 +109,15 @@ func (e *Engine) FetchPiped(ctx context.Context, body []byte, request FetchReque
 	if err != nil {
 		return FetchReport{}, err
 	}
-	scoped := e.libraryFor(Caller{}, setup.Config)
-	scoped.config.History = false
-	return e.fetchLocal(ctx, setup, scoped, direct.Stream(body), &url.URL{Path: "stdin"}, request, observe)
+	f := e.newFetch(Caller{}, setup, request)
+	f.library.config.History = false
+	return f.readLocal(ctx, direct.Stream(body), &url.URL{Path: "stdin"}, observe)
 }
 
-// fetchLocal ignores the request's providers: none of them may see a local document.
-func (e *Engine) fetchLocal(ctx context.Context, setup Setup, scoped scopedLibrary, reader providers.Provider, address *url.URL, request FetchRequest, observe func(FetchReport)) (FetchReport, error) {
-	request.Fresh = true
-	report, err := e.fetchPlanned(ctx, setup, scoped, plan{services: []Service{{Provider: reader}}, fallback: true}, address, request, observe)
+// readLocal ignores the request's providers: none of them may see a local document.
+func (f *pageFetch) readLocal(ctx context.Context, reader providers.Provider, address *url.URL, observe func(FetchReport)) (FetchReport, error) {
+	f.request.Fresh, f.plan = true, plan{services: []Service{{Provider: reader}}, fallback: true}
+	report, err := f.read(ctx, address, observe)
 	if err != nil && len(report.Outcomes) == 1 {
 		err = report.Outcomes[0].Err // there was no choice of providers to speak of
 	}

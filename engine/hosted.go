@@ -58,12 +58,12 @@ func saysNoMoreThan(address *url.URL) func(result string) bool {
 	}
 }
 
-// withheldFrom tells the services of a plan that must not be sent a URL.
-func (e *Engine) withheldFrom(ctx context.Context, p plan, scoped scopedLibrary, policy wire.Policy, address *url.URL) func(Service) bool {
-	wasSearchResult := sync.OnceValue(func() bool { return e.wasSearchResult(ctx, scoped, address) })
+// withheld tells the services of a fallback order that must not be sent the URL.
+func (f *pageFetch) withheld(ctx context.Context) func(Service) bool {
+	wasSearchResult := sync.OnceValue(func() bool { return f.engine.wasSearchResult(ctx, f.library, f.url) })
 	return func(service Service) bool {
 		// A name that looks public can prove private when it is resolved, so the policy is asked each time.
-		return p.fallback && service.Hosted && (!policy.MayShare(address.Hostname()) || p.resultsOnly && !wasSearchResult())
+		return service.Hosted && (!f.share.policy.MayShare(f.url.Hostname()) || f.plan.resultsOnly && !wasSearchResult())
 	}
 }
 
@@ -106,7 +106,7 @@ func (e *Engine) NextFetcher(address string, tried Outcomes[providers.Page]) (st
 	}
 	policy := Caller{}.policy(setup.Config)
 	for _, outcome := range tried {
-		policy.Learn(u.Hostname(), outcome.Value.Private)
+		policy.Learn(u.Hostname(), outcome.Value.Audience)
 	}
 	mayShare := policy.MayShare(u.Hostname())
 	if service, found := setup.untriedReader(tried, mayShare); found {

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"forage/engine/internal/crawl"
+	"forage/engine/crawl"
 	"forage/engine/library"
 	"forage/providers"
 	"forage/providers/wire"
@@ -15,8 +15,8 @@ import (
 
 // collections lists those that the caller may use.
 func (s scopedLibrary) collections(ctx context.Context) []library.Collection {
-	all, _ := s.store.Collections(ctx) // the call's own use of the library reports a failure
-	return slices.DeleteFunc(all, func(c library.Collection) bool { return !s.permits(library.Item{URL: c.Root, Private: c.Private}) })
+	all, _ := s.store.Collections.List(ctx) // the call's own use of the library reports a failure
+	return slices.DeleteFunc(all, func(c library.Collection) bool { return !s.permits(library.Item{URL: c.Root, Audience: c.Audience}) })
 }
 
 // maxHintNames bounds what the names add to every request of a model.
@@ -45,7 +45,7 @@ func (s scopedLibrary) keptCopy(ctx context.Context, address *url.URL) (library.
 	if providers.IsRoute(address.Fragment) {
 		return library.Item{}, false
 	}
-	return s.store.Kept(ctx, crawl.Key(address), s.permits)
+	return s.store.Collections.Kept(ctx, crawl.Key(address), s.permits)
 }
 
 // StoredCopy is the person's copy of a page, however old: a collection's, or else the one read last.
@@ -61,10 +61,7 @@ func (s scopedLibrary) storedCopy(ctx context.Context, address string) (item lib
 	if item, found = s.keptCopy(ctx, u); found {
 		return item, true
 	}
-	if !providers.IsRoute(u.Fragment) {
-		u.Fragment, u.RawFragment = "", ""
-	}
-	return s.store.RecallContext(ctx, library.Page, providers.URLKey(u.String()), s.permits)
+	return s.store.History.Recall(ctx, library.Page, providers.URLKey(withoutPlace(u).String()), s.permits)
 }
 
 // fetchStored reads a result of the library's own search, which makes no request.

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"forage/engine/export"
 	"forage/engine/library"
 	"forage/providers"
 	"forage/providers/clean"
@@ -40,7 +41,7 @@ const (
 func (s scopedLibrary) search(ctx context.Context, query providers.Query) (results providers.Results, _ error) {
 	collections := s.collections(ctx)
 	filter := newLibraryFilter(query, collections)
-	hits, err := s.store.FindContext(ctx, library.Query{
+	hits, err := s.store.History.Find(ctx, library.Query{
 		Text: query.Text, Limit: query.Count, SnippetBytes: librarySnippetBytes, Loose: true, Respell: true, ExtraPins: true, Collections: filter.only(),
 		Accept: func(item library.Item) bool {
 			return s.permits(item) && (query.Recency == "" || time.Since(item.StoredAt) <= query.Recency.Span()) && filter.allows(item)
@@ -105,7 +106,7 @@ func (s scopedLibrary) describe(ctx context.Context, hit library.Hit, collection
 	case item.Pinned == library.PinnedNote:
 		return fmt.Sprintf("The user's note, %s: %s", when, item.Note)
 	case item.Pinned == library.PinnedPassage:
-		if whole, err := s.store.ItemContext(ctx, item.ID); err == nil && clean.Cut(whole.Text, quotedLength) == whole.Text {
+		if whole, err := s.store.History.Item(ctx, item.ID); err == nil && clean.Cut(whole.Text, quotedLength) == whole.Text {
 			hit.Snippet = clean.Line(whole.Text)
 		}
 	}
@@ -116,20 +117,20 @@ func (s scopedLibrary) describe(ctx context.Context, hit library.Hit, collection
 	return text
 }
 
-// fetch reads an item by the library's own address. Only a person who opens it is given the credentials in its URLs.
-func (s scopedLibrary) fetch(ctx context.Context, id int64, request FetchRequest) (FetchReport, error) {
+// fetchItem reads an item by the library's own address. Only a person who opens it is given the credentials in its URLs.
+func (s scopedLibrary) fetchItem(ctx context.Context, id int64, request FetchRequest) (FetchReport, error) {
 	report := FetchReport{URL: library.Address(id), Fallback: true}
 	if _, fragment, found := strings.Cut(request.URL, "#"); found {
 		report.URL, report.Fragment = report.URL+"#"+fragment, fragment
 	}
-	item, err := s.store.ItemContext(ctx, id)
+	item, err := s.store.History.Item(ctx, id)
 	if err != nil {
 		return report, err
 	}
 	if item.Kind == library.Search || !s.permits(item) {
 		return report, wire.Fail(wire.NotFound, "The library has no page, note or answer at %s. Use an address from a library search.", report.URL)
 	}
-	if forPassages := request.stored != nil; s.who.Agent || forPassages {
+	if s.who.Agent || request.Origin == LibraryResult {
 		if wire.HasCredentials(item.URL) {
 			item.URL = library.Address(id) // the masked URL would lead nowhere
 		}
@@ -137,7 +138,7 @@ func (s scopedLibrary) fetch(ctx context.Context, id int64, request FetchRequest
 	}
 	page := item.Page()
 	if item.Kind != library.Page {
-		page = providers.Page{URL: cmp.Or(item.URL, library.Address(id)), Title: item.Label(), Text: item.Markdown(), Private: item.Private}
+		page = providers.Page{URL: cmp.Or(item.URL, library.Address(id)), Title: item.Label(), Text: export.Text(item), Audience: item.Audience}
 	}
 	notes := slices.Concat([]string{"Kept " + Ago(item.StoredAt) + "."}, goneNote(item), item.Notes)
 	report.Outcomes = Outcomes[providers.Page]{{Status{Provider: libraryProvider.Name, Done: true, StoredAt: item.StoredAt, Notes: notes}, page}}

@@ -24,10 +24,10 @@ func librarySnippets(t *testing.T, e *engine.Engine, caller engine.Caller, query
 
 func TestAPinOfAPrivateAnswersAddressIsPrivate(t *testing.T) {
 	e, _ := engineWithFakes(t)
-	answer := library.Item{Kind: library.Answer, Provider: "codex", Key: "k", Title: "The safe", Private: wire.LocalFile, Body: library.Body{Text: "The code is 4711."}}
-	address := library.Address(e.Library().Append(library.Who{}, library.Entry{Item: answer}).ItemID(t.Context()))
+	answer := library.Item{Kind: library.Answer, Provider: "codex", Key: "k", Title: "The safe", Audience: wire.LocalFile, Body: library.Body{Text: "The code is 4711."}}
+	address := library.Address(e.Store().Append(library.Who{}, library.Entry{Item: answer}).ItemID(t.Context()))
 	report, err := e.Fetch(t.Context(), engine.Caller{}, engine.FetchRequest{URL: address}, nil)
-	if err != nil || report.Outcomes[0].Value.Private != wire.LocalFile {
+	if err != nil || report.Outcomes[0].Value.Audience != wire.LocalFile {
 		t.Errorf("got %+v, %v", report, err)
 	}
 	if _, err := e.Pin(library.Item{Pinned: library.PinnedResult, URL: address, Title: answer.Title, Body: answer.Body}); err != nil {
@@ -45,7 +45,7 @@ func TestOnlyAnAgentIsToldALibraryResultsAgeAndOffset(t *testing.T) {
 	e, _ := engineWithFakes(t)
 	const url = "https://example.org/guide"
 	page := providers.Page{URL: url, Title: "Guide", Text: "# Guide\n\nWelcome.\n\n## Fuel\n\nDiesel only."}
-	e.Library().Append(library.Who{}, library.Entry{Item: library.PageItem(url, page)}).ItemID(t.Context())
+	e.Store().Append(library.Who{}, library.Entry{Item: library.PageItem(url, page)}).ItemID(t.Context())
 	if got := librarySnippets(t, e, engine.Caller{}, "diesel"); got != "Fuel: Diesel only." {
 		t.Errorf("the person got %q", got)
 	}

@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"forage/engine/library"
@@ -19,34 +20,31 @@ const unheardLifetime = 10 * time.Minute
 // pageCache decides when a stored page may stand in for a request, as a private HTTP cache does (RFC 9111).
 type pageCache struct {
 	cache[providers.Page]
-	url *url.URL
-	// visitor is what a site is told about the user, on which its page may depend.
-	visitor providers.Access
+	// listed and kept ask the library once: for the page's copies, and for a collection's.
+	listed func() []library.Item
+	kept   func() (library.Item, bool)
 }
 
-func newPageCache(scoped scopedLibrary, setup Setup, address *url.URL, request FetchRequest) pageCache {
-	key := providers.URLKey(address.String())
+func newPageCache(ctx context.Context, call call, address *url.URL, request FetchRequest) *pageCache {
+	c := &pageCache{cache: cache[providers.Page]{
+		scopedLibrary: call.library, kind: library.Page, key: providers.URLKey(address.String()), visitor: call.setup.visitor(),
+		fresh: request.Fresh, find: request.Find, offset: request.Offset, unpack: library.Item.Page,
+	}}
 	if request.Full {
-		key += fullKeySuffix
+		c.key += fullKeySuffix
 	}
-	pack := func(page providers.Page) library.Item {
+	c.pack = func(page providers.Page) library.Item {
 		item := library.PageItem(address.String(), page)
-		item.Key = key
+		item.Key = c.key
 		return item
 	}
-	return pageCache{
-		cache: cache[providers.Page]{
-			scopedLibrary: scoped, kind: library.Page, key: key, fresh: request.Fresh, find: request.Find, offset: request.Offset,
-			pack: pack, unpack: library.Item.Page,
-		},
-		url: address, visitor: setup.visitor(),
-	}
+	c.listed = sync.OnceValue(func() []library.Item { return c.copies(ctx) })
+	c.kept = sync.OnceValues(func() (library.Item, bool) { return c.keptCopy(ctx, address) })
+	return c
 }
 
-func (c pageCache) suits(item library.Item) bool { return item.Caching.Suits(c.visitor) }
-
 // standIn finds the copy that makes a request of these services needless. auto says that they are the fallback order.
-func (c pageCache) standIn(ctx context.Context, services []Service, auto bool) (library.Item, bool) {
+func (c *pageCache) standIn(ctx context.Context, services []Service, auto bool) (library.Item, bool) {
 	if c.fresh {
 		return library.Item{}, false
 	}
@@ -55,11 +53,11 @@ func (c pageCache) standIn(ctx context.Context, services []Service, auto bool) (
 		beingRead := func(item library.Item) bool {
 			return (auto || services[0].produced(item)) && c.permits(item) && !item.Gone
 		}
-		if item, found := c.store.ReadingContext(ctx, c.who, c.key, beingRead); found {
+		if item, found := c.store.Reading(ctx, c.who, c.key, beingRead); found {
 			return item, true
 		}
 	}
-	copies := slices.DeleteFunc(c.copies(ctx), func(item library.Item) bool { return !c.suits(item) })
+	copies := slices.DeleteFunc(slices.Clone(c.listed()), func(item library.Item) bool { return !c.suits(item) })
 	if item, found := c.freshCopy(ctx, copies, services); found {
 		return item, true
 	}
@@ -67,7 +65,7 @@ func (c pageCache) standIn(ctx context.Context, services []Service, auto bool) (
 		return library.Item{}, false
 	}
 	// A collection's copy serves however old it is, unless the page has been seen to differ since.
-	kept, found := c.keptCopy(ctx, c.url)
+	kept, found := c.kept()
 	if !found || kept.Gone {
 		return library.Item{}, false
 	}
@@ -79,7 +77,7 @@ func (c pageCache) standIn(ctx context.Context, services []Service, auto bool) (
 
 // freshCopy is from the earliest service whose latest copy is fresh. Only direct hears a site's rules,
 // so they also bind the services after it.
-func (c pageCache) freshCopy(ctx context.Context, copies []library.Item, services []Service) (library.Item, bool) {
+func (c *pageCache) freshCopy(ctx context.Context, copies []library.Item, services []Service) (library.Item, bool) {
 	lifetime := time.Duration(c.config.PageMinutes) * time.Minute
 	var lastSeen time.Time
 	for _, service := range services {
@@ -107,24 +105,15 @@ func (c pageCache) freshCopy(ctx context.Context, copies []library.Item, service
 
 // isAtPrivateAddress reports a page such as a development server's, which changes whatever its headers say.
 func isAtPrivateAddress(item library.Item) bool {
-	return item.Private != wire.SignedIn && wire.PrivateNetwork(item.Private) || wire.PrivateHost(hostOf(item.URL))
-}
-
-// olderCopy is what stands in when the network fails: the latest in the user's language, or else in any.
-func (c pageCache) olderCopy(ctx context.Context, accept func(library.Item) bool) (library.Item, bool) {
-	copies := c.copies(ctx)
-	if item, found := c.first(ctx, copies, func(item library.Item) bool { return c.suits(item) && accept(item) }); found {
-		return item, true
-	}
-	return c.first(ctx, copies, accept)
+	return item.Audience != wire.SignedIn && item.Audience.ProvesPrivate() || wire.PrivateHost(hostOf(item.URL))
 }
 
 // toRevalidate is the page that a service may give again if the site says that it has not changed, or nil.
-func (c pageCache) toRevalidate(ctx context.Context, service Service) *providers.Page {
+func (c *pageCache) toRevalidate(ctx context.Context, service Service) *providers.Page {
 	if c.fresh || !service.isDirect() {
 		return nil
 	}
-	item, found := c.first(ctx, c.copies(ctx), func(item library.Item) bool {
+	item, found := c.first(ctx, c.listed(), func(item library.Item) bool {
 		return service.produced(item) && c.suits(item) && item.Extractor >= service.extractor() && item.Caching.Validators != providers.Validators{}
 	})
 	if !found {
@@ -134,19 +123,19 @@ func (c pageCache) toRevalidate(ctx context.Context, service Service) *providers
 }
 
 // wasReadDirectly reports that the site once gave the page to direct, so that its "not found" is no mere refusal of robots.
-func (c pageCache) wasReadDirectly(ctx context.Context) bool {
-	_, kept := c.keptCopy(ctx, c.url)
-	return kept || slices.ContainsFunc(c.copies(ctx), func(item library.Item) bool { return item.Provider == "direct" })
+func (c *pageCache) wasReadDirectly() bool {
+	_, kept := c.kept()
+	return kept || slices.ContainsFunc(c.listed(), func(item library.Item) bool { return item.Provider == "direct" })
 }
 
 // markGone stops a page's copies from being served. The site's own word ends them all; a hosted reader's, only its own.
-func (c pageCache) markGone(ctx context.Context, service Service) {
+func (c *pageCache) markGone(ctx context.Context, service Service) {
 	var keys []string
 	if c.config.History {
 		key := strings.TrimSuffix(c.key, fullKeySuffix)
 		keys = []string{key, key + fullKeySuffix}
 	}
-	if kept, found := c.keptCopy(ctx, c.url); found {
+	if kept, found := c.kept(); found {
 		keys = append(keys, kept.Key)
 	}
 	if len(keys) == 0 {

@@ -16,20 +16,17 @@ import (
 // script runs a plan on a virtual clock. Each provider's name says what it does: "ok:2" succeeds
 // after two seconds, "fail:1" fails after one, "busy:9" reports a step and succeeds after nine.
 // The answer is each outcome as name@start=state, and the time that the call took.
-func script(t *testing.T, p plan, names ...string) (got string, err error) {
+func script(t *testing.T, p schedule, names ...string) (got string, err error) {
 	synctest.Test(t, func(t *testing.T) {
-		for _, name := range names {
-			p.services = append(p.services, Service{Provider: providers.Provider{Name: name}})
-		}
+		p.names, p.limit = names, maxConcurrentProviders
 		ctx, cancel := context.WithCancel(t.Context())
 		defer cancel()
 		time.AfterFunc(time.Minute, cancel)
 		begun, starts := time.Now(), make(chan string, len(names))
 		var outcomes Outcomes[int]
-		outcomes, err = fanOut(ctx, p.schedule(), func(ctx context.Context, i int, step func(string)) (outcome Outcome[int]) {
-			service := p.services[i]
-			starts <- fmt.Sprint(service.Name, "@", time.Since(begun))
-			does, seconds, _ := strings.Cut(service.Name, ":")
+		outcomes, err = fanOut(ctx, p, func(ctx context.Context, i int, step func(string)) (outcome Outcome[int]) {
+			starts <- fmt.Sprint(names[i], "@", time.Since(begun))
+			does, seconds, _ := strings.Cut(names[i], ":")
 			if does == "busy" {
 				step("Reading the PDF")
 			}
@@ -61,7 +58,7 @@ func script(t *testing.T, p plan, names ...string) (got string, err error) {
 }
 
 func TestNamedProvidersRunThreeAtATimeAndKeepTheirOrder(t *testing.T) {
-	got, err := script(t, plan{}, "ok:9", "fail:2", "ok:4", "ok:1", "panic:1")
+	got, err := script(t, schedule{}, "ok:9", "fail:2", "ok:4", "ok:1", "panic:1")
 	if want := "ok:9@0s=ok fail:2@0s=quota ok:4@0s=ok ok:1@2s=ok panic:1@3s=unknown (5 in 9s)"; got != want || err != nil {
 		t.Errorf("got %s, %v", got, err)
 	}
@@ -77,31 +74,31 @@ func TestFallback(t *testing.T) {
 		"busy:9 ok:1":              "busy:9@0s=ok (1 in 9s)",
 		"fail:20 ok:30 ok:31 ok:1": "fail:20@0s=quota ok:30@3s=timeout ok:31@6s=timeout ok:1@20s=ok (4 in 21s)",
 	} {
-		if got, err := script(t, plan{fallback: true}, strings.Fields(names)...); got != want || err != nil {
+		if got, err := script(t, schedule{fallback: true}, strings.Fields(names)...); got != want || err != nil {
 			t.Errorf("%s: got %s, %v", names, got, err)
 		}
 	}
 }
 
 func TestFallbackNeverTriesWhatItSkips(t *testing.T) {
-	p := plan{fallback: true, skip: func(s Service) bool { return strings.HasPrefix(s.Name, "ok") }}
+	p := schedule{fallback: true, skip: func(i int) bool { return i != 1 }}
 	if got, _ := script(t, p, "ok:1", "fail:9", "ok:2"); got != "fail:9@0s=quota (1 in 9s)" {
 		t.Errorf("got %s", got)
 	}
-	if got, err := script(t, p, "ok:1", "ok:2"); got != "(0 in 0s)" || !errors.Is(err, errAllSkipped) {
+	if got, err := script(t, p, "ok:1"); got != "(0 in 0s)" || !errors.Is(err, errAllSkipped) {
 		t.Errorf("got %s, %v", got, err)
 	}
 }
 
 func TestWhenAllFailTheErrorListsThem(t *testing.T) {
-	_, err := script(t, plan{}, "fail:2", "fail:1")
+	_, err := script(t, schedule{}, "fail:2", "fail:1")
 	if failure := wire.AsError(err); failure.Kind != wire.Quota || failure.Message != "All providers failed: fail:2: no; fail:1: no" {
 		t.Errorf("got %+v", failure)
 	}
 }
 
 func TestACancelFailsTheWholeCall(t *testing.T) {
-	if got, err := script(t, plan{}, "ok:1", "ok:999"); !errors.Is(err, context.Canceled) || got != "(2 in 1m0s)" {
+	if got, err := script(t, schedule{}, "ok:1", "ok:999"); !errors.Is(err, context.Canceled) || got != "(2 in 1m0s)" {
 		t.Errorf("got %s, %v", got, err)
 	}
 }

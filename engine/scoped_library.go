@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -20,40 +19,39 @@ import (
 )
 
 // Library is the person's own way into the library. It applies no rule for agents.
-func (e *Engine) Library() *library.Store { return e.library }
+func (e *Engine) Library() library.Services { return e.library.Services }
 
 // Pin keeps something in the person's session, whether or not history is on.
 func (e *Engine) Pin(pin library.Item) (library.Entry, error) {
-	if providers.IsFileURL(pin.URL) {
-		pin.Private = wire.LocalFile
-	} else if id, isStored := library.ParseAddress(pin.URL); isStored {
+	switch id, isStored := library.ParseAddress(pin.URL); {
+	case providers.IsFileURL(pin.URL):
+		pin.Audience = wire.LocalFile
+	case isStored:
 		// An answer may quote a private page. One that is gone can no longer be told from such a one.
-		quoted, err := e.library.ItemContext(context.Background(), id)
+		quoted, err := e.library.History.Item(context.Background(), id)
 		if err != nil {
-			quoted.Private = wire.LocalFile
+			quoted.Audience = wire.LocalFile
 		}
-		pin.URL, pin.Private = "", cmp.Or(pin.Private, quoted.Private)
-	} else if !strings.HasPrefix(strings.ToLower(pin.URL), "http") {
+		pin.URL, pin.Audience = "", pin.Audience.And(quoted.Audience)
+	case !strings.HasPrefix(strings.ToLower(pin.URL), "http"):
 		pin.URL = ""
-	} else if address, private := e.privateHosts.Load(hostOf(pin.URL)); private {
-		pin.Private = address.(string)
-	} else if _, private := e.privateHosts.Load(providers.URLKey(pin.URL)); private {
-		pin.Private = wire.SignedIn
+	default:
+		pin.Audience = e.audiences.of(pin.URL).And(pin.Audience)
 	}
-	return e.library.PinContext(context.Background(), pin)
+	return e.library.Pin(context.Background(), pin)
 }
 
-// ClearLibraryContext deletes everything kept, and what else tells of it: Codex's page refs and the
+// ClearLibrary deletes everything kept, and what else tells of it: Codex's page refs and the
 // temporary files of page text. progress may be nil.
-func (e *Engine) ClearLibraryContext(ctx context.Context, progress func(library.Progress)) error {
+func (e *Engine) ClearLibrary(ctx context.Context, progress func(library.Progress)) error {
 	overflow.Clear()
-	return errors.Join(e.library.ClearContext(ctx, progress), os.RemoveAll(codex.RefsDirIn(e.env)))
+	return errors.Join(e.library.Clear(ctx, progress), os.RemoveAll(codex.RefsDirIn(e.env)))
 }
 
 // DeleteSession deletes one session. The temporary files of page text do not say whose they are, so all of them go.
 func (e *Engine) DeleteSession(ctx context.Context, id int64, progress func(library.Progress)) error {
 	overflow.Clear()
-	return e.library.DeleteSessionContext(ctx, id, progress)
+	return e.library.DeleteSession(ctx, id, progress)
 }
 
 // scopedLibrary is the library as one caller may use it, under the settings of one call.
@@ -77,12 +75,17 @@ func (e *Engine) libraryFor(caller Caller, config settings.Config) scopedLibrary
 
 // permits keeps from an agent what came from an address that it could not reach itself.
 func (s scopedLibrary) permits(item library.Item) bool {
-	if !s.who.Agent || item.URL == "" {
-		return !s.who.Agent || item.Private == "" // an answer has the mark of what it was asked about
+	switch {
+	case !s.who.Agent:
+		return true
+	case item.URL == "":
+		return item.Audience.IsPublic() // an answer has that of what it was asked about
+	case !s.policy.MayRead(hostOf(item.URL), item.Audience):
+		return false
 	}
-	reachable := func(address, servedBy string) bool { return s.policy.MayRead(hostOf(address), servedBy) }
 	// Where a private address redirects to is private too.
-	return reachable(item.URL, item.Private) && (item.Kind != library.Page || reachable(item.Key, item.Private) || reachable(item.Key, ""))
+	asked := hostOf(item.Key)
+	return item.Kind != library.Page || s.policy.MayRead(asked, item.Audience) || s.policy.MayRead(asked, wire.Audience{})
 }
 
 func hostOf(address string) string {

@@ -1,23 +1,15 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"forage/engine/library"
 	"forage/providers"
 	"forage/providers/clean"
 	"forage/providers/wire"
-	"forage/settings"
-)
-
-const (
-	maxQueryLength = 4000
-	maxDomains     = 100
 )
 
 // SearchRequest is a search as a person or a model gives it; Search checks and tidies it.
@@ -91,59 +83,95 @@ func (e *Engine) searchPage(ctx context.Context, caller Caller, setup Setup, req
 	if err != nil {
 		return report, err
 	}
-	scoped := e.libraryFor(caller, setup.Config)
-	outcomes, err := e.searchCall(scoped, paging, request.Fresh).run(ctx, setup, plan, func(outcomes Outcomes[providers.Results]) {
+	s := resultSearch{call: call{setup, e.libraryFor(caller, setup.Config), plan}, found: &e.found, paging: paging}
+	s.cache = newSearchCache(s.library, paging, request.Fresh)
+	outcomes, err := s.ask(ctx, func(outcomes Outcomes[providers.Results]) {
 		if report.Outcomes = paging.withoutSeen(outcomes); observe != nil {
 			observe(report)
 		}
 	})
 	report.Outcomes, report.paging = paging.withoutSeen(outcomes), paging.after(outcomes)
-	report.Warnings = append(report.Warnings, scoped.warnings()...)
+	report.Warnings = append(report.Warnings, s.library.warnings()...)
 	if err != nil && outcomes != nil {
 		err = wire.AsError(err).WithAdvice(report.untriedHint)
 	}
 	return report, err
 }
 
-func (e *Engine) searchCall(scoped scopedLibrary, paging searchPaging, fresh bool) call[providers.Results] {
+// resultSearch is the call for one page of a search's results.
+type resultSearch struct {
+	call
+	cache  cache[providers.Results]
+	found  *foundURLs
+	paging searchPaging
+}
+
+// ErrNoResults is the failure of a provider in the fallback order that found nothing, when another answers for the call.
+var ErrNoResults = wire.Fail(wire.NotFound, "It found no results.")
+
+// ask asks the cache, and then the providers.
+func (s resultSearch) ask(ctx context.Context, observe func(Outcomes[providers.Results])) (Outcomes[providers.Results], error) {
+	if s.plan.fallback {
+		if item, found := s.standIn(ctx, s.plan.services...); found {
+			return Outcomes[providers.Results]{s.cache.hit(ctx, item)}, nil
+		}
+	}
+	outcomes, err := fanOut(ctx, s.plan.schedule(), s.askProvider, observe)
+	if outcomes == nil {
+		return nil, err
+	}
+	// With no provider left, finding nothing is an answer after all.
+	empty := slices.IndexFunc(outcomes, func(o Outcome[providers.Results]) bool { return o.Err == ErrNoResults })
+	if empty >= 0 && err != nil {
+		outcomes[empty].Err = nil
+	}
+	return s.cache.withOlderCopies(ctx, s.plan, outcomes)
+}
+
+// askProvider is one provider's part, to the record of its answer.
+func (s resultSearch) askProvider(ctx context.Context, i int, _ func(string)) Outcome[providers.Results] {
+	service, query := s.plan.services[i], s.paging.query
+	if !s.plan.fallback {
+		if item, found := s.standIn(ctx, service); found {
+			return s.cache.hit(ctx, item)
+		}
+	}
+	query.After = s.paging.cursorOf(service.Name)
+	outcome := withinLimits(ctx, s.call, service, func(access providers.Access) (providers.Results, error) {
+		if service.isLibrary() {
+			return s.library.searchAfter(ctx, query)
+		}
+		results, err := service.Search(ctx, access, query)
+		s.found.add(results.Hits)
+		return results, err
+	})
+	outcome = s.cache.keepAnswer(ctx, service, outcome)
+	if s.plan.fallback && outcome.Err == nil && len(outcome.Value.Hits) == 0 {
+		outcome.Err = ErrNoResults
+	}
+	return outcome
+}
+
+// standIn finds a recent copy of the earliest service that has one. No results is often a passing fault, so it is asked again.
+func (s resultSearch) standIn(ctx context.Context, services ...Service) (library.Item, bool) {
+	recent := s.cache.recent(ctx)
+	for _, service := range services {
+		if item, found := s.cache.first(ctx, recent, service.produced); found && len(item.Results) > 0 {
+			return item, true
+		}
+	}
+	return library.Item{}, false
+}
+
+func newSearchCache(scoped scopedLibrary, paging searchPaging, fresh bool) cache[providers.Results] {
 	query := paging.query
-	key := fmt.Sprintf("%s\n%d %s %q %q", query.Text, query.Count, query.Recency, slices.Sorted(slices.Values(query.Include)), slices.Sorted(slices.Values(query.Exclude)))
+	include, exclude := slices.Sorted(slices.Values(query.Include)), slices.Sorted(slices.Values(query.Exclude))
+	key := fmt.Sprintf("%s\n%d %s %q %q", query.Text, query.Count, query.Recency, include, exclude)
 	if len(paging.seen) > 0 {
 		key += fmt.Sprintf(" after %d", len(paging.seen))
 	}
-	searches := searchCache(scoped, key, query)
-	searches.fresh = fresh
-	return call[providers.Results]{
-		cache: searches,
-		ask: func(ctx context.Context, service Service, access providers.Access, _ func(string)) (providers.Results, error) {
-			query := query
-			if query.After = paging.cursorOf(service.Name); service.isLibrary() {
-				return scoped.searchAfter(ctx, query)
-			}
-			results, err := service.Search(ctx, access, query)
-			e.found.add(results.Hits)
-			return results, err
-		},
-		standIn: func(ctx context.Context, services []Service, _ bool) (library.Item, bool) {
-			recent := searches.recent(ctx)
-			for _, service := range services {
-				// No results is often a passing fault, so it is asked again.
-				if item, found := searches.first(ctx, recent, service.produced); found && len(item.Results) > 0 {
-					return item, true
-				}
-			}
-			return library.Item{}, false
-		},
-		older: func(ctx context.Context, accept func(library.Item) bool) (library.Item, bool) {
-			return searches.first(ctx, searches.copies(ctx), accept)
-		},
-		empty: func(results providers.Results) bool { return len(results.Hits) == 0 },
-	}
-}
-
-func searchCache(scoped scopedLibrary, key string, query providers.Query) cache[providers.Results] {
 	return cache[providers.Results]{
-		scopedLibrary: scoped, kind: library.Search, key: key,
+		scopedLibrary: scoped, kind: library.Search, key: key, fresh: fresh,
 		pack: func(results providers.Results) library.Item {
 			return library.Item{Kind: library.Search, Key: key, Title: query.Text, Body: library.Body{Results: results.Hits, Notes: results.Notes}}
 		},
@@ -155,53 +183,4 @@ func searchCache(scoped scopedLibrary, key string, query providers.Query) cache[
 			return results
 		},
 	}
-}
-
-func (r SearchRequest) query(config settings.Config) (providers.Query, error) {
-	query := providers.Query{
-		Text:    clean.Line(r.Query),
-		Count:   cmp.Or(r.Count, config.MaxResults),
-		Recency: providers.Recency(strings.ToLower(strings.TrimSpace(r.Recency))),
-	}
-	switch {
-	case query.Text == "":
-		return query, Invalidf("The query is empty. Give some words to search for.")
-	case utf8.RuneCountInString(query.Text) > maxQueryLength:
-		return query, Invalidf("The query is over the limit of %d characters. Shorten it to its key words.", maxQueryLength)
-	case query.Count < 1 || query.Count > settings.MaxResults:
-		return query, Invalidf("The number of results must be from 1 to %d, not %d.", settings.MaxResults, r.Count)
-	case query.Recency != "" && !slices.Contains(providers.Recencies, query.Recency):
-		return query, Invalidf("The recency must be day, week, month or year, not %q.", clean.Cut(r.Recency, 40))
-	}
-	var err error
-	query.Include, query.Exclude, err = ParseDomains(r.Domains)
-	return query, err
-}
-
-// ParseDomains reads domain filters as people write them: example.org, -example.org,
-// site:example.org, *.example.org, a site's URL, or several of these in one string.
-func ParseDomains(filters []string) (include, exclude []string, err error) {
-	entries := settings.SplitList(strings.Join(filters, " "))
-	if len(entries) > maxDomains {
-		return nil, nil, Invalidf("There are more than %d domains. Give fewer.", maxDomains)
-	}
-	for _, entry := range entries {
-		site, excluded := strings.CutPrefix(strings.ToLower(entry), "-")
-		u, err := wire.ParseURL(strings.TrimLeft(strings.TrimPrefix(site, "site:"), "*."))
-		if err != nil {
-			return nil, nil, Invalidf("%q is not a domain. Give one such as example.org, or -example.org to exclude it.", clean.Cut(entry, 80))
-		}
-		host := strings.TrimSuffix(u.Hostname(), ".")
-		if u.Path != "/" {
-			return nil, nil, Invalidf("A domain filter covers a whole site, so %q cannot have a path. Use %s.", clean.Cut(entry, 80), host)
-		}
-		list := &include
-		if excluded {
-			list = &exclude
-		}
-		if !slices.Contains(*list, host) {
-			*list = append(*list, host)
-		}
-	}
-	return include, exclude, nil
 }

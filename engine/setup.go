@@ -3,13 +3,16 @@ package engine
 import (
 	"context"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"sync"
 
+	"forage/engine/library"
 	"forage/providers"
 	"forage/providers/catalog"
 	"forage/providers/clean"
+	"forage/providers/direct"
 	"forage/providers/wire"
 	"forage/settings"
 )
@@ -59,6 +62,32 @@ func (s Service) Hint(method Method) string {
 		return clean.Line(s.SearchHint)
 	}
 	return clean.Line(s.FetchHint)
+}
+
+// origin changes when a provider's name comes to mean something else, which makes its copies and limits void.
+func (s Service) origin() string {
+	if s.Source == "" {
+		return s.BaseURL
+	}
+	file, err := os.Stat(s.Source)
+	if err != nil {
+		return s.Source
+	}
+	return fmt.Sprint(s.Source, " ", file.Size(), " ", file.ModTime().UnixNano())
+}
+
+// extractor is the version that a copy needs to stand in for a request. An older one still serves offline.
+func (s Service) extractor() int {
+	if s.isDirect() {
+		return direct.ExtractorVersion
+	}
+	return 0
+}
+
+func (s Service) isDirect() bool { return s.Name == "direct" && s.Source == "" }
+
+func (s Service) produced(item library.Item) bool {
+	return item.Provider == s.Name && item.Origin == s.origin() && !s.isLibrary()
 }
 
 // Setup is the settings and providers in force at one moment.
@@ -156,93 +185,6 @@ func Names(services []Service) []string {
 		names[i] = service.Name
 	}
 	return names
-}
-
-// plan is the providers that one call will use.
-type plan struct {
-	services []Service
-	// fallback means that the first success ends the call.
-	fallback bool
-	// resultsOnly means that its hosted readers get only the URLs that a search returned.
-	resultsOnly bool
-	// skip, if set, leaves out a provider of the fallback order when its turn comes.
-	skip     func(Service) bool
-	warnings []string
-	// untried are the keyless providers that a fallback order leaves out.
-	untried []Service
-}
-
-// untriedHint is empty, or a sentence to follow the message of a search's fallback order that came to nothing.
-func (p plan) untriedHint() string {
-	if len(p.untried) == 0 {
-		return ""
-	}
-	return "Not tried, and needing no key: " + strings.Join(Names(p.untried), ", ") + ". Name one, or add it to the auto order in Settings."
-}
-
-func (p plan) schedule() schedule {
-	s := schedule{names: Names(p.services), limit: maxConcurrentProviders, fallback: p.fallback}
-	if p.skip != nil {
-		s.skip = func(i int) bool { return p.skip(p.services[i]) }
-	}
-	return s
-}
-
-// plan checks every name before any request is made. No name at all means Auto.
-func (s Setup) plan(method Method, names []string) (plan, error) {
-	isAuto := func(name string) bool { return strings.EqualFold(strings.TrimSpace(name), Auto) }
-	if len(names) == 0 || len(names) == 1 && isAuto(names[0]) {
-		return s.autoPlan(method)
-	}
-	if slices.ContainsFunc(names, isAuto) {
-		return plan{}, Invalidf(`"auto" stands alone. Give either "auto" or the names of providers.`)
-	}
-	var p plan
-	for _, name := range names {
-		service, problem := s.pick(method, name)
-		if problem != nil {
-			return plan{}, Invalid(wire.Fail(problem.Kind, "%v Usable for %s: auto, %s.", problem, method, strings.Join(Names(s.Usable(method)), ", ")))
-		}
-		if slices.Contains(Names(p.services), service.Name) {
-			return plan{}, Invalidf("%s is named twice. List each provider once.", service.Name)
-		}
-		p.services = append(p.services, service)
-	}
-	return p, nil
-}
-
-func (s Setup) autoPlan(method Method) (plan, error) {
-	p := plan{fallback: true, resultsOnly: s.ResultsOnly(method)}
-	for _, name := range s.Order(method) {
-		service, problem := s.pick(method, name)
-		if problem == nil {
-			p.services = append(p.services, service)
-			continue
-		}
-		// Having no instance is the ordinary state of a provider that needs one.
-		if address, _ := s.Config.BaseURL(service.Name, service.URLVariable()); service.Address != providers.RequiredAddress || address != "" {
-			p.warnings = append(p.warnings, "auto skips a provider: "+problem.Message)
-		}
-	}
-	p.untried = slices.DeleteFunc(s.Usable(method), func(service Service) bool {
-		return !service.Keyless || slices.Contains(Names(p.services), service.Name)
-	})
-	if len(p.services) == 0 {
-		return p, Invalidf("No provider in the auto order (%s) can %s now. Change the order in Settings, or name one of: %s.",
-			strings.Join(s.Order(method), ", "), method, strings.Join(Names(s.Usable(method)), ", "))
-	}
-	return p, nil
-}
-
-func (s Setup) pick(method Method, name string) (Service, *wire.Error) {
-	service, found := s.Service(strings.TrimSpace(name))
-	switch {
-	case !found:
-		return service, wire.Fail(wire.Schema, "There is no provider named %q.", clean.Cut(name, 60))
-	case !service.Can(method):
-		return service, wire.Fail(wire.Schema, "%s cannot %s.", service.Name, method)
-	}
-	return service, service.Problem
 }
 
 // access gets the service's key, which is the only moment that the keyring is opened.

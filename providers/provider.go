@@ -192,8 +192,8 @@ type Page struct {
 	Anchors map[string]int
 	// Definitions has the offset of each defined term and that of its description's end, which Markdown cannot show.
 	Definitions [][2]int
-	// Private is the private address that served the page, if one did.
-	Private string
+	// Audience says who may see it.
+	Audience wire.Audience
 	// Notes are caveats for the reader.
 	Notes   []string
 	Caching Caching

@@ -2,6 +2,7 @@ package teatest
 
 import (
 	"bufio"
+	"context"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -207,7 +208,7 @@ func TestPageOfAnOlderExtractorIsLoadedAgainButServesOffline(t *testing.T) {
 	for _, path := range []string{"/a", "/b"} {
 		store.Append(library.Who{}, library.Entry{Item: library.Item{Kind: library.Page, Provider: "direct", Key: site.URL + path, URL: site.URL + path, Body: library.Body{Text: "Poorly read."}}})
 	}
-	if err := store.Close(); err != nil {
+	if err := store.Close(context.Background(), nil); err != nil {
 		t.Fatal(err)
 	}
 	contains(t, w.tool("fetch", fetchOf(site.URL+"/a")).text(), "twenty minutes")

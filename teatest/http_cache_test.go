@@ -1,6 +1,7 @@
 package teatest
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"strings"
@@ -128,7 +129,7 @@ func TestHostedCopyStandsInForAutoOnlyBriefly(t *testing.T) {
 		Kind: library.Page, Provider: "jina", Origin: w.web.Service("jina").URL, Key: url, URL: url,
 		StoredAt: time.Now().Add(-time.Hour), Body: library.Body{Text: "Read from afar."},
 	}})
-	if err := store.Close(); err != nil {
+	if err := store.Close(context.Background(), nil); err != nil {
 		t.Fatal(err)
 	}
 	contains(t, w.succeed("fetch", "-p", "jina", url), "Read from afar.")

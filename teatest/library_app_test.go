@@ -281,7 +281,7 @@ func TestEveryPinHasItsPageUnderASmallBound(t *testing.T) {
 		a.paste(w.web.Site.Serve(fmt.Sprint("/log", n), "text/markdown", text+fmt.Sprint("The end of log ", n)))
 		a.press("enter")
 		a.see(fmt.Sprintf("w%dx0", n))
-		_ = a.engine.Library().Flush() // trimming follows the write
+		_, _ = a.engine.Library().Sessions.Current(t.Context()) // waits for the write, which trimming follows
 		a.press("p")
 		a.see("Pinned the page")
 	}

@@ -52,8 +52,8 @@ func (w *world) libraryPath() string { return filepath.Join(w.dataDir(), "librar
 func (w *world) pinNow(pin library.Item) {
 	w.t.Helper()
 	store := library.New(w.dataDir())
-	defer store.Close()
-	if _, err := store.PinContext(context.Background(), pin); err != nil {
+	defer store.Close(context.Background(), nil)
+	if _, err := store.Pin(context.Background(), pin); err != nil {
 		w.t.Fatal(err)
 	}
 }

@@ -28,7 +28,7 @@ func (w *world) readToTheEnd(name string) *app {
 	a.press("G")
 	a.see(name + " line 199.")
 	eventually(w.t, func() error {
-		if mark, _ := a.engine.Library().BookmarkIn(w.t.Context(), url); mark.Offset == 0 {
+		if mark, _ := a.engine.Library().Bookmarks.In(w.t.Context(), url); mark.Offset == 0 {
 			return fmt.Errorf("the place in %s is not saved", url)
 		}
 		return nil
@@ -148,7 +148,7 @@ func TestTwoAppsAtOnceKeepTheirOwnPagesUntilTheLibraryIsCleared(t *testing.T) {
 	a = w.app(80, 24, ui.Options{})
 	a.search(w.numbered("ebb"))
 	a.see("ebb line 0.")
-	if runs, err := a.engine.Library().LeftOpen(t.Context()); err != nil || len(runs) > 1 {
+	if runs, err := a.engine.Library().Bookmarks.LeftOpen(t.Context()); err != nil || len(runs) > 1 {
 		t.Errorf("after clearing, the library has %v, %v", runs, err)
 	}
 }

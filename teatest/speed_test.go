@@ -2,6 +2,7 @@ package teatest
 
 import (
 	"bufio"
+	"context"
 	"fmt"
 	"io"
 	"net/http"
@@ -117,7 +118,7 @@ func BenchmarkOpeningTheApp(b *testing.B) {
 			item := library.PageItem(url, providers.Page{URL: url, Title: fmt.Sprintf("Table-%d-of-tides", stored+1), Text: manual(3)})
 			store.Append(library.Who{Agent: true, Session: fmt.Sprint(stored / 20)}, library.Entry{Item: item})
 		}
-		if err := store.Close(); err != nil {
+		if err := store.Close(context.Background(), nil); err != nil {
 			b.Fatal(err)
 		}
 		b.Run(fmt.Sprint("pages=", pages), func(b *testing.B) {

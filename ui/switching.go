@@ -31,7 +31,7 @@ func (a *app) openSwitcher() tea.Cmd {
 	a.switcher = switcher.New(slices.Concat(a.openPageRows(), a.commandRows()))
 	store := a.engine.Library()
 	return a.recent.Start(func(ctx context.Context, _ func(tea.Msg)) tea.Msg {
-		entries, _ := store.TimelineContext(ctx, 0, recentEntries) // the Library pane says why, if it cannot be read
+		entries, _ := store.History.Timeline(ctx, 0, recentEntries) // the Library pane says why, if it cannot be read
 		return recentPagesMsg(entries)
 	})
 }

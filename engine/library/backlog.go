@@ -19,7 +19,8 @@ const (
 	maxBatch   = 1 << 20
 )
 
-// backlog holds records on their way to the file, so that no reply waits for indexing.
+// backlog holds records on their way to the file, so that replies do not wait for indexing.
+// They wait briefly only for a process's first write, after a failure, or when the backlog is full.
 type backlog struct {
 	sync.Mutex
 	records []record
@@ -55,8 +56,8 @@ type Receipt struct {
 }
 
 // ReceiptOf stands for an item that is stored already.
-func (s *Store) ReceiptOf(id int64) Receipt {
-	receipt := Receipt{store: s, item: new(atomic.Int64)}
+func (s History) ReceiptOf(id int64) Receipt {
+	receipt := Receipt{store: s.store, item: new(atomic.Int64)}
 	receipt.item.Store(id)
 	return receipt
 }

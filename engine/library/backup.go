@@ -37,8 +37,8 @@ type savedSession struct {
 }
 
 // BackUp saves what DeleteContext would remove for each id.
-func (s *Store) BackUp(ctx context.Context, ids ...int64) (*Backup, error) {
-	return read(ctx, s, func(w *txn) *Backup {
+func (s History) BackUp(ctx context.Context, ids ...int64) (*Backup, error) {
+	return read(ctx, s.store, func(w *txn) *Backup {
 		var entries []Entry
 		for _, id := range ids {
 			for _, item := range w.everyCopy(id) {
@@ -49,9 +49,9 @@ func (s *Store) BackUp(ctx context.Context, ids ...int64) (*Backup, error) {
 	})
 }
 
-// BackUpSession saves what DeleteSessionContext would remove.
-func (s *Store) BackUpSession(ctx context.Context, id int64) (*Backup, error) {
-	return read(ctx, s, func(w *txn) *Backup {
+// BackUpSession saves what DeleteSession would remove.
+func (s History) BackUpSession(ctx context.Context, id int64) (*Backup, error) {
+	return read(ctx, s.store, func(w *txn) *Backup {
 		b := w.backUp(list(w, (*Entry).fields, selectEntries+`WHERE e.session = ? ORDER BY i.kind != 'pin', i.kind = 'page', e.at DESC`, id))
 		w.saveSession(b, id)
 		return b
@@ -102,8 +102,8 @@ func (w *txn) saveSession(b *Backup, id int64) {
 }
 
 // Restore undoes a deletion. Things get their ids and their places back, and join any that were made again meanwhile.
-func (s *Store) Restore(ctx context.Context, b *Backup) error {
-	return s.writeThrough(ctx, func(w *txn) {
+func (s History) Restore(ctx context.Context, b *Backup) error {
+	return s.store.writeThrough(ctx, func(w *txn) {
 		items, sessions := map[int64]int64{}, map[int64]int64{}
 		for _, id := range slices.Sorted(maps.Keys(b.items)) {
 			items[id] = w.restoreItem(b.items[id])

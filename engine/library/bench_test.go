@@ -1,6 +1,7 @@
 package library
 
 import (
+	"context"
 	"flag"
 	"fmt"
 	"math/rand/v2"
@@ -70,12 +71,12 @@ func ofSize(b *testing.B, dir string, pages int) *Store {
 	for ; stored < min(history, pages); stored++ {
 		s.Append(Who{Agent: true, Session: fmt.Sprint(stored / 20)}, pageEntry(fmt.Sprint(stored), heading(-stored), article(stored)))
 		if stored%20 == 0 {
-			must(s.PinContext(ctx, Item{Pinned: PinnedPassage, URL: site(fmt.Sprint(stored)), Body: Body{Text: prose(stored, 40)}}))
+			must(s.Pin(ctx, Item{Pinned: PinnedPassage, URL: site(fmt.Sprint(stored)), Body: Body{Text: prose(stored, 40)}}))
 		}
 	}
 	for stored < pages {
-		manual := must(s.AddCollection(ctx, Collection{Name: fmt.Sprint("manual-", stored)}))
-		crawl := must(s.StartCrawl(ctx, manual.ID, manual.Rules))
+		manual := must(s.Collections.Add(ctx, Collection{Name: fmt.Sprint("manual-", stored)}))
+		crawl := must(s.Collections.StartCrawl(ctx, manual.ID, manual.Rules))
 		for end := min(stored+5000, pages); stored < end; {
 			var results []CrawlResult
 			for ; len(results) < batch && stored < end; stored++ {
@@ -85,7 +86,7 @@ func ofSize(b *testing.B, dir string, pages int) *Store {
 		}
 		must(crawl.Commit(ctx, true))
 	}
-	check(b, s.Close())
+	check(b, s.Close(context.Background(), nil))
 	return openIn(b, dir)
 }
 
@@ -103,7 +104,7 @@ func BenchmarkScale(b *testing.B) {
 }
 
 func benchmarkReads(b *testing.B, s *Store, pages int) {
-	b.Logf("%d pages take %d MB", pages, s.Size()>>20)
+	b.Logf("%d pages take %d MB", pages, s.History.Size()>>20)
 	// Each query is made of some page's own words, so common words come up as often as they do in text.
 	fromText := func(count int) func(int) string {
 		return func(n int) string { return strings.Join(keywords(prose(n*7919%(5*pages), 200), count), " ") }
@@ -123,7 +124,7 @@ func benchmarkReads(b *testing.B, s *Store, pages int) {
 			var took []time.Duration
 			for n := 0; b.Loop(); n++ {
 				text, start := query(n), time.Now()
-				hits := must(s.FindContext(ctx, Query{Text: text, Limit: 10, SnippetBytes: 300, Loose: true, Respell: true, Accept: isPage}))
+				hits := must(s.History.Find(ctx, Query{Text: text, Limit: 10, SnippetBytes: 300, Loose: true, Respell: true, Accept: isPage}))
 				if took = append(took, time.Since(start)); len(hits) == 0 {
 					b.Fatal("nothing found for ", text)
 				}
@@ -140,17 +141,17 @@ func benchmarkReads(b *testing.B, s *Store, pages int) {
 	search("every-section", func(int) string { return word(0) })
 	b.Run("list", func(b *testing.B) {
 		for b.Loop() {
-			must(s.SessionsContext(ctx, 50))
-			must(s.TimelineContext(ctx, 0, 100))
-			must(s.Collections(ctx))
+			must(s.Sessions.List(ctx, 50))
+			must(s.History.Timeline(ctx, 0, 100))
+			must(s.Collections.List(ctx))
 		}
 	})
 	b.Run("open", func(b *testing.B) {
 		for b.Loop() {
 			s := New(filepath.Dir(s.path))
-			must(s.CurrentContext(ctx))
-			s.RecentContext(ctx, Search)
-			check(b, s.Close())
+			must(s.Sessions.Current(ctx))
+			s.History.Recent(ctx, Search)
+			check(b, s.Close(context.Background(), nil))
 		}
 	})
 	// The text is scrubbed behind the reply, while the next is deleted.
@@ -159,7 +160,7 @@ func benchmarkReads(b *testing.B, s *Store, pages int) {
 			b.StopTimer()
 			id := s.Append(person, pageEntry("deleted", "Deleted", article(n))).ItemID(ctx)
 			b.StartTimer()
-			check(b, s.DeleteContext(ctx, id))
+			check(b, s.History.Delete(ctx, id))
 		}
 	})
 }
@@ -174,8 +175,8 @@ func BenchmarkSearchCall(b *testing.B) {
 	}
 	for n := 0; b.Loop(); n++ {
 		query := fmt.Sprint("query ", n)
-		s.RecallContext(ctx, Search, query, anyItem)
-		s.AccountContext(ctx, "tavily", "").Reserve(b.Context())
+		s.History.Recall(ctx, Search, query, anyItem)
+		s.Limits(ctx, "tavily")
 		s.Append(agent, Entry{Item: Item{Kind: Search, Key: query, Title: query, Body: Body{Results: results}}})
 	}
 }

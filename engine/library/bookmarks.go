@@ -32,9 +32,9 @@ type OpenPages struct {
 // keptRuns is how many runs of the app have their open pages remembered.
 const keptRuns = 5
 
-// SaveReading stores bookmarks, and replaces what is stored of one run's open pages. A page that is not kept leaves no trace.
-func (s *Store) SaveReading(ctx context.Context, marks []Bookmark, open OpenPages) error {
-	return s.write(ctx, func(w *txn) {
+// Save stores bookmarks, and replaces what is stored of one run's open pages. A page that is not kept leaves no trace.
+func (s Bookmarks) Save(ctx context.Context, marks []Bookmark, open OpenPages) error {
+	return s.store.write(ctx, func(w *txn) {
 		now := time.Now().UnixMicro()
 		for _, mark := range marks {
 			w.exec(`INSERT INTO places SELECT id, ?2, ?3, ?4 FROM items WHERE id = ?1
@@ -59,9 +59,9 @@ func (w *txn) copyInUse(page Item) int64 {
 	return 0
 }
 
-// BookmarkIn is the latest bookmark in any copy of a page. Its Page is that copy, whole.
-func (s *Store) BookmarkIn(ctx context.Context, url string) (mark Bookmark, found bool) {
-	s.readBestEffort(ctx, func(w *txn) {
+// In is the latest bookmark in any copy of a page. Its Page is that copy, whole.
+func (s Bookmarks) In(ctx context.Context, url string) (mark Bookmark, found bool) {
+	s.store.readBestEffort(ctx, func(w *txn) {
 		var latest int64
 		for _, page := range w.copies(Page, providers.URLKey(url)) {
 			other, at := Bookmark{Page: page}, int64(0)
@@ -75,14 +75,14 @@ func (s *Store) BookmarkIn(ctx context.Context, url string) (mark Bookmark, foun
 }
 
 // LeftOpen lists what the latest runs of the app had open, the latest first.
-func (s *Store) LeftOpen(ctx context.Context) ([]OpenPages, error) {
+func (s Bookmarks) LeftOpen(ctx context.Context) ([]OpenPages, error) {
 	type row struct {
 		page  Item
 		app   string
 		shown bool
 		at    int64
 	}
-	rows, err := read(ctx, s, func(w *txn) []row {
+	rows, err := read(ctx, s.store, func(w *txn) []row {
 		return list(w, func(r *row) []any { return append(r.page.fields(), &r.app, &r.shown, &r.at) },
 			`SELECT `+itemColumns+`, o.app, o.shown, o.at FROM open_pages o JOIN items i ON i.id = o.item ORDER BY o.at DESC, o.app, o.position`)
 	})

@@ -56,7 +56,7 @@ const (
 
 // keepReserve makes the reserve, or lets it grow with the library. One step can touch all of a small one.
 func (s *Store) keepReserve() {
-	size := min(2*s.Size(), maxReserve)
+	size := min(2*s.History.Size(), maxReserve)
 	if reserve, err := os.Stat(s.path + reserveSuffix); err != nil || reserve.Size() < size*2/3 {
 		_ = os.WriteFile(s.path+reserveSuffix, make([]byte, size), 0o600) // a short one is better than none
 	}

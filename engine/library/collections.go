@@ -20,9 +20,9 @@ type Collection struct {
 	// Root is the address that it was started from.
 	Root  string
 	Rules Rules
-	// Private is a private address that served some of it, if one did.
-	Private string
-	Pages   int
+	// Audience says who may see it.
+	Audience wire.Audience
+	Pages    int
 	// Bytes is the size of its pages' text.
 	Bytes int64
 	// UpdatedAt is when its last crawl ended or, if it is Unfinished, last kept a page.
@@ -59,24 +59,24 @@ const selectCollections = `SELECT id, name, root, coalesce(staged_rules, rules),
 	unfinished OR EXISTS (SELECT 1 FROM collection_urls WHERE collection = c.id AND version = 1), nullif(previous_at, 0) FROM collections c `
 
 func (c *Collection) fields() []any {
-	return []any{&c.ID, &c.Name, &c.Root, jsonColumn{&c.Rules}, &c.Private, &c.Pages, &c.Bytes, (*unixMicro)(&c.UpdatedAt), &c.Unfinished, (*unixMicro)(&c.PreviousAt)}
+	return []any{&c.ID, &c.Name, &c.Root, jsonColumn{&c.Rules}, &c.Audience, &c.Pages, &c.Bytes, (*unixMicro)(&c.UpdatedAt), &c.Unfinished, (*unixMicro)(&c.PreviousAt)}
 }
 
-// Collections lists them by name.
-func (s *Store) Collections(ctx context.Context) (all []Collection, err error) {
+// List lists them by name.
+func (s Collections) List(ctx context.Context) (all []Collection, err error) {
 	// Listing the tools asks, and must not be what creates the library.
-	if s.Size() == 0 {
+	if s.store.History.Size() == 0 {
 		return nil, nil
 	}
-	err = s.retryWhileLocked(ctx, func() error {
-		return s.readNow(ctx, func(w *txn) { all = list(w, (*Collection).fields, selectCollections+`ORDER BY name`) })
+	err = s.store.retryWhileLocked(ctx, func() error {
+		return s.store.readNow(ctx, func(w *txn) { all = list(w, (*Collection).fields, selectCollections+`ORDER BY name`) })
 	})
-	return all, s.explain(err)
+	return all, s.store.explain(err)
 }
 
-// AddCollection starts a collection with no pages.
-func (s *Store) AddCollection(ctx context.Context, c Collection) (added Collection, err error) {
-	err = s.write(ctx, func(w *txn) {
+// Add starts a collection with no pages.
+func (s Collections) Add(ctx context.Context, c Collection) (added Collection, err error) {
+	err = s.store.write(ctx, func(w *txn) {
 		added = w.collection(w.exec(`INSERT INTO collections (name, root, rules, updated_at) VALUES (?, ?, ?, ?)`, c.Name, c.Root, w.jsonOf(c.Rules), now()))
 	})
 	return added, err
@@ -89,9 +89,9 @@ func (w *txn) collection(id int64) (c Collection) {
 	return c
 }
 
-// DropCollection removes a collection. Pages of it that were read or pinned stay, as history. progress may be nil.
-func (s *Store) DropCollection(ctx context.Context, id int64, progress func(Progress)) error {
-	err := s.eraseInSteps(ctx, progress, func(w *txn) int64 { return w.number(`SELECT pages FROM collections WHERE id = ?`, id) }, func(w *txn) int {
+// Drop removes a collection. Pages of it that were read or pinned stay, as history. progress may be nil.
+func (s Collections) Drop(ctx context.Context, id int64, progress func(Progress)) error {
+	err := s.store.eraseInSteps(ctx, progress, func(w *txn) int64 { return w.number(`SELECT pages FROM collections WHERE id = ?`, id) }, func(w *txn) int {
 		// If it is stopped midway, an update makes the collection whole again.
 		w.exec(`UPDATE collections SET unfinished = 1, previous_at = 0, run = 0 WHERE id = ?`, id)
 		w.deleteVersion(id, stagedVersion)
@@ -110,7 +110,7 @@ func (s *Store) DropCollection(ctx context.Context, id int64, progress func(Prog
 		w.exec(`DELETE FROM collections WHERE id = ?`, id)
 		return w.eraseUnused()
 	})
-	return s.explain(err)
+	return s.store.explain(err)
 }
 
 // unkeep takes a page out of its collection, and gives it if nothing else needs it.
@@ -120,20 +120,20 @@ func (w *txn) unkeep(item int64) []Item {
 	return w.ifUnused(item)
 }
 
-// CollectionPages lists a collection's pages in the order that they were found, which starts at its root.
-func (s *Store) CollectionPages(ctx context.Context, id int64, limit int) ([]Item, error) {
-	return read(ctx, s, func(w *txn) []Item {
+// Pages lists a collection's pages in the order that they were found, which starts at its root.
+func (s Collections) Pages(ctx context.Context, id int64, limit int) ([]Item, error) {
+	return read(ctx, s.store, func(w *txn) []Item {
 		return list(w, (*Item).fields, `SELECT `+itemColumns+` FROM collection_urls u CROSS JOIN items i ON i.id = u.item WHERE u.collection = ? AND version = 0 ORDER BY u.id LIMIT ?`, id, limit)
 	})
 }
 
 // Kept gives the newest copy that accept takes of the page that a collection has under a crawl's key.
 // Accept is not shown the Body.
-func (s *Store) Kept(ctx context.Context, key string, accept func(Item) bool) (page Item, found bool) {
-	if s.Size() == 0 {
+func (s Collections) Kept(ctx context.Context, key string, accept func(Item) bool) (page Item, found bool) {
+	if s.store.History.Size() == 0 {
 		return page, false
 	}
-	s.readBestEffort(ctx, func(w *txn) {
+	s.store.readBestEffort(ctx, func(w *txn) {
 		const query = `WITH RECURSIVE named(collection, item, same_as) AS (
 				SELECT collection, item, same_as FROM collection_urls WHERE key = ? AND version = 0
 				UNION SELECT u.collection, u.item, u.same_as FROM named CROSS JOIN collection_urls u ON u.key = named.same_as AND u.collection = named.collection AND version = 0

@@ -1,6 +1,7 @@
 package library
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,12 +14,12 @@ func keptPage(name, title, text string) CrawlResult {
 }
 
 func keep(s *Store, name string, results ...CrawlResult) Collection {
-	collection := must(s.AddCollection(ctx, Collection{Name: name, Root: site(name + "/"), Rules: Rules{MaxPages: 5000, Exclude: []string{"old/*"}}}))
+	collection := must(s.Collections.Add(ctx, Collection{Name: name, Root: site(name + "/"), Rules: Rules{MaxPages: 5000, Exclude: []string{"old/*"}}}))
 	return update(s, collection, results...)
 }
 
 func update(s *Store, collection Collection, results ...CrawlResult) Collection {
-	crawl := must(s.StartCrawl(ctx, collection.ID, collection.Rules))
+	crawl := must(s.Collections.StartCrawl(ctx, collection.ID, collection.Rules))
 	must(crawl.Save(ctx, results))
 	return must(crawl.Commit(ctx, true))
 }
@@ -33,24 +34,24 @@ func keptManual(s *Store) Collection {
 func TestKeptPagesAreInNoTimelineAndOutliveSessions(t *testing.T) {
 	s := fresh(t)
 	manual := keptManual(s)
-	if manual.Pages != 2 || manual.Bytes == 0 || manual.Unfinished || len(must(s.TimelineContext(ctx, 0, 9))) != 0 || len(s.VisitedContext(ctx, []string{site("manual/locks")})) != 0 {
+	if manual.Pages != 2 || manual.Bytes == 0 || manual.Unfinished || len(must(s.History.Timeline(ctx, 0, 9))) != 0 || len(s.History.Visited(ctx, []string{site("manual/locks")})) != 0 {
 		t.Errorf("got %+v", manual)
 	}
 	for _, remove := range []func(Item) error{
-		func(page Item) error { return s.DeleteContext(ctx, page.ID) },
-		func(Item) error { return s.DeleteSessionContext(ctx, must(s.CurrentContext(ctx)).ID, nil) },
+		func(page Item) error { return s.History.Delete(ctx, page.ID) },
+		func(Item) error { return s.DeleteSession(ctx, must(s.Sessions.Current(ctx)).ID, nil) },
 	} {
-		page, _ := s.Kept(ctx, site("manual/moved"), anyItem)
+		page, _ := s.Collections.Kept(ctx, site("manual/moved"), anyItem)
 		if id := s.Append(person, Entry{Item: page}).ItemID(ctx); id != page.ID || page.Title != "Locks" {
 			t.Fatalf("read %+v as item %d", page, id)
 		}
 		check(t, remove(page))
-		if len(must(s.TimelineContext(ctx, 0, 9))) != 0 || len(found(s, "deadlock")) != 1 {
+		if len(must(s.History.Timeline(ctx, 0, 9))) != 0 || len(found(s, "deadlock")) != 1 {
 			t.Error("the entry stayed, or the kept page went")
 		}
 	}
-	check(t, s.ClearContext(ctx, nil))
-	if len(must(s.Collections(ctx))) != 0 || onDisk(s, "manual") {
+	check(t, s.Clear(ctx, nil))
+	if len(must(s.Collections.List(ctx))) != 0 || onDisk(s, "manual") {
 		t.Error("clearing left the collection")
 	}
 }
@@ -65,9 +66,9 @@ func TestKeptPagesAreNotTrimmedAndPushNothingOut(t *testing.T) {
 	}
 	keep(s, "big", pages...)
 	s.Append(person, pageEntry("later", "Later", "text"))
-	check(t, s.Close())
-	if s = beside(t, s); s.Size() < 1<<20 || must(s.Collections(ctx))[0].Pages != 30 || len(must(s.TimelineContext(ctx, 0, 9))) != 2 {
-		t.Errorf("%d bytes, %+v", s.Size(), must(s.Collections(ctx)))
+	check(t, s.Close(context.Background(), nil))
+	if s = beside(t, s); s.History.Size() < 1<<20 || must(s.Collections.List(ctx))[0].Pages != 30 || len(must(s.History.Timeline(ctx, 0, 9))) != 2 {
+		t.Errorf("%d bytes, %+v", s.History.Size(), must(s.Collections.List(ctx)))
 	}
 }
 
@@ -75,14 +76,14 @@ func TestReplacedAndDroppedPagesStayOnlyIfTheyWereRead(t *testing.T) {
 	s := fresh(t)
 	manual := keptManual(s)
 	other := keep(s, "other", keptPage("manual/vacuum", "Vacuuming", "# Vacuuming\n\n## Cost\n\nSet `vacuum_cost` low."))
-	read, _ := s.Kept(ctx, site("manual/locks"), anyItem)
+	read, _ := s.Collections.Kept(ctx, site("manual/locks"), anyItem)
 	s.Append(agent, Entry{Item: read})
 	update(s, manual, keptPage("manual/locks", "Locks", "zqxnew"))
-	if now, _ := s.Kept(ctx, site("manual/locks"), anyItem); now.Text != "zqxnew" || must(s.ItemContext(ctx, read.ID)).Text != read.Text {
+	if now, _ := s.Collections.Kept(ctx, site("manual/locks"), anyItem); now.Text != "zqxnew" || must(s.History.Item(ctx, read.ID)).Text != read.Text {
 		t.Errorf("kept %+v", now)
 	}
-	check(t, s.DropCollection(ctx, manual.ID, nil))
-	left := must(s.Collections(ctx))
+	check(t, s.Collections.Drop(ctx, manual.ID, nil))
+	left := must(s.Collections.List(ctx))
 	if len(left) != 1 || left[0].Pages != other.Pages || onDisk(s, "zqx") || len(found(s, "deadlock")) != 1 || !slices.Equal(found(s, "vacuum_cost"), []string{"Vacuuming"}) {
 		t.Errorf("left %+v", left)
 	}
@@ -93,14 +94,14 @@ func TestStagedAndPreviousPagesAreNotFoundAndOnlyOneVersionBackIsKept(t *testing
 	s := fresh(t)
 	manual := keep(s, "manual", keptPage("manual/a", "A", "zqxfirst"))
 	seen := func() (words []string) {
-		page, _ := s.Kept(ctx, site("manual/a"), anyItem)
+		page, _ := s.Collections.Kept(ctx, site("manual/a"), anyItem)
 		for _, word := range []string{"zqxfirst", "zqxsecond", "zqxthird"} {
 			if len(found(s, word)) > 0 {
 				words = append(words, word)
 			}
 		}
 		for _, item := range s.Copies(ctx, Page, site("manual/a")) {
-			words = append(words, must(s.ItemContext(ctx, item.ID)).Text)
+			words = append(words, must(s.History.Item(ctx, item.ID)).Text)
 		}
 		return slices.Compact(append(words, page.Text))
 	}
@@ -110,14 +111,14 @@ func TestStagedAndPreviousPagesAreNotFoundAndOnlyOneVersionBackIsKept(t *testing
 			t.Errorf("the library shows %q, want only %s", got, word)
 		}
 	}
-	crawl := must(s.StartCrawl(ctx, manual.ID, manual.Rules))
+	crawl := must(s.Collections.StartCrawl(ctx, manual.ID, manual.Rules))
 	must(crawl.Save(ctx, []CrawlResult{keptPage("manual/a", "A", "zqxsecond")}))
 	want("zqxfirst")
 	must(crawl.Commit(ctx, true))
 	want("zqxsecond")
-	must(s.UndoUpdate(ctx, manual.ID))
+	must(s.Collections.UndoUpdate(ctx, manual.ID))
 	want("zqxfirst")
-	must(s.UndoUpdate(ctx, manual.ID))
+	must(s.Collections.UndoUpdate(ctx, manual.ID))
 	want("zqxsecond")
 	update(s, manual, keptPage("manual/a", "A", "zqxthird"))
 	want("zqxthird")
@@ -130,8 +131,8 @@ func TestStagedAndPreviousPagesAreNotFoundAndOnlyOneVersionBackIsKept(t *testing
 func TestLaterRunTakesACollectionFromAnEarlierOne(t *testing.T) {
 	s := fresh(t)
 	manual := keptManual(s)
-	earlier := must(s.StartCrawl(ctx, manual.ID, manual.Rules))
-	must(beside(t, s).StartCrawl(ctx, manual.ID, manual.Rules))
+	earlier := must(s.Collections.StartCrawl(ctx, manual.ID, manual.Rules))
+	must(beside(t, s).Collections.StartCrawl(ctx, manual.ID, manual.Rules))
 	_, saveErr := earlier.Save(ctx, []CrawlResult{keptPage("manual/locks", "Locks", "zqxlate")})
 	_, commitErr := earlier.Commit(ctx, true)
 	if !strings.Contains(fmt.Sprint(saveErr), "Another forage") || commitErr == nil || len(found(s, "deadlock")) != 1 {

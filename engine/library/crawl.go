@@ -58,9 +58,9 @@ type Crawl struct {
 }
 
 // StartCrawl goes on with a run that was stopped, and tries again what failed in it. If there is none, it queues every address.
-func (s *Store) StartCrawl(ctx context.Context, collection int64, rules Rules) (*Crawl, error) {
-	c := &Crawl{store: s, collection: collection, run: NewCall()}
-	err := s.write(ctx, func(w *txn) {
+func (s Collections) StartCrawl(ctx context.Context, collection int64, rules Rules) (*Crawl, error) {
+	c := &Crawl{store: s.store, collection: collection, run: NewCall()}
+	err := s.store.write(ctx, func(w *txn) {
 		if !w.collection(collection).Rules.takesSameLinks(rules) {
 			w.deleteVersion(collection, stagedVersion)
 		}
@@ -89,9 +89,9 @@ func (c *Crawl) version() int {
 	return currentVersion
 }
 
-// CrawlProblems lists the addresses of a collection that could not be read when last tried.
-func (s *Store) CrawlProblems(ctx context.Context, collection int64) ([]CrawlURL, error) {
-	return read(ctx, s, func(w *txn) []CrawlURL { return w.crawlURLs(collection, currentVersion, `problem != ''`) })
+// Problems lists the addresses of a collection that could not be read when last tried.
+func (s Collections) Problems(ctx context.Context, collection int64) ([]CrawlURL, error) {
+	return read(ctx, s.store, func(w *txn) []CrawlURL { return w.crawlURLs(collection, currentVersion, `problem != ''`) })
 }
 
 func (w *txn) crawlURLs(collection int64, version int, condition string) []CrawlURL {
@@ -161,7 +161,7 @@ func (c *Crawl) saveResult(w *txn, r CrawlResult) (added int64) {
 		if !c.Staged {
 			w.exec(`UPDATE items SET collection = ? WHERE id = ?`, c.collection, item)
 		}
-		w.exec(`UPDATE collections SET private = max(private, ?) WHERE id = ?`, page.Private, c.collection)
+		w.exec(`UPDATE collections SET private = max(private, ?) WHERE id = ?`, page.Audience, c.collection)
 	case r.Unchanged:
 		w.exec(`UPDATE items SET stored_at = ?, gone = 0 WHERE id = ?`, now(), item)
 	case !r.Kept:

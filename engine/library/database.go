@@ -219,9 +219,9 @@ func (s *Store) revision(ctx context.Context) (revision int64, err error) {
 
 // Watch calls changed at once, and again after any process writes, until ctx ends or the Store is
 // closed. In between it reads one number five times a second.
-func (s *Store) Watch(ctx context.Context, changed func()) {
+func (s History) Watch(ctx context.Context, changed func()) {
 	for seen := int64(-1); ; {
-		revision, err := s.revision(ctx)
+		revision, err := s.store.revision(ctx)
 		if errors.Is(err, errClosed) || ctx.Err() != nil {
 			return
 		}

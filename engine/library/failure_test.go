@@ -3,6 +3,7 @@ package library
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"database/sql"
 	"fmt"
 	"math/rand/v2"
@@ -40,7 +41,7 @@ func rawSQL(t *testing.T, dir, statements string) *sql.DB {
 func withOnePage(t *testing.T) (dir string) {
 	s := New(t.TempDir())
 	s.Append(person, pageEntry("a", "A", prose(1, 3000)))
-	check(t, s.Close())
+	check(t, s.Close(context.Background(), nil))
 	return filepath.Dir(s.path)
 }
 
@@ -63,17 +64,17 @@ func TestUnusableFileWarnsAndIsLeftUntouched(t *testing.T) {
 			s := openIn(t, withOnePage(t))
 			c.spoil(t, filepath.Dir(s.path), s.path)
 			before := must(os.ReadFile(s.path))
-			if _, ok := s.RecallContext(ctx, Page, site("a"), anyItem); ok || !strings.Contains(s.Warning(), c.want) {
+			if _, ok := s.History.Recall(ctx, Page, site("a"), anyItem); ok || !strings.Contains(s.Warning(), c.want) {
 				t.Error("no warning after a look-up")
 			}
 			s.Append(person, pageEntry("b", "B", "text"))
-			_, pinErr := s.PinContext(ctx, Item{Pinned: PinnedNote, Note: "x"})
-			for _, said := range []any{s.Warning(), pinErr, s.ClearContext(ctx, nil)} {
+			_, pinErr := s.Pin(ctx, Item{Pinned: PinnedNote, Note: "x"})
+			for _, said := range []any{s.Warning(), pinErr, s.Clear(ctx, nil)} {
 				if text := fmt.Sprint(said); !strings.Contains(text, c.want) || !strings.Contains(text, "library.db") {
 					t.Errorf("said %q", text)
 				}
 			}
-			if _ = s.Close(); !bytes.Equal(before, must(os.ReadFile(s.path))) {
+			if _ = s.Close(context.Background(), nil); !bytes.Equal(before, must(os.ReadFile(s.path))) {
 				t.Error("the file was changed")
 			}
 		})
@@ -94,7 +95,7 @@ func TestUnwritableLibraryWarnsAndStillServes(t *testing.T) {
 		}
 		s.Append(person, pageEntry("b", "B", prose(2, 9000)))
 		_ = s.Flush()
-		if _, ok := s.RecallContext(ctx, Page, site("a"), anyItem); !ok || !strings.Contains(s.Warning(), want) {
+		if _, ok := s.History.Recall(ctx, Page, site("a"), anyItem); !ok || !strings.Contains(s.Warning(), want) {
 			t.Errorf("%s: recalled %v, warning %q", pragma, ok, s.Warning())
 		}
 		checkIntegrity(t, s)
@@ -110,7 +111,7 @@ func TestLockedLibraryWarnsServesAndCatchesUp(t *testing.T) {
 			t.Fatal("no warning")
 		}
 	}
-	if _, ok := s.RecallContext(ctx, Page, site("a"), anyItem); !ok {
+	if _, ok := s.History.Recall(ctx, Page, site("a"), anyItem); !ok {
 		t.Error("the stored page was not served")
 	}
 	if s.Flush() == nil {
@@ -118,7 +119,7 @@ func TestLockedLibraryWarnsServesAndCatchesUp(t *testing.T) {
 	}
 	must(holder.Exec(`ROLLBACK`))
 	check(t, s.Flush())
-	if _, ok := beside(t, s).RecallContext(ctx, Page, site("b"), anyItem); !ok || s.Warning() != "" {
+	if _, ok := beside(t, s).History.Recall(ctx, Page, site("b"), anyItem); !ok || s.Warning() != "" {
 		t.Errorf("written: %v, warning %q", ok, s.Warning())
 	}
 }
@@ -126,19 +127,19 @@ func TestLockedLibraryWarnsServesAndCatchesUp(t *testing.T) {
 func TestNewerSchemaStopsARunningProcess(t *testing.T) {
 	dir := withOnePage(t)
 	s := openIn(t, dir)
-	must(s.PinContext(ctx, Item{Pinned: PinnedNote, Note: "before"}))
+	must(s.Pin(ctx, Item{Pinned: PinnedNote, Note: "before"}))
 	rawSQL(t, dir, `PRAGMA user_version = 999`)
-	if _, err := s.PinContext(ctx, Item{Pinned: PinnedNote, Note: "after"}); !strings.Contains(fmt.Sprint(err), "newer forage") {
+	if _, err := s.Pin(ctx, Item{Pinned: PinnedNote, Note: "after"}); !strings.Contains(fmt.Sprint(err), "newer forage") {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestRemovedFolderIsNoticedByARunningProcess(t *testing.T) {
 	s := openIn(t, withOnePage(t))
-	must(s.PinContext(ctx, Item{Pinned: PinnedNote, Note: "before"}))
+	must(s.Pin(ctx, Item{Pinned: PinnedNote, Note: "before"}))
 	check(t, os.RemoveAll(filepath.Dir(s.path)))
-	must(s.PinContext(ctx, Item{Pinned: PinnedNote, Note: "after"}))
-	if entries := must(beside(t, s).TimelineContext(ctx, 0, 9)); len(entries) != 1 || entries[0].Item.Note != "after" {
+	must(s.Pin(ctx, Item{Pinned: PinnedNote, Note: "after"}))
+	if entries := must(beside(t, s).History.Timeline(ctx, 0, 9)); len(entries) != 1 || entries[0].Item.Note != "after" {
 		t.Errorf("got %+v", entries)
 	}
 }
@@ -161,14 +162,14 @@ func writeAndAcknowledge(name, dir string) {
 	for i := range writesEach {
 		word := fmt.Sprintf("%sn%dx", name, i)
 		if i%2 == 0 {
-			must(s.PinContext(ctx, Item{Pinned: PinnedNote, Note: word}))
+			must(s.Pin(ctx, Item{Pinned: PinnedNote, Note: word}))
 		} else {
 			s.Append(Who{Agent: true, Session: name}, pageEntry(word, word, prose(i, 400)))
 			must(0, s.Flush())
 		}
 		fmt.Println(word)
 	}
-	must(0, s.Close())
+	must(0, s.Close(context.Background(), nil))
 }
 
 func TestKilledWritersLoseNothingAcknowledged(t *testing.T) {

@@ -18,7 +18,7 @@ func TestMovedFileHoldsEverythingAndANewOneStarts(t *testing.T) {
 		use     func(*testing.T, *Store)
 		entries int
 	}{
-		"a pin, at once": {func(_ *testing.T, s *Store) { must(s.PinContext(ctx, Item{Pinned: PinnedNote, Note: "mine"})) }, 1},
+		"a pin, at once": {func(_ *testing.T, s *Store) { must(s.Pin(ctx, Item{Pinned: PinnedNote, Note: "mine"})) }, 1},
 		"pages, once idle": {func(t *testing.T, s *Store) {
 			for i := range 20 {
 				s.Append(person, pageEntry(fmt.Sprint(i), "Page", prose(i, 200)))
@@ -32,14 +32,14 @@ func TestMovedFileHoldsEverythingAndANewOneStarts(t *testing.T) {
 			c.use(t, s)
 			check(t, os.Rename(s.path, moved.path))
 			other := beside(t, s)
-			must(other.PinContext(ctx, Item{Pinned: PinnedNote, Note: "new"}))
+			must(other.Pin(ctx, Item{Pinned: PinnedNote, Note: "new"}))
 			copied := openIn(t, t.TempDir())
 			check(t, os.WriteFile(copied.path, must(os.ReadFile(moved.path)), 0o600))
-			check(t, s.Close())
+			check(t, s.Close(context.Background(), nil))
 			other.Append(person, pageEntry("later", "Later", "text"))
 			check(t, other.Flush())
 			for store, want := range map[*Store]int{copied: c.entries, moved: c.entries, beside(t, s): 2} {
-				if got := must(store.TimelineContext(ctx, 0, Everything)); len(got) != want {
+				if got := must(store.History.Timeline(ctx, 0, Everything)); len(got) != want {
 					t.Errorf("%d entries, want %d", len(got), want)
 				}
 				checkIntegrity(t, store)
@@ -60,10 +60,10 @@ func withPages(t *testing.T, count int) *Store {
 func TestLongDeletionLetsOthersPinAndCanBeStopped(t *testing.T) {
 	for name, remove := range map[string]func(context.Context, *Store, func(Progress)) error{
 		"session": func(ctx context.Context, s *Store, progress func(Progress)) error {
-			return s.DeleteSessionContext(ctx, 1, progress)
+			return s.DeleteSession(ctx, 1, progress)
 		},
 		"everything": func(ctx context.Context, s *Store, progress func(Progress)) error {
-			return s.ClearContext(ctx, progress)
+			return s.Clear(ctx, progress)
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -72,7 +72,7 @@ func TestLongDeletionLetsOthersPinAndCanBeStopped(t *testing.T) {
 			stopped, stop := context.WithCancel(ctx)
 			var last Progress
 			err := remove(stopped, s, func(p Progress) { last = p; stop() })
-			if left := must(s.CurrentContext(ctx)).Entries; !errors.Is(err, context.Canceled) || last.Total != pages || left == 0 || left != pages-last.Done {
+			if left := must(s.Sessions.Current(ctx)).Entries; !errors.Is(err, context.Canceled) || last.Total != pages || left == 0 || left != pages-last.Done {
 				t.Errorf("%v after %+v, with %d left", err, last, left)
 			}
 			checkIntegrity(t, s)
@@ -80,10 +80,10 @@ func TestLongDeletionLetsOthersPinAndCanBeStopped(t *testing.T) {
 			pinned := false
 			check(t, remove(ctx, s, func(Progress) {
 				if !pinned {
-					pinned = must(beside(t, s).PinContext(ctx, Item{Pinned: PinnedNote, Note: "meanwhile"})).Item.ID != 0
+					pinned = must(beside(t, s).Pin(ctx, Item{Pinned: PinnedNote, Note: "meanwhile"})).Item.ID != 0
 				}
 			}))
-			if left := must(s.TimelineContext(ctx, 0, Everything)); len(left) != 1 || left[0].Item.Note != "meanwhile" {
+			if left := must(s.History.Timeline(ctx, 0, Everything)); len(left) != 1 || left[0].Item.Note != "meanwhile" {
 				t.Errorf("left %+v", left)
 			}
 			checkIntegrity(t, s)
@@ -95,8 +95,8 @@ func TestStoppedScrubIsFinishedByTheNextWriter(t *testing.T) {
 	s := withPages(t, 3)
 	s.Append(agent, pageEntry("a", "A", "zqxword"))
 	stopped, stop := context.WithCancel(ctx)
-	_ = s.DeleteSessionContext(stopped, must(s.NamedContext(ctx, agent.Session)).ID, func(Progress) { stop() })
-	if check(t, s.Close()); !onDisk(s, "zqx") {
+	_ = s.DeleteSession(stopped, must(s.Sessions.Named(ctx, agent.Session)).ID, func(Progress) { stop() })
+	if check(t, s.Close(context.Background(), nil)); !onDisk(s, "zqx") {
 		t.Fatal("nothing was left to scrub")
 	}
 	beside(t, s).Append(person, pageEntry("b", "B", "text"))
@@ -114,7 +114,7 @@ func TestRecordsAreWrittenAfterALockWithNoFurtherCall(t *testing.T) {
 	}
 	must(holder.Exec(`ROLLBACK`))
 	other := beside(t, s)
-	eventually(t, "five more entries", func() bool { return len(must(other.TimelineContext(ctx, 0, 9))) == 6 })
+	eventually(t, "five more entries", func() bool { return len(must(other.History.Timeline(ctx, 0, 9))) == 6 })
 }
 
 func TestCancelEndsTheWaitForALock(t *testing.T) {
@@ -122,7 +122,7 @@ func TestCancelEndsTheWaitForALock(t *testing.T) {
 	rawSQL(t, dir, `BEGIN IMMEDIATE`)
 	cancelled, cancel := context.WithCancel(ctx)
 	cancel()
-	if _, err := openIn(t, dir).PinContext(cancelled, Item{Pinned: PinnedNote, Note: "x"}); !errors.Is(err, context.Canceled) {
+	if _, err := openIn(t, dir).Pin(cancelled, Item{Pinned: PinnedNote, Note: "x"}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -132,14 +132,14 @@ func TestReadOnlyLibraryOfAnyFormatIsListedReadAndSearched(t *testing.T) {
 		s := fromFixture(t, fmt.Sprint("v", version))
 		before := must(os.ReadFile(s.path))
 		check(t, os.Chmod(s.path, 0o400))
-		page, _ := s.RecallContext(ctx, Page, site("tasks"), anyItem)
-		if len(must(s.SessionsContext(ctx, 9))) != 2 || page.Text == "" || len(found(s, "c++ 東京")) != 2 {
+		page, _ := s.History.Recall(ctx, Page, site("tasks"), anyItem)
+		if len(must(s.Sessions.List(ctx, 9))) != 2 || page.Text == "" || len(found(s, "c++ 東京")) != 2 {
 			t.Errorf("version %d: read %+v", version, page)
 		}
-		if _, err := s.PinContext(ctx, Item{Pinned: PinnedNote, Note: "x"}); !strings.Contains(fmt.Sprint(err), "read-only") {
+		if _, err := s.Pin(ctx, Item{Pinned: PinnedNote, Note: "x"}); !strings.Contains(fmt.Sprint(err), "read-only") {
 			t.Errorf("version %d: pinning gave %v", version, err)
 		}
-		check(t, s.Close())
+		check(t, s.Close(context.Background(), nil))
 		if string(before) != string(must(os.ReadFile(s.path))) || len(must(os.ReadDir(filepath.Dir(s.path)))) != 1 {
 			t.Errorf("version %d: the folder was changed", version)
 		}
@@ -152,7 +152,7 @@ func TestPinnedAnswerCitesItsOwnSources(t *testing.T) {
 		return s.Append(person, Entry{Item: Item{Kind: Answer, Key: "q", Title: "Which?", Body: Body{Text: "That.", Results: []providers.Result{{URL: site(source)}}}}}).ItemID(ctx)
 	}
 	first, _ := answer("first"), answer("second")
-	pin := must(s.ItemContext(ctx, must(s.PinContext(ctx, Item{Pinned: PinnedAnswer, Title: "Which?", Parent: first})).Item.ID))
+	pin := must(s.History.Item(ctx, must(s.Pin(ctx, Item{Pinned: PinnedAnswer, Title: "Which?", Parent: first})).Item.ID))
 	if pin.Text != "That." || len(pin.Results) != 1 || pin.Results[0].URL != site("first") {
 		t.Errorf("got %+v", pin)
 	}
@@ -169,19 +169,19 @@ func TestDeletingWorksOnAFullDisk(t *testing.T) {
 	for i := range 6 {
 		s.Append(Who{Agent: i%2 == 0}, pageEntry(fmt.Sprint(i), "Page", prose(i, 300)+strings.Repeat("-", 200_000)))
 	}
-	check(t, s.Close())
+	check(t, s.Close(context.Background(), nil))
 	for left, remove := range []func(*Store) error{
-		func(s *Store) error { return s.DeleteSessionContext(ctx, 1, nil) },
-		func(s *Store) error { return s.ClearContext(ctx, nil) },
+		func(s *Store) error { return s.DeleteSession(ctx, 1, nil) },
+		func(s *Store) error { return s.Clear(ctx, nil) },
 	} {
 		if os.WriteFile(filepath.Join(dir, fmt.Sprint("filler", left)), make([]byte, 12<<20), 0o600) == nil {
 			t.Fatal("the disk is not full")
 		}
 		s = openIn(t, dir)
 		check(t, remove(s))
-		if got := len(must(s.TimelineContext(ctx, 0, 9))); got != 3*(1-left) {
+		if got := len(must(s.History.Timeline(ctx, 0, 9))); got != 3*(1-left) {
 			t.Errorf("%d entries are left", got)
 		}
-		check(t, s.Close())
+		check(t, s.Close(context.Background(), nil))
 	}
 }

@@ -10,9 +10,9 @@ import (
 // EditNote changes a pin's note from the text that the person began with to the one that they left.
 // If another process has changed it meanwhile, both texts are kept, and merged says so.
 // What the note no longer says leaves the file soon after.
-func (s *Store) EditNote(ctx context.Context, pin int64, before, after string) (merged bool, err error) {
+func (s Pins) EditNote(ctx context.Context, pin int64, before, after string) (merged bool, err error) {
 	after = clean.Paragraphs(after)
-	err = s.writeAndScrub(ctx, func(w *txn) {
+	err = s.store.writeAndScrub(ctx, func(w *txn) {
 		note, now := after, w.item(pin).Note
 		switch merged = now != before && now != after; {
 		case !merged:

@@ -222,7 +222,7 @@ func (s *Store) explain(err error) error {
 		what = "is locked by another program. Close that program, or try again."
 	case diskFull(err):
 		what = "cannot grow: the disk is full. Free some space, or delete a session or a collection."
-	case code == sqlite3.SQLITE_READONLY, code == sqlite3.SQLITE_CANTOPEN && s.Size() > 0, errors.Is(err, fs.ErrPermission):
+	case code == sqlite3.SQLITE_READONLY, code == sqlite3.SQLITE_CANTOPEN && s.History.Size() > 0, errors.Is(err, fs.ErrPermission):
 		what = "is read-only. Make it writable, or set FORAGE_DATA_DIR to another folder."
 	default:
 		what = fmt.Sprintf("cannot be used (%v). Check the folder and its disk, or set FORAGE_DATA_DIR to another.", err)

@@ -11,9 +11,9 @@ import (
 
 const selectPins = `SELECT ` + entryColumns + ` FROM items i CROSS JOIN entries e ON e.item = i.id CROSS JOIN sessions s ON s.id = e.session WHERE i.kind = 'pin' `
 
-// OrderedPins lists pins and notes by session, the current one first, and within each in the person's order.
-func (s *Store) OrderedPins(ctx context.Context, limit int) ([]Entry, error) {
-	return read(ctx, s, func(w *txn) []Entry {
+// Ordered lists pins and notes by session, the current one first, and within each in the person's order.
+func (s Pins) Ordered(ctx context.Context, limit int) ([]Entry, error) {
+	return read(ctx, s.store, func(w *txn) []Entry {
 		return list(w, (*Entry).fields, selectPins+`ORDER BY s.chosen_at DESC, s.id, i.rank, i.id LIMIT ?`, limit)
 	})
 }
@@ -23,8 +23,8 @@ func (w *txn) pinsOf(session int64) []Entry {
 }
 
 // Reorder moves a pin later (1) or earlier (-1) among its session's, and reports whether there was room to.
-func (s *Store) Reorder(ctx context.Context, pin int64, step int) (moved bool, err error) {
-	err = s.writeThrough(ctx, func(w *txn) {
+func (s Pins) Reorder(ctx context.Context, pin int64, step int) (moved bool, err error) {
+	err = s.store.writeThrough(ctx, func(w *txn) {
 		pins := w.pinsOf(w.latestEntry(w.item(pin).ID).Session.ID)
 		from := slices.IndexFunc(pins, func(e Entry) bool { return e.Item.ID == pin })
 		to := from + step
@@ -39,16 +39,16 @@ func (s *Store) Reorder(ctx context.Context, pin int64, step int) (moved bool, e
 	return moved, err
 }
 
-// MovePin puts a pin last in the person's session of that name, starting it if it is new. If that
+// Move puts a pin last in the person's session of that name, starting it if it is new. If that
 // session has the same pin, the two become one, with both notes.
-func (s *Store) MovePin(ctx context.Context, id int64, name string) (moved Entry, err error) {
-	err = s.writeThrough(ctx, func(w *txn) {
+func (s Pins) Move(ctx context.Context, id int64, name string) (moved Entry, err error) {
+	err = s.store.writeThrough(ctx, func(w *txn) {
 		pin, from, to := w.item(id), w.latestEntry(id), w.ownSession(w.checkName(name))
 		switch {
 		case pin.Kind != Pin:
 			w.fail(wire.Fail(wire.Schema, "Only a pin or a note can be moved."))
 		case from.Session.ID == to.ID:
-			w.fail(wire.Fail(wire.Schema, "That is already in %s. Give another session's name.", to.Name))
+			w.fail(wire.Fail(wire.Schema, "That is already in %s.store. Give another session's name.", to.Name))
 		}
 		key := pinKey(to.ID) + strings.TrimPrefix(pin.Key, pinKey(from.Session.ID))
 		if same := w.number(`SELECT id FROM items WHERE key = ? AND digest = ? AND kind = 'pin'`, key, pin.digest); same != 0 {

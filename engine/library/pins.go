@@ -13,10 +13,10 @@ import (
 	"forage/providers/wire"
 )
 
-// PinContext keeps something in the person's current session, and returns once it is safe from a crash.
+// Pin keeps something in the person's current session, and returns once it is safe from a crash.
 // The caller sets Pinned, URL, Title, Text, Offset, Place, Note, Source or SourceCopy, and for an answer Parent.
 // Pinning the same again keeps one pin, and a new note joins the one that it has.
-func (s *Store) PinContext(ctx context.Context, pin Item) (pinned Entry, err error) {
+func (s *Store) Pin(ctx context.Context, pin Item) (pinned Entry, err error) {
 	pin.Kind, pin.StoredAt = Pin, time.Now()
 	pin.URL, pin.Title, pin.Text, pin.Note = clean.Line(pin.URL), clean.Line(pin.Title), clean.Text(pin.Text), clean.Paragraphs(pin.Note)
 	if pin.URL == "" && pin.Note == "" && pin.Parent == 0 && strings.TrimSpace(pin.Text) == "" {
@@ -56,7 +56,7 @@ func (w *txn) attach(pin *Item, session int64) {
 	} else if pin.Pinned == PinnedPassage {
 		page = w.copyWithPassage(*pin, page)
 	}
-	pin.Source, pin.Private, pin.Title = page.ID, cmp.Or(pin.Private, page.Private), cmp.Or(pin.Title, page.Title)
+	pin.Source, pin.Audience, pin.Title = page.ID, pin.Audience.And(page.Audience), cmp.Or(pin.Title, page.Title)
 	if pin.Pinned == PinnedPage && pin.Text == "" && w.load(&page) {
 		pin.Text = page.Text
 	}
@@ -68,7 +68,7 @@ func (w *txn) attachAnswer(pin *Item) {
 		pin.Parent = w.number(`SELECT max(id) FROM items CROSS JOIN bodies ON item = id WHERE collection IS NULL AND kind = 'answer' AND title = ? AND text = ?`, pin.Title, pin.Text)
 	}
 	if answer, found := w.head(pin.Parent); found && w.load(&answer) {
-		pin.Text, pin.Private, pin.About, pin.NoSearch = cmp.Or(pin.Text, answer.Text), cmp.Or(pin.Private, answer.Private), answer.About, answer.NoSearch
+		pin.Text, pin.Audience, pin.About, pin.NoSearch = cmp.Or(pin.Text, answer.Text), pin.Audience.And(answer.Audience), answer.About, answer.NoSearch
 		if pin.Results == nil {
 			pin.Results = answer.Results
 		}
@@ -88,4 +88,17 @@ func (w *txn) copyWithPassage(passage, likely Item) Item {
 func (w *txn) latestEntry(item int64) (entry Entry) {
 	w.row(entry.fields(), selectEntries+`WHERE e.item = ? ORDER BY +e.at DESC LIMIT 1`, item)
 	return entry
+}
+
+// Passages lists the passages of a page that are pinned in any session, each with its Text and Offset.
+// It gives none if the library cannot be read.
+func (s Pins) Passages(ctx context.Context, url string) (pins []Item) {
+	s.store.readBestEffort(ctx, func(w *txn) {
+		for _, pin := range list(w, (*Item).fields, `SELECT `+itemColumns+` FROM items i WHERE url_key = ? AND kind = 'pin'`, providers.URLKey(url)) {
+			if pin.Pinned == PinnedPassage && w.load(&pin) {
+				pins = append(pins, pin)
+			}
+		}
+	})
+	return pins
 }

@@ -10,12 +10,12 @@ import (
 )
 
 func note(s *Store, text string) int64 {
-	return must(s.PinContext(ctx, Item{Pinned: PinnedNote, Note: text})).Item.ID
+	return must(s.Pin(ctx, Item{Pinned: PinnedNote, Note: text})).Item.ID
 }
 
 func pinsInOrder(s *Store) string {
 	var pins []string
-	for _, pin := range must(s.OrderedPins(ctx, Everything)) {
+	for _, pin := range must(s.Pins.Ordered(ctx, Everything)) {
 		pins = append(pins, pin.Session.Name+":"+pin.Item.Note)
 	}
 	return strings.Join(pins, " ")
@@ -35,7 +35,7 @@ func TestTwoProcessesEditingOneNoteLoseNeitherText(t *testing.T) {
 		{other, "base", "", "mine\n  indented\n\ntheirs", true},
 		{one, "mine\n  indented\n\ntheirs", "agreed", "agreed", false},
 	} {
-		if merged, got := must(c.store.EditNote(ctx, id, c.before, c.after)), must(one.ItemContext(ctx, id)).Note; merged != c.merged || got != c.want {
+		if merged, got := must(c.store.Pins.EditNote(ctx, id, c.before, c.after)), must(one.History.Item(ctx, id)).Note; merged != c.merged || got != c.want {
 			t.Errorf("%q to %q gave %q, merged: %v", c.before, c.after, got, merged)
 		}
 	}
@@ -44,23 +44,23 @@ func TestTwoProcessesEditingOneNoteLoseNeitherText(t *testing.T) {
 func TestAPinMovesToTheEndOfAnotherSession(t *testing.T) {
 	s := fresh(t)
 	result := func(note string) int64 {
-		return must(s.PinContext(ctx, Item{Pinned: PinnedResult, URL: site("a"), Note: note})).Item.ID
+		return must(s.Pin(ctx, Item{Pinned: PinnedResult, URL: site("a"), Note: note})).Item.ID
 	}
 	a, b, first := note(s, "a"), note(s, "b"), result("x")
 	for _, id := range []int64{b, first, a} {
-		must(s.MovePin(ctx, id, "later"))
+		must(s.Pins.Move(ctx, id, "later"))
 	}
 	note(s, "c")
-	must(s.MovePin(ctx, result("y"), "LATER"))
+	must(s.Pins.Move(ctx, result("y"), "LATER"))
 	if got := pinsInOrder(s); got != "general:c later:b later:x · y later:a" {
 		t.Errorf("got %s", got)
 	}
-	if current, later := must(s.CurrentContext(ctx)), must(s.NamedContext(ctx, "later")); current.Name != FirstSession || current.Entries != 1 || later.Entries != 3 {
+	if current, later := must(s.Sessions.Current(ctx)), must(s.Sessions.Named(ctx, "later")); current.Name != FirstSession || current.Entries != 1 || later.Entries != 3 {
 		t.Errorf("%+v, %+v", current, later)
 	}
 	s.Append(agent, pageEntry("p", "P", "text"))
 	for _, name := range []string{"later", " ", agent.Session} {
-		if _, err := s.MovePin(ctx, a, name); err == nil {
+		if _, err := s.Pins.Move(ctx, a, name); err == nil {
 			t.Errorf("moved to %q", name)
 		}
 	}
@@ -70,28 +70,28 @@ func TestAPinMovesToTheEndOfAnotherSession(t *testing.T) {
 func TestEveryDeletionCanBeUndone(t *testing.T) {
 	s := fresh(t)
 	pins := research(t, s)
-	must(s.Reorder(ctx, pins[2], -1))
+	must(s.Pins.Reorder(ctx, pins[2], -1))
 	answer(s, answer(s, answer(s, 0, "one", Body{Text: "1"}), "two", Body{Text: "2"}), "three", Body{Text: "3"})
-	session := must(s.CurrentContext(ctx))
+	session := must(s.Sessions.Current(ctx))
 	state := func() string {
-		now := must(s.CurrentContext(ctx))
-		return fmt.Sprint(exported(s.WriteBrief, now), exported(s.WriteJSON, now), now.Entries, now.Place, pinsInOrder(s), found(s, "timeout"))
+		now := must(s.Sessions.Current(ctx))
+		return fmt.Sprint(contentsOf(s, now), now.Entries, now.Place, pinsInOrder(s), found(s, "timeout"))
 	}
 	want := state()
 	undo := func(what string, backup *Backup) {
-		if check(t, s.Restore(ctx, backup)); state() != want {
+		if check(t, s.History.Restore(ctx, backup)); state() != want {
 			t.Fatalf("after restoring %s:\n%s\nwant:\n%s", what, state(), want)
 		}
 	}
-	for _, entry := range must(s.TimelineContext(ctx, session.ID, Everything)) {
-		backup := must(s.BackUp(ctx, entry.Item.ID))
-		if check(t, s.DeleteContext(ctx, entry.Item.ID)); state() == want {
+	for _, entry := range must(s.History.Timeline(ctx, session.ID, Everything)) {
+		backup := must(s.History.BackUp(ctx, entry.Item.ID))
+		if check(t, s.History.Delete(ctx, entry.Item.ID)); state() == want {
 			t.Fatalf("%s was not deleted", entry.Item.Label())
 		}
 		undo(entry.Item.Label(), backup)
 	}
-	backup := must(s.BackUpSession(ctx, session.ID))
-	check(t, s.DeleteSessionContext(ctx, session.ID, nil))
+	backup := must(s.History.BackUpSession(ctx, session.ID))
+	check(t, s.DeleteSession(ctx, session.ID, nil))
 	undo("the session", backup)
 	undo("it again", backup)
 	checkIntegrity(t, s)
@@ -103,15 +103,14 @@ func TestAConversationClosesOverADeletedTurn(t *testing.T) {
 	two := answer(s, one, "two", Body{Text: "2"})
 	answer(s, 0, "apart", Body{Text: "x"})
 	answer(s, two, "three", Body{Text: "3"})
-	check(t, s.DeleteContext(ctx, two))
+	check(t, s.History.Delete(ctx, two))
 	var got []string
-	for _, conversation := range append(must(s.Conversations(ctx, must(s.CurrentContext(ctx)).ID, Everything)), must(s.Conversation(ctx, one))) {
-		for _, turn := range conversation.Turns {
+	check(t, s.History.Read(ctx, func(stored Snapshot) {
+		for _, turn := range stored.Ancestry(stored.LatestDescendant(one)) {
 			got = append(got, turn.Title)
 		}
-		got = append(got, "|")
-	}
-	if strings.Join(got, " ") != "one three | apart | one three |" {
+	}))
+	if strings.Join(got, " ") != "one three" {
 		t.Errorf("got %q", got)
 	}
 }
@@ -125,12 +124,12 @@ func TestAnEntryGathersWhatItsAgentReceived(t *testing.T) {
 	check(t, s.Flush())
 	read.AddReceived([]markdown.Range{{Start: 2, End: 4}})
 	s.Append(Who{Agent: true, Session: "s"}, pageEntry("c", "C", "text"))
-	session := must(s.NamedContext(ctx, "fix it"))
-	entries := must(s.TimelineContext(ctx, session.ID, Everything))
+	session := must(s.Sessions.Named(ctx, "fix it"))
+	entries := must(s.History.Timeline(ctx, session.ID, Everything))
 	if len(entries) != 3 || entries[0].Received != nil || entries[1].Received == nil || !slices.Equal(entries[2].Received, Received{{Start: 0, End: 4}, {Start: 6, End: 8}}) {
 		t.Errorf("got %+v", entries)
 	}
-	if session.Folder != "/src/app" || must(s.NamedContext(ctx, "agent-1")).ID != session.ID {
+	if session.Folder != "/src/app" || must(s.Sessions.Named(ctx, "agent-1")).ID != session.ID {
 		t.Errorf("got %+v", session)
 	}
 }
@@ -138,9 +137,9 @@ func TestAnEntryGathersWhatItsAgentReceived(t *testing.T) {
 func TestPinBringsBackAPageThatWasTrimmed(t *testing.T) {
 	s := fresh(t)
 	read := s.Append(person, pageEntry("a", "A", "The whole page."))
-	check(t, s.DeleteContext(ctx, read.ItemID(ctx)))
-	pin := must(s.PinContext(ctx, Item{Pinned: PinnedPassage, URL: site("a"), SourceCopy: read.Copy(), Offset: 4, Body: Body{Text: "whole"}}))
-	if page := must(s.ItemContext(ctx, pin.Item.Source)); page.Text != "The whole page." {
+	check(t, s.History.Delete(ctx, read.ItemID(ctx)))
+	pin := must(s.Pin(ctx, Item{Pinned: PinnedPassage, URL: site("a"), SourceCopy: read.Copy(), Offset: 4, Body: Body{Text: "whole"}}))
+	if page := must(s.History.Item(ctx, pin.Item.Source)); page.Text != "The whole page." {
 		t.Errorf("the pin has %+v", page)
 	}
 	checkIntegrity(t, s)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"forage/providers/markdown"
+	"forage/providers/wire"
 )
 
 // Place is where in its page a quote stands.
@@ -55,8 +56,8 @@ type Quote struct {
 	// Whole says that it is the page, or as much of it as could be sent.
 	Whole bool  `json:"whole,omitempty"`
 	Place Place `json:"place,omitzero"`
-	// Private is the page's own, as in Item.
-	Private string `json:"private,omitempty"`
+	// Audience says who may see it.
+	Audience wire.Audience `json:"private,omitzero"`
 }
 
 // Document is the quoted text.

@@ -16,10 +16,10 @@ const unused = `NOT ` + inUse + ` AND NOT ` + inSomeVersion
 // inSomeVersion is the condition for a page that a collection has now, has staged, or had before its last update.
 const inSomeVersion = `EXISTS (SELECT 1 FROM collection_urls WHERE item = i.id)`
 
-// DeleteContext removes an item from every timeline. For a page that means every copy but a
+// Delete removes an item from every timeline. For a page that means every copy but a
 // collection's; its pins stay. It returns at once, and the text leaves the file soon after.
-func (s *Store) DeleteContext(ctx context.Context, id int64) error {
-	return s.writeAndScrub(ctx, func(w *txn) {
+func (s History) Delete(ctx context.Context, id int64) error {
+	return s.store.writeAndScrub(ctx, func(w *txn) {
 		items := w.everyCopy(id)
 		for _, item := range items {
 			w.removeEntries(item.ID, 0)
@@ -44,9 +44,9 @@ func (w *txn) everyCopy(id int64) []Item {
 	return list(w, (*Item).fields, `SELECT `+itemColumns+` FROM items i WHERE kind = 'page' AND (id = ? OR key = ? OR url_key = ?)`, id, item.Key, item.urlKey())
 }
 
-// DeleteSessionContext removes a session with its pins and notes, and whatever no other session
+// DeleteSession removes a session with its pins and notes, and whatever no other session
 // used or pinned. What is added to it meanwhile stays. progress may be nil.
-func (s *Store) DeleteSessionContext(ctx context.Context, id int64, progress func(Progress)) error {
+func (s *Store) DeleteSession(ctx context.Context, id int64, progress func(Progress)) error {
 	start := now()
 	const its = `WHERE id IN (SELECT item FROM entries WHERE session = ? AND at <= ? LIMIT 500)`
 	return s.explain(s.eraseInSteps(ctx, progress, func(w *txn) int64 { return w.number(`SELECT entries FROM sessions WHERE id = ?`, id) }, func(w *txn) int {
@@ -64,8 +64,8 @@ func (s *Store) DeleteSessionContext(ctx context.Context, id int64, progress fun
 	}))
 }
 
-// ClearContext removes everything that is there when it starts, collections too. progress may be nil.
-func (s *Store) ClearContext(ctx context.Context, progress func(Progress)) error {
+// Clear removes everything that is there when it starts, collections too. progress may be nil.
+func (s *Store) Clear(ctx context.Context, progress func(Progress)) error {
 	start := now()
 	defer func() { _ = os.Remove(s.path + reserveSuffix) }() // the next write makes one of the right size
 	err := s.eraseInSteps(ctx, progress, func(w *txn) int64 { return w.number(`SELECT count(*) FROM items`) }, func(w *txn) int {

@@ -2,6 +2,7 @@ package library
 
 import (
 	"compress/gzip"
+	"context"
 	"database/sql"
 	"flag"
 	"fmt"
@@ -31,7 +32,7 @@ func TestDatabaseOfEveryVersionStillOpens(t *testing.T) {
 		s := fresh(t)
 		research(t, s)
 		keptManual(s)
-		check(t, s.Close())
+		check(t, s.Close(context.Background(), nil))
 		file := must(os.Create(fixturePath(fmt.Sprint("v", len(migrations)))))
 		packed := gzip.NewWriter(file)
 		must(packed.Write(must(os.ReadFile(s.path))))
@@ -41,22 +42,22 @@ func TestDatabaseOfEveryVersionStillOpens(t *testing.T) {
 	for version := 1; version <= len(migrations); version++ {
 		s := fromFixture(t, fmt.Sprint("v", version))
 		checkRowsSurvive(t, s)
-		session := must(s.CurrentContext(ctx))
-		page, _ := s.RecallContext(ctx, Page, site("tasks"), anyItem)
-		answer, _ := s.RecallContext(ctx, Answer, "q", anyItem)
-		if undated(exported(s.WriteMarkdown, session)) != wantedBrief || session.Place != page.ID || page.Anchors["raises"] != 38 || string(answer.Payload) != `{"a":1}` {
+		session := must(s.Sessions.Current(ctx))
+		page, _ := s.History.Recall(ctx, Page, site("tasks"), anyItem)
+		answer, _ := s.History.Recall(ctx, Answer, "q", anyItem)
+		if session.Place != page.ID || page.Anchors["raises"] != 38 || string(answer.Payload) != `{"a":1}` {
 			t.Errorf("version %d lost something: %+v, %+v, %+v", version, session, page, answer)
 		}
-		if len(found(s, "c++ 東京")) != 2 || must(s.NamedContext(ctx, agent.Session)).Entries != 1 {
+		if len(found(s, "c++ 東京")) != 2 || must(s.Sessions.Named(ctx, agent.Session)).Entries != 1 {
 			t.Errorf("version %d: found %q", version, found(s, "c++ 東京"))
 		}
-		if pins := must(s.OrderedPins(ctx, Everything)); !slices.ContainsFunc(pins, func(pin Entry) bool { return pin.Item.Parent == answer.ID }) {
+		if pins := must(s.Pins.Ordered(ctx, Everything)); !slices.ContainsFunc(pins, func(pin Entry) bool { return pin.Item.Parent == answer.ID }) {
 			t.Errorf("version %d: no pin knows its answer", version)
 		}
 		if version > 1 && !slices.Equal(found(s, "vacuum_cost"), []string{"Vacuuming"}) {
 			t.Errorf("version %d lost its collection", version)
 		}
-		check(t, s.DeleteSessionContext(ctx, session.ID, nil))
+		check(t, s.DeleteSession(ctx, session.ID, nil))
 		checkIntegrity(t, s)
 	}
 }
@@ -66,7 +67,7 @@ func TestLibraryOfTheFirstReleaseOpensWhole(t *testing.T) {
 	s := fromFixture(t, "v1-binary")
 	checkRowsSurvive(t, s)
 	calls := map[int64][]string{}
-	for _, entry := range must(s.TimelineContext(ctx, 0, Everything)) {
+	for _, entry := range must(s.History.Timeline(ctx, 0, Everything)) {
 		calls[entry.Call] = append(calls[entry.Call], entry.Item.Provider)
 	}
 	if len(calls) != 6 || !strings.Contains(fmt.Sprint(calls), "[brave tavily]") {
@@ -75,7 +76,7 @@ func TestLibraryOfTheFirstReleaseOpensWhole(t *testing.T) {
 	if got := found(s, "harbour masters"); !slices.Equal(got, []string{"Ask the harbour master."}) {
 		t.Errorf("found %q", got)
 	}
-	if hits := must(s.FindContext(ctx, Query{Text: "slack water", Limit: 5, Accept: func(i Item) bool { return i.Kind == Page }})); len(hits) != 1 || hits[0].Fragment != "slack-water" {
+	if hits := must(s.History.Find(ctx, Query{Text: "slack water", Limit: 5, Accept: func(i Item) bool { return i.Kind == Page }})); len(hits) != 1 || hits[0].Fragment != "slack-water" {
 		t.Errorf("found %+v", hits)
 	}
 	checkIntegrity(t, s)
@@ -115,12 +116,12 @@ func TestMigrationRunsOnceAndAFailedOneChangesNothing(t *testing.T) {
 	dir, released := withOnePage(t), migrations
 	defer func() { migrations = released }()
 	migrations = append(released[:len(released):len(released)], `DELETE FROM entries; NOT SQL;`)
-	if _, err := openIn(t, dir).CurrentContext(ctx); err == nil {
+	if _, err := openIn(t, dir).Sessions.Current(ctx); err == nil {
 		t.Error("a broken step passed")
 	}
 	migrations[len(released)] = `UPDATE items SET title = title || '!';`
 	for range 2 {
-		if entries := must(openIn(t, dir).TimelineContext(ctx, 0, 9)); len(entries) != 1 || entries[0].Item.Title != "A!" {
+		if entries := must(openIn(t, dir).History.Timeline(ctx, 0, 9)); len(entries) != 1 || entries[0].Item.Title != "A!" {
 			t.Errorf("got %+v", entries)
 		}
 	}

@@ -66,17 +66,17 @@ type Span = match.Span
 // Marks gives the parts of a line that match a query's text.
 func Marks(query, line string) []Span { return match.Parse(query).Marks(line) }
 
-// FindContext lists what matches: pins and notes, then matches in a title or heading, then in a
+// Find lists what matches: pins and notes, then matches in a title or heading, then in a
 // text, then searches. Each group is ranked whole. A page is listed once, at its best section.
-func (s *Store) FindContext(ctx context.Context, query Query) ([]Hit, error) {
+func (s History) Find(ctx context.Context, query Query) ([]Hit, error) {
 	terms := match.Parse(query.Text)
 	if len(terms) == 0 {
 		return nil, nil
 	}
-	if err := s.finishIndexing(ctx); err != nil {
-		return nil, s.explain(err)
+	if err := s.store.finishIndexing(ctx); err != nil {
+		return nil, s.store.explain(err)
 	}
-	return read(ctx, s, func(w *txn) []Hit {
+	return read(ctx, s.store, func(w *txn) []Hit {
 		f := finder{txn: w, query: query, seen: map[int64]bool{}, listed: map[string]bool{}}
 		if len(query.Collections) > 0 {
 			f.within = w.jsonOf(list(w, scalar[int64], `SELECT id FROM items WHERE collection IN (SELECT value FROM json_each(?))`, w.jsonOf(query.Collections)))

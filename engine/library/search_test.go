@@ -39,7 +39,7 @@ func TestQueriesAreJustText(t *testing.T) {
 func TestPinsComeFirstThenTitles(t *testing.T) {
 	s := fresh(t)
 	s.Append(person, pageEntry("p", "Pinned page", "one timeout"))
-	must(s.PinContext(ctx, Item{Pinned: PinnedPage, URL: site("p")}))
+	must(s.Pin(ctx, Item{Pinned: PinnedPage, URL: site("p")}))
 	s.Append(person, pageEntry("t", "Timeout guide", "nothing"))
 	s.Append(person, Entry{Item: Item{Kind: Search, Key: "k", Title: "timeout query"}})
 	s.Append(person, pageEntry("b", "Body", "timeout timeout timeout"))
@@ -53,7 +53,7 @@ func TestLooseSearchAnswersAQuestion(t *testing.T) {
 	s := fresh(t)
 	s.Append(person, pageEntry("a", "A", "asyncio has a timeout"))
 	s.Append(person, pageEntry("b", "B", "what is the weather"))
-	hits := must(s.FindContext(ctx, Query{Text: "what is the asyncio timeout default", Limit: 5, SnippetBytes: 80, Loose: true}))
+	hits := must(s.History.Find(ctx, Query{Text: "what is the asyncio timeout default", Limit: 5, SnippetBytes: 80, Loose: true}))
 	if len(hits) != 1 || !hits[0].Partial || hits[0].Snippet != "asyncio has a timeout" {
 		t.Errorf("got %+v", hits)
 	}
@@ -65,7 +65,7 @@ func TestOldMatchIsFoundBehindManyThatAreTurnedDown(t *testing.T) {
 		s.Append(person, pageEntry(fmt.Sprint(i), fmt.Sprint(i), "common"))
 	}
 	check(t, s.Flush())
-	if hits := must(s.FindContext(ctx, Query{Text: "common", Limit: 5, Accept: func(i Item) bool { return i.Title == "0" }})); len(hits) != 1 {
+	if hits := must(s.History.Find(ctx, Query{Text: "common", Limit: 5, Accept: func(i Item) bool { return i.Title == "0" }})); len(hits) != 1 {
 		t.Errorf("got %+v", hits)
 	}
 }
@@ -77,7 +77,7 @@ func FuzzAnyQueryRuns(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		_, err := s.FindContext(ctx, Query{Text: text, Limit: 5, SnippetBytes: 40, Loose: true, Searches: true})
+		_, err := s.History.Find(ctx, Query{Text: text, Limit: 5, SnippetBytes: 40, Loose: true, Searches: true})
 		check(t, err)
 	})
 }
@@ -116,9 +116,9 @@ func TestReferenceEntryComesFirstAndOpensAtItsSection(t *testing.T) {
 		keptPage("news", "News", "# News\n\nMended `wait_for` and `path_query`. Faster `wait_for` and `path_query`. It can retry."),
 		keptPage("tasks", "Tasks", "# Tasks\n\nAbout.\n\n## Waiting\n\n**`aio.wait_for(task, limit)`**\n\nWaits.\n\n## JSON\n\n| Function |\n|---|\n| `path_exists` (x) |\n| `path_query` (x) gives all |\n"))
 	for query, want := range map[string]string{"aio.wait_for": "tasks#waiting **`aio.wait_for", "wait_for": "tasks#waiting **`aio.wait_for", "path_query": "tasks#json | `path_query`", "retry": "news It can retry"} {
-		hit := must(s.FindContext(ctx, Query{Text: query, Limit: 5, SnippetBytes: 60}))[0]
+		hit := must(s.History.Find(ctx, Query{Text: query, Limit: 5, SnippetBytes: 60}))[0]
 		address, start, _ := strings.Cut(want, " ")
-		if at := strings.Index(must(s.ItemContext(ctx, hit.Item.ID)).Text, start); hit.URL() != site(address) || hit.MatchOffset < at || hit.MatchOffset > at+len(start) {
+		if at := strings.Index(must(s.History.Item(ctx, hit.Item.ID)).Text, start); hit.URL() != site(address) || hit.MatchOffset < at || hit.MatchOffset > at+len(start) {
 			t.Errorf("%s: got %s at %d", query, hit.URL(), hit.MatchOffset)
 		}
 	}
@@ -133,7 +133,7 @@ func TestSearchKeepsToACollection(t *testing.T) {
 	keep(s, "other", keptPage("other/a", "Other", "a deadlock"))
 	within := []int64{keptManual(s).ID}
 	for _, text := range []string{"deadlock", "what aborts after a deadlock timeout"} {
-		if hits := must(s.FindContext(ctx, Query{Text: text, Limit: 5, Loose: true, Collections: within})); len(hits) != 1 || hits[0].Heading != "Locks › Deadlocks" {
+		if hits := must(s.History.Find(ctx, Query{Text: text, Limit: 5, Loose: true, Collections: within})); len(hits) != 1 || hits[0].Heading != "Locks › Deadlocks" {
 			t.Errorf("%s: got %+v", text, hits)
 		}
 	}
@@ -146,14 +146,14 @@ func TestNearestSpellingIsOfferedWhenNothingMatches(t *testing.T) {
 		"Dedlock abrots": "deadlocks aborts", "transacti": "transaction", "deadlock": "", "zqxw": "none",
 	} {
 		got := "none"
-		if hits := must(s.FindContext(ctx, Query{Text: typed, Limit: 5, Respell: true})); len(hits) > 0 {
+		if hits := must(s.History.Find(ctx, Query{Text: typed, Limit: 5, Respell: true})); len(hits) > 0 {
 			got = hits[0].Respelled
 		}
 		if got != want {
 			t.Errorf("%s: offered %q, want %q", typed, got, want)
 		}
 	}
-	if hits := must(s.FindContext(ctx, Query{Text: "dedlock", Limit: 5, Respell: true, Accept: func(Item) bool { return false }})); len(hits) != 0 {
+	if hits := must(s.History.Find(ctx, Query{Text: "dedlock", Limit: 5, Respell: true, Accept: func(Item) bool { return false }})); len(hits) != 0 {
 		t.Errorf("a page that may not be seen gave %+v", hits)
 	}
 }

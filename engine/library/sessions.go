@@ -126,15 +126,15 @@ func (w *txn) checkName(typed string) string {
 	return name
 }
 
-// SwitchContext makes the named session the person's current one, starting it if it is new.
-func (s *Store) SwitchContext(ctx context.Context, name string) (session Session, err error) {
-	err = s.writeThrough(ctx, func(w *txn) { session = w.choose(w.checkName(name)) })
+// Switch makes the named session the person's current one, starting it if it is new.
+func (s Sessions) Switch(ctx context.Context, name string) (session Session, err error) {
+	err = s.store.writeThrough(ctx, func(w *txn) { session = w.choose(w.checkName(name)) })
 	return session, err
 }
 
-// RenameContext gives a session another name.
-func (s *Store) RenameContext(ctx context.Context, id int64, name string) error {
-	return s.writeThrough(ctx, func(w *txn) {
+// Rename gives a session another name.
+func (s Sessions) Rename(ctx context.Context, id int64, name string) error {
+	return s.store.writeThrough(ctx, func(w *txn) {
 		name := w.checkName(name)
 		if other, taken := w.named(name); taken && other.ID != id {
 			w.fail(wire.Fail(wire.Schema, "There is already a session named %q. Choose another name.", other.Name))
@@ -143,18 +143,18 @@ func (s *Store) RenameContext(ctx context.Context, id int64, name string) error 
 	})
 }
 
-// CurrentContext is the person's session. Its ID is zero until something is kept in it.
-func (s *Store) CurrentContext(ctx context.Context) (Session, error) {
-	return read(ctx, s, func(w *txn) Session {
+// Current is the person's session. Its ID is zero until something is kept in it.
+func (s Sessions) Current(ctx context.Context) (Session, error) {
+	return read(ctx, s.store, func(w *txn) Session {
 		session := Session{Name: FirstSession}
 		w.row(session.fields(), `SELECT `+sessionColumns+` FROM sessions s WHERE id = (`+currentSession+`)`)
 		return session
 	})
 }
 
-// NamedContext finds a session by its name, or an agent's by its host's id or name for it.
-func (s *Store) NamedContext(ctx context.Context, name string) (Session, error) {
-	return read(ctx, s, func(w *txn) Session {
+// Named finds a session by its name, or an agent's by its host's id or name for it.
+func (s Sessions) Named(ctx context.Context, name string) (Session, error) {
+	return read(ctx, s.store, func(w *txn) Session {
 		session, found := w.named(clean.Line(name))
 		found = found || w.row(session.fields(), `SELECT `+sessionColumns+` FROM sessions s WHERE title = ? COLLATE NOCASE AND title != '' ORDER BY active_at DESC`, clean.Line(name))
 		if !found {
@@ -167,16 +167,16 @@ func (s *Store) NamedContext(ctx context.Context, name string) (Session, error) 
 // Everything is the limit that leaves nothing out.
 const Everything = -1
 
-// SessionsContext lists sessions, the most recently active first.
-func (s *Store) SessionsContext(ctx context.Context, limit int) ([]Session, error) {
-	return read(ctx, s, func(w *txn) []Session {
+// List lists sessions, the most recently active first.
+func (s Sessions) List(ctx context.Context, limit int) ([]Session, error) {
+	return read(ctx, s.store, func(w *txn) []Session {
 		return list(w, (*Session).fields, `SELECT `+sessionColumns+` FROM sessions s ORDER BY active_at DESC LIMIT ?`, limit)
 	})
 }
 
-// TimelineContext lists a session's entries, or with session zero everyone's, newest first.
-func (s *Store) TimelineContext(ctx context.Context, session int64, limit int) ([]Entry, error) {
-	return read(ctx, s, func(w *txn) []Entry { return w.timeline(session, limit) })
+// Timeline lists a session's entries, or with session zero everyone's, newest first.
+func (s History) Timeline(ctx context.Context, session int64, limit int) ([]Entry, error) {
+	return read(ctx, s.store, func(w *txn) []Entry { return w.timeline(session, limit) })
 }
 
 func (w *txn) timeline(session int64, limit int) []Entry {
@@ -186,9 +186,9 @@ func (w *txn) timeline(session int64, limit int) []Entry {
 	return list(w, (*Entry).fields, selectEntries+`WHERE e.session = ? ORDER BY e.at DESC LIMIT ?`, session, limit)
 }
 
-// RecentContext lists the person's latest queries (Search), questions (Answer) or URLs (Page), newest first, each once.
-func (s *Store) RecentContext(ctx context.Context, kind Kind) (titles []string) {
-	all, _ := read(ctx, s, func(w *txn) []string {
+// Recent lists the person's latest queries (Search), questions (Answer) or URLs (Page), newest first, each once.
+func (s History) Recent(ctx context.Context, kind Kind) (titles []string) {
+	all, _ := read(ctx, s.store, func(w *txn) []string {
 		return list(w, scalar[string], `SELECT iif(i.kind = 'page', i.url, i.title) FROM entries e CROSS JOIN sessions s ON s.id = e.session CROSS JOIN items i ON i.id = e.item
 			WHERE s.agent IS NULL AND `+kind.condition()+` ORDER BY e.at DESC LIMIT 200`)
 	})
@@ -200,10 +200,10 @@ func (s *Store) RecentContext(ctx context.Context, kind Kind) (titles []string) 
 	return titles
 }
 
-// SetPlaceContext notes where the person is reading, for their session to resume there. The page is
+// SetPlace notes where the person is reading, for their session to resume there. The page is
 // known by its ID or else its URL; one that is not kept leaves no trace.
-func (s *Store) SetPlaceContext(ctx context.Context, page Item, offset int) error {
-	return s.write(ctx, func(w *txn) {
+func (s Bookmarks) SetPlace(ctx context.Context, page Item, offset int) error {
+	return s.store.write(ctx, func(w *txn) {
 		session := w.sessionOf(Who{})
 		if page.ID == 0 {
 			page, _ = w.lastSeen(session, page.URL, anyItem)
@@ -225,8 +225,8 @@ func (w *txn) lastSeen(session int64, url string, accept func(Item) bool) (page 
 
 func anyItem(Item) bool { return true }
 
-// ReadingContext is the copy of a page that who's session saw last, of those that accept takes.
-func (s *Store) ReadingContext(ctx context.Context, who Who, url string, accept func(Item) bool) (page Item, found bool) {
+// Reading is the copy of a page that who's session saw last, of those that accept takes.
+func (s *Store) Reading(ctx context.Context, who Who, url string, accept func(Item) bool) (page Item, found bool) {
 	s.awaitBacklog(ctx)
 	s.readBestEffort(ctx, func(w *txn) {
 		session := w.number(currentSession)

@@ -168,9 +168,9 @@ func (w *txn) trim(maxBytes int64) int {
 }
 
 // Size is the room that the library takes on disk.
-func (s *Store) Size() (bytes int64) {
+func (s History) Size() (bytes int64) {
 	for _, suffix := range []string{"", "-wal"} {
-		if file, err := os.Stat(s.path + suffix); err == nil {
+		if file, err := os.Stat(s.store.path + suffix); err == nil {
 			bytes += file.Size()
 		}
 	}

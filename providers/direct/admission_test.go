@@ -24,7 +24,7 @@ func (f fetchFunc) Fetch(ctx context.Context, _ providers.Access, target provide
 }
 
 func fetchWith(ctx context.Context, fetch fetchFunc) error {
-	_, err := Provider{Fetcher: fetch}.Fetch(ctx, providers.Access{}, providers.Target{URL: &url.URL{Scheme: "https", Host: "a.org"}})
+	_, err := providers.Provider{Fetcher: fetch}.Fetch(ctx, providers.Access{}, providers.Target{URL: &url.URL{Scheme: "https", Host: "a.org"}})
 	return err
 }
 

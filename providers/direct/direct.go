@@ -100,11 +100,11 @@ func (v *visit) attempt(ctx context.Context, target providers.Target, accept str
 	}
 	if response.Status == http.StatusNotModified {
 		page := *target.Stored
-		page.Private, page.Caching = response.Private, renewedBy(page.Caching, cachingOf(response, v.access))
+		page.Audience, page.Caching = response.Audience, renewedBy(page.Caching, cachingOf(response, v.access))
 		return attempt{page: page}
 	}
 	// Where a page leads, by a refresh tag or to its API, is under the rules of any other redirect.
-	if response.Private == "" {
+	if response.Audience.IsPublic() {
 		v.policy = v.policy.FromPublicPage()
 	}
 	if reader := sites.For(response.URL); reader != nil && reader.Recognises(response.Body) {
@@ -125,7 +125,7 @@ func readResponse(ctx context.Context, response *wire.Response, target providers
 	pageOf := func(document extract.Document) providers.Page {
 		return providers.Page{
 			URL: response.URL.String(), Title: document.Title, ContentType: document.MediaType, Text: document.Text,
-			Anchors: document.Anchors, Definitions: document.Definitions, Private: response.Private, Notes: append(document.Notes, partialNote(response)...),
+			Anchors: document.Anchors, Definitions: document.Definitions, Audience: response.Audience, Notes: append(document.Notes, partialNote(response)...),
 		}
 	}
 	source := extract.Source{
@@ -135,7 +135,7 @@ func readResponse(ctx context.Context, response *wire.Response, target providers
 	if target.Preview != nil {
 		source.FirstPage = target.FirstPage
 		source.Preview = func(part extract.Document, done, total int) {
-			target.Preview(providers.Preview{pageOf(part), done, total})
+			target.Preview(providers.Preview{Page: pageOf(part), Done: done, Total: total})
 		}
 	}
 	document, err := extractDocument(ctx, source)

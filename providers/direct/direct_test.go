@@ -33,7 +33,7 @@ func TestDirectAsksForMarkdownAndFollowsRedirects(t *testing.T) {
 			_, _ = w.Write([]byte("# Tides\n"))
 		}
 	})
-	if err != nil || page.Text != "# Tides" || page.Title != "Tides" || !strings.HasSuffix(page.URL, "/end") || page.Private != "127.0.0.1" {
+	if err != nil || page.Text != "# Tides" || page.Title != "Tides" || !strings.HasSuffix(page.URL, "/end") || page.Audience != wire.Behind("127.0.0.1") {
 		t.Errorf("got %+v, %v", page, err)
 	}
 }

@@ -91,7 +91,7 @@ func (v *visit) stopped(response *wire.Response) error {
 	if next, err = wire.ParseURL(next.String()); err != nil {
 		return err
 	}
-	return &stoppedRedirect{next, response.Private == ""}
+	return &stoppedRedirect{next, response.Audience.IsPublic()}
 }
 
 // mayDislikeMarkdown reports an error that asking for HTML at once may mend. Frameworks give all sorts for a type that they cannot make.

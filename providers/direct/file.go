@@ -77,7 +77,7 @@ func (body streamFetcher) Fetch(ctx context.Context, _ providers.Access, target 
 
 func readLocal(ctx context.Context, target providers.Target, media string, body []byte) (providers.Page, *url.URL, error) {
 	return readResponse(ctx, &wire.Response{
-		Status: http.StatusOK, URL: target.URL, Header: http.Header{"Content-Type": {media}}, Body: body, Private: wire.LocalFile,
+		Status: http.StatusOK, URL: target.URL, Header: http.Header{"Content-Type": {media}}, Body: body, Audience: wire.LocalFile,
 	}, target)
 }
 

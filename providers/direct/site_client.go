@@ -65,7 +65,7 @@ func (c SiteClient) read(ctx context.Context, target providers.Target, since pro
 		return answer, err
 	}
 	defer response.Close()
-	answer = SitePage{Page: providers.Page{Private: response.Private}, Status: response.Status}
+	answer = SitePage{Page: providers.Page{Audience: response.Audience}, Status: response.Status}
 	if location := response.Header.Get("Location"); response.Status/100 == 3 && location != "" {
 		answer.MovedTo, err = target.URL.Parse(location)
 		return answer, err
@@ -87,7 +87,7 @@ func (c SiteClient) read(ctx context.Context, target providers.Target, since pro
 		answer.Links = linksIn(response.Body, response.URL)
 	}
 	answer.Page, answer.MovedTo, err = readResponse(ctx, response, target)
-	answer.Private, answer.Caching = response.Private, cachingOf(response, c.visit.access)
+	answer.Audience, answer.Caching = response.Audience, cachingOf(response, c.visit.access)
 	return answer, err
 }
 

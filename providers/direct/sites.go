@@ -98,7 +98,7 @@ func (v *visit) runReader(ctx context.Context, reader *sites.Reader, target prov
 		}
 		addLineAnchors(&page, target, read.File.Body)
 	}
-	page.URL, page.Private, page.Notes = target.URL.String(), read.Private, append(read.Notes, page.Notes...)
+	page.URL, page.Audience, page.Notes = target.URL.String(), read.Audience, append(read.Notes, page.Notes...)
 	page.Caching.Lifetime = new(siteReaderLifetime)
 	return page, nil
 }

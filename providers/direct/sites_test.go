@@ -143,8 +143,8 @@ func TestLongThreadsAreReadOnAndSayWhereTheyWereCut(t *testing.T) {
 	}
 
 	topic := w.Site.Topic("", 6, 65)
-	if page := w.mustRead(topic+"/65", "Reading 21 of", "Reading 65 of", "[post 65](#post_65)"); page.Notes != nil || page.Private != "127.0.0.1" {
-		t.Errorf("notes %q, from %q", page.Notes, page.Private)
+	if page := w.mustRead(topic+"/65", "Reading 21 of", "Reading 65 of", "[post 65](#post_65)"); page.Notes != nil || page.Audience != wire.Behind("127.0.0.1") {
+		t.Errorf("notes %q, from %q", page.Notes, page.Audience)
 	}
 	w.Site.Handle("/t/6/posts.json", fake.Status(429, "", "Retry-After", "60"))
 	w.mustRead(topic, "Reading 20 of", "only 20 of 65 are shown", "in 1 minute")
@@ -200,11 +200,11 @@ func TestAPrivateRepositoryIsLikeAPrivateAddress(t *testing.T) {
 		t.Error("the web page was asked for")
 		return providers.Page{}, errBotCheck
 	}
-	if page := w.mustRead(fake.SampleIssue); page.Private != "" || !w.policy.MayShare("github.com") {
-		t.Errorf("a public issue is from %q", page.Private)
+	if page := w.mustRead(fake.SampleIssue); !page.Audience.IsPublic() || !w.policy.MayShare("github.com") {
+		t.Errorf("a public issue is from %q", page.Audience)
 	}
-	if page := w.mustRead(fake.SamplePrivate, "4711"); page.Private != wire.SignedIn || w.policy.MayShare("github.com") {
-		t.Errorf("a private issue is from %q", page.Private)
+	if page := w.mustRead(fake.SamplePrivate, "4711"); page.Audience != wire.SignedIn || w.policy.MayShare("github.com") {
+		t.Errorf("a private issue is from %q", page.Audience)
 	}
 	w.policy = wire.AgentPolicy(nil)
 	w.mustFail(fake.SamplePrivate, wire.Refused, "FORAGE_ALLOW_HOSTS")

@@ -97,16 +97,3 @@ func (a Allowed) Permits(host, address string) bool {
 		return entry == host || strings.HasPrefix(entry, "*.") && strings.HasSuffix(host, entry[1:])
 	})
 }
-
-// SignedIn stands in for the private address of a page that only the user's own token opens.
-const SignedIn = "signed-in"
-
-// LocalFile stands in for the private address of a file on this machine. No setting opens it to an agent.
-const LocalFile = "file"
-
-// PrivateNetwork reports whether the address that served a page proves it private.
-// One from a proxy's fake-IP range proves nothing.
-func PrivateNetwork(address string) bool {
-	ip, err := netip.ParseAddr(address)
-	return address == SignedIn || address == LocalFile || err == nil && privateAddress(ip) && !fakeIPRange.Contains(ip.Unmap())
-}

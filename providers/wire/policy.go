@@ -44,11 +44,17 @@ func (p Policy) FromPublicPage() Policy {
 	return p
 }
 
-// MayRead reports whether the caller may have a page of host. servedBy is the private address
-// that served it, or SignedIn or LocalFile, or empty.
-func (p Policy) MayRead(host, servedBy string) bool {
-	return p.role == person || p.role == exempt ||
-		servedBy == "" && !PrivateHost(host) || servedBy != LocalFile && p.allowed.Permits(host, cmp.Or(servedBy, host))
+// MayRead reports whether the caller may have a page of host.
+func (p Policy) MayRead(host string, audience Audience) bool {
+	switch {
+	case p.role != agent, audience.IsPublic() && !PrivateHost(host):
+		return true
+	case audience == LocalFile:
+		return false
+	case audience == SignedIn:
+		return p.allowed.Permits(host, "")
+	}
+	return p.allowed.Permits(host, cmp.Or(audience.address, host))
 }
 
 // MayShare reports whether a third party may be sent a URL of host.
@@ -62,8 +68,8 @@ func (p Policy) MayShare(host string) bool {
 }
 
 // Learn records what served a page of host, since a name that looks public can prove private.
-func (p Policy) Learn(host, servedBy string) {
-	if p.private != nil && PrivateNetwork(servedBy) {
+func (p Policy) Learn(host string, audience Audience) {
+	if p.private != nil && audience.ProvesPrivate() {
 		p.private.Store(canonicalHost(host), true)
 	}
 }

@@ -23,8 +23,8 @@ type Response struct {
 	Length int64
 	// Body is set by Do and by ReadAll.
 	Body []byte
-	// Private is the private address that answered, if one did and the policy is not Exempt.
-	Private string
+	// Audience says who may see it.
+	Audience Audience
 
 	ctx     context.Context
 	service string

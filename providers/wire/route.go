@@ -88,8 +88,8 @@ type route struct {
 	// firstHost is the host that the caller asked for.
 	firstHost  string
 	beenPublic bool
-	// private is the private address that the latest hop went to, if it did.
-	private string
+	// audience is that of the latest hop.
+	audience Audience
 }
 
 func (r *route) RoundTrip(request *http.Request) (*http.Response, error) {
@@ -126,7 +126,7 @@ func (r *route) send(request *http.Request) (*http.Response, error) {
 }
 
 func (r *route) markPublic() {
-	r.policy, r.beenPublic, r.private = r.policy.FromPublicPage(), true, ""
+	r.policy, r.beenPublic, r.audience = r.policy.FromPublicPage(), true, Audience{}
 }
 
 // vet resolves host. It returns nil for a public one, and else the private addresses that may be dialled.
@@ -145,13 +145,13 @@ func (r *route) vet(ctx context.Context, host string, proxied bool) ([]netip.Add
 	}
 	first := addresses[0].Unmap()
 	if !r.beenPublic {
-		r.policy.Learn(r.firstHost, first.String())
+		r.policy.Learn(r.firstHost, Behind(first.String()))
 	}
-	addresses = slices.DeleteFunc(addresses, func(a netip.Addr) bool { return !r.policy.MayRead(host, a.String()) })
+	addresses = slices.DeleteFunc(addresses, func(a netip.Addr) bool { return !r.policy.MayRead(host, Behind(a.String())) })
 	if len(addresses) == 0 {
 		return nil, r.refusal(host, first)
 	}
-	r.private = addresses[0].Unmap().String()
+	r.audience = Behind(addresses[0].Unmap().String())
 	return addresses, nil
 }
 

@@ -110,8 +110,8 @@ func TestPolicy(t *testing.T) {
 			if got := dialled(); !slices.Equal(got, c.dials) {
 				t.Errorf("dialled %v, want %v", got, c.dials)
 			}
-			if !c.refused && response.Private != c.private {
-				t.Errorf("Private = %q, want %q", response.Private, c.private)
+			if !c.refused && response.Audience.String() != c.private {
+				t.Errorf("Private = %q, want %q", response.Audience, c.private)
 			}
 		})
 	}
@@ -197,14 +197,30 @@ func TestWhatAPolicyMayRead(t *testing.T) {
 		host, servedBy string
 		want           bool
 	}{
-		{"pub.org", "", true}, {"wiki.org", "10.0.0.7", true}, {"other.org", "10.1.0.7", true}, {"wiki.org", SignedIn, true},
-		{"other.org", "10.0.0.7", false}, {"nas.local", "", false}, {"pub.org", SignedIn, false},
+		{"pub.org", "", true}, {"wiki.org", "10.0.0.7", true}, {"other.org", "10.1.0.7", true}, {"wiki.org", "signed-in", true},
+		{"other.org", "10.0.0.7", false}, {"nas.local", "", false}, {"pub.org", "signed-in", false},
 	} {
-		if got := agent.MayRead(c.host, c.servedBy); got != c.want || !PersonPolicy(nil).MayRead(c.host, c.servedBy) {
+		if got := agent.MayRead(c.host, stored(c.servedBy)); got != c.want || !PersonPolicy(nil).MayRead(c.host, stored(c.servedBy)) {
 			t.Errorf("MayRead(%q, %q) = %v", c.host, c.servedBy, got)
 		}
 	}
-	if PersonPolicy(nil).FromPublicPage().MayRead("nas.local", "") {
+	if PersonPolicy(nil).FromPublicPage().MayRead("nas.local", Audience{}) {
 		t.Error("a public page has a person's privilege")
+	}
+}
+
+func stored(text string) (audience Audience) {
+	_ = audience.Scan(text)
+	return audience
+}
+
+func TestAnAudienceIsStoredAsItWasAndTheNarrowerWins(t *testing.T) {
+	widestFirst := []string{"", "10.0.0.1", "signed-in", "file"}
+	for i, a := range widestFirst {
+		for j, b := range widestFirst {
+			if got := stored(a).And(stored(b)).String(); got != widestFirst[max(i, j)] {
+				t.Errorf("%q and %q gave %q", a, b, got)
+			}
+		}
 	}
 }

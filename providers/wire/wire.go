@@ -105,7 +105,7 @@ func (p Policy) Open(ctx context.Context, request Request) (*Response, error) {
 	}
 	return &Response{
 		Status: reply.StatusCode, Header: reply.Header, URL: reply.Request.URL, Redirects: redirects, Length: reply.ContentLength,
-		Private: route.private, ctx: ctx, service: service, decoded: body, stream: reply.Body,
+		Audience: route.audience, ctx: ctx, service: service, decoded: body, stream: reply.Body,
 	}, nil
 }
 

@@ -46,7 +46,7 @@ func (p *program) runApp(ctx context.Context, pane, input string) error {
 // startApp opens on what the host's session has just read, if it has read anything, and otherwise on Search.
 func (p *program) startApp(ctx context.Context) error {
 	if p.session != "" {
-		if session, err := p.engine.Library().NamedContext(ctx, p.session); err == nil && session.Agent && session.Entries > 0 {
+		if session, err := p.engine.Library().Sessions.Named(ctx, p.session); err == nil && session.Agent && session.Entries > 0 {
 			return p.runAppWith(ctx, ui.Options{Pane: "library", Latest: session})
 		}
 	}

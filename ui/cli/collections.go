@@ -80,7 +80,7 @@ or asks for a login, it changes nothing and says why. "forage library undo NAME"
 				return err
 			}
 			return p.erase(cmd.Context(), true, "the collection "+c.Name, "", func(progress func(library.Progress)) error {
-				return p.engine.Library().DropCollection(cmd.Context(), c.ID, progress)
+				return p.engine.Library().Collections.Drop(cmd.Context(), c.ID, progress)
 			})
 		},
 	}
@@ -99,7 +99,7 @@ func (p *program) undoCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if c, err = p.engine.Library().UndoUpdate(cmd.Context(), c.ID); err != nil {
+			if c, err = p.engine.Library().Collections.UndoUpdate(cmd.Context(), c.ID); err != nil {
 				return err
 			}
 			return p.say(fmt.Sprintf("%s is as it was on %s, with %s. The same command reverses this.", c.Name, c.UpdatedAt.Format(listedTime), c.Extent()), nil)
@@ -108,7 +108,7 @@ func (p *program) undoCommand() *cobra.Command {
 }
 
 func (p *program) completeCollections(cmd *cobra.Command, _ []string, _ string) (names []string, _ cobra.ShellCompDirective) {
-	all, _ := p.engine.Library().Collections(cmd.Context())
+	all, _ := p.engine.Library().Collections.List(cmd.Context())
 	for _, c := range all {
 		names = append(names, c.Name)
 	}
@@ -117,7 +117,7 @@ func (p *program) completeCollections(cmd *cobra.Command, _ []string, _ string) 
 
 // updateCollections goes on to the next after one that fails.
 func (p *program) updateCollections(ctx context.Context, names []string, options engine.CrawlOptions) (failure error) {
-	all, err := p.engine.Library().Collections(ctx)
+	all, err := p.engine.Library().Collections.List(ctx)
 	if len(names) > 0 || len(all) == 0 {
 		all = make([]library.Collection, 1)
 		all[0], err = p.engine.Collection(ctx, strings.Join(names, ""))

@@ -90,7 +90,7 @@ func (p *program) fetchCommand() *cobra.Command {
 func (p *program) fetch(ctx context.Context, request engine.FetchRequest, observe func(engine.FetchReport)) (engine.FetchReport, error) {
 	if request.URL != "-" {
 		if file, isFile := p.engine.FileURL(request.URL); isFile {
-			request.URL, request.AllowFile = file, true
+			request.URL, request.Origin = file, engine.Typed
 		}
 		return p.engine.Fetch(ctx, p.caller(), request, observe)
 	}

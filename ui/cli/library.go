@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"forage/engine"
+	"forage/engine/export"
 	"forage/engine/library"
 	"forage/providers/wire"
 )
@@ -36,7 +37,7 @@ func (p *program) libraryCommands() []*cobra.Command {
 			if len(words) == 0 {
 				return unnamed(cmd.Context())
 			}
-			session, err := p.engine.Library().NamedContext(cmd.Context(), strings.Join(words, " "))
+			session, err := p.engine.Library().Sessions.Named(cmd.Context(), strings.Join(words, " "))
 			if err == nil {
 				return named(cmd.Context(), session)
 			} else if wire.AsError(err).Kind == wire.Schema {
@@ -54,7 +55,7 @@ func (p *program) libraryCommands() []*cobra.Command {
 	root.AddCommand(p.showCommand())
 	export := withSession("export [SESSION]", "Print a session, by default the current one, as Markdown",
 		func(ctx context.Context) error {
-			session, err := p.engine.Library().CurrentContext(ctx)
+			session, err := p.engine.Library().Sessions.Current(ctx)
 			if err != nil {
 				return err
 			}
@@ -68,7 +69,7 @@ func (p *program) libraryCommands() []*cobra.Command {
 	export.Flags().BoolVar(&pinsOnly, "pins", false, "print the brief: pins, notes, conversations and only the sources that they cite")
 	withSession("clear [SESSION]", "Delete everything, collections too, or one session",
 		func(ctx context.Context) error {
-			return p.erase(ctx, yes, "everything in the library", "pins, notes and collections", func(progress func(library.Progress)) error { return p.engine.ClearLibraryContext(ctx, progress) })
+			return p.erase(ctx, yes, "everything in the library", "pins, notes and collections", func(progress func(library.Progress)) error { return p.engine.ClearLibrary(ctx, progress) })
 		},
 		func(ctx context.Context, session library.Session) error {
 			return p.erase(ctx, yes, "the session "+session.Name, "pins and notes", func(progress func(library.Progress)) error {
@@ -81,7 +82,7 @@ func (p *program) libraryCommands() []*cobra.Command {
 }
 
 func (p *program) completeSessions(cmd *cobra.Command, _ []string, _ string) (names []string, _ cobra.ShellCompDirective) {
-	sessions, _ := p.engine.Library().SessionsContext(cmd.Context(), 100)
+	sessions, _ := p.engine.Library().Sessions.List(cmd.Context(), 100)
 	for _, session := range sessions {
 		names = append(names, session.Name)
 	}
@@ -90,17 +91,17 @@ func (p *program) completeSessions(cmd *cobra.Command, _ []string, _ string) (na
 
 func (p *program) exportSession(ctx context.Context, session library.Session, asJSON, pinsOnly bool) error {
 	store := p.engine.Library()
-	write := store.WriteMarkdown
+	write := export.Markdown
 	switch {
 	case asJSON && pinsOnly:
 		return engine.Invalidf("The brief is Markdown, so --pins does not go with --json. Leave one out; the JSON has the pins too.")
 	case asJSON:
-		return store.WriteJSON(ctx, p.stdout, session)
+		return export.JSON(ctx, store.History, p.stdout, session)
 	case pinsOnly:
-		write = store.WriteBrief
+		write = export.Brief
 	}
 	var text strings.Builder
-	if err := write(ctx, &text, session); err != nil {
+	if err := write(ctx, store.History, &text, session); err != nil {
 		return err
 	}
 	return p.printMarkdown(text.String())
@@ -135,5 +136,5 @@ func (p *program) closeLibrary(ctx context.Context, headless bool) error {
 	}
 	meter := p.newMeter()
 	defer meter.clear()
-	return p.engine.Library().CloseContext(ctx, meter.showJob)
+	return p.engine.Finish(ctx, meter.showJob)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"forage/engine"
+	"forage/engine/export"
 	"forage/engine/library"
 	"forage/providers/clean"
 )
@@ -31,11 +32,11 @@ type sessionLine struct {
 
 func (p *program) listSessions(ctx context.Context, asJSON bool) error {
 	store := p.engine.Library()
-	sessions, err := store.SessionsContext(ctx, library.Everything)
+	sessions, err := store.Sessions.List(ctx, library.Everything)
 	if err != nil {
 		return err
 	}
-	current, _ := store.CurrentContext(ctx)
+	current, _ := store.Sessions.Current(ctx)
 	if asJSON {
 		for _, s := range sessions {
 			if err := writeJSON(p.stdout, sessionLine{s.Name, s.Agent, s.ID == current.ID, s.Title, s.Folder, s.Entries, s.ActiveAt.UTC(), s.Topic}); err != nil {
@@ -44,7 +45,7 @@ func (p *program) listSessions(ctx context.Context, asJSON bool) error {
 		}
 		return nil
 	}
-	collections, _ := store.Collections(ctx)
+	collections, _ := store.Collections.List(ctx)
 	if err := p.listCollections(collections); err != nil {
 		return err
 	}
@@ -65,18 +66,18 @@ func (p *program) listSessions(ctx context.Context, asJSON bool) error {
 		}
 		fmt.Fprintf(table, "%s\t%s\t%d\t%s\t%s\n", session.Name, whose, session.Entries, session.ActiveAt.Format(listedTime), clean.Cut(clean.Line(session.Topic), 40))
 	}
-	fmt.Fprintf(table, "\n%s in %s\n", humanize.IBytes(uint64(store.Size())), clean.Line(p.engine.Env().ShortPath(store.Path())))
+	fmt.Fprintf(table, "\n%s in %s\n", humanize.IBytes(uint64(store.History.Size())), clean.Line(p.engine.Env().ShortPath(store.History.Path())))
 	return table.Flush()
 }
 
 func (p *program) listTimeline(ctx context.Context, session library.Session, asJSON bool) error {
-	entries, err := p.engine.Library().TimelineContext(ctx, session.ID, library.Everything)
+	entries, err := p.engine.Library().History.Timeline(ctx, session.ID, library.Everything)
 	if err != nil {
 		return err
 	}
 	if asJSON {
 		for _, entry := range entries {
-			if err := writeJSON(p.stdout, entry.JSON()); err != nil {
+			if err := writeJSON(p.stdout, export.EntryJSON(entry)); err != nil {
 				return err
 			}
 		}
@@ -116,16 +117,16 @@ func (p *program) showCommand() *cobra.Command {
 }
 
 func (p *program) showEntry(ctx context.Context, id int64, asJSON bool) error {
-	store := p.engine.Library()
+	history := p.engine.Library().History
+	entry, err := history.Entry(ctx, id)
+	if err != nil {
+		return err
+	}
 	if asJSON {
-		entry, err := store.Entry(ctx, id)
-		if err != nil {
-			return err
-		}
-		return writeJSON(p.stdout, entry.JSON())
+		return writeJSON(p.stdout, export.EntryJSON(entry))
 	}
 	var text strings.Builder
-	if err := store.WriteItem(ctx, &text, id); err != nil {
+	if err := export.Item(ctx, history, &text, entry.Item); err != nil {
 		return err
 	}
 	return p.printMarkdown(text.String())

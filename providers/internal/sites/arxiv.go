@@ -95,5 +95,5 @@ func readArxivFullText(ctx context.Context, s *session, view, id string) (Page, 
 	if path, fromOrigin := strings.CutPrefix(file.URL.String(), origin); fromOrigin {
 		file.URL, err = s.url.Parse(path)
 	}
-	return Page{File: file, Private: file.Private}, err
+	return Page{File: file, Audience: file.Audience}, err
 }

@@ -112,7 +112,7 @@ func readDiscourse(ctx context.Context, s *session) (Page, error) {
 		d.missingRest("posts", len(posts), total, err)
 	}
 	page := d.page()
-	page.Private = reply.Private
+	page.Audience = reply.Audience
 	return page, nil
 }
 

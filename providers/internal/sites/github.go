@@ -83,7 +83,7 @@ func readGitHub(ctx context.Context, s *session) (Page, error) {
 		return Page{}, Final(err) // the web page would only say 404
 	}
 	if r.private {
-		page.Private = wire.SignedIn
+		page.Audience = wire.SignedIn
 	}
 	return page, err
 }

@@ -52,8 +52,8 @@ type Page struct {
 	// File, in place of the three above, is a document for direct to extract.
 	File  *wire.Response
 	Notes []string
-	// Private is the private address that served the page, or wire.SignedIn, or empty.
-	Private string
+	// Audience says who may see it.
+	Audience wire.Audience
 }
 
 // Account is how the user reaches one site's API. Every field may be empty.

@@ -27,7 +27,7 @@ func (b *Browser) markPinned() tea.Cmd {
 	store := b.web.Engine.Library()
 	return func() tea.Msg {
 		msg := pinnedMsg{document: doc}
-		for _, pin := range store.PinnedPassages(context.Background(), doc.URL) {
+		for _, pin := range store.Pins.Passages(context.Background(), doc.URL) {
 			// The page may have changed since, or be another provider's reading.
 			start := min(max(pin.Offset, 0), len(doc.Text))
 			if !strings.HasPrefix(doc.Text[start:], pin.Text) {

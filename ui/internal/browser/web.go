@@ -29,10 +29,13 @@ type Web struct {
 	Places PlaceFinder
 }
 
-// Job implements Loader. It may read a file, since the browser follows no link to one from the web.
+// Job implements Loader.
 func (w *Web) Job(request Request) Job {
 	return func(ctx context.Context, report func(Page)) (Page, error) {
-		fetch := engine.FetchRequest{URL: request.URL, AllowFile: true, Preview: true, Providers: request.Providers, Fresh: request.Fresh, Full: request.Full}
+		fetch := engine.FetchRequest{URL: request.URL, Origin: engine.Typed, Preview: true, Providers: request.Providers, Fresh: request.Fresh, Full: request.Full}
+		if from := request.From.Document; from != nil && strings.HasPrefix(from.URL, "http") {
+			fetch.Origin = engine.Chosen
+		}
 		last, err := w.Engine.Fetch(settings.AllowPrompt(ctx), w.Caller, fetch, func(sofar engine.FetchReport) { report(fetched(sofar, request.Destination)) })
 		if last.HostedReader != "" {
 			err = wire.AsError(err).WithAdvice(engine.HostedOffer(last.HostedReader, "press "+anotherKey.Label()))
@@ -60,7 +63,7 @@ func fetched(report engine.FetchReport, to Destination) Page {
 			p.Caption = pane.Joined("whole page", p.Caption)
 		}
 		p.Locate(to)
-		if len(first.Value.Text) < thinPage && !wire.PrivateNetwork(first.Value.Private) {
+		if len(first.Value.Text) < thinPage && !first.Value.Audience.ProvesPrivate() {
 			p.Notice = sentences(p.Notice, "Little text came back. Press "+anotherKey.Label()+" to ask a hosted reader, which would see the URL.")
 		}
 	} else if report.Preview != nil {
@@ -88,7 +91,7 @@ func StoredPage(item library.Item, title, caption string) Page {
 
 // documentOf is a fetched or stored page as the reader takes it. The title is for a page that has none.
 func documentOf(p providers.Page, title string) *reader.Content {
-	return &reader.Content{URL: p.URL, Title: cmp.Or(p.Title, title), Document: p.Document(), Private: p.Private}
+	return &reader.Content{URL: p.URL, Title: cmp.Or(p.Title, title), Document: p.Document(), Audience: p.Audience}
 }
 
 func sentences(parts ...string) string { return strings.TrimSpace(strings.Join(parts, " ")) }

@@ -170,7 +170,7 @@ func (p *Pane) submit(inputs []string) tea.Cmd {
 	switch {
 	case followed != nil && followed.running():
 		return pane.Notice("Codex is still answering. Press enter when it has finished, or %s to ask this apart.", apartKey.Label())
-	case about != nil && about.Private != "":
+	case about != nil && !about.Audience.IsPublic():
 		return pane.Send(pane.ConfirmMsg{Question: fmt.Sprintf("This is from %s. Send %s, to Codex at OpenAI?", privateKind(about), sources.Describe(about)), Yes: ask})
 	}
 	return ask()
@@ -180,7 +180,7 @@ func privateKind(about *library.Quote) string {
 	switch {
 	case about.URL == "":
 		return "your own research"
-	case about.Private == wire.LocalFile:
+	case about.Audience == wire.LocalFile:
 		return "a local file"
 	}
 	return "a private page"

@@ -1,7 +1,6 @@
 package codexpane
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"forage/engine/library"
 	"forage/providers/clean"
 	"forage/providers/markdown"
+	"forage/providers/wire"
 	"forage/ui/internal/browser"
 	"forage/ui/internal/reader"
 	"forage/ui/internal/sources"
@@ -83,11 +83,11 @@ func (e *entry) lastTurn() *engine.CodexOutcome {
 }
 
 // private is the mark of a private text that the conversation has quoted, if any.
-func (e *entry) private() string {
+func (e *entry) audience() wire.Audience {
 	if e.about == nil {
-		return e.previous.Private()
+		return e.previous.Audience()
 	}
-	return cmp.Or(e.previous.Private(), e.about.Private)
+	return e.previous.Audience().And(e.about.Audience)
 }
 
 // turnStart is the offset of the latest question in the document.
@@ -142,7 +142,7 @@ func (e *entry) document() reader.Content {
 	if text == "" {
 		text = "*" + markdown.Escape(e.activity()) + "…*"
 	}
-	return reader.Content{Title: e.title, Document: markdown.Parse(e.opening + text), Private: e.private()}
+	return reader.Content{Title: e.title, Document: markdown.Parse(e.opening + text), Audience: e.audience()}
 }
 
 // cited is where a link of an answer leads: the page, at the passage behind the sentence that cites it.

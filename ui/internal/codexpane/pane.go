@@ -73,7 +73,7 @@ func (p *Pane) Show() tea.Cmd {
 		p.stopBrowsing()
 	}
 	store := p.engine.Library()
-	return tea.Batch(p.loadSetup(nil), p.thread.loadStored(), p.box.LoadStored(func() []string { return store.RecentContext(context.Background(), library.Answer) }))
+	return tea.Batch(p.loadSetup(nil), p.thread.loadStored(), p.box.LoadStored(func() []string { return store.History.Recent(context.Background(), library.Answer) }))
 }
 
 // Resize implements pane.Pane.

@@ -99,7 +99,7 @@ func (p *Pane) aboutView() string {
 			lines = append(lines, theme.Warn.Render(line))
 		}
 	}
-	if ask.About.Private != "" {
+	if !ask.About.Audience.IsPublic() {
 		warn("This is from %s. You will be asked to confirm; its address is not sent.", privateKind(ask.About))
 	}
 	if ask.WholeBytes > len(ask.About.Text) {

@@ -48,7 +48,7 @@ func (p *Pane) Show() tea.Cmd {
 		p.box.Focus()
 	}
 	store := p.engine.Library()
-	return tea.Batch(p.picker.Refresh(), p.box.LoadStored(func() []string { return store.RecentContext(context.Background(), library.Page) }))
+	return tea.Batch(p.picker.Refresh(), p.box.LoadStored(func() []string { return store.History.Recent(context.Background(), library.Page) }))
 }
 
 // Resize implements pane.Pane.

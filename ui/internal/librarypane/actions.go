@@ -34,7 +34,7 @@ func (p *Pane) act(msg tea.KeyMsg) tea.Cmd {
 	case pane.Matches(msg, keys.newNote):
 		return p.pins.Keep(library.Item{Pinned: library.PinnedNote}, true)
 	case pane.Matches(msg, keys.removeAll):
-		return p.erase("Delete everything in the library, pins, notes and collections too? This cannot be undone.", nil, p.engine.ClearLibraryContext)
+		return p.erase("Delete everything in the library, pins, notes and collections too? This cannot be undone.", nil, p.engine.ClearLibrary)
 	case pane.Matches(msg, keys.remove) && some:
 		return p.remove(selected)
 	case pane.Matches(msg, keys.copy, keys.browse) && entry && selected.Item.URL == "":
@@ -74,7 +74,7 @@ func (p *Pane) setCurrent(session library.Session) tea.Cmd {
 func (p *Pane) resume(name string) tea.Cmd {
 	store := p.store
 	return tea.Batch(p.pages.Save(), p.writes.Add(func() pane.Written {
-		session, err := store.SwitchContext(context.Background(), name)
+		session, err := store.Sessions.Switch(context.Background(), name)
 		notice := "Resumed " + session.Name + "."
 		if session.Entries == 0 {
 			notice = "What you search, read and pin now goes into " + session.Name + "."
@@ -96,7 +96,7 @@ func (p *Pane) openPlace(session library.Session) tea.Cmd {
 	p.setFocus(onReader)
 	p.shown = rowID{}
 	return p.show(session.Name, func(ctx context.Context) (browser.Page, error) {
-		item, err := store.ItemContext(ctx, session.Place)
+		item, err := store.History.Item(ctx, session.Place)
 		if err != nil {
 			return browser.Page{}, err
 		}
@@ -113,7 +113,7 @@ func (p *Pane) rename(session library.Session) tea.Cmd {
 	store := p.store
 	return pane.Send(pane.PromptMsg{Label: "Rename to", Value: session.Name, Submit: func(name string) tea.Cmd {
 		return p.writes.Add(func() pane.Written {
-			return pane.Written{Notice: "Renamed.", Err: store.RenameContext(context.Background(), session.ID, name), Then: func() tea.Cmd {
+			return pane.Written{Notice: "Renamed.", Err: store.Sessions.Rename(context.Background(), session.ID, name), Then: func() tea.Cmd {
 				if p.viewed.ID == session.ID {
 					p.viewed.Name = name
 				}
@@ -126,7 +126,9 @@ func (p *Pane) rename(session library.Session) tea.Cmd {
 func (p *Pane) remove(r row) tea.Cmd {
 	e, store := p.engine, p.store
 	if r.isSession() {
-		backUp := func(ctx context.Context) (*library.Backup, error) { return store.BackUpSession(ctx, r.Session.ID) }
+		backUp := func(ctx context.Context) (*library.Backup, error) {
+			return store.History.BackUpSession(ctx, r.Session.ID)
+		}
 		return p.erase(fmt.Sprintf("Delete the session “%s”, with its pins and notes?", r.Session.Name), backUp, func(ctx context.Context, progress func(library.Progress)) error {
 			return e.DeleteSession(ctx, r.Session.ID, progress)
 		})
@@ -141,10 +143,10 @@ func (p *Pane) remove(r row) tea.Cmd {
 	if r.Item.Collection != 0 {
 		what = "from the timelines, though not from its collection,"
 	}
-	backUp := func(ctx context.Context) (*library.Backup, error) { return store.BackUp(ctx, r.items()...) }
+	backUp := func(ctx context.Context) (*library.Backup, error) { return store.History.BackUp(ctx, r.items()...) }
 	return p.erase(fmt.Sprintf("Delete %s “%s”?", what, clean.Cut(r.Item.Label(), 40)), backUp, func(ctx context.Context, _ func(library.Progress)) (err error) {
 		for _, id := range r.items() {
-			err = errors.Join(err, store.DeleteContext(ctx, id))
+			err = errors.Join(err, store.History.Delete(ctx, id))
 		}
 		return err
 	})

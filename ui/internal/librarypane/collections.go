@@ -112,7 +112,7 @@ func (p *Pane) drop(c library.Collection) tea.Cmd {
 	}
 	store := p.store
 	return p.erase(fmt.Sprintf("Drop the collection “%s”? Pages of it that were read or pinned stay.", c.Name), nil, func(ctx context.Context, progress func(library.Progress)) error {
-		return store.DropCollection(ctx, c.ID, progress)
+		return store.Collections.Drop(ctx, c.ID, progress)
 	})
 }
 
@@ -137,8 +137,8 @@ func withoutScheme(root string) string {
 }
 
 // describe is a collection as a page: where it is from, its rules, and what could not be read.
-func describe(ctx context.Context, store *library.Store, c library.Collection, refusal string) (browser.Page, error) {
-	problems, err := store.CrawlProblems(ctx, c.ID)
+func describe(ctx context.Context, store library.Services, c library.Collection, refusal string) (browser.Page, error) {
+	problems, err := store.Collections.Problems(ctx, c.ID)
 	if err != nil {
 		return browser.Page{}, err
 	}

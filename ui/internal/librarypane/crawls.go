@@ -78,7 +78,7 @@ func (p *Pane) acceptUpdate(c library.Collection) tea.Cmd {
 func (p *Pane) undoUpdate(c library.Collection) tea.Cmd {
 	store := p.store
 	return p.writes.Add(func() pane.Written {
-		restored, err := store.UndoUpdate(context.Background(), c.ID)
+		restored, err := store.Collections.UndoUpdate(context.Background(), c.ID)
 		return pane.Written{Err: err, Notice: fmt.Sprintf("%s is as it was %s. Press %s again to reverse this.", c.Name, clock(restored.UpdatedAt), undoUpdateKey.Label())}
 	})
 }

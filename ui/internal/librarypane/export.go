@@ -11,6 +11,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"forage/engine/export"
 	"forage/engine/library"
 	"forage/settings"
 	"forage/settings/atomicfile"
@@ -43,28 +44,28 @@ func (p *Pane) export(session library.Session, brief bool) tea.Cmd {
 }
 
 type exportJob struct {
-	store   *library.Store
+	store   library.Services
 	env     settings.Env
 	session library.Session
 	brief   bool
 }
 
 func (j exportJob) writeTo(path string) pane.NoticeMsg {
-	write, what, key := j.store.WriteMarkdown, j.session.Name, keys.export
+	write, what, key := export.Markdown, j.session.Name, keys.export
 	switch asJSON := strings.EqualFold(filepath.Ext(path), ".json"); {
 	case j.brief && asJSON:
 		return pane.Failure(fmt.Errorf("Not exported: the brief is Markdown. Press %s for JSON.", keys.export.Label()))
 	case j.brief:
-		write, what, key = j.store.WriteBrief, "the brief of "+what, briefKey
+		write, what, key = export.Brief, "the brief of "+what, briefKey
 	case asJSON:
-		write = j.store.WriteJSON
+		write = export.JSON
 	}
 	if _, err := os.Stat(filepath.Dir(path)); errors.Is(err, os.ErrNotExist) {
 		return pane.Failure(fmt.Errorf("Not exported: there is no folder %s. Press %s to try another path.", filepath.Dir(path), key.Label()))
 	}
 	text, out := io.Pipe()
 	defer text.Close()
-	go func() { out.CloseWithError(write(context.Background(), out, j.session)) }()
+	go func() { out.CloseWithError(write(context.Background(), j.store.History, out, j.session)) }()
 	if err := atomicfile.Write(path, text); err != nil {
 		return pane.Failure(fmt.Errorf("Not exported (%w). Press %s to try another path.", err, key.Label()))
 	}

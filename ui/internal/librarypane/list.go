@@ -61,19 +61,19 @@ func (p *Pane) watch() tea.Cmd {
 	}
 	env, store, wanted := p.engine.Env(), p.store, p.wanted
 	return p.watching.Start(func(ctx context.Context, send func(tea.Msg)) tea.Msg {
-		store.Watch(ctx, func() { send(load(ctx, env, store, wanted)) })
+		store.History.Watch(ctx, func() { send(load(ctx, env, store, wanted)) })
 		return nil
 	})
 }
 
-func load(ctx context.Context, env settings.Env, store *library.Store, wanted scope) listing {
+func load(ctx context.Context, env settings.Env, store library.Services, wanted scope) listing {
 	list := listing{scope: wanted, loaded: true, matched: wanted.query}
 	config, _ := env.Load()
 	list.historyOff = !config.History
-	if list.current, list.err = store.CurrentContext(ctx); list.err != nil {
+	if list.current, list.err = store.Sessions.Current(ctx); list.err != nil {
 		return list
 	}
-	list.collections, _ = store.Collections(ctx)
+	list.collections, _ = store.Collections.List(ctx)
 	var (
 		pages    []library.Item
 		hits     []library.Hit
@@ -86,19 +86,19 @@ func load(ctx context.Context, env settings.Env, store *library.Store, wanted sc
 		if wanted.collection != 0 {
 			query.Collections = []int64{wanted.collection}
 		}
-		hits, list.err = store.FindContext(ctx, query)
+		hits, list.err = store.History.Find(ctx, query)
 	case wanted.collection != 0:
-		pages, list.err = store.CollectionPages(ctx, wanted.collection, wanted.limit)
+		pages, list.err = store.Collections.Pages(ctx, wanted.collection, wanted.limit)
 	case wanted.view == collectionsView:
 		for _, c := range list.collections {
 			list.rows = append(list.rows, row{collection: c})
 		}
 	case wanted.session != 0, wanted.view == activityView:
-		entries, list.err = store.TimelineContext(ctx, wanted.session, wanted.limit)
+		entries, list.err = store.History.Timeline(ctx, wanted.session, wanted.limit)
 	case wanted.view == pinsView:
-		entries, list.err = store.OrderedPins(ctx, wanted.limit)
+		entries, list.err = store.Pins.Ordered(ctx, wanted.limit)
 	default:
-		sessions, list.err = store.SessionsContext(ctx, wanted.limit)
+		sessions, list.err = store.Sessions.List(ctx, wanted.limit)
 	}
 	for _, session := range sessions {
 		entries = append(entries, library.Entry{Session: session, At: session.ActiveAt})

@@ -26,7 +26,7 @@ const (
 // Pane is the Library pane.
 type Pane struct {
 	engine *engine.Engine
-	store  *library.Store
+	store  library.Services
 	pages  *openpages.Set
 	pins   *pins.Service
 	writes *pane.WriteQueue
@@ -81,7 +81,7 @@ func (p *Pane) Window() (w *openpages.Window, reading bool) { return p.window, p
 func (p *Pane) Start() tea.Cmd {
 	store := p.store
 	return func() tea.Msg {
-		if session, err := store.CurrentContext(context.Background()); err == nil {
+		if session, err := store.Sessions.Current(context.Background()); err == nil {
 			return pane.SessionMsg{Name: session.Name}
 		}
 		return nil // the pane says why, when it is opened

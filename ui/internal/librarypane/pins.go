@@ -44,7 +44,7 @@ func (p *Pane) actOnItem(msg tea.KeyMsg, item library.Item) tea.Cmd {
 	case pane.Matches(msg, keys.pin, keys.note):
 		return p.pinRow(item, pane.Matches(msg, keys.note))
 	case pane.Matches(msg, followKey) && answerOf(item) != 0:
-		return pane.Send(pane.AskMsg{FollowUp: p.store.ReceiptOf(answerOf(item))})
+		return pane.Send(pane.AskMsg{FollowUp: p.store.History.ReceiptOf(answerOf(item))})
 	case !pane.Matches(msg, earlierKey, laterKey, moveKey):
 		return nil
 	case item.Kind != library.Pin:
@@ -79,7 +79,7 @@ func (p *Pane) reorder(pin library.Item, step int) tea.Cmd {
 	return p.writes.Add(func() pane.Written {
 		written := pane.Written{Then: p.watch}
 		var moved bool
-		if moved, written.Err = store.Reorder(context.Background(), pin.ID, step); !moved {
+		if moved, written.Err = store.Pins.Reorder(context.Background(), pin.ID, step); !moved {
 			written.Notice = "It goes no further in its session. Press " + moveKey.Label() + " to move it to another."
 		}
 		return written
@@ -90,7 +90,7 @@ func (p *Pane) moveToSession(pin library.Item) tea.Cmd {
 	store := p.store
 	return pane.Send(pane.PromptMsg{Label: "Move to the session", Submit: func(name string) tea.Cmd {
 		return p.writes.Add(func() pane.Written {
-			moved, err := store.MovePin(context.Background(), pin.ID, name)
+			moved, err := store.Pins.Move(context.Background(), pin.ID, name)
 			return pane.Written{Notice: "Moved to " + moved.Session.Name + ".", Err: err, Then: p.watch}
 		})
 	}})

@@ -9,6 +9,7 @@ import (
 
 	"forage/codex"
 	"forage/engine"
+	"forage/engine/export"
 	"forage/engine/library"
 	"forage/providers"
 	"forage/providers/markdown"
@@ -87,7 +88,7 @@ func (r row) read(ctx context.Context, e *engine.Engine, query string) (browser.
 		return r.readConversation(ctx, e, query)
 	case r.isSession():
 		var brief strings.Builder
-		if err := store.WriteMarkdown(ctx, &brief, r.Session); err != nil {
+		if err := export.Markdown(ctx, store.History, &brief, r.Session); err != nil {
 			return browser.Page{}, err
 		}
 		return browser.Page{Document: &reader.Content{Title: r.Session.Name, Document: markdown.Parse(brief.String())}, Caption: "What " + keys.export.Label() + " exports. The brief (" + briefKey.Label() + ") leaves out searches and uncited pages."}, nil
@@ -95,7 +96,7 @@ func (r row) read(ctx context.Context, e *engine.Engine, query string) (browser.
 		const text = "This was a search of the library itself, whose results are not kept twice. Press enter to run it."
 		return browser.Page{Document: &reader.Content{Title: r.Item.Title, Document: markdown.Parse(text)}, Caption: r.caption()}, nil
 	}
-	item, err := store.ItemContext(ctx, r.Item.ID)
+	item, err := store.History.Item(ctx, r.Item.ID)
 	if err != nil {
 		return browser.Page{}, err
 	}
@@ -111,7 +112,7 @@ func (r row) read(ctx context.Context, e *engine.Engine, query string) (browser.
 		query = r.Find
 	}
 	if item.Source != 0 {
-		if whole, err := store.ItemContext(ctx, item.Source); err == nil && item.Pinned != library.PinnedPassage {
+		if whole, err := store.History.Item(ctx, item.Source); err == nil && item.Pinned != library.PinnedPassage {
 			item = whole
 		} else if err == nil && strings.HasPrefix(whole.Text[markdown.RuneStart(whole.Text, item.Offset):], item.Text) {
 			item, at, marked, query = whole, item.Offset, true, ""
@@ -123,7 +124,7 @@ func (r row) read(ctx context.Context, e *engine.Engine, query string) (browser.
 		read.Received, read.Note = r.Received, strings.TrimSpace(note+" "+read.Note)
 	}
 	if answer := answerOf(item); answer != 0 {
-		read.Document.Answer = &pane.PinMsg{Kind: "answer", Title: item.Title, Text: item.Text, Answer: store.ReceiptOf(answer), Private: item.Private}
+		read.Document.Answer = &pane.PinMsg{Kind: "answer", Title: item.Title, Text: item.Text, Answer: store.History.ReceiptOf(answer), Audience: item.Audience}
 	}
 	if r.Item.Note != "" && r.Item.Pinned != library.PinnedNote {
 		read.Note = "Note: " + r.Item.Note
@@ -163,7 +164,7 @@ func pageOf(item library.Item, caption string) browser.Page {
 		numbered := answer.Number(false)
 		item.Text, item.Results, read.Data = numbered.Markdown()+sources.Cited(numbered), nil, numbered
 	}
-	read.Document = &reader.Content{URL: item.URL, Title: item.Label(), Document: &markdown.Document{Text: item.Markdown(), Anchors: item.Anchors}, Private: item.Private}
+	read.Document = &reader.Content{URL: item.URL, Title: item.Label(), Document: &markdown.Document{Text: export.Text(item), Anchors: item.Anchors}, Audience: item.Audience}
 	return read
 }
 

@@ -56,10 +56,10 @@ func (r row) sameSearch(earlier library.Entry) bool {
 func (r row) items() []int64 { return append([]int64{r.Item.ID}, r.alongside...) }
 
 // mergedResults ranks the parts of a search as the Search pane does.
-func (r row) mergedResults(ctx context.Context, store *library.Store) (results []providers.Result) {
+func (r row) mergedResults(ctx context.Context, store library.Services) (results []providers.Result) {
 	var report engine.SearchReport
 	for _, id := range slices.Backward(r.items()) {
-		if part, err := store.ItemContext(ctx, id); err == nil {
+		if part, err := store.History.Item(ctx, id); err == nil {
 			status := engine.Status{Provider: part.Provider, Done: true}
 			report.Outcomes = append(report.Outcomes, engine.Outcome[providers.Results]{Status: status, Value: providers.Results{Hits: part.Results}})
 		}

@@ -39,7 +39,7 @@ func (p *Pane) undo() tea.Cmd {
 	}
 	return p.writes.Add(func() pane.Written {
 		return pane.Written{
-			Notice: notice, Err: store.Restore(context.Background(), last.backup),
+			Notice: notice, Err: store.History.Restore(context.Background(), last.backup),
 			Then:      func() tea.Cmd { p.toSelect = last.was; return pane.Send(pins.ChangedMsg{}) },
 			Otherwise: func() tea.Cmd { p.remember(last); return nil },
 		}

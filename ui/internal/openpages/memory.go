@@ -60,7 +60,7 @@ func (m *memory) find(ctx context.Context, url string) (browser.Place, bool) {
 	if found || !m.historyIsOn() {
 		return place, found
 	}
-	stored, found := m.engine.Library().BookmarkIn(ctx, url)
+	stored, found := m.engine.Library().Bookmarks.In(ctx, url)
 	return browser.PlaceAt(stored.Page.Text, stored.Offset, stored.Query), found
 }
 
@@ -119,22 +119,22 @@ func (m *memory) save() tea.Cmd {
 	places, latest, open := slices.Collect(maps.Values(m.unsaved)), m.latest, m.open
 	m.due, open.App = false, m.run
 	clear(m.unsaved)
-	return m.write(func(ctx context.Context, store *library.Store) error {
+	return m.write(func(ctx context.Context, store library.Services) error {
 		if len(places) == 0 {
-			return store.SaveReading(ctx, nil, open)
+			return store.Bookmarks.Save(ctx, nil, open)
 		}
-		return errors.Join(store.SaveReading(ctx, places, open), store.SetPlaceContext(ctx, latest.Page, latest.Offset))
+		return errors.Join(store.Bookmarks.Save(ctx, places, open), store.Bookmarks.SetPlace(ctx, latest.Page, latest.Offset))
 	})
 }
 
 // takeOver forgets an earlier run's pages, once this run has saved them as its own.
 func (m *memory) takeOver(run string) tea.Cmd {
-	return tea.Batch(m.save(), m.write(func(ctx context.Context, store *library.Store) error {
-		return store.SaveReading(ctx, nil, library.OpenPages{App: run})
+	return tea.Batch(m.save(), m.write(func(ctx context.Context, store library.Services) error {
+		return store.Bookmarks.Save(ctx, nil, library.OpenPages{App: run})
 	}))
 }
 
-func (m *memory) write(do func(context.Context, *library.Store) error) tea.Cmd {
+func (m *memory) write(do func(context.Context, library.Services) error) tea.Cmd {
 	return m.writes.Add(func() pane.Written {
 		if m.historyIsOn() {
 			_ = do(context.Background(), m.engine.Library()) // the fetch has already warned of a library in trouble

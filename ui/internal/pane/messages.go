@@ -6,6 +6,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"forage/engine/library"
+	"forage/providers/wire"
 )
 
 // ID names a pane, in tab order.
@@ -83,8 +84,8 @@ type PinMsg struct {
 	Answer library.Receipt
 	// Locate, if set, finds a passage's place in its page. It is too slow for the update loop.
 	Locate func() library.Place
-	// Private is the private address or local file that the text is from, if any.
-	Private string
+	// Audience says who may see it.
+	Audience wire.Audience
 	// WithNote asks the person for a note to go with it.
 	WithNote bool
 }

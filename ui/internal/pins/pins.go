@@ -9,6 +9,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"forage/engine"
+	"forage/engine/export"
 	"forage/engine/library"
 	"forage/providers/wire"
 	"forage/ui/internal/pane"
@@ -35,7 +36,7 @@ func New(e *engine.Engine, writes *pane.WriteQueue) *Service {
 
 // Pin takes a request from any pane.
 func (s *Service) Pin(msg pane.PinMsg) tea.Cmd {
-	pin := library.Item{Pinned: library.PinKind(msg.Kind), URL: msg.URL, Title: msg.Title, Private: msg.Private, SourceCopy: msg.Stored, Offset: msg.Offset}
+	pin := library.Item{Pinned: library.PinKind(msg.Kind), URL: msg.URL, Title: msg.Title, Audience: msg.Audience, SourceCopy: msg.Stored, Offset: msg.Offset}
 	pin.Text = msg.Text
 	return s.keep(pin, func(pin *library.Item) {
 		if pin.Parent = msg.Answer.ItemID(context.Background()); msg.Locate != nil {
@@ -95,7 +96,7 @@ func (s *Service) EditNote(pin library.Item, draft string) tea.Cmd {
 		}
 		again := func() tea.Cmd { return s.EditNote(pin, note) }
 		return s.writes.Add(func() pane.Written {
-			merged, err := store.EditNote(context.Background(), pin.ID, pin.Note, note)
+			merged, err := store.Pins.EditNote(context.Background(), pin.ID, pin.Note, note)
 			notice, id := "Saved the note.", pin.ID
 			if merged && err == nil {
 				notice = "The note was changed elsewhere meanwhile, so it now has both texts."
@@ -119,7 +120,7 @@ func (s *Service) changed(id int64) func() tea.Cmd {
 // Brief is a cited brief of what was pinned since the app started, or "". The queue must have drained.
 func (s *Service) Brief() (brief string) {
 	if len(s.kept) > 0 {
-		brief, _ = s.engine.Library().MessageContext(context.Background(), s.kept)
+		brief, _ = export.Message(context.Background(), s.engine.Library().History, s.kept)
 	}
 	return brief
 }

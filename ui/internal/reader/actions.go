@@ -91,7 +91,7 @@ func (m *Model) edit() tea.Cmd {
 
 func (m *Model) pin(withNote bool) tea.Cmd {
 	doc := m.doc()
-	pin := pane.PinMsg{Kind: "page", URL: doc.URL, Title: doc.Title, Private: doc.Private, Stored: doc.Stored, WithNote: withNote}
+	pin := pane.PinMsg{Kind: "page", URL: doc.URL, Title: doc.Title, Audience: doc.Audience, Stored: doc.Stored, WithNote: withNote}
 	switch {
 	case m.mode == selecting:
 		text, where, _ := m.Selection()

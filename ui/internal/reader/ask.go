@@ -35,7 +35,7 @@ func (m *Model) ask() tea.Cmd {
 		if msg.WholeBytes = len(text); !selected {
 			text, msg.WholeBytes = doc.export(doc.Text[from:]), len(doc.export(doc.Text))
 		}
-		msg.About = &library.Quote{URL: doc.URL, Title: doc.Title, Text: markdown.Cut(text, maxAsked, math.MaxInt), Format: doc.Format, Whole: !selected, Private: doc.private()}
+		msg.About = &library.Quote{URL: doc.URL, Title: doc.Title, Text: markdown.Cut(text, maxAsked, math.MaxInt), Format: doc.Format, Whole: !selected, Audience: doc.audience()}
 		if selected || from > 0 {
 			msg.About.Place = doc.placeOf(from)
 		}
@@ -43,18 +43,18 @@ func (m *Model) ask() tea.Cmd {
 	}
 }
 
-// private is empty only for a public page or a conversation about such. Any other text may quote a private one.
-func (d Content) private() string {
+// audience is anyone only for a public page or a conversation about such. Any other text may quote a private one.
+func (d Content) audience() wire.Audience {
 	address, err := wire.ParseURL(d.URL)
 	switch {
-	case d.Private != "", d.Answer != nil:
-		return d.Private
+	case !d.Audience.IsPublic(), d.Answer != nil:
+		return d.Audience
 	case err != nil, providers.IsFileURL(d.URL):
 		return wire.LocalFile
 	case !(wire.Policy{}).MayShare(address.Hostname()):
-		return address.Hostname()
+		return wire.Behind(address.Hostname())
 	}
-	return ""
+	return wire.Audience{}
 }
 
 // placeOf reads the whole text, so it is not for the update loop.

@@ -9,6 +9,7 @@ import (
 	"forage/providers"
 	"forage/providers/clean"
 	"forage/providers/markdown"
+	"forage/providers/wire"
 	"forage/ui/internal/pane"
 )
 
@@ -17,8 +18,8 @@ type Content struct {
 	*markdown.Document
 	// URL resolves relative links. A text without an address is pinned as an answer.
 	URL, Title string
-	// Private is the private address or local file that the text is from, if any.
-	Private string
+	// Audience says who may see it.
+	Audience wire.Audience
 	// Stored is the library's copy of the page, if there is one. A pin keeps that very copy.
 	Stored *library.Item
 	// Answer is set for a conversation with Codex: it is what to pin, and what a question follows up on.

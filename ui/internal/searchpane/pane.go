@@ -64,7 +64,7 @@ func (p *Pane) Show() tea.Cmd {
 		offers = p.start.load(p.engine, p.pages.Run())
 	}
 	store := p.engine.Library()
-	return tea.Batch(offers, p.picker.Refresh(), p.askLibrary(), p.box.LoadStored(func() []string { return store.RecentContext(context.Background(), library.Search) }))
+	return tea.Batch(offers, p.picker.Refresh(), p.askLibrary(), p.box.LoadStored(func() []string { return store.History.Recent(context.Background(), library.Search) }))
 }
 
 // Resize implements pane.Pane.

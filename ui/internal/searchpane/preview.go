@@ -54,8 +54,8 @@ func (p *Pane) preview() tea.Cmd {
 	return p.window.Preview(to, nil)
 }
 
-func storedPage(ctx context.Context, store *library.Store, url string) (library.Item, bool) {
-	return store.RecallContext(ctx, library.Page, providers.URLKey(url), func(library.Item) bool { return true })
+func storedPage(ctx context.Context, store library.Services, url string) (library.Item, bool) {
+	return store.History.Recall(ctx, library.Page, providers.URLKey(url), func(library.Item) bool { return true })
 }
 
 // showsPage reports whether the reader's side has the window, not what the providers said of the selected result.

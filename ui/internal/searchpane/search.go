@@ -58,7 +58,7 @@ type inLibrary struct{ stored, read map[string]bool }
 func (p *Pane) askLibrary() tea.Cmd {
 	e, urls := p.engine, p.results.urls()
 	return p.lookup.Start(func(ctx context.Context, _ func(tea.Msg)) tea.Msg {
-		found := inLibrary{stored: map[string]bool{}, read: e.Library().VisitedContext(ctx, urls)}
+		found := inLibrary{stored: map[string]bool{}, read: e.Library().History.Visited(ctx, urls)}
 		for _, url := range urls {
 			if found.stored[url] = found.read[url]; !found.read[url] {
 				_, found.stored[url] = storedPage(ctx, e.Library(), url) // a collection may have it

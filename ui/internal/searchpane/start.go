@@ -47,10 +47,10 @@ func (s *startScreen) load(e *engine.Engine, thisRun string) tea.Cmd {
 			return []offer(nil)
 		}
 		// The Library pane says why, if it cannot be read.
-		runs, _ := e.Library().LeftOpen(ctx)
-		entries, _ := e.Library().TimelineContext(ctx, 0, entriesScanned)
+		runs, _ := e.Library().Bookmarks.LeftOpen(ctx)
+		entries, _ := e.Library().History.Timeline(ctx, 0, entriesScanned)
 		runs = slices.DeleteFunc(runs, func(run library.OpenPages) bool { return run.App == thisRun })
-		return slices.Concat(runOffers(runs), searchOffers(e.Library().RecentContext(ctx, library.Search)), agentOffers(entries, runs))
+		return slices.Concat(runOffers(runs), searchOffers(e.Library().History.Recent(ctx, library.Search)), agentOffers(entries, runs))
 	})
 }
 

@@ -89,10 +89,10 @@ func (c Conversation) Document(more string) reader.Content {
 	if c.headed {
 		list = strings.Replace(list, "## ", "# ", 1) // no part of the last answer
 	}
-	doc := reader.Content{Document: markdown.Parse(strings.TrimRight(c.Turns+more, "\n") + list), Private: c.last.Private()}
+	doc := reader.Content{Document: markdown.Parse(strings.TrimRight(c.Turns+more, "\n") + list), Audience: c.last.Audience()}
 	if c.last != nil {
 		doc.Title = clean.Line(c.last.Turns()[0].Query)
-		doc.Answer = &pane.PinMsg{Kind: "answer", Title: clean.Line(c.last.Query), Text: c.last.Text, Answer: c.last.Receipt, Private: doc.Private}
+		doc.Answer = &pane.PinMsg{Kind: "answer", Title: clean.Line(c.last.Query), Text: c.last.Text, Answer: c.last.Receipt, Audience: doc.Audience}
 	}
 	return doc
 }

@@ -1,4 +1,4 @@
-package library
+package export
 
 import (
 	"bufio"
@@ -9,14 +9,15 @@ import (
 	"strings"
 	"time"
 
+	"forage/engine/library"
 	"forage/providers"
 	"forage/providers/clean"
 )
 
 type jsonEntry struct {
 	ID       int64              `json:"id"`
-	Kind     Kind               `json:"kind"`
-	Pinned   PinKind            `json:"pinned,omitempty"`
+	Kind     library.Kind       `json:"kind"`
+	Pinned   library.PinKind    `json:"pinned,omitempty"`
 	At       time.Time          `json:"at"`
 	StoredAt time.Time          `json:"storedAt"`
 	Provider string             `json:"provider,omitempty"`
@@ -25,16 +26,17 @@ type jsonEntry struct {
 	Note     string             `json:"note,omitempty"`
 	Parent   int64              `json:"parent,omitempty"`
 	Offset   int                `json:"offset,omitempty"`
-	Place    Place              `json:"place,omitzero"`
+	Place    library.Place      `json:"place,omitzero"`
 	Find     string             `json:"find,omitempty"`
-	Received Received           `json:"received,omitzero"`
-	About    *Quote             `json:"about,omitempty"`
+	Received library.Received   `json:"received,omitzero"`
+	About    *library.Quote     `json:"about,omitempty"`
 	NoSearch bool               `json:"noSearch,omitempty"`
 	Text     string             `json:"text,omitempty"`
 	Results  []providers.Result `json:"results,omitempty"`
 }
 
-func jsonOf(e Entry) jsonEntry {
+// EntryJSON is an entry as an export has it, to be encoded. An entry of a list has no text.
+func EntryJSON(e library.Entry) any {
 	i := e.Item.Masked()
 	return jsonEntry{
 		ID: i.ID, Kind: i.Kind, Pinned: i.Pinned, At: e.At.UTC(), StoredAt: i.StoredAt.UTC(), Provider: i.Provider, Title: i.Title, URL: i.URL, Note: i.Note,
@@ -42,42 +44,26 @@ func jsonOf(e Entry) jsonEntry {
 	}
 }
 
-// JSON is the entry as an export has it, to be encoded. An entry of a list has no text.
-func (e Entry) JSON() any { return jsonOf(e) }
-
-// Entry loads an item whole, with its latest use if it has one.
-func (s *Store) Entry(ctx context.Context, id int64) (Entry, error) {
-	return read(ctx, s, func(w *txn) Entry {
-		entry := w.latestEntry(id)
-		if entry.Item = w.item(id); entry.Session.ID == 0 {
-			entry.At = entry.Item.StoredAt
-		}
-		w.locate(&entry.Item)
-		return entry
-	})
-}
-
-// WriteJSON writes a session with the whole text of all that it holds. It has one item in memory
+// JSON writes a session with the whole text of all that it holds. It has one item in memory
 // at a time, and holds no lock while out is slow.
-func (s *Store) WriteJSON(ctx context.Context, out io.Writer, session Session) error {
-	entries, err := read(ctx, s, func(w *txn) []Entry { return w.itemsOf(session) })
+func JSON(ctx context.Context, history library.History, out io.Writer, session library.Session) error {
+	var entries []library.Entry
+	err := history.Read(ctx, func(s library.Snapshot) { entries = s.Entries(session) })
 	if err != nil {
 		return err
 	}
 	buffered, separator, closing := bufio.NewWriter(out), "", "]"
 	fmt.Fprintf(buffered, "{\n  \"version\": 1,\n  \"session\": %s,\n  \"agent\": %t,\n  \"entries\": [", indented(session.Name), session.Agent)
 	for _, e := range entries {
-		found, err := read(ctx, s, func(w *txn) bool {
-			defer w.locate(&e.Item)
-			return w.load(&e.Item)
-		})
+		var found bool
+		err := history.Read(ctx, func(s library.Snapshot) { e.Item, found = s.Whole(e.Item) })
 		if err != nil {
 			return err
 		}
 		if !found {
 			continue
 		}
-		if _, err := buffered.WriteString(separator + "\n    " + indented(jsonOf(e))); err != nil {
+		if _, err := buffered.WriteString(separator + "\n    " + indented(EntryJSON(e))); err != nil {
 			return err
 		}
 		separator, closing = ",", "\n  ]"

@@ -61,7 +61,7 @@ func newSite(t *testing.T, pages map[string]string) *site {
 	s := &site{t: t, pages: pages, store: library.New(t.TempDir())}
 	s.Server = httptest.NewServer(s)
 	s.collection = library.Collection{Name: "docs", Rules: library.Rules{MaxPages: 500}}
-	t.Cleanup(func() { s.Close(); _ = s.store.Close() })
+	t.Cleanup(func() { s.Close(); _ = s.store.Close(context.Background(), nil) })
 	return s
 }
 
@@ -104,7 +104,7 @@ func (s *site) asked(path string) (count int) {
 func (s *site) crawl(ctx context.Context, path string, observe func(Report)) (Report, error) {
 	web := NewWeb(direct.NewSiteClient(providers.Access{}, wire.PersonPolicy(nil)))
 	web.firstWait = time.Millisecond
-	job := Job{Store: s.store, Source: web, Observe: observe, Accept: s.accept}
+	job := Job{Store: s.store.Services, Source: web, Observe: observe, Accept: s.accept}
 	if path != "" {
 		root, start, err := web.Locate(ctx, must(url.Parse(s.URL+path)))
 		if err != nil {
@@ -113,7 +113,7 @@ func (s *site) crawl(ctx context.Context, path string, observe func(Report)) (Re
 		s.collection.Root, job.Start = root.String(), start
 	}
 	if s.collection.ID == 0 {
-		s.collection = must(s.store.AddCollection(ctx, s.collection))
+		s.collection = must(s.store.Collections.Add(ctx, s.collection))
 	}
 	job.Collection = s.collection
 	return job.Run(ctx)
@@ -123,7 +123,7 @@ func (s *site) run(path string) Report { return must(s.crawl(s.t.Context(), path
 
 func (s *site) titles() string {
 	var titles []string
-	for _, page := range must(s.store.CollectionPages(s.t.Context(), s.collection.ID, library.Everything)) {
+	for _, page := range must(s.store.Collections.Pages(s.t.Context(), s.collection.ID, library.Everything)) {
 		titles = append(titles, page.Title)
 	}
 	return strings.Join(titles, " ")
@@ -137,7 +137,7 @@ func (s *site) wantTitles(want string) {
 }
 
 func (s *site) keptAs(path string) string {
-	page, _ := s.store.Kept(s.t.Context(), Key(must(url.Parse(s.URL+path))), func(library.Item) bool { return true })
+	page, _ := s.store.Collections.Kept(s.t.Context(), Key(must(url.Parse(s.URL+path))), func(library.Item) bool { return true })
 	return page.Title
 }
 
@@ -331,9 +331,9 @@ func TestFolderIsKeptAndUpdated(t *testing.T) {
 		write(name, text)
 	}
 	s.collection.Root = must(Folder{}.Locate(t.Context(), providers.FileURL(folder))).String()
-	s.collection = must(s.store.AddCollection(t.Context(), s.collection))
-	job := Job{Store: s.store, Collection: s.collection, Source: Folder{}}
-	if report := must(job.Run(t.Context())); report.Collection.Private != wire.LocalFile {
+	s.collection = must(s.store.Collections.Add(t.Context(), s.collection))
+	job := Job{Store: s.store.Services, Collection: s.collection, Source: Folder{}}
+	if report := must(job.Run(t.Context())); report.Collection.Audience != wire.LocalFile {
 		t.Errorf("got %+v", report)
 	}
 	s.wantTitles("A Deep Gone")

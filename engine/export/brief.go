@@ -1,4 +1,4 @@
-package library
+package export
 
 import (
 	"cmp"
@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"forage/codex"
+	"forage/engine/library"
 	"forage/providers"
 	"forage/providers/clean"
 	"forage/providers/markdown"
@@ -16,7 +17,7 @@ import (
 
 // brief writes pins and conversations as one document, numbering sources as they are first cited.
 type brief struct {
-	*txn
+	library.Snapshot
 	// maxQuote bounds the characters of each quote and answer.
 	maxQuote int
 	// listsSources ends each answer with all its sources' numbers, not only those that its text lacks.
@@ -26,22 +27,22 @@ type brief struct {
 	sources []string
 	// written holds the turns that the document has, and turnNotes what the person wrote on each.
 	written   map[int64]bool
-	turnNotes map[int64][]Item
+	turnNotes map[int64][]library.Item
 }
 
-func (w *txn) newBrief() *brief {
-	return &brief{txn: w, maxQuote: math.MaxInt, numbers: map[string]int{}, written: map[int64]bool{}, turnNotes: map[int64][]Item{}}
+func newBrief(snapshot library.Snapshot) *brief {
+	return &brief{Snapshot: snapshot, maxQuote: math.MaxInt, numbers: map[string]int{}, written: map[int64]bool{}, turnNotes: map[int64][]library.Item{}}
 }
 
 // parts writes pins in their order, each part under a heading of the given level, and then those
 // conversations of the timeline that no pin has placed. A source's quotes stand where its first does.
-func (b *brief) parts(pins []Item, timeline []Entry, level int) string {
+func (b *brief) parts(pins []library.Item, timeline []library.Entry, level int) string {
 	conversations := b.conversationsOf(timeline)
-	bySource := map[string][]Item{}
+	bySource := map[string][]library.Item{}
 	for _, pin := range pins {
-		if pin.Pinned == PinnedAnswer {
+		if pin.Pinned == library.PinnedAnswer {
 			b.turnNotes[pin.Parent] = append(b.turnNotes[pin.Parent], pin)
-		} else if pin.Pinned != PinnedNote {
+		} else if pin.Pinned != library.PinnedNote {
 			bySource[sourceKey(pin)] = append(bySource[sourceKey(pin)], pin)
 		}
 	}
@@ -50,18 +51,18 @@ func (b *brief) parts(pins []Item, timeline []Entry, level int) string {
 	for _, pin := range pins {
 		var part string
 		switch pin.Pinned {
-		case PinnedNote:
+		case library.PinnedNote:
 			if part = markdown.Nest(markdown.KeepLines(pin.Note), level); !afterNote {
 				part = markdown.Section(level, "Notes", part)
 			}
-		case PinnedAnswer:
+		case library.PinnedAnswer:
 			part = b.pinnedAnswer(pin, conversations, level)
 		default:
 			part = b.source(bySource[sourceKey(pin)], level)
 			delete(bySource, sourceKey(pin))
 		}
 		if part != "" {
-			parts, afterNote = append(parts, part), pin.Pinned == PinnedNote
+			parts, afterNote = append(parts, part), pin.Pinned == library.PinnedNote
 		}
 	}
 	for _, turns := range conversations {
@@ -71,15 +72,15 @@ func (b *brief) parts(pins []Item, timeline []Entry, level int) string {
 }
 
 // sourceKey is the same for the pins of one page, or the passages of one answer.
-func sourceKey(pin Item) string { return cmp.Or(pin.urlKey(), pin.Title) }
+func sourceKey(pin library.Item) string { return cmp.Or(providers.URLKey(pin.URL), pin.Title) }
 
 // source writes the pins of one page under its title.
-func (b *brief) source(pins []Item, level int) string {
+func (b *brief) source(pins []library.Item, level int) string {
 	if len(pins) == 0 {
 		return ""
 	}
 	first, number := pins[0], ""
-	if read, kept := b.head(first.Source); kept && first.URL != "" {
+	if read, kept := b.Head(first.Source); kept && first.URL != "" {
 		number = fmt.Sprintf(" [%d]", b.cite(first.Title, first.URL, "read", read.StoredAt))
 	} else if first.URL != "" {
 		number = fmt.Sprintf(" [%d]", b.cite(first.Title, first.URL, "pinned", first.StoredAt))
@@ -87,9 +88,9 @@ func (b *brief) source(pins []Item, level int) string {
 	parts := []string{markdown.Heading(level, markdown.Escape(first.Label())+number)}
 	for _, pin := range pins {
 		switch pin.Pinned {
-		case PinnedPassage:
-			parts = append(parts, b.quote(Quote{URL: pin.URL, Title: pin.Title, Text: pin.Text, Format: pin.Page().Format(), Place: pin.Place}, pin.StoredAt))
-		case PinnedResult:
+		case library.PinnedPassage:
+			parts = append(parts, b.quote(library.Quote{URL: pin.URL, Title: pin.Title, Text: pin.Text, Format: pin.Page().Format(), Place: pin.Place}, pin.StoredAt))
+		case library.PinnedResult:
 			parts = append(parts, markdown.QuotePassage(markdown.Parse(clean.Cut(pin.Text, b.maxQuote)), pin.URL))
 		}
 		parts = append(parts, noteOf(pin, level))
@@ -98,7 +99,7 @@ func (b *brief) source(pins []Item, level int) string {
 }
 
 // quote writes a passage, and under it the link that opens its page there.
-func (b *brief) quote(q Quote, at time.Time) string {
+func (b *brief) quote(q library.Quote, at time.Time) string {
 	q.Text = clean.Cut(q.Text, b.maxQuote)
 	text := markdown.QuotePassage(q.Document(), q.URL)
 	if q.URL == "" {
@@ -112,26 +113,26 @@ func (b *brief) quote(q Quote, at time.Time) string {
 }
 
 // conversationsOf gives each conversation of a timeline as far as it went there, in the order of their first turns.
-func (b *brief) conversationsOf(timeline []Entry) (all [][]Item) {
+func (b *brief) conversationsOf(timeline []library.Entry) (all [][]library.Item) {
 	followed := map[int64]bool{}
 	for _, entry := range timeline {
-		followed[entry.Item.Parent] = followed[entry.Item.Parent] || entry.Item.Kind == Answer
+		followed[entry.Item.Parent] = followed[entry.Item.Parent] || entry.Item.Kind == library.Answer
 	}
 	for _, entry := range timeline {
-		if entry.Item.Kind != Answer || followed[entry.Item.ID] {
+		if entry.Item.Kind != library.Answer || followed[entry.Item.ID] {
 			continue
 		}
-		if turns := b.turnsUpTo(entry.Item.ID); len(turns) > 0 {
+		if turns := b.Ancestry(entry.Item.ID); len(turns) > 0 {
 			all = append(all, turns)
 		}
 	}
-	slices.SortStableFunc(all, func(x, y []Item) int { return cmp.Compare(x[0].ID, y[0].ID) })
+	slices.SortStableFunc(all, func(x, y []library.Item) int { return cmp.Compare(x[0].ID, y[0].ID) })
 	return all
 }
 
 // pinnedAnswer writes the conversation that a pinned answer is a turn of, or only the pin if that is gone.
-func (b *brief) pinnedAnswer(pin Item, conversations [][]Item, level int) string {
-	turns := b.turnsUpTo(pin.Parent)
+func (b *brief) pinnedAnswer(pin library.Item, conversations [][]library.Item, level int) string {
+	turns := b.Ancestry(pin.Parent)
 	if len(turns) == 0 {
 		return markdown.Join(markdown.Heading(level, markdown.Escape(pin.Label())), noteOf(pin, level), b.answer(pin, level))
 	}
@@ -144,7 +145,7 @@ func (b *brief) pinnedAnswer(pin Item, conversations [][]Item, level int) string
 }
 
 // conversation writes the turns that the document lacks: the first under a heading of the given level, the rest one deeper.
-func (b *brief) conversation(turns []Item, level int) string {
+func (b *brief) conversation(turns []library.Item, level int) string {
 	var parts []string
 	for i, turn := range turns {
 		if b.written[turn.ID] {
@@ -166,7 +167,7 @@ func (b *brief) conversation(turns []Item, level int) string {
 }
 
 // answer writes what a question was about, and its answer with the document's numbers for citations.
-func (b *brief) answer(turn Item, level int) string {
+func (b *brief) answer(turn library.Item, level int) string {
 	var about, label string
 	if q := turn.About; q != nil && !q.Whole {
 		about = b.quote(*q, turn.StoredAt)
@@ -213,7 +214,7 @@ func (b *brief) cite(title, url, how string, at time.Time) int {
 func (b *brief) sourceList() string { return strings.Join(b.sources, "\n") }
 
 // noteOf is a pin's note, for under a heading of the given level.
-func noteOf(pin Item, level int) string {
+func noteOf(pin library.Item, level int) string {
 	note := markdown.Nest(markdown.KeepLines(pin.Note), level)
 	for first := range markdown.Blocks(note) {
 		if first.Kind == markdown.Paragraph {

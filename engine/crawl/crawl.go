@@ -36,7 +36,7 @@ type Source interface {
 
 // Job is one run over a collection.
 type Job struct {
-	Store *library.Store
+	Store library.Services
 	// Collection has the rules to go by, which may be new.
 	Collection library.Collection
 	Source     Source
@@ -85,7 +85,7 @@ func (j Job) Run(ctx context.Context) (Report, error) {
 		err = j.Source.open(ctx, root)
 	}
 	if err == nil {
-		c.stored, err = j.Store.StartCrawl(ctx, j.Collection.ID, j.Collection.Rules)
+		c.stored, err = j.Store.Collections.StartCrawl(ctx, j.Collection.ID, j.Collection.Rules)
 	}
 	if err != nil {
 		return c.saved, err

@@ -1,19 +1,16 @@
-package library
+package export
 
 import (
 	"strings"
 	"testing"
 
+	"forage/engine/library"
 	"forage/providers"
 )
 
-func pinPassage(t *testing.T, s *Store, name, text, passage, note string) int64 {
+func pinPassage(t *testing.T, s *library.Store, name, text, passage, note string) int64 {
 	t.Helper()
-	return must(s.PinContext(ctx, Item{Pinned: PinnedPassage, URL: site(name), Offset: strings.Index(text, passage), Note: note, Body: Body{Text: passage}})).Item.ID
-}
-
-func answer(s *Store, parent int64, question string, body Body) int64 {
-	return s.Append(person, Entry{Item: Item{Kind: Answer, Key: question, Title: question, Parent: parent, Body: body}}).ItemID(ctx)
+	return must(s.Pin(ctx, library.Item{Pinned: library.PinnedPassage, URL: site(name), Offset: strings.Index(text, passage), Note: note, Body: library.Body{Text: passage}})).Item.ID
 }
 
 const wantedPins = `# general
@@ -77,24 +74,24 @@ func TestTheBriefHasPinsInOrderUnderTheirSourcesAndOneNumbering(t *testing.T) {
 	s.Append(person, pageEntry("guide", "Guide", guide))
 	s.Append(person, pageEntry("manual", "Manual", manual))
 	s.Append(person, pageEntry("uncited", "Uncited", "Read, and no more."))
-	first := answer(s, 0, "Why?", Body{
+	first := answer(s, 0, "Why?", library.Body{
 		Text:    "Because. ([example.org](" + site("why") + "))\n\n# Detail\n\nMore. ([example.org](" + site("guide#usage") + "))",
 		Results: []providers.Result{{Title: "Why", URL: site("why")}, {Title: "Guide", URL: site("guide#usage")}},
 	})
-	second := answer(s, first, "And this?", Body{Text: "It is so.", NoSearch: true, About: &Quote{URL: site("manual"), Text: "Locks nest.", Place: Place{Fragment: "page=223", Page: 223}}})
+	second := answer(s, first, "And this?", library.Body{Text: "It is so.", NoSearch: true, About: &library.Quote{URL: site("manual"), Text: "Locks nest.", Place: library.Place{Fragment: "page=223", Page: 223}}})
 	pinPassage(t, s, "guide", guide, "Second usage.", "line one\r\nline two\n")
 	locks := pinPassage(t, s, "manual", manual, "Locks nest.", "")
-	must(s.PinContext(ctx, Item{Pinned: PinnedNote, Note: "# Plan\n\nDo it."}))
+	must(s.Pin(ctx, library.Item{Pinned: library.PinnedNote, Note: "# Plan\n\nDo it."}))
 	pinPassage(t, s, "guide", guide, "Opening words, well-chosen.", "")
-	must(s.PinContext(ctx, Item{Pinned: PinnedAnswer, Title: "And this?", Parent: second, Note: "the one"}))
-	if !must(s.Reorder(ctx, locks, -1)) || must(s.Reorder(ctx, locks, -1)) {
+	must(s.Pin(ctx, library.Item{Pinned: library.PinnedAnswer, Title: "And this?", Parent: second, Note: "the one"}))
+	if !must(s.Pins.Reorder(ctx, locks, -1)) || must(s.Pins.Reorder(ctx, locks, -1)) {
 		t.Error("a pin moves up once, to the top")
 	}
-	session := must(s.CurrentContext(ctx))
-	if got := undated(exported(s.WriteBrief, session)); got != wantedPins {
+	session := must(s.Sessions.Current(ctx))
+	if got := undated(exported(Brief, s, session)); got != wantedPins {
 		t.Errorf("got:\n%s", got)
 	}
-	if all := exported(s.WriteMarkdown, session); !strings.Contains(all, "[Uncited]") || strings.Count(all, "It is so.") != 1 {
+	if all := exported(Markdown, s, session); !strings.Contains(all, "[Uncited]") || strings.Count(all, "It is so.") != 1 {
 		t.Errorf("the export of everything is:\n%s", all)
 	}
 }
@@ -104,17 +101,17 @@ func TestAQuoteKeepsItsPlaceWhenItsPageIsDeleted(t *testing.T) {
 	const text = "# Top\n\n## Part\n\nWords."
 	page := s.Append(person, pageEntry("a", "A", text)).ItemID(ctx)
 	pinPassage(t, s, "a", text, "Words.", "")
-	check(t, s.DeleteContext(ctx, page))
-	if got := exported(s.WriteBrief, must(s.CurrentContext(ctx))); !strings.Contains(got, "[Part](https://example.org/a#part)") {
+	check(t, s.History.Delete(ctx, page))
+	if got := exported(Brief, s, must(s.Sessions.Current(ctx))); !strings.Contains(got, "[Part](https://example.org/a#part)") {
 		t.Errorf("got:\n%s", got)
 	}
 }
 
 func TestAPinnedAnswerKeepsItsOwnText(t *testing.T) {
 	s := fresh(t)
-	later := answer(s, 0, "Why?", Body{Text: "The second answer."})
-	must(s.PinContext(ctx, Item{Pinned: PinnedAnswer, Title: "Why?", Parent: later, Body: Body{Text: "The first answer."}}))
-	if got := exported(s.WriteBrief, must(s.CurrentContext(ctx))); !strings.Contains(got, "The first answer.\n\n## Why?\n\nThe second") {
+	later := answer(s, 0, "Why?", library.Body{Text: "The second answer."})
+	must(s.Pin(ctx, library.Item{Pinned: library.PinnedAnswer, Title: "Why?", Parent: later, Body: library.Body{Text: "The first answer."}}))
+	if got := exported(Brief, s, must(s.Sessions.Current(ctx))); !strings.Contains(got, "The first answer.\n\n## Why?\n\nThe second") {
 		t.Errorf("got:\n%s", got)
 	}
 }

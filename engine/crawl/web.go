@@ -99,7 +99,7 @@ func (w *Web) open(ctx context.Context, address *url.URL) error {
 	case response.Status/100 != 4 || response.Status == http.StatusTooManyRequests:
 		return wire.Fail(wire.Transport, "%s/robots.txt gave HTTP %d, so what may be read there is not known. Try again later.", origin, response.Status)
 	}
-	if response.Private == "" {
+	if response.Audience.IsPublic() {
 		w.client = w.client.FromPublicPage()
 	}
 	w.origin, w.robots = origin, parseRobots(text)

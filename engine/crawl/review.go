@@ -94,7 +94,7 @@ func (c *crawler) successor(a *address) *address {
 }
 
 func (c *crawler) compareTexts(ctx context.Context, r *review, latest *rewrites, old library.CrawlURL, successor string) error {
-	before, err := c.Store.ItemContext(ctx, old.Item)
+	before, err := c.Store.History.Item(ctx, old.Item)
 	if err != nil {
 		return err
 	}

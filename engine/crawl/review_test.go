@@ -40,8 +40,8 @@ func keptManual(t *testing.T) *site {
 }
 
 func (s *site) texts() (all string) {
-	for _, page := range must(s.store.CollectionPages(s.t.Context(), s.collection.ID, library.Everything)) {
-		all += page.URL + "\n" + must(s.store.ItemContext(s.t.Context(), page.ID)).Text + "\n"
+	for _, page := range must(s.store.Collections.Pages(s.t.Context(), s.collection.ID, library.Everything)) {
+		all += page.URL + "\n" + must(s.store.History.Item(s.t.Context(), page.ID)).Text + "\n"
 	}
 	return all
 }
@@ -198,7 +198,7 @@ func TestRewrittenSiteIsTakenAndCanBeUndone(t *testing.T) {
 		t.Fatalf("got %+v", report)
 	}
 	s.run("") // one that changes nothing does not use up the undo
-	if must(s.store.UndoUpdate(t.Context(), s.collection.ID)); s.texts() != before {
+	if must(s.store.Collections.UndoUpdate(t.Context(), s.collection.ID)); s.texts() != before {
 		t.Error("the undo did not bring the pages back")
 	}
 }
@@ -256,8 +256,8 @@ func TestEmptiedFolderChangesNothing(t *testing.T) {
 				_ = os.WriteFile(filepath.Join(folder, fmt.Sprint(n, ".html")), []byte(chapter(n, 1)), 0o600)
 			}
 			s.collection.Root = must(Folder{}.Locate(t.Context(), providers.FileURL(folder))).String()
-			s.collection = must(s.store.AddCollection(t.Context(), s.collection))
-			job := Job{Store: s.store, Collection: s.collection, Source: Folder{}}
+			s.collection = must(s.store.Collections.Add(t.Context(), s.collection))
+			job := Job{Store: s.store.Services, Collection: s.collection, Source: Folder{}}
 			must(job.Run(t.Context()))
 			_ = errors.Join(os.RemoveAll(folder), os.Mkdir(folder, 0o700))
 			if report, err := job.Run(t.Context()); err == nil || !report.Refused || report.Collection.Pages != files {

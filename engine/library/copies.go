@@ -37,11 +37,11 @@ func (s *Store) Load(ctx context.Context, item Item) (_ Item, found bool) {
 	return item, found
 }
 
-// RecallContext gives the newest of Copies that accept takes.
-func (s *Store) RecallContext(ctx context.Context, kind Kind, key string, accept func(Item) bool) (Item, bool) {
-	copies := s.Copies(ctx, kind, key)
+// Recall gives the newest of Copies that accept takes.
+func (s History) Recall(ctx context.Context, kind Kind, key string, accept func(Item) bool) (Item, bool) {
+	copies := s.store.Copies(ctx, kind, key)
 	if at := slices.IndexFunc(copies, accept); at >= 0 {
-		return s.Load(ctx, copies[at])
+		return s.store.Load(ctx, copies[at])
 	}
 	return Item{}, false
 }
@@ -120,14 +120,14 @@ func (w *txn) item(id int64) Item {
 	return item
 }
 
-// ItemContext loads an item whole.
-func (s *Store) ItemContext(ctx context.Context, id int64) (Item, error) {
-	return read(ctx, s, func(w *txn) Item { return w.item(id) })
+// Item loads an item whole.
+func (s History) Item(ctx context.Context, id int64) (Item, error) {
+	return read(ctx, s.store, func(w *txn) Item { return w.item(id) })
 }
 
-// VisitedContext says which of the URLs someone has read.
-func (s *Store) VisitedContext(ctx context.Context, urls []string) map[string]bool {
-	visited, _ := read(ctx, s, func(w *txn) map[string]bool {
+// Visited says which of the URLs someone has read.
+func (s History) Visited(ctx context.Context, urls []string) map[string]bool {
+	visited, _ := read(ctx, s.store, func(w *txn) map[string]bool {
 		visited := map[string]bool{}
 		for _, url := range urls {
 			const query = `SELECT 1 FROM items i WHERE (key = ?1 OR url_key = ?1) AND kind = 'page' AND EXISTS (SELECT 1 FROM entries WHERE item = i.id)`
@@ -159,7 +159,7 @@ func (w *txn) insertUnindexed(into int64, item Item, now time.Time) (id int64, i
 			hashed = w.encode(Body{Results: item.Results})
 		}
 		hash := sha256.New()
-		_ = json.NewEncoder(hash).Encode([]any{item.Pinned, item.Provider, item.Origin, item.URL, item.Title, item.Private, item.Offset})
+		_ = json.NewEncoder(hash).Encode([]any{item.Pinned, item.Provider, item.Origin, item.URL, item.Title, item.Audience, item.Offset})
 		if item.Kind == Answer && item.Parent != 0 {
 			_ = json.NewEncoder(hash).Encode(item.Parent)
 		}
@@ -187,13 +187,13 @@ func (w *txn) insertUnindexed(into int64, item Item, now time.Time) (id int64, i
 	}
 	item.ID = w.exec(`INSERT INTO items (id, kind, pinned, provider, origin, key, url, url_key, title, note, private, source, position, digest, bytes, stored_at, used_at, parent, extractor, caching, gone)
 		VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?, nullif(?, ''), ?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, (SELECT id FROM items WHERE id = ?), ?, ?, ?)`,
-		item.ID, string(item.Kind), string(item.Pinned), item.Provider, item.Origin, item.Key, item.URL, urlKey, item.Title, item.Note, item.Private, item.Source, item.Offset,
+		item.ID, string(item.Kind), string(item.Pinned), item.Provider, item.Origin, item.Key, item.URL, urlKey, item.Title, item.Note, item.Audience, item.Source, item.Offset,
 		item.digest, item.size(), item.StoredAt.UnixMicro(), now.UnixMicro(), item.Parent, item.Extractor, caching, item.Gone)
 	w.exec(`INSERT INTO bodies (item, extra, text) VALUES (?, ?, ?)`, item.ID, string(extra), item.Text)
 	if item.Kind == Page {
 		// A result pinned before it was read now has its page.
 		for _, pin := range list(w, scalar[int64], `SELECT id FROM items WHERE url_key IN (?, ?) AND kind = 'pin' AND source IS NULL`, urlKey, item.Key) {
-			w.exec(`UPDATE items SET source = ?, private = max(private, ?) WHERE id = ?`, item.ID, item.Private, pin)
+			w.exec(`UPDATE items SET source = ?, private = max(private, ?) WHERE id = ?`, item.ID, item.Audience, pin)
 		}
 	}
 	return item.ID, true
@@ -203,4 +203,16 @@ func (w *txn) encode(body Body) []byte {
 	extra, err := json.Marshal(body)
 	w.fail(err)
 	return extra
+}
+
+// Entry loads an item whole, with its latest use if it has one.
+func (s History) Entry(ctx context.Context, id int64) (Entry, error) {
+	return read(ctx, s.store, func(w *txn) Entry {
+		entry := w.latestEntry(id)
+		if entry.Item = w.item(id); entry.Session.ID == 0 {
+			entry.At = entry.Item.StoredAt
+		}
+		w.locate(&entry.Item)
+		return entry
+	})
 }
