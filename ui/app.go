@@ -11,16 +11,18 @@ import (
 	"forage/providers/clean"
 	"forage/settings"
 	"forage/ui/internal/browser"
-	"forage/ui/internal/codexpane"
-	"forage/ui/internal/fetchpane"
-	"forage/ui/internal/librarypane"
 	"forage/ui/internal/openpages"
 	"forage/ui/internal/pane"
+	"forage/ui/internal/panes/codexpane"
+	"forage/ui/internal/panes/fetchpane"
+	"forage/ui/internal/panes/librarypane"
+	"forage/ui/internal/panes/searchpane"
+	"forage/ui/internal/panes/settingspane"
 	"forage/ui/internal/pins"
-	"forage/ui/internal/searchpane"
-	"forage/ui/internal/settingspane"
 	"forage/ui/internal/switcher"
 	"forage/ui/internal/theme"
+	"forage/ui/internal/widgets"
+	"forage/ui/internal/writequeue"
 )
 
 type spinMsg struct{}
@@ -36,7 +38,7 @@ type app struct {
 	pages    *openpages.Set
 	pins     *pins.Service
 	// writes is the queue of every change to the library.
-	writes *pane.WriteQueue
+	writes *writequeue.Queue
 	// closing is closed when a signal ends the app.
 	closing <-chan struct{}
 
@@ -61,7 +63,7 @@ func newApp(e *engine.Engine, options Options) *app {
 	front := pane.ID(max(slices.IndexFunc(pane.Names, func(name string) bool { return strings.EqualFold(name, options.Pane) }), 0))
 	caller := options.Caller
 	caller.Project.Env = e.Env()
-	writes := new(pane.WriteQueue)
+	writes := new(writequeue.Queue)
 	a := &app{
 		engine: e, env: e.Env(), front: front, start: pane.GoToMsg{Pane: front, Input: options.Input},
 		writes: writes, pins: pins.New(e, writes), pages: openpages.New(&browser.Web{Engine: e, Caller: caller}, writes),
@@ -92,7 +94,7 @@ func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	cmd := tea.Batch(a.route(msg), a.arrange())
 	if !a.spinning && slices.ContainsFunc(a.panes, pane.Pane.Busy) {
 		a.spinning = true
-		cmd = tea.Batch(cmd, tea.Tick(pane.SpinnerInterval, func(time.Time) tea.Msg { return spinMsg{} }))
+		cmd = tea.Batch(cmd, tea.Tick(widgets.SpinnerInterval, func(time.Time) tea.Msg { return spinMsg{} }))
 	}
 	return a, cmd
 }

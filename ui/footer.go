@@ -10,6 +10,7 @@ import (
 	"forage/ui/internal/editor"
 	"forage/ui/internal/pane"
 	"forage/ui/internal/theme"
+	"forage/ui/internal/widgets"
 )
 
 // A notice may take a third of the window, and leastNoticeRoom rows of a small one.
@@ -18,7 +19,7 @@ const leastNoticeRoom = 4
 // footer is what takes the place of the key hints for a while: a question or a notice.
 type footer struct {
 	prompt *pane.PromptMsg
-	input  pane.Input
+	input  widgets.Input
 	// note stands in for input while the prompt is Multiline.
 	note *noteBox
 	// editing is set from when a note goes to the user's editor until its text is back.
@@ -34,7 +35,7 @@ func (f *footer) show(msg tea.Msg) {
 	case pane.ConfirmMsg:
 		f.confirm = &msg
 	case pane.PromptMsg:
-		f.prompt, f.input = &msg, pane.NewInput("enter to accept, esc to cancel")
+		f.prompt, f.input = &msg, widgets.NewInput("enter to accept, esc to cancel")
 		f.input.Focus()
 		f.input.Set(msg.Value)
 		if f.note = nil; msg.Multiline {
@@ -102,9 +103,9 @@ func (f *footer) render(width, height int) (lines []string) {
 		text = "" // only a failure, which may be why it asks again, stands above a prompt
 	}
 	if text != "" {
-		wrapped := pane.Wrap(clean.Line(text), width-2)
+		wrapped := widgets.Wrap(clean.Line(text), width-2)
 		if room := max(leastNoticeRoom, height/3); len(wrapped) > room {
-			wrapped = append(wrapped[:room-1], pane.ClipWords(strings.Join(wrapped[room-1:], " "), width-2))
+			wrapped = append(wrapped[:room-1], widgets.ClipWords(strings.Join(wrapped[room-1:], " "), width-2))
 		}
 		for _, line := range wrapped {
 			lines = append(lines, " "+style.Render(line))
@@ -114,7 +115,7 @@ func (f *footer) render(width, height int) (lines []string) {
 		return append(lines, f.note.render(f.prompt.Label, width, height)...)
 	}
 	if f.prompt != nil {
-		label := " " + theme.Bold.Render(pane.Clip(clean.Line(f.prompt.Label), width/2)) + " "
+		label := " " + theme.Bold.Render(widgets.Clip(clean.Line(f.prompt.Label), width/2)) + " "
 		lines = append(lines, label+f.input.Render(width-ansi.StringWidth(label)))
 	}
 	return lines

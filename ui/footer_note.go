@@ -8,16 +8,18 @@ import (
 
 	"forage/providers/clean"
 	"forage/ui/internal/editor"
+	"forage/ui/internal/keymap"
 	"forage/ui/internal/pane"
 	"forage/ui/internal/theme"
+	"forage/ui/internal/widgets"
 )
 
 // worthAWarning is the length from which a changed note is not dropped on the first esc.
 const worthAWarning = 40
 
 var (
-	saveNoteKey = pane.Key("enter", "save", "enter")
-	dropNoteKey = pane.Key("esc", "cancel", "esc")
+	saveNoteKey = keymap.Key("enter", "save", "enter")
+	dropNoteKey = keymap.Key("esc", "cancel", "esc")
 )
 
 // noteBox is a prompt of many lines.
@@ -39,11 +41,11 @@ type noteEditedMsg struct{ err error }
 func (f *footer) answerNote(msg tea.KeyMsg) tea.Cmd {
 	text, warned := f.note.Text(), f.note.warned
 	switch f.note.warned = false; {
-	case pane.Matches(msg, saveNoteKey):
+	case keymap.Matches(msg, saveNoteKey):
 		return f.submit(text)
-	case pane.Matches(msg, editor.ExternalKey):
+	case keymap.Matches(msg, editor.ExternalKey):
 		return f.editNote(text)
-	case !pane.Matches(msg, dropNoteKey):
+	case !keymap.Matches(msg, dropNoteKey):
 		f.note.Type(msg)
 	case !warned && text != f.prompt.Value && len(text) >= worthAWarning:
 		f.note.warned = true
@@ -95,7 +97,7 @@ func (n *noteBox) render(label string, width, height int) []string {
 	for i := range rows {
 		rows[i], lead = lead+rows[i], strings.Repeat(" ", indent)
 	}
-	hints := pane.Hints(saveNoteKey, editor.NewlineKey, editor.ExternalKey, dropNoteKey)
+	hints := widgets.Hints(saveNoteKey, editor.NewlineKey, editor.ExternalKey, dropNoteKey)
 	if n.warned {
 		hints = theme.Warn.Render("Press esc again to drop what you wrote, or enter to save it.")
 	}

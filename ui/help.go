@@ -7,17 +7,19 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/lipgloss"
 
+	"forage/ui/internal/keymap"
 	"forage/ui/internal/pane"
 	"forage/ui/internal/theme"
+	"forage/ui/internal/widgets"
 )
 
 // help lists the keys that worked when it was opened, from the same bindings that dispatch them.
 type help struct {
 	title    string
-	bindings []pane.Binding
+	bindings []keymap.Binding
 	// typing says that it was opened from a text box, where letters are text.
 	typing bool
-	top    pane.Cursor
+	top    widgets.Cursor
 	// hidden is how many rows did not fit when it was last drawn.
 	hidden int
 }
@@ -26,13 +28,13 @@ func (h *help) scroll(msg tea.Msg) bool { return h.top.Move(msg, h.hidden+1, 10)
 
 func (h *help) render(width, height int) string {
 	const narrowestColumn, gap = 36, 2
-	everywhere := slices.Concat([]pane.Binding{switcherKey}, pane.TabHints(),
-		[]pane.Binding{helpKey.When(!h.typing), typingHelpKey.Described("help").When(h.typing), quitKey.When(!h.typing), alwaysQuitKey, suspendKey})
+	everywhere := slices.Concat([]keymap.Binding{switcherKey}, pane.TabHints(),
+		[]keymap.Binding{helpKey.When(!h.typing), typingHelpKey.Described("help").When(h.typing), quitKey.When(!h.typing), alwaysQuitKey, suspendKey})
 	entries := func(width int) []string {
-		return slices.Concat(pane.KeyTable(pane.Enabled(h.bindings), width), []string{"", theme.Bold.Render("In every pane")}, pane.KeyTable(pane.Enabled(everywhere), width))
+		return slices.Concat(widgets.KeyTable(keymap.Enabled(h.bindings), width), []string{"", theme.Bold.Render("In every pane")}, widgets.KeyTable(keymap.Enabled(everywhere), width))
 	}
 
-	innerWidth, innerHeight := pane.Inside(width, height)
+	innerWidth, innerHeight := widgets.Inside(width, height)
 	lines := entries(innerWidth)
 	columns := max(min((innerWidth+gap)/(narrowestColumn+gap), (len(lines)-1)/max(innerHeight, 1)+1), 1)
 	columnWidth := min((innerWidth+gap)/columns-gap, lipgloss.Width(strings.Join(lines, "\n"))+gap)
@@ -40,11 +42,11 @@ func (h *help) render(width, height int) string {
 	rows := make([]string, (len(lines)-1)/columns+1)
 	for i, line := range lines {
 		if i/len(rows) < columns-1 {
-			line = pane.Pad(line, columnWidth+gap)
+			line = widgets.Pad(line, columnWidth+gap)
 		}
 		rows[i%len(rows)] += line
 	}
-	box := pane.Box{Title: "Keys · " + h.title, Width: width, Height: height, Focused: true}
+	box := widgets.Box{Title: "Keys · " + h.title, Width: width, Height: height, Focused: true}
 	if h.hidden = max(len(rows)-innerHeight, 0); h.top.Index < h.hidden {
 		box.Note = "↓ more"
 	}

@@ -6,26 +6,28 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"forage/ui/internal/keymap"
 	"forage/ui/internal/pane"
+	"forage/ui/internal/widgets"
 )
 
 var (
 	switcherKey = pane.SwitcherKey
 	// Of the help keys, the second works in a text box too, where ? is text.
-	helpKey       = pane.Action("app.help", "?", "help", "?")
-	typingHelpKey = pane.Action("app.help_anywhere", "ctrl+g", "help, from a text box too", "ctrl+g")
-	quitKey       = pane.Action("app.quit", "q", "quit", "q")
-	suspendKey    = pane.Action("app.suspend", "ctrl+z", "suspend", "ctrl+z")
-	alwaysQuitKey = pane.Key("ctrl+c", "quit, from anywhere", "ctrl+c")
+	helpKey       = keymap.Action("app.help", "?", "help", "?")
+	typingHelpKey = keymap.Action("app.help_anywhere", "ctrl+g", "help, from a text box too", "ctrl+g")
+	quitKey       = keymap.Action("app.quit", "q", "quit", "q")
+	suspendKey    = keymap.Action("app.suspend", "ctrl+z", "suspend", "ctrl+z")
+	alwaysQuitKey = keymap.Key("ctrl+c", "quit, from anywhere", "ctrl+c")
 )
 
 // appKeys are the actions that work in every pane.
-func appKeys() []pane.Binding {
-	return slices.Concat([]pane.Binding{switcherKey}, pane.TabKeys, []pane.Binding{helpKey, typingHelpKey, quitKey, suspendKey})
+func appKeys() []keymap.Binding {
+	return slices.Concat([]keymap.Binding{switcherKey}, pane.TabKeys, []keymap.Binding{helpKey, typingHelpKey, quitKey, suspendKey})
 }
 
 // run carries out one of appKeys.
-func (a *app) run(action pane.Binding) tea.Cmd {
+func (a *app) run(action keymap.Binding) tea.Cmd {
 	switch action.Name() {
 	case switcherKey.Name():
 		if a.switcher == nil {
@@ -40,7 +42,7 @@ func (a *app) run(action pane.Binding) tea.Cmd {
 	case suspendKey.Name():
 		return tea.Suspend
 	default:
-		return a.show(pane.ID(slices.IndexFunc(pane.TabKeys, func(b pane.Binding) bool { return b.Name() == action.Name() })))
+		return a.show(pane.ID(slices.IndexFunc(pane.TabKeys, func(b keymap.Binding) bool { return b.Name() == action.Name() })))
 	}
 	return nil
 }
@@ -63,22 +65,22 @@ func (a *app) keys(msg tea.KeyMsg) tea.Cmd {
 
 func (a *app) key(msg tea.KeyMsg) tea.Cmd {
 	switch {
-	case pane.Matches(msg, alwaysQuitKey):
+	case keymap.Matches(msg, alwaysQuitKey):
 		return tea.Quit
-	case pane.MatchesWhile(a.typing(), msg, suspendKey):
+	case keymap.MatchesWhile(a.typing(), msg, suspendKey):
 		return tea.Suspend
 	case a.footer.asking():
 		return a.footer.answer(msg)
 	}
 	a.footer.notice = pane.NoticeMsg{}
-	if a.help != nil && !pane.Matches(msg, append([]pane.Binding{switcherKey}, pane.TabKeys...)...) {
+	if a.help != nil && !keymap.Matches(msg, append([]keymap.Binding{switcherKey}, pane.TabKeys...)...) {
 		if !a.help.scroll(msg) {
 			a.help = nil
 		}
 		return nil
 	}
 	for _, action := range appKeys() {
-		if pane.MatchesWhile(a.typing(), msg, action) {
+		if keymap.MatchesWhile(a.typing(), msg, action) {
 			return a.run(action)
 		}
 	}
@@ -94,7 +96,7 @@ func (a *app) mouse(msg tea.MouseMsg) tea.Cmd {
 	}
 	switch {
 	case a.footer.asking():
-	case msg.Y < 0 && pane.Clicked(msg):
+	case msg.Y < 0 && widgets.Clicked(msg):
 		if id, ok := a.tabAt(msg.X); ok {
 			return a.show(id)
 		}
@@ -112,10 +114,10 @@ func (a *app) mouse(msg tea.MouseMsg) tea.Cmd {
 }
 
 // remap applies the config's keys, and says what is wrong with them unless that has been said.
-func (a *app) remap(keymap map[string][]string) tea.Cmd {
+func (a *app) remap(wanted map[string][]string) tea.Cmd {
 	before := a.keymapProblem
 	a.keymapProblem = ""
-	if err := pane.Remap(keymap); err != nil {
+	if err := keymap.Remap(wanted); err != nil {
 		a.keymapProblem = fmt.Sprintf("keymap in %s: %v", a.env.ShortPath(a.env.ConfigPath()), err)
 	}
 	if a.keymapProblem == "" || a.keymapProblem == before {

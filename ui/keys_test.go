@@ -3,18 +3,18 @@ package ui
 import (
 	"testing"
 
-	"forage/ui/internal/pane"
+	"forage/ui/internal/keymap"
 )
 
 func TestEveryActionHasItsOwnNameAKnownScopeAndRealKeys(t *testing.T) {
 	named := map[string]bool{}
-	for _, action := range pane.Actions() {
+	for _, action := range keymap.Actions() {
 		if named[action.Name()] || scopes[action.Scope()] == "" && action.Scope() != "app" || len(action.Keys()) == 0 {
 			t.Errorf("%s is declared twice, in an unknown scope or without a key", action.Name())
 		}
 		named[action.Name()] = true
 		for _, name := range action.Keys() {
-			if press, ok := pane.ParseKey(name); !ok || !pane.Matches(press, action) {
+			if press, ok := keymap.ParseKey(name); !ok || !keymap.Matches(press, action) {
 				t.Errorf("the switcher cannot press %q for %s", name, action.Name())
 			}
 		}

@@ -10,9 +10,11 @@ import (
 	"forage/providers"
 	"forage/providers/clean"
 	"forage/ui/internal/browser"
+	"forage/ui/internal/keymap"
 	"forage/ui/internal/openpages"
 	"forage/ui/internal/pane"
 	"forage/ui/internal/switcher"
+	"forage/ui/internal/widgets"
 )
 
 // recentEntries is how far back in the library the switcher looks for pages.
@@ -60,7 +62,7 @@ func (a *app) openPageRows() (rows []switcher.Row) {
 		pages = append(pages[1:], pages[0])
 	}
 	for _, page := range pages {
-		rows = append(rows, switcher.Row{Kind: switcher.OpenPage, Title: page.Title(), Detail: pane.Address(page.URL()), Choose: func() tea.Cmd {
+		rows = append(rows, switcher.Row{Kind: switcher.OpenPage, Title: page.Title(), Detail: widgets.Address(page.URL()), Choose: func() tea.Cmd {
 			window, shown := a.readingWindow()
 			window.Show(page)
 			return shown
@@ -80,7 +82,7 @@ func (a *app) recentPageRows(entries []library.Entry) (rows []switcher.Row) {
 			continue
 		}
 		listed[key] = true
-		rows = append(rows, switcher.Row{Kind: switcher.RecentPage, Title: clean.Line(item.Label()), Detail: pane.Address(item.URL), Choose: func() tea.Cmd {
+		rows = append(rows, switcher.Row{Kind: switcher.RecentPage, Title: clean.Line(item.Label()), Detail: widgets.Address(item.URL), Choose: func() tea.Cmd {
 			window, shown := a.readingWindow()
 			return tea.Batch(shown, window.Open(browser.Destination{URL: item.URL, Title: item.Title}, nil))
 		}})
@@ -102,20 +104,20 @@ func (a *app) readingWindow() (*openpages.Window, tea.Cmd) {
 // commandRows lists every action: first those that work now, in the words of the pane in front.
 func (a *app) commandRows() (rows []switcher.Row) {
 	listed := map[string]bool{switcherKey.Name(): true, "": true}
-	add := func(kind switcher.Kind, bindings []pane.Binding, choose func(pane.Binding) tea.Cmd) {
-		for _, b := range pane.Enabled(bindings) {
+	add := func(kind switcher.Kind, bindings []keymap.Binding, choose func(keymap.Binding) tea.Cmd) {
+		for _, b := range keymap.Enabled(bindings) {
 			if !listed[b.Name()] {
 				listed[b.Name()] = true
 				rows = append(rows, switcher.Row{Kind: kind, Title: b.Does(), Detail: b.Name(), Key: b.Label(), Choose: func() tea.Cmd { return choose(b) }})
 			}
 		}
 	}
-	add(switcher.Command, a.panes[a.front].Keys(), func(b pane.Binding) tea.Cmd {
-		press, _ := pane.ParseKey(b.Keys()[0])
+	add(switcher.Command, a.panes[a.front].Keys(), func(b keymap.Binding) tea.Cmd {
+		press, _ := keymap.ParseKey(b.Keys()[0])
 		return a.panes[a.front].Update(press)
 	})
 	add(switcher.Command, appKeys(), a.run)
-	add(switcher.IdleCommand, pane.Actions(), func(b pane.Binding) tea.Cmd {
+	add(switcher.IdleCommand, keymap.Actions(), func(b keymap.Binding) tea.Cmd {
 		return pane.Notice("That does nothing here. The key for “%s” is %s, %s.", b.Does(), b.Label(), scopes[b.Scope()])
 	})
 	return rows

@@ -5,8 +5,10 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"forage/ui/internal/keymap"
 	"forage/ui/internal/pane"
 	"forage/ui/internal/theme"
+	"forage/ui/internal/widgets"
 )
 
 func (a *app) paneHeight() int { return max(a.height-2, 0) }
@@ -36,7 +38,7 @@ func (a *app) View() string {
 		foot = []string{" " + a.hints(front)}
 	}
 	lines := append(strings.Split(body, "\n"), make([]string, a.height)...)[:max(a.height-len(foot), 0)]
-	return pane.Fit(strings.Join(append(lines, foot...), "\n"), a.width, a.height)
+	return widgets.Fit(strings.Join(append(lines, foot...), "\n"), a.width, a.height)
 }
 
 // tabs drops the names of the panes behind when the window is narrow.
@@ -49,7 +51,7 @@ func (a *app) tabs() []string {
 	for i, name := range pane.Names {
 		label, gap := pane.TabKeys[i].Label(), " "
 		if pane.ID(i) != a.front && a.panes[i].Busy() {
-			gap = theme.Accent.Render(pane.Spinner())
+			gap = theme.Accent.Render(widgets.Spinner())
 		}
 		switch {
 		case pane.ID(i) == a.front && theme.Colorless():
@@ -78,12 +80,12 @@ func (a *app) tabBar() string {
 	tabs := strings.Join(a.tabs(), " ")
 	room := a.width - ansi.StringWidth(tabs) - 2
 	if activity := a.library.Activity(); activity != "" && room >= 12 {
-		return pane.Spread(tabs, theme.Accent.Render(pane.Clip(activity, room))+" ", a.width)
+		return widgets.Spread(tabs, theme.Accent.Render(widgets.Clip(activity, room))+" ", a.width)
 	}
 	if a.session == "" || room < 12 {
 		return tabs
 	}
-	return pane.Spread(tabs, theme.Muted.Render(pane.Clip("session: "+a.session, room))+" ", a.width)
+	return widgets.Spread(tabs, theme.Muted.Render(widgets.Clip("session: "+a.session, room))+" ", a.width)
 }
 
 // hints is the pane's status, as many of its keys as fit, and the key for help.
@@ -92,27 +94,27 @@ func (a *app) hints(front pane.Pane) string {
 	status := front.Status()
 	switch {
 	case a.switcher != nil:
-		return pane.Hints(a.switcher.Keys()...)
+		return widgets.Hints(a.switcher.Keys()...)
 	case a.help != nil:
-		return pane.Hints(pane.Key("↑/↓", "scroll"), pane.Key("esc", "close"))
+		return widgets.Hints(keymap.Key("↑/↓", "scroll"), keymap.Key("esc", "close"))
 	}
-	last := []pane.Binding{switcherKey.Described("go to").When(a.width >= 100), helpKey.When(!a.typing()), typingHelpKey.Described("help").When(a.typing())}
-	room -= ansi.StringWidth(pane.Hints(last...))
+	last := []keymap.Binding{switcherKey.Described("go to").When(a.width >= 100), helpKey.When(!a.typing()), typingHelpKey.Described("help").When(a.typing())}
+	room -= ansi.StringWidth(widgets.Hints(last...))
 	if status != "" {
-		if room -= ansi.StringWidth(status + pane.HintGap()); room < 0 || a.typing() || front.Busy() {
-			return pane.ClipHints(status, a.width-1)
+		if room -= ansi.StringWidth(status + widgets.HintGap()); room < 0 || a.typing() || front.Busy() {
+			return widgets.ClipHints(status, a.width-1)
 		}
-		status += pane.HintGap()
+		status += widgets.HintGap()
 	}
-	var shown []pane.Binding
-	for _, binding := range pane.Enabled(front.Keys()) {
+	var shown []keymap.Binding
+	for _, binding := range keymap.Enabled(front.Keys()) {
 		if strings.Contains(ansi.Strip(status), " "+binding.Label()+" ") {
 			continue
 		}
-		if room -= ansi.StringWidth(pane.Hints(binding) + pane.HintGap()); room < 0 {
+		if room -= ansi.StringWidth(widgets.Hints(binding) + widgets.HintGap()); room < 0 {
 			break
 		}
 		shown = append(shown, binding)
 	}
-	return status + pane.Hints(append(shown, last...)...)
+	return status + widgets.Hints(append(shown, last...)...)
 }

@@ -8,7 +8,7 @@ import (
 	"golang.org/x/term"
 
 	"forage/engine/library"
-	"forage/ui/internal/pane"
+	"forage/ui/internal/widgets"
 )
 
 // meter reports a long job on stderr: on a terminal in one line that is redrawn, and elsewhere in a line now and then.
@@ -35,7 +35,7 @@ func (m *meter) show(done, total int, text string) {
 		return
 	}
 	if total > 0 {
-		text = pane.Bar(done, total, min(width/5, 24)) + " " + text
+		text = widgets.Bar(done, total, min(width/5, 24)) + " " + text
 	}
 	fmt.Fprint(m.stderr, "\r"+ansi.EraseLineRight+ansi.Truncate(text, width-1, "…"))
 	m.next, m.drawn = time.Now().Add(100*time.Millisecond), true

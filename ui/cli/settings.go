@@ -12,7 +12,7 @@ import (
 	"forage/engine"
 	"forage/providers/clean"
 	"forage/settings"
-	"forage/ui/internal/settingspane"
+	"forage/ui/internal/panes/settingspane"
 )
 
 func (p *program) settingsCommands() []*cobra.Command {

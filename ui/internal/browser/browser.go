@@ -10,19 +10,20 @@ import (
 
 	"forage/providers"
 	"forage/providers/wire"
+	"forage/ui/internal/keymap"
 	"forage/ui/internal/pane"
 	"forage/ui/internal/reader"
 )
 
 var (
-	reloadKey           = pane.Action("page.reload", "r", "reload", "r")
-	fullKey             = pane.Action("page.full", "A", "whole page", "A")
-	anotherKey          = pane.Action("page.another_provider", "e", "ask a hosted reader", "e")
-	nextProviderKey     = pane.Action("page.next_provider", "]", "next provider's text", "]")
-	previousProviderKey = pane.Action("page.previous_provider", "[", "previous provider's text", "[")
-	keepKey             = pane.Action("page.keep_site", "S", "keep the site offline", "S")
+	reloadKey           = keymap.Action("page.reload", "r", "reload", "r")
+	fullKey             = keymap.Action("page.full", "A", "whole page", "A")
+	anotherKey          = keymap.Action("page.another_provider", "e", "ask a hosted reader", "e")
+	nextProviderKey     = keymap.Action("page.next_provider", "]", "next provider's text", "]")
+	previousProviderKey = keymap.Action("page.previous_provider", "[", "previous provider's text", "[")
+	keepKey             = keymap.Action("page.keep_site", "S", "keep the site offline", "S")
 	outsideKey          = reader.BrowseKey.Described("open in your browser")
-	backKey             = pane.Key("esc", "back", "esc")
+	backKey             = keymap.Key("esc", "back", "esc")
 	cancelKey           = backKey.Described("cancel")
 )
 
@@ -192,23 +193,23 @@ func (b *Browser) press(msg tea.KeyMsg) (cmd tea.Cmd, left, handled bool) {
 	}
 	_, extended := b.loader.(Extension)
 	switch covered := b.covered(); {
-	case pane.Matches(msg, backKey) && (covered || b.Busy()):
+	case keymap.Matches(msg, backKey) && (covered || b.Busy()):
 		first := b.load.entry == firstEntry
 		b.Cancel()
 		return nil, first || b.Empty(), true
-	case pane.Matches(msg, reloadKey):
+	case keymap.Matches(msg, reloadKey):
 		cmd = b.Reload(true)
-	case !covered && b.canBeKept() && pane.Matches(msg, keepKey):
+	case !covered && b.canBeKept() && keymap.Matches(msg, keepKey):
 		cmd = pane.Send(pane.KeepMsg{URL: b.URL()})
-	case covered && pane.Matches(msg, outsideKey):
+	case covered && keymap.Matches(msg, outsideKey):
 		cmd = reader.Browse(b.load.visit.url)
-	case !extended && pane.Matches(msg, fullKey):
+	case !extended && keymap.Matches(msg, fullKey):
 		cmd = b.toggleFull()
-	case !extended && pane.Matches(msg, anotherKey):
+	case !extended && keymap.Matches(msg, anotherKey):
 		cmd = b.tryAnother()
-	case !extended && !covered && pane.Matches(msg, nextProviderKey):
+	case !extended && !covered && keymap.Matches(msg, nextProviderKey):
 		cmd = b.flip(1)
-	case !extended && !covered && pane.Matches(msg, previousProviderKey):
+	case !extended && !covered && keymap.Matches(msg, previousProviderKey):
 		cmd = b.flip(-1)
 	default:
 		return nil, false, covered
@@ -221,8 +222,8 @@ func (b *Browser) canBeKept() bool {
 }
 
 // Keys lists what works now.
-func (b *Browser) Keys() []pane.Binding {
-	own := []pane.Binding{anotherKey.When(isPublic(b.URL())), fullKey.When(!b.covered())}
+func (b *Browser) Keys() []keymap.Binding {
+	own := []keymap.Binding{anotherKey.When(isPublic(b.URL())), fullKey.When(!b.covered())}
 	if b.Page().full {
 		own[1] = fullKey.Described("main content only")
 	}
@@ -231,12 +232,12 @@ func (b *Browser) Keys() []pane.Binding {
 	}
 	switch {
 	case b.covered() && b.Loading():
-		return []pane.Binding{cancelKey}
+		return []keymap.Binding{cancelKey}
 	case b.covered():
-		return slices.Concat([]pane.Binding{reloadKey.Described("try again")}, own, []pane.Binding{outsideKey.When(strings.HasPrefix(b.URL(), "http")), backKey})
+		return slices.Concat([]keymap.Binding{reloadKey.Described("try again")}, own, []keymap.Binding{outsideKey.When(strings.HasPrefix(b.URL(), "http")), backKey})
 	case b.Typing() || b.URL() == "":
 		return b.reader.Keys()
 	}
 	several := len(b.visit().outcomes.Successes()) > 1
-	return slices.Concat([]pane.Binding{nextProviderKey.When(several)}, b.reader.Keys(), own, []pane.Binding{previousProviderKey.When(several), reloadKey, keepKey.When(b.canBeKept())})
+	return slices.Concat([]keymap.Binding{nextProviderKey.When(several)}, b.reader.Keys(), own, []keymap.Binding{previousProviderKey.When(several), reloadKey, keepKey.When(b.canBeKept())})
 }

@@ -9,7 +9,7 @@ import (
 	"forage/engine/passages"
 	"forage/providers"
 	"forage/providers/markdown"
-	"forage/ui/internal/pane"
+	"forage/ui/internal/keymap"
 	"forage/ui/internal/reader"
 )
 
@@ -57,11 +57,11 @@ type Loader interface {
 // Extension is a Loader with keys of its own, in place of those that choose among providers.
 type Extension interface {
 	Loader
-	Keys(*Browser) []pane.Binding
+	Keys(*Browser) []keymap.Binding
 	// Handle sees each key before the browser does, and each reader.Event.
 	Handle(b *Browser, event any) (cmd tea.Cmd, handled bool)
 	// FindHint is a key to offer while the reader shows a find.
-	FindHint(*Browser) pane.Binding
+	FindHint(*Browser) keymap.Binding
 }
 
 // Page is what a Job gives.

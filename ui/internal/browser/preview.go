@@ -7,8 +7,8 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"forage/providers"
-	"forage/ui/internal/pane"
 	"forage/ui/internal/theme"
+	"forage/ui/internal/widgets"
 )
 
 // previewPage is the few pages of a long PDF that show while the rest are read.
@@ -36,6 +36,6 @@ func (b *Browser) replacePreview(l *load, whole Page) tea.Cmd {
 
 func previewStatus(preview *providers.Preview) string {
 	const barWidth = 20
-	return theme.Accent.Render(pane.Bar(preview.Done, preview.Total, barWidth)) +
+	return theme.Accent.Render(widgets.Bar(preview.Done, preview.Total, barWidth)) +
 		theme.Muted.Render(fmt.Sprintf("  %d of %d pages read  (esc cancels)", preview.Done, preview.Total))
 }

@@ -10,10 +10,12 @@ import (
 
 	"forage/providers/clean"
 	"forage/providers/wire"
+	"forage/ui/internal/keymap"
 	"forage/ui/internal/pane"
 	"forage/ui/internal/reader"
 	"forage/ui/internal/sources"
 	"forage/ui/internal/theme"
+	"forage/ui/internal/widgets"
 )
 
 // Frame is the room that a browser is drawn in.
@@ -63,8 +65,8 @@ func (b *Browser) highlight(query string) tea.Cmd {
 	return b.reader.HighlightMatches(query)
 }
 
-func (b *Browser) box() pane.Box {
-	return pane.Box{Width: b.frame.Width, Height: b.frame.Height, Bare: b.frame.Bare}
+func (b *Browser) box() widgets.Box {
+	return widgets.Box{Width: b.frame.Width, Height: b.frame.Height, Bare: b.frame.Bare}
 }
 
 func (b *Browser) insideFrame(mouse tea.MouseMsg) tea.MouseMsg {
@@ -129,7 +131,7 @@ func (b *Browser) View(focused bool, tally string) string {
 		box.Note = tally
 		return box.Render(b.placard().Render(box.Inside()))
 	case b.Busy() && b.load.entry == newEntry:
-		box.Title = pane.Spinner() + " " + box.Title
+		box.Title = widgets.Spinner() + " " + box.Title
 	default:
 		box.Note = b.facts(tally, box.NoteRoom())
 		box.Title = withSection(box.Title, b.reader.Section(), box.Width-ansi.StringWidth(box.Note)-titleMargin)
@@ -156,8 +158,8 @@ func withSection(title, section string, room int) string {
 	if spare < min(ansi.StringWidth(section), leastSection) {
 		return title
 	}
-	section = gap + pane.Clip(section, spare)
-	return pane.Clip(name, room-ansi.StringWidth(section)) + section
+	section = gap + widgets.Clip(section, spare)
+	return widgets.Clip(name, room-ansi.StringWidth(section)) + section
 }
 
 // facts is where the page is from and how far it is read. The first give way when room is short.
@@ -181,14 +183,14 @@ func (b *Browser) facts(tally string, room int) string {
 	} else if current > 0 {
 		extent = fmt.Sprintf("page %d of %d", current, count)
 	}
-	if whole := pane.Joined(pane.Address(v.url), origin, tally, extent); b.frame.Bare && ansi.StringWidth(whole) <= room {
+	if whole := widgets.Joined(widgets.Address(v.url), origin, tally, extent); b.frame.Bare && ansi.StringWidth(whole) <= room {
 		return whole
 	}
-	facts := []string{pane.Site(v.page.Document.URL), origin, tally, extent}
-	for len(facts) > 1 && ansi.StringWidth(pane.Joined(facts...)) > room {
+	facts := []string{widgets.Site(v.page.Document.URL), origin, tally, extent}
+	for len(facts) > 1 && ansi.StringWidth(widgets.Joined(facts...)) > room {
 		facts = facts[1:]
 	}
-	return pane.Joined(facts...)
+	return widgets.Joined(facts...)
 }
 
 // captionLines stand between the top edge and the text.
@@ -206,22 +208,22 @@ func (b *Browser) captionLines() []string {
 	case text == "", b.frame.Bare && page.Note == "":
 		return nil
 	case b.frame.Bare:
-		return []string{style.Render(pane.Clip(text, width))}
+		return []string{style.Render(widgets.Clip(text, width))}
 	}
 	// A long caption takes the blank line under it.
-	lines := append(pane.Wrap(text, width), "")
-	return []string{style.Render(lines[0]), style.Render(pane.Clip(strings.Join(lines[1:], " "), width))}
+	lines := append(widgets.Wrap(text, width), "")
+	return []string{style.Render(lines[0]), style.Render(widgets.Clip(strings.Join(lines[1:], " "), width))}
 }
 
-func (b *Browser) placard() pane.Placard {
+func (b *Browser) placard() widgets.Placard {
 	if b.load.err != nil {
 		return sources.Failure("The page did not load", b.load.err, b.load.visit.outcomes.Statuses(), b.Keys()...)
 	}
-	return pane.Placard{Title: pane.Spinner() + " " + b.load.doing(), Body: b.load.step(), Next: []pane.Binding{cancelKey}}
+	return widgets.Placard{Title: widgets.Spinner() + " " + b.load.doing(), Body: b.load.step(), Next: []keymap.Binding{cancelKey}}
 }
 
 func (l *load) doing() string {
-	return cmp.Or(l.to.Doing, "Loading "+cmp.Or(pane.Site(l.visit.url), "the page"))
+	return cmp.Or(l.to.Doing, "Loading "+cmp.Or(widgets.Site(l.visit.url), "the page"))
 }
 
 // step is what the providers still at work are doing.
@@ -232,7 +234,7 @@ func (l *load) step() string {
 			steps = append(steps, cmp.Or(outcome.Step, "Asking "+outcome.Provider))
 		}
 	}
-	return pane.Joined(append(steps, l.progress)...)
+	return widgets.Joined(append(steps, l.progress)...)
 }
 
 // Status is the line for the footer, or "".
@@ -244,9 +246,9 @@ func (b *Browser) Status() string {
 	case b.completing() && b.load.preview != nil:
 		return previewStatus(b.load.preview)
 	case b.Busy() && !b.load.shown:
-		return theme.Accent.Render(pane.Spinner()+" "+b.load.doing()) + theme.Muted.Render("  "+b.load.step()+"  (esc cancels)")
+		return theme.Accent.Render(widgets.Spinner()+" "+b.load.doing()) + theme.Muted.Render("  "+b.load.step()+"  (esc cancels)")
 	case extended && b.reader.Finding() && extension.FindHint(b).Enabled():
-		return b.reader.Status() + pane.HintGap() + pane.Hints(extension.FindHint(b))
+		return b.reader.Status() + widgets.HintGap() + widgets.Hints(extension.FindHint(b))
 	}
 	return b.reader.Status()
 }

@@ -16,6 +16,7 @@ import (
 	"forage/settings"
 	"forage/ui/internal/pane"
 	"forage/ui/internal/reader"
+	"forage/ui/internal/widgets"
 )
 
 // thinPage is the size under which an extraction has probably missed the page's content.
@@ -53,14 +54,14 @@ func fetched(report engine.FetchReport, to Destination) Page {
 		notes, cached := slices.Concat(first.Notes, report.Warnings), !first.StoredAt.IsZero()
 		switch {
 		case cached && !first.Stale && to.Query != "" && len(notes) > 0: // the footer is for the query's passages
-			p.Caption, notes = pane.Joined(strings.TrimSuffix(notes[0], "."), reloadKey.Label()+" reloads"), notes[1:]
+			p.Caption, notes = widgets.Joined(strings.TrimSuffix(notes[0], "."), reloadKey.Label()+" reloads"), notes[1:]
 		case cached:
 			notes = append(notes, "Press "+reloadKey.Label()+" to reload.")
 		}
 		p.Notice = strings.Replace(sentences(notes...), direct.FullHint, "Press "+fullKey.Label()+" for the whole page.", 1)
 		// A place in the whole page would not hold in the selection, which is what opens next time.
 		if p.full, p.Excerpt = to.Full, to.Full; to.Full {
-			p.Caption = pane.Joined("whole page", p.Caption)
+			p.Caption = widgets.Joined("whole page", p.Caption)
 		}
 		p.Locate(to)
 		if len(first.Value.Text) < thinPage && !first.Value.Audience.ProvesPrivate() {
@@ -84,7 +85,7 @@ func StoredPage(item library.Item, title, caption string) Page {
 	doc := documentOf(item.Page(), title)
 	doc.Stored = &item
 	if item.Gone {
-		caption = pane.Joined(caption, "since found gone")
+		caption = widgets.Joined(caption, "since found gone")
 	}
 	return Page{Document: doc, Item: item.ID, Caption: caption}
 }

@@ -9,7 +9,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"forage/providers/clean"
-	"forage/ui/internal/pane"
+	"forage/ui/internal/keymap"
 	"forage/ui/internal/theme"
 )
 
@@ -21,8 +21,8 @@ const unusedRow = '\x00'
 
 // The keys of a Box. Enter is its host's, and saves.
 var (
-	NewlineKey  = pane.Key("alt+enter", "new line", "alt+enter", "ctrl+j")
-	ExternalKey = pane.Key("ctrl+o", "$EDITOR", "ctrl+o")
+	NewlineKey  = keymap.Key("alt+enter", "new line", "alt+enter", "ctrl+j")
+	ExternalKey = keymap.Key("ctrl+o", "$EDITOR", "ctrl+o")
 )
 
 // Box is a text box of many lines.
@@ -59,7 +59,7 @@ func (b *Box) Type(msg tea.KeyMsg) {
 	switch {
 	case b.TooLong():
 		return
-	case pane.Matches(msg, NewlineKey):
+	case keymap.Matches(msg, NewlineKey):
 		b.area.InsertRune('\n')
 	case msg.Type == tea.KeyTab:
 		b.area.InsertRune('\t')

@@ -5,33 +5,35 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"forage/ui/internal/keymap"
 	"forage/ui/internal/pane"
+	"forage/ui/internal/widgets"
 )
 
 // BehindKey opens a link or a result without showing it.
-var BehindKey = pane.Action("pages.open_behind", "O", "open in the background", "O")
+var BehindKey = keymap.Action("pages.open_behind", "O", "open in the background", "O")
 
 // ZoomKey gives the text that is being read all the room.
-var ZoomKey = pane.Action("pages.zoom", "z", "zoom", "z")
+var ZoomKey = keymap.Action("pages.zoom", "z", "zoom", "z")
 
 var (
-	nextKey     = pane.Action("pages.next", ".", "next open page", ".")
-	previousKey = pane.Action("pages.previous", ",", "previous open page", ",")
-	closeKey    = pane.Action("pages.close", "x", "close the page", "x")
-	reopenKey   = pane.Action("pages.reopen", "X", "reopen the last closed page", "X")
-	sideKey     = pane.Action("pages.side_by_side", "w", "two pages side by side", "w")
-	oneKey      = pane.Action("pages.one_page", "W", "one page at a time", "W")
+	nextKey     = keymap.Action("pages.next", ".", "next open page", ".")
+	previousKey = keymap.Action("pages.previous", ",", "previous open page", ",")
+	closeKey    = keymap.Action("pages.close", "x", "close the page", "x")
+	reopenKey   = keymap.Action("pages.reopen", "X", "reopen the last closed page", "X")
+	sideKey     = keymap.Action("pages.side_by_side", "w", "two pages side by side", "w")
+	oneKey      = keymap.Action("pages.one_page", "W", "one page at a time", "W")
 )
 
 // commonKeys is how many of a page's own keys are listed ahead of those for the open pages.
 const commonKeys = 8
 
-func (w *Window) ownKeys() []pane.Binding {
-	return []pane.Binding{nextKey, previousKey, BehindKey, closeKey, reopenKey, sideKey, oneKey, ZoomKey}
+func (w *Window) ownKeys() []keymap.Binding {
+	return []keymap.Binding{nextKey, previousKey, BehindKey, closeKey, reopenKey, sideKey, oneKey, ZoomKey}
 }
 
 // Keys lists what works now.
-func (w *Window) Keys() []pane.Binding {
+func (w *Window) Keys() []keymap.Binding {
 	if w.page.Typing() {
 		return w.page.Keys()
 	}
@@ -43,28 +45,28 @@ func (w *Window) Keys() []pane.Binding {
 		zoom = zoom.Described("zoom out")
 	}
 	// The footer has room for a few, so a key comes first only while it is news.
-	first := []pane.Binding{side.When(w.split()), zoom.When(w.set.zoomed), nextKey.Described("next page").When(others)}
+	first := []keymap.Binding{side.When(w.split()), zoom.When(w.set.zoomed), nextKey.Described("next page").When(others)}
 	page := w.page.Keys()
 	common := min(len(page), commonKeys)
-	return slices.Concat(first, page[:common], []pane.Binding{
+	return slices.Concat(first, page[:common], []keymap.Binding{
 		zoom.When(!w.set.zoomed), side.When(!w.split() && others), oneKey.When(w.split()), closeKey.When(w.set.has(w.page)),
 		reopenKey.When(len(w.set.closed) > 0), previousKey.When(others), BehindKey.When(w.page.Loaded()),
 	}, page[common:])
 }
 
 // EntryKeys lead into the window from a pane's list.
-func (w *Window) EntryKeys() []pane.Binding {
-	return []pane.Binding{nextKey.Described("to the open pages").When(len(w.set.open) > 0), reopenKey.When(len(w.set.closed) > 0)}
+func (w *Window) EntryKeys() []keymap.Binding {
+	return []keymap.Binding{nextKey.Described("to the open pages").When(len(w.set.open) > 0), reopenKey.When(len(w.set.closed) > 0)}
 }
 
 // Enter handles one of EntryKeys, and reports whether it was one. The pane then gives the window the keys.
 func (w *Window) Enter(msg tea.KeyMsg) bool {
 	switch {
-	case pane.Matches(msg, nextKey) && w.set.has(w.set.waiting):
+	case keymap.Matches(msg, nextKey) && w.set.has(w.set.waiting):
 		w.Show(w.set.waiting)
-	case pane.Matches(msg, nextKey, previousKey) && len(w.set.open) > 0:
+	case keymap.Matches(msg, nextKey, previousKey) && len(w.set.open) > 0:
 		w.Show(w.set.lastSeen())
-	case pane.Matches(msg, reopenKey) && len(w.set.closed) > 0:
+	case keymap.Matches(msg, reopenKey) && len(w.set.closed) > 0:
 		w.Show(w.set.reopen())
 	default:
 		return false
@@ -74,21 +76,21 @@ func (w *Window) Enter(msg tea.KeyMsg) bool {
 
 func (w *Window) press(msg tea.KeyMsg) (cmd tea.Cmd, left bool) {
 	switch {
-	case pane.Matches(msg, nextKey):
+	case keymap.Matches(msg, nextKey):
 		return w.step(1), false
-	case pane.Matches(msg, previousKey):
+	case keymap.Matches(msg, previousKey):
 		return w.step(-1), false
-	case pane.Matches(msg, BehindKey):
+	case keymap.Matches(msg, BehindKey):
 		return w.openLinkBehind(), false
-	case pane.Matches(msg, closeKey):
+	case keymap.Matches(msg, closeKey):
 		return w.close()
-	case pane.Matches(msg, reopenKey) && !w.Enter(msg):
+	case keymap.Matches(msg, reopenKey) && !w.Enter(msg):
 		return pane.Notice("No page has been closed."), false
-	case pane.Matches(msg, sideKey):
+	case keymap.Matches(msg, sideKey):
 		return w.otherSide(), false
-	case pane.Matches(msg, oneKey):
+	case keymap.Matches(msg, oneKey):
 		w.other = nil
-	case pane.Matches(msg, ZoomKey):
+	case keymap.Matches(msg, ZoomKey):
 		w.set.zoomed = !w.set.zoomed
 	}
 	return nil, false
@@ -115,7 +117,7 @@ func (w *Window) step(by int) tea.Cmd {
 	case !w.set.has(w.page):
 		w.Show(w.set.lastSeen(w.other))
 	default:
-		w.Show(pane.Cycle(pages, w.page, by))
+		w.Show(widgets.Cycle(pages, w.page, by))
 	}
 	return nil
 }
@@ -134,7 +136,7 @@ func (w *Window) close() (cmd tea.Cmd, left bool) {
 	if !w.set.has(page) {
 		return nil, true
 	}
-	title := pane.Clip(page.Title(), 40)
+	title := widgets.Clip(page.Title(), 40)
 	if w.set.close(page); !page.Empty() {
 		cmd = pane.Notice("Closed “%s”. Press %s to reopen it.", title, reopenKey.Label())
 	}

@@ -7,7 +7,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"forage/ui/internal/browser"
-	"forage/ui/internal/pane"
+	"forage/ui/internal/widgets"
 )
 
 // splitWidth is the width from which two pages fit side by side.
@@ -22,7 +22,7 @@ func (w *Window) Arrange(reading bool, width, height int) (cmd tea.Cmd, full boo
 	if reading && w.page.Loaded() && w.page.URL() != "" && !w.page.Page().Excerpt && !w.set.has(w.page) {
 		w.set.adopt(w.page)
 	}
-	_, _, roomForAList := pane.Split(width)
+	_, _, roomForAList := widgets.Split(width)
 	w.frame, w.screenWidth, w.reading = w.slot, width, reading
 	if !w.set.has(w.other) {
 		w.other = nil
@@ -76,7 +76,7 @@ func (w *Window) View(focused bool) string {
 		views = append(views, page.View(focused && page == w.page, tally))
 	}
 	if len(views) == 2 {
-		return pane.Beside(views[0], views[1])
+		return widgets.Beside(views[0], views[1])
 	}
 	return views[0]
 }
@@ -87,7 +87,7 @@ func (w *Window) mouse(msg tea.MouseMsg) tea.Cmd {
 	if edge := w.sideFrame(0).Width; w.split() && msg.X >= edge {
 		page, msg.X = w.sides()[1], msg.X-edge
 	}
-	if pane.Clicked(msg) {
+	if widgets.Clicked(msg) {
 		w.Show(page)
 	}
 	cmd, _ := page.Update(msg)

@@ -15,7 +15,7 @@ import (
 	"forage/engine/library"
 	"forage/providers"
 	"forage/ui/internal/browser"
-	"forage/ui/internal/pane"
+	"forage/ui/internal/writequeue"
 )
 
 // saveInterval is how often what is being read is saved while it changes.
@@ -24,7 +24,7 @@ const saveInterval = time.Second
 // memory remembers the places in pages and which pages are open: for this run always, and for later runs while history is on.
 type memory struct {
 	engine *engine.Engine
-	writes *pane.WriteQueue
+	writes *writequeue.Queue
 	// run names this run of the app in the library, so that two at once keep their own pages.
 	run string
 
@@ -43,7 +43,7 @@ type memory struct {
 
 type saveMsg struct{}
 
-func newMemory(e *engine.Engine, writes *pane.WriteQueue) *memory {
+func newMemory(e *engine.Engine, writes *writequeue.Queue) *memory {
 	return &memory{engine: e, writes: writes, run: rand.Text(), unsaved: map[string]library.Bookmark{}, places: map[string]browser.Place{}}
 }
 
@@ -135,10 +135,10 @@ func (m *memory) takeOver(run string) tea.Cmd {
 }
 
 func (m *memory) write(do func(context.Context, library.Services) error) tea.Cmd {
-	return m.writes.Add(func() pane.Written {
+	return m.writes.Add(func() writequeue.Result {
 		if m.historyIsOn() {
 			_ = do(context.Background(), m.engine.Library()) // the fetch has already warned of a library in trouble
 		}
-		return pane.Written{}
+		return writequeue.Result{}
 	})
 }

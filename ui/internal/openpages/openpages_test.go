@@ -12,9 +12,9 @@ import (
 
 	"forage/providers/markdown"
 	"forage/ui/internal/browser"
-	"forage/ui/internal/pane"
 	"forage/ui/internal/panetest"
 	"forage/ui/internal/reader"
+	"forage/ui/internal/writequeue"
 )
 
 type fixture struct {
@@ -27,7 +27,7 @@ type fixture struct {
 }
 
 func start(t testing.TB, text func(name string) string) *fixture {
-	writes := new(pane.WriteQueue)
+	writes := new(writequeue.Queue)
 	f := &fixture{set: New(&browser.Web{Engine: panetest.Engine(t)}, writes), width: 80}
 	t.Cleanup(writes.Drain)
 	f.site, f.window = panetest.Site(t, func(path string) string { return text(path[1:]) }), f.set.NewWindow()

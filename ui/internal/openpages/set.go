@@ -9,7 +9,7 @@ import (
 
 	"forage/providers"
 	"forage/ui/internal/browser"
-	"forage/ui/internal/pane"
+	"forage/ui/internal/writequeue"
 )
 
 const (
@@ -37,7 +37,7 @@ type Set struct {
 }
 
 // New returns a set with no page. Places are saved through writes.
-func New(web *browser.Web, writes *pane.WriteQueue) *Set {
+func New(web *browser.Web, writes *writequeue.Queue) *Set {
 	s := &Set{web: web, memory: newMemory(web.Engine, writes)}
 	web.Places = s.memory.find
 	return s

@@ -8,7 +8,7 @@ import (
 
 	"forage/engine/library"
 	"forage/ui/internal/browser"
-	"forage/ui/internal/pane"
+	"forage/ui/internal/keymap"
 )
 
 // Host is a pane that shows pages.
@@ -154,7 +154,7 @@ func (w *Window) forget(page *browser.Browser) {
 func (w *Window) Update(msg tea.Msg) (cmd tea.Cmd, left bool) {
 	switch input := msg.(type) {
 	case tea.KeyMsg:
-		if !w.page.Typing() && pane.Matches(input, w.ownKeys()...) {
+		if !w.page.Typing() && keymap.Matches(input, w.ownKeys()...) {
 			return w.press(input)
 		}
 		cmd, left = w.page.Update(input)

@@ -9,18 +9,6 @@ import (
 	"forage/providers/wire"
 )
 
-// ID names a pane, in tab order.
-type ID int
-
-// The panes.
-const (
-	Search ID = iota
-	Fetch
-	Codex
-	Library
-	Settings
-)
-
 // Send is a command that delivers msg.
 func Send(msg tea.Msg) tea.Cmd { return func() tea.Msg { return msg } }
 

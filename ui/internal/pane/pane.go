@@ -1,9 +1,10 @@
-// Package pane is what the app's panes have in common: their contract with the root model,
-// the messages that pass between them, and the pieces they draw with.
+// Package pane is the contract between the app's root model and its panes, with the messages that pass between them.
 package pane
 
 import (
 	tea "github.com/charmbracelet/bubbletea"
+
+	"forage/ui/internal/keymap"
 )
 
 // Pane is one screen of the app. Keys and the mouse go to the pane in front; every other message
@@ -18,16 +19,11 @@ type Pane interface {
 	// View draws the pane. The root clips and pads it to the area.
 	View() string
 	// Keys lists what works right now, the most useful first. The footer and the help come from it.
-	Keys() []Binding
+	Keys() []keymap.Binding
 	// Typing reports that a text box has the focus, so that printable keys are text.
 	Typing() bool
 	// Status is one line that replaces the footer's key hints while it is not empty.
 	Status() string
 	// Busy keeps the spinner turning. While no pane is busy the app does nothing at all.
 	Busy() bool
-}
-
-// Clicked reports a press of the left button.
-func Clicked(msg tea.MouseMsg) bool {
-	return msg.Action == tea.MouseActionPress && msg.Button == tea.MouseButtonLeft
 }

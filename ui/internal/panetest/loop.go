@@ -14,6 +14,7 @@ import (
 
 	"forage/engine"
 	"forage/settings"
+	"forage/ui/internal/keymap"
 	"forage/ui/internal/pane"
 )
 
@@ -67,7 +68,7 @@ func (l *Loop) Send(msg tea.Msg) {
 func (l *Loop) Press(names ...string) {
 	l.t.Helper()
 	for _, name := range names {
-		msg, ok := pane.ParseKey(name)
+		msg, ok := keymap.ParseKey(name)
 		if !ok {
 			l.t.Fatalf("%q is not a key", name)
 		}

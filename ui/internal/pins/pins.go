@@ -13,12 +13,13 @@ import (
 	"forage/engine/library"
 	"forage/providers/wire"
 	"forage/ui/internal/pane"
+	"forage/ui/internal/writequeue"
 )
 
 // Service writes pins to the library. What was typed is offered again if it cannot be saved.
 type Service struct {
 	engine *engine.Engine
-	writes *pane.WriteQueue
+	writes *writequeue.Queue
 	// kept lists the pins made or changed since the app started.
 	kept []int64
 }
@@ -30,7 +31,7 @@ type ChangedMsg struct {
 }
 
 // New returns a service that saves through writes.
-func New(e *engine.Engine, writes *pane.WriteQueue) *Service {
+func New(e *engine.Engine, writes *writequeue.Queue) *Service {
 	return &Service{engine: e, writes: writes}
 }
 
@@ -70,12 +71,12 @@ func (s *Service) save(pin library.Item, complete func(*library.Item)) tea.Cmd {
 	if pin.Note == "" {
 		again = nil
 	}
-	return s.writes.Add(func() pane.Written {
+	return s.writes.Add(func() writequeue.Result {
 		pin := pin
 		complete(&pin)
 		entry, err := e.Pin(pin)
 		if err != nil {
-			return pane.Written{Err: fmt.Errorf("Not kept. %w", err), Otherwise: again}
+			return writequeue.Result{Err: fmt.Errorf("Not kept. %w", err), Otherwise: again}
 		}
 		what := "Pinned the " + string(pin.Pinned)
 		if pin.Pinned == library.PinnedNote {
@@ -83,7 +84,7 @@ func (s *Service) save(pin library.Item, complete func(*library.Item)) tea.Cmd {
 		} else if pin.Note != "" {
 			what += " and your note"
 		}
-		return pane.Written{Notice: what + " in " + entry.Session.Name + ".", Then: s.changed(entry.Item.ID)}
+		return writequeue.Result{Notice: what + " in " + entry.Session.Name + ".", Then: s.changed(entry.Item.ID)}
 	})
 }
 
@@ -95,7 +96,7 @@ func (s *Service) EditNote(pin library.Item, draft string) tea.Cmd {
 			return pane.Notice("A note cannot be empty. Delete it instead.")
 		}
 		again := func() tea.Cmd { return s.EditNote(pin, note) }
-		return s.writes.Add(func() pane.Written {
+		return s.writes.Add(func() writequeue.Result {
 			merged, err := store.Pins.EditNote(context.Background(), pin.ID, pin.Note, note)
 			notice, id := "Saved the note.", pin.ID
 			if merged && err == nil {
@@ -105,7 +106,7 @@ func (s *Service) EditNote(pin library.Item, draft string) tea.Cmd {
 				kept, err = s.engine.Pin(library.Item{Pinned: library.PinnedNote, Note: note})
 				notice, id = "That was deleted elsewhere meanwhile, so your text is kept as a new note.", kept.Item.ID
 			}
-			return pane.Written{Notice: notice, Err: err, Then: s.changed(id), Otherwise: again}
+			return writequeue.Result{Notice: notice, Err: err, Then: s.changed(id), Otherwise: again}
 		})
 	})
 }

@@ -1,21 +1,12 @@
 package reader
 
 import (
-	"errors"
-	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
 
 	"forage/engine/library"
-	"forage/providers/clean"
-	"forage/providers/wire"
-	"forage/settings"
-	"forage/settings/atomicfile"
 	"forage/ui/internal/editor"
 	"forage/ui/internal/pane"
 	"forage/ui/internal/typeset"
@@ -45,9 +36,9 @@ func (m *Model) excerpt() (text, what string) {
 
 func (m *Model) copyChoice() tea.Cmd {
 	switch {
-	case m.mode == selecting:
+	case is[*selection](m.mode):
 		text, what := m.excerpt()
-		m.mode = reading
+		m.mode = reading{}
 		return Copy(text, what)
 	case m.link.chosen:
 		return Copy(m.address(), "the link")
@@ -61,7 +52,7 @@ func (m *Model) copyAll() tea.Cmd { return Copy(m.doc().whole(), "the whole text
 
 // copyPlain copies the selection, else the page, as it reads.
 func (m *Model) copyPlain() tea.Cmd {
-	if m.mode != selecting {
+	if !is[*selection](m.mode) {
 		pieces := typeset.Parse(m.index.source, typeset.Cursor{}, typeset.Options{})
 		return func() tea.Msg { return Copy(typeset.PlainText(pieces), "the page as plain text")() }
 	}
@@ -73,7 +64,7 @@ func (m *Model) copyPlain() tea.Cmd {
 		}
 		text = typeset.PlainText(slices.Values(pieces))
 	}
-	m.mode = reading
+	m.mode = reading{}
 	return Copy(text, "the passage as plain text")
 }
 
@@ -85,7 +76,7 @@ func (m *Model) edit() tea.Cmd {
 	} else if m.doc().IsPlain() {
 		extension = "txt"
 	}
-	m.mode = reading
+	m.mode = reading{}
 	return editor.View(strings.TrimRight(text, "\n")+"\n", extension)
 }
 
@@ -93,9 +84,9 @@ func (m *Model) pin(withNote bool) tea.Cmd {
 	doc := m.doc()
 	pin := pane.PinMsg{Kind: "page", URL: doc.URL, Title: doc.Title, Audience: doc.Audience, Stored: doc.Stored, WithNote: withNote}
 	switch {
-	case m.mode == selecting:
+	case is[*selection](m.mode):
 		text, where, _ := m.Selection()
-		pin.Kind, pin.Text, pin.Offset, m.mode = "passage", text, where.Start, reading
+		pin.Kind, pin.Text, pin.Offset, m.mode = "passage", text, where.Start, reading{}
 		whole := *doc
 		pin.Locate = func() library.Place { return whole.placeOf(where.Start) }
 	case doc.Answer != nil:
@@ -105,56 +96,4 @@ func (m *Model) pin(withNote bool) tea.Cmd {
 		pin.Kind, pin.Text = "answer", doc.export(doc.Text)
 	}
 	return pane.Send(pin)
-}
-
-func (m *Model) askToSave() tea.Cmd {
-	doc := *m.doc()
-	return pane.Send(pane.PromptMsg{Label: "Save as", Value: doc.slug() + ".md", Submit: func(typed string) tea.Cmd {
-		return func() tea.Msg { return save(doc, typed) }
-	}})
-}
-
-// save writes the document to a new file, and asks before it replaces one.
-func save(doc Content, typed string) tea.Msg {
-	path, err := savePath(doc, typed)
-	if err != nil {
-		return saved(path, err)
-	}
-	text := strings.TrimRight(doc.whole(), "\n") + "\n"
-	if doc.hasAddress() {
-		text += "\nSource: <" + clean.Line(doc.URL) + ">\n"
-	}
-	text = wire.MaskCredentialsInProse(text)
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if errors.Is(err, fs.ErrExist) {
-		return pane.ConfirmMsg{Question: clean.Line(filepath.Base(path)) + " exists. Replace it?", Yes: func() tea.Cmd {
-			return func() tea.Msg { return saved(path, atomicfile.Write(path, strings.NewReader(text))) }
-		}}
-	}
-	if err == nil {
-		_, err = file.WriteString(text)
-		if err = errors.Join(err, file.Close()); err != nil {
-			_ = os.Remove(path)
-		}
-	}
-	return saved(path, err)
-}
-
-// savePath reads a path as a shell would. A folder, or nothing, gets the suggested name.
-func savePath(doc Content, typed string) (string, error) {
-	path := settings.ExpandHome(strings.Trim(strings.TrimSpace(typed), `"'`))
-	if info, err := os.Stat(path); path == "" || os.IsPathSeparator(path[len(path)-1]) || err == nil && info.IsDir() {
-		path = filepath.Join(path, doc.slug()+".md")
-	}
-	return filepath.Abs(path)
-}
-
-func saved(path string, err error) pane.NoticeMsg {
-	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		err = failure.Err
-	}
-	if err != nil {
-		return pane.Failure(fmt.Errorf("Not saved: %w. Press %s to try another path than %s", err, keys.save.Label(), clean.Line(path)))
-	}
-	return pane.NoticeMsg{Text: "Saved " + clean.Line(path)}
 }

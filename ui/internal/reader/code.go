@@ -12,9 +12,15 @@ import (
 // nextCode selects the next or the previous code block: from the selection if that is in view, else from the view's edge.
 func (m *Model) nextCode(direction int) tea.Cmd {
 	pieces, nth := m.index.pieces, m.frame.first()
-	switch first, last := m.passage.bounds(); {
-	case m.mode == selecting && (!m.frame.upToDate || first <= m.frame.last() && last >= nth):
-		if nth = first - 1; direction > 0 {
+	first, last := 0, 0
+	s, selecting := m.mode.(*selection)
+	if selecting {
+		first, last = s.bounds()
+	}
+	switch {
+	case selecting && (!m.frame.upToDate || first <= m.frame.last() && last >= nth):
+		nth = first - 1
+		if direction > 0 {
 			nth = last + 1
 		}
 	case !m.frame.upToDate:
@@ -49,7 +55,7 @@ func (f *frame) showsCode() bool {
 
 // selectedCode is the selection without fences or the indentation of a list, if it is all of one code block.
 func (m *Model) selectedCode() (code string, ok bool) {
-	if m.mode != selecting {
+	if !is[*selection](m.mode) {
 		return "", false
 	}
 	var out strings.Builder

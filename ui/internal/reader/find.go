@@ -14,12 +14,12 @@ import (
 	"forage/ui/internal/pane"
 	"forage/ui/internal/theme"
 	"forage/ui/internal/typeset"
+	"forage/ui/internal/widgets"
 )
 
 // finder searches the words of the pieces, not their rows, so a match may wrap or cross styles,
 // and need not have been rendered.
 type finder struct {
-	box recallBox
 	// text is what was asked for. It outlasts the find, for n and N to take up again.
 	text     string
 	isRegexp bool
@@ -35,10 +35,8 @@ type finder struct {
 	match stretch
 	found bool
 	// seeking is the direction in which a match is wanted from the position from, or 0.
-	seeking int
-	from    position
-	// origin is where the view was when the box opened.
-	origin    place
+	seeking   int
+	from      position
 	submitted bool
 }
 
@@ -165,46 +163,6 @@ func (m *Model) seekMatch() (resume tea.Cmd) {
 	return resume
 }
 
-func (m *Model) openFind() {
-	m.mode, m.link = finding, chosenLink{}
-	m.find.stop()
-	m.find.origin, m.find.from = m.currentPlace(), m.frame.start()
-	m.find.box.open("find in this page")
-}
-
-func (m *Model) pressInFind(msg tea.KeyMsg) tea.Cmd {
-	f := &m.find
-	switch {
-	case pressed(msg, keys.cancel), msg.Type == tea.KeyBackspace && f.box.Value() == "":
-		m.mode = reading
-		f.stop()
-		m.goTo(f.origin)
-	case pressed(msg, keys.submit), pressed(msg, keys.submitAndList):
-		if m.mode = reading; f.box.Value() == "" {
-			f.start(f.text, f.from)
-		}
-		if f.submitted = f.needle != ""; f.submitted {
-			f.box.history.add(f.text)
-			m.query = query{} // n now belongs to the find
-		}
-		if f.submitted && pressed(msg, keys.submitAndList) {
-			return m.openMatchList()
-		}
-	case pressed(msg, keys.toggleRegexp):
-		f.isRegexp = !f.isRegexp
-		m.findAsTyped()
-	case f.box.edit(msg):
-		m.findAsTyped()
-	}
-	return nil
-}
-
-func (m *Model) findAsTyped() {
-	m.find.start(m.find.box.Value(), m.find.from)
-	m.target = m.find.origin
-	m.layOut() // the view moves on from there only for a match that is out of sight
-}
-
 // nextMatch steps from the current match or, if the user has scrolled away from that, from the view.
 func (m *Model) nextMatch(direction int) tea.Cmd {
 	f := &m.find
@@ -224,7 +182,8 @@ func (m *Model) nextMatch(direction int) tea.Cmd {
 	return nil
 }
 
-func (m *Model) findStatus() string {
+// matchCount says how the find stands.
+func (m *Model) matchCount() string {
 	f := &m.find
 	count := ""
 	switch {
@@ -240,14 +199,15 @@ func (m *Model) findStatus() string {
 	default:
 		count = theme.Warn.Render(fmt.Sprintf("%d found", f.total()))
 	}
-	toggle := keys.toggleRegexp
 	if f.isRegexp {
-		count, toggle = theme.Accent.Render("regexp ")+count, toggle.Described("exact text")
+		return theme.Accent.Render("regexp ") + count
 	}
-	if m.mode == finding {
-		return m.withHints(f.box.Render(max(min(m.width/3, 40), 22))+" "+count, toggle, keys.submitAndList, keys.earlier)
-	}
-	status := theme.Accent.Render("/") + pane.Clip(clean.Line(f.text), 24) + "  " + count
+	return count
+}
+
+func (m *Model) findStatus() string {
+	f := &m.find
+	status := theme.Accent.Render("/") + widgets.Clip(clean.Line(f.text), 24) + "  " + m.matchCount()
 	if f.total() == 0 {
 		return m.withHints(status, keys.find, keys.clear)
 	}

@@ -75,7 +75,7 @@ func (m *Model) Release() {
 	const keptParsed = 128 << 10
 	switch {
 	case m.index == nil:
-	case len(m.index.source.Text) > keptParsed && m.mode == reading:
+	case len(m.index.source.Text) > keptParsed && is[reading](m.mode):
 		m.reindex()
 	default:
 		m.index.keepStyled(m.frame.lines)
@@ -112,12 +112,11 @@ func (m *Model) enter(i int) {
 		m.index, m.frame, m.query = newIndex(entry.doc.Document), frame{}, query{}
 	}
 	m.goTo(entry.place)
-	m.mode, m.revealed, m.lastMark, m.wanted, m.following, m.nearEndSent = reading, -1, -1, nil, false, false
+	m.mode, m.revealed, m.lastMark, m.wanted, m.following, m.nearEndSent = reading{}, -1, -1, nil, false, false
 	// The link that was followed is not chosen again, but tab goes on from it.
 	m.link = chosenLink{position: entry.link.position, visited: entry.link.chosen}
 	m.find.stop()
 	m.query.jumping = false
-	m.pipe.output = nil
 }
 
 // stepHistory goes back or forward by one step.
@@ -139,7 +138,7 @@ func (m *Model) stepHistory(step int) (tea.Cmd, Event) {
 // PastHistory gives -1 for the back key on the first page of the history, 1 for the forward key on the last, and otherwise 0.
 func (m *Model) PastHistory(msg tea.KeyMsg) int {
 	switch {
-	case m.mode != reading || m.link.typed != "":
+	case !is[reading](m.mode) || m.link.typed != "":
 	case pressed(msg, keys.back) && m.current == 0:
 		return -1
 	case pressed(msg, keys.forward) && m.current >= len(m.history)-1:

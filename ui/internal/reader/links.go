@@ -150,3 +150,18 @@ func elide(address string, width int) string {
 	}
 	return ansi.Truncate(address, width/2, "") + ansi.TruncateLeft(address, width/2+over+1, "…")
 }
+
+// click follows the link under the pointer, if there is one.
+func (m *Model) click(x, y int) (tea.Cmd, Event) {
+	if y < 0 || y >= len(m.frame.lines) || m.Typing() {
+		return nil, nil
+	}
+	l := m.visible(m.frame.lines[y])
+	span, _ := l.row.SpanAt(x)
+	if span.Link == 0 {
+		return nil, nil
+	}
+	link := l.piece.Links[span.Link-1]
+	m.mode, m.link = reading{}, chosenLink{position: position{l.nth, link.At}, chosen: true}
+	return m.follow(link)
+}

@@ -85,7 +85,7 @@ func (m *Model) gutters() []string {
 // focused is the selection, else the block that was jumped to, else the passage that matches a query.
 func (m *Model) focused() []Range {
 	switch {
-	case m.mode == selecting:
+	case is[*selection](m.mode):
 		return []Range{m.selectedRange()}
 	case m.revealed >= 0:
 		if nth := m.index.at(m.revealed); nth < len(m.index.pieces) {

@@ -4,21 +4,21 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	tea "github.com/charmbracelet/bubbletea"
 
 	"forage/ui/internal/pane"
 	"forage/ui/internal/theme"
 	"forage/ui/internal/typeset"
+	"forage/ui/internal/widgets"
 )
 
-// outline lists the headings and defined terms to jump to.
+// outline is the mode that lists the headings and defined terms to jump to.
 type outline struct {
-	box pane.Input
+	list
+	box widgets.Input
 	// entries are those that pass the filter.
 	entries []outlineEntry
-	cursor  pane.Cursor
 	// exact says that the cursor has been put on an entry whose name has the filter's words whole.
 	exact bool
 }
@@ -26,54 +26,16 @@ type outline struct {
 // outlineEntry is the index's nth piece or, if it has a page, that page of a PDF.
 type outlineEntry struct{ nth, page int }
 
-// listTop is the rows above the outline or the list of matches.
-const listTop = 2
-
-func (m *Model) openOutline() tea.Cmd {
-	o := &m.outline
-	o.box.Set("")
+func openOutline(m *Model) tea.Cmd {
+	o := &outline{box: widgets.NewInput("type to filter the outline")}
 	o.box.Focus()
 	o.extend(m.index, 0, m.sectionInView())
 	if len(o.entries) == 0 && m.index.complete() {
 		return pane.Notice("This page has no headings. Press %s to find text.", keys.find.Label())
 	}
-	m.mode = outlining
+	m.mode = o
 	o.cursor.Centre(len(o.entries), m.height-listTop)
 	return nil
-}
-
-// Section names the heading or the term that is being read, unless that is itself at the top of the view.
-// The first level is the page's title, except in a PDF.
-func (m *Model) Section() string {
-	top := slices.IndexFunc(m.frame.lines, func(l line) bool { return !l.gap })
-	if top < 0 {
-		return ""
-	}
-	section := m.frame.lines[top].piece.section
-	if nth, shows := m.focusInView(); shows {
-		section = m.index.pieces[nth].section
-	}
-	if section == nil || section == m.frame.lines[top].piece || section.Level == 1 && section.Page == 0 {
-		return ""
-	}
-	return section.name()
-}
-
-// focusInView is the piece that was selected or jumped to, if it shows; else the first that does.
-// A jump leaves a few rows above its target, which may be the end of another section or page.
-func (m *Model) focusInView() (nth int, shows bool) {
-	for _, focus := range m.focused() {
-		if nth = m.index.at(focus.Start); m.frame.first() <= nth && nth <= m.frame.last() && nth < len(m.index.pieces) {
-			return nth, true
-		}
-	}
-	return m.frame.first(), false
-}
-
-// sectionInView is the piece whose section the outline opens at.
-func (m *Model) sectionInView() int {
-	nth, _ := m.focusInView()
-	return nth
 }
 
 // extend lists the entries anew from the nth piece on. Without a filter it selects the section in view.
@@ -109,40 +71,14 @@ func (o *outline) extend(x *index, nth, inView int) {
 	o.cursor.Index = max(min(o.cursor.Index, len(o.entries)-1), 0)
 }
 
-// isNamed reports that each of some folded words is whole in a heading or a term, before any parameters.
-func (p *piece) isNamed(words []string) bool {
-	spaced := func(text string) string {
-		return " " + strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' }), " ") + " "
-	}
-	name := spaced(typeset.Fold(p.shortTitle()))
-	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(name, spaced(word)) })
-}
+func (*outline) typing() bool { return true }
 
-// shortTitle is a heading, or a term without its parameters, on one line.
-func (p *piece) shortTitle() string {
-	title := strings.ReplaceAll(p.Text, "\n", " ")
-	if i := strings.IndexByte(title, '('); p.Term && i > 0 && title[i-1] != ' ' {
-		return title[:i]
-	}
-	return title
-}
-
-// name is the short title, less what a signature has before its function's name.
-func (p *piece) name() string {
-	title := p.shortTitle()
-	if len(title) < len(p.Text) {
-		return title[strings.LastIndexByte(title, ' ')+1:]
-	}
-	return title
-}
-
-func (m *Model) pressInOutline(msg tea.KeyMsg) {
-	o := &m.outline
+func (o *outline) press(m *Model, msg tea.KeyMsg) (tea.Cmd, Event) {
 	switch {
 	case pressed(msg, keys.cancel):
-		m.mode = reading
+		m.mode = reading{}
 	case pressed(msg, keys.jump):
-		m.jumpToOutlineEntry()
+		o.jump(m)
 	case msg.Type != tea.KeyRunes && o.cursor.Move(msg, len(o.entries), m.height-listTop):
 	default:
 		before := o.box.Value()
@@ -150,54 +86,37 @@ func (m *Model) pressInOutline(msg tea.KeyMsg) {
 			o.extend(m.index, 0, m.sectionInView())
 		}
 	}
+	return nil, nil
 }
 
-func (m *Model) jumpToOutlineEntry() {
-	if o := &m.outline; len(o.entries) > 0 {
-		m.mode, m.link = reading, chosenLink{}
+func (o *outline) mouse(m *Model, msg tea.MouseMsg) (tea.Cmd, Event) {
+	if o.clicked(msg, len(o.entries), m.height) {
+		o.jump(m)
+	}
+	return nil, nil
+}
+
+func (o *outline) jump(m *Model) {
+	if len(o.entries) > 0 {
+		m.setMode(reading{})
 		m.revealed = m.index.pieces[o.entries[o.cursor.Index].nth].Offset
 		m.goTo(place{offset: m.revealed})
 	}
 }
 
-// nextHeading brings the nearest heading below or above the top of the view to the top.
-func (m *Model) nextHeading(direction int) {
-	here := m.currentPlace()
-	nth := m.index.at(here.offset)
-	if below := here.at > 0 || here.down > 0; direction > 0 && here.down >= 0 || direction < 0 && !below {
-		nth += direction
-	}
-	for ; nth >= 0 && nth < len(m.index.pieces); nth += direction {
-		if p := m.index.pieces[nth]; p.Level > 0 {
-			m.goTo(place{offset: p.Offset})
-			return
+func (o *outline) lines(m *Model) []string {
+	top := 0
+	for i, entry := range o.entries {
+		if level := m.index.pieces[entry.nth].outlineLevel; i == 0 || entry.page == 0 && level < top {
+			top = level
 		}
 	}
-	if direction < 0 {
-		m.goTo(place{})
-	}
+	return o.draw(m, o.box.Render(max(m.width-14, 8)), "No heading matches.", len(o.entries), func(i int) string {
+		return o.entries[i].line(m, top, i == o.cursor.Index)
+	})
 }
 
-func (m *Model) outlineLines() []string {
-	o := &m.outline
-	lines := []string{pane.Spread(o.box.Render(max(m.width-14, 8)), listPosition(o.cursor, len(o.entries)), m.width), ""}
-	if len(o.entries) == 0 {
-		return append(lines, theme.Muted.Render("  No heading matches. Press esc to go back."))
-	}
-	top := m.index.pieces[o.entries[0].nth].outlineLevel
-	for _, entry := range o.entries {
-		if entry.page == 0 {
-			top = min(top, m.index.pieces[entry.nth].outlineLevel)
-		}
-	}
-	from, to := o.cursor.Window(len(o.entries), m.height-listTop)
-	for i := from; i < to; i++ {
-		lines = append(lines, pane.Gutter(i == o.cursor.Index)+m.outlineLine(o.entries[i], top, i == o.cursor.Index))
-	}
-	return lines
-}
-
-func (m *Model) outlineLine(entry outlineEntry, topLevel int, selected bool) string {
+func (entry outlineEntry) line(m *Model, topLevel int, selected bool) string {
 	p, style := m.index.pieces[entry.nth], theme.Plain
 	indent, name := strings.Repeat("  ", max(p.outlineLevel-topLevel, 0)), p.shortTitle()
 	detail, page := p.Text[len(name):], ""
@@ -218,5 +137,5 @@ func (m *Model) outlineLine(entry outlineEntry, topLevel int, selected bool) str
 		page = theme.Muted.Render(strconv.Itoa(p.Page))
 	}
 	detail = strings.ToValidUTF8(strings.ReplaceAll(detail, "\n", " "), "")
-	return strings.TrimRight(pane.Spread(indent+style.Render(name)+theme.Muted.Render(detail), page, m.width-2), " ")
+	return strings.TrimRight(widgets.Spread(indent+style.Render(name)+theme.Muted.Render(detail), page, m.width-2), " ")
 }

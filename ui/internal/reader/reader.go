@@ -31,17 +31,6 @@ type LeaveEvent struct{}
 // MovedEvent says that back or forward changed the document.
 type MovedEvent struct{}
 
-type mode int
-
-const (
-	reading mode = iota
-	finding
-	outlining
-	selecting
-	listing
-	piping
-)
-
 // Model is a reader.
 type Model struct {
 	width, height int
@@ -66,33 +55,24 @@ type Model struct {
 	// wrapsWide turns sideways scrolling off.
 	wrapsWide bool
 
-	mode      mode
-	query     query
-	matchList pane.Cursor
-	pipe      pipe
-	find      finder
-	outline   outline
-	link      chosenLink
-	passage   passage
+	mode  mode
+	query query
+	find  finder
+	link  chosenLink
+	// command is the shell command under way, if there is one.
+	command *command
 	// revealed is the source offset of the block that was jumped to, and lastMark that of the mark; or -1.
 	revealed, lastMark int
 }
 
 // New returns a reader with no document.
-func New() *Model {
-	return &Model{
-		find:     finder{box: recallBox{history: &findHistory}},
-		pipe:     pipe{box: recallBox{history: &commandHistory}},
-		outline:  outline{box: pane.NewInput("type to filter the outline")},
-		revealed: -1,
-	}
-}
+func New() *Model { return &Model{mode: reading{}, revealed: -1} }
 
 // SetSize sets the room for View. The same passage stays in view.
 func (m *Model) SetSize(width, height int) tea.Cmd {
 	m.width, m.height = max(width, 0), max(height, 0)
-	if m.pipe.output != nil {
-		return tea.Batch(m.pipe.output.SetSize(width, height), m.refresh())
+	if shown, ok := m.mode.(*output); ok {
+		return tea.Batch(shown.reader.SetSize(width, height), m.refresh())
 	}
 	return m.refresh()
 }
@@ -125,12 +105,10 @@ func (m *Model) StopFollowing(offset int) tea.Cmd {
 }
 
 // Finding reports that matches of a find are highlighted, or being typed.
-func (m *Model) Finding() bool { return m.mode == finding || m.find.needle != "" }
+func (m *Model) Finding() bool { return is[*findBox](m.mode) || m.find.needle != "" }
 
 // Typing reports that a text box has the focus.
-func (m *Model) Typing() bool {
-	return m.mode == finding || m.mode == outlining || m.mode == piping || m.pipe.output != nil && m.pipe.output.Typing()
-}
+func (m *Model) Typing() bool { return m.mode.typing() }
 
 // Update takes the keys and the mouse while the reader has the focus, and every other message always.
 func (m *Model) Update(msg tea.Msg) (tea.Cmd, Event) {
@@ -140,10 +118,11 @@ func (m *Model) Update(msg tea.Msg) (tea.Cmd, Event) {
 		}
 		return nil, nil
 	}
-	if m.pipe.output == nil {
+	shown, ok := m.mode.(*output)
+	if !ok {
 		return m.update(msg)
 	}
-	forOutput := m.updateOutput(msg)
+	forOutput := shown.update(m, msg)
 	switch msg.(type) {
 	case tea.KeyMsg, tea.MouseMsg:
 		return forOutput, nil
@@ -157,7 +136,7 @@ func (m *Model) update(msg tea.Msg) (cmd tea.Cmd, event Event) {
 	case tea.KeyMsg:
 		m.queued = append(m.queued, msg)
 	case tea.MouseMsg:
-		cmd, event = m.mouse(msg)
+		cmd, event = m.mode.mouse(m, msg)
 	case parsedMsg:
 		if msg.index != m.index {
 			return nil, nil
@@ -179,10 +158,10 @@ func (m *Model) update(msg tea.Msg) (cmd tea.Cmd, event Event) {
 		}
 		m.applyRanked(msg)
 	case pipedMsg:
-		if msg.run != m.pipe.running {
+		if msg.command != m.command {
 			return nil, nil
 		}
-		cmd = m.applyPiped(msg)
+		cmd = msg.show(m)
 	case pane.SettingsChangedMsg:
 	default:
 		return nil, nil
@@ -205,8 +184,8 @@ func (m *Model) update(msg tea.Msg) (cmd tea.Cmd, event Event) {
 func (m *Model) piecesChanged(kept int) {
 	m.find.invalidateFrom(kept)
 	m.dropStaleChoices()
-	if m.mode == outlining {
-		m.outline.extend(m.index, kept, m.sectionInView())
+	if outline, ok := m.mode.(*outline); ok {
+		outline.extend(m.index, kept, m.sectionInView())
 	}
 }
 

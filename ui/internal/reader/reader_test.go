@@ -330,7 +330,7 @@ func TestNoKeySequenceAtAnySizePanicsOrOverflows(t *testing.T) {
 			case 8:
 				h.queue(h.Find("o"))
 			case 10:
-				if h.Release(); h.index != nil && h.mode == reading && random.IntN(2) == 0 {
+				if h.Release(); h.index != nil && is[reading](h.mode) && random.IntN(2) == 0 {
 					h.reindex() // as a large document is
 				}
 			case 11:

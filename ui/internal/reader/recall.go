@@ -4,9 +4,9 @@ import (
 	"slices"
 	"sync"
 
-	tea "github.com/charmbracelet/bubbletea"
+	"forage/ui/internal/widgets"
 
-	"forage/ui/internal/pane"
+	tea "github.com/charmbracelet/bubbletea"
 )
 
 // What was typed in one page is offered in all.
@@ -27,18 +27,16 @@ func (h *inputHistory) add(text string) {
 }
 
 // recallBox is a query box whose earlier entries are those of every reader.
-type recallBox struct {
-	*pane.QueryBox
-	history *inputHistory
-}
+type recallBox struct{ *widgets.QueryBox }
 
-func (b *recallBox) open(placeholder string) {
-	b.QueryBox = pane.NewQueryBox(placeholder)
-	b.history.mu.Lock()
-	defer b.history.mu.Unlock()
-	for _, entry := range slices.Backward(b.history.entries) {
-		b.Remember(entry)
+func (h *inputHistory) newBox(placeholder string) recallBox {
+	box := widgets.NewQueryBox(placeholder)
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for _, entry := range slices.Backward(h.entries) {
+		box.Remember(entry)
 	}
+	return recallBox{box}
 }
 
 // edit applies a key, and reports whether the text changed.

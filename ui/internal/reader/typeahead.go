@@ -3,9 +3,9 @@ package reader
 import (
 	"slices"
 
-	tea "github.com/charmbracelet/bubbletea"
+	"forage/ui/internal/keymap"
 
-	"forage/ui/internal/pane"
+	tea "github.com/charmbracelet/bubbletea"
 )
 
 // mustWait reports a key that would give a wrong answer, as the text that it looks in is not parsed yet.
@@ -13,11 +13,11 @@ func (m *Model) mustWait(msg tea.KeyMsg) bool {
 	switch {
 	case m.index.whole || m.Typing():
 		return false
-	case pane.Matches(msg, keys.nextCode, keys.nextHeading):
+	case keymap.Matches(msg, keys.nextCode, keys.nextHeading):
 		return true
 	}
 	inView := len(m.index.pieces) > m.frame.last()
-	return !inView && pane.Matches(msg, keys.previousCode, keys.previousHeading, keys.nextLink, keys.previousLink, keys.number, keys.selectPassage)
+	return !inView && keymap.Matches(msg, keys.previousCode, keys.previousHeading, keys.nextLink, keys.previousLink, keys.number, keys.selectPassage)
 }
 
 // pressQueued applies keys in order, as far as the first that must wait. It gives the last event.
@@ -32,7 +32,8 @@ func (m *Model) pressQueued() (cmd tea.Cmd, event Event) {
 			m.queued = slices.Insert(m.queued, 0, first, rest)
 			continue
 		}
-		pressed, happened := m.press(msg)
+		m.query.jumping = false // the user has taken over
+		pressed, happened := m.mode.press(m, msg)
 		if cmd = tea.Batch(cmd, pressed); happened != nil {
 			event = happened
 		}

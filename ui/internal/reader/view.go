@@ -1,15 +1,14 @@
 package reader
 
 import (
-	"fmt"
 	"slices"
 	"sort"
 	"strings"
 	"unicode/utf8"
 
-	"forage/ui/internal/pane"
 	"forage/ui/internal/theme"
 	"forage/ui/internal/typeset"
+	"forage/ui/internal/widgets"
 )
 
 // View draws the reader in at most its size.
@@ -17,47 +16,20 @@ func (m *Model) View() string {
 	if m.index == nil || m.width == 0 || m.height == 0 {
 		return ""
 	}
-	var lines []string
-	switch {
-	case m.pipe.output != nil:
-		return m.pipe.output.View()
-	case m.mode == listing:
-		lines = m.matchListLines()
-	case m.mode == outlining:
-		lines = m.outlineLines()
-	case m.frame.upToDate && len(m.frame.lines) == 0 && !m.following:
-		lines = []string{theme.Muted.Render(" There is no text to show.")}
-	default:
-		lines = m.textLines()
-	}
+	lines := m.mode.lines(m)
 	lines = lines[:min(len(lines), m.height)]
 	for i, line := range lines {
-		lines[i] = pane.Clip(line, m.width) // a frame that is kept while it waits may be from another size
+		lines[i] = widgets.Clip(line, m.width) // a frame that is kept while it waits may be from another size
 	}
 	return strings.Join(lines, "\n")
 }
 
 // Status is the find box, the count of matches, the chosen link's target, the selection or a command; else "".
 func (m *Model) Status() string {
-	const slowToParse = 256 << 10
-	switch {
-	case m.index == nil || m.mode == outlining || m.mode == listing:
+	if m.index == nil {
 		return ""
-	case m.mode == piping || m.pipe.running != nil || m.pipe.output != nil:
-		return m.pipeStatus()
-	case m.mode == selecting:
-		return m.passageStatus()
-	case m.link.chosen || m.link.typed != "":
-		return m.linkStatus()
-	case m.mode == finding || m.find.needle != "":
-		return m.findStatus()
 	}
-	if x := m.index; !m.frame.upToDate && !x.whole && len(x.pieces) > 0 {
-		if done := x.pieces[len(x.pieces)-1].End; done > slowToParse {
-			return theme.Muted.Render(fmt.Sprintf("Laying out the page… %d%%", done*100/len(x.parsed.Text)))
-		}
-	}
-	return m.queryStatus()
+	return m.mode.status(m)
 }
 
 // Without colour, highlights are these attributes.

@@ -6,7 +6,7 @@ import (
 
 	"forage/codex"
 	"forage/providers/markdown"
-	"forage/ui/internal/pane"
+	"forage/ui/internal/widgets"
 )
 
 // Cited is the section that follows an answer and lists its sources by number.
@@ -16,8 +16,8 @@ func Cited(answer *codex.Numbered) string {
 		if i == 0 {
 			out.WriteString("\n\n## Sources\n")
 		}
-		site := pane.Site(source.URL)
-		label := pane.Joined(source.Title, site)
+		site := widgets.Site(source.URL)
+		label := widgets.Joined(source.Title, site)
 		if source.Title == site {
 			label = site
 		}

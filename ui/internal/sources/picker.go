@@ -12,17 +12,19 @@ import (
 	"forage/engine"
 	"forage/providers"
 	"forage/settings"
+	"forage/ui/internal/keymap"
 	"forage/ui/internal/pane"
 	"forage/ui/internal/theme"
+	"forage/ui/internal/widgets"
 )
 
 var (
-	applyKey  = pane.Key("enter", "apply", "enter")
-	changeKey = pane.Key("space", "change", " ", "right", "l")
-	lowerKey  = pane.Key("←", "change back", "left", "h")
-	nextKey   = pane.Key("↑/↓", "move", "down", "tab")
-	aboveKey  = pane.Key("shift+tab", "up", "up", "shift+tab")
-	closeKey  = pane.Key("esc", "keep for the next", "esc", "ctrl+o")
+	applyKey  = keymap.Key("enter", "apply", "enter")
+	changeKey = keymap.Key("space", "change", " ", "right", "l")
+	lowerKey  = keymap.Key("←", "change back", "left", "h")
+	nextKey   = keymap.Key("↑/↓", "move", "down", "tab")
+	aboveKey  = keymap.Key("shift+tab", "up", "up", "shift+tab")
+	closeKey  = keymap.Key("esc", "keep for the next", "esc", "ctrl+o")
 )
 
 // The rows below the providers, for a search.
@@ -43,18 +45,18 @@ type Picker struct {
 	services []engine.Service
 
 	open   bool
-	cursor pane.Cursor
+	cursor widgets.Cursor
 	// chosen is empty for auto.
 	chosen  []string
 	recency providers.Recency
 	// count is zero for the user's default.
 	count   int
-	domains pane.Input
+	domains widgets.Input
 }
 
 // NewPicker returns a closed picker, set to auto.
 func NewPicker(e *engine.Engine, method engine.Method) *Picker {
-	return &Picker{engine: e, method: method, domains: pane.NewInput("any (go.dev keeps a site, -go.dev drops it)")}
+	return &Picker{engine: e, method: method, domains: widgets.NewInput("any (go.dev keeps a site, -go.dev drops it)")}
 }
 
 // Refresh reads which providers are usable now.
@@ -106,11 +108,11 @@ func (p *Picker) Summary() string {
 }
 
 // Keys lists what works while the picker is open.
-func (p *Picker) Keys() []pane.Binding {
+func (p *Picker) Keys() []keymap.Binding {
 	if p.Typing() {
-		return []pane.Binding{applyKey, nextKey, closeKey}
+		return []keymap.Binding{applyKey, nextKey, closeKey}
 	}
-	return []pane.Binding{changeKey, applyKey, nextKey, closeKey, lowerKey}
+	return []keymap.Binding{changeKey, applyKey, nextKey, closeKey, lowerKey}
 }
 
 // Receive takes the reply to Refresh.
@@ -134,23 +136,23 @@ func (p *Picker) Receive(msg tea.Msg) {
 // Press handles a key, and reports whether the person asked for the choice to be applied now.
 func (p *Picker) Press(msg tea.KeyMsg) (cmd tea.Cmd, apply bool) {
 	switch {
-	case pane.Matches(msg, applyKey):
+	case keymap.Matches(msg, applyKey):
 		if _, _, err := engine.ParseDomains([]string{p.domains.Text()}); err != nil {
 			return pane.Send(pane.Failure(err)), false
 		}
 		p.open = false
 		return nil, true
-	case pane.Matches(msg, closeKey):
+	case keymap.Matches(msg, closeKey):
 		p.open = false
-	case pane.Matches(msg, nextKey):
+	case keymap.Matches(msg, nextKey):
 		p.moveTo(p.cursor.Index + 1)
-	case pane.Matches(msg, aboveKey):
+	case keymap.Matches(msg, aboveKey):
 		p.moveTo(p.cursor.Index - 1)
 	case p.Typing():
 		p.domains.Type(msg)
-	case pane.Matches(msg, changeKey):
+	case keymap.Matches(msg, changeKey):
 		return p.change(1), false
-	case pane.Matches(msg, lowerKey):
+	case keymap.Matches(msg, lowerKey):
 		return p.change(-1), false
 	case p.cursor.Move(msg, p.rowCount(), 10):
 		p.moveTo(p.cursor.Index)
@@ -190,9 +192,9 @@ func (p *Picker) change(step int) tea.Cmd {
 			p.chosen = append(p.chosen, service.Name)
 		}
 	case row-p.firstFilter() == recencyRow:
-		p.recency = pane.Cycle(append([]providers.Recency{""}, providers.Recencies...), p.recency, step)
+		p.recency = widgets.Cycle(append([]providers.Recency{""}, providers.Recencies...), p.recency, step)
 	default:
-		p.count = pane.Cycle([]int{0, 3, 5, 10, 15, settings.MaxResults}, p.count, step)
+		p.count = widgets.Cycle([]int{0, 3, 5, 10, 15, settings.MaxResults}, p.count, step)
 	}
 	return nil
 }
@@ -207,7 +209,7 @@ func (p *Picker) recencyLabel() string {
 // View draws the open picker, framed.
 func (p *Picker) View(width, height int) string {
 	const labelWidth = 18
-	innerWidth, innerHeight := pane.Inside(width, height)
+	innerWidth, innerHeight := widgets.Inside(width, height)
 	tick := func(on bool, name string) string {
 		if on {
 			return theme.Selected.Render("[x] ") + name
@@ -241,7 +243,7 @@ func (p *Picker) View(width, height int) string {
 		if i == p.firstFilter() {
 			lines = append(lines, "")
 		}
-		lines = append(lines, pane.Gutter(i == p.cursor.Index)+pane.Pad(rows[i][0], labelWidth-1)+" "+pane.ClipWords(rows[i][1], innerWidth-labelWidth-2))
+		lines = append(lines, widgets.Gutter(i == p.cursor.Index)+widgets.Pad(rows[i][0], labelWidth-1)+" "+widgets.ClipWords(rows[i][1], innerWidth-labelWidth-2))
 	}
-	return pane.Box{Title: title, Width: width, Height: height, Focused: true}.Render(strings.Join(lines, "\n"))
+	return widgets.Box{Title: title, Width: width, Height: height, Focused: true}.Render(strings.Join(lines, "\n"))
 }

@@ -11,8 +11,10 @@ import (
 
 	"forage/engine"
 	"forage/providers/wire"
+	"forage/ui/internal/keymap"
 	"forage/ui/internal/pane"
 	"forage/ui/internal/theme"
+	"forage/ui/internal/widgets"
 )
 
 var failureWords = map[wire.Kind]string{
@@ -35,15 +37,15 @@ func Chips(statuses []engine.Status, current string, width int) string {
 		mark, detail := theme.Accent.Render("✓"), theme.Muted.Render(fmt.Sprintf("%.1fs", status.Took.Seconds()))
 		switch {
 		case !status.Done:
-			mark, detail = theme.Accent.Render(pane.Spinner()), ""
+			mark, detail = theme.Accent.Render(widgets.Spinner()), ""
 		case status.Err == Cancelled:
 			mark, detail = theme.Muted.Render("–"), theme.Muted.Render("cancelled")
 		case status.Err != nil:
 			mark, detail = theme.Bad.Render("✗"), theme.Bad.Render(FailureWord(status.Err))
 		case status.Stale:
-			mark, detail = theme.Warn.Render("!"), theme.Warn.Render("old copy, "+pane.Age(status.StoredAt))
+			mark, detail = theme.Warn.Render("!"), theme.Warn.Render("old copy, "+widgets.Age(status.StoredAt))
 		case !status.StoredAt.IsZero():
-			detail = theme.Muted.Render("cached " + pane.Age(status.StoredAt))
+			detail = theme.Muted.Render("cached " + widgets.Age(status.StoredAt))
 		}
 		brief = append(brief, name+" "+mark)
 		if full = append(full, strings.TrimSpace(name+" "+mark+" "+detail)); !status.OK() || status.Stale {
@@ -56,7 +58,7 @@ func Chips(statuses []engine.Status, current string, width int) string {
 		}
 	}
 	count := fmt.Sprintf("%d of %d %s", len(statuses)-len(unanswered), len(statuses), theme.Accent.Render("✓"))
-	return pane.Clip(strings.Join(append([]string{count}, unanswered...), "  "), width)
+	return widgets.Clip(strings.Join(append([]string{count}, unanswered...), "  "), width)
 }
 
 // FailureWord is a failure in a word or three.
@@ -71,7 +73,7 @@ func FailureWord(failure *wire.Error) string {
 }
 
 // Failure is the placard for a call that gave nothing.
-func Failure(title string, err error, statuses []engine.Status, next ...pane.Binding) pane.Placard {
+func Failure(title string, err error, statuses []engine.Status, next ...keymap.Binding) widgets.Placard {
 	failure := wire.AsError(err)
 	var reasons []string
 	for _, status := range statuses {
@@ -92,5 +94,5 @@ func Failure(title string, err error, statuses []engine.Status, next ...pane.Bin
 	if failure.Advice != "" && (!failure.Unreachable || len(statuses) == 1) { // one site may be out of reach where others are not
 		reasons = append(reasons, "", failure.Advice)
 	}
-	return pane.Placard{Title: title, Body: strings.Join(reasons, "\n"), Next: next, Failed: true}
+	return widgets.Placard{Title: title, Body: strings.Join(reasons, "\n"), Next: next, Failed: true}
 }

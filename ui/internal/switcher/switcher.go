@@ -11,14 +11,15 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
 
-	"forage/ui/internal/pane"
+	"forage/ui/internal/keymap"
 	"forage/ui/internal/theme"
+	"forage/ui/internal/widgets"
 )
 
 var (
-	chooseKey = pane.Key("enter", "go", "enter")
-	moveKey   = pane.Key("↑/↓", "choose", "up", "down", "ctrl+p", "ctrl+n", "pgup", "pgdown")
-	closeKey  = pane.Key("esc", "close", "esc")
+	chooseKey = keymap.Key("enter", "go", "enter")
+	moveKey   = keymap.Key("↑/↓", "choose", "up", "down", "ctrl+p", "ctrl+n", "pgup", "pgdown")
+	closeKey  = keymap.Key("esc", "close", "esc")
 )
 
 // Kind says what a row is. Rows that match equally well are listed in this order.
@@ -53,15 +54,15 @@ type Row struct {
 
 // Switcher is the open list.
 type Switcher struct {
-	box         pane.Input
+	box         widgets.Input
 	rows, shown []Row
-	cursor      pane.Cursor
+	cursor      widgets.Cursor
 	visible     int
 }
 
 // New returns a switcher with nothing typed.
 func New(rows []Row) *Switcher {
-	s := &Switcher{box: pane.NewInput("Type a page or a command")}
+	s := &Switcher{box: widgets.NewInput("Type a page or a command")}
 	s.box.Focus()
 	s.Add(rows)
 	return s
@@ -105,7 +106,7 @@ func filter(rows []Row, typed string) (shown []Row) {
 			rest = append(rest, r)
 		}
 	}
-	return slices.Concat(shown, inDetail, pane.FuzzyFilter(rest, typed, func(r Row) string { return r.Title }))
+	return slices.Concat(shown, inDetail, widgets.FuzzyFilter(rest, typed, func(r Row) string { return r.Title }))
 }
 
 func words(text string) []string {
@@ -117,39 +118,39 @@ func (s *Switcher) Update(msg tea.Msg) (chosen *Row, closed bool) {
 	switch input := msg.(type) {
 	case tea.MouseMsg:
 		from, to := s.cursor.Window(len(s.shown), s.visible)
-		if at := from + input.Y - listTop; pane.Clicked(input) && from <= at && at < to {
+		if at := from + input.Y - listTop; widgets.Clicked(input) && from <= at && at < to {
 			return &s.shown[at], true
 		}
 		s.cursor.Move(msg, len(s.shown), s.visible)
 	case tea.KeyMsg:
 		switch {
-		case pane.Matches(input, closeKey):
+		case keymap.Matches(input, closeKey):
 			return nil, true
-		case pane.Matches(input, chooseKey) && len(s.shown) > 0:
+		case keymap.Matches(input, chooseKey) && len(s.shown) > 0:
 			return &s.shown[s.cursor.Index], true
-		case pane.Matches(input, moveKey):
+		case keymap.Matches(input, moveKey):
 			s.cursor.MoveInBox(input, len(s.shown), s.visible)
 		default:
 			s.box.Type(input)
-			s.shown, s.cursor = filter(s.rows, s.box.Text()), pane.Cursor{}
+			s.shown, s.cursor = filter(s.rows, s.box.Text()), widgets.Cursor{}
 		}
 	}
 	return nil, false
 }
 
 // Keys lists what works in the switcher.
-func (s *Switcher) Keys() []pane.Binding { return []pane.Binding{chooseKey, moveKey, closeKey} }
+func (s *Switcher) Keys() []keymap.Binding { return []keymap.Binding{chooseKey, moveKey, closeKey} }
 
 // View draws the switcher, framed.
 func (s *Switcher) View(width, height int) string {
-	box := pane.Box{Title: "Go to", Width: width, Height: height, Focused: true}
+	box := widgets.Box{Title: "Go to", Width: width, Height: height, Focused: true}
 	innerWidth, innerHeight := box.Inside()
 	s.visible = max(innerHeight-listTop+1, 1)
 	lines := []string{s.box.Render(innerWidth), ""}
 	from, to := s.cursor.Window(len(s.shown), s.visible)
 	for i := from; i < to; i++ {
 		selected := i == s.cursor.Index
-		lines = append(lines, pane.Gutter(selected)+s.shown[i].render(selected, min(innerWidth-2, 120)))
+		lines = append(lines, widgets.Gutter(selected)+s.shown[i].render(selected, min(innerWidth-2, 120)))
 	}
 	if len(s.shown) == 0 {
 		lines = append(lines, theme.Muted.Render("  No page or command matches."))
@@ -168,20 +169,20 @@ func (r Row) render(selected bool, width int) string {
 	if selected {
 		title = theme.Selected
 	}
-	kind := theme.Muted.Render(pane.Pad([]string{"open", "recent", "command", "command"}[r.Kind], kindWidth))
+	kind := theme.Muted.Render(widgets.Pad([]string{"open", "recent", "command", "command"}[r.Kind], kindWidth))
 	room := width - kindWidth
 	if r.Kind < Command {
 		name := r.Title
 		if ansi.StringWidth(name+r.Detail)+2 > room {
-			name = pane.WithoutSiteName(name)
+			name = widgets.WithoutSiteName(name)
 		}
 		site, _, _ := strings.Cut(r.Detail, "/")
-		path := pane.ClipPath(r.Detail[len(site):], max(room*2/5, room-ansi.StringWidth(name)-2)-ansi.StringWidth(site))
-		return kind + pane.Spread(title.Render(name), " "+theme.Link.Render(site)+theme.Muted.Render(path), room)
+		path := widgets.ClipPath(r.Detail[len(site):], max(room*2/5, room-ansi.StringWidth(name)-2)-ansi.StringWidth(site))
+		return kind + widgets.Spread(title.Render(name), " "+theme.Link.Render(site)+theme.Muted.Render(path), room)
 	}
-	line := key.Render(pane.Pad(r.Key, max(keyWidth, ansi.StringWidth(r.Key)+1))) + title.Render(r.Title)
+	line := key.Render(widgets.Pad(r.Key, max(keyWidth, ansi.StringWidth(r.Key)+1))) + title.Render(r.Title)
 	if ansi.StringWidth(line+r.Detail)+2 > room {
-		return kind + pane.ClipWords(line, room)
+		return kind + widgets.ClipWords(line, room)
 	}
-	return kind + pane.Spread(line, theme.Muted.Render(r.Detail), room)
+	return kind + widgets.Spread(line, theme.Muted.Render(r.Detail), room)
 }

@@ -11,20 +11,21 @@ import (
 	"forage/ui/internal/openpages"
 	"forage/ui/internal/pane"
 	"forage/ui/internal/panetest"
+	"forage/ui/internal/writequeue"
 )
 
 // Host is what a pane is made with.
 type Host struct {
 	Engine *engine.Engine
 	Pages  *openpages.Set
-	Writes *pane.WriteQueue
+	Writes *writequeue.Queue
 
 	t testing.TB
 }
 
 // New returns a host whose engine is [panetest.Engine].
 func New(t testing.TB, variables ...string) Host {
-	e, writes := panetest.Engine(t, variables...), new(pane.WriteQueue)
+	e, writes := panetest.Engine(t, variables...), new(writequeue.Queue)
 	t.Cleanup(writes.Drain)
 	return Host{Engine: e, Pages: openpages.New(&browser.Web{Engine: e}, writes), Writes: writes, t: t}
 }

@@ -1,0 +1,96 @@
+// Package keymap declares each key once, for dispatch, help and the switcher, and applies the user's own keys.
+package keymap
+
+import (
+	"slices"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+)
+
+// Binding ties keys to what they do. Dispatch, the footer, help and the switcher all read it.
+type Binding struct {
+	// name is empty for a fixed key.
+	name        string
+	label, does string
+	keys        []string
+	disabled    bool
+}
+
+// Key declares keys that cannot be remapped, such as enter in a text box. The label is how help spells them.
+func Key(label, does string, keys ...string) Binding {
+	return Binding{label: label, does: does, keys: keys}
+}
+
+// Action declares a command that the switcher lists and the config can remap, by its name: "scope.verb".
+// Call it once for each name, in a package-level declaration.
+func Action(name, label, does string, keys ...string) Binding {
+	b := Binding{name: name, label: label, does: does, keys: keys}
+	actions = append(actions, b)
+	return b
+}
+
+// Name is the action's name in the config, or "" for a fixed key.
+func (b Binding) Name() string { return b.name }
+
+// Does says what the keys do.
+func (b Binding) Does() string { return b.does }
+
+// Keys are those in force, as Bubble Tea spells them.
+func (b Binding) Keys() []string {
+	if keys, ok := remapped(b.name); ok {
+		return keys
+	}
+	return b.keys
+}
+
+// IsRemapped reports that the config gives the action other keys.
+func (b Binding) IsRemapped() bool {
+	_, ok := remapped(b.name)
+	return ok
+}
+
+// Label is how help and messages spell the keys in force.
+func (b Binding) Label() string {
+	keys, ok := remapped(b.name)
+	if !ok {
+		return b.label
+	}
+	labels := make([]string, min(len(keys), 2))
+	for i := range labels {
+		labels[i] = keyName(keys[i])
+	}
+	return strings.Join(labels, "/")
+}
+
+// Described is the same binding in other words.
+func (b Binding) Described(does string) Binding {
+	b.does = does
+	return b
+}
+
+// When is the binding, left out of help unless works is true.
+func (b Binding) When(works bool) Binding {
+	b.disabled = b.disabled || !works
+	return b
+}
+
+// Enabled reports that the binding works now, and that the config has not taken all its keys away.
+func (b Binding) Enabled() bool { return !b.disabled && b.Label() != "" }
+
+// Enabled keeps the bindings that work now.
+func Enabled(bindings []Binding) []Binding {
+	return slices.DeleteFunc(slices.Clone(bindings), func(b Binding) bool { return !b.Enabled() })
+}
+
+// Matches reports that a key is one of any of the bindings'.
+func Matches(msg tea.KeyMsg, bindings ...Binding) bool {
+	pressed := msg.String()
+	return slices.ContainsFunc(bindings, func(b Binding) bool { return !b.disabled && slices.Contains(b.Keys(), pressed) })
+}
+
+// MatchesWhile is Matches for a key that also works in a text box, where it must not take a character if it is remapped to one.
+func MatchesWhile(typing bool, msg tea.KeyMsg, bindings ...Binding) bool {
+	isText := (msg.Type == tea.KeyRunes || msg.Type == tea.KeySpace) && !msg.Alt
+	return (!typing || !isText) && Matches(msg, bindings...)
+}

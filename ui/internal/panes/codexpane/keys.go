@@ -1,0 +1,93 @@
+package codexpane
+
+import (
+	"slices"
+
+	"forage/ui/internal/keymap"
+	"forage/ui/internal/openpages"
+	"forage/ui/internal/widgets"
+)
+
+var (
+	askKey       = widgets.SubmitKey.Described("ask or open")
+	queueKey     = keymap.Action("codex.add_to_batch", "ctrl+n", "add to a batch", "ctrl+n")
+	unqueueKey   = keymap.Key("backspace", "take the last back", "backspace")
+	earlierKey   = widgets.EarlierKey.Described("earlier questions")
+	laterKey     = widgets.LaterKey.Described("later questions")
+	leaveBoxKey  = keymap.Key("tab", "leave the box")
+	freshnessKey = keymap.Action("codex.freshness", "ctrl+r", "freshness", "ctrl+r")
+	contextKey   = keymap.Action("codex.context_size", "ctrl+t", "context size", "ctrl+t")
+	lookupKey    = keymap.Action("codex.lookups", "ctrl+o", "lookups", "ctrl+o")
+	signInKey    = keymap.Action("codex.sign_in", "ctrl+s", "sign in with Pi", "ctrl+s")
+	editKey      = keymap.Action("codex.new_question", "i", "new question", "i")
+	apartKey     = keymap.Action("codex.new_conversation", "ctrl+l", "new conversation", "ctrl+l")
+	cancelKey    = keymap.Key("esc", "cancel", "esc")
+	backKey      = keymap.Key("esc", "back", "esc")
+
+	expandKey = keymap.Key("enter", "expand", "enter", "right", "l", " ", "tab")
+	sourceKey = keymap.Key("1-9", "check a source", "1", "2", "3", "4", "5", "6", "7", "8", "9")
+	againKey  = keymap.Action("codex.ask_again", "r", "ask again", "r")
+
+	findKey  = keymap.Action("codex.find", "F", "find through Codex", "F")
+	fetchKey = keymap.Action("codex.open_in_fetch", "e", "open in Fetch", "e")
+
+	lookUpKey   = keymap.Key("enter", "look up", "enter")
+	nextRowKey  = keymap.Key("↑/↓", "move", "down", "tab")
+	aboveKey    = keymap.Key("shift+tab", "up", "up", "shift+tab")
+	chooseKey   = keymap.Key("←/→", "choose", "right", " ")
+	unchooseKey = keymap.Key("←", "choose back", "left")
+	closeKey    = keymap.Key("esc", "close", "esc", "ctrl+o")
+)
+
+// Keys implements pane.Pane.
+func (p *Pane) Keys() []keymap.Binding {
+	var own []keymap.Binding
+	switch {
+	case p.form.open:
+		return []keymap.Binding{lookUpKey, nextRowKey, chooseKey, closeKey}
+	case p.box.Focused():
+		return slices.Concat(p.boxKeys(), []keymap.Binding{lookupKey, freshnessKey, contextKey, earlierKey, laterKey})
+	case p.browsing:
+		own = p.window.Keys()
+	default:
+		own = p.thread.keys()
+	}
+	if p.Typing() {
+		return own
+	}
+	ask := editKey
+	if p.followed() != nil {
+		ask = ask.Described("follow up")
+	}
+	// The footer has room for a few; asking the next question is always among them.
+	own = slices.Insert(slices.Clone(own), min(len(own), 2), ask)
+	if p.Zoomed() {
+		own = slices.Insert(own, 0, openpages.ZoomKey.Described("zoom out"))
+	}
+	return append(own, openpages.ZoomKey.When(p.readsAnswer() && !p.zoomed), apartKey, lookupKey, freshnessKey, contextKey)
+}
+
+func (p *Pane) boxKeys() []keymap.Binding {
+	keys := []keymap.Binding{askKey}
+	if p.setup.signInErr != nil {
+		keys = append(keys, signInKey)
+	}
+	if p.followed() != nil {
+		keys = append(keys, apartKey)
+	} else if p.continuable() != nil && len(p.draft.queued) == 0 {
+		keys = append(keys, apartKey.Described("follow up instead"))
+	}
+	if p.draft.ask.About != nil {
+		return append(keys, backKey, queueKey)
+	}
+	if p.Busy() {
+		keys = append(keys, cancelKey)
+	}
+	if keys = append(keys, queueKey); len(p.draft.queued) > 0 {
+		keys = append(keys, unqueueKey)
+	}
+	if p.hasContent() {
+		keys = append(keys, leaveBoxKey)
+	}
+	return keys
+}

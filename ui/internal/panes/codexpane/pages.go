@@ -1,0 +1,136 @@
+package codexpane
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"forage/codex"
+	"forage/providers/markdown"
+	"forage/providers/wire"
+	"forage/ui/internal/browser"
+	"forage/ui/internal/keymap"
+	"forage/ui/internal/pane"
+	"forage/ui/internal/reader"
+	"forage/ui/internal/widgets"
+)
+
+// loader browses through Codex. The Data of each of its pages is a codex.Page.
+type loader struct{ *backend }
+
+// Job implements browser.Loader.
+func (l loader) Job(request browser.Request) browser.Job {
+	var action codex.Action = codex.Open{URL: request.URL, Line: new(0)}
+	if click, _, ok := codex.ParseLink(request.URL); ok {
+		action = click
+	} else if from, ok := request.From.Data.(codex.Page); ok && request.Fresh {
+		action = codex.Open{URL: from.Target(), Line: new(0)}
+	}
+	return l.browse(action, func(page codex.Page) browser.Page { return pageOf(page, "") })
+}
+
+func (l loader) browse(action codex.Action, convert func(codex.Page) browser.Page) browser.Job {
+	call := *l.backend
+	return func(ctx context.Context, _ func(browser.Page)) (browser.Page, error) {
+		page, err := call.engine.Browse(ctx, call.caller, action, call.actionChoices())
+		if err != nil {
+			return browser.Page{}, err
+		}
+		return convert(page), nil
+	}
+}
+
+// pageOf gives a page a heading for its frame. That of a find is not the page's own title, which pins cite.
+func pageOf(page codex.Page, heading string) browser.Page {
+	describe := func(target string) (string, bool) {
+		_, host, ok := codex.ParseLink(target)
+		return "a page on " + cmp.Or(host, widgets.Site(page.URL), "this site"), ok
+	}
+	shown := browser.Page{Heading: heading, Data: page, Excerpt: true, Document: &reader.Content{
+		URL: page.URL, Title: cmp.Or(page.Title, page.URL), Document: markdown.Parse(page.Markdown), Portable: page.Portable, DescribeLink: describe,
+	}}
+	switch {
+	case page.Partial:
+		shown.Extent = "part of the page"
+	case !page.Done && page.Total > 0:
+		shown.Extent = fmt.Sprintf("to line %d of %d", page.Next, page.Total)
+	}
+	return shown
+}
+
+// Handle implements browser.Extension.
+func (l loader) Handle(b *browser.Browser, event any) (cmd tea.Cmd, handled bool) {
+	page, loaded := b.Page().Data.(codex.Page)
+	switch event := event.(type) {
+	case tea.KeyMsg:
+		return l.press(b, event)
+	case reader.FollowEvent:
+		return b.Go(browser.Destination{URL: event.URL, Doing: "Following the link"}), true
+	case reader.NearEndEvent:
+		if loaded && !page.Done && !b.Loading() {
+			return l.readOn(b, page), true
+		}
+	case reader.FindEvent:
+		if loaded && event.Matches == 0 && (page.Partial || !page.Done) {
+			return l.find(b, event.Text), true
+		}
+	}
+	return nil, false
+}
+
+func (l loader) press(b *browser.Browser, msg tea.KeyMsg) (cmd tea.Cmd, handled bool) {
+	page, loaded := b.Page().Data.(codex.Page)
+	target, _ := b.Reader().ChosenLink()
+	switch _, _, onLink := codex.ParseLink(target); {
+	case keymap.Matches(msg, fetchKey):
+		return pane.Send(pane.GoToMsg{Pane: pane.Fetch, Input: cmp.Or(page.URL, b.URL())}), true
+	case keymap.Matches(msg, findKey) && loaded:
+		return pane.Send(pane.PromptMsg{Label: "Find through Codex", Submit: func(pattern string) tea.Cmd { return l.find(b, pattern) }}), true
+	case keymap.Matches(msg, reader.AddressKeys()...) && onLink:
+		return pane.Notice("Codex tells a link's address only once it is followed. Press enter first."), true
+	}
+	return nil, false
+}
+
+// find searches the whole page, loaded or not, and shows the lines found as a step of the history.
+func (l loader) find(b *browser.Browser, pattern string) tea.Cmd {
+	if pattern = strings.TrimSpace(pattern); pattern == "" {
+		return nil
+	}
+	within, _ := b.Page().Data.(codex.Page)
+	job := l.browse(codex.Find{URL: within.Target(), Pattern: pattern}, func(found codex.Page) browser.Page {
+		if found.Text == "" {
+			return browser.Page{Notice: fmt.Sprintf("Codex found no “%s” in the whole page.", pattern)}
+		}
+		lines := pageOf(found, fmt.Sprintf("“%s” in %s", pattern, cmp.Or(within.Title, within.URL)))
+		lines.Find = pattern
+		return lines
+	})
+	return b.Go(browser.Destination{URL: b.URL(), Doing: "Looking through the whole page", Job: job})
+}
+
+func (l loader) readOn(b *browser.Browser, page codex.Page) tea.Cmd {
+	call, heading := *l.backend, b.Page().Heading
+	return b.Replace(browser.Destination{Quiet: true, Job: func(ctx context.Context, _ func(browser.Page)) (browser.Page, error) {
+		longer, err := call.engine.ReadOn(ctx, call.caller, page, call.actionChoices())
+		if err != nil {
+			return browser.Page{}, err
+		}
+		return pageOf(longer, heading), nil
+	}})
+}
+
+// Keys implements browser.Extension.
+func (l loader) Keys(b *browser.Browser) []keymap.Binding {
+	err := b.Failure()
+	return []keymap.Binding{signInKey.When(err != nil && wire.AsError(err).Kind == wire.Auth), findKey.When(b.Loaded()), fetchKey}
+}
+
+// FindHint implements browser.Extension.
+func (l loader) FindHint(b *browser.Browser) keymap.Binding {
+	page, _ := b.Page().Data.(codex.Page)
+	return findKey.Described("whole page").When(!page.Partial && !page.Done)
+}

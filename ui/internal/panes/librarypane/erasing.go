@@ -1,0 +1,82 @@
+package librarypane
+
+import (
+	"context"
+	"errors"
+	"sync/atomic"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"forage/engine/library"
+	"forage/ui/internal/pane"
+	"forage/ui/internal/pins"
+	"forage/ui/internal/widgets"
+	"forage/ui/internal/writequeue"
+)
+
+// erasure is a deletion under way.
+type erasure struct {
+	stop     context.CancelFunc
+	progress atomic.Pointer[library.Progress]
+}
+
+func (e *erasure) status() string {
+	text := "Erasing the text from the file…"
+	if progress := e.progress.Load(); progress != nil {
+		text = progress.String() + " · esc stops"
+	}
+	return widgets.Spinner() + " " + text
+}
+
+// erase asks, then deletes. What backUp saves first can be restored; it is nil for a deletion that is final.
+func (p *Pane) erase(question string, backUp func(context.Context) (*library.Backup, error), do func(context.Context, func(library.Progress)) error) tea.Cmd {
+	selected, _ := p.selected()
+	return pane.Send(pane.ConfirmMsg{Question: question, Yes: func() tea.Cmd {
+		ctx, stop := context.WithCancel(context.Background())
+		e := &erasure{stop: stop}
+		p.erasing = append(p.erasing, e)
+		var backup *library.Backup
+		over := func() tea.Cmd {
+			stop()
+			if p.erasing = p.erasing[1:]; backup != nil {
+				p.remember(deletion{backup, selected.id()})
+			} else if backUp == nil {
+				p.deleted = nil
+			}
+			return pane.Send(pins.ChangedMsg{})
+		}
+		undo := " Press " + undoKey.Label() + " to undo."
+		return p.writes.Add(func() writequeue.Result {
+			if backUp == nil {
+				undo = ""
+			} else if saved, err := backUp(ctx); err != nil {
+				return writequeue.Result{Err: err, Otherwise: over}
+			} else {
+				backup = saved
+			}
+			err := do(ctx, func(progress library.Progress) { e.progress.Store(&progress) })
+			if errors.Is(err, context.Canceled) {
+				return writequeue.Result{Notice: "Stopped. What was deleted so far stays deleted." + undo, Then: over}
+			}
+			return writequeue.Result{Notice: "Deleted." + undo, Err: err, Then: over, Otherwise: over}
+		})
+	}})
+}
+
+// stopErasing stops a deletion that has shown its progress, and reports whether there was one.
+func (p *Pane) stopErasing() bool {
+	long := len(p.erasing) > 0 && p.erasing[0].progress.Load() != nil
+	if long {
+		p.erasing[0].stop()
+	}
+	return long
+}
+
+// Quit is told that the app has closed. A deletion that was just confirmed gets a moment to finish.
+func (p *Pane) Quit() {
+	p.crawls.stopAll()
+	for _, e := range p.erasing {
+		time.AfterFunc(3*time.Second, e.stop)
+	}
+}

@@ -1,0 +1,66 @@
+package searchpane
+
+import (
+	"slices"
+
+	"forage/ui/internal/keymap"
+	"forage/ui/internal/openpages"
+	"forage/ui/internal/widgets"
+)
+
+var (
+	searchKey    = widgets.SubmitKey.Described("search")
+	earlierKey   = widgets.EarlierKey.Described("earlier queries")
+	laterKey     = widgets.LaterKey.Described("later queries")
+	toResultsKey = widgets.LeaveKey.Described("to the results")
+	cancelKey    = keymap.Key("esc", "cancel", "esc")
+	pickKey      = keymap.Action("search.providers", "ctrl+o", "providers and filters", "ctrl+o")
+	privateKey   = keymap.Action("search.read_private", "R", "read the private results", "R")
+	newSearchKey = keymap.Action("search.new", "i", "new search", "i", "ctrl+l")
+
+	readKey         = keymap.Action("results.read", "enter", "read", "enter", "right", "l")
+	editKey         = keymap.Action("results.new_search", "/", "new search", "/")
+	filtersKey      = keymap.Action("results.filters", "f", "filters", "f")
+	nextListKey     = keymap.Action("results.next_list", "tab", "merged or by provider", "tab", "]")
+	previousListKey = keymap.Action("results.previous_list", "shift+tab", "previous provider's list", "shift+tab", "[")
+	moreKey         = keymap.Action("results.more", "m", "more results", "m")
+	passagesKey     = keymap.Action("results.best_passages", "a", "best passages", "a")
+	behindKey       = openpages.BehindKey
+	againKey        = keymap.Action("results.search_again", "r", "search again", "r")
+	pinKey          = keymap.Action("results.pin", "p", "pin", "p")
+	noteKey         = keymap.Action("results.pin_with_note", "P", "pin with a note", "P")
+	copyKey         = keymap.Action("results.copy", "y", "copy URL", "y")
+	outsideKey      = keymap.Action("results.browser", "o", "open in your browser", "o")
+)
+
+// Keys implements pane.Pane.
+func (p *Pane) Keys() []keymap.Binding {
+	switch _, selected := p.results.selected(); {
+	case p.picker.IsOpen():
+		return p.picker.Keys()
+	case p.box.Focused() && p.results.started:
+		return []keymap.Binding{searchKey, toResultsKey, pickKey, earlierKey, laterKey}
+	case p.box.Focused():
+		return []keymap.Binding{resumeKey.When(p.canResume()), searchKey.When(!p.canResume()), keymap.Key("↓", "choose below").When(p.offering()), pickKey, earlierKey}
+	case p.offering():
+		return slices.Concat([]keymap.Binding{readKey.Described("open"), editKey}, p.window.EntryKeys(), widgets.CursorKeys())
+	case p.reading && p.window.Typing():
+		return p.window.Keys()
+	case p.reading:
+		_, refused := p.refusedPassages()
+		return slices.Concat([]keymap.Binding{privateKey.When(refused)}, p.window.Keys(), []keymap.Binding{newSearchKey})
+	case !selected && p.search.Running():
+		return append(p.listsKeys(), cancelKey)
+	case !selected:
+		return append(p.listsKeys(), editKey, filtersKey, againKey)
+	}
+	return slices.Concat([]keymap.Binding{readKey, editKey}, p.listsKeys(), []keymap.Binding{passagesKey, moreKey.Described("more").When(p.results.lastPage().HasMore())},
+		[]keymap.Binding{filtersKey, pinKey, copyKey, outsideKey, behindKey, againKey, noteKey, previousListKey.When(p.results.listCount() > 1)}, p.window.EntryKeys(), widgets.CursorKeys())
+}
+
+func (p *Pane) listsKeys() []keymap.Binding {
+	if p.results.listCount() == 1 {
+		return nil
+	}
+	return []keymap.Binding{nextListKey}
+}

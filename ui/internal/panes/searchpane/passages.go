@@ -1,0 +1,153 @@
+package searchpane
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/dustin/go-humanize/english"
+
+	"forage/engine"
+	"forage/engine/passages"
+	"forage/providers/clean"
+	"forage/providers/markdown"
+	"forage/providers/wire"
+	"forage/settings"
+	"forage/ui/internal/browser"
+	"forage/ui/internal/reader"
+	"forage/ui/internal/widgets"
+)
+
+// passagesBytes is a few screens of passages.
+const passagesBytes = 8 << 10
+
+// passageLoader opens each passage's link at that passage. Any other link is the web's.
+type passageLoader struct{ web browser.Loader }
+
+// passagesData is the Data of the page of passages.
+type passagesData struct {
+	// links says where each passage's link leads.
+	links map[string]browser.Destination
+	// hits are the results that were read, and refused says that some were left out for being private.
+	hits    []engine.Hit
+	query   string
+	refused bool
+}
+
+// Job implements browser.Loader.
+func (l passageLoader) Job(request browser.Request) browser.Job {
+	if data, ok := request.From.Data.(passagesData); ok {
+		if to, found := data.links[request.URL]; found {
+			request.Destination = to
+		}
+	}
+	return l.web.Job(request)
+}
+
+// readPassages reads the top results, and shows their best passages as one page.
+// Private addresses are read only once the person has been shown them and has chosen to.
+func (p *Pane) readPassages(query string, hits []engine.Hit, chosen bool) tea.Cmd {
+	e, caller, hits := p.engine, p.caller, slices.Clone(hits)
+	job := func(ctx context.Context, report func(browser.Page)) (browser.Page, error) {
+		read, err := e.ReadResults(settings.AllowPrompt(ctx), caller, hits, engine.ReadRequest{Find: query, Chosen: chosen}, func(sofar engine.ReadReport) {
+			report(browser.Page{Step: readingStep(sofar)})
+		})
+		if err != nil {
+			return browser.Page{}, err
+		}
+		return passagesPage(query, read, chosen), nil
+	}
+	p.reading = true
+	doing := "Reading the top " + english.Plural(min(len(hits), engine.DefaultReadCount), "result", "")
+	return p.window.Preview(browser.Destination{Title: "Best passages", Doing: doing, Job: job}, passageLoader{p.pages.Web()})
+}
+
+// refusedPassages gives the page of passages if it is in view and has left out private results.
+func (p *Pane) refusedPassages() (data passagesData, ok bool) {
+	data, ok = p.window.Page().Page().Data.(passagesData)
+	return data, ok && data.refused && p.reading
+}
+
+func readingStep(report engine.ReadReport) string {
+	done := 0
+	for _, result := range report.Pages {
+		if result.Done {
+			done++
+		}
+	}
+	return fmt.Sprintf("%d of %d done", done, len(report.Pages))
+}
+
+func passagesPage(query string, report engine.ReadReport, chosen bool) browser.Page {
+	data := passagesData{links: map[string]browser.Destination{}, query: query}
+	var private, failed strings.Builder
+	for _, result := range report.Pages {
+		data.hits = append(data.hits, result.Hit)
+		switch address := markdown.Escape(widgets.Address(result.Hit.URL)); {
+		case result.Err == nil:
+		case result.Err.Kind == wire.Refused && !chosen:
+			data.refused = true
+			fmt.Fprintf(&private, "- %s\n", markdown.Escape(result.Hit.URL))
+		default:
+			fmt.Fprintf(&failed, "- %s: %s\n", address, markdown.Escape(result.Err.Message))
+		}
+	}
+	text, notice := data.quote(report), ""
+	switch {
+	case text != "":
+		notice = "Type a passage's number and press enter to open it in its page."
+	case slices.ContainsFunc(report.Pages, func(result engine.ResultPage) bool { return result.Err == nil }):
+		text = "No passage of these pages matches the search. Press esc to read a result whole.\n\n"
+	}
+	if data.refused {
+		text += fmt.Sprintf("## Private addresses\n\nThese are read only if you choose to. Press %s to read them, or add their hosts to Allowed private hosts in Settings.\n\n%s\n",
+			markdown.Escape(privateKey.Label()), &private)
+		notice = strings.TrimSpace(notice + " Press " + privateKey.Label() + " to read the private results too.")
+	}
+	if failed.Len() > 0 {
+		text += "## Not read\n\n" + failed.String()
+	}
+	return browser.Page{
+		Document: &reader.Content{Title: "Best passages: " + query, Document: markdown.Parse(text)},
+		Data:     data, Excerpt: true, Query: query, Placed: true, Notice: cmp.Or(strings.Join(report.Warnings, " "), notice),
+	}
+}
+
+// quote gives the best passages, each under a link that it notes the way to.
+func (d passagesData) quote(report engine.ReadReport) string {
+	quotes := report.Ranking.Passages(passages.Selection{Fits: func(quotes []passages.Passage) bool {
+		size := 0
+		for _, passage := range quotes {
+			size += len(passage.Text)
+		}
+		return size <= passagesBytes
+	}})
+	var text strings.Builder
+	if len(quotes) > 0 && report.Ranking.Weak {
+		text.WriteString("*No passage matches well. These are the nearest.*\n\n")
+	}
+	for i, passage := range quotes {
+		result := report.Pages[passage.Source]
+		title, target := cmp.Or(result.Page.Title, result.Hit.Title), markdown.Target(passage.URL(result.Page.URL))
+		if _, taken := d.links[target]; taken { // two passages can lie under one anchor
+			target = fmt.Sprintf("%s#passage-%d", strings.Split(target, "#")[0], i+1)
+		}
+		d.links[target] = browser.Destination{URL: result.Hit.URL, Title: title, Offset: max(passage.Best, 1), Query: d.query}
+		quoted := &markdown.Document{Text: passage.Text, Format: result.Page.Format()}
+		fmt.Fprintf(&text, "## %s\n\n*%s*\n\n%s\n\n", markdown.Link(passageTitle(title, passage), target),
+			markdown.Escape(widgets.Address(result.Hit.URL)), markdown.CloseBlock(quoted.Markdown()))
+	}
+	return text.String()
+}
+
+// passageTitle is the page's title and the innermost heading over the passage.
+func passageTitle(title string, passage passages.Passage) string {
+	title = widgets.WithoutSiteName(title)
+	if len(passage.Path) == 0 || passage.Path[len(passage.Path)-1] == title {
+		return title
+	}
+	return title + " › " + clean.Cut(passage.Path[len(passage.Path)-1], 70)
+}

@@ -1,0 +1,88 @@
+package reader
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"forage/ui/internal/typeset"
+)
+
+// Section names the heading or the term that is being read, unless that is itself at the top of the view.
+// The first level is the page's title, except in a PDF.
+func (m *Model) Section() string {
+	top := slices.IndexFunc(m.frame.lines, func(l line) bool { return !l.gap })
+	if top < 0 {
+		return ""
+	}
+	section := m.frame.lines[top].piece.section
+	if nth, shows := m.focusInView(); shows {
+		section = m.index.pieces[nth].section
+	}
+	if section == nil || section == m.frame.lines[top].piece || section.Level == 1 && section.Page == 0 {
+		return ""
+	}
+	return section.name()
+}
+
+// focusInView is the piece that was selected or jumped to, if it shows; else the first that does.
+// A jump leaves a few rows above its target, which may be the end of another section or page.
+func (m *Model) focusInView() (nth int, shows bool) {
+	for _, focus := range m.focused() {
+		if nth = m.index.at(focus.Start); m.frame.first() <= nth && nth <= m.frame.last() && nth < len(m.index.pieces) {
+			return nth, true
+		}
+	}
+	return m.frame.first(), false
+}
+
+// sectionInView is the piece whose section the outline opens at.
+func (m *Model) sectionInView() int {
+	nth, _ := m.focusInView()
+	return nth
+}
+
+// nextHeading brings the nearest heading below or above the top of the view to the top.
+func (m *Model) nextHeading(direction int) {
+	here := m.currentPlace()
+	nth := m.index.at(here.offset)
+	if below := here.at > 0 || here.down > 0; direction > 0 && here.down >= 0 || direction < 0 && !below {
+		nth += direction
+	}
+	for ; nth >= 0 && nth < len(m.index.pieces); nth += direction {
+		if p := m.index.pieces[nth]; p.Level > 0 {
+			m.goTo(place{offset: p.Offset})
+			return
+		}
+	}
+	if direction < 0 {
+		m.goTo(place{})
+	}
+}
+
+// isNamed reports that each of some folded words is whole in a heading or a term, before any parameters.
+func (p *piece) isNamed(words []string) bool {
+	spaced := func(text string) string {
+		return " " + strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' }), " ") + " "
+	}
+	name := spaced(typeset.Fold(p.shortTitle()))
+	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(name, spaced(word)) })
+}
+
+// shortTitle is a heading, or a term without its parameters, on one line.
+func (p *piece) shortTitle() string {
+	title := strings.ReplaceAll(p.Text, "\n", " ")
+	if i := strings.IndexByte(title, '('); p.Term && i > 0 && title[i-1] != ' ' {
+		return title[:i]
+	}
+	return title
+}
+
+// name is the short title, less what a signature has before its function's name.
+func (p *piece) name() string {
+	title := p.shortTitle()
+	if len(title) < len(p.Text) {
+		return title[strings.LastIndexByte(title, ' ')+1:]
+	}
+	return title
+}

@@ -1,0 +1,91 @@
+package widgets
+
+import (
+	"slices"
+
+	"forage/ui/internal/keymap"
+
+	tea "github.com/charmbracelet/bubbletea"
+)
+
+// The keys of every list.
+var (
+	up       = keymap.Action("list.up", "↑/k", "up", "up", "k", "ctrl+p")
+	down     = keymap.Action("list.down", "↓/j", "down", "down", "j", "ctrl+n")
+	pageUp   = keymap.Action("list.page_up", "pgup", "page up", "pgup", "ctrl+b")
+	pageDown = keymap.Action("list.page_down", "pgdn", "page down", "pgdown", "ctrl+f")
+	first    = keymap.Action("list.first", "g", "first", "home", "g")
+	last     = keymap.Action("list.last", "G", "last", "end", "G")
+)
+
+// Cursor is the selection and scroll position of a list.
+type Cursor struct {
+	Index int
+	top   int
+}
+
+// CursorKeys lists the keys that Move handles.
+func CursorKeys() []keymap.Binding { return []keymap.Binding{up, down, pageUp, pageDown, first, last} }
+
+// Move applies a key or the wheel to a list of count items, visible at a time, and reports whether it was one of its own.
+func (c *Cursor) Move(msg tea.Msg, count, visible int) bool {
+	step := 0
+	switch msg := msg.(type) {
+	case tea.MouseMsg:
+		step = map[tea.MouseButton]int{tea.MouseButtonWheelUp: -1, tea.MouseButtonWheelDown: 1}[msg.Button]
+	case tea.KeyMsg:
+		switch {
+		case keymap.Matches(msg, up):
+			step = -1
+		case keymap.Matches(msg, down):
+			step = 1
+		case keymap.Matches(msg, pageUp):
+			step = -max(visible, 1)
+		case keymap.Matches(msg, pageDown):
+			step = max(visible, 1)
+		case keymap.Matches(msg, first):
+			step = -count
+		case keymap.Matches(msg, last):
+			step = count
+		}
+	}
+	c.step(step, count)
+	return step != 0
+}
+
+// MoveInBox is Move for a list under a text box, whose keys are fixed and never letters.
+func (c *Cursor) MoveInBox(msg tea.KeyMsg, count, visible int) {
+	c.step(map[tea.KeyType]int{tea.KeyUp: -1, tea.KeyCtrlP: -1, tea.KeyDown: 1, tea.KeyCtrlN: 1, tea.KeyPgUp: -visible, tea.KeyPgDown: visible}[msg.Type], count)
+}
+
+func (c *Cursor) step(by, count int) { c.Index = max(min(c.Index+by, count-1), 0) }
+
+// PushesDown reports a key or a turn of the wheel that moves a list down by a row or a page.
+func PushesDown(msg tea.Msg) bool {
+	if mouse, ok := msg.(tea.MouseMsg); ok {
+		return mouse.Button == tea.MouseButtonWheelDown
+	}
+	press, ok := msg.(tea.KeyMsg)
+	return ok && keymap.Matches(press, down, pageDown)
+}
+
+// Window scrolls just enough to show the selection, and gives the range of items in view.
+func (c *Cursor) Window(count, visible int) (from, to int) {
+	visible = max(visible, 1)
+	c.Index = max(min(c.Index, count-1), 0)
+	c.top = max(min(c.top, c.Index, count-visible), c.Index-visible+1, 0)
+	return c.top, min(c.top+visible, count)
+}
+
+// Centre scrolls the selection to the middle of the view, as far as the list reaches.
+func (c *Cursor) Centre(count, visible int) { c.top = max(min(c.Index-visible/2, count-visible), 0) }
+
+// Cycle gives the value that is step places from current, going round. From one not among them, a step forward gives the first.
+func Cycle[T comparable](values []T, current T, step int) T {
+	return values[(slices.Index(values, current)+step+len(values))%len(values)]
+}
+
+// Clicked reports a press of the left button.
+func Clicked(msg tea.MouseMsg) bool {
+	return msg.Action == tea.MouseActionPress && msg.Button == tea.MouseButtonLeft
+}
