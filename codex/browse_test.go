@@ -80,7 +80,7 @@ func TestOnlyClickNeedsAnOpenedPageAndSessionsDoNotShareRefs(t *testing.T) {
 		r.do(Open{URL: guide})
 		r.do(Click{URL: guide}, `"ref_id":"turn0view0"`)
 	}
-	if entries, _ := os.ReadDir(settings.DataDir()); len(entries) != 1 {
+	if entries, _ := os.ReadDir((settings.Env{}).DataDir()); len(entries) != 1 {
 		t.Errorf("the data folder holds %v", entries)
 	}
 }
@@ -186,7 +186,7 @@ func TestOneRequestAtATimeInASession(t *testing.T) {
 func TestRefsOutliveADamagedFileOrAnUnwritableFolder(t *testing.T) {
 	r := newSite(t)
 	r.do(Open{URL: guide})
-	files, _ := filepath.Glob(filepath.Join(settings.DataDir(), "codex-refs", "*.json"))
+	files, _ := filepath.Glob(filepath.Join(settings.Env{}.DataDir(), "codex-refs", "*.json"))
 	_ = os.WriteFile(files[0], []byte("{"), 0o600)
 	r.do(Open{URL: guide})
 	r.do(Click{URL: guide})
@@ -201,20 +201,20 @@ func TestRefsOutliveADamagedFileOrAnUnwritableFolder(t *testing.T) {
 func TestOldRefFilesArePruned(t *testing.T) {
 	r := newSite(t)
 	r.do(Open{URL: guide})
-	old, _ := filepath.Glob(filepath.Join(settings.DataDir(), "codex-refs", "*"))
+	old, _ := filepath.Glob(filepath.Join(settings.Env{}.DataDir(), "codex-refs", "*"))
 	for _, path := range old {
 		_ = os.Chtimes(path, time.Time{}, time.Now().Add(-refLifetime-time.Hour))
 	}
 	r.access.Session = "s2"
 	r.do(Open{URL: guide})
-	if left, _ := filepath.Glob(filepath.Join(settings.DataDir(), "codex-refs", "*")); len(left) != 2 || left[0] == old[0] {
+	if left, _ := filepath.Glob(filepath.Join((settings.Env{}).DataDir(), "codex-refs", "*")); len(left) != 2 || left[0] == old[0] {
 		t.Errorf("left: %v", left)
 	}
 }
 
 func TestPageIsPutTogetherInOrderFromAWindowInItsMiddle(t *testing.T) {
 	r := newSite(t)
-	var page Page
+	var page BrowsedPage
 	for action := Action(Open{URL: paper}); !page.Done; action = page.More() {
 		reply, err := r.try(action)
 		if err != nil {
@@ -236,7 +236,7 @@ func windowOf(lines string) Reply {
 }
 
 func TestPageAsMarkdown(t *testing.T) {
-	page := Page{}.With(windowOf("L0: # Title\nL1: One!【0†a [b]†x.org】\nL2: Two\nL3:   * x\nL4:   * y\nL5: | a | b |\nL6: | 1 | 2 |\nL7: \n" +
+	page := BrowsedPage{}.With(windowOf("L0: # Title\nL1: One!【0†a [b]†x.org】\nL2: Two\nL3:   * x\nL4:   * y\nL5: | a | b |\nL6: | 1 | 2 |\nL7: \n" +
 		"L8: ```go\nL9: 【1†f】()\nL10: \nL11: ```\nL12: k | v\nL13: --- | ---\nL14: 3 | 4"))
 	want := "# Title\n\nOne\\![a [b]](codex:turn0view0/0/x.org)\n\nTwo\n\n  * x\n  * y\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\n" +
 		"```go\nf()\n\n```\n\nk | v\n--- | ---\n3 | 4"
@@ -251,7 +251,7 @@ func TestPageAsMarkdown(t *testing.T) {
 func FuzzPagingEndsWhenRepliesAddNothing(f *testing.F) {
 	f.Add("L0: a\nL5: ```\nL9: | b", "L7: c")
 	f.Fuzz(func(t *testing.T, first, second string) {
-		page, again := Page{}.With(windowOf(first)), windowOf(second)
+		page, again := BrowsedPage{}.With(windowOf(first)), windowOf(second)
 		for range len(first) + len(second) + 2 {
 			before := page
 			if page = page.With(again); !strings.HasPrefix(page.Markdown, before.Markdown) || page.Next < before.Next {

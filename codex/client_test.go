@@ -34,7 +34,7 @@ func newRig(t *testing.T) *rig {
 		t.Setenv(name, t.TempDir())
 	}
 	backend := fake.NewCodex(t)
-	backend.SignIn(settings.AgentDir())
+	backend.SignIn(settings.Env{}.AgentDir())
 	return &rig{backend, t, &Client{}, Access{Config: settings.Codex{BaseURL: backend.URL, ClientVersion: "1.0.0"}, Session: "s1"}}
 }
 

@@ -63,9 +63,6 @@ type credential struct {
 	fedRAMP bool
 }
 
-// SignedIn tells whose credential a call would use, from the files alone. Its error says how to sign in.
-func SignedIn(hostToken string) (Account, error) { return Access{Token: hostToken}.Account() }
-
 // Account tells whose credential a call with this access would use, as SignedIn does.
 func (a Access) Account() (Account, error) {
 	found, err := findCredential(a.Config.Environment(), a.Token)

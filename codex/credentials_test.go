@@ -27,7 +27,7 @@ func (r *rig) write(dir, name, content string) string {
 }
 
 func (r *rig) piFile(content string) string {
-	return r.write(settings.AgentDir(), "auth.json", content)
+	return r.write(settings.Env{}.AgentDir(), "auth.json", content)
 }
 
 func piEntry(token string, life time.Duration) string {
@@ -61,7 +61,7 @@ func TestCredentialOrderIsHostThenPiThenCodexCLI(t *testing.T) {
 			t.Fatal(err)
 		}
 		header := r.last(fake.CodexResponses).Header
-		account, _ := SignedIn(r.access.Token)
+		account, _ := Access{Token: r.access.Token}.Account()
 		if header.Get("Authorization") != "Bearer "+token || header.Get("Originator") != originator || account != (Account{source, "user@example.com", "plus"}) {
 			t.Errorf("%v sent %v", account, header)
 		}

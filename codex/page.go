@@ -13,9 +13,9 @@ import (
 	"forage/providers/markdown"
 )
 
-// Page is a page for a person, put together from windows. Its text only ever grows at the end.
+// BrowsedPage is a page for a person, put together from windows. Its text only ever grows at the end.
 // It is a value: With leaves the Page that it is called on as it was.
-type Page struct {
+type BrowsedPage struct {
 	URL, Title string
 	// Markdown has links that ParseLink reads. Text is the same without them, to keep.
 	Markdown, Text string
@@ -40,15 +40,15 @@ type refLine struct {
 }
 
 // With adds a window's lines. Windows may overlap, and come in any order.
-func (p Page) With(reply Reply) Page {
+func (p BrowsedPage) With(reply Reply) BrowsedPage {
 	_, found := reply.action.(Find)
 	return p.with(reply.window, found)
 }
 
 // Excerpt is the reply's own lines, wherever in the page they start.
-func (r Reply) Excerpt() Page { return Page{}.with(r.window, true) }
+func (r Reply) Excerpt() BrowsedPage { return BrowsedPage{}.with(r.window, true) }
 
-func (p Page) with(w pagetext.Window, excerpt bool) Page {
+func (p BrowsedPage) with(w pagetext.Window, excerpt bool) BrowsedPage {
 	p.URL, p.Title, p.Total = cmp.Or(p.URL, w.URL), cmp.Or(p.Title, w.Title), cmp.Or(w.Total, p.Total)
 	pending := map[int]refLine{}
 	maps.Copy(pending, p.pending)
@@ -88,10 +88,10 @@ func (p Page) with(w pagetext.Window, excerpt bool) Page {
 }
 
 // Target names the page in a further action. It is the ref only if Codex has not told the URL.
-func (p Page) Target() string { return cmp.Or(p.URL, p.ref) }
+func (p BrowsedPage) Target() string { return cmp.Or(p.URL, p.ref) }
 
 // More is the action that asks for the first line that the text lacks.
-func (p Page) More() Action { return Open{URL: p.Target(), Line: &p.Next} }
+func (p BrowsedPage) More() Action { return Open{URL: p.Target(), Line: &p.Next} }
 
 type lineKind int
 
@@ -108,7 +108,7 @@ const (
 
 // renderLine writes a line as Markdown, with links and without. Codex gives a block a line, often with no
 // blank line between, which Markdown would run together; and its tables may lack their rule.
-func (p *Page) renderLine(line refLine) (linked, plain string) {
+func (p *BrowsedPage) renderLine(line refLine) (linked, plain string) {
 	plain = line.Text()
 	linked = strings.ReplaceAll(line.Format(func(link pagetext.Span) string { return markdownLink(line.ref, link) }), "![", `\![`)
 	trimmed, kind, before, after := strings.TrimSpace(plain), proseLine, "\n", ""
@@ -173,7 +173,7 @@ func ParseLink(target string) (click Click, host string, ok bool) {
 }
 
 // Portable is the page's Markdown, or a part of it, for use elsewhere: its links lead nowhere there.
-func (p Page) Portable(part string) string {
+func (p BrowsedPage) Portable(part string) string {
 	// A part may start inside a list, where its indent would read as code. No code has these links.
 	text := markdown.UnlinkWhere(part, func(target string) bool { return strings.HasPrefix(target, linkScheme) })
 	if caveat := p.Caveat(); caveat != "" && part == p.Markdown {
@@ -183,7 +183,7 @@ func (p Page) Portable(part string) string {
 }
 
 // Caveat is what a copy of the page must say if it is not whole.
-func (p Page) Caveat() string {
+func (p BrowsedPage) Caveat() string {
 	if p.Done && !p.Partial {
 		return ""
 	}

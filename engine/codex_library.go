@@ -61,7 +61,7 @@ func unpackAnswer(item library.Item) modelAnswer {
 
 // keepPage keeps what was opened or clicked; the few lines around a match are no copy of a page.
 // A person's page replaces its shorter copies, while an agent's parts stay as it saw them.
-func (c *codexCall) keepPage(action codex.Action, page codex.Page) {
+func (c *codexCall) keepPage(action codex.Action, page codex.BrowsedPage) {
 	if _, found := action.(codex.Find); found || page.URL == "" || page.Text == "" {
 		return
 	}

@@ -25,17 +25,17 @@ func (e *Engine) Act(ctx context.Context, caller Caller, action codex.Action, ch
 
 // Browse runs an open, click or find for a person, and gives the page from its top, or the lines found.
 // A find that misses gives a page with no Text.
-func (e *Engine) Browse(ctx context.Context, caller Caller, action codex.Action, choices CodexChoices) (codex.Page, error) {
-	return e.extendPage(ctx, caller, codex.Page{}, action, choices)
+func (e *Engine) Browse(ctx context.Context, caller Caller, action codex.Action, choices CodexChoices) (codex.BrowsedPage, error) {
+	return e.extendPage(ctx, caller, codex.BrowsedPage{}, action, choices)
 }
 
 // ReadOn gives page with its next window added.
-func (e *Engine) ReadOn(ctx context.Context, caller Caller, page codex.Page, choices CodexChoices) (codex.Page, error) {
+func (e *Engine) ReadOn(ctx context.Context, caller Caller, page codex.BrowsedPage, choices CodexChoices) (codex.BrowsedPage, error) {
 	return e.extendPage(ctx, caller, page, page.More(), choices)
 }
 
 // extendPage goes on asking until the text grows or the page ends: a window can start beyond the text so far.
-func (e *Engine) extendPage(ctx context.Context, caller Caller, page codex.Page, action codex.Action, choices CodexChoices) (codex.Page, error) {
+func (e *Engine) extendPage(ctx context.Context, caller Caller, page codex.BrowsedPage, action codex.Action, choices CodexChoices) (codex.BrowsedPage, error) {
 	conn, call, err := e.beginAction(ctx, caller, action, choices)
 	if err != nil {
 		return page, err

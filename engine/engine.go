@@ -25,11 +25,8 @@ type Engine struct {
 	audiences audiences
 }
 
-// New returns an engine. Close it before exiting.
-func New() *Engine { return NewIn(settings.Env{}) }
-
-// NewIn returns an engine whose settings, sign-in and library are those of env.
-func NewIn(env settings.Env) *Engine { return &Engine{env: env, library: library.New(env.DataDir())} }
+// New returns an engine whose settings, sign-in and library are those of env. Close it before exiting.
+func New(env settings.Env) *Engine { return &Engine{env: env, library: library.New(env.DataDir())} }
 
 // Env is where the engine reads its settings.
 func (e *Engine) Env() settings.Env { return e.env }

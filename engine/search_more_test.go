@@ -11,7 +11,7 @@ import (
 
 func engineWithFakes(t *testing.T) (*engine.Engine, *fake.Services) {
 	web, home := fake.Start(t), t.TempDir()
-	e := engine.NewIn(settings.NewEnv(append(web.Env(), "HOME="+home, "FORAGE_DATA_DIR="+home, "FORAGE_KEYRING=off")))
+	e := engine.New(settings.NewEnv(append(web.Env(), "HOME="+home, "FORAGE_DATA_DIR="+home, "FORAGE_KEYRING=off")))
 	t.Cleanup(func() { _ = e.Close() })
 	return e, web
 }

@@ -46,7 +46,7 @@ func (c *Cursor) Len() int {
 
 // Position names a page of a service's results, in whichever of these terms the service uses.
 type Position struct {
-	// Page counts from 0, and size is the count that the first page was asked for.
+	// Page counts from 0, and Size is the count that the first page was asked for.
 	Page, Size int
 	Offset     int
 	Token      string

@@ -114,7 +114,7 @@ func TestBadCodexFileIsNamedEvenIfOverriddenAndNeverRewritten(t *testing.T) {
 		if settings.SetCodex(project, settings.ScopeHome, settings.CodexClientVersion, "2") == nil || fileText(path) != content {
 			t.Errorf("%s was overwritten", content)
 		}
-		if _, err := settings.Load(); err != nil {
+		if _, err := (settings.Env{}).Load(); err != nil {
 			t.Errorf("%s stops the general settings: %v", content, err)
 		}
 	}
@@ -204,7 +204,7 @@ func TestTrustDecidesWhatOfAProjectFileCounts(t *testing.T) {
 				_ = project.Approve()
 			}
 			if project.HostTrust = c.host; c.saved != "" {
-				putFile(t, filepath.Join(settings.AgentDir(), "trust.json"), fmt.Sprintf(c.saved, project.Dir, filepath.Dir(project.Dir)))
+				putFile(t, filepath.Join(settings.Env{}.AgentDir(), "trust.json"), fmt.Sprintf(c.saved, project.Dir, filepath.Dir(project.Dir)))
 			}
 			putFile(t, project.CodexPath(settings.ScopeProject), `{"model":"m","baseUrl":"https://gateway.org"}`)
 			config := mustLoadCodex(t, project)
@@ -252,7 +252,7 @@ func TestHomeFolderIsNoProject(t *testing.T) {
 
 func TestBadGeneralFileDoesNotStopCodex(t *testing.T) {
 	project := codexProject(t, nil)
-	putFile(t, settings.ConfigPath(), "{")
+	putFile(t, settings.Env{}.ConfigPath(), "{")
 	if !mustLoadCodex(t, project).Enabled {
 		t.Error("Codex is off")
 	}

@@ -16,8 +16,8 @@ func TestABadGeneralSettingIsNamedWithWhatItTakes(t *testing.T) {
 		`{"allowHosts":["http://a.corp/"]}`: "no scheme or port",
 	} {
 		codexProject(t, nil)
-		putFile(t, settings.ConfigPath(), content)
-		if _, err := settings.Load(); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), settings.ConfigPath()) {
+		putFile(t, settings.Env{}.ConfigPath(), content)
+		if _, err := (settings.Env{}).Load(); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), (settings.Env{}).ConfigPath()) {
 			t.Errorf("%s: got %v, want the path and %q", content, err, want)
 		}
 	}

@@ -2,7 +2,6 @@ package settings
 
 import (
 	"cmp"
-	"context"
 	"os"
 	"path/filepath"
 	"strings"
@@ -48,27 +47,4 @@ func (e Env) homeDir() string {
 		home, _ = os.UserHomeDir()
 	}
 	return cmp.Or(home, string(filepath.Separator)) // never the working directory
-}
-
-// ExpandHome is [Env.ExpandHome] in the process's environment.
-func ExpandHome(path string) string { return Env{}.ExpandHome(path) }
-
-// ShortPath is [Env.ShortPath] in the process's environment.
-func ShortPath(path string) string { return Env{}.ShortPath(path) }
-
-// AgentDir is [Env.AgentDir] in the process's environment.
-func AgentDir() string { return Env{}.AgentDir() }
-
-// ConfigPath is [Env.ConfigPath] in the process's environment.
-func ConfigPath() string { return Env{}.ConfigPath() }
-
-// DataDir is [Env.DataDir] in the process's environment.
-func DataDir() string { return Env{}.DataDir() }
-
-// Load is [Env.Load] in the process's environment.
-func Load() (Config, error) { return Env{}.Load() }
-
-// StoreKey is [Env.StoreKey] in the process's environment.
-func StoreKey(ctx context.Context, provider, key string) (Stored, error) {
-	return Env{}.StoreKey(ctx, provider, key)
 }

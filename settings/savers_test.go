@@ -12,7 +12,7 @@ func TestTwentyProcessesSavingKeysLoseNone(t *testing.T) {
 	const savers, saves, nameVariable = 20, 3, "FORAGE_TEST_SAVER"
 	if name := os.Getenv(nameVariable); name != "" {
 		for save := range saves {
-			if _, err := StoreKey(t.Context(), fmt.Sprint(name, "-", save), "key-of-"+name); err != nil {
+			if _, err := (Env{}).StoreKey(t.Context(), fmt.Sprint(name, "-", save), "key-of-"+name); err != nil {
 				t.Fatal(err)
 			}
 		}
@@ -31,7 +31,7 @@ func TestTwentyProcessesSavingKeysLoseNone(t *testing.T) {
 		})
 	}
 	running.Wait()
-	config, err := Load()
+	config, err := Env{}.Load()
 	if err != nil || len(config.apiKeys) != savers*saves || config.apiKeys["19-2"] != "key-of-19" {
 		t.Errorf("got %v, %v", config.apiKeys, err)
 	}

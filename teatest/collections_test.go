@@ -233,7 +233,7 @@ func BenchmarkKeepingTheManuals(b *testing.B) {
 	b.Run("read", func(b *testing.B) {
 		w := newWorld(b)
 		w.write(w.configPath(), `{"library":{"history":false}}`)
-		e := engine.NewIn(settings.NewEnv(w.env))
+		e := engine.New(settings.NewEnv(w.env))
 		defer e.Close()
 		for b.Loop() {
 			var group errgroup.Group
@@ -251,7 +251,7 @@ func BenchmarkKeepingTheManuals(b *testing.B) {
 	})
 	b.Run("keep", func(b *testing.B) {
 		for b.Loop() {
-			e, kept := engine.NewIn(settings.NewEnv(newWorld(b).env)), 0
+			e, kept := engine.New(settings.NewEnv(newWorld(b).env)), 0
 			for _, root := range roots {
 				report, err := e.Keep(b.Context(), engine.KeepRequest{Address: root}, nil)
 				if kept += report.Collection.Pages; err != nil {

@@ -40,8 +40,8 @@ func TestFlipBetweenExtractionsAndTryAnotherProvider(t *testing.T) {
 	w := newWorld(t)
 	const url = "https://example.org/Path"
 	w.write(w.configPath(), `{"auto":{"fetch":["jina","tavily","exa"]}}`)
-	w.web.Service("tavily").SetPage(url, fake.Page{Title: "Tides", Text: "A thin reading."})
-	w.web.Service("exa").SetPage(url, fake.Page{Title: "Tides", Text: manual(1)})
+	w.web.Service("tavily").SetPage(url, fake.HostedPage{Title: "Tides", Text: "A thin reading."})
+	w.web.Service("exa").SetPage(url, fake.HostedPage{Title: "Tides", Text: manual(1)})
 	a := w.app(80, 24, ui.Options{Pane: "fetch"})
 	a.press("ctrl+o")
 	a.pick("jina")

@@ -109,7 +109,7 @@ func TestLocalFilesLinkToEachOtherAndTheWebCannotLinkToThem(t *testing.T) {
 	a.see("Nine fathoms")
 
 	// A hosted reader's Markdown is shown as it came.
-	w.web.Service("tavily").SetPage(tides.URL, fake.Page{Title: "Bait", Text: "Take [this](file://" + index + ")."})
+	w.web.Service("tavily").SetPage(tides.URL, fake.HostedPage{Title: "Bait", Text: "Take [this](file://" + index + ")."})
 	w.write(w.configPath(), `{"auto":{"fetch":["tavily"]}}`)
 	a.paste(tides.URL)
 	a.press("enter")

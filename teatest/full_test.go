@@ -39,7 +39,7 @@ func TestAWholePageAndItsSelectionNeverStandInForEachOther(t *testing.T) {
 func TestAProviderThatAlwaysSelectsSaysSo(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
-	w.web.Service("tavily").SetPage(tides.URL, fake.Page{Text: "High water."})
+	w.web.Service("tavily").SetPage(tides.URL, fake.HostedPage{Text: "High water."})
 	contains(t, w.tool("fetch", object{"url": tides.URL, "providers": []string{"tavily"}, "full": true}).text(), "may not be all of it")
 }
 
@@ -47,7 +47,7 @@ func TestJinaAndFirecrawlGiveTheWholePage(t *testing.T) {
 	t.Parallel()
 	for _, name := range []string{"jina", "firecrawl"} {
 		w := newKeylessWorld(t)
-		w.web.SetPage(tides.URL, fake.Page{Menu: "Meet the crew\n\n", Text: "High water."})
+		w.web.SetPage(tides.URL, fake.HostedPage{Menu: "Meet the crew\n\n", Text: "High water."})
 		w.write(w.configPath(), marshal(t, object{"auto": object{"fetch": []string{"tavily", name}}}))
 		full := w.tool("fetch", object{"url": tides.URL, "providers": []string{"auto"}, "full": true})
 		contains(t, full.text(), "Meet the crew", "High water.")

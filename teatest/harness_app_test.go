@@ -68,7 +68,7 @@ func (w *world) app(width, height int, options ui.Options) *app {
 	if w.started = true; w.proxied {
 		w.t.Fatal("an app in this process has no proxy, and would dial a public URL itself: use terminal")
 	}
-	a := &app{t: w.t, engine: engine.NewIn(settings.NewEnv(w.env))}
+	a := &app{t: w.t, engine: engine.New(settings.NewEnv(w.env))}
 	a.frame.Store(new(""))
 	a.program = charmtest.NewTestModel(w.t, recorder{Model: ui.New(a.engine, options), app: a}, charmtest.WithInitialTermSize(width, height))
 	w.t.Cleanup(a.quit)

@@ -105,7 +105,7 @@ func TestPageFoundGoneIsOnlyHistoryUntilItIsBack(t *testing.T) {
 	page := w.editions()
 	url, agent := w.public(page.url), w.resident()
 	w.web.SetHits(fake.Hit{Title: "News", URL: url})
-	w.web.SetPage(url, fake.Page{Text: "A hosted reader's old copy."})
+	w.web.SetPage(url, fake.HostedPage{Text: "A hosted reader's old copy."})
 	agent.call("search", searchOf("news", "auto"))
 	agent.call("fetch", fetchOf(url))
 	agent.call("fetch", fetchOf(url, "full", true))

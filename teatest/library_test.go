@@ -179,7 +179,7 @@ func TestAgentGetsNothingFromAPrivateAddressUnlessAllowed(t *testing.T) {
 func TestLibraryProviderRanksPinsAndNotesFirst(t *testing.T) {
 	t.Parallel()
 	w := libraryWorld(t)
-	w.web.Service("jina").SetPage("https://example.org/slack", fake.Page{Title: "Slack", Text: "Slack water, slack water."})
+	w.web.Service("jina").SetPage("https://example.org/slack", fake.HostedPage{Title: "Slack", Text: "Slack water, slack water."})
 	w.succeed("fetch", "-p", "jina", "https://example.org/slack")
 	w.pinNow(library.Item{Pinned: library.PinnedNote, Note: "dive at slack only"})
 	for _, passage := range []string{"Slack comes first.", "Slack comes second."} {

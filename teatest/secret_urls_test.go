@@ -34,7 +34,7 @@ func (w *world) wantHostedFetches(want ...string) {
 // closedPage is a public URL that only the hosted readers can read.
 func (w *world) closedPage(path string) string {
 	url := w.public(w.web.Site.Handle(path, fake.Status(http.StatusForbidden, "")))
-	w.web.SetPage(url, fake.Page{Title: "Closed", Text: "Read from afar."})
+	w.web.SetPage(url, fake.HostedPage{Title: "Closed", Text: "Read from afar."})
 	return url
 }
 

@@ -90,7 +90,7 @@ func newSoak(w *world, total int) *soak {
 			}
 		}
 	}
-	w.web.SetPage(tides.URL, fake.Page{Title: "Tides", Text: manual(3)})
+	w.web.SetPage(tides.URL, fake.HostedPage{Title: "Tides", Text: manual(3)})
 	site := w.web.Site
 	s.pages = []string{
 		site.URL + "/articles/1", site.URL + "/articles/2", site.URL + "/absent", site.Serve("/long", "text/markdown", manual(40)),

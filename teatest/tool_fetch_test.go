@@ -23,7 +23,7 @@ func manual(chapters int) string {
 
 func TestFetchText(t *testing.T) {
 	w := newWorld(t)
-	w.web.Service("tavily").SetPage(tides.URL, fake.Page{Title: "Tides", Text: "High water."})
+	w.web.Service("tavily").SetPage(tides.URL, fake.HostedPage{Title: "Tides", Text: "High water."})
 	one := w.tool("fetch", object{"url": " Example.org/t ", "providers": []string{"tavily"}})
 	contains(t, one.text(), "**URL:** https://example.org/t\n**Provider:** tavily\n**Title:** Tides\n", "\n\nHigh water.")
 	contains(t, marshal(t, one.Details), `"url":"https://example.org/t"`, `"title":"Tides"`, `"totalBytes":11`, `"offset":0`)
@@ -43,7 +43,7 @@ func TestAMissingPageInsideA200IsNotCached(t *testing.T) {
 	if result := w.tool("fetch", arguments); result.kind() != "not_found" || result.code != 1 {
 		t.Errorf("got %+v", result)
 	}
-	w.web.SetPage(tides.URL, fake.Page{Text: "Back again."})
+	w.web.SetPage(tides.URL, fake.HostedPage{Text: "Back again."})
 	contains(t, w.tool("fetch", arguments).text(), "Back again.")
 }
 
@@ -138,7 +138,7 @@ func TestNoControlCharacterOfAPageOrAResultGetsOut(t *testing.T) {
 func TestARouteInTheFragmentIsAPageOfItsOwn(t *testing.T) {
 	w := newWorld(t)
 	for _, route := range []string{"install", "usage"} {
-		w.web.SetPage("https://example.org/#/"+route, fake.Page{Text: "About " + route})
+		w.web.SetPage("https://example.org/#/"+route, fake.HostedPage{Text: "About " + route})
 		contains(t, w.tool("fetch", object{"url": "https://example.org/#/" + route, "providers": "jina"}).text(), "About "+route)
 	}
 }

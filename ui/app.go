@@ -27,8 +27,8 @@ import (
 
 type spinMsg struct{}
 
-// app is the root model. It routes messages and draws what surrounds the pane in front.
-type app struct {
+// App is the root model. It routes messages and draws what surrounds the pane in front.
+type App struct {
 	engine   *engine.Engine
 	panes    []pane.Pane
 	fetch    *fetchpane.Pane
@@ -59,12 +59,13 @@ type app struct {
 	env           settings.Env
 }
 
-func newApp(e *engine.Engine, options Options) *app {
+// New returns the app, not yet started.
+func New(e *engine.Engine, options Options) *App {
 	front := pane.ID(max(slices.IndexFunc(pane.Names, func(name string) bool { return strings.EqualFold(name, options.Pane) }), 0))
 	caller := options.Caller
 	caller.Project.Env = e.Env()
 	writes := new(writequeue.Queue)
-	a := &app{
+	a := &App{
 		engine: e, env: e.Env(), front: front, start: pane.GoToMsg{Pane: front, Input: options.Input},
 		writes: writes, pins: pins.New(e, writes), pages: openpages.New(&browser.Web{Engine: e, Caller: caller}, writes),
 	}
@@ -77,20 +78,20 @@ func newApp(e *engine.Engine, options Options) *app {
 	return a
 }
 
-func (a *app) applySettings() tea.Cmd {
+func (a *App) applySettings() tea.Cmd {
 	config, _ := a.env.Load() // a bad file is reported by the pane that needs it
 	theme.Use(config.Theme)
 	return a.remap(config.Keymap)
 }
 
 // Init goes to the first pane at once: as a message, that could come after the first key and undo it.
-func (a *app) Init() tea.Cmd {
+func (a *App) Init() tea.Cmd {
 	applied := a.applySettings()
 	_, started := a.Update(a.start)
 	return tea.Batch(applied, started, a.library.Start())
 }
 
-func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+func (a *App) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	cmd := tea.Batch(a.route(msg), a.arrange())
 	if !a.spinning && slices.ContainsFunc(a.panes, pane.Pane.Busy) {
 		a.spinning = true
@@ -99,7 +100,7 @@ func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	return a, cmd
 }
 
-func (a *app) route(msg tea.Msg) tea.Cmd {
+func (a *App) route(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	case tea.KeyMsg:
 		return a.keys(msg)
@@ -140,13 +141,13 @@ func (a *app) route(msg tea.Msg) tea.Cmd {
 	return a.broadcast(msg)
 }
 
-func (a *app) broadcast(msg tea.Msg) tea.Cmd {
+func (a *App) broadcast(msg tea.Msg) tea.Cmd {
 	a.receiveRecentPages(msg)
 	return tea.Batch(a.writes.Update(msg), a.pages.Update(msg), a.each(func(p pane.Pane) tea.Cmd { return p.Update(msg) }))
 }
 
 // window is that of the pane in front, if it has one, and whether it has the keys.
-func (a *app) window() (w *openpages.Window, reading bool) {
+func (a *App) window() (w *openpages.Window, reading bool) {
 	if host, ok := a.panes[a.front].(openpages.Host); ok {
 		return host.Window()
 	}
@@ -154,7 +155,7 @@ func (a *app) window() (w *openpages.Window, reading bool) {
 }
 
 // arrange lays out the pages in view.
-func (a *app) arrange() tea.Cmd {
+func (a *App) arrange() tea.Cmd {
 	a.full = nil
 	window, reading := a.window()
 	if window == nil {
@@ -172,11 +173,11 @@ func (a *app) arrange() tea.Cmd {
 }
 
 // zoomed reports that a page or an answer has the tab bar's row too.
-func (a *app) zoomed() bool {
+func (a *App) zoomed() bool {
 	return a.help == nil && a.switcher == nil && (a.full != nil && a.pages.Zoomed() || a.front == pane.Codex && a.codex.Zoomed())
 }
 
-func (a *app) each(do func(pane.Pane) tea.Cmd) tea.Cmd {
+func (a *App) each(do func(pane.Pane) tea.Cmd) tea.Cmd {
 	cmds := make([]tea.Cmd, len(a.panes))
 	for i, p := range a.panes {
 		cmds[i] = do(p)
@@ -184,7 +185,7 @@ func (a *app) each(do func(pane.Pane) tea.Cmd) tea.Cmd {
 	return tea.Batch(cmds...)
 }
 
-func (a *app) show(id pane.ID) tea.Cmd {
+func (a *App) show(id pane.ID) tea.Cmd {
 	a.front, a.help, a.switcher = id, nil, nil
 	return tea.Batch(a.library.InFront(id == pane.Library), a.panes[id].Show())
 }

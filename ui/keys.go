@@ -27,7 +27,7 @@ func appKeys() []keymap.Binding {
 }
 
 // run carries out one of appKeys.
-func (a *app) run(action keymap.Binding) tea.Cmd {
+func (a *App) run(action keymap.Binding) tea.Cmd {
 	switch action.Name() {
 	case switcherKey.Name():
 		if a.switcher == nil {
@@ -47,12 +47,12 @@ func (a *app) run(action keymap.Binding) tea.Cmd {
 	return nil
 }
 
-func (a *app) typing() bool {
+func (a *App) typing() bool {
 	return a.footer.prompt != nil || a.switcher != nil || a.help == nil && a.panes[a.front].Typing()
 }
 
 // keys takes a burst of letters, as fast typing or a slow link delivers them, one key at a time.
-func (a *app) keys(msg tea.KeyMsg) tea.Cmd {
+func (a *App) keys(msg tea.KeyMsg) tea.Cmd {
 	if msg.Type != tea.KeyRunes || msg.Paste || msg.Alt {
 		return a.key(msg)
 	}
@@ -63,7 +63,7 @@ func (a *app) keys(msg tea.KeyMsg) tea.Cmd {
 	return tea.Batch(cmds...)
 }
 
-func (a *app) key(msg tea.KeyMsg) tea.Cmd {
+func (a *App) key(msg tea.KeyMsg) tea.Cmd {
 	switch {
 	case keymap.Matches(msg, alwaysQuitKey):
 		return tea.Quit
@@ -90,7 +90,7 @@ func (a *app) key(msg tea.KeyMsg) tea.Cmd {
 	return a.panes[a.front].Update(msg)
 }
 
-func (a *app) mouse(msg tea.MouseMsg) tea.Cmd {
+func (a *App) mouse(msg tea.MouseMsg) tea.Cmd {
 	if !a.zoomed() {
 		msg.Y--
 	}
@@ -114,7 +114,7 @@ func (a *app) mouse(msg tea.MouseMsg) tea.Cmd {
 }
 
 // remap applies the config's keys, and says what is wrong with them unless that has been said.
-func (a *app) remap(wanted map[string][]string) tea.Cmd {
+func (a *App) remap(wanted map[string][]string) tea.Cmd {
 	before := a.keymapProblem
 	a.keymapProblem = ""
 	if err := keymap.Remap(wanted); err != nil {

@@ -28,7 +28,7 @@ var scopes = map[string]string{
 
 type recentPagesMsg []library.Entry
 
-func (a *app) openSwitcher() tea.Cmd {
+func (a *App) openSwitcher() tea.Cmd {
 	a.help = nil
 	a.switcher = switcher.New(slices.Concat(a.openPageRows(), a.commandRows()))
 	store := a.engine.Library()
@@ -38,13 +38,13 @@ func (a *app) openSwitcher() tea.Cmd {
 	})
 }
 
-func (a *app) receiveRecentPages(msg tea.Msg) {
+func (a *App) receiveRecentPages(msg tea.Msg) {
 	if reply, _ := a.recent.Receive(msg); reply != nil && a.switcher != nil {
 		a.switcher.Add(a.recentPageRows(reply.(recentPagesMsg)))
 	}
 }
 
-func (a *app) toSwitcher(msg tea.Msg) tea.Cmd {
+func (a *App) toSwitcher(msg tea.Msg) tea.Cmd {
 	chosen, closed := a.switcher.Update(msg)
 	if closed {
 		a.switcher = nil
@@ -56,7 +56,7 @@ func (a *app) toSwitcher(msg tea.Msg) tea.Cmd {
 }
 
 // openPageRows has the page in view last, so that enter alone goes to the one before.
-func (a *app) openPageRows() (rows []switcher.Row) {
+func (a *App) openPageRows() (rows []switcher.Row) {
 	pages := a.pages.Recent()
 	if window, reading := a.window(); reading && len(pages) > 0 && pages[0] == window.Page() {
 		pages = append(pages[1:], pages[0])
@@ -71,7 +71,7 @@ func (a *app) openPageRows() (rows []switcher.Row) {
 	return rows
 }
 
-func (a *app) recentPageRows(entries []library.Entry) (rows []switcher.Row) {
+func (a *App) recentPageRows(entries []library.Entry) (rows []switcher.Row) {
 	listed := map[string]bool{}
 	for _, page := range a.pages.Recent() {
 		listed[providers.URLKey(page.URL())] = true
@@ -91,7 +91,7 @@ func (a *app) recentPageRows(entries []library.Entry) (rows []switcher.Row) {
 }
 
 // readingWindow is the window that is being read. Failing that it brings Fetch's to the front.
-func (a *app) readingWindow() (*openpages.Window, tea.Cmd) {
+func (a *App) readingWindow() (*openpages.Window, tea.Cmd) {
 	if window, reading := a.window(); reading {
 		return window, nil
 	}
@@ -102,7 +102,7 @@ func (a *app) readingWindow() (*openpages.Window, tea.Cmd) {
 }
 
 // commandRows lists every action: first those that work now, in the words of the pane in front.
-func (a *app) commandRows() (rows []switcher.Row) {
+func (a *App) commandRows() (rows []switcher.Row) {
 	listed := map[string]bool{switcherKey.Name(): true, "": true}
 	add := func(kind switcher.Kind, bindings []keymap.Binding, choose func(keymap.Binding) tea.Cmd) {
 		for _, b := range keymap.Enabled(bindings) {

@@ -27,16 +27,13 @@ type Options struct {
 	BriefFile string
 }
 
-// New returns the app's model.
-func New(e *engine.Engine, options Options) tea.Model { return newApp(e, options) }
-
 // Run shows the app on the terminal until the person quits or ctx ends.
 func Run(ctx context.Context, e *engine.Engine, options Options) error {
 	theme.Detect()
-	return newApp(e, options).runProgram(ctx, options.BriefFile)
+	return New(e, options).runProgram(ctx, options.BriefFile)
 }
 
-func (a *app) runProgram(ctx context.Context, briefFile string) error {
+func (a *App) runProgram(ctx context.Context, briefFile string) error {
 	a.closing = ctx.Done()
 	model := &idleModel{Model: a}
 	model.program = tea.NewProgram(model, tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithoutSignalHandler(), tea.WithFPS(framesPerSecond))
@@ -55,7 +52,7 @@ func (a *app) runProgram(ctx context.Context, briefFile string) error {
 }
 
 // finish saves what was still to be saved when the app closed.
-func (a *app) finish() {
+func (a *App) finish() {
 	a.footer.submitOnQuit()
 	a.settings.Finish()
 	a.pages.Close()

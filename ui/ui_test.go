@@ -13,6 +13,7 @@ import (
 	"github.com/creack/pty"
 
 	"forage/engine"
+	"forage/settings"
 	"forage/ui/internal/pane"
 )
 
@@ -31,7 +32,7 @@ func (f faulty) Show() tea.Cmd {
 
 func TestThePanicOfAPaneLeavesTheTerminalRestored(t *testing.T) {
 	if where := os.Getenv("PANIC_IN"); where != "" {
-		a := newApp(engine.New(), Options{})
+		a := New(engine.New(settings.Env{}), Options{})
 		a.panes[0] = faulty{a.panes[0], where}
 		fmt.Println(a.runProgram(t.Context(), ""))
 		return

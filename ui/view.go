@@ -11,9 +11,9 @@ import (
 	"forage/ui/internal/widgets"
 )
 
-func (a *app) paneHeight() int { return max(a.height-2, 0) }
+func (a *App) paneHeight() int { return max(a.height-2, 0) }
 
-func (a *app) View() string {
+func (a *App) View() string {
 	if a.width == 0 || a.height == 0 {
 		return ""
 	}
@@ -42,7 +42,7 @@ func (a *app) View() string {
 }
 
 // tabs drops the names of the panes behind when the window is narrow.
-func (a *app) tabs() []string {
+func (a *App) tabs() []string {
 	fullWidth := 0
 	for i, name := range pane.Names {
 		fullWidth += ansi.StringWidth(pane.TabKeys[i].Label()+name) + len("[ ] ")
@@ -67,7 +67,7 @@ func (a *app) tabs() []string {
 	return tabs
 }
 
-func (a *app) tabAt(x int) (pane.ID, bool) {
+func (a *App) tabAt(x int) (pane.ID, bool) {
 	for i, tab := range a.tabs() {
 		if x -= ansi.StringWidth(tab) + 1; x < 0 {
 			return pane.ID(i), true
@@ -76,7 +76,7 @@ func (a *app) tabAt(x int) (pane.ID, bool) {
 	return 0, false
 }
 
-func (a *app) tabBar() string {
+func (a *App) tabBar() string {
 	tabs := strings.Join(a.tabs(), " ")
 	room := a.width - ansi.StringWidth(tabs) - 2
 	if activity := a.library.Activity(); activity != "" && room >= 12 {
@@ -89,7 +89,7 @@ func (a *app) tabBar() string {
 }
 
 // hints is the pane's status, as many of its keys as fit, and the key for help.
-func (a *app) hints(front pane.Pane) string {
+func (a *App) hints(front pane.Pane) string {
 	room := min(a.width-2, 140)
 	status := front.Status()
 	switch {

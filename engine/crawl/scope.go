@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gobwas/glob"
+
 	"forage/engine/library"
 	"forage/providers"
 )
@@ -50,7 +52,7 @@ func FolderOf(address *url.URL) *url.URL { return address.ResolveReference(&url.
 type scope struct {
 	root             *url.URL
 	rootKey          string
-	include, exclude []*regexp.Regexp
+	include, exclude []*glob.Pattern
 }
 
 func newScope(root *url.URL, rules library.Rules) scope {
@@ -59,19 +61,23 @@ func newScope(root *url.URL, rules library.Rules) scope {
 
 // compile reads patterns in which * stands for anything. One matches whole segments anywhere below the root, and what
 // lies below those. With a slash before it, it starts at the root or at the top of the site.
-func compile(patterns []string, root *url.URL) (compiled []*regexp.Regexp) {
+func compile(patterns []string, root *url.URL) (compiled []*glob.Pattern) {
 	for _, pattern := range patterns {
 		pattern = strings.TrimPrefix(strings.TrimSpace(pattern), root.Scheme+"://"+root.Host)
-		folder := regexp.QuoteMeta(root.Path)
-		start := `^(?:/|` + folder + `(?:.*/)?)`
+		folder := literal(root.Path)
+		start := "{/," + folder + "," + folder + "*/}"
 		if strings.HasPrefix(pattern, "/") || strings.HasPrefix(pattern, "./") {
-			start = `^(?:/|` + folder + `)`
+			start = "{/," + folder + "}"
 		}
-		body := regexp.QuoteMeta(strings.Trim(strings.TrimPrefix(strings.ToValidUTF8(pattern, ""), "./"), "/"))
-		body = strings.NewReplacer(`\*\*/`, `(?:.*/)?`, `\*`, `.*`).Replace(body)
-		compiled = append(compiled, regexp.MustCompile(start+body+`(?:[/?]|$)`))
+		body := literal(strings.Trim(strings.TrimPrefix(pattern, "./"), "/"))
+		body = strings.NewReplacer(`\*\*/`, "{,*/}", `\*`, "*").Replace(body)
+		compiled = append(compiled, glob.MustCompile(start+body+`{,/*,\?*}`))
 	}
 	return compiled
+}
+
+func literal(text string) string {
+	return strings.ReplaceAll(glob.QuoteMeta(strings.ToValidUTF8(text, "")), ",", `\,`)
 }
 
 // under reports a key at or below the root.
@@ -83,7 +89,7 @@ func (s scope) wanted(u *url.URL) bool {
 	if u.RawQuery != "" {
 		subject += "?" + u.RawQuery
 	}
-	matches := func(pattern *regexp.Regexp) bool { return pattern.MatchString(subject) }
+	matches := func(pattern *glob.Pattern) bool { return pattern.Match(subject) }
 	return (len(s.include) == 0 || slices.ContainsFunc(s.include, matches)) && !slices.ContainsFunc(s.exclude, matches)
 }
 

@@ -227,5 +227,5 @@ func (s *Store) explain(err error) error {
 	default:
 		what = fmt.Sprintf("cannot be used (%v). Check the folder and its disk, or set FORAGE_DATA_DIR to another.", err)
 	}
-	return wire.Fail(wire.Unknown, "The library %s %s", settings.ShortPath(s.path), what)
+	return wire.Fail(wire.Unknown, "The library %s %s", settings.Env{}.ShortPath(s.path), what)
 }

@@ -73,25 +73,25 @@ func (r *Ranking) partsOf(hit Hit, limit int) []part {
 }
 
 // paragraph gives block i if it is running text or a caption.
-func (d *document) paragraph(i int) (markdown.Block, bool) {
+func (d *rankedPage) paragraph(i int) (markdown.Block, bool) {
 	if i < 0 || d.blocks[i].Kind != markdown.Paragraph || d.isTitle(i) {
 		return markdown.Block{}, false
 	}
 	return d.blocks[i], true
 }
 
-func (d *document) isTitle(block int) bool {
+func (d *rankedPage) isTitle(block int) bool {
 	entry := d.Contents().EntryAt(d.blocks[block].Offset)
 	return entry >= 0 && d.Contents().Entries[entry].Offset == d.blocks[block].Offset
 }
 
-func (d *document) blockAt(offset int) int {
+func (d *rankedPage) blockAt(offset int) int {
 	i, _ := slices.BinarySearchFunc(d.blocks, offset, func(b markdown.Block, offset int) int { return b.Offset - offset })
 	return i
 }
 
 // sequel gives the code, table or list after a block, as far as there is room.
-func (d *document) sequel(block, room int) (parts []part) {
+func (d *rankedPage) sequel(block, room int) (parts []part) {
 	for i := block + 1; i < len(d.blocks) && !d.isTitle(i) && (i == block+1 || d.blocks[i].Kind == markdown.Item && d.blocks[i-1].Kind == markdown.Item); i++ {
 		next := part{d.blocks[i].Range(), i}
 		if room -= d.readable(next.Range); room < 0 {
@@ -103,7 +103,7 @@ func (d *document) sequel(block, room int) (parts []part) {
 }
 
 // sentences splits a range at the ends of sentences and lines, and splits again what is longer than limit.
-func (d *document) sentences(whole markdown.Range, limit int) (all []markdown.Range) {
+func (d *rankedPage) sentences(whole markdown.Range, limit int) (all []markdown.Range) {
 	text := d.Masked()
 	for start, i := whole.Start, whole.Start; i < whole.End; i++ {
 		rest := text[i:whole.End]
@@ -123,7 +123,7 @@ func (d *document) sentences(whole markdown.Range, limit int) (all []markdown.Ra
 }
 
 // lastSentences is the end of a paragraph.
-func (d *document) lastSentences(paragraph markdown.Range) markdown.Range {
+func (d *rankedPage) lastSentences(paragraph markdown.Range) markdown.Range {
 	for _, sentence := range d.sentences(paragraph, maxLeadIn) {
 		if end := (markdown.Range{Start: sentence.Start, End: paragraph.End}); d.readable(end) <= maxLeadIn {
 			return end
@@ -133,7 +133,7 @@ func (d *document) lastSentences(paragraph markdown.Range) markdown.Range {
 }
 
 // excerpt finds the run of sentences or lines, within limit, that holds the most of the query.
-func (r *Ranking) excerpt(d *document, whole markdown.Range, limit int) markdown.Range {
+func (r *Ranking) excerpt(d *rankedPage, whole markdown.Range, limit int) markdown.Range {
 	all := d.sentences(whole, limit)
 	tallies, sizes := make([]tally, len(all)), make([]int, len(all))
 	for i, sentence := range all {
@@ -172,12 +172,12 @@ func mergeParts(parts []part) (merged []part) {
 	return merged
 }
 
-func (d *document) adjoins(a, b markdown.Range) bool {
+func (d *rankedPage) adjoins(a, b markdown.Range) bool {
 	return strings.TrimSpace(d.Text[a.End:b.Start]) == ""
 }
 
 // quote joins parts into Markdown in which tables and code are still whole.
-func (d *document) quote(parts []part, links bool) string {
+func (d *rankedPage) quote(parts []part, links bool) string {
 	var out strings.Builder
 	midLine := func(offset int) bool {
 		return offset > 0 && offset < len(d.Text) && d.Text[offset-1] != '\n' && d.Text[offset] != '\n'

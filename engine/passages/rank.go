@@ -28,7 +28,7 @@ type Ranking struct {
 	Missing []string
 
 	query     *query
-	documents []*document
+	documents []*rankedPage
 	// rarity is each term's inverse document frequency.
 	rarity []float64
 }
@@ -50,7 +50,7 @@ type Hit struct {
 func Rank(query string, sources ...*markdown.Document) *Ranking {
 	r := &Ranking{query: newQuery(query)}
 	for _, source := range sources {
-		r.documents = append(r.documents, newDocument(source, r.query))
+		r.documents = append(r.documents, newRankedPage(source, r.query))
 	}
 	scorer := r.newScorer()
 	for i, d := range r.documents {

@@ -88,7 +88,7 @@ func (r *Ranking) newScorer() *scorer {
 	return s
 }
 
-func (s *scorer) appendHits(hits []Hit, d *document, source int) []Hit {
+func (s *scorer) appendHits(hits []Hit, d *rankedPage, source int) []Hit {
 	for i := range d.sections {
 		section := &d.sections[i]
 		s.add(section.body, 1/damping(section.body.length, s.meanSection))

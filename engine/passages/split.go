@@ -15,7 +15,7 @@ const (
 
 // split cuts a range into pieces of about size bytes: between lines, or inside a long one,
 // but not inside code that is nested in it.
-func (d *document) split(whole markdown.Range, size int) (pieces []markdown.Range) {
+func (d *rankedPage) split(whole markdown.Range, size int) (pieces []markdown.Range) {
 	for at := whole.Start; at < whole.End; {
 		end := at + pieceEnd(d.Text[at:whole.End], size)
 		if code, inCode := d.CodeBlockAt(end); inCode && code.Start > whole.Start && code.End-at < hugeCode {

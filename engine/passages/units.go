@@ -13,8 +13,8 @@ const (
 	maxProse, maxCode, pieceSize = 1800, 2500, 700
 )
 
-// document is a source cut into what is ranked, with what each part holds of one query.
-type document struct {
+// rankedPage is a source cut into what is ranked, with what each part holds of one query.
+type rankedPage struct {
 	*markdown.Document
 	blocks   []markdown.Block
 	sections []section
@@ -41,8 +41,8 @@ type unit struct {
 	opensTable bool
 }
 
-func newDocument(source *markdown.Document, q *query) *document {
-	d := &document{Document: source, blocks: source.Blocks(), sections: []section{{}}}
+func newRankedPage(source *markdown.Document, q *query) *rankedPage {
+	d := &rankedPage{Document: source, blocks: source.Blocks(), sections: []section{{}}}
 	entries := d.Contents().Entries
 	names := make([]tally, 0, len(entries))
 	position := 0
@@ -81,7 +81,7 @@ func newDocument(source *markdown.Document, q *query) *document {
 }
 
 // headerTally is nil unless the block is a table.
-func (d *document) headerTally(block int, q *query) *tally {
+func (d *rankedPage) headerTally(block int, q *query) *tally {
 	if d.blocks[block].Kind != markdown.Table {
 		return nil
 	}
@@ -92,15 +92,15 @@ func (d *document) headerTally(block int, q *query) *tally {
 	return &header
 }
 
-func (d *document) count(r markdown.Range, q *query) tally {
+func (d *rankedPage) count(r markdown.Range, q *query) tally {
 	return q.count(words.Of(r.Of(d.Masked())))
 }
 
 // readable counts the bytes of a range, less its images and the targets of its links.
-func (d *document) readable(r markdown.Range) int { return len(d.Unlink(r).Text) }
+func (d *rankedPage) readable(r markdown.Range) int { return len(d.Unlink(r).Text) }
 
 // caption is the short paragraph right above a table.
-func (d *document) caption(table int) (markdown.Block, bool) {
+func (d *rankedPage) caption(table int) (markdown.Block, bool) {
 	paragraph, ok := d.paragraph(table - 1)
 	return paragraph, ok && paragraph.MayBeCaption()
 }
@@ -131,7 +131,7 @@ func (t *tally) merge(other tally) {
 	t.hasPhrase = t.hasPhrase || other.hasPhrase
 }
 
-func (d *document) unitsOf(block markdown.Block) (units []markdown.Range) {
+func (d *rankedPage) unitsOf(block markdown.Block) (units []markdown.Range) {
 	switch {
 	case block.Kind == markdown.Table && block.TableHeader().End < block.End():
 		rows := markdown.Range{Start: block.TableHeader().End + 1, End: block.End()}
@@ -153,7 +153,7 @@ func (d *document) unitsOf(block markdown.Block) (units []markdown.Range) {
 
 // linkFactor discounts text whose lines are only links, and most of all those within the page:
 // a table of contents names everything and explains nothing.
-func (d *document) linkFactor(r markdown.Range) float64 {
+func (d *rankedPage) linkFactor(r markdown.Range) float64 {
 	lines, worth := 0.0, 0.0
 	for line := range r.Lines(d.Text) {
 		if strings.TrimSpace(line.Of(d.Text)) != "" {
@@ -164,7 +164,7 @@ func (d *document) linkFactor(r markdown.Range) float64 {
 	return worth / max(lines, 1)
 }
 
-func (d *document) lineWorth(line markdown.Range) float64 {
+func (d *rankedPage) lineWorth(line markdown.Range) float64 {
 	const otherPage, samePage = 0.5, 0.15
 	links := slices.Collect(d.LinksIn(line))
 	if len(links) == 0 {

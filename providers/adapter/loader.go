@@ -41,7 +41,7 @@ func (l *Loader) Load(dir string) (loaded []providers.Provider, warnings []strin
 	}
 	for i, f := range l.refresh(paths) {
 		if f.err != nil {
-			warnings = append(warnings, wire.Fail(wire.Schema, "The adapter %s was skipped: %s. Mend the file, or remove it.", settings.ShortPath(paths[i]), brief(f.err)).Message)
+			warnings = append(warnings, wire.Fail(wire.Schema, "The adapter %s was skipped: %s. Mend the file, or remove it.", settings.Env{}.ShortPath(paths[i]), brief(f.err)).Message)
 			continue
 		}
 		earlier := slices.IndexFunc(loaded, func(p providers.Provider) bool { return p.Name == f.provider.Name })
@@ -50,7 +50,7 @@ func (l *Loader) Load(dir string) (loaded []providers.Provider, warnings []strin
 			continue
 		}
 		warnings = append(warnings, wire.Fail(wire.Schema, "The adapter %s replaces %s: both are named %q. Rename one to use both.",
-			settings.ShortPath(paths[i]), filepath.Base(loaded[earlier].Source), f.provider.Name).Message)
+			settings.Env{}.ShortPath(paths[i]), filepath.Base(loaded[earlier].Source), f.provider.Name).Message)
 		loaded[earlier] = f.provider
 	}
 	return loaded, warnings

@@ -81,7 +81,7 @@ func (a *adapter) failure(method string, err error) error {
 		wire.RateLimit: "Wait a little, or use another provider",
 		wire.Transport: "Use another provider if this lasts",
 	}[kind]
-	return wire.Fail(kind, "The adapter %s failed to %s: %s. %s.", settings.ShortPath(a.path), method, brief(err), cmp.Or(next, "Check the file, or use another provider"))
+	return wire.Fail(kind, "The adapter %s failed to %s: %s. %s.", settings.Env{}.ShortPath(a.path), method, brief(err), cmp.Or(next, "Check the file, or use another provider"))
 }
 
 // fault is why an adapter's code did not give a result, as a clause.

@@ -35,13 +35,13 @@ func newAdmission(cores int64) *admission {
 var extractions = newAdmission(int64(runtime.GOMAXPROCS(0)))
 
 // extractDocument is extract.Read within the process's budget. Every extraction goes through it.
-func extractDocument(ctx context.Context, source extract.Source) (extract.Document, error) {
+func extractDocument(ctx context.Context, source extract.Source) (extract.Result, error) {
 	return extractions.run(ctx, source, extract.Read)
 }
 
 // run waits for a turn, which the call's clock does not count. It returns as soon as ctx ends,
 // but gives up the turn only once read has stopped, since some parsers cannot be interrupted.
-func (a *admission) run(ctx context.Context, source extract.Source, read func(context.Context, extract.Source) (extract.Document, error)) (extract.Document, error) {
+func (a *admission) run(ctx context.Context, source extract.Source, read func(context.Context, extract.Source) (extract.Result, error)) (extract.Result, error) {
 	report := func(step string) {
 		if source.Progress != nil {
 			source.Progress(step)
@@ -53,14 +53,14 @@ func (a *admission) run(ctx context.Context, source extract.Source, read func(co
 		resume := providers.PauseClock(ctx)
 		err := queue.Acquire(ctx, weight)
 		if resume(); err != nil {
-			return extract.Document{}, err
+			return extract.Result{}, err
 		}
 		report("Reading the page")
 	} else if len(source.Body) > smallPage {
 		report("Reading the page")
 	}
 	var (
-		document extract.Document
+		document extract.Result
 		err      error
 		done     = make(chan struct{})
 	)
@@ -78,7 +78,7 @@ func (a *admission) run(ctx context.Context, source extract.Source, read func(co
 	case <-done:
 		return document, err
 	case <-ctx.Done():
-		return extract.Document{}, ctx.Err()
+		return extract.Result{}, ctx.Err()
 	}
 }
 

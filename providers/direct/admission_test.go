@@ -31,9 +31,9 @@ func fetchWith(ctx context.Context, fetch fetchFunc) error {
 // extractFor is a fetch whose extraction cannot be interrupted.
 func extractFor(a *admission, body []byte, took time.Duration) fetchFunc {
 	return func(ctx context.Context, target providers.Target) error {
-		_, err := a.run(ctx, extract.Source{Body: body, Progress: target.Progress}, func(context.Context, extract.Source) (extract.Document, error) {
+		_, err := a.run(ctx, extract.Source{Body: body, Progress: target.Progress}, func(context.Context, extract.Source) (extract.Result, error) {
 			time.Sleep(took)
-			return extract.Document{}, nil
+			return extract.Result{}, nil
 		})
 		return err
 	}
@@ -80,7 +80,7 @@ func TestACancelledExtractionReturnsAtOnceButKeepsItsTurnUntilItStops(t *testing
 func TestAPanicInTheExtractorFailsOnlyItsCall(t *testing.T) {
 	a := newAdmission(1)
 	for range 2 {
-		_, err := a.run(t.Context(), extract.Source{}, func(context.Context, extract.Source) (extract.Document, error) { panic("oops") })
+		_, err := a.run(t.Context(), extract.Source{}, func(context.Context, extract.Source) (extract.Result, error) { panic("oops") })
 		if !strings.Contains(fmt.Sprint(err), "broke the extractor (oops)") {
 			t.Errorf("got %v", err)
 		}

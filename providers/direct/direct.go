@@ -122,7 +122,7 @@ func (v *visit) attempt(ctx context.Context, target providers.Target, accept str
 
 // readResponse extracts a downloaded page. For one that only forwards its reader, it returns where to.
 func readResponse(ctx context.Context, response *wire.Response, target providers.Target) (_ providers.Page, next *url.URL, _ error) {
-	pageOf := func(document extract.Document) providers.Page {
+	pageOf := func(document extract.Result) providers.Page {
 		return providers.Page{
 			URL: response.URL.String(), Title: document.Title, ContentType: document.MediaType, Text: document.Text,
 			Anchors: document.Anchors, Definitions: document.Definitions, Audience: response.Audience, Notes: append(document.Notes, partialNote(response)...),
@@ -134,7 +134,7 @@ func readResponse(ctx context.Context, response *wire.Response, target providers
 	}
 	if target.Preview != nil {
 		source.FirstPage = target.FirstPage
-		source.Preview = func(part extract.Document, done, total int) {
+		source.Preview = func(part extract.Result, done, total int) {
 			target.Preview(providers.Preview{Page: pageOf(part), Done: done, Total: total})
 		}
 	}

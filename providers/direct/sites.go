@@ -104,8 +104,8 @@ func (v *visit) runReader(ctx context.Context, reader *sites.Reader, target prov
 }
 
 // renderPost turns a post's HTML into Markdown within the process's budget for extraction.
-func renderPost(ctx context.Context, markup string, address *url.URL) (extract.Document, error) {
-	return extractions.run(ctx, extract.Source{Body: []byte(markup)}, func(ctx context.Context, _ extract.Source) (extract.Document, error) {
+func renderPost(ctx context.Context, markup string, address *url.URL) (extract.Result, error) {
+	return extractions.run(ctx, extract.Source{Body: []byte(markup)}, func(ctx context.Context, _ extract.Source) (extract.Result, error) {
 		return extract.RenderHTML(ctx, markup, address)
 	})
 }

@@ -19,7 +19,7 @@ const tidesURL = "https://example.org/tides?port=a%26b"
 
 var (
 	tidesHit  = fake.Hit{Title: "Tides & <times>", URL: tidesURL, Snippet: "High water is at six."}
-	tidesPage = fake.Page{Title: "Tides", Text: "# Tides\n\nHigh water is at six."}
+	tidesPage = fake.HostedPage{Title: "Tides", Text: "# Tides\n\nHigh water is at six."}
 )
 
 // subject is a provider wired to its fake.

@@ -12,7 +12,7 @@ import (
 
 func TestJinasPlainTextIsNotTakenForMarkdown(t *testing.T) {
 	prose := strings.Repeat("High water is at six.\n", 1000)
-	huge := fake.Page{Text: "## Tides\n\n" + prose, Plain: "Tides\n\n# read the gauge\nlevels[0](now)\n" + prose}
+	huge := fake.HostedPage{Text: "## Tides\n\n" + prose, Plain: "Tides\n\n# read the gauge\nlevels[0](now)\n" + prose}
 	s := startKeyless(t, "jina")
 	s.SetPage(tidesURL, huge)
 	page, err := s.fetch(t.Context())
@@ -33,7 +33,7 @@ func TestJinasPlainTextIsNotTakenForMarkdown(t *testing.T) {
 		{"https://example.org/tides.pdf", prose, false},
 		{"https://example.org/tides.html", prose, true},
 	} {
-		s.SetPage(row.url, fake.Page{Text: row.text})
+		s.SetPage(row.url, fake.HostedPage{Text: row.text})
 		page, err := s.Fetch(t.Context(), s.access, providers.Target{URL: parse(row.url)})
 		if err != nil || (page.Format() == markdown.FormatPlain) != row.plain || (page.Notes != nil) != row.plain || strings.Contains(fmt.Sprint(page.Notes), "keys set") {
 			t.Errorf("%s, %.20q: type %q, notes %q, %v", row.url, row.text, page.ContentType, page.Notes, err)
@@ -49,7 +49,7 @@ func TestJinasWarningsOnAShortPageBecomeNotes(t *testing.T) {
 		"This page maybe not yet fully loaded." + fake.RawText: "[The page may not have finished loading.]",
 		"": "[]",
 	} {
-		s.SetPage(tidesURL, fake.Page{Text: "One moment.", Warning: warning})
+		s.SetPage(tidesURL, fake.HostedPage{Text: "One moment.", Warning: warning})
 		if page, err := s.fetch(t.Context()); err != nil || fmt.Sprint(page.Notes) != want {
 			t.Errorf("%q gave %q, %v", warning, page.Notes, err)
 		}

@@ -25,7 +25,7 @@ func TestKeylessTiersSearchAndFetch(t *testing.T) {
 			t.Errorf("%s found %+v, %v", name, results.Hits, err)
 		}
 		if s.Fetcher != nil {
-			long := fake.Page{Title: "Tides", Text: strings.Repeat("High water. ", 400) + "The end."}
+			long := fake.HostedPage{Title: "Tides", Text: strings.Repeat("High water. ", 400) + "The end."}
 			s.SetPage(tidesURL, long)
 			if page, err := s.fetch(t.Context()); err != nil || page.Title != long.Title || page.Text != long.Text || page.URL != tidesURL {
 				t.Errorf("%s read %.200v, %v", name, page, err)

@@ -17,7 +17,7 @@ import (
 //
 //	go test -tags live -run TestLive -count=1 -v ./providers
 func TestLive(t *testing.T) {
-	config, err := settings.Load()
+	config, err := settings.Env{}.Load()
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -23,7 +23,7 @@ type exchange struct {
 	dialect    dialect
 	endpoint   endpoint
 	hits       []Hit
-	page       Page
+	page       HostedPage
 	pageExists bool
 }
 
@@ -62,7 +62,7 @@ func Normal(x *exchange) { x.send(http.StatusOK, x.answer()) }
 
 // Empty finds no results, and no text on a page.
 func Empty(x *exchange) {
-	x.hits, x.page, x.pageExists = nil, Page{}, true
+	x.hits, x.page, x.pageExists = nil, HostedPage{}, true
 	Normal(x)
 }
 

@@ -46,7 +46,7 @@ func Start(t T) *Services {
 		Arxiv:         newAPI(t, plainFormat("arxiv", `/(abs|html|pdf)/.+`, "html"), arxivSamples()).start(),
 	}
 	for _, dialect := range dialects() {
-		service := &Service{Name: dialect.name, t: t, dialect: dialect, site: services.Site, pages: map[string]Page{}, behaviour: Normal}
+		service := &Service{Name: dialect.name, t: t, dialect: dialect, site: services.Site, pages: map[string]HostedPage{}, behaviour: Normal}
 		if dialect.key != nil {
 			service.key = "fake-" + dialect.name + "-key"
 		}
@@ -109,7 +109,7 @@ func (s *Services) SetHits(hits ...Hit) {
 }
 
 // SetPage gives every service a page.
-func (s *Services) SetPage(url string, page Page) {
+func (s *Services) SetPage(url string, page HostedPage) {
 	for _, service := range s.all {
 		service.SetPage(url, page)
 	}
@@ -125,8 +125,8 @@ func (s *Services) Behave(behaviour Behaviour) {
 // Hit is one search result. A service that has no dates leaves Date out.
 type Hit struct{ Title, URL, Snippet, Date string }
 
-// Page is what a service extracts from a URL.
-type Page struct {
+// HostedPage is what a service extracts from a URL.
+type HostedPage struct {
 	Title, Text string
 	// Menu is outside the main content. It leads the text if the request is for the whole page.
 	Menu string
@@ -161,7 +161,7 @@ type Service struct {
 	mu        sync.Mutex
 	key       string
 	hits      []Hit
-	pages     map[string]Page
+	pages     map[string]HostedPage
 	behaviour Behaviour
 	next      []Behaviour
 	requests  []Request
@@ -186,7 +186,7 @@ func (s *Service) SetKey(key string) { s.locked(func() { s.key = key }) }
 func (s *Service) SetHits(hits ...Hit) { s.locked(func() { s.hits = append([]Hit{}, hits...) }) }
 
 // SetPage makes a URL readable. Any other is reported, in the service's way, as a 404.
-func (s *Service) SetPage(url string, page Page) { s.locked(func() { s.pages[url] = page }) }
+func (s *Service) SetPage(url string, page HostedPage) { s.locked(func() { s.pages[url] = page }) }
 
 // Behave sets how the service answers from now on.
 func (s *Service) Behave(behaviour Behaviour) { s.locked(func() { s.behaviour = behaviour }) }
@@ -228,7 +228,7 @@ func (s *Service) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		x.hits = s.site.Hits()
 	}
 	if call.URL == "https://example.com" && !x.pageExists { // what a key check reads
-		x.page, x.pageExists = Page{Title: "Example Domain", Text: "This domain is for use in examples."}, true
+		x.page, x.pageExists = HostedPage{Title: "Example Domain", Text: "This domain is for use in examples."}, true
 	}
 	behaviour(x)
 }

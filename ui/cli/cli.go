@@ -49,7 +49,7 @@ func (r reported) Unwrap() error { return r.error }
 func Run(args []string) int {
 	ctx, stop := cancelOnSignal()
 	defer stop()
-	p := &program{engine: engine.New(), stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	p := &program{engine: engine.New(settings.Env{}), stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
 	rest, headless := cutToolFlag(args)
 	defer func() {
 		if err := errors.Join(p.closeLibrary(ctx, headless || slices.Contains(args, "mcp")), p.engine.Close()); err != nil {
@@ -134,7 +134,7 @@ func (p *program) startDebugLog() {
 	if path == "" {
 		return
 	}
-	file, err := os.OpenFile(settings.ExpandHome(path), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	file, err := os.OpenFile(p.engine.Env().ExpandHome(path), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	if err != nil {
 		p.warn(fmt.Sprintf("There is no debug log (%v). Point FORAGE_DEBUG_LOG at a file that can be written.", err))
 		return

@@ -40,7 +40,7 @@ func (p *program) prepareToRender() (width int, ok bool) {
 	if err != nil {
 		return 0, false
 	}
-	config, _ := settings.Load() // the call itself reports a bad file
+	config, _ := p.engine.Env().Load() // the call itself reports a bad file
 	if config.Theme == settings.Themes[0] {
 		theme.Detect()
 	}

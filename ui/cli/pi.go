@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"forage/settings"
 	"forage/ui/internal/pi"
 )
 
@@ -45,7 +44,7 @@ Start Pi, or run /reload in it. Its model can then search and fetch, and you hav
   /forage [query]           search and read for yourself
   /search                   add provider keys (none is needed to start)
   /codex-search-settings    set up Codex search
-`, verb, settings.ShortPath(pi.Path()), settings.ShortPath(binary))
+`, verb, p.engine.Env().ShortPath(pi.Path()), p.engine.Env().ShortPath(binary))
 	return err
 }
 
@@ -58,7 +57,7 @@ func (p *program) uninstallExtension(*cobra.Command, []string) error {
 	if removed {
 		message = "Removed %s. Your settings, keys, adapters and library are as they were.\n"
 	}
-	_, err = fmt.Fprintf(p.stdout, message, settings.ShortPath(pi.Path()))
+	_, err = fmt.Fprintf(p.stdout, message, p.engine.Env().ShortPath(pi.Path()))
 	return err
 }
 

@@ -77,7 +77,7 @@ func (p *program) printStatus(codexOnly bool) error {
 	section("Access", []engine.Fact{{Name: "account", Value: who}, {Name: "trust", Value: codex.Trust.Reason()}})
 	if !codexOnly {
 		setup, setupErr = p.engine.Setup()
-		section("General settings, in "+settings.ShortPath(settings.ConfigPath()), setup.Facts())
+		section("General settings, in "+p.engine.Env().ShortPath(p.engine.Env().ConfigPath()), setup.Facts())
 	}
 	if _, err := fmt.Fprintln(p.stdout, strings.TrimSpace(out.String())); err != nil {
 		return err

@@ -50,7 +50,7 @@ func ToHTML(ctx context.Context, book archive.Archive) (markup string, notes []s
 			notes = append(notes, fmt.Sprintf("The book lists the chapter %q, but does not hold it.", chapter))
 		}
 	}
-	j := joiner{book: book, fragments: map[place]string{}, taken: map[string]bool{}}
+	j := joiner{book: book, fragments: map[chapterID]string{}, taken: map[string]bool{}}
 	j.out.WriteString("<title>" + html.EscapeString(title) + "</title><body>")
 	for _, pass := range []func(context.Context, string) error{j.nameFragments, j.write} {
 		for _, chapter := range chapters {

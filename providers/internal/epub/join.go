@@ -16,13 +16,13 @@ import (
 	"forage/providers/internal/archive"
 )
 
-// place is an id in a chapter, or with none the chapter's start.
-type place struct{ chapter, id string }
+// chapterID is an id in a chapter, or with none the chapter's start.
+type chapterID struct{ chapter, id string }
 
 // joiner writes chapters one after another, keeping their ids apart.
 type joiner struct {
 	book      archive.Archive
-	fragments map[place]string
+	fragments map[chapterID]string
 	taken     map[string]bool
 	out       strings.Builder
 }
@@ -31,14 +31,14 @@ type joiner struct {
 func (j *joiner) nameFragments(ctx context.Context, chapter string) error {
 	stem := strings.TrimSuffix(path.Base(chapter), path.Ext(chapter))
 	name := func(id, wanted string) {
-		if j.fragments[place{chapter, id}] != "" {
+		if j.fragments[chapterID{chapter, id}] != "" {
 			return
 		}
 		unique := wanted
 		for n := len(j.taken); j.taken[unique]; n++ {
 			unique = fmt.Sprint(wanted, "-", n)
 		}
-		j.fragments[place{chapter, id}], j.taken[unique] = unique, true
+		j.fragments[chapterID{chapter, id}], j.taken[unique] = unique, true
 	}
 	defer name("", stem)
 	return j.eachBodyToken(ctx, chapter, func(token html.Token) {
@@ -57,7 +57,7 @@ func isID(token html.Token, attribute html.Attribute) bool {
 }
 
 func (j *joiner) write(ctx context.Context, chapter string) error {
-	fmt.Fprintf(&j.out, `<section id="%s">`, html.EscapeString(j.fragments[place{chapter, ""}]))
+	fmt.Fprintf(&j.out, `<section id="%s">`, html.EscapeString(j.fragments[chapterID{chapter, ""}]))
 	defer j.out.WriteString("</section>")
 	return j.eachBodyToken(ctx, chapter, func(token html.Token) {
 		if token.DataAtom == atom.Img && !isExternal(chapter, attribute(token, "src")) {
@@ -66,7 +66,7 @@ func (j *joiner) write(ctx context.Context, chapter string) error {
 		}
 		for i, a := range token.Attr {
 			if isID(token, a) {
-				token.Attr[i].Val = j.fragments[place{chapter, a.Val}]
+				token.Attr[i].Val = j.fragments[chapterID{chapter, a.Val}]
 			} else if a.Key == "href" && !isExternal(chapter, a.Val) {
 				token.Attr[i].Val = j.link(chapter, a.Val)
 			}
@@ -96,7 +96,7 @@ func isExternal(chapter, reference string) bool {
 // link is empty for a member that is no chapter.
 func (j *joiner) link(chapter, reference string) string {
 	member, id := archive.Resolve(chapter, reference)
-	for _, target := range []place{{member, id}, {member, ""}} {
+	for _, target := range []chapterID{{member, id}, {member, ""}} {
 		if fragment := j.fragments[target]; fragment != "" {
 			return (&url.URL{Fragment: fragment}).String()
 		}

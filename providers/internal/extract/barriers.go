@@ -39,16 +39,16 @@ var (
 )
 
 // forwards reports a page that only sends its reader on to another.
-func forwards(page *normalise.Page) bool {
+func forwards(page *normalise.Tree) bool {
 	return page.Refresh != nil && dom.Size(page.Body, thinPage) < thinPage && normalise.ProseIn(page.Body) < shortProse && !isAnubis(page)
 }
 
-func isAnubis(page *normalise.Page) bool {
+func isAnubis(page *normalise.Tree) bool {
 	return anubisScript().MatchString(strings.Join(page.Scripts, " ")) || anubisTitle().MatchString(page.Title) && len(page.Scripts) > 0 && len(page.Types) == 0
 }
 
 // barrier tells when a thin page stands in for the real one, which another provider may still reach.
-func barrier(page *normalise.Page) error {
+func barrier(page *normalise.Tree) error {
 	body, host := page.Body, page.Address.Host
 	size := dom.Size(body, thinPage)
 	if size >= thinPage {

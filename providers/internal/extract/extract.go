@@ -26,7 +26,7 @@ type Source struct {
 	Progress func(step string)
 	// Preview, if set, is given a few pages of a long document, those from FirstPage on, before each
 	// report of progress through the whole.
-	Preview   func(part Document, done, total int)
+	Preview   func(part Result, done, total int)
 	FirstPage int
 	// Full asks for the whole of a web page, with no selection.
 	Full bool
@@ -34,8 +34,8 @@ type Source struct {
 	Model *selection.Model
 }
 
-// Document is a Source as Markdown, with nothing in it that clean.Text would change.
-type Document struct {
+// Result is a Source as Markdown, with nothing in it that clean.Text would change.
+type Result struct {
 	Title, Text, MediaType string
 	// Anchors maps fragment ids to the byte offsets of lines in Text.
 	Anchors map[string]int
@@ -47,7 +47,7 @@ type Document struct {
 }
 
 // Read extracts the content of source. Errors are *wire.Error, or the context's.
-func Read(ctx context.Context, source Source) (document Document, err error) {
+func Read(ctx context.Context, source Source) (document Result, err error) {
 	media := identify(source)
 	kind, known := formatOfType(media)
 	if !known {
@@ -77,6 +77,6 @@ func (s Source) noText() error {
 	return wire.Fail(wire.Schema, "The page at %s has no text. Try another provider, or open it in a browser.", s.URL.Host)
 }
 
-func readPlainText(_ context.Context, source Source) (Document, error) {
+func readPlainText(_ context.Context, source Source) (Result, error) {
 	return readText(string(decode.Text(source.Body, source.ContentType)), identify(source), source), nil
 }

@@ -12,12 +12,12 @@ import (
 	"forage/providers/wire"
 )
 
-func tryRead(path, contentType, body string) (Document, error) {
+func tryRead(path, contentType, body string) (Result, error) {
 	address, _ := url.Parse("https://site.example" + path)
 	return Read(context.Background(), Source{URL: address, ContentType: contentType, Body: []byte(body)})
 }
 
-func read(t testing.TB, path, contentType, body string) Document {
+func read(t testing.TB, path, contentType, body string) Result {
 	t.Helper()
 	document, err := tryRead(path, contentType, body)
 	if err != nil {
@@ -26,7 +26,7 @@ func read(t testing.TB, path, contentType, body string) Document {
 	return document
 }
 
-func readPage(t testing.TB, markup string) Document {
+func readPage(t testing.TB, markup string) Result {
 	t.Helper()
 	return read(t, "/docs/page.html", "text/html", markup)
 }

@@ -25,7 +25,7 @@ type format struct {
 	// recognise knows it by its bytes, whatever it is declared to be. It is nil for a kind of page,
 	// which is taken at its word and has the smaller size limit.
 	recognise func(body []byte) bool
-	read      func(context.Context, Source) (Document, error)
+	read      func(context.Context, Source) (Result, error)
 }
 
 // formats has a line for each kind of document. Text of any other type is read as plainText.

@@ -19,17 +19,17 @@ import (
 )
 
 // readWebPage takes a page through the four stages: normalise, blocks, selection and render.
-func readWebPage(ctx context.Context, source Source) (Document, error) {
+func readWebPage(ctx context.Context, source Source) (Result, error) {
 	markup := string(decode.HTML(source.Body, source.ContentType))
 	page, err := parse(ctx, markup, source.URL, mediaType(source.ContentType) == xhtmlType)
 	if err != nil {
-		return Document{}, err
+		return Result{}, err
 	}
 	if forwards(page) {
-		return Document{Redirect: page.Refresh}, nil
+		return Result{Redirect: page.Refresh}, nil
 	}
 	if err := barrier(page); err != nil && !source.isLocal() {
-		return Document{}, err
+		return Result{}, err
 	}
 	content, notes, hadText := page.Body, []string(nil), dom.HasText(page.Body)
 	switch {
@@ -39,7 +39,7 @@ func readWebPage(ctx context.Context, source Source) (Document, error) {
 		dom.Prune(content, isHidden)
 	default:
 		if notes, err = selectContent(ctx, page, source); err != nil {
-			return Document{}, err
+			return Result{}, err
 		}
 	}
 	if page.Recovered != nil {
@@ -54,15 +54,15 @@ func readWebPage(ctx context.Context, source Source) (Document, error) {
 
 // RenderHTML writes the whole of a page or fragment as Markdown, with its title and anchors.
 // Nothing is selected, and nothing is taken for a barrier. Links are made absolute against address.
-func RenderHTML(ctx context.Context, markup string, address *url.URL) (Document, error) {
+func RenderHTML(ctx context.Context, markup string, address *url.URL) (Result, error) {
 	page, err := parse(ctx, markup, address, false)
 	if err != nil {
-		return Document{}, err
+		return Result{}, err
 	}
 	return write(ctx, page, page.Body)
 }
 
-func parse(ctx context.Context, markup string, address *url.URL, xhtml bool) (*normalise.Page, error) {
+func parse(ctx context.Context, markup string, address *url.URL, xhtml bool) (*normalise.Tree, error) {
 	page, err := normalise.Parse(ctx, markup, address, xhtml)
 	if errors.Is(err, normalise.ErrTooDeep) {
 		err = wire.Fail(wire.Schema, "The page's HTML is nested over 512 deep, too deep to read. Try another provider.")
@@ -73,7 +73,7 @@ func parse(ctx context.Context, markup string, address *url.URL, xhtml bool) (*n
 func isHidden(n *html.Node) bool { return dom.HasAttr(n, "hidden") }
 
 // selectContent removes all but the content from the page's body, and returns what the reader should know of that.
-func selectContent(ctx context.Context, page *normalise.Page, source Source) (notes []string, err error) {
+func selectContent(ctx context.Context, page *normalise.Tree, source Source) (notes []string, err error) {
 	split, err := blocks.Split(ctx, page)
 	if err != nil {
 		return nil, err
@@ -108,7 +108,7 @@ func notesOn(a selection.Account) []string {
 	return nil
 }
 
-func write(ctx context.Context, page *normalise.Page, content *html.Node) (Document, error) {
+func write(ctx context.Context, page *normalise.Tree, content *html.Node) (Result, error) {
 	written, err := render.Markdown(ctx, content, page.Address, page.Base)
-	return Document{Title: clean.Line(dom.CleanText(page.Title)), Text: written.Text, Anchors: written.Anchors, Definitions: written.Definitions}, err
+	return Result{Title: clean.Line(dom.CleanText(page.Title)), Text: written.Text, Anchors: written.Anchors, Definitions: written.Definitions}, err
 }

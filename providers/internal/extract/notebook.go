@@ -68,10 +68,10 @@ func isNotebook(body []byte) bool {
 }
 
 // readNotebook leaves Markdown cells as they were written, so that their TeX survives.
-func readNotebook(ctx context.Context, source Source) (Document, error) {
+func readNotebook(ctx context.Context, source Source) (Result, error) {
 	var book notebook
 	if err := json.Unmarshal(decode.Text(source.Body, source.ContentType), &book); err != nil {
-		return Document{}, wire.Fail(wire.Schema, "This notebook cannot be read: its JSON is damaged (%.120v). Get another copy, or mend it in an editor.", err)
+		return Result{}, wire.Fail(wire.Schema, "This notebook cannot be read: its JSON is damaged (%.120v). Get another copy, or mend it in an editor.", err)
 	}
 	for _, sheet := range book.Worksheets {
 		book.Cells = append(book.Cells, sheet.Cells...)

@@ -28,19 +28,19 @@ func zipHolds(body []byte, member string) bool {
 	return opened.Has(member)
 }
 
-func readDOCX(ctx context.Context, source Source) (Document, error) {
+func readDOCX(ctx context.Context, source Source) (Result, error) {
 	if bytes.HasPrefix(source.Body, []byte(compoundFileSignature)) {
-		return Document{}, wire.Fail(wire.Refused, "This Word document has a password, or is in the old .doc format. Save it as a .docx file with no password.")
+		return Result{}, wire.Fail(wire.Refused, "This Word document has a password, or is in the old .doc format. Save it as a .docx file with no password.")
 	}
 	return readPackaged(ctx, source, "Word document", docx.ToHTML)
 }
 
-func readEPUB(ctx context.Context, source Source) (Document, error) {
+func readEPUB(ctx context.Context, source Source) (Result, error) {
 	return readPackaged(ctx, source, "EPUB book", epub.ToHTML)
 }
 
 // readPackaged renders a document that comes in a zip file, by way of HTML.
-func readPackaged(ctx context.Context, source Source, what string, toHTML func(context.Context, archive.Archive) (string, []string, error)) (Document, error) {
+func readPackaged(ctx context.Context, source Source, what string, toHTML func(context.Context, archive.Archive) (string, []string, error)) (Result, error) {
 	var (
 		markup string
 		notes  []string
@@ -54,7 +54,7 @@ func readPackaged(ctx context.Context, source Source, what string, toHTML func(c
 		if errors.Is(err, archive.ErrTooLarge) || errors.Is(err, archive.ErrTooMuchText) {
 			kind = wire.Refused
 		}
-		return Document{}, cmp.Or[error](ctx.Err(), wire.Fail(kind, "This %s cannot be read: %.200v. Get another copy, or open it in another program.", what, err))
+		return Result{}, cmp.Or[error](ctx.Err(), wire.Fail(kind, "This %s cannot be read: %.200v. Get another copy, or open it in another program.", what, err))
 	}
 	document, err := RenderHTML(ctx, markup, source.URL)
 	document.Title = cmp.Or(document.Title, clean.Line(path.Base(source.URL.Path)))

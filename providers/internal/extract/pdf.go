@@ -23,26 +23,26 @@ const (
 	progressEvery = 100 * time.Millisecond
 )
 
-func readPDF(ctx context.Context, source Source) (Document, error) {
+func readPDF(ctx context.Context, source Source) (Result, error) {
 	file, err := pdf.Open(source.Body, source.pdfLink)
 	if errors.Is(err, pdf.ErrEncrypted) {
-		return Document{}, wire.Fail(wire.Auth, "This PDF is encrypted and needs a password. Open it in a PDF viewer.")
+		return Result{}, wire.Fail(wire.Auth, "This PDF is encrypted and needs a password. Open it in a PDF viewer.")
 	} else if err != nil {
-		return Document{}, damagedPDF()
+		return Result{}, damagedPDF()
 	}
 	pages := file.Pages()
 	whole, err := file.Read(ctx, pdf.Request{First: 1, Last: pages, Limit: wire.MaxBody, Progress: source.startProgress(ctx, file)})
 	switch {
 	case err != nil:
-		return Document{}, err
+		return Result{}, err
 	case whole.Text == "" && len(whole.Damaged) > 0:
-		return Document{}, damagedPDF()
+		return Result{}, damagedPDF()
 	case len(whole.Garbled) > 0 && (whole.Text == "" || 2*len(whole.Garbled) > pages):
-		return Document{}, wire.Fail(wire.Schema, "This PDF's fonts do not say which letters they draw, so it has no text. Use a provider or a tool that does OCR.")
+		return Result{}, wire.Fail(wire.Schema, "This PDF's fonts do not say which letters they draw, so it has no text. Use a provider or a tool that does OCR.")
 	case whole.Text == "", pages > 1 && len(whole.Scanned) == pages:
-		return Document{}, wire.Fail(wire.Schema, "This PDF has no text: it is probably scanned. Use a provider or a tool that does OCR.")
+		return Result{}, wire.Fail(wire.Schema, "This PDF has no text: it is probably scanned. Use a provider or a tool that does OCR.")
 	}
-	return Document{Title: source.pdfTitle(whole), Text: whole.Text, Anchors: whole.Anchors, Notes: pdfNotes(whole, pages)}, nil
+	return Result{Title: source.pdfTitle(whole), Text: whole.Text, Anchors: whole.Anchors, Notes: pdfNotes(whole, pages)}, nil
 }
 
 func damagedPDF() error {
@@ -53,7 +53,7 @@ func damagedPDF() error {
 // reports at intervals, and so not at all for a file that is read at once.
 func (s Source) startProgress(ctx context.Context, file *pdf.File) func(done int) {
 	total, last := file.Pages(), time.Now()
-	var preview Document
+	var preview Result
 	report := func(done int) {
 		if last = time.Now(); preview.Text != "" {
 			s.Preview(preview, done, total)
@@ -65,7 +65,7 @@ func (s Source) startProgress(ctx context.Context, file *pdf.File) func(done int
 	if s.Preview != nil && total > 2*previewPages {
 		first := min(max(s.FirstPage, 1), total)
 		if part, err := file.Read(ctx, pdf.Request{First: first, Last: min(first+previewPages-1, total), Limit: wire.MaxBody}); err == nil {
-			preview = Document{Title: s.pdfTitle(part), Text: part.Text, Anchors: part.Anchors, MediaType: pdfType}
+			preview = Result{Title: s.pdfTitle(part), Text: part.Text, Anchors: part.Anchors, MediaType: pdfType}
 			report(0)
 		}
 	}
@@ -95,7 +95,7 @@ func (s Source) pdfLink(target string) string {
 // Programs fill in the title with the name of the file that they converted, or with a placeholder.
 var madeUpTitle = dom.Pattern(`(?i)^(untitled.*|microsoft \w+ - .*|document\d*|.*\.(docx?|dvi|tex|pdf|ps|indd|qx[dp]|odt|rtf|fm|pptx?|xlsx?|html?|txt))$`)
 
-func (s Source) pdfTitle(d pdf.Document) string {
+func (s Source) pdfTitle(d pdf.Result) string {
 	title := clean.Line(d.Title)
 	if madeUpTitle().MatchString(title) {
 		title = ""
@@ -103,7 +103,7 @@ func (s Source) pdfTitle(d pdf.Document) string {
 	return cmp.Or(title, clean.Line(d.Heading), clean.Line(strings.Trim(path.Base(s.URL.Path), "/.")))
 }
 
-func pdfNotes(d pdf.Document, pages int) (notes []string) {
+func pdfNotes(d pdf.Result, pages int) (notes []string) {
 	note := func(numbers []int, one, many, advice string) {
 		if len(numbers) == 1 {
 			notes = append(notes, fmt.Sprintf("Page %d %s. %s", numbers[0], one, advice))

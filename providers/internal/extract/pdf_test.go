@@ -80,8 +80,8 @@ func longPDF() []byte {
 }
 
 func TestLongPDFIsPreviewedFromThePageAskedFor(t *testing.T) {
-	var preview Document
-	whole, err := Read(t.Context(), Source{URL: &url.URL{}, Body: longPDF(), FirstPage: 39, Preview: func(part Document, _, _ int) { preview = part }})
+	var preview Result
+	whole, err := Read(t.Context(), Source{URL: &url.URL{}, Body: longPDF(), FirstPage: 39, Preview: func(part Result, _, _ int) { preview = part }})
 	if err != nil || len(whole.Anchors) != 40 {
 		t.Fatalf("read %d pages: %v", len(whole.Anchors), err)
 	}
@@ -91,7 +91,7 @@ func TestLongPDFIsPreviewedFromThePageAskedFor(t *testing.T) {
 
 func TestCancelledPDFGivesNoText(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
-	document, err := Read(ctx, Source{URL: &url.URL{}, Body: longPDF(), Preview: func(Document, int, int) { cancel() }})
+	document, err := Read(ctx, Source{URL: &url.URL{}, Body: longPDF(), Preview: func(Result, int, int) { cancel() }})
 	if !errors.Is(err, context.Canceled) || document.Text != "" {
 		t.Errorf("got %q, %v", document.Text, err)
 	}

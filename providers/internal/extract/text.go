@@ -35,7 +35,7 @@ func languageOfType(media string) string {
 }
 
 // readText reads all text that is not HTML. Plain text is taken as it is; data and code are fenced.
-func readText(text, media string, source Source) Document {
+func readText(text, media string, source Source) Result {
 	address := source.URL
 	name := path.Base(address.Path)
 	ending := strings.ToLower(strings.TrimPrefix(cmp.Or(path.Ext(name), name), "."))
@@ -47,7 +47,7 @@ func readText(text, media string, source Source) Document {
 		return feed
 	}
 	text = strings.TrimLeft(strings.TrimRight(clean.Text(text), " \t\n"), "\n")
-	document := Document{Title: clean.Line(strings.Trim(name, "/.")), Text: render.WithoutBinary(text)}
+	document := Result{Title: clean.Line(strings.Trim(name, "/.")), Text: render.WithoutBinary(text)}
 	language := cmp.Or(languageOfType(media), languages()[ending])
 	switch {
 	case text == "":

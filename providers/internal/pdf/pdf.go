@@ -23,7 +23,7 @@ var (
 
 // File is an open PDF.
 type File struct {
-	document  *content.Document
+	document  *content.File
 	bookmarks []layout.Bookmark
 	link      func(string) string
 }
@@ -50,8 +50,8 @@ type Request struct {
 	Progress func(pages int)
 }
 
-// Document is pages as Markdown.
-type Document struct {
+// Result is pages as Markdown.
+type Result struct {
 	// Title is the one in the file's properties, and Heading the largest on its first page.
 	Title, Heading string
 	Text           string
@@ -64,15 +64,15 @@ type Document struct {
 }
 
 // Read converts pages, on every core. The only error is ctx's.
-func (f *File) Read(ctx context.Context, request Request) (Document, error) {
+func (f *File) Read(ctx context.Context, request Request) (Result, error) {
 	pages, err := f.readPages(ctx, request)
 	if err != nil {
-		return Document{}, err
+		return Result{}, err
 	}
-	d := Document{Title: f.document.Title(), Anchors: map[string]int{}, Last: request.First + len(pages) - 1}
-	drawn := make([]layout.Page, len(pages))
+	d := Result{Title: f.document.Title(), Anchors: map[string]int{}, Last: request.First + len(pages) - 1}
+	drawn := make([]layout.Sheet, len(pages))
 	for i, page := range pages {
-		drawn[i] = page.Page
+		drawn[i] = page.Sheet
 		// A scan may have been stamped with a number or a line of small print. So a title on a picture counts as one.
 		const stamp = 12
 		switch {
@@ -86,7 +86,7 @@ func (f *File) Read(ctx context.Context, request Request) (Document, error) {
 	}
 	result, err := layout.Markdown(ctx, drawn, f.bookmarks)
 	if err != nil {
-		return Document{}, err
+		return Result{}, err
 	}
 	d.Text, d.Heading = result.Text, result.Title
 	offset := strings.LastIndexByte(d.Text, '\n') + 1
@@ -99,9 +99,9 @@ func (f *File) Read(ctx context.Context, request Request) (Document, error) {
 	return d, nil
 }
 
-func (f *File) readPages(ctx context.Context, request Request) ([]content.Page, error) {
+func (f *File) readPages(ctx context.Context, request Request) ([]content.Painted, error) {
 	var (
-		pages      = make([]content.Page, request.Last-request.First+1)
+		pages      = make([]content.Painted, request.Last-request.First+1)
 		mu         sync.Mutex
 		done, size int
 	)
@@ -127,7 +127,7 @@ func (f *File) readPages(ctx context.Context, request Request) ([]content.Page, 
 	return pages[:kept], ctx.Err()
 }
 
-func (f *File) readPage(ctx context.Context, number int) content.Page {
+func (f *File) readPage(ctx context.Context, number int) content.Painted {
 	page := f.document.Page(ctx, number)
 	for i, link := range page.Links {
 		if !layout.IsPageLink(link.Target) {
@@ -139,7 +139,7 @@ func (f *File) readPage(ctx context.Context, number int) content.Page {
 }
 
 // sizeOf is about the bytes of a page's Markdown. Its lines count too, since they take memory as words do.
-func sizeOf(page *content.Page) int {
+func sizeOf(page *content.Painted) int {
 	size := (len(page.Rules) + len(page.Drawings)) / 8
 	for _, span := range page.Spans {
 		size += len(span.Text) + 1

@@ -19,16 +19,16 @@ import (
 
 const sentence = "The tide turns twice a day."
 
-func readAll(data []byte) (Document, error) {
+func readAll(data []byte) (Result, error) {
 	file, err := Open(data, func(target string) string { return clean.Line(target) })
 	if err != nil {
-		return Document{}, err
+		return Result{}, err
 	}
 	return file.Read(context.Background(), Request{First: 1, Last: file.Pages(), Limit: 1 << 20})
 }
 
 // expectText compares a file's text, less the mark of its first page.
-func expectText(t *testing.T, data []byte, want string) Document {
+func expectText(t *testing.T, data []byte, want string) Result {
 	t.Helper()
 	d, err := readAll(data)
 	if got := strings.TrimPrefix(d.Text, "<!-- page 1 -->\n\n"); err != nil || got != want {

@@ -30,14 +30,14 @@ func arxivPaper(address *url.URL) (view, id string) {
 	return parts[0], strings.Join(parts[1:], "/")
 }
 
-func readArxiv(ctx context.Context, s *session) (Page, error) {
+func readArxiv(ctx context.Context, s *session) (Result, error) {
 	view, id := arxivPaper(s.url)
 	if view != "abs" {
 		return readArxivFullText(ctx, s, view, id)
 	}
 	reply, err := s.get(ctx, request{path: "/abs/" + id})
 	if err != nil {
-		return Page{}, err
+		return Result{}, err
 	}
 	var (
 		tags     = map[string]string{}
@@ -59,9 +59,9 @@ func readArxiv(ctx context.Context, s *session) (Page, error) {
 		return true
 	})
 	if tags["citation_title"] == "" || tags["citation_abstract"] == "" {
-		return Page{}, s.unreadable()
+		return Result{}, s.unreadable()
 	}
-	d := s.newDocument(tags["citation_title"], labelled("arXiv:", tags["citation_arxiv_id"]),
+	d := s.newPage(tags["citation_title"], labelled("arXiv:", tags["citation_arxiv_id"]),
 		arxivDates(tags), labelled("DOI ", tags["citation_doi"]))
 	d.block(labelled("By ", strings.Join(authors, ", ")))
 	d.block(fullText)
@@ -81,7 +81,7 @@ func arxivDates(tags map[string]string) string {
 }
 
 // readArxivFullText gives the PDF for a paper that has no HTML, where a 404 would say that it is gone.
-func readArxivFullText(ctx context.Context, s *session, view, id string) (Page, error) {
+func readArxivFullText(ctx context.Context, s *session, view, id string) (Result, error) {
 	origin, policy := s.endpoint()
 	file, err := s.Download(ctx, policy, origin+"/"+view+"/"+id)
 	if view == "html" && err != nil && wire.AsError(err).Kind == wire.NotFound {
@@ -89,11 +89,11 @@ func readArxivFullText(ctx context.Context, s *session, view, id string) (Page, 
 		file, err = s.Download(ctx, policy, origin+"/pdf/"+id)
 	}
 	if err != nil {
-		return Page{}, Final(err)
+		return Result{}, Final(err)
 	}
 	// Its relative links are arXiv's, also when it came from a mirror.
 	if path, fromOrigin := strings.CutPrefix(file.URL.String(), origin); fromOrigin {
 		file.URL, err = s.url.Parse(path)
 	}
-	return Page{File: file, Audience: file.Audience}, err
+	return Result{File: file, Audience: file.Audience}, err
 }

@@ -74,15 +74,15 @@ type forumTopic struct {
 	Total int `json:"posts_count"`
 }
 
-func readDiscourse(ctx context.Context, s *session) (Page, error) {
+func readDiscourse(ctx context.Context, s *session) (Result, error) {
 	path, named, _ := discourseTopic(s.url)
 	var topic forumTopic
 	reply, err := s.getJSON(ctx, request{path: path + ".json"}, &topic)
 	if err != nil {
-		return Page{}, err
+		return Result{}, err
 	}
 	if len(topic.Stream.Posts) == 0 {
-		return Page{}, s.unreadable()
+		return Result{}, s.unreadable()
 	}
 	posts, err := remainingPosts(ctx, s, path, topic)
 	// A very long topic comes with no list of ids, only a count.
@@ -92,7 +92,7 @@ func readDiscourse(ctx context.Context, s *session) (Page, error) {
 	if at := slices.IndexFunc(posts, func(p forumPost) bool { return p.Accepted }); at >= 0 {
 		solution = link(fmt.Sprint("Solved in post ", posts[at].Number), fmt.Sprint("#post_", posts[at].Number))
 	}
-	d := s.newDocument(topic.Title, count(max(total, len(posts)), "post"), solution)
+	d := s.newPage(topic.Title, count(max(total, len(posts)), "post"), solution)
 	if named != "1" && slices.ContainsFunc(posts, func(p forumPost) bool { return fmt.Sprint(p.Number) == named }) {
 		d.pointTo("post "+named, "post_"+named)
 	}

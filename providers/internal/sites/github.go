@@ -26,7 +26,7 @@ var githubSections = strings.Fields(`about account advisories apps codespaces co
 	settings site solutions sponsors stars topics trending user-attachments users`)
 
 // A view reads one kind of a repository's pages. rest is the path after the kind's own name.
-type view func(ctx context.Context, r *repository, rest []string) (Page, error)
+type view func(ctx context.Context, r *repository, rest []string) (Result, error)
 
 // githubView returns the view for a URL, or nil.
 func githubView(address *url.URL) view {
@@ -63,7 +63,7 @@ func unescape(escaped string) string {
 	return plain
 }
 
-func readGitHub(ctx context.Context, s *session) (Page, error) {
+func readGitHub(ctx context.Context, s *session) (Result, error) {
 	parts := segmentsOf(s.url)
 	name := parts[0] + "/" + strings.TrimSuffix(parts[1], ".git")
 	r := &repository{session: s, api: "/repos/" + name, web: "https://github.com/" + name}
@@ -75,12 +75,12 @@ func readGitHub(ctx context.Context, s *session) (Page, error) {
 		}
 		if err := r.describe(ctx); err != nil {
 			s.Policy.Learn(s.url.Hostname(), wire.SignedIn)
-			return Page{}, err
+			return Result{}, err
 		}
 	}
 	page, err := githubView(s.url)(ctx, r, parts[min(3, len(parts)):])
 	if r.private && err != nil {
-		return Page{}, Final(err) // the web page would only say 404
+		return Result{}, Final(err) // the web page would only say 404
 	}
 	if r.private {
 		page.Audience = wire.SignedIn

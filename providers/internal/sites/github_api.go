@@ -141,7 +141,7 @@ func hasNextPage(reply *wire.Response) bool {
 	return strings.Contains(reply.Header.Get("Link"), `rel="next"`)
 }
 
-func (l githubList[T]) sayIfCut(d *document, what string) {
+func (l githubList[T]) sayIfCut(d *pageWriter, what string) {
 	if l.cut || len(l.items) < l.total {
 		d.missingRest(what, len(l.items), l.total, l.err)
 	}

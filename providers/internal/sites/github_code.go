@@ -90,23 +90,23 @@ func (r *repository) contents(ctx context.Context, parts []string) (c contents, 
 func isNotFound(err error) bool { return err != nil && wire.AsError(err).Kind == wire.NotFound }
 
 // readFile uses the API only where the raw host cannot serve: for a private repository, or behind a gateway.
-func readFile(ctx context.Context, r *repository, rest []string) (Page, error) {
+func readFile(ctx context.Context, r *repository, rest []string) (Result, error) {
 	if !r.private && r.Account.BaseURL == "" {
-		return Page{}, ErrOrdinaryPage
+		return Result{}, ErrOrdinaryPage
 	}
 	return readFolder(ctx, r, rest)
 }
 
-func readFolder(ctx context.Context, r *repository, rest []string) (Page, error) {
+func readFolder(ctx context.Context, r *repository, rest []string) (Result, error) {
 	if len(rest) == 0 {
 		if err := r.describe(ctx); err != nil {
-			return Page{}, err
+			return Result{}, err
 		}
 	}
 	c, err := r.contents(ctx, rest)
 	switch {
 	case err != nil && len(rest) > 0:
-		return Page{}, err
+		return Result{}, err
 	case c.file != nil && c.file.isSubmodule():
 		c.entries = []githubEntry{*c.file}
 	case c.file != nil:
@@ -114,7 +114,7 @@ func readFolder(ctx context.Context, r *repository, rest []string) (Page, error)
 	case c.path == "":
 		return r.frontPage(ctx, c, err)
 	}
-	d := r.newDocument(strings.TrimPrefix(r.api, "/repos/")+"/"+unescape(c.path), labelled("At ", unescape(c.ref)), link("Repository", r.web))
+	d := r.newPage(strings.TrimPrefix(r.api, "/repos/")+"/"+unescape(c.path), labelled("At ", unescape(c.ref)), link("Repository", r.web))
 	r.writeEntries(d, c)
 	return d.page(), nil
 }
@@ -139,25 +139,25 @@ func (r *repository) body(ctx context.Context, file githubEntry, again request) 
 	return reply.Body, nil
 }
 
-func (r *repository) file(ctx context.Context, c contents) (Page, error) {
+func (r *repository) file(ctx context.Context, c contents) (Result, error) {
 	body, err := r.body(ctx, *c.file, c.request(r))
 	if isLFSPointer(body) {
-		return Page{}, r.lfsFailure(c)
+		return Result{}, r.lfsFailure(c)
 	}
-	return Page{File: &wire.Response{Status: http.StatusOK, Header: http.Header{"Content-Type": {"text/plain"}}, URL: r.url, Body: body}}, err
+	return Result{File: &wire.Response{Status: http.StatusOK, Header: http.Header{"Content-Type": {"text/plain"}}, URL: r.url, Body: body}}, err
 }
 
 // frontPage is the repository's description, README and top folder. listErr is why the folder is missing.
-func (r *repository) frontPage(ctx context.Context, c contents, listErr error) (Page, error) {
+func (r *repository) frontPage(ctx context.Context, c contents, listErr error) (Result, error) {
 	if err := r.describe(ctx); err != nil {
-		return Page{}, err
+		return Result{}, err
 	}
 	about := r.about
 	readme, readmeErr := r.readme(ctx, c)
 	if readmeErr != nil && !isNotFound(readmeErr) {
-		return Page{}, readmeErr // the web page has it
+		return Result{}, readmeErr // the web page has it
 	}
-	d := r.newDocument(cmp.Or(about.Name, strings.TrimPrefix(r.api, "/repos/")))
+	d := r.newPage(cmp.Or(about.Name, strings.TrimPrefix(r.api, "/repos/")))
 	d.block(markdown.EscapeParagraph(about.Description))
 	d.block(joinFacts(when(about.Archived, "**Archived**"), when(about.Private, "Private"), markdown.Escape(about.Language),
 		markdown.Escape(about.License.Name), count(about.Stars, "star"), labelled("last push ", date(about.Pushed.Time)),
@@ -203,7 +203,7 @@ func (r *repository) readme(ctx context.Context, c contents) (string, error) {
 	return read.Text, ctx.Err() // an empty or binary README is as good as none
 }
 
-func (r *repository) writeEntries(d *document, c contents) {
+func (r *repository) writeEntries(d *pageWriter, c contents) {
 	var folders, files []string
 	for _, entry := range c.entries {
 		line := "- " + entry.line(r.web, c.ref)

@@ -98,22 +98,22 @@ func (r *repository) issue(ctx context.Context, kind, number string) (issue gith
 	return issue, number, err
 }
 
-func (r *repository) startIssue(issue githubIssue, what string, facts ...string) *document {
+func (r *repository) startIssue(issue githubIssue, what string, facts ...string) *pageWriter {
 	var labels []string
 	for _, label := range issue.Labels {
 		labels = append(labels, label.Name)
 	}
 	where := what + " in " + link(strings.TrimPrefix(r.web, "https://github.com/"), r.web)
-	d := r.newDocument(issue.Title, slices.Concat([]string{where}, facts, []string{labelled("Labels: ", strings.Join(labels, ", "))})...)
+	d := r.newPage(issue.Title, slices.Concat([]string{where}, facts, []string{labelled("Labels: ", strings.Join(labels, ", "))})...)
 	d.post(2, issue.heading("Opened by", "issue-"))
 	d.markdown(issue.Body)
 	return d
 }
 
-func readIssue(ctx context.Context, r *repository, rest []string) (Page, error) {
+func readIssue(ctx context.Context, r *repository, rest []string) (Result, error) {
 	issue, number, err := r.issue(ctx, "/issues/", rest[0])
 	if err != nil {
-		return Page{}, err
+		return Result{}, err
 	}
 	if issue.PullRequest != nil {
 		return readPull(ctx, r, []string{number})
@@ -132,10 +132,10 @@ func readIssue(ctx context.Context, r *repository, rest []string) (Page, error) 
 	return d.page(), nil
 }
 
-func readPull(ctx context.Context, r *repository, rest []string) (Page, error) {
+func readPull(ctx context.Context, r *repository, rest []string) (Result, error) {
 	pull, number, err := r.issue(ctx, "/pulls/", rest[0])
 	if err != nil {
-		return Page{}, err
+		return Result{}, err
 	}
 	comments := readGitHubList[githubPost](ctx, r, "/issues/"+number+"/comments", pull.Comments)
 	reviews := readGitHubList[githubPost](ctx, r, "/pulls/"+number+"/reviews", unknownTotal)
@@ -159,7 +159,7 @@ func readPull(ctx context.Context, r *repository, rest []string) (Page, error) {
 }
 
 // writeConversation puts comments and reviews in the order that they were written.
-func writeConversation(d *document, comments, reviews []githubPost) {
+func writeConversation(d *pageWriter, comments, reviews []githubPost) {
 	type turn struct {
 		post
 		body string
@@ -182,7 +182,7 @@ func writeConversation(d *document, comments, reviews []githubPost) {
 	}
 }
 
-func writeCodeComments(d *document, comments []codeComment) {
+func writeCodeComments(d *pageWriter, comments []codeComment) {
 	if len(comments) == 0 {
 		return
 	}
@@ -214,7 +214,7 @@ func writeCodeComments(d *document, comments []codeComment) {
 	}
 }
 
-func writeChangedFiles(d *document, files []changedFile) {
+func writeChangedFiles(d *pageWriter, files []changedFile) {
 	if len(files) > 0 {
 		d.heading(2, "Files changed", "files")
 	}

@@ -26,7 +26,7 @@ type githubRelease struct {
 	}
 }
 
-func readReleases(ctx context.Context, r *repository, rest []string) (Page, error) {
+func readReleases(ctx context.Context, r *repository, rest []string) (Result, error) {
 	name := strings.TrimPrefix(r.api, "/repos/")
 	if len(rest) == 0 {
 		return listReleases(ctx, r, name)
@@ -37,12 +37,12 @@ func readReleases(ctx context.Context, r *repository, rest []string) (Page, erro
 	}
 	var release githubRelease
 	if _, err := r.getJSON(ctx, request{path: r.api + path}, &release); err != nil {
-		return Page{}, err
+		return Result{}, err
 	}
 	if release.Tag == "" || release.Draft {
-		return Page{}, r.unreadable()
+		return Result{}, r.unreadable()
 	}
-	d := r.newDocument(name+" "+release.Tag, link("All releases", r.web+"/releases"))
+	d := r.newPage(name+" "+release.Tag, link("All releases", r.web+"/releases"))
 	release.write(d)
 	var assets []string
 	for _, asset := range release.Assets {
@@ -55,7 +55,7 @@ func readReleases(ctx context.Context, r *repository, rest []string) (Page, erro
 	return d.page(), nil
 }
 
-func listReleases(ctx context.Context, r *repository, name string) (Page, error) {
+func listReleases(ctx context.Context, r *repository, name string) (Result, error) {
 	const sitePageSize = 10 // so that ?page= means what it does on the site
 	query := url.Values{"per_page": {strconv.Itoa(sitePageSize)}}
 	page, _ := strconv.Atoi(r.url.Query().Get("page"))
@@ -65,9 +65,9 @@ func listReleases(ctx context.Context, r *repository, name string) (Page, error)
 	var releases []githubRelease
 	reply, err := r.getJSON(ctx, request{path: r.api + "/releases", query: query}, &releases)
 	if err != nil {
-		return Page{}, err
+		return Result{}, err
 	}
-	d := r.newDocument("Releases of "+name, link("Repository", r.web))
+	d := r.newPage("Releases of "+name, link("Repository", r.web))
 	for _, release := range releases {
 		// A token also shows drafts, which are no part of a public repository.
 		if !release.Draft {
@@ -84,7 +84,7 @@ func listReleases(ctx context.Context, r *repository, name string) (Page, error)
 	return d.page(), nil
 }
 
-func (release githubRelease) write(d *document) {
+func (release githubRelease) write(d *pageWriter) {
 	name := cmp.Or(strings.TrimSpace(release.Name), release.Tag)
 	d.heading(2, joinFacts(markdown.Escape(name), when(!strings.Contains(name, release.Tag), markdown.Escape(release.Tag)),
 		when(release.Prerelease, "pre-release"), labelled("by ", release.Author.Login), date(release.Published.Time)), release.Tag)

@@ -45,16 +45,16 @@ func (i newsItem) comments() (total int) {
 	return total
 }
 
-func readHackerNews(ctx context.Context, s *session) (Page, error) {
+func readHackerNews(ctx context.Context, s *session) (Result, error) {
 	var item newsItem
 	if _, err := s.getJSON(ctx, request{path: "/api/v1/items/" + s.url.Query().Get("id")}, &item); err != nil {
-		return Page{}, err
+		return Result{}, err
 	}
 	if item.ID == 0 {
-		return Page{}, s.unreadable()
+		return Result{}, s.unreadable()
 	}
 	total := item.comments()
-	d := s.newDocument(cmp.Or(item.Title, "Comment by "+cmp.Or(item.Author, "a deleted user")),
+	d := s.newPage(cmp.Or(item.Title, "Comment by "+cmp.Or(item.Author, "a deleted user")),
 		when(item.URL != "", link(item.URL, item.URL)), when(item.ParentID != 0, link("In reply to", fmt.Sprint(newsItemURL, item.ParentID))),
 		count(total, "comment")+when(total > 1, ", oldest first"))
 	d.post(2, post{role: "Posted by", author: item.Author, at: item.Created.Time,

@@ -34,7 +34,7 @@ type Reader struct {
 	matches func(*url.URL) bool
 	// recognises, if set, must also pass the page itself, which is therefore downloaded first.
 	recognises func(html []byte) bool
-	read       func(context.Context, *session) (Page, error)
+	read       func(context.Context, *session) (Result, error)
 
 	header http.Header
 	// authorize puts the user's key on a request.
@@ -45,8 +45,8 @@ type Reader struct {
 	limited func(s *session, wait time.Duration) *wire.Error
 }
 
-// Page is what a reader made of a URL.
-type Page struct {
+// Result is what a reader made of a URL.
+type Result struct {
 	Title, Text string
 	Anchors     map[string]int
 	// File, in place of the three above, is a document for direct to extract.
@@ -65,7 +65,7 @@ type Account struct {
 	Pacer func(method string) paced.Pacer
 }
 
-// Visit is what direct lends to a reader for one fetch.
+// Visit is what a site reader needs from direct for one fetch.
 type Visit struct {
 	Policy wire.Policy
 	// Header holds the agent string, languages and encodings.
@@ -75,8 +75,8 @@ type Visit struct {
 	// Download gets a document as the ordinary fetch does.
 	Download func(ctx context.Context, policy wire.Policy, address string) (*wire.Response, error)
 	// Extract reads a document, and Render a post's HTML, each in its turn.
-	Render  func(ctx context.Context, markup string, address *url.URL) (extract.Document, error)
-	Extract func(context.Context, extract.Source) (extract.Document, error)
+	Render  func(ctx context.Context, markup string, address *url.URL) (extract.Result, error)
+	Extract func(context.Context, extract.Source) (extract.Result, error)
 	// Progress, if set, is told about slow steps.
 	Progress func(step string)
 }
@@ -119,11 +119,11 @@ func (r *Reader) NeedsPage() bool { return r.recognises != nil }
 func (r *Reader) Recognises(html []byte) bool { return r.recognises != nil && r.recognises(html) }
 
 // Read reads a URL for which For gave r.
-func (r *Reader) Read(ctx context.Context, visit Visit, address *url.URL) (Page, error) {
+func (r *Reader) Read(ctx context.Context, visit Visit, address *url.URL) (Result, error) {
 	s := newSession(r, visit, address)
 	page, err := r.read(ctx, s)
 	if err != nil {
-		return Page{}, err
+		return Result{}, err
 	}
 	page.Notes = append(s.notes, page.Notes...)
 	return page, ctx.Err()

@@ -87,30 +87,30 @@ func (t stackThread) list(ctx context.Context, method, ids string, parameters ur
 	return list
 }
 
-func readStackExchange(ctx context.Context, s *session) (Page, error) {
+func readStackExchange(ctx context.Context, s *session) (Result, error) {
 	t := stackThread{s, StackExchangeSite(hostOf(s.url))}
 	questionID, linkedID := stackPostIDs(s.url)
 	var answers stackList
 	if questionID == 0 {
 		linked, err := t.one(ctx, "answer", linkedID)
 		if err != nil {
-			return Page{}, err
+			return Result{}, err
 		}
 		questionID = linked.QuestionID
 	}
 	question, err := t.one(ctx, "question", questionID)
 	if err != nil {
-		return Page{}, err
+		return Result{}, err
 	}
 	if question.Answers > 0 || linkedID != 0 {
 		// A question without its answers is worth less than another provider's reading of the page.
 		if answers = t.answers(ctx, questionID, linkedID, question.AcceptedID); len(answers.items) == 0 && answers.err != nil {
-			return Page{}, answers.err
+			return Result{}, answers.err
 		}
 	}
 	comments := t.comments(ctx, questionID, answers.items)
 
-	d := s.newDocument(html.UnescapeString(question.Title),
+	d := s.newPage(html.UnescapeString(question.Title),
 		count(max(question.Answers, len(answers.items)), "answer"), labelled("Tags: ", html.UnescapeString(strings.Join(question.Tags, ", "))),
 		labelled("Closed: ", html.UnescapeString(question.ClosedReason)), labelled("", question.License))
 	commentsOn := map[int64][]stackPost{}
@@ -148,7 +148,13 @@ func (t stackThread) answers(ctx context.Context, questionID, linkedID, accepted
 		}
 	}
 	rank := func(answer stackPost) int {
-		return slices.Index([]bool{answer.AnswerID == linkedID, answer.Accepted || answer.AnswerID == acceptedID, true}, true)
+		switch {
+		case answer.AnswerID == linkedID:
+			return 0
+		case answer.Accepted, answer.AnswerID == acceptedID:
+			return 1
+		}
+		return 2
 	}
 	slices.SortStableFunc(answers.items, func(a, b stackPost) int { return cmp.Or(rank(a)-rank(b), b.Score-a.Score) })
 	return answers
@@ -169,7 +175,7 @@ func (t stackThread) comments(ctx context.Context, questionID int64, answers []s
 	return comments
 }
 
-func writeStackPost(ctx context.Context, d *document, p stackPost, role string, comments []stackPost, fragments ...string) {
+func writeStackPost(ctx context.Context, d *pageWriter, p stackPost, role string, comments []stackPost, fragments ...string) {
 	facts := []string{count(p.Score, "vote"), labelled("edited ", date(p.Edited.Time))}
 	d.post(2, post{role: role, author: html.UnescapeString(p.Owner.Name), at: p.Created.Time, facts: facts, fragments: fragments})
 	d.html(ctx, p.Body)

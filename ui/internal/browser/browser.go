@@ -47,7 +47,7 @@ type Browser struct {
 	// text is the size that the reader was last given.
 	text [2]int
 	// unseen is a page whose passage has yet to be pointed out, and notice what has yet to be said. Both wait for Show.
-	unseen *Page
+	unseen *Result
 	notice string
 	// marked is the document whose pinned passages were last looked up.
 	marked *reader.Content
@@ -81,10 +81,10 @@ func (b *Browser) Reader() *reader.Model { return b.reader }
 // Loader is where the browser's pages come from.
 func (b *Browser) Loader() Loader { return b.loader }
 
-// Page is the one in view. It is empty while a placard stands in its place.
-func (b *Browser) Page() Page {
+// Page is the one in view. It is empty while a loading or failure message is shown instead.
+func (b *Browser) Page() Result {
 	if !b.Loaded() {
-		return Page{}
+		return Result{}
 	}
 	return b.visit().page
 }
@@ -112,13 +112,13 @@ func (b *Browser) Empty() bool {
 	return !hasPage && b.load == nil
 }
 
-// Loaded reports that a page is in view, rather than a placard or nothing.
+// Loaded reports that a page is in view, rather than a message or nothing.
 func (b *Browser) Loaded() bool { return !b.Empty() && !b.covered() }
 
 // Branched reports that the history has held more than one page.
 func (b *Browser) Branched() bool { return b.branched }
 
-// covered reports that a placard stands in the reader's place.
+// covered reports that a loading or failure message hides the reader.
 func (b *Browser) covered() bool {
 	if b.load == nil || b.load.entry == sameEntry {
 		return false

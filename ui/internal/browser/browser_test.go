@@ -27,7 +27,7 @@ type textLoader struct {
 func (l *textLoader) Job(request Request) Job {
 	l.asked = append(l.asked, request)
 	text, gate := l.texts[request.URL], l.gates[request.URL]
-	return func(ctx context.Context, _ func(Page)) (Page, error) {
+	return func(ctx context.Context, _ func(Result)) (Result, error) {
 		if gate != nil {
 			select {
 			case <-gate:
@@ -35,9 +35,9 @@ func (l *textLoader) Job(request Request) Job {
 			}
 		}
 		if text == "" {
-			return Page{}, errors.New("There is no such text.")
+			return Result{}, errors.New("There is no such text.")
 		}
-		page := Page{Document: &reader.Content{URL: request.URL, Title: "Title of " + request.URL[len(site):], Document: markdown.Parse(text)}}
+		page := Result{Content: &reader.Content{URL: request.URL, Title: "Title of " + request.URL[len(site):], Document: markdown.Parse(text)}}
 		page.Locate(request.Destination)
 		return page, nil
 	}
@@ -53,7 +53,7 @@ func paragraphs(count int) string {
 	return text.String()
 }
 
-func drive(t *testing.T, loader Loader, places PlaceFinder) (b *Browser, loop *panetest.Loop, left *bool) {
+func drive(t *testing.T, loader Loader, places BookmarkFinder) (b *Browser, loop *panetest.Loop, left *bool) {
 	b, left = New(&Web{Engine: panetest.Engine(t), Places: places}, loader), new(bool)
 	return b, panetest.New(t, func(msg tea.Msg) (cmd tea.Cmd) {
 		cmd, *left = b.Update(msg)
@@ -74,7 +74,7 @@ func TestALinkIsAskedOfTheLoaderAndItsTitleIsNotTheLastPages(t *testing.T) {
 	}
 	close(gate)
 	loop.See("Title of b", "Arrived.")
-	if from := loader.asked[1].From.Document; from == nil || from.URL != site+"a" {
+	if from := loader.asked[1].From.Content; from == nil || from.URL != site+"a" {
 		t.Errorf("the loader was told that the link is from %v", from)
 	}
 	if loop.Press("esc"); *left {
@@ -101,7 +101,7 @@ func TestAFailedLoadCanBeTriedAgainAndAFailedReloadKeepsThePage(t *testing.T) {
 
 func TestWhereAPageOpens(t *testing.T) {
 	text := paragraphs(100) + "## Neap\n\nA neap tide is weak.\n\n" + paragraphs(20)
-	left := PlaceAt(text, strings.Index(text, "Paragraph 50 "), hashQuery("Neap  tide"))
+	left := BookmarkAt(text, strings.Index(text, "Paragraph 50 "), hashQuery("Neap  tide"))
 	for name, c := range map[string]struct {
 		to         Destination
 		text, want string
@@ -114,7 +114,7 @@ func TestWhereAPageOpens(t *testing.T) {
 		"at a cited sentence":      {Destination{Passage: "A neap tide is weak"}, text, "A neap tide is weak."},
 	} {
 		t.Run(name, func(t *testing.T) {
-			b, loop, _ := drive(t, &textLoader{texts: map[string]string{site + "a": c.text}}, func(context.Context, string) (Place, bool) { return left, true })
+			b, loop, _ := drive(t, &textLoader{texts: map[string]string{site + "a": c.text}}, func(context.Context, string) (Bookmark, bool) { return left, true })
 			c.to.URL = site + "a"
 			loop.Run(b.Load(c.to))
 			loop.See(c.want)
@@ -150,7 +150,7 @@ func TestThatAResultIsCachedDoesNotHideItsPassages(t *testing.T) {
 		Status: engine.Status{Provider: "direct", Done: true, StoredAt: time.Now(), Notes: []string{"Cached just now."}},
 		Value:  providers.Page{URL: to.URL, Text: paragraphs(40) + "High water is at six.\n\n" + paragraphs(40)},
 	}
-	to.Job = func(context.Context, func(Page)) (Page, error) {
+	to.Job = func(context.Context, func(Result)) (Result, error) {
 		return fetched(engine.FetchReport{URL: to.URL, Outcomes: engine.Outcomes[providers.Page]{cached}}, to), nil
 	}
 	b, loop, _ := drive(t, nil, nil)

@@ -42,14 +42,14 @@ type visit struct {
 	url      string
 	outcomes engine.Outcomes[providers.Page]
 	// page is the reading that the reader has.
-	page Page
+	page Result
 	// query is the search that led here, if one did.
 	query string
 }
 
 // progress is a job's page so far.
 type progress struct {
-	page Page
+	page Result
 	done bool
 	err  error
 }
@@ -57,7 +57,7 @@ type progress struct {
 // Load starts a new history at a page.
 func (b *Browser) Load(to Destination) tea.Cmd {
 	b.Providers, b.branched = to.Providers, false
-	return b.start(newLoad(to, firstEntry), Page{}, false)
+	return b.start(newLoad(to, firstEntry), Result{}, false)
 }
 
 // Go adds a page to the history.
@@ -102,7 +102,7 @@ func (b *Browser) visit() *visit {
 	return v
 }
 
-func (b *Browser) start(l *load, from Page, fresh bool) tea.Cmd {
+func (b *Browser) start(l *load, from Result, fresh bool) tea.Cmd {
 	if l.to.Job != nil {
 		return b.run(l, l.to.Job)
 	}
@@ -116,7 +116,7 @@ func (b *Browser) run(l *load, job Job) tea.Cmd {
 		job = b.web.atLastPlace(job)
 	}
 	return b.task.Start(func(ctx context.Context, send func(tea.Msg)) tea.Msg {
-		page, err := job(ctx, func(page Page) { send(progress{page: page}) })
+		page, err := job(ctx, func(page Result) { send(progress{page: page}) })
 		return progress{page: page, done: true, err: err}
 	})
 }
@@ -136,7 +136,7 @@ func (b *Browser) receive(p progress) (cmd tea.Cmd) {
 	l.visit.merge(page.outcomes)
 	l.progress = page.Step
 	switch {
-	case page.Document == nil:
+	case page.Content == nil:
 		b.notice = cmp.Or(page.Notice, b.notice)
 	case page.preview != nil && l.entry == sameEntry: // what is in view stays until the whole has come
 		l.preview = page.preview
@@ -162,7 +162,7 @@ func (b *Browser) receive(p progress) (cmd tea.Cmd) {
 	return cmd
 }
 
-func (b *Browser) display(l *load, page Page) (cmd tea.Cmd) {
+func (b *Browser) display(l *load, page Result) (cmd tea.Cmd) {
 	doc, at := l.visit.take(page), l.entry
 	l.shown, l.entry, b.notice = true, sameEntry, page.Notice
 	if l.visit.query = cmp.Or(l.visit.query, page.Query); !strings.HasPrefix(l.visit.url, "http") { // a loader's own address means nothing to a person
@@ -181,9 +181,9 @@ func (b *Browser) display(l *load, page Page) (cmd tea.Cmd) {
 }
 
 // take makes a page the visit's own, and gives its document for the reader.
-func (v *visit) take(page Page) reader.Content {
+func (v *visit) take(page Result) reader.Content {
 	v.page = page
-	doc := *page.Document
+	doc := *page.Content
 	doc.Data = v
 	return doc
 }

@@ -40,13 +40,13 @@ type Destination struct {
 type Request struct {
 	Destination
 	// From is the page whose link this is, or that is being reloaded.
-	From Page
+	From Result
 	// Fresh skips stored copies.
 	Fresh bool
 }
 
 // Job gets a page, off the update loop. It may report what it has so far, a part of the text included.
-type Job func(ctx context.Context, report func(Page)) (Page, error)
+type Job func(ctx context.Context, report func(Result)) (Result, error)
 
 // Loader is where a browser's pages come from: the web, the library or Codex.
 type Loader interface {
@@ -64,10 +64,10 @@ type Extension interface {
 	FindHint(*Browser) keymap.Binding
 }
 
-// Page is what a Job gives.
-type Page struct {
-	// Document is nil while there is no text, and for a job that only has a Notice.
-	Document *reader.Content
+// Result is what a Job gives.
+type Result struct {
+	// Content is nil while there is no text, and for a job that only has a Notice.
+	Content *reader.Content
 	// Offset is where to open, and Marked points out the block there.
 	Offset int
 	Marked bool
@@ -106,18 +106,18 @@ type Page struct {
 }
 
 // Locate sets where the page opens.
-func (p *Page) Locate(to Destination) {
+func (p *Result) Locate(to Destination) {
 	if p.Offset = to.Offset; to.Offset > 0 {
 		p.Marked, p.Query = true, to.Query
 		return
 	}
 	if to.Passage != "" {
-		if p.Offset, p.Marked = passages.Locate(p.Document.Document, to.Passage); p.Marked {
+		if p.Offset, p.Marked = passages.Locate(p.Content.Document, to.Passage); p.Marked {
 			return
 		}
 		p.Notice = sentences(p.Notice, "No passage of this page matches the sentence that cites it. Press "+reader.FindKey.Label()+" to look for it.")
 	}
-	if p.Offset = p.Document.OffsetOf(fragmentOf(to.URL)); p.Offset == 0 {
+	if p.Offset = p.Content.OffsetOf(fragmentOf(to.URL)); p.Offset == 0 {
 		p.Query = to.Query
 	}
 }

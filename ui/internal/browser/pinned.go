@@ -19,7 +19,7 @@ type pinnedMsg struct {
 
 // markPinned looks up the pins of the page in view, unless it has done so for this text since they last changed.
 func (b *Browser) markPinned() tea.Cmd {
-	doc := b.Page().Document
+	doc := b.Page().Content
 	if doc == nil || doc.URL == "" || doc == b.marked {
 		return nil
 	}
@@ -46,10 +46,10 @@ func (b *Browser) updatePinned(msg tea.Msg) {
 	case pins.ChangedMsg:
 		b.marked = nil
 	case pinnedMsg:
-		if msg.document == b.Page().Document {
+		if msg.document == b.Page().Content {
 			b.reader.SetMarks(reader.Pinned, msg.ranges)
 		} else if msg.document == b.marked {
-			b.marked = nil // a placard came in between
+			b.marked = nil // a message came in between
 		}
 	}
 }

@@ -12,8 +12,8 @@ import (
 )
 
 // previewPage is the few pages of a long PDF that show while the rest are read.
-func previewPage(preview *providers.Preview, to Destination) Page {
-	return Page{Document: documentOf(preview.Page, to.Title), Excerpt: true, preview: preview}
+func previewPage(preview *providers.Preview, to Destination) Result {
+	return Result{Content: contentOf(preview.Page, to.Title), Excerpt: true, preview: preview}
 }
 
 // completing reports that the page in view is being read whole.
@@ -23,9 +23,9 @@ func (b *Browser) completing() bool {
 
 // replacePreview shows the whole where the person has got to. If they have not moved, it opens
 // where it would have opened without a preview.
-func (b *Browser) replacePreview(l *load, whole Page) tea.Cmd {
-	_, afterMark, _ := strings.Cut(l.visit.page.Document.Text, "\n\n")
-	moved := b.reader.Offset() > len(l.visit.page.Document.Text)-len(afterMark) || b.reader.Typing()
+func (b *Browser) replacePreview(l *load, whole Result) tea.Cmd {
+	_, afterMark, _ := strings.Cut(l.visit.page.Content.Text, "\n\n")
+	moved := b.reader.Offset() > len(l.visit.page.Content.Text)-len(afterMark) || b.reader.Typing()
 	cmd := b.reader.Replace(l.visit.take(whole))
 	if b.notice = whole.Notice; moved {
 		return cmd

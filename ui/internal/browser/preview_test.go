@@ -23,7 +23,7 @@ func sheets(first, last int) providers.Page {
 // previewing is a browser that shows pages 30 to 37 of 90, and is still reading the rest.
 func previewing(t *testing.T) *Browser {
 	b := New(new(Web), nil)
-	b.Load(Destination{Job: func(context.Context, func(Page)) (Page, error) { return Page{}, nil }})
+	b.Load(Destination{Job: func(context.Context, func(Result)) (Result, error) { return Result{}, nil }})
 	t.Cleanup(func() { b.Cancel() })
 	b.frame = Frame{Width: 80, Height: 12}
 	runCommand(b, b.reader.SetSize(76, 10))
@@ -58,8 +58,8 @@ func expectScreen(t *testing.T, b *Browser, texts ...string) {
 }
 
 func TestWholeDocumentTakesThePlaceOfItsPreview(t *testing.T) {
-	whole := Page{Document: documentOf(sheets(1, 90), "")}
-	whole.Offset = strings.Index(whole.Document.Text, "<!-- page 70 ")
+	whole := Result{Content: contentOf(sheets(1, 90), "")}
+	whole.Offset = strings.Index(whole.Content.Text, "<!-- page 70 ")
 
 	unmoved := previewing(t)
 	expectScreen(t, unmoved, "Sheet 30", "page 30 of 90", "██████████░░░░░░░░░░  45 of 90 pages read")
@@ -82,7 +82,7 @@ func TestCancelledPreviewSaysThatItIsAPart(t *testing.T) {
 }
 
 // finish does what the end of a job does.
-func finish(b *Browser, whole Page) {
+func finish(b *Browser, whole Result) {
 	b.task.Cancel()
 	runCommand(b, b.receive(progress{page: whole, done: true}))
 }

@@ -43,7 +43,7 @@ func (b *Browser) Show(frame Frame) tea.Cmd {
 	return tea.Batch(cmds...)
 }
 
-func (b *Browser) pointOut(page Page) tea.Cmd {
+func (b *Browser) pointOut(page Result) tea.Cmd {
 	b.reader.SetMarks(reader.Received, page.Received)
 	switch {
 	case page.Marked:
@@ -106,8 +106,8 @@ func (b *Browser) Title() string {
 	if b.load != nil && b.load.entry != sameEntry {
 		return clean.Line(cmp.Or(b.load.to.Title, b.load.to.Doing, wire.MaskCredentials(b.load.visit.url)))
 	}
-	if page := b.Page(); page.Document != nil {
-		return clean.Line(cmp.Or(page.Heading, page.Document.Title, wire.MaskCredentials(page.Document.URL)))
+	if page := b.Page(); page.Content != nil {
+		return clean.Line(cmp.Or(page.Heading, page.Content.Title, wire.MaskCredentials(page.Content.URL)))
 	}
 	return ""
 }
@@ -129,7 +129,7 @@ func (b *Browser) View(focused bool, tally string) string {
 		return box.Render("")
 	case b.covered():
 		box.Note = tally
-		return box.Render(b.placard().Render(box.Inside()))
+		return box.Render(b.message().Render(box.Inside()))
 	case b.Busy() && b.load.entry == newEntry:
 		box.Title = widgets.Spinner() + " " + box.Title
 	default:
@@ -186,7 +186,7 @@ func (b *Browser) facts(tally string, room int) string {
 	if whole := widgets.Joined(widgets.Address(v.url), origin, tally, extent); b.frame.Bare && ansi.StringWidth(whole) <= room {
 		return whole
 	}
-	facts := []string{widgets.Site(v.page.Document.URL), origin, tally, extent}
+	facts := []string{widgets.Site(v.page.Content.URL), origin, tally, extent}
 	for len(facts) > 1 && ansi.StringWidth(widgets.Joined(facts...)) > room {
 		facts = facts[1:]
 	}
@@ -215,11 +215,11 @@ func (b *Browser) captionLines() []string {
 	return []string{style.Render(lines[0]), style.Render(widgets.Clip(strings.Join(lines[1:], " "), width))}
 }
 
-func (b *Browser) placard() widgets.Placard {
+func (b *Browser) message() widgets.Message {
 	if b.load.err != nil {
 		return sources.Failure("The page did not load", b.load.err, b.load.visit.outcomes.Statuses(), b.Keys()...)
 	}
-	return widgets.Placard{Title: widgets.Spinner() + " " + b.load.doing(), Body: b.load.step(), Next: []keymap.Binding{cancelKey}}
+	return widgets.Message{Title: widgets.Spinner() + " " + b.load.doing(), Body: b.load.step(), Next: []keymap.Binding{cancelKey}}
 }
 
 func (l *load) doing() string {

@@ -27,14 +27,14 @@ type Web struct {
 	Engine *engine.Engine
 	Caller engine.Caller
 	// Places, if set, opens a page where it was left, whichever loader gives it.
-	Places PlaceFinder
+	Places BookmarkFinder
 }
 
 // Job implements Loader.
 func (w *Web) Job(request Request) Job {
-	return func(ctx context.Context, report func(Page)) (Page, error) {
+	return func(ctx context.Context, report func(Result)) (Result, error) {
 		fetch := engine.FetchRequest{URL: request.URL, Origin: engine.Typed, Preview: true, Providers: request.Providers, Fresh: request.Fresh, Full: request.Full}
-		if from := request.From.Document; from != nil && strings.HasPrefix(from.URL, "http") {
+		if from := request.From.Content; from != nil && strings.HasPrefix(from.URL, "http") {
 			fetch.Origin = engine.Chosen
 		}
 		last, err := w.Engine.Fetch(settings.AllowPrompt(ctx), w.Caller, fetch, func(sofar engine.FetchReport) { report(fetched(sofar, request.Destination)) })
@@ -46,8 +46,8 @@ func (w *Web) Job(request Request) Job {
 }
 
 // fetched is the first extraction of a report, if it has one.
-func fetched(report engine.FetchReport, to Destination) Page {
-	var p Page
+func fetched(report engine.FetchReport, to Destination) Result {
+	var p Result
 	if successes := report.Outcomes.Successes(); len(successes) > 0 {
 		first := successes[0]
 		p = extraction(first, to.Title)
@@ -74,24 +74,24 @@ func fetched(report engine.FetchReport, to Destination) Page {
 	return p
 }
 
-func extraction(outcome engine.Outcome[providers.Page], title string) Page {
-	doc := documentOf(outcome.Value, title)
+func extraction(outcome engine.Outcome[providers.Page], title string) Result {
+	doc := contentOf(outcome.Value, title)
 	doc.Stored = outcome.Receipt.Copy()
-	return Page{Document: doc, provider: outcome.Provider}
+	return Result{Content: doc, provider: outcome.Provider}
 }
 
 // StoredPage is the library's copy of a page as a Job gives it.
-func StoredPage(item library.Item, title, caption string) Page {
-	doc := documentOf(item.Page(), title)
+func StoredPage(item library.Item, title, caption string) Result {
+	doc := contentOf(item.Page(), title)
 	doc.Stored = &item
 	if item.Gone {
 		caption = widgets.Joined(caption, "since found gone")
 	}
-	return Page{Document: doc, Item: item.ID, Caption: caption}
+	return Result{Content: doc, Item: item.ID, Caption: caption}
 }
 
-// documentOf is a fetched or stored page as the reader takes it. The title is for a page that has none.
-func documentOf(p providers.Page, title string) *reader.Content {
+// contentOf is a fetched or stored page as the reader takes it. The title is for a page that has none.
+func contentOf(p providers.Page, title string) *reader.Content {
 	return &reader.Content{URL: p.URL, Title: cmp.Or(p.Title, title), Document: p.Document(), Audience: p.Audience}
 }
 
@@ -115,10 +115,10 @@ func (b *Browser) tryAnother() tea.Cmd {
 		return nil
 	}
 	web, to, tried := b.web, l.to, slices.Clone(l.visit.outcomes)
-	return b.run(l, func(ctx context.Context, report func(Page)) (Page, error) {
+	return b.run(l, func(ctx context.Context, report func(Result)) (Result, error) {
 		name, err := web.Engine.NextFetcher(to.URL, tried)
 		if err != nil {
-			return Page{}, err
+			return Result{}, err
 		}
 		to.Providers = []string{name}
 		return web.Job(Request{Destination: to})(ctx, report)
@@ -148,7 +148,7 @@ func (b *Browser) flip(step int) tea.Cmd {
 		return pane.Notice("Only one provider has read this page. Press %s to ask a hosted one, which would see the URL.", anotherKey.Label())
 	}
 	at := slices.IndexFunc(pages, func(o engine.Outcome[providers.Page]) bool { return o.Provider == v.page.provider })
-	next := extraction(pages[(max(at, 0)+step+len(pages))%len(pages)], v.page.Document.Title)
+	next := extraction(pages[(max(at, 0)+step+len(pages))%len(pages)], v.page.Content.Title)
 	next.full, next.Excerpt = v.page.full, v.page.Excerpt
 	return b.reader.Replace(v.take(next))
 }

@@ -38,13 +38,13 @@ type memory struct {
 
 	// mu guards places, which jobs read.
 	mu     sync.Mutex
-	places map[string]browser.Place
+	places map[string]browser.Bookmark
 }
 
 type saveMsg struct{}
 
 func newMemory(e *engine.Engine, writes *writequeue.Queue) *memory {
-	return &memory{engine: e, writes: writes, run: rand.Text(), unsaved: map[string]library.Bookmark{}, places: map[string]browser.Place{}}
+	return &memory{engine: e, writes: writes, run: rand.Text(), unsaved: map[string]library.Bookmark{}, places: map[string]browser.Bookmark{}}
 }
 
 func (m *memory) historyIsOn() bool {
@@ -53,7 +53,7 @@ func (m *memory) historyIsOn() bool {
 }
 
 // find implements browser.PlaceFinder.
-func (m *memory) find(ctx context.Context, url string) (browser.Place, bool) {
+func (m *memory) find(ctx context.Context, url string) (browser.Bookmark, bool) {
 	m.mu.Lock()
 	place, found := m.places[providers.URLKey(url)]
 	m.mu.Unlock()
@@ -61,7 +61,7 @@ func (m *memory) find(ctx context.Context, url string) (browser.Place, bool) {
 		return place, found
 	}
 	stored, found := m.engine.Library().Bookmarks.In(ctx, url)
-	return browser.PlaceAt(stored.Page.Text, stored.Offset, stored.Query), found
+	return browser.BookmarkAt(stored.Page.Text, stored.Offset, stored.Query), found
 }
 
 func (m *memory) notePlace(page *browser.Browser) tea.Cmd {
@@ -70,7 +70,7 @@ func (m *memory) notePlace(page *browser.Browser) tea.Cmd {
 		return nil
 	}
 	shown := page.Page()
-	url := shown.Document.URL
+	url := shown.Content.URL
 	if was := m.latest; was.Page.URL == url && was.Page.ID == shown.Item && was.Offset == place.Offset && was.Query == place.Query {
 		return nil
 	}

@@ -190,8 +190,8 @@ func TestALinkFromAnExcerptToAnOpenPageLeavesThatOpenAtItsPlace(t *testing.T) {
 	f.open("a")
 	f.Press("G")
 	f.See("End of a.")
-	excerpt := func(context.Context, func(browser.Page)) (browser.Page, error) {
-		return browser.Page{Document: &reader.Content{Document: markdown.Parse("From [a](" + f.site + "/a#start).")}, Excerpt: true}, nil
+	excerpt := func(context.Context, func(browser.Result)) (browser.Result, error) {
+		return browser.Result{Content: &reader.Content{Document: markdown.Parse("From [a](" + f.site + "/a#start).")}, Excerpt: true}, nil
 	}
 	f.Run(f.window.Preview(browser.Destination{Job: excerpt}, nil))
 	f.See("From a")

@@ -111,7 +111,7 @@ func (s *Set) find(address string, loader browser.Loader) *browser.Browser {
 }
 
 func isAt(page *browser.Browser, address string) bool {
-	wanted, doc := providers.URLKey(address), page.Page().Document
+	wanted, doc := providers.URLKey(address), page.Page().Content
 	return address != "" && (providers.URLKey(page.URL()) == wanted || doc != nil && providers.URLKey(doc.URL) == wanted)
 }
 

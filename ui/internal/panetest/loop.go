@@ -118,7 +118,7 @@ func Engine(t testing.TB, variables ...string) *engine.Engine {
 			t.Fatal(err)
 		}
 	}
-	e := engine.NewIn(env)
+	e := engine.New(env)
 	t.Cleanup(func() { _ = e.Close() })
 	return e
 }

@@ -22,7 +22,7 @@ var extension string
 const signature = "// Written by `forage pi install`"
 
 // Path is where Pi finds the extension.
-func Path() string { return filepath.Join(settings.AgentDir(), "extensions", "forage.ts") }
+func Path() string { return filepath.Join(settings.Env{}.AgentDir(), "extensions", "forage.ts") }
 
 // Install writes the extension, set to run the program at binary, and reports whether it
 // replaced an earlier one.
@@ -54,7 +54,7 @@ func installed() (bool, error) {
 	case err != nil:
 		return false, explain(err)
 	case len(text) > 0 && !strings.Contains(string(text), signature):
-		return false, fmt.Errorf("%s was not written by forage, so it was left as it is. Rename or remove it, then try again.", settings.ShortPath(Path()))
+		return false, fmt.Errorf("%s was not written by forage, so it was left as it is. Rename or remove it, then try again.", settings.Env{}.ShortPath(Path()))
 	}
 	return true, nil
 }

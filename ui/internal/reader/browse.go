@@ -11,6 +11,7 @@ import (
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
+	"github.com/mattn/go-shellwords"
 	"github.com/pkg/browser"
 
 	"forage/ui/internal/pane"
@@ -79,16 +80,16 @@ func opened(err error) tea.Msg {
 // browserCommands reads a list of commands, and gives each the address in place of %s or else last. No shell is involved.
 func browserCommands(list, address string) (commands []*exec.Cmd) {
 	for _, command := range filepath.SplitList(list) {
-		words := strings.Fields(command)
-		if len(words) == 0 {
+		if strings.TrimSpace(command) == "" {
 			continue
 		}
-		if _, missing := exec.LookPath(command); missing == nil {
+		words, err := shellwords.Parse(filepath.ToSlash(command))
+		if _, missing := exec.LookPath(command); missing == nil || err != nil || len(words) == 0 {
 			words = []string{command} // a path with spaces
 		}
 		var args []string
 		for _, word := range words[1:] {
-			args = append(args, strings.ReplaceAll(strings.Trim(word, `"'`), "%s", address))
+			args = append(args, strings.ReplaceAll(word, "%s", address))
 		}
 		if !strings.Contains(command, "%s") {
 			args = append(args, address)

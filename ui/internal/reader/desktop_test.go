@@ -98,3 +98,8 @@ func TestBrowserGetsOnlyWebAddressesAndNoShell(t *testing.T) {
 	h.keys("esc", "o")
 	h.wantNotice("No browser opened")
 }
+
+func TestABrowserCommandMayQuoteItsWords(t *testing.T) {
+	commands := browserCommands(`"/opt/My Browser/run" -P 'Work profile' "%s"`, "https://example.org/")
+	equal(t, "words", strings.Join(commands[0].Args, "|"), "/opt/My Browser/run|-P|Work profile|https://example.org/")
+}

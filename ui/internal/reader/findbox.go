@@ -11,7 +11,7 @@ type findBox struct {
 	reading
 	box recallBox
 	// origin is where the view was when the box opened.
-	origin place
+	origin viewTop
 }
 
 func openFindBox(m *Model) {

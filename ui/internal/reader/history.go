@@ -14,7 +14,7 @@ const maxHistory = 100
 // visit is an entry of the history. Jumps within a page share its document.
 type visit struct {
 	doc   *markedContent
-	place place
+	place viewTop
 	link  chosenLink
 }
 
@@ -61,7 +61,7 @@ func (m *Model) Replace(doc Content) tea.Cmd {
 		m.reindex()
 	} else if m.index.setSource(doc.Document) {
 		m.nearEndSent = false
-		if m.frame.upToDate && m.frame.atEnd && m.target != (place{}) && (!m.following || m.target != theEnd) {
+		if m.frame.upToDate && m.frame.atEnd && m.target != (viewTop{}) && (!m.following || m.target != theEnd) {
 			m.target = m.frame.top
 		}
 	}
@@ -96,7 +96,7 @@ func (m *Model) push(doc *markedContent, offset int) {
 		m.savePlace()
 		m.history = slices.Delete(m.history, m.current+1, len(m.history))
 	}
-	m.history = append(m.history, visit{doc: doc, place: place{offset: max(offset, 0), at: estimated}})
+	m.history = append(m.history, visit{doc: doc, place: viewTop{offset: max(offset, 0), at: estimated}})
 	m.history = slices.Delete(m.history, 0, max(len(m.history)-maxHistory, 0))
 	m.enter(len(m.history) - 1)
 }

@@ -100,7 +100,7 @@ func (o *outline) jump(m *Model) {
 	if len(o.entries) > 0 {
 		m.setMode(reading{})
 		m.revealed = m.index.pieces[o.entries[o.cursor.Index].nth].Offset
-		m.goTo(place{offset: m.revealed})
+		m.goTo(viewTop{offset: m.revealed})
 	}
 }
 

@@ -28,6 +28,6 @@ func (m *Model) Page() (current, count int) {
 
 // ScrollTo puts a source offset at the top of the view.
 func (m *Model) ScrollTo(offset int) tea.Cmd {
-	m.goTo(place{offset: max(offset, 0), at: estimated})
+	m.goTo(viewTop{offset: max(offset, 0), at: estimated})
 	return m.refresh()
 }

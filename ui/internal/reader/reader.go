@@ -43,7 +43,7 @@ type Model struct {
 
 	// target is where the view should be. The frame shows it once the pieces there are styled, and
 	// until then stays as it was.
-	target      place
+	target      viewTop
 	frame       frame
 	following   bool
 	nearEndSent bool
@@ -90,7 +90,7 @@ func (m *Model) Follow(on bool) {
 	if on && !m.following {
 		m.target = theEnd
 	} else if !on && m.following && m.target == theEnd {
-		m.target = place{}
+		m.target = viewTop{}
 	}
 	m.following = on
 }
@@ -98,7 +98,7 @@ func (m *Model) Follow(on bool) {
 // StopFollowing is Follow(false) for a text whose new part starts at an offset, which is where the user then starts.
 func (m *Model) StopFollowing(offset int) tea.Cmd {
 	if m.following && m.target == theEnd && offset > 0 {
-		m.target = place{offset: offset, at: estimated}
+		m.target = viewTop{offset: offset, at: estimated}
 	}
 	m.Follow(false)
 	return m.refresh()

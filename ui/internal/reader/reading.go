@@ -98,7 +98,7 @@ func (reading) scrolls(m *Model, msg tea.KeyMsg) bool {
 	case pressed(msg, keys.halfUp):
 		m.scroll(-half)
 	case pressed(msg, keys.top):
-		m.goTo(place{})
+		m.goTo(viewTop{})
 	case pressed(msg, keys.bottom):
 		m.goTo(theEnd)
 	case pressed(msg, keys.left):

@@ -52,7 +52,7 @@ func save(doc Content, typed string) tea.Msg {
 
 // savePath reads a path as a shell would. A folder, or nothing, gets the suggested name.
 func savePath(doc Content, typed string) (string, error) {
-	path := settings.ExpandHome(strings.Trim(strings.TrimSpace(typed), `"'`))
+	path := settings.Env{}.ExpandHome(strings.Trim(strings.TrimSpace(typed), `"'`))
 	if info, err := os.Stat(path); path == "" || os.IsPathSeparator(path[len(path)-1]) || err == nil && info.IsDir() {
 		path = filepath.Join(path, doc.slug()+".md")
 	}

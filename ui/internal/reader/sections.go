@@ -51,12 +51,12 @@ func (m *Model) nextHeading(direction int) {
 	}
 	for ; nth >= 0 && nth < len(m.index.pieces); nth += direction {
 		if p := m.index.pieces[nth]; p.Level > 0 {
-			m.goTo(place{offset: p.Offset})
+			m.goTo(viewTop{offset: p.Offset})
 			return
 		}
 	}
 	if direction < 0 {
-		m.goTo(place{})
+		m.goTo(viewTop{})
 	}
 }
 

@@ -7,8 +7,8 @@ import (
 	"forage/ui/internal/typeset"
 )
 
-// place is the top of a view, in terms that outlast a change of width or a new parse.
-type place struct {
+// viewTop is the top of a view, in terms that outlast a change of width or a new parse.
+type viewTop struct {
 	// offset picks the piece, and at the row by a position in the piece's text.
 	offset, at int
 	// down is how many rows further on the view starts.
@@ -20,7 +20,7 @@ type place struct {
 // estimated, as a position, stands for the one that is nearest to the offset.
 const estimated = -1
 
-var theEnd = place{offset: math.MaxInt, at: estimated}
+var theEnd = viewTop{offset: math.MaxInt, at: estimated}
 
 // position is a byte of the text of the index's nth piece.
 type position struct{ nth, at int }
@@ -34,7 +34,7 @@ type stretch struct {
 // frame is the rows on screen.
 type frame struct {
 	lines []line
-	top   place
+	top   viewTop
 	// held is how many lines at the top are a table's header, in place of the rows that are there.
 	held int
 	// upToDate says that it shows the target.
@@ -85,7 +85,7 @@ func (f *frame) shows(s position) bool {
 func (m *Model) gutter() int { return min(m.width/12, 1) }
 
 // currentPlace is the place that scrolling starts from.
-func (m *Model) currentPlace() place {
+func (m *Model) currentPlace() viewTop {
 	if m.frame.upToDate {
 		return m.frame.top
 	}
@@ -108,17 +108,17 @@ func (m *Model) scroll(rows int) {
 	m.frame.upToDate = false
 }
 
-func (m *Model) goTo(target place) { m.target, m.frame.upToDate = target, false }
+func (m *Model) goTo(target viewTop) { m.target, m.frame.upToDate = target, false }
 
 // nearTop is the place that shows an offset under a little of what leads up to it.
-func (m *Model) nearTop(offset int) place {
-	return place{offset: offset, at: estimated, down: -m.height / 4}
+func (m *Model) nearTop(offset int) viewTop {
+	return viewTop{offset: offset, at: estimated, down: -m.height / 4}
 }
 
 // scrollIntoView scrolls to some text, unless it is in view.
 func (m *Model) scrollIntoView(s stretch) {
 	if m.wanted = &s; !m.frame.upToDate || !m.frame.shows(s.position) {
-		m.goTo(place{offset: m.index.pieces[s.nth].Offset, at: s.at, down: -m.height / 3})
+		m.goTo(viewTop{offset: m.index.pieces[s.nth].Offset, at: s.at, down: -m.height / 3})
 	}
 }
 
@@ -163,7 +163,7 @@ func (w *walker) move(rows int) {
 }
 
 // seek goes to a place.
-func (w *walker) seek(target place) {
+func (w *walker) seek(target viewTop) {
 	nth := w.index.at(target.offset)
 	if nth == len(w.index.pieces) && w.index.whole {
 		if w.enter(nth-1, -1) {
@@ -206,7 +206,7 @@ func (w *walker) fill() (f frame) {
 			at = row.Start()
 		}
 	}
-	f.top = place{offset: top.Offset, at: at, down: w.row - w.rowOf(at)}
+	f.top = viewTop{offset: top.Offset, at: at, down: w.row - w.rowOf(at)}
 	for row := w.row; ; row = 0 {
 		p, rows := w.index.pieces[w.nth], w.rows()
 		for ; row < len(rows) && len(f.lines) < w.height; row++ {
@@ -232,7 +232,7 @@ func (m *Model) layOut() []*piece {
 	}
 	w := walker{Model: m}
 	var next frame
-	for _, target := range []place{m.target, theEnd} { // a view that would run past the end shows the end
+	for _, target := range []viewTop{m.target, theEnd} { // a view that would run past the end shows the end
 		if w.seek(target); w.blocked == 0 {
 			next = w.fill()
 		}

@@ -72,8 +72,8 @@ func FailureWord(failure *wire.Error) string {
 	return "failed"
 }
 
-// Failure is the placard for a call that gave nothing.
-func Failure(title string, err error, statuses []engine.Status, next ...keymap.Binding) widgets.Placard {
+// Failure is the message for a call that gave nothing.
+func Failure(title string, err error, statuses []engine.Status, next ...keymap.Binding) widgets.Message {
 	failure := wire.AsError(err)
 	var reasons []string
 	for _, status := range statuses {
@@ -94,5 +94,5 @@ func Failure(title string, err error, statuses []engine.Status, next ...keymap.B
 	if failure.Advice != "" && (!failure.Unreachable || len(statuses) == 1) { // one site may be out of reach where others are not
 		reasons = append(reasons, "", failure.Advice)
 	}
-	return widgets.Placard{Title: title, Body: strings.Join(reasons, "\n"), Next: next, Failed: true}
+	return widgets.Message{Title: title, Body: strings.Join(reasons, "\n"), Next: next, Failed: true}
 }

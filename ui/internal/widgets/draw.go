@@ -156,8 +156,8 @@ func Beside(left, right string) string {
 	return strings.Join(lines, "\n")
 }
 
-// Placard is an empty, loading or failed state: what is so, why, and what to press next.
-type Placard struct {
+// Message is an empty, loading or failed state: what is so, why, and what to press next.
+type Message struct {
 	Title string
 	// Body is plain text; newlines separate paragraphs.
 	Body   string
@@ -165,8 +165,8 @@ type Placard struct {
 	Failed bool
 }
 
-// Render centres the placard in an area.
-func (p Placard) Render(width, height int) string {
+// Render centres the message in an area.
+func (p Message) Render(width, height int) string {
 	measure, titleStyle := min(width, 66), theme.Selected
 	if p.Failed {
 		titleStyle = theme.Bad.Bold(true)

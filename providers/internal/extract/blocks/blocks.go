@@ -65,8 +65,8 @@ type Box struct {
 	names span
 }
 
-// Page is a page's blocks, and its boxes with each before its children.
-type Page struct {
+// Body is a page's blocks, and its boxes with each before its children.
+type Body struct {
 	Blocks []Block
 	Boxes  []Box
 	Facts  *normalise.Facts
@@ -90,19 +90,19 @@ func (b *Block) EndsSentence() bool { return endingClass(b.ending) <= 2 }
 func (b *Block) EndsWithColon() bool { return b.ending == ':' || b.ending == '：' }
 
 // WordsOf gives the hashes of a block's words, as AppendWords makes them.
-func (p *Page) WordsOf(block int) []uint32 {
+func (p *Body) WordsOf(block int) []uint32 {
 	words := p.Blocks[block].words
 	return p.words[words.from:words.to]
 }
 
 // IsNumbered reports a block that starts with a word and a number, such as "Figure 2".
-func (p *Page) IsNumbered(block int) bool {
+func (p *Body) IsNumbered(block int) bool {
 	words := p.WordsOf(block)
 	return len(words) > 2 && !isNumber(words[0]) && isNumber(words[1])
 }
 
 // Split cuts a page into blocks. It fails only when ctx ends.
-func Split(ctx context.Context, source *normalise.Page) (*Page, error) {
+func Split(ctx context.Context, source *normalise.Tree) (*Body, error) {
 	elements, size := 1, dom.Size(source.Body, 1<<30)
 	dom.Walk(source.Body, func(n *html.Node) bool {
 		if dom.IsBlock(n) {
@@ -111,16 +111,16 @@ func Split(ctx context.Context, source *normalise.Page) (*Page, error) {
 		return n.DataAtom != atom.Tr
 	})
 	facts := source.Facts
-	s := splitter{ctx: ctx, Page: Page{
+	s := splitter{ctx: ctx, Body: Body{
 		Facts: &facts, Boxes: make([]Box, 0, elements), Blocks: make([]Block, 0, elements*3/4),
 		words: make([]uint32, 0, size/4), names: make([]uint32, 0, elements*3),
 	}}
 	s.box(source.Body, -1, style{})
-	return &s.Page, ctx.Err()
+	return &s.Body, ctx.Err()
 }
 
 type splitter struct {
-	Page
+	Body
 	ctx context.Context
 }
 

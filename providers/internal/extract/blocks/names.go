@@ -157,7 +157,7 @@ func namedForHeading(n *html.Node, id string) bool {
 }
 
 // TextTokens adds to tokens what a linear model reads of a block: its words, and the names of its inline elements.
-func (p *Page) TextTokens(block int, tokens []uint32) []uint32 {
+func (p *Body) TextTokens(block int, tokens []uint32) []uint32 {
 	const short, opening, closing = 8, 40, 10
 	b, words := &p.Blocks[block], p.WordsOf(block)
 	length := uint32(bit(len(words) > short))
@@ -184,7 +184,7 @@ func (p *Page) TextTokens(block int, tokens []uint32) []uint32 {
 
 // NameTokens adds to tokens what a linear model reads of a box. A name means less on a wrapper of the whole page,
 // so each comes twice: alone, and with how much of the page the box holds.
-func (p *Page) NameTokens(box int, tokens []uint32) []uint32 {
+func (p *Body) NameTokens(box int, tokens []uint32) []uint32 {
 	b := &p.Boxes[box]
 	if b.End == b.First {
 		return tokens

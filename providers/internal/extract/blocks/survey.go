@@ -27,7 +27,7 @@ func (a amount) plus(b amount, sign float32) amount {
 
 // Features describes the blocks of one page.
 type Features struct {
-	*Page
+	*Body
 	Opinions
 	// before holds the amount before each block, and lastly that of the whole page.
 	before []amount
@@ -37,7 +37,7 @@ type Features struct {
 	copies map[uint32]copies
 	// siblings counts, for each box, the children of its parent that are of its kind.
 	siblings []int32
-	places   []place
+	places   []neighbours
 	// headline is the block that is most like the title.
 	headline           int32
 	title, description []uint32
@@ -50,13 +50,13 @@ type Features struct {
 
 type copies struct{ count, first int32 }
 
-// place gives the nearest headings and paragraphs around a block, or -1 and the number of blocks.
-type place struct{ heading, nextHeading, prose, nextProse int32 }
+// neighbours gives the nearest headings and paragraphs around a block, or -1 and the number of blocks.
+type neighbours struct{ heading, nextHeading, prose, nextProse int32 }
 
 // Describe surveys a page.
-func (p *Page) Describe() *Features {
+func (p *Body) Describe() *Features {
 	f := &Features{
-		Page: p, before: make([]amount, len(p.Blocks)+1), copies: make(map[uint32]copies, len(p.Blocks)),
+		Body: p, before: make([]amount, len(p.Blocks)+1), copies: make(map[uint32]copies, len(p.Blocks)),
 		title: AppendWords(nil, p.Facts.Title), description: AppendWords(nil, p.Facts.Description),
 	}
 	const mostWords = 60
@@ -106,7 +106,7 @@ func (f *Features) between(from, to int32) amount {
 func (f *Features) in(box int32) amount { return f.between(f.Boxes[box].First, f.Boxes[box].End) }
 
 // level is that of the heading that a block is, or 0.
-func (p *Page) level(block int32) int {
+func (p *Body) level(block int32) int {
 	box := &p.Boxes[p.Blocks[block].Box]
 	level := slices.Index(headings[:], box.Tag)
 	if level < 0 && box.Parent >= 0 {
@@ -116,7 +116,7 @@ func (p *Page) level(block int32) int {
 }
 
 // HeadingLevel is 1 to 6 for a block that is a heading, and otherwise 0.
-func (p *Page) HeadingLevel(block int) int { return p.level(int32(block)) }
+func (p *Body) HeadingLevel(block int) int { return p.level(int32(block)) }
 
 var headings = [...]atom.Atom{atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6}
 
@@ -134,7 +134,7 @@ func (f *Features) countSiblings() {
 
 func (f *Features) findPlaces() {
 	count := int32(len(f.Blocks))
-	f.places = make([]place, count)
+	f.places = make([]neighbours, count)
 	heading, prose := int32(-1), int32(-1)
 	for i := range count {
 		if f.level(i) > 0 {

@@ -29,7 +29,7 @@ func isNumber(word uint32) bool { return word&1 != 0 }
 
 // AppendWords adds the hashes of the words of text, without regard to case.
 func AppendWords(hashes []uint32, text string) []uint32 {
-	s := splitter{Page: Page{words: hashes}}
+	s := splitter{Body: Body{words: hashes}}
 	s.count(&Block{}, text, style{})
 	return s.words
 }

@@ -21,8 +21,8 @@ import (
 // ErrTooDeep is the parser's one objection to a page.
 var ErrTooDeep = errors.New("the HTML is nested over 512 deep")
 
-// Page is a normalised page.
-type Page struct {
+// Tree is a normalised page.
+type Tree struct {
 	Facts
 	Body *html.Node
 	// Documentation is the part of Body that a known documentation generator marks as content, or nil.
@@ -32,7 +32,7 @@ type Page struct {
 }
 
 // Parse normalises the page at address. xhtml says that it was served as XML.
-func Parse(ctx context.Context, markup string, address *url.URL, xhtml bool) (*Page, error) {
+func Parse(ctx context.Context, markup string, address *url.URL, xhtml bool) (*Tree, error) {
 	if xhtml || strings.HasPrefix(markup, "<?xml") {
 		markup = closeEmptyTags(markup)
 	}
@@ -45,7 +45,7 @@ func Parse(ctx context.Context, markup string, address *url.URL, xhtml bool) (*P
 		return nil, ErrTooDeep
 	}
 	found := survey(root, address)
-	page := &Page{Facts: found.Facts, Body: dom.Find(root, dom.Tag(atom.Body, atom.Frameset))}
+	page := &Tree{Facts: found.Facts, Body: dom.Find(root, dom.Tag(atom.Body, atom.Frameset))}
 	dom.Recast(page.Body, atom.Body)
 	placeStreamedParts(found.byID)
 	page.Documentation = found.generator().content(root)

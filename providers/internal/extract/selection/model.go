@@ -94,7 +94,7 @@ func (f Forest) Score(row *Row) (sum float32) {
 func Chance(logOdds float32) float32 { return float32(1 / (1 + math.Exp(-float64(logOdds)))) }
 
 // FirstOpinions is what the linear models think of a page.
-func FirstOpinions(page *blocks.Page, text, names Linear) blocks.Opinions {
+func FirstOpinions(page *blocks.Body, text, names Linear) blocks.Opinions {
 	o := blocks.Opinions{Text: make([]float32, len(page.Blocks)), Belief: make([]float32, len(page.Blocks)), Names: make([]float32, len(page.Boxes))}
 	var tokens []uint32
 	worst := make([]float32, len(page.Boxes))
@@ -133,7 +133,7 @@ func (f Forest) Refine(ctx context.Context, features *blocks.Features, logOdds [
 }
 
 // Beliefs gives each block of a page its chance of being content.
-func (m *Model) Beliefs(ctx context.Context, page *blocks.Page) []float32 {
+func (m *Model) Beliefs(ctx context.Context, page *blocks.Body) []float32 {
 	features, logOdds := page.Describe(), make([]float32, len(page.Blocks))
 	features.Consider(FirstOpinions(page, m.Text, m.Names))
 	for _, round := range m.Rounds {

@@ -26,7 +26,7 @@ const (
 
 // Choice is the decision on each block of a page.
 type Choice struct {
-	*blocks.Page
+	*blocks.Body
 	Keep   []bool
 	belief []float32
 	// roles says what the page itself calls each box.
@@ -40,8 +40,8 @@ type Choice struct {
 }
 
 // Choose decides on a page's blocks. All of sure, if it is not nil, is kept. It fails only when ctx ends.
-func Choose(ctx context.Context, page *blocks.Page, model *Model, sure *html.Node) (*Choice, error) {
-	c := &Choice{Page: page, Keep: make([]bool, len(page.Blocks)), belief: model.Beliefs(ctx, page)}
+func Choose(ctx context.Context, page *blocks.Body, model *Model, sure *html.Node) (*Choice, error) {
+	c := &Choice{Body: page, Keep: make([]bool, len(page.Blocks)), belief: model.Beliefs(ctx, page)}
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}

@@ -33,7 +33,7 @@ type example struct {
 	// site is a hash of the registered domain. All the pages of a site are in one fold.
 	site uint32
 
-	page *blocks.Page
+	page *blocks.Body
 	// share is how much of each block the label has, and weight how much the block counts.
 	share, weight []float32
 }

@@ -17,8 +17,8 @@ const maxDepth = 32
 // maxPages is far more than any real file has.
 const maxPages = 200_000
 
-// Document is an open PDF. Its pages can be read at once from many goroutines.
-type Document struct {
+// File is an open PDF. Its pages can be read at once from many goroutines.
+type File struct {
 	trailer, catalog syntax.Value
 	pages            []syntax.Value
 	// numbers gives a page's number by its object's.
@@ -30,12 +30,12 @@ type Document struct {
 }
 
 // Open reads a file's list of pages. Its errors are those of package syntax.
-func Open(data []byte) (*Document, error) {
+func Open(data []byte) (*File, error) {
 	file, err := syntax.Open(data)
 	if err != nil {
 		return nil, err
 	}
-	d := &Document{trailer: file.Trailer(), catalog: file.Trailer().Key("Root"), numbers: map[int]int{}}
+	d := &File{trailer: file.Trailer(), catalog: file.Trailer().Key("Root"), numbers: map[int]int{}}
 	walk(d.catalog.Key("Pages"), func(page syntax.Value) {
 		if len(d.pages) <= maxPages {
 			d.pages = append(d.pages, page)
@@ -83,14 +83,14 @@ func lazyTree(root syntax.Value, list string, key func(syntax.Value) string) fun
 }
 
 // Len is the number of pages.
-func (d *Document) Len() int { return len(d.pages) }
+func (d *File) Len() int { return len(d.pages) }
 
 // Title is the title in the document's properties, as written.
-func (d *Document) Title() string { return d.trailer.Key("Info").Key("Title").Text() }
+func (d *File) Title() string { return d.trailer.Key("Info").Key("Title").Text() }
 
-// Page is a page, and what tells why it may have no text.
-type Page struct {
-	layout.Page
+// Painted is a page, and what tells why it may have no text.
+type Painted struct {
+	layout.Sheet
 	// Pictured is the share of it that images cover.
 	Pictured float64
 	// Garbled says that its fonts do not tell what most of its glyphs mean. Its text is left out.
@@ -100,7 +100,7 @@ type Page struct {
 }
 
 // Page reads a page, counted from 1. It stops early if ctx ends.
-func (d *Document) Page(ctx context.Context, number int) Page {
+func (d *File) Page(ctx context.Context, number int) Painted {
 	v := d.pages[number-1]
 	bounds := rectangle(inherited(v, "CropBox"))
 	if bounds.X1 <= bounds.X0 {
@@ -136,7 +136,7 @@ func rectangle(v syntax.Value) layout.Box {
 	return boxOf(point{v.Index(0).Float(), v.Index(1).Float()}, point{v.Index(2).Float(), v.Index(3).Float()})
 }
 
-func (d *Document) font(v syntax.Value) *font.Font {
+func (d *File) font(v syntax.Value) *font.Font {
 	if v.ID == 0 {
 		return font.Load(v)
 	}

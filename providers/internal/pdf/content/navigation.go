@@ -8,7 +8,7 @@ import (
 )
 
 // Bookmarks lists the entries of the document's outline that lead to a page, in order.
-func (d *Document) Bookmarks() (bookmarks []layout.Bookmark) {
+func (d *File) Bookmarks() (bookmarks []layout.Bookmark) {
 	seen := map[int]bool{0: true}
 	var descend func(parent syntax.Value, level int)
 	descend = func(parent syntax.Value, level int) {
@@ -25,7 +25,7 @@ func (d *Document) Bookmarks() (bookmarks []layout.Bookmark) {
 }
 
 // targetPage is the page that a bookmark or a link leads to, or 0.
-func (d *Document) targetPage(item syntax.Value) int {
+func (d *File) targetPage(item syntax.Value) int {
 	place := item.Key("Dest")
 	if action := item.Key("A"); action.Key("S").String() == "GoTo" {
 		place = action.Key("D")
@@ -48,7 +48,7 @@ func (d *Document) targetPage(item syntax.Value) int {
 }
 
 // links are in the page's own coordinates.
-func (d *Document) links(page syntax.Value) (links []layout.Link) {
+func (d *File) links(page syntax.Value) (links []layout.Link) {
 	for _, annotation := range page.Key("Annots").All() {
 		if annotation.Key("Subtype").String() != "Link" {
 			continue
@@ -65,7 +65,7 @@ func (d *Document) links(page syntax.Value) (links []layout.Link) {
 }
 
 // headingLevels gives, by marked-content id, the level of the heading tag that holds it, or 0.
-func (d *Document) headingLevels(page syntax.Value) (levels []uint8) {
+func (d *File) headingLevels(page syntax.Value) (levels []uint8) {
 	key := page.Key("StructParents")
 	if !key.IsNumber() {
 		return nil

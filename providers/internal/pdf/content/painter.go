@@ -32,7 +32,7 @@ type state struct {
 // painter runs content streams, and collects what they draw.
 type painter struct {
 	ctx      context.Context
-	document *Document
+	document *File
 	bounds   layout.Box
 	state
 	saved []state
@@ -62,7 +62,7 @@ type resources struct {
 	depth int
 }
 
-func newPainter(ctx context.Context, d *Document, bounds layout.Box, headings []uint8) *painter {
+func newPainter(ctx context.Context, d *File, bounds layout.Box, headings []uint8) *painter {
 	return &painter{
 		ctx: ctx, document: d, bounds: bounds, headings: headings, state: state{ctm: identity, scale: 1},
 		text: identity, line: identity, words: wordCollector{views: viewsOf(bounds)}, hidden: wordCollector{views: viewsOf(bounds)},
@@ -217,7 +217,7 @@ func (p *painter) endMark() {
 }
 
 // finish turns the page so that most of its text is upright, whatever rotation the file asks for.
-func (p *painter) finish(links []layout.Link) Page {
+func (p *painter) finish(links []layout.Link) Painted {
 	// Hidden text is what OCR found in a scan. Beside more visible text it is not meant to be read.
 	if p.hidden.glyphs > p.words.glyphs && (p.imageArea > 0 || p.words.glyphs == 0) {
 		p.words = p.hidden
@@ -225,8 +225,8 @@ func (p *painter) finish(links []layout.Link) Page {
 	upright := p.words.mainDirection()
 	view := p.words.views[upright]
 	size := view.applyBox(p.bounds)
-	page := Page{
-		Page:     layout.Page{Width: size.X1, Height: size.Y1, Links: links},
+	page := Painted{
+		Sheet:    layout.Sheet{Width: size.X1, Height: size.Y1, Links: links},
 		Pictured: p.imageArea / float64(size.X1*size.Y1),
 		Garbled:  2*p.words.unknown > p.words.glyphs,
 		Damaged:  p.spent > maxContent || p.words.count >= maxSpans,

@@ -22,7 +22,7 @@ type Result struct {
 
 // sheet is a page on its way to blocks.
 type sheet struct {
-	*Page
+	*Sheet
 	fragments []*line
 	bookmarks []Bookmark
 }
@@ -40,7 +40,7 @@ type norms struct {
 }
 
 // Markdown writes pages, which must be in order, as one text. It changes them. The only error is ctx's.
-func Markdown(ctx context.Context, pages []Page, bookmarks []Bookmark) (Result, error) {
+func Markdown(ctx context.Context, pages []Sheet, bookmarks []Bookmark) (Result, error) {
 	byPage := map[int][]Bookmark{}
 	for _, bookmark := range bookmarks {
 		byPage[bookmark.Page] = append(byPage[bookmark.Page], bookmark)
@@ -48,7 +48,7 @@ func Markdown(ctx context.Context, pages []Page, bookmarks []Bookmark) (Result, 
 	sheets := make([]*sheet, len(pages))
 	parallel.For(ctx, len(pages), func(i int) {
 		attachLinks(&pages[i])
-		sheets[i] = &sheet{Page: &pages[i], fragments: fragments(pages[i].Spans), bookmarks: byPage[pages[i].Number]}
+		sheets[i] = &sheet{Sheet: &pages[i], fragments: fragments(pages[i].Spans), bookmarks: byPage[pages[i].Number]}
 	})
 	if ctx.Err() != nil {
 		return Result{}, ctx.Err()
@@ -94,7 +94,7 @@ func (s *sheet) blocks(n norms) (blocks []*block) {
 	return blocks
 }
 
-func attachLinks(page *Page) {
+func attachLinks(page *Sheet) {
 	const maxLinks, maxSpans = 1000, 100
 	for i := range page.Links[:min(len(page.Links), maxLinks)] {
 		link := &page.Links[i]

@@ -6,8 +6,8 @@ package layout
 
 import "strings"
 
-// Page is what is drawn on one page.
-type Page struct {
+// Sheet is what is drawn on one page.
+type Sheet struct {
 	// Number counts from 1.
 	Number        int
 	Width, Height float32

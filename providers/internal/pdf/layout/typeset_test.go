@@ -14,8 +14,8 @@ const cellWidth, cellHeight, margin = 5, 12, 72
 // *bold*, ^raised^, and at the start of a line # for large type or ~ for small. Runs of _ are
 // horizontal rules, and each ! is a piece of a vertical one. Words are drawn line by line, but
 // those after a ¦ come when all before it are done.
-func typeset(number int, drawing string) Page {
-	page := Page{Number: number, Width: 612, Height: 792}
+func typeset(number int, drawing string) Sheet {
+	page := Sheet{Number: number, Width: 612, Height: 792}
 	var later []Span
 	for row, text := range strings.Split(strings.TrimPrefix(drawing, "\n"), "\n") {
 		x, y, size, style, raised, spans, inWord := float32(margin), float32(margin+row*cellHeight), float32(10), Style(0), false, &page.Spans, false
@@ -53,7 +53,7 @@ func typeset(number int, drawing string) Page {
 // markdownOf sets drawings, in which ´ stands for a backtick, as the pages of a document.
 func markdownOf(t *testing.T, bookmarks []Bookmark, drawings ...string) string {
 	t.Helper()
-	var pages []Page
+	var pages []Sheet
 	for i, drawing := range drawings {
 		pages = append(pages, typeset(i+1, strings.ReplaceAll(drawing, "´", "`")))
 	}

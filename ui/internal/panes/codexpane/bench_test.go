@@ -11,6 +11,7 @@ import (
 
 	"forage/codex"
 	"forage/engine"
+	"forage/settings"
 	"forage/ui/internal/browser"
 	"forage/ui/internal/openpages"
 )
@@ -56,7 +57,7 @@ func BenchmarkStreamedPiece(b *testing.B) {
 			for rest := ""; b.Loop(); rest = rest[pieceSize:] {
 				if len(rest) < pieceSize {
 					b.StopTimer()
-					p, rest = New(nil, engine.Caller{}, openpages.New(&browser.Web{Engine: engine.New()}, nil)), more
+					p, rest = New(nil, engine.Caller{}, openpages.New(&browser.Web{Engine: engine.New(settings.Env{})}, nil)), more
 					p.thread.entries = []*entry{newEntry(question{text: "tides"}), newEntry(question{text: "moons"})}
 					p.thread.shown = true
 					drain(p, p.Resize(160, 43))

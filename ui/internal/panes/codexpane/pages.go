@@ -26,30 +26,30 @@ func (l loader) Job(request browser.Request) browser.Job {
 	var action codex.Action = codex.Open{URL: request.URL, Line: new(0)}
 	if click, _, ok := codex.ParseLink(request.URL); ok {
 		action = click
-	} else if from, ok := request.From.Data.(codex.Page); ok && request.Fresh {
+	} else if from, ok := request.From.Data.(codex.BrowsedPage); ok && request.Fresh {
 		action = codex.Open{URL: from.Target(), Line: new(0)}
 	}
-	return l.browse(action, func(page codex.Page) browser.Page { return pageOf(page, "") })
+	return l.browse(action, func(page codex.BrowsedPage) browser.Result { return pageOf(page, "") })
 }
 
-func (l loader) browse(action codex.Action, convert func(codex.Page) browser.Page) browser.Job {
+func (l loader) browse(action codex.Action, convert func(codex.BrowsedPage) browser.Result) browser.Job {
 	call := *l.backend
-	return func(ctx context.Context, _ func(browser.Page)) (browser.Page, error) {
+	return func(ctx context.Context, _ func(browser.Result)) (browser.Result, error) {
 		page, err := call.engine.Browse(ctx, call.caller, action, call.actionChoices())
 		if err != nil {
-			return browser.Page{}, err
+			return browser.Result{}, err
 		}
 		return convert(page), nil
 	}
 }
 
 // pageOf gives a page a heading for its frame. That of a find is not the page's own title, which pins cite.
-func pageOf(page codex.Page, heading string) browser.Page {
+func pageOf(page codex.BrowsedPage, heading string) browser.Result {
 	describe := func(target string) (string, bool) {
 		_, host, ok := codex.ParseLink(target)
 		return "a page on " + cmp.Or(host, widgets.Site(page.URL), "this site"), ok
 	}
-	shown := browser.Page{Heading: heading, Data: page, Excerpt: true, Document: &reader.Content{
+	shown := browser.Result{Heading: heading, Data: page, Excerpt: true, Content: &reader.Content{
 		URL: page.URL, Title: cmp.Or(page.Title, page.URL), Document: markdown.Parse(page.Markdown), Portable: page.Portable, DescribeLink: describe,
 	}}
 	switch {
@@ -63,7 +63,7 @@ func pageOf(page codex.Page, heading string) browser.Page {
 
 // Handle implements browser.Extension.
 func (l loader) Handle(b *browser.Browser, event any) (cmd tea.Cmd, handled bool) {
-	page, loaded := b.Page().Data.(codex.Page)
+	page, loaded := b.Page().Data.(codex.BrowsedPage)
 	switch event := event.(type) {
 	case tea.KeyMsg:
 		return l.press(b, event)
@@ -82,7 +82,7 @@ func (l loader) Handle(b *browser.Browser, event any) (cmd tea.Cmd, handled bool
 }
 
 func (l loader) press(b *browser.Browser, msg tea.KeyMsg) (cmd tea.Cmd, handled bool) {
-	page, loaded := b.Page().Data.(codex.Page)
+	page, loaded := b.Page().Data.(codex.BrowsedPage)
 	target, _ := b.Reader().ChosenLink()
 	switch _, _, onLink := codex.ParseLink(target); {
 	case keymap.Matches(msg, fetchKey):
@@ -100,10 +100,10 @@ func (l loader) find(b *browser.Browser, pattern string) tea.Cmd {
 	if pattern = strings.TrimSpace(pattern); pattern == "" {
 		return nil
 	}
-	within, _ := b.Page().Data.(codex.Page)
-	job := l.browse(codex.Find{URL: within.Target(), Pattern: pattern}, func(found codex.Page) browser.Page {
+	within, _ := b.Page().Data.(codex.BrowsedPage)
+	job := l.browse(codex.Find{URL: within.Target(), Pattern: pattern}, func(found codex.BrowsedPage) browser.Result {
 		if found.Text == "" {
-			return browser.Page{Notice: fmt.Sprintf("Codex found no “%s” in the whole page.", pattern)}
+			return browser.Result{Notice: fmt.Sprintf("Codex found no “%s” in the whole page.", pattern)}
 		}
 		lines := pageOf(found, fmt.Sprintf("“%s” in %s", pattern, cmp.Or(within.Title, within.URL)))
 		lines.Find = pattern
@@ -112,12 +112,12 @@ func (l loader) find(b *browser.Browser, pattern string) tea.Cmd {
 	return b.Go(browser.Destination{URL: b.URL(), Doing: "Looking through the whole page", Job: job})
 }
 
-func (l loader) readOn(b *browser.Browser, page codex.Page) tea.Cmd {
+func (l loader) readOn(b *browser.Browser, page codex.BrowsedPage) tea.Cmd {
 	call, heading := *l.backend, b.Page().Heading
-	return b.Replace(browser.Destination{Quiet: true, Job: func(ctx context.Context, _ func(browser.Page)) (browser.Page, error) {
+	return b.Replace(browser.Destination{Quiet: true, Job: func(ctx context.Context, _ func(browser.Result)) (browser.Result, error) {
 		longer, err := call.engine.ReadOn(ctx, call.caller, page, call.actionChoices())
 		if err != nil {
-			return browser.Page{}, err
+			return browser.Result{}, err
 		}
 		return pageOf(longer, heading), nil
 	}})
@@ -131,6 +131,6 @@ func (l loader) Keys(b *browser.Browser) []keymap.Binding {
 
 // FindHint implements browser.Extension.
 func (l loader) FindHint(b *browser.Browser) keymap.Binding {
-	page, _ := b.Page().Data.(codex.Page)
+	page, _ := b.Page().Data.(codex.BrowsedPage)
 	return findKey.Described("whole page").When(!page.Partial && !page.Done)
 }

@@ -82,7 +82,7 @@ func (t *thread) entryView(width int, focused bool) string {
 	box := widgets.Box{Title: e.title, Width: width, Height: t.height, Focused: focused, Bare: t.bare}
 	switch {
 	case !e.readable():
-		return box.Render(e.placard().Render(widgets.Inside(width, t.height)))
+		return box.Render(e.message().Render(widgets.Inside(width, t.height)))
 	case e.running():
 		box.Note = widgets.Spinner() + " unfinished"
 	case e.lookup == nil:
@@ -103,19 +103,19 @@ func (e *entry) tally() string {
 	return widgets.Joined(turns, english.Plural(len(e.answer.Sources()), "source", ""), unsearched)
 }
 
-func (e *entry) placard() widgets.Placard {
+func (e *entry) message() widgets.Message {
 	const stepsShown = 6
 	switch {
 	case e.cancelled:
-		return widgets.Placard{Title: "Cancelled", Next: append(e.nextKeys(), editKey)}
+		return widgets.Message{Title: "Cancelled", Next: append(e.nextKeys(), editKey)}
 	case !e.running():
-		return widgets.Placard{Title: "No answer", Body: e.outcome.Err.Message, Next: append(e.nextKeys(), editKey), Failed: true}
+		return widgets.Message{Title: "No answer", Body: e.outcome.Err.Message, Next: append(e.nextKeys(), editKey), Failed: true}
 	}
 	var steps []string
 	for _, step := range e.steps[max(len(e.steps)-stepsShown, 0):] {
 		steps = append(steps, "· "+step.String())
 	}
-	return widgets.Placard{Title: widgets.Spinner() + " Asking Codex", Body: strings.Join(steps, "\n"), Next: []keymap.Binding{cancelKey}}
+	return widgets.Message{Title: widgets.Spinner() + " Asking Codex", Body: strings.Join(steps, "\n"), Next: []keymap.Binding{cancelKey}}
 }
 
 // nextKeys is what may mend an entry that has no answer.

@@ -117,17 +117,17 @@ func (p *Pane) aboutView() string {
 	return widgets.Box{Title: "Sent with your question", Note: size, Width: p.width, Height: p.height}.Render(strings.Join(lines, "\n"))
 }
 
-func (p *Pane) welcome() widgets.Placard {
+func (p *Pane) welcome() widgets.Message {
 	toSettings := []keymap.Binding{pane.TabKeys[pane.Settings].Described("open Settings")}
 	switch s := p.setup; {
 	case !s.loaded:
-		return widgets.Placard{}
+		return widgets.Message{}
 	case s.configErr != nil:
-		return widgets.Placard{Title: "A Codex setting needs mending", Body: clean.Line(s.configErr.Error()), Next: toSettings, Failed: true}
+		return widgets.Message{Title: "A Codex setting needs mending", Body: clean.Line(s.configErr.Error()), Next: toSettings, Failed: true}
 	case !s.config.Enabled:
-		return widgets.Placard{Title: "Codex is turned off", Body: clean.Line("It is turned off by " + s.config.Where(settings.CodexEnabled) + "."), Next: toSettings}
+		return widgets.Message{Title: "Codex is turned off", Body: clean.Line("It is turned off by " + s.config.Where(settings.CodexEnabled) + "."), Next: toSettings}
 	case s.signInErr != nil:
-		return widgets.Placard{
+		return widgets.Message{
 			Title: "Sign in to use Codex",
 			Body:  s.signInErr.Error() + "\n\nA sign-in of the Codex CLI works too. " + pane.Search.WithKey() + " and " + pane.Fetch.WithKey() + " need none.",
 			Next:  []keymap.Binding{signInKey},
@@ -145,5 +145,5 @@ func (p *Pane) welcome() widgets.Placard {
 		again := apartKey.Described("follow up on “" + clean.Cut(last.title, 30) + "”, " + engine.Ago(last.outcome.AskedAt))
 		next = slices.Insert(next, 1, again, leaveBoxKey.Described("earlier conversations"))
 	}
-	return widgets.Placard{Title: "Ask Codex", Body: strings.Join(paragraphs, "\n\n"), Next: next}
+	return widgets.Message{Title: "Ask Codex", Body: strings.Join(paragraphs, "\n\n"), Next: next}
 }

@@ -170,7 +170,7 @@ func (p *Pane) View() string {
 	case p.picker.IsOpen():
 		return header + p.picker.View(p.width, p.height)
 	case page.Empty():
-		welcome := widgets.Placard{
+		welcome := widgets.Message{
 			Title: "Read any page",
 			Body: "Articles, documentation, PDFs, Word files, books and notebooks are read on this machine, from the web or from a path. " +
 				"If a web page fails, you can ask a hosted reader. Choose several providers to compare what each extracts.",

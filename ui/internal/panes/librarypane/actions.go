@@ -97,10 +97,10 @@ func (p *Pane) openPlace(session library.Session) tea.Cmd {
 	store := p.store
 	p.setFocus(onReader)
 	p.shown = rowID{}
-	return p.show(session.Name, func(ctx context.Context) (browser.Page, error) {
+	return p.show(session.Name, func(ctx context.Context) (browser.Result, error) {
 		item, err := store.History.Item(ctx, session.Place)
 		if err != nil {
-			return browser.Page{}, err
+			return browser.Result{}, err
 		}
 		left := pageOf(item, "Where you left "+session.Name+" · "+copyCaption(item))
 		left.Offset = session.PlaceOffset

@@ -139,10 +139,10 @@ func withoutScheme(root string) string {
 }
 
 // describe is a collection as a page: where it is from, its rules, and what could not be read.
-func describe(ctx context.Context, store library.Services, c library.Collection, refusal string) (browser.Page, error) {
+func describe(ctx context.Context, store library.Services, c library.Collection, refusal string) (browser.Result, error) {
 	problems, err := store.Collections.Problems(ctx, c.ID)
 	if err != nil {
-		return browser.Page{}, err
+		return browser.Result{}, err
 	}
 	var text strings.Builder
 	fmt.Fprintf(&text, "# %s\n\n%s from <%s>\n\n", markdown.Escape(c.Name), c.Extent(), c.Source())
@@ -168,5 +168,5 @@ func describe(ctx context.Context, store library.Services, c library.Collection,
 	for _, u := range problems {
 		fmt.Fprintf(&text, "- %s: %s\n", markdown.Escape(strings.TrimPrefix(wire.MaskCredentials(u.URL), c.Root)), markdown.Escape(u.Problem))
 	}
-	return browser.Page{Document: &reader.Content{Title: c.Name, Document: markdown.Parse(text.String())}, Caption: "Updated " + clock(c.UpdatedAt)}, nil
+	return browser.Result{Content: &reader.Content{Title: c.Name, Document: markdown.Parse(text.String())}, Caption: "Updated " + clock(c.UpdatedAt)}, nil
 }

@@ -32,10 +32,10 @@ func (l *loader) Job(request browser.Request) browser.Job {
 		request.URL, request.Passage = answer.Cited(request.URL)
 	}
 	fetch := l.web.Job(request)
-	return func(ctx context.Context, report func(browser.Page)) (browser.Page, error) {
+	return func(ctx context.Context, report func(browser.Result)) (browser.Result, error) {
 		item, stored := l.engine.StoredCopy(ctx, request.URL)
 		// Of a local file only a collection's copy will do, and only for a link from another.
-		if isFile := providers.IsFileURL(request.URL); !stored || request.Fresh || request.Full || isFile && (item.Collection == 0 || request.From.Document == nil || !providers.IsFileURL(request.From.Document.URL)) {
+		if isFile := providers.IsFileURL(request.URL); !stored || request.Fresh || request.Full || isFile && (item.Collection == 0 || request.From.Content == nil || !providers.IsFileURL(request.From.Content.URL)) {
 			return fetch(ctx, report)
 		}
 		copied := pageOf(item, item.Provider+" · "+copyCaption(item))
@@ -60,7 +60,7 @@ func (p *Pane) preview() tea.Cmd {
 
 func (p *Pane) open(r row) tea.Cmd {
 	e, query, refusal := p.engine, p.list.matched, p.crawls.refused[r.collection.ID]
-	cmd := p.show(r.title(), func(ctx context.Context) (browser.Page, error) {
+	cmd := p.show(r.title(), func(ctx context.Context) (browser.Result, error) {
 		if r.isCollection() {
 			return describe(ctx, e.Library(), r.collection, refusal)
 		}
@@ -70,8 +70,8 @@ func (p *Pane) open(r row) tea.Cmd {
 	return cmd
 }
 
-func (p *Pane) show(title string, read func(context.Context) (browser.Page, error)) tea.Cmd {
-	job := func(ctx context.Context, _ func(browser.Page)) (browser.Page, error) { return read(ctx) }
+func (p *Pane) show(title string, read func(context.Context) (browser.Result, error)) tea.Cmd {
+	job := func(ctx context.Context, _ func(browser.Result)) (browser.Result, error) { return read(ctx) }
 	return p.window.Preview(browser.Destination{Title: title, Job: job, Quiet: true}, p.loader)
 }
 
@@ -82,7 +82,7 @@ func (r row) title() string {
 	return cmp.Or(r.collection.Name, r.Item.Label())
 }
 
-func (r row) read(ctx context.Context, e *engine.Engine, query string) (browser.Page, error) {
+func (r row) read(ctx context.Context, e *engine.Engine, query string) (browser.Result, error) {
 	store := e.Library()
 	switch {
 	case r.Item.Kind == library.Answer:
@@ -90,16 +90,16 @@ func (r row) read(ctx context.Context, e *engine.Engine, query string) (browser.
 	case r.isSession():
 		var brief strings.Builder
 		if err := export.Markdown(ctx, store.History, &brief, r.Session); err != nil {
-			return browser.Page{}, err
+			return browser.Result{}, err
 		}
-		return browser.Page{Document: &reader.Content{Title: r.Session.Name, Document: markdown.Parse(brief.String())}, Caption: "What " + keys.export.Label() + " exports. The brief (" + briefKey.Label() + ") leaves out searches and uncited pages."}, nil
+		return browser.Result{Content: &reader.Content{Title: r.Session.Name, Document: markdown.Parse(brief.String())}, Caption: "What " + keys.export.Label() + " exports. The brief (" + briefKey.Label() + ") leaves out searches and uncited pages."}, nil
 	case r.searchedLibrary():
 		const text = "This was a search of the library itself, whose results are not kept twice. Press enter to run it."
-		return browser.Page{Document: &reader.Content{Title: r.Item.Title, Document: markdown.Parse(text)}, Caption: r.caption()}, nil
+		return browser.Result{Content: &reader.Content{Title: r.Item.Title, Document: markdown.Parse(text)}, Caption: r.caption()}, nil
 	}
 	item, err := store.History.Item(ctx, r.Item.ID)
 	if err != nil {
-		return browser.Page{}, err
+		return browser.Result{}, err
 	}
 	if len(r.alongside) > 0 {
 		item.Results = r.mergedResults(ctx, store)
@@ -125,7 +125,7 @@ func (r row) read(ctx context.Context, e *engine.Engine, query string) (browser.
 		read.Received, read.Note = r.Received, strings.TrimSpace(note+" "+read.Note)
 	}
 	if answer := answerOf(item); answer != 0 {
-		read.Document.Answer = &pane.PinMsg{Kind: "answer", Title: item.Title, Text: item.Text, Answer: store.History.ReceiptOf(answer), Audience: item.Audience}
+		read.Content.Answer = &pane.PinMsg{Kind: "answer", Title: item.Title, Text: item.Text, Answer: store.History.ReceiptOf(answer), Audience: item.Audience}
 	}
 	if r.Item.Note != "" && r.Item.Pinned != library.PinnedNote {
 		read.Note = "Note: " + r.Item.Note
@@ -134,13 +134,13 @@ func (r row) read(ctx context.Context, e *engine.Engine, query string) (browser.
 }
 
 // readConversation gives the whole conversation that an answer is a turn of, opened at that turn.
-func (r row) readConversation(ctx context.Context, e *engine.Engine, query string) (browser.Page, error) {
+func (r row) readConversation(ctx context.Context, e *engine.Engine, query string) (browser.Result, error) {
 	last, err := e.Conversation(ctx, r.Item.ID)
 	if err != nil {
-		return browser.Page{}, err
+		return browser.Result{}, err
 	}
 	whole := sources.ConversationUpTo(last, true)
-	read := browser.Page{Document: new(whole.Document("")), Caption: r.caption(), Excerpt: true, Data: whole.Numbers, Query: query}
+	read := browser.Result{Content: new(whole.Document("")), Caption: r.caption(), Excerpt: true, Data: whole.Numbers, Query: query}
 	for _, turn := range last.Turns() {
 		if turn.Receipt.ItemID(ctx) == r.Item.ID {
 			read.Offset = sources.ConversationUpTo(turn, true).LastTurn
@@ -149,13 +149,13 @@ func (r row) readConversation(ctx context.Context, e *engine.Engine, query strin
 	return read, nil
 }
 
-func pageOf(item library.Item, caption string) browser.Page {
+func pageOf(item library.Item, caption string) browser.Result {
 	if item.Kind == library.Page {
 		stored := browser.StoredPage(item, item.Label(), caption)
 		stored.Note = strings.Join(item.Notes, " ")
 		return stored
 	}
-	read := browser.Page{Caption: caption, Excerpt: true}
+	read := browser.Result{Caption: caption, Excerpt: true}
 	if item.Pinned == library.PinnedAnswer {
 		answer := codex.Answer{Text: item.Text}
 		for _, result := range item.Results {
@@ -165,7 +165,7 @@ func pageOf(item library.Item, caption string) browser.Page {
 		numbered := answer.Number(false)
 		item.Text, item.Results, read.Data = numbered.Markdown()+sources.Cited(numbered), nil, numbered
 	}
-	read.Document = &reader.Content{URL: item.URL, Title: item.Label(), Document: &markdown.Document{Text: export.Text(item), Anchors: item.Anchors}, Audience: item.Audience}
+	read.Content = &reader.Content{URL: item.URL, Title: item.Label(), Document: &markdown.Document{Text: export.Text(item), Anchors: item.Anchors}, Audience: item.Audience}
 	return read
 }
 

@@ -92,10 +92,10 @@ func (p *Pane) listBox(width int) string {
 	}
 	width, height := widgets.Inside(box.Width, box.Height)
 	if !p.list.loaded {
-		return box.Render(widgets.Placard{Title: "Opening the library…"}.Render(width, height))
+		return box.Render(widgets.Message{Title: "Opening the library…"}.Render(width, height))
 	}
 	if len(p.list.rows) == 0 {
-		return box.Render(p.placard().Render(width, height))
+		return box.Render(p.message().Render(width, height))
 	}
 	var lines []string
 	from, to := p.cursor.Window(len(p.list.rows), p.visibleRows())
@@ -134,7 +134,7 @@ func (p *Pane) listTitle() string {
 	return []string{"You and your agents", "Pins and notes", "Sessions", "Kept offline"}[p.list.view]
 }
 
-func (p *Pane) placard() widgets.Placard {
+func (p *Pane) message() widgets.Message {
 	toSearch := pane.TabKeys[pane.Search].Described("search the web")
 	// Letters are text while the box has the focus.
 	letters := func(bindings ...keymap.Binding) []keymap.Binding {
@@ -145,26 +145,26 @@ func (p *Pane) placard() widgets.Placard {
 	}
 	switch list := p.list; {
 	case list.err != nil:
-		return widgets.Placard{Title: "The library cannot be read", Body: list.err.Error() + "\n\nSearching and fetching still work.", Next: []keymap.Binding{toSearch}, Failed: true}
+		return widgets.Message{Title: "The library cannot be read", Body: list.err.Error() + "\n\nSearching and fetching still work.", Next: []keymap.Binding{toSearch}, Failed: true}
 	case list.query != "":
-		return widgets.Placard{Title: "Nothing in the library matches", Body: "A match has every word. Words in quotes must stand together.", Next: []keymap.Binding{keys.clear, toSearch}}
+		return widgets.Message{Title: "Nothing in the library matches", Body: "A match has every word. Words in quotes must stand together.", Next: []keymap.Binding{keys.clear, toSearch}}
 	case list.collection != 0:
-		return widgets.Placard{Title: "No pages in it yet", Next: []keymap.Binding{keys.back}}
+		return widgets.Message{Title: "No pages in it yet", Next: []keymap.Binding{keys.back}}
 	case list.view == collectionsView:
-		return widgets.Placard{Title: "No collections yet", Next: letters(keepKey),
+		return widgets.Message{Title: "No collections yet", Next: letters(keepKey),
 			Body: "Keep a whole manual, and you and your agent can search and read it offline. On any page, " + keepKey.Label() + " offers to keep its site."}
 	case list.view == pinsView:
-		return widgets.Placard{Title: "No pins yet", Next: letters(keys.newNote),
+		return widgets.Message{Title: "No pins yet", Next: letters(keys.newNote),
 			Body: fmt.Sprintf("While you read, %s pins the page, the answer or a passage selected with %s, and %s adds a note. Your agent finds pins first.",
 				reader.PinKey.Label(), reader.SelectKey.Label(), reader.PinWithNoteKey.Label())}
 	case list.view == sessionsView && list.session == 0:
-		return widgets.Placard{Title: "No sessions yet", Body: "A session holds one line of research, and resumes where you left it.", Next: letters(keys.newSession)}
+		return widgets.Message{Title: "No sessions yet", Body: "A session holds one line of research, and resumes where you left it.", Next: letters(keys.newSession)}
 	case list.historyOff:
-		return widgets.Placard{Title: "History is off", Body: "Only pins and notes are kept.", Next: []keymap.Binding{pane.TabKeys[pane.Settings].Described("turn it on in Settings")}}
+		return widgets.Message{Title: "History is off", Body: "Only pins and notes are kept.", Next: []keymap.Binding{pane.TabKeys[pane.Settings].Described("turn it on in Settings")}}
 	case list.session != 0:
-		return widgets.Placard{Title: "Nothing in " + p.viewed.Name + " yet", Next: letters(keys.newNote, keys.back)}
+		return widgets.Message{Title: "Nothing in " + p.viewed.Name + " yet", Next: letters(keys.newNote, keys.back)}
 	}
-	return widgets.Placard{Title: "Nothing here yet", Next: letters(keys.newSession, keys.newNote),
+	return widgets.Message{Title: "Nothing here yet", Next: letters(keys.newSession, keys.newNote),
 		Body: "What you or your agent search, read or ask appears here as it happens, and can be searched and read offline."}
 }
 

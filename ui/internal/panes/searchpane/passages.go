@@ -51,12 +51,12 @@ func (l passageLoader) Job(request browser.Request) browser.Job {
 // Private addresses are read only once the person has been shown them and has chosen to.
 func (p *Pane) readPassages(query string, hits []engine.Hit, chosen bool) tea.Cmd {
 	e, caller, hits := p.engine, p.caller, slices.Clone(hits)
-	job := func(ctx context.Context, report func(browser.Page)) (browser.Page, error) {
+	job := func(ctx context.Context, report func(browser.Result)) (browser.Result, error) {
 		read, err := e.ReadResults(settings.AllowPrompt(ctx), caller, hits, engine.ReadRequest{Find: query, Chosen: chosen}, func(sofar engine.ReadReport) {
-			report(browser.Page{Step: readingStep(sofar)})
+			report(browser.Result{Step: readingStep(sofar)})
 		})
 		if err != nil {
-			return browser.Page{}, err
+			return browser.Result{}, err
 		}
 		return passagesPage(query, read, chosen), nil
 	}
@@ -81,7 +81,7 @@ func readingStep(report engine.ReadReport) string {
 	return fmt.Sprintf("%d of %d done", done, len(report.Pages))
 }
 
-func passagesPage(query string, report engine.ReadReport, chosen bool) browser.Page {
+func passagesPage(query string, report engine.ReadReport, chosen bool) browser.Result {
 	data := passagesData{links: map[string]browser.Destination{}, query: query}
 	var private, failed strings.Builder
 	for _, result := range report.Pages {
@@ -110,9 +110,9 @@ func passagesPage(query string, report engine.ReadReport, chosen bool) browser.P
 	if failed.Len() > 0 {
 		text += "## Not read\n\n" + failed.String()
 	}
-	return browser.Page{
-		Document: &reader.Content{Title: "Best passages: " + query, Document: markdown.Parse(text)},
-		Data:     data, Excerpt: true, Query: query, Placed: true, Notice: cmp.Or(strings.Join(report.Warnings, " "), notice),
+	return browser.Result{
+		Content: &reader.Content{Title: "Best passages: " + query, Document: markdown.Parse(text)},
+		Data:    data, Excerpt: true, Query: query, Placed: true, Notice: cmp.Or(strings.Join(report.Warnings, " "), notice),
 	}
 }
 

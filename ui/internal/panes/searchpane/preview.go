@@ -43,10 +43,10 @@ func (p *Pane) preview() tea.Cmd {
 		return nil
 	}
 	to, store := browser.Destination{URL: hit.URL, Title: hit.Title, Query: wanted.query, Quiet: true}, p.engine.Library()
-	to.Job = func(ctx context.Context, _ func(browser.Page)) (browser.Page, error) {
+	to.Job = func(ctx context.Context, _ func(browser.Result)) (browser.Result, error) {
 		item, found := storedPage(ctx, store, to.URL)
 		if !found {
-			return browser.Page{}, nil
+			return browser.Result{}, nil
 		}
 		stored := browser.StoredPage(item, to.Title, "From your library · copy made "+widgets.Age(item.StoredAt))
 		stored.Locate(to)

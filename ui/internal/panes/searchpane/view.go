@@ -47,7 +47,7 @@ func (p *Pane) body() string {
 		return p.startView()
 	case len(p.results.hits) == 0 && !p.reading:
 		box := widgets.Box{Title: p.results.title(), Width: p.width, Height: p.height, Focused: focused}
-		return box.Render(p.placard().Render(widgets.Inside(p.width, p.height)))
+		return box.Render(p.message().Render(widgets.Inside(p.width, p.height)))
 	case p.reading && (!sideBySide || len(p.results.hits) == 0):
 		return p.window.View(focused)
 	case !sideBySide:
@@ -58,28 +58,28 @@ func (p *Pane) body() string {
 	return widgets.Beside(p.results.render(listWidth, p.height, focused), p.summary(readerWidth))
 }
 
-func (p *Pane) placard() widgets.Placard {
+func (p *Pane) message() widgets.Message {
 	shown := p.results.shown()
 	statuses := shown.Outcomes.Statuses()
 	waiting := len(statuses) == 0 || slices.ContainsFunc(statuses, func(s engine.Status) bool { return !s.Done })
 	next := p.Keys()
 	switch {
 	case !p.results.started:
-		return widgets.Placard{
+		return widgets.Message{
 			Title: "What do you want to know?",
 			Body:  "Search needs no key or account. Results open in a reader here, and what you read is kept in your Library.",
 			Next:  slices.Concat(next, []keymap.Binding{pane.SwitcherKey}, pane.TabHints(), []keymap.Binding{keymap.Key("ctrl+c", "quit")}),
 		}
 	case p.search.Running() && waiting:
-		return widgets.Placard{Title: widgets.Spinner() + " Searching", Body: clean.Line(shown.Query), Next: []keymap.Binding{cancelKey}}
+		return widgets.Message{Title: widgets.Spinner() + " Searching", Body: clean.Line(shown.Query), Next: []keymap.Binding{cancelKey}}
 	case errors.Is(p.results.err, context.Canceled) && (p.results.list == 0 || statuses[0].Err == sources.Cancelled):
-		return widgets.Placard{Title: "Search cancelled", Next: next}
+		return widgets.Message{Title: "Search cancelled", Next: next}
 	case p.results.err != nil && p.results.list == 0:
 		return sources.Failure("The search failed", p.results.err, statuses, next...)
 	case len(shown.Outcomes.Successes()) == 0:
 		return sources.Failure(statuses[0].Provider+" failed", statuses[0].Err, statuses, next...)
 	}
-	return widgets.Placard{Title: "No results", Body: "Nothing was found for “" + clean.Line(shown.Query) + "”. Try fewer words, looser filters or other providers.", Next: next}
+	return widgets.Message{Title: "No results", Body: "Nothing was found for “" + clean.Line(shown.Query) + "”. Try fewer words, looser filters or other providers.", Next: next}
 }
 
 func (r *results) title() string {

@@ -33,7 +33,7 @@ func TestFinishSavesWhatWasTypedJustBeforeTheEnd(t *testing.T) {
 	for _, name := range []string{"HOME", "PI_CODING_AGENT_DIR", "CODEX_HOME", "FORAGE_DATA_DIR"} {
 		t.Setenv(name, home)
 	}
-	e := engine.New()
+	e := engine.New(settings.Env{})
 	defer e.Close()
 	p := New(e, engine.Caller{}, true)
 	p.Show() // no command is ever run, as when the program has quit
@@ -41,7 +41,7 @@ func TestFinishSavesWhatWasTypedJustBeforeTheEnd(t *testing.T) {
 		p.Update(tea.KeyMsg{Type: key})
 	}
 	p.Finish()
-	if config, err := settings.Load(); err != nil || config.Theme != "light" || config.History {
+	if config, err := (settings.Env{}).Load(); err != nil || config.Theme != "light" || config.History {
 		t.Errorf("got %+v, %v", config, err)
 	}
 }

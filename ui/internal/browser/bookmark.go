@@ -13,8 +13,8 @@ import (
 // landmarkBytes is how much text at a place is enough to find it again in a page that has changed.
 const landmarkBytes = 120
 
-// Place is where the person stopped reading a page.
-type Place struct {
+// Bookmark is where the person stopped reading a page.
+type Bookmark struct {
 	Offset int
 	// Landmark is the text there.
 	Landmark string
@@ -22,13 +22,13 @@ type Place struct {
 	Query int64
 }
 
-// PlaceFinder gives the place where a page was left. It runs off the update loop.
-type PlaceFinder func(ctx context.Context, url string) (Place, bool)
+// BookmarkFinder gives the place where a page was left. It runs off the update loop.
+type BookmarkFinder func(ctx context.Context, url string) (Bookmark, bool)
 
-// PlaceAt is the place at an offset of a text.
-func PlaceAt(text string, offset int, query int64) Place {
+// BookmarkAt is the place at an offset of a text.
+func BookmarkAt(text string, offset int, query int64) Bookmark {
 	offset = markdown.RuneStart(text, offset)
-	return Place{Offset: offset, Landmark: strings.Clone(text[offset:markdown.RuneStart(text, offset+landmarkBytes)]), Query: query}
+	return Bookmark{Offset: offset, Landmark: strings.Clone(text[offset:markdown.RuneStart(text, offset+landmarkBytes)]), Query: query}
 }
 
 func hashQuery(query string) int64 {
@@ -41,7 +41,7 @@ func hashQuery(query string) int64 {
 }
 
 // in finds the place in a text that may have changed: its landmark nearest to where it was, else a shorter part of that.
-func (p Place) in(text string) (offset int, found bool) {
+func (p Bookmark) in(text string) (offset int, found bool) {
 	if p.Offset == 0 {
 		return 0, true
 	}
@@ -62,35 +62,35 @@ func (p Place) in(text string) (offset int, found bool) {
 }
 
 // Place is where the page in view is being read. A text that is not a whole page has none.
-func (b *Browser) Place() (place Place, ok bool) {
+func (b *Browser) Place() (place Bookmark, ok bool) {
 	shown := b.Page()
-	if shown.Document == nil || shown.Document.URL == "" || shown.Excerpt || b.Loading() {
-		return Place{}, false
+	if shown.Content == nil || shown.Content.URL == "" || shown.Excerpt || b.Loading() {
+		return Bookmark{}, false
 	}
-	return PlaceAt(shown.Document.Text, b.reader.Offset(), hashQuery(b.visit().query)), true
+	return BookmarkAt(shown.Content.Text, b.reader.Offset(), hashQuery(b.visit().query)), true
 }
 
 // atLastPlace makes a job's page open where it was left, unless it is asked for at another place or for another search.
 func (w *Web) atLastPlace(job Job) Job {
-	return func(ctx context.Context, report func(Page)) (Page, error) {
-		var place Place
+	return func(ctx context.Context, report func(Result)) (Result, error) {
+		var place Bookmark
 		var looked, known bool
-		restore := func(p Page) Page {
-			if p.Document == nil || p.Document.URL == "" || p.Excerpt || p.Marked || p.Offset > 0 || w.Places == nil {
+		restore := func(p Result) Result {
+			if p.Content == nil || p.Content.URL == "" || p.Excerpt || p.Marked || p.Offset > 0 || w.Places == nil {
 				return p
 			}
 			if !looked {
-				place, known = w.Places(ctx, p.Document.URL)
+				place, known = w.Places(ctx, p.Content.URL)
 				looked = true
 			}
-			if offset, found := place.in(p.Document.Text); known && found && (p.Query == "" || hashQuery(p.Query) == place.Query) {
+			if offset, found := place.in(p.Content.Text); known && found && (p.Query == "" || hashQuery(p.Query) == place.Query) {
 				if p.Offset, p.Placed = offset, true; offset > 0 {
 					p.Notice = sentences("Back where you left it.", p.Notice)
 				}
 			}
 			return p
 		}
-		last, err := job(ctx, func(p Page) { report(restore(p)) })
+		last, err := job(ctx, func(p Result) { report(restore(p)) })
 		return restore(last), err
 	}
 }
@@ -100,7 +100,7 @@ func (b *Browser) Seek(query string) {
 	switch v := b.visit(); {
 	case query == "" || v == nil || v.query == query:
 	case b.Loaded():
-		v.query, b.unseen = query, &Page{Query: query}
+		v.query, b.unseen = query, &Result{Query: query}
 	case b.deferred:
 		v.query, b.load.to.Query = query, query
 	}

@@ -18,8 +18,8 @@ import (
 
 const separator = " · "
 
-// document writes a page as Markdown, block by block.
-type document struct {
+// pageWriter writes a page as Markdown, block by block.
+type pageWriter struct {
 	title   string
 	text    strings.Builder
 	anchors map[string]int
@@ -29,20 +29,20 @@ type document struct {
 	session *session
 }
 
-// newDocument starts a page with its title, and a line of those facts that are not empty.
-func (s *session) newDocument(title string, facts ...string) *document {
-	d := &document{title: clean.Line(title), anchors: map[string]int{}, session: s}
+// newPage starts a page with its title, and a line of those facts that are not empty.
+func (s *session) newPage(title string, facts ...string) *pageWriter {
+	d := &pageWriter{title: clean.Line(title), anchors: map[string]int{}, session: s}
 	d.heading(1, markdown.Escape(title))
 	d.block(joinFacts(facts...))
 	return d
 }
 
-func (d *document) page() Page {
-	return Page{Title: d.title, Text: strings.TrimRight(d.text.String(), "\n"), Anchors: d.anchors, Notes: d.notes}
+func (d *pageWriter) page() Result {
+	return Result{Title: d.title, Text: strings.TrimRight(d.text.String(), "\n"), Anchors: d.anchors, Notes: d.notes}
 }
 
 // anchor makes fragments lead to the next block.
-func (d *document) anchor(fragments ...string) {
+func (d *pageWriter) anchor(fragments ...string) {
 	for _, fragment := range fragments {
 		if _, taken := d.anchors[fragment]; !taken && fragment != "" {
 			d.anchors[fragment] = d.text.Len()
@@ -50,13 +50,13 @@ func (d *document) anchor(fragments ...string) {
 	}
 }
 
-func (d *document) block(text string) {
+func (d *pageWriter) block(text string) {
 	if strings.TrimSpace(text) != "" {
 		d.text.WriteString(strings.TrimRight(text, " \t\n") + "\n\n")
 	}
 }
 
-func (d *document) heading(level int, title string, fragments ...string) {
+func (d *pageWriter) heading(level int, title string, fragments ...string) {
 	d.anchor(fragments...)
 	d.level = level
 	d.block(markdown.Heading(level, title))
@@ -77,17 +77,17 @@ func (p post) byline() string {
 	return joinFacts(slices.Concat([]string{who, date(p.at)}, p.facts)...)
 }
 
-func (d *document) post(level int, p post) { d.heading(level, p.byline(), p.fragments...) }
+func (d *pageWriter) post(level int, p post) { d.heading(level, p.byline(), p.fragments...) }
 
 // markdown adds a body that its author wrote in Markdown. Its comments go: the site hides them, and issue templates are full of them.
-func (d *document) markdown(body string) {
+func (d *pageWriter) markdown(body string) {
 	d.block(markdown.Nest(markdown.WithoutComments(clean.Text(body)), d.level))
 }
 
 // html adds a body that came as HTML.
-func (d *document) html(ctx context.Context, body string) { d.markdown(d.render(ctx, body)) }
+func (d *pageWriter) html(ctx context.Context, body string) { d.markdown(d.render(ctx, body)) }
 
-func (d *document) render(ctx context.Context, markup string) string {
+func (d *pageWriter) render(ctx context.Context, markup string) string {
 	if strings.TrimSpace(markup) == "" || ctx.Err() != nil {
 		return ""
 	}
@@ -99,14 +99,14 @@ func (d *document) render(ctx context.Context, markup string) string {
 }
 
 // missing says, in its place and in a note, that part of the thread is not here.
-func (d *document) missing(format string, args ...any) {
+func (d *pageWriter) missing(format string, args ...any) {
 	note := clean.Line(fmt.Sprintf(format, args...))
 	d.notes = append(d.notes, note)
 	d.block("*" + markdown.Escape(note) + "*")
 }
 
 // missingRest reports a list that was cut after so many items, by our limit or by err. The total may be unknown.
-func (d *document) missingRest(what string, shown, total int, err error) {
+func (d *pageWriter) missingRest(what string, shown, total int, err error) {
 	amount := fmt.Sprintf("only %d are shown", shown)
 	if total > shown {
 		amount = fmt.Sprintf("only %d of %d are shown", shown, total)
@@ -119,7 +119,7 @@ func (d *document) missingRest(what string, shown, total int, err error) {
 }
 
 // pointTo tells the reader where the post is that the URL's path names.
-func (d *document) pointTo(name, fragment string) {
+func (d *pageWriter) pointTo(name, fragment string) {
 	d.block(fmt.Sprintf("The URL names %s.", link(name, "#"+fragment)))
 }
 
