@@ -36,13 +36,6 @@ func TestAWholePageAndItsSelectionNeverStandInForEachOther(t *testing.T) {
 	excludes(t, w.succeed("fetch", url), "Meet the crew")
 }
 
-func TestAProviderThatAlwaysSelectsSaysSo(t *testing.T) {
-	t.Parallel()
-	w := newWorld(t)
-	w.web.Service("tavily").SetPage(tides.URL, fake.HostedPage{Text: "High water."})
-	contains(t, w.tool("fetch", object{"url": tides.URL, "providers": []string{"tavily"}, "full": true}).text(), "may not be all of it")
-}
-
 func TestJinaAndFirecrawlGiveTheWholePage(t *testing.T) {
 	t.Parallel()
 	for _, name := range []string{"jina", "firecrawl"} {

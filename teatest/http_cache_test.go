@@ -106,7 +106,7 @@ func TestPageFoundGoneIsOnlyHistoryUntilItIsBack(t *testing.T) {
 	url, agent := w.public(page.url), w.resident()
 	w.web.SetHits(fake.Hit{Title: "News", URL: url})
 	w.web.SetPage(url, fake.HostedPage{Text: "A hosted reader's old copy."})
-	agent.call("search", searchOf("news", "auto"))
+	agent.call("search", searchFor("news", "auto"))
 	agent.call("fetch", fetchOf(url))
 	agent.call("fetch", fetchOf(url, "full", true))
 	page.number.Store(0)
@@ -115,7 +115,7 @@ func TestPageFoundGoneIsOnlyHistoryUntilItIsBack(t *testing.T) {
 			t.Errorf("with %v:\n%s", more, result.text())
 		}
 	}
-	contains(t, agent.call("search", searchOf("edition", "library")).text(), url, "since found gone")
+	contains(t, agent.call("search", searchFor("edition", "library")).text(), url, "since found gone")
 	page.number.Store(1)
 	contains(t, agent.call("fetch", fetchOf(url)).text(), "Edition 1.")
 	contains(t, agent.call("fetch", fetchOf(url)).text(), "Cached")

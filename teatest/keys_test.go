@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -122,16 +121,11 @@ func TestASilentKeyringCostsOneShortWait(t *testing.T) {
 	w.setenv("FORAGE_KEYRING=", "DBUS_SESSION_BUS_ADDRESS=unix:path="+bus.Addr().String())
 	w.write(w.configPath(), `{"keyring":{"brave":"2026-01-01T00:00:00Z"}}`)
 	agent := w.resident()
-	waited := func() bool {
+	// Only the first search waits.
+	for _, why := range []string{"within the limit", "an earlier request"} {
 		got := agent.call("search", braveSearch(fmt.Sprint("tides ", agent.calls)))
 		contains(t, got.text(), "Tide tables 1")
-		contains(t, marshal(t, got), "the keyring did not answer")
-		took, _ := got.detail("providers", 0, "ms").(float64)
-		return took >= 3000
-	}
-	// A busy machine may slow one later search as much, but hardly three.
-	if waits := []bool{waited(), waited(), waited(), waited()}; !waits[0] || !slices.Contains(waits, false) {
-		t.Errorf("only the first search should wait for the keyring, but: %v", waits)
+		contains(t, marshal(t, got), "the keyring did not answer "+why)
 	}
 	excludes(t, marshal(t, agent.call("search", object{"query": "tides", "providers": []string{"exa"}})), "keyring")
 }

@@ -31,7 +31,7 @@ func TestLibraryPaneFollowsTheAgentAndOpensWhatItSaw(t *testing.T) {
 	a := w.app(160, 45, onLibrary)
 	a.sweep("Nothing here yet")
 	agent := w.resident("--session", "pi")
-	agent.call("search", searchOf("harbour tides", "brave"))
+	agent.call("search", searchFor("harbour tides", "brave"))
 	a.see("harbour tides", "agent-1 · brave")
 	a.resize(160, 45)
 	a.see("High water at harbour 1")
@@ -255,7 +255,7 @@ func TestPersonAndPiShareTheirResearch(t *testing.T) {
 	person.typeText("plan the dive by this")
 	person.press("Enter")
 	person.see("Pinned the passage")
-	contains(t, agentDoes("search", searchOf("dive", "library")), "Slack water lasts twenty minutes.", "plan the dive by this")
+	contains(t, agentDoes("search", searchFor("dive", "library")), "Slack water lasts twenty minutes.", "plan the dive by this")
 	contains(t, agentDoes("fetch", fetchOf(site.URL)), "The moon pulls the sea.", "older copy")
 
 	agent.submit("/forage")

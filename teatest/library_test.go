@@ -66,10 +66,6 @@ func (w *world) libraryBytes() (all string) {
 	return all
 }
 
-func searchOf(query string, providers ...string) object {
-	return object{"query": query, "providers": providers}
-}
-
 func fetchOf(url string, more ...any) object {
 	arguments := object{"url": url, "providers": []string{"auto"}}
 	for i := 0; i < len(more); i += 2 {
@@ -88,8 +84,8 @@ func (w *world) wantRequests(provider string, want int) {
 func TestRepeatedSearchCostsNoRequestAndSaysSo(t *testing.T) {
 	t.Parallel()
 	w := libraryWorld(t)
-	first := w.tool("search", searchOf("tides", "brave"))
-	again := w.tool("search", searchOf(" tides ", "brave"))
+	first := w.tool("search", searchFor("tides", "brave"))
+	again := w.tool("search", searchFor(" tides ", "brave"))
 	contains(t, again.text(), first.text(), "Cached ")
 	if first.detail("providers", 0, "cached") != nil || again.detail("providers", 0, "cached") != true {
 		t.Errorf("details: %v, then %v", first.Details, again.Details)
@@ -101,7 +97,7 @@ func TestRepeatedSearchCostsNoRequestAndSaysSo(t *testing.T) {
 		excludes(t, w.tool("search", different).text(), "Cached")
 	}
 	w.write(w.configPath(), `{"library":{"searchCacheMinutes":0}}`)
-	excludes(t, w.tool("search", searchOf("tides", "brave")).text(), "Cached")
+	excludes(t, w.tool("search", searchFor("tides", "brave")).text(), "Cached")
 }
 
 func TestFailuresAndEmptyResultsAreNotServedAgain(t *testing.T) {
@@ -109,7 +105,7 @@ func TestFailuresAndEmptyResultsAreNotServedAgain(t *testing.T) {
 	w := libraryWorld(t)
 	w.web.Service("exa").Next(fake.BadKey, fake.Empty)
 	for _, want := range []string{"FAILED", "0 results", "Tide tables 1"} {
-		contains(t, w.tool("search", searchOf("tides", "exa")).text(), want)
+		contains(t, w.tool("search", searchFor("tides", "exa")).text(), want)
 	}
 	w.wantRequests("exa", 3)
 }
@@ -119,8 +115,8 @@ func TestAutoRepeatDoesNotAskTheProviderThatFailed(t *testing.T) {
 	w := libraryWorld(t)
 	w.write(w.configPath(), `{"auto":{"search":["exa","brave"]}}`)
 	w.web.Service("exa").Behave(fake.BadKey)
-	w.tool("search", searchOf("tides", "auto"))
-	contains(t, w.tool("search", searchOf("tides", "auto")).text(), "via brave", "Cached")
+	w.tool("search", searchFor("tides", "auto"))
+	contains(t, w.tool("search", searchFor("tides", "auto")).text(), "via brave", "Cached")
 	w.wantRequests("exa", 1)
 }
 
@@ -168,7 +164,7 @@ func TestAgentGetsNothingFromAPrivateAddressUnlessAllowed(t *testing.T) {
 		for _, arguments := range []object{fetchOf(site.URL), fetchOf(site.URL, "offset", 5), fetchOf(library.Address(1)), fetchOf(library.Address(2))} {
 			text += w.tool("fetch", arguments).text()
 		}
-		return text + w.tool("search", searchOf("slack", "library")).text()
+		return text + w.tool("search", searchFor("slack", "library")).text()
 	}
 	excludes(t, attempts(), "twenty", "secret")
 	contains(t, w.succeed("search", "-p", "library", "slack"), "twenty", "secret")
@@ -185,12 +181,12 @@ func TestLibraryProviderRanksPinsAndNotesFirst(t *testing.T) {
 	for _, passage := range []string{"Slack comes first.", "Slack comes second."} {
 		w.pinNow(library.Item{Pinned: library.PinnedPassage, URL: "https://example.com/dive", Title: "Diving", Body: library.Body{Text: passage}})
 	}
-	result := w.tool("search", searchOf("slack", "library"))
+	result := w.tool("search", searchFor("slack", "library"))
 	contains(t, result.text(), "3 results", "comes first", "comes second", "dive at slack only")
 	if result.detail("results", 2, "title") != "Slack" {
 		t.Errorf("the page is not last:\n%s", result.text())
 	}
-	note := w.tool("search", searchOf("when do we dive safely only", "library")).detail("results", 0, "url")
+	note := w.tool("search", searchFor("when do we dive safely only", "library")).detail("results", 0, "url")
 	contains(t, w.tool("fetch", fetchOf(fmt.Sprint(note))).text(), "dive at slack only")
 	filtered := w.tool("search", object{"query": "slack", "providers": []string{"library"}, "domains": []string{"example.org"}})
 	contains(t, filtered.text(), "1 result ", "example.org/slack")
@@ -202,18 +198,18 @@ func TestAutoSkipsASpentProviderUntilItsKeyChanges(t *testing.T) {
 	w.write(w.configPath(), `{"auto":{"search":["tavily","brave"]}}`)
 	tavily := w.web.Service("tavily")
 	tavily.Next(fake.OutOfQuota)
-	w.tool("search", searchOf("one", "auto"))
-	contains(t, w.tool("search", searchOf("two", "auto")).text(), "via brave")
+	w.tool("search", searchFor("one", "auto"))
+	contains(t, w.tool("search", searchFor("two", "auto")).text(), "via brave")
 	w.wantRequests("tavily", 1)
 
 	tavily.SetKey("tvly-renewed-key")
 	w.setenv("TAVILY_API_KEY=tvly-renewed-key")
-	contains(t, w.tool("search", searchOf("three", "auto")).text(), "via tavily")
+	contains(t, w.tool("search", searchFor("three", "auto")).text(), "via tavily")
 
 	tavily.Next(fake.OutOfQuota)
-	w.tool("search", searchOf("four", "auto"))
-	contains(t, w.tool("search", searchOf("five", "tavily")).text(), "via tavily")
-	contains(t, w.tool("search", searchOf("six tvly-renewed-key", "auto")).text(), "via tavily")
+	w.tool("search", searchFor("four", "auto"))
+	contains(t, w.tool("search", searchFor("five", "tavily")).text(), "via tavily")
+	contains(t, w.tool("search", searchFor("six tvly-renewed-key", "auto")).text(), "via tavily")
 	excludes(t, w.libraryBytes(), "tvly-renewed-key")
 }
 
@@ -223,12 +219,12 @@ func TestProcessesShareOneRateLimit(t *testing.T) {
 	w.web.Service("brave").Behave(fake.OnePer(time.Second))
 	var calls sync.WaitGroup
 	for n := range 3 {
-		calls.Go(func() { contains(t, w.tool("search", searchOf(fmt.Sprint("tides ", n), "brave")).text(), "via brave") })
+		calls.Go(func() { contains(t, w.tool("search", searchFor(fmt.Sprint("tides ", n), "brave")).text(), "via brave") })
 	}
 	calls.Wait()
 	// Having learnt the rate, a later process waits for its turn and is not refused.
 	before := len(w.web.Service("brave").Requests())
-	contains(t, w.tool("search", searchOf("later", "brave")).text(), "via brave")
+	contains(t, w.tool("search", searchFor("later", "brave")).text(), "via brave")
 	w.wantRequests("brave", before+1)
 }
 
@@ -237,13 +233,13 @@ func TestHistoryOffKeepsNothingButPins(t *testing.T) {
 	w, site := libraryWorld(t), startAlmanac(t)
 	w.write(w.configPath(), `{"library":{"history":false}}`)
 	for range 2 {
-		w.tool("search", searchOf("unrecorded", "brave"), "--session", "nameless")
+		w.tool("search", searchFor("unrecorded", "brave"), "--session", "nameless")
 		w.succeed("fetch", site.URL)
 	}
 	w.pinNow(library.Item{Pinned: library.PinnedNote, Note: "still kept"})
 	w.wantRequests("brave", 2)
 	excludes(t, w.libraryBytes(), "unrecorded", "nameless", "moon")
-	contains(t, w.tool("search", searchOf("kept", "library")).text(), "still kept")
+	contains(t, w.tool("search", searchFor("kept", "library")).text(), "still kept")
 }
 
 func TestTroubledLibraryWarnsAndTheCallGoesOn(t *testing.T) {
@@ -292,7 +288,7 @@ func TestCodexAnswersAndPagesAreKeptUntilCleared(t *testing.T) {
 	w.write(filepath.Join(w.home, ".pi", "pi-codex-search.json"), `{"standaloneEnabled":true}`)
 	w.succeed("ask", "when is high water")
 	w.tool("codex_standalone_web", object{"urls": []string{"https://example.org/zqx"}})
-	contains(t, w.tool("search", searchOf("high water", "library")).text(), "Answered by Codex", "example.org/zqx")
+	contains(t, w.tool("search", searchFor("high water", "library")).text(), "Answered by Codex", "example.org/zqx")
 	contains(t, w.succeed("library", "export"), "### when is high water", "Drawn from [1]")
 	w.succeed("library", "clear", "--yes")
 	if left, _ := filepath.Glob(filepath.Join(w.dataDir(), "codex*")); len(left) > 0 {
@@ -305,7 +301,7 @@ func TestLibraryCommandsListExportAndClear(t *testing.T) {
 	t.Parallel()
 	w, site := libraryWorld(t), startAlmanac(t)
 	contains(t, w.succeed("library"), "empty")
-	w.tool("search", searchOf("agents words", "brave"), "--session", "0199")
+	w.tool("search", searchFor("agents words", "brave"), "--session", "0199")
 	w.succeed("fetch", site.URL)
 	w.pinNow(library.Item{Pinned: library.PinnedPage, URL: site.URL, Note: "my remark"})
 	contains(t, w.succeed("library", "list"), "general", "yours, current", "agent-1", "agents words", "library.db")

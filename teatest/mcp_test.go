@@ -10,11 +10,9 @@ import (
 	"sync/atomic"
 	"syscall"
 	"testing"
-	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"forage/providers/wire"
 	"forage/teatest/fake"
 )
 
@@ -124,12 +122,15 @@ func TestMCPFollowsChangedSettings(t *testing.T) {
 func TestMCPCancellationAndSignalsEndTheRequestUnderWay(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
-	w.setenv("FORAGE_ALLOW_HOSTS=127.0.0.1")
+	// A silent Codex stream is given longer than any wait here, so only the interruption can end it.
+	backend := fake.NewCodex(t)
+	backend.SignIn(w.agentDir())
+	w.setenv(backend.Env()...)
 	var open atomic.Int32
-	page := w.web.Site.Handle("/slow", func(_ http.ResponseWriter, r *http.Request) {
+	backend.OnQuery("slow", func(out http.ResponseWriter, r *http.Request) {
 		open.Add(1)
 		defer open.Add(-1)
-		<-r.Context().Done()
+		fake.CodexStream(fake.CodexDelta("Well"), make(chan struct{}))(out, r)
 	})
 	client := w.mcp(nil, "")
 	interrupt := func(stop func(cancel func())) error {
@@ -137,16 +138,12 @@ func TestMCPCancellationAndSignalsEndTheRequestUnderWay(t *testing.T) {
 		defer cancel()
 		ended := make(chan error, 1)
 		go func() {
-			_, err := client.CallTool(ctx, &mcp.CallToolParams{Name: "fetch", Arguments: object{"url": page, "providers": []string{"direct"}}})
+			_, err := client.CallTool(ctx, &mcp.CallToolParams{Name: "codex_search", Arguments: object{"queries": []string{"slow"}}})
 			ended <- err
 		}()
 		eventually(t, func() error { return lacking(fmt.Sprint("open: ", open.Load()), "open: 1") })
-		started := time.Now()
 		stop(cancel)
 		eventually(t, func() error { return lacking(fmt.Sprint("open: ", open.Load()), "open: 0") })
-		if time.Since(started) > wire.Deadline*2/3 {
-			t.Error("the request ran on to its own deadline")
-		}
 		return <-ended
 	}
 	if err := interrupt(func(cancel func()) { cancel() }); !errors.Is(err, context.Canceled) {

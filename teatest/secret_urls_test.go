@@ -79,7 +79,7 @@ func TestSearchResultFallsBackToAHostedReader(t *testing.T) {
 	w := newKeylessWorld(t)
 	url := w.closedPage("/closed")
 	w.web.SetHits(fake.Hit{Title: "Closed", URL: url})
-	w.tool("search", searchOf("tides", "auto"), "--session", "another")
+	w.tool("search", searchFor("tides", "auto"), "--session", "another")
 	for _, added := range []string{"?token=abc123", "?mc_eid=abc123", "#/share/KEY", "/more"} {
 		contains(t, w.run("fetch", url+added).stderr, "would see the URL")
 	}
@@ -93,7 +93,7 @@ func TestWithHistoryOffOnlyTheProcessThatSearchedFallsBack(t *testing.T) {
 	w.write(w.configPath(), `{"library":{"history":false}}`)
 	url, agent := w.closedPage("/closed"), w.resident()
 	w.web.SetHits(fake.Hit{Title: "Closed", URL: url})
-	agent.call("search", searchOf("tides", "auto"))
+	agent.call("search", searchFor("tides", "auto"))
 	contains(t, w.run("fetch", url).stderr, "would see the URL")
 	contains(t, agent.call("fetch", fetchOf(url)).text(), "Read from afar.")
 }
@@ -103,7 +103,7 @@ func TestLibrarysOwnResultIsNotPassedOn(t *testing.T) {
 	w := newKeylessWorld(t)
 	url, agent := w.public(w.web.Site.Serve("/d/KEY", "text/plain", "Quarterly figures.")), w.resident()
 	agent.call("fetch", fetchOf(url))
-	contains(t, agent.call("search", searchOf("quarterly", "library")).text(), url)
+	contains(t, agent.call("search", searchFor("quarterly", "library")).text(), url)
 	w.closedPage("/d/KEY")
 	contains(t, agent.call("fetch", fetchOf(url, "fresh", true)).text(), "would see the URL")
 	w.wantHostedFetches()
@@ -163,7 +163,7 @@ func TestCredentialInAURLStaysWithThePerson(t *testing.T) {
 	excludes(t, a.screen(), signature)
 	w.succeed("fetch", "--fresh", url)
 
-	found := w.tool("search", searchOf("quarterly figures", "library"), "--session", "another")
+	found := w.tool("search", searchFor("quarterly figures", "library"), "--session", "another")
 	address := regexp.MustCompile(`forage://library/\d+`).FindString(found.text())
 	read := w.tool("fetch", fetchOf(address), "--session", "another")
 	contains(t, read.text(), "Quarterly figures")
@@ -176,7 +176,7 @@ func TestCredentialInAURLStaysWithThePerson(t *testing.T) {
 	shown = append(shown, w.succeed("search", "-p", "library", "quarterly"), w.succeed("search", "-p", "library", "quarterly", "--find", "nine"))
 	contains(t, w.tool("fetch", fetchOf(address+"#totals")).text(), "Nine.")
 	excludes(t, strings.Join(shown, "\n"), signature)
-	contains(t, w.tool("search", searchOf(signature, "library")).text(), "No results")
+	contains(t, w.tool("search", searchFor(signature, "library")).text(), "No results")
 
 	w.web.Site.Serve("/report", "text/plain", "Revised.")
 	a = w.terminal(80, 24, binary(t), "open", address)

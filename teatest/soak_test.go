@@ -58,9 +58,32 @@ func TestSoak(t *testing.T) {
 	if end.liveMB > warm.liveMB+12 {
 		t.Error("memory has grown")
 	}
-	excludes(t, dump, "forage/engine.run[", "forage/engine/tool.Run(")
+	if left := leftOverCalls(dump); len(left) > 0 {
+		t.Errorf("goroutines outlived their calls: %q", left)
+	}
 	if s.endings["ok"] < total/4 || s.endings["cancelled"] == 0 || s.endings["bug"] > 0 {
 		t.Error("the mix of endings is wrong")
+	}
+}
+
+// leftOverCalls lists the functions in a dump of goroutines that work for a call. Going by package, it outlasts any renaming.
+func leftOverCalls(dump string) []string {
+	return regexp.MustCompile(`(?m)^forage/(?:engine|engine/tool|codex|providers[/\w]*)\..*`).FindAllString(dump, -1)
+}
+
+func TestACallUnderWayShowsInADump(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.setenv("GOTRACEBACK=all")
+	service, stderr := w.web.Service(stallingService), filepath.Join(w.home, "stderr")
+	service.Next(fake.Stall)
+	r := w.residentWith(func(command *exec.Cmd) { command.Stderr, _ = os.Create(stderr) })
+	r.send(object{"id": 1, "name": "search", "arguments": searchFor("tides", stallingService)})
+	eventually(t, func() error { return lacking(fmt.Sprint("requests: ", len(service.Requests())), "requests: 1") })
+	_ = r.command.Process.Signal(syscall.SIGQUIT)
+	r.wait()
+	if dump := w.read(stderr); len(leftOverCalls(dump)) == 0 {
+		t.Errorf("no call shows in:\n%s", dump)
 	}
 }
 

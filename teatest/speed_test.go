@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -123,17 +125,72 @@ func BenchmarkOpeningTheApp(b *testing.B) {
 		}
 		b.Run(fmt.Sprint("pages=", pages), func(b *testing.B) {
 			for b.Loop() {
-				command := w.command("library")
-				terminal, err := pty.StartWithSize(command, &pty.Winsize{Cols: 160, Rows: 45})
-				if err != nil {
-					b.Fatal(err)
-				}
-				listed, _ := regexp.MatchReader(fmt.Sprintf("Table-%d-of-tides", pages), bufio.NewReader(terminal))
-				_, _, _ = command.Process.Kill(), command.Wait(), terminal.Close()
-				if !listed {
-					b.Fatal("the page was not listed")
-				}
+				w.startUntilShown(fmt.Sprintf("Table-%d-of-tides", pages), "library")
 			}
 		})
+	}
+}
+
+// BenchmarkIdleApp counts the times that an idle app's threads wake, as Linux records them. One that never wakes uses no CPU.
+func BenchmarkIdleApp(b *testing.B) {
+	need(b, "/proc/self/task")
+	term := newWorld(b).terminal(80, 24, binary(b), "open", "tides")
+	term.see("5 results")
+	term.press("Enter")
+	term.see("High water at harbour 1", "n next")
+	threads := fmt.Sprintf("/proc/%d/task/*/status", term.panePID())
+	wakes := func() (total int) {
+		files, _ := filepath.Glob(threads)
+		for _, file := range files {
+			status, _ := os.ReadFile(file)
+			_, rest, _ := strings.Cut(string(status), "\nvoluntary_ctxt_switches:")
+			var count int
+			_, _ = fmt.Sscan(rest, &count)
+			total += count
+		}
+		return total
+	}
+	time.Sleep(5 * time.Second) // for the last writes to end
+	before := wakes()
+	for b.Loop() {
+		time.Sleep(time.Second)
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(float64(wakes()-before)/float64(b.N), "wakes/s")
+}
+
+// BenchmarkOneCallSearch is a whole process that searches, with a new query each time, and records that in the library.
+func BenchmarkOneCallSearch(b *testing.B) {
+	w := newWorld(b)
+	for calls := 0; b.Loop(); calls++ {
+		contains(b, w.tool("search", searchFor(fmt.Sprint("tides ", calls), "tavily")).text(), "5 results via tavily")
+	}
+}
+
+// BenchmarkOpeningALargePage times the binary on a terminal, from its start until it shows the top of 5 MiB of Markdown.
+func BenchmarkOpeningALargePage(b *testing.B) {
+	w := newWorld(b)
+	w.setenv("TERM=screen")
+	const section = "## Tides\n\nEbb and flow follow the *moon*, as [the tables](tables.md) and `tide_at(hour)` show.\n\n- High water\n- Low water\n\n"
+	url := w.web.Site.Serve("/large.md", "text/markdown", "Top-of-the-page\n\n"+strings.Repeat(section, 5<<20/len(section)))
+	for b.Loop() {
+		b.StopTimer()
+		_ = os.RemoveAll(w.dataDir())
+		b.StartTimer()
+		w.startUntilShown("Top-of-the-page", "open", url)
+	}
+}
+
+// startUntilShown runs the binary on a terminal until it has drawn a word.
+func (w *world) startUntilShown(word string, args ...string) {
+	command := w.command(args...)
+	terminal, err := pty.StartWithSize(command, &pty.Winsize{Cols: 160, Rows: 45})
+	if err != nil {
+		w.t.Fatal(err)
+	}
+	shown, _ := regexp.MatchReader(word, bufio.NewReader(terminal))
+	_, _, _ = command.Process.Kill(), command.Wait(), terminal.Close()
+	if !shown {
+		w.t.Fatal(word, " was not shown")
 	}
 }

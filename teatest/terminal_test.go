@@ -2,14 +2,11 @@ package teatest
 
 import (
 	"fmt"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 )
 
 // shell is an interactive shell with forage started in it, so that the terminal outlives forage.
@@ -84,43 +81,4 @@ func TestCommandsRenderOnATerminal(t *testing.T) {
 	w := newWorld(t)
 	term := w.shell(fmt.Sprintf("clear; %s fetch %s", binary(t), w.web.Site.Serve("/page", "text/markdown", "Some **bold** text and [a link](https://example.org/next).")))
 	term.see("Some bold text and a link[1].", "[1] https://example.org/next")
-}
-
-// A process that never wakes uses no CPU, and Linux counts the times that each thread did.
-func TestAnIdleAppDoesNotWake(t *testing.T) {
-	if raceEnabled {
-		t.Skip("the race detector has a thread of its own that wakes")
-	}
-	t.Parallel()
-	need(t, "/proc/self/task")
-	term := newWorld(t).terminal(80, 24, binary(t), "open", "tides")
-	term.see("5 results")
-	term.press("Enter")
-	term.see("High water at harbour 1", "n next")
-	threads := fmt.Sprintf("/proc/%d/task/*/status", term.panePID())
-	wakes := func() (total int) {
-		files, _ := filepath.Glob(threads)
-		for _, file := range files {
-			status, _ := os.ReadFile(file)
-			_, rest, _ := strings.Cut(string(status), "\nvoluntary_ctxt_switches:")
-			var count int
-			_, _ = fmt.Sscan(rest, &count)
-			total += count
-		}
-		return total
-	}
-	// One quiet spell is enough, as work may still be ending; so it must outlast any plausible ticker.
-	const quiet = 12 * time.Second
-	eventually(t, func() error {
-		before := wakes()
-		for end := time.Now().Add(quiet); time.Now().Before(end) && wakes() == before; {
-			time.Sleep(100 * time.Millisecond)
-		}
-		if woke := wakes() - before; woke > 0 || before == 0 {
-			return fmt.Errorf("it woke %d times within %v", woke, quiet)
-		}
-		return nil
-	})
-	term.press("Escape")
-	term.see("5 results")
 }

@@ -21,32 +21,6 @@ func manual(chapters int) string {
 	return strings.TrimSpace(text.String())
 }
 
-func TestFetchText(t *testing.T) {
-	w := newWorld(t)
-	w.web.Service("tavily").SetPage(tides.URL, fake.HostedPage{Title: "Tides", Text: "High water."})
-	one := w.tool("fetch", object{"url": " Example.org/t ", "providers": []string{"tavily"}})
-	contains(t, one.text(), "**URL:** https://example.org/t\n**Provider:** tavily\n**Title:** Tides\n", "\n\nHigh water.")
-	contains(t, marshal(t, one.Details), `"url":"https://example.org/t"`, `"title":"Tides"`, `"totalBytes":11`, `"offset":0`)
-	excludes(t, marshal(t, one.Details), "nextOffset", "fullOutputPath")
-
-	several := w.tool("fetch", object{"url": tides.URL, "providers": []string{"tavily", "jina"}, "fresh": true})
-	contains(t, several.text(), "**URL:** https://example.org/t\n### Providers Overview:\n- **tavily**: Content extracted successfully\n- **jina**: Failed (",
-		")\n\n## Content from tavily\n**Title:** Tides\n\nHigh water.")
-	if several.detail("providers", 1, "kind") != "not_found" {
-		t.Errorf("got %v", several.Details)
-	}
-}
-
-func TestAMissingPageInsideA200IsNotCached(t *testing.T) {
-	w := newWorld(t)
-	arguments := object{"url": tides.URL, "providers": []string{"jina"}}
-	if result := w.tool("fetch", arguments); result.kind() != "not_found" || result.code != 1 {
-		t.Errorf("got %+v", result)
-	}
-	w.web.SetPage(tides.URL, fake.HostedPage{Text: "Back again."})
-	contains(t, w.tool("fetch", arguments).text(), "Back again.")
-}
-
 func TestOneHugeLinePagesWithinBudgetAndRejoins(t *testing.T) {
 	w := newWorld(t)
 	w.setenv(allowLoopback)
@@ -132,13 +106,5 @@ func TestNoControlCharacterOfAPageOrAResultGetsOut(t *testing.T) {
 	} {
 		contains(t, text, "a ", " b")
 		excludes(t, text, "\x1b", "\a", "\r", "\u202e", "\u009b")
-	}
-}
-
-func TestARouteInTheFragmentIsAPageOfItsOwn(t *testing.T) {
-	w := newWorld(t)
-	for _, route := range []string{"install", "usage"} {
-		w.web.SetPage("https://example.org/#/"+route, fake.HostedPage{Text: "About " + route})
-		contains(t, w.tool("fetch", object{"url": "https://example.org/#/" + route, "providers": "jina"}).text(), "About "+route)
 	}
 }

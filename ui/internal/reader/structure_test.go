@@ -211,3 +211,10 @@ func TestAJumpNamesTheSectionAndPageOfItsTargetNotOfTheRowsAbove(t *testing.T) {
 	equal(t, "section once the target is out of view", h.Section(), "Before")
 	wantPage(h, 1, 2)
 }
+
+func TestPreformattedHTMLIsCodeAndACommentIsHidden(t *testing.T) {
+	view := show(t, "<pre><code>\n# x\n\na[b](c) &lt; Vec<T>\n</code></pre>\n\n<!--\n\n# hidden\n--> After", 40, 10).View()
+	if got := strings.Join(strings.Fields(ansi.Strip(view)), " "); got != "# x a[b](c) < Vec<T> After" {
+		t.Errorf("got %q", got)
+	}
+}
