@@ -2,6 +2,7 @@
 package clean
 
 import (
+	"encoding/binary"
 	"regexp"
 	"strings"
 	"unicode"
@@ -29,7 +30,7 @@ func Unsafe(r rune) bool {
 
 // Text returns s as valid UTF-8 with LF line ends and no escape sequence or unsafe character.
 func Text(s string) string {
-	if utf8.ValidString(s) && !strings.ContainsFunc(s, Unsafe) {
+	if isSafe(s) {
 		return s
 	}
 	s = strings.ReplaceAll(strings.ToValidUTF8(s, "\ufffd"), "\r\n", "\n")
@@ -45,6 +46,30 @@ func Text(s string) string {
 		}
 		return r
 	}, s)
+}
+
+// isSafe passes over ASCII eight bytes at a time, since every page comes through here more than once.
+func isSafe(s string) bool {
+	for i := 0; i < len(s); {
+		if i+8 <= len(s) && isPrintable(binary.LittleEndian.Uint64([]byte(s[i:i+8]))) {
+			i += 8
+			continue
+		}
+		r, size := utf8.DecodeRuneInString(s[i:])
+		if Unsafe(r) || r == utf8.RuneError && size == 1 {
+			return false
+		}
+		i += size
+	}
+	return true
+}
+
+// isPrintable reports eight bytes that are each a line end, or from the space to the tilde.
+func isPrintable(word uint64) bool {
+	const ones, tops = 0x0101010101010101, 0x8080808080808080
+	// Adding to an ASCII byte sets its top bit from some value on, and never carries into the next byte.
+	fromSpace, pastTilde, notNewline := word+(0x80-' ')*ones, word+ones, (word^'\n'*ones)+0x7f*ones
+	return (word|pastTilde|notNewline&^fromSpace)&tops == 0
 }
 
 // Line is Text for one-line fields: trimmed, with each run of white space as one space.

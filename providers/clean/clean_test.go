@@ -53,3 +53,15 @@ func FuzzText(f *testing.F) {
 		}
 	})
 }
+
+func TestEveryByteIsJudgedAlikeWhereverItStands(t *testing.T) {
+	for c := range 256 {
+		for at := range 16 {
+			text := []byte("ab cd\nef~gh ijklmn")
+			text[at] = byte(c)
+			if want := utf8.Valid(text) && !strings.ContainsFunc(string(text), Unsafe); isSafe(string(text)) != want {
+				t.Fatalf("%q: want %v", text, want)
+			}
+		}
+	}
+}

@@ -147,6 +147,8 @@ func scanParagraph(text string, at, end int) (Kind, int) {
 	for end+1 < len(text) {
 		line := lineAt(text, end+1)
 		switch {
+		case blank(line):
+			return kind, end
 		case kind == Paragraph && underlines(line):
 			return Header, end + len(line) + 1
 		case kind == Paragraph && DividesTable(line):
@@ -154,7 +156,7 @@ func scanParagraph(text string, at, end int) (Kind, int) {
 				return Paragraph, previous - 1
 			}
 			kind = Table
-		case blank(line) || interrupts(line):
+		case interrupts(line):
 			return kind, end
 		}
 		previous, end = end+1, end+len(line)+1
@@ -185,6 +187,8 @@ func KindOf(line string) Kind {
 		return Paragraph
 	case indent >= 4:
 		return Indented
+	case rest[0]|0x20 >= 'a' && rest[0]|0x20 <= 'z':
+		return Paragraph
 	case rest[0] == '>':
 		return Quote
 	case hashes(rest) > 0:

@@ -106,22 +106,41 @@ func Apply(text string, edits []Edit) string {
 
 // RewriteTargets gives the text with the target of each link, image, reference and tag as rewrite writes it.
 func (d *Document) RewriteTargets(rewrite func(written string) string) string {
-	var edits []Edit
-	for _, span := range d.Spans() {
-		if span.Target.Len() == 0 || span.Kind == SpanAutolink {
+	var out strings.Builder
+	var spans []Span
+	copied := 0
+	for block := range d.BlocksFrom(0) {
+		if strings.IndexByte(block.Text, ']') < 0 && strings.IndexByte(block.Text, '<') < 0 {
 			continue
 		}
-		written := span.Target.Of(d.Text)
-		edit := Edit{span.Target, rewrite(written)}
-		if edit.With == written {
-			continue
+		spans = appendSpans(spans[:0], block, 0)
+		// The target of a link comes after that of an image in its label.
+		slices.SortFunc(spans, func(a, b Span) int { return a.Target.Start - b.Target.Start })
+		for _, span := range spans {
+			target := span.Target
+			if target.Len() == 0 || span.Kind == SpanAutolink || target.Start < copied {
+				continue
+			}
+			rewritten := rewrite(target.Of(d.Text))
+			if rewritten == target.Of(d.Text) {
+				continue
+			}
+			if d.Text[target.Start-1] == '<' && byteAt(d.Text, target.End) == '>' {
+				target = Range{target.Start - 1, target.End + 1}
+			}
+			if copied == 0 {
+				out.Grow(len(d.Text) * 3 / 2)
+			}
+			out.WriteString(d.Text[copied:target.Start])
+			out.WriteString(rewritten)
+			copied = target.End
 		}
-		if d.Text[edit.Start-1] == '<' && byteAt(d.Text, edit.End) == '>' {
-			edit.Range = Range{edit.Start - 1, edit.End + 1}
-		}
-		edits = append(edits, edit)
 	}
-	return Apply(d.Text, edits)
+	if copied == 0 {
+		return d.Text
+	}
+	out.WriteString(d.Text[copied:])
+	return out.String()
 }
 
 // QualifyFragments puts a page's address before each target that is only a #fragment, for a text that leaves its page.

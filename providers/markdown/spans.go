@@ -113,7 +113,7 @@ func appendInline(spans []Span, prose string, offset int) []Span {
 	s := inlineScanner{text: prose, spans: spans}
 	s.scan()
 	added := s.spans[len(spans):]
-	slices.SortStableFunc(added, func(a, b Span) int { return a.Start - b.Start })
+	slices.SortFunc(added, func(a, b Span) int { return a.Start - b.Start })
 	moveSpans(added, func(at int) int { return offset + at })
 	return s.spans
 }

@@ -213,8 +213,8 @@ func BenchmarkHostile(b *testing.B) {
 }
 
 func TestEveryKindOfTargetIsRewritten(t *testing.T) {
-	const text = "[a](u) ![b](<u v> \"t\") <code><a href=\"u\">c</a></code>\n[not]: one\n\n[d]:\n  u\n[e[f]]: x\n[g]: <u> 'h'"
-	const want = "[a](U) ![b](U \"t\") <code><a href=\"U\">c</a></code>\n[not]: one\n\n[d]:\n  U\n[e[f]]: x\n[g]: U 'h'"
+	const text = "[![a](u)](u) ![b](<u v> \"t\") <code><a href=\"u\">c</a></code>\n[not]: one\n\n[d]:\n  u\n[e[f]]: x\n[g]: <u> 'h'"
+	const want = "[![a](U)](U) ![b](U \"t\") <code><a href=\"U\">c</a></code>\n[not]: one\n\n[d]:\n  U\n[e[f]]: x\n[g]: U 'h'"
 	if got := Parse(text).RewriteTargets(func(string) string { return "U" }); got != want {
 		t.Errorf("got %q", got)
 	}

@@ -47,6 +47,7 @@ func (r reported) Unwrap() error { return r.error }
 
 // Run carries out a command line and returns the exit code.
 func Run(args []string) int {
+	keepHeapFloor()
 	ctx, stop := cancelOnSignal()
 	defer stop()
 	p := &program{engine: engine.New(settings.Env{}), stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}

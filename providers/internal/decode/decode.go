@@ -4,6 +4,7 @@ package decode
 
 import (
 	"bytes"
+	"encoding/binary"
 	"encoding/xml"
 	"io"
 	"slices"
@@ -34,9 +35,15 @@ func Text(body []byte, contentType string) []byte {
 
 // toUTF8 shows the library what may declare an encoding, and then the first of the rest that is not ASCII.
 func toUTF8(body []byte, contentType string, declarations, rest []byte) []byte {
-	rest = bytes.TrimLeftFunc(rest, func(r rune) bool { return r <= unicode.MaxASCII })
-	// The line end keeps the last character, which the library would drop as a partial one.
-	sample := slices.Concat(declarations, rest[:min(len(rest), window)], []byte("\n"))
+	for len(rest) >= 8 && binary.LittleEndian.Uint64(rest)&0x8080808080808080 == 0 { // eight bytes of ASCII
+		rest = rest[8:]
+	}
+	for len(rest) > 0 && rest[0] <= unicode.MaxASCII {
+		rest = rest[1:]
+	}
+	// The "é" has plain ASCII taken for UTF-8, which needs no decoding. The line end keeps the last
+	// character, which the library would drop as a partial one.
+	sample := slices.Concat(declarations, rest[:min(len(rest), window)], []byte("é\n"))
 	if encoding, name, _ := charset.DetermineEncoding(sample, contentType); name != "utf-8" {
 		body, _ = encoding.NewDecoder().Bytes(body) // it replaces what it cannot decode
 	}

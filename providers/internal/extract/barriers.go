@@ -39,16 +39,16 @@ var (
 )
 
 // forwards reports a page that only sends its reader on to another.
-func forwards(page *normalise.Tree) bool {
+func forwards(page *normalise.Parsed) bool {
 	return page.Refresh != nil && dom.Size(page.Body, thinPage) < thinPage && normalise.ProseIn(page.Body) < shortProse && !isAnubis(page)
 }
 
-func isAnubis(page *normalise.Tree) bool {
+func isAnubis(page *normalise.Parsed) bool {
 	return anubisScript().MatchString(strings.Join(page.Scripts, " ")) || anubisTitle().MatchString(page.Title) && len(page.Scripts) > 0 && len(page.Types) == 0
 }
 
 // barrier tells when a thin page stands in for the real one, which another provider may still reach.
-func barrier(page *normalise.Tree) error {
+func barrier(page *normalise.Parsed) error {
 	body, host := page.Body, page.Address.Host
 	size := dom.Size(body, thinPage)
 	if size >= thinPage {

@@ -19,7 +19,7 @@ var (
 )
 
 // hollow fails for content that is only a title, a placeholder or a request for consent.
-func hollow(page *normalise.Tree, content *html.Node, full bool) error {
+func hollow(page *normalise.Parsed, content *html.Node, full bool) error {
 	if dom.Size(content, thinPage) >= thinPage || dom.Holds(content, atom.Pre, atom.Table) ||
 		normalise.ProseIn(content) >= shortProse && !strings.Contains(strings.ToLower(dom.Text(content)), "cookie") {
 		return nil

@@ -62,7 +62,7 @@ func RenderHTML(ctx context.Context, markup string, address *url.URL) (Result, e
 	return write(ctx, page, page.Body)
 }
 
-func parse(ctx context.Context, markup string, address *url.URL, xhtml bool) (*normalise.Tree, error) {
+func parse(ctx context.Context, markup string, address *url.URL, xhtml bool) (*normalise.Parsed, error) {
 	page, err := normalise.Parse(ctx, markup, address, xhtml)
 	if errors.Is(err, normalise.ErrTooDeep) {
 		err = wire.Fail(wire.Schema, "The page's HTML is nested over 512 deep, too deep to read. Try another provider.")
@@ -73,7 +73,7 @@ func parse(ctx context.Context, markup string, address *url.URL, xhtml bool) (*n
 func isHidden(n *html.Node) bool { return dom.HasAttr(n, "hidden") }
 
 // selectContent removes all but the content from the page's body, and returns what the reader should know of that.
-func selectContent(ctx context.Context, page *normalise.Tree, source Source) (notes []string, err error) {
+func selectContent(ctx context.Context, page *normalise.Parsed, source Source) (notes []string, err error) {
 	split, err := blocks.Split(ctx, page)
 	if err != nil {
 		return nil, err
@@ -108,7 +108,7 @@ func notesOn(a selection.Account) []string {
 	return nil
 }
 
-func write(ctx context.Context, page *normalise.Tree, content *html.Node) (Result, error) {
+func write(ctx context.Context, page *normalise.Parsed, content *html.Node) (Result, error) {
 	written, err := render.Markdown(ctx, content, page.Address, page.Base)
 	return Result{Title: clean.Line(dom.CleanText(page.Title)), Text: written.Text, Anchors: written.Anchors, Definitions: written.Definitions}, err
 }

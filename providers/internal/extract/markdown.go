@@ -40,6 +40,9 @@ func tidyMarkdown(text string, address *url.URL, root string) string {
 // withoutImports drops the statements with which MDX loads its components.
 func withoutImports(text string) string {
 	const longest = 2000
+	if !strings.HasPrefix(text, "import") && !strings.Contains(text, "\nimport") {
+		return text
+	}
 	var edits []markdown.Edit
 	for block := range markdown.Blocks(text) {
 		for at := block.Offset; at < block.End() && strings.HasPrefix(text[at:], "import"); {

@@ -102,7 +102,7 @@ func (p *Body) IsNumbered(block int) bool {
 }
 
 // Split cuts a page into blocks. It fails only when ctx ends.
-func Split(ctx context.Context, source *normalise.Tree) (*Body, error) {
+func Split(ctx context.Context, source *normalise.Parsed) (*Body, error) {
 	elements, size := 1, dom.Size(source.Body, 1<<30)
 	dom.Walk(source.Body, func(n *html.Node) bool {
 		if dom.IsBlock(n) {

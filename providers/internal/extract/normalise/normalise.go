@@ -21,8 +21,8 @@ import (
 // ErrTooDeep is the parser's one objection to a page.
 var ErrTooDeep = errors.New("the HTML is nested over 512 deep")
 
-// Tree is a normalised page.
-type Tree struct {
+// Parsed is a normalised page.
+type Parsed struct {
 	Facts
 	Body *html.Node
 	// Documentation is the part of Body that a known documentation generator marks as content, or nil.
@@ -32,7 +32,7 @@ type Tree struct {
 }
 
 // Parse normalises the page at address. xhtml says that it was served as XML.
-func Parse(ctx context.Context, markup string, address *url.URL, xhtml bool) (*Tree, error) {
+func Parse(ctx context.Context, markup string, address *url.URL, xhtml bool) (*Parsed, error) {
 	if xhtml || strings.HasPrefix(markup, "<?xml") {
 		markup = closeEmptyTags(markup)
 	}
@@ -45,7 +45,7 @@ func Parse(ctx context.Context, markup string, address *url.URL, xhtml bool) (*T
 		return nil, ErrTooDeep
 	}
 	found := survey(root, address)
-	page := &Tree{Facts: found.Facts, Body: dom.Find(root, dom.Tag(atom.Body, atom.Frameset))}
+	page := &Parsed{Facts: found.Facts, Body: dom.Find(root, dom.Tag(atom.Body, atom.Frameset))}
 	dom.Recast(page.Body, atom.Body)
 	placeStreamedParts(found.byID)
 	page.Documentation = found.generator().content(root)

@@ -11,7 +11,7 @@ const minBareBase64 = 4096
 
 // WithoutBinary replaces data URIs and long runs of base64 with a note of their size.
 func WithoutBinary(text string) string {
-	if len(text) < minBareBase64 && !strings.Contains(text, ";base64,") {
+	if !hasLongRun(text) && !strings.Contains(text, ";base64,") {
 		return text
 	}
 	var out strings.Builder
@@ -32,6 +32,17 @@ func WithoutBinary(text string) string {
 		return text
 	}
 	return out.String() + text[copied:]
+}
+
+// hasLongRun is false for a text with a space in every stretch that could be bare base64.
+func hasLongRun(text string) bool {
+	const step = minBareBase64 / 2
+	for ; len(text) >= step; text = text[step:] {
+		if strings.IndexByte(text[:step], ' ') < 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // base64End follows a run over line ends, real or escaped, as long as its lines are full ones.

@@ -16,14 +16,21 @@ const maxLinkBytes = wire.MaxBody
 type Links struct {
 	base *url.URL
 	// page is the page's own address, without a fragment.
-	page  string
-	spent int
+	page string
+	// site and folder are what the plainest references are joined to. They are empty for a base that is not on the web.
+	site, folder string
+	spent        int
 }
 
 // NewLinks is for the page at address, whose references are relative to base.
 func NewLinks(address, base *url.URL) *Links {
 	page, _, _ := strings.Cut(address.String(), "#")
-	return &Links{base: base, page: page}
+	l := &Links{base: base, page: page}
+	if base.Scheme == "http" || base.Scheme == "https" {
+		l.site = strings.TrimSuffix(base.ResolveReference(&url.URL{Path: "/"}).String(), "/")
+		l.folder = base.ResolveReference(&url.URL{Path: "./"}).String()
+	}
+	return l
 }
 
 // Resolve gives an absolute target, a fragment of this page, or nothing for a place where a reader cannot go.
@@ -35,6 +42,14 @@ func (l *Links) Resolve(reference string) string {
 	}
 	if reference == "" || reference == "#" || l.spent > maxLinkBytes || strings.HasPrefix(reference, "data:") {
 		return ""
+	}
+	if l.site != "" && isPlainPath(reference) {
+		address := l.folder + reference
+		if reference[0] == '/' {
+			address = l.site + reference
+		}
+		l.spent += len(address)
+		return markdown.Target(address)
 	}
 	target, err := url.Parse(dom.CleanText(reference))
 	if err != nil {
@@ -58,3 +73,13 @@ func (l *Links) Resolve(reference string) string {
 }
 
 func isUnusual(r rune) bool { return r <= '#' || r > '~' || strings.ContainsRune(`()<>\`+"`", r) }
+
+// isPlainPath reports a reference that needs no parsing: it has no scheme, host, query, fragment, escape or dot segment.
+func isPlainPath(reference string) bool {
+	for _, c := range []byte(reference) {
+		if isLetter := c|0x20 >= 'a' && c|0x20 <= 'z'; !isLetter && (c < '-' || c > '9') && c != '_' {
+			return false
+		}
+	}
+	return reference[0] != '.' && !strings.Contains(reference, "//") && !strings.Contains(reference, "/.")
+}
