@@ -6,6 +6,8 @@ import (
 	"unicode"
 )
 
+const maxHeadingLines = 3
+
 var (
 	sectionNumber = pattern(`^((\d{1,2}|[A-Z])(\.\d{1,3})+\.?|\d{1,2}\.?|[IVX]{1,5}\.|[A-Z]\.) +\S`)
 	// divisionLabel is a line such as "Chapter 3", above the chapter's title.
