@@ -159,7 +159,10 @@ func lookupCommand(name string, fields object) command {
 }
 
 func (a Open) Check() error {
-	return cmp.Or(checkTarget(a.URL), checkCount("lineno", *cmp.Or(a.Line, new(0))))
+	if a.Line == nil {
+		return checkTarget(a.URL)
+	}
+	return cmp.Or(checkTarget(a.URL), checkCount("lineno", *a.Line))
 }
 
 func (a Find) Check() error {
@@ -197,7 +200,7 @@ var offsetPattern = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(?i:UTC|GMT)? ?([+-]?)(0?[0-9]|1[0-4])(?::?([0-5][0-9]))?$`)
 })
 
-// utcOffset spells +3, 0530 or UTC-8 as the backend does; it is empty for anything else.
+// utcOffset formats +3, 0530 or UTC-8 as the backend does; it is empty for anything else.
 func utcOffset(typed string) string {
 	match := offsetPattern().FindStringSubmatch(strings.TrimSpace(typed))
 	if match == nil {
@@ -240,7 +243,7 @@ func checkTarget(typed string) error {
 	return err
 }
 
-// parseTarget gives a ref as it is, and a URL in its one spelling. Codex is a hosted service,
+// parseTarget gives a ref as it is, and a URL normalised. Codex is a hosted service,
 // so it is never told a private address.
 func parseTarget(typed string) (string, error) {
 	if typed = strings.TrimSpace(typed); pagetext.IsRef(typed) {

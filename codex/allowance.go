@@ -11,7 +11,7 @@ import (
 	"forage/providers/clean"
 )
 
-// Allowance is what is left of the plan, as told with an answer. The zero value is "not told".
+// Allowance is what is left of the plan, from an answer's headers. The zero value means unknown.
 type Allowance struct {
 	windows []allowanceWindow
 	credits string
@@ -79,17 +79,18 @@ func formatDuration(length time.Duration) string {
 		return length.String()
 	}
 	minutes := int(length.Round(time.Minute).Minutes())
-	large, small, units := minutes/60, minutes%60, "hm"
-	if large >= 24 {
-		large, small, units = large/24, large%24, "dh"
-	}
+	hours := minutes / 60
 	switch {
-	case large == 0:
-		return fmt.Sprintf("%dm", small)
-	case small == 0:
-		return fmt.Sprintf("%d%c", large, units[0])
+	case hours == 0:
+		return fmt.Sprintf("%dm", minutes)
+	case hours < 24 && minutes%60 == 0:
+		return fmt.Sprintf("%dh", hours)
+	case hours < 24:
+		return fmt.Sprintf("%dh %dm", hours, minutes%60)
+	case hours%24 == 0:
+		return fmt.Sprintf("%dd", hours/24)
 	}
-	return fmt.Sprintf("%d%c %d%c", large, units[0], small, units[1])
+	return fmt.Sprintf("%dd %dh", hours/24, hours%24)
 }
 
 func formatResetTime(at time.Time) string {

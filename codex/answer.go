@@ -88,7 +88,7 @@ var trackingParameter = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`([?&])utm_source=openai&|[?&]utm_source=openai([^\w.%+-]|\.\s|\.?$)`)
 })
 
-// Tidy makes the backend's text ours: no marker, tracking parameter, control character or token.
+// Tidy strips markers, tracking parameters, control characters and secrets from the backend's text.
 func Tidy(text string) string {
 	text = wire.Redact(marker.Strip(clean.Text(text)))
 	if strings.Contains(text, "utm_source=openai") {

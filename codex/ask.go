@@ -35,11 +35,6 @@ type Progress struct {
 
 type object = map[string]any
 
-// Ask has Codex search the web and answer one query. Progress is called in order, from this goroutine.
-func (c *Conn) Ask(ctx context.Context, query string, options Options, progress func(Progress)) (Answer, error) {
-	return c.Continue(ctx, Conversation{}, query, options, progress)
-}
-
 func (c *Conn) answerRequest(conversationID string, turns []Turn, query string, options Options, followUp bool) wire.Request {
 	search := object{"type": "web_search", "external_web_access": options.Freshness != "cached", "search_context_size": options.ContextSize}
 	if options.Freshness == "indexed" {
@@ -96,19 +91,8 @@ func (c *Conn) stream(ctx context.Context, request wire.Request, state *streamSt
 	frames, sawEvent := sse.NewReader(body), false
 	for {
 		data, err := frames.Next()
-		var e event
 		switch {
-		case err == nil && !decode(data, &e):
-		case err == nil && e.isFinal():
-			if err := e.failure(reply, c.credential()); err != nil {
-				return Answer{}, err
-			}
-			answer = state.answer(e.Response)
-			answer.Allowance = readAllowance(reply.Header)
-			return answer, nil
 		case err == nil:
-			sawEvent = true
-			state.add(e)
 		case ctx.Err() != nil:
 			return Answer{}, err
 		case body.N <= 0:
@@ -119,6 +103,20 @@ func (c *Conn) stream(ctx context.Context, request wire.Request, state *streamSt
 			return Answer{}, wire.Fail(wire.Transport, "Codex's reply broke off before the answer was finished%s. Try again.", requestID(reply)).
 				Retryable(wire.RetryAfter(reply.Header))
 		}
+		var e event
+		if !decode(data, &e) {
+			continue
+		}
+		if e.isFinal() {
+			if err := e.failure(reply, c.credential()); err != nil {
+				return Answer{}, err
+			}
+			answer = state.answer(e.Response)
+			answer.Allowance = readAllowance(reply.Header)
+			return answer, nil
+		}
+		sawEvent = true
+		state.add(e)
 	}
 }
 
@@ -158,7 +156,7 @@ func (e event) isFinal() bool {
 	return e.is("response.completed", "response.done", "response.failed", "response.incomplete", "error")
 }
 
-// failure is nil for the one good ending.
+// failure is nil if the response completed.
 func (e event) failure(reply *wire.Response, cred credential) error {
 	switch status := e.Response.Status; {
 	case e.Type == "error":

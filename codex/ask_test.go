@@ -20,7 +20,7 @@ import (
 func TestAnswerWithItsDetails(t *testing.T) {
 	r := newRig(t)
 	var steps []string
-	answer, err := r.conn().Ask(t.Context(), "widgets", usual, func(p Progress) {
+	answer, err := r.conn().Continue(t.Context(), Conversation{}, "widgets", usual, func(p Progress) {
 		if p.Call != nil {
 			steps = append(steps, p.Call.String())
 		}
@@ -45,7 +45,7 @@ func TestEachFreshnessIsSentDifferently(t *testing.T) {
 		"indexed": {`"external_web_access":true`, `"indexed_web_access":true`},
 		"cached":  {`"external_web_access":false`, "!index"},
 	} {
-		_, _ = r.conn().Ask(t.Context(), "q", Options{"m-main", freshness, "low"}, func(Progress) {})
+		_, _ = r.conn().Continue(t.Context(), Conversation{}, "q", Options{"m-main", freshness, "low"}, func(Progress) {})
 		wantWords(t, r.last(fake.CodexResponses).Body, append(want, `"search_context_size":"low"`)...)
 	}
 }
@@ -75,7 +75,7 @@ func TestWhatBecomesTheAnswer(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			r, shown := newRig(t), ""
 			r.Script(fake.CodexResponses, fake.CodexStream(c.frames...))
-			answer, err := r.conn().Ask(t.Context(), "q", usual, func(p Progress) {
+			answer, err := r.conn().Continue(t.Context(), Conversation{}, "q", usual, func(p Progress) {
 				if shown += p.Text; p.Restart {
 					shown = ""
 				}
@@ -130,7 +130,7 @@ func TestFailuresByKindAndRetries(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			r, shown := newRig(t), ""
 			r.OnQuery("q", c.reply)
-			answer, err := r.conn().Ask(t.Context(), "q", usual, func(p Progress) {
+			answer, err := r.conn().Continue(t.Context(), Conversation{}, "q", usual, func(p Progress) {
 				if shown += p.Text; p.Restart {
 					shown = ""
 				}
@@ -173,7 +173,7 @@ func TestCancelIsNoTimeout(t *testing.T) {
 	r.OnQuery("q", fake.CodexStream(fake.CodexDelta("So"), make(chan struct{})))
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	if _, err := r.conn().Ask(ctx, "q", usual, func(Progress) { cancel() }); !errors.Is(err, context.Canceled) {
+	if _, err := r.conn().Continue(ctx, Conversation{}, "q", usual, func(Progress) { cancel() }); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -82,6 +82,10 @@ func (b pageSession) send(ctx context.Context, action Action, refID string) (Rep
 	if _, opening := action.(Open); opening {
 		input = refID
 	}
+	var webAccess any = b.options.Freshness == "live"
+	if b.options.Freshness == "indexed" {
+		webAccess = "indexed"
+	}
 	var body struct {
 		Output  *string
 		Results []struct{ Title, URL string }
@@ -93,7 +97,7 @@ func (b pageSession) send(ctx context.Context, action Action, refID string) (Rep
 			"max_output_tokens": outputTokens,
 			"settings": object{
 				"search_context_size": b.options.ContextSize, "allowed_callers": []string{"direct"},
-				"external_web_access": object{"live": true, "indexed": "indexed", "cached": false}[b.options.Freshness],
+				"external_web_access": webAccess,
 			},
 		},
 	}, &body)
@@ -154,7 +158,7 @@ func (b pageSession) remember(action Action, refID string, window *pagetext.Wind
 }
 
 // outputFailure recognises the failures that arrive with status 200. A real page may be titled
-// update the same words, but then its title ends in its URL.
+// with the same words, but then its title ends in its URL.
 func outputFailure(action Action, output string, window pagetext.Window) error {
 	starts := func(words string) bool { return strings.HasPrefix(strings.TrimSpace(output), words) }
 	switch {

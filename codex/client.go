@@ -31,7 +31,7 @@ var (
 	streamIdleTimeout   = 5 * time.Minute
 )
 
-// Client holds what a process pays for once: cookies and model lists.
+// Client holds the state that calls share: cookies, model lists and page refs.
 // The zero value is ready, and safe for concurrent use.
 type Client struct {
 	cookies edgeCookies
@@ -67,9 +67,11 @@ func (c *Client) Connect(ctx context.Context, access Access) (*Conn, error) {
 	}
 	conn := &Conn{client: c, access: access, cred: found}
 	if found.needsRefresh() {
-		if _, err := conn.refreshOnce(ctx, found); ctx.Err() != nil {
+		_, err := conn.refreshOnce(ctx, found)
+		if ctx.Err() != nil {
 			return nil, ctx.Err()
-		} else if err != nil && found.expired() {
+		}
+		if err != nil && found.expired() {
 			return nil, err
 		}
 	}
@@ -113,7 +115,7 @@ func doShared[T any](ctx context.Context, flights *singleflight.Group, key strin
 	}
 }
 
-// endpoint is one of the backend's three.
+// endpoint has a name for error messages.
 type endpoint struct{ name, path string }
 
 var (
@@ -155,7 +157,7 @@ func (c *Conn) open(ctx context.Context, to endpoint, request wire.Request) (*wi
 		maps.Copy(request.Header, own)
 		reply, err := wire.Exempt().Open(ctx, request)
 		if failure := wire.AsError(err); failure != nil && failure.Unreachable {
-			err = failure.Retryable(0) // unlike a provider, Codex has no fallback to hurry on to
+			err = failure.Retryable(0) // unlike a provider, Codex has no fallback
 		}
 		if err != nil || reply.OK() {
 			return reply, err
@@ -189,10 +191,9 @@ func (c *Conn) doJSON(ctx context.Context, to endpoint, request wire.Request, in
 		if err == nil {
 			err = reply.ReadAll()
 		}
-		switch {
-		case err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded):
+		if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
 			err = wire.Fail(wire.Timeout, "Codex did not answer %s within the limit of %g s. Try again.", to.name, callDeadline.Seconds())
-		case err == nil && !decode(reply.Body, into):
+		} else if err == nil && !decode(reply.Body, into) {
 			err = formatError(to, reply)
 		}
 		return struct{}{}, err

@@ -52,7 +52,7 @@ func (r *rig) ask() (Answer, error) {
 	if err != nil {
 		return Answer{}, err
 	}
-	return conn.Ask(r.t.Context(), "widgets", usual, func(Progress) {})
+	return conn.Continue(r.t.Context(), Conversation{}, "widgets", usual, func(Progress) {})
 }
 
 func (r *rig) last(call fake.CodexCall) fake.CodexRequest {

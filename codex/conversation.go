@@ -22,12 +22,13 @@ type Turn struct{ Question, Answer, Phase string }
 // NewConversationID is a UUIDv7, the only form that the prompt cache is reported to honour.
 func NewConversationID() string { return uuid.Must(uuid.NewV7()).String() }
 
-// Continue is Ask as the next turn of a conversation. While the model's context is too small, it
-// drops the oldest turns and tries again; the answer counts them.
+// Continue has Codex answer the next query of a conversation, which may be empty. While the model's
+// context is too small, it drops the oldest turns and tries again; the answer counts them.
+// progress is called in order, from this goroutine.
 func (c *Conn) Continue(ctx context.Context, conversation Conversation, query string, options Options, progress func(Progress)) (Answer, error) {
 	for dropped := 0; ; {
 		turns := conversation.Turns[dropped:]
-		answer, err := c.send(ctx, c.answerRequest(conversation.ID, turns, query, options, dropped+len(turns) > 0), progress)
+		answer, err := c.send(ctx, c.answerRequest(conversation.ID, turns, query, options, len(conversation.Turns) > 0), progress)
 		if errors.As(err, new(contextFullError)) && len(turns) > 0 {
 			// A quarter at a time, so that a long conversation fits within a few requests.
 			dropped += max(len(turns)/4, 1)

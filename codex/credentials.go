@@ -24,9 +24,9 @@ import (
 const (
 	piProvider = "openai-codex"
 	signInHint = "In Pi run /login " + piProvider + ", or in a shell `pi auth login " + piProvider + "`."
-	// refreshMargin is how near its end Pi itself renews a token.
+	// refreshMargin is how long before expiry Pi itself renews a token.
 	refreshMargin = 5 * time.Minute
-	// Pi may wait 30 s for its lock and 15 s for the new token, and must not be ended before it has saved it.
+	// Pi may wait 30 s for its lock and 15 s for the new token, and must not be killed before it has saved it.
 	refreshTimeout = time.Minute
 )
 
@@ -63,7 +63,7 @@ type credential struct {
 	fedRAMP bool
 }
 
-// Account tells whose credential a call with this access would use, as SignedIn does.
+// Account tells whose credential a call with this access would use, without renewing it.
 func (a Access) Account() (Account, error) {
 	found, err := findCredential(a.Config.Environment(), a.Token)
 	if err == nil && found.Source == FromCLI && found.expired() {
@@ -135,14 +135,17 @@ func cliCredential(env settings.Env) (credential, error) {
 func readAuthFile(path string, into any) error {
 	for tries := 1; ; tries++ {
 		raw, err := os.ReadFile(path)
-		switch last := tries == 4; {
-		case errors.Is(err, fs.ErrNotExist):
+		if errors.Is(err, fs.ErrNotExist) {
 			return nil
-		case err != nil:
+		}
+		if err != nil {
 			return wire.Fail(wire.Auth, "Cannot read the Codex sign-in in %s: %v. Check the file's permissions.", path, errors.Unwrap(err))
-		case decode(raw, into), last && len(bytes.TrimSpace(raw)) == 0:
+		}
+		last := tries == 4
+		if decode(raw, into) || last && len(bytes.TrimSpace(raw)) == 0 {
 			return nil
-		case last:
+		}
+		if last {
 			return wire.Fail(wire.Auth, "%s is not valid JSON. Mend or remove it, then sign in again. %s", path, signInHint)
 		}
 		time.Sleep(20 * time.Millisecond)

@@ -123,7 +123,7 @@ func TestABatchThatDraws401sAsksPiOnce(t *testing.T) {
 	var batch sync.WaitGroup
 	for range 8 {
 		batch.Go(func() {
-			if _, err := conn.Ask(t.Context(), "q", usual, func(Progress) {}); err != nil {
+			if _, err := conn.Continue(t.Context(), Conversation{}, "q", usual, func(Progress) {}); err != nil {
 				t.Error(err)
 			}
 		})
@@ -154,7 +154,7 @@ func TestCodexCLITokenIsOnlyReRead(t *testing.T) {
 	r.cliFile(tokenFor(time.Hour))
 	conn := r.conn()
 	r.cliFile(r.Token)
-	if _, err := conn.Ask(t.Context(), "q", usual, func(Progress) {}); err != nil {
+	if _, err := conn.Continue(t.Context(), Conversation{}, "q", usual, func(Progress) {}); err != nil {
 		t.Error(err)
 	}
 	r.cliFile(tokenFor(-time.Hour))

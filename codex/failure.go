@@ -21,9 +21,9 @@ import (
 // decode reads a JSON object leniently: a field of an unexpected type is left empty.
 func decode(raw []byte, into any) bool {
 	raw = bytes.TrimSpace(bytes.TrimPrefix(raw, []byte("\ufeff")))
-	var mistyped *json.UnmarshalTypeError
 	err := json.Unmarshal(raw, into)
-	return (err == nil || errors.As(err, &mistyped)) && raw[0] == '{'
+	_, mistyped := errors.AsType[*json.UnmarshalTypeError](err)
+	return (err == nil || mistyped) && raw[0] == '{'
 }
 
 // apiError is the backend's error object, in a reply's body or in a stream.
@@ -34,7 +34,7 @@ type apiError struct {
 	ResetsIn            float64 `json:"resets_in_seconds"`
 }
 
-// is goes by the code and the type, never by the words of the message.
+// is matches the code or the type, never the message.
 func (f apiError) is(codes ...string) bool {
 	return slices.Contains(codes, f.Code) || slices.Contains(codes, f.Type)
 }
@@ -44,7 +44,7 @@ var errorPatterns = sync.OnceValues(func() (html, wait *regexp.Regexp) {
 		regexp.MustCompile(`(?i)try again in\s*([0-9.]+)\s*(ms|s)`)
 })
 
-// quoteMessage gives the backend's own words as a short sentence to add to ours.
+// quoteMessage formats the backend's message to append to an error. It drops HTML.
 func quoteMessage(words string) string {
 	words = clean.Line(wire.Redact(marker.Strip(words)))
 	if html, _ := errorPatterns(); words == "" || html.MatchString(words) {

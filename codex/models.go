@@ -44,7 +44,12 @@ func (c *Conn) Model(ctx context.Context) (string, error) {
 		return "", wire.Fail(wire.Unknown, "Codex lists no models for this account and client version %s. Raise or clear %s, or set a model.",
 			c.access.Config.ClientVersion, c.access.Config.Where(settings.CodexClientVersion))
 	}
-	return models[max(slices.IndexFunc(models, func(model Model) bool { return !model.hidden }), 0)].Slug, nil
+	for _, model := range models {
+		if !model.hidden {
+			return model.Slug, nil
+		}
+	}
+	return models[0].Slug, nil
 }
 
 func (c *Conn) modelsURL() string {

@@ -14,7 +14,7 @@ import (
 )
 
 // BrowsedPage is a page for a person, put together from windows. Its text only ever grows at the end.
-// It is a value: With leaves the Page that it is called on as it was.
+// It is a value: With leaves the page that it is called on as it was.
 type BrowsedPage struct {
 	URL, Title string
 	// Markdown has links that ParseLink reads. Text is the same without them, to keep.
@@ -161,7 +161,7 @@ func markdownLink(ref string, link pagetext.Span) string {
 	return markdown.LinkAsWritten(label, fmt.Sprintf("%s%s/%d/%s", linkScheme, ref, link.Link, url.QueryEscape(link.Host)))
 }
 
-// ParseLink reads a link of a Page: the click that follows it, and its host if that is another site.
+// ParseLink reads a link of a BrowsedPage: the click that follows it, and its host if that is another site.
 func ParseLink(target string) (click Click, host string, ok bool) {
 	rest, ours := strings.CutPrefix(target, linkScheme)
 	parts := strings.Split(rest, "/")

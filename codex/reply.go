@@ -51,8 +51,11 @@ func (r Reply) text() string {
 	}
 	out.WriteString("\n" + strings.TrimLeft(w.Note+"\n", "\n"))
 	for _, line := range w.Lines {
-		if text := line.Format(numberedLink); text != "" {
-			fmt.Fprintf(&out, "%s: %s\n", strings.TrimSuffix(fmt.Sprintf("L%d@P%s", line.Number, line.PDFPage), "@P"), text)
+		text := line.Format(numberedLink)
+		if text != "" && line.PDFPage != "" {
+			fmt.Fprintf(&out, "L%d@P%s: %s\n", line.Number, line.PDFPage, text)
+		} else if text != "" {
+			fmt.Fprintf(&out, "L%d: %s\n", line.Number, text)
 		}
 	}
 	if len(w.Lines) > 0 && w.Total > 0 {

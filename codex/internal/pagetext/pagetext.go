@@ -18,8 +18,8 @@ type Window struct {
 	// Ref is empty if the reply has no header, and so is no page.
 	Ref        string
 	Title, URL string
-	// Published and ContentType are Codex's own words.
-	Published, ContentType string
+	// Published is free text, such as "last week".
+	Published string
 	// Total counts the lines of the whole page; zero if Codex did not say.
 	Total int
 	// Note is the unnumbered text after the header, or the whole of a reply that has none.
@@ -100,7 +100,7 @@ func group(text string, at []int, n int) string {
 	return text[at[2*n]:at[2*n+1]]
 }
 
-// splitTitle parts "Title (URL)". Both may hold brackets, but a URL holds no space.
+// splitTitle splits "Title (URL)". Both may hold brackets, but a URL holds no space.
 func splitTitle(text string) (title, url string) {
 	at := strings.LastIndex(" "+text, " (")
 	if at < 0 || !strings.HasSuffix(text, ")") {
@@ -131,14 +131,12 @@ func (w *Window) readHeader(header string) (known bool) {
 		switch value = clean.Line(strings.TrimSuffix(value, ";")); name {
 		case "Published":
 			w.Published = value
-		case "Content type":
-			w.ContentType = value
 		case "Redirected to URL":
 			w.URL = cmp.Or(value, w.URL)
 		case "Total lines":
 			total, _ := strconv.ParseUint(value, 10, 31)
 			w.Total = int(total)
-		case "Crawled", "Number of pages":
+		case "Content type", "Crawled", "Number of pages":
 		default:
 			continue
 		}

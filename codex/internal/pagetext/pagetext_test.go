@@ -34,8 +34,8 @@ func describe(w Window) (lines []string) {
 
 func TestPageWindow(t *testing.T) {
 	w := Parse(handbook)
-	got := fmt.Sprintf("%s;%s;%s;%s;%s;%d", w.Ref, w.Title, w.URL, w.Published, w.ContentType, w.Total)
-	if want := "turn3view0;Handbook (2nd ed.) | Acme;https://acme.org/a_(b);last week;text/html;90"; got != want {
+	got := fmt.Sprintf("%s;%s;%s;%s;%d", w.Ref, w.Title, w.URL, w.Published, w.Total)
+	if want := "turn3view0;Handbook (2nd ed.) | Acme;https://acme.org/a_(b);last week;90"; got != want {
 		t.Errorf("header: %s", got)
 	}
 	want := []string{
