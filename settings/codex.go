@@ -98,7 +98,15 @@ func (c Codex) Value(key string) (string, Scope) {
 
 // Layer gives one scope's own values.
 func (c Codex) Layer(scope Scope) CodexLayer {
-	return map[Scope]CodexLayer{ScopeEnv: c.Env, ScopeProject: c.Project, ScopeHome: c.Home}[scope]
+	switch scope {
+	case ScopeEnv:
+		return c.Env
+	case ScopeProject:
+		return c.Project
+	case ScopeHome:
+		return c.Home
+	}
+	return CodexLayer{}
 }
 
 // Where names the variable or the file and key that decide a setting, for a message.
@@ -193,20 +201,19 @@ func (p Project) CodexPath(scope Scope) string {
 }
 
 // ReviewCodex reads the project's file whatever its trust, for a person who asked to see it before
-// deciding. Nothing read here takes effect. The values are the folder's own text: clean them to draw.
+// deciding. Nothing read here takes effect. The values are untrusted: clean them before display.
 func ReviewCodex(project Project) (CodexLayer, error) {
 	return readLayer(ScopeProject, project.CodexPath(ScopeProject))
 }
 
 func (p Project) writableCodexPath(scope Scope) (string, error) {
-	switch scope {
-	case ScopeHome:
-	case ScopeProject:
+	if scope != ScopeHome && scope != ScopeProject {
+		return "", fmt.Errorf("Only the project and home scopes have a file, not %q.", scope)
+	}
+	if scope == ScopeProject {
 		if trust := p.Trust(); !trust.Trusted {
 			return "", fmt.Errorf("The project's file is left alone. %s", trust.Reason())
 		}
-	default:
-		return "", fmt.Errorf("Only the project and home scopes have a file, not %q.", scope)
 	}
 	return p.CodexPath(scope), nil
 }

@@ -91,7 +91,7 @@ func (k codexKey) refusal() error {
 	return errors.New("must be text that is not blank")
 }
 
-// fromText checks a value as typed, and returns its usual spelling.
+// fromText checks a value as typed, and returns it normalised.
 func (k codexKey) fromText(text string) (string, error) {
 	text = strings.TrimSpace(text)
 	valid := text != ""
@@ -139,7 +139,7 @@ func (k codexKey) toJSON(text string) any {
 	return text
 }
 
-// checkCodexBaseURL keeps the token off the open network.
+// checkCodexBaseURL keeps the token from being sent unencrypted.
 func checkCodexBaseURL(text string) error {
 	u, err := url.Parse(text)
 	if err != nil || u.Hostname() == "" || u.User != nil || strings.ContainsAny(text, "?#") {

@@ -58,7 +58,7 @@ type Config struct {
 	LibraryMB int
 	// SearchMinutes and PageMinutes are how long a stored copy stands in for a request.
 	SearchMinutes, PageMinutes int
-	// Warnings are about keys that look like slips, and so may not do what was meant.
+	// Warnings are about keys that look like typos, and so may not do what was meant.
 	Warnings []string
 
 	env         Env
@@ -90,8 +90,8 @@ func (e Env) Load() (Config, error) {
 			return e.Defaults(), fmt.Errorf("FORAGE_ALLOW_HOSTS %w.", err)
 		}
 	}
-	for _, slip := range slips(object, duplicates, config.fields()) {
-		config.Warnings = append(config.Warnings, e.ShortPath(e.ConfigPath())+": "+slip)
+	for _, typo := range typos(object, duplicates, config.fields()) {
+		config.Warnings = append(config.Warnings, e.ShortPath(e.ConfigPath())+": "+typo)
 	}
 	return config, nil
 }
@@ -150,7 +150,7 @@ func (c Config) AllowedHosts() []string { return slices.Concat(c.env.environment
 
 func (e Env) environmentHosts() []string { return SplitList(e.Get("FORAGE_ALLOW_HOSTS")) }
 
-// SplitList reads a list as people type one: parted by commas or spaces.
+// SplitList reads a list as people type one: separated by commas or spaces.
 func SplitList(text string) []string { return strings.Fields(strings.ReplaceAll(text, ",", " ")) }
 
 type field struct {

@@ -12,8 +12,6 @@ import (
 	"golang.org/x/text/language"
 )
 
-// What forage tells a site about its user.
-
 // Languages is the locale as an Accept-Language, with English last. It is empty if the locale names no language.
 func (e Env) Languages() string {
 	const most = 4

@@ -23,7 +23,7 @@ var keyCommands sync.Map
 
 // keyCommand runs one at a time, so that calls which start together raise one prompt.
 type keyCommand struct {
-	// turn holds a token while somebody has the fields below.
+	// turn is a cancellable lock on the fields below.
 	turn     chan struct{}
 	key      string
 	err      error

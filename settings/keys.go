@@ -70,7 +70,7 @@ func (c Config) Key(ctx context.Context, provider, variableName string) (key, wa
 
 func notInKeys(r rune) bool { return r > unicode.MaxASCII || !unicode.IsPrint(r) }
 
-// ErrNotAKey is the fault of text that StoreKey refuses.
+// ErrNotAKey is wrapped by StoreKey's error for text that cannot be a key.
 var ErrNotAKey = errors.New("That is not a key")
 
 // Stored says where StoreKey put a key.
@@ -94,7 +94,7 @@ func (e Env) StoreKey(ctx context.Context, provider, key string) (Stored, error)
 	stored := Stored{In: InKeyring, KeyringError: e.writeKeyring(ctx, provider, key)}
 	if stored.KeyringError != nil {
 		if ctx.Err() != nil {
-			return Stored{}, ctx.Err() // giving up on the keyring is not asking for the file
+			return Stored{}, ctx.Err() // a cancelled prompt must not put the key in the file
 		}
 		stored.In = InFile
 		return stored, e.recordKey(provider, key, nil)
@@ -123,8 +123,11 @@ func (e Env) ClearKey(ctx context.Context, provider string) (cleared bool, err e
 	if err != nil || config.inKeyring[provider] == "" && config.apiKeys[provider] == "" {
 		return false, err
 	}
-	if err := e.recordKey(provider, nil, nil); err != nil || config.inKeyring[provider] == "" {
-		return err == nil, err
+	if err := e.recordKey(provider, nil, nil); err != nil {
+		return false, err
+	}
+	if config.inKeyring[provider] == "" {
+		return true, nil
 	}
 	if err := e.deleteFromKeyring(ctx, provider); err != nil {
 		return true, fmt.Errorf("forage no longer uses the %s key, but it may still be in the keyring (%w). Delete its forage entry there.", provider, err)

@@ -9,7 +9,7 @@ import (
 	"forage/settings/internal/jsonfile"
 )
 
-// Decider says whose word settled a project's trust.
+// Decider says who decided a project's trust.
 type Decider int
 
 // The deciders.
@@ -138,7 +138,7 @@ func (e Env) setApproved(dir string, approved bool) error {
 	})
 }
 
-// realPath is the spelling that Pi keys its decisions by. Empty means the working directory.
+// realPath is the canonical path that Pi keys its decisions by. Empty means the working directory.
 func realPath(dir string) string {
 	if absolute, err := filepath.Abs(dir); err == nil {
 		dir = absolute

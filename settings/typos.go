@@ -13,9 +13,9 @@ import (
 	"forage/settings/internal/jsonfile"
 )
 
-// slips describes the keys that are repeated, resemble a known one, or may be meant to turn history off.
-// Other unknown keys may be another program's, and pass in silence.
-func slips(object jsonfile.Object, duplicates []string, fields []field) (found []string) {
+// typos describes the keys that are repeated, resemble a known one, or may be meant to turn history off.
+// Other unknown keys may be another program's, and are ignored.
+func typos(object jsonfile.Object, duplicates []string, fields []field) (found []string) {
 	for _, key := range duplicates {
 		found = append(found, fmt.Sprintf("%q is given twice. Where they disagree the later one applies; keep only one.", key))
 	}
@@ -33,9 +33,9 @@ func slips(object jsonfile.Object, duplicates []string, fields []field) (found [
 	return found
 }
 
-// ProviderSlips describes the keys, commands and URLs that are filed under a near miss of one of the providers' names.
-// Other unknown names may be another program's, and pass in silence.
-func (c Config) ProviderSlips(providers []string) (found []string) {
+// ProviderTypos describes the keys, commands and URLs that are filed under a near miss of one of the providers' names.
+// Other unknown names may be another program's, and are ignored.
+func (c Config) ProviderTypos(providers []string) (found []string) {
 	check := func(table string, names iter.Seq[string]) {
 		for _, name := range slices.Sorted(names) {
 			if slices.Contains(providers, name) {

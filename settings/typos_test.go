@@ -46,7 +46,7 @@ func TestAMisspeltProviderIsNamedWithTheLikelyOne(t *testing.T) {
 		`{"apiKeys":{"brave":"k","openai":"k","xai":"k"}}`: "",
 	} {
 		_, config := loadFrom(t, content)
-		slips := config.ProviderSlips([]string{"brave", "exa", "searxng"})
+		slips := config.ProviderTypos([]string{"brave", "exa", "searxng"})
 		if got := strings.Join(slips, "\n"); !strings.Contains(got, want) || len(slips) != min(len(want), 1) {
 			t.Errorf("%s: got %q, want %q", content, got, want)
 		}

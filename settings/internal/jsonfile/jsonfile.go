@@ -59,7 +59,7 @@ func ReadWithDuplicates(path string) (_ Object, duplicates []string, _ error) {
 	return object, duplicates, nil
 }
 
-// describe names the slips that people make. It quotes none of the file, which may hold keys.
+// describe names common syntax mistakes. It quotes none of the file, which may hold keys.
 func describe(raw []byte, syntax *json.SyntaxError) (line int, fault string) {
 	at := min(max(int(syntax.Offset)-1, 0), len(raw)-1)
 	before := bytes.TrimRight(raw[:at], " \t\r\n")
@@ -165,9 +165,10 @@ func lock(path string) (unlock func(), err error) {
 	ctx, cancel := context.WithTimeout(context.Background(), lockWait)
 	defer cancel()
 	file := flock.New(path)
-	if _, err := file.TryLockContext(ctx, 5*time.Millisecond); ctx.Err() != nil && err != nil {
-		return nil, errors.New("another forage holds the settings lock")
-	} else if err != nil {
+	if _, err := file.TryLockContext(ctx, 5*time.Millisecond); err != nil {
+		if ctx.Err() != nil {
+			return nil, errors.New("another forage holds the settings lock")
+		}
 		return nil, err
 	}
 	return func() { _ = file.Unlock() }, nil
@@ -200,8 +201,7 @@ func saveError(path string, err error) error {
 }
 
 func cause(err error) error {
-	var pathError *fs.PathError
-	if errors.As(err, &pathError) {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 		return pathError.Err
 	}
 	return err
