@@ -30,7 +30,7 @@ type cache[T any] struct {
 	unpack func(library.Item) T
 }
 
-// copies lists those of any age that the caller may have, newest first and without their text.
+// copies lists the stored items of any age that the caller may have, newest first and without their text.
 func (c cache[T]) copies(ctx context.Context) []library.Item {
 	if !c.config.History {
 		return nil
@@ -100,7 +100,7 @@ func (c cache[T]) keep(item library.Item) library.Receipt {
 	return c.record(library.Entry{Item: item, Find: c.find, Offset: c.offset})
 }
 
-// keepAnswer stores what a provider gave, if it succeeded and the call still stands.
+// keepAnswer stores what a provider gave, if it succeeded and the call was not cancelled.
 func (c cache[T]) keepAnswer(ctx context.Context, service Service, outcome Outcome[T]) Outcome[T] {
 	if outcome.Err != nil {
 		return outcome

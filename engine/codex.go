@@ -58,7 +58,7 @@ func (o CodexOutcome) Cost() string {
 	return o.Model
 }
 
-// CodexSettings reads the Codex settings for a caller. With an error it also returns those that are sound.
+// CodexSettings reads the Codex settings for a caller. With an error it also returns those that are valid.
 func CodexSettings(caller Caller) (settings.Codex, error) {
 	config, err := settings.LoadCodex(caller.Project)
 	if err != nil {

@@ -38,7 +38,7 @@ type AskEvent struct {
 	Outcome *CodexOutcome
 }
 
-// Ask runs a batch in parallel. One query's failure spares the rest; the error is for none succeeding.
+// Ask runs a batch in parallel. It returns an error only if no query succeeds.
 // Calls of watch never overlap, and end before Ask returns.
 func (e *Engine) Ask(ctx context.Context, caller Caller, request AskRequest, watch func(AskEvent)) (CodexReport, error) {
 	call, err := e.beginCodex(caller, request.CodexChoices)

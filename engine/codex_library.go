@@ -26,7 +26,7 @@ type answerPayload struct {
 }
 
 // answerCache is keyed by the options as asked for, so that a repeat needs no model list, and no network.
-// A question that leans on a conversation or a page is kept, but never answered from the cache.
+// A question that depends on a conversation or a page is kept, but never answered from the cache.
 func answerCache(scoped scopedLibrary, t turn, asked codex.Options, fresh bool) cache[modelAnswer] {
 	title := clean.Line(t.query)
 	key := fmt.Sprintf("%s/%s/%s/%s", asked.Freshness, asked.ContextSize, asked.Model, title)

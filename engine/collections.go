@@ -42,22 +42,24 @@ type CrawlOptions struct {
 }
 
 func (o CrawlOptions) applyTo(rules library.Rules) library.Rules {
-	patterns := func(typed, old []string) []string {
-		if typed == nil {
-			return old
-		}
-		return slices.DeleteFunc(slices.Clone(typed), func(pattern string) bool { return strings.TrimSpace(pattern) == "" })
+	isBlank := func(pattern string) bool { return strings.TrimSpace(pattern) == "" }
+	if o.Include != nil {
+		rules.Include = slices.DeleteFunc(slices.Clone(o.Include), isBlank)
 	}
-	return library.Rules{
-		Include: patterns(o.Include, rules.Include), Exclude: patterns(o.Exclude, rules.Exclude),
-		MaxPages: cmp.Or(o.MaxPages, rules.MaxPages), FollowAll: *cmp.Or(o.FollowAll, &rules.FollowAll),
+	if o.Exclude != nil {
+		rules.Exclude = slices.DeleteFunc(slices.Clone(o.Exclude), isBlank)
 	}
+	if o.FollowAll != nil {
+		rules.FollowAll = *o.FollowAll
+	}
+	rules.MaxPages = cmp.Or(o.MaxPages, rules.MaxPages)
+	return rules
 }
 
 // CrawlReport is what keeping or updating a collection has done so far.
 type CrawlReport = crawl.Report
 
-// Keep makes a collection, or goes on with the one that has that address. It is the person's alone: no tool leads here.
+// Keep makes a collection, or goes on with the one that has that address. No tool calls it.
 // observe may be nil. After an error, the report's collection has an ID if anything was begun.
 func (e *Engine) Keep(ctx context.Context, request KeepRequest, observe func(CrawlReport)) (CrawlReport, error) {
 	request.Name = strings.TrimSpace(request.Name)

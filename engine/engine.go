@@ -1,4 +1,4 @@
-// Package engine is what forage does, whichever face asks: searching and fetching across
+// Package engine is what forage does, for every front end: searching and fetching across
 // providers, asking Codex, and keeping it all in the library. It has no terminal code.
 package engine
 
@@ -39,9 +39,9 @@ func (e *Engine) Finish(ctx context.Context, progress func(library.Progress)) er
 	return e.library.Close(ctx, progress)
 }
 
-// Caller says who is asking. It comes from the face or the host, never from a tool's arguments.
+// Caller says who is asking. It comes from the front end or the host, never from a tool's arguments.
 type Caller struct {
-	// Agent is set for a model's calls, which the private-address rules bind.
+	// Agent is set for a model's calls, to which the private-address rules apply.
 	Agent bool
 	// Session is the host's id for its session, or empty. It scopes Codex page refs and an agent's timeline.
 	Session string
@@ -67,11 +67,10 @@ func (e invalidError) Unwrap() error { return e.error }
 
 // Invalid marks err as the fault of the arguments or the settings. Unless it has a kind, that is schema.
 func Invalid(err error) error {
-	var failure *wire.Error
-	if !errors.As(err, &failure) {
-		failure = wire.Fail(wire.Schema, "%v", err)
+	if failure, ok := errors.AsType[*wire.Error](err); ok {
+		return invalidError{failure}
 	}
-	return invalidError{failure}
+	return Invalidf("%v", err)
 }
 
 // Invalidf is Invalid for a new message.

@@ -73,7 +73,7 @@ func (e *Engine) Fetch(ctx context.Context, caller Caller, request FetchRequest,
 	return e.newFetch(caller, setup, request).run(ctx, observe)
 }
 
-// pageFetch is one fetch. Its steps stand below in the order that they happen: resolve the address,
+// pageFetch is one fetch. Its steps follow in the order that they run: resolve the address,
 // plan, ask the cache, ask the providers, record.
 type pageFetch struct {
 	call
@@ -85,7 +85,7 @@ type pageFetch struct {
 	url   *url.URL
 	cache *pageCache
 	share fetchShare
-	// gone says that the site has ended a page which it once gave. A hosted reader could give only its own old copy.
+	// gone says that the site has removed a page which it once served. A hosted reader could give only its own old copy.
 	gone atomic.Bool
 }
 
@@ -164,7 +164,7 @@ func (f *pageFetch) ask(ctx context.Context, observe func(Outcomes[providers.Pag
 	return f.cache.withOlderCopies(ctx, f.plan, outcomes)
 }
 
-// askProvider is one provider's part, to the record of its answer.
+// askProvider gets one provider's page, from the cache or the network, and stores it.
 func (f *pageFetch) askProvider(ctx context.Context, i int, step func(string)) Outcome[providers.Page] {
 	service := f.plan.services[i]
 	if !f.plan.fallback {

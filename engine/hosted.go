@@ -12,7 +12,7 @@ import (
 	"forage/providers/wire"
 )
 
-// This file decides which URLs a hosted reader sees. No spelling tells a secret URL from a public one,
+// This file decides which URLs a hosted reader sees. A secret URL looks like a public one,
 // so the default order goes by where it came from: only one that a search provider returned is passed on.
 
 // maxFoundURLs bounds what a long-lived process remembers of its searches.
@@ -41,12 +41,12 @@ func (f *foundURLs) any(match func(string) bool) bool {
 
 // wasSearchResult reports whether a search provider returned this URL, to any session.
 func (e *Engine) wasSearchResult(ctx context.Context, scoped scopedLibrary, address *url.URL) bool {
-	match := saysNoMoreThan(address)
+	match := matchesResult(address)
 	return e.found.any(match) || scoped.config.History && slices.ContainsFunc(scoped.store.SearchResultsOn(ctx, address.Hostname()), match)
 }
 
-// saysNoMoreThan tells the results that are of an address's page, where it adds no tracking parameter: one may name the user.
-func saysNoMoreThan(address *url.URL) func(result string) bool {
+// matchesResult matches the results for an address's page, unless the address adds a tracking parameter, which may identify the user.
+func matchesResult(address *url.URL) func(result string) bool {
 	hasSameQuery := func(other string) bool {
 		u, err := wire.ParseURL(other)
 		return err == nil && u.RawQuery == address.RawQuery
@@ -58,7 +58,7 @@ func saysNoMoreThan(address *url.URL) func(result string) bool {
 	}
 }
 
-// withheld tells the services of a fallback order that must not be sent the URL.
+// withheld matches the services of a fallback order that must not be sent the URL.
 func (f *pageFetch) withheld(ctx context.Context) func(Service) bool {
 	wasSearchResult := sync.OnceValue(func() bool { return f.engine.wasSearchResult(ctx, f.library, f.url) })
 	return func(service Service) bool {
@@ -79,7 +79,7 @@ func (s Setup) untriedReader(tried Outcomes[providers.Page], mayShare bool) (Ser
 	return Service{}, false
 }
 
-// HostedOffer is the advice that ends a fetch's failure. how is the way to ask the reader, in the words of a face.
+// HostedOffer is the advice that ends a fetch's failure. how is the way to ask the reader, in the front end's terms.
 func HostedOffer(reader, how string) string {
 	return fmt.Sprintf("The hosted reader %s was not asked, and would see the URL. To ask it, %s.", reader, how)
 }

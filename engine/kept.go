@@ -13,7 +13,7 @@ import (
 	"forage/providers/wire"
 )
 
-// collections lists those that the caller may use.
+// collections lists the collections that the caller may use.
 func (s scopedLibrary) collections(ctx context.Context) []library.Collection {
 	all, _ := s.store.Collections.List(ctx) // the call's own use of the library reports a failure
 	return slices.DeleteFunc(all, func(c library.Collection) bool { return !s.permits(library.Item{URL: c.Root, Audience: c.Audience}) })
@@ -118,7 +118,7 @@ func newLibraryFilter(query providers.Query, collections []library.Collection) (
 	return f
 }
 
-// only is the collections outside which nothing passes, if it comes to that.
+// only lists the collections to search, or is nil if the search is not limited to collections.
 func (f libraryFilter) only() []int64 {
 	if len(f.hosts.Include) > 0 {
 		return nil

@@ -72,7 +72,7 @@ func (s Setup) OrderToJoin(service Service) (method Method, needed bool) {
 	return method, !slices.ContainsFunc(s.Order(method), func(name string) bool { return strings.EqualFold(name, service.Name) })
 }
 
-// SplitBilled parts the providers whose check is free from those whose check spends a request.
+// SplitBilled separates the providers whose check is free from those whose check spends a request.
 func SplitBilled(services []Service) (free, billed []Service) {
 	for _, service := range services {
 		if service.CheckIsBilled && service.Problem == nil {

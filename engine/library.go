@@ -22,7 +22,7 @@ var libraryProvider = providers.Provider{
 	Searcher:   librarySearcher{},
 }
 
-// librarySearcher marks the record. What the library gives depends on who asks, so scopedLibrary.search does the work.
+// librarySearcher only marks the library as a search provider. What the library gives depends on who asks, so scopedLibrary.search does the work.
 type librarySearcher struct{}
 
 func (librarySearcher) Search(context.Context, providers.Access, providers.Query) (providers.Results, error) {

@@ -14,8 +14,8 @@ import (
 	"forage/providers/wire"
 )
 
-// unheardLifetime bounds a hosted reader's copy when direct, though earlier in the order, has not heard the site's rules.
-const unheardLifetime = 10 * time.Minute
+// headerlessLifetime bounds a hosted reader's copy when direct, though earlier in the order, has no caching headers for the page.
+const headerlessLifetime = 10 * time.Minute
 
 // pageCache decides when a stored page may stand in for a request, as a private HTTP cache does (RFC 9111).
 type pageCache struct {
@@ -75,15 +75,15 @@ func (c *pageCache) standIn(ctx context.Context, services []Service, auto bool) 
 	return kept, !seenSince || later.Text == kept.Text
 }
 
-// freshCopy is from the earliest service whose latest copy is fresh. Only direct hears a site's rules,
-// so they also bind the services after it.
+// freshCopy is from the earliest service whose latest copy is fresh. Only direct sees a site's caching headers,
+// so they also apply to the services after it.
 func (c *pageCache) freshCopy(ctx context.Context, copies []library.Item, services []Service) (library.Item, bool) {
 	lifetime := time.Duration(c.config.PageMinutes) * time.Minute
 	var lastSeen time.Time
 	for _, service := range services {
 		at := slices.IndexFunc(copies, service.produced)
 		if at < 0 && service.isDirect() {
-			lifetime = min(lifetime, unheardLifetime)
+			lifetime = min(lifetime, headerlessLifetime)
 		}
 		if at < 0 {
 			continue
@@ -122,13 +122,13 @@ func (c *pageCache) toRevalidate(ctx context.Context, service Service) *provider
 	return new(item.Page())
 }
 
-// wasReadDirectly reports that the site once gave the page to direct, so that its "not found" is no mere refusal of robots.
+// wasReadDirectly reports that the site once gave the page to direct, so that its "not found" is not just bot blocking.
 func (c *pageCache) wasReadDirectly() bool {
 	_, kept := c.kept()
 	return kept || slices.ContainsFunc(c.listed(), func(item library.Item) bool { return item.Provider == "direct" })
 }
 
-// markGone stops a page's copies from being served. The site's own word ends them all; a hosted reader's, only its own.
+// markGone stops a page's copies from being served. The site's own "not found" marks them all; a hosted reader's, only its own.
 func (c *pageCache) markGone(ctx context.Context, service Service) {
 	var keys []string
 	if c.config.History {

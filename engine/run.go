@@ -141,7 +141,9 @@ func fanOut[T any](ctx context.Context, s schedule, try attempt[T], observe func
 		})
 		return true
 	}
-	for startNext() && !s.fallback {
+	started := startNext()
+	for started && !s.fallback {
+		started = startNext()
 	}
 	if running == 0 {
 		return nil, errAllSkipped
@@ -178,10 +180,11 @@ func fanOut[T any](ctx context.Context, s schedule, try attempt[T], observe func
 // runAttempt reports an attempt's steps and its end.
 func runAttempt[T any](ctx context.Context, try attempt[T], part int, report func(Outcome[T])) {
 	var outcome Outcome[T]
-	if err := recovering(func() error {
+	err := recovering(func() error {
 		outcome = try(ctx, part, func(step string) { report(Outcome[T]{Status: Status{Step: step}}) })
 		return nil
-	}); err != nil {
+	})
+	if err != nil {
 		outcome.Err = wire.AsError(err)
 	}
 	outcome.Done = true

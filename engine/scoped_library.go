@@ -18,7 +18,7 @@ import (
 	"forage/settings"
 )
 
-// Library is the person's own way into the library. It applies no rule for agents.
+// Library gives the user direct access to the library. It applies no rule for agents.
 func (e *Engine) Library() library.Services { return e.library.Services }
 
 // Pin keeps something in the person's session, whether or not history is on.
@@ -27,7 +27,7 @@ func (e *Engine) Pin(pin library.Item) (library.Entry, error) {
 	case providers.IsFileURL(pin.URL):
 		pin.Audience = wire.LocalFile
 	case isStored:
-		// An answer may quote a private page. One that is gone can no longer be told from such a one.
+		// An answer may quote a private page. One that is gone cannot be checked, so it counts as private.
 		quoted, err := e.library.History.Item(context.Background(), id)
 		if err != nil {
 			quoted.Audience = wire.LocalFile
@@ -41,7 +41,7 @@ func (e *Engine) Pin(pin library.Item) (library.Entry, error) {
 	return e.library.Pin(context.Background(), pin)
 }
 
-// ClearLibrary deletes everything kept, and what else tells of it: Codex's page refs and the
+// ClearLibrary deletes everything kept, and its other traces: Codex's page refs and the
 // temporary files of page text. progress may be nil.
 func (e *Engine) ClearLibrary(ctx context.Context, progress func(library.Progress)) error {
 	overflow.Clear()

@@ -128,7 +128,7 @@ func (s resultSearch) ask(ctx context.Context, observe func(Outcomes[providers.R
 	return s.cache.withOlderCopies(ctx, s.plan, outcomes)
 }
 
-// askProvider is one provider's part, to the record of its answer.
+// askProvider gets one provider's results, from the cache or the network, and stores them.
 func (s resultSearch) askProvider(ctx context.Context, i int, _ func(string)) Outcome[providers.Results] {
 	service, query := s.plan.services[i], s.paging.query
 	if !s.plan.fallback {
@@ -152,7 +152,7 @@ func (s resultSearch) askProvider(ctx context.Context, i int, _ func(string)) Ou
 	return outcome
 }
 
-// standIn finds a recent copy of the earliest service that has one. No results is often a passing fault, so it is asked again.
+// standIn finds a recent copy of the earliest service that has one. An empty result is often transient, so it is not reused.
 func (s resultSearch) standIn(ctx context.Context, services ...Service) (library.Item, bool) {
 	recent := s.cache.recent(ctx)
 	for _, service := range services {

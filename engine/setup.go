@@ -42,7 +42,7 @@ type Service struct {
 	providers.Provider
 	KeySource settings.KeySource
 	BaseURL   string
-	// Problem says why it cannot be called now, and how to mend that.
+	// Problem says why it cannot be called now, and how to fix that.
 	Problem *wire.Error
 
 	env settings.Env
@@ -64,7 +64,7 @@ func (s Service) Hint(method Method) string {
 	return clean.Line(s.FetchHint)
 }
 
-// origin changes when a provider's name comes to mean something else, which makes its copies and limits void.
+// origin changes when a provider's name comes to mean something else, which invalidates its copies and limits.
 func (s Service) origin() string {
 	if s.Source == "" {
 		return s.BaseURL
@@ -120,7 +120,7 @@ func (e *Engine) Setup() (Setup, error) {
 	for _, provider := range all {
 		setup.Services = append(setup.Services, newService(provider, config))
 	}
-	setup.Warnings = append(setup.Warnings, config.ProviderSlips(Names(setup.Services))...)
+	setup.Warnings = append(setup.Warnings, config.ProviderTypos(Names(setup.Services))...)
 	return setup, err
 }
 
@@ -138,7 +138,7 @@ func newService(provider providers.Provider, config settings.Config) Service {
 	return service
 }
 
-// checkedURLs spares each call the checking of every provider's address.
+// checkedURLs caches wire.ServiceURL, which each call would otherwise run for every provider.
 var checkedURLs sync.Map
 
 func serviceURL(address string) (string, error) {
@@ -178,7 +178,6 @@ func (s Setup) Order(method Method) []string {
 	return order
 }
 
-// Names lists the names of services.
 func Names(services []Service) []string {
 	names := make([]string, len(services))
 	for i, service := range services {

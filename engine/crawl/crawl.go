@@ -52,7 +52,7 @@ type crawler struct {
 	Job
 	frontier
 	stored *library.Crawl
-	// reading is the requests under way. Results are taken in this order, so that every run decides alike.
+	// reading is the requests under way. Results are taken in this order, so that runs are deterministic.
 	reading []*request
 	// readingNew counts those that may add a page.
 	readingNew int
@@ -162,8 +162,8 @@ func (c *crawler) load(root *url.URL) {
 			c.texts[u.Fingerprint] = u.Key
 		}
 	}
-	if c.Start != nil {
-		c.begin(c.Start)
+	if c.Start != nil && c.known[Key(c.Start)] == nil {
+		c.enqueue(c.Start, false).start = true
 	}
 }
 

@@ -35,7 +35,7 @@ type address struct {
 func newFrontier(root *url.URL, rules library.Rules) frontier {
 	return frontier{
 		scope: newScope(root, rules), known: map[string]*address{}, maxKnown: 10*rules.MaxPages + 1000,
-		traps: newTraps(), followAll: rules.FollowAll,
+		traps: &traps{found: map[string]int{}, cut: map[string]bool{}}, followAll: rules.FollowAll,
 	}
 }
 
@@ -52,12 +52,6 @@ func (f *frontier) restore(stored library.CrawlURL) {
 	}
 	if a.FromRepeat {
 		f.traps.found[shapeOf(u)]++
-	}
-}
-
-func (f *frontier) begin(start *url.URL) {
-	if f.known[Key(start)] == nil {
-		f.enqueue(start, false).start = true
 	}
 }
 

@@ -13,7 +13,7 @@ const minPenalty, maxPenalty = 50 * time.Millisecond, 2 * time.Second
 // pacer spaces out the requests to a host.
 type pacer struct {
 	mu sync.Mutex
-	// delay is what robots.txt asks for. penalty grows with each refusal, and fades with each answer.
+	// delay is what robots.txt asks for. penalty grows with each refusal, and decays with each answer.
 	delay, penalty  time.Duration
 	last, notBefore time.Time
 }

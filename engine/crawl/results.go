@@ -61,9 +61,11 @@ func (c *crawler) checkOutage(r *request) error {
 		c.outage = 0
 		return nil
 	}
-	if c.outage++; failure.Wait > maxWait {
+	c.outage++
+	if failure.Wait > maxWait {
 		return wire.Fail(wire.RateLimit, "%s asks for a pause of %.0f minutes.", r.url.Host, failure.Wait.Minutes())
-	} else if c.outage >= maxOutage {
+	}
+	if c.outage >= maxOutage {
 		return wire.Fail(failure.Kind, "%d requests in a row failed. %s", maxOutage, firstSentence(failure.Message))
 	}
 	return nil

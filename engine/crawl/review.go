@@ -24,6 +24,8 @@ type review struct {
 	doubtful []loss
 	// changed says that some page has new text, as one that linked to a removed page would.
 	changed bool
+	// latest holds the last few rewrites to compare with. An outage affects pages in a row.
+	latest []rewrite
 }
 
 type loss struct {
@@ -55,7 +57,6 @@ func (r review) outage() string {
 // review compares each kept page with what the run has for its address.
 func (c *crawler) review(ctx context.Context) (review, error) {
 	r := review{changed: providers.IsFileURL(c.Collection.Root)} // no link leads to a folder's files
-	var latest rewrites
 	for _, old := range c.stored.Before {
 		now := c.known[old.Key]
 		if !old.Kept || now == nil || !c.wanted(now.url) {
@@ -74,7 +75,7 @@ func (c *crawler) review(ctx context.Context) (review, error) {
 		case successor == nil:
 			r.missing = append(r.missing, loss{old, "It is no longer there."})
 		default:
-			if err := c.compareTexts(ctx, &r, &latest, old, successor.Key); err != nil {
+			if err := c.compareTexts(ctx, &r, old, successor.Key); err != nil {
 				return r, err
 			}
 		}
@@ -93,7 +94,7 @@ func (c *crawler) successor(a *address) *address {
 	return nil
 }
 
-func (c *crawler) compareTexts(ctx context.Context, r *review, latest *rewrites, old library.CrawlURL, successor string) error {
+func (c *crawler) compareTexts(ctx context.Context, r *review, old library.CrawlURL, successor string) error {
 	before, err := c.Store.History.Item(ctx, old.Item)
 	if err != nil {
 		return err
@@ -114,8 +115,8 @@ func (c *crawler) compareTexts(ctx context.Context, r *review, latest *rewrites,
 	if isNotice {
 		r.missing = append(r.missing, change.loss)
 	}
-	if twin := latest.twinOf(change); twin != nil {
-		r.doubt(twin)
+	if twin := slices.IndexFunc(r.latest, change.becameLike); twin >= 0 {
+		r.doubt(&r.latest[twin])
 		r.doubt(&change)
 	}
 	switch {
@@ -126,7 +127,8 @@ func (c *crawler) compareTexts(ctx context.Context, r *review, latest *rewrites,
 	case !change.replaced:
 		r.changed = true
 	}
-	latest.add(change)
+	const remembered = 8
+	r.latest = append(r.latest[max(len(r.latest)+1-remembered, 0):], change)
 	return nil
 }
 
@@ -162,21 +164,6 @@ func (a rewrite) becameLike(b rewrite) bool {
 	}
 	apart := a.before.distance(b.before)
 	return apart > 4*maxStrayShingles && 4*a.after.distance(b.after) < apart
-}
-
-// rewrites holds the latest ones. An outage strikes pages in a row.
-type rewrites []rewrite
-
-func (l *rewrites) add(change rewrite) {
-	const remembered = 8
-	*l = append((*l)[max(len(*l)+1-remembered, 0):], change)
-}
-
-func (l *rewrites) twinOf(change rewrite) *rewrite {
-	if at := slices.IndexFunc(*l, change.becameLike); at >= 0 {
-		return &(*l)[at]
-	}
-	return nil
 }
 
 // keepEarlier puts back pages as they were, and leaves out a notice that they led to.

@@ -111,7 +111,7 @@ func (r robotsRule) matches(path string) bool {
 
 var escapedOrNotASCII = regexp.MustCompile(`%[0-9a-fA-F]{2}|[^!-~]+`)
 
-// normalEscapes gives a path its one spelling: letters and digits bare, and other escapes in upper case.
+// normalEscapes normalises a path: letters and digits bare, and other escapes in upper case.
 func normalEscapes(path string) string {
 	return escapedOrNotASCII.ReplaceAllStringFunc(path, func(match string) string {
 		if plain, err := url.PathUnescape(match); err == nil {

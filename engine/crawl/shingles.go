@@ -11,7 +11,7 @@ import (
 // count as one, so that a date, a counter or a request's id does not make two texts differ.
 type shingles []uint32
 
-// unspaced are the scripts that do not part their words, so that each character counts as one.
+// unspaced are the scripts that put no spaces between words, so that each character counts as one.
 var unspaced = []*unicode.RangeTable{unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar}
 
 func shinglesOf(page providers.Page) (set shingles) {
@@ -47,7 +47,7 @@ func shinglesOf(page providers.Page) (set shingles) {
 	return slices.Compact(set)
 }
 
-// notIn counts those of the set that other lacks.
+// notIn counts the shingles that other lacks.
 func (s shingles) notIn(other shingles) (count int) {
 	for _, shingle := range s {
 		if _, found := slices.BinarySearch(other, shingle); !found {
@@ -65,7 +65,7 @@ func (s shingles) resembles(other shingles) bool { return s.mostlyIn(other) && o
 // distance counts those that only one of the sets has.
 func (s shingles) distance(other shingles) int { return s.notIn(other) + other.notIn(s) }
 
-// seenShingles remembers the shingles of a whole crawl in 4 MiB, at the price of taking a few new ones for seen.
+// seenShingles is a 4 MiB bit set of a whole crawl's shingles, with a few false positives.
 type seenShingles [1 << 19]uint64
 
 // add counts those of the set that were new.

@@ -27,16 +27,14 @@ var (
 	numbers = regexp.MustCompile(`(?i)-?\d+|` + monthName)
 )
 
-// traps tells a site's own pages from those that a program makes up without end, as a calendar does.
-// An address only says which pages belong together; what they hold decides.
+// traps detects crawler traps: endless generated pages, such as a calendar's.
+// Pages are grouped by the shape of their address, and judged by their text.
 type traps struct {
 	seen seenShingles
 	// found counts by shape the addresses that came from pages with nothing new, and cut holds the shapes that had too many.
 	found map[string]int
 	cut   map[string]bool
 }
-
-func newTraps() *traps { return &traps{found: map[string]int{}, cut: map[string]bool{}} }
 
 // limitAfter is how many addresses of a shape the pages like this one may lead to, or zero for any number.
 func (t *traps) limitAfter(address *url.URL, page providers.Page) int {

@@ -20,7 +20,7 @@ const (
 	// maxRequests is how many may be open to the host at once.
 	maxRequests  = 4
 	maxRedirects = 10
-	// A refusal is tried again this often, and any other passing failure once.
+	// A refusal is tried again this often, and any other transient failure once.
 	maxRetries = 4
 	// A site that asks for a longer wait has ended the crawl.
 	maxWait = 5 * time.Minute
@@ -28,7 +28,7 @@ const (
 
 var errDisallowed = errors.New("disallowed by robots.txt")
 
-// Web is the Source for a site. It is a good guest: it obeys robots.txt, and slows down when refused.
+// Web is the Source for a site. It obeys robots.txt, and slows down when refused.
 type Web struct {
 	client direct.SiteClient
 	// firstWait is the pause after a refusal that names none. It doubles.
@@ -138,7 +138,7 @@ func (w *Web) download(ctx context.Context, address string) (response *wire.Resp
 	return response, err
 }
 
-// withBackoff makes a request in its turn. A refusal holds back the others too.
+// withBackoff paces and retries a request. A 429 or 503 delays the other requests too.
 func (w *Web) withBackoff(ctx context.Context, request func() (status int, _ error)) error {
 	for tries := 0; ; tries++ {
 		if err := w.pacer.wait(ctx); err != nil {

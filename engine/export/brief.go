@@ -116,7 +116,9 @@ func (b *brief) quote(q library.Quote, at time.Time) string {
 func (b *brief) conversationsOf(timeline []library.Entry) (all [][]library.Item) {
 	followed := map[int64]bool{}
 	for _, entry := range timeline {
-		followed[entry.Item.Parent] = followed[entry.Item.Parent] || entry.Item.Kind == library.Answer
+		if entry.Item.Kind == library.Answer {
+			followed[entry.Item.Parent] = true
+		}
 	}
 	for _, entry := range timeline {
 		if entry.Item.Kind != library.Answer || followed[entry.Item.ID] {
@@ -212,6 +214,13 @@ func (b *brief) cite(title, url, how string, at time.Time) int {
 }
 
 func (b *brief) sourceList() string { return strings.Join(b.sources, "\n") }
+
+// withSources makes a document of some blocks and the sources that they cite.
+func (b *brief) withSources(blocks ...string) string {
+	return markdown.EscapeHTML(markdown.Join(append(blocks, markdown.Section(2, "Sources", b.sourceList()))...))
+}
+
+func titleHeading(title string) string { return markdown.Heading(1, markdown.Escape(title)) }
 
 // noteOf is a pin's note, for under a heading of the given level.
 func noteOf(pin library.Item, level int) string {

@@ -4,7 +4,6 @@ package export
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -39,17 +38,16 @@ func Markdown(ctx context.Context, history library.History, out io.Writer, sessi
 			case library.Page:
 				b.cite(item.Title, item.URL, "read", item.StoredAt)
 			case library.Search:
-				if line := "- " + markdown.Escape(item.Label()); !slices.Contains(searches, line) {
+				if line := markdown.Bullet + markdown.Escape(item.Label()); !slices.Contains(searches, line) {
 					searches = append(searches, line)
 				}
 			}
 		}
-		return markdown.EscapeHTML(markdown.Join(markdown.Heading(1, markdown.Escape(session.Name)),
+		return b.withSources(titleHeading(session.Name),
 			markdown.Section(2, "Notes", strings.Join(notes, "\n")),
 			markdown.Section(2, "Pinned", pinned),
 			markdown.Section(2, "Answers", conversations),
-			markdown.Section(2, "Searches", strings.Join(searches, "\n")),
-			markdown.Section(2, "Sources", b.sourceList())))
+			markdown.Section(2, "Searches", strings.Join(searches, "\n")))
 	})
 }
 
@@ -58,8 +56,7 @@ func Markdown(ctx context.Context, history library.History, out io.Writer, sessi
 func Brief(ctx context.Context, history library.History, out io.Writer, session library.Session) error {
 	return writeText(ctx, history, out, func(b *brief) string {
 		body := b.parts(b.pinsOf(session), b.Entries(session), 2)
-		body = cmp.Or(body, "Nothing is pinned or asked in this session.")
-		return markdown.EscapeHTML(markdown.Join(markdown.Heading(1, markdown.Escape(session.Name)), body, markdown.Section(2, "Sources", b.sourceList())))
+		return b.withSources(titleHeading(session.Name), cmp.Or(body, "Nothing is pinned or asked in this session."))
 	})
 }
 
@@ -90,8 +87,7 @@ func Item(ctx context.Context, history library.History, out io.Writer, item libr
 		if item.Kind != library.Answer {
 			return strings.TrimRight(Text(item), "\n")
 		}
-		text := b.conversation(b.Ancestry(item.ID), 1)
-		return markdown.EscapeHTML(markdown.Join(text, markdown.Section(2, "Sources", b.sourceList())))
+		return b.withSources(b.conversation(b.Ancestry(item.ID), 1))
 	})
 }
 
@@ -141,7 +137,7 @@ func (b *brief) load(entries []library.Entry) (pins []library.Item) {
 func Text(i library.Item) string {
 	var results []string
 	for n, result := range i.Results {
-		results = append(results, fmt.Sprintf("%d. %s", n+1, markdown.Link(result.Title, result.URL)))
+		results = append(results, markdown.Numbered(n+1)+markdown.Link(result.Title, result.URL))
 		if i.Kind == library.Search && result.Snippet != "" {
 			results[n] += "\n\n    " + markdown.EscapeParagraph(result.Snippet)
 		}
@@ -150,15 +146,15 @@ func Text(i library.Item) string {
 	case i.Kind == library.Page, i.Pinned == library.PinnedPage && i.Text != "":
 		return i.Text
 	case i.Kind == library.Search:
-		return markdown.Join("# "+markdown.Escape(i.Label()), cmp.Or(markdown.Join(results...), "No results."))
+		return markdown.Join(titleHeading(i.Label()), cmp.Or(markdown.Join(results...), "No results."))
 	case i.Pinned == library.PinnedNote:
 		return markdown.KeepLines(i.Note)
 	case i.URL == "":
-		return markdown.Join("# "+markdown.Escape(i.Label()), noteOf(i, 1), i.Text, markdown.Section(2, "Sources", strings.Join(results, "\n")))
+		return markdown.Join(titleHeading(i.Label()), noteOf(i, 1), i.Text, markdown.Section(2, "Sources", strings.Join(results, "\n")))
 	}
 	var place string
 	if i.Place != (library.Place{}) {
 		place = "— " + markdown.Link(cmp.Or(i.Place.String(), i.Title), i.Place.URL(i.URL))
 	}
-	return markdown.EscapeHTML(markdown.Join("# "+markdown.Link(i.Title, i.URL), markdown.QuotePassage(i.Page().Document(), i.URL), place, noteOf(i, 1)))
+	return markdown.EscapeHTML(markdown.Join(markdown.Heading(1, markdown.Link(i.Title, i.URL)), markdown.QuotePassage(i.Page().Document(), i.URL), place, noteOf(i, 1)))
 }

@@ -237,7 +237,7 @@ func (s *Store) writeBatch(batch []record) error {
 	return nil
 }
 
-// expedite tells the writer not to gather more. It gives nil if there is nothing to wait for.
+// expedite tells the writer to skip the batch delay. It gives nil if there is nothing to wait for.
 func (s *Store) expedite() (drained <-chan struct{}, failure error) {
 	b := &s.backlog
 	b.Lock()
@@ -307,7 +307,7 @@ func (s *Store) Flush() error {
 }
 
 // Warning says why the library is not working, or is empty. It gives a process's first write,
-// if small, a moment to finish, so that a process which makes only one call still hears.
+// if small, a moment to finish, so that a process which makes only one call still reports a failure.
 func (s *Store) Warning() string {
 	b := &s.backlog
 	b.Lock()

@@ -36,7 +36,7 @@ type savedSession struct {
 	placeOffset     int
 }
 
-// BackUp saves what DeleteContext would remove for each id.
+// BackUp saves what Delete would remove for each id.
 func (s History) BackUp(ctx context.Context, ids ...int64) (*Backup, error) {
 	return read(ctx, s.store, func(w *txn) *Backup {
 		var entries []Entry

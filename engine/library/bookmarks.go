@@ -35,14 +35,14 @@ const keptRuns = 5
 // Save stores bookmarks, and replaces what is stored of one run's open pages. A page that is not kept leaves no trace.
 func (s Bookmarks) Save(ctx context.Context, marks []Bookmark, open OpenPages) error {
 	return s.store.write(ctx, func(w *txn) {
-		now := time.Now().UnixMicro()
+		at := now()
 		for _, mark := range marks {
 			w.exec(`INSERT INTO places SELECT id, ?2, ?3, ?4 FROM items WHERE id = ?1
-				ON CONFLICT DO UPDATE SET offset = ?2, query = iif(?3 = 0, query, ?3), at = ?4`, w.copyInUse(mark.Page), mark.Offset, mark.Query, now)
+				ON CONFLICT DO UPDATE SET offset = ?2, query = iif(?3 = 0, query, ?3), at = ?4`, w.copyInUse(mark.Page), mark.Offset, mark.Query, at)
 		}
 		w.exec(`DELETE FROM open_pages WHERE app = ?`, open.App)
 		for i, page := range open.Pages {
-			w.exec(`INSERT INTO open_pages SELECT ?2, ?3, id, ?4, ?5 FROM items WHERE id = ?1`, w.copyInUse(page), open.App, i, i == open.Shown, now)
+			w.exec(`INSERT INTO open_pages SELECT ?2, ?3, id, ?4, ?5 FROM items WHERE id = ?1`, w.copyInUse(page), open.App, i, i == open.Shown, at)
 		}
 		w.exec(`DELETE FROM open_pages WHERE app IN (SELECT app FROM open_pages GROUP BY app ORDER BY max(at) DESC LIMIT -1 OFFSET ?)`, keptRuns)
 	})

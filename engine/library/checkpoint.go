@@ -69,7 +69,8 @@ func (s *Store) discard() error {
 	s.release()
 	s.openError = nil
 	err := os.Remove(s.path)
-	_, _ = os.Remove(s.path+"-wal"), os.Remove(s.path+"-shm")
+	_ = os.Remove(s.path + "-wal")
+	_ = os.Remove(s.path + "-shm")
 	return err
 }
 

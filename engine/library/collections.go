@@ -62,16 +62,14 @@ func (c *Collection) fields() []any {
 	return []any{&c.ID, &c.Name, &c.Root, jsonColumn{&c.Rules}, &c.Audience, &c.Pages, &c.Bytes, (*unixMicro)(&c.UpdatedAt), &c.Unfinished, (*unixMicro)(&c.PreviousAt)}
 }
 
-// List lists them by name.
+// List is sorted by name.
 func (s Collections) List(ctx context.Context) (all []Collection, err error) {
-	// Listing the tools asks, and must not be what creates the library.
+	// Listing the tools calls this, and must not create the library.
 	if s.store.History.Size() == 0 {
 		return nil, nil
 	}
-	err = s.store.retryWhileLocked(ctx, func() error {
-		return s.store.readNow(ctx, func(w *txn) { all = list(w, (*Collection).fields, selectCollections+`ORDER BY name`) })
-	})
-	return all, s.store.explain(err)
+	err = s.store.readWithRetries(ctx, func(w *txn) { all = list(w, (*Collection).fields, selectCollections+`ORDER BY name`) })
+	return all, err
 }
 
 // Add starts a collection with no pages.
@@ -98,8 +96,9 @@ func (s Collections) Drop(ctx context.Context, id int64, progress func(Progress)
 		w.deleteVersion(id, previousVersion)
 		items := w.batch(`WHERE collection = ?`, id)
 		for _, item := range items {
-			w.exec(`UPDATE collection_urls SET pending = 1 WHERE item = ?`, item.ID)
-			w.erase(w.unkeep(item.ID))
+			w.exec(`UPDATE collection_urls SET pending = 1, item = NULL WHERE item = ?`, item.ID)
+			w.exec(`UPDATE items SET collection = NULL WHERE id = ?`, item.ID)
+			w.eraseIfUnused(item.ID)
 		}
 		if len(items) > 0 {
 			return len(items)
@@ -111,13 +110,6 @@ func (s Collections) Drop(ctx context.Context, id int64, progress func(Progress)
 		return w.eraseUnused()
 	})
 	return s.store.explain(err)
-}
-
-// unkeep takes a page out of its collection, and gives it if nothing else needs it.
-func (w *txn) unkeep(item int64) []Item {
-	w.exec(`UPDATE collection_urls SET item = NULL WHERE item = ?`, item)
-	w.exec(`UPDATE items SET collection = NULL WHERE id = ?`, item)
-	return w.ifUnused(item)
 }
 
 // Pages lists a collection's pages in the order that they were found, which starts at its root.

@@ -84,15 +84,20 @@ func (k Kind) condition() string { return "kind = '" + string(k) + "'" }
 // inUse leaves out the pages that only another version of a collection has.
 const inUse = `(i.collection IS NOT NULL OR EXISTS (SELECT 1 FROM entries WHERE item = i.id) OR EXISTS (SELECT 1 FROM items WHERE source = i.id))`
 
+// items lists the items, without their Body, that the clauses select from "items i".
+func (w *txn) items(clauses string, args ...any) []Item {
+	return list(w, (*Item).fields, `SELECT `+itemColumns+` FROM items i `+clauses, args...)
+}
+
 // copies lists the latest items under key, newest first.
 func (w *txn) copies(kind Kind, key string) []Item {
-	const from, latest = `SELECT ` + itemColumns + ` FROM items i WHERE `, ` ORDER BY stored_at DESC LIMIT 32`
+	const latest = ` ORDER BY stored_at DESC LIMIT 32`
 	if kind != Page {
-		return list(w, (*Item).fields, from+`key = ? AND `+kind.condition()+latest, key)
+		return w.items(`WHERE key = ? AND `+kind.condition()+latest, key)
 	}
 	items := slices.Concat(
-		list(w, (*Item).fields, from+`key = ? AND kind = 'page' AND `+inUse+latest, key),
-		list(w, (*Item).fields, from+`url_key = ?1 AND kind = 'page' AND key != ?1 AND `+inUse+latest, key))
+		w.items(`WHERE key = ? AND kind = 'page' AND `+inUse+latest, key),
+		w.items(`WHERE url_key = ?1 AND kind = 'page' AND key != ?1 AND `+inUse+latest, key))
 	slices.SortStableFunc(items, newestFirst)
 	return items
 }
@@ -149,21 +154,21 @@ func (w *txn) insertItem(item Item, now time.Time) int64 {
 	return item.ID
 }
 
-// insertUnindexed, when it stores into a collection, does not take another's copy for the same, since a page belongs to only one.
+// insertUnindexed does not reuse a copy that another collection has, since a page belongs to only one.
 func (w *txn) insertUnindexed(into int64, item Item, now time.Time) (id int64, isNew bool) {
-	var extra []byte
+	var extra string
 	if item.digest == nil {
-		extra = w.encode(item.Body)
+		extra = w.jsonOf(item.Body)
 		hashed := extra
 		if item.Kind == Pin { // the same passage is the same pin, with its place or without
-			hashed = w.encode(Body{Results: item.Results})
+			hashed = w.jsonOf(Body{Results: item.Results})
 		}
 		hash := sha256.New()
 		_ = json.NewEncoder(hash).Encode([]any{item.Pinned, item.Provider, item.Origin, item.URL, item.Title, item.Audience, item.Offset})
 		if item.Kind == Answer && item.Parent != 0 {
 			_ = json.NewEncoder(hash).Encode(item.Parent)
 		}
-		hash.Write(hashed)
+		hash.Write([]byte(hashed))
 		hash.Write([]byte(item.Text))
 		item.digest = hash.Sum(nil)[:16]
 	}
@@ -178,8 +183,8 @@ func (w *txn) insertUnindexed(into int64, item Item, now time.Time) (id int64, i
 			used_at = ?4, extractor = max(extractor, ?5) WHERE id = ?1`, id, item.StoredAt.UnixMicro(), caching, now.UnixMicro(), item.Extractor)
 		return id, false
 	}
-	if extra == nil {
-		extra = w.encode(item.Body)
+	if extra == "" {
+		extra = w.jsonOf(item.Body)
 	}
 	urlKey := item.urlKey()
 	if !item.restoring {
@@ -189,7 +194,7 @@ func (w *txn) insertUnindexed(into int64, item Item, now time.Time) (id int64, i
 		VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?, nullif(?, ''), ?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, (SELECT id FROM items WHERE id = ?), ?, ?, ?)`,
 		item.ID, string(item.Kind), string(item.Pinned), item.Provider, item.Origin, item.Key, item.URL, urlKey, item.Title, item.Note, item.Audience, item.Source, item.Offset,
 		item.digest, item.size(), item.StoredAt.UnixMicro(), now.UnixMicro(), item.Parent, item.Extractor, caching, item.Gone)
-	w.exec(`INSERT INTO bodies (item, extra, text) VALUES (?, ?, ?)`, item.ID, string(extra), item.Text)
+	w.exec(`INSERT INTO bodies (item, extra, text) VALUES (?, ?, ?)`, item.ID, extra, item.Text)
 	if item.Kind == Page {
 		// A result pinned before it was read now has its page.
 		for _, pin := range list(w, scalar[int64], `SELECT id FROM items WHERE url_key IN (?, ?) AND kind = 'pin' AND source IS NULL`, urlKey, item.Key) {
@@ -197,12 +202,6 @@ func (w *txn) insertUnindexed(into int64, item Item, now time.Time) (id int64, i
 		}
 	}
 	return item.ID, true
-}
-
-func (w *txn) encode(body Body) []byte {
-	extra, err := json.Marshal(body)
-	w.fail(err)
-	return extra
 }
 
 // Entry loads an item whole, with its latest use if it has one.

@@ -42,11 +42,11 @@ type CrawlResult struct {
 	Unchanged bool
 }
 
-// Crawl is one run's right to write a collection. A later run takes it away.
+// Crawl is one run's lease on a collection. A later run revokes it.
 type Crawl struct {
 	// URLs are the addresses met so far, in that order.
 	URLs []CrawlURL
-	// Staged says that what is saved changes nothing until Commit. Only a run that can but add pages is not.
+	// Staged says that what is saved changes nothing until Commit. It is false only for a run that can only add pages.
 	Staged bool
 	// Before is the current version's addresses.
 	Before []CrawlURL

@@ -132,11 +132,16 @@ func (s *Store) readNow(ctx context.Context, do func(*txn)) error {
 	return w.failure()
 }
 
+// readWithRetries is readNow, tried again while the database is locked.
+func (s *Store) readWithRetries(ctx context.Context, do func(*txn)) error {
+	return s.explain(s.retryWhileLocked(ctx, func() error { return s.readNow(ctx, do) }))
+}
+
 // read sees what this process has recorded too, unless that cannot be written.
 func read[T any](ctx context.Context, s *Store, do func(*txn) T) (value T, err error) {
 	s.awaitBacklog(ctx)
-	err = s.retryWhileLocked(ctx, func() error { return s.readNow(ctx, func(w *txn) { value = do(w) }) })
-	return value, s.explain(err)
+	err = s.readWithRetries(ctx, func(w *txn) { value = do(w) })
+	return value, err
 }
 
 type indexOnly struct{}
@@ -190,7 +195,7 @@ func (s *Store) writeThrough(ctx context.Context, do func(*txn)) error {
 	return err
 }
 
-// retryWhileLocked repeats a try that finds the database locked, for as long as others are getting their turns.
+// retryWhileLocked repeats a try that finds the database locked, for as long as other writers make progress.
 func (s *Store) retryWhileLocked(ctx context.Context, try func() error) error {
 	start := time.Now()
 	progress, revision := start, int64(0)

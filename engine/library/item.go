@@ -46,7 +46,7 @@ type Item struct {
 	Provider string
 	// Origin tells apart what one provider's name has stood for: another instance, an edited adapter.
 	Origin string
-	// Key finds it again in Recall. For a page it is the providers.URLKey of the URL asked for.
+	// Key is its cache key. For a page it is the providers.URLKey of the URL asked for.
 	Key string
 	URL string
 	// Title is the page's title, the query or the question.
@@ -71,7 +71,7 @@ type Item struct {
 	// Caching is what the site said about using a page again, and Gone that it has since had no such page.
 	Caching providers.Caching
 	Gone    bool
-	// Body is left empty in lists; Store.Item loads it.
+	// Body is left empty in lists; History.Item loads it.
 	Body
 
 	digest []byte
@@ -80,7 +80,7 @@ type Item struct {
 	restoring bool
 }
 
-// Body is the bulk of an Item.
+// Body is the large part of an Item, which is stored apart.
 type Body struct {
 	Text string `json:"-"`
 	// Results are a search's hits or an answer's sources.
@@ -94,7 +94,7 @@ type Body struct {
 	// About is what a question was about, and NoSearch says that Codex answered it without a search.
 	About    *Quote `json:"about,omitempty"`
 	NoSearch bool   `json:"noSearch,omitempty"`
-	// Payload is the recorder's own.
+	// Payload is opaque to the library.
 	Payload json.RawMessage `json:"payload,omitempty"`
 }
 

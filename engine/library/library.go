@@ -3,6 +3,7 @@
 package library
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"sync"
@@ -40,7 +41,7 @@ type Services struct {
 type (
 	// History lists, searches and deletes what was searched, read and asked.
 	History struct{ store *Store }
-	// Sessions names and switches the lines of research.
+	// Sessions lists, renames and switches sessions.
 	Sessions struct{ store *Store }
 	// Pins orders, moves and annotates what is pinned.
 	Pins struct{ store *Store }
@@ -77,9 +78,7 @@ func (s *Store) Close(ctx context.Context, progress func(Progress)) error {
 		err = nil
 	}
 	s.backlog.Unlock()
-	if unfinished := s.finishUpkeep(ctx, progress); err == nil {
-		err = unfinished
-	}
+	err = cmp.Or(err, s.finishUpkeep(ctx, progress))
 	s.opening.Lock()
 	defer s.opening.Unlock()
 	s.release()

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"forage/providers/clean"
+	"forage/providers/markdown"
 )
 
 // EditNote changes a pin's note from the text that the person began with to the one that they left.
@@ -13,13 +14,12 @@ import (
 func (s Pins) EditNote(ctx context.Context, pin int64, before, after string) (merged bool, err error) {
 	after = clean.Paragraphs(after)
 	err = s.store.writeAndScrub(ctx, func(w *txn) {
-		note, now := after, w.item(pin).Note
-		switch merged = now != before && now != after; {
-		case !merged:
-		case after == before || after == "":
-			note = now
-		case now != "":
-			note = now + "\n\n" + after
+		note, stored := after, w.item(pin).Note
+		merged = stored != before && stored != after
+		if merged && (after == before || after == "") {
+			note = stored
+		} else if merged {
+			note = markdown.Join(stored, after)
 		}
 		w.setNote(pin, note)
 		w.markUnscrubbed(Pin)

@@ -82,7 +82,9 @@ func connect(path string) (db *database, err error) {
 		return nil, err
 	}
 	// SQLite would leave side files of the same mode, which keep the library read-only after it is made writable.
-	if err = fs.ErrPermission; db.file.Mode()&0o200 != 0 {
+	if db.file.Mode()&0o200 == 0 {
+		err = fs.ErrPermission
+	} else {
 		db.pool, err = openMigrated(path)
 	}
 	if code := resultCode(err); db.file.Size() > 0 && (errors.Is(err, fs.ErrPermission) || code == sqlite3.SQLITE_READONLY || code == sqlite3.SQLITE_CANTOPEN || diskFull(err)) {
@@ -135,7 +137,11 @@ func (db *database) openReadOnly(path string) (err error) {
 		return err
 	}
 	version, err := schemaVersion(original)
-	if ready := false; version == len(migrations) && original.QueryRow(`SELECT unindexed = 0 FROM state`).Scan(&ready) == nil && ready {
+	var indexed bool
+	if version == len(migrations) {
+		_ = original.QueryRow(`SELECT unindexed = 0 FROM state`).Scan(&indexed)
+	}
+	if indexed {
 		db.pool = original
 		return nil
 	}
@@ -163,7 +169,10 @@ func lockForSetup(path string) (unlock func()) {
 	if lock.Lock() != nil {
 		return func() {}
 	}
-	return func() { _, _ = lock.Close(), os.Remove(lock.Path()) }
+	return func() {
+		_ = lock.Close()
+		_ = os.Remove(lock.Path())
+	}
 }
 
 func jitter() { time.Sleep(time.Millisecond + rand.N(10*time.Millisecond)) }
@@ -182,7 +191,8 @@ func create(path string) (os.FileInfo, error) {
 		return file, nil
 	}
 	// These belong to a file that was moved away, and another process may still have them open.
-	_, _ = os.Remove(path+"-wal"), os.Remove(path+"-shm")
+	_ = os.Remove(path + "-wal")
+	_ = os.Remove(path + "-shm")
 	if err := os.WriteFile(path, nil, 0o600); err != nil {
 		return nil, err
 	}

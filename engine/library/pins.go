@@ -94,7 +94,7 @@ func (w *txn) latestEntry(item int64) (entry Entry) {
 // It gives none if the library cannot be read.
 func (s Pins) Passages(ctx context.Context, url string) (pins []Item) {
 	s.store.readBestEffort(ctx, func(w *txn) {
-		for _, pin := range list(w, (*Item).fields, `SELECT `+itemColumns+` FROM items i WHERE url_key = ? AND kind = 'pin'`, providers.URLKey(url)) {
+		for _, pin := range w.items(`WHERE url_key = ? AND kind = 'pin'`, providers.URLKey(url)) {
 			if pin.Pinned == PinnedPassage && w.load(&pin) {
 				pins = append(pins, pin)
 			}

@@ -16,7 +16,7 @@ type Received []markdown.Range
 // Bytes is the length of the parts together.
 func (r Received) Bytes() (total int) {
 	for _, part := range r {
-		total += part.End - part.Start
+		total += part.Len()
 	}
 	return total
 }
@@ -30,7 +30,6 @@ func (r Received) MarshalJSON() ([]byte, error) {
 	return json.Marshal(pairs)
 }
 
-// Scan implements sql.Scanner.
 func (r *Received) Scan(value any) error {
 	var text sql.NullString
 	if err := text.Scan(value); err != nil || text.String == "" {

@@ -23,7 +23,7 @@ func (s History) Delete(ctx context.Context, id int64) error {
 		items := w.everyCopy(id)
 		for _, item := range items {
 			w.removeEntries(item.ID, 0)
-			// A conversation closes over a deleted turn.
+			// Follow-ups of a deleted turn move to its parent.
 			w.exec(`UPDATE items SET parent = nullif(?, 0) WHERE parent = ? AND kind = 'answer'`, item.Parent, item.ID)
 		}
 		w.erase(slices.DeleteFunc(items, func(item Item) bool {
@@ -41,7 +41,7 @@ func (w *txn) everyCopy(id int64) []Item {
 	case item.Kind != Page:
 		return []Item{item}
 	}
-	return list(w, (*Item).fields, `SELECT `+itemColumns+` FROM items i WHERE kind = 'page' AND (id = ? OR key = ? OR url_key = ?)`, id, item.Key, item.urlKey())
+	return w.items(`WHERE kind = 'page' AND (id = ? OR key = ? OR url_key = ?)`, id, item.Key, item.urlKey())
 }
 
 // DeleteSession removes a session with its pins and notes, and whatever no other session
@@ -126,11 +126,7 @@ func (w *txn) eraseUnused() int {
 	return len(items)
 }
 
-func (w *txn) eraseIfUnused(id int64) { w.erase(w.ifUnused(id)) }
-
-func (w *txn) ifUnused(id int64) []Item {
-	return list(w, (*Item).fields, `SELECT `+itemColumns+` FROM items i WHERE id = ? AND `+unused, id)
-}
+func (w *txn) eraseIfUnused(id int64) { w.erase(w.items(`WHERE id = ? AND `+unused, id)) }
 
 // removeShorter deletes the copies that are only the start of page, unless pinned or seen in another session.
 func (w *txn) removeShorter(page Item, session int64) {
@@ -162,12 +158,8 @@ func (s *Store) eraseInSteps(ctx context.Context, progress func(Progress), count
 	if err := s.writeInSteps(ctx, deleted, func(w *txn) int { n := step(w); w.vacuum(); return n }); err != nil {
 		return err
 	}
-	return s.finishErasing(ctx, progress)
-}
-
-func (s *Store) finishErasing(ctx context.Context, progress func(Progress)) error {
 	s.stopUpkeep()
-	err := s.scrub(ctx, progress)
+	err = s.scrub(ctx, progress)
 	if err == nil {
 		err = s.retryWhileLocked(ctx, func() error { return s.checkpoint(ctx, "TRUNCATE") })
 	}

@@ -1,7 +1,6 @@
 package library
 
 import (
-	"context"
 	"database/sql"
 	"embed"
 	"fmt"
@@ -54,13 +53,13 @@ func migrate(pool *sql.DB, path string) error {
 }
 
 type rowQuerier interface {
-	QueryRowContext(context.Context, string, ...any) *sql.Row
+	QueryRow(string, ...any) *sql.Row
 }
 
 func schemaVersion(db rowQuerier) (int, error) {
 	var version, application, tables int
 	const query = `SELECT user_version, application_id, (SELECT count(*) FROM sqlite_schema) FROM pragma_user_version, pragma_application_id`
-	err := db.QueryRowContext(context.Background(), query).Scan(&version, &application, &tables)
+	err := db.QueryRow(query).Scan(&version, &application, &tables)
 	switch {
 	case err != nil:
 		return 0, err

@@ -60,11 +60,8 @@ func (h Hit) Section() string {
 	return names[len(names)-1]
 }
 
-// Span is a range of bytes.
-type Span = match.Span
-
 // Marks gives the parts of a line that match a query's text.
-func Marks(query, line string) []Span { return match.Parse(query).Marks(line) }
+func Marks(query, line string) []markdown.Range { return match.Parse(query).Marks(line) }
 
 // Find lists what matches: pins and notes, then matches in a title or heading, then in a
 // text, then searches. Each group is ranked whole. A page is listed once, at its best section.
@@ -84,7 +81,7 @@ func (s History) Find(ctx context.Context, query Query) ([]Hit, error) {
 		if f.collectWhole(terms); len(f.hits) == 0 && query.Respell {
 			f.collectRespelled(terms)
 		}
-		// One whole match of a long question is as often chance as the answer.
+		// A match of every word of a long question may be by chance, so partial matches are added.
 		if query.Loose && (len(f.hits) == 0 || len(terms.WithoutStopWords()) > 2 && f.hits[0].Respelled == "") {
 			f.collectPartial(terms)
 		}
@@ -187,7 +184,8 @@ func (f *finder) collectPartial(typed match.Query) {
 	var rare, rest match.Query
 	sections := 0
 	for _, piece := range f.byRarity(f.terms) {
-		switch sections += piece.sections; {
+		sections += piece.sections
+		switch {
 		case piece.sections == 0:
 		case sections < manySections || len(rare) == 0:
 			rare = append(rare, piece.Phrase)

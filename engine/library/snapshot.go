@@ -12,11 +12,8 @@ type Snapshot struct{ w *txn }
 
 // Read calls do, again if the library was locked.
 func (s History) Read(ctx context.Context, do func(Snapshot)) error {
-	_, err := read(ctx, s.store, func(w *txn) bool {
-		do(Snapshot{w})
-		return true
-	})
-	return err
+	s.store.awaitBacklog(ctx)
+	return s.store.readWithRetries(ctx, func(w *txn) { do(Snapshot{w}) })
 }
 
 // Head is an item without its Body.

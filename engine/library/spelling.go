@@ -7,7 +7,7 @@ import (
 	"forage/engine/words"
 )
 
-// More unknown words than this are another subject or language, not slips.
+// More unknown words than this are another subject or language, not typos.
 const maxMisspelled = 2
 
 // collectRespelled replaces each word that no page has by its commonest neighbour, and searches again.

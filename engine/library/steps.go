@@ -39,12 +39,15 @@ func tally(progress func(Progress), doing string, total int) func(int) {
 const stepBytes, minStepBytes = 1 << 20, 16 << 10
 
 // writeInSteps repeats step, each time in a short transaction, until it reports that it found
-// nothing to do. Others get their turns in between. On a full disk it makes room and takes smaller steps.
+// nothing to do. Other writers can run in between. On a full disk it makes room and takes smaller steps.
 func (s *Store) writeInSteps(ctx context.Context, counted func(int), step func(*txn) int) error {
 	for budget := stepBytes; ; {
 		start, n := time.Now(), 0
 		err := s.retryWhileLocked(ctx, func() error {
-			return s.transact(ctx, func(w *txn) { start, w.budget = time.Now(), budget; n = step(w) })
+			return s.transact(ctx, func(w *txn) {
+				start, w.budget = time.Now(), budget
+				n = step(w)
+			})
 		})
 		switch {
 		case diskFull(err) && budget > minStepBytes:
@@ -67,7 +70,7 @@ func (s *Store) writeInSteps(ctx context.Context, counted func(int), step func(*
 func (w *txn) batch(clauses string, args ...any) []Item {
 	// An item touches rows in many tables, however small it is.
 	const overhead = 8 << 10
-	items := list(w, (*Item).fields, `SELECT `+itemColumns+` FROM items i `+clauses+` LIMIT ?`, append(args, w.budget/overhead)...)
+	items := w.items(clauses+` LIMIT ?`, append(args, w.budget/overhead)...)
 	bytes := 0
 	for i, item := range items {
 		if bytes += overhead + item.bytes; bytes >= w.budget {

@@ -85,7 +85,7 @@ func (w *txn) markUnscrubbed(kind Kind) {
 	}
 }
 
-// scrub rids the indexes of deleted words, which they drop only as they are rewritten, and returns the free pages to the disk.
+// scrub purges deleted words from the indexes, which they drop only as they are rewritten, and returns the free pages to the disk.
 func (s *Store) scrub(ctx context.Context, progress func(Progress)) error {
 	return s.writeInSteps(ctx, tally(progress, "Rewriting the search index", 0), func(w *txn) int {
 		var name string
@@ -177,7 +177,7 @@ func (s History) Size() (bytes int64) {
 	return bytes
 }
 
-// finishUpkeep does what this process owes. Being stopped is no failure.
+// finishUpkeep completes the upkeep that this process caused. Cancellation is not an error.
 func (s *Store) finishUpkeep(ctx context.Context, progress func(Progress)) error {
 	if !s.stopUpkeep() {
 		return nil

@@ -8,7 +8,7 @@ import (
 )
 
 // Highlighter gives a function that finds a query's words in plain text, in any of their forms, in order.
-// Words of grammar and synonyms are left out. The function is safe for concurrent use.
+// Stop words and synonyms are left out. The function is safe for concurrent use.
 func Highlighter(query string) func(text string) []markdown.Range {
 	q := newQuery(query)
 	isOwnWord := func(term int) bool {

@@ -29,7 +29,6 @@ type Passage struct {
 	Text string
 	// Ranges are the parts of the page that Text quotes.
 	Ranges []markdown.Range
-	Score  float64
 
 	section int
 	parts   []part
@@ -96,7 +95,7 @@ func (r *Ranking) with(passages []Passage, hit Hit, parts []part, links bool) []
 	at := slices.IndexFunc(passages, func(p Passage) bool { return p.Source == hit.Source && p.section == hit.unit.section })
 	if at < 0 {
 		at = len(passages)
-		passages = append(passages, Passage{Source: hit.Source, Location: d.Contents().Locate(hit.Start), Best: hit.Start, Score: hit.Score, section: hit.unit.section})
+		passages = append(passages, Passage{Source: hit.Source, Location: d.Contents().Locate(hit.Start), Best: hit.Start, section: hit.unit.section})
 	}
 	p := &passages[at]
 	p.parts = mergeParts(slices.Concat(p.parts, parts))

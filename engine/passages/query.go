@@ -68,7 +68,7 @@ func newQuery(text string) *query {
 		if token.Kind != words.Part {
 			q.phrase = append(q.phrase, token.Term)
 		}
-		// A word of grammar is the subject when it is written as code: COPY FROM, dict.get, any().
+		// A stop word counts when it is written as code: COPY FROM, dict.get, any().
 		isCode := onlyGrammar || len(written) > 1 && written == strings.ToUpper(written) ||
 			strings.HasSuffix(before, ".") || strings.HasSuffix(before, "`") || strings.HasPrefix(after, "(")
 		isContraction := len(written) <= 2 && i > 0 && slices.Contains([]string{"'", "’"}, text[min(tokens[i-1].End, token.Start):token.Start])

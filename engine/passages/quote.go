@@ -143,8 +143,10 @@ func (r *Ranking) excerpt(d *rankedPage, whole markdown.Range, limit int) markdo
 	for first := range all {
 		var held tally
 		last, size := first, sizes[first]
-		for held.merge(tallies[first]); last+1 < len(all) && size+sizes[last+1] <= limit; held.merge(tallies[last]) {
+		held.merge(tallies[first])
+		for last+1 < len(all) && size+sizes[last+1] <= limit {
 			last++
+			held.merge(tallies[last])
 			size += sizes[last]
 		}
 		score := 0.0

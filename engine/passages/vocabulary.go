@@ -8,7 +8,7 @@ import (
 	"forage/engine/words"
 )
 
-// fillers are what a question says around its subject. They count for little, and are never reported as missing.
+// fillers are common words of questions. They count for little, and are never reported as missing.
 const fillers = `actually also am any anything been being best but didn doesn don else even ever get give good got had happen has
 have he her here his isn just know like may might much must need no not one our out please possible really say see she
 some something still such tell than them then these they thing those too up us use very want way were whether won work`
@@ -43,12 +43,15 @@ var synonymTerms = sync.OnceValue(func() map[string][]string {
 // synonymsOf gives the terms that may stand for one. The stemmer leaves comparatives alone, so "oldest" gets those of "old".
 func synonymsOf(term string) []string {
 	known := synonymTerms()
-	for _, ending := range []string{"", "est", "er"} {
+	if known[term] != nil {
+		return known[term]
+	}
+	for _, ending := range []string{"est", "er"} {
 		base, ok := strings.CutSuffix(term, ending)
-		if n := len(base); ok && known[base] == nil && n > 2 && ending != "" && base[n-1] == base[n-2] {
+		if n := len(base); known[base] == nil && n > 2 && base[n-1] == base[n-2] {
 			base = base[:n-1] // bigger
 		}
-		if ok && known[base] != nil && (ending == "" || len(base) > 2) {
+		if ok && known[base] != nil && len(base) > 2 {
 			return known[base]
 		}
 	}

@@ -93,14 +93,18 @@ func (a *arguments) text(name string) string {
 
 // items reads a list of anything.
 func (a *arguments) items(name string) []any {
-	if _, given := a.get(name); !given {
+	value, given := a.get(name)
+	if !given {
 		return nil
 	}
-	list, ok := a.values[name].([]any)
-	if text, _ := a.values[name].(string); ok || json.Unmarshal([]byte(text), &list) == nil && len(list) > 0 {
+	list, isList := value.([]any)
+	if text, isText := value.(string); isText {
+		isList = json.Unmarshal([]byte(text), &list) == nil && len(list) > 0
+	}
+	if isList {
 		return list
 	}
-	return []any{a.values[name]}
+	return []any{value}
 }
 
 // texts reads a list of strings, trimmed, without the blank ones.

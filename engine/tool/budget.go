@@ -17,18 +17,16 @@ const (
 	minBytes = 500
 )
 
-// room is what a text may take.
+// room is a size limit for a text.
 type room struct{ bytes, lines int }
 
 var wholeBudget = room{maxBytes, maxLines}
 
-func sizeOf(text string) room { return room{len(text), strings.Count(text, "\n")} }
-
-// less is what is left for the rest once some texts are in.
+// less subtracts the size of some texts.
 func (r room) less(texts ...string) room {
 	for _, text := range texts {
-		size := sizeOf(text)
-		r.bytes, r.lines = r.bytes-size.bytes, r.lines-size.lines
+		r.bytes -= len(text)
+		r.lines -= strings.Count(text, "\n")
 	}
 	return r
 }

@@ -15,6 +15,7 @@ import (
 	"forage/codex"
 	"forage/engine"
 	"forage/providers/clean"
+	"forage/providers/markdown"
 	"forage/providers/wire"
 )
 
@@ -25,11 +26,9 @@ const (
 	updateInterval = 80 * time.Millisecond
 )
 
-var codexTools = []tool{{codexSearchName, runCodexSearch}, {standaloneName, runStandalone}}
-
 var freshnessSchema = Schema{Type: "string", Enum: []string{"cached", "indexed", "live"}, Description: "live for changing facts, cached for stable ones"}
 
-// codexDefinitions still lists the tools when a setting is bad, so that a call can say what to mend.
+// codexDefinitions still lists the tools when a setting is bad, so that a call can say what to fix.
 func codexDefinitions(e *engine.Engine, caller engine.Caller) (definitions []Definition, warnings []string) {
 	caller.Project.Env = e.Env()
 	config, err := engine.CodexSettings(caller)
@@ -147,7 +146,7 @@ func (p *askProgress) stop() {
 func codexReply(report engine.CodexReport, details Details) reply {
 	text := AskText(report)
 	for _, outcome := range report.Outcomes {
-		// Sources show well enough what an answer rests on.
+		// An answer that cites sources needs no such note.
 		if outcome.Err == nil && !outcome.Searched() && len(outcome.Citations) == 0 {
 			text += fmt.Sprintf("\n\n*Note: Codex made no search for %q, so that answer is from its memory.*", clean.Cut(clean.Line(outcome.Query), 60))
 		}
@@ -158,7 +157,7 @@ func codexReply(report engine.CodexReport, details Details) reply {
 	return reply{text: text, summary: codexSummary(report), details: details}
 }
 
-// splitOutcomes parts the successes, which a result lists first, from the failures.
+// splitOutcomes separates the successes, which a result lists first, from the failures.
 func splitOutcomes(report engine.CodexReport) (successes, failures []engine.CodexOutcome) {
 	for _, outcome := range report.Outcomes {
 		if outcome.Err == nil {
@@ -215,21 +214,21 @@ func AskText(report engine.CodexReport) string {
 		for _, citation := range outcome.Citations {
 			sources = append(sources, cmp.Or(citation.Title, citation.URL)+": "+citation.URL)
 		}
-		parts = slices.Concat(parts, []string{cmp.Or(outcome.Text, "(no response text)")},
-			numbered("Sources:", sources), numbered("Source refs:", slices.Sorted(maps.Keys(outcome.RefIDs))))
+		parts = append(parts, cmp.Or(outcome.Text, "(no response text)"),
+			numberedList("Sources:", sources), numberedList("Source refs:", slices.Sorted(maps.Keys(outcome.RefIDs))))
 	}
-	return strings.Join(parts, "\n\n")
+	return markdown.Join(parts...)
 }
 
-// numbered is one part of a text, or none for no lines.
-func numbered(heading string, lines []string) []string {
+// numberedList is empty for no lines.
+func numberedList(heading string, lines []string) string {
 	if len(lines) == 0 {
-		return nil
+		return ""
 	}
 	for i, line := range lines {
-		heading += fmt.Sprintf("\n%d. %s", i+1, line)
+		heading += "\n" + markdown.Numbered(i+1) + line
 	}
-	return []string{heading}
+	return heading
 }
 
 // AskNotes says which answers came from the library.
@@ -245,15 +244,16 @@ func AskNotes(report engine.CodexReport) (notes []string) {
 
 func codexSummary(report engine.CodexReport) string {
 	successes, failures := splitOutcomes(report)
+	if len(failures) > 0 {
+		return fmt.Sprintf("⚠ %d/%d queries succeeded · %s: %s", len(successes), len(report.Outcomes),
+			clean.Cut(clean.Line(failures[0].Query), 40), clean.Cut(failures[0].Err.Message, 120))
+	}
 	sources := 0
 	for _, outcome := range successes {
 		sources += len(outcome.Citations)
 	}
 	summary := "✓ " + english.Plural(sources, "source", "")
-	if len(failures) > 0 {
-		return fmt.Sprintf("⚠ %d/%d queries succeeded · %s: %s", len(successes), len(report.Outcomes),
-			clean.Cut(clean.Line(failures[0].Query), 40), clean.Cut(failures[0].Err.Message, 120))
-	} else if len(successes) > 1 {
+	if len(successes) > 1 {
 		summary += fmt.Sprintf(" across %d queries", len(successes))
 	}
 	if slices.ContainsFunc(successes, func(o engine.CodexOutcome) bool { return !o.Searched() }) {

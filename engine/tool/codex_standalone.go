@@ -96,7 +96,7 @@ func runStandalone(ctx context.Context, e *engine.Engine, call Call, args *argum
 	return codexReply(report, details), err
 }
 
-// codexAction reads the one action given. An item with nothing in it is a model's filling, not an action.
+// codexAction reads the one action given. Empty items are ignored: models send them as placeholders.
 func (a *arguments) codexAction() codex.Action {
 	var (
 		names   []string

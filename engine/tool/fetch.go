@@ -117,14 +117,15 @@ func pageReply(report engine.FetchReport, view View, budget room) reply {
 	read.noteReceived()
 	first := read.pages[0]
 	maps.Copy(details, first.shown.details())
-	summary := []string{clean.Cut(cmp.Or(first.Title, report.URL), 80), formatSize(len(first.Text))}
+	extent := formatSize(len(first.Text))
 	if view.Find != "" {
-		summary[1] = first.shown.found.summary()
+		extent = first.shown.found.summary()
 	}
-	return reply{text: text, details: details, summary: strings.Join(append(summary, Standing(report.Outcomes.Statuses())), " · ")}
+	summary := clean.Cut(cmp.Or(first.Title, report.URL), 80) + " · " + extent + " · " + Standing(report.Outcomes.Statuses())
+	return reply{text: text, details: details, summary: summary}
 }
 
-// fetchSeveral shares the budget between pages. One that fails is named, and spares the rest.
+// fetchSeveral shares the budget between pages. One that fails is reported, and does not fail the rest.
 func fetchSeveral(ctx context.Context, e *engine.Engine, call Call, urls []string, request engine.FetchRequest, view View, budget room) (reply, error) {
 	outcomes, err := e.FetchAll(ctx, call.Caller, urls, request, func(outcomes engine.Outcomes[engine.FetchReport]) {
 		call.status(readingText(outcomes.Statuses()))

@@ -16,7 +16,7 @@ const (
 	findBytes = 4000
 	// fieldsAllowance is the part of that left for the lines over a page.
 	fieldsAllowance = 250
-	// guessOutlineBytes bounds the outline after a guess, and asideBytes a page's guesses when another page has a sure match.
+	// guessOutlineBytes bounds the outline after weak matches, and asideBytes a page's weak matches when another has a good one.
 	guessOutlineBytes, asideBytes = 1200, 900
 )
 
@@ -102,7 +102,7 @@ func (p *pageView) writePassages(budget room) string {
 	case weak:
 		outline = "\n\n" + briefOutline(p.document.Contents(), room{min(space.bytes/4, guessOutlineBytes), space.lines / 4})
 	}
-	// A larger max_bytes is a bound, not a wish for more guesses.
+	// A larger max_bytes does not add more weak matches.
 	if space = space.less(outline); weak || !p.view.bounded {
 		space = space.atMost(findBytes - fieldsAllowance - len(opening))
 	}

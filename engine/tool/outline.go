@@ -40,9 +40,15 @@ func briefOutline(contents *markdown.Contents, space room) string {
 		}
 		return out.String() + "\n"
 	}
-	for level := 7; level > 1 && (level == 7 || len(entries) > briefOutlineHeadings || !space.holds(list(entries, 1))); level-- {
-		shallower := slices.DeleteFunc(slices.Clone(entries), func(e markdown.Entry) bool { return e.Level >= level })
-		if len(shallower) >= enough || level == 7 && len(shallower) > 2 && len(entries) > briefOutlineHeadings {
+	above := func(level int) []markdown.Entry {
+		return slices.DeleteFunc(slices.Clone(entries), func(e markdown.Entry) bool { return e.Level >= level })
+	}
+	const termLevel = 7
+	if headings := above(termLevel); len(headings) >= enough || len(headings) > 2 && len(entries) > briefOutlineHeadings {
+		entries = headings
+	}
+	for level := termLevel - 1; level > 1 && (len(entries) > briefOutlineHeadings || !space.holds(list(entries, 1))); level-- {
+		if shallower := above(level); len(shallower) >= enough {
 			entries = shallower
 		}
 	}
@@ -68,7 +74,7 @@ func (p *pageView) writeOutline(budget room) string {
 	entries := slices.DeleteFunc(slices.Clone(contents.Entries), func(e markdown.Entry) bool { return e.Offset < p.part.Start || e.Offset >= p.part.End })
 	p.shown.outline = []outlineDetails{}
 	if len(entries) == 0 {
-		return fmt.Sprintf("There are no headings or defined terms in these %d bytes. Use find, or read them.", p.part.End-p.part.Start)
+		return fmt.Sprintf("There are no headings or defined terms in these %d bytes. Use find, or read them.", p.part.Len())
 	}
 	line := func(e markdown.Entry) string {
 		pdfPage := contents.Locate(e.Offset).Page

@@ -41,7 +41,7 @@ type View struct {
 	forPerson bool
 }
 
-// Check refuses figures that are out of range.
+// Check refuses numbers that are out of range.
 func (v View) Check() error {
 	switch {
 	case v.Offset < 0:
@@ -173,8 +173,9 @@ func (p *pageView) write(budget room) string {
 	case p.view.Outline:
 		return p.writeOutline(budget)
 	case p.lacksFragment() && !p.view.bounded:
-		defer func() { p.shown.isCut = false }()
-		budget = budget.atMost(unknownFragmentBytes)
+		text := p.writeText(budget.atMost(unknownFragmentBytes))
+		p.shown.isCut = false // the rest was not asked for, so it needs no overflow file
+		return text
 	}
 	return p.writeText(budget)
 }
@@ -210,7 +211,7 @@ func (p *pageView) textOf(part markdown.Range) (text string, offsetAfter func(in
 		unlinked := p.document.Unlink(part)
 		return unlinked.Text, unlinked.Offset
 	}
-	return p.Text[part.Start:part.End], func(n int) int { return part.Start + n }
+	return part.Of(p.Text), func(n int) int { return part.Start + n }
 }
 
 // resumeAt is the arguments that read on from an offset.

@@ -43,7 +43,7 @@ func passagesReply(report engine.SearchReport, budget room) reply {
 	write := func(quotes []passages.Passage) string {
 		return opening + d.quoted(quotes) + d.others(quotes, listSpace)
 	}
-	// A larger max_bytes is a bound, not a wish for more guesses.
+	// A larger max_bytes does not add more weak matches.
 	if ranking.Weak {
 		budget = budget.atMost(max(findBytes, len(write(nil))+findBytes/2))
 	}
@@ -182,7 +182,7 @@ func (d digest) failure(i int) *wire.Error {
 }
 
 // line is one result, with about width bytes for each of its title, its failure and its snippet.
-// A failure that one of the results above has told is not told again.
+// A failure message that a result above already shows is not repeated.
 func (d digest) line(i, width int, above []int) string {
 	hit := d.hits[i]
 	line := hit.URL
@@ -229,6 +229,11 @@ func SearchProgress(report engine.SearchReport) string {
 }
 
 func readingText(statuses []engine.Status) string {
-	total := len(statuses)
-	return fmt.Sprintf("Reading pages: %d/%d", len(slices.DeleteFunc(statuses, func(s engine.Status) bool { return !s.Done })), total)
+	done := 0
+	for _, status := range statuses {
+		if status.Done {
+			done++
+		}
+	}
+	return fmt.Sprintf("Reading pages: %d/%d", done, len(statuses))
 }

@@ -5,7 +5,6 @@ package tool
 import (
 	"context"
 	"encoding/json"
-	"slices"
 	"strings"
 
 	"forage/engine"
@@ -57,7 +56,7 @@ type Result struct {
 	Content []Content `json:"content"`
 	Details Details   `json:"details"`
 	IsError bool      `json:"isError,omitempty"`
-	// Err is the failure itself, for a face that needs more than its text.
+	// Err is the failure itself, for a front end that needs more than its text.
 	Err error `json:"-"`
 }
 
@@ -86,7 +85,7 @@ type tool struct {
 	run  func(context.Context, *engine.Engine, Call, *arguments) (reply, error)
 }
 
-var tools = slices.Concat([]tool{{"search", runSearch}, {"fetch", runFetch}}, codexTools)
+var tools = []tool{{"search", runSearch}, {"fetch", runFetch}, {codexSearchName, runCodexSearch}, {standaloneName, runStandalone}}
 
 // List gives the definitions of the tools that the caller can use now. A bad settings file is a
 // warning here, and an error when a tool that depends on it is called.

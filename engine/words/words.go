@@ -33,7 +33,7 @@ type Token struct {
 	Term       string
 	Start, End int
 	Kind       Kind
-	// Stop marks a word that carries a question's grammar, not its subject.
+	// Stop marks a stop word, such as "the".
 	Stop bool
 }
 

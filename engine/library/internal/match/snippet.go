@@ -17,11 +17,8 @@ type Snippet struct {
 	Offset int
 }
 
-// Span is a range of bytes.
-type Span struct{ Start, End int }
-
 type match struct {
-	Span
+	markdown.Range
 	term  int
 	whole bool
 }
@@ -49,7 +46,7 @@ func (q Query) matches(tokens iter.Seq[words.Token]) iter.Seq[match] {
 						continue phrases
 					}
 				}
-				if !yield(match{Span{Start: start, End: token.End}, i, whole}) {
+				if !yield(match{markdown.Range{Start: start, End: token.End}, i, whole}) {
 					return
 				}
 			}
@@ -58,20 +55,21 @@ func (q Query) matches(tokens iter.Seq[words.Token]) iter.Seq[match] {
 }
 
 // Marks gives the parts of a plain line to highlight, in order and apart.
-func (q Query) Marks(text string) (marks []Span) {
+func (q Query) Marks(text string) (marks []markdown.Range) {
 	for m := range q.matches(words.Of(text)) {
 		for len(marks) > 0 && m.Start <= marks[len(marks)-1].End {
 			last := marks[len(marks)-1]
-			m.Span, marks = Span{Start: min(m.Start, last.Start), End: max(m.End, last.End)}, marks[:len(marks)-1]
+			m.Start, m.End = min(m.Start, last.Start), max(m.End, last.End)
+			marks = marks[:len(marks)-1]
 		}
-		marks = append(marks, m.Span)
+		marks = append(marks, m.Range)
 	}
 	return marks
 }
 
 // Snippet takes about size bytes of a masked text, from the first place where most terms stand together.
 func (q Query) Snippet(text string, size int) Snippet {
-	// Once there is something to show, a better place is not worth a long walk.
+	// Once there is a match, look only this far for a better one.
 	const lookAhead = 64 << 10
 	q = q.WithoutStopWords()
 	var best Snippet

@@ -1,19 +1,20 @@
 package match
 
 import (
+	"slices"
 	"strings"
 
 	"forage/engine/words"
 )
 
 const (
-	// A shorter word is one slip away from too many others.
+	// A shorter word is one typo away from too many others.
 	minRespelled, maxRespelled = 4, 32
 	// maxEnding is how much of an unfinished word may lie past its stem, as in "cancellati".
 	maxEnding = 5
 )
 
-// Neighbours lists the terms of the words that are one slip away from a token: a letter lost,
+// Neighbours lists the terms of the words that are one typo away from a token: a letter lost,
 // added or wrong, two letters swapped, or an ending left unfinished.
 func Neighbours(token string) (terms []string) {
 	word := words.Fold(token)
@@ -47,7 +48,7 @@ func Neighbours(token string) (terms []string) {
 // Replace gives the query with one term in place of another.
 func (q Query) Replace(old, term string) (replaced Query) {
 	for _, phrase := range q {
-		terms := append([]string(nil), phrase.terms...)
+		terms := slices.Clone(phrase.terms)
 		for i := range terms {
 			if terms[i] == old {
 				terms[i] = term
