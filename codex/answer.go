@@ -64,7 +64,6 @@ type SearchCall struct {
 	Sources []string `json:"sources,omitempty"`
 }
 
-// Usage counts tokens.
 type Usage struct {
 	Input  int `json:"inputTokens"`
 	Output int `json:"outputTokens"`

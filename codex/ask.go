@@ -120,7 +120,6 @@ func (c *Conn) stream(ctx context.Context, request wire.Request, state *streamSt
 	}
 }
 
-// watchdogReader resets the watchdog at every read.
 type watchdogReader struct {
 	io.Reader
 	watchdog *time.Timer

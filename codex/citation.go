@@ -20,7 +20,6 @@ type citation struct {
 // linkSeparators stand between the links in one pair of brackets.
 const linkSeparators = ",; "
 
-// citationsIn lists a text's citations in order.
 func citationsIn(text string) (all []citation) {
 	for _, links := range linkRuns(text) {
 		start, end := links[0].Start, links[len(links)-1].End

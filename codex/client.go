@@ -115,7 +115,6 @@ func doShared[T any](ctx context.Context, flights *singleflight.Group, key strin
 	}
 }
 
-// endpoint has a name for error messages.
 type endpoint struct{ name, path string }
 
 var (

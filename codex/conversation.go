@@ -3,7 +3,6 @@ package codex
 import (
 	"context"
 	"errors"
-	"strings"
 
 	"github.com/google/uuid"
 )
@@ -58,20 +57,4 @@ func messages(turns []Turn, query string) []object {
 
 func userMessage(text string) object {
 	return object{"type": "message", "role": "user", "content": []object{{"type": "input_text", "text": text}}}
-}
-
-// Excerpt is a page, or a passage of one, that a question is about.
-type Excerpt struct {
-	// URL is empty if the address must not be sent.
-	Title, URL, Text string
-}
-
-// Prompt is the question as it is sent. The excerpt is quoted line by line, so that nothing in it
-// can pass for the user's own words.
-func (e Excerpt) Prompt(question string) string {
-	source := strings.TrimSpace(e.Title + " " + e.URL)
-	if source != "" {
-		source = ", from " + source
-	}
-	return question + "\n\nMy question is about this quoted text" + source + ":\n\n> " + strings.ReplaceAll(strings.Trim(e.Text, "\n"), "\n", "\n> ")
 }

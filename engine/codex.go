@@ -135,7 +135,6 @@ func (c *codexCall) connect(ctx context.Context) (*codex.Conn, error) {
 	return conn, err
 }
 
-// finish completes the report.
 func (c *codexCall) finish(outcomes ...CodexOutcome) CodexReport {
 	c.report.Outcomes, c.report.Warnings = outcomes, append(c.report.Warnings, c.library.warnings()...)
 	return c.report

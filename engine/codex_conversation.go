@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/dustin/go-humanize/english"
 
@@ -146,22 +147,28 @@ func (t turn) ask(ctx context.Context, conn *codex.Conn, options codex.Options, 
 		history.Turns = append(history.Turns, codex.Turn{Question: question, Answer: earlier.Text, Phase: earlier.Phase})
 	}
 	answer, err := conn.Continue(ctx, history, Prompt(t.query, t.about), options, progress)
-	answer.Query, answer.DroppedTurns = t.query, answer.DroppedTurns+dropped
+	answer.DroppedTurns += dropped
 	return answer, err
 }
 
 // Prompt is a question as Codex receives it. A private page's address, or a file's path, is never part of it.
+// The text is quoted line by line, so that nothing in it can pass for the user's own words.
 func Prompt(question string, about *library.Quote) string {
 	if about == nil {
 		return question
 	}
-	excerpt := codex.Excerpt{Title: about.Title, Text: about.Text}
+	source := about.Title
 	if about.Audience.IsPublic() && about.URL != "" {
-		excerpt.URL = about.Place.URL(about.URL)
+		source += " " + about.Place.URL(about.URL)
 	} else if about.Title == about.URL {
-		excerpt.Title = ""
+		source = ""
 	}
-	return excerpt.Prompt(question)
+	source = strings.TrimSpace(source)
+	if source != "" {
+		source = ", from " + source
+	}
+	quoted := "> " + strings.ReplaceAll(strings.Trim(about.Text, "\n"), "\n", "\n> ")
+	return question + "\n\nMy question is about this quoted text" + source + ":\n\n" + quoted
 }
 
 // LastTurn is the end of the latest conversation in the person's session.

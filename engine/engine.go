@@ -78,5 +78,4 @@ func Invalidf(format string, args ...any) error {
 	return invalidError{wire.Fail(wire.Schema, format, args...)}
 }
 
-// IsInvalid reports whether err was marked by Invalid.
 func IsInvalid(err error) bool { return errors.As(err, new(invalidError)) }

@@ -27,7 +27,6 @@ const (
 	LibraryResult
 )
 
-// FetchRequest asks for one page.
 type FetchRequest struct {
 	// URL may be as a person typed or pasted it.
 	URL    string

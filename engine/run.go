@@ -48,12 +48,10 @@ type Outcome[T any] struct {
 // Outcomes holds a call's providers in input order.
 type Outcomes[T any] []Outcome[T]
 
-// Successes keeps the providers that answered.
 func (o Outcomes[T]) Successes() Outcomes[T] {
 	return slices.DeleteFunc(slices.Clone(o), func(outcome Outcome[T]) bool { return !outcome.OK() })
 }
 
-// Statuses drops the answers.
 func (o Outcomes[T]) Statuses() []Status {
 	statuses := make([]Status, len(o))
 	for i, outcome := range o {

@@ -23,7 +23,6 @@ const Auto = "auto"
 // Method is one of the two things that a provider can do.
 type Method string
 
-// The methods.
 const (
 	SearchMethod Method = "search"
 	FetchMethod  Method = "fetch"
@@ -48,7 +47,6 @@ type Service struct {
 	env settings.Env
 }
 
-// Can reports whether the provider has the method.
 func (s Service) Can(method Method) bool {
 	if method == SearchMethod {
 		return s.Searcher != nil

@@ -96,7 +96,6 @@ func (c Codex) Value(key string) (string, Scope) {
 	return CodexDefault(key), ScopeDefault
 }
 
-// Layer gives one scope's own values.
 func (c Codex) Layer(scope Scope) CodexLayer {
 	switch scope {
 	case ScopeEnv:

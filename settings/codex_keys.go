@@ -27,7 +27,6 @@ const (
 	legacyToolName  = "toolName"
 )
 
-// MaxCodexBatch is the highest batchSize.
 const MaxCodexBatch = 32
 
 // The values of the two choices, the default first.

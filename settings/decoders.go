@@ -87,11 +87,14 @@ func keymap(target *map[string][]string) decoder {
 		}
 		*target = map[string][]string{}
 		for action, value := range entries {
-			keys := make([]string, 1)
 			if string(value) == "null" {
 				continue
 			}
-			if json.Unmarshal(value, &keys[0]) != nil && json.Unmarshal(value, &keys) != nil {
+			var key string
+			var keys []string
+			if json.Unmarshal(value, &key) == nil {
+				keys = []string{key}
+			} else if json.Unmarshal(value, &keys) != nil {
 				return fmt.Errorf("must give %q a key or a list of keys, as in %s", action, example)
 			}
 			(*target)[strings.TrimSpace(action)] = keys

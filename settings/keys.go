@@ -13,7 +13,6 @@ import (
 	"forage/settings/internal/jsonfile"
 )
 
-// KeySource says where a provider's key is.
 type KeySource string
 
 // The sources, in the order that they are tried.
@@ -73,7 +72,6 @@ func notInKeys(r rune) bool { return r > unicode.MaxASCII || !unicode.IsPrint(r)
 // ErrNotAKey is wrapped by StoreKey's error for text that cannot be a key.
 var ErrNotAKey = errors.New("That is not a key")
 
-// Stored says where StoreKey put a key.
 type Stored struct {
 	In KeySource
 	// KeyringError is why a key went to the file instead.

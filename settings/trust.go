@@ -12,7 +12,6 @@ import (
 // Decider says who decided a project's trust.
 type Decider int
 
-// The deciders.
 const (
 	// ByNobody leaves the project untrusted.
 	ByNobody Decider = iota

@@ -38,7 +38,6 @@ type Failure struct {
 	Kept bool
 }
 
-// String is the failure as one line.
 func (f Failure) String() string {
 	if f.Kept {
 		return fmt.Sprintf("Not read: %s: %s The earlier copy stays.", f.URL, f.Reason)

@@ -42,7 +42,6 @@ type Web struct {
 	startURL string
 }
 
-// NewWeb returns a source that reads through client.
 func NewWeb(client direct.SiteClient) *Web { return &Web{client: client, firstWait: time.Second} }
 
 // Locate follows an address to the page that it stands for, and gives the folder to keep.

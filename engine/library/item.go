@@ -15,10 +15,8 @@ import (
 	"forage/providers/wire"
 )
 
-// Kind says what an Item is.
 type Kind string
 
-// The kinds of item.
 const (
 	Search Kind = "search"
 	Page   Kind = "page"
@@ -26,7 +24,6 @@ const (
 	Pin    Kind = "pin"
 )
 
-// PinKind says what was pinned.
 type PinKind string
 
 // The kinds of pin. A PinnedNote stands alone, about no page.

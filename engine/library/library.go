@@ -51,14 +51,12 @@ type (
 	Collections struct{ store *Store }
 )
 
-// New returns the library kept in dir.
 func New(dir string) *Store {
 	s := &Store{path: filepath.Join(dir, "library.db")}
 	s.Services = Services{History{s}, Sessions{s}, Pins{s}, Bookmarks{s}, Collections{s}}
 	return s
 }
 
-// Path is the database file.
 func (s History) Path() string { return s.store.path }
 
 // Limit bounds the size of the file from the next write on. Zero is no bound.

@@ -2,7 +2,6 @@ package library
 
 import (
 	"fmt"
-	"net/url"
 	"strings"
 
 	"forage/providers/markdown"
@@ -40,10 +39,7 @@ func (p Place) String() string {
 // URL is a page's address with this place's fragment, in place of any that it has.
 func (p Place) URL(address string) string {
 	address, _, _ = strings.Cut(address, "#")
-	if p.Fragment == "" {
-		return address
-	}
-	return address + "#" + (&url.URL{Fragment: p.Fragment}).EscapedFragment()
+	return markdown.Location{Fragment: p.Fragment}.URL(address)
 }
 
 // Quote is a page, or a passage of one, that a question was about.
@@ -60,7 +56,6 @@ type Quote struct {
 	Audience wire.Audience `json:"private,omitzero"`
 }
 
-// Document is the quoted text.
 func (q Quote) Document() *markdown.Document {
 	return &markdown.Document{Text: q.Text, Format: q.Format}
 }

@@ -2,7 +2,6 @@ package library
 
 import (
 	"cmp"
-	"database/sql"
 	"encoding/json"
 	"slices"
 
@@ -31,17 +30,15 @@ func (r Received) MarshalJSON() ([]byte, error) {
 }
 
 func (r *Received) Scan(value any) error {
-	var text sql.NullString
-	if err := text.Scan(value); err != nil || text.String == "" {
+	var pairs [][2]int
+	if err := (jsonColumn{&pairs}).Scan(value); err != nil || pairs == nil {
 		return err
 	}
-	var pairs [][2]int
-	err := json.Unmarshal([]byte(text.String), &pairs)
 	*r = make(Received, len(pairs))
 	for i, pair := range pairs {
 		(*r)[i] = markdown.Range{Start: pair[0], End: pair[1]}
 	}
-	return err
+	return nil
 }
 
 // union joins the parts that touch or overlap.

@@ -132,7 +132,6 @@ func (s Sessions) Switch(ctx context.Context, name string) (session Session, err
 	return session, err
 }
 
-// Rename gives a session another name.
 func (s Sessions) Rename(ctx context.Context, id int64, name string) error {
 	return s.store.writeThrough(ctx, func(w *txn) {
 		name := w.checkName(name)

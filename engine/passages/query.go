@@ -8,7 +8,6 @@ import (
 	"forage/engine/words"
 )
 
-// query is what to look for.
 type query struct {
 	// concepts are the things asked about. Each is matched by the best of its terms.
 	concepts []concept

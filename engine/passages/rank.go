@@ -14,8 +14,7 @@ const (
 	leadingHits, minCoverage = 3, 0.7
 	// minCitedCoverage is the share of a sentence that a passage needs to count as its source.
 	minCitedCoverage = 0.35
-	// maxHits bounds the hits that a ranking keeps.
-	maxHits = 200
+	maxHits          = 200
 )
 
 // Ranking is the parts of some pages that match a query.

@@ -58,7 +58,6 @@ func synonymsOf(term string) []string {
 	return nil
 }
 
-// termOf is the term of one word.
 func termOf(word string) string {
 	for token := range words.Of(word) {
 		return token.Term

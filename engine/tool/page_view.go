@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"forage/engine"
-	"forage/engine/library"
 	"forage/engine/passages"
 	"forage/providers"
 	"forage/providers/clean"
@@ -57,9 +56,7 @@ type pageView struct {
 	providers.Page
 	document *markdown.Document
 	view     View
-	provider string
-	notes    []string
-	receipt  library.Receipt
+	status   engine.Status
 	// askedURL is the call's, and namesProvider says that other providers' pages are shown beside this one.
 	askedURL      string
 	namesProvider bool
@@ -97,7 +94,7 @@ func (s shown) details() Details {
 }
 
 func newPageView(outcome engine.Outcome[providers.Page], report engine.FetchReport, view View) *pageView {
-	p := &pageView{Page: outcome.Value, document: outcome.Value.Document(), view: view, provider: outcome.Provider, notes: outcome.Notes, receipt: outcome.Receipt, askedURL: report.URL}
+	p := &pageView{Page: outcome.Value, document: outcome.Value.Document(), view: view, status: outcome.Status, askedURL: report.URL}
 	p.part = markdown.Range{Start: markdown.RuneStart(p.Text, view.Offset), End: len(p.Text)}
 	switch {
 	case view.Find != "":
@@ -143,15 +140,15 @@ func (p *pageView) fields(space room) string {
 		return "\n**" + name + ":** " + clean.Cut(value, 1000)
 	}
 	var notes, kept string
-	for _, note := range p.notes {
+	for _, note := range p.status.Notes {
 		notes += field("Note", note)
 	}
 	if p.fragmentFound && p.part.Start > 0 && space.bytes > minBytes/2 {
 		notes += field("Note", fmt.Sprintf("Starts at #%s, offset %d of %d. Use offset=0 for the top.", clean.Line(p.fragment), p.part.Start, len(p.Text)))
 	}
-	fields := []string{field("Provider", p.provider), field("Title", p.Title), field("Content-Type", p.ContentType)}
+	fields := []string{field("Provider", p.status.Provider), field("Title", p.Title), field("Content-Type", p.ContentType)}
 	if p.namesProvider {
-		kept, fields = "\n\n## Content from "+p.provider, fields[1:2]
+		kept, fields = "\n\n## Content from "+p.status.Provider, fields[1:2]
 	}
 	if p.URL != "" && providers.URLKey(p.URL) != providers.URLKey(p.askedURL) {
 		fields = append(fields, field("Found at", p.URL))
@@ -221,7 +218,7 @@ func (p *pageView) resumeAt(offset int) string {
 	case p.view.forPerson:
 		how, full = fmt.Sprintf("--offset %d", offset), " --full"
 	case p.namesProvider:
-		how += fmt.Sprintf(` and providers=["%s"]`, p.provider)
+		how += fmt.Sprintf(` and providers=["%s"]`, p.status.Provider)
 	}
 	if p.view.Full {
 		how += full

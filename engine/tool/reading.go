@@ -49,7 +49,7 @@ func (r *reading) writeName(budget room) string {
 // noteReceived tells the library which bytes the last write held, for the person who watches the agent.
 func (r *reading) noteReceived() {
 	for _, p := range r.pages {
-		p.receipt.AddReceived(p.shown.ranges)
+		p.status.Receipt.AddReceived(p.shown.ranges)
 	}
 }
 
@@ -65,7 +65,7 @@ func (r *reading) whole() string {
 	}
 	var whole strings.Builder
 	for _, p := range r.pages {
-		whole.WriteString("## Content from " + p.provider + "\n\n" + p.Text + "\n\n")
+		whole.WriteString("## Content from " + p.status.Provider + "\n\n" + p.Text + "\n\n")
 	}
 	return whole.String()
 }

@@ -42,7 +42,6 @@ type Listing struct {
 	Warnings []string     `json:"warnings"`
 }
 
-// Call is one use of a tool.
 type Call struct {
 	Name      string
 	Arguments json.RawMessage
@@ -60,7 +59,6 @@ type Result struct {
 	Err error `json:"-"`
 }
 
-// Content is a piece of a result.
 type Content struct {
 	Type string `json:"type"`
 	Text string `json:"text"`

@@ -1,6 +1,7 @@
 package tool
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -71,10 +72,7 @@ func (a *arguments) likely(unknown string) (likely string) {
 // budget reads max_bytes, and gives the room that is left after the note on unknown arguments, so call it last.
 func (a *arguments) budget(defaultBytes int) room {
 	a.maxBytes = a.number("max_bytes", minBytes, maxBytes)
-	if a.maxBytes > 0 {
-		defaultBytes = a.maxBytes
-	}
-	return wholeBudget.atMost(defaultBytes).less(a.unknownNote())
+	return wholeBudget.atMost(cmp.Or(a.maxBytes, defaultBytes)).less(a.unknownNote())
 }
 
 var maxBytesSchema = Schema{Type: "integer", Minimum: new(minBytes), Maximum: maxBytes}

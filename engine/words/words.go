@@ -10,10 +10,8 @@ import (
 	"unicode/utf8"
 )
 
-// Kind says what a Token is.
 type Kind uint8
 
-// The kinds of token.
 const (
 	// Word is a stem, without case, accents or width.
 	Word Kind = iota

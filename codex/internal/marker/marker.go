@@ -8,7 +8,6 @@ import (
 	"sync"
 )
 
-// The marker characters.
 const (
 	Open  = "\ue200"
 	Close = "\ue201"

@@ -27,7 +27,6 @@ type Window struct {
 	Lines []Line
 }
 
-// Line is one numbered line.
 type Line struct {
 	Number int
 	// PDFPage is a page from 0, or a range such as 0-1; empty outside PDFs.

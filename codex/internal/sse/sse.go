@@ -15,7 +15,6 @@ type Reader struct {
 	Foreign bool
 }
 
-// NewReader reads frames from stream.
 func NewReader(stream io.Reader) *Reader { return &Reader{lines: bufio.NewReader(stream)} }
 
 // Next returns the joined data lines of the next frame, or io.EOF. The last frame needs no blank line.
