@@ -151,7 +151,7 @@ func TestUpdateDuringMaintenanceIsRefusedUntilAcceptedAndCanBeUndone(t *testing.
 	t.Parallel()
 	w, site := libraryWorld(t), startHandbook(t)
 	w.succeed("library", "keep", site.root)
-	contains(t, w.run("library", "undo", "handbook").stderr, "nothing to undo")
+	contains(t, w.run("library", "undo", "handbook").stderr, "changed handbook, so there is nothing to undo")
 	site.closed.Store(true)
 	refused := w.run("library", "update")
 	if contains(t, refused.stderr, "5 of 7 pages", "back soon", "handbook is unchanged", "forage library update handbook --accept"); refused.code != 1 {

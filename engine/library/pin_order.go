@@ -48,7 +48,7 @@ func (s Pins) Move(ctx context.Context, id int64, name string) (moved Entry, err
 		case pin.Kind != Pin:
 			w.fail(wire.Fail(wire.Schema, "Only a pin or a note can be moved."))
 		case from.Session.ID == to.ID:
-			w.fail(wire.Fail(wire.Schema, "That is already in %s.store. Give another session's name.", to.Name))
+			w.fail(wire.Fail(wire.Schema, "That is already in %s. Give another session's name.", to.Name))
 		}
 		key := pinKey(to.ID) + strings.TrimPrefix(pin.Key, pinKey(from.Session.ID))
 		if same := w.number(`SELECT id FROM items WHERE key = ? AND digest = ? AND kind = 'pin'`, key, pin.digest); same != 0 {

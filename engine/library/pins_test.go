@@ -144,3 +144,16 @@ func TestPinBringsBackAPageThatWasTrimmed(t *testing.T) {
 	}
 	checkIntegrity(t, s)
 }
+
+func TestAPlaceKeepsTheRouteThatNamesItsPage(t *testing.T) {
+	for _, c := range []struct{ address, fragment, want string }{
+		{"https://example.com/a#old", "new", "https://example.com/a#new"},
+		{"https://example.com/a#old", "", "https://example.com/a"},
+		{"https://example.com/#/guide", "usage", "https://example.com/#/guide"},
+		{"https://example.com/#!guide", "", "https://example.com/#!guide"},
+	} {
+		if got := (Place{Fragment: c.fragment}).URL(c.address); got != c.want {
+			t.Errorf("%q at %q: got %q, want %q", c.address, c.fragment, got, c.want)
+		}
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"forage/providers"
 	"forage/providers/markdown"
 	"forage/providers/wire"
 )
@@ -36,9 +37,11 @@ func (p Place) String() string {
 	return strings.TrimPrefix(fmt.Sprintf("%s, p. %d", p.Heading, p.Page), ", ")
 }
 
-// URL is a page's address with this place's fragment, in place of any that it has.
+// URL is a page's address with this place's fragment, in place of any that it has but a route.
 func (p Place) URL(address string) string {
-	address, _, _ = strings.Cut(address, "#")
+	if page, fragment, _ := strings.Cut(address, "#"); !providers.IsRoute(fragment) {
+		address = page
+	}
 	return markdown.Location{Fragment: p.Fragment}.URL(address)
 }
 

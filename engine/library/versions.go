@@ -60,7 +60,7 @@ func (c *Crawl) Discard(ctx context.Context) (Collection, error) {
 func (s Collections) UndoUpdate(ctx context.Context, collection int64) (Collection, error) {
 	return s.store.changeVersions(ctx, collection, func(w *txn) {
 		if c := w.collection(collection); c.PreviousAt.IsZero() {
-			w.fail(wire.Fail(wire.NotFound, "No update has changed %s.store, so there is nothing to undo.", c.Name))
+			w.fail(wire.Fail(wire.NotFound, "No update has changed %s, so there is nothing to undo.", c.Name))
 		}
 		w.deleteVersion(collection, stagedVersion)
 		// A page that is taken back may stay as history. Like one of an older forage, it then no longer counts as cached.
