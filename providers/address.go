@@ -32,7 +32,11 @@ func URLKey(rawURL string) string {
 	if err != nil {
 		return rawURL
 	}
-	host := strings.TrimSuffix(u.Host, map[string]string{"http": ":80", "https": ":443"}[u.Scheme])
+	defaultPort := ":443"
+	if u.Scheme == "http" {
+		defaultPort = ":80"
+	}
+	host := strings.TrimSuffix(u.Host, defaultPort)
 	segments := strings.Split(u.EscapedPath(), "/")
 	for i, segment := range segments {
 		if plain, err := url.PathUnescape(segment); err == nil {

@@ -112,7 +112,17 @@ var Recencies = []Recency{"day", "week", "month", "year"}
 
 // Span is how far back r reaches, or zero.
 func (r Recency) Span() time.Duration {
-	return map[Recency]time.Duration{"day": 1, "week": 7, "month": 31, "year": 366}[r] * 24 * time.Hour
+	switch r {
+	case "day":
+		return day
+	case "week":
+		return 7 * day
+	case "month":
+		return 31 * day
+	case "year":
+		return 366 * day
+	}
+	return 0
 }
 
 // Query is one search.

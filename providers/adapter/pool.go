@@ -59,10 +59,12 @@ func (p *pool) call(ctx context.Context, j job, result any) (err error) {
 	return err
 }
 
-func (p *pool) takeIdle() (w *worker) {
+func (p *pool) takeIdle() *worker {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if w, p.idle = p.idle, nil; w != nil && w.hasExited() {
+	w := p.idle
+	p.idle = nil
+	if w != nil && w.hasExited() {
 		return nil
 	}
 	return w

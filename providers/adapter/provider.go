@@ -1,7 +1,6 @@
 package adapter
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -61,13 +60,10 @@ func (a *adapter) Fetch(ctx context.Context, access providers.Access, target pro
 
 func (a *adapter) call(ctx context.Context, result any, method, key string, arguments ...any) error {
 	wire.Secret(key)
-	if err := a.workers.call(ctx, job{Method: method, Key: key, Arguments: arguments, Limits: callLimits}, result); err != nil {
-		return a.failure(method, err)
+	err := a.workers.call(ctx, job{Method: method, Key: key, Arguments: arguments, Limits: callLimits}, result)
+	if err == nil {
+		return nil
 	}
-	return nil
-}
-
-func (a *adapter) failure(method string, err error) error {
 	if errors.Is(err, context.Canceled) {
 		return context.Canceled
 	}
@@ -75,13 +71,18 @@ func (a *adapter) failure(method string, err error) error {
 	if f, ok := errors.AsType[*fault](err); ok {
 		kind = f.Kind
 	}
-	next := map[wire.Kind]string{
-		wire.Auth:      "Check its key in Settings",
-		wire.Quota:     "Check the plan, or use another provider",
-		wire.RateLimit: "Wait a little, or use another provider",
-		wire.Transport: "Use another provider if this lasts",
-	}[kind]
-	return wire.Fail(kind, "The adapter %s failed to %s: %s. %s.", settings.Env{}.ShortPath(a.path), method, brief(err), cmp.Or(next, "Check the file, or use another provider"))
+	next := "Check the file, or use another provider"
+	switch kind {
+	case wire.Auth:
+		next = "Check its key in Settings"
+	case wire.Quota:
+		next = "Check the plan, or use another provider"
+	case wire.RateLimit:
+		next = "Wait a little, or use another provider"
+	case wire.Transport:
+		next = "Use another provider if this lasts"
+	}
+	return wire.Fail(kind, "The adapter %s failed to %s: %s. %s.", settings.Env{}.ShortPath(a.path), method, brief(err), next)
 }
 
 // fault is why an adapter's code did not give a result, as a clause.

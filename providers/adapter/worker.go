@@ -75,7 +75,8 @@ func startWorker() (*worker, error) {
 }
 
 func (w *worker) readOutcomes(stdout io.Reader) {
-	for decoder := json.NewDecoder(stdout); ; {
+	decoder := json.NewDecoder(stdout)
+	for {
 		var next outcome
 		if decoder.Decode(&next) != nil {
 			return
@@ -86,7 +87,8 @@ func (w *worker) readOutcomes(stdout io.Reader) {
 
 // copyToLog goes by whole lines, so that a key is never parted before it is masked.
 func copyToLog(stderr io.Reader) {
-	for reader := bufio.NewReader(stderr); ; {
+	reader := bufio.NewReader(stderr)
+	for {
 		line, err := reader.ReadString('\n')
 		if err != nil {
 			return

@@ -51,7 +51,8 @@ func serveJobs(in io.Reader, out io.Writer) {
 
 // readJobs returns why there are no more.
 func readJobs(in io.Reader, jobs chan<- job) error {
-	for decoder := json.NewDecoder(in); ; {
+	decoder := json.NewDecoder(in)
+	for {
 		var j job
 		if decoder.Decode(&j) != nil {
 			return context.Canceled

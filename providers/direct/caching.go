@@ -99,7 +99,7 @@ func listIn(header http.Header, name string) map[string]string {
 }
 
 // limitedBy adds the rules of a step on the way to the page, which may lead elsewhere next time.
-func limitedBy(c providers.Caching, step providers.Caching) providers.Caching {
+func limitedBy(c, step providers.Caching) providers.Caching {
 	if step.Lifetime != nil {
 		c.Lifetime = new(c.LifetimeUpTo(*step.Lifetime))
 	}
@@ -112,7 +112,7 @@ func limitedBy(c providers.Caching, step providers.Caching) providers.Caching {
 }
 
 // renewedBy takes in a 304, which need not repeat what has not changed.
-func renewedBy(c providers.Caching, latest providers.Caching) providers.Caching {
+func renewedBy(c, latest providers.Caching) providers.Caching {
 	c.Lifetime = cmp.Or(latest.Lifetime, c.Lifetime)
 	c.ETag, c.Modified = cmp.Or(latest.ETag, c.ETag), cmp.Or(latest.Modified, c.Modified)
 	return limitedBy(c, latest)

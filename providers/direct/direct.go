@@ -17,7 +17,6 @@ import (
 // FullHint ends each note that says text may be missing. An app can put its own key in its place.
 const FullHint = extract.FullHint
 
-// Provider is the catalog's record.
 func Provider() providers.Provider {
 	return providers.Provider{
 		Name: "direct", Label: "Direct", Keyless: true, GivesFull: true,
@@ -40,8 +39,8 @@ func (directFetcher) Fetch(ctx context.Context, access providers.Access, target 
 	if !hasAPIReader(target.URL) {
 		visit.stopAt = hasAPIReader
 		page, err := visit.readPage(ctx, target)
-		var moved *stoppedRedirect
-		if !errors.As(err, &moved) {
+		moved, stopped := errors.AsType[*stoppedRedirect](err)
+		if !stopped {
 			return page, err
 		}
 		// A short link, such as go.dev/issue/1 or a DOI, has led to a site that is read through its API.

@@ -132,7 +132,7 @@ func siteFailure(response *wire.Response) *wire.Error {
 	host, status, wait := response.URL.Host, response.Status, wire.RetryAfter(response.Header)
 	switch {
 	case isChallenge(response):
-		return wire.AsError(extract.Challenge(host))
+		return extract.Challenge(host)
 	case response.OK():
 		return nil
 	case status == http.StatusNotFound, status == http.StatusGone:

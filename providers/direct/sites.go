@@ -11,7 +11,6 @@ import (
 	"forage/providers"
 	"forage/providers/clean"
 	"forage/providers/internal/extract"
-	"forage/providers/internal/paced"
 	"forage/providers/internal/sites"
 	"forage/providers/wire"
 )
@@ -35,7 +34,7 @@ func (v *visit) readSite(ctx context.Context, reader *sites.Reader, target provi
 	case errors.Is(readerErr, sites.ErrOrdinaryPage):
 		return page, err
 	case err != nil:
-		return providers.Page{}, moreTelling(wire.AsError(readerErr), err)
+		return providers.Page{}, mostInformative(wire.AsError(readerErr), err)
 	}
 	// The API may answer next time, and the note must not be added to a stored copy again.
 	page.Caching = providers.Caching{Lifetime: new(page.Caching.LifetimeUpTo(siteReaderLifetime))}
@@ -59,9 +58,9 @@ func (v *visit) readRecognised(ctx context.Context, reader *sites.Reader, target
 	return page, err
 }
 
-// moreTelling picks which failure to report. These sites turn a plain fetch away as a rule, so their API's
+// mostInformative picks which failure to report. These sites turn a plain fetch away as a rule, so their API's
 // reason is the real one, unless the page itself is known to be gone or closed to this caller.
-func moreTelling(api *wire.Error, page error) error {
+func mostInformative(api *wire.Error, page error) error {
 	if kind := wire.AsError(page).Kind; kind == wire.Refused || kind == wire.NotFound && api.Kind != wire.NotFound {
 		return page
 	}
@@ -69,7 +68,7 @@ func moreTelling(api *wire.Error, page error) error {
 }
 
 func (v *visit) runReader(ctx context.Context, reader *sites.Reader, target providers.Target) (providers.Page, error) {
-	lent := sites.Visit{
+	siteVisit := sites.Visit{
 		Policy: v.policy, Header: v.header, Jar: v.jar, Progress: target.Progress, Extract: extractDocument, Render: renderPost,
 		Download: func(ctx context.Context, policy wire.Policy, address string) (*wire.Response, error) {
 			other := *v
@@ -83,11 +82,11 @@ func (v *visit) runReader(ctx context.Context, reader *sites.Reader, target prov
 			return providers.Page{}, err
 		}
 		wire.Secret(access.Key)
-		lent.Account = sites.Account{BaseURL: access.BaseURL, Key: access.Key, Pacer: func(method string) paced.Pacer {
+		siteVisit.Account = sites.Account{BaseURL: access.BaseURL, Key: access.Key, Pacer: func(method string) providers.Pacer {
 			return v.access.Sites.Pacer(ctx, reader.Name+method, access)
 		}}
 	}
-	read, err := reader.Read(ctx, lent, target.URL)
+	read, err := reader.Read(ctx, siteVisit, target.URL)
 	if err != nil {
 		return providers.Page{}, err
 	}

@@ -13,7 +13,6 @@ const anysearchMost = 10
 
 type anysearchAPI struct{ service }
 
-// AnySearch is the catalog's record of that service.
 func AnySearch() providers.Provider {
 	api := anysearchAPI{service{
 		name: "anysearch", label: "AnySearch", origin: "https://api.anysearch.com", keyHeader: "Authorization", classify: classifyAnySearch,

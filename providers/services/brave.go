@@ -15,7 +15,6 @@ import (
 
 type braveAPI struct{ service }
 
-// Brave is the catalog's record of that service.
 func Brave() providers.Provider {
 	api := braveAPI{service{
 		name: "brave", label: "Brave", origin: "https://api.search.brave.com", keyHeader: "X-Subscription-Token", classify: classifyBrave,

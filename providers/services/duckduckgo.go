@@ -24,7 +24,6 @@ import (
 // DuckDuckGo has no API, so this reads its page for browsers without scripts.
 type duckduckgoPage struct{ service }
 
-// DuckDuckGo is the catalog's record of that service.
 func DuckDuckGo() providers.Provider {
 	page := duckduckgoPage{service{name: "duckduckgo", label: "DuckDuckGo", origin: "https://html.duckduckgo.com"}}
 	provider := page.provider(page, providers.Provider{Keyless: true, SearchHint: "general; may block after a few queries"})

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -123,13 +124,7 @@ func (r errorReply) outOfQuota() *wire.Error {
 	return failure
 }
 
-func (s service) rateLimited(wait time.Duration) *wire.Error {
-	when := "shortly"
-	if wait > 0 {
-		when = "in " + paced.Humanize(wait)
-	}
-	return wire.Fail(wire.RateLimit, "%s is limiting requests. Try again %s, or use another provider.", s.label, when).Retryable(wait)
-}
+func (s service) rateLimited(wait time.Duration) *wire.Error { return paced.RateLimited(s.label, wait) }
 
 // The failures below are the page's, not the service's, so none is retried or blamed on the key.
 
@@ -148,12 +143,7 @@ func (s service) pageStatus(status int) *wire.Error {
 func (s service) pageProblem(reason string, status int) *wire.Error {
 	reason = strings.ReplaceAll(strings.ToLower(reason), "_", " ")
 	mentions := func(words ...string) bool {
-		for _, word := range words {
-			if strings.Contains(reason, word) {
-				return true
-			}
-		}
-		return false
+		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(reason, word) })
 	}
 	switch {
 	case status >= 400:

@@ -13,7 +13,6 @@ import (
 
 type exaAPI struct{ service }
 
-// Exa is the catalog's record of that service.
 func Exa() providers.Provider {
 	api := exaAPI{service{name: "exa", label: "Exa", origin: "https://api.exa.ai", keyHeader: "X-Api-Key", classify: classifyExa}}
 	return api.provider(api, providers.Provider{

@@ -13,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"forage/providers"
+	"forage/providers/internal/paced"
 	"forage/providers/wire"
 )
 
@@ -34,7 +35,7 @@ type mcpReply struct {
 }
 
 // parseMCPReply reads plain JSON, or an event stream in which one line holds the answer.
-func parseMCPReply(body []byte) (reply mcpReply, found bool) {
+func parseMCPReply(body []byte) (_ mcpReply, found bool) {
 	candidates := []string{string(body)}
 	for line := range strings.Lines(string(body)) {
 		if data, isData := strings.CutPrefix(line, "data:"); isData {
@@ -42,7 +43,8 @@ func parseMCPReply(body []byte) (reply mcpReply, found bool) {
 		}
 	}
 	for _, candidate := range candidates {
-		if reply = (mcpReply{}); json.Unmarshal([]byte(candidate), &reply) == nil && (reply.Result != nil || reply.Error != nil) {
+		var reply mcpReply
+		if json.Unmarshal([]byte(candidate), &reply) == nil && (reply.Result != nil || reply.Error != nil) {
 			return reply, true
 		}
 	}
@@ -73,7 +75,7 @@ func (e exaAPI) callTool(ctx context.Context, access providers.Access, tool stri
 		case !response.OK():
 			return problem.failure()
 		case !found:
-			return e.unknownForm()
+			return paced.UnknownForm(e.label)
 		case failed:
 			return toolFailed(text)
 		}
@@ -83,8 +85,9 @@ func (e exaAPI) callTool(ctx context.Context, access providers.Access, tool stri
 }
 
 func (e exaAPI) searchKeyless(ctx context.Context, access providers.Access, query providers.Query) (providers.Results, error) {
-	searchFailed := wire.Fail(wire.Unknown, "Exa reported that the search failed. Try again, or use another provider.")
-	failed := func(string) *wire.Error { return searchFailed }
+	failed := func(string) *wire.Error {
+		return wire.Fail(wire.Unknown, "Exa reported that the search failed. Try again, or use another provider.")
+	}
 	// The basic tool requires the goal of the search, and the query is all that we know of it.
 	objective, _ := truncateQuery(query.Text, exaMaxObjective, math.MaxInt)
 	arguments := fields{"query": query.Text, "objective": objective, "numResults": query.Count}
@@ -96,7 +99,11 @@ func (e exaAPI) searchKeyless(ctx context.Context, access providers.Access, quer
 			return answer.results(), nil
 		}
 		// This tool is not always offered. The basic one has no filters, so ours need more to choose from.
-		if kind := wire.AsError(cmp.Or(err, error(searchFailed))).Kind; ctx.Err() != nil || kind != wire.Unknown && kind != wire.Schema && kind != wire.Auth {
+		kind := wire.Unknown
+		if err != nil {
+			kind = wire.AsError(err).Kind
+		}
+		if ctx.Err() != nil || kind != wire.Unknown && kind != wire.Schema && kind != wire.Auth {
 			return providers.Results{}, err
 		}
 		arguments["numResults"] = max(query.Count, 2*providers.PageSize)
@@ -107,7 +114,7 @@ func (e exaAPI) searchKeyless(ctx context.Context, access providers.Access, quer
 	}
 	results := providers.Results{Hits: parseExaResults(text)}
 	if len(results.Hits) == 0 && !strings.HasPrefix(text, "No search results found") {
-		return providers.Results{}, e.unknownForm()
+		return providers.Results{}, paced.UnknownForm(e.label)
 	}
 	return truncateSnippets(results), nil
 }

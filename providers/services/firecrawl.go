@@ -14,7 +14,6 @@ import (
 
 type firecrawlAPI struct{ service }
 
-// Firecrawl is the catalog's record of that service.
 func Firecrawl() providers.Provider {
 	api := firecrawlAPI{service{
 		name: "firecrawl", label: "Firecrawl", origin: "https://api.firecrawl.dev", keyHeader: "Authorization", classify: classifyFirecrawl,

@@ -16,7 +16,6 @@ import (
 
 type jinaAPI struct{ service }
 
-// Jina is the catalog's record of that service.
 func Jina() providers.Provider {
 	api := jinaAPI{service{name: "jina", label: "Jina", origin: "https://r.jina.ai", keyHeader: "Authorization", classify: classifyJina}}
 	return api.provider(api, providers.Provider{

@@ -102,7 +102,7 @@ func checkBySearch(ctx context.Context, searcher providers.Searcher, access prov
 }
 
 // following is the page after one that held these hits, or nil if it was empty.
-func following(p providers.Position, hits []rawHit) *providers.Position {
+func following[Hit any](p providers.Position, hits []Hit) *providers.Position {
 	if len(hits) == 0 {
 		return nil
 	}

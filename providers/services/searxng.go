@@ -14,7 +14,6 @@ import (
 
 type searxngAPI struct{ service }
 
-// SearXNG is the catalog's record of that service.
 func SearXNG() providers.Provider {
 	api := searxngAPI{service{name: "searxng", label: "SearXNG", classify: classifySearXNG}}
 	return providers.Provider{

@@ -15,7 +15,6 @@ import (
 // SerpApi takes its key in the URL only.
 type serpapiAPI struct{ service }
 
-// SerpAPI is the catalog's record of that service.
 func SerpAPI() providers.Provider {
 	api := serpapiAPI{service{name: "serpapi", label: "SerpApi", origin: "https://serpapi.com", classify: classifySerpApi}}
 	return api.provider(api, providers.Provider{KeyURL: "https://serpapi.com/manage-api-key", SearchHint: "Google results"})

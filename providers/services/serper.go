@@ -11,7 +11,6 @@ import (
 
 type serperAPI struct{ service }
 
-// Serper is the catalog's record of that service.
 func Serper() providers.Provider {
 	api := serperAPI{service{name: "serper", label: "Serper", origin: "https://google.serper.dev", keyHeader: "X-Api-Key", classify: classifySerper}}
 	return api.provider(api, providers.Provider{KeyURL: "https://serper.dev", SearchHint: "Google results"})

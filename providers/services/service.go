@@ -53,10 +53,10 @@ type fields map[string]any
 
 // optional adds a field unless it is unset.
 func (f fields) optional(name string, value any) fields {
-	if list, isList := value.([]string); isList && len(list) == 0 || !isList && value == "" {
-		return f
+	list, isList := value.([]string)
+	if len(list) > 0 || !isList && value != "" {
+		f[name] = value
 	}
-	f[name] = value
 	return f
 }
 
@@ -119,13 +119,9 @@ func (s service) read(reply *wire.Response, access providers.Access, answer any)
 	case errors.As(unreadable, &syntax):
 		return wire.Fail(wire.Schema, "%s sent a reply that is not JSON; a proxy or a sign-in page may be in the way. Check your network, or use another provider.", s.label)
 	case unreadable != nil:
-		return s.unknownForm()
+		return paced.UnknownForm(s.label)
 	}
 	return nil
-}
-
-func (s service) unknownForm() *wire.Error {
-	return wire.Fail(wire.Schema, "%s sent a reply in a form that forage does not know. Use another provider, or update forage.", s.label)
 }
 
 // looseString is a JSON field that services send as a string, a list of strings, a number or null.

@@ -12,7 +12,6 @@ import (
 
 type tavilyAPI struct{ service }
 
-// Tavily is the catalog's record of that service.
 func Tavily() providers.Provider {
 	api := tavilyAPI{service{
 		name: "tavily", label: "Tavily", origin: "https://api.tavily.com", keyHeader: "Authorization",

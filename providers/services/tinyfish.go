@@ -15,7 +15,6 @@ import (
 // TinyFish searches on one host, and does the rest on another.
 type tinyfishAPI struct{ search, fetch service }
 
-// TinyFish is the catalog's record of that service.
 func TinyFish() providers.Provider {
 	search := service{name: "tinyfish", label: "TinyFish", origin: "https://api.search.tinyfish.ai", keyHeader: "X-Api-Key", classify: classifyTinyFish}
 	fetch := search

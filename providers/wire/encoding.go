@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/andybalholm/brotli"
@@ -35,8 +36,8 @@ var decoders = map[string]func(io.Reader) (io.Reader, error){
 func decoded(reply *http.Response) (io.Reader, error) {
 	body, count := io.Reader(reply.Body), 0
 	codings := strings.Split(strings.ToLower(strings.Join(reply.Header.Values("Content-Encoding"), ",")), ",")
-	for i := len(codings) - 1; i >= 0; i-- {
-		if open := decoders[strings.TrimSpace(codings[i])]; open != nil {
+	for _, coding := range slices.Backward(codings) {
+		if open := decoders[strings.TrimSpace(coding)]; open != nil {
 			body, count = &lazyReader{source: body, open: open}, count+1
 		}
 	}

@@ -53,8 +53,7 @@ func unreachable(format string, args ...any) *Error {
 }
 
 func withoutURL(err error) error {
-	var quoted *url.Error
-	if errors.As(err, &quoted) {
+	if quoted, ok := errors.AsType[*url.Error](err); ok {
 		return quoted.Err
 	}
 	return err

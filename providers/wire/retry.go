@@ -27,8 +27,8 @@ type Backoff struct {
 func Retry[T any](ctx context.Context, backoff Backoff, attempt func() (T, error)) (T, error) {
 	for tries := 0; ; tries++ {
 		value, err := attempt()
-		var failure *Error
-		if !errors.As(err, &failure) || !failure.Retry {
+		failure, ok := errors.AsType[*Error](err)
+		if !ok || !failure.Retry {
 			return value, err
 		}
 		retries, wait := backoff.Retries, failure.Wait
@@ -51,10 +51,8 @@ func Retry[T any](ctx context.Context, backoff Backoff, attempt func() (T, error
 
 // Sleep waits for d, or until ctx ends.
 func Sleep(ctx context.Context, d time.Duration) error {
-	timer := time.NewTimer(d)
-	defer timer.Stop()
 	select {
-	case <-timer.C:
+	case <-time.After(d):
 		return nil
 	case <-ctx.Done():
 		return ctx.Err()

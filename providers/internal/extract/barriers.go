@@ -80,6 +80,6 @@ func needsScripts(host string) error {
 }
 
 // Challenge is the failure for a site that answered with a test for humans.
-func Challenge(host string) error {
+func Challenge(host string) *wire.Error {
 	return wire.Fail(wire.Auth, "%s answered with a bot check instead of the page. Try another provider, or open it in a browser.", host)
 }

@@ -9,21 +9,16 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"forage/providers"
 	"forage/providers/wire"
 )
-
-// Pacer is providers.Pacer.
-type Pacer interface {
-	Reserve(ctx context.Context) time.Duration
-	Limited(ctx context.Context, wait time.Duration)
-}
 
 // API is how the requests to one service are sent.
 type API struct {
 	Policy  wire.Policy
 	Backoff wire.Backoff
 	// Pacer may be nil.
-	Pacer Pacer
+	Pacer providers.Pacer
 	// Held is the failure for a request whose slot, this far off, would come after its deadline.
 	Held func(wait time.Duration) *wire.Error
 }
@@ -75,4 +70,22 @@ func (a API) waitForSlot(ctx context.Context) error {
 func Humanize(wait time.Duration) string {
 	var start time.Time
 	return strings.TrimSpace(humanize.RelTime(start, start.Add(max(wait, time.Second)), "", ""))
+}
+
+// InAbout writes a wait as "in 40 minutes", or as "shortly" if it is unknown.
+func InAbout(wait time.Duration) string {
+	if wait <= 0 {
+		return "shortly"
+	}
+	return "in " + Humanize(wait)
+}
+
+// RateLimited is the failure for a service that asks for a pause.
+func RateLimited(service string, wait time.Duration) *wire.Error {
+	return wire.Fail(wire.RateLimit, "%s is limiting requests. Try again %s, or use another provider.", service, InAbout(wait)).Retryable(wait)
+}
+
+// UnknownForm is the failure for a reply that does not match the service's known schema.
+func UnknownForm(service string) *wire.Error {
+	return wire.Fail(wire.Schema, "%s sent a reply in a form that forage does not know. Use another provider, or update forage.", service)
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"forage/providers/clean"
-	"forage/providers/wire"
+	"forage/providers/markdown"
 )
 
 // arXiv's export API stalls and throttles, so this reads the tags of the abstract's own page.
@@ -75,7 +75,7 @@ func arxivDates(tags map[string]string) string {
 	first := strings.ReplaceAll(tags["citation_date"], "/", "-")
 	shown := strings.ReplaceAll(tags["citation_online_date"], "/", "-")
 	if first == shown {
-		return labelled("", shown)
+		return markdown.Escape(shown)
 	}
 	return joinFacts(labelled("this version ", shown), labelled("first submitted ", first))
 }
@@ -84,7 +84,7 @@ func arxivDates(tags map[string]string) string {
 func readArxivFullText(ctx context.Context, s *session, view, id string) (Result, error) {
 	origin, policy := s.endpoint()
 	file, err := s.Download(ctx, policy, origin+"/"+view+"/"+id)
-	if view == "html" && err != nil && wire.AsError(err).Kind == wire.NotFound {
+	if view == "html" && isNotFound(err) {
 		s.notes = append(s.notes, "arXiv has no HTML of this paper, so this is its PDF.")
 		file, err = s.Download(ctx, policy, origin+"/pdf/"+id)
 	}

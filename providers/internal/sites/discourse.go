@@ -94,7 +94,7 @@ func readDiscourse(ctx context.Context, s *session) (Result, error) {
 	}
 	d := s.newPage(topic.Title, count(max(total, len(posts)), "post"), solution)
 	if named != "1" && slices.ContainsFunc(posts, func(p forumPost) bool { return fmt.Sprint(p.Number) == named }) {
-		d.pointTo("post "+named, "post_"+named)
+		d.block("The URL names " + link("post "+named, "#post_"+named) + ".")
 	}
 	for _, p := range posts {
 		if strings.TrimSpace(p.Cooked) == "" && p.Action != "" {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"forage/providers/internal/paced"
 	"forage/providers/wire"
 )
 
@@ -52,7 +53,7 @@ func githubLimit(s *session, wait time.Duration) *wire.Error {
 	if s.Account.Key != "" {
 		raise = "Use another provider until then."
 	}
-	return wire.Fail(wire.RateLimit, "GitHub's API limit is spent; it renews %s. %s", inAbout(wait), raise).Retryable(wait)
+	return wire.Fail(wire.RateLimit, "GitHub's API limit is spent; it renews %s. %s", paced.InAbout(wait), raise).Retryable(wait)
 }
 
 type githubUser struct{ Login string }
@@ -104,8 +105,8 @@ func (r *repository) describe(ctx context.Context) error {
 	return nil
 }
 
-// githubList is as much of a list as was read, and why no more was.
-type githubList[T any] struct {
+// partialList is the items that were read of a paged list. If it was cut, err is why, or nil at our own limit.
+type partialList[T any] struct {
 	items []T
 	total int
 	cut   bool
@@ -116,8 +117,8 @@ type githubList[T any] struct {
 const unknownTotal = -1
 
 // readGitHubList pages through a list. One whose total is 0 costs no request.
-func readGitHubList[T any](ctx context.Context, r *repository, path string, total int) githubList[T] {
-	list, pages := githubList[T]{total: total, cut: total != 0}, maxGitHubPages
+func readGitHubList[T any](ctx context.Context, r *repository, path string, total int) partialList[T] {
+	list, pages := partialList[T]{total: total, cut: total != 0}, maxGitHubPages
 	if r.Account.Key != "" {
 		pages = maxGitHubPagesWithToken
 	}
@@ -141,7 +142,7 @@ func hasNextPage(reply *wire.Response) bool {
 	return strings.Contains(reply.Header.Get("Link"), `rel="next"`)
 }
 
-func (l githubList[T]) sayIfCut(d *pageWriter, what string) {
+func (l partialList[T]) sayIfCut(d *pageWriter, what string) {
 	if l.cut || len(l.items) < l.total {
 		d.missingRest(what, len(l.items), l.total, l.err)
 	}

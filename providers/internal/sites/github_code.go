@@ -119,19 +119,12 @@ func readFolder(ctx context.Context, r *repository, rest []string) (Result, erro
 	return d.page(), nil
 }
 
-func (e githubEntry) decode() (body []byte, ok bool) {
-	body, err := base64.StdEncoding.DecodeString(e.Content)
-	return body, err == nil && e.Encoding == "base64"
-}
-
-const githubRaw = "application/vnd.github.raw+json"
-
 // body gives a file's bytes. One over 1 MB comes with no content, and must be asked for again, raw.
 func (r *repository) body(ctx context.Context, file githubEntry, again request) ([]byte, error) {
-	if body, ok := file.decode(); ok {
+	if body, err := base64.StdEncoding.DecodeString(file.Content); err == nil && file.Encoding == "base64" {
 		return body, nil
 	}
-	again.accept = githubRaw
+	again.accept = "application/vnd.github.raw+json"
 	reply, err := r.get(ctx, again)
 	if err != nil {
 		return nil, err
@@ -161,7 +154,7 @@ func (r *repository) frontPage(ctx context.Context, c contents, listErr error) (
 	d.block(markdown.EscapeParagraph(about.Description))
 	d.block(joinFacts(when(about.Archived, "**Archived**"), when(about.Private, "Private"), markdown.Escape(about.Language),
 		markdown.Escape(about.License.Name), count(about.Stars, "star"), labelled("last push ", date(about.Pushed.Time)),
-		when(about.Homepage != "", link(about.Homepage, about.Homepage)), labelled("Topics: ", strings.Join(about.Topics, ", ")),
+		link(about.Homepage, about.Homepage), labelled("Topics: ", strings.Join(about.Topics, ", ")),
 		link("Releases", r.web+"/releases")))
 	if readme != "" {
 		d.heading(2, "README", "readme", "readme-ov-file")
@@ -206,7 +199,7 @@ func (r *repository) readme(ctx context.Context, c contents) (string, error) {
 func (r *repository) writeEntries(d *pageWriter, c contents) {
 	var folders, files []string
 	for _, entry := range c.entries {
-		line := "- " + entry.line(r.web, c.ref)
+		line := markdown.Bullet + entry.line(r.web, c.ref)
 		if entry.Type == "dir" || entry.isSubmodule() {
 			folders = append(folders, line)
 		} else {

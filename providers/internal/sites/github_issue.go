@@ -193,7 +193,8 @@ func writeCodeComments(d *pageWriter, comments []codeComment) {
 	for _, comment := range comments {
 		at, found := threadOf[comment.ReplyTo]
 		if !found || comment.ReplyTo == 0 {
-			at, threads = len(threads), append(threads, nil)
+			at = len(threads)
+			threads = append(threads, nil)
 		}
 		threads[at], threadOf[comment.ID] = append(threads[at], comment), at
 	}
@@ -206,7 +207,11 @@ func writeCodeComments(d *pageWriter, comments []codeComment) {
 			d.block(fenced("diff", strings.Join(lines[max(len(lines)-hunkLines, 0):], "\n")))
 		}
 		for i, comment := range thread {
-			heading := comment.heading(cmp.Or(when(i > 0, "Reply by"), "Comment by"), "discussion_r")
+			role := "Comment by"
+			if i > 0 {
+				role = "Reply by"
+			}
+			heading := comment.heading(role, "discussion_r")
 			heading.fragments = append(heading.fragments, fmt.Sprint("r", comment.ID)) // as the files tab has it
 			d.post(4, heading)
 			d.markdown(comment.Body)

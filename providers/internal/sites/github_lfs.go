@@ -21,25 +21,16 @@ func DownloadPastLFS(address string, download func(address string) (*wire.Respon
 	if err != nil || !isLFSPointer(response.Body) {
 		return response, err
 	}
-	onSite := siteAddressOfRaw(address)
-	if onSite == "" {
-		return response, nil
-	}
-	return download(onSite)
-}
-
-// siteAddressOfRaw gives the address on GitHub's site that redirects to wherever a raw file is kept.
-// It is empty for an address that is not on the raw host.
-func siteAddressOfRaw(address string) string {
 	raw, err := url.Parse(address)
 	if err != nil || hostOf(raw) != githubRawHost {
-		return ""
+		return response, nil
 	}
 	parts := segmentsOf(raw) // owner, repository, ref and path
 	if len(parts) < 4 {
-		return ""
+		return response, nil
 	}
-	return "https://github.com/" + parts[0] + "/" + parts[1] + "/raw/" + strings.Join(parts[2:], "/")
+	// This address on the site redirects to wherever the file is stored.
+	return download("https://github.com/" + parts[0] + "/" + parts[1] + "/raw/" + strings.Join(parts[2:], "/"))
 }
 
 // lfsFailure is for a file that the API gave as a pointer. Only the site has the file, and it takes no token.

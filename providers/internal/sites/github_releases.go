@@ -46,7 +46,7 @@ func readReleases(ctx context.Context, r *repository, rest []string) (Result, er
 	release.write(d)
 	var assets []string
 	for _, asset := range release.Assets {
-		assets = append(assets, fmt.Sprintf("- %s (%s)", link(asset.Name, asset.URL), humanize.IBytes(asset.Size)))
+		assets = append(assets, markdown.Bullet+fmt.Sprintf("%s (%s)", link(asset.Name, asset.URL), humanize.IBytes(asset.Size)))
 	}
 	if len(assets) > 0 {
 		d.heading(2, "Assets", "assets")

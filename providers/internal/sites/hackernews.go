@@ -55,7 +55,7 @@ func readHackerNews(ctx context.Context, s *session) (Result, error) {
 	}
 	total := item.comments()
 	d := s.newPage(cmp.Or(item.Title, "Comment by "+cmp.Or(item.Author, "a deleted user")),
-		when(item.URL != "", link(item.URL, item.URL)), when(item.ParentID != 0, link("In reply to", fmt.Sprint(newsItemURL, item.ParentID))),
+		link(item.URL, item.URL), when(item.ParentID != 0, link("In reply to", fmt.Sprint(newsItemURL, item.ParentID))),
 		count(total, "comment")+when(total > 1, ", oldest first"))
 	d.post(2, post{role: "Posted by", author: item.Author, at: item.Created.Time,
 		facts: []string{when(item.Points > 0, count(item.Points, "point"))}, fragments: []string{fmt.Sprint(item.ID)}})

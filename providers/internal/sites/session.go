@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"forage/providers"
 	"forage/providers/internal/paced"
 	"forage/providers/wire"
 )
@@ -53,10 +54,10 @@ type request struct {
 	// accept replaces the reader's usual Accept.
 	accept string
 	// pacer, if set, replaces the one for the whole API.
-	pacer paced.Pacer
+	pacer providers.Pacer
 }
 
-func (s *session) pacer(method string) paced.Pacer {
+func (s *session) pacer(method string) providers.Pacer {
 	if s.Account.Pacer == nil {
 		return nil
 	}
@@ -136,16 +137,7 @@ func (s *session) limited(wait time.Duration) *wire.Error {
 	if s.reader.limited != nil {
 		return s.reader.limited(s, wait)
 	}
-	return wire.Fail(wire.RateLimit, "%s is limiting requests. Try again %s, or use another provider.", s.reader.Label, inAbout(wait)).Retryable(wait)
+	return paced.RateLimited(s.reader.Label, wait)
 }
 
-func (s *session) unreadable() *wire.Error {
-	return wire.Fail(wire.Schema, "%s sent a reply in a form that forage does not know. Use another provider, or update forage.", s.reader.Label)
-}
-
-func inAbout(wait time.Duration) string {
-	if wait <= 0 {
-		return "shortly"
-	}
-	return "in " + paced.Humanize(wait)
-}
+func (s *session) unreadable() *wire.Error { return paced.UnknownForm(s.reader.Label) }

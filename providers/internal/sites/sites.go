@@ -6,12 +6,11 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 	"time"
 
+	"forage/providers"
 	"forage/providers/internal/extract"
-	"forage/providers/internal/paced"
 	"forage/providers/wire"
 )
 
@@ -62,7 +61,7 @@ type Account struct {
 	BaseURL string
 	Key     string
 	// Pacer gives the pacer for one of the API's methods, or with "" for all of them.
-	Pacer func(method string) paced.Pacer
+	Pacer func(method string) providers.Pacer
 }
 
 // Visit is what a site reader needs from direct for one fetch.
@@ -96,8 +95,10 @@ func IsFinal(err error) bool { return errors.As(err, new(finalError)) }
 
 // For returns the reader that may read a URL, or nil.
 func For(address *url.URL) *Reader {
-	if at := slices.IndexFunc(readers, func(r *Reader) bool { return r.matches(address) }); at >= 0 {
-		return readers[at]
+	for _, reader := range readers {
+		if reader.matches(address) {
+			return reader
+		}
 	}
 	return nil
 }
@@ -125,7 +126,7 @@ func (r *Reader) Read(ctx context.Context, visit Visit, address *url.URL) (Resul
 	if err != nil {
 		return Result{}, err
 	}
-	page.Notes = append(s.notes, page.Notes...)
+	page.Notes = s.notes
 	return page, ctx.Err()
 }
 

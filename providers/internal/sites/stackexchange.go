@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"forage/providers/clean"
+	"forage/providers/markdown"
 	"forage/providers/wire"
 )
 
@@ -49,13 +50,6 @@ func stackPostIDs(address *url.URL) (question, answer int64) {
 	return question, answer
 }
 
-// stackList is as much of a list as was read, and why no more was.
-type stackList struct {
-	items []stackPost
-	cut   bool
-	err   error
-}
-
 // stackThread is a question being read.
 type stackThread struct {
 	*session
@@ -73,14 +67,16 @@ func (t stackThread) one(ctx context.Context, kind string, id int64) (stackPost,
 	return reply.Items[0], nil
 }
 
-func (t stackThread) list(ctx context.Context, method, ids string, parameters url.Values) (list stackList) {
+func (t stackThread) list(ctx context.Context, method, ids string, parameters url.Values) (list partialList[stackPost]) {
 	parameters.Set("pagesize", strconv.Itoa(stackPageSize))
 	for page := 1; page <= maxStackPages; page++ {
 		if page > 1 {
 			parameters.Set("page", strconv.Itoa(page))
 		}
 		reply, err := askStackExchange(ctx, t.session, t.site, method, ids, parameters)
-		if list = (stackList{append(list.items, reply.Items...), reply.More || err != nil, err}); err != nil || !reply.More {
+		list.items = append(list.items, reply.Items...)
+		list.cut, list.err = reply.More || err != nil, err
+		if err != nil || !reply.More {
 			break
 		}
 	}
@@ -90,7 +86,7 @@ func (t stackThread) list(ctx context.Context, method, ids string, parameters ur
 func readStackExchange(ctx context.Context, s *session) (Result, error) {
 	t := stackThread{s, StackExchangeSite(hostOf(s.url))}
 	questionID, linkedID := stackPostIDs(s.url)
-	var answers stackList
+	var answers partialList[stackPost]
 	if questionID == 0 {
 		linked, err := t.one(ctx, "answer", linkedID)
 		if err != nil {
@@ -112,7 +108,7 @@ func readStackExchange(ctx context.Context, s *session) (Result, error) {
 
 	d := s.newPage(html.UnescapeString(question.Title),
 		count(max(question.Answers, len(answers.items)), "answer"), labelled("Tags: ", html.UnescapeString(strings.Join(question.Tags, ", "))),
-		labelled("Closed: ", html.UnescapeString(question.ClosedReason)), labelled("", question.License))
+		labelled("Closed: ", html.UnescapeString(question.ClosedReason)), markdown.Escape(question.License))
 	commentsOn := map[int64][]stackPost{}
 	for _, comment := range comments.items {
 		commentsOn[comment.PostID] = append(commentsOn[comment.PostID], comment)
@@ -131,14 +127,12 @@ func readStackExchange(ctx context.Context, s *session) (Result, error) {
 	if answers.cut {
 		d.missingRest("answers", len(answers.items), question.Answers, answers.err)
 	}
-	if comments.cut {
-		d.missingRest("comments", len(comments.items), 0, comments.err)
-	}
+	comments.sayIfCut(d, "comments")
 	return d.page(), nil
 }
 
 // answers puts first the one that the URL names, then the accepted one, then the rest by votes.
-func (t stackThread) answers(ctx context.Context, questionID, linkedID, acceptedID int64) stackList {
+func (t stackThread) answers(ctx context.Context, questionID, linkedID, acceptedID int64) partialList[stackPost] {
 	answers := t.list(ctx, "/questions/%s/answers", fmt.Sprint(questionID), url.Values{"sort": {"votes"}, "order": {"desc"}})
 	for _, id := range []int64{linkedID, acceptedID} {
 		if answers.cut && answers.err == nil && id != 0 && !slices.ContainsFunc(answers.items, func(a stackPost) bool { return a.AnswerID == id }) {
@@ -161,7 +155,7 @@ func (t stackThread) answers(ctx context.Context, questionID, linkedID, accepted
 }
 
 // comments gets those on the question and on the first page of answers, oldest first.
-func (t stackThread) comments(ctx context.Context, questionID int64, answers []stackPost) stackList {
+func (t stackThread) comments(ctx context.Context, questionID int64, answers []stackPost) partialList[stackPost] {
 	comments := t.list(ctx, "/questions/%s/comments", fmt.Sprint(questionID), url.Values{})
 	if len(answers) > 0 && comments.err == nil {
 		var ids []string
@@ -169,7 +163,8 @@ func (t stackThread) comments(ctx context.Context, questionID int64, answers []s
 			ids = append(ids, fmt.Sprint(answer.AnswerID))
 		}
 		more := t.list(ctx, "/answers/%s/comments", strings.Join(ids, ";"), url.Values{})
-		comments = stackList{append(comments.items, more.items...), comments.cut || more.cut || len(ids) < len(answers), more.err}
+		comments.items = append(comments.items, more.items...)
+		comments.cut, comments.err = comments.cut || more.cut || len(ids) < len(answers), more.err
 	}
 	slices.SortStableFunc(comments.items, func(a, b stackPost) int { return a.Created.Compare(b.Created.Time) })
 	return comments
@@ -186,6 +181,6 @@ func writeStackPost(ctx context.Context, d *pageWriter, p stackPost, role string
 	for _, comment := range comments {
 		by := post{author: html.UnescapeString(comment.Owner.Name), at: comment.Created.Time, facts: []string{when(comment.Score > 0, count(comment.Score, "vote"))}}
 		d.anchor(when(comment.CommentID != 0, fmt.Sprintf("comment%d_%d", comment.CommentID, comment.PostID)))
-		d.block("- **" + by.byline() + ":** " + clean.Line(d.render(ctx, comment.Body)))
+		d.block(markdown.Bullet + "**" + by.byline() + ":** " + clean.Line(d.render(ctx, comment.Body)))
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"forage/providers/internal/paced"
 	"forage/providers/wire"
 )
 
@@ -110,9 +111,9 @@ func stackExchangeLimit(s *session, wait time.Duration) *wire.Error {
 		raise = "Use another provider until then."
 	}
 	if wait < 10*time.Minute {
-		return wire.Fail(wire.RateLimit, "Stack Exchange is limiting requests. Try again %s. %s", inAbout(wait), raise).Retryable(wait)
+		return wire.Fail(wire.RateLimit, "Stack Exchange is limiting requests. Try again %s. %s", paced.InAbout(wait), raise).Retryable(wait)
 	}
-	failure := wire.Fail(wire.Quota, "Stack Exchange's daily limit is spent; it renews %s. %s", inAbout(wait), raise)
+	failure := wire.Fail(wire.Quota, "Stack Exchange's daily limit is spent; it renews %s. %s", paced.InAbout(wait), raise)
 	failure.Wait = wait
 	return failure
 }

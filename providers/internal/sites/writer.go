@@ -16,14 +16,11 @@ import (
 	"forage/providers/wire"
 )
 
-const separator = " · "
-
 // pageWriter writes a page as Markdown, block by block.
 type pageWriter struct {
 	title   string
 	text    strings.Builder
 	anchors map[string]int
-	notes   []string
 	// level is that of the latest heading. A body's own headings go below it.
 	level   int
 	session *session
@@ -38,7 +35,7 @@ func (s *session) newPage(title string, facts ...string) *pageWriter {
 }
 
 func (d *pageWriter) page() Result {
-	return Result{Title: d.title, Text: strings.TrimRight(d.text.String(), "\n"), Anchors: d.anchors, Notes: d.notes}
+	return Result{Title: d.title, Text: strings.TrimRight(d.text.String(), "\n"), Anchors: d.anchors}
 }
 
 // anchor makes fragments lead to the next block.
@@ -101,7 +98,7 @@ func (d *pageWriter) render(ctx context.Context, markup string) string {
 // missing says, in its place and in a note, that part of the thread is not here.
 func (d *pageWriter) missing(format string, args ...any) {
 	note := clean.Line(fmt.Sprintf(format, args...))
-	d.notes = append(d.notes, note)
+	d.session.notes = append(d.session.notes, note)
 	d.block("*" + markdown.Escape(note) + "*")
 }
 
@@ -118,13 +115,8 @@ func (d *pageWriter) missingRest(what string, shown, total int, err error) {
 	d.missing("The %s were cut: %s. %s", what, amount, reason)
 }
 
-// pointTo tells the reader where the post is that the URL's path names.
-func (d *pageWriter) pointTo(name, fragment string) {
-	d.block(fmt.Sprintf("The URL names %s.", link(name, "#"+fragment)))
-}
-
 func joinFacts(facts ...string) string {
-	return strings.Join(slices.DeleteFunc(slices.Clone(facts), func(fact string) bool { return fact == "" }), separator)
+	return strings.Join(slices.DeleteFunc(slices.Clone(facts), func(fact string) bool { return fact == "" }), " · ")
 }
 
 // labelled is text from the site after a label of ours, or "" if there is none.
