@@ -8,13 +8,13 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"regexp"
 	"sync"
 	"time"
 
 	"github.com/dlclark/regexp2/v2"
 	"github.com/dop251/goja"
 
+	"forage/providers/internal/lazy"
 	"forage/providers/wire"
 )
 
@@ -246,9 +246,7 @@ func (m *machine) decode(text string, result any) error {
 	return json.Unmarshal(outcome.Value, result)
 }
 
-var stackFrame = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^\s+at (?:.*? \()?(.+?\.[cm]?[jt]s):(\d+):\d+`)
-})
+var stackFrame = lazy.Regexp(`(?m)^\s+at (?:.*? \()?(.+?\.[cm]?[jt]s):(\d+):\d+`)
 
 // position names the innermost line of the user's code in a stack trace.
 func position(stack string) string {

@@ -4,13 +4,12 @@ import (
 	"context"
 	"net/http"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"forage/providers"
 	"forage/providers/internal/extract"
+	"forage/providers/internal/lazy"
 	"forage/providers/wire"
 )
 
@@ -74,12 +73,10 @@ func pageOfPath(name string) string {
 	return strings.TrimSuffix(strings.TrimSuffix(name, "/index"), "/")
 }
 
-var noticeWords = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\b(?:not (?:be )?found|404|no such page|(?:does not|doesn.t) exist|` +
-		`(?:for|under|scheduled|undergoing|site) maintenance|maintenance mode|be (?:right )?back (?:soon|shortly)|` +
-		`unavailable|not (?:available|supported|acceptable)|(?:server|internal) error|something went wrong|` +
-		`access denied|unauthori[sz]ed|(?:sign|log) ?in (?:to|required)|please (?:sign|log) ?in)\b`)
-})
+var noticeWords = lazy.Regexp(`(?i)\b(?:not (?:be )?found|404|no such page|(?:does not|doesn.t) exist|` +
+	`(?:for|under|scheduled|undergoing|site) maintenance|maintenance mode|be (?:right )?back (?:soon|shortly)|` +
+	`unavailable|not (?:available|supported|acceptable)|(?:server|internal) error|something went wrong|` +
+	`access denied|unauthori[sz]ed|(?:sign|log) ?in (?:to|required)|please (?:sign|log) ?in)\b`)
 
 // ReadsAsNotice reports a short page that opens as a site's word that the real one is missing, closed or down.
 // A real page may too, so this is a reason to look again, never to refuse it.

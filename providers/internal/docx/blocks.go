@@ -23,10 +23,6 @@ func (c *converter) blocks(parent *node) string {
 	for _, child := range parent.Children {
 		w.write(child)
 	}
-	return w.finish()
-}
-
-func (w *blockWriter) finish() string {
 	w.closeGroups()
 	return w.out.String()
 }
@@ -49,7 +45,8 @@ func (w *blockWriter) write(block *node) {
 }
 
 func (w *blockWriter) writeParagraph(paragraph *node) {
-	f, text := w.styles.format(paragraph, "p"), w.readInline(paragraph)
+	f, text := w.styles.format(paragraph, "p"), &inline{converter: w.converter}
+	text.read(paragraph, marks{})
 	place, listed := w.numbering.next(f)
 	switch level := f.headingLevel(); {
 	case level > 0 && !text.blank():

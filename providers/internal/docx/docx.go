@@ -20,7 +20,7 @@ const UsualMainPart = "word/document.xml"
 // converter holds what a document's parts share.
 type converter struct {
 	styles    styles
-	numbering *numbering
+	numbering numbering
 	// links holds the targets of the part being converted.
 	links map[string]string
 	// notes holds the footnotes and endnotes by kind and id; cited lists them as the text refers to them.
@@ -38,10 +38,7 @@ func ToHTML(ctx context.Context, a archive.Archive) (markup string, notes []stri
 	main := cmp.Or(readRelations(a, "").byType["officeDocument"], UsualMainPart)
 	related := readRelations(a, main)
 	part := func(kind string) (content *node) {
-		name := related.byType[kind]
-		if name == "" {
-			name = path.Join(path.Dir(main), kind+".xml")
-		}
+		name := cmp.Or(related.byType[kind], path.Join(path.Dir(main), kind+".xml"))
 		if err := a.Decode(name, &content); err != nil && a.Has(name) {
 			notes = append(notes, fmt.Sprintf("The document's %s are damaged, and were left out.", kind))
 		}
@@ -62,7 +59,7 @@ func ToHTML(ctx context.Context, a archive.Archive) (markup string, notes []stri
 		return "", nil, err
 	}
 	w.writeNotes()
-	return w.finish(), notes, nil
+	return w.out.String(), notes, nil
 }
 
 func title(a archive.Archive) string {

@@ -2,10 +2,10 @@ package docx
 
 import (
 	"html"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"forage/providers/internal/lazy"
 )
 
 // marks are how a stretch of text is set.
@@ -33,12 +33,6 @@ type inline struct {
 	fields []string
 }
 
-func (c *converter) readInline(paragraph *node) *inline {
-	in := &inline{converter: c}
-	in.read(paragraph, marks{})
-	return in
-}
-
 func (in *inline) read(element *node, m marks) {
 	switch element.name() {
 	case "pPr", "rPr", "sdtPr", "del", "moveFrom", "Fallback", "rt":
@@ -50,7 +44,7 @@ func (in *inline) read(element *node, m marks) {
 		}
 		m.bold, m.italic, m.code = f.get("b").on(), f.get("i").on(), f.isCode()
 		m.struck = f.get("strike").on() || f.get("dstrike").on()
-		m.script = map[string]string{"superscript": "sup", "subscript": "sub"}[f.get("vertAlign").value()]
+		m.script = scriptTags[f.get("vertAlign").value()]
 	case "hyperlink":
 		m.link = address(in.links[element.attr("id")], element.attr("anchor"))
 	case "fldSimple":
@@ -92,6 +86,8 @@ func (in *inline) read(element *node, m marks) {
 	in.add(m, around[1])
 }
 
+var scriptTags = map[string]string{"superscript": "sup", "subscript": "sub"}
+
 // equationSigns go around the parts of an equation, which only their elements tell apart.
 var equationSigns = map[string][2]string{
 	"num": {"(", ")/"}, "den": {"(", ")"}, "sup": {"^(", ")"}, "sub": {"_(", ")"}, "rad": {"√(", ")"}, "d": {"(", ")"},
@@ -120,9 +116,7 @@ func (in *inline) add(m marks, text string) {
 	}
 }
 
-var linkField = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\s*(?:HYPERLINK\s+(?:"([^"]*)"|([^\s\\]+))?\s*(?:\\l\s+"([^"]*)")?|REF\s+(\S+))`)
-})
+var linkField = lazy.Regexp(`^\s*(?:HYPERLINK\s+(?:"([^"]*)"|([^\s\\]+))?\s*(?:\\l\s+"([^"]*)")?|REF\s+(\S+))`)
 
 func fieldLink(instruction string) string {
 	match := linkField().FindStringSubmatch(instruction)
@@ -169,14 +163,16 @@ func (in *inline) html(heading bool) string {
 		if !heading {
 			text = strings.ReplaceAll(text, "\n", "<br>")
 		}
-		for _, mark := range []struct {
-			tag string
-			on  bool
-		}{{"code", s.code}, {s.script, s.script != ""}, {"del", s.struck}, {"em", s.italic}, {"strong", s.bold && !heading}} {
-			if mark.on {
-				text = "<" + mark.tag + ">" + text + "</" + mark.tag + ">"
+		wrap := func(tag string, on bool) {
+			if on {
+				text = "<" + tag + ">" + text + "</" + tag + ">"
 			}
 		}
+		wrap("code", s.code)
+		wrap(s.script, s.script != "")
+		wrap("del", s.struck)
+		wrap("em", s.italic)
+		wrap("strong", s.bold && !heading)
 		if s.link != "" && (i == 0 || in.spans[i-1].link != s.link) {
 			text = `<a href="` + html.EscapeString(s.link) + `">` + text
 		}

@@ -9,7 +9,7 @@ import (
 const listLevels = 9
 
 // numbering counts list items and numbered headings, whose numbers the text does not hold.
-type numbering struct{ lists map[string]*list }
+type numbering map[string]*list
 
 // list is one use of a definition. Lists with one definition count on from each other, unless they restart.
 type list struct {
@@ -26,7 +26,7 @@ type item struct {
 	label string
 }
 
-func readNumbering(part *node, s styles) *numbering {
+func readNumbering(part *node, s styles) numbering {
 	definitions := map[string]*node{}
 	for _, definition := range part.all("abstractNum") {
 		definitions[definition.attr("abstractNumId")] = definition
@@ -35,7 +35,7 @@ func readNumbering(part *node, s styles) *numbering {
 	for _, use := range part.all("num") {
 		definitionOf[use.attr("numId")] = definitions[use.child("abstractNumId").value()]
 	}
-	n, counters := &numbering{map[string]*list{}}, map[*node]*[listLevels]int{}
+	n, counters := numbering{}, map[*node]*[listLevels]int{}
 	for _, use := range part.all("num") {
 		definition := definitionOf[use.attr("numId")]
 		if link := definition.child("numStyleLink"); link != nil {
@@ -57,7 +57,7 @@ func readNumbering(part *node, s styles) *numbering {
 				l.restarts[at] = start.number(1)
 			}
 		}
-		n.lists[use.attr("numId")] = l
+		n[use.attr("numId")] = l
 	}
 	return n
 }
@@ -68,9 +68,9 @@ func levelOf(text string) int {
 }
 
 // next counts a paragraph, if it is numbered or has a bullet.
-func (n *numbering) next(f format) (_ item, listed bool) {
+func (n numbering) next(f format) (_ item, listed bool) {
 	id, level := f.get("numPr", "numId").value(), levelOf(f.get("numPr", "ilvl").value())
-	l := n.lists[id]
+	l := n[id]
 	if l == nil {
 		return item{level: level, bullet: true}, id != "" && id != "0"
 	}

@@ -52,11 +52,15 @@ func ToHTML(ctx context.Context, book archive.Archive) (markup string, notes []s
 	}
 	j := joiner{book: book, fragments: map[chapterID]string{}, taken: map[string]bool{}}
 	j.out.WriteString("<title>" + html.EscapeString(title) + "</title><body>")
-	for _, pass := range []func(context.Context, string) error{j.nameFragments, j.write} {
-		for _, chapter := range chapters {
-			if err := pass(ctx, chapter); err != nil {
-				return "", nil, err
-			}
+	// A link may lead to a later chapter, so all ids are named before any chapter is written.
+	for _, chapter := range chapters {
+		if err := j.nameFragments(ctx, chapter); err != nil {
+			return "", nil, err
+		}
+	}
+	for _, chapter := range chapters {
+		if err := j.write(ctx, chapter); err != nil {
+			return "", nil, err
 		}
 	}
 	return j.out.String(), notes, nil

@@ -1,6 +1,7 @@
 package epub
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -40,8 +41,7 @@ func (j *joiner) nameFragments(ctx context.Context, chapter string) error {
 		}
 		j.fragments[chapterID{chapter, id}], j.taken[unique] = unique, true
 	}
-	defer name("", stem)
-	return j.eachBodyToken(ctx, chapter, func(token html.Token) {
+	err := j.eachBodyToken(ctx, chapter, func(token html.Token) {
 		for _, attribute := range token.Attr {
 			if isID(token, attribute) && j.taken[attribute.Val] {
 				name(attribute.Val, stem+"-"+attribute.Val)
@@ -50,6 +50,8 @@ func (j *joiner) nameFragments(ctx context.Context, chapter string) error {
 			}
 		}
 	})
+	name("", stem)
+	return err
 }
 
 func isID(token html.Token, attribute html.Attribute) bool {
@@ -96,12 +98,8 @@ func isExternal(chapter, reference string) bool {
 // link is empty for a member that is no chapter.
 func (j *joiner) link(chapter, reference string) string {
 	member, id := archive.Resolve(chapter, reference)
-	for _, target := range []chapterID{{member, id}, {member, ""}} {
-		if fragment := j.fragments[target]; fragment != "" {
-			return (&url.URL{Fragment: fragment}).String()
-		}
-	}
-	return ""
+	fragment := cmp.Or(j.fragments[chapterID{member, id}], j.fragments[chapterID{member, ""}])
+	return (&url.URL{Fragment: fragment}).String()
 }
 
 func attribute(token html.Token, key string) string {

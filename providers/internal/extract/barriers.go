@@ -8,6 +8,7 @@ import (
 
 	"forage/providers/internal/extract/dom"
 	"forage/providers/internal/extract/normalise"
+	"forage/providers/internal/lazy"
 	"forage/providers/wire"
 )
 
@@ -22,19 +23,19 @@ const (
 )
 
 var (
-	challengeTitle = dom.Pattern(`(?i)^(just a moment|one moment|attention required|access denied|access to this page has been denied|` +
+	challengeTitle = lazy.Regexp(`(?i)^(just a moment|one moment|attention required|access denied|access to this page has been denied|` +
 		`are you (a )?(human|robot)|robot check|(security|human|bot) (check|verification)|client challenge|ddos-guard|captcha)\W*($|[|–-])`)
-	challengeText = dom.Pattern(`(?i)checking (your browser|if the site connection)|(verify|verifying|confirm|prove|sure)( that)? you('re|’re| are) ` +
+	challengeText = lazy.Regexp(`(?i)checking (your browser|if the site connection)|(verify|verifying|confirm|prove|sure)( that)? you('re|’re| are) ` +
 		`(a human|human|not a (ro)?bot)|enable javascript and cookies to continue|unusual traffic from your|pardon our interruption|` +
 		`press (&|and) hold|complete the (security check|captcha)|incapsula incident`)
-	challengeScript = dom.Pattern(`(?i)/challenge-platform/h/|captcha-delivery\.|/_incapsula_resource\?(cwu|swu)|awswaf\.com/.*/(challenge|captcha)`)
+	challengeScript = lazy.Regexp(`(?i)/challenge-platform/h/|captcha-delivery\.|/_incapsula_resource\?(cwu|swu)|awswaf\.com/.*/(challenge|captcha)`)
 	// Anubis explains itself at length, and in the visitor's language.
-	anubisScript  = dom.Pattern(`\banubis_challenge\b|/\.within\.website/x/cmd/anubis/`)
-	anubisTitle   = dom.Pattern(`(?i)^making sure you('|’)re not a bot!?$`)
-	loginTitle    = dom.Pattern(`(?i)\b(log|sign)[ -]?(in|on)\b`)
-	loginText     = dom.Pattern(`(?i)\b(log|sign) ?in to (continue|view|see|read|access)|(must|need to) (be )?(log|sign)(ged|ed)? ?in`)
-	scriptNotice  = dom.Pattern(`(?i)(enable|turn on|requires?|needs?|without|activate) javascript|javascript (is |must be )?(required|disabled|enabled|needed|not available)`)
-	loadingNotice = dom.Pattern(`(?i)^\W*$|\bloading\b|please wait`)
+	anubisScript  = lazy.Regexp(`\banubis_challenge\b|/\.within\.website/x/cmd/anubis/`)
+	anubisTitle   = lazy.Regexp(`(?i)^making sure you('|’)re not a bot!?$`)
+	loginTitle    = lazy.Regexp(`(?i)\b(log|sign)[ -]?(in|on)\b`)
+	loginText     = lazy.Regexp(`(?i)\b(log|sign) ?in to (continue|view|see|read|access)|(must|need to) (be )?(log|sign)(ged|ed)? ?in`)
+	scriptNotice  = lazy.Regexp(`(?i)(enable|turn on|requires?|needs?|without|activate) javascript|javascript (is |must be )?(required|disabled|enabled|needed|not available)`)
+	loadingNotice = lazy.Regexp(`(?i)^\W*$|\bloading\b|please wait`)
 	mountNames    = dom.Words(`root app __next __nuxt ___gatsby`)
 )
 

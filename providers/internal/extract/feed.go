@@ -13,13 +13,14 @@ import (
 	"forage/providers/clean"
 	"forage/providers/internal/extract/dom"
 	"forage/providers/internal/extract/render"
+	"forage/providers/internal/lazy"
 )
 
 const summaryLength = 400
 
-var feedStart = dom.Pattern(`\A\s*(?:<[?!][^>]*>\s*)*<(?:rss|feed|rdf:RDF)[\s>]`)
+var feedStart = lazy.Regexp(`\A\s*(?:<[?!][^>]*>\s*)*<(?:rss|feed|rdf:RDF)[\s>]`)
 
-var xmlDeclaration = dom.Pattern(`\A\s*<\?xml[^>]*>`)
+var xmlDeclaration = lazy.Regexp(`\A\s*<\?xml[^>]*>`)
 
 // readFeed lists the entries of a feed; ok is false for anything else. Unless full, long summaries are cut.
 func readFeed(text string, address *url.URL, full bool) (document Result, ok bool) {
@@ -42,9 +43,7 @@ func readFeed(text string, address *url.URL, full bool) (document Result, ok boo
 }
 
 func feedItem(entry *gofeed.Item, full bool) *html.Node {
-	link := dom.Element(atom.A, dom.TextNode(cmp.Or(plainWords(entry.Title), "Untitled")))
-	dom.SetAttr(link, "href", entry.Link)
-	item := dom.Element(atom.Li, link)
+	item := dom.Element(atom.Li, dom.Link(cmp.Or(plainWords(entry.Title), "Untitled"), entry.Link))
 	if date := cmp.Or(entry.Published, entry.Updated); date != "" {
 		item.AppendChild(dom.TextNode(" · " + dom.CleanText(date)))
 	}
@@ -58,7 +57,7 @@ func feedItem(entry *gofeed.Item, full bool) *html.Node {
 	return item
 }
 
-var surelyHTML = dom.Pattern(`(?i)</|/>|<(?:br|p|img|li)[\s>]`)
+var surelyHTML = lazy.Regexp(`(?i)</|/>|<(?:br|p|img|li)[\s>]`)
 
 // plainWords reads a title or a summary. RSS does not say which are HTML, and Vec<T> in any other must stay.
 func plainWords(markup string) string {

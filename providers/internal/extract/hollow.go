@@ -8,14 +8,15 @@ import (
 
 	"forage/providers/internal/extract/dom"
 	"forage/providers/internal/extract/normalise"
+	"forage/providers/internal/lazy"
 	"forage/providers/wire"
 )
 
 var (
-	placeholder = dom.Pattern(`(?i)^\W*(loading|please wait|one moment|redirecting|initiali[sz]ing|chargement|cargando|wird geladen|lädt|загрузка|加载中|読み込み中)(\W*$|[\pL ,]{0,40}(\.\.|…)\W*$)`)
-	consentText = dom.Pattern(`(?i)\b(we|(web)?site|partners?) (and our [\w ]{0,20})?(uses?|stores?|would like to use) [\w ]{0,30}cookies|(accept|allow|reject|manage) (all |our |the use of )?cookies|` +
+	placeholder = lazy.Regexp(`(?i)^\W*(loading|please wait|one moment|redirecting|initiali[sz]ing|chargement|cargando|wird geladen|lädt|загрузка|加载中|読み込み中)(\W*$|[\pL ,]{0,40}(\.\.|…)\W*$)`)
+	consentText = lazy.Regexp(`(?i)\b(we|(web)?site|partners?) (and our [\w ]{0,20})?(uses?|stores?|would like to use) [\w ]{0,30}cookies|(accept|allow|reject|manage) (all |our |the use of )?cookies|` +
 		`we (value|respect|care about) your privacy|before you continue to|(verwenden|nutzen|utilisons|utilizamos|usamos|utilizziamo|gebruiken) (des |i )?cookie`)
-	policyTitle = dom.Pattern(`(?i)policy|notice|statement|how to`)
+	policyTitle = lazy.Regexp(`(?i)policy|notice|statement|how to`)
 )
 
 // hollow fails for content that is only a title, a placeholder or a request for consent.
@@ -53,7 +54,7 @@ func hollow(page *normalise.Parsed, content *html.Node, full bool) error {
 	return nil
 }
 
-var consentWord = dom.Pattern(`(?i)cookie|consent|privacy|personal(i[sz]ed| data)|partners`)
+var consentWord = lazy.Regexp(`(?i)cookie|consent|privacy|personal(i[sz]ed| data)|partners`)
 
 func isPicture(n *html.Node) bool {
 	return n.DataAtom == atom.Img && !dom.Blank(dom.Attr(n, "alt")) && dom.Closest(n, dom.Tag(atom.A)) == nil

@@ -2,7 +2,6 @@ package extract
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/url"
 
@@ -15,13 +14,12 @@ import (
 	"forage/providers/internal/extract/normalise"
 	"forage/providers/internal/extract/render"
 	"forage/providers/internal/extract/selection"
-	"forage/providers/wire"
 )
 
 // readWebPage takes a page through the four stages: normalise, blocks, selection and render.
 func readWebPage(ctx context.Context, source Source) (Result, error) {
 	markup := string(decode.HTML(source.Body, source.ContentType))
-	page, err := parse(ctx, markup, source.URL, mediaType(source.ContentType) == xhtmlType)
+	page, err := normalise.Parse(ctx, markup, source.URL, mediaType(source.ContentType) == xhtmlType)
 	if err != nil {
 		return Result{}, err
 	}
@@ -55,19 +53,11 @@ func readWebPage(ctx context.Context, source Source) (Result, error) {
 // RenderHTML writes the whole of a page or fragment as Markdown, with its title and anchors.
 // Nothing is selected, and nothing is taken for a barrier. Links are made absolute against address.
 func RenderHTML(ctx context.Context, markup string, address *url.URL) (Result, error) {
-	page, err := parse(ctx, markup, address, false)
+	page, err := normalise.Parse(ctx, markup, address, false)
 	if err != nil {
 		return Result{}, err
 	}
 	return write(ctx, page, page.Body)
-}
-
-func parse(ctx context.Context, markup string, address *url.URL, xhtml bool) (*normalise.Parsed, error) {
-	page, err := normalise.Parse(ctx, markup, address, xhtml)
-	if errors.Is(err, normalise.ErrTooDeep) {
-		err = wire.Fail(wire.Schema, "The page's HTML is nested over 512 deep, too deep to read. Try another provider.")
-	}
-	return page, err
 }
 
 func isHidden(n *html.Node) bool { return dom.HasAttr(n, "hidden") }

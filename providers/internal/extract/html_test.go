@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"forage/providers/internal/extract/blocks"
+	"forage/providers/internal/extract/normalise"
 	"forage/providers/internal/extract/selection"
 	"forage/providers/wire"
 )
@@ -144,11 +145,11 @@ func TestTextThatOnlyAScriptWouldShow(t *testing.T) {
 }
 
 func TestEveryStageEndsWithItsContext(t *testing.T) {
-	page, _ := parse(t.Context(), newsPage(""), &url.URL{}, false)
+	page, _ := normalise.Parse(t.Context(), newsPage(""), &url.URL{}, false)
 	split, _ := blocks.Split(t.Context(), page)
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	_, parsing := parse(ctx, newsPage(""), &url.URL{}, false)
+	_, parsing := normalise.Parse(ctx, newsPage(""), &url.URL{}, false)
 	_, splitting := blocks.Split(ctx, page)
 	_, choosing := selection.Choose(ctx, split, selection.Trained(), nil)
 	written, writing := write(ctx, page, page.Body)
@@ -161,7 +162,7 @@ func TestEveryStageEndsWithItsContext(t *testing.T) {
 }
 
 func TestTheModelFitsTheFeatures(t *testing.T) {
-	page, _ := parse(t.Context(), newsPage(""), &url.URL{}, false)
+	page, _ := normalise.Parse(t.Context(), newsPage(""), &url.URL{}, false)
 	split, _ := blocks.Split(t.Context(), page)
 	features, model := split.Describe(), selection.Trained()
 	features.Consider(selection.FirstOpinions(split, model.Text, model.Names))

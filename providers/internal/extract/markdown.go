@@ -8,14 +8,15 @@ import (
 	"forage/providers/clean"
 	"forage/providers/internal/extract/dom"
 	"forage/providers/internal/extract/render"
+	"forage/providers/internal/lazy"
 	"forage/providers/markdown"
 )
 
 var (
 	// A document may also start with a rule, so front matter must start with a key or a comment.
-	frontMatter      = dom.Pattern(`\A(?:---\n(?:#.*\n)*[\w"'.$-]+ ?:(?s:.*?)\n(?:---|\.\.\.)|\+\+\+\n(?s:.*?)\n\+\+\+) *(?:\n|\z)`)
-	mdxImport        = dom.Pattern(`\Aimport\s+(?:[\w*\s{},$]+?\s*from\s*)?["'][^"'\n]+["'];? *(?:\n|\z)`)
-	frontMatterTitle = dom.Pattern(`(?m)^title: *["']?(.+?)["']?$`)
+	frontMatter      = lazy.Regexp(`\A(?:---\n(?:#.*\n)*[\w"'.$-]+ ?:(?s:.*?)\n(?:---|\.\.\.)|\+\+\+\n(?s:.*?)\n\+\+\+) *(?:\n|\z)`)
+	mdxImport        = lazy.Regexp(`\Aimport\s+(?:[\w*\s{},$]+?\s*from\s*)?["'][^"'\n]+["'];? *(?:\n|\z)`)
+	frontMatterTitle = lazy.Regexp(`(?m)^title: *["']?(.+?)["']?$`)
 )
 
 // tidyMarkdown takes from served Markdown what is only for its site's build, and resolves its links. Code is left as it is.

@@ -6,7 +6,6 @@ import (
 	"context"
 	"encoding/json"
 	"net/url"
-	"slices"
 	"strings"
 
 	"forage/providers/clean"
@@ -90,8 +89,8 @@ func readNotebook(ctx context.Context, source Source) (Result, error) {
 		default:
 			blocks = append(blocks, markdown.Fence(text, ""))
 		}
-		if shown := showOutputs(ctx, cell.Outputs, source.URL); len(shown) > 0 {
-			blocks = append(append(blocks, "Output:"), shown...)
+		if shown := showOutputs(ctx, cell.Outputs, source.URL); shown != "" {
+			blocks = append(blocks, "Output:", shown)
 		}
 	}
 	document := readText(strings.Join(blocks, "\n\n"), markdownType, source)
@@ -99,7 +98,8 @@ func readNotebook(ctx context.Context, source Source) (Result, error) {
 	return document, ctx.Err()
 }
 
-func showOutputs(ctx context.Context, outputs []notebookOutput, address *url.URL) (blocks []string) {
+func showOutputs(ctx context.Context, outputs []notebookOutput, address *url.URL) string {
+	var blocks []string
 	for i := 0; i < len(outputs); i++ {
 		output := outputs[i]
 		// A stream is saved in as many pieces as it was flushed in.
@@ -108,7 +108,7 @@ func showOutputs(ctx context.Context, outputs []notebookOutput, address *url.URL
 		}
 		blocks = append(blocks, output.show(ctx, address))
 	}
-	return slices.DeleteFunc(blocks, func(block string) bool { return block == "" })
+	return markdown.Join(blocks...)
 }
 
 // show takes the richest form that is text.

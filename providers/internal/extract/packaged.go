@@ -58,6 +58,6 @@ func readPackaged(ctx context.Context, source Source, what string, toHTML func(c
 	}
 	document, err := RenderHTML(ctx, markup, source.URL)
 	document.Title = cmp.Or(document.Title, clean.Line(path.Base(source.URL.Path)))
-	document.Notes = append(document.Notes, notes...)
+	document.Notes = notes
 	return document, err
 }

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"forage/providers/clean"
-	"forage/providers/internal/extract/dom"
+	"forage/providers/internal/lazy"
 	"forage/providers/internal/pdf"
 	"forage/providers/wire"
 )
@@ -93,7 +93,7 @@ func (s Source) pdfLink(target string) string {
 }
 
 // Programs fill in the title with the name of the file that they converted, or with a placeholder.
-var madeUpTitle = dom.Pattern(`(?i)^(untitled.*|microsoft \w+ - .*|document\d*|.*\.(docx?|dvi|tex|pdf|ps|indd|qx[dp]|odt|rtf|fm|pptx?|xlsx?|html?|txt))$`)
+var madeUpTitle = lazy.Regexp(`(?i)^(untitled.*|microsoft \w+ - .*|document\d*|.*\.(docx?|dvi|tex|pdf|ps|indd|qx[dp]|odt|rtf|fm|pptx?|xlsx?|html?|txt))$`)
 
 func (s Source) pdfTitle(d pdf.Result) string {
 	title := clean.Line(d.Title)
@@ -129,7 +129,8 @@ func pageRanges(numbers []int) string {
 		if len(ranges) == maxRanges {
 			return fmt.Sprintf("%s and %d more", strings.Join(ranges, ", "), len(numbers)-start)
 		}
-		for end++; end < len(numbers) && numbers[end] == numbers[end-1]+1; {
+		end++
+		for end < len(numbers) && numbers[end] == numbers[end-1]+1 {
 			end++
 		}
 		if ranges = append(ranges, strconv.Itoa(numbers[start])); end-start > 1 {

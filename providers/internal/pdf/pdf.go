@@ -15,11 +15,8 @@ import (
 	"forage/providers/internal/pdf/syntax"
 )
 
-// The ways in which a file cannot be opened.
-var (
-	ErrDamaged   = syntax.ErrDamaged
-	ErrEncrypted = syntax.ErrEncrypted
-)
+// ErrEncrypted is the error of Open for a file that needs a password. Any other means that it is damaged.
+var ErrEncrypted = syntax.ErrEncrypted
 
 // File is an open PDF.
 type File struct {

@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"forage/providers/clean"
+	"forage/providers/internal/pdf/syntax"
 	"forage/teatest/fake"
 )
 
@@ -171,7 +172,7 @@ func TestBookmarksTagsAndLinks(t *testing.T) {
 // checkSafe reads any bytes. It may refuse them, but not break, nor give a text that could steer a terminal.
 func checkSafe(t *testing.T, data []byte) {
 	d, err := readAll(data)
-	if err != nil && !errors.Is(err, ErrDamaged) && !errors.Is(err, ErrEncrypted) || d.Text != clean.Text(d.Text) {
+	if err != nil && !errors.Is(err, syntax.ErrDamaged) && !errors.Is(err, ErrEncrypted) || d.Text != clean.Text(d.Text) {
 		t.Fatalf("%v, %q from %q", err, d.Text, data)
 	}
 }

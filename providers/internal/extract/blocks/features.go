@@ -28,7 +28,7 @@ func (f *Features) ofText(i int32, row []float32) []float32 {
 		float32(b.opening), float32(b.closing), float32(b.sentences), float32(b.money), endingClass(b.ending),
 		overlap(words, f.title), overlap(words, f.description), ratio(float32(b.Words), float32(len(f.title))),
 		float32(same.count), flag(same.first < i), float32(i-same.first),
-		float32(f.level(i)), flag(box.Tag == atom.P), flag(box.Tag == atom.Li), flag(box.Tag == atom.Tr), flag(box.Tag == atom.Pre), flag(box.Tag == atom.Div),
+		float32(f.HeadingLevel(i)), flag(box.Tag == atom.P), flag(box.Tag == atom.Li), flag(box.Tag == atom.Tr), flag(box.Tag == atom.Pre), flag(box.Tag == atom.Div),
 		float32(box.End-box.First), flag(box.Named), flag(box.Hidden), flag(box.Folded),
 	)
 }

@@ -1,6 +1,7 @@
 package blocks
 
 import (
+	"math/bits"
 	"slices"
 	"strings"
 	"sync"
@@ -9,6 +10,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"forage/providers/internal/extract/dom"
+	"forage/providers/internal/lazy"
 )
 
 // Topics is a set of the things that an element's tag and names say it is, one bit for each of topicWords.
@@ -88,7 +90,7 @@ var topicsByWord = sync.OnceValue(func() map[uint32]Topics {
 
 func tagHash(name string) uint32 { return mix(hashOf(name), '<') }
 
-var profilePath = dom.Pattern(`/(u|users?|members?|profiles?|people|authors?)/[^/]|(user|member|memberlist|profile)(\.php)?\?`)
+var profilePath = lazy.Regexp(`/(u|users?|members?|profiles?|people|authors?)/[^/]|(user|member|memberlist|profile)(\.php)?\?`)
 
 // name adds the words of an element's tag, class, id and role to the page's names, and returns their topics.
 func (s *splitter) name(n *html.Node) (topics Topics) {
@@ -113,8 +115,10 @@ func (s *splitter) name(n *html.Node) (topics Topics) {
 			}
 			continue
 		case "href":
-			if strings.Contains(a.Val, "/u") || strings.Contains(a.Val, "ser") || strings.Contains(a.Val, "mber") || strings.Contains(a.Val, "profile") {
-				topics |= Author * Topics(bit(profilePath().MatchString(a.Val)))
+			// The substring tests spare most links the slower pattern.
+			mayBeProfile := strings.Contains(a.Val, "/u") || strings.Contains(a.Val, "ser") || strings.Contains(a.Val, "mber") || strings.Contains(a.Val, "profile")
+			if mayBeProfile && profilePath().MatchString(a.Val) {
+				topics |= Author
 			}
 			continue
 		default:
@@ -162,7 +166,7 @@ func (p *Body) TextTokens(block int, tokens []uint32) []uint32 {
 	b, words := &p.Blocks[block], p.WordsOf(block)
 	length := uint32(bit(len(words) > short))
 	shape := mix(uint32(p.Boxes[b.Box].Tag), uint32(4*b.Linked/max(b.Words, 1)))
-	tokens = append(tokens, mix(shape, uint32(magnitude(b.Words))), mix(uint32(b.ending), length))
+	tokens = append(tokens, mix(shape, uint32(bits.Len32(uint32(b.Words)))), mix(uint32(b.ending), length))
 	previous := uint32(0)
 	for i, word := range words {
 		if i >= opening && i < len(words)-closing {
@@ -195,11 +199,4 @@ func (p *Body) NameTokens(box int, tokens []uint32) []uint32 {
 		tokens = append(tokens, mix(name, size), mix(name, 'n'))
 	}
 	return append(tokens, mix(size, 's'))
-}
-
-func magnitude(count int32) (bits int) {
-	for ; count > 0; count >>= 1 {
-		bits++
-	}
-	return bits
 }

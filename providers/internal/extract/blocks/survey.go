@@ -83,7 +83,7 @@ func (f *Features) Consider(opinions Opinions) {
 		words := float32(b.Words)
 		own := amount{
 			1, words, float32(b.Linked), float32(b.Prose()), words * f.Belief[i], words * f.Text[i],
-			float32(min(b.money, 1)), float32(min(f.level(int32(i)), 1)), float32(min(b.images, 1)),
+			float32(min(b.money, 1)), float32(min(f.HeadingLevel(int32(i)), 1)), float32(min(b.images, 1)),
 		}
 		f.before[i+1] = f.before[i].plus(own, 1)
 		path := f.paths[f.Boxes[b.Box].Path]
@@ -105,8 +105,8 @@ func (f *Features) between(from, to int32) amount {
 
 func (f *Features) in(box int32) amount { return f.between(f.Boxes[box].First, f.Boxes[box].End) }
 
-// level is that of the heading that a block is, or 0.
-func (p *Body) level(block int32) int {
+// HeadingLevel is 1 to 6 for a block that is a heading, and otherwise 0.
+func (p *Body) HeadingLevel(block int32) int {
 	box := &p.Boxes[p.Blocks[block].Box]
 	level := slices.Index(headings[:], box.Tag)
 	if level < 0 && box.Parent >= 0 {
@@ -114,9 +114,6 @@ func (p *Body) level(block int32) int {
 	}
 	return level + 1
 }
-
-// HeadingLevel is 1 to 6 for a block that is a heading, and otherwise 0.
-func (p *Body) HeadingLevel(block int) int { return p.level(int32(block)) }
 
 var headings = [...]atom.Atom{atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6}
 
@@ -137,7 +134,7 @@ func (f *Features) findPlaces() {
 	f.places = make([]neighbours, count)
 	heading, prose := int32(-1), int32(-1)
 	for i := range count {
-		if f.level(i) > 0 {
+		if f.HeadingLevel(i) > 0 {
 			heading = i
 		}
 		f.places[i].heading, f.places[i].prose = heading, prose
@@ -148,7 +145,7 @@ func (f *Features) findPlaces() {
 	heading, prose = count, count
 	for i := count - 1; i >= 0; i-- {
 		f.places[i].nextHeading, f.places[i].nextProse = heading, prose
-		if f.level(i) > 0 {
+		if f.HeadingLevel(i) > 0 {
 			heading = i
 		}
 		if f.Blocks[i].Prose() > 0 {
@@ -160,7 +157,7 @@ func (f *Features) findPlaces() {
 func (f *Features) findHeadline() {
 	best := float32(0)
 	for i := range f.Blocks {
-		level := f.HeadingLevel(i)
+		level := f.HeadingLevel(int32(i))
 		if level == 0 || f.Boxes[f.Blocks[i].Box].Hidden {
 			continue
 		}

@@ -2,17 +2,11 @@ package dom
 
 import (
 	"iter"
-	"regexp"
 	"strings"
 	"sync"
 
 	"golang.org/x/net/html"
 )
-
-// Pattern is a regular expression, compiled on first use.
-func Pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
 
 // Vocabulary is a set of lower-case words, built on first use.
 type Vocabulary func() map[string]bool

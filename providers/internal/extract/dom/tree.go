@@ -86,7 +86,9 @@ func Prune(root *html.Node, unwanted Test) {
 
 // Closest returns the nearest ancestor that passes test, or nil.
 func Closest(n *html.Node, test Test) *html.Node {
-	for n = n.Parent; n != nil && !test(n); n = n.Parent {
+	n = n.Parent
+	for n != nil && !test(n) {
+		n = n.Parent
 	}
 	return n
 }
@@ -101,14 +103,18 @@ func FirstElement(n *html.Node) *html.Node {
 
 // NextElement returns the first element among the later siblings of n, or nil.
 func NextElement(n *html.Node) *html.Node {
-	for n = n.NextSibling; n != nil && n.Type != html.ElementNode; n = n.NextSibling {
+	n = n.NextSibling
+	for n != nil && n.Type != html.ElementNode {
+		n = n.NextSibling
 	}
 	return n
 }
 
 // PreviousElement returns the last element among the earlier siblings of n, or nil.
 func PreviousElement(n *html.Node) *html.Node {
-	for n = n.PrevSibling; n != nil && n.Type != html.ElementNode; n = n.PrevSibling {
+	n = n.PrevSibling
+	for n != nil && n.Type != html.ElementNode {
+		n = n.PrevSibling
 	}
 	return n
 }

@@ -117,8 +117,8 @@ var generatorMarks = sync.OnceValue(func() map[string]generatorMark {
 	return known
 })
 
-// Furniture is the attribute of a generator's own controls and menus, within the content that it marks.
-const Furniture = "data-furniture"
+// furniture is the attribute of a generator's own controls and menus, within the content that it marks.
+const furniture = "data-furniture"
 
 // content is the page without its navigation; nil if there is no generator, or its theme is unknown.
 func (g *generator) content(root *html.Node) *html.Node {
@@ -133,7 +133,7 @@ func (g *generator) content(root *html.Node) *html.Node {
 		// Docutils marks a table of contents that the author asked for as nav too.
 		for _, n := range dom.Outermost(content, func(n *html.Node) bool { return g.chrome(n) || n.DataAtom == atom.Nav && !dom.HasClass(n, "contents") }) {
 			dom.SetAttr(n, "hidden", "")
-			dom.SetAttr(n, Furniture, "")
+			dom.SetAttr(n, furniture, "")
 		}
 		if g.adjust != nil {
 			g.adjust(content)

@@ -8,13 +8,14 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"forage/providers/internal/extract/dom"
+	"forage/providers/internal/lazy"
 )
 
 var (
 	// bareLanguages are those that pages name with no prefix, as in class="rust".
 	bareLanguages = dom.Words(`bash c cpp csharp css go haskell html java javascript js json kotlin lua perl php python ruby rust scala sh shell
 		sql swift toml ts typescript xml yaml`)
-	languageName = dom.Pattern(`^[a-z][a-z0-9+#_-]{0,24}$`)
+	languageName = lazy.Regexp(`^[a-z][a-z0-9+#_-]{0,24}$`)
 )
 
 // languageOf looks on the block, on its code element, and on the wrappers that highlighters add.

@@ -1,6 +1,8 @@
 package normalise
 
 import (
+	"cmp"
+
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
@@ -56,10 +58,8 @@ func linkedText(data []any) *html.Node {
 	}
 	for _, script := range data {
 		eachThing(script, func(thing map[string]any) {
-			kind, text := nameOf(thing["@type"]), nameOf(thing["articleBody"])
-			if text == "" {
-				text = nameOf(thing["text"])
-			}
+			kind := nameOf(thing["@type"])
+			text := cmp.Or(nameOf(thing["articleBody"]), nameOf(thing["text"]))
 			if text == "" && describedTypes()[kind] {
 				text = nameOf(thing["description"])
 			}

@@ -7,7 +7,6 @@ package normalise
 
 import (
 	"context"
-	"errors"
 	"io"
 	"net/url"
 	"strings"
@@ -16,10 +15,8 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"forage/providers/internal/extract/dom"
+	"forage/providers/wire"
 )
-
-// ErrTooDeep is the parser's one objection to a page.
-var ErrTooDeep = errors.New("the HTML is nested over 512 deep")
 
 // Parsed is a normalised page.
 type Parsed struct {
@@ -42,7 +39,8 @@ func Parse(ctx context.Context, markup string, address *url.URL, xhtml bool) (*P
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		return nil, ErrTooDeep
+		// The parser fails for no other reason.
+		return nil, wire.Fail(wire.Schema, "The page's HTML is nested over 512 deep, too deep to read. Try another provider.")
 	}
 	found := survey(root, address)
 	page := &Parsed{Facts: found.Facts, Body: dom.Find(root, dom.Tag(atom.Body, atom.Frameset))}

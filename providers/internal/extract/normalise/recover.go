@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"forage/providers/internal/extract/dom"
+	"forage/providers/internal/lazy"
 )
 
 const (
@@ -71,7 +72,7 @@ func sizeApartFromMenus(parent *html.Node) (size int) {
 // revealIfMost shows the hidden block that has more prose than all that is shown: a script would reveal it.
 func revealIfMost(body *html.Node, shown int) {
 	for _, n := range dom.Outermost(body, func(n *html.Node) bool { return dom.HasAttr(n, "hidden") }) {
-		if !dom.HasAttr(n, Furniture) && !overlayNames.Names(n) && n.Data != "dialog" && ProseIn(n) > max(shown, proseRun) {
+		if !dom.HasAttr(n, furniture) && !overlayNames.Names(n) && n.Data != "dialog" && ProseIn(n) > max(shown, proseRun) {
 			dom.RemoveAttr(n, "hidden")
 		}
 	}
@@ -159,8 +160,8 @@ func (w *window) slide(text string) iter.Seq[uint64] {
 }
 
 var (
-	looksLikeHTML = dom.Pattern(`</(p|div|li|h[1-6]|a|span|strong|b|em)>|<br ?/?>`)
-	unfilled      = dom.Pattern(`\{\{|<%|\$\{`)
+	looksLikeHTML = lazy.Regexp(`</(p|div|li|h[1-6]|a|span|strong|b|em)>|<br ?/?>`)
+	unfilled      = lazy.Regexp(`\{\{|<%|\$\{`)
 )
 
 // appendText adds a string from a page's data, which may be HTML or lines of plain text.

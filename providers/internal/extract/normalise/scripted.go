@@ -51,7 +51,7 @@ func removePlaceholder(start *html.Node) {
 			depth++
 		} else if n.Type == html.CommentNode && n.Data == "/$" {
 			if depth--; depth < 0 {
-				dom.Element(atom.Div, placeholder...)
+				dom.Element(atom.Div, placeholder...) // moves them out of the page
 				return
 			}
 		}

@@ -8,10 +8,11 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"forage/providers/internal/extract/dom"
+	"forage/providers/internal/lazy"
 )
 
 var (
-	stateAssignment = dom.Pattern(`^\s*(?:(?:window\.|self\.|var |let |const )[\w$.]+\s*=\s*)?[{\[]`)
+	stateAssignment = lazy.Regexp(`^\s*(?:(?:window\.|self\.|var |let |const )[\w$.]+\s*=\s*)?[{\[]`)
 	// contentKeys name the strings of an app's state that are its page's text, and asideKeys the parts that never are.
 	contentKeys = dom.Words(`body content text html markdown cooked rendered selftext paragraphs description answer value`)
 	asideKeys   = dom.Words(`messages translations translation locale locales dictionary strings labels consent cookie cookies footer header nav
@@ -50,7 +51,12 @@ func (s stateReader) read(decoder *json.Decoder, key string, depth int) (span st
 	switch token {
 	case json.Delim('['):
 		var spans strings.Builder
-		for decoder.More() && s.advances(decoder, func() { spans.WriteString(s.read(decoder, key, depth+1)) }) {
+		for decoder.More() {
+			before := decoder.InputOffset()
+			spans.WriteString(s.read(decoder, key, depth+1))
+			if decoder.InputOffset() <= before {
+				break // the decoder does not advance after a syntax error
+			}
 		}
 		_, _ = decoder.Token()
 		return spans.String()
@@ -61,13 +67,6 @@ func (s stateReader) read(decoder *json.Decoder, key string, depth int) (span st
 		s.take(key, text, depth)
 	}
 	return ""
-}
-
-// advances runs step, and reports whether it read anything: the decoder stays where it is after a fault.
-func (stateReader) advances(decoder *json.Decoder, step func()) bool {
-	before := decoder.InputOffset()
-	step()
-	return decoder.InputOffset() > before
 }
 
 func (s stateReader) readObject(decoder *json.Decoder, depth int) string {
@@ -118,7 +117,8 @@ func (s stateReader) take(key, text string, depth int) {
 // hasKey looks at the last word of a key, which is its noun in "articleBody" and "body_html".
 func hasKey(keys dom.Vocabulary, key string) bool {
 	var last string
-	for last = range dom.NameWords(key) {
+	for word := range dom.NameWords(key) {
+		last = word
 	}
 	return keys()[strings.ToLower(last)]
 }

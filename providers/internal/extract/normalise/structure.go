@@ -25,22 +25,30 @@ func settle(parent *html.Node) (holdsBlock bool) {
 		case dom.IsBlock(n):
 			settle(n)
 			holdsBlock = true
-		case settle(n):
-			makeBlock(n)
-			holdsBlock = true
-		case dom.HasAttr(n, "hidden") && isContinuation(n):
-			dom.RemoveAttr(n, "hidden")
-		case dom.HasAttr(n, "hidden") && dom.Size(n, shortText) == shortText && standsAlone(n):
-			makeBlock(n)
-			holdsBlock = true
-		case dom.HasAttr(n, "hidden"):
-			parent.RemoveChild(n)
-		case runsInto(n, next):
-			parent.InsertBefore(dom.TextNode(" "), next)
+		default:
+			holdsBlock = settleInline(n) || holdsBlock
 		}
 		n = next
 	}
 	return holdsBlock
+}
+
+// settleInline is settle for one inline element. It reports whether that became a block.
+func settleInline(n *html.Node) bool {
+	holdsBlock := settle(n)
+	hidden := dom.HasAttr(n, "hidden")
+	switch {
+	case !holdsBlock && hidden && isContinuation(n):
+		dom.RemoveAttr(n, "hidden")
+	case holdsBlock, hidden && dom.Size(n, shortText) == shortText && standsAlone(n):
+		makeBlock(n)
+		return true
+	case hidden:
+		dom.Detach(n)
+	case runsInto(n, n.NextSibling):
+		n.Parent.InsertBefore(dom.TextNode(" "), n.NextSibling)
+	}
+	return false
 }
 
 var continuationNames = dom.Words(`more readmore moretext truncated rest remaining`)

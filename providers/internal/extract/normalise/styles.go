@@ -7,9 +7,10 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"forage/providers/internal/extract/dom"
+	"forage/providers/internal/lazy"
 )
 
-var simpleSelector = dom.Pattern(`^[a-z]*\.([\w-]+)$`)
+var simpleSelector = lazy.Regexp(`^[a-z]*\.([\w-]+)$`)
 
 // noteStyles finds the classes to which a style sheet gives a look that changes what text means.
 // Sheets are large and such rules are rare, so it looks for their words and parses nothing else.
@@ -128,16 +129,20 @@ func (l look) spell(n *html.Node) {
 		return
 	}
 	isSpan := n.DataAtom == atom.Span || n.DataAtom == atom.Font
-	for _, mark := range []struct {
-		applies bool
-		tag     atom.Atom
-	}{
-		{l.struck, atom.Del}, {l.raised && isSpan, atom.Sup}, {l.lowered && isSpan, atom.Sub},
-		{l.bold && isSpan, atom.Strong}, {l.italic && isSpan, atom.Em},
-	} {
-		if mark.applies {
-			markText(n, mark.tag)
-		}
+	if l.struck {
+		markText(n, atom.Del)
+	}
+	if l.raised && isSpan {
+		markText(n, atom.Sup)
+	}
+	if l.lowered && isSpan {
+		markText(n, atom.Sub)
+	}
+	if l.bold && isSpan {
+		markText(n, atom.Strong)
+	}
+	if l.italic && isSpan {
+		markText(n, atom.Em)
 	}
 }
 

@@ -13,20 +13,19 @@ import (
 func (t *tidier) keepVisible(parent *html.Node) {
 	for n := parent.FirstChild; n != nil; {
 		next := n.NextSibling
-		switch {
-		case n.Type == html.TextNode:
+		if n.Type == html.TextNode {
 			n.Data = dom.CleanText(n.Data)
-		case n.Type == html.ElementNode && t.ctx.Err() == nil && t.shows(n):
+		} else if n.Type == html.ElementNode && t.ctx.Err() == nil && t.prepare(n) {
 			t.keepVisible(n)
-		default:
+		} else {
 			parent.RemoveChild(n)
 		}
 		n = next
 	}
 }
 
-// shows prepares an element, and reports whether it has anything to show.
-func (t *tidier) shows(n *html.Node) bool {
+// prepare rewrites an element as it would be shown, and reports whether it has anything to show.
+func (t *tidier) prepare(n *html.Node) bool {
 	if rewriteFormula(n) {
 		return true
 	}
@@ -82,7 +81,7 @@ var (
 // The words that they explain are often named alike, but are few.
 func isTooltip(n *html.Node) bool {
 	const longestTerm = 60
-	return n.DataAtom == atom.Span && dom.Size(n, 1) > 0 && (dom.Attr(n, "role") == "tooltip" ||
+	return n.DataAtom == atom.Span && dom.HasText(n) && (dom.Attr(n, "role") == "tooltip" ||
 		dom.Size(n, longestTerm) == longestTerm && tooltipNames.Names(n) && tooltipParts.Names(n) && n.Parent.DataAtom == atom.Span)
 }
 

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"forage/providers/internal/extract/dom"
+	"forage/providers/internal/lazy"
 )
 
 // Folded is the attribute of a block that a visitor sees after a click: a tab's panel, or an accordion's.
@@ -99,7 +100,7 @@ func (t *tidier) openFold(button *html.Node) {
 	}
 }
 
-var opensMore = dom.Pattern(`(?i)\b(more|less|all|menu|close|toggle|expand|collapse)\b`)
+var opensMore = lazy.Regexp(`(?i)\b(more|less|all|menu|close|toggle|expand|collapse)\b`)
 
 func hasParagraph(n *html.Node) bool {
 	return dom.Holds(n, atom.P, atom.Pre) && !dom.Holds(n, atom.Nav, atom.Form)

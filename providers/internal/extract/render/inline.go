@@ -121,7 +121,8 @@ func (r *renderer) code(n *html.Node) {
 func (r *renderer) codeText(code *html.Node) string {
 	var text strings.Builder
 	for n := range code.Descendants() {
-		switch r.noteID(n); {
+		r.noteID(n)
+		switch {
 		case n.Type == html.TextNode:
 			text.WriteString(n.Data)
 		case n.DataAtom == atom.Br:

@@ -14,22 +14,13 @@ import (
 	"forage/providers/markdown"
 )
 
-// Result is a tree as Markdown.
-type Result struct {
-	Text string
-	// Anchors gives each id the offset of its line.
-	Anchors map[string]int
-	// Definitions are the byte ranges from a defined term's line to the end of its description, which Markdown cannot show.
-	Definitions [][2]int
-}
-
 // Markdown writes root. Links are made absolute against base, but one that leads to a part of the
 // page at address is written as its fragment alone. It fails only when ctx ends.
-func Markdown(ctx context.Context, root *html.Node, address, base *url.URL) (Result, error) {
+func Markdown(ctx context.Context, root *html.Node, address, base *url.URL) (*markdown.Document, error) {
 	r := renderer{ctx: ctx, links: NewLinks(address, base), pictures: map[string]bool{}}
 	r.element(root)
 	slices.SortFunc(r.definitions, func(a, b [2]int) int { return a[0] - b[0] })
-	return Result{Text: r.String(), Anchors: r.Anchors(), Definitions: r.definitions}, ctx.Err()
+	return &markdown.Document{Text: r.String(), Anchors: r.Anchors(), Definitions: r.definitions}, ctx.Err()
 }
 
 type renderer struct {
@@ -120,7 +111,8 @@ func (r *renderer) definitionList(list *html.Node) {
 	}
 	for n := range list.ChildNodes() {
 		before := r.Len()
-		switch r.node(n); {
+		r.node(n)
+		switch {
 		case r.Len() == before:
 		case n.DataAtom == atom.Dd:
 			r.EndLine()

@@ -16,7 +16,7 @@ func (c *Choice) settleHeadings() {
 		if b.Words == 0 || c.hidden(i) {
 			continue
 		}
-		level, leads := c.HeadingLevel(int(i)), next >= 0 && c.Keep[next]
+		level, leads := c.HeadingLevel(i), next >= 0 && c.Keep[next]
 		switch {
 		case level == 1 && i <= started && c.belief[i] < headlineBelief && c.isNews(): // the title is reported apart
 			c.Keep[i] = false
@@ -45,7 +45,7 @@ func (c *Choice) isNews() bool { return c.Facts.Types["NewsArticle"] || c.Facts.
 
 // labels reports a block that is the title of the code, table or fold after it.
 func (c *Choice) labels(block, next int32) bool {
-	own, other := &c.Boxes[c.Blocks[block].Box], &c.Boxes[c.Blocks[next].Box]
+	own, other := c.boxOf(block), c.boxOf(next)
 	return own.Tag == atom.Summary || own.Tag == atom.Caption || other.Folded && !own.Folded || other.Tag == atom.Pre && c.Blocks[block].Linked == 0
 }
 
@@ -75,7 +75,7 @@ func (c *Choice) settleWordless() {
 
 // areSiblings reports that other is in the box around a paragraph, and that this box is mostly text.
 func (c *Choice) areSiblings(paragraph, other int32) bool {
-	own := &c.Boxes[c.Blocks[paragraph].Box]
+	own := c.boxOf(paragraph)
 	if own.Parent >= 0 && own.End-own.First == 1 {
 		own = &c.Boxes[own.Parent]
 	}
@@ -83,7 +83,7 @@ func (c *Choice) areSiblings(paragraph, other int32) bool {
 }
 
 func (c *Choice) isCaption(block int32) bool {
-	box := &c.Boxes[c.Blocks[block].Box]
+	box := c.boxOf(block)
 	return c.Blocks[block].Words > 0 && (c.Blocks[block].Topics|box.Topics|c.Boxes[max(box.Parent, 0)].Topics)&blocks.Caption != 0
 }
 

@@ -84,7 +84,7 @@ func (c *Choice) keepRemainder() {
 		words, blocksLeft = words+c.Blocks[i].Words, blocksLeft+1
 		box := c.boxOf(i)
 		if c.roleOf(i) == unnamed && (!c.leadsAway(i) || first < i && i < last) || slices.Contains(authoredTags, box.Tag) ||
-			c.HeadingLevel(int(i)) > 0 && c.roles[max(box.Parent, 0)] == unnamed {
+			c.HeadingLevel(i) > 0 && c.roles[max(box.Parent, 0)] == unnamed {
 			rest = append(rest, i)
 		}
 	}
@@ -101,7 +101,9 @@ var authoredTags = []atom.Atom{atom.Tr, atom.Dt, atom.Dd, atom.Figcaption, atom.
 
 // keptSpan gives the first and the last kept block. With none, first is after last.
 func (c *Choice) keptSpan() (first, last int32) {
-	for last = int32(len(c.Keep)) - 1; last >= 0 && !c.Keep[last]; last-- {
+	last = int32(len(c.Keep)) - 1
+	for last >= 0 && !c.Keep[last] {
+		last--
 	}
 	return int32(max(slices.Index(c.Keep, true), 0)), last
 }
@@ -111,9 +113,9 @@ const leastSubstance = 15
 
 // substance counts the kept words that are not a plain heading's.
 func (c *Choice) substance() (words int32) {
-	for i := range c.Blocks {
+	for i := range int32(len(c.Blocks)) {
 		if c.HeadingLevel(i) == 0 || c.Blocks[i].Linked > 0 {
-			words += c.keptWords(int32(i))
+			words += c.keptWords(i)
 		}
 	}
 	return words

@@ -122,8 +122,8 @@ func (c *Choice) threshold() float32 {
 // Apply removes what was dropped from the page's tree.
 func (c *Choice) Apply() {
 	kept := c.keptBefore()
-	for i := range c.Boxes[1:] {
-		if box := &c.Boxes[i+1]; kept[box.End] == kept[box.First] {
+	for i := 1; i < len(c.Boxes); i++ {
+		if box := &c.Boxes[i]; kept[box.End] == kept[box.First] {
 			dom.Detach(box.Node)
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"forage/providers/internal/extract/blocks"
-	"forage/providers/internal/extract/dom"
+	"forage/providers/internal/lazy"
 )
 
 // post is a stretch of blocks with one author's name in it.
@@ -74,7 +74,7 @@ func (c *Choice) keptIn(from, to int32) (words int32) {
 	return words
 }
 
-var threadPath = dom.Pattern(`(?i)/(questions?|threads?|showthread|viewtopic|topic|t|comments|issues|discussions?|pull|item)[/.?].*\d`)
+var threadPath = lazy.Regexp(`(?i)/(questions?|threads?|showthread|viewtopic|topic|t|comments|issues|discussions?|pull|item)[/.?].*\d`)
 
 func (c *Choice) claimsThread() bool {
 	f := c.Facts
@@ -129,7 +129,7 @@ func (c *Choice) postsOf(authors []int32) []post {
 		if n+1 < len(authors) {
 			before = authors[n+1]
 		}
-		p, box := post{author, author, author + 1}, &c.Boxes[c.Blocks[author].Box]
+		p, box := post{author, author, author + 1}, c.boxOf(author)
 		for box.Parent >= 0 && box.First >= after && box.End <= before && (len(authors) > 1 || c.longestText(p) < 0) {
 			p.first, p.end, box = box.First, box.End, &c.Boxes[box.Parent]
 		}

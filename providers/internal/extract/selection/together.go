@@ -58,7 +58,12 @@ func (c *Choice) keepSeries() {
 	series := map[uint32]tally{}
 	for i := range int32(len(c.Blocks)) {
 		if box := c.boxOf(i); box.Named && box.Tag != atom.P && c.Blocks[i].Words > 0 && !box.Hidden {
-			series[box.Path] = tally{series[box.Path].all + 1, series[box.Path].kept + int(min(c.keptWords(i), 1))}
+			t := series[box.Path]
+			t.all++
+			if c.Keep[i] {
+				t.kept++
+			}
+			series[box.Path] = t
 		}
 	}
 	for i := range int32(len(c.Blocks)) {
@@ -187,7 +192,7 @@ func (c *Choice) keepReference() {
 
 // around is the smallest box that holds two blocks, the earlier one first.
 func (c *Choice) around(first, last int32) *blocks.Box {
-	box := &c.Boxes[c.Blocks[first].Box]
+	box := c.boxOf(first)
 	for box.End <= last {
 		box = &c.Boxes[box.Parent]
 	}

@@ -9,14 +9,14 @@ import (
 	"strings"
 	"unicode"
 
-	"forage/providers/internal/extract/dom"
+	"forage/providers/internal/lazy"
 )
 
 const linkTarget = `\((?:[^()]|\([^()]*\))*\)`
 
 var (
-	image = dom.Pattern(`!\[(?:\\.|[^\]\\])*\]` + linkTarget)
-	link  = dom.Pattern(`\]` + linkTarget)
+	image = lazy.Regexp(`!\[(?:\\.|[^\]\\])*\]` + linkTarget)
+	link  = lazy.Regexp(`\]` + linkTarget)
 )
 
 // result is how one page was read.

@@ -226,7 +226,7 @@ func (p *painter) finish(links []layout.Link) Painted {
 	view := p.words.views[upright]
 	size := view.applyBox(p.bounds)
 	page := Painted{
-		Sheet:    layout.Sheet{Width: size.X1, Height: size.Y1, Links: links},
+		Sheet:    layout.Sheet{Height: size.Y1, Links: links},
 		Pictured: p.imageArea / float64(size.X1*size.Y1),
 		Garbled:  2*p.words.unknown > p.words.glyphs,
 		Damaged:  p.spent > maxContent || p.words.count >= maxSpans,

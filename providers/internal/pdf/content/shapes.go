@@ -47,10 +47,10 @@ func (c *shapeCollector) do(operator []byte, n [6]float64, s *state) {
 		if paint == 's' || paint == 'b' {
 			c.lineTo(c.start, false)
 		}
-		if paint != 'n' && paint|0x20 != 'f' {
+		if paint != 'n' && paint != 'f' && paint != 'F' {
 			c.stroke()
 		}
-		if paint != 'n' && paint|0x20 != 's' && !s.whiteFill {
+		if paint != 'n' && paint != 's' && paint != 'S' && !s.whiteFill {
 			c.fill()
 		}
 		c.path = c.path[:0]

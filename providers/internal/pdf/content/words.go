@@ -2,8 +2,8 @@ package content
 
 import (
 	"math"
+	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
@@ -67,11 +67,11 @@ func (c *wordCollector) add(g *glyph) {
 		return
 	}
 	gap, sameLine := g.x0-c.last.x1, len(c.text) > 0 && g.direction == c.last.direction && math.Abs(g.y-c.last.y) < 0.4*g.size
-	switch {
-	case sameLine && gap < -0.15*g.size && g.x1 > c.last.x0 && c.overstrike(g):
+	if sameLine && gap < -0.15*g.size && g.x1 > c.last.x0 && c.overstrike(g) {
 		return
-	case !sameLine || gap > maxKern*g.size || gap < -maxBackstep*g.size || g.style != c.open.Style ||
-		math.Abs(g.y-c.last.y) > 0.1*g.size || math.Abs(g.size-c.last.size) > 0.05*g.size || isPunctuation(g.text) != isPunctuation(c.last.text):
+	}
+	if !sameLine || gap > maxKern*g.size || gap < -maxBackstep*g.size || g.style != c.open.Style ||
+		math.Abs(g.y-c.last.y) > 0.1*g.size || math.Abs(g.size-c.last.size) > 0.05*g.size || isPunctuation(g.text) != isPunctuation(c.last.text) {
 		c.flush()
 		c.open = layout.Span{X0: float32(g.x0), Y: float32(g.y), Size: float32(g.size), Style: g.style, Spaced: c.spaced, Heading: c.heading}
 		c.spaced = false
@@ -127,7 +127,7 @@ func (c *wordCollector) beginReplacement(text string) bool {
 	if c.replacement != nil || text == "" || utf8.RuneCountInString(text) > 8 {
 		return false
 	}
-	if c.replacement = (&glyph{text: norm.NFKC.String(clean.Line(text))}); strings.TrimFunc(text, unicode.IsSpace) == "" {
+	if c.replacement = (&glyph{text: norm.NFKC.String(clean.Line(text))}); strings.TrimSpace(text) == "" {
 		c.replacement.text = " "
 	}
 	return true
@@ -155,12 +155,7 @@ func (c *wordCollector) finish(upright int, page layout.Box) (spans, sideways []
 	visible := func(s layout.Span) bool {
 		return s.X1 >= page.X0 && s.X0 <= page.X1 && s.Y >= page.Y0 && s.Y-s.Size <= page.Y1 && s.Size > 0.5 && s.Size < 1e4 && s.X1-s.X0 < 1e5
 	}
-	spans = c.spans[upright][:0]
-	for _, s := range c.spans[upright] {
-		if visible(s) {
-			spans = append(spans, s)
-		}
-	}
+	spans = slices.DeleteFunc(c.spans[upright], func(s layout.Span) bool { return !visible(s) })
 	for direction := range c.spans {
 		if direction == upright {
 			continue

@@ -3,15 +3,14 @@ package font
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
 	"forage/providers/clean"
+	"forage/providers/internal/lazy"
 	"forage/providers/internal/pdf/syntax"
 )
 
@@ -63,19 +62,15 @@ func (f *Font) Next(text []byte) (Glyph, int) {
 	return f.composite.next(text)
 }
 
-func lazyPattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
 // Names say more than flags do, which many writers leave out. The short forms are those of TeX's families.
 var (
-	boldName   = lazyPattern(`bold|black|heavy|demi|-medi(ital)?$|-bd|^(cm|ec|sf|tc)(ss)?(bx|b\d|sx|mib|bsy|bi|bl|btt)|^lin\w+t[bz]i?$|^r?[tp]x\w*b`)
-	italicName = lazyPattern(`ital|obli|slant|-(\w*)it$|^(cm|ec|sf|tc)(bx|ss)?(ti|sl|i\d|itt|bi|si)|^lin\w+t[bz]?i$`)
-	monoName   = lazyPattern(`mono($|[^t])|courier|consol|menlo|monaco|typewriter|code(pro|-|$)|nimbusmon|cursor|lettergothic|^(cm|ec|sf|tc|tx|t1x)(sl|i|b|v)?tt|^(ec|sf)(st|it)\d`)
+	boldName   = lazy.Regexp(`bold|black|heavy|demi|-medi(ital)?$|-bd|^(cm|ec|sf|tc)(ss)?(bx|b\d|sx|mib|bsy|bi|bl|btt)|^lin\w+t[bz]i?$|^r?[tp]x\w*b`)
+	italicName = lazy.Regexp(`ital|obli|slant|-(\w*)it$|^(cm|ec|sf|tc)(bx|ss)?(ti|sl|i\d|itt|bi|si)|^lin\w+t[bz]?i$`)
+	monoName   = lazy.Regexp(`mono($|[^t])|courier|consol|menlo|monaco|typewriter|code(pro|-|$)|nimbusmon|cursor|lettergothic|^(cm|ec|sf|tc|tx|t1x)(sl|i|b|v)?tt|^(ec|sf)(st|it)\d`)
 )
 
 // drawingName matches TeX's fonts whose glyphs are the arcs, lines and arrowheads of frames and diagrams.
-var drawingName = lazyPattern(`^(lcirclew?|linew?)10$|^xy(atip|btip|bsql|circ|cmat|cmbt|dash|line|qc)`)
+var drawingName = lazy.Regexp(`^(lcirclew?|linew?)10$|^xy(atip|btip|bsql|circ|cmat|cmbt|dash|line|qc)`)
 
 // readStyle returns the font's name in lower case, without the tag of a subset.
 func (f *Font) readStyle(v syntax.Value) string {

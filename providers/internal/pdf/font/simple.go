@@ -90,8 +90,9 @@ var texCodes = map[int]string{
 func simpleEncoding(v syntax.Value, name string) (texts [256]string) {
 	encoding, descriptor := v.Key("Encoding"), v.Key("FontDescriptor")
 	base := cmp.Or(encoding.String(), encoding.Key("BaseEncoding").String())
+	builtIn := base == "" && builtInEncoding(descriptor, &texts)
 	switch {
-	case base == "" && builtInEncoding(descriptor, &texts):
+	case builtIn:
 	case strings.HasPrefix(name, "symbol"):
 		texts = standardFonts["Symbol"]().encoding
 	case strings.Contains(name, "dingbats"):

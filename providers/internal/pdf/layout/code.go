@@ -29,10 +29,11 @@ func opensComment(word string) bool {
 	return slices.Contains([]string{"#", "##", "###", "//", "/*", "%", ";;"}, word)
 }
 
-// isPlaceholder reports whether all that is not monospaced is a few signs, or one italic word.
+// isPlaceholder reports spans that end monospaced, with only signs other than commas in another font.
 func isPlaceholder(spans []Span) bool {
-	return count(spans, func(s Span) bool { return s.Style&Mono == 0 && strings.ContainsFunc(s.Text, unicode.IsLetter) }) == 0 &&
-		spans[len(spans)-1].Style&Mono != 0 && !slices.ContainsFunc(spans, func(s Span) bool { return s.Style&Mono == 0 && s.Text == "," })
+	return spans[len(spans)-1].Style&Mono != 0 && !slices.ContainsFunc(spans, func(s Span) bool {
+		return s.Style&Mono == 0 && (s.Text == "," || strings.ContainsFunc(s.Text, unicode.IsLetter))
+	})
 }
 
 // readsAsProse judges a typewritten line by its words alone.

@@ -92,7 +92,8 @@ func bestGutter(fragments []*line, rules []Box, n norms) (best gutter) {
 			return slices.ContainsFunc(across, func(r Box) bool { return r.Y0 > above.y && r.Y0 < l.y })
 		}
 		for start, end := 0, 0; start < len(fragments); start = max(end, start+1) {
-			for end = max(end, start); end < len(fragments) && !crosses(fragments[end]) && (end == start || !ruledOff(fragments[end-1], fragments[end])); {
+			end = max(end, start)
+			for end < len(fragments) && !crosses(fragments[end]) && (end == start || !ruledOff(fragments[end-1], fragments[end])) {
 				end++
 			}
 			if end-start > max(best.size(), 3) {
@@ -201,7 +202,7 @@ func proseLines(fragments []*line) int {
 
 // turnsBetween counts how often the order of drawing goes from one side to the other.
 func turnsBetween(left, right []*line) (turns int) {
-	var sides []int
+	var sides []int // twice the order, plus one on the right
 	for _, l := range left {
 		sides = append(sides, 2*l.order)
 	}
@@ -210,7 +211,9 @@ func turnsBetween(left, right []*line) (turns int) {
 	}
 	slices.Sort(sides)
 	for i := 1; i < len(sides); i++ {
-		turns += (sides[i] ^ sides[i-1]) & 1
+		if sides[i]%2 != sides[i-1]%2 {
+			turns++
+		}
 	}
 	return turns
 }

@@ -31,7 +31,8 @@ func inReadingOrder(spans []Span) []Span {
 		mirror(spans)
 	}
 	for start, end := 0, 0; start < len(spans); start = end {
-		for end++; end < len(spans) && backward(spans[end]) == backward(spans[start]); {
+		end++
+		for end < len(spans) && backward(spans[end]) == backward(spans[start]) {
 			end++
 		}
 		if backward(spans[start]) != mainly {

@@ -3,9 +3,7 @@ package layout
 import (
 	"context"
 	"math"
-	"regexp"
 	"slices"
-	"sync"
 
 	"forage/providers/internal/pdf/parallel"
 )
@@ -153,8 +151,3 @@ func normsOf(sheets []*sheet) norms {
 }
 
 func roundTo(x, step float32) float32 { return float32(math.Round(float64(x/step))) * step }
-
-// pattern compiles an expression on first use, which keeps the program's start quick.
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}

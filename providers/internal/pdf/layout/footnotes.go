@@ -3,9 +3,11 @@ package layout
 import (
 	"slices"
 	"strings"
+
+	"forage/providers/internal/lazy"
 )
 
-var noteMark = pattern(`^(\d{1,3}|[a-z]|[*∗†‡§¶⋆]{1,3})$`)
+var noteMark = lazy.Regexp(`^(\d{1,3}|[a-z]|[*∗†‡§¶⋆]{1,3})$`)
 
 // takeFootnotes removes the small lines at the foot of the column that open with a mark, or stand under a short rule.
 func (c *column) takeFootnotes(rules []Box, n norms) (notes []*block) {

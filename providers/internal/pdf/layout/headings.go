@@ -4,15 +4,17 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"forage/providers/internal/lazy"
 )
 
 const maxHeadingLines = 3
 
 var (
-	sectionNumber = pattern(`^((\d{1,2}|[A-Z])(\.\d{1,3})+\.?|\d{1,2}\.?|[IVX]{1,5}\.|[A-Z]\.) +\S`)
+	sectionNumber = lazy.Regexp(`^((\d{1,2}|[A-Z])(\.\d{1,3})+\.?|\d{1,2}\.?|[IVX]{1,5}\.|[A-Z]\.) +\S`)
 	// divisionLabel is a line such as "Chapter 3", above the chapter's title.
-	divisionLabel = pattern(`(?i)^(((chapter|appendix|part|annex|kapitel|anhang|chapitre|annexe|capítulo|capitolo|глава) ?(\d+|[ivxl]+|[a-z]|one|two|three|\w+teen|\w+ty\S*|four|five|six|seven|eight|nine|ten|eleven|twelve)?)|\d{1,2}|第 ?\d+ ?章)[.:]?$`)
-	admonition    = pattern(`(?i)^(note|tip|warning|caution|important|hint|attention|danger|proof)$`)
+	divisionLabel = lazy.Regexp(`(?i)^(((chapter|appendix|part|annex|kapitel|anhang|chapitre|annexe|capítulo|capitolo|глава) ?(\d+|[ivxl]+|[a-z]|one|two|three|\w+teen|\w+ty\S*|four|five|six|seven|eight|nine|ten|eleven|twelve)?)|\d{1,2}|第 ?\d+ ?章)[.:]?$`)
+	admonition    = lazy.Regexp(`(?i)^(note|tip|warning|caution|important|hint|attention|danger|proof)$`)
 )
 
 func isProminent(l *line, n norms) bool { return l.size > 1.1*n.size || l.style&Bold != 0 }
@@ -20,7 +22,7 @@ func isProminent(l *line, n norms) bool { return l.size > 1.1*n.size || l.style&
 // titleKey is what two spellings of a title share: its letters and digits, in lower case.
 func titleKey(title string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+		if isWord(r) {
 			return unicode.ToLower(r)
 		}
 		return -1
@@ -46,7 +48,8 @@ func markHeadings(columns []*column, bookmarks []Bookmark, n norms) {
 	}
 	tagged := func(l *line) int { return int(min(l.spans[0].Heading, l.spans[len(l.spans)-1].Heading)) }
 	for start, end := 0, 0; start < len(lines); start = end {
-		for end++; end < len(lines) && tagged(lines[end]) == tagged(lines[start]) && follows(lines[end-1], lines[end]); {
+		end++
+		for end < len(lines) && tagged(lines[end]) == tagged(lines[start]) && follows(lines[end-1], lines[end]) {
 			end++
 		}
 		// Authors give heading styles to whole paragraphs too.

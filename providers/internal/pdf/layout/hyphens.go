@@ -46,7 +46,10 @@ func (v vocabulary) join(above, below *line) (spaced bool, cut int) {
 	case last == '-' && len(end.Text) > 1:
 		head := strings.TrimSuffix(end.Text, "-")
 		if start.Text == "and" || start.Text == "or" || start.Text == "und" { // "pre- and post-war"
-			return v[wordKey(head+start.Text)] == 0, min(v[wordKey(head+start.Text)], 1)
+			if v[wordKey(head+start.Text)] > 0 {
+				return false, 1
+			}
+			return true, 0
 		}
 		if unicode.IsLetter(lastRune(head)) && unicode.IsLetter(first) && v.isBroken(head, start.Text, end.Style&Mono != 0) {
 			return false, 1

@@ -4,9 +4,11 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"forage/providers/internal/lazy"
 )
 
-var pageList = pattern(`^(\d+|[ivxlc]+|[A-Z]-\d+)([,–-] ?\d+)*,?$`)
+var pageList = lazy.Regexp(`^(\d+|[ivxlc]+|[A-Z]-\d+)([,–-] ?\d+)*,?$`)
 
 // isEntry reports a title that leads to page numbers, by dots or by a link.
 func (c *column) isEntry(l *line) bool {
@@ -30,7 +32,7 @@ func isBullet(marker string) bool {
 	return marker != "" && (strings.Contains(bullets, marker) || isDash(marker))
 }
 
-var enumerator = pattern(`^(\d{1,3}[.)]|[a-z][.)]|[ivx]{2,4}[.)]|\((\d{1,2}|[a-z]|[ivx]{2,4})\)|\[\d{1,3}\])$`)
+var enumerator = lazy.Regexp(`^(\d{1,3}[.)]|[a-z][.)]|[ivx]{2,4}[.)]|\((\d{1,2}|[a-z]|[ivx]{2,4})\)|\[\d{1,3}\])$`)
 
 // listMarker splits off the bullet or the number that opens a line, if one does.
 func listMarker(l *line) (marker string, rest []Span) {

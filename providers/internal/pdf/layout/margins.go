@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"forage/providers/internal/lazy"
 )
 
 // marginRow is a row of text at the top or the bottom of a page, apart from the rest.
@@ -20,7 +22,7 @@ type marginRow struct {
 	numberOnly, recurs bool
 }
 
-var pageNumber = pattern(`(?i)^[-–— ]*(page )?(\d{1,4}|[ivxl]{1,7})( ?(of|/) ?\d+)?[-–— ]*$`)
+var pageNumber = lazy.Regexp(`(?i)^[-–— ]*(page )?(\d{1,4}|[ivxl]{1,7})( ?(of|/) ?\d+)?[-–— ]*$`)
 
 // echoes reports the same words at the same place on another page, or a number that has counted on with the pages.
 func (row *marginRow) echoes(other *marginRow) bool {
@@ -87,7 +89,7 @@ func (s *sheet) marginRows(rows [][]*line, n norms, bottom bool) (margin []*marg
 		text := l.text()
 		row := &marginRow{fragments: fragments, place: place, numberOnly: i == 0 && pageNumber().MatchString(text)}
 		row.words = strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) }), "")
-		fields := strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+		fields := strings.FieldsFunc(text, func(r rune) bool { return !isWord(r) })
 		for _, field := range slices.Compact(slices.Concat(fields[:min(len(fields), 1)], fields[max(len(fields)-1, 0):])) {
 			// A raised number opens a footnote.
 			if number, err := strconv.Atoi(field); err == nil && !l.raised(&l.spans[0]) {
@@ -95,7 +97,7 @@ func (s *sheet) marginRows(rows [][]*line, n norms, bottom bool) (margin []*marg
 			}
 		}
 		// The head of a long table recurs too.
-		if len(row.offsets) == 0 && (len(fragments) > 3 || ruleBetween(s.Rules, l.X0, l.X1, l.middleY(), true)) {
+		if len(row.offsets) == 0 && (len(fragments) > 3 || ruleBetween(s.Rules, l.X0, l.X1, l.middleY())) {
 			break
 		}
 		margin = append(margin, row)

@@ -9,8 +9,8 @@ import "strings"
 // Sheet is what is drawn on one page.
 type Sheet struct {
 	// Number counts from 1.
-	Number        int
-	Width, Height float32
+	Number int
+	Height float32
 	// Spans is the upright text, in the order in which it was drawn.
 	Spans []Span
 	// Sideways is the text at right angles to that: a phrase each, with X0 and Y at its middle.

@@ -4,9 +4,11 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"forage/providers/internal/lazy"
 )
 
-var caption = pattern(`(?i)^(table|tab\.|figure|fig\.|chart|exhibit|listing|algorithm|example|tabelle|abbildung|tableau|tabla|figura) ?[A-Z]?[-.]?([\dIVX]+[-.–]?)+[a-z]?($|[:. —–])`)
+var caption = lazy.Regexp(`(?i)^(table|tab\.|figure|fig\.|chart|exhibit|listing|algorithm|example|tabelle|abbildung|tableau|tabla|figura) ?[A-Z]?[-.]?([\dIVX]+[-.–]?)+[a-z]?($|[:. —–])`)
 
 func isCaption(l *line) bool {
 	return len(l.spans) > 0 && !l.startsLower() && caption().MatchString(plainText(l.spans[:min(len(l.spans), 3)]))

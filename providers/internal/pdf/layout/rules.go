@@ -29,7 +29,8 @@ func joinHorizontal(rules []Box) (joined []Box) {
 	slices.SortFunc(rules, func(a, b Box) int { return cmp.Compare(a.Y0, b.Y0) })
 	for start, end := 0, 0; start < len(rules); start = end {
 		y := rules[start].Y0
-		for end++; end < len(rules) && rules[end].Y0-y < ruleSlack; {
+		end++
+		for end < len(rules) && rules[end].Y0-y < ruleSlack {
 			end++
 		}
 		slices.SortFunc(rules[start:end], func(a, b Box) int { return cmp.Compare(a.X0, b.X0) })

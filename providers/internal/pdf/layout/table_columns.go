@@ -46,7 +46,8 @@ func covered(columns []Box, box Box) (first, last int) {
 	for first < len(columns) && columns[first].X1 < box.X0 {
 		first++
 	}
-	for last = first - 1; last+1 < len(columns) && columns[last+1].X0 <= box.X1; {
+	last = first - 1
+	for last+1 < len(columns) && columns[last+1].X0 <= box.X1 {
 		last++
 	}
 	return first, last
@@ -137,15 +138,17 @@ func cutPoint(c *chunk, columns []Box) int {
 func ruledCell(c *chunk, columns, rules []Box) (first, last int) {
 	open := func(right int) bool {
 		x := columns[right].X0
-		return x-columns[right-1].X1 < 0.3 && !ruleBetween(rules, x-2*ruleSlack, x+2*ruleSlack, c.middleY(), true)
+		return x-columns[right-1].X1 < 0.3 && !ruleBetween(rules, x-2*ruleSlack, x+2*ruleSlack, c.middleY())
 	}
 	if isNumeric(c.text()) && c.first == c.last {
 		return c.first, c.last
 	}
-	for first = c.first; first > 0 && open(first); {
+	first = c.first
+	for first > 0 && open(first) {
 		first--
 	}
-	for last = c.last; last+1 < len(columns) && open(last+1); {
+	last = c.last
+	for last+1 < len(columns) && open(last+1) {
 		last++
 	}
 	// Only a title in the middle of them spans them: some tables rule their heads alone.

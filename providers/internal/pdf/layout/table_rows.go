@@ -32,7 +32,8 @@ func tableRows(lines [][]*chunk, columns, rules []Box, framed bool) [][][]*line 
 	}
 	b := rowBuilder{open: make([]openCell, len(columns))}
 	for start, end := 0, 0; start < len(lines); start = end {
-		for end++; end < len(lines) && !ruledAbove[end]; {
+		end++
+		for end < len(lines) && !ruledAbove[end] {
 			end++
 		}
 		band := lines[start:end]

@@ -3,16 +3,19 @@ package layout
 import (
 	"slices"
 	"strings"
+
+	"forage/providers/internal/lazy"
 )
 
-var typedRule = pattern(`^[-_=–— +]{10,}$`)
+var typedRule = lazy.Regexp(`^[-_=–— +]{10,}$`)
 
 // convertTypedTables makes ordinary lines and rules of the tables that were typed in a monospaced
 // font. Only a caption, or dots that lead to figures, tells one from a program's output.
 func (c *column) convertTypedTables(s *sheet) {
 	var lines []*line
 	for start, end := 0, 0; start < len(c.lines); start = end {
-		for end++; end < len(c.lines) && c.lines[end].style&c.lines[start].style&Mono != 0 && !isCaption(c.lines[end]); {
+		end++
+		for end < len(c.lines) && c.lines[end].style&c.lines[start].style&Mono != 0 && !isCaption(c.lines[end]) {
 			end++
 		}
 		run := c.lines[start:end]

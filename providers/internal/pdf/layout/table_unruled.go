@@ -3,6 +3,8 @@ package layout
 import (
 	"slices"
 	"strings"
+
+	"forage/providers/internal/lazy"
 )
 
 // findTables puts a table in place of each run of lines whose wide gaps line up.
@@ -14,11 +16,8 @@ func (c *column) findTables(s *sheet, n norms) {
 		}
 	}
 	var lines []*line
-	for done, i := 0, 0; i <= len(c.lines); i++ {
-		if i == len(c.lines) {
-			c.lines = append(lines, c.lines[done:]...)
-			return
-		}
+	done := 0
+	for i := 0; i < len(c.lines); i++ {
 		if !isTableRow(c.lines[i], chunks[i], n) {
 			continue
 		}
@@ -33,6 +32,7 @@ func (c *column) findTables(s *sheet, n norms) {
 			i = end - 1
 		}
 	}
+	c.lines = append(lines, c.lines[done:]...)
 }
 
 // isTableRow reports a line with a gap that neither justifying, nor a list's marker, nor code explains.
@@ -106,9 +106,9 @@ func (c *column) tableStart(chunks [][]*chunk, first int, rules []Box) (start in
 }
 
 var (
-	formulaNumber = pattern(`^[,.]? ?\([A-Z]?[\d.]{1,5}[a-z]?\)$`)
-	figure        = pattern(`^[^\pL=]*\d[^\pL=]*( ?\pL{1,3})?$`)
-	word          = pattern(`\p{Latin}{2}|\p{Cyrillic}|\p{Lo}|\p{Greek}{4}|^[-–—✓✗xX•]$`)
+	formulaNumber = lazy.Regexp(`^[,.]? ?\([A-Z]?[\d.]{1,5}[a-z]?\)$`)
+	figure        = lazy.Regexp(`^[^\pL=]*\d[^\pL=]*( ?\pL{1,3})?$`)
+	word          = lazy.Regexp(`\p{Latin}{2}|\p{Cyrillic}|\p{Lo}|\p{Greek}{4}|^[-–—✓✗xX•]$`)
 )
 
 // isConvincing tells a table without a grid from other text that happens to line up: a few
@@ -130,10 +130,9 @@ func (t *table) isConvincing(box Box, rules []Box) bool {
 			switch text := cell[0].text(); {
 			case column == len(row)-1 && formulaNumber().MatchString(text), strings.ContainsAny(text, "∑∫∏√") && len(text) < 12, text == "=":
 				formulas++
-			case figure().MatchString(text):
-				figures += min(column, 1)
-				words += 1 - min(column, 1)
-			case word().MatchString(text):
+			case column > 0 && figure().MatchString(text):
+				figures++
+			case column == 0 && figure().MatchString(text), word().MatchString(text): // a number in the first column is a label
 				words++
 			}
 		}

@@ -15,7 +15,7 @@ const cellWidth, cellHeight, margin = 5, 12, 72
 // horizontal rules, and each ! is a piece of a vertical one. Words are drawn line by line, but
 // those after a ¦ come when all before it are done.
 func typeset(number int, drawing string) Sheet {
-	page := Sheet{Number: number, Width: 612, Height: 792}
+	page := Sheet{Number: number, Height: 792}
 	var later []Span
 	for row, text := range strings.Split(strings.TrimPrefix(drawing, "\n"), "\n") {
 		x, y, size, style, raised, spans, inWord := float32(margin), float32(margin+row*cellHeight), float32(10), Style(0), false, &page.Spans, false

@@ -158,8 +158,16 @@ func unescapeString(text []byte) []byte {
 		}
 		i++
 		switch c := text[i]; c {
-		case 'n', 'r', 't', 'b', 'f':
-			out = append(out, "\n\r\t\b\f"[bytes.IndexByte([]byte("nrtbf"), c)])
+		case 'n':
+			out = append(out, '\n')
+		case 'r':
+			out = append(out, '\r')
+		case 't':
+			out = append(out, '\t')
+		case 'b':
+			out = append(out, '\b')
+		case 'f':
+			out = append(out, '\f')
 		case '\r':
 			if i+1 < len(text) && text[i+1] == '\n' {
 				i++

@@ -2,8 +2,6 @@ package syntax
 
 import (
 	"iter"
-	"maps"
-	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -65,9 +63,6 @@ func (v Value) IsNumber() bool { _, ok := v.object.(float64); return ok }
 
 // Key is an entry of a dictionary or a stream.
 func (v Value) Key(key string) Value { return v.child(v.dict()[key]) }
-
-// Keys lists a dictionary's keys, in order.
-func (v Value) Keys() []string { return slices.Sorted(maps.Keys(v.dict())) }
 
 // Len is the length of an array.
 func (v Value) Len() int { a, _ := v.object.(array); return len(a) }
