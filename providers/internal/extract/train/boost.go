@@ -86,6 +86,7 @@ func (t *table) boost(trees int, rate float32, random *rand.Rand) selection.Fore
 		for row := range t.logOdds {
 			cells, node := t.cells[row*t.width:], 1
 			for range selection.Depth {
+				// The sign bit chooses the child, without a branch.
 				node = 2*node + int(uint(int(g.lastLeftBin[node])-int(cells[g.tree.Feature[node]]))>>63)
 			}
 			t.logOdds[row] += g.tree.Leaf[node-len(g.tree.Leaf)]

@@ -40,7 +40,10 @@ func fit(examples []*example) *selection.Model {
 		t := tabulate(examples, features, logOdds, random)
 		forest := t.boost(round.trees, round.rate, random)
 		model.Rounds, model.Features = append(model.Rounds, forest), t.width
-		for i := 0; i < len(examples) && number < len(rounds)-1; i++ {
+		if number == len(rounds)-1 {
+			break
+		}
+		for i := range examples {
 			forest.Refine(context.Background(), features[i], logOdds[i])
 		}
 	}

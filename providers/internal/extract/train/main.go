@@ -48,9 +48,11 @@ func run(corpora []string, output, keep string, reuse, validate bool) error {
 	if len(examples) == 0 {
 		return errors.New("name at least one corpus folder; -h lists the flags")
 	}
-	for i := 0; i < len(examples) && (!reuse || output != ""); i++ {
-		if err := examples[i].split(); err != nil {
-			return err
+	if !reuse || output != "" {
+		for _, e := range examples {
+			if err := e.split(); err != nil {
+				return err
+			}
 		}
 	}
 	usable := slices.DeleteFunc(slices.Clone(examples), func(e *example) bool { return e.page == nil })

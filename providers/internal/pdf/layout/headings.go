@@ -38,8 +38,10 @@ func markHeadings(columns []*column, bookmarks []Bookmark, n norms) {
 	}
 	lines = slices.DeleteFunc(lines, func(l *line) bool { return l.table != nil || l.leader })
 	keys := make([]string, len(lines))
-	for i := 0; i < len(lines) && len(bookmarks) > 0; i++ {
-		keys[i] = titleKey(lines[i].text())
+	if len(bookmarks) > 0 {
+		for i, l := range lines {
+			keys[i] = titleKey(l.text())
+		}
 	}
 	for _, bookmark := range bookmarks[:min(len(bookmarks), maxBookmarks)] {
 		for i, l := range findTitle(titleKey(bookmark.Title), lines, keys, n) {
