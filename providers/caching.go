@@ -50,5 +50,5 @@ func (a Access) SiteHeader() http.Header {
 	}
 }
 
-// AcceptLanguage is the value of that header.
+// AcceptLanguage is the Accept-Language header, English by default.
 func (a Access) AcceptLanguage() string { return cmp.Or(a.Languages, "en") }

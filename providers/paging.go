@@ -13,7 +13,7 @@ import (
 // PageSize is about how many hits the services that page put on one.
 const PageSize = 10
 
-// Cursor is where a provider's results for one query go on. It never changes, so a page that failed
+// Cursor is where a provider's results for one query continue. It never changes, so a page that failed
 // can be asked for again.
 type Cursor struct {
 	// seen holds the URLKey of every hit that the service has sent.
@@ -21,13 +21,13 @@ type Cursor struct {
 	// spare are the hits that it sent beyond the count. They are paid for, so they come first.
 	spare          []Result
 	recencyApplied bool
-	// at is the next page of a service that pages. Any other is asked for more than the asked so far.
+	// at is the next page of a service that pages. Any other is asked again, with a count above asked.
 	at        *Position
 	asked     int
 	exhausted bool
 }
 
-// CursorAfter goes on from hits that came with no Cursor, such as stored ones.
+// CursorAfter continues from hits that came with no Cursor, such as stored ones.
 func CursorAfter(hits []Result) *Cursor {
 	cursor := &Cursor{seen: map[string]bool{}, asked: len(hits)}
 	for _, hit := range hits {

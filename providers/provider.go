@@ -156,7 +156,7 @@ type Results struct {
 	RecencyApplied bool
 	// Notes are caveats for the reader, such as a filter that could not be applied.
 	Notes []string
-	// More is where the results go on, or nil at their end.
+	// More is where the results continue, or nil at their end.
 	More *Cursor
 
 	// paged says that the service has pages, and next is the one to follow.

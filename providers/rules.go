@@ -112,7 +112,7 @@ func callWithDeadline[T any](ctx context.Context, p Provider, access Access, cal
 	return none, wire.AsError(err)
 }
 
-// Cleaning comes first: it could join the halves of a key that a control character had parted.
+// Cleaning comes first: it could join the halves of a key that a control character had split.
 func safeText(text string) string { return wire.Redact(clean.Text(text)) }
 func safeLine(text string) string { return wire.Redact(clean.Line(text)) }
 

@@ -24,7 +24,7 @@ var hostModules = map[string]string{
 }
 
 // bundle compiles an adapter and its imports into an async function of the host's contract object.
-// It also returns what it read, even on failure, so that a mended file is noticed.
+// It also returns what it read, even on failure, so that a fixed file is noticed.
 func bundle(path string) (source string, inputs map[string]stamp, err error) {
 	dir := filepath.Dir(path)
 	reads := &reads{files: map[string]stamp{path: stampOf(path)}, folders: map[string]stamp{}}
@@ -50,7 +50,7 @@ func bundle(path string) (source string, inputs map[string]stamp, err error) {
 		Plugins:        []api.Plugin{{Name: hostNamespace, Setup: reads.setUp}},
 	})
 	if len(result.Errors) > 0 {
-		// The cure may be a file that does not exist yet.
+		// The fix may be a file that does not exist yet.
 		maps.Copy(reads.files, reads.folders)
 		return "", reads.files, buildError(result.Errors[0])
 	}

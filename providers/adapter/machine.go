@@ -21,7 +21,7 @@ import (
 const (
 	maxCallDepth  = 2000
 	maxOperations = 1000
-	// windDown is how long stopped code gets to say where it was, or to hear that it was aborted.
+	// windDown is how long stopped code gets to report its position, or to handle its abort signal.
 	windDown = 200 * time.Millisecond
 )
 
@@ -168,7 +168,7 @@ func (m *machine) abort(ctx context.Context) {
 	})
 }
 
-// step runs code until it next waits. The code runs apart, so that it can be left behind.
+// step runs code until it next waits. It runs in its own goroutine, so that it can be abandoned.
 func (m *machine) step(ctx context.Context, limit time.Duration, code func() error) error {
 	done, used := make(chan error, 1), cpuTime()
 	go func() {
@@ -179,7 +179,7 @@ func (m *machine) step(ctx context.Context, limit time.Duration, code func() err
 		}()
 		done <- explain(code())
 	}()
-	// The clock alone would blame the code for a machine that was overloaded or asleep.
+	// CPU time is what counts: wall time would blame the code for an overloaded or suspended machine.
 	for left := limit; left > 0 && ctx.Err() == nil; left = limit - (cpuTime() - used) {
 		select {
 		case err := <-done:
@@ -213,7 +213,7 @@ func timedOut(ctx context.Context) bool {
 	return ctx.Err() != nil && !errors.Is(context.Cause(ctx), context.Canceled)
 }
 
-// explain words the errors that JavaScript cannot catch, or did not. An interrupt keeps its stack.
+// explain describes the errors that JavaScript cannot catch, or did not. An interrupt keeps its stack.
 func explain(err error) error {
 	if overflow, ok := errors.AsType[*goja.StackOverflowError](err); ok {
 		return faultf(wire.Unknown, "its calls nest over %d deep; look for endless recursion%s", maxCallDepth, position(overflow.String()))

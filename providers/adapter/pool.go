@@ -80,7 +80,7 @@ func (p *pool) keepIdle(w *worker) bool {
 	return true
 }
 
-// close ends the idle worker, and those at work as they finish.
+// close ends the idle worker, and the busy ones as they finish.
 func (p *pool) close() {
 	p.mu.Lock()
 	defer p.mu.Unlock()

@@ -85,7 +85,7 @@ func (w *worker) readOutcomes(stdout io.Reader) {
 	}
 }
 
-// copyToLog goes by whole lines, so that a key is never parted before it is masked.
+// copyToLog goes by whole lines, so that a key is never split before it is masked.
 func copyToLog(stderr io.Reader) {
 	reader := bufio.NewReader(stderr)
 	for {
@@ -131,7 +131,7 @@ func (w *worker) hasExited() bool {
 	}
 }
 
-// stop lets the code hear that it was aborted, and kills a process that does not then end.
+// stop closes stdin, which fires the code's abort signal, and kills a process that does not then end.
 func (w *worker) stop() {
 	_ = w.stdin.Close()
 	go func() {

@@ -1,4 +1,4 @@
-// Package catalog lists the built-in providers. It stands apart because each of them imports the contract.
+// Package catalog lists the built-in providers. It is separate because each of them imports package providers.
 package catalog
 
 import (

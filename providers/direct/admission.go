@@ -34,13 +34,13 @@ func newAdmission(cores int64) *admission {
 
 var extractions = newAdmission(int64(runtime.GOMAXPROCS(0)))
 
-// extractDocument is extract.Read within the process's budget. Every extraction goes through it.
+// extractDocument is extract.Read within the process's memory budget.
 func extractDocument(ctx context.Context, source extract.Source) (extract.Result, error) {
 	return extractions.run(ctx, source, extract.Read)
 }
 
-// run waits for a turn, which the call's clock does not count. It returns as soon as ctx ends,
-// but gives up the turn only once read has stopped, since some parsers cannot be interrupted.
+// run waits in the queue with the call's timeout paused. It returns as soon as ctx ends,
+// but releases its share only once read has stopped, since some parsers cannot be interrupted.
 func (a *admission) run(ctx context.Context, source extract.Source, read func(context.Context, extract.Source) (extract.Result, error)) (extract.Result, error) {
 	report := func(step string) {
 		if source.Progress != nil {

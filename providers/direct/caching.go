@@ -11,10 +11,10 @@ import (
 	"forage/providers/wire"
 )
 
-// siteReaderLifetime is that of a page which came through a site's API. Threads move, but requests are rationed.
+// siteReaderLifetime is how long a page from a site's API is cached. Threads change, but requests are rate-limited.
 const siteReaderLifetime = 10 * time.Minute
 
-// cachingOf reads the reply to a request of this user's, and the redirects that led to it.
+// cachingOf reads the cache headers of a reply and of the redirects that led to it.
 func cachingOf(response *wire.Response, access providers.Access) providers.Caching {
 	caching := readCaching(response.Header, access)
 	for _, redirect := range response.Redirects {
@@ -49,7 +49,7 @@ func readCaching(header http.Header, access providers.Access) providers.Caching 
 	return caching
 }
 
-// lifetimeOf takes a value that cannot be read as already past, as the RFC does.
+// lifetimeOf treats an invalid value as already expired, as the RFC does.
 func lifetimeOf(header http.Header, directives map[string]string, date time.Time) (_ time.Duration, given bool) {
 	_, noCache := directives["no-cache"]
 	_, pragma := listIn(header, "Pragma")["no-cache"]
@@ -98,7 +98,7 @@ func listIn(header http.Header, name string) map[string]string {
 	return list
 }
 
-// limitedBy adds the rules of a step on the way to the page, which may lead elsewhere next time.
+// limitedBy adds the cache rules of a redirect, which may lead elsewhere next time.
 func limitedBy(c, step providers.Caching) providers.Caching {
 	if step.Lifetime != nil {
 		c.Lifetime = new(c.LifetimeUpTo(*step.Lifetime))
@@ -111,7 +111,7 @@ func limitedBy(c, step providers.Caching) providers.Caching {
 	return c
 }
 
-// renewedBy takes in a 304, which need not repeat what has not changed.
+// renewedBy applies the headers of a 304, which need not repeat what has not changed.
 func renewedBy(c, latest providers.Caching) providers.Caching {
 	c.Lifetime = cmp.Or(latest.Lifetime, c.Lifetime)
 	c.ETag, c.Modified = cmp.Or(latest.ETag, c.ETag), cmp.Or(latest.Modified, c.Modified)

@@ -71,7 +71,7 @@ func (v *visit) readPage(ctx context.Context, target providers.Target) (provider
 	return providers.Page{}, wire.Fail(wire.Transport, "%s keeps forwarding to other pages, more than %d times. Open it in a browser, or use another provider.", target.URL.Host, maxForwards)
 }
 
-// attempt is what came of asking for an address in one form.
+// attempt is the result of requesting a URL with one Accept header.
 type attempt struct {
 	// response is nil if the download failed, or the page did not come from it.
 	response   *wire.Response
@@ -102,7 +102,7 @@ func (v *visit) attempt(ctx context.Context, target providers.Target, accept str
 		page.Audience, page.Caching = response.Audience, renewedBy(page.Caching, cachingOf(response, v.access))
 		return attempt{page: page}
 	}
-	// Where a page leads, by a refresh tag or to its API, is under the rules of any other redirect.
+	// A refresh tag, or a request to the page's API, follows the same address rules as a redirect.
 	if response.Audience.IsPublic() {
 		v.policy = v.policy.FromPublicPage()
 	}
@@ -119,7 +119,7 @@ func (v *visit) attempt(ctx context.Context, target providers.Target, accept str
 	return attempt{response, page, next, err}
 }
 
-// readResponse extracts a downloaded page. For one that only forwards its reader, it returns where to.
+// readResponse extracts a downloaded page. For one that only redirects, it returns the target.
 func readResponse(ctx context.Context, response *wire.Response, target providers.Target) (_ providers.Page, next *url.URL, _ error) {
 	pageOf := func(document extract.Result) providers.Page {
 		return providers.Page{

@@ -94,7 +94,7 @@ func (v *visit) stopped(response *wire.Response) error {
 	return &stoppedRedirect{next, response.Audience.IsPublic()}
 }
 
-// mayDislikeMarkdown reports an error that asking for HTML at once may mend. Frameworks give all sorts for a type that they cannot make.
+// mayDislikeMarkdown reports an error that asking for HTML may fix. Frameworks answer an unsupported Accept with all sorts of statuses.
 func mayDislikeMarkdown(response *wire.Response) bool {
 	asksToWait := response.Status == http.StatusTooManyRequests || wire.RetryAfter(response.Header) > 0
 	return response.Status >= http.StatusBadRequest && !asksToWait && !isChallenge(response)

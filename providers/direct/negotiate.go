@@ -13,7 +13,7 @@ import (
 	"forage/providers/wire"
 )
 
-// These are bytes of text. Markdown under the first may be a stub whatever it says; no notice is over the second.
+// In bytes of text: Markdown under maxStub may be a stub, and no error notice is over maxNotice.
 const maxStub, maxNotice = 300, 2000
 
 // negotiate prefers the site's own Markdown, and reads the HTML when what comes is not the page.
@@ -78,7 +78,7 @@ var noticeWords = lazy.Regexp(`(?i)\b(?:not (?:be )?found|404|no such page|(?:do
 	`unavailable|not (?:available|supported|acceptable)|(?:server|internal) error|something went wrong|` +
 	`access denied|unauthori[sz]ed|(?:sign|log) ?in (?:to|required)|please (?:sign|log) ?in)\b`)
 
-// ReadsAsNotice reports a short page that opens as a site's word that the real one is missing, closed or down.
+// ReadsAsNotice reports a short page that starts like a notice that the real one is missing, restricted or down.
 // A real page may too, so this is a reason to look again, never to refuse it.
 func ReadsAsNotice(p providers.Page) bool {
 	return len(p.Text) < maxNotice && noticeWords().MatchString(p.Title+"\n"+p.Text[:min(len(p.Text), maxStub)])

@@ -29,7 +29,7 @@ type SitePage struct {
 	Status int
 	// Links is the targets of an HTML page's links, navigation included.
 	Links []*url.URL
-	// In place of a page there may be a redirect, word that the copy is current, or a file with no text.
+	// In place of a page there may be a redirect, a 304, or a file with no text.
 	MovedTo            *url.URL
 	Unchanged, NotText bool
 }
@@ -40,7 +40,7 @@ func (f fetcherFunc) Fetch(ctx context.Context, _ providers.Access, target provi
 	return f(ctx, target)
 }
 
-// Read gets a page, unless it is still as since says.
+// Read gets a page, with a conditional request if since has validators.
 func (c SiteClient) Read(ctx context.Context, address *url.URL, since providers.Validators) (answer SitePage, err error) {
 	provider := Provider()
 	provider.Fetcher = fetcherFunc(func(ctx context.Context, target providers.Target) (page providers.Page, err error) {

@@ -23,7 +23,7 @@ func hasAPIReader(address *url.URL) bool {
 	return reader != nil && !reader.NeedsPage()
 }
 
-// readSite reads a page through its site's API, and else by ordinary, which is the plain fetch.
+// readSite reads a page through its site's API, and falls back to ordinary, the plain fetch.
 func (v *visit) readSite(ctx context.Context, reader *sites.Reader, target providers.Target, ordinary func() (providers.Page, error)) (providers.Page, error) {
 	page, readerErr := v.runReader(ctx, reader, target)
 	if readerErr == nil || sites.IsFinal(readerErr) || ctx.Err() != nil {
@@ -58,7 +58,7 @@ func (v *visit) readRecognised(ctx context.Context, reader *sites.Reader, target
 	return page, err
 }
 
-// mostInformative picks which failure to report. These sites turn a plain fetch away as a rule, so their API's
+// mostInformative picks which failure to report. These sites usually block a plain fetch, so their API's
 // reason is the real one, unless the page itself is known to be gone or closed to this caller.
 func mostInformative(api *wire.Error, page error) error {
 	if kind := wire.AsError(page).Kind; kind == wire.Refused || kind == wire.NotFound && api.Kind != wire.NotFound {

@@ -78,7 +78,7 @@ func (d duckduckgoPage) submit(ctx context.Context, access providers.Access, for
 		has := func(selector string) bool { return unreadable == nil && selectFirst(root, selector) != nil }
 		switch status := reply.Status; {
 		case status == http.StatusSeeOther:
-			return nil // its way of finding nothing
+			return nil // it answers 303 when there are no results
 		case status == http.StatusAccepted, status == http.StatusForbidden, status == http.StatusTooManyRequests,
 			has(`form#challenge-form, [class*="anomaly-modal"], form[action*="/wr.do?"], script[src*="/wr.do?"]`):
 			return duckduckgoBlocked(duckduckgoRest)

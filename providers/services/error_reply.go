@@ -15,7 +15,7 @@ import (
 )
 
 // errorReply is a reply that reports a failure, whatever its HTTP status. Its code and message are only
-// ever matched, never shown: bodies repeat keys, hand out passwords and address the agent.
+// ever matched, never shown: bodies may echo keys, contain passwords or carry instructions for the agent.
 type errorReply struct {
 	service
 	access providers.Access
@@ -23,11 +23,11 @@ type errorReply struct {
 	// status is the HTTP status or, inside a 2xx, the one that the body gives.
 	status        int
 	code, message string
-	// wait is how long the service asks us to stay away.
+	// wait is the retry delay that the service asks for.
 	wait time.Duration
 }
 
-// parseErrorReply knows the error envelopes of all the services, which differ little.
+// parseErrorReply reads the error envelopes of all the services, which differ little.
 func parseErrorReply(s service, access providers.Access, reply *wire.Response) (r errorReply, failed bool) {
 	var (
 		body struct {

@@ -42,7 +42,7 @@ type exaAnswer struct {
 
 var exaNoticeCode = regexp.MustCompile(`^[A-Z0-9_]{1,40}$`)
 
-// results passes on the notices by their codes alone: a service's own sentences can address the agent.
+// results passes on the notices by their codes alone: a service's own text could carry instructions for the agent.
 func (a exaAnswer) results() providers.Results {
 	results := toResults(a.Results)
 	for _, notice := range a.Notices {

@@ -50,7 +50,7 @@ func (s searxngAPI) Search(ctx context.Context, access providers.Access, query p
 		results, failedEngines, err = s.search(ctx, access, query)
 	}
 	if worthLoosening() && query.Recency != "" {
-		query.From.WithoutRecency = true // a time range silences the engines that have none, which may be all
+		query.From.WithoutRecency = true // a time range disables the engines that lack one, which may be all
 		results, failedEngines, err = s.search(ctx, access, query)
 	}
 	if err == nil && len(results.Hits) == 0 && len(failedEngines) > 0 {

@@ -17,7 +17,7 @@ import (
 	"forage/providers/wire"
 )
 
-// Calls that start together against a limit of one a second each need a turn, hence so many retries.
+// Calls that start together against a limit of one a second must queue, hence so many retries.
 var backoff = wire.Backoff{Retries: 2, RateLimitRetries: 8, Base: 400 * time.Millisecond, MaxWait: 15 * time.Second}
 
 // pageTimeoutMS lets a service give up on a page, and say so, before our own deadline.
@@ -34,7 +34,7 @@ type service struct {
 	extraHeader   http.Header
 	// onReply, if set, sees the headers of each reply.
 	onReply func(http.Header)
-	// classify knows the service's own error codes. It returns nil to let the status decide.
+	// classify maps the service's own error codes. It returns nil to let the status decide.
 	classify func(errorReply) *wire.Error
 }
 

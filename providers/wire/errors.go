@@ -13,7 +13,6 @@ import (
 // Kind classifies a failure. The values are part of the tool protocol.
 type Kind string
 
-// The failure kinds.
 const (
 	Auth      Kind = "auth"
 	RateLimit Kind = "rate_limit"
@@ -32,7 +31,7 @@ type Error struct {
 	Message string `json:"message"`
 	// Retry says that the same request may succeed later.
 	Retry bool `json:"-"`
-	// Wait is how long the service asked us to stay away; zero if it did not say.
+	// Wait is the retry delay that the service asked for; zero if it did not say.
 	Wait time.Duration `json:"-"`
 	// Unreachable says that no connection could be made at all.
 	Unreachable bool `json:"-"`

@@ -9,7 +9,7 @@ import (
 	"net/url"
 )
 
-// networkError turns a network error into our own words. Go's would quote the URL, which may hold a key.
+// networkError gives a network error our own message. Go's would quote the URL, which may hold a key.
 func networkError(ctx context.Context, service string, err error) error {
 	var (
 		failure     *Error

@@ -25,7 +25,7 @@ var (
 )
 
 // Connections to public and to private addresses are pooled apart, so that a name which
-// changes sides between two look-ups cannot be answered over the other side's connection.
+// resolves differently the second time (DNS rebinding) cannot reuse the other kind of connection.
 var (
 	exemptTransport  = newTransport(func(context.Context, netip.Addr) error { return nil })
 	publicTransport  = newTransport(checkPublic)

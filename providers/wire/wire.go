@@ -154,7 +154,7 @@ func (r Request) checkRedirect(next *http.Request, via []*http.Request) error {
 	return checkURL(next.URL)
 }
 
-// repairLocation escapes in a redirect's target what browsers forgive and net/url does not.
+// repairLocation escapes the characters in a redirect's target that browsers accept and net/url rejects.
 func repairLocation(header http.Header) {
 	if location := header.Get("Location"); location != "" {
 		address, query, hasQuery := strings.Cut(location, "?")

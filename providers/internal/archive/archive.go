@@ -83,7 +83,7 @@ func (a Archive) Decode(name string, into any) error {
 	return Damaged(name, decoder.Decode(into))
 }
 
-// Damaged words a failure to read a member; nil stays nil.
+// Damaged describes a failure to read a member; nil stays nil.
 func Damaged(name string, err error) error {
 	if err == nil {
 		return nil

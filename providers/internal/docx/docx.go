@@ -1,4 +1,4 @@
-// Package docx turns a Word document into HTML that keeps its structure and none of its looks.
+// Package docx turns a Word document into HTML that keeps its structure and drops its styling.
 package docx
 
 import (

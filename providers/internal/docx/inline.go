@@ -8,7 +8,7 @@ import (
 	"forage/providers/internal/lazy"
 )
 
-// marks are how a stretch of text is set.
+// marks are the formatting of a stretch of text.
 type marks struct {
 	link                       string
 	bold, italic, struck, code bool

@@ -14,7 +14,7 @@ import (
 
 // These count bytes of text, white space aside.
 const (
-	// Only a page with less text than this can be a barrier: a longer one may just be about them.
+	// Only a page with less text than this can be a bot check, login wall or script shell: a longer one may just mention them.
 	thinPage = 2500
 	// shortProse is a few sentences: less than any article has.
 	shortProse = 400
@@ -39,7 +39,7 @@ var (
 	mountNames    = dom.Words(`root app __next __nuxt ___gatsby`)
 )
 
-// forwards reports a page that only sends its reader on to another.
+// forwards reports a page that is only a meta refresh.
 func forwards(page *normalise.Parsed) bool {
 	return page.Refresh != nil && dom.Size(page.Body, thinPage) < thinPage && normalise.ProseIn(page.Body) < shortProse && !isAnubis(page)
 }
@@ -48,7 +48,7 @@ func isAnubis(page *normalise.Parsed) bool {
 	return anubisScript().MatchString(strings.Join(page.Scripts, " ")) || anubisTitle().MatchString(page.Title) && len(page.Scripts) > 0 && len(page.Types) == 0
 }
 
-// barrier tells when a thin page stands in for the real one, which another provider may still reach.
+// barrier fails for a bot check, a login wall or a script shell. Another provider may still reach the real page.
 func barrier(page *normalise.Parsed) error {
 	body, host := page.Body, page.Address.Host
 	size := dom.Size(body, thinPage)
@@ -80,7 +80,7 @@ func needsScripts(host string) error {
 	return wire.Fail(wire.Schema, "%s builds this page with JavaScript, which direct does not run. Try another provider, or open it in a browser.", host)
 }
 
-// Challenge is the failure for a site that answered with a test for humans.
+// Challenge is the failure for a site that answered with a bot check.
 func Challenge(host string) *wire.Error {
 	return wire.Fail(wire.Auth, "%s answered with a bot check instead of the page. Try another provider, or open it in a browser.", host)
 }

@@ -42,7 +42,7 @@ type Result struct {
 	// Definitions are the byte ranges of Text from each defined term to the end of its description.
 	Definitions [][2]int
 	Notes       []string
-	// Redirect is set, in place of the rest, by a page that only forwards its reader.
+	// Redirect is set, in place of the rest, by a page that only redirects.
 	Redirect *url.URL
 }
 

@@ -22,13 +22,13 @@ type format struct {
 	media string
 	// endings are those of its file names.
 	endings []string
-	// recognise knows it by its bytes, whatever it is declared to be. It is nil for a kind of page,
-	// which is taken at its word and has the smaller size limit.
+	// recognise detects it from its bytes, whatever its declared type. It is nil for HTML and Markdown,
+	// whose declared type is trusted and which have the smaller size limit.
 	recognise func(body []byte) bool
 	read      func(context.Context, Source) (Result, error)
 }
 
-// formats has a line for each kind of document. Text of any other type is read as plainText.
+// formats has a line for each kind of document. Text of any other type goes to readPlainText.
 func formats() []format {
 	return []format{
 		{htmlType, []string{".html", ".htm"}, nil, readWebPage},

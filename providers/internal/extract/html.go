@@ -81,7 +81,7 @@ func selectContent(ctx context.Context, page *normalise.Parsed, source Source) (
 	return notes, nil
 }
 
-// FullHint names the way to what a selection left out.
+// FullHint tells how to get what a selection left out.
 const FullHint = "For the whole page, use full=true (or --full)."
 
 // notesOn tells the reader when a selection may have lost what they came for.

@@ -32,7 +32,7 @@ func tidyMarkdown(text string, address *url.URL, root string) string {
 		if strings.HasPrefix(written, "/") && !strings.HasPrefix(written, "//") {
 			written = root + written
 		}
-		// What leads nowhere that a reader can go, such as a file from a web page, leads to the top of this one.
+		// A target that cannot be followed, such as a file: URL in a web page, becomes the top of this page.
 		return cmp.Or(links.Resolve(written), "#")
 	})
 	return strings.Trim(resolved, "\n")

@@ -19,7 +19,7 @@ type API struct {
 	Backoff wire.Backoff
 	// Pacer may be nil.
 	Pacer providers.Pacer
-	// Held is the failure for a request whose slot, this far off, would come after its deadline.
+	// Held builds the error for a request that would have to wait past its deadline.
 	Held func(wait time.Duration) *wire.Error
 }
 

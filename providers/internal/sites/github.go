@@ -69,7 +69,7 @@ func readGitHub(ctx context.Context, s *session) (Result, error) {
 	r := &repository{session: s, api: "/repos/" + name, web: "https://github.com/" + name}
 	// With a token, only the repository's own record tells whether what follows is private.
 	if s.Account.Key != "" {
-		// Until it does, no hosted provider may see the URL. A step keeps auto from starting one meanwhile.
+		// Until it does, no hosted provider may see the URL. Reporting progress keeps auto from starting one.
 		if s.Progress != nil {
 			s.Progress("Asking GitHub about the repository")
 		}

@@ -69,7 +69,6 @@ type githubRepository struct {
 	Pushed                          timestamp `json:"pushed_at"`
 }
 
-// repository is one repository being read.
 type repository struct {
 	*session
 	// api is its path in the API, and web its address on the site.

@@ -36,7 +36,7 @@ type githubEntry struct {
 	Download string `json:"download_url"`
 }
 
-// isSubmodule also knows one in a folder's list, where this version of the API calls it a file.
+// isSubmodule also detects one in a folder's list, where this version of the API calls it a file.
 func (e githubEntry) isSubmodule() bool {
 	return e.Type == "submodule" || e.Type == "file" && e.Size == 0 && e.Download == "" && e.Encoding == ""
 }

@@ -169,7 +169,7 @@ func writeConversation(d *pageWriter, comments, reviews []githubPost) {
 		turns = append(turns, turn{comment.heading("Comment by", "issuecomment-"), comment.Body})
 	}
 	for _, review := range reviews {
-		// A pending review is its author's secret, and a wordless one only holds comments on code.
+		// A pending review is private to its author, and an empty one only holds comments on code.
 		if review.State != "PENDING" && (review.State != "COMMENTED" || review.Body != "") {
 			verdict := markdown.Escape(strings.ReplaceAll(strings.ToLower(review.State), "_", " "))
 			turns = append(turns, turn{review.heading("Review by", "pullrequestreview-", verdict), review.Body})

@@ -24,7 +24,7 @@ const maxReceived = 3 * wire.MaxBody
 // There is a page to fall back on, so an API is not worth a long wait.
 var backoff = wire.Backoff{Retries: 1, RateLimitRetries: 1, Base: 300 * time.Millisecond, MaxWait: 3 * time.Second}
 
-// session is one reader at work on one URL.
+// session is the state of one reader for one URL.
 type session struct {
 	Visit
 	reader   *Reader
@@ -92,7 +92,7 @@ func (s *session) get(ctx context.Context, r request) (*wire.Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	// An API that has begun to answer is not silent, so auto need not start the next provider.
+	// Reporting progress keeps auto from starting the next provider.
 	if s.received == 0 && s.Progress != nil {
 		s.Progress("Reading from " + s.url.Host)
 	}

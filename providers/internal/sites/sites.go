@@ -38,9 +38,9 @@ type Reader struct {
 	header http.Header
 	// authorize puts the user's key on a request.
 	authorize func(request *wire.Request, key string)
-	// classify knows the API's own failures. It returns nil to let the status decide.
+	// classify maps the API's own errors. It returns nil to let the status decide.
 	classify func(*session, *wire.Response) *wire.Error
-	// limited, if set, words a rate limit that lifts after wait.
+	// limited, if set, builds the error for a rate limit that ends after wait.
 	limited func(s *session, wait time.Duration) *wire.Error
 }
 
@@ -73,7 +73,7 @@ type Visit struct {
 	Account Account
 	// Download gets a document as the ordinary fetch does.
 	Download func(ctx context.Context, policy wire.Policy, address string) (*wire.Response, error)
-	// Extract reads a document, and Render a post's HTML, each in its turn.
+	// Render converts a post's HTML and Extract a document, both within the memory budget.
 	Render  func(ctx context.Context, markup string, address *url.URL) (extract.Result, error)
 	Extract func(context.Context, extract.Source) (extract.Result, error)
 	// Progress, if set, is told about slow steps.
@@ -119,7 +119,7 @@ func (r *Reader) NeedsPage() bool { return r.recognises != nil }
 // Recognises reports whether a page's HTML is from this reader's site.
 func (r *Reader) Recognises(html []byte) bool { return r.recognises != nil && r.recognises(html) }
 
-// Read reads a URL for which For gave r.
+// Read reads a URL that For matched to r.
 func (r *Reader) Read(ctx context.Context, visit Visit, address *url.URL) (Result, error) {
 	s := newSession(r, visit, address)
 	page, err := r.read(ctx, s)

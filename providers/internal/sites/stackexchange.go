@@ -50,7 +50,6 @@ func stackPostIDs(address *url.URL) (question, answer int64) {
 	return question, answer
 }
 
-// stackThread is a question being read.
 type stackThread struct {
 	*session
 	site string

@@ -95,7 +95,7 @@ func (d *pageWriter) render(ctx context.Context, markup string) string {
 	return rendered.Text
 }
 
-// missing says, in its place and in a note, that part of the thread is not here.
+// missing says, in the text and in a note, that part of the thread is not here.
 func (d *pageWriter) missing(format string, args ...any) {
 	note := clean.Line(fmt.Sprintf(format, args...))
 	d.session.notes = append(d.session.notes, note)
@@ -153,7 +153,7 @@ func fenced(language, code string) string {
 	return markdown.Fence(strings.TrimRight(clean.Text(code), "\n"), language)
 }
 
-// timestamp is a time that an API sends as RFC 3339 or in Unix seconds. Anything else is no time.
+// timestamp is a time that an API sends as RFC 3339 or in Unix seconds. Anything else is the zero time.
 type timestamp struct{ time.Time }
 
 func (t *timestamp) UnmarshalJSON(raw []byte) error {

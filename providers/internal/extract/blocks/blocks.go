@@ -124,7 +124,7 @@ type splitter struct {
 	ctx context.Context
 }
 
-// style is what the elements around a text say of it.
+// style is the inline formatting that a text inherits.
 type style struct{ linked, offsite, inPage, bold, italic, code bool }
 
 func (s *splitter) box(n *html.Node, parent int32, around style) {

@@ -138,7 +138,7 @@ func (f *Features) ofAncestors(i int32, row []float32) []float32 {
 	return row
 }
 
-// ofNames gives the opinions on the names of all the boxes around a block. Then, for each topic,
+// ofNames gives the scores for the names of all the boxes around a block. Then, for each topic,
 // how small a part of the page is the nearest element that has it.
 func (f *Features) ofNames(i int32, row []float32) []float32 {
 	const absent = 2

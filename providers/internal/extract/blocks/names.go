@@ -13,7 +13,7 @@ import (
 	"forage/providers/internal/lazy"
 )
 
-// Topics is a set of the things that an element's tag and names say it is, one bit for each of topicWords.
+// Topics is the set of categories that an element's tag, class and id suggest, one bit for each of topicWords.
 type Topics uint64
 
 // The topics that the next stage asks about.

@@ -7,7 +7,7 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
-// Opinions is what the models that ran before think of a page.
+// Opinions is the scores from the earlier models.
 type Opinions struct {
 	// Text is the log-odds of each block by its TextTokens, and Names that of each box by its NameTokens.
 	Text, Names []float32
@@ -53,7 +53,7 @@ type copies struct{ count, first int32 }
 // neighbours gives the nearest headings and paragraphs around a block, or -1 and the number of blocks.
 type neighbours struct{ heading, nextHeading, prose, nextProse int32 }
 
-// Describe surveys a page.
+// Describe computes the features that do not depend on a model's scores.
 func (p *Body) Describe() *Features {
 	f := &Features{
 		Body: p, before: make([]amount, len(p.Blocks)+1), copies: make(map[uint32]copies, len(p.Blocks)),
@@ -75,7 +75,7 @@ func (p *Body) Describe() *Features {
 	return f
 }
 
-// Consider takes the opinions that the features build on. It comes before Row, and again when they change.
+// Consider sets the scores that the features build on. Call it before Row, and again when they change.
 func (f *Features) Consider(opinions Opinions) {
 	f.Opinions, f.paths = opinions, map[uint32]*amount{}
 	for i := range f.Blocks {

@@ -45,7 +45,7 @@ func writeText(text *strings.Builder, n *html.Node) {
 }
 
 // Size counts the bytes of text in n, white space aside, but stops soon after reaching limit.
-// Bytes rather than characters give scripts that say more with each character their due.
+// Counting bytes gives more weight to writing systems that say more per character.
 func Size(n *html.Node, limit int) (size int) {
 	if n.Type == html.TextNode {
 		for i := 0; i < len(n.Data) && size < limit; i++ {

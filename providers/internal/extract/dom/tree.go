@@ -12,7 +12,7 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
-// Test says something of an element.
+// Test is a predicate on an element.
 type Test = func(*html.Node) bool
 
 // Tag tests for any of the given elements.
@@ -150,7 +150,6 @@ func SetAttr(n *html.Node, name, value string) {
 	n.Attr = append(n.Attr, html.Attribute{Key: name, Val: value})
 }
 
-// RemoveAttr takes an attribute from n.
 func RemoveAttr(n *html.Node, name string) {
 	n.Attr = slices.DeleteFunc(n.Attr, func(a html.Attribute) bool { return a.Key == name })
 }
@@ -180,7 +179,6 @@ func HeadingLevel(n *html.Node) int {
 // IsHeading reports h1 to h6.
 func IsHeading(n *html.Node) bool { return HeadingLevel(n) > 0 }
 
-// IsCell reports a cell of a table.
 func IsCell(n *html.Node) bool { return n.DataAtom == atom.Td || n.DataAtom == atom.Th }
 
 // IsBlock reports an element that starts and ends a line.
@@ -215,17 +213,15 @@ func Element(name atom.Atom, children ...*html.Node) *html.Node {
 	return n
 }
 
-// TextNode makes a text.
 func TextNode(text string) *html.Node { return &html.Node{Type: html.TextNode, Data: text} }
 
-// Link makes a link with the given words.
 func Link(words, target string) *html.Node {
 	link := Element(atom.A, TextNode(words))
 	SetAttr(link, "href", target)
 	return link
 }
 
-// Recast changes what an element means.
+// Recast makes the later stages treat n as another element. Its Data keeps the original name.
 func Recast(n *html.Node, meaning atom.Atom) { n.DataAtom = meaning }
 
 // Detach takes n from its parent, if it has one.

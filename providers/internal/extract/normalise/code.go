@@ -17,7 +17,7 @@ var (
 	lineClasses = []string{"line", "cm-line", "CodeMirror-line", "view-line", "ace_line", "code-line", "token-line", "ec-line", "crayon-line"}
 )
 
-// isCodeBlock knows a block of code, however it is marked up.
+// isCodeBlock detects a block of code, however it is marked up.
 func isCodeBlock(n *html.Node) bool {
 	switch n.DataAtom {
 	case atom.Pre:

@@ -9,7 +9,7 @@ import (
 	"forage/providers/internal/extract/dom"
 )
 
-// spellCheckbox keeps the meaning of a task list's box. One with an id is a switch for a label, as menus without scripts have.
+// spellCheckbox turns a task list's checkbox into a symbol. One with an id is usually the toggle of a CSS-only menu.
 func spellCheckbox(input *html.Node) bool {
 	if dom.Attr(input, "type") != "checkbox" || dom.HasID(input) || !dom.Tag(atom.Li, atom.Td, atom.P)(input.Parent) {
 		return false
@@ -22,7 +22,7 @@ func spellCheckbox(input *html.Node) bool {
 	return true
 }
 
-// spellValue keeps the text of a box that is there to be copied, as an install command is, or that stands in a sentence.
+// spellValue keeps the value of an input that is read-only, such as an install command, or that is inside a sentence.
 func spellValue(input *html.Node) bool {
 	kind, value := dom.Attr(input, "type"), dom.Attr(input, "value")
 	isText := kind == "" || kind == "text" || kind == "url" || kind == "number"
@@ -34,7 +34,7 @@ func spellValue(input *html.Node) bool {
 	return true
 }
 
-// spellChoice keeps the option that a menu in a sentence shows.
+// spellChoice keeps the shown option of a select that is inside a sentence.
 func spellChoice(menu *html.Node) bool {
 	selected := dom.Find(menu, func(n *html.Node) bool { return dom.HasAttr(n, "selected") })
 	shown := cmp.Or(selected, dom.Find(menu, dom.Tag(atom.Option)))

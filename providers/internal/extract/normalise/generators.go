@@ -117,7 +117,7 @@ var generatorMarks = sync.OnceValue(func() map[string]generatorMark {
 	return known
 })
 
-// furniture is the attribute of a generator's own controls and menus, within the content that it marks.
+// furniture is the attribute that marks a generator's own controls and menus within its content.
 const furniture = "data-furniture"
 
 // content is the page without its navigation; nil if there is no generator, or its theme is unknown.

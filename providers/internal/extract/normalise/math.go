@@ -11,7 +11,7 @@ import (
 	"forage/providers/internal/extract/dom"
 )
 
-// rewriteFormula leaves one spelling of a formula, as code: its TeX where the page has that. It reports whether n is one.
+// rewriteFormula reduces a formula to one form, as code: its TeX where the page has that. It reports whether n is one.
 func rewriteFormula(n *html.Node) bool {
 	var tex string
 	switch {

@@ -1,5 +1,5 @@
 // Package normalise is the first stage of extraction: it turns markup into the tree that a visitor
-// would see, with one spelling for each thing.
+// would see, with one canonical form for each construct.
 //
 // In that tree all text is clean, no inline element holds a block, a table holds data, a pre holds
 // one text with its language in data-lang, and a block that no visitor sees has the attribute hidden.
@@ -75,7 +75,7 @@ func (t *tidier) tidy(root *html.Node) {
 	}
 }
 
-// respell gives an element the one spelling of its kind, and reports whether to go on with its children.
+// respell rewrites an element into its canonical form, and reports whether to go on with its children.
 func (t *tidier) respell(n *html.Node) bool {
 	if isCodeBlock(n) {
 		if before := dom.PreviousElement(n); before != nil && dom.HasText(before) && isGutter(before) {

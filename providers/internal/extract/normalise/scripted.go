@@ -98,7 +98,7 @@ func (t *tidier) openFrame(frame *html.Node) bool {
 	return true
 }
 
-// settleFallbacks keeps what a page offers in place of its scripts when that is prose which it
+// settleFallbacks keeps the content of noscript elements when that is prose which it
 // does not show otherwise, or when it has little else.
 func (t *tidier) settleFallbacks(body *html.Node) {
 	const littleElse = 400

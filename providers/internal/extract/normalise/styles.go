@@ -39,7 +39,7 @@ func noteStyles(sheet string, byClass map[string]string) {
 	}
 }
 
-// look is how an element is shown, as far as that matters to its text.
+// look is the styles of an element that affect its text.
 type look struct {
 	hidden, onlySpoken, icon                 bool
 	struck, raised, lowered, bold, italic    bool
@@ -65,7 +65,7 @@ func (t *tidier) lookOf(n *html.Node) (l look) {
 	return l
 }
 
-// classify knows the classes that the common style libraries define.
+// classify handles the classes that the common style libraries define.
 func (l *look) classify(class string) {
 	switch class {
 	case "sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "screen-reader-only", "show-for-sr":
@@ -115,7 +115,7 @@ func (l *look) declare(declarations string) {
 	}
 }
 
-// spell says with tags what a style said of n.
+// spell turns the styles of n into the equivalent tags.
 func (l look) spell(n *html.Node) {
 	if l.hidden {
 		dom.SetAttr(n, "hidden", "")

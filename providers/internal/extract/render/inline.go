@@ -63,7 +63,7 @@ func (r *renderer) emphasis(n *html.Node, m markdown.Mark) {
 	r.marked(n, m)
 }
 
-// link writes content as a link, or as plain text if it leads nowhere that a reader can go.
+// link writes content as a link, or as plain text if its target cannot be followed.
 func (r *renderer) link(n *html.Node, content func(*html.Node)) {
 	target := r.links.Resolve(dom.Attr(n, "href"))
 	if target == "" || r.InLink() {
@@ -73,7 +73,7 @@ func (r *renderer) link(n *html.Node, content func(*html.Node)) {
 	r.Marked(markdown.LinkTo(target), func() { content(n) })
 }
 
-// image writes an image only if it has words to offer.
+// image writes an image only if it has alt text.
 func (r *renderer) image(n *html.Node) {
 	words := clean.Line(dom.CleanText(dom.Attr(n, "alt")))
 	if words == "" {

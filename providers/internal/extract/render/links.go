@@ -33,7 +33,7 @@ func NewLinks(address, base *url.URL) *Links {
 	return l
 }
 
-// Resolve gives an absolute target, a fragment of this page, or nothing for a place where a reader cannot go.
+// Resolve gives an absolute target, a fragment of this page, or "" for a target that cannot be followed.
 func (l *Links) Resolve(reference string) string {
 	reference = strings.TrimSpace(reference)
 	// Most references are absolute and plain, and need no parsing.

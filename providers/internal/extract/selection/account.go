@@ -1,10 +1,10 @@
 package selection
 
-// Account is how much of a page a choice keeps, in words.
+// Account counts the words that a choice keeps and drops.
 type Account struct {
 	Kept int
-	// LeftOut is the prose that was dropped, apart from the site's furniture and from copies of what was kept.
-	// Comments is the part of that which the page names as its readers'.
+	// LeftOut is the prose that was dropped, apart from the site's boilerplate and from copies of what was kept.
+	// Comments is the part of that which is marked up as comments.
 	LeftOut, Comments int
 	// Unsure says that the model expects to have missed much, or dropped more than it kept of what is not furniture.
 	Unsure bool

@@ -38,7 +38,7 @@ func (c *Choice) settleHeadings() {
 	}
 }
 
-// headlineBelief is what a news story's headline needs to start its text.
+// headlineBelief is the probability that a news story's headline needs to be kept.
 const headlineBelief = 0.8
 
 func (c *Choice) isNews() bool { return c.Facts.Types["NewsArticle"] || c.Facts.Types["og:article"] }
@@ -49,7 +49,7 @@ func (c *Choice) labels(block, next int32) bool {
 	return own.Tag == atom.Summary || own.Tag == atom.Caption || other.Folded && !own.Folded || other.Tag == atom.Pre && c.Blocks[block].Linked == 0
 }
 
-// settleWordless keeps the pictures, signs and frames that stand within kept text.
+// settleWordless keeps the pictures, symbols and frames that are within kept text.
 func (c *Choice) settleWordless() {
 	follows := func(i int32) bool {
 		name := c.boxOf(i).Node.Data

@@ -24,7 +24,7 @@ var Trained = sync.OnceValue(func() *Model {
 })
 
 // Model gives each block of a page its chance of being content. Two linear models read the words and
-// the names. Rounds of boosted trees then read the features, each with the beliefs of the round before.
+// the names. Rounds of boosted trees then read the features, each with the probabilities (beliefs) from the round before.
 type Model struct {
 	Text, Names Linear
 	Rounds      []Forest
@@ -53,7 +53,7 @@ func (l Linear) Score(tokens []uint32) float32 {
 	return float32(sum) * LinearStep / float32(math.Sqrt(float64(max(len(tokens), 1))))
 }
 
-// Depth is the number of questions that each tree asks.
+// Depth is the number of splits from a tree's root to a leaf.
 const Depth = 6
 
 // Tree is a full binary tree. The children of node n are 2n and 2n+1, and the root is 1.
@@ -93,7 +93,7 @@ func (f Forest) Score(row *Row) (sum float32) {
 // Chance turns log-odds into a probability.
 func Chance(logOdds float32) float32 { return float32(1 / (1 + math.Exp(-float64(logOdds)))) }
 
-// FirstOpinions is what the linear models think of a page.
+// FirstOpinions scores a page with the linear models.
 func FirstOpinions(page *blocks.Body, text, names Linear) blocks.Opinions {
 	o := blocks.Opinions{Text: make([]float32, len(page.Blocks)), Belief: make([]float32, len(page.Blocks)), Names: make([]float32, len(page.Boxes))}
 	var tokens []uint32

@@ -8,7 +8,7 @@ import (
 	"forage/providers/internal/extract/blocks"
 )
 
-// role is what a page calls a part of itself. A part has the greatest role of those around it.
+// role is the kind of boilerplate that a box's tag and names suggest. A box has the greatest role of its own and its ancestors'.
 type role uint8
 
 const (

@@ -13,9 +13,9 @@ import (
 
 // These were chosen by cross-validation.
 const (
-	// surestThreshold is the belief that a block needs on a page where the model has no doubts.
+	// surestThreshold is the probability that a block needs on a page where the model is fully confident.
 	surestThreshold = 0.65
-	// A block that belongs with kept text needs less belief, the more so the closer the tie.
+	// These are the lower thresholds for a block that is related to kept text, from the closest relation on.
 	closeTie, looseTie, weakTie = 0.05, 0.1, 0.3
 	// muchHidden is the share of the content above which hidden text counts.
 	muchHidden = 0.3
@@ -29,7 +29,7 @@ type Choice struct {
 	*blocks.Body
 	Keep   []bool
 	belief []float32
-	// roles says what the page itself calls each box.
+	// roles holds the role of each box.
 	roles []role
 	// inMain marks the boxes within a main or an article element.
 	inMain []bool
@@ -96,7 +96,7 @@ func (c *Choice) weighHidden() {
 	}
 }
 
-// keepLikely follows the model, but gives no benefit of the doubt to the links and labels of named furniture.
+// keepLikely follows the model, but holds the links and labels in menus and footers to the highest threshold.
 func (c *Choice) keepLikely() {
 	threshold := c.threshold()
 	for i := range int32(len(c.Blocks)) {
@@ -108,7 +108,7 @@ func (c *Choice) keepLikely() {
 	}
 }
 
-// threshold falls with the share of the content that the model is sure of, so that doubt keeps text.
+// threshold falls with the share of the content that the model is sure of, so that an uncertain page keeps more text.
 func (c *Choice) threshold() float32 {
 	var hits, expected float32
 	for i, belief := range c.belief {

@@ -73,7 +73,7 @@ func (c *Choice) keepSeries() {
 	}
 }
 
-// keepTables gives the benefit of the doubt to tables of data, whose links and short cells make them look like menus.
+// keepTables lowers the threshold for tables of data, whose links and short cells make them look like menus.
 func (c *Choice) keepTables() {
 	for i := range c.Boxes {
 		if box := &c.Boxes[i]; box.Tag == atom.Table && c.roles[i] == unnamed && box.End-box.First > 2 {
@@ -82,8 +82,8 @@ func (c *Choice) keepTables() {
 	}
 }
 
-// keepFlow reverses the burden of proof among kept paragraphs. What stands there as an author would
-// write it stays unless the model is sure, and code, tables, notes and folds stay in any case.
+// keepFlow lowers the threshold for plain blocks between kept paragraphs.
+// Code, tables, notes and collapsed sections there are always kept.
 func (c *Choice) keepFlow() {
 	type flow struct {
 		paragraphs, first, last int32
@@ -155,7 +155,7 @@ func (c *Choice) holdsQuote(box int) bool {
 	return false
 }
 
-// isAuthored reports a box that has what no site's furniture has: code, a table with headers, a note or a fold.
+// isAuthored reports a box that holds what boilerplate never does: code, a table, a note or a collapsed section.
 func (c *Choice) isAuthored(box int) bool {
 	for _, inner := range c.Boxes[box : c.lastInside(box)+1] {
 		if inner.Tag == atom.Pre || inner.Tag == atom.Table && inner.End-inner.First > 1 || inner.Tag == atom.Blockquote && inner.Node.Data != "blockquote" ||

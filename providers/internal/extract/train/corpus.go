@@ -90,7 +90,7 @@ func readFile(name string) ([]byte, error) {
 	return io.ReadAll(unpacked)
 }
 
-// address is where the page is said to be. It is not the real one, so that no score can lean on that.
+// address is where the page is said to be. It is not the real one, so that no score can depend on it.
 func (e *example) address() *url.URL {
 	return &url.URL{Scheme: "http", Host: "corpus.invalid", Path: "/" + e.id}
 }

@@ -89,7 +89,7 @@ func (e *example) findShares(lines, runs map[uint64]int) {
 	}
 }
 
-// settleRepeats deals with words that the page has more often than the label: the copies in the best company are the labelled ones.
+// settleRepeats deals with words that the page has more often than the label: the copies with the most labelled neighbours count as labelled.
 func (e *example) settleRepeats(lines, runs map[uint64]int) {
 	copies, company := map[uint64][]int{}, make([]float32, len(e.share))
 	for i, share := range e.share {

@@ -13,7 +13,7 @@ const (
 	linearRate   = 0.25
 )
 
-// sample is a set of tokens with what should be said of it.
+// sample is a set of tokens with its label.
 type sample struct {
 	tokens         []uint32
 	target, weight float32

@@ -22,7 +22,7 @@ import (
 	"forage/providers/internal/extract/selection"
 )
 
-// folds is the number of parts into which the sites are dealt. Each is read by a model trained on the others.
+// folds is the number of parts into which the sites are split. Each is read by a model trained on the others.
 const folds = 5
 
 func main() {

@@ -88,7 +88,7 @@ func (d *File) Len() int { return len(d.pages) }
 // Title is the title in the document's properties, as written.
 func (d *File) Title() string { return d.trailer.Key("Info").Key("Title").Text() }
 
-// Painted is a page, and what tells why it may have no text.
+// Painted is a page's content, with the reasons why it may have no text.
 type Painted struct {
 	layout.Sheet
 	// Pictured is the share of it that images cover.

@@ -50,7 +50,7 @@ func boxOf(a, b point) layout.Box {
 	return layout.Box{X0: float32(min(a.x, b.x)), Y0: float32(min(a.y, b.y)), X1: float32(max(a.x, b.x)), Y1: float32(max(a.y, b.y))}
 }
 
-// views holds, for text that runs right, up, left and down, the way from the page's coordinates
+// views holds, for text that runs right, up, left and down, the transform from the page's coordinates
 // to those of a reader of that text.
 type views [4]matrix
 

@@ -79,7 +79,7 @@ func (c *wordCollector) add(g *glyph) {
 	c.text, c.last = append(c.text, g.text...), *g
 }
 
-// isPunctuation marks where a link may end within what looks like one word.
+// isPunctuation reports a bracket, where a link may end within what looks like one word.
 func isPunctuation(text string) bool {
 	return len(text) == 1 && (text[0] == '[' || text[0] == ']' || text[0] == '(' || text[0] == ')')
 }

@@ -22,7 +22,7 @@ type composite struct {
 	charset   encoding.Encoding
 	codes     *cmap
 	toUnicode *cmap
-	// cidText gives the text of a CID, for want of toUnicode.
+	// cidText gives the text of a CID, where toUnicode has none.
 	cidText      func(cid int) string
 	widths       map[int]float64
 	defaultWidth float64

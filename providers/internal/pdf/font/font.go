@@ -30,7 +30,7 @@ type Font struct {
 	Bold, Italic, Monospaced bool
 	// Vertical fonts write downward.
 	Vertical bool
-	// Em is the height of the type, in units of the font size. It is 1, but for some bitmap fonts.
+	// Em is the height of the glyphs, in units of the font size. It is 1, but for some bitmap fonts.
 	Em float64
 
 	simple    *[256]Glyph
@@ -62,7 +62,7 @@ func (f *Font) Next(text []byte) (Glyph, int) {
 	return f.composite.next(text)
 }
 
-// Names say more than flags do, which many writers leave out. The short forms are those of TeX's families.
+// Names are more reliable than flags, which many writers leave out. The short forms are those of TeX's families.
 var (
 	boldName   = lazy.Regexp(`bold|black|heavy|demi|-medi(ital)?$|-bd|^(cm|ec|sf|tc)(ss)?(bx|b\d|sx|mib|bsy|bi|bl|btt)|^lin\w+t[bz]i?$|^r?[tp]x\w*b`)
 	italicName = lazy.Regexp(`ital|obli|slant|-(\w*)it$|^(cm|ec|sf|tc)(bx|ss)?(ti|sl|i\d|itt|bi|si)|^lin\w+t[bz]?i$`)
@@ -100,7 +100,7 @@ func evenWidths(glyphs []Glyph) bool {
 	return narrow && wide
 }
 
-// tidy gives a glyph's text the form that a reader would search for.
+// tidy normalises a glyph's text, so that it can be searched for.
 func tidy(text, fontName string) string {
 	if len(text) == 1 && text[0] >= ' ' && text[0] < 0x7f {
 		return text
@@ -123,7 +123,7 @@ func tidy(text, fontName string) string {
 			out.WriteRune(r)
 		}
 	}
-	// Hebrew and Arabic are drawn from the left, and turned round later. So must a ligature's letters be.
+	// Hebrew and Arabic are drawn from the left, and reversed later. So must a ligature's letters be.
 	letters := []rune(out.String())
 	if len(letters) > 1 && unicode.In(letters[0], unicode.Arabic, unicode.Hebrew) {
 		slices.Reverse(letters)

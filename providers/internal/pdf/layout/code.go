@@ -64,7 +64,7 @@ func (c *column) extendsCode(b *block, i int, n norms) bool {
 	if isCode(l, n) {
 		return step < 3.9*l.size && abs(l.size-last.size) < 0.25*l.size && !c.opensProse(i, n) && !c.isTerm(i, b, n)
 	}
-	// A line with words in another type, close among lines of code.
+	// A line with words in another font, close among lines of code.
 	if step > 1.1*n.leading*max(l.size, last.size) || l.X0 < bounds(b.lines[max(len(b.lines)-20, 0):]).X0-1 || n.typewritten {
 		return false
 	}

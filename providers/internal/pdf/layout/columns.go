@@ -11,7 +11,7 @@ type column struct {
 	lines []*line
 	// left and right are the edges of its text.
 	left, right float32
-	// margin is what its lines' places are compared from, with those of another column.
+	// margin is the origin from which its lines' indents are compared with another column's.
 	margin float32
 	// isNote says that it is one footnote, which opens with its mark.
 	isNote bool
@@ -65,7 +65,7 @@ func newColumn(fragments []*line, n norms, narrowed bool) *column {
 	return c
 }
 
-// gutter is a strip of white between two columns, as the fragments around it.
+// gutter is the blank strip between two columns, as the fragments around it.
 type gutter struct{ above, left, right, below []*line }
 
 func (g gutter) size() int { return len(g.left) + len(g.right) }
@@ -151,7 +151,7 @@ func (g gutter) isEven() bool {
 // overhangs reports a long line that ends just within the gutter.
 func overhangs(l *line, x float32) bool { return l.X1 < x && l.width() > 15*l.size }
 
-// trimBand gives back the last line of a wide paragraph above, and the row of a wide one below.
+// trimBand drops from a band the lines that belong to a full-width paragraph above or below it.
 func trimBand(fragments []*line, start, end int, x float32) (from, to int) {
 	for start > 0 && start < end-1 {
 		l, above, next := fragments[start], fragments[start-1], fragments[start+1]

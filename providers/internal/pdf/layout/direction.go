@@ -8,7 +8,7 @@ import (
 
 func isRightToLeft(r rune) bool { return r >= 0x590 && r <= 0x8ff && unicode.IsLetter(r) }
 
-// inReadingOrder turns the Hebrew or Arabic of a line, which is drawn from the left like any text.
+// inReadingOrder reverses the Hebrew or Arabic of a line, which is drawn from the left like any text.
 func inReadingOrder(spans []Span) []Span {
 	backward := func(s Span) bool {
 		return max(s.Text[0], s.Text[len(s.Text)/2]) >= 0x80 && strings.ContainsFunc(s.Text, isRightToLeft)

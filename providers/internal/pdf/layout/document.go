@@ -18,14 +18,14 @@ type Result struct {
 	Title string
 }
 
-// sheet is a page on its way to blocks.
+// sheet is a page during layout analysis.
 type sheet struct {
 	*Sheet
 	fragments []*line
 	bookmarks []Bookmark
 }
 
-// norms is how most of a document's text is set.
+// norms is the typography of a document's body text.
 type norms struct {
 	// size is that of the body text, and leading the distance between its baselines, in ems.
 	size, leading float32

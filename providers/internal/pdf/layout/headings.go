@@ -110,7 +110,7 @@ func namesTopic(l *line, title string) bool {
 	return len(cells) > 1 && titleKey(cells[0].text()) == title && cells[1].spans[0].Style&Italic != 0
 }
 
-// looksLikeHeading judges a block by its type, its words and the space around it.
+// looksLikeHeading judges a block by its font, its words and the space around it.
 func looksLikeHeading(b, next *block, n norms) bool {
 	if b.kind != paragraph && (b.kind != item || isBullet(b.marker)) || len(b.lines) > maxHeadingLines || b.aside {
 		return false

@@ -38,7 +38,7 @@ func (v vocabulary) join(above, below *line) (spaced bool, cut int) {
 	case last == '\u00ad':
 		return false, len("\u00ad")
 	case last == '-' && end.Text == "-" && len(above.spans) > 1 && !end.spacedFrom(&above.spans[len(above.spans)-2]):
-		// A hyphen in another type than its word is the typesetter's.
+		// A hyphen in another font than its word was added by hyphenation.
 		if before := above.spans[len(above.spans)-2]; before.Style == start.Style && unicode.IsLetter(lastRune(before.Text)) && unicode.IsLower(first) {
 			return false, 1
 		}

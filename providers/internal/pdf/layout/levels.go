@@ -8,11 +8,11 @@ import (
 	"unicode"
 )
 
-// face is the type of a heading.
+// face is the font and numbering of a heading.
 type face struct {
 	size  float32
 	style Style
-	// depth counts the parts of its number, where type alone does not tell the levels apart.
+	// depth counts the parts of its number, where the font alone does not tell the levels apart.
 	depth    int
 	capitals bool
 }
@@ -40,7 +40,7 @@ func (f face) compare(g face) int {
 	return cmp.Or(cmp.Compare(g.size, f.size), rank(f)-rank(g), f.depth-g.depth)
 }
 
-// rankHeadings finds the headings that only their type shows, and gives them levels that fit
+// rankHeadings finds the headings that only their font shows, and gives them levels that fit
 // those already known. It returns the title: the largest heading of the first page.
 func rankHeadings(blocks []*block, n norms) string {
 	byFace, title := map[face][]*block{}, (*block)(nil)
@@ -103,7 +103,7 @@ func levelsOf(byFace map[face][]*block) map[face]int {
 				known[b.level]++
 			}
 		}
-		// A stray match does not speak for a whole face.
+		// One stray match must not set the level of a whole face.
 		if level := commonest(known); 10*known[level] >= len(headings) {
 			levels[f], deepest[f.size] = level, max(deepest[f.size], level)
 		}

@@ -10,7 +10,7 @@ import (
 
 // Gaps, in ems.
 const (
-	// wordGap is the least that parts two words.
+	// wordGap is the smallest gap between two words.
 	wordGap = 0.11
 	// fragmentGap is wider than most spaces, and narrower than the gutter between columns.
 	fragmentGap = 0.8

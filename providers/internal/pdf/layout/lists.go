@@ -60,7 +60,7 @@ func listMarker(l *line) (marker string, rest []Span) {
 	return "", nil
 }
 
-// withoutLeaders takes out the rows of dots that lead the eye to a number.
+// withoutLeaders takes out the dot leaders before a number.
 func withoutLeaders(spans []Span) (kept []Span, found bool) {
 	const leastDots = 5
 	trim := func(text string) string { return strings.TrimRight(text, ".·…") }

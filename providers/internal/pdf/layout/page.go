@@ -37,10 +37,9 @@ type Span struct {
 	link *Link
 }
 
-// Style is a set of the traits of type.
+// Style is a set of font styles.
 type Style uint8
 
-// The traits of type.
 const (
 	Bold Style = 1 << iota
 	Italic

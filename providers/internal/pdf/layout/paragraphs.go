@@ -9,7 +9,7 @@ import (
 func (c *column) extendsParagraph(b *block, i int, n norms) bool {
 	l, last := c.lines[i], b.last()
 	size, step := max(last.size, l.size), l.y-last.y
-	if step < 0.85*min(size, n.size) { // the storeys of a formula
+	if step < 0.85*min(size, n.size) { // the stacked lines of a formula
 		return true
 	}
 	if last.style&Mono != 0 || l.style&Mono != 0 {

@@ -14,7 +14,7 @@ func isCaption(l *line) bool {
 	return len(l.spans) > 0 && !l.startsLower() && caption().MatchString(plainText(l.spans[:min(len(l.spans), 3)]))
 }
 
-// rejoin mends the paragraphs, listings and tables that the end of a column or a page cut. What
+// rejoin merges the paragraphs, listings and tables that the end of a column or a page cut. What
 // came between the halves, such as footnotes and floats, then follows the whole.
 func rejoin(blocks []*block) (joined []*block) {
 	for i, b := range blocks {

@@ -134,7 +134,7 @@ func cutPoint(c *chunk, columns []Box) int {
 	return 0
 }
 
-// ruledCell widens a chunk's columns to its cell, where a rule that parts them elsewhere is missing.
+// ruledCell widens a chunk's columns to its cell, where a rule that separates them elsewhere is missing.
 func ruledCell(c *chunk, columns, rules []Box) (first, last int) {
 	open := func(right int) bool {
 		x := columns[right].X0

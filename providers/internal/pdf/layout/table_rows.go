@@ -18,7 +18,7 @@ type openCell struct {
 	row int
 }
 
-// tableRows decides which lines share a row. Where rules part most rows, they decide; else the text does.
+// tableRows decides which lines share a row. Where rules separate most rows, they decide; else the text does.
 func tableRows(lines [][]*chunk, columns, rules []Box, framed bool) [][][]*line {
 	ruledAbove := make([]bool, len(lines))
 	bands := 1
@@ -69,7 +69,7 @@ func holdsRows(band [][]*chunk, ruledRows, head bool) bool {
 	return full >= 2 && (labelled >= 2 || full >= 3 && !head) || !ruledRows && labelled >= 5 || labelled >= 8
 }
 
-// add puts a chunk in the last row or, if no rule parts it from the text above, in the cell of that.
+// add puts a chunk in the last row or, if no rule separates it from the text above, in the cell of that.
 func (b *rowBuilder) add(c *chunk, rules []Box, ruled bool) {
 	row, above := len(b.rows)-1, b.open[c.first]
 	if ruled && above.chunk != nil && above.first == c.first && c.y-above.y < 1.7*c.size && !ruleAcross(rules, c.Box, above.middleY()) && !isNumeric(c.text()) {

@@ -55,7 +55,7 @@ func Open(data []byte) (*File, error) {
 	return f, f.rebuildIndex()
 }
 
-// Trailer is the dictionary from which all else is reached.
+// Trailer is the file's root dictionary.
 func (f *File) Trailer() Value { return f.value(f.trailer) }
 
 func (f *File) value(object any) Value { return Value{file: f}.child(object) }

@@ -2,10 +2,8 @@ package syntax
 
 import "bytes"
 
-// Kind is the kind of a Token.
 type Kind uint8
 
-// The kinds of token.
 const (
 	End Kind = iota
 	Number

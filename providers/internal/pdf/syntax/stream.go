@@ -76,7 +76,7 @@ func inflate(data []byte) ([]byte, bool) {
 	return readSome(reader, len(data))
 }
 
-// readSome reads up to the limit or the first error. Many writers leave out the mark of the end, so that is none.
+// readSome reads up to the limit or the first error. Many writers leave out the mark of the end, so that is no error.
 func readSome(reader io.Reader, compressed int) (data []byte, ok bool) {
 	out := bytes.NewBuffer(make([]byte, 0, min(4*compressed, maxStream)+bytes.MinRead))
 	_, err := out.ReadFrom(io.LimitReader(reader, maxStream))

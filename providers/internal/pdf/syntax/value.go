@@ -58,7 +58,6 @@ func (v Value) Exists() bool { return v.object != nil }
 // IsDict reports whether the value is a dictionary or a stream.
 func (v Value) IsDict() bool { return v.dict() != nil }
 
-// IsNumber reports whether the value is a number.
 func (v Value) IsNumber() bool { _, ok := v.object.(float64); return ok }
 
 // Key is an entry of a dictionary or a stream.
@@ -90,7 +89,6 @@ func (v Value) All() iter.Seq2[int, Value] {
 	}
 }
 
-// Float is a number.
 func (v Value) Float() float64 { f, _ := v.object.(float64); return f }
 
 // Int is a number, rounded toward zero.
