@@ -58,13 +58,6 @@ func (c *callClock) allow(remaining time.Duration) {
 	c.timer.Reset(remaining)
 }
 
-// restartClock gives the call that ctx belongs to its whole time again.
-func restartClock(ctx context.Context) {
-	if c, ok := ctx.Value(callClockKey{}).(*callClock); ok {
-		c.allow(wire.Deadline)
-	}
-}
-
 // PauseClock stops counting the time of the call that ctx belongs to, until resume.
 func PauseClock(ctx context.Context) (resume func()) {
 	c, ok := ctx.Value(callClockKey{}).(*callClock)

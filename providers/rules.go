@@ -30,7 +30,7 @@ func (p Provider) Search(ctx context.Context, access Access, query Query) (Resul
 		return Results{}, wire.Fail(wire.Schema, "%s cannot search. Use another provider.", p.Label)
 	}
 	query.Text = clean.Line(query.Text)
-	results, err := callWithDeadline(ctx, p, access, func(ctx context.Context) (Results, error) { return query.nextResults(ctx, p, access) })
+	results, err := callWithDeadline(ctx, p, access, func(clock *callClock) (Results, error) { return query.nextResults(clock, p, access) })
 	if err != nil {
 		return Results{}, err
 	}
@@ -46,10 +46,11 @@ func (p Provider) Fetch(ctx context.Context, access Access, target Target) (Page
 	case p.Hosted && !target.Policy.MayShare(target.URL.Hostname()):
 		return Page{}, wire.Fail(wire.Refused, "%s is a private address, so it was not sent to %s. Use the direct provider.", target.URL.Hostname(), p.Label)
 	}
-	page, err := callWithDeadline(ctx, p, access, func(ctx context.Context) (Page, error) {
+	page, err := callWithDeadline(ctx, p, access, func(clock *callClock) (Page, error) {
 		report := target.Progress
 		target.Progress = func(step string) {
-			if restartClock(ctx); report != nil {
+			clock.allow(wire.Deadline)
+			if report != nil {
 				report(step)
 			}
 		}
@@ -59,7 +60,7 @@ func (p Provider) Fetch(ctx context.Context, access Access, target Target) (Page
 				show(preview)
 			}
 		}
-		return p.Fetcher.Fetch(ctx, access, target)
+		return p.Fetcher.Fetch(clock, access, target)
 	})
 	if err != nil {
 		return Page{}, err
@@ -85,12 +86,12 @@ func (p Provider) Check(ctx context.Context, access Access) (quota string, err e
 	if p.Checker == nil {
 		return "", wire.Fail(wire.Schema, "%s has no check. Try it with a search or a fetch.", p.Label)
 	}
-	quota, err = callWithDeadline(ctx, p, access, func(ctx context.Context) (string, error) { return p.Checker.Check(ctx, access) })
+	quota, err = callWithDeadline(ctx, p, access, func(clock *callClock) (string, error) { return p.Checker.Check(clock, access) })
 	return safeLine(quota), err
 }
 
 // callWithDeadline runs one call under the deadline, and gives its failure a kind and a safe message.
-func callWithDeadline[T any](ctx context.Context, p Provider, access Access, call func(context.Context) (T, error)) (none T, _ error) {
+func callWithDeadline[T any](ctx context.Context, p Provider, access Access, call func(*callClock) (T, error)) (none T, _ error) {
 	wire.Secret(access.Key)
 	if err := p.Lacks(access.Key != "", access.BaseURL != ""); err != nil {
 		return none, err

@@ -75,11 +75,11 @@ func (j *joiner) write(ctx context.Context, chapter string) error {
 		}
 		token.Attr = slices.DeleteFunc(token.Attr, func(a html.Attribute) bool { return a.Key == "href" && a.Val == "" })
 		// XHTML may close any element in its start tag, and HTML would leave it open.
+		var endTag string
 		if token.Type == html.SelfClosingTagToken && token.DataAtom != atom.Br {
-			token.Type = html.StartTagToken
-			defer j.out.WriteString("</" + token.Data + ">")
+			token.Type, endTag = html.StartTagToken, "</"+token.Data+">"
 		}
-		j.out.WriteString(token.String())
+		j.out.WriteString(token.String() + endTag)
 	})
 }
 

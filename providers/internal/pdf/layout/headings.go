@@ -173,7 +173,7 @@ func splitRunIn(blocks []*block) (split []*block) {
 	for _, b := range blocks {
 		if l := b.first(); b.kind == paragraph && !b.aside && l.spans[0].Style&Bold != 0 && strings.Contains(l.spans[0].Text[1:], ".") {
 			end := slices.IndexFunc(l.spans, func(s Span) bool { return s.Style&Bold == 0 })
-			if title := plainText(l.spans[:max(end, 0)]); end > 1 && sectionNumber().MatchString(title) && faceOfText(l, title).depth > 0 && strings.HasSuffix(title, ".") {
+			if title := plainText(l.spans[:max(end, 0)]); end > 1 && sectionNumber().MatchString(title) && faceOf(l, title).depth > 0 && strings.HasSuffix(title, ".") {
 				split = append(split, &block{kind: heading, lines: []*line{newLine(l.spans[:end:end], 0)}, page: b.page, column: b.column})
 				b.lines[0] = newLine(l.spans[end:], 0)
 			}

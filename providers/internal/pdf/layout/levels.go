@@ -17,9 +17,7 @@ type face struct {
 	capitals bool
 }
 
-func faceOf(b *block) face { return faceOfText(b.last(), b.text()) }
-
-func faceOfText(l *line, text string) face {
+func faceOf(l *line, text string) face {
 	f := face{size: roundTo(l.size, 0.5), style: l.style &^ Mono, capitals: !strings.ContainsFunc(text, unicode.IsLower)}
 	if sectionNumber().MatchString(text) {
 		number, _, _ := strings.Cut(text, " ")
@@ -55,7 +53,7 @@ func rankHeadings(blocks []*block, n norms) string {
 		if b.kind == item {
 			b.lines[0], b.marker = b.first().withPrefix(b.marker, b.first().style), ""
 		}
-		f := faceOf(b)
+		f := faceOf(b.last(), b.text())
 		b.kind, byFace[f] = heading, append(byFace[f], b)
 		if b.page == 1 && b.last().size > 1.15*n.size && (title == nil || b.last().size > title.last().size) {
 			title = b

@@ -33,7 +33,8 @@ func (c *column) convertTypedTables(s *sheet) {
 				l.spans[i].Style &^= Mono
 			}
 			if plain := mergeRow([]*line{newLine(l.spans, l.order)}); plain != nil {
-				plain.heading, plain.wrapped, lines = l.heading, l.wrapped, append(lines, plain)
+				plain.heading, plain.wrapped = l.heading, l.wrapped
+				lines = append(lines, plain)
 			}
 		}
 	}
