@@ -21,9 +21,9 @@ func (p *program) openCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			input := strings.Join(args, " ")
 			if _, stored := library.ParseAddress(input); stored || wire.LooksLikeURL(input) || p.meansFile(args) {
-				return p.runApp(cmd.Context(), "fetch", input)
+				return p.runApp(cmd.Context(), ui.Options{Pane: "fetch", Input: input})
 			}
-			return p.runApp(cmd.Context(), "search", input)
+			return p.runApp(cmd.Context(), ui.Options{Pane: "search", Input: input})
 		},
 	}
 }
@@ -38,22 +38,17 @@ func (p *program) meansFile(args []string) bool {
 	return isFile && len(args) == 1
 }
 
-// runApp opens the app on a pane, with something for that pane to act on.
-func (p *program) runApp(ctx context.Context, pane, input string) error {
-	return p.runAppWith(ctx, ui.Options{Pane: pane, Input: input})
-}
-
 // startApp opens on what the host's session has just read, if it has read anything, and otherwise on Search.
 func (p *program) startApp(ctx context.Context) error {
 	if p.session != "" {
 		if session, err := p.engine.Library().Sessions.Named(ctx, p.session); err == nil && session.Agent && session.Entries > 0 {
-			return p.runAppWith(ctx, ui.Options{Pane: "library", Latest: session})
+			return p.runApp(ctx, ui.Options{Pane: "library", Latest: session})
 		}
 	}
-	return p.runApp(ctx, "search", "")
+	return p.runApp(ctx, ui.Options{Pane: "search"})
 }
 
-func (p *program) runAppWith(ctx context.Context, options ui.Options) error {
+func (p *program) runApp(ctx context.Context, options ui.Options) error {
 	if !isTerminal(p.stdout) {
 		return engine.Invalidf("The app needs a terminal. In a pipe or script, use `forage search` or `forage fetch`; see `forage --help`.")
 	}

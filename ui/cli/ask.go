@@ -18,7 +18,7 @@ import (
 	"forage/ui/internal/theme"
 )
 
-func (p *program) askCommands() []*cobra.Command {
+func (p *program) askCommand() *cobra.Command {
 	var (
 		request          engine.AskRequest
 		asJSON, followUp bool
@@ -53,7 +53,7 @@ It uses Pi's sign-in (/login openai-codex), or else the Codex CLI's.`,
 	cmd.Flags().BoolVarP(&followUp, "continue", "c", false, "follow up on the session's last conversation")
 	cmd.Flags().BoolVar(&request.Fresh, "fresh", false, "ask again, even if the library has the answer")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
-	return []*cobra.Command{cmd}
+	return cmd
 }
 
 // ask streams only to a terminal. A pipe cannot be told that its text was cut short, so it gets a whole answer or none.

@@ -106,11 +106,8 @@ With no command it opens the full-screen app.`,
 	root.SetVersionTemplate("forage {{.Version}}\n")
 	root.Flags().Bool("tool", false, "headless mode: --tool NAME [JSON] runs one call, --tool list lists the tools,\nand --tool alone serves JSON lines on stdin")
 	p.hostFlags(root.PersistentFlags())
-	root.AddCommand(p.openCommand(), p.searchCommand(), p.fetchCommand())
-	root.AddCommand(p.askCommands()...)
-	root.AddCommand(p.libraryCommands()...)
-	root.AddCommand(p.settingsCommands()...)
-	root.AddCommand(p.piCommands()...)
+	root.AddCommand(p.openCommand(), p.searchCommand(), p.fetchCommand(), p.askCommand(), p.libraryCommand())
+	root.AddCommand(p.settingsCommand(), p.keysCommand(), p.piCommand(), p.mcpCommand())
 	// Unless it can be run, cobra answers a wrong shell's name with help and success, which would be saved as the script.
 	root.InitDefaultCompletionCmd()
 	completion, _, _ := root.Find([]string{"completion"})

@@ -22,7 +22,7 @@ const maxListed = 50
 
 func (p *program) collectionCommands() []*cobra.Command {
 	var request engine.KeepRequest
-	var yes, followAll bool
+	var followAll bool
 	checkRules := func(cmd *cobra.Command, _ []string) error {
 		if cmd.Flags().Changed("max-pages") && request.MaxPages < 1 {
 			return engine.Invalidf("--max-pages must be 1 or more, not %d.", request.MaxPages)
@@ -85,7 +85,7 @@ or asks for a login, it changes nothing and says why. "forage library undo NAME"
 		},
 	}
 	// It never asks, since nothing of the person's own is lost; but clear does, and scripts treat them alike.
-	drop.Flags().BoolVarP(&yes, "yes", "y", false, "")
+	drop.Flags().BoolP("yes", "y", false, "")
 	_ = drop.Flags().MarkHidden("yes")
 	return []*cobra.Command{keep, update, p.undoCommand(), drop}
 }
@@ -119,8 +119,10 @@ func (p *program) completeCollections(cmd *cobra.Command, _ []string, _ string) 
 func (p *program) updateCollections(ctx context.Context, names []string, options engine.CrawlOptions) (failure error) {
 	all, err := p.engine.Library().Collections.List(ctx)
 	if len(names) > 0 || len(all) == 0 {
-		all = make([]library.Collection, 1)
-		all[0], err = p.engine.Collection(ctx, strings.Join(names, ""))
+		// With no name and no collections, the lookup's error says that there are none.
+		var named library.Collection
+		named, err = p.engine.Collection(ctx, strings.Join(names, ""))
+		all = []library.Collection{named}
 	}
 	if err != nil {
 		return err

@@ -85,21 +85,7 @@ func (p *program) readArguments(ctx context.Context) ([]byte, error) {
 
 // readUntilDone reads up to limit bytes, and gives up when ctx ends, which a read of stdin would not.
 func readUntilDone(ctx context.Context, in io.Reader, limit int64) ([]byte, error) {
-	var (
-		content []byte
-		done    = make(chan error, 1)
-	)
-	go func() {
-		var err error
-		content, err = io.ReadAll(io.LimitReader(in, limit))
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return content, err
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
+	return unlessCancelled(ctx, func() ([]byte, error) { return io.ReadAll(io.LimitReader(in, limit)) })
 }
 
 func (p *program) printResult(result tool.Result) error {

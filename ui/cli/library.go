@@ -12,9 +12,10 @@ import (
 	"forage/engine/export"
 	"forage/engine/library"
 	"forage/providers/wire"
+	"forage/ui"
 )
 
-func (p *program) libraryCommands() []*cobra.Command {
+func (p *program) libraryCommand() *cobra.Command {
 	var asJSON, pinsOnly, yes bool
 	root := &cobra.Command{
 		Use:   "library",
@@ -28,7 +29,7 @@ func (p *program) libraryCommands() []*cobra.Command {
 			if !isTerminal(p.stdout) {
 				return p.listSessions(cmd.Context(), false)
 			}
-			return p.runApp(cmd.Context(), "library", "")
+			return p.runApp(cmd.Context(), ui.Options{Pane: "library"})
 		},
 	}
 	// A name of several words needs no quotes.
@@ -78,7 +79,7 @@ func (p *program) libraryCommands() []*cobra.Command {
 		},
 	).Flags().BoolVarP(&yes, "yes", "y", false, "delete without asking")
 	root.AddCommand(p.collectionCommands()...)
-	return []*cobra.Command{root}
+	return root
 }
 
 func (p *program) completeSessions(cmd *cobra.Command, _ []string, _ string) (names []string, _ cobra.ShellCompDirective) {

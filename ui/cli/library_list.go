@@ -50,12 +50,13 @@ func (p *program) listSessions(ctx context.Context, asJSON bool) error {
 		return err
 	}
 	table := tabwriter.NewWriter(p.stdout, 0, 0, 2, ' ', 0)
-	if len(sessions) == 0 && len(collections) > 0 {
-		fmt.Fprintln(table, "There is no session yet.")
-	} else if len(sessions) == 0 {
-		fmt.Fprintln(table, "The library is empty. What you or your agent search, read or ask will be kept in it.")
-	} else {
+	switch {
+	case len(sessions) > 0:
 		fmt.Fprintln(table, "SESSION\tWHOSE\tENTRIES\tLAST USED\tBEGAN WITH")
+	case len(collections) > 0:
+		fmt.Fprintln(table, "There is no session yet.")
+	default:
+		fmt.Fprintln(table, "The library is empty. What you or your agent search, read or ask will be kept in it.")
 	}
 	for _, session := range sessions {
 		whose := "yours"

@@ -11,7 +11,7 @@ import (
 	"forage/ui/internal/pi"
 )
 
-func (p *program) piCommands() []*cobra.Command {
+func (p *program) piCommand() *cobra.Command {
 	group := &cobra.Command{
 		Use:   "pi",
 		Short: "Add forage's tools and commands to the Pi coding agent, or remove them",
@@ -22,7 +22,7 @@ func (p *program) piCommands() []*cobra.Command {
 		&cobra.Command{Use: "install", Short: "Write the extension into Pi's folder", Args: cobra.NoArgs, RunE: p.installExtension},
 		&cobra.Command{Use: "uninstall", Short: "Remove the extension; settings, keys and the library stay", Args: cobra.NoArgs, RunE: p.uninstallExtension},
 	)
-	return []*cobra.Command{group, p.mcpCommand()}
+	return group
 }
 
 func (p *program) installExtension(*cobra.Command, []string) error {

@@ -12,11 +12,15 @@ import (
 	"forage/engine"
 	"forage/providers/clean"
 	"forage/settings"
+	"forage/ui"
 	"forage/ui/internal/panes/settingspane"
 )
 
-func (p *program) settingsCommands() []*cobra.Command {
-	sections := strings.Fields(strings.ToLower(strings.Join(settingspane.Sections, " ")))
+func (p *program) settingsCommand() *cobra.Command {
+	var sections []string
+	for _, name := range settingspane.Sections {
+		sections = append(sections, strings.ToLower(name))
+	}
 	cmd := &cobra.Command{
 		Use:       "settings [" + strings.Join(sections, "|") + "]",
 		Short:     "Open the settings screen",
@@ -32,7 +36,7 @@ func (p *program) settingsCommands() []*cobra.Command {
 			if !isTerminal(p.stdout) {
 				return p.printStatus(false)
 			}
-			return p.runApp(cmd.Context(), "settings", strings.Join(args, ""))
+			return p.runApp(cmd.Context(), ui.Options{Pane: "settings", Input: strings.Join(args, "")})
 		},
 	}
 	cmd.AddCommand(&cobra.Command{
@@ -42,7 +46,7 @@ func (p *program) settingsCommands() []*cobra.Command {
 		Args:      cobra.MatchAll(cobra.MaximumNArgs(1), cobra.OnlyValidArgs),
 		RunE:      func(_ *cobra.Command, args []string) error { return p.printStatus(len(args) == 1) },
 	}, p.resetCommand())
-	return []*cobra.Command{cmd, p.keysCommand()}
+	return cmd
 }
 
 // printStatus shows what it can even when a file is bad, and then fails with that file's fault.
