@@ -8,8 +8,8 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"forage/engine"
+	"forage/engine/library"
 	"forage/providers/clean"
-	"forage/settings"
 	"forage/ui/internal/browser"
 	"forage/ui/internal/openpages"
 	"forage/ui/internal/pane"
@@ -56,7 +56,6 @@ type App struct {
 	recent        pane.Task
 	keymapProblem string
 	spinning      bool
-	env           settings.Env
 }
 
 // New returns the app, not yet started.
@@ -66,7 +65,7 @@ func New(e *engine.Engine, options Options) *App {
 	caller.Project.Env = e.Env()
 	writes := new(writequeue.Queue)
 	a := &App{
-		engine: e, env: e.Env(), front: front, start: pane.GoToMsg{Pane: front, Input: options.Input},
+		engine: e, front: front, start: pane.GoToMsg{Pane: front, Input: options.Input},
 		writes: writes, pins: pins.New(e, writes), pages: openpages.New(&browser.Web{Engine: e, Caller: caller}, writes),
 	}
 	a.library, a.settings = librarypane.New(e, a.pages, a.pins, writes), settingspane.New(e, caller, front == pane.Settings)
@@ -79,7 +78,7 @@ func New(e *engine.Engine, options Options) *App {
 }
 
 func (a *App) applySettings() tea.Cmd {
-	config, _ := a.env.Load() // a bad file is reported by the pane that needs it
+	config, _ := a.engine.Env().Load() // a bad file is reported by the pane that needs it
 	theme.Use(config.Theme)
 	return a.remap(config.Keymap)
 }
@@ -142,7 +141,9 @@ func (a *App) route(msg tea.Msg) tea.Cmd {
 }
 
 func (a *App) broadcast(msg tea.Msg) tea.Cmd {
-	a.receiveRecentPages(msg)
+	if reply, _ := a.recent.Receive(msg); reply != nil && a.switcher != nil {
+		a.switcher.Add(a.recentPageRows(reply.([]library.Entry)))
+	}
 	return tea.Batch(a.writes.Update(msg), a.pages.Update(msg), a.each(func(p pane.Pane) tea.Cmd { return p.Update(msg) }))
 }
 

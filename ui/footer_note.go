@@ -40,7 +40,8 @@ type noteEditedMsg struct{ err error }
 
 func (f *footer) answerNote(msg tea.KeyMsg) tea.Cmd {
 	text, warned := f.note.Text(), f.note.warned
-	switch f.note.warned = false; {
+	f.note.warned = false
+	switch {
 	case keymap.Matches(msg, saveNoteKey):
 		return f.submit(text)
 	case keymap.Matches(msg, editor.ExternalKey):
@@ -95,7 +96,8 @@ func (n *noteBox) render(label string, width, height int) []string {
 	indent := ansi.StringWidth(lead)
 	rows := n.Rows(width-indent-1, max(height/3, 1))
 	for i := range rows {
-		rows[i], lead = lead+rows[i], strings.Repeat(" ", indent)
+		rows[i] = lead + rows[i]
+		lead = strings.Repeat(" ", indent)
 	}
 	hints := widgets.Hints(saveNoteKey, editor.NewlineKey, editor.ExternalKey, dropNoteKey)
 	if n.warned {

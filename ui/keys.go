@@ -12,7 +12,6 @@ import (
 )
 
 var (
-	switcherKey = pane.SwitcherKey
 	// Of the help keys, the second works in a text box too, where ? is text.
 	helpKey       = keymap.Action("app.help", "?", "help", "?")
 	typingHelpKey = keymap.Action("app.help_anywhere", "ctrl+g", "help, from a text box too", "ctrl+g")
@@ -23,13 +22,13 @@ var (
 
 // appKeys are the actions that work in every pane.
 func appKeys() []keymap.Binding {
-	return slices.Concat([]keymap.Binding{switcherKey}, pane.TabKeys, []keymap.Binding{helpKey, typingHelpKey, quitKey, suspendKey})
+	return slices.Concat([]keymap.Binding{pane.SwitcherKey}, pane.TabKeys, []keymap.Binding{helpKey, typingHelpKey, quitKey, suspendKey})
 }
 
 // run carries out one of appKeys.
 func (a *App) run(action keymap.Binding) tea.Cmd {
 	switch action.Name() {
-	case switcherKey.Name():
+	case pane.SwitcherKey.Name():
 		if a.switcher == nil {
 			return a.openSwitcher()
 		}
@@ -73,7 +72,7 @@ func (a *App) key(msg tea.KeyMsg) tea.Cmd {
 		return a.footer.answer(msg)
 	}
 	a.footer.notice = pane.NoticeMsg{}
-	if a.help != nil && !keymap.Matches(msg, append([]keymap.Binding{switcherKey}, pane.TabKeys...)...) {
+	if a.help != nil && !keymap.Matches(msg, append([]keymap.Binding{pane.SwitcherKey}, pane.TabKeys...)...) {
 		if !a.help.scroll(msg) {
 			a.help = nil
 		}
@@ -118,10 +117,11 @@ func (a *App) remap(wanted map[string][]string) tea.Cmd {
 	before := a.keymapProblem
 	a.keymapProblem = ""
 	if err := keymap.Remap(wanted); err != nil {
-		a.keymapProblem = fmt.Sprintf("keymap in %s: %v", a.env.ShortPath(a.env.ConfigPath()), err)
+		env := a.engine.Env()
+		a.keymapProblem = fmt.Sprintf("keymap in %s: %v", env.ShortPath(env.ConfigPath()), err)
 	}
 	if a.keymapProblem == "" || a.keymapProblem == before {
 		return nil
 	}
-	return pane.Send(pane.NoticeMsg{Text: a.keymapProblem, Failed: true})
+	return pane.Fail("%s", a.keymapProblem)
 }

@@ -26,22 +26,14 @@ var scopes = map[string]string{
 	"search": "in Search", "results": "on a search's results", "fetch": "in Fetch", "codex": "in Codex", "library": "in the Library's lists",
 }
 
-type recentPagesMsg []library.Entry
-
 func (a *App) openSwitcher() tea.Cmd {
 	a.help = nil
 	a.switcher = switcher.New(slices.Concat(a.openPageRows(), a.commandRows()))
 	store := a.engine.Library()
 	return a.recent.Start(func(ctx context.Context, _ func(tea.Msg)) tea.Msg {
 		entries, _ := store.History.Timeline(ctx, 0, recentEntries) // the Library pane says why, if it cannot be read
-		return recentPagesMsg(entries)
+		return entries
 	})
-}
-
-func (a *App) receiveRecentPages(msg tea.Msg) {
-	if reply, _ := a.recent.Receive(msg); reply != nil && a.switcher != nil {
-		a.switcher.Add(a.recentPageRows(reply.(recentPagesMsg)))
-	}
 }
 
 func (a *App) toSwitcher(msg tea.Msg) tea.Cmd {
@@ -103,7 +95,7 @@ func (a *App) readingWindow() (*openpages.Window, tea.Cmd) {
 
 // commandRows lists every action: first those that work now, in the words of the pane in front.
 func (a *App) commandRows() (rows []switcher.Row) {
-	listed := map[string]bool{switcherKey.Name(): true, "": true}
+	listed := map[string]bool{pane.SwitcherKey.Name(): true, "": true}
 	add := func(kind switcher.Kind, bindings []keymap.Binding, choose func(keymap.Binding) tea.Cmd) {
 		for _, b := range keymap.Enabled(bindings) {
 			if !listed[b.Name()] {

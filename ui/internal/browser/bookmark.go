@@ -6,8 +6,7 @@ import (
 	"strings"
 
 	"forage/providers/markdown"
-
-	tea "github.com/charmbracelet/bubbletea"
+	"forage/ui/internal/reader"
 )
 
 // landmarkBytes is how much text at a place is enough to find it again in a page that has changed.
@@ -21,9 +20,6 @@ type Bookmark struct {
 	// Query is a hash of the search that led to the page, or zero.
 	Query int64
 }
-
-// BookmarkFinder gives the place where a page was left. It runs off the update loop.
-type BookmarkFinder func(ctx context.Context, url string) (Bookmark, bool)
 
 // BookmarkAt is the place at an offset of a text.
 func BookmarkAt(text string, offset int, query int64) Bookmark {
@@ -47,15 +43,11 @@ func (p Bookmark) in(text string) (offset int, found bool) {
 	}
 	from := min(p.Offset, len(text))
 	for size := len(p.Landmark); size > 0; size /= 2 {
-		mark := p.Landmark[:size]
-		before, after := strings.LastIndex(text[:min(from+size, len(text))], mark), strings.Index(text[from:], mark)
-		switch {
-		case after >= 0 && (before < 0 || after < from-before):
-			return from + after, true
-		case before >= 0:
-			return before, true
-		case size < landmarkBytes/3:
-			return 0, false
+		if at := reader.Nearest(text, p.Landmark[:size], from); at >= 0 {
+			return at, true
+		}
+		if size < landmarkBytes/3 {
+			break
 		}
 	}
 	return 0, false
@@ -109,13 +101,6 @@ func (b *Browser) Seek(query string) {
 // Defer is Load for a page that is not fetched until it is shown.
 func (b *Browser) Defer(to Destination) {
 	b.load, b.deferred = newLoad(to, firstEntry), true
-}
-
-func (b *Browser) loadDeferred() tea.Cmd {
-	if !b.deferred {
-		return nil
-	}
-	return b.Load(b.load.to)
 }
 
 // Release frees the layout of a page that is out of sight. Show makes it anew.

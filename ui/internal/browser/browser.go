@@ -13,6 +13,7 @@ import (
 	"forage/ui/internal/keymap"
 	"forage/ui/internal/pane"
 	"forage/ui/internal/reader"
+	"forage/ui/internal/widgets"
 )
 
 var (
@@ -43,7 +44,7 @@ type Browser struct {
 	// branched is set once the history has more than one page.
 	branched bool
 
-	frame Frame
+	frame widgets.Box
 	// text is the size that the reader was last given.
 	text [2]int
 	// unseen is a page whose passage has yet to be pointed out, and notice what has yet to be said. Both wait for Show.
@@ -143,7 +144,8 @@ func (b *Browser) Update(msg tea.Msg) (cmd tea.Cmd, left bool) {
 		if b.covered() {
 			return nil, false
 		}
-		msg = b.insideFrame(input)
+		input.Y -= len(b.captionLines())
+		msg = b.frame.Within(input)
 	}
 	cmd, event := b.reader.Update(msg)
 	if extended, handled := b.extend(event); handled {

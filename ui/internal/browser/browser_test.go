@@ -15,6 +15,7 @@ import (
 	"forage/providers/markdown"
 	"forage/ui/internal/panetest"
 	"forage/ui/internal/reader"
+	"forage/ui/internal/widgets"
 )
 
 // textLoader is a Loader whose pages are texts by URL. A load waits for the gate of its URL, if that has one.
@@ -53,11 +54,11 @@ func paragraphs(count int) string {
 	return text.String()
 }
 
-func drive(t *testing.T, loader Loader, places BookmarkFinder) (b *Browser, loop *panetest.Loop, left *bool) {
+func drive(t *testing.T, loader Loader, places func(context.Context, string) (Bookmark, bool)) (b *Browser, loop *panetest.Loop, left *bool) {
 	b, left = New(&Web{Engine: panetest.Engine(t), Places: places}, loader), new(bool)
 	return b, panetest.New(t, func(msg tea.Msg) (cmd tea.Cmd) {
 		cmd, *left = b.Update(msg)
-		return tea.Batch(cmd, b.Show(Frame{Width: 80, Height: 12}))
+		return tea.Batch(cmd, b.Show(widgets.Box{Width: 80, Height: 12}))
 	}, func() string { return b.View(true, "") + "\n" + b.Status() }), left
 }
 

@@ -121,13 +121,13 @@ func (b *Browser) run(l *load, job Job) tea.Cmd {
 	})
 }
 
-// Cancel drops the load under way or failed, and reports whether one was under way.
-func (b *Browser) Cancel() bool {
-	if b.load != nil {
-		b.load.visit.dropUnfinished()
+// Cancel drops the load that is under way or has failed.
+func (b *Browser) Cancel() {
+	if l := b.load; l != nil {
+		l.visit.outcomes = slices.DeleteFunc(l.visit.outcomes, func(o engine.Outcome[providers.Page]) bool { return !o.Done })
 	}
 	b.load, b.deferred = nil, false
-	return b.task.Cancel()
+	b.task.Cancel()
 }
 
 func (b *Browser) receive(p progress) (cmd tea.Cmd) {
@@ -198,8 +198,4 @@ func (v *visit) merge(outcomes engine.Outcomes[providers.Page]) {
 			v.outcomes[at] = outcome
 		}
 	}
-}
-
-func (v *visit) dropUnfinished() {
-	v.outcomes = slices.DeleteFunc(v.outcomes, func(o engine.Outcome[providers.Page]) bool { return !o.Done })
 }

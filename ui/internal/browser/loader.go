@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -117,7 +118,8 @@ func (p *Result) Locate(to Destination) {
 		}
 		p.Notice = sentences(p.Notice, "No passage of this page matches the sentence that cites it. Press "+reader.FindKey.Label()+" to look for it.")
 	}
-	if p.Offset = p.Content.OffsetOf(fragmentOf(to.URL)); p.Offset == 0 {
+	_, fragment, _ := strings.Cut(to.URL, "#")
+	if p.Offset = p.Content.OffsetOf(fragment); p.Offset == 0 {
 		p.Query = to.Query
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"forage/providers"
+	"forage/ui/internal/widgets"
 )
 
 func sheets(first, last int) providers.Page {
@@ -25,7 +26,7 @@ func previewing(t *testing.T) *Browser {
 	b := New(new(Web), nil)
 	b.Load(Destination{Job: func(context.Context, func(Result)) (Result, error) { return Result{}, nil }})
 	t.Cleanup(func() { b.Cancel() })
-	b.frame = Frame{Width: 80, Height: 12}
+	b.frame = widgets.Box{Width: 80, Height: 12}
 	runCommand(b, b.reader.SetSize(76, 10))
 	runCommand(b, b.receive(progress{page: previewPage(&providers.Preview{Page: sheets(30, 37), Done: 45, Total: 90}, Destination{})}))
 	return b

@@ -18,27 +18,27 @@ import (
 	"forage/ui/internal/widgets"
 )
 
-// Frame is the room that a browser is drawn in.
-type Frame struct {
-	Width, Height int
-	// Bare leaves only the frame's top edge, to give the text the most rows.
-	Bare bool
-}
-
 // Show is called after every message while the browser is in view. It lays the page out for the frame,
 // and does what had to wait until the page was seen.
-func (b *Browser) Show(frame Frame) tea.Cmd {
-	cmds := []tea.Cmd{b.loadDeferred(), b.markPinned()}
+func (b *Browser) Show(frame widgets.Box) tea.Cmd {
+	var cmds []tea.Cmd
+	if b.deferred {
+		cmds = append(cmds, b.Load(b.load.to))
+	}
+	cmds = append(cmds, b.markPinned())
 	b.frame = frame
-	width, height := b.box().Inside()
+	width, height := frame.Inside()
 	if text := [2]int{width, max(height-len(b.captionLines()), 0)}; text != b.text {
-		b.text, cmds = text, append(cmds, b.reader.SetSize(text[0], text[1]))
+		b.text = text
+		cmds = append(cmds, b.reader.SetSize(text[0], text[1]))
 	}
 	if b.unseen != nil {
-		b.unseen, cmds = nil, append(cmds, b.pointOut(*b.unseen))
+		cmds = append(cmds, b.pointOut(*b.unseen))
+		b.unseen = nil
 	}
 	if b.notice != "" {
-		b.notice, cmds = "", append(cmds, pane.Notice("%s", b.notice))
+		cmds = append(cmds, pane.Notice("%s", b.notice))
+		b.notice = ""
 	}
 	return tea.Batch(cmds...)
 }
@@ -63,15 +63,6 @@ func (b *Browser) highlight(query string) tea.Cmd {
 		return nil
 	}
 	return b.reader.HighlightMatches(query)
-}
-
-func (b *Browser) box() widgets.Box {
-	return widgets.Box{Width: b.frame.Width, Height: b.frame.Height, Bare: b.frame.Bare}
-}
-
-func (b *Browser) insideFrame(mouse tea.MouseMsg) tea.MouseMsg {
-	mouse.Y -= len(b.captionLines())
-	return b.box().Within(mouse)
 }
 
 // front is the page that is being waited for, else the one in view, or nil.
@@ -122,7 +113,7 @@ func (b *Browser) Chips(width int) string {
 
 // View draws the frame and what is in it. The tally, if any, is one more fact for the top edge.
 func (b *Browser) View(focused bool, tally string) string {
-	box := b.box()
+	box := b.frame
 	box.Title, box.Focused = b.Title(), focused
 	switch {
 	case b.Empty(), b.covered() && b.Loading() && !b.Busy():
@@ -196,7 +187,7 @@ func (b *Browser) facts(tally string, room int) string {
 // captionLines stand between the top edge and the text.
 func (b *Browser) captionLines() []string {
 	page := b.Page()
-	width, _ := b.box().Inside()
+	width, _ := b.frame.Inside()
 	text, style := clean.Line(page.Caption), theme.Muted
 	if page.preview != nil && !b.completing() {
 		page.Note = "Only a few pages were read. Press " + reloadKey.Label() + " to read them all."

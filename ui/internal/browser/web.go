@@ -26,8 +26,8 @@ const thinPage = 300
 type Web struct {
 	Engine *engine.Engine
 	Caller engine.Caller
-	// Places, if set, opens a page where it was left, whichever loader gives it.
-	Places BookmarkFinder
+	// Places, if set, opens a page where it was left, whichever loader gives it. It runs off the update loop.
+	Places func(ctx context.Context, url string) (Bookmark, bool)
 }
 
 // Job implements Loader.
@@ -97,11 +97,6 @@ func contentOf(p providers.Page, title string) *reader.Content {
 
 func sentences(parts ...string) string { return strings.TrimSpace(strings.Join(parts, " ")) }
 
-func fragmentOf(address string) string {
-	_, fragment, _ := strings.Cut(address, "#")
-	return fragment
-}
-
 // isPublic reports an address that a hosted provider may be asked for.
 func isPublic(address string) bool {
 	url, err := wire.ParseURL(address)
@@ -142,9 +137,10 @@ func (b *Browser) flip(step int) tea.Cmd {
 		return nil
 	}
 	pages := v.outcomes.Successes()
-	if len(pages) < 2 && !isPublic(v.url) {
-		return pane.Notice("This address is private, so only direct reads it.")
-	} else if len(pages) < 2 {
+	if len(pages) < 2 {
+		if !isPublic(v.url) {
+			return pane.Notice("This address is private, so only direct reads it.")
+		}
 		return pane.Notice("Only one provider has read this page. Press %s to ask a hosted one, which would see the URL.", anotherKey.Label())
 	}
 	at := slices.IndexFunc(pages, func(o engine.Outcome[providers.Page]) bool { return o.Provider == v.page.provider })

@@ -140,8 +140,9 @@ func ParseKey(name string) (msg tea.KeyMsg, ok bool) {
 		msg.Type, msg.Runes = tea.KeyRunes, []rune{r}
 		return msg, true
 	}
-	for msg.Type = tea.KeyF20; msg.Type <= tea.KeyBackspace; msg.Type++ {
-		if name != "" && msg.Type != tea.KeyRunes && strings.EqualFold(msg.Type.String(), name) {
+	for key := tea.KeyF20; key <= tea.KeyBackspace; key++ {
+		if name != "" && key != tea.KeyRunes && strings.EqualFold(key.String(), name) {
+			msg.Type = key
 			return msg, true
 		}
 	}

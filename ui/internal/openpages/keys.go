@@ -5,6 +5,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"forage/ui/internal/browser"
 	"forage/ui/internal/keymap"
 	"forage/ui/internal/pane"
 	"forage/ui/internal/widgets"
@@ -27,10 +28,6 @@ var (
 
 // commonKeys is how many of a page's own keys are listed ahead of those for the open pages.
 const commonKeys = 8
-
-func (w *Window) ownKeys() []keymap.Binding {
-	return []keymap.Binding{nextKey, previousKey, BehindKey, closeKey, reopenKey, sideKey, oneKey, ZoomKey}
-}
 
 // Keys lists what works now.
 func (w *Window) Keys() []keymap.Binding {
@@ -76,6 +73,8 @@ func (w *Window) Enter(msg tea.KeyMsg) bool {
 
 func (w *Window) press(msg tea.KeyMsg) (cmd tea.Cmd, left bool) {
 	switch {
+	case w.page.Typing():
+		return w.pressInPage(msg)
 	case keymap.Matches(msg, nextKey):
 		return w.step(1), false
 	case keymap.Matches(msg, previousKey):
@@ -84,16 +83,29 @@ func (w *Window) press(msg tea.KeyMsg) (cmd tea.Cmd, left bool) {
 		return w.openLinkBehind(), false
 	case keymap.Matches(msg, closeKey):
 		return w.close()
-	case keymap.Matches(msg, reopenKey) && !w.Enter(msg):
-		return pane.Notice("No page has been closed."), false
+	case keymap.Matches(msg, reopenKey):
+		if len(w.set.closed) == 0 {
+			return pane.Notice("No page has been closed."), false
+		}
+		w.Show(w.set.reopen())
 	case keymap.Matches(msg, sideKey):
 		return w.otherSide(), false
 	case keymap.Matches(msg, oneKey):
 		w.other = nil
 	case keymap.Matches(msg, ZoomKey):
 		w.set.zoomed = !w.set.zoomed
+	default:
+		return w.pressInPage(msg)
 	}
 	return nil, false
+}
+
+func (w *Window) pressInPage(msg tea.KeyMsg) (cmd tea.Cmd, left bool) {
+	cmd, left = w.page.Update(msg)
+	if left && w.page.Empty() { // its load was cancelled, or failed
+		w.set.remove(w.page)
+	}
+	return cmd, left
 }
 
 func onlyPage() tea.Cmd {
@@ -107,7 +119,7 @@ func openedBehind() tea.Cmd {
 func (w *Window) step(by int) tea.Cmd {
 	pages := slices.Clone(w.set.open)
 	if w.split() {
-		pages = slices.Delete(pages, slices.Index(pages, w.other), slices.Index(pages, w.other)+1)
+		pages = slices.DeleteFunc(pages, func(page *browser.Browser) bool { return page == w.other })
 	}
 	switch {
 	case len(pages) == 1 && pages[0] == w.page && w.split():

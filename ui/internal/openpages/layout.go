@@ -14,7 +14,7 @@ import (
 const splitWidth = 140
 
 // Resize sets the room that the window has within its pane.
-func (w *Window) Resize(width, height int) { w.slot = browser.Frame{Width: width, Height: height} }
+func (w *Window) Resize(width, height int) { w.slot = widgets.Box{Width: width, Height: height} }
 
 // Arrange is called after every message for the window of the pane in front, with that pane's area.
 // It reports full when the window takes all of that area, and the root draws it in the pane's place.
@@ -28,7 +28,7 @@ func (w *Window) Arrange(reading bool, width, height int) (cmd tea.Cmd, full boo
 		w.other = nil
 	}
 	if full = reading && (w.split() || w.set.zoomed || !roomForAList && w.page.Loaded()); full {
-		w.frame = browser.Frame{Width: width, Height: height, Bare: !w.split()}
+		w.frame = widgets.Box{Width: width, Height: height, Bare: !w.split()}
 	}
 	var cmds []tea.Cmd
 	for i, page := range w.sides() {
@@ -57,7 +57,7 @@ func (w *Window) sides() []*browser.Browser {
 	return []*browser.Browser{w.page, w.other}
 }
 
-func (w *Window) sideFrame(side int) browser.Frame {
+func (w *Window) sideFrame(side int) widgets.Box {
 	frame := w.frame
 	if w.split() {
 		frame.Width = (frame.Width + side) / 2

@@ -2,7 +2,6 @@ package openpages
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"maps"
 	"slices"
@@ -42,10 +41,6 @@ type memory struct {
 }
 
 type saveMsg struct{}
-
-func newMemory(e *engine.Engine, writes *writequeue.Queue) *memory {
-	return &memory{engine: e, writes: writes, run: rand.Text(), unsaved: map[string]library.Bookmark{}, places: map[string]browser.Bookmark{}}
-}
 
 func (m *memory) historyIsOn() bool {
 	config, err := m.engine.Env().Load()

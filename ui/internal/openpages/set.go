@@ -3,12 +3,15 @@
 package openpages
 
 import (
+	"crypto/rand"
 	"slices"
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"forage/engine/library"
 	"forage/providers"
 	"forage/ui/internal/browser"
+	"forage/ui/internal/widgets"
 	"forage/ui/internal/writequeue"
 )
 
@@ -38,7 +41,10 @@ type Set struct {
 
 // New returns a set with no page. Places are saved through writes.
 func New(web *browser.Web, writes *writequeue.Queue) *Set {
-	s := &Set{web: web, memory: newMemory(web.Engine, writes)}
+	s := &Set{web: web, memory: &memory{
+		engine: web.Engine, writes: writes, run: rand.Text(),
+		unsaved: map[string]library.Bookmark{}, places: map[string]browser.Bookmark{},
+	}}
 	web.Places = s.memory.find
 	return s
 }
@@ -88,7 +94,7 @@ func (s *Set) Run() string { return s.memory.run }
 func (s *Set) noteOpen() tea.Cmd { return s.memory.noteOpen(s.open, s.lastSeen()) }
 
 // show lays a page out, and frees the layout of one that has been out of sight for long.
-func (s *Set) show(page *browser.Browser, frame browser.Frame) tea.Cmd {
+func (s *Set) show(page *browser.Browser, frame widgets.Box) tea.Cmd {
 	s.laidOut = slices.DeleteFunc(s.laidOut, func(other *browser.Browser) bool { return other == page })
 	if s.laidOut = append(s.laidOut, page); len(s.laidOut) > maxLaidOut {
 		s.laidOut[0].Release()
@@ -178,11 +184,8 @@ func (s *Set) remove(page *browser.Browser) {
 	}
 }
 
-// reopen opens the page that was closed last, and gives it, or nil.
+// reopen opens the page that was closed last. There must be one.
 func (s *Set) reopen() *browser.Browser {
-	if len(s.closed) == 0 {
-		return nil
-	}
 	page := s.closed[0]
 	s.closed = s.closed[1:]
 	s.add(page)

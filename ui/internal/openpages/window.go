@@ -8,7 +8,7 @@ import (
 
 	"forage/engine/library"
 	"forage/ui/internal/browser"
-	"forage/ui/internal/keymap"
+	"forage/ui/internal/widgets"
 )
 
 // Host is a pane that shows pages.
@@ -27,7 +27,7 @@ type Window struct {
 	onRight bool
 
 	// slot is the room that the pane gives, and frame the room in use.
-	slot, frame browser.Frame
+	slot, frame widgets.Box
 	screenWidth int
 	reading     bool
 }
@@ -54,8 +54,8 @@ func (w *Window) Open(to browser.Destination, loader browser.Loader) tea.Cmd {
 }
 
 // OpenBehind opens a page without showing it.
-func (w *Window) OpenBehind(to browser.Destination, loader browser.Loader) tea.Cmd {
-	page, cmd := w.set.load(to, loader)
+func (w *Window) OpenBehind(to browser.Destination) tea.Cmd {
+	page, cmd := w.set.load(to, nil)
 	if !w.set.has(w.set.waiting) {
 		w.set.waiting = page
 	}
@@ -120,11 +120,11 @@ func (w *Window) Show(page *browser.Browser) {
 	case page == before:
 	case page == w.other:
 		w.page, w.other, w.onRight = page, before, !w.onRight
-	case !w.set.has(before):
-		w.page = page
-		before.Cancel()
 	default:
 		w.page = page
+		if !w.set.has(before) { // a preview is dropped
+			before.Cancel()
+		}
 	}
 }
 
@@ -152,19 +152,13 @@ func (w *Window) forget(page *browser.Browser) {
 
 // Update takes the keys and the mouse. It reports left when the person has stepped out of the window.
 func (w *Window) Update(msg tea.Msg) (cmd tea.Cmd, left bool) {
-	switch input := msg.(type) {
+	switch msg := msg.(type) {
 	case tea.KeyMsg:
-		if !w.page.Typing() && keymap.Matches(input, w.ownKeys()...) {
-			return w.press(input)
-		}
-		cmd, left = w.page.Update(input)
+		return w.press(msg)
 	case tea.MouseMsg:
-		cmd = w.mouse(input)
+		return w.mouse(msg), false
 	}
-	if left && w.page.Empty() { // its load was cancelled, or failed
-		w.set.remove(w.page)
-	}
-	return cmd, left
+	return nil, false
 }
 
 // Typing reports that the page has a text box open.

@@ -25,7 +25,7 @@ func Exec(command *exec.Cmd, done func(error) tea.Msg) tea.Cmd { return Send(Exe
 
 // Run carries out the request. If closing comes first, the program is hung up on, and there is no message.
 func (m ExecMsg) Run(closing <-chan struct{}) tea.Cmd {
-	program := &borrower{command: m.command, closing: closing}
+	program := &foreground{command: m.command, closing: closing}
 	return tea.Exec(program, func(err error) tea.Msg {
 		if program.hungUp {
 			return nil
@@ -35,31 +35,31 @@ func (m ExecMsg) Run(closing <-chan struct{}) tea.Cmd {
 	})
 }
 
-// borrower is a program that has the terminal. The update loop is blocked while it runs, so it must not outlast the app.
-type borrower struct {
+// foreground is a program that has the terminal. The update loop is blocked while it runs, so it must not outlast the app.
+type foreground struct {
 	command *exec.Cmd
 	closing <-chan struct{}
 	hungUp  bool
 }
 
-func (b *borrower) SetStdin(r io.Reader)  { b.command.Stdin = cmp.Or(b.command.Stdin, r) }
-func (b *borrower) SetStdout(w io.Writer) { b.command.Stdout = cmp.Or(b.command.Stdout, w) }
-func (b *borrower) SetStderr(w io.Writer) { b.command.Stderr = cmp.Or(b.command.Stderr, w) }
+func (f *foreground) SetStdin(r io.Reader)  { f.command.Stdin = cmp.Or(f.command.Stdin, r) }
+func (f *foreground) SetStdout(w io.Writer) { f.command.Stdout = cmp.Or(f.command.Stdout, w) }
+func (f *foreground) SetStderr(w io.Writer) { f.command.Stderr = cmp.Or(f.command.Stderr, w) }
 
-func (b *borrower) Run() error {
-	if err := b.command.Start(); err != nil {
+func (f *foreground) Run() error {
+	if err := f.command.Start(); err != nil {
 		return err
 	}
 	ended := make(chan error, 1)
-	go func() { ended <- b.command.Wait() }()
+	go func() { ended <- f.command.Wait() }()
 	select {
 	case err := <-ended:
 		return err
-	case <-b.closing:
+	case <-f.closing:
 	}
 	// It is never killed: an editor that stays open may hold text that is not saved yet.
-	b.hungUp = true
-	_ = b.command.Process.Signal(syscall.SIGHUP)
+	f.hungUp = true
+	_ = f.command.Process.Signal(syscall.SIGHUP)
 	select {
 	case <-ended:
 	case <-time.After(hangUpGrace):

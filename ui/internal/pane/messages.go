@@ -23,6 +23,9 @@ func Notice(format string, args ...any) tea.Cmd {
 	return Send(NoticeMsg{Text: fmt.Sprintf(format, args...)})
 }
 
+// Fail is Notice for something that went wrong.
+func Fail(format string, args ...any) tea.Cmd { return Send(Failure(fmt.Errorf(format, args...))) }
+
 // Failure is the notice for an error.
 func Failure(err error) NoticeMsg { return NoticeMsg{Text: err.Error(), Failed: true} }
 

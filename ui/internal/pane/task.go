@@ -13,7 +13,7 @@ type Task struct {
 
 type run struct {
 	cancel  context.CancelFunc
-	replies chan tea.Msg
+	replies chan reply
 	done    <-chan struct{}
 }
 
@@ -24,24 +24,23 @@ type reply struct {
 	last bool
 }
 
-type lastReply struct{ msg tea.Msg }
-
 // Start runs work off the update loop. What it sends, and then what it returns, come back through
 // Receive in order. The work must not touch the pane.
 func (t *Task) Start(work func(ctx context.Context, send func(tea.Msg)) tea.Msg) tea.Cmd {
 	t.Cancel()
 	ctx, cancel := context.WithCancel(context.Background())
-	r := &run{cancel: cancel, replies: make(chan tea.Msg, 64), done: ctx.Done()}
+	r := &run{cancel: cancel, replies: make(chan reply, 64), done: ctx.Done()}
 	t.current = r
-	send := func(msg tea.Msg) {
+	send := func(msg tea.Msg, last bool) {
 		select {
-		case r.replies <- msg:
+		case r.replies <- reply{run: r, msg: msg, last: last}:
 		case <-r.done:
 		}
 	}
 	// The work is a command, not a bare goroutine, so that a panic in it restores the terminal.
 	return tea.Batch(r.next, func() tea.Msg {
-		send(lastReply{work(ctx, send)})
+		result := work(ctx, func(msg tea.Msg) { send(msg, false) })
+		send(result, true)
 		return nil
 	})
 }
@@ -49,10 +48,7 @@ func (t *Task) Start(work func(ctx context.Context, send func(tea.Msg)) tea.Msg)
 func (r *run) next() tea.Msg {
 	select {
 	case msg := <-r.replies:
-		if last, ok := msg.(lastReply); ok {
-			return reply{run: r, msg: last.msg, last: true}
-		}
-		return reply{run: r, msg: msg}
+		return msg
 	case <-r.done:
 		return nil
 	}

@@ -86,7 +86,8 @@ func (m *Model) pin(withNote bool) tea.Cmd {
 	switch {
 	case is[*selection](m.mode):
 		text, where, _ := m.Selection()
-		pin.Kind, pin.Text, pin.Offset, m.mode = "passage", text, where.Start, reading{}
+		pin.Kind, pin.Text, pin.Offset = "passage", text, where.Start
+		m.mode = reading{}
 		whole := *doc
 		pin.Locate = func() library.Place { return whole.placeOf(where.Start) }
 	case doc.Answer != nil:

@@ -19,8 +19,8 @@ const maxAsked = 200_000
 func (m *Model) ask() tea.Cmd {
 	doc, from := *m.doc(), 0
 	text, where, selected := m.Selection()
-	m.ClearSelection()
 	if selected {
+		m.mode = reading{}
 		from = where.Start
 	} else if len(doc.Text) > maxAsked {
 		from = markdown.RuneStart(doc.Text, m.Offset())

@@ -49,8 +49,10 @@ func (b *findBox) press(m *Model, msg tea.KeyMsg) (tea.Cmd, Event) {
 	case pressed(msg, keys.toggleRegexp):
 		m.find.isRegexp = !m.find.isRegexp
 		b.findAsTyped(m)
-	case b.box.edit(msg):
-		b.findAsTyped(m)
+	default:
+		if b.box.edit(msg) {
+			b.findAsTyped(m)
+		}
 	}
 	return nil, nil
 }

@@ -100,11 +100,13 @@ func (x *index) at(offset int) int {
 func (x *index) work(look typeset.Look, missing []*piece, upToDate bool) tea.Cmd {
 	var style, parse tea.Cmd
 	if len(missing) > 0 && !x.styling {
-		x.styling, style = true, x.style(look, missing)
+		x.styling = true
+		style = x.style(look, missing)
 	}
 	// A fast stream would otherwise replace its last piece each time before it could be shown.
 	if !x.parsing && (!x.whole || x.stale && (upToDate || !x.styling)) {
-		x.parsing, parse = true, x.parse()
+		x.parsing = true
+		parse = x.parse()
 	}
 	return tea.Batch(style, parse)
 }

@@ -157,7 +157,7 @@ func (m *Model) click(x, y int) (tea.Cmd, Event) {
 		return nil, nil
 	}
 	l := m.visible(m.frame.lines[y])
-	span, _ := l.row.SpanAt(x)
+	span := l.row.SpanAt(x)
 	if span.Link == 0 {
 		return nil, nil
 	}

@@ -29,7 +29,7 @@ type outlineEntry struct{ nth, page int }
 func openOutline(m *Model) tea.Cmd {
 	o := &outline{box: widgets.NewInput("type to filter the outline")}
 	o.box.Focus()
-	o.extend(m.index, 0, m.sectionInView())
+	o.extend(m, 0)
 	if len(o.entries) == 0 && m.index.complete() {
 		return pane.Notice("This page has no headings. Press %s to find text.", keys.find.Label())
 	}
@@ -39,7 +39,9 @@ func openOutline(m *Model) tea.Cmd {
 }
 
 // extend lists the entries anew from the nth piece on. Without a filter it selects the section in view.
-func (o *outline) extend(x *index, nth, inView int) {
+func (o *outline) extend(m *Model, nth int) {
+	x := m.index
+	inView, _ := m.focusInView()
 	// A PDF without headings lists its pages.
 	byPage := len(x.pieces) > 0 && x.pieces[len(x.pieces)-1].section == nil
 	if len(o.entries) > 0 && o.entries[0].page > 0 {
@@ -79,11 +81,13 @@ func (o *outline) press(m *Model, msg tea.KeyMsg) (tea.Cmd, Event) {
 		m.mode = reading{}
 	case pressed(msg, keys.jump):
 		o.jump(m)
-	case msg.Type != tea.KeyRunes && o.cursor.Move(msg, len(o.entries), m.height-listTop):
 	default:
+		if msg.Type != tea.KeyRunes && o.cursor.Move(msg, len(o.entries), m.height-listTop) {
+			break
+		}
 		before := o.box.Value()
 		if o.box.Type(msg); o.box.Value() != before {
-			o.extend(m.index, 0, m.sectionInView())
+			o.extend(m, 0)
 		}
 	}
 	return nil, nil

@@ -3,7 +3,6 @@ package reader
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -105,11 +104,12 @@ func (msg pipedMsg) show(m *Model) tea.Cmd {
 		shown := &output{reader: New(), command: msg.command}
 		shown.reader.SetSize(m.width, m.height)
 		text := &markdown.Document{Text: msg.printed, Format: markdown.FormatPlain}
-		m.mode, line, show = shown, "", shown.reader.Reset(Content{Title: "Output of " + msg.command.line, Document: text}, 0)
+		m.mode, line = shown, ""
+		show = shown.reader.Reset(Content{Title: "Output of " + msg.command.line, Document: text}, 0)
 	}
 	switch {
 	case msg.err != nil:
-		return tea.Batch(show, pane.Send(pane.Failure(fmt.Errorf("The command failed (%w). %s", msg.err, line))))
+		return tea.Batch(show, pane.Fail("The command failed (%w). %s", msg.err, line))
 	case msg.printed == "":
 		return pane.Notice("Sent %s to %s, which printed nothing.", msg.command.what, msg.command.line)
 	case show == nil:

@@ -170,9 +170,9 @@ func (m *Model) update(msg tea.Msg) (cmd tea.Cmd, event Event) {
 		cmd = tea.Batch(cmd, m.refresh()) // a key that has waited acts on the new frame
 	}
 	if len(m.queued) > 0 && event == nil {
-		var pressed tea.Cmd
-		pressed, event = m.pressQueued()
-		cmd = tea.Batch(cmd, pressed, m.refresh())
+		var fromKeys tea.Cmd
+		fromKeys, event = m.pressQueued()
+		cmd = tea.Batch(cmd, fromKeys, m.refresh())
 	}
 	if event == nil {
 		event = m.pendingEvent()
@@ -185,7 +185,7 @@ func (m *Model) piecesChanged(kept int) {
 	m.find.invalidateFrom(kept)
 	m.dropStaleChoices()
 	if outline, ok := m.mode.(*outline); ok {
-		outline.extend(m.index, kept, m.sectionInView())
+		outline.extend(m, kept)
 	}
 }
 

@@ -25,7 +25,7 @@ func relocate(before, after string, offset int) int {
 		}
 	}
 	for _, wanted := range []string{words, line} {
-		if at := nearest(after, wanted, min(expected, len(after))); at >= 0 {
+		if at := Nearest(after, wanted, min(expected, len(after))); at >= 0 {
 			return at
 		}
 	}
@@ -39,8 +39,8 @@ func relocateRanges(before, after string, ranges []Range) {
 	}
 }
 
-// nearest gives the occurrence of part that starts closest to an offset, or -1.
-func nearest(text, part string, offset int) int {
+// Nearest gives the occurrence of part that starts closest to an offset, or -1.
+func Nearest(text, part string, offset int) int {
 	above := strings.LastIndex(text[:min(offset+len(part), len(text))], part)
 	if distance := strings.Index(text[offset:], part); distance >= 0 && (above < 0 || distance < offset-above) {
 		return offset + distance

@@ -36,12 +36,6 @@ func (m *Model) focusInView() (nth int, shows bool) {
 	return m.frame.first(), false
 }
 
-// sectionInView is the piece whose section the outline opens at.
-func (m *Model) sectionInView() int {
-	nth, _ := m.focusInView()
-	return nth
-}
-
 // nextHeading brings the nearest heading below or above the top of the view to the top.
 func (m *Model) nextHeading(direction int) {
 	here := m.currentPlace()

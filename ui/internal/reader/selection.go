@@ -87,8 +87,10 @@ func (s *selection) press(m *Model, msg tea.KeyMsg) (cmd tea.Cmd, _ Event) {
 		s.moveHead(m, 1, true)
 	case pressed(msg, keys.extendUp):
 		s.moveHead(m, -1, true)
-	case !s.scrolls(m, msg):
-		cmd, _ = s.acts(m, msg)
+	default:
+		if !s.scrolls(m, msg) {
+			cmd, _ = s.acts(m, msg)
+		}
 	}
 	return cmd, nil
 }
@@ -116,13 +118,6 @@ func (m *Model) Selection() (text string, where Range, ok bool) {
 	}
 	where = m.selectedRange()
 	return strings.TrimRight(m.doc().export(m.index.parsed.Text[where.Start:where.End]), "\n"), where, true
-}
-
-// ClearSelection ends the selection, for a host that has acted on it.
-func (m *Model) ClearSelection() {
-	if is[*selection](m.mode) {
-		m.mode = reading{}
-	}
 }
 
 // dropStaleChoices ends what pointed at pieces that a new version of the text does not have.

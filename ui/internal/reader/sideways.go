@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"maps"
 	"slices"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -17,9 +18,7 @@ func (m *Model) scrollSideways(direction int) {
 			steps[block] = max(steps[block], min(min(m.index.sideways[block], last)+direction, last))
 		}
 	}
-	for block, step := range steps {
-		m.index.sideways[block] = step
-	}
+	maps.Copy(m.index.sideways, steps)
 }
 
 func (f *frame) overflows() bool {

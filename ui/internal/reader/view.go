@@ -88,7 +88,8 @@ func (m *Model) highlight(row typeset.Row, nth int, matches []Range) (highlighte
 				n++ // a style that changes case may shift the bytes
 			}
 			if n > 0 {
-				highlighted, span = append(highlighted, typeset.Span{Text: span.Text[:n], Style: style, Link: span.Link}), span.From(n)
+				highlighted = append(highlighted, typeset.Span{Text: span.Text[:n], Style: style, Link: span.Link})
+				span = span.From(n)
 			}
 		}
 		for _, match := range matches[sort.Search(len(matches), func(i int) bool { return matches[i].End > span.At }):] {

@@ -101,10 +101,7 @@ func (p *Picker) Summary() string {
 	if p.count != 0 {
 		parts = append(parts, fmt.Sprintf("%d each", p.count))
 	}
-	if domains := p.domains.Text(); domains != "" {
-		parts = append(parts, domains)
-	}
-	return strings.Join(parts, " · ")
+	return widgets.Joined(append(parts, p.domains.Text())...)
 }
 
 // Keys lists what works while the picker is open.
@@ -154,8 +151,10 @@ func (p *Picker) Press(msg tea.KeyMsg) (cmd tea.Cmd, apply bool) {
 		return p.change(1), false
 	case keymap.Matches(msg, lowerKey):
 		return p.change(-1), false
-	case p.cursor.Move(msg, p.rowCount(), 10):
-		p.moveTo(p.cursor.Index)
+	default:
+		if p.cursor.Move(msg, p.rowCount(), 10) {
+			p.moveTo(p.cursor.Index)
+		}
 	}
 	return nil, false
 }

@@ -3,6 +3,7 @@
 package sources
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -66,10 +67,7 @@ func FailureWord(failure *wire.Error) string {
 	if failure == engine.ErrNoResults {
 		return "no results"
 	}
-	if word, ok := failureWords[failure.Kind]; ok {
-		return word
-	}
-	return "failed"
+	return cmp.Or(failureWords[failure.Kind], "failed")
 }
 
 // Failure is the message for a call that gave nothing.

@@ -42,6 +42,8 @@ const (
 	listTop = 3
 )
 
+var kindNames = map[Kind]string{OpenPage: "open", RecentPage: "recent", Command: "command", IdleCommand: "command"}
+
 // Row is a page or a command.
 type Row struct {
 	Kind  Kind
@@ -169,7 +171,7 @@ func (r Row) render(selected bool, width int) string {
 	if selected {
 		title = theme.Selected
 	}
-	kind := theme.Muted.Render(widgets.Pad([]string{"open", "recent", "command", "command"}[r.Kind], kindWidth))
+	kind := theme.Muted.Render(widgets.Pad(kindNames[r.Kind], kindWidth))
 	room := width - kindWidth
 	if r.Kind < Command {
 		name := r.Title

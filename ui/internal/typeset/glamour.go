@@ -57,8 +57,13 @@ func newStyler(look Look, config glamour.StyleConfig) *styler {
 	for _, block := range []*glamour.StyleBlock{&config.Document, &config.Paragraph, &config.Heading, &config.CodeBlock.StyleBlock} {
 		block.Indent, block.Margin, block.BlockPrefix, block.BlockSuffix = nil, nil, "", ""
 	}
-	formatter := map[termenv.Profile]string{termenv.TrueColor: "terminal16m", termenv.ANSI: "terminal16"}[look.profile]
-	options := glamour.Options{Styles: config, ColorProfile: look.profile, ChromaFormatter: formatter}
+	options := glamour.Options{Styles: config, ColorProfile: look.profile}
+	switch look.profile {
+	case termenv.TrueColor:
+		options.ChromaFormatter = "terminal16m"
+	case termenv.ANSI:
+		options.ChromaFormatter = "terminal16"
+	}
 	newRenderer := func() renderer.Renderer {
 		return renderer.NewRenderer(renderer.WithNodeRenderers(util.Prioritized(glamour.NewRenderer(options), 0)))
 	}

@@ -80,14 +80,14 @@ func (r Row) cut(from, to int) Row {
 	return slices.Concat(Row{spaces(padding)}, between(r, start, end))
 }
 
-// SpanAt gives the span that is drawn in a cell.
-func (r Row) SpanAt(cell int) (Span, bool) {
+// SpanAt gives the span that is drawn in a cell, or an empty one.
+func (r Row) SpanAt(cell int) Span {
 	for _, span := range r {
 		width := Row{span}.width()
 		if 0 <= cell && cell < width {
-			return span, true
+			return span
 		}
 		cell -= width
 	}
-	return Span{}, false
+	return Span{}
 }

@@ -141,7 +141,8 @@ func (g *grid) fit(width int) bool {
 	}
 	// A narrow rule is better than a wrapped cell.
 	for _, least := range []int{widest, max(min(widest/tallestRow, narrowestProse), narrowest)} {
-		for _, g.rule = range rules {
+		for _, rule := range rules {
+			g.rule = rule
 			for limit := max(widest, least); limit >= least; limit-- {
 				if g.limitColumns(limit); g.width() <= width {
 					g.share(width - g.width())

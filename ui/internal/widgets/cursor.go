@@ -32,7 +32,12 @@ func (c *Cursor) Move(msg tea.Msg, count, visible int) bool {
 	step := 0
 	switch msg := msg.(type) {
 	case tea.MouseMsg:
-		step = map[tea.MouseButton]int{tea.MouseButtonWheelUp: -1, tea.MouseButtonWheelDown: 1}[msg.Button]
+		switch msg.Button {
+		case tea.MouseButtonWheelUp:
+			step = -1
+		case tea.MouseButtonWheelDown:
+			step = 1
+		}
 	case tea.KeyMsg:
 		switch {
 		case keymap.Matches(msg, up):
@@ -55,7 +60,16 @@ func (c *Cursor) Move(msg tea.Msg, count, visible int) bool {
 
 // MoveInBox is Move for a list under a text box, whose keys are fixed and never letters.
 func (c *Cursor) MoveInBox(msg tea.KeyMsg, count, visible int) {
-	c.step(map[tea.KeyType]int{tea.KeyUp: -1, tea.KeyCtrlP: -1, tea.KeyDown: 1, tea.KeyCtrlN: 1, tea.KeyPgUp: -visible, tea.KeyPgDown: visible}[msg.Type], count)
+	switch msg.Type {
+	case tea.KeyUp, tea.KeyCtrlP:
+		c.step(-1, count)
+	case tea.KeyDown, tea.KeyCtrlN:
+		c.step(1, count)
+	case tea.KeyPgUp:
+		c.step(-visible, count)
+	case tea.KeyPgDown:
+		c.step(visible, count)
+	}
 }
 
 func (c *Cursor) step(by, count int) { c.Index = max(min(c.Index+by, count-1), 0) }

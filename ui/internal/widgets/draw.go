@@ -80,6 +80,15 @@ func Wrap(text string, width int) []string {
 	return strings.Split(strings.ReplaceAll(wrapped, hardHyphen, "-"), "\n")
 }
 
+// Paragraph is Wrap with each line styled and indented. The width does not include the indent.
+func Paragraph(text string, width int, indent string, style lipgloss.Style) []string {
+	lines := Wrap(text, width)
+	for i, line := range lines {
+		lines[i] = indent + style.Render(line)
+	}
+	return lines
+}
+
 // Box is a rounded frame with a title, and a note at the right of its top edge.
 type Box struct {
 	Title, Note   string
@@ -102,7 +111,9 @@ func (b Box) Inside() (width, height int) {
 
 // Within moves a mouse position from the box's corner to that of its content.
 func (b Box) Within(mouse tea.MouseMsg) tea.MouseMsg {
-	if mouse.X, mouse.Y = mouse.X-1, mouse.Y-1; !b.Bare {
+	mouse.X--
+	mouse.Y--
+	if !b.Bare {
 		mouse.X--
 	}
 	return mouse
@@ -171,10 +182,7 @@ func (p Message) Render(width, height int) string {
 	if p.Failed {
 		titleStyle = theme.Bad.Bold(true)
 	}
-	var lines []string
-	for _, line := range Wrap(p.Title, measure) {
-		lines = append(lines, titleStyle.Render(line))
-	}
+	lines := Paragraph(p.Title, measure, "", titleStyle)
 	if p.Body != "" {
 		lines = append(append(lines, ""), Wrap(p.Body, measure)...)
 	}

@@ -30,7 +30,8 @@ func KeyTable(bindings []keymap.Binding, width int) (lines []string) {
 	for _, binding := range bindings {
 		label := binding.Label()
 		for _, does := range Wrap(binding.Does(), max(width-indent, 12)) {
-			lines, label = append(lines, theme.Accent.Render(Pad(label, indent))+theme.Muted.Render(does)), ""
+			lines = append(lines, theme.Accent.Render(Pad(label, indent))+theme.Muted.Render(does))
+			label = ""
 		}
 	}
 	return lines

@@ -129,7 +129,7 @@ func (p *Pane) pressInBox(msg tea.KeyMsg) tea.Cmd {
 		return pane.Notice("Type a question, then press %s to set it aside and type the next.", queueKey.Label())
 	case keymap.MatchesWhile(true, msg, queueKey):
 		if size := p.setup.config.BatchSize; size > 0 && len(queued)+1 >= size {
-			return pane.Send(pane.Failure(fmt.Errorf("This fills a batch of %d: press enter to ask. Max batch size in %s allows more.", size, pane.Settings.WithKey())))
+			return pane.Fail("This fills a batch of %d: press enter to ask. Max batch size in %s allows more.", size, pane.Settings.WithKey())
 		}
 		p.draft.queued = append(queued, text)
 		p.box.Set("")
@@ -138,7 +138,11 @@ func (p *Pane) pressInBox(msg tea.KeyMsg) tea.Cmd {
 		p.draft.queued = queued[:len(queued)-1]
 	case keymap.Matches(msg, cancelKey) && p.draft.ask.About != nil:
 		return p.dropAbout()
-	case keymap.Matches(msg, cancelKey) && p.cancel():
+	case keymap.Matches(msg, cancelKey) && (len(p.thread.batches) > 0 || p.loadingPage()):
+		p.thread.cancel()
+		if p.loadingPage() {
+			p.toFront(msg)
+		}
 		return p.thread.showSelected()
 	default:
 		switch event := p.box.Press(msg); {
@@ -191,7 +195,7 @@ func privateKind(about *library.Quote) string {
 func (p *Pane) open(address string) tea.Cmd {
 	p.box.Set(address)
 	if url, err := wire.ParseURL(address); err == nil && !(wire.Policy{}).MayShare(url.Hostname()) {
-		return pane.Send(pane.Failure(fmt.Errorf("%s is a private address, so it is not sent to Codex. Read it in %s.", url.Hostname(), pane.Fetch.WithKey())))
+		return pane.Fail("%s is a private address, so it is not sent to Codex. Read it in %s.", url.Hostname(), pane.Fetch.WithKey())
 	}
 	return p.withStandalone(func() tea.Cmd {
 		p.draft = draft{}

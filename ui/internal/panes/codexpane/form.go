@@ -3,6 +3,7 @@ package codexpane
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -115,10 +116,8 @@ func (f *form) moveTo(row int) {
 	rows := f.rows()
 	f.cursor.Index = (row + len(rows)) % len(rows)
 	for i, field := range rows {
-		if field.choices != nil {
-			continue
-		}
-		if field.box.Blur(); i == f.cursor.Index {
+		field.box.Blur()
+		if field.choices == nil && i == f.cursor.Index {
 			field.box.Focus()
 		}
 	}
@@ -168,7 +167,7 @@ func (f *form) view(width, height int) string {
 	if f.err != nil {
 		note, style = f.err.Error(), theme.Bad
 	}
-	notes, rows := widgets.Wrap(note, min(inner-2, 76)), f.rows()
+	notes, rows := widgets.Paragraph(note, min(inner-2, 76), "  ", style), f.rows()
 	var lines []string
 	from, to := f.cursor.Window(len(rows), innerHeight-len(notes)-2)
 	for i := from; i < to; i++ {
@@ -177,10 +176,7 @@ func (f *form) view(width, height int) string {
 			lines = append(lines, "")
 		}
 	}
-	lines = append(lines, "")
-	for _, line := range notes {
-		lines = append(lines, "  "+style.Render(line))
-	}
+	lines = slices.Concat(lines, []string{""}, notes)
 	return widgets.Box{Title: "Lookups", Width: width, Height: height, Focused: true}.Render(strings.Join(lines, "\n"))
 }
 

@@ -46,7 +46,7 @@ func (p *Pane) Keys() []keymap.Binding {
 	case p.form.open:
 		return []keymap.Binding{lookUpKey, nextRowKey, chooseKey, closeKey}
 	case p.box.Focused():
-		return slices.Concat(p.boxKeys(), []keymap.Binding{lookupKey, freshnessKey, contextKey, earlierKey, laterKey})
+		return p.boxKeys()
 	case p.browsing:
 		own = p.window.Keys()
 	default:
@@ -68,26 +68,17 @@ func (p *Pane) Keys() []keymap.Binding {
 }
 
 func (p *Pane) boxKeys() []keymap.Binding {
-	keys := []keymap.Binding{askKey}
-	if p.setup.signInErr != nil {
-		keys = append(keys, signInKey)
+	following, quoting, queued := p.followed() != nil, p.draft.ask.About != nil, len(p.draft.queued) > 0
+	return []keymap.Binding{
+		askKey,
+		signInKey.When(p.setup.signInErr != nil),
+		apartKey.When(following),
+		apartKey.Described("follow up instead").When(!following && !queued && p.continuable() != nil),
+		backKey.When(quoting),
+		cancelKey.When(!quoting && p.Busy()),
+		queueKey,
+		unqueueKey.When(!quoting && queued),
+		leaveBoxKey.When(!quoting && p.hasContent()),
+		lookupKey, freshnessKey, contextKey, earlierKey, laterKey,
 	}
-	if p.followed() != nil {
-		keys = append(keys, apartKey)
-	} else if p.continuable() != nil && len(p.draft.queued) == 0 {
-		keys = append(keys, apartKey.Described("follow up instead"))
-	}
-	if p.draft.ask.About != nil {
-		return append(keys, backKey, queueKey)
-	}
-	if p.Busy() {
-		keys = append(keys, cancelKey)
-	}
-	if keys = append(keys, queueKey); len(p.draft.queued) > 0 {
-		keys = append(keys, unqueueKey)
-	}
-	if p.hasContent() {
-		keys = append(keys, leaveBoxKey)
-	}
-	return keys
 }

@@ -15,6 +15,7 @@ import (
 	"forage/ui/internal/keymap"
 	"forage/ui/internal/openpages"
 	"forage/ui/internal/pane"
+	"forage/ui/internal/reader"
 	"forage/ui/internal/widgets"
 )
 
@@ -60,7 +61,10 @@ type Pane struct {
 // New returns the pane, with its box focused.
 func New(e *engine.Engine, caller engine.Caller, pages *openpages.Set) *Pane {
 	b := &backend{engine: e, caller: caller}
-	return &Pane{backend: b, box: widgets.NewQueryBox(""), form: newForm(), thread: newThread(b), window: pages.NewWindow()}
+	return &Pane{
+		backend: b, box: widgets.NewQueryBox(""), form: newForm(),
+		thread: &thread{backend: b, reader: reader.New()}, window: pages.NewWindow(),
+	}
 }
 
 // Window implements openpages.Host.
@@ -224,13 +228,7 @@ func (p *Pane) front(browsing bool) {
 	p.box.Blur()
 }
 
-func (p *Pane) cancel() bool {
-	asking, loading := p.thread.cancel(), p.browsing && p.window.Busy()
-	if loading {
-		p.toFront(tea.KeyMsg{Type: tea.KeyEsc})
-	}
-	return asking || loading
-}
+func (p *Pane) loadingPage() bool { return p.browsing && p.window.Busy() }
 
 func (p *Pane) hasContent() bool { return p.browsing || p.thread.shown && len(p.thread.entries) > 0 }
 

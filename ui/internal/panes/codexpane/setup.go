@@ -47,7 +47,7 @@ func (p *Pane) receiveSetup(msg tea.Msg) tea.Cmd {
 	case signedInMsg:
 		return p.loadSetup(func() tea.Cmd {
 			if msg.err != nil || p.setup.signInErr != nil {
-				return pane.Send(pane.Failure(fmt.Errorf("Pi's sign-in did not finish. Press %s to try again.", signInKey.Label())))
+				return pane.Fail("Pi's sign-in did not finish. Press %s to try again.", signInKey.Label())
 			}
 			return pane.Notice("Signed in as %s.", p.setup.account)
 		})
@@ -78,8 +78,8 @@ func (p *Pane) withStandalone(next func() tea.Cmd) tea.Cmd {
 		case config.Standalone || !config.Enabled || p.setup.configErr != nil:
 			return next() // the call itself reports the last two
 		case scope == settings.ScopeEnv:
-			return pane.Send(pane.Failure(fmt.Errorf("Pages and lookups need the standalone web tool, which %s turns off. Unset it, or use %s.",
-				config.Where(settings.CodexStandalone), pane.Fetch.WithKey())))
+			return pane.Fail("Pages and lookups need the standalone web tool, which %s turns off. Unset it, or use %s.",
+				config.Where(settings.CodexStandalone), pane.Fetch.WithKey())
 		case scope == settings.ScopeDefault:
 			scope = settings.ScopeHome
 		}

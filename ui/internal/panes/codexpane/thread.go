@@ -54,8 +54,6 @@ type batchEnd struct {
 	err      error
 }
 
-func newThread(b *backend) *thread { return &thread{backend: b, reader: reader.New()} }
-
 func (t *thread) selected() *entry { return t.entries[t.cursor.Index] }
 
 func (t *thread) listed() bool { return len(t.entries) > 1 }
@@ -78,7 +76,8 @@ func (t *thread) resize(width, height int) tea.Cmd {
 func (t *thread) ask(texts []string, about *library.Quote, followed *entry) tea.Cmd {
 	var previous *engine.CodexOutcome
 	if followed != nil {
-		previous, t.entries = followed.lastTurn(), slices.DeleteFunc(t.entries, func(e *entry) bool { return e == followed })
+		previous = followed.lastTurn()
+		t.entries = slices.DeleteFunc(t.entries, func(e *entry) bool { return e == followed })
 	}
 	var entries []*entry
 	for _, text := range texts {
@@ -125,9 +124,8 @@ func (t *thread) run(entries []*entry, fresh bool) tea.Cmd {
 	}))
 }
 
-// cancel ends every running entry, and reports whether there was one. Finished answers stay.
-func (t *thread) cancel() bool {
-	running := len(t.batches) > 0
+// cancel ends every running entry. Finished answers stay.
+func (t *thread) cancel() {
 	for _, b := range t.batches {
 		b.task.Cancel()
 		for _, e := range b.entries {
@@ -137,7 +135,6 @@ func (t *thread) cancel() bool {
 		}
 	}
 	t.batches = nil
-	return running
 }
 
 // cancellable is false on a finished entry that was opened from the list: there esc only goes back.
@@ -147,7 +144,8 @@ func (t *thread) cancellable() bool {
 
 func (t *thread) receive(msg tea.Msg) tea.Cmd {
 	for i, b := range t.batches {
-		switch reply, next := b.task.Receive(msg); reply := reply.(type) {
+		reply, next := b.task.Receive(msg)
+		switch reply := reply.(type) {
 		case engine.AskEvent:
 			return tea.Batch(next, t.apply(b.entries[reply.Index], reply))
 		case batchEnd:

@@ -2,7 +2,6 @@ package codexpane
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -52,7 +51,8 @@ func (t *thread) press(msg tea.KeyMsg) (cmd tea.Cmd, cited *browser.Destination,
 	switch {
 	case t.typing():
 		return t.read(msg)
-	case keymap.Matches(msg, cancelKey) && idle && t.cancellable() && t.cancel():
+	case keymap.Matches(msg, cancelKey) && idle && t.cancellable():
+		t.cancel()
 		cmd = t.showSelected()
 	case keymap.Matches(msg, sourceKey) && t.quickSources():
 		sources, nth := e.answer.Sources(), slices.Index(sourceKey.Keys(), msg.String())
@@ -64,7 +64,7 @@ func (t *thread) press(msg tea.KeyMsg) (cmd tea.Cmd, cited *browser.Destination,
 		t.entries[t.cursor.Index] = newEntry(e.question)
 		cmd = t.run([]*entry{t.selected()}, true)
 	case keymap.Matches(msg, reader.PinKey, reader.PinWithNoteKey) && !e.answered():
-		cmd = pane.Send(pane.Failure(errors.New("Only a finished answer can be pinned.")))
+		cmd = pane.Fail("Only a finished answer can be pinned.")
 	case keymap.Matches(msg, reader.PinKey, reader.PinWithNoteKey) && idle:
 		pin := *cmp.Or(e.finished.Answer, &pane.PinMsg{Kind: "answer", Title: e.title, Text: e.outcome.Text})
 		pin.WithNote = keymap.Matches(msg, reader.PinWithNoteKey)
@@ -75,8 +75,11 @@ func (t *thread) press(msg tea.KeyMsg) (cmd tea.Cmd, cited *browser.Destination,
 		left = t.collapse()
 	case keymap.Matches(msg, expandKey):
 		t.expanded = true
-	case t.cursor.Move(msg, len(t.entries), t.visible()):
-		t.expanded, cmd = !t.listed(), t.showSelected()
+	default:
+		if t.cursor.Move(msg, len(t.entries), t.visible()) {
+			t.expanded = !t.listed()
+			cmd = t.showSelected()
+		}
 	}
 	return cmd, cited, left
 }
@@ -115,10 +118,11 @@ func (t *thread) mouse(msg tea.MouseMsg) (cmd tea.Cmd, cited *browser.Destinatio
 		return t.read(widgets.Box{Bare: t.bare}.Within(msg))
 	case clicked && row < to:
 		t.cursor.Index, t.expanded = row, true
-	case t.cursor.Move(msg, len(t.entries), t.visible()):
-		t.expanded = false
 	default:
-		return nil, nil, false
+		if !t.cursor.Move(msg, len(t.entries), t.visible()) {
+			return nil, nil, false
+		}
+		t.expanded = false
 	}
 	return t.showSelected(), nil, false
 }

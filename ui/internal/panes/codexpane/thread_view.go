@@ -2,7 +2,6 @@ package codexpane
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
@@ -71,7 +70,13 @@ func (t *thread) listView(width int, focused bool) string {
 			gutter+"  "+detail.Render(widgets.Clip(strings.TrimSpace(preview[1]+" "+preview[2]), inner-4)), "")
 	}
 	box := widgets.Box{Title: english.Plural(len(t.entries), "conversation", ""), Width: width, Height: t.height, Focused: focused}
-	if running := len(slices.DeleteFunc(slices.Clone(t.entries), func(e *entry) bool { return !e.running() })); running > 0 {
+	running := 0
+	for _, e := range t.entries {
+		if e.running() {
+			running++
+		}
+	}
+	if running > 0 {
 		box.Note = fmt.Sprintf("%d running", running)
 	}
 	return box.Render(strings.Join(lines, "\n"))

@@ -97,9 +97,7 @@ func (p *Pane) aboutView() string {
 	width, height := widgets.Inside(p.width, p.height)
 	var lines []string
 	warn := func(format string, args ...any) {
-		for _, line := range widgets.Wrap(fmt.Sprintf(format, args...), width) {
-			lines = append(lines, theme.Warn.Render(line))
-		}
+		lines = append(lines, widgets.Paragraph(fmt.Sprintf(format, args...), width, "", theme.Warn)...)
 	}
 	if !ask.About.Audience.IsPublic() {
 		warn("This is from %s. You will be asked to confirm; its address is not sent.", privateKind(ask.About))

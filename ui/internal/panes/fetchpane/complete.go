@@ -26,11 +26,6 @@ type completion struct {
 // mayBePath is false for a URL, where tab leaves the box.
 func mayBePath(text string) bool { return text != "" && !strings.Contains(text, "://") }
 
-func (p *Pane) complete() tea.Cmd {
-	typed, expandHome := p.box.Text(), p.engine.Env().ExpandHome
-	return func() tea.Msg { return completePath(typed, expandHome) }
-}
-
 func completePath(typed string, expandHome func(string) string) completion {
 	c := completion{typed: typed, text: typed}
 	if typed == "~" || typed == ".." {

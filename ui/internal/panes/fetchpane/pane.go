@@ -102,7 +102,8 @@ func (p *Pane) press(msg tea.KeyMsg) tea.Cmd {
 	case keymap.MatchesWhile(p.Typing(), msg, pickKey):
 		return p.picker.Open()
 	case p.box.Focused() && keymap.Matches(msg, completeKey) && mayBePath(p.box.Text()):
-		return p.complete()
+		typed, expandHome := p.box.Text(), p.engine.Env().ExpandHome
+		return func() tea.Msg { return completePath(typed, expandHome) }
 	case p.box.Focused():
 		switch p.box.Press(msg) {
 		case widgets.Submitted:
@@ -118,9 +119,11 @@ func (p *Pane) press(msg tea.KeyMsg) tea.Cmd {
 		p.box.Paste(msg)
 	case keymap.Matches(msg, editKey):
 		p.box.Edit(page.URL())
-	case p.window.ShowNeighbour(page.Reader().PastHistory(msg)): // each URL typed here opened a page of its own
 	default:
-		return p.browse(msg)
+		// Each URL typed here opened a page of its own, so back and forward go on to the neighbouring pages.
+		if !p.window.ShowNeighbour(page.Reader().PastHistory(msg)) {
+			return p.browse(msg)
+		}
 	}
 	return nil
 }

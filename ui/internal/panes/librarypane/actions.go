@@ -53,13 +53,13 @@ func (p *Pane) act(msg tea.KeyMsg) tea.Cmd {
 
 // session is the one that a key acts on: the selected one, the one whose timeline or pin is shown, or the person's own.
 func (p *Pane) session() library.Session {
-	if selected, some := p.selected(); some && selected.isSession() {
+	selected, some := p.selected()
+	switch {
+	case some && selected.isSession():
 		return selected.Session
-	}
-	if p.wanted.session != 0 {
+	case p.wanted.session != 0:
 		return p.viewed
-	}
-	if selected, some := p.selected(); some && p.inPinOrder() {
+	case some && p.inPinOrder():
 		return selected.Session
 	}
 	return p.current

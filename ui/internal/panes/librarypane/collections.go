@@ -119,7 +119,8 @@ func (p *Pane) drop(c library.Collection) tea.Cmd {
 }
 
 func (p *Pane) collectionText(c library.Collection, title lipgloss.Style, width int) []string {
-	when, about := stamp(c.UpdatedAt), theme.Muted.Render(widgets.Joined(c.Extent(), withoutScheme(c.Source())))
+	_, address, _ := strings.Cut(c.Source(), "://")
+	when, about := stamp(c.UpdatedAt), theme.Muted.Render(widgets.Joined(c.Extent(), address))
 	switch report := p.crawls.latest; {
 	case p.crawls.isRunning(c.ID) && report.Collection.ID == c.ID:
 		when, about = widgets.Bar(report.Checked, report.Total(), min(width/3, 24)), theme.Accent.Render(report.Progress())
@@ -131,11 +132,6 @@ func (p *Pane) collectionText(c library.Collection, title lipgloss.Style, width 
 		when = "unfinished"
 	}
 	return []string{widgets.Spread(title.Render(c.Name), theme.Muted.Render(when), width), widgets.Clip(about, width)}
-}
-
-func withoutScheme(root string) string {
-	_, address, _ := strings.Cut(root, "://")
-	return address
 }
 
 // describe is a collection as a page: where it is from, its rules, and what could not be read.

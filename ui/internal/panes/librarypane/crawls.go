@@ -121,11 +121,6 @@ func (c *crawls) stop(collection int64) tea.Cmd {
 	return c.start()
 }
 
-func (c *crawls) stopAll() {
-	c.task.Cancel()
-	c.queue = nil
-}
-
 func (c *crawls) receive(msg tea.Msg) (cmd tea.Cmd, handled bool) {
 	reply, next := c.task.Receive(msg)
 	switch reply := reply.(type) {
@@ -145,12 +140,12 @@ func (c *crawls) receive(msg tea.Msg) (cmd tea.Cmd, handled bool) {
 func (e crawlEnded) notice() tea.Cmd {
 	switch {
 	case e.err != nil && e.report.Collection.ID == 0:
-		return pane.Send(pane.Failure(fmt.Errorf("Not kept. %s", wire.AsError(e.err).Message)))
+		return pane.Fail("Not kept. %s", wire.AsError(e.err).Message)
 	case e.report.Refused:
-		return pane.Send(pane.Failure(fmt.Errorf("%s was not updated: it looks like an outage. Under Collections, %s says why and %s accepts the change.",
-			e.report.Collection.Name, detailsKey.Label(), acceptKey.Label())))
+		return pane.Fail("%s was not updated: it looks like an outage. Under Collections, %s says why and %s accepts the change.",
+			e.report.Collection.Name, detailsKey.Label(), acceptKey.Label())
 	case e.err != nil:
-		return pane.Send(pane.Failure(fmt.Errorf("Stopped. %s %s", e.report.Standing(), wire.AsError(e.err).Message)))
+		return pane.Fail("Stopped. %s %s", e.report.Standing(), wire.AsError(e.err).Message)
 	}
 	return pane.Notice("%s", strings.Join(append([]string{e.report.Summary()}, e.report.Notes()...), " "))
 }

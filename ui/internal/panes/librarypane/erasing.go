@@ -46,13 +46,16 @@ func (p *Pane) erase(question string, backUp func(context.Context) (*library.Bac
 			}
 			return pane.Send(pins.ChangedMsg{})
 		}
-		undo := " Press " + undoKey.Label() + " to undo."
+		undo := ""
+		if backUp != nil {
+			undo = " Press " + undoKey.Label() + " to undo."
+		}
 		return p.writes.Add(func() writequeue.Result {
-			if backUp == nil {
-				undo = ""
-			} else if saved, err := backUp(ctx); err != nil {
-				return writequeue.Result{Err: err, Otherwise: over}
-			} else {
+			if backUp != nil {
+				saved, err := backUp(ctx)
+				if err != nil {
+					return writequeue.Result{Err: err, Otherwise: over}
+				}
 				backup = saved
 			}
 			err := do(ctx, func(progress library.Progress) { e.progress.Store(&progress) })
@@ -64,18 +67,15 @@ func (p *Pane) erase(question string, backUp func(context.Context) (*library.Bac
 	}})
 }
 
-// stopErasing stops a deletion that has shown its progress, and reports whether there was one.
-func (p *Pane) stopErasing() bool {
-	long := len(p.erasing) > 0 && p.erasing[0].progress.Load() != nil
-	if long {
-		p.erasing[0].stop()
-	}
-	return long
+// canStopErasing reports whether a deletion has run long enough to show its progress.
+func (p *Pane) canStopErasing() bool {
+	return len(p.erasing) > 0 && p.erasing[0].progress.Load() != nil
 }
 
 // Quit is told that the app has closed. A deletion that was just confirmed gets a moment to finish.
 func (p *Pane) Quit() {
-	p.crawls.stopAll()
+	p.crawls.task.Cancel()
+	p.crawls.queue = nil
 	for _, e := range p.erasing {
 		time.AfterFunc(3*time.Second, e.stop)
 	}

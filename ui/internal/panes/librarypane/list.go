@@ -23,7 +23,10 @@ const (
 	collectionsView
 )
 
-var viewNames = []string{"Activity", "Pins", "Sessions", "Collections"}
+var (
+	viewNames  = []string{"Activity", "Pins", "Sessions", "Collections"}
+	viewTitles = []string{"You and your agents", "Pins and notes", "Sessions", "Kept offline"}
+)
 
 // scope says what a list holds: a search if there is a query, else one session's timeline or one collection's pages, else a view.
 type scope struct {
@@ -107,7 +110,8 @@ func load(ctx context.Context, env settings.Env, store library.Services, wanted 
 		entries = append(entries, library.Entry{Item: page, At: page.StoredAt})
 	}
 	for _, hit := range hits {
-		list.rows, list.matched = append(list.rows, row{Hit: hit}), cmp.Or(hit.Respelled, wanted.query)
+		list.rows = append(list.rows, row{Hit: hit})
+		list.matched = cmp.Or(hit.Respelled, wanted.query)
 	}
 	list.rows, list.cut = append(list.rows, rowsOf(entries)...), len(hits)+len(entries) >= wanted.limit
 	return list

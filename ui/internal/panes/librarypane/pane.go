@@ -70,7 +70,7 @@ func New(e *engine.Engine, pages *openpages.Set, pinned *pins.Service, writes *w
 	p := &Pane{
 		engine: e, store: e.Library(), pages: pages, pins: pinned, writes: writes,
 		window: pages.NewWindow(), loader: &loader{e, pages.Web()}, wanted: scope{limit: firstRows},
-		box: widgets.NewInput(searchHint), current: library.Session{Name: library.FirstSession},
+		box: widgets.NewInput(""), current: library.Session{Name: library.FirstSession},
 		crawls: crawls{refused: map[int64]string{}},
 	}
 	p.box.Focus()
@@ -100,7 +100,7 @@ func (p *Pane) InFront(front bool) tea.Cmd {
 	return p.watch()
 }
 
-// Show has nothing to add to InFront.
+// Show does nothing, since InFront starts the loading.
 func (p *Pane) Show() tea.Cmd { return nil }
 
 // Resize gives the pane its area.
@@ -215,12 +215,13 @@ func (p *Pane) Keys() []keymap.Binding {
 			k.pin.When(selected.Item.Kind != library.Pin), k.note, k.remove, k.search.When(ordered), briefKey.When(!ordered), k.export, k.resume, k.newNote, k.newSession, k.rename, k.copy, k.browse, k.back,
 		})
 	}
-	return append(append(first, undoKey.When(len(p.deleted) > 0), k.previousView, k.removeAll), widgets.CursorKeys()...)
+	return slices.Concat(first, []keymap.Binding{undoKey.When(len(p.deleted) > 0), k.previousView, k.removeAll}, widgets.CursorKeys())
 }
 
 func (p *Pane) press(msg tea.KeyMsg) tea.Cmd {
 	justLeft := p.justLeft
-	switch p.justLeft = false; {
+	p.justLeft = false
+	switch {
 	case p.focus == onReader:
 		cmd := p.toWindow(msg)
 		p.justLeft = p.focus != onReader
@@ -231,7 +232,8 @@ func (p *Pane) press(msg tea.KeyMsg) tea.Cmd {
 		return p.turn(-1)
 	case keymap.Matches(msg, keys.read):
 		return p.enter()
-	case keymap.Matches(msg, keys.back) && p.stopErasing():
+	case keymap.Matches(msg, keys.back) && p.canStopErasing():
+		p.erasing[0].stop()
 		return nil
 	case keymap.Matches(msg, keys.back) && justLeft && p.wanted.query != "": // one esc too many must not lose the search
 		return pane.Notice("These are the matches. Press esc again to clear the search.")
@@ -243,7 +245,8 @@ func (p *Pane) press(msg tea.KeyMsg) tea.Cmd {
 	case p.focus == onBox:
 		p.box.Type(msg)
 		return p.searchFor(p.box.Text())
-	case p.cursor.Move(msg, len(p.list.rows), p.visibleRows()):
+	}
+	if p.cursor.Move(msg, len(p.list.rows), p.visibleRows()) {
 		return p.moved()
 	}
 	if cmd, handled := p.actOnCollection(msg); handled {
@@ -283,8 +286,10 @@ func (p *Pane) mouse(msg tea.MouseMsg) tea.Cmd {
 			}
 			return p.moved()
 		}
-	case p.cursor.Move(msg, len(p.list.rows), p.visibleRows()):
-		return p.moved()
+	default:
+		if p.cursor.Move(msg, len(p.list.rows), p.visibleRows()) {
+			return p.moved()
+		}
 	}
 	return nil
 }

@@ -79,9 +79,9 @@ func (p *Pane) pinRow(item library.Item, withNote bool) tea.Cmd {
 func (p *Pane) reorder(pin library.Item, step int) tea.Cmd {
 	store := p.store
 	return p.writes.Add(func() writequeue.Result {
-		written := writequeue.Result{Then: p.watch}
-		var moved bool
-		if moved, written.Err = store.Pins.Reorder(context.Background(), pin.ID, step); !moved {
+		moved, err := store.Pins.Reorder(context.Background(), pin.ID, step)
+		written := writequeue.Result{Err: err, Then: p.watch}
+		if !moved {
 			written.Notice = "It goes no further in its session. Press " + moveKey.Label() + " to move it to another."
 		}
 		return written

@@ -35,7 +35,9 @@ func (l *loader) Job(request browser.Request) browser.Job {
 	return func(ctx context.Context, report func(browser.Result)) (browser.Result, error) {
 		item, stored := l.engine.StoredCopy(ctx, request.URL)
 		// Of a local file only a collection's copy will do, and only for a link from another.
-		if isFile := providers.IsFileURL(request.URL); !stored || request.Fresh || request.Full || isFile && (item.Collection == 0 || request.From.Content == nil || !providers.IsFileURL(request.From.Content.URL)) {
+		fromFile := request.From.Content != nil && providers.IsFileURL(request.From.Content.URL)
+		usable := stored && (!providers.IsFileURL(request.URL) || item.Collection != 0 && fromFile)
+		if !usable || request.Fresh || request.Full {
 			return fetch(ctx, report)
 		}
 		copied := pageOf(item, item.Provider+" · "+copyCaption(item))
@@ -169,6 +171,10 @@ func pageOf(item library.Item, caption string) browser.Result {
 	return read
 }
 
+var captionVerbs = map[library.Kind]string{
+	library.Search: "searched", library.Page: "read this", library.Answer: "asked", library.Pin: "kept this",
+}
+
 func (r row) caption() string {
 	item, who := r.Item, "You"
 	if r.onlyKept() {
@@ -177,8 +183,7 @@ func (r row) caption() string {
 	if r.Session.Agent {
 		who = r.Session.Name
 	}
-	did := map[library.Kind]string{library.Search: "searched", library.Page: "read this", library.Answer: "asked", library.Pin: "kept this"}[item.Kind]
-	caption := who + " " + did + " " + clock(r.At)
+	caption := who + " " + captionVerbs[item.Kind] + " " + clock(r.At)
 	if item.Provider != "" {
 		caption += " · " + item.Provider
 	}

@@ -42,8 +42,14 @@ func (p *Pane) undo() tea.Cmd {
 	return p.writes.Add(func() writequeue.Result {
 		return writequeue.Result{
 			Notice: notice, Err: store.History.Restore(context.Background(), last.backup),
-			Then:      func() tea.Cmd { p.toSelect = last.was; return pane.Send(pins.ChangedMsg{}) },
-			Otherwise: func() tea.Cmd { p.remember(last); return nil },
+			Then: func() tea.Cmd {
+				p.toSelect = last.was
+				return pane.Send(pins.ChangedMsg{})
+			},
+			Otherwise: func() tea.Cmd {
+				p.remember(last)
+				return nil
+			},
 		}
 	})
 }

@@ -22,8 +22,7 @@ import (
 )
 
 const (
-	searchHint = "Search all that was read, offline"
-	kindWidth  = 7
+	kindWidth = 7
 	// tabsFrom is the width from which the lists' names fit beside the box.
 	tabsFrom = 60
 )
@@ -32,22 +31,18 @@ const (
 func (p *Pane) View() string {
 	listWidth, _, sideBySide := widgets.Split(p.width)
 	tabs := strings.Join(p.tabs(), "")
-	p.box.Placeholder = p.boxHint()
+	p.box.Placeholder = "Search all that was read, offline"
+	if c, within := p.list.collectionOf(p.wanted.collection); within {
+		p.box.Placeholder = "Search in " + c.Name
+	}
 	top := " " + p.box.Render(max(p.width-1-ansi.StringWidth(tabs), 0)) + tabs + "\n"
 	switch {
 	case p.focus == onReader && !sideBySide:
-		return top + p.window.View(p.focus == onReader)
+		return top + p.window.View(true)
 	case !sideBySide, len(p.list.rows) == 0 && p.focus != onReader:
 		return top + p.listBox(p.width)
 	}
 	return top + widgets.Beside(p.listBox(listWidth), p.window.View(p.focus == onReader))
-}
-
-func (p *Pane) boxHint() string {
-	if c, within := p.list.collectionOf(p.wanted.collection); within {
-		return "Search in " + c.Name
-	}
-	return searchHint
 }
 
 func (p *Pane) tabs() (tabs []string) {
@@ -131,7 +126,7 @@ func (p *Pane) listTitle() string {
 	case p.list.session != 0:
 		return "Timeline of " + p.sessionTitle(p.viewed)
 	}
-	return []string{"You and your agents", "Pins and notes", "Sessions", "Kept offline"}[p.list.view]
+	return viewTitles[p.list.view]
 }
 
 func (p *Pane) message() widgets.Message {
@@ -222,14 +217,14 @@ func (p *Pane) rowText(r row, title lipgloss.Style, width int) []string {
 
 func (r row) details() string {
 	item := r.Item
-	var parts []string
 	if item.Kind == library.Pin {
-		if item.Pinned != library.PinnedNote {
-			parts = append(parts, string(item.Pinned))
+		details := widgets.Joined(widgets.Site(item.URL), noteLength(item.Note), "in "+r.Session.Name)
+		if item.Pinned == library.PinnedNote {
+			return details
 		}
-		return widgets.Joined(append(parts, widgets.Site(item.URL), noteLength(item.Note), "in "+r.Session.Name)...)
+		return widgets.Joined(string(item.Pinned), details)
 	}
-	parts = append(parts, cmp.Or(widgets.Site(item.URL), item.Provider))
+	parts := []string{cmp.Or(widgets.Site(item.URL), item.Provider)}
 	if r.Find != "" {
 		parts = append(parts, "find “"+clean.Line(r.Find)+"”")
 	} else if r.Offset > 0 {

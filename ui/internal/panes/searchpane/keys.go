@@ -35,7 +35,9 @@ var (
 
 // Keys implements pane.Pane.
 func (p *Pane) Keys() []keymap.Binding {
-	switch _, selected := p.results.selected(); {
+	_, selected := p.results.selected()
+	several := p.results.listCount() > 1
+	switch {
 	case p.picker.IsOpen():
 		return p.picker.Keys()
 	case p.box.Focused() && p.results.started:
@@ -50,17 +52,12 @@ func (p *Pane) Keys() []keymap.Binding {
 		_, refused := p.refusedPassages()
 		return slices.Concat([]keymap.Binding{privateKey.When(refused)}, p.window.Keys(), []keymap.Binding{newSearchKey})
 	case !selected && p.search.Running():
-		return append(p.listsKeys(), cancelKey)
+		return []keymap.Binding{nextListKey.When(several), cancelKey}
 	case !selected:
-		return append(p.listsKeys(), editKey, filtersKey, againKey)
+		return []keymap.Binding{nextListKey.When(several), editKey, filtersKey, againKey}
 	}
-	return slices.Concat([]keymap.Binding{readKey, editKey}, p.listsKeys(), []keymap.Binding{passagesKey, moreKey.Described("more").When(p.results.lastPage().HasMore())},
-		[]keymap.Binding{filtersKey, pinKey, copyKey, outsideKey, behindKey, againKey, noteKey, previousListKey.When(p.results.listCount() > 1)}, p.window.EntryKeys(), widgets.CursorKeys())
-}
-
-func (p *Pane) listsKeys() []keymap.Binding {
-	if p.results.listCount() == 1 {
-		return nil
-	}
-	return []keymap.Binding{nextListKey}
+	return slices.Concat([]keymap.Binding{
+		readKey, editKey, nextListKey.When(several), passagesKey, moreKey.Described("more").When(p.results.lastPage().HasMore()),
+		filtersKey, pinKey, copyKey, outsideKey, behindKey, againKey, noteKey, previousListKey.When(several),
+	}, p.window.EntryKeys(), widgets.CursorKeys())
 }

@@ -2,7 +2,6 @@ package searchpane
 
 import (
 	"context"
-	"fmt"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -19,24 +18,24 @@ type nextPage struct {
 }
 
 func (p *Pane) loadMore() tea.Cmd {
-	switch previous := p.results.lastPage(); {
-	case p.search.Running() || p.more.Running():
+	if p.search.Running() || p.more.Running() {
 		return nil
-	case !previous.HasMore():
-		return pane.Notice("There are no more results. Other words or providers may find some.")
-	default:
-		e, caller := p.engine, p.caller
-		p.results.moreFrom = p.results.cursor.Index
-		return p.more.Start(func(ctx context.Context, _ func(tea.Msg)) tea.Msg {
-			report, err := e.MoreResults(settings.AllowPrompt(ctx), caller, previous, nil)
-			return nextPage{report, err}
-		})
 	}
+	previous := p.results.lastPage()
+	if !previous.HasMore() {
+		return pane.Notice("There are no more results. Other words or providers may find some.")
+	}
+	e, caller := p.engine, p.caller
+	p.results.moreFrom = p.results.cursor.Index
+	return p.more.Start(func(ctx context.Context, _ func(tea.Msg)) tea.Msg {
+		report, err := e.MoreResults(settings.AllowPrompt(ctx), caller, previous, nil)
+		return nextPage{report, err}
+	})
 }
 
 func (p *Pane) receiveMore(next nextPage) tea.Cmd {
 	if next.err != nil {
-		return pane.Send(pane.Failure(fmt.Errorf("No more results were loaded. %w Press %s to try again.", next.err, moreKey.Label())))
+		return pane.Fail("No more results were loaded. %w Press %s to try again.", next.err, moreKey.Label())
 	}
 	r := &p.results
 	before, index := len(r.hits), r.cursor.Index
@@ -55,8 +54,11 @@ func (p *Pane) receiveMore(next nextPage) tea.Cmd {
 
 // move takes a key or the wheel for the list. Going past the last result loads more.
 func (p *Pane) move(msg tea.Msg) (cmd tea.Cmd, moved bool) {
-	if r := &p.results; widgets.PushesDown(msg) && r.cursor.Index == len(r.hits)-1 && r.lastPage().HasMore() {
+	r := &p.results
+	if widgets.PushesDown(msg) && r.cursor.Index == len(r.hits)-1 && r.lastPage().HasMore() {
 		return p.loadMore(), true
 	}
-	return nil, p.results.move(msg)
+	moved = r.cursor.Move(msg, len(r.hits), r.visible)
+	r.touched = r.touched || moved
+	return nil, moved
 }

@@ -156,9 +156,15 @@ func (p *Pane) pressInList(msg tea.KeyMsg) tea.Cmd {
 	if cmd, moved := p.move(msg); moved {
 		return cmd
 	}
+	if p.window.Enter(msg) {
+		p.reading = true
+		return nil
+	}
 	switch {
-	case keymap.Matches(msg, cancelKey) && p.more.Cancel():
-	case keymap.Matches(msg, cancelKey) && p.search.Cancel():
+	case keymap.Matches(msg, cancelKey) && p.more.Running():
+		p.more.Cancel()
+	case keymap.Matches(msg, cancelKey) && p.search.Running():
+		p.search.Cancel()
 		p.results.cancel()
 	case p.justLeft: // one esc too many must not put the query where the next letter replaces it
 		return pane.Notice("These are the results. Press %s for a new search.", editKey.Label())
@@ -170,8 +176,6 @@ func (p *Pane) pressInList(msg tea.KeyMsg) tea.Cmd {
 		return p.startSearch(p.results.report.Query, true)
 	case keymap.Matches(msg, nextListKey, previousListKey):
 		p.results.nextList(keymap.Matches(msg, nextListKey))
-	case p.window.Enter(msg):
-		p.reading = true
 	case !selected:
 	case keymap.Matches(msg, moreKey):
 		return p.loadMore()
@@ -180,7 +184,7 @@ func (p *Pane) pressInList(msg tea.KeyMsg) tea.Cmd {
 	case keymap.Matches(msg, readKey):
 		return p.read(hit)
 	case keymap.Matches(msg, behindKey):
-		return p.window.OpenBehind(p.choose(hit), nil)
+		return p.window.OpenBehind(p.choose(hit))
 	case keymap.Matches(msg, pinKey, noteKey):
 		return pane.Send(pane.PinMsg{Kind: "result", URL: hit.URL, Title: hit.Title, Text: hit.Snippet, WithNote: keymap.Matches(msg, noteKey)})
 	case keymap.Matches(msg, copyKey):
@@ -222,7 +226,8 @@ func (p *Pane) mouse(msg tea.MouseMsg) tea.Cmd {
 	listWidth, _, sideBySide := widgets.Split(p.width)
 	sideBySide = sideBySide && len(p.results.hits) > 0
 	clicked := widgets.Clicked(msg)
-	switch msg.Y -= headerHeight; {
+	msg.Y -= headerHeight
+	switch {
 	case p.picker.IsOpen():
 	case msg.Y < 0:
 		if clicked {

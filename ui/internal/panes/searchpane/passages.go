@@ -86,13 +86,13 @@ func passagesPage(query string, report engine.ReadReport, chosen bool) browser.R
 	var private, failed strings.Builder
 	for _, result := range report.Pages {
 		data.hits = append(data.hits, result.Hit)
-		switch address := markdown.Escape(widgets.Address(result.Hit.URL)); {
+		switch {
 		case result.Err == nil:
 		case result.Err.Kind == wire.Refused && !chosen:
 			data.refused = true
 			fmt.Fprintf(&private, "- %s\n", markdown.Escape(result.Hit.URL))
 		default:
-			fmt.Fprintf(&failed, "- %s: %s\n", address, markdown.Escape(result.Err.Message))
+			fmt.Fprintf(&failed, "- %s: %s\n", markdown.Escape(widgets.Address(result.Hit.URL)), markdown.Escape(result.Err.Message))
 		}
 	}
 	text, notice := data.quote(report), ""

@@ -90,9 +90,7 @@ func (p *Pane) summary(width int) string {
 	measure := min(innerWidth-2, 90)
 	lines := []string{""}
 	add := func(text string, style lipgloss.Style) {
-		for _, line := range widgets.Wrap(clean.Cut(text, 4000), measure) {
-			lines = append(lines, " "+style.Render(line))
-		}
+		lines = append(lines, widgets.Paragraph(clean.Cut(text, 4000), measure, " ", style)...)
 	}
 	add(hit.Title, theme.Selected)
 	add(hit.URL, theme.Link)

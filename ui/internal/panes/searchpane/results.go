@@ -4,8 +4,6 @@ import (
 	"context"
 	"slices"
 
-	tea "github.com/charmbracelet/bubbletea"
-
 	"forage/engine"
 	"forage/providers"
 	"forage/ui/internal/sources"
@@ -37,11 +35,6 @@ type results struct {
 
 func (r *results) begin(query string) {
 	*r = results{started: true, report: engine.SearchReport{Query: query}, visited: r.visited, stored: r.stored}
-}
-
-func (r *results) update(report engine.SearchReport, err error) {
-	r.report, r.err = report, err
-	r.relist()
 }
 
 // cancel keeps what the providers that had finished said.
@@ -104,12 +97,6 @@ func (r *results) selected() (engine.Hit, bool) {
 		return engine.Hit{}, false
 	}
 	return r.hits[r.cursor.Index], true
-}
-
-func (r *results) move(msg tea.Msg) bool {
-	moved := r.cursor.Move(msg, len(r.hits), r.visible)
-	r.touched = r.touched || moved
-	return moved
 }
 
 // selectAt selects the result drawn on a line of the list.

@@ -60,7 +60,9 @@ func (p *Pane) askLibrary() tea.Cmd {
 	return p.lookup.Start(func(ctx context.Context, _ func(tea.Msg)) tea.Msg {
 		found := inLibrary{stored: map[string]bool{}, read: e.Library().History.Visited(ctx, urls)}
 		for _, url := range urls {
-			if found.stored[url] = found.read[url]; !found.read[url] {
+			if found.read[url] {
+				found.stored[url] = true
+			} else {
 				_, found.stored[url] = storedPage(ctx, e.Library(), url) // a collection may have it
 			}
 		}
@@ -84,7 +86,8 @@ func (p *Pane) receive(msg tea.Msg) tea.Cmd {
 		return nil
 	}
 	update := reply.(progress)
-	p.results.update(update.report, update.err)
+	p.results.report, p.results.err = update.report, update.err
+	p.results.relist()
 	if !update.done {
 		return next
 	}

@@ -138,10 +138,12 @@ func (p *Pane) pressInStart(msg tea.KeyMsg) tea.Cmd {
 		p.box.Focus()
 	case keymap.Matches(msg, readKey):
 		return p.take(s.offers[s.cursor.Index])
-	case p.window.Enter(msg):
-		p.reading = true
 	default:
-		s.cursor.Move(msg, len(s.offers), len(s.offers))
+		if p.window.Enter(msg) {
+			p.reading = true
+		} else {
+			s.cursor.Move(msg, len(s.offers), len(s.offers))
+		}
 	}
 	return nil
 }
@@ -160,7 +162,10 @@ func (p *Pane) startView() string {
 	margin := strings.Repeat(" ", (width-measure)/2)
 	var lines []string
 	s.rows = s.rows[:0]
-	add := func(offer int, line string) { lines, s.rows = append(lines, margin+line), append(s.rows, offer) }
+	add := func(offer int, line string) {
+		lines = append(lines, margin+line)
+		s.rows = append(s.rows, offer)
+	}
 	selectedLine := 0
 	for i, o := range s.offers {
 		if i == 0 || o.section != s.offers[i-1].section {
@@ -173,7 +178,10 @@ func (p *Pane) startView() string {
 			}
 			add(-1, heading)
 		}
-		selected, style := i == s.cursor.Index && !p.box.Focused() || i == 0 && p.box.Focused() && p.canResume(), theme.Plain
+		selected, style := i == s.cursor.Index, theme.Plain
+		if p.box.Focused() {
+			selected = i == 0 && p.canResume()
+		}
 		if selected {
 			selectedLine, style = len(lines), theme.Selected
 		}

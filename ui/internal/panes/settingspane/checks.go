@@ -51,9 +51,7 @@ func (c *checks) start(setup engine.Setup, services []engine.Service) tea.Cmd {
 	if len(services) == 0 {
 		return nil
 	}
-	if c.cancel(); c.results == nil {
-		c.results = map[string]engine.Outcome[string]{}
-	}
+	c.cancel()
 	for _, service := range services {
 		c.results[service.Name] = engine.Outcome[string]{}
 	}

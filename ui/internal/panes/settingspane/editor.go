@@ -29,11 +29,6 @@ func newEditor(title, about, placeholder, text string, submit func(string) tea.C
 	return e
 }
 
-func (e *editor) masked() *editor {
-	e.input.EchoMode, e.input.EchoCharacter = textinput.EchoPassword, '•'
-	return e
-}
-
 func (e *editor) name() string           { return e.title }
 func (e *editor) keys() []keymap.Binding { return []keymap.Binding{saveKey} }
 

@@ -17,7 +17,10 @@ import (
 // The screens about the Codex files as wholes: status, reset, and the review of a project's.
 
 func (p *Pane) backRow() row {
-	return row{label: "Back", activate: func() tea.Cmd { p.back(); return nil }}
+	return row{label: "Back", activate: func() tea.Cmd {
+		p.back()
+		return nil
+	}}
 }
 
 func (p *Pane) openStatus() tea.Cmd {

@@ -136,12 +136,18 @@ func (l *list) update(msg tea.Msg) tea.Cmd {
 			return activate(l.firstRow + line)
 		}
 	case tea.KeyMsg:
-		switch action := slices.IndexFunc(l.actions, func(a action) bool { return keymap.Matches(msg, a.Binding) }); {
-		case msg.Paste && choose(at).paste != nil:
-			return rows[at].paste(msg)
-		case action >= 0:
-			choose(at)
-			return l.actions[action].do()
+		if msg.Paste {
+			if chosen := choose(at); chosen.paste != nil {
+				return chosen.paste(msg)
+			}
+		}
+		for _, action := range l.actions {
+			if keymap.Matches(msg, action.Binding) {
+				choose(at)
+				return action.do()
+			}
+		}
+		switch {
 		case keymap.Matches(msg, changeKey) && (msg.Type == tea.KeyEnter || l.search.Value() == ""):
 			return activate(at)
 		case keymap.Matches(msg, upKey):
@@ -236,14 +242,11 @@ func renderNotes(notes []note, width int) (lines []string) {
 	return lines
 }
 
-func paragraph(text string, width int, style lipgloss.Style) (lines []string) {
+func paragraph(text string, width int, style lipgloss.Style) []string {
 	if text == "" {
 		return nil
 	}
-	for _, line := range widgets.Wrap(onScreen(clean.Line(text)), min(width, maxProseWidth)-2) {
-		lines = append(lines, "  "+style.Render(line))
-	}
-	return lines
+	return widgets.Paragraph(onScreen(clean.Line(text)), min(width, maxProseWidth)-2, "  ", style)
 }
 
 func filterRows(rows []row, typed string) []row {

@@ -47,14 +47,6 @@ func (p *Pane) loadModels() tea.Cmd {
 	})
 }
 
-func (m *models) receive(msg tea.Msg) tea.Cmd {
-	reply, next := m.task.Receive(msg)
-	if loaded, isLoaded := reply.(modelsReply); isLoaded {
-		m.modelsReply = loaded
-	}
-	return next
-}
-
 func (m *models) describe() string {
 	switch {
 	case m.task.Running():

@@ -57,6 +57,7 @@ type Pane struct {
 // New returns the pane. With escQuits, it is a dialog: esc closes the program.
 func New(e *engine.Engine, caller engine.Caller, escQuits bool) *Pane {
 	p := &Pane{engine: e, caller: caller, escQuits: escQuits, scope: settings.ScopeProject}
+	p.checks.results = map[string]engine.Outcome[string]{}
 	p.stacks = [][]screen{{p.codexList()}, {p.providersList()}, {p.generalList()}}
 	return p
 }
@@ -106,7 +107,13 @@ func (p *Pane) route(msg tea.Msg) tea.Cmd {
 	case signedIn:
 		return p.finishSignIn(msg)
 	}
-	return tea.Batch(p.writes.Update(msg), p.receiveKeyring(msg), p.models.receive(msg), p.checks.receive(msg))
+	if reply, _ := p.keyring.Receive(msg); reply != nil {
+		return p.start(reply.(change))
+	}
+	if reply, _ := p.models.task.Receive(msg); reply != nil {
+		p.models.modelsReply = reply.(modelsReply)
+	}
+	return tea.Batch(p.writes.Update(msg), p.checks.receive(msg))
 }
 
 func (p *Pane) input(msg tea.Msg) tea.Cmd {
@@ -155,8 +162,10 @@ func (p *Pane) goTo(place string) tea.Cmd {
 }
 
 func (p *Pane) escape() tea.Cmd {
+	if p.checks.cancel() {
+		return nil
+	}
 	switch {
-	case p.checks.cancel():
 	case p.nested():
 		p.back()
 	case p.escQuits && p.problem == "": // an esc typed ahead must not hide a failed save
@@ -205,17 +214,6 @@ func (p *Pane) Busy() bool {
 	return p.keyring.Running() || p.models.task.Running() || p.checks.task.Running()
 }
 
-func (p *Pane) sectionTabs() (tabs []string) {
-	for i, name := range Sections {
-		if i == p.section {
-			tabs = append(tabs, theme.Selected.Render(" ● "+name+" "))
-		} else {
-			tabs = append(tabs, theme.Muted.Render(" ○ "+name+" "))
-		}
-	}
-	return tabs
-}
-
 func (p *Pane) sectionAt(x int) int {
 	for i, name := range Sections {
 		if x -= len(" . " + name + " "); x < 0 {
@@ -226,8 +224,16 @@ func (p *Pane) sectionAt(x int) int {
 }
 
 func (p *Pane) View() string {
-	bar := strings.Join(p.sectionTabs(), "")
-	if roomForHints := 70; p.width >= roomForHints {
+	const roomForHints = 70
+	bar := ""
+	for i, name := range Sections {
+		if i == p.section {
+			bar += theme.Selected.Render(" ● " + name + " ")
+		} else {
+			bar += theme.Muted.Render(" ○ " + name + " ")
+		}
+	}
+	if p.width >= roomForHints {
 		hints := widgets.Hints(sectionKey)
 		if p.nested() || p.escQuits {
 			hints = widgets.Hints(sectionKey, p.escapeKey())

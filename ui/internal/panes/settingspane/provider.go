@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/charmbracelet/bubbles/textinput"
 	tea "github.com/charmbracelet/bubbletea"
 
 	"forage/engine"
@@ -57,7 +58,17 @@ func (p *Pane) editKey(service engine.Service) tea.Cmd {
 	if service.KeyVariable == "" {
 		return nil
 	}
-	box := p.keyEditor(service)
+	about := "It goes to the OS keyring or, if there is none, to " + p.engine.Env().ShortPath(p.engine.Env().ConfigPath()) + "."
+	if service.CheckIsBilled {
+		about += " It is then checked, which spends one request."
+	}
+	if service.KeyURL != "" {
+		about += " Get a key at " + service.KeyURL
+	}
+	box := newEditor("Key", about, "Paste the "+service.Label+" key", "", func(text string) tea.Cmd {
+		return p.saveKeys(func(ctx context.Context) (string, error) { return service.StoreKey(ctx, text) }, func() { p.keyStored(service.Name) })
+	})
+	box.input.EchoMode, box.input.EchoCharacter = textinput.EchoPassword, '•'
 	if !p.nested() {
 		box.title = service.Label + " key"
 	}
@@ -105,19 +116,6 @@ func (p *Pane) serviceRows(service engine.Service) (rows []row) {
 	return rows
 }
 
-func (p *Pane) keyEditor(service engine.Service) *editor {
-	about := "It goes to the OS keyring or, if there is none, to " + p.engine.Env().ShortPath(p.engine.Env().ConfigPath()) + "."
-	if service.CheckIsBilled {
-		about += " It is then checked, which spends one request."
-	}
-	if service.KeyURL != "" {
-		about += " Get a key at " + service.KeyURL
-	}
-	return newEditor("Key", about, "Paste the "+service.Label+" key", "", func(text string) tea.Cmd {
-		return p.saveKeys(func(ctx context.Context) (string, error) { return service.StoreKey(ctx, text) }, func() { p.keyStored(service.Name) })
-	}).masked()
-}
-
 // keyStored checks a new key, on the provider's own screen.
 func (p *Pane) keyStored(name string) {
 	p.checks.forget(name)
@@ -145,13 +143,6 @@ func (p *Pane) pasteKey(service engine.Service) func(tea.KeyMsg) tea.Cmd {
 	}
 }
 
-func (p *Pane) serviceChanged(service engine.Service) func() {
-	return func() {
-		p.checks.forget(service.Name)
-		p.back()
-	}
-}
-
 func (p *Pane) moveKeys(services ...engine.Service) tea.Cmd {
 	return p.saveKeys(func(ctx context.Context) (string, error) { return engine.MoveKeys(ctx, services) }, nil)
 }
@@ -173,7 +164,10 @@ func (p *Pane) baseURLRow(service engine.Service) row {
 	}
 	r.activate = func() tea.Cmd {
 		return p.open(newEditor("Base URL", about+" Leave it empty to unset it.", unset, own, func(text string) tea.Cmd {
-			return p.save(func() error { return service.SetBaseURL(text) }, p.serviceChanged(service))
+			return p.save(func() error { return service.SetBaseURL(text) }, func() {
+				p.checks.forget(service.Name)
+				p.back()
+			})
 		}))
 	}
 	return r

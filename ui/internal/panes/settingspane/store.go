@@ -124,14 +124,6 @@ func (p *Pane) saveKeys(apply func(context.Context) (string, error), then func()
 	})
 }
 
-func (p *Pane) receiveKeyring(msg tea.Msg) tea.Cmd {
-	reply, next := p.keyring.Receive(msg)
-	if done, isDone := reply.(change); isDone {
-		return p.start(done)
-	}
-	return next
-}
-
 // Finish completes the changes that were asked for just before the program ended.
 func (p *Pane) Finish() { p.writes.Drain() }
 
