@@ -58,7 +58,6 @@ type App struct {
 	spinning      bool
 }
 
-// New returns the app, not yet started.
 func New(e *engine.Engine, options Options) *App {
 	front := pane.ID(max(slices.IndexFunc(pane.Names, func(name string) bool { return strings.EqualFold(name, options.Pane) }), 0))
 	caller := options.Caller
@@ -147,7 +146,7 @@ func (a *App) broadcast(msg tea.Msg) tea.Cmd {
 	return tea.Batch(a.writes.Update(msg), a.pages.Update(msg), a.each(func(p pane.Pane) tea.Cmd { return p.Update(msg) }))
 }
 
-// window is that of the pane in front, if it has one, and whether it has the keys.
+// window is that of the pane in front, if it has one, and whether it has the focus.
 func (a *App) window() (w *openpages.Window, reading bool) {
 	if host, ok := a.panes[a.front].(openpages.Host); ok {
 		return host.Window()
@@ -173,7 +172,7 @@ func (a *App) arrange() tea.Cmd {
 	return cmd
 }
 
-// zoomed reports that a page or an answer has the tab bar's row too.
+// zoomed reports whether a page or an answer has the tab bar's row too.
 func (a *App) zoomed() bool {
 	return a.help == nil && a.switcher == nil && (a.full != nil && a.pages.Zoomed() || a.front == pane.Codex && a.codex.Zoomed())
 }

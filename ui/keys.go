@@ -25,7 +25,7 @@ func appKeys() []keymap.Binding {
 	return slices.Concat([]keymap.Binding{pane.SwitcherKey}, pane.TabKeys, []keymap.Binding{helpKey, typingHelpKey, quitKey, suspendKey})
 }
 
-// run carries out one of appKeys.
+// run performs one of appKeys.
 func (a *App) run(action keymap.Binding) tea.Cmd {
 	switch action.Name() {
 	case pane.SwitcherKey.Name():

@@ -14,7 +14,6 @@ import (
 	"forage/ui/internal/theme"
 )
 
-// Options says how the app starts.
 type Options struct {
 	Caller engine.Caller
 	// Pane is the one in front: "search" (the default), "fetch", "codex", "library" or "settings".
@@ -27,7 +26,7 @@ type Options struct {
 	BriefFile string
 }
 
-// Run shows the app on the terminal until the person quits or ctx ends.
+// Run shows the app on the terminal until the user quits or ctx ends.
 func Run(ctx context.Context, e *engine.Engine, options Options) error {
 	theme.Detect()
 	return New(e, options).runProgram(ctx, options.BriefFile)

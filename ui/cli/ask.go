@@ -107,7 +107,7 @@ func newLiveAnswer(p *program, earlier *codex.Numbered) *liveAnswer {
 	return l
 }
 
-// Write is the printer's way to the terminal.
+// Write passes the printer's output to the terminal, after clearing the progress line.
 func (l *liveAnswer) Write(rows []byte) (int, error) {
 	l.showProgress("")
 	l.printed = l.printed || len(rows) > 0

@@ -19,7 +19,6 @@ import (
 	"forage/settings"
 )
 
-// The exit codes.
 const (
 	exitOK          = 0
 	exitFailed      = 1
@@ -45,7 +44,7 @@ type reported struct{ error }
 
 func (r reported) Unwrap() error { return r.error }
 
-// Run carries out a command line and returns the exit code.
+// Run executes a command line and returns the exit code.
 func Run(args []string) int {
 	keepHeapFloor()
 	ctx, stop := cancelOnSignal()
@@ -115,12 +114,11 @@ With no command it opens the full-screen app.`,
 	return root
 }
 
-// caller is the person at the terminal.
+// caller is the user at the terminal.
 func (p *program) caller() engine.Caller {
 	return engine.Caller{Session: p.session, Project: settings.Project{HostTrust: p.trusted.value}}
 }
 
-// warn writes lines to stderr.
 func (p *program) warn(lines ...string) {
 	for _, line := range lines {
 		fmt.Fprintln(p.stderr, "forage:", clean.Line(line))

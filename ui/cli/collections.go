@@ -84,7 +84,7 @@ or asks for a login, it changes nothing and says why. "forage library undo NAME"
 			})
 		},
 	}
-	// It never asks, since nothing of the person's own is lost; but clear does, and scripts treat them alike.
+	// It never asks, since nothing of the user's own is lost; but clear does, and scripts treat them alike.
 	drop.Flags().BoolP("yes", "y", false, "")
 	_ = drop.Flags().MarkHidden("yes")
 	return []*cobra.Command{keep, update, p.undoCommand(), drop}

@@ -66,7 +66,7 @@ func (p *program) fetchCommand() *cobra.Command {
 			if first.Format() == markdown.FormatPlain && view.Find == "" && !view.Outline && (report.Fallback || len(report.Outcomes) == 1) {
 				return p.printPlain(text)
 			}
-			// A pipe gets the page alone. A person also wants the title, which many articles do not repeat.
+			// A pipe gets the page alone. A user also wants the title, which many articles do not repeat.
 			if isTerminal(p.stdout) && first.Title != "" && !strings.HasPrefix(text, "# ") {
 				text = "# " + markdown.Escape(first.Title) + "\n\n" + text
 			}
@@ -86,7 +86,7 @@ func (p *program) fetchCommand() *cobra.Command {
 	return cmd
 }
 
-// fetch reads what the person named: a URL, a local file, or with "-" standard input.
+// fetch reads what the user named: a URL, a local file, or with "-" standard input.
 func (p *program) fetch(ctx context.Context, request engine.FetchRequest, observe func(engine.FetchReport)) (engine.FetchReport, error) {
 	if request.URL != "-" {
 		if file, isFile := p.engine.FileURL(request.URL); isFile {

@@ -18,7 +18,7 @@ func (p *program) hostFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&p.briefFile, "brief", "", "on leaving the app, write what was pinned to this `file`")
 }
 
-// optionalBool is a flag that can also be left unsaid.
+// optionalBool is a flag that tells unset from false.
 type optionalBool struct{ value *bool }
 
 func (b *optionalBool) Type() string { return "bool" }

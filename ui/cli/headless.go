@@ -29,7 +29,7 @@ Flags:
 `
 
 // cutToolFlag takes --tool out of the arguments. It is found before the commands are,
-// because tools and commands share names. After a command, it is that command's business.
+// because tools and commands share names. After a command's name, it is left for that command.
 func cutToolFlag(args []string) (rest []string, found bool) {
 	if len(args) > 0 && !strings.HasPrefix(args[0], "-") {
 		return args, false

@@ -11,7 +11,7 @@ import (
 // Go's own 4 MiB would have several collections run for each page that is read.
 const heapFloor = 16 << 20
 
-// keepHeapFloor sets the collector's pace, now and after each collection. The user's own GOGC is left alone.
+// keepHeapFloor sets the GC percentage, now and after each collection. The user's own GOGC is left alone.
 func keepHeapFloor() {
 	if os.Getenv("GOGC") != "" {
 		return

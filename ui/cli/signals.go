@@ -9,16 +9,16 @@ import (
 	"time"
 )
 
-// exitGrace spares a clean exit that is under way, since timeout(1) and closing terminals send one signal twice.
+// exitGrace lets a clean exit finish, since timeout(1) and closing terminals send one signal twice.
 const exitGrace = time.Second
 
-// cancelOnSignal gives a context that the first signal cancels, so that work can end and be saved.
+// cancelOnSignal returns a context that the first signal cancels, so that work can end and be saved.
 // A second signal ends the process, since the first cannot interrupt a blocked write.
 func cancelOnSignal() (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancel(context.Background())
 	signals := make(chan os.Signal, 2)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	// With a listener, a closed pipe is a write error rather than sudden death, and the library is still saved.
+	// With a listener, a closed pipe is a write error rather than a fatal signal, and the library is still saved.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	go func() {
 		<-signals
@@ -41,7 +41,7 @@ const (
 	windowsPipeNotConnected = syscall.Errno(233)
 )
 
-// isClosedPipe reports that the reader of our output has left, as head does.
+// isClosedPipe reports whether the reader of our output has left, as head does.
 func isClosedPipe(err error, goos string) bool {
 	if goos == "windows" {
 		return errors.Is(err, windowsBrokenPipe) || errors.Is(err, windowsNoData) || errors.Is(err, windowsPipeNotConnected)

@@ -12,7 +12,7 @@ import (
 // landmarkBytes is how much text at a place is enough to find it again in a page that has changed.
 const landmarkBytes = 120
 
-// Bookmark is where the person stopped reading a page.
+// Bookmark is where the user stopped reading a page.
 type Bookmark struct {
 	Offset int
 	// Landmark is the text there.
@@ -87,7 +87,7 @@ func (w *Web) atLastPlace(job Job) Job {
 	}
 }
 
-// Seek points out where the page matches a search, unless that is the search that led here.
+// Seek highlights where the page matches a search, unless that is the search that led here.
 func (b *Browser) Seek(query string) {
 	switch v := b.visit(); {
 	case query == "" || v == nil || v.query == query:
@@ -103,7 +103,7 @@ func (b *Browser) Defer(to Destination) {
 	b.load, b.deferred = newLoad(to, firstEntry), true
 }
 
-// Release frees the layout of a page that is out of sight. Show makes it anew.
+// Release frees the layout of a page that is out of sight. Show rebuilds it.
 func (b *Browser) Release() {
 	b.reader.Release()
 	b.text = [2]int{-1, -1}

@@ -47,7 +47,7 @@ type Browser struct {
 	frame widgets.Box
 	// text is the size that the reader was last given.
 	text [2]int
-	// unseen is a page whose passage has yet to be pointed out, and notice what has yet to be said. Both wait for Show.
+	// unseen is a page whose passage is not highlighted yet, and notice a message not shown yet. Both wait for Show.
 	unseen *Result
 	notice string
 	// marked is the document whose pinned passages were last looked up.
@@ -90,10 +90,9 @@ func (b *Browser) Page() Result {
 	return b.visit().page
 }
 
-// Busy reports a load under way that the person is waiting for.
+// Busy reports whether a load that is not Quiet is running.
 func (b *Browser) Busy() bool { return b.task.Running() && !b.load.to.Quiet }
 
-// Loading reports any load under way.
 func (b *Browser) Loading() bool { return b.task.Running() }
 
 // Failure is why the page in front did not load, or nil.
@@ -104,22 +103,22 @@ func (b *Browser) Failure() error {
 	return b.load.err
 }
 
-// Typing reports that the reader has a text box open.
+// Typing reports whether the reader has a text box open.
 func (b *Browser) Typing() bool { return !b.covered() && b.reader.Typing() }
 
-// Empty reports that there is nothing to show, not even a failure.
+// Empty reports whether there is nothing to show, not even a failure.
 func (b *Browser) Empty() bool {
 	_, hasPage := b.reader.Content()
 	return !hasPage && b.load == nil
 }
 
-// Loaded reports that a page is in view, rather than a message or nothing.
+// Loaded reports whether a page is in view, rather than a message or nothing.
 func (b *Browser) Loaded() bool { return !b.Empty() && !b.covered() }
 
-// Branched reports that the history has held more than one page.
+// Branched reports whether the history has held more than one page.
 func (b *Browser) Branched() bool { return b.branched }
 
-// covered reports that a loading or failure message hides the reader.
+// covered reports whether a loading or failure message hides the reader.
 func (b *Browser) covered() bool {
 	if b.load == nil || b.load.entry == sameEntry {
 		return false
@@ -223,7 +222,6 @@ func (b *Browser) canBeKept() bool {
 	return strings.HasPrefix(b.URL(), "http") || providers.IsFileURL(b.URL())
 }
 
-// Keys lists what works now.
 func (b *Browser) Keys() []keymap.Binding {
 	own := []keymap.Binding{anotherKey.When(isPublic(b.URL())), fullKey.When(!b.covered())}
 	if b.Page().full {

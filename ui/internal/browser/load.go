@@ -30,18 +30,18 @@ type load struct {
 	visit *visit
 	// shown is set once this load has put a text in the reader.
 	shown bool
-	// progress is the job's own word on how it is doing.
+	// progress is the job's latest Step.
 	progress string
 	// preview says how far the reading of a long document has come.
 	preview *providers.Preview
 	err     error
 }
 
-// visit is one page, with every provider's reading of it. It rides on the reader's history entry.
+// visit is one page, with every provider's extraction of it. It is stored in the reader's history entry.
 type visit struct {
 	url      string
 	outcomes engine.Outcomes[providers.Page]
-	// page is the reading that the reader has.
+	// page is the extraction that the reader shows.
 	page Result
 	// query is the search that led here, if one did.
 	query string
@@ -145,7 +145,7 @@ func (b *Browser) receive(p progress) (cmd tea.Cmd) {
 		cmd = b.display(l, page)
 	case l.visit.page.preview != nil:
 		cmd = b.replacePreview(l, page)
-	case page.provider == l.visit.page.provider: // the same reading, perhaps longer
+	case page.provider == l.visit.page.provider: // the same extraction, perhaps longer
 		cmd = b.reader.Replace(l.visit.take(page))
 	}
 	switch {
@@ -165,7 +165,7 @@ func (b *Browser) receive(p progress) (cmd tea.Cmd) {
 func (b *Browser) display(l *load, page Result) (cmd tea.Cmd) {
 	doc, at := l.visit.take(page), l.entry
 	l.shown, l.entry, b.notice = true, sameEntry, page.Notice
-	if l.visit.query = cmp.Or(l.visit.query, page.Query); !strings.HasPrefix(l.visit.url, "http") { // a loader's own address means nothing to a person
+	if l.visit.query = cmp.Or(l.visit.query, page.Query); !strings.HasPrefix(l.visit.url, "http") { // a loader's own address means nothing to a user
 		l.visit.url = doc.URL
 	}
 	switch at {
@@ -180,7 +180,7 @@ func (b *Browser) display(l *load, page Result) (cmd tea.Cmd) {
 	return cmd
 }
 
-// take makes a page the visit's own, and gives its document for the reader.
+// take makes a page the visit's own, and returns its document for the reader.
 func (v *visit) take(page Result) reader.Content {
 	v.page = page
 	doc := *page.Content

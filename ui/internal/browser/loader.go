@@ -33,7 +33,7 @@ type Destination struct {
 	Doing string
 	// Job, if set, gets this one page in place of the browser's loader.
 	Job Job
-	// Quiet is for a load that shows no sign of itself, because it is quick or was not asked for.
+	// Quiet hides the spinner, for a load that is quick or was not asked for.
 	Quiet bool
 }
 
@@ -69,7 +69,7 @@ type Extension interface {
 type Result struct {
 	// Content is nil while there is no text, and for a job that only has a Notice.
 	Content *reader.Content
-	// Offset is where to open, and Marked points out the block there.
+	// Offset is where to open, and Marked highlights the block there.
 	Offset int
 	Marked bool
 	// Query, if set, opens the page where it matches, and Find at the first place that has this very text.

@@ -28,7 +28,7 @@ func (b *Browser) markPinned() tea.Cmd {
 	return func() tea.Msg {
 		msg := pinnedMsg{document: doc}
 		for _, pin := range store.Pins.Passages(context.Background(), doc.URL) {
-			// The page may have changed since, or be another provider's reading.
+			// The page may have changed since, or be another provider's extraction.
 			start := min(max(pin.Offset, 0), len(doc.Text))
 			if !strings.HasPrefix(doc.Text[start:], pin.Text) {
 				start = strings.Index(doc.Text, pin.Text)

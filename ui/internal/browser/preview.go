@@ -16,12 +16,12 @@ func previewPage(preview *providers.Preview, to Destination) Result {
 	return Result{Content: contentOf(preview.Page, to.Title), Excerpt: true, preview: preview}
 }
 
-// completing reports that the page in view is being read whole.
+// completing reports whether the page in view is being read whole.
 func (b *Browser) completing() bool {
 	return b.Loading() && b.load.entry == sameEntry && b.load.visit == b.visit() && b.Page().preview != nil
 }
 
-// replacePreview shows the whole where the person has got to. If they have not moved, it opens
+// replacePreview shows the whole where the user has got to. If they have not moved, it opens
 // where it would have opened without a preview.
 func (b *Browser) replacePreview(l *load, whole Result) tea.Cmd {
 	_, afterMark, _ := strings.Cut(l.visit.page.Content.Text, "\n\n")

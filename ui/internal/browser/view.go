@@ -133,7 +133,7 @@ func (b *Browser) View(focused bool, tally string) string {
 // titleMargin is the cells of the top edge that neither the title nor the facts can have.
 const titleMargin = 9
 
-// withSection adds to a title the section in view. The name of the site at the title's end gives way first.
+// withSection adds to a title the section in view. The name of the site at the title's end is cut first.
 func withSection(title, section string, room int) string {
 	const gap, leastTitle, leastSection = " › ", 24, 16
 	if section == "" || strings.HasPrefix(title, section) {
@@ -153,7 +153,7 @@ func withSection(title, section string, room int) string {
 	return widgets.Clip(name, room-ansi.StringWidth(section)) + section
 }
 
-// facts is where the page is from and how far it is read. The first give way when room is short.
+// facts is where the page is from and how far it is read. The first are dropped when room is short.
 func (b *Browser) facts(tally string, room int) string {
 	v := b.visit()
 	origin := ""
@@ -228,7 +228,6 @@ func (l *load) step() string {
 	return widgets.Joined(append(steps, l.progress)...)
 }
 
-// Status is the line for the footer, or "".
 func (b *Browser) Status() string {
 	switch extension, extended := b.loader.(Extension); {
 	case b.covered():

@@ -30,7 +30,6 @@ type Web struct {
 	Places func(ctx context.Context, url string) (Bookmark, bool)
 }
 
-// Job implements Loader.
 func (w *Web) Job(request Request) Job {
 	return func(ctx context.Context, report func(Result)) (Result, error) {
 		fetch := engine.FetchRequest{URL: request.URL, Origin: engine.Typed, Preview: true, Providers: request.Providers, Fresh: request.Fresh, Full: request.Full}
@@ -97,7 +96,7 @@ func contentOf(p providers.Page, title string) *reader.Content {
 
 func sentences(parts ...string) string { return strings.TrimSpace(strings.Join(parts, " ")) }
 
-// isPublic reports an address that a hosted provider may be asked for.
+// isPublic reports whether an address may be sent to a hosted provider.
 func isPublic(address string) bool {
 	url, err := wire.ParseURL(address)
 	return err == nil && wire.Policy{}.MayShare(url.Hostname())

@@ -50,7 +50,7 @@ func NewBox(text string) *Box {
 // Text is what the box holds, without blank lines around it.
 func (b *Box) Text() string { return clean.Paragraphs(b.text) }
 
-// TooLong reports that the text can be changed only in the user's editor.
+// TooLong reports whether the text can be changed only in the user's editor.
 func (b *Box) TooLong() bool { return strings.Count(b.text, "\n") >= maxLines }
 
 // Type applies a key or a paste.

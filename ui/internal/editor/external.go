@@ -35,7 +35,7 @@ func notOpened(err error) error {
 	return fmt.Errorf("The editor was not opened (%w). Check TMPDIR.", err)
 }
 
-// Edit lends the terminal to the editor. If the app closes meanwhile there is no message, but Text still has what was saved.
+// Edit runs the editor in the foreground. If the app closes meanwhile there is no message, but Text still has what was saved.
 func (d *Draft) Edit(done func(error) tea.Msg) tea.Cmd {
 	return func() tea.Msg {
 		command, name := editorCommand(d.path)
@@ -57,7 +57,6 @@ func (d *Draft) Text() string {
 	return clean.Text(string(saved))
 }
 
-// Remove deletes the copy.
 func (d *Draft) Remove() { _ = os.Remove(d.path) }
 
 // View opens in the editor a text that has no place to go back to. A copy that the user changed is left

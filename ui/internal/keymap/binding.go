@@ -33,10 +33,9 @@ func Action(name, label, does string, keys ...string) Binding {
 // Name is the action's name in the config, or "" for a fixed key.
 func (b Binding) Name() string { return b.name }
 
-// Does says what the keys do.
 func (b Binding) Does() string { return b.does }
 
-// Keys are those in force, as Bubble Tea spells them.
+// Keys are those in force, as Bubble Tea names them.
 func (b Binding) Keys() []string {
 	if keys, ok := remapped(b.name); ok {
 		return keys
@@ -44,7 +43,7 @@ func (b Binding) Keys() []string {
 	return b.keys
 }
 
-// IsRemapped reports that the config gives the action other keys.
+// IsRemapped reports whether the config gives the action other keys.
 func (b Binding) IsRemapped() bool {
 	_, ok := remapped(b.name)
 	return ok
@@ -63,27 +62,26 @@ func (b Binding) Label() string {
 	return strings.Join(labels, "/")
 }
 
-// Described is the same binding in other words.
+// Described returns the binding with another description.
 func (b Binding) Described(does string) Binding {
 	b.does = does
 	return b
 }
 
-// When is the binding, left out of help unless works is true.
+// When returns the binding, disabled unless works is true.
 func (b Binding) When(works bool) Binding {
 	b.disabled = b.disabled || !works
 	return b
 }
 
-// Enabled reports that the binding works now, and that the config has not taken all its keys away.
+// Enabled reports whether the binding works now and has at least one key.
 func (b Binding) Enabled() bool { return !b.disabled && b.Label() != "" }
 
-// Enabled keeps the bindings that work now.
 func Enabled(bindings []Binding) []Binding {
 	return slices.DeleteFunc(slices.Clone(bindings), func(b Binding) bool { return !b.Enabled() })
 }
 
-// Matches reports that a key is one of any of the bindings'.
+// Matches reports whether a key is one of any of the bindings'.
 func Matches(msg tea.KeyMsg, bindings ...Binding) bool {
 	pressed := msg.String()
 	return slices.ContainsFunc(bindings, func(b Binding) bool { return !b.disabled && slices.Contains(b.Keys(), pressed) })

@@ -80,7 +80,7 @@ func parseEntry(name string, written []string) (keys []string, err error) {
 	return keys, nil
 }
 
-// suggestAction names the action that name is a slip for, if any is that near.
+// suggestAction names the action that name is probably a typo of, if any.
 func suggestAction(name string) string {
 	distance := func(b Binding) int { return levenshtein.ComputeDistance(strings.ToLower(name), b.name) }
 	nearest := slices.MinFunc(actions, func(a, b Binding) int { return distance(a) - distance(b) })
@@ -125,7 +125,7 @@ func keyName(key string) string {
 	return key
 }
 
-// ParseKey gives the press that a key's name stands for. Only a letter's case matters.
+// ParseKey returns the press that a key's name stands for. Only a letter's case matters.
 func ParseKey(name string) (msg tea.KeyMsg, ok bool) {
 	const alt = "alt+"
 	if len(name) > len(alt) && strings.EqualFold(name[:len(alt)], alt) {

@@ -29,7 +29,6 @@ var (
 // commonKeys is how many of a page's own keys are listed ahead of those for the open pages.
 const commonKeys = 8
 
-// Keys lists what works now.
 func (w *Window) Keys() []keymap.Binding {
 	if w.page.Typing() {
 		return w.page.Keys()
@@ -41,7 +40,7 @@ func (w *Window) Keys() []keymap.Binding {
 	if w.set.zoomed {
 		zoom = zoom.Described("zoom out")
 	}
-	// The footer has room for a few, so a key comes first only while it is news.
+	// The footer has room for a few, so a key comes first only while it is relevant.
 	first := []keymap.Binding{side.When(w.split()), zoom.When(w.set.zoomed), nextKey.Described("next page").When(others)}
 	page := w.page.Keys()
 	common := min(len(page), commonKeys)
@@ -56,7 +55,7 @@ func (w *Window) EntryKeys() []keymap.Binding {
 	return []keymap.Binding{nextKey.Described("to the open pages").When(len(w.set.open) > 0), reopenKey.When(len(w.set.closed) > 0)}
 }
 
-// Enter handles one of EntryKeys, and reports whether it was one. The pane then gives the window the keys.
+// Enter handles one of EntryKeys, and reports whether it was one. The pane then focuses the window.
 func (w *Window) Enter(msg tea.KeyMsg) bool {
 	switch {
 	case keymap.Matches(msg, nextKey) && w.set.has(w.set.waiting):

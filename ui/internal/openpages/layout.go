@@ -41,7 +41,7 @@ func (w *Window) Arrange(reading bool, width, height int) (cmd tea.Cmd, full boo
 	return tea.Batch(append(cmds, w.set.noteOpen())...), full
 }
 
-// Zoomed reports that a page that is being read is to have the tab bar's row too.
+// Zoomed reports whether a page that is being read is to have the tab bar's row too.
 func (s *Set) Zoomed() bool { return s.zoomed }
 
 func (w *Window) split() bool { return w.other != nil && w.reading && w.screenWidth >= splitWidth }
@@ -65,7 +65,6 @@ func (w *Window) sideFrame(side int) widgets.Box {
 	return frame
 }
 
-// View draws the window.
 func (w *Window) View(focused bool) string {
 	var views []string
 	for _, page := range w.sides() {
@@ -81,7 +80,7 @@ func (w *Window) View(focused bool) string {
 	return views[0]
 }
 
-// mouse goes to the page under it. A click also gives that page the keys.
+// mouse goes to the page under it. A click also focuses that page.
 func (w *Window) mouse(msg tea.MouseMsg) tea.Cmd {
 	page := w.sides()[0]
 	if edge := w.sideFrame(0).Width; w.split() && msg.X >= edge {

@@ -47,7 +47,6 @@ func (m *memory) historyIsOn() bool {
 	return err == nil && config.History
 }
 
-// find implements browser.PlaceFinder.
 func (m *memory) find(ctx context.Context, url string) (browser.Bookmark, bool) {
 	m.mu.Lock()
 	place, found := m.places[providers.URLKey(url)]

@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	// maxOpen bounds a long day's memory: beyond it, the page that was seen longest ago closes.
+	// maxOpen bounds memory use: beyond it, the least recently seen page closes.
 	maxOpen   = 100
 	maxClosed = 10
 	// maxLaidOut is how many pages keep their layout, which takes far more memory than their text.
@@ -105,7 +105,7 @@ func (s *Set) show(page *browser.Browser, frame widgets.Box) tea.Cmd {
 
 func (s *Set) has(page *browser.Browser) bool { return slices.Contains(s.open, page) }
 
-// find gives the open page that is at an address and is what that loader would give, or nil.
+// find returns the open page that is at an address and is what that loader would give, or nil.
 func (s *Set) find(address string, loader browser.Loader) *browser.Browser {
 	for _, page := range s.seen {
 		fromWeb := page.Loaded() && page.Page().Item == 0 && !page.Page().Excerpt
@@ -121,7 +121,7 @@ func isAt(page *browser.Browser, address string) bool {
 	return address != "" && (providers.URLKey(page.URL()) == wanted || doc != nil && providers.URLKey(doc.URL) == wanted)
 }
 
-// add opens a page. Until it is seen it counts as the one seen second last, so that it is the next to hand.
+// add opens a page. Until it is seen it counts as the one seen second last, so that the switcher offers it first.
 func (s *Set) add(page *browser.Browser) {
 	page.Release() // until it is shown
 	s.open, s.seen = append(s.open, page), slices.Insert(s.seen, min(len(s.seen), 1), page)
@@ -138,7 +138,7 @@ func (s *Set) addAfter(page, before *browser.Browser) {
 	}
 }
 
-// adopt opens a page that was only previewed. It takes the place of one that has nothing more to it,
+// adopt opens a page that was only previewed. It replaces an open copy that has no history,
 // unless it was reached by a link: going back would then leave neither.
 func (s *Set) adopt(page *browser.Browser) {
 	for _, other := range slices.Clone(s.open) {

@@ -13,14 +13,14 @@ import (
 
 // Host is a pane that shows pages.
 type Host interface {
-	// Window gives the pane's window, and whether that has the keys.
+	// Window returns the pane's window, and whether that has the focus.
 	Window() (w *Window, reading bool)
 }
 
 // Window is a pane's view of the open pages: one of them, two side by side, or a preview that is not open.
 type Window struct {
 	set *Set
-	// page has the keys. It is never nil, but may be empty.
+	// page has the focus. It is never nil, but may be empty.
 	page *browser.Browser
 	// other is the page beside it, or nil, and onRight says which side page is on.
 	other   *browser.Browser
@@ -32,14 +32,13 @@ type Window struct {
 	reading     bool
 }
 
-// NewWindow returns an empty window.
 func (s *Set) NewWindow() *Window {
 	w := &Window{set: s, page: browser.New(s.web, nil)}
 	s.windows = append(s.windows, w)
 	return w
 }
 
-// Page is the browser that has the keys.
+// Page is the browser that has the focus.
 func (w *Window) Page() *browser.Browser { return w.page }
 
 // Open shows a page, which then stays open. One that is open already is shown as it was left,
@@ -111,10 +110,10 @@ func (w *Window) Resume(run library.OpenPages) tea.Cmd {
 	return tea.Batch(s.noteOpen(), s.memory.takeOver(run.App))
 }
 
-// IsAt reports that the page in the window is the one at an address.
+// IsAt reports whether the page in the window is the one at an address.
 func (w *Window) IsAt(address string) bool { return isAt(w.page, address) }
 
-// Show gives the keys to a page.
+// Show focuses a page.
 func (w *Window) Show(page *browser.Browser) {
 	switch before := w.page; {
 	case page == before:
@@ -150,7 +149,7 @@ func (w *Window) forget(page *browser.Browser) {
 	}
 }
 
-// Update takes the keys and the mouse. It reports left when the person has stepped out of the window.
+// Update takes the keys and the mouse. It reports left when the user has stepped out of the window.
 func (w *Window) Update(msg tea.Msg) (cmd tea.Cmd, left bool) {
 	switch msg := msg.(type) {
 	case tea.KeyMsg:
@@ -161,14 +160,11 @@ func (w *Window) Update(msg tea.Msg) (cmd tea.Cmd, left bool) {
 	return nil, false
 }
 
-// Typing reports that the page has a text box open.
 func (w *Window) Typing() bool { return w.page.Typing() }
 
-// Status is the line for the footer, or "".
 func (w *Window) Status() string { return w.page.Status() }
 
-// Busy reports that a page in the window is loading.
+// Busy reports whether a page in the window is loading.
 func (w *Window) Busy() bool { return w.page.Busy() || w.other != nil && w.other.Busy() }
 
-// Empty reports that there is nothing to show.
 func (w *Window) Empty() bool { return w.page.Empty() }

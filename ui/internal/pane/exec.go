@@ -14,23 +14,23 @@ import (
 // within the second that the process has after a repeated signal.
 const hangUpGrace = 300 * time.Millisecond
 
-// ExecMsg asks the root model to lend the terminal.
+// ExecMsg asks the root model to run a program in the foreground.
 type ExecMsg struct {
 	command *exec.Cmd
 	done    func(error) tea.Msg
 }
 
-// Exec lends the terminal to a program until it ends. The message is what done makes of its error.
+// Exec hands the terminal to a program until it exits. done turns its error into a message.
 func Exec(command *exec.Cmd, done func(error) tea.Msg) tea.Cmd { return Send(ExecMsg{command, done}) }
 
-// Run carries out the request. If closing comes first, the program is hung up on, and there is no message.
+// Run starts the program. If the app closes first, the program gets SIGHUP and no message is sent.
 func (m ExecMsg) Run(closing <-chan struct{}) tea.Cmd {
 	program := &foreground{command: m.command, closing: closing}
 	return tea.Exec(program, func(err error) tea.Msg {
 		if program.hungUp {
 			return nil
 		}
-		// Lending the terminal turns the mouse off.
+		// Releasing the terminal turns mouse reporting off.
 		return tea.BatchMsg{tea.EnableMouseCellMotion, func() tea.Msg { return m.done(err) }}
 	})
 }

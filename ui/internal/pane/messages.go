@@ -9,7 +9,6 @@ import (
 	"forage/providers/wire"
 )
 
-// Send is a command that delivers msg.
 func Send(msg tea.Msg) tea.Cmd { return func() tea.Msg { return msg } }
 
 // NoticeMsg shows a line in the footer until the next key.
@@ -26,7 +25,6 @@ func Notice(format string, args ...any) tea.Cmd {
 // Fail is Notice for something that went wrong.
 func Fail(format string, args ...any) tea.Cmd { return Send(Failure(fmt.Errorf(format, args...))) }
 
-// Failure is the notice for an error.
 func Failure(err error) NoticeMsg { return NoticeMsg{Text: err.Error(), Failed: true} }
 
 // PromptMsg asks for text in the footer. Esc drops it without calling Submit.
@@ -77,7 +75,7 @@ type PinMsg struct {
 	Locate func() library.Place
 	// Audience says who may see it.
 	Audience wire.Audience
-	// WithNote asks the person for a note to go with it.
+	// WithNote asks the user for a note to go with it.
 	WithNote bool
 }
 

@@ -8,7 +8,7 @@ import (
 )
 
 // Pane is one screen of the app. Keys and the mouse go to the pane in front; every other message
-// goes to all panes, so a pane stamps its own messages and ignores the rest.
+// goes to all panes, so a pane tags its own messages and ignores the rest.
 type Pane interface {
 	// Show is called each time the pane comes to the front. Nothing is loaded before the first.
 	Show() tea.Cmd
@@ -20,7 +20,7 @@ type Pane interface {
 	View() string
 	// Keys lists what works right now, the most useful first. The footer and the help come from it.
 	Keys() []keymap.Binding
-	// Typing reports that a text box has the focus, so that printable keys are text.
+	// Typing reports whether a text box has the focus, so that printable keys are text.
 	Typing() bool
 	// Status is one line that replaces the footer's key hints while it is not empty.
 	Status() string

@@ -10,7 +10,6 @@ import (
 // ID names a pane, in tab order.
 type ID int
 
-// The panes.
 const (
 	Search ID = iota
 	Fetch

@@ -54,7 +54,7 @@ func (r *run) next() tea.Msg {
 	}
 }
 
-// Receive unwraps msg if it is from the running work, and gives the command that waits for more.
+// Receive unwraps msg if it is from the running work, and returns the command that waits for more.
 // For any other message it returns nil, nil.
 func (t *Task) Receive(msg tea.Msg) (tea.Msg, tea.Cmd) {
 	r, ok := msg.(reply)
@@ -68,7 +68,6 @@ func (t *Task) Receive(msg tea.Msg) (tea.Msg, tea.Cmd) {
 	return r.msg, r.run.next
 }
 
-// Running reports whether work is under way.
 func (t *Task) Running() bool { return t.current != nil }
 
 // Cancel ends the work under way, and reports whether there was any.

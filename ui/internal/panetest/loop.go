@@ -123,7 +123,7 @@ func Engine(t testing.TB, variables ...string) *engine.Engine {
 	return e
 }
 
-// Site serves Markdown on loopback, and gives its URL. A path for which text gives "" is not found.
+// Site serves Markdown on loopback, and returns its URL. A path for which text gives "" is not found.
 func Site(t testing.TB, text func(path string) string) string {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		markdown := text(r.URL.Path)

@@ -18,7 +18,7 @@ import (
 //go:embed forage.ts
 var extension string
 
-// signature is in the file that every version of forage writes, and tells it from a user's own.
+// signature is in the file that every version of forage writes, and distinguishes it from a user's own.
 const signature = "// Written by `forage pi install`"
 
 // Path is where Pi finds the extension.

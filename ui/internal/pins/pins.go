@@ -1,4 +1,4 @@
-// Package pins keeps what the person pins or notes, in any pane.
+// Package pins keeps what the user pins or notes, in any pane.
 package pins
 
 import (
@@ -30,12 +30,10 @@ type ChangedMsg struct {
 	Pin int64
 }
 
-// New returns a service that saves through writes.
 func New(e *engine.Engine, writes *writequeue.Queue) *Service {
 	return &Service{engine: e, writes: writes}
 }
 
-// Pin takes a request from any pane.
 func (s *Service) Pin(msg pane.PinMsg) tea.Cmd {
 	pin := library.Item{Pinned: library.PinKind(msg.Kind), URL: msg.URL, Title: msg.Title, Audience: msg.Audience, SourceCopy: msg.Stored, Offset: msg.Offset}
 	pin.Text = msg.Text

@@ -43,7 +43,7 @@ func (m *Model) ask() tea.Cmd {
 	}
 }
 
-// audience is anyone only for a public page or a conversation about such. Any other text may quote a private one.
+// audience is public only for a public page or a conversation about one. Any other text may quote a private one.
 func (d Content) audience() wire.Audience {
 	address, err := wire.ParseURL(d.URL)
 	switch {

@@ -14,7 +14,7 @@ import (
 	"forage/ui/internal/pane"
 )
 
-// terminal gives the screen, if there is one. Without it no person is there, and their clipboard is left alone.
+// terminal returns the screen, if there is one. Without one the clipboard is left alone.
 var terminal = func() (io.Writer, bool) { return os.Stdout, term.IsTerminal(int(os.Stdout.Fd())) }
 
 var localClipboard = clipboard.WriteAll

@@ -26,7 +26,7 @@ type Content struct {
 	Answer *pane.PinMsg
 	// Portable, if set, rewrites text that is copied, saved or pinned.
 	Portable func(text string) string
-	// DescribeLink, if set, may name a target that would mean nothing to a person, for the status line.
+	// DescribeLink, if set, may name a target that would mean nothing to a user, for the status line.
 	DescribeLink func(target string) (description string, ok bool)
 	// Data is the host's own.
 	Data any
@@ -52,7 +52,7 @@ func (d Content) standalone(exported string) string {
 // whole is all of the text, for use elsewhere.
 func (d Content) whole() string { return d.standalone(d.export(d.Text)) }
 
-// OffsetOf finds a URL's fragment among the anchors, else the headings. It gives 0 for an unknown one.
+// OffsetOf finds a URL's fragment among the anchors, else the headings. It returns 0 for an unknown one.
 func (d Content) OffsetOf(fragment string) int {
 	offset, _ := d.Resolve(fragment)
 	return offset
@@ -78,13 +78,13 @@ func (d Content) describe(target string) string {
 	return target
 }
 
-// fragmentOf reports whether an address is a place in this document, and gives its fragment.
+// fragmentOf reports whether an address is a place in this document, and returns its fragment.
 func (d Content) fragmentOf(address string) (fragment string, ok bool) {
 	before, fragment, found := strings.Cut(address, "#")
 	return fragment, found && (before == "" || providers.URLKey(address) == providers.URLKey(d.URL))
 }
 
-// hasAddress reports a web page or a local file, and not an answer.
+// hasAddress is true of a web page or a local file, and false of an answer.
 func (d Content) hasAddress() bool { return isWeb(d.URL) || providers.IsFileURL(d.URL) }
 
 func isWeb(address string) bool {

@@ -20,7 +20,7 @@ import (
 // finder searches the words of the pieces, not their rows, so a match may wrap or cross styles,
 // and need not have been rendered.
 type finder struct {
-	// text is what was asked for. It outlasts the find, for n and N to take up again.
+	// text is the search text. It is kept after the find ends, for n and N to reuse.
 	text     string
 	isRegexp bool
 	// needle is the folded text while the find is on, else "". A regular expression also has a pattern, or is invalid.
@@ -119,7 +119,7 @@ func (f *finder) count(pieces []*piece) {
 	}
 }
 
-// searchedAll reports that the count of matches is final.
+// searchedAll reports whether the count of matches is final.
 func (m *Model) searchedAll() bool {
 	return m.index.complete() && len(m.find.cumulative) == len(m.index.pieces)
 }
@@ -133,7 +133,7 @@ func (m *Model) rank(s position) int {
 	return m.find.before(s.nth) + sort.Search(len(matches), func(i int) bool { return matches[i].Start >= s.at })
 }
 
-// matchAt gives the match with a rank.
+// matchAt returns the match with a rank.
 func (m *Model) matchAt(rank int) stretch {
 	nth := sort.SearchInts(m.find.cumulative, rank+1)
 	match := m.find.matches(m.index.pieces[nth])[rank-m.find.before(nth)]
@@ -182,7 +182,7 @@ func (m *Model) nextMatch(direction int) tea.Cmd {
 	return nil
 }
 
-// matchCount says how the find stands.
+// matchCount is the find's state, such as "2 of 5".
 func (m *Model) matchCount() string {
 	f := &m.find
 	count := ""

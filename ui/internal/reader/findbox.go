@@ -57,7 +57,7 @@ func (b *findBox) press(m *Model, msg tea.KeyMsg) (tea.Cmd, Event) {
 	return nil, nil
 }
 
-// submit takes up the last find if the box is empty. It reports whether there is anything to find.
+// submit repeats the last find if the box is empty. It reports whether there is anything to find.
 func (b *findBox) submit(m *Model) bool {
 	f := &m.find
 	if b.box.Value() == "" {

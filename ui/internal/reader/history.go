@@ -23,7 +23,7 @@ type markedContent struct {
 	marks [markKinds][]Range
 }
 
-// Content gives the document in view, if there is one.
+// Content returns the document in view, if there is one.
 func (m *Model) Content() (Content, bool) {
 	if m.index == nil {
 		return Content{Document: &markdown.Document{}}, false
@@ -69,7 +69,7 @@ func (m *Model) Replace(doc Content) tea.Cmd {
 }
 
 // Release frees what a hidden reader can do without. It keeps its place, its history and the rows in
-// view, so it shows again at once; SetSize or a key then makes the rest anew.
+// view, so it shows again at once; SetSize or a key then rebuilds the rest.
 func (m *Model) Release() {
 	// Up to this size the parsed text is kept too, which takes some ten times as much.
 	const keptParsed = 128 << 10
@@ -135,7 +135,7 @@ func (m *Model) stepHistory(step int) (tea.Cmd, Event) {
 	return nil, nil
 }
 
-// PastHistory gives -1 for the back key on the first page of the history, 1 for the forward key on the last, and otherwise 0.
+// PastHistory returns -1 for the back key on the first page of the history, 1 for the forward key on the last, and otherwise 0.
 func (m *Model) PastHistory(msg tea.KeyMsg) int {
 	switch {
 	case !is[reading](m.mode) || m.link.typed != "":

@@ -23,7 +23,7 @@ const (
 )
 
 // index is a text as pieces. Commands parse and style them, one of each at a time, and only the
-// update loop changes the index. Its address stamps their replies.
+// update loop changes the index. Their replies carry its address, so that stale ones are dropped.
 type index struct {
 	// source is the latest text, and parsed the one that the pieces come from.
 	source, parsed *markdown.Document
@@ -77,7 +77,7 @@ func newIndex(document *markdown.Document) *index {
 	return &index{source: document, parsed: document, sideways: map[int]int{}}
 }
 
-// readsLike reports that a document's text would be parsed under the same rules.
+// readsLike reports whether a document's text would be parsed under the same rules.
 func (x *index) readsLike(doc Content) bool {
 	return x.source.Format == doc.Format && slices.Equal(x.source.Definitions, doc.Definitions)
 }
@@ -91,7 +91,7 @@ func (x *index) setSource(document *markdown.Document) bool {
 
 func (x *index) complete() bool { return x.whole && !x.stale && !x.parsing }
 
-// at gives the piece that holds a source offset, else the next one, else len(pieces).
+// at returns the piece that holds a source offset, else the next one, else len(pieces).
 func (x *index) at(offset int) int {
 	return sort.Search(len(x.pieces), func(i int) bool { return x.pieces[i].End > offset || x.pieces[i].Offset >= offset })
 }
@@ -154,7 +154,7 @@ func sharedPrefix(a, b string) (n int) {
 	return n
 }
 
-// applyParsed gives the number of pieces that are as they were.
+// applyParsed returns the number of unchanged pieces.
 func (x *index) applyParsed(msg parsedMsg) int {
 	kept, fresh := msg.kept, msg.pieces
 	for len(fresh) > 0 && kept < len(x.pieces) && x.pieces[kept].Same(fresh[0]) {

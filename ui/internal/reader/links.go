@@ -34,7 +34,7 @@ func (m *Model) chosen() (typeset.Link, bool) {
 	return typeset.Link{}, false
 }
 
-// ChosenLink gives the target that enter would follow. A web address is absolute.
+// ChosenLink returns the target that enter would follow. A web address is absolute.
 func (m *Model) ChosenLink() (target string, ok bool) {
 	link, ok := m.chosen()
 	if !ok {
@@ -43,7 +43,7 @@ func (m *Model) ChosenLink() (target string, ok bool) {
 	return m.doc().resolve(link.Target), true
 }
 
-// firstLink gives the first acceptable link met in going once round the document from a position,
+// firstLink returns the first acceptable link met in going once round the document from a position,
 // or backwards from just before it.
 func (m *Model) firstLink(from position, direction int, accept func(typeset.Link) bool) (position, bool) {
 	count := len(m.index.pieces)

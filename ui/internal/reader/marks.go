@@ -16,7 +16,6 @@ type Range = markdown.Range
 // MarkKind says why passages have a bar beside them. Where two kinds meet, the first shows.
 type MarkKind int
 
-// The kinds of mark.
 const (
 	Pinned MarkKind = iota
 	// Received is what an agent was given.
@@ -51,7 +50,7 @@ func (m *Model) nextMark() tea.Cmd {
 	return nil
 }
 
-// gutters gives what stands left of each line in view: the selection's bar, else a mark's, else a space.
+// gutters returns what stands left of each line in view: the selection's bar, else a mark's, else a space.
 func (m *Model) gutters() []string {
 	gutters := make([]string, len(m.frame.lines))
 	if m.gutter() == 0 {

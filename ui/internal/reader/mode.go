@@ -18,7 +18,7 @@ type mode interface {
 	mouse(m *Model, msg tea.MouseMsg) (tea.Cmd, Event)
 	lines(m *Model) []string
 	status(m *Model) string
-	// typing reports that a text box has the focus.
+	// typing reports whether a text box has the focus.
 	typing() bool
 }
 
@@ -27,7 +27,7 @@ func is[T mode](current mode) bool {
 	return ok
 }
 
-// setMode also lets go of the chosen link, which only reading has keys for.
+// setMode also clears the chosen link, which only reading has keys for.
 func (m *Model) setMode(next mode) { m.mode, m.link = next, chosenLink{} }
 
 // listTop is the rows above the entries of a list.

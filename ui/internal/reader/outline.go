@@ -38,7 +38,7 @@ func openOutline(m *Model) tea.Cmd {
 	return nil
 }
 
-// extend lists the entries anew from the nth piece on. Without a filter it selects the section in view.
+// extend lists the entries again from the nth piece on. Without a filter it selects the section in view.
 func (o *outline) extend(m *Model, nth int) {
 	x := m.index
 	inView, _ := m.focusInView()

@@ -8,7 +8,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 )
 
-// Page gives the page of a PDF at the top of the view, and the number of pages so far. Both are 0 for any other text.
+// Page returns the page of a PDF at the top of the view, and the number of pages so far. Both are 0 for any other text.
 func (m *Model) Page() (current, count int) {
 	if len(m.frame.lines) == 0 || m.frame.lines[0].piece.Page == 0 {
 		return 0, 0

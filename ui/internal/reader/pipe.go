@@ -95,7 +95,7 @@ type pipedMsg struct {
 	err     error
 }
 
-// show gives a line of output as a notice, and more in a reader of its own.
+// show displays a line of output as a notice, and more in a reader of its own.
 func (msg pipedMsg) show(m *Model) tea.Cmd {
 	m.stopCommand()
 	var show tea.Cmd

@@ -31,7 +31,6 @@ type LeaveEvent struct{}
 // MovedEvent says that back or forward changed the document.
 type MovedEvent struct{}
 
-// Model is a reader.
 type Model struct {
 	width, height int
 	look          typeset.Look
@@ -65,7 +64,6 @@ type Model struct {
 	revealed, lastMark int
 }
 
-// New returns a reader with no document.
 func New() *Model { return &Model{mode: reading{}, revealed: -1} }
 
 // SetSize sets the room for View. The same passage stays in view.
@@ -104,10 +102,9 @@ func (m *Model) StopFollowing(offset int) tea.Cmd {
 	return m.refresh()
 }
 
-// Finding reports that matches of a find are highlighted, or being typed.
+// Finding reports whether matches of a find are highlighted, or being typed.
 func (m *Model) Finding() bool { return is[*findBox](m.mode) || m.find.needle != "" }
 
-// Typing reports that a text box has the focus.
 func (m *Model) Typing() bool { return m.mode.typing() }
 
 // Update takes the keys and the mouse while the reader has the focus, and every other message always.
@@ -180,7 +177,7 @@ func (m *Model) update(msg tea.Msg) (cmd tea.Cmd, event Event) {
 	return cmd, event
 }
 
-// piecesChanged updates what refers to pieces, of which so many are as they were.
+// piecesChanged updates what refers to pieces, of which the first kept are unchanged.
 func (m *Model) piecesChanged(kept int) {
 	m.find.invalidateFrom(kept)
 	m.dropStaleChoices()

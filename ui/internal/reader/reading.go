@@ -185,7 +185,7 @@ func (r reading) navigates(m *Model, msg tea.KeyMsg) (tea.Cmd, Event) {
 	return nil, nil
 }
 
-// stepBack takes back the latest of a running command, a chosen link, a find and a step of the history.
+// stepBack undoes the first that applies of a running command, a chosen link, a find and a step of the history.
 func (reading) stepBack(m *Model) (tea.Cmd, Event) {
 	switch {
 	case m.command != nil:

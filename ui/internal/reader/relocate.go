@@ -39,7 +39,7 @@ func relocateRanges(before, after string, ranges []Range) {
 	}
 }
 
-// Nearest gives the occurrence of part that starts closest to an offset, or -1.
+// Nearest returns the occurrence of part that starts closest to an offset, or -1.
 func Nearest(text, part string, offset int) int {
 	above := strings.LastIndex(text[:min(offset+len(part), len(text))], part)
 	if distance := strings.Index(text[offset:], part); distance >= 0 && (above < 0 || distance < offset-above) {

@@ -54,7 +54,7 @@ func (m *Model) nextHeading(direction int) {
 	}
 }
 
-// isNamed reports that each of some folded words is whole in a heading or a term, before any parameters.
+// isNamed reports whether each of some folded words is whole in a heading or a term, before any parameters.
 func (p *piece) isNamed(words []string) bool {
 	spaced := func(text string) string {
 		return " " + strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' }), " ") + " "

@@ -111,7 +111,7 @@ func (m *Model) showPieces(first, last int) {
 	}
 }
 
-// Selection gives the selected passage: its Markdown, as it would be copied, and where it is in the document.
+// Selection returns the selected passage: its Markdown, as it would be copied, and where it is in the document.
 func (m *Model) Selection() (text string, where Range, ok bool) {
 	if !is[*selection](m.mode) {
 		return "", Range{}, false

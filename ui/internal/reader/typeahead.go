@@ -8,7 +8,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 )
 
-// mustWait reports a key that would give a wrong answer, as the text that it looks in is not parsed yet.
+// mustWait reports whether a key needs text that is not parsed yet.
 func (m *Model) mustWait(msg tea.KeyMsg) bool {
 	switch {
 	case m.index.whole || m.Typing():
@@ -20,7 +20,7 @@ func (m *Model) mustWait(msg tea.KeyMsg) bool {
 	return !inView && keymap.Matches(msg, keys.previousCode, keys.previousHeading, keys.nextLink, keys.previousLink, keys.number, keys.selectPassage)
 }
 
-// pressQueued applies keys in order, as far as the first that must wait. It gives the last event.
+// pressQueued applies keys in order, as far as the first that must wait. It returns the last event.
 func (m *Model) pressQueued() (cmd tea.Cmd, event Event) {
 	for len(m.queued) > 0 && !m.mustWait(m.queued[0]) {
 		msg := m.queued[0]

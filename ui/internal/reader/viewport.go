@@ -197,7 +197,7 @@ func (w *walker) rowOf(at int) int {
 	return best
 }
 
-// fill gives the frame that starts at the walker's row.
+// fill returns the frame that starts at the walker's row.
 func (w *walker) fill() (f frame) {
 	top := w.index.pieces[w.nth]
 	at := 0
@@ -219,7 +219,7 @@ func (w *walker) fill() (f frame) {
 	}
 }
 
-// layOut shows the target if it can. It gives the pieces to style next: those that the target waits for,
+// layOut shows the target if it can. It returns the pieces to style next: those that the target waits for,
 // else those a little way above and below it.
 func (m *Model) layOut() []*piece {
 	m.frame.upToDate = false
@@ -279,7 +279,7 @@ func (m *Model) Offset() int {
 		return 0
 	}
 	top := m.currentPlace()
-	if len(m.frame.lines) > 0 && top == m.frame.top { // also while a released index is made anew
+	if len(m.frame.lines) > 0 && top == m.frame.top { // also while a released index is rebuilt
 		return m.frame.lines[0].piece.OffsetAt(top.at)
 	}
 	if nth := m.index.at(top.offset); nth < len(m.index.pieces) && top.at != estimated {

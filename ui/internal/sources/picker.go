@@ -68,7 +68,6 @@ func (p *Picker) Refresh() tea.Cmd {
 	})
 }
 
-// Open shows the picker.
 func (p *Picker) Open() tea.Cmd {
 	p.open = true
 	p.moveTo(p.cursor.Index)
@@ -78,10 +77,10 @@ func (p *Picker) Open() tea.Cmd {
 // Close hides the picker, and keeps its choice.
 func (p *Picker) Close() { p.open = false }
 
-// IsOpen reports whether the picker has the keys.
+// IsOpen reports whether the picker has the focus.
 func (p *Picker) IsOpen() bool { return p.open }
 
-// Typing reports that the domains box has the focus.
+// Typing reports whether the domains box has the focus.
 func (p *Picker) Typing() bool { return p.open && p.domains.Focused() }
 
 // Providers is the choice; empty means auto.
@@ -130,7 +129,7 @@ func (p *Picker) Receive(msg tea.Msg) {
 	p.moveTo(p.cursor.Index)
 }
 
-// Press handles a key, and reports whether the person asked for the choice to be applied now.
+// Press handles a key, and reports whether the user asked for the choice to be applied now.
 func (p *Picker) Press(msg tea.KeyMsg) (cmd tea.Cmd, apply bool) {
 	switch {
 	case keymap.Matches(msg, applyKey):
@@ -205,7 +204,6 @@ func (p *Picker) recencyLabel() string {
 	return "past " + string(p.recency)
 }
 
-// View draws the open picker, framed.
 func (p *Picker) View(width, height int) string {
 	const labelWidth = 18
 	innerWidth, innerHeight := widgets.Inside(width, height)

@@ -23,7 +23,7 @@ var failureWords = map[wire.Kind]string{
 	wire.Transport: "no connection", wire.NotFound: "not found", wire.Refused: "refused",
 }
 
-// Cancelled stands for the failure of a provider that the person stopped.
+// Cancelled stands for the failure of a provider that the user stopped.
 var Cancelled = wire.AsError(context.Canceled)
 
 // Chips is each provider's state on one line, dropping the detail if that does not fit.

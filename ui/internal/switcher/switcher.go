@@ -1,4 +1,4 @@
-// Package switcher is the list of everywhere to go and everything to do, filtered as the person types.
+// Package switcher is the list of everywhere to go and everything to do, filtered as the user types.
 package switcher
 
 import (
@@ -25,7 +25,6 @@ var (
 // Kind says what a row is. Rows that match equally well are listed in this order.
 type Kind int
 
-// The kinds of row.
 const (
 	OpenPage Kind = iota
 	RecentPage
@@ -54,7 +53,6 @@ type Row struct {
 	Choose func() tea.Cmd
 }
 
-// Switcher is the open list.
 type Switcher struct {
 	box         widgets.Input
 	rows, shown []Row
@@ -62,7 +60,6 @@ type Switcher struct {
 	visible     int
 }
 
-// New returns a switcher with nothing typed.
 func New(rows []Row) *Switcher {
 	s := &Switcher{box: widgets.NewInput("Type a page or a command")}
 	s.box.Focus()
@@ -70,7 +67,7 @@ func New(rows []Row) *Switcher {
 	return s
 }
 
-// Add takes rows that came late. A row that the person has moved to stays selected.
+// Add takes rows that came late. A row that the user has moved to stays selected.
 func (s *Switcher) Add(rows []Row) {
 	s.rows = append(s.rows, rows...)
 	slices.SortStableFunc(s.rows, func(a, b Row) int { return cmp.Compare(a.Kind, b.Kind) })
@@ -140,10 +137,8 @@ func (s *Switcher) Update(msg tea.Msg) (chosen *Row, closed bool) {
 	return nil, false
 }
 
-// Keys lists what works in the switcher.
 func (s *Switcher) Keys() []keymap.Binding { return []keymap.Binding{chooseKey, moveKey, closeKey} }
 
-// View draws the switcher, framed.
 func (s *Switcher) View(width, height int) string {
 	box := widgets.Box{Title: "Go to", Width: width, Height: height, Focused: true}
 	innerWidth, innerHeight := box.Inside()

@@ -8,11 +8,10 @@ import (
 
 // Importing Bubble Tea asks the terminal for its background, which writes escape bytes ahead of
 // our output and stalls five seconds if nothing answers. This package's path sorts before Bubble
-// Tea's, so this runs first and the question is left to the faces that draw. It must not import
+// Tea's, so this runs first and the query waits for Detect. It must not import
 // Bubble Tea.
 func init() { lipgloss.SetHasDarkBackground(true) }
 
-// The palette.
 var (
 	AccentColor = lipgloss.AdaptiveColor{Light: "#1A7F4B", Dark: "#7FD99A"}
 	LinkColor   = lipgloss.AdaptiveColor{Light: "#0B62C4", Dark: "#7DB8F5"}
@@ -51,8 +50,7 @@ func Use(name string) {
 	lipgloss.SetHasDarkBackground(name == "dark" || name != "light" && terminalIsDark)
 }
 
-// Dark reports whether the theme in use is for a dark background.
 func Dark() bool { return lipgloss.HasDarkBackground() }
 
-// Colorless reports that styles show nothing (NO_COLOR, a dumb terminal), so marks must be characters.
+// Colorless reports whether styles show nothing (NO_COLOR, a dumb terminal). Marks must then be characters.
 func Colorless() bool { return lipgloss.ColorProfile() == termenv.Ascii }

@@ -65,7 +65,7 @@ type siblings struct {
 	number int
 }
 
-// advance steps over a block. It gives the marker to show, since lists are often written 1. 1. 1.
+// advance steps over a block. It returns the marker to show, since lists are often written 1. 1. 1.
 func (s *siblings) advance(block markdown.Block) string {
 	before := *s
 	*s = siblings{end: block.End()}

@@ -30,7 +30,7 @@ var languages = sync.OnceValue(func() map[string]bool {
 	return known
 })
 
-// isMinified reports a line long enough to make a lexer's patterns backtrack for seconds.
+// isMinified reports whether a line is long enough to make a lexer's patterns backtrack for seconds.
 func isMinified(code string) bool {
 	const longestLine = 1000
 	for line := range strings.Lines(code) {

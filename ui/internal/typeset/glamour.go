@@ -91,7 +91,7 @@ func (s *styler) style(p *Piece) *Styled {
 	return styled
 }
 
-// render gives glamour's output for one block. It is empty if a style file's template fails.
+// render returns glamour's output for one block. It is empty if a style file's template fails.
 func (s *styler) render(with renderer.Renderer, block ast.Node, source []byte) []Span {
 	var out strings.Builder
 	if err := with.Render(&out, source, within(ast.NewDocument(), block)); err != nil {

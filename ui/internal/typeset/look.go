@@ -56,7 +56,7 @@ func (l Look) color(color lipgloss.AdaptiveColor) *string {
 	return &color.Light
 }
 
-// config gives the glamour style. With an error, it is our own.
+// config returns the glamour style. With an error, it is our own.
 func (l Look) config() (glamour.StyleConfig, error) {
 	if l.name == "" {
 		return l.own(), nil
@@ -77,7 +77,7 @@ func (l Look) config() (glamour.StyleConfig, error) {
 
 var keywordColor = lipgloss.AdaptiveColor{Light: "#7B3FC4", Dark: "#C7A6F2"}
 
-// own leaves body text in the terminal's colour, and spends the palette on structure.
+// own is our style: body text keeps the terminal's colour, and only structure is coloured.
 func (l Look) own() (c glamour.StyleConfig) {
 	c.Heading.Color = l.color(theme.AccentColor)
 	c.H2.Bold, c.H3.Bold, c.H4.Underline, c.H5.Italic, c.H6.Italic = new(true), new(true), new(true), new(true), new(true)

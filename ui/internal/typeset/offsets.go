@@ -5,7 +5,7 @@ import "sort"
 // checkpoint ties a position in a piece's Text to its offset in the source. Between two, offsets are interpolated.
 type checkpoint struct{ at, offset int }
 
-// checkpointsAround gives the first checkpoint that is past what the caller looks for, and the one before it.
+// checkpointsAround returns the first checkpoint that is past what the caller looks for, and the one before it.
 func (p *Piece) checkpointsAround(past func(checkpoint) bool) (from, to checkpoint) {
 	from, to = checkpoint{0, p.Offset}, checkpoint{len(p.Text), p.End}
 	i := sort.Search(len(p.rowStarts), func(i int) bool { return past(p.rowStarts[i]) })

@@ -24,7 +24,7 @@ func (o *Overflow) indent(cells int) {
 	}
 }
 
-// Crop gives what shows of a row at a step.
+// Crop returns what shows of a row at a step.
 func (o *Overflow) Crop(row Row, step int) Row {
 	w, width := o.windows[min(step, o.LastStep())], row.width()
 	if width <= o.held {
@@ -40,7 +40,7 @@ func (o *Overflow) Crop(row Row, step int) Row {
 	return cropped
 }
 
-// StepShowing gives a step at which the text of a row from one position up to another shows, or else its start.
+// StepShowing returns a step at which the text of a row from one position up to another shows, or else its start.
 // It keeps the current step if that will do.
 func (o *Overflow) StepShowing(row Row, at, end, current int) int {
 	best := current
@@ -58,7 +58,7 @@ func (o *Overflow) StepShowing(row Row, at, end, current int) int {
 	return best
 }
 
-// cut gives the cells of a row from one up to another. Half a wide character at the start becomes a space.
+// cut returns the cells of a row from one up to another. Half a wide character at the start becomes a space.
 func (r Row) cut(from, to int) Row {
 	start, end := point{span: len(r)}, point{span: len(r)}
 	cell, padding := 0, -1
@@ -80,7 +80,7 @@ func (r Row) cut(from, to int) Row {
 	return slices.Concat(Row{spaces(padding)}, between(r, start, end))
 }
 
-// SpanAt gives the span that is drawn in a cell, or an empty one.
+// SpanAt returns the span that is drawn in a cell, or an empty one.
 func (r Row) SpanAt(cell int) Span {
 	for _, span := range r {
 		width := Row{span}.width()

@@ -38,7 +38,6 @@ type Piece struct {
 	rowStarts  []checkpoint
 }
 
-// Link is a link in a piece.
 type Link struct {
 	// Target is as the page wrote it, so it may be relative.
 	Target string
@@ -59,7 +58,6 @@ type Cursor struct {
 	started, afterTerm, inDescription bool
 }
 
-// Options are what a text is parsed with.
 type Options struct {
 	// KeepReferences shows the defining lines, for a stream whose links went out before them.
 	KeepReferences bool
@@ -127,7 +125,7 @@ func (p *Piece) read(document *markdown.Document, options Options) {
 		p.headerRows = len(p.cells)
 		offset := p.End - len(source)
 		for line := range strings.Lines(source) {
-			// A space will part the row from the text before it.
+			// A space will separate the row from the text before it.
 			p.rowStarts = append(p.rowStarts, checkpoint{len(in.text) + min(len(in.text), 1), max(offset, p.Offset)})
 			p.cells, offset = append(p.cells, in.row(line, 0)), offset+len(line)
 		}
@@ -144,7 +142,7 @@ func (p *Piece) read(document *markdown.Document, options Options) {
 	p.Folded = Fold(p.Text)
 }
 
-// number counts the piece's links on from last, and gives the new last.
+// number counts the piece's links on from last, and returns the new last.
 func (p *Piece) number(last int, unnumbered func(label, target string) bool) int {
 	for i, link := range p.Links {
 		if !link.Footnote && (unnumbered == nil || !unnumbered(p.Text[link.At:link.End], link.Target)) {
@@ -158,7 +156,7 @@ func (p *Piece) number(last int, unnumbered func(label, target string) bool) int
 // IsCode reports whether the piece is code, which a blank line does not end.
 func (p *Piece) IsCode() bool { return p.kind == markdown.Fenced }
 
-// IsCodeBlock reports code that the page marked as such, and not plain text that is shown line for line.
+// IsCodeBlock is true of code that the page marked as such, and not plain text that is shown line for line.
 func (p *Piece) IsCodeBlock() bool { return p.IsCode() && !p.plain }
 
 // IsTable reports whether the piece is a table, or a part of one.

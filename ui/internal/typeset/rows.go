@@ -16,7 +16,7 @@ const MaxProseWidth = 100
 // Row is one line of the screen.
 type Row []Span
 
-// String gives the row with its styles, each ended.
+// String returns the row with its styles, each ended.
 func (r Row) String() string {
 	var out strings.Builder
 	style := ""
@@ -154,7 +154,7 @@ func (s *Styled) headingRows(width int) []Row {
 }
 
 // margins draws the quotes and lists around a piece: for its first row, for the rest, and for the gap
-// above. Outer levels give way when they would leave too little room.
+// above. Outer levels are dropped when they would leave too little room.
 func (s *Styled) margins(limit int) (first, rest, above Row) {
 	for _, level := range s.piece.nest {
 		mark := decoration(level.marker+" ", s.mark)

@@ -77,7 +77,7 @@ func (s *Styled) newGrid() grid {
 	return g
 }
 
-// measure gives the width of a cell, and the least that breaks none of its words.
+// measure returns the width of a cell, and the least that breaks none of its words.
 func measure(cell []Span) (width, word int) {
 	for _, row := range wrap(cell, MaxProseWidth, false) {
 		width = max(width, row.width())
@@ -168,7 +168,7 @@ func (g *grid) share(spare int) {
 	}
 }
 
-// fitScrolling holds the first column and shows whole columns beside it. It gives nil if one has no room there.
+// fitScrolling holds the first column and shows whole columns beside it. It returns nil if one has no room there.
 func (g *grid) fitScrolling(width int) *Overflow {
 	if len(g.columns) < 3 {
 		return nil

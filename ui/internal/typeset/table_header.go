@@ -17,7 +17,7 @@ type headerGroup struct {
 // groupSeparators may stand between the parts of a merged header.
 const groupSeparators = ":/›>–—·,-"
 
-// isSubHeader reports that a table's first row is the second of its header, as converters write a header
+// isSubHeader reports whether a table's first row is the second of its header, as converters write a header
 // that spans columns: the header has empty cells to the right of a label, and the row starts with one.
 func isSubHeader(header, row string) bool {
 	labels, cells := markdown.Cells(header), markdown.Cells(row)

@@ -80,7 +80,7 @@ func between(spans []Span, from, to point) (row Row) {
 	return row
 }
 
-// From gives the span less its first n bytes.
+// From returns the span without its first n bytes.
 func (s Span) From(n int) Span {
 	if s.Text = s.Text[n:]; s.At >= 0 {
 		s.At += n

@@ -74,7 +74,7 @@ func (c *Cursor) MoveInBox(msg tea.KeyMsg, count, visible int) {
 
 func (c *Cursor) step(by, count int) { c.Index = max(min(c.Index+by, count-1), 0) }
 
-// PushesDown reports a key or a turn of the wheel that moves a list down by a row or a page.
+// PushesDown reports whether a key or the wheel moves a list down by a row or a page.
 func PushesDown(msg tea.Msg) bool {
 	if mouse, ok := msg.(tea.MouseMsg); ok {
 		return mouse.Button == tea.MouseButtonWheelDown
@@ -83,7 +83,7 @@ func PushesDown(msg tea.Msg) bool {
 	return ok && keymap.Matches(press, down, pageDown)
 }
 
-// Window scrolls just enough to show the selection, and gives the range of items in view.
+// Window scrolls just enough to show the selection, and returns the range of items in view.
 func (c *Cursor) Window(count, visible int) (from, to int) {
 	visible = max(visible, 1)
 	c.Index = max(min(c.Index, count-1), 0)
@@ -94,12 +94,12 @@ func (c *Cursor) Window(count, visible int) (from, to int) {
 // Centre scrolls the selection to the middle of the view, as far as the list reaches.
 func (c *Cursor) Centre(count, visible int) { c.top = max(min(c.Index-visible/2, count-visible), 0) }
 
-// Cycle gives the value that is step places from current, going round. From one not among them, a step forward gives the first.
+// Cycle returns the value that is step places from current, going round. From one not among them, a step forward gives the first.
 func Cycle[T comparable](values []T, current T, step int) T {
 	return values[(slices.Index(values, current)+step+len(values))%len(values)]
 }
 
-// Clicked reports a press of the left button.
+// Clicked reports whether msg is a press of the left button.
 func Clicked(msg tea.MouseMsg) bool {
 	return msg.Action == tea.MouseActionPress && msg.Button == tea.MouseButtonLeft
 }

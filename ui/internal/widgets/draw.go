@@ -62,7 +62,7 @@ func fitLines(text string, width, height int) []string {
 	return lines
 }
 
-// Spread puts left and right at the two ends of a line. Left gives way first.
+// Spread puts left and right at the two ends of a line. Left is cut first.
 func Spread(left, right string, width int) string {
 	right = Clip(right, width)
 	room := width - ansi.StringWidth(right)
@@ -101,7 +101,6 @@ type Box struct {
 // Inside is the room for the content of a Box of that size, less its border and padding.
 func Inside(width, height int) (int, int) { return max(width-4, 0), max(height-2, 0) }
 
-// Inside is the room for the box's content.
 func (b Box) Inside() (width, height int) {
 	if b.Bare {
 		return max(b.Width-2, 0), max(b.Height-1, 0)
@@ -167,7 +166,7 @@ func Beside(left, right string) string {
 	return strings.Join(lines, "\n")
 }
 
-// Message is an empty, loading or failed state: what is so, why, and what to press next.
+// Message is an empty, loading or failed state: a title, the reason, and the keys to press next.
 type Message struct {
 	Title string
 	// Body is plain text; newlines separate paragraphs.
@@ -210,7 +209,6 @@ func Gutter(selected bool) string {
 	return "  "
 }
 
-// Bar is a progress bar of width cells.
 func Bar(done, total, width int) string {
 	filled := min(width*done/max(total, 1), width)
 	return strings.Repeat("█", filled) + strings.Repeat("░", width-filled)

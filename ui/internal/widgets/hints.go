@@ -18,7 +18,6 @@ func Hints(bindings ...keymap.Binding) string {
 	return strings.Join(parts, HintGap())
 }
 
-// HintGap stands between two hints.
 func HintGap() string { return theme.Faint.Render(" · ") }
 
 // KeyTable lists bindings one below another, aligned. What is wider than width goes on below.

@@ -60,7 +60,6 @@ func (in *Input) Edit(text string) {
 	in.selected = true
 }
 
-// Text is what the box holds, trimmed.
 func (in *Input) Text() string { return strings.TrimSpace(in.Value()) }
 
 // Render draws the prompt mark and the text in exactly width cells, scrolled to show the cursor.

@@ -19,7 +19,6 @@ var (
 // BoxEvent is what a key in a QueryBox asks of its pane.
 type BoxEvent int
 
-// The events.
 const (
 	Edited BoxEvent = iota
 	Submitted

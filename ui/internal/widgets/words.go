@@ -60,12 +60,12 @@ func WithoutSiteName(title string) string {
 	return title
 }
 
-// Joined parts the facts of one line with dots, leaving out the empty ones.
+// Joined joins the non-empty parts with dots.
 func Joined(parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
 }
 
-// Age says how long ago t was, in the least room.
+// Age says briefly how long ago t was.
 func Age(t time.Time) string {
 	switch age := time.Since(t); {
 	case age < time.Minute:

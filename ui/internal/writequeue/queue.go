@@ -10,7 +10,7 @@ import (
 	"forage/ui/internal/pane"
 )
 
-// Queue runs writes one at a time, in the order that they were asked for, and sees them through even if the app is quit.
+// Queue runs writes one at a time, in the order that they were asked for, and finishes them even if the app quits.
 type Queue struct {
 	// pending is the writes whose results have not been acted on.
 	pending []*write
@@ -21,7 +21,6 @@ type write struct {
 	result Result
 }
 
-// Result is how a write ended.
 type Result struct {
 	// Notice is shown after a success, and Err after a failure.
 	Notice string
@@ -59,7 +58,7 @@ func (q *Queue) Add(do func() Result) tea.Cmd {
 	}
 }
 
-// Busy reports a write whose result has not been acted on.
+// Busy reports whether any write's result has yet to be handled.
 func (q *Queue) Busy() bool { return len(q.pending) > 0 }
 
 // Update acts on the results of the writes that are over, in order.

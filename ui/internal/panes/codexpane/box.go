@@ -19,7 +19,7 @@ import (
 type draft struct {
 	// queued holds the questions set aside to be asked with it.
 	queued []string
-	// apart has it start a conversation, though it could follow up on the selected one.
+	// apart starts a new conversation instead of following up on the selected one.
 	apart bool
 	// ask is the text that it is about, if its About is set.
 	ask pane.AskMsg
@@ -48,7 +48,7 @@ func (p *Pane) opensURL(inputs ...string) bool {
 	return len(inputs) == 1 && p.draft.ask.About == nil && wire.LooksLikeURL(inputs[0])
 }
 
-// intent says what enter would do, and gives the hint for an empty box.
+// intent says what enter would do, and returns the hint for an empty box.
 func (p *Pane) intent() (label, placeholder string) {
 	switch followed := p.followed(); {
 	case p.opensURL(append([]string{p.box.Text()}, p.draft.queued...)...):
@@ -63,7 +63,7 @@ func (p *Pane) intent() (label, placeholder string) {
 	return "New conversation", "Ask a question, or give a URL"
 }
 
-// edit gives the keys to the box.
+// edit focuses the box.
 func (p *Pane) edit(apart bool) {
 	p.draft.apart = apart
 	p.focusBox()
@@ -76,7 +76,7 @@ func (p *Pane) focusBox() {
 	}
 }
 
-// toggleApart goes between following up and starting a conversation, and keeps what was typed.
+// toggleApart switches between following up and starting a conversation, and keeps what was typed.
 func (p *Pane) toggleApart() tea.Cmd {
 	switch {
 	case !p.box.Focused():

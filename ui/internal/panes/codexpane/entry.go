@@ -16,7 +16,7 @@ import (
 	"forage/ui/internal/sources"
 )
 
-// question is what the person asks: a lookup, or else a turn of a conversation.
+// question is what the user asks: a lookup, or else a turn of a conversation.
 type question struct {
 	text   string
 	lookup codex.Action
@@ -41,7 +41,7 @@ type entry struct {
 	cancelled bool
 	// finished is the document, once the entry has stopped running.
 	finished reader.Content
-	// offset is where the person stopped reading.
+	// offset is where the user stopped reading.
 	offset int
 }
 
@@ -66,10 +66,10 @@ func storedEntry(last *engine.CodexOutcome) *entry {
 func (e *entry) running() bool  { return e.outcome == nil && !e.cancelled }
 func (e *entry) answered() bool { return e.outcome != nil && e.outcome.Err == nil }
 
-// stored reports an entry that was read from the library, not asked in this run.
+// stored reports whether the entry was read from the library, not asked in this run.
 func (e *entry) stored() bool { return e.answered() && !e.outcome.AskedAt.IsZero() }
 
-// readable reports that there is text to show, finished or not.
+// readable reports whether there is text to show, finished or not.
 func (e *entry) readable() bool {
 	return e.answered() || e.previous != nil || e.running() && e.answer.Markdown() != ""
 }
@@ -82,7 +82,7 @@ func (e *entry) lastTurn() *engine.CodexOutcome {
 	return e.previous
 }
 
-// private is the mark of a private text that the conversation has quoted, if any.
+// audience says who may see the conversation, given the texts that it has quoted.
 func (e *entry) audience() wire.Audience {
 	if e.about == nil {
 		return e.previous.Audience()

@@ -39,7 +39,6 @@ var (
 	closeKey    = keymap.Key("esc", "close", "esc", "ctrl+o")
 )
 
-// Keys implements pane.Pane.
 func (p *Pane) Keys() []keymap.Binding {
 	var own []keymap.Binding
 	switch {

@@ -21,7 +21,6 @@ import (
 // loader browses through Codex. The Data of each of its pages is a codex.Page.
 type loader struct{ *backend }
 
-// Job implements browser.Loader.
 func (l loader) Job(request browser.Request) browser.Job {
 	var action codex.Action = codex.Open{URL: request.URL, Line: new(0)}
 	if click, _, ok := codex.ParseLink(request.URL); ok {
@@ -61,7 +60,6 @@ func pageOf(page codex.BrowsedPage, heading string) browser.Result {
 	return shown
 }
 
-// Handle implements browser.Extension.
 func (l loader) Handle(b *browser.Browser, event any) (cmd tea.Cmd, handled bool) {
 	page, loaded := b.Page().Data.(codex.BrowsedPage)
 	switch event := event.(type) {
@@ -123,13 +121,11 @@ func (l loader) readOn(b *browser.Browser, page codex.BrowsedPage) tea.Cmd {
 	}})
 }
 
-// Keys implements browser.Extension.
 func (l loader) Keys(b *browser.Browser) []keymap.Binding {
 	err := b.Failure()
 	return []keymap.Binding{signInKey.When(err != nil && wire.AsError(err).Kind == wire.Auth), findKey.When(b.Loaded()), fetchKey}
 }
 
-// FindHint implements browser.Extension.
 func (l loader) FindHint(b *browser.Browser) keymap.Binding {
 	page, _ := b.Page().Data.(codex.BrowsedPage)
 	return findKey.Described("whole page").When(!page.Partial && !page.Done)

@@ -25,7 +25,7 @@ const headerHeight = 2
 type backend struct {
 	engine *engine.Engine
 	caller engine.Caller
-	// choices are the person's for this run of the app; empty ones follow the settings.
+	// choices are the user's for this run of the app; empty ones follow the settings.
 	choices engine.CodexChoices
 }
 
@@ -58,7 +58,6 @@ type Pane struct {
 	width, height int
 }
 
-// New returns the pane, with its box focused.
 func New(e *engine.Engine, caller engine.Caller, pages *openpages.Set) *Pane {
 	b := &backend{engine: e, caller: caller}
 	return &Pane{
@@ -67,12 +66,10 @@ func New(e *engine.Engine, caller engine.Caller, pages *openpages.Set) *Pane {
 	}
 }
 
-// Window implements openpages.Host.
 func (p *Pane) Window() (w *openpages.Window, reading bool) {
 	return p.window, p.browsing && !p.form.open && !p.box.Focused()
 }
 
-// Show implements pane.Pane.
 func (p *Pane) Show() tea.Cmd {
 	p.shown = true
 	if p.browsing && p.window.Empty() { // another pane has closed its page
@@ -82,25 +79,24 @@ func (p *Pane) Show() tea.Cmd {
 	return tea.Batch(p.loadSetup(nil), p.thread.loadStored(), p.box.LoadStored(func() []string { return store.History.Recent(context.Background(), library.Answer) }))
 }
 
-// Resize implements pane.Pane.
 func (p *Pane) Resize(width, height int) tea.Cmd {
 	p.width, p.height = width, max(height-headerHeight, 0)
 	p.window.Resize(width, p.height)
 	return p.resizeThread()
 }
 
-// readsAnswer reports that the thread's reader has the keys.
+// readsAnswer reports whether the thread's reader has the focus.
 func (p *Pane) readsAnswer() bool {
 	return !p.browsing && !p.form.open && !p.box.Focused() && p.thread.reading()
 }
 
-// answerFillsPane reports that the answer being read has the rows of the box too. In a narrow window it takes them if it needs them.
+// answerFillsPane reports whether the answer being read has the rows of the box too. In a narrow window it takes them if it needs them.
 func (p *Pane) answerFillsPane() bool {
 	_, _, roomForAList := widgets.Split(p.width)
 	return p.readsAnswer() && (p.zoomed || !roomForAList && p.thread.longerThan(widgets.Inside(p.width, p.height)))
 }
 
-// Zoomed reports that the answer being read has the tab bar's row too.
+// Zoomed reports whether the answer being read has the tab bar's row too.
 func (p *Pane) Zoomed() bool { return p.zoomed && p.readsAnswer() }
 
 func (p *Pane) resizeThread() tea.Cmd {
@@ -114,7 +110,6 @@ func (p *Pane) resizeThread() tea.Cmd {
 	return p.thread.resize(p.width, height)
 }
 
-// Update implements pane.Pane.
 func (p *Pane) Update(msg tea.Msg) tea.Cmd {
 	cmd := p.route(msg)
 	if p.thread.bare != p.answerFillsPane() {
@@ -147,7 +142,7 @@ func (p *Pane) route(msg tea.Msg) tea.Cmd {
 	return tea.Batch(p.receiveSetup(msg), p.toThread(msg))
 }
 
-// toFront gives a key or the mouse to the page or the thread, whichever is in front.
+// toFront sends a key or the mouse to the page or the thread, whichever is in front.
 func (p *Pane) toFront(msg tea.Msg) tea.Cmd {
 	if !p.browsing {
 		return p.toThread(msg)
@@ -252,7 +247,6 @@ func (p *Pane) mouse(msg tea.MouseMsg) tea.Cmd {
 	return nil
 }
 
-// Typing implements pane.Pane.
 func (p *Pane) Typing() bool {
 	switch {
 	case p.form.open, p.box.Focused():
@@ -263,7 +257,6 @@ func (p *Pane) Typing() bool {
 	return p.thread.typing()
 }
 
-// Status implements pane.Pane.
 func (p *Pane) Status() string {
 	switch {
 	case p.form.open, p.box.Focused():
@@ -274,7 +267,6 @@ func (p *Pane) Status() string {
 	return p.thread.status()
 }
 
-// Busy implements pane.Pane.
 func (p *Pane) Busy() bool {
 	return len(p.thread.batches) > 0 || p.window.Busy()
 }

@@ -11,7 +11,7 @@ import (
 	"forage/ui/internal/pane"
 )
 
-// setup is what the files say: the settings, and who is signed in.
+// setup is the settings and the account, as last read from disk.
 type setup struct {
 	loaded               bool
 	config               settings.Codex
@@ -19,7 +19,7 @@ type setup struct {
 	configErr, signInErr error
 }
 
-// setupMsg brings the setup, and what was waiting for it.
+// setupMsg carries the setup, and the callback that was waiting for it.
 type setupMsg struct {
 	setup
 	then func() tea.Cmd
@@ -27,7 +27,7 @@ type setupMsg struct {
 
 type signedInMsg struct{ err error }
 
-// loadSetup reads the files anew; then, if not nil, runs in the update loop once they are in.
+// loadSetup reads the files again; then, if not nil, runs in the update loop once they are in.
 func (p *Pane) loadSetup(then func() tea.Cmd) tea.Cmd {
 	caller := p.caller
 	return func() tea.Msg {

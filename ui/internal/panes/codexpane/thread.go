@@ -26,9 +26,9 @@ type thread struct {
 	entries []*entry
 	batches []*batch
 	cursor  widgets.Cursor
-	// shown is set once the person has asked something or gone to the list. Until then the pane shows its welcome.
+	// shown is set once the user has asked something or gone to the list. Until then the pane shows its welcome.
 	shown bool
-	// expanded gives the keys to the reader rather than the list.
+	// expanded focuses the reader rather than the list.
 	expanded bool
 	// bare says that the reader is zoomed: it has no list beside it, and only a top edge.
 	bare bool
@@ -36,7 +36,7 @@ type thread struct {
 	reader *reader.Model
 	// inReader is the entry whose text the reader has.
 	inReader *entry
-	// model and allowance are the latest that Codex has told.
+	// model and allowance are the latest that Codex has reported.
 	model, allowance string
 
 	width, height int
@@ -48,7 +48,7 @@ type batch struct {
 	entries []*entry
 }
 
-// batchEnd is a call's last word. Its error may be one that came before any query was sent.
+// batchEnd is a call's final message. Its error may come from before any query was sent.
 type batchEnd struct {
 	warnings []string
 	err      error
@@ -58,7 +58,7 @@ func (t *thread) selected() *entry { return t.entries[t.cursor.Index] }
 
 func (t *thread) listed() bool { return len(t.entries) > 1 }
 
-// layout gives the list's width and the reader's. One entry needs no list.
+// layout returns the list's width and the reader's. One entry needs no list.
 func (t *thread) layout() (list, reading int, sideBySide bool) {
 	if !t.listed() || t.bare {
 		return 0, t.width, false

@@ -14,7 +14,7 @@ import (
 	"forage/ui/internal/widgets"
 )
 
-// reading reports that the reader has the keys.
+// reading reports whether the reader has the focus.
 func (t *thread) reading() bool { return len(t.entries) > 0 && t.expanded && t.selected().readable() }
 
 func (t *thread) typing() bool { return t.reading() && t.reader.Typing() }
@@ -26,7 +26,7 @@ func (t *thread) status() string {
 	return t.reader.Status()
 }
 
-// update reports a source to open, or that esc has nothing more to undo here.
+// update returns a cited source to open, or left when esc has nothing more to undo here.
 func (t *thread) update(msg tea.Msg) (cmd tea.Cmd, cited *browser.Destination, left bool) {
 	switch msg := msg.(type) {
 	case tea.KeyMsg:
@@ -38,7 +38,7 @@ func (t *thread) update(msg tea.Msg) (cmd tea.Cmd, cited *browser.Destination, l
 	return tea.Batch(cmd, t.receive(msg)), nil, false
 }
 
-// quickSources reports that one digit is enough to name any of the selected entry's sources.
+// quickSources reports whether one digit is enough to name any of the selected entry's sources.
 func (t *thread) quickSources() bool {
 	count := len(t.selected().answer.Sources())
 	return t.selected().readable() && count > 0 && count <= len(sourceKey.Keys())

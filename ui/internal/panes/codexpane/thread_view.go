@@ -123,7 +123,7 @@ func (e *entry) message() widgets.Message {
 	return widgets.Message{Title: widgets.Spinner() + " Asking Codex", Body: strings.Join(steps, "\n"), Next: []keymap.Binding{cancelKey}}
 }
 
-// nextKeys is what may mend an entry that has no answer.
+// nextKeys lists the keys that may fix an entry that has no answer.
 func (e *entry) nextKeys() []keymap.Binding {
 	if e.outcome != nil && e.outcome.Err.Kind == wire.Auth {
 		return []keymap.Binding{signInKey, againKey}

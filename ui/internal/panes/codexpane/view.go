@@ -20,7 +20,6 @@ import (
 	"forage/ui/internal/widgets"
 )
 
-// View implements pane.Pane.
 func (p *Pane) View() string {
 	if p.thread.bare {
 		return p.thread.view(true)
@@ -37,7 +36,7 @@ func (p *Pane) View() string {
 	return " " + style.Render(label) + " " + box.Render(max(p.width-3-len(label), 0)) + "\n   " + p.facts(p.width-4) + "\n" + p.body()
 }
 
-// facts is the choices in force, and what the selected answer cost. The least needed go first when room is short.
+// facts shows the choices in force and the selected answer's cost. The least useful are dropped first if space is short.
 func (p *Pane) facts(width int) string {
 	if !p.setup.loaded {
 		return ""
@@ -54,7 +53,7 @@ func (p *Pane) facts(width int) string {
 	return widgets.Spread(choices, theme.Muted.Render(widgets.Clip(right, width-ansi.StringWidth(choices)-2)), width)
 }
 
-// showsDraft reports that what goes with the question stands in front of everything else.
+// showsDraft reports whether the queued questions or the quoted text cover the pane's body.
 func (p *Pane) showsDraft() bool {
 	return p.box.Focused() && (len(p.draft.queued) > 0 || p.draft.ask.About != nil)
 }

@@ -29,7 +29,6 @@ var (
 	pickKey    = keymap.Action("fetch.providers", "ctrl+o", "choose providers", "ctrl+o")
 )
 
-// Pane is the Fetch pane.
 type Pane struct {
 	engine        *engine.Engine
 	box           *widgets.QueryBox
@@ -39,12 +38,10 @@ type Pane struct {
 	width, height int
 }
 
-// New returns the pane, with its box focused.
 func New(e *engine.Engine, pages *openpages.Set) *Pane {
 	return &Pane{engine: e, box: widgets.NewQueryBox("Type or paste a URL, or a file's path"), picker: sources.NewPicker(e, engine.FetchMethod), window: pages.NewWindow()}
 }
 
-// Show implements pane.Pane.
 func (p *Pane) Show() tea.Cmd {
 	if p.window.Empty() { // another pane may have closed its page
 		p.box.Focus()
@@ -53,25 +50,22 @@ func (p *Pane) Show() tea.Cmd {
 	return tea.Batch(p.picker.Refresh(), p.box.LoadStored(func() []string { return store.History.Recent(context.Background(), library.Page) }))
 }
 
-// Resize implements pane.Pane.
 func (p *Pane) Resize(width, height int) tea.Cmd {
 	p.width, p.height = width, max(height-headerHeight, 0)
 	p.window.Resize(p.width, p.height)
 	return nil
 }
 
-// Window implements openpages.Host.
 func (p *Pane) Window() (w *openpages.Window, reading bool) {
 	return p.window, !p.picker.IsOpen() && !p.box.Focused()
 }
 
-// Read gives the window the keys.
+// Read focuses the window.
 func (p *Pane) Read() {
 	p.picker.Close()
 	p.box.Blur()
 }
 
-// Update implements pane.Pane.
 func (p *Pane) Update(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	case tea.KeyMsg:
@@ -157,7 +151,6 @@ func (p *Pane) load() tea.Cmd {
 	return p.window.Open(browser.Destination{URL: address, Providers: p.picker.Providers()}, nil)
 }
 
-// View implements pane.Pane.
 func (p *Pane) View() string {
 	box, page := p.box.Input, p.window.Page()
 	if !box.Focused() {
@@ -184,7 +177,6 @@ func (p *Pane) View() string {
 	return header + p.window.View(!p.box.Focused())
 }
 
-// Keys implements pane.Pane.
 func (p *Pane) Keys() []keymap.Binding {
 	switch {
 	case p.picker.IsOpen():
@@ -199,10 +191,8 @@ func (p *Pane) Keys() []keymap.Binding {
 	return slices.Concat([]keymap.Binding{editKey}, p.window.Keys(), []keymap.Binding{pickKey})
 }
 
-// Typing implements pane.Pane.
 func (p *Pane) Typing() bool { return !p.picker.IsOpen() && (p.box.Focused() || p.window.Typing()) }
 
-// Status implements pane.Pane.
 func (p *Pane) Status() string {
 	if _, reading := p.Window(); !reading {
 		return ""
@@ -210,5 +200,4 @@ func (p *Pane) Status() string {
 	return p.window.Status()
 }
 
-// Busy implements pane.Pane.
 func (p *Pane) Busy() bool { return p.window.Busy() }

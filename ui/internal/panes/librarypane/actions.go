@@ -16,7 +16,7 @@ import (
 	"forage/ui/internal/writequeue"
 )
 
-// act carries out the list's letter keys.
+// act handles the list's letter keys.
 func (p *Pane) act(msg tea.KeyMsg) tea.Cmd {
 	selected, some := p.selected()
 	entry := some && !selected.isSession()
@@ -51,7 +51,7 @@ func (p *Pane) act(msg tea.KeyMsg) tea.Cmd {
 	return nil
 }
 
-// session is the one that a key acts on: the selected one, the one whose timeline or pin is shown, or the person's own.
+// session is the one that a key acts on: the selected one, the one whose timeline or pin is shown, or the user's own.
 func (p *Pane) session() library.Session {
 	selected, some := p.selected()
 	switch {

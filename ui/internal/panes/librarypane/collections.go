@@ -47,7 +47,7 @@ func (l listing) collectionOf(id int64) (c library.Collection, found bool) {
 	return c, false
 }
 
-// inCollections reports the list of collections, or the pages or matches of one.
+// inCollections reports whether the list shows the collections, or the pages or matches of one.
 func (p *Pane) inCollections() bool {
 	return p.wanted.view == collectionsView && (p.wanted.query == "" || p.wanted.collection != 0)
 }
@@ -76,7 +76,7 @@ func (p *Pane) mayUndo(c library.Collection) bool {
 	return !c.PreviousAt.IsZero() && !p.crawls.has(c.ID)
 }
 
-// actOnCollection has the first say on the keys of the Collections list.
+// actOnCollection handles the keys of the Collections list, ahead of act.
 func (p *Pane) actOnCollection(msg tea.KeyMsg) (cmd tea.Cmd, handled bool) {
 	selected, _ := p.selected()
 	c, chosen := p.collection()

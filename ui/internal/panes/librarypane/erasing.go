@@ -72,7 +72,7 @@ func (p *Pane) canStopErasing() bool {
 	return len(p.erasing) > 0 && p.erasing[0].progress.Load() != nil
 }
 
-// Quit is told that the app has closed. A deletion that was just confirmed gets a moment to finish.
+// Quit is called when the app has closed. A deletion that was just confirmed gets a moment to finish.
 func (p *Pane) Quit() {
 	p.crawls.task.Cancel()
 	p.crawls.queue = nil

@@ -117,7 +117,7 @@ func load(ctx context.Context, env settings.Env, store library.Services, wanted 
 	return list
 }
 
-// takeList keeps the selection on its row. At the top of a timeline it stays at the top, and so follows the agent.
+// takeList shows a new listing, and keeps the selection on its row. At the top of a timeline it stays at the top, and so follows the agent.
 func (p *Pane) takeList(list listing) tea.Cmd {
 	selected, some := p.selected()
 	following := p.cursor.Index == 0 && p.focus != onReader && selected.Item.ID != 0 && !p.inPinOrder()

@@ -26,7 +26,6 @@ const (
 	onReader
 )
 
-// Pane is the Library pane.
 type Pane struct {
 	engine *engine.Engine
 	store  library.Services
@@ -46,11 +45,11 @@ type Pane struct {
 	watching pane.Task
 	// enterWanted holds an enter that came before its list.
 	enterWanted bool
-	// toSelect, if set, tells a new or restored row, to be selected once the list has it.
+	// toSelect, if set, matches a new or restored row, to be selected once the list has it.
 	toSelect func(row) bool
 	// justLeft is set from leaving a page until the next key.
 	justLeft bool
-	// current is the person's session, and viewed the one whose timeline was last opened.
+	// current is the user's session, and viewed the one whose timeline was last opened.
 	current, viewed library.Session
 
 	window *openpages.Window
@@ -77,7 +76,6 @@ func New(e *engine.Engine, pages *openpages.Set, pinned *pins.Service, writes *w
 	return p
 }
 
-// Window implements openpages.Host.
 func (p *Pane) Window() (w *openpages.Window, reading bool) { return p.window, p.focus == onReader }
 
 // Start runs once as the app opens, whichever pane is in front.
@@ -91,7 +89,7 @@ func (p *Pane) Start() tea.Cmd {
 	}
 }
 
-// InFront is told at every change of pane whether this one is now in view. Only then does it watch the library.
+// InFront is called at every change of pane, with whether this one is in view. Only then does it watch the library.
 func (p *Pane) InFront(front bool) tea.Cmd {
 	if p.front = front; !front {
 		p.watching.Cancel()
@@ -103,7 +101,6 @@ func (p *Pane) InFront(front bool) tea.Cmd {
 // Show does nothing, since InFront starts the loading.
 func (p *Pane) Show() tea.Cmd { return nil }
 
-// Resize gives the pane its area.
 func (p *Pane) Resize(width, height int) tea.Cmd {
 	p.width, p.height = width, height
 	_, readerWidth, _ := widgets.Split(width)
@@ -111,13 +108,11 @@ func (p *Pane) Resize(width, height int) tea.Cmd {
 	return p.preview()
 }
 
-// Typing reports that a text box has the focus.
 func (p *Pane) Typing() bool { return p.focus == onBox || p.focus == onReader && p.window.Typing() }
 
 // Busy is true while a page loads from the web or text is being erased.
 func (p *Pane) Busy() bool { return p.window.Busy() || len(p.erasing) > 0 }
 
-// Status replaces the key hints while there is something to say.
 func (p *Pane) Status() string {
 	switch {
 	case len(p.erasing) > 0:
@@ -128,7 +123,6 @@ func (p *Pane) Status() string {
 	return ""
 }
 
-// Update handles a message.
 func (p *Pane) Update(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	case tea.KeyMsg:
@@ -187,7 +181,6 @@ var keys = struct {
 	removeAll:    keymap.Action("library.delete_all", "D", "delete everything", "D"),
 }
 
-// Keys lists what works right now.
 func (p *Pane) Keys() []keymap.Binding {
 	k := &keys
 	selected, some := p.selected()

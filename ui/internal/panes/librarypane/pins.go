@@ -18,7 +18,7 @@ var (
 	followKey  = keymap.Action("library.follow_up", "c", "continue in Codex", "c")
 )
 
-// inPinOrder reports that the list is the one whose order is the brief's.
+// inPinOrder reports whether the list is the one whose order is the brief's.
 func (p *Pane) inPinOrder() bool {
 	return p.list.view == pinsView && p.list.query == "" && p.list.session == 0
 }
@@ -40,7 +40,7 @@ func answerOf(item library.Item) int64 {
 	return 0
 }
 
-// actOnItem carries out itemKeys, and the keys that pin.
+// actOnItem handles itemKeys, and the keys that pin.
 func (p *Pane) actOnItem(msg tea.KeyMsg, item library.Item) tea.Cmd {
 	switch {
 	case keymap.Matches(msg, keys.pin, keys.note):

@@ -26,7 +26,6 @@ type loader struct {
 	web    browser.Loader
 }
 
-// Job implements browser.Loader.
 func (l *loader) Job(request browser.Request) browser.Job {
 	if answer, ok := request.From.Data.(*codex.Numbered); ok {
 		request.URL, request.Passage = answer.Cited(request.URL)
@@ -46,7 +45,7 @@ func (l *loader) Job(request browser.Request) browser.Job {
 	}
 }
 
-// holds reports that the window has just what opening a row would give it.
+// holds reports whether the window already shows this row.
 func (p *Pane) holds(r row) bool {
 	return p.shown == r.id() && p.window.Page() == p.shownIn && !p.shownIn.Empty() && !p.shownIn.Branched()
 }
@@ -135,7 +134,7 @@ func (r row) read(ctx context.Context, e *engine.Engine, query string) (browser.
 	return read, nil
 }
 
-// readConversation gives the whole conversation that an answer is a turn of, opened at that turn.
+// readConversation returns the whole conversation that an answer is a turn of, opened at that turn.
 func (r row) readConversation(ctx context.Context, e *engine.Engine, query string) (browser.Result, error) {
 	last, err := e.Conversation(ctx, r.Item.ID)
 	if err != nil {

@@ -29,7 +29,7 @@ func (r row) id() rowID {
 func (r row) isSession() bool    { return r.Item.ID == 0 && !r.isCollection() }
 func (r row) isCollection() bool { return r.collection.ID != 0 }
 
-// onlyKept reports a collection's page that is in no timeline.
+// onlyKept reports whether the row is a collection's page that is in no timeline.
 func (r row) onlyKept() bool { return r.Item.Collection != 0 && r.Session.ID == 0 }
 
 func (r row) searchedLibrary() bool {

@@ -33,7 +33,6 @@ var (
 	outsideKey      = keymap.Action("results.browser", "o", "open in your browser", "o")
 )
 
-// Keys implements pane.Pane.
 func (p *Pane) Keys() []keymap.Binding {
 	_, selected := p.results.selected()
 	several := p.results.listCount() > 1

@@ -46,7 +46,7 @@ func (p *Pane) receiveMore(next nextPage) tea.Cmd {
 		return pane.Notice("The next page had nothing new. Press %s to look further.", moreKey.Label())
 	case len(r.hits) == before:
 		return pane.Notice("There are no more results.")
-	case !p.reading && index == r.moreFrom: // unless the person has moved on meanwhile
+	case !p.reading && index == r.moreFrom: // unless the user has moved on meanwhile
 		r.cursor.Index = before
 	}
 	return p.askLibrary()

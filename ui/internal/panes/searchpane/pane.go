@@ -42,7 +42,6 @@ type Pane struct {
 	width, height               int
 }
 
-// New returns the pane, with its box focused.
 func New(e *engine.Engine, caller engine.Caller, pages *openpages.Set) *Pane {
 	return &Pane{
 		engine: e, caller: caller, box: widgets.NewQueryBox("Search the web"),
@@ -51,12 +50,10 @@ func New(e *engine.Engine, caller engine.Caller, pages *openpages.Set) *Pane {
 	}
 }
 
-// Window implements openpages.Host.
 func (p *Pane) Window() (w *openpages.Window, reading bool) {
 	return p.window, p.reading && !p.box.Focused() && !p.picker.IsOpen()
 }
 
-// Show implements pane.Pane.
 func (p *Pane) Show() tea.Cmd {
 	if p.reading && p.window.Empty() { // another pane has closed its page
 		p.stopReading()
@@ -69,7 +66,6 @@ func (p *Pane) Show() tea.Cmd {
 	return tea.Batch(offers, p.picker.Refresh(), p.askLibrary(), p.box.LoadStored(func() []string { return store.History.Recent(context.Background(), library.Search) }))
 }
 
-// Resize implements pane.Pane.
 func (p *Pane) Resize(width, height int) tea.Cmd {
 	p.width, p.height = width, max(height-headerHeight, 0)
 	return p.layOut()
@@ -85,7 +81,6 @@ func (p *Pane) layOut() tea.Cmd {
 	return p.preview()
 }
 
-// Update implements pane.Pane.
 func (p *Pane) Update(msg tea.Msg) tea.Cmd {
 	return tea.Batch(p.route(msg), p.layOut())
 }
@@ -195,7 +190,7 @@ func (p *Pane) pressInList(msg tea.KeyMsg) tea.Cmd {
 	return nil
 }
 
-// choose marks a result as read, and gives the way to it.
+// choose marks a result as read, and returns its destination.
 func (p *Pane) choose(hit engine.Hit) browser.Destination {
 	p.results.visited[hit.URL], p.results.touched = true, true
 	return browser.Destination{URL: hit.URL, Title: hit.Title, Query: p.results.report.Query}
@@ -260,7 +255,6 @@ func (p *Pane) mouse(msg tea.MouseMsg) tea.Cmd {
 	return nil
 }
 
-// Typing implements pane.Pane.
 func (p *Pane) Typing() bool {
 	if p.picker.IsOpen() {
 		return p.picker.Typing()
@@ -268,7 +262,6 @@ func (p *Pane) Typing() bool {
 	return p.box.Focused() || p.reading && p.window.Typing()
 }
 
-// Status implements pane.Pane.
 func (p *Pane) Status() string {
 	switch _, reading := p.Window(); {
 	case reading:
@@ -279,5 +272,4 @@ func (p *Pane) Status() string {
 	return ""
 }
 
-// Busy implements pane.Pane.
 func (p *Pane) Busy() bool { return p.search.Running() || p.more.Running() || p.window.Busy() }

@@ -37,7 +37,6 @@ type passagesData struct {
 	refused bool
 }
 
-// Job implements browser.Loader.
 func (l passageLoader) Job(request browser.Request) browser.Job {
 	if data, ok := request.From.Data.(passagesData); ok {
 		if to, found := data.links[request.URL]; found {
@@ -48,7 +47,7 @@ func (l passageLoader) Job(request browser.Request) browser.Job {
 }
 
 // readPassages reads the top results, and shows their best passages as one page.
-// Private addresses are read only once the person has been shown them and has chosen to.
+// Private addresses are read only once the user has been shown them and has chosen to.
 func (p *Pane) readPassages(query string, hits []engine.Hit, chosen bool) tea.Cmd {
 	e, caller, hits := p.engine, p.caller, slices.Clone(hits)
 	job := func(ctx context.Context, report func(browser.Result)) (browser.Result, error) {
@@ -65,7 +64,7 @@ func (p *Pane) readPassages(query string, hits []engine.Hit, chosen bool) tea.Cm
 	return p.window.Preview(browser.Destination{Title: "Best passages", Doing: doing, Job: job}, passageLoader{p.pages.Web()})
 }
 
-// refusedPassages gives the page of passages if it is in view and has left out private results.
+// refusedPassages returns the page of passages if it is in view and has left out private results.
 func (p *Pane) refusedPassages() (data passagesData, ok bool) {
 	data, ok = p.window.Page().Page().Data.(passagesData)
 	return data, ok && data.refused && p.reading
@@ -116,7 +115,7 @@ func passagesPage(query string, report engine.ReadReport, chosen bool) browser.R
 	}
 }
 
-// quote gives the best passages, each under a link that it notes the way to.
+// quote returns the best passages, each under a link, and records the links' destinations.
 func (d passagesData) quote(report engine.ReadReport) string {
 	quotes := report.Ranking.Passages(passages.Selection{Fits: func(quotes []passages.Passage) bool {
 		size := 0

@@ -23,7 +23,7 @@ type results struct {
 	hits []engine.Hit
 
 	cursor widgets.Cursor
-	// touched is set once the person has chosen a result, which then stays selected as more arrive.
+	// touched is set once the user has chosen a result, which then stays selected as more arrive.
 	touched bool
 	// readAhead is set once the top results have had their chance to be fetched unasked.
 	readAhead bool
@@ -126,7 +126,7 @@ func (r *results) lastPage() engine.SearchReport {
 	return r.report
 }
 
-// takeStored notes which of the URLs the library has. One that arrives there later was fetched for the person, not read by them.
+// takeStored notes which of the URLs the library has. One that arrives there later was fetched for the user, not read by them.
 func (r *results) takeStored(found inLibrary) {
 	for url, has := range found.stored {
 		if _, known := r.stored[url]; !known && found.read[url] {

@@ -21,7 +21,7 @@ type progress struct {
 	err    error
 }
 
-// submit searches for what the box holds. A whole URL is a page to read, and no provider's business.
+// submit searches for what the box holds. A full URL is opened in Fetch, and is not sent to a search provider.
 func (p *Pane) submit() tea.Cmd {
 	query := p.box.Text()
 	_, stored := library.ParseAddress(query)

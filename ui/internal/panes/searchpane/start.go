@@ -30,7 +30,7 @@ type startScreen struct {
 	offers []offer
 	cursor widgets.Cursor
 	task   pane.Task
-	// rows gives the offer on each line as last drawn, or -1.
+	// rows holds the offer on each line as last drawn, or -1.
 	rows []int
 }
 
@@ -82,7 +82,7 @@ func searchOffers(queries []string) (offers []offer) {
 	return offers
 }
 
-// agentOffers lists what agents have read since the person last had a page open, newest first.
+// agentOffers lists what agents have read since the user last had a page open, newest first.
 func agentOffers(entries []library.Entry, runs []library.OpenPages) (offers []offer) {
 	since, section := time.Time{}, "Read by your agent"
 	if len(runs) > 0 {
@@ -109,10 +109,10 @@ func (s *startScreen) receive(msg tea.Msg) {
 	}
 }
 
-// offering reports that the start screen has something to choose from, and is in view.
+// offering reports whether the start screen has something to choose from, and is in view.
 func (p *Pane) offering() bool { return !p.results.started && !p.reading && len(p.start.offers) > 0 }
 
-// canResume reports that enter in the box is free to reopen the last run's pages.
+// canResume reports whether enter in the box is free to reopen the last run's pages.
 func (p *Pane) canResume() bool {
 	return p.offering() && p.box.Text() == "" && p.start.offers[0].run != nil
 }

@@ -20,7 +20,6 @@ import (
 	"forage/ui/internal/widgets"
 )
 
-// View implements pane.Pane.
 func (p *Pane) View() string { return p.header() + "\n" + p.body() }
 
 func (p *Pane) header() string {

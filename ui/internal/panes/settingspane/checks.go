@@ -33,7 +33,7 @@ func (p *Pane) check(services ...engine.Service) tea.Cmd {
 	return tea.Batch(started, confirm(engine.BilledQuestion(billed), func() tea.Cmd {
 		for _, service := range free {
 			if !p.checks.results[service.Name].Done {
-				billed = append(billed, service) // starting anew cancels it
+				billed = append(billed, service) // starting again cancels it
 			}
 		}
 		return p.checks.start(p.setup, billed)

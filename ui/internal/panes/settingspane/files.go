@@ -14,7 +14,7 @@ import (
 	"forage/ui/internal/theme"
 )
 
-// The screens about the Codex files as wholes: status, reset, and the review of a project's.
+// The screens that act on whole Codex files: status, reset, and the review of a project's file.
 
 func (p *Pane) backRow() row {
 	return row{label: "Back", activate: func() tea.Cmd {

@@ -71,7 +71,7 @@ type list struct {
 	search widgets.Input
 	// selected is a label, so that the selection survives rows arriving and moving.
 	selected string
-	// home is the row that is selected until the person chooses or searches.
+	// home is the row that is selected until the user chooses or searches.
 	home int
 	// The rows last drawn: from firstRow on, height of them, starting at line top.
 	top, firstRow, height int

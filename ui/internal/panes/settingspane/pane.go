@@ -34,7 +34,6 @@ type screen interface {
 	view(width, height int, problem string) []string
 }
 
-// Pane is the Settings pane.
 type Pane struct {
 	engine        *engine.Engine
 	caller        engine.Caller

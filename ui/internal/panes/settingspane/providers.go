@@ -22,7 +22,7 @@ var (
 	addToOrderKey = keymap.Key("ctrl+o", "add to auto", "ctrl+o")
 )
 
-// orderRows stand above the providers, where a short window shows them.
+// orderRows is the number of order rows. They come first, so that a short window shows them.
 const orderRows = 2
 
 const moveAbout = "Takes the key out of the settings file once the keyring has it. pi-search, which reads only the file, will no longer find it."

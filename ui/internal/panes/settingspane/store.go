@@ -12,7 +12,7 @@ import (
 	"forage/ui/internal/writequeue"
 )
 
-// snapshot is what the files said at one moment. The screens draw from it alone.
+// snapshot is the settings as last read from disk. The screens draw from it alone.
 type snapshot struct {
 	loaded     bool
 	setup      engine.Setup
@@ -29,9 +29,9 @@ type store struct {
 	snapshot
 	writes     writequeue.Queue
 	typedAhead []tea.Msg
-	// keyring is apart because it may wait on a person, and can be cancelled.
+	// keyring is a separate task because it may wait for the user, and can be cancelled.
 	keyring pane.Task
-	// pending is a command that a change's then has started.
+	// pending is a command left by a change's then callback, for accept to return.
 	pending tea.Cmd
 }
 

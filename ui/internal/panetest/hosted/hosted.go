@@ -36,7 +36,7 @@ type Pane interface {
 	Window() (w *openpages.Window, reading bool)
 }
 
-// Run sizes the pane, and gives the loop that drives it.
+// Run sizes the pane, and returns the loop that drives it.
 func (h Host) Run(p Pane, width, height int) *panetest.Loop {
 	p.Resize(width, height)
 	return panetest.New(h.t, func(msg tea.Msg) tea.Cmd {
