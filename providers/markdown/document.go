@@ -29,13 +29,13 @@ type Document struct {
 	// Definitions has the offset of each defined term and that of its description's end, in order. Markdown cannot show them.
 	Definitions [][2]int
 
-	anchors    lazy[anchors]
-	blocks     lazy[[]Block]
-	spans      lazy[[]Span]
-	linkMarkup lazy[[]Range]
-	masked     lazy[string]
-	contents   lazy[*Contents]
-	references lazy[map[string]string]
+	anchors    derived[anchors]
+	blocks     derived[[]Block]
+	spans      derived[[]Span]
+	linkMarkup derived[[]Range]
+	masked     derived[string]
+	contents   derived[*Contents]
+	references derived[map[string]string]
 }
 
 // Parse gives the Document of a Markdown text that has no anchors.
@@ -96,12 +96,12 @@ func (r Range) Lines(text string) iter.Seq[Range] {
 	}
 }
 
-type lazy[T any] struct {
+type derived[T any] struct {
 	once  sync.Once
 	value T
 }
 
-func (l *lazy[T]) get(derive func() T) T {
-	l.once.Do(func() { l.value = derive() })
-	return l.value
+func (d *derived[T]) get(derive func() T) T {
+	d.once.Do(func() { d.value = derive() })
+	return d.value
 }

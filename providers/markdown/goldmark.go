@@ -13,6 +13,7 @@ import (
 	"github.com/yuin/goldmark/util"
 
 	"forage/providers/clean"
+	"forage/providers/internal/lazy"
 )
 
 // goldmark is too slow for a whole page on its way to the screen. It reads the pieces that are styled, and
@@ -75,7 +76,7 @@ func (c referenceContext) Reference(label string) (parser.Reference, bool) {
 	return parser.NewReference([]byte(label), []byte(target), nil), found
 }
 
-var escapePattern = pattern(`\\[[:punct:]]|&#?\w{1,32};`)
+var escapePattern = lazy.Regexp(`\\[[:punct:]]|&#?\w{1,32};`)
 
 // Unescape resolves the escapes and entities of prose or of a target. The result is cleaned, so that no
 // entity can spell a control character.

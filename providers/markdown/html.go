@@ -2,9 +2,9 @@ package markdown
 
 import (
 	"html"
-	"regexp"
 	"strings"
-	"sync"
+
+	"forage/providers/internal/lazy"
 )
 
 const commentStart, commentEnd = "<!--", "-->"
@@ -12,17 +12,13 @@ const commentStart, commentEnd = "<!--", "-->"
 // longestTag bounds the look for a tag's end.
 const longestTag = 2048
 
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
 var (
-	tagPattern = pattern(`\A<(/?[A-Za-z][A-Za-z0-9-]*)` +
+	tagPattern = lazy.Regexp(`\A<(/?[A-Za-z][A-Za-z0-9-]*)` +
 		`(?:\s+[A-Za-z_:][\w.:-]*(?:\s*=\s*(?:"[^"]*"|'[^']*'|[^\s"'=<>` + "`" + `]+))?)*\s*/?>`)
-	autolinkPattern  = pattern(`\A<(?:[A-Za-z][A-Za-z0-9+.-]{1,31}:[^\s<>]*|[\w.+-]+@[A-Za-z0-9.-]+)>`)
-	tagTargetPattern = pattern(`\s(?:href|src)="([^"]*)"`)
-	formattingTag    = pattern(`(?i)</?(?:pre|code|samp|kbd|span|div|a|b|i|em|strong)(?:\s[^<>]*)?>`)
-	entityPattern    = pattern(`\A&#?\w{1,32};`)
+	autolinkPattern  = lazy.Regexp(`\A<(?:[A-Za-z][A-Za-z0-9+.-]{1,31}:[^\s<>]*|[\w.+-]+@[A-Za-z0-9.-]+)>`)
+	tagTargetPattern = lazy.Regexp(`\s(?:href|src)="([^"]*)"`)
+	formattingTag    = lazy.Regexp(`(?i)</?(?:pre|code|samp|kbd|span|div|a|b|i|em|strong)(?:\s[^<>]*)?>`)
+	entityPattern    = lazy.Regexp(`\A&#?\w{1,32};`)
 )
 
 // tagAt reads the tag that text starts with. The name is in lower case, and a closing tag's has its slash.

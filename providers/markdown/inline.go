@@ -1,6 +1,10 @@
 package markdown
 
-import "strings"
+import (
+	"strings"
+
+	"forage/providers/internal/lazy"
+)
 
 // These bounds keep a scan linear.
 const longestTickRun, deepestParentheses = 32, 32
@@ -54,7 +58,7 @@ func (s *inlineScanner) scan() {
 	}
 }
 
-var referencePattern = pattern(`\A\[([^\]^\\\n](?:[^\]\\\n]|\\.)*)\]:[ \t]*\n?[ \t]*<?([^\s<>]+)>?(?:[ \t]+["'(].*["')])?[ \t]*(?m:$)`)
+var referencePattern = lazy.Regexp(`\A\[([^\]^\\\n](?:[^\]\\\n]|\\.)*)\]:[ \t]*\n?[ \t]*<?([^\s<>]+)>?(?:[ \t]+["'(].*["')])?[ \t]*(?m:$)`)
 
 // reference reads the definition at i, if there is one. The first must start the text. The rest need only
 // start a line, since one faulty line among many should not undo those after it.

@@ -3,9 +3,11 @@ package markdown
 import (
 	"strconv"
 	"strings"
+
+	"forage/providers/internal/lazy"
 )
 
-var lineFragment = pattern(`^L(\d+)(?:C\d+)?(?:-L?(\d+)(?:C\d+)?)?$`)
+var lineFragment = lazy.Regexp(`^L(\d+)(?:C\d+)?(?:-L?(\d+)(?:C\d+)?)?$`)
 
 // LineRange finds the lines that a fragment such as L10-L20 names, in a file whose lines have anchors.
 // A single line has no end, since nobody means it without what follows.

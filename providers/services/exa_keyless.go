@@ -104,7 +104,7 @@ func (e exaAPI) searchKeyless(ctx context.Context, access providers.Access, quer
 			kind = wire.AsError(err).Kind
 		}
 		if ctx.Err() != nil || kind != wire.Unknown && kind != wire.Schema && kind != wire.Auth {
-			return providers.Results{}, err
+			return providers.Results{}, cmp.Or(err, ctx.Err())
 		}
 		arguments["numResults"] = max(query.Count, 2*providers.PageSize)
 	}

@@ -43,3 +43,27 @@ func TestTheBoxSaysWhetherAQuestionFollowsUp(t *testing.T) {
 		t.Errorf("stray keys left %q of a question that was not yet asked", p.box.Text())
 	}
 }
+
+func TestAnAnswerThatIsStoredBeforeItIsShownIsListedOnce(t *testing.T) {
+	backend := fake.NewCodex(t)
+	host := hosted.New(t, backend.Env()...)
+	backend.SignIn(host.Engine.Env().AgentDir())
+	p := New(host.Engine, engine.Caller{}, host.Pages)
+	loop := host.Run(p, 120, 30)
+	loop.Run(p.Show())
+	for _, question := range []string{"tides", "moons"} {
+		p.box.Focus()
+		loop.Type(question)
+		loop.Press("enter")
+		loop.See("The answer to " + question)
+		loop.Until("the answer's end", func() bool { return !p.Busy() })
+
+		answered := p.thread.entries[0]
+		p.thread.entries = []*entry{newEntry(answered.question)} // as if its end were still on its way
+		p.thread.takeStored(p.thread.loadStored()().(storedMsg))
+		if len(p.thread.entries) != 1 {
+			t.Errorf("%q is listed %d times", question, len(p.thread.entries))
+		}
+		p.thread.entries = []*entry{answered}
+	}
+}

@@ -19,6 +19,8 @@ type storedMsg struct {
 	// own has the ids of the turns that the list held already.
 	own map[*entry]int64
 	ids []int64
+	// asking has the questions that were running. The library may have an answer before the list does.
+	asking []string
 }
 
 // wantedMsg is the one conversation that was asked for, and what to ask it about.
@@ -29,14 +31,14 @@ type wantedMsg struct {
 
 // loadStored reads the session's conversations, and which of them were asked in this run.
 func (t *thread) loadStored() tea.Cmd {
-	e, receipts := t.engine, map[*entry]library.Receipt{}
+	e, receipts, asking := t.engine, map[*entry]library.Receipt{}, t.runningQuestions()
 	for _, entry := range t.entries {
 		if last := entry.lastTurn(); last != nil {
 			receipts[entry] = last.Receipt
 		}
 	}
 	return func() tea.Msg {
-		ctx, msg := context.Background(), storedMsg{own: map[*entry]int64{}}
+		ctx, msg := context.Background(), storedMsg{own: map[*entry]int64{}, asking: asking}
 		for entry, receipt := range receipts {
 			msg.own[entry] = receipt.ItemID(ctx)
 		}
@@ -46,6 +48,15 @@ func (t *thread) loadStored() tea.Cmd {
 		}
 		return msg
 	}
+}
+
+func (t *thread) runningQuestions() (questions []string) {
+	for _, e := range t.entries {
+		if e.running() {
+			questions = append(questions, e.text)
+		}
+	}
+	return questions
 }
 
 // takeStored lists the stored conversations after this run's own. The selected one stays, whatever became of it.
@@ -63,8 +74,9 @@ func (t *thread) takeStored(msg storedMsg) tea.Cmd {
 		}
 		listed[id] = true
 	}
+	asking := append(msg.asking, t.runningQuestions()...)
 	for i, e := range msg.entries {
-		if !listed[msg.ids[i]] {
+		if !listed[msg.ids[i]] && !slices.Contains(asking, e.text) {
 			t.entries = append(t.entries, e)
 		}
 	}

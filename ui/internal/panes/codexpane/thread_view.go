@@ -70,13 +70,7 @@ func (t *thread) listView(width int, focused bool) string {
 			gutter+"  "+detail.Render(widgets.Clip(strings.TrimSpace(preview[1]+" "+preview[2]), inner-4)), "")
 	}
 	box := widgets.Box{Title: english.Plural(len(t.entries), "conversation", ""), Width: width, Height: t.height, Focused: focused}
-	running := 0
-	for _, e := range t.entries {
-		if e.running() {
-			running++
-		}
-	}
-	if running > 0 {
+	if running := len(t.runningQuestions()); running > 0 {
 		box.Note = fmt.Sprintf("%d running", running)
 	}
 	return box.Render(strings.Join(lines, "\n"))
