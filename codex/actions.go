@@ -151,7 +151,8 @@ func lookupCommand(name string, fields object) command {
 		if text, isText := value.(string); isText {
 			value = strings.TrimSpace(text)
 		}
-		if fields[key] = value; value == "" || value == 0 {
+		fields[key] = value
+		if value == "" || value == 0 {
 			delete(fields, key)
 		}
 	}
@@ -246,7 +247,8 @@ func checkTarget(typed string) error {
 // parseTarget gives a ref as it is, and a URL normalised. Codex is a hosted service,
 // so it is never told a private address.
 func parseTarget(typed string) (string, error) {
-	if typed = strings.TrimSpace(typed); pagetext.IsRef(typed) {
+	typed = strings.TrimSpace(typed)
+	if pagetext.IsRef(typed) {
 		return typed, nil
 	}
 	u, err := wire.ParseURL(typed)

@@ -75,7 +75,8 @@ func (a Allowance) exhaustedUntil() (until time.Time) {
 
 // formatDuration writes a length of time in its two largest units: 45s, 1h 30m, 7d.
 func formatDuration(length time.Duration) string {
-	if length = length.Round(time.Second); length < time.Minute {
+	length = length.Round(time.Second)
+	if length < time.Minute {
 		return length.String()
 	}
 	minutes := int(length.Round(time.Minute).Minutes())

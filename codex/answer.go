@@ -116,7 +116,8 @@ func (a *Answer) addMessage(parts []part) {
 			a.Text += separator
 		}
 		before := utf8.RuneCountInString(a.Text)
-		if a.Text += text; text != "" {
+		a.Text += text
+		if text != "" {
 			separator = ""
 		}
 		citations := citationsIn(text)

@@ -76,7 +76,8 @@ func TestWhatBecomesTheAnswer(t *testing.T) {
 			r, shown := newRig(t), ""
 			r.Script(fake.CodexResponses, fake.CodexStream(c.frames...))
 			answer, err := r.conn().Continue(t.Context(), Conversation{}, "q", usual, func(p Progress) {
-				if shown += p.Text; p.Restart {
+				shown += p.Text
+				if p.Restart {
 					shown = ""
 				}
 			})
@@ -131,7 +132,8 @@ func TestFailuresByKindAndRetries(t *testing.T) {
 			r, shown := newRig(t), ""
 			r.OnQuery("q", c.reply)
 			answer, err := r.conn().Continue(t.Context(), Conversation{}, "q", usual, func(p Progress) {
-				if shown += p.Text; p.Restart {
+				shown += p.Text
+				if p.Restart {
 					shown = ""
 				}
 			})
@@ -163,7 +165,8 @@ func TestErrorTextIsShortAndHoldsNoToken(t *testing.T) {
 	r := newRig(t)
 	r.OnQuery("widgets", fake.CodexStatus(400, `{"detail":"Bad `+r.Token+strings.Repeat(" and on", 999)+`"}`))
 	_, err := r.ask()
-	if wantFailure(t, err, wire.Schema, "!"+r.Token[:30]); len(err.Error()) > 500 {
+	wantFailure(t, err, wire.Schema, "!"+r.Token[:30])
+	if len(err.Error()) > 500 {
 		t.Errorf("%d bytes", len(err.Error()))
 	}
 }

@@ -143,7 +143,8 @@ func TestLookupsSendOnlyWhatIsSet(t *testing.T) {
 		{Time{Offset: "utc-3"}, `"time":[{"utc_offset":"-03:00"}]`, "The time in UTC-03:00"},
 	} {
 		answer := r.do(c.action, c.sent)
-		if wantWords(t, answer.Text, c.shown, "!turn"); len(answer.Citations) > 0 || answer.SearchCalls[0].Query != c.action.Label() {
+		wantWords(t, answer.Text, c.shown, "!turn")
+		if len(answer.Citations) > 0 || answer.SearchCalls[0].Query != c.action.Label() {
 			t.Errorf("got %+v", answer)
 		}
 	}
@@ -178,7 +179,8 @@ func TestOneRequestAtATimeInASession(t *testing.T) {
 		conn := r.conn()
 		clients.Go(func() { _, _ = conn.Do(t.Context(), Time{Offset: "+1"}, usual) })
 	}
-	if clients.Wait(); len(r.Requests(fake.CodexActions)) != 6 {
+	clients.Wait()
+	if len(r.Requests(fake.CodexActions)) != 6 {
 		t.Error("a request was lost")
 	}
 }
@@ -221,7 +223,8 @@ func TestPageIsPutTogetherInOrderFromAWindowInItsMiddle(t *testing.T) {
 			t.Fatal(err)
 		}
 		before := page.Markdown
-		if page = page.With(reply); !strings.HasPrefix(page.Markdown, before) {
+		page = page.With(reply)
+		if !strings.HasPrefix(page.Markdown, before) {
 			t.Fatal("the text changed under the reader")
 		}
 	}
@@ -254,7 +257,8 @@ func FuzzPagingEndsWhenRepliesAddNothing(f *testing.F) {
 		page, again := BrowsedPage{}.With(windowOf(first)), windowOf(second)
 		for range len(first) + len(second) + 2 {
 			before := page
-			if page = page.With(again); !strings.HasPrefix(page.Markdown, before.Markdown) || page.Next < before.Next {
+			page = page.With(again)
+			if !strings.HasPrefix(page.Markdown, before.Markdown) || page.Next < before.Next {
 				t.Fatalf("%q became %q", before.Markdown, page.Markdown)
 			} else if page.Done {
 				return

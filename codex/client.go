@@ -169,7 +169,8 @@ func (c *Conn) open(ctx context.Context, to endpoint, request wire.Request) (*wi
 			challenged, err = true, wire.Sleep(ctx, challengeRetryDelay)
 		case reply.Status == http.StatusUnauthorized && !refused:
 			refused = true
-			if cred, err = c.refreshOnce(ctx, cred); err != nil && ctx.Err() == nil {
+			cred, err = c.refreshOnce(ctx, cred)
+			if err != nil && ctx.Err() == nil {
 				err = wire.Fail(wire.Auth, "Codex refused %s (%s). %v", to.name, statusOf(reply), err)
 			}
 		default:

@@ -77,7 +77,8 @@ func TestAFullContextDropsTheOldestTurns(t *testing.T) {
 
 	r.SetContextBytes(0)
 	r.Script(fake.CodexResponses, fake.CodexStatus(http.StatusBadRequest, `{"error":{"code":"context_length_exceeded"}}`), fake.CodexStatus(http.StatusRequestEntityTooLarge, ""))
-	if answer, err = r.followUp(conversation, "next"); err != nil || answer.DroppedTurns != 2 {
+	answer, err = r.followUp(conversation, "next")
+	if err != nil || answer.DroppedTurns != 2 {
 		t.Errorf("dropped %d, %v", answer.DroppedTurns, err)
 	}
 }

@@ -82,13 +82,18 @@ func SignInCommand() (*exec.Cmd, error) {
 }
 
 func findCredential(env settings.Env, hostToken string) (found credential, err error) {
-	if hostToken = strings.TrimSpace(hostToken); hostToken != "" {
-		if found = newCredential(FromHost, hostToken, ""); found.accountID == "" {
+	hostToken = strings.TrimSpace(hostToken)
+	if hostToken != "" {
+		found = newCredential(FromHost, hostToken, "")
+		if found.accountID == "" {
 			stored, _ := piCredential(env)
 			found.accountID = stored.accountID
 		}
-	} else if found, err = piCredential(env); err == nil && found.token == "" {
-		found, err = cliCredential(env)
+	} else {
+		found, err = piCredential(env)
+		if err == nil && found.token == "" {
+			found, err = cliCredential(env)
+		}
 	}
 	switch {
 	case err != nil:
@@ -225,7 +230,8 @@ func (c credential) refresh(ctx context.Context, env settings.Env) (credential, 
 		return c, wire.Fail(wire.Auth, "Pi could not renew the Codex sign-in. Check your network connection, or sign in again. %s", signInHint)
 	}
 	newer := newCredential(FromPi, words[len(words)-1], "")
-	if stored, _ = piCredential(env); stored.token == newer.token {
+	stored, _ = piCredential(env)
+	if stored.token == newer.token {
 		newer = stored
 	}
 	newer.accountID = cmp.Or(newer.accountID, c.accountID)

@@ -128,7 +128,8 @@ func TestABatchThatDraws401sAsksPiOnce(t *testing.T) {
 			}
 		})
 	}
-	if batch.Wait(); runs() != oneRenewal {
+	batch.Wait()
+	if runs() != oneRenewal {
 		t.Errorf("pi ran as %q", runs())
 	}
 }
@@ -159,7 +160,8 @@ func TestCodexCLITokenIsOnlyReRead(t *testing.T) {
 	}
 	r.cliFile(tokenFor(-time.Hour))
 	_, err := r.ask()
-	if wantFailure(t, err, wire.Auth, "codex login"); runs() != "" {
+	wantFailure(t, err, wire.Auth, "codex login")
+	if runs() != "" {
 		t.Errorf("pi ran as %q", runs())
 	}
 }

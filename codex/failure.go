@@ -98,7 +98,8 @@ func httpFailure(to endpoint, reply *wire.Response, cred credential) error {
 		Detail string
 	}
 	var f apiError
-	if decode(reply.Body, &body); !decode(body.Error, &f) {
+	decode(reply.Body, &body)
+	if !decode(body.Error, &f) {
 		_ = json.Unmarshal(body.Error, &f.Message)
 	}
 	f.Message = cmp.Or(f.Message, body.Detail)

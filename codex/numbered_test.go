@@ -48,7 +48,8 @@ func FuzzNumberedOnlyGrowsAndEveryCitationResolves(f *testing.F) {
 		var n Numbered
 		n.Add(Tidy(first))
 		before := n.Markdown()
-		if n.Add(Tidy(second)); !strings.HasPrefix(n.Markdown(), before) || !utf8.ValidString(n.Markdown()) {
+		n.Add(Tidy(second))
+		if !strings.HasPrefix(n.Markdown(), before) || !utf8.ValidString(n.Markdown()) {
 			t.Errorf("%q became %q", before, n.Markdown())
 		}
 		for target := range n.sites {

@@ -81,7 +81,8 @@ func (p BrowsedPage) with(w pagetext.Window, excerpt bool) BrowsedPage {
 	}
 	p.Done = addedNothing && len(p.pending) == 0 || p.Total > 0 && p.Next >= p.Total
 	p.Markdown, p.Text, p.pending = p.Markdown+linkedText.String(), p.Text+text.String(), pending
-	if p.ref = cmp.Or(w.Ref, p.ref); p.Done && p.Text == "" && !excerpt {
+	p.ref = cmp.Or(w.Ref, p.ref)
+	if p.Done && p.Text == "" && !excerpt {
 		p.Markdown, p.Text = w.Note, w.Note
 	}
 	return p
@@ -126,7 +127,8 @@ func (p *BrowsedPage) renderLine(line refLine) (linked, plain string) {
 	case line.PDFPage != "":
 		kind = pdfLine
 	case opens == markdown.Item:
-		if kind = itemLine; p.last != itemLine && markdown.KindOf(plain) == markdown.Indented {
+		kind = itemLine
+		if p.last != itemLine && markdown.KindOf(plain) == markdown.Indented {
 			linked, plain = strings.TrimSpace(linked), trimmed // so deep an indent would start a code block
 		}
 	case opens == markdown.Quote:
@@ -135,7 +137,8 @@ func (p *BrowsedPage) renderLine(line refLine) (linked, plain string) {
 		if markdown.DividesTable(trimmed) {
 			return "", ""
 		}
-		if kind = rowLine; p.last != rowLine {
+		kind = rowLine
+		if p.last != rowLine {
 			after = "\n" + markdown.TableDivider(len(markdown.Cells(trimmed)))
 		}
 	case markdown.KindOf(plain) == markdown.Indented:

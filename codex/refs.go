@@ -59,7 +59,8 @@ func (r *refs) window(target string, link int) *windowRef {
 		return rank
 	}
 	if at := slices.IndexFunc(r.Windows, func(w windowRef) bool { return w.Ref == target }); at >= 0 {
-		if best = &r.Windows[at]; !best.Expired || len(best.URLs) == 0 {
+		best = &r.Windows[at]
+		if !best.Expired || len(best.URLs) == 0 {
 			return best
 		}
 		target = best.URLs[0]

@@ -85,7 +85,8 @@ func (t *streamState) beginMessage(phase string) {
 }
 
 func (t *streamState) restart() {
-	if t.separator = ""; t.shown.Len() > 0 {
+	t.separator = ""
+	if t.shown.Len() > 0 {
 		t.shown.Reset()
 		t.progress(Progress{Restart: true})
 	}

@@ -60,7 +60,8 @@ func (s siteAccess) Access(ctx context.Context, site string) (access providers.A
 		return access, err
 	}
 	if address, setBy := config.BaseURL(site, providers.Provider{Name: site}.URLVariable()); address != "" {
-		if access.BaseURL, err = serviceURL(address); err != nil {
+		access.BaseURL, err = serviceURL(address)
+		if err != nil {
 			return access, wire.Fail(wire.Schema, "The %s URL in %s cannot be used. %v", site, setBy, err)
 		}
 	}

@@ -61,8 +61,11 @@ func (e *Engine) Ask(ctx context.Context, caller Caller, request AskRequest, wat
 	var conn *codex.Conn
 	if len(cached.Successes()) == len(queries) {
 		call.report.Model = cached[0].Value.Model
-	} else if conn, err = call.connect(ctx); err != nil {
-		return call.report, err
+	} else {
+		conn, err = call.connect(ctx)
+		if err != nil {
+			return call.report, err
+		}
 	}
 
 	options := call.report.Options
@@ -141,7 +144,8 @@ func (b *askBatch) close(last Outcomes[modelAnswer], cancelled error) (outcomes 
 
 func checkQueries(given []string, config settings.Codex) (queries []string, err error) {
 	for _, query := range given {
-		if query = strings.TrimSpace(clean.Text(query)); query != "" {
+		query = strings.TrimSpace(clean.Text(query))
+		if query != "" {
 			queries = append(queries, query)
 		}
 	}

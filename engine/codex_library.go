@@ -41,7 +41,8 @@ func answerCache(scoped scopedLibrary, t turn, asked codex.Options, fresh bool) 
 			for _, citation := range answer.Citations {
 				item.Results = append(item.Results, providers.Result{Title: cmp.Or(citation.Title, citation.URL), URL: citation.URL})
 			}
-			if answer.Query, answer.Text = "", ""; t.query != title {
+			answer.Query, answer.Text = "", ""
+			if t.query != title {
 				answer.Query = wire.Redact(t.query) // with its lines, for follow-ups
 			}
 			item.Payload, _ = json.Marshal(answerPayload{answer, answer.Phase})

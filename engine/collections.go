@@ -100,7 +100,8 @@ func (e *Engine) locate(ctx context.Context, typed string, job *crawl.Job) (root
 			return nil, Invalidf("That is not the URL of a folder on this machine. Give its path.")
 		}
 		job.Source = crawl.Folder{}
-		if root, err = (crawl.Folder{}).Locate(ctx, folder); err != nil {
+		root, err = (crawl.Folder{}).Locate(ctx, folder)
+		if err != nil {
 			return nil, Invalid(err)
 		}
 		return root, nil
@@ -130,7 +131,8 @@ func (e *Engine) UpdateCollection(ctx context.Context, c library.Collection, opt
 		if c.Audience.IsPublic() && c.Pages > 0 {
 			client = client.FromPublicPage()
 		}
-		if job.Source = crawl.NewWeb(client); c.Pages == 0 {
+		job.Source = crawl.NewWeb(client)
+		if c.Pages == 0 {
 			job.Start, _ = url.Parse(c.Root)
 		}
 	}
@@ -150,7 +152,8 @@ func (e *Engine) siteClient(ctx context.Context) (direct.SiteClient, error) {
 func (e *Engine) crawl(ctx context.Context, job crawl.Job, options CrawlOptions) (_ CrawlReport, err error) {
 	job.Store, job.Accept, job.Collection.Rules = e.library.Services, options.Accept, options.applyTo(job.Collection.Rules)
 	if job.Collection.ID == 0 {
-		if job.Collection, err = e.library.Collections.Add(ctx, job.Collection); err != nil {
+		job.Collection, err = e.library.Collections.Add(ctx, job.Collection)
+		if err != nil {
 			return CrawlReport{}, err
 		}
 	}

@@ -52,7 +52,8 @@ func (e *Engine) fetchAll(ctx context.Context, caller Caller, setup Setup, reque
 		report, err := e.newFetch(caller, setup, requests[i]).run(ctx, nil)
 		return Outcome[FetchReport]{Status{Err: wire.AsError(err)}, report}
 	}, func(outcomes Outcomes[FetchReport]) {
-		if latest = outcomes; observe != nil {
+		latest = outcomes
+		if observe != nil {
 			observe(outcomes)
 		}
 	})

@@ -27,7 +27,8 @@ func (e *Engine) NameCollections(ctx context.Context, caller Caller, setup Setup
 	var names []string
 	all, size := e.libraryFor(caller, setup.Config).collections(ctx), 0
 	for _, c := range all {
-		if size += len(c.Name) + len(", "); size > maxHintNames {
+		size += len(c.Name) + len(", ")
+		if size > maxHintNames {
 			names = append(names, fmt.Sprint(len(all)-len(names), " more"))
 			break
 		}
@@ -58,7 +59,8 @@ func (s scopedLibrary) storedCopy(ctx context.Context, address string) (item lib
 	if err != nil {
 		return item, false
 	}
-	if item, found = s.keptCopy(ctx, u); found {
+	item, found = s.keptCopy(ctx, u)
+	if found {
 		return item, true
 	}
 	return s.store.History.Recall(ctx, library.Page, providers.URLKey(withoutPlace(u).String()), s.permits)

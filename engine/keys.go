@@ -66,7 +66,8 @@ func (s Setup) KeysInFile() []Service {
 // OrderToJoin is the fallback order that a provider needs a place in to be used at all. One that can
 // search joins only that order, since a place in the other would send it every URL.
 func (s Setup) OrderToJoin(service Service) (method Method, needed bool) {
-	if method = FetchMethod; service.Can(SearchMethod) {
+	method = FetchMethod
+	if service.Can(SearchMethod) {
 		method = SearchMethod
 	}
 	return method, !slices.ContainsFunc(s.Order(method), func(name string) bool { return strings.EqualFold(name, service.Name) })
@@ -143,7 +144,8 @@ func MoveKeys(ctx context.Context, services []Service) (message string, err erro
 // SetBaseURL checks and saves the provider's base URL; empty removes it.
 func (s Service) SetBaseURL(typed string) (err error) {
 	if typed != "" {
-		if typed, err = wire.ServiceURL(typed); err != nil {
+		typed, err = wire.ServiceURL(typed)
+		if err != nil {
 			return err
 		}
 	}
@@ -172,7 +174,8 @@ func (s Setup) check(ctx context.Context, service Service) Outcome[string] {
 		return outcome
 	}
 	access, notes, err := s.access(ctx, service)
-	if outcome.Notes = notes; err == nil {
+	outcome.Notes = notes
+	if err == nil {
 		started := time.Now()
 		outcome.Value, err = service.Check(ctx, access)
 		outcome.Took = time.Since(started)

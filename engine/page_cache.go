@@ -89,7 +89,8 @@ func (c *pageCache) freshCopy(ctx context.Context, copies []library.Item, servic
 			continue
 		}
 		item := copies[at]
-		if lifetime = item.Caching.LifetimeUpTo(lifetime); isAtPrivateAddress(item) {
+		lifetime = item.Caching.LifetimeUpTo(lifetime)
+		if isAtPrivateAddress(item) {
 			lifetime = 0
 		}
 		if item.StoredAt.Before(lastSeen) {

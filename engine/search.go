@@ -56,11 +56,13 @@ func (e *Engine) Search(ctx context.Context, caller Caller, request SearchReques
 	}
 	report, err := e.searchPage(ctx, caller, setup, request, searchPaging{query: query}, observe)
 	hits := report.Merged()
-	if report.Find = clean.Line(request.Find); err != nil || report.Find == "" || len(hits) == 0 {
+	report.Find = clean.Line(request.Find)
+	if err != nil || report.Find == "" || len(hits) == 0 {
 		return report, err
 	}
 	reading, err := e.readResults(ctx, caller, setup, hits, ReadRequest{Find: report.Find, Count: request.Count, Fresh: request.Fresh}, func(reading ReadReport) {
-		if report.Reading = &reading; observe != nil {
+		report.Reading = &reading
+		if observe != nil {
 			observe(report)
 		}
 	})
@@ -86,7 +88,8 @@ func (e *Engine) searchPage(ctx context.Context, caller Caller, setup Setup, req
 	s := resultSearch{call: call{setup, e.libraryFor(caller, setup.Config), plan}, found: &e.found, paging: paging}
 	s.cache = newSearchCache(s.library, paging, request.Fresh)
 	outcomes, err := s.ask(ctx, func(outcomes Outcomes[providers.Results]) {
-		if report.Outcomes = paging.withoutSeen(outcomes); observe != nil {
+		report.Outcomes = paging.withoutSeen(outcomes)
+		if observe != nil {
 			observe(report)
 		}
 	})

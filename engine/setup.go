@@ -127,7 +127,8 @@ func newService(provider providers.Provider, config settings.Config) Service {
 	address, setBy := config.BaseURL(provider.Name, provider.URLVariable())
 	if address != "" && provider.Address != providers.NoAddress {
 		var err error
-		if service.BaseURL, err = serviceURL(address); err != nil {
+		service.BaseURL, err = serviceURL(address)
+		if err != nil {
 			service.Problem = wire.Fail(wire.Schema, "The %s URL in %s cannot be used. %v", provider.Name, setBy, err)
 			return service
 		}

@@ -70,7 +70,8 @@ func (s *sharedFetches) join(key string, policy wire.Policy) fetchShare {
 func (s fetchShare) leave() {
 	s.owner.mu.Lock()
 	defer s.owner.mu.Unlock()
-	if s.members--; s.members == 0 {
+	s.members--
+	if s.members == 0 {
 		s.cancel()
 		delete(s.owner.groups, s.key)
 	}

@@ -21,7 +21,8 @@ func (q Query) filter(results Results) (_ Results, spare []Result) {
 			spare = results.Hits[i:]
 			break
 		}
-		if hit.URL = webURL(hit.URL); hit.URL == "" {
+		hit.URL = webURL(hit.URL)
+		if hit.URL == "" {
 			unlinked++
 			continue
 		}

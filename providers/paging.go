@@ -73,7 +73,8 @@ func (q Query) nextResults(ctx context.Context, p Provider, access Access) (Resu
 		}
 	}
 	results, cursor.spare = q.filter(results)
-	if cursor.recencyApplied = results.RecencyApplied; len(cursor.spare) > 0 || !cursor.exhausted {
+	cursor.recencyApplied = results.RecencyApplied
+	if len(cursor.spare) > 0 || !cursor.exhausted {
 		results.More = &cursor
 	}
 	return results, nil
@@ -86,7 +87,8 @@ func (c *Cursor) request(q Query, count, most int) Query {
 		q.From, q.seen, q.Count = *c.at, c.seen, count
 		return q
 	}
-	if q.Count = c.asked + count; most > 0 {
+	q.Count = c.asked + count
+	if most > 0 {
 		q.Count = min(q.Count, most)
 	}
 	return q
@@ -98,7 +100,8 @@ func (c *Cursor) advance(request Query, reply Results, most int) []Result {
 	maps.Copy(seen, c.seen)
 	fresh := unseen(reply.Hits, seen)
 	c.seen, c.at, c.asked = seen, reply.next, max(request.Count, len(reply.Hits))
-	if c.exhausted = reply.next == nil; !reply.paged {
+	c.exhausted = reply.next == nil
+	if !reply.paged {
 		c.exhausted = len(fresh) == 0 || len(reply.Hits) < request.Count || most > 0 && c.asked >= most
 	}
 	return fresh
@@ -134,7 +137,8 @@ func (q Query) ReadPages(limit int, read pageReader) (Results, error) {
 			return Results{}, err
 		}
 		fresh := unseen(hits, seen)
-		if results.Hits, results.next = append(results.Hits, fresh...), next; len(fresh) == 0 {
+		results.Hits, results.next = append(results.Hits, fresh...), next
+		if len(fresh) == 0 {
 			results.next = nil
 		}
 		if kept, _ := q.filter(results); results.next == nil || len(hits) < PageSize/2 || len(kept.Hits) >= q.Count {

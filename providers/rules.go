@@ -65,7 +65,8 @@ func (p Provider) Fetch(ctx context.Context, access Access, target Target) (Page
 	if err != nil {
 		return Page{}, err
 	}
-	if page = safePage(page, target); strings.TrimSpace(page.Text) == "" {
+	page = safePage(page, target)
+	if strings.TrimSpace(page.Text) == "" {
 		return Page{}, wire.Fail(wire.Unknown, "%s found no text on the page. Try another provider, or open it in a browser.", p.Label)
 	}
 	return page, nil
@@ -73,7 +74,8 @@ func (p Provider) Fetch(ctx context.Context, access Access, target Target) (Page
 
 func safePage(page Page, target Target) Page {
 	size := len(page.Text)
-	if page.Text, page.Anchors = safeBody(page.Text, page.Anchors); len(page.Text) != size {
+	page.Text, page.Anchors = safeBody(page.Text, page.Anchors)
+	if len(page.Text) != size {
 		page.Definitions = nil // the offsets no longer hold, and a reader can infer most of them
 	}
 	page.URL = cmp.Or(webURL(page.URL), target.URL.String())

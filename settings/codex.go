@@ -162,7 +162,8 @@ func (e Env) environmentLayer() (layer CodexLayer, firstErr error) {
 func readLayer(scope Scope, path string) (CodexLayer, error) {
 	layer := CodexLayer{Scope: scope, Path: path}
 	info, err := os.Stat(path)
-	if layer.Exists = err == nil; layer.Exists && !info.Mode().IsRegular() {
+	layer.Exists = err == nil
+	if layer.Exists && !info.Mode().IsRegular() {
 		// A cloned folder can link the name to a device, which would never end.
 		return layer, fmt.Errorf("%s is not an ordinary file. Remove it, or put a JSON file there.", path)
 	}

@@ -203,7 +203,8 @@ func TestTrustDecidesWhatOfAProjectFileCounts(t *testing.T) {
 			if c.approved {
 				_ = project.Approve()
 			}
-			if project.HostTrust = c.host; c.saved != "" {
+			project.HostTrust = c.host
+			if c.saved != "" {
 				putFile(t, filepath.Join(settings.Env{}.AgentDir(), "trust.json"), fmt.Sprintf(c.saved, project.Dir, filepath.Dir(project.Dir)))
 			}
 			putFile(t, project.CodexPath(settings.ScopeProject), `{"model":"m","baseUrl":"https://gateway.org"}`)

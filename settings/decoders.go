@@ -39,7 +39,8 @@ func number(target *int, low, high int) decoder {
 func choice(target *string, values []string) decoder {
 	return func(raw json.RawMessage) error {
 		err := json.Unmarshal(raw, target)
-		if *target = strings.ToLower(strings.TrimSpace(*target)); err != nil || !slices.Contains(values, *target) {
+		*target = strings.ToLower(strings.TrimSpace(*target))
+		if err != nil || !slices.Contains(values, *target) {
 			return errors.New("must be one of " + strings.Join(values, ", "))
 		}
 		return nil
@@ -53,7 +54,8 @@ func list(target *[]string, check func(string) error) decoder {
 			return err
 		}
 		for _, item := range items {
-			if item = strings.TrimSpace(item); item == "" || slices.Contains(*target, item) {
+			item = strings.TrimSpace(item)
+			if item == "" || slices.Contains(*target, item) {
 				continue
 			}
 			if check != nil {

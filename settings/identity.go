@@ -44,7 +44,8 @@ var contactPattern = regexp.MustCompile(`^(https?://|[!-'*-:<-\[\]-~]+@)[!-'*-:<
 func contact(target *string) decoder {
 	return func(raw json.RawMessage) error {
 		err := json.Unmarshal(raw, target)
-		if *target = strings.TrimSpace(*target); err != nil || len(*target) > 200 || *target != "" && !contactPattern.MatchString(*target) {
+		*target = strings.TrimSpace(*target)
+		if err != nil || len(*target) > 200 || *target != "" && !contactPattern.MatchString(*target) {
 			return errors.New("must be an e-mail address or an http or https URL: up to 200 ASCII characters, with no spaces, brackets or semicolons")
 		}
 		return nil

@@ -45,7 +45,8 @@ func (e Env) keyFromCommand(ctx context.Context, words []string) (string, error)
 		return "", ctx.Err()
 	}
 	if command.key == "" && !command.failedAt.After(askedAt) {
-		if command.key, command.err = e.runKeyCommand(ctx, words); command.err != nil && ctx.Err() == nil {
+		command.key, command.err = e.runKeyCommand(ctx, words)
+		if command.err != nil && ctx.Err() == nil {
 			command.failedAt = time.Now()
 		}
 	}
@@ -99,7 +100,8 @@ type cappedBuffer struct {
 }
 
 func (b *cappedBuffer) Write(p []byte) (int, error) {
-	if b.overflowed = b.kept.Len()+len(p) > maxKeyCommandOutput; b.overflowed {
+	b.overflowed = b.kept.Len()+len(p) > maxKeyCommandOutput
+	if b.overflowed {
 		return 0, bytes.ErrTooLarge
 	}
 	return b.kept.Write(p)
@@ -114,7 +116,10 @@ func commandTable(target *map[string][]string) decoder {
 		for provider, words := range *target {
 			if len(words) == 0 {
 				delete(*target, provider)
-			} else if words[0] = strings.TrimSpace(words[0]); words[0] == "" {
+				continue
+			}
+			words[0] = strings.TrimSpace(words[0])
+			if words[0] == "" {
 				return errors.New("must be " + want)
 			}
 		}

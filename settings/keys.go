@@ -49,7 +49,8 @@ func (c Config) Key(ctx context.Context, provider, variableName string) (key, wa
 		}
 		warning = fmt.Sprintf("The stored %s key was not used: %v. Unlock the keyring, or run `forage keys set %s` again.", provider, err, provider)
 	}
-	if key = c.apiKeys[provider]; key != "" {
+	key = c.apiKeys[provider]
+	if key != "" {
 		return key, warning
 	}
 	if words := c.keyCommands[provider]; words != nil {
@@ -80,7 +81,8 @@ type Stored struct {
 
 // StoreKey saves a key in the keyring or, failing that, in the general file.
 func (e Env) StoreKey(ctx context.Context, provider, key string) (Stored, error) {
-	if key = strings.TrimSpace(strings.TrimPrefix(key, "\ufeff")); key == "" {
+	key = strings.TrimSpace(strings.TrimPrefix(key, "\ufeff"))
+	if key == "" {
 		return Stored{}, fmt.Errorf("%w: it is empty. Paste the key and try again.", ErrNotAKey)
 	}
 	if strings.ContainsFunc(key, notInKeys) {

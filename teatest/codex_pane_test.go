@@ -240,7 +240,8 @@ func TestCodexPaneLookups(t *testing.T) {
 		{nil, "localhost/a.pdf", "private", codexPaper, `"pageno":0`, "returns no image"},
 	} {
 		a.press("ctrl+o")
-		if a.see("Lookups"); i > 0 {
+		a.see("Lookups")
+		if i > 0 {
 			a.press("right")
 		}
 		a.press(append([]string{"enter"}, c.toField...)...)
@@ -249,7 +250,8 @@ func TestCodexPaneLookups(t *testing.T) {
 		a.press("ctrl+u")
 		a.submitToCodex(c.good)
 		a.see(c.answered)
-		if contains(t, lastCodexBody(backend, fake.CodexActions), c.sent); len(backend.Requests(fake.CodexActions)) != i+1 {
+		contains(t, lastCodexBody(backend, fake.CodexActions), c.sent)
+		if len(backend.Requests(fake.CodexActions)) != i+1 {
 			t.Errorf("%s was sent", c.bad)
 		}
 	}

@@ -82,7 +82,8 @@ func TestCodexBatchRunsInParallelAndOneFailureSparesTheRest(t *testing.T) {
 	}
 	contains(t, line.Result.text(), "## Query: a\n\nAy.\n\n## Query: c\n\n(no response text)\n\n## Query: bad\n\nFAILED: [schema] ")
 	contains(t, marshal(t, line.Result.Details), `"queries":["a","c","bad"]`, `"failedQueryCount":1`, `"kind":"schema"`, "2/3 queries succeeded")
-	if r.call("codex_search", codexQueries("again")); line.Result.IsError || len(backend.Requests(fake.CodexModels)) != 1 {
+	r.call("codex_search", codexQueries("again"))
+	if line.Result.IsError || len(backend.Requests(fake.CodexModels)) != 1 {
 		t.Errorf("isError is %v, after %d model lists", line.Result.IsError, len(backend.Requests(fake.CodexModels)))
 	}
 }
@@ -113,7 +114,8 @@ func TestCutCodexStreamIsNeverAnAnswer(t *testing.T) {
 	}
 	contains(t, result.text(), "All 2 queries failed: 1. [transport] ", "; 2. [rate_limit] ", "pro plan", "resets in 1h")
 	asked := w.run("ask", "port")
-	if excludes(t, marshal(t, result)+asked.stderr, "The port is"); asked.stdout != "" || asked.code != 1 {
+	excludes(t, marshal(t, result)+asked.stderr, "The port is")
+	if asked.stdout != "" || asked.code != 1 {
 		t.Errorf("ask gave %+v", asked)
 	}
 }
@@ -145,7 +147,8 @@ func TestClonedProjectsBaseURLReceivesNothingUntilApproved(t *testing.T) {
 		t.Errorf("with no word on trust the model is %v", model)
 	}
 	w.write(filepath.Join(w.agentDir(), "trust.json"), marshal(t, object{w.dir: true}))
-	if r.call("codex_search", codexQueries("q"), host); len(elsewhere.Requests(fake.CodexResponses)) != 1 {
+	r.call("codex_search", codexQueries("q"), host)
+	if len(elsewhere.Requests(fake.CodexResponses)) != 1 {
 		t.Error("the approved baseUrl was not used")
 	}
 }
@@ -193,7 +196,8 @@ func TestBadCodexArgumentsSendNothing(t *testing.T) {
 		{"codex_standalone_web", `{"urls":["http://localhost:3000/admin"]}`, "private"},
 	} {
 		out := w.run("--tool", c.tool, c.arguments)
-		if contains(t, out.stdout, "FAILED: [schema]", c.want); out.code != 2 {
+		contains(t, out.stdout, "FAILED: [schema]", c.want)
+		if out.code != 2 {
 			t.Errorf("%s exited %d", c.arguments, out.code)
 		}
 	}

@@ -154,7 +154,8 @@ func TestUpdateDuringMaintenanceIsRefusedUntilAcceptedAndCanBeUndone(t *testing.
 	contains(t, w.run("library", "undo", "handbook").stderr, "changed handbook, so there is nothing to undo")
 	site.closed.Store(true)
 	refused := w.run("library", "update")
-	if contains(t, refused.stderr, "5 of 7 pages", "back soon", "handbook is unchanged", "forage library update handbook --accept"); refused.code != 1 {
+	contains(t, refused.stderr, "5 of 7 pages", "back soon", "handbook is unchanged", "forage library update handbook --accept")
+	if refused.code != 1 {
 		t.Errorf("exit code %d", refused.code)
 	}
 	contains(t, w.succeed("fetch", site.root+"5"), "a crane")
@@ -178,7 +179,8 @@ func TestKilledUpdateChangesNothingAndResumes(t *testing.T) {
 	}
 	counted, _ := regexp.MatchReader(`2 to go`, bufio.NewReader(progress))
 	_, _ = update.Process.Kill(), update.Wait()
-	if contains(t, w.succeed("fetch", site.root+"1"), "a crane"); !counted {
+	contains(t, w.succeed("fetch", site.root+"1"), "a crane")
+	if !counted {
 		t.Error("the update showed no progress")
 	}
 	site.held.Store(false)
@@ -254,7 +256,8 @@ func BenchmarkKeepingTheManuals(b *testing.B) {
 			e, kept := engine.New(settings.NewEnv(newWorld(b).env)), 0
 			for _, root := range roots {
 				report, err := e.Keep(b.Context(), engine.KeepRequest{Address: root}, nil)
-				if kept += report.Collection.Pages; err != nil {
+				kept += report.Collection.Pages
+				if err != nil {
 					b.Fatal(err)
 				}
 			}

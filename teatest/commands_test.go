@@ -80,7 +80,8 @@ func TestExitCodes(t *testing.T) {
 		"--tool search {} extra":       {2, "in quotes"},
 	} {
 		out := w.run(strings.Fields(line)...)
-		if contains(t, out.stdout+out.stderr, want.says); out.code != want.code {
+		contains(t, out.stdout+out.stderr, want.says)
+		if out.code != want.code {
 			t.Errorf("forage %s exited %d", line, out.code)
 		}
 	}

@@ -138,7 +138,8 @@ func TestAConversationOutlivesTheAppAndEndsInABrief(t *testing.T) {
 			term.press("q")
 			awaitExit(t, pid)
 			brief := r.resumeAndExport(r.terminal(size[0], size[1], binary(t)))
-			if r.checkBrief(brief); r.succeed("library", "export", "--pins") != brief {
+			r.checkBrief(brief)
+			if r.succeed("library", "export", "--pins") != brief {
 				t.Error("the command's brief is not the app's")
 			}
 		})

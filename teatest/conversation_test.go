@@ -83,7 +83,8 @@ func TestTheToolLabelsAnAnswerMadeWithoutASearch(t *testing.T) {
 			t.Errorf("answer %d has noSearch %v", i, got)
 		}
 	}
-	if contains(t, result.text(), `made no search for "bare"`); strings.Count(result.text(), "no search") != 1 {
+	contains(t, result.text(), `made no search for "bare"`)
+	if strings.Count(result.text(), "no search") != 1 {
 		t.Errorf("got %s", result.text())
 	}
 }
@@ -243,7 +244,8 @@ func TestTheLibraryListsAndShowsEntriesWithWhatTheAgentReceived(t *testing.T) {
 	}
 	var entries []entry
 	for line := range strings.Lines(r.succeed("library", "list", "agent-1", "--json")) {
-		if entries = append(entries, entry{}); json.Unmarshal([]byte(line), &entries[len(entries)-1]) != nil {
+		entries = append(entries, entry{})
+		if json.Unmarshal([]byte(line), &entries[len(entries)-1]) != nil {
 			t.Fatalf("not JSON: %s", line)
 		}
 	}
@@ -254,7 +256,8 @@ func TestTheLibraryListsAndShowsEntriesWithWhatTheAgentReceived(t *testing.T) {
 	for _, part := range entries[0].Received {
 		quoted += text[part[0]:part[1]]
 	}
-	if contains(t, quoted, tasksQuote); len(quoted) > len(text)/2 {
+	contains(t, quoted, tasksQuote)
+	if len(quoted) > len(text)/2 {
 		t.Errorf("received %q", quoted)
 	}
 	contains(t, r.succeed("library", "show", "--json", fmt.Sprint("forage://library/", entries[0].ID)), `"kind":"page"`, tasksQuote)

@@ -31,7 +31,8 @@ func (w *world) wantOnlyNote(pid int, note string) {
 	w.t.Helper()
 	awaitExit(w.t, pid)
 	listed := w.succeed("library", "list", "general", "--json")
-	if contains(w.t, listed, `"note":"`+note+`"`); strings.Count(listed, "\n") != 1 {
+	contains(w.t, listed, `"note":"`+note+`"`)
+	if strings.Count(listed, "\n") != 1 {
 		w.t.Errorf("want one note, got:\n%s", listed)
 	}
 	if left, _ := filepath.Glob(filepath.Join(w.tmp, "forage-*")); left != nil {

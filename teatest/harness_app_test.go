@@ -65,7 +65,8 @@ func (w *world) app(width, height int, options ui.Options) *app {
 	if options.Caller.Project.Dir == "" {
 		options.Caller.Project.Dir = w.dir
 	}
-	if w.started = true; w.proxied {
+	w.started = true
+	if w.proxied {
 		w.t.Fatal("an app in this process has no proxy, and would dial a public URL itself: use terminal")
 	}
 	a := &app{t: w.t, engine: engine.New(settings.NewEnv(w.env))}

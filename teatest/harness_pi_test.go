@@ -21,7 +21,8 @@ var piProgram, _ = filepath.Abs("../ui/internal/pi/node_modules/.bin/pi")
 var checkNode = sync.OnceValue(func() error {
 	out, _ := exec.Command("node", "--version").Output()
 	var major, minor int
-	if _, _ = fmt.Sscanf(string(out), "v%d.%d", &major, &minor); major < 22 || major == 22 && minor < 19 {
+	_, _ = fmt.Sscanf(string(out), "v%d.%d", &major, &minor)
+	if major < 22 || major == 22 && minor < 19 {
 		return fmt.Errorf("Pi needs Node 22.19 or later on the PATH, which has %q", bytes.TrimSpace(out))
 	}
 	return nil

@@ -30,7 +30,8 @@ var (
 
 func TestMain(m *testing.M) {
 	var err error
-	if buildDir, err = os.MkdirTemp("", "forage-test-"); err != nil {
+	buildDir, err = os.MkdirTemp("", "forage-test-")
+	if err != nil {
 		panic(err)
 	}
 	defer os.RemoveAll(buildDir)

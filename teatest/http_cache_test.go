@@ -76,7 +76,8 @@ func TestSitesRulesDecideWhetherACopyIsFresh(t *testing.T) {
 			if c.fresh {
 				want, requests = "Edition 1.", 1
 			}
-			if contains(t, w.tool("fetch", fetchOf(page.url)).text(), want); page.requests.Load() != requests {
+			contains(t, w.tool("fetch", fetchOf(page.url)).text(), want)
+			if page.requests.Load() != requests {
 				t.Errorf("%d requests, want %d", page.requests.Load(), requests)
 			}
 		})

@@ -21,7 +21,8 @@ func TestAKeyCommandRunsOnceAndOnlyForItsProvider(t *testing.T) {
 	}}))
 	contains(t, w.succeed("keys", "list"), "from a command")
 	agent := w.resident()
-	if agent.call("search", searchFor("tides", "tavily")); w.read(runs) != "" {
+	agent.call("search", searchFor("tides", "tavily"))
+	if w.read(runs) != "" {
 		t.Fatal("the command ran for another provider")
 	}
 	for _, query := range []string{"one", "two"} {

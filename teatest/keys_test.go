@@ -150,7 +150,8 @@ func TestAKillInMidSaveLeavesAValidFile(t *testing.T) {
 		for len(ended) == 0 && len(halfWritten()) == 0 {
 		}
 		_ = saver.Process.Kill()
-		if <-ended; len(halfWritten()) == 0 {
+		<-ended
+		if len(halfWritten()) == 0 {
 			return fmt.Errorf("every save finished before its kill")
 		}
 		return nil

@@ -271,7 +271,8 @@ func TestTroubledLibraryWarnsAndTheCallGoesOn(t *testing.T) {
 			spoil(w)
 			out := w.run("search", "-p", "brave", "tides")
 			contains(t, out.stdout, "Tide tables 1")
-			if contains(t, out.stderr, "library.db", want); out.code != 0 || strings.Count(out.stderr, "The library ") != 1 {
+			contains(t, out.stderr, "library.db", want)
+			if out.code != 0 || strings.Count(out.stderr, "The library ") != 1 {
 				t.Errorf("exit %d, saying: %s", out.code, out.stderr)
 			}
 			contains(t, w.tool("fetch", fetchOf(w.web.Site.URL+"/articles/1")).text(), "High water")

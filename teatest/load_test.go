@@ -41,7 +41,8 @@ func TestLargeTablesAtOnceStayWithinMemory(t *testing.T) {
 		contains(t, result.text(), "Harbour 3")
 	}
 	peak := peakMemory(t, r.command.Process.Pid)
-	if t.Logf("%d MB at the peak", peak/1e6); peak > 1000e6 {
+	t.Logf("%d MB at the peak", peak/1e6)
+	if peak > 1000e6 {
 		t.Error("that is over 1 GB")
 	}
 }

@@ -67,7 +67,8 @@ func TestFindAnswersQuestionsOnManuals(t *testing.T) {
 				titleLine, _, _ := strings.Cut(text[title.Offset:], "\n")
 				return strings.Contains(titleLine+"\n"+s.Text, answer)
 			})
-			if asked++; place >= 0 && place < 3 {
+			asked++
+			if place >= 0 && place < 3 {
 				answered++
 			} else {
 				t.Logf("%s: %q is answered at place %d (0 is nowhere)", q[0], question, place+1)

@@ -69,7 +69,8 @@ func TestManualsKeepTheirStructure(t *testing.T) {
 					n.Parent.RemoveChild(n)
 				}
 				compareStructure(t, original, read(filepath.Base(file)), func(kind, what string, ok bool) {
-					if total[kind]++; ok {
+					total[kind]++
+					if ok {
 						kept[kind]++
 					} else {
 						t.Logf("%s: lost from %s: %.100q", filepath.Base(file), kind, what)

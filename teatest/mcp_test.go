@@ -95,7 +95,8 @@ func TestMCPListsAndCallsTheSameTools(t *testing.T) {
 			if !result.IsError || len(w.web.Site.Visits()) != 0 {
 				t.Errorf("an agent reached a private address: %+v", result)
 			}
-			if _ = client.Close(); client.server.ProcessState.ExitCode() != 0 {
+			_ = client.Close()
+			if client.server.ProcessState.ExitCode() != 0 {
 				t.Errorf("after its input ended: %v", client.server.ProcessState)
 			}
 		})

@@ -54,7 +54,8 @@ func (r *commandRuns) add(b *testing.B, command *exec.Cmd) {
 	timed.Env, timed.Dir = command.Env, command.Dir
 	started := time.Now()
 	text, err := timed.Output()
-	if r.seconds = append(r.seconds, time.Since(started).Seconds()); err != nil || len(text) < leastText {
+	r.seconds = append(r.seconds, time.Since(started).Seconds())
+	if err != nil || len(text) < leastText {
 		b.Fatalf("%s gave %d bytes: %v", command.Path, len(text), err)
 	}
 	written, _ := os.ReadFile(peak)

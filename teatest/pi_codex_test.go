@@ -105,7 +105,8 @@ func TestAClonedProjectCannotSteerPisToken(t *testing.T) {
 	}
 
 	p.write(filepath.Join(p.agentDir(), "trust.json"), marshal(t, object{p.dir: true}))
-	if p.prompt(ask); received() == 0 {
+	p.prompt(ask)
+	if received() == 0 {
 		t.Error("an approved baseUrl was not used")
 	}
 }

@@ -52,11 +52,13 @@ func (a *app) seeLockTable() {
 			line = strings.TrimSuffix(inside, "│\n")
 		}
 		cells := strings.Split(line, "│")
-		if inBody = inBody || strings.Contains(line, "┼"); len(cells) != len(headers) {
+		inBody = inBody || strings.Contains(line, "┼")
+		if len(cells) != len(headers) {
 			continue
 		}
 		for i, cell := range cells {
-			if cell = strings.TrimSpace(cell); !inBody {
+			cell = strings.TrimSpace(cell)
+			if !inBody {
 				headers[i] = strings.TrimSpace(headers[i] + " " + cell)
 			} else if cell == "X" {
 				conflicts[headers[i]]++

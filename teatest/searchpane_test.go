@@ -24,7 +24,8 @@ func (a *app) pick(names ...string) {
 	for _, name := range names {
 		a.see("] " + name)
 		for range 20 {
-			if a.settle(); strings.Contains(a.screen(), "▌ [ ] "+name+" ") {
+			a.settle()
+			if strings.Contains(a.screen(), "▌ [ ] "+name+" ") {
 				break
 			}
 			a.press("down")

@@ -243,7 +243,8 @@ func TestTheHomeFolderIsMentionedOnce(t *testing.T) {
 	w := newKeylessWorld(t)
 	w.dir = w.home
 	a := w.settingsScreen("codex")
-	if a.see("home folder"); strings.Count(a.screen(), "This is your") != 1 {
+	a.see("home folder")
+	if strings.Count(a.screen(), "This is your") != 1 {
 		t.Errorf("the screen is:\n%s", a.screen())
 	}
 }

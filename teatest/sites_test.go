@@ -32,7 +32,8 @@ func TestEverySiteIsReadInTheCommandsTheToolAndTheApp(t *testing.T) {
 		contains(t, w.succeed("fetch", site.url, "-p", "direct"), site.first, site.post)
 		result := agent.call("fetch", directFetch(site.url+"#"+site.fragment))
 		contains(t, result.text(), site.post)
-		if excludes(t, result.text(), site.first); !strings.HasPrefix(fmt.Sprint(result.detail("url")), site.url) {
+		excludes(t, result.text(), site.first)
+		if !strings.HasPrefix(fmt.Sprint(result.detail("url")), site.url) {
 			t.Errorf("%s is reported as %v", site.url, result.detail("url"))
 		}
 		a := w.app(80, 24, ui.Options{Pane: "fetch", Input: site.url + "#" + site.fragment})

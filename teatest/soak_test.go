@@ -170,7 +170,8 @@ func (s *soak) run(r *resident, count int) {
 		}
 		onlyDoomed := len(s.doomed) == len(running)
 		for id := range s.doomed {
-			if s.doomed[id]--; s.doomed[id] < 0 || onlyDoomed {
+			s.doomed[id]--
+			if s.doomed[id] < 0 || onlyDoomed {
 				r.send(object{"id": id, "cancel": true})
 			}
 		}

@@ -53,7 +53,8 @@ func BenchmarkOneCallStart(b *testing.B) {
 	start := func(processor *time.Duration, path string, args ...string) func() {
 		return func() {
 			command := exec.Command(path, args...)
-			if command.Env = w.env; command.Run() != nil {
+			command.Env = w.env
+			if command.Run() != nil {
 				b.Fatal(path, " failed")
 			}
 			*processor += command.ProcessState.UserTime() + command.ProcessState.SystemTime()
@@ -100,7 +101,8 @@ func TestPackagesDoLittleAtStart(t *testing.T) {
 	ours, all := 0, 0
 	for _, match := range regexp.MustCompile(`(?m)^init (\S+) .* (\d+) bytes`).FindAllStringSubmatch(w.run("--version").stderr, -1) {
 		bytes, _ := strconv.Atoi(match[2])
-		if all += bytes; strings.HasPrefix(match[1], "forage/") {
+		all += bytes
+		if strings.HasPrefix(match[1], "forage/") {
 			ours += bytes
 		}
 	}

@@ -35,7 +35,8 @@ func TestOneHugeLinePagesWithinBudgetAndRejoins(t *testing.T) {
 			t.Fatalf("at %d: %d bytes, starting %.200q", len(joined), len(result.text()), result.text())
 		}
 		joined += part
-		if more = result.detail("nextOffset") != nil; more {
+		more = result.detail("nextOffset") != nil
+		if more {
 			path := result.detail("fullOutputPath").(string)
 			contains(t, footer, fmt.Sprint("offset=", len(joined)), "\n\n[Truncated: ", "Full output: "+path+"]")
 			if file, err := os.Stat(path); err != nil || file.Mode().Perm() != 0o600 || !strings.HasSuffix(w.read(path), whole[len(joined):]) {

@@ -38,7 +38,8 @@ func (f *footer) show(msg tea.Msg) {
 		f.prompt, f.input = &msg, widgets.NewInput("enter to accept, esc to cancel")
 		f.input.Focus()
 		f.input.Set(msg.Value)
-		if f.note = nil; msg.Multiline {
+		f.note = nil
+		if msg.Multiline {
 			f.note = &noteBox{Box: editor.NewBox(msg.Value)}
 		}
 	}

@@ -47,7 +47,8 @@ func (h *help) render(width, height int) string {
 		rows[i%len(rows)] += line
 	}
 	box := widgets.Box{Title: "Keys · " + h.title, Width: width, Height: height, Focused: true}
-	if h.hidden = max(len(rows)-innerHeight, 0); h.top.Index < h.hidden {
+	h.hidden = max(len(rows)-innerHeight, 0)
+	if h.top.Index < h.hidden {
 		box.Note = "↓ more"
 	}
 	return box.Render(strings.Join(rows[min(h.top.Index, h.hidden):], "\n"))

@@ -41,7 +41,8 @@ func (m *idleModel) wake() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.ticker == nil {
-		if m.ticker = frameTicker(m.program); m.ticker == nil {
+		m.ticker = frameTicker(m.program)
+		if m.ticker == nil {
 			return
 		}
 		m.idleTimer = time.AfterFunc(idleAfter, m.pause)

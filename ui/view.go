@@ -69,7 +69,8 @@ func (a *App) tabs() []string {
 
 func (a *App) tabAt(x int) (pane.ID, bool) {
 	for i, tab := range a.tabs() {
-		if x -= ansi.StringWidth(tab) + 1; x < 0 {
+		x -= ansi.StringWidth(tab) + 1
+		if x < 0 {
 			return pane.ID(i), true
 		}
 	}
@@ -101,7 +102,8 @@ func (a *App) hints(front pane.Pane) string {
 	last := []keymap.Binding{pane.SwitcherKey.Described("go to").When(a.width >= 100), helpKey.When(!a.typing()), typingHelpKey.Described("help").When(a.typing())}
 	room -= ansi.StringWidth(widgets.Hints(last...))
 	if status != "" {
-		if room -= ansi.StringWidth(status + widgets.HintGap()); room < 0 || a.typing() || front.Busy() {
+		room -= ansi.StringWidth(status + widgets.HintGap())
+		if room < 0 || a.typing() || front.Busy() {
 			return widgets.ClipHints(status, a.width-1)
 		}
 		status += widgets.HintGap()
@@ -111,7 +113,8 @@ func (a *App) hints(front pane.Pane) string {
 		if strings.Contains(ansi.Strip(status), " "+binding.Label()+" ") {
 			continue
 		}
-		if room -= ansi.StringWidth(widgets.Hints(binding) + widgets.HintGap()); room < 0 {
+		room -= ansi.StringWidth(widgets.Hints(binding) + widgets.HintGap())
+		if room < 0 {
 			break
 		}
 		shown = append(shown, binding)

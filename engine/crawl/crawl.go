@@ -155,7 +155,8 @@ func (c *crawler) refuse(ctx context.Context, outage string) error {
 func (c *crawler) load(root *url.URL) {
 	c.frontier = newFrontier(root, c.Collection.Rules)
 	for _, u := range c.stored.URLs {
-		if c.restore(u); u.Kept {
+		c.restore(u)
+		if u.Kept {
 			c.kept++
 		}
 		if u.Kept && !u.Pending {
@@ -173,7 +174,8 @@ func (c *crawler) run(ctx context.Context) error {
 	turns, tick := semaphore.NewWeighted(maxRequests), time.NewTicker(batchInterval)
 	defer tick.Stop()
 	for listed := false; ; {
-		if c.dispatch(ctx, turns); len(c.reading) == 0 {
+		c.dispatch(ctx, turns)
+		if len(c.reading) == 0 {
 			if listed || c.report.LimitReached {
 				return nil
 			}
@@ -181,7 +183,8 @@ func (c *crawler) run(ctx context.Context) error {
 			for _, page := range c.Source.list(ctx, c.root) {
 				c.add(page, nil)
 			}
-			if listed = true; ctx.Err() != nil {
+			listed = true
+			if ctx.Err() != nil {
 				return ctx.Err()
 			}
 			continue
@@ -231,7 +234,8 @@ func (c *crawler) dispatch(ctx context.Context, turns *semaphore.Weighted) {
 		c.reading = append(c.reading, r)
 		go func() {
 			defer close(r.done)
-			if r.err = turns.Acquire(ctx, 1); r.err == nil {
+			r.err = turns.Acquire(ctx, 1)
+			if r.err == nil {
 				defer turns.Release(1)
 				defer func() {
 					if cause := recover(); cause != nil {
@@ -255,7 +259,8 @@ func (c *crawler) save(ctx context.Context) error {
 	c.unsaved, c.unsavedBytes = nil, 0
 	c.report.Waiting, c.report.Traps, c.report.Took = len(c.queue)+len(c.reading), len(c.traps.cut), time.Since(c.started)
 	c.report.Delay, c.report.HeldFor = c.Source.pace()
-	if c.saved = c.report; c.Observe != nil {
+	c.saved = c.report
+	if c.Observe != nil {
 		c.Observe(c.saved)
 	}
 	return nil

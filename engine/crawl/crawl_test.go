@@ -220,7 +220,8 @@ func TestFourRequestsAtMostAndARefusalIsWaitedOut(t *testing.T) {
 			}
 			return false
 		}
-		if refusals[r.URL.Path] = left[1:]; left[0] == 429 {
+		refusals[r.URL.Path] = left[1:]
+		if left[0] == 429 {
 			refusedAt = time.Now()
 			w.Header().Set("Retry-After", "0.2")
 		}
@@ -267,7 +268,8 @@ func TestStartPageIsReadForItsLinksThoughLeftOut(t *testing.T) {
 	s.run("/docs/")
 	s.change(func() { s.pages = numbered(13) })
 	s.run("")
-	if s.wantTitles("P1 P11 P12"); s.asked("/docs/10") != 0 {
+	s.wantTitles("P1 P11 P12")
+	if s.asked("/docs/10") != 0 {
 		t.Error("an excluded page was asked for")
 	}
 }
@@ -314,7 +316,8 @@ func TestStoppedRunResumesWithoutReadingAgain(t *testing.T) {
 		t.Fatalf("%v: %+v", err, report)
 	}
 	s.change(func() { s.before = nil })
-	if report = s.run(""); report.Collection.Pages != 9 || report.Collection.Unfinished || s.asked("/docs/3") != 1 {
+	report = s.run("")
+	if report.Collection.Pages != 9 || report.Collection.Unfinished || s.asked("/docs/3") != 1 {
 		t.Errorf("asked for %q: %+v", s.requests, report)
 	}
 }

@@ -63,15 +63,18 @@ func (f *frontier) add(link *url.URL, from *address) (key string) {
 	u := link
 	if f.root.Scheme != "file" {
 		var err error
-		if u, err = wire.ParseURL(link.String()); err != nil || isAsset(u) {
+		u, err = wire.ParseURL(link.String())
+		if err != nil || isAsset(u) {
 			return ""
 		}
 		u = withoutSession(u)
-		if u.Fragment, u.RawFragment = "", ""; u.Host == f.root.Host {
+		u.Fragment, u.RawFragment = "", ""
+		if u.Host == f.root.Host {
 			u.Scheme = f.root.Scheme
 		}
 	}
-	if key = Key(u); !f.under(key) || !f.wanted(u) && f.known[key] == nil {
+	key = Key(u)
+	if !f.under(key) || !f.wanted(u) && f.known[key] == nil {
 		return ""
 	}
 	isKept := func(key string) bool { return f.known[key] != nil && f.known[key].Kept }

@@ -18,7 +18,8 @@ const maxOutage = 12
 // takeNext acts on the oldest request. An error ends the run.
 func (c *crawler) takeNext() error {
 	r := c.reading[0]
-	if c.reading = c.reading[1:]; !r.Kept {
+	c.reading = c.reading[1:]
+	if !r.Kept {
 		c.readingNew--
 	}
 	a, answer, failure := r.address, r.page, wire.AsError(r.err)
@@ -94,7 +95,8 @@ func (c *crawler) takePage(a *address, answer direct.SitePage) {
 	c.texts[fingerprint] = a.Key
 	a.Kept, a.SameAs, a.Fingerprint, a.ETag, a.Modified = true, "", fingerprint, answer.Caching.ETag, answer.Caching.Modified
 	item := library.PageItem(a.URL, answer.Page)
-	if item.Provider, item.Extractor = "direct", direct.ExtractorVersion; a.url.Scheme == "file" {
+	item.Provider, item.Extractor = "direct", direct.ExtractorVersion
+	if a.url.Scheme == "file" {
 		item.Provider = direct.Files().Name
 	}
 	c.unsavedBytes += len(item.Text)

@@ -142,7 +142,8 @@ func (r *review) countReplaced(change *rewrite) {
 }
 
 func (r *review) doubt(change *rewrite) {
-	if r.countReplaced(change); !change.doubted {
+	r.countReplaced(change)
+	if !change.doubted {
 		change.doubted, r.doubtful = true, append(r.doubtful, change.loss)
 	}
 }

@@ -122,7 +122,8 @@ func TestOutageIsKnownInAnyLayoutOrScript(t *testing.T) {
 			if report, _ := s.crawl(t.Context(), "", nil); !report.Refused {
 				t.Errorf("the notice gave %+v", report)
 			}
-			if serve(c.rewritten); len(s.run("").Changed) != 29 {
+			serve(c.rewritten)
+			if len(s.run("").Changed) != 29 {
 				t.Error("a real change was not taken")
 			}
 		})
@@ -198,7 +199,8 @@ func TestRewrittenSiteIsTakenAndCanBeUndone(t *testing.T) {
 		t.Fatalf("got %+v", report)
 	}
 	s.run("") // one that changes nothing does not use up the undo
-	if must(s.store.Collections.UndoUpdate(t.Context(), s.collection.ID)); s.texts() != before {
+	must(s.store.Collections.UndoUpdate(t.Context(), s.collection.ID))
+	if s.texts() != before {
 		t.Error("the undo did not bring the pages back")
 	}
 }
@@ -209,7 +211,8 @@ func TestRefusedUpdateCanBeAccepted(t *testing.T) {
 	if report, err := s.crawl(t.Context(), "", nil); !report.Refused || !strings.Contains(fmt.Sprint(err), "29 of 40 pages went missing") {
 		t.Fatalf("%v: %+v", err, report)
 	}
-	if s.accept = true; len(s.run("").Removed) != 29 {
+	s.accept = true
+	if len(s.run("").Removed) != 29 {
 		t.Errorf("kept %s", s.titles())
 	}
 }

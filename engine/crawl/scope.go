@@ -18,11 +18,13 @@ var folderIndex = regexp.MustCompile(`/(?i:index|default)\.(?i:html?|php|aspx?)$
 // Key is the same for an address whatever its fragment, session id, tracking parameters, order of parameters or index.html.
 func Key(address *url.URL) string {
 	u := *address
-	if u.Fragment, u.RawFragment = "", ""; u.Scheme == "file" {
+	u.Fragment, u.RawFragment = "", ""
+	if u.Scheme == "file" {
 		return u.String()
 	}
 	page, query, _ := strings.Cut(providers.URLKey(withoutSession(&u).String()), "?")
-	if page = folderIndex.ReplaceAllString(page, "/"); query == "" {
+	page = folderIndex.ReplaceAllString(page, "/")
+	if query == "" {
 		return page
 	}
 	return page + "?" + strings.Join(slices.Sorted(strings.SplitSeq(query, "&")), "&")

@@ -75,7 +75,8 @@ func shapeOf(u *url.URL) string {
 func growsWithoutEnd(u *url.URL) bool {
 	segments, seen := strings.Split(strings.Trim(u.Path, "/"), "/"), map[string]int{}
 	for _, segment := range segments {
-		if seen[segment]++; seen[segment] > maxSameSegment {
+		seen[segment]++
+		if seen[segment] > maxSameSegment {
 			return true
 		}
 	}

@@ -47,7 +47,8 @@ func NewWeb(client direct.SiteClient) *Web { return &Web{client: client, firstWa
 // Locate follows an address to the page that it stands for, and gives the folder to keep.
 func (w *Web) Locate(ctx context.Context, address *url.URL) (root, start *url.URL, err error) {
 	for range maxRedirects {
-		if start, err = wire.ParseURL(address.String()); err != nil {
+		start, err = wire.ParseURL(address.String())
+		if err != nil {
 			return nil, nil, err
 		}
 		start.Fragment, start.RawFragment = "", ""
@@ -129,7 +130,8 @@ func (w *Web) read(ctx context.Context, address *url.URL, since providers.Valida
 
 func (w *Web) download(ctx context.Context, address string) (response *wire.Response, err error) {
 	err = w.withBackoff(ctx, func() (int, error) {
-		if response, err = w.client.Download(ctx, address); response == nil {
+		response, err = w.client.Download(ctx, address)
+		if response == nil {
 			return 0, err
 		}
 		return response.Status, err

@@ -52,7 +52,8 @@ func (b *brief) parts(pins []library.Item, timeline []library.Entry, level int) 
 		var part string
 		switch pin.Pinned {
 		case library.PinnedNote:
-			if part = markdown.Nest(markdown.KeepLines(pin.Note), level); !afterNote {
+			part = markdown.Nest(markdown.KeepLines(pin.Note), level)
+			if !afterNote {
 				part = markdown.Section(level, "Notes", part)
 			}
 		case library.PinnedAnswer:

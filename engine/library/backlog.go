@@ -209,7 +209,8 @@ func (s *Store) writeBatch(batch []record) error {
 				}
 				r.entry.Item.ID = w.insertItem(r.entry.Item, r.entry.At)
 				ids[i], stored[r.receipt] = r.entry.Item.ID, r.entry.Item.ID
-				if w.insertEntry(sessions[r.who], r.entry); r.entry.Extends {
+				w.insertEntry(sessions[r.who], r.entry)
+				if r.entry.Extends {
 					w.removeShorter(r.entry.Item, sessions[r.who])
 				}
 			}
@@ -231,7 +232,8 @@ func (s *Store) writeBatch(batch []record) error {
 	for i, r := range batch {
 		r.receipt.item.Store(ids[i])
 	}
-	if s.keepReserve(); oversize || leftOver {
+	s.keepReserve()
+	if oversize || leftOver {
 		s.startUpkeep(oversize)
 	}
 	return nil
@@ -318,7 +320,8 @@ func (s *Store) Warning() string {
 	}
 	defer b.Unlock()
 	err := cmp.Or(b.unreported, b.failure)
-	if b.unreported, b.warned = nil, err != nil; err == nil {
+	b.unreported, b.warned = nil, err != nil
+	if err == nil {
 		return ""
 	}
 	return s.explain(err).Error()

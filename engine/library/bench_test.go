@@ -125,7 +125,8 @@ func benchmarkReads(b *testing.B, s *Store, pages int) {
 			for n := 0; b.Loop(); n++ {
 				text, start := query(n), time.Now()
 				hits := must(s.History.Find(ctx, Query{Text: text, Limit: 10, SnippetBytes: 300, Loose: true, Respell: true, Accept: isPage}))
-				if took = append(took, time.Since(start)); len(hits) == 0 {
+				took = append(took, time.Since(start))
+				if len(hits) == 0 {
 					b.Fatal("nothing found for ", text)
 				}
 			}

@@ -78,7 +78,8 @@ func (s *Store) discard() error {
 func (s *Store) makeRoom(ctx context.Context) {
 	_ = os.Remove(s.path + reserveSuffix)
 	s.opening.Lock()
-	if s.openError = nil; s.db != nil && s.db.readOnly != nil {
+	s.openError = nil
+	if s.db != nil && s.db.readOnly != nil {
 		s.release()
 	}
 	s.opening.Unlock()

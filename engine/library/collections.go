@@ -131,7 +131,8 @@ func (s Collections) Kept(ctx context.Context, key string, accept func(Item) boo
 				UNION SELECT u.collection, u.item, u.same_as FROM named CROSS JOIN collection_urls u ON u.key = named.same_as AND u.collection = named.collection AND version = 0
 			) SELECT ` + itemColumns + ` FROM named CROSS JOIN items i ON i.id = named.item ORDER BY stored_at DESC`
 		for _, page = range list(w, (*Item).fields, query, key) {
-			if found = accept(page) && w.load(&page); found {
+			found = accept(page) && w.load(&page)
+			if found {
 				return
 			}
 		}

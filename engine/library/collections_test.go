@@ -67,7 +67,8 @@ func TestKeptPagesAreNotTrimmedAndPushNothingOut(t *testing.T) {
 	keep(s, "big", pages...)
 	s.Append(person, pageEntry("later", "Later", "text"))
 	check(t, s.Close(context.Background(), nil))
-	if s = beside(t, s); s.History.Size() < 1<<20 || must(s.Collections.List(ctx))[0].Pages != 30 || len(must(s.History.Timeline(ctx, 0, 9))) != 2 {
+	s = beside(t, s)
+	if s.History.Size() < 1<<20 || must(s.Collections.List(ctx))[0].Pages != 30 || len(must(s.History.Timeline(ctx, 0, 9))) != 2 {
 		t.Errorf("%d bytes, %+v", s.History.Size(), must(s.Collections.List(ctx)))
 	}
 }

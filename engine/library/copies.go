@@ -148,7 +148,8 @@ func (s History) Visited(ctx context.Context, urls []string) map[string]bool {
 // insertItem stores an item unless the very same is there already, and gives its id.
 func (w *txn) insertItem(item Item, now time.Time) int64 {
 	var isNew bool
-	if item.ID, isNew = w.insertUnindexed(0, item, now); isNew {
+	item.ID, isNew = w.insertUnindexed(0, item, now)
+	if isNew {
 		w.index(item)
 	}
 	return item.ID
@@ -208,7 +209,8 @@ func (w *txn) insertUnindexed(into int64, item Item, now time.Time) (id int64, i
 func (s History) Entry(ctx context.Context, id int64) (Entry, error) {
 	return read(ctx, s.store, func(w *txn) Entry {
 		entry := w.latestEntry(id)
-		if entry.Item = w.item(id); entry.Session.ID == 0 {
+		entry.Item = w.item(id)
+		if entry.Session.ID == 0 {
 			entry.At = entry.Item.StoredAt
 		}
 		w.locate(&entry.Item)

@@ -155,7 +155,8 @@ func (c *Crawl) saveResult(w *txn, r CrawlResult) (added int64) {
 		page := *r.Page
 		page.StoredAt = time.Now()
 		var isNew bool
-		if item, isNew = w.insertUnindexed(c.collection, page, page.StoredAt); isNew {
+		item, isNew = w.insertUnindexed(c.collection, page, page.StoredAt)
+		if isNew {
 			added = item
 		}
 		if !c.Staged {

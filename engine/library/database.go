@@ -55,10 +55,12 @@ func (w *txn) prepare(query string) *sql.Stmt {
 	cached, ok := w.db.statements.Load(query)
 	if !ok {
 		var statement *sql.Stmt
-		if statement, w.err = w.db.pool.PrepareContext(w.ctx, query); w.err != nil {
+		statement, w.err = w.db.pool.PrepareContext(w.ctx, query)
+		if w.err != nil {
 			return nil
 		}
-		if cached, ok = w.db.statements.LoadOrStore(query, statement); ok {
+		cached, ok = w.db.statements.LoadOrStore(query, statement)
+		if ok {
 			_ = statement.Close()
 		}
 	}
@@ -72,7 +74,8 @@ func (w *txn) prepare(query string) *sql.Stmt {
 func (w *txn) exec(query string, args ...any) (id int64) {
 	if statement := w.prepare(query); statement != nil {
 		var result sql.Result
-		if result, w.err = statement.ExecContext(w.ctx, args...); w.err == nil {
+		result, w.err = statement.ExecContext(w.ctx, args...)
+		if w.err == nil {
 			id, w.err = result.LastInsertId()
 		}
 	}
@@ -173,7 +176,8 @@ func (s *Store) transact(ctx context.Context, do func(*txn)) error {
 		return errNewer
 	}
 	do(&w)
-	if w.exec(`UPDATE state SET revision = revision + 1`); w.err != nil {
+	w.exec(`UPDATE state SET revision = revision + 1`)
+	if w.err != nil {
 		return w.failure()
 	}
 	s.checkpointWhenIdle(db)

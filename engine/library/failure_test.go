@@ -74,7 +74,8 @@ func TestUnusableFileWarnsAndIsLeftUntouched(t *testing.T) {
 					t.Errorf("said %q", text)
 				}
 			}
-			if _ = s.Close(context.Background(), nil); !bytes.Equal(before, must(os.ReadFile(s.path))) {
+			_ = s.Close(context.Background(), nil)
+			if !bytes.Equal(before, must(os.ReadFile(s.path))) {
 				t.Error("the file was changed")
 			}
 		})

@@ -97,7 +97,8 @@ func indexRowsOf(item Item) (rows []indexRow) {
 		}
 		own := max(len(s.Path)-1, 0)
 		body, links := termsOf(page.Masked()[from:end]), ""
-		if from = end; s.isLinkList() {
+		from = end
+		if s.isLinkList() {
 			body, links = "", body
 		}
 		add(`INSERT INTO text_words (rowid, heading, context, body, links) VALUES (?, ?, ?, ?, ?)`,
@@ -140,7 +141,8 @@ func (s *Store) finishIndexing(ctx context.Context) error {
 		items, left := w.batch(`WHERE id <= ? ORDER BY id DESC`, w.number(waiting)), int64(0)
 		for _, item := range items {
 			w.unindex(item)
-			if left = item.ID - 1; w.load(&item) {
+			left = item.ID - 1
+			if w.load(&item) {
 				w.index(item)
 			}
 		}

@@ -67,7 +67,8 @@ func (s *Store) Limit(bytes int64) { s.maxBytes.Store(bytes) }
 func (s *Store) Close(ctx context.Context, progress func(Progress)) error {
 	s.opening.Lock()
 	closed := s.closed
-	if s.opening.Unlock(); closed {
+	s.opening.Unlock()
+	if closed {
 		return nil
 	}
 	err := s.Flush()

@@ -294,7 +294,8 @@ func TestWatchSeesARecordThatNobodyFlushed(t *testing.T) {
 	defer stop()
 	var counts []int
 	watcher.History.Watch(ctx, func() {
-		if counts = append(counts, len(must(watcher.History.Timeline(ctx, 0, 9)))); len(counts) == 1 {
+		counts = append(counts, len(must(watcher.History.Timeline(ctx, 0, 9))))
+		if len(counts) == 1 {
 			s.Append(agent, pageEntry("a", "A", "text"))
 		} else {
 			stop()

@@ -96,7 +96,8 @@ func TestStoppedScrubIsFinishedByTheNextWriter(t *testing.T) {
 	s.Append(agent, pageEntry("a", "A", "zqxword"))
 	stopped, stop := context.WithCancel(ctx)
 	_ = s.DeleteSession(stopped, must(s.Sessions.Named(ctx, agent.Session)).ID, func(Progress) { stop() })
-	if check(t, s.Close(context.Background(), nil)); !onDisk(s, "zqx") {
+	check(t, s.Close(context.Background(), nil))
+	if !onDisk(s, "zqx") {
 		t.Fatal("nothing was left to scrub")
 	}
 	beside(t, s).Append(person, pageEntry("b", "B", "text"))

@@ -74,11 +74,13 @@ func (s *Store) release() {
 }
 
 func connect(path string) (db *database, err error) {
-	if path, err = filepath.Abs(path); err != nil {
+	path, err = filepath.Abs(path)
+	if err != nil {
 		return nil, err
 	}
 	db = &database{}
-	if db.file, err = create(path); err != nil {
+	db.file, err = create(path)
+	if err != nil {
 		return nil, err
 	}
 	// SQLite would leave side files of the same mode, which keep the library read-only after it is made writable.
@@ -88,7 +90,8 @@ func connect(path string) (db *database, err error) {
 		db.pool, err = openMigrated(path)
 	}
 	if code := resultCode(err); db.file.Size() > 0 && (errors.Is(err, fs.ErrPermission) || code == sqlite3.SQLITE_READONLY || code == sqlite3.SQLITE_CANTOPEN || diskFull(err)) {
-		if db.readOnly = err; db.openReadOnly(path) == nil {
+		db.readOnly = err
+		if db.openReadOnly(path) == nil {
 			return db, nil
 		}
 	}
@@ -149,11 +152,13 @@ func (db *database) openReadOnly(path string) (err error) {
 	if err != nil {
 		return err
 	}
-	if db.scratch, err = os.MkdirTemp("", "forage-library-"); err != nil {
+	db.scratch, err = os.MkdirTemp("", "forage-library-")
+	if err != nil {
 		return err
 	}
 	copied := filepath.Join(db.scratch, filepath.Base(path))
-	if _, err = original.Exec(`VACUUM INTO ?`, copied); err == nil {
+	_, err = original.Exec(`VACUUM INTO ?`, copied)
+	if err == nil {
 		db.pool, err = openMigrated(copied)
 	}
 	if err != nil {

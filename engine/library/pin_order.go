@@ -28,7 +28,8 @@ func (s Pins) Reorder(ctx context.Context, pin int64, step int) (moved bool, err
 		pins := w.pinsOf(w.latestEntry(w.item(pin).ID).Session.ID)
 		from := slices.IndexFunc(pins, func(e Entry) bool { return e.Item.ID == pin })
 		to := from + step
-		if moved = from >= 0 && to >= 0 && to < len(pins); !moved {
+		moved = from >= 0 && to >= 0 && to < len(pins)
+		if !moved {
 			return
 		}
 		pins[from], pins[to] = pins[to], pins[from]

@@ -24,13 +24,15 @@ func (s *Store) Pin(ctx context.Context, pin Item) (pinned Entry, err error) {
 	}
 	err = s.writeThrough(ctx, func(w *txn) {
 		pin, session := pin, w.sessionOf(Who{})
-		if pin.Key = pinKey(session); pin.Pinned == PinnedNote {
+		pin.Key = pinKey(session)
+		if pin.Pinned == PinnedNote {
 			pin.Key += " " + strconv.FormatInt(pin.StoredAt.UnixNano(), 10) // tells notes apart
 		}
 		w.attach(&pin, session)
 		w.locate(&pin)
 		pin.ID = w.insertItem(pin, pin.StoredAt)
-		if w.addNote(pin.ID, pin.Note); w.number(`SELECT rank FROM items WHERE id = ?`, pin.ID) == 0 {
+		w.addNote(pin.ID, pin.Note)
+		if w.number(`SELECT rank FROM items WHERE id = ?`, pin.ID) == 0 {
 			w.rankLast(pin.ID, session)
 		}
 		w.insertEntry(session, Entry{Item: pin, At: pin.StoredAt})

@@ -79,13 +79,15 @@ func TestEveryDeletionCanBeUndone(t *testing.T) {
 	}
 	want := state()
 	undo := func(what string, backup *Backup) {
-		if check(t, s.History.Restore(ctx, backup)); state() != want {
+		check(t, s.History.Restore(ctx, backup))
+		if state() != want {
 			t.Fatalf("after restoring %s:\n%s\nwant:\n%s", what, state(), want)
 		}
 	}
 	for _, entry := range must(s.History.Timeline(ctx, session.ID, Everything)) {
 		backup := must(s.History.BackUp(ctx, entry.Item.ID))
-		if check(t, s.History.Delete(ctx, entry.Item.ID)); state() == want {
+		check(t, s.History.Delete(ctx, entry.Item.ID))
+		if state() == want {
 			t.Fatalf("%s was not deleted", entry.Item.Label())
 		}
 		undo(entry.Item.Label(), backup)

@@ -70,7 +70,8 @@ func (s *Store) Clear(ctx context.Context, progress func(Progress)) error {
 	defer func() { _ = os.Remove(s.path + reserveSuffix) }() // the next write makes one of the right size
 	err := s.eraseInSteps(ctx, progress, func(w *txn) int64 { return w.number(`SELECT count(*) FROM items`) }, func(w *txn) int {
 		items := w.batch(`WHERE used_at <= ?`, start)
-		if w.erase(items); len(items) > 0 {
+		w.erase(items)
+		if len(items) > 0 {
 			return len(items)
 		}
 		if urls := w.deleteURLs(`collection IN (SELECT id FROM collections WHERE pages = 0)`); urls > 0 {
@@ -103,7 +104,8 @@ func (w *txn) removeEntries(item, session int64) {
 // remove deletes items. Their words stay in the indexes until those are next rewritten.
 func (w *txn) remove(items []Item) {
 	for _, item := range items {
-		if w.removeEntries(item.ID, 0); item.Collection != 0 {
+		w.removeEntries(item.ID, 0)
+		if item.Collection != 0 {
 			w.exec(`UPDATE items SET collection = NULL WHERE id = ?`, item.ID)
 		}
 		w.exec(`DELETE FROM items WHERE id = ?`, item.ID)

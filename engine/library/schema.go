@@ -31,7 +31,8 @@ func migrate(pool *sql.DB, path string) error {
 	}
 	// Other processes wait here, where they would take a long migration for a lock that never ends.
 	defer lockForSetup(path)()
-	if version, err = schemaVersion(pool); err != nil || version == len(migrations) {
+	version, err = schemaVersion(pool)
+	if err != nil || version == len(migrations) {
 		return err
 	}
 	if _, err := pool.Exec(`PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL`); err != nil {
@@ -42,7 +43,8 @@ func migrate(pool *sql.DB, path string) error {
 		return err
 	}
 	defer func() { _ = tx.Rollback() }()
-	if version, err = schemaVersion(tx); err != nil {
+	version, err = schemaVersion(tx)
+	if err != nil {
 		return err
 	}
 	stamp := fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", applicationID, len(migrations))

@@ -78,7 +78,8 @@ func (s History) Find(ctx context.Context, query Query) ([]Hit, error) {
 		if len(query.Collections) > 0 {
 			f.within = w.jsonOf(list(w, scalar[int64], `SELECT id FROM items WHERE collection IN (SELECT value FROM json_each(?))`, w.jsonOf(query.Collections)))
 		}
-		if f.collectWhole(terms); len(f.hits) == 0 && query.Respell {
+		f.collectWhole(terms)
+		if len(f.hits) == 0 && query.Respell {
 			f.collectRespelled(terms)
 		}
 		// A match of every word of a long question may be by chance, so partial matches are added.
@@ -109,7 +110,8 @@ func (f *finder) full() bool { return len(f.hits)-f.extra >= f.query.Limit }
 
 // collectWhole finds what has every word. Each step is stricter and cheaper than the next, and may fill the list.
 func (f *finder) collectWhole(typed match.Query) {
-	if f.terms = typed; f.query.Loose {
+	f.terms = typed
+	if f.query.Loose {
 		f.terms = typed.WithoutStopWords()
 	}
 	all := f.terms.AllExpr()
@@ -120,7 +122,8 @@ func (f *finder) collectWhole(typed match.Query) {
 	}
 	f.collect(pinWords, all)
 	prefixes(pinWords)
-	if f.collect(headingWords, typed.AllExpr()); len(typed) > len(f.terms) {
+	f.collect(headingWords, typed.AllExpr())
+	if len(typed) > len(f.terms) {
 		f.collect(headingWords, all)
 	}
 	if len(typed) > 1 {
@@ -161,7 +164,8 @@ func (f *finder) collectScattered() {
 	for _, piece := range f.byRarity(f.terms) {
 		items := list(f.txn, scalar[int64], `SELECT DISTINCT `+itemOfRow+` FROM text_words WHERE text_words MATCH ?1
 			AND (?2 = '' OR `+itemOfRow+` IN (SELECT value FROM json_each(?2)))`, piece.Expr(), narrowed.within)
-		if narrowed.within = f.jsonOf(items); len(items) == 0 {
+		narrowed.within = f.jsonOf(items)
+		if len(items) == 0 {
 			return
 		}
 	}
@@ -175,7 +179,8 @@ const manySections = 2000
 // collectPartial ranks, by all the words, the sections that have one of the rarer ones. A section
 // with only common words could not win.
 func (f *finder) collectPartial(typed match.Query) {
-	if f.terms, f.partial = typed.Pieces(), true; f.full() {
+	f.terms, f.partial = typed.Pieces(), true
+	if f.full() {
 		return
 	}
 	if len(f.hits) == 0 {
@@ -251,7 +256,8 @@ func (f *finder) consider(row int64) {
 	if safe := wire.MaskCredentialsInProse(shown); safe != shown {
 		hit.Snippet = f.terms.Snippet(safe, f.query.SnippetBytes).Text
 	}
-	if f.hits = append(f.hits, hit); len(f.hits) == 1 {
+	f.hits = append(f.hits, hit)
+	if len(f.hits) == 1 {
 		f.best = text + "\n\n" + hit.Heading + "\n\n" + item.Title
 	}
 }

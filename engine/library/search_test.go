@@ -30,7 +30,8 @@ func TestQueriesAreJustText(t *testing.T) {
 		"東京": "8", "天気": "8", "都": "8 9", "超时": "10", "CAFE": "10",
 	} {
 		got := found(s, query)
-		if slices.Sort(got); strings.Join(got, " ") != want {
+		slices.Sort(got)
+		if strings.Join(got, " ") != want {
 			t.Errorf("%s: found %q, want %q", query, got, want)
 		}
 	}
@@ -91,7 +92,8 @@ func TestWordsMatchByStemAndIdentifiersExactlyOrByParts(t *testing.T) {
 		"cafe": "0", "cancelled": "0", "exist_ok": "1", "exist ok": "1 2", "taskgroup": "3", "task groups": "3", "?|": "4", "|": "",
 	} {
 		got := found(s, query)
-		if slices.Sort(got); strings.Join(got, " ") != want {
+		slices.Sort(got)
+		if strings.Join(got, " ") != want {
 			t.Errorf("%s: found %q, want %q", query, got, want)
 		}
 	}

@@ -15,7 +15,8 @@ func (f *finder) collectRespelled(typed match.Query) {
 	var wrong []words.Token
 	for token := range words.Of(f.query.Text) {
 		if token.Kind <= words.Identifier && !token.Stop && f.number(`SELECT 1 FROM text_words WHERE text_words MATCH ? LIMIT 1`, `"`+token.Term+`"`) == 0 {
-			if wrong = append(wrong, token); len(wrong) > maxMisspelled {
+			wrong = append(wrong, token)
+			if len(wrong) > maxMisspelled {
 				return
 			}
 		}

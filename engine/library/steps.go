@@ -29,7 +29,8 @@ func (p Progress) String() string {
 func tally(progress func(Progress), doing string, total int) func(int) {
 	done := 0
 	return func(n int) {
-		if done += n; progress != nil {
+		done += n
+		if progress != nil {
 			progress(Progress{doing, min(done, cmp.Or(total, done)), total})
 		}
 	}
@@ -73,7 +74,8 @@ func (w *txn) batch(clauses string, args ...any) []Item {
 	items := w.items(clauses+` LIMIT ?`, append(args, w.budget/overhead)...)
 	bytes := 0
 	for i, item := range items {
-		if bytes += overhead + item.bytes; bytes >= w.budget {
+		bytes += overhead + item.bytes
+		if bytes >= w.budget {
 			return items[:i+1]
 		}
 	}

@@ -24,7 +24,8 @@ func (s *Store) startUpkeep(owed bool) {
 	u := &s.upkeep
 	u.Lock()
 	defer u.Unlock()
-	if u.again, u.owed = true, u.owed || owed; u.cancel != nil {
+	u.again, u.owed = true, u.owed || owed
+	if u.cancel != nil {
 		return
 	}
 	ctx, cancel := context.WithCancel(context.Background())

@@ -111,7 +111,8 @@ func newQuery(text string) *query {
 func (q *query) add(text string, c concept) int {
 	for _, i := range q.byText[text] {
 		if known := &q.concepts[q.terms[i].concept]; known.term == i {
-			if c.term = i; c.weight > known.weight {
+			c.term = i
+			if c.weight > known.weight {
 				*known = c
 			}
 			return q.terms[i].concept

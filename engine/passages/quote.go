@@ -94,7 +94,8 @@ func (d *rankedPage) blockAt(offset int) int {
 func (d *rankedPage) sequel(block, room int) (parts []part) {
 	for i := block + 1; i < len(d.blocks) && !d.isTitle(i) && (i == block+1 || d.blocks[i].Kind == markdown.Item && d.blocks[i-1].Kind == markdown.Item); i++ {
 		next := part{d.blocks[i].Range(), i}
-		if room -= d.readable(next.Range); room < 0 {
+		room -= d.readable(next.Range)
+		if room < 0 {
 			break
 		}
 		parts = append(parts, next)
@@ -114,7 +115,8 @@ func (d *rankedPage) sentences(whole markdown.Range, limit int) (all []markdown.
 			} else if trimmed := strings.TrimRight(sentence.Of(text), " \n"); trimmed != "" {
 				all = append(all, markdown.Range{Start: start, End: start + len(trimmed)})
 			}
-			if start = i + 1; stops {
+			start = i + 1
+			if stops {
 				start++
 			}
 		}

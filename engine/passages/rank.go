@@ -56,7 +56,8 @@ func Rank(query string, sources ...*markdown.Document) *Ranking {
 		r.Hits = scorer.appendHits(r.Hits, d, i)
 	}
 	if len(r.Hits) == 0 {
-		if r.Hits = r.containing(query); len(r.Hits) > 0 {
+		r.Hits = r.containing(query)
+		if len(r.Hits) > 0 {
 			r.Missing = nil
 		}
 	}

@@ -93,7 +93,8 @@ func (s *scorer) appendHits(hits []Hit, d *rankedPage, source int) []Hit {
 		section := &d.sections[i]
 		s.add(section.body, 1/damping(section.body.length, s.meanSection))
 		s.add(section.title, titleCount)
-		if section.score, section.coverage = s.total(); section.body.length > shortSection {
+		section.score, section.coverage = s.total()
+		if section.body.length > shortSection {
 			section.coverage = 0
 		}
 	}
@@ -154,7 +155,8 @@ func (s *scorer) total() (score, coverage float64) {
 	}
 	for _, i := range s.touched {
 		c, best := s.concepts[s.terms[i].concept], &s.best[s.terms[i].concept]
-		if score += c.weight * best.score; c.required {
+		score += c.weight * best.score
+		if c.required {
 			coverage += best.share * s.rarity[c.term] / s.required
 		}
 		best.score, best.share = 0, 0

@@ -28,7 +28,8 @@ func TestLimitsAreSharedAndBelongToTheKey(t *testing.T) {
 	if theirs().Cooling < 59*time.Minute || renewed.Cooling != 0 || renewed.Reserve(ctx) != 0 {
 		t.Errorf("cooling %v, with a new key %v", theirs().Cooling, renewed.Cooling)
 	}
-	if theirs().Settle(nil); theirs().Cooling != 0 {
+	theirs().Settle(nil)
+	if theirs().Cooling != 0 {
 		t.Error("the cool-down was not lifted")
 	}
 	if err := errors.Join(other.Close(ctx, nil), s.Close(ctx, nil)); err != nil {

@@ -114,7 +114,8 @@ func (a *arguments) texts(name string) (texts []string) {
 		if !ok {
 			a.fail("%q must be a list of strings.", name)
 		}
-		if text = strings.TrimSpace(text); text != "" {
+		text = strings.TrimSpace(text)
+		if text != "" {
 			texts = append(texts, text)
 		}
 	}
@@ -136,7 +137,8 @@ func (a *arguments) number(name string, low, high int) int {
 			value = parsed
 		}
 	}
-	if value = math.Trunc(value); value == 0 || value >= float64(low) && value <= float64(high) {
+	value = math.Trunc(value)
+	if value == 0 || value >= float64(low) && value <= float64(high) {
 		return int(value)
 	}
 	if high == math.MaxInt32 {

@@ -79,7 +79,8 @@ func TestSmallPartsRejoinAndNeverEndOnAHeadingOrACaption(t *testing.T) {
 			answer := pageReply(reportOf(text, ""), view, wholeBudget.atMost(900+random.IntN(2000)))
 			_, part, _ := strings.Cut(answer.text, "\n\n")
 			next, _ := answer.details["nextOffset"].(int)
-			if more = next > 0; more {
+			more = next > 0
+			if more {
 				part, _, _ = strings.Cut(part[:strings.LastIndex(part, "[Showing")], "Outline (offset")
 				part = strings.TrimSuffix(part, "\n\n")
 				lines := strings.Split(strings.TrimSpace(part), "\n")

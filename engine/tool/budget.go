@@ -40,7 +40,8 @@ func (r room) cut(text string) string {
 	if r.holds(text) {
 		return text
 	}
-	if text = markdown.Cut(text, r.bytes, r.lines-1); !r.holds(text) {
+	text = markdown.Cut(text, r.bytes, r.lines-1)
+	if !r.holds(text) {
 		return ""
 	}
 	return text

@@ -56,7 +56,8 @@ func TestAnyPagePagesWithinBudgetAndRejoins(t *testing.T) {
 			}
 			_, part, _ := strings.Cut(result.Text(), "\n\n")
 			var next int
-			if next, more = result.Details["nextOffset"].(int); more {
+			next, more = result.Details["nextOffset"].(int)
+			if more {
 				if next <= joined.Len() || !strings.Contains(part, fmt.Sprintf("Continue with offset=%d", next)) {
 					t.Fatalf("seed %d: from %d, the footer does not lead on to %d", seed, joined.Len(), next)
 				}

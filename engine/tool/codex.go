@@ -32,7 +32,8 @@ var freshnessSchema = Schema{Type: "string", Enum: []string{"cached", "indexed",
 func codexDefinitions(e *engine.Engine, caller engine.Caller) (definitions []Definition, warnings []string) {
 	caller.Project.Env = e.Env()
 	config, err := engine.CodexSettings(caller)
-	if warnings = config.Warnings; err != nil {
+	warnings = config.Warnings
+	if err != nil {
 		warnings = append(warnings, err.Error())
 	}
 	if !config.Enabled {
@@ -70,7 +71,8 @@ func runCodexSearch(ctx context.Context, e *engine.Engine, call Call, args *argu
 		}
 	}
 	request := engine.AskRequest{Queries: args.texts("queries"), CodexChoices: args.codexChoices()}
-	if args.require("queries"); args.err != nil {
+	args.require("queries")
+	if args.err != nil {
 		return reply{}, args.err
 	}
 	progress := &askProgress{call: call, queries: request.Queries}
@@ -113,14 +115,16 @@ func (p *askProgress) watch(event engine.AskEvent) {
 			p.text.Reset()
 		}
 		p.text.WriteString(event.Text)
-		if p.stale = true; p.pause == nil {
+		p.stale = true
+		if p.pause == nil {
 			p.sendText()
 		}
 	}
 }
 
 func (p *askProgress) sendText() {
-	if p.pause = nil; !p.stale || p.stopped {
+	p.pause = nil
+	if !p.stale || p.stopped {
 		return
 	}
 	p.send(codex.Tidy(wholeBudget.cut(p.text.String())))
@@ -183,7 +187,8 @@ func AskDetails(report engine.CodexReport) Details {
 	}
 	queries, successes, failures := []string{}, []success{}, []failure{}
 	for _, outcome := range slices.Concat(splitOutcomes(report)) {
-		if queries = append(queries, outcome.Query); outcome.Err == nil {
+		queries = append(queries, outcome.Query)
+		if outcome.Err == nil {
 			successes = append(successes, success{outcome.Answer, outcome.StoredAt, !outcome.StoredAt.IsZero(), !outcome.Searched()})
 		} else {
 			failures = append(failures, failure{outcome.Query, outcome.Err})

@@ -180,7 +180,8 @@ func severalDetails(outcomes engine.Outcomes[engine.FetchReport], readings []*re
 	)
 	for i, outcome := range outcomes {
 		details := FetchDetails(outcome.Value)
-		if details["url"], details["ok"] = cmp.Or(outcome.Value.URL, clean.Line(outcome.Provider)), outcome.OK(); outcome.OK() {
+		details["url"], details["ok"] = cmp.Or(outcome.Value.URL, clean.Line(outcome.Provider)), outcome.OK()
+		if outcome.OK() {
 			shown := readings[i].pages[0].shown
 			maps.Copy(details, shown.details())
 			passages = append(passages, shown.found.passages...)
@@ -192,7 +193,8 @@ func severalDetails(outcomes engine.Outcomes[engine.FetchReport], readings []*re
 	}
 	slices.Sort(warnings)
 	details := callDetails(statuses, slices.Compact(warnings))
-	if details["pages"] = pages; passages != nil {
+	details["pages"] = pages
+	if passages != nil {
 		details["passages"] = passages
 	}
 	return details

@@ -103,7 +103,8 @@ func (p *pageView) writePassages(budget room) string {
 		outline = "\n\n" + briefOutline(p.document.Contents(), room{min(space.bytes/4, guessOutlineBytes), space.lines / 4})
 	}
 	// A larger max_bytes does not add more weak matches.
-	if space = space.less(outline); weak || !p.view.bounded {
+	space = space.less(outline)
+	if weak || !p.view.bounded {
 		space = space.atMost(findBytes - fieldsAllowance - len(opening))
 	}
 	write := func(quotes []passages.Passage) string {

@@ -95,7 +95,8 @@ func (p *pageView) writeOutline(budget room) string {
 		p.shown.outline = p.shown.outline[:0]
 		for space = space.less(heading); count < len(entries); count++ {
 			next := lineEnd + line(entries[count])
-			if space = space.less(next); space.bytes < 0 || space.lines < 1 {
+			space = space.less(next)
+			if space.bytes < 0 || space.lines < 1 {
 				break
 			}
 			out.WriteString(next)

@@ -188,7 +188,8 @@ func (p *pageView) writeText(budget room) string {
 		resume := func(next int) string {
 			return fmt.Sprintf("[Showing bytes %d-%d of %d. Continue with %s, or use find.]", p.part.Start, next, len(p.Text), p.resumeAt(next))
 		}
-		if footer = "\n\n"; p.part.Start == 0 {
+		footer = "\n\n"
+		if p.part.Start == 0 {
 			footer += briefOutline(p.document.Contents(), room{min(budget.bytes/6, briefOutlineBytes), budget.lines / 6})
 		}
 		fitting := budget.less(footer, resume(len(p.Text))).cut(text)
@@ -196,7 +197,8 @@ func (p *pageView) writeText(budget room) string {
 		text, _ = p.textOf(markdown.Range{Start: p.part.Start, End: end})
 		footer += resume(end)
 	}
-	if p.shown.ranges = []markdown.Range{{Start: p.part.Start, End: end}}; end < len(p.Text) {
+	p.shown.ranges = []markdown.Range{{Start: p.part.Start, End: end}}
+	if end < len(p.Text) {
 		p.shown.next = end
 	}
 	return text + footer

@@ -50,7 +50,8 @@ func runSearch(ctx context.Context, e *engine.Engine, call Call, args *arguments
 		defaultBytes = findBytes
 	}
 	budget := args.budget(defaultBytes)
-	if args.require("query"); args.err != nil {
+	args.require("query")
+	if args.err != nil {
 		return reply{}, args.err
 	}
 	report, err := e.Search(ctx, call.Caller, request, func(report engine.SearchReport) {
@@ -79,7 +80,8 @@ func runSearch(ctx context.Context, e *engine.Engine, call Call, args *arguments
 func resultsWithin(report engine.SearchReport, merge bool, budget room) (text string) {
 	for width := budget.bytes; width > 0; width = width * 2 / 3 {
 		text = SearchText(report, merge, func(i int, hit providers.Result) string {
-			if hit.Snippet = shorten(hit.Snippet, width); width < 20 {
+			hit.Snippet = shorten(hit.Snippet, width)
+			if width < 20 {
 				hit.Snippet = ""
 			}
 			return ResultEntry(i, hit)

@@ -91,7 +91,8 @@ func TestNoResultsIsNoSuccessWhileAProviderIsLeft(t *testing.T) {
 	w.web.Service("tavily").Behave(fake.Empty)
 	w.web.Service("anysearch").Behave(fake.BadKey)
 	result = w.tool("search", searchFor("barges", "auto"))
-	if contains(t, result.text(), "No results found", "Not tried", "duckduckgo"); result.IsError {
+	contains(t, result.text(), "No results found", "Not tried", "duckduckgo")
+	if result.IsError {
 		t.Errorf("finding nothing anywhere is an error: %+v", result)
 	}
 }

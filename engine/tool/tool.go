@@ -110,7 +110,8 @@ func Run(ctx context.Context, e *engine.Engine, call Call) (result Result) {
 	}()
 	var names []string
 	for _, t := range tools {
-		if names = append(names, t.name); t.name != call.Name {
+		names = append(names, t.name)
+		if t.name != call.Name {
 			continue
 		}
 		args := parseArguments(call.Arguments)
@@ -145,7 +146,8 @@ func (r reply) result() Result {
 	if r.details == nil {
 		r.details = Details{}
 	}
-	if r.details["summary"] = r.summary; r.err != nil {
+	r.details["summary"] = r.summary
+	if r.err != nil {
 		r.details["failure"] = wire.AsError(r.err)
 	}
 	return Result{Content: []Content{{"text", r.fit()}}, Details: r.details, IsError: r.err != nil, Err: r.err}

@@ -166,7 +166,8 @@ func TestAFailedCallNamesFileAndCauseAndSparesTheNext(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			p := only(t, searching("a", `if (query == "bad") { `+c.code+` } return say("fine")`))
 			usual := callLimits.Busy
-			if callLimits.Busy = wire.Deadline; c.cause == "endless loop" {
+			callLimits.Busy = wire.Deadline
+			if c.cause == "endless loop" {
 				callLimits.Busy = 100 * time.Millisecond
 			}
 			_, err := title(t.Context(), p, "bad")

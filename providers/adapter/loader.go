@@ -62,7 +62,8 @@ func (l *Loader) refresh(paths []string) []*file {
 	files := make([]*file, len(paths))
 	var loading sync.WaitGroup
 	for i, path := range paths {
-		if files[i] = l.files[path]; files[i] == nil || files[i].changed() {
+		files[i] = l.files[path]
+		if files[i] == nil || files[i].changed() {
 			loading.Go(func() { files[i] = load(path) })
 		}
 	}
@@ -90,7 +91,8 @@ func load(path string) *file {
 }
 
 func adapterFiles(dir string) (paths []string, err error) {
-	if dir, err = filepath.Abs(dir); err != nil {
+	dir, err = filepath.Abs(dir)
+	if err != nil {
 		return nil, err
 	}
 	entries, err := os.ReadDir(dir)

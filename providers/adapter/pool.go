@@ -48,7 +48,8 @@ func (p *pool) call(ctx context.Context, j job, result any) (err error) {
 	}
 	w := p.takeIdle()
 	if w == nil {
-		if w, err = p.start(ctx, new(json.RawMessage)); err != nil {
+		w, err = p.start(ctx, new(json.RawMessage))
+		if err != nil {
 			return err
 		}
 	}

@@ -70,7 +70,8 @@ func (m *machine) do(ctx context.Context, j job) (done outcome) {
 	go exitOverMemoryLimit(watching)
 
 	var err error
-	if wire.Secret(j.Key); j.Method == loadMethod {
+	wire.Secret(j.Key)
+	if j.Method == loadMethod {
 		err = m.load(ctx, j.Limits, j.Name, j.Source, &done.Value)
 	} else {
 		err = m.call(ctx, j.Limits, &done.Value, j.Method, append([]any{j.Key}, j.Arguments...)...)
@@ -86,7 +87,8 @@ func (m *machine) do(ctx context.Context, j job) (done outcome) {
 func exitOverMemoryLimit(ctx context.Context) {
 	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
 	for wire.Sleep(ctx, 2*time.Millisecond) == nil {
-		if metrics.Read(samples); samples[0].Value.Uint64()-samples[1].Value.Uint64() > maxMemory {
+		metrics.Read(samples)
+		if samples[0].Value.Uint64()-samples[1].Value.Uint64() > maxMemory {
 			os.Exit(exitOutOfMemory)
 		}
 	}

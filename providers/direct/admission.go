@@ -52,7 +52,8 @@ func (a *admission) run(ctx context.Context, source extract.Source, read func(co
 		report("Waiting for other pages to be read")
 		resume := providers.PauseClock(ctx)
 		err := queue.Acquire(ctx, weight)
-		if resume(); err != nil {
+		resume()
+		if err != nil {
 			return extract.Result{}, err
 		}
 		report("Reading the page")

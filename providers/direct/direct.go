@@ -44,7 +44,8 @@ func (directFetcher) Fetch(ctx context.Context, access providers.Access, target 
 			return page, err
 		}
 		// A short link, such as go.dev/issue/1 or a DOI, has led to a site that is read through its API.
-		if visit.stopAt, target.URL = nil, moved.to; moved.fromPublic {
+		visit.stopAt, target.URL = nil, moved.to
+		if moved.fromPublic {
 			visit.policy = visit.policy.FromPublicPage()
 		}
 	}

@@ -88,7 +88,8 @@ func (v *visit) stopped(response *wire.Response) error {
 		return nil
 	}
 	next.Fragment = ""
-	if next, err = wire.ParseURL(next.String()); err != nil {
+	next, err = wire.ParseURL(next.String())
+	if err != nil {
 		return err
 	}
 	return &stoppedRedirect{next, response.Audience.IsPublic()}

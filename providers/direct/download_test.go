@@ -197,7 +197,8 @@ func TestAWholePageAndASignedLinkAreAskedForOnceAsHTML(t *testing.T) {
 		}))
 		address, _ := wire.ParseURL(server.URL + query)
 		_, _ = Provider().Fetch(t.Context(), providers.Access{}, providers.Target{URL: address, Policy: person(), Full: full})
-		if server.Close(); len(accepted) != 1 || accepted[0] != acceptHTML {
+		server.Close()
+		if len(accepted) != 1 || accepted[0] != acceptHTML {
 			t.Errorf("%q, full %v: asked for %q", query, full, accepted)
 		}
 	}

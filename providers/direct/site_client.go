@@ -70,14 +70,16 @@ func (c SiteClient) read(ctx context.Context, target providers.Target, since pro
 		answer.MovedTo, err = target.URL.Parse(location)
 		return answer, err
 	}
-	if answer.Unchanged = response.Status == http.StatusNotModified && since != (providers.Validators{}); answer.Unchanged {
+	answer.Unchanged = response.Status == http.StatusNotModified && since != (providers.Validators{})
+	if answer.Unchanged {
 		return answer, nil
 	}
 	if failure := siteFailure(response); failure != nil {
 		return answer, failure
 	}
 	declared := response.ContentType()
-	if answer.NotText = !extract.MayBeDocument(declared, target.URL.Path) && extract.Refuse(declared, response.Length) != nil; answer.NotText {
+	answer.NotText = !extract.MayBeDocument(declared, target.URL.Path) && extract.Refuse(declared, response.Length) != nil
+	if answer.NotText {
 		return answer, nil
 	}
 	if err := readBody(response); err != nil {
@@ -131,7 +133,8 @@ func linksIn(page []byte, base *url.URL) (links []*url.URL) {
 		var target, rel string
 		for more {
 			var key, value []byte
-			if key, value, more = tokens.TagAttr(); string(key) == attribute {
+			key, value, more = tokens.TagAttr()
+			if string(key) == attribute {
 				target, _, _ = strings.Cut(strings.TrimSpace(string(value)), "#")
 			} else if string(key) == "rel" {
 				rel = strings.ToLower(string(value))

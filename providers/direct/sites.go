@@ -92,7 +92,8 @@ func (v *visit) runReader(ctx context.Context, reader *sites.Reader, target prov
 	}
 	page := providers.Page{Title: read.Title, ContentType: markdownType, Text: read.Text, Anchors: read.Anchors}
 	if read.File != nil {
-		if page, _, err = readResponse(ctx, read.File, target); err != nil {
+		page, _, err = readResponse(ctx, read.File, target)
+		if err != nil {
 			return providers.Page{}, sites.Final(err)
 		}
 		addLineAnchors(&page, target, read.File.Body)
@@ -128,10 +129,12 @@ func addLineAnchors(page *providers.Page, target providers.Target, file []byte) 
 	}
 	number, skipped := 0, len(source)-len(shown) // blank lines at the top are not shown
 	for line := range strings.Lines(source) {
-		if number++; number > maxLineAnchors {
+		number++
+		if number > maxLineAnchors {
 			return
 		}
-		if page.Anchors["L"+strconv.Itoa(number)] = offset; number > skipped {
+		page.Anchors["L"+strconv.Itoa(number)] = offset
+		if number > skipped {
 			offset += len(line)
 		}
 	}

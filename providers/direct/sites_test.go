@@ -179,12 +179,14 @@ func TestASpentLimitSaysWhenItRenewsAndHowToRaiseIt(t *testing.T) {
 	w.GitHub.Set("/repos/tides/gauge/pulls/8/reviews", fake.Status(403, fake.RawText, "X-Ratelimit-Remaining", "0", "X-Ratelimit-Reset", reset))
 	w.mustRead(fake.SamplePull, "Rebased.", "The reviews were cut", "The changed files were cut", "renews in 40 minutes")
 	asked := len(w.GitHub.Requests())
-	if w.mustFail(fake.SampleIssue, wire.RateLimit, "renews in 40 minutes", "GH_TOKEN", "5,000"); len(w.GitHub.Requests()) != asked || asked != 3 {
+	w.mustFail(fake.SampleIssue, wire.RateLimit, "renews in 40 minutes", "GH_TOKEN", "5,000")
+	if len(w.GitHub.Requests()) != asked || asked != 3 {
 		t.Errorf("GitHub was asked %d times, then %d", asked, len(w.GitHub.Requests()))
 	}
 
 	w.StackExchange.Set("/2.3/questions/11", fake.Status(200, `{"items":[{"title":"Tides"}],"backoff":60}`))
-	if w.mustRead(fake.SampleQuestion, "Which coast?"); w.held["stackexchange/questions/%s"] != time.Minute {
+	w.mustRead(fake.SampleQuestion, "Which coast?")
+	if w.held["stackexchange/questions/%s"] != time.Minute {
 		t.Errorf("a backoff held %v", w.held)
 	}
 	clear(w.held)
@@ -228,7 +230,8 @@ func TestLinksFromTheRootStayInTheirRepository(t *testing.T) {
 func TestWithATokenARepositoryIsWithheldUntilKnownToBePublic(t *testing.T) {
 	w := newSiteWorld(t)
 	w.GitHub.Set("/repos/tides/gauge", fake.Status(http.StatusTeapot, ""))
-	if w.mustFail(fake.SampleRepository, wire.Unknown); !w.policy.MayShare("github.com") {
+	w.mustFail(fake.SampleRepository, wire.Unknown)
+	if !w.policy.MayShare("github.com") {
 		t.Error("it is withheld with no token")
 	}
 	w.token = fake.GitHubToken
@@ -247,7 +250,8 @@ func TestTheTokenGoesToTheAPIAlone(t *testing.T) {
 	w.mustRead(fake.SampleIssue, "That worked.", "GitHub refused the token")
 	w.token = fake.GitHubToken
 	w.GitHub.Set("/repos/tides/gauge/issues/7", fake.Status(http.StatusFound, "", "Location", w.Site.URL+"/articles/1"))
-	if w.mustFail(fake.SampleIssue, wire.Transport); len(w.Site.Visits()) > 0 {
+	w.mustFail(fake.SampleIssue, wire.Transport)
+	if len(w.Site.Visits()) > 0 {
 		t.Errorf("the redirect was followed to %v", w.Site.Visits())
 	}
 }

@@ -204,7 +204,8 @@ func (c *Contents) nest(text string) {
 			c.Entries[open].End = entry.Offset
 			open = c.Entries[open].Parent
 		}
-		if entry.Parent = open; open >= 0 {
+		entry.Parent = open
+		if open >= 0 {
 			entry.Depth = c.Entries[open].Depth + 1
 		}
 		open = i

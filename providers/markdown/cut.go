@@ -54,7 +54,8 @@ func (d *Document) PartEnd(part Range) int {
 		if block.Offset >= part.End {
 			break
 		}
-		if previous = block; !leadsIn(block, part.End) {
+		previous = block
+		if !leadsIn(block, part.End) {
 			leadIn = -1
 		} else if leadIn < 0 {
 			leadIn = block.Offset

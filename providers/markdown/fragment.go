@@ -20,7 +20,8 @@ const maxFragment = 200
 func (d *Document) Resolve(fragment string) (offset int, found bool) {
 	text := d.Text
 	written, directive, _ := strings.Cut(strings.TrimPrefix(fragment, "#"), ":~:")
-	if offset, found = d.resolveText(directive); found && written == "" {
+	offset, found = d.resolveText(directive)
+	if found && written == "" {
 		return offset, true
 	}
 	fragment, err := url.PathUnescape(written)
@@ -32,18 +33,21 @@ func (d *Document) Resolve(fragment string) (offset int, found bool) {
 	}
 	bare := strings.TrimPrefix(fragment, "user-content-")
 	for _, id := range []string{written, fragment, bare, "user-content-" + bare} {
-		if offset, found = d.Anchors[id]; found {
+		offset, found = d.Anchors[id]
+		if found {
 			return RuneStart(text, offset), true
 		}
 	}
 	if lines, found := d.LineRange(fragment); found {
 		return lines.Start, true
 	}
-	if offset, found = d.Contents().resolve(bare); found {
+	offset, found = d.Contents().resolve(bare)
+	if found {
 		return offset, true
 	}
 	for _, attribute := range []string{` id="`, ` name="`} {
-		if offset = strings.Index(text, attribute+fragment+`"`); offset >= 0 {
+		offset = strings.Index(text, attribute+fragment+`"`)
+		if offset >= 0 {
 			return strings.LastIndexByte(text[:offset], '\n') + 1, true
 		}
 	}

@@ -35,7 +35,8 @@ func (d *Document) resolveText(directive string) (offset int, found bool) {
 	}
 	start, _, _ := strings.Cut(terms, ",")
 	start, _ = url.PathUnescape(start)
-	if start = lettersOf(start); !isText || start == "" {
+	start = lettersOf(start)
+	if !isText || start == "" {
 		return 0, false
 	}
 	for block := range d.BlocksFrom(0) {

@@ -54,7 +54,8 @@ func (d duckduckgoPage) Search(ctx context.Context, access providers.Access, que
 		}
 		hits, token, err := d.submit(ctx, access, form)
 		// Asking for a later page without the token gets the address blocked.
-		if at.Token = token; token == "" {
+		at.Token = token
+		if token == "" {
 			return hits, nil, err
 		}
 		return hits, following(at, hits), err

@@ -52,7 +52,8 @@ func (a exaAnswer) results() providers.Results {
 		} else if exaNoticeCode.MatchString(string(notice.Code)) {
 			note += " (" + string(notice.Code) + ")"
 		}
-		if note += "."; !slices.Contains(results.Notes, note) {
+		note += "."
+		if !slices.Contains(results.Notes, note) {
 			results.Notes = append(results.Notes, note)
 		}
 	}

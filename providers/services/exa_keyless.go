@@ -61,7 +61,8 @@ func (e exaAPI) callTool(ctx context.Context, access providers.Access, tool stri
 	_, err = e.api(access).Do(ctx, request, func(response *wire.Response) *wire.Error {
 		problem, _ := parseErrorReply(e.service, access, response)
 		reply, found := parseMCPReply(response.Body)
-		if text = ""; reply.Result != nil && len(reply.Result.Content) > 0 {
+		text = ""
+		if reply.Result != nil && len(reply.Result.Content) > 0 {
 			text = reply.Result.Content[0].Text
 		} else if reply.Error != nil {
 			text = reply.Error.Message

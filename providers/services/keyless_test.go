@@ -147,7 +147,8 @@ func TestDuckDuckGosOtherAnswers(t *testing.T) {
 		t.Errorf("a 303 gave %+v, %v", results, err)
 	}
 	_, err := s.search(t.Context())
-	if wantFailure(t, err, wire.Schema); s.Requests()[0].Query != `css "!important"` {
+	wantFailure(t, err, wire.Schema)
+	if s.Requests()[0].Query != `css "!important"` {
 		t.Errorf("asked for %s", s.Requests()[0].Query)
 	}
 }

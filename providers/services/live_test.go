@@ -28,11 +28,13 @@ func TestLive(t *testing.T) {
 		t.Run(p.Name, func(t *testing.T) {
 			var access providers.Access
 			key, warning := config.Key(settings.AllowPrompt(t.Context()), p.Name, p.KeyVariable)
-			if access.Key = key; warning != "" {
+			access.Key = key
+			if warning != "" {
 				t.Log(warning)
 			}
 			if address, _ := config.BaseURL(p.Name, p.URLVariable()); address != "" {
-				if access.BaseURL, err = wire.ServiceURL(address); err != nil {
+				access.BaseURL, err = wire.ServiceURL(address)
+				if err != nil {
 					t.Fatal(err)
 				}
 			}
@@ -49,7 +51,8 @@ func TestLive(t *testing.T) {
 
 func tryLive(t *testing.T, p providers.Provider, access providers.Access) {
 	quota, err := p.Check(t.Context(), access)
-	if t.Logf("check: %q", quota); err != nil {
+	t.Logf("check: %q", quota)
+	if err != nil {
 		t.Errorf("check: %v", err)
 	}
 	if p.Searcher != nil {
@@ -58,9 +61,11 @@ func tryLive(t *testing.T, p providers.Provider, access providers.Access) {
 		if err != nil || len(results.Hits) == 0 || results.Hits[0].Snippet == "" {
 			t.Errorf("search: got %+v, %v", results, err)
 		}
-		if query.After = results.More; query.After != nil {
+		query.After = results.More
+		if query.After != nil {
 			more, err := p.Search(t.Context(), access, query)
-			if t.Logf("next page: %d results, %q", len(more.Hits), more.Notes); err != nil {
+			t.Logf("next page: %d results, %q", len(more.Hits), more.Notes)
+			if err != nil {
 				t.Errorf("next page: %v", err)
 			}
 		}
@@ -90,7 +95,8 @@ func TestLiveSites(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			got, err := direct.Fetch(t.Context(), providers.Access{}, providers.Target{URL: parse(page.url), Policy: wire.PersonPolicy(nil)})
-			if t.Logf("%d bytes, notes %q", len(got.Text), got.Notes); err != nil || !strings.Contains(got.Text, page.want) {
+			t.Logf("%d bytes, notes %q", len(got.Text), got.Notes)
+			if err != nil || !strings.Contains(got.Text, page.want) {
 				t.Errorf("got %.300q, %v", got.Text, err)
 			}
 		})

@@ -20,7 +20,8 @@ func allResults(t *testing.T, s subject, query providers.Query) (urls []string) 
 		for _, hit := range results.Hits {
 			urls = append(urls, hit.URL)
 		}
-		if query.After = results.More; query.After == nil {
+		query.After = results.More
+		if query.After == nil {
 			return urls
 		}
 	}

@@ -182,7 +182,8 @@ func TestAPagesFailureIsNotBlamedOnTheService(t *testing.T) {
 		s := start(t, row.name)
 		s.Behave(fake.Reply(row.status, row.body))
 		_, err := s.fetch(t.Context())
-		if wantFailure(t, err, row.want); len(s.Requests()) != 1 {
+		wantFailure(t, err, row.want)
+		if len(s.Requests()) != 1 {
 			t.Errorf("%s was retried", row.body)
 		}
 	}
@@ -258,7 +259,8 @@ func TestATurnPastTheDeadlineFailsAtOnce(t *testing.T) {
 	s := start(t, "brave")
 	s.access.Pacer = pacer{wait: time.Hour}
 	_, err := s.search(t.Context())
-	if wantFailure(t, err, wire.RateLimit); len(s.Requests()) > 0 {
+	wantFailure(t, err, wire.RateLimit)
+	if len(s.Requests()) > 0 {
 		t.Error("a request jumped the queue")
 	}
 }

@@ -49,7 +49,8 @@ func stubNetwork(t *testing.T, names map[string]string) (dialled func() []string
 		for _, address := range addresses {
 			err := check(ctx, address)
 			if err == nil {
-				if dials = append(dials, net.JoinHostPort(address.String(), port)); address.Is4() {
+				dials = append(dials, net.JoinHostPort(address.String(), port))
+				if address.Is4() {
 					return net.Dial("tcp", server.Listener.Addr().String())
 				}
 				err = net.UnknownNetworkError("no IPv6 route")

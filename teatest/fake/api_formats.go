@@ -42,7 +42,8 @@ func sendGitHub(w http.ResponseWriter, r *http.Request, resource any) {
 	}
 	if list, isList := resource.([]obj); isList && !strings.Contains(r.URL.Path, "/contents") {
 		var more bool
-		if resource, more = pageOf(list, r, "per_page"); more {
+		resource, more = pageOf(list, r, "per_page")
+		if more {
 			w.Header().Set("Link", `<https://api.github.com/repositories/1/next>; rel="next"`)
 		}
 	}

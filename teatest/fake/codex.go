@@ -259,7 +259,8 @@ func (c *Codex) route(r *http.Request, body []byte) (usual http.HandlerFunc, err
 		return CodexStatus(http.StatusBadRequest, fmt.Sprintf(`{"detail":"The '%s' model is not supported."}`, envelope.Model)), nil
 	case len(c.scripts[call]) > 0:
 		scripted := c.scripts[call][0]
-		if c.scripts[call] = c.scripts[call][1:]; scripted != nil {
+		c.scripts[call] = c.scripts[call][1:]
+		if scripted != nil {
 			return scripted, nil
 		}
 	}

@@ -111,7 +111,8 @@ func (m *Model) read(r *http.Request) (request ModelRequest, err error) {
 	if r.Method != http.MethodPost || r.URL.Path != "/v1/chat/completions" || r.Header.Get("Authorization") != "Bearer "+m.key {
 		return request, fmt.Errorf("unexpected %s %s, or a wrong key", r.Method, r.URL)
 	}
-	if request.Body, err = io.ReadAll(r.Body); err != nil {
+	request.Body, err = io.ReadAll(r.Body)
+	if err != nil {
 		return request, err
 	}
 	var body struct {

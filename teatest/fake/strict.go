@@ -58,7 +58,8 @@ func (d dialect) parse(r *http.Request) (Request, endpoint, error) {
 	case err != nil:
 		return call, e, err
 	case e.decode != nil:
-		if call.Fields, err = e.decode(r); err != nil {
+		call.Fields, err = e.decode(r)
+		if err != nil {
 			return call, e, err
 		}
 	case r.Method == http.MethodGet:
@@ -71,7 +72,8 @@ func (d dialect) parse(r *http.Request) (Request, endpoint, error) {
 		}
 	}
 	if d.key != nil {
-		if call.Key, err = d.key(r); call.Key == "" && !d.keyless && !e.keyless {
+		call.Key, err = d.key(r)
+		if call.Key == "" && !d.keyless && !e.keyless {
 			err = errors.New("no key")
 		}
 	}

@@ -35,7 +35,8 @@ It uses Pi's sign-in (/login openai-codex), or else the Codex CLI's.`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			if followUp {
-				if request.FollowUp, err = p.engine.LastTurn(cmd.Context()); err != nil {
+				request.FollowUp, err = p.engine.LastTurn(cmd.Context())
+				if err != nil {
 					return err
 				}
 				p.warn("Following up on “" + clean.Cut(request.FollowUp.Query, 60) + "”.")

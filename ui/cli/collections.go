@@ -99,7 +99,8 @@ func (p *program) undoCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if c, err = p.engine.Library().Collections.UndoUpdate(cmd.Context(), c.ID); err != nil {
+			c, err = p.engine.Library().Collections.UndoUpdate(cmd.Context(), c.ID)
+			if err != nil {
 				return err
 			}
 			return p.say(fmt.Sprintf("%s is as it was on %s, with %s. The same command reverses this.", c.Name, c.UpdatedAt.Format(listedTime), c.Extent()), nil)

@@ -69,7 +69,8 @@ func (p *program) headless(ctx context.Context, args []string) error {
 	}
 	arguments := []byte(flags.Arg(1))
 	if flags.NArg() == 1 {
-		if arguments, err = p.readArguments(ctx); err != nil {
+		arguments, err = p.readArguments(ctx)
+		if err != nil {
 			return p.printResult(tool.Failure(err))
 		}
 	}

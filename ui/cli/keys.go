@@ -146,13 +146,15 @@ func (p *program) moveKeys(ctx context.Context, setup engine.Setup, named []engi
 
 func (p *program) checkKeys(ctx context.Context, setup engine.Setup, services []engine.Service, yes bool) error {
 	if len(services) == 0 {
-		if services = setup.Checkable(); len(services) == 0 {
+		services = setup.Checkable()
+		if len(services) == 0 {
 			return p.say("No provider has a key to check. Add one with `forage keys set NAME`.", nil)
 		}
 	}
 	if free, billed := engine.SplitBilled(services); len(billed) > 0 && !yes && !p.agrees(ctx, engine.BilledQuestion(billed)) {
 		skipped := fmt.Sprintf("Not checked, as it would spend a request: %s. Add --yes to allow that.", strings.Join(engine.Names(billed), ", "))
-		if services = free; len(free) == 0 {
+		services = free
+		if len(free) == 0 {
 			return engine.Invalidf("%s", skipped)
 		}
 		defer p.warn(skipped)
@@ -160,7 +162,8 @@ func (p *program) checkKeys(ctx context.Context, setup engine.Setup, services []
 	var outcomes sync.Map
 	p.showProgress("Checking " + strings.Join(engine.Names(services), ", "))
 	setup.Check(ctx, services, func(outcome engine.Outcome[string]) { outcomes.Store(outcome.Provider, outcome) })
-	if p.showProgress(""); ctx.Err() != nil {
+	p.showProgress("")
+	if ctx.Err() != nil {
 		return ctx.Err()
 	}
 	var failure error
@@ -169,7 +172,8 @@ func (p *program) checkKeys(ctx context.Context, setup engine.Setup, services []
 		stored, _ := outcomes.Load(service.Name)
 		outcome := stored.(engine.Outcome[string])
 		verdict, detail := "ok", cmp.Or(outcome.Value, service.State())
-		if p.warn(outcome.Notes...); outcome.Err != nil {
+		p.warn(outcome.Notes...)
+		if outcome.Err != nil {
 			verdict, detail, failure = string(outcome.Err.Kind), outcome.Err.Message, reported{outcome.Err}
 		}
 		fmt.Fprintf(table, "%s\t%s\t%d ms\t%s\n", clean.Line(service.Name), verdict, outcome.Took.Milliseconds(), detail)

@@ -116,7 +116,8 @@ func (p *program) erase(ctx context.Context, yes bool, what, also string, do fun
 	if yes || p.agrees(ctx, "Delete "+what+", "+also+" too?") {
 		meter := p.newMeter()
 		err := do(meter.showJob)
-		if meter.clear(); ctx.Err() != nil {
+		meter.clear()
+		if ctx.Err() != nil {
 			p.warn("Stopped. What was deleted so far stays deleted; run the command again for the rest.")
 		}
 		if err != nil {

@@ -91,14 +91,16 @@ func readLines(ctx context.Context, in io.Reader, lines chan<- []byte) {
 		if errors.Is(err, bufio.ErrBufferFull) {
 			continue
 		}
-		if line = bytes.TrimPrefix(line, []byte("\ufeff")); len(bytes.TrimSpace(line)) > 0 {
+		line = bytes.TrimPrefix(line, []byte("\ufeff"))
+		if len(bytes.TrimSpace(line)) > 0 {
 			select {
 			case lines <- line:
 			case <-ctx.Done():
 				return
 			}
 		}
-		if line = nil; err != nil {
+		line = nil
+		if err != nil {
 			return
 		}
 	}
@@ -108,14 +110,19 @@ func readLines(ctx context.Context, in io.Reader, lines chan<- []byte) {
 var leadingID = regexp.MustCompile(`^\s*\{\s*"id"\s*:\s*("[\w.:|-]*"|0|[1-9][0-9]*)\s*[,}]`)
 
 func parseRequest(line []byte) (r request, err error) {
-	var wrongType *json.UnmarshalTypeError
-	if len(line) > tool.MaxArgumentBytes {
+	tooLong := len(line) > tool.MaxArgumentBytes
+	if !tooLong {
+		err = json.Unmarshal(line, &r)
+	}
+	wrongType, _ := errors.AsType[*json.UnmarshalTypeError](err)
+	switch {
+	case tooLong:
 		err = engine.Invalidf("The line is over the %d MiB limit. Send less.", tool.MaxArgumentBytes>>20)
-	} else if err = json.Unmarshal(line, &r); errors.As(err, &wrongType) && wrongType.Field != "" {
+	case wrongType != nil && wrongType.Field != "":
 		err = engine.Invalidf("%q has the wrong type. See the headless mode in the manual.", wrongType.Field)
-	} else if err != nil {
+	case err != nil:
 		err = engine.Invalidf(`The line is not a JSON object. Send one a line, such as {"id":"1","name":"list"}.`)
-	} else if r.ID == nil || string(r.ID) == "null" {
+	case r.ID == nil || string(r.ID) == "null":
 		err = engine.Invalidf(`The line has no "id". Give each call its own.`)
 	}
 	if match := leadingID.FindSubmatch(line); r.ID == nil && match != nil {

@@ -105,7 +105,8 @@ func splitTitle(text string) (title, url string) {
 	if at < 0 || !strings.HasSuffix(text, ")") {
 		return text, ""
 	}
-	if url = text[at+1 : len(text)-1]; url != "" && !strings.Contains(url, "://") {
+	url = text[at+1 : len(text)-1]
+	if url != "" && !strings.Contains(url, "://") {
 		return text, ""
 	}
 	return strings.TrimSpace(text[:at]), url
@@ -121,13 +122,15 @@ func (w *Window) readHeader(header string) (known bool) {
 	if before, source, found := strings.Cut(header, "Source: "); found {
 		_, arguments, _ := strings.Cut(source, "(")
 		decoder := json.NewDecoder(strings.NewReader(arguments))
-		if known = true; decoder.Decode(new(json.RawMessage)) == nil {
+		known = true
+		if decoder.Decode(new(json.RawMessage)) == nil {
 			header = before + arguments[decoder.InputOffset():]
 		}
 	}
 	for field := range strings.SplitSeq(header, "; ") {
 		name, value, _ := strings.Cut(strings.TrimSpace(field), ": ")
-		switch value = clean.Line(strings.TrimSuffix(value, ";")); name {
+		value = clean.Line(strings.TrimSuffix(value, ";"))
+		switch name {
 		case "Published":
 			w.Published = value
 		case "Redirected to URL":
@@ -168,7 +171,8 @@ func (w *Window) readBody(body string) {
 
 func spans(text string) (parts []Span) {
 	plain := func(text string) {
-		if text = marker.Strip(text); text != "" {
+		text = marker.Strip(text)
+		if text != "" {
 			parts = append(parts, Span{Text: text})
 		}
 	}

@@ -37,10 +37,12 @@ func (r *Reader) Next() ([]byte, error) {
 		if len(line) > 0 && err == nil {
 			continue
 		}
-		if data = bytes.TrimSpace(data); len(data) > 0 && string(data) != "[DONE]" {
+		data = bytes.TrimSpace(data)
+		if len(data) > 0 && string(data) != "[DONE]" {
 			return data, nil
 		}
-		if data = nil; err != nil {
+		data = nil
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -91,7 +91,8 @@ func (w *blockWriter) openItem(next item) {
 		}
 		w.closeList()
 	}
-	if w.lists = append(w.lists, next); next.plainNumber() {
+	w.lists = append(w.lists, next)
+	if next.plainNumber() {
 		fmt.Fprintf(&w.out, `<ol start="%d"><li>`, next.number)
 	} else {
 		w.out.WriteString("<ul><li>" + next.prefix())

@@ -108,7 +108,8 @@ func (c *converter) cite(kind, id string) string {
 }
 
 func (w *blockWriter) writeNotes() {
-	if w.closeGroups(); len(w.cited) == 0 {
+	w.closeGroups()
+	if len(w.cited) == 0 {
 		return
 	}
 	w.out.WriteString("<h2>Notes</h2><ol>")

@@ -85,7 +85,8 @@ func (j *joiner) write(ctx context.Context, chapter string) error {
 
 // writeAltText stands in for a picture inside the archive, which has no address.
 func (j *joiner) writeAltText(alt string) {
-	if alt = strings.TrimSpace(alt); alt != "" {
+	alt = strings.TrimSpace(alt)
+	if alt != "" {
 		j.out.WriteString(" (Image: " + html.EscapeString(alt) + ") ")
 	}
 }

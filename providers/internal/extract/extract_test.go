@@ -34,7 +34,8 @@ func readPage(t testing.TB, markup string) Result {
 func same(t *testing.T, got, want string) {
 	t.Helper()
 	// Go's raw strings cannot hold a backtick, so the tests write an acute accent.
-	if want = strings.ReplaceAll(want, "´", "`"); got != want {
+	want = strings.ReplaceAll(want, "´", "`")
+	if got != want {
 		t.Errorf("got:\n%s\n\nwant:\n%s", got, want)
 	}
 }

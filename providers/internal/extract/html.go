@@ -36,7 +36,8 @@ func readWebPage(ctx context.Context, source Source) (Result, error) {
 		content = page.Documentation
 		dom.Prune(content, isHidden)
 	default:
-		if notes, err = selectContent(ctx, page, source); err != nil {
+		notes, err = selectContent(ctx, page, source)
+		if err != nil {
 			return Result{}, err
 		}
 	}
@@ -44,7 +45,8 @@ func readWebPage(ctx context.Context, source Source) (Result, error) {
 		notes = append(notes, "Some of this text was taken from the page's data, as the page needs scripts to show it.")
 	}
 	document, err := write(ctx, page, content)
-	if document.Notes = notes; err == nil && hadText && !source.isLocal() {
+	document.Notes = notes
+	if err == nil && hadText && !source.isLocal() {
 		err = hollow(page, content, source.Full)
 	}
 	return document, err

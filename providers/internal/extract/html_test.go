@@ -133,7 +133,8 @@ func TestTextThatOnlyAScriptWouldShow(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			text := readPage(t, site(markup)).Text
-			if holds(t, text, sentence(2), sentence(8)); strings.Count(text, sentence(1)) != 1 {
+			holds(t, text, sentence(2), sentence(8))
+			if strings.Count(text, sentence(1)) != 1 {
 				t.Errorf("the first paragraph is not there once:\n%s", text)
 			}
 		})

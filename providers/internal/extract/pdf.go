@@ -55,7 +55,8 @@ func (s Source) startProgress(ctx context.Context, file *pdf.File) func(done int
 	total, last := file.Pages(), time.Now()
 	var preview Result
 	report := func(done int) {
-		if last = time.Now(); preview.Text != "" {
+		last = time.Now()
+		if preview.Text != "" {
 			s.Preview(preview, done, total)
 		}
 		if s.Progress != nil {
@@ -133,7 +134,8 @@ func pageRanges(numbers []int) string {
 		for end < len(numbers) && numbers[end] == numbers[end-1]+1 {
 			end++
 		}
-		if ranges = append(ranges, strconv.Itoa(numbers[start])); end-start > 1 {
+		ranges = append(ranges, strconv.Itoa(numbers[start]))
+		if end-start > 1 {
 			ranges[len(ranges)-1] += "-" + strconv.Itoa(numbers[end-1])
 		}
 	}

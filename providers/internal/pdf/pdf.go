@@ -109,7 +109,8 @@ func (f *File) readPages(ctx context.Context, request Request) ([]content.Painte
 		pages[i] = f.readPage(ctx, request.First+i)
 		mu.Lock()
 		defer mu.Unlock()
-		if done, size = done+1, size+sizeOf(&pages[i]); size > request.Limit {
+		done, size = done+1, size+sizeOf(&pages[i])
+		if size > request.Limit {
 			stop()
 		}
 		if request.Progress != nil {

@@ -138,7 +138,8 @@ func remainingPosts(ctx context.Context, s *session, path string, topic forumTop
 			query.Add("post_ids[]", fmt.Sprint(id))
 		}
 		var chunk forumTopic
-		if _, err = s.getJSON(ctx, request{path: path + "/posts.json", query: query}, &chunk); err != nil {
+		_, err = s.getJSON(ctx, request{path: path + "/posts.json", query: query}, &chunk)
+		if err != nil {
 			break
 		}
 		add(chunk.Stream.Posts)

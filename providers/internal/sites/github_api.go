@@ -93,7 +93,8 @@ func (r *repository) describe(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if r.about = &about; !about.Private {
+	r.about = &about
+	if !about.Private {
 		return nil
 	}
 	r.private = true
@@ -128,7 +129,8 @@ func readGitHubList[T any](ctx context.Context, r *repository, path string, tota
 		}
 		var items []T
 		reply, err := r.getJSON(ctx, request{path: r.api + path, query: query}, &items)
-		if list.err = err; err != nil {
+		list.err = err
+		if err != nil {
 			break
 		}
 		list.items = append(list.items, items...)

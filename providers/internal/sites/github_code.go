@@ -77,7 +77,8 @@ func (r *repository) contents(ctx context.Context, parts []string) (c contents, 
 	var raw json.RawMessage
 	for split := min(len(parts), 1); ; split++ {
 		c.ref, c.path = strings.Join(parts[:split], "/"), strings.Join(parts[split:], "/")
-		if _, err = r.getJSON(ctx, c.request(r), &raw); !isNotFound(err) || split == min(len(parts), maxRefParts) {
+		_, err = r.getJSON(ctx, c.request(r), &raw)
+		if !isNotFound(err) || split == min(len(parts), maxRefParts) {
 			break
 		}
 	}
@@ -207,7 +208,8 @@ func (r *repository) writeEntries(d *pageWriter, c contents) {
 		}
 	}
 	lines := slices.Concat(folders, files)
-	if d.block(strings.Join(lines, "\n")); len(lines) >= maxFolderEntries {
+	d.block(strings.Join(lines, "\n"))
+	if len(lines) >= maxFolderEntries {
 		d.missingRest("files", len(lines), 0, nil)
 	}
 }

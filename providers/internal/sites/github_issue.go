@@ -91,7 +91,8 @@ func (r *repository) issue(ctx context.Context, kind, number string) (issue gith
 	origin, _ := r.endpoint()
 	path := strings.TrimPrefix(reply.URL.String(), origin)
 	if at := strings.LastIndex(path, kind); at > 0 && path[0] == '/' && path != r.api+kind+number {
-		if r.api, r.about, number = path[:at], nil, path[at+len(kind):]; r.Account.Key != "" {
+		r.api, r.about, number = path[:at], nil, path[at+len(kind):]
+		if r.Account.Key != "" {
 			err = r.describe(ctx)
 		}
 	}

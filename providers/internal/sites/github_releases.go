@@ -59,7 +59,8 @@ func listReleases(ctx context.Context, r *repository, name string) (Result, erro
 	const sitePageSize = 10 // so that ?page= means what it does on the site
 	query := url.Values{"per_page": {strconv.Itoa(sitePageSize)}}
 	page, _ := strconv.Atoi(r.url.Query().Get("page"))
-	if page = max(page, 1); page > 1 {
+	page = max(page, 1)
+	if page > 1 {
 		query.Set("page", strconv.Itoa(page))
 	}
 	var releases []githubRelease

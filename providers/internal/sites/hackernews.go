@@ -38,7 +38,8 @@ func (i newsItem) deleted() bool { return i.Author == "" && i.Text == "" }
 // comments counts the replies at every depth that have not been deleted.
 func (i newsItem) comments() (total int) {
 	for _, child := range i.Children {
-		if total += child.comments(); !child.deleted() {
+		total += child.comments()
+		if !child.deleted() {
 			total++
 		}
 	}
@@ -72,13 +73,15 @@ func readHackerNews(ctx context.Context, s *session) (Result, error) {
 			}
 			replyTo := when(depth > 0, "reply to "+cmp.Or(markdown.Escape(parent.Author), "a deleted comment"))
 			d.post(2+depth, post{author: reply.Author, at: reply.Created.Time, facts: []string{replyTo}, fragments: []string{fmt.Sprint(reply.ID)}})
-			if d.html(ctx, reply.Text); !reply.deleted() {
+			d.html(ctx, reply.Text)
+			if !reply.deleted() {
 				shown++
 			}
 			writeReplies(reply, depth+1)
 		}
 	}
-	if writeReplies(item, 0); shown < total {
+	writeReplies(item, 0)
+	if shown < total {
 		d.missingRest("comments", shown, total, nil)
 	}
 	return d.page(), nil

@@ -39,7 +39,8 @@ func stackPostIDs(address *url.URL) (question, answer int64) {
 	}
 	switch parts[0] {
 	case "questions":
-		if question = id(parts[1]); question != 0 {
+		question = id(parts[1])
+		if question != 0 {
 			answer = id(parts[3])
 		}
 	case "q":
@@ -99,7 +100,8 @@ func readStackExchange(ctx context.Context, s *session) (Result, error) {
 	}
 	if question.Answers > 0 || linkedID != 0 {
 		// A question without its answers is worth less than another provider's reading of the page.
-		if answers = t.answers(ctx, questionID, linkedID, question.AcceptedID); len(answers.items) == 0 && answers.err != nil {
+		answers = t.answers(ctx, questionID, linkedID, question.AcceptedID)
+		if len(answers.items) == 0 && answers.err != nil {
 			return Result{}, answers.err
 		}
 	}

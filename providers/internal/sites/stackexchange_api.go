@@ -65,7 +65,8 @@ func askStackExchange(ctx context.Context, s *session, site, method, ids string,
 	query := url.Values{"site": {site}, "filter": {"withbody"}}
 	maps.Copy(query, parameters)
 	pacer := s.pacer(method)
-	if _, err = s.getJSON(ctx, request{path: "/2.3" + strings.Replace(method, "%s", ids, 1), query: query, pacer: pacer}, &reply); err != nil {
+	_, err = s.getJSON(ctx, request{path: "/2.3" + strings.Replace(method, "%s", ids, 1), query: query, pacer: pacer}, &reply)
+	if err != nil {
 		return reply, err
 	}
 	// A success can ask for a pause before the same method, and a client that ignores it is banned.

@@ -104,7 +104,8 @@ func (o Object) Set(value any, path ...string) error {
 		if err := child.Set(value, path[1:]...); err != nil {
 			return err
 		}
-		if value = child; len(child) == 0 {
+		value = child
+		if len(child) == 0 {
 			value = nil
 		}
 	}

@@ -76,7 +76,8 @@ func (w *Web) atLastPlace(job Job) Job {
 				looked = true
 			}
 			if offset, found := place.in(p.Content.Text); known && found && (p.Query == "" || hashQuery(p.Query) == place.Query) {
-				if p.Offset, p.Placed = offset, true; offset > 0 {
+				p.Offset, p.Placed = offset, true
+				if offset > 0 {
 					p.Notice = sentences("Back where you left it.", p.Notice)
 				}
 			}

@@ -78,11 +78,13 @@ func TestALinkIsAskedOfTheLoaderAndItsTitleIsNotTheLastPages(t *testing.T) {
 	if from := loader.asked[1].From.Content; from == nil || from.URL != site+"a" {
 		t.Errorf("the loader was told that the link is from %v", from)
 	}
-	if loop.Press("esc"); *left {
+	loop.Press("esc")
+	if *left {
 		t.Error("esc left instead of going back")
 	}
 	loop.See("Title of a")
-	if loop.Press("esc"); !*left {
+	loop.Press("esc")
+	if !*left {
 		t.Error("esc on the first page did not leave")
 	}
 }
@@ -127,7 +129,8 @@ func TestADeferredPageIsAskedForOnlyWhenShown(t *testing.T) {
 	loader := &textLoader{texts: map[string]string{site + "a": "At last."}}
 	b, loop, _ := drive(t, loader, nil)
 	b.Defer(Destination{URL: site + "a", Title: "Waiting"})
-	if b.Update(struct{}{}); len(loader.asked) > 0 || b.Title() != "Waiting" || b.Busy() {
+	b.Update(struct{}{})
+	if len(loader.asked) > 0 || b.Title() != "Waiting" || b.Busy() {
 		t.Fatalf("%q was asked for %v", b.Title(), loader.asked)
 	}
 	loop.Send(struct{}{})

@@ -112,7 +112,8 @@ func (b *Browser) start(l *load, from Result, fresh bool) tea.Cmd {
 
 func (b *Browser) run(l *load, job Job) tea.Cmd {
 	b.Cancel()
-	if b.load = l; l.entry != sameEntry {
+	b.load = l
+	if l.entry != sameEntry {
 		job = b.web.atLastPlace(job)
 	}
 	return b.task.Start(func(ctx context.Context, send func(tea.Msg)) tea.Msg {
@@ -165,7 +166,8 @@ func (b *Browser) receive(p progress) (cmd tea.Cmd) {
 func (b *Browser) display(l *load, page Result) (cmd tea.Cmd) {
 	doc, at := l.visit.take(page), l.entry
 	l.shown, l.entry, b.notice = true, sameEntry, page.Notice
-	if l.visit.query = cmp.Or(l.visit.query, page.Query); !strings.HasPrefix(l.visit.url, "http") { // a loader's own address means nothing to a user
+	l.visit.query = cmp.Or(l.visit.query, page.Query)
+	if !strings.HasPrefix(l.visit.url, "http") { // a loader's own address means nothing to a user
 		l.visit.url = doc.URL
 	}
 	switch at {

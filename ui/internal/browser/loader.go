@@ -108,18 +108,21 @@ type Result struct {
 
 // Locate sets where the page opens.
 func (p *Result) Locate(to Destination) {
-	if p.Offset = to.Offset; to.Offset > 0 {
+	p.Offset = to.Offset
+	if to.Offset > 0 {
 		p.Marked, p.Query = true, to.Query
 		return
 	}
 	if to.Passage != "" {
-		if p.Offset, p.Marked = passages.Locate(p.Content.Document, to.Passage); p.Marked {
+		p.Offset, p.Marked = passages.Locate(p.Content.Document, to.Passage)
+		if p.Marked {
 			return
 		}
 		p.Notice = sentences(p.Notice, "No passage of this page matches the sentence that cites it. Press "+reader.FindKey.Label()+" to look for it.")
 	}
 	_, fragment, _ := strings.Cut(to.URL, "#")
-	if p.Offset = p.Content.OffsetOf(fragment); p.Offset == 0 {
+	p.Offset = p.Content.OffsetOf(fragment)
+	if p.Offset == 0 {
 		p.Query = to.Query
 	}
 }

@@ -27,7 +27,8 @@ func (b *Browser) replacePreview(l *load, whole Result) tea.Cmd {
 	_, afterMark, _ := strings.Cut(l.visit.page.Content.Text, "\n\n")
 	moved := b.reader.Offset() > len(l.visit.page.Content.Text)-len(afterMark) || b.reader.Typing()
 	cmd := b.reader.Replace(l.visit.take(whole))
-	if b.notice = whole.Notice; moved {
+	b.notice = whole.Notice
+	if moved {
 		return cmd
 	}
 	b.unseen = &whole

@@ -59,7 +59,8 @@ func fetched(report engine.FetchReport, to Destination) Result {
 		}
 		p.Notice = strings.Replace(sentences(notes...), direct.FullHint, "Press "+fullKey.Label()+" for the whole page.", 1)
 		// A place in the whole page would not hold in the selection, which is what opens next time.
-		if p.full, p.Excerpt = to.Full, to.Full; to.Full {
+		p.full, p.Excerpt = to.Full, to.Full
+		if to.Full {
 			p.Caption = widgets.Joined("whole page", p.Caption)
 		}
 		p.Locate(to)

@@ -27,7 +27,8 @@ func TestAPasteKeepsItsLines(t *testing.T) {
 func TestTextIsExactUntilEdited(t *testing.T) {
 	const text = "\tif x {\n\t}"
 	b := NewBox(text)
-	if b.Type(tea.KeyMsg{Type: tea.KeyUp}); b.Text() != text {
+	b.Type(tea.KeyMsg{Type: tea.KeyUp})
+	if b.Text() != text {
 		t.Errorf("got %q", b.Text())
 	}
 }

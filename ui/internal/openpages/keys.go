@@ -148,7 +148,8 @@ func (w *Window) close() (cmd tea.Cmd, left bool) {
 		return nil, true
 	}
 	title := widgets.Clip(page.Title(), 40)
-	if w.set.close(page); !page.Empty() {
+	w.set.close(page)
+	if !page.Empty() {
 		cmd = pane.Notice("Closed “%s”. Press %s to reopen it.", title, reopenKey.Label())
 	}
 	if next := w.set.lastSeen(); w.Empty() && next != nil {

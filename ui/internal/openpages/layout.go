@@ -27,7 +27,8 @@ func (w *Window) Arrange(reading bool, width, height int) (cmd tea.Cmd, full boo
 	if !w.set.has(w.other) {
 		w.other = nil
 	}
-	if full = reading && (w.split() || w.set.zoomed || !roomForAList && w.page.Loaded()); full {
+	full = reading && (w.split() || w.set.zoomed || !roomForAList && w.page.Loaded())
+	if full {
 		w.frame = widgets.Box{Width: width, Height: height, Bare: !w.split()}
 	}
 	var cmds []tea.Cmd

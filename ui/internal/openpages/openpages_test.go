@@ -74,7 +74,8 @@ func TestEachPageKeepsItsPlaceAndHistoryThroughClosingAndReopening(t *testing.T)
 	f.See("End of a-link.")
 	f.Press("h")
 	f.See("Start of a.")
-	if f.Press("x", "x"); !f.left || !f.window.Empty() {
+	f.Press("x", "x")
+	if !f.left || !f.window.Empty() {
 		t.Error("closing the last page did not leave the window")
 	}
 }
@@ -98,7 +99,8 @@ func TestAPageIsOpenOnceAndOneThatFailedIsNotKept(t *testing.T) {
 	f.open("a")
 	f.Run(f.window.Open(browser.Destination{URL: f.site + "/gone"}, nil))
 	f.See("The page did not load")
-	if f.Press("esc"); len(f.set.open) != 2 {
+	f.Press("esc")
+	if len(f.set.open) != 2 {
 		t.Errorf("%d pages are open", len(f.set.open))
 	}
 }
@@ -120,7 +122,8 @@ func TestTwoPagesStandSideBySideFrom140Columns(t *testing.T) {
 	f.Send(tea.MouseMsg{X: 60, Y: 20, Action: tea.MouseActionPress, Button: tea.MouseButtonLeft})
 	f.Press("G")
 	f.See("End of a.", "End of b.")
-	if f.Press("x"); strings.Contains(f.Screen(), "End of a.") || f.window.other != nil {
+	f.Press("x")
+	if strings.Contains(f.Screen(), "End of a.") || f.window.other != nil {
 		t.Errorf("the closed side stays:\n%s", f.Screen())
 	}
 }

@@ -96,7 +96,8 @@ func (s *Set) noteOpen() tea.Cmd { return s.memory.noteOpen(s.open, s.lastSeen()
 // show lays a page out, and frees the layout of one that has been out of sight for long.
 func (s *Set) show(page *browser.Browser, frame widgets.Box) tea.Cmd {
 	s.laidOut = slices.DeleteFunc(s.laidOut, func(other *browser.Browser) bool { return other == page })
-	if s.laidOut = append(s.laidOut, page); len(s.laidOut) > maxLaidOut {
+	s.laidOut = append(s.laidOut, page)
+	if len(s.laidOut) > maxLaidOut {
 		s.laidOut[0].Release()
 		s.laidOut = slices.Delete(s.laidOut, 0, 1)
 	}
@@ -170,7 +171,8 @@ func (s *Set) lastSeen(but ...*browser.Browser) *browser.Browser {
 
 // close removes a page, and keeps it for reopening if it has a text.
 func (s *Set) close(page *browser.Browser) {
-	if s.remove(page); !page.Empty() {
+	s.remove(page)
+	if !page.Empty() {
 		s.closed = slices.Insert(s.closed[:min(len(s.closed), maxClosed-1)], 0, page)
 	}
 }

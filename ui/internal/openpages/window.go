@@ -46,7 +46,8 @@ func (w *Window) Page() *browser.Browser { return w.page }
 func (w *Window) Open(to browser.Destination, loader browser.Loader) tea.Cmd {
 	page, cmd := w.set.load(to, loader)
 	before := w.page
-	if w.Show(page); before != page && before.Failure() != nil && before.Address() == "" && !before.Branched() {
+	w.Show(page)
+	if before != page && before.Failure() != nil && before.Address() == "" && !before.Branched() {
 		w.set.remove(before) // or each mistyped address would stay open
 	}
 	return cmd

@@ -27,7 +27,8 @@ func Path() string { return filepath.Join(settings.Env{}.AgentDir(), "extensions
 // Install writes the extension, set to run the program at binary, and reports whether it
 // replaced an earlier one.
 func Install(binary string) (replaced bool, err error) {
-	if replaced, err = installed(); err != nil {
+	replaced, err = installed()
+	if err != nil {
 		return false, err
 	}
 	literal, _ := json.Marshal(binary)

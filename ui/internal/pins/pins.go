@@ -38,7 +38,8 @@ func (s *Service) Pin(msg pane.PinMsg) tea.Cmd {
 	pin := library.Item{Pinned: library.PinKind(msg.Kind), URL: msg.URL, Title: msg.Title, Audience: msg.Audience, SourceCopy: msg.Stored, Offset: msg.Offset}
 	pin.Text = msg.Text
 	return s.keep(pin, func(pin *library.Item) {
-		if pin.Parent = msg.Answer.ItemID(context.Background()); msg.Locate != nil {
+		pin.Parent = msg.Answer.ItemID(context.Background())
+		if msg.Locate != nil {
 			pin.Place = msg.Locate()
 		}
 	}, msg.WithNote)

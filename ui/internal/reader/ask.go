@@ -28,11 +28,13 @@ func (m *Model) ask() tea.Cmd {
 	return func() tea.Msg {
 		var msg pane.AskMsg
 		if doc.Answer != nil {
-			if msg.FollowUp = doc.Answer.Answer; !selected {
+			msg.FollowUp = doc.Answer.Answer
+			if !selected {
 				return msg
 			}
 		}
-		if msg.WholeBytes = len(text); !selected {
+		msg.WholeBytes = len(text)
+		if !selected {
 			text, msg.WholeBytes = doc.export(doc.Text[from:]), len(doc.export(doc.Text))
 		}
 		msg.About = &library.Quote{URL: doc.URL, Title: doc.Title, Text: markdown.Cut(text, maxAsked, math.MaxInt), Format: doc.Format, Whole: !selected, Audience: doc.audience()}

@@ -97,7 +97,8 @@ func BenchmarkStreamedPiece(b *testing.B) {
 			h, end := show(b, text[:start], benchWidth, benchHeight), start
 			h.Follow(true)
 			for b.Loop() {
-				if end += pieceSize; end > len(text) {
+				end += pieceSize
+				if end > len(text) {
 					end = start
 				}
 				h.run(h.Replace(Content{Document: markdown.Parse(text[:end])}))

@@ -81,7 +81,8 @@ func typedPart(code string) string {
 		for _, line := range lines {
 			// Output may start with dots too, as in a shortened traceback.
 			continues := inStatement && strings.HasPrefix(line+" ", "... ")
-			if inStatement = continues || strings.HasPrefix(line+" ", ">>> "); !inStatement {
+			inStatement = continues || strings.HasPrefix(line+" ", ">>> ")
+			if !inStatement {
 				needsBlank = needsBlank || line == ""
 				continue
 			}

@@ -52,7 +52,8 @@ func (m *Model) Find(text string) tea.Cmd {
 
 func (f *finder) start(text string, from position) {
 	f.stop()
-	if text = clean.Text(text); strings.TrimSpace(text) == "" {
+	text = clean.Text(text)
+	if strings.TrimSpace(text) == "" {
 		return
 	}
 	f.text, f.needle, f.seeking, f.from = text, typeset.Fold(text), 1, from
@@ -76,7 +77,8 @@ func (f *finder) total() int { return f.before(len(f.cumulative)) }
 
 // before counts the matches in the pieces before the nth.
 func (f *finder) before(nth int) int {
-	if nth = min(nth, len(f.cumulative)); nth == 0 {
+	nth = min(nth, len(f.cumulative))
+	if nth == 0 {
 		return 0
 	}
 	return f.cumulative[nth-1]
@@ -146,7 +148,8 @@ func (m *Model) seekMatch() (resume tea.Cmd) {
 	if f.needle == "" {
 		return nil
 	}
-	if f.count(m.index.pieces); len(f.cumulative) < len(m.index.pieces) && !f.resuming {
+	f.count(m.index.pieces)
+	if len(f.cumulative) < len(m.index.pieces) && !f.resuming {
 		f.resuming, resume = true, pane.Send(resumeFindMsg{m})
 	}
 	if f.seeking == 0 {
@@ -156,7 +159,8 @@ func (m *Model) seekMatch() (resume tea.Cmd) {
 	if (rank < 0 || rank >= total || f.from.nth >= len(f.cumulative)) && !m.searchedAll() {
 		return resume // only the end of the text tells whether to wrap round
 	}
-	if f.seeking, f.found = 0, total > 0; f.found {
+	f.seeking, f.found = 0, total > 0
+	if f.found {
 		f.match = m.matchAt((rank + total) % total)
 		m.scrollIntoView(f.match)
 	}

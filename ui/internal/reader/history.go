@@ -129,7 +129,8 @@ func (m *Model) stepHistory(step int) (tea.Cmd, Event) {
 	}
 	before := m.doc()
 	m.savePlace()
-	if m.enter(m.current + step); m.doc() != before {
+	m.enter(m.current + step)
+	if m.doc() != before {
 		return nil, MovedEvent{}
 	}
 	return nil, nil

@@ -53,7 +53,8 @@ func (h *host) queue(cmd tea.Cmd) {
 
 func (h *host) send(msg tea.Msg) {
 	cmd, event := h.Update(msg)
-	if h.queue(cmd); event != nil {
+	h.queue(cmd)
+	if event != nil {
 		h.events = append(h.events, event)
 	}
 }

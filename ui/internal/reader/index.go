@@ -132,7 +132,8 @@ func (x *index) parse() tea.Cmd {
 	}
 	return func() tea.Msg {
 		for p := range typeset.Parse(msg.document, from, typeset.Options{}) {
-			if msg.pieces = append(msg.pieces, p); p.End >= until {
+			msg.pieces = append(msg.pieces, p)
+			if p.End >= until {
 				msg.whole = false
 				break
 			}
@@ -187,7 +188,8 @@ func (x *index) style(look typeset.Look, pieces []*piece) tea.Cmd {
 		msg := styledMsg{index: x, look: look, pieces: pieces}
 		for _, p := range pieces {
 			styled, warning := look.Style(p.Piece)
-			if msg.styled = append(msg.styled, styled); warning != nil {
+			msg.styled = append(msg.styled, styled)
+			if warning != nil {
 				msg.warning = warning
 			}
 		}

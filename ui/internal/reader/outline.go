@@ -86,7 +86,8 @@ func (o *outline) press(m *Model, msg tea.KeyMsg) (tea.Cmd, Event) {
 			break
 		}
 		before := o.box.Value()
-		if o.box.Type(msg); o.box.Value() != before {
+		o.box.Type(msg)
+		if o.box.Value() != before {
 			o.extend(m, 0)
 		}
 	}

@@ -37,7 +37,8 @@ func NewPrinter(out io.Writer, width int) *Printer {
 
 // Write takes the next part of the text, which may end anywhere.
 func (p *Printer) Write(part []byte) (int, error) {
-	if p.text.Write(part); !strings.Contains(string(part), "\n") {
+	p.text.Write(part)
+	if !strings.Contains(string(part), "\n") {
 		return len(part), nil
 	}
 	text := p.text.String()

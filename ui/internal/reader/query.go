@@ -55,7 +55,8 @@ func (m *Model) ShowMatches(text string) tea.Cmd {
 
 // HighlightMatches is ShowMatches for a view that is already where it should be.
 func (m *Model) HighlightMatches(text string) tea.Cmd {
-	if m.query = (query{}); m.index == nil || text == "" {
+	m.query = (query{})
+	if m.index == nil || text == "" {
 		return nil
 	}
 	m.query = query{text: text, terms: passages.Highlighter(text), current: -1}

@@ -288,7 +288,8 @@ func TestAChangeOfThemeRendersAgain(t *testing.T) {
 	theme.Use("light")
 	h.send(pane.SettingsChangedMsg{})
 	equal(t, "the view meanwhile", h.View(), dark)
-	if h.run(nil); h.View() == dark || h.screen() != ansi.Strip(dark) {
+	h.run(nil)
+	if h.View() == dark || h.screen() != ansi.Strip(dark) {
 		t.Fatalf("want the same code in other colours: %q", h.View())
 	}
 }
@@ -330,7 +331,8 @@ func TestNoKeySequenceAtAnySizePanicsOrOverflows(t *testing.T) {
 			case 8:
 				h.queue(h.Find("o"))
 			case 10:
-				if h.Release(); h.index != nil && is[reading](h.mode) && random.IntN(2) == 0 {
+				h.Release()
+				if h.index != nil && is[reading](h.mode) && random.IntN(2) == 0 {
 					h.reindex() // as a large document is
 				}
 			case 11:
@@ -353,7 +355,8 @@ func TestNoKeySequenceAtAnySizePanicsOrOverflows(t *testing.T) {
 				t.Fatalf("seed %d: at %d%%, offset %d", seed, percent, offset)
 			}
 		}
-		if h.run(h.SetSize(80, 24)); h.index != nil && !h.frame.upToDate {
+		h.run(h.SetSize(80, 24))
+		if h.index != nil && !h.frame.upToDate {
 			t.Fatalf("seed %d: the view is still waiting, with nothing under way", seed)
 		}
 	}

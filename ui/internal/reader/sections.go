@@ -29,7 +29,8 @@ func (m *Model) Section() string {
 // A jump leaves a few rows above its target, which may be the end of another section or page.
 func (m *Model) focusInView() (nth int, shows bool) {
 	for _, focus := range m.focused() {
-		if nth = m.index.at(focus.Start); m.frame.first() <= nth && nth <= m.frame.last() && nth < len(m.index.pieces) {
+		nth = m.index.at(focus.Start)
+		if m.frame.first() <= nth && nth <= m.frame.last() && nth < len(m.index.pieces) {
 			return nth, true
 		}
 	}

@@ -50,7 +50,8 @@ type boundedBuffer struct {
 
 func (b *boundedBuffer) Write(data []byte) (int, error) {
 	room := maxOutput - b.kept.Len()
-	if b.kept.Write(data[:min(len(data), room)]); len(data) > room {
+	b.kept.Write(data[:min(len(data), room)])
+	if len(data) > room {
 		b.full()
 	}
 	return len(data), nil

@@ -48,7 +48,8 @@ func (m *Model) visible(l line) line {
 
 func (m *Model) toggleWrap() tea.Cmd {
 	m.goTo(m.currentPlace())
-	if m.wrapsWide = !m.wrapsWide; m.wrapsWide {
+	m.wrapsWide = !m.wrapsWide
+	if m.wrapsWide {
 		return pane.Notice("Wide code now wraps, and wide tables are lists.")
 	}
 	return pane.Notice("Wide code and tables now scroll sideways, with %s and %s.", keys.left.Label(), keys.right.Label())

@@ -34,7 +34,8 @@ func (m *Model) pressQueued() (cmd tea.Cmd, event Event) {
 		}
 		m.query.jumping = false // the user has taken over
 		pressed, happened := m.mode.press(m, msg)
-		if cmd = tea.Batch(cmd, pressed); happened != nil {
+		cmd = tea.Batch(cmd, pressed)
+		if happened != nil {
 			event = happened
 		}
 		if len(m.queued) > 0 {

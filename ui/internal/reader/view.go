@@ -50,7 +50,8 @@ func (m *Model) textLines() []string {
 		if chosen && l.nth == m.link.nth {
 			row = m.highlightLink(row, l.piece, link)
 		}
-		if lines[i] += row.String(); lines[i] == " " {
+		lines[i] += row.String()
+		if lines[i] == " " {
 			lines[i] = ""
 		}
 	}

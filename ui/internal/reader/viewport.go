@@ -117,7 +117,8 @@ func (m *Model) nearTop(offset int) viewTop {
 
 // scrollIntoView scrolls to some text, unless it is in view.
 func (m *Model) scrollIntoView(s stretch) {
-	if m.wanted = &s; !m.frame.upToDate || !m.frame.shows(s.position) {
+	m.wanted = &s
+	if !m.frame.upToDate || !m.frame.shows(s.position) {
 		m.goTo(viewTop{offset: m.index.pieces[s.nth].Offset, at: s.at, down: -m.height / 3})
 	}
 }
@@ -233,7 +234,8 @@ func (m *Model) layOut() []*piece {
 	w := walker{Model: m}
 	var next frame
 	for _, target := range []viewTop{m.target, theEnd} { // a view that would run past the end shows the end
-		if w.seek(target); w.blocked == 0 {
+		w.seek(target)
+		if w.blocked == 0 {
 			next = w.fill()
 		}
 		if w.blocked != 0 {

@@ -170,7 +170,8 @@ func (p *Picker) rowCount() int {
 
 func (p *Picker) moveTo(row int) {
 	p.cursor.Index = (row + p.rowCount()) % p.rowCount()
-	if p.domains.Blur(); p.cursor.Index-p.firstFilter() == domainsRow {
+	p.domains.Blur()
+	if p.cursor.Index-p.firstFilter() == domainsRow {
 		p.domains.Focus()
 	}
 }

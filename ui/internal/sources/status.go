@@ -49,7 +49,8 @@ func Chips(statuses []engine.Status, current string, width int) string {
 			detail = theme.Muted.Render("cached " + widgets.Age(status.StoredAt))
 		}
 		brief = append(brief, name+" "+mark)
-		if full = append(full, strings.TrimSpace(name+" "+mark+" "+detail)); !status.OK() || status.Stale {
+		full = append(full, strings.TrimSpace(name+" "+mark+" "+detail))
+		if !status.OK() || status.Stale {
 			unanswered = append(unanswered, name+" "+mark)
 		}
 	}

@@ -72,7 +72,8 @@ func (s *Switcher) Add(rows []Row) {
 	s.rows = append(s.rows, rows...)
 	slices.SortStableFunc(s.rows, func(a, b Row) int { return cmp.Compare(a.Kind, b.Kind) })
 	before := s.shown
-	if s.shown = filter(s.rows, s.box.Text()); s.cursor.Index > 0 {
+	s.shown = filter(s.rows, s.box.Text())
+	if s.cursor.Index > 0 {
 		selected := before[s.cursor.Index]
 		s.cursor.Index = max(slices.IndexFunc(s.shown, func(r Row) bool { return r.Title == selected.Title && r.Detail == selected.Detail }), 0)
 	}

@@ -166,7 +166,8 @@ func splitCode(block markdown.Block, yield func(chunk) bool) bool {
 		if block.Kind == markdown.HTML {
 			c.source = markdown.Preformatted(c.source)
 		}
-		if at += next; at >= end {
+		at += next
+		if at >= end {
 			c.End = len(text)
 		}
 		if !yield(c) {
@@ -209,10 +210,12 @@ func tablePart(rows string) int {
 	const partRows, partBars = 50, 400
 	size, part, count, bars := 0, 0, 0, 0
 	for line := range strings.Lines(rows) {
-		if count, bars = count+1, bars+strings.Count(line, "|"); count > 2*partRows || bars > 2*partBars || size+len(line) > 2*maxRow || len(line) > maxRow {
+		count, bars = count+1, bars+strings.Count(line, "|")
+		if count > 2*partRows || bars > 2*partBars || size+len(line) > 2*maxRow || len(line) > maxRow {
 			return max(part-1, 0)
 		}
-		if size += len(line); count <= partRows && bars <= partBars {
+		size += len(line)
+		if count <= partRows && bars <= partBars {
 			part = size
 		}
 	}

@@ -55,7 +55,8 @@ func (s *styler) code(p *Piece) []Span {
 		if i == 0 {
 			span.Text = strings.TrimPrefix(span.Text, "\n")
 		}
-		if span.Text = span.Text[:min(len(span.Text), len(p.Text)-at)]; !strings.HasPrefix(p.Text[at:], span.Text) {
+		span.Text = span.Text[:min(len(span.Text), len(p.Text)-at)]
+		if !strings.HasPrefix(p.Text[at:], span.Text) {
 			return whole
 		}
 		span.At, at = at, at+len(span.Text)

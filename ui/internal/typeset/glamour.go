@@ -105,7 +105,8 @@ func (s *styler) render(with renderer.Renderer, block ast.Node, source []byte) [
 			spans = append(spans, Span{Text: words, Style: style, At: -1})
 		}
 		var parameters string
-		if parameters, rest, _ = strings.Cut(after, "m"); parameters == termenv.ResetSeq {
+		parameters, rest, _ = strings.Cut(after, "m")
+		if parameters == termenv.ResetSeq {
 			style = ""
 		} else if !s.plain && parameters != "" {
 			style += termenv.CSI + parameters + "m"
@@ -158,7 +159,8 @@ func (s *styler) prose(p *Piece, runs cell) []Span {
 	for _, out := range s.render(s.glamour, block, source) {
 		for rest := out.Text; rest != ""; {
 			added, after, found := strings.Cut(rest, runStart)
-			if added = strings.ReplaceAll(added, "\n", ""); added != "" {
+			added = strings.ReplaceAll(added, "\n", "")
+			if added != "" {
 				spans = append(spans, Span{Text: added, Style: out.Style, At: -1})
 			}
 			if !found || next == len(sent) {

@@ -167,7 +167,8 @@ func (in *inline) write(word string) {
 	} else if n == 0 && len(in.text) > 0 {
 		in.text = append(in.text, ' ') // between the cells of a table
 	}
-	if in.separator = ""; in.target != "" && in.link == 0 {
+	in.separator = ""
+	if in.target != "" && in.link == 0 {
 		in.links = append(in.links, Link{Target: in.target, At: len(in.text)})
 		in.link = len(in.links)
 	}

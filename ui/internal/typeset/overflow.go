@@ -34,7 +34,8 @@ func (o *Overflow) Crop(row Row, step int) Row {
 	if w.from > o.held {
 		cropped = append(row.cut(0, o.held-1), decoration("‹", o.markStyle))
 	}
-	if cropped = append(cropped, row.cut(w.from, w.to)...); width > w.to {
+	cropped = append(cropped, row.cut(w.from, w.to)...)
+	if width > w.to {
 		cropped = append(cropped, spaces(o.held+w.to-w.from-cropped.width()), decoration("›", o.markStyle))
 	}
 	return cropped
@@ -50,7 +51,8 @@ func (o *Overflow) StepShowing(row Row, at, end, current int) int {
 			tried = current
 		}
 		if cropped := o.Crop(row, tried); cropped.Contains(at) {
-			if best = tried; cropped.Contains(end-1) || !row.Contains(end-1) {
+			best = tried
+			if cropped.Contains(end-1) || !row.Contains(end-1) {
 				break
 			}
 		}

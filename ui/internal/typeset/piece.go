@@ -77,7 +77,8 @@ func Parse(document *markdown.Document, from Cursor, options Options) iter.Seq[*
 			}
 			after, seen := at.before, 0
 			more := split(block, &after, 0, func(c chunk) bool {
-				if seen++; seen <= at.skip {
+				seen++
+				if seen <= at.skip {
 					return true
 				}
 				c.gap = c.gap && at.started

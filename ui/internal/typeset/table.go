@@ -144,7 +144,8 @@ func (g *grid) fit(width int) bool {
 		for _, rule := range rules {
 			g.rule = rule
 			for limit := max(widest, least); limit >= least; limit-- {
-				if g.limitColumns(limit); g.width() <= width {
+				g.limitColumns(limit)
+				if g.width() <= width {
 					g.share(width - g.width())
 					return true
 				}
@@ -244,7 +245,8 @@ func (g *grid) cellRows(cells [][]Span, widths []int, aligns []string) []Row {
 			spare, left := widths[x]-line.width(), 0
 			if x < len(aligns) {
 				if align := strings.TrimSpace(aligns[x]); strings.HasSuffix(align, ":") {
-					if left = spare; align[0] == ':' {
+					left = spare
+					if align[0] == ':' {
 						left /= 2
 					}
 				}

@@ -39,7 +39,8 @@ func mergeHeaders(rows [][][]Span) [][]Span {
 		if i < len(rows[0]) && len(rows[0][i]) > 0 {
 			upper = rows[0][i]
 		}
-		if merged[i] = slices.Concat(upper, lower); len(upper) > 0 && len(lower) > 0 {
+		merged[i] = slices.Concat(upper, lower)
+		if len(upper) > 0 && len(lower) > 0 {
 			merged[i] = slices.Concat(upper, []Span{decoration(": ", "")}, lower)
 		}
 	}

@@ -82,7 +82,8 @@ func between(spans []Span, from, to point) (row Row) {
 
 // From returns the span without its first n bytes.
 func (s Span) From(n int) Span {
-	if s.Text = s.Text[n:]; s.At >= 0 {
+	s.Text = s.Text[n:]
+	if s.At >= 0 {
 		s.At += n
 	}
 	return s

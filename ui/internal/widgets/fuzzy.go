@@ -38,7 +38,8 @@ func matchCost(label []rune, word string) (cost int, matches bool) {
 			return 0, false
 		}
 		at := next + skipped
-		if run++; skipped > 0 {
+		run++
+		if skipped > 0 {
 			run = 0
 		}
 		if next > 0 {

@@ -97,7 +97,8 @@ func (b *QueryBox) step(by int) string {
 		if next < 0 || next > len(b.queries) {
 			return shown
 		}
-		if b.back = next; next == 0 {
+		b.back = next
+		if next == 0 {
 			return b.draft
 		}
 		if query := b.queries[next-1]; query != shown {

@@ -57,7 +57,8 @@ func Parse(typed string) (query Query) {
 			if len(phrase.terms) == maxPhraseTerms {
 				break
 			}
-			if phrase.tokens = append(phrase.tokens, token); token.Kind == words.Part {
+			phrase.tokens = append(phrase.tokens, token)
+			if token.Kind == words.Part {
 				continue
 			}
 			phrase.terms, phrase.prefix = append(phrase.terms, token.Term), ""

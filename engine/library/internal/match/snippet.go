@@ -42,7 +42,8 @@ func (q Query) matches(tokens iter.Seq[words.Token]) iter.Seq[match] {
 				}
 				for j, want := range phrase.terms[:count-1] {
 					earlier := recent[(seen-count+j)%maxPhraseTerms]
-					if start = min(start, earlier.Start); earlier.Term != want {
+					start = min(start, earlier.Start)
+					if earlier.Term != want {
 						continue phrases
 					}
 				}
@@ -82,7 +83,8 @@ func (q Query) Snippet(text string, size int) Snippet {
 		window = append(window, m)
 		var begun, whole uint
 		for _, m := range window {
-			if begun |= 1 << m.term; m.whole {
+			begun |= 1 << m.term
+			if m.whole {
 				whole |= 1 << m.term
 			}
 		}

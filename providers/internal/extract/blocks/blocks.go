@@ -140,7 +140,8 @@ func (s *splitter) box(n *html.Node, parent int32, around style) {
 		s.runs(n, index, around)
 	}
 	box := &s.Boxes[index]
-	if box.End = int32(len(s.Blocks)); box.End == box.First && parent >= 0 {
+	box.End = int32(len(s.Blocks))
+	if box.End == box.First && parent >= 0 {
 		s.Boxes, s.names = s.Boxes[:index], s.names[:namesBefore]
 	}
 }
@@ -163,7 +164,8 @@ func (s *splitter) runs(parent *html.Node, box int32, around style) {
 				s.block(first, n.PrevSibling, box, around)
 				first = nil
 			}
-			if breaks = 0; first == nil {
+			breaks = 0
+			if first == nil {
 				first = n
 			}
 		}
@@ -239,7 +241,8 @@ func (s *splitter) describe(n *html.Node, parent int32) Box {
 	if parent >= 0 {
 		outer := &s.Boxes[parent]
 		box.Hidden, box.Folded, box.depth = box.Hidden || outer.Hidden, box.Folded || outer.Folded, outer.depth+1
-		if box.Path = mix(box.Kind, outer.Kind); outer.Parent >= 0 {
+		box.Path = mix(box.Kind, outer.Kind)
+		if outer.Parent >= 0 {
 			box.Path = mix(box.Path, s.Boxes[outer.Parent].Kind)
 		}
 	}

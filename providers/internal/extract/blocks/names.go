@@ -97,7 +97,8 @@ func (s *splitter) name(n *html.Node) (topics Topics) {
 	const mostNames = 24
 	from, known := len(s.names), topicsByWord()
 	add := func(hash uint32) {
-		if topics |= known[hash]; len(s.names)-from < mostNames && !slices.Contains(s.names[from:], hash) {
+		topics |= known[hash]
+		if len(s.names)-from < mostNames && !slices.Contains(s.names[from:], hash) {
 			s.names = append(s.names, hash)
 		}
 	}
@@ -175,7 +176,8 @@ func (p *Body) TextTokens(block int, tokens []uint32) []uint32 {
 		if isNumber(word) {
 			word = 1
 		}
-		if tokens = append(tokens, mix(word, length)); i < short {
+		tokens = append(tokens, mix(word, length))
+		if i < short {
 			tokens = append(tokens, mix(previous+2, word))
 		}
 		previous = word

@@ -46,7 +46,8 @@ func (s *splitter) count(b *Block, text string, around style) {
 		if r >= utf8.RuneSelf {
 			r, size = utf8.DecodeRuneInString(text[at:])
 		}
-		if b.ending = r; dom.IsWordRune(r) {
+		b.ending = r
+		if dom.IsWordRune(r) {
 			size, b.ending = s.word(b, text[at:]), 'a'
 		} else {
 			b.countSign(r)

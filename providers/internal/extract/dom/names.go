@@ -53,7 +53,8 @@ func NameWords(names string) iter.Seq[string] {
 			if i > start && !yield(names[start:i]) {
 				return
 			}
-			if start = i; !letter {
+			start = i
+			if !letter {
 				start++
 			}
 		}

@@ -95,7 +95,8 @@ func Closest(n *html.Node, test Test) *html.Node {
 
 // FirstElement returns the first element directly below n, or nil.
 func FirstElement(n *html.Node) *html.Node {
-	if n = n.FirstChild; n != nil && n.Type != html.ElementNode {
+	n = n.FirstChild
+	if n != nil && n.Type != html.ElementNode {
 		return NextElement(n)
 	}
 	return n

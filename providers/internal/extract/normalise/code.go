@@ -72,7 +72,8 @@ func hasLines(n *html.Node) bool {
 		if !text {
 			data = strings.TrimLeft(data, " \t\n")
 		}
-		if text = text || data != ""; strings.Contains(data, "\n") {
+		text = text || data != ""
+		if strings.Contains(data, "\n") {
 			return true
 		}
 	}
@@ -176,7 +177,8 @@ func (c *codeWriter) children(parent *html.Node) {
 		case isLine(n), n.DataAtom == atom.Li:
 			c.endLine()
 			before := len(c.text)
-			if c.children(n); len(c.text) == before {
+			c.children(n)
+			if len(c.text) == before {
 				c.text = append(c.text, '\n')
 			}
 			c.endLine()

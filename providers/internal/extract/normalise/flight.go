@@ -35,7 +35,8 @@ func (t *tidier) flightText() *html.Node {
 	for _, id := range f.order {
 		if _, isText := f.rows[id].(string); !isText {
 			holder := dom.Element(atom.Div)
-			if f.build(holder, "$"+id, 0); dom.Find(holder, dom.IsBlock) != nil {
+			f.build(holder, "$"+id, 0)
+			if dom.Find(holder, dom.IsBlock) != nil {
 				found.AppendChild(holder)
 			}
 		}
@@ -54,8 +55,11 @@ func readFlight(stream string) flight {
 			rest = rest[len(length)+1:]
 			end := min(int(size), len(rest))
 			value, stream = rest[:end], rest[end:]
-		} else if text, stream, _ = strings.Cut(rest, "\n"); json.Unmarshal([]byte(text), &value) != nil {
-			continue
+		} else {
+			text, stream, _ = strings.Cut(rest, "\n")
+			if json.Unmarshal([]byte(text), &value) != nil {
+				continue
+			}
 		}
 		f.rows[id], f.order = value, append(f.order, id)
 	}

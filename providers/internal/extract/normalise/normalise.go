@@ -50,7 +50,8 @@ func Parse(ctx context.Context, markup string, address *url.URL, xhtml bool) (*P
 	t := tidier{ctx: ctx, surveyed: found}
 	t.tidy(page.Body)
 	t.settleFallbacks(page.Body)
-	if page.Recovered = t.recoverText(page.Body); page.Recovered != nil {
+	page.Recovered = t.recoverText(page.Body)
+	if page.Recovered != nil {
 		page.Documentation = nil
 	}
 	if page.Title == "" {

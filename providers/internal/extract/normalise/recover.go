@@ -152,7 +152,8 @@ func (w *window) slide(text string) iter.Seq[uint64] {
 		for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !dom.IsWordRune(r) }) {
 			hash := maphash.String(phraseSeed, word)
 			full, phrase := w[0] != 0, (w[0]*31+w[1])*31+hash
-			if *w = (window{w[1], hash}); full && !yield(phrase) {
+			*w = (window{w[1], hash})
+			if full && !yield(phrase) {
 				return
 			}
 		}

@@ -50,7 +50,8 @@ func removePlaceholder(start *html.Node) {
 		if n.Type == html.CommentNode && strings.HasPrefix(n.Data, "$") {
 			depth++
 		} else if n.Type == html.CommentNode && n.Data == "/$" {
-			if depth--; depth < 0 {
+			depth--
+			if depth < 0 {
 				dom.Element(atom.Div, placeholder...) // moves them out of the page
 				return
 			}
@@ -123,7 +124,8 @@ func (t *tidier) settleFallbacks(body *html.Node) {
 	}
 	shown := phrasesOf(body)
 	for _, n := range long {
-		if dom.RemoveAttr(n, "hidden"); shown.has(dom.Text(n)) {
+		dom.RemoveAttr(n, "hidden")
+		if shown.has(dom.Text(n)) {
 			dom.Detach(n)
 		}
 	}

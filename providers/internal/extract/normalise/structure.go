@@ -138,7 +138,8 @@ func dropPermalink(link *html.Node) {
 func isMostOf(parent, child *html.Node) bool {
 	siblings := 0
 	for range parent.ChildNodes() {
-		if siblings++; siblings > 5 {
+		siblings++
+		if siblings > 5 {
 			return false
 		}
 	}

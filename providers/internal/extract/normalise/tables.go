@@ -78,7 +78,8 @@ func buildTable(table *html.Node) {
 	}
 	for y, row := range rows {
 		for _, cell := range cells[y] {
-			if dom.Recast(cell, atom.Td); dom.Attr(cell, "role") == "columnheader" {
+			dom.Recast(cell, atom.Td)
+			if dom.Attr(cell, "role") == "columnheader" {
 				dom.Recast(cell, atom.Th)
 			}
 		}

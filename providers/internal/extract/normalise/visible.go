@@ -43,7 +43,8 @@ func (t *tidier) prepare(n *html.Node) bool {
 			return false
 		}
 	case atom.Textarea: // an example to copy or edit, unless it is a form's
-		if dom.Recast(n, atom.Pre); !dom.HasClass(n, "code") && (!dom.HasAttr(n, "readonly") || isPlainCopy(n)) {
+		dom.Recast(n, atom.Pre)
+		if !dom.HasClass(n, "code") && (!dom.HasAttr(n, "readonly") || isPlainCopy(n)) {
 			return false
 		}
 	case atom.Xmp, atom.Listing, atom.Plaintext:
@@ -55,7 +56,8 @@ func (t *tidier) prepare(n *html.Node) bool {
 	case atom.Td:
 		t.spellIcon(n)
 	case atom.Dialog:
-		if dom.Recast(n, atom.Div); !dom.HasAttr(n, "open") {
+		dom.Recast(n, atom.Div)
+		if !dom.HasAttr(n, "open") {
 			dom.SetAttr(n, "hidden", "")
 		}
 	}

@@ -22,7 +22,8 @@ func (t *tidier) respellWidget(n *html.Node) {
 	case role == "table", role == "grid":
 		buildTable(n)
 	case role == "heading" && !dom.IsHeading(n):
-		if dom.Recast(n, atom.Lookup([]byte("h"+dom.Attr(n, "aria-level")))); !dom.IsHeading(n) {
+		dom.Recast(n, atom.Lookup([]byte("h"+dom.Attr(n, "aria-level"))))
+		if !dom.IsHeading(n) {
 			dom.Recast(n, atom.H2)
 		}
 	case role == "tabpanel":
@@ -95,7 +96,8 @@ func (t *tidier) openFold(button *html.Node) {
 		}
 		return
 	}
-	if panel = cmp.Or(panel, dom.NextElement(label)); panel != nil {
+	panel = cmp.Or(panel, dom.NextElement(label))
+	if panel != nil {
 		unfold(panel)
 	}
 }

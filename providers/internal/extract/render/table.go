@@ -42,7 +42,8 @@ func (r *renderer) table(table *html.Node) {
 		r.breakBlock()
 		r.Lines(markdown.TableRow(header))
 		r.Lines(markdown.TableDivider(width))
-		if open = true; len(markdown.TableRow(header)) > longestHeader {
+		open = true
+		if len(markdown.TableRow(header)) > longestHeader {
 			header = make([]string, min(width, maxColumns))
 			width = len(header)
 		}
@@ -92,10 +93,12 @@ func layOut(rows []*html.Node) (grid [][]slot, width int) {
 			fill()
 			for i := range span(cell, "colspan") {
 				x := len(row)
-				if spare--; i > 0 && (x >= maxColumns || spare < 0) {
+				spare--
+				if i > 0 && (x >= maxColumns || spare < 0) {
 					break
 				}
-				if row = append(row, slot{cell: cell, beside: i > 0}); x < maxColumns {
+				row = append(row, slot{cell: cell, beside: i > 0})
+				if x < maxColumns {
 					above[x], until[x] = row[x], y+span(cell, "rowspan")
 				}
 			}

@@ -72,7 +72,8 @@ func comesSoon(delimiter, text string, n *html.Node) bool {
 		if strings.Contains(text[:min(len(text), longestTeX)], delimiter) {
 			return true
 		}
-		if n = n.NextSibling; n == nil || dom.IsBlock(n) {
+		n = n.NextSibling
+		if n == nil || dom.IsBlock(n) {
 			break
 		}
 		text = n.Data

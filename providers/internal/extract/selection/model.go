@@ -100,7 +100,8 @@ func FirstOpinions(page *blocks.Body, text, names Linear) blocks.Opinions {
 	worst := make([]float32, len(page.Boxes))
 	for i := range page.Boxes {
 		tokens = page.NameTokens(i, tokens[:0])
-		if o.Names[i] = names.Score(tokens); i > 0 {
+		o.Names[i] = names.Score(tokens)
+		if i > 0 {
 			worst[i] = min(o.Names[i], worst[page.Boxes[i].Parent])
 		}
 	}

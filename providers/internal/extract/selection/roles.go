@@ -78,7 +78,8 @@ func (c *Choice) keepRemainder() {
 		if c.Keep[i] {
 			continue
 		}
-		if dropped++; c.hidden(i) || c.roleOf(i) == furniture || c.Blocks[i].Words == 0 {
+		dropped++
+		if c.hidden(i) || c.roleOf(i) == furniture || c.Blocks[i].Words == 0 {
 			continue
 		}
 		words, blocksLeft = words+c.Blocks[i].Words, blocksLeft+1

@@ -84,7 +84,8 @@ func (c *Choice) weighHidden() {
 	var good, hidden float32
 	for i := range int32(len(c.Blocks)) {
 		words := c.belief[i] * float32(c.Blocks[i].Words)
-		if good += words; c.boxOf(i).Hidden {
+		good += words
+		if c.boxOf(i).Hidden {
 			hidden += words
 		}
 	}
@@ -145,7 +146,8 @@ func (c *Choice) Apply() {
 func (c *Choice) keptBefore() []int32 {
 	kept := make([]int32, len(c.Keep)+1)
 	for i, keep := range c.Keep {
-		if kept[i+1] = kept[i]; keep {
+		kept[i+1] = kept[i]
+		if keep {
 			kept[i+1]++
 		}
 	}

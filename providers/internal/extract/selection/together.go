@@ -93,7 +93,8 @@ func (c *Choice) keepFlow() {
 	for i := range c.Blocks {
 		if box := c.boxOf(int32(i)); c.Keep[i] && c.Blocks[i].Prose() > 0 && box.Tag == atom.P {
 			f := &flows[box.Parent]
-			if f.paragraphs++; f.paragraphs == 1 {
+			f.paragraphs++
+			if f.paragraphs == 1 {
 				f.first, f.kind = int32(i), box.Kind
 			}
 			f.last = int32(i)
@@ -171,7 +172,8 @@ func (c *Choice) keepReference() {
 	first, last, count := int32(-1), int32(0), 0
 	for i := range int32(len(c.Blocks)) {
 		if c.boxOf(i).Tag == atom.Pre && !c.hidden(i) && c.belief[i] > looseTie {
-			if last, count = i, count+1; first < 0 {
+			last, count = i, count+1
+			if first < 0 {
 				first = i
 			}
 		}

@@ -58,7 +58,8 @@ func tabulate(examples []*example, features []*blocks.Features, logOdds [][]floa
 	)
 	for i, e := range examples {
 		for block, weight := range e.weight {
-			if weight = thin(weight, random); weight > 0 && logOdds[i][block] > selection.Settled {
+			weight = thin(weight, random)
+			if weight > 0 && logOdds[i][block] > selection.Settled {
 				places = append(places, place{i, block})
 				t.target, t.weight, t.logOdds = append(t.target, e.share[block]), append(t.weight, weight), append(t.logOdds, logOdds[i][block])
 			}

@@ -114,7 +114,8 @@ func read(e *example, model *selection.Model, keep string) (result, error) {
 	}
 	document, refusal := extract.Read(context.Background(), extract.Source{URL: e.address(), ContentType: "text/html; charset=utf-8", Body: markup, Model: model})
 	r := measure(e, document.Text)
-	if r.noted = len(document.Notes) > 0; keep == "" {
+	r.noted = len(document.Notes) > 0
+	if keep == "" {
 		return r, nil
 	}
 	return r, os.WriteFile(filepath.Join(keep, e.id+".md"), fmt.Appendf(nil, "%s\n\n<!-- %v %v -->\n", document.Text, document.Notes, refusal), 0o644)

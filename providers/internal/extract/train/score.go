@@ -68,7 +68,8 @@ func countRuns(text string, length int) map[string]int {
 func report(out io.Writer, results []result) {
 	groups := map[string][]result{}
 	for _, r := range results {
-		if groups[r.Type] = append(groups[r.Type], r); r.Type != newsType {
+		groups[r.Type] = append(groups[r.Type], r)
+		if r.Type != newsType {
 			groups["~all but news"] = append(groups["~all but news"], r)
 			if r.site%folds == 0 {
 				groups["~of those, fold 0"] = append(groups["~of those, fold 0"], r)

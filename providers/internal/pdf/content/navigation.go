@@ -31,7 +31,8 @@ func (d *File) targetPage(item syntax.Value) int {
 		place = action.Key("D")
 	}
 	if name := place.String(); name != "" {
-		if place = d.catalog.Key("Dests").Key(name); !place.Exists() {
+		place = d.catalog.Key("Dests").Key(name)
+		if !place.Exists() {
 			place = d.destinations()[name]
 		}
 	}

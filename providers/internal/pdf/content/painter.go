@@ -71,7 +71,8 @@ func newPainter(ctx context.Context, d *File, bounds layout.Box, headings []uint
 
 func (p *painter) run(data []byte, available syntax.Value, depth int) {
 	const costOfStream = 256
-	if p.spent += len(data) + costOfStream; p.spent > maxContent {
+	p.spent += len(data) + costOfStream
+	if p.spent > maxContent {
 		return
 	}
 	s, r := syntax.Scanner{Data: data}, &resources{Value: available, fonts: map[string]*font.Font{}, depth: depth}
@@ -211,7 +212,8 @@ func (p *painter) endMark() {
 	if p.marks[last].replaces {
 		p.words.endReplacement()
 	}
-	if p.marks, p.words.heading = p.marks[:last], 0; last > 0 {
+	p.marks, p.words.heading = p.marks[:last], 0
+	if last > 0 {
 		p.words.heading = p.marks[last-1].heading
 	}
 }

@@ -58,9 +58,11 @@ func (p *painter) newLine(x, y float64) {
 }
 
 func (p *painter) setFont(name []byte, r *resources) {
-	if p.font = r.fonts[string(name)]; p.font == nil {
+	p.font = r.fonts[string(name)]
+	if p.font == nil {
 		const costOfFont = 16 << 10
-		if p.spent += costOfFont; p.spent <= maxContent {
+		p.spent += costOfFont
+		if p.spent <= maxContent {
 			p.font = p.document.font(r.Key("Font").Key(string(name)))
 			r.fonts[string(name)] = p.font
 		}
@@ -107,10 +109,12 @@ func (p *painter) show(operands []syntax.Token) {
 			}
 			g.text, g.x0 = next.Text, origin.x+moved*unit
 			g.x1 = g.x0 + (width+tracking)*scale*unit
-			if moved += (width + p.charSpace) * scale; length == 1 && text[0] == ' ' {
+			moved += (width + p.charSpace) * scale
+			if length == 1 && text[0] == ' ' {
 				moved += p.wordSpace * scale
 			}
-			if text = text[length:]; level {
+			text = text[length:]
+			if level {
 				words.add(&g)
 			}
 		}

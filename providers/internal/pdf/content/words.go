@@ -127,7 +127,8 @@ func (c *wordCollector) beginReplacement(text string) bool {
 	if c.replacement != nil || text == "" || utf8.RuneCountInString(text) > 8 {
 		return false
 	}
-	if c.replacement = (&glyph{text: norm.NFKC.String(clean.Line(text))}); strings.TrimSpace(text) == "" {
+	c.replacement = (&glyph{text: norm.NFKC.String(clean.Line(text))})
+	if strings.TrimSpace(text) == "" {
 		c.replacement.text = " "
 	}
 	return true
@@ -135,7 +136,8 @@ func (c *wordCollector) beginReplacement(text string) bool {
 
 func (c *wordCollector) endReplacement() {
 	g := c.replacement
-	if c.replacement = nil; g.size > 0 {
+	c.replacement = nil
+	if g.size > 0 {
 		c.add(g)
 	}
 }
@@ -163,7 +165,8 @@ func (c *wordCollector) finish(upright int, page layout.Box) (spans, sideways []
 		turn := c.views[direction].inverse().then(c.views[upright])
 		for _, s := range phrases(c.spans[direction]) {
 			middle := turn.apply(float64(s.X0+s.X1)/2, float64(s.Y-s.Size/3))
-			if s.X0, s.X1, s.Y = float32(middle.x), float32(middle.x), float32(middle.y); visible(s) {
+			s.X0, s.X1, s.Y = float32(middle.x), float32(middle.x), float32(middle.y)
+			if visible(s) {
 				sideways = append(sideways, s)
 			}
 		}

@@ -88,8 +88,8 @@ func compactEncoding(program []byte, texts *[256]string) bool {
 	for i, code := range codes[:min(len(codes), len(ids))] {
 		if id := ids[i]; id < len(standard) {
 			texts[byte(code)] = standard[id]
-		} else if id -= len(standard); id < len(names) {
-			texts[byte(code)] = namedText(string(names[id]), code, "")
+		} else if own := id - len(standard); own < len(names) {
+			texts[byte(code)] = namedText(string(names[own]), code, "")
 		}
 	}
 	return true

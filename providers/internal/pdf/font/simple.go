@@ -136,7 +136,8 @@ func namedText(glyph string, code int, fontName string) string {
 func codePage(page *charmap.Charmap) (texts [256]string) {
 	for code := ' '; code < 256; code++ {
 		// Windows' unused codes are bullets, by the standard.
-		if texts[code] = string(page.DecodeByte(byte(code))); texts[code] == Unknown || code == 0x7f {
+		texts[code] = string(page.DecodeByte(byte(code)))
+		if texts[code] == Unknown || code == 0x7f {
 			texts[code] = "•"
 		}
 	}

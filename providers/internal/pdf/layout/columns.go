@@ -28,7 +28,8 @@ func (s *sheet) columns(fragments []*line, n norms) (columns []*column) {
 		g := bestGutter(fragments, s.Rules, n)
 		if g.size() == 0 || cuts == maxCuts {
 			c := newColumn(fragments, n, narrowed)
-			if c.margin = c.left; !narrowed {
+			c.margin = c.left
+			if !narrowed {
 				c.margin = n.margins[s.Number%2]
 			}
 			columns = append(columns, c)

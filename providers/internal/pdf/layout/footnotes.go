@@ -64,7 +64,8 @@ func footnoteMark(l *line, expected bool) (mark string, rest []Span) {
 	if l.raised(first) && noteMark().MatchString(first.Text) {
 		return first.Text, l.spans[1:]
 	}
-	if mark = strings.TrimSuffix(first.Text, "."); expected && noteMark().MatchString(mark) && !l.startsLower() {
+	mark = strings.TrimSuffix(first.Text, ".")
+	if expected && noteMark().MatchString(mark) && !l.startsLower() {
 		return mark, l.spans[1:]
 	}
 	return "", nil

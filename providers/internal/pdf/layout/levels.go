@@ -62,7 +62,8 @@ func rankHeadings(blocks []*block, n norms) string {
 	// A title that happens to be an acronym is of one kind with the rest, and so is one with a word in lower case.
 	for _, f := range slices.SortedFunc(maps.Keys(byFace), face.compare) {
 		twin := f
-		if twin.capitals = !f.capitals; len(byFace[twin]) > 4*len(byFace[f]) {
+		twin.capitals = !f.capitals
+		if len(byFace[twin]) > 4*len(byFace[f]) {
 			byFace[twin] = append(byFace[twin], byFace[f]...)
 			delete(byFace, f)
 		}

@@ -54,13 +54,16 @@ func newLine(spans []Span, order int) *line {
 			italic += n
 		}
 		// A vote for the commonest size, in one pass. Code within prose is often smaller, and counts for little.
-		if n *= 8; s.Style&Mono != 0 {
+		n *= 8
+		if s.Style&Mono != 0 {
 			n = 1
 		}
 		if abs(s.Size-l.size) < 0.1 && abs(s.Y-l.y) < 1 {
 			best += n
-		} else if best -= n; best < 0 {
-			l.y, l.size, best = s.Y, s.Size, -best
+		} else if n > best {
+			l.y, l.size, best = s.Y, s.Size, n-best
+		} else {
+			best -= n
 		}
 	}
 	if bold > 0 && 10*bold >= 9*(l.letters-l.monoLetters) && (l.monoLetters == 0 || spans[0].Style&Bold != 0) {

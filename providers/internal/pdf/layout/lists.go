@@ -84,7 +84,8 @@ func withoutLeaders(spans []Span) (kept []Span, found bool) {
 		if !found {
 			kept, found = slices.Clone(spans[:i]), true
 		}
-		if after = strings.TrimLeft(after, "."); before != "" {
+		after = strings.TrimLeft(after, ".")
+		if before != "" {
 			word.Text, word.X1 = before, min(word.X1, word.X0+0.5*word.Size*float32(len(before)))
 			kept = append(kept, word)
 		}

@@ -49,7 +49,8 @@ func dropRunningHeads(sheets []*sheet, n norms) {
 				for j := max(i-reach, 0); j <= min(i+reach, len(sheets)-1); j++ {
 					row.recurs = row.recurs || j != i && slices.ContainsFunc(margins[j][edge], row.echoes)
 				}
-				if rowsAt[row.place]++; row.recurs {
+				rowsAt[row.place]++
+				if row.recurs {
 					recurringAt[row.place]++
 				}
 			}
@@ -137,7 +138,8 @@ func (s *sheet) dropLineNumbers() {
 		if n := len(run) - 1; n >= 0 && (numberOf(first) != numberOf(run[n])+1 || abs(first.X1-run[n].X1) > first.size) {
 			endRun()
 		}
-		if run = append(run, first); len(row) > 1 && first.size < 0.9*row[1].size {
+		run = append(run, first)
+		if len(row) > 1 && first.size < 0.9*row[1].size {
 			if row[1].style&Mono != 0 {
 				listed++
 			} else if row[1].letters >= 30 {

@@ -23,7 +23,8 @@ func rejoin(blocks []*block) (joined []*block) {
 		}
 		joined = append(joined, b)
 		for at, page := i, b.page; !b.aside; {
-			if at = b.findRest(blocks, at+1, page); at < 0 {
+			at = b.findRest(blocks, at+1, page)
+			if at < 0 {
 				break
 			}
 			rest := blocks[at]

@@ -52,7 +52,8 @@ func stretchedSpace(l *line) float32 {
 		switch gap := l.spans[i].X0 - l.spans[i-1].X1; {
 		case gap < 0.3*l.size || gap > 2.5*l.size || !unicode.IsLower(firstRune(l.spans[i].Text)):
 		case abs(gap-space) < 0.04*gap:
-			if alike++; alike == 3 {
+			alike++
+			if alike == 3 {
 				return space
 			}
 		default:

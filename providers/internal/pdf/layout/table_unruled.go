@@ -120,7 +120,8 @@ func (t *table) isConvincing(box Box, rules []Box) bool {
 			rows++
 		}
 		for column, cell := range row {
-			if lines += len(cell); len(cell) == 0 {
+			lines += len(cell)
+			if len(cell) == 0 {
 				continue
 			}
 			if link := cell[0].spans[0].link; link != nil && IsPageLink(link.Target) {

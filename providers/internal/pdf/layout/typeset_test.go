@@ -40,7 +40,8 @@ func typeset(number int, drawing string) Sheet {
 					*spans, inWord = append(*spans, Span{X0: x, Y: y, Size: size, Style: style}), true
 				}
 				s := &(*spans)[len(*spans)-1]
-				if s.Text, s.X1, x = s.Text+string(r), x+cellWidth, x+cellWidth; raised {
+				s.Text, s.X1, x = s.Text+string(r), x+cellWidth, x+cellWidth
+				if raised {
 					s.Y, s.Size = y-0.35*size, 0.7*size
 				}
 			}

@@ -32,7 +32,8 @@ func For(ctx context.Context, n int, step func(i int)) {
 			}
 		})
 	}
-	if workers.Wait(); cause.Load() != nil {
+	workers.Wait()
+	if cause.Load() != nil {
 		panic(*cause.Load())
 	}
 }

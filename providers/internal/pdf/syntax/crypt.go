@@ -52,7 +52,8 @@ func md5Key(encrypt Value, id string) []byte {
 	seed := binary.LittleEndian.AppendUint32([]byte(emptyPassword+owner[:min(len(owner), 32)]), uint32(int64(encrypt.Key("P").Float())))
 	seed = append(seed, id...)
 	if revision >= 4 {
-		if size = md5.Size; encrypt.Key("EncryptMetadata").object == false {
+		size = md5.Size
+		if encrypt.Key("EncryptMetadata").object == false {
 			seed = append(seed, 0xff, 0xff, 0xff, 0xff)
 		}
 	}

@@ -120,7 +120,8 @@ func DecodeText(s string) string {
 	}
 	runes := make([]rune, len(s))
 	for i := range runes {
-		if runes[i] = rune(s[i]); s[i] >= 0x80 && s[i] <= 0xa0 {
+		runes[i] = rune(s[i])
+		if s[i] >= 0x80 && s[i] <= 0xa0 {
 			runes[i] = []rune(docEncoding)[s[i]-0x80]
 		}
 	}

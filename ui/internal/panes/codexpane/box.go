@@ -71,7 +71,8 @@ func (p *Pane) edit(apart bool) {
 
 // focusBox lets a letter replace the address of a page, but never a question that has yet to be asked.
 func (p *Pane) focusBox() {
-	if p.box.EditAgain(); !wire.LooksLikeURL(p.box.Text()) {
+	p.box.EditAgain()
+	if !wire.LooksLikeURL(p.box.Text()) {
 		p.box.Set(p.box.Value())
 	}
 }
@@ -113,7 +114,8 @@ func (p *Pane) takeWanted(msg wantedMsg) tea.Cmd {
 // dropAbout returns to the text that the question was to be about.
 func (p *Pane) dropAbout() tea.Cmd {
 	from := p.draft.ask.From
-	if p.draft.ask = (pane.AskMsg{}); from != pane.Codex {
+	p.draft.ask = (pane.AskMsg{})
+	if from != pane.Codex {
 		return pane.Send(pane.GoToMsg{Pane: from})
 	}
 	if p.hasContent() {

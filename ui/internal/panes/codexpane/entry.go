@@ -117,7 +117,8 @@ func (e *entry) dropAnswer(why string) {
 }
 
 func (e *entry) finish(outcome engine.CodexOutcome) {
-	if e.outcome = &outcome; outcome.Err != nil {
+	e.outcome = &outcome
+	if outcome.Err != nil {
 		e.dropAnswer(outcome.Err.Message)
 		return
 	}

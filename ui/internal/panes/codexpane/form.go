@@ -134,7 +134,8 @@ func (f *form) press(msg tea.KeyMsg) (action codex.Action) {
 	case keymap.Matches(msg, aboveKey):
 		f.moveTo(f.cursor.Index - 1)
 	case keymap.Matches(msg, lookUpKey):
-		if action, f.err = f.action(); f.err != nil {
+		action, f.err = f.action()
+		if f.err != nil {
 			return nil
 		}
 		f.open = false

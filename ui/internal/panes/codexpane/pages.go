@@ -95,7 +95,8 @@ func (l loader) press(b *browser.Browser, msg tea.KeyMsg) (cmd tea.Cmd, handled 
 
 // find searches the whole page, loaded or not, and shows the lines found as a step of the history.
 func (l loader) find(b *browser.Browser, pattern string) tea.Cmd {
-	if pattern = strings.TrimSpace(pattern); pattern == "" {
+	pattern = strings.TrimSpace(pattern)
+	if pattern == "" {
 		return nil
 	}
 	within, _ := b.Page().Data.(codex.BrowsedPage)

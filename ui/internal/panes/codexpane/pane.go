@@ -101,7 +101,8 @@ func (p *Pane) Zoomed() bool { return p.zoomed && p.readsAnswer() }
 
 func (p *Pane) resizeThread() tea.Cmd {
 	height := p.height
-	if p.thread.bare = p.answerFillsPane(); p.thread.bare {
+	p.thread.bare = p.answerFillsPane()
+	if p.thread.bare {
 		height += headerHeight
 	}
 	if p.Zoomed() {
@@ -125,7 +126,8 @@ func (p *Pane) route(msg tea.Msg) tea.Cmd {
 	case tea.MouseMsg:
 		return p.mouse(msg)
 	case pane.GoToMsg:
-		if p.form.open = false; clean.Line(msg.Input) == "" {
+		p.form.open = false
+		if clean.Line(msg.Input) == "" {
 			return nil
 		}
 		p.draft = draft{apart: true}
@@ -155,7 +157,8 @@ func (p *Pane) toFront(msg tea.Msg) tea.Cmd {
 }
 
 func (p *Pane) stopBrowsing() {
-	if p.browsing = false; !p.hasContent() && !p.box.Focused() {
+	p.browsing = false
+	if !p.hasContent() && !p.box.Focused() {
 		p.edit(false)
 	}
 }

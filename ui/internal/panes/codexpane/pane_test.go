@@ -39,7 +39,8 @@ func TestTheBoxSaysWhetherAQuestionFollowsUp(t *testing.T) {
 
 	loop.Press("i")
 	loop.Type("half a question")
-	if loop.Press("esc", "esc", "esc", "esc", "i", "j"); !strings.HasPrefix(p.box.Text(), "half a question") {
+	loop.Press("esc", "esc", "esc", "esc", "i", "j")
+	if !strings.HasPrefix(p.box.Text(), "half a question") {
 		t.Errorf("stray keys left %q of a question that was not yet asked", p.box.Text())
 	}
 }

@@ -41,7 +41,8 @@ func (p *Pane) loadSetup(then func() tea.Cmd) tea.Cmd {
 func (p *Pane) receiveSetup(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	case setupMsg:
-		if p.setup = msg.setup; msg.then != nil {
+		p.setup = msg.setup
+		if msg.then != nil {
 			return msg.then()
 		}
 	case signedInMsg:

@@ -168,9 +168,11 @@ func (t *thread) apply(e *entry, event engine.AskEvent) tea.Cmd {
 	if event.Start != nil {
 		t.model = event.Start.Model
 	}
-	if e.progress(event.Progress); event.Outcome != nil {
+	e.progress(event.Progress)
+	if event.Outcome != nil {
 		e.finish(*event.Outcome)
-		if t.model = event.Outcome.Model; event.Outcome.Allowance.String() != "" {
+		t.model = event.Outcome.Model
+		if event.Outcome.Allowance.String() != "" {
 			t.allowance = event.Outcome.Allowance.String()
 		}
 	}
@@ -196,7 +198,8 @@ func (t *thread) showSelected() tea.Cmd {
 	if t.inReader != nil && t.inReader.readable() {
 		t.inReader.offset = t.reader.Offset()
 	}
-	if t.inReader = nil; !e.readable() {
+	t.inReader = nil
+	if !e.readable() {
 		return nil
 	}
 	t.inReader = e

@@ -25,7 +25,8 @@ func (t *thread) longerThan(width, height int) bool {
 	doc, _ := t.reader.Content()
 	rows := 0
 	for line := range strings.Lines(doc.Text) {
-		if rows += 1 + len(line)/max(width, 1); rows > height {
+		rows += 1 + len(line)/max(width, 1)
+		if rows > height {
 			return true
 		}
 	}
@@ -56,7 +57,8 @@ func (t *thread) listView(width int, focused bool) string {
 		mark, note := theme.Accent.Render(widgets.Spinner()), ""
 		switch {
 		case e.answered():
-			if mark = theme.Accent.Render("✓"); e.lookup == nil {
+			mark = theme.Accent.Render("✓")
+			if e.lookup == nil {
 				note = e.tally()
 			}
 		case e.cancelled:

@@ -30,7 +30,8 @@ func (p *Pane) View() string {
 	}
 	label, placeholder := p.intent()
 	style := theme.Muted
-	if box.Placeholder = placeholder; box.Focused() {
+	box.Placeholder = placeholder
+	if box.Focused() {
 		style = theme.Bold
 	}
 	return " " + style.Render(label) + " " + box.Render(max(p.width-3-len(label), 0)) + "\n   " + p.facts(p.width-4) + "\n" + p.body()

@@ -71,7 +71,8 @@ func (p *Pane) Update(msg tea.Msg) tea.Cmd {
 	case tea.KeyMsg:
 		return p.press(msg)
 	case tea.MouseMsg:
-		if msg.Y -= headerHeight; !p.picker.IsOpen() {
+		msg.Y -= headerHeight
+		if !p.picker.IsOpen() {
 			return p.browse(msg)
 		}
 	case completion:
@@ -89,7 +90,8 @@ func (p *Pane) press(msg tea.KeyMsg) tea.Cmd {
 	switch page := p.window.Page(); {
 	case p.picker.IsOpen():
 		cmd, apply := p.picker.Press(msg)
-		if page.Providers = p.picker.Providers(); apply && !p.box.Focused() {
+		page.Providers = p.picker.Providers()
+		if apply && !p.box.Focused() {
 			return page.Reload(false)
 		}
 		return cmd

@@ -25,7 +25,8 @@ func TestEachTypedURLStaysOpenAndBackReturnsToTheOneBefore(t *testing.T) {
 	loop.See("The text of /two")
 	loop.Press("esc", "j", "esc")
 	loop.See("› "+site+"/two", "The text of /two")
-	if loop.Press("x", "x"); !p.Typing() {
+	loop.Press("x", "x")
+	if !p.Typing() {
 		t.Error("with no page left, the box does not have the keys")
 	}
 }

@@ -66,7 +66,8 @@ func (p *Pane) session() library.Session {
 }
 
 func (p *Pane) setCurrent(session library.Session) tea.Cmd {
-	if p.current = session; session.ID == p.viewed.ID {
+	p.current = session
+	if session.ID == p.viewed.ID {
 		p.viewed = session
 	}
 	return pane.Send(pane.SessionMsg{Name: session.Name})

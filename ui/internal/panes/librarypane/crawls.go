@@ -94,14 +94,16 @@ func (c *crawls) isRunning(collection int64) bool {
 }
 
 func (c *crawls) add(job crawlJob) tea.Cmd {
-	if c.queue = append(c.queue, job); len(c.queue) > 1 {
+	c.queue = append(c.queue, job)
+	if len(c.queue) > 1 {
 		return pane.Notice("%s is next, after %s.", job.label, c.queue[len(c.queue)-2].label)
 	}
 	return tea.Batch(pane.Notice("Reading %s in the background. It is under Collections in the Library.", job.label), c.start())
 }
 
 func (c *crawls) start() tea.Cmd {
-	if c.latest = (engine.CrawlReport{}); len(c.queue) == 0 {
+	c.latest = (engine.CrawlReport{})
+	if len(c.queue) == 0 {
 		return nil
 	}
 	job := c.queue[0]
@@ -114,7 +116,8 @@ func (c *crawls) start() tea.Cmd {
 // stop takes a collection out of the queue. What it has kept so far stays.
 func (c *crawls) stop(collection int64) tea.Cmd {
 	running := c.isRunning(collection)
-	if c.queue = slices.DeleteFunc(c.queue, func(job crawlJob) bool { return job.collection == collection }); !running {
+	c.queue = slices.DeleteFunc(c.queue, func(job crawlJob) bool { return job.collection == collection })
+	if !running {
 		return nil
 	}
 	c.task.Cancel()
@@ -129,7 +132,8 @@ func (c *crawls) receive(msg tea.Msg) (cmd tea.Cmd, handled bool) {
 		return next, true
 	case crawlEnded:
 		c.queue = c.queue[1:]
-		if delete(c.refused, reply.report.Collection.ID); reply.report.Refused {
+		delete(c.refused, reply.report.Collection.ID)
+		if reply.report.Refused {
 			c.refused[reply.report.Collection.ID] = wire.AsError(reply.err).Message
 		}
 		return tea.Batch(reply.notice(), c.start()), true

@@ -39,7 +39,8 @@ func (p *Pane) erase(question string, backUp func(context.Context) (*library.Bac
 		var backup *library.Backup
 		over := func() tea.Cmd {
 			stop()
-			if p.erasing = p.erasing[1:]; backup != nil {
+			p.erasing = p.erasing[1:]
+			if backup != nil {
 				p.remember(deletion{backup, selected.id()})
 			} else if backUp == nil {
 				p.deleted = nil

@@ -73,7 +73,8 @@ func load(ctx context.Context, env settings.Env, store library.Services, wanted 
 	list := listing{scope: wanted, loaded: true, matched: wanted.query}
 	config, _ := env.Load()
 	list.historyOff = !config.History
-	if list.current, list.err = store.Sessions.Current(ctx); list.err != nil {
+	list.current, list.err = store.Sessions.Current(ctx)
+	if list.err != nil {
 		return list
 	}
 	list.collections, _ = store.Collections.List(ctx)
@@ -160,7 +161,8 @@ func (p *Pane) want(wanted scope) tea.Cmd {
 	if wanted.sameList(p.wanted) {
 		return nil
 	}
-	if wanted.limit = firstRows; wanted.query != "" {
+	wanted.limit = firstRows
+	if wanted.query != "" {
 		wanted.limit = firstHits
 	}
 	p.wanted, p.enterWanted, p.toSelect = wanted, false, nil

@@ -91,7 +91,8 @@ func (p *Pane) Start() tea.Cmd {
 
 // InFront is called at every change of pane, with whether this one is in view. Only then does it watch the library.
 func (p *Pane) InFront(front bool) tea.Cmd {
-	if p.front = front; !front {
+	p.front = front
+	if !front {
 		p.watching.Cancel()
 		return nil
 	}
@@ -148,7 +149,8 @@ func (p *Pane) Update(msg tea.Msg) tea.Cmd {
 }
 
 func (p *Pane) setFocus(to focus) {
-	if p.focus = to; to == onBox {
+	p.focus = to
+	if to == onBox {
 		p.box.Focus()
 	} else {
 		p.box.Blur()
@@ -262,7 +264,8 @@ func (p *Pane) mouse(msg tea.MouseMsg) tea.Cmd {
 		}
 		p.setFocus(onBox)
 	case sideBySide && msg.X >= listWidth, !sideBySide && p.focus == onReader:
-		if msg.Y--; sideBySide {
+		msg.Y--
+		if sideBySide {
 			msg.X -= listWidth
 		}
 		if click && !p.window.Empty() {
@@ -274,7 +277,8 @@ func (p *Pane) mouse(msg tea.MouseMsg) tea.Cmd {
 		if index := from + (msg.Y-2)/p.rowLines(); msg.Y >= 2 && index < to {
 			again := index == p.cursor.Index && p.focus == onList
 			p.setFocus(onList)
-			if p.cursor.Index = index; again {
+			p.cursor.Index = index
+			if again {
 				return p.enter()
 			}
 			return p.moved()

@@ -37,10 +37,12 @@ func TestTypingNarrowsTheListAndAHitOpensAtItsSection(t *testing.T) {
 	if p.Typing() {
 		t.Error("the box kept the keys")
 	}
-	if loop.Press("esc", "esc", "j"); p.box.Text() != "water brest" {
+	loop.Press("esc", "esc", "j")
+	if p.box.Text() != "water brest" {
 		t.Errorf("one esc too many left %q of the search", p.box.Text())
 	}
-	if loop.Press("esc"); p.box.Text() != "" {
+	loop.Press("esc")
+	if p.box.Text() != "" {
 		t.Error("a deliberate esc no longer clears the search")
 	}
 }

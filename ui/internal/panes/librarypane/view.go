@@ -62,7 +62,8 @@ func (p *Pane) tabs() (tabs []string) {
 func (p *Pane) viewAt(x int) (view, bool) {
 	edge := p.width
 	for i, tab := range slices.Backward(p.tabs()) {
-		if edge -= ansi.StringWidth(tab); x >= edge {
+		edge -= ansi.StringWidth(tab)
+		if x >= edge {
 			return view(i), true
 		}
 	}
@@ -230,7 +231,8 @@ func (r row) details() string {
 	} else if r.Offset > 0 {
 		parts = append(parts, "from "+humanize.IBytes(uint64(r.Offset)))
 	}
-	if parts = append(parts, r.receivedInShort()); r.Cached {
+	parts = append(parts, r.receivedInShort())
+	if r.Cached {
 		parts = append(parts, "cached")
 	}
 	return widgets.Joined(parts...)

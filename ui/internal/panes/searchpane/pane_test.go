@@ -34,7 +34,8 @@ func TestAnEscTooManyDoesNotPutTheQueryAtRisk(t *testing.T) {
 	if second := p.results.hits[1].URL; p.box.Text() != "water" || !p.reading || !p.window.IsAt(second) {
 		t.Fatalf("the second result is not being read:\n%s", loop.Screen())
 	}
-	if loop.Press("esc", "k", "esc"); !p.Typing() {
+	loop.Press("esc", "k", "esc")
+	if !p.Typing() {
 		t.Error("a deliberate esc no longer goes to the box")
 	}
 }
@@ -51,7 +52,8 @@ func TestAKeptPageIsPreviewedButNotMarkedAsRead(t *testing.T) {
 	loop := host.Run(p, 140, 22)
 	loop.Type("water")
 	loop.Press("enter")
-	if loop.See("From your library"); strings.Contains(loop.Screen(), "✓ read") {
+	loop.See("From your library")
+	if strings.Contains(loop.Screen(), "✓ read") {
 		t.Errorf("a page that nobody read is marked:\n%s", loop.Screen())
 	}
 	loop.Press("enter", "esc")

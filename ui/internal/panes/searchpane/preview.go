@@ -39,7 +39,8 @@ func (p *Pane) preview() tea.Cmd {
 	if wanted == p.previewed {
 		return nil
 	}
-	if p.previewed = wanted; p.window.ShowOpen(hit.URL) || !wanted.stored {
+	p.previewed = wanted
+	if p.window.ShowOpen(hit.URL) || !wanted.stored {
 		return nil
 	}
 	to, store := browser.Destination{URL: hit.URL, Title: hit.Title, Query: wanted.query, Quiet: true}, p.engine.Library()

@@ -37,7 +37,8 @@ func (e *editor) update(msg tea.Msg) tea.Cmd {
 	if !isKey {
 		return nil
 	}
-	if e.pasteError = ""; keymap.Matches(typed, saveKey) {
+	e.pasteError = ""
+	if keymap.Matches(typed, saveKey) {
 		return e.submit(e.input.Text())
 	}
 	if typed.Paste && e.input.EchoMode == textinput.EchoPassword {

@@ -160,7 +160,8 @@ func (l *list) update(msg tea.Msg) tea.Cmd {
 			choose(at + max(l.height, 1))
 		default:
 			before := l.search.Value()
-			if l.search.Type(msg); l.search.Value() != before {
+			l.search.Type(msg)
+			if l.search.Value() != before {
 				l.selected = ""
 			}
 		}

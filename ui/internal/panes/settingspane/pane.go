@@ -215,7 +215,8 @@ func (p *Pane) Busy() bool {
 
 func (p *Pane) sectionAt(x int) int {
 	for i, name := range Sections {
-		if x -= len(" . " + name + " "); x < 0 {
+		x -= len(" . " + name + " ")
+		if x < 0 {
 			return i
 		}
 	}
