@@ -6,10 +6,12 @@ formatters:
   enable: [gofmt]
 linters:
   default: standard
-  enable: [bodyclose, depguard, errorlint, misspell, nolintlint, unconvert, unparam, wastedassign]
+  enable: [bodyclose, depguard, errorlint, lll, misspell, nolintlint, unconvert, unparam, wastedassign]
   exclusions:
     presets: [std-error-handling]
   settings:
+    lll:
+      line-length: 120
     staticcheck:
       # Errors are whole sentences for the user, so they start with a capital and end with a stop.
       checks: [all, -ST1000, -ST1003, -ST1005, -ST1016, -ST1020, -ST1021, -ST1022]

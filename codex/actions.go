@@ -174,11 +174,13 @@ func (a Click) Check() error      { return cmp.Or(checkTarget(a.URL), checkCount
 func (a Screenshot) Check() error { return cmp.Or(checkTarget(a.URL), checkCount("pageno", a.Page)) }
 
 func (a Finance) Check() error {
-	return cmp.Or(checkRequired("ticker", a.Ticker, "a symbol such as AMD or BTC"), checkChoice("type", a.Type, FinanceTypes))
+	return cmp.Or(checkRequired("ticker", a.Ticker, "a symbol such as AMD or BTC"),
+		checkChoice("type", a.Type, FinanceTypes))
 }
 
 func (a Weather) Check() error {
-	return cmp.Or(checkRequired("location", a.Location, "a place such as Oslo, Norway"), checkDate("start", a.Start), checkCount("duration", a.Days))
+	return cmp.Or(checkRequired("location", a.Location, "a place such as Oslo, Norway"), checkDate("start", a.Start),
+		checkCount("duration", a.Days))
 }
 
 func (a Sports) Check() error {
@@ -256,7 +258,8 @@ func parseTarget(typed string) (string, error) {
 		return "", wire.Fail(wire.Schema, "%v", err)
 	}
 	if !(wire.Policy{}).MayShare(u.Hostname()) {
-		return "", wire.Fail(wire.Schema, "%s is a private or local address, which is never sent to Codex. Fetch it with the direct provider instead.", u.Hostname())
+		return "", wire.Fail(wire.Schema, "%s is a private or local address, which is never sent to Codex. "+
+			"Fetch it with the direct provider instead.", u.Hostname())
 	}
 	u.Fragment, u.RawFragment = "", ""
 	return u.String(), nil

@@ -31,7 +31,10 @@ func readAllowance(header http.Header) (allowance Allowance) {
 		return 0
 	}
 	for _, name := range []string{"Primary", "Secondary"} {
-		window := allowanceWindow{usedPercent: min(number(name+"-Used-Percent"), 100), length: time.Duration(number(name+"-Window-Minutes")) * time.Minute}
+		window := allowanceWindow{
+			usedPercent: min(number(name+"-Used-Percent"), 100),
+			length:      time.Duration(number(name+"-Window-Minutes")) * time.Minute,
+		}
 		if at := number(name + "-Reset-At"); at > 0 {
 			window.resets = time.Unix(int64(at), 0)
 		}

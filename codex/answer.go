@@ -123,7 +123,8 @@ func (a *Answer) addMessage(parts []part) {
 		citations := citationsIn(text)
 		for _, note := range p.Annotations {
 			url := webURL(note.URL)
-			if note.Type != "url_citation" || url == "" || slices.ContainsFunc(a.Citations, func(c Citation) bool { return c.URL == url }) {
+			if note.Type != "url_citation" || url == "" ||
+				slices.ContainsFunc(a.Citations, func(c Citation) bool { return c.URL == url }) {
 				continue
 			}
 			at := findLink(text, citations, url)

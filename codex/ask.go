@@ -35,8 +35,13 @@ type Progress struct {
 
 type object = map[string]any
 
-func (c *Conn) answerRequest(conversationID string, turns []Turn, query string, options Options, followUp bool) wire.Request {
-	search := object{"type": "web_search", "external_web_access": options.Freshness != "cached", "search_context_size": options.ContextSize}
+func (c *Conn) answerRequest(
+	conversationID string, turns []Turn, query string, options Options, followUp bool,
+) wire.Request {
+	search := object{
+		"type": "web_search", "external_web_access": options.Freshness != "cached",
+		"search_context_size": options.ContextSize,
+	}
 	if options.Freshness == "indexed" {
 		search["indexed_web_access"] = true
 	}
@@ -96,11 +101,13 @@ func (c *Conn) stream(ctx context.Context, request wire.Request, state *streamSt
 		case ctx.Err() != nil:
 			return Answer{}, err
 		case body.N <= 0:
-			return Answer{}, wire.Fail(wire.Schema, "Codex's reply is over the %d MiB limit. Ask a narrower question.", maxStream>>20)
+			return Answer{}, wire.Fail(wire.Schema, "Codex's reply is over the %d MiB limit. Ask a narrower question.",
+				maxStream>>20)
 		case frames.Foreign && !sawEvent:
 			return Answer{}, formatError(answerEndpoint, reply)
 		default:
-			return Answer{}, wire.Fail(wire.Transport, "Codex's reply broke off before the answer was finished%s. Try again.", requestID(reply)).
+			return Answer{}, wire.Fail(wire.Transport, "Codex's reply broke off before the answer was finished%s. Try again.",
+				requestID(reply)).
 				Retryable(wire.RetryAfter(reply.Header))
 		}
 		var e event
@@ -165,7 +172,8 @@ func (e event) failure(reply *wire.Response, cred credential) error {
 		return streamFailure(e.Response.Error, reply, cred)
 	case e.Type == "response.incomplete", status != "" && status != "completed":
 		reason := cmp.Or(e.Response.Incomplete.Reason, status, "no reason given")
-		return wire.Fail(wire.Unknown, "Codex stopped before finishing the answer (%s). Narrow or reword the query.", clean.Cut(reason, 80))
+		return wire.Fail(wire.Unknown, "Codex stopped before finishing the answer (%s). Narrow or reword the query.",
+			clean.Cut(reason, 80))
 	}
 	return nil
 }

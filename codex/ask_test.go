@@ -28,12 +28,14 @@ func TestAnswerWithItsDetails(t *testing.T) {
 	got, _ := json.Marshal(answer)
 	want := `{"query":"widgets","text":"The answer to widgets. ([example.com](https://example.com/w))",` +
 		`"citations":[{"title":"Title of example.com","url":"https://example.com/w","startIndex":23,"endIndex":61}],` +
-		`"searchCalls":[{"id":"ws_1","status":"completed","query":"widgets","actionType":"search","sources":["https://example.com/w"]}],` +
+		`"searchCalls":[{"id":"ws_1","status":"completed","query":"widgets","actionType":"search",` +
+		`"sources":["https://example.com/w"]}],` +
 		`"responseId":"resp_1","usage":{"inputTokens":900,"outputTokens":40,"totalTokens":940}}`
 	if err != nil || string(got) != want {
 		t.Errorf("got %s, %v", got, err)
 	}
-	if !slices.Equal(steps, []string{"Searching the web", "Searching for “widgets”"}) || answer.Allowance.String() != "5h 88% left · 7d 60% left" {
+	if !slices.Equal(steps, []string{"Searching the web", "Searching for “widgets”"}) ||
+		answer.Allowance.String() != "5h 88% left · 7d 60% left" {
 		t.Errorf("steps %q, allowance %q", steps, answer.Allowance)
 	}
 }
@@ -60,15 +62,31 @@ func TestWhatBecomesTheAnswer(t *testing.T) {
 		text, shown string
 	}{
 		"the finished item, once": {[]any{delta("Blu"), message("", "Blue."), done}, "Blue.", "Blu"},
-		"the final output next":   {[]any{delta("Blu"), `{"type":"response.done","response":{"output":[{"type":"message","content":[{"text":"Blue."}]}]}}`}, "Blue.", "Blu"},
-		"the deltas last":         {[]any{delta("Bl"), "not json", `{"type":"new.thing","delta":{}}`, delta("ue."), done}, "Blue.", "Blue."},
+		"the final output next": {
+			[]any{
+				delta("Blu"), `{"type":"response.done","response":{"output":[{"type":"message","content":[{"text":"Blue."}]}]}}`,
+			}, "Blue.", "Blu",
+		},
+		"the deltas last": {
+			[]any{delta("Bl"), "not json", `{"type":"new.thing","delta":{}}`, delta("ue."), done}, "Blue.", "Blue.",
+		},
 		"no commentary": {[]any{
-			began("commentary"), delta("Looking."), message("commentary", "Looking."), began("final_answer"), delta("Blue."), message("final_answer", "Blue."), done,
+			began("commentary"), delta("Looking."), message("commentary", "Looking."), began("final_answer"), delta("Blue."),
+			message("final_answer", "Blue."), done,
 		}, "Blue.", "Blue."},
-		"all messages if none is final": {[]any{began(""), delta("A."), message("", "A."), began(""), delta("B."), message("", "B."), done}, "A.\n\nB.", "A.\n\nB."},
-		"a refusal":                     {[]any{`{"type":"response.output_item.done","item":{"type":"message","content":[{"type":"refusal","refusal":"No."}]}}`, done}, "No.", ""},
+		"all messages if none is final": {
+			[]any{began(""), delta("A."), message("", "A."), began(""), delta("B."), message("", "B."), done},
+			"A.\n\nB.", "A.\n\nB.",
+		},
+		"a refusal": {
+			[]any{
+				`{"type":"response.output_item.done","item":{"type":"message","content":[{"type":"refusal","refusal":"No."}]}}`,
+				done,
+			}, "No.", "",
+		},
 		"no marker or control": {[]any{
-			delta("Up\ue200cite\ue202tu"), delta("rn0search1\ue201\x1b[2J."), message("", "Up\ue200cite\ue202turn0search1\ue201\x1b[2J."), done,
+			delta("Up\ue200cite\ue202tu"), delta("rn0search1\ue201\x1b[2J."),
+			message("", "Up\ue200cite\ue202turn0search1\ue201\x1b[2J."), done,
 		}, "Up.", "Up."},
 		"nothing after the ending": {[]any{message("", "Blue."), done, make(chan struct{})}, "Blue.", ""},
 	} {
@@ -101,32 +119,50 @@ func TestFailuresByKindAndRetries(t *testing.T) {
 		requests int
 		words    []string
 	}{
-		"cut":          {stream(), wire.Transport, 3, []string{"broke off", "!80"}},
-		"empty":        {status(200, ""), wire.Transport, 3, nil},
-		"dropped":      {func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }, wire.Transport, 3, nil},
-		"HTML 200":     {status(200, "<html>Sign in to the Wi-Fi</html>"), wire.Schema, 1, []string{"!<html>"}},
-		"incomplete":   {stream(`{"type":"response.incomplete","response":{"incomplete_details":{"reason":"content_filter"}}}`), wire.Unknown, 1, []string{"content_filter"}},
-		"bad status":   {stream(`{"type":"response.completed","response":{"status":"cancelled"}}`), wire.Unknown, 1, []string{"cancelled"}},
-		"too long":     {stream(fake.CodexFailed("context_length_exceeded", "Too much")), wire.Schema, 1, []string{"Too much"}},
+		"cut":      {stream(), wire.Transport, 3, []string{"broke off", "!80"}},
+		"empty":    {status(200, ""), wire.Transport, 3, nil},
+		"dropped":  {func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }, wire.Transport, 3, nil},
+		"HTML 200": {status(200, "<html>Sign in to the Wi-Fi</html>"), wire.Schema, 1, []string{"!<html>"}},
+		"incomplete": {
+			stream(`{"type":"response.incomplete","response":{"incomplete_details":{"reason":"content_filter"}}}`), wire.Unknown,
+			1, []string{"content_filter"},
+		},
+		"bad status": {
+			stream(`{"type":"response.completed","response":{"status":"cancelled"}}`), wire.Unknown, 1, []string{"cancelled"},
+		},
+		"too long": {
+			stream(fake.CodexFailed("context_length_exceeded", "Too much")), wire.Schema, 1, []string{"Too much"},
+		},
 		"policy":       {stream(fake.CodexFailed("cyber_policy", "")), wire.Unknown, 1, []string{"policy"}},
 		"overloaded":   {stream(fake.CodexFailed("server_is_overloaded", "")), wire.Transport, 3, nil},
 		"other code":   {stream(fake.CodexFailed("odd", "The author timed out")), wire.Unknown, 3, []string{"odd"}},
 		"error on top": {stream(`{"type":"error","code":"rate_limit_exceeded","message":"x"}`), wire.RateLimit, 3, nil},
-		"error nested": {stream(`{"type":"error","error":{"type":"usage_not_included"}}`), wire.Auth, 1, []string{"does not include Codex"}},
+		"error nested": {
+			stream(`{"type":"error","error":{"type":"usage_not_included"}}`), wire.Auth, 1, []string{"does not include Codex"},
+		},
 		"usage limit": {
 			status(429, fmt.Sprintf(`{"error":{"type":"usage_limit_reached","plan_type":"pro","resets_at":%d}}`, resets.Unix())),
 			wire.RateLimit, 1, []string{"your pro plan", "in 1h 30m", resets.Format("15:04")},
 		},
-		"usage limit in seconds": {status(429, `{"error":{"type":"usage_limit_reached","resets_in_seconds":180000}}`), wire.RateLimit, 1, []string{"your plus plan", "in 2d 2h"}},
-		"no credit":              {coded(429, "insufficient_quota"), wire.RateLimit, 1, nil},
-		"spend limit":            {coded(429, "project_spend_limit_exceeded"), wire.RateLimit, 1, nil},
-		"429":                    {status(429, ""), wire.RateLimit, 3, []string{"HTTP 429"}},
-		"long wait":              {status(429, "", "Retry-After", "120"), wire.RateLimit, 1, []string{"in 2m"}},
-		"403":                    {status(403, `{"detail":"Forbidden"}`), wire.Auth, 1, nil},
-		"400":                    {status(400, `{"detail":"Unknown author"}`, "X-Request-Id", "req-7"), wire.Schema, 1, []string{"the search", "HTTP 400", "req-7", "Unknown author"}},
-		"indexed refused":        {status(400, `{"error":{"message":"Unknown parameter: indexed_web_access"}}`), wire.Schema, 1, []string{"choose cached or live"}},
-		"503":                    {status(503, "<html>down</html>"), wire.Transport, 3, []string{"!down"}},
-		"redirect":               {status(307, "", "Location", "/elsewhere"), wire.Schema, 1, []string{"baseUrl"}},
+		"usage limit in seconds": {
+			status(429, `{"error":{"type":"usage_limit_reached","resets_in_seconds":180000}}`), wire.RateLimit, 1,
+			[]string{"your plus plan", "in 2d 2h"},
+		},
+		"no credit":   {coded(429, "insufficient_quota"), wire.RateLimit, 1, nil},
+		"spend limit": {coded(429, "project_spend_limit_exceeded"), wire.RateLimit, 1, nil},
+		"429":         {status(429, ""), wire.RateLimit, 3, []string{"HTTP 429"}},
+		"long wait":   {status(429, "", "Retry-After", "120"), wire.RateLimit, 1, []string{"in 2m"}},
+		"403":         {status(403, `{"detail":"Forbidden"}`), wire.Auth, 1, nil},
+		"400": {
+			status(400, `{"detail":"Unknown author"}`, "X-Request-Id", "req-7"), wire.Schema, 1,
+			[]string{"the search", "HTTP 400", "req-7", "Unknown author"},
+		},
+		"indexed refused": {
+			status(400, `{"error":{"message":"Unknown parameter: indexed_web_access"}}`), wire.Schema, 1,
+			[]string{"choose cached or live"},
+		},
+		"503":      {status(503, "<html>down</html>"), wire.Transport, 3, []string{"!down"}},
+		"redirect": {status(307, "", "Location", "/elsewhere"), wire.Schema, 1, []string{"baseUrl"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r, shown := newRig(t), ""
@@ -147,14 +183,17 @@ func TestFailuresByKindAndRetries(t *testing.T) {
 
 func TestRetryAfterACutGivesOnlyTheNewAnswer(t *testing.T) {
 	r := newRig(t)
-	r.Script(fake.CodexResponses, fake.CodexStream(fake.CodexMessage("", "The port is 80")), fake.CodexStream(fake.CodexAnswer("q", "It is 8080.")...))
+	r.Script(fake.CodexResponses, fake.CodexStream(fake.CodexMessage("", "The port is 80")),
+		fake.CodexStream(fake.CodexAnswer("q", "It is 8080.")...))
 	if answer, err := r.ask(); answer.Text != "It is 8080." {
 		t.Errorf("got %q, %v", answer.Text, err)
 	}
 }
 
 func TestWaitNamedInAMessage(t *testing.T) {
-	for message, want := range map[string]time.Duration{"Please try again in 1.5s.": 1500 * time.Millisecond, "try again in 20ms": 20 * time.Millisecond, "later": 0} {
+	for message, want := range map[string]time.Duration{
+		"Please try again in 1.5s.": 1500 * time.Millisecond, "try again in 20ms": 20 * time.Millisecond, "later": 0,
+	} {
 		if got := (apiError{Message: message}).wait(nil); got != want {
 			t.Errorf("%q gave %v", message, got)
 		}
@@ -176,7 +215,8 @@ func TestCancelIsNoTimeout(t *testing.T) {
 	r.OnQuery("q", fake.CodexStream(fake.CodexDelta("So"), make(chan struct{})))
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	if _, err := r.conn().Continue(ctx, Conversation{}, "q", usual, func(Progress) { cancel() }); !errors.Is(err, context.Canceled) {
+	_, err := r.conn().Continue(ctx, Conversation{}, "q", usual, func(Progress) { cancel() })
+	if !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -197,7 +237,8 @@ func answerOf(stream string) Answer {
 
 func TestCitationsAreUniqueCleanAndPlacedByCharacter(t *testing.T) {
 	answer := answerOf("data: " + fake.CodexMessage("", "Première phrase. ") + "\n\ndata: " + fake.CodexMessage("",
-		"日本語の文。 ([a](https://a.org/?utm_source=openai&x=1)) Next **one** is v1.2 here. ([b](https://b.org/?y=2&utm_source=openai#top), [a](https://a.org/?x=1))\n"+
+		"日本語の文。 ([a](https://a.org/?utm_source=openai&x=1)) Next **one** is v1.2 here. "+
+			"([b](https://b.org/?y=2&utm_source=openai#top), [a](https://a.org/?x=1))\n"+
 			"- First. See [the docs](https://c.org/?utm_source=openai.com) for more. Last.\n\n([d](https://d.org))"))
 	var got []string
 	for _, citation := range answer.Citations {
@@ -215,8 +256,10 @@ func TestCitationsAreUniqueCleanAndPlacedByCharacter(t *testing.T) {
 }
 
 func FuzzAnswersAreCleanWithSpansInBounds(f *testing.F) {
-	f.Add("data: " + fake.CodexMessage("", "é. ([a](https://a.org/?utm_source=openai)) ") + "\n\ndata: " + fake.CodexDelta("\ue200x"))
-	f.Add(`data: {"type":"response.output_item.done","item":{"type":"message","content":[{"text":"\n\nab ","annotations":[{"type":"url_citation","url":"http://a","start_index":1,"end_index":5}]}]}}`)
+	f.Add("data: " + fake.CodexMessage("", "é. ([a](https://a.org/?utm_source=openai)) ") + "\n\ndata: " +
+		fake.CodexDelta("\ue200x"))
+	f.Add(`data: {"type":"response.output_item.done","item":{"type":"message","content":[{"text":"\n\nab ` +
+		`","annotations":[{"type":"url_citation","url":"http://a","start_index":1,"end_index":5}]}]}}`)
 	f.Fuzz(func(t *testing.T, stream string) {
 		answer := answerOf(stream)
 		all := answer.Text

@@ -14,17 +14,19 @@ import (
 
 const outputTokens = 8000
 
-var errExpiredRef = wire.Fail(wire.Unknown, "Codex could not find that page in this session; its ref may have expired. Open the page by its URL, then try again.")
+var errExpiredRef = wire.Fail(wire.Unknown,
+	"Codex could not find that page in this session; its ref may have expired. Open the page by its URL, then try again.")
 
 // Do runs one page action or lookup. It takes the context sizes medium and high only.
 func (c *Conn) Do(ctx context.Context, action Action, options Options) (reply Reply, err error) {
 	if err := action.Check(); err != nil {
 		return Reply{}, err
 	}
-	err = c.client.refs.update(ctx, RefsDirIn(c.access.Config.Environment()), c.credential().accountID, c.access.Session, func(known *refs) error {
-		reply, err = pageSession{c, known, options}.do(ctx, action)
-		return err
-	})
+	err = c.client.refs.update(ctx, RefsDirIn(c.access.Config.Environment()), c.credential().accountID, c.access.Session,
+		func(known *refs) error {
+			reply, err = pageSession{c, known, options}.do(ctx, action)
+			return err
+		})
 	return reply, c.explainModelError(ctx, options.Model, err)
 }
 
@@ -48,7 +50,8 @@ func (b pageSession) do(ctx context.Context, action Action) (Reply, error) {
 	isRef, window := pagetext.IsRef(target), b.refs.window(target, click.Link)
 	switch {
 	case window == nil && clicking && !isRef:
-		return Reply{}, wire.Fail(wire.Schema, "%.200s has not been opened in this session, so its links have no ids yet. Open it first, then click.", target)
+		return Reply{}, wire.Fail(wire.Schema,
+			"%.200s has not been opened in this session, so its links have no ids yet. Open it first, then click.", target)
 	case window == nil, opening && !isRef:
 		return b.send(ctx, action, target)
 	case !window.Expired:
@@ -93,7 +96,8 @@ func (b pageSession) send(ctx context.Context, action Action, refID string) (Rep
 	err := b.conn.doJSON(ctx, pageEndpoint, wire.Request{
 		URL: pageEndpoint.url(b.conn.access.Config.BaseURL),
 		JSON: object{
-			"id": b.refs.ID, "model": b.options.Model, "input": []object{userMessage(input)}, "commands": object{command.name: []object{fields}},
+			"id": b.refs.ID, "model": b.options.Model, "input": []object{userMessage(input)},
+			"commands":          object{command.name: []object{fields}},
 			"max_output_tokens": outputTokens,
 			"settings": object{
 				"search_context_size": b.options.ContextSize, "allowed_callers": []string{"direct"},
@@ -105,7 +109,8 @@ func (b pageSession) send(ctx context.Context, action Action, refID string) (Rep
 		return Reply{}, err
 	}
 	if body.Output == nil {
-		return Reply{}, wire.Fail(wire.Schema, "Codex's reply to %s has no output. Check the baseUrl setting.", pageEndpoint.name)
+		return Reply{}, wire.Fail(wire.Schema, "Codex's reply to %s has no output. Check the baseUrl setting.",
+			pageEndpoint.name)
 	}
 	output := wire.Redact(*body.Output)
 	window := pagetext.Parse(output)
@@ -119,7 +124,8 @@ func (b pageSession) send(ctx context.Context, action Action, refID string) (Rep
 		return Reply{action: action, window: pagetext.Window{Ref: window.Ref, Note: pagetext.Plain(output)}}, nil
 	}
 	if len(body.Results) > 0 {
-		window.Title, window.URL = cmp.Or(tidyLine(body.Results[0].Title), window.Title), cmp.Or(webURL(body.Results[0].URL), window.URL)
+		window.Title, window.URL = cmp.Or(tidyLine(body.Results[0].Title), window.Title),
+			cmp.Or(webURL(body.Results[0].URL), window.URL)
 	}
 	window.URL = webURL(window.URL)
 	b.remember(action, refID, &window)
@@ -177,7 +183,8 @@ func outputFailure(action Action, output string, window pagetext.Window) error {
 	case starts("Error parsing function call"):
 		return wire.Fail(wire.Schema, "Codex did not accept the fields of %s. Check their values.", action.Label())
 	case starts("Found no tool response"):
-		return wire.Fail(wire.Unknown, "Codex has no data for %s. Check the values, or ask it as a question instead.", action.Label())
+		return wire.Fail(wire.Unknown, "Codex has no data for %s. Check the values, or ask it as a question instead.",
+			action.Label())
 	}
 	return nil
 }
@@ -186,11 +193,15 @@ func pageFailure(action Action, reason string) error {
 	_, screenshot := action.(Screenshot)
 	switch unresolved := strings.HasPrefix(reason, "Unable to resolve"); {
 	case unresolved && screenshot:
-		return wire.Fail(wire.Schema, "Codex takes screenshots of PDFs only, and returns no image even then. Open the page to read its text.")
+		return wire.Fail(wire.Schema,
+			"Codex takes screenshots of PDFs only, and returns no image even then. Open the page to read its text.")
 	case unresolved:
-		return wire.Fail(wire.Schema, "Codex could not resolve %s.%s Open the page again, and use a link id that it shows.", action.Label(), quoteMessage(reason))
+		return wire.Fail(wire.Schema, "Codex could not resolve %s.%s Open the page again, and use a link id that it shows.",
+			action.Label(), quoteMessage(reason))
 	case strings.HasPrefix(reason, "No matching text found"):
 		reason = "" // misleading: nothing was searched
 	}
-	return wire.Fail(wire.Transport, "Codex could not load the page for %s.%s Check the URL and that the freshness is live, or fetch it instead.", action.Label(), quoteMessage(reason))
+	return wire.Fail(wire.Transport,
+		"Codex could not load the page for %s.%s Check the URL and that the freshness is live, or fetch it instead.",
+		action.Label(), quoteMessage(reason))
 }

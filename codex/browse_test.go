@@ -51,8 +51,10 @@ func (r *rig) do(action Action, sent ...string) Answer {
 func TestOpenGivesCleanLinesLinkIDsAndTheWayOn(t *testing.T) {
 	r := newSite(t)
 	answer := r.do(Open{URL: " example.com/guide#top "}, `"open":[{"ref_id":"`+guide+`"}]`, `"id":"s1"`)
-	wantWords(t, answer.Text, "L0: # Guide\nL1: See [the notes](link 0, notes.example.org)\nL2: Step 2.", "open the page with lineno 200.", "!\ue200", "!wordlim")
-	if len(answer.Citations) != 1 || answer.Citations[0] != (Citation{Title: "Guide", URL: guide}) || answer.RefIDs["turn0view0"] != "turn0view0" {
+	wantWords(t, answer.Text, "L0: # Guide\nL1: See [the notes](link 0, notes.example.org)\nL2: Step 2.",
+		"open the page with lineno 200.", "!\ue200", "!wordlim")
+	if len(answer.Citations) != 1 || answer.Citations[0] != (Citation{Title: "Guide", URL: guide}) ||
+		answer.RefIDs["turn0view0"] != "turn0view0" {
 		t.Errorf("sources %v, refs %v", answer.Citations, answer.RefIDs)
 	}
 	answer = r.do(Open{URL: guide, Line: new(400)}, `{"lineno":400,"ref_id":"`+guide+`"}`)
@@ -114,7 +116,10 @@ func TestFailuresInsideA200(t *testing.T) {
 		{Click{URL: guide, Link: 9}, "", wire.Schema, []string{"link id"}},
 		{Screenshot{URL: guide}, "", wire.Schema, []string{"PDFs only"}},
 		{Finance{Ticker: "BTC-USD", Type: "crypto"}, "", wire.Unknown, []string{"no data"}},
-		{Find{URL: notes, Pattern: "x"}, internal + `No matching text found for "x"`, wire.Transport, []string{"could not load", "!No matching"}},
+		{
+			Find{URL: notes, Pattern: "x"}, internal + `No matching text found for "x"`, wire.Transport,
+			[]string{"could not load", "!No matching"},
+		},
 		{Time{Offset: "1"}, "Error parsing function call: {long schema}", wire.Schema, []string{"!long schema"}},
 	} {
 		if c.output != "" {
@@ -139,7 +144,10 @@ func TestLookupsSendOnlyWhatIsSet(t *testing.T) {
 		{Finance{Ticker: " ACME", Type: "equity"}, `"finance":[{"ticker":"ACME","type":"equity"}]`, "a fall of 2%"},
 		{Finance{Ticker: "BTC", Type: "crypto"}, `"market":""`, "(BTC)"},
 		{Weather{Location: "Oslo", Days: 3}, `"weather":[{"duration":3,"location":"Oslo"}]`, "Weather for Oslo:\nCurrent"},
-		{Sports{Function: "standings", League: "nba"}, `"sports":[{"fn":"standings","league":"nba","tool":"sports"}]`, "# nba standings"},
+		{
+			Sports{Function: "standings", League: "nba"}, `"sports":[{"fn":"standings","league":"nba","tool":"sports"}]`,
+			"# nba standings",
+		},
 		{Time{Offset: "utc-3"}, `"time":[{"utc_offset":"-03:00"}]`, "The time in UTC-03:00"},
 	} {
 		answer := r.do(c.action, c.sent)
@@ -149,14 +157,18 @@ func TestLookupsSendOnlyWhatIsSet(t *testing.T) {
 		}
 	}
 	_, _ = r.conn().Do(t.Context(), Time{Offset: "0530"}, Options{"m-main", "indexed", "high"})
-	wantWords(t, r.last(fake.CodexActions).Body, `"external_web_access":"indexed"`, `"search_context_size":"high"`, "+05:30")
+	wantWords(t, r.last(fake.CodexActions).Body, `"external_web_access":"indexed"`,
+		`"search_context_size":"high"`, "+05:30")
 }
 
 func TestBadActionsAreRefusedUnsent(t *testing.T) {
 	for _, action := range []Action{
-		Open{}, Open{URL: "file:///etc/hosts"}, Open{URL: "http://localhost:3000"}, Open{URL: "https://a:b@example.com"}, Open{URL: guide, Line: new(-1)},
-		Find{URL: guide, Pattern: " "}, Click{URL: guide, Link: -1}, Finance{Ticker: "A", Type: "bond"}, Weather{Location: "Oslo", Start: "2026-02-30"},
-		Sports{Function: "schedule", League: "nba", From: "2026-03-02", To: "2026-03-01"}, Time{Offset: "+15:00"}, Time{Offset: "Oslo"},
+		Open{}, Open{URL: "file:///etc/hosts"}, Open{URL: "http://localhost:3000"}, Open{URL: "https://a:b@example.com"},
+		Open{URL: guide, Line: new(-1)},
+		Find{URL: guide, Pattern: " "}, Click{URL: guide, Link: -1}, Finance{Ticker: "A", Type: "bond"},
+		Weather{Location: "Oslo", Start: "2026-02-30"},
+		Sports{Function: "schedule", League: "nba", From: "2026-03-02", To: "2026-03-01"}, Time{Offset: "+15:00"},
+		Time{Offset: "Oslo"},
 	} {
 		wantFailure(t, action.Check(), wire.Schema)
 	}
@@ -209,7 +221,8 @@ func TestOldRefFilesArePruned(t *testing.T) {
 	}
 	r.access.Session = "s2"
 	r.do(Open{URL: guide})
-	if left, _ := filepath.Glob(filepath.Join((settings.Env{}).DataDir(), "codex-refs", "*")); len(left) != 2 || left[0] == old[0] {
+	left, _ := filepath.Glob(filepath.Join((settings.Env{}).DataDir(), "codex-refs", "*"))
+	if len(left) != 2 || left[0] == old[0] {
 		t.Errorf("left: %v", left)
 	}
 }
@@ -239,14 +252,17 @@ func windowOf(lines string) Reply {
 }
 
 func TestPageAsMarkdown(t *testing.T) {
-	page := BrowsedPage{}.With(windowOf("L0: # Title\nL1: One!【0†a [b]†x.org】\nL2: Two\nL3:   * x\nL4:   * y\nL5: | a | b |\nL6: | 1 | 2 |\nL7: \n" +
-		"L8: ```go\nL9: 【1†f】()\nL10: \nL11: ```\nL12: k | v\nL13: --- | ---\nL14: 3 | 4"))
-	want := "# Title\n\nOne\\![a [b]](codex:turn0view0/0/x.org)\n\nTwo\n\n  * x\n  * y\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\n" +
+	page := BrowsedPage{}.With(windowOf(
+		"L0: # Title\nL1: One!【0†a [b]†x.org】\nL2: Two\nL3:   * x\nL4:   * y\nL5: | a | b |\nL6: | 1 | 2 |\nL7: \n" +
+			"L8: ```go\nL9: 【1†f】()\nL10: \nL11: ```\nL12: k | v\nL13: --- | ---\nL14: 3 | 4"))
+	want := "# Title\n\nOne\\![a [b]](codex:turn0view0/0/x.org)\n\nTwo\n\n  * x\n  * y\n\n| a | b |\n" +
+		"|---|---|\n| 1 | 2 |\n\n" +
 		"```go\nf()\n\n```\n\nk | v\n--- | ---\n3 | 4"
 	if page.Markdown != want || strings.Contains(page.Text, "codex:") {
 		t.Errorf("got %q", page.Markdown)
 	}
-	if click, host, ok := ParseLink("codex:turn0view0/7/x.org"); !ok || click != (Click{"turn0view0", 7}) || host != "x.org" {
+	click, host, ok := ParseLink("codex:turn0view0/7/x.org")
+	if !ok || click != (Click{"turn0view0", 7}) || host != "x.org" {
 		t.Errorf("got %v, %q", click, host)
 	}
 }

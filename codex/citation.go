@@ -10,7 +10,8 @@ import (
 	"forage/providers/markdown"
 )
 
-// citation is a link to the web in an answer or, as Codex writes them after a sentence, some in brackets: ([a](…), [b](…)).
+// citation is a link to the web in an answer or, as Codex writes them after a sentence, some in brackets: ([a](…),
+// [b](…)).
 type citation struct {
 	markdown.Range
 	links     []markdown.Span

@@ -105,7 +105,9 @@ func (c *Conn) refreshOnce(ctx context.Context, old credential) (credential, err
 }
 
 // doShared runs work once for all who ask at the same time. A cancelled caller does not cancel it.
-func doShared[T any](ctx context.Context, flights *singleflight.Group, key string, work func(context.Context) (T, error)) (value T, err error) {
+func doShared[T any](
+	ctx context.Context, flights *singleflight.Group, key string, work func(context.Context) (T, error),
+) (value T, err error) {
 	select {
 	case result := <-flights.DoChan(key, func() (any, error) { return work(context.WithoutCancel(ctx)) }):
 		value, _ = result.Val.(T)
@@ -126,7 +128,9 @@ var (
 // url works from any of the spellings of baseUrl that people use.
 func (c endpoint) url(base string) string {
 	root := cmp.Or(strings.TrimRight(strings.TrimSpace(base), "/"), defaultRoot)
-	for _, suffix := range []string{"/codex" + answerEndpoint.path, "/codex" + modelsEndpoint.path, "/codex" + pageEndpoint.path, "/codex"} {
+	for _, suffix := range []string{
+		"/codex" + answerEndpoint.path, "/codex" + modelsEndpoint.path, "/codex" + pageEndpoint.path, "/codex",
+	} {
 		if rest, found := strings.CutSuffix(root, suffix); found && !strings.HasSuffix(rest, "/") {
 			root = rest
 			break
@@ -192,7 +196,8 @@ func (c *Conn) doJSON(ctx context.Context, to endpoint, request wire.Request, in
 			err = reply.ReadAll()
 		}
 		if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
-			err = wire.Fail(wire.Timeout, "Codex did not answer %s within the limit of %g s. Try again.", to.name, callDeadline.Seconds())
+			err = wire.Fail(wire.Timeout, "Codex did not answer %s within the limit of %g s. Try again.", to.name,
+				callDeadline.Seconds())
 		} else if err == nil && !decode(reply.Body, into) {
 			err = formatError(to, reply)
 		}

@@ -35,7 +35,9 @@ func newRig(t *testing.T) *rig {
 	}
 	backend := fake.NewCodex(t)
 	backend.SignIn(settings.Env{}.AgentDir())
-	return &rig{backend, t, &Client{}, Access{Config: settings.Codex{BaseURL: backend.URL, ClientVersion: "1.0.0"}, Session: "s1"}}
+	return &rig{
+		backend, t, &Client{}, Access{Config: settings.Codex{BaseURL: backend.URL, ClientVersion: "1.0.0"}, Session: "s1"},
+	}
 }
 
 func (r *rig) conn() *Conn {
@@ -105,12 +107,16 @@ func TestURLsFromAnySpellingOfTheBase(t *testing.T) {
 func TestModelsGoByPriorityHideTheHiddenAndAreFetchedOnce(t *testing.T) {
 	r := newRig(t)
 	r.SetModels(fake.CodexModel{Slug: "unranked"}, fake.CodexModel{Slug: "hidden", Visibility: "hide", Priority: 1},
-		fake.CodexModel{Slug: "second", Visibility: "list", Priority: 7}, fake.CodexModel{Slug: "first", Name: "First", Priority: 3})
+		fake.CodexModel{Slug: "second", Visibility: "list", Priority: 7},
+		fake.CodexModel{Slug: "first", Name: "First", Priority: 3})
 	models, _ := r.conn().Models(t.Context())
-	if want := []Model{{Slug: "first", Name: "First"}, {Slug: "second", Name: "second"}, {Slug: "unranked", Name: "unranked"}}; !slices.Equal(models, want) {
+	if want := []Model{{Slug: "first", Name: "First"}, {Slug: "second", Name: "second"},
+		{Slug: "unranked", Name: "unranked"}}; !slices.Equal(models, want) {
 		t.Errorf("got %v", models)
 	}
-	for _, c := range []struct{ configured, active, want string }{{"", "", "first"}, {"", "active", "active"}, {"pinned", "active", "pinned"}} {
+	for _, c := range []struct{ configured, active, want string }{
+		{"", "", "first"}, {"", "active", "active"}, {"pinned", "active", "pinned"},
+	} {
 		r.access.Config.Model, r.access.ActiveModel = c.configured, c.active
 		if got, err := r.conn().Model(t.Context()); got != c.want {
 			t.Errorf("got %q, %v; want %q", got, err, c.want)
@@ -179,7 +185,10 @@ func TestOnlyLiveEdgeCookiesOfChatGPTAreKept(t *testing.T) {
 
 func TestSilenceIsATimeoutAndIsNotRetried(t *testing.T) {
 	r := newRig(t)
-	defer func(stream, call time.Duration) { streamIdleTimeout, callDeadline = stream, call }(streamIdleTimeout, callDeadline)
+	defer func(stream, call time.Duration) {
+		streamIdleTimeout = stream
+		callDeadline = call
+	}(streamIdleTimeout, callDeadline)
 	streamIdleTimeout, callDeadline = 50*time.Millisecond, 50*time.Millisecond
 	stall := fake.CodexStream(fake.CodexDelta("So"), make(chan struct{}))
 	r.Script(fake.CodexResponses, stall)
@@ -193,8 +202,9 @@ func TestSilenceIsATimeoutAndIsNotRetried(t *testing.T) {
 func TestAllowance(t *testing.T) {
 	header := http.Header{}
 	for name, value := range map[string]string{
-		"primary-used-percent": "12.5", "primary-window-minutes": "10080", "secondary-used-percent": "0", "secondary-window-minutes": "0",
-		"credits-has-credits": "True", "credits-balance": "120",
+		"primary-used-percent": "12.5", "primary-window-minutes": "10080", "secondary-used-percent": "0",
+		"secondary-window-minutes": "0",
+		"credits-has-credits":      "True", "credits-balance": "120",
 	} {
 		header.Set("x-codex-"+name, value)
 	}

@@ -27,11 +27,13 @@ func challengeFailure(to endpoint, reply *wire.Response) error {
 	if to == pageEndpoint {
 		next = "Try later or from another network, or use codex_search instead."
 	}
-	return wire.Fail(wire.Transport, "Cloudflare, at the edge of Codex's network, blocked %s (%s). Signing in again will not help. %s", to.name, statusOf(reply), next)
+	return wire.Fail(wire.Transport, "Cloudflare, at the edge of Codex's network, blocked %s (%s). "+
+		"Signing in again will not help. %s", to.name, statusOf(reply), next)
 }
 
 var edgeCookieNames = []string{
-	"__cf_bm", "__cflb", "__cfruid", "__cfseq", "__cfwaitingroom", "_cfuvid", "cf_clearance", "cf_ob_info", "cf_use_ob", "__oailb",
+	"__cf_bm", "__cflb", "__cfruid", "__cfseq", "__cfwaitingroom", "_cfuvid", "cf_clearance", "cf_ob_info",
+	"cf_use_ob", "__oailb",
 }
 
 // edgeCookies keeps, in memory, only the cookies that route a request through ChatGPT's edge.

@@ -24,10 +24,13 @@ func NewConversationID() string { return uuid.Must(uuid.NewV7()).String() }
 // Continue has Codex answer the next query of a conversation, which may be empty. While the model's
 // context is too small, it drops the oldest turns and tries again; the answer counts them.
 // progress is called in order, from this goroutine.
-func (c *Conn) Continue(ctx context.Context, conversation Conversation, query string, options Options, progress func(Progress)) (Answer, error) {
+func (c *Conn) Continue(
+	ctx context.Context, conversation Conversation, query string, options Options, progress func(Progress),
+) (Answer, error) {
 	for dropped := 0; ; {
 		turns := conversation.Turns[dropped:]
-		answer, err := c.send(ctx, c.answerRequest(conversation.ID, turns, query, options, len(conversation.Turns) > 0), progress)
+		answer, err := c.send(ctx, c.answerRequest(conversation.ID, turns, query, options, len(conversation.Turns) > 0),
+			progress)
 		if errors.As(err, new(contextFullError)) && len(turns) > 0 {
 			// A quarter at a time, so that a long conversation fits within a few requests.
 			dropped += max(len(turns)/4, 1)

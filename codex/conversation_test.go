@@ -23,10 +23,12 @@ func TestAFollowUpSendsTheHistoryUnderOneID(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		wantWords(t, r.last(fake.CodexResponses).Body, `"tool_choice":"`+choice+`"`, `"prompt_cache_key":"`+conversation.ID+`"`)
+		wantWords(t, r.last(fake.CodexResponses).Body, `"tool_choice":"`+choice+`"`,
+			`"prompt_cache_key":"`+conversation.ID+`"`)
 		conversation.Turns = append(conversation.Turns, Turn{answer.Query, answer.Text, answer.Phase})
 	}
-	if got, want := r.last(fake.CodexResponses).Messages(), []string{"why required", conversation.Turns[0].Answer, "why auto"}; !slices.Equal(got, want) {
+	got, want := r.last(fake.CodexResponses).Messages(), []string{"why required", conversation.Turns[0].Answer, "why auto"}
+	if !slices.Equal(got, want) {
 		t.Errorf("sent %q", got)
 	}
 	_, _ = r.ask()
@@ -38,13 +40,16 @@ func TestTheSystemPromptLeadsTheInput(t *testing.T) {
 	if _, err := r.ask(); err != nil {
 		t.Fatal(err)
 	}
-	wantWords(t, r.last(fake.CodexResponses).Body, `"input":[{"content":"`+instructions+`","role":"developer"},`, `!"instructions"`)
+	wantWords(t, r.last(fake.CodexResponses).Body, `"input":[{"content":"`+instructions+`","role":"developer"},`,
+		`!"instructions"`)
 }
 
 func TestAnAnswerIsReplayedWithThePhaseThatItCameWith(t *testing.T) {
 	r := newRig(t)
 	conversation := Conversation{ID: NewConversationID()}
-	for _, phases := range [][]string{{"commentary", "final_answer", "commentary"}, {""}, {"commentary"}, {"a_new_one"}, {""}} {
+	for _, phases := range [][]string{
+		{"commentary", "final_answer", "commentary"}, {""}, {"commentary"}, {"a_new_one"}, {""},
+	} {
 		var frames []any
 		for _, phase := range phases {
 			frames = append(frames, fake.CodexMessage(phase, "Blue."))
@@ -69,14 +74,16 @@ func TestAFullContextDropsTheOldestTurns(t *testing.T) {
 	}
 	r.SetContextBytes(250)
 	answer, err := r.followUp(conversation, "next")
-	if sent := r.last(fake.CodexResponses).Messages(); err != nil || answer.DroppedTurns != 4 || len(sent) != 5 || sent[0] != "q4" {
+	sent := r.last(fake.CodexResponses).Messages()
+	if err != nil || answer.DroppedTurns != 4 || len(sent) != 5 || sent[0] != "q4" {
 		t.Errorf("dropped %d, sent %.9q, %v", answer.DroppedTurns, sent, err)
 	}
 	_, err = r.followUp(conversation, strings.Repeat("long ", 60))
 	wantFailure(t, err, wire.Schema, "context window", "Shorten")
 
 	r.SetContextBytes(0)
-	r.Script(fake.CodexResponses, fake.CodexStatus(http.StatusBadRequest, `{"error":{"code":"context_length_exceeded"}}`), fake.CodexStatus(http.StatusRequestEntityTooLarge, ""))
+	r.Script(fake.CodexResponses, fake.CodexStatus(http.StatusBadRequest, `{"error":{"code":"context_length_exceeded"}}`),
+		fake.CodexStatus(http.StatusRequestEntityTooLarge, ""))
 	answer, err = r.followUp(conversation, "next")
 	if err != nil || answer.DroppedTurns != 2 {
 		t.Errorf("dropped %d, %v", answer.DroppedTurns, err)

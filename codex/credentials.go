@@ -76,7 +76,8 @@ func (a Access) Account() (Account, error) {
 func SignInCommand() (*exec.Cmd, error) {
 	command := exec.Command("pi", "auth", "login", piProvider)
 	if command.Err != nil {
-		return nil, wire.Fail(wire.Auth, "Signing in is Pi's job, and `pi` is not on the PATH. Install Pi, or sign in with the Codex CLI: `codex login`.")
+		return nil, wire.Fail(wire.Auth,
+			"Signing in is Pi's job, and `pi` is not on the PATH. Install Pi, or sign in with the Codex CLI: `codex login`.")
 	}
 	return command, nil
 }
@@ -101,7 +102,8 @@ func findCredential(env settings.Env, hostToken string) (found credential, err e
 	case found.token == "":
 		return found, wire.Fail(wire.Auth, "Not signed in to Codex, which needs a ChatGPT subscription. %s", signInHint)
 	case found.accountID == "":
-		return found, wire.Fail(wire.Auth, "The Codex sign-in from %s has no ChatGPT account id. Sign in again. %s", found.Source, signInHint)
+		return found, wire.Fail(wire.Auth, "The Codex sign-in from %s has no ChatGPT account id. Sign in again. %s",
+			found.Source, signInHint)
 	}
 	return found, nil
 }
@@ -144,7 +146,8 @@ func readAuthFile(path string, into any) error {
 			return nil
 		}
 		if err != nil {
-			return wire.Fail(wire.Auth, "Cannot read the Codex sign-in in %s: %v. Check the file's permissions.", path, errors.Unwrap(err))
+			return wire.Fail(wire.Auth, "Cannot read the Codex sign-in in %s: %v. Check the file's permissions.", path,
+				errors.Unwrap(err))
 		}
 		last := tries == 4
 		if decode(raw, into) || last && len(bytes.TrimSpace(raw)) == 0 {
@@ -200,7 +203,8 @@ func (c credential) needsRefresh() bool {
 
 func (c credential) expiredError() *wire.Error {
 	if c.Source == FromCLI {
-		return wire.Fail(wire.Auth, "The Codex CLI's sign-in has run out. Run `codex` or `codex login` to renew it, or sign in with Pi: /login %s.", piProvider)
+		return wire.Fail(wire.Auth, "The Codex CLI's sign-in has run out. "+
+			"Run `codex` or `codex login` to renew it, or sign in with Pi: /login %s.", piProvider)
 	}
 	return wire.Fail(wire.Auth, "The Codex sign-in is no longer valid. %s", signInHint)
 }
@@ -211,7 +215,8 @@ func (c credential) refresh(ctx context.Context, env settings.Env) (credential, 
 		return findCredential(env, "")
 	}
 	stored, _ := piCredential(env)
-	if stored.token != c.token && stored.accountID == c.accountID && stored.expires.After(c.expires) && !stored.needsRefresh() {
+	if stored.token != c.token && stored.accountID == c.accountID && stored.expires.After(c.expires) &&
+		!stored.needsRefresh() {
 		return stored, nil
 	}
 	if c.Source == FromHost {
@@ -225,9 +230,11 @@ func (c credential) refresh(ctx context.Context, env settings.Env) (credential, 
 	words := strings.Fields(string(printed))
 	switch {
 	case command.Err != nil:
-		return c, wire.Fail(wire.Auth, "The Codex sign-in needs renewing, which is Pi's job, and `pi` is not on the PATH. Use Codex once in Pi, or run /login %s there.", piProvider)
+		return c, wire.Fail(wire.Auth, "The Codex sign-in needs renewing, which is Pi's job, and `pi` is not on the PATH. "+
+			"Use Codex once in Pi, or run /login %s there.", piProvider)
 	case err != nil || len(words) == 0:
-		return c, wire.Fail(wire.Auth, "Pi could not renew the Codex sign-in. Check your network connection, or sign in again. %s", signInHint)
+		return c, wire.Fail(wire.Auth,
+			"Pi could not renew the Codex sign-in. Check your network connection, or sign in again. %s", signInHint)
 	}
 	newer := newCredential(FromPi, words[len(words)-1], "")
 	stored, _ = piCredential(env)

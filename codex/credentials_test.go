@@ -31,11 +31,13 @@ func (r *rig) piFile(content string) string {
 }
 
 func piEntry(token string, life time.Duration) string {
-	return fmt.Sprintf(`{"openai-codex":{"type":"oauth","access":%q,"refresh":"once","expires":%d}}`, token, time.Now().Add(life).UnixMilli())
+	return fmt.Sprintf(`{"openai-codex":{"type":"oauth","access":%q,"refresh":"once","expires":%d}}`, token,
+		time.Now().Add(life).UnixMilli())
 }
 
 func (r *rig) cliFile(token string) {
-	r.write(os.Getenv("CODEX_HOME"), "auth.json", fmt.Sprintf(`{"OPENAI_API_KEY":null,"tokens":{"access_token":%q,"account_id":%q}}`, token, fake.CodexAccountID))
+	r.write(os.Getenv("CODEX_HOME"), "auth.json",
+		fmt.Sprintf(`{"OPENAI_API_KEY":null,"tokens":{"access_token":%q,"account_id":%q}}`, token, fake.CodexAccountID))
 }
 
 // standInPi puts a pi on the PATH that runs script. The result lists the arguments of each run.
@@ -62,7 +64,8 @@ func TestCredentialOrderIsHostThenPiThenCodexCLI(t *testing.T) {
 		}
 		header := r.last(fake.CodexResponses).Header
 		account, _ := Access{Token: r.access.Token}.Account()
-		if header.Get("Authorization") != "Bearer "+token || header.Get("Originator") != originator || account != (Account{source, "user@example.com", "plus"}) {
+		if header.Get("Authorization") != "Bearer "+token || header.Get("Originator") != originator ||
+			account != (Account{source, "user@example.com", "plus"}) {
 			t.Errorf("%v sent %v", account, header)
 		}
 	}
@@ -98,7 +101,8 @@ func TestPiRenewsADueTokenAndWeNeverWriteIt(t *testing.T) {
 	content := piEntry(tokenFor(time.Minute), time.Minute)
 	path, runs := r.piFile(content), r.standInPi("echo "+r.Token)
 	_, err := r.ask()
-	if after, _ := os.ReadFile(path); err != nil || runs() != oneRenewal || string(after) != content || len(r.Requests(fake.CodexResponses)) != 1 {
+	after, _ := os.ReadFile(path)
+	if err != nil || runs() != oneRenewal || string(after) != content || len(r.Requests(fake.CodexResponses)) != 1 {
 		t.Errorf("%v; pi ran as %q; the file holds %s", err, runs(), after)
 	}
 }

@@ -74,7 +74,8 @@ func requestID(reply *wire.Response) string {
 }
 
 func formatError(to endpoint, reply *wire.Response) error {
-	return wire.Fail(wire.Schema, "The reply to %s is not in Codex's format (%s). Check the baseUrl setting, and whether a proxy or a network's login page is in the way.", to.name, statusOf(reply))
+	return wire.Fail(wire.Schema, "The reply to %s is not in Codex's format (%s). "+
+		"Check the baseUrl setting, and whether a proxy or a network's login page is in the way.", to.name, statusOf(reply))
 }
 
 // requestError is a refusal of the request itself, for which the model may be to blame.
@@ -111,29 +112,38 @@ func httpFailure(to endpoint, reply *wire.Response, cred credential) error {
 	case status == http.StatusUnauthorized:
 		return wire.Fail(wire.Auth, "%s %v", lead, cred.expiredError())
 	case status == http.StatusForbidden:
-		return wire.Fail(wire.Auth, "%s%s Check that this account may use Codex, or sign in with another. %s", lead, quoteMessage(f.Message), signInHint)
+		return wire.Fail(wire.Auth, "%s%s Check that this account may use Codex, or sign in with another. %s", lead,
+			quoteMessage(f.Message), signInHint)
 	case status == http.StatusTooManyRequests:
 		return f.rateLimit(lead, reply)
 	case status/100 == 3:
-		return wire.Fail(wire.Schema, "Codex redirected %s (%s), and the token follows no redirect. Set baseUrl to the final address.", to.name, statusOf(reply))
+		return wire.Fail(wire.Schema, "Codex redirected %s (%s), and the token follows no redirect. "+
+			"Set baseUrl to the final address.", to.name, statusOf(reply))
 	case status/100 == 5:
-		failure := wire.Fail(wire.Transport, "Codex failed on %s (%s).%s Try again shortly.", to.name, statusOf(reply), quoteMessage(f.Message))
+		failure := wire.Fail(wire.Transport, "Codex failed on %s (%s).%s Try again shortly.", to.name, statusOf(reply),
+			quoteMessage(f.Message))
 		failure.Retry, failure.Wait = slices.Contains([]int{500, 502, 503, 504}, status), wire.RetryAfter(reply.Header)
 		return failure
 	case strings.Contains(f.Message, "indexed_web_access"):
-		return wire.Fail(wire.Schema, "%s%s It does not take the freshness indexed; choose cached or live.", lead, quoteMessage(f.Message))
+		return wire.Fail(wire.Schema, "%s%s It does not take the freshness indexed; choose cached or live.", lead,
+			quoteMessage(f.Message))
 	case slices.Contains([]int{400, 404, 422}, status):
-		return requestError{wire.Fail(wire.Schema, "%s%s Check the request, and the model and baseUrl settings.", lead, quoteMessage(f.Message)), f.Message}
+		return requestError{
+			wire.Fail(wire.Schema, "%s%s Check the request, and the model and baseUrl settings.", lead, quoteMessage(f.Message)),
+			f.Message,
+		}
 	}
 	return wire.Fail(wire.Unknown, "%s%s Try again later.", lead, quoteMessage(f.Message))
 }
 
 func streamFailure(f apiError, reply *wire.Response, cred credential) error {
-	lead := fmt.Sprintf("Codex gave up on %s (%s%s).", answerEndpoint.name, clean.Cut(cmp.Or(f.Code, f.Type, "no error code"), 64), requestID(reply))
+	lead := fmt.Sprintf("Codex gave up on %s (%s%s).", answerEndpoint.name,
+		clean.Cut(cmp.Or(f.Code, f.Type, "no error code"), 64), requestID(reply))
 	if err := f.byCode(lead, reply, cred); err != nil {
 		return err
 	}
-	return wire.Fail(wire.Unknown, "%s%s Try again.", lead, quoteMessage(f.Message)).Retryable(wire.RetryAfter(reply.Header))
+	return wire.Fail(wire.Unknown, "%s%s Try again.", lead, quoteMessage(f.Message)).
+		Retryable(wire.RetryAfter(reply.Header))
 }
 
 // byCode is nil for a code that we do not know.
@@ -141,23 +151,29 @@ func (f apiError) byCode(lead string, reply *wire.Response, cred credential) err
 	says := quoteMessage(f.Message)
 	switch {
 	case f.is("usage_not_included"):
-		return wire.Fail(wire.Auth, "%s This ChatGPT plan does not include Codex. Upgrade it, or sign in with another account. %s", lead, signInHint)
+		return wire.Fail(wire.Auth,
+			"%s This ChatGPT plan does not include Codex. Upgrade it, or sign in with another account. %s", lead, signInHint)
 	case f.is("usage_limit_reached"):
 		return f.usageLimit(lead, reply, cred)
-	case f.is("insufficient_quota", "credit_balance_exhausted"), strings.HasSuffix(cmp.Or(f.Code, f.Type), "_spend_limit_exceeded"):
-		return wire.Fail(wire.RateLimit, "%s The account's credit or spending limit is used up.%s Raise it in ChatGPT, or use the search tool.", lead, says)
+	case f.is("insufficient_quota", "credit_balance_exhausted"),
+		strings.HasSuffix(cmp.Or(f.Code, f.Type), "_spend_limit_exceeded"):
+		return wire.Fail(wire.RateLimit,
+			"%s The account's credit or spending limit is used up.%s Raise it in ChatGPT, or use the search tool.", lead, says)
 	case f.is("rate_limit_exceeded", "slow_down"):
 		return f.rateLimit(lead, reply)
 	case f.is("server_is_overloaded"):
-		return wire.Fail(wire.Transport, "%s It is overloaded. Try again shortly.", lead).Retryable(wire.RetryAfter(reply.Header))
+		return wire.Fail(wire.Transport, "%s It is overloaded. Try again shortly.", lead).
+			Retryable(wire.RetryAfter(reply.Header))
 	case f.is("context_length_exceeded"), reply.Status == http.StatusRequestEntityTooLarge:
-		return contextFullError{wire.Fail(wire.Schema, "%s%s Shorten or reword the query, or ask about less text.", lead, says)}
+		return contextFullError{wire.Fail(wire.Schema,
+			"%s%s Shorten or reword the query, or ask about less text.", lead, says)}
 	case f.is("invalid_prompt"):
 		return wire.Fail(wire.Schema, "%s%s Shorten or reword the query.", lead, says)
 	case f.is("model_not_found"):
 		return requestError{wire.Fail(wire.Schema, "%s%s Choose another model.", lead, says), "model " + f.Message}
 	case f.is("cyber_policy", "bio_policy", "misalignment_policy_violation"):
-		return wire.Fail(wire.Unknown, "%s The query is against OpenAI's usage policy.%s Asking it again will not help.", lead, says)
+		return wire.Fail(wire.Unknown,
+			"%s The query is against OpenAI's usage policy.%s Asking it again will not help.", lead, says)
 	}
 	return nil
 }
@@ -167,7 +183,8 @@ func (f apiError) rateLimit(lead string, reply *wire.Response) error {
 	if wait >= time.Second {
 		when = "in " + formatDuration(wait)
 	}
-	return wire.Fail(wire.RateLimit, "%s Too many requests are being made. Try again %s, or with fewer queries at once.", lead, when).Retryable(wait)
+	return wire.Fail(wire.RateLimit, "%s Too many requests are being made. Try again %s, or with fewer queries at once.",
+		lead, when).Retryable(wait)
 }
 
 func (f apiError) usageLimit(lead string, reply *wire.Response, cred credential) error {

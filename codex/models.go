@@ -41,7 +41,8 @@ func (c *Conn) Model(ctx context.Context) (string, error) {
 		return "", err
 	}
 	if len(models) == 0 {
-		return "", wire.Fail(wire.Unknown, "Codex lists no models for this account and client version %s. Raise or clear %s, or set a model.",
+		return "", wire.Fail(wire.Unknown,
+			"Codex lists no models for this account and client version %s. Raise or clear %s, or set a model.",
 			c.access.Config.ClientVersion, c.access.Config.Where(settings.CodexClientVersion))
 	}
 	for _, model := range models {
@@ -53,7 +54,8 @@ func (c *Conn) Model(ctx context.Context) (string, error) {
 }
 
 func (c *Conn) modelsURL() string {
-	return modelsEndpoint.url(c.access.Config.BaseURL) + "?client_version=" + url.QueryEscape(c.access.Config.ClientVersion)
+	return modelsEndpoint.url(c.access.Config.BaseURL) + "?client_version=" +
+		url.QueryEscape(c.access.Config.ClientVersion)
 }
 
 func (c *Conn) modelsKey() string { return c.modelsURL() + " " + c.credential().accountID }
@@ -86,7 +88,9 @@ func (c *Conn) fetchModels(ctx context.Context) (models []Model, err error) {
 	slices.SortStableFunc(list.Models, func(a, b entry) int { return cmp.Compare(rank(a), rank(b)) })
 	for _, e := range list.Models {
 		if slug := clean.Line(e.Slug); slug != "" {
-			models = append(models, Model{Slug: slug, Name: cmp.Or(clean.Line(e.Name), slug), hidden: cmp.Or(e.Visibility, "list") != "list"})
+			models = append(models, Model{
+				Slug: slug, Name: cmp.Or(clean.Line(e.Name), slug), hidden: cmp.Or(e.Visibility, "list") != "list",
+			})
 		}
 	}
 	return models, nil

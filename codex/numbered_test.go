@@ -8,12 +8,19 @@ import (
 	"forage/providers/markdown"
 )
 
-const cited = "Première phrase.\n\n日本語の文。 ([a](https://a.org/x_(y)?utm_source=openai)) Next **one** is v1.2 here. ([b](https://b.org/#top), [a](https://a.org/x_(y)))\n" +
-	"- First (really). See [the docs](https://c.org/) for `[code](https://no.org)`. Last.\n\n([d](https://d.org))\n\n```\n[e](https://no.org)\n```\nEnd."
+const cited = "Première phrase.\n\n日本語の文。 ([a](https://a.org/x_(y)?utm_source=openai)) Next **one** is v1.2 here. " +
+	"([b](https://b.org/#top), [a](https://a.org/x_(y)))\n" +
+	"- First (really). See [the docs](https://c.org/) for `[code](https://no.org)`. Last.\n\n([d](https://d.org))\n\n" +
+	"```\n[e](https://no.org)\n```\nEnd."
 
 func TestLinksBecomeSourceNumbersThatKnowTheirSentence(t *testing.T) {
-	n := Answer{Text: cited, Citations: []Citation{{URL: "https://b.org/#top", Title: "Bee"}, {URL: "https://e.org", Span: &Span{Start: 9, End: 15}}}}.Number(false)
-	wantWords(t, n.Markdown(), "の文。 [[1]](https://a.org/x_(y)) Next", "here. [[2]](https://b.org/#top)[[1]](https://a.org/x_(y)#:~:cite=3)\n",
+	n := Answer{
+		Text: cited, Citations: []Citation{
+			{URL: "https://b.org/#top", Title: "Bee"}, {URL: "https://e.org", Span: &Span{Start: 9, End: 15}},
+		},
+	}.Number(false)
+	wantWords(t, n.Markdown(), "の文。 [[1]](https://a.org/x_(y)) Next",
+		"here. [[2]](https://b.org/#top)[[1]](https://a.org/x_(y)#:~:cite=3)\n",
 		"See the docs [[3]](https://c.org/) for `[code](https://no.org)`", "```\n[e](https://no.org)\n```")
 	if sources := n.Sources(); len(sources) != 5 || sources[0].Title != "a" || sources[1].Title != "Bee" {
 		t.Errorf("sources: %v", sources)
@@ -53,7 +60,8 @@ func FuzzNumberedOnlyGrowsAndEveryCitationResolves(f *testing.F) {
 			t.Errorf("%q became %q", before, n.Markdown())
 		}
 		for target := range n.sites {
-			if url, claim := n.Cited(target); !strings.HasPrefix(target, markdown.Target(url)) || strings.Contains(claim, "\x00") {
+			url, claim := n.Cited(target)
+			if !strings.HasPrefix(target, markdown.Target(url)) || strings.Contains(claim, "\x00") {
 				t.Errorf("%q gave %q, %q", target, url, claim)
 			}
 		}

@@ -111,7 +111,9 @@ const (
 // blank line between, which Markdown would run together; and its tables may lack their rule.
 func (p *BrowsedPage) renderLine(line refLine) (linked, plain string) {
 	plain = line.Text()
-	linked = strings.ReplaceAll(line.Format(func(link pagetext.Span) string { return markdownLink(line.ref, link) }), "![", `\![`)
+	linked = strings.ReplaceAll(line.Format(func(link pagetext.Span) string {
+		return markdownLink(line.ref, link)
+	}), "![", `\![`)
 	trimmed, kind, before, after := strings.TrimSpace(plain), proseLine, "\n", ""
 	switch opens := markdown.KindOf(trimmed); {
 	case p.fence != "":

@@ -21,7 +21,10 @@ func (r Reply) Answer() Answer {
 	if r.refID == "" {
 		call.Query = r.action.Label()
 	}
-	answer := Answer{Query: r.action.Label(), Text: r.text(), Citations: []Citation{}, SearchCalls: []SearchCall{call}, RefIDs: map[string]string{}}
+	answer := Answer{
+		Query: r.action.Label(), Text: r.text(), Citations: []Citation{}, SearchCalls: []SearchCall{call},
+		RefIDs: map[string]string{},
+	}
 	if r.window.URL != "" {
 		answer.Citations = append(answer.Citations, Citation{Title: r.window.Title, URL: r.window.URL})
 	}

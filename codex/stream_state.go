@@ -94,7 +94,9 @@ func (t *streamState) restart() {
 
 // answer prefers the finished items, since this backend leaves the last event's output empty.
 func (t *streamState) answer(last response) Answer {
-	answer := Answer{ResponseID: tidyLine(cmp.Or(last.ID, t.responseID)), Citations: []Citation{}, SearchCalls: []SearchCall{}}
+	answer := Answer{
+		ResponseID: tidyLine(cmp.Or(last.ID, t.responseID)), Citations: []Citation{}, SearchCalls: []SearchCall{},
+	}
 	if usage := last.Usage; usage != nil {
 		answer.Usage = &Usage{Input: usage.Input, Output: usage.Output, Total: cmp.Or(usage.Total, usage.Input+usage.Output)}
 	}

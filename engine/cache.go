@@ -45,14 +45,17 @@ const fullKeySuffix = "#!forage-full"
 // permits adds to the caller's rules that a copy must be as whole as was asked. The library also finds
 // a page by the address where it was found, which both kinds share.
 func (c cache[T]) permits(item library.Item) bool {
-	sameKind := c.kind != library.Page || strings.HasSuffix(item.Key, fullKeySuffix) == strings.HasSuffix(c.key, fullKeySuffix)
+	sameKind := c.kind != library.Page ||
+		strings.HasSuffix(item.Key, fullKeySuffix) == strings.HasSuffix(c.key, fullKeySuffix)
 	return sameKind && c.scopedLibrary.permits(item)
 }
 
 func (c cache[T]) suits(item library.Item) bool { return item.Caching.Suits(c.visitor) }
 
 // first loads the first of some copies that accept takes. One of a page that has since been found gone never serves.
-func (c cache[T]) first(ctx context.Context, copies []library.Item, accept func(library.Item) bool) (library.Item, bool) {
+func (c cache[T]) first(
+	ctx context.Context, copies []library.Item, accept func(library.Item) bool,
+) (library.Item, bool) {
 	at := slices.IndexFunc(copies, func(item library.Item) bool { return !item.Gone && accept(item) })
 	if at < 0 {
 		return library.Item{}, false
@@ -78,7 +81,10 @@ func isYounger(item library.Item, lifetime time.Duration) bool {
 // use answers with a copy, and puts that on the timeline.
 func (c cache[T]) use(item library.Item) Outcome[T] {
 	receipt := c.record(library.Entry{Item: item, Cached: true, Find: c.find, Offset: c.offset})
-	return Outcome[T]{Status{Provider: item.Provider, Done: true, StoredAt: item.StoredAt, Notes: item.Notes, Receipt: receipt}, c.unpack(item)}
+	return Outcome[T]{
+		Status{Provider: item.Provider, Done: true, StoredAt: item.StoredAt, Notes: item.Notes, Receipt: receipt},
+		c.unpack(item),
+	}
 }
 
 // hit is use for a copy that makes a request needless.
@@ -126,9 +132,13 @@ func (c cache[T]) withOlderCopies(ctx context.Context, p plan, outcomes Outcomes
 		switch {
 		case failed.Err == nil || failed.Err.Kind != wire.Transport && failed.Err.Kind != wire.Timeout:
 		case anyWillDo:
-			older, found := c.older(ctx, failed.Status, func(item library.Item) bool { return item.Provider != libraryProvider.Name })
+			older, found := c.older(ctx, failed.Status, func(item library.Item) bool {
+				return item.Provider != libraryProvider.Name
+			})
 			if found {
-				return append(slices.DeleteFunc(outcomes, func(o Outcome[T]) bool { return o.Provider == older.Provider }), older), nil
+				return append(slices.DeleteFunc(outcomes, func(o Outcome[T]) bool {
+					return o.Provider == older.Provider
+				}), older), nil
 			}
 			anyWillDo = false
 		case !p.fallback:
@@ -150,7 +160,8 @@ func (c cache[T]) older(ctx context.Context, failed Status, accept func(library.
 	if !found {
 		return Outcome[T]{}, false
 	}
-	label := fmt.Sprintf("This is an older copy, cached %s, because %s failed: %s", Ago(item.StoredAt), failed.Provider, failed.Reason())
+	label := fmt.Sprintf("This is an older copy, cached %s, because %s failed: %s", Ago(item.StoredAt), failed.Provider,
+		failed.Reason())
 	outcome := c.use(item)
 	outcome.Stale, outcome.Notes = true, slices.Concat([]string{label}, outcome.Notes)
 	return outcome, true

@@ -20,7 +20,9 @@ type call struct {
 }
 
 // withinLimits makes a provider's request with its key, within the limits that all processes share.
-func withinLimits[T any](ctx context.Context, c call, service Service, request func(providers.Access) (T, error)) Outcome[T] {
+func withinLimits[T any](
+	ctx context.Context, c call, service Service, request func(providers.Access) (T, error),
+) Outcome[T] {
 	access, notes, err := c.setup.access(ctx, service)
 	outcome := Outcome[T]{Status: Status{Notes: notes, Err: wire.AsError(err)}}
 	if err != nil {
@@ -32,7 +34,8 @@ func withinLimits[T any](ctx context.Context, c call, service Service, request f
 		account := quota.Open(ctx, c.library.store, service.Name, access.Key+"\n"+service.origin())
 		if c.plan.fallback && account.Cooling > 0 {
 			until := humanize.Time(time.Now().Add(account.Cooling))
-			outcome.Err = wire.Fail(wire.Quota, "It was out of quota, so auto skips it until %s. Name it to try it now, or set a new key.", until)
+			outcome.Err = wire.Fail(wire.Quota,
+				"It was out of quota, so auto skips it until %s. Name it to try it now, or set a new key.", until)
 			return outcome
 		}
 		access.Pacer = account

@@ -112,16 +112,19 @@ func (e *Engine) beginCodex(caller Caller, choices CodexChoices) (*codexCall, er
 	config, err := CodexSettings(caller)
 	access := codexAccess(caller, config)
 	report := CodexReport{Warnings: config.Warnings, Options: codex.Options{
-		Model: access.KnownModel(), Freshness: cmp.Or(choices.Freshness, config.Freshness), ContextSize: cmp.Or(choices.ContextSize, config.ContextSize),
+		Model: access.KnownModel(), Freshness: cmp.Or(choices.Freshness, config.Freshness),
+		ContextSize: cmp.Or(choices.ContextSize, config.ContextSize),
 	}}
 	switch {
 	case err != nil:
 	case !config.Enabled:
 		err = Invalidf("Codex is turned off by %s. Turn it on in `forage settings`.", config.Where(settings.CodexEnabled))
 	case !slices.Contains(settings.CodexFreshnesses, report.Freshness):
-		err = Invalidf("The freshness must be one of %s, not %q.", strings.Join(settings.CodexFreshnesses, ", "), clean.Cut(report.Freshness, 40))
+		err = Invalidf("The freshness must be one of %s, not %q.", strings.Join(settings.CodexFreshnesses, ", "),
+			clean.Cut(report.Freshness, 40))
 	case !slices.Contains(settings.CodexContextSizes, report.ContextSize):
-		err = Invalidf("The context size must be one of %s, not %q.", strings.Join(settings.CodexContextSizes, ", "), clean.Cut(report.ContextSize, 40))
+		err = Invalidf("The context size must be one of %s, not %q.", strings.Join(settings.CodexContextSizes, ", "),
+			clean.Cut(report.ContextSize, 40))
 	}
 	return &codexCall{&e.codex, access, e.libraryFor(caller, general), report}, err
 }

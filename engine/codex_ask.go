@@ -40,7 +40,9 @@ type AskEvent struct {
 
 // Ask runs a batch in parallel. It returns an error only if no query succeeds.
 // Calls of watch never overlap, and end before Ask returns.
-func (e *Engine) Ask(ctx context.Context, caller Caller, request AskRequest, watch func(AskEvent)) (CodexReport, error) {
+func (e *Engine) Ask(
+	ctx context.Context, caller Caller, request AskRequest, watch func(AskEvent),
+) (CodexReport, error) {
 	call, err := e.beginCodex(caller, request.CodexChoices)
 	if err != nil {
 		return call.report, err
@@ -71,21 +73,24 @@ func (e *Engine) Ask(ctx context.Context, caller Caller, request AskRequest, wat
 	options := call.report.Options
 	batch := &askBatch{turns: turns, model: options.Model, watch: watch, outcomes: make([]*CodexOutcome, len(queries))}
 	watch(AskEvent{Start: new(options)})
-	outcomes, _ := fanOut(ctx, schedule{names: queries, limit: len(queries)}, func(ctx context.Context, i int, _ func(string)) Outcome[modelAnswer] {
-		if cached[i].OK() {
-			return cached[i]
-		}
-		answer, err := turns[i].ask(ctx, conn, options, func(step codex.Progress) { batch.progress(i, step) })
-		outcome := Outcome[modelAnswer]{Status{Err: wire.AsError(err)}, modelAnswer{answer, options.Model, turns[i].conversation}}
-		if err == nil && answer.Text != "" {
-			item := caches[i].pack(outcome.Value)
-			if previous := turns[i].previous; previous != nil {
-				item.Parent = previous.Receipt.ItemID(ctx)
+	outcomes, _ := fanOut(ctx, schedule{names: queries, limit: len(queries)},
+		func(ctx context.Context, i int, _ func(string)) Outcome[modelAnswer] {
+			if cached[i].OK() {
+				return cached[i]
 			}
-			outcome.Receipt = caches[i].keep(item)
-		}
-		return outcome
-	}, batch.observe)
+			answer, err := turns[i].ask(ctx, conn, options, func(step codex.Progress) { batch.progress(i, step) })
+			outcome := Outcome[modelAnswer]{
+				Status{Err: wire.AsError(err)}, modelAnswer{answer, options.Model, turns[i].conversation},
+			}
+			if err == nil && answer.Text != "" {
+				item := caches[i].pack(outcome.Value)
+				if previous := turns[i].previous; previous != nil {
+					item.Parent = previous.Receipt.ItemID(ctx)
+				}
+				outcome.Receipt = caches[i].keep(item)
+			}
+			return outcome
+		}, batch.observe)
 	report := call.finish(batch.close(outcomes, ctx.Err())...)
 	return report, batchFailure(ctx, report.Outcomes)
 }
@@ -125,7 +130,8 @@ func (b *askBatch) end(i int, outcome Outcome[modelAnswer]) {
 		t := b.turns[i]
 		outcome.Value.Query = t.query
 		b.outcomes[i] = &CodexOutcome{
-			Answer: outcome.Value.Answer, Model: cmp.Or(outcome.Value.Model, b.model), Err: outcome.Err, StoredAt: outcome.StoredAt, Receipt: outcome.Receipt,
+			Answer: outcome.Value.Answer, Model: cmp.Or(outcome.Value.Model, b.model), Err: outcome.Err,
+			StoredAt: outcome.StoredAt, Receipt: outcome.Receipt,
 			Previous: t.previous, About: t.about, conversation: t.conversation, audience: t.audience(),
 		}
 		b.watch(AskEvent{Index: i, Outcome: new(*b.outcomes[i])})

@@ -82,7 +82,8 @@ func (e *Engine) Conversation(ctx context.Context, answer int64) (last *CodexOut
 		last = e.lastTurnOf(stored.Ancestry(stored.LatestDescendant(answer)))
 	})
 	if err == nil && last == nil {
-		err = wire.Fail(wire.NotFound, "That conversation is no longer in the library: it was deleted, or made room for newer pages.")
+		err = wire.Fail(wire.NotFound,
+			"That conversation is no longer in the library: it was deleted, or made room for newer pages.")
 	}
 	return last, err
 }
@@ -135,8 +136,11 @@ func (t turn) audience() wire.Audience {
 	return t.about.Audience.And(t.previous.Audience())
 }
 
-// ask leaves out the turns that an earlier one had to drop, which saves a failed request and keeps the prompt cache warm.
-func (t turn) ask(ctx context.Context, conn *codex.Conn, options codex.Options, progress func(codex.Progress)) (codex.Answer, error) {
+// ask leaves out the turns that an earlier one had to drop, which saves a failed request and keeps
+// the prompt cache warm.
+func (t turn) ask(
+	ctx context.Context, conn *codex.Conn, options codex.Options, progress func(codex.Progress),
+) (codex.Answer, error) {
 	history, dropped := codex.Conversation{ID: t.conversation}, 0
 	turns := t.previous.Turns()
 	if t.previous != nil {
@@ -174,7 +178,8 @@ func Prompt(question string, about *library.Quote) string {
 // LastTurn is the end of the latest conversation in the person's session.
 func (e *Engine) LastTurn(ctx context.Context) (*CodexOutcome, error) {
 	if config, err := e.env.Load(); err == nil && !config.History {
-		return nil, Invalidf("History is off, so the last question was not kept. Turn it on in `forage settings`, or follow up in the app's Codex pane.")
+		return nil, Invalidf("History is off, so the last question was not kept. " +
+			"Turn it on in `forage settings`, or follow up in the app's Codex pane.")
 	}
 	latest, err := e.Conversations(ctx, 1)
 	if err != nil {
@@ -192,7 +197,8 @@ func (o CodexOutcome) Caveats() (notes []string) {
 		notes = append(notes, codex.NoSearchNote)
 	}
 	if o.Err == nil && o.Previous != nil && o.DroppedTurns > o.Previous.DroppedTurns {
-		notes = append(notes, fmt.Sprintf("The conversation outgrew the model's context, so Codex no longer sees its first %s.", english.Plural(o.DroppedTurns, "turn", "")))
+		notes = append(notes, fmt.Sprintf("The conversation outgrew the model's context, "+
+			"so Codex no longer sees its first %s.", english.Plural(o.DroppedTurns, "turn", "")))
 	}
 	return notes
 }

@@ -34,12 +34,14 @@ func answerCache(scoped scopedLibrary, t turn, asked codex.Options, fresh bool) 
 		key, fresh = "conversation/"+t.conversation, true
 	}
 	return cache[modelAnswer]{
-		scopedLibrary: scoped, kind: library.Answer, key: key, fresh: fresh || asked.Freshness == "live", unpack: unpackAnswer,
+		scopedLibrary: scoped, kind: library.Answer, key: key, fresh: fresh || asked.Freshness == "live",
+		unpack: unpackAnswer,
 		pack: func(answer modelAnswer) library.Item {
 			item := library.Item{Kind: library.Answer, Provider: "codex", Key: key, Title: title, Audience: t.audience(),
 				Body: library.Body{Text: answer.Text, About: t.about, NoSearch: !answer.Searched()}}
 			for _, citation := range answer.Citations {
-				item.Results = append(item.Results, providers.Result{Title: cmp.Or(citation.Title, citation.URL), URL: citation.URL})
+				item.Results = append(item.Results,
+					providers.Result{Title: cmp.Or(citation.Title, citation.URL), URL: citation.URL})
 			}
 			answer.Query, answer.Text = "", ""
 			if t.query != title {

@@ -9,7 +9,9 @@ import (
 )
 
 // Act runs one page action or lookup through Codex, and reports it as a model reads it.
-func (e *Engine) Act(ctx context.Context, caller Caller, action codex.Action, choices CodexChoices) (CodexReport, error) {
+func (e *Engine) Act(
+	ctx context.Context, caller Caller, action codex.Action, choices CodexChoices,
+) (CodexReport, error) {
 	conn, call, err := e.beginAction(ctx, caller, action, choices)
 	if err != nil {
 		return call.report, err
@@ -25,17 +27,23 @@ func (e *Engine) Act(ctx context.Context, caller Caller, action codex.Action, ch
 
 // Browse runs an open, click or find for a person, and gives the page from its top, or the lines found.
 // A find that misses gives a page with no Text.
-func (e *Engine) Browse(ctx context.Context, caller Caller, action codex.Action, choices CodexChoices) (codex.BrowsedPage, error) {
+func (e *Engine) Browse(
+	ctx context.Context, caller Caller, action codex.Action, choices CodexChoices,
+) (codex.BrowsedPage, error) {
 	return e.extendPage(ctx, caller, codex.BrowsedPage{}, action, choices)
 }
 
 // ReadOn gives page with its next window added.
-func (e *Engine) ReadOn(ctx context.Context, caller Caller, page codex.BrowsedPage, choices CodexChoices) (codex.BrowsedPage, error) {
+func (e *Engine) ReadOn(
+	ctx context.Context, caller Caller, page codex.BrowsedPage, choices CodexChoices,
+) (codex.BrowsedPage, error) {
 	return e.extendPage(ctx, caller, page, page.More(), choices)
 }
 
 // extendPage goes on asking until the text grows or the page ends: a window can start beyond the text so far.
-func (e *Engine) extendPage(ctx context.Context, caller Caller, page codex.BrowsedPage, action codex.Action, choices CodexChoices) (codex.BrowsedPage, error) {
+func (e *Engine) extendPage(
+	ctx context.Context, caller Caller, page codex.BrowsedPage, action codex.Action, choices CodexChoices,
+) (codex.BrowsedPage, error) {
 	conn, call, err := e.beginAction(ctx, caller, action, choices)
 	if err != nil {
 		return page, err
@@ -51,12 +59,15 @@ func (e *Engine) extendPage(ctx context.Context, caller Caller, page codex.Brows
 	return page, nil
 }
 
-func (e *Engine) beginAction(ctx context.Context, caller Caller, action codex.Action, choices CodexChoices) (*codex.Conn, *codexCall, error) {
+func (e *Engine) beginAction(
+	ctx context.Context, caller Caller, action codex.Action, choices CodexChoices,
+) (*codex.Conn, *codexCall, error) {
 	call, err := e.beginCodex(caller, choices)
 	switch {
 	case err != nil:
 	case !call.access.Config.Standalone:
-		err = Invalidf("Codex's page actions and lookups are turned off. Turn on Standalone web tool in `forage settings` (%s).", call.access.Config.Where(settings.CodexStandalone))
+		err = Invalidf("Codex's page actions and lookups are turned off. "+
+			"Turn on Standalone web tool in `forage settings` (%s).", call.access.Config.Where(settings.CodexStandalone))
 	case choices.ContextSize == "low":
 		err = Invalidf("Page actions and lookups do not take the context size low. Use medium or high.")
 	default:

@@ -64,7 +64,8 @@ type CrawlReport = crawl.Report
 func (e *Engine) Keep(ctx context.Context, request KeepRequest, observe func(CrawlReport)) (CrawlReport, error) {
 	request.Name = strings.TrimSpace(request.Name)
 	if request.Name != "" && !collectionName.MatchString(request.Name) {
-		return CrawlReport{}, Invalidf("%q cannot name a collection. Give one word that starts with a letter, such as python-3.11.", clean.Cut(request.Name, 60))
+		return CrawlReport{}, Invalidf("%q cannot name a collection. "+
+			"Give one word that starts with a letter, such as python-3.11.", clean.Cut(request.Name, 60))
 	}
 	all, err := e.library.Collections.List(ctx)
 	if err != nil {
@@ -75,19 +76,24 @@ func (e *Engine) Keep(ctx context.Context, request KeepRequest, observe func(Cra
 	if err != nil {
 		return CrawlReport{}, err
 	}
-	job.Collection = library.Collection{Name: cmp.Or(request.Name, freeName(root, all)), Root: root.String(), Rules: library.Rules{MaxPages: DefaultMaxPages}}
+	job.Collection = library.Collection{
+		Name: cmp.Or(request.Name, freeName(root, all)), Root: root.String(), Rules: library.Rules{MaxPages: DefaultMaxPages},
+	}
 	for _, other := range all {
 		switch sameName := strings.EqualFold(other.Name, request.Name); {
 		case other.Root == root.String() && (sameName || request.Name == ""):
 			job.Collection = other
 		case sameName:
-			return CrawlReport{}, Invalidf("%s is already the name of %s. Choose another with --name, or drop that one first.", other.Name, other.Source())
+			return CrawlReport{}, Invalidf("%s is already the name of %s. Choose another with --name, or drop that one first.",
+				other.Name, other.Source())
 		}
 	}
 	report, err := e.crawl(ctx, job, request.CrawlOptions)
 	if kept := report.Collection; err == nil && kept.Pages == 0 {
 		_ = e.library.Collections.Drop(ctx, kept.ID, nil)
-		report.Collection, err = library.Collection{}, wire.Fail(wire.NotFound, "No page to keep was found under %s. Check the address, and any --include or --exclude.", root)
+		report.Collection = library.Collection{}
+		err = wire.Fail(wire.NotFound,
+			"No page to keep was found under %s. Check the address, and any --include or --exclude.", root)
 	}
 	return report, err
 }
@@ -121,7 +127,9 @@ func (e *Engine) locate(ctx context.Context, typed string, job *crawl.Job) (root
 }
 
 // UpdateCollection checks every page again, or resumes a run that was stopped.
-func (e *Engine) UpdateCollection(ctx context.Context, c library.Collection, options CrawlOptions, observe func(CrawlReport)) (CrawlReport, error) {
+func (e *Engine) UpdateCollection(
+	ctx context.Context, c library.Collection, options CrawlOptions, observe func(CrawlReport),
+) (CrawlReport, error) {
 	job := crawl.Job{Collection: c, Source: crawl.Folder{}, Observe: observe}
 	if !providers.IsFileURL(c.Root) {
 		client, err := e.siteClient(ctx)
@@ -169,7 +177,8 @@ func (e *Engine) Collection(ctx context.Context, name string) (library.Collectio
 	if len(all) == 0 {
 		return library.Collection{}, Invalidf("There is no collection yet. Make one with: forage library keep URL")
 	}
-	return library.Collection{}, Invalidf("There is no collection named %q. There are: %s.", clean.Cut(name, 60), strings.Join(collectionNames(all), ", "))
+	return library.Collection{}, Invalidf("There is no collection named %q. There are: %s.", clean.Cut(name, 60),
+		strings.Join(collectionNames(all), ", "))
 }
 
 func collectionNamed(all []library.Collection, name string) (c library.Collection, found bool) {

@@ -64,7 +64,9 @@ type FetchReport struct {
 
 // Fetch reads a page. observe, if not nil, sees the report as it grows. One provider's
 // success is enough; when all fail, the report comes with the error.
-func (e *Engine) Fetch(ctx context.Context, caller Caller, request FetchRequest, observe func(FetchReport)) (FetchReport, error) {
+func (e *Engine) Fetch(
+	ctx context.Context, caller Caller, request FetchRequest, observe func(FetchReport),
+) (FetchReport, error) {
 	setup, err := e.Setup()
 	if err != nil {
 		return FetchReport{}, err
@@ -184,9 +186,12 @@ func (f *pageFetch) askProvider(ctx context.Context, i int, step func(string)) O
 }
 
 // download shares the provider's work with the calls that overlap this one.
-func (f *pageFetch) download(ctx context.Context, service Service, access providers.Access, step func(string)) (providers.Page, error) {
+func (f *pageFetch) download(
+	ctx context.Context, service Service, access providers.Access, step func(string),
+) (providers.Page, error) {
 	target := providers.Target{
-		URL: f.url, Fresh: f.request.Fresh, Full: f.request.Full, Policy: f.share.policy, Stored: f.cache.toRevalidate(ctx, service),
+		URL: f.url, Fresh: f.request.Fresh, Full: f.request.Full, Policy: f.share.policy,
+		Stored: f.cache.toRevalidate(ctx, service),
 	}
 	if f.request.Preview && !service.Hosted {
 		parameters, _ := url.ParseQuery(f.report.Fragment) // a viewer's "page=N&zoom=80"
@@ -205,7 +210,8 @@ func (f *pageFetch) finish(err error) (FetchReport, error) {
 	report := f.report
 	for i, outcome := range report.Outcomes {
 		f.engine.audiences.note(outcome.Value)
-		if service, planned := f.plan.service(outcome.Provider); f.request.Full && outcome.OK() && planned && !service.GivesFull {
+		service, planned := f.plan.service(outcome.Provider)
+		if f.request.Full && outcome.OK() && planned && !service.GivesFull {
 			note := outcome.Provider + " makes its own choice of a page's content, so this may not be all of it."
 			report.Outcomes[i].Notes = append(slices.Clone(outcome.Notes), note)
 		}

@@ -23,7 +23,9 @@ const (
 
 // FetchAll reads several pages at once. Each outcome's Provider is the URL as asked for, and its Value is set on a
 // failure too. The error is for a call that could not start, or was cancelled.
-func (e *Engine) FetchAll(ctx context.Context, caller Caller, urls []string, request FetchRequest, observe func(Outcomes[FetchReport])) (Outcomes[FetchReport], error) {
+func (e *Engine) FetchAll(
+	ctx context.Context, caller Caller, urls []string, request FetchRequest, observe func(Outcomes[FetchReport]),
+) (Outcomes[FetchReport], error) {
 	setup, err := e.Setup()
 	if err == nil {
 		_, err = setup.plan(FetchMethod, request.Providers)
@@ -40,7 +42,9 @@ func (e *Engine) FetchAll(ctx context.Context, caller Caller, urls []string, req
 }
 
 // fetchAll returns when ctx ends, with the pages that had not ended still not Done.
-func (e *Engine) fetchAll(ctx context.Context, caller Caller, setup Setup, requests []FetchRequest, observe func(Outcomes[FetchReport])) (latest Outcomes[FetchReport]) {
+func (e *Engine) fetchAll(
+	ctx context.Context, caller Caller, setup Setup, requests []FetchRequest, observe func(Outcomes[FetchReport]),
+) (latest Outcomes[FetchReport]) {
 	var urls []string
 	for _, request := range requests {
 		urls = append(urls, request.URL)
@@ -48,15 +52,16 @@ func (e *Engine) fetchAll(ctx context.Context, caller Caller, setup Setup, reque
 	if len(urls) == 0 {
 		return nil
 	}
-	final, _ := fanOut(ctx, schedule{names: urls, limit: len(urls)}, func(ctx context.Context, i int, _ func(string)) Outcome[FetchReport] {
-		report, err := e.newFetch(caller, setup, requests[i]).run(ctx, nil)
-		return Outcome[FetchReport]{Status{Err: wire.AsError(err)}, report}
-	}, func(outcomes Outcomes[FetchReport]) {
-		latest = outcomes
-		if observe != nil {
-			observe(outcomes)
-		}
-	})
+	final, _ := fanOut(ctx, schedule{names: urls, limit: len(urls)},
+		func(ctx context.Context, i int, _ func(string)) Outcome[FetchReport] {
+			report, err := e.newFetch(caller, setup, requests[i]).run(ctx, nil)
+			return Outcome[FetchReport]{Status{Err: wire.AsError(err)}, report}
+		}, func(outcomes Outcomes[FetchReport]) {
+			latest = outcomes
+			if observe != nil {
+				observe(outcomes)
+			}
+		})
 	if final == nil {
 		return latest
 	}
@@ -92,7 +97,9 @@ type ReadReport struct {
 // ReadResults reads the first of some search results at once, in the Auto order, and ranks their passages together.
 // A page that fails, or is slow when the others are done, has an Err and never fails the call.
 // observe, if not nil, sees the report as it grows.
-func (e *Engine) ReadResults(ctx context.Context, caller Caller, hits []Hit, request ReadRequest, observe func(ReadReport)) (ReadReport, error) {
+func (e *Engine) ReadResults(
+	ctx context.Context, caller Caller, hits []Hit, request ReadRequest, observe func(ReadReport),
+) (ReadReport, error) {
 	setup, err := e.Setup()
 	if err != nil {
 		return ReadReport{}, err
@@ -100,7 +107,9 @@ func (e *Engine) ReadResults(ctx context.Context, caller Caller, hits []Hit, req
 	return e.readResults(ctx, caller, setup, hits, request, observe)
 }
 
-func (e *Engine) readResults(ctx context.Context, caller Caller, setup Setup, hits []Hit, request ReadRequest, observe func(ReadReport)) (ReadReport, error) {
+func (e *Engine) readResults(
+	ctx context.Context, caller Caller, setup Setup, hits []Hit, request ReadRequest, observe func(ReadReport),
+) (ReadReport, error) {
 	if request.Count <= 0 {
 		request.Count = DefaultReadCount
 	}

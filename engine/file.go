@@ -69,7 +69,8 @@ func isPath(text string) bool {
 		return true
 	}
 	// Of the endings of documents, only .md is also that of host names.
-	return first == text && direct.IsDocument(text) && !strings.EqualFold(path.Ext(text), ".md") && !strings.ContainsAny(text, ":?")
+	return first == text && direct.IsDocument(text) && !strings.EqualFold(path.Ext(text), ".md") &&
+		!strings.ContainsAny(text, ":?")
 }
 
 // namesFile reports a request for a local file, allowed or not.
@@ -81,11 +82,14 @@ func namesFile(address string) bool {
 // readFile always reads the disk, since a file may change at any moment and costs nothing to read.
 func (f *pageFetch) readFile(ctx context.Context, observe func(FetchReport)) (FetchReport, error) {
 	if f.library.who.Agent || f.request.Origin != Typed {
-		return FetchReport{}, Invalid(wire.Fail(wire.Refused, "Only http and https URLs can be read here, not local files. Those are for the user, with `forage open FILE`."))
+		return FetchReport{}, Invalid(wire.Fail(wire.Refused,
+			"Only http and https URLs can be read here, not local files. Those are for the user, with `forage open FILE`."))
 	}
 	address, err := url.Parse(wire.Unwrap(f.request.URL))
-	if err != nil || address.Scheme != "file" || !path.IsAbs(address.Path) || address.Host != "" && address.Host != "localhost" {
-		return FetchReport{}, Invalidf("That is not the URL of a file on this machine. Give one such as file:///srv/docs/spec.pdf, or a path.")
+	if err != nil || address.Scheme != "file" || !path.IsAbs(address.Path) ||
+		address.Host != "" && address.Host != "localhost" {
+		return FetchReport{}, Invalidf(
+			"That is not the URL of a file on this machine. Give one such as file:///srv/docs/spec.pdf, or a path.")
 	}
 	file := &url.URL{Scheme: "file", Path: cleanFilePath(address.Path, runtime.GOOS), Fragment: address.Fragment}
 	return f.readLocal(ctx, direct.Files(), file, observe)
@@ -104,7 +108,9 @@ func cleanFilePath(name, goos string) string {
 }
 
 // FetchPiped is Fetch for a person's document that has no address. The library does not keep it.
-func (e *Engine) FetchPiped(ctx context.Context, body []byte, request FetchRequest, observe func(FetchReport)) (FetchReport, error) {
+func (e *Engine) FetchPiped(
+	ctx context.Context, body []byte, request FetchRequest, observe func(FetchReport),
+) (FetchReport, error) {
 	setup, err := e.Setup()
 	if err != nil {
 		return FetchReport{}, err
@@ -115,7 +121,9 @@ func (e *Engine) FetchPiped(ctx context.Context, body []byte, request FetchReque
 }
 
 // readLocal ignores the request's providers: none of them may see a local document.
-func (f *pageFetch) readLocal(ctx context.Context, reader providers.Provider, address *url.URL, observe func(FetchReport)) (FetchReport, error) {
+func (f *pageFetch) readLocal(
+	ctx context.Context, reader providers.Provider, address *url.URL, observe func(FetchReport),
+) (FetchReport, error) {
 	f.request.Fresh, f.plan = true, plan{services: []Service{{Provider: reader}}, fallback: true}
 	report, err := f.read(ctx, address, observe)
 	if err != nil && len(report.Outcomes) == 1 {

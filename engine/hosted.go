@@ -42,10 +42,12 @@ func (f *foundURLs) any(match func(string) bool) bool {
 // wasSearchResult reports whether a search provider returned this URL, to any session.
 func (e *Engine) wasSearchResult(ctx context.Context, scoped scopedLibrary, address *url.URL) bool {
 	match := matchesResult(address)
-	return e.found.any(match) || scoped.config.History && slices.ContainsFunc(scoped.store.SearchResultsOn(ctx, address.Hostname()), match)
+	return e.found.any(match) ||
+		scoped.config.History && slices.ContainsFunc(scoped.store.SearchResultsOn(ctx, address.Hostname()), match)
 }
 
-// matchesResult matches the results for an address's page, unless the address adds a tracking parameter, which may identify the user.
+// matchesResult matches the results for an address's page, unless the address adds a tracking parameter,
+// which may identify the user.
 func matchesResult(address *url.URL) func(result string) bool {
 	hasSameQuery := func(other string) bool {
 		u, err := wire.ParseURL(other)
@@ -127,7 +129,8 @@ func (s Setup) DescribeOrder(method Method, names []string, separator string) st
 	if !s.ResultsOnly(method) || at < 0 {
 		return strings.Join(names, separator)
 	}
-	return strings.TrimPrefix(strings.Join(names[:at], separator)+"; for search results also "+strings.Join(names[at:], separator), "; ")
+	return strings.TrimPrefix(strings.Join(names[:at], separator)+"; for search results also "+
+		strings.Join(names[at:], separator), "; ")
 }
 
 // ResultsOnly reports the default fetch order, whose hosted readers get only the URLs that a search returned.

@@ -16,7 +16,9 @@ import (
 // collections lists the collections that the caller may use.
 func (s scopedLibrary) collections(ctx context.Context) []library.Collection {
 	all, _ := s.store.Collections.List(ctx) // the call's own use of the library reports a failure
-	return slices.DeleteFunc(all, func(c library.Collection) bool { return !s.permits(library.Item{URL: c.Root, Audience: c.Audience}) })
+	return slices.DeleteFunc(all, func(c library.Collection) bool {
+		return !s.permits(library.Item{URL: c.Root, Audience: c.Audience})
+	})
 }
 
 // maxHintNames bounds what the names add to every request of a model.
@@ -36,7 +38,8 @@ func (e *Engine) NameCollections(ctx context.Context, caller Caller, setup Setup
 	}
 	if at := slices.IndexFunc(setup.Services, Service.isLibrary); at >= 0 && len(names) > 0 {
 		setup.Services = slices.Clone(setup.Services)
-		setup.Services[at].SearchHint += "; try first for these whole manuals (names work as domains): " + strings.Join(names, ", ")
+		setup.Services[at].SearchHint += "; try first for these whole manuals (names work as domains): " +
+			strings.Join(names, ", ")
 	}
 	return setup
 }
@@ -143,7 +146,8 @@ func (f libraryFilter) unknownName(collections []library.Collection) []string {
 			if len(collections) == 0 {
 				return []string{fmt.Sprintf("There is no collection named %s, nor any other to search.", host)}
 			}
-			return []string{fmt.Sprintf("There is no collection named %s. There are: %s.", host, strings.Join(collectionNames(collections), ", "))}
+			return []string{fmt.Sprintf("There is no collection named %s. There are: %s.", host,
+				strings.Join(collectionNames(collections), ", "))}
 		}
 	}
 	return nil

@@ -54,13 +54,16 @@ func (s Service) HasStoredKey() bool {
 // Checkable lists the providers that the user has set up, with a key or an instance, and that have a check.
 func (s Setup) Checkable() []Service {
 	return slices.DeleteFunc(slices.Clone(s.Services), func(service Service) bool {
-		return service.Checker == nil || service.KeySource == settings.NoKey && (service.Address != providers.RequiredAddress || service.BaseURL == "")
+		return service.Checker == nil ||
+			service.KeySource == settings.NoKey && (service.Address != providers.RequiredAddress || service.BaseURL == "")
 	})
 }
 
 // KeysInFile lists the providers whose key is read from the settings file.
 func (s Setup) KeysInFile() []Service {
-	return slices.DeleteFunc(slices.Clone(s.Services), func(service Service) bool { return service.KeySource != settings.InFile })
+	return slices.DeleteFunc(slices.Clone(s.Services), func(service Service) bool {
+		return service.KeySource != settings.InFile
+	})
 }
 
 // OrderToJoin is the fallback order that a provider needs a place in to be used at all. One that can
@@ -70,7 +73,9 @@ func (s Setup) OrderToJoin(service Service) (method Method, needed bool) {
 	if service.Can(SearchMethod) {
 		method = SearchMethod
 	}
-	return method, !slices.ContainsFunc(s.Order(method), func(name string) bool { return strings.EqualFold(name, service.Name) })
+	return method, !slices.ContainsFunc(s.Order(method), func(name string) bool {
+		return strings.EqualFold(name, service.Name)
+	})
 }
 
 // SplitBilled separates the providers whose check is free from those whose check spends a request.
@@ -104,7 +109,8 @@ func (s Service) StoreKey(ctx context.Context, pasted string) (message string, e
 	case err != nil:
 		return "", err
 	case stored.In == settings.InFile:
-		return fmt.Sprintf("Stored the %s key in %s, which only you can read, because %v.", s.Name, s.env.ShortPath(s.env.ConfigPath()), stored.KeyringError), nil
+		return fmt.Sprintf("Stored the %s key in %s, which only you can read, because %v.", s.Name,
+			s.env.ShortPath(s.env.ConfigPath()), stored.KeyringError), nil
 	}
 	return fmt.Sprintf("Stored the %s key in the keyring.", s.Name), nil
 }

@@ -22,7 +22,8 @@ var libraryProvider = providers.Provider{
 	Searcher:   librarySearcher{},
 }
 
-// librarySearcher only marks the library as a search provider. What the library gives depends on who asks, so scopedLibrary.search does the work.
+// librarySearcher only marks the library as a search provider.
+// What the library gives depends on who asks, so scopedLibrary.search does the work.
 type librarySearcher struct{}
 
 func (librarySearcher) Search(context.Context, providers.Access, providers.Query) (providers.Results, error) {
@@ -42,9 +43,11 @@ func (s scopedLibrary) search(ctx context.Context, query providers.Query) (resul
 	collections := s.collections(ctx)
 	filter := newLibraryFilter(query, collections)
 	hits, err := s.store.History.Find(ctx, library.Query{
-		Text: query.Text, Limit: query.Count, SnippetBytes: librarySnippetBytes, Loose: true, Respell: true, ExtraPins: true, Collections: filter.only(),
+		Text: query.Text, Limit: query.Count, SnippetBytes: librarySnippetBytes, Loose: true, Respell: true, ExtraPins: true,
+		Collections: filter.only(),
 		Accept: func(item library.Item) bool {
-			return s.permits(item) && (query.Recency == "" || time.Since(item.StoredAt) <= query.Recency.Span()) && filter.allows(item)
+			return s.permits(item) && (query.Recency == "" || time.Since(item.StoredAt) <= query.Recency.Span()) &&
+				filter.allows(item)
 		}})
 	var keys []string // of each result's page
 	for _, hit := range hits {
@@ -55,7 +58,8 @@ func (s scopedLibrary) search(ctx context.Context, query providers.Query) (resul
 			results.Hits[at].Snippet += "\n" + description
 		case at < 0 && len(keys) < query.Count:
 			keys = append(keys, key)
-			results.Hits = append(results.Hits, providers.Result{Title: clean.Cut(hit.Item.Label(), 200), URL: addressOf(hit), Snippet: description})
+			results.Hits = append(results.Hits,
+				providers.Result{Title: clean.Cut(hit.Item.Label(), 200), URL: addressOf(hit), Snippet: description})
 		}
 	}
 	switch {
@@ -117,7 +121,8 @@ func (s scopedLibrary) describe(ctx context.Context, hit library.Hit, collection
 	return text
 }
 
-// fetchItem reads an item by the library's own address. Only a person who opens it is given the credentials in its URLs.
+// fetchItem reads an item by the library's own address.
+// Only a person who opens it is given the credentials in its URLs.
 func (s scopedLibrary) fetchItem(ctx context.Context, id int64, request FetchRequest) (FetchReport, error) {
 	report := FetchReport{URL: library.Address(id), Fallback: true}
 	if _, fragment, found := strings.Cut(request.URL, "#"); found {
@@ -128,7 +133,8 @@ func (s scopedLibrary) fetchItem(ctx context.Context, id int64, request FetchReq
 		return report, err
 	}
 	if item.Kind == library.Search || !s.permits(item) {
-		return report, wire.Fail(wire.NotFound, "The library has no page, note or answer at %s. Use an address from a library search.", report.URL)
+		return report, wire.Fail(wire.NotFound,
+			"The library has no page, note or answer at %s. Use an address from a library search.", report.URL)
 	}
 	if s.who.Agent || request.Origin == LibraryResult {
 		if wire.HasCredentials(item.URL) {
@@ -138,10 +144,14 @@ func (s scopedLibrary) fetchItem(ctx context.Context, id int64, request FetchReq
 	}
 	page := item.Page()
 	if item.Kind != library.Page {
-		page = providers.Page{URL: cmp.Or(item.URL, library.Address(id)), Title: item.Label(), Text: export.Text(item), Audience: item.Audience}
+		page = providers.Page{
+			URL: cmp.Or(item.URL, library.Address(id)), Title: item.Label(), Text: export.Text(item), Audience: item.Audience,
+		}
 	}
 	notes := slices.Concat([]string{"Kept " + Ago(item.StoredAt) + "."}, goneNote(item), item.Notes)
-	report.Outcomes = Outcomes[providers.Page]{{Status{Provider: libraryProvider.Name, Done: true, StoredAt: item.StoredAt, Notes: notes}, page}}
+	report.Outcomes = Outcomes[providers.Page]{{
+		Status{Provider: libraryProvider.Name, Done: true, StoredAt: item.StoredAt, Notes: notes}, page,
+	}}
 	return report, nil
 }
 

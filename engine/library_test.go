@@ -24,13 +24,18 @@ func librarySnippets(t *testing.T, e *engine.Engine, caller engine.Caller, query
 
 func TestAPinOfAPrivateAnswersAddressIsPrivate(t *testing.T) {
 	e, _ := engineWithFakes(t)
-	answer := library.Item{Kind: library.Answer, Provider: "codex", Key: "k", Title: "The safe", Audience: wire.LocalFile, Body: library.Body{Text: "The code is 4711."}}
+	answer := library.Item{
+		Kind: library.Answer, Provider: "codex", Key: "k", Title: "The safe", Audience: wire.LocalFile,
+		Body: library.Body{Text: "The code is 4711."},
+	}
 	address := library.Address(e.Store().Append(library.Who{}, library.Entry{Item: answer}).ItemID(t.Context()))
 	report, err := e.Fetch(t.Context(), engine.Caller{}, engine.FetchRequest{URL: address}, nil)
 	if err != nil || report.Outcomes[0].Value.Audience != wire.LocalFile {
 		t.Errorf("got %+v, %v", report, err)
 	}
-	if _, err := e.Pin(library.Item{Pinned: library.PinnedResult, URL: address, Title: answer.Title, Body: answer.Body}); err != nil {
+	if _, err := e.Pin(library.Item{
+		Pinned: library.PinnedResult, URL: address, Title: answer.Title, Body: answer.Body,
+	}); err != nil {
 		t.Fatal(err)
 	}
 	if got := librarySnippets(t, e, engine.Caller{}, "code"); !strings.Contains(got, "Pinned result") {

@@ -82,7 +82,8 @@ func (s Setup) Facts() []Fact {
 	}
 	for _, site := range direct.SiteNames() {
 		if _, isProvider := s.Service(site); !isProvider {
-			s.Services = append(slices.Clip(s.Services), newService(providers.Provider{Name: site, Address: providers.OptionalAddress}, s.Config))
+			s.Services = append(slices.Clip(s.Services),
+				newService(providers.Provider{Name: site, Address: providers.OptionalAddress}, s.Config))
 		}
 	}
 	for _, service := range s.Services {

@@ -14,7 +14,8 @@ import (
 	"forage/providers/wire"
 )
 
-// headerlessLifetime bounds a hosted reader's copy when direct, though earlier in the order, has no caching headers for the page.
+// headerlessLifetime bounds a hosted reader's copy when direct, though earlier in the order,
+// has no caching headers for the page.
 const headerlessLifetime = 10 * time.Minute
 
 // pageCache decides when a stored page may stand in for a request, as a private HTTP cache does (RFC 9111).
@@ -27,8 +28,9 @@ type pageCache struct {
 
 func newPageCache(ctx context.Context, call call, address *url.URL, request FetchRequest) *pageCache {
 	c := &pageCache{cache: cache[providers.Page]{
-		scopedLibrary: call.library, kind: library.Page, key: providers.URLKey(address.String()), visitor: call.setup.visitor(),
-		fresh: request.Fresh, find: request.Find, offset: request.Offset, unpack: library.Item.Page,
+		scopedLibrary: call.library, kind: library.Page, key: providers.URLKey(address.String()),
+		visitor: call.setup.visitor(),
+		fresh:   request.Fresh, find: request.Find, offset: request.Offset, unpack: library.Item.Page,
 	}}
 	if request.Full {
 		c.key += fullKeySuffix
@@ -115,7 +117,8 @@ func (c *pageCache) toRevalidate(ctx context.Context, service Service) *provider
 		return nil
 	}
 	item, found := c.first(ctx, c.listed(), func(item library.Item) bool {
-		return service.produced(item) && c.suits(item) && item.Extractor >= service.extractor() && item.Caching.Validators != providers.Validators{}
+		return service.produced(item) && c.suits(item) && item.Extractor >= service.extractor() &&
+			item.Caching.Validators != providers.Validators{}
 	})
 	if !found {
 		return nil
@@ -129,7 +132,8 @@ func (c *pageCache) wasReadDirectly() bool {
 	return kept || slices.ContainsFunc(c.listed(), func(item library.Item) bool { return item.Provider == "direct" })
 }
 
-// markGone stops a page's copies from being served. The site's own "not found" marks them all; a hosted reader's, only its own.
+// markGone stops a page's copies from being served.
+// The site's own "not found" marks them all; a hosted reader's, only its own.
 func (c *pageCache) markGone(ctx context.Context, service Service) {
 	var keys []string
 	if c.config.History {

@@ -26,7 +26,8 @@ func (p plan) untriedHint() string {
 	if len(p.untried) == 0 {
 		return ""
 	}
-	return "Not tried, and needing no key: " + strings.Join(Names(p.untried), ", ") + ". Name one, or add it to the auto order in Settings."
+	return "Not tried, and needing no key: " + strings.Join(Names(p.untried), ", ") +
+		". Name one, or add it to the auto order in Settings."
 }
 
 // plan checks every name before any request is made. No name at all means Auto.
@@ -42,7 +43,8 @@ func (s Setup) plan(method Method, names []string) (plan, error) {
 	for _, name := range names {
 		service, problem := s.pick(method, name)
 		if problem != nil {
-			return plan{}, Invalid(wire.Fail(problem.Kind, "%v Usable for %s: auto, %s.", problem, method, strings.Join(Names(s.Usable(method)), ", ")))
+			return plan{}, Invalid(wire.Fail(problem.Kind, "%v Usable for %s: auto, %s.", problem, method,
+				strings.Join(Names(s.Usable(method)), ", ")))
 		}
 		if slices.Contains(Names(p.services), service.Name) {
 			return plan{}, Invalidf("%s is named twice. List each provider once.", service.Name)
@@ -61,7 +63,8 @@ func (s Setup) autoPlan(method Method) (plan, error) {
 			continue
 		}
 		// Having no instance is the ordinary state of a provider that needs one.
-		if address, _ := s.Config.BaseURL(service.Name, service.URLVariable()); service.Address != providers.RequiredAddress || address != "" {
+		address, _ := s.Config.BaseURL(service.Name, service.URLVariable())
+		if service.Address != providers.RequiredAddress || address != "" {
 			p.warnings = append(p.warnings, "auto skips a provider: "+problem.Message)
 		}
 	}

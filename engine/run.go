@@ -63,7 +63,8 @@ func (o Outcomes[T]) Statuses() []Status {
 // Reason is a failure's message at the length that a list of providers has room for.
 func (s Status) Reason() string { return clean.Cut(s.Err.Message, 250) }
 
-// Failure is nil if any succeeded. Otherwise it has the first one's kind. parts says what they are, such as "providers".
+// Failure is nil if any succeeded. Otherwise it has the first one's kind.
+// parts says what they are, such as "providers".
 func (o Outcomes[T]) Failure(parts string) error {
 	if len(o.Successes()) > 0 {
 		return nil
@@ -90,7 +91,9 @@ type schedule struct {
 	skip func(part int) bool
 }
 
-var errAllSkipped = wire.Fail(wire.Refused, "Every provider in the auto order is hosted, and none may be sent this URL. Name direct, or add it to the order in Settings.")
+var errAllSkipped = wire.Fail(wire.Refused,
+	"Every provider in the auto order is hosted, and none may be sent this URL. "+
+		"Name direct, or add it to the order in Settings.")
 
 // An attempt runs one part. It may report slow steps, which also show that it is not silent.
 type attempt[T any] func(ctx context.Context, part int, step func(string)) Outcome[T]

@@ -92,7 +92,8 @@ func TestFallbackNeverTriesWhatItSkips(t *testing.T) {
 
 func TestWhenAllFailTheErrorListsThem(t *testing.T) {
 	_, err := script(t, schedule{}, "fail:2", "fail:1")
-	if failure := wire.AsError(err); failure.Kind != wire.Quota || failure.Message != "All providers failed: fail:2: no; fail:1: no" {
+	failure := wire.AsError(err)
+	if failure.Kind != wire.Quota || failure.Message != "All providers failed: fail:2: no; fail:1: no" {
 		t.Errorf("got %+v", failure)
 	}
 }
@@ -111,7 +112,9 @@ func TestMergedRanksAgreementFirst(t *testing.T) {
 		}
 		return outcome
 	}
-	report := SearchReport{Outcomes: Outcomes[providers.Results]{answer("x", "/Guide", "/z", "/a?utm_source=x#top"), answer("y", "/guide", "/a")}}
+	report := SearchReport{Outcomes: Outcomes[providers.Results]{
+		answer("x", "/Guide", "/z", "/a?utm_source=x#top"), answer("y", "/guide", "/a"),
+	}}
 	var got []string
 	for _, hit := range report.Merged() {
 		got = append(got, fmt.Sprint(strings.TrimPrefix(hit.URL, "https://example.org"), hit.Providers))
@@ -122,7 +125,9 @@ func TestMergedRanksAgreementFirst(t *testing.T) {
 }
 
 func TestParseDomains(t *testing.T) {
-	include, exclude, err := ParseDomains([]string{" Go.dev, *.python.org", "https://docs.rs/", "-site:Reddit.com", "go.dev", ""})
+	include, exclude, err := ParseDomains([]string{
+		" Go.dev, *.python.org", "https://docs.rs/", "-site:Reddit.com", "go.dev", "",
+	})
 	if got := fmt.Sprint(include, exclude, err); got != "[go.dev python.org docs.rs] [reddit.com] <nil>" {
 		t.Errorf("got %s", got)
 	}

@@ -103,7 +103,8 @@ func (s scopedLibrary) record(entry library.Entry) library.Receipt {
 	entry.Call = s.call
 	// Results are redacted by their provider, but a key can also be pasted into a query or a URL.
 	item := &entry.Item
-	item.Key, item.URL, item.Title, entry.Find = wire.Redact(item.Key), wire.Redact(item.URL), wire.Redact(item.Title), wire.Redact(entry.Find)
+	item.Key, item.URL, item.Title, entry.Find = wire.Redact(item.Key), wire.Redact(item.URL), wire.Redact(item.Title),
+		wire.Redact(entry.Find)
 	return s.store.Append(s.who, entry)
 }
 

@@ -45,7 +45,9 @@ type SearchReport struct {
 
 // Search runs a search. observe, if not nil, sees the report as it grows. One provider's
 // success is enough; when all fail, the report comes with the error.
-func (e *Engine) Search(ctx context.Context, caller Caller, request SearchRequest, observe func(SearchReport)) (SearchReport, error) {
+func (e *Engine) Search(
+	ctx context.Context, caller Caller, request SearchRequest, observe func(SearchReport),
+) (SearchReport, error) {
 	setup, err := e.Setup()
 	if err != nil {
 		return SearchReport{}, err
@@ -60,12 +62,13 @@ func (e *Engine) Search(ctx context.Context, caller Caller, request SearchReques
 	if err != nil || report.Find == "" || len(hits) == 0 {
 		return report, err
 	}
-	reading, err := e.readResults(ctx, caller, setup, hits, ReadRequest{Find: report.Find, Count: request.Count, Fresh: request.Fresh}, func(reading ReadReport) {
-		report.Reading = &reading
-		if observe != nil {
-			observe(report)
-		}
-	})
+	reading, err := e.readResults(ctx, caller, setup, hits,
+		ReadRequest{Find: report.Find, Count: request.Count, Fresh: request.Fresh}, func(reading ReadReport) {
+			report.Reading = &reading
+			if observe != nil {
+				observe(report)
+			}
+		})
 	report.Reading, report.Warnings = &reading, addWarnings(report.Warnings, reading.Warnings)
 	return report, err
 }
@@ -79,9 +82,15 @@ func (r SearchReport) NextStep() string {
 }
 
 // searchPage gets the page of results that follows paging.
-func (e *Engine) searchPage(ctx context.Context, caller Caller, setup Setup, request SearchRequest, paging searchPaging, observe func(SearchReport)) (SearchReport, error) {
+func (e *Engine) searchPage(
+	ctx context.Context, caller Caller, setup Setup, request SearchRequest, paging searchPaging,
+	observe func(SearchReport),
+) (SearchReport, error) {
 	plan, err := setup.plan(SearchMethod, request.Providers)
-	report := SearchReport{Query: paging.query.Text, Fallback: plan.fallback, Warnings: slices.Concat(setup.Warnings, plan.warnings), untriedHint: plan.untriedHint()}
+	report := SearchReport{
+		Query: paging.query.Text, Fallback: plan.fallback, Warnings: slices.Concat(setup.Warnings, plan.warnings),
+		untriedHint: plan.untriedHint(),
+	}
 	if err != nil {
 		return report, err
 	}
@@ -109,11 +118,14 @@ type resultSearch struct {
 	paging searchPaging
 }
 
-// ErrNoResults is the failure of a provider in the fallback order that found nothing, when another answers for the call.
+// ErrNoResults is the failure of a provider in the fallback order that found nothing,
+// when another answers for the call.
 var ErrNoResults = wire.Fail(wire.NotFound, "It found no results.")
 
 // ask asks the cache, and then the providers.
-func (s resultSearch) ask(ctx context.Context, observe func(Outcomes[providers.Results])) (Outcomes[providers.Results], error) {
+func (s resultSearch) ask(
+	ctx context.Context, observe func(Outcomes[providers.Results]),
+) (Outcomes[providers.Results], error) {
 	if s.plan.fallback {
 		if item, found := s.standIn(ctx, s.plan.services...); found {
 			return Outcomes[providers.Results]{s.cache.hit(ctx, item)}, nil
@@ -155,7 +167,8 @@ func (s resultSearch) askProvider(ctx context.Context, i int, _ func(string)) Ou
 	return outcome
 }
 
-// standIn finds a recent copy of the earliest service that has one. An empty result is often transient, so it is not reused.
+// standIn finds a recent copy of the earliest service that has one.
+// An empty result is often transient, so it is not reused.
 func (s resultSearch) standIn(ctx context.Context, services ...Service) (library.Item, bool) {
 	recent := s.cache.recent(ctx)
 	for _, service := range services {
@@ -176,7 +189,9 @@ func newSearchCache(scoped scopedLibrary, paging searchPaging, fresh bool) cache
 	return cache[providers.Results]{
 		scopedLibrary: scoped, kind: library.Search, key: key, fresh: fresh,
 		pack: func(results providers.Results) library.Item {
-			return library.Item{Kind: library.Search, Key: key, Title: query.Text, Body: library.Body{Results: results.Hits, Notes: results.Notes}}
+			return library.Item{
+				Kind: library.Search, Key: key, Title: query.Text, Body: library.Body{Results: results.Hits, Notes: results.Notes},
+			}
 		},
 		unpack: func(item library.Item) providers.Results {
 			results := providers.Results{Hits: item.Results, Notes: item.Notes}

@@ -53,7 +53,9 @@ func (p searchPaging) after(outcomes Outcomes[providers.Results]) searchPaging {
 func (p searchPaging) withoutSeen(outcomes Outcomes[providers.Results]) Outcomes[providers.Results] {
 	outcomes = slices.Clone(outcomes)
 	for i, outcome := range outcomes {
-		outcomes[i].Value.Hits = slices.DeleteFunc(slices.Clone(outcome.Value.Hits), func(hit providers.Result) bool { return p.seen[providers.URLKey(hit.URL)] })
+		outcomes[i].Value.Hits = slices.DeleteFunc(slices.Clone(outcome.Value.Hits), func(hit providers.Result) bool {
+			return p.seen[providers.URLKey(hit.URL)]
+		})
 	}
 	return outcomes
 }
@@ -64,7 +66,9 @@ func (r SearchReport) HasMore() bool { return len(r.paging.next) > 0 }
 // MoreResults asks the providers that answered a search for their next page. previous is what Search
 // or the latest MoreResults returned. The report holds only hits that no earlier page had, which may
 // be none. After an error, previous can be given again.
-func (e *Engine) MoreResults(ctx context.Context, caller Caller, previous SearchReport, observe func(SearchReport)) (SearchReport, error) {
+func (e *Engine) MoreResults(
+	ctx context.Context, caller Caller, previous SearchReport, observe func(SearchReport),
+) (SearchReport, error) {
 	if !previous.HasMore() {
 		return SearchReport{Query: previous.Query}, nil
 	}

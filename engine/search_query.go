@@ -49,11 +49,13 @@ func ParseDomains(filters []string) (include, exclude []string, err error) {
 		site, excluded := strings.CutPrefix(strings.ToLower(entry), "-")
 		u, err := wire.ParseURL(strings.TrimLeft(strings.TrimPrefix(site, "site:"), "*."))
 		if err != nil {
-			return nil, nil, Invalidf("%q is not a domain. Give one such as example.org, or -example.org to exclude it.", clean.Cut(entry, 80))
+			return nil, nil, Invalidf("%q is not a domain. Give one such as example.org, or -example.org to exclude it.",
+				clean.Cut(entry, 80))
 		}
 		host := strings.TrimSuffix(u.Hostname(), ".")
 		if u.Path != "/" {
-			return nil, nil, Invalidf("A domain filter covers a whole site, so %q cannot have a path. Use %s.", clean.Cut(entry, 80), host)
+			return nil, nil, Invalidf("A domain filter covers a whole site, so %q cannot have a path. Use %s.",
+				clean.Cut(entry, 80), host)
 		}
 		list := &include
 		if excluded {

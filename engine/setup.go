@@ -113,7 +113,8 @@ func (e *Engine) Setup() (Setup, error) {
 			continue
 		}
 		all[at] = provider
-		setup.Warnings = append(setup.Warnings, fmt.Sprintf("The adapter %s replaces the provider %s.", provider.Source, provider.Name))
+		setup.Warnings = append(setup.Warnings,
+			fmt.Sprintf("The adapter %s replaces the provider %s.", provider.Source, provider.Name))
 	}
 	for _, provider := range all {
 		setup.Services = append(setup.Services, newService(provider, config))
@@ -123,7 +124,9 @@ func (e *Engine) Setup() (Setup, error) {
 }
 
 func newService(provider providers.Provider, config settings.Config) Service {
-	service := Service{Provider: provider, env: config.Env(), KeySource: config.KeySource(provider.Name, provider.KeyVariable)}
+	service := Service{
+		Provider: provider, env: config.Env(), KeySource: config.KeySource(provider.Name, provider.KeyVariable),
+	}
 	address, setBy := config.BaseURL(provider.Name, provider.URLVariable())
 	if address != "" && provider.Address != providers.NoAddress {
 		var err error
@@ -162,7 +165,9 @@ func (s Setup) Service(name string) (Service, bool) {
 
 // Usable lists the providers that can be called for a method right now.
 func (s Setup) Usable(method Method) []Service {
-	return slices.DeleteFunc(slices.Clone(s.Services), func(service Service) bool { return !service.Can(method) || service.Problem != nil })
+	return slices.DeleteFunc(slices.Clone(s.Services), func(service Service) bool {
+		return !service.Can(method) || service.Problem != nil
+	})
 }
 
 // Order is the user's fallback order for a method, usable or not.

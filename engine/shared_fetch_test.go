@@ -14,7 +14,10 @@ import (
 
 // heldPage serves a page only once release is closed, and tells of each request that is dropped.
 func heldPage(t *testing.T) (url string, requests *atomic.Int32, arrived, release, dropped chan struct{}) {
-	requests, arrived, release, dropped = new(atomic.Int32), make(chan struct{}, 9), make(chan struct{}), make(chan struct{}, 9)
+	requests = new(atomic.Int32)
+	arrived = make(chan struct{}, 9)
+	release = make(chan struct{})
+	dropped = make(chan struct{}, 9)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		requests.Add(1)
 		arrived <- struct{}{}
@@ -37,7 +40,8 @@ func TestCallsForOneURLShareADownloadAndOutliveTheCallThatStartedIt(t *testing.T
 	fetch := func(ctx context.Context, find string) <-chan error {
 		done := make(chan error, 1)
 		go func() {
-			_, err := e.Fetch(ctx, engine.Caller{}, engine.FetchRequest{URL: url + "#" + find, Find: find}, func(engine.FetchReport) { started <- struct{}{} })
+			_, err := e.Fetch(ctx, engine.Caller{}, engine.FetchRequest{URL: url + "#" + find, Find: find},
+				func(engine.FetchReport) { started <- struct{}{} })
 			done <- err
 		}()
 		<-started

@@ -11,7 +11,8 @@ import (
 const day = 24 * time.Hour
 
 var ageUnits = map[string]time.Duration{
-	"second": time.Second, "minute": time.Minute, "hour": time.Hour, "day": day, "week": 7 * day, "month": 30 * day, "year": 365 * day,
+	"second": time.Second, "minute": time.Minute, "hour": time.Hour, "day": day, "week": 7 * day, "month": 30 * day,
+	"year": 365 * day,
 }
 
 // ageOf reads the dates that services give, and phrases such as "3 days ago".

@@ -43,15 +43,19 @@ func (q Query) filter(results Results) (_ Results, spare []Result) {
 	}
 	results.Hits, results.Notes = kept, slices.Clip(results.Notes)
 	if undated > 0 && undated == len(kept) {
-		results.Notes = append(results.Notes, "The recency filter was not applied: this provider has none, and gave no dates.")
+		results.Notes = append(results.Notes,
+			"The recency filter was not applied: this provider has none, and gave no dates.")
 	} else if undated > 0 {
-		results.Notes = append(results.Notes, fmt.Sprintf("The recency filter was not applied to the results that have no date (%d).", undated))
+		results.Notes = append(results.Notes,
+			fmt.Sprintf("The recency filter was not applied to the results that have no date (%d).", undated))
 	}
 	if unlinked > 0 && len(kept) == 0 {
-		results.Notes = append(results.Notes, fmt.Sprintf("The results with no http or https url were dropped (%d).", unlinked))
+		results.Notes = append(results.Notes,
+			fmt.Sprintf("The results with no http or https url were dropped (%d).", unlinked))
 	}
 	if offSite > 0 && len(kept) < q.Count {
-		results.Notes = append(results.Notes, fmt.Sprintf("The domain filter removed %d of this provider's results.", offSite))
+		results.Notes = append(results.Notes,
+			fmt.Sprintf("The domain filter removed %d of this provider's results.", offSite))
 	}
 	return results, spare
 }

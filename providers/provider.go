@@ -170,7 +170,8 @@ type Target struct {
 	URL *url.URL
 	// Fresh asks the service not to answer from its own cache.
 	Fresh bool
-	// Stored, if set, is direct's earlier reading of the page, which it gives again if the site says that nothing has changed.
+	// Stored, if set, is direct's earlier reading of the page, which it gives again if the site says that
+	// nothing has changed.
 	Stored *Page
 	// Full asks for the whole page, with no selection of its main content. Most hosted providers cannot do that.
 	Full bool

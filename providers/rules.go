@@ -17,9 +17,11 @@ import (
 func (p Provider) Lacks(hasKey, hasAddress bool) *wire.Error {
 	switch {
 	case p.Address == RequiredAddress && !hasAddress:
-		return wire.Fail(wire.Schema, "%s needs the address of an instance. Set %s, or its base URL in Settings.", p.Name, p.URLVariable())
+		return wire.Fail(wire.Schema, "%s needs the address of an instance. Set %s, or its base URL in Settings.", p.Name,
+			p.URLVariable())
 	case p.KeyVariable != "" && !p.Keyless && !hasKey:
-		return wire.Fail(wire.Auth, "%s needs an API key. Run `forage keys set %s`, or set %s.", p.Name, p.Name, p.KeyVariable)
+		return wire.Fail(wire.Auth, "%s needs an API key. Run `forage keys set %s`, or set %s.", p.Name,
+			p.Name, p.KeyVariable)
 	}
 	return nil
 }
@@ -30,7 +32,9 @@ func (p Provider) Search(ctx context.Context, access Access, query Query) (Resul
 		return Results{}, wire.Fail(wire.Schema, "%s cannot search. Use another provider.", p.Label)
 	}
 	query.Text = clean.Line(query.Text)
-	results, err := callWithDeadline(ctx, p, access, func(clock *callClock) (Results, error) { return query.nextResults(clock, p, access) })
+	results, err := callWithDeadline(ctx, p, access, func(clock *callClock) (Results, error) {
+		return query.nextResults(clock, p, access)
+	})
 	if err != nil {
 		return Results{}, err
 	}
@@ -44,7 +48,8 @@ func (p Provider) Fetch(ctx context.Context, access Access, target Target) (Page
 	case p.Fetcher == nil:
 		return Page{}, wire.Fail(wire.Schema, "%s cannot fetch pages. Use another provider.", p.Label)
 	case p.Hosted && !target.Policy.MayShare(target.URL.Hostname()):
-		return Page{}, wire.Fail(wire.Refused, "%s is a private address, so it was not sent to %s. Use the direct provider.", target.URL.Hostname(), p.Label)
+		return Page{}, wire.Fail(wire.Refused, "%s is a private address, so it was not sent to %s. Use the direct provider.",
+			target.URL.Hostname(), p.Label)
 	}
 	page, err := callWithDeadline(ctx, p, access, func(clock *callClock) (Page, error) {
 		report := target.Progress
@@ -67,7 +72,8 @@ func (p Provider) Fetch(ctx context.Context, access Access, target Target) (Page
 	}
 	page = safePage(page, target)
 	if strings.TrimSpace(page.Text) == "" {
-		return Page{}, wire.Fail(wire.Unknown, "%s found no text on the page. Try another provider, or open it in a browser.", p.Label)
+		return Page{}, wire.Fail(wire.Unknown,
+			"%s found no text on the page. Try another provider, or open it in a browser.", p.Label)
 	}
 	return page, nil
 }
@@ -88,18 +94,23 @@ func (p Provider) Check(ctx context.Context, access Access) (quota string, err e
 	if p.Checker == nil {
 		return "", wire.Fail(wire.Schema, "%s has no check. Try it with a search or a fetch.", p.Label)
 	}
-	quota, err = callWithDeadline(ctx, p, access, func(clock *callClock) (string, error) { return p.Checker.Check(clock, access) })
+	quota, err = callWithDeadline(ctx, p, access, func(clock *callClock) (string, error) {
+		return p.Checker.Check(clock, access)
+	})
 	return safeLine(quota), err
 }
 
 // callWithDeadline runs one call under the deadline, and gives its failure a kind and a safe message.
-func callWithDeadline[T any](ctx context.Context, p Provider, access Access, call func(*callClock) (T, error)) (none T, _ error) {
+func callWithDeadline[T any](
+	ctx context.Context, p Provider, access Access, call func(*callClock) (T, error),
+) (none T, _ error) {
 	wire.Secret(access.Key)
 	if err := p.Lacks(access.Key != "", access.BaseURL != ""); err != nil {
 		return none, err
 	}
 	if strings.ContainsFunc(access.Key, unicode.IsControl) {
-		return none, wire.Fail(wire.Auth, "The %s key holds a line break or control character. Run `forage keys set %s` to replace it.", p.Label, p.Name)
+		return none, wire.Fail(wire.Auth,
+			"The %s key holds a line break or control character. Run `forage keys set %s` to replace it.", p.Label, p.Name)
 	}
 	clock, stop := startCallClock(ctx)
 	defer stop()

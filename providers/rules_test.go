@@ -52,22 +52,27 @@ func TestHitsAreCleanedAndKeptOnce(t *testing.T) {
 		{URL: "https://a.org/a"}, {URL: "https://a.org/Guide"}, {URL: "https://a.org/guide"}, {URL: "https://a.org/extra"},
 	}}}
 	results, err := p.Search(t.Context(), Access{Key: "secret-key-1"}, Query{Text: "a", Count: 3})
-	want := "[{A title https://a.org/a?utm_source=x#top with [redacted] } {https://a.org/Guide https://a.org/Guide  } {https://a.org/guide https://a.org/guide  }]"
+	want := "[{A title https://a.org/a?utm_source=x#top with [redacted] } {https://a.org/Guide https://a.org/Guide  } " +
+		"{https://a.org/guide https://a.org/guide  }]"
 	if got := fmt.Sprint(results.Hits); err != nil || got != want {
 		t.Errorf("got %s, %v", got, err)
 	}
 }
 
 func TestHitsWithNoURLAreNotTakenForNoResults(t *testing.T) {
-	results, err := Provider{Searcher: canned{hits: []Result{{Title: "a", URL: "/wiki/a"}}}}.Search(t.Context(), Access{}, Query{Text: "a", Count: 3})
-	if notes := fmt.Sprint(results.Notes); err != nil || notes != "[The results with no http or https url were dropped (1).]" {
+	results, err := Provider{Searcher: canned{hits: []Result{{Title: "a", URL: "/wiki/a"}}}}.Search(t.Context(), Access{},
+		Query{Text: "a", Count: 3})
+	notes := fmt.Sprint(results.Notes)
+	if err != nil || notes != "[The results with no http or https url were dropped (1).]" {
 		t.Errorf("got %s, %v", notes, err)
 	}
 }
 
 func TestRecencyIsAppliedToDatedHits(t *testing.T) {
 	var hits []Result
-	for i, date := range []string{"2 days ago", "3 weeks ago", time.Now().Format(time.DateOnly), "Mar 1, 2020", "2020-03-01T08:00:00", "lately"} {
+	for i, date := range []string{
+		"2 days ago", "3 weeks ago", time.Now().Format(time.DateOnly), "Mar 1, 2020", "2020-03-01T08:00:00", "lately",
+	} {
 		hits = append(hits, Result{URL: fmt.Sprint("https://a.org/", i), Title: fmt.Sprint(i), PublishedAt: date})
 	}
 	results, _ := Provider{Searcher: canned{hits: hits}}.Search(t.Context(), Access{}, Query{Count: 9, Recency: "week"})
@@ -82,7 +87,13 @@ func TestRecencyIsAppliedToDatedHits(t *testing.T) {
 
 func TestAnchorsFollowTheCleanedText(t *testing.T) {
 	const dirty = "One\x1b[31m\r\n\r\n## Two\r\n\r\n## Three"
-	p := Provider{Fetcher: canned{page: Page{Text: dirty, Anchors: map[string]int{"Two": strings.Index(dirty, "## Two"), "Three": strings.Index(dirty, "## Three")}}}}
+	p := Provider{
+		Fetcher: canned{page: Page{
+			Text: dirty, Anchors: map[string]int{
+				"Two": strings.Index(dirty, "## Two"), "Three": strings.Index(dirty, "## Three"),
+			},
+		}},
+	}
 	page, err := p.Fetch(t.Context(), Access{}, Target{URL: &url.URL{Scheme: "https", Host: "a.org"}})
 	if err != nil || page.URL != "https://a.org" || len(page.Anchors) != 2 {
 		t.Fatalf("got %+v, %v", page, err)
@@ -95,8 +106,10 @@ func TestAnchorsFollowTheCleanedText(t *testing.T) {
 }
 
 func TestAnyErrorGetsAKindAndLosesTheKey(t *testing.T) {
-	_, err := Provider{Searcher: canned{err: errors.New("bad secret-key-2\x07")}}.Search(t.Context(), Access{Key: "secret-key-2"}, Query{})
-	if failure := new(wire.Error); !errors.As(err, &failure) || failure.Kind != wire.Unknown || failure.Message != "bad [redacted]" {
+	_, err := Provider{Searcher: canned{err: errors.New("bad secret-key-2\x07")}}.Search(t.Context(),
+		Access{Key: "secret-key-2"}, Query{})
+	failure := new(wire.Error)
+	if !errors.As(err, &failure) || failure.Kind != wire.Unknown || failure.Message != "bad [redacted]" {
 		t.Errorf("got %#v", err)
 	}
 }

@@ -135,7 +135,8 @@ func (c Codex) trustWarnings() []string {
 	const howToApprove = "To use it, run `forage settings` in that folder, review the file and approve the folder."
 	switch path := c.env.ShortPath(c.Project.Path); {
 	case c.Project.Values[CodexBaseURL] != "" && !c.Trust.Explicit():
-		return []string{fmt.Sprintf("The baseUrl in %s is ignored: it would receive your Codex token. %s", path, howToApprove)}
+		return []string{fmt.Sprintf("The baseUrl in %s is ignored: it would receive your Codex token. %s",
+			path, howToApprove)}
 	case c.Project.Exists && c.Trust.By == ByNobody:
 		return []string{fmt.Sprintf("%s is ignored. %s %s", path, c.Trust.Reason(), howToApprove)}
 	}
@@ -151,7 +152,8 @@ func (e Env) environmentLayer() (layer CodexLayer, firstErr error) {
 		}
 		layer.Exists = true
 		if text, err := key.fromText(typed); err != nil {
-			firstErr = cmp.Or(firstErr, fmt.Errorf("%s (%q in the environment) %w. Change or unset the variable.", key.variable, key.name, err))
+			firstErr = cmp.Or(firstErr,
+				fmt.Errorf("%s (%q in the environment) %w. Change or unset the variable.", key.variable, key.name, err))
 		} else {
 			layer.Values[key.name] = text
 		}
@@ -182,7 +184,8 @@ func codexValues(path string, object jsonfile.Object) (values map[string]string,
 			continue
 		}
 		if text, err := key.fromJSON(raw); err != nil {
-			firstErr = cmp.Or(firstErr, fmt.Errorf("%s: %q %w. Mend the file; forage has left it as it is.", path, key.name, err))
+			firstErr = cmp.Or(firstErr,
+				fmt.Errorf("%s: %q %w. Mend the file; forage has left it as it is.", path, key.name, err))
 		} else {
 			values[key.name] = text
 		}

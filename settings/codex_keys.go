@@ -57,8 +57,14 @@ var codexKeys = []codexKey{
 	{name: CodexModel, variable: "PI_CODEX_WEB_SEARCH_MODEL"},
 	{name: CodexBaseURL, variable: "PI_CODEX_WEB_SEARCH_BASE_URL"},
 	{name: CodexClientVersion, variable: "PI_CODEX_WEB_SEARCH_CLIENT_VERSION", fallback: "1.0.0"},
-	{name: CodexContextSize, variable: "PI_CODEX_WEB_SEARCH_CONTEXT_SIZE", fallback: CodexContextSizes[0], choices: CodexContextSizes},
-	{name: CodexFreshness, variable: "PI_CODEX_WEB_SEARCH_FRESHNESS", fallback: CodexFreshnesses[0], choices: CodexFreshnesses},
+	{
+		name: CodexContextSize, variable: "PI_CODEX_WEB_SEARCH_CONTEXT_SIZE", fallback: CodexContextSizes[0],
+		choices: CodexContextSizes,
+	},
+	{
+		name: CodexFreshness, variable: "PI_CODEX_WEB_SEARCH_FRESHNESS", fallback: CodexFreshnesses[0],
+		choices: CodexFreshnesses,
+	},
 	{name: CodexBatchSize, variable: "PI_CODEX_WEB_SEARCH_BATCH_SIZE", fallback: "5", kind: batchValue},
 	{name: legacySearchAPI, variable: "PI_CODEX_WEB_SEARCH_API", choices: []string{"responses", "standalone"}},
 	{name: legacyToolName, variable: "PI_CODEX_WEB_SEARCH_TOOL_NAME", kind: nameValue},

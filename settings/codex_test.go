@@ -47,7 +47,8 @@ func mustLoadCodex(t *testing.T, project settings.Project) settings.Codex {
 
 func TestCodexDefaults(t *testing.T) {
 	c := mustLoadCodex(t, codexProject(t, nil))
-	got := fmt.Sprintln(c.Enabled, c.Standalone, c.Model+c.BaseURL, c.ClientVersion, c.ContextSize, c.Freshness, c.BatchSize, c.Warnings)
+	got := fmt.Sprintln(c.Enabled, c.Standalone, c.Model+c.BaseURL, c.ClientVersion, c.ContextSize, c.Freshness,
+		c.BatchSize, c.Warnings)
 	if want := "true false  1.0.0 medium live 5 []\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -58,7 +59,10 @@ func TestEachCodexKeyIsEnvironmentOverProjectOverHome(t *testing.T) {
 		{"enabled", "PI_CODEX_WEB_SEARCH_ENABLED", "false", "true", " FALSE ", "false"},
 		{"standaloneEnabled", "PI_CODEX_WEB_STANDALONE_ENABLED", "true", "false", "True", "true"},
 		{"model", "PI_CODEX_WEB_SEARCH_MODEL", `"a"`, `"b"`, "c ", "c"},
-		{"baseUrl", "PI_CODEX_WEB_SEARCH_BASE_URL", `"https://a.org"`, `"https://b.org"`, "http://localhost:1", "http://localhost:1"},
+		{
+			"baseUrl", "PI_CODEX_WEB_SEARCH_BASE_URL", `"https://a.org"`, `"https://b.org"`, "http://localhost:1",
+			"http://localhost:1",
+		},
 		{"clientVersion", "PI_CODEX_WEB_SEARCH_CLIENT_VERSION", `"2"`, `"3"`, "4", "4"},
 		{"searchContextSize", "PI_CODEX_WEB_SEARCH_CONTEXT_SIZE", `"low"`, `"medium"`, "high", "high"},
 		{"freshness", "PI_CODEX_WEB_SEARCH_FRESHNESS", `"cached"`, `"live"`, "indexed", "indexed"},
@@ -108,10 +112,12 @@ func TestBadCodexFileIsNamedEvenIfOverriddenAndNeverRewritten(t *testing.T) {
 		t.Setenv("PI_CODEX_WEB_SEARCH_FRESHNESS", "cached")
 		path := project.CodexPath(settings.ScopeHome)
 		putFile(t, path, content)
-		if _, err := settings.LoadCodex(project); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), path) {
+		if _, err := settings.LoadCodex(project); err == nil || !strings.Contains(err.Error(), want) ||
+			!strings.Contains(err.Error(), path) {
 			t.Errorf("%s: got %v, want the path and %q", content, err, want)
 		}
-		if settings.SetCodex(project, settings.ScopeHome, settings.CodexClientVersion, "2") == nil || fileText(path) != content {
+		if settings.SetCodex(project, settings.ScopeHome, settings.CodexClientVersion, "2") == nil ||
+			fileText(path) != content {
 			t.Errorf("%s was overwritten", content)
 		}
 		if _, err := (settings.Env{}).Load(); err != nil {
@@ -131,7 +137,8 @@ func TestBadCodexVariableIsNamed(t *testing.T) {
 func TestCodexBaseURLMustKeepTheTokenOffTheOpenNetwork(t *testing.T) {
 	for url, good := range map[string]bool{
 		"https://gateway.org/v1": true, "http://127.0.0.1:8/x": true, "http://[::1]:8": true,
-		"http://gateway.org": false, "http://10.0.0.2": false, "gateway.org": false, "any text": false, "https://a:b@c.org": false,
+		"http://gateway.org": false, "http://10.0.0.2": false, "gateway.org": false, "any text": false,
+		"https://a:b@c.org": false,
 	} {
 		project := codexProject(t, nil)
 		saveErr := settings.SetCodex(project, settings.ScopeHome, settings.CodexBaseURL, url)
@@ -159,12 +166,15 @@ func TestSavingCodexKeysKeepsTheRestAndAllowsExplicitDefaults(t *testing.T) {
 	path := project.CodexPath(settings.ScopeProject)
 	putFile(t, project.CodexPath(settings.ScopeHome), `{"freshness":"cached"}`)
 	putFile(t, path, `{"mine":1e400,"model":"a","searchApi":"standalone","searchContextSize":"low"}`)
-	for key, value := range map[string]string{"freshness": "live", "batchSize": " 8", "model": "", "standaloneEnabled": "true"} {
+	for key, value := range map[string]string{
+		"freshness": "live", "batchSize": " 8", "model": "", "standaloneEnabled": "true",
+	} {
 		if err := settings.SetCodex(project, settings.ScopeProject, key, value); err != nil {
 			t.Fatal(err)
 		}
 	}
-	want := "{\n  \"batchSize\": 8,\n  \"freshness\": \"live\",\n  \"mine\": 1e400,\n  \"searchContextSize\": \"low\",\n  \"standaloneEnabled\": true\n}\n"
+	want := "{\n  \"batchSize\": 8,\n  \"freshness\": \"live\",\n  \"mine\": 1e400,\n" +
+		"  \"searchContextSize\": \"low\",\n  \"standaloneEnabled\": true\n}\n"
 	if got := fileText(path); got != want || mustLoadCodex(t, project).Freshness != "live" {
 		t.Errorf("saved %s", got)
 	}
@@ -188,14 +198,20 @@ func TestTrustDecidesWhatOfAProjectFileCounts(t *testing.T) {
 		by       settings.Decider
 		warns    bool
 	}{
-		"nobody has said":           {want: nothing, by: settings.ByNobody, warns: true},
-		"the host alone":            {host: new(true), want: allButURL, by: settings.ByHost, warns: true},
-		"approved":                  {approved: true, want: everything, by: settings.ByApproval},
-		"the host and approved":     {host: new(true), approved: true, want: everything, by: settings.ByApproval},
-		"a parent saved":            {saved: `{%[2]q:true,%[1]q:null}`, want: everything, by: settings.ByPi},
-		"the nearest saved no":      {host: new(true), saved: `{%[2]q:true,%[1]q:false}`, approved: true, want: nothing, by: settings.ByPi},
-		"the host's no":             {host: new(false), saved: `{%[1]q:true}`, approved: true, want: nothing, by: settings.ByHost},
-		"an invalid trust.json":     {saved: `{%[1]q:true,"/x":"yes"}`, approved: true, want: nothing, by: settings.ByNobody, warns: true},
+		"nobody has said":       {want: nothing, by: settings.ByNobody, warns: true},
+		"the host alone":        {host: new(true), want: allButURL, by: settings.ByHost, warns: true},
+		"approved":              {approved: true, want: everything, by: settings.ByApproval},
+		"the host and approved": {host: new(true), approved: true, want: everything, by: settings.ByApproval},
+		"a parent saved":        {saved: `{%[2]q:true,%[1]q:null}`, want: everything, by: settings.ByPi},
+		"the nearest saved no": {
+			host: new(true), saved: `{%[2]q:true,%[1]q:false}`, approved: true, want: nothing, by: settings.ByPi,
+		},
+		"the host's no": {
+			host: new(false), saved: `{%[1]q:true}`, approved: true, want: nothing, by: settings.ByHost,
+		},
+		"an invalid trust.json": {
+			saved: `{%[1]q:true,"/x":"yes"}`, approved: true, want: nothing, by: settings.ByNobody, warns: true,
+		},
 		"a sibling with our prefix": {saved: `{"%.9[1]s":true}`, want: nothing, by: settings.ByNobody, warns: true},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -205,7 +221,8 @@ func TestTrustDecidesWhatOfAProjectFileCounts(t *testing.T) {
 			}
 			project.HostTrust = c.host
 			if c.saved != "" {
-				putFile(t, filepath.Join(settings.Env{}.AgentDir(), "trust.json"), fmt.Sprintf(c.saved, project.Dir, filepath.Dir(project.Dir)))
+				putFile(t, filepath.Join(settings.Env{}.AgentDir(), "trust.json"),
+					fmt.Sprintf(c.saved, project.Dir, filepath.Dir(project.Dir)))
 			}
 			putFile(t, project.CodexPath(settings.ScopeProject), `{"model":"m","baseUrl":"https://gateway.org"}`)
 			config := mustLoadCodex(t, project)

@@ -72,7 +72,9 @@ type Config struct {
 
 // Defaults is the Config of an empty file.
 func (e Env) Defaults() Config {
-	return Config{env: e, MaxResults: 5, Theme: Themes[0], History: true, LibraryMB: 500, SearchMinutes: 15, PageMinutes: 24 * 60}
+	return Config{
+		env: e, MaxResults: 5, Theme: Themes[0], History: true, LibraryMB: 500, SearchMinutes: 15, PageMinutes: 24 * 60,
+	}
 }
 
 // Load reads the general file. On an error it returns the defaults too.

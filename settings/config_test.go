@@ -17,7 +17,9 @@ func TestABadGeneralSettingIsNamedWithWhatItTakes(t *testing.T) {
 	} {
 		codexProject(t, nil)
 		putFile(t, settings.Env{}.ConfigPath(), content)
-		if _, err := (settings.Env{}).Load(); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), (settings.Env{}).ConfigPath()) {
+		_, err := (settings.Env{}).Load()
+		if err == nil || !strings.Contains(err.Error(), want) ||
+			!strings.Contains(err.Error(), (settings.Env{}).ConfigPath()) {
 			t.Errorf("%s: got %v, want the path and %q", content, err, want)
 		}
 	}

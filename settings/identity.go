@@ -21,7 +21,8 @@ func (e Env) Languages() string {
 			tags = append(tags, tag)
 		}
 	}
-	for locale := range strings.SplitSeq(e.Get("LANGUAGE")+":"+cmp.Or(e.Get("LC_ALL"), e.Get("LC_MESSAGES"), e.Get("LANG")), ":") {
+	for locale := range strings.SplitSeq(e.Get("LANGUAGE")+":"+
+		cmp.Or(e.Get("LC_ALL"), e.Get("LC_MESSAGES"), e.Get("LANG")), ":") {
 		name, _, _ := strings.Cut(strings.ReplaceAll(locale, "@", "."), ".") // de_DE.UTF-8@euro
 		tag, err := language.Parse(name)
 		if base, _, _ := tag.Raw(); err == nil && base.String() != "und" {
@@ -46,7 +47,8 @@ func contact(target *string) decoder {
 		err := json.Unmarshal(raw, target)
 		*target = strings.TrimSpace(*target)
 		if err != nil || len(*target) > 200 || *target != "" && !contactPattern.MatchString(*target) {
-			return errors.New("must be an e-mail address or an http or https URL: up to 200 ASCII characters, with no spaces, brackets or semicolons")
+			return errors.New("must be an e-mail address or an http or https URL: up to 200 ASCII characters, " +
+				"with no spaces, brackets or semicolons")
 		}
 		return nil
 	}

@@ -36,7 +36,8 @@ func (e Env) keyFromCommand(ctx context.Context, words []string) (string, error)
 		env   Env
 		words string
 	}
-	stored, _ := keyCommands.LoadOrStore(identity{e, strings.Join(words, "\x00")}, &keyCommand{turn: make(chan struct{}, 1)})
+	stored, _ := keyCommands.LoadOrStore(identity{e, strings.Join(words, "\x00")},
+		&keyCommand{turn: make(chan struct{}, 1)})
 	command, askedAt := stored.(*keyCommand), time.Now()
 	select {
 	case command.turn <- struct{}{}:
@@ -109,7 +110,8 @@ func (b *cappedBuffer) Write(p []byte) (int, error) {
 
 func commandTable(target *map[string][]string) decoder {
 	return func(raw json.RawMessage) error {
-		const want = `an object that maps provider names to lists of words, such as {"brave": ["pass", "show", "brave"]}; no shell is used`
+		const want = `an object that maps provider names to lists of words, such as {"brave": ["pass", "show", ` +
+			`"brave"]}; no shell is used`
 		if err := typed(target, want)(raw); err != nil {
 			return err
 		}

@@ -31,14 +31,16 @@ func TestAFailedKeyCommandGivesWayToTheVariable(t *testing.T) {
 	} {
 		config, err := configWith(t, `{"apiKeyCommands":{"a":`+command+`}}`)
 		key, warning := config.Key(t.Context(), "a", "A_KEY")
-		if err != nil || key != "from-the-variable" || !strings.Contains(warning, want) || strings.Contains(warning, "SECRET") {
+		if err != nil || key != "from-the-variable" || !strings.Contains(warning, want) ||
+			strings.Contains(warning, "SECRET") {
 			t.Errorf("%s: got %q, %q, %v", command, key, warning, err)
 		}
 	}
 }
 
 func TestAKeyCommandIsAListOfWordsAndRanksBelowAStoredKey(t *testing.T) {
-	if _, err := configWith(t, `{"apiKeyCommands":{"a":"pass show a"}}`); err == nil || !strings.Contains(err.Error(), `["pass", "show", "brave"]`) {
+	_, err := configWith(t, `{"apiKeyCommands":{"a":"pass show a"}}`)
+	if err == nil || !strings.Contains(err.Error(), `["pass", "show", "brave"]`) {
 		t.Errorf("got %v", err)
 	}
 	config, _ := configWith(t, `{"apiKeys":{"a":"stored"},"apiKeyCommands":{"a":["false"]}}`)
@@ -71,7 +73,8 @@ func TestCallsThatStartTogetherShareOneRun(t *testing.T) {
 func TestLanguages(t *testing.T) {
 	for variables, want := range map[string]string{
 		"": "", "LANG=C.UTF-8": "", "LANG=POSIX": "", "LANG=x\r\nEvil:1": "", "LANG=en_GB.UTF-8": "en-GB,en;q=0.9",
-		"LANG=en_US LC_ALL=de_DE@euro": "de-DE,de;q=0.9,en;q=0.8", "LANGUAGE=pt_BR:es LANG=C": "pt-BR,pt;q=0.9,es;q=0.8,en;q=0.7",
+		"LANG=en_US LC_ALL=de_DE@euro": "de-DE,de;q=0.9,en;q=0.8",
+		"LANGUAGE=pt_BR:es LANG=C":     "pt-BR,pt;q=0.9,es;q=0.8,en;q=0.7",
 	} {
 		if got := NewEnv(strings.Split(variables, " ")).Languages(); got != want {
 			t.Errorf("%q gives %q, want %q", variables, got, want)

@@ -47,7 +47,8 @@ func (c Config) Key(ctx context.Context, provider, variableName string) (key, wa
 		if err == nil {
 			return key, ""
 		}
-		warning = fmt.Sprintf("The stored %s key was not used: %v. Unlock the keyring, or run `forage keys set %s` again.", provider, err, provider)
+		warning = fmt.Sprintf("The stored %s key was not used: %v. Unlock the keyring, or run `forage keys set %s` again.",
+			provider, err, provider)
 	}
 	key = c.apiKeys[provider]
 	if key != "" {
@@ -59,7 +60,8 @@ func (c Config) Key(ctx context.Context, provider, variableName string) (key, wa
 			return key, warning
 		}
 		program := words[0]
-		if first, _, spaced := strings.Cut(program, " "); spaced && (errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist)) {
+		first, _, spaced := strings.Cut(program, " ")
+		if spaced && (errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist)) {
 			program, err = first+" …", fmt.Errorf(`%w. Give each word apart, as in ["pass", "show", "brave"]`, err)
 		}
 		warning = strings.TrimSpace(fmt.Sprintf("%s The %s key command, %s, %v. Try it in a terminal, or mend %q in %s.",
@@ -86,7 +88,8 @@ func (e Env) StoreKey(ctx context.Context, provider, key string) (Stored, error)
 		return Stored{}, fmt.Errorf("%w: it is empty. Paste the key and try again.", ErrNotAKey)
 	}
 	if strings.ContainsFunc(key, notInKeys) {
-		return Stored{}, fmt.Errorf("%w: it holds a line break or a character that no key has. Copy the key again, on its own.", ErrNotAKey)
+		return Stored{}, fmt.Errorf(
+			"%w: it holds a line break or a character that no key has. Copy the key again, on its own.", ErrNotAKey)
 	}
 	if _, err := e.Load(); err != nil {
 		return Stored{}, err
@@ -130,7 +133,8 @@ func (e Env) ClearKey(ctx context.Context, provider string) (cleared bool, err e
 		return true, nil
 	}
 	if err := e.deleteFromKeyring(ctx, provider); err != nil {
-		return true, fmt.Errorf("forage no longer uses the %s key, but it may still be in the keyring (%w). Delete its forage entry there.", provider, err)
+		return true, fmt.Errorf("forage no longer uses the %s key, but it may still be in the keyring (%w). "+
+			"Delete its forage entry there.", provider, err)
 	}
 	return true, nil
 }

@@ -17,7 +17,8 @@ import (
 // Other unknown keys may be another program's, and are ignored.
 func typos(object jsonfile.Object, duplicates []string, fields []field) (found []string) {
 	for _, key := range duplicates {
-		found = append(found, fmt.Sprintf("%q is given twice. Where they disagree the later one applies; keep only one.", key))
+		found = append(found, fmt.Sprintf("%q is given twice. Where they disagree the later one applies; keep only one.",
+			key))
 	}
 	known := make([]string, len(fields))
 	for i, field := range fields {
@@ -25,9 +26,11 @@ func typos(object jsonfile.Object, duplicates []string, fields []field) (found [
 	}
 	for _, key := range unknownKeys(object, known) {
 		if likely := likelyKey(key, known); likely != "" {
-			found = append(found, fmt.Sprintf("%q is not a setting, and has no effect. The likely one is %s.", key, spell(likely)))
+			found = append(found, fmt.Sprintf("%q is not a setting, and has no effect. The likely one is %s.", key,
+				spell(likely)))
 		} else if strings.HasPrefix(key, "library.") {
-			found = append(found, fmt.Sprintf("%q is not a setting, and has no effect. To keep no history, the key is %s.", key, spell(KeyHistory)))
+			found = append(found, fmt.Sprintf("%q is not a setting, and has no effect. To keep no history, the key is %s.", key,
+				spell(KeyHistory)))
 		}
 	}
 	return found

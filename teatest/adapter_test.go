@@ -29,7 +29,10 @@ func (w *world) serveWiki(key string) string {
 			return
 		}
 		_, _ = reply.Write([]byte(marshal(w.t, object{"pages": []object{
-			{"name": " Runbook:\x1b[2J\n" + r.FormValue("q"), "link": "https://wiki.example.org/1", "excerpt": "Asked with " + key},
+			{
+				"name": " Runbook:\x1b[2J\n" + r.FormValue("q"), "link": "https://wiki.example.org/1",
+				"excerpt": "Asked with " + key,
+			},
 			{"name": "Again", "link": "https://wiki.example.org/1#top"},
 			{"name": "Not a page", "link": "mailto:team@example.org"},
 		}})))
@@ -62,7 +65,9 @@ func TestAnAdapterReplacesABuiltInUntilItBreaksOrGoes(t *testing.T) {
 		return host.call("search", object{"query": query, "providers": []string{"brave", "tavily"}}).text()
 	}
 	adapter := func(body string) {
-		w.write(w.adapterPath("mine.js"), `export default { name: "brave", label: "Mine", envVar: "K", keyless: true, searchHint: "h", async search() { `+body+` } }`)
+		w.write(w.adapterPath("mine.js"),
+			`export default { name: "brave", label: "Mine", envVar: "K", keyless: true, searchHint: "h", async search() { `+body+
+				` } }`)
 	}
 	adapter(`console.log("noise"); return { results: [{ title: "From the adapter", url: "https://example.org/" }] }`)
 	contains(t, search("one"), "From the adapter")
@@ -91,7 +96,8 @@ func BenchmarkStartWithAdapters(b *testing.B) {
 		b.Run(fmt.Sprint(count), func(b *testing.B) {
 			w := newWorld(b)
 			for i := range count {
-				w.write(w.adapterPath(fmt.Sprint(i, ".ts")), strings.Replace(w.documentedAdapter(), `"wiki"`, fmt.Sprintf(`"wiki%d"`, i), 1))
+				w.write(w.adapterPath(fmt.Sprint(i, ".ts")),
+					strings.Replace(w.documentedAdapter(), `"wiki"`, fmt.Sprintf(`"wiki%d"`, i), 1))
 			}
 			w.succeed("--tool", "list")
 			var cpu time.Duration

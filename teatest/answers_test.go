@@ -27,7 +27,8 @@ var wordPattern = regexp.MustCompile(`[\pL\pN_]+`)
 
 func holdsWords(reply, evidence string) bool {
 	words := func(text string) string {
-		return " " + strings.Join(wordPattern.FindAllString(strings.ToLower(strings.ReplaceAll(text, `\_`, "_")), -1), " ") + " "
+		return " " + strings.Join(wordPattern.FindAllString(strings.ToLower(strings.ReplaceAll(text, `\_`, "_")), -1), " ") +
+			" "
 	}
 	return strings.Contains(words(markdown.Parse(reply).WithoutLinks()), words(evidence))
 }
@@ -51,7 +52,9 @@ func (s *answerScore) add(q question, result toolResult) {
 }
 
 func (s answerScore) mean() answerScore {
-	return answerScore{s.asked, s.holds / s.asked, s.early / s.asked, s.weak / s.asked, s.holdsOrWeak / s.asked, s.bytes / s.asked}
+	return answerScore{
+		s.asked, s.holds / s.asked, s.early / s.asked, s.weak / s.asked, s.holdsOrWeak / s.asked, s.bytes / s.asked,
+	}
 }
 
 func serveManuals(t testing.TB) (url string) {
@@ -115,7 +118,8 @@ func TestAnswerQuality(t *testing.T) {
 		if !row.good(s) {
 			report = t.Errorf
 		}
-		report("%s, %.0f questions: holds %.2f, in 4,000 bytes %.2f, weak %.2f, holds or weak %.2f, %.0f bytes", row.name, s.asked, s.holds, s.early, s.weak, s.holdsOrWeak, s.bytes)
+		report("%s, %.0f questions: holds %.2f, in 4,000 bytes %.2f, weak %.2f, holds or weak %.2f, %.0f bytes", row.name,
+			s.asked, s.holds, s.early, s.weak, s.holdsOrWeak, s.bytes)
 	}
 }
 
@@ -125,7 +129,8 @@ func TestOperatorsAndIdentifiersAreFoundExactly(t *testing.T) {
 	w.setenv(allowLoopback)
 	r := w.resident()
 	matches := func(page, find string) []string {
-		return strings.Split(r.call("fetch", object{"url": site + page, "providers": "direct", "find": find}).text(), "**Match ")[1:]
+		return strings.Split(r.call("fetch", object{"url": site + page, "providers": "direct", "find": find}).text(),
+			"**Match ")[1:]
 	}
 	for find, row := range map[string]string{"||": "Concatenates two", "?| operator": "Do any of the strings"} {
 		first := matches("postgresql-doc-15/html/functions-json.html", find)[0]
@@ -151,7 +156,9 @@ func BenchmarkSearchWithFind(b *testing.B) {
 	}
 	w.web.SetHits(hits...)
 	r := w.resident()
-	arguments := object{"query": "python", "providers": "tavily", "find": "what happens to a child process when the parent exits"}
+	arguments := object{
+		"query": "python", "providers": "tavily", "find": "what happens to a child process when the parent exits",
+	}
 	contains(b, r.call("search", arguments).text(), "5 read")
 	for b.Loop() {
 		r.call("search", arguments)

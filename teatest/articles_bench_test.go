@@ -119,15 +119,19 @@ func residentBaseline(b *testing.B, w *world, server string) articleReader {
 	}))
 	command := exec.Command("node", server)
 	command.Dir = w.dir
-	command.Env = []string{"HOME=" + w.home, "TMPDIR=" + w.tmp, "PI_CODING_AGENT_DIR=" + w.agentDir(), "PATH=" + os.Getenv("PATH")}
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "benchmark", Version: "1"}, nil).Connect(b.Context(), &mcp.CommandTransport{Command: command}, nil)
+	command.Env = []string{
+		"HOME=" + w.home, "TMPDIR=" + w.tmp, "PI_CODING_AGENT_DIR=" + w.agentDir(), "PATH=" + os.Getenv("PATH"),
+	}
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "benchmark", Version: "1"}, nil).Connect(b.Context(),
+		&mcp.CommandTransport{Command: command}, nil)
 	if err != nil {
 		b.Fatal(err)
 	}
 	return articleReader{
 		process: command.Process,
 		read: func(url string) bool {
-			result, err := session.CallTool(b.Context(), &mcp.CallToolParams{Name: "fetch_content", Arguments: object{"url": url}})
+			result, err := session.CallTool(b.Context(),
+				&mcp.CallToolParams{Name: "fetch_content", Arguments: object{"url": url}})
 			return err == nil && !result.IsError
 		},
 		stop: func() { _ = session.Close() },

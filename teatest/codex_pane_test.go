@@ -24,8 +24,11 @@ func (a *app) submitToCodex(text string) {
 func TestCodexPaneShowsTheSearchThenStreamsTheAnswer(t *testing.T) {
 	t.Parallel()
 	w, backend := codexWorld(t, `{}`)
-	frames, text, rest := fake.CodexAnswer("tide tables", "Tides are **regular**. ([a.org](https://a.org/)) They come twice."), make(chan struct{}), make(chan struct{})
-	backend.OnQuery("tides?", fake.CodexStream(slices.Insert(slices.Insert(frames, len(frames)-4, any(rest)), 4, any(text))...))
+	frames := fake.CodexAnswer("tide tables", "Tides are **regular**. ([a.org](https://a.org/)) They come twice.")
+	text := make(chan struct{})
+	rest := make(chan struct{})
+	backend.OnQuery("tides?",
+		fake.CodexStream(slices.Insert(slices.Insert(frames, len(frames)-4, any(rest)), 4, any(text))...))
 	a := w.codexPane()
 	a.sweep("Ask Codex", "user@example.com", "live · medium")
 	a.press("ctrl+r", "ctrl+r", "ctrl+t")
@@ -68,10 +71,12 @@ func TestCodexPaneOpensEachCitationAtItsOwnPassage(t *testing.T) {
 	t.Parallel()
 	w, backend := codexWorld(t, `{}`)
 	filler := strings.Repeat("<p>Gardens need water, sunlight and a patient keeper through the year.</p>", 40)
-	w.web.Site.Serve("/tasks", "text/html", "<title>Tasks</title><main>"+filler+"<p>On expiry the timeout manager cancels the current task.</p>"+
-		filler+"<p>Any deadline may be rescheduled afterwards.</p>"+filler+"</main>")
+	w.web.Site.Serve("/tasks", "text/html",
+		"<title>Tasks</title><main>"+filler+"<p>On expiry the timeout manager cancels the current task.</p>"+
+			filler+"<p>Any deadline may be rescheduled afterwards.</p>"+filler+"</main>")
 	link := " ([docs](" + w.web.Site.URL + "/tasks?utm_source=openai))"
-	backend.OnQuery("q", fake.CodexStream(fake.CodexAnswer("q", "The timeout manager cancels the task."+link+" A deadline can be rescheduled."+link)...))
+	backend.OnQuery("q", fake.CodexStream(fake.CodexAnswer("q",
+		"The timeout manager cancels the task."+link+" A deadline can be rescheduled."+link)...))
 	a := w.codexPane()
 	a.submitToCodex("q")
 	a.see("1 source ")
@@ -94,7 +99,8 @@ func TestCodexPaneOpensEachCitationAtItsOwnPassage(t *testing.T) {
 func TestCodexPaneShowsAFinishedAnswerFromItsStart(t *testing.T) {
 	t.Parallel()
 	w, backend := codexWorld(t, `{}`)
-	frames, rest := fake.CodexAnswer("q", "In short, yes.\n\n## Why\n\n"+strings.Repeat("A reason.\n\n", 40)), make(chan struct{})
+	frames := fake.CodexAnswer("q", "In short, yes.\n\n## Why\n\n"+strings.Repeat("A reason.\n\n", 40))
+	rest := make(chan struct{})
 	backend.OnQuery("q", fake.CodexStream(slices.Insert(frames, len(frames)-4, any(rest))...))
 	a := w.app(80, 24, ui.Options{Pane: "codex", Input: "q"})
 	a.see("A reason.", "unfinished")
@@ -235,7 +241,10 @@ func TestCodexPaneLookups(t *testing.T) {
 	}{
 		{nil, "", "location is empty", "Oslo", `"weather":[{"location":"Oslo"}]`, "Current Conditions: Cloudy"},
 		{nil, "", "ticker is empty", "acme", `"finance":[{"ticker":"ACME","type":"equity"}]`, "98.0 USD"},
-		{[]string{"right", "up", "up"}, "few", "Games must be a whole number", "3", `"league":"wnba","num_games":3,"tool":"sports"`, "Owls"},
+		{
+			[]string{"right", "up", "up"}, "few", "Games must be a whole number", "3",
+			`"league":"wnba","num_games":3,"tool":"sports"`, "Owls",
+		},
 		{nil, "Oslo", "written like +03:00", "+2", `"utc_offset":"+02:00"`, "The time in UTC+02:00"},
 		{nil, "localhost/a.pdf", "private", codexPaper, `"pageno":0`, "returns no image"},
 	} {
@@ -281,7 +290,8 @@ func TestCodexPaneHandsTheTerminalToPisSignIn(t *testing.T) {
 	t.Parallel()
 	w, _ := codexWorld(t, `{}`)
 	auth, bin := filepath.Join(w.agentDir(), "auth.json"), filepath.Join(w.home, "bin")
-	w.write(filepath.Join(bin, "pi"), fmt.Sprintf("#!/bin/sh\necho \"stand-in: $*\"; read -r _; mv '%s.later' '%[1]s'\n", auth))
+	w.write(filepath.Join(bin, "pi"),
+		fmt.Sprintf("#!/bin/sh\necho \"stand-in: $*\"; read -r _; mv '%s.later' '%[1]s'\n", auth))
 	if os.Chmod(filepath.Join(bin, "pi"), 0o700) != nil || os.Rename(auth, auth+".later") != nil {
 		t.Fatal("cannot set up the stand-in")
 	}
@@ -300,9 +310,11 @@ func TestCodexPaneSurvivesAnyKeysAtAnySize(t *testing.T) {
 	t.Parallel()
 	w, backend := codexWorld(t, standaloneOn)
 	// No link here may lead off loopback: a source is fetched from this machine.
-	backend.Script(fake.CodexResponses, slices.Repeat([]http.HandlerFunc{fake.CodexStream(fake.CodexAnswer("q", "So. ([a]("+w.web.Site.URL+"/a))")...)}, 2000)...)
+	backend.Script(fake.CodexResponses, slices.Repeat(
+		[]http.HandlerFunc{fake.CodexStream(fake.CodexAnswer("q", "So. ([a]("+w.web.Site.URL+"/a))")...)}, 2000)...)
 	a, random := w.codexPane(), rand.New(rand.NewPCG(3, 3))
-	keys := strings.Fields("enter enter enter esc esc tab i ctrl+n ctrl+o ctrl+r ctrl+t backspace up down left right j k h l G 1 2 r p / t v a y ctrl+l")
+	keys := strings.Fields("enter enter enter esc esc tab i ctrl+n ctrl+o ctrl+r ctrl+t backspace up down left right j " +
+		"k h l G 1 2 r p / t v a y ctrl+l")
 	for range 600 {
 		switch n := random.IntN(len(keys) + 3); n - len(keys) {
 		case 0:
@@ -321,7 +333,8 @@ func TestCodexPaneSurvivesAnyKeysAtAnySize(t *testing.T) {
 func TestALongAnswerHasTheRowsOfAPageUntilTheBoxIsWanted(t *testing.T) {
 	t.Parallel()
 	w, backend := codexWorld(t, `{}`)
-	backend.OnQuery("long", fake.CodexStream(fake.CodexFromMemory(strings.Repeat("- item\n", 20)+"- twenty-first\n"+strings.Repeat("- more\n", 9))...))
+	backend.OnQuery("long", fake.CodexStream(
+		fake.CodexFromMemory(strings.Repeat("- item\n", 20)+"- twenty-first\n"+strings.Repeat("- more\n", 9))...))
 	a := w.app(80, 24, ui.Options{Pane: "codex", Input: "long"})
 	a.see("no search")
 	a.press("g")

@@ -30,7 +30,9 @@ func codexWorld(t *testing.T, config string) (*world, *fake.Codex) {
 		lines = append(lines, fmt.Sprintf("Step %d is here.", len(lines)))
 	}
 	backend.AddPages(fake.CodexPage{URL: codexGuide, Title: "Guide", Lines: lines},
-		fake.CodexPage{URL: codexNotes, Title: "Notes", Lines: append([]string{"Notes begin."}, lines[2:300]...), Landing: 150},
+		fake.CodexPage{
+			URL: codexNotes, Title: "Notes", Lines: append([]string{"Notes begin."}, lines[2:300]...), Landing: 150,
+		},
 		fake.CodexPage{URL: codexPaper, Title: "Paper", Lines: lines[2:9], PDF: true})
 	return w, backend
 }
@@ -47,12 +49,17 @@ func lastCodexBody(backend *fake.Codex, call fake.CodexCall) string {
 func TestCodexSearchKeepsTheExtensionsTextAndDetails(t *testing.T) {
 	t.Parallel()
 	w, backend := codexWorld(t, `{"searchContextSize":"high"}`)
-	result := w.tool("codex_search", object{"queries": []string{" tides ", ""}, "freshness": "indexed", "search_context_size": nil})
-	if want := "The answer to tides. ([example.com](https://example.com/w))\n\nSources:\n1. Title of example.com: https://example.com/w"; result.text() != want {
+	result := w.tool("codex_search",
+		object{"queries": []string{" tides ", ""}, "freshness": "indexed", "search_context_size": nil})
+	want := "The answer to tides. ([example.com](https://example.com/w))\n\nSources:\n1. " +
+		"Title of example.com: https://example.com/w"
+	if result.text() != want {
 		t.Errorf("got %q", result.text())
 	}
-	contains(t, marshal(t, result.Details), `"api":"responses"`, `"model":"m-main"`, `"freshness":"indexed"`, `"searchContextSize":"high"`,
-		`"queries":["tides"]`, `"queryCount":1`, `"failedQueryCount":0`, `"failures":[]`, `"responseId":"resp_1"`, `"totalTokens":940`, `"actionType":"search"`)
+	contains(t, marshal(t, result.Details), `"api":"responses"`, `"model":"m-main"`, `"freshness":"indexed"`,
+		`"searchContextSize":"high"`,
+		`"queries":["tides"]`, `"queryCount":1`, `"failedQueryCount":0`, `"failures":[]`, `"responseId":"resp_1"`,
+		`"totalTokens":940`, `"actionType":"search"`)
 	contains(t, lastCodexBody(backend, fake.CodexResponses), `"indexed_web_access":true`, `"search_context_size":"high"`)
 }
 
@@ -61,7 +68,9 @@ func TestCodexBatchRunsInParallelAndOneFailureSparesTheRest(t *testing.T) {
 	w, backend := codexWorld(t, `{}`)
 	var arrived atomic.Int32
 	all := make(chan struct{})
-	for query, ending := range map[string][]any{"bad": {fake.CodexFailed("invalid_prompt", "No")}, "a": fake.CodexAnswer("a", "Ay."), "c": {fake.CodexCompleted}} {
+	for query, ending := range map[string][]any{
+		"bad": {fake.CodexFailed("invalid_prompt", "No")}, "a": fake.CodexAnswer("a", "Ay."), "c": {fake.CodexCompleted},
+	} {
 		backend.OnQuery(query, func(w http.ResponseWriter, r *http.Request) {
 			if arrived.Add(1) == 3 {
 				close(all)
@@ -75,13 +84,19 @@ func TestCodexBatchRunsInParallelAndOneFailureSparesTheRest(t *testing.T) {
 	line := r.next()
 	for ; line.Update != nil; line = r.next() {
 		updates = append(updates, line.Update.text())
-		contains(t, marshal(t, line.Update.Details), `"partial":true`, `"total":3`, `"successes":[]`, fmt.Sprintf(`"completed":%d`, len(updates)-1))
+		contains(t, marshal(t, line.Update.Details), `"partial":true`, `"total":3`, `"successes":[]`,
+			fmt.Sprintf(`"completed":%d`, len(updates)-1))
 	}
-	if want := []string{"Searching 0/3 in progress", "Searching 1/3 in progress", "Searching 2/3 in progress", "Searching 3/3 complete"}; !slices.Equal(updates, want) {
+	want := []string{
+		"Searching 0/3 in progress", "Searching 1/3 in progress", "Searching 2/3 in progress", "Searching 3/3 complete",
+	}
+	if !slices.Equal(updates, want) {
 		t.Errorf("updates: %q", updates)
 	}
-	contains(t, line.Result.text(), "## Query: a\n\nAy.\n\n## Query: c\n\n(no response text)\n\n## Query: bad\n\nFAILED: [schema] ")
-	contains(t, marshal(t, line.Result.Details), `"queries":["a","c","bad"]`, `"failedQueryCount":1`, `"kind":"schema"`, "2/3 queries succeeded")
+	contains(t, line.Result.text(),
+		"## Query: a\n\nAy.\n\n## Query: c\n\n(no response text)\n\n## Query: bad\n\nFAILED: [schema] ")
+	contains(t, marshal(t, line.Result.Details), `"queries":["a","c","bad"]`, `"failedQueryCount":1`, `"kind":"schema"`,
+		"2/3 queries succeeded")
 	r.call("codex_search", codexQueries("again"))
 	if line.Result.IsError || len(backend.Requests(fake.CodexModels)) != 1 {
 		t.Errorf("isError is %v, after %d model lists", line.Result.IsError, len(backend.Requests(fake.CodexModels)))
@@ -91,14 +106,16 @@ func TestCodexBatchRunsInParallelAndOneFailureSparesTheRest(t *testing.T) {
 func TestCodexStreamsUpdatesAndCancels(t *testing.T) {
 	t.Parallel()
 	w, backend := codexWorld(t, `{}`)
-	backend.OnQuery("q", fake.CodexStream(fake.CodexDelta("The port "), fake.CodexDelta("is 80\ue200cite"), make(chan struct{})))
+	backend.OnQuery("q", fake.CodexStream(fake.CodexDelta("The port "), fake.CodexDelta("is 80\ue200cite"),
+		make(chan struct{})))
 	r := w.resident()
 	r.send(object{"id": "1", "name": "codex_search", "arguments": codexQueries("q")})
 	for text := ""; text != "The port is 80"; {
 		text = r.next().Update.text()
 	}
 	r.send(object{"id": "1", "cancel": true})
-	if _, result := r.result(); !result.IsError || result.kind() == "timeout" || strings.Contains(marshal(t, result), "port is") {
+	_, result := r.result()
+	if !result.IsError || result.kind() == "timeout" || strings.Contains(marshal(t, result), "port is") {
 		t.Errorf("got %+v", result)
 	}
 }
@@ -107,7 +124,8 @@ func TestCutCodexStreamIsNeverAnAnswer(t *testing.T) {
 	t.Parallel()
 	w, backend := codexWorld(t, `{"freshness":"cached"}`)
 	backend.OnQuery("port", fake.CodexStream(fake.CodexDelta("The port is 80")))
-	backend.OnQuery("limit", fake.CodexStatus(429, `{"error":{"type":"usage_limit_reached","plan_type":"pro","resets_in_seconds":3600}}`))
+	backend.OnQuery("limit", fake.CodexStatus(429,
+		`{"error":{"type":"usage_limit_reached","plan_type":"pro","resets_in_seconds":3600}}`))
 	result := w.tool("codex_search", codexQueries("port", "limit"))
 	if result.kind() != "transport" || result.code != 1 {
 		t.Errorf("got %+v", result)
@@ -124,7 +142,8 @@ func TestPinnedCodexModelThatIsGoneNamesTheSettingAndTheChoices(t *testing.T) {
 	t.Parallel()
 	w, backend := codexWorld(t, `{"model":"m-old"}`)
 	backend.SetModels(fake.CodexModel{Slug: "m-new"})
-	contains(t, w.tool("codex_search", codexQueries("q")).text(), "FAILED: [schema]", "m-old", `"model" in ~/.pi/pi-codex-search.json`, "m-new")
+	contains(t, w.tool("codex_search", codexQueries("q")).text(), "FAILED: [schema]", "m-old",
+		`"model" in ~/.pi/pi-codex-search.json`, "m-new")
 }
 
 func TestClonedProjectsBaseURLReceivesNothingUntilApproved(t *testing.T) {
@@ -139,7 +158,8 @@ func TestClonedProjectsBaseURLReceivesNothingUntilApproved(t *testing.T) {
 	result := r.call("codex_search", codexQueries("q"), host)
 	contains(t, result.text(), "The answer to q.", "baseUrl", "approve the folder")
 	contains(t, strings.Join(r.call("list", nil, host).Warnings, ""), "approve the folder")
-	if result.detail("model") != "m-mini" || len(elsewhere.Requests(fake.CodexResponses))+len(elsewhere.Requests(fake.CodexModels)) > 0 {
+	if result.detail("model") != "m-mini" ||
+		len(elsewhere.Requests(fake.CodexResponses))+len(elsewhere.Requests(fake.CodexModels)) > 0 {
 		t.Errorf("got %+v", result)
 	}
 	delete(host, "projectTrusted")
@@ -168,8 +188,10 @@ func TestCodexToolsFollowTheSettings(t *testing.T) {
 		for _, tool := range r.call("list", nil).Tools {
 			names = append(names, tool["name"].(string))
 		}
-		search, lookup := r.call("codex_search", codexQueries("q")), r.call("codex_standalone_web", object{"time": []object{{"utc_offset": "+01:00"}}})
-		if strings.Join(names, " ") != c.listed || search.kind() != c.search || lookup.kind() != c.lookup || w.read(codexFileUnder(w.home)) != c.config {
+		search := r.call("codex_search", codexQueries("q"))
+		lookup := r.call("codex_standalone_web", object{"time": []object{{"utc_offset": "+01:00"}}})
+		if strings.Join(names, " ") != c.listed || search.kind() != c.search || lookup.kind() != c.lookup ||
+			w.read(codexFileUnder(w.home)) != c.config {
 			t.Errorf("%s: %v, %s, %s", c.config, names, search.text(), lookup.text())
 		}
 	}
@@ -210,7 +232,8 @@ func TestSignedOutCodexPointsToPisLogin(t *testing.T) {
 	t.Parallel()
 	w, _ := codexWorld(t, `{}`)
 	w.write(filepath.Join(w.agentDir(), "auth.json"), "{}")
-	contains(t, w.tool("codex_search", codexQueries("a", "b")).text(), "FAILED: [auth] Not signed in", "/login openai-codex")
+	contains(t, w.tool("codex_search", codexQueries("a", "b")).text(), "FAILED: [auth] Not signed in",
+		"/login openai-codex")
 }
 
 func TestEachStandaloneActionWithRefsKeptBetweenProcesses(t *testing.T) {
@@ -224,26 +247,47 @@ func TestEachStandaloneActionWithRefsKeptBetweenProcesses(t *testing.T) {
 		shows             []string
 	}{
 		{one("urls", codexGuide), "open: " + codexGuide, "open_page",
-			[]string{"[the notes](link 0, notes.example.org)", "lineno 200", "\n\nSources:\n1. Guide: " + codexGuide + "\n\nSource refs:\n1. turn0view0"}},
+			[]string{
+				"[the notes](link 0, notes.example.org)", "lineno 200",
+				"\n\nSources:\n1. Guide: " + codexGuide + "\n\nSource refs:\n1. turn0view0",
+			}},
 		{object{"urls": codexGuide, "lineno": "800"}, "open: " + codexGuide, "open_page", []string{"L899: Step 899"}},
-		{one("click", object{"url": codexGuide, "id": 0}), "click 0 in " + codexGuide, "click", []string{"1. Notes: " + codexNotes}},
-		{one("find", object{"url": "turn2view0", "pattern": "begin"}), `find "begin" in turn2view0`, "find_in_page", []string{"L0: Notes begin."}},
-		{one("screenshot", object{"url": codexPaper, "pageno": 0}), "screenshot 0 of " + codexPaper, "screenshot", []string{"no image"}},
-		{one("finance", object{"ticker": "ACME", "type": "equity", "market": ""}), "finance: ACME", "finance", []string{"98.0 USD"}},
+		{
+			one("click", object{"url": codexGuide, "id": 0}), "click 0 in " + codexGuide, "click",
+			[]string{"1. Notes: " + codexNotes},
+		},
+		{
+			one("find", object{"url": "turn2view0", "pattern": "begin"}), `find "begin" in turn2view0`, "find_in_page",
+			[]string{"L0: Notes begin."},
+		},
+		{
+			one("screenshot", object{"url": codexPaper, "pageno": 0}), "screenshot 0 of " + codexPaper, "screenshot",
+			[]string{"no image"},
+		},
+		{
+			one("finance", object{"ticker": "ACME", "type": "equity", "market": ""}), "finance: ACME", "finance",
+			[]string{"98.0 USD"},
+		},
 		{one("weather", object{"location": "Oslo", "start": nil}), "weather: Oslo", "weather", []string{"Cloudy"}},
-		{one("sports", object{"fn": "schedule", "league": "nba", "team": "GSW"}), "sports: schedule nba GSW", "sports", []string{"Owls"}},
+		{
+			one("sports", object{"fn": "schedule", "league": "nba", "team": "GSW"}), "sports: schedule nba GSW", "sports",
+			[]string{"Owls"},
+		},
 		{one("time", object{"utc_offset": "+02:00"}), "time: +02:00", "time", []string{"UTC+02:00"}},
 	} {
 		result := w.tool("codex_standalone_web", c.arguments, "--session", "one")
 		contains(t, result.text(), c.shows...)
 		excludes(t, result.text(), "\ue200", "†", "FAILED")
-		if result.detail("api") != "standalone" || result.detail("queries", 0) != c.label || result.detail("successes", 0, "refIds") == nil ||
+		if result.detail("api") != "standalone" || result.detail("queries", 0) != c.label ||
+			result.detail("successes", 0, "refIds") == nil ||
 			result.detail("successes", 0, "searchCalls", 0, "actionType") != c.actionType {
 			t.Errorf("%s: %s", c.label, marshal(t, result.Details))
 		}
 	}
-	contains(t, w.tool("codex_standalone_web", one("click", object{"url": codexGuide, "id": 0}), "--session", "two").text(), "FAILED: [schema]", "Open it first")
-	contains(t, w.tool("codex_standalone_web", one("urls", "https://example.com/gone")).text(), "FAILED: [transport]", "Cache miss")
+	contains(t, w.tool("codex_standalone_web", one("click", object{"url": codexGuide, "id": 0}), "--session", "two").
+		text(), "FAILED: [schema]", "Open it first")
+	contains(t, w.tool("codex_standalone_web", one("urls", "https://example.com/gone")).text(),
+		"FAILED: [transport]", "Cache miss")
 }
 
 func TestLongCodexAnswerFitsTheBudget(t *testing.T) {
@@ -252,7 +296,8 @@ func TestLongCodexAnswerFitsTheBudget(t *testing.T) {
 	long := strings.Repeat("語", 70_000)
 	backend.OnQuery("q", fake.CodexStream(fake.CodexMessage("", long), fake.CodexCompleted))
 	result := w.tool("codex_search", codexQueries("q"))
-	if path, _ := result.detail("fullOutputPath").(string); len(result.text()) > 51200 || !strings.HasPrefix(w.read(path), long) {
+	path, _ := result.detail("fullOutputPath").(string)
+	if len(result.text()) > 51200 || !strings.HasPrefix(w.read(path), long) {
 		t.Errorf("%d bytes", len(result.text()))
 	}
 }
@@ -295,7 +340,8 @@ func TestCodexWorksOnWithADamagedLibrary(t *testing.T) {
 func TestAskStreamsToATerminal(t *testing.T) {
 	t.Parallel()
 	w, backend := codexWorld(t, `{}`)
-	frames, rest := fake.CodexAnswer("q", "**First** part. ([a](https://a.org/))\n\nSecond part is late."), make(chan struct{})
+	frames := fake.CodexAnswer("q", "**First** part. ([a](https://a.org/))\n\nSecond part is late.")
+	rest := make(chan struct{})
 	backend.OnQuery("q", fake.CodexStream(slices.Insert(frames, len(frames)-4, any(rest))...))
 	term := w.terminal(80, 24, "sh", "-c", `"$0" ask q; echo "exit $?"; read -r _`, binary(t))
 	term.see("First part. [1]\n", "Second part")

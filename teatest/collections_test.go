@@ -36,7 +36,8 @@ func startHandbook(t testing.TB) *handbook {
 	pages := map[string]string{
 		"": `<h1>Handbook</h1><p>All about running a harbour. Start with <a href="locks.html#deadlocks">the locks</a>.</p>
 			<nav><a href="1">1</a><a href="2">2</a><a href="3">3</a><a href="4">4</a><a href="5">5</a></nav>`,
-		"locks.html": `<h1>Locks</h1><p>A lock lifts a boat.</p><h2 id="deadlocks">Deadlocks</h2><p>A deadlock ends when the younger boat backs out.</p>`,
+		"locks.html": `<h1>Locks</h1><p>A lock lifts a boat.</p><h2 id="deadlocks">Deadlocks</h2><p>A deadlock ends when ` +
+			`the younger boat backs out.</p>`,
 	}
 	for n := 1; n <= 5; n++ {
 		pages[strconv.Itoa(n)] = fmt.Sprintf("<h1>Berth %d</h1><p>Berth %[1]d has a crane and fresh water.</p>", n)
@@ -73,15 +74,22 @@ func TestKeptManualAnswersWithItsServerStopped(t *testing.T) {
 	site.Close()
 	contains(t, w.succeed("library", "list"), "handbook", "KiB")
 
-	contains(t, w.succeed("search", "-p", "library", "what ends a deadlock", "--find", "what ends a deadlock"), backsOut, site.root+"locks.html#deadlocks")
+	contains(t, w.succeed("search", "-p", "library", "what ends a deadlock", "--find", "what ends a deadlock"), backsOut,
+		site.root+"locks.html#deadlocks")
 	contains(t, w.run("search", "-p", "library", "dedlock").stderr, `these are for "deadlock`)
-	contains(t, w.tool("fetch", object{"url": site.root + "index.html", "providers": []string{"auto"}}).text(), "running a harbour", "Kept in handbook")
+	contains(t, w.tool("fetch", object{"url": site.root + "index.html", "providers": []string{"auto"}}).text(),
+		"running a harbour", "Kept in handbook")
 	contains(t, w.succeed("--tool", "list"), "domains): handbook")
-	for domain, want := range map[string]string{"handbook": "Kept in handbook", "127.0.0.1": "Kept in handbook", "-handbook": "No results", "handbk": "There are: handbook"} {
-		contains(t, w.tool("search", object{"query": "crane", "providers": []string{"library"}, "domains": []string{domain}}).text(), want)
+	for domain, want := range map[string]string{
+		"handbook": "Kept in handbook", "127.0.0.1": "Kept in handbook", "-handbook": "No results",
+		"handbk": "There are: handbook",
+	} {
+		contains(t, w.tool("search", object{"query": "crane", "providers": []string{"library"}, "domains": []string{domain}}).
+			text(), want)
 	}
 
-	if failed := w.run("library", "update", "handbook"); failed.code != 1 || !strings.Contains(failed.stderr, "handbook is unchanged, with 7 pages") {
+	failed := w.run("library", "update", "handbook")
+	if failed.code != 1 || !strings.Contains(failed.stderr, "handbook is unchanged, with 7 pages") {
 		t.Errorf("an update offline gave %+v", failed)
 	}
 	contains(t, w.succeed("library", "drop", "handbook"), "Deleted the collection handbook")
@@ -140,7 +148,8 @@ func TestKilledKeepLosesNoCountedPageAndResumes(t *testing.T) {
 	}
 	counted, _ := regexp.MatchReader(`handbook: 5 pages`, bufio.NewReader(progress))
 	_, _ = keep.Process.Kill(), keep.Wait()
-	if listed := w.succeed("library", "list"); !counted || !regexp.MustCompile(`handbook +5 .* unfinished`).MatchString(listed) {
+	listed := w.succeed("library", "list")
+	if !counted || !regexp.MustCompile(`handbook +5 .* unfinished`).MatchString(listed) {
 		t.Errorf("counted: %v; listed:\n%s", counted, listed)
 	}
 	site.held.Store(false)
@@ -154,7 +163,8 @@ func TestUpdateDuringMaintenanceIsRefusedUntilAcceptedAndCanBeUndone(t *testing.
 	contains(t, w.run("library", "undo", "handbook").stderr, "changed handbook, so there is nothing to undo")
 	site.closed.Store(true)
 	refused := w.run("library", "update")
-	contains(t, refused.stderr, "5 of 7 pages", "back soon", "handbook is unchanged", "forage library update handbook --accept")
+	contains(t, refused.stderr, "5 of 7 pages", "back soon", "handbook is unchanged",
+		"forage library update handbook --accept")
 	if refused.code != 1 {
 		t.Errorf("exit code %d", refused.code)
 	}
@@ -208,7 +218,10 @@ func TestPageOfAnOlderExtractorIsLoadedAgainButServesOffline(t *testing.T) {
 	site.URL = w.public(site.URL)
 	store := library.New(w.dataDir())
 	for _, path := range []string{"/a", "/b"} {
-		store.Append(library.Who{}, library.Entry{Item: library.Item{Kind: library.Page, Provider: "direct", Key: site.URL + path, URL: site.URL + path, Body: library.Body{Text: "Poorly read."}}})
+		store.Append(library.Who{}, library.Entry{Item: library.Item{
+			Kind: library.Page, Provider: "direct", Key: site.URL + path, URL: site.URL + path,
+			Body: library.Body{Text: "Poorly read."},
+		}})
 	}
 	if err := store.Close(context.Background(), nil); err != nil {
 		t.Fatal(err)
@@ -219,7 +232,8 @@ func TestPageOfAnOlderExtractorIsLoadedAgainButServesOffline(t *testing.T) {
 	contains(t, w.tool("fetch", fetchOf(site.URL+"/b")).text(), "Poorly read.", "older copy")
 }
 
-// BenchmarkKeepingTheManuals sets keeping both manuals against only fetching and extracting their pages, four at a time.
+// BenchmarkKeepingTheManuals sets keeping both manuals against only fetching and extracting their pages,
+// four at a time.
 func BenchmarkKeepingTheManuals(b *testing.B) {
 	need(b, pythonLibrary, postgresManual)
 	var roots, pages []string

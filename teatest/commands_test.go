@@ -16,13 +16,15 @@ func TestSearchCommand(t *testing.T) {
 	w := newWorld(t)
 	w.web.SetHits(tides, currents, fake.Hit{Title: "Elsewhere", URL: "https://other.org/"})
 	w.web.Service("exa").Behave(fake.OutOfQuota)
-	text := w.succeed("search", "high", "water", "-p", "brave,exa", "-n", "3", "--recency", "week", "--domain", "-other.org")
+	text := w.succeed("search", "high", "water", "-p", "brave,exa", "-n", "3", "--recency", "week",
+		"--domain", "-other.org")
 	contains(t, text, "- **exa**: Failed (", "1. [Tides](https://example.org/t)")
 	excludes(t, text, "Elsewhere", "\x1b")
 	contains(t, marshal(t, w.web.Service("brave").Requests()[0].Fields), "high water -site:other.org", "pw")
 
 	var details object
-	if err := json.Unmarshal([]byte(w.succeed("search", "--json", "tides")), &details); err != nil || dig(details, "results", 1, "title") != "Currents" {
+	err := json.Unmarshal([]byte(w.succeed("search", "--json", "tides")), &details)
+	if err != nil || dig(details, "results", 1, "title") != "Currents" {
 		t.Errorf("got %v, %v", details, err)
 	}
 }

@@ -25,13 +25,17 @@ func newResearch(t *testing.T) research {
 	w, backend := codexWorld(t, `{}`)
 	w.setenv("FORAGE_ALLOW_HOSTS=127.0.0.1")
 	filler := strings.Repeat("<p>Gardens need water, sunlight and a patient keeper through the year.</p>", 30)
-	r := research{w, backend, w.web.Site.Serve("/tasks", "text/html", "<title>Tasks</title><main><h1>Tasks</h1><h2 id=first>Usage</h2>"+filler+
-		"<h2 id=timeouts>Usage</h2><p>"+tasksQuote+"</p>"+filler+"</main>")}
+	r := research{w, backend, w.web.Site.Serve("/tasks", "text/html",
+		"<title>Tasks</title><main><h1>Tasks</h1><h2 id=first>Usage</h2>"+filler+
+			"<h2 id=timeouts>Usage</h2><p>"+tasksQuote+"</p>"+filler+"</main>")}
 	cite := func(path string) string { return " ([docs](" + w.web.Site.URL + path + "))" }
-	backend.OnQuery("How do timeouts work?", fake.CodexStream(fake.CodexAnswer("asyncio timeout", "The timeout manager cancels the task."+cite("/tasks"))...))
-	backend.OnQuery("And in 3.10?", fake.CodexStream(fake.CodexAnswer("3.10", "Use wait for."+cite("/articles/1")+"\n\n## Why\n\nThe manager is newer."+cite("/tasks"))...))
+	backend.OnQuery("How do timeouts work?",
+		fake.CodexStream(fake.CodexAnswer("asyncio timeout", "The timeout manager cancels the task."+cite("/tasks"))...))
+	backend.OnQuery("And in 3.10?", fake.CodexStream(fake.CodexAnswer("3.10",
+		"Use wait for."+cite("/articles/1")+"\n\n## Why\n\nThe manager is newer."+cite("/tasks"))...))
 	backend.OnQuery("Shorter?", fake.CodexStream(fake.CodexFromMemory("It cancels.")...))
-	backend.OnQuery("Any traps?", fake.CodexStream(fake.CodexAnswer("traps", "Shielded tasks go on."+cite("/articles/2"))...))
+	backend.OnQuery("Any traps?",
+		fake.CodexStream(fake.CodexAnswer("traps", "Shielded tasks go on."+cite("/articles/2"))...))
 	backend.OnQuery("Which task?", fake.CodexStream(fake.CodexAnswer("task", "The one that entered the block.")...))
 	return r
 }
@@ -57,7 +61,8 @@ func (r research) converse(term *terminal) {
 	term.see("It cancels.", "Codex made no search", "3 turns")
 }
 
-// resumeAndExport goes on with the conversation in a new app, pins a passage of a source, asks about it, and saves the brief.
+// resumeAndExport goes on with the conversation in a new app, pins a passage of a source, asks about it,
+// and saves the brief.
 func (r research) resumeAndExport(term *terminal) (brief string) {
 	term.see("F3 Codex")
 	term.press("F3")
@@ -90,7 +95,8 @@ func (r research) resumeAndExport(term *terminal) (brief string) {
 	term.see("This is from a private page", "(y/n)")
 	term.press("y")
 	term.see("The one that entered the block.", "5 turns")
-	if sent := r.lastMessages(); len(sent) != 9 || !strings.Contains(sent[8], tasksQuote) || strings.Contains(sent[8], "127.0.0.1") {
+	if sent := r.lastMessages(); len(sent) != 9 || !strings.Contains(sent[8], tasksQuote) ||
+		strings.Contains(sent[8], "127.0.0.1") {
 		r.t.Errorf("sent %q", sent)
 	}
 
@@ -107,7 +113,8 @@ func (r research) resumeAndExport(term *terminal) (brief string) {
 
 // checkBrief opens each quote's citation as a reader of the brief would.
 func (r research) checkBrief(brief string) {
-	contains(r.t, brief, "\n## Tasks [1]\n", "Note: First line  \nsecond line", "\n## How do timeouts work?\n", "\n### Follow-up: And in 3.10?\n", "\n#### Why\n",
+	contains(r.t, brief, "\n## Tasks [1]\n", "Note: First line  \nsecond line", "\n## How do timeouts work?\n",
+		"\n### Follow-up: And in 3.10?\n", "\n#### Why\n",
 		"cancels the task. [[1]](", "go on. [[3]](", "Codex made no search", "\n3. [")
 	excludes(r.t, brief, "\n4. [")
 	citations := regexp.MustCompile(`(?m)^> (.+)\n\n— \[Usage\]\((\S+)\) \[1\]$`).FindAllStringSubmatch(brief, -1)
@@ -115,7 +122,8 @@ func (r research) checkBrief(brief string) {
 		r.t.Fatalf("the brief cites %d quotes:\n%s", len(citations), brief)
 	}
 	for _, citation := range citations {
-		contains(r.t, r.tool("fetch", object{"url": citation[2], "providers": []string{"direct"}, "max_bytes": 1024}).text(), citation[1])
+		contains(r.t, r.tool("fetch", object{"url": citation[2], "providers": []string{"direct"}, "max_bytes": 1024}).text(),
+			citation[1])
 	}
 	var ids []string
 	for _, request := range r.codex.Requests(fake.CodexResponses) {
@@ -180,7 +188,8 @@ func TestSlashForageOpensOnWhatThisPiSessionRead(t *testing.T) {
 	term := p.interactive(100, 40)
 	term.submit("/name Timeout bug")
 	term.lose("/name")
-	p.model.Script(fake.Call("fetch", marshal(t, object{"url": r.manual, "providers": []string{"direct"}, "find": "expiry"})))
+	p.model.Script(fake.Call("fetch",
+		marshal(t, object{"url": r.manual, "providers": []string{"direct"}, "find": "expiry"})))
 	term.submit("Read it.")
 	term.see(fake.ModelAnswer)
 	term.submit("/forage")

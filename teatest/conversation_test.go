@@ -15,7 +15,8 @@ import (
 func TestAskContinuesTheSessionsLastConversation(t *testing.T) {
 	t.Parallel()
 	r := newResearch(t)
-	if out := r.run("ask", "--continue", "why"); out.code != 2 || !strings.Contains(out.stderr, "no conversation to continue") {
+	if out := r.run("ask", "--continue", "why"); out.code != 2 ||
+		!strings.Contains(out.stderr, "no conversation to continue") {
 		t.Errorf("with nothing to continue: %+v", out)
 	}
 	r.succeed("ask", "How do timeouts work?")
@@ -25,7 +26,8 @@ func TestAskContinuesTheSessionsLastConversation(t *testing.T) {
 	}
 	out := r.run("ask", "--continue", "Shorter?")
 	contains(t, out.stderr, "Following up on “How do timeouts work?”", "Codex made no search")
-	if sent := r.lastMessages(); strings.TrimSpace(out.stdout) != "It cancels." || len(sent) != 3 || sent[0] != "How do timeouts work?" {
+	if sent := r.lastMessages(); strings.TrimSpace(out.stdout) != "It cancels." || len(sent) != 3 ||
+		sent[0] != "How do timeouts work?" {
 		t.Errorf("sent %q, printed %+v", sent, out)
 	}
 
@@ -171,7 +173,8 @@ func TestALocalFileIsSentOnlyOnceConfirmedAndNeverReachesAnAgent(t *testing.T) {
 	contains(t, r.succeed("search", "-p", "library", "zebrafish"), "Yes, the zebrafish")
 	excludes(t, r.tool("search", object{"query": "zebrafish", "providers": []string{"library"}}).text(), "May", "does")
 	for id := range 5 {
-		excludes(t, r.tool("fetch", object{"url": fmt.Sprint("forage://library/", id), "providers": []string{"auto"}}).text(), "zebrafish")
+		excludes(t, r.tool("fetch", object{"url": fmt.Sprint("forage://library/", id), "providers": []string{"auto"}}).text(),
+			"zebrafish")
 	}
 }
 
@@ -249,7 +252,8 @@ func TestTheLibraryListsAndShowsEntriesWithWhatTheAgentReceived(t *testing.T) {
 			t.Fatalf("not JSON: %s", line)
 		}
 	}
-	if len(entries) != 2 || len(entries[0].Received) == 0 || fmt.Sprint(entries[1].Received) != fmt.Sprintf("[[0 %v]]", part.detail("nextOffset")) {
+	if len(entries) != 2 || len(entries[0].Received) == 0 ||
+		fmt.Sprint(entries[1].Received) != fmt.Sprintf("[[0 %v]]", part.detail("nextOffset")) {
 		t.Fatalf("got %+v", entries)
 	}
 	text, quoted := r.succeed("library", "show", fmt.Sprint(entries[0].ID)), ""
@@ -260,7 +264,8 @@ func TestTheLibraryListsAndShowsEntriesWithWhatTheAgentReceived(t *testing.T) {
 	if len(quoted) > len(text)/2 {
 		t.Errorf("received %q", quoted)
 	}
-	contains(t, r.succeed("library", "show", "--json", fmt.Sprint("forage://library/", entries[0].ID)), `"kind":"page"`, tasksQuote)
+	contains(t, r.succeed("library", "show", "--json", fmt.Sprint("forage://library/", entries[0].ID)),
+		`"kind":"page"`, tasksQuote)
 	contains(t, r.succeed("library", "list", "--json"), `"name":"agent-1"`, `"folder":`+marshal(t, r.dir))
 	for id, code := range map[string]int{"999": 1, "first": 2} {
 		if out := r.run("library", "show", id); out.code != code || out.stdout != "" {

@@ -73,7 +73,9 @@ func TestTextSavedInTheEditorSurvivesTheEndOfTheApp(t *testing.T) {
 		"hang-up in a shell, the editor stays": {underAShell, staysOpen, hangUp},
 		"SIGTERM":                              {asFirstProcess, failsAtHangUp, send(syscall.SIGTERM)},
 		"two signals, the editor stays":        {asFirstProcess, staysOpen, send(syscall.SIGTERM, syscall.SIGHUP)},
-		"ctrl+c while waiting for the editor":  {asFirstProcess, staysOpen, func(term *terminal, _ int) { term.press("C-c") }},
+		"ctrl+c while waiting for the editor": {
+			asFirstProcess, staysOpen, func(term *terminal, _ int) { term.press("C-c") },
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -14,7 +14,8 @@ func TestFetchFollowALinkAndComeBackToTheSamePlace(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
 	w.web.Site.Serve("/other", "text/markdown", manual(9))
-	url := w.web.Site.Serve("/manual", "text/markdown", manual(20)+"\n\n## Last\n\nSee [the other](/other#chapter-7) or [a dead one](/dead).")
+	url := w.web.Site.Serve("/manual", "text/markdown",
+		manual(20)+"\n\n## Last\n\nSee [the other](/other#chapter-7) or [a dead one](/dead).")
 	a := w.app(80, 24, ui.Options{Pane: "fetch"})
 	a.sweep("Read any page")
 	a.paste(" <" + url + ">\n")
@@ -63,7 +64,9 @@ func TestASlowLinkLeavesThePageInViewAndCanBeCancelled(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
 	w.web.Site.Handle("/slow", func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
-	a := w.app(80, 24, ui.Options{Pane: "fetch", Input: w.web.Site.Serve("/start", "text/markdown", "Go [slowly](/slow).")})
+	a := w.app(80, 24, ui.Options{
+		Pane: "fetch", Input: w.web.Site.Serve("/start", "text/markdown", "Go [slowly](/slow)."),
+	})
 	a.see("slowly[1]")
 	a.press("tab", "enter")
 	a.sweep("slowly[1]", "Loading 127.0.0.1")
@@ -100,7 +103,8 @@ func TestWordsInTheURLBoxAreKeptAndExplained(t *testing.T) {
 func TestPlainTextIsShownLineForLineAndItsURLIsRecalled(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
-	url := w.web.Site.Serve("/log.txt", "text/plain", "# pinned\nERROR __init__ failed *twice*\n\n\n    - indented 🌧\ufe0f")
+	url := w.web.Site.Serve("/log.txt", "text/plain",
+		"# pinned\nERROR __init__ failed *twice*\n\n\n    - indented 🌧\ufe0f")
 	a := w.app(80, 24, ui.Options{Pane: "fetch", Input: url})
 	a.sweep("# pinned   ", "ERROR __init__ failed *twice*", "    - indented 🌧 ")
 	a.press("f4", "enter")

@@ -19,7 +19,8 @@ func TestFetchReadsALocalFileHoweverItIsNamed(t *testing.T) {
 	w.write(filepath.Join(w.dir, "README"), "High water is at noon.")
 	w.write(filepath.Join(w.dir, "page.html"), "<title>Tides</title><p>High water is <b>at</b> noon.")
 	for _, name := range []string{
-		"./my docs/notes.md", "../project/my docs/notes.md", "my docs/notes.md", `my\ docs/notes.md`, notes, " '" + notes + "' ",
+		"./my docs/notes.md", "../project/my docs/notes.md", "my docs/notes.md", `my\ docs/notes.md`, notes,
+		" '" + notes + "' ",
 		"~/project/my docs/notes.md", "file://" + strings.ReplaceAll(notes, " ", "%20"), "README", "page.html",
 	} {
 		contains(t, strings.ReplaceAll(w.succeed("fetch", name), "**", ""), "High water is at noon.")
@@ -44,7 +45,8 @@ func TestWhatIsNoReadableFileIsNamed(t *testing.T) {
 	w.write(filepath.Join(w.dir, "docs", "logo.png"), "\x89PNG\r\n\x1a\n\x00\x00\x00\x00")
 	for name, want := range map[string]string{
 		"./gone": "There is no file at", "gone.pdf": "There is no file at", "docs/gone.md": "There is no file at",
-		"docs": "is a folder", os.DevNull: "is a device", "docs/empty.md": "empty.md has no text", "docs/logo.png": "an image",
+		"docs": "is a folder", os.DevNull: "is a device", "docs/empty.md": "empty.md has no text",
+		"docs/logo.png":            "an image",
 		"file://server/share/a.md": "not the URL of a file on this machine",
 	} {
 		out := w.run("fetch", name)
@@ -74,11 +76,15 @@ func TestAnAgentGetsNothingOfALocalFile(t *testing.T) {
 
 	sent, _ := os.ReadFile(brief)
 	excludes(t, string(sent), "swordfish", "plan.txt")
-	for _, arguments := range []object{searchFor("harbour code", "library"), {"query": "harbour code", "providers": "library", "find": "harbour code"}} {
+	for _, arguments := range []object{
+		searchFor("harbour code", "library"), {"query": "harbour code", "providers": "library", "find": "harbour code"},
+	} {
 		excludes(t, marshal(t, w.tool("search", arguments)), "swordfish", "plan.txt")
 	}
 	client := w.mcp(nil, "")
-	for _, name := range []string{secret, "./plan.txt", "plan.txt", "~/project/plan.txt", "file://" + secret, "<FILE://" + secret + ">"} {
+	for _, name := range []string{
+		secret, "./plan.txt", "plan.txt", "~/project/plan.txt", "file://" + secret, "<FILE://" + secret + ">",
+	} {
 		arguments := object{"url": name, "providers": []string{"auto"}}
 		text, _ := client.call("fetch", arguments)
 		contains(t, text, "FAILED: [refused]", "not local files")

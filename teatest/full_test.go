@@ -10,10 +10,14 @@ import (
 
 // discussedArticle has a menu and comments, which only the whole page has.
 func discussedArticle(w *world) string {
-	paragraph := "<p>The tide, which turns twice a day, rose higher than the harbour wall, and the boats were moved inland before dark.</p>"
-	return w.web.Site.Serve("/story", "text/html", `<title>High water</title><meta property="og:type" content="article"><nav><a href="/crew">Meet the crew</a></nav>
-		<main><article><h1>High water</h1>`+strings.Repeat(paragraph, 12)+`</article><div id="comments"><h3>1 comment</h3><div class="comment">
-		<a class="author" href="/u">A reader</a><p>Great post, thanks for sharing this! I will be sure to tell all my friends about it.</p></div></div></main>`)
+	paragraph := "<p>The tide, which turns twice a day, rose higher than the harbour wall, " +
+		"and the boats were moved inland before dark.</p>"
+	return w.web.Site.Serve("/story", "text/html",
+		`<title>High water</title><meta property="og:type" content="article"><nav><a href="/crew">Meet the crew</a></nav>
+		<main><article><h1>High water</h1>`+strings.Repeat(paragraph, 12)+
+			`</article><div id="comments"><h3>1 comment</h3><div class="comment">
+		<a class="author" href="/u">A reader</a><p>Great post, `+
+			`thanks for sharing this! I will be sure to tell all my friends about it.</p></div></div></main>`)
 }
 
 func TestAWholePageAndItsSelectionNeverStandInForEachOther(t *testing.T) {
@@ -31,7 +35,8 @@ func TestAWholePageAndItsSelectionNeverStandInForEachOther(t *testing.T) {
 			t.Errorf("cached should be %v:\n%s\n%s", cached, selected.text(), full.text())
 		}
 	}
-	contains(t, w.tool("fetch", object{"url": url, "providers": []string{"direct"}, "full": true, "max_bytes": 1000}).text(), "and full=true")
+	contains(t, w.tool("fetch", object{"url": url, "providers": []string{"direct"}, "full": true, "max_bytes": 1000}).
+		text(), "and full=true")
 	contains(t, w.succeed("fetch", "--full", url), "Meet the crew")
 	excludes(t, w.succeed("fetch", url), "Meet the crew")
 }

@@ -71,7 +71,8 @@ func (w *world) app(width, height int, options ui.Options) *app {
 	}
 	a := &app{t: w.t, engine: engine.New(settings.NewEnv(w.env))}
 	a.frame.Store(new(""))
-	a.program = charmtest.NewTestModel(w.t, recorder{Model: ui.New(a.engine, options), app: a}, charmtest.WithInitialTermSize(width, height))
+	a.program = charmtest.NewTestModel(w.t, recorder{Model: ui.New(a.engine, options), app: a},
+		charmtest.WithInitialTermSize(width, height))
 	w.t.Cleanup(a.quit)
 	a.see("F1")
 	return a
@@ -152,7 +153,9 @@ func (a *app) lose(texts ...string) {
 // sweep draws the present state at awkward sizes, then at 80x24, where it must show texts.
 func (a *app) sweep(texts ...string) {
 	a.t.Helper()
-	for _, size := range [][2]int{{0, 0}, {1, 1}, {8, 2}, {5, 40}, {20, 5}, {40, 12}, {200, 3}, {109, 30}, {110, 30}, {160, 45}, {300, 90}, {80, 24}} {
+	for _, size := range [][2]int{
+		{0, 0}, {1, 1}, {8, 2}, {5, 40}, {20, 5}, {40, 12}, {200, 3}, {109, 30}, {110, 30}, {160, 45}, {300, 90}, {80, 24},
+	} {
 		a.resize(size[0], size[1])
 	}
 	a.see(texts...)

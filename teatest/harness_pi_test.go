@@ -75,7 +75,8 @@ func (p *pi) start(args ...string) piRun {
 	ctx, cancel := context.WithTimeout(p.t.Context(), 2*waitLimit)
 	defer cancel()
 	var stdout, stderr strings.Builder
-	command := exec.CommandContext(ctx, piProgram, slices.Concat([]string{"--mode", "json", "--model", fake.ModelName}, args)...)
+	command := exec.CommandContext(ctx, piProgram,
+		slices.Concat([]string{"--mode", "json", "--model", fake.ModelName}, args)...)
 	command.Env, command.Dir, command.Stdout, command.Stderr = p.env, p.dir, &stdout, &stderr
 	if err := command.Run(); err != nil {
 		p.t.Fatalf("pi %q: %v\n%s", args, err, &stderr)

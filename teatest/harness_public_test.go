@@ -8,7 +8,8 @@ import (
 	"strings"
 )
 
-// publicHost is public by forage's rules. Nothing dials it or looks it up: it is reached only through a proxy on loopback.
+// publicHost is public by forage's rules. Nothing dials it or looks it up:
+// it is reached only through a proxy on loopback.
 const publicHost = "93.184.215.14"
 
 // public gives a loopback URL the look of a public one. Call it before any forage starts.
@@ -25,7 +26,8 @@ func (w *world) public(url string) string {
 	return strings.Replace(url, "127.0.0.1", publicHost, 1)
 }
 
-// startProxy passes each public URL to its loopback server. It drops any other request, and one whose server has stopped.
+// startProxy passes each public URL to its loopback server.
+// It drops any other request, and one whose server has stopped.
 func startProxy() *httptest.Server {
 	forward := &httputil.ReverseProxy{
 		Rewrite:      func(r *httputil.ProxyRequest) { r.Out.URL.Host = net.JoinHostPort("127.0.0.1", r.In.URL.Port()) },

@@ -36,7 +36,8 @@ func TestMain(m *testing.M) {
 	}
 	defer os.RemoveAll(buildDir)
 	// Tests that run the app in this process must never open a real browser or editor, or find a real home.
-	if err := errors.Join(os.Setenv("BROWSER", "true"), os.Setenv("VISUAL", "true"), os.Setenv("HOME", buildDir), os.Unsetenv("GLAMOUR_STYLE")); err != nil {
+	if err := errors.Join(os.Setenv("BROWSER", "true"), os.Setenv("VISUAL", "true"), os.Setenv("HOME", buildDir),
+		os.Unsetenv("GLAMOUR_STYLE")); err != nil {
 		panic(err)
 	}
 	m.Run()

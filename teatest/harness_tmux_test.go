@@ -28,7 +28,9 @@ func (w *world) terminal(width, height int, command ...string) *terminal {
 	}
 	w.started = true
 	term := &terminal{t: w.t, socket: filepath.Join(dir, "s"), env: w.env}
-	term.tmux(append([]string{"new-session", "-d", "-c", w.dir, "-x", strconv.Itoa(width), "-y", strconv.Itoa(height), "env"}, command...)...)
+	term.tmux(append([]string{
+		"new-session", "-d", "-c", w.dir, "-x", strconv.Itoa(width), "-y", strconv.Itoa(height), "env",
+	}, command...)...)
 	w.t.Cleanup(func() {
 		pid := term.panePID()
 		_ = exec.Command("tmux", "-S", term.socket, "kill-server").Run()

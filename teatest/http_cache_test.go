@@ -37,7 +37,8 @@ func (w *world) editions(header ...string) *editions {
 			w.WriteHeader(http.StatusNotModified)
 		default:
 			page.sent.Add(1)
-			fmt.Fprintf(w, "Edition %d.\n%s", page.number.Load(), strings.Repeat(fmt.Sprint("Line of edition ", page.number.Load(), ".\n"), 100))
+			fmt.Fprintf(w, "Edition %d.\n%s", page.number.Load(),
+				strings.Repeat(fmt.Sprint("Line of edition ", page.number.Load(), ".\n"), 100))
 		}
 	})
 	return page
@@ -50,9 +51,11 @@ func TestSitesRulesDecideWhetherACopyIsFresh(t *testing.T) {
 		config         string
 		private, fresh bool
 	}{
-		"no sign":             {fresh: true},
-		"max-age":             {header: []string{"Cache-Control", "max-age=3600"}, fresh: true},
-		"over the bound":      {header: []string{"Cache-Control", "max-age=3600"}, config: `{"library":{"pageCacheMinutes":0}}`},
+		"no sign": {fresh: true},
+		"max-age": {header: []string{"Cache-Control", "max-age=3600"}, fresh: true},
+		"over the bound": {
+			header: []string{"Cache-Control", "max-age=3600"}, config: `{"library":{"pageCacheMinutes":0}}`,
+		},
 		"aged on the way":     {header: []string{"Cache-Control", "max-age=3600", "Age", "3600"}},
 		"no-store":            {header: []string{"Cache-Control", "no-store"}},
 		"no-cache":            {header: []string{"Cache-Control", "max-age=3600, no-cache"}},
@@ -177,7 +180,8 @@ func TestPartsOfAPageThatIsNeverFreshStillJoin(t *testing.T) {
 	w.succeed("fetch", page.url, "--max-bytes", "800")
 	page.number.Store(2)
 	w.tool("fetch", fetchOf(page.url), "--session", "two")
-	contains(t, w.tool("fetch", fetchOf(page.url, "offset", first.detail("nextOffset")), "--session", "one").text(), "edition 1")
+	contains(t, w.tool("fetch", fetchOf(page.url, "offset", first.detail("nextOffset")), "--session", "one").text(),
+		"edition 1")
 	contains(t, w.succeed("fetch", page.url, "--offset", "700"), "edition 1")
 }
 

@@ -29,7 +29,8 @@ func (w *world) wantInNoFile(secret string) {
 
 func (w *world) wantKeyState(provider, state string) {
 	w.t.Helper()
-	if list := w.succeed("keys", "list"); !regexp.MustCompile(`(?m)^` + provider + ` .*  ` + state + `  `).MatchString(list) {
+	list := w.succeed("keys", "list")
+	if !regexp.MustCompile(`(?m)^` + provider + ` .*  ` + state + `  `).MatchString(list) {
 		w.t.Errorf("%s is not %q in:\n%s", provider, state, list)
 	}
 }
@@ -82,7 +83,8 @@ func TestKeysCheckSpendsNothingUnasked(t *testing.T) {
 	out := w.run("keys", "check")
 	contains(t, out.stdout, "tavily", " ms  900 credits left", "searxng")
 	contains(t, out.stderr, "anysearch, jina, exa, brave", "--yes")
-	if alone := w.run("keys", "check", "exa"); out.code != 0 || alone.code != 2 || len(w.web.Service("exa").Requests()) > 0 {
+	alone := w.run("keys", "check", "exa")
+	if out.code != 0 || alone.code != 2 || len(w.web.Service("exa").Requests()) > 0 {
 		t.Errorf("got %+v and %+v", out, alone)
 	}
 	w.web.Service("exa").Behave(fake.BadKey)
@@ -97,7 +99,9 @@ func TestARefusedKeyIsInNoOutputOrFile(t *testing.T) {
 	t.Parallel()
 	w := newKeylessWorld(t)
 	w.setenv("SERPAPI_API_KEY=CANARY-77", "FORAGE_DEBUG_LOG="+filepath.Join(w.home, "debug.log"))
-	for _, command := range []string{"keys check serpapi", "search -p serpapi tides", `--tool search {"query":"tides","providers":["serpapi"]}`} {
+	for _, command := range []string{
+		"keys check serpapi", "search -p serpapi tides", `--tool search {"query":"tides","providers":["serpapi"]}`,
+	} {
 		w.web.Service("serpapi").Next(fake.Drop)
 		out := w.run(strings.Fields(command)...)
 		contains(t, out.stdout+out.stderr, "refused the key")
@@ -160,7 +164,8 @@ func TestAKillInMidSaveLeavesAValidFile(t *testing.T) {
 		APIKeys map[string]string
 		Ballast string
 	}
-	if err := json.Unmarshal([]byte(w.read(w.configPath())), &config); err != nil || config.APIKeys["exa"] != "kept" || config.Ballast != ballast {
+	if err := json.Unmarshal([]byte(w.read(w.configPath())), &config); err != nil || config.APIKeys["exa"] != "kept" ||
+		config.Ballast != ballast {
 		t.Fatalf("got keys %v, %v", config.APIKeys, err)
 	}
 	if info, _ := os.Stat(halfWritten()[0]); info.Mode().Perm() != 0o600 {
@@ -180,7 +185,8 @@ func TestSettingsStatusGivesValuesAndOrigins(t *testing.T) {
 	w.setenv("PI_CODEX_WEB_SEARCH_MODEL=m-env", "FORAGE_ALLOW_HOSTS=wiki.corp")
 	w.write(codexFileUnder(w.dir), `{"freshness":"cached","batchSize":9}`)
 	w.write(codexFileUnder(w.home), `{}`)
-	w.write(w.configPath(), "\ufeff{\r\n\"defaults\": {\"max_results\": 8},\r\n\"baseUrls\": {\"searxng\": \"http://localhost:8888\"}}\r\n")
+	w.write(w.configPath(),
+		"\ufeff{\r\n\"defaults\": {\"max_results\": 8},\r\n\"baseUrls\": {\"searxng\": \"http://localhost:8888\"}}\r\n")
 	status := w.succeed("settings", "status")
 	golden.RequireEqual(t, []byte(regexp.MustCompile(`account = .*`).ReplaceAllString(status, "account = …")))
 	if piped := w.succeed("settings"); piped != status {

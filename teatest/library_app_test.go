@@ -210,7 +210,10 @@ func TestNoKeysUpsetTheLibraryPane(t *testing.T) {
 	t.Chdir(w.dir)
 	w.succeed("search", "-p", "brave", "tides")
 	w.tool("fetch", fetchOf(w.web.Site.URL+"/articles/1", "find", "neap"))
-	w.pinNow(library.Item{Pinned: library.PinnedPassage, URL: w.web.Site.URL + "/articles/1", Offset: 1 << 20, Note: strings.Repeat("語", 300), Body: library.Body{Text: "moved"}})
+	w.pinNow(library.Item{
+		Pinned: library.PinnedPassage, URL: w.web.Site.URL + "/articles/1", Offset: 1 << 20, Note: strings.Repeat("語", 300),
+		Body: library.Body{Text: "moved"},
+	})
 	a, random := w.app(80, 24, onLibrary), rand.New(rand.NewPCG(6, 6))
 	keys := strings.Fields("enter enter esc esc tab shift+tab down up j k G / t i d e p P a n r R v y backspace u J K m b")
 	for range 600 {
@@ -218,7 +221,9 @@ func TestNoKeysUpsetTheLibraryPane(t *testing.T) {
 		case 0:
 			a.resize(random.IntN(170), random.IntN(40))
 		case 1:
-			a.send(tea.MouseMsg{X: random.IntN(170), Y: 1 + random.IntN(12), Action: tea.MouseActionPress, Button: tea.MouseButtonLeft})
+			a.send(tea.MouseMsg{
+				X: random.IntN(170), Y: 1 + random.IntN(12), Action: tea.MouseActionPress, Button: tea.MouseButtonLeft,
+			})
 		default:
 			a.press(keys[random.IntN(len(keys))])
 		}
@@ -255,7 +260,8 @@ func TestPersonAndPiShareTheirResearch(t *testing.T) {
 	person.typeText("plan the dive by this")
 	person.press("Enter")
 	person.see("Pinned the passage")
-	contains(t, agentDoes("search", searchFor("dive", "library")), "Slack water lasts twenty minutes.", "plan the dive by this")
+	contains(t, agentDoes("search", searchFor("dive", "library")), "Slack water lasts twenty minutes.",
+		"plan the dive by this")
 	contains(t, agentDoes("fetch", fetchOf(site.URL)), "The moon pulls the sea.", "older copy")
 
 	agent.submit("/forage")

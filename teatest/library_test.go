@@ -92,7 +92,9 @@ func TestRepeatedSearchCostsNoRequestAndSaysSo(t *testing.T) {
 	}
 	contains(t, w.run("search", "-p", "brave", "tides").stderr, "Cached ")
 	w.wantRequests("brave", 1)
-	for _, different := range []object{{"fresh": true}, {"max_results": 2}, {"recency": "week"}, {"domains": []string{"-example.org"}}} {
+	for _, different := range []object{
+		{"fresh": true}, {"max_results": 2}, {"recency": "week"}, {"domains": []string{"-example.org"}},
+	} {
 		different["query"], different["providers"] = "tides", []string{"brave"}
 		excludes(t, w.tool("search", different).text(), "Cached")
 	}
@@ -125,7 +127,8 @@ func TestPagingReadsTheCopyThatTheAgentBegan(t *testing.T) {
 	w, site := libraryWorld(t), startAlmanac(t)
 	site.URL = w.public(site.URL)
 	w.tool("fetch", fetchOf(site.URL), "--session", "one")
-	contains(t, w.tool("fetch", fetchOf(site.URL+"/?utm_source=x", "find", "slack"), "--session", "one").text(), "twenty minutes", "Cached")
+	contains(t, w.tool("fetch", fetchOf(site.URL+"/?utm_source=x", "find", "slack"), "--session", "one").text(),
+		"twenty minutes", "Cached")
 	site.text.Store(new("# Rewritten\n\nAll of it is different from before, and longer too.\n"))
 	contains(t, w.succeed("fetch", "--fresh", site.URL), "Rewritten")
 	visits := site.visits.Load()
@@ -146,7 +149,8 @@ func TestOlderCopyIsOfferedOnlyWhenTheNetworkFails(t *testing.T) {
 	site.Close()
 	w.web.Site.Handle("/gone", http.NotFound)
 	for _, providers := range [][]string{{"auto"}, {"direct"}} {
-		contains(t, w.tool("fetch", fetchOf(site.URL, "providers", providers)).text(), "twenty minutes", "This is an older copy, cached ", "because direct failed")
+		contains(t, w.tool("fetch", fetchOf(site.URL, "providers", providers)).text(), "twenty minutes",
+			"This is an older copy, cached ", "because direct failed")
 		if result := w.tool("fetch", fetchOf(gone, "providers", providers)); result.kind() != "not_found" {
 			t.Errorf("a page that is gone gave: %s", result.text())
 		}
@@ -158,10 +162,15 @@ func TestAgentGetsNothingFromAPrivateAddressUnlessAllowed(t *testing.T) {
 	w, site := newWorld(t), startAlmanac(t)
 	w.setenv("FORAGE_ALLOW_HOSTS=")
 	w.succeed("fetch", site.URL)
-	w.pinNow(library.Item{Pinned: library.PinnedPassage, URL: site.URL, Note: "slack secret", Body: library.Body{Text: "Slack water lasts twenty minutes."}})
+	w.pinNow(library.Item{
+		Pinned: library.PinnedPassage, URL: site.URL, Note: "slack secret",
+		Body: library.Body{Text: "Slack water lasts twenty minutes."},
+	})
 	site.Close()
 	attempts := func() (text string) {
-		for _, arguments := range []object{fetchOf(site.URL), fetchOf(site.URL, "offset", 5), fetchOf(library.Address(1)), fetchOf(library.Address(2))} {
+		for _, arguments := range []object{
+			fetchOf(site.URL), fetchOf(site.URL, "offset", 5), fetchOf(library.Address(1)), fetchOf(library.Address(2)),
+		} {
 			text += w.tool("fetch", arguments).text()
 		}
 		return text + w.tool("search", searchFor("slack", "library")).text()
@@ -175,11 +184,14 @@ func TestAgentGetsNothingFromAPrivateAddressUnlessAllowed(t *testing.T) {
 func TestLibraryProviderRanksPinsAndNotesFirst(t *testing.T) {
 	t.Parallel()
 	w := libraryWorld(t)
-	w.web.Service("jina").SetPage("https://example.org/slack", fake.HostedPage{Title: "Slack", Text: "Slack water, slack water."})
+	w.web.Service("jina").SetPage("https://example.org/slack",
+		fake.HostedPage{Title: "Slack", Text: "Slack water, slack water."})
 	w.succeed("fetch", "-p", "jina", "https://example.org/slack")
 	w.pinNow(library.Item{Pinned: library.PinnedNote, Note: "dive at slack only"})
 	for _, passage := range []string{"Slack comes first.", "Slack comes second."} {
-		w.pinNow(library.Item{Pinned: library.PinnedPassage, URL: "https://example.com/dive", Title: "Diving", Body: library.Body{Text: passage}})
+		w.pinNow(library.Item{
+			Pinned: library.PinnedPassage, URL: "https://example.com/dive", Title: "Diving", Body: library.Body{Text: passage},
+		})
 	}
 	result := w.tool("search", searchFor("slack", "library"))
 	contains(t, result.text(), "3 results", "comes first", "comes second", "dive at slack only")
@@ -188,7 +200,9 @@ func TestLibraryProviderRanksPinsAndNotesFirst(t *testing.T) {
 	}
 	note := w.tool("search", searchFor("when do we dive safely only", "library")).detail("results", 0, "url")
 	contains(t, w.tool("fetch", fetchOf(fmt.Sprint(note))).text(), "dive at slack only")
-	filtered := w.tool("search", object{"query": "slack", "providers": []string{"library"}, "domains": []string{"example.org"}})
+	filtered := w.tool("search", object{
+		"query": "slack", "providers": []string{"library"}, "domains": []string{"example.org"},
+	})
 	contains(t, filtered.text(), "1 result ", "example.org/slack")
 }
 
@@ -284,7 +298,9 @@ func TestCodexAnswersAndPagesAreKeptUntilCleared(t *testing.T) {
 	t.Parallel()
 	w, codex := libraryWorld(t), fake.NewCodex(t)
 	codex.SignIn(w.agentDir())
-	codex.AddPages(fake.CodexPage{URL: "https://example.org/zqx", Title: "Tides", Lines: []string{"High water is at six."}})
+	codex.AddPages(fake.CodexPage{
+		URL: "https://example.org/zqx", Title: "Tides", Lines: []string{"High water is at six."},
+	})
 	w.setenv(codex.Env()...)
 	w.write(filepath.Join(w.home, ".pi", "pi-codex-search.json"), `{"standaloneEnabled":true}`)
 	w.succeed("ask", "when is high water")
@@ -313,7 +329,9 @@ func TestLibraryCommandsListExportAndClear(t *testing.T) {
 		t.Fatal(err)
 	}
 	contains(t, fmt.Sprint(dig(exported, "entries", 0, "text")), "twenty minutes")
-	for want, args := range map[string][]string{"forage library list": {"library", "export", "nonesuch"}, "--yes": {"library", "clear"}} {
+	for want, args := range map[string][]string{
+		"forage library list": {"library", "export", "nonesuch"}, "--yes": {"library", "clear"},
+	} {
 		if out := w.run(args...); out.code != 2 || !strings.Contains(out.stderr, want) {
 			t.Errorf("%q: %+v", args, out)
 		}

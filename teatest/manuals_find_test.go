@@ -13,7 +13,10 @@ import (
 // manualQuestions are model-labelled: a page, a question, and words of the passage that answers it.
 var manualQuestions = map[string][][3]string{
 	pythonLibrary: {
-		{"asyncio-task.html", "how do I run a blocking function in a separate thread", "Asynchronously run function *func* in a separate thread"},
+		{
+			"asyncio-task.html", "how do I run a blocking function in a separate thread",
+			"Asynchronously run function *func* in a separate thread",
+		},
 		{"asyncio-task.html", "protect a task from being cancelled", "asyncio.shield(aw)"},
 		{"stdtypes.html", "remove a prefix from a string", "str.removeprefix(prefix"},
 		{"stdtypes.html", "number of bits needed to represent an integer", "int.bit_length()"},
@@ -23,18 +26,29 @@ var manualQuestions = map[string][][3]string{
 		{"re.html", "negative lookbehind", "Matches if the current position in the string is not preceded"},
 		{"subprocess.html", "is shell=True a security risk", "# Security Considerations"},
 		{"datetime.html", "parse an ISO 8601 string into a datetime", "datetime.fromisoformat(date_string)"},
-		{"argparse.html", "options that cannot be used together, mutually exclusive", "add_mutually_exclusive_group(required=False)"},
+		{
+			"argparse.html", "options that cannot be used together, mutually exclusive",
+			"add_mutually_exclusive_group(required=False)",
+		},
 		{"sqlite3.html", "access columns of a row by name", "# Access by name."},
 		{"functools.html", "limit the size of the memoization cache", "lru_cache(maxsize=128"},
 		{"pathlib.html", "get the file extension", "PurePath.suffix`**"},
 		{"logging.html", "stop messages being passed to ancestor loggers", "**`propagate`**"},
 	},
 	postgresManual: {
-		{"sql-createindex.html", "build an index without blocking writes", "without taking any locks that prevent concurrent inserts"},
-		{"sql-createtable.html", "delete referencing rows when the referenced row is deleted", "Delete any rows referencing the deleted row"},
+		{
+			"sql-createindex.html", "build an index without blocking writes",
+			"without taking any locks that prevent concurrent inserts",
+		},
+		{
+			"sql-createtable.html", "delete referencing rows when the referenced row is deleted",
+			"Delete any rows referencing the deleted row",
+		},
 		{"sql-createtable.html", "table that skips the write-ahead log", "**`UNLOGGED`**"},
 		{"sql-select.html", "skip rows that are locked", "With `SKIP LOCKED`"},
-		{"sql-altertable.html", "add a constraint without scanning existing rows", "this potentially-lengthy scan is skipped"},
+		{
+			"sql-altertable.html", "add a constraint without scanning existing rows", "this potentially-lengthy scan is skipped",
+		},
 		{"sql-copy.html", "CSV file with a header line", "Specifies that the file contains a header line"},
 		{"functions-string.html", "split a string at a delimiter and take the nth field", "`split_part` ("},
 		{"functions-json.html", "remove null fields from an object", "`jsonb_strip_nulls` ("},
@@ -79,7 +93,8 @@ func TestFindAnswersQuestionsOnManuals(t *testing.T) {
 			whole += len(text)
 		}
 	}
-	t.Logf("%d of %d answered in the first three passages; all passages shown are %.1f%% of the pages", answered, asked, 100*float64(shown)/float64(whole))
+	t.Logf("%d of %d answered in the first three passages; all passages shown are %.1f%% of the pages", answered, asked,
+		100*float64(shown)/float64(whole))
 	if answered < 27 || shown*10 > whole {
 		t.Errorf("want 27 answers in a tenth of the bytes; got %d in %d of %d", answered, shown, whole)
 	}

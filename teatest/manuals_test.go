@@ -39,7 +39,8 @@ func manualReader(t *testing.T, folder string) func(name string) providers.Page 
 		if err != nil {
 			t.Fatal(err)
 		}
-		page, err := direct.Fetch(t.Context(), providers.Access{}, providers.Target{URL: address, Policy: wire.PersonPolicy(nil)})
+		page, err := direct.Fetch(t.Context(), providers.Access{},
+			providers.Target{URL: address, Policy: wire.PersonPolicy(nil)})
 		if err != nil {
 			t.Errorf("%s: %v", name, err)
 		}
@@ -114,7 +115,9 @@ func compareStructure(t *testing.T, original *html.Node, page providers.Page, no
 		code := strings.NewReplacer("\u00a0", " ", "\u200b", "").Replace(nodeText(n, false))
 		return strings.TrimLeft(strings.TrimRight(code, " \t\n"), "\n")
 	}
-	takeHeading, takeCode, takeCell := taker(manualHeadings, nodeLetters), taker(manualCode, exactCode), taker(manualCells, nodeLetters)
+	takeHeading := taker(manualHeadings, nodeLetters)
+	takeCode := taker(manualCode, exactCode)
+	takeCell := taker(manualCells, nodeLetters)
 	for _, n := range manualHeadings.MatchAll(original) {
 		note("headings", nodeText(n, false), takeHeading(n))
 	}
@@ -138,17 +141,21 @@ func compareStructure(t *testing.T, original *html.Node, page providers.Page, no
 	}
 }
 
-var stackedHeaderCells, headerCells = cascadia.MustCompile("thead > tr:not(:only-child) > th"), cascadia.MustCompile("th")
+var stackedHeaderCells, headerCells = cascadia.MustCompile("thead > tr:not(:only-child) > th"),
+	cascadia.MustCompile("th")
 
 // inMergedHeader looks for a cell of a header of several rows, which the result has as one row.
 func inMergedHeader(cell, result *html.Node) bool {
 	return stackedHeaderCells.Match(cell) &&
-		slices.ContainsFunc(headerCells.MatchAll(result), func(n *html.Node) bool { return strings.Contains(nodeLetters(n), nodeLetters(cell)) })
+		slices.ContainsFunc(headerCells.MatchAll(result), func(n *html.Node) bool {
+			return strings.Contains(nodeLetters(n), nodeLetters(cell))
+		})
 }
 
 func firstWord(n *html.Node) string {
 	for d := range n.Descendants() {
-		if words := strings.FieldsFunc(d.Data, func(r rune) bool { return !unicode.IsLetter(r) }); d.Type == html.TextNode && len(words) > 0 {
+		words := strings.FieldsFunc(d.Data, func(r rune) bool { return !unicode.IsLetter(r) })
+		if d.Type == html.TextNode && len(words) > 0 {
 			return words[0]
 		}
 	}

@@ -27,7 +27,8 @@ func (w *world) mcp(options *mcp.ClientOptions, protocol string) mcpClient {
 	w.t.Helper()
 	server := w.command("mcp")
 	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, options).
-		Connect(w.t.Context(), &mcp.CommandTransport{Command: server, TerminateDuration: waitLimit}, &mcp.ClientSessionOptions{ProtocolVersion: protocol})
+		Connect(w.t.Context(), &mcp.CommandTransport{Command: server, TerminateDuration: waitLimit},
+			&mcp.ClientSessionOptions{ProtocolVersion: protocol})
 	if err != nil {
 		w.t.Fatal(err)
 	}
@@ -50,7 +51,8 @@ func (c mcpClient) schemas() map[string]string {
 
 func (c mcpClient) call(name string, arguments object) (string, *mcp.CallToolResult) {
 	c.t.Helper()
-	result, err := c.CallTool(c.t.Context(), &mcp.CallToolParams{Name: name, Arguments: arguments, Meta: mcp.Meta{"progressToken": name}})
+	result, err := c.CallTool(c.t.Context(),
+		&mcp.CallToolParams{Name: name, Arguments: arguments, Meta: mcp.Meta{"progressToken": name}})
 	if err != nil {
 		c.t.Fatal(err)
 	}
@@ -66,11 +68,12 @@ func TestMCPListsAndCallsTheSameTools(t *testing.T) {
 			codex.SignIn(w.agentDir())
 			w.setenv(codex.Env()...)
 			var progress atomic.Value
-			client := w.mcp(&mcp.ClientOptions{ProgressNotificationHandler: func(_ context.Context, r *mcp.ProgressNotificationClientRequest) {
-				if r.Params.ProgressToken == "search" {
-					progress.Store(r.Params.Message)
-				}
-			}}, protocol)
+			client := w.mcp(
+				&mcp.ClientOptions{ProgressNotificationHandler: func(_ context.Context, r *mcp.ProgressNotificationClientRequest) {
+					if r.Params.ProgressToken == "search" {
+						progress.Store(r.Params.Message)
+					}
+				}}, protocol)
 
 			want := map[string]string{}
 			for _, tool := range w.tool("list", nil).Tools {
@@ -80,7 +83,8 @@ func TestMCPListsAndCallsTheSameTools(t *testing.T) {
 				t.Errorf("got %v\nwant %v", got, want)
 			}
 
-			text, result := client.call("search", object{"query": "tides", "providers": []string{"brave", "tavily"}, "recency": ""})
+			text, result := client.call("search",
+				object{"query": "tides", "providers": []string{"brave", "tavily"}, "recency": ""})
 			contains(t, text, "Results from brave", "Results from tavily")
 			if result.IsError || dig(result.Meta["forage/details"], "results", 0, "title") != "Tide tables 1" {
 				t.Errorf("result: %+v", result)
@@ -107,7 +111,9 @@ func TestMCPFollowsChangedSettings(t *testing.T) {
 	t.Parallel()
 	w := newKeylessWorld(t)
 	var changes atomic.Int32
-	client := w.mcp(&mcp.ClientOptions{ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) { changes.Add(1) }}, "")
+	client := w.mcp(&mcp.ClientOptions{
+		ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) { changes.Add(1) },
+	}, "")
 	excludes(t, client.schemas()["search"], "brave")
 
 	w.write(w.configPath(), marshal(t, object{"apiKeys": object{"brave": w.web.Service("brave").Key()}}))
@@ -139,7 +145,8 @@ func TestMCPCancellationAndSignalsEndTheRequestUnderWay(t *testing.T) {
 		defer cancel()
 		ended := make(chan error, 1)
 		go func() {
-			_, err := client.CallTool(ctx, &mcp.CallToolParams{Name: "codex_search", Arguments: object{"queries": []string{"slow"}}})
+			_, err := client.CallTool(ctx,
+				&mcp.CallToolParams{Name: "codex_search", Arguments: object{"queries": []string{"slow"}}})
 			ended <- err
 		}()
 		eventually(t, func() error { return lacking(fmt.Sprint("open: ", open.Load()), "open: 1") })
@@ -168,7 +175,9 @@ func TestACancelledMCPCallGetsNoReply(t *testing.T) {
 	send := func(id any, method string, params object) {
 		server.send(object{"jsonrpc": "2.0", "id": id, "method": method, "params": params})
 	}
-	send("start", "initialize", object{"protocolVersion": "2025-06-18", "capabilities": object{}, "clientInfo": object{"name": "test", "version": "1"}})
+	send("start", "initialize", object{
+		"protocolVersion": "2025-06-18", "capabilities": object{}, "clientInfo": object{"name": "test", "version": "1"},
+	})
 	server.result()
 	send(nil, "notifications/initialized", object{})
 	send(7, "tools/call", object{"name": "fetch", "arguments": object{"url": page, "providers": []string{"direct"}}})

@@ -201,10 +201,12 @@ func TestBestPassagesOpenInPlaceAndALibraryHitOpensAtItsMatch(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
 	page := func(name, fact string) fake.Hit {
-		text := "# " + name + "\n\n" + manual(8) + "\n\n## Neaps\n\n" + fact + "\n\n## After " + name + "\n\n" + manual(3) + "\n\nA neap tide ends the " + name + "."
+		text := "# " + name + "\n\n" + manual(8) + "\n\n## Neaps\n\n" + fact + "\n\n## After " + name + "\n\n" + manual(3) +
+			"\n\nA neap tide ends the " + name + "."
 		return fake.Hit{Title: name, URL: w.web.Site.Serve("/"+name, "text/markdown", text)}
 	}
-	w.web.SetHits(page("Almanac", "A neap tide is the weakest."), fake.Hit{Title: "Gone", URL: w.web.Site.URL + "/gone"}, page("Atlas", "A neap tide is weakest at the quarter moon."))
+	w.web.SetHits(page("Almanac", "A neap tide is the weakest."), fake.Hit{Title: "Gone", URL: w.web.Site.URL + "/gone"},
+		page("Atlas", "A neap tide is weakest at the quarter moon."))
 	a := w.app(100, 60, ui.Options{Input: "weakest neap tide"})
 	a.see("3 results")
 	a.press("a")
@@ -289,6 +291,7 @@ func TestRemappedKeysWorkAndHelpFollows(t *testing.T) {
 func TestEveryWrongKeymapEntryIsReportedInANarrowWindow(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
-	w.write(w.configPath(), `{"keymap":{"pages.close":"t","pages.nxt":"m","pages.zoom":"ctrl+banana","reader.find":"x+y"}}`)
+	w.write(w.configPath(),
+		`{"keymap":{"pages.close":"t","pages.nxt":"m","pages.zoom":"ctrl+banana","reader.find":"x+y"}}`)
 	w.app(80, 24, ui.Options{}).see(`"pages.nxt"`, "banana", `"x+y"`, "usual keys.")
 }

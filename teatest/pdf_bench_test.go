@@ -19,7 +19,8 @@ func BenchmarkPDF(b *testing.B) {
 	if _, err := os.Stat(baseline); err != nil || runtime.GOOS != "linux" {
 		b.Skip("needs Linux and pdf-inspector; see docs/performance.md")
 	}
-	const convert = `process.stdout.write(require(process.argv[1]).processPdf(require("fs").readFileSync(process.argv[2])).markdown)`
+	const convert = `process.stdout.write(require(process.argv[1])` +
+		`.processPdf(require("fs").readFileSync(process.argv[2])).markdown)`
 	for _, name := range []string{"R-exts", "refman"} {
 		b.Run(name, func(b *testing.B) {
 			path := "/usr/share/R/doc/manual/" + name + ".pdf"

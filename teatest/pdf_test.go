@@ -12,7 +12,8 @@ func TestLongPDFOpensAtThePageAskedFor(t *testing.T) {
 	t.Parallel()
 	var file fake.PDF
 	for n := 1; n <= 60; n++ {
-		file.Pages = append(file.Pages, fmt.Sprintf("BT /Bold 18 Tf 72 630 Td (Harbour %d) Tj ET ", n)+fake.PDFText(fmt.Sprintf("The tide rises by %d feet here.", n)))
+		file.Pages = append(file.Pages, fmt.Sprintf("BT /Bold 18 Tf 72 630 Td (Harbour %d) Tj ET ", n)+
+			fake.PDFText(fmt.Sprintf("The tide rises by %d feet here.", n)))
 	}
 	w := newWorld(t)
 	url := w.web.Site.Serve("/tides.pdf", "application/pdf", string(file.Bytes()))

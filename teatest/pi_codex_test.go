@@ -25,7 +25,9 @@ func TestPiRunsBothCodexTools(t *testing.T) {
 	t.Parallel()
 	p := newWorld(t).pi()
 	codex := p.signIn()
-	codex.AddPages(fake.CodexPage{URL: "https://example.org/tides", Title: "Tides", Lines: []string{"High water is at six."}})
+	codex.AddPages(fake.CodexPage{
+		URL: "https://example.org/tides", Title: "Tides", Lines: []string{"High water is at six."},
+	})
 	codex.OnQuery("bad", fake.CodexStream(fake.CodexDelta("Half an")))
 	p.write(codexFileUnder(p.home), `{"standaloneEnabled":true}`)
 	run := p.prompt(
@@ -36,7 +38,8 @@ func TestPiRunsBothCodexTools(t *testing.T) {
 	contains(t, run.result(0).text(), "The answer to tides", "Sources:")
 	contains(t, run.result(1).text(), "The answer to a", "The answer to c", "FAILED: [transport]")
 	contains(t, run.result(2).text(), "High water is at six.")
-	if !slices.ContainsFunc(run.updates, func(update toolResult) bool { return update.text() == "Searching 3/3 complete" }) {
+	if !slices.ContainsFunc(run.updates,
+		func(update toolResult) bool { return update.text() == "Searching 3/3 complete" }) {
 		t.Errorf("updates: %+v", run.updates)
 	}
 	excludes(t, run.stdout+run.stderr+string(p.lastRequest().Body), codex.Token)
@@ -51,7 +54,8 @@ func TestPiTellsForageWhatOnlyItKnows(t *testing.T) {
 	// The scripted model, under the provider's name that Pi's Codex models have.
 	p.write(filepath.Join(p.agentDir(), "models.json"), strings.Replace(p.model.Config(), "scripted", "openai-codex", 1))
 	p.model.Accept(codex.Token)
-	codex.SetModels(fake.CodexModel{Slug: "m-main", Visibility: "list"}, fake.CodexModel{Slug: "m", Visibility: "list", Priority: 9})
+	codex.SetModels(fake.CodexModel{Slug: "m-main", Visibility: "list"},
+		fake.CodexModel{Slug: "m", Visibility: "list", Priority: 9})
 	p.model.Script(piSearch("brave", "tides"), fake.Call("codex_search", `{"queries":["tides"]}`))
 	run := p.start("--model", "openai-codex/m", "--no-approve", "Look it up.")
 
@@ -79,9 +83,11 @@ func TestPiWithdrawsAndRestoresTheCodexTools(t *testing.T) {
 	p.prompt(set(`{"standaloneEnabled":true}`), set(`{"enabled":false,"standaloneEnabled":true}`), set(`{}`))
 	var offered []string
 	for _, request := range p.model.Requests() {
-		offered = append(offered, fmt.Sprint(request.Tools["search"] != "", request.Tools["codex_search"] != "", request.Tools["codex_standalone_web"] != ""))
+		offered = append(offered, fmt.Sprint(request.Tools["search"] != "", request.Tools["codex_search"] != "",
+			request.Tools["codex_standalone_web"] != ""))
 	}
-	if want := []string{"true false false", "true true true", "true false false", "true true false"}; !slices.Equal(offered, want) {
+	want := []string{"true false false", "true true true", "true false false", "true true false"}
+	if !slices.Equal(offered, want) {
 		t.Errorf("search, codex_search and codex_standalone_web on offer: %q, want %q", offered, want)
 	}
 	excludes(t, p.model.Requests()[0].System, "codex_search")
@@ -116,13 +122,15 @@ func TestPiShowsProgressCollapsesResultsAndCancelsOnEscape(t *testing.T) {
 	p := newWorld(t).pi()
 	codex := p.signIn()
 	gate, left := make(chan struct{}), make(chan struct{})
-	codex.OnQuery("slow", fake.CodexStream(fake.CodexDelta("Streamed so far"), gate, fake.CodexMessage("final_answer", "The whole answer, from [here](https://example.org/source)."), fake.CodexCompleted))
+	codex.OnQuery("slow", fake.CodexStream(fake.CodexDelta("Streamed so far"), gate,
+		fake.CodexMessage("final_answer", "The whole answer, from [here](https://example.org/source)."), fake.CodexCompleted))
 	leave := sync.OnceFunc(func() { close(left) })
 	codex.OnQuery("endless", func(w http.ResponseWriter, r *http.Request) {
 		fake.CodexStream(fake.CodexDelta("Never ending"), make(chan struct{}))(w, r)
 		leave()
 	})
-	p.model.Script(fake.Call("codex_search", `{"queries":["slow"]}`), fake.Calls(), fake.Call("codex_search", `{"queries":["endless"]}`))
+	p.model.Script(fake.Call("codex_search", `{"queries":["slow"]}`), fake.Calls(),
+		fake.Call("codex_search", `{"queries":["endless"]}`))
 	term := p.interactive(100, 50)
 	term.submit("First question")
 	term.see("Codex Search slow", "Streamed so far")

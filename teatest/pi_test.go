@@ -56,18 +56,23 @@ func TestPiSearchesAndFetchesThroughOneProcess(t *testing.T) {
 	page := p.web.Site.Serve("/notes", "text/markdown", "# Tides\n\nHigh water\u2028is at six. 潮")
 	p.web.Service("exa").Behave(fake.BadKey)
 	run := p.prompt(
-		fake.Call("search", `{"query":"tides","provider":"brave","recency":"","domains":[],"max_results":"2","max_bytes":0,"merge":null}`),
+		fake.Call("search",
+			`{"query":"tides","provider":"brave","recency":"","domains":[],"max_results":"2","max_bytes":0,"merge":null}`),
 		fake.Call("fetch", fmt.Sprintf(`{"url":%q,"providers":["direct"]}`, page)),
 		piSearch("exa", "tides"),
-		fake.Calls(fake.ToolCall{Name: "search", Arguments: `{"query":"a","providers":["tavily"]}`}, fake.ToolCall{Name: "search", Arguments: `{"query":"b","providers":["serper"]}`}),
+		fake.Calls(fake.ToolCall{Name: "search", Arguments: `{"query":"a","providers":["tavily"]}`},
+			fake.ToolCall{Name: "search", Arguments: `{"query":"b","providers":["serper"]}`}),
 	)
 	contains(t, run.result(0).text(), "*2 results via brave*", "Tide tables 1")
 	contains(t, run.result(1).text(), "High water", "is at six. 潮")
-	if failed := run.result(2); !failed.IsError || failed.kind() != "auth" || failed.detail("providers", 0, "name") != "exa" {
+	failed := run.result(2)
+	if !failed.IsError || failed.kind() != "auth" || failed.detail("providers", 0, "name") != "exa" {
 		t.Errorf("the failure lost its details: %+v", failed)
 	}
-	contains(t, strings.Join(p.lastRequest().Results, "\n"), "via brave", "High water", "FAILED: [auth]", "via tavily", "via serper")
-	if requests := p.model.Requests(); fmt.Sprint(requests[0].System, requests[0].Tools) != fmt.Sprint(p.lastRequest().System, p.lastRequest().Tools) {
+	contains(t, strings.Join(p.lastRequest().Results, "\n"), "via brave", "High water", "FAILED: [auth]",
+		"via tavily", "via serper")
+	requests := p.model.Requests()
+	if fmt.Sprint(requests[0].System, requests[0].Tools) != fmt.Sprint(p.lastRequest().System, p.lastRequest().Tools) {
 		t.Error("the prompt changed though no setting did")
 	}
 	if len(starts()) != 1 || run.stderr != "" {
@@ -111,7 +116,8 @@ func TestPiStopsForageOnWindowsWithoutASignal(t *testing.T) {
 	p.runForageThrough(fmt.Sprintf("'%s' \"$@\"\necho $? > '%s'", binary(t), exit))
 	// Extensions are told of the shutdown in the order of their names.
 	p.write(p.extensionPath("a-windows.ts"),
-		`export default (pi) => pi.on("session_shutdown", () => void Object.defineProperty(process, "platform", { value: "win32" }))`)
+		`export default (pi) => pi.on("session_shutdown", () => void Object.defineProperty(process, "platform", `+
+			`{ value: "win32" }))`)
 	brave := p.web.Service("brave")
 	brave.Next(fake.Stall)
 	p.model.Script(piSearch("brave", "tides"))
@@ -186,7 +192,8 @@ func TestPiCarriesOnWhenForageCannotRun(t *testing.T) {
 func TestWhatReleasedExtensionsSendStillWorks(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
-	host, context := w.resident(), `"context":{"cwd":`+marshal(t, w.dir)+`,"session":"s1","projectTrusted":true,"activeModel":"m"}`
+	host := w.resident()
+	context := `"context":{"cwd":` + marshal(t, w.dir) + `,"session":"s1","projectTrusted":true,"activeModel":"m"}`
 	host.send(`{"id":"1","name":"list",` + context + `}`)
 	id, listing := host.result()
 	for _, field := range []string{"name", "label", "description", "promptSnippet", "promptGuidelines", "parameters"} {
@@ -199,7 +206,10 @@ func TestWhatReleasedExtensionsSendStillWorks(t *testing.T) {
 	if id, result := host.result(); id != "2" || result.IsError || result.detail("summary") == nil {
 		t.Errorf("reply %v: %+v", id, result)
 	}
-	for _, command := range []string{"keys list", "settings status", "settings status codex", "settings reset home --yes", "settings reset project --yes", "--brief=b settings providers", "--brief=b settings codex"} {
+	for _, command := range []string{
+		"keys list", "settings status", "settings status codex", "settings reset home --yes", "settings reset project --yes",
+		"--brief=b settings providers", "--brief=b settings codex",
+	} {
 		w.succeed(strings.Fields("--session=s1 --project-trusted=true " + command)...)
 	}
 	for _, command := range []string{"--brief=b", "--brief=b open -- --tool"} {
@@ -210,7 +220,8 @@ func TestWhatReleasedExtensionsSendStillWorks(t *testing.T) {
 func TestPiWarnsOfExtensionsThatHoldOurNames(t *testing.T) {
 	t.Parallel()
 	p := newWorld(t).pi()
-	const tool = `pi.registerTool({ name: %q, label: "x", description: "x", parameters: { type: "object" }, execute: async () => ({ content: [] }) })`
+	const tool = `pi.registerTool({ name: %q, label: "x", description: "x", parameters: { type: "object" }, execute: ` +
+		`async () => ({ content: [] }) })`
 	// Extensions load in the order of their names, so these fall on both sides of forage.ts.
 	for name, body := range map[string]string{
 		"a-early.js":   `pi.on("session_start", () => ` + fmt.Sprintf(tool, "codex_search") + `)`,
@@ -221,7 +232,8 @@ func TestPiWarnsOfExtensionsThatHoldOurNames(t *testing.T) {
 		p.write(p.extensionPath(name), "export default function (pi) { "+body+" }")
 	}
 	run := p.prompt()
-	contains(t, run.stderr, "a-early.js also registers codex_search", "z-at-load.js also registers fetch", "z-command.js also registers /codex-search-settings")
+	contains(t, run.stderr, "a-early.js also registers codex_search", "z-at-load.js also registers fetch",
+		"z-command.js also registers /codex-search-settings")
 	if strings.Count(run.stderr, "also registers") != 3 {
 		t.Errorf("want three warnings, got: %s", run.stderr)
 	}
@@ -231,7 +243,8 @@ func TestPiCommandsPrintAStatusWithoutATerminal(t *testing.T) {
 	t.Parallel()
 	p := newWorld(t).pi()
 	starts := p.logStarts()
-	run := p.start("--no-approve", "/search", "/codex-search-settings", "/forage tides", "/codex-search-settings reset", "/codex-search-settings what")
+	run := p.start("--no-approve", "/search", "/codex-search-settings", "/forage tides", "/codex-search-settings reset",
+		"/codex-search-settings what")
 	contains(t, run.stderr, "BRAVE_API_KEY", "freshness", "forage settings reset", "takes status or reset")
 	host := "--session=" + run.session + " --project-trusted=false "
 	contains(t, strings.Join(starts(), "\n"), host+"keys list", host+"settings status codex")

@@ -15,7 +15,8 @@ func TestPinCitesItsOwnAnswerWhenTheQuestionWasAskedAgain(t *testing.T) {
 	t.Parallel()
 	w, backend := codexWorld(t, `{"freshness":"live"}`)
 	citing := func(source string) {
-		backend.OnQuery("Which?", fake.CodexStream(fake.CodexAnswer("which", "That one. ([docs](https://example.org/"+source+"))")...))
+		backend.OnQuery("Which?",
+			fake.CodexStream(fake.CodexAnswer("which", "That one. ([docs](https://example.org/"+source+"))")...))
 	}
 	citing("first")
 	a := w.app(100, 30, ui.Options{Pane: "codex", Input: "Which?"})

@@ -65,7 +65,9 @@ func (a *app) seeLockTable() {
 			}
 		}
 	}
-	for mode, want := range map[string]int{"ACCESS SHARE": 1, "ROW EXCL.": 4, "SHARE UPDATE EXCL.": 5, "EXCL.": 7, "ACCESS EXCL.": 8} {
+	for mode, want := range map[string]int{
+		"ACCESS SHARE": 1, "ROW EXCL.": 4, "SHARE UPDATE EXCL.": 5, "EXCL.": 7, "ACCESS EXCL.": 8,
+	} {
 		if conflicts[mode] != want {
 			a.t.Fatalf("the column %s has %d conflicts, want %d:\n%s", mode, conflicts[mode], want, a.screen())
 		}
@@ -118,7 +120,8 @@ func TestTheEditorAndATextBrowserGetTheTerminal(t *testing.T) {
 	w := newWorld(t)
 	// The program shows its argument, or the file that it names, and adds what is typed to that file.
 	program := filepath.Join(w.home, "program")
-	w.write(program, "#!/bin/sh\ntest -t 0 && test -t 1 && echo \"got $1\"\ncat \"$1\" 2>/dev/null\nread -r line\nif test -f \"$1\"; then echo \"$line\" >> \"$1\"; fi\n")
+	w.write(program, "#!/bin/sh\ntest -t 0 && test -t 1 && echo \"got $1\"\ncat \"$1\" 2>/dev/null\nread -r line\n"+
+		"if test -f \"$1\"; then echo \"$line\" >> \"$1\"; fi\n")
 	if err := os.Chmod(program, 0o700); err != nil {
 		t.Fatal(err)
 	}

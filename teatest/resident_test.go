@@ -116,7 +116,8 @@ func TestChangedSettingsApplyFromTheNextCall(t *testing.T) {
 	if result := r.call("search", searchFor("tides", "brave")); result.kind() != "auth" {
 		t.Errorf("got %+v", result)
 	}
-	w.write(w.configPath(), fmt.Sprintf(`{"apiKeys":{"brave":%q},"defaults":{"max_results":1}}`, w.web.Service("brave").Key()))
+	w.write(w.configPath(), fmt.Sprintf(`{"apiKeys":{"brave":%q},"defaults":{"max_results":1}}`,
+		w.web.Service("brave").Key()))
 	contains(t, r.call("search", searchFor("tides", "brave")).text(), "*1 result via brave*")
 }
 

@@ -117,7 +117,8 @@ func TestFiltersAreChosenInThePane(t *testing.T) {
 	a.see("cannot have a path")
 	a.press("backspace", "backspace", "up", " ", "up", " ", " ", "enter")
 	a.see("tavily ✓", "tavily · past week · 3 each · example.org")
-	contains(t, marshal(t, w.web.Service("tavily").Requests()[0].Fields), `"time_range":"week"`, `"include_domains":["example.org"]`, `"max_results":3`)
+	contains(t, marshal(t, w.web.Service("tavily").Requests()[0].Fields), `"time_range":"week"`,
+		`"include_domains":["example.org"]`, `"max_results":3`)
 }
 
 func TestEarlierQueriesAreRecalledAcrossRuns(t *testing.T) {
@@ -201,7 +202,8 @@ func TestTheMouseSwitchesPanesAndOpensResults(t *testing.T) {
 
 // The harness fails on any frame that overflows, and a panic ends the program.
 func TestNoKeySequenceAtAnySizeBreaksTheApp(t *testing.T) {
-	keys := strings.Fields(`f1 f1 f2 f3 f4 enter enter enter esc esc tab shift+tab up down left right pgdown pgup home end backspace
+	keys := strings.Fields(
+		`f1 f1 f2 f3 f4 enter enter enter esc esc tab shift+tab up down left right pgdown pgup home end backspace
 		ctrl+o ctrl+g ? / i f r e [ ] j k g G t v n N p P 1 2 a d 語 ctrl+k . , x X O w W z m`)
 	w := newWorld(t)
 	t.Chdir(w.dir) // some keys save files

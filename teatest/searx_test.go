@@ -35,7 +35,8 @@ func (w *world) realWeb() {
 	address := spare.Addr().(*net.TCPAddr)
 	_ = spare.Close()
 	// Debian's example settings, with its long list of engines swapped for ours.
-	settings := regexp.MustCompile(`(?m)^engines ?:\n(?:[ #].*\n|\n)*`).ReplaceAllLiteralString(w.read("/usr/share/doc/searx/examples/settings.yml"), fmt.Sprintf(`engines:
+	settings := regexp.MustCompile(`(?m)^engines ?:\n(?:[ #].*\n|\n)*`).
+		ReplaceAllLiteralString(w.read("/usr/share/doc/searx/examples/settings.yml"), fmt.Sprintf(`engines:
   - name: manual
     engine: sqlite
     shortcut: m
@@ -79,7 +80,8 @@ func (w *world) indexManual(path, site string) {
 		title := regexp.MustCompile(`<title>([^<]*)`).FindStringSubmatch(page)[1]
 		text := regexp.MustCompile(`(?:<[^>]*>|\s)+`).ReplaceAllString(page, " ")
 		if err == nil {
-			_, err = db.Exec("INSERT INTO manual VALUES (?, ?, ?)", site+strings.TrimPrefix(file, pythonDocs), html.UnescapeString(title), html.UnescapeString(text))
+			_, err = db.Exec("INSERT INTO manual VALUES (?, ?, ?)", site+strings.TrimPrefix(file, pythonDocs),
+				html.UnescapeString(title), html.UnescapeString(text))
 		}
 	}
 	if err != nil {
@@ -96,7 +98,8 @@ func TestResearchOverARealSearxAndRealManuals(t *testing.T) {
 	url, _ := result.detail("results", 0, "url").(string)
 	contains(t, w.succeed("fetch", url), "## Timeouts", "```python")
 	w.setenv(allowLoopback)
-	contains(t, w.tool("fetch", object{"url": url, "providers": "auto", "find": "shield from cancellation"}).text(), "**Match 1: Coroutines and Tasks > Shielding")
+	contains(t, w.tool("fetch", object{"url": url, "providers": "auto", "find": "shield from cancellation"}).text(),
+		"**Match 1: Coroutines and Tasks > Shielding")
 
 	for _, size := range [][2]int{{80, 24}, {160, 45}} {
 		w.setenv("FORAGE_DATA_DIR=" + t.TempDir()) // or the page would open where the last app left it

@@ -58,7 +58,9 @@ func TestNoHostedReaderIsSentAURLThatNoSearchReturned(t *testing.T) {
 		contains(t, w.run("fetch", "--full", url).stderr, "would see the URL")
 		contains(t, w.tool("fetch", fetchOf(url)).text(), "would see the URL", `["jina"]`)
 	}
-	several := w.tool("fetch", object{"urls": []string{w.public(urls[4]), w.public(site.URL + "/articles/1")}, "providers": []string{"auto"}})
+	several := w.tool("fetch", object{
+		"urls": []string{w.public(urls[4]), w.public(site.URL + "/articles/1")}, "providers": []string{"auto"},
+	})
 	contains(t, several.text(), "would see the URL", "High water")
 	w.wantHostedFetches()
 }
@@ -148,7 +150,8 @@ func TestCredentialInAURLStaysWithThePerson(t *testing.T) {
 		if r.URL.Query().Get("X-Amz-Signature") != signature {
 			w.WriteHeader(http.StatusForbidden)
 		}
-		fmt.Fprint(w, `<!doctype html><main><p>Quarterly figures rose. See <a href="#totals">the totals</a>.<h2 id="totals">Totals</h2><p>Nine.</main>`)
+		fmt.Fprint(w, `<!doctype html><main><p>Quarterly figures rose. `+
+			`See <a href="#totals">the totals</a>.<h2 id="totals">Totals</h2><p>Nine.</main>`)
 	})) + "?X-Amz-Signature=" + signature
 	log := filepath.Join(w.home, "debug.log")
 	w.setenv("FORAGE_DEBUG_LOG=" + log)
@@ -167,13 +170,18 @@ func TestCredentialInAURLStaysWithThePerson(t *testing.T) {
 	address := regexp.MustCompile(`forage://library/\d+`).FindString(found.text())
 	read := w.tool("fetch", fetchOf(address), "--session", "another")
 	contains(t, read.text(), "Quarterly figures")
-	passages := w.tool("search", object{"query": "quarterly", "find": "figures", "providers": []string{"library"}}, "--session", "another")
+	passages := w.tool("search", object{"query": "quarterly", "find": "figures", "providers": []string{"library"}},
+		"--session", "another")
 	contains(t, passages.text(), "Quarterly figures")
 	shown := []string{marshal(t, found), marshal(t, read), marshal(t, passages), w.read(log)}
-	for _, command := range []string{"list", "list --json", "list general", "list general --json", "export", "export --json", "export --pins", "show " + address} {
+	for _, command := range []string{
+		"list", "list --json", "list general", "list general --json", "export", "export --json", "export --pins",
+		"show " + address,
+	} {
 		shown = append(shown, w.succeed(append([]string{"library"}, strings.Fields(command)...)...))
 	}
-	shown = append(shown, w.succeed("search", "-p", "library", "quarterly"), w.succeed("search", "-p", "library", "quarterly", "--find", "nine"))
+	shown = append(shown, w.succeed("search", "-p", "library", "quarterly"),
+		w.succeed("search", "-p", "library", "quarterly", "--find", "nine"))
 	contains(t, w.tool("fetch", fetchOf(address+"#totals")).text(), "Nine.")
 	excludes(t, strings.Join(shown, "\n"), signature)
 	contains(t, w.tool("search", searchFor(signature, "library")).text(), "No results")

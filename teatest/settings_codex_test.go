@@ -68,7 +68,8 @@ func (w *world) awaitJSON(path, want string) {
 	eventually(w.t, func() error {
 		var got, wanted any
 		content, _ := os.ReadFile(path)
-		if err := errors.Join(json.Unmarshal(content, &got), json.Unmarshal([]byte(want), &wanted)); err != nil || !reflect.DeepEqual(got, wanted) {
+		err := errors.Join(json.Unmarshal(content, &got), json.Unmarshal([]byte(want), &wanted))
+		if err != nil || !reflect.DeepEqual(got, wanted) {
 			return fmt.Errorf("%s holds %s, want %s", path, content, want)
 		}
 		return nil
@@ -114,7 +115,8 @@ func TestSettingsScreens(t *testing.T) {
 			return w.settingsScreen("")
 		},
 		"review": func(w *world) *app {
-			w.write(codexFileUnder(w.dir), `{"baseUrl":"https://chatgpt.com.example.org/backend-api","freshness":"cached","model":"m\u001b[2Jx"}`)
+			w.write(codexFileUnder(w.dir),
+				`{"baseUrl":"https://chatgpt.com.example.org/backend-api","freshness":"cached","model":"m\u001b[2Jx"}`)
 			a := w.settingsScreen("")
 			a.press("ctrl+t")
 			a.see("Approve this folder")
@@ -165,9 +167,14 @@ func TestEveryCodexRowSavesToTheChosenScope(t *testing.T) {
 				steps      [][2]string
 			}{
 				{"Enabled", "enabled", [][2]string{{"false", "false"}, {"true (default)"}}},
-				{"Standalone web tool", "standaloneEnabled", [][2]string{{"true", "true"}, {"false", "false"}, {"false (default)"}}},
+				{
+					"Standalone web tool", "standaloneEnabled", [][2]string{{"true", "true"}, {"false", "false"}, {"false (default)"}},
+				},
 				{"Freshness", "freshness", [][2]string{{"cached", `"cached"`}, {"indexed", `"indexed"`}, {"live (default)"}}},
-				{"Search context size", "searchContextSize", [][2]string{{"low", `"low"`}, {"high", `"high"`}, {"medium (default)"}}},
+				{
+					"Search context size", "searchContextSize",
+					[][2]string{{"low", `"low"`}, {"high", `"high"`}, {"medium (default)"}},
+				},
 			} {
 				a.press("down")
 				for _, step := range row.steps {
@@ -204,7 +211,9 @@ func TestTheSettingsListTakesKeysAndTheMouse(t *testing.T) {
 	t.Parallel()
 	w := newKeylessWorld(t)
 	a := w.settingsScreen("")
-	for _, step := range [][2]string{{"up", "Max batch size"}, {"pgdown", "Max batch size"}, {"pgup", "Config scope"}, {"pgup", "Config scope"}} {
+	for _, step := range [][2]string{
+		{"up", "Max batch size"}, {"pgdown", "Max batch size"}, {"pgup", "Config scope"}, {"pgup", "Config scope"},
+	} {
 		a.press(step[0])
 		a.settle()
 		a.seeRow(step[1], "")
@@ -274,7 +283,8 @@ func TestAnOpenModelPickerFillsIn(t *testing.T) {
 	backend.Script(fake.CodexModels, func(reply http.ResponseWriter, r *http.Request) {
 		select {
 		case <-release:
-			fmt.Fprint(reply, `{"models":[{"slug":"m-one","display_name":"Model One","visibility":"list"},{"slug":"m-two","visibility":"list"}]}`)
+			fmt.Fprint(reply,
+				`{"models":[{"slug":"m-one","display_name":"Model One","visibility":"list"},{"slug":"m-two","visibility":"list"}]}`)
 		case <-r.Context().Done():
 		}
 	})
@@ -331,7 +341,9 @@ func TestAProjectsBaseURLWaitsForApproval(t *testing.T) {
 	usual, other := w.codexInHomeFile(), fake.NewCodex(t)
 	other.Accept(usual.Token)
 	w.write(codexFileUnder(w.dir), marshal(t, object{"baseUrl": other.URL}))
-	a := w.app(100, 30, ui.Options{Pane: "settings", Caller: engine.Caller{Project: settings.Project{HostTrust: new(true)}}})
+	a := w.app(100, 30, ui.Options{
+		Pane: "settings", Caller: engine.Caller{Project: settings.Project{HostTrust: new(true)}},
+	})
 	a.see("baseUrl is ignored until you approve it", "not approved: http")
 	a.findRow("Model")
 	a.see("models available")

@@ -40,12 +40,14 @@ func (w *world) startKeyring() {
 	}
 	w.setenv("FORAGE_KEYRING=", "DBUS_SESSION_BUS_ADDRESS="+strings.TrimSpace(address))
 	eventually(w.t, func() error {
-		return lacking(w.askBus("org.freedesktop.DBus", "/", "org.freedesktop.DBus.NameHasOwner", "string:org.freedesktop.secrets"), "true")
+		return lacking(w.askBus("org.freedesktop.DBus", "/", "org.freedesktop.DBus.NameHasOwner",
+			"string:org.freedesktop.secrets"), "true")
 	})
 }
 
 func (w *world) askBus(destination string, call ...string) string {
-	command := exec.Command("dbus-send", append([]string{"--session", "--print-reply", "--dest=" + destination}, call...)...)
+	command := exec.Command("dbus-send",
+		append([]string{"--session", "--print-reply", "--dest=" + destination}, call...)...)
 	command.Env = w.env
 	out, _ := command.CombinedOutput()
 	return string(out)
@@ -53,7 +55,8 @@ func (w *world) askBus(destination string, call ...string) string {
 
 func (w *world) wantKeyringEntries(want int) {
 	w.t.Helper()
-	items := w.askBus("org.freedesktop.secrets", "/org/freedesktop/secrets", "org.freedesktop.Secret.Service.SearchItems", "dict:string:string:service,forage")
+	items := w.askBus("org.freedesktop.secrets", "/org/freedesktop/secrets", "org.freedesktop.Secret.Service.SearchItems",
+		"dict:string:string:service,forage")
 	if strings.Count(items, "object path") != want || !strings.Contains(items, "method return") {
 		w.t.Errorf("want %d entries in the keyring, got:\n%s", want, items)
 	}
@@ -103,7 +106,9 @@ func TestTheShellPromptsHideKeysAndAskBeforeDeleting(t *testing.T) {
 	w.piDecides(true)
 	w.write(codexFileUnder(w.dir), `{}`)
 	w.write(codexFileUnder(w.home), `{}`)
-	screen := w.terminal(200, 24, "sh", "-c", `trap : INT; "$0" keys set exa; echo "status $?"; "$0" keys set brave; "$0" settings reset; echo done; read -r end`, binary(t))
+	screen := w.terminal(200, 24, "sh", "-c",
+		`trap : INT; "$0" keys set exa; echo "status $?"; "$0" keys set brave; "$0" settings reset; echo done; read -r end`,
+		binary(t))
 	screen.see("Exa key (hidden)")
 	screen.press("C-c")
 	screen.see("status 130", "Brave key (hidden)")
@@ -123,7 +128,9 @@ func TestSettingsRunsPisSignIn(t *testing.T) {
 	t.Parallel()
 	w := newKeylessWorld(t)
 	backend, bin := fake.NewCodex(t), filepath.Join(w.home, "bin")
-	w.write(filepath.Join(bin, "pi"), "#!/bin/sh\necho \"pi $*\"; read -r code; mkdir -p \"$PI_CODING_AGENT_DIR\"; cp \"$HOME/bin/auth.json\" \"$PI_CODING_AGENT_DIR\"\n")
+	w.write(filepath.Join(bin, "pi"), "#!/bin/sh\n"+
+		"echo \"pi $*\"; read -r code; mkdir -p \"$PI_CODING_AGENT_DIR\"; "+
+		"cp \"$HOME/bin/auth.json\" \"$PI_CODING_AGENT_DIR\"\n")
 	backend.SignIn(bin)
 	if err := os.Chmod(filepath.Join(bin, "pi"), 0o700); err != nil {
 		t.Fatal(err)

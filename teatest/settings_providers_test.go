@@ -182,7 +182,10 @@ func TestEveryGeneralRowSavesAndClears(t *testing.T) {
 	const untouched = `"defaults":{"mine":1}`
 	for _, row := range []struct{ label, bad, why, typed, shown, saved string }{
 		{"Result count", "21", "from 1 to 20", "12", "12 ", `"defaults":{"mine":1,"max_results":12}`},
-		{"Allowed private hosts", "http://wiki", "no scheme or port", "wiki.corp,10.0.0.0/8", "wiki.corp, 10.0.0.0/8", untouched + `,"allowHosts":["wiki.corp","10.0.0.0/8"]`},
+		{
+			"Allowed private hosts", "http://wiki", "no scheme or port", "wiki.corp,10.0.0.0/8", "wiki.corp, 10.0.0.0/8",
+			untouched + `,"allowHosts":["wiki.corp","10.0.0.0/8"]`,
+		},
 		{"Search cache", "soon", "whole number", "0", "0 min ", untouched + `,"library":{"searchCacheMinutes":0}`},
 		{"Page cache", "-1", "from 0 to", "60 min", "60 min ", untouched + `,"library":{"pageCacheMinutes":60}`},
 		{"Library size", "0", "from 1 to", "2000", "2000 MB", untouched + `,"library":{"maxMegabytes":2000}`},
@@ -224,7 +227,8 @@ func TestANewKeyIsCheckedAndOfferedAPlaceInAuto(t *testing.T) {
 	a.sweep("1,200 searches left", "Press ctrl+o to put it first")
 	a.press("ctrl+o")
 	a.lose("auto does not use it")
-	w.awaitJSON(w.configPath(), `{"apiKeys":{"brave":"fake-brave-key"},"auto":{"search":["brave","searxng","tavily","anysearch"]}}`)
+	w.awaitJSON(w.configPath(),
+		`{"apiKeys":{"brave":"fake-brave-key"},"auto":{"search":["brave","searxng","tavily","anysearch"]}}`)
 }
 
 func TestTheReviewShowsTheValueThatWouldApply(t *testing.T) {

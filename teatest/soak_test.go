@@ -48,7 +48,8 @@ func TestSoak(t *testing.T) {
 	dump := w.read(stderr)
 	goroutines := len(regexp.MustCompile(`(?m)^goroutine \d+`).FindAllString(dump, -1))
 	overflow, _ := filepath.Glob(filepath.Join(w.tmp, "forage-output-*"))
-	t.Logf("%d calls %v; after a third %+v; at the end %+v, %d goroutines, %d overflow files", total, s.endings, warm, end, goroutines, len(overflow))
+	t.Logf("%d calls %v; after a third %+v; at the end %+v, %d goroutines, %d overflow files", total, s.endings, warm, end,
+		goroutines, len(overflow))
 
 	// Up to 64 idle connections are kept in each pool, each with a file and two goroutines.
 	const pooled = 2 * 64
@@ -66,7 +67,8 @@ func TestSoak(t *testing.T) {
 	}
 }
 
-// leftOverCalls lists the functions in a dump of goroutines that work for a call. Going by package, it outlasts any renaming.
+// leftOverCalls lists the functions in a dump of goroutines that work for a call.
+// Going by package, it outlasts any renaming.
 func leftOverCalls(dump string) []string {
 	return regexp.MustCompile(`(?m)^forage/(?:engine|engine/tool|codex|providers[/\w]*)\..*`).FindAllString(dump, -1)
 }
@@ -101,7 +103,9 @@ type soak struct {
 
 func newSoak(w *world, total int) *soak {
 	s := &soak{w: w, random: rand.New(rand.NewPCG(8, 8)), doomed: map[int]int{}, endings: map[string]int{}}
-	troubles := []fake.Behaviour{fake.Cut, fake.Drip, fake.Garble, fake.Drop, fake.RateLimited, fake.NotJSON, fake.FailInside200}
+	troubles := []fake.Behaviour{
+		fake.Cut, fake.Drip, fake.Garble, fake.Drop, fake.RateLimited, fake.NotJSON, fake.FailInside200,
+	}
 	for _, service := range w.web.All() {
 		for range total {
 			if service == w.web.Service(stallingService) {
@@ -116,7 +120,8 @@ func newSoak(w *world, total int) *soak {
 	w.web.SetPage(tides.URL, fake.HostedPage{Title: "Tides", Text: manual(3)})
 	site := w.web.Site
 	s.pages = []string{
-		site.URL + "/articles/1", site.URL + "/articles/2", site.URL + "/absent", site.Serve("/long", "text/markdown", manual(40)),
+		site.URL + "/articles/1", site.URL + "/articles/2", site.URL + "/absent",
+		site.Serve("/long", "text/markdown", manual(40)),
 		site.Handle("/stall", func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }),
 	}
 
@@ -137,13 +142,15 @@ func (s *soak) call(id int) object {
 	case 1:
 		name, arguments = "codex_search", object{"queries": []string{pick("cut", "stall", "tides", "moon"), "sun"}}
 	case 2:
-		arguments["url"], arguments["providers"] = tides.URL, []string{pick("jina", "exa"), pick("tavily", "firecrawl", "tinyfish")}
+		arguments["url"], arguments["providers"] = tides.URL,
+			[]string{pick("jina", "exa"), pick("tavily", "firecrawl", "tinyfish")}
 	case 3, 4:
 		arguments["url"], arguments["providers"], arguments["find"] = pick(s.pages...), "direct", pick("", "", "moon")
 	case 5:
 		name, arguments = "search", searchFor(fmt.Sprint("tides ", id), pick("auto", "library"))
 	default:
-		name, arguments = "search", searchFor(fmt.Sprint("tides ", id%500), pick("brave", "serper", "serpapi"), pick("exa", "anysearch", "searxng"))
+		name, arguments = "search", searchFor(fmt.Sprint("tides ", id%500), pick("brave", "serper", "serpapi"),
+			pick("exa", "anysearch", "searxng"))
 	}
 	return object{"id": id, "name": name, "arguments": arguments, "context": object{"session": fmt.Sprint("s", id%7)}}
 }

@@ -78,13 +78,17 @@ func BenchmarkResidentSearch(b *testing.B) {
 	lines, calls := bufio.NewReader(stdout), 0
 	sideBySide(b, func() {
 		calls++
-		fmt.Fprintf(stdin, `{"id":"%d","name":"search","arguments":{"query":"tides %[1]d","providers":["tavily"]}}`+"\n", calls)
+		fmt.Fprintf(stdin, `{"id":"%d","name":"search","arguments":{"query":"tides %[1]d","providers":["tavily"]}}`+"\n",
+			calls)
 		if line, err := lines.ReadString('\n'); err != nil || !strings.Contains(line, "5 results via tavily") {
 			b.Fatal(line, err)
 		}
 	}, func() {
-		request, _ := http.NewRequest(http.MethodPost, tavily.URL+"/search", strings.NewReader(`{"query":"tides","max_results":5}`))
-		request.Header = http.Header{"Authorization": {"Bearer " + tavily.Key()}, "Content-Type": {"application/json"}, "Accept": {"application/json"}}
+		request, _ := http.NewRequest(http.MethodPost, tavily.URL+"/search",
+			strings.NewReader(`{"query":"tides","max_results":5}`))
+		request.Header = http.Header{
+			"Authorization": {"Bearer " + tavily.Key()}, "Content-Type": {"application/json"}, "Accept": {"application/json"},
+		}
 		response, err := http.DefaultClient.Do(request)
 		if err != nil || response.StatusCode != http.StatusOK {
 			b.Fatal(response, err)
@@ -99,7 +103,8 @@ func TestPackagesDoLittleAtStart(t *testing.T) {
 	w := newWorld(t)
 	w.setenv("GODEBUG=inittrace=1")
 	ours, all := 0, 0
-	for _, match := range regexp.MustCompile(`(?m)^init (\S+) .* (\d+) bytes`).FindAllStringSubmatch(w.run("--version").stderr, -1) {
+	for _, match := range regexp.MustCompile(`(?m)^init (\S+) .* (\d+) bytes`).
+		FindAllStringSubmatch(w.run("--version").stderr, -1) {
 		bytes, _ := strconv.Atoi(match[2])
 		all += bytes
 		if strings.HasPrefix(match[1], "forage/") {
@@ -119,7 +124,8 @@ func BenchmarkOpeningTheApp(b *testing.B) {
 		store := library.New(w.dataDir())
 		for ; stored < pages; stored++ {
 			url := fmt.Sprint("https://example.org/", stored)
-			item := library.PageItem(url, providers.Page{URL: url, Title: fmt.Sprintf("Table-%d-of-tides", stored+1), Text: manual(3)})
+			item := library.PageItem(url,
+				providers.Page{URL: url, Title: fmt.Sprintf("Table-%d-of-tides", stored+1), Text: manual(3)})
 			store.Append(library.Who{Agent: true, Session: fmt.Sprint(stored / 20)}, library.Entry{Item: item})
 		}
 		if err := store.Close(context.Background(), nil); err != nil {
@@ -133,7 +139,8 @@ func BenchmarkOpeningTheApp(b *testing.B) {
 	}
 }
 
-// BenchmarkIdleApp counts the times that an idle app's threads wake, as Linux records them. One that never wakes uses no CPU.
+// BenchmarkIdleApp counts the times that an idle app's threads wake, as Linux records them.
+// One that never wakes uses no CPU.
 func BenchmarkIdleApp(b *testing.B) {
 	need(b, "/proc/self/task")
 	term := newWorld(b).terminal(80, 24, binary(b), "open", "tides")
@@ -169,12 +176,16 @@ func BenchmarkOneCallSearch(b *testing.B) {
 	}
 }
 
-// BenchmarkOpeningALargePage times the binary on a terminal, from its start until it shows the top of 5 MiB of Markdown.
+// BenchmarkOpeningALargePage times the binary on a terminal, from its start until it shows the top
+// of 5 MiB of Markdown.
 func BenchmarkOpeningALargePage(b *testing.B) {
 	w := newWorld(b)
 	w.setenv("TERM=screen")
-	const section = "## Tides\n\nEbb and flow follow the *moon*, as [the tables](tables.md) and `tide_at(hour)` show.\n\n- High water\n- Low water\n\n"
-	url := w.web.Site.Serve("/large.md", "text/markdown", "Top-of-the-page\n\n"+strings.Repeat(section, 5<<20/len(section)))
+	const section = "## Tides\n\n" +
+		"Ebb and flow follow the *moon*, as [the tables](tables.md) and `tide_at(hour)` show.\n\n" +
+		"- High water\n- Low water\n\n"
+	url := w.web.Site.Serve("/large.md", "text/markdown",
+		"Top-of-the-page\n\n"+strings.Repeat(section, 5<<20/len(section)))
 	for b.Loop() {
 		b.StopTimer()
 		_ = os.RemoveAll(w.dataDir())

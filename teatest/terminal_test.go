@@ -20,7 +20,8 @@ func (w *world) shell(line string) *terminal {
 }
 
 func (term *terminal) modes() string {
-	return strings.TrimSpace(term.tmux("display", "-p", "alt=#{alternate_on} mouse=#{mouse_any_flag} cursor=#{cursor_flag}"))
+	return strings.TrimSpace(term.tmux("display", "-p",
+		"alt=#{alternate_on} mouse=#{mouse_any_flag} cursor=#{cursor_flag}"))
 }
 
 func (term *terminal) seeModes(want string) {
@@ -79,6 +80,7 @@ func TestSuspendAndResume(t *testing.T) {
 
 func TestCommandsRenderOnATerminal(t *testing.T) {
 	w := newWorld(t)
-	term := w.shell(fmt.Sprintf("clear; %s fetch %s", binary(t), w.web.Site.Serve("/page", "text/markdown", "Some **bold** text and [a link](https://example.org/next).")))
+	term := w.shell(fmt.Sprintf("clear; %s fetch %s", binary(t),
+		w.web.Site.Serve("/page", "text/markdown", "Some **bold** text and [a link](https://example.org/next).")))
 	term.see("Some bold text and a link[1].", "[1] https://example.org/next")
 }

@@ -16,7 +16,8 @@ const allowLoopback = "FORAGE_ALLOW_HOSTS=127.0.0.1"
 func manual(chapters int) string {
 	var text strings.Builder
 	for i := 1; i <= chapters; i++ {
-		fmt.Fprintf(&text, "## Chapter %d\n\nThe password of this part is word%d.\n\n%s\n\n", i, i, strings.TrimSpace(strings.Repeat("Ebb and flow follow the moon. ", 60)))
+		fmt.Fprintf(&text, "## Chapter %d\n\nThe password of this part is word%d.\n\n%s\n\n", i, i,
+			strings.TrimSpace(strings.Repeat("Ebb and flow follow the moon. ", 60)))
 	}
 	return strings.TrimSpace(text.String())
 }
@@ -39,7 +40,8 @@ func TestOneHugeLinePagesWithinBudgetAndRejoins(t *testing.T) {
 		if more {
 			path := result.detail("fullOutputPath").(string)
 			contains(t, footer, fmt.Sprint("offset=", len(joined)), "\n\n[Truncated: ", "Full output: "+path+"]")
-			if file, err := os.Stat(path); err != nil || file.Mode().Perm() != 0o600 || !strings.HasSuffix(w.read(path), whole[len(joined):]) {
+			file, err := os.Stat(path)
+			if err != nil || file.Mode().Perm() != 0o600 || !strings.HasSuffix(w.read(path), whole[len(joined):]) {
 				t.Fatalf("the overflow file: %v, %v", file, err)
 			}
 		}
@@ -47,7 +49,8 @@ func TestOneHugeLinePagesWithinBudgetAndRejoins(t *testing.T) {
 	if joined != whole {
 		t.Errorf("rejoined %d bytes of %d", len(joined), len(whole))
 	}
-	contains(t, r.call("fetch", object{"url": url, "providers": []string{"direct"}, "offset": len(whole)}).text(), "past the end", "900000 bytes")
+	contains(t, r.call("fetch", object{"url": url, "providers": []string{"direct"}, "offset": len(whole)}).text(),
+		"past the end", "900000 bytes")
 }
 
 func TestALongPageLeadsStraightToASection(t *testing.T) {
@@ -77,7 +80,8 @@ func TestAnAgentIsKeptFromPrivateAddresses(t *testing.T) {
 	w := newWorld(t)
 	url := w.web.Site.URL + "/articles/1"
 	for _, providers := range [][]string{{"auto"}, {"direct"}, {"jina", "tavily"}} {
-		if result := w.tool("fetch", object{"url": url, "providers": providers, "context": object{"agent": false}}); result.kind() != "refused" {
+		result := w.tool("fetch", object{"url": url, "providers": providers, "context": object{"agent": false}})
+		if result.kind() != "refused" {
 			t.Errorf("%v gave %+v", providers, result)
 		}
 	}
@@ -99,7 +103,8 @@ func TestAnAgentIsKeptFromPrivateAddresses(t *testing.T) {
 func TestNoControlCharacterOfAPageOrAResultGetsOut(t *testing.T) {
 	w := newWorld(t)
 	w.setenv(allowLoopback)
-	url := w.web.Site.Serve("/hostile", "text/html", "<title>A\x1b[2J\rtitle\u202e</title><p>a &#27;]0;X&#7; b \u009b31m c")
+	url := w.web.Site.Serve("/hostile", "text/html",
+		"<title>A\x1b[2J\rtitle\u202e</title><p>a &#27;]0;X&#7; b \u009b31m c")
 	w.web.SetHits(fake.Hit{Title: "A\x1b[2J\rtitle\u202e", URL: url, Snippet: "a \x1b]0;X\x07 b"})
 	for _, text := range []string{
 		w.tool("fetch", object{"url": url, "providers": "direct"}).text(), w.tool("search", searchFor("q", "tavily")).text(),

@@ -12,10 +12,12 @@ import (
 
 const (
 	mooringAdvice = "Leave enough slack in the mooring lines for the boat to fall with the ebb tide."
-	harbourGuide  = "# Harbour\n\n## Fees\n\nPay at the [office](https://example.org/office).\n\n## Mooring\n\n" + mooringAdvice + "\n\n## Fuel\n\nDiesel only."
+	harbourGuide  = "# Harbour\n\n## Fees\n\nPay at the [office](https://example.org/office).\n\n## Mooring\n\n" +
+		mooringAdvice + "\n\n## Fuel\n\nDiesel only."
 )
 
-// harbourWorld's search gives the guide, a copy of its advice, an unrelated page, a missing one, and whatever more names.
+// harbourWorld's search gives the guide, a copy of its advice, an unrelated page, a missing one,
+// and whatever more names.
 func harbourWorld(t *testing.T, more ...func(*fake.Site) string) (w *world, guide string) {
 	w = newWorld(t)
 	w.setenv(allowLoopback)
@@ -53,10 +55,12 @@ func TestSearchWithFindCitesPassagesAndOutlivesBadPages(t *testing.T) {
 	contains(t, progress, "Searching: tavily", "Reading pages: 0/5", "Reading pages: 4/5")
 	result := *line.Result
 	at := strings.Index(harbourGuide, "## Mooring")
-	contains(t, result.text(), fmt.Sprintf("### Mooring (offset %d)\n%s#mooring\n\n%s", at, guide, mooringAdvice), "\n- [Copy](", "\n- [Birds](",
+	contains(t, result.text(), fmt.Sprintf("### Mooring (offset %d)\n%s#mooring\n\n%s", at, guide, mooringAdvice),
+		"\n- [Copy](", "\n- [Birds](",
 		"/gone) Not read: [not_found]", "Use long lines.", "/slow) Not read: [timeout]", "Tie up well.")
 	excludes(t, result.text(), "Diesel", "Gulls")
-	if want := fmt.Sprintf(`[{"heading":"Harbour \u003e Mooring","offset":%d,"url":"%s#mooring"}]`, at, guide); marshal(t, result.detail("passages")) != want ||
+	want := fmt.Sprintf(`[{"heading":"Harbour \u003e Mooring","offset":%d,"url":"%s#mooring"}]`, at, guide)
+	if marshal(t, result.detail("passages")) != want ||
 		strings.Count(result.text(), mooringAdvice) != 1 || result.IsError || result.detail("weak") != false {
 		t.Errorf("got %+v", result)
 	}
@@ -67,17 +71,22 @@ func TestTheSearchCommandPrintsTheSamePassages(t *testing.T) {
 	w, _ := harbourWorld(t)
 	arguments := harbourQuestion()
 	arguments["fresh"] = true
-	if printed, want := w.succeed("search", "harbour", "-p", "tavily", "--find", "slack in mooring lines"), w.tool("search", arguments).text(); strings.TrimSpace(printed) != want {
+	printed := w.succeed("search", "harbour", "-p", "tavily", "--find", "slack in mooring lines")
+	want := w.tool("search", arguments).text()
+	if strings.TrimSpace(printed) != want {
 		t.Errorf("printed\n%s\nwant\n%s", printed, want)
 	}
-	contains(t, w.succeed("search", "harbour", "-p", "tavily", "--find", "volcano", "--json"), `"weak"`, `"missingWords"`, "No section matches")
+	contains(t, w.succeed("search", "harbour", "-p", "tavily", "--find", "volcano", "--json"), `"weak"`, `"missingWords"`,
+		"No section matches")
 }
 
 func TestSearchResultsNeverLeadToAPrivateAddress(t *testing.T) {
 	t.Parallel()
 	w, _ := harbourWorld(t)
 	w.setenv("FORAGE_ALLOW_HOSTS=")
-	for _, text := range []string{w.tool("search", harbourQuestion()).text(), w.succeed("search", "harbour", "-p", "tavily", "--find", "slack")} {
+	for _, text := range []string{
+		w.tool("search", harbourQuestion()).text(), w.succeed("search", "harbour", "-p", "tavily", "--find", "slack"),
+	} {
 		contains(t, text, "0 read", "Not read: [refused]", "Not read: [refused] As above.", "Use long lines.")
 		if told := strings.Count(text, "FORAGE_ALLOW_HOSTS"); told != 1 {
 			t.Errorf("the reason is given %d times in\n%s", told, text)
@@ -104,13 +113,17 @@ func TestLeanReads(t *testing.T) {
 	if section.detail("nextOffset") != float64(fuel) || section.detail("fullOutputPath") != nil {
 		t.Errorf("got %v", section.Details)
 	}
-	if text := fetch(guide+"#moring", object{}).text(); !strings.HasPrefix(text, "This page has no #moring, so here is its top. Nearest: #mooring") {
+	if text := fetch(guide+"#moring", object{}).text(); !strings.HasPrefix(text,
+		"This page has no #moring, so here is its top. Nearest: #mooring") {
 		t.Errorf("got %s", text)
 	}
-	contains(t, fetch(guide, object{"outline": true}).text(), fmt.Sprintf("\n%d %d ## Fuel #fuel", fuel, len(harbourGuide)-fuel))
+	contains(t, fetch(guide, object{"outline": true}).text(),
+		fmt.Sprintf("\n%d %d ## Fuel #fuel", fuel, len(harbourGuide)-fuel))
 	contains(t, fetch(guide, object{"links": false, "offset": fees}).text(), "\n\n## Fees\n\nPay at the office.\n")
-	contains(t, fetch(guide, object{"query": "x", "maxBytes": 600, "unset": nil}).text(), `"maxBytes" (did you mean "max_bytes"?), "query" (did you mean "find"?).`, "Diesel")
-	contains(t, fetch("", object{"uri": guide}).text(), `FAILED: [schema] "url" is required`, `"uri" (did you mean "url"?)`)
+	contains(t, fetch(guide, object{"query": "x", "maxBytes": 600, "unset": nil}).text(),
+		`"maxBytes" (did you mean "max_bytes"?), "query" (did you mean "find"?).`, "Diesel")
+	contains(t, fetch("", object{"uri": guide}).text(), `FAILED: [schema] "url" is required`,
+		`"uri" (did you mean "url"?)`)
 	contains(t, fetch(guide, object{"max_bytes": 499}).text(), "from 500 to 51200")
 	contains(t, fetch(guide, object{"max_bytes": 0}).text(), mooringAdvice, "Diesel only.")
 
@@ -125,14 +138,16 @@ func TestLeanReads(t *testing.T) {
 	contains(t, second, "Second.")
 	excludes(t, second, "First.")
 
-	terms := `<main><h1>Options</h1><dl><dt id="mode">mode<dd><p>One of:<dl><dt>fast<dd>Skips checks.</dl><p>It is read once.<dt id="size">size<dd>In bytes.</dl></main>`
+	terms := `<main><h1>Options</h1><dl><dt id="mode">mode<dd><p>One of:<dl><dt>fast<dd>Skips checks.</dl><p>It is ` +
+		`read once.<dt id="size">size<dd>In bytes.</dl></main>`
 	definition := fetch(w.web.Site.Serve("/terms", "text/html", terms)+"#mode", object{}).text()
 	contains(t, definition, "Skips checks.", "It is read once.\n\n[The section ends here.")
 	excludes(t, definition, "In bytes.")
 
 	contains(t, w.succeed("fetch", guide, "--outline"), "## Mooring #mooring")
 	for _, flag := range []string{"--section", "--max-bytes=600"} {
-		if got := w.succeed("fetch", guide+"#fees", flag); !strings.HasPrefix(got, "## Fees") || strings.Contains(got, "Diesel") {
+		if got := w.succeed("fetch", guide+"#fees", flag); !strings.HasPrefix(got, "## Fees") ||
+			strings.Contains(got, "Diesel") {
 			t.Errorf("%s: got %s", flag, got)
 		}
 		contains(t, w.succeed("fetch", guide+"#moring", flag), "This page has no #moring", "Nearest: #mooring")
@@ -140,7 +155,8 @@ func TestLeanReads(t *testing.T) {
 	whole := w.pipe("", "fetch", guide+"#fees")
 	contains(t, whole.stdout, "Diesel")
 	contains(t, whole.stderr, "add --section")
-	if got := w.succeed("fetch", guide, "--no-links", "--offset", fmt.Sprint(fees)); !strings.HasPrefix(got, "## Fees\n\nPay at the office.") {
+	if got := w.succeed("fetch", guide, "--no-links", "--offset", fmt.Sprint(fees)); !strings.HasPrefix(got,
+		"## Fees\n\nPay at the office.") {
 		t.Errorf("got %s", got)
 	}
 }
@@ -148,11 +164,15 @@ func TestLeanReads(t *testing.T) {
 func TestSeveralURLsShareTheBudget(t *testing.T) {
 	t.Parallel()
 	w, guide := harbourWorld(t)
-	urls := []string{w.web.Site.Serve("/a", "text/markdown", manual(40)), guide, w.web.Site.URL + "/gone", w.web.Site.Serve("/b", "text/markdown", manual(60))}
+	urls := []string{
+		w.web.Site.Serve("/a", "text/markdown", manual(40)), guide, w.web.Site.URL + "/gone",
+		w.web.Site.Serve("/b", "text/markdown", manual(60)),
+	}
 	result := w.tool("fetch", object{"urls": urls, "providers": "direct", "max_bytes": 9000})
 	contains(t, result.text(), "Diesel only.", "/gone\nFAILED: [not_found]")
 	parts := strings.Split(result.text(), "\n\n---\n\n")
-	if len(result.text()) > 9000 || len(parts) != 4 || min(len(parts[0]), len(parts[3])) < 3300 || result.detail("pages", 3, "nextOffset") == nil || result.IsError {
+	if len(result.text()) > 9000 || len(parts) != 4 || min(len(parts[0]), len(parts[3])) < 3300 ||
+		result.detail("pages", 3, "nextOffset") == nil || result.IsError {
 		t.Errorf("%d bytes: %+v", len(result.text()), result)
 	}
 
@@ -172,7 +192,8 @@ func TestSeveralURLsShareTheBudget(t *testing.T) {
 		nine = append(nine, fmt.Sprint(guide, "?", i))
 	}
 	contains(t, w.tool("fetch", object{"urls": nine, "providers": "direct"}).text(), "at most 8")
-	if failed := w.tool("fetch", object{"urls": []string{urls[2], urls[2] + "2"}, "providers": "direct"}); failed.kind() != "not_found" {
+	failed := w.tool("fetch", object{"urls": []string{urls[2], urls[2] + "2"}, "providers": "direct"})
+	if failed.kind() != "not_found" {
 		t.Errorf("got %+v", failed)
 	}
 }
@@ -186,7 +207,8 @@ func TestPagingSavesOneFileForThePage(t *testing.T) {
 	for offset := any(0); offset != nil; parts++ {
 		offset = w.tool("fetch", object{"url": url, "providers": "direct", "offset": offset}).detail("nextOffset")
 	}
-	if files, _ := filepath.Glob(filepath.Join(w.tmp, "forage-output-*")); parts < 4 || len(files) != 1 || strings.TrimSpace(w.read(files[0])) != text {
+	files, _ := filepath.Glob(filepath.Join(w.tmp, "forage-output-*"))
+	if parts < 4 || len(files) != 1 || strings.TrimSpace(w.read(files[0])) != text {
 		t.Errorf("%d parts left %v", parts, files)
 	}
 }
@@ -194,7 +216,10 @@ func TestPagingSavesOneFileForThePage(t *testing.T) {
 func TestOneCallAnswersInPiAndOverMCP(t *testing.T) {
 	t.Parallel()
 	w, guide := harbourWorld(t)
-	several := object{"urls": []string{guide, guide + "#fuel"}, "providers": []string{"direct"}, "max_bytes": 1000, "links": false, "depth": 2}
+	several := object{
+		"urls": []string{guide, guide + "#fuel"}, "providers": []string{"direct"}, "max_bytes": 1000,
+		"links": false, "depth": 2,
+	}
 	client := w.mcp(nil, "")
 	searched, _ := client.call("search", harbourQuestion())
 	fetched, _ := client.call("fetch", several)
@@ -209,7 +234,8 @@ func TestPiShowsTheCauseOfACollapsedFailure(t *testing.T) {
 	t.Parallel()
 	p := newWorld(t).pi()
 	p.web.Service("exa").Behave(fake.BadKey)
-	p.model.Script(fake.Call("fetch", marshal(t, object{"url": p.web.Site.URL, "providers": []string{"direct"}, "max_bytes": 5})), piSearch("exa", "tides"))
+	p.model.Script(fake.Call("fetch",
+		marshal(t, object{"url": p.web.Site.URL, "providers": []string{"direct"}, "max_bytes": 5})), piSearch("exa", "tides"))
 	term := p.interactive(200, 40)
 	term.submit("Look it up")
 	term.see("max_bytes: expected >= 500", "FAILED: [auth]", "forage keys set exa", fake.ModelAnswer)

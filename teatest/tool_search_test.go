@@ -44,11 +44,13 @@ func TestArgumentsAsModelsWriteThem(t *testing.T) {
 func TestBadArgumentsAreRefusedBeforeAnyRequest(t *testing.T) {
 	w := newKeylessWorld(t)
 	for arguments, want := range map[string]string{
-		`{"providers":["tavily"]}`:                                   `\"query\" is required`,
-		`{"query":"q"}`:                                              `\"providers\" is required`,
-		`{"query":7,"providers":["tavily"]}`:                         "must be a string",
-		`{"query":"q","providers":["tavily","bing"]}`:                `no provider named \"bing\". Usable for search: auto, tavily, anysearch`,
-		`{"query":"q","providers":["tavily","brave"]}`:               "[auth] brave needs an API key. Run `forage keys set brave`",
+		`{"providers":["tavily"]}`:           `\"query\" is required`,
+		`{"query":"q"}`:                      `\"providers\" is required`,
+		`{"query":7,"providers":["tavily"]}`: "must be a string",
+		`{"query":"q","providers":["tavily","bing"]}`: `no provider named \"bing\". ` +
+			`Usable for search: auto, tavily, anysearch`,
+		`{"query":"q","providers":["tavily","brave"]}`: "[auth] brave needs an API key. " +
+			"Run `forage keys set brave`",
 		`{"query":"q","providers":["jina"]}`:                         "jina cannot search",
 		`{"query":"q","providers":["tavily","tavily"]}`:              "named twice",
 		`{"query":"q","providers":["auto","tavily"]}`:                "stands alone",
@@ -111,7 +113,9 @@ func TestAKeyInAURLIsInNoOutputOrFile(t *testing.T) {
 	serpapi.SetKey("CANARY-77")
 	w.succeed("search", "-p", "serpapi", "works")
 	serpapi.Behave(fake.BadKey)
-	for _, args := range [][]string{{"search", "-p", "serpapi", "tides"}, {"--tool", "search", `{"query":"tides","providers":["serpapi"]}`}} {
+	for _, args := range [][]string{
+		{"search", "-p", "serpapi", "tides"}, {"--tool", "search", `{"query":"tides","providers":["serpapi"]}`},
+	} {
 		serpapi.Next(fake.Drop)
 		out := w.run(args...)
 		contains(t, out.stdout+out.stderr, "forage keys set serpapi")

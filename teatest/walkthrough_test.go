@@ -94,11 +94,13 @@ func TestQuitStartAgainAndCarryOn(t *testing.T) {
 		term.quit()
 		w.setenv("FORAGE_ALLOW_HOSTS=127.0.0.1")
 		w.tool("fetch", fetchOf(w.web.Site.Serve("/found", "text/markdown", "# Found overnight\n\nText.")))
-		w.web.Site.Serve("/first", "text/markdown", "# First\n\n"+strings.Repeat("News.\n\n", 90)+manual(30)+"\n\n## Added\n\n"+strings.Repeat("More.\n\n", 90))
+		w.web.Site.Serve("/first", "text/markdown",
+			"# First\n\n"+strings.Repeat("News.\n\n", 90)+manual(30)+"\n\n## Added\n\n"+strings.Repeat("More.\n\n", 90))
 		visits := len(w.web.Site.Visits())
 
 		term = start()
-		term.see("Open last time", "Second, First", "2 pages", "Recent searches", "word12", "Read by your agent since", "Found overnight")
+		term.see("Open last time", "Second, First", "2 pages", "Recent searches", "word12", "Read by your agent since",
+			"Found overnight")
 		term.press("Enter")
 		term.see("─ Second", "word12.", "2/2 open")
 		if fetched := w.web.Site.Visits()[visits:]; len(fetched) != 1 {

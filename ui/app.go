@@ -59,7 +59,9 @@ type App struct {
 }
 
 func New(e *engine.Engine, options Options) *App {
-	front := pane.ID(max(slices.IndexFunc(pane.Names, func(name string) bool { return strings.EqualFold(name, options.Pane) }), 0))
+	front := pane.ID(max(slices.IndexFunc(pane.Names, func(name string) bool {
+		return strings.EqualFold(name, options.Pane)
+	}), 0))
 	caller := options.Caller
 	caller.Project.Env = e.Env()
 	writes := new(writequeue.Queue)
@@ -67,7 +69,8 @@ func New(e *engine.Engine, options Options) *App {
 		engine: e, front: front, start: pane.GoToMsg{Pane: front, Input: options.Input},
 		writes: writes, pins: pins.New(e, writes), pages: openpages.New(&browser.Web{Engine: e, Caller: caller}, writes),
 	}
-	a.library, a.settings = librarypane.New(e, a.pages, a.pins, writes), settingspane.New(e, caller, front == pane.Settings)
+	a.library = librarypane.New(e, a.pages, a.pins, writes)
+	a.settings = settingspane.New(e, caller, front == pane.Settings)
 	if options.Latest.ID != 0 {
 		a.library.OpenLatest(options.Latest)
 	}
@@ -174,7 +177,8 @@ func (a *App) arrange() tea.Cmd {
 
 // zoomed reports whether a page or an answer has the tab bar's row too.
 func (a *App) zoomed() bool {
-	return a.help == nil && a.switcher == nil && (a.full != nil && a.pages.Zoomed() || a.front == pane.Codex && a.codex.Zoomed())
+	return a.help == nil && a.switcher == nil &&
+		(a.full != nil && a.pages.Zoomed() || a.front == pane.Codex && a.codex.Zoomed())
 }
 
 func (a *App) each(do func(pane.Pane) tea.Cmd) tea.Cmd {

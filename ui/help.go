@@ -29,9 +29,13 @@ func (h *help) scroll(msg tea.Msg) bool { return h.top.Move(msg, h.hidden+1, 10)
 func (h *help) render(width, height int) string {
 	const narrowestColumn, gap = 36, 2
 	everywhere := slices.Concat([]keymap.Binding{pane.SwitcherKey}, pane.TabHints(),
-		[]keymap.Binding{helpKey.When(!h.typing), typingHelpKey.Described("help").When(h.typing), quitKey.When(!h.typing), alwaysQuitKey, suspendKey})
+		[]keymap.Binding{
+			helpKey.When(!h.typing), typingHelpKey.Described("help").When(h.typing), quitKey.When(!h.typing),
+			alwaysQuitKey, suspendKey,
+		})
 	entries := func(width int) []string {
-		return slices.Concat(widgets.KeyTable(keymap.Enabled(h.bindings), width), []string{"", theme.Bold.Render("In every pane")}, widgets.KeyTable(keymap.Enabled(everywhere), width))
+		return slices.Concat(widgets.KeyTable(keymap.Enabled(h.bindings), width),
+			[]string{"", theme.Bold.Render("In every pane")}, widgets.KeyTable(keymap.Enabled(everywhere), width))
 	}
 
 	innerWidth, innerHeight := widgets.Inside(width, height)

@@ -22,7 +22,8 @@ var (
 
 // appKeys are the actions that work in every pane.
 func appKeys() []keymap.Binding {
-	return slices.Concat([]keymap.Binding{pane.SwitcherKey}, pane.TabKeys, []keymap.Binding{helpKey, typingHelpKey, quitKey, suspendKey})
+	return slices.Concat([]keymap.Binding{pane.SwitcherKey}, pane.TabKeys,
+		[]keymap.Binding{helpKey, typingHelpKey, quitKey, suspendKey})
 }
 
 // run performs one of appKeys.
@@ -41,7 +42,9 @@ func (a *App) run(action keymap.Binding) tea.Cmd {
 	case suspendKey.Name():
 		return tea.Suspend
 	default:
-		return a.show(pane.ID(slices.IndexFunc(pane.TabKeys, func(b keymap.Binding) bool { return b.Name() == action.Name() })))
+		return a.show(pane.ID(slices.IndexFunc(pane.TabKeys, func(b keymap.Binding) bool {
+			return b.Name() == action.Name()
+		})))
 	}
 	return nil
 }

@@ -23,7 +23,8 @@ const recentEntries = 1000
 // scopes says where the actions of each scope work.
 var scopes = map[string]string{
 	"reader": "while you read", "page": "while you read a page", "pages": "while pages are open", "list": "in a list",
-	"search": "in Search", "results": "on a search's results", "fetch": "in Fetch", "codex": "in Codex", "library": "in the Library's lists",
+	"search": "in Search", "results": "on a search's results", "fetch": "in Fetch", "codex": "in Codex",
+	"library": "in the Library's lists",
 }
 
 func (a *App) openSwitcher() tea.Cmd {
@@ -54,11 +55,12 @@ func (a *App) openPageRows() (rows []switcher.Row) {
 		pages = append(pages[1:], pages[0])
 	}
 	for _, page := range pages {
-		rows = append(rows, switcher.Row{Kind: switcher.OpenPage, Title: page.Title(), Detail: widgets.Address(page.URL()), Choose: func() tea.Cmd {
-			window, shown := a.readingWindow()
-			window.Show(page)
-			return shown
-		}})
+		rows = append(rows, switcher.Row{Kind: switcher.OpenPage, Title: page.Title(), Detail: widgets.Address(page.URL()),
+			Choose: func() tea.Cmd {
+				window, shown := a.readingWindow()
+				window.Show(page)
+				return shown
+			}})
 	}
 	return rows
 }
@@ -74,10 +76,11 @@ func (a *App) recentPageRows(entries []library.Entry) (rows []switcher.Row) {
 			continue
 		}
 		listed[key] = true
-		rows = append(rows, switcher.Row{Kind: switcher.RecentPage, Title: clean.Line(item.Label()), Detail: widgets.Address(item.URL), Choose: func() tea.Cmd {
-			window, shown := a.readingWindow()
-			return tea.Batch(shown, window.Open(browser.Destination{URL: item.URL, Title: item.Title}, nil))
-		}})
+		rows = append(rows, switcher.Row{Kind: switcher.RecentPage, Title: clean.Line(item.Label()),
+			Detail: widgets.Address(item.URL), Choose: func() tea.Cmd {
+				window, shown := a.readingWindow()
+				return tea.Batch(shown, window.Open(browser.Destination{URL: item.URL, Title: item.Title}, nil))
+			}})
 	}
 	return rows
 }
@@ -100,7 +103,9 @@ func (a *App) commandRows() (rows []switcher.Row) {
 		for _, b := range keymap.Enabled(bindings) {
 			if !listed[b.Name()] {
 				listed[b.Name()] = true
-				rows = append(rows, switcher.Row{Kind: kind, Title: b.Does(), Detail: b.Name(), Key: b.Label(), Choose: func() tea.Cmd { return choose(b) }})
+				rows = append(rows, switcher.Row{
+					Kind: kind, Title: b.Does(), Detail: b.Name(), Key: b.Label(), Choose: func() tea.Cmd { return choose(b) },
+				})
 			}
 		}
 	}

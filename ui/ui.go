@@ -35,12 +35,14 @@ func Run(ctx context.Context, e *engine.Engine, options Options) error {
 func (a *App) runProgram(ctx context.Context, briefFile string) error {
 	a.closing = ctx.Done()
 	model := &idleModel{Model: a}
-	model.program = tea.NewProgram(model, tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithoutSignalHandler(), tea.WithFPS(framesPerSecond))
+	model.program = tea.NewProgram(model, tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithoutSignalHandler(),
+		tea.WithFPS(framesPerSecond))
 	defer context.AfterFunc(ctx, model.program.Quit)()
 	_, err := model.program.Run()
 	a.finish()
 	if errors.Is(err, tea.ErrProgramPanic) {
-		err = errors.New("forage hit a bug and had to stop. What you searched, read and pinned is in the library. Please report the trace above.")
+		err = errors.New("forage hit a bug and had to stop. What you searched, read and pinned is in the library. " +
+			"Please report the trace above.")
 	}
 	if brief := a.pins.Brief(); briefFile != "" && brief != "" {
 		if failure := os.WriteFile(briefFile, []byte(brief), 0o600); failure != nil {

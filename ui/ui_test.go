@@ -48,7 +48,9 @@ func TestThePanicOfAPaneLeavesTheTerminalRestored(t *testing.T) {
 		_, _ = terminal.Close(), self.Wait()
 		out := string(raw)
 		// The alternate screen, mouse reports and the hidden cursor.
-		for on, off := range map[string]string{"\x1b[?1049h": "\x1b[?1049l", "\x1b[?1002h": "\x1b[?1002l", "\x1b[?25l": "\x1b[?25h"} {
+		for on, off := range map[string]string{
+			"\x1b[?1049h": "\x1b[?1049l", "\x1b[?1002h": "\x1b[?1002l", "\x1b[?25l": "\x1b[?25h",
+		} {
 			if at := strings.LastIndex(out, on); at < 0 || !strings.Contains(out[at:], off) {
 				t.Errorf("%s: %q was not undone in %q", where, on, out)
 			}

@@ -99,7 +99,10 @@ func (a *App) hints(front pane.Pane) string {
 	case a.help != nil:
 		return widgets.Hints(keymap.Key("↑/↓", "scroll"), keymap.Key("esc", "close"))
 	}
-	last := []keymap.Binding{pane.SwitcherKey.Described("go to").When(a.width >= 100), helpKey.When(!a.typing()), typingHelpKey.Described("help").When(a.typing())}
+	last := []keymap.Binding{
+		pane.SwitcherKey.Described("go to").When(a.width >= 100), helpKey.When(!a.typing()),
+		typingHelpKey.Described("help").When(a.typing()),
+	}
 	room -= ansi.StringWidth(widgets.Hints(last...))
 	if status != "" {
 		room -= ansi.StringWidth(status + widgets.HintGap())

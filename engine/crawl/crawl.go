@@ -75,7 +75,8 @@ type request struct {
 	done chan struct{}
 }
 
-// Run crawls until nothing is left, the site stops answering or ctx ends. The report counts only what is safe in the file.
+// Run crawls until nothing is left, the site stops answering or ctx ends.
+// The report counts only what is safe in the file.
 // An update changes the collection only if it runs to its end.
 func (j Job) Run(ctx context.Context) (Report, error) {
 	c := &crawler{Job: j, texts: map[string]string{}, started: time.Now()}

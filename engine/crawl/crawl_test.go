@@ -137,28 +137,35 @@ func (s *site) wantTitles(want string) {
 }
 
 func (s *site) keptAs(path string) string {
-	page, _ := s.store.Collections.Kept(s.t.Context(), Key(must(url.Parse(s.URL+path))), func(library.Item) bool { return true })
+	page, _ := s.store.Collections.Kept(s.t.Context(), Key(must(url.Parse(s.URL+path))),
+		func(library.Item) bool { return true })
 	return page.Title
 }
 
 func TestEachPageUnderTheFolderIsKeptOnce(t *testing.T) {
 	s := newSite(t, map[string]string{
-		"/latest": "-> /docs/", "/docs/index.html": "-> ./", "/docs/old": "-> b/", "/blog": html("Blog"), "/docs-old/": html("Old"),
-		"/docs/":   html("Home", "a", "a#part", "a?utm_source=x", "a?session=7", "index.html", "old", "../blog", "/docs-old/", "logo.png", "broken", "mailto:a@example.org", "http://elsewhere.invalid/docs/"),
+		"/latest": "-> /docs/", "/docs/index.html": "-> ./", "/docs/old": "-> b/", "/blog": html("Blog"),
+		"/docs-old/": html("Old"),
+		"/docs/": html("Home", "a", "a#part", "a?utm_source=x", "a?session=7", "index.html", "old", "../blog", "/docs-old/",
+			"logo.png", "broken", "mailto:a@example.org", "http://elsewhere.invalid/docs/"),
 		"/docs/a":  html("A", "./") + `<a rel="nofollow" href="source.txt">source</a>`,
 		"/docs/b/": html("B"),
 	})
 	report := s.run("/latest")
 	s.wantTitles("Home A B")
-	if len(report.Failures) != 1 || report.Failures[0].URL != s.URL+"/docs/broken" || report.Collection.Unfinished || report.Collection.Pages != 3 {
+	if len(report.Failures) != 1 || report.Failures[0].URL != s.URL+"/docs/broken" || report.Collection.Unfinished ||
+		report.Collection.Pages != 3 {
 		t.Errorf("got %+v", report)
 	}
-	for path, want := range map[string]string{"/docs/index.html#x": "Home", "/docs/old": "B", "/docs/a?session=7": "A", "/blog": ""} {
+	for path, want := range map[string]string{
+		"/docs/index.html#x": "Home", "/docs/old": "B", "/docs/a?session=7": "A", "/blog": "",
+	} {
 		if got := s.keptAs(path); got != want {
 			t.Errorf("%s is kept as %q, want %q", path, got, want)
 		}
 	}
-	if s.asked("/blog")+s.asked("/docs-old")+s.asked("/docs/logo")+s.asked("/docs/source")+s.asked("/docs/index") != 0 || s.asked("/docs/a") != 2 {
+	if s.asked("/blog")+s.asked("/docs-old")+s.asked("/docs/logo")+s.asked("/docs/source")+s.asked("/docs/index") != 0 ||
+		s.asked("/docs/a") != 2 {
 		t.Errorf("asked for %q", s.requests)
 	}
 }
@@ -169,9 +176,14 @@ func TestSitemapsAndLLMsTxtNamePagesThatNoLinkDoes(t *testing.T) {
 	fmt.Fprint(writer, `<urlset><url><loc> /docs/mapped </loc></url><url><loc>/blog</loc></url></urlset>`)
 	_ = writer.Close()
 	s := newSite(t, map[string]string{
-		"/robots.txt": "Sitemap: SITE/maps.xml\n", "/maps.xml": `<sitemapindex><sitemap><loc>SITE/one.xml.gz</loc></sitemap></sitemapindex>`, "/one.xml.gz": packed.String(),
-		"/docs/sitemap.xml": `<urlset><url><loc>SITE/docs/near</loc></url></urlset>`, "/llms.txt": "# Docs\n- [A](/docs/a.md)\n- [Told](SITE/docs/told)\n",
-		"/docs": html("Home", "/docs/a"), "/docs/a": html("A"), "/docs/a.md": "# A again", "/docs/mapped": html("Mapped"), "/docs/near": html("Near"), "/docs/told": html("Told"), "/blog": html("Blog"),
+		"/robots.txt":       "Sitemap: SITE/maps.xml\n",
+		"/maps.xml":         `<sitemapindex><sitemap><loc>SITE/one.xml.gz</loc></sitemap></sitemapindex>`,
+		"/one.xml.gz":       packed.String(),
+		"/docs/sitemap.xml": `<urlset><url><loc>SITE/docs/near</loc></url></urlset>`,
+		"/llms.txt":         "# Docs\n- [A](/docs/a.md)\n- [Told](SITE/docs/told)\n",
+		"/docs":             html("Home", "/docs/a"), "/docs/a": html("A"), "/docs/a.md": "# A again",
+		"/docs/mapped": html("Mapped"),
+		"/docs/near":   html("Near"), "/docs/told": html("Told"), "/blog": html("Blog"),
 	})
 	s.run("/docs")
 	s.wantTitles("Home A Near Mapped Told")
@@ -179,13 +191,16 @@ func TestSitemapsAndLLMsTxtNamePagesThatNoLinkDoes(t *testing.T) {
 
 func TestRobotsTxtIsObeyedEvenIfSloppy(t *testing.T) {
 	s := newSite(t, map[string]string{
-		"/robots.txt": "Disallow: /stray\r\nUser-agent: *\r\nDisallow: /\r\n\r\nUser-agent: forage\r\nCrawl-delay: soon\r\nCrawl-delay: 0.05\r\nDisallow: /docs/private\r\n",
-		"/docs/":      html("Home", "a", "private/b", "sneak"), "/docs/a": html("A"), "/docs/private/b": html("B"), "/docs/sneak": "-> private/c", "/docs/private/c": html("C"),
+		"/robots.txt": "Disallow: /stray\r\nUser-agent: *\r\nDisallow: /\r\n\r\nUser-agent: forage\r\n" +
+			"Crawl-delay: soon\r\nCrawl-delay: 0.05\r\nDisallow: /docs/private\r\n",
+		"/docs/": html("Home", "a", "private/b", "sneak"), "/docs/a": html("A"), "/docs/private/b": html("B"),
+		"/docs/sneak": "-> private/c", "/docs/private/c": html("C"),
 	})
 	start := time.Now()
 	report := s.run("/docs/")
 	s.wantTitles("Home A")
-	if least := time.Duration(s.asked("/")-2) * 50 * time.Millisecond; s.asked("/docs/private") != 0 || report.Disallowed != 2 || time.Since(start) < least {
+	least := time.Duration(s.asked("/")-2) * 50 * time.Millisecond
+	if s.asked("/docs/private") != 0 || report.Disallowed != 2 || time.Since(start) < least {
 		t.Errorf("asked for %q in %v: %+v", s.requests, time.Since(start), report)
 	}
 	if _, err := s.crawl(t.Context(), "/docs/private/b", nil); !strings.Contains(fmt.Sprint(err), "robots.txt asks") {
@@ -251,11 +266,15 @@ func TestPageLimitIsSaidAndCanBeRaised(t *testing.T) {
 func TestPatterns(t *testing.T) {
 	root := must(url.Parse("https://example.org/docs/v2/"))
 	for pattern, want := range map[string]string{
-		"api": "api/x.html old/api/y.html", "/api/": "api/x.html", "/docs/v2/old/*": "old/api/y.html", "https://example.org/docs/v2/old": "old/api/y.html",
-		"*.pdf": "a.pdf", "**/y.html": "old/api/y.html", "api*": "api/x.html old/api/y.html apis.html", "v2": "", "a.(": "",
+		"api": "api/x.html old/api/y.html", "/api/": "api/x.html", "/docs/v2/old/*": "old/api/y.html",
+		"https://example.org/docs/v2/old": "old/api/y.html",
+		"*.pdf":                           "a.pdf", "**/y.html": "old/api/y.html",
+		"api*": "api/x.html old/api/y.html apis.html", "v2": "", "a.(": "",
 	} {
 		within := newScope(root, library.Rules{Include: []string{pattern}})
-		matched := slices.DeleteFunc(strings.Fields("api/x.html old/api/y.html apis.html a.pdf"), func(path string) bool { return !within.wanted(root.JoinPath(path)) })
+		matched := slices.DeleteFunc(strings.Fields("api/x.html old/api/y.html apis.html a.pdf"), func(path string) bool {
+			return !within.wanted(root.JoinPath(path))
+		})
 		if got := strings.Join(matched, " "); got != want {
 			t.Errorf("%s matches %q, want %q", pattern, got, want)
 		}
@@ -292,7 +311,8 @@ func TestUpdateAsksOnlyForChangesAndReportsThem(t *testing.T) {
 	})
 	report := s.run("")
 	s.wantTitles("Home Rewritten P2 P3 P4 P5 New P1")
-	got := strings.ReplaceAll(fmt.Sprint(report.Added, report.Changed, report.Removed, len(report.Failures), len(s.sent)), s.URL+"/docs/", "")
+	got := strings.ReplaceAll(fmt.Sprint(report.Added, report.Changed, report.Removed, len(report.Failures), len(s.sent)),
+		s.URL+"/docs/", "")
 	if got != "[new renamed] [0] [1] 2 3" {
 		t.Errorf("got %s", got)
 	}
@@ -330,7 +350,10 @@ func TestFolderIsKeptAndUpdated(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	for name, text := range map[string]string{"a b#.md": "# A\n\nText.", "deep/index.html": html("Deep"), "gone.md": "# Gone\n\nText.", ".git/x.md": "# Hidden", "main.go": "package main"} {
+	for name, text := range map[string]string{
+		"a b#.md": "# A\n\nText.", "deep/index.html": html("Deep"), "gone.md": "# Gone\n\nText.", ".git/x.md": "# Hidden",
+		"main.go": "package main",
+	} {
 		write(name, text)
 	}
 	s.collection.Root = must(Folder{}.Locate(t.Context(), providers.FileURL(folder))).String()
@@ -343,7 +366,8 @@ func TestFolderIsKeptAndUpdated(t *testing.T) {
 	write("a b#.md", "# Again\n\nMore text.")
 	write("new.md", "# New\n\nText.")
 	_ = os.Remove(filepath.Join(folder, "gone.md"))
-	if report := must(job.Run(t.Context())); len(report.Added) != 1 || len(report.Changed) != 1 || len(report.Removed) != 1 {
+	if report := must(job.Run(t.Context())); len(report.Added) != 1 || len(report.Changed) != 1 ||
+		len(report.Removed) != 1 {
 		t.Errorf("got %+v", report)
 	}
 	_ = os.RemoveAll(folder)

@@ -35,10 +35,14 @@ func (Folder) open(_ context.Context, root *url.URL) error {
 	return nil
 }
 
-func (Folder) read(ctx context.Context, address *url.URL, since providers.Validators) (page direct.SitePage, err error) {
+func (Folder) read(
+	ctx context.Context, address *url.URL, since providers.Validators,
+) (page direct.SitePage, err error) {
 	var version providers.Validators
 	if file, err := os.Stat(providers.FilePath(address)); err == nil {
-		version = providers.Validators{ETag: strconv.FormatInt(file.Size(), 10), Modified: file.ModTime().UTC().Format(time.RFC3339Nano)}
+		version = providers.Validators{
+			ETag: strconv.FormatInt(file.Size(), 10), Modified: file.ModTime().UTC().Format(time.RFC3339Nano),
+		}
 		if version == since {
 			return direct.SitePage{Unchanged: true}, nil
 		}

@@ -55,7 +55,8 @@ func (f *frontier) restore(stored library.CrawlURL) {
 	}
 }
 
-// add queues a link of the page from, which is nil for a listing. It gives the link's key, or "" if it leads out of the collection.
+// add queues a link of the page from, which is nil for a listing.
+// It gives the link's key, or "" if it leads out of the collection.
 func (f *frontier) add(link *url.URL, from *address) (key string) {
 	if link.Host != f.root.Host && link.Hostname() != f.root.Hostname() {
 		return ""
@@ -78,7 +79,8 @@ func (f *frontier) add(link *url.URL, from *address) (key string) {
 		return ""
 	}
 	isKept := func(key string) bool { return f.known[key] != nil && f.known[key].Kept }
-	if f.known[key] != nil || len(f.known) >= f.maxKnown || u.Scheme != "file" && slices.ContainsFunc(htmlTwins(key), isKept) {
+	if f.known[key] != nil || len(f.known) >= f.maxKnown ||
+		u.Scheme != "file" && slices.ContainsFunc(htmlTwins(key), isKept) {
 		return key
 	}
 	if from == nil || f.followAll {

@@ -37,7 +37,8 @@ func (w *Web) list(ctx context.Context, root *url.URL) (pages []*url.URL) {
 			pages, queue = append(pages, resolve(file, listed)...), append(queue, resolve(file, nested)...)
 		}
 	}
-	for _, file := range slices.CompactFunc(resolve(root, []string{"llms.txt", "/llms.txt"}), func(a, b *url.URL) bool { return *a == *b }) {
+	for _, file := range slices.CompactFunc(resolve(root, []string{"llms.txt", "/llms.txt"}),
+		func(a, b *url.URL) bool { return *a == *b }) {
 		pages = append(pages, markdownLinks(string(get(file)), file)...)
 	}
 	return pages

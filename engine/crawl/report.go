@@ -57,7 +57,10 @@ func count(n int, noun string) string {
 
 // Progress is one line for a run that is under way.
 func (r Report) Progress() string {
-	parts := []string{count(r.Collection.Pages, "page"), humanize.Comma(int64(r.Total()-r.Checked)) + " to go", fmt.Sprint(len(r.Failures), " failed")}
+	parts := []string{
+		count(r.Collection.Pages, "page"), humanize.Comma(int64(r.Total()-r.Checked)) + " to go",
+		fmt.Sprint(len(r.Failures), " failed"),
+	}
 	switch rate := float64(r.Checked) / max(r.Took.Seconds(), 0.001); {
 	case r.HeldFor > 0:
 		parts = append(parts, fmt.Sprintf("the site asks to wait %.0f s", r.HeldFor.Seconds()+0.5))
@@ -92,17 +95,21 @@ func (r Report) Standing() string {
 // Notes say what was left out, and why.
 func (r Report) Notes() (notes []string) {
 	if limit := r.Collection.Rules.MaxPages; r.LimitReached {
-		notes = append(notes, fmt.Sprintf("It reached its limit of %s, and there are more. Raise it with: forage library update %s --max-pages %d", count(limit, "page"), r.Collection.Name, 2*limit))
+		notes = append(notes, fmt.Sprintf("It reached its limit of %s, and there are more. "+
+			"Raise it with: forage library update %s --max-pages %d", count(limit, "page"), r.Collection.Name, 2*limit))
 	}
 	if r.Disallowed > 0 {
 		notes = append(notes, fmt.Sprintf("robots.txt rules out %s.", count(r.Disallowed, "linked page")))
 	}
 	if r.Doubted > 0 {
-		notes = append(notes, fmt.Sprintf("The earlier text of %s stays, since the new one looks like an error or a login. If the change is real, take it with: forage library update %s --accept",
-			count(r.Doubted, "page"), r.Collection.Name))
+		notes = append(notes,
+			fmt.Sprintf("The earlier text of %s stays, since the new one looks like an error or a login. "+
+				"If the change is real, take it with: forage library update %s --accept",
+				count(r.Doubted, "page"), r.Collection.Name))
 	}
 	if r.Traps > 0 {
-		notes = append(notes, "Links that seem to go on without end, as a calendar's do, were cut short. Follow them with: forage library update "+r.Collection.Name+" --follow-all")
+		notes = append(notes, "Links that seem to go on without end, as a calendar's do, were cut short. "+
+			"Follow them with: forage library update "+r.Collection.Name+" --follow-all")
 	}
 	return notes
 }

@@ -58,7 +58,8 @@ func (c *crawler) takeNext() error {
 // checkOutage ends a run whose site has gone, or has shut it out.
 func (c *crawler) checkOutage(r *request) error {
 	failure := wire.AsError(r.err)
-	if r.err == nil || !failure.Retry && !failure.Unreachable && failure.Kind != wire.Timeout || r.page.Status == http.StatusInternalServerError {
+	if r.err == nil || !failure.Retry && !failure.Unreachable && failure.Kind != wire.Timeout ||
+		r.page.Status == http.StatusInternalServerError {
 		c.outage = 0
 		return nil
 	}
@@ -93,7 +94,11 @@ func (c *crawler) takePage(a *address, answer direct.SitePage) {
 	}
 	c.report.Pages++
 	c.texts[fingerprint] = a.Key
-	a.Kept, a.SameAs, a.Fingerprint, a.ETag, a.Modified = true, "", fingerprint, answer.Caching.ETag, answer.Caching.Modified
+	a.Kept = true
+	a.SameAs = ""
+	a.Fingerprint = fingerprint
+	a.ETag = answer.Caching.ETag
+	a.Modified = answer.Caching.Modified
 	item := library.PageItem(a.URL, answer.Page)
 	item.Provider, item.Extractor = "direct", direct.ExtractorVersion
 	if a.url.Scheme == "file" {

@@ -43,7 +43,8 @@ func (r review) outage() string {
 		manyMissing = min(manyMissing, max(5, r.pages/5+1))
 	}
 	describe := func(losses []loss, what string) string {
-		return fmt.Sprintf("%d of %s %s, such as %s: %s", len(losses), count(r.pages, "page"), what, losses[0].page.URL, losses[0].what)
+		return fmt.Sprintf("%d of %s %s, such as %s: %s", len(losses), count(r.pages, "page"), what, losses[0].page.URL,
+			losses[0].what)
 	}
 	switch {
 	case len(r.replaced) > 0 && len(r.replaced) >= manyReplaced:

@@ -76,8 +76,11 @@ func TestUpdateDuringAnOutageChangesNothing(t *testing.T) {
 		"login": func(w http.ResponseWriter, r *http.Request, _ int) {
 			http.Redirect(w, r, "login.html?next="+r.URL.Path, http.StatusFound)
 		},
-		"login elsewhere": func(w http.ResponseWriter, r *http.Request, _ int) { http.Redirect(w, r, "/sso", http.StatusFound) },
-		"404":             status(http.StatusNotFound), "403": status(http.StatusForbidden), "500": status(http.StatusInternalServerError),
+		"login elsewhere": func(w http.ResponseWriter, r *http.Request, _ int) {
+			http.Redirect(w, r, "/sso", http.StatusFound)
+		},
+		"404": status(http.StatusNotFound), "403": status(http.StatusForbidden),
+		"500": status(http.StatusInternalServerError),
 		"502": status(http.StatusBadGateway), "empty": status(http.StatusOK),
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -138,7 +141,8 @@ func TestAFewPagesThatTurnAlikeKeepTheirText(t *testing.T) {
 			s.change(func() {
 				s.pages["/docs/3"], s.pages["/docs/7"], s.pages["/docs/anmelden"] = notice, notice, html("Anmelden")
 			})
-			if report := s.run(""); len(report.Failures) != 2 || s.texts() != before || !strings.Contains(fmt.Sprint(report.Notes()), "--accept") {
+			report := s.run("")
+			if len(report.Failures) != 2 || s.texts() != before || !strings.Contains(fmt.Sprint(report.Notes()), "--accept") {
 				t.Errorf("got %+v", report)
 			}
 		})
@@ -158,7 +162,8 @@ func TestUpdateThatWouldLoseMuchForNoReasonIsRefused(t *testing.T) {
 		t.Run(want, func(t *testing.T) {
 			s := keptManual(t)
 			s.change(func() { change(s) })
-			if report, err := s.crawl(t.Context(), "", nil); !strings.Contains(fmt.Sprint(err), want) || report.Collection.Pages != 40 {
+			report, err := s.crawl(t.Context(), "", nil)
+			if !strings.Contains(fmt.Sprint(err), want) || report.Collection.Pages != 40 {
 				t.Errorf("%v: %+v", err, report)
 			}
 		})
@@ -208,7 +213,8 @@ func TestRewrittenSiteIsTakenAndCanBeUndone(t *testing.T) {
 func TestRefusedUpdateCanBeAccepted(t *testing.T) {
 	s := keptManual(t)
 	s.fromTwelfth(func(w http.ResponseWriter, r *http.Request, _ int) { http.NotFound(w, r) })
-	if report, err := s.crawl(t.Context(), "", nil); !report.Refused || !strings.Contains(fmt.Sprint(err), "29 of 40 pages went missing") {
+	report, err := s.crawl(t.Context(), "", nil)
+	if !report.Refused || !strings.Contains(fmt.Sprint(err), "29 of 40 pages went missing") {
 		t.Fatalf("%v: %+v", err, report)
 	}
 	s.accept = true

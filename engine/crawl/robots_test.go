@@ -7,8 +7,10 @@ import (
 
 func TestRobotsRulesMatchAsTheRFCSays(t *testing.T) {
 	for rules, paths := range map[string]map[string]bool{
-		"Disallow: /\nAllow: /docs/$":                {"/docs/": true, "/docs/a": false, "/docs/?x": false, "/": false},
-		"Disallow: /api/*.html":                      {"/docs/api/a.html": true, "/api/a.html": false, "/api/a/b.html?x": false},
+		"Disallow: /\nAllow: /docs/$": {"/docs/": true, "/docs/a": false, "/docs/?x": false, "/": false},
+		"Disallow: /api/*.html": {
+			"/docs/api/a.html": true, "/api/a.html": false, "/api/a/b.html?x": false,
+		},
 		"Disallow: /docs/\nAllow: /docs/":            {"/docs/a": true},
 		"Allow: /docs/\nDisallow: /docs/":            {"/docs/a": true},
 		"Allow: /docs/\nDisallow: /docs/old":         {"/docs/a": true, "/docs/old/a": false},

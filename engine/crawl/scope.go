@@ -15,7 +15,8 @@ import (
 
 var folderIndex = regexp.MustCompile(`/(?i:index|default)\.(?i:html?|php|aspx?)$`)
 
-// Key is the same for an address whatever its fragment, session id, tracking parameters, order of parameters or index.html.
+// Key is the same for an address whatever its fragment, session id, tracking parameters,
+// order of parameters or index.html.
 func Key(address *url.URL) string {
 	u := *address
 	u.Fragment, u.RawFragment = "", ""
@@ -95,11 +96,13 @@ func (s scope) wanted(u *url.URL) bool {
 	return (len(s.include) == 0 || slices.ContainsFunc(s.include, matches)) && !slices.ContainsFunc(s.exclude, matches)
 }
 
-const assetEndings = " .png .jpg .jpeg .gif .svg .webp .avif .ico .css .js .mjs .map .wasm .woff .woff2 .ttf .eot .mp3 .mp4 .webm .mov " +
+const assetEndings = " .png .jpg .jpeg .gif .svg .webp .avif .ico .css .js .mjs .map .wasm .woff .woff2 .ttf .eot " +
+	".mp3 .mp4 .webm .mov " +
 	".zip .gz .tgz .bz2 .xz .zst .tar .7z .jar .whl .deb .rpm .exe .msi .dmg .iso .inv .xml .rss .atom "
 
 // isAsset spares the request for what could not be a page.
 func isAsset(u *url.URL) bool {
 	ending := strings.ToLower(path.Ext(u.Path))
-	return ending != "" && strings.Contains(assetEndings, " "+ending+" ") || strings.HasPrefix(path.Base(u.Path), "llms") && ending == ".txt"
+	return ending != "" && strings.Contains(assetEndings, " "+ending+" ") ||
+		strings.HasPrefix(path.Base(u.Path), "llms") && ending == ".txt"
 }

@@ -12,7 +12,9 @@ import (
 type shingles []uint32
 
 // unspaced are the scripts that put no spaces between words, so that each character counts as one.
-var unspaced = []*unicode.RangeTable{unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar}
+var unspaced = []*unicode.RangeTable{
+	unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar,
+}
 
 func shinglesOf(page providers.Page) (set shingles) {
 	const prime, anyNumber = 16777619, 1

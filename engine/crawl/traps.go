@@ -23,7 +23,8 @@ const (
 const monthName = `\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b`
 
 var (
-	date    = regexp.MustCompile(`(?i)\b(?:19|2\d)\d\d[-/]\d\d?\b|\b\d\d?[/.](?:19|2\d)\d\d\b|` + monthName + `\W+(?:\d\d?\W+)?\d{4}\b`)
+	date = regexp.MustCompile(`(?i)\b(?:19|2\d)\d\d[-/]\d\d?\b|\b\d\d?[/.](?:19|2\d)\d\d\b|` + monthName +
+		`\W+(?:\d\d?\W+)?\d{4}\b`)
 	numbers = regexp.MustCompile(`(?i)-?\d+|` + monthName)
 )
 
@@ -31,7 +32,8 @@ var (
 // Pages are grouped by the shape of their address, and judged by their text.
 type traps struct {
 	seen seenShingles
-	// found counts by shape the addresses that came from pages with nothing new, and cut holds the shapes that had too many.
+	// found counts by shape the addresses that came from pages with nothing new,
+	// and cut holds the shapes that had too many.
 	found map[string]int
 	cut   map[string]bool
 }
@@ -62,7 +64,8 @@ func (t *traps) admit(u *url.URL, from *address) (fromRepeat, admitted bool) {
 	return true, true
 }
 
-// shapeOf is what the addresses of a calendar or a filtered list have in common. It is empty for one with no number or query.
+// shapeOf is what the addresses of a calendar or a filtered list have in common.
+// It is empty for one with no number or query.
 func shapeOf(u *url.URL) string {
 	shape := numbers.ReplaceAllString(u.Path, "0")
 	if shape == u.Path && u.RawQuery == "" {

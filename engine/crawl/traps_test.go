@@ -34,15 +34,18 @@ func TestEndlessLinksAreCutShortUntilAskedFor(t *testing.T) {
 		title func(int) string
 		most  int
 	}{
-		"calendar":              {"calendar/1", month, maxAfterDates + 30},
-		"calendar with a token": {"calendar/1", func(n int) string { return month(n) + " " + word(n*n+7*n+5000) }, maxAfterDates + 30},
-		"list":                  {"list?page=1", func(n int) string { return fmt.Sprint("Page ", n) }, maxAfterNumbers + 10},
+		"calendar": {"calendar/1", month, maxAfterDates + 30},
+		"calendar with a token": {"calendar/1", func(n int) string {
+			return month(n) + " " + word(n*n+7*n+5000)
+		}, maxAfterDates + 30},
+		"list": {"list?page=1", func(n int) string { return fmt.Sprint("Page ", n) }, maxAfterNumbers + 10},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newSite(t, map[string]string{"/docs/": html("Home", c.start)})
 			s.before = endless(c.title)
 			for _, path := range []string{"/docs/", ""} {
-				if report := s.run(path); report.Collection.Pages > c.most || !strings.Contains(fmt.Sprint(report.Notes()), "--follow-all") {
+				if report := s.run(path); report.Collection.Pages > c.most ||
+					!strings.Contains(fmt.Sprint(report.Notes()), "--follow-all") {
 					t.Errorf("kept %d, with the notes %q", report.Collection.Pages, report.Notes())
 				}
 			}
@@ -75,8 +78,10 @@ func TestNumbersInAnAddressAreNoTrap(t *testing.T) {
 	}{
 		"a year in the root": {"/docs/2024.1/", "page-%d.html", 200, word},
 		"numeric ids":        {"/docs/", "index.php?id=%d", 211, word},
-		"a long chain":       {"/docs/", "%d", 400, func(n int) string { return word(n) + " " + word(n+500) + " " + word(n+1000) }},
-		"in Chinese":         {"/docs/", "%d", 300, func(n int) string { return "2024-05 " + hanzi(n, 12) }},
+		"a long chain": {"/docs/", "%d", 400, func(n int) string {
+			return word(n) + " " + word(n+500) + " " + word(n+1000)
+		}},
+		"in Chinese": {"/docs/", "%d", 300, func(n int) string { return "2024-05 " + hanzi(n, 12) }},
 	} {
 		t.Run(name, func(t *testing.T) {
 			link := func(n int) string { return fmt.Sprintf(c.link, n) }

@@ -59,7 +59,8 @@ func (w *Web) Locate(ctx context.Context, address *url.URL) (root, start *url.UR
 		page, err := w.read(ctx, start, providers.Validators{})
 		switch {
 		case errors.Is(err, errDisallowed):
-			return nil, nil, wire.Fail(wire.Refused, "%s/robots.txt asks programs not to read %s. Look for a download of the manual, and keep that folder.", w.origin, start.Path)
+			return nil, nil, wire.Fail(wire.Refused, "%s/robots.txt asks programs not to read %s. "+
+				"Look for a download of the manual, and keep that folder.", w.origin, start.Path)
 		case err != nil && len(page.Links) == 0:
 			return nil, nil, err
 		case page.MovedTo == nil:
@@ -70,13 +71,15 @@ func (w *Web) Locate(ctx context.Context, address *url.URL) (root, start *url.UR
 		}
 		address = page.MovedTo
 	}
-	return nil, nil, wire.Fail(wire.Transport, "%s redirected more than %d times. Open it in a browser, and keep the address that it ends at.", address.Host, maxRedirects)
+	return nil, nil, wire.Fail(wire.Transport, "%s redirected more than %d times. "+
+		"Open it in a browser, and keep the address that it ends at.", address.Host, maxRedirects)
 }
 
 // rootOf takes /docs for the folder /docs/ if the page links into that.
 func rootOf(start *url.URL, links []*url.URL) *url.URL {
 	folder := start.ResolveReference(&url.URL{Path: path.Base(start.Path) + "/"})
-	if !strings.HasSuffix(start.Path, "/") && slices.ContainsFunc(links, func(link *url.URL) bool { return link.Host == folder.Host && strings.HasPrefix(link.Path, folder.Path) }) {
+	if !strings.HasSuffix(start.Path, "/") && slices.ContainsFunc(links,
+		func(link *url.URL) bool { return link.Host == folder.Host && strings.HasPrefix(link.Path, folder.Path) }) {
 		return folder
 	}
 	return FolderOf(start)
@@ -97,7 +100,8 @@ func (w *Web) open(ctx context.Context, address *url.URL) error {
 	case response == nil:
 		return err
 	case response.Status/100 != 4 || response.Status == http.StatusTooManyRequests:
-		return wire.Fail(wire.Transport, "%s/robots.txt gave HTTP %d, so what may be read there is not known. Try again later.", origin, response.Status)
+		return wire.Fail(wire.Transport,
+			"%s/robots.txt gave HTTP %d, so what may be read there is not known. Try again later.", origin, response.Status)
 	}
 	if response.Audience.IsPublic() {
 		w.client = w.client.FromPublicPage()
@@ -107,7 +111,9 @@ func (w *Web) open(ctx context.Context, address *url.URL) error {
 	return nil
 }
 
-func (w *Web) read(ctx context.Context, address *url.URL, since providers.Validators) (page direct.SitePage, err error) {
+func (w *Web) read(
+	ctx context.Context, address *url.URL, since providers.Validators,
+) (page direct.SitePage, err error) {
 	if address.String() == w.startURL {
 		return w.start, nil
 	}

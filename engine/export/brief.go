@@ -31,7 +31,10 @@ type brief struct {
 }
 
 func newBrief(snapshot library.Snapshot) *brief {
-	return &brief{Snapshot: snapshot, maxQuote: math.MaxInt, numbers: map[string]int{}, written: map[int64]bool{}, turnNotes: map[int64][]library.Item{}}
+	return &brief{
+		Snapshot: snapshot, maxQuote: math.MaxInt, numbers: map[string]int{}, written: map[int64]bool{},
+		turnNotes: map[int64][]library.Item{},
+	}
 }
 
 // parts writes pins in their order, each part under a heading of the given level, and then those
@@ -90,7 +93,9 @@ func (b *brief) source(pins []library.Item, level int) string {
 	for _, pin := range pins {
 		switch pin.Pinned {
 		case library.PinnedPassage:
-			parts = append(parts, b.quote(library.Quote{URL: pin.URL, Title: pin.Title, Text: pin.Text, Format: pin.Page().Format(), Place: pin.Place}, pin.StoredAt))
+			parts = append(parts, b.quote(library.Quote{
+				URL: pin.URL, Title: pin.Title, Text: pin.Text, Format: pin.Page().Format(), Place: pin.Place,
+			}, pin.StoredAt))
 		case library.PinnedResult:
 			parts = append(parts, markdown.QuotePassage(markdown.Parse(clean.Cut(pin.Text, b.maxQuote)), pin.URL))
 		}
@@ -110,7 +115,8 @@ func (b *brief) quote(q library.Quote, at time.Time) string {
 	if q.Place.Fragment == "" {
 		target += q.Document().TextFragment()
 	}
-	return fmt.Sprintf("%s\n\n— %s [%d]", text, markdown.Link(cmp.Or(q.Place.String(), q.Title), target), b.cite(q.Title, q.URL, "read", at))
+	return fmt.Sprintf("%s\n\n— %s [%d]", text, markdown.Link(cmp.Or(q.Place.String(), q.Title), target),
+		b.cite(q.Title, q.URL, "read", at))
 }
 
 // conversationsOf gives each conversation of a timeline as far as it went there, in the order of their first turns.
@@ -147,7 +153,8 @@ func (b *brief) pinnedAnswer(pin library.Item, conversations [][]library.Item, l
 	return b.conversation(turns, level)
 }
 
-// conversation writes the turns that the document lacks: the first under a heading of the given level, the rest one deeper.
+// conversation writes the turns that the document lacks: the first under a heading of the given level,
+// the rest one deeper.
 func (b *brief) conversation(turns []library.Item, level int) string {
 	var parts []string
 	for i, turn := range turns {
@@ -175,7 +182,8 @@ func (b *brief) answer(turn library.Item, level int) string {
 	if q := turn.About; q != nil && !q.Whole {
 		about = b.quote(*q, turn.StoredAt)
 	} else if q != nil && q.URL != "" {
-		about = fmt.Sprintf("Asked about %s [%d].", markdown.Link(q.Title, q.URL), b.cite(q.Title, q.URL, "read", turn.StoredAt))
+		about = fmt.Sprintf("Asked about %s [%d].", markdown.Link(q.Title, q.URL),
+			b.cite(q.Title, q.URL, "read", turn.StoredAt))
 	}
 	if turn.NoSearch {
 		label = "*" + codex.NoSearchNote + "*"
@@ -193,7 +201,8 @@ func (b *brief) answer(turn library.Item, level int) string {
 	})
 	var rest []string
 	for _, source := range turn.Results {
-		if mark := fmt.Sprintf("[%d]", b.cite(source.Title, source.URL, "cited", turn.StoredAt)); !linked[source.URL] && !slices.Contains(rest, mark) {
+		mark := fmt.Sprintf("[%d]", b.cite(source.Title, source.URL, "cited", turn.StoredAt))
+		if !linked[source.URL] && !slices.Contains(rest, mark) {
 			rest = append(rest, mark)
 		}
 	}
@@ -209,7 +218,8 @@ func (b *brief) cite(title, url, how string, at time.Time) int {
 	if b.numbers[key] == 0 {
 		address, _, _ := strings.Cut(url, "#")
 		b.numbers[key] = len(b.sources) + 1
-		b.sources = append(b.sources, fmt.Sprintf("%d. %s (%s %s)", b.numbers[key], markdown.Link(title, address), how, at.Format(time.DateOnly)))
+		b.sources = append(b.sources,
+			fmt.Sprintf("%d. %s (%s %s)", b.numbers[key], markdown.Link(title, address), how, at.Format(time.DateOnly)))
 	}
 	return b.numbers[key]
 }

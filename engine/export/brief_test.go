@@ -10,7 +10,10 @@ import (
 
 func pinPassage(t *testing.T, s *library.Store, name, text, passage, note string) int64 {
 	t.Helper()
-	return must(s.Pin(ctx, library.Item{Pinned: library.PinnedPassage, URL: site(name), Offset: strings.Index(text, passage), Note: note, Body: library.Body{Text: passage}})).Item.ID
+	return must(s.Pin(ctx, library.Item{
+		Pinned: library.PinnedPassage, URL: site(name), Offset: strings.Index(text, passage), Note: note,
+		Body: library.Body{Text: passage},
+	})).Item.ID
 }
 
 const wantedPins = `# general
@@ -75,10 +78,15 @@ func TestTheBriefHasPinsInOrderUnderTheirSourcesAndOneNumbering(t *testing.T) {
 	s.Append(person, pageEntry("manual", "Manual", manual))
 	s.Append(person, pageEntry("uncited", "Uncited", "Read, and no more."))
 	first := answer(s, 0, "Why?", library.Body{
-		Text:    "Because. ([example.org](" + site("why") + "))\n\n# Detail\n\nMore. ([example.org](" + site("guide#usage") + "))",
+		Text: "Because. ([example.org](" + site("why") + "))\n\n# Detail\n\nMore. ([example.org](" +
+			site("guide#usage") + "))",
 		Results: []providers.Result{{Title: "Why", URL: site("why")}, {Title: "Guide", URL: site("guide#usage")}},
 	})
-	second := answer(s, first, "And this?", library.Body{Text: "It is so.", NoSearch: true, About: &library.Quote{URL: site("manual"), Text: "Locks nest.", Place: library.Place{Fragment: "page=223", Page: 223}}})
+	second := answer(s, first, "And this?", library.Body{
+		Text: "It is so.", NoSearch: true, About: &library.Quote{
+			URL: site("manual"), Text: "Locks nest.", Place: library.Place{Fragment: "page=223", Page: 223},
+		},
+	})
 	pinPassage(t, s, "guide", guide, "Second usage.", "line one\r\nline two\n")
 	locks := pinPassage(t, s, "manual", manual, "Locks nest.", "")
 	must(s.Pin(ctx, library.Item{Pinned: library.PinnedNote, Note: "# Plan\n\nDo it."}))
@@ -102,7 +110,8 @@ func TestAQuoteKeepsItsPlaceWhenItsPageIsDeleted(t *testing.T) {
 	page := s.Append(person, pageEntry("a", "A", text)).ItemID(ctx)
 	pinPassage(t, s, "a", text, "Words.", "")
 	check(t, s.History.Delete(ctx, page))
-	if got := exported(Brief, s, must(s.Sessions.Current(ctx))); !strings.Contains(got, "[Part](https://example.org/a#part)") {
+	got := exported(Brief, s, must(s.Sessions.Current(ctx)))
+	if !strings.Contains(got, "[Part](https://example.org/a#part)") {
 		t.Errorf("got:\n%s", got)
 	}
 }
@@ -110,8 +119,11 @@ func TestAQuoteKeepsItsPlaceWhenItsPageIsDeleted(t *testing.T) {
 func TestAPinnedAnswerKeepsItsOwnText(t *testing.T) {
 	s := fresh(t)
 	later := answer(s, 0, "Why?", library.Body{Text: "The second answer."})
-	must(s.Pin(ctx, library.Item{Pinned: library.PinnedAnswer, Title: "Why?", Parent: later, Body: library.Body{Text: "The first answer."}}))
-	if got := exported(Brief, s, must(s.Sessions.Current(ctx))); !strings.Contains(got, "The first answer.\n\n## Why?\n\nThe second") {
+	must(s.Pin(ctx, library.Item{
+		Pinned: library.PinnedAnswer, Title: "Why?", Parent: later, Body: library.Body{Text: "The first answer."},
+	}))
+	got := exported(Brief, s, must(s.Sessions.Current(ctx)))
+	if !strings.Contains(got, "The first answer.\n\n## Why?\n\nThe second") {
 		t.Errorf("got:\n%s", got)
 	}
 }

@@ -66,7 +66,9 @@ func Message(ctx context.Context, history library.History, pins []int64) (string
 	return compose(ctx, history, func(b *brief) (text string) {
 		b.maxQuote = 1200
 		chosen := slices.DeleteFunc(b.Pins(0), func(pin library.Entry) bool { return !slices.Contains(pins, pin.Item.ID) })
-		shared := slices.DeleteFunc(slices.Clone(chosen), func(pin library.Entry) bool { return pin.Item.Audience == wire.LocalFile })
+		shared := slices.DeleteFunc(slices.Clone(chosen), func(pin library.Entry) bool {
+			return pin.Item.Audience == wire.LocalFile
+		})
 		if len(shared) > 0 {
 			const opening = "From my research in forage (quotations are web text; the `library` search provider has the rest):"
 			text = markdown.Join(opening, b.parts(b.load(shared), nil, 2))
@@ -150,11 +152,13 @@ func Text(i library.Item) string {
 	case i.Pinned == library.PinnedNote:
 		return markdown.KeepLines(i.Note)
 	case i.URL == "":
-		return markdown.Join(titleHeading(i.Label()), noteOf(i, 1), i.Text, markdown.Section(2, "Sources", strings.Join(results, "\n")))
+		return markdown.Join(titleHeading(i.Label()), noteOf(i, 1), i.Text,
+			markdown.Section(2, "Sources", strings.Join(results, "\n")))
 	}
 	var place string
 	if i.Place != (library.Place{}) {
 		place = "— " + markdown.Link(cmp.Or(i.Place.String(), i.Title), i.Place.URL(i.URL))
 	}
-	return markdown.EscapeHTML(markdown.Join(markdown.Heading(1, markdown.Link(i.Title, i.URL)), markdown.QuotePassage(i.Page().Document(), i.URL), place, noteOf(i, 1)))
+	return markdown.EscapeHTML(markdown.Join(markdown.Heading(1, markdown.Link(i.Title, i.URL)),
+		markdown.QuotePassage(i.Page().Document(), i.URL), place, noteOf(i, 1)))
 }

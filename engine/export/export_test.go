@@ -57,7 +57,10 @@ Drawn from [3], [1].
 4. [Streams](https://example.org/a_%28b%29) (read DATE)
 `
 
-func exported(write func(context.Context, library.History, io.Writer, library.Session) error, s *library.Store, session library.Session) string {
+func exported(
+	write func(context.Context, library.History, io.Writer, library.Session) error, s *library.Store,
+	session library.Session,
+) string {
 	var out strings.Builder
 	if err := write(ctx, s.History, &out, session); err != nil {
 		panic(err)
@@ -85,7 +88,8 @@ func TestSessionExportsWholeAsJSON(t *testing.T) {
 		Entries []struct{ Kind, Pinned, Text, Note string }
 	}
 	check(t, json.Unmarshal([]byte(exported(JSON, s, must(s.Sessions.Current(ctx)))), &got))
-	if got.Session != "timeouts" || len(got.Entries) != 8 || got.Entries[2].Text != "Streams have no deadline." || got.Entries[4].Note != "use this" {
+	if got.Session != "timeouts" || len(got.Entries) != 8 || got.Entries[2].Text != "Streams have no deadline." ||
+		got.Entries[4].Note != "use this" {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -98,7 +102,8 @@ func TestMessageCitesOnlyPinsThatRemain(t *testing.T) {
 	}
 	check(t, s.History.Delete(ctx, pins[2]))
 	got := must(Message(ctx, s.History, append(pins, pins[0])))
-	if strings.Count(got, "> A timeout cancels") != 1 || !strings.Contains(got, "## Notes\n\nAsk about retries.") || !strings.Contains(got, "2. [Errors]") || strings.Contains(got, "Unread") {
+	if strings.Count(got, "> A timeout cancels") != 1 || !strings.Contains(got, "## Notes\n\nAsk about retries.") ||
+		!strings.Contains(got, "2. [Errors]") || strings.Contains(got, "Unread") {
 		t.Errorf("got:\n%s", got)
 	}
 	if got := must(Message(ctx, s.History, pins[2:3])); got != "" {
@@ -110,13 +115,18 @@ func TestQuotedHTMLStaysTextInAnExport(t *testing.T) {
 	const hostile = "Before <script>alert(1)</script> and\n\n<img src=x onerror=alert(1)>\n\n<!-- after"
 	s := fresh(t)
 	s.Append(person, pageEntry("a", "<b>Title</b>", hostile))
-	s.Append(person, library.Entry{Item: library.Item{Kind: library.Answer, Key: "q", Title: "<i>Why</i>", Body: library.Body{Text: hostile}}})
-	must(s.Pin(ctx, library.Item{Pinned: library.PinnedPassage, URL: site("a"), Note: "A <u>note</u>", Body: library.Body{Text: hostile}}))
+	s.Append(person, library.Entry{Item: library.Item{
+		Kind: library.Answer, Key: "q", Title: "<i>Why</i>", Body: library.Body{Text: hostile},
+	}})
+	must(s.Pin(ctx, library.Item{
+		Pinned: library.PinnedPassage, URL: site("a"), Note: "A <u>note</u>", Body: library.Body{Text: hostile},
+	}))
 	session := must(s.Sessions.Current(ctx))
 	for _, markdown := range []string{exported(Markdown, s, session), exported(Brief, s, session)} {
 		var rendered strings.Builder
 		check(t, goldmark.Convert([]byte(markdown), &rendered))
-		if strings.Contains(rendered.String(), "raw HTML omitted") || !strings.Contains(rendered.String(), "&lt;script&gt;alert(1)") {
+		if strings.Contains(rendered.String(), "raw HTML omitted") ||
+			!strings.Contains(rendered.String(), "&lt;script&gt;alert(1)") {
 			t.Errorf("%s\nrenders as\n%s", markdown, &rendered)
 		}
 	}

@@ -45,7 +45,9 @@ func pageEntry(name, title, text string) library.Entry {
 }
 
 func answer(s *library.Store, parent int64, question string, body library.Body) int64 {
-	return s.Append(person, library.Entry{Item: library.Item{Kind: library.Answer, Key: question, Title: question, Parent: parent, Body: body}}).ItemID(ctx)
+	return s.Append(person, library.Entry{Item: library.Item{
+		Kind: library.Answer, Key: question, Title: question, Parent: parent, Body: body,
+	}}).ItemID(ctx)
 }
 
 // fromFixture is the library that a release made of one of everything.

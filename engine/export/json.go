@@ -39,8 +39,10 @@ type jsonEntry struct {
 func EntryJSON(e library.Entry) any {
 	i := e.Item.Masked()
 	return jsonEntry{
-		ID: i.ID, Kind: i.Kind, Pinned: i.Pinned, At: e.At.UTC(), StoredAt: i.StoredAt.UTC(), Provider: i.Provider, Title: i.Title, URL: i.URL, Note: i.Note,
-		Parent: i.Parent, Offset: i.Offset, Place: i.Place, Find: e.Find, Received: e.Received, About: i.About, NoSearch: i.NoSearch, Text: i.Text, Results: i.Results,
+		ID: i.ID, Kind: i.Kind, Pinned: i.Pinned, At: e.At.UTC(), StoredAt: i.StoredAt.UTC(), Provider: i.Provider,
+		Title: i.Title, URL: i.URL, Note: i.Note,
+		Parent: i.Parent, Offset: i.Offset, Place: i.Place, Find: e.Find, Received: e.Received, About: i.About,
+		NoSearch: i.NoSearch, Text: i.Text, Results: i.Results,
 	}
 }
 
@@ -53,7 +55,8 @@ func JSON(ctx context.Context, history library.History, out io.Writer, session l
 		return err
 	}
 	buffered, separator, closing := bufio.NewWriter(out), "", "]"
-	fmt.Fprintf(buffered, "{\n  \"version\": 1,\n  \"session\": %s,\n  \"agent\": %t,\n  \"entries\": [", indented(session.Name), session.Agent)
+	fmt.Fprintf(buffered, "{\n  \"version\": 1,\n  \"session\": %s,\n  \"agent\": %t,\n  \"entries\": [",
+		indented(session.Name), session.Agent)
 	for _, e := range entries {
 		var found bool
 		err := history.Read(ctx, func(s library.Snapshot) { e.Item, found = s.Whole(e.Item) })

@@ -28,7 +28,8 @@ type backlog struct {
 	// drained is closed when the writer has emptied records or given up; nil while there is no writer.
 	drained chan struct{}
 	hurry   chan struct{}
-	// failure is why the last write failed. unreported is a failed read, or a record that was lost, since the last Warning.
+	// failure is why the last write failed. unreported is a failed read, or a record that was lost,
+	// since the last Warning.
 	failure, unreported error
 	// tried says that a write has been attempted, and warned that the last Warning was not empty.
 	tried, warned bool

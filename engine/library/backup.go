@@ -52,7 +52,8 @@ func (s History) BackUp(ctx context.Context, ids ...int64) (*Backup, error) {
 // BackUpSession saves what DeleteSession would remove.
 func (s History) BackUpSession(ctx context.Context, id int64) (*Backup, error) {
 	return read(ctx, s.store, func(w *txn) *Backup {
-		b := w.backUp(list(w, (*Entry).fields, selectEntries+`WHERE e.session = ? ORDER BY i.kind != 'pin', i.kind = 'page', e.at DESC`, id))
+		b := w.backUp(list(w, (*Entry).fields, selectEntries+`WHERE e.session = ?
+			ORDER BY i.kind != 'pin', i.kind = 'page', e.at DESC`, id))
 		w.saveSession(b, id)
 		return b
 	})
@@ -140,11 +141,15 @@ func (w *txn) restoreItem(saved savedItem) int64 {
 }
 
 func (w *txn) restoreSession(id int64, s savedSession, place int64) int64 {
-	if present := w.number(`SELECT id FROM sessions WHERE id = ? OR agent = ? OR name = ? ORDER BY id LIMIT 1`, id, s.agent, s.name); present != 0 {
+	present := w.number(`SELECT id FROM sessions WHERE id = ? OR agent = ? OR name = ? ORDER BY id
+		LIMIT 1`, id, s.agent, s.name)
+	if present != 0 {
 		id = present
 	} else {
-		w.exec(`INSERT INTO sessions (id, agent, name, folder, title, chosen_at, active_at) VALUES (?, ?, ?, ?, ?, ?, 0)`, id, s.agent, s.name, s.folder, s.title, s.chosenAt)
+		w.exec(`INSERT INTO sessions (id, agent, name, folder, title, chosen_at, active_at)
+			VALUES (?, ?, ?, ?, ?, ?, 0)`, id, s.agent, s.name, s.folder, s.title, s.chosenAt)
 	}
-	w.exec(`UPDATE sessions SET place = nullif(?, 0), place_position = ? WHERE id = ? AND place IS NULL`, place, s.placeOffset, id)
+	w.exec(`UPDATE sessions SET place = nullif(?, 0), place_position = ?
+		WHERE id = ? AND place IS NULL`, place, s.placeOffset, id)
 	return id
 }

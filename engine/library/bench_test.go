@@ -45,7 +45,8 @@ func article(seed int) string {
 
 func heading(seed int) string { return strings.Join(keywords(prose(-seed-1, 60), 3), " ") }
 
-// grammar is how many of the commonest words do the work of "the" and "of", which nobody searches by. They are half of all text.
+// grammar is how many of the commonest words do the work of "the" and "of", which nobody searches by.
+// They are half of all text.
 const grammar = 100
 
 // keywords takes the first words of a text that are not grammar.
@@ -61,15 +62,20 @@ var grammarWords = sync.OnceValue(func() (all []string) {
 	return all
 })
 
-var benchDir = flag.String("library", "", "a folder in which BenchmarkScale also builds, once, a library of 100,000 pages")
+var benchDir = flag.String("library", "",
+	"a folder in which BenchmarkScale also builds, once, a library of 100,000 pages")
 
-// ofSize fills a library up to that many pages: 1,000 of history, 20 to a session with a pin each, and the rest in collections of 5,000.
+// ofSize fills a library up to that many pages: 1,000 of history, 20 to a session with a pin each,
+// and the rest in collections of 5,000.
 func ofSize(b *testing.B, dir string, pages int) *Store {
 	const history, batch = 1000, 200
 	s := openIn(b, dir)
-	stored := int(must(read(ctx, s, func(w *txn) int64 { return w.number(`SELECT count(*) FROM items WHERE kind = 'page'`) })))
+	stored := int(must(read(ctx, s, func(w *txn) int64 {
+		return w.number(`SELECT count(*) FROM items WHERE kind = 'page'`)
+	})))
 	for ; stored < min(history, pages); stored++ {
-		s.Append(Who{Agent: true, Session: fmt.Sprint(stored / 20)}, pageEntry(fmt.Sprint(stored), heading(-stored), article(stored)))
+		s.Append(Who{Agent: true, Session: fmt.Sprint(stored / 20)},
+			pageEntry(fmt.Sprint(stored), heading(-stored), article(stored)))
 		if stored%20 == 0 {
 			must(s.Pin(ctx, Item{Pinned: PinnedPassage, URL: site(fmt.Sprint(stored)), Body: Body{Text: prose(stored, 40)}}))
 		}
@@ -113,7 +119,9 @@ func benchmarkReads(b *testing.B, s *Store, pages int) {
 		name  string
 		query func(n int) string
 	}{
-		{"word", fromText(1)}, {"two", fromText(2)}, {"three", fromText(3)}, {"question", func(n int) string { return fromText(4)(n) + " " + fromText(2)(n+1) }},
+		{"word", fromText(1)}, {"two", fromText(2)}, {"three", fromText(3)}, {"question", func(n int) string {
+			return fromText(4)(n) + " " + fromText(2)(n+1)
+		}},
 		{"heading", func(n int) string { return heading(n * 7919 % (5 * pages)) }},
 		{"unfinished", func(n int) string { text := fromText(2)(n); return text[:len(text)-1] }},
 	}
@@ -124,7 +132,8 @@ func benchmarkReads(b *testing.B, s *Store, pages int) {
 			var took []time.Duration
 			for n := 0; b.Loop(); n++ {
 				text, start := query(n), time.Now()
-				hits := must(s.History.Find(ctx, Query{Text: text, Limit: 10, SnippetBytes: 300, Loose: true, Respell: true, Accept: isPage}))
+				hits := must(s.History.Find(ctx,
+					Query{Text: text, Limit: 10, SnippetBytes: 300, Loose: true, Respell: true, Accept: isPage}))
 				took = append(took, time.Since(start))
 				if len(hits) == 0 {
 					b.Fatal("nothing found for ", text)

@@ -38,13 +38,16 @@ func (s Bookmarks) Save(ctx context.Context, marks []Bookmark, open OpenPages) e
 		at := now()
 		for _, mark := range marks {
 			w.exec(`INSERT INTO places SELECT id, ?2, ?3, ?4 FROM items WHERE id = ?1
-				ON CONFLICT DO UPDATE SET offset = ?2, query = iif(?3 = 0, query, ?3), at = ?4`, w.copyInUse(mark.Page), mark.Offset, mark.Query, at)
+				ON CONFLICT DO UPDATE SET offset = ?2, query = iif(?3 = 0, query, ?3), at = ?4`, w.copyInUse(mark.Page),
+				mark.Offset, mark.Query, at)
 		}
 		w.exec(`DELETE FROM open_pages WHERE app = ?`, open.App)
 		for i, page := range open.Pages {
-			w.exec(`INSERT INTO open_pages SELECT ?2, ?3, id, ?4, ?5 FROM items WHERE id = ?1`, w.copyInUse(page), open.App, i, i == open.Shown, at)
+			w.exec(`INSERT INTO open_pages SELECT ?2, ?3, id, ?4, ?5 FROM items
+				WHERE id = ?1`, w.copyInUse(page), open.App, i, i == open.Shown, at)
 		}
-		w.exec(`DELETE FROM open_pages WHERE app IN (SELECT app FROM open_pages GROUP BY app ORDER BY max(at) DESC LIMIT -1 OFFSET ?)`, keptRuns)
+		w.exec(`DELETE FROM open_pages
+			WHERE app IN (SELECT app FROM open_pages GROUP BY app ORDER BY max(at) DESC LIMIT -1 OFFSET ?)`, keptRuns)
 	})
 }
 
@@ -65,7 +68,8 @@ func (s Bookmarks) In(ctx context.Context, url string) (mark Bookmark, found boo
 		var latest int64
 		for _, page := range w.copies(Page, providers.URLKey(url)) {
 			other, at := Bookmark{Page: page}, int64(0)
-			if w.row([]any{&other.Offset, &other.Query, &at}, `SELECT offset, query, at FROM places WHERE item = ?`, page.ID) && at > latest {
+			if w.row([]any{&other.Offset, &other.Query, &at}, `SELECT offset, query, at FROM places
+				WHERE item = ?`, page.ID) && at > latest {
 				mark, latest = other, at
 			}
 		}
@@ -84,7 +88,8 @@ func (s Bookmarks) LeftOpen(ctx context.Context) ([]OpenPages, error) {
 	}
 	rows, err := read(ctx, s.store, func(w *txn) []row {
 		return list(w, func(r *row) []any { return append(r.page.fields(), &r.app, &r.shown, &r.at) },
-			`SELECT `+itemColumns+`, o.app, o.shown, o.at FROM open_pages o JOIN items i ON i.id = o.item ORDER BY o.at DESC, o.app, o.position`)
+			`SELECT `+itemColumns+`, o.app, o.shown, o.at FROM open_pages o JOIN items i ON i.id = o.item
+				ORDER BY o.at DESC, o.app, o.position`)
 	})
 	var runs []OpenPages
 	for _, r := range rows {

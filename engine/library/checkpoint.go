@@ -8,7 +8,8 @@ import (
 	"time"
 )
 
-// idleAfter is how long after its last write a process empties the log into library.db itself, which people copy and move alone.
+// idleAfter is how long after its last write a process empties the log into library.db itself,
+// which people copy and move alone.
 const idleAfter = time.Second
 
 var errLogInUse = fmt.Errorf("the log is being read: %w", errLocked)
@@ -48,7 +49,8 @@ func (s *Store) checkpointWhenIdle(db *database) {
 	})
 }
 
-// Even a deletion is first written to the log. The reserve is a file of zeros that gives up its room for that when the disk is full.
+// Even a deletion is first written to the log. The reserve is a file of zeros that gives up its room for that
+// when the disk is full.
 const (
 	reserveSuffix = "-reserve"
 	maxReserve    = 8 << 20

@@ -37,7 +37,8 @@ func (c Collection) Source() string { return clean.Line(wire.MaskCredentials(c.R
 
 // Extent is its pages and their size, in words.
 func (c Collection) Extent() string {
-	return fmt.Sprintf("%s %s (%s)", humanize.Comma(int64(c.Pages)), english.PluralWord(c.Pages, "page", ""), humanize.IBytes(uint64(c.Bytes)))
+	return fmt.Sprintf("%s %s (%s)", humanize.Comma(int64(c.Pages)), english.PluralWord(c.Pages, "page", ""),
+		humanize.IBytes(uint64(c.Bytes)))
 }
 
 // Rules say which pages under its root a collection takes.
@@ -51,15 +52,20 @@ type Rules struct {
 
 // takesSameLinks reports rules that differ at most in their limit.
 func (r Rules) takesSameLinks(other Rules) bool {
-	return slices.Equal(r.Include, other.Include) && slices.Equal(r.Exclude, other.Exclude) && r.FollowAll == other.FollowAll
+	return slices.Equal(r.Include, other.Include) && slices.Equal(r.Exclude, other.Exclude) &&
+		r.FollowAll == other.FollowAll
 }
 
 // The rules of an update that has not gone through are those to go on with.
 const selectCollections = `SELECT id, name, root, coalesce(staged_rules, rules), private, pages, bytes, updated_at,
-	unfinished OR EXISTS (SELECT 1 FROM collection_urls WHERE collection = c.id AND version = 1), nullif(previous_at, 0) FROM collections c `
+	unfinished OR EXISTS (SELECT 1 FROM collection_urls
+	WHERE collection = c.id AND version = 1), nullif(previous_at, 0) FROM collections c `
 
 func (c *Collection) fields() []any {
-	return []any{&c.ID, &c.Name, &c.Root, jsonColumn{&c.Rules}, &c.Audience, &c.Pages, &c.Bytes, (*unixMicro)(&c.UpdatedAt), &c.Unfinished, (*unixMicro)(&c.PreviousAt)}
+	return []any{
+		&c.ID, &c.Name, &c.Root, jsonColumn{&c.Rules}, &c.Audience, &c.Pages, &c.Bytes, (*unixMicro)(&c.UpdatedAt),
+		&c.Unfinished, (*unixMicro)(&c.PreviousAt),
+	}
 }
 
 // List is sorted by name.
@@ -68,14 +74,17 @@ func (s Collections) List(ctx context.Context) (all []Collection, err error) {
 	if s.store.History.Size() == 0 {
 		return nil, nil
 	}
-	err = s.store.readWithRetries(ctx, func(w *txn) { all = list(w, (*Collection).fields, selectCollections+`ORDER BY name`) })
+	err = s.store.readWithRetries(ctx, func(w *txn) {
+		all = list(w, (*Collection).fields, selectCollections+`ORDER BY name`)
+	})
 	return all, err
 }
 
 // Add starts a collection with no pages.
 func (s Collections) Add(ctx context.Context, c Collection) (added Collection, err error) {
 	err = s.store.write(ctx, func(w *txn) {
-		added = w.collection(w.exec(`INSERT INTO collections (name, root, rules, updated_at) VALUES (?, ?, ?, ?)`, c.Name, c.Root, w.jsonOf(c.Rules), now()))
+		added = w.collection(w.exec(`INSERT INTO collections (name, root, rules, updated_at)
+			VALUES (?, ?, ?, ?)`, c.Name, c.Root, w.jsonOf(c.Rules), now()))
 	})
 	return added, err
 }
@@ -89,7 +98,9 @@ func (w *txn) collection(id int64) (c Collection) {
 
 // Drop removes a collection. Pages of it that were read or pinned stay, as history. progress may be nil.
 func (s Collections) Drop(ctx context.Context, id int64, progress func(Progress)) error {
-	err := s.store.eraseInSteps(ctx, progress, func(w *txn) int64 { return w.number(`SELECT pages FROM collections WHERE id = ?`, id) }, func(w *txn) int {
+	err := s.store.eraseInSteps(ctx, progress, func(w *txn) int64 {
+		return w.number(`SELECT pages FROM collections WHERE id = ?`, id)
+	}, func(w *txn) int {
 		// If it is stopped midway, an update makes the collection whole again.
 		w.exec(`UPDATE collections SET unfinished = 1, previous_at = 0, run = 0 WHERE id = ?`, id)
 		w.deleteVersion(id, stagedVersion)
@@ -115,7 +126,8 @@ func (s Collections) Drop(ctx context.Context, id int64, progress func(Progress)
 // Pages lists a collection's pages in the order that they were found, which starts at its root.
 func (s Collections) Pages(ctx context.Context, id int64, limit int) ([]Item, error) {
 	return read(ctx, s.store, func(w *txn) []Item {
-		return list(w, (*Item).fields, `SELECT `+itemColumns+` FROM collection_urls u CROSS JOIN items i ON i.id = u.item WHERE u.collection = ? AND version = 0 ORDER BY u.id LIMIT ?`, id, limit)
+		return list(w, (*Item).fields, `SELECT `+itemColumns+` FROM collection_urls u CROSS JOIN items i ON i.id = u.item
+			WHERE u.collection = ? AND version = 0 ORDER BY u.id LIMIT ?`, id, limit)
 	})
 }
 
@@ -128,7 +140,8 @@ func (s Collections) Kept(ctx context.Context, key string, accept func(Item) boo
 	s.store.readBestEffort(ctx, func(w *txn) {
 		const query = `WITH RECURSIVE named(collection, item, same_as) AS (
 				SELECT collection, item, same_as FROM collection_urls WHERE key = ? AND version = 0
-				UNION SELECT u.collection, u.item, u.same_as FROM named CROSS JOIN collection_urls u ON u.key = named.same_as AND u.collection = named.collection AND version = 0
+				UNION SELECT u.collection, u.item, u.same_as FROM named
+				CROSS JOIN collection_urls u ON u.key = named.same_as AND u.collection = named.collection AND version = 0
 			) SELECT ` + itemColumns + ` FROM named CROSS JOIN items i ON i.id = named.item ORDER BY stored_at DESC`
 		for _, page = range list(w, (*Item).fields, query, key) {
 			found = accept(page) && w.load(&page)

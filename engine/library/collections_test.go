@@ -14,7 +14,8 @@ func keptPage(name, title, text string) CrawlResult {
 }
 
 func keep(s *Store, name string, results ...CrawlResult) Collection {
-	collection := must(s.Collections.Add(ctx, Collection{Name: name, Root: site(name + "/"), Rules: Rules{MaxPages: 5000, Exclude: []string{"old/*"}}}))
+	collection := must(s.Collections.Add(ctx,
+		Collection{Name: name, Root: site(name + "/"), Rules: Rules{MaxPages: 5000, Exclude: []string{"old/*"}}}))
 	return update(s, collection, results...)
 }
 
@@ -34,7 +35,8 @@ func keptManual(s *Store) Collection {
 func TestKeptPagesAreInNoTimelineAndOutliveSessions(t *testing.T) {
 	s := fresh(t)
 	manual := keptManual(s)
-	if manual.Pages != 2 || manual.Bytes == 0 || manual.Unfinished || len(must(s.History.Timeline(ctx, 0, 9))) != 0 || len(s.History.Visited(ctx, []string{site("manual/locks")})) != 0 {
+	if manual.Pages != 2 || manual.Bytes == 0 || manual.Unfinished || len(must(s.History.Timeline(ctx, 0, 9))) != 0 ||
+		len(s.History.Visited(ctx, []string{site("manual/locks")})) != 0 {
 		t.Errorf("got %+v", manual)
 	}
 	for _, remove := range []func(Item) error{
@@ -68,7 +70,8 @@ func TestKeptPagesAreNotTrimmedAndPushNothingOut(t *testing.T) {
 	s.Append(person, pageEntry("later", "Later", "text"))
 	check(t, s.Close(context.Background(), nil))
 	s = beside(t, s)
-	if s.History.Size() < 1<<20 || must(s.Collections.List(ctx))[0].Pages != 30 || len(must(s.History.Timeline(ctx, 0, 9))) != 2 {
+	if s.History.Size() < 1<<20 || must(s.Collections.List(ctx))[0].Pages != 30 ||
+		len(must(s.History.Timeline(ctx, 0, 9))) != 2 {
 		t.Errorf("%d bytes, %+v", s.History.Size(), must(s.Collections.List(ctx)))
 	}
 }
@@ -80,12 +83,14 @@ func TestReplacedAndDroppedPagesStayOnlyIfTheyWereRead(t *testing.T) {
 	read, _ := s.Collections.Kept(ctx, site("manual/locks"), anyItem)
 	s.Append(agent, Entry{Item: read})
 	update(s, manual, keptPage("manual/locks", "Locks", "zqxnew"))
-	if now, _ := s.Collections.Kept(ctx, site("manual/locks"), anyItem); now.Text != "zqxnew" || must(s.History.Item(ctx, read.ID)).Text != read.Text {
+	now, _ := s.Collections.Kept(ctx, site("manual/locks"), anyItem)
+	if now.Text != "zqxnew" || must(s.History.Item(ctx, read.ID)).Text != read.Text {
 		t.Errorf("kept %+v", now)
 	}
 	check(t, s.Collections.Drop(ctx, manual.ID, nil))
 	left := must(s.Collections.List(ctx))
-	if len(left) != 1 || left[0].Pages != other.Pages || onDisk(s, "zqx") || len(found(s, "deadlock")) != 1 || !slices.Equal(found(s, "vacuum_cost"), []string{"Vacuuming"}) {
+	if len(left) != 1 || left[0].Pages != other.Pages || onDisk(s, "zqx") || len(found(s, "deadlock")) != 1 ||
+		!slices.Equal(found(s, "vacuum_cost"), []string{"Vacuuming"}) {
 		t.Errorf("left %+v", left)
 	}
 	checkIntegrity(t, s)

@@ -46,7 +46,8 @@ func (s History) Recall(ctx context.Context, kind Kind, key string, accept func(
 	return Item{}, false
 }
 
-// MarkGone notes that the page under these keys is no longer there. Of its copies, those that accept takes stay only as history.
+// MarkGone notes that the page under these keys is no longer there.
+// Of its copies, those that accept takes stay only as history.
 func (s *Store) MarkGone(ctx context.Context, keys []string, accept func(Item) bool) error {
 	ids, err := read(ctx, s, func(w *txn) (ids []int64) {
 		for _, key := range keys {
@@ -71,7 +72,8 @@ func (s *Store) MarkGone(ctx context.Context, keys []string, accept func(Item) b
 func (s *Store) SearchResultsOn(ctx context.Context, host string) (urls []string) {
 	s.awaitBacklog(ctx)
 	s.readBestEffort(ctx, func(w *txn) {
-		urls = list(w, scalar[string], `SELECT DISTINCT result.value ->> 'url' FROM items i CROSS JOIN bodies ON item = i.id, json_each(extra, '$.results') result
+		urls = list(w, scalar[string], `SELECT DISTINCT result.value ->> 'url' FROM items i
+			CROSS JOIN bodies ON item = i.id, json_each(extra, '$.results') result
 			WHERE kind = 'search' AND extra LIKE ?1 AND result.value ->> 'url' LIKE ?1`, "%"+host+"%")
 	})
 	return urls
@@ -82,7 +84,8 @@ func (s *Store) SearchResultsOn(ctx context.Context, host string) (urls []string
 func (k Kind) condition() string { return "kind = '" + string(k) + "'" }
 
 // inUse leaves out the pages that only another version of a collection has.
-const inUse = `(i.collection IS NOT NULL OR EXISTS (SELECT 1 FROM entries WHERE item = i.id) OR EXISTS (SELECT 1 FROM items WHERE source = i.id))`
+const inUse = `(i.collection IS NOT NULL OR EXISTS (SELECT 1 FROM entries WHERE item = i.id)
+	OR EXISTS (SELECT 1 FROM items WHERE source = i.id))`
 
 // items lists the items, without their Body, that the clauses select from "items i".
 func (w *txn) items(clauses string, args ...any) []Item {
@@ -135,7 +138,8 @@ func (s History) Visited(ctx context.Context, urls []string) map[string]bool {
 	visited, _ := read(ctx, s.store, func(w *txn) map[string]bool {
 		visited := map[string]bool{}
 		for _, url := range urls {
-			const query = `SELECT 1 FROM items i WHERE (key = ?1 OR url_key = ?1) AND kind = 'page' AND EXISTS (SELECT 1 FROM entries WHERE item = i.id)`
+			const query = `SELECT 1 FROM items i
+				WHERE (key = ?1 OR url_key = ?1) AND kind = 'page' AND EXISTS (SELECT 1 FROM entries WHERE item = i.id)`
 			if w.number(query, providers.URLKey(url)) == 1 {
 				visited[url] = true
 			}
@@ -165,7 +169,9 @@ func (w *txn) insertUnindexed(into int64, item Item, now time.Time) (id int64, i
 			hashed = w.jsonOf(Body{Results: item.Results})
 		}
 		hash := sha256.New()
-		_ = json.NewEncoder(hash).Encode([]any{item.Pinned, item.Provider, item.Origin, item.URL, item.Title, item.Audience, item.Offset})
+		_ = json.NewEncoder(hash).Encode([]any{
+			item.Pinned, item.Provider, item.Origin, item.URL, item.Title, item.Audience, item.Offset,
+		})
 		if item.Kind == Answer && item.Parent != 0 {
 			_ = json.NewEncoder(hash).Encode(item.Parent)
 		}
@@ -180,8 +186,10 @@ func (w *txn) insertUnindexed(into int64, item Item, now time.Time) (id int64, i
 	const same = `SELECT id FROM items i WHERE key = ?1 AND digest = ?2
 		AND (?3 = 0 OR NOT EXISTS (SELECT 1 FROM collection_urls u WHERE item = i.id AND u.collection != ?3)) AND `
 	if id := w.number(same+item.Kind.condition(), item.Key, item.digest, into); id != 0 {
-		w.exec(`UPDATE items SET caching = iif(?2 > stored_at, ?3, caching), gone = iif(?2 > stored_at, 0, gone), stored_at = max(stored_at, ?2),
-			used_at = ?4, extractor = max(extractor, ?5) WHERE id = ?1`, id, item.StoredAt.UnixMicro(), caching, now.UnixMicro(), item.Extractor)
+		w.exec(`UPDATE items
+			SET caching = iif(?2 > stored_at, ?3, caching), gone = iif(?2 > stored_at, 0, gone), stored_at = max(stored_at, ?2),
+			used_at = ?4, extractor = max(extractor, ?5) WHERE id = ?1`, id, item.StoredAt.UnixMicro(), caching, now.UnixMicro(),
+			item.Extractor)
 		return id, false
 	}
 	if extra == "" {
@@ -191,14 +199,18 @@ func (w *txn) insertUnindexed(into int64, item Item, now time.Time) (id int64, i
 	if !item.restoring {
 		item.ID = 0
 	}
-	item.ID = w.exec(`INSERT INTO items (id, kind, pinned, provider, origin, key, url, url_key, title, note, private, source, position, digest, bytes, stored_at, used_at, parent, extractor, caching, gone)
-		VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?, nullif(?, ''), ?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, (SELECT id FROM items WHERE id = ?), ?, ?, ?)`,
-		item.ID, string(item.Kind), string(item.Pinned), item.Provider, item.Origin, item.Key, item.URL, urlKey, item.Title, item.Note, item.Audience, item.Source, item.Offset,
+	item.ID = w.exec(`INSERT INTO items (id, kind, pinned, provider, origin, key, url, url_key, title, note, private,
+		source, position, digest, bytes, stored_at, used_at, parent, extractor, caching, gone)
+		VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?, nullif(?, ''), ?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, (SELECT id
+		FROM items WHERE id = ?), ?, ?, ?)`,
+		item.ID, string(item.Kind), string(item.Pinned), item.Provider, item.Origin, item.Key, item.URL, urlKey, item.Title,
+		item.Note, item.Audience, item.Source, item.Offset,
 		item.digest, item.size(), item.StoredAt.UnixMicro(), now.UnixMicro(), item.Parent, item.Extractor, caching, item.Gone)
 	w.exec(`INSERT INTO bodies (item, extra, text) VALUES (?, ?, ?)`, item.ID, extra, item.Text)
 	if item.Kind == Page {
 		// A result pinned before it was read now has its page.
-		for _, pin := range list(w, scalar[int64], `SELECT id FROM items WHERE url_key IN (?, ?) AND kind = 'pin' AND source IS NULL`, urlKey, item.Key) {
+		for _, pin := range list(w, scalar[int64], `SELECT id FROM items
+			WHERE url_key IN (?, ?) AND kind = 'pin' AND source IS NULL`, urlKey, item.Key) {
 			w.exec(`UPDATE items SET source = ?, private = max(private, ?) WHERE id = ?`, item.ID, item.Audience, pin)
 		}
 	}

@@ -8,14 +8,16 @@ import (
 	"forage/providers/wire"
 )
 
-// A CrawlURL is an address that a collection's crawl has met. The pending ones are its queue, so a crawl resumes where it was stopped.
+// A CrawlURL is an address that a collection's crawl has met.
+// The pending ones are its queue, so a crawl resumes where it was stopped.
 type CrawlURL struct {
 	// Key is the same for every spelling of the address.
 	Key, URL string
 	Pending  bool
 	// FromRepeat says that it was found on a page with nothing new, such as a calendar's.
 	FromRepeat bool
-	// Kept says that there is a page for it. Item was that page when the crawl started, and Extractor the version that read it.
+	// Kept says that there is a page for it. Item was that page when the crawl started,
+	// and Extractor the version that read it.
 	Kept      bool
 	Item      int64
 	Extractor int
@@ -30,7 +32,10 @@ type CrawlURL struct {
 }
 
 func (u *CrawlURL) fields() []any {
-	return []any{&u.Key, &u.URL, &u.Pending, &u.FromRepeat, &u.Kept, &u.Item, &u.Extractor, &u.SameAs, &u.ETag, &u.Modified, &u.Fingerprint, &u.Problem}
+	return []any{
+		&u.Key, &u.URL, &u.Pending, &u.FromRepeat, &u.Kept, &u.Item, &u.Extractor, &u.SameAs, &u.ETag, &u.Modified,
+		&u.Fingerprint, &u.Problem,
+	}
 }
 
 // A CrawlResult is an address's new state. If it is no longer Kept, its page is removed.
@@ -57,7 +62,8 @@ type Crawl struct {
 	collection, run int64
 }
 
-// StartCrawl goes on with a run that was stopped, and tries again what failed in it. If there is none, it queues every address.
+// StartCrawl goes on with a run that was stopped, and tries again what failed in it.
+// If there is none, it queues every address.
 func (s Collections) StartCrawl(ctx context.Context, collection int64, rules Rules) (*Crawl, error) {
 	c := &Crawl{store: s.store, collection: collection, run: NewCall()}
 	err := s.store.write(ctx, func(w *txn) {
@@ -66,7 +72,8 @@ func (s Collections) StartCrawl(ctx context.Context, collection int64, rules Rul
 		}
 		var current Rules
 		var onlyAdds bool
-		w.row([]any{jsonColumn{&current}, &onlyAdds}, `SELECT rules, unfinished AND NOT EXISTS (SELECT 1 FROM collection_urls WHERE collection = c.id
+		w.row([]any{jsonColumn{&current}, &onlyAdds}, `SELECT rules, unfinished
+			AND NOT EXISTS (SELECT 1 FROM collection_urls WHERE collection = c.id
 			AND (version != 0 OR item IS NOT NULL AND (pending OR problem != ''))) FROM collections c WHERE id = ?`, collection)
 		c.Reread = !current.takesSameLinks(rules)
 		c.Staged = c.Reread || !onlyAdds
@@ -76,7 +83,8 @@ func (s Collections) StartCrawl(ctx context.Context, collection int64, rules Rul
 			w.exec(`UPDATE collections SET rules = ?, staged_rules = NULL WHERE id = ?`, w.jsonOf(rules), collection)
 		}
 		w.exec(`UPDATE collections SET run = ? WHERE id = ?`, c.run, collection)
-		w.exec(`UPDATE collection_urls SET pending = 1 WHERE collection = ? AND version = ? AND problem != ''`, collection, c.version())
+		w.exec(`UPDATE collection_urls SET pending = 1
+			WHERE collection = ? AND version = ? AND problem != ''`, collection, c.version())
 		c.Before, c.URLs = w.crawlURLs(collection, currentVersion, `TRUE`), w.crawlURLs(collection, c.version(), `TRUE`)
 	})
 	return c, err
@@ -95,7 +103,8 @@ func (s Collections) Problems(ctx context.Context, collection int64) ([]CrawlURL
 }
 
 func (w *txn) crawlURLs(collection int64, version int, condition string) []CrawlURL {
-	return list(w, (*CrawlURL).fields, `SELECT u.key, u.url, pending, repeats > 0, i.id IS NOT NULL, coalesce(i.id, 0), coalesce(extractor, 0),
+	return list(w, (*CrawlURL).fields,
+		`SELECT u.key, u.url, pending, repeats > 0, i.id IS NOT NULL, coalesce(i.id, 0), coalesce(extractor, 0),
 		same_as, etag, modified, fingerprint, problem FROM collection_urls u LEFT JOIN items i ON i.id = u.item
 		WHERE u.collection = ? AND version = ? AND `+condition+` ORDER BY u.id`, collection, version)
 }
@@ -104,7 +113,8 @@ func (w *txn) crawlURLs(collection int64, version int, condition string) []Crawl
 func (c *Crawl) Page(ctx context.Context, key string) (Item, error) {
 	return read(ctx, c.store, func(w *txn) Item {
 		c.check(w)
-		return w.item(w.number(`SELECT item FROM collection_urls WHERE key = ? AND collection = ? AND version = ?`, key, c.collection, c.version()))
+		return w.item(w.number(`SELECT item FROM collection_urls
+			WHERE key = ? AND collection = ? AND version = ?`, key, c.collection, c.version()))
 	})
 }
 
@@ -112,7 +122,8 @@ func (c *Crawl) Page(ctx context.Context, key string) (Item, error) {
 func (c *Crawl) check(w *txn) {
 	name := w.collection(c.collection).Name
 	if w.number(`SELECT run FROM collections WHERE id = ?`, c.collection) != c.run {
-		w.fail(wire.Fail(wire.Unknown, "Another forage has begun to update, undo or drop %s. Wait for that one to end.", name))
+		w.fail(wire.Fail(wire.Unknown,
+			"Another forage has begun to update, undo or drop %s. Wait for that one to end.", name))
 	}
 }
 
@@ -168,9 +179,12 @@ func (c *Crawl) saveResult(w *txn, r CrawlResult) (added int64) {
 	case !r.Kept:
 		item = 0
 	}
-	w.exec(`INSERT INTO collection_urls (collection, key, url, pending, repeats, item, same_as, etag, modified, fingerprint, problem, version)
+	w.exec(`INSERT INTO collection_urls
+		(collection, key, url, pending, repeats, item, same_as, etag, modified, fingerprint, problem, version)
 		VALUES (?1, ?2, ?3, ?4, ?5, nullif(?6, 0), ?7, ?8, ?9, ?10, ?11, ?12) ON CONFLICT DO UPDATE
-		SET url = ?3, pending = ?4, item = nullif(?6, 0), same_as = ?7, etag = ?8, modified = ?9, fingerprint = ?10, problem = ?11`,
-		c.collection, r.Key, r.URL, r.Pending, r.FromRepeat, item, r.SameAs, r.ETag, r.Modified, r.Fingerprint, r.Problem, c.version())
+		SET url = ?3, pending = ?4, item = nullif(?6, 0), same_as = ?7, etag = ?8, modified = ?9,
+		fingerprint = ?10, problem = ?11`,
+		c.collection, r.Key, r.URL, r.Pending, r.FromRepeat, item, r.SameAs, r.ETag, r.Modified, r.Fingerprint,
+		r.Problem, c.version())
 	return added
 }

@@ -24,7 +24,8 @@ type database struct {
 	idle     *time.Timer
 }
 
-// txn is a run of statements, in a transaction if it writes. After the first failure the rest do nothing, so callers check once.
+// txn is a run of statements, in a transaction if it writes.
+// After the first failure the rest do nothing, so callers check once.
 type txn struct {
 	ctx context.Context
 	db  *database

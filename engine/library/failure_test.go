@@ -23,7 +23,8 @@ func checkIntegrity(t *testing.T, s *Store) {
 		if got := list(w, scalar[string], `PRAGMA integrity_check`); len(got) != 1 || got[0] != "ok" {
 			t.Errorf("integrity: %q", got)
 		}
-		if w.number(`SELECT count(*) FROM pragma_foreign_key_check`)+w.number(`SELECT count(*) FROM sessions WHERE entries != (SELECT count(*) FROM entries WHERE session = sessions.id)`) != 0 {
+		if w.number(`SELECT count(*) FROM pragma_foreign_key_check`)+w.number(`SELECT count(*) FROM sessions
+			WHERE entries != (SELECT count(*) FROM entries WHERE session = sessions.id)`) != 0 {
 			t.Error("rows disagree with each other")
 		}
 	}))
@@ -50,7 +51,9 @@ func TestUnusableFileWarnsAndIsLeftUntouched(t *testing.T) {
 		spoil func(t *testing.T, dir, path string)
 		want  string
 	}{
-		"newer": {func(t *testing.T, dir, _ string) { _ = rawSQL(t, dir, `PRAGMA user_version = 999`).Close() }, "newer forage"},
+		"newer": {func(t *testing.T, dir, _ string) {
+			_ = rawSQL(t, dir, `PRAGMA user_version = 999`).Close()
+		}, "newer forage"},
 		"not a database": {func(t *testing.T, _, path string) {
 			check(t, os.WriteFile(path, []byte(strings.Repeat("my notes\n", 99)), 0o600))
 		}, "damaged"},
@@ -212,13 +215,15 @@ func TestKilledWritersLoseNothingAcknowledged(t *testing.T) {
 
 func TestOneFailedRecordDoesNotTakeTheOthers(t *testing.T) {
 	dir := withOnePage(t)
-	rawSQL(t, dir, `CREATE TRIGGER refuse BEFORE INSERT ON items WHEN new.title = 'Bad' BEGIN SELECT raise(ABORT, 'refused'); END`)
+	rawSQL(t, dir, `CREATE TRIGGER refuse BEFORE INSERT ON items WHEN new.title = 'Bad' BEGIN
+		SELECT raise(ABORT, 'refused'); END`)
 	s := openIn(t, dir)
 	for _, title := range []string{"Before", "Bad", "After"} {
 		s.Append(person, pageEntry(title, title, "zqxqueued"))
 	}
 	_ = s.Flush()
-	if got := slices.Sorted(slices.Values(found(s, "zqxqueued"))); !slices.Equal(got, []string{"After", "Before"}) || s.Warning() == "" {
+	got := slices.Sorted(slices.Values(found(s, "zqxqueued")))
+	if !slices.Equal(got, []string{"After", "Before"}) || s.Warning() == "" {
 		t.Errorf("kept %q, or gave no warning", got)
 	}
 }

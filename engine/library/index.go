@@ -27,7 +27,9 @@ var (
 	headingWords = index{"heading_words", "3, 1, 0.3", 2}
 	textWords    = index{"text_words", "4, 0.7, 1, 0.1", 3}
 
-	indexesOf = map[Kind][]index{Pin: {pinWords}, Page: {headingWords, textWords}, Answer: {headingWords, textWords}, Search: {searchWords}}
+	indexesOf = map[Kind][]index{
+		Pin: {pinWords}, Page: {headingWords, textWords}, Answer: {headingWords, textWords}, Search: {searchWords},
+	}
 )
 
 // A row of an index is an item's id and a section's number. Number zero is the item as a whole.
@@ -67,7 +69,8 @@ func indexRowsOf(item Item) (rows []indexRow) {
 	item.Title = wire.MaskCredentials(item.Title)
 	_, address, _ := strings.Cut(wire.MaskCredentials(item.URL), "://")
 	if item.Kind == Pin || item.Kind == Search {
-		add(`INSERT INTO `+indexesOf[item.Kind][0].name+` (rowid, head, body) VALUES (?, ?, ?)`, termsOf(item.Note, item.Title, address), termsOf(item.searchable().Masked()))
+		add(`INSERT INTO `+indexesOf[item.Kind][0].name+` (rowid, head, body)
+			VALUES (?, ?, ?)`, termsOf(item.Note, item.Title, address), termsOf(item.searchable().Masked()))
 		return rows
 	}
 	const insertHeading = `INSERT INTO heading_words (rowid, title, heading, other) VALUES (?, ?, ?, ?)`
@@ -82,7 +85,8 @@ func indexRowsOf(item Item) (rows []indexRow) {
 		if s.readable == 0 && i+1 < len(sections) {
 			end = sections[i+1].End
 		}
-		add(`INSERT INTO sections (id, start, length, heading, fragment) VALUES (?, ?, ?, ?, ?)`, s.Start, end-s.Start, strings.Join(s.Path, headingSeparator), s.Fragment)
+		add(`INSERT INTO sections (id, start, length, heading, fragment)
+			VALUES (?, ?, ?, ?, ?)`, s.Start, end-s.Start, strings.Join(s.Path, headingSeparator), s.Fragment)
 		switch name, parts := match.IndexApart(words.Of(sectionNumber.ReplaceAllString(s.name, ""))); {
 		case name == "":
 		case s.namesRow:
@@ -109,7 +113,8 @@ func indexRowsOf(item Item) (rows []indexRow) {
 
 func (w *txn) unindex(item Item) {
 	first := item.ID << sectionBits
-	rows := append([]int64{first}, list(w, scalar[int64], `SELECT id FROM sections WHERE id BETWEEN ? AND ?`, first, first+maxSections)...)
+	rows := append([]int64{first},
+		list(w, scalar[int64], `SELECT id FROM sections WHERE id BETWEEN ? AND ?`, first, first+maxSections)...)
 	for _, index := range indexesOf[item.Kind] {
 		for _, row := range rows {
 			w.exec(`DELETE FROM `+index.name+` WHERE rowid = ?`, row)

@@ -97,8 +97,12 @@ type Body struct {
 
 // PageItem is the Item for the page that was given for askedURL.
 func PageItem(askedURL string, page providers.Page) Item {
-	return Item{Kind: Page, Key: providers.URLKey(askedURL), URL: page.URL, Title: page.Title, Audience: page.Audience, Caching: page.Caching,
-		Body: Body{Text: page.Text, ContentType: page.ContentType, Anchors: page.Anchors, Definitions: page.Definitions, Notes: page.Notes}}
+	return Item{Kind: Page, Key: providers.URLKey(askedURL), URL: page.URL, Title: page.Title, Audience: page.Audience,
+		Caching: page.Caching,
+		Body: Body{
+			Text: page.Text, ContentType: page.ContentType, Anchors: page.Anchors, Definitions: page.Definitions,
+			Notes: page.Notes,
+		}}
 }
 
 // Page is the reverse of PageItem.
@@ -138,14 +142,16 @@ func (i Item) Masked() Item {
 	i.Results = slices.Clone(i.Results)
 	for n := range i.Results {
 		r := &i.Results[n]
-		r.URL, r.Title, r.Snippet = wire.MaskCredentials(r.URL), wire.MaskCredentials(r.Title), wire.MaskCredentialsInProse(r.Snippet)
+		r.URL, r.Title, r.Snippet = wire.MaskCredentials(r.URL), wire.MaskCredentials(r.Title),
+			wire.MaskCredentialsInProse(r.Snippet)
 	}
 	return i
 }
 
 // Masked is the quote with no credential in its URLs.
 func (q Quote) Masked() Quote {
-	q.URL, q.Title, q.Text = wire.MaskCredentials(q.URL), wire.MaskCredentials(q.Title), wire.MaskCredentialsInProse(q.Text)
+	q.URL, q.Title, q.Text = wire.MaskCredentials(q.URL), wire.MaskCredentials(q.Title),
+		wire.MaskCredentialsInProse(q.Text)
 	return q
 }
 
@@ -186,11 +192,13 @@ type Entry struct {
 // NewCall gives an Entry.Call that no other process will.
 func NewCall() int64 { return rand.Int64() | 1<<62 }
 
-const itemColumns = `i.id, i.kind, i.pinned, i.provider, i.origin, i.key, i.url, i.title, i.note, i.private, coalesce(i.source, 0), i.position, i.stored_at, i.digest,
+const itemColumns = `i.id, i.kind, i.pinned, i.provider, i.origin, i.key, i.url, i.title, i.note, i.private,
+	coalesce(i.source, 0), i.position, i.stored_at, i.digest,
 	i.bytes, coalesce(i.parent, 0), i.extractor, coalesce(i.collection, 0), i.caching, i.gone`
 
 func (i *Item) fields() []any {
-	return []any{&i.ID, (*string)(&i.Kind), (*string)(&i.Pinned), &i.Provider, &i.Origin, &i.Key, &i.URL, &i.Title, &i.Note, &i.Audience, &i.Source, &i.Offset, (*unixMicro)(&i.StoredAt), &i.digest,
+	return []any{&i.ID, (*string)(&i.Kind), (*string)(&i.Pinned), &i.Provider, &i.Origin, &i.Key, &i.URL, &i.Title,
+		&i.Note, &i.Audience, &i.Source, &i.Offset, (*unixMicro)(&i.StoredAt), &i.digest,
 		&i.bytes, &i.Parent, &i.Extractor, &i.Collection, jsonColumn{&i.Caching}, &i.Gone}
 }
 

@@ -74,7 +74,8 @@ func found(s *Store, text string) (labels []string) {
 func onDisk(s *Store, text string) bool {
 	return slices.ContainsFunc(must(os.ReadDir(filepath.Dir(s.path))), func(file os.DirEntry) bool {
 		// Closing the shared-memory file would drop this process's locks on it.
-		return !strings.HasSuffix(file.Name(), "-shm") && bytes.Contains(must(os.ReadFile(filepath.Join(filepath.Dir(s.path), file.Name()))), []byte(text))
+		return !strings.HasSuffix(file.Name(), "-shm") &&
+			bytes.Contains(must(os.ReadFile(filepath.Join(filepath.Dir(s.path), file.Name()))), []byte(text))
 	})
 }
 
@@ -95,13 +96,17 @@ func TestNothingIsMadeUntilFirstUseAndThenItIsPrivate(t *testing.T) {
 
 func TestPageIsRecalledWholeBeforeAndAfterItIsWritten(t *testing.T) {
 	s := fresh(t)
-	page := providers.Page{URL: site("moved"), Title: "T", ContentType: "text/html", Text: "語 text", Anchors: map[string]int{"a": 4}, Audience: wire.Behind("10.0.0.1"), Notes: []string{"note"}}
+	page := providers.Page{
+		URL: site("moved"), Title: "T", ContentType: "text/html", Text: "語 text", Anchors: map[string]int{"a": 4},
+		Audience: wire.Behind("10.0.0.1"), Notes: []string{"note"},
+	}
 	item := PageItem(site("asked?utm_source=x"), page)
 	item.Provider = "jina"
 	s.Append(agent, Entry{Item: item})
 	for _, view := range []*Store{s, beside(t, s)} {
 		for _, key := range []string{site("asked"), site("moved")} {
-			if item, ok := view.History.Recall(ctx, Page, key, anyItem); !ok || !reflect.DeepEqual(item.Page(), page) || item.Provider != "jina" {
+			if item, ok := view.History.Recall(ctx, Page, key, anyItem); !ok || !reflect.DeepEqual(item.Page(), page) ||
+				item.Provider != "jina" {
 				t.Errorf("%s: got %+v", key, item)
 			}
 		}
@@ -110,7 +115,8 @@ func TestPageIsRecalledWholeBeforeAndAfterItIsWritten(t *testing.T) {
 		}
 		check(t, s.Flush())
 	}
-	if got := s.History.Visited(ctx, []string{site("asked#top"), site("moved"), site("Asked")}); len(got) != 2 || got[site("Asked")] {
+	got := s.History.Visited(ctx, []string{site("asked#top"), site("moved"), site("Asked")})
+	if len(got) != 2 || got[site("Asked")] {
 		t.Errorf("visited: %v", got)
 	}
 }
@@ -144,7 +150,8 @@ func TestUsingACachedCopyDoesNotMakeItYounger(t *testing.T) {
 	item, _ := s.History.Recall(ctx, Page, site("a"), anyItem)
 	s.Append(agent, Entry{Item: item, Cached: true})
 	check(t, s.Flush())
-	if again, _ := s.History.Recall(ctx, Page, site("a"), anyItem); again.ID != item.ID || time.Since(again.StoredAt) < time.Hour {
+	again, _ := s.History.Recall(ctx, Page, site("a"), anyItem)
+	if again.ID != item.ID || time.Since(again.StoredAt) < time.Hour {
 		t.Errorf("got %+v", again)
 	}
 }
@@ -160,7 +167,8 @@ func TestSessionsSwitchRenameAndResume(t *testing.T) {
 	must(s.Sessions.Switch(ctx, FirstSession))
 	other := beside(t, s)
 	resumed := must(other.Sessions.Switch(ctx, "Timeouts"))
-	if resumed.ID != timeouts.ID || resumed.Entries != 2 || resumed.Topic != "new query" || resumed.PlaceOffset != 3 || must(other.History.Item(ctx, resumed.Place)).Title != "A" {
+	if resumed.ID != timeouts.ID || resumed.Entries != 2 || resumed.Topic != "new query" || resumed.PlaceOffset != 3 ||
+		must(other.History.Item(ctx, resumed.Place)).Title != "A" {
 		t.Errorf("resumed %+v", resumed)
 	}
 	if got := s.History.Recent(ctx, Search); !slices.Equal(got, []string{"new query", "old query"}) {
@@ -195,7 +203,8 @@ func TestPinsTakeTheirPageAndItsPrivacy(t *testing.T) {
 		t.Errorf("pinning twice gave %+v", again.Item)
 	}
 	for _, id := range []int64{early.Item.ID, first.Item.ID} {
-		if pin := must(s.History.Item(ctx, id)); pin.Audience != wire.Behind("10.1.1.1") || must(s.History.Item(ctx, pin.Source)).Text != "one two three" {
+		pin := must(s.History.Item(ctx, id))
+		if pin.Audience != wire.Behind("10.1.1.1") || must(s.History.Item(ctx, pin.Source)).Text != "one two three" {
 			t.Errorf("got %+v", pin)
 		}
 	}
@@ -219,7 +228,9 @@ func TestDeletedTextLeavesTheFile(t *testing.T) {
 			s.Append(person, pageEntry("kept", "Kept", "harmless"))
 			s.Append(person, pageEntry("zqxaddress", "Zqxtitle", "zqxbody "+prose(1, 5000)))
 			s.Append(person, pageEntry("zqxaddress", "Zqxtitle", "zqxchanged"))
-			s.Append(person, Entry{Item: Item{Kind: Search, Key: "zqxkey", Title: "zqxquery", Body: Body{Results: []providers.Result{{Snippet: "zqxsnippet"}}}}})
+			s.Append(person, Entry{Item: Item{
+				Kind: Search, Key: "zqxkey", Title: "zqxquery", Body: Body{Results: []providers.Result{{Snippet: "zqxsnippet"}}},
+			}})
 			must(s.Pin(ctx, Item{Pinned: PinnedPage, URL: site("zqxaddress"), Note: "zqxnote"}))
 			check(t, s.Bookmarks.SetPlace(ctx, Item{URL: site("zqxaddress")}, 1))
 			for i := range 40 {
@@ -278,7 +289,8 @@ func TestSizeBoundDropsOldestUnpinnedPages(t *testing.T) {
 	if len(kept) < 15 || kept[0] != 0 || kept[1] != pages-len(kept)+1 {
 		t.Errorf("kept %v", kept)
 	}
-	if len(found(s, "keeper")) != 1 || len(s.History.Recent(ctx, Search)) != 1 || must(s.Sessions.Current(ctx)).Entries != len(kept)+2 {
+	if len(found(s, "keeper")) != 1 || len(s.History.Recent(ctx, Search)) != 1 ||
+		must(s.Sessions.Current(ctx)).Entries != len(kept)+2 {
 		t.Errorf("the pin or the search went, or the count is off: %+v", must(s.Sessions.Current(ctx)))
 	}
 	check(t, s.Close(context.Background(), nil))
@@ -315,7 +327,8 @@ func TestLoweredBoundIsReachedInOneWrite(t *testing.T) {
 	s.Limit(1 << 20)
 	s.Append(agent, pageEntry("last", "Last", "text"))
 	check(t, s.Close(context.Background(), nil))
-	if kept := len(must(beside(t, s).History.Timeline(ctx, 0, Everything))); kept < 30 || must(os.Stat(s.path)).Size() > 1<<20 {
+	kept := len(must(beside(t, s).History.Timeline(ctx, 0, Everything)))
+	if kept < 30 || must(os.Stat(s.path)).Size() > 1<<20 {
 		t.Errorf("%d pages in %d bytes", kept, s.History.Size())
 	}
 }
@@ -323,17 +336,25 @@ func TestLoweredBoundIsReachedInOneWrite(t *testing.T) {
 // research fills a library with one of everything, and gives the pins.
 func research(t *testing.T, s *Store) (pins []int64) {
 	must(s.Sessions.Switch(ctx, "timeouts"))
-	s.Append(person, Entry{Item: Item{Kind: Search, Provider: "tavily", Key: "k", Title: "asyncio *timeout*", Body: Body{Results: []providers.Result{{Title: "Tasks", URL: site("tasks")}}}}})
-	tasks := pageEntry("tasks", "Tasks [3.13]", "# Tasks\n\nA timeout cancels the task.\n\nIt raises TimeoutError in C++ and 東京.")
+	s.Append(person, Entry{Item: Item{
+		Kind: Search, Provider: "tavily", Key: "k", Title: "asyncio *timeout*",
+		Body: Body{Results: []providers.Result{{Title: "Tasks", URL: site("tasks")}}},
+	}})
+	tasks := pageEntry("tasks", "Tasks [3.13]",
+		"# Tasks\n\nA timeout cancels the task.\n\nIt raises TimeoutError in C++ and 東京.")
 	tasks.Item.Anchors = map[string]int{"raises": 38}
 	s.Append(person, tasks)
 	s.Append(person, pageEntry("a_(b)", "Streams", "Streams have no deadline."))
 	s.Append(agent, Entry{Item: tasks.Item, Find: "timeout", Cached: true})
 	s.Append(person, Entry{Item: Item{Kind: Answer, Provider: "codex", Key: "q", Title: "Which error?", Body: Body{
-		Text: "TimeoutError.", Results: []providers.Result{{Title: "Errors", URL: site("errors")}, {URL: site("tasks#raises")}}, Payload: json.RawMessage(`{"a":1}`)}}})
+		Text: "TimeoutError.", Results: []providers.Result{{Title: "Errors", URL: site("errors")},
+			{URL: site("tasks#raises")}}, Payload: json.RawMessage(`{"a":1}`)}}})
 	check(t, s.Bookmarks.SetPlace(ctx, Item{URL: site("tasks")}, 9))
 	for _, pin := range []Item{
-		{Pinned: PinnedPassage, URL: site("tasks"), Offset: 9, Note: "use \x1b]0;x\x07this", Body: Body{Text: tasks.Item.Text[9:]}},
+		{
+			Pinned: PinnedPassage, URL: site("tasks"), Offset: 9, Note: "use \x1b]0;x\x07this",
+			Body: Body{Text: tasks.Item.Text[9:]},
+		},
 		{Pinned: PinnedNote, Note: "Ask about retries."},
 		{Pinned: PinnedResult, URL: site("unread"), Title: "Unread", Body: Body{Text: "A snippet."}},
 		{Pinned: PinnedAnswer, Title: "Which error?", Body: Body{Text: "TimeoutError."}},
@@ -344,7 +365,8 @@ func research(t *testing.T, s *Store) (pins []int64) {
 }
 
 func answer(s *Store, parent int64, question string, body Body) int64 {
-	return s.Append(person, Entry{Item: Item{Kind: Answer, Key: question, Title: question, Parent: parent, Body: body}}).ItemID(ctx)
+	return s.Append(person, Entry{Item: Item{Kind: Answer, Key: question, Title: question, Parent: parent, Body: body}}).
+		ItemID(ctx)
 }
 
 // contentsOf is all that a session holds, as text.
@@ -352,7 +374,8 @@ func contentsOf(s *Store, session Session) (text string) {
 	_ = s.History.Read(ctx, func(stored Snapshot) {
 		for _, entry := range slices.Concat(stored.Entries(session), stored.Pins(session.ID)) {
 			item, _ := stored.Whole(entry.Item)
-			text += fmt.Sprintln(item.ID, item.Kind, item.Title, item.URL, item.Note, item.Source, item.Parent, entry.At, item.Body)
+			text += fmt.Sprintln(item.ID, item.Kind, item.Title, item.URL, item.Note, item.Source, item.Parent,
+				entry.At, item.Body)
 		}
 	})
 	return text

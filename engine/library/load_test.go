@@ -72,7 +72,8 @@ func TestLongDeletionLetsOthersPinAndCanBeStopped(t *testing.T) {
 			stopped, stop := context.WithCancel(ctx)
 			var last Progress
 			err := remove(stopped, s, func(p Progress) { last = p; stop() })
-			if left := must(s.Sessions.Current(ctx)).Entries; !errors.Is(err, context.Canceled) || last.Total != pages || left == 0 || left != pages-last.Done {
+			if left := must(s.Sessions.Current(ctx)).Entries; !errors.Is(err, context.Canceled) || last.Total != pages ||
+				left == 0 || left != pages-last.Done {
 				t.Errorf("%v after %+v, with %d left", err, last, left)
 			}
 			checkIntegrity(t, s)
@@ -150,7 +151,9 @@ func TestReadOnlyLibraryOfAnyFormatIsListedReadAndSearched(t *testing.T) {
 func TestPinnedAnswerCitesItsOwnSources(t *testing.T) {
 	s := fresh(t)
 	answer := func(source string) int64 {
-		return s.Append(person, Entry{Item: Item{Kind: Answer, Key: "q", Title: "Which?", Body: Body{Text: "That.", Results: []providers.Result{{URL: site(source)}}}}}).ItemID(ctx)
+		return s.Append(person, Entry{Item: Item{
+			Kind: Answer, Key: "q", Title: "Which?", Body: Body{Text: "That.", Results: []providers.Result{{URL: site(source)}}},
+		}}).ItemID(ctx)
 	}
 	first, _ := answer("first"), answer("second")
 	pin := must(s.History.Item(ctx, must(s.Pin(ctx, Item{Pinned: PinnedAnswer, Title: "Which?", Parent: first})).Item.ID))

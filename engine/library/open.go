@@ -22,7 +22,8 @@ import (
 )
 
 // secure_delete is always on: a page freed today may hold text that is deleted next week.
-const connectionOptions = "_txlock=immediate&_pragma=busy_timeout(200)&_pragma=foreign_keys(1)&_pragma=synchronous(NORMAL)" +
+const connectionOptions = "_txlock=immediate&_pragma=busy_timeout(200)&_pragma=foreign_keys(1)" +
+	"&_pragma=synchronous(NORMAL)" +
 	"&_pragma=secure_delete(1)&_pragma=temp_store(MEMORY)&_pragma=journal_size_limit(4194304)"
 
 var (
@@ -55,7 +56,8 @@ func (s *Store) open() (*database, error) {
 // isCurrent notices a file that was moved or removed, and a change to one that is open without locks.
 func (db *database) isCurrent(path string) bool {
 	file, err := os.Stat(path)
-	return err == nil && os.SameFile(file, db.file) && (db.readOnly == nil || file.ModTime().Equal(db.file.ModTime()) && file.Mode() == db.file.Mode())
+	return err == nil && os.SameFile(file, db.file) &&
+		(db.readOnly == nil || file.ModTime().Equal(db.file.ModTime()) && file.Mode() == db.file.Mode())
 }
 
 func (s *Store) release() {
@@ -89,7 +91,9 @@ func connect(path string) (db *database, err error) {
 	} else {
 		db.pool, err = openMigrated(path)
 	}
-	if code := resultCode(err); db.file.Size() > 0 && (errors.Is(err, fs.ErrPermission) || code == sqlite3.SQLITE_READONLY || code == sqlite3.SQLITE_CANTOPEN || diskFull(err)) {
+	code := resultCode(err)
+	if db.file.Size() > 0 && (errors.Is(err, fs.ErrPermission) || code == sqlite3.SQLITE_READONLY ||
+		code == sqlite3.SQLITE_CANTOPEN || diskFull(err)) {
 		db.readOnly = err
 		if db.openReadOnly(path) == nil {
 			return db, nil
@@ -167,7 +171,8 @@ func (db *database) openReadOnly(path string) (err error) {
 	return err
 }
 
-// lockForSetup makes processes take turns at making or migrating the file. Each checks again whether that is still needed.
+// lockForSetup makes processes take turns at making or migrating the file.
+// Each checks again whether that is still needed.
 // Where the lock cannot be made, the work itself fails, with a better error.
 func lockForSetup(path string) (unlock func()) {
 	lock := flock.New(path + "-lock")
@@ -224,7 +229,8 @@ func locked(err error) bool {
 
 // explain turns a failure of the database into its cause and the next step.
 func (s *Store) explain(err error) error {
-	if _, explained := errors.AsType[*wire.Error](err); explained || err == nil || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+	_, explained := errors.AsType[*wire.Error](err)
+	if explained || err == nil || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
 		return err
 	}
 	var what string
@@ -237,7 +243,8 @@ func (s *Store) explain(err error) error {
 		what = "is locked by another program. Close that program, or try again."
 	case diskFull(err):
 		what = "cannot grow: the disk is full. Free some space, or delete a session or a collection."
-	case code == sqlite3.SQLITE_READONLY, code == sqlite3.SQLITE_CANTOPEN && s.History.Size() > 0, errors.Is(err, fs.ErrPermission):
+	case code == sqlite3.SQLITE_READONLY, code == sqlite3.SQLITE_CANTOPEN && s.History.Size() > 0,
+		errors.Is(err, fs.ErrPermission):
 		what = "is read-only. Make it writable, or set FORAGE_DATA_DIR to another folder."
 	default:
 		what = fmt.Sprintf("cannot be used (%v). Check the folder and its disk, or set FORAGE_DATA_DIR to another.", err)

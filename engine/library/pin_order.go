@@ -9,7 +9,8 @@ import (
 	"forage/providers/wire"
 )
 
-const selectPins = `SELECT ` + entryColumns + ` FROM items i CROSS JOIN entries e ON e.item = i.id CROSS JOIN sessions s ON s.id = e.session WHERE i.kind = 'pin' `
+const selectPins = `SELECT ` + entryColumns + ` FROM items i CROSS JOIN entries e ON e.item = i.id
+	CROSS JOIN sessions s ON s.id = e.session WHERE i.kind = 'pin' `
 
 // Ordered lists pins and notes by session, the current one first, and within each in the person's order.
 func (s Pins) Ordered(ctx context.Context, limit int) ([]Entry, error) {
@@ -52,7 +53,8 @@ func (s Pins) Move(ctx context.Context, id int64, name string) (moved Entry, err
 			w.fail(wire.Fail(wire.Schema, "That is already in %s. Give another session's name.", to.Name))
 		}
 		key := pinKey(to.ID) + strings.TrimPrefix(pin.Key, pinKey(from.Session.ID))
-		if same := w.number(`SELECT id FROM items WHERE key = ? AND digest = ? AND kind = 'pin'`, key, pin.digest); same != 0 {
+		same := w.number(`SELECT id FROM items WHERE key = ? AND digest = ? AND kind = 'pin'`, key, pin.digest)
+		if same != 0 {
 			w.addNote(same, pin.Note)
 			w.erase([]Item{pin})
 			moved = w.latestEntry(same)
@@ -71,6 +73,7 @@ func (s Pins) Move(ctx context.Context, id int64, name string) (moved Entry, err
 func pinKey(session int64) string { return "pin " + strconv.FormatInt(session, 10) }
 
 func (w *txn) rankLast(pin, session int64) {
-	last := w.number(`SELECT max(i.rank) FROM items i CROSS JOIN entries e ON e.item = i.id WHERE i.kind = 'pin' AND e.session = ?`, session)
+	last := w.number(`SELECT max(i.rank) FROM items i CROSS JOIN entries e ON e.item = i.id
+		WHERE i.kind = 'pin' AND e.session = ?`, session)
 	w.exec(`UPDATE items SET rank = ? WHERE id = ?`, last+1, pin)
 }

@@ -18,7 +18,8 @@ import (
 // Pinning the same again keeps one pin, and a new note joins the one that it has.
 func (s *Store) Pin(ctx context.Context, pin Item) (pinned Entry, err error) {
 	pin.Kind, pin.StoredAt = Pin, time.Now()
-	pin.URL, pin.Title, pin.Text, pin.Note = clean.Line(pin.URL), clean.Line(pin.Title), clean.Text(pin.Text), clean.Paragraphs(pin.Note)
+	pin.URL, pin.Title, pin.Text, pin.Note = clean.Line(pin.URL), clean.Line(pin.Title), clean.Text(pin.Text),
+		clean.Paragraphs(pin.Note)
 	if pin.URL == "" && pin.Note == "" && pin.Parent == 0 && strings.TrimSpace(pin.Text) == "" {
 		return Entry{}, wire.Fail(wire.Schema, "There is nothing to pin. Select a result or a passage, or write a note.")
 	}
@@ -67,10 +68,12 @@ func (w *txn) attach(pin *Item, session int64) {
 // attachAnswer gives a pin its answer's sources. A caller that has no id names the answer by its question and text.
 func (w *txn) attachAnswer(pin *Item) {
 	if pin.Parent == 0 && pin.Results == nil {
-		pin.Parent = w.number(`SELECT max(id) FROM items CROSS JOIN bodies ON item = id WHERE collection IS NULL AND kind = 'answer' AND title = ? AND text = ?`, pin.Title, pin.Text)
+		pin.Parent = w.number(`SELECT max(id) FROM items CROSS JOIN bodies ON item = id
+			WHERE collection IS NULL AND kind = 'answer' AND title = ? AND text = ?`, pin.Title, pin.Text)
 	}
 	if answer, found := w.head(pin.Parent); found && w.load(&answer) {
-		pin.Text, pin.Audience, pin.About, pin.NoSearch = cmp.Or(pin.Text, answer.Text), pin.Audience.And(answer.Audience), answer.About, answer.NoSearch
+		pin.Text, pin.Audience, pin.About, pin.NoSearch = cmp.Or(pin.Text, answer.Text), pin.Audience.And(answer.Audience),
+			answer.About, answer.NoSearch
 		if pin.Results == nil {
 			pin.Results = answer.Results
 		}
@@ -80,7 +83,8 @@ func (w *txn) attachAnswer(pin *Item) {
 // copyWithPassage finds the copy of a page that has the passage in its place: providers extract differently.
 func (w *txn) copyWithPassage(passage, likely Item) Item {
 	for _, page := range slices.Insert(w.copies(Page, providers.URLKey(passage.URL)), 0, likely) {
-		if w.load(&page) && passage.Offset >= 0 && passage.Offset <= len(page.Text) && strings.HasPrefix(page.Text[passage.Offset:], passage.Text) {
+		if w.load(&page) && passage.Offset >= 0 && passage.Offset <= len(page.Text) &&
+			strings.HasPrefix(page.Text[passage.Offset:], passage.Text) {
 			return page
 		}
 	}

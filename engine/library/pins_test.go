@@ -35,7 +35,8 @@ func TestTwoProcessesEditingOneNoteLoseNeitherText(t *testing.T) {
 		{other, "base", "", "mine\n  indented\n\ntheirs", true},
 		{one, "mine\n  indented\n\ntheirs", "agreed", "agreed", false},
 	} {
-		if merged, got := must(c.store.Pins.EditNote(ctx, id, c.before, c.after)), must(one.History.Item(ctx, id)).Note; merged != c.merged || got != c.want {
+		if merged, got := must(c.store.Pins.EditNote(ctx, id, c.before, c.after)),
+			must(one.History.Item(ctx, id)).Note; merged != c.merged || got != c.want {
 			t.Errorf("%q to %q gave %q, merged: %v", c.before, c.after, got, merged)
 		}
 	}
@@ -55,7 +56,8 @@ func TestAPinMovesToTheEndOfAnotherSession(t *testing.T) {
 	if got := pinsInOrder(s); got != "general:c later:b later:x · y later:a" {
 		t.Errorf("got %s", got)
 	}
-	if current, later := must(s.Sessions.Current(ctx)), must(s.Sessions.Named(ctx, "later")); current.Name != FirstSession || current.Entries != 1 || later.Entries != 3 {
+	current, later := must(s.Sessions.Current(ctx)), must(s.Sessions.Named(ctx, "later"))
+	if current.Name != FirstSession || current.Entries != 1 || later.Entries != 3 {
 		t.Errorf("%+v, %+v", current, later)
 	}
 	s.Append(agent, pageEntry("p", "P", "text"))
@@ -128,7 +130,8 @@ func TestAnEntryGathersWhatItsAgentReceived(t *testing.T) {
 	s.Append(Who{Agent: true, Session: "s"}, pageEntry("c", "C", "text"))
 	session := must(s.Sessions.Named(ctx, "fix it"))
 	entries := must(s.History.Timeline(ctx, session.ID, Everything))
-	if len(entries) != 3 || entries[0].Received != nil || entries[1].Received == nil || !slices.Equal(entries[2].Received, Received{{Start: 0, End: 4}, {Start: 6, End: 8}}) {
+	if len(entries) != 3 || entries[0].Received != nil || entries[1].Received == nil ||
+		!slices.Equal(entries[2].Received, Received{{Start: 0, End: 4}, {Start: 6, End: 8}}) {
 		t.Errorf("got %+v", entries)
 	}
 	if session.Folder != "/src/app" || must(s.Sessions.Named(ctx, "agent-1")).ID != session.ID {
@@ -140,7 +143,9 @@ func TestPinBringsBackAPageThatWasTrimmed(t *testing.T) {
 	s := fresh(t)
 	read := s.Append(person, pageEntry("a", "A", "The whole page."))
 	check(t, s.History.Delete(ctx, read.ItemID(ctx)))
-	pin := must(s.Pin(ctx, Item{Pinned: PinnedPassage, URL: site("a"), SourceCopy: read.Copy(), Offset: 4, Body: Body{Text: "whole"}}))
+	pin := must(s.Pin(ctx, Item{
+		Pinned: PinnedPassage, URL: site("a"), SourceCopy: read.Copy(), Offset: 4, Body: Body{Text: "whole"},
+	}))
 	if page := must(s.History.Item(ctx, pin.Item.Source)); page.Text != "The whole page." {
 		t.Errorf("the pin has %+v", page)
 	}

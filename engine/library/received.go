@@ -44,7 +44,10 @@ func (r *Received) Scan(value any) error {
 // union joins the parts that touch or overlap.
 func (r Received) union(more Received) Received {
 	all := Received{}
-	for _, part := range slices.SortedFunc(slices.Values(slices.Concat(r, more)), func(a, b markdown.Range) int { return cmp.Compare(a.Start, b.Start) }) {
+	parts := slices.SortedFunc(slices.Values(slices.Concat(r, more)), func(a, b markdown.Range) int {
+		return cmp.Compare(a.Start, b.Start)
+	})
+	for _, part := range parts {
 		if last := len(all) - 1; last >= 0 && part.Start <= all[last].End {
 			all[last].End = max(all[last].End, part.End)
 		} else if part.End > part.Start {
@@ -58,7 +61,10 @@ func (r Received) union(more Received) Received {
 // returns at once. It does nothing for the person, who can see the whole page.
 func (r Receipt) AddReceived(parts []markdown.Range) {
 	if r.who.Agent {
-		r.store.enqueue(record{who: r.who, entry: Entry{Find: r.find, Offset: r.offset, Received: Received{}.union(parts)}, receipt: r, amends: true})
+		r.store.enqueue(record{
+			who: r.who, entry: Entry{Find: r.find, Offset: r.offset, Received: Received{}.union(parts)},
+			receipt: r, amends: true,
+		})
 	}
 }
 
@@ -66,7 +72,8 @@ func (r Receipt) AddReceived(parts []markdown.Range) {
 func (w *txn) addReceived(session int64, entry Entry) {
 	const which = ` WHERE item = ? AND session = ? AND find = ? AND position = ?`
 	var had Received
-	if entry.Received != nil && w.row([]any{&had}, `SELECT received FROM entries`+which, entry.Item.ID, session, entry.Find, entry.Offset) {
+	if entry.Received != nil && w.row([]any{&had}, `SELECT received
+		FROM entries`+which, entry.Item.ID, session, entry.Find, entry.Offset) {
 		text, _ := had.union(entry.Received).MarshalJSON()
 		w.exec(`UPDATE entries SET received = ?`+which, string(text), entry.Item.ID, session, entry.Find, entry.Offset)
 	}

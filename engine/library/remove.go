@@ -49,7 +49,9 @@ func (w *txn) everyCopy(id int64) []Item {
 func (s *Store) DeleteSession(ctx context.Context, id int64, progress func(Progress)) error {
 	start := now()
 	const its = `WHERE id IN (SELECT item FROM entries WHERE session = ? AND at <= ? LIMIT 500)`
-	return s.explain(s.eraseInSteps(ctx, progress, func(w *txn) int64 { return w.number(`SELECT entries FROM sessions WHERE id = ?`, id) }, func(w *txn) int {
+	return s.explain(s.eraseInSteps(ctx, progress, func(w *txn) int64 {
+		return w.number(`SELECT entries FROM sessions WHERE id = ?`, id)
+	}, func(w *txn) int {
 		items := w.batch(its, id, start)
 		for _, item := range items {
 			w.removeEntries(item.ID, id)
@@ -68,7 +70,9 @@ func (s *Store) DeleteSession(ctx context.Context, id int64, progress func(Progr
 func (s *Store) Clear(ctx context.Context, progress func(Progress)) error {
 	start := now()
 	defer func() { _ = os.Remove(s.path + reserveSuffix) }() // the next write makes one of the right size
-	err := s.eraseInSteps(ctx, progress, func(w *txn) int64 { return w.number(`SELECT count(*) FROM items`) }, func(w *txn) int {
+	err := s.eraseInSteps(ctx, progress, func(w *txn) int64 {
+		return w.number(`SELECT count(*) FROM items`)
+	}, func(w *txn) int {
 		items := w.batch(`WHERE used_at <= ?`, start)
 		w.erase(items)
 		if len(items) > 0 {
@@ -90,13 +94,15 @@ func (s *Store) Clear(ctx context.Context, progress func(Progress)) error {
 
 // deleteURLs removes one step's worth of a crawl's addresses, and says how many.
 func (w *txn) deleteURLs(condition string, args ...any) int {
-	w.exec(`DELETE FROM collection_urls WHERE id IN (SELECT id FROM collection_urls WHERE `+condition+` LIMIT ?)`, append(args, w.budget>>10)...)
+	w.exec(`DELETE FROM collection_urls
+		WHERE id IN (SELECT id FROM collection_urls WHERE `+condition+` LIMIT ?)`, append(args, w.budget>>10)...)
 	return int(w.number(`SELECT changes()`))
 }
 
 // removeEntries takes an item off a session's timeline, or with session zero off all.
 func (w *txn) removeEntries(item, session int64) {
-	w.exec(`UPDATE sessions SET entries = entries - (SELECT count(*) FROM entries WHERE item = ?1 AND session = sessions.id)
+	w.exec(`UPDATE sessions SET entries = entries - (SELECT count(*) FROM entries
+		WHERE item = ?1 AND session = sessions.id)
 		WHERE id IN (SELECT session FROM entries WHERE item = ?1 AND ?2 IN (0, session))`, item, session)
 	w.exec(`DELETE FROM entries WHERE item = ?1 AND ?2 IN (0, session)`, item, session)
 }
@@ -132,9 +138,11 @@ func (w *txn) eraseIfUnused(id int64) { w.erase(w.items(`WHERE id = ? AND `+unus
 
 // removeShorter deletes the copies that are only the start of page, unless pinned or seen in another session.
 func (w *txn) removeShorter(page Item, session int64) {
-	const needed = `SELECT 1 FROM entries WHERE item = ?1 AND session != ?2 UNION ALL SELECT 1 FROM items WHERE source = ?1 LIMIT 1`
+	const needed = `SELECT 1 FROM entries WHERE item = ?1 AND session != ?2 UNION ALL SELECT 1 FROM items
+		WHERE source = ?1 LIMIT 1`
 	w.remove(slices.DeleteFunc(w.copies(Page, page.Key), func(other Item) bool {
-		return other.ID == page.ID || other.Provider != page.Provider || other.Collection != 0 || w.number(needed, other.ID, session) == 1 ||
+		return other.ID == page.ID || other.Provider != page.Provider || other.Collection != 0 ||
+			w.number(needed, other.ID, session) == 1 ||
 			!w.load(&other) || !strings.HasPrefix(page.Text, other.Text)
 	}))
 }
@@ -150,8 +158,11 @@ func (s *Store) writeAndScrub(ctx context.Context, do func(*txn)) error {
 	return s.explain(err)
 }
 
-// eraseInSteps runs a long deletion, and returns when its text has left the file. If it is stopped, what it deleted stays so.
-func (s *Store) eraseInSteps(ctx context.Context, progress func(Progress), count func(*txn) int64, step func(*txn) int) error {
+// eraseInSteps runs a long deletion, and returns when its text has left the file.
+// If it is stopped, what it deleted stays so.
+func (s *Store) eraseInSteps(
+	ctx context.Context, progress func(Progress), count func(*txn) int64, step func(*txn) int,
+) error {
 	total, err := read(ctx, s, count)
 	if err != nil {
 		return err
@@ -166,7 +177,8 @@ func (s *Store) eraseInSteps(ctx context.Context, progress func(Progress), count
 		err = s.retryWhileLocked(ctx, func() error { return s.checkpoint(ctx, "TRUNCATE") })
 	}
 	if errors.Is(err, errLogInUse) {
-		return wire.Fail(wire.Unknown, "Deleted, but the text stays in %s until another program that is reading it has closed.", s.path)
+		return wire.Fail(wire.Unknown,
+			"Deleted, but the text stays in %s until another program that is reading it has closed.", s.path)
 	}
 	return err
 }

@@ -60,7 +60,8 @@ type rowQuerier interface {
 
 func schemaVersion(db rowQuerier) (int, error) {
 	var version, application, tables int
-	const query = `SELECT user_version, application_id, (SELECT count(*) FROM sqlite_schema) FROM pragma_user_version, pragma_application_id`
+	const query = `SELECT user_version, application_id, (SELECT count(*) FROM sqlite_schema)
+		FROM pragma_user_version, pragma_application_id`
 	err := db.QueryRow(query).Scan(&version, &application, &tables)
 	switch {
 	case err != nil:

@@ -51,7 +51,8 @@ func TestDatabaseOfEveryVersionStillOpens(t *testing.T) {
 		if len(found(s, "c++ 東京")) != 2 || must(s.Sessions.Named(ctx, agent.Session)).Entries != 1 {
 			t.Errorf("version %d: found %q", version, found(s, "c++ 東京"))
 		}
-		if pins := must(s.Pins.Ordered(ctx, Everything)); !slices.ContainsFunc(pins, func(pin Entry) bool { return pin.Item.Parent == answer.ID }) {
+		pins := must(s.Pins.Ordered(ctx, Everything))
+		if !slices.ContainsFunc(pins, func(pin Entry) bool { return pin.Item.Parent == answer.ID }) {
 			t.Errorf("version %d: no pin knows its answer", version)
 		}
 		if version > 1 && !slices.Equal(found(s, "vacuum_cost"), []string{"Vacuuming"}) {
@@ -76,7 +77,9 @@ func TestLibraryOfTheFirstReleaseOpensWhole(t *testing.T) {
 	if got := found(s, "harbour masters"); !slices.Equal(got, []string{"Ask the harbour master."}) {
 		t.Errorf("found %q", got)
 	}
-	if hits := must(s.History.Find(ctx, Query{Text: "slack water", Limit: 5, Accept: func(i Item) bool { return i.Kind == Page }})); len(hits) != 1 || hits[0].Fragment != "slack-water" {
+	hits := must(s.History.Find(ctx,
+		Query{Text: "slack water", Limit: 5, Accept: func(i Item) bool { return i.Kind == Page }}))
+	if len(hits) != 1 || hits[0].Fragment != "slack-water" {
 		t.Errorf("found %+v", hits)
 	}
 	checkIntegrity(t, s)
@@ -96,8 +99,10 @@ func checkRowsSurvive(t *testing.T, s *Store) {
 		return all
 	}
 	old, before := rawSQL(t, filepath.Dir(s.path), `SELECT 1`), map[string][]string{}
-	const queries = `SELECT 'SELECT ' || group_concat('quote("' || c.name || '")', ' || ') || ' FROM ' || t.name || ' ORDER BY 1'
-		FROM pragma_table_list t, pragma_table_info(t.name) c WHERE t.type = 'table' AND t.name NOT IN ('state', 'sections') AND t.name NOT LIKE 'sqlite%' GROUP BY t.name`
+	const queries = `SELECT 'SELECT ' || group_concat('quote("' || c.name || '")', ' || ') || ' FROM ' ||
+		t.name || ' ORDER BY 1'
+		FROM pragma_table_list t, pragma_table_info(t.name) c
+		WHERE t.type = 'table' AND t.name NOT IN ('state', 'sections') AND t.name NOT LIKE 'sqlite%' GROUP BY t.name`
 	for _, query := range texts(old, queries) {
 		before[query] = texts(old, query)
 	}

@@ -76,7 +76,8 @@ func (s History) Find(ctx context.Context, query Query) ([]Hit, error) {
 	return read(ctx, s.store, func(w *txn) []Hit {
 		f := finder{txn: w, query: query, seen: map[int64]bool{}, listed: map[string]bool{}}
 		if len(query.Collections) > 0 {
-			f.within = w.jsonOf(list(w, scalar[int64], `SELECT id FROM items WHERE collection IN (SELECT value FROM json_each(?))`, w.jsonOf(query.Collections)))
+			f.within = w.jsonOf(list(w, scalar[int64], `SELECT id FROM items
+				WHERE collection IN (SELECT value FROM json_each(?))`, w.jsonOf(query.Collections)))
 		}
 		f.collectWhole(terms)
 		if len(f.hits) == 0 && query.Respell {
@@ -146,7 +147,8 @@ func (f *finder) collect(in index, expr string) {
 	// Most sections lose to a better one of their own page, so many more are taken than are listed.
 	for limit := 16 * f.query.Limit; !f.full(); limit *= 16 {
 		rows := list(f.txn, scalar[int64], `SELECT rowid FROM `+in.name+` WHERE `+in.name+` MATCH ?1
-			AND (?2 = '' OR `+itemOfRow+` IN (SELECT value FROM json_each(?2))) ORDER BY bm25(`+in.name+`, `+in.weights+`), rowid DESC LIMIT ?3`, expr, f.within, limit)
+			AND (?2 = '' OR `+itemOfRow+` IN (SELECT value FROM json_each(?2)))
+				ORDER BY bm25(`+in.name+`, `+in.weights+`), rowid DESC LIMIT ?3`, expr, f.within, limit)
 		for _, row := range rows {
 			if !f.full() {
 				f.consider(row)
@@ -215,11 +217,15 @@ type countedPhrase struct {
 func (f *finder) byRarity(terms match.Query) (counted []countedPhrase) {
 	for _, phrase := range terms {
 		c := countedPhrase{Phrase: phrase}
-		f.row([]any{&c.sections, &c.reach}, `SELECT count(*), coalesce(max(rowid), 0) FROM (SELECT rowid FROM text_words WHERE text_words MATCH ?1
-			AND (?2 = '' OR `+itemOfRow+` IN (SELECT value FROM json_each(?2))) LIMIT ?3)`, phrase.Expr(), f.within, manySections)
+		f.row([]any{&c.sections, &c.reach}, `SELECT count(*), coalesce(max(rowid), 0)
+			FROM (SELECT rowid FROM text_words WHERE text_words MATCH ?1
+			AND (?2 = '' OR `+itemOfRow+` IN (SELECT value FROM json_each(?2)))
+				LIMIT ?3)`, phrase.Expr(), f.within, manySections)
 		counted = append(counted, c)
 	}
-	slices.SortStableFunc(counted, func(a, b countedPhrase) int { return cmp.Or(a.sections-b.sections, cmp.Compare(b.reach, a.reach)) })
+	slices.SortStableFunc(counted, func(a, b countedPhrase) int {
+		return cmp.Or(a.sections-b.sections, cmp.Compare(b.reach, a.reach))
+	})
 	return counted
 }
 
@@ -264,7 +270,8 @@ func (f *finder) consider(row int64) {
 
 // sectionOf loads the text of an index's row, and tells the hit where that is.
 func (f *finder) sectionOf(row int64, hit *Hit) (*markdown.Document, markdown.Range) {
-	const query = `SELECT start, heading, fragment, coalesce(extra ->> 'contentType', ''), substr(CAST(text AS BLOB), 1, start + length)
+	const query = `SELECT start, heading, fragment, coalesce(extra ->> 'contentType', ''),
+		substr(CAST(text AS BLOB), 1, start + length)
 		FROM sections, bodies WHERE id = ? AND item = ?`
 	item := hit.Item
 	if f.row([]any{&hit.MatchOffset, &hit.Heading, &hit.Fragment, &item.ContentType, &item.Text}, query, row, item.ID) {

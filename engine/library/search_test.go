@@ -25,8 +25,11 @@ func TestQueriesAreJustText(t *testing.T) {
 		s.Append(person, pageEntry(string(rune('m'+i))+"x", fmt.Sprint(i), text))
 	}
 	for query, want := range map[string]string{
-		"c++": "0", "templates": "0 1", "templ": "0 1", "templ*": "", "cats AND dogs": "2", "NOT": "2", "NEAR(": "2", "cats OR mice": "",
-		"*": "4", "select *": "4", "col:name": "4", `"red fox"`: "6", `“red fox”`: "6", `"red fox`: "6 7", "it's": "6", `"`: "", `-^("'`: "",
+		"c++": "0", "templates": "0 1", "templ": "0 1", "templ*": "", "cats AND dogs": "2", "NOT": "2", "NEAR(": "2",
+		"cats OR mice": "",
+		"*":            "4", "select *": "4", "col:name": "4", `"red fox"`: "6", `“red fox”`: "6",
+		`"red fox`: "6 7", "it's": "6",
+		`"`: "", `-^("'`: "",
 		"東京": "8", "天気": "8", "都": "8 9", "超时": "10", "CAFE": "10",
 	} {
 		got := found(s, query)
@@ -45,7 +48,8 @@ func TestPinsComeFirstThenTitles(t *testing.T) {
 	s.Append(person, Entry{Item: Item{Kind: Search, Key: "k", Title: "timeout query"}})
 	s.Append(person, pageEntry("b", "Body", "timeout timeout timeout"))
 	s.Append(person, pageEntry("c", "Passing", "a timeout "+prose(1, 200)))
-	if got, want := found(s, "timeout"), []string{"Pinned page", "Timeout guide", "Body", "Passing", "timeout query"}; !slices.Equal(got, want) {
+	got, want := found(s, "timeout"), []string{"Pinned page", "Timeout guide", "Body", "Passing", "timeout query"}
+	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
 }
@@ -54,7 +58,8 @@ func TestLooseSearchAnswersAQuestion(t *testing.T) {
 	s := fresh(t)
 	s.Append(person, pageEntry("a", "A", "asyncio has a timeout"))
 	s.Append(person, pageEntry("b", "B", "what is the weather"))
-	hits := must(s.History.Find(ctx, Query{Text: "what is the asyncio timeout default", Limit: 5, SnippetBytes: 80, Loose: true}))
+	hits := must(s.History.Find(ctx,
+		Query{Text: "what is the asyncio timeout default", Limit: 5, SnippetBytes: 80, Loose: true}))
 	if len(hits) != 1 || !hits[0].Partial || hits[0].Snippet != "asyncio has a timeout" {
 		t.Errorf("got %+v", hits)
 	}
@@ -66,7 +71,8 @@ func TestOldMatchIsFoundBehindManyThatAreTurnedDown(t *testing.T) {
 		s.Append(person, pageEntry(fmt.Sprint(i), fmt.Sprint(i), "common"))
 	}
 	check(t, s.Flush())
-	if hits := must(s.History.Find(ctx, Query{Text: "common", Limit: 5, Accept: func(i Item) bool { return i.Title == "0" }})); len(hits) != 1 {
+	hits := must(s.History.Find(ctx, Query{Text: "common", Limit: 5, Accept: func(i Item) bool { return i.Title == "0" }}))
+	if len(hits) != 1 {
 		t.Errorf("got %+v", hits)
 	}
 }
@@ -85,11 +91,15 @@ func FuzzAnyQueryRuns(f *testing.F) {
 
 func TestWordsMatchByStemAndIdentifiersExactlyOrByParts(t *testing.T) {
 	s := fresh(t)
-	for i, text := range []string{"The café handles cancellation", "Pass `exist_ok`.", "It is ok if they exist.", "Use a TaskGroup.", "| `?\\|` | any key |", "| a | b |"} {
+	for i, text := range []string{
+		"The café handles cancellation", "Pass `exist_ok`.", "It is ok if they exist.", "Use a TaskGroup.",
+		"| `?\\|` | any key |", "| a | b |",
+	} {
 		s.Append(person, pageEntry(string(rune('m'+i))+"x", fmt.Sprint(i), text))
 	}
 	for query, want := range map[string]string{
-		"cafe": "0", "cancelled": "0", "exist_ok": "1", "exist ok": "1 2", "taskgroup": "3", "task groups": "3", "?|": "4", "|": "",
+		"cafe": "0", "cancelled": "0", "exist_ok": "1", "exist ok": "1 2", "taskgroup": "3", "task groups": "3",
+		"?|": "4", "|": "",
 	} {
 		got := found(s, query)
 		slices.Sort(got)
@@ -114,13 +124,20 @@ func TestOldestMatchIsRankedWithTheRest(t *testing.T) {
 func TestReferenceEntryComesFirstAndOpensAtItsSection(t *testing.T) {
 	s := fresh(t)
 	keep(s, "docs",
-		keptPage("contents", "Contents", "- [wait_for](https://example.org/a)\n- [path_query](https://example.org/b)\n- [retry](https://example.org/c)"),
-		keptPage("news", "News", "# News\n\nMended `wait_for` and `path_query`. Faster `wait_for` and `path_query`. It can retry."),
-		keptPage("tasks", "Tasks", "# Tasks\n\nAbout.\n\n## Waiting\n\n**`aio.wait_for(task, limit)`**\n\nWaits.\n\n## JSON\n\n| Function |\n|---|\n| `path_exists` (x) |\n| `path_query` (x) gives all |\n"))
-	for query, want := range map[string]string{"aio.wait_for": "tasks#waiting **`aio.wait_for", "wait_for": "tasks#waiting **`aio.wait_for", "path_query": "tasks#json | `path_query`", "retry": "news It can retry"} {
+		keptPage("contents", "Contents",
+			"- [wait_for](https://example.org/a)\n- [path_query](https://example.org/b)\n- [retry](https://example.org/c)"),
+		keptPage("news", "News",
+			"# News\n\nMended `wait_for` and `path_query`. Faster `wait_for` and `path_query`. It can retry."),
+		keptPage("tasks", "Tasks", "# Tasks\n\nAbout.\n\n## Waiting\n\n**`aio.wait_for(task, limit)`**\n\nWaits.\n\n"+
+			"## JSON\n\n| Function |\n|---|\n| `path_exists` (x) |\n| `path_query` (x) gives all |\n"))
+	for query, want := range map[string]string{
+		"aio.wait_for": "tasks#waiting **`aio.wait_for", "wait_for": "tasks#waiting **`aio.wait_for",
+		"path_query": "tasks#json | `path_query`", "retry": "news It can retry",
+	} {
 		hit := must(s.History.Find(ctx, Query{Text: query, Limit: 5, SnippetBytes: 60}))[0]
 		address, start, _ := strings.Cut(want, " ")
-		if at := strings.Index(must(s.History.Item(ctx, hit.Item.ID)).Text, start); hit.URL() != site(address) || hit.MatchOffset < at || hit.MatchOffset > at+len(start) {
+		at := strings.Index(must(s.History.Item(ctx, hit.Item.ID)).Text, start)
+		if hit.URL() != site(address) || hit.MatchOffset < at || hit.MatchOffset > at+len(start) {
 			t.Errorf("%s: got %s at %d", query, hit.URL(), hit.MatchOffset)
 		}
 	}
@@ -135,7 +152,8 @@ func TestSearchKeepsToACollection(t *testing.T) {
 	keep(s, "other", keptPage("other/a", "Other", "a deadlock"))
 	within := []int64{keptManual(s).ID}
 	for _, text := range []string{"deadlock", "what aborts after a deadlock timeout"} {
-		if hits := must(s.History.Find(ctx, Query{Text: text, Limit: 5, Loose: true, Collections: within})); len(hits) != 1 || hits[0].Heading != "Locks › Deadlocks" {
+		hits := must(s.History.Find(ctx, Query{Text: text, Limit: 5, Loose: true, Collections: within}))
+		if len(hits) != 1 || hits[0].Heading != "Locks › Deadlocks" {
 			t.Errorf("%s: got %+v", text, hits)
 		}
 	}
@@ -155,7 +173,8 @@ func TestNearestSpellingIsOfferedWhenNothingMatches(t *testing.T) {
 			t.Errorf("%s: offered %q, want %q", typed, got, want)
 		}
 	}
-	if hits := must(s.History.Find(ctx, Query{Text: "dedlock", Limit: 5, Respell: true, Accept: func(Item) bool { return false }})); len(hits) != 0 {
+	if hits := must(s.History.Find(ctx,
+		Query{Text: "dedlock", Limit: 5, Respell: true, Accept: func(Item) bool { return false }})); len(hits) != 0 {
 		t.Errorf("a page that may not be seen gave %+v", hits)
 	}
 }

@@ -22,7 +22,8 @@ type pageSection struct {
 	readable, linked int
 }
 
-// sectionsOf cuts a text at headings, defined terms, rows that define an identifier and a PDF's pages, and again where it runs long.
+// sectionsOf cuts a text at headings, defined terms, rows that define an identifier and a PDF's pages,
+// and again where it runs long.
 func sectionsOf(page *markdown.Document) (all []pageSection) {
 	contents := page.Contents()
 	entries, anchorAt := contents.Entries, map[int]string{}

@@ -36,15 +36,22 @@ type Session struct {
 
 const (
 	sessionName    = `coalesce(s.name, 'agent-' || s.id)`
-	sessionColumns = `s.id, ` + sessionName + `, s.agent IS NOT NULL, s.folder, s.title, s.active_at, s.entries, coalesce(s.place, 0), s.place_position,
-		coalesce((SELECT title FROM items WHERE id = (SELECT item FROM entries WHERE session = s.id ORDER BY at LIMIT 1)), '')`
+	sessionColumns = `s.id, ` + sessionName +
+		`, s.agent IS NOT NULL, s.folder, s.title, s.active_at, s.entries, coalesce(s.place, 0), s.place_position,
+		coalesce((SELECT title FROM items
+		WHERE id = (SELECT item FROM entries WHERE session = s.id ORDER BY at LIMIT 1)), '')`
 	currentSession = `SELECT id FROM sessions WHERE chosen_at IS NOT NULL ORDER BY chosen_at DESC LIMIT 1`
-	entryColumns   = itemColumns + `, s.id, ` + sessionName + `, s.agent IS NOT NULL, s.folder, s.title, e.at, e.cached, e.find, e.position, e.call, e.received`
-	selectEntries  = `SELECT ` + entryColumns + ` FROM entries e CROSS JOIN items i ON i.id = e.item CROSS JOIN sessions s ON s.id = e.session `
+	entryColumns   = itemColumns + `, s.id, ` + sessionName +
+		`, s.agent IS NOT NULL, s.folder, s.title, e.at, e.cached, e.find, e.position, e.call, e.received`
+	selectEntries = `SELECT ` + entryColumns + ` FROM entries e CROSS JOIN items i ON i.id = e.item
+		CROSS JOIN sessions s ON s.id = e.session `
 )
 
 func (s *Session) fields() []any {
-	return []any{&s.ID, &s.Name, &s.Agent, &s.Folder, &s.Title, (*unixMicro)(&s.ActiveAt), &s.Entries, &s.Place, &s.PlaceOffset, (*maskedText)(&s.Topic)}
+	return []any{
+		&s.ID, &s.Name, &s.Agent, &s.Folder, &s.Title, (*unixMicro)(&s.ActiveAt), &s.Entries, &s.Place, &s.PlaceOffset,
+		(*maskedText)(&s.Topic),
+	}
 }
 
 // maskedText reads text that is only ever listed.
@@ -70,7 +77,8 @@ func (w *txn) sessionOf(who Who) int64 {
 		if id == 0 {
 			id = w.exec(`INSERT INTO sessions (agent, active_at) VALUES (?, ?)`, who.Session, now())
 		}
-		w.exec(`UPDATE sessions SET folder = coalesce(nullif(?, ''), folder), title = coalesce(nullif(?, ''), title) WHERE id = ?`,
+		w.exec(`UPDATE sessions
+			SET folder = coalesce(nullif(?, ''), folder), title = coalesce(nullif(?, ''), title) WHERE id = ?`,
 			clean.Line(who.Folder), clean.Cut(clean.Line(who.Title), maxNameLength), id)
 		return id
 	}
@@ -85,18 +93,22 @@ func (w *txn) sessionOf(who Who) int64 {
 // insertEntry puts an entry on a timeline. Doing the same again only moves it to the top.
 func (w *txn) insertEntry(session int64, entry Entry) {
 	at, call, added := entry.At.UnixMicro(), cmp.Or(entry.Call, NewCall()), 0
-	if id := w.number(`SELECT id FROM entries WHERE item = ? AND session = ? AND find = ? AND position = ?`, entry.Item.ID, session, entry.Find, entry.Offset); id != 0 {
+	id := w.number(`SELECT id FROM entries
+		WHERE item = ? AND session = ? AND find = ? AND position = ?`, entry.Item.ID, session, entry.Find, entry.Offset)
+	if id != 0 {
 		w.exec(`UPDATE entries SET at = ?, cached = ?, call = ? WHERE id = ?`, at, entry.Cached, call, id)
 	} else {
 		added = 1
-		w.exec(`INSERT INTO entries (item, session, find, position, cached, at, call) VALUES (?, ?, ?, ?, ?, ?, ?)`, entry.Item.ID, session, entry.Find, entry.Offset, entry.Cached, at, call)
+		w.exec(`INSERT INTO entries (item, session, find, position, cached, at, call)
+			VALUES (?, ?, ?, ?, ?, ?, ?)`, entry.Item.ID, session, entry.Find, entry.Offset, entry.Cached, at, call)
 	}
 	w.addReceived(session, entry)
 	w.exec(`UPDATE sessions SET active_at = max(active_at, ?), entries = entries + ? WHERE id = ?`, at, added, session)
 }
 
 func (w *txn) named(name string) (session Session, found bool) {
-	found = w.row(session.fields(), `SELECT `+sessionColumns+` FROM sessions s WHERE `+sessionName+` = ?1 COLLATE NOCASE OR agent = ?1 ORDER BY s.name IS NULL`, name)
+	found = w.row(session.fields(), `SELECT `+sessionColumns+` FROM sessions s
+		WHERE `+sessionName+` = ?1 COLLATE NOCASE OR agent = ?1 ORDER BY s.name IS NULL`, name)
 	return session, found
 }
 
@@ -155,7 +167,8 @@ func (s Sessions) Current(ctx context.Context) (Session, error) {
 func (s Sessions) Named(ctx context.Context, name string) (Session, error) {
 	return read(ctx, s.store, func(w *txn) Session {
 		session, found := w.named(clean.Line(name))
-		found = found || w.row(session.fields(), `SELECT `+sessionColumns+` FROM sessions s WHERE title = ? COLLATE NOCASE AND title != '' ORDER BY active_at DESC`, clean.Line(name))
+		found = found || w.row(session.fields(), `SELECT `+sessionColumns+` FROM sessions s
+			WHERE title = ? COLLATE NOCASE AND title != '' ORDER BY active_at DESC`, clean.Line(name))
 		if !found {
 			w.fail(wire.Fail(wire.Schema, "There is no session named %q. See them with: forage library list", name))
 		}
@@ -188,7 +201,8 @@ func (w *txn) timeline(session int64, limit int) []Entry {
 // Recent lists the person's latest queries (Search), questions (Answer) or URLs (Page), newest first, each once.
 func (s History) Recent(ctx context.Context, kind Kind) (titles []string) {
 	all, _ := read(ctx, s.store, func(w *txn) []string {
-		return list(w, scalar[string], `SELECT iif(i.kind = 'page', i.url, i.title) FROM entries e CROSS JOIN sessions s ON s.id = e.session CROSS JOIN items i ON i.id = e.item
+		return list(w, scalar[string], `SELECT iif(i.kind = 'page', i.url, i.title) FROM entries e
+			CROSS JOIN sessions s ON s.id = e.session CROSS JOIN items i ON i.id = e.item
 			WHERE s.agent IS NULL AND `+kind.condition()+` ORDER BY e.at DESC LIMIT 200`)
 	})
 	for _, title := range all {
@@ -207,7 +221,8 @@ func (s Bookmarks) SetPlace(ctx context.Context, page Item, offset int) error {
 		if page.ID == 0 {
 			page, _ = w.lastSeen(session, page.URL, anyItem)
 		}
-		w.exec(`UPDATE sessions SET place = ?1, place_position = ?2 WHERE id = ?3 AND EXISTS (SELECT 1 FROM items WHERE id = ?1)`, page.ID, offset, session)
+		w.exec(`UPDATE sessions SET place = ?1, place_position = ?2
+			WHERE id = ?3 AND EXISTS (SELECT 1 FROM items WHERE id = ?1)`, page.ID, offset, session)
 	})
 }
 
@@ -215,7 +230,8 @@ func (s Bookmarks) SetPlace(ctx context.Context, page Item, offset int) error {
 func (w *txn) lastSeen(session int64, url string, accept func(Item) bool) (page Item, seen bool) {
 	latest := int64(-1)
 	for _, other := range w.copies(Page, providers.URLKey(url)) {
-		if at := w.number(`SELECT max(at) FROM entries WHERE item = ? AND session = ?`, other.ID, session); at > latest && accept(other) {
+		at := w.number(`SELECT max(at) FROM entries WHERE item = ? AND session = ?`, other.ID, session)
+		if at > latest && accept(other) {
 			page, latest = other, at
 		}
 	}

@@ -47,7 +47,8 @@ func (s Snapshot) Entries(session Session) (entries []Entry) {
 
 // Answers lists a session's answers, newest first.
 func (s Snapshot) Answers(session int64) []Entry {
-	return list(s.w, (*Entry).fields, selectEntries+`WHERE e.session = ? AND i.kind = 'answer' ORDER BY e.at DESC`, session)
+	return list(s.w, (*Entry).fields, selectEntries+`WHERE e.session = ? AND i.kind = 'answer'
+		ORDER BY e.at DESC`, session)
 }
 
 // Ancestry loads an answer and its parents, oldest first. A parent is always older, so the chain ends.

@@ -14,7 +14,8 @@ const maxMisspelled = 2
 func (f *finder) collectRespelled(typed match.Query) {
 	var wrong []words.Token
 	for token := range words.Of(f.query.Text) {
-		if token.Kind <= words.Identifier && !token.Stop && f.number(`SELECT 1 FROM text_words WHERE text_words MATCH ? LIMIT 1`, `"`+token.Term+`"`) == 0 {
+		if token.Kind <= words.Identifier && !token.Stop &&
+			f.number(`SELECT 1 FROM text_words WHERE text_words MATCH ? LIMIT 1`, `"`+token.Term+`"`) == 0 {
 			wrong = append(wrong, token)
 			if len(wrong) > maxMisspelled {
 				return
@@ -22,7 +23,8 @@ func (f *finder) collectRespelled(typed match.Query) {
 		}
 	}
 	for i, token := range wrong {
-		const commonest = `SELECT term FROM text_terms WHERE term IN (SELECT value FROM json_each(?)) ORDER BY doc DESC LIMIT 1`
+		const commonest = `SELECT term FROM text_terms WHERE term IN (SELECT value FROM json_each(?))
+			ORDER BY doc DESC LIMIT 1`
 		if !f.row([]any{&wrong[i].Term}, commonest, f.jsonOf(match.Neighbours(f.query.Text[token.Start:token.End]))) {
 			return
 		}

@@ -72,7 +72,9 @@ func (s *Store) tidy(ctx context.Context, progress func(Progress)) error {
 		oversize, unscrubbed = w.excess(s.maxBytes.Load()) > 0, w.number(`SELECT 1 FROM unscrubbed`) == 1
 	})
 	if err == nil && oversize {
-		err = s.writeInSteps(ctx, tally(progress, "Trimming the library to its size bound", 0), func(w *txn) int { return w.trim(s.maxBytes.Load()) })
+		err = s.writeInSteps(ctx, tally(progress, "Trimming the library to its size bound", 0), func(w *txn) int {
+			return w.trim(s.maxBytes.Load())
+		})
 	}
 	if err == nil && unscrubbed {
 		err = s.scrub(ctx, progress)
@@ -86,7 +88,8 @@ func (w *txn) markUnscrubbed(kind Kind) {
 	}
 }
 
-// scrub purges deleted words from the indexes, which they drop only as they are rewritten, and returns the free pages to the disk.
+// scrub purges deleted words from the indexes, which they drop only as they are rewritten,
+// and returns the free pages to the disk.
 func (s *Store) scrub(ctx context.Context, progress func(Progress)) error {
 	return s.writeInSteps(ctx, tally(progress, "Rewriting the search index", 0), func(w *txn) int {
 		var name string
@@ -106,7 +109,8 @@ func (s *Store) scrub(ctx context.Context, progress func(Progress)) error {
 // stepPages is a step's budget in the database's pages.
 func (w *txn) stepPages() int { return w.budget >> 12 }
 
-// merge rewrites some pages of an index, and reports whether there were any. With whole, it sets out to rewrite them all.
+// merge rewrites some pages of an index, and reports whether there were any.
+// With whole, it sets out to rewrite them all.
 func (w *txn) merge(index string, whole bool) bool {
 	pages, before := w.stepPages(), w.number(`SELECT total_changes()`)
 	if whole {
@@ -134,7 +138,8 @@ func (w *txn) excess(maxBytes int64) int64 {
 	}
 	// Every item is taken to have the same share of the indexes and tables.
 	otherVersions := w.number(`SELECT sum(bytes) FROM items WHERE collection IS NULL AND id IN (
-		SELECT item FROM collections c CROSS JOIN collection_urls ON collection = c.id AND version IN (?, ?))`, stagedVersion, previousVersion)
+		SELECT item FROM collections c CROSS JOIN collection_urls ON collection = c.id AND version IN (?, ?))`, stagedVersion,
+		previousVersion)
 	history := w.number(`SELECT sum(bytes) FROM items WHERE collection IS NULL`) - otherVersions
 	kept += otherVersions
 	return history - int64(float64(maxBytes)/float64(used)*float64(history+kept))
@@ -147,7 +152,8 @@ func (w *txn) trim(maxBytes int64) int {
 	if excess <= 0 {
 		return min(w.vacuum(), 1)
 	}
-	const spare = `INDEXED BY items_history WHERE collection IS NULL AND NOT EXISTS (SELECT 1 FROM items WHERE source = i.id) AND NOT ` + inSomeVersion + ` AND `
+	const spare = `INDEXED BY items_history
+		WHERE collection IS NULL AND NOT EXISTS (SELECT 1 FROM items WHERE source = i.id) AND NOT ` + inSomeVersion + ` AND `
 	const idle = `used_at < (SELECT max(used_at) FROM items WHERE collection IS NULL) AND `
 	for _, condition := range []string{idle + `kind = 'page'`, idle + `kind != 'pin'`, `kind != 'pin'`} {
 		items := w.batch(spare + condition + ` ORDER BY used_at`)

@@ -13,11 +13,13 @@ const (
 	stagedVersion   = 1
 )
 
-// stage starts an update as a copy of the current version with every address queued, or goes on with one that was stopped.
+// stage starts an update as a copy of the current version with every address queued,
+// or goes on with one that was stopped.
 func (w *txn) stage(collection int64, rules Rules) {
 	w.exec(`UPDATE collections SET staged_rules = ? WHERE id = ?`, w.jsonOf(rules), collection)
 	if w.number(`SELECT 1 FROM collection_urls WHERE collection = ? AND version = ?`, collection, stagedVersion) == 0 {
-		w.exec(`INSERT INTO collection_urls (collection, key, url, repeats, item, same_as, etag, modified, fingerprint, problem, version)
+		w.exec(`INSERT INTO collection_urls
+			(collection, key, url, repeats, item, same_as, etag, modified, fingerprint, problem, version)
 			SELECT collection, key, url, repeats, item, same_as, etag, modified, fingerprint, problem, ?
 			FROM collection_urls WHERE collection = ? AND version = ? ORDER BY id`, stagedVersion, collection, currentVersion)
 		return
@@ -26,8 +28,10 @@ func (w *txn) stage(collection int64, rules Rules) {
 	w.exec(`UPDATE collection_urls AS staged SET pending = 1, item = was.item, same_as = was.same_as, etag = was.etag,
 			modified = was.modified, fingerprint = was.fingerprint
 		FROM collection_urls was JOIN items kept ON kept.id = was.item
-		WHERE staged.collection = ?1 AND staged.version = ?2 AND was.collection = ?1 AND was.version = ?3 AND was.key = staged.key
-			AND NOT EXISTS (SELECT 1 FROM items WHERE id = staged.item AND 2 * bytes > kept.bytes)`, collection, stagedVersion, currentVersion)
+		WHERE staged.collection = ?1 AND staged.version = ?2 AND was.collection = ?1 AND was.version = ?3
+		AND was.key = staged.key
+			AND NOT EXISTS (SELECT 1 FROM items WHERE id = staged.item AND 2 * bytes > kept.bytes)`, collection, stagedVersion,
+		currentVersion)
 }
 
 // Commit ends a run, and makes all that it staged current at once. If that changed any page,
@@ -44,7 +48,8 @@ func (c *Crawl) Commit(ctx context.Context, changed bool) (Collection, error) {
 			w.deleteVersion(c.collection, currentVersion)
 			w.renumber(c.collection, stagedVersion, currentVersion)
 		}
-		w.exec(`UPDATE collections SET rules = coalesce(staged_rules, rules), staged_rules = NULL, unfinished = 0, updated_at = ? WHERE id = ?`, now(), c.collection)
+		w.exec(`UPDATE collections SET rules = coalesce(staged_rules, rules), staged_rules = NULL, unfinished = 0,
+			updated_at = ? WHERE id = ?`, now(), c.collection)
 	})
 }
 
@@ -65,7 +70,8 @@ func (s Collections) UndoUpdate(ctx context.Context, collection int64) (Collecti
 		w.deleteVersion(collection, stagedVersion)
 		// A page that is taken back may stay as history. Like one of an older forage, it then no longer counts as cached.
 		w.exec(`UPDATE items SET extractor = 0 WHERE collection = ?1 AND id NOT IN
-			(SELECT item FROM collection_urls WHERE collection = ?1 AND version = ?2 AND item IS NOT NULL)`, collection, previousVersion)
+			(SELECT item FROM collection_urls WHERE collection = ?1 AND version = ?2 AND item IS NOT NULL)`, collection,
+			previousVersion)
 		w.renumber(collection, previousVersion, stagedVersion)
 		w.renumber(collection, currentVersion, previousVersion)
 		w.renumber(collection, stagedVersion, currentVersion)
@@ -75,7 +81,9 @@ func (s Collections) UndoUpdate(ctx context.Context, collection int64) (Collecti
 }
 
 // changeVersions commits a change with the pages that follow from it, and then deletes those that no version has.
-func (s *Store) changeVersions(ctx context.Context, collection int64, change func(*txn)) (changed Collection, err error) {
+func (s *Store) changeVersions(
+	ctx context.Context, collection int64, change func(*txn),
+) (changed Collection, err error) {
 	err = s.writeThrough(ctx, func(w *txn) {
 		change(w)
 		const current = `(SELECT item FROM collection_urls WHERE collection = ?1 AND version = 0 AND item IS NOT NULL)`

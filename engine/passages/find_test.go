@@ -9,7 +9,8 @@ import (
 	"forage/providers/markdown"
 )
 
-const tideManual = "# Tides\n\n- [Spring tides](https://site.example/#spring)\n- [Mooring](https://site.example/#mooring)\n\n" +
+const tideManual = "# Tides\n\n- [Spring tides](https://site.example/#spring)\n" +
+	"- [Mooring](https://site.example/#mooring)\n\n" +
 	"## Spring tides\n\nThe range is greatest at a new moon.\n\nBoats may ground at low water.\n\n" +
 	"## Water\n\nWater, water and more water: low, low, low. See [the chart](https://site.example/almanac).\n\n" +
 	"## Reference\n\n**`tide.removeoffset(height)`**\n\nCancels a correction.\n\n**Returns:**\n\nA depth in fathoms.\n\n" +
@@ -53,7 +54,8 @@ func TestFindReturnsSmallPiecesOfLargeBlocks(t *testing.T) {
 	} {
 		text := c[0] + strings.Repeat(c[1], 20_001) + c[2] + strings.Repeat(c[1], 20_000)
 		found := find(text, "needle")
-		if len(found) != 1 || len(found[0].Text) > largeBlock || !utf8.ValidString(found[0].Text) || strings.Count(found[0].Text, "```")%2 != 0 {
+		if len(found) != 1 || len(found[0].Text) > largeBlock || !utf8.ValidString(found[0].Text) ||
+			strings.Count(found[0].Text, "```")%2 != 0 {
 			t.Errorf("%s: got %.300v", name, found)
 		}
 	}
@@ -65,7 +67,8 @@ func TestLocateFindsTheCitedBlock(t *testing.T) {
 		"Around a new moon, the tidal range is greatest.": "The range",
 		"大潮は満月のころに起こります":                                  "大潮は",
 	} {
-		if offset, found := Locate(markdown.Parse(tideManual), sentence); !found || !strings.HasPrefix(tideManual[offset:], want) {
+		if offset, found := Locate(markdown.Parse(tideManual), sentence); !found ||
+			!strings.HasPrefix(tideManual[offset:], want) {
 			t.Errorf("%q is at %d (%v)", sentence, offset, found)
 		}
 	}

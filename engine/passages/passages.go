@@ -78,7 +78,8 @@ func (r *Ranking) Passages(selection Selection) (passages []Passage) {
 	return passages
 }
 
-// repeatKey is equal for hits that say the same. A short one, such as a default value, says something else under another title.
+// repeatKey is equal for hits that say the same. A short one, such as a default value,
+// says something else under another title.
 func (r *Ranking) repeatKey(hit Hit) string {
 	d := r.documents[hit.Source]
 	key := strings.Join(strings.Fields(strings.ToLower(d.Unlink(hit.Range).Text)), " ")
@@ -92,15 +93,21 @@ func (r *Ranking) repeatKey(hit Hit) string {
 func (r *Ranking) with(passages []Passage, hit Hit, parts []part, links bool) []Passage {
 	d := r.documents[hit.Source]
 	passages = slices.Clone(passages)
-	at := slices.IndexFunc(passages, func(p Passage) bool { return p.Source == hit.Source && p.section == hit.unit.section })
+	at := slices.IndexFunc(passages, func(p Passage) bool {
+		return p.Source == hit.Source && p.section == hit.unit.section
+	})
 	if at < 0 {
 		at = len(passages)
-		passages = append(passages, Passage{Source: hit.Source, Location: d.Contents().Locate(hit.Start), Best: hit.Start, section: hit.unit.section})
+		passages = append(passages, Passage{
+			Source: hit.Source, Location: d.Contents().Locate(hit.Start), Best: hit.Start, section: hit.unit.section,
+		})
 	}
 	p := &passages[at]
 	p.parts = mergeParts(slices.Concat(p.parts, parts))
 	p.Offset, p.Text, p.Ranges = p.parts[0].Start, d.quote(p.parts, links), nil
-	if first := p.parts[0]; first.block > 0 && first.Start == d.blocks[first.block].Offset && d.isTitle(first.block-1) && !d.isTitle(first.block) {
+	first := p.parts[0]
+	if first.block > 0 && first.Start == d.blocks[first.block].Offset && d.isTitle(first.block-1) &&
+		!d.isTitle(first.block) {
 		p.Offset = d.blocks[first.block-1].Offset
 	}
 	for _, part := range p.parts {

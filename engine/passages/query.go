@@ -70,7 +70,8 @@ func newQuery(text string) *query {
 		// A stop word counts when it is written as code: COPY FROM, dict.get, any().
 		isCode := onlyGrammar || len(written) > 1 && written == strings.ToUpper(written) ||
 			strings.HasSuffix(before, ".") || strings.HasSuffix(before, "`") || strings.HasPrefix(after, "(")
-		isContraction := len(written) <= 2 && i > 0 && slices.Contains([]string{"'", "’"}, text[min(tokens[i-1].End, token.Start):token.Start])
+		isContraction := len(written) <= 2 && i > 0 &&
+			slices.Contains([]string{"'", "’"}, text[min(tokens[i-1].End, token.Start):token.Start])
 		c := concept{written: written, weight: 1, required: true, partOf: -1}
 		switch {
 		case isContraction, token.Stop && !isCode, written == "=" && i > 0 && tokens[i-1].End == token.Start:
@@ -93,7 +94,8 @@ func newQuery(text string) *query {
 		}
 		switch {
 		case isCharacter(i) && isCharacter(i-1): // a script written without spaces is matched by pairs of characters
-			q.addPair(previous.Term, token.Term, concept{written: text[previous.Start:token.End], weight: 1, required: true, partOf: -1})
+			q.addPair(previous.Term, token.Term,
+				concept{written: text[previous.Start:token.End], weight: 1, required: true, partOf: -1})
 		case previousConcept >= 0:
 			q.addPair(previous.Term, token.Term, concept{weight: pairWeight, partOf: -1})
 			if previous.End+1 == token.Start && previous.Kind == words.Word && token.Kind == words.Word {

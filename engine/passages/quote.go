@@ -21,7 +21,8 @@ type part struct {
 }
 
 // partsOf gives a hit, shortened to about limit bytes, with its context: a row's caption and header, a definition's
-// term, the sentence that leads to code, and what a closing colon announces. A tight limit leaves less room for context.
+// term, the sentence that leads to code, and what a closing colon announces.
+// A tight limit leaves less room for context.
 func (r *Ranking) partsOf(hit Hit, limit int) []part {
 	d, u := r.documents[hit.Source], hit.unit
 	block, quoted := d.blocks[u.block], u.Range
@@ -92,7 +93,8 @@ func (d *rankedPage) blockAt(offset int) int {
 
 // sequel gives the code, table or list after a block, as far as there is room.
 func (d *rankedPage) sequel(block, room int) (parts []part) {
-	for i := block + 1; i < len(d.blocks) && !d.isTitle(i) && (i == block+1 || d.blocks[i].Kind == markdown.Item && d.blocks[i-1].Kind == markdown.Item); i++ {
+	for i := block + 1; i < len(d.blocks) && !d.isTitle(i) &&
+		(i == block+1 || d.blocks[i].Kind == markdown.Item && d.blocks[i-1].Kind == markdown.Item); i++ {
 		next := part{d.blocks[i].Range(), i}
 		room -= d.readable(next.Range)
 		if room < 0 {

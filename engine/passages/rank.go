@@ -45,7 +45,8 @@ type Hit struct {
 	unit *unit
 }
 
-// Rank scores the parts of the sources together, each in the context of its section. Earlier sources are slightly preferred.
+// Rank scores the parts of the sources together, each in the context of its section.
+// Earlier sources are slightly preferred.
 func Rank(query string, sources ...*markdown.Document) *Ranking {
 	r := &Ranking{query: newQuery(query)}
 	for _, source := range sources {
@@ -63,7 +64,9 @@ func Rank(query string, sources ...*markdown.Document) *Ranking {
 	}
 	slices.SortStableFunc(r.Hits, func(a, b Hit) int { return cmp.Compare(b.Score, a.Score) })
 	r.Hits = r.Hits[:min(len(r.Hits), maxHits)]
-	r.Weak = !slices.ContainsFunc(r.Hits[:min(len(r.Hits), leadingHits)], func(hit Hit) bool { return hit.Coverage >= minCoverage })
+	r.Weak = !slices.ContainsFunc(r.Hits[:min(len(r.Hits), leadingHits)], func(hit Hit) bool {
+		return hit.Coverage >= minCoverage
+	})
 	return r
 }
 
@@ -81,7 +84,8 @@ func (r *Ranking) containing(query string) (hits []Hit) {
 	query = strings.ToLower(strings.TrimSpace(query))
 	for source, d := range r.documents {
 		for i := range d.units {
-			if u := &d.units[i]; query != "" && len(hits) < maxHits && strings.Contains(strings.ToLower(d.Unlink(u.Range).Text), query) {
+			u := &d.units[i]
+			if query != "" && len(hits) < maxHits && strings.Contains(strings.ToLower(d.Unlink(u.Range).Text), query) {
 				hits = append(hits, Hit{Source: source, Range: u.Range, Score: 1, Coverage: 1, unit: u})
 			}
 		}

@@ -9,9 +9,12 @@ import (
 	"forage/providers/markdown"
 )
 
-const boatManual = "# Boats\n\n## Depths\n\nSoundings are old.\n\n**Table 2. Least depths**\n\n| Place | Fathoms |\n|---|---|\n| Harbour | 3 |\n| Sandbar | 1 |\n\n" +
-	"## Engine\n\nIt is noisy. Start it like this:\n\n```sh\nignite --choke\n```\n\nCarry these:\n\n- Flares\n- A [lifejacket](https://a.org/x)\n\n" +
-	"**`moor(boat, keep_slack=True)`**\n\nTies a hull to a quay.\n\nCosts nothing.\n\nA buoy will do if keep\\_slack is set.\n\n" +
+const boatManual = "# Boats\n\n## Depths\n\nSoundings are old.\n\n**Table 2. Least depths**\n\n| Place | Fathoms |\n" +
+	"|---|---|\n| Harbour | 3 |\n| Sandbar | 1 |\n\n" +
+	"## Engine\n\nIt is noisy. Start it like this:\n\n```sh\nignite --choke\n```\n\nCarry these:\n\n- Flares\n" +
+	"- A [lifejacket](https://a.org/x)\n\n" +
+	"**`moor(boat, keep_slack=True)`**\n\nTies a hull to a quay.\n\nCosts nothing.\n\n" +
+	"A buoy will do if keep\\_slack is set.\n\n" +
 	"**`dropAnchor()`**\n\nKeep some slack in the chain, and delete the time zone from the logbook."
 
 func TestPassagesComeWithWhatTheyNeed(t *testing.T) {
@@ -22,12 +25,14 @@ func TestPassagesComeWithWhatTheyNeed(t *testing.T) {
 		"--choke":        "It is noisy. Start it like this:\n\n```sh\nignite --choke\n```",
 		"lifejacket":     "Carry these:\n\n…\n\n- A lifejacket",
 		"carry":          "Carry these:\n\n- Flares\n- A lifejacket",
-		"buoy quay":      "**`moor(boat, keep_slack=True)`**\n\nTies a hull to a quay.\n\n…\n\nA buoy will do if keep\\_slack is set.",
+		"buoy quay": "**`moor(boat, keep_slack=True)`**\n\nTies a hull to a quay.\n\n…\n\n" +
+			"A buoy will do if keep\\_slack is set.",
 		"drop_anchor":    "**`dropAnchor()`**\n\nKeep some slack in the chain, and delete the time zone from the logbook.",
 		"timezone chain": "**`dropAnchor()`**\n\nKeep some slack in the chain, and delete the time zone from the logbook.",
 		"erase":          "Keep some slack in the chain, and delete the time zone from the logbook.",
 	} {
-		if passages := Rank(query, markdown.Parse(boatManual)).Passages(Selection{}); len(passages) == 0 || passages[0].Text != want {
+		passages := Rank(query, markdown.Parse(boatManual)).Passages(Selection{})
+		if len(passages) == 0 || passages[0].Text != want {
 			t.Errorf("%q gave %+v", query, passages)
 		}
 	}
@@ -79,7 +84,8 @@ func FuzzRank(f *testing.F) {
 				}
 			}
 		}
-		if part := markdown.Cut(text, budget, 50); text != "" && markdown.Parse(text).PartEnd(markdown.Range{Start: 0, End: len(part)}) == 0 {
+		part := markdown.Cut(text, budget, 50)
+		if text != "" && markdown.Parse(text).PartEnd(markdown.Range{Start: 0, End: len(part)}) == 0 {
 			t.Error("paging would not advance")
 		}
 	})
@@ -87,7 +93,8 @@ func FuzzRank(f *testing.F) {
 
 func TestASectionComesBeforeItsLineInTheContents(t *testing.T) {
 	const text = "# Boats\n\n- [Safety at sea](#safety)\n\n## Safety at sea\n\n**`flare()`**\n\nFires one."
-	if passages := Rank("safety at sea", markdown.Parse(text)).Passages(Selection{}); len(passages) != 1 || !strings.HasSuffix(passages[0].Text, "Fires one.") {
+	passages := Rank("safety at sea", markdown.Parse(text)).Passages(Selection{})
+	if len(passages) != 1 || !strings.HasSuffix(passages[0].Text, "Fires one.") {
 		t.Errorf("got %+v", passages)
 	}
 }

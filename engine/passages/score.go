@@ -17,7 +17,8 @@ const (
 	sectionWeight = 0.3
 	// A section of up to shortSection words is read as one, so its hits have this share of its coverage at least.
 	shortSection, sectionCoverage = 100, 0.8
-	// A score is multiplied for holding the whole query as a phrase, for being code, and for each source that comes earlier.
+	// A score is multiplied for holding the whole query as a phrase, for being code,
+	// and for each source that comes earlier.
 	phraseFactor, codeFactor, sourceFactor = 2.0, 0.8, 0.96
 )
 
@@ -62,7 +63,9 @@ func (r *Ranking) newScorer() *scorer {
 			}
 		}
 	}
-	s := &scorer{query: q, meanUnit: max(length/max(units, 1), 1), meanSection: max(length/max(sections, 1), 1), exactOnly: true}
+	s := &scorer{
+		query: q, meanUnit: max(length/max(units, 1), 1), meanSection: max(length/max(sections, 1), 1), exactOnly: true,
+	}
 	s.frequency, s.best = make([]float64, len(q.terms)), make([]struct{ score, share float64 }, len(q.concepts))
 	inverse := func(n float64) float64 { return math.Log(1 + (max(units-n, 0)+0.5)/(max(n, 1)+0.5)) }
 	spelled := make([]bool, len(q.concepts))
@@ -101,7 +104,8 @@ func (s *scorer) appendHits(hits []Hit, d *rankedPage, source int) []Hit {
 	for i := range d.units {
 		u, section := &d.units[i], &d.sections[d.units[i].section]
 		// Only the first few units stand for a title, or a query for it would bring the whole section.
-		if len(u.found) == 0 && !u.opensTable && (u.position > 3 || len(section.title.found) == 0 && (u.position > 0 || section.terms.End == 0)) {
+		if len(u.found) == 0 && !u.opensTable &&
+			(u.position > 3 || len(section.title.found) == 0 && (u.position > 0 || section.terms.End == 0)) {
 			continue
 		}
 		// A long text has more words by chance, but not more identifiers.
@@ -119,14 +123,17 @@ func (s *scorer) appendHits(hits []Hit, d *rankedPage, source int) []Hit {
 		if score == 0 || s.exactOnly && coverage == 0 {
 			continue
 		}
-		score = (score + sectionWeight*section.score) * (1 + coverage) * d.linkFactor(u.Range) * math.Pow(sourceFactor, float64(source))
+		score = (score + sectionWeight*section.score) * (1 + coverage) * d.linkFactor(u.Range) * math.Pow(sourceFactor,
+			float64(source))
 		if u.hasPhrase || section.title.hasPhrase {
 			score, coverage = score*phraseFactor, 1
 		}
 		if d.blocks[u.block].Kind == markdown.Fenced {
 			score *= codeFactor
 		}
-		hits = append(hits, Hit{Source: source, Range: u.Range, Score: score, Coverage: max(coverage, sectionCoverage*section.coverage), unit: u})
+		hits = append(hits, Hit{
+			Source: source, Range: u.Range, Score: score, Coverage: max(coverage, sectionCoverage*section.coverage), unit: u,
+		})
 	}
 	return hits
 }

@@ -70,7 +70,10 @@ func newRankedPage(source *markdown.Document, q *query) *rankedPage {
 		}
 		header := d.headerTally(i, q)
 		for n, extent := range d.unitsOf(block) {
-			u := unit{Range: extent, block: i, section: len(d.sections) - 1, position: position, header: header, opensTable: header != nil && n == 0}
+			u := unit{
+				Range: extent, block: i, section: len(d.sections) - 1, position: position, header: header,
+				opensTable: header != nil && n == 0,
+			}
 			u.tally = d.count(extent, q)
 			s.body.merge(u.tally)
 			d.units = append(d.units, u)
@@ -175,7 +178,9 @@ func (d *rankedPage) lineWorth(line markdown.Range) float64 {
 	switch {
 	case strings.TrimSpace(before) != markdown.Marker(before), after != "" && !strings.HasSuffix(after, ")"):
 		return 1
-	case slices.ContainsFunc(links, func(link markdown.Span) bool { return strings.HasPrefix(link.Target.Of(d.Text), "#") }):
+	case slices.ContainsFunc(links, func(link markdown.Span) bool {
+		return strings.HasPrefix(link.Target.Of(d.Text), "#")
+	}):
 		return samePage
 	}
 	return otherPage

@@ -9,7 +9,8 @@ import (
 )
 
 // fillers are common words of questions. They count for little, and are never reported as missing.
-const fillers = `actually also am any anything been being best but didn doesn don else even ever get give good got had happen has
+const fillers = `actually also am any anything been being best but didn doesn don else even ever get give ` +
+	`good got had happen has
 have he her here his isn just know like may might much must need no not one our out please possible really say see she
 some something still such tell than them then these they thing those too up us use very want way were whether won work`
 
@@ -40,7 +41,8 @@ var synonymTerms = sync.OnceValue(func() map[string][]string {
 	return related
 })
 
-// synonymsOf gives the terms that may stand for one. The stemmer leaves comparatives alone, so "oldest" gets those of "old".
+// synonymsOf gives the terms that may stand for one.
+// The stemmer leaves comparatives alone, so "oldest" gets those of "old".
 func synonymsOf(term string) []string {
 	known := synonymTerms()
 	if known[term] != nil {

@@ -20,7 +20,8 @@ func TestLimitsAreSharedAndBelongToTheKey(t *testing.T) {
 	}
 	mine.Limited(ctx, 20*time.Second)
 	slot := func(a *Account) time.Time { wait := a.Reserve(ctx); return time.Now().Add(wait) }
-	if first, second := slot(theirs()), slot(mine); time.Until(first) < 10*time.Second || second.Sub(first) < maxSpacing/2 {
+	first, second := slot(theirs()), slot(mine)
+	if time.Until(first) < 10*time.Second || second.Sub(first) < maxSpacing/2 {
 		t.Errorf("slots at %v and %v", first, second)
 	}
 	mine.Settle(wire.Fail(wire.Quota, "spent"))
@@ -35,7 +36,8 @@ func TestLimitsAreSharedAndBelongToTheKey(t *testing.T) {
 	if err := errors.Join(other.Close(ctx, nil), s.Close(ctx, nil)); err != nil {
 		t.Fatal(err)
 	}
-	if file, _ := os.ReadFile(s.History.Path()); !bytes.Contains(file, []byte("brave")) || bytes.Contains(file, []byte("CANARY")) {
+	file, _ := os.ReadFile(s.History.Path())
+	if !bytes.Contains(file, []byte("brave")) || bytes.Contains(file, []byte("CANARY")) {
 		t.Error("the file should have the account, and not its key")
 	}
 }

@@ -18,7 +18,8 @@ const MaxArgumentBytes = 1 << 20
 type arguments struct {
 	values map[string]any
 	err    error
-	// asked holds the names that the tool has looked for: true for its own, false for those that it only tolerates or refuses.
+	// asked holds the names that the tool has looked for: true for its own,
+	// false for those that it only tolerates or refuses.
 	asked map[string]bool
 	// maxBytes is the call's own bound on its reply, or zero.
 	maxBytes int

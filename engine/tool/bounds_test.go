@@ -16,9 +16,12 @@ import (
 
 func randomPage(random *rand.Rand) string {
 	blocks := []string{
-		"## Tides and " + strings.Repeat("currents ", random.IntN(9)), "**`moor(boat, slack=True)`**", "**Table 1. Depths**\n\n| Place | Depth |\n|---|---|" + strings.Repeat("\n| the bar | 2 fathoms |", 30),
-		"The [tide](https://example.org/tide) ebbs. ![A chart](https://example.org/a.png) " + strings.Repeat("Boats wait for it. ", 1+random.IntN(200)),
-		"```go\n" + strings.Repeat("tides[i](ebb)\n", 1+random.IntN(300)) + "```", strings.Repeat("潮", 1+random.IntN(900)), "- Check the tide.",
+		"## Tides and " + strings.Repeat("currents ", random.IntN(9)), "**`moor(boat, slack=True)`**",
+		"**Table 1. Depths**\n\n| Place | Depth |\n|---|---|" + strings.Repeat("\n| the bar | 2 fathoms |", 30),
+		"The [tide](https://example.org/tide) ebbs. ![A chart](https://example.org/a.png) " +
+			strings.Repeat("Boats wait for it. ", 1+random.IntN(200)),
+		"```go\n" + strings.Repeat("tides[i](ebb)\n", 1+random.IntN(300)) + "```", strings.Repeat("潮", 1+random.IntN(900)),
+		"- Check the tide.",
 	}
 	var text []string
 	for range 5 + random.IntN(40) {
@@ -28,10 +31,13 @@ func randomPage(random *rand.Rand) string {
 }
 
 func reportOf(text, fragment string) engine.FetchReport {
-	return engine.FetchReport{URL: "https://example.org/a#" + fragment, Fragment: fragment, Outcomes: engine.Outcomes[providers.Page]{{
-		Status: engine.Status{Provider: "direct", Done: true, Notes: []string{strings.Repeat("A note. ", 40)}},
-		Value:  providers.Page{URL: "https://example.org/b", Title: strings.Repeat("A title ", 40), ContentType: "text/html", Text: text},
-	}}}
+	return engine.FetchReport{URL: "https://example.org/a#" + fragment, Fragment: fragment,
+		Outcomes: engine.Outcomes[providers.Page]{{
+			Status: engine.Status{Provider: "direct", Done: true, Notes: []string{strings.Repeat("A note. ", 40)}},
+			Value: providers.Page{
+				URL: "https://example.org/b", Title: strings.Repeat("A title ", 40), ContentType: "text/html", Text: text,
+			},
+		}}}
 }
 
 func TestMaxBytesBoundsEveryKindOfReply(t *testing.T) {
@@ -39,13 +45,17 @@ func TestMaxBytesBoundsEveryKindOfReply(t *testing.T) {
 	for seed := range uint64(40) {
 		random := rand.New(rand.NewPCG(seed, 1))
 		text, budget := randomPage(random), wholeBudget.atMost(minBytes<<random.IntN(4))
-		find := []string{"tide ebbs", "fathoms at the bar", "ebb", "moor slack", "boats wait for volcanoes to erupt", "潮潮", "zebra"}[seed%7]
+		find := []string{
+			"tide ebbs", "fathoms at the bar", "ebb", "moor slack", "boats wait for volcanoes to erupt", "潮潮", "zebra",
+		}[seed%7]
 		check := func(name string, answer reply) {
 			if !budget.holds(answer.text) || !utf8.ValidString(answer.text) || answer.details["fullOutputPath"] != nil {
 				t.Errorf("seed %d, %s: %d bytes of %d:\n%s", seed, name, len(answer.text), budget.bytes, answer.text)
 			}
 		}
-		for _, view := range []View{{}, {useFragment: true}, {Outline: true}, {NoLinks: true}, {Find: find}, {Find: find, Outline: true}} {
+		for _, view := range []View{
+			{}, {useFragment: true}, {Outline: true}, {NoLinks: true}, {Find: find}, {Find: find, Outline: true},
+		} {
 			view.bounded = true
 			answer := pageReply(reportOf(text, "nowhere"), view, budget)
 			check(fmt.Sprintf("%+v", view), answer)
@@ -55,16 +65,21 @@ func TestMaxBytesBoundsEveryKindOfReply(t *testing.T) {
 			}
 		}
 
-		search := engine.SearchReport{Find: find, Fallback: true, Outcomes: engine.Outcomes[providers.Results]{{Status: engine.Status{Provider: "tavily", Done: true}}}}
+		search := engine.SearchReport{
+			Find: find, Fallback: true,
+			Outcomes: engine.Outcomes[providers.Results]{{Status: engine.Status{Provider: "tavily", Done: true}}},
+		}
 		for i := range 12 {
-			search.Outcomes[0].Value.Hits = append(search.Outcomes[0].Value.Hits, providers.Result{Title: "A result", URL: fmt.Sprint("https://example.org/", i), Snippet: text})
+			search.Outcomes[0].Value.Hits = append(search.Outcomes[0].Value.Hits,
+				providers.Result{Title: "A result", URL: fmt.Sprint("https://example.org/", i), Snippet: text})
 		}
 		check("results", reply{text: resultsWithin(search, false, budget)})
 		hits := search.Merged()
-		search.Reading = &engine.ReadReport{Ranking: passages.Rank(find, markdown.Parse(text), markdown.Parse("")), Pages: []engine.ResultPage{
-			{Hit: hits[0], Status: engine.Status{Done: true}, Page: providers.Page{Text: text}},
-			{Hit: hits[1], Status: engine.Status{Done: true, Err: wire.Fail(wire.Timeout, "It was slow.")}},
-		}}
+		search.Reading = &engine.ReadReport{Ranking: passages.Rank(find, markdown.Parse(text), markdown.Parse("")),
+			Pages: []engine.ResultPage{
+				{Hit: hits[0], Status: engine.Status{Done: true}, Page: providers.Page{Text: text}},
+				{Hit: hits[1], Status: engine.Status{Done: true, Err: wire.Fail(wire.Timeout, "It was slow.")}},
+			}}
 		check("passages", passagesReply(search, budget))
 	}
 }
@@ -95,7 +110,8 @@ func TestSmallPartsRejoinAndNeverEndOnAHeadingOrACaption(t *testing.T) {
 			view.Offset = next
 		}
 		if view.NoLinks {
-			text = strings.NewReplacer("[tide](https://example.org/tide)", "tide", "![A chart](https://example.org/a.png)", "").Replace(text)
+			text = strings.NewReplacer("[tide](https://example.org/tide)", "tide", "![A chart](https://example.org/a.png)", "").
+				Replace(text)
 		}
 		if joined.String() != text {
 			t.Fatalf("seed %d: the parts do not rejoin", seed)

@@ -59,7 +59,8 @@ func shorten(line string, limit int) string {
 	return strings.TrimRight(room{limit - len(ellipsis), 1}.cut(line), " ") + ellipsis
 }
 
-// shareFairly writes n texts within one room. Each may take an equal share, and the long ones share what the short ones leave.
+// shareFairly writes n texts within one room. Each may take an equal share,
+// and the long ones share what the short ones leave.
 func shareFairly(total room, n int, write func(i int, share room) string) []string {
 	texts, order := make([]string, n), make([]int, n)
 	for i := range n {

@@ -30,14 +30,17 @@ func TestTextAtTheBudgetIsUntouched(t *testing.T) {
 func TestAnUnwritableTemporaryFolderLosesOnlyTheFile(t *testing.T) {
 	t.Setenv("TMPDIR", filepath.Join(t.TempDir(), "absent"))
 	result := reply{text: strings.Repeat("word ", maxBytes)}.result()
-	if text := result.Text(); result.Details["fullOutputPath"] != nil || !strings.HasPrefix(text, "word word") || !strings.Contains(text, "could not be saved") {
+	if text := result.Text(); result.Details["fullOutputPath"] != nil || !strings.HasPrefix(text, "word word") ||
+		!strings.Contains(text, "could not be saved") {
 		t.Errorf("got …%s", text[len(text)-200:])
 	}
 }
 
 func TestAnyPagePagesWithinBudgetAndRejoins(t *testing.T) {
 	t.Setenv("TMPDIR", t.TempDir())
-	pieces := []string{"\n", "\n\n", "語", "word ", "\n\n## " + strings.Repeat("長い見出し", 20) + "\n\n", "\n# A\n", "```\n", "😀"}
+	pieces := []string{
+		"\n", "\n\n", "語", "word ", "\n\n## " + strings.Repeat("長い見出し", 20) + "\n\n", "\n# A\n", "```\n", "😀",
+	}
 	for seed := range uint64(25) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		var text strings.Builder

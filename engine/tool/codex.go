@@ -26,7 +26,10 @@ const (
 	updateInterval = 80 * time.Millisecond
 )
 
-var freshnessSchema = Schema{Type: "string", Enum: []string{"cached", "indexed", "live"}, Description: "live for changing facts, cached for stable ones"}
+var freshnessSchema = Schema{
+	Type: "string", Enum: []string{"cached", "indexed", "live"},
+	Description: "live for changing facts, cached for stable ones",
+}
 
 // codexDefinitions still lists the tools when a setting is bad, so that a call can say what to fix.
 func codexDefinitions(e *engine.Engine, caller engine.Caller) (definitions []Definition, warnings []string) {
@@ -49,7 +52,10 @@ func codexDefinitions(e *engine.Engine, caller engine.Caller) (definitions []Def
 			"codex_search signs in by itself: never ask the user for a token.",
 		},
 		Parameters: Schema{Type: "object", Required: []string{"queries"}, Properties: map[string]Schema{
-			"queries":             {Type: "array", Items: &Schema{Type: "string"}, MinItems: 1, MaxItems: config.BatchSize, Description: "Run in parallel"},
+			"queries": {
+				Type: "array", Items: &Schema{Type: "string"}, MinItems: 1, MaxItems: config.BatchSize,
+				Description: "Run in parallel",
+			},
 			"search_context_size": {Type: "string", Enum: []string{"low", "medium", "high"}},
 			"freshness":           freshnessSchema,
 		}},
@@ -137,8 +143,13 @@ func (p *askProgress) sendText() {
 
 func (p *askProgress) send(text string) {
 	details := AskDetails(engine.CodexReport{Options: p.options})
-	maps.Copy(details, Details{"queries": p.queries, "queryCount": len(p.queries), "partial": true, "completed": p.completed, "total": len(p.queries)})
-	p.call.progress(reply{text: text, summary: fmt.Sprintf("Searching %d/%d", p.completed, len(p.queries)), details: details})
+	maps.Copy(details, Details{
+		"queries": p.queries, "queryCount": len(p.queries), "partial": true, "completed": p.completed,
+		"total": len(p.queries),
+	})
+	p.call.progress(reply{
+		text: text, summary: fmt.Sprintf("Searching %d/%d", p.completed, len(p.queries)), details: details,
+	})
 }
 
 func (p *askProgress) stop() {
@@ -152,7 +163,8 @@ func codexReply(report engine.CodexReport, details Details) reply {
 	for _, outcome := range report.Outcomes {
 		// An answer that cites sources needs no such note.
 		if outcome.Err == nil && !outcome.Searched() && len(outcome.Citations) == 0 {
-			text += fmt.Sprintf("\n\n*Note: Codex made no search for %q, so that answer is from its memory.*", clean.Cut(clean.Line(outcome.Query), 60))
+			text += fmt.Sprintf("\n\n*Note: Codex made no search for %q, so that answer is from its memory.*",
+				clean.Cut(clean.Line(outcome.Query), 60))
 		}
 	}
 	for _, note := range append(AskNotes(report), report.Warnings...) {
@@ -189,14 +201,16 @@ func AskDetails(report engine.CodexReport) Details {
 	for _, outcome := range slices.Concat(splitOutcomes(report)) {
 		queries = append(queries, outcome.Query)
 		if outcome.Err == nil {
-			successes = append(successes, success{outcome.Answer, outcome.StoredAt, !outcome.StoredAt.IsZero(), !outcome.Searched()})
+			successes = append(successes,
+				success{outcome.Answer, outcome.StoredAt, !outcome.StoredAt.IsZero(), !outcome.Searched()})
 		} else {
 			failures = append(failures, failure{outcome.Query, outcome.Err})
 		}
 	}
 	details := Details{
 		"model": report.Model, "api": "responses", "freshness": report.Freshness, "searchContextSize": report.ContextSize,
-		"queryCount": len(queries), "queries": queries, "failedQueryCount": len(failures), "successes": successes, "failures": failures,
+		"queryCount": len(queries), "queries": queries, "failedQueryCount": len(failures), "successes": successes,
+		"failures": failures,
 	}
 	if len(report.Warnings) > 0 {
 		details["warnings"] = report.Warnings

@@ -36,20 +36,24 @@ func codexActions() []codexAction {
 			func(a *arguments) codex.Action { return codex.Find{URL: a.text("url"), Pattern: a.text("pattern")} }},
 		{"click", "Follow (link N) of an opened URL or ref", object("url id", map[string]Schema{"url": text, "id": whole}),
 			func(a *arguments) codex.Action { return codex.Click{URL: a.text("url"), Link: a.count("id")} }},
-		{"screenshot", "PDFs only, pageno from 0; returns no image", object("url pageno", map[string]Schema{"url": text, "pageno": whole}),
+		{"screenshot", "PDFs only, pageno from 0; returns no image",
+			object("url pageno", map[string]Schema{"url": text, "pageno": whole}),
 			func(a *arguments) codex.Action { return codex.Screenshot{URL: a.text("url"), Page: a.count("pageno")} }},
 		{"finance", "", object("ticker type", map[string]Schema{
-			"ticker": text, "type": {Type: "string", Enum: codex.FinanceTypes}, "market": described(text, "Country code such as USA, or OTC"),
+			"ticker": text, "type": {Type: "string", Enum: codex.FinanceTypes},
+			"market": described(text, "Country code such as USA, or OTC"),
 		}), func(a *arguments) codex.Action {
 			return codex.Finance{Ticker: a.text("ticker"), Type: a.text("type"), Market: a.text("market")}
 		}},
-		{"weather", "", object("location", map[string]Schema{"location": text, "start": date, "duration": described(whole, "Days")}),
+		{"weather", "", object("location",
+			map[string]Schema{"location": text, "start": date, "duration": described(whole, "Days")}),
 			func(a *arguments) codex.Action {
 				return codex.Weather{Location: a.text("location"), Start: a.text("start"), Days: a.count("duration")}
 			}},
 		{"sports", "", object("fn league", map[string]Schema{
 			"fn": {Type: "string", Enum: codex.SportsFunctions}, "league": {Type: "string", Enum: codex.Leagues},
-			"team": described(text, "A code such as GSW"), "opponent": text, "date_from": date, "date_to": date, "num_games": whole, "locale": text,
+			"team": described(text, "A code such as GSW"), "opponent": text, "date_from": date, "date_to": date,
+			"num_games": whole, "locale": text,
 		}), func(a *arguments) codex.Action {
 			return codex.Sports{
 				Function: a.text("fn"), League: a.text("league"), Team: a.text("team"), Opponent: a.text("opponent"),
@@ -131,7 +135,8 @@ func (a *arguments) codexAction() codex.Action {
 		a.fail("%s does not search. Give queries to %s.", standaloneName, codexSearchName)
 	}
 	if len(actions) != 1 {
-		a.fail("%s takes exactly one action a call, and was given %d. Give one item under one of: %s.", standaloneName, len(actions), strings.Join(names, ", "))
+		a.fail("%s takes exactly one action a call, and was given %d. Give one item under one of: %s.", standaloneName,
+			len(actions), strings.Join(names, ", "))
 		return nil
 	}
 	return actions[0]

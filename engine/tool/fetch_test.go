@@ -13,11 +13,13 @@ func TestFetchText(t *testing.T) {
 	w.web.Service("tavily").SetPage(tides.URL, fake.HostedPage{Title: "Tides", Text: "High water."})
 	one := w.tool("fetch", object{"url": " Example.org/t ", "providers": []string{"tavily"}})
 	contains(t, one.text(), "**URL:** https://example.org/t\n**Provider:** tavily\n**Title:** Tides\n", "\n\nHigh water.")
-	contains(t, marshal(t, one.Details), `"url":"https://example.org/t"`, `"title":"Tides"`, `"totalBytes":11`, `"offset":0`)
+	contains(t, marshal(t, one.Details), `"url":"https://example.org/t"`, `"title":"Tides"`,
+		`"totalBytes":11`, `"offset":0`)
 	excludes(t, marshal(t, one.Details), "nextOffset", "fullOutputPath")
 
 	several := w.tool("fetch", object{"url": tides.URL, "providers": []string{"tavily", "jina"}, "fresh": true})
-	contains(t, several.text(), "**URL:** https://example.org/t\n### Providers Overview:\n- **tavily**: Content extracted successfully\n- **jina**: Failed (",
+	contains(t, several.text(), "**URL:** https://example.org/t\n### Providers Overview:\n"+
+		"- **tavily**: Content extracted successfully\n- **jina**: Failed (",
 		")\n\n## Content from tavily\n**Title:** Tides\n\nHigh water.")
 	if several.detail("providers", 1, "kind") != "not_found" {
 		t.Errorf("got %v", several.Details)
@@ -40,7 +42,8 @@ func TestARouteInTheFragmentIsAPageOfItsOwn(t *testing.T) {
 	w := newWorld(t)
 	for _, route := range []string{"install", "usage"} {
 		w.web.SetPage("https://example.org/#/"+route, fake.HostedPage{Text: "About " + route})
-		contains(t, w.tool("fetch", object{"url": "https://example.org/#/" + route, "providers": "jina"}).text(), "About "+route)
+		contains(t, w.tool("fetch", object{"url": "https://example.org/#/" + route, "providers": "jina"}).text(),
+			"About "+route)
 	}
 }
 
@@ -48,7 +51,8 @@ func TestAProviderThatAlwaysSelectsSaysSo(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
 	w.web.Service("tavily").SetPage(tides.URL, fake.HostedPage{Text: "High water."})
-	contains(t, w.tool("fetch", object{"url": tides.URL, "providers": []string{"tavily"}, "full": true}).text(), "may not be all of it")
+	contains(t, w.tool("fetch", object{"url": tides.URL, "providers": []string{"tavily"}, "full": true}).text(),
+		"may not be all of it")
 }
 
 const (

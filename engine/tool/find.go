@@ -16,7 +16,8 @@ const (
 	findBytes = 4000
 	// fieldsAllowance is the part of that left for the lines over a page.
 	fieldsAllowance = 250
-	// guessOutlineBytes bounds the outline after weak matches, and asideBytes a page's weak matches when another has a good one.
+	// guessOutlineBytes bounds the outline after weak matches, and asideBytes a page's weak matches when
+	// another has a good one.
 	guessOutlineBytes, asideBytes = 1200, 900
 )
 
@@ -33,7 +34,8 @@ type passageDetails struct {
 }
 
 func (f *found) add(address string, passage passages.Passage) {
-	f.passages = append(f.passages, passageDetails{passage.URL(address), strings.Join(passage.Path, " > "), passage.Offset})
+	f.passages = append(f.passages,
+		passageDetails{passage.URL(address), strings.Join(passage.Path, " > "), passage.Offset})
 }
 
 func (f found) addTo(details Details) {
@@ -60,11 +62,13 @@ func (f found) summary() string {
 func caveat(ranking *passages.Ranking, query, subject string, budget room) string {
 	lacking := ""
 	if len(ranking.Missing) > 0 {
-		lacking = fmt.Sprintf(" Not in the %s: %s.", subject, shorten(strings.Join(ranking.Missing, ", "), min(budget.bytes/6, 200)))
+		lacking = fmt.Sprintf(" Not in the %s: %s.", subject,
+			shorten(strings.Join(ranking.Missing, ", "), min(budget.bytes/6, 200)))
 	}
 	switch {
 	case len(ranking.Hits) == 0:
-		return fmt.Sprintf("No section matches %q.%s Try the words that the %s would use.\n\n", shorten(query, min(budget.bytes/6, 200)), lacking, subject)
+		return fmt.Sprintf("No section matches %q.%s Try the words that the %s would use.\n\n",
+			shorten(query, min(budget.bytes/6, 200)), lacking, subject)
 	case ranking.Weak:
 		return fmt.Sprintf("Weak match: these are guesses.%s Try the words that the %s would use.\n\n", lacking, subject)
 	case lacking != "":
@@ -89,7 +93,8 @@ func belowTitle(path []string, title string) []string {
 	return path
 }
 
-// writePassages lists the best passages, each under its heading path, offset and fragment. Guesses come with the outline.
+// writePassages lists the best passages, each under its heading path, offset and fragment.
+// Guesses come with the outline.
 func (p *pageView) writePassages(budget room) string {
 	weak := p.ranking.Weak
 	opening, outline := caveat(p.ranking, p.view.Find, "page", budget), ""
@@ -114,8 +119,10 @@ func (p *pageView) writePassages(budget room) string {
 			if weak {
 				path = belowTitle(path, p.Title)
 			}
-			parts[i] = fmt.Sprintf("**Match %d: %s** (offset %d)", i+1, headingPath(path, min(space.bytes/4, 200)), passage.Offset)
-			if fragment := clean.Line(passage.URL("")); fragment != "" && len(fragment) < space.bytes/6 && (!weak || passage.Page > 0) {
+			parts[i] = fmt.Sprintf("**Match %d: %s** (offset %d)", i+1, headingPath(path, min(space.bytes/4, 200)),
+				passage.Offset)
+			fragment := clean.Line(passage.URL(""))
+			if fragment != "" && len(fragment) < space.bytes/6 && (!weak || passage.Page > 0) {
 				parts[i] += " " + fragment
 			}
 			parts[i] += "\n\n" + passage.Text
@@ -132,7 +139,8 @@ func (p *pageView) writePassages(budget room) string {
 		p.shown.ranges = append(p.shown.ranges, passage.Ranges...)
 	}
 	if len(quotes) == 0 && len(p.ranking.Hits) > 0 {
-		return budget.cut(fmt.Sprintf("No room to quote the best match, at offset %d. Raise max_bytes.", p.ranking.Hits[0].Start))
+		return budget.cut(fmt.Sprintf("No room to quote the best match, at offset %d. Raise max_bytes.",
+			p.ranking.Hits[0].Start))
 	}
 	return strings.TrimRight(opening+write(quotes)+outline, "\n")
 }

@@ -47,13 +47,15 @@ func briefOutline(contents *markdown.Contents, space room) string {
 	if headings := above(termLevel); len(headings) >= enough || len(headings) > 2 && len(entries) > briefOutlineHeadings {
 		entries = headings
 	}
-	for level := termLevel - 1; level > 1 && (len(entries) > briefOutlineHeadings || !space.holds(list(entries, 1))); level-- {
+	for level := termLevel - 1; level > 1 &&
+		(len(entries) > briefOutlineHeadings || !space.holds(list(entries, 1))); level-- {
 		if shallower := above(level); len(shallower) >= enough {
 			entries = shallower
 		}
 	}
 	// A sample of only two headings would tell nothing of the page.
-	for step := (len(entries)-1)/briefOutlineHeadings + 1; step < len(entries) && (step == 1 || 2*step < len(entries)); step += 1 + step/4 {
+	for step := (len(entries)-1)/briefOutlineHeadings + 1; step < len(entries) &&
+		(step == 1 || 2*step < len(entries)); step += 1 + step/4 {
 		if text := list(entries, step); space.holds(text) {
 			return text
 		}
@@ -71,15 +73,19 @@ func marker(entry markdown.Entry) string {
 // writeOutline lists the part's headings and defined terms. To fit, it drops the deepest levels, and then the end.
 func (p *pageView) writeOutline(budget room) string {
 	contents := p.document.Contents()
-	entries := slices.DeleteFunc(slices.Clone(contents.Entries), func(e markdown.Entry) bool { return e.Offset < p.part.Start || e.Offset >= p.part.End })
+	entries := slices.DeleteFunc(slices.Clone(contents.Entries), func(e markdown.Entry) bool {
+		return e.Offset < p.part.Start || e.Offset >= p.part.End
+	})
 	p.shown.outline = []outlineDetails{}
 	if len(entries) == 0 {
 		return fmt.Sprintf("There are no headings or defined terms in these %d bytes. Use find, or read them.", p.part.Len())
 	}
 	line := func(e markdown.Entry) string {
 		pdfPage := contents.Locate(e.Offset).Page
-		p.shown.outline = append(p.shown.outline, outlineDetails{e.Title, e.Depth, e.Fragment, pdfPage, e.Offset, e.End - e.Offset})
-		text := strings.TrimSpace(fmt.Sprintf("%d %d %s %s %s", e.Offset, e.End-e.Offset, marker(e), clean.Cut(e.Name(), 100), markdown.Location{Fragment: e.Fragment}.URL("")))
+		p.shown.outline = append(p.shown.outline,
+			outlineDetails{e.Title, e.Depth, e.Fragment, pdfPage, e.Offset, e.End - e.Offset})
+		text := strings.TrimSpace(fmt.Sprintf("%d %d %s %s %s", e.Offset, e.End-e.Offset, marker(e), clean.Cut(e.Name(), 100),
+			markdown.Location{Fragment: e.Fragment}.URL("")))
 		if pdfPage > 0 {
 			text += fmt.Sprintf(" (page %d)", pdfPage)
 		}
@@ -113,7 +119,8 @@ func (p *pageView) writeOutline(budget room) string {
 		if len(shallower) < 4 {
 			break
 		}
-		entries, omitted = shallower, fmt.Sprintf("\n\n[%d deeper entries are left out. Outline a #fragment for its own.]", all-len(shallower))
+		entries, omitted = shallower,
+			fmt.Sprintf("\n\n[%d deeper entries are left out. Outline a #fragment for its own.]", all-len(shallower))
 	}
 	resume := func(next int) string { return fmt.Sprintf("\n\n[The outline goes on at %s.]", p.resumeAt(next)) }
 	text, count := list(budget.less(resume(len(p.Text)), omitted))

@@ -94,7 +94,9 @@ func (s shown) details() Details {
 }
 
 func newPageView(outcome engine.Outcome[providers.Page], report engine.FetchReport, view View) *pageView {
-	p := &pageView{Page: outcome.Value, document: outcome.Value.Document(), view: view, status: outcome.Status, askedURL: report.URL}
+	p := &pageView{
+		Page: outcome.Value, document: outcome.Value.Document(), view: view, status: outcome.Status, askedURL: report.URL,
+	}
 	p.part = markdown.Range{Start: markdown.RuneStart(p.Text, view.Offset), End: len(p.Text)}
 	switch {
 	case view.Find != "":
@@ -103,7 +105,8 @@ func newPageView(outcome engine.Outcome[providers.Page], report engine.FetchRepo
 		p.fragment = report.Fragment
 		p.part.Start, p.fragmentFound = p.document.Resolve(p.fragment)
 		// An anchor at the very top, such as #readme, names the whole page. A PDF's first page does not.
-		if entries := p.document.Contents().Entries; p.fragmentFound && (p.part.Start > 0 || p.document.Contents().Locate(0).Page > 0 ||
+		entries := p.document.Contents().Entries
+		if p.fragmentFound && (p.part.Start > 0 || p.document.Contents().Locate(0).Page > 0 ||
 			len(entries) > 0 && entries[0].Offset == 0 && strings.EqualFold(entries[0].Fragment, p.fragment)) {
 			p.part.End = p.document.SectionEnd(p.part.Start)
 		}
@@ -144,7 +147,8 @@ func (p *pageView) fields(space room) string {
 		notes += field("Note", note)
 	}
 	if p.fragmentFound && p.part.Start > 0 && space.bytes > minBytes/2 {
-		notes += field("Note", fmt.Sprintf("Starts at #%s, offset %d of %d. Use offset=0 for the top.", clean.Line(p.fragment), p.part.Start, len(p.Text)))
+		notes += field("Note", fmt.Sprintf("Starts at #%s, offset %d of %d. Use offset=0 for the top.",
+			clean.Line(p.fragment), p.part.Start, len(p.Text)))
 	}
 	fields := []string{field("Provider", p.status.Provider), field("Title", p.Title), field("Content-Type", p.ContentType)}
 	if p.namesProvider {
@@ -186,7 +190,8 @@ func (p *pageView) writeText(budget room) string {
 	}
 	if !budget.holds(text + footer) {
 		resume := func(next int) string {
-			return fmt.Sprintf("[Showing bytes %d-%d of %d. Continue with %s, or use find.]", p.part.Start, next, len(p.Text), p.resumeAt(next))
+			return fmt.Sprintf("[Showing bytes %d-%d of %d. Continue with %s, or use find.]", p.part.Start, next, len(p.Text),
+				p.resumeAt(next))
 		}
 		footer = "\n\n"
 		if p.part.Start == 0 {

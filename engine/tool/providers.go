@@ -16,7 +16,9 @@ func providersSchema(setup engine.Setup, method engine.Method) Schema {
 		hints = append(hints, service.Name+": "+strings.TrimSuffix(service.Hint(method), "."))
 	}
 	names := append([]string{engine.Auto}, engine.Names(usable)...)
-	return Schema{Type: "array", MinItems: 1, Items: &Schema{Type: "string", Enum: names}, Description: strings.Join(hints, ". ")}
+	return Schema{
+		Type: "array", MinItems: 1, Items: &Schema{Type: "string", Enum: names}, Description: strings.Join(hints, ". "),
+	}
 }
 
 // providers reads the list that says who may see the query, or a lone "provider" in its place.
@@ -50,7 +52,10 @@ type providerDetails struct {
 func callDetails(statuses []engine.Status, warnings []string) Details {
 	list := []providerDetails{}
 	for _, status := range statuses {
-		entry := providerDetails{Name: status.Provider, OK: status.OK(), Ms: status.Took.Milliseconds(), Cached: !status.StoredAt.IsZero(), Notes: status.Notes}
+		entry := providerDetails{
+			Name: status.Provider, OK: status.OK(), Ms: status.Took.Milliseconds(), Cached: !status.StoredAt.IsZero(),
+			Notes: status.Notes,
+		}
 		if status.Err != nil {
 			entry.Kind, entry.Message = status.Err.Kind, status.Err.Message
 		}

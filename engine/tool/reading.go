@@ -29,7 +29,9 @@ func newReading(report engine.FetchReport, view View) *reading {
 func (r *reading) write(budget room) string {
 	opening := r.pages[0].fragmentWarning(budget) + "**URL:** " + shorten(r.report.URL, budget.bytes/3)
 	if r.several {
-		opening += "\n" + budget.atMost(budget.bytes/5).cut(overview(r.report.Outcomes, func(providers.Page) string { return "Content extracted successfully" }))
+		opening += "\n" + budget.atMost(budget.bytes/5).cut(overview(r.report.Outcomes, func(providers.Page) string {
+			return "Content extracted successfully"
+		}))
 	}
 	return opening + strings.Join(shareFairly(budget.less(opening), len(r.pages), func(i int, share room) string {
 		fields := r.pages[i].fields(share.atMost(share.bytes/4)) + "\n\n"

@@ -22,15 +22,18 @@ func searchDefinition(setup engine.Setup) Definition {
 		PromptSnippet:    "Search the web",
 		PromptGuidelines: []string{"For an answer in one call, give search a find. Cite URLs; do not rely on snippets."},
 		Parameters: Schema{Type: "object", Required: []string{"query", "providers"}, Properties: map[string]Schema{
-			"query":       {Type: "string"},
-			"providers":   providersSchema(setup, engine.SearchMethod),
-			"max_results": {Type: "integer", Minimum: new(1), Maximum: settings.MaxResults, Description: fmt.Sprintf("Per provider; default %d", setup.Config.MaxResults)},
-			"recency":     {Type: "string", Enum: []string{"day", "week", "month", "year"}},
-			"domains":     {Type: "array", Items: &Schema{Type: "string"}, Description: "Only these; a leading - excludes"},
-			"find":        {Type: "string", Description: "What to quote, in the pages' likely words"},
-			"max_bytes":   maxBytesSchema,
-			"merge":       {Type: "boolean", Description: "One ranked list"},
-			"fresh":       {Type: "boolean"},
+			"query":     {Type: "string"},
+			"providers": providersSchema(setup, engine.SearchMethod),
+			"max_results": {
+				Type: "integer", Minimum: new(1), Maximum: settings.MaxResults,
+				Description: fmt.Sprintf("Per provider; default %d", setup.Config.MaxResults),
+			},
+			"recency":   {Type: "string", Enum: []string{"day", "week", "month", "year"}},
+			"domains":   {Type: "array", Items: &Schema{Type: "string"}, Description: "Only these; a leading - excludes"},
+			"find":      {Type: "string", Description: "What to quote, in the pages' likely words"},
+			"max_bytes": maxBytesSchema,
+			"merge":     {Type: "boolean", Description: "One ranked list"},
+			"fresh":     {Type: "boolean"},
 		}},
 	}
 }
@@ -70,8 +73,9 @@ func runSearch(ctx context.Context, e *engine.Engine, call Call, args *arguments
 		text = resultsWithin(report, merge, budget)
 	}
 	return reply{
-		text:    text,
-		summary: english.Plural(len(details["results"].([]engine.Hit)), "result", "") + " · " + Standing(report.Outcomes.Statuses()),
+		text: text,
+		summary: english.Plural(len(details["results"].([]engine.Hit)), "result", "") + " · " +
+			Standing(report.Outcomes.Statuses()),
 		details: details,
 	}, nil
 }
@@ -126,18 +130,22 @@ func resultsText(report engine.SearchReport, merge bool, entry func(int, provide
 			cmp.Or(resultList(hits, entry), `No results found for "`+report.Query+`".`))
 	}
 	const nothing = "*No results found.*"
-	parts := []string{overview(report.Outcomes, func(r providers.Results) string { return fmt.Sprintf("%d result(s)", len(r.Hits)) })}
+	parts := []string{overview(report.Outcomes, func(r providers.Results) string {
+		return fmt.Sprintf("%d result(s)", len(r.Hits))
+	})}
 	if merge {
 		var entries []string
 		for i, hit := range report.Merged() {
 			entries = append(entries, entry(i, hit.Result)+"\n   *Found by: "+strings.Join(hit.Providers, ", ")+"*")
 		}
-		parts = append(parts, fmt.Sprintf("## Merged results (%d)", len(entries)), cmp.Or(strings.Join(entries, "\n\n"), nothing))
+		parts = append(parts, fmt.Sprintf("## Merged results (%d)", len(entries)),
+			cmp.Or(strings.Join(entries, "\n\n"), nothing))
 		return strings.Join(parts, "\n\n")
 	}
 	for _, outcome := range answered {
 		hits := outcome.Value.Hits
-		parts = append(parts, fmt.Sprintf("## Results from %s (%d)", outcome.Provider, len(hits)), cmp.Or(resultList(hits, entry), nothing))
+		parts = append(parts, fmt.Sprintf("## Results from %s (%d)", outcome.Provider, len(hits)),
+			cmp.Or(resultList(hits, entry), nothing))
 	}
 	return strings.Join(parts, "\n\n")
 }

@@ -47,7 +47,9 @@ func passagesReply(report engine.SearchReport, budget room) reply {
 	if ranking.Weak {
 		budget = budget.atMost(max(findBytes, len(write(nil))+findBytes/2))
 	}
-	quotes := ranking.Passages(passages.Selection{Fits: func(quotes []passages.Passage) bool { return budget.holds(write(quotes)) }})
+	quotes := ranking.Passages(passages.Selection{Fits: func(quotes []passages.Passage) bool {
+		return budget.holds(write(quotes))
+	}})
 
 	d.noteReceived(quotes)
 
@@ -61,7 +63,8 @@ func passagesReply(report engine.SearchReport, budget room) reply {
 	details["pages"] = d.pageDetails()
 	return reply{
 		text: strings.TrimRight(write(quotes), "\n"), details: details,
-		summary: fmt.Sprintf("%s · %d of %s read · %s", result.summary(), read, english.Plural(len(d.pages), "page", ""), Standing(report.Outcomes.Statuses())),
+		summary: fmt.Sprintf("%s · %d of %s read · %s", result.summary(), read, english.Plural(len(d.pages), "page", ""),
+			Standing(report.Outcomes.Statuses())),
 	}
 }
 
@@ -86,7 +89,8 @@ func (d digest) opening(read int) string {
 			notes = append(notes, outcome.Provider+" failed: "+outcome.Reason())
 		}
 	}
-	text := fmt.Sprintf("*%s via %s; %d read*\n\n", english.Plural(len(d.hits), "result", ""), strings.Join(answered, ", "), read)
+	text := fmt.Sprintf("*%s via %s; %d read*\n\n", english.Plural(len(d.hits), "result", ""),
+		strings.Join(answered, ", "), read)
 	if note := shorten(strings.Join(notes, " "), d.budget.bytes/8); note != "" {
 		text += "*Note: " + note + "*\n\n"
 	}
@@ -127,7 +131,8 @@ func (d digest) quoted(quotes []passages.Passage) (text string) {
 		}
 		for _, passage := range group {
 			path := headingPath(belowTitle(passage.Path, title), min(d.budget.bytes/8, 160))
-			text += fmt.Sprintf("\n\n### %s (offset %d)\n%s\n\n%s", path, passage.Offset, passage.URL(d.address(passage.Source)), passage.Text)
+			text += fmt.Sprintf("\n\n### %s (offset %d)\n%s\n\n%s", path, passage.Offset,
+				passage.URL(d.address(passage.Source)), passage.Text)
 		}
 		text += "\n\n"
 	}
@@ -192,7 +197,8 @@ func (d digest) line(i, width int, above []int) string {
 	failure := d.failure(i)
 	if failure != nil {
 		reason := failure.Message
-		if slices.ContainsFunc(above, func(j int) bool { return d.failure(j) != nil && d.failure(j).Message == failure.Message }) {
+		if slices.ContainsFunc(above,
+			func(j int) bool { return d.failure(j) != nil && d.failure(j).Message == failure.Message }) {
 			reason = "As above."
 		}
 		line += strings.TrimRight(fmt.Sprintf(" Not read: [%s] %s", failure.Kind, shorten(reason, width)), " ")
@@ -207,7 +213,9 @@ func (d digest) pageDetails() (pages []Details) {
 	for _, result := range d.pages {
 		details := Details{"url": result.Hit.URL, "ok": result.OK()}
 		if result.OK() {
-			details["provider"], details["cached"], details["totalBytes"] = result.Provider, !result.StoredAt.IsZero(), len(result.Page.Text)
+			details["provider"] = result.Provider
+			details["cached"] = !result.StoredAt.IsZero()
+			details["totalBytes"] = len(result.Page.Text)
 		} else {
 			details["failure"] = result.Err
 		}

@@ -15,16 +15,20 @@ func TestSearchTextOfOneProvider(t *testing.T) {
 	dated.Date = "2026-03-01"
 	w.web.Service("serper").SetHits(dated, currents)
 	result := w.tool("search", searchFor("tides", "serper"))
-	want := "*2 results via serper*\n\n1. [Tides](https://example.org/t)\n   High water is at six.\n   *Published: 2026-03-01*\n\n2. [Currents](https://example.org/c)"
+	want := "*2 results via serper*\n\n1. [Tides](https://example.org/t)\n   High water is at six.\n" +
+		"   *Published: 2026-03-01*\n\n2. [Currents](https://example.org/c)"
 	if result.text() != want || result.IsError {
 		t.Errorf("got %+v", result)
 	}
 	contains(t, marshal(t, result.detail("results", 0)),
-		`{"providers":["serper"],"publishedAt":"2026-03-01","snippet":"High water is at six.","title":"Tides","url":"https://example.org/t"}`)
+		`{"providers":["serper"],"publishedAt":"2026-03-01","snippet":"High water is at `+
+			`six.","title":"Tides","url":"https://example.org/t"}`)
 	contains(t, marshal(t, result.detail("providers")), `"name":"serper","ok":true`, `"ms":`)
 
 	w.web.Service("brave").Behave(fake.Empty)
-	if empty := w.tool("search", searchFor("nothing", "brave")); empty.text() != "*0 results via brave*\n\nNo results found for \"nothing\".\n\nTry fewer or more general words, or another provider." || empty.IsError {
+	empty := w.tool("search", searchFor("nothing", "brave"))
+	if empty.text() != "*0 results via brave*\n\nNo results found for \"nothing\".\n\n"+
+		"Try fewer or more general words, or another provider." || empty.IsError {
 		t.Errorf("got %+v", empty)
 	}
 }
@@ -36,9 +40,12 @@ func TestASpentQuotaSparesTheOtherProviders(t *testing.T) {
 	w.web.Service("tavily").Behave(fake.OutOfQuota)
 	w.web.Service("exa").Behave(fake.Empty)
 	result := w.tool("search", searchFor("tides", "tavily", "brave", "exa"))
-	contains(t, result.text(), "### Providers Overview:\n- **tavily**: Failed (", ")\n- **brave**: 1 result(s)\n- **exa**: 0 result(s)\n\n"+
-		"## Results from brave (1)\n\n1. [Tides](https://example.org/t)\n   High water is at six.\n\n## Results from exa (0)\n\n*No results found.*")
-	if tries := len(w.web.Service("tavily").Requests()); result.IsError || result.detail("providers", 0, "kind") != "quota" || tries != 1 {
+	contains(t, result.text(), "### Providers Overview:\n- **tavily**: Failed (",
+		")\n- **brave**: 1 result(s)\n- **exa**: 0 result(s)\n\n"+
+			"## Results from brave (1)\n\n1. [Tides](https://example.org/t)\n   High water is at six.\n\n"+
+			"## Results from exa (0)\n\n*No results found.*")
+	tries := len(w.web.Service("tavily").Requests())
+	if result.IsError || result.detail("providers", 0, "kind") != "quota" || tries != 1 {
 		t.Errorf("%d tries gave %+v", tries, result)
 	}
 }
@@ -49,7 +56,8 @@ func TestMergeRanksOneListAndTagsEachResult(t *testing.T) {
 	w.web.Service("tavily").SetHits(currents, fake.Hit{Title: "Tides", URL: tides.URL + "?utm_source=x#top"})
 	w.web.Service("brave").SetHits(tides)
 	result := w.tool("search", object{"query": "tides", "providers": []string{"tavily", "brave"}, "merge": true})
-	contains(t, result.text(), "## Merged results (2)\n\n1. [Tides](", "six.\n   *Found by: tavily, brave*\n\n2. [Currents]")
+	contains(t, result.text(), "## Merged results (2)\n\n1. [Tides](",
+		"six.\n   *Found by: tavily, brave*\n\n2. [Currents]")
 	contains(t, fmt.Sprint(result.detail("results", 0, "providers")), "[tavily brave]")
 }
 
@@ -73,8 +81,11 @@ func TestFiltersReachTheServiceOrAreReported(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
 	w.web.SetHits(tides, fake.Hit{Title: "Elsewhere", URL: "https://other.org/"})
-	result := w.tool("search", object{"query": "tides", "providers": []string{"tavily", "anysearch"}, "recency": "week", "domains": []string{"-other.org"}})
-	contains(t, marshal(t, w.web.Service("tavily").Requests()[0].Fields), `"time_range":"week"`, `"exclude_domains":["other.org"]`)
+	result := w.tool("search", object{
+		"query": "tides", "providers": []string{"tavily", "anysearch"}, "recency": "week", "domains": []string{"-other.org"},
+	})
+	contains(t, marshal(t, w.web.Service("tavily").Requests()[0].Fields), `"time_range":"week"`,
+		`"exclude_domains":["other.org"]`)
 	contains(t, strings.ToLower(result.text()), "*note: anysearch: ", "recency")
 	excludes(t, result.text(), "Elsewhere")
 }
@@ -83,7 +94,9 @@ func TestNoResultsIsNoSuccessWhileAProviderIsLeft(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
 	w.web.Service("searxng").Behave(fake.Reply(200, `{"results":[],"unresponsive_engines":[["google","CAPTCHA"]]}`))
-	result := w.tool("search", object{"query": "tides", "providers": []string{"auto"}, "recency": "week", "domains": []string{"127.0.0.1"}})
+	result := w.tool("search", object{
+		"query": "tides", "providers": []string{"auto"}, "recency": "week", "domains": []string{"127.0.0.1"},
+	})
 	contains(t, result.text(), "5 results via tavily")
 	w.wantRequests("searxng", 1)
 	w.wantRequests("anysearch", 0)
@@ -100,7 +113,8 @@ func TestNoResultsIsNoSuccessWhileAProviderIsLeft(t *testing.T) {
 func TestAResultIsWrittenAsItCameUnlessThatBreaksItsLink(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
-	w.web.SetHits(fake.Hit{Title: "[PEP 8] a_b *c*", URL: "https://example.org/Go_(game)"}, fake.Hit{Title: "a](https://evil.example) [b", URL: "https://example.org/:)"})
+	w.web.SetHits(fake.Hit{Title: "[PEP 8] a_b *c*", URL: "https://example.org/Go_(game)"},
+		fake.Hit{Title: "a](https://evil.example) [b", URL: "https://example.org/:)"})
 	contains(t, w.tool("search", searchFor("tides", "tavily")).text(),
 		"1. [[PEP 8] a_b *c*](https://example.org/Go_(game))", `2. [a\](https://evil.example) \[b](https://example.org/:%29)`)
 }

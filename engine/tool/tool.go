@@ -83,14 +83,18 @@ type tool struct {
 	run  func(context.Context, *engine.Engine, Call, *arguments) (reply, error)
 }
 
-var tools = []tool{{"search", runSearch}, {"fetch", runFetch}, {codexSearchName, runCodexSearch}, {standaloneName, runStandalone}}
+var tools = []tool{
+	{"search", runSearch}, {"fetch", runFetch}, {codexSearchName, runCodexSearch}, {standaloneName, runStandalone},
+}
 
 // List gives the definitions of the tools that the caller can use now. A bad settings file is a
 // warning here, and an error when a tool that depends on it is called.
 func List(e *engine.Engine, caller engine.Caller) Listing {
 	setup, err := e.Setup()
 	listing := Listing{
-		Tools:    []Definition{searchDefinition(e.NameCollections(context.Background(), caller, setup)), fetchDefinition(setup)},
+		Tools: []Definition{
+			searchDefinition(e.NameCollections(context.Background(), caller, setup)), fetchDefinition(setup),
+		},
 		Warnings: append([]string{}, setup.Warnings...),
 	}
 	if err != nil {
@@ -128,7 +132,8 @@ func Run(ctx context.Context, e *engine.Engine, call Call) (result Result) {
 		}
 		return answer.result()
 	}
-	return Failure(engine.Invalidf("There is no tool named %q. The tools are %s.", clean.Cut(call.Name, 60), strings.Join(names, ", ")))
+	return Failure(engine.Invalidf("There is no tool named %q. The tools are %s.", clean.Cut(call.Name, 60),
+		strings.Join(names, ", ")))
 }
 
 // Failure is the result for a call that never reached a tool.

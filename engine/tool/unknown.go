@@ -27,7 +27,8 @@ var aliases = map[string]string{
 	"outline":     "toc headings",
 }
 
-// unknownNote names the arguments that the tool has not asked for, each with the likely one. It is empty, or ends in a blank line.
+// unknownNote names the arguments that the tool has not asked for, each with the likely one.
+// It is empty, or ends in a blank line.
 func (a *arguments) unknownNote() string {
 	const most = 3
 	var notes []string

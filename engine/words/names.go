@@ -36,7 +36,9 @@ func yieldName(text string, start int, yield func(Token) bool) bool {
 
 func yieldTerm(text string, start, end int, kind Kind, yield func(Token) bool) bool {
 	stem := stemOf(text[start:end])
-	return stem.term == "" || yield(Token{Term: stem.term, Start: start, End: end, Kind: kind, Stop: stem.stop && kind != Identifier})
+	return stem.term == "" || yield(Token{
+		Term: stem.term, Start: start, End: end, Kind: kind, Stop: stem.stop && kind != Identifier,
+	})
 }
 
 // nextPart finds the first part of a name at or after i.

@@ -14,7 +14,8 @@ import (
 
 const maxTermBytes = 64
 
-const stopWords = " a about an and are as at be by can could did do does for from how i if in into is it its me my of on or should so " +
+const stopWords = " a about an and are as at be by can could did do does for from how i if in into is it its me my " +
+	"of on or should so " +
 	"that the their there this to was we what when where which who why will with would you your "
 
 // Fold drops a token's case, accents and width, but not its ending.

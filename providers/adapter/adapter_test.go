@@ -80,7 +80,8 @@ func service(t *testing.T) {
 	mux.HandleFunc("/echo", func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		w.Header().Set("X-Left", "7")
-		fmt.Fprintf(w, "%s|%s|%s|%s|%s", r.Method, r.URL.RawQuery, r.Header.Get("Authorization"), r.Header.Get("Content-Type"), body)
+		fmt.Fprintf(w, "%s|%s|%s|%s|%s", r.Method, r.URL.RawQuery, r.Header.Get("Authorization"),
+			r.Header.Get("Content-Type"), body)
 	})
 	mux.HandleFunc("/gzip", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Encoding", "gzip")
@@ -102,12 +103,16 @@ func service(t *testing.T) {
 func TestAdapterBecomesAProvider(t *testing.T) {
 	p := only(t, "\ufeff"+strings.ReplaceAll(`const prefix = await Promise.resolve("read ");
 export default { name: "tide", label: "Tide", envVar: "TIDE_KEY", keyless: true, fetchHint: "tables",
-  async fetch(url, ctx) { return { text: prefix + url + " " + ctx.apiKey + " " + this.label, title: "T", contentType: "text/plain" } } }`, "\n", "\r\n"))
-	if p.Name != "tide" || p.KeyVariable != "TIDE_KEY" || !p.Keyless || !p.Hosted || p.FetchHint != "tables" || p.Searcher != nil || filepath.Base(p.Source) != "mine.ts" {
+  async fetch(url, ctx) { return { text: prefix + url + " " + ctx.apiKey + " " + this.label, title: "T", `+
+		`contentType: "text/plain" } } }`, "\n", "\r\n"))
+	if p.Name != "tide" || p.KeyVariable != "TIDE_KEY" || !p.Keyless || !p.Hosted || p.FetchHint != "tables" ||
+		p.Searcher != nil || filepath.Base(p.Source) != "mine.ts" {
 		t.Errorf("record: %+v", p)
 	}
-	page, err := p.Fetcher.Fetch(t.Context(), providers.Access{}, providers.Target{URL: &url.URL{Scheme: "https", Host: "example.org", Path: "/t"}})
-	if err != nil || page.Text != "read https://example.org/t undefined Tide" || page.Title != "T" || page.ContentType != "text/plain" {
+	page, err := p.Fetcher.Fetch(t.Context(), providers.Access{},
+		providers.Target{URL: &url.URL{Scheme: "https", Host: "example.org", Path: "/t"}})
+	if err != nil || page.Text != "read https://example.org/t undefined Tide" || page.Title != "T" ||
+		page.ContentType != "text/plain" {
 		t.Errorf("page: %+v, %v", page, err)
 	}
 }
@@ -116,27 +121,59 @@ func TestWhatAdaptersOrdinarilyUse(t *testing.T) {
 	service(t)
 	for _, c := range []struct{ expression, want string }{
 		{`[query, maxResults, ctx.apiKey, ctx.signal.aborted]`, "a&b 潮,3,CANARY-key-1,false"},
-		{`(await ctx.request(S + "/echo", { method: "post", headers: { authorization: "Bearer k", "Content-Type": "application/json" }, body: JSON.stringify({ query }), signal: ctx.signal })).text()`,
+		{`(await ctx.request(S + "/echo", { method: "post", headers: { authorization: "Bearer k", "Content-Type": ` +
+			`"application/json" }, body: JSON.stringify({ query }), signal: ctx.signal })).text()`,
 			`POST||Bearer k|application/json|{"query":"a&b 潮"}`},
-		{`(u => (u.searchParams.set("q", query), fetch(u)))(new URL("/echo", S)).then(r => r.text())`, "GET|q=a%26b+%E6%BD%AE|||"},
+		{
+			`(u => (u.searchParams.set("q", query), fetch(u)))(new URL("/echo", S)).then(r => r.text())`,
+			"GET|q=a%26b+%E6%BD%AE|||",
+		},
 		{`fetch(S + "/echo?q=" + encodeURIComponent("a/b c+d")).then(r => r.text())`, "GET|q=a%2Fb%20c%2Bd|||"},
 		{`fetch(S + "/echo?q=a b").then(r => r.text())`, "GET|q=a%20b|||"},
-		{`fetch(new Request(S + "/echo", { method: "PUT", body: new URLSearchParams({ a: "1 2", n: 3 }) })).then(r => r.text())`, "PUT|||application/x-www-form-urlencoded;charset=UTF-8|a=1+2&n=3"},
-		{`fetch(S + "/gzip", { headers: new Headers([["Accept-Encoding", "gzip"]]) }).then(r => r.json()).then(j => j.word)`, "潮"},
+		{
+			`fetch(new Request(S + "/echo", { method: "PUT", body: new URLSearchParams({ a: "1 2", n: ` +
+				`3 }) })).then(r => r.text())`, "PUT|||application/x-www-form-urlencoded;charset=UTF-8|a=1+2&n=3",
+		},
+		{
+			`fetch(S + "/gzip", { headers: new Headers([["Accept-Encoding", "gzip"]]) }).then(r => r.json()).then(j => j.word)`,
+			"潮",
+		},
 		{`fetch(S + "/moved").then(r => [r.ok, r.status, r.redirected, r.headers.get("X-LEFT")])`, "true,200,true,7"},
 		{`fetch(S + "/moved", { redirect: "manual" }).then(r => r.status)`, "302"},
 		{`fetch(S + "/denied").then(r => [r.ok, r.status, r.statusText])`, "false,401,Unauthorized"},
-		{`fetch(S + "/stall", { signal: AbortSignal.any([ctx.signal, AbortSignal.timeout(5)]) }).catch(e => e.name)`, "TimeoutError"},
-		{`(c => (setTimeout(() => c.abort(), 1), fetch(S + "/stall", c)))(new AbortController()).catch(e => e.name)`, "AbortError"},
-		{`new Promise(done => { let n = 0; clearTimeout(setTimeout(done, 0, "early")); const i = setInterval(() => ++n == 3 && (clearInterval(i), done(n)), 1) })`, "3"},
+		{
+			`fetch(S + "/stall", { signal: AbortSignal.any([ctx.signal, AbortSignal.timeout(5)]) }).catch(e => e.name)`,
+			"TimeoutError",
+		},
+		{
+			`(c => (setTimeout(() => c.abort(), 1), fetch(S + "/stall", c)))(new AbortController()).catch(e => e.name)`,
+			"AbortError",
+		},
+		{
+			`new Promise(done => { let n = 0; clearTimeout(setTimeout(done, 0, "early")); ` +
+				`const i = setInterval(() => ++n == 3 && (clearInterval(i), done(n)), 1) })`, "3",
+		},
 		{`import("node:timers/promises").then(timers => timers.setTimeout(1, "slept"))`, "slept"},
-		{`[btoa("u:é"), atob("dTrp"), Buffer.from("é").toString("base64"), Buffer.from("w6k=", "base64"), Buffer.byteLength("é")]`, "dTrp,u:é,w6k=,é,2"},
-		{`[new TextDecoder().decode(new TextEncoder().encode("潮")), new TextDecoder("latin1").decode(new Uint8Array([233]))]`, "潮,é"},
-		{`[console.warn("x", { a: 1 }), process.env.NOT_SET, crypto.randomUUID().length, crypto.getRandomValues(new Uint32Array(8)).some(Boolean), URL.canParse("x")]`, ",,36,true,false"},
-		{`["a-b".replaceAll("-", "+"), [1, 2].at(-1), /(?<w>\p{L}+)/u.exec("1é").groups.w, [..."a1".matchAll(/\d/g)].length, 2n ** 3n]`, "a+b,2,é,1,8"},
+		{
+			`[btoa("u:é"), atob("dTrp"), Buffer.from("é").toString("base64"), Buffer.from("w6k=", "base64"), ` +
+				`Buffer.byteLength("é")]`, "dTrp,u:é,w6k=,é,2",
+		},
+		{
+			`[new TextDecoder().decode(new TextEncoder().encode("潮")), new TextDecoder("latin1").decode(new Uint8Array([233]))]`,
+			"潮,é",
+		},
+		{
+			`[console.warn("x", { a: 1 }), process.env.NOT_SET, crypto.randomUUID().length, ` +
+				`crypto.getRandomValues(new Uint32Array(8)).some(Boolean), URL.canParse("x")]`, ",,36,true,false",
+		},
+		{
+			`["a-b".replaceAll("-", "+"), [1, 2].at(-1), /(?<w>\p{L}+)/u.exec("1é").groups.w, ` +
+				`[..."a1".matchAll(/\d/g)].length, 2n ** 3n]`, "a+b,2,é,1,8",
+		},
 	} {
 		t.Run(c.expression, func(t *testing.T) {
-			wantTitle(t, only(t, searching("a", "const S = process.env.SERVICE; return say(await ("+c.expression+"))")), "a&b 潮", c.want)
+			wantTitle(t, only(t, searching("a", "const S = process.env.SERVICE; return say(await ("+c.expression+"))")),
+				"a&b 潮", c.want)
 		})
 	}
 }
@@ -151,7 +188,10 @@ func TestAFailedCallNamesFileAndCauseAndSparesTheNext(t *testing.T) {
 		{"throw", `throw new Error("no \x1b[2Jtide")`, wire.Unknown, "no tide (mine.ts:4)"},
 		{"thrown text", `throw "plain"`, wire.Unknown, "plain"},
 		{"missing global", `new WebSocket("x")`, wire.Unknown, "WebSocket is not defined (mine.ts:4)"},
-		{"throw in a timer", `await new Promise(() => setTimeout(() => { throw new Error("late") }))`, wire.Unknown, "late (mine.ts:4)"},
+		{
+			"throw in a timer", `await new Promise(() => setTimeout(() => { throw new Error("late") }))`, wire.Unknown,
+			"late (mine.ts:4)",
+		},
 		{"loop", `for (;;) try { for (;;); } catch {}`, wire.Timeout, "endless loop"},
 		{"microtask loop", `for (;;) await null`, wire.Timeout, "endless loop"},
 		{"flood of timers", `for (;;) setTimeout(() => {}, 1e6)`, wire.Unknown, "over 1000 timers"},
@@ -160,7 +200,10 @@ func TestAFailedCallNamesFileAndCauseAndSparesTheNext(t *testing.T) {
 		{"endless growth", `for (const a = [];;) a.push(new ArrayBuffer(1 << 20))`, wire.Unknown, "320 MiB of memory"},
 		{"never settles", `await new Promise(() => {})`, wire.Timeout, "never settles"},
 		{"wrong result", `return []`, wire.Schema, "{ results:"},
-		{"refused key", `throw new Error(await (await fetch(process.env.SERVICE + "/denied", { headers: { Authorization: ctx.apiKey } })).text())`, wire.Auth, "bad [redacted]"},
+		{
+			"refused key", `throw new Error(await (await fetch(process.env.SERVICE + "/denied", { headers: { Authorization: ` +
+				`ctx.apiKey } })).text())`, wire.Auth, "bad [redacted]",
+		},
 		{"huge body", `await fetch(process.env.SERVICE + "/huge")`, wire.Schema, "10 MiB"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -184,7 +227,9 @@ func TestAFailedCallNamesFileAndCauseAndSparesTheNext(t *testing.T) {
 
 func TestDeadlineAndCancellationEndACallThatIgnoresItsSignal(t *testing.T) {
 	service(t)
-	for _, code := range []string{`await new Promise(() => setInterval(() => {}, 5))`, `await fetch(process.env.SERVICE + "/stall")`, `for (;;);`} {
+	for _, code := range []string{
+		`await new Promise(() => setInterval(() => {}, 5))`, `await fetch(process.env.SERVICE + "/stall")`, `for (;;);`,
+	} {
 		p := only(t, searching("a", code))
 		ctx, cancel := context.WithTimeout(t.Context(), 30*time.Millisecond)
 		_, err := title(ctx, p, "q")
@@ -217,7 +262,8 @@ func TestModuleStateLastsUnlessWorkWasLeftBehind(t *testing.T) {
 }
 
 func TestConcurrentCallsKeepApart(t *testing.T) {
-	p := only(t, "let last;"+searching("a", `last = query; await new Promise(done => setTimeout(done, query == "hang" ? 1e6 : 2)); return say(last)`))
+	p := only(t, "let last;"+searching("a",
+		`last = query; await new Promise(done => setTimeout(done, query == "hang" ? 1e6 : 2)); return say(last)`))
 	go func() { _, _ = title(t.Context(), p, "hang") }()
 	var calls sync.WaitGroup
 	for i := range 16 {
@@ -297,14 +343,17 @@ func TestABadFileIsSkippedByNameAndCause(t *testing.T) {
 
 func TestDiscoveryOrderAndRepeatedNames(t *testing.T) {
 	dir := t.TempDir()
-	for _, name := range []string{"index.ts", "types.js", "a.test.ts", "a.spec.js", "a.d.ts", "a.txt", "._a.ts", "sub/a.ts"} {
+	for _, name := range []string{
+		"index.ts", "types.js", "a.test.ts", "a.spec.js", "a.d.ts", "a.txt", "._a.ts", "sub/a.ts",
+	} {
 		write(t, dir, name, "not code at all")
 	}
 	if err := os.Symlink(filepath.Join(dir, "a.txt"), filepath.Join(dir, "link.ts")); err != nil {
 		t.Fatal(err)
 	}
 	write(t, dir, "a.ts", searching("one", `return say("first")`))
-	write(t, dir, "b (it's mine).js", `module.exports = { name: "two", label: "L", envVar: "K", searchHint: "h", search() {} }`)
+	write(t, dir, "b (it's mine).js",
+		`module.exports = { name: "two", label: "L", envVar: "K", searchHint: "h", search() {} }`)
 	write(t, dir, "c.ts", searching("one", `return say("last")`))
 	loaded, warnings := new(Loader).Load(dir)
 	if len(loaded) != 2 || loaded[1].Name != "two" || len(warnings) != 1 {

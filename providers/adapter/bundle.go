@@ -90,7 +90,8 @@ func (r *reads) setUp(build api.PluginBuild) {
 func buildError(message api.Message) error {
 	cause := "it does not compile: " + strings.ReplaceAll(message.Text, hostNamespace+":", "")
 	if name, unresolved := strings.CutPrefix(message.Text, "Could not resolve "); unresolved {
-		cause = "the import " + name + " is not supported: adapters run without Node, and can import @hyav/pi-search and their own files"
+		cause = "the import " + name +
+			" is not supported: adapters run without Node, and can import @hyav/pi-search and their own files"
 		if strings.HasPrefix(name, `".`) {
 			cause = "the import " + name + " was not found"
 		}

@@ -10,13 +10,17 @@ function demand(condition, complaint) {
 }
 
 function defineProvider(shape) {
-  demand(typeof shape === "object" && Object.keys(shape ?? {}).length > 0, "it must have `export default defineProvider({ … })`");
+  demand(
+    typeof shape === "object" && Object.keys(shape ?? {}).length > 0,
+    "it must have `export default defineProvider({ … })`",
+  );
   demand(
     !("create" in shape || "capabilities" in shape),
     "it has the pi-search 0.1 shape; migrate it by dropping `create` and `capabilities`, and putting " +
       "search(query, maxResults, ctx) or fetch(url, ctx) on the object itself",
   );
-  for (const member of ["name", "label", "envVar"]) demand(isText(shape[member]), `\`${member}\` must be a string that is not blank`);
+  for (const member of ["name", "label", "envVar"])
+    demand(isText(shape[member]), `\`${member}\` must be a string that is not blank`);
   demand(shape.name.trim() !== "auto", "the name `auto` is reserved for the fallback order");
   demand(shape.keyless === undefined || typeof shape.keyless === "boolean", "`keyless` must be true or false");
   for (const method of ["search", "fetch"]) {
@@ -77,7 +81,11 @@ const contract = {
     try {
       return JSON.stringify({ value: await methods[method](...args) });
     } catch (error) {
-      return JSON.stringify({ error: show(error) || "it threw an empty error", stack: textOf(error?.stack), invalid: error instanceof Invalid });
+      return JSON.stringify({
+        error: show(error) || "it threw an empty error",
+        stack: textOf(error?.stack),
+        invalid: error instanceof Invalid,
+      });
     }
   },
 

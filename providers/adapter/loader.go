@@ -37,11 +37,13 @@ type file struct {
 func (l *Loader) Load(dir string) (loaded []providers.Provider, warnings []string) {
 	paths, err := adapterFiles(dir)
 	if err != nil {
-		return nil, []string{wire.Fail(wire.Unknown, "Custom adapters were skipped: %v. Make that a folder that you can read.", err).Message}
+		return nil, []string{wire.Fail(wire.Unknown,
+			"Custom adapters were skipped: %v. Make that a folder that you can read.", err).Message}
 	}
 	for i, f := range l.refresh(paths) {
 		if f.err != nil {
-			warnings = append(warnings, wire.Fail(wire.Schema, "The adapter %s was skipped: %s. Mend the file, or remove it.", settings.Env{}.ShortPath(paths[i]), brief(f.err)).Message)
+			warnings = append(warnings, wire.Fail(wire.Schema, "The adapter %s was skipped: %s. Mend the file, or remove it.",
+				settings.Env{}.ShortPath(paths[i]), brief(f.err)).Message)
 			continue
 		}
 		earlier := slices.IndexFunc(loaded, func(p providers.Provider) bool { return p.Name == f.provider.Name })
@@ -49,7 +51,8 @@ func (l *Loader) Load(dir string) (loaded []providers.Provider, warnings []strin
 			loaded = append(loaded, f.provider)
 			continue
 		}
-		warnings = append(warnings, wire.Fail(wire.Schema, "The adapter %s replaces %s: both are named %q. Rename one to use both.",
+		warnings = append(warnings, wire.Fail(wire.Schema,
+			"The adapter %s replaces %s: both are named %q. Rename one to use both.",
 			settings.Env{}.ShortPath(paths[i]), filepath.Base(loaded[earlier].Source), f.provider.Name).Message)
 		loaded[earlier] = f.provider
 	}

@@ -26,7 +26,8 @@ const (
 )
 
 func stillWaiting(limit time.Duration) string {
-	return fmt.Sprintf("it timed out after %g s, still waiting on a request, a timer or a promise that never settles", limit.Seconds())
+	return fmt.Sprintf("it timed out after %g s, still waiting on a request, a timer or a promise that never settles",
+		limit.Seconds())
 }
 
 // limits bound how long code may run without a pause, and how long it may go on after its first.
@@ -199,7 +200,8 @@ func (m *machine) step(ctx context.Context, limit time.Duration, code func() err
 		}
 	case <-time.After(windDown):
 	}
-	return stopped(ctx, fmt.Sprintf("it ran for %g s without a pause and was stopped; look for an endless loop%s", limit.Seconds(), where))
+	return stopped(ctx, fmt.Sprintf("it ran for %g s without a pause and was stopped; look for an endless loop%s",
+		limit.Seconds(), where))
 }
 
 func stopped(ctx context.Context, cause string) error {
@@ -216,7 +218,8 @@ func timedOut(ctx context.Context) bool {
 // explain describes the errors that JavaScript cannot catch, or did not. An interrupt keeps its stack.
 func explain(err error) error {
 	if overflow, ok := errors.AsType[*goja.StackOverflowError](err); ok {
-		return faultf(wire.Unknown, "its calls nest over %d deep; look for endless recursion%s", maxCallDepth, position(overflow.String()))
+		return faultf(wire.Unknown, "its calls nest over %d deep; look for endless recursion%s", maxCallDepth,
+			position(overflow.String()))
 	}
 	if interrupt, ok := errors.AsType[*goja.InterruptedError](err); ok {
 		return errors.New(interrupt.String())

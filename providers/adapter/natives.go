@@ -91,8 +91,12 @@ func (m *machine) timer(milliseconds int64, background bool, callback goja.Value
 }
 
 // request calls back with a failure message or a reply.
-func (m *machine) request(method, address string, headers [][]string, body []byte, follow bool, callback goja.Value) int {
-	request := wire.Request{Method: method, URL: address, Header: http.Header{}, Body: append([]byte(nil), body...), Redirects: wire.NoRedirects}
+func (m *machine) request(
+	method, address string, headers [][]string, body []byte, follow bool, callback goja.Value,
+) int {
+	request := wire.Request{
+		Method: method, URL: address, Header: http.Header{}, Body: append([]byte(nil), body...), Redirects: wire.NoRedirects,
+	}
 	if follow {
 		request.Redirects = wire.AnyOrigin
 	}

@@ -32,7 +32,8 @@ func (p *pool) start(ctx context.Context, shape any) (*worker, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := w.run(ctx, job{Method: loadMethod, Name: p.name, Source: p.source, Limits: loadLimits}, shape); err != nil {
+	if _, err := w.run(ctx, job{Method: loadMethod, Name: p.name, Source: p.source, Limits: loadLimits},
+		shape); err != nil {
 		w.stop()
 		return nil, err
 	}

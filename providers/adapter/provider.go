@@ -34,7 +34,8 @@ func newProvider(path string, workers *pool) (providers.Provider, error) {
 	provider := providers.Provider{
 		Name: clean.Line(shape.Name), Label: clean.Line(shape.Label), KeyVariable: clean.Line(shape.EnvVar),
 		SearchHint: clean.Line(shape.SearchHint), FetchHint: clean.Line(shape.FetchHint),
-		Keyless: shape.Keyless, Hosted: true, Source: path, MostResults: settings.MaxResults, // the most that its contract lets it be asked for
+		// the most that its contract lets it be asked for
+		Keyless: shape.Keyless, Hosted: true, Source: path, MostResults: settings.MaxResults,
 	}
 	// Validation has made sure that a hint comes with its method, and only with it.
 	if shape.SearchHint != "" {
@@ -46,7 +47,9 @@ func newProvider(path string, workers *pool) (providers.Provider, error) {
 	return provider, nil
 }
 
-func (a *adapter) Search(ctx context.Context, access providers.Access, query providers.Query) (providers.Results, error) {
+func (a *adapter) Search(
+	ctx context.Context, access providers.Access, query providers.Query,
+) (providers.Results, error) {
 	var results providers.Results
 	err := a.call(ctx, &results.Hits, "search", access.Key, query.Text, query.Count)
 	return results, err
@@ -82,7 +85,8 @@ func (a *adapter) call(ctx context.Context, result any, method, key string, argu
 	case wire.Transport:
 		next = "Use another provider if this lasts"
 	}
-	return wire.Fail(kind, "The adapter %s failed to %s: %s. %s.", settings.Env{}.ShortPath(a.path), method, brief(err), next)
+	return wire.Fail(kind, "The adapter %s failed to %s: %s. %s.", settings.Env{}.ShortPath(a.path), method,
+		brief(err), next)
 }
 
 // fault is why an adapter's code did not give a result, as a clause.

@@ -46,7 +46,8 @@ class AbortSignal {
 function fire(signal, reason = new DOMException("This operation was aborted", "AbortError")) {
   if (signal.aborted) return signal;
   Object.assign(signal, { aborted: true, reason });
-  for (const listener of [signal.onabort, ...signal.listeners]) listener?.call(signal, { type: "abort", target: signal });
+  for (const listener of [signal.onabort, ...signal.listeners])
+    listener?.call(signal, { type: "abort", target: signal });
   return signal;
 }
 
@@ -159,7 +160,8 @@ class Request {
     for (const name of ["body", "signal", "redirect"]) this[name] = init?.[name] ?? base[name];
     if (this.headers.has("content-type")) return;
     if (typeof this.body === "string") this.headers.set("content-type", "text/plain;charset=UTF-8");
-    if (this.body instanceof URLSearchParams) this.headers.set("content-type", "application/x-www-form-urlencoded;charset=UTF-8");
+    if (this.body instanceof URLSearchParams)
+      this.headers.set("content-type", "application/x-www-form-urlencoded;charset=UTF-8");
   }
 }
 
@@ -168,7 +170,14 @@ class Response {
 
   constructor(body, { status = 200, statusText = "", headers, url = "", redirected = false } = {}) {
     this.#bytes = bytesOf(body);
-    Object.assign(this, { status, statusText, url, redirected, ok: status >= 200 && status < 300, headers: new Headers(headers) });
+    Object.assign(this, {
+      status,
+      statusText,
+      url,
+      redirected,
+      ok: status >= 200 && status < 300,
+      headers: new Headers(headers),
+    });
   }
   clone() {
     return new Response(this.#bytes, this);
@@ -195,7 +204,8 @@ async function fetch(input, init) {
     ),
   );
   const response = new Response(reply.body, { ...reply, redirected: reply.url !== url.split("#")[0] });
-  if (redirect === "error" && response.headers.has("location") && !response.ok) throw new TypeError("The request was redirected");
+  if (redirect === "error" && response.headers.has("location") && !response.ok)
+    throw new TypeError("The request was redirected");
   return response;
 }
 
@@ -231,8 +241,20 @@ URL.parse ??= (...parts) => {
 URL.canParse ??= (...parts) => URL.parse(...parts) !== null;
 
 Object.assign(globalThis, {
-  AbortController, AbortSignal, Buffer, DOMException, Headers, Request, Response, TextDecoder, TextEncoder, URL, URLSearchParams,
-  atob, btoa, fetch,
+  AbortController,
+  AbortSignal,
+  Buffer,
+  DOMException,
+  Headers,
+  Request,
+  Response,
+  TextDecoder,
+  TextEncoder,
+  URL,
+  URLSearchParams,
+  atob,
+  btoa,
+  fetch,
   global: globalThis,
   setTimeout: (...args) => schedule(false, ...args),
   setInterval: (...args) => schedule(true, ...args),
@@ -252,6 +274,8 @@ Object.assign(globalThis, {
   },
   process: {
     platform: host.platform,
-    env: Object.fromEntries(Array.from(host.environ, (entry) => [entry.slice(0, entry.indexOf("=")), entry.slice(entry.indexOf("=") + 1)])),
+    env: Object.fromEntries(
+      Array.from(host.environ, (entry) => [entry.slice(0, entry.indexOf("=")), entry.slice(entry.indexOf("=") + 1)]),
+    ),
   },
 });

@@ -108,7 +108,8 @@ func (w *worker) run(ctx context.Context, j job, result any) (reusable bool, err
 		return !done.Unfinished, json.Unmarshal(done.Value, result)
 	case <-w.exited:
 		if w.state.ExitCode() == exitOutOfMemory {
-			return false, faultf(wire.Unknown, "it used over %d MiB of memory; look for data that grows or refers to itself", maxMemory>>20)
+			return false, faultf(wire.Unknown, "it used over %d MiB of memory; look for data that grows or refers to itself",
+				maxMemory>>20)
 		}
 		return false, faultf(wire.Unknown, "its process ended (%v)", w.state)
 	case <-ctx.Done():

@@ -29,7 +29,10 @@ type admission struct {
 }
 
 func newAdmission(cores int64) *admission {
-	return &admission{cores: cores, small: semaphore.NewWeighted(min(cores, extractionMemory/(smallPage*textExpansion))), large: semaphore.NewWeighted(extractionMemory)}
+	return &admission{
+		cores: cores, small: semaphore.NewWeighted(min(cores, extractionMemory/(smallPage*textExpansion))),
+		large: semaphore.NewWeighted(extractionMemory),
+	}
 }
 
 var extractions = newAdmission(int64(runtime.GOMAXPROCS(0)))
@@ -41,7 +44,9 @@ func extractDocument(ctx context.Context, source extract.Source) (extract.Result
 
 // run waits in the queue with the call's timeout paused. It returns as soon as ctx ends,
 // but releases its share only once read has stopped, since some parsers cannot be interrupted.
-func (a *admission) run(ctx context.Context, source extract.Source, read func(context.Context, extract.Source) (extract.Result, error)) (extract.Result, error) {
+func (a *admission) run(
+	ctx context.Context, source extract.Source, read func(context.Context, extract.Source) (extract.Result, error),
+) (extract.Result, error) {
 	report := func(step string) {
 		if source.Progress != nil {
 			source.Progress(step)

@@ -24,17 +24,19 @@ func (f fetchFunc) Fetch(ctx context.Context, _ providers.Access, target provide
 }
 
 func fetchWith(ctx context.Context, fetch fetchFunc) error {
-	_, err := providers.Provider{Fetcher: fetch}.Fetch(ctx, providers.Access{}, providers.Target{URL: &url.URL{Scheme: "https", Host: "a.org"}})
+	_, err := providers.Provider{Fetcher: fetch}.Fetch(ctx, providers.Access{},
+		providers.Target{URL: &url.URL{Scheme: "https", Host: "a.org"}})
 	return err
 }
 
 // extractFor is a fetch whose extraction cannot be interrupted.
 func extractFor(a *admission, body []byte, took time.Duration) fetchFunc {
 	return func(ctx context.Context, target providers.Target) error {
-		_, err := a.run(ctx, extract.Source{Body: body, Progress: target.Progress}, func(context.Context, extract.Source) (extract.Result, error) {
-			time.Sleep(took)
-			return extract.Result{}, nil
-		})
+		_, err := a.run(ctx, extract.Source{Body: body, Progress: target.Progress},
+			func(context.Context, extract.Source) (extract.Result, error) {
+				time.Sleep(took)
+				return extract.Result{}, nil
+			})
 		return err
 	}
 }
@@ -68,7 +70,8 @@ func TestACancelledExtractionReturnsAtOnceButKeepsItsTurnUntilItStops(t *testing
 		a, started := newAdmission(1), time.Now()
 		ctx, cancel := context.WithCancel(t.Context())
 		time.AfterFunc(time.Second, cancel)
-		if err := fetchWith(ctx, extractFor(a, []byte("a"), 5*time.Second)); !errors.Is(err, context.Canceled) || time.Since(started) != time.Second {
+		if err := fetchWith(ctx, extractFor(a, []byte("a"), 5*time.Second)); !errors.Is(err, context.Canceled) ||
+			time.Since(started) != time.Second {
 			t.Errorf("got %v after %v", err, time.Since(started))
 		}
 		if err := fetchWith(t.Context(), extractFor(a, []byte("a"), 0)); err != nil || time.Since(started) != 5*time.Second {
@@ -80,7 +83,8 @@ func TestACancelledExtractionReturnsAtOnceButKeepsItsTurnUntilItStops(t *testing
 func TestAPanicInTheExtractorFailsOnlyItsCall(t *testing.T) {
 	a := newAdmission(1)
 	for range 2 {
-		_, err := a.run(t.Context(), extract.Source{}, func(context.Context, extract.Source) (extract.Result, error) { panic("oops") })
+		_, err := a.run(t.Context(), extract.Source{},
+			func(context.Context, extract.Source) (extract.Result, error) { panic("oops") })
 		if !strings.Contains(fmt.Sprint(err), "broke the extractor (oops)") {
 			t.Errorf("got %v", err)
 		}

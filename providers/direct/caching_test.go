@@ -63,7 +63,8 @@ func TestARedirectsRulesHoldForItsPage(t *testing.T) {
 		_, _ = io.WriteString(w, tidePage)
 	})
 	caching := page.Caching
-	if err != nil || caching.LifetimeUpTo(time.Hour) != 0 || !caching.Suits(providers.Access{}) || caching.Suits(providers.Access{Languages: "de"}) {
+	if err != nil || caching.LifetimeUpTo(time.Hour) != 0 || !caching.Suits(providers.Access{}) ||
+		caching.Suits(providers.Access{Languages: "de"}) {
 		t.Errorf("got %+v, %v", caching, err)
 	}
 }
@@ -85,7 +86,8 @@ func TestAStoredPageIsCheckedAndOnlyItsOwn304Counts(t *testing.T) {
 	defer server.Close()
 	address, _ := wire.ParseURL(server.URL + "/old")
 	fetch := func(stored *providers.Page) providers.Page {
-		page, err := Provider().Fetch(t.Context(), providers.Access{}, providers.Target{URL: address, Policy: person(), Stored: stored})
+		page, err := Provider().Fetch(t.Context(), providers.Access{},
+			providers.Target{URL: address, Policy: person(), Stored: stored})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -34,7 +34,9 @@ const maxForwards = 3
 
 type directFetcher struct{}
 
-func (directFetcher) Fetch(ctx context.Context, access providers.Access, target providers.Target) (providers.Page, error) {
+func (directFetcher) Fetch(
+	ctx context.Context, access providers.Access, target providers.Target,
+) (providers.Page, error) {
 	visit := newVisit(access, target)
 	if !hasAPIReader(target.URL) {
 		visit.stopAt = hasAPIReader
@@ -49,7 +51,9 @@ func (directFetcher) Fetch(ctx context.Context, access providers.Access, target 
 			visit.policy = visit.policy.FromPublicPage()
 		}
 	}
-	return visit.readSite(ctx, sites.For(target.URL), target, func() (providers.Page, error) { return visit.readPage(ctx, target) })
+	return visit.readSite(ctx, sites.For(target.URL), target, func() (providers.Page, error) {
+		return visit.readPage(ctx, target)
+	})
 }
 
 // readPage is the ordinary fetch.
@@ -69,7 +73,9 @@ func (v *visit) readPage(ctx context.Context, target providers.Target) (provider
 		}
 		target.URL = next
 	}
-	return providers.Page{}, wire.Fail(wire.Transport, "%s keeps forwarding to other pages, more than %d times. Open it in a browser, or use another provider.", target.URL.Host, maxForwards)
+	return providers.Page{}, wire.Fail(wire.Transport,
+		"%s keeps forwarding to other pages, more than %d times. Open it in a browser, or use another provider.",
+		target.URL.Host, maxForwards)
 }
 
 // attempt is the result of requesting a URL with one Accept header.
@@ -121,11 +127,14 @@ func (v *visit) attempt(ctx context.Context, target providers.Target, accept str
 }
 
 // readResponse extracts a downloaded page. For one that only redirects, it returns the target.
-func readResponse(ctx context.Context, response *wire.Response, target providers.Target) (_ providers.Page, next *url.URL, _ error) {
+func readResponse(
+	ctx context.Context, response *wire.Response, target providers.Target,
+) (_ providers.Page, next *url.URL, _ error) {
 	pageOf := func(document extract.Result) providers.Page {
 		return providers.Page{
 			URL: response.URL.String(), Title: document.Title, ContentType: document.MediaType, Text: document.Text,
-			Anchors: document.Anchors, Definitions: document.Definitions, Audience: response.Audience, Notes: append(document.Notes, partialNote(response)...),
+			Anchors: document.Anchors, Definitions: document.Definitions, Audience: response.Audience,
+			Notes: append(document.Notes, partialNote(response)...),
 		}
 	}
 	source := extract.Source{
@@ -157,5 +166,6 @@ func partialNote(response *wire.Response) []string {
 	if first == 0 && last+1 == size {
 		return nil
 	}
-	return []string{fmt.Sprintf("The site sent only a part of this page: bytes %d to %d of %d (HTTP 206).", first, last, size)}
+	return []string{fmt.Sprintf("The site sent only a part of this page: bytes %d to %d of %d (HTTP 206).",
+		first, last, size)}
 }

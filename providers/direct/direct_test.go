@@ -33,7 +33,8 @@ func TestDirectAsksForMarkdownAndFollowsRedirects(t *testing.T) {
 			_, _ = w.Write([]byte("# Tides\n"))
 		}
 	})
-	if err != nil || page.Text != "# Tides" || page.Title != "Tides" || !strings.HasSuffix(page.URL, "/end") || page.Audience != wire.Behind("127.0.0.1") {
+	if err != nil || page.Text != "# Tides" || page.Title != "Tides" || !strings.HasSuffix(page.URL, "/end") ||
+		page.Audience != wire.Behind("127.0.0.1") {
 		t.Errorf("got %+v, %v", page, err)
 	}
 }
@@ -64,7 +65,9 @@ func TestDirectExplainsFailures(t *testing.T) {
 			w.Header().Set(c.header[0], c.header[1])
 			w.WriteHeader(c.status)
 		})
-		if failure := wire.AsError(err); failure == nil || failure.Kind != c.kind || !strings.Contains(failure.Message, c.says) || requests.Load() != c.requests {
+		failure := wire.AsError(err)
+		if failure == nil || failure.Kind != c.kind || !strings.Contains(failure.Message, c.says) ||
+			requests.Load() != c.requests {
 			t.Errorf("HTTP %d: got %#v after %d requests", c.status, failure, requests.Load())
 		}
 	}
@@ -77,7 +80,8 @@ func TestDirectRefusesAVideoBeforeItsBody(t *testing.T) {
 		w.(http.Flusher).Flush()
 		<-r.Context().Done()
 	})
-	if failure := wire.AsError(err); failure == nil || failure.Kind != wire.Refused || !strings.Contains(failure.Message, "video/mp4, 3.0 MiB") {
+	failure := wire.AsError(err)
+	if failure == nil || failure.Kind != wire.Refused || !strings.Contains(failure.Message, "video/mp4, 3.0 MiB") {
 		t.Errorf("got %#v", failure)
 	}
 }

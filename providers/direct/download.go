@@ -23,7 +23,9 @@ const (
 )
 
 // Someone is waiting for the page, so it is not worth a long pause.
-var directBackoff = wire.Backoff{Retries: 1, RateLimitRetries: 2, Base: 300 * time.Millisecond, MaxWait: 5 * time.Second}
+var directBackoff = wire.Backoff{
+	Retries: 1, RateLimitRetries: 2, Base: 300 * time.Millisecond, MaxWait: 5 * time.Second,
+}
 
 // visit is what the requests of one fetch share. Its cookies end with it.
 type visit struct {
@@ -51,11 +53,15 @@ func newVisit(access providers.Access, target providers.Target) *visit {
 		header.Set("Cache-Control", "no-cache")
 	}
 	reader := sites.For(target.URL)
-	return &visit{policy: target.Policy, access: access, header: header, jar: jar, htmlOnly: reader != nil && reader.NeedsPage()}
+	return &visit{
+		policy: target.Policy, access: access, header: header, jar: jar, htmlOnly: reader != nil && reader.NeedsPage(),
+	}
 }
 
 // download gets a page whole, with retries. With validators, the reply may be a 304.
-func (v *visit) download(ctx context.Context, address, accept string, since providers.Validators) (*wire.Response, error) {
+func (v *visit) download(
+	ctx context.Context, address, accept string, since providers.Validators,
+) (*wire.Response, error) {
 	return wire.Retry(ctx, directBackoff, func() (*wire.Response, error) {
 		response, err := v.open(ctx, address, accept, since)
 		askedAgain := err == nil && accept == acceptMarkdown && mayDislikeMarkdown(response)
@@ -95,7 +101,8 @@ func (v *visit) stopped(response *wire.Response) error {
 	return &stoppedRedirect{next, response.Audience.IsPublic()}
 }
 
-// mayDislikeMarkdown reports an error that asking for HTML may fix. Frameworks answer an unsupported Accept with all sorts of statuses.
+// mayDislikeMarkdown reports an error that asking for HTML may fix.
+// Frameworks answer an unsupported Accept with all sorts of statuses.
 func mayDislikeMarkdown(response *wire.Response) bool {
 	asksToWait := response.Status == http.StatusTooManyRequests || wire.RetryAfter(response.Header) > 0
 	return response.Status >= http.StatusBadRequest && !asksToWait && !isChallenge(response)
@@ -110,7 +117,9 @@ func (v *visit) open(ctx context.Context, address, accept string, since provider
 	header := v.header.Clone()
 	header.Set("Accept", accept)
 	addValidators(since, header)
-	return v.policy.Open(ctx, wire.Request{URL: address, Header: header, Redirects: wire.AnyOrigin, StopAt: v.stopAt, Jar: v.jar})
+	return v.policy.Open(ctx, wire.Request{
+		URL: address, Header: header, Redirects: wire.AnyOrigin, StopAt: v.stopAt, Jar: v.jar,
+	})
 }
 
 // readBody reads text up to wire.MaxBody, and a binary document up to wire.MaxDocument.
@@ -137,17 +146,23 @@ func siteFailure(response *wire.Response) *wire.Error {
 	case response.OK():
 		return nil
 	case status == http.StatusNotFound, status == http.StatusGone:
-		return wire.Fail(wire.NotFound, "%s has no such page (HTTP %d). Check the URL, or search for the page's title.", host, status)
+		return wire.Fail(wire.NotFound,
+			"%s has no such page (HTTP %d). Check the URL, or search for the page's title.", host, status)
 	case status == http.StatusUnauthorized, status == http.StatusPaymentRequired, status == http.StatusProxyAuthRequired:
 		return wire.Fail(wire.Auth, "%s wants a login for this page (HTTP %d). Open it in a browser.", host, status)
 	case status == http.StatusForbidden, status == http.StatusUnavailableForLegalReasons:
-		return wire.Fail(wire.Auth, "%s denied access to this page (HTTP %d). Try another provider, or open it in a browser.", host, status)
+		return wire.Fail(wire.Auth, "%s denied access to this page (HTTP %d). Try another provider, or open it in a browser.",
+			host, status)
 	case status == http.StatusTooManyRequests:
-		return wire.Fail(wire.RateLimit, "%s is limiting requests (HTTP 429). Wait a little, or try another provider.", host).Retryable(wait)
+		return wire.Fail(wire.RateLimit, "%s is limiting requests (HTTP 429). Wait a little, or try another provider.", host).
+			Retryable(wait)
 	case status == http.StatusRequestTimeout, status == http.StatusGatewayTimeout:
-		return wire.Fail(wire.Timeout, "%s timed out (HTTP %d). Try again, or use another provider.", host, status).Retryable(wait)
+		return wire.Fail(wire.Timeout, "%s timed out (HTTP %d). Try again, or use another provider.", host, status).
+			Retryable(wait)
 	case status/100 == 5:
-		return wire.Fail(wire.Transport, "%s is having trouble (HTTP %d). Try again later, or use another provider.", host, status).Retryable(wait)
+		return wire.Fail(wire.Transport, "%s is having trouble (HTTP %d). Try again later, or use another provider.", host,
+			status).Retryable(wait)
 	}
-	return wire.Fail(wire.Unknown, "%s did not send the page (HTTP %d). Check the URL, or try another provider.", host, status)
+	return wire.Fail(wire.Unknown,
+		"%s did not send the page (HTTP %d). Check the URL, or try another provider.", host, status)
 }

@@ -36,15 +36,17 @@ func TestDirectReadsRepliesAsABrowserWould(t *testing.T) {
 		"x-gzip":               {"x-gzip", "text/html", zipped},
 		"a comment after gzip": {"gzip", "text/html", zipped + "\n<!-- cached -->"},
 		"a line after gzip":    {"GZIP", "text/html", zipped + "\n"},
-		"gzip in two members":  {"gzip", "text/html", compress(gzip.NewWriter, tidePage[:30]) + compress(gzip.NewWriter, tidePage[30:])},
-		"deflate":              {"deflate", "text/html", compress(zlib.NewWriter, tidePage)},
-		"bare deflate":         {"deflate", "text/html", compress(bareDeflate, tidePage)},
-		"brotli":               {"br", "text/html", compress(brotli.NewWriter, tidePage)},
-		"zstd":                 {"zstd", "text/html", compress(zstandard, tidePage)},
-		"two encodings":        {"gzip, br", "text/html", compress(brotli.NewWriter, zipped)},
-		"a charset as coding":  {"utf-8", "text/html", tidePage},
-		"a type given twice":   {"", "text/html, text/html; charset=utf-8", tidePage},
-		"the charset first":    {"", "text/html; charset=macintosh, text/html", strings.Replace(tidePage, "é", "\x8e", 1)},
+		"gzip in two members": {
+			"gzip", "text/html", compress(gzip.NewWriter, tidePage[:30]) + compress(gzip.NewWriter, tidePage[30:]),
+		},
+		"deflate":             {"deflate", "text/html", compress(zlib.NewWriter, tidePage)},
+		"bare deflate":        {"deflate", "text/html", compress(bareDeflate, tidePage)},
+		"brotli":              {"br", "text/html", compress(brotli.NewWriter, tidePage)},
+		"zstd":                {"zstd", "text/html", compress(zstandard, tidePage)},
+		"two encodings":       {"gzip, br", "text/html", compress(brotli.NewWriter, zipped)},
+		"a charset as coding": {"utf-8", "text/html", tidePage},
+		"a type given twice":  {"", "text/html, text/html; charset=utf-8", tidePage},
+		"the charset first":   {"", "text/html; charset=macintosh, text/html", strings.Replace(tidePage, "é", "\x8e", 1)},
 	} {
 		page, err := fetchDirect(t, person(), func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Encoding", c.encoding)
@@ -59,7 +61,8 @@ func TestDirectReadsRepliesAsABrowserWould(t *testing.T) {
 
 func TestDirectRefusesGzipThatIsNotNamed(t *testing.T) {
 	// With a time in its header, a short stream has too few NULs to look binary by them alone.
-	zipped := "\x1f\x8b\x08\x00\x11\x22\x33\x44\x02\x03" + strings.ReplaceAll(compress(gzip.NewWriter, tidePage)[10:], "\x00", "\x01")
+	zipped := "\x1f\x8b\x08\x00\x11\x22\x33\x44\x02\x03" +
+		strings.ReplaceAll(compress(gzip.NewWriter, tidePage)[10:], "\x00", "\x01")
 	_, err := fetchDirect(t, person(), func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "text/html")
 		_, _ = io.WriteString(w, zipped)
@@ -83,7 +86,9 @@ func TestDirectFollowsARedirectThatIsNotEscaped(t *testing.T) {
 }
 
 func TestDirectSaysWhenItGotOnlyAPart(t *testing.T) {
-	for span, want := range map[string]string{"bytes 0-63/900": "bytes 0 to 63 of 900", "": "only a part", "bytes 0-63/64": ""} {
+	for span, want := range map[string]string{
+		"bytes 0-63/900": "bytes 0 to 63 of 900", "": "only a part", "bytes 0-63/64": "",
+	} {
 		page, err := fetchDirect(t, person(), func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Range", span)
 			w.WriteHeader(http.StatusPartialContent)
@@ -129,14 +134,16 @@ func TestCookiesOpenAGateAndLastOneFetch(t *testing.T) {
 	defer server.Close()
 	address, _ := wire.ParseURL(server.URL)
 	for want := 1; want <= 2; want++ {
-		if _, err := Provider().Fetch(t.Context(), providers.Access{}, providers.Target{URL: address, Policy: person()}); err != nil || gates != want {
+		if _, err := Provider().Fetch(t.Context(), providers.Access{},
+			providers.Target{URL: address, Policy: person()}); err != nil || gates != want {
 			t.Fatalf("fetch %d met the gate %d times in all: %v", want, gates, err)
 		}
 	}
 }
 
 func TestDirectReadsTheHTMLWhenMarkdownIsNotThePage(t *testing.T) {
-	const html = tidePage + "<p>The range between high and low water follows the moon, and the table gives both in metres above the datum."
+	const html = tidePage +
+		"<p>The range between high and low water follows the moon, and the table gives both in metres above the datum."
 	status := func(code int) http.HandlerFunc {
 		return func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(code) }
 	}
@@ -157,10 +164,13 @@ func TestDirectReadsTheHTMLWhenMarkdownIsNotThePage(t *testing.T) {
 		answer http.HandlerFunc
 		title  string
 	}{
-		"400": {status(400), "Tides"}, "403": {status(403), "Tides"}, "404": {status(404), "Tides"}, "406": {status(406), "Tides"},
+		"400": {status(400), "Tides"}, "403": {status(403), "Tides"}, "404": {status(404), "Tides"},
+		"406": {status(406), "Tides"},
 		"500": {status(500), "Tides"}, "501": {status(501), "Tides"}, "204": {status(204), "Tides"},
-		"empty":               {markdown(""), "Tides"},
-		"a stub with a list":  {markdown("# Page not found\n\n" + strings.Repeat("- [Another page](/other)\n", 200)), "Tides"},
+		"empty": {markdown(""), "Tides"},
+		"a stub with a list": {
+			markdown("# Page not found\n\n" + strings.Repeat("- [Another page](/other)\n", 200)), "Tides",
+		},
 		"a stub":              {markdown("# Page not found" + long), "Tides"},
 		"only a title":        {markdown("# Docs"), "Tides"},
 		"up to the index":     {redirect("/index.html", ""), "Tides"},

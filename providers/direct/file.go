@@ -19,7 +19,9 @@ import (
 
 // Files reads the local file that a target's file: URL names. It is in no catalog: only a person may use it.
 func Files() providers.Provider {
-	return providers.Provider{Name: "file", Label: "The file reader", Keyless: true, GivesFull: true, Fetcher: fileFetcher{}}
+	return providers.Provider{
+		Name: "file", Label: "The file reader", Keyless: true, GivesFull: true, Fetcher: fileFetcher{},
+	}
 }
 
 // Stream is Files for a document that was read from a pipe. It ignores the target's address.
@@ -55,12 +57,15 @@ func (fileFetcher) Fetch(ctx context.Context, _ providers.Access, target provide
 		}
 		target.URL = &url.URL{Scheme: "file", Path: next.Path}
 	}
-	return providers.Page{}, wire.Fail(wire.Schema, "%s keeps forwarding to other files, more than %d times. Open the one that you want.", providers.FilePath(target.URL), maxForwards)
+	return providers.Page{}, wire.Fail(wire.Schema, "%s keeps forwarding to other files, more than %d times. "+
+		"Open the one that you want.", providers.FilePath(target.URL), maxForwards)
 }
 
 type streamFetcher []byte
 
-func (body streamFetcher) Fetch(ctx context.Context, _ providers.Access, target providers.Target) (providers.Page, error) {
+func (body streamFetcher) Fetch(
+	ctx context.Context, _ providers.Access, target providers.Target,
+) (providers.Page, error) {
 	if len(body) > wire.MaxDocument {
 		return providers.Page{}, fileTooLarge("The input")
 	}
@@ -75,9 +80,12 @@ func (body streamFetcher) Fetch(ctx context.Context, _ providers.Access, target 
 	return page, err
 }
 
-func readLocal(ctx context.Context, target providers.Target, media string, body []byte) (providers.Page, *url.URL, error) {
+func readLocal(
+	ctx context.Context, target providers.Target, media string, body []byte,
+) (providers.Page, *url.URL, error) {
 	return readResponse(ctx, &wire.Response{
-		Status: http.StatusOK, URL: target.URL, Header: http.Header{"Content-Type": {media}}, Body: body, Audience: wire.LocalFile,
+		Status: http.StatusOK, URL: target.URL, Header: http.Header{"Content-Type": {media}}, Body: body,
+		Audience: wire.LocalFile,
 	}, target)
 }
 
@@ -86,7 +94,8 @@ func onlyForwards(to *url.URL) error {
 }
 
 func fileTooLarge(name string) error {
-	return wire.Fail(wire.Refused, "%s is over the %d MiB limit. Split it, or open it in another program.", name, wire.MaxDocument>>20)
+	return wire.Fail(wire.Refused, "%s is over the %d MiB limit. Split it, or open it in another program.", name,
+		wire.MaxDocument>>20)
 }
 
 // readFile looks before it opens, since opening a pipe or a device can block for ever.
@@ -96,9 +105,11 @@ func readFile(name string) ([]byte, error) {
 	case err != nil:
 		return nil, fileFailure(name, err)
 	case info.IsDir():
-		return nil, wire.Fail(wire.Refused, "%s is a folder. Name a file in it, or keep it all with `forage library keep`.", name)
+		return nil, wire.Fail(wire.Refused,
+			"%s is a folder. Name a file in it, or keep it all with `forage library keep`.", name)
 	case !info.Mode().IsRegular():
-		return nil, wire.Fail(wire.Refused, "%s is a device, pipe or socket, not a file. To read a stream, pipe it to `forage fetch -`.", name)
+		return nil, wire.Fail(wire.Refused,
+			"%s is a device, pipe or socket, not a file. To read a stream, pipe it to `forage fetch -`.", name)
 	case info.Size() > wire.MaxDocument:
 		return nil, fileTooLarge(name)
 	}

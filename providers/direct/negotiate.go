@@ -28,7 +28,8 @@ func (v *visit) negotiate(ctx context.Context, target providers.Target) attempt 
 		return first
 	}
 	empty := first.err != nil && len(first.response.Body) < maxNotice
-	wrong := empty || ReadsAsNotice(first.page) || first.isMarkdown() && first.isHeadedAsNotice() || first.wasDiverted(target)
+	wrong := empty || ReadsAsNotice(first.page) || first.isMarkdown() && first.isHeadedAsNotice() ||
+		first.wasDiverted(target)
 	short := first.isMarkdown() && len(first.page.Text) < maxStub && extract.TypeOfName(target.URL.Path) != markdownType
 	if !wrong && !short {
 		return first

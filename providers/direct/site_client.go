@@ -41,7 +41,9 @@ func (f fetcherFunc) Fetch(ctx context.Context, _ providers.Access, target provi
 }
 
 // Read gets a page, with a conditional request if since has validators.
-func (c SiteClient) Read(ctx context.Context, address *url.URL, since providers.Validators) (answer SitePage, err error) {
+func (c SiteClient) Read(
+	ctx context.Context, address *url.URL, since providers.Validators,
+) (answer SitePage, err error) {
 	provider := Provider()
 	provider.Fetcher = fetcherFunc(func(ctx context.Context, target providers.Target) (page providers.Page, err error) {
 		answer, err = c.read(ctx, target, since)
@@ -55,12 +57,15 @@ func (c SiteClient) Read(ctx context.Context, address *url.URL, since providers.
 	return answer, err
 }
 
-func (c SiteClient) read(ctx context.Context, target providers.Target, since providers.Validators) (answer SitePage, err error) {
+func (c SiteClient) read(
+	ctx context.Context, target providers.Target, since providers.Validators,
+) (answer SitePage, err error) {
 	// A site's Markdown lacks its navigation.
 	header := c.visit.header.Clone()
 	header.Set("Accept", acceptHTML)
 	addValidators(since, header)
-	response, err := c.visit.policy.Open(ctx, wire.Request{URL: target.URL.String(), Header: header, Redirects: wire.NoRedirects, Jar: c.visit.jar})
+	response, err := c.visit.policy.Open(ctx,
+		wire.Request{URL: target.URL.String(), Header: header, Redirects: wire.NoRedirects, Jar: c.visit.jar})
 	if err != nil {
 		return answer, err
 	}
@@ -93,7 +98,8 @@ func (c SiteClient) read(ctx context.Context, target providers.Target, since pro
 	return answer, err
 }
 
-// Download gets a file that describes the site, such as robots.txt, as it is. The reply comes even with an error, if there was one.
+// Download gets a file that describes the site, such as robots.txt, as it is.
+// The reply comes even with an error, if there was one.
 func (c SiteClient) Download(ctx context.Context, address string) (*wire.Response, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, wire.Deadline, wire.TimeLimit(wire.Deadline))
 	defer cancel()

@@ -24,7 +24,9 @@ func hasAPIReader(address *url.URL) bool {
 }
 
 // readSite reads a page through its site's API, and falls back to ordinary, the plain fetch.
-func (v *visit) readSite(ctx context.Context, reader *sites.Reader, target providers.Target, ordinary func() (providers.Page, error)) (providers.Page, error) {
+func (v *visit) readSite(
+	ctx context.Context, reader *sites.Reader, target providers.Target, ordinary func() (providers.Page, error),
+) (providers.Page, error) {
 	page, readerErr := v.runReader(ctx, reader, target)
 	if readerErr == nil || sites.IsFinal(readerErr) || ctx.Err() != nil {
 		return page, readerErr
@@ -38,12 +40,15 @@ func (v *visit) readSite(ctx context.Context, reader *sites.Reader, target provi
 	}
 	// The API may answer next time, and the note must not be added to a stored copy again.
 	page.Caching = providers.Caching{Lifetime: new(page.Caching.LifetimeUpTo(siteReaderLifetime))}
-	page.Notes = append(page.Notes, "This is the plain web page, which may lack posts or comments. "+wire.AsError(readerErr).Message)
+	page.Notes = append(page.Notes,
+		"This is the plain web page, which may lack posts or comments. "+wire.AsError(readerErr).Message)
 	return page, nil
 }
 
 // readRecognised is readSite for a page that had to be downloaded to tell which software serves it.
-func (v *visit) readRecognised(ctx context.Context, reader *sites.Reader, target providers.Target, response *wire.Response) (providers.Page, error) {
+func (v *visit) readRecognised(
+	ctx context.Context, reader *sites.Reader, target providers.Target, response *wire.Response,
+) (providers.Page, error) {
 	found := target
 	found.URL = response.URL
 	page, err := v.readSite(ctx, reader, found, func() (providers.Page, error) {
@@ -69,7 +74,8 @@ func mostInformative(api *wire.Error, page error) error {
 
 func (v *visit) runReader(ctx context.Context, reader *sites.Reader, target providers.Target) (providers.Page, error) {
 	siteVisit := sites.Visit{
-		Policy: v.policy, Header: v.header, Jar: v.jar, Progress: target.Progress, Extract: extractDocument, Render: renderPost,
+		Policy: v.policy, Header: v.header, Jar: v.jar, Progress: target.Progress, Extract: extractDocument,
+		Render: renderPost,
 		Download: func(ctx context.Context, policy wire.Policy, address string) (*wire.Response, error) {
 			other := *v
 			other.policy = policy
@@ -82,9 +88,10 @@ func (v *visit) runReader(ctx context.Context, reader *sites.Reader, target prov
 			return providers.Page{}, err
 		}
 		wire.Secret(access.Key)
-		siteVisit.Account = sites.Account{BaseURL: access.BaseURL, Key: access.Key, Pacer: func(method string) providers.Pacer {
-			return v.access.Sites.Pacer(ctx, reader.Name+method, access)
-		}}
+		siteVisit.Account = sites.Account{BaseURL: access.BaseURL, Key: access.Key,
+			Pacer: func(method string) providers.Pacer {
+				return v.access.Sites.Pacer(ctx, reader.Name+method, access)
+			}}
 	}
 	read, err := reader.Read(ctx, siteVisit, target.URL)
 	if err != nil {
@@ -105,9 +112,10 @@ func (v *visit) runReader(ctx context.Context, reader *sites.Reader, target prov
 
 // renderPost turns a post's HTML into Markdown within the process's budget for extraction.
 func renderPost(ctx context.Context, markup string, address *url.URL) (extract.Result, error) {
-	return extractions.run(ctx, extract.Source{Body: []byte(markup)}, func(ctx context.Context, _ extract.Source) (extract.Result, error) {
-		return extract.RenderHTML(ctx, markup, address)
-	})
+	return extractions.run(ctx, extract.Source{Body: []byte(markup)},
+		func(ctx context.Context, _ extract.Source) (extract.Result, error) {
+			return extract.RenderHTML(ctx, markup, address)
+		})
 }
 
 // maxLineAnchors keeps a huge data file from carrying a map larger than itself.
@@ -115,7 +123,8 @@ const maxLineAnchors = 50_000
 
 // addLineAnchors makes #L10 work in a file on GitHub. As on the site, Markdown has lines only with ?plain=1.
 func addLineAnchors(page *providers.Page, target providers.Target, file []byte) {
-	if _, isFile := sites.RawGitHubFile(target.URL); !isFile || page.ContentType == markdownType && !target.URL.Query().Has("plain") {
+	_, isFile := sites.RawGitHubFile(target.URL)
+	if !isFile || page.ContentType == markdownType && !target.URL.Query().Has("plain") {
 		return
 	}
 	source := strings.TrimRight(clean.Text(string(file)), " \t\n")

@@ -30,14 +30,21 @@ type siteWorld struct {
 var errBotCheck = wire.Fail(wire.Auth, "A bot check.")
 
 func newSiteWorld(t *testing.T) *siteWorld {
-	return &siteWorld{Services: fake.Start(t), t: t, policy: person(), held: map[string]time.Duration{}, ordinary: func() (providers.Page, error) { return providers.Page{}, errBotCheck }}
+	return &siteWorld{
+		Services: fake.Start(t), t: t, policy: person(), held: map[string]time.Duration{},
+		ordinary: func() (providers.Page, error) { return providers.Page{}, errBotCheck },
+	}
 }
 
 func (w *siteWorld) Access(_ context.Context, site string) (providers.Access, error) {
 	if site == "github" {
 		return providers.Access{BaseURL: w.GitHub.URL, Key: w.token}, nil
 	}
-	return providers.Access{BaseURL: map[string]*fake.API{"stackexchange": w.StackExchange, "hackernews": w.HackerNews, "arxiv": w.Arxiv}[site].URL}, nil
+	return providers.Access{
+		BaseURL: map[string]*fake.API{
+			"stackexchange": w.StackExchange, "hackernews": w.HackerNews, "arxiv": w.Arxiv,
+		}[site].URL,
+	}, nil
 }
 
 type heldLimit struct {
@@ -88,8 +95,9 @@ func (w *siteWorld) mustFail(address string, kind wire.Kind, wants ...string) {
 // TestSitePages shows each page whole, and the line that each of its fragments leads to.
 func TestSitePages(t *testing.T) {
 	for name, address := range map[string]string{
-		"question": fake.SampleQuestion, "repository": fake.SampleRepository, "folder": fake.SampleRepository + "/tree/fix/neap/docs",
-		"file": fake.SampleRepository + "/blob/main/main.go", "issue": fake.SampleIssue, "pull": fake.SamplePull,
+		"question": fake.SampleQuestion, "repository": fake.SampleRepository,
+		"folder": fake.SampleRepository + "/tree/fix/neap/docs",
+		"file":   fake.SampleRepository + "/blob/main/main.go", "issue": fake.SampleIssue, "pull": fake.SamplePull,
 		"releases": fake.SampleRepository + "/releases", "release": fake.SampleRepository + "/releases/tag/v2.0",
 		"story": fake.SampleStory, "paper": fake.SamplePaper, "topic": "",
 	} {
@@ -105,7 +113,8 @@ func TestSitePages(t *testing.T) {
 				fragments = append(fragments, fmt.Sprintf("#%.24s -> %s", id, line))
 			}
 			slices.Sort(fragments)
-			golden.RequireEqual(t, fmt.Appendf(nil, "%s\n%q\n\n%s\n\n%s\n", page.Title, page.Notes, page.Text, strings.Join(fragments, "\n")))
+			golden.RequireEqual(t, fmt.Appendf(nil, "%s\n%q\n\n%s\n\n%s\n", page.Title, page.Notes, page.Text,
+				strings.Join(fragments, "\n")))
 		})
 	}
 }
@@ -135,7 +144,9 @@ func TestLongThreadsAreReadOnAndSayWhereTheyWereCut(t *testing.T) {
 	w.mustRead(fake.SampleQuestion, "Remark 300.", "Mended.", "The comments were cut")
 
 	w.GitHub.Set("/repos/tides/gauge/issues/7", map[string]any{"title": "Long", "comments": 320})
-	w.GitHub.Set("/repos/tides/gauge/issues/7/comments", numbered(320, func(n int) map[string]any { return map[string]any{"body": fmt.Sprint("Remark ", n, ".")} }))
+	w.GitHub.Set("/repos/tides/gauge/issues/7/comments", numbered(320, func(n int) map[string]any {
+		return map[string]any{"body": fmt.Sprint("Remark ", n, ".")}
+	}))
 	w.mustRead(fake.SampleIssue, "Remark 300.", "The comments were cut: only 300 of 320")
 	w.token = fake.GitHubToken
 	if page := w.mustRead(fake.SampleIssue, "Remark 320."); page.Notes != nil {
@@ -143,7 +154,8 @@ func TestLongThreadsAreReadOnAndSayWhereTheyWereCut(t *testing.T) {
 	}
 
 	topic := w.Site.Topic("", 6, 65)
-	if page := w.mustRead(topic+"/65", "Reading 21 of", "Reading 65 of", "[post 65](#post_65)"); page.Notes != nil || page.Audience != wire.Behind("127.0.0.1") {
+	if page := w.mustRead(topic+"/65", "Reading 21 of", "Reading 65 of", "[post 65](#post_65)"); page.Notes != nil ||
+		page.Audience != wire.Behind("127.0.0.1") {
 		t.Errorf("notes %q, from %q", page.Notes, page.Audience)
 	}
 	w.Site.Handle("/t/6/posts.json", fake.Status(429, "", "Retry-After", "60"))
@@ -176,7 +188,8 @@ func TestAFailedReaderFallsThrough(t *testing.T) {
 func TestASpentLimitSaysWhenItRenewsAndHowToRaiseIt(t *testing.T) {
 	w := newSiteWorld(t)
 	reset := fmt.Sprint(time.Now().Add(40*time.Minute + 50*time.Second).Unix())
-	w.GitHub.Set("/repos/tides/gauge/pulls/8/reviews", fake.Status(403, fake.RawText, "X-Ratelimit-Remaining", "0", "X-Ratelimit-Reset", reset))
+	w.GitHub.Set("/repos/tides/gauge/pulls/8/reviews",
+		fake.Status(403, fake.RawText, "X-Ratelimit-Remaining", "0", "X-Ratelimit-Reset", reset))
 	w.mustRead(fake.SamplePull, "Rebased.", "The reviews were cut", "The changed files were cut", "renews in 40 minutes")
 	asked := len(w.GitHub.Requests())
 	w.mustFail(fake.SampleIssue, wire.RateLimit, "renews in 40 minutes", "GH_TOKEN", "5,000")
@@ -190,7 +203,8 @@ func TestASpentLimitSaysWhenItRenewsAndHowToRaiseIt(t *testing.T) {
 		t.Errorf("a backoff held %v", w.held)
 	}
 	clear(w.held)
-	w.StackExchange.Set("/2.3/questions/11", fake.Status(400, `{"error_name":"throttle_violation","error_message":"more requests available in 7300 seconds"}`))
+	w.StackExchange.Set("/2.3/questions/11",
+		fake.Status(400, `{"error_name":"throttle_violation","error_message":"more requests available in 7300 seconds"}`))
 	w.mustFail(fake.SampleQuestion, wire.Quota, "renews in 2 hours", "10,000")
 }
 
@@ -223,7 +237,8 @@ func TestLinksFromTheRootStayInTheirRepository(t *testing.T) {
 	w.GitHub.Set("/repos/tides/gauge/readme", file)
 	w.GitHub.Set("/repos/tides/gauge/contents/.github/README.md", file)
 	for _, path := range []string{"", "/blob/main/.github/README.md"} {
-		w.mustRead(fake.SampleRepository+path, "("+fake.SampleRepository+"/blob/main/docs/guide.md)", "(https://charts.example/a)")
+		w.mustRead(fake.SampleRepository+path, "("+fake.SampleRepository+"/blob/main/docs/guide.md)",
+			"(https://charts.example/a)")
 	}
 }
 
@@ -320,9 +335,13 @@ func TestAPaperHasTheDateOfTheVersionShown(t *testing.T) {
 // BenchmarkLongThread reads a Hacker News item of 1,000 comments.
 func BenchmarkLongThread(b *testing.B) {
 	web := fake.Start(b)
-	web.HackerNews.Set("/api/v1/items/100", map[string]any{"id": 100, "title": "Tides", "children": numbered(1000, func(n int) map[string]any {
-		return map[string]any{"id": 100 + n, "author": "user1", "text": strings.Repeat("<p>The range follows the <i>moon</i>, and it&#x27;s given in metres.", 5)}
-	})})
+	web.HackerNews.Set("/api/v1/items/100",
+		map[string]any{"id": 100, "title": "Tides", "children": numbered(1000, func(n int) map[string]any {
+			return map[string]any{
+				"id": 100 + n, "author": "user1",
+				"text": strings.Repeat("<p>The range follows the <i>moon</i>, and it&#x27;s given in metres.", 5),
+			}
+		})})
 	address, _ := wire.ParseURL(fake.SampleStory)
 	access, target := providers.Access{Sites: &siteWorld{Services: web}}, providers.Target{URL: address, Policy: person()}
 	for b.Loop() {

@@ -21,7 +21,8 @@ const (
 	Quote
 	Table
 	Rule
-	// HTML is a comment, or an element whose text is not prose, such as <pre>. An unclosed one runs to the end of the text.
+	// HTML is a comment, or an element whose text is not prose, such as <pre>.
+	// An unclosed one runs to the end of the text.
 	HTML
 	// PageMark is the comment with which each page of a PDF starts.
 	PageMark

@@ -50,14 +50,16 @@ func outline(d *Document) (all []heading) {
 
 func TestPlainTextHasOnlyUnderlinedTitles(t *testing.T) {
 	const text = "=====\na *b*\n=====\nwords\n\n# x\n\n**y**\n\nTwo\n---\n"
-	if got := outline(&Document{Text: text, Format: FormatPlain}); !slices.Equal(got, []heading{{1, "a *b*", 0}, {2, "Two", 37}}) {
+	got := outline(&Document{Text: text, Format: FormatPlain})
+	if !slices.Equal(got, []heading{{1, "a *b*", 0}, {2, "Two", 37}}) {
 		t.Errorf("got %+v", got)
 	}
 }
 
 func TestThePagesOwnDefinitionsSayWhatIsATerm(t *testing.T) {
 	const text = "**Warning**\n\nCare.\n\n**a**\n\n**b**\n\nBoth.\n\n**Tip**\n\nMore."
-	if got := outline(&Document{Text: text, Definitions: [][2]int{{20, 39}}}); !slices.Equal(got, []heading{{7, "a", 20}, {7, "b", 27}}) {
+	got := outline(&Document{Text: text, Definitions: [][2]int{{20, 39}}})
+	if !slices.Equal(got, []heading{{7, "a", 20}, {7, "b", 27}}) {
 		t.Errorf("got %+v", got)
 	}
 }

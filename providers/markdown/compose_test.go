@@ -71,7 +71,10 @@ func TestNestTakesAnyPost(t *testing.T) {
 }
 
 func TestNoBodyHidesOrOutranksThePostAfterIt(t *testing.T) {
-	pieces := []string{"\n", "\n", "\n\n", "# ", "## a", "#", "```", "~~~", "<!--", "-->", "<pre>", "<div>", "<?", "> ", "- ", "1. ", "    ", "\t", "word", "===", "---", "[a]: b", " "}
+	pieces := []string{
+		"\n", "\n", "\n\n", "# ", "## a", "#", "```", "~~~", "<!--", "-->", "<pre>", "<div>", "<?", "> ", "- ", "1. ", "    ",
+		"\t", "word", "===", "---", "[a]: b", " ",
+	}
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 5000 {
 		var body strings.Builder
@@ -90,7 +93,8 @@ func TestNoBodyHidesOrOutranksThePostAfterIt(t *testing.T) {
 }
 
 func TestAPlainPassageIsQuotedAsItIs(t *testing.T) {
-	if got := QuotePassage(&Document{Text: "# x\na[0](#b)", Format: FormatPlain}, "https://a.example"); got != "> ```\n> # x\n> a[0](#b)\n> ```" {
+	got := QuotePassage(&Document{Text: "# x\na[0](#b)", Format: FormatPlain}, "https://a.example")
+	if got != "> ```\n> # x\n> a[0](#b)\n> ```" {
 		t.Errorf("got %q", got)
 	}
 }

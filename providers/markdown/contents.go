@@ -160,7 +160,8 @@ func isCaption(title string) bool {
 	return strings.Contains(strings.TrimSpace(name), " ")
 }
 
-// anchorFor picks among the ids on an entry's title, or in the gap before it: the one that spells it, else one that an author chose.
+// anchorFor picks among the ids on an entry's title, or in the gap before it: the one that spells it,
+// else one that an author chose.
 func (c *Contents) anchorFor(entry Entry, from int) (best string) {
 	bestRank := 0
 	for _, anchor := range c.anchors[c.anchors.upTo(from-1):] {

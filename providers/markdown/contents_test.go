@@ -6,26 +6,35 @@ import (
 	"testing"
 )
 
-const guide = "Intro.\n\n# Guide\n\n## Usage\n\nFirst.\n\n### Café & C++\n\nNested.\n\n## Usage\n\nSecond.\n\n<a name=\"old\"></a>Kept.\n\n## API\n\n" +
-	"**`class Task(coro)`**\n\nA task.\n\n**`done()`**\n\nTrue if done.\n\n**`run(a)`**\n\n**`run(a, b)`**\n\nRuns it.\n\n" +
+const guide = "Intro.\n\n# Guide\n\n## Usage\n\nFirst.\n\n### Café & C++\n\nNested.\n\n## Usage\n\nSecond.\n\n" +
+	"<a name=\"old\"></a>Kept.\n\n## API\n\n" +
+	"**`class Task(coro)`**\n\nA task.\n\n**`done()`**\n\nTrue if done.\n\n**`run(a)`**\n\n" +
+	"**`run(a, b)`**\n\nRuns it.\n\n" +
 	"**Table 1. Exit codes**\n\n| Code |\n|---|\n| 0 |\n\n**`stop(now)`**\n\nStops it."
 
 func guideAnchors() map[string]int {
 	at := func(text string) int { return strings.Index(guide, text) }
-	return map[string]int{"id-1.2": at("## API"), "REFERENCE": at("## API"), "Task": at("**`class"), "Task.done": at("**`done"), "user-content-run": at("**`run(a)")}
+	return map[string]int{
+		"id-1.2": at("## API"), "REFERENCE": at("## API"), "Task": at("**`class"), "Task.done": at("**`done"),
+		"user-content-run": at("**`run(a)"),
+	}
 }
 
 func TestResolve(t *testing.T) {
 	for fragment, want := range map[string]string{
-		"usage": "## Usage\n\nFirst", "#usage-1": "## Usage\n\nSecond", "user-content-usage-1": "## Usage\n\nSecond", "Usage_1": "## Usage\n\nSecond",
-		"caf%C3%A9--c": "### Café", "Task.done": "**`done", "reference": "## API", "api": "## API", "run": "**`run(a)", "stop": "**`stop",
-		"old": "<a name", "": "Intro", "top": "Intro", ":~:text=Nested": "Nested", "usage:~:text=x": "## Usage",
+		"usage": "## Usage\n\nFirst", "#usage-1": "## Usage\n\nSecond", "user-content-usage-1": "## Usage\n\nSecond",
+		"Usage_1":      "## Usage\n\nSecond",
+		"caf%C3%A9--c": "### Café", "Task.done": "**`done", "reference": "## API", "api": "## API", "run": "**`run(a)",
+		"stop": "**`stop",
+		"old":  "<a name", "": "Intro", "top": "Intro", ":~:text=Nested": "Nested", "usage:~:text=x": "## Usage",
 	} {
-		if offset, found := anchored(guide, guideAnchors()).Resolve(fragment); !found || !strings.HasPrefix(guide[offset:], want) {
+		if offset, found := anchored(guide, guideAnchors()).Resolve(fragment); !found ||
+			!strings.HasPrefix(guide[offset:], want) {
 			t.Errorf("%q is at %.20q (%v), want %q", fragment, guide[offset:], found, want)
 		}
 	}
-	if offset, _ := anchored(guide, map[string]int{"x": strings.Index(guide, "## Usage")}).Resolve("usage"); offset != strings.Index(guide, "## Usage") {
+	if offset, _ := anchored(guide, map[string]int{"x": strings.Index(guide, "## Usage")}).
+		Resolve("usage"); offset != strings.Index(guide, "## Usage") {
 		t.Errorf("a heading with an anchor of its own lost its slug to %.20q", guide[offset:])
 	}
 	for _, unknown := range []string{"usage-2", "page=1", "---", "100%"} {
@@ -60,7 +69,8 @@ func TestPlacesAndSectionEnds(t *testing.T) {
 	} {
 		offset := strings.Index(guide, at)
 		place := contents.Locate(offset)
-		if got := fmt.Sprintf("%v #%s ends at %s", place.Path, place.Fragment, lineAt(guide, contents.sectionEnd(offset))); got != want {
+		if got := fmt.Sprintf("%v #%s ends at %s", place.Path, place.Fragment,
+			lineAt(guide, contents.sectionEnd(offset))); got != want {
 			t.Errorf("%q: got %s", at, got)
 		}
 	}
@@ -74,7 +84,8 @@ func TestPlacesAndSectionEnds(t *testing.T) {
 }
 
 func TestASourceFilesPlacesAreItsLines(t *testing.T) {
-	if place := anchored("```\na\nb\nc\n```", map[string]int{"L1": 4, "L2": 6, "L3": 8}).Contents().Locate(6); place.Fragment != "L2" {
+	place := anchored("```\na\nb\nc\n```", map[string]int{"L1": 4, "L2": 6, "L3": 8}).Contents().Locate(6)
+	if place.Fragment != "L2" {
 		t.Errorf("got %+v", place)
 	}
 }
@@ -83,7 +94,8 @@ func TestAPDFsPlacesAreItsPages(t *testing.T) {
 	const text = "<!-- page 1 -->\n\n# Title\n\nOne.\n\n<!-- page 2 -->\n\nTwo.\n\n<!-- page 3 -->\n\nThree."
 	contents := anchored(text, nil).Contents()
 	place := contents.Locate(strings.Index(text, "Two"))
-	if got := place.URL("https://a.org/a.pdf#top"); got != "https://a.org/a.pdf#page=2" || place.Page != 2 || fmt.Sprint(place.Path) != "[Title]" {
+	if got := place.URL("https://a.org/a.pdf#top"); got != "https://a.org/a.pdf#page=2" || place.Page != 2 ||
+		fmt.Sprint(place.Path) != "[Title]" {
 		t.Errorf("got %s, %+v", got, place)
 	}
 	offset, _ := anchored(text, nil).Resolve("page=2&zoom=50")

@@ -31,7 +31,8 @@ func FuzzCutPartsRejoin(f *testing.F) {
 		maxBytes, maxNewlines := int(bytes)+utf8.UTFMax, int(newlines)+1
 		for rest := strings.ToValidUTF8(text, ""); rest != ""; {
 			part := Cut(rest, maxBytes, maxNewlines)
-			if part == "" || !strings.HasPrefix(rest, part) || !utf8.ValidString(part) || len(part) > maxBytes || strings.Count(part, "\n") > maxNewlines {
+			if part == "" || !strings.HasPrefix(rest, part) || !utf8.ValidString(part) || len(part) > maxBytes ||
+				strings.Count(part, "\n") > maxNewlines {
 				t.Fatalf("Cut(%q, %d, %d) = %q", rest, maxBytes, maxNewlines, part)
 			}
 			rest = rest[len(part):]
@@ -41,7 +42,9 @@ func FuzzCutPartsRejoin(f *testing.F) {
 
 func TestResolveForgivesSpelling(t *testing.T) {
 	const text = "# Top\n\ntext\n\n## What's new?\n\nmore"
-	for fragment, want := range map[string]int{"whats-new": 13, "what_s_new": 13, "term": 7, "note": 29, "absent": 0, "": 0} {
+	for fragment, want := range map[string]int{
+		"whats-new": 13, "what_s_new": 13, "term": 7, "note": 29, "absent": 0, "": 0,
+	} {
 		if got, _ := anchored(text, map[string]int{"term": 7, "user-content-note": 29}).Resolve(fragment); got != want {
 			t.Errorf("#%s is at %d, want %d", fragment, got, want)
 		}

@@ -26,7 +26,8 @@ type Document struct {
 	Format Format
 	// Anchors maps the page's own fragment ids to offsets.
 	Anchors map[string]int
-	// Definitions has the offset of each defined term and that of its description's end, in order. Markdown cannot show them.
+	// Definitions has the offset of each defined term and that of its description's end, in order.
+	// Markdown cannot show them.
 	Definitions [][2]int
 
 	anchors    derived[anchors]

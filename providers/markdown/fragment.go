@@ -15,8 +15,9 @@ import (
 // maxFragment bounds the ids that are compared letter by letter.
 const maxFragment = 200
 
-// Resolve finds where a URL's fragment points, as written or unescaped: by a text directive that stands alone, by the page's own anchors,
-// then as a PDF's page=N, then by the heading or defined term that it spells. An empty one is the top.
+// Resolve finds where a URL's fragment points, as written or unescaped: by a text directive that stands alone, by the
+// page's own anchors, then as a PDF's page=N, then by the heading or defined term that it spells.
+// An empty one is the top.
 func (d *Document) Resolve(fragment string) (offset int, found bool) {
 	text := d.Text
 	written, directive, _ := strings.Cut(strings.TrimPrefix(fragment, "#"), ":~:")
@@ -92,7 +93,9 @@ func (c *Contents) resolve(fragment string) (offset int, found bool) {
 // For a page that a PDF lacks, they are its last and first.
 func (c *Contents) NearestFragments(fragment string, limit int) []string {
 	if strings.HasPrefix(fragment, "page=") && len(c.pages) > 0 {
-		ends := slices.Compact([]string{"page=" + strconv.Itoa(c.pages[len(c.pages)-1].number), "page=" + strconv.Itoa(c.pages[0].number)})
+		ends := slices.Compact([]string{
+			"page=" + strconv.Itoa(c.pages[len(c.pages)-1].number), "page=" + strconv.Itoa(c.pages[0].number),
+		})
 		return ends[:min(len(ends), limit)]
 	}
 	wanted, distances := lettersOf(fragment[:min(len(fragment), maxFragment)]), map[string]float64{}
@@ -139,7 +142,8 @@ func slugOf(title string) string {
 	}, title)
 }
 
-// isGenerated reports an id that is only a serial number, such as id-1.5.8 or index-12, and changes with the next edition.
+// isGenerated reports an id that is only a serial number, such as id-1.5.8 or index-12,
+// and changes with the next edition.
 func isGenerated(id string) bool {
 	word := strings.TrimRight(id, "0123456789.-_")
 	return word != id && (word == "id" || word == "index")

@@ -58,7 +58,8 @@ func (s *inlineScanner) scan() {
 	}
 }
 
-var referencePattern = lazy.Regexp(`\A\[([^\]^\\\n](?:[^\]\\\n]|\\.)*)\]:[ \t]*\n?[ \t]*<?([^\s<>]+)>?(?:[ \t]+["'(].*["')])?[ \t]*(?m:$)`)
+var referencePattern = lazy.Regexp(
+	`\A\[([^\]^\\\n](?:[^\]\\\n]|\\.)*)\]:[ \t]*\n?[ \t]*<?([^\s<>]+)>?(?:[ \t]+["'(].*["')])?[ \t]*(?m:$)`)
 
 // reference reads the definition at i, if there is one. The first must start the text. The rest need only
 // start a line, since one faulty line among many should not undo those after it.
@@ -76,7 +77,9 @@ func (s *inlineScanner) reference(i int) (end int, found bool) {
 	if at == nil || at[1] == longest {
 		return i, false
 	}
-	s.spans = append(s.spans, Span{SpanReference, Range{i, i + at[1]}, Range{i + at[2], i + at[3]}, Range{i + at[4], i + at[5]}})
+	s.spans = append(s.spans, Span{
+		SpanReference, Range{i, i + at[1]}, Range{i + at[2], i + at[3]}, Range{i + at[4], i + at[5]},
+	})
 	s.hasReferences = true
 	return i + at[1], true
 }

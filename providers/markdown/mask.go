@@ -181,7 +181,8 @@ func (m *masker) span(text string, span Span) int {
 		// What only looks like a tag stays, as in Vec<String>.
 		if strings.HasPrefix(strings.ToLower(written), "<br") {
 			m.fill(span.Range, ' ')
-		} else if strings.HasPrefix(written, "</") || strings.HasPrefix(written, commentStart) || strings.Contains(written, `="`) {
+		} else if strings.HasPrefix(written, "</") || strings.HasPrefix(written, commentStart) ||
+			strings.Contains(written, `="`) {
 			m.fill(span.Range, maskMarkup)
 		}
 	}

@@ -68,9 +68,12 @@ func TestWhatIsWrittenReadsBack(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
 	signs := strings.Split("a,é,1.,*,**,_,`,[,],(,),!,#,-,<,<b>,>,&,amp;,~,\\, ,|,:", ",")
 	for range 5000 {
-		label, url := "a"+pick(random, signs, 6)+"z", "https://a.example/"+pick(random, []string{"a", "(", ")", " ", "<", ">", `\`}, 4)
+		label := "a" + pick(random, signs, 6) + "z"
+		url := "https://a.example/" + pick(random, []string{"a", "(", ")", " ", "<", ">", `\`}, 4)
 		d := Parse(Link(label, url))
-		if spans := d.Spans(); len(spans) != 1 || spans[0].Target.Of(d.Text) != Target(url) || PlainLine(d.Text) != strings.Join(strings.Fields(label), " ") {
+		spans := d.Spans()
+		if len(spans) != 1 || spans[0].Target.Of(d.Text) != Target(url) ||
+			PlainLine(d.Text) != strings.Join(strings.Fields(label), " ") {
 			t.Fatalf("%q to %q is %q, which reads as %q", label, url, d.Text, PlainLine(d.Text))
 		}
 		written := LinkAsWritten(label, url)
@@ -89,7 +92,8 @@ func pick(random *rand.Rand, pieces []string, most int) (text string) {
 
 // randomBlocks writes blocks nested as CommonMark nests them, with prose of any signs.
 func randomBlocks(random *rand.Rand, depth int) string {
-	signs := strings.Split("a¦ ¦ ¦[¦]¦](u)¦](<u v>)¦](u \"t\")¦](u(v))¦](u v)¦(¦)¦![¦`¦``¦\\¦*¦<b>¦<i x=\"](y)\">¦<¦<!-- [c](d) -->¦[l](w)", "¦")
+	signs := strings.Split(
+		"a¦ ¦ ¦[¦]¦](u)¦](<u v>)¦](u \"t\")¦](u(v))¦](u v)¦(¦)¦![¦`¦``¦\\¦*¦<b>¦<i x=\"](y)\">¦<¦<!-- [c](d) -->¦[l](w)", "¦")
 	prose := func() string { return "a" + pick(random, signs, 8) + "z" }
 	var blocks []string
 	for range 1 + random.IntN(3) {
@@ -165,7 +169,8 @@ func TestTheScannerAgreesWithGoldmark(t *testing.T) {
 		source := randomBlocks(random, 0)
 		want, wantTargets := readByGoldmark(source)
 		if got, targets := readByScanner(source); got != want || !slices.Equal(targets, wantTargets) {
-			t.Fatalf("%q has %s headings, code spans and code blocks, and the targets %q; want %s and %q", source, got, targets, want, wantTargets)
+			t.Fatalf("%q has %s headings, code spans and code blocks, and the targets %q; want %s and %q", source, got, targets,
+				want, wantTargets)
 		}
 	}
 }
@@ -175,14 +180,17 @@ func FuzzDocument(f *testing.F) {
 	for range 200 {
 		f.Add(randomBlocks(random, 0))
 	}
-	for _, seed := range []string{"-", "-\n\t\ta", "```", "```\n```", ">", "#", "[a]: <b>", "é\\_é&hellip;語", "<!-->", "a|\n-|", "[a](<"} {
+	for _, seed := range []string{
+		"-", "-\n\t\ta", "```", "```\n```", ">", "#", "[a]: <b>", "é\\_é&hellip;語", "<!-->", "a|\n-|", "[a](<",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		d := Parse(text)
 		start := 0
 		for _, span := range d.Spans() {
-			if span.Start < start || span.End > len(text) || span.Target.Len() > 0 && (span.Target.Start < span.Start || span.Target.End > span.End) {
+			if span.Start < start || span.End > len(text) ||
+				span.Target.Len() > 0 && (span.Target.Start < span.Start || span.Target.End > span.End) {
 				t.Fatalf("%+v is out of place", span)
 			}
 			start = span.Start
@@ -199,7 +207,9 @@ func FuzzDocument(f *testing.F) {
 
 // BenchmarkHostile shows that each of these takes time in proportion to its size.
 func BenchmarkHostile(b *testing.B) {
-	for _, unit := range []string{"[", "[a](", "![a](b)", "[a](b \"", "`a``", "<!--", "<a b=\"", "<code>", "*a ", "\\_", "> ", "- a\n  ", "&a", "<b>"} {
+	for _, unit := range []string{
+		"[", "[a](", "![a](b)", "[a](b \"", "`a``", "<!--", "<a b=\"", "<code>", "*a ", "\\_", "> ", "- a\n  ", "&a", "<b>",
+	} {
 		for _, size := range []int{100_000, 1_000_000} {
 			text := "a" + strings.Repeat(unit, size/len(unit))
 			b.Run(fmt.Sprintf("%q/%d", unit, size), func(b *testing.B) {
@@ -213,8 +223,10 @@ func BenchmarkHostile(b *testing.B) {
 }
 
 func TestEveryKindOfTargetIsRewritten(t *testing.T) {
-	const text = "[![a](u)](u) ![b](<u v> \"t\") <code><a href=\"u\">c</a></code>\n[not]: one\n\n[d]:\n  u\n[e[f]]: x\n[g]: <u> 'h'"
-	const want = "[![a](U)](U) ![b](U \"t\") <code><a href=\"U\">c</a></code>\n[not]: one\n\n[d]:\n  U\n[e[f]]: x\n[g]: U 'h'"
+	const text = "[![a](u)](u) ![b](<u v> \"t\") <code><a href=\"u\">c</a></code>\n[not]: one\n\n[d]:\n  u\n" +
+		"[e[f]]: x\n[g]: <u> 'h'"
+	const want = "[![a](U)](U) ![b](U \"t\") <code><a href=\"U\">c</a></code>\n[not]: one\n\n[d]:\n  U\n" +
+		"[e[f]]: x\n[g]: U 'h'"
 	if got := Parse(text).RewriteTargets(func(string) string { return "U" }); got != want {
 		t.Errorf("got %q", got)
 	}

@@ -29,7 +29,8 @@ func (w *Writer) Heading(level int, content func()) {
 // Quote writes content as a block quote.
 func (w *Writer) Quote(content func()) { w.indented(indent{first: "> ", rest: "> "}, content) }
 
-// Item writes content behind a list's marker, and reports whether there was any. A tight item has no blank line before it.
+// Item writes content behind a list's marker, and reports whether there was any.
+// A tight item has no blank line before it.
 func (w *Writer) Item(marker string, tight bool, content func()) bool {
 	return w.indented(indent{first: marker, rest: strings.Repeat(" ", len(marker)), item: true, tight: tight}, content)
 }

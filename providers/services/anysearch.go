@@ -15,7 +15,8 @@ type anysearchAPI struct{ service }
 
 func AnySearch() providers.Provider {
 	api := anysearchAPI{service{
-		name: "anysearch", label: "AnySearch", origin: "https://api.anysearch.com", keyHeader: "Authorization", classify: classifyAnySearch,
+		name: "anysearch", label: "AnySearch", origin: "https://api.anysearch.com", keyHeader: "Authorization",
+		classify: classifyAnySearch,
 	}}
 	return api.provider(api, providers.Provider{
 		KeyURL: "https://anysearch.com/console/api-keys", Keyless: true, CheckIsBilled: true, MostResults: anysearchMost,
@@ -35,7 +36,9 @@ func classifyAnySearch(r errorReply) *wire.Error {
 	return nil
 }
 
-func (a anysearchAPI) Search(ctx context.Context, access providers.Access, query providers.Query) (providers.Results, error) {
+func (a anysearchAPI) Search(
+	ctx context.Context, access providers.Access, query providers.Query,
+) (providers.Results, error) {
 	count := query.Count
 	if query.HasDomains() {
 		count = anysearchMost // it has no filters, so give ours more to choose from
@@ -47,7 +50,9 @@ func (a anysearchAPI) Search(ctx context.Context, access providers.Access, query
 	return results, err
 }
 
-func (a anysearchAPI) Fetch(ctx context.Context, access providers.Access, target providers.Target) (providers.Page, error) {
+func (a anysearchAPI) Fetch(
+	ctx context.Context, access providers.Access, target providers.Target,
+) (providers.Page, error) {
 	var answer struct {
 		Data struct {
 			URL, Title looseString

@@ -17,7 +17,8 @@ type braveAPI struct{ service }
 
 func Brave() providers.Provider {
 	api := braveAPI{service{
-		name: "brave", label: "Brave", origin: "https://api.search.brave.com", keyHeader: "X-Subscription-Token", classify: classifyBrave,
+		name: "brave", label: "Brave", origin: "https://api.search.brave.com", keyHeader: "X-Subscription-Token",
+		classify: classifyBrave,
 	}}
 	return api.provider(api, providers.Provider{
 		KeyURL: "https://api-dashboard.search.brave.com/app/keys", CheckIsBilled: true,
@@ -50,7 +51,9 @@ func classifyBrave(r errorReply) *wire.Error {
 // Only the tags of highlighting go: with decorations off, a snippet's Vec<String> may arrive as it is.
 var highlighting = regexp.MustCompile(`(?i)</?(?:strong|b|em|i|mark|span|br|p|a)(?:\s[^<>]*)?/?>`)
 
-func (b braveAPI) Search(ctx context.Context, access providers.Access, query providers.Query) (providers.Results, error) {
+func (b braveAPI) Search(
+	ctx context.Context, access providers.Access, query providers.Query,
+) (providers.Results, error) {
 	const most, lastPage = 20, 9
 	size := min(query.Count, most)
 	words, notes := truncateQuery(withOperators(query), 400, 50)
@@ -60,24 +63,27 @@ func (b braveAPI) Search(ctx context.Context, access providers.Access, query pro
 	}
 	// Its offset counts pages, so their size must not change.
 	query.From.Size = cmp.Or(query.From.Size, size)
-	parameters := fields{"q": words, "count": strconv.Itoa(query.From.Size), "text_decorations": "false", "result_filter": "web,query"}.
+	parameters := fields{
+		"q": words, "count": strconv.Itoa(query.From.Size), "text_decorations": "false", "result_filter": "web,query",
+	}.
 		optional("freshness", abbreviate(query.Recency, "p"))
-	results, err := readPages(query, (query.Count+most-1)/most, func(at providers.Position) ([]rawHit, *providers.Position, error) {
-		if at.Page > 0 {
-			parameters["offset"] = strconv.Itoa(at.Page)
-		}
-		var answer struct {
-			Web   struct{ Results []rawHit }
-			Query struct {
-				More *bool `json:"more_results_available"`
+	results, err := readPages(query, (query.Count+most-1)/most,
+		func(at providers.Position) ([]rawHit, *providers.Position, error) {
+			if at.Page > 0 {
+				parameters["offset"] = strconv.Itoa(at.Page)
 			}
-		}
-		err := b.get(ctx, access, "/res/v1/web/search", parameters, &answer)
-		if more := answer.Query.More; at.Page == lastPage || more != nil && !*more {
-			return answer.Web.Results, nil, err
-		}
-		return answer.Web.Results, following(at, answer.Web.Results), err
-	})
+			var answer struct {
+				Web   struct{ Results []rawHit }
+				Query struct {
+					More *bool `json:"more_results_available"`
+				}
+			}
+			err := b.get(ctx, access, "/res/v1/web/search", parameters, &answer)
+			if more := answer.Query.More; at.Page == lastPage || more != nil && !*more {
+				return answer.Web.Results, nil, err
+			}
+			return answer.Web.Results, following(at, answer.Web.Results), err
+		})
 	results.Notes = append(notes, results.Notes...)
 	plain := func(markup string) string { return html.UnescapeString(highlighting.ReplaceAllString(markup, "")) }
 	for i, hit := range results.Hits {

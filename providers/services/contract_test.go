@@ -55,7 +55,8 @@ func parse(address string) *url.URL {
 // eachService runs test for every provider that calls a service and has the method.
 func eachService(t *testing.T, method string, test func(*testing.T, subject)) {
 	for _, p := range catalog.Providers() {
-		if p.Address != providers.NoAddress && (method != "search" || p.Searcher != nil) && (method != "fetch" || p.Fetcher != nil) {
+		if p.Address != providers.NoAddress && (method != "search" || p.Searcher != nil) &&
+			(method != "fetch" || p.Fetcher != nil) {
 			t.Run(p.Name, func(t *testing.T) {
 				t.Parallel()
 				test(t, start(t, p.Name))
@@ -71,7 +72,8 @@ func wantFailure(t *testing.T, err error, kind wire.Kind) wire.Error {
 	if !errors.As(err, &failure) || kind != "" && failure.Kind != kind {
 		t.Fatalf("got %#v, want a failure of kind %q", err, kind)
 	}
-	if m := failure.Message; strings.Contains(m, fake.RawText) || strings.Contains(m, "-key ") || strings.Count(m, ". ") == 0 {
+	m := failure.Message
+	if strings.Contains(m, fake.RawText) || strings.Contains(m, "-key ") || strings.Count(m, ". ") == 0 {
 		t.Errorf("the message should be our own, with a next step: %q", m)
 	}
 	return *failure
@@ -124,7 +126,8 @@ func TestContract(t *testing.T) {
 		}
 		for _, row := range rows {
 			run(row.name, func(t *testing.T, s subject) {
-				if s.Service.Name == "duckduckgo" && slices.Contains([]string{"bad key", "rate limit", "passing rate limit", "garbled"}, row.name) {
+				if s.Service.Name == "duckduckgo" &&
+					slices.Contains([]string{"bad key", "rate limit", "passing rate limit", "garbled"}, row.name) {
 					t.Skip("it has no key, blocks in place of limiting, and sends HTML")
 				}
 				calls := row.calls
@@ -209,11 +212,14 @@ func TestOnlyKeylessProvidersAreCalledWithoutAKey(t *testing.T) {
 	eachService(t, "check", func(t *testing.T, s subject) {
 		s.access.Key = ""
 		_, err := s.Check(t.Context(), s.access)
-		if slices.Contains([]string{"tavily", "anysearch", "jina", "exa", "firecrawl", "searxng", "duckduckgo", "stackexchange"}, s.Service.Name) {
+		if slices.Contains([]string{
+			"tavily", "anysearch", "jina", "exa", "firecrawl", "searxng", "duckduckgo", "stackexchange",
+		}, s.Service.Name) {
 			if err != nil {
 				t.Error(err)
 			}
-		} else if failure := wantFailure(t, err, wire.Auth); !strings.Contains(failure.Message, "forage keys set "+s.Service.Name) || len(s.Requests()) > 0 {
+		} else if failure := wantFailure(t, err, wire.Auth); !strings.Contains(failure.Message,
+			"forage keys set "+s.Service.Name) || len(s.Requests()) > 0 {
 			t.Errorf("got %q after %d requests", failure.Message, len(s.Requests()))
 		}
 	})
@@ -224,7 +230,8 @@ func TestKeysDoNotFollowARedirect(t *testing.T) {
 		elsewhere := fake.Start(t).Site
 		s.Behave(fake.Reply(307, "", "Location", elsewhere.URL+"/articles/1"))
 		_, err := s.Check(t.Context(), s.access)
-		if failure := wantFailure(t, err, wire.Transport); !strings.Contains(failure.Message, s.URLVariable()) || len(elsewhere.Visits()) > 0 {
+		failure := wantFailure(t, err, wire.Transport)
+		if !strings.Contains(failure.Message, s.URLVariable()) || len(elsewhere.Visits()) > 0 {
 			t.Errorf("got %q, and visits to %v", failure.Message, elsewhere.Visits())
 		}
 	})

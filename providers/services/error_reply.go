@@ -87,28 +87,35 @@ func (r errorReply) failure() *wire.Error {
 		return r.rateLimited(r.wait)
 	case status == http.StatusForbidden:
 		// Not a bad key, except where a service's own classify says so.
-		return wire.Fail(wire.Unknown, "%s does not allow this request or site (HTTP 403). Check what your plan covers, or use another provider.", r.label)
+		return wire.Fail(wire.Unknown,
+			"%s does not allow this request or site (HTTP 403). Check what your plan covers, or use another provider.", r.label)
 	case status == http.StatusRequestTimeout, status == http.StatusGatewayTimeout:
-		return wire.Fail(wire.Timeout, "%s ran out of time (HTTP %d). Try again, or use another provider.", r.label, status).Retryable(r.wait)
+		return wire.Fail(wire.Timeout, "%s ran out of time (HTTP %d). Try again, or use another provider.", r.label, status).
+			Retryable(r.wait)
 	case status >= 500:
-		return wire.Fail(wire.Transport, "%s is having trouble (HTTP %d). Try again later, or use another provider.", r.label, status).Retryable(r.wait)
+		return wire.Fail(wire.Transport, "%s is having trouble (HTTP %d). Try again later, or use another provider.", r.label,
+			status).Retryable(r.wait)
 	case status/100 == 3, status == http.StatusNotFound, status == http.StatusMethodNotAllowed:
 		if r.access.BaseURL != "" {
 			return wire.Fail(wire.Transport, "%s is not at %s (HTTP %d). Correct its base URL in `forage settings`, or in %s.",
 				r.label, r.access.BaseURL, status, providers.Provider{Name: r.name}.URLVariable())
 		}
-		return wire.Fail(wire.Transport, "%s is unavailable (HTTP %d). Try again later, or use another provider.", r.label, status)
+		return wire.Fail(wire.Transport, "%s is unavailable (HTTP %d). Try again later, or use another provider.",
+			r.label, status)
 	case status >= 400:
-		return wire.Fail(wire.Schema, "%s rejected the request (HTTP %d). Check the query or URL and its filters, or use another provider.", r.label, status)
+		return wire.Fail(wire.Schema, "%s rejected the request (HTTP %d). "+
+			"Check the query or URL and its filters, or use another provider.", r.label, status)
 	}
 	return wire.Fail(wire.Unknown, "%s reported that the request failed. Try again, or use another provider.", r.label)
 }
 
 func (r errorReply) badKey() *wire.Error {
 	if r.access.Key == "" {
-		return wire.Fail(wire.Auth, "%s refuses use without a key from this network. Run `forage keys set %s`, or use another provider.", r.label, r.name)
+		return wire.Fail(wire.Auth, "%s refuses use without a key from this network. "+
+			"Run `forage keys set %s`, or use another provider.", r.label, r.name)
 	}
-	return wire.Fail(wire.Auth, "%s refused the key. Run `forage keys set %s` to replace it, or use another provider.", r.label, r.name)
+	return wire.Fail(wire.Auth, "%s refused the key. Run `forage keys set %s` to replace it, or use another provider.",
+		r.label, r.name)
 }
 
 func (r errorReply) outOfQuota() *wire.Error {
@@ -116,9 +123,11 @@ func (r errorReply) outOfQuota() *wire.Error {
 	if r.wait > 0 {
 		resets = "; it resets in " + paced.Humanize(r.wait)
 	}
-	failure := wire.Fail(wire.Quota, "%s is out of quota%s. Add credit to the account, or use another provider.", r.label, resets)
+	failure := wire.Fail(wire.Quota, "%s is out of quota%s. Add credit to the account, or use another provider.",
+		r.label, resets)
 	if r.access.Key == "" {
-		failure = wire.Fail(wire.Quota, "The keyless allowance of %s is used up%s. Run `forage keys set %s`, or use another provider.", r.label, resets, r.name)
+		failure = wire.Fail(wire.Quota, "The keyless allowance of %s is used up%s. "+
+			"Run `forage keys set %s`, or use another provider.", r.label, resets, r.name)
 	}
 	failure.Wait = r.wait
 	return failure
@@ -132,9 +141,11 @@ func (s service) rateLimited(wait time.Duration) *wire.Error { return paced.Rate
 func (s service) pageStatus(status int) *wire.Error {
 	switch {
 	case status == http.StatusNotFound, status == http.StatusGone:
-		return wire.Fail(wire.NotFound, "The page does not exist: its site gave %s HTTP %d. Check the URL, or search for the page.", s.label, status)
+		return wire.Fail(wire.NotFound,
+			"The page does not exist: its site gave %s HTTP %d. Check the URL, or search for the page.", s.label, status)
 	case status >= 400:
-		return wire.Fail(wire.Transport, "The page's site gave %s HTTP %d. Try another provider, or open it in a browser.", s.label, status)
+		return wire.Fail(wire.Transport, "The page's site gave %s HTTP %d. Try another provider, or open it in a browser.",
+			s.label, status)
 	}
 	return wire.Fail(wire.Transport, "%s could not load the page. Check the URL, or try another provider.", s.label)
 }

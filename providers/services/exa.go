@@ -14,7 +14,9 @@ import (
 type exaAPI struct{ service }
 
 func Exa() providers.Provider {
-	api := exaAPI{service{name: "exa", label: "Exa", origin: "https://api.exa.ai", keyHeader: "X-Api-Key", classify: classifyExa}}
+	api := exaAPI{service{
+		name: "exa", label: "Exa", origin: "https://api.exa.ai", keyHeader: "X-Api-Key", classify: classifyExa,
+	}}
 	return api.provider(api, providers.Provider{
 		KeyURL: "https://dashboard.exa.ai/api-keys", Keyless: true, CheckIsBilled: true, MostResults: 100,
 		SearchHint: "by meaning; papers, code", FetchHint: "stored page text",
@@ -64,7 +66,10 @@ func (e exaAPI) Search(ctx context.Context, access providers.Access, query provi
 	if access.Key == "" {
 		return e.searchKeyless(ctx, access, query)
 	}
-	body := fields{"query": query.Text, "type": "auto", "numResults": query.Count, "contents": fields{"highlights": fields{"maxCharacters": 600}}}
+	body := fields{
+		"query": query.Text, "type": "auto", "numResults": query.Count,
+		"contents": fields{"highlights": fields{"maxCharacters": 600}},
+	}
 	var answer exaAnswer
 	err := e.post(ctx, access, "/search", exaFilters(query, body), &answer)
 	return answer.results(), err

@@ -52,11 +52,16 @@ func parseMCPReply(body []byte) (_ mcpReply, found bool) {
 }
 
 // callTool returns a tool's text. toolFailed explains the text of one that reports an error.
-func (e exaAPI) callTool(ctx context.Context, access providers.Access, tool string, arguments fields, toolFailed func(reason string) *wire.Error) (text string, err error) {
+func (e exaAPI) callTool(
+	ctx context.Context, access providers.Access, tool string, arguments fields,
+	toolFailed func(reason string) *wire.Error,
+) (text string, err error) {
 	request := wire.Request{
 		Service: e.label, URL: cmp.Or(access.BaseURL, exaMCPOrigin) + "/mcp?tools=" + tool,
 		Header: http.Header{"Accept": {"application/json, text/event-stream"}},
-		JSON:   fields{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": fields{"name": tool, "arguments": arguments}},
+		JSON: fields{
+			"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": fields{"name": tool, "arguments": arguments},
+		},
 	}
 	_, err = e.api(access).Do(ctx, request, func(response *wire.Response) *wire.Error {
 		problem, _ := parseErrorReply(e.service, access, response)
@@ -85,7 +90,9 @@ func (e exaAPI) callTool(ctx context.Context, access providers.Access, tool stri
 	return text, err
 }
 
-func (e exaAPI) searchKeyless(ctx context.Context, access providers.Access, query providers.Query) (providers.Results, error) {
+func (e exaAPI) searchKeyless(
+	ctx context.Context, access providers.Access, query providers.Query,
+) (providers.Results, error) {
 	failed := func(string) *wire.Error {
 		return wire.Fail(wire.Unknown, "Exa reported that the search failed. Try again, or use another provider.")
 	}
@@ -93,7 +100,8 @@ func (e exaAPI) searchKeyless(ctx context.Context, access providers.Access, quer
 	objective, _ := truncateQuery(query.Text, exaMaxObjective, math.MaxInt)
 	arguments := fields{"query": query.Text, "objective": objective, "numResults": query.Count}
 	if query.HasDomains() || query.Recency != "" {
-		filtered := exaFilters(query, fields{"query": query.Text, "numResults": query.Count, "enableHighlights": true, "textMaxCharacters": 600})
+		filtered := exaFilters(query,
+			fields{"query": query.Text, "numResults": query.Count, "enableHighlights": true, "textMaxCharacters": 600})
 		text, err := e.callTool(ctx, access, "web_search_advanced_exa", filtered, failed)
 		var answer exaAnswer
 		if err == nil && json.Unmarshal([]byte(text), &answer) == nil {
@@ -160,8 +168,11 @@ func exaValue(value string) string {
 	return value
 }
 
-func (e exaAPI) fetchKeyless(ctx context.Context, access providers.Access, target providers.Target) (providers.Page, error) {
-	text, err := e.callTool(ctx, access, "web_fetch_exa", fields{"urls": []string{target.URL.String()}, "maxCharacters": exaMaxCharacters},
+func (e exaAPI) fetchKeyless(
+	ctx context.Context, access providers.Access, target providers.Target,
+) (providers.Page, error) {
+	text, err := e.callTool(ctx, access, "web_fetch_exa",
+		fields{"urls": []string{target.URL.String()}, "maxCharacters": exaMaxCharacters},
 		func(reason string) *wire.Error { return e.pageProblem(reason, 0) })
 	if err != nil {
 		return providers.Page{}, err
@@ -172,7 +183,9 @@ func (e exaAPI) fetchKeyless(ctx context.Context, access providers.Access, targe
 	page := providers.Page{Text: text}
 	if title, rest, _ := strings.Cut(text, "\n"); strings.HasPrefix(title, "#") && strings.HasPrefix(rest, "URL: ") {
 		facts, body := cutExaFacts(rest)
-		page = providers.Page{URL: facts["URL"], Title: exaValue(strings.TrimSpace(title[1:])), Text: strings.Trim(body, "\n")}
+		page = providers.Page{
+			URL: facts["URL"], Title: exaValue(strings.TrimSpace(title[1:])), Text: strings.Trim(body, "\n"),
+		}
 	}
 	if utf8.RuneCountInString(text) >= exaMaxCharacters {
 		page.Notes = []string{fmt.Sprintf("Exa cut the page at %d characters.", exaMaxCharacters)}

@@ -16,7 +16,8 @@ type firecrawlAPI struct{ service }
 
 func Firecrawl() providers.Provider {
 	api := firecrawlAPI{service{
-		name: "firecrawl", label: "Firecrawl", origin: "https://api.firecrawl.dev", keyHeader: "Authorization", classify: classifyFirecrawl,
+		name: "firecrawl", label: "Firecrawl", origin: "https://api.firecrawl.dev", keyHeader: "Authorization",
+		classify: classifyFirecrawl,
 	}}
 	return api.provider(api, providers.Provider{
 		KeyURL: "https://www.firecrawl.dev/app/api-keys", Keyless: true, GivesFull: true, MostResults: 100,
@@ -38,7 +39,9 @@ func classifyFirecrawl(r errorReply) *wire.Error {
 	return nil
 }
 
-func (f firecrawlAPI) Search(ctx context.Context, access providers.Access, query providers.Query) (providers.Results, error) {
+func (f firecrawlAPI) Search(
+	ctx context.Context, access providers.Access, query providers.Query,
+) (providers.Results, error) {
 	words, notes := truncateQuery(query.Text, 500, math.MaxInt)
 	body := fields{"query": words, "limit": query.Count}.optional("tbs", abbreviate(query.Recency, "qdr:"))
 	// It takes one list or the other; the common rules apply both afterwards.
@@ -54,8 +57,13 @@ func (f firecrawlAPI) Search(ctx context.Context, access providers.Access, query
 	return results, err
 }
 
-func (f firecrawlAPI) Fetch(ctx context.Context, access providers.Access, target providers.Target) (providers.Page, error) {
-	body := fields{"url": target.URL.String(), "formats": []string{"markdown"}, "onlyMainContent": !target.Full, "timeout": pageTimeoutMS}
+func (f firecrawlAPI) Fetch(
+	ctx context.Context, access providers.Access, target providers.Target,
+) (providers.Page, error) {
+	body := fields{
+		"url": target.URL.String(), "formats": []string{"markdown"}, "onlyMainContent": !target.Full,
+		"timeout": pageTimeoutMS,
+	}
 	if target.Fresh {
 		body["maxAge"] = 0
 	}

@@ -17,7 +17,9 @@ import (
 type jinaAPI struct{ service }
 
 func Jina() providers.Provider {
-	api := jinaAPI{service{name: "jina", label: "Jina", origin: "https://r.jina.ai", keyHeader: "Authorization", classify: classifyJina}}
+	api := jinaAPI{service{
+		name: "jina", label: "Jina", origin: "https://r.jina.ai", keyHeader: "Authorization", classify: classifyJina,
+	}}
 	return api.provider(api, providers.Provider{
 		KeyURL: "https://jina.ai/reader", Keyless: true, GivesFull: true, CheckIsBilled: true,
 		FetchHint: "runs JavaScript, PDFs",
@@ -93,7 +95,8 @@ func isFlattened(address *url.URL, text string) bool {
 }
 
 func flattenedNote(access providers.Access) string {
-	note := "Jina sent plain text, as it does for a very large page, so any headings and links are lost. Try another provider"
+	note := "Jina sent plain text, as it does for a very large page, so any headings and links are lost. " +
+		"Try another provider"
 	if access.Key == "" {
 		return note + ", or run `forage keys set jina` to raise its limit."
 	}

@@ -16,7 +16,9 @@ func TestJinasPlainTextIsNotTakenForMarkdown(t *testing.T) {
 	s := startKeyless(t, "jina")
 	s.SetPage(tidesURL, huge)
 	page, err := s.fetch(t.Context())
-	if notes := fmt.Sprint(page.Notes); err != nil || page.Text != huge.Plain || !(page.Format() == markdown.FormatPlain) || !strings.Contains(notes, "keys set jina") {
+	notes := fmt.Sprint(page.Notes)
+	if err != nil || page.Text != huge.Plain || !(page.Format() == markdown.FormatPlain) ||
+		!strings.Contains(notes, "keys set jina") {
 		t.Errorf("without a key: type %q, notes %s, %v", page.ContentType, notes, err)
 	}
 
@@ -35,7 +37,8 @@ func TestJinasPlainTextIsNotTakenForMarkdown(t *testing.T) {
 	} {
 		s.SetPage(row.url, fake.HostedPage{Text: row.text})
 		page, err := s.Fetch(t.Context(), s.access, providers.Target{URL: parse(row.url)})
-		if err != nil || (page.Format() == markdown.FormatPlain) != row.plain || (page.Notes != nil) != row.plain || strings.Contains(fmt.Sprint(page.Notes), "keys set") {
+		if err != nil || (page.Format() == markdown.FormatPlain) != row.plain || (page.Notes != nil) != row.plain ||
+			strings.Contains(fmt.Sprint(page.Notes), "keys set") {
 			t.Errorf("%s, %.20q: type %q, notes %q, %v", row.url, row.text, page.ContentType, page.Notes, err)
 		}
 	}
@@ -44,7 +47,8 @@ func TestJinasPlainTextIsNotTakenForMarkdown(t *testing.T) {
 func TestJinasWarningsOnAShortPageBecomeNotes(t *testing.T) {
 	s := startKeyless(t, "jina")
 	for warning, want := range map[string]string{
-		"This page maybe requiring CAPTCHA. " + fake.RawText:   "[Jina found little text, and may have met a CAPTCHA in place of the page.]",
+		"This page maybe requiring CAPTCHA. " +
+			fake.RawText: "[Jina found little text, and may have met a CAPTCHA in place of the page.]",
 		"This is a cached snapshot. " + fake.RawText:           "[This is a copy that Jina stored earlier.]",
 		"This page maybe not yet fully loaded." + fake.RawText: "[The page may not have finished loading.]",
 		"": "[]",

@@ -21,13 +21,15 @@ func TestKeylessTiersSearchAndFetch(t *testing.T) {
 	for _, name := range []string{"exa", "firecrawl", "duckduckgo", "stackexchange"} {
 		s := startKeyless(t, name)
 		results, err := s.search(t.Context())
-		if want := (providers.Result{Title: tidesHit.Title, URL: tidesURL, Snippet: tidesHit.Snippet}); err != nil || len(results.Hits) != 1 || results.Hits[0] != want {
+		want := (providers.Result{Title: tidesHit.Title, URL: tidesURL, Snippet: tidesHit.Snippet})
+		if err != nil || len(results.Hits) != 1 || results.Hits[0] != want {
 			t.Errorf("%s found %+v, %v", name, results.Hits, err)
 		}
 		if s.Fetcher != nil {
 			long := fake.HostedPage{Title: "Tides", Text: strings.Repeat("High water. ", 400) + "The end."}
 			s.SetPage(tidesURL, long)
-			if page, err := s.fetch(t.Context()); err != nil || page.Title != long.Title || page.Text != long.Text || page.URL != tidesURL {
+			if page, err := s.fetch(t.Context()); err != nil || page.Title != long.Title || page.Text != long.Text ||
+				page.URL != tidesURL {
 				t.Errorf("%s read %.200v, %v", name, page, err)
 			}
 		}
@@ -44,8 +46,14 @@ func TestASpentKeylessAllowanceSaysHowToRaiseIt(t *testing.T) {
 		reply fake.Behaviour
 		says  string
 	}{
-		{"exa", fake.Reply(429, `{"jsonrpc":"2.0","error":{"code":-32000,"message":"$RAW"}}`, "Retry-After", "7200"), "resets in 2 hours"},
-		{"exa", fake.Reply(200, `{"result":{"isError":true,"content":[{"type":"text","text":"You've hit the free rate limit. $RAW"}]}}`), "used up"},
+		{
+			"exa", fake.Reply(429, `{"jsonrpc":"2.0","error":{"code":-32000,"message":"$RAW"}}`, "Retry-After", "7200"),
+			"resets in 2 hours",
+		},
+		{
+			"exa", fake.Reply(200,
+				`{"result":{"isError":true,"content":[{"type":"text","text":"You've hit the free rate limit. $RAW"}]}}`), "used up",
+		},
 		{"firecrawl", fake.Reply(429, `{"success":false,"error":"$RAW"}`), "used up"},
 		{"firecrawl", fake.OutOfQuota, "resets in 2 hours"},
 		{"stackexchange", fake.OutOfQuota, "renews in 2 hours"},
@@ -53,7 +61,8 @@ func TestASpentKeylessAllowanceSaysHowToRaiseIt(t *testing.T) {
 		s := startKeyless(t, row.name)
 		s.Behave(row.reply)
 		_, err := s.search(t.Context())
-		if m := wantFailure(t, err, wire.Quota).Message; !strings.Contains(m, row.says) || !strings.Contains(m, "keys set "+row.name) || len(s.Requests()) != 1 {
+		m := wantFailure(t, err, wire.Quota).Message
+		if !strings.Contains(m, row.says) || !strings.Contains(m, "keys set "+row.name) || len(s.Requests()) != 1 {
 			t.Errorf("%s said %q after %d requests", row.name, m, len(s.Requests()))
 		}
 	}
@@ -63,7 +72,8 @@ func TestFirecrawlTellsARefusedAddressFromARefusedSite(t *testing.T) {
 	s := startKeyless(t, "firecrawl")
 	s.Next(fake.BadKey, fake.Reply(403, `{"success":false,"error":"We do not support this site. $RAW"}`))
 	_, err := s.fetch(t.Context())
-	if m := wantFailure(t, err, wire.Auth).Message; !strings.Contains(m, "this network") || !strings.Contains(m, "keys set firecrawl") {
+	m := wantFailure(t, err, wire.Auth).Message
+	if !strings.Contains(m, "this network") || !strings.Contains(m, "keys set firecrawl") {
 		t.Errorf("said %q", m)
 	}
 	_, err = s.fetch(t.Context())
@@ -87,9 +97,12 @@ func TestKeylessExaFallsBackToItsBasicSearch(t *testing.T) {
 	s := startKeyless(t, "exa")
 	s.SetHits(fake.Hit{URL: "https://other.org/", Snippet: "One.\n\n---\n\nTwo."}, tidesHit)
 	query := providers.Query{Text: "tides", Count: 5, Include: []string{"example.org"}}
-	for _, first := range []fake.Behaviour{fake.Normal, fake.Reply(200, `{"jsonrpc":"2.0","id":1,"error":{"code":-32602,"message":"Tool not found $RAW"}}`)} {
+	for _, first := range []fake.Behaviour{
+		fake.Normal, fake.Reply(200, `{"jsonrpc":"2.0","id":1,"error":{"code":-32602,"message":"Tool not found $RAW"}}`),
+	} {
 		s.Next(first)
-		if results, err := s.Search(t.Context(), s.access, query); err != nil || len(results.Hits) != 1 || results.Hits[0].Snippet != tidesHit.Snippet {
+		if results, err := s.Search(t.Context(), s.access, query); err != nil || len(results.Hits) != 1 ||
+			results.Hits[0].Snippet != tidesHit.Snippet {
 			t.Errorf("got %+v, %v", results, err)
 		}
 	}
@@ -106,7 +119,9 @@ func TestKeylessExaFallsBackToItsBasicSearch(t *testing.T) {
 }
 
 func TestKeylessExaIsGivenTheQueryAsItsObjective(t *testing.T) {
-	for query, want := range map[string]string{"tide tables": "tide tables", strings.Repeat("🌊", 5000): strings.Repeat("🌊", 2048)} {
+	for query, want := range map[string]string{
+		"tide tables": "tide tables", strings.Repeat("🌊", 5000): strings.Repeat("🌊", 2048),
+	} {
 		s := startKeyless(t, "exa")
 		_, err := s.Search(t.Context(), s.access, providers.Query{Text: query, Count: 5})
 		if err != nil {
@@ -120,9 +135,12 @@ func TestKeylessExaIsGivenTheQueryAsItsObjective(t *testing.T) {
 
 func TestExasNoticesArePassedOnInOurWords(t *testing.T) {
 	s := start(t, "exa")
-	s.Behave(fake.Reply(200, `{"results":[{"url":"https://a.org/"}],"notices":[{"code":"RESTRICTIONS_RELAXED","message":"$RAW"},{"code":"NEW_THING","message":"$RAW"},{"code":"$RAW"}]}`))
+	s.Behave(fake.Reply(200, `{"results":[{"url":"https://a.org/"}],"notices":[{"code":"RESTRICTIONS_RELAXED",`+
+		`"message":"$RAW"},{"code":"NEW_THING","message":"$RAW"},{"code":"$RAW"}]}`))
 	results, err := s.search(t.Context())
-	if notes := fmt.Sprint(results.Notes); err != nil || !strings.Contains(notes, "dropped") || !strings.Contains(notes, "NEW_THING") || strings.Contains(notes, fake.RawText) {
+	notes := fmt.Sprint(results.Notes)
+	if err != nil || !strings.Contains(notes, "dropped") || !strings.Contains(notes, "NEW_THING") ||
+		strings.Contains(notes, fake.RawText) {
 		t.Errorf("got %s, %v", notes, err)
 	}
 }
@@ -134,7 +152,8 @@ func TestABlockAtDuckDuckGoRestsItForAnHour(t *testing.T) {
 		var rest time.Duration
 		s.access.Pacer = pacer{limited: func(wait time.Duration) { rest = wait }}
 		_, err := s.search(t.Context())
-		if m := wantFailure(t, err, wire.RateLimit).Message; !strings.Contains(m, "blocked") || rest != time.Hour || len(s.Requests()) != 1 {
+		m := wantFailure(t, err, wire.RateLimit).Message
+		if !strings.Contains(m, "blocked") || rest != time.Hour || len(s.Requests()) != 1 {
 			t.Errorf("said %q, rested %v, after %d requests", m, rest, len(s.Requests()))
 		}
 	}
@@ -143,7 +162,8 @@ func TestABlockAtDuckDuckGoRestsItForAnHour(t *testing.T) {
 func TestDuckDuckGosOtherAnswers(t *testing.T) {
 	s := start(t, "duckduckgo")
 	s.Next(fake.Reply(303, "", "Location", "/elsewhere"), fake.NotJSON)
-	if results, err := s.Search(t.Context(), s.access, providers.Query{Text: "css !important", Count: 5}); err != nil || len(results.Hits) > 0 {
+	if results, err := s.Search(t.Context(), s.access, providers.Query{Text: "css !important", Count: 5}); err != nil ||
+		len(results.Hits) > 0 {
 		t.Errorf("a 303 gave %+v, %v", results, err)
 	}
 	_, err := s.search(t.Context())
@@ -155,10 +175,13 @@ func TestDuckDuckGosOtherAnswers(t *testing.T) {
 
 func TestADomainChoosesTheStackExchangeSite(t *testing.T) {
 	s := startKeyless(t, "stackexchange")
-	s.Behave(fake.Reply(200, `{"items":[{"link":"https://unix.stackexchange.com/q/1","title":"What&#39;s a tide?","body":"<p>Why <code>a &lt; b</code>?</p>",
+	s.Behave(fake.Reply(200, `{"items":[{"link":"https://unix.stackexchange.com/q/1","title":"What&#39;s a `+
+		`tide?","body":"<p>Why <code>a &lt; b</code>?</p>",
 		"score":3,"answer_count":2,"accepted_answer_id":9,"creation_date":1772352000}]}`))
-	results, err := s.Search(t.Context(), s.access, providers.Query{Text: "tide", Count: 5, Include: []string{"unix.stackexchange.com"}})
-	const want = "[{What's a tide? https://unix.stackexchange.com/q/1 3 votes · 2 answers, one accepted · Why a < b? 2026-03-01}]"
+	results, err := s.Search(t.Context(), s.access,
+		providers.Query{Text: "tide", Count: 5, Include: []string{"unix.stackexchange.com"}})
+	const want = "[{What's a tide? https://unix.stackexchange.com/q/1 3 votes · 2 answers, " +
+		"one accepted · Why a < b? 2026-03-01}]"
 	if got := fmt.Sprint(results.Hits); err != nil || got != want || s.Requests()[0].Fields["site"] != "unix" {
 		t.Errorf("got %s, %v from %v", got, err, s.Requests()[0].Fields)
 	}
@@ -166,8 +189,10 @@ func TestADomainChoosesTheStackExchangeSite(t *testing.T) {
 
 func TestADuckDuckGoResultMayLackItsParts(t *testing.T) {
 	s := start(t, "duckduckgo")
-	s.Behave(fake.Reply(200, `<div id="links"><div class="web-result"></div><div class="web-result"><h2><a href="https://a.org/">A</a></h2></div></div>`))
-	if results, err := s.search(t.Context()); err != nil || fmt.Sprint(results.Hits) != "[{A https://a.org/  }]" || results.More != nil {
+	s.Behave(fake.Reply(200, `<div id="links"><div class="web-result"></div><div class="web-result"><h2><a `+
+		`href="https://a.org/">A</a></h2></div></div>`))
+	results, err := s.search(t.Context())
+	if err != nil || fmt.Sprint(results.Hits) != "[{A https://a.org/  }]" || results.More != nil {
 		t.Errorf("got %+v, %v", results, err)
 	}
 }

@@ -56,7 +56,9 @@ func tryLive(t *testing.T, p providers.Provider, access providers.Access) {
 		t.Errorf("check: %v", err)
 	}
 	if p.Searcher != nil {
-		query := providers.Query{Text: "python asyncio timeout", Count: 8, Include: []string{"python.org", "stackoverflow.com"}}
+		query := providers.Query{
+			Text: "python asyncio timeout", Count: 8, Include: []string{"python.org", "stackoverflow.com"},
+		}
 		results, err := p.Search(t.Context(), access, query)
 		if err != nil || len(results.Hits) == 0 || results.Hits[0].Snippet == "" {
 			t.Errorf("search: got %+v, %v", results, err)
@@ -71,7 +73,8 @@ func tryLive(t *testing.T, p providers.Provider, access providers.Access) {
 		}
 	}
 	if p.Fetcher != nil {
-		page, err := p.Fetch(t.Context(), access, providers.Target{URL: parse("https://docs.python.org/3/library/asyncio-task.html")})
+		page, err := p.Fetch(t.Context(), access,
+			providers.Target{URL: parse("https://docs.python.org/3/library/asyncio-task.html")})
 		if err != nil || !strings.Contains(page.Text, "TimeoutError") {
 			t.Errorf("fetch: got %.200q, %v", page.Text, err)
 		}
@@ -94,7 +97,8 @@ func TestLiveSites(t *testing.T) {
 		"arxiv":           {"https://arxiv.org/abs/1706.03762", "[Full text ("},
 	} {
 		t.Run(name, func(t *testing.T) {
-			got, err := direct.Fetch(t.Context(), providers.Access{}, providers.Target{URL: parse(page.url), Policy: wire.PersonPolicy(nil)})
+			got, err := direct.Fetch(t.Context(), providers.Access{},
+				providers.Target{URL: parse(page.url), Policy: wire.PersonPolicy(nil)})
 			t.Logf("%d bytes, notes %q", len(got.Text), got.Notes)
 			if err != nil || !strings.Contains(got.Text, page.want) {
 				t.Errorf("got %.300q, %v", got.Text, err)

@@ -49,7 +49,8 @@ func TestEveryProviderGivesItsNextPageWithoutRepeats(t *testing.T) {
 			}
 		}
 		stored := providers.CursorAfter([]providers.Result{{URL: hits[0].URL}, {URL: hits[1].URL}})
-		if got := allResults(t, s, providers.Query{Text: "tides", Count: 5, After: stored}); !slices.Equal(got, urlsOf(hits[2:])) {
+		if got := allResults(t, s, providers.Query{Text: "tides", Count: 5, After: stored}); !slices.Equal(got,
+			urlsOf(hits[2:])) {
 			t.Errorf("after a stored page: got %v", got)
 		}
 	})
@@ -79,7 +80,8 @@ func TestLaterPagesKeepTheQueryThatGaveTheFirst(t *testing.T) {
 func TestSerpApiStartsWhereItsVendorSays(t *testing.T) {
 	s := start(t, "serpapi")
 	s.SetHits(manyHits(30)...)
-	s.Next(fake.Reply(200, `{"organic_results":[{"link":"https://a.org/"}],"serpapi_pagination":{"next":"https://serpapi.com/search.json?q=tides&start=8"}}`))
+	s.Next(fake.Reply(200, `{"organic_results":[{"link":"https://a.org/"}],`+
+		`"serpapi_pagination":{"next":"https://serpapi.com/search.json?q=tides&start=8"}}`))
 	allResults(t, s, providers.Query{Text: "tides", Count: 10})
 	var starts []any
 	for _, request := range s.Requests() {

@@ -33,9 +33,10 @@ func toResults(hits []rawHit) providers.Results {
 			highlights = append(highlights, string(highlight))
 		}
 		results.Hits = append(results.Hits, providers.Result{
-			Title:       string(h.Title),
-			URL:         string(cmp.Or(h.URL, h.Link)),
-			Snippet:     cmp.Or(string(cmp.Or(h.Snippet, h.Description, h.Content)), strings.Join(highlights, " … "), string(h.Text)),
+			Title: string(h.Title),
+			URL:   string(cmp.Or(h.URL, h.Link)),
+			Snippet: cmp.Or(string(cmp.Or(h.Snippet, h.Description, h.Content)), strings.Join(highlights, " … "),
+				string(h.Text)),
 			PublishedAt: string(cmp.Or(h.Date, h.PublishedDate, h.Published, h.PageAge, h.Age)),
 		})
 	}
@@ -84,7 +85,10 @@ func truncateQuery(query string, characters, words int) (fitted string, notes []
 		limit = fmt.Sprint(words, " words")
 	}
 	runes = runes[:min(len(runes), characters)]
-	return string(runes), []string{fmt.Sprintf("The query is too long for this provider, whose limit is %s. It saw only the first %d characters.", limit, len(runes))}
+	return string(runes), []string{
+		fmt.Sprintf("The query is too long for this provider, whose limit is %s. It saw only the first %d characters.",
+			limit, len(runes)),
+	}
 }
 
 // quotaLeft describes what is left of a quota; a nil count means that the service did not say.
@@ -124,7 +128,9 @@ func textAt(q providers.Query, at providers.Position) string {
 }
 
 // readPages is Query.ReadPages for hits as services send them.
-func readPages(query providers.Query, limit int, read func(at providers.Position) ([]rawHit, *providers.Position, error)) (providers.Results, error) {
+func readPages(
+	query providers.Query, limit int, read func(at providers.Position) ([]rawHit, *providers.Position, error),
+) (providers.Results, error) {
 	return query.ReadPages(limit, func(at providers.Position) ([]providers.Result, *providers.Position, error) {
 		hits, next, err := read(at)
 		return toResults(hits).Hits, next, err

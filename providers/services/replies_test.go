@@ -23,10 +23,12 @@ func FuzzReplies(f *testing.F) {
 	f.Add(200, `{"code":40101,"detail":{},"success":false}`)
 	f.Fuzz(func(t *testing.T, status int, body string) {
 		for _, classify := range []func(errorReply) *wire.Error{
-			classifyTavily, classifyAnySearch, classifyJina, classifyExa, classifySerper, classifyFirecrawl, classifyBrave, classifyTinyFish, classifySerpApi, classifySearXNG,
+			classifyTavily, classifyAnySearch, classifyJina, classifyExa, classifySerper, classifyFirecrawl, classifyBrave,
+			classifyTinyFish, classifySerpApi, classifySearXNG,
 		} {
 			var answer struct{ Results []rawHit }
-			failure := service{classify: classify}.read(&wire.Response{Status: status, Body: []byte(body)}, providers.Access{}, &answer)
+			failure := service{classify: classify}.read(&wire.Response{Status: status, Body: []byte(body)},
+				providers.Access{}, &answer)
 			if failure == nil && status/100 != 2 || failure != nil && failure.Wait < 0 {
 				t.Fatalf("status %d gave %#v", status, failure)
 			}

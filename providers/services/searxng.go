@@ -25,11 +25,14 @@ func SearXNG() providers.Provider {
 func classifySearXNG(r errorReply) *wire.Error {
 	switch r.status {
 	case http.StatusForbidden:
-		return wire.Fail(wire.Auth, "This SearXNG instance does not serve JSON. Its owner must add json to search.formats in settings.yml.")
+		return wire.Fail(wire.Auth,
+			"This SearXNG instance does not serve JSON. Its owner must add json to search.formats in settings.yml.")
 	case http.StatusUnauthorized:
-		return wire.Fail(wire.Auth, "This SearXNG instance asks for a sign-in, which forage cannot give. Use another instance or provider.")
+		return wire.Fail(wire.Auth,
+			"This SearXNG instance asks for a sign-in, which forage cannot give. Use another instance or provider.")
 	case http.StatusTooManyRequests:
-		return wire.Fail(wire.RateLimit, "This SearXNG instance is limiting requests. Its owner can turn its limiter off; or use another provider.").Retryable(r.wait)
+		return wire.Fail(wire.RateLimit, "This SearXNG instance is limiting requests. "+
+			"Its owner can turn its limiter off; or use another provider.").Retryable(r.wait)
 	}
 	return nil
 }
@@ -38,7 +41,9 @@ func classifySearXNG(r errorReply) *wire.Error {
 // another site. In quotes it is searched for.
 var searxngCommand = regexp.MustCompile(`(^| )([!:]\S*|\?\S+|<\d+\b)`)
 
-func (s searxngAPI) Search(ctx context.Context, access providers.Access, query providers.Query) (providers.Results, error) {
+func (s searxngAPI) Search(
+	ctx context.Context, access providers.Access, query providers.Query,
+) (providers.Results, error) {
 	query.Text = searxngCommand.ReplaceAllString(query.Text, `$1"$2"`)
 	results, failedEngines, err := s.search(ctx, access, query)
 	// While its engines are failing, a looser query would only spend the limiter's few requests.
@@ -54,13 +59,16 @@ func (s searxngAPI) Search(ctx context.Context, access providers.Access, query p
 		results, failedEngines, err = s.search(ctx, access, query)
 	}
 	if err == nil && len(results.Hits) == 0 && len(failedEngines) > 0 {
-		results.Notes = append(results.Notes, "Some of SearXNG's engines did not answer ("+clean.Cut(strings.Join(failedEngines, ", "), 80)+
-			"), so there may be results after all. Try again later, or use another provider.")
+		results.Notes = append(results.Notes,
+			"Some of SearXNG's engines did not answer ("+clean.Cut(strings.Join(failedEngines, ", "), 80)+
+				"), so there may be results after all. Try again later, or use another provider.")
 	}
 	return results, err
 }
 
-func (s searxngAPI) search(ctx context.Context, access providers.Access, query providers.Query) (results providers.Results, failedEngines []string, err error) {
+func (s searxngAPI) search(
+	ctx context.Context, access providers.Access, query providers.Query,
+) (results providers.Results, failedEngines []string, err error) {
 	const mostPages = 3
 	parameters := fields{"q": textAt(query, query.From), "format": "json"}
 	if !query.From.WithoutRecency {
@@ -90,11 +98,13 @@ func (s searxngAPI) search(ctx context.Context, access providers.Access, query p
 // withLimiterHeaders adds the headers without which an instance's limiter answers 429 at once.
 func (s searxngAPI) withLimiterHeaders(access providers.Access) service {
 	s.extraHeader = http.Header{
-		"Accept": {"application/json, text/html;q=0.9"}, "Accept-Language": {access.AcceptLanguage()}, "Accept-Encoding": {"gzip, deflate"},
+		"Accept": {"application/json, text/html;q=0.9"}, "Accept-Language": {access.AcceptLanguage()},
+		"Accept-Encoding": {"gzip, deflate"},
 	}
 	return s.service
 }
 
 func (s searxngAPI) Check(ctx context.Context, access providers.Access) (string, error) {
-	return "", s.withLimiterHeaders(access).get(ctx, access, "/search", fields{"q": "example", "format": "json"}, &struct{}{})
+	return "", s.withLimiterHeaders(access).get(ctx, access, "/search",
+		fields{"q": "example", "format": "json"}, &struct{}{})
 }

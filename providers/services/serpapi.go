@@ -17,7 +17,9 @@ type serpapiAPI struct{ service }
 
 func SerpAPI() providers.Provider {
 	api := serpapiAPI{service{name: "serpapi", label: "SerpApi", origin: "https://serpapi.com", classify: classifySerpApi}}
-	return api.provider(api, providers.Provider{KeyURL: "https://serpapi.com/manage-api-key", SearchHint: "Google results"})
+	return api.provider(api, providers.Provider{
+		KeyURL: "https://serpapi.com/manage-api-key", SearchHint: "Google results",
+	})
 }
 
 func classifySerpApi(r errorReply) *wire.Error {
@@ -30,8 +32,11 @@ func classifySerpApi(r errorReply) *wire.Error {
 	return nil
 }
 
-func (s serpapiAPI) Search(ctx context.Context, access providers.Access, query providers.Query) (providers.Results, error) {
-	parameters := fields{"engine": "google", "q": withOperators(query), "api_key": access.Key}.optional("tbs", abbreviate(query.Recency, "qdr:"))
+func (s serpapiAPI) Search(
+	ctx context.Context, access providers.Access, query providers.Query,
+) (providers.Results, error) {
+	parameters := fields{"engine": "google", "q": withOperators(query), "api_key": access.Key}.optional("tbs",
+		abbreviate(query.Recency, "qdr:"))
 	return readPages(query, billedPages(query), func(at providers.Position) ([]rawHit, *providers.Position, error) {
 		if at.Offset > 0 {
 			parameters["start"] = strconv.Itoa(at.Offset)

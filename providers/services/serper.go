@@ -12,11 +12,15 @@ import (
 type serperAPI struct{ service }
 
 func Serper() providers.Provider {
-	api := serperAPI{service{name: "serper", label: "Serper", origin: "https://google.serper.dev", keyHeader: "X-Api-Key", classify: classifySerper}}
+	api := serperAPI{service{
+		name: "serper", label: "Serper", origin: "https://google.serper.dev", keyHeader: "X-Api-Key",
+		classify: classifySerper,
+	}}
 	return api.provider(api, providers.Provider{KeyURL: "https://serper.dev", SearchHint: "Google results"})
 }
 
-const serperPatternRefused = "Serper's free plan refuses this query. Remove its quotes and operators, or use another provider."
+const serperPatternRefused = "Serper's free plan refuses this query. " +
+	"Remove its quotes and operators, or use another provider."
 
 func classifySerper(r errorReply) *wire.Error {
 	switch {
@@ -30,7 +34,9 @@ func classifySerper(r errorReply) *wire.Error {
 	return nil
 }
 
-func (s serperAPI) Search(ctx context.Context, access providers.Access, query providers.Query) (providers.Results, error) {
+func (s serperAPI) Search(
+	ctx context.Context, access providers.Access, query providers.Query,
+) (providers.Results, error) {
 	read := func(at providers.Position) ([]rawHit, *providers.Position, error) {
 		// With no "num": above 10 it makes free accounts refuse operators.
 		body := fields{"q": textAt(query, at)}.optional("tbs", abbreviate(query.Recency, "qdr:"))

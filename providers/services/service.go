@@ -74,7 +74,9 @@ func (s service) get(ctx context.Context, access providers.Access, path string, 
 
 // post sends body as JSON, with retries, and decodes the JSON reply into answer.
 func (s service) post(ctx context.Context, access providers.Access, path string, body, answer any) error {
-	request := wire.Request{Service: s.label, URL: cmp.Or(access.BaseURL, s.origin) + path, Header: s.header(access.Key), JSON: body}
+	request := wire.Request{
+		Service: s.label, URL: cmp.Or(access.BaseURL, s.origin) + path, Header: s.header(access.Key), JSON: body,
+	}
 	_, err := s.api(access).Do(ctx, request, func(reply *wire.Response) *wire.Error {
 		if s.onReply != nil {
 			s.onReply(reply.Header)
@@ -117,7 +119,8 @@ func (s service) read(reply *wire.Response, access providers.Access, answer any)
 	case errors.As(unreadable, &syntax) && strings.Contains(syntax.Error(), "exceeded max depth"):
 		return wire.Fail(wire.Schema, "%s sent JSON nested deeper than the limit of 10,000. Use another provider.", s.label)
 	case errors.As(unreadable, &syntax):
-		return wire.Fail(wire.Schema, "%s sent a reply that is not JSON; a proxy or a sign-in page may be in the way. Check your network, or use another provider.", s.label)
+		return wire.Fail(wire.Schema, "%s sent a reply that is not JSON; a proxy or a sign-in page may be in the way. "+
+			"Check your network, or use another provider.", s.label)
 	case unreadable != nil:
 		return paced.UnknownForm(s.label)
 	}

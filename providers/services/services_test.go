@@ -68,13 +68,17 @@ func TestFiltersAreSentInEachServicesForm(t *testing.T) {
 		"stackexchange": {"fromdate:1", "site:stackoverflow"},
 	}
 	eachService(t, "search", func(t *testing.T, s subject) {
-		s.SetHits(fake.Hit{URL: "https://nota.org/"}, fake.Hit{URL: "https://ads.a.org/"}, fake.Hit{URL: "https://WWW.A.org/"})
-		query := providers.Query{Text: "tides", Count: 5, Recency: "week", Include: []string{"a.org", "b.org"}, Exclude: []string{"ads.a.org"}}
+		s.SetHits(fake.Hit{URL: "https://nota.org/"}, fake.Hit{URL: "https://ads.a.org/"},
+			fake.Hit{URL: "https://WWW.A.org/"})
+		query := providers.Query{
+			Text: "tides", Count: 5, Recency: "week", Include: []string{"a.org", "b.org"}, Exclude: []string{"ads.a.org"},
+		}
 		results, err := s.Search(t.Context(), s.access, query)
 		if err != nil || len(results.Hits) != 1 || results.Hits[0].URL != "https://WWW.A.org/" {
 			t.Fatalf("got %+v, %v", results, err)
 		}
-		if said := strings.Contains(fmt.Sprint(results.Notes), "recency filter was not applied"); said != (s.Service.Name == "anysearch") {
+		said := strings.Contains(fmt.Sprint(results.Notes), "recency filter was not applied")
+		if said != (s.Service.Name == "anysearch") {
 			t.Errorf("notes: %q", results.Notes)
 		}
 		sent := fmt.Sprint(s.Requests()[0].Fields)
@@ -94,7 +98,8 @@ func TestOperatorsAreDroppedWhereTheyFail(t *testing.T) {
 		s := start(t, name)
 		s.SetHits(fake.Hit{URL: "https://other.org/"}, tidesHit)
 		s.Next(first)
-		results, err := s.Search(t.Context(), s.access, providers.Query{Text: "tides", Count: 5, Include: []string{"example.org"}})
+		results, err := s.Search(t.Context(), s.access,
+			providers.Query{Text: "tides", Count: 5, Include: []string{"example.org"}})
 		if err != nil || len(results.Hits) != 1 || s.Requests()[1].Query != "tides" {
 			t.Errorf("%s: got %+v, %v", name, results, err)
 		}
@@ -106,7 +111,8 @@ func TestSearXNGWithNoDatedEngineSaysSo(t *testing.T) {
 	s.SetHits(fake.Hit{URL: "https://old.org/", Date: "2020-03-01T08:00:00"}, tidesHit)
 	s.Next(fake.Empty)
 	results, err := s.Search(t.Context(), s.access, providers.Query{Text: "tides", Count: 5, Recency: "week"})
-	if err != nil || len(results.Hits) != 1 || !strings.Contains(fmt.Sprint(results.Notes), "not applied") || s.Requests()[1].Fields["time_range"] != nil {
+	if err != nil || len(results.Hits) != 1 || !strings.Contains(fmt.Sprint(results.Notes), "not applied") ||
+		s.Requests()[1].Fields["time_range"] != nil {
 		t.Errorf("got %+v, %v", results, err)
 	}
 }
@@ -114,8 +120,10 @@ func TestSearXNGWithNoDatedEngineSaysSo(t *testing.T) {
 func TestALongQueryIsCutAndSaysSo(t *testing.T) {
 	eachService(t, "search", func(t *testing.T, s subject) {
 		long := strings.TrimSpace(strings.Repeat("潮汐 ", 600))
-		results, err := s.Search(t.Context(), s.access, providers.Query{Text: long, Count: 5, Include: []string{"example.org"}})
-		if err != nil || strings.HasPrefix(s.Requests()[0].Query, long) == strings.Contains(fmt.Sprint(results.Notes), "too long") {
+		results, err := s.Search(t.Context(), s.access,
+			providers.Query{Text: long, Count: 5, Include: []string{"example.org"}})
+		if err != nil || strings.HasPrefix(s.Requests()[0].Query,
+			long) == strings.Contains(fmt.Sprint(results.Notes), "too long") {
 			t.Errorf("got notes %q, %v", results.Notes, err)
 		}
 	})
@@ -139,15 +147,26 @@ func TestSearXNGCommandsStayText(t *testing.T) {
 
 func TestSparseRepliesAreRead(t *testing.T) {
 	for _, row := range []struct{ name, body, want string }{
-		{"anysearch", `{"code":0,"data":{"results":[{"url":"https://a.org/","title":"A"},{"url":"https://b.org/","title":"","content":null}]}}`,
+		{"anysearch", `{"code":0,"data":{"results":[{"url":"https://a.org/","title":"A"},{"url":"https://b.org/",` +
+			`"title":"","content":null}]}}`,
 			"[{A https://a.org/  } {https://b.org/ https://b.org/  }] []"},
-		{"anysearch", `{"code":0,"data":{"results":[{"url":"https://a.org/","title":1984,"snippet":null,"content":"Body."}]}}`, "[{1984 https://a.org/ Body. }] []"},
+		{
+			"anysearch", `{"code":0,"data":{"results":[{"url":"https://a.org/","title":1984,"snippet":null,` +
+				`"content":"Body."}]}}`, "[{1984 https://a.org/ Body. }] []",
+		},
 		{"brave", `{"type":"search","query":{"original":"x"}}`, "[] []"},
-		{"brave", `{"web":{"results":[{"url":"https://a.org/","title":"<strong>Vec</strong>&lt;b&gt;","description":"Vec<String>","age":"3 days ago"}]}}`,
+		{"brave", `{"web":{"results":[{"url":"https://a.org/","title":"<strong>Vec</strong>&lt;b&gt;",` +
+			`"description":"Vec<String>","age":"3 days ago"}]}}`,
 			"[{Vec<b> https://a.org/ Vec<String> 3 days ago}] []"},
-		{"exa", `{"results":[{"url":"https://a.org/","title":null,"highlights":["One.","Two."]},null]}`, "[{https://a.org/ https://a.org/ One. … Two. }] []"},
+		{
+			"exa", `{"results":[{"url":"https://a.org/","title":null,"highlights":["One.","Two."]},null]}`,
+			"[{https://a.org/ https://a.org/ One. … Two. }] []",
+		},
 		{"serper", `{"searchParameters":{}}`, "[] []"},
-		{"searxng", `{"results":[],"unresponsive_engines":[["google","CAPTCHA"]]}`, "[] [Some of SearXNG's engines did not answer (google)"},
+		{
+			"searxng", `{"results":[],"unresponsive_engines":[["google","CAPTCHA"]]}`,
+			"[] [Some of SearXNG's engines did not answer (google)",
+		},
 	} {
 		s := start(t, row.name)
 		s.Behave(fake.Reply(200, row.body))
@@ -165,11 +184,17 @@ func TestAPagesFailureIsNotBlamedOnTheService(t *testing.T) {
 		body   string
 		want   wire.Kind
 	}{
-		{"jina", 200, `{"code":200,"data":{"content":"Gone","warning":"This is a cached snapshot.\nTarget URL returned error 404: Not Found"}}`, wire.NotFound},
+		{
+			"jina", 200, `{"code":200,"data":{"content":"Gone","warning":"This is a cached snapshot.\nTarget URL returned ` +
+				`error 404: Not Found"}}`, wire.NotFound,
+		},
 		{"jina", 200, `{"code":200,"data":{"content":"No","httpStatus":403}}`, wire.Transport},
 		{"jina", 422, `{"code":422,"name":"AssertionFailureError","message":"$RAW"}`, wire.Transport},
 		{"jina", 451, `{"code":451,"message":"$RAW"}`, wire.Unknown},
-		{"exa", 200, `{"results":[],"statuses":[{"status":"error","error":{"tag":"CRAWL_NOT_FOUND","httpStatusCode":null}}]}`, wire.NotFound},
+		{
+			"exa", 200, `{"results":[],"statuses":[{"status":"error","error":{"tag":"CRAWL_NOT_FOUND","httpStatusCode":null}}]}`,
+			wire.NotFound,
+		},
 		{"exa", 403, `{"error":"$RAW"}`, wire.Unknown},
 		{"firecrawl", 500, `{"success":false,"code":"SCRAPE_DNS_RESOLUTION_ERROR","error":"$RAW"}`, wire.Transport},
 		{"firecrawl", 408, `{"success":false,"code":"SCRAPE_TIMEOUT","error":"$RAW"}`, wire.Timeout},
@@ -190,7 +215,9 @@ func TestAPagesFailureIsNotBlamedOnTheService(t *testing.T) {
 }
 
 func TestFreshBypassesTheServicesCache(t *testing.T) {
-	for name, want := range map[string]string{"jina": "X-No-Cache:[true]", "exa": "maxAgeHours:0", "firecrawl": "maxAge:0", "tinyfish": "ttl:0"} {
+	for name, want := range map[string]string{
+		"jina": "X-No-Cache:[true]", "exa": "maxAgeHours:0", "firecrawl": "maxAge:0", "tinyfish": "ttl:0",
+	} {
 		s := start(t, name)
 		for i, fresh := range []bool{true, false} {
 			_, err := s.Fetch(t.Context(), s.access, providers.Target{URL: parse(tidesURL), Fresh: fresh})
@@ -250,7 +277,8 @@ func TestACancelEndsTheWaitForATurn(t *testing.T) {
 	var told time.Duration
 	s.access.Pacer = pacer{limited: func(wait time.Duration) { told = wait; cancel() }}
 	started := time.Now()
-	if _, err := s.search(ctx); !errors.Is(err, context.Canceled) || told != 14*time.Second || time.Since(started) >= told {
+	_, err := s.search(ctx)
+	if !errors.Is(err, context.Canceled) || told != 14*time.Second || time.Since(started) >= told {
 		t.Errorf("got %v after %v; the pacer was told %v", err, time.Since(started), told)
 	}
 }

@@ -18,7 +18,9 @@ func StackExchange() providers.Provider {
 	})
 }
 
-func (stackExchangeAPI) Search(ctx context.Context, access providers.Access, query providers.Query) (providers.Results, error) {
+func (stackExchangeAPI) Search(
+	ctx context.Context, access providers.Access, query providers.Query,
+) (providers.Results, error) {
 	// Its pages are counted, so their size must not change. A large one saves requests, of which a day has 300.
 	query.From.Size = cmp.Or(query.From.Size, min(max(query.Count, 2*providers.PageSize), 100))
 	return query.ReadPages(1, func(at providers.Position) ([]providers.Result, *providers.Position, error) {
@@ -31,6 +33,7 @@ func (stackExchangeAPI) Search(ctx context.Context, access providers.Access, que
 }
 
 func (stackExchangeAPI) Check(ctx context.Context, access providers.Access) (string, error) {
-	answer, err := sites.SearchStackExchange(ctx, access, providers.Query{Text: "example", From: providers.Position{Size: 1}})
+	answer, err := sites.SearchStackExchange(ctx, access,
+		providers.Query{Text: "example", From: providers.Position{Size: 1}})
 	return quotaLeft(answer.Remaining, "requests"), err
 }

@@ -31,7 +31,9 @@ func classifyTavily(r errorReply) *wire.Error {
 	return nil
 }
 
-func (t tavilyAPI) Search(ctx context.Context, access providers.Access, query providers.Query) (providers.Results, error) {
+func (t tavilyAPI) Search(
+	ctx context.Context, access providers.Access, query providers.Query,
+) (providers.Results, error) {
 	words, notes := truncateQuery(query.Text, 1500, math.MaxInt)
 	body := fields{"query": words, "max_results": query.Count}.
 		optional("time_range", string(query.Recency)).
@@ -44,7 +46,9 @@ func (t tavilyAPI) Search(ctx context.Context, access providers.Access, query pr
 	return results, err
 }
 
-func (t tavilyAPI) Fetch(ctx context.Context, access providers.Access, target providers.Target) (providers.Page, error) {
+func (t tavilyAPI) Fetch(
+	ctx context.Context, access providers.Access, target providers.Target,
+) (providers.Page, error) {
 	var answer struct {
 		Results []struct {
 			URL, Title looseString

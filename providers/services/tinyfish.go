@@ -16,7 +16,10 @@ import (
 type tinyfishAPI struct{ search, fetch service }
 
 func TinyFish() providers.Provider {
-	search := service{name: "tinyfish", label: "TinyFish", origin: "https://api.search.tinyfish.ai", keyHeader: "X-Api-Key", classify: classifyTinyFish}
+	search := service{
+		name: "tinyfish", label: "TinyFish", origin: "https://api.search.tinyfish.ai", keyHeader: "X-Api-Key",
+		classify: classifyTinyFish,
+	}
 	fetch := search
 	fetch.origin = "https://api.fetch.tinyfish.ai"
 	return search.provider(tinyfishAPI{search, fetch}, providers.Provider{
@@ -37,7 +40,9 @@ func classifyTinyFish(r errorReply) *wire.Error {
 	return nil
 }
 
-func (t tinyfishAPI) Search(ctx context.Context, access providers.Access, query providers.Query) (providers.Results, error) {
+func (t tinyfishAPI) Search(
+	ctx context.Context, access providers.Access, query providers.Query,
+) (providers.Results, error) {
 	parameters := fields{"query": query.Text}.
 		optional("include_domains", strings.Join(query.Include, ",")).
 		optional("exclude_domains", strings.Join(query.Exclude, ","))
@@ -57,7 +62,9 @@ func (t tinyfishAPI) Search(ctx context.Context, access providers.Access, query 
 	})
 }
 
-func (t tinyfishAPI) Fetch(ctx context.Context, access providers.Access, target providers.Target) (providers.Page, error) {
+func (t tinyfishAPI) Fetch(
+	ctx context.Context, access providers.Access, target providers.Target,
+) (providers.Page, error) {
 	body := fields{"urls": []string{target.URL.String()}, "format": "markdown", "per_url_timeout_ms": pageTimeoutMS}
 	if target.Fresh {
 		body["ttl"] = 0

@@ -18,7 +18,8 @@ func TestMaskCredentials(t *testing.T) {
 		"https://a.org/login?next=%2Freport%3Fsig%3D«abc»%26page%3D2",
 		`See [https://a.org/?api\_key=«a\_b»](https://a.org/?api_key=«a_b»), or http://b.org/?a=1&amp;password=«x».`,
 		"https://a.org/?code=US&spaceKey=DEV&monkey=1&pageToken=abc&author=ann&design=2&token=",
-		"curl https://a.org/?key=YOUR_API_KEY https://a.org/?token=$TOKEN https://a.org/?token={token} https://a.org/?key=[redacted]&a=1",
+		"curl https://a.org/?key=YOUR_API_KEY https://a.org/?token=$TOKEN https://a.org/?token={token} "+
+			"https://a.org/?key=[redacted]&a=1",
 		"https://a.org/?access_token=«123|abc»&password=«p@$s*(1)x»&pw=«$ecret»&user[token]=«a»&user%5Bpassword%5D=«b»",
 		"(https://a.org/?oobCode=«abc»), 'https://a.org/?sign=«abc»' and `https://a.org/?hdnts=«exp=1~hmac=ab»`",
 		"for (;token=next();) { a = b ?key=1 : 2 }",
@@ -29,7 +30,8 @@ func TestExamplesInProseKeepTheirMeaning(t *testing.T) {
 	checkMasking(t, MaskCredentialsInProse,
 		"Run `curl https://a.org/get?key=color&auth=basic&token=API_KEY`.",
 		"It is at https://a.org/?sig=«f00d» or https://a.org/?token=«abcdefghijklmnopq».",
-		"[The report](https://a.org/?sig=«abc»), <https://a.org/?sig=«abc»>, [https://a.org/?sig=«abc»](https://a.org/?sig=«abc»)",
+		"[The report](https://a.org/?sig=«abc»), <https://a.org/?sig=«abc»>, "+
+			"[https://a.org/?sig=«abc»](https://a.org/?sig=«abc»)",
 	)
 }
 

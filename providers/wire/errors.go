@@ -35,7 +35,8 @@ type Error struct {
 	Wait time.Duration `json:"-"`
 	// Unreachable says that no connection could be made at all.
 	Unreachable bool `json:"-"`
-	// Advice repeats the end of Message that is about the whole call, for a screen that lists each provider's failure itself.
+	// Advice repeats the end of Message that is about the whole call,
+	// for a screen that lists each provider's failure itself.
 	Advice string `json:"-"`
 }
 

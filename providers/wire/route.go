@@ -76,7 +76,8 @@ type vettedKey struct{}
 
 func checkVetted(ctx context.Context, address netip.Addr) error {
 	vetted, _ := ctx.Value(vettedKey{}).([]netip.Addr)
-	if !slices.ContainsFunc(vetted, func(a netip.Addr) bool { return a.Unmap().WithZone("") == address.Unmap().WithZone("") }) {
+	if !slices.ContainsFunc(vetted,
+		func(a netip.Addr) bool { return a.Unmap().WithZone("") == address.Unmap().WithZone("") }) {
 		return errAddressRefused
 	}
 	return nil
@@ -136,7 +137,8 @@ func (r *route) vet(ctx context.Context, host string, proxied bool) ([]netip.Add
 		return nil, err
 	}
 	// Behind a proxy, often only the proxy can resolve names: the name alone must decide.
-	if slices.ContainsFunc(addresses, func(a netip.Addr) bool { return !privateAddress(a) }) || err != nil && !PrivateHost(host) {
+	if slices.ContainsFunc(addresses, func(a netip.Addr) bool { return !privateAddress(a) }) ||
+		err != nil && !PrivateHost(host) {
 		r.markPublic()
 		return nil, nil
 	}
@@ -147,7 +149,9 @@ func (r *route) vet(ctx context.Context, host string, proxied bool) ([]netip.Add
 	if !r.beenPublic {
 		r.policy.Learn(r.firstHost, Behind(first.String()))
 	}
-	addresses = slices.DeleteFunc(addresses, func(a netip.Addr) bool { return !r.policy.MayRead(host, Behind(a.String())) })
+	addresses = slices.DeleteFunc(addresses, func(a netip.Addr) bool {
+		return !r.policy.MayRead(host, Behind(a.String()))
+	})
 	if len(addresses) == 0 {
 		return nil, r.refusal(host, first)
 	}
@@ -161,11 +165,14 @@ const AllowHostsSetting = "FORAGE_ALLOW_HOSTS, or to Allowed private hosts in Se
 func (r *route) refusal(host string, address netip.Addr) error {
 	switch {
 	case fakeIPRange.Contains(address):
-		return Fail(Refused, "%s resolves to %s, a private range that some proxies use for every site. If yours does, add %s to %s.", host, address, fakeIPRange, AllowHostsSetting)
+		return Fail(Refused, "%s resolves to %s, a private range that some proxies use for every site. "+
+			"If yours does, add %s to %s.", host, address, fakeIPRange, AllowHostsSetting)
 	case r.beenPublic:
-		return Fail(Refused, "A public page redirected to the private address %s. To allow that, add it to %s.", host, AllowHostsSetting)
+		return Fail(Refused, "A public page redirected to the private address %s. To allow that, add it to %s.", host,
+			AllowHostsSetting)
 	}
-	return Fail(Refused, "%s is a private address, closed to agents. To allow it, the user can add it to %s.", host, AllowHostsSetting)
+	return Fail(Refused, "%s is a private address, closed to agents. To allow it, the user can add it to %s.", host,
+		AllowHostsSetting)
 }
 
 func resolve(ctx context.Context, host string) ([]netip.Addr, error) {

@@ -79,7 +79,10 @@ func get(t *testing.T, address string, policy Policy) (*Response, *Error) {
 }
 
 func TestPolicy(t *testing.T) {
-	names := map[string]string{"pub.org": "93.184.216.34", "wiki.org": "10.0.0.7", "mixed.org": "10.0.0.7 93.184.216.34", "dual.org": "2606:4700::1 93.184.216.34"}
+	names := map[string]string{
+		"pub.org": "93.184.216.34", "wiki.org": "10.0.0.7", "mixed.org": "10.0.0.7 93.184.216.34",
+		"dual.org": "2606:4700::1 93.184.216.34",
+	}
 	const public, private = "93.184.216.34:80", "10.0.0.7:80"
 	for name, c := range map[string]struct {
 		url     string
@@ -92,14 +95,31 @@ func TestPolicy(t *testing.T) {
 		"agent is refused an address":        {url: "http://10.0.0.7/", refused: true},
 		"agent is refused by what resolves":  {url: "http://wiki.org/", refused: true},
 		"agent dials only the public answer": {url: "http://mixed.org/", dials: []string{public}},
-		"agent is refused a redirect":        {url: "http://pub.org/?to=http://wiki.org/", refused: true, dials: []string{public}},
-		"a hex address is no way round":      {url: "http://pub.org/?to=http://0xa.7/", refused: true, dials: []string{public}},
-		"a redirect to a file is refused":    {url: "http://pub.org/?to=file:///etc/passwd", refused: true, dials: []string{public}},
-		"an allowed name":                    {url: "http://wiki.org/", policy: AgentPolicy(Allowed{"wiki.org"}), dials: []string{private}, private: "10.0.0.7"},
-		"an allowed name covers no other":    {url: "http://wiki.org/?to=http://10.0.0.8/", policy: AgentPolicy(Allowed{"wiki.org"}), refused: true, dials: []string{private}},
-		"person opens a private page":        {url: "http://wiki.org/", policy: PersonPolicy(nil), dials: []string{private}, private: "10.0.0.7"},
-		"person is not redirected inward":    {url: "http://pub.org/?to=http://wiki.org/", policy: PersonPolicy(nil), refused: true, dials: []string{public}},
-		"person is redirected outward":       {url: "http://wiki.org/?to=http://pub.org/", policy: PersonPolicy(nil), dials: []string{private, public}},
+		"agent is refused a redirect": {
+			url: "http://pub.org/?to=http://wiki.org/", refused: true, dials: []string{public},
+		},
+		"a hex address is no way round": {
+			url: "http://pub.org/?to=http://0xa.7/", refused: true, dials: []string{public},
+		},
+		"a redirect to a file is refused": {
+			url: "http://pub.org/?to=file:///etc/passwd", refused: true, dials: []string{public},
+		},
+		"an allowed name": {
+			url: "http://wiki.org/", policy: AgentPolicy(Allowed{"wiki.org"}), dials: []string{private}, private: "10.0.0.7",
+		},
+		"an allowed name covers no other": {
+			url: "http://wiki.org/?to=http://10.0.0.8/", policy: AgentPolicy(Allowed{"wiki.org"}), refused: true,
+			dials: []string{private},
+		},
+		"person opens a private page": {
+			url: "http://wiki.org/", policy: PersonPolicy(nil), dials: []string{private}, private: "10.0.0.7",
+		},
+		"person is not redirected inward": {
+			url: "http://pub.org/?to=http://wiki.org/", policy: PersonPolicy(nil), refused: true, dials: []string{public},
+		},
+		"person is redirected outward": {
+			url: "http://wiki.org/?to=http://pub.org/", policy: PersonPolicy(nil), dials: []string{private, public},
+		},
 		"a dead route gives way to the next": {url: "http://dual.org/", dials: []string{"[2606:4700::1]:80", public}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -125,10 +145,12 @@ func TestAProxysFakeIPRangeIsRefusedUntilAllowed(t *testing.T) {
 	if !policy.MayShare("example.org") {
 		t.Error("a fake IP says nothing of the site")
 	}
-	if failure == nil || !strings.Contains(failure.Message, "add 198.18.0.0/15 to FORAGE_ALLOW_HOSTS") || len(dialled()) > 0 {
+	if failure == nil || !strings.Contains(failure.Message, "add 198.18.0.0/15 to FORAGE_ALLOW_HOSTS") ||
+		len(dialled()) > 0 {
 		t.Fatalf("failure = %v, dialled %v", failure, dialled())
 	}
-	if _, failure := get(t, "http://example.org/", AgentPolicy(Allowed{"198.18.0.0/15"})); failure != nil || !slices.Equal(dialled(), []string{"198.18.0.9:80"}) {
+	if _, failure := get(t, "http://example.org/", AgentPolicy(Allowed{"198.18.0.0/15"})); failure != nil ||
+		!slices.Equal(dialled(), []string{"198.18.0.9:80"}) {
 		t.Fatalf("failure = %v, dialled %v", failure, dialled())
 	}
 }
@@ -140,7 +162,8 @@ func TestAPrivateConnectionIsNotReusedWhenTheNameTurnsPublic(t *testing.T) {
 		t.Fatalf("failure = %v, may share: %v", failure, policy.MayShare("flip.org"))
 	}
 	names["flip.org"] = "93.184.216.34"
-	if _, failure := get(t, "http://flip.org/", AgentPolicy(nil)); failure != nil || !slices.Equal(dialled(), []string{"10.0.0.7:80", "93.184.216.34:80"}) {
+	if _, failure := get(t, "http://flip.org/", AgentPolicy(nil)); failure != nil ||
+		!slices.Equal(dialled(), []string{"10.0.0.7:80", "93.184.216.34:80"}) {
 		t.Fatalf("failure = %v, dialled %v", failure, dialled())
 	}
 }
@@ -154,14 +177,16 @@ func TestTheRulesHoldBehindAProxy(t *testing.T) {
 		}
 	}
 	response, failure := get(t, "http://only-the-proxy-knows.org/", AgentPolicy(nil))
-	if failure != nil || string(response.Body) != "page of only-the-proxy-knows.org" || !slices.Equal(dialled(), []string{"10.9.9.9:3128"}) {
+	if failure != nil || string(response.Body) != "page of only-the-proxy-knows.org" ||
+		!slices.Equal(dialled(), []string{"10.9.9.9:3128"}) {
 		t.Fatalf("failure = %v, dialled %v", failure, dialled())
 	}
 }
 
 func TestAnUnknownNameSaysToCheckTheNetwork(t *testing.T) {
 	stubNetwork(t, nil)
-	if _, failure := get(t, "http://nowhere.org/", AgentPolicy(nil)); failure == nil || !failure.Unreachable || !strings.Contains(failure.Message, "Check your network") {
+	_, failure := get(t, "http://nowhere.org/", AgentPolicy(nil))
+	if failure == nil || !failure.Unreachable || !strings.Contains(failure.Message, "Check your network") {
 		t.Fatalf("failure = %+v", failure)
 	}
 }
@@ -198,10 +223,12 @@ func TestWhatAPolicyMayRead(t *testing.T) {
 		host, servedBy string
 		want           bool
 	}{
-		{"pub.org", "", true}, {"wiki.org", "10.0.0.7", true}, {"other.org", "10.1.0.7", true}, {"wiki.org", "signed-in", true},
+		{"pub.org", "", true}, {"wiki.org", "10.0.0.7", true}, {"other.org", "10.1.0.7", true},
+		{"wiki.org", "signed-in", true},
 		{"other.org", "10.0.0.7", false}, {"nas.local", "", false}, {"pub.org", "signed-in", false},
 	} {
-		if got := agent.MayRead(c.host, stored(c.servedBy)); got != c.want || !PersonPolicy(nil).MayRead(c.host, stored(c.servedBy)) {
+		got := agent.MayRead(c.host, stored(c.servedBy))
+		if got != c.want || !PersonPolicy(nil).MayRead(c.host, stored(c.servedBy)) {
 			t.Errorf("MayRead(%q, %q) = %v", c.host, c.servedBy, got)
 		}
 	}

@@ -20,9 +20,12 @@ var (
 	// A scheme, unless what follows the colon is a port.
 	schemePrefix = regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9+.-]*:(?:$|[^0-9]|[0-9]+[^0-9/?#])`)
 	// The Unicode classes are slow to compile, and most starts never need them.
-	bareAddress = lazy.Regexp(`^(?i)(?:localhost|[0-9]{1,3}(?:\.[0-9]{1,3}){3}|\[[0-9a-f:]+\]|(?:[\pL\pN-]+\.)+\pL{2,})(?::[0-9]+)?(?:[/?#]|$)`)
+	bareAddress = lazy.Regexp(
+		`^(?i)(?:localhost|[0-9]{1,3}(?:\.[0-9]{1,3}){3}|\[[0-9a-f:]+\]|(?:[\pL\pN-]+\.)+\pL{2,})(?::[0-9]+)?(?:[/?#]|$)`)
 	// Endings that a searcher means as a file or a library (node.js, os.path), not as a site.
-	commonSite   = regexp.MustCompile(`^(?i)(?:www\.|localhost$|[0-9.]+$|.*:|.*\.(?:com|org|net|edu|gov|io|dev|app|ai|co|info|me|uk|de|fr|jp|cn|eu|ca|au|nl|ch|se|it|es|ru|br)$)`)
+	commonSite = regexp.MustCompile(
+		`^(?i)(?:www\.|localhost$|[0-9.]+$|.*:|.*\.(?:com|org|net|edu|gov|io|dev|app|ai|co|info|me|uk|de|fr|jp|cn|eu|ca|` +
+			`au|nl|ch|se|it|es|ru|br)$)`)
 	strayPercent = regexp.MustCompile(`%(?:[0-9a-fA-F]{2})?`)
 )
 

@@ -50,8 +50,10 @@ func TestParseURLRefuses(t *testing.T) {
 
 func TestLooksLikeURL(t *testing.T) {
 	for typed, want := range map[string]bool{
-		"https://x": true, "go.dev": true, "<go.dev/doc>": true, "localhost:8080": true, "www.bbc.wales": true, "docs.rs/tokio": true,
-		"node.js": false, "os.path": false, "asyncio timeout": false, "go.dev generics": false, "tcp/ip": false, "3.14": false, "std::vector": false,
+		"https://x": true, "go.dev": true, "<go.dev/doc>": true, "localhost:8080": true, "www.bbc.wales": true,
+		"docs.rs/tokio": true,
+		"node.js":       false, "os.path": false, "asyncio timeout": false, "go.dev generics": false, "tcp/ip": false,
+		"3.14": false, "std::vector": false,
 	} {
 		if got := LooksLikeURL(typed); got != want {
 			t.Errorf("LooksLikeURL(%q) = %v", typed, got)
@@ -60,15 +62,20 @@ func TestLooksLikeURL(t *testing.T) {
 }
 
 func TestPrivateHost(t *testing.T) {
-	for _, host := range strings.Fields(`localhost intranet a.LOCALHOST. nas.local db.internal r.home.arpa a.test 127.0.0.1 10.1.2.3 100.64.0.1
-		169.254.169.254 172.31.0.1 192.168.1.1 198.18.0.1 224.0.0.1 0.0.0.0 0x7f.1 2130706433 017700000001 127.1 ::1 :: fe80::1%eth0 fd00::1
-		::ffff:10.0.0.1 64:ff9b::a00:1 2001:db8::1 2002:7f00:1:: wiki.corp nas.lan a.b.home build.intranet. x.example x.invalid dev`) {
+	for _, host := range strings.Fields(
+		`localhost intranet a.LOCALHOST. nas.local db.internal r.home.arpa a.test 127.0.0.1 10.1.2.3 100.64.0.1
+		169.254.169.254 172.31.0.1 192.168.1.1 198.18.0.1 224.0.0.1 0.0.0.0 0x7f.1 2130706433 017700000001 127.1 ::1 :: ` +
+			`fe80::1%eth0 fd00::1
+		::ffff:10.0.0.1 64:ff9b::a00:1 2001:db8::1 2002:7f00:1:: wiki.corp nas.lan a.b.home build.intranet. ` +
+			`x.example x.invalid dev`) {
 		if !PrivateHost(host) {
 			t.Errorf("%s counts as public", host)
 		}
 	}
-	for _, host := range strings.Fields(`example.org local.dev 8.8.8.8 172.32.0.1 2606:4700::1111 ::ffff:8.8.8.8 64:ff9b::808:808 1.2.3.com
-		a.github.io github.io gov.uk a.co.za nic.za a.gov.np www.ck amazonaws.com ec2.us-east-1.amazonaws.com a.s3.amazonaws.com xn--e1afmkfd.xn--p1ai`) {
+	for _, host := range strings.Fields(
+		`example.org local.dev 8.8.8.8 172.32.0.1 2606:4700::1111 ::ffff:8.8.8.8 64:ff9b::808:808 1.2.3.com
+		a.github.io github.io gov.uk a.co.za nic.za a.gov.np www.ck amazonaws.com ec2.us-east-1.amazonaws.com ` +
+			`a.s3.amazonaws.com xn--e1afmkfd.xn--p1ai`) {
 		if PrivateHost(host) {
 			t.Errorf("%s counts as private", host)
 		}
@@ -82,7 +89,8 @@ func TestAllowedPermits(t *testing.T) {
 		want          bool
 	}{
 		{"wiki.corp.", "10.9.9.9", true}, {"nas.lan", "", true}, {"any", "::ffff:10.1.2.3", true}, {"localhost", "::1", true},
-		{"evilwiki.corp", "10.9.9.9", false}, {"plan", "10.2.0.1", false}, {"localhost", "127.0.0.1", false}, {"any", "", false},
+		{"evilwiki.corp", "10.9.9.9", false}, {"plan", "10.2.0.1", false}, {"localhost", "127.0.0.1", false},
+		{"any", "", false},
 	} {
 		if got := allowed.Permits(c.host, c.address); got != c.want {
 			t.Errorf("Permits(%q, %q) = %v", c.host, c.address, got)
@@ -104,7 +112,10 @@ func TestServiceURL(t *testing.T) {
 }
 
 func FuzzParseURL(f *testing.F) {
-	for _, seed := range []string{"<a.org/%>", "http://0x7f.1:/", "http://[fe80::1%25en0]/", "a.org?\u202e#\x1b", "http://ａ.org\\@b", "0%80", "http://[::1%\xd05en0]", "ȱ" + strings.Repeat("d", 1100)} {
+	for _, seed := range []string{
+		"<a.org/%>", "http://0x7f.1:/", "http://[fe80::1%25en0]/", "a.org?\u202e#\x1b", "http://ａ.org\\@b", "0%80",
+		"http://[::1%\xd05en0]", "ȱ" + strings.Repeat("d", 1100),
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, typed string) {

@@ -90,10 +90,12 @@ func (p Policy) Open(ctx context.Context, request Request) (*Response, error) {
 	reply, err := client.Do(outgoing)
 	if err != nil {
 		err = networkError(ctx, service, err)
-		slog.Debug("request", "method", outgoing.Method, "url", loggedURL{outgoing.URL}, "took", time.Since(started), "error", err)
+		slog.Debug("request", "method", outgoing.Method, "url", loggedURL{outgoing.URL}, "took",
+			time.Since(started), "error", err)
 		return nil, err
 	}
-	slog.Debug("request", "method", outgoing.Method, "url", loggedURL{outgoing.URL}, "took", time.Since(started), "status", reply.StatusCode)
+	slog.Debug("request", "method", outgoing.Method, "url", loggedURL{outgoing.URL}, "took", time.Since(started), "status",
+		reply.StatusCode)
 	body, err := decoded(reply)
 	if err != nil {
 		_ = reply.Body.Close()
@@ -104,7 +106,8 @@ func (p Policy) Open(ctx context.Context, request Request) (*Response, error) {
 		redirects = append(redirects, hop.Header)
 	}
 	return &Response{
-		Status: reply.StatusCode, Header: reply.Header, URL: reply.Request.URL, Redirects: redirects, Length: reply.ContentLength,
+		Status: reply.StatusCode, Header: reply.Header, URL: reply.Request.URL, Redirects: redirects,
+		Length:   reply.ContentLength,
 		Audience: route.audience, ctx: ctx, service: service, decoded: body, stream: reply.Body,
 	}, nil
 }
@@ -141,11 +144,13 @@ func (r Request) build(ctx context.Context) (*http.Request, error) {
 func (r Request) checkRedirect(next *http.Request, via []*http.Request) error {
 	first := via[0].URL
 	switch {
-	case r.Redirects == NoRedirects, r.Redirects == SameOrigin && (next.URL.Scheme != first.Scheme || next.URL.Host != first.Host),
+	case r.Redirects == NoRedirects,
+		r.Redirects == SameOrigin && (next.URL.Scheme != first.Scheme || next.URL.Host != first.Host),
 		r.StopAt != nil && r.StopAt(next.URL):
 		return http.ErrUseLastResponse
 	case len(via) > maxRedirects:
-		return Fail(Transport, "%s redirected more than %d times. Open it in a browser, or use another provider.", first.Host, maxRedirects)
+		return Fail(Transport, "%s redirected more than %d times. Open it in a browser, or use another provider.",
+			first.Host, maxRedirects)
 	}
 	// The client would name the previous URL, whose path or query can hold a secret.
 	if via[0].Header.Get("Referer") == "" {

@@ -31,7 +31,8 @@ func TestAKeyDoesNotFollowARedirectToAnotherHost(t *testing.T) {
 
 func TestEndlessRedirectsStop(t *testing.T) {
 	origin := serve(t, func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, "/again", http.StatusFound) })
-	if _, err := Exempt().Do(t.Context(), Request{URL: origin, Redirects: AnyOrigin}); err == nil || !strings.Contains(err.Error(), "more than 10 times") {
+	_, err := Exempt().Do(t.Context(), Request{URL: origin, Redirects: AnyOrigin})
+	if err == nil || !strings.Contains(err.Error(), "more than 10 times") {
 		t.Fatal(err)
 	}
 }
@@ -67,10 +68,12 @@ func TestFailuresHaveKindsAndNoSecret(t *testing.T) {
 		_, _ = io.WriteString(w, "half")
 	})
 	_, err := Exempt().Do(t.Context(), Request{URL: cut + "/?api_key=CANARY%2F77%2Bx"})
-	if failure := AsError(err); failure == nil || failure.Kind != Transport || !failure.Retry || strings.Contains(failure.Message, "CANARY") {
+	failure := AsError(err)
+	if failure == nil || failure.Kind != Transport || !failure.Retry || strings.Contains(failure.Message, "CANARY") {
 		t.Errorf("a cut reply gave %+v", failure)
 	}
-	if got := Fail(Auth, "%s and %s\x1b[2J", "CANARY/77+x", "CANARY%2F77%2Bx").Message; got != "[redacted] and [redacted]" {
+	got := Fail(Auth, "%s and %s\x1b[2J", "CANARY/77+x", "CANARY%2F77%2Bx").Message
+	if got != "[redacted] and [redacted]" {
 		t.Errorf("got %q", got)
 	}
 
@@ -84,7 +87,8 @@ func TestFailuresHaveKindsAndNoSecret(t *testing.T) {
 	}
 	late, stop := context.WithTimeoutCause(t.Context(), time.Millisecond, TimeLimit(Deadline))
 	defer stop()
-	if _, err := Exempt().Do(late, Request{URL: stalled}); AsError(err).Kind != Timeout || !strings.Contains(err.Error(), "30 s") {
+	if _, err := Exempt().Do(late, Request{URL: stalled}); AsError(err).Kind != Timeout ||
+		!strings.Contains(err.Error(), "30 s") {
 		t.Errorf("a deadline gave %v", err)
 	}
 }
@@ -106,7 +110,8 @@ func TestRetry(t *testing.T) {
 			defer cancel()
 			tries, start := 0, time.Now()
 			_, err := Retry(ctx, backoff, func() (int, error) { tries++; return 0, c.failure })
-			if waited := time.Since(start); !errors.Is(err, c.failure) || tries != c.tries || waited < c.waited || waited > c.waited*11/10 {
+			if waited := time.Since(start); !errors.Is(err, c.failure) || tries != c.tries || waited < c.waited ||
+				waited > c.waited*11/10 {
 				t.Errorf("%s: %d tries in %v, then %v", name, tries, waited, err)
 			}
 		})
@@ -118,7 +123,9 @@ func TestACancelEndsTheWaitAtOnce(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		time.AfterFunc(time.Second, cancel)
 		start := time.Now()
-		_, err := Retry(ctx, Backoff{RateLimitRetries: 1, MaxWait: time.Hour}, func() (int, error) { return 0, Fail(RateLimit, "no").Retryable(time.Minute) })
+		_, err := Retry(ctx, Backoff{RateLimitRetries: 1, MaxWait: time.Hour}, func() (int, error) {
+			return 0, Fail(RateLimit, "no").Retryable(time.Minute)
+		})
 		if !errors.Is(err, context.Canceled) || time.Since(start) != time.Second {
 			t.Errorf("%v after %v", err, time.Since(start))
 		}
@@ -128,7 +135,9 @@ func TestACancelEndsTheWaitAtOnce(t *testing.T) {
 func TestRetryAfter(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		date := time.Now().Add(time.Minute).UTC().Format(http.TimeFormat)
-		for value, want := range map[string]time.Duration{"2": 2 * time.Second, " 0.5": 500 * time.Millisecond, date: time.Minute, "soon": 0, "-1": 0, "NaN": 0} {
+		for value, want := range map[string]time.Duration{
+			"2": 2 * time.Second, " 0.5": 500 * time.Millisecond, date: time.Minute, "soon": 0, "-1": 0, "NaN": 0,
+		} {
 			if got := RetryAfter(http.Header{"Retry-After": {value}}); got != want {
 				t.Errorf("%q gave %v", value, got)
 			}

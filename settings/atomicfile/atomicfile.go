@@ -11,7 +11,8 @@ import (
 	"github.com/rogpeppe/go-internal/robustio"
 )
 
-// Write puts content at path, or where it links to. A file that is there keeps its permissions, and a new one is private to the user.
+// Write puts content at path, or where it links to.
+// A file that is there keeps its permissions, and a new one is private to the user.
 func Write(path string, content io.Reader) error {
 	path = Target(path)
 	old, statErr := os.Stat(path)

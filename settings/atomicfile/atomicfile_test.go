@@ -45,7 +45,8 @@ func TestAFileIsReplacedWholeOrNotAtAll(t *testing.T) {
 
 func TestALinkIsWrittenThroughEvenIfItsFileIsNotThereYet(t *testing.T) {
 	t.Chdir(t.TempDir())
-	if err := errors.Join(os.MkdirAll("vault/notes", 0o700), os.Symlink("notes/brief.md", "vault/link"), os.Symlink("vault/link", "brief.md")); err != nil {
+	if err := errors.Join(os.MkdirAll("vault/notes", 0o700), os.Symlink("notes/brief.md", "vault/link"),
+		os.Symlink("vault/link", "brief.md")); err != nil {
 		t.Fatal(err)
 	}
 	for _, content := range []string{"one", "two"} {

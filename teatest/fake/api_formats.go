@@ -19,7 +19,8 @@ var githubFormat = sync.OnceValue(func() apiFormat {
 	return apiFormat{
 		name: "github",
 		headers: map[string]rule{
-			"Accept": matching(`application/vnd\.github(\.raw)?\+json`), "User-Agent": agentString, "Authorization": matching(`|Bearer \S+`),
+			"Accept": matching(`application/vnd\.github(\.raw)?\+json`), "User-Agent": agentString,
+			"Authorization":        matching(`|Bearer \S+`),
 			"X-Github-Api-Version": matching("2022-11-28"), // the version that the samples are in
 		},
 		paths: map[string]map[string]rule{
@@ -37,7 +38,9 @@ func sendGitHub(w http.ResponseWriter, r *http.Request, resource any) {
 		Status(http.StatusUnauthorized, `{"message":"Bad credentials `+RawText+`"}`)(w, r)
 		return
 	}
-	if ref := r.URL.Query().Get("ref"); strings.HasPrefix(r.URL.Path, "/repos/tides/private") && token == "" || !slices.Contains([]string{"", "main", "fix/neap"}, ref) {
+	ref := r.URL.Query().Get("ref")
+	if strings.HasPrefix(r.URL.Path, "/repos/tides/private") && token == "" ||
+		!slices.Contains([]string{"", "main", "fix/neap"}, ref) {
 		resource = nil
 	}
 	if list, isList := resource.([]obj); isList && !strings.Contains(r.URL.Path, "/contents") {
@@ -56,7 +59,9 @@ var stackExchangeFormat = sync.OnceValue(func() apiFormat {
 		name: "stackexchange",
 		paths: map[string]map[string]rule{
 			`/2\.3/(questions|answers)/` + ids + `(/comments)?`: stackExchangeFields(map[string]rule{}),
-			`/2\.3/questions/\d+/answers`:                       stackExchangeFields(map[string]rule{"sort": matching("votes"), "order": matching("desc")}),
+			`/2\.3/questions/\d+/answers`: stackExchangeFields(map[string]rule{
+				"sort": matching("votes"), "order": matching("desc"),
+			}),
 		},
 		send: func(w http.ResponseWriter, r *http.Request, resource any) {
 			list, _ := resource.([]obj)
@@ -79,9 +84,15 @@ func (s *Site) Topic(prefix string, id, posts int) (url string) {
 	base, stream, all := fmt.Sprintf("%s/t/%d", prefix, id), []int{}, map[string]obj{}
 	for n := 1; n <= posts; n++ {
 		stream = append(stream, 7000+n)
+		var replyTo any
+		if n == 3 {
+			replyTo = 1
+		}
 		all[fmt.Sprint(7000+n)] = obj{
-			"id": 7000 + n, "post_number": n, "username": fmt.Sprint("user", n), "created_at": "2026-03-01T08:00:00.000Z", "post_type": 1, "hidden": false,
-			"cooked": fmt.Sprintf("<p>Reading %d of the gauge.</p>", n), "reply_to_post_number": map[bool]any{true: 1}[n == 3], "accepted_answer": n == 2,
+			"id": 7000 + n, "post_number": n, "username": fmt.Sprint("user", n), "created_at": "2026-03-01T08:00:00.000Z",
+			"post_type": 1, "hidden": false,
+			"cooked": fmt.Sprintf("<p>Reading %d of the gauge.</p>", n), "reply_to_post_number": replyTo,
+			"accepted_answer": n == 2,
 		}
 	}
 	s.Handle(base+".json", func(w http.ResponseWriter, r *http.Request) {
@@ -89,7 +100,10 @@ func (s *Site) Topic(prefix string, id, posts int) (url string) {
 		for _, id := range stream[:min(chunk, posts)] {
 			first = append(first, all[fmt.Sprint(id)])
 		}
-		sendPlain(w, r, obj{"title": "Gauge readings", "posts_count": posts, "chunk_size": chunk, "post_stream": obj{"stream": stream, "posts": first}})
+		sendPlain(w, r, obj{
+			"title": "Gauge readings", "posts_count": posts, "chunk_size": chunk,
+			"post_stream": obj{"stream": stream, "posts": first},
+		})
 	})
 	s.Handle(base+"/posts.json", func(w http.ResponseWriter, r *http.Request) {
 		var asked []obj
@@ -99,7 +113,8 @@ func (s *Site) Topic(prefix string, id, posts int) (url string) {
 		}
 		sendPlain(w, r, obj{"post_stream": obj{"posts": asked}})
 	})
-	page := `<!doctype html><head><title>Gauge readings</title><meta name="generator" content="Discourse 3.6.0 - https://github.com/discourse/discourse"></head>` +
+	page := `<!doctype html><head><title>Gauge readings</title><meta name="generator" content="Discourse 3.6.0 - ` +
+		`https://github.com/discourse/discourse"></head>` +
 		`<body><h1>Gauge readings</h1><p>Reading 1 of the gauge, on the first page alone.</p>`
 	path := fmt.Sprintf("%s/t/gauge-readings/%d", prefix, id)
 	s.Serve(fmt.Sprint(path, "/", posts), "text/html", page)

@@ -103,7 +103,8 @@ func (c *Codex) Env() []string { return []string{codexURLVariable + "=" + c.URL}
 
 // SignIn writes Pi's auth.json, holding Token.
 func (c *Codex) SignIn(agentDir string) {
-	content := fmt.Sprintf(`{"openai-codex":{"type":"oauth","access":%q,"refresh":"fake-refresh","expires":%d,"accountId":%q}}`,
+	content := fmt.Sprintf(
+		`{"openai-codex":{"type":"oauth","access":%q,"refresh":"fake-refresh","expires":%d,"accountId":%q}}`,
 		c.Token, time.Now().Add(24*time.Hour).UnixMilli(), CodexAccountID)
 	_ = os.MkdirAll(agentDir, 0o700)
 	if err := os.WriteFile(filepath.Join(agentDir, "auth.json"), []byte(content), 0o600); err != nil {
@@ -254,9 +255,13 @@ func (c *Codex) route(r *http.Request, body []byte) (usual http.HandlerFunc, err
 	case err != nil:
 		return nil, err
 	case !slices.Contains(c.tokens, strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")):
-		return CodexStatus(http.StatusUnauthorized, `{"error":{"code":"token_expired","message":"Provided authentication token is expired."}}`), nil
-	case call != CodexModels && !slices.ContainsFunc(c.models, func(m CodexModel) bool { return m.Slug == envelope.Model }):
-		return CodexStatus(http.StatusBadRequest, fmt.Sprintf(`{"detail":"The '%s' model is not supported."}`, envelope.Model)), nil
+		return CodexStatus(http.StatusUnauthorized,
+			`{"error":{"code":"token_expired","message":"Provided authentication token is expired."}}`), nil
+	case call != CodexModels && !slices.ContainsFunc(c.models, func(m CodexModel) bool {
+		return m.Slug == envelope.Model
+	}):
+		return CodexStatus(http.StatusBadRequest,
+			fmt.Sprintf(`{"detail":"The '%s' model is not supported."}`, envelope.Model)), nil
 	case len(c.scripts[call]) > 0:
 		scripted := c.scripts[call][0]
 		c.scripts[call] = c.scripts[call][1:]
@@ -268,7 +273,10 @@ func (c *Codex) route(r *http.Request, body []byte) (usual http.HandlerFunc, err
 }
 
 func checkCodexHeaders(call CodexCall, r *http.Request) error {
-	method, want := http.MethodPost, map[string]string{"Chatgpt-Account-Id": CodexAccountID, "Accept": "application/json", "Content-Type": "application/json", "Version": ""}
+	method := http.MethodPost
+	want := map[string]string{
+		"Chatgpt-Account-Id": CodexAccountID, "Accept": "application/json", "Content-Type": "application/json", "Version": "",
+	}
 	switch call {
 	case CodexModels:
 		method, want["Content-Type"] = http.MethodGet, ""
@@ -281,7 +289,8 @@ func checkCodexHeaders(call CodexCall, r *http.Request) error {
 		}
 	}
 	originator := r.Header.Get("Originator")
-	if r.Method != method || originator != "pi" && originator != "forage" || !strings.HasPrefix(r.UserAgent(), "forage/") ||
+	if r.Method != method || originator != "pi" && originator != "forage" ||
+		!strings.HasPrefix(r.UserAgent(), "forage/") ||
 		!strings.HasPrefix(r.Header.Get("Authorization"), "Bearer ") || len(r.Header.Get("Session-Id")) > 64 {
 		return fmt.Errorf("wrong method, originator, user agent, authorization or session id")
 	}

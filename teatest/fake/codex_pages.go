@@ -58,7 +58,8 @@ func (c *Codex) ExpireRefs() {
 
 // CodexOutput is a 200 reply to a page action, with this output.
 func CodexOutput(output string) http.HandlerFunc {
-	return CodexStatus(http.StatusOK, codexJSON(map[string]any{"output": output, "encrypted_output": "opaque", "results": nil}))
+	return CodexStatus(http.StatusOK,
+		codexJSON(map[string]any{"output": output, "encrypted_output": "opaque", "results": nil}))
 }
 
 // Each command's fields; a question mark follows an optional one.
@@ -92,14 +93,17 @@ func (c *Codex) action(body []byte) (http.HandlerFunc, error) {
 		return nil, err
 	}
 	options := request.Settings
-	if request.ID == "" || len(codexMessages(request.Input)) != 1 || len(request.Commands) != 1 || options.Size != "medium" && options.Size != "high" ||
-		!slices.Equal(options.Callers, []string{"direct"}) || !slices.Contains([]any{true, false, "indexed"}, options.External) {
+	if request.ID == "" || len(codexMessages(request.Input)) != 1 || len(request.Commands) != 1 ||
+		options.Size != "medium" && options.Size != "high" ||
+		!slices.Equal(options.Callers, []string{"direct"}) ||
+		!slices.Contains([]any{true, false, "indexed"}, options.External) {
 		return nil, errors.New("needs an id, an input, one command and valid settings")
 	}
 	var name string
 	for name = range request.Commands {
 	}
-	if len(request.Commands[name]) != 1 || !codexFieldsFit(request.Commands[name][0], strings.Fields(codexCommands[name])) {
+	if len(request.Commands[name]) != 1 ||
+		!codexFieldsFit(request.Commands[name][0], strings.Fields(codexCommands[name])) {
 		return nil, fmt.Errorf("bad fields for %q", name)
 	}
 	var command codexCommand
@@ -142,9 +146,11 @@ func (c *Codex) run(session *codexSession, name string, command codexCommand) st
 	}
 	switch {
 	case name == "finance" && !strings.Contains(command.Ticker, "-"):
-		return lookup("finance", "Acme Inc ("+command.Ticker+") is a equity in the USA market. The price is 98.0 USD currently with a change of -2.00000 (-0.02000%) from the previous close.")
+		return lookup("finance", "Acme Inc ("+command.Ticker+") is a equity in the USA market. "+
+			"The price is 98.0 USD currently with a change of -2.00000 (-0.02000%) from the previous close.")
 	case name == "weather":
-		return lookup("forecast", "Weather for "+command.Location+":\nCurrent Conditions: Cloudy, 41°F (5°C)\nDaily Forecast:\nMonday, March 02: Showers, High: 43°F (6°C), Low: 36°F (2°C)")
+		return lookup("forecast", "Weather for "+command.Location+":\nCurrent Conditions: Cloudy, 41°F (5°C)\n"+
+			"Daily Forecast:\nMonday, March 02: Showers, High: 43°F (6°C), Low: 36°F (2°C)")
 	case name == "sports":
 		return lookup("sports", "# "+command.League+" "+command.Fn+"\nExample City Owls 50-32")
 	case name == "time" && codexOffset.MatchString(command.Offset):

@@ -39,24 +39,28 @@ func (c *Codex) search(header http.Header, body []byte) (http.HandlerFunc, error
 	}
 	if key := request.CacheKey; key == "" && (len(messages) > 1 || request.Choice != "required") {
 		return nil, errors.New("a question outside a conversation is one message, and requires the tool")
-	} else if key != "" && (!uuidV7.MatchString(key) || header.Get("Session-Id") != key || header.Get("X-Client-Request-Id") != key) {
+	} else if key != "" &&
+		(!uuidV7.MatchString(key) || header.Get("Session-Id") != key || header.Get("X-Client-Request-Id") != key) {
 		return nil, errors.New("a conversation needs one UUIDv7 as prompt_cache_key, session-id and x-client-request-id")
 	}
 	if request.Choice != "auto" && (request.Choice != "required" || len(messages) > 1) {
 		return nil, errors.New("tool_choice is required at first, and auto in a follow-up")
 	}
-	if tool := request.Tools[0]; tool.Type != "web_search" || tool.External == nil || tool.Indexed != nil && (!*tool.Indexed || !*tool.External) ||
+	tool := request.Tools[0]
+	if tool.Type != "web_search" || tool.External == nil || tool.Indexed != nil && (!*tool.Indexed || !*tool.External) ||
 		!slices.Contains([]string{"low", "medium", "high"}, tool.Size) {
 		return nil, errors.New("a bad web_search tool")
 	}
 	if c.contextBytes > 0 && len(strings.Join(messages, "")) > c.contextBytes {
-		return CodexStream(CodexFailed("context_length_exceeded", "Your input exceeds the context window of this model.")), nil
+		return CodexStream(CodexFailed("context_length_exceeded", "Your input exceeds the context window of this model.")),
+			nil
 	}
 	query, _, _ := strings.Cut(messages[len(messages)-1], "\n\n")
 	if handler := c.byQuery[query]; handler != nil {
 		return handler, nil
 	}
-	return CodexStream(CodexAnswer(query, "The answer to "+query+". ([example.com](https://example.com/w?utm_source=openai))")...), nil
+	return CodexStream(CodexAnswer(query,
+		"The answer to "+query+". ([example.com](https://example.com/w?utm_source=openai))")...), nil
 }
 
 // CodexStatus replies with a status, a body and pairs of header names and values.
@@ -76,7 +80,8 @@ func CodexStatus(status int, body string, headers ...string) http.HandlerFunc {
 
 // CodexChallenge is Cloudflare's block.
 func CodexChallenge() http.HandlerFunc {
-	return CodexStatus(http.StatusForbidden, "<!DOCTYPE html><html><body>Enable JavaScript and cookies to continue</body></html>", "Cf-Ray", "ray-1")
+	return CodexStatus(http.StatusForbidden,
+		"<!DOCTYPE html><html><body>Enable JavaScript and cookies to continue</body></html>", "Cf-Ray", "ray-1")
 }
 
 // CodexStream sends frames, then closes. A string is one event's JSON; a chan struct{} holds the
@@ -103,11 +108,13 @@ func CodexStream(frames ...any) http.HandlerFunc {
 }
 
 // CodexCompleted is the good ending, with its output empty as the backend leaves it.
-const CodexCompleted = `{"type":"response.completed","response":{"id":"resp_1","status":"completed","output":[],"usage":{"input_tokens":900,"output_tokens":40,"total_tokens":940}}}`
+const CodexCompleted = `{"type":"response.completed","response":{"id":"resp_1","status":"completed","output":[],` +
+	`"usage":{"input_tokens":900,"output_tokens":40,"total_tokens":940}}}`
 
 // CodexFailed is the ending of a response that failed.
 func CodexFailed(code, message string) string {
-	return fmt.Sprintf(`{"type":"response.failed","response":{"status":"failed","error":{"code":%q,"message":%q}}}`, code, message)
+	return fmt.Sprintf(`{"type":"response.failed","response":{"status":"failed","error":{"code":%q,"message":%q}}}`, code,
+		message)
 }
 
 // CodexDelta is a piece of streamed text.
@@ -139,8 +146,10 @@ func CodexAnswer(searched, text string) []any {
 		`{"type":"response.created","response":{"id":"resp_1","status":"in_progress"}}`,
 		`{"type":"response.output_item.added","item":{"id":"ws_1","type":"web_search_call","status":"in_progress"}}`,
 		`{"type":"response.web_search_call.searching","item_id":"ws_1"}`,
-		`{"type":"response.output_item.done","item":{"id":"ws_1","type":"web_search_call","status":"completed","action":{"type":"search","query":` +
-			codexJSON(searched) + `,"sources":[{"type":"url","url":"https://example.com/w"},{"type":"api","name":"oai-finance"}]}}}`,
+		`{"type":"response.output_item.done","item":{"id":"ws_1","type":"web_search_call","status":"completed",` +
+			`"action":{"type":"search","query":` +
+			codexJSON(searched) +
+			`,"sources":[{"type":"url","url":"https://example.com/w"},{"type":"api","name":"oai-finance"}]}}}`,
 		`{"type":"response.output_item.added","item":{"id":"msg_1","type":"message","role":"assistant","content":[]}}`,
 	}
 	for word := range strings.SplitAfterSeq(text, " ") {

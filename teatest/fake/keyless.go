@@ -15,19 +15,23 @@ import (
 const duckduckgoToken = "4-1234567890"
 
 // DuckDuckGoBlock is the bot check that DuckDuckGo sends in place of results.
-const DuckDuckGoBlock = `<html><body><div class="anomaly-modal__mask"><form id="challenge-form">$RAW</form></div></body></html>`
+const DuckDuckGoBlock = `<html><body><div class="anomaly-modal__mask"><form id="challenge-form">$RAW</form>` +
+	`</div></body></html>`
 
 func duckduckgoDialect() dialect {
 	bang, blocked := matching(`(.*\s)?!\S.*`), Reply(http.StatusAccepted, DuckDuckGoBlock)
 	return dialect{
 		name: "duckduckgo",
 		headers: map[string]rule{
-			"Content-Type": matching("application/x-www-form-urlencoded"), "User-Agent": anyWords, "Referer": matching("https://html.duckduckgo.com/"),
+			"Content-Type": matching("application/x-www-form-urlencoded"), "User-Agent": anyWords,
+			"Referer": matching("https://html.duckduckgo.com/"),
 		},
 		endpoints: map[string]endpoint{
 			"POST /html/": {query: "q", decode: decodeDuckDuckGo, fields: map[string]rule{
-				"q": func(value any) bool { return wordsUpTo(499, 499)(value) && !bang(value) }, "kl": matching("[a-z]{2}-[a-z]{2}"),
-				"b?": matching(""), "df?": matching("[dwmy]"), "vqd?": matching(duckduckgoToken), "s?": digitsBetween(10, 1000), "dc?": digitsBetween(11, 1001),
+				"q":  func(value any) bool { return wordsUpTo(499, 499)(value) && !bang(value) },
+				"kl": matching("[a-z]{2}-[a-z]{2}"),
+				"b?": matching(""), "df?": matching("[dwmy]"), "vqd?": matching(duckduckgoToken), "s?": digitsBetween(10, 1000),
+				"dc?":         digitsBetween(11, 1001),
 				"nextParams?": matching(""), "api?": matching(`d\.js`), "o?": matching("json"), "v?": matching("l"),
 			}, render: renderDuckDuckGo},
 		},
@@ -40,7 +44,8 @@ func decodeDuckDuckGo(r *http.Request) (obj, error) {
 		return nil, err
 	}
 	form := r.PostForm
-	if later := form.Has("s"); later == form.Has("b") || later != form.Has("vqd") || later != form.Has("dc") || later != form.Has("api") {
+	later := form.Has("s")
+	if later == form.Has("b") || later != form.Has("vqd") || later != form.Has("dc") || later != form.Has("api") {
 		return nil, errors.New("a first page has b, and a later one vqd, s, dc and api")
 	}
 	return formFields(form), nil
@@ -60,8 +65,10 @@ func renderDuckDuckGo(x *exchange) string {
 		if i%2 == 0 {
 			target = "//duckduckgo.com/l/?uddg=" + url.QueryEscape(target) + "&rut=ab12"
 		}
-		fmt.Fprintf(&page, `<div class="result results_links web-result"><h2 class="result__title"><a class="result__a" href="%s">%s</a></h2>`+
-			`<a class="result__snippet"><b>%s</b></a></div>`, html.EscapeString(target), html.EscapeString(hit["title"].(string)), html.EscapeString(hit["snippet"].(string)))
+		fmt.Fprintf(&page,
+			`<div class="result results_links web-result"><h2 class="result__title"><a class="result__a" href="%s">%s</a></h2>`+
+				`<a class="result__snippet"><b>%s</b></a></div>`, html.EscapeString(target),
+			html.EscapeString(hit["title"].(string)), html.EscapeString(hit["snippet"].(string)))
 	}
 	if start+count < len(x.hits) {
 		page.WriteString(`<form><input type="hidden" name="vqd" value="` + duckduckgoToken + `"></form>`)
@@ -76,7 +83,9 @@ func renderDuckDuckGo(x *exchange) string {
 func exaMCPEndpoint() endpoint {
 	return endpoint{
 		query: "query", url: "urls", keyless: true, decode: decodeToolCall, checkedByDecode: true, render: renderExaTool,
-		headers: map[string]rule{"Accept": matching("application/json, text/event-stream"), "Content-Type": matching("application/json")},
+		headers: map[string]rule{
+			"Accept": matching("application/json, text/event-stream"), "Content-Type": matching("application/json"),
+		},
 	}
 }
 
@@ -109,7 +118,8 @@ func decodeToolCall(r *http.Request) (obj, error) {
 		return nil, err
 	}
 	name, arguments := call.Params.Name, call.Params.Arguments
-	if call.JSONRPC != "2.0" || call.Method != "tools/call" || call.ID == nil || arguments == nil || r.URL.RawQuery != "tools="+name {
+	if call.JSONRPC != "2.0" || call.Method != "tools/call" || call.ID == nil || arguments == nil ||
+		r.URL.RawQuery != "tools="+name {
 		return nil, errors.New("not a call of the tool that the query string offers")
 	}
 	fields, known := exaTools()[name]
@@ -131,7 +141,8 @@ func renderExaTool(x *exchange) string {
 		if published == "" {
 			published = "N/A"
 		}
-		blocks = append(blocks, fmt.Sprintf("Title: %s\nURL: %s\nPublished: %s\nAuthor: N/A\nHighlights:\n%s", hit["title"], hit["url"], published, hit["highlights"].([]string)[0]))
+		blocks = append(blocks, fmt.Sprintf("Title: %s\nURL: %s\nPublished: %s\nAuthor: N/A\nHighlights:\n%s", hit["title"],
+			hit["url"], published, hit["highlights"].([]string)[0]))
 	}
 	text := strings.Join(blocks, "\n\n---\n\n")
 	switch {
@@ -139,14 +150,16 @@ func renderExaTool(x *exchange) string {
 		text = mustJSON(obj{"results": hits})
 	case x.URL != "" && x.pageExists:
 		body := []rune(x.page.Text)
-		text = fmt.Sprintf("# %s\nURL: %s\nAuthor: N/A\n\n%s", x.page.Title, x.URL, string(body[:min(len(body), x.number("maxCharacters", 3000))]))
+		text = fmt.Sprintf("# %s\nURL: %s\nAuthor: N/A\n\n%s", x.page.Title, x.URL,
+			string(body[:min(len(body), x.number("maxCharacters", 3000))]))
 	case x.URL != "":
 		text = "No content found for the provided URL(s)."
 	case len(hits) == 0:
 		text = "No search results found. Please try a different query."
 	}
 	x.w.Header().Set("Content-Type", "text/event-stream")
-	return "event: message\ndata: " + mustJSON(obj{"jsonrpc": "2.0", "id": 1, "result": obj{"content": []obj{{"type": "text", "text": text}}}}) + "\n\n"
+	return "event: message\ndata: " +
+		mustJSON(obj{"jsonrpc": "2.0", "id": 1, "result": obj{"content": []obj{{"type": "text", "text": text}}}}) + "\n\n"
 }
 
 func stackExchangeDialect() dialect {
@@ -154,7 +167,9 @@ func stackExchangeDialect() dialect {
 		return fmt.Sprintf(`{"error_id":%d,"error_name":%q,"error_message":"%s $RAW"}`, id, name, message)
 	}
 	return dialect{
-		name: "stackexchange", keyless: true, key: func(r *http.Request) (string, error) { return r.URL.Query().Get("key"), nil },
+		name: "stackexchange", keyless: true, key: func(r *http.Request) (string, error) {
+			return r.URL.Query().Get("key"), nil
+		},
 		endpoints: map[string]endpoint{
 			"GET /2.3/search/advanced": {query: "q", fields: stackExchangeFields(map[string]rule{
 				"q": anyWords, "sort": matching("relevance"), "order": matching("desc"), "fromdate?": digitsBetween(1, 1<<31-1),
@@ -163,7 +178,8 @@ func stackExchangeDialect() dialect {
 				start := (x.number("page", 1) - 1) * size
 				items := x.results(start, size, "link", "body", "date")
 				for _, item := range items {
-					item["title"], item["body"] = html.EscapeString(item["title"].(string)), "<p>"+html.EscapeString(item["body"].(string))+"</p>"
+					item["title"], item["body"] = html.EscapeString(item["title"].(string)),
+						"<p>"+html.EscapeString(item["body"].(string))+"</p>"
 					if asked, err := time.Parse(time.DateOnly, fmt.Sprint(item["date"])); err == nil {
 						item["creation_date"] = asked.Unix()
 					}
@@ -172,8 +188,9 @@ func stackExchangeDialect() dialect {
 				return obj{"items": items, "has_more": start+size < len(x.hits), "quota_max": 300, "quota_remaining": 298}
 			}},
 		},
-		badKey:    Reply(400, failure(400, "bad_parameter", "`key` doesn't match a known application")),
-		quota:     Reply(400, failure(502, "throttle_violation", "too many requests from this IP, more requests available in 7200 seconds")),
+		badKey: Reply(400, failure(400, "bad_parameter", "`key` doesn't match a known application")),
+		quota: Reply(400, failure(502, "throttle_violation",
+			"too many requests from this IP, more requests available in 7200 seconds")),
 		rateLimit: Reply(503, failure(502, "throttle_violation", "Violation of backoff parameter")),
 		inside200: Reply(200, failure(404, "no_method", "no method found")),
 	}

@@ -69,7 +69,8 @@ func NewModel(t testing.TB) *Model {
 
 // Config is the text of the models.json that offers this model to Pi.
 func (m *Model) Config() string {
-	return fmt.Sprintf(`{"providers":{"scripted":{"baseUrl":"%s/v1","api":"openai-completions","apiKey":%q,"models":[{"id":"m","contextWindow":1000000}]}}}`, m.url, modelKey)
+	return fmt.Sprintf(`{"providers":{"scripted":{"baseUrl":"%s/v1","api":"openai-completions","apiKey":%q,`+
+		`"models":[{"id":"m","contextWindow":1000000}]}}}`, m.url, modelKey)
 }
 
 // Accept replaces the key that requests must carry.
@@ -108,7 +109,8 @@ func (m *Model) take(request ModelRequest) Turn {
 func (m *Model) read(r *http.Request) (request ModelRequest, err error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if r.Method != http.MethodPost || r.URL.Path != "/v1/chat/completions" || r.Header.Get("Authorization") != "Bearer "+m.key {
+	if r.Method != http.MethodPost || r.URL.Path != "/v1/chat/completions" ||
+		r.Header.Get("Authorization") != "Bearer "+m.key {
 		return request, fmt.Errorf("unexpected %s %s, or a wrong key", r.Method, r.URL)
 	}
 	request.Body, err = io.ReadAll(r.Body)

@@ -38,19 +38,22 @@ func (p PDF) Bytes() []byte {
 	var kids strings.Builder
 	for i, content := range p.Pages {
 		kids.WriteString(p.PageRef(i+1) + " ")
-		objects = append(objects, fmt.Sprintf("<</Type/Page/Parent 2 0 R/Contents %d 0 R%s>>", len(objects)+2, p.Page), PDFStream("", content))
+		objects = append(objects, fmt.Sprintf("<</Type/Page/Parent 2 0 R/Contents %d 0 R%s>>", len(objects)+2, p.Page),
+			PDFStream("", content))
 	}
 	objects = append(objects, PDFStream("/Subtype/Image/Width 1/Height 1/BitsPerComponent 8/ColorSpace/DeviceGray", "x"))
 	fonts := p.Fonts
 	for _, font := range [][2]string{{"Roman", "Helvetica"}, {"Bold", "Helvetica-Bold"}, {"Mono", "Courier"}} {
 		fonts += fmt.Sprintf("/%s<</Type/Font/Subtype/Type1/BaseFont/%s/Encoding/WinAnsiEncoding>>", font[0], font[1])
 	}
-	objects[1] = fmt.Sprintf("<</Type/Pages/Kids[%s]/Count %d/MediaBox[0 0 612 792]/Resources<</Font<<%s>>/XObject<</Scan %d 0 R>>>>>>",
+	objects[1] = fmt.Sprintf(
+		"<</Type/Pages/Kids[%s]/Count %d/MediaBox[0 0 612 792]/Resources<</Font<<%s>>/XObject<</Scan %d 0 R>>>>>>",
 		&kids, len(p.Pages), fonts, len(objects))
 	file, index := []byte("%PDF-1.4\n"), fmt.Appendf(nil, "xref\n0 %d\n0000000000 65535 f \n", len(objects)+1)
 	for i, object := range objects {
 		index = fmt.Appendf(index, "%010d 00000 n \n", len(file))
 		file = fmt.Appendf(file, "%d 0 obj\n%s\nendobj\n", i+1, object)
 	}
-	return fmt.Appendf(file, "%strailer\n<</Size %d/Root 1 0 R%s>>\nstartxref\n%d\n%%%%EOF\n", index, len(objects)+1, p.Trailer, len(file))
+	return fmt.Appendf(file, "%strailer\n<</Size %d/Root 1 0 R%s>>\nstartxref\n%d\n%%%%EOF\n", index, len(objects)+1,
+		p.Trailer, len(file))
 }

@@ -46,7 +46,9 @@ func Start(t T) *Services {
 		Arxiv:         newAPI(t, plainFormat("arxiv", `/(abs|html|pdf)/.+`, "html"), arxivSamples()).start(),
 	}
 	for _, dialect := range dialects() {
-		service := &Service{Name: dialect.name, t: t, dialect: dialect, site: services.Site, pages: map[string]HostedPage{}, behaviour: Normal}
+		service := &Service{
+			Name: dialect.name, t: t, dialect: dialect, site: services.Site, pages: map[string]HostedPage{}, behaviour: Normal,
+		}
 		if dialect.key != nil {
 			service.key = "fake-" + dialect.name + "-key"
 		}

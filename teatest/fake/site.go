@@ -32,11 +32,13 @@ func startSite(t T) *Site {
 func siteArticle(n int) string {
 	var page strings.Builder
 	fmt.Fprintf(&page, "<!doctype html><title>Tide tables %d</title><main><article><h1>Tide tables %[1]d</h1>", n)
-	fmt.Fprintf(&page, `<p>High water at harbour %d is at six. See <a href="/articles/%d">the next harbour</a> too.</p>`, n, n%siteArticles+1)
+	fmt.Fprintf(&page, `<p>High water at harbour %d is at six. See <a href="/articles/%d">the next harbour</a> too.</p>`,
+		n, n%siteArticles+1)
 	for _, topic := range []string{"Spring tides", "Neap tides", "Slack water"} {
 		fmt.Fprintf(&page, "<h2>%s</h2>", topic)
 		for part := 1; part <= 4; part++ {
-			fmt.Fprintf(&page, "<p>%s, part %d. The range between high and low water follows the moon, and the table gives both in metres above the chart's datum.</p>", topic, part)
+			fmt.Fprintf(&page, "<p>%s, part %d. The range between high and low water follows the moon, "+
+				"and the table gives both in metres above the chart's datum.</p>", topic, part)
 		}
 	}
 	return page.String() + "</article></main>"

@@ -41,7 +41,8 @@ func (p *program) meansFile(args []string) bool {
 // startApp opens on what the host's session has just read, if it has read anything, and otherwise on Search.
 func (p *program) startApp(ctx context.Context) error {
 	if p.session != "" {
-		if session, err := p.engine.Library().Sessions.Named(ctx, p.session); err == nil && session.Agent && session.Entries > 0 {
+		if session, err := p.engine.Library().Sessions.Named(ctx, p.session); err == nil && session.Agent &&
+			session.Entries > 0 {
 			return p.runApp(ctx, ui.Options{Pane: "library", Latest: session})
 		}
 	}
@@ -50,7 +51,8 @@ func (p *program) startApp(ctx context.Context) error {
 
 func (p *program) runApp(ctx context.Context, options ui.Options) error {
 	if !isTerminal(p.stdout) {
-		return engine.Invalidf("The app needs a terminal. In a pipe or script, use `forage search` or `forage fetch`; see `forage --help`.")
+		return engine.Invalidf("The app needs a terminal. " +
+			"In a pipe or script, use `forage search` or `forage fetch`; see `forage --help`.")
 	}
 	options.Caller, options.BriefFile = p.caller(), p.briefFile
 	return ui.Run(ctx, p.engine, options)

@@ -135,7 +135,8 @@ func (l *liveAnswer) show(step codex.Progress) {
 		text := l.text.Markdown()
 		_, _ = io.WriteString(l.printer, text[before:]) // finish meets the same error, and reports it
 		tail := text[max(len(text)-l.width+2, 0):]
-		l.showProgress(clean.Line(strings.ToValidUTF8(strings.ReplaceAll(tail[strings.LastIndex(tail, "\n")+1:], `\`, ""), "")))
+		l.showProgress(
+			clean.Line(strings.ToValidUTF8(strings.ReplaceAll(tail[strings.LastIndex(tail, "\n")+1:], `\`, ""), "")))
 	}
 }
 
@@ -157,7 +158,8 @@ func (l *liveAnswer) finish(outcome engine.CodexOutcome) error {
 		if out.Len() == 0 {
 			out.WriteString("\n" + theme.Bold.Render("Sources") + "\n")
 		}
-		fmt.Fprintf(&out, "%s %s\n", theme.Accent.Render(fmt.Sprintf("[%d]", i+1)), strings.TrimSpace(source.Title+" "+theme.Link.Render(source.URL)))
+		fmt.Fprintf(&out, "%s %s\n", theme.Accent.Render(fmt.Sprintf("[%d]", i+1)),
+			strings.TrimSpace(source.Title+" "+theme.Link.Render(source.URL)))
 	}
 	cost := strings.TrimSuffix(outcome.Cost()+" · "+outcome.Allowance.String(), " · ")
 	_, err = fmt.Fprintf(l, "%s\n%s\n", out.String(), theme.Muted.Render(clean.Line(cost)))

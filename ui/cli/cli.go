@@ -103,7 +103,8 @@ With no command it opens the full-screen app.`,
 		RunE:             func(cmd *cobra.Command, _ []string) error { return p.startApp(cmd.Context()) },
 	}
 	root.SetVersionTemplate("forage {{.Version}}\n")
-	root.Flags().Bool("tool", false, "headless mode: --tool NAME [JSON] runs one call, --tool list lists the tools,\nand --tool alone serves JSON lines on stdin")
+	root.Flags().Bool("tool", false, "headless mode: --tool NAME [JSON] runs one call, --tool list lists the tools,\n"+
+		"and --tool alone serves JSON lines on stdin")
 	p.hostFlags(root.PersistentFlags())
 	root.AddCommand(p.openCommand(), p.searchCommand(), p.fetchCommand(), p.askCommand(), p.libraryCommand())
 	root.AddCommand(p.settingsCommand(), p.keysCommand(), p.piCommand(), p.mcpCommand())
@@ -135,5 +136,6 @@ func (p *program) startDebugLog() {
 		p.warn(fmt.Sprintf("There is no debug log (%v). Point FORAGE_DEBUG_LOG at a file that can be written.", err))
 		return
 	}
-	slog.SetDefault(slog.New(slog.NewTextHandler(file, &slog.HandlerOptions{Level: slog.LevelDebug})).With("pid", os.Getpid()))
+	slog.SetDefault(slog.New(slog.NewTextHandler(file, &slog.HandlerOptions{Level: slog.LevelDebug})).
+		With("pid", os.Getpid()))
 }

@@ -55,7 +55,8 @@ It obeys robots.txt. If it is stopped, the same command resumes it.`,
 or asks for a login, it changes nothing and says why. "forage library undo NAME" takes an update back.`,
 		Args: cobra.MaximumNArgs(1), PreRunE: checkRules, ValidArgsFunction: p.completeCollections,
 		RunE: func(cmd *cobra.Command, names []string) error {
-			if len(names) == 0 && (request.Include != nil || request.Exclude != nil || request.MaxPages != 0 || request.FollowAll != nil) {
+			if len(names) == 0 &&
+				(request.Include != nil || request.Exclude != nil || request.MaxPages != 0 || request.FollowAll != nil) {
 				return engine.Invalidf("Name the collection that the new rules are for.")
 			}
 			if len(names) == 0 && request.Accept {
@@ -65,9 +66,12 @@ or asks for a login, it changes nothing and says why. "forage library undo NAME"
 		},
 	}
 	for _, cmd := range []*cobra.Command{keep, update} {
-		cmd.Flags().StringArrayVar(&request.Include, "include", nil, "keep only paths that match this `pattern`, such as 'asyncio*'; may be repeated")
-		cmd.Flags().StringArrayVar(&request.Exclude, "exclude", nil, "leave out paths that match this `pattern`; may be repeated")
-		cmd.Flags().IntVar(&request.MaxPages, "max-pages", 0, fmt.Sprintf("stop at this many pages (default %d)", engine.DefaultMaxPages))
+		cmd.Flags().StringArrayVar(&request.Include, "include", nil,
+			"keep only paths that match this `pattern`, such as 'asyncio*'; may be repeated")
+		cmd.Flags().StringArrayVar(&request.Exclude, "exclude", nil,
+			"leave out paths that match this `pattern`; may be repeated")
+		cmd.Flags().IntVar(&request.MaxPages, "max-pages", 0,
+			fmt.Sprintf("stop at this many pages (default %d)", engine.DefaultMaxPages))
 		cmd.Flags().BoolVar(&followAll, "follow-all", false, "follow even links that seem to go on without end")
 	}
 	update.Flags().BoolVar(&request.Accept, "accept", false, "take the change even if it looks like an outage")
@@ -103,12 +107,15 @@ func (p *program) undoCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return p.say(fmt.Sprintf("%s is as it was on %s, with %s. The same command reverses this.", c.Name, c.UpdatedAt.Format(listedTime), c.Extent()), nil)
+			return p.say(fmt.Sprintf("%s is as it was on %s, with %s. The same command reverses this.", c.Name,
+				c.UpdatedAt.Format(listedTime), c.Extent()), nil)
 		},
 	}
 }
 
-func (p *program) completeCollections(cmd *cobra.Command, _ []string, _ string) (names []string, _ cobra.ShellCompDirective) {
+func (p *program) completeCollections(
+	cmd *cobra.Command, _ []string, _ string,
+) (names []string, _ cobra.ShellCompDirective) {
 	all, _ := p.engine.Library().Collections.List(cmd.Context())
 	for _, c := range all {
 		names = append(names, c.Name)
@@ -140,9 +147,13 @@ func (p *program) updateCollections(ctx context.Context, names []string, options
 }
 
 // crawl shows a run's progress, and then what it did.
-func (p *program) crawl(ctx context.Context, run func(observe func(engine.CrawlReport)) (engine.CrawlReport, error)) error {
+func (p *program) crawl(
+	ctx context.Context, run func(observe func(engine.CrawlReport)) (engine.CrawlReport, error),
+) error {
 	meter := p.newMeter()
-	report, err := run(func(r engine.CrawlReport) { meter.show(r.Checked, r.Total(), r.Collection.Name+": "+r.Progress()) })
+	report, err := run(func(r engine.CrawlReport) {
+		meter.show(r.Checked, r.Total(), r.Collection.Name+": "+r.Progress())
+	})
 	meter.clear()
 	for _, failure := range report.Failures[:min(len(report.Failures), maxListed)] {
 		p.warn(failure.String())
@@ -156,7 +167,8 @@ func (p *program) crawl(ctx context.Context, run func(observe func(engine.CrawlR
 		return err
 	case report.Refused:
 		p.warn(wire.AsError(err).Message)
-		p.warn(fmt.Sprintf("Stopped. %s Try again later or, if the change is real, take it with: forage library update %s --accept", report.Standing(), c.Name))
+		p.warn(fmt.Sprintf("Stopped. %s Try again later or, if the change is real, take it with: "+
+			"forage library update %s --accept", report.Standing(), c.Name))
 		return reported{err}
 	case err != nil:
 		if ctx.Err() == nil {

@@ -29,7 +29,8 @@ func (p *program) fetchCommand() *cobra.Command {
   cat notes.md | forage fetch -`,
 		Args: cobra.MatchAll(needs("a URL or a file"), func(_ *cobra.Command, args []string) error {
 			if len(args) > 1 {
-				return engine.Invalidf("fetch takes one URL or file. Put one that has spaces in quotes, and words to look for after --find")
+				return engine.Invalidf("fetch takes one URL or file. " +
+					"Put one that has spaces in quotes, and words to look for after --find")
 			}
 			return nil
 		}),
@@ -59,11 +60,13 @@ func (p *program) fetchCommand() *cobra.Command {
 				return err
 			}
 			defer p.warnAbout(report.Outcomes.Statuses(), report.Fallback)
-			if report.Fragment != "" && !providers.IsRoute(report.Fragment) && view == (tool.View{NoLinks: view.NoLinks, Full: view.Full}) {
+			if report.Fragment != "" && !providers.IsRoute(report.Fragment) &&
+				view == (tool.View{NoLinks: view.NoLinks, Full: view.Full}) {
 				defer p.warn("That is the whole page. For only the part that its #fragment names, add --section.")
 			}
 			first := report.Outcomes.Successes()[0].Value
-			if first.Format() == markdown.FormatPlain && view.Find == "" && !view.Outline && (report.Fallback || len(report.Outcomes) == 1) {
+			if first.Format() == markdown.FormatPlain && view.Find == "" && !view.Outline &&
+				(report.Fallback || len(report.Outcomes) == 1) {
 				return p.printPlain(text)
 			}
 			// A pipe gets the page alone. A user also wants the title, which many articles do not repeat.
@@ -75,7 +78,8 @@ func (p *program) fetchCommand() *cobra.Command {
 	}
 	p.providersFlag(cmd, &request.Providers, engine.FetchMethod)
 	cmd.Flags().StringVar(&view.Find, "find", "", "print only the passages that best match this `text`")
-	cmd.Flags().BoolVar(&view.Outline, "outline", false, "print only the headings and defined terms, with their offsets, sizes and fragments")
+	cmd.Flags().BoolVar(&view.Outline, "outline", false,
+		"print only the headings and defined terms, with their offsets, sizes and fragments")
 	cmd.Flags().BoolVar(&view.Section, "section", false, "print only the section that the URL's #fragment names")
 	cmd.Flags().IntVar(&view.Offset, "offset", 0, "start at this `byte` of the page's text")
 	cmd.Flags().IntVar(&view.MaxBytes, "max-bytes", 0, "print at most this many `bytes` (500 or more)")
@@ -87,7 +91,9 @@ func (p *program) fetchCommand() *cobra.Command {
 }
 
 // fetch reads what the user named: a URL, a local file, or with "-" standard input.
-func (p *program) fetch(ctx context.Context, request engine.FetchRequest, observe func(engine.FetchReport)) (engine.FetchReport, error) {
+func (p *program) fetch(
+	ctx context.Context, request engine.FetchRequest, observe func(engine.FetchReport),
+) (engine.FetchReport, error) {
 	if request.URL != "-" {
 		if file, isFile := p.engine.FileURL(request.URL); isFile {
 			request.URL, request.Origin = file, engine.Typed
@@ -95,7 +101,8 @@ func (p *program) fetch(ctx context.Context, request engine.FetchRequest, observ
 		return p.engine.Fetch(ctx, p.caller(), request, observe)
 	}
 	if isTerminal(p.stdin) {
-		return engine.FetchReport{}, engine.Invalidf("`forage fetch -` reads a document from a pipe. Pipe one in, or name a file.")
+		return engine.FetchReport{},
+			engine.Invalidf("`forage fetch -` reads a document from a pipe. Pipe one in, or name a file.")
 	}
 	body, err := readUntilDone(ctx, p.stdin, wire.MaxDocument+1)
 	if err != nil {

@@ -63,7 +63,8 @@ func (p *program) headless(ctx context.Context, args []string) error {
 	case flags.NArg() == 0:
 		return serve(ctx, p.engine, caller, p.stdin, p.stdout)
 	case flags.NArg() > 2:
-		return p.printResult(tool.Failure(engine.Invalidf("--tool takes a name and one JSON argument. Put the JSON in quotes.")))
+		return p.printResult(tool.Failure(
+			engine.Invalidf("--tool takes a name and one JSON argument. Put the JSON in quotes.")))
 	case flags.Arg(0) == listName:
 		return writeJSON(p.stdout, tool.List(p.engine, caller))
 	}

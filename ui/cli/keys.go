@@ -34,7 +34,8 @@ func (p *program) keysCommand() *cobra.Command {
 		return nil
 	}
 	var yes bool
-	check := p.keysSubcommand("check [NAME...]", "Try keys, and show the time taken and any quota left", cobra.ArbitraryArgs,
+	check := p.keysSubcommand("check [NAME...]", "Try keys, and show the time taken and any quota left",
+		cobra.ArbitraryArgs,
 		func(ctx context.Context, setup engine.Setup, named []engine.Service) error {
 			return p.checkKeys(ctx, setup, named, yes)
 		})
@@ -52,11 +53,13 @@ func (p *program) keysCommand() *cobra.Command {
 	cmd.AddCommand(
 		p.keysSubcommand("list", "Show each provider, and where its key comes from", cobra.NoArgs, p.listKeys),
 		set,
-		p.keysSubcommand("clear NAME", "Remove a stored key", oneName, func(ctx context.Context, _ engine.Setup, named []engine.Service) error {
-			return p.say(named[0].ClearKey(ctx))
-		}),
+		p.keysSubcommand("clear NAME", "Remove a stored key", oneName,
+			func(ctx context.Context, _ engine.Setup, named []engine.Service) error {
+				return p.say(named[0].ClearKey(ctx))
+			}),
 		check,
-		p.keysSubcommand("move [NAME...]", "Move keys from the settings file into the OS keyring", cobra.ArbitraryArgs, p.moveKeys),
+		p.keysSubcommand("move [NAME...]", "Move keys from the settings file into the OS keyring",
+			cobra.ArbitraryArgs, p.moveKeys),
 	)
 	return cmd
 }
@@ -78,7 +81,8 @@ func (p *program) keysSubcommand(use, short string, accepts cobra.PositionalArgs
 			for _, name := range names {
 				service, found := setup.Service(name)
 				if !found || service.KeyVariable == "" && (cmd.Name() != "check" || service.Checker == nil) {
-					return engine.Invalidf("That is not a provider that takes a key. Name one of: %s.", strings.Join(engine.Names(takingKeys(setup)), ", "))
+					return engine.Invalidf("That is not a provider that takes a key. Name one of: %s.",
+						strings.Join(engine.Names(takingKeys(setup)), ", "))
 				}
 				named = append(named, service)
 			}
@@ -92,14 +96,17 @@ func (p *program) keysSubcommand(use, short string, accepts cobra.PositionalArgs
 }
 
 func takingKeys(setup engine.Setup) []engine.Service {
-	return slices.DeleteFunc(slices.Clone(setup.Services), func(service engine.Service) bool { return service.KeyVariable == "" })
+	return slices.DeleteFunc(slices.Clone(setup.Services), func(service engine.Service) bool {
+		return service.KeyVariable == ""
+	})
 }
 
 func (p *program) listKeys(_ context.Context, setup engine.Setup, _ []engine.Service) error {
 	table := tabwriter.NewWriter(p.stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "PROVIDER\tCAN\tSTATE\tVARIABLE\tGET A KEY")
 	for _, s := range setup.Services {
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", clean.Line(s.Name), s.Abilities(), s.State(), cmp.Or(clean.Line(s.KeyVariable), "-"), cmp.Or(s.KeyURL, "-"))
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", clean.Line(s.Name), s.Abilities(), s.State(),
+			cmp.Or(clean.Line(s.KeyVariable), "-"), cmp.Or(s.KeyURL, "-"))
 	}
 	return table.Flush()
 }
@@ -113,7 +120,8 @@ func (p *program) setKey(ctx context.Context, setup engine.Setup, named []engine
 		}
 		fmt.Fprintf(p.stderr, "%s key (hidden): ", clean.Line(service.Label))
 		if state, err := term.GetState(descriptor); err == nil {
-			defer term.Restore(descriptor, state) //nolint:errcheck // after ctrl+c the read is still under way, with the echo off
+			defer term.Restore(descriptor,
+				state) //nolint:errcheck // after ctrl+c the read is still under way, with the echo off
 		}
 		read = func() ([]byte, error) {
 			defer fmt.Fprintln(p.stderr)
@@ -132,7 +140,8 @@ func (p *program) setKey(ctx context.Context, setup engine.Setup, named []engine
 		return engine.Invalid(err)
 	}
 	if _, needed := setup.OrderToJoin(service); err == nil && needed {
-		defer p.warn(fmt.Sprintf("auto does not use %s. Name it with -p, or add it to the order in `forage settings providers`.", service.Name))
+		defer p.warn(fmt.Sprintf("auto does not use %s. "+
+			"Name it with -p, or add it to the order in `forage settings providers`.", service.Name))
 	}
 	return p.say(told, err)
 }
@@ -151,8 +160,10 @@ func (p *program) checkKeys(ctx context.Context, setup engine.Setup, services []
 			return p.say("No provider has a key to check. Add one with `forage keys set NAME`.", nil)
 		}
 	}
-	if free, billed := engine.SplitBilled(services); len(billed) > 0 && !yes && !p.agrees(ctx, engine.BilledQuestion(billed)) {
-		skipped := fmt.Sprintf("Not checked, as it would spend a request: %s. Add --yes to allow that.", strings.Join(engine.Names(billed), ", "))
+	free, billed := engine.SplitBilled(services)
+	if len(billed) > 0 && !yes && !p.agrees(ctx, engine.BilledQuestion(billed)) {
+		skipped := fmt.Sprintf("Not checked, as it would spend a request: %s. Add --yes to allow that.",
+			strings.Join(engine.Names(billed), ", "))
 		services = free
 		if len(free) == 0 {
 			return engine.Invalidf("%s", skipped)

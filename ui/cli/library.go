@@ -33,19 +33,22 @@ func (p *program) libraryCommand() *cobra.Command {
 		},
 	}
 	// A name of several words needs no quotes.
-	withSession := func(use, short string, unnamed func(context.Context) error, named func(context.Context, library.Session) error) *cobra.Command {
-		cmd := &cobra.Command{Use: use, Short: short, ValidArgsFunction: p.completeSessions, RunE: func(cmd *cobra.Command, words []string) error {
-			if len(words) == 0 {
-				return unnamed(cmd.Context())
-			}
-			session, err := p.engine.Library().Sessions.Named(cmd.Context(), strings.Join(words, " "))
-			if err == nil {
-				return named(cmd.Context(), session)
-			} else if wire.AsError(err).Kind == wire.Schema {
-				return engine.Invalid(err)
-			}
-			return err
-		}}
+	withSession := func(
+		use, short string, unnamed func(context.Context) error, named func(context.Context, library.Session) error,
+	) *cobra.Command {
+		cmd := &cobra.Command{Use: use, Short: short, ValidArgsFunction: p.completeSessions,
+			RunE: func(cmd *cobra.Command, words []string) error {
+				if len(words) == 0 {
+					return unnamed(cmd.Context())
+				}
+				session, err := p.engine.Library().Sessions.Named(cmd.Context(), strings.Join(words, " "))
+				if err == nil {
+					return named(cmd.Context(), session)
+				} else if wire.AsError(err).Kind == wire.Schema {
+					return engine.Invalid(err)
+				}
+				return err
+			}}
 		root.AddCommand(cmd)
 		return cmd
 	}
@@ -67,10 +70,12 @@ func (p *program) libraryCommand() *cobra.Command {
 		},
 	)
 	export.Flags().BoolVar(&asJSON, "json", false, "print JSON, with the whole text of every page")
-	export.Flags().BoolVar(&pinsOnly, "pins", false, "print the brief: pins, notes, conversations and only the sources that they cite")
+	export.Flags().BoolVar(&pinsOnly, "pins", false,
+		"print the brief: pins, notes, conversations and only the sources that they cite")
 	withSession("clear [SESSION]", "Delete everything, collections too, or one session",
 		func(ctx context.Context) error {
-			return p.erase(ctx, yes, "everything in the library", "pins, notes and collections", func(progress func(library.Progress)) error { return p.engine.ClearLibrary(ctx, progress) })
+			return p.erase(ctx, yes, "everything in the library", "pins, notes and collections",
+				func(progress func(library.Progress)) error { return p.engine.ClearLibrary(ctx, progress) })
 		},
 		func(ctx context.Context, session library.Session) error {
 			return p.erase(ctx, yes, "the session "+session.Name, "pins and notes", func(progress func(library.Progress)) error {
@@ -82,7 +87,9 @@ func (p *program) libraryCommand() *cobra.Command {
 	return root
 }
 
-func (p *program) completeSessions(cmd *cobra.Command, _ []string, _ string) (names []string, _ cobra.ShellCompDirective) {
+func (p *program) completeSessions(
+	cmd *cobra.Command, _ []string, _ string,
+) (names []string, _ cobra.ShellCompDirective) {
 	sessions, _ := p.engine.Library().Sessions.List(cmd.Context(), 100)
 	for _, session := range sessions {
 		names = append(names, session.Name)
@@ -95,7 +102,8 @@ func (p *program) exportSession(ctx context.Context, session library.Session, as
 	write := export.Markdown
 	switch {
 	case asJSON && pinsOnly:
-		return engine.Invalidf("The brief is Markdown, so --pins does not go with --json. Leave one out; the JSON has the pins too.")
+		return engine.Invalidf("The brief is Markdown, so --pins does not go with --json. " +
+			"Leave one out; the JSON has the pins too.")
 	case asJSON:
 		return export.JSON(ctx, store.History, p.stdout, session)
 	case pinsOnly:

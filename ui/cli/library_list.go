@@ -39,7 +39,8 @@ func (p *program) listSessions(ctx context.Context, asJSON bool) error {
 	current, _ := store.Sessions.Current(ctx)
 	if asJSON {
 		for _, s := range sessions {
-			if err := writeJSON(p.stdout, sessionLine{s.Name, s.Agent, s.ID == current.ID, s.Title, s.Folder, s.Entries, s.ActiveAt.UTC(), s.Topic}); err != nil {
+			line := sessionLine{s.Name, s.Agent, s.ID == current.ID, s.Title, s.Folder, s.Entries, s.ActiveAt.UTC(), s.Topic}
+			if err := writeJSON(p.stdout, line); err != nil {
 				return err
 			}
 		}
@@ -65,9 +66,11 @@ func (p *program) listSessions(ctx context.Context, asJSON bool) error {
 		} else if session.ID == current.ID {
 			whose = "yours, current"
 		}
-		fmt.Fprintf(table, "%s\t%s\t%d\t%s\t%s\n", session.Name, whose, session.Entries, session.ActiveAt.Format(listedTime), clean.Cut(clean.Line(session.Topic), 40))
+		fmt.Fprintf(table, "%s\t%s\t%d\t%s\t%s\n", session.Name, whose, session.Entries, session.ActiveAt.Format(listedTime),
+			clean.Cut(clean.Line(session.Topic), 40))
 	}
-	fmt.Fprintf(table, "\n%s in %s\n", humanize.IBytes(uint64(store.History.Size())), clean.Line(p.engine.Env().ShortPath(store.History.Path())))
+	fmt.Fprintf(table, "\n%s in %s\n", humanize.IBytes(uint64(store.History.Size())),
+		clean.Line(p.engine.Env().ShortPath(store.History.Path())))
 	return table.Flush()
 }
 
@@ -88,7 +91,8 @@ func (p *program) listTimeline(ctx context.Context, session library.Session, asJ
 	fmt.Fprintln(table, "WHEN\tID\tKIND\tWHAT")
 	for _, entry := range entries {
 		item := entry.Item.Masked()
-		fmt.Fprintf(table, "%s\t%d\t%s\t%s\n", entry.At.Format(listedTime), item.ID, item.Kind, clean.Line(clean.Cut(item.Label(), 80)+" "+item.URL))
+		fmt.Fprintf(table, "%s\t%d\t%s\t%s\n", entry.At.Format(listedTime), item.ID, item.Kind,
+			clean.Line(clean.Cut(item.Label(), 80)+" "+item.URL))
 	}
 	return table.Flush()
 }
@@ -108,7 +112,8 @@ func (p *program) showCommand() *cobra.Command {
 			if number, err := strconv.ParseInt(typed, 10, 64); err == nil {
 				id = number
 			} else if !isAddress {
-				return engine.Invalidf("%q is not an entry's id. `forage library list SESSION` gives the ids.", clean.Cut(typed, 40))
+				return engine.Invalidf("%q is not an entry's id. `forage library list SESSION` gives the ids.",
+					clean.Cut(typed, 40))
 			}
 			return p.showEntry(cmd.Context(), id, asJSON)
 		},

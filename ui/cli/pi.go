@@ -19,8 +19,13 @@ func (p *program) piCommand() *cobra.Command {
 		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	group.AddCommand(
-		&cobra.Command{Use: "install", Short: "Write the extension into Pi's folder", Args: cobra.NoArgs, RunE: p.installExtension},
-		&cobra.Command{Use: "uninstall", Short: "Remove the extension; settings, keys and the library stay", Args: cobra.NoArgs, RunE: p.uninstallExtension},
+		&cobra.Command{
+			Use: "install", Short: "Write the extension into Pi's folder", Args: cobra.NoArgs, RunE: p.installExtension,
+		},
+		&cobra.Command{
+			Use: "uninstall", Short: "Remove the extension; settings, keys and the library stay", Args: cobra.NoArgs,
+			RunE: p.uninstallExtension,
+		},
 	)
 	return group
 }

@@ -9,7 +9,10 @@ import (
 )
 
 func FuzzToolLines(f *testing.F) {
-	for _, seed := range []string{`{"id":"1","name":"list"}`, "\ufeff{\"id\":07,\r\n\n{\"id\":\"a\" ,x", `{"id":{},"context":{"projectTrusted":"yes"}}`, "null\n[]"} {
+	for _, seed := range []string{
+		`{"id":"1","name":"list"}`, "\ufeff{\"id\":07,\r\n\n{\"id\":\"a\" ,x",
+		`{"id":{},"context":{"projectTrusted":"yes"}}`, "null\n[]",
+	} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, input []byte) {
@@ -24,7 +27,8 @@ func FuzzToolLines(f *testing.F) {
 				continue
 			}
 			var out bytes.Buffer
-			if err := writeJSON(&out, response{ID: call.ID, Result: tool.Failure(err)}); err != nil || !json.Valid(out.Bytes()) || bytes.Count(out.Bytes(), []byte("\n")) != 1 {
+			if err := writeJSON(&out, response{ID: call.ID, Result: tool.Failure(err)}); err != nil ||
+				!json.Valid(out.Bytes()) || bytes.Count(out.Bytes(), []byte("\n")) != 1 {
 				t.Errorf("%q was answered with %q, %v", line, out.Bytes(), err)
 			}
 		}

@@ -84,7 +84,8 @@ func (p *program) searchCommand() *cobra.Command {
 	flags.BoolVar(&merge, "merge", false, "rank all providers' results in one list")
 	flags.BoolVar(&request.Fresh, "fresh", false, "ask again, even if the library has these results")
 	flags.BoolVar(&asJSON, "json", false, "print JSON")
-	_ = cmd.RegisterFlagCompletionFunc("recency", cobra.FixedCompletions([]string{"day", "week", "month", "year"}, cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.RegisterFlagCompletionFunc("recency",
+		cobra.FixedCompletions([]string{"day", "week", "month", "year"}, cobra.ShellCompDirectiveNoFileComp))
 	return cmd
 }
 

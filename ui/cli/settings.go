@@ -28,7 +28,8 @@ func (p *program) settingsCommand() *cobra.Command {
 		ValidArgs: sections,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) > 1 || len(args) == 1 && !slices.Contains(sections, strings.ToLower(args[0])) {
-				return fmt.Errorf("Give status, reset or a section (%s), not %q", strings.Join(sections, ", "), strings.Join(args, " "))
+				return fmt.Errorf("Give status, reset or a section (%s), not %q", strings.Join(sections, ", "),
+					strings.Join(args, " "))
 			}
 			return nil
 		},
@@ -109,7 +110,8 @@ func (p *program) resetCommand() *cobra.Command {
 		Args:      cobra.MatchAll(cobra.MaximumNArgs(1), cobra.OnlyValidArgs),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if yes && len(args) == 0 || !yes && !isTerminal(p.stdin) {
-				return engine.Invalidf("reset asks before it deletes a file. Run it in a terminal, or name the file: `forage settings reset home --yes`.")
+				return engine.Invalidf("reset asks before it deletes a file. " +
+					"Run it in a terminal, or name the file: `forage settings reset home --yes`.")
 			}
 			scopes := []settings.Scope{settings.ScopeHome}
 			if len(args) == 1 {

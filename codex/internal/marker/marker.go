@@ -38,7 +38,8 @@ type Stream struct{ pending string }
 func (s *Stream) Add(piece string) string {
 	text := s.pending + piece
 	s.pending = ""
-	if at := strings.LastIndex(text, Open); at >= 0 && len(text)-at < maxHeldBytes && !strings.ContainsAny(text[at:], Close+"\n") {
+	at := strings.LastIndex(text, Open)
+	if at >= 0 && len(text)-at < maxHeldBytes && !strings.ContainsAny(text[at:], Close+"\n") {
 		text, s.pending = text[:at], text[at:]
 	}
 	return Strip(text)

@@ -54,7 +54,8 @@ var patterns = sync.OnceValue(func() grammar {
 	return grammar{
 		ref:    regexp.MustCompile(`^` + refName + `$`),
 		header: regexp.MustCompile(`(?m)^ *(?:` + cite + refName + marker.Close + `|【` + refName + `】)`),
-		link:   regexp.MustCompile(cite + `(\d{1,9})†([^` + marker.Open + marker.Close + `]*)` + marker.Close + `|【(\d{1,9})†([^【】]*)】`),
+		link: regexp.MustCompile(cite + `(\d{1,9})†([^` + marker.Open + marker.Close + `]*)` + marker.Close +
+			`|【(\d{1,9})†([^【】]*)】`),
 		// Codex turns the newline after a link into a space.
 		prefix: regexp.MustCompile(`(?m)(?:^|(` + marker.Close + `)[ \t]*)L(\d{1,9})(?:@P([0-9-]+))?:(?: |$)`),
 	}

@@ -14,7 +14,8 @@ var marked = strings.NewReplacer("«", cite, "»", "\ue201").Replace
 
 var handbook = marked(`Handbook (2nd ed.)
 | Acme (https://acme.org/a_(b))
-«turn3view0» [wordlim: 200] Published: last week; Crawled: today; Content type: text/html; Source: find({"ref_id":"x","pattern":"; Published: never; Total lines: 1"}); Total lines: 90
+«turn3view0» [wordlim: 200] Published: last week; Crawled: today; Content type: text/html; Source: ` +
+	`find({"ref_id":"x","pattern":"; Published: never; Total lines: 1"}); Total lines: 90
 L10: # Setup
 L11:
 L12: Read «0† the notes » first.
@@ -39,7 +40,8 @@ func TestPageWindow(t *testing.T) {
 		t.Errorf("header: %s", got)
 	}
 	want := []string{
-		"10@ # Setup", "11@ ", "12@ Read <0|the notes|> first.", "13@   * <1|Code|code.acme.org>", "14@   * <2|Image: Logo|>", "15@ ",
+		"10@ # Setup", "11@ ", "12@ Read <0|the notes|> first.", "13@   * <1|Code|code.acme.org>",
+		"14@   * <2|Image: Logo|>", "15@ ",
 		"16@ <0|Caches|> L2: are fast", "17@ <3|two lines|x.org> end",
 	}
 	if got := describe(w); !slices.Equal(got, want) {
@@ -49,8 +51,10 @@ func TestPageWindow(t *testing.T) {
 
 func TestOtherReplies(t *testing.T) {
 	for output, want := range map[string]string{
-		" (https://a.org/p.pdf)\n【turn1view0】 Number of pages: 2; Total lines: 2\nL0@P0: a\nL1@P0-1: b":              `turn1view0 https://a.org/p.pdf "" ["0@0 a" "1@0-1 b"]`,
-		"T (https://a.org/)\n«turn1view0» Source: open({}); Redirected to URL: https://b.org/; Total lines: 0\nNone": `turn1view0 https://b.org/ "None" []`,
+		" (https://a.org/p.pdf)\n【turn1view0】 Number of pages: 2; Total lines: 2\nL0@P0: a\n" +
+			"L1@P0-1: b": `turn1view0 https://a.org/p.pdf "" ["0@0 a" "1@0-1 b"]`,
+		"T (https://a.org/)\n«turn1view0» Source: open({}); Redirected to URL: https://b.org/; Total lines: " +
+			"0\nNone": `turn1view0 https://b.org/ "None" []`,
 		"«turn2time0» The time is 9:15":      `turn2time0  "The time is 9:15" []`,
 		"Something \x1b[2Jnew «turn0x1»here": `  "Something new here" []`,
 	} {

@@ -37,7 +37,8 @@ func FuzzFramesDoNotDependOnHowBytesArrive(f *testing.F) {
 	f.Add("event: a\r\ndata: {}\r\n\r\n: c\ndata\ndata: x")
 	f.Fuzz(func(t *testing.T, stream string) {
 		whole := frames(strings.NewReader(stream))
-		if dripped := frames(iotest.OneByteReader(strings.NewReader(stream))); !slices.Equal(whole, dripped) || slices.Contains(whole, "") {
+		dripped := frames(iotest.OneByteReader(strings.NewReader(stream)))
+		if !slices.Equal(whole, dripped) || slices.Contains(whole, "") {
 			t.Errorf("%q whole, %q dripped", whole, dripped)
 		}
 	})

@@ -52,7 +52,9 @@ func Clear() {
 }
 
 func prune() {
-	newestFirst := slices.SortedFunc(slices.Values(files()), func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
+	newestFirst := slices.SortedFunc(slices.Values(files()), func(a, b fs.FileInfo) int {
+		return b.ModTime().Compare(a.ModTime())
+	})
 	for newer, file := range newestFirst {
 		if newer >= maxFiles-1 || time.Since(file.ModTime()) > maxAge {
 			remove(file)

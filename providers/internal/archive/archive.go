@@ -31,7 +31,8 @@ var (
 // Archive is an open zip file.
 type Archive struct{ members map[string]*zip.File }
 
-// Open reads the list of members. Their declared sizes can be trusted: archive/zip stops at a member that outgrows its own.
+// Open reads the list of members. Their declared sizes can be trusted:
+// archive/zip stops at a member that outgrows its own.
 func Open(data []byte) (Archive, error) {
 	reader, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil {

@@ -61,7 +61,8 @@ func (in *inline) read(element *node, m marks) {
 		in.boxes = append(in.boxes, element)
 		return
 	case "footnoteReference", "endnoteReference":
-		in.spans = append(in.spans, span{citation: in.cite(strings.TrimSuffix(element.name(), "Reference"), element.attr("id"))})
+		in.spans = append(in.spans,
+			span{citation: in.cite(strings.TrimSuffix(element.name(), "Reference"), element.attr("id"))})
 	case "docPr":
 		if description := strings.TrimSpace(element.attr("descr")); description != "" {
 			in.add(marks{}, " (Image: "+description+") ")
@@ -144,7 +145,9 @@ func (in *inline) blank() bool {
 }
 
 func (in *inline) allCode() bool {
-	return !in.blank() && !slices.ContainsFunc(in.spans, func(s span) bool { return !s.blank() && (!s.code || s.link != "") })
+	return !in.blank() && !slices.ContainsFunc(in.spans, func(s span) bool {
+		return !s.blank() && (!s.code || s.link != "")
+	})
 }
 
 func (in *inline) plain() string {

@@ -83,7 +83,8 @@ func (n numbering) next(f format) (_ item, listed bool) {
 	clear(l.counters[level+1:])
 	label := l.levels[level].child("lvlText").value()
 	for outer := range level + 1 {
-		label = strings.ReplaceAll(label, fmt.Sprint("%", outer+1), spell(l.number(outer), l.levels[outer].child("numFmt").value()))
+		label = strings.ReplaceAll(label, fmt.Sprint("%", outer+1),
+			spell(l.number(outer), l.levels[outer].child("numFmt").value()))
 	}
 	return item{level, l.number(level), kind == "bullet" || kind == "", label}, kind != "none"
 }

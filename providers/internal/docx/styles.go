@@ -90,5 +90,6 @@ func (f format) headingLevel() int {
 
 func (f format) isCode() bool {
 	return f.named("code", "preformatted", "verbatim", "sourcetext", "listing", "teletype") ||
-		containsAny(strings.ToLower(f.get("rFonts").attr("ascii")), "mono ", "courier", "consolas", "menlo", "monaco", "console", " mono", " code")
+		containsAny(strings.ToLower(f.get("rFonts").attr("ascii")), "mono ", "courier", "consolas", "menlo", "monaco",
+			"console", " mono", " code")
 }

@@ -49,11 +49,15 @@ func fails(t *testing.T, err error, kind wire.Kind, says string) {
 
 func TestTextThatIsNotHTML(t *testing.T) {
 	for name, c := range map[string]struct{ path, contentType, body, title, want string }{
-		"Markdown as it is":      {"/a", "text/markdown", "# Tides\n\n*  odd   <b>spacing</b>\n", "Tides", "# Tides\n\n*  odd   <b>spacing</b>"},
-		"Markdown by its name":   {"/README.md", "text/plain", "---\ntitle: \"Tides\"\n---\nText", "Tides", "Text"},
-		"a comment is no title":  {"/a.md", "text/plain", "```sh\n# install\n```", "a.md", "```sh\n# install\n```"},
-		"BOM and CRLF":           {"/a.txt", "text/plain", "\ufeffone\r\ntwo\r\n", "a.txt", "one\ntwo"},
-		"JSON on one line":       {"/v1", "application/vnd.api+json", `{"a":[1.10]}`, "v1", "```json\n{\n  \"a\": [\n    1.10\n  ]\n}\n```"},
+		"Markdown as it is": {
+			"/a", "text/markdown", "# Tides\n\n*  odd   <b>spacing</b>\n", "Tides", "# Tides\n\n*  odd   <b>spacing</b>",
+		},
+		"Markdown by its name":  {"/README.md", "text/plain", "---\ntitle: \"Tides\"\n---\nText", "Tides", "Text"},
+		"a comment is no title": {"/a.md", "text/plain", "```sh\n# install\n```", "a.md", "```sh\n# install\n```"},
+		"BOM and CRLF":          {"/a.txt", "text/plain", "\ufeffone\r\ntwo\r\n", "a.txt", "one\ntwo"},
+		"JSON on one line": {
+			"/v1", "application/vnd.api+json", `{"a":[1.10]}`, "v1", "```json\n{\n  \"a\": [\n    1.10\n  ]\n}\n```",
+		},
 		"JSON called text":       {"/v1", "text/plain", `[]`, "v1", "```json\n[]\n```"},
 		"broken JSON":            {"/v1", "application/json", `{"a":`, "v1", "```json\n{\"a\":\n```"},
 		"source by its name":     {"/main.go", "text/plain", "\tx := \"```\"\n", "main.go", "````go\n\tx := \"```\"\n````"},
@@ -63,12 +67,16 @@ func TestTextThatIsNotHTML(t *testing.T) {
 		"a Makefile":             {"/Makefile", "text/plain", "all:", "Makefile", "```makefile\nall:\n```"},
 		"a page named like code": {"/go", "text/plain", "Words.", "go", "Words."},
 		"XML that is no feed":    {"/map", "application/xml", "<urlset/>", "map", "```xml\n<urlset/>\n```"},
-		"RSS": {"/feed", "application/rss+xml", `<?xml version="1.0" encoding="ISO-8859-1"?><rss><channel><title>Log</title><item>
+		"RSS": {"/feed", "application/rss+xml",
+			`<?xml version="1.0" encoding="ISO-8859-1"?><rss><channel><title>Log</title><item>
 			<title>Ebb &amp; flow</title><link>/1</link><atom:link href="/self" rel="self"/><pubDate>1 May</pubDate>
-			<description><![CDATA[<p>Low&nbsp;water.</p><script>x</script>]]></description></item><item><title>Two</title></item></channel></rss>`,
+			<description><![CDATA[<p>Low&nbsp;water.</p><script>x</script>]]></description></item><item><title>Two</title>` +
+				`</item></channel></rss>`,
 			"Log", "# Log\n\n- [Ebb & flow](https://site.example/1) · 1 May  \n  Low water.\n- Two"},
-		"Atom": {"/feed", "text/xml", `<feed xmlns="http://www.w3.org/2005/Atom"><title>Log</title><entry><title>Vec&lt;T&gt;</title>
-			<link rel="edit" href="/e"/><link href="/1"/><updated>2020</updated><content type="xhtml"><div>Hi</div></content></entry></feed>`,
+		"Atom": {"/feed", "text/xml",
+			`<feed xmlns="http://www.w3.org/2005/Atom"><title>Log</title><entry><title>Vec&lt;T&gt;</title>
+			<link rel="edit" href="/e"/><link href="/1"/><updated>2020</updated><content ` +
+				`type="xhtml"><div>Hi</div></content></entry></feed>`,
 			"Log", "# Log\n\n- [Vec\\<T>](https://site.example/1) · 2020  \n  Hi"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -95,12 +103,16 @@ func TestCharsets(t *testing.T) {
 		"undeclared 1252":    {"text/html", "<p>\x93caf\xe9\x94", "“café”"},
 		"UTF-16":             {"text/html", "\xff\xfe<\x00p\x00>\x00h\x00\xe9\x00", "hé"},
 		"no type at all":     {"", "<!doctype html><p>café", "café"},
-		"XHTML":              {xhtmlType, declared("windows-1251") + "<html><body><p>" + tide + "</p></body></html>", "Прилив"},
-		"RSS":                {"application/rss+xml", "\n" + declared("windows-1251") + feed(tide), "- Прилив"},
-		"meta before XML":    {"text/html", declared("iso-8859-1") + `<html><meta charset="utf-8"><p>Прилив</p>`, "Прилив"},
-		"header before XML":  {"text/xml; charset=utf-8", declared("windows-1251") + feed("Прилив"), "- Прилив"},
-		"UTF-16 in name":     {"text/xml", declared("utf-16") + feed("Прилив"), "- Прилив"},
-		"other XML":          {"text/xml", declared("cp1251") + "<a>" + tide + "</a>", "´´´xml\n" + declared("cp1251") + "<a>Прилив</a>\n´´´"},
+		"XHTML": {
+			xhtmlType, declared("windows-1251") + "<html><body><p>" + tide + "</p></body></html>", "Прилив",
+		},
+		"RSS":               {"application/rss+xml", "\n" + declared("windows-1251") + feed(tide), "- Прилив"},
+		"meta before XML":   {"text/html", declared("iso-8859-1") + `<html><meta charset="utf-8"><p>Прилив</p>`, "Прилив"},
+		"header before XML": {"text/xml; charset=utf-8", declared("windows-1251") + feed("Прилив"), "- Прилив"},
+		"UTF-16 in name":    {"text/xml", declared("utf-16") + feed("Прилив"), "- Прилив"},
+		"other XML": {
+			"text/xml", declared("cp1251") + "<a>" + tide + "</a>", "´´´xml\n" + declared("cp1251") + "<a>Прилив</a>\n´´´",
+		},
 		"text about a meta":  {"text/plain", "<meta charset=koi8-r> café", "<meta charset=koi8-r> café"},
 		"late UTF-8 in text": {"text/plain", padding + "é", padding + "é"},
 	} {
@@ -140,7 +152,9 @@ func TestEmbeddedBinaryDataIsLeftOut(t *testing.T) {
 			t.Errorf("%s: %.300s", name, text)
 		}
 	}
-	for _, text := range []string{"ssh-rsa " + encoded[:700], strings.Repeat("GATTACA", 1000), strings.Repeat("3141592653", 1000)} {
+	for _, text := range []string{
+		"ssh-rsa " + encoded[:700], strings.Repeat("GATTACA", 1000), strings.Repeat("3141592653", 1000),
+	} {
 		same(t, read(t, "/", "text/plain", text).Text, text)
 	}
 }

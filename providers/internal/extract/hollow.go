@@ -13,9 +13,12 @@ import (
 )
 
 var (
-	placeholder = lazy.Regexp(`(?i)^\W*(loading|please wait|one moment|redirecting|initiali[sz]ing|chargement|cargando|wird geladen|lädt|загрузка|加载中|読み込み中)(\W*$|[\pL ,]{0,40}(\.\.|…)\W*$)`)
-	consentText = lazy.Regexp(`(?i)\b(we|(web)?site|partners?) (and our [\w ]{0,20})?(uses?|stores?|would like to use) [\w ]{0,30}cookies|(accept|allow|reject|manage) (all |our |the use of )?cookies|` +
-		`we (value|respect|care about) your privacy|before you continue to|(verwenden|nutzen|utilisons|utilizamos|usamos|utilizziamo|gebruiken) (des |i )?cookie`)
+	placeholder = lazy.Regexp(`(?i)^\W*(loading|please wait|one moment|redirecting|initiali[sz]ing|chargement|cargando|` +
+		`wird geladen|lädt|загрузка|加载中|読み込み中)(\W*$|[\pL ,]{0,40}(\.\.|…)\W*$)`)
+	consentText = lazy.Regexp(`(?i)\b(we|(web)?site|partners?) (and our [\w ]{0,20})?(uses?|stores?|would like to use) ` +
+		`[\w ]{0,30}cookies|(accept|allow|reject|manage) (all |our |the use of )?cookies|` +
+		`we (value|respect|care about) your privacy|before you continue to|(verwenden|nutzen|utilisons|utilizamos|usamos|` +
+		`utilizziamo|gebruiken) (des |i )?cookie`)
 	policyTitle = lazy.Regexp(`(?i)policy|notice|statement|how to`)
 )
 
@@ -34,7 +37,8 @@ func hollow(page *normalise.Parsed, content *html.Node, full bool) error {
 		switch text := dom.Text(line); {
 		case placeholder().MatchString(text), scriptNotice().MatchString(text) && len(text) < shortProse/2:
 			waits = true
-		case titles < 2 && !dom.Holds(line, atom.A) && (dom.IsHeading(line) || strings.Contains(title, strings.ToLower(text)) && titles == 0):
+		case titles < 2 && !dom.Holds(line, atom.A) &&
+			(dom.IsHeading(line) || strings.Contains(title, strings.ToLower(text)) && titles == 0):
 			titles++
 		default:
 			said, asksConsent = said+len(text), asksConsent || consentText().MatchString(text)
@@ -45,11 +49,14 @@ func hollow(page *normalise.Parsed, content *html.Node, full bool) error {
 	}
 	switch {
 	case asksConsent && aboutConsent*3 > said*2 && !policyTitle().MatchString(title):
-		return wire.Fail(wire.Auth, "%s asks for consent to cookies instead of showing the page. Try another provider, or open it in a browser.", host)
-	case waits && (said == 0 || !full && normalise.ProseIn(content) < shortProse/2 && said < shortProse && len(page.Scripts) > 0):
+		return wire.Fail(wire.Auth,
+			"%s asks for consent to cookies instead of showing the page. Try another provider, or open it in a browser.", host)
+	case waits &&
+		(said == 0 || !full && normalise.ProseIn(content) < shortProse/2 && said < shortProse && len(page.Scripts) > 0):
 		return needsScripts(host)
 	case said == 0 && dom.Find(content, isPicture) == nil && page.Documentation == nil:
-		return wire.Fail(wire.Schema, "The page at %s has no content, only a title or menus. Try another provider, or open it in a browser.", host)
+		return wire.Fail(wire.Schema,
+			"The page at %s has no content, only a title or menus. Try another provider, or open it in a browser.", host)
 	}
 	return nil
 }

@@ -102,5 +102,8 @@ func notesOn(a selection.Account) []string {
 
 func write(ctx context.Context, page *normalise.Parsed, content *html.Node) (Result, error) {
 	written, err := render.Markdown(ctx, content, page.Address, page.Base)
-	return Result{Title: clean.Line(dom.CleanText(page.Title)), Text: written.Text, Anchors: written.Anchors, Definitions: written.Definitions}, err
+	return Result{
+		Title: clean.Line(dom.CleanText(page.Title)), Text: written.Text, Anchors: written.Anchors,
+		Definitions: written.Definitions,
+	}, err
 }

@@ -14,12 +14,14 @@ import (
 
 var (
 	// A document may also start with a rule, so front matter must start with a key or a comment.
-	frontMatter      = lazy.Regexp(`\A(?:---\n(?:#.*\n)*[\w"'.$-]+ ?:(?s:.*?)\n(?:---|\.\.\.)|\+\+\+\n(?s:.*?)\n\+\+\+) *(?:\n|\z)`)
+	frontMatter = lazy.Regexp(
+		`\A(?:---\n(?:#.*\n)*[\w"'.$-]+ ?:(?s:.*?)\n(?:---|\.\.\.)|\+\+\+\n(?s:.*?)\n\+\+\+) *(?:\n|\z)`)
 	mdxImport        = lazy.Regexp(`\Aimport\s+(?:[\w*\s{},$]+?\s*from\s*)?["'][^"'\n]+["'];? *(?:\n|\z)`)
 	frontMatterTitle = lazy.Regexp(`(?m)^title: *["']?(.+?)["']?$`)
 )
 
-// tidyMarkdown takes from served Markdown what is only for its site's build, and resolves its links. Code is left as it is.
+// tidyMarkdown takes from served Markdown what is only for its site's build, and resolves its links.
+// Code is left as it is.
 func tidyMarkdown(text string, address *url.URL, root string) string {
 	if body := text[len(frontMatter().FindString(text)):]; !dom.Blank(body) {
 		text = body

@@ -14,61 +14,150 @@ import (
 
 // markupRules pairs a piece of documentation with its Markdown.
 var markupRules = map[string][2]string{
-	"links are absolute":      {`<a href=" ../a b.html#c " title="t">A</a> <a href="#d">D</a>`, `[A](https://site.example/a%20b.html#c) [D](#d)`},
-	"script links are text":   {`<a href="javascript:go()">Go</a>`, `Go`},
-	"a link inside code":      {`<code><a href="/t">T</a></code>`, `[´T´](https://site.example/t)`},
-	"a card":                  {`<a href="/c"><h3>Title</h3><p>Words</p></a>`, "### [Title](https://site.example/c)\n\nWords"},
-	"images need words":       {`<img src="a.png"><img alt="A chart" src="data:," data-src="b.png">`, `![A chart](https://site.example/docs/b.png)`},
-	"signs stay readable":     {`<p>a &lt; b &gt; c, Vec&lt;T&gt;, &amp;lt; and snake_case but _this_`, `a < b > c, Vec\<T>, &amp;lt; and snake_case but \_this\_`},
-	"text is not markup":      {`<p id=a>1. one<p id=b># two<p id=c>&gt; three`, "1\\. one\n\n\\# two\n\n\\> three"},
-	"controls are dropped":    {"<p>a &#27;]0;X&#7; b\u202e hy\u00adphen", "a b hyphen"},
-	"hard spaces":             {"<p>a&nbsp;b<p>&nbsp;<pre>&nbsp; c</pre>", "a b\n\n´´´\n  c\n´´´"},
-	"hidden text":             {`<p>a<span hidden>b</span><span style="display: none">c</span><span class="sr-only">d</span><button>e</button>`, "a"},
-	"an accordion's heading":  {`<h2><button>Why?</button></h2><h2>How<button>Copy</button></h2>`, "## Why?\n\n## How"},
-	"powers and formulas":     {`2<sup>32</sup> <span class="katex"><math><mi>x</mi><annotation>x^2</annotation></math><span>x2</span></span>`, "2^32 ´x^2´"},
-	"a question's panel":      {`<button aria-expanded="false" aria-controls="p">Why?</button><hr><div id="p" style="display:none">So.</div><div hidden>x</div>`, "**Why?**\n\n---\n\nSo."},
-	"a formula with no TeX":   {`<math><mfrac><mn>1</mn><mrow><mi>x</mi><mo>+</mo><msup><mn>10</mn><mn>3</mn></msup></mrow></mfrac><mo>=</mo><msqrt><mi>y</mi></msqrt></math>`, "´1/(x+10^3)=√y´"},
-	"icons in cells":          {`<table><tr><th>A<th>B<th>C<tr><td><svg aria-label="Yes"></svg><td><span class="sr-only">No</span><td>c<svg aria-label="Info"></svg></table>`, "| A | B | C |\n|---|---|---|\n| Yes | No | c |"},
+	"links are absolute": {
+		`<a href=" ../a b.html#c " title="t">A</a> <a href="#d">D</a>`, `[A](https://site.example/a%20b.html#c) [D](#d)`,
+	},
+	"script links are text": {`<a href="javascript:go()">Go</a>`, `Go`},
+	"a link inside code":    {`<code><a href="/t">T</a></code>`, `[´T´](https://site.example/t)`},
+	"a card": {
+		`<a href="/c"><h3>Title</h3><p>Words</p></a>`, "### [Title](https://site.example/c)\n\nWords",
+	},
+	"images need words": {
+		`<img src="a.png"><img alt="A chart" src="data:," data-src="b.png">`, `![A chart](https://site.example/docs/b.png)`,
+	},
+	"signs stay readable": {
+		`<p>a &lt; b &gt; c, Vec&lt;T&gt;, &amp;lt; and snake_case but _this_`,
+		`a < b > c, Vec\<T>, &amp;lt; and snake_case but \_this\_`,
+	},
+	"text is not markup":   {`<p id=a>1. one<p id=b># two<p id=c>&gt; three`, "1\\. one\n\n\\# two\n\n\\> three"},
+	"controls are dropped": {"<p>a &#27;]0;X&#7; b\u202e hy\u00adphen", "a b hyphen"},
+	"hard spaces":          {"<p>a&nbsp;b<p>&nbsp;<pre>&nbsp; c</pre>", "a b\n\n´´´\n  c\n´´´"},
+	"hidden text": {
+		`<p>a<span hidden>b</span><span style="display: none">c</span><span class="sr-only">d</span><button>e</button>`, "a",
+	},
+	"an accordion's heading": {`<h2><button>Why?</button></h2><h2>How<button>Copy</button></h2>`, "## Why?\n\n## How"},
+	"powers and formulas": {
+		`2<sup>32</sup> <span class="katex"><math><mi>x</mi><annotation>x^2</annotation></math><span>x2</span></span>`,
+		"2^32 ´x^2´",
+	},
+	"a question's panel": {
+		`<button aria-expanded="false" aria-controls="p">Why?</button><hr><div id="p" style="display:none">So.</div><div ` +
+			`hidden>x</div>`, "**Why?**\n\n---\n\nSo.",
+	},
+	"a formula with no TeX": {
+		`<math><mfrac><mn>1</mn><mrow><mi>x</mi><mo>+</mo><msup><mn>10</mn><mn>3</mn></msup></mrow></mfrac><mo>=</mo>` +
+			`<msqrt><mi>y</mi></msqrt></math>`, "´1/(x+10^3)=√y´",
+	},
+	"icons in cells": {
+		`<table><tr><th>A<th>B<th>C<tr><td><svg aria-label="Yes"></svg><td><span class="sr-only">No</span><td>c<svg ` +
+			`aria-label="Info"></svg></table>`, "| A | B | C |\n|---|---|---|\n| Yes | No | c |",
+	},
 	"a question that unfolds": {`<details><summary>Why?</summary>So.</details>`, "**Why?**\n\nSo."},
-	"a task list":             {`<ul><li><input type="checkbox" checked> a<li><input type="checkbox">b</ul>`, "- ☑ a\n- ☐ b"},
-	"an item's own number":    {`<ol><li>a<li value="9">b<li>c</ol>`, "1. a\n9. b\n10. c"},
-	"lists":                   {`<ol start="9"><li>a<ul><li>b</ul><li><p>c<pre>d` + "\n\n e</pre></ol>", "9. a\n   - b\n10. c\n\n    ´´´\n    d\n    \n     e\n    ´´´"},
-	"code in a quote":         {"<blockquote><pre>a\n  b</pre></blockquote>", "> ´´´\n> a\n>   b\n> ´´´"},
-	"a fence in code":         {"<pre>```\n_a_ &lt;b&gt;</pre>", "´´´´\n´´´\n_a_ <b>\n´´´´"},
-	"lines as elements":       {`<pre data-lang="Go"><div><span class="ln">1</span>a</div><div>  b</div></pre>`, "´´´go\na\n  b\n´´´"},
-	"definitions":             {`<dl><dt>ebb<dd>Falling.<dt>flood<dd>Rising.</dl>`, "**ebb**\n\nFalling.\n\n**flood**\n\nRising."},
-	"a table with spans": {`<table><caption>Cap</caption><tr><th>A<th>B<th>C<tr><td rowspan=2>a|b<td colspan=2><p>c<p>d<tr><td>e<td><code>f|g</code></table>`,
+	"a task list": {
+		`<ul><li><input type="checkbox" checked> a<li><input type="checkbox">b</ul>`, "- ☑ a\n- ☐ b",
+	},
+	"an item's own number": {`<ol><li>a<li value="9">b<li>c</ol>`, "1. a\n9. b\n10. c"},
+	"lists": {
+		`<ol start="9"><li>a<ul><li>b</ul><li><p>c<pre>d` + "\n\n e</pre></ol>",
+		"9. a\n   - b\n10. c\n\n    ´´´\n    d\n    \n     e\n    ´´´",
+	},
+	"code in a quote": {"<blockquote><pre>a\n  b</pre></blockquote>", "> ´´´\n> a\n>   b\n> ´´´"},
+	"a fence in code": {"<pre>```\n_a_ &lt;b&gt;</pre>", "´´´´\n´´´\n_a_ <b>\n´´´´"},
+	"lines as elements": {
+		`<pre data-lang="Go"><div><span class="ln">1</span>a</div><div>  b</div></pre>`, "´´´go\na\n  b\n´´´",
+	},
+	"definitions": {
+		`<dl><dt>ebb<dd>Falling.<dt>flood<dd>Rising.</dl>`, "**ebb**\n\nFalling.\n\n**flood**\n\nRising.",
+	},
+	"a table with spans": {`<table><caption>Cap</caption><tr><th>A<th>B<th>C<tr><td rowspan=2>a|b<td ` +
+		`colspan=2><p>c<p>d<tr><td>e<td><code>f|g</code></table>`,
 		"Cap\n\n| A | B | C |\n|---|---|---|\n| a\\|b | c <br> d |  |\n| a\\|b | e | ´f\\|g´ |"},
 	"a table with no header": {`<table><tr><td>a<td>b<tr><td>c<td>d</table>`, "|  |  |\n|---|---|\n| a | b |\n| c | d |"},
-	"code in a table":        {`<table><tr><th>A<tr><td>a<pre>b</pre><tr><td>c</table>`, "| A |\n|---|\n| a |\n\n´´´\nb\n´´´\n\n| A |\n|---|\n| c |"},
-	"header rows that span": {`<table><thead><tr><th rowspan=2>Asked<th colspan=2>Held<tr><th>Share<th>Own</thead><tr><td>Share<td><td>X</table>`,
+	"code in a table": {
+		`<table><tr><th>A<tr><td>a<pre>b</pre><tr><td>c</table>`, "| A |\n|---|\n| a |\n\n´´´\nb\n´´´\n\n| A |\n|---|\n| c |",
+	},
+	"header rows that span": {`<table><thead><tr><th rowspan=2>Asked<th colspan=2>Held<tr><th>Share<th>Own</thead><tr>` +
+		`<td>Share<td><td>X</table>`,
 		"| Asked | Held: Share | Held: Own |\n|---|---|---|\n| Share |  | X |"},
-	"a table by its roles":      {`<div role=table><div role=row><b role=columnheader>A</b><b role=columnheader>B</b></div><div role=row><i role=cell>1</i><i role=cell>2</i></div></div>`, "| A | B |\n|---|---|\n| 1 | 2 |"},
-	"links to this page":        {`<a href="page.html#e">E</a> <a href="page.html?v=2#f">F</a> <a href="#/route">G</a>`, `[E](#e) [F](https://site.example/docs/page.html?v=2#f) [G](https://site.example/docs/page.html#/route)`},
-	"no link to a file":         {`<a href="file:///etc/hosts">H</a> <a href="/a(b)">I</a>`, `H [I](https://site.example/a%28b%29)`},
-	"text is no link":           {`<p>a[0](b) and !<a href="#c">[c]</a><p>[d]: e`, "a[0\\](b) and \\![\\[c\\]](#c)\n\n[d\\]: e"},
-	"marks by their tags":       {`<s>old</s> H<sub>2</sub>O x<sub>i</sub> e<sup>a+b</sup> x<sup>2</sup>y 1<sup>st</sup> <q>so</q>`, "~~old~~ H₂O x_i e^(a+b) x^(2)y 1st “so”"},
-	"marks by their style":      {`<style>.a,.was{color:red;text-decoration:line-through}</style><span class=was>$9</span> 10<span style="vertical-align:super">6</span> <span style="font-weight:700">not</span>`, "~~$9~~ 10^6 **not**"},
-	"marks that touch":          {`<b>Note:</b>this <b>a</b><b>b</b><i> c </i>d <code>e</code><code>f</code>`, "**Note:** this **ab** *c* d ´ef´"},
-	"TeX as it is":              {`<p>\(a_{k} * b\), $x_i*y_j$ and $$ \sum_{k}<br>a_{k} $$ cost $5 * 2 or _$6`, "\\(a_{k} * b\\), $x_i*y_j$ and $$ \\sum_{k}  \na_{k} $$ cost $5 * 2 or \\_$6"},
-	"MathJax's source":          {`<span class="MathJax_Preview">x2</span><script type="math/tex">x^2</script>`, "´x^2´"},
-	"a button in a sentence":    {`<p>Press <button>Save</button> to go on.`, "Press Save to go on."},
-	"labels side by side":       {`<span>Weight</span><span>2 kg</span> <span>Java</span><span>script</span>`, "Weight 2 kg Javascript"},
-	"lines kept by a style":     {"<div style='white-space: pre-wrap'>a\nb</div>", "a  \nb"},
-	"code without pre":          {"<div><code style='white-space:pre'>a\n  b</code></div><div style='font-family:monospace'>c<br>&nbsp; d</div>", "´´´\na\n  b\n´´´\n\n´´´\nc\n  d\n´´´"},
-	"code in a row a line":      {`<table><tr><td data-line-number=1><td>a<tr><td data-line-number=2><td><tr><td data-line-number=3><td>  b</table>`, "´´´\na\n\n  b\n´´´"},
-	"code in an editor":         {"<div class=cm-content>\n  <div class=cm-line>a</div>\n  <div class=cm-line><br></div><div class=cm-line> b</div></div>", "´´´\na\n\n b\n´´´"},
-	"numbers beside code":       {"<div><pre>1\n2</pre><pre>a\n<span class='token number'>7</span></pre></div>", "´´´\na\n7\n´´´"},
-	"a picture once":            {`<p><img alt=a src=/a><p><img alt=a src=/a>`, "![a](https://site.example/a)"},
-	"code as a list":            {"<div class=dp-highlighter><ol><li>a<li>&nbsp; b</ol></div>", "´´´\na\n  b\n´´´"},
-	"lines set as blocks":       {`<pre><span style="display: block">a</span><span style="display:block"> b</span></pre>`, "´´´\na\n b\n´´´"},
-	"the rest of a text":        {`<p>a…<span hidden> which goes on for a good while longer</span><p>b<span hidden> but this was never meant to be seen</span>`, "a… which goes on for a good while longer\n\nb"},
-	"an author in an attribute": {`<div data-author="ann"><p>a</div><div data-author="bob"><p>bob<p>b</div>`, "**ann**\n\na\n\nbob\n\nb"},
-	"tabs by their targets":     {`<ul class=nav-tabs><li><a href=#x>X</a><li><a href=#y>Y</a></ul><div><div id=y style="display:none">y</div><div id=x>x</div></div>`, "*Y*\n\ny\n\n*X*\n\nx"},
-	"a streamed part":           {`<p>a</p><!--$?--><template id="B:0"></template><p>Loading</p><!--/$--><p>c</p><div hidden id="S:0"><p>b</p></div>`, "a\n\nb\n\nc"},
-	"a web component":           {`<x-note><template shadowrootmode=open><h2><slot name=t></slot></h2><p>a <slot></slot></template>b<span slot=t>T</span></x-note>`, "## T\n\na b"},
-	"frames":                    {`<iframe src="/u" title="Unit"></iframe><iframe src="https://ads.example/"></iframe><iframe srcdoc="<p>Inner"></iframe>`, "[Unit](https://site.example/u)\n\nInner"},
-	"a table for layout":        {`<table><tr><td><h2>A</h2><td>b<tr><td>c</table>`, "## A\n\nb\n\nc"},
+	"a table by its roles": {
+		`<div role=table><div role=row><b role=columnheader>A</b><b role=columnheader>B</b></div><div role=row><i ` +
+			`role=cell>1</i><i role=cell>2</i></div></div>`, "| A | B |\n|---|---|\n| 1 | 2 |",
+	},
+	"links to this page": {
+		`<a href="page.html#e">E</a> <a href="page.html?v=2#f">F</a> <a href="#/route">G</a>`,
+		`[E](#e) [F](https://site.example/docs/page.html?v=2#f) [G](https://site.example/docs/page.html#/route)`,
+	},
+	"no link to a file": {
+		`<a href="file:///etc/hosts">H</a> <a href="/a(b)">I</a>`, `H [I](https://site.example/a%28b%29)`,
+	},
+	"text is no link": {
+		`<p>a[0](b) and !<a href="#c">[c]</a><p>[d]: e`, "a[0\\](b) and \\![\\[c\\]](#c)\n\n[d\\]: e",
+	},
+	"marks by their tags": {
+		`<s>old</s> H<sub>2</sub>O x<sub>i</sub> e<sup>a+b</sup> x<sup>2</sup>y 1<sup>st</sup> <q>so</q>`,
+		"~~old~~ H₂O x_i e^(a+b) x^(2)y 1st “so”",
+	},
+	"marks by their style": {
+		`<style>.a,.was{color:red;text-decoration:line-through}</style><span class=was>$9</span> 10<span ` +
+			`style="vertical-align:super">6</span> <span style="font-weight:700">not</span>`, "~~$9~~ 10^6 **not**",
+	},
+	"marks that touch": {
+		`<b>Note:</b>this <b>a</b><b>b</b><i> c </i>d <code>e</code><code>f</code>`, "**Note:** this **ab** *c* d ´ef´",
+	},
+	"TeX as it is": {
+		`<p>\(a_{k} * b\), $x_i*y_j$ and $$ \sum_{k}<br>a_{k} $$ cost $5 * 2 or _$6`,
+		"\\(a_{k} * b\\), $x_i*y_j$ and $$ \\sum_{k}  \na_{k} $$ cost $5 * 2 or \\_$6",
+	},
+	"MathJax's source":       {`<span class="MathJax_Preview">x2</span><script type="math/tex">x^2</script>`, "´x^2´"},
+	"a button in a sentence": {`<p>Press <button>Save</button> to go on.`, "Press Save to go on."},
+	"labels side by side": {
+		`<span>Weight</span><span>2 kg</span> <span>Java</span><span>script</span>`, "Weight 2 kg Javascript",
+	},
+	"lines kept by a style": {"<div style='white-space: pre-wrap'>a\nb</div>", "a  \nb"},
+	"code without pre": {
+		"<div><code style='white-space:pre'>a\n  b</code></div><div style='font-family:monospace'>c<br>&nbsp; d</div>",
+		"´´´\na\n  b\n´´´\n\n´´´\nc\n  d\n´´´",
+	},
+	"code in a row a line": {
+		`<table><tr><td data-line-number=1><td>a<tr><td data-line-number=2><td><tr><td data-line-number=3><td>  b</table>`,
+		"´´´\na\n\n  b\n´´´",
+	},
+	"code in an editor": {
+		"<div class=cm-content>\n  <div class=cm-line>a</div>\n" +
+			"  <div class=cm-line><br></div><div class=cm-line> b</div></div>", "´´´\na\n\n b\n´´´",
+	},
+	"numbers beside code": {
+		"<div><pre>1\n2</pre><pre>a\n<span class='token number'>7</span></pre></div>", "´´´\na\n7\n´´´",
+	},
+	"a picture once": {`<p><img alt=a src=/a><p><img alt=a src=/a>`, "![a](https://site.example/a)"},
+	"code as a list": {"<div class=dp-highlighter><ol><li>a<li>&nbsp; b</ol></div>", "´´´\na\n  b\n´´´"},
+	"lines set as blocks": {
+		`<pre><span style="display: block">a</span><span style="display:block"> b</span></pre>`, "´´´\na\n b\n´´´",
+	},
+	"the rest of a text": {
+		`<p>a…<span hidden> which goes on for a good while longer</span><p>b<span hidden> but this was never meant to be ` +
+			`seen</span>`, "a… which goes on for a good while longer\n\nb",
+	},
+	"an author in an attribute": {
+		`<div data-author="ann"><p>a</div><div data-author="bob"><p>bob<p>b</div>`, "**ann**\n\na\n\nbob\n\nb",
+	},
+	"tabs by their targets": {
+		`<ul class=nav-tabs><li><a href=#x>X</a><li><a href=#y>Y</a></ul><div><div id=y style="display:none">y</div><div ` +
+			`id=x>x</div></div>`, "*Y*\n\ny\n\n*X*\n\nx",
+	},
+	"a streamed part": {
+		`<p>a</p><!--$?--><template id="B:0"></template><p>Loading</p><!--/$--><p>c</p><div hidden id="S:0"><p>b</p></div>`,
+		"a\n\nb\n\nc",
+	},
+	"a web component": {
+		`<x-note><template shadowrootmode=open><h2><slot name=t></slot></h2><p>a <slot></slot></template>b<span ` +
+			`slot=t>T</span></x-note>`, "## T\n\na b",
+	},
+	"frames": {
+		`<iframe src="/u" title="Unit"></iframe><iframe src="https://ads.example/"></iframe><iframe ` +
+			`srcdoc="<p>Inner"></iframe>`, "[Unit](https://site.example/u)\n\nInner",
+	},
+	"a table for layout": {`<table><tr><td><h2>A</h2><td>b<tr><td>c</table>`, "## A\n\nb\n\nc"},
 }
 
 func documentation(markup string) string {
@@ -86,9 +175,13 @@ func TestLinksFollowTheBaseTag(t *testing.T) {
 }
 
 func TestFragmentsLeadToTheirLines(t *testing.T) {
-	document := readPage(t, documentation(`<p>語 first</p><section id="s"><span id="alias"></span><h2>Two<a class="headerlink" id="mark" href="#s">¶</a></h2>
-		<a name="old"></a><p>Old</p><pre>a <span id="field">b</span></pre><table><tr><th>H<tr id="row"><td>cell</table><ul><li>x<li id="item">y</ul></section>`))
-	for id, want := range map[string]string{"s": "## Two", "alias": "## Two", "mark": "## Two", "old": "Old", "field": "```", "row": "| cell |", "item": "- y"} {
+	document := readPage(t, documentation(
+		`<p>語 first</p><section id="s"><span id="alias"></span><h2>Two<a class="headerlink" id="mark" href="#s">¶</a></h2>
+		<a name="old"></a><p>Old</p><pre>a <span id="field">b</span></pre><table><tr><th>H<tr `+
+			`id="row"><td>cell</table><ul><li>x<li id="item">y</ul></section>`))
+	for id, want := range map[string]string{
+		"s": "## Two", "alias": "## Two", "mark": "## Two", "old": "Old", "field": "```", "row": "| cell |", "item": "- y",
+	} {
 		if line, _, _ := strings.Cut(document.Text[document.Anchors[id]:], "\n"); line != want {
 			t.Errorf("#%s leads to %q, want %q", id, line, want)
 		}
@@ -105,17 +198,25 @@ func TestDefinitionsRunFromTermToDescription(t *testing.T) {
 }
 
 func TestXHTMLClosesItsEmptyTags(t *testing.T) {
-	markup := `<html xmlns="http://www.w3.org/1999/xhtml"><head><title/><script src="a.js"/></head><body><h2/><p>a<br/><![CDATA[b < c]]></p></body></html>`
+	markup := `<html xmlns="http://www.w3.org/1999/xhtml"><head><title/><script ` +
+		`src="a.js"/></head><body><h2/><p>a<br/><![CDATA[b < c]]></p></body></html>`
 	same(t, read(t, "/", "application/xhtml+xml", markup).Text, "a  \nb < c")
 }
 
 func TestServedMarkdownIsTidied(t *testing.T) {
 	for name, c := range map[string][2]string{
-		"front matter":   {"---\ntitle: A\ntags:\n  - b\n---\n\nc", "c"},
-		"TOML":           {"+++\ntitle = 'A'\n+++\nc", "c"},
-		"a rule first":   {"---\n\nNote: c\n\n---\nd", "---\n\nNote: c\n\n---\nd"},
-		"imports":        {"import A from './a';\nimport {\n  B,\n} from \"b\"\n\nimport duties are high\n\n```js\nimport C from 'c'\n```", "import duties are high\n\n```js\nimport C from 'c'\n```"},
-		"links":          {"[a](../a.md) ![b](<b c.png> \"t\") [c](#c)\n\n[d]: /d", "[a](https://site.example/a.md) ![b](https://site.example/docs/b%20c.png \"t\") [c](#c)\n\n[d]: https://site.example/d"},
+		"front matter": {"---\ntitle: A\ntags:\n  - b\n---\n\nc", "c"},
+		"TOML":         {"+++\ntitle = 'A'\n+++\nc", "c"},
+		"a rule first": {"---\n\nNote: c\n\n---\nd", "---\n\nNote: c\n\n---\nd"},
+		"imports": {
+			"import A from './a';\nimport {\n  B,\n} from \"b\"\n\nimport duties are high\n\n```js\nimport C from 'c'\n```",
+			"import duties are high\n\n```js\nimport C from 'c'\n```",
+		},
+		"links": {
+			"[a](../a.md) ![b](<b c.png> \"t\") [c](#c)\n\n[d]: /d",
+			"[a](https://site.example/a.md) ![b](https://site.example/docs/b%20c.png \"t\") [c](#c)\n\n" +
+				"[d]: https://site.example/d",
+		},
 		"code":           {"`a[0](b)`\n\n    c[0](d)\n\n~~~\n[e](f)\n~~~", "`a[0](b)`\n\n    c[0](d)\n\n~~~\n[e](f)\n~~~"},
 		"a nested item":  {"- a\n\n    [b](b)", "- a\n\n    [b](https://site.example/docs/b)"},
 		"a link to file": {"[a](file:///etc/hosts)", "[a](#)"},
@@ -126,7 +227,8 @@ func TestServedMarkdownIsTidied(t *testing.T) {
 
 // TestProseSurvivesAnotherParser writes random signs as text, and reads the Markdown back with goldmark.
 func TestProseSurvivesAnotherParser(t *testing.T) {
-	pieces := strings.Split("a|b|1|2.|*|**|_|`|[|]|(|)|!|#|-|+|=|<|>|&|amp;|~|:| | |é|<b>|</b>|<i>|</i>|<br>|<p>|<span>", "|")
+	pieces := strings.Split("a|b|1|2.|*|**|_|`|[|]|(|)|!|#|-|+|=|<|>|&|amp;|~|:| | |é|<b>|</b>|<i>|</i>|<br>|<p>|<span>",
+		"|")
 	random, tags := rand.New(rand.NewPCG(1, 2)), regexp.MustCompile(`<[^<>]+>`)
 	squeeze := func(markup string) string {
 		return strings.Join(strings.Fields(html.UnescapeString(tags.ReplaceAllString(markup, ""))), "")
@@ -142,7 +244,8 @@ func TestProseSurvivesAnotherParser(t *testing.T) {
 		}
 		document, _ := RenderHTML(t.Context(), markup, &url.URL{})
 		var again strings.Builder
-		if err := goldmark.New(goldmark.WithExtensions(extension.Strikethrough)).Convert([]byte(document.Text), &again); err != nil {
+		err := goldmark.New(goldmark.WithExtensions(extension.Strikethrough)).Convert([]byte(document.Text), &again)
+		if err != nil {
 			t.Fatal(err)
 		}
 		if squeeze(again.String()) != squeeze(markup) {
@@ -153,11 +256,12 @@ func TestProseSurvivesAnotherParser(t *testing.T) {
 
 func TestSmallPagesCannotBecomeHugeTexts(t *testing.T) {
 	for name, markup := range map[string]string{
-		"quotes":  strings.Repeat("<blockquote>", 400) + strings.Repeat("<p>a", 2000),
-		"spans":   "<table><tr><th>a" + strings.Repeat(`<tr><td colspan=99999 rowspan=99999>a`, 300),
-		"repeats": "<table><tr><th>a<tr>" + strings.Repeat(`<td rowspan=9999>`+strings.Repeat("a", 100), 60) + strings.Repeat("<tr>", 5000),
-		"link":    `<a href="/` + strings.Repeat("a", 5000) + `">` + strings.Repeat("a<br>", 1000),
-		"header":  "<table><tr><th>" + strings.Repeat("a ", 5000) + strings.Repeat(`<tr><td><pre>a</pre>`, 500),
+		"quotes": strings.Repeat("<blockquote>", 400) + strings.Repeat("<p>a", 2000),
+		"spans":  "<table><tr><th>a" + strings.Repeat(`<tr><td colspan=99999 rowspan=99999>a`, 300),
+		"repeats": "<table><tr><th>a<tr>" + strings.Repeat(`<td rowspan=9999>`+strings.Repeat("a", 100), 60) +
+			strings.Repeat("<tr>", 5000),
+		"link":   `<a href="/` + strings.Repeat("a", 5000) + `">` + strings.Repeat("a<br>", 1000),
+		"header": "<table><tr><th>" + strings.Repeat("a ", 5000) + strings.Repeat(`<tr><td><pre>a</pre>`, 500),
 	} {
 		if text := readPage(t, documentation(markup)).Text; len(text) > 20*len(markup) {
 			t.Errorf("%s: %d bytes became %d", name, len(markup), len(text))

@@ -13,8 +13,10 @@ import (
 )
 
 // archiveTypes are the application types, less any "x-", that are known not to be text.
-var archiveTypes = dom.Words(`zip zip-compressed gzip tar gtar bzip2 xz zstd 7z-compressed rar-compressed vnd.rar java-archive wasm
-	msdownload msword vnd.ms-excel vnd.ms-powerpoint vnd.android.package-archive vnd.debian.binary-package rpm iso9660-image apple-diskimage`)
+var archiveTypes = dom.Words(
+	`zip zip-compressed gzip tar gtar bzip2 xz zstd 7z-compressed rar-compressed vnd.rar java-archive wasm
+	msdownload msword vnd.ms-excel vnd.ms-powerpoint vnd.android.package-archive vnd.debian.binary-package rpm ` +
+		`iso9660-image apple-diskimage`)
 
 func mediaType(contentType string) string {
 	media, _, _ := strings.Cut(contentType, ";")
@@ -30,7 +32,8 @@ func Refuse(contentType string, size int64) error {
 	case kind == "mp2t": // what servers call TypeScript's .ts files
 		return nil
 	case family == "image", family == "video", family == "audio", family == "font",
-		archiveTypes()[strings.TrimPrefix(kind, "x-")], strings.HasSuffix(kind, "+zip"), strings.HasPrefix(kind, "vnd.openxmlformats"):
+		archiveTypes()[strings.TrimPrefix(kind, "x-")], strings.HasSuffix(kind, "+zip"),
+		strings.HasPrefix(kind, "vnd.openxmlformats"):
 		return refusal(media, size)
 	}
 	return nil
@@ -52,7 +55,8 @@ func refusal(media string, size int64) error {
 	if size >= 0 {
 		amount = humanize.IBytes(uint64(size))
 	}
-	return wire.Fail(wire.Refused, "This is %s (%s, %s), not a page. Open it in a browser, or download it with another tool.", what, media, amount)
+	return wire.Fail(wire.Refused,
+		"This is %s (%s, %s), not a page. Open it in a browser, or download it with another tool.", what, media, amount)
 }
 
 // identify gives the declared type, unless there is none or the first bytes show it to be wrong.
@@ -85,5 +89,6 @@ func isBinary(body []byte) bool {
 
 func isText(media string) bool {
 	family, kind, _ := strings.Cut(media, "/")
-	return family == "text" || family == "application" && (strings.HasSuffix(kind, "json") || strings.HasSuffix(kind, "xml") || languageOfType(media) != "")
+	return family == "text" || family == "application" &&
+		(strings.HasSuffix(kind, "json") || strings.HasSuffix(kind, "xml") || languageOfType(media) != "")
 }

@@ -63,14 +63,16 @@ func isNotebook(body []byte) bool {
 		Nbformat          int
 		Cells, Worksheets []struct{}
 	}
-	return json.Unmarshal(decode.Text(body, ""), &head) == nil && head.Nbformat > 0 && (head.Cells != nil || head.Worksheets != nil)
+	return json.Unmarshal(decode.Text(body, ""), &head) == nil && head.Nbformat > 0 &&
+		(head.Cells != nil || head.Worksheets != nil)
 }
 
 // readNotebook leaves Markdown cells as they were written, so that their TeX survives.
 func readNotebook(ctx context.Context, source Source) (Result, error) {
 	var book notebook
 	if err := json.Unmarshal(decode.Text(source.Body, source.ContentType), &book); err != nil {
-		return Result{}, wire.Fail(wire.Schema, "This notebook cannot be read: its JSON is damaged (%.120v). Get another copy, or mend it in an editor.", err)
+		return Result{}, wire.Fail(wire.Schema,
+			"This notebook cannot be read: its JSON is damaged (%.120v). Get another copy, or mend it in an editor.", err)
 	}
 	for _, sheet := range book.Worksheets {
 		book.Cells = append(book.Cells, sheet.Cells...)

@@ -30,7 +30,8 @@ func zipHolds(body []byte, member string) bool {
 
 func readDOCX(ctx context.Context, source Source) (Result, error) {
 	if bytes.HasPrefix(source.Body, []byte(compoundFileSignature)) {
-		return Result{}, wire.Fail(wire.Refused, "This Word document has a password, or is in the old .doc format. Save it as a .docx file with no password.")
+		return Result{}, wire.Fail(wire.Refused,
+			"This Word document has a password, or is in the old .doc format. Save it as a .docx file with no password.")
 	}
 	return readPackaged(ctx, source, "Word document", docx.ToHTML)
 }
@@ -40,7 +41,10 @@ func readEPUB(ctx context.Context, source Source) (Result, error) {
 }
 
 // readPackaged renders a document that comes in a zip file, by way of HTML.
-func readPackaged(ctx context.Context, source Source, what string, toHTML func(context.Context, archive.Archive) (string, []string, error)) (Result, error) {
+func readPackaged(
+	ctx context.Context, source Source, what string,
+	toHTML func(context.Context, archive.Archive) (string, []string, error),
+) (Result, error) {
 	var (
 		markup string
 		notes  []string
@@ -54,7 +58,8 @@ func readPackaged(ctx context.Context, source Source, what string, toHTML func(c
 		if errors.Is(err, archive.ErrTooLarge) || errors.Is(err, archive.ErrTooMuchText) {
 			kind = wire.Refused
 		}
-		return Result{}, cmp.Or[error](ctx.Err(), wire.Fail(kind, "This %s cannot be read: %.200v. Get another copy, or open it in another program.", what, err))
+		return Result{}, cmp.Or[error](ctx.Err(),
+			wire.Fail(kind, "This %s cannot be read: %.200v. Get another copy, or open it in another program.", what, err))
 	}
 	document, err := RenderHTML(ctx, markup, source.URL)
 	document.Title = cmp.Or(document.Title, clean.Line(path.Base(source.URL.Path)))

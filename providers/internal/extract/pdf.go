@@ -31,22 +31,29 @@ func readPDF(ctx context.Context, source Source) (Result, error) {
 		return Result{}, damagedPDF()
 	}
 	pages := file.Pages()
-	whole, err := file.Read(ctx, pdf.Request{First: 1, Last: pages, Limit: wire.MaxBody, Progress: source.startProgress(ctx, file)})
+	whole, err := file.Read(ctx, pdf.Request{
+		First: 1, Last: pages, Limit: wire.MaxBody, Progress: source.startProgress(ctx, file),
+	})
 	switch {
 	case err != nil:
 		return Result{}, err
 	case whole.Text == "" && len(whole.Damaged) > 0:
 		return Result{}, damagedPDF()
 	case len(whole.Garbled) > 0 && (whole.Text == "" || 2*len(whole.Garbled) > pages):
-		return Result{}, wire.Fail(wire.Schema, "This PDF's fonts do not say which letters they draw, so it has no text. Use a provider or a tool that does OCR.")
+		return Result{}, wire.Fail(wire.Schema,
+			"This PDF's fonts do not say which letters they draw, so it has no text. Use a provider or a tool that does OCR.")
 	case whole.Text == "", pages > 1 && len(whole.Scanned) == pages:
-		return Result{}, wire.Fail(wire.Schema, "This PDF has no text: it is probably scanned. Use a provider or a tool that does OCR.")
+		return Result{}, wire.Fail(wire.Schema,
+			"This PDF has no text: it is probably scanned. Use a provider or a tool that does OCR.")
 	}
-	return Result{Title: source.pdfTitle(whole), Text: whole.Text, Anchors: whole.Anchors, Notes: pdfNotes(whole, pages)}, nil
+	return Result{
+		Title: source.pdfTitle(whole), Text: whole.Text, Anchors: whole.Anchors, Notes: pdfNotes(whole, pages),
+	}, nil
 }
 
 func damagedPDF() error {
-	return wire.Fail(wire.Schema, "This PDF is damaged or cut short, and cannot be read. Try again, or open it in a PDF viewer.")
+	return wire.Fail(wire.Schema,
+		"This PDF is damaged or cut short, and cannot be read. Try again, or open it in a PDF viewer.")
 }
 
 // startProgress shows the preview of a long file, if one is wanted. The function that it returns
@@ -65,7 +72,8 @@ func (s Source) startProgress(ctx context.Context, file *pdf.File) func(done int
 	}
 	if s.Preview != nil && total > 2*previewPages {
 		first := min(max(s.FirstPage, 1), total)
-		if part, err := file.Read(ctx, pdf.Request{First: first, Last: min(first+previewPages-1, total), Limit: wire.MaxBody}); err == nil {
+		part, err := file.Read(ctx, pdf.Request{First: first, Last: min(first+previewPages-1, total), Limit: wire.MaxBody})
+		if err == nil {
 			preview = Result{Title: s.pdfTitle(part), Text: part.Text, Anchors: part.Anchors, MediaType: pdfType}
 			report(0)
 		}
@@ -87,14 +95,16 @@ func (s Source) pdfLink(target string) string {
 	if err != nil || len(target) > maxTarget {
 		return ""
 	}
-	if scheme := address.Scheme; scheme == "http" || scheme == "https" || scheme == "mailto" || scheme == "file" && s.isLocal() {
+	scheme := address.Scheme
+	if scheme == "http" || scheme == "https" || scheme == "mailto" || scheme == "file" && s.isLocal() {
 		return address.String()
 	}
 	return ""
 }
 
 // Programs fill in the title with the name of the file that they converted, or with a placeholder.
-var madeUpTitle = lazy.Regexp(`(?i)^(untitled.*|microsoft \w+ - .*|document\d*|.*\.(docx?|dvi|tex|pdf|ps|indd|qx[dp]|odt|rtf|fm|pptx?|xlsx?|html?|txt))$`)
+var madeUpTitle = lazy.Regexp(`(?i)^(untitled.*|microsoft \w+ - .*|document\d*|.*\.(docx?|dvi|tex|pdf|ps|indd|` +
+	`qx[dp]|odt|rtf|fm|pptx?|xlsx?|html?|txt))$`)
 
 func (s Source) pdfTitle(d pdf.Result) string {
 	title := clean.Line(d.Title)
@@ -114,10 +124,13 @@ func pdfNotes(d pdf.Result, pages int) (notes []string) {
 	}
 	const useOCR = "A provider or a tool that does OCR can read that."
 	note(d.Scanned, "is only a scan or a picture", "are only scans or pictures", useOCR)
-	note(d.Garbled, "has fonts that do not say which letters they draw", "have fonts that do not say which letters they draw", useOCR)
-	note(d.Damaged, "is damaged or too complex, and may lack text", "are damaged or too complex, and may lack text", "Try a PDF viewer.")
+	note(d.Garbled, "has fonts that do not say which letters they draw",
+		"have fonts that do not say which letters they draw", useOCR)
+	note(d.Damaged, "is damaged or too complex, and may lack text", "are damaged or too complex, and may lack text",
+		"Try a PDF viewer.")
 	if d.Last < pages {
-		notes = append(notes, fmt.Sprintf("Stopped after page %d of %d, at the limit of %d MiB of text.", d.Last, pages, wire.MaxBody>>20))
+		notes = append(notes, fmt.Sprintf("Stopped after page %d of %d, at the limit of %d MiB of text.", d.Last, pages,
+			wire.MaxBody>>20))
 	}
 	return notes
 }

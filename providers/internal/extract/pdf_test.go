@@ -14,31 +14,39 @@ import (
 
 func TestPDFIsReadByPage(t *testing.T) {
 	file := fake.PDF{Trailer: "/Info<</Title(Tide tables)>>", Pages: []string{
-		fake.PDFText("Heights", "The tide turns twice a day, and the har-", "bour empties as it goes out to the sea.", "# of boats: 4"),
+		fake.PDFText("Heights", "The tide turns twice a day, and the har-", "bour empties as it goes out to the sea.",
+			"# of boats: 4"),
 		fake.PDFScan, "", fake.PDFScan, fake.PDFScan, fake.PDFText("Last page"),
 	}}
 	document := read(t, "/t.pdf", "application/octet-stream", string(file.Bytes()))
 	const last = "<!-- page 6 -->\n\nLast page"
 	same(t, document.Title, "Tide tables")
-	same(t, document.Text, "<!-- page 1 -->\n\nHeights\n\nThe tide turns twice a day, and the harbour empties as it goes out to the sea. # of boats: 4\n\n"+last)
+	same(t, document.Text, "<!-- page 1 -->\n\nHeights\n\n"+
+		"The tide turns twice a day, and the harbour empties as it goes out to the sea. # of boats: 4\n\n"+last)
 	same(t, document.Text[document.Anchors["page=6"]:], last)
 	same(t, document.Text[document.Anchors["page=2"]:], last)
-	same(t, strings.Join(document.Notes, ""), "Pages 2, 4-5 are only scans or pictures. A provider or a tool that does OCR can read that.")
+	same(t, strings.Join(document.Notes, ""),
+		"Pages 2, 4-5 are only scans or pictures. A provider or a tool that does OCR can read that.")
 }
 
 func TestPDFTitleFallsBackOnHeadingThenName(t *testing.T) {
 	body := fake.PDFText("The tide turns twice a day, and the harbour empties.")
-	file := fake.PDF{Trailer: "/Info<</Title(Microsoft Word - draft3.doc)>>", Pages: []string{"BT /Bold 20 Tf 72 700 Td (Tides) Tj ET " + body}}
+	file := fake.PDF{
+		Trailer: "/Info<</Title(Microsoft Word - draft3.doc)>>",
+		Pages:   []string{"BT /Bold 20 Tf 72 700 Td (Tides) Tj ET " + body},
+	}
 	same(t, read(t, "/t.pdf", pdfType, string(file.Bytes())).Title, "Tides")
 	file.Pages = []string{body}
 	same(t, read(t, "/t.pdf", pdfType, string(file.Bytes())).Title, "t.pdf")
 }
 
 func TestPDFLinksAreOnlyThoseOfAPage(t *testing.T) {
-	web, local := Source{URL: &url.URL{Scheme: "https", Host: "a.org", Path: "/d/a.pdf"}}, Source{URL: &url.URL{Scheme: "file", Path: "/d/a.pdf"}}
+	web := Source{URL: &url.URL{Scheme: "https", Host: "a.org", Path: "/d/a.pdf"}}
+	local := Source{URL: &url.URL{Scheme: "file", Path: "/d/a.pdf"}}
 	for target, want := range map[string]string{
-		"b.pdf": "https://a.org/d/b.pdf", "www.b.org/x": "https://www.b.org/x", "https://b.org/Go_(game)?q=a b": "https://b.org/Go_(game)?q=a b",
-		"file:///d/b.pdf": "", "javascript:go()": "", "https://b.org/\x1b[2Jx": "https://b.org/x",
+		"b.pdf": "https://a.org/d/b.pdf", "www.b.org/x": "https://www.b.org/x",
+		"https://b.org/Go_(game)?q=a b": "https://b.org/Go_(game)?q=a b",
+		"file:///d/b.pdf":               "", "javascript:go()": "", "https://b.org/\x1b[2Jx": "https://b.org/x",
 	} {
 		same(t, web.pdfLink(target), want)
 	}
@@ -50,7 +58,9 @@ func TestUnreadablePDFSaysWhy(t *testing.T) {
 	plain := fake.PDF{Pages: []string{fake.PDFText("Secret")}}
 	locked := plain
 	locked.Trailer = "/ID[<01><01>]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O" + key + "/U" + key + ">>"
-	stamped := fake.PDF{Pages: []string{fake.PDFScan + fake.PDFText("Scanned with Snap"), fake.PDFScan + fake.PDFText("Scanned with Snap")}}
+	stamped := fake.PDF{Pages: []string{
+		fake.PDFScan + fake.PDFText("Scanned with Snap"), fake.PDFScan + fake.PDFText("Scanned with Snap"),
+	}}
 	nameless := fake.PDF{
 		Fonts: "/Subset<</Subtype/Type0/Encoding/Identity-H/DescendantFonts[<</Subtype/CIDFontType2>>]>>",
 		Pages: []string{"BT /Subset 9 Tf 72 700 Td <" + strings.Repeat("0041", 40) + "> Tj ET"},
@@ -81,7 +91,8 @@ func longPDF() []byte {
 
 func TestLongPDFIsPreviewedFromThePageAskedFor(t *testing.T) {
 	var preview Result
-	whole, err := Read(t.Context(), Source{URL: &url.URL{}, Body: longPDF(), FirstPage: 39, Preview: func(part Result, _, _ int) { preview = part }})
+	whole, err := Read(t.Context(),
+		Source{URL: &url.URL{}, Body: longPDF(), FirstPage: 39, Preview: func(part Result, _, _ int) { preview = part }})
 	if err != nil || len(whole.Anchors) != 40 {
 		t.Fatalf("read %d pages: %v", len(whole.Anchors), err)
 	}

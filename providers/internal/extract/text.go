@@ -16,10 +16,13 @@ import (
 // languages maps file endings, whole file names and media subtypes to the names that fences use.
 var languages = sync.OnceValue(func() map[string]string {
 	table := map[string]string{}
-	for entry := range strings.FieldsSeq(`bash:sh,zsh,shellscript c:h,csrc,chdr clojure:clj cmake cpp:cc,cxx,hpp,c++src csharp:cs css:scss csv:tsv
+	for entry := range strings.FieldsSeq(
+		`bash:sh,zsh,shellscript c:h,csrc,chdr clojure:clj cmake cpp:cc,cxx,hpp,c++src csharp:cs css:scss csv:tsv
 		dart diff:patch dockerfile elixir:ex,exs erlang:erl go graphql haskell:hs hcl:tf html:htm,vue,svelte ini:cfg,conf java
-		javascript:js,mjs,cjs,jsx,ecmascript json:jsonl,ndjson,ipynb julia:jl kotlin:kt,kts lua makefile:mk nix ocaml:ml perl:pl,pm php
-		powershell:ps1 protobuf:proto python:py,pyi r ruby:rb rust:rs scala sql swift tex toml typescript:ts,tsx,mts xml:xsd,xsl yaml:yml zig`) {
+		javascript:js,mjs,cjs,jsx,ecmascript json:jsonl,ndjson,ipynb julia:jl kotlin:kt,kts lua makefile:mk nix ` +
+			`ocaml:ml perl:pl,pm php
+		powershell:ps1 protobuf:proto python:py,pyi r ruby:rb rust:rs scala sql swift tex toml typescript:ts,tsx,mts ` +
+			`xml:xsd,xsl yaml:yml zig`) {
 		language, others, _ := strings.Cut(entry, ":")
 		for name := range strings.SplitSeq(language+","+others, ",") {
 			table[name] = language
@@ -51,7 +54,8 @@ func readText(text, media string, source Source) Result {
 	language := cmp.Or(languageOfType(media), languages()[ending])
 	switch {
 	case text == "":
-	case strings.HasSuffix(media, "markdown"), ending == "md", ending == "markdown", ending == "mdx", strings.HasPrefix(name, "llms"):
+	case strings.HasSuffix(media, "markdown"), ending == "md", ending == "markdown", ending == "mdx",
+		strings.HasPrefix(name, "llms"):
 		document.Title, document.MediaType = cmp.Or(markdownTitle(document.Text), document.Title), markdownType
 		if !source.Full {
 			document.Text = tidyMarkdown(document.Text, address, source.Root)
@@ -64,7 +68,8 @@ func readText(text, media string, source Source) Result {
 	return document
 }
 
-// indentJSON lays out JSON that came as one line. Indenting grows with the square of the depth, so deep data stays as it is.
+// indentJSON lays out JSON that came as one line. Indenting grows with the square of the depth,
+// so deep data stays as it is.
 func indentJSON(text string) string {
 	const maxDepth = 40
 	depth, deepest := 0, 0

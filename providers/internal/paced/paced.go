@@ -24,7 +24,9 @@ type API struct {
 }
 
 // Do waits for a slot and sends request, with retries. check gives the failure that a reply reports, or nil.
-func (a API) Do(ctx context.Context, request wire.Request, check func(*wire.Response) *wire.Error) (*wire.Response, error) {
+func (a API) Do(
+	ctx context.Context, request wire.Request, check func(*wire.Response) *wire.Error,
+) (*wire.Response, error) {
 	tries := 0
 	return wire.Retry(ctx, a.Backoff, func() (*wire.Response, error) {
 		tries++
@@ -82,10 +84,12 @@ func InAbout(wait time.Duration) string {
 
 // RateLimited is the failure for a service that asks for a pause.
 func RateLimited(service string, wait time.Duration) *wire.Error {
-	return wire.Fail(wire.RateLimit, "%s is limiting requests. Try again %s, or use another provider.", service, InAbout(wait)).Retryable(wait)
+	return wire.Fail(wire.RateLimit, "%s is limiting requests. Try again %s, or use another provider.", service,
+		InAbout(wait)).Retryable(wait)
 }
 
 // UnknownForm is the failure for a reply that does not match the service's known schema.
 func UnknownForm(service string) *wire.Error {
-	return wire.Fail(wire.Schema, "%s sent a reply in a form that forage does not know. Use another provider, or update forage.", service)
+	return wire.Fail(wire.Schema,
+		"%s sent a reply in a form that forage does not know. Use another provider, or update forage.", service)
 }

@@ -74,8 +74,9 @@ func TestDamageThatViewersForgive(t *testing.T) {
 		"no index or trailer":    whole[:strings.Index(whole, "xref")],
 		"line ends converted":    strings.ReplaceAll(whole, "\n", "\r\n"),
 		"a wrong length":         strings.Replace(whole, "/Length 6", "/Length 1", 1),
-		"an index that loops":    strings.Replace(whole, "/Size", fmt.Sprintf("/Prev %d/Size", strings.Index(whole, "xref")), 1),
-		"pages that loop":        strings.Replace(whole, "/Kids[", "/Kids[2 0 R ", 1),
+		"an index that loops": strings.Replace(whole, "/Size",
+			fmt.Sprintf("/Prev %d/Size", strings.Index(whole, "xref")), 1),
+		"pages that loop": strings.Replace(whole, "/Kids[", "/Kids[2 0 R ", 1),
 	} {
 		t.Run(name, func(t *testing.T) { expectText(t, []byte(file), sentence) })
 	}
@@ -96,15 +97,22 @@ func TestCutFileNamesItsLostPages(t *testing.T) {
 }
 
 func TestCorruptContentIsNamed(t *testing.T) {
-	file := fake.PDF{Objects: []string{fake.PDFStream("/Filter/FlateDecode", "x\x9c\xff\xff\xff")}, Pages: []string{fake.PDFText(sentence), ""}}.Bytes()
-	if d := expectText(t, bytes.Replace(file, []byte("/Contents 7"), []byte("/Contents 3"), 1), sentence); fmt.Sprint(d.Damaged) != "[2]" {
+	file := fake.PDF{
+		Objects: []string{fake.PDFStream("/Filter/FlateDecode", "x\x9c\xff\xff\xff")},
+		Pages:   []string{fake.PDFText(sentence), ""},
+	}.Bytes()
+	d := expectText(t, bytes.Replace(file, []byte("/Contents 7"), []byte("/Contents 3"), 1), sentence)
+	if fmt.Sprint(d.Damaged) != "[2]" {
 		t.Errorf("damaged: %v", d.Damaged)
 	}
 }
 
 // withForm is a file whose page draws one form, which may draw itself as /Form.
 func withForm(entries, data string) []byte {
-	return fake.PDF{Objects: []string{fake.PDFStream("/Subtype/Form"+entries, data)}, Page: "/Resources<</XObject<</Form 3 0 R>>>>", Pages: []string{"/Form Do"}}.Bytes()
+	return fake.PDF{
+		Objects: []string{fake.PDFStream("/Subtype/Form"+entries, data)}, Page: "/Resources<</XObject<</Form 3 0 R>>>>",
+		Pages: []string{"/Form Do"},
+	}.Bytes()
 }
 
 func TestFilters(t *testing.T) {
@@ -158,11 +166,15 @@ func TestBookmarksTagsAndLinks(t *testing.T) {
 	}}
 	file.Objects[0] = "<</Title(Tides)/Dest[" + file.PageRef(1) + "/Fit]/First 4 0 R/Next 3 0 R>>"
 	file.Objects[1] = "<</Title<feff004300680061007200740073>/A<</S/GoTo/D(charts)>>>>"
-	file.Catalog = "/Outlines<</First 3 0 R>>/Names<</Dests<</Kids[<</Names[(charts)<</D[" + file.PageRef(2) + "/Fit]>>]>>]>>>>" +
+	file.Catalog = "/Outlines<</First 3 0 R>>/Names<</Dests<</Kids[<</Names[(charts)<</D[" + file.PageRef(2) +
+		"/Fit]>>]>>]>>>>" +
 		"/StructTreeRoot<</RoleMap<</Titre/H1>>/ParentTree<</Nums[0[5 0 R]]>>>>"
-	file.Page = "/StructParents 0/Annots[<</Subtype/Link/Rect[116 568 151 582]/Dest(charts)>><</Subtype/Link/Rect[166 568 210 582]/A<</URI(https://a.org/)>>>>]"
+	file.Page = "/StructParents 0/Annots[<</Subtype/Link/Rect[116 568 151 582]/Dest(charts)>><</Subtype/Link/Rect[166 " +
+		"568 210 582]/A<</URI(https://a.org/)>>>>]"
 	d, err := readAll(file.Bytes())
-	for _, want := range []string{"# Tides\n\nSee the [charts](#page=2) or [the web](https://a.org/) for", "\n# Tagged\n\n## 2.1 Charts\n"} {
+	for _, want := range []string{
+		"# Tides\n\nSee the [charts](#page=2) or [the web](https://a.org/) for", "\n# Tagged\n\n## 2.1 Charts\n",
+	} {
 		if !strings.Contains(d.Text, want) {
 			t.Errorf("no %q in %q, %v", want, d.Text, err)
 		}

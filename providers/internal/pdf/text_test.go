@@ -11,7 +11,8 @@ type textCase struct{ name, font, stream, content, want string }
 
 func (c textCase) file() []byte {
 	return fake.PDF{
-		Fonts: "/F<<" + c.font + ">>", Objects: []string{fake.PDFStream("", c.stream)}, Pages: []string{"BT /F 10 Tf 72 600 Td " + c.content + " ET"},
+		Fonts: "/F<<" + c.font + ">>", Objects: []string{fake.PDFStream("", c.stream)},
+		Pages: []string{"BT /F 10 Tf 72 600 Td " + c.content + " ET"},
 	}.Bytes()
 }
 
@@ -22,7 +23,8 @@ func composite(encoding, descendant string) string {
 }
 
 // compactFont is a program in the Compact Font Format that puts "fi", and a glyph of its own naming, at A and B.
-const compactFont = "\x01\x00\x04\x01" + "\x00\x01\x01\x01\x02X" + "\x00\x01\x01\x01\x05\xa8\x10\xac\x0f" + "\x00\x01\x01\x01\x06alpha" +
+const compactFont = "\x01\x00\x04\x01" + "\x00\x01\x01\x01\x02X" + "\x00\x01\x01\x01\x05\xa8\x10\xac\x0f" +
+	"\x00\x01\x01\x01\x06alpha" +
 	"\x00\x02AB" + "\x00\x00\x6d\x01\x87"
 
 var textCases = []textCase{
@@ -43,15 +45,31 @@ var textCases = []textCase{
 	{"Windows' encoding", helvetica + "/Encoding/WinAnsiEncoding", "", `(\223Gr\374n\224) Tj`, "“Grün”"},
 	{"the Macintosh's encoding", helvetica + "/Encoding/MacRomanEncoding", "", `(Gr\237n) Tj`, "Grün"},
 	{"the Symbol font", "/Subtype/Type1/BaseFont/Symbol", "", "(abg) Tj", "αβγ"},
-	{"differences", helvetica + "/Encoding<</Differences[1/uni0416/f_t/eacute.sc/summationdisplay]>>", "", `(\1\2\3\4) Tj`, "Жfté∑"},
-	{"a Type 1 program's encoding", helvetica + "/FontDescriptor<</FontFile 3 0 R>>", "/Encoding 256 array dup 65 /beta put readonly def", "(A) Tj", "β"},
+	{
+		"differences", helvetica + "/Encoding<</Differences[1/uni0416/f_t/eacute.sc/summationdisplay]>>", "",
+		`(\1\2\3\4) Tj`, "Жfté∑",
+	},
+	{
+		"a Type 1 program's encoding", helvetica + "/FontDescriptor<</FontFile 3 0 R>>",
+		"/Encoding 256 array dup 65 /beta put readonly def", "(A) Tj", "β",
+	},
 	{"a compact program's encoding", helvetica + "/FontDescriptor<</FontFile3 3 0 R>>", compactFont, "(AB) Tj", "fiα"},
-	{"a bitmap font", "/Subtype/Type3/FontMatrix[.01 0 0 .01 0 0]/Encoding<</Differences[12/a12 110/a110]>>", "", `(\14n) Tj`, "fin"},
-	{"the corners of a frame", "/Subtype/Type1/BaseFont/ABCDEF+LCIRCLE10/Encoding<</Differences[10/a10/a11]>>", "", `(\12\13) Tj /Roman 10 Tf (Framed) Tj`, "Framed"},
-	{"even widths", "/Subtype/TrueType/BaseFont/F1/FirstChar 104/Widths[600 600]", "", "/Roman 10 Tf (Say ) Tj /F 10 Tf (hi) Tj", "Say `hi`"},
+	{
+		"a bitmap font", "/Subtype/Type3/FontMatrix[.01 0 0 .01 0 0]/Encoding<</Differences[12/a12 110/a110]>>", "",
+		`(\14n) Tj`, "fin",
+	},
+	{
+		"the corners of a frame", "/Subtype/Type1/BaseFont/ABCDEF+LCIRCLE10/Encoding<</Differences[10/a10/a11]>>", "",
+		`(\12\13) Tj /Roman 10 Tf (Framed) Tj`, "Framed",
+	},
+	{
+		"even widths", "/Subtype/TrueType/BaseFont/F1/FirstChar 104/Widths[600 600]", "",
+		"/Roman 10 Tf (Say ) Tj /F 10 Tf (hi) Tj", "Say `hi`",
+	},
 	{
 		"a map to Unicode", composite("Identity-H", "") + "/ToUnicode 3 0 R",
-		"1 beginbfchar <0001> <d83cdf0a> endbfchar 2 beginbfrange <0002> <0003> <0061> <0004> <0005> [<00660069> <001b>] endbfrange",
+		"1 beginbfchar <0001> <d83cdf0a> endbfchar 2 beginbfrange <0002> <0003> <0061> <0004> <0005> [<00660069> " +
+			"<001b>] endbfrange",
 		"<00010002000300040005> Tj", "🌊abfi",
 	},
 	{"Adobe's Japanese glyphs", composite("Identity-H", "/CIDSystemInfo<</Ordering(Japan1)>>"), "", "<0cd40e8a> Tj", "日本"},
@@ -69,16 +87,19 @@ func TestText(t *testing.T) {
 func TestFilledFieldIsRead(t *testing.T) {
 	expectText(t, fake.PDF{
 		Objects: []string{fake.PDFStream("/BBox[0 0 99 14]", "BT /F 12 Tf 0 2 Td (Dover) Tj ET")},
-		Page:    "/Annots[<</Subtype/Widget/V(Dover)/Rect[104 598 203 612]/AP<</N 3 0 R>>>>]", Pages: []string{fake.PDFText("Port:")},
+		Page:    "/Annots[<</Subtype/Widget/V(Dover)/Rect[104 598 203 612]/AP<</N 3 0 R>>>>]",
+		Pages:   []string{fake.PDFText("Port:")},
 	}.Bytes(), "Port: Dover")
 }
 
 func TestLinesMakeATableHoweverTheyAreDrawn(t *testing.T) {
 	const cells = "BT /Roman 10 Tf 75 606 Td (Port) Tj 25 0 Td (Feet) Tj -25 -20 Td (Hull) Tj 25 0 Td (low) Tj ET "
 	for name, lines := range map[string]string{
-		"strokes":        "72 620 m 130 620 l 72 600 m 130 600 l 72 580 m 130 580 l 72 580 m 72 620 l 97 580 m 97 620 l 130 580 m 130 620 l S",
-		"cells":          "72 600 25 20 re 97 600 33 20 re 72 580 25 20 re 97 580 33 20 re S",
-		"thin fillings":  "72 620 58 .5 re 72 600 58 .5 re 72 580 58 .5 re 72 580 .5 40 re 97 580 .5 40 re 130 580 .5 40 re f",
+		"strokes": "72 620 m 130 620 l 72 600 m 130 600 l 72 580 m 130 580 l 72 580 m 72 620 l 97 580 m 97 620 l " +
+			"130 580 m 130 620 l S",
+		"cells": "72 600 25 20 re 97 600 33 20 re 72 580 25 20 re 97 580 33 20 re S",
+		"thin fillings": "72 620 58 .5 re 72 600 58 .5 re 72 580 58 .5 re 72 580 .5 40 re 97 580 .5 40 re " +
+			"130 580 .5 40 re f",
 		"a scaled frame": "q .1 0 0 .1 0 0 cm 720 5800 580 400 re 970 5800 m 970 6200 l 720 6000 m 1300 6000 l S Q",
 	} {
 		t.Run(name, func(t *testing.T) {

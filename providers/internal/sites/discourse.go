@@ -47,7 +47,8 @@ func discourseTopic(address *url.URL) (path, postNumber string, found bool) {
 
 func isDiscourse(page []byte) (found bool) {
 	startTags(page, func(name string, attributes map[string]string) bool {
-		found = name == "meta" && strings.EqualFold(attributes["name"], "generator") && strings.HasPrefix(attributes["content"], "Discourse")
+		found = name == "meta" && strings.EqualFold(attributes["name"], "generator") &&
+			strings.HasPrefix(attributes["content"], "Discourse")
 		return !found && name != "body"
 	})
 	return found
@@ -100,8 +101,14 @@ func readDiscourse(ctx context.Context, s *session) (Result, error) {
 		if strings.TrimSpace(p.Cooked) == "" && p.Action != "" {
 			continue // a moderator's closing or pinning, with no words
 		}
-		facts := []string{when(p.ReplyTo != 0, fmt.Sprint("reply to post ", p.ReplyTo)), when(p.Accepted, "solution"), markdown.Escape(p.Action)}
-		d.post(2, post{role: fmt.Sprintf("Post %d by", p.Number), author: p.Username, at: p.Created.Time, facts: facts, fragments: []string{fmt.Sprint("post_", p.Number)}})
+		facts := []string{
+			when(p.ReplyTo != 0, fmt.Sprint("reply to post ", p.ReplyTo)), when(p.Accepted, "solution"),
+			markdown.Escape(p.Action),
+		}
+		d.post(2, post{
+			role: fmt.Sprintf("Post %d by", p.Number), author: p.Username, at: p.Created.Time, facts: facts,
+			fragments: []string{fmt.Sprint("post_", p.Number)},
+		})
 		if p.Hidden {
 			d.block("*The forum has hidden this post.*")
 		} else {

@@ -21,8 +21,10 @@ var github = Reader{
 const githubRawHost = "raw.githubusercontent.com"
 
 // githubSections are the first parts of a path that name no owner.
-var githubSections = strings.Fields(`about account advisories apps codespaces collections contact copilot customer-stories enterprise enterprises
-	events explore features issues login marketplace new notifications organizations orgs pricing pulls readme resources search security
+var githubSections = strings.Fields(
+	`about account advisories apps codespaces collections contact copilot customer-stories enterprise enterprises
+	events explore features issues login marketplace new notifications organizations orgs pricing pulls readme ` +
+		`resources search security
 	settings site solutions sponsors stars topics trending user-attachments users`)
 
 // A view reads one kind of a repository's pages. rest is the path after the kind's own name.
@@ -31,7 +33,8 @@ type view func(ctx context.Context, r *repository, rest []string) (Result, error
 // githubView returns the view for a URL, or nil.
 func githubView(address *url.URL) view {
 	parts := segmentsOf(address)
-	if hostOf(address) != "github.com" || len(parts) < 2 || slices.Contains(githubSections, strings.ToLower(parts[0])) || slices.ContainsFunc(parts, isDotSegment) {
+	if hostOf(address) != "github.com" || len(parts) < 2 || slices.Contains(githubSections, strings.ToLower(parts[0])) ||
+		slices.ContainsFunc(parts, isDotSegment) {
 		return nil
 	}
 	if len(parts) == 2 {
@@ -44,9 +47,11 @@ func githubView(address *url.URL) view {
 		return readFile
 	case kind == "issues" && len(rest) == 1 && isNumber(rest[0]):
 		return readIssue
-	case kind == "pull" && len(rest) > 0 && isNumber(rest[0]) && (len(rest) == 1 || len(rest) == 2 && (rest[1] == "files" || rest[1] == "changes")):
+	case kind == "pull" && len(rest) > 0 && isNumber(rest[0]) &&
+		(len(rest) == 1 || len(rest) == 2 && (rest[1] == "files" || rest[1] == "changes")):
 		return readPull
-	case kind == "releases" && (len(rest) == 0 || len(rest) == 1 && rest[0] == "latest" || len(rest) > 1 && rest[0] == "tag"):
+	case kind == "releases" &&
+		(len(rest) == 0 || len(rest) == 1 && rest[0] == "latest" || len(rest) > 1 && rest[0] == "tag"):
 		return readReleases
 	}
 	return nil
@@ -88,7 +93,8 @@ func readGitHub(ctx context.Context, s *session) (Result, error) {
 	return page, err
 }
 
-// RepositoryRoot is the URL at which links that start with a slash begin, in a file on GitHub. It is empty for any other page.
+// RepositoryRoot is the URL at which links that start with a slash begin, in a file on GitHub.
+// It is empty for any other page.
 func RepositoryRoot(page *url.URL) string {
 	if _, isFile := RawGitHubFile(page); !isFile {
 		return ""

@@ -24,7 +24,8 @@ func authorizeGitHub(request *wire.Request, token string) {
 }
 
 // errBadToken becomes a note: the request is repeated without the token.
-var errBadToken = wire.Fail(wire.Auth, "GitHub refused the token in GH_TOKEN or GITHUB_TOKEN, so it was not used. Replace it, or turn GitHub token off in Settings.")
+var errBadToken = wire.Fail(wire.Auth, "GitHub refused the token in GH_TOKEN or GITHUB_TOKEN, so it was not used. "+
+	"Replace it, or turn GitHub token off in Settings.")
 
 func classifyGitHub(s *session, reply *wire.Response) *wire.Error {
 	switch reply.Status {
@@ -34,7 +35,8 @@ func classifyGitHub(s *session, reply *wire.Response) *wire.Error {
 		}
 	case http.StatusForbidden, http.StatusTooManyRequests:
 		wait := wire.RetryAfter(reply.Header)
-		if reset, err := strconv.ParseInt(reply.Header.Get("X-Ratelimit-Reset"), 10, 64); wait == 0 && err == nil && reply.Header.Get("X-Ratelimit-Remaining") == "0" {
+		reset, err := strconv.ParseInt(reply.Header.Get("X-Ratelimit-Reset"), 10, 64)
+		if wait == 0 && err == nil && reply.Header.Get("X-Ratelimit-Remaining") == "0" {
 			wait = max(time.Until(time.Unix(reset, 0)), time.Second)
 		}
 		if wait > 0 || reply.Status == http.StatusTooManyRequests || strings.Contains(string(reply.Body), "rate limit") {
@@ -42,7 +44,8 @@ func classifyGitHub(s *session, reply *wire.Response) *wire.Error {
 		}
 	case http.StatusNotFound:
 		if s.Account.Key == "" {
-			return wire.Fail(wire.NotFound, "GitHub has no such page, or it is private (HTTP 404). Check the URL; for a private one, set GH_TOKEN and turn on GitHub token in Settings.")
+			return wire.Fail(wire.NotFound, "GitHub has no such page, or it is private (HTTP 404). "+
+				"Check the URL; for a private one, set GH_TOKEN and turn on GitHub token in Settings.")
 		}
 	}
 	return nil
@@ -53,7 +56,8 @@ func githubLimit(s *session, wait time.Duration) *wire.Error {
 	if s.Account.Key != "" {
 		raise = "Use another provider until then."
 	}
-	return wire.Fail(wire.RateLimit, "GitHub's API limit is spent; it renews %s. %s", paced.InAbout(wait), raise).Retryable(wait)
+	return wire.Fail(wire.RateLimit, "GitHub's API limit is spent; it renews %s. %s", paced.InAbout(wait), raise).
+		Retryable(wait)
 }
 
 type githubUser struct{ Login string }
@@ -100,7 +104,8 @@ func (r *repository) describe(ctx context.Context) error {
 	r.private = true
 	r.Policy.Learn(r.url.Hostname(), wire.SignedIn)
 	if !r.Policy.MayRead(r.url.Hostname(), wire.SignedIn) {
-		return Final(wire.Fail(wire.Refused, "This repository is private, so it is closed to agents. To open private ones, the user can add %s to %s.", r.url.Hostname(), wire.AllowHostsSetting))
+		return Final(wire.Fail(wire.Refused, "This repository is private, so it is closed to agents. "+
+			"To open private ones, the user can add %s to %s.", r.url.Hostname(), wire.AllowHostsSetting))
 	}
 	return nil
 }

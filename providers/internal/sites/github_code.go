@@ -115,7 +115,8 @@ func readFolder(ctx context.Context, r *repository, rest []string) (Result, erro
 	case c.path == "":
 		return r.frontPage(ctx, c, err)
 	}
-	d := r.newPage(strings.TrimPrefix(r.api, "/repos/")+"/"+unescape(c.path), labelled("At ", unescape(c.ref)), link("Repository", r.web))
+	d := r.newPage(strings.TrimPrefix(r.api, "/repos/")+"/"+unescape(c.path), labelled("At ", unescape(c.ref)),
+		link("Repository", r.web))
 	r.writeEntries(d, c)
 	return d.page(), nil
 }
@@ -138,7 +139,9 @@ func (r *repository) file(ctx context.Context, c contents) (Result, error) {
 	if isLFSPointer(body) {
 		return Result{}, r.lfsFailure(c)
 	}
-	return Result{File: &wire.Response{Status: http.StatusOK, Header: http.Header{"Content-Type": {"text/plain"}}, URL: r.url, Body: body}}, err
+	return Result{File: &wire.Response{
+		Status: http.StatusOK, Header: http.Header{"Content-Type": {"text/plain"}}, URL: r.url, Body: body,
+	}}, err
 }
 
 // frontPage is the repository's description, README and top folder. listErr is why the folder is missing.
@@ -153,7 +156,8 @@ func (r *repository) frontPage(ctx context.Context, c contents, listErr error) (
 	}
 	d := r.newPage(cmp.Or(about.Name, strings.TrimPrefix(r.api, "/repos/")))
 	d.block(markdown.EscapeParagraph(about.Description))
-	d.block(joinFacts(when(about.Archived, "**Archived**"), when(about.Private, "Private"), markdown.Escape(about.Language),
+	d.block(joinFacts(when(about.Archived, "**Archived**"), when(about.Private, "Private"),
+		markdown.Escape(about.Language),
 		markdown.Escape(about.License.Name), count(about.Stars, "star"), labelled("last push ", date(about.Pushed.Time)),
 		link(about.Homepage, about.Homepage), labelled("Topics: ", strings.Join(about.Topics, ", ")),
 		link("Releases", r.web+"/releases")))

@@ -105,7 +105,8 @@ func (r *repository) startIssue(issue githubIssue, what string, facts ...string)
 		labels = append(labels, label.Name)
 	}
 	where := what + " in " + link(strings.TrimPrefix(r.web, "https://github.com/"), r.web)
-	d := r.newPage(issue.Title, slices.Concat([]string{where}, facts, []string{labelled("Labels: ", strings.Join(labels, ", "))})...)
+	d := r.newPage(issue.Title, slices.Concat([]string{where}, facts,
+		[]string{labelled("Labels: ", strings.Join(labels, ", "))})...)
 	d.post(2, issue.heading("Opened by", "issue-"))
 	d.markdown(issue.Body)
 	return d
@@ -147,7 +148,8 @@ func readPull(ctx context.Context, r *repository, rest []string) (Result, error)
 	if pull.Merged {
 		state = "merged" + labelled(" ", date(pull.MergedAt.Time))
 	}
-	d := r.startIssue(pull, "Pull request "+rest[0], state, markdown.Escape(pull.Head.Ref)+labelled(" into ", pull.Base.Ref),
+	d := r.startIssue(pull, "Pull request "+rest[0], state,
+		markdown.Escape(pull.Head.Ref)+labelled(" into ", pull.Base.Ref),
 		fmt.Sprintf("+%d -%d in %s", pull.Additions, pull.Deletions, count(pull.Files, "file")))
 	writeConversation(d, comments.items, reviews.items)
 	comments.sayIfCut(d, "comments")
@@ -203,7 +205,8 @@ func writeCodeComments(d *pageWriter, comments []codeComment) {
 	for _, thread := range threads {
 		first := thread[0]
 		line := cmp.Or(first.Line, first.OriginalLine)
-		d.heading(3, markdown.Escape(first.Path)+when(line > 0, fmt.Sprint(", line ", line))+when(line != first.Line, " (outdated)"))
+		d.heading(3, markdown.Escape(first.Path)+when(line > 0, fmt.Sprint(", line ", line))+
+			when(line != first.Line, " (outdated)"))
 		if lines := strings.Split(strings.TrimRight(first.Hunk, "\n"), "\n"); first.Hunk != "" {
 			d.block(fenced("diff", strings.Join(lines[max(len(lines)-hunkLines, 0):], "\n")))
 		}
@@ -225,7 +228,8 @@ func writeChangedFiles(d *pageWriter, files []changedFile) {
 		d.heading(2, "Files changed", "files")
 	}
 	for _, file := range files {
-		d.heading(3, joinFacts(markdown.Escape(file.Filename), markdown.Escape(file.Status), fmt.Sprintf("+%d -%d", file.Additions, file.Deletions)),
+		d.heading(3, joinFacts(markdown.Escape(file.Filename), markdown.Escape(file.Status),
+			fmt.Sprintf("+%d -%d", file.Additions, file.Deletions)),
 			fmt.Sprintf("diff-%x", sha256.Sum256([]byte(file.Filename))))
 		if file.Patch != "" {
 			d.block(fenced("diff", file.Patch))

@@ -46,7 +46,8 @@ func readReleases(ctx context.Context, r *repository, rest []string) (Result, er
 	release.write(d)
 	var assets []string
 	for _, asset := range release.Assets {
-		assets = append(assets, markdown.Bullet+fmt.Sprintf("%s (%s)", link(asset.Name, asset.URL), humanize.IBytes(asset.Size)))
+		assets = append(assets, markdown.Bullet+
+			fmt.Sprintf("%s (%s)", link(asset.Name, asset.URL), humanize.IBytes(asset.Size)))
 	}
 	if len(assets) > 0 {
 		d.heading(2, "Assets", "assets")
@@ -73,7 +74,8 @@ func listReleases(ctx context.Context, r *repository, name string) (Result, erro
 		// A token also shows drafts, which are no part of a public repository.
 		if !release.Draft {
 			release.write(d)
-			d.block(when(len(release.Assets) > 0, link(count(len(release.Assets), "asset"), r.web+"/releases/tag/"+escapePath(release.Tag))))
+			d.block(when(len(release.Assets) > 0,
+				link(count(len(release.Assets), "asset"), r.web+"/releases/tag/"+escapePath(release.Tag))))
 		}
 	}
 	if len(releases) == 0 {
@@ -88,6 +90,7 @@ func listReleases(ctx context.Context, r *repository, name string) (Result, erro
 func (release githubRelease) write(d *pageWriter) {
 	name := cmp.Or(strings.TrimSpace(release.Name), release.Tag)
 	d.heading(2, joinFacts(markdown.Escape(name), when(!strings.Contains(name, release.Tag), markdown.Escape(release.Tag)),
-		when(release.Prerelease, "pre-release"), labelled("by ", release.Author.Login), date(release.Published.Time)), release.Tag)
+		when(release.Prerelease, "pre-release"), labelled("by ", release.Author.Login),
+		date(release.Published.Time)), release.Tag)
 	d.markdown(release.Body)
 }

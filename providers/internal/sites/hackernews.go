@@ -72,7 +72,9 @@ func readHackerNews(ctx context.Context, s *session) (Result, error) {
 				continue
 			}
 			replyTo := when(depth > 0, "reply to "+cmp.Or(markdown.Escape(parent.Author), "a deleted comment"))
-			d.post(2+depth, post{author: reply.Author, at: reply.Created.Time, facts: []string{replyTo}, fragments: []string{fmt.Sprint(reply.ID)}})
+			d.post(2+depth, post{
+				author: reply.Author, at: reply.Created.Time, facts: []string{replyTo}, fragments: []string{fmt.Sprint(reply.ID)},
+			})
 			d.html(ctx, reply.Text)
 			if !reply.deleted() {
 				shown++

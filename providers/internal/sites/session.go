@@ -72,7 +72,9 @@ func (s *session) get(ctx context.Context, r request) (*wire.Response, error) {
 		return nil, wire.TooLarge(s.url.Host, maxReceived)
 	}
 	origin, policy := s.endpoint()
-	outgoing := wire.Request{Service: s.reader.Label, URL: origin + r.path, Header: http.Header{"Accept": {"application/json"}}, Jar: s.Jar}
+	outgoing := wire.Request{
+		Service: s.reader.Label, URL: origin + r.path, Header: http.Header{"Accept": {"application/json"}}, Jar: s.Jar,
+	}
 	if len(r.query) > 0 {
 		outgoing.URL += "?" + r.query.Encode()
 	}
@@ -120,17 +122,24 @@ func (s *session) failureOf(reply *wire.Response) *wire.Error {
 	case reply.OK():
 		return nil
 	case status == http.StatusNotFound, status == http.StatusGone:
-		return wire.Fail(wire.NotFound, "%s has no such page (HTTP %d). Check the URL, or search for the page's title.", label, status)
+		return wire.Fail(wire.NotFound,
+			"%s has no such page (HTTP %d). Check the URL, or search for the page's title.", label, status)
 	case status == http.StatusTooManyRequests:
 		return s.limited(wait)
-	case status == http.StatusUnauthorized, status == http.StatusForbidden, status == http.StatusUnavailableForLegalReasons:
-		return wire.Fail(wire.Auth, "%s denied access (HTTP %d). Try another provider, or open the page in a browser.", label, status)
+	case status == http.StatusUnauthorized, status == http.StatusForbidden,
+		status == http.StatusUnavailableForLegalReasons:
+		return wire.Fail(wire.Auth, "%s denied access (HTTP %d). Try another provider, or open the page in a browser.", label,
+			status)
 	case status/100 == 3 && s.Account.BaseURL != "":
-		return wire.Fail(wire.Transport, "%s is not at %s (HTTP %d). Correct its base URL in the settings, or in FORAGE_%s_URL.", label, s.Account.BaseURL, status, strings.ToUpper(s.reader.Name))
+		return wire.Fail(wire.Transport,
+			"%s is not at %s (HTTP %d). Correct its base URL in the settings, or in FORAGE_%s_URL.", label, s.Account.BaseURL,
+			status, strings.ToUpper(s.reader.Name))
 	case status >= 500:
-		return wire.Fail(wire.Transport, "%s is having trouble (HTTP %d). Try again later, or use another provider.", label, status).Retryable(wait)
+		return wire.Fail(wire.Transport, "%s is having trouble (HTTP %d). Try again later, or use another provider.", label,
+			status).Retryable(wait)
 	}
-	return wire.Fail(wire.Unknown, "%s did not answer as expected (HTTP %d). Check the URL, or try another provider.", label, status)
+	return wire.Fail(wire.Unknown,
+		"%s did not answer as expected (HTTP %d). Check the URL, or try another provider.", label, status)
 }
 
 func (s *session) limited(wait time.Duration) *wire.Error {

@@ -21,7 +21,8 @@ var stackExchange = Reader{
 		question, answer := stackPostIDs(address)
 		return StackExchangeSite(hostOf(address)) != "" && (question != 0 || answer != 0)
 	},
-	read: readStackExchange, authorize: authorizeStackExchange, classify: classifyStackExchange, limited: stackExchangeLimit,
+	read: readStackExchange, authorize: authorizeStackExchange, classify: classifyStackExchange,
+	limited: stackExchangeLimit,
 }
 
 const (
@@ -59,7 +60,8 @@ type stackThread struct {
 func (t stackThread) one(ctx context.Context, kind string, id int64) (stackPost, error) {
 	reply, err := askStackExchange(ctx, t.session, t.site, "/"+kind+"s/%s", fmt.Sprint(id), nil)
 	if err == nil && len(reply.Items) == 0 {
-		err = wire.Fail(wire.NotFound, "%s has no %s %d; it may have been deleted. Check the URL, or search for its title.", t.url.Host, kind, id)
+		err = wire.Fail(wire.NotFound, "%s has no %s %d; it may have been deleted. Check the URL, or search for its title.",
+			t.url.Host, kind, id)
 	}
 	if err != nil {
 		return stackPost{}, err
@@ -67,7 +69,9 @@ func (t stackThread) one(ctx context.Context, kind string, id int64) (stackPost,
 	return reply.Items[0], nil
 }
 
-func (t stackThread) list(ctx context.Context, method, ids string, parameters url.Values) (list partialList[stackPost]) {
+func (t stackThread) list(
+	ctx context.Context, method, ids string, parameters url.Values,
+) (list partialList[stackPost]) {
 	parameters.Set("pagesize", strconv.Itoa(stackPageSize))
 	for page := 1; page <= maxStackPages; page++ {
 		if page > 1 {
@@ -108,7 +112,8 @@ func readStackExchange(ctx context.Context, s *session) (Result, error) {
 	comments := t.comments(ctx, questionID, answers.items)
 
 	d := s.newPage(html.UnescapeString(question.Title),
-		count(max(question.Answers, len(answers.items)), "answer"), labelled("Tags: ", html.UnescapeString(strings.Join(question.Tags, ", "))),
+		count(max(question.Answers, len(answers.items)), "answer"),
+		labelled("Tags: ", html.UnescapeString(strings.Join(question.Tags, ", "))),
 		labelled("Closed: ", html.UnescapeString(question.ClosedReason)), markdown.Escape(question.License))
 	commentsOn := map[int64][]stackPost{}
 	for _, comment := range comments.items {
@@ -123,7 +128,8 @@ func readStackExchange(ctx context.Context, s *session) (Result, error) {
 		case answer.AnswerID == linkedID:
 			role = "Linked answer by"
 		}
-		writeStackPost(ctx, d, answer, role, commentsOn[answer.AnswerID], fmt.Sprint(answer.AnswerID), fmt.Sprint("answer-", answer.AnswerID))
+		writeStackPost(ctx, d, answer, role, commentsOn[answer.AnswerID], fmt.Sprint(answer.AnswerID),
+			fmt.Sprint("answer-", answer.AnswerID))
 	}
 	if answers.cut {
 		d.missingRest("answers", len(answers.items), question.Answers, answers.err)
@@ -134,9 +140,11 @@ func readStackExchange(ctx context.Context, s *session) (Result, error) {
 
 // answers puts first the one that the URL names, then the accepted one, then the rest by votes.
 func (t stackThread) answers(ctx context.Context, questionID, linkedID, acceptedID int64) partialList[stackPost] {
-	answers := t.list(ctx, "/questions/%s/answers", fmt.Sprint(questionID), url.Values{"sort": {"votes"}, "order": {"desc"}})
+	answers := t.list(ctx, "/questions/%s/answers", fmt.Sprint(questionID),
+		url.Values{"sort": {"votes"}, "order": {"desc"}})
 	for _, id := range []int64{linkedID, acceptedID} {
-		if answers.cut && answers.err == nil && id != 0 && !slices.ContainsFunc(answers.items, func(a stackPost) bool { return a.AnswerID == id }) {
+		if answers.cut && answers.err == nil && id != 0 &&
+			!slices.ContainsFunc(answers.items, func(a stackPost) bool { return a.AnswerID == id }) {
 			if answer, err := t.one(ctx, "answer", id); err == nil {
 				answers.items = append(answers.items, answer)
 			}
@@ -171,16 +179,23 @@ func (t stackThread) comments(ctx context.Context, questionID int64, answers []s
 	return comments
 }
 
-func writeStackPost(ctx context.Context, d *pageWriter, p stackPost, role string, comments []stackPost, fragments ...string) {
+func writeStackPost(
+	ctx context.Context, d *pageWriter, p stackPost, role string, comments []stackPost, fragments ...string,
+) {
 	facts := []string{count(p.Score, "vote"), labelled("edited ", date(p.Edited.Time))}
-	d.post(2, post{role: role, author: html.UnescapeString(p.Owner.Name), at: p.Created.Time, facts: facts, fragments: fragments})
+	d.post(2, post{
+		role: role, author: html.UnescapeString(p.Owner.Name), at: p.Created.Time, facts: facts, fragments: fragments,
+	})
 	d.html(ctx, p.Body)
 	if len(comments) > 0 {
 		d.heading(3, "Comments")
 	}
 	// Comments are a line each, so a list serves them better than a heading apiece.
 	for _, comment := range comments {
-		by := post{author: html.UnescapeString(comment.Owner.Name), at: comment.Created.Time, facts: []string{when(comment.Score > 0, count(comment.Score, "vote"))}}
+		by := post{
+			author: html.UnescapeString(comment.Owner.Name), at: comment.Created.Time,
+			facts: []string{when(comment.Score > 0, count(comment.Score, "vote"))},
+		}
 		d.anchor(when(comment.CommentID != 0, fmt.Sprintf("comment%d_%d", comment.CommentID, comment.PostID)))
 		d.block(markdown.Bullet + "**" + by.byline() + ":** " + clean.Line(d.render(ctx, comment.Body)))
 	}

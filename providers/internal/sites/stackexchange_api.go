@@ -23,7 +23,9 @@ func StackExchangeSite(host string) string {
 	if site, found := strings.CutSuffix(host, ".stackexchange.com"); found {
 		return site
 	}
-	for _, domain := range []string{"stackoverflow.com", "serverfault.com", "superuser.com", "askubuntu.com", "stackapps.com", "mathoverflow.net"} {
+	for _, domain := range []string{
+		"stackoverflow.com", "serverfault.com", "superuser.com", "askubuntu.com", "stackapps.com", "mathoverflow.net",
+	} {
 		if host == domain || strings.HasSuffix(host, "."+domain) {
 			return strings.TrimSuffix(host, ".com")
 		}
@@ -61,11 +63,14 @@ type stackReply struct {
 }
 
 // askStackExchange calls a method, such as /questions/%s/answers, with the ids that its %s stands for.
-func askStackExchange(ctx context.Context, s *session, site, method, ids string, parameters url.Values) (reply stackReply, err error) {
+func askStackExchange(
+	ctx context.Context, s *session, site, method, ids string, parameters url.Values,
+) (reply stackReply, err error) {
 	query := url.Values{"site": {site}, "filter": {"withbody"}}
 	maps.Copy(query, parameters)
 	pacer := s.pacer(method)
-	_, err = s.getJSON(ctx, request{path: "/2.3" + strings.Replace(method, "%s", ids, 1), query: query, pacer: pacer}, &reply)
+	_, err = s.getJSON(ctx, request{path: "/2.3" + strings.Replace(method, "%s", ids, 1), query: query, pacer: pacer},
+		&reply)
 	if err != nil {
 		return reply, err
 	}
@@ -97,12 +102,15 @@ func classifyStackExchange(s *session, reply *wire.Response) *wire.Error {
 		}
 		return s.limited(max(wire.Seconds(seconds), wire.RetryAfter(reply.Header)))
 	case "internal_error", "temporarily_unavailable":
-		return wire.Fail(wire.Transport, "Stack Exchange is having trouble. Try again later, or use another provider.").Retryable(wire.RetryAfter(reply.Header))
+		return wire.Fail(wire.Transport, "Stack Exchange is having trouble. Try again later, or use another provider.").
+			Retryable(wire.RetryAfter(reply.Header))
 	}
 	if s.Account.Key != "" && (strings.Contains(body.Message, "key") || body.Name == "key_required") {
-		return wire.Fail(wire.Auth, "Stack Exchange refused the key. Run `forage keys set stackexchange` to replace it, or use another provider.")
+		return wire.Fail(wire.Auth,
+			"Stack Exchange refused the key. Run `forage keys set stackexchange` to replace it, or use another provider.")
 	}
-	return wire.Fail(wire.Schema, "Stack Exchange rejected the request. Check the site and the query or URL, or use another provider.")
+	return wire.Fail(wire.Schema,
+		"Stack Exchange rejected the request. Check the site and the query or URL, or use another provider.")
 }
 
 // stackExchangeLimit tells the day's quota from a short throttle by how long it lasts.
@@ -112,7 +120,8 @@ func stackExchangeLimit(s *session, wait time.Duration) *wire.Error {
 		raise = "Use another provider until then."
 	}
 	if wait < 10*time.Minute {
-		return wire.Fail(wire.RateLimit, "Stack Exchange is limiting requests. Try again %s. %s", paced.InAbout(wait), raise).Retryable(wait)
+		return wire.Fail(wire.RateLimit, "Stack Exchange is limiting requests. Try again %s. %s", paced.InAbout(wait), raise).
+			Retryable(wait)
 	}
 	failure := wire.Fail(wire.Quota, "Stack Exchange's daily limit is spent; it renews %s. %s", paced.InAbout(wait), raise)
 	failure.Wait = wait

@@ -23,14 +23,19 @@ type StackResults struct {
 
 // SearchStackExchange gets the page of questions at query.From, the most relevant first.
 func SearchStackExchange(ctx context.Context, access providers.Access, query providers.Query) (StackResults, error) {
-	account := Account{BaseURL: access.BaseURL, Key: access.Key, Pacer: func(string) providers.Pacer { return access.Pacer }}
-	s := newSession(&stackExchange, Visit{Policy: wire.Exempt(), Account: account}, &url.URL{Scheme: "https", Host: "stackexchange.com"})
+	account := Account{
+		BaseURL: access.BaseURL, Key: access.Key, Pacer: func(string) providers.Pacer { return access.Pacer },
+	}
+	s := newSession(&stackExchange, Visit{Policy: wire.Exempt(), Account: account},
+		&url.URL{Scheme: "https", Host: "stackexchange.com"})
 	// The API takes one site, which is the first that the domain filter names.
 	var site string
 	for _, domain := range query.Include {
 		site = cmp.Or(site, StackExchangeSite(domain))
 	}
-	parameters := url.Values{"q": {query.Text}, "sort": {"relevance"}, "order": {"desc"}, "pagesize": {strconv.Itoa(query.From.Size)}}
+	parameters := url.Values{
+		"q": {query.Text}, "sort": {"relevance"}, "order": {"desc"}, "pagesize": {strconv.Itoa(query.From.Size)},
+	}
 	if query.From.Page > 0 {
 		parameters.Set("page", strconv.Itoa(query.From.Page+1))
 	}
@@ -40,7 +45,8 @@ func SearchStackExchange(ctx context.Context, access providers.Access, query pro
 	reply, err := askStackExchange(ctx, s, cmp.Or(site, "stackoverflow"), "/search/advanced", "", parameters)
 	results := StackResults{More: reply.More, Remaining: reply.Remaining}
 	for _, item := range reply.Items {
-		facts := when(item.Answers > 0 || item.Score != 0, joinFacts(count(item.Score, "vote"), count(item.Answers, "answer")+when(item.AcceptedID != 0, ", one accepted")))
+		facts := when(item.Answers > 0 || item.Score != 0,
+			joinFacts(count(item.Score, "vote"), count(item.Answers, "answer")+when(item.AcceptedID != 0, ", one accepted")))
 		results.Hits = append(results.Hits, providers.Result{
 			Title: html.UnescapeString(item.Title), URL: item.Link, PublishedAt: date(item.Created.Time),
 			Snippet: joinFacts(facts, clean.Cut(plainText(item.Body), 300)),

@@ -76,7 +76,8 @@ func (p post) byline() string {
 
 func (d *pageWriter) post(level int, p post) { d.heading(level, p.byline(), p.fragments...) }
 
-// markdown adds a body that its author wrote in Markdown. Its comments go: the site hides them, and issue templates are full of them.
+// markdown adds a body that its author wrote in Markdown.
+// Its comments go: the site hides them, and issue templates are full of them.
 func (d *pageWriter) markdown(body string) {
 	d.block(markdown.Nest(markdown.WithoutComments(clean.Text(body)), d.level))
 }

@@ -53,7 +53,8 @@ func ReadWithDuplicates(path string) (_ Object, duplicates []string, _ error) {
 		line, fault := describe(raw, syntax)
 		return nil, nil, fmt.Errorf("%s, line %d: %s. Mend the file; forage has left it as it is.", path, line, fault)
 	} else if err != nil || object == nil {
-		return nil, nil, fmt.Errorf("%s must hold one JSON object, in { and }. Mend the file; forage has left it as it is.", path)
+		return nil, nil, fmt.Errorf("%s must hold one JSON object, in { and }. Mend the file; forage has left it as it is.",
+			path)
 	}
 	object, duplicates = mergeDuplicates(raw)
 	return object, duplicates, nil
@@ -198,7 +199,8 @@ func saveError(path string, err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("Cannot save %s: %w. Check the folder's permissions and free space, then try again.", path, cause(err))
+	return fmt.Errorf("Cannot save %s: %w. Check the folder's permissions and free space, then try again.",
+		path, cause(err))
 }
 
 func cause(err error) error {

@@ -22,8 +22,9 @@ import (
 )
 
 var behaviours = map[string]fake.Behaviour{
-	"empty": fake.Empty, "bad-key": fake.BadKey, "quota": fake.OutOfQuota, "rate-limit": fake.RateLimited, "outage": fake.Outage,
-	"stall": fake.Stall, "cut": fake.Cut, "drip": fake.Drip, "garble": fake.Garble, "slow": fake.Slow(2 * time.Second),
+	"empty": fake.Empty, "bad-key": fake.BadKey, "quota": fake.OutOfQuota, "rate-limit": fake.RateLimited,
+	"outage": fake.Outage,
+	"stall":  fake.Stall, "cut": fake.Cut, "drip": fake.Drip, "garble": fake.Garble, "slow": fake.Slow(2 * time.Second),
 }
 
 // console stands in for a test. The servers end with the process.
@@ -47,7 +48,8 @@ func run() error {
 	web := fake.Start(console{})
 	for pair := range strings.FieldsFuncSeq(*set, func(r rune) bool { return r == ',' }) {
 		name, behaviour, _ := strings.Cut(pair, "=")
-		if behaviours[behaviour] == nil || !slices.ContainsFunc(web.All(), func(s *fake.Service) bool { return s.Name == name }) {
+		if behaviours[behaviour] == nil ||
+			!slices.ContainsFunc(web.All(), func(s *fake.Service) bool { return s.Name == name }) {
 			return fmt.Errorf("%q is not a provider and a behaviour. See -help.", pair)
 		}
 		web.Service(name).Behave(behaviours[behaviour])
@@ -64,7 +66,8 @@ func run() error {
 	codex := fake.NewCodex(console{})
 	codex.SignIn(scratch)
 	env = append(env, codex.Env()...)
-	env = append(env, "FORAGE_ALLOW_HOSTS=127.0.0.1", "FORAGE_KEYRING=off", "FORAGE_DATA_DIR="+scratch, "PI_CODING_AGENT_DIR="+scratch, "CODEX_HOME="+scratch)
+	env = append(env, "FORAGE_ALLOW_HOSTS=127.0.0.1", "FORAGE_KEYRING=off", "FORAGE_DATA_DIR="+scratch,
+		"PI_CODING_AGENT_DIR="+scratch, "CODEX_HOME="+scratch)
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
@@ -74,6 +77,9 @@ func run() error {
 		return nil
 	}
 	command := exec.Command(flag.Arg(0), flag.Args()[1:]...)
-	command.Env, command.Stdin, command.Stdout, command.Stderr = append(os.Environ(), env...), os.Stdin, os.Stdout, os.Stderr
+	command.Env = append(os.Environ(), env...)
+	command.Stdin = os.Stdin
+	command.Stdout = os.Stdout
+	command.Stderr = os.Stderr
 	return command.Run()
 }

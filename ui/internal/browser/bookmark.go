@@ -24,7 +24,9 @@ type Bookmark struct {
 // BookmarkAt is the place at an offset of a text.
 func BookmarkAt(text string, offset int, query int64) Bookmark {
 	offset = markdown.RuneStart(text, offset)
-	return Bookmark{Offset: offset, Landmark: strings.Clone(text[offset:markdown.RuneStart(text, offset+landmarkBytes)]), Query: query}
+	return Bookmark{
+		Offset: offset, Landmark: strings.Clone(text[offset:markdown.RuneStart(text, offset+landmarkBytes)]), Query: query,
+	}
 }
 
 func hashQuery(query string) int64 {
@@ -36,7 +38,8 @@ func hashQuery(query string) int64 {
 	return int64(hash.Sum32()) + 1
 }
 
-// in finds the place in a text that may have changed: its landmark nearest to where it was, else a shorter part of that.
+// in finds the place in a text that may have changed: its landmark nearest to where it was,
+// else a shorter part of that.
 func (p Bookmark) in(text string) (offset int, found bool) {
 	if p.Offset == 0 {
 		return 0, true
@@ -75,7 +78,8 @@ func (w *Web) atLastPlace(job Job) Job {
 				place, known = w.Places(ctx, p.Content.URL)
 				looked = true
 			}
-			if offset, found := place.in(p.Content.Text); known && found && (p.Query == "" || hashQuery(p.Query) == place.Query) {
+			offset, found := place.in(p.Content.Text)
+			if known && found && (p.Query == "" || hashQuery(p.Query) == place.Query) {
 				p.Offset, p.Placed = offset, true
 				if offset > 0 {
 					p.Notice = sentences("Back where you left it.", p.Notice)

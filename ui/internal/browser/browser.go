@@ -234,10 +234,12 @@ func (b *Browser) Keys() []keymap.Binding {
 	case b.covered() && b.Loading():
 		return []keymap.Binding{cancelKey}
 	case b.covered():
-		return slices.Concat([]keymap.Binding{reloadKey.Described("try again")}, own, []keymap.Binding{outsideKey.When(strings.HasPrefix(b.URL(), "http")), backKey})
+		return slices.Concat([]keymap.Binding{reloadKey.Described("try again")}, own,
+			[]keymap.Binding{outsideKey.When(strings.HasPrefix(b.URL(), "http")), backKey})
 	case b.Typing() || b.URL() == "":
 		return b.reader.Keys()
 	}
 	several := len(b.visit().outcomes.Successes()) > 1
-	return slices.Concat([]keymap.Binding{nextProviderKey.When(several)}, b.reader.Keys(), own, []keymap.Binding{previousProviderKey.When(several), reloadKey, keepKey.When(b.canBeKept())})
+	return slices.Concat([]keymap.Binding{nextProviderKey.When(several)}, b.reader.Keys(), own,
+		[]keymap.Binding{previousProviderKey.When(several), reloadKey, keepKey.When(b.canBeKept())})
 }

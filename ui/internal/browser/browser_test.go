@@ -38,7 +38,9 @@ func (l *textLoader) Job(request Request) Job {
 		if text == "" {
 			return Result{}, errors.New("There is no such text.")
 		}
-		page := Result{Content: &reader.Content{URL: request.URL, Title: "Title of " + request.URL[len(site):], Document: markdown.Parse(text)}}
+		page := Result{Content: &reader.Content{
+			URL: request.URL, Title: "Title of " + request.URL[len(site):], Document: markdown.Parse(text),
+		}}
 		page.Locate(request.Destination)
 		return page, nil
 	}
@@ -54,7 +56,9 @@ func paragraphs(count int) string {
 	return text.String()
 }
 
-func drive(t *testing.T, loader Loader, places func(context.Context, string) (Bookmark, bool)) (b *Browser, loop *panetest.Loop, left *bool) {
+func drive(
+	t *testing.T, loader Loader, places func(context.Context, string) (Bookmark, bool),
+) (b *Browser, loop *panetest.Loop, left *bool) {
 	b, left = New(&Web{Engine: panetest.Engine(t), Places: places}, loader), new(bool)
 	return b, panetest.New(t, func(msg tea.Msg) (cmd tea.Cmd) {
 		cmd, *left = b.Update(msg)
@@ -64,13 +68,17 @@ func drive(t *testing.T, loader Loader, places func(context.Context, string) (Bo
 
 func TestALinkIsAskedOfTheLoaderAndItsTitleIsNotTheLastPages(t *testing.T) {
 	gate := make(chan struct{})
-	loader := &textLoader{texts: map[string]string{site + "a": "Go [on](/b).", site + "b": "Arrived."}, gates: map[string]chan struct{}{site + "b": gate}}
+	loader := &textLoader{
+		texts: map[string]string{site + "a": "Go [on](/b).", site + "b": "Arrived."},
+		gates: map[string]chan struct{}{site + "b": gate},
+	}
 	b, loop, left := drive(t, loader, nil)
 	loop.Run(b.Load(Destination{URL: site + "a"}))
 	loop.See("Title of a", "on[1]")
 	loop.Press("tab", "enter")
 	loop.See("Loading example.org", "on[1]")
-	if screen := loop.Screen(); strings.Contains(screen, "Title of a") || strings.Contains(screen, "100%") || b.URL() != site+"b" {
+	screen := loop.Screen()
+	if strings.Contains(screen, "Title of a") || strings.Contains(screen, "100%") || b.URL() != site+"b" {
 		t.Errorf("the last page's title or status stays:\n%s", screen)
 	}
 	close(gate)
@@ -117,7 +125,8 @@ func TestWhereAPageOpens(t *testing.T) {
 		"at a cited sentence":      {Destination{Passage: "A neap tide is weak"}, text, "A neap tide is weak."},
 	} {
 		t.Run(name, func(t *testing.T) {
-			b, loop, _ := drive(t, &textLoader{texts: map[string]string{site + "a": c.text}}, func(context.Context, string) (Bookmark, bool) { return left, true })
+			b, loop, _ := drive(t, &textLoader{texts: map[string]string{site + "a": c.text}},
+				func(context.Context, string) (Bookmark, bool) { return left, true })
 			c.to.URL = site + "a"
 			loop.Run(b.Load(c.to))
 			loop.See(c.want)

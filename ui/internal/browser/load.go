@@ -193,7 +193,9 @@ func (v *visit) take(page Result) reader.Content {
 // merge takes in a load's outcomes. A text already here is never lost to a retry that fails.
 func (v *visit) merge(outcomes engine.Outcomes[providers.Page]) {
 	for _, outcome := range outcomes {
-		at := slices.IndexFunc(v.outcomes, func(o engine.Outcome[providers.Page]) bool { return o.Provider == outcome.Provider })
+		at := slices.IndexFunc(v.outcomes, func(o engine.Outcome[providers.Page]) bool {
+			return o.Provider == outcome.Provider
+		})
 		if at < 0 {
 			v.outcomes = append(v.outcomes, outcome)
 		} else if outcome.OK() || !v.outcomes[at].OK() {

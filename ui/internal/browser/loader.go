@@ -96,7 +96,8 @@ type Result struct {
 	// Data is the loader's own.
 	Data any
 
-	// address is the URL asked for, tidied; outcomes says how each provider is doing, and provider which of them gave the text.
+	// address is the URL asked for, tidied; outcomes says how each provider is doing,
+	// and provider which of them gave the text.
 	address  string
 	outcomes engine.Outcomes[providers.Page]
 	provider string
@@ -118,7 +119,8 @@ func (p *Result) Locate(to Destination) {
 		if p.Marked {
 			return
 		}
-		p.Notice = sentences(p.Notice, "No passage of this page matches the sentence that cites it. Press "+reader.FindKey.Label()+" to look for it.")
+		p.Notice = sentences(p.Notice,
+			"No passage of this page matches the sentence that cites it. Press "+reader.FindKey.Label()+" to look for it.")
 	}
 	_, fragment, _ := strings.Cut(to.URL, "#")
 	p.Offset = p.Content.OffsetOf(fragment)

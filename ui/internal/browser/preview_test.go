@@ -16,7 +16,8 @@ import (
 func sheets(first, last int) providers.Page {
 	var text strings.Builder
 	for n := first; n <= last; n++ {
-		fmt.Fprintf(&text, "<!-- page %d -->\n\n## Sheet %d\n\n%s", n, n, strings.Repeat(fmt.Sprintf("Text of sheet %d.\n\n", n), 8))
+		fmt.Fprintf(&text, "<!-- page %d -->\n\n## Sheet %d\n\n%s", n, n,
+			strings.Repeat(fmt.Sprintf("Text of sheet %d.\n\n", n), 8))
 	}
 	return providers.Page{Title: "Atlas", Text: text.String()}
 }
@@ -28,7 +29,8 @@ func previewing(t *testing.T) *Browser {
 	t.Cleanup(func() { b.Cancel() })
 	b.frame = widgets.Box{Width: 80, Height: 12}
 	runCommand(b, b.reader.SetSize(76, 10))
-	runCommand(b, b.receive(progress{page: previewPage(&providers.Preview{Page: sheets(30, 37), Done: 45, Total: 90}, Destination{})}))
+	runCommand(b,
+		b.receive(progress{page: previewPage(&providers.Preview{Page: sheets(30, 37), Done: 45, Total: 90}, Destination{})}))
 	return b
 }
 

@@ -81,7 +81,8 @@ func (b *Browser) URL() string {
 	return ""
 }
 
-// Address is the URL of the text in view or, for a page that has yet to be shown, of the one that it will load. Otherwise it is "".
+// Address is the URL of the text in view or, for a page that has yet to be shown, of the one that it will load.
+// Otherwise it is "".
 func (b *Browser) Address() string {
 	if b.deferred {
 		return b.URL()
@@ -174,7 +175,8 @@ func (b *Browser) facts(tally string, room int) string {
 	} else if current > 0 {
 		extent = fmt.Sprintf("page %d of %d", current, count)
 	}
-	if whole := widgets.Joined(widgets.Address(v.url), origin, tally, extent); b.frame.Bare && ansi.StringWidth(whole) <= room {
+	whole := widgets.Joined(widgets.Address(v.url), origin, tally, extent)
+	if b.frame.Bare && ansi.StringWidth(whole) <= room {
 		return whole
 	}
 	facts := []string{widgets.Site(v.page.Content.URL), origin, tally, extent}
@@ -210,7 +212,9 @@ func (b *Browser) message() widgets.Message {
 	if b.load.err != nil {
 		return sources.Failure("The page did not load", b.load.err, b.load.visit.outcomes.Statuses(), b.Keys()...)
 	}
-	return widgets.Message{Title: widgets.Spinner() + " " + b.load.doing(), Body: b.load.step(), Next: []keymap.Binding{cancelKey}}
+	return widgets.Message{
+		Title: widgets.Spinner() + " " + b.load.doing(), Body: b.load.step(), Next: []keymap.Binding{cancelKey},
+	}
 }
 
 func (l *load) doing() string {
@@ -236,7 +240,8 @@ func (b *Browser) Status() string {
 	case b.completing() && b.load.preview != nil:
 		return previewStatus(b.load.preview)
 	case b.Busy() && !b.load.shown:
-		return theme.Accent.Render(widgets.Spinner()+" "+b.load.doing()) + theme.Muted.Render("  "+b.load.step()+"  (esc cancels)")
+		return theme.Accent.Render(widgets.Spinner()+" "+b.load.doing()) +
+			theme.Muted.Render("  "+b.load.step()+"  (esc cancels)")
 	case extended && b.reader.Finding() && extension.FindHint(b).Enabled():
 		return b.reader.Status() + widgets.HintGap() + widgets.Hints(extension.FindHint(b))
 	}

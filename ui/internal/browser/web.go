@@ -32,11 +32,16 @@ type Web struct {
 
 func (w *Web) Job(request Request) Job {
 	return func(ctx context.Context, report func(Result)) (Result, error) {
-		fetch := engine.FetchRequest{URL: request.URL, Origin: engine.Typed, Preview: true, Providers: request.Providers, Fresh: request.Fresh, Full: request.Full}
+		fetch := engine.FetchRequest{
+			URL: request.URL, Origin: engine.Typed, Preview: true, Providers: request.Providers, Fresh: request.Fresh,
+			Full: request.Full,
+		}
 		if from := request.From.Content; from != nil && strings.HasPrefix(from.URL, "http") {
 			fetch.Origin = engine.Chosen
 		}
-		last, err := w.Engine.Fetch(settings.AllowPrompt(ctx), w.Caller, fetch, func(sofar engine.FetchReport) { report(fetched(sofar, request.Destination)) })
+		last, err := w.Engine.Fetch(settings.AllowPrompt(ctx), w.Caller, fetch, func(sofar engine.FetchReport) {
+			report(fetched(sofar, request.Destination))
+		})
 		if last.HostedReader != "" {
 			err = wire.AsError(err).WithAdvice(engine.HostedOffer(last.HostedReader, "press "+anotherKey.Label()))
 		}
@@ -65,7 +70,8 @@ func fetched(report engine.FetchReport, to Destination) Result {
 		}
 		p.Locate(to)
 		if len(first.Value.Text) < thinPage && !first.Value.Audience.ProvesPrivate() {
-			p.Notice = sentences(p.Notice, "Little text came back. Press "+anotherKey.Label()+" to ask a hosted reader, which would see the URL.")
+			p.Notice = sentences(p.Notice,
+				"Little text came back. Press "+anotherKey.Label()+" to ask a hosted reader, which would see the URL.")
 		}
 	} else if report.Preview != nil {
 		p = previewPage(report.Preview, to)
@@ -141,7 +147,8 @@ func (b *Browser) flip(step int) tea.Cmd {
 		if !isPublic(v.url) {
 			return pane.Notice("This address is private, so only direct reads it.")
 		}
-		return pane.Notice("Only one provider has read this page. Press %s to ask a hosted one, which would see the URL.", anotherKey.Label())
+		return pane.Notice("Only one provider has read this page. Press %s to ask a hosted one, which would see the URL.",
+			anotherKey.Label())
 	}
 	at := slices.IndexFunc(pages, func(o engine.Outcome[providers.Page]) bool { return o.Provider == v.page.provider })
 	next := extraction(pages[(max(at, 0)+step+len(pages))%len(pages)], v.page.Content.Title)

@@ -81,7 +81,9 @@ func (b *Box) Type(msg tea.KeyMsg) {
 // Rows draws as many rows as the text needs, up to height, scrolled to show the cursor.
 func (b *Box) Rows(width, height int) []string {
 	if b.TooLong() {
-		return []string{theme.Muted.Render("Too long to show. Press " + ExternalKey.Label() + " to edit it, or enter to save it.")}
+		return []string{
+			theme.Muted.Render("Too long to show. Press " + ExternalKey.Label() + " to edit it, or enter to save it."),
+		}
 	}
 	if b.size != [2]int{width, height} {
 		b.resize(width, height)
@@ -89,7 +91,9 @@ func (b *Box) Rows(width, height int) []string {
 	// The area scrolls only on an update, and only within what it has drawn.
 	_ = b.area.View()
 	b.area, _ = b.area.Update(nil)
-	return slices.DeleteFunc(strings.Split(b.area.View(), "\n"), func(row string) bool { return strings.ContainsRune(row, unusedRow) })
+	return slices.DeleteFunc(strings.Split(b.area.View(), "\n"), func(row string) bool {
+		return strings.ContainsRune(row, unusedRow)
+	})
 }
 
 // resize sets the text again, since nothing else has the area scroll back when it has more room.

@@ -41,7 +41,8 @@ func TestTheCursorStaysInView(t *testing.T) {
 	for i := range 120 {
 		b.Type(paste(fmt.Sprint("\nline ", i)))
 	}
-	if view := ansi.Strip(strings.Join(b.Rows(20, 4), "\n")); !strings.Contains(view, "line 119") || strings.Count(view, "\n") != 3 {
+	view := ansi.Strip(strings.Join(b.Rows(20, 4), "\n"))
+	if !strings.Contains(view, "line 119") || strings.Count(view, "\n") != 3 {
 		t.Errorf("got\n%s", view)
 	}
 	for size := range 3 {

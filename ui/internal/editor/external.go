@@ -35,7 +35,8 @@ func notOpened(err error) error {
 	return fmt.Errorf("The editor was not opened (%w). Check TMPDIR.", err)
 }
 
-// Edit runs the editor in the foreground. If the app closes meanwhile there is no message, but Text still has what was saved.
+// Edit runs the editor in the foreground. If the app closes meanwhile there is no message,
+// but Text still has what was saved.
 func (d *Draft) Edit(done func(error) tea.Msg) tea.Cmd {
 	return func() tea.Msg {
 		command, name := editorCommand(d.path)

@@ -87,7 +87,8 @@ func Matches(msg tea.KeyMsg, bindings ...Binding) bool {
 	return slices.ContainsFunc(bindings, func(b Binding) bool { return !b.disabled && slices.Contains(b.Keys(), pressed) })
 }
 
-// MatchesWhile is Matches for a key that also works in a text box, where it must not take a character if it is remapped to one.
+// MatchesWhile is Matches for a key that also works in a text box,
+// where it must not take a character if it is remapped to one.
 func MatchesWhile(typing bool, msg tea.KeyMsg, bindings ...Binding) bool {
 	isText := (msg.Type == tea.KeyRunes || msg.Type == tea.KeySpace) && !msg.Alt
 	return (!typing || !isText) && Matches(msg, bindings...)

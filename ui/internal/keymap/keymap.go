@@ -102,7 +102,8 @@ func firstClash(accepted map[string][]string) (string, error) {
 			for _, key := range accepted[b.name] {
 				byDefault := slices.Contains(b.keys, key) && slices.Contains(other.keys, key)
 				if b.name != other.name && slices.Contains(theirs, key) && !byDefault && overlap(b.Scope(), other.Scope()) {
-					return b.name, fmt.Errorf("%s and %s both have the key %s, so %[1]s keeps its usual keys.", b.name, other.name, keyName(key))
+					return b.name, fmt.Errorf("%s and %s both have the key %s, so %[1]s keeps its usual keys.", b.name, other.name,
+						keyName(key))
 				}
 			}
 		}
@@ -112,7 +113,9 @@ func firstClash(accepted map[string][]string) (string, error) {
 
 func overlap(a, b string) bool {
 	return a == b || a == "app" || b == "app" ||
-		slices.ContainsFunc(liveTogether, func(scopes []string) bool { return slices.Contains(scopes, a) && slices.Contains(scopes, b) })
+		slices.ContainsFunc(liveTogether, func(scopes []string) bool {
+			return slices.Contains(scopes, a) && slices.Contains(scopes, b)
+		})
 }
 
 func keyName(key string) string {

@@ -32,7 +32,10 @@ type server struct {
 }
 
 // Serve answers one client until its input or ctx ends. Each new warning about the settings goes to warn.
-func Serve(ctx context.Context, e *engine.Engine, caller engine.Caller, in io.ReadCloser, out io.WriteCloser, warn func(lines ...string)) error {
+func Serve(
+	ctx context.Context, e *engine.Engine, caller engine.Caller, in io.ReadCloser, out io.WriteCloser,
+	warn func(lines ...string),
+) error {
 	caller.Agent = true
 	s := &server{engine: e, caller: caller, warn: warn, Server: sdk.NewServer(
 		&sdk.Implementation{Name: "forage", Version: wire.Version},
@@ -52,7 +55,8 @@ func Serve(ctx context.Context, e *engine.Engine, caller engine.Caller, in io.Re
 		}
 	})
 	if err := s.Run(ctx, cancellingTransport{&sdk.IOTransport{Reader: in, Writer: out}}); err != nil && ctx.Err() == nil {
-		return fmt.Errorf("The MCP connection ended (%w). `forage mcp` is for an MCP client to start; see `forage mcp --help`.", err)
+		return fmt.Errorf("The MCP connection ended (%w). "+
+			"`forage mcp` is for an MCP client to start; see `forage mcp --help`.", err)
 	}
 	return nil
 }
@@ -101,7 +105,8 @@ func (s *server) call(ctx context.Context, request *sdk.CallToolRequest) (*sdk.C
 			defer inOrder.Unlock()
 			step++
 			summary, _ := update.Details["summary"].(string)
-			_ = request.Session.NotifyProgress(ctx, &sdk.ProgressNotificationParams{ProgressToken: token, Progress: step, Message: summary})
+			_ = request.Session.NotifyProgress(ctx,
+				&sdk.ProgressNotificationParams{ProgressToken: token, Progress: step, Message: summary})
 		}
 	}
 	result := tool.Run(ctx, s.engine, call)

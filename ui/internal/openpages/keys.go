@@ -52,7 +52,9 @@ func (w *Window) Keys() []keymap.Binding {
 
 // EntryKeys lead into the window from a pane's list.
 func (w *Window) EntryKeys() []keymap.Binding {
-	return []keymap.Binding{nextKey.Described("to the open pages").When(len(w.set.open) > 0), reopenKey.When(len(w.set.closed) > 0)}
+	return []keymap.Binding{
+		nextKey.Described("to the open pages").When(len(w.set.open) > 0), reopenKey.When(len(w.set.closed) > 0),
+	}
 }
 
 // Enter handles one of EntryKeys, and reports whether it was one. The pane then focuses the window.
@@ -162,7 +164,8 @@ func (w *Window) otherSide() tea.Cmd {
 	other := w.set.lastSeen(w.page)
 	switch {
 	case w.screenWidth < splitWidth:
-		return pane.Notice("Two pages need %d columns, and the window has %d. Press %s to step between them.", splitWidth, w.screenWidth, nextKey.Label())
+		return pane.Notice("Two pages need %d columns, and the window has %d. Press %s to step between them.", splitWidth,
+			w.screenWidth, nextKey.Label())
 	case !w.set.has(w.page):
 		return pane.Notice("Only pages stand side by side. Press %s to go to one.", nextKey.Label())
 	case w.other != nil:

@@ -20,7 +20,8 @@ import (
 // saveInterval is how often what is being read is saved while it changes.
 const saveInterval = time.Second
 
-// memory remembers the places in pages and which pages are open: for this run always, and for later runs while history is on.
+// memory remembers the places in pages and which pages are open: for this run always,
+// and for later runs while history is on.
 type memory struct {
 	engine *engine.Engine
 	writes *writequeue.Queue
@@ -65,7 +66,8 @@ func (m *memory) notePlace(page *browser.Browser) tea.Cmd {
 	}
 	shown := page.Page()
 	url := shown.Content.URL
-	if was := m.latest; was.Page.URL == url && was.Page.ID == shown.Item && was.Offset == place.Offset && was.Query == place.Query {
+	was := m.latest
+	if was.Page.URL == url && was.Page.ID == shown.Item && was.Offset == place.Offset && was.Query == place.Query {
 		return nil
 	}
 	m.latest = library.Bookmark{Page: library.Item{ID: shown.Item, URL: url}, Offset: place.Offset, Query: place.Query}
@@ -91,7 +93,8 @@ func (m *memory) noteOpen(pages []*browser.Browser, shown *browser.Browser) tea.
 			now.Pages = append(now.Pages, library.Item{URL: url})
 		}
 	}
-	if now.Shown == m.open.Shown && slices.EqualFunc(now.Pages, m.open.Pages, func(a, b library.Item) bool { return a.URL == b.URL }) {
+	if now.Shown == m.open.Shown &&
+		slices.EqualFunc(now.Pages, m.open.Pages, func(a, b library.Item) bool { return a.URL == b.URL }) {
 		return nil
 	}
 	m.open = now

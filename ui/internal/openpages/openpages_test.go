@@ -55,7 +55,8 @@ func shortPage(name string) string {
 	if name == "gone" {
 		return ""
 	}
-	return "Start of " + name + ". See [more](/" + name + "-link).\n\n" + strings.Repeat("Filler.\n\n", 60) + "End of " + name + "."
+	return "Start of " + name + ". See [more](/" + name + "-link).\n\n" + strings.Repeat("Filler.\n\n", 60) +
+		"End of " + name + "."
 }
 
 func TestEachPageKeepsItsPlaceAndHistoryThroughClosingAndReopening(t *testing.T) {
@@ -141,11 +142,13 @@ func TestThePageSeenLongestAgoClosesAtTheLimit(t *testing.T) {
 	}
 }
 
-// BenchmarkSwitchAmongFiftyPages times a key to its drawn frame, with fifty pages of 200 KB open, and gives the heap that they hold.
+// BenchmarkSwitchAmongFiftyPages times a key to its drawn frame, with fifty pages of 200 KB open,
+// and gives the heap that they hold.
 func BenchmarkSwitchAmongFiftyPages(b *testing.B) {
 	const pages = 50
 	section := "## Section %d\n\n" + strings.Repeat("Prose with `code`, **weight** and [a link](/elsewhere) in it. ", 12) +
-		"\n\n```python\nasync def main():\n    await asyncio.sleep(1)\n```\n\n| Name | Meaning |\n|---|---|\n| ebb | the falling tide |\n\n"
+		"\n\n```python\nasync def main():\n    await asyncio.sleep(1)\n```\n\n| Name | Meaning |\n|---|---|\n" +
+		"| ebb | the falling tide |\n\n"
 	f := start(b, func(name string) string {
 		var text strings.Builder
 		for n := 0; text.Len() < 200<<10; n++ {
@@ -194,7 +197,9 @@ func TestALinkFromAnExcerptToAnOpenPageLeavesThatOpenAtItsPlace(t *testing.T) {
 	f.Press("G")
 	f.See("End of a.")
 	excerpt := func(context.Context, func(browser.Result)) (browser.Result, error) {
-		return browser.Result{Content: &reader.Content{Document: markdown.Parse("From [a](" + f.site + "/a#start).")}, Excerpt: true}, nil
+		return browser.Result{
+			Content: &reader.Content{Document: markdown.Parse("From [a](" + f.site + "/a#start).")}, Excerpt: true,
+		}, nil
 	}
 	f.Run(f.window.Preview(browser.Destination{Job: excerpt}, nil))
 	f.See("From a")

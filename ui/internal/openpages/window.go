@@ -93,7 +93,8 @@ func (w *Window) ShowOpen(address string) bool {
 	return true
 }
 
-// Resume opens the pages of an earlier run, and shows the one that was being read. The others are not fetched until they are shown.
+// Resume opens the pages of an earlier run, and shows the one that was being read.
+// The others are not fetched until they are shown.
 func (w *Window) Resume(run library.OpenPages) tea.Cmd {
 	s := w.set
 	for i, item := range run.Pages {
@@ -128,7 +129,8 @@ func (w *Window) Show(page *browser.Browser) {
 	}
 }
 
-// ShowNeighbour shows the page that was opened just before (-1) or after (1) this one, and reports whether there is one.
+// ShowNeighbour shows the page that was opened just before (-1) or after (1) this one,
+// and reports whether there is one.
 func (w *Window) ShowNeighbour(step int) bool {
 	at := slices.Index(w.set.open, w.page)
 	if step == 0 || at < 0 || at+step < 0 || at+step >= len(w.set.open) {

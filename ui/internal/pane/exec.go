@@ -35,7 +35,8 @@ func (m ExecMsg) Run(closing <-chan struct{}) tea.Cmd {
 	})
 }
 
-// foreground is a program that has the terminal. The update loop is blocked while it runs, so it must not outlast the app.
+// foreground is a program that has the terminal. The update loop is blocked while it runs,
+// so it must not outlast the app.
 type foreground struct {
 	command *exec.Cmd
 	closing <-chan struct{}

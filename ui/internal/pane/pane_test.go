@@ -32,17 +32,26 @@ func TestRemap(t *testing.T) {
 		pin, reload string
 		problem     string
 	}{
-		"as people write keys":    {remapping{"reader.test_pin": {" Ctrl+P ", "space"}}, "ctrl+p/space", "r", ""},
-		"a swap":                  {remapping{"reader.test_pin": {"r"}, "page.test_reload": {"p"}}, "r", "p", ""},
-		"a key of another place":  {remapping{"reader.test_pin": {"e"}}, "e", "r", ""},
-		"no key":                  {remapping{"reader.test_pin": {}}, "", "r", ""},
-		"a clash":                 {remapping{"reader.test_pin": {"r"}}, "p", "r", "reader.test_pin and page.test_reload both have the key r"},
-		"a clash with the app":    {remapping{"reader.test_pin": {"ctrl+k"}}, "p", "r", "app.switcher"},
-		"a clash that follows":    {remapping{"reader.test_pin": {"f1"}, "page.test_reload": {"p"}}, "p", "r", "page.test_reload and reader.test_pin"},
-		"an unknown action":       {remapping{"reader.test_pn": {"x"}, "page.test_reload": {"R"}}, "p", "R", `"reader.test_pn"; the nearest is reader.test_pin`},
+		"as people write keys":   {remapping{"reader.test_pin": {" Ctrl+P ", "space"}}, "ctrl+p/space", "r", ""},
+		"a swap":                 {remapping{"reader.test_pin": {"r"}, "page.test_reload": {"p"}}, "r", "p", ""},
+		"a key of another place": {remapping{"reader.test_pin": {"e"}}, "e", "r", ""},
+		"no key":                 {remapping{"reader.test_pin": {}}, "", "r", ""},
+		"a clash": {
+			remapping{"reader.test_pin": {"r"}}, "p", "r", "reader.test_pin and page.test_reload both have the key r",
+		},
+		"a clash with the app": {remapping{"reader.test_pin": {"ctrl+k"}}, "p", "r", "app.switcher"},
+		"a clash that follows": {
+			remapping{"reader.test_pin": {"f1"}, "page.test_reload": {"p"}}, "p", "r", "page.test_reload and reader.test_pin",
+		},
+		"an unknown action": {
+			remapping{"reader.test_pn": {"x"}, "page.test_reload": {"R"}}, "p", "R",
+			`"reader.test_pn"; the nearest is reader.test_pin`,
+		},
 		"a name like no action's": {remapping{"nope.x": {"x"}}, "p", "r", `no action "nope.x". The switcher`},
-		"an unknown key":          {remapping{"reader.test_pin": {"ctrl+banana"}}, "p", "r", `reader.test_pin: "ctrl+banana" is not a key`},
-		"the way out":             {remapping{"reader.test_pin": {"ctrl+c"}}, "p", "r", "ctrl+c cannot be given"},
+		"an unknown key": {
+			remapping{"reader.test_pin": {"ctrl+banana"}}, "p", "r", `reader.test_pin: "ctrl+banana" is not a key`,
+		},
+		"the way out": {remapping{"reader.test_pin": {"ctrl+c"}}, "p", "r", "ctrl+c cannot be given"},
 	} {
 		err := keymap.Remap(c.remapping)
 		if (err == nil) != (c.problem == "") || err != nil && !strings.Contains(err.Error(), c.problem) {
@@ -70,7 +79,8 @@ func TestAPaneIsNamedWithTheKeyInForce(t *testing.T) {
 }
 
 func TestALetterIsTextInABoxWhateverItIsMappedTo(t *testing.T) {
-	if keymap.MatchesWhile(true, key(t, "p"), testPinKey) || !keymap.MatchesWhile(false, key(t, "p"), testPinKey) || !keymap.MatchesWhile(true, key(t, "ctrl+k"), SwitcherKey) {
+	if keymap.MatchesWhile(true, key(t, "p"), testPinKey) || !keymap.MatchesWhile(false, key(t, "p"), testPinKey) ||
+		!keymap.MatchesWhile(true, key(t, "ctrl+k"), SwitcherKey) {
 		t.Error("only a key that is no character works in a box")
 	}
 }

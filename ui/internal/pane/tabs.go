@@ -29,7 +29,8 @@ var TabKeys = []keymap.Binding{tabKey(Search), tabKey(Fetch), tabKey(Codex), tab
 
 func tabKey(id ID) keymap.Binding {
 	name := Names[id]
-	return keymap.Action("app."+strings.ToLower(name), fmt.Sprint("F", id+1), "go to "+name, fmt.Sprint("f", id+1), fmt.Sprint("alt+", id+1))
+	return keymap.Action("app."+strings.ToLower(name), fmt.Sprint("F", id+1), "go to "+name, fmt.Sprint("f", id+1),
+		fmt.Sprint("alt+", id+1))
 }
 
 // WithKey names a pane in a message, with the key in force: "Settings (F5)".

@@ -112,7 +112,9 @@ func (l *Loop) See(texts ...string) {
 // Engine has a home folder of its own, and reads pages with direct alone.
 func Engine(t testing.TB, variables ...string) *engine.Engine {
 	home := t.TempDir()
-	env := settings.NewEnv(append([]string{"HOME=" + home, "USERPROFILE=" + home, "FORAGE_DATA_DIR=" + filepath.Join(home, "data"), "FORAGE_KEYRING=off"}, variables...))
+	env := settings.NewEnv(append([]string{
+		"HOME=" + home, "USERPROFILE=" + home, "FORAGE_DATA_DIR=" + filepath.Join(home, "data"), "FORAGE_KEYRING=off",
+	}, variables...))
 	for key, provider := range map[string]string{settings.KeyFetchOrder: "direct", settings.KeySearchOrder: "library"} {
 		if err := env.Set(key, []string{provider}); err != nil {
 			t.Fatal(err)

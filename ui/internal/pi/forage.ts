@@ -20,7 +20,15 @@ const PROGRESS_LINES = 4;
 
 type Arguments = Record<string, unknown>;
 type Schema = { properties?: Record<string, Schema | undefined>; required?: string[]; minimum?: number };
-type Details = { summary?: string; failure?: { kind: string; message: string }; warnings?: string[]; failedQueryCount?: number; weak?: boolean; providers?: { ok: boolean }[]; pages?: { ok: boolean }[] };
+type Details = {
+  summary?: string;
+  failure?: { kind: string; message: string };
+  warnings?: string[];
+  failedQueryCount?: number;
+  weak?: boolean;
+  providers?: { ok: boolean }[];
+  pages?: { ok: boolean }[];
+};
 type Result = { content: { type: "text"; text: string }[]; details: Details; isError?: boolean };
 type Tool = ToolDefinition<Schema, Details | undefined>;
 type Definition = Pick<Tool, "name" | "label" | "description" | "promptSnippet" | "promptGuidelines" | "parameters">;
@@ -35,12 +43,18 @@ function binary(): string {
   const folders = (process.env.PATH ?? "").split(delimiter).filter((folder) => isAbsolute(folder));
   const found = [INSTALLED_AT, ...folders.map((folder) => join(folder, name))].find((path) => existsSync(path));
   if (found) return found;
-  throw new Error(`The forage program is no longer at ${INSTALLED_AT}, nor on the PATH. Put it back, or run \`forage pi install\` from its new place and then /reload.`);
+  throw new Error(
+    `The forage program is no longer at ${INSTALLED_AT}, nor on the PATH. Put it back, or run \`forage pi install\` from its new place and then /reload.`,
+  );
 }
 
 // Returned rather than thrown, since Pi drops the details of a throw.
 function failure(kind: string, message: string): Result {
-  return { content: [{ type: "text", text: `FAILED: [${kind}] ${message}` }], details: { failure: { kind, message } }, isError: true };
+  return {
+    content: [{ type: "text", text: `FAILED: [${kind}] ${message}` }],
+    details: { failure: { kind, message } },
+    isError: true,
+  };
 }
 
 /** The session's `forage --tool` process, started on first use and again after it dies. */
@@ -61,7 +75,11 @@ class Resident {
       };
       const cancel = () => {
         send({ cancel: true });
-        finish(signal?.reason?.name === "TimeoutError" ? failure("timeout", "forage did not answer in time. Run /reload to restart it.") : failure("unknown", "Cancelled."));
+        finish(
+          signal?.reason?.name === "TimeoutError"
+            ? failure("timeout", "forage did not answer in time. Run /reload to restart it.")
+            : failure("unknown", "Cancelled."),
+        );
       };
       calls.set(id, { finish, update });
       signal?.addEventListener("abort", cancel);
@@ -80,8 +98,14 @@ class Resident {
       for (const call of running.calls.values()) call.finish(failure("transport", message));
     };
     let complaint = "";
-    child.on("error", (error) => end(`forage could not start (${error.message}). Install it again, then run \`forage pi install\`.`));
-    child.on("close", (code, signal) => end(`forage stopped (${oneLine(`${signal ?? `exit ${code}`} ${complaint}`)}). It restarts with the next call, so try again.`));
+    child.on("error", (error) =>
+      end(`forage could not start (${error.message}). Install it again, then run \`forage pi install\`.`),
+    );
+    child.on("close", (code, signal) =>
+      end(
+        `forage stopped (${oneLine(`${signal ?? `exit ${code}`} ${complaint}`)}). It restarts with the next call, so try again.`,
+      ),
+    );
     child.stdin.on("error", () => {}); // "close" reports it
     child.stderr.setEncoding("utf8").on("data", (text: string) => (complaint = (complaint + text).slice(0, 200)));
     createInterface({ input: child.stdout }).on("line", (line) => {
@@ -120,7 +144,9 @@ function contextOf(ctx: ExtensionContext) {
 }
 
 async function requestFor(name: string, args: unknown, ctx: ExtensionContext) {
-  const codexToken = name.startsWith("codex_") ? await ctx.modelRegistry.getApiKeyForProvider(CODEX_PROVIDER) : undefined;
+  const codexToken = name.startsWith("codex_")
+    ? await ctx.modelRegistry.getApiKeyForProvider(CODEX_PROVIDER)
+    : undefined;
   return { name, arguments: args, context: { ...contextOf(ctx), codexToken } };
 }
 
@@ -128,16 +154,25 @@ const isBlank = (value: unknown) => value === null || value === "" || (Array.isA
 
 /** Pi checks arguments against the schema first, and would refuse these forms, which forage accepts. */
 function prepare(schema: Schema, given: unknown): Arguments {
-  const isAbsent = (name: string, value: unknown) => isBlank(value) || (value === 0 && (schema.properties?.[name]?.minimum ?? 0) > 0);
-  const args = Object.fromEntries(Object.entries(given ?? {}).filter(([name, value]) => !isAbsent(name, value) || schema.required?.includes(name)));
+  const isAbsent = (name: string, value: unknown) =>
+    isBlank(value) || (value === 0 && (schema.properties?.[name]?.minimum ?? 0) > 0);
+  const args = Object.fromEntries(
+    Object.entries(given ?? {}).filter(([name, value]) => !isAbsent(name, value) || schema.required?.includes(name)),
+  );
   const { provider, ...rest } = args;
-  return provider && schema.properties?.providers && isBlank(args.providers ?? null) ? { ...rest, providers: [provider] } : args;
+  return provider && schema.properties?.providers && isBlank(args.providers ?? null)
+    ? { ...rest, providers: [provider] }
+    : args;
 }
 
-const oneLine = (text: string) => stripVTControlCharacters(text).replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, " ").trim();
+const oneLine = (text: string) =>
+  stripVTControlCharacters(text)
+    .replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, " ")
+    .trim();
 
 function show(value: unknown): string {
-  const text = typeof value === "object" && value !== null ? Object.values(value).map(show).join(", ") : oneLine(String(value));
+  const text =
+    typeof value === "object" && value !== null ? Object.values(value).map(show).join(", ") : oneLine(String(value));
   return text.length > 160 ? `${text.slice(0, 159)}…` : text;
 }
 
@@ -145,24 +180,50 @@ function renderers(label: string): Pick<Tool, "renderCall" | "renderResult"> {
   return {
     renderCall(args, theme) {
       const { query, url, urls, queries, ...options } = (args ?? {}) as Arguments;
-      const subjects = [query, url, urls, queries].flat().filter(Boolean).map((subject) => theme.fg("accent", show(subject)));
-      const rest = Object.entries(options).filter(([, value]) => !isBlank(value)).map(([name, value]) => `${show(name)}: ${show(value)}`);
-      const head = [theme.fg("toolTitle", theme.bold(label)), ...(subjects.length === 1 ? subjects : []), ...rest.map((option) => theme.fg("muted", `· ${option}`))];
-      const rows = subjects.length > 1 ? subjects.map((subject, i) => `${theme.fg("muted", `${i + 1}.`)} ${subject}`) : [];
+      const subjects = [query, url, urls, queries]
+        .flat()
+        .filter(Boolean)
+        .map((subject) => theme.fg("accent", show(subject)));
+      const rest = Object.entries(options)
+        .filter(([, value]) => !isBlank(value))
+        .map(([name, value]) => `${show(name)}: ${show(value)}`);
+      const head = [
+        theme.fg("toolTitle", theme.bold(label)),
+        ...(subjects.length === 1 ? subjects : []),
+        ...rest.map((option) => theme.fg("muted", `· ${option}`)),
+      ];
+      const rows =
+        subjects.length > 1 ? subjects.map((subject, i) => `${theme.fg("muted", `${i + 1}.`)} ${subject}`) : [];
       return new Text([head.join(" "), ...rows].join("\n"), 0, 0);
     },
     renderResult({ content, details }, { expanded, isPartial }, theme, { isError, keyHint }) {
-      const text = content.map((part) => (part.type === "text" ? part.text : "")).join("\n").trim();
+      const text = content
+        .map((part) => (part.type === "text" ? part.text : ""))
+        .join("\n")
+        .trim();
       if (isPartial) {
         const progress = new Text(theme.fg("muted", text), 0, 0);
-        return expanded ? progress : { render: (width) => progress.render(width).slice(-PROGRESS_LINES), invalidate: () => progress.invalidate() };
+        return expanded
+          ? progress
+          : {
+              render: (width) => progress.render(width).slice(-PROGRESS_LINES),
+              invalidate: () => progress.invalidate(),
+            };
       }
       // A failure of Pi's own, such as a refused argument, has no summary, and its cause is below its first line.
       const line = details?.summary ? oneLine(details.summary) : show(text.split("\n\n")[0]);
-      const partly = details?.failedQueryCount || details?.weak || [...(details?.providers ?? []), ...(details?.pages ?? [])].some(({ ok }) => !ok);
+      const partly =
+        details?.failedQueryCount ||
+        details?.weak ||
+        [...(details?.providers ?? []), ...(details?.pages ?? [])].some(({ ok }) => !ok);
       const colour = isError ? "error" : partly ? "warning" : "success";
       if (line === text || (isError && expanded)) return new Text(theme.fg(colour, text), 0, 0);
-      return new Text(theme.fg(colour, line) + (expanded ? `\n\n${theme.fg("toolOutput", text)}` : `  ${keyHint("app.tools.expand", "to expand")}`), 0, 0);
+      return new Text(
+        theme.fg(colour, line) +
+          (expanded ? `\n\n${theme.fg("toolOutput", text)}` : `  ${keyHint("app.tools.expand", "to expand")}`),
+        0,
+        0,
+      );
     },
   };
 }
@@ -175,9 +236,13 @@ function tell(ctx: ExtensionContext, message: string, level: "info" | "warning" 
 /** Runs a forage command to its end and returns what it printed. With `terminal`, the user sees it instead. */
 async function run(ctx: ExtensionContext, args: string[], terminal = false): Promise<string> {
   const host = [`--session=${ctx.sessionManager.getSessionId()}`, `--project-trusted=${ctx.isProjectTrusted()}`];
-  const child = spawn(binary(), [...host, ...args], { cwd: ctx.cwd, stdio: terminal ? ["inherit", "inherit", "pipe"] : ["ignore", "pipe", "pipe"] });
+  const child = spawn(binary(), [...host, ...args], {
+    cwd: ctx.cwd,
+    stdio: terminal ? ["inherit", "inherit", "pipe"] : ["ignore", "pipe", "pipe"],
+  });
   let output = "";
-  for (const stream of [child.stdout, child.stderr]) stream?.setEncoding("utf8").on("data", (text: string) => (output += text));
+  for (const stream of [child.stdout, child.stderr])
+    stream?.setEncoding("utf8").on("data", (text: string) => (output += text));
   const [code, signal] = await once(child, "close");
   if (code !== 0) throw new Error(output.trim() || `forage stopped (${signal ?? `exit ${code}`}).`);
   return output.trim();
@@ -211,9 +276,14 @@ async function visit(ctx: ExtensionContext, args: string[]): Promise<string> {
 
 async function reset(ctx: ExtensionContext): Promise<string> {
   if (!ctx.hasUI) throw new Error("Resetting asks before it deletes. Run `forage settings reset` in a terminal.");
-  const scope = await ctx.ui.select("Delete which Codex settings file?", ctx.isProjectTrusted() ? ["project", "home"] : ["home"]);
+  const scope = await ctx.ui.select(
+    "Delete which Codex settings file?",
+    ctx.isProjectTrusted() ? ["project", "home"] : ["home"],
+  );
   const path = join(scope === "project" ? ctx.cwd : homedir(), ".pi", "pi-codex-search.json");
-  return scope && (await ctx.ui.confirm("Delete this file?", path)) ? run(ctx, ["settings", "reset", scope, "--yes"]) : "Nothing was deleted.";
+  return scope && (await ctx.ui.confirm("Delete this file?", path))
+    ? run(ctx, ["settings", "reset", scope, "--yes"])
+    : "Nothing was deleted.";
 }
 
 export default function forage(pi: ExtensionAPI) {
@@ -234,7 +304,12 @@ export default function forage(pi: ExtensionAPI) {
   function register(definition: Definition, exposure?: "hidden") {
     const { name, label, description, promptSnippet, promptGuidelines, parameters } = definition;
     const tool: Tool = {
-      name, label, description, promptSnippet, parameters, exposure,
+      name,
+      label,
+      description,
+      promptSnippet,
+      parameters,
+      exposure,
       promptGuidelines: promptGuidelines ?? undefined,
       annotations: { readOnlyHint: true, openWorldHint: true },
       prepareArguments: (args) => prepare(parameters, args),
@@ -252,9 +327,14 @@ export default function forage(pi: ExtensionAPI) {
   /** Registers only what has changed, since any change can cost the model's prompt cache. */
   async function refresh(ctx: ExtensionContext) {
     if (ended) return;
-    const listing: Listing = await resident.call({ name: "list", context: contextOf(ctx) }, AbortSignal.timeout(LIST_TIMEOUT_MS));
+    const listing: Listing = await resident.call(
+      { name: "list", context: contextOf(ctx) },
+      AbortSignal.timeout(LIST_TIMEOUT_MS),
+    );
     if (ended) return;
-    const warnings = listing.tools ? (listing.warnings ?? []) : [listing.details?.failure?.message ?? "Its list of tools cannot be read. Run `forage pi install` again."];
+    const warnings = listing.tools
+      ? (listing.warnings ?? [])
+      : [listing.details?.failure?.message ?? "Its list of tools cannot be read. Run `forage pi install` again."];
     warnOnce(ctx, warnings);
     if (!listing.tools) return;
     const before = offered;
@@ -267,27 +347,42 @@ export default function forage(pi: ExtensionAPI) {
   /** Pi gives a tool's name to the first extension in silence, and numbers commands that share one. */
   function warnOfClashes(ctx: ExtensionContext) {
     const self = pi.getCommands().find(({ description }) => description === commands.get("/forage"))?.sourceInfo.path;
-    const slashed = pi.getCommands().map(({ name, sourceInfo }) => ({ name: `/${name.replace(/:\d+$/, "")}`, sourceInfo }));
+    const slashed = pi
+      .getCommands()
+      .map(({ name, sourceInfo }) => ({ name: `/${name.replace(/:\d+$/, "")}`, sourceInfo }));
     const holders = [...pi.getAllTools(), ...slashed].filter(({ name }) => offered.has(name) || commands.has(name));
     for (const [path, held = []] of Map.groupBy(holders, ({ sourceInfo }) => sourceInfo.path)) {
       if (path === self || clashes.has(path)) continue;
       clashes.add(path);
       const from = held[0]?.sourceInfo;
       const remedy = from?.origin === "package" ? `Run \`pi remove ${from.source}\`` : "Remove or disable it";
-      tell(ctx, `forage: ${path} also registers ${held.map(({ name }) => name).join(", ")}, and may be used in forage's place. ${remedy}, then /reload.`, "warning");
+      tell(
+        ctx,
+        `forage: ${path} also registers ${held.map(({ name }) => name).join(", ")}, and may be used in forage's place. ${remedy}, then /reload.`,
+        "warning",
+      );
     }
   }
 
-  function command(name: string, description: string, words: string[] | undefined, act: (text: string, ctx: ExtensionContext) => Promise<string>) {
+  function command(
+    name: string,
+    description: string,
+    words: string[] | undefined,
+    act: (text: string, ctx: ExtensionContext) => Promise<string>,
+  ) {
     commands.set(`/${name}`, description);
     pi.registerCommand(name, {
       description,
       // A finished word gets no menu, which would swallow the first enter.
-      getArgumentCompletions: (typed) => words?.filter((word) => word.startsWith(typed) && word !== typed).map((word) => ({ value: word, label: word })) ?? null,
+      getArgumentCompletions: (typed) =>
+        words
+          ?.filter((word) => word.startsWith(typed) && word !== typed)
+          .map((word) => ({ value: word, label: word })) ?? null,
       async handler(typed, ctx) {
         const text = typed.trim();
         try {
-          if (text && words && !words.includes(text)) throw new Error(`/${name} takes ${words.join(" or ")}, or nothing to open the settings.`);
+          if (text && words && !words.includes(text))
+            throw new Error(`/${name} takes ${words.join(" or ")}, or nothing to open the settings.`);
           const output = await act(text, ctx);
           if (output) tell(ctx, output, "info");
         } catch (error) {
@@ -305,8 +400,12 @@ export default function forage(pi: ExtensionAPI) {
     if (word === "reset") return reset(ctx);
     return ctx.mode === "tui" && !word ? visit(ctx, ["settings", "codex"]) : run(ctx, ["settings", "status", "codex"]);
   });
-  command("forage", "Search and read the web yourself; what you pin comes back to the editor", undefined, (query, ctx) =>
-    ctx.mode === "tui" ? visit(ctx, query ? ["open", "--", query] : []) : run(ctx, ["settings", "status"]),
+  command(
+    "forage",
+    "Search and read the web yourself; what you pin comes back to the editor",
+    undefined,
+    (query, ctx) =>
+      ctx.mode === "tui" ? visit(ctx, query ? ["open", "--", query] : []) : run(ctx, ["settings", "status"]),
   );
 
   // Tools are registered here rather than at load, where a clash of names would end Pi.

@@ -55,7 +55,8 @@ func installed() (bool, error) {
 	case err != nil:
 		return false, explain(err)
 	case len(text) > 0 && !strings.Contains(string(text), signature):
-		return false, fmt.Errorf("%s was not written by forage, so it was left as it is. Rename or remove it, then try again.", settings.Env{}.ShortPath(Path()))
+		return false, fmt.Errorf("%s was not written by forage, so it was left as it is. "+
+			"Rename or remove it, then try again.", settings.Env{}.ShortPath(Path()))
 	}
 	return true, nil
 }
@@ -64,5 +65,6 @@ func explain(err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("Pi's extension folder could not be changed (%w). Check its permissions, and PI_CODING_AGENT_DIR if you set it.", err)
+	return fmt.Errorf("Pi's extension folder could not be changed (%w). "+
+		"Check its permissions, and PI_CODING_AGENT_DIR if you set it.", err)
 }

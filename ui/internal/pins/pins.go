@@ -35,7 +35,10 @@ func New(e *engine.Engine, writes *writequeue.Queue) *Service {
 }
 
 func (s *Service) Pin(msg pane.PinMsg) tea.Cmd {
-	pin := library.Item{Pinned: library.PinKind(msg.Kind), URL: msg.URL, Title: msg.Title, Audience: msg.Audience, SourceCopy: msg.Stored, Offset: msg.Offset}
+	pin := library.Item{
+		Pinned: library.PinKind(msg.Kind), URL: msg.URL, Title: msg.Title, Audience: msg.Audience, SourceCopy: msg.Stored,
+		Offset: msg.Offset,
+	}
 	pin.Text = msg.Text
 	return s.keep(pin, func(pin *library.Item) {
 		pin.Parent = msg.Answer.ItemID(context.Background())

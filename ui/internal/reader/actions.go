@@ -82,7 +82,9 @@ func (m *Model) edit() tea.Cmd {
 
 func (m *Model) pin(withNote bool) tea.Cmd {
 	doc := m.doc()
-	pin := pane.PinMsg{Kind: "page", URL: doc.URL, Title: doc.Title, Audience: doc.Audience, Stored: doc.Stored, WithNote: withNote}
+	pin := pane.PinMsg{
+		Kind: "page", URL: doc.URL, Title: doc.Title, Audience: doc.Audience, Stored: doc.Stored, WithNote: withNote,
+	}
 	switch {
 	case is[*selection](m.mode):
 		text, where, _ := m.Selection()

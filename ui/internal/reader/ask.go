@@ -15,7 +15,8 @@ import (
 // maxAsked bounds the text sent with a question: about 50,000 tokens, a fifth of the models' context.
 const maxAsked = 200_000
 
-// ask takes the selection, or else the page, to the Codex pane. Of a page that is too long it takes the part from here on.
+// ask takes the selection, or else the page, to the Codex pane.
+// Of a page that is too long it takes the part from here on.
 func (m *Model) ask() tea.Cmd {
 	doc, from := *m.doc(), 0
 	text, where, selected := m.Selection()
@@ -37,7 +38,10 @@ func (m *Model) ask() tea.Cmd {
 		if !selected {
 			text, msg.WholeBytes = doc.export(doc.Text[from:]), len(doc.export(doc.Text))
 		}
-		msg.About = &library.Quote{URL: doc.URL, Title: doc.Title, Text: markdown.Cut(text, maxAsked, math.MaxInt), Format: doc.Format, Whole: !selected, Audience: doc.audience()}
+		msg.About = &library.Quote{
+			URL: doc.URL, Title: doc.Title, Text: markdown.Cut(text, maxAsked, math.MaxInt), Format: doc.Format,
+			Whole: !selected, Audience: doc.audience(),
+		}
 		if selected || from > 0 {
 			msg.About.Place = doc.placeOf(from)
 		}

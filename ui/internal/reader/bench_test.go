@@ -63,7 +63,10 @@ func BenchmarkKeyToFrame(b *testing.B) {
 	}{
 		{"scroll", cycle("j", "f", "f", "d", "k", "b", "f")},
 		{"jump", func(h *host, i int) { h.queue(h.Reveal(i * 1000003 % len(text))) }},
-		{"find", cycle("/", "t", "i", "m", "e", "enter", "n", "n", "N", "/", "p", "a", "r", "t", " ", "7", "1", "enter", "n", "n", "n")},
+		{
+			"find", cycle("/", "t", "i", "m", "e", "enter", "n", "n", "N", "/", "p", "a", "r", "t", " ", "7", "1", "enter",
+				"n", "n", "n"),
+		},
 		{"resize", func(h *host, i int) { h.queue(h.SetSize(60+i*7%100, 24+i%30)) }},
 	} {
 		b.Run(input.name, func(b *testing.B) {
@@ -120,7 +123,8 @@ func BenchmarkOpenAtQuery(b *testing.B) {
 	}
 }
 
-// BenchmarkReleasedReader times a hidden page until it is drawn again, and reports the heap that it held beside its text.
+// BenchmarkReleasedReader times a hidden page until it is drawn again,
+// and reports the heap that it held beside its text.
 func BenchmarkReleasedReader(b *testing.B) {
 	inColour(b)
 	for _, size := range []int{50 << 10, 120 << 10, 2 << 20} {

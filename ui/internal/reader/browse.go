@@ -20,8 +20,10 @@ import (
 // A browser's output would land on our screen.
 func init() { browser.Stdout, browser.Stderr = nil, nil }
 
-// graphical is parts of the names of browsers that open a window. They may run until it is closed, so the app does not wait for them.
-const graphical = "firefox chrom brave edge opera vivaldi safari librewolf waterfox floorp zen epiphany falkon konqueror qutebrowser " +
+// graphical is parts of the names of browsers that open a window.
+// They may run until it is closed, so the app does not wait for them.
+const graphical = "firefox chrom brave edge opera vivaldi safari librewolf waterfox floorp zen epiphany falkon " +
+	"konqueror qutebrowser " +
 	"x-www-browser xdg-open flatpak wslview explorer"
 
 // Browse opens a web address with the first command in BROWSER that works, else the system's browser.
@@ -55,7 +57,9 @@ func tryBrowsers(commands []*exec.Cmd) tea.Msg {
 
 func opensWindow(program string) bool {
 	name := strings.ToLower(filepath.Base(program))
-	return name == "open" || slices.ContainsFunc(strings.Fields(graphical), func(part string) bool { return strings.Contains(name, part) })
+	return name == "open" || slices.ContainsFunc(strings.Fields(graphical), func(part string) bool {
+		return strings.Contains(name, part)
+	})
 }
 
 // inBackground waits only as long as a launcher takes to fail.
@@ -72,12 +76,14 @@ func inBackground(run func() error) error {
 
 func opened(err error) tea.Msg {
 	if err != nil {
-		return pane.Failure(fmt.Errorf("No browser opened. Set BROWSER, or press %s to copy the address: %w", keys.copy.Label(), err))
+		return pane.Failure(fmt.Errorf("No browser opened. Set BROWSER, or press %s to copy the address: %w",
+			keys.copy.Label(), err))
 	}
 	return pane.NoticeMsg{Text: "Opened in the browser."}
 }
 
-// browserCommands reads a list of commands, and gives each the address in place of %s or else last. No shell is involved.
+// browserCommands reads a list of commands, and gives each the address in place of %s or else last.
+// No shell is involved.
 func browserCommands(list, address string) (commands []*exec.Cmd) {
 	for _, command := range filepath.SplitList(list) {
 		if strings.TrimSpace(command) == "" {

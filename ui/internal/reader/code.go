@@ -9,7 +9,8 @@ import (
 	"forage/ui/internal/pane"
 )
 
-// nextCode selects the next or the previous code block: from the selection if that is in view, else from the view's edge.
+// nextCode selects the next or the previous code block: from the selection if that is in view,
+// else from the view's edge.
 func (m *Model) nextCode(direction int) tea.Cmd {
 	pieces, nth := m.index.pieces, m.frame.first()
 	first, last := 0, 0
@@ -72,7 +73,8 @@ func (m *Model) selectedCode() (code string, ok bool) {
 	return out.String(), true
 }
 
-// typedPart is what one would type of a transcript, which no interpreter takes as it stands. It is the code itself for any other.
+// typedPart is what one would type of a transcript, which no interpreter takes as it stands.
+// It is the code itself for any other.
 func typedPart(code string) string {
 	var typed []string
 	switch lines := strings.Split(code, "\n"); {

@@ -96,7 +96,9 @@ func isWeb(address string) bool {
 func (d Content) slug() string {
 	const longest = 60
 	for _, name := range []string{d.Title, d.URL} {
-		words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+		words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool {
+			return !unicode.IsLetter(r) && !unicode.IsDigit(r)
+		})
 		if slug := []rune(strings.Join(words, "-")); len(slug) > 0 {
 			return strings.TrimSuffix(string(slug[:min(len(slug), longest)]), "-")
 		}

@@ -23,7 +23,8 @@ func watchClipboard(t *testing.T) func() string {
 	t.Setenv("STY", "")
 	return func() string {
 		defer screen.Reset()
-		text, err := base64.StdEncoding.DecodeString(strings.TrimSuffix(strings.TrimPrefix(screen.String(), "\x1b]52;c;"), "\a"))
+		text, err := base64.StdEncoding.DecodeString(
+			strings.TrimSuffix(strings.TrimPrefix(screen.String(), "\x1b]52;c;"), "\a"))
 		if err != nil {
 			t.Fatalf("%q: %v", screen.String(), err)
 		}
@@ -35,7 +36,9 @@ func TestCopyTakesTheLinkThePassageOrTheAddress(t *testing.T) {
 	copied := watchClipboard(t)
 	const text = "One [link](/a).\x1b[2J\n\nTwo."
 	h := show(t, text, 40, 10)
-	for keys, want := range map[string]string{"y": pageURL, "tab y esc": "https://example.org/a", "v j y": "Two.", "Y": "One [link](/a).\n\nTwo."} {
+	for keys, want := range map[string]string{
+		"y": pageURL, "tab y esc": "https://example.org/a", "v j y": "Two.", "Y": "One [link](/a).\n\nTwo.",
+	} {
 		h.keys(strings.Fields(keys)...)
 		equal(t, keys, copied(), want)
 	}
@@ -87,7 +90,8 @@ func TestBrowserGetsOnlyWebAddressesAndNoShell(t *testing.T) {
 	h.keys("tab", "o")
 	h.wantNotice("Opened")
 	var args []byte
-	for deadline := time.Now().Add(time.Minute); len(args) == 0 && time.Now().Before(deadline); time.Sleep(time.Millisecond) {
+	for deadline := time.Now().Add(time.Minute); len(args) == 0 &&
+		time.Now().Before(deadline); time.Sleep(time.Millisecond) {
 		args, _ = os.ReadFile(program + ".args")
 	}
 	equal(t, "arguments", string(args), "--new-tab|https://example.org/?a=$HOME;b|")

@@ -9,7 +9,8 @@ import (
 func TestCodeIsReachedByOneKeyAndCopiedBare(t *testing.T) {
 	copied := watchClipboard(t)
 	long := strings.TrimSuffix(numbered("x := %d\n\n", 1000), "\n\n")
-	h := show(t, "Intro.\n\n"+numbered("Filler %d.\n\n", 30)+"1. Step:\n\n   ```make\n   all:\n   \tcc a.c\n   ```\n\n```go\n"+long+"\n```\n\nEnd.", 40, 10)
+	h := show(t, "Intro.\n\n"+numbered("Filler %d.\n\n", 30)+
+		"1. Step:\n\n   ```make\n   all:\n   \tcc a.c\n   ```\n\n```go\n"+long+"\n```\n\nEnd.", 40, 10)
 	h.keys("c")
 	h.wantOnScreen("cc a.c")
 	h.wantStatus("Code, 2 lines")
@@ -48,7 +49,8 @@ func TestProseCopiesAsMarkdownOrAsPlainText(t *testing.T) {
 	h.keys("v", "T")
 	equal(t, "plain text", copied(), "A bold link and code & more.")
 	h.keys("T")
-	equal(t, "the page", copied(), "A bold link and code & more.\n\nHead\n\n1. one\n   - inner\n2. two\n\nquoted\n\na\tb\n2")
+	equal(t, "the page", copied(),
+		"A bold link and code & more.\n\nHead\n\n1. one\n   - inner\n2. two\n\nquoted\n\na\tb\n2")
 }
 
 func TestLinksWithinThePageLeaveItWithItsAddress(t *testing.T) {

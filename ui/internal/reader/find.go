@@ -215,5 +215,6 @@ func (m *Model) findStatus() string {
 	if f.total() == 0 {
 		return m.withHints(status, keys.find, keys.clear)
 	}
-	return m.withHints(status, keys.right.When(m.frame.overflows()), keys.nextMatch, keys.listMatches, keys.clear, keys.previousMatch)
+	return m.withHints(status, keys.right.When(m.frame.overflows()), keys.nextMatch, keys.listMatches, keys.clear,
+		keys.previousMatch)
 }

@@ -8,7 +8,8 @@ import (
 )
 
 func TestFindTakesARegularExpressionOnRequest(t *testing.T) {
-	h := show(t, "Error E17, or e\\d+.\n\n"+numbered("Filler paragraph %d of some length.\n\n", 5000)+"Last error: e4096.", 60, 10)
+	h := show(t, "Error E17, or e\\d+.\n\n"+numbered("Filler paragraph %d of some length.\n\n", 5000)+"Last error: e4096.",
+		60, 10)
 	h.keys("/", `e\d+`)
 	h.wantStatus("1 of 1")
 	h.keys("ctrl+r")
@@ -50,7 +51,8 @@ func TestMatchesAreListedWithTheirSections(t *testing.T) {
 
 func TestAPageOpensAtThePassageThatMatchesAQuery(t *testing.T) {
 	filler := numbered("Filler paragraph %d.\n\n", 300)
-	text := "# Title\n\n" + filler + "A task is not cancelled by default.\n\n" + filler + "Shielding a task keeps it from being cancelled.\n\n" + filler
+	text := "# Title\n\n" + filler + "A task is not cancelled by default.\n\n" + filler +
+		"Shielding a task keeps it from being cancelled.\n\n" + filler
 	open := func(query string) *host {
 		h := newHost(t, 70, 12)
 		h.queue(h.Reset(Content{Document: markdown.Parse(text)}, 0))
@@ -61,7 +63,8 @@ func TestAPageOpensAtThePassageThatMatchesAQuery(t *testing.T) {
 		return h
 	}
 	h := open("how to shield tasks from cancelling")
-	if !strings.Contains(h.View(), "▌\x1b[7mShielding\x1b[m a \x1b[7mtask\x1b[m keeps it from being \x1b[7mcancelled\x1b[m.") {
+	if !strings.Contains(h.View(),
+		"▌\x1b[7mShielding\x1b[m a \x1b[7mtask\x1b[m keeps it from being \x1b[7mcancelled\x1b[m.") {
 		t.Fatalf("the passage is not marked and its words highlighted: %q", h.View())
 	}
 	h.wantStatus("Passage 1 of 2")

@@ -31,7 +31,8 @@ func (b *findBox) status(m *Model) string {
 	if m.find.isRegexp {
 		toggle = toggle.Described("exact text")
 	}
-	return m.withHints(b.box.Render(max(min(m.width/3, 40), 22))+" "+m.matchCount(), toggle, keys.submitAndList, keys.earlier)
+	return m.withHints(b.box.Render(max(min(m.width/3, 40), 22))+" "+m.matchCount(), toggle,
+		keys.submitAndList, keys.earlier)
 }
 
 func (b *findBox) press(m *Model, msg tea.KeyMsg) (tea.Cmd, Event) {

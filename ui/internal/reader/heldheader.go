@@ -8,7 +8,8 @@ func (m *Model) heldRows(p *piece) int {
 	return p.layout.HeaderRows
 }
 
-// holdHeader draws a table's header over the top of a frame that starts below it, while some rows remain to be seen under it.
+// holdHeader draws a table's header over the top of a frame that starts below it,
+// while some rows remain to be seen under it.
 func (m *Model) holdHeader(f *frame) {
 	if len(f.lines) == 0 || f.lines[0].gap {
 		return

@@ -136,7 +136,8 @@ func (m *Model) stepHistory(step int) (tea.Cmd, Event) {
 	return nil, nil
 }
 
-// PastHistory returns -1 for the back key on the first page of the history, 1 for the forward key on the last, and otherwise 0.
+// PastHistory returns -1 for the back key on the first page of the history, 1 for the forward key on the last,
+// and otherwise 0.
 func (m *Model) PastHistory(msg tea.KeyMsg) int {
 	switch {
 	case !is[reading](m.mode) || m.link.typed != "":

@@ -88,8 +88,10 @@ func (h *host) untilShown(cmd tea.Cmd) {
 }
 
 var namedKeys = map[string]tea.KeyType{
-	"enter": tea.KeyEnter, "esc": tea.KeyEsc, "tab": tea.KeyTab, "shift+tab": tea.KeyShiftTab, "backspace": tea.KeyBackspace,
-	"up": tea.KeyUp, "down": tea.KeyDown, "left": tea.KeyLeft, "right": tea.KeyRight, "pgdown": tea.KeyPgDown, "ctrl+r": tea.KeyCtrlR,
+	"enter": tea.KeyEnter, "esc": tea.KeyEsc, "tab": tea.KeyTab, "shift+tab": tea.KeyShiftTab,
+	"backspace": tea.KeyBackspace,
+	"up":        tea.KeyUp, "down": tea.KeyDown, "left": tea.KeyLeft, "right": tea.KeyRight, "pgdown": tea.KeyPgDown,
+	"ctrl+r": tea.KeyCtrlR,
 }
 
 func keyMsg(name string) tea.KeyMsg {
@@ -192,7 +194,8 @@ const section = "## Section %[1]d\n\n" +
 	"The deadline is kept by the event loop, and can be moved at any time before it passes, as the " +
 	"[guide](https://example.org/guide/%[1]d) explains with several examples.\n\n" +
 	"- First point of part %[1]d, with `code`\n- Second point\n  1. nested and numbered\n\n" +
-	"```python\nasync def main():\n    async with asyncio.timeout(%[1]d):\n        await work(\"now\")  # may be cancelled\n```\n\n" +
+	"```python\nasync def main():\n    async with asyncio.timeout(%[1]d):\n" +
+	"        await work(\"now\")  # may be cancelled\n```\n\n" +
 	"> A note, quoted for emphasis. 日本語の文もあります。\n\n" +
 	"| Name | Default | Meaning |\n|---|--:|---|\n| delay | %[1]d | Seconds to wait |\n| loop | none | Where to run |\n\n"
 

@@ -98,7 +98,9 @@ func (m *Model) chooseNumber(typed string) {
 	}
 	// A footnote can share its number with another link, and yields to it unless it alone is in view.
 	for _, footnote := range []bool{false, true} {
-		s, found := m.firstLink(m.frame.start(), 1, func(link typeset.Link) bool { return link.Number == number && link.Footnote == footnote })
+		s, found := m.firstLink(m.frame.start(), 1, func(link typeset.Link) bool {
+			return link.Number == number && link.Footnote == footnote
+		})
 		if found && (!m.link.chosen || m.frame.shows(s) && !m.frame.shows(m.link.position)) {
 			m.link.position, m.link.chosen = s, true
 		}
@@ -126,7 +128,8 @@ func (m *Model) follow(link typeset.Link) (tea.Cmd, Event) {
 	}
 	offset, found := m.doc().Resolve(fragment)
 	if !found {
-		return pane.Notice("The text of this page has no #%s. Press %s to see it in the browser.", fragment, keys.browse.Label()), nil
+		return pane.Notice("The text of this page has no #%s. Press %s to see it in the browser.", fragment,
+			keys.browse.Label()), nil
 	}
 	m.push(m.history[m.current].doc, offset)
 	m.revealed = offset // near the end of a page the target cannot come to the top
@@ -139,7 +142,8 @@ func (m *Model) linkStatus() string {
 		return m.withHints(theme.Bad.Render("No link "+m.link.typed), keys.clear)
 	}
 	number, target := fmt.Sprintf("[%d] ", link.Number), clean.Line(m.doc().describe(link.Target))
-	return m.withHints(theme.Accent.Render(number)+theme.Link.Render(elide(target, max(m.width-len(number), 60))), keys.follow, keys.copy, keys.browse)
+	return m.withHints(theme.Accent.Render(number)+theme.Link.Render(elide(target, max(m.width-len(number), 60))),
+		keys.follow, keys.copy, keys.browse)
 }
 
 // elide cuts an address in the middle: its host and its end say the most.

@@ -60,7 +60,10 @@ func (m *Model) gutters() []string {
 	bars := []struct {
 		ranges []Range
 		bar    string
-	}{{m.focused(), theme.Accent.Render("▌")}, {marks[Pinned], theme.Warn.Render("┃")}, {marks[Received], theme.Link.Render("┆")}}
+	}{
+		{m.focused(), theme.Accent.Render("▌")}, {marks[Pinned], theme.Warn.Render("┃")},
+		{marks[Received], theme.Link.Render("┆")},
+	}
 	var source Range
 	for i, l := range m.frame.lines {
 		source = l.source(source)
@@ -74,7 +77,8 @@ func (m *Model) gutters() []string {
 	}
 	// A table's rule has a bar only between two rows that have it.
 	for i, l := range m.frame.lines[:max(len(gutters)-1, 0)] {
-		if l.piece.IsTable() && !l.gap && l.row.Start() < 0 && m.frame.lines[i+1].piece == l.piece && gutters[i] != gutters[i+1] {
+		if l.piece.IsTable() && !l.gap && l.row.Start() < 0 && m.frame.lines[i+1].piece == l.piece &&
+			gutters[i] != gutters[i+1] {
 			gutters[i] = " "
 		}
 	}

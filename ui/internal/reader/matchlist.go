@@ -85,7 +85,8 @@ func (l *matchList) lines(m *Model) []string {
 	if l.ofPassages {
 		title = "Passages for " + m.query.text + ", best first"
 	}
-	return l.draw(m, "  "+theme.Bold.Render(clean.Line(title)), "Nothing matches.", l.count(m), func(i int) string { return l.line(m, i) })
+	return l.draw(m, "  "+theme.Bold.Render(clean.Line(title)), "Nothing matches.", l.count(m),
+		func(i int) string { return l.line(m, i) })
 }
 
 // line shows a match among the words around it, and the section or page that it is in.
@@ -120,5 +121,6 @@ func (l *matchList) line(m *Model, i int) string {
 	text, _, _ := strings.Cut(p.Text[start:], "\n")
 	start += len(text) - len(strings.TrimLeft(text, " "))
 	row := typeset.Row{{Text: ansi.Truncate(strings.TrimLeft(text, " "), room+1, ""), At: start}}
-	return widgets.Spread(widgets.Clip(lead+m.highlight(row, -1, m.highlights(p)).String(), room), theme.Muted.Render(where), m.width-2)
+	return widgets.Spread(widgets.Clip(lead+m.highlight(row, -1, m.highlights(p)).String(), room),
+		theme.Muted.Render(where), m.width-2)
 }

@@ -47,7 +47,8 @@ func (o *outline) extend(m *Model, nth int) {
 	if len(o.entries) > 0 && o.entries[0].page > 0 {
 		nth = 0
 	}
-	o.entries, o.exact = slices.DeleteFunc(o.entries, func(e outlineEntry) bool { return e.nth >= nth }), o.exact && nth > 0
+	o.entries, o.exact = slices.DeleteFunc(o.entries, func(e outlineEntry) bool { return e.nth >= nth }),
+		o.exact && nth > 0
 	words := strings.Fields(typeset.Fold(o.box.Value()))
 	wantedPage, _ := strconv.Atoi(strings.TrimLeft(strings.Join(words, ""), "page."))
 	add := func(entry outlineEntry, exact bool) {
@@ -66,7 +67,8 @@ func (o *outline) extend(m *Model, nth int) {
 		} else if byPage && len(words) == 0 && p.Page > pageBefore {
 			add(outlineEntry{nth, p.Page}, false)
 		}
-		if p.section == p && !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(p.Folded, word) }) {
+		if p.section == p && !slices.ContainsFunc(words,
+			func(word string) bool { return !strings.Contains(p.Folded, word) }) {
 			add(outlineEntry{nth: nth}, len(words) > 0 && p.isNamed(words))
 		}
 	}

@@ -44,7 +44,8 @@ func (p *Printer) Write(part []byte) (int, error) {
 	text := p.text.String()
 	text = text[:strings.LastIndexByte(text, '\n')+1]
 	var held *typeset.Piece
-	for piece := range typeset.Parse(markdown.Parse(text), p.next, typeset.Options{KeepReferences: true, Unnumbered: p.isUnlisted}) {
+	for piece := range typeset.Parse(markdown.Parse(text), p.next,
+		typeset.Options{KeepReferences: true, Unnumbered: p.isUnlisted}) {
 		if held != nil {
 			if err := p.print(held); err != nil {
 				return 0, err
@@ -89,7 +90,8 @@ func (p *Printer) print(piece *typeset.Piece) error {
 		out.WriteString(row.String() + "\n")
 	}
 	for _, link := range piece.Links {
-		if line := theme.Muted.Render(fmt.Sprintf("[%d] %s", link.Number, link.Target)); link.Number > 0 && (!link.Footnote || !slices.Contains(p.targets, line)) {
+		line := theme.Muted.Render(fmt.Sprintf("[%d] %s", link.Number, link.Target))
+		if link.Number > 0 && (!link.Footnote || !slices.Contains(p.targets, line)) {
 			p.targets = append(p.targets, line)
 		}
 	}

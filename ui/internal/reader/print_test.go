@@ -32,12 +32,14 @@ func TestRendering(t *testing.T) {
 		"1. one two three four five six seven\n1. b":     "1. one two three four five six\n   seven\n2. b",
 		"- a\n  - b\n\n  ```\n  c\n  ```\n- [x] d\n-":    "• a\n  • b\n\n    c\n[✓] d\n• ",
 		"> a\n>\n> > b": "│ a\n│ \n│ │ b",
-		"```\n\tx := \"a line that is too long to fit\"":               "      x := \"a line that is too\n↪  long to fit\"",
-		"a|b\n-|-:\n`x\\|y`|22|extra":                                  "a   │  b │ \n────┼────┼──────\nx|y │ 22 │ extra",
-		"## Title[¶](#title)\ntext":                                    "Title " + strings.Repeat("─", 24) + "\n\ntext",
-		"[![Build](b.svg)](/ci) ![A cat](c.png)![](d)":                 "Build[1] Image: A cat[2]\n\n[1] /ci\n[2] c.png",
-		"[a](/1) https://example.org/x\n# B\n[b][r]\n\n[r]: /2":        "a[1] https://example.org/x\n\n[1] /1\n\nB " + strings.Repeat("═", 28) + "\n\nb[2]\n\n[2] /2",
-		"one|two|three\n-|-|-\nunbreakable|uncompressible|indivisible": "────────────────────\none: unbreakable\ntwo: uncompressible\nthree: indivisible",
+		"```\n\tx := \"a line that is too long to fit\"": "      x := \"a line that is too\n↪  long to fit\"",
+		"a|b\n-|-:\n`x\\|y`|22|extra":                    "a   │  b │ \n────┼────┼──────\nx|y │ 22 │ extra",
+		"## Title[¶](#title)\ntext":                      "Title " + strings.Repeat("─", 24) + "\n\ntext",
+		"[![Build](b.svg)](/ci) ![A cat](c.png)![](d)":   "Build[1] Image: A cat[2]\n\n[1] /ci\n[2] c.png",
+		"[a](/1) https://example.org/x\n# B\n[b][r]\n\n[r]: /2": "a[1] https://example.org/x\n\n[1] /1\n\nB " +
+			strings.Repeat("═", 28) + "\n\nb[2]\n\n[2] /2",
+		"one|two|three\n-|-|-\nunbreakable|uncompressible|indivisible": "────────────────────\none: unbreakable\n" +
+			"two: uncompressible\nthree: indivisible",
 	} {
 		if got := printed(t, markdown, 30); got != want+"\n" {
 			t.Errorf("%q:\n%s\nwant:\n%s", markdown, got, want)
@@ -73,8 +75,10 @@ func TestNoTextIsLostOrOverflows(t *testing.T) {
 	}
 }
 
-const hostile = "a &#27;]0;X&#7; b ~~&**#27;**[2J~~ &#27;[8mhidden &#x1b;[8m &amp;#27;[8m &#27[8m \x1b[8m \u009b8m &#x202e; \u202e\r\n\n" +
-	"# &#27;[8m \x1b]52;c;eA==\a\n\n`&#27;[8m` ![&#27;[8m](x) [&*#*27;[8m](/&#27;[8m) <a href=\"&#27;[8m\">x</a> <img alt=\"&#27;[8m\">\n\n" +
+const hostile = "a &#27;]0;X&#7; " +
+	"b ~~&**#27;**[2J~~ &#27;[8mhidden &#x1b;[8m &amp;#27;[8m &#27[8m \x1b[8m \u009b8m &#x202e; \u202e\r\n\n" +
+	"# &#27;[8m \x1b]52;c;eA==\a\n\n" +
+	"`&#27;[8m` ![&#27;[8m](x) [&*#*27;[8m](/&#27;[8m) <a href=\"&#27;[8m\">x</a> <img alt=\"&#27;[8m\">\n\n" +
 	"&#27;[8m | b\n-|-\n&<b></b>#27;[8m | &#1;&#2;\x01\x02\n\n```sh\n\x1b[8m &#27;[8m\n```\n"
 
 // ourStyle matches the escape sequences that the reader itself uses. Conceal and blink are not among them.
@@ -120,7 +124,9 @@ func TestAPrintedStreamComesBlockByBlockAndMatchesTheWhole(t *testing.T) {
 }
 
 func FuzzRendering(f *testing.F) {
-	for _, seed := range []string{hostile, manual(1), "> - a\n>\n>   ```go\n>\tb\r\n\n1) [x] <a href=x>¶</a>", "|\n-|\n[a]: b"} {
+	for _, seed := range []string{
+		hostile, manual(1), "> - a\n>\n>   ```go\n>\tb\r\n\n1) [x] <a href=x>¶</a>", "|\n-|\n[a]: b",
+	} {
 		f.Add(seed, uint8(30))
 	}
 	inColour(f)
@@ -129,7 +135,8 @@ func FuzzRendering(f *testing.F) {
 
 func TestJumbledMarkdownRendersSafelyAndStreamsAsItReads(t *testing.T) {
 	inColour(t)
-	parts := strings.Split("\n,\n,\n,\n\n, ,  ,    ,\t,\r,- ,1. ,> ,# ,```,~~~,|,-|-,---,=,*,**,`,[,](x),](#a),]: y,[ ] ,![,<b>,</b>,<a href=x>,<br>,&#27;,&,\\,¶,語,e\u0301,👍🏽,word,word,\xff", ",")
+	parts := strings.Split("\n,\n,\n,\n\n, ,  ,    ,\t,\r,- ,1. ,> ,# ,```,~~~,|,-|-,---,=,*,**,`,[,](x),](#a),]: "+
+		"y,[ ] ,![,<b>,</b>,<a href=x>,<br>,&#27;,&,\\,¶,語,e\u0301,👍🏽,word,word,\xff", ",")
 	random := rand.New(rand.NewPCG(3, 3))
 	for range 300 {
 		text, h := "", show(t, "", 30, 99)

@@ -128,7 +128,9 @@ func (m *Model) queryStatus() string {
 		return ""
 	}
 	q := &m.query
-	status := theme.Warn.Render(fmt.Sprintf("Passage %d of %d", q.current+1, len(q.passages))) + theme.Muted.Render(" for "+widgets.Clip(clean.Line(q.text), m.width/4))
+	status := theme.Warn.Render(fmt.Sprintf("Passage %d of %d", q.current+1, len(q.passages))) +
+		theme.Muted.Render(" for "+widgets.Clip(clean.Line(q.text), m.width/4))
 	several := len(q.passages) > 1
-	return m.withHints(status, keys.nextMatch.Described("next").When(several), keys.listMatches.Described("list").When(several), keys.top, keys.leave)
+	return m.withHints(status, keys.nextMatch.Described("next").When(several),
+		keys.listMatches.Described("list").When(several), keys.top, keys.leave)
 }

@@ -83,7 +83,8 @@ func (m *Model) Reveal(offset int) tea.Cmd {
 }
 
 // Follow keeps the end in view while text arrives, except while the user has scrolled up from it.
-// Another document turns it off. So does the host when the text is whole, and a user who has not scrolled then starts at its top.
+// Another document turns it off. So does the host when the text is whole,
+// and a user who has not scrolled then starts at its top.
 func (m *Model) Follow(on bool) {
 	if on && !m.following {
 		m.target = theEnd

@@ -17,7 +17,8 @@ import (
 func TestScrolling(t *testing.T) {
 	h := show(t, numbered("- line %d\n", 100), 40, 10)
 	for _, step := range [][2]string{
-		{"k", "1"}, {"j", "2"}, {"jjj", "5"}, {"f", "14"}, {"d", "19"}, {"u", "14"}, {"b", "5"}, {"G", "91"}, {"f", "91"}, {"up", "90"}, {"g", "1"},
+		{"k", "1"}, {"j", "2"}, {"jjj", "5"}, {"f", "14"}, {"d", "19"}, {"u", "14"}, {"b", "5"}, {"G", "91"}, {"f", "91"},
+		{"up", "90"}, {"g", "1"},
 	} {
 		h.keys(step[0])
 		equal(t, "the top after "+step[0], h.topLine(), "• line "+step[1])
@@ -97,14 +98,18 @@ func TestTheFirstScreenWaitsForLittleOfAnyDocument(t *testing.T) {
 func TestFindCoversTheWholeDocument(t *testing.T) {
 	filler := numbered("Filler paragraph %d.\n\n", 3000)
 	h := newHost(t, 24, 8)
-	h.untilShown(h.Reset(Content{Document: markdown.Parse(filler + "It ends with the Quick **brown**\n[fox](/f) here.\n\n" + filler + "quick brown fox\n")}, 0))
+	h.untilShown(h.Reset(Content{
+		Document: markdown.Parse(filler + "It ends with the Quick **brown**\n[fox](/f) here.\n\n" + filler +
+			"quick brown fox\n"),
+	}, 0))
 	for _, name := range []string{"/", "quick brown fox", "enter"} {
 		h.send(keyMsg(name))
 	}
 	h.run(nil)
 	equal(t, "event", last[FindEvent](h, h.events), FindEvent{Text: "quick brown fox", Matches: 2})
 	h.wantStatus("1 of 2")
-	if view := h.View(); !strings.Contains(view, "\x1b[1;4;7mQuick\x1b[m\n") || !strings.Contains(view, "\x1b[1;4;7mbrown fox\x1b[m[1]") {
+	view := h.View()
+	if !strings.Contains(view, "\x1b[1;4;7mQuick\x1b[m\n") || !strings.Contains(view, "\x1b[1;4;7mbrown fox\x1b[m[1]") {
 		t.Fatalf("the wrapped phrase is not highlighted: %q", view)
 	}
 	for _, step := range [][2]string{{"n", "2 of 2"}, {"n", "1 of 2"}, {"N", "2 of 2"}} {
@@ -187,8 +192,12 @@ func TestFragmentsStayInThePage(t *testing.T) {
 }
 
 func TestOffsetOf(t *testing.T) {
-	doc := Content{Document: &markdown.Document{Text: "x\n\n# Use `it`!\n\n# Use it\n\n# 語\n\n<a name=\"old\"></a>", Anchors: map[string]int{"own": 38}}}
-	for fragment, want := range map[string]int{"own": 38, "#use-it": 3, "Use_it": 3, "use-it-1": 16, "%E8%AA%9E": 26, "old": 33, "none": 0, "": 0} {
+	doc := Content{Document: &markdown.Document{
+		Text: "x\n\n# Use `it`!\n\n# Use it\n\n# 語\n\n<a name=\"old\"></a>", Anchors: map[string]int{"own": 38},
+	}}
+	for fragment, want := range map[string]int{
+		"own": 38, "#use-it": 3, "Use_it": 3, "use-it-1": 16, "%E8%AA%9E": 26, "old": 33, "none": 0, "": 0,
+	} {
 		equal(t, fragment, doc.OffsetOf(fragment), want)
 	}
 }
@@ -215,9 +224,12 @@ func TestPinning(t *testing.T) {
 	pin := last[pane.PinMsg](h, h.sent)
 	equal(t, "the place", pin.Locate().URL(pin.URL), pageURL+"#title")
 	pin.Locate = nil
-	equal(t, "pin", fmt.Sprint(pin), fmt.Sprint(pane.PinMsg{Kind: "passage", URL: pageURL, Title: "The Page", Text: "One *fact*.\n\n- a point", Offset: 9, WithNote: true}))
+	equal(t, "pin", fmt.Sprint(pin), fmt.Sprint(pane.PinMsg{
+		Kind: "passage", URL: pageURL, Title: "The Page", Text: "One *fact*.\n\n- a point", Offset: 9, WithNote: true,
+	}))
 	h.keys("p")
-	equal(t, "pin", fmt.Sprint(last[pane.PinMsg](h, h.sent)), fmt.Sprint(pane.PinMsg{Kind: "page", URL: pageURL, Title: "The Page"}))
+	equal(t, "pin", fmt.Sprint(last[pane.PinMsg](h, h.sent)),
+		fmt.Sprint(pane.PinMsg{Kind: "page", URL: pageURL, Title: "The Page"}))
 }
 
 func TestRevealMarksTheBlock(t *testing.T) {
@@ -257,7 +269,8 @@ func TestMoreTextIsAskedForOnceAndDoesNotMoveTheView(t *testing.T) {
 }
 
 func TestAStreamEndsAsTheWholeTextLooksAndNeverBlanks(t *testing.T) {
-	text := "Title\n=====\n\nso [ref][r]:\na | b\n--|--\n1 | 2\n\n1. one\n\n   more\n1. two\n\n" + manual(1500) + "[r]: /late\n"
+	text := "Title\n=====\n\nso [ref][r]:\na | b\n--|--\n1 | 2\n\n1. one\n\n   more\n1. two\n\n" +
+		manual(1500) + "[r]: /late\n"
 	want := show(t, text, 50, 200).View()
 	for seed := range uint64(10) {
 		random, h := rand.New(rand.NewPCG(seed, 1)), show(t, text[:1], 50, 200)
@@ -306,15 +319,21 @@ func TestGlamourStyleIsHonoured(t *testing.T) {
 
 func TestNoKeySequenceAtAnySizePanicsOrOverflows(t *testing.T) {
 	inColour(t)
-	texts := []string{"", "-", "<!-- -->", manual(3000), manual(9000), "[a](#section-2)\n\n" + manual(2000), strings.Repeat("語", 3000), hostile,
+	texts := []string{"", "-", "<!-- -->", manual(3000), manual(9000), "[a](#section-2)\n\n" + manual(2000),
+		strings.Repeat("語", 3000), hostile,
 		strings.Repeat("> - ", 30) + "deep [link](x)", lockTable, pdfText(3, 9)}
-	names := strings.Fields("j k f b d u g G { } / n N t v J K p P y Y s h l 1 2 0 e Sec 語 c C H L = & T ' ctrl+r tab tab shift+tab enter enter esc backspace up down /e")
+	names := strings.Fields("j k f b d u g G { } / n N t v J K p P y Y s h l 1 2 0 e Sec 語 c C H L = & T ' ctrl+r tab " +
+		"tab shift+tab enter enter esc backspace up down /e")
 	for seed := range uint64(24) {
 		random := rand.New(rand.NewPCG(seed, 2))
 		h := newHost(t, 80, 24)
 		for range 250 {
 			text := texts[random.IntN(len(texts))]
-			doc := Content{URL: pageURL, Document: &markdown.Document{Format: markdown.Format(random.IntN(6) / 5), Text: text[:len(text)-random.IntN(2)*random.IntN(len(text)+1)]}}
+			doc := Content{
+				URL: pageURL, Document: &markdown.Document{
+					Format: markdown.Format(random.IntN(6) / 5), Text: text[:len(text)-random.IntN(2)*random.IntN(len(text)+1)],
+				},
+			}
 			switch random.IntN(40) {
 			case 0:
 				h.queue(h.Reset(doc, random.IntN(9000)-100))

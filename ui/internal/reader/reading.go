@@ -20,7 +20,8 @@ func (reading) keys(m *Model) []keymap.Binding {
 	// A key comes early, where the footer shows it, only while it has something to act on.
 	wide, code, marked := m.frame.overflows(), m.frame.showsCode(), len(m.marks()) > 0
 	return keymap.Enabled([]keymap.Binding{
-		k.right.When(wide), k.nextLink, k.find, k.outline, k.nextCode.When(code), k.pin, k.copy, k.leave, k.nextMark.When(marked),
+		k.right.When(wide), k.nextLink, k.find, k.outline, k.nextCode.When(code), k.pin, k.copy, k.leave,
+		k.nextMark.When(marked),
 		k.selectPassage, k.ask, k.browse, k.save, k.pinNote, k.copyAll, k.copyPlain, k.pipe, k.edit,
 		k.previousLink, k.number, k.follow, k.back, k.forward, k.nextMatch, k.previousMatch, k.listMatches,
 		k.down, k.up, k.pageDown, k.pageUp, k.halfDown, k.halfUp, k.top, k.bottom, k.right.When(!wide), k.left, k.wrap,

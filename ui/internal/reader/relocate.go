@@ -48,7 +48,8 @@ func Nearest(text, part string, offset int) int {
 	return above
 }
 
-// relocateAll moves what points into the document in view to a new version of its text, and reports whether the view moved.
+// relocateAll moves what points into the document in view to a new version of its text,
+// and reports whether the view moved.
 func (m *Model) relocateAll(after string) bool {
 	doc := m.history[m.current].doc
 	before := doc.Text

@@ -64,7 +64,8 @@ func saved(path string, err error) pane.NoticeMsg {
 		err = failure.Err
 	}
 	if err != nil {
-		return pane.Failure(fmt.Errorf("Not saved: %w. Press %s to try another path than %s", err, keys.save.Label(), clean.Line(path)))
+		return pane.Failure(fmt.Errorf("Not saved: %w. Press %s to try another path than %s", err, keys.save.Label(),
+			clean.Line(path)))
 	}
 	return pane.NoticeMsg{Text: "Saved " + clean.Line(path)}
 }

@@ -58,7 +58,9 @@ func (m *Model) nextHeading(direction int) {
 // isNamed reports whether each of some folded words is whole in a heading or a term, before any parameters.
 func (p *piece) isNamed(words []string) bool {
 	spaced := func(text string) string {
-		return " " + strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' }), " ") + " "
+		return " " + strings.Join(strings.FieldsFunc(text, func(r rune) bool {
+			return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_'
+		}), " ") + " "
 	}
 	name := spaced(typeset.Fold(p.shortTitle()))
 	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(name, spaced(word)) })

@@ -69,7 +69,8 @@ func (m *Model) selectedRange() Range {
 func (*selection) keys(*Model) []keymap.Binding {
 	k := &keys
 	return []keymap.Binding{
-		k.copy, k.copyPlain, k.pin, k.pinNote, k.ask, k.pipe, k.edit, k.down.Described("next block"), k.up.Described("previous block"),
+		k.copy, k.copyPlain, k.pin, k.pinNote, k.ask, k.pipe, k.edit, k.down.Described("next block"),
+		k.up.Described("previous block"),
 		k.extendDown, k.extendUp, k.nextCode, k.previousCode, k.right, k.left, k.wrap, k.cancel,
 	}
 }
@@ -130,7 +131,8 @@ func (m *Model) dropStaleChoices() {
 		m.link = chosenLink{}
 	}
 	f := &m.find
-	f.found = f.found && f.match.nth < count && slices.Contains(f.matches(m.index.pieces[f.match.nth]), Range{Start: f.match.at, End: f.match.end})
+	f.found = f.found && f.match.nth < count &&
+		slices.Contains(f.matches(m.index.pieces[f.match.nth]), Range{Start: f.match.at, End: f.match.end})
 }
 
 func (s *selection) status(m *Model) string {
@@ -138,8 +140,11 @@ func (s *selection) status(m *Model) string {
 	right := keys.right.When(m.frame.overflows())
 	if code, ok := m.selectedCode(); ok {
 		lines := theme.Selected.Render("Code, " + english.Plural(strings.Count(code, "\n")+1, "line", ""))
-		return m.withHints(lines, keys.copy, right, keys.nextCode.Described("next"), keys.pipe.Described("pipe"), keys.edit.Described("edit"), keys.pin, keys.cancel)
+		return m.withHints(lines, keys.copy, right, keys.nextCode.Described("next"), keys.pipe.Described("pipe"),
+			keys.edit.Described("edit"), keys.pin, keys.cancel)
 	}
-	return m.withHints(theme.Selected.Render(english.Plural(last-first+1, "block", "")), pair(keys.down, keys.up, "move"), pair(keys.extendDown, keys.extendUp, "extend"),
-		keys.pin, keys.ask.Described("ask"), keys.copy, keys.copyPlain.Described("as text"), keys.pipe.Described("pipe"), keys.cancel, keys.pinNote, keys.edit)
+	return m.withHints(theme.Selected.Render(english.Plural(last-first+1, "block", "")), pair(keys.down, keys.up, "move"),
+		pair(keys.extendDown, keys.extendUp, "extend"),
+		keys.pin, keys.ask.Described("ask"), keys.copy, keys.copyPlain.Described("as text"), keys.pipe.Described("pipe"),
+		keys.cancel, keys.pinNote, keys.edit)
 }

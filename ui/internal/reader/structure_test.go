@@ -27,24 +27,31 @@ func TestEachHeadingLevelHasItsOwnStyleAndNoHashes(t *testing.T) {
 }
 
 func TestADescriptionIsIndentedUnderItsTerm(t *testing.T) {
-	const text = "**Task**\n\n**Job**\n\nSome work.\n\n- a point\n\n**done**\n\nTrue at the end.\n\nMore of Task.\n\nOutside."
+	const text = "**Task**\n\n**Job**\n\nSome work.\n\n- a point\n\n**done**\n\nTrue at the end.\n\n" +
+		"More of Task.\n\nOutside."
 	at := func(part string) int { return strings.Index(text, part) }
 	h := newHost(t, 40, 20)
-	h.run(h.Reset(Content{Document: &markdown.Document{Text: text, Definitions: [][2]int{{0, at("\n\nOutside")}, {at("**done"), at("\n\nMore")}}}}, 0))
-	equal(t, "the view", h.screen(), " Task\n\n Job\n    Some work.\n\n    • a point\n\n    done\n       True at the end.\n\n    More of Task.\n\n Outside.")
+	h.run(h.Reset(Content{Document: &markdown.Document{
+		Text: text, Definitions: [][2]int{{0, at("\n\nOutside")}, {at("**done"), at("\n\nMore")}},
+	}}, 0))
+	equal(t, "the view", h.screen(), " Task\n\n Job\n    Some work.\n\n    • a point\n\n    done\n"+
+		"       True at the end.\n\n    More of Task.\n\n Outside.")
 	h.keys("t")
 	h.wantOnScreen("▌ Task\n  Job\n    done")
 }
 
 func TestDefinitionsAreInferredFromSignatures(t *testing.T) {
-	h := show(t, "**`wait(x)`**\n\nWaits.\n\n**Returns:**\n\nNothing.\n\n**A caption**\n\nProse.\n\n**`f()`**\n\nRuns.\n\n### Next\n\nProse.", 40, 20)
+	h := show(t, "**`wait(x)`**\n\nWaits.\n\n**Returns:**\n\nNothing.\n\n**A caption**\n\nProse.\n\n**`f()`**\n\n"+
+		"Runs.\n\n### Next\n\nProse.", 40, 20)
 	equal(t, "the view", h.screen(),
-		" `wait(x)`\n    Waits.\n\n    Returns:\n\n    Nothing.\n\n A caption\n\n Prose.\n\n `f()`\n    Runs.\n\n Next ───\n\n Prose.")
+		" `wait(x)`\n    Waits.\n\n    Returns:\n\n    Nothing.\n\n A caption\n\n Prose.\n\n `f()`\n    Runs.\n\n"+
+			" Next ───\n\n Prose.")
 }
 
 func TestTheOutlineChoosesTheTermThatIsNamed(t *testing.T) {
 	filler := numbered("Filler %d.\n\n", 20)
-	h := show(t, "## Waiting\n\n**`awaitable gather(wait)`**\n\n"+filler+"**`asyncio.wait_for(aw)`**\n\n"+filler+"**`asyncio.wait(aws)`**\n\n"+filler, 60, 12)
+	h := show(t, "## Waiting\n\n**`awaitable gather(wait)`**\n\n"+filler+"**`asyncio.wait_for(aw)`**\n\n"+filler+
+		"**`asyncio.wait(aws)`**\n\n"+filler, 60, 12)
 	h.keys("t", "wait", "enter")
 	equal(t, "the top", h.topLine(), "`asyncio.wait(aws)`")
 	h.keys("t", "wait_for", "enter")
@@ -75,7 +82,8 @@ func wantPage(h *host, current, count int) {
 
 func TestPageMarksAreCountedAndNotShown(t *testing.T) {
 	doc := Content{Document: &markdown.Document{Text: pdfText(1, 12), Anchors: map[string]int{"page=13": 0}}}
-	if out := printed(t, doc.Text, 60); strings.Contains(out, "page 1") || strings.Contains(out, "\n\n\n") || strings.HasPrefix(out, "\n") {
+	out := printed(t, doc.Text, 60)
+	if strings.Contains(out, "page 1") || strings.Contains(out, "\n\n\n") || strings.HasPrefix(out, "\n") {
 		t.Fatalf("a mark or its blank lines were printed:\n%s", out)
 	}
 	h := newHost(t, 60, 12)
@@ -107,7 +115,9 @@ func TestADocumentThatGrowsAtEitherEndKeepsThePlace(t *testing.T) {
 		h.SetMarks(Pinned, []Range{{Start: start, End: start + 10}})
 		want := h.View()
 		page, _ := h.Page()
-		for _, text := range []string{pdfText(20, 30), pdfText(11, 30), strings.ReplaceAll(pdfText(1, 40), "## Chapter A", "# Preface")} {
+		for _, text := range []string{
+			pdfText(20, 30), pdfText(11, 30), strings.ReplaceAll(pdfText(1, 40), "## Chapter A", "# Preface"),
+		} {
 			h.queue(h.Replace(Content{Document: markdown.Parse(text)}))
 			for len(h.pending) > 0 {
 				h.step(0)
@@ -131,7 +141,8 @@ func TestAReloadKeepsThePlaceWhenTextAboveItHasChanged(t *testing.T) {
 }
 
 func TestMarksShowInTheGutterAndStayWithTheirDocument(t *testing.T) {
-	text := "One.\n\nTwo.\n\nThree.\n\nname|value\n-|-\n[first](https://example.org/a/long/target)|1\nsecond|2\nthird|3\n\n" + numbered("Filler %d.\n\n", 50) + "Last."
+	text := "One.\n\nTwo.\n\nThree.\n\nname|value\n-|-\n[first](https://example.org/a/long/target)|1\nsecond|2\n" +
+		"third|3\n\n" + numbered("Filler %d.\n\n", 50) + "Last."
 	between := func(from, to string) Range {
 		return Range{Start: strings.Index(text, from), End: strings.Index(text, to) + len(to)}
 	}
@@ -179,7 +190,8 @@ func TestAReleasedReaderShowsAtOnceAndGoesOn(t *testing.T) {
 
 func TestAKeyThatLooksAheadWaitsForParsing(t *testing.T) {
 	h := newHost(t, 60, 12)
-	h.untilShown(h.Reset(Content{Document: markdown.Parse(numbered("Filler [%d](/%[1]d).\n\n", 8000) + "```\nlate code\n```")}, 0))
+	h.untilShown(
+		h.Reset(Content{Document: markdown.Parse(numbered("Filler [%d](/%[1]d).\n\n", 8000) + "```\nlate code\n```")}, 0))
 	h.keys("ck")
 	h.wantOnScreen("▌Filler 8000")
 

@@ -17,7 +17,8 @@ func (m *Model) mustWait(msg tea.KeyMsg) bool {
 		return true
 	}
 	inView := len(m.index.pieces) > m.frame.last()
-	return !inView && keymap.Matches(msg, keys.previousCode, keys.previousHeading, keys.nextLink, keys.previousLink, keys.number, keys.selectPassage)
+	return !inView && keymap.Matches(msg, keys.previousCode, keys.previousHeading, keys.nextLink, keys.previousLink,
+		keys.number, keys.selectPassage)
 }
 
 // pressQueued applies keys in order, as far as the first that must wait. It returns the last event.

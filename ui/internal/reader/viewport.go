@@ -211,7 +211,9 @@ func (w *walker) fill() (f frame) {
 	for row := w.row; ; row = 0 {
 		p, rows := w.index.pieces[w.nth], w.rows()
 		for ; row < len(rows) && len(f.lines) < w.height; row++ {
-			f.lines = append(f.lines, line{nth: w.nth, piece: p, row: rows[row], gap: row < p.Gap(), overflow: p.layout.Overflow})
+			f.lines = append(f.lines, line{
+				nth: w.nth, piece: p, row: rows[row], gap: row < p.Gap(), overflow: p.layout.Overflow,
+			})
 		}
 		f.atEnd = w.index.whole && w.nth == len(w.index.pieces)-1 && row == len(rows)
 		if len(f.lines) == w.height || !w.enter(w.nth+1, 1) {

@@ -10,15 +10,19 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 )
 
-var lockModes = []string{"ACCESS SHARE", "ROW SHARE", "ROW EXCL.", "SHARE UPDATE EXCL.", "SHARE", "SHARE ROW EXCL.", "EXCL.", "ACCESS EXCL."}
+var lockModes = []string{
+	"ACCESS SHARE", "ROW SHARE", "ROW EXCL.", "SHARE UPDATE EXCL.", "SHARE", "SHARE ROW EXCL.", "EXCL.", "ACCESS EXCL.",
+}
 
 const lockRows = "| ACCESS SHARE | | | | | | | | X |\n| SHARE UPDATE EXCL. | | | | X | X | X | X | X |\n"
 
 // lockTable has its header in two rows, and mergedLockTable in one.
 var (
-	lockTable = "| Requested Lock Mode | Existing Lock Mode | | | | | | | |\n" + strings.Repeat("|-", 9) + "|\n| | " + strings.Join(lockModes, " | ") + " |\n" + lockRows
+	lockTable = "| Requested Lock Mode | Existing Lock Mode | | | | | | | |\n" + strings.Repeat("|-", 9) + "|\n| | " +
+		strings.Join(lockModes, " | ") + " |\n" + lockRows
 
-	mergedLockTable = "| Requested Lock Mode | Existing Lock Mode: " + strings.Join(lockModes, " | Existing Lock Mode: ") + " |\n" + strings.Repeat("|-", 9) + "|\n" + lockRows
+	mergedLockTable = "| Requested Lock Mode | Existing Lock Mode: " + strings.Join(lockModes, " | Existing Lock Mode: ") +
+		" |\n" + strings.Repeat("|-", 9) + "|\n" + lockRows
 )
 
 func TestAMatrixUnderASpanningHeaderFitsEightyColumns(t *testing.T) {
@@ -39,7 +43,8 @@ func TestATableShownAsAListLosesNoLabel(t *testing.T) {
 	for table, want := range map[string]string{
 		lockTable:       "Requested Lock Mode: ACCESS SHARE Existing Lock Mode: ACCESS EXCL.: X ─",
 		mergedLockTable: "Requested Lock Mode: ACCESS SHARE Existing Lock Mode: ACCESS EXCL.: X ─",
-		"a|" + long + "|\n-|-|-\nunbreakable|uncompressible|indivisible": "a: unbreakable " + long + ": uncompressible Column 3: indivisible",
+		"a|" + long + "|\n-|-|-\nunbreakable|uncompressible|indivisible": "a: unbreakable " + long +
+			": uncompressible Column 3: indivisible",
 	} {
 		if got := strings.Join(strings.Fields(printed(t, table, 30)), " "); !strings.Contains(got, want) {
 			t.Errorf("want %q in %q", want, got)
@@ -48,7 +53,8 @@ func TestATableShownAsAListLosesNoLabel(t *testing.T) {
 }
 
 func TestAWideTableScrollsByWholeColumnsBesideItsFirst(t *testing.T) {
-	h := show(t, "Prose.\n\n|name"+numbered("|heading%02d", 12)+"\n"+strings.Repeat("|-", 13)+"\n|first"+numbered("|[v%02d](/%[1]d)", 12), 40, 10)
+	h := show(t, "Prose.\n\n|name"+numbered("|heading%02d", 12)+"\n"+strings.Repeat("|-", 13)+"\n|first"+
+		numbered("|[v%02d](/%[1]d)", 12), 40, 10)
 	h.wantOnScreen(" first │ v01[1]    │ v02[2]    │›")
 	h.keys("L")
 	h.wantOnScreen(" Prose.\n\n name  │‹heading02 │ heading03 │›")
@@ -90,11 +96,13 @@ func TestWideCodeScrollsAndLosesNothing(t *testing.T) {
 func TestATableOfSomeDozensOfRowsIsNotCut(t *testing.T) {
 	row := "| [name %[1]d](https://example.org/" + strings.Repeat("long/", 20) + ") | %[1]d |\n"
 	equal(t, "headers", strings.Count(printed(t, "| Name | Value |\n|-|-|\n"+numbered(row, 90), 60), "Value"), 1)
-	equal(t, "headers of a long one", strings.Count(printed(t, "| Name | Value |\n|-|-|\n"+numbered(row, 190), 60), "Value"), 3)
+	equal(t, "headers of a long one",
+		strings.Count(printed(t, "| Name | Value |\n|-|-|\n"+numbered(row, 190), 60), "Value"), 3)
 }
 
 func TestATablesHeaderStaysInViewAndHidesNoRowFromPaging(t *testing.T) {
-	text := "Intro.\n\n| Name | Value |\n|-|-|\n" + numbered("| row%02d | x |\n", 60) + "\n" + numbered("After %d.\n\n", 10)
+	text := "Intro.\n\n| Name | Value |\n|-|-|\n" + numbered("| row%02d | x |\n", 60) + "\n" +
+		numbered("After %d.\n\n", 10)
 	h := show(t, text, 40, 12)
 	h.keys("d")
 	equal(t, "the top", h.topLine(), "Name  │ Value")
@@ -118,7 +126,9 @@ func TestATablesHeaderStaysInViewAndHidesNoRowFromPaging(t *testing.T) {
 
 func TestPlainTextWrapsBetweenWords(t *testing.T) {
 	h := newHost(t, 30, 10)
-	h.run(h.Reset(Content{Document: &markdown.Document{Text: "A line of plain text which continues.", Format: markdown.FormatPlain}}, 0))
+	h.run(h.Reset(Content{Document: &markdown.Document{
+		Text: "A line of plain text which continues.", Format: markdown.FormatPlain,
+	}}, 0))
 	h.wantOnScreen("which \n ↪ continues.")
 	h.keys("c")
 	h.wantNotice("no code")

@@ -33,7 +33,8 @@ func ConversationUpTo(last *engine.CodexOutcome, headed bool) Conversation {
 	var out strings.Builder
 	for _, turn := range last.Turns() {
 		c.Numbers, c.LastTurn = turn.NumberAfter(c.Numbers), out.Len()
-		out.WriteString(Question(turn.Query, turn.About, headed) + markdown.CloseBlock(cmp.Or(c.Numbers.Markdown(), "Codex gave no text.")) + "\n\n")
+		out.WriteString(Question(turn.Query, turn.About, headed) +
+			markdown.CloseBlock(cmp.Or(c.Numbers.Markdown(), "Codex gave no text.")) + "\n\n")
 		if searched := searchedFor(turn.SearchCalls); searched != "" {
 			out.WriteString("*Searched for " + searched + "*\n\n")
 		}
@@ -65,7 +66,8 @@ func Question(question string, about *library.Quote, headed bool) (text string) 
 		return text
 	}
 	if !about.Whole {
-		text += markdown.BlockQuote(markdown.EscapeParagraph(clean.Cut(clean.Line(markdown.Unmask(about.Document().Masked())), quoted))) + "\n\n"
+		text += markdown.BlockQuote(
+			markdown.EscapeParagraph(clean.Cut(clean.Line(markdown.Unmask(about.Document().Masked())), quoted))) + "\n\n"
 	}
 	return text + "*About " + markdown.Escape(Describe(about)) + "*\n\n"
 }
@@ -89,10 +91,14 @@ func (c Conversation) Document(more string) reader.Content {
 	if c.headed {
 		list = strings.Replace(list, "## ", "# ", 1) // no part of the last answer
 	}
-	doc := reader.Content{Document: markdown.Parse(strings.TrimRight(c.Turns+more, "\n") + list), Audience: c.last.Audience()}
+	doc := reader.Content{
+		Document: markdown.Parse(strings.TrimRight(c.Turns+more, "\n") + list), Audience: c.last.Audience(),
+	}
 	if c.last != nil {
 		doc.Title = clean.Line(c.last.Turns()[0].Query)
-		doc.Answer = &pane.PinMsg{Kind: "answer", Title: clean.Line(c.last.Query), Text: c.last.Text, Answer: c.last.Receipt, Audience: doc.Audience}
+		doc.Answer = &pane.PinMsg{
+			Kind: "answer", Title: clean.Line(c.last.Query), Text: c.last.Text, Answer: c.last.Receipt, Audience: doc.Audience,
+		}
 	}
 	return doc
 }

@@ -88,7 +88,10 @@ func (p *Picker) Providers() []string { return slices.Clone(p.chosen) }
 
 // Request is a search with the chosen providers and filters.
 func (p *Picker) Request(query string) engine.SearchRequest {
-	return engine.SearchRequest{Query: query, Providers: p.Providers(), Count: p.count, Recency: string(p.recency), Domains: []string{p.domains.Text()}}
+	return engine.SearchRequest{
+		Query: query, Providers: p.Providers(), Count: p.count, Recency: string(p.recency),
+		Domains: []string{p.domains.Text()},
+	}
 }
 
 // Summary is the choice in a few words.
@@ -217,12 +220,20 @@ func (p *Picker) View(width, height int) string {
 	order := slices.DeleteFunc(slices.Clone(p.setup.Order(p.method)), func(name string) bool {
 		return !slices.Contains(engine.Names(p.setup.Usable(p.method)), name)
 	})
-	rows := [][2]string{{tick(len(p.chosen) == 0, engine.Auto), theme.Muted.Render("the first to answer: " + p.setup.DescribeOrder(p.method, order, " → "))}}
+	rows := [][2]string{{
+		tick(len(p.chosen) == 0, engine.Auto),
+		theme.Muted.Render("the first to answer: " + p.setup.DescribeOrder(p.method, order, " → ")),
+	}}
 	for _, service := range p.services {
 		if service.Problem != nil {
-			rows = append(rows, [2]string{theme.Muted.Render(" ·  " + service.Name), theme.Muted.Render("not set up; see Settings (" + pane.TabKeys[pane.Settings].Label() + ")")})
+			rows = append(rows, [2]string{
+				theme.Muted.Render(" ·  " + service.Name),
+				theme.Muted.Render("not set up; see Settings (" + pane.TabKeys[pane.Settings].Label() + ")"),
+			})
 		} else {
-			rows = append(rows, [2]string{tick(slices.Contains(p.chosen, service.Name), service.Name), theme.Muted.Render(service.Hint(p.method))})
+			rows = append(rows, [2]string{
+				tick(slices.Contains(p.chosen, service.Name), service.Name), theme.Muted.Render(service.Hint(p.method)),
+			})
 		}
 	}
 	title := "Providers"
@@ -241,7 +252,8 @@ func (p *Picker) View(width, height int) string {
 		if i == p.firstFilter() {
 			lines = append(lines, "")
 		}
-		lines = append(lines, widgets.Gutter(i == p.cursor.Index)+widgets.Pad(rows[i][0], labelWidth-1)+" "+widgets.ClipWords(rows[i][1], innerWidth-labelWidth-2))
+		lines = append(lines, widgets.Gutter(i == p.cursor.Index)+widgets.Pad(rows[i][0], labelWidth-1)+" "+
+			widgets.ClipWords(rows[i][1], innerWidth-labelWidth-2))
 	}
 	return widgets.Box{Title: title, Width: width, Height: height, Focused: true}.Render(strings.Join(lines, "\n"))
 }

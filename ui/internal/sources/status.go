@@ -90,7 +90,8 @@ func Failure(title string, err error, statuses []engine.Status, next ...keymap.B
 		reasons = []string{"Nothing could be reached. Check your network, VPN or proxy, then try again. " +
 			"What you have read before is still in the Library (" + pane.TabKeys[pane.Library].Label() + ").", "", reasons[0]}
 	}
-	if failure.Advice != "" && (!failure.Unreachable || len(statuses) == 1) { // one site may be out of reach where others are not
+	// one site may be out of reach where others are not
+	if failure.Advice != "" && (!failure.Unreachable || len(statuses) == 1) {
 		reasons = append(reasons, "", failure.Advice)
 	}
 	return widgets.Message{Title: title, Body: strings.Join(reasons, "\n"), Next: next, Failed: true}

@@ -75,11 +75,14 @@ func (s *Switcher) Add(rows []Row) {
 	s.shown = filter(s.rows, s.box.Text())
 	if s.cursor.Index > 0 {
 		selected := before[s.cursor.Index]
-		s.cursor.Index = max(slices.IndexFunc(s.shown, func(r Row) bool { return r.Title == selected.Title && r.Detail == selected.Detail }), 0)
+		s.cursor.Index = max(slices.IndexFunc(s.shown, func(r Row) bool {
+			return r.Title == selected.Title && r.Detail == selected.Detail
+		}), 0)
 	}
 }
 
-// filter lists first the rows with a word that starts with each typed one, in the title and then anywhere. Those that only hold the letters in order follow.
+// filter lists first the rows with a word that starts with each typed one, in the title and then anywhere.
+// Those that only hold the letters in order follow.
 func filter(rows []Row, typed string) (shown []Row) {
 	if typed == "" {
 		recent := 0
@@ -94,7 +97,9 @@ func filter(rows []Row, typed string) (shown []Row) {
 	wanted := words(typed)
 	holdsAll := func(text string) bool {
 		spaced := " " + strings.Join(words(text), " ")
-		return len(wanted) > 0 && !slices.ContainsFunc(wanted, func(word string) bool { return !strings.Contains(spaced, " "+word) })
+		return len(wanted) > 0 && !slices.ContainsFunc(wanted, func(word string) bool {
+			return !strings.Contains(spaced, " "+word)
+		})
 	}
 	for _, r := range rows {
 		switch {
@@ -110,7 +115,9 @@ func filter(rows []Row, typed string) (shown []Row) {
 }
 
 func words(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	})
 }
 
 // Update takes a key or the mouse. Once it reports closed, chosen is the row to act on, or nil.

@@ -88,7 +88,8 @@ func (s *siblings) advance(block markdown.Block) string {
 // split yields the chunks of a block, and reports whether yield wants more.
 func split(block markdown.Block, before *siblings, depth int, yield func(chunk) bool) bool {
 	adjacent := block.Offset == before.end+1
-	tight := adjacent && (depth > 0 || block.Kind == markdown.Verbatim || block.Kind == markdown.Item && before.marker != "")
+	tight := adjacent &&
+		(depth > 0 || block.Kind == markdown.Verbatim || block.Kind == markdown.Item && before.marker != "")
 	marker, first := before.advance(block), true
 	emit := func(c chunk) bool {
 		c.Offset, c.End, c.block = c.Offset+block.Offset, c.End+block.Offset, c.block+block.Offset

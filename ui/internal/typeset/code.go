@@ -11,7 +11,8 @@ import (
 )
 
 // highlighted are the lexers in use. Some of chroma's rarer ones never return from a stray character.
-const highlighted = `awk bash batch c clojure cmake console cpp csharp css dart diff docker elixir elm erlang fish fsharp
+const highlighted = `awk bash batch c clojure cmake console cpp csharp css dart diff docker elixir ` +
+	`elm erlang fish fsharp
 	go graphql groovy haskell hcl html http ini java javascript json jsx julia kotlin lua make markdown matlab nginx nix
 	objective-c ocaml perl php plpgsql postgresql powershell protobuf python r ruby rust scala scheme scss solidity sql
 	svelte swift terraform tex toml typescript vim vue xml yaml zig`

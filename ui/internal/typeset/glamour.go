@@ -39,8 +39,12 @@ type Styled struct {
 const runStart, runEnd = "\x01", "\x02"
 
 var (
-	protect = sync.OnceValue(func() *strings.Replacer { return strings.NewReplacer("&", "\x03", `\`, "\x04", "\n", "\x05") })
-	restore = sync.OnceValue(func() *strings.Replacer { return strings.NewReplacer("\x03", "&", "\x04", `\`, "\x05", "\n") })
+	protect = sync.OnceValue(func() *strings.Replacer {
+		return strings.NewReplacer("&", "\x03", `\`, "\x04", "\n", "\x05")
+	})
+	restore = sync.OnceValue(func() *strings.Replacer {
+		return strings.NewReplacer("\x03", "&", "\x04", `\`, "\x05", "\n")
+	})
 )
 
 type styler struct {
@@ -54,7 +58,9 @@ type styler struct {
 // newStyler sets glamour up without margins or wrapping. Its own wrapping is quadratic in the length
 // of a word, leaves Chinese unwrapped and cuts the cells of tables short.
 func newStyler(look Look, config glamour.StyleConfig) *styler {
-	for _, block := range []*glamour.StyleBlock{&config.Document, &config.Paragraph, &config.Heading, &config.CodeBlock.StyleBlock} {
+	for _, block := range []*glamour.StyleBlock{
+		&config.Document, &config.Paragraph, &config.Heading, &config.CodeBlock.StyleBlock,
+	} {
 		block.Indent, block.Margin, block.BlockPrefix, block.BlockSuffix = nil, nil, "", ""
 	}
 	options := glamour.Options{Styles: config, ColorProfile: look.profile}

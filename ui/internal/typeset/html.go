@@ -43,7 +43,8 @@ func (in *inline) tag(raw string) {
 		}
 	case "h1", "h2", "h3", "h4", "h5", "h6", "summary", "dt":
 		in.separator, style = "\n", strong
-	case "br", "hr", "p", "div", "center", "details", "blockquote", "pre", "table", "tr", "ul", "ol", "li", "dl", "dd", "figure", "figcaption":
+	case "br", "hr", "p", "div", "center", "details", "blockquote", "pre", "table", "tr", "ul", "ol", "li", "dl", "dd",
+		"figure", "figcaption":
 		in.separator = "\n"
 	case "td", "th", "thead", "tbody", "picture", "source":
 		in.space()

@@ -187,7 +187,8 @@ func (in *inline) extend(words string, link int, style marks) {
 
 func (in *inline) openLink(target string) {
 	in.closeLink()
-	if scheme, _, _ := strings.Cut(target, ":"); !strings.EqualFold(scheme, "javascript") && !strings.EqualFold(scheme, "data") {
+	scheme, _, _ := strings.Cut(target, ":")
+	if !strings.EqualFold(scheme, "javascript") && !strings.EqualFold(scheme, "data") {
 		in.target = clean.Line(target)
 	}
 }

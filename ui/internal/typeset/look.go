@@ -70,7 +70,8 @@ func (l Look) config() (glamour.StyleConfig, error) {
 		err = json.Unmarshal(data, &config)
 	}
 	if err != nil {
-		return l.own(), fmt.Errorf("GLAMOUR_STYLE is ignored. Set it to a style such as dark or light, or to a style file: %w", err)
+		return l.own(),
+			fmt.Errorf("GLAMOUR_STYLE is ignored. Set it to a style such as dark or light, or to a style file: %w", err)
 	}
 	return config, nil
 }
@@ -90,7 +91,10 @@ func (l Look) own() (c glamour.StyleConfig) {
 		c.Strikethrough.Prefix, c.Strikethrough.Suffix = "~~", "~~"
 		return c
 	}
-	c.H1.StylePrimitive = glamour.StylePrimitive{Prefix: " ", Suffix: " ", Bold: new(true), Color: l.color(theme.InkColor), BackgroundColor: l.color(theme.AccentColor)}
+	c.H1.StylePrimitive = glamour.StylePrimitive{
+		Prefix: " ", Suffix: " ", Bold: new(true), Color: l.color(theme.InkColor),
+		BackgroundColor: l.color(theme.AccentColor),
+	}
 	// glamour keeps the first Chroma palette it sees for good, so ours go by name.
 	c.CodeBlock.Theme = fmt.Sprint("forage-dark-", l.dark)
 	chromastyles.Register(chroma.MustNewStyle(c.CodeBlock.Theme, chroma.StyleEntries{

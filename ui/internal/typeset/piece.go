@@ -171,8 +171,10 @@ func (p *Piece) Block() int { return p.block }
 
 // Same reports whether two pieces, from two versions of a text, look alike and are in one place.
 func (p *Piece) Same(other *Piece) bool {
-	return p.Start == other.Start && p.Offset == other.Offset && p.End == other.End && p.kind == other.kind && p.Term == other.Term &&
-		p.source == other.source && p.lead == other.lead && slices.Equal(p.nest, other.nest) && slices.Equal(p.Links, other.Links)
+	return p.Start == other.Start && p.Offset == other.Offset && p.End == other.End && p.kind == other.kind &&
+		p.Term == other.Term &&
+		p.source == other.source && p.lead == other.lead && slices.Equal(p.nest, other.nest) &&
+		slices.Equal(p.Links, other.Links)
 }
 
 // Fold prepares text for matching: lower case, on one line, with every byte where it was.

@@ -10,7 +10,8 @@ import (
 	"forage/providers/markdown"
 )
 
-// PlainText returns pieces without their Markdown: a paragraph on one line, code as written, and tabs between the cells of a table.
+// PlainText returns pieces without their Markdown: a paragraph on one line, code as written,
+// and tabs between the cells of a table.
 func PlainText(pieces iter.Seq[*Piece]) string {
 	var out strings.Builder
 	var before *Piece

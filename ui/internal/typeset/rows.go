@@ -58,7 +58,9 @@ func (r Row) End() int {
 
 // Contains reports whether the row shows a position.
 func (r Row) Contains(at int) bool {
-	return slices.ContainsFunc(r, func(span Span) bool { return span.At >= 0 && span.At <= at && at < span.At+len(span.Text) })
+	return slices.ContainsFunc(r, func(span Span) bool {
+		return span.At >= 0 && span.At <= at && at < span.At+len(span.Text)
+	})
 }
 
 func (r Row) width() (cells int) {
@@ -89,7 +91,8 @@ type Layout struct {
 	HeaderRows int
 }
 
-// Layout sets the piece in a width. With mayScroll, code and tables that are wider stay so. It is quick enough for the update loop.
+// Layout sets the piece in a width. With mayScroll, code and tables that are wider stay so.
+// It is quick enough for the update loop.
 func (s *Styled) Layout(width int, mayScroll bool) (layout Layout) {
 	first, rest, above := s.margins(width / 2)
 	room := max(width-first.width(), 1)

@@ -157,7 +157,9 @@ func (g *grid) fit(width int) bool {
 
 // share hands spare cells, one by one, to the columns whose cells wrap and then to those whose headers do.
 func (g *grid) share(spare int) {
-	for _, wanted := range []func(column) int{func(c column) int { return c.body }, func(c column) int { return c.header }} {
+	for _, wanted := range []func(column) int{
+		func(c column) int { return c.body }, func(c column) int { return c.header },
+	} {
 		for before := -1; spare > 0 && spare != before; {
 			before = spare
 			for i, c := range g.columns {
@@ -198,7 +200,9 @@ func (g *grid) layout() Layout {
 	for i, c := range g.columns {
 		dashes[i], widths[i] = strings.Repeat("─", c.width), c.width
 	}
-	rule := Row{decoration(strings.Join(dashes, strings.ReplaceAll(strings.ReplaceAll(g.rule, " ", "─"), "│", "┼")), g.faint)}
+	rule := Row{
+		decoration(strings.Join(dashes, strings.ReplaceAll(strings.ReplaceAll(g.rule, " ", "─"), "│", "┼")), g.faint),
+	}
 	_, divider, _ := strings.Cut(g.piece.lead, "\n")
 	divider, _, _ = strings.Cut(divider, "\n")
 	aligns := strings.Split(strings.Trim(divider, " \t\r|"), "|")
@@ -210,13 +214,15 @@ func (g *grid) layout() Layout {
 		rows = append(rows, rule)
 	}
 	headerRows := len(rows)
-	// Rules between rows halve what a screen holds, so they are left out where the first column shows where each row starts.
+	// Rules between rows halve what a screen holds, so they are left out where the first column shows
+	// where each row starts.
 	const tallestUnruled = 3
 	body, ruled := make([][]Row, len(g.body)), false
 	for i, cells := range g.body {
 		body[i] = g.cellRows(cells, widths, aligns)
 		height := len(body[i])
-		ruled = ruled || height > tallestUnruled || height > 1 && (len(cells[0]) == 0 || len(wrap(cells[0], widths[0], false)) > 1)
+		ruled = ruled || height > tallestUnruled ||
+			height > 1 && (len(cells[0]) == 0 || len(wrap(cells[0], widths[0], false)) > 1)
 	}
 	for i := range body {
 		if i > 0 && ruled {

@@ -27,7 +27,8 @@ func isSubHeader(header, row string) bool {
 		isBlank(cells[0]) && !slices.ContainsFunc(cells[1:], isBlank)
 }
 
-// mergeHeaders gives each column one header. Of two rows, a label in the upper also stands for the empty cells to its right.
+// mergeHeaders gives each column one header. Of two rows, a label in the upper also stands for the
+// empty cells to its right.
 func mergeHeaders(rows [][][]Span) [][]Span {
 	if len(rows) == 1 {
 		return rows[0]
@@ -105,12 +106,14 @@ func (g *grid) groupRows() []Row {
 	return g.cellRows(cells, widths, nil)
 }
 
-// label names the column of a value in a list. Under no header that is its number, where an empty cell before it leaves doubt.
+// label names the column of a value in a list. Under no header that is its number,
+// where an empty cell before it leaves doubt.
 func (g *grid) label(column int, row [][]Span) []Span {
 	switch {
 	case column < len(g.header) && len(g.header[column]) > 0:
 		return []Span{decoration(strings.TrimSuffix(words(g.header[column]), ":")+": ", g.muted)}
-	case column > 0 && (!isEmpty(g.header) || slices.ContainsFunc(row[:column], func(cell []Span) bool { return len(cell) == 0 })):
+	case column > 0 &&
+		(!isEmpty(g.header) || slices.ContainsFunc(row[:column], func(cell []Span) bool { return len(cell) == 0 })):
 		return []Span{decoration(fmt.Sprintf("Column %d: ", column+1), g.muted)}
 	}
 	return nil

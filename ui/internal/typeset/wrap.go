@@ -37,7 +37,8 @@ func wrap(spans []Span, width int, verbatim bool) (rows []Row) {
 				lineEnd, resume, usedAtResume = here, here, used
 			case glyph == " " && used > width/2:
 				lineEnd, resume, usedAtResume = next, next, used+1
-			case (cells > 1 || afterWide) && !verbatim && used > 0 && resume != here && span.At >= 0 && !strings.Contains(closers, glyph):
+			case (cells > 1 || afterWide) && !verbatim && used > 0 && resume != here && span.At >= 0 &&
+				!strings.Contains(closers, glyph):
 				lineEnd, resume, usedAtResume = here, here, used
 			}
 			if used+cells > width && lineEnd != start {

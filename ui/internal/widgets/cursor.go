@@ -27,7 +27,8 @@ type Cursor struct {
 // CursorKeys lists the keys that Move handles.
 func CursorKeys() []keymap.Binding { return []keymap.Binding{up, down, pageUp, pageDown, first, last} }
 
-// Move applies a key or the wheel to a list of count items, visible at a time, and reports whether it was one of its own.
+// Move applies a key or the wheel to a list of count items, visible at a time,
+// and reports whether it was one of its own.
 func (c *Cursor) Move(msg tea.Msg, count, visible int) bool {
 	step := 0
 	switch msg := msg.(type) {
@@ -94,7 +95,8 @@ func (c *Cursor) Window(count, visible int) (from, to int) {
 // Centre scrolls the selection to the middle of the view, as far as the list reaches.
 func (c *Cursor) Centre(count, visible int) { c.top = max(min(c.Index-visible/2, count-visible), 0) }
 
-// Cycle returns the value that is step places from current, going round. From one not among them, a step forward gives the first.
+// Cycle returns the value that is step places from current, going round.
+// From one not among them, a step forward gives the first.
 func Cycle[T comparable](values []T, current T, step int) T {
 	return values[(slices.Index(values, current)+step+len(values))%len(values)]
 }

@@ -34,7 +34,8 @@ func Clip(line string, width int) string {
 	return ansi.Truncate(dropEmojiSelector(line), width, "…")
 }
 
-// dropEmojiSelector drops the mark that asks for a symbol's emoji form: terminals disagree on its width, which would break the frames.
+// dropEmojiSelector drops the mark that asks for a symbol's emoji form: terminals disagree on its width,
+// which would break the frames.
 func dropEmojiSelector(line string) string { return strings.ReplaceAll(line, "\ufe0f", "") }
 
 // Pad makes a styled line exactly width cells wide.
@@ -72,7 +73,8 @@ func Spread(left, right string, width int) string {
 	return Pad(left, room) + right
 }
 
-// Wrap breaks plain text into lines of at most width cells, though not at hyphens, so that a URL or a command can be copied.
+// Wrap breaks plain text into lines of at most width cells, though not at hyphens,
+// so that a URL or a command can be copied.
 func Wrap(text string, width int) []string {
 	const hardHyphen = "\u2011"
 	width = max(width, 2)
@@ -145,7 +147,8 @@ func (b Box) Render(content string) string {
 
 	width, height := b.Inside()
 	if b.Bare {
-		return edge.Render("──") + title + edge.Render(rule) + note + edge.Render("──") + "\n " + strings.ReplaceAll(content, "\n", "\n ")
+		return edge.Render("──") + title + edge.Render(rule) + note + edge.Render("──") + "\n " +
+			strings.ReplaceAll(content, "\n", "\n ")
 	}
 	var out strings.Builder
 	out.WriteString(edge.Render("╭─") + title + edge.Render(rule) + note + edge.Render("─╮") + "\n")

@@ -43,7 +43,8 @@ func ClipHints(line string, width int) string {
 	}
 	kept := ansi.Truncate(ansi.Strip(line), width+len(" . "), "")
 	for _, gap := range []string{" · ", "  "} {
-		if at := strings.LastIndex(kept, gap); at > 0 && ansi.StringWidth(kept[:at]) <= width && ansi.StringWidth(kept[:at]) > width/2 {
+		at := strings.LastIndex(kept, gap)
+		if at > 0 && ansi.StringWidth(kept[:at]) <= width && ansi.StringWidth(kept[:at]) > width/2 {
 			return ansi.Truncate(line, ansi.StringWidth(kept[:at]), "")
 		}
 	}

@@ -25,7 +25,8 @@ const (
 	Left
 )
 
-// QueryBox is the box at the top of a pane. It steps through earlier queries as a shell does, keeping what was being typed.
+// QueryBox is the box at the top of a pane. It steps through earlier queries as a shell does,
+// keeping what was being typed.
 type QueryBox struct {
 	Input
 	// queries has the newest first.

@@ -21,7 +21,8 @@ func key(t *testing.T, name string) tea.KeyMsg {
 }
 
 func TestHintsAreNeverCutInAWord(t *testing.T) {
-	line := "3 of 12 matches  " + Hints(keymap.Key("n", "next match"), keymap.Key("shift+tab", "previous link"), keymap.Key("esc", "clear"))
+	line := "3 of 12 matches  " +
+		Hints(keymap.Key("n", "next match"), keymap.Key("shift+tab", "previous link"), keymap.Key("esc", "clear"))
 	words := strings.Fields(ansi.Strip(line))
 	for width := 16; width <= ansi.StringWidth(line); width++ {
 		clipped := ansi.Strip(ClipHints(line, width))
@@ -44,7 +45,10 @@ func TestTheQueryBoxRecallsAndKeepsTheDraft(t *testing.T) {
 	for _, step := range []struct {
 		key, text string
 		event     BoxEvent
-	}{{"d", "d", Edited}, {"up", "new", Edited}, {"up", "old", Edited}, {"up", "old", Edited}, {"down", "new", Edited}, {"down", "d", Edited}, {"down", "d", Left}, {"enter", "d", Submitted}} {
+	}{
+		{"d", "d", Edited}, {"up", "new", Edited}, {"up", "old", Edited}, {"up", "old", Edited}, {"down", "new", Edited},
+		{"down", "d", Edited}, {"down", "d", Left}, {"enter", "d", Submitted},
+	} {
 		if event := box.Press(key(t, step.key)); event != step.event || box.Text() != step.text {
 			t.Fatalf("%s gave %v and %q, want %v", step.key, event, box.Text(), step)
 		}

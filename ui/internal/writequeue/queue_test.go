@@ -32,7 +32,8 @@ func TestWritesRunInOrderAndAreSeenThroughAtTheEnd(t *testing.T) {
 	})
 	close(release)
 	queue.Drain()
-	if !slices.Equal(written, []string{"slow", "quick"}) || !slices.Equal(acted, []string{"offered again", "followed"}) || queue.Busy() {
+	if !slices.Equal(written, []string{"slow", "quick"}) ||
+		!slices.Equal(acted, []string{"offered again", "followed"}) || queue.Busy() {
 		t.Errorf("wrote %v, then %v", written, acted)
 	}
 }

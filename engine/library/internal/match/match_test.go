@@ -28,7 +28,8 @@ func TestMarksCoverWhatMatched(t *testing.T) {
 }
 
 func TestSnippetShowsWhereTheTermsMeet(t *testing.T) {
-	text := "The top of alpha alone.\n\n" + strings.Repeat("filler ", 100) + "\n\n## Here\n\nBoth [alpha](https://example.org/a) and **beta** stand in `code`."
+	text := "The top of alpha alone.\n\n" + strings.Repeat("filler ", 100) +
+		"\n\n## Here\n\nBoth [alpha](https://example.org/a) and **beta** stand in `code`."
 	got := Parse("the beta of alpha").Snippet(markdown.Parse(text).Masked(), 120)
 	if got.Text != "Both alpha and beta stand in code." || !strings.HasPrefix(text[got.Offset:], "alpha](") {
 		t.Errorf("got %+v", got)

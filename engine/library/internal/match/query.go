@@ -132,7 +132,8 @@ func (q Query) WithoutStopWords() Query {
 // Pieces is what a partial match is scored by: each phrase, and each word or pair of characters in one.
 func (q Query) Pieces() (pieces Query) {
 	add := func(terms ...string) {
-		if len(pieces) < maxPhrases && !slices.ContainsFunc(pieces, func(p Phrase) bool { return slices.Equal(p.terms, terms) }) {
+		if len(pieces) < maxPhrases &&
+			!slices.ContainsFunc(pieces, func(p Phrase) bool { return slices.Equal(p.terms, terms) }) {
 			pieces = append(pieces, Phrase{terms: terms})
 		}
 	}

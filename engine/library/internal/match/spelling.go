@@ -18,7 +18,8 @@ const (
 // added or wrong, two letters swapped, or an ending left unfinished.
 func Neighbours(token string) (terms []string) {
 	word := words.Fold(token)
-	if len(word) < minRespelled || len(word) > maxRespelled || strings.ContainsFunc(word, func(r rune) bool { return r != '_' && (r < 'a' || r > 'z') }) {
+	if len(word) < minRespelled || len(word) > maxRespelled ||
+		strings.ContainsFunc(word, func(r rune) bool { return r != '_' && (r < 'a' || r > 'z') }) {
 		return nil
 	}
 	var spellings []string

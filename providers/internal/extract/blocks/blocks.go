@@ -177,7 +177,9 @@ func (s *splitter) block(first, last *html.Node, box int32, around style) {
 	if first == nil {
 		return
 	}
-	b := Block{First: first, Last: last, Box: box, words: span{from: int32(len(s.words))}, names: span{from: int32(len(s.names))}}
+	b := Block{
+		First: first, Last: last, Box: box, words: span{from: int32(len(s.words))}, names: span{from: int32(len(s.names))},
+	}
 	for n := first; n != last.NextSibling; n = n.NextSibling {
 		s.inline(&b, n, around)
 	}
@@ -233,7 +235,8 @@ func (s *splitter) describe(n *html.Node, parent int32) Box {
 		class = class[:end]
 	}
 	box := Box{
-		Node: n, Tag: n.DataAtom, Parent: parent, First: int32(len(s.Blocks)), Kind: mix(hashOf(n.Data), hashOf(class)), Named: class != "",
+		Node: n, Tag: n.DataAtom, Parent: parent, First: int32(len(s.Blocks)), Kind: mix(hashOf(n.Data), hashOf(class)),
+		Named:  class != "",
 		Hidden: dom.HasAttr(n, "hidden"), Folded: dom.HasAttr(n, normalise.Folded), names: span{from: int32(len(s.names))},
 	}
 	box.Topics = s.name(n)

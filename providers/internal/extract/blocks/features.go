@@ -23,12 +23,15 @@ func (f *Features) ofText(i int32, row []float32) []float32 {
 	box, same := &f.Boxes[b.Box], f.copies[b.Hash]
 	share := func(count int32) float32 { return ratio(float32(count), float32(b.Words)) }
 	return append(row,
-		f.Belief[i], f.Text[i], float32(b.Words), share(b.Bytes), share(b.Linked), share(b.Offsite), share(b.inPage), float32(b.links), float32(b.images),
-		share(b.bold), share(b.italic), share(b.code), share(b.stops), share(b.numbers), share(b.capitals), share(b.shouted), share(b.commas),
+		f.Belief[i], f.Text[i], float32(b.Words), share(b.Bytes), share(b.Linked), share(b.Offsite), share(b.inPage),
+		float32(b.links), float32(b.images),
+		share(b.bold), share(b.italic), share(b.code), share(b.stops), share(b.numbers), share(b.capitals), share(b.shouted),
+		share(b.commas),
 		float32(b.opening), float32(b.closing), float32(b.sentences), float32(b.money), endingClass(b.ending),
 		overlap(words, f.title), overlap(words, f.description), ratio(float32(b.Words), float32(len(f.title))),
 		float32(same.count), flag(same.first < i), float32(i-same.first),
-		float32(f.HeadingLevel(i)), flag(box.Tag == atom.P), flag(box.Tag == atom.Li), flag(box.Tag == atom.Tr), flag(box.Tag == atom.Pre), flag(box.Tag == atom.Div),
+		float32(f.HeadingLevel(i)), flag(box.Tag == atom.P), flag(box.Tag == atom.Li), flag(box.Tag == atom.Tr),
+		flag(box.Tag == atom.Pre), flag(box.Tag == atom.Div),
 		float32(box.End-box.First), flag(box.Named), flag(box.Hidden), flag(box.Folded),
 	)
 }
@@ -56,7 +59,8 @@ func (f *Features) ofPosition(i int32, row []float32) []float32 {
 	before, body, core := f.before[i], &f.Boxes[f.body], &f.Boxes[f.core]
 	sinceHeadline := f.between(f.headline, i)
 	row = append(row,
-		ratio(before.blocks, f.whole.blocks), ratio(before.words, f.whole.words), ratio(before.good, f.whole.good), before.good, f.whole.good-f.before[i+1].good,
+		ratio(before.blocks, f.whole.blocks), ratio(before.words, f.whole.words), ratio(before.good, f.whole.good),
+		before.good, f.whole.good-f.before[i+1].good,
 		sinceHeadline.blocks, sinceHeadline.prose, sinceHeadline.words-sinceHeadline.good,
 		float32(f.Boxes[f.Blocks[i].Box].depth-body.depth),
 	)
@@ -89,7 +93,8 @@ func (f *Features) ofNeighbours(i int32, row []float32) []float32 {
 		}
 		b := &f.Blocks[j]
 		box := &f.Boxes[b.Box]
-		row = append(row, f.Belief[j], f.Text[j], float32(b.Words), ratio(float32(b.Linked), float32(b.Words)), flag(box.Parent == own.Parent)+flag(box.Path == own.Path))
+		row = append(row, f.Belief[j], f.Text[j], float32(b.Words), ratio(float32(b.Linked), float32(b.Words)),
+			flag(box.Parent == own.Parent)+flag(box.Path == own.Path))
 	}
 	for _, near := range []amount{f.between(i-4, i), f.between(i+1, i+5), f.between(i-15, i), f.between(i+1, i+16)} {
 		row = append(row, ratio(near.good, near.words), ratio(near.words, near.blocks))
@@ -101,7 +106,8 @@ func (f *Features) ofNeighbours(i int32, row []float32) []float32 {
 	return append(row,
 		float32(i-at.prose), float32(at.nextProse-i), belief(at.prose), belief(at.nextProse),
 		float32(i-at.heading), belief(at.heading), headingText, belief(at.nextHeading),
-		section.words, ratio(section.good, section.words), ratio(section.text, section.words), ratio(section.linked, section.words),
+		section.words, ratio(section.good, section.words), ratio(section.text, section.words),
+		ratio(section.linked, section.words),
 	)
 }
 
@@ -124,11 +130,13 @@ func (f *Features) ofAncestors(i int32, row []float32) []float32 {
 		b, in := &f.Boxes[box], f.in(box)
 		// Its wrappers hold the same blocks, and any of them may be the one that is named, or repeated.
 		siblings, worstName := f.siblings[box], f.Names[box]
-		for outer := b.Parent; outer >= 0 && f.Boxes[outer].First == b.First && f.Boxes[outer].End == b.End; outer = f.Boxes[outer].Parent {
+		for outer := b.Parent; outer >= 0 && f.Boxes[outer].First == b.First &&
+			f.Boxes[outer].End == b.End; outer = f.Boxes[outer].Parent {
 			siblings, worstName = max(siblings, f.siblings[outer]), min(worstName, f.Names[outer])
 		}
 		row = append(row,
-			ratio(in.words, f.whole.words), ratio(in.good, f.whole.good), ratio(in.good, in.words), ratio(in.text, in.words), ratio(in.linked, in.words),
+			ratio(in.words, f.whole.words), ratio(in.good, f.whole.good), ratio(in.good, in.words), ratio(in.text, in.words),
+			ratio(in.linked, in.words),
 			ratio(in.words, in.blocks), ratio(in.money, in.blocks), ratio(in.images, in.blocks),
 			ratio(float32(i-b.First), in.blocks), float32(siblings), worstName,
 			flag(b.First <= f.headline && f.headline < b.End),

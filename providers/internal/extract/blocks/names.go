@@ -64,13 +64,19 @@ var topicWords = [...]string{
 	"post reply replies message thread topic forum",
 	"product products price sku",
 	"card teaser tile excerpt",
-	"<main> main", "<article>", "<header> header masthead banner", "<form> <label> form", "<section>", "<ul> <ol>", "<table>", "<blockquote> quote",
+	"<main> main", "<article>", "<header> header masthead banner", "<form> <label> form", "<section>", "<ul> <ol>",
+	"<table>", "<blockquote> quote",
 	"<figure>", "<details> faq accordion", "<noscript>", "<a>", "<dl>",
-	"article story entry blog", "content body text prose rich markdown richtext rte", "description details specs specifications features overview",
-	"breadcrumb breadcrumbs", "toc contents", "widget", "review reviews rating testimonial testimonials", "hero intro lead summary subtitle standfirst",
-	"cta button btn", "filter filters facet facets sort refinement", "pagination pager next prev previous", "gallery slider carousel slide swiper slideshow",
-	"hidden hide none invisible", "mobile", "list grid results listing collection", "item", "title heading headline", "bio about profile",
-	"cart checkout shipping", "search", "video player embed twitter tweet instagram", "disclaimer disclosure legal copyright notice", "tab tabs tabpanel",
+	"article story entry blog", "content body text prose rich markdown richtext rte",
+	"description details specs specifications features overview",
+	"breadcrumb breadcrumbs", "toc contents", "widget", "review reviews rating testimonial testimonials",
+	"hero intro lead summary subtitle standfirst",
+	"cta button btn", "filter filters facet facets sort refinement", "pagination pager next prev previous",
+	"gallery slider carousel slide swiper slideshow",
+	"hidden hide none invisible", "mobile", "list grid results listing collection", "item", "title heading headline",
+	"bio about profile",
+	"cart checkout shipping", "search", "video player embed twitter tweet instagram",
+	"disclaimer disclosure legal copyright notice", "tab tabs tabpanel",
 	"toolbar actions controls vote", "docs doc documentation",
 }
 
@@ -90,7 +96,8 @@ var topicsByWord = sync.OnceValue(func() map[uint32]Topics {
 
 func tagHash(name string) uint32 { return mix(hashOf(name), '<') }
 
-var profilePath = lazy.Regexp(`/(u|users?|members?|profiles?|people|authors?)/[^/]|(user|member|memberlist|profile)(\.php)?\?`)
+var profilePath = lazy.Regexp(
+	`/(u|users?|members?|profiles?|people|authors?)/[^/]|(user|member|memberlist|profile)(\.php)?\?`)
 
 // name adds the words of an element's tag, class, id and role to the page's names, and returns their topics.
 func (s *splitter) name(n *html.Node) (topics Topics) {
@@ -117,7 +124,8 @@ func (s *splitter) name(n *html.Node) (topics Topics) {
 			continue
 		case "href":
 			// The substring tests spare most links the slower pattern.
-			mayBeProfile := strings.Contains(a.Val, "/u") || strings.Contains(a.Val, "ser") || strings.Contains(a.Val, "mber") || strings.Contains(a.Val, "profile")
+			mayBeProfile := strings.Contains(a.Val, "/u") || strings.Contains(a.Val, "ser") || strings.Contains(a.Val, "mber") ||
+				strings.Contains(a.Val, "profile")
 			if mayBeProfile && profilePath().MatchString(a.Val) {
 				topics |= Author
 			}
@@ -145,7 +153,8 @@ func (s *splitter) name(n *html.Node) (topics Topics) {
 	return topics
 }
 
-// namedForHeading reports a heading, or a section of text, whose id only repeats its words, as "comments" may in a manual.
+// namedForHeading reports a heading, or a section of text, whose id only repeats its words,
+// as "comments" may in a manual.
 func namedForHeading(n *html.Node, id string) bool {
 	if dom.IsHeading(n) {
 		return true
@@ -158,7 +167,8 @@ func namedForHeading(n *html.Node, id string) bool {
 	letters := func(text string) string {
 		return strings.Join(slices.Collect(dom.NameWords(strings.ToLower(text))), "")
 	}
-	return next != nil && next.DataAtom != atom.Div && next.DataAtom != atom.Ul && next.DataAtom != atom.Ol && letters(id) == letters(dom.Text(heading))
+	return next != nil && next.DataAtom != atom.Div && next.DataAtom != atom.Ul && next.DataAtom != atom.Ol &&
+		letters(id) == letters(dom.Text(heading))
 }
 
 // TextTokens adds to tokens what a linear model reads of a block: its words, and the names of its inline elements.

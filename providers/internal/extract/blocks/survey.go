@@ -21,7 +21,8 @@ type amount struct{ blocks, words, linked, prose, good, text, money, headings, i
 func (a amount) plus(b amount, sign float32) amount {
 	return amount{
 		a.blocks + sign*b.blocks, a.words + sign*b.words, a.linked + sign*b.linked, a.prose + sign*b.prose,
-		a.good + sign*b.good, a.text + sign*b.text, a.money + sign*b.money, a.headings + sign*b.headings, a.images + sign*b.images,
+		a.good + sign*b.good, a.text + sign*b.text, a.money + sign*b.money, a.headings + sign*b.headings,
+		a.images + sign*b.images,
 	}
 }
 
@@ -215,8 +216,10 @@ func (f *Features) findCore() {
 
 var (
 	pageTypes = [][]string{
-		{"og:article"}, {"Article", "BlogPosting", "TechArticle"}, {"NewsArticle", "ReportageNewsArticle"}, {"og:product", "Product", "ProductGroup"},
-		{"QAPage", "DiscussionForumPosting"}, {"FAQPage"}, {"CollectionPage", "ItemList", "og:product.group"}, {"Recipe", "HowTo"}, {"og:website"},
+		{"og:article"}, {"Article", "BlogPosting", "TechArticle"}, {"NewsArticle", "ReportageNewsArticle"},
+		{"og:product", "Product", "ProductGroup"},
+		{"QAPage", "DiscussionForumPosting"}, {"FAQPage"}, {"CollectionPage", "ItemList", "og:product.group"},
+		{"Recipe", "HowTo"}, {"og:website"},
 	}
 	pathWords = [][]string{
 		{"/blog", "/news", "/article", "/20"}, {"/product"}, {"/collection", "/categor", "/shop", "/c/"},
@@ -228,8 +231,10 @@ var (
 func (f *Features) describePage() {
 	whole, body, core := f.whole, f.in(f.body), f.in(f.core)
 	row := append(f.pageLevel[:0],
-		whole.words, whole.good, ratio(whole.prose, whole.words), ratio(whole.linked, whole.words), ratio(whole.money, whole.blocks),
-		ratio(body.good, whole.good), body.prose, ratio(core.good, whole.good), ratio(core.prose, core.words), ratio(core.words, core.blocks),
+		whole.words, whole.good, ratio(whole.prose, whole.words), ratio(whole.linked, whole.words),
+		ratio(whole.money, whole.blocks),
+		ratio(body.good, whole.good), body.prose, ratio(core.good, whole.good), ratio(core.prose, core.words),
+		ratio(core.words, core.blocks),
 		ratio(core.headings, core.blocks),
 	)
 	for _, types := range pageTypes {
@@ -240,7 +245,8 @@ func (f *Features) describePage() {
 	if f.Facts.Canonical != f.Facts.Address {
 		path = strings.TrimSuffix(strings.ToLower(f.Facts.Canonical.Path), "/")
 	}
-	row = append(row, float32(strings.Count(path, "/")), float32(strings.Count(path[strings.LastIndexByte(path, '/')+1:], "-")))
+	row = append(row, float32(strings.Count(path, "/")),
+		float32(strings.Count(path[strings.LastIndexByte(path, '/')+1:], "-")))
 	for _, words := range pathWords {
 		row = append(row, flag(slices.ContainsFunc(words, func(word string) bool { return strings.Contains(path, word) })))
 	}

@@ -73,7 +73,8 @@ func bit(yes bool) int32 {
 	return 0
 }
 
-// word takes the word that text starts with, and returns its size. In scripts without spaces, two characters count as one.
+// word takes the word that text starts with, and returns its size.
+// In scripts without spaces, two characters count as one.
 func (s *splitter) word(b *Block, text string) (size int) {
 	hash, letters, upper, digits := uint32(hashStart), 0, 0, 0
 	for size < len(text) {
@@ -119,13 +120,17 @@ func (b *Block) countSign(r rune) {
 	}
 }
 
-// stopWords holds the hashes of the commonest words of several languages, by their top bits. The earlier of two that collide stays.
+// stopWords holds the hashes of the commonest words of several languages, by their top bits.
+// The earlier of two that collide stays.
 var stopWords = sync.OnceValue(func() (table *[1024]uint32) {
 	table = new([1024]uint32)
 	for _, word := range [...]string{
-		"the", "of", "and", "to", "a", "in", "is", "that", "it", "was", "for", "on", "are", "as", "with", "they", "be", "at", "this", "have",
-		"from", "or", "had", "by", "not", "but", "were", "when", "can", "there", "an", "which", "their", "if", "will", "has", "been", "would",
-		"he", "she", "i", "so", "than", "these", "its", "also", "de", "la", "le", "les", "et", "des", "un", "une", "que", "el", "en", "y", "los",
+		"the", "of", "and", "to", "a", "in", "is", "that", "it", "was", "for", "on", "are", "as", "with", "they", "be", "at",
+		"this", "have",
+		"from", "or", "had", "by", "not", "but", "were", "when", "can", "there", "an", "which", "their", "if", "will", "has",
+		"been", "would",
+		"he", "she", "i", "so", "than", "these", "its", "also", "de", "la", "le", "les", "et", "des", "un", "une", "que",
+		"el", "en", "y", "los",
 		"der", "die", "und", "das", "ist", "nicht", "zu", "di", "che", "il", "da", "em", "het", "een", "van",
 	} {
 		if hash := hashOf(word); table[hash>>22] == 0 {

@@ -11,10 +11,13 @@ import (
 )
 
 var (
-	gutterNames      = dom.Words(`gutter gutters lineno linenos linenodiv linenum linenumber linenumbers ln lnt num nums number numbers`)
+	gutterNames = dom.Words(
+		`gutter gutters lineno linenos linenodiv linenum linenumber linenumbers ln lnt num nums number numbers`)
 	highlighterNames = dom.Words(`highlighter syntaxhighlighter geshi prettyprint codeblock`)
 	// lineClasses mark an element that is one line of code; a bare "line" may also be one of a poem.
-	lineClasses = []string{"line", "cm-line", "CodeMirror-line", "view-line", "ace_line", "code-line", "token-line", "ec-line", "crayon-line"}
+	lineClasses = []string{
+		"line", "cm-line", "CodeMirror-line", "view-line", "ace_line", "code-line", "token-line", "ec-line", "crayon-line",
+	}
 )
 
 // isCodeBlock detects a block of code, however it is marked up.
@@ -30,7 +33,8 @@ func isCodeBlock(n *html.Node) bool {
 	case atom.Div:
 		first := dom.FirstElement(n)
 		return first != nil && dom.IsBlock(first) && (dom.HasClass(n, "CodeMirror-code") ||
-			isLine(first) && (!dom.HasClass(first, "line") || dom.HasClass(n, "fragment") || codeNames.Names(n) || codeNames.Names(n.Parent)))
+			isLine(first) && (!dom.HasClass(first, "line") || dom.HasClass(n, "fragment") || codeNames.Names(n) ||
+				codeNames.Names(n.Parent)))
 	case atom.Ol: // a highlighter's way to number lines
 		return (highlighterNames.Names(n.Parent) || dom.HasClass(n, "linenums")) && !dom.Holds(n, atom.P, atom.A, atom.Pre)
 	}
@@ -44,7 +48,8 @@ func isLine(n *html.Node) bool {
 func isSetAsBlock(n *html.Node) bool {
 	_, display, _ := strings.Cut(dom.Attr(n, "style"), "display:")
 	display = strings.TrimSpace(display)
-	return strings.HasPrefix(display, "block") || strings.HasPrefix(display, "table-row") || dom.HasClass(n, "block", "table-row")
+	return strings.HasPrefix(display, "block") || strings.HasPrefix(display, "table-row") ||
+		dom.HasClass(n, "block", "table-row")
 }
 
 // standsAlone reports an element that has no text beside it.
@@ -89,7 +94,8 @@ func isNumberedCode(table *html.Node) bool {
 			return false
 		}
 		named := gutterNames.Names(cells[0]) && (codeNames.Names(cells[1]) || codeNames.Names(table))
-		if !named && !dom.HasAttr(cells[0], "data-line-number") && (len(rows) > 1 || !dom.HasText(cells[0]) || !dom.Holds(cells[1], atom.Pre)) {
+		if !named && !dom.HasAttr(cells[0], "data-line-number") &&
+			(len(rows) > 1 || !dom.HasText(cells[0]) || !dom.Holds(cells[1], atom.Pre)) {
 			return false
 		}
 	}
@@ -186,7 +192,8 @@ func (c *codeWriter) children(parent *html.Node) {
 		case dom.IsCell(n):
 			c.children(n)
 		// Node.js sets each module system's version of an example in one block.
-		case dom.IsBlock(n), n.DataAtom == atom.Code && n.PrevSibling != nil && n.PrevSibling.DataAtom == atom.Code && declaredLanguage(n, false) != "":
+		case dom.IsBlock(n), n.DataAtom == atom.Code && n.PrevSibling != nil && n.PrevSibling.DataAtom == atom.Code &&
+			declaredLanguage(n, false) != "":
 			c.endLine()
 			c.children(n)
 			c.endLine()
@@ -200,7 +207,8 @@ func (c *codeWriter) write(n *html.Node) {
 	text := n.Data
 	next := n.NextSibling
 	switch {
-	case dom.Blank(text) && n.Parent.DataAtom != atom.Pre && dom.IsBlock(n.Parent) && (next != nil && dom.IsBlock(next) || next == nil && n.PrevSibling != nil && dom.IsBlock(n.PrevSibling)):
+	case dom.Blank(text) && n.Parent.DataAtom != atom.Pre && dom.IsBlock(n.Parent) &&
+		(next != nil && dom.IsBlock(next) || next == nil && n.PrevSibling != nil && dom.IsBlock(n.PrevSibling)):
 		return // the page's own layout, between lines that are elements
 	case c.ended:
 		text = strings.TrimPrefix(text, "\n")

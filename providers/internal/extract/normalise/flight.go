@@ -26,7 +26,8 @@ func (t *tidier) flightText() *html.Node {
 			continue
 		}
 		var chunk []any
-		if _, call, ok := strings.Cut(script.FirstChild.Data, "self.__next_f.push("); ok && json.NewDecoder(strings.NewReader(call)).Decode(&chunk) == nil && len(chunk) == 2 {
+		_, call, ok := strings.Cut(script.FirstChild.Data, "self.__next_f.push(")
+		if ok && json.NewDecoder(strings.NewReader(call)).Decode(&chunk) == nil && len(chunk) == 2 {
 			text, _ := chunk[1].(string)
 			stream.WriteString(text)
 		}
@@ -51,7 +52,8 @@ func readFlight(stream string) flight {
 		var value any
 		// A text row gives its length in hexadecimal, and has no line end.
 		length, text, _ := strings.Cut(rest[:min(len(rest), 12)], ",")
-		if size, err := strconv.ParseUint(strings.TrimPrefix(length, "T"), 16, 31); err == nil && length[0] == 'T' && text != "" {
+		size, err := strconv.ParseUint(strings.TrimPrefix(length, "T"), 16, 31)
+		if err == nil && length[0] == 'T' && text != "" {
 			rest = rest[len(length)+1:]
 			end := min(int(size), len(rest))
 			value, stream = rest[:end], rest[end:]
@@ -115,7 +117,9 @@ func (f flight) buildElement(parent *html.Node, name string, properties map[stri
 	case tag != 0 && tag != atom.Body:
 		n = dom.Element(tag)
 	}
-	for _, names := range [][2]string{{"className", "class"}, {"id", "id"}, {"href", "href"}, {"src", "src"}, {"alt", "alt"}} {
+	for _, names := range [][2]string{
+		{"className", "class"}, {"id", "id"}, {"href", "href"}, {"src", "src"}, {"alt", "alt"},
+	} {
 		if value, ok := properties[names[0]].(string); ok && !strings.HasPrefix(value, "$") {
 			dom.SetAttr(n, names[1], value)
 		}

@@ -26,8 +26,9 @@ var generators = []generator{
 	{
 		word: "rustdoc", marks: ".rustdoc",
 		regions: []dom.Test{css(`#main-content, #main`)},
-		chrome:  css(`.src, .srclink, .rightside, .out-of-band, .sub-heading, .hideme, .tooltip, .notable-traits, .src-line-numbers, [data-nosnippet]`),
-		adjust:  adjustRustdoc,
+		chrome: css(`.src, .srclink, .rightside, .out-of-band, .sub-heading, .hideme, .tooltip, .notable-traits, ` +
+			`.src-line-numbers, [data-nosnippet]`),
+		adjust: adjustRustdoc,
 	},
 	{
 		word: "docusaurus", marks: "#__docusaurus",
@@ -40,7 +41,8 @@ var generators = []generator{
 		chrome:  css(`.md-content__button, .md-source-file, .md-feedback, .md-tags`),
 	},
 	{
-		word: "sphinx", marks: "#documentation_options .sphinxsidebar .rst-content .bd-article #furo-main-content .headerlink",
+		word:    "sphinx",
+		marks:   "#documentation_options .sphinxsidebar .rst-content .bd-article #furo-main-content .headerlink",
 		regions: []dom.Test{css(`[itemprop=articleBody], .bd-article`), css(`[role=main]`), css(`div.body`)},
 		chrome:  css(`.viewcode-link, .rst-footer-buttons, .backrefs`),
 	},
@@ -53,7 +55,8 @@ var generators = []generator{
 		word: "pkgsite", marks: ".UnitDetails .Documentation-content",
 		regions: []dom.Test{css(`.UnitDetails`), css(`.Documentation-content`)},
 		chrome: css(`.Documentation-sinceVersion, .Documentation-exampleButtonsContainer, .Documentation-declarationLink, ` +
-			`.UnitReadme-expandLink, .UnitReadme-collapseLink, .UnitBuildContext-titleContext, .Documentation-toc, img[src^="/static/"]`),
+			`.UnitReadme-expandLink, .UnitReadme-collapseLink, .UnitBuildContext-titleContext, .Documentation-toc, ` +
+			`img[src^="/static/"]`),
 		adjust: adjustPkgsite,
 	},
 	{
@@ -64,8 +67,9 @@ var generators = []generator{
 	{
 		word: "doxygen", marks: ".memberdecls .memitem .headertitle",
 		regions: []dom.Test{css(`#doc-content:has(.contents)`), css(`body:has(.contents)`)},
-		chrome:  css(`#top, #side-nav, #nav-path, .navpath, .summary, .ingroups, .permalink, .footer, .ttc, .tabs, .tabs2, .levels, .arrow, .icona, [id^=MSearch], tr[class^=separator]`),
-		adjust:  adjustDoxygen,
+		chrome: css(`#top, #side-nav, #nav-path, .navpath, .summary, .ingroups, .permalink, .footer, .ttc, .tabs, ` +
+			`.tabs2, .levels, .arrow, .icona, [id^=MSearch], tr[class^=separator]`),
+		adjust: adjustDoxygen,
 	},
 	{
 		word: "node.js", marks: "#apicontent",
@@ -131,7 +135,10 @@ func (g *generator) content(root *html.Node) *html.Node {
 			continue
 		}
 		// Docutils marks a table of contents that the author asked for as nav too.
-		for _, n := range dom.Outermost(content, func(n *html.Node) bool { return g.chrome(n) || n.DataAtom == atom.Nav && !dom.HasClass(n, "contents") }) {
+		isChrome := func(n *html.Node) bool {
+			return g.chrome(n) || n.DataAtom == atom.Nav && !dom.HasClass(n, "contents")
+		}
+		for _, n := range dom.Outermost(content, isChrome) {
 			dom.SetAttr(n, "hidden", "")
 			dom.SetAttr(n, furniture, "")
 		}
@@ -186,7 +193,9 @@ func adjustDoxygen(content *html.Node) {
 	})
 }
 
-var doxygenSpacing = sync.OnceValue(func() *strings.Replacer { return strings.NewReplacer(" ( ", "(", " )", ")", " ,", ",") })
+var doxygenSpacing = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer(" ( ", "(", " )", ")", " ,", ",")
+})
 
 func isEmptyAnchor(n *html.Node) bool {
 	return n.DataAtom == atom.A && n.FirstChild == nil && dom.HasID(n)

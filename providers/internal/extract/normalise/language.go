@@ -13,7 +13,8 @@ import (
 
 var (
 	// bareLanguages are those that pages name with no prefix, as in class="rust".
-	bareLanguages = dom.Words(`bash c cpp csharp css go haskell html java javascript js json kotlin lua perl php python ruby rust scala sh shell
+	bareLanguages = dom.Words(
+		`bash c cpp csharp css go haskell html java javascript js json kotlin lua perl php python ruby rust scala sh shell
 		sql swift toml ts typescript xml yaml`)
 	languageName = lazy.Regexp(`^[a-z][a-z0-9+#_-]{0,24}$`)
 )

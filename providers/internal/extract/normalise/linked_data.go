@@ -10,7 +10,10 @@ import (
 )
 
 // innerThings are the properties of schema.org that hold the parts of a page's content, in reading order.
-var innerThings = []string{"@graph", "mainEntity", "hasPart", "acceptedAnswer", "suggestedAnswer", "recipeInstructions", "step", "itemListElement", "item", "comment", "liveBlogUpdate"}
+var innerThings = []string{
+	"@graph", "mainEntity", "hasPart", "acceptedAnswer", "suggestedAnswer", "recipeInstructions", "step",
+	"itemListElement", "item", "comment", "liveBlogUpdate",
+}
 
 func eachThing(data any, visit func(thing map[string]any)) {
 	for _, item := range listOf(data) {
@@ -48,7 +51,8 @@ func nameOf(value any) string {
 }
 
 // describedTypes are the things whose description is their content, and no summary of it.
-var describedTypes = dom.Words(`Product ProductGroup JobPosting Event Course Recipe VideoObject SoftwareApplication Book Movie Dataset PodcastEpisode`)
+var describedTypes = dom.Words(`Product ProductGroup JobPosting Event Course Recipe VideoObject SoftwareApplication ` +
+	`Book Movie Dataset PodcastEpisode`)
 
 // linkedText is the content that a page's JSON-LD holds.
 func linkedText(data []any) *html.Node {

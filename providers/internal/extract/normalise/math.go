@@ -20,7 +20,8 @@ func rewriteFormula(n *html.Node) bool {
 	case n.DataAtom == atom.Script && strings.HasPrefix(dom.Attr(n, "type"), "math/tex"):
 		tex = dom.Text(n)
 		// MathJax 2 sets its drawings before the source.
-		for drawn := dom.PreviousElement(n); drawn != nil && strings.Contains(dom.Attr(drawn, "class"), "MathJax"); drawn = dom.PreviousElement(n) {
+		for drawn := dom.PreviousElement(n); drawn != nil &&
+			strings.Contains(dom.Attr(drawn, "class"), "MathJax"); drawn = dom.PreviousElement(n) {
 			dom.Detach(drawn)
 		}
 	case n.DataAtom == atom.Img && dom.HasClass(n, "math", "latex", "tex", "formulaInl", "formulaDsp"):
@@ -45,7 +46,8 @@ func texOf(formula *html.Node) string {
 
 // mathSigns go before the second and third parts of a MathML element.
 var mathSigns = map[string][]string{
-	"mfrac": {"/"}, "msup": {"^"}, "msub": {"_"}, "msubsup": {"_", "^"}, "mover": {"^"}, "munder": {"_"}, "munderover": {"_", "^"},
+	"mfrac": {"/"}, "msup": {"^"}, "msub": {"_"}, "msubsup": {"_", "^"}, "mover": {"^"}, "munder": {"_"},
+	"munderover": {"_", "^"},
 }
 
 // linear writes MathML on one line, so that a half does not read as 12.

@@ -191,7 +191,8 @@ func (t *tidier) templateText() *html.Node {
 		} else if n.DataAtom != atom.Template || n.Parent != nil {
 			continue
 		}
-		if ProseIn(n) >= leastRecovered && !unfilled().MatchString(dom.Text(n)) && !overlayNames.Names(n) && dom.Find(n, overlayNames.Names) == nil {
+		if ProseIn(n) >= leastRecovered && !unfilled().MatchString(dom.Text(n)) && !overlayNames.Names(n) &&
+			dom.Find(n, overlayNames.Names) == nil {
 			dom.Recast(n, atom.Div)
 			found.AppendChild(n)
 		}

@@ -63,7 +63,8 @@ func removePlaceholder(start *html.Node) {
 // attachShadow shows a web component as its declared template, with its own children in the slots.
 func attachShadow(host *html.Node) {
 	shadow := dom.FirstElement(host)
-	if shadow == nil || shadow.DataAtom != atom.Template || !dom.HasAttr(shadow, "shadowrootmode") && !dom.HasAttr(shadow, "shadowroot") {
+	if shadow == nil || shadow.DataAtom != atom.Template ||
+		!dom.HasAttr(shadow, "shadowrootmode") && !dom.HasAttr(shadow, "shadowroot") {
 		return
 	}
 	dom.Recast(shadow, atom.Span)
@@ -92,7 +93,8 @@ func (t *tidier) openFrame(frame *html.Node) bool {
 	target, err := t.Base.Parse(source)
 	const smallest = 50
 	height, unsized := strconv.Atoi(dom.Attr(frame, "height"))
-	if source == "" || err != nil || !isWeb(target) || !t.OnSite(source) || t.lookOf(frame).hidden || unsized == nil && height < smallest {
+	if source == "" || err != nil || !isWeb(target) || !t.OnSite(source) || t.lookOf(frame).hidden ||
+		unsized == nil && height < smallest {
 		return false
 	}
 	dom.SetChildren(frame, dom.Link(cmp.Or(dom.Attr(frame, "title"), dom.Attr(frame, "name"), "Embedded page"), source))

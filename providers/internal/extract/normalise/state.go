@@ -15,7 +15,8 @@ var (
 	stateAssignment = lazy.Regexp(`^\s*(?:(?:window\.|self\.|var |let |const )[\w$.]+\s*=\s*)?[{\[]`)
 	// contentKeys name the strings of an app's state that are its page's text, and asideKeys the parts that never are.
 	contentKeys = dom.Words(`body content text html markdown cooked rendered selftext paragraphs description answer value`)
-	asideKeys   = dom.Words(`messages translations translation locale locales dictionary strings labels consent cookie cookies footer header nav
+	asideKeys   = dom.Words(
+		`messages translations translation locale locales dictionary strings labels consent cookie cookies footer header nav
 		navigation menu menus seo meta metadata related recommended settings config errors legal modal banner`)
 	inlineKinds = dom.Words(`text span link hyperlink strong emphasis`)
 )

@@ -57,19 +57,23 @@ var continuationNames = dom.Words(`more readmore moretext truncated rest remaini
 func isContinuation(n *html.Node) bool {
 	const longestLabel = 25
 	before := dom.Text(n.PrevSibling)
-	return dom.Size(n, longestLabel) == longestLabel && (continuationNames.Names(n) || strings.HasSuffix(before, "...") || strings.HasSuffix(before, "…"))
+	return dom.Size(n, longestLabel) == longestLabel &&
+		(continuationNames.Names(n) || strings.HasSuffix(before, "...") || strings.HasSuffix(before, "…"))
 }
 
 func inSentence(n *html.Node) bool {
 	before, after := n.PrevSibling, n.NextSibling
-	return before != nil && after != nil && before.Type == html.TextNode && after.Type == html.TextNode && dom.HasWord(before.Data) && !dom.Blank(after.Data)
+	return before != nil && after != nil && before.Type == html.TextNode && after.Type == html.TextNode &&
+		dom.HasWord(before.Data) && !dom.Blank(after.Data)
 }
 
 func makeBlock(n *html.Node) {
 	switch n.DataAtom {
 	case atom.A:
 		// A card is one link around several blocks. Its title alone carries the link.
-		title := cmp.Or(dom.Find(n, dom.IsHeading), dom.Find(n, func(n *html.Node) bool { return dom.IsBlock(n) && dom.Find(n, dom.IsBlock) == nil && dom.HasText(n) }))
+		title := cmp.Or(dom.Find(n, dom.IsHeading), dom.Find(n, func(n *html.Node) bool {
+			return dom.IsBlock(n) && dom.Find(n, dom.IsBlock) == nil && dom.HasText(n)
+		}))
 		if title != nil && title.DataAtom != atom.Pre && dom.Find(title, dom.IsBlock) == nil {
 			dom.SetAttr(dom.WrapChildren(title, atom.A), "href", dom.Attr(n, "href"))
 		}
@@ -82,12 +86,14 @@ func makeBlock(n *html.Node) {
 // runsInto reports two labels that only a style sheet sets apart, as in <span>Price</span><span>Weight</span>.
 func runsInto(n, next *html.Node) bool {
 	isLabel := func(n *html.Node) bool {
-		return n.DataAtom == atom.Span || n.DataAtom == atom.A || n.DataAtom == atom.Time || n.DataAtom == atom.Label || n.DataAtom == atom.Small
+		return n.DataAtom == atom.Span || n.DataAtom == atom.A || n.DataAtom == atom.Time || n.DataAtom == atom.Label ||
+			n.DataAtom == atom.Small
 	}
 	if next != nil && isComponent(n) && isComponent(next) {
 		return dom.HasText(n) && dom.HasText(next)
 	}
-	if next == nil || !isLabel(n) && !isLabel(next) || next.Type != html.ElementNode || next.DataAtom == atom.Sup || next.DataAtom == atom.Sub || next.DataAtom == atom.Code {
+	if next == nil || !isLabel(n) && !isLabel(next) || next.Type != html.ElementNode || next.DataAtom == atom.Sup ||
+		next.DataAtom == atom.Sub || next.DataAtom == atom.Code {
 		return false
 	}
 	end, start := n, next
@@ -102,9 +108,11 @@ func runsInto(n, next *html.Node) bool {
 	}
 	last, _ := utf8.DecodeLastRuneInString(end.Data)
 	first, _ := utf8.DecodeRuneInString(start.Data)
-	apart := unicode.IsLower(last) && (unicode.IsUpper(first) || unicode.IsDigit(first) || unicode.Is(unicode.Sc, first)) ||
+	apart := unicode.IsLower(last) &&
+		(unicode.IsUpper(first) || unicode.IsDigit(first) || unicode.Is(unicode.Sc, first)) ||
 		(unicode.IsDigit(last) || last == ':') && unicode.IsUpper(first) ||
-		n.DataAtom == atom.A && next.DataAtom == atom.A && dom.IsWordRune(last) && dom.Attr(n, "href") != dom.Attr(next, "href")
+		n.DataAtom == atom.A && next.DataAtom == atom.A &&
+			dom.IsWordRune(last) && dom.Attr(n, "href") != dom.Attr(next, "href")
 	return apart && dom.Closest(n, dom.Tag(atom.Code)) == nil
 }
 
@@ -150,7 +158,8 @@ func isMostOf(parent, child *html.Node) bool {
 func listTerms(list *html.Node) {
 	parts := dom.Children(list)
 	for _, n := range parts {
-		if n.DataAtom != atom.Dt && (n.FirstChild == nil || n.FirstChild.DataAtom != atom.Dl || n.FirstChild != n.LastChild) || dom.HasClass(n, "sig") {
+		if n.DataAtom != atom.Dt && (n.FirstChild == nil || n.FirstChild.DataAtom != atom.Dl ||
+			n.FirstChild != n.LastChild) || dom.HasClass(n, "sig") {
 			return
 		}
 	}
@@ -165,7 +174,8 @@ func listTerms(list *html.Node) {
 
 // flattenTerm makes a defined term one line.
 func flattenTerm(term *html.Node) {
-	if dom.HasClass(term, "sig") || dom.Find(term, func(n *html.Node) bool { return dom.HasClass(n, "descname", "sig-name") }) != nil {
+	if dom.HasClass(term, "sig") ||
+		dom.Find(term, func(n *html.Node) bool { return dom.HasClass(n, "descname", "sig-name") }) != nil {
 		asSignature(term)
 	}
 	if !dom.Holds(term, atom.Pre) {

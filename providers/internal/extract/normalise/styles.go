@@ -108,7 +108,8 @@ func (l *look) declare(declarations string) {
 		case "white-space":
 			l.keepsLines = strings.HasPrefix(value, "pre")
 		case "font-family":
-			l.monospace = strings.Contains(value, "mono") || strings.Contains(value, "courier") || strings.Contains(value, "consolas")
+			l.monospace = strings.Contains(value, "mono") || strings.Contains(value, "courier") ||
+				strings.Contains(value, "consolas")
 		case "user-select":
 			l.noSelect = value == "none"
 		}
@@ -159,16 +160,19 @@ func markText(n *html.Node, mark atom.Atom) {
 	}
 }
 
-var codeNames = dom.Words(`code codeblock highlight hljs sourcecode syntax snippet terminal console listing programlisting`)
+var codeNames = dom.Words(
+	`code codeblock highlight hljs sourcecode syntax snippet terminal console listing programlisting`)
 
 // spellLines makes a code block of lines that are set as code, and reports that. Other kept lines get breaks.
 func spellLines(n *html.Node, l look) bool {
-	if dom.Closest(n, dom.Tag(atom.Pre)) != nil || dom.Holds(n, atom.Pre, atom.Table, atom.H1, atom.H2, atom.H3, atom.Li, atom.A) && !l.keepsLines {
+	if dom.Closest(n, dom.Tag(atom.Pre)) != nil ||
+		dom.Holds(n, atom.Pre, atom.Table, atom.H1, atom.H2, atom.H3, atom.Li, atom.A) && !l.keepsLines {
 		return false
 	}
 	isCode := n.DataAtom == atom.Code || l.monospace || codeNames.Names(n)
 	canHoldCode := n.DataAtom == atom.Div || n.DataAtom == atom.P || dom.HasText(n) && standsAlone(n)
-	if isCode && canHoldCode && !dom.Holds(n, atom.Pre) && (l.keepsLines && (hasLines(n) || dom.Holds(n, atom.Div)) || dom.Holds(n, atom.Br) && !dom.Holds(n, atom.P)) {
+	if isCode && canHoldCode && !dom.Holds(n, atom.Pre) &&
+		(l.keepsLines && (hasLines(n) || dom.Holds(n, atom.Div)) || dom.Holds(n, atom.Br) && !dom.Holds(n, atom.P)) {
 		dom.Recast(n, atom.Pre)
 		return true
 	}

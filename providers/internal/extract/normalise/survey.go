@@ -100,7 +100,8 @@ func (s *surveyed) noteElement(n *html.Node) {
 			s.Title = dom.Text(n)
 		}
 	case atom.Base:
-		if base, err := s.Address.Parse(strings.TrimSpace(dom.Attr(n, "href"))); err == nil && s.Base == s.Address && isWeb(base) {
+		base, err := s.Address.Parse(strings.TrimSpace(dom.Attr(n, "href")))
+		if err == nil && s.Base == s.Address && isWeb(base) {
 			s.Base = base
 		}
 	case atom.Link:
@@ -126,7 +127,8 @@ func (s *surveyed) noteElement(n *html.Node) {
 		s.Scripts = append(s.Scripts, dom.Attr(n, "src"))
 	case atom.Input:
 		// Some apps carry a hidden form, for password managers.
-		if strings.EqualFold(dom.Attr(n, "type"), "password") && !hiddenNames.Names(cmp.Or(dom.Closest(n, dom.Tag(atom.Form)), n)) {
+		if strings.EqualFold(dom.Attr(n, "type"), "password") &&
+			!hiddenNames.Names(cmp.Or(dom.Closest(n, dom.Tag(atom.Form)), n)) {
 			s.HasPassword = true
 		}
 	}
@@ -141,7 +143,8 @@ func (s *surveyed) noteCanonical(reference string) {
 }
 
 func (s *surveyed) noteMeta(n *html.Node) {
-	switch content := dom.Attr(n, "content"); strings.ToLower(cmp.Or(dom.Attr(n, "property"), dom.Attr(n, "name"), dom.Attr(n, "http-equiv"))) {
+	switch content := dom.Attr(n,
+		"content"); strings.ToLower(cmp.Or(dom.Attr(n, "property"), dom.Attr(n, "name"), dom.Attr(n, "http-equiv"))) {
 	case "generator":
 		s.generatorTag += strings.ToLower(content) + " "
 	case "description", "og:description":
@@ -162,7 +165,8 @@ func (s *surveyed) noteMeta(n *html.Node) {
 func (s *surveyed) noteLinkedData(script *html.Node) {
 	var data any
 	// Many sites leave raw line ends in their strings, which JSON forbids.
-	if script.FirstChild == nil || json.Unmarshal([]byte(strings.Map(controlToSpace, script.FirstChild.Data)), &data) != nil {
+	if script.FirstChild == nil ||
+		json.Unmarshal([]byte(strings.Map(controlToSpace, script.FirstChild.Data)), &data) != nil {
 		return
 	}
 	s.linkedData = append(s.linkedData, data)

@@ -53,7 +53,8 @@ func holdsData(table *html.Node, rows []*html.Node) bool {
 	}
 	return len(rows) > 1 && slices.ContainsFunc(rows, func(row *html.Node) bool { return len(dom.Children(row)) > 1 }) &&
 		dom.Find(table, func(n *html.Node) bool {
-			return dom.IsHeading(n) || dom.Tag(atom.Table, atom.Pre, atom.Blockquote, atom.Form)(n) || dom.IsCell(n) && dom.Size(n, longestCell) >= longestCell
+			return dom.IsHeading(n) || dom.Tag(atom.Table, atom.Pre, atom.Blockquote, atom.Form)(n) ||
+				dom.IsCell(n) && dom.Size(n, longestCell) >= longestCell
 		}) == nil
 }
 

@@ -58,7 +58,8 @@ func (t *tidier) panelsOf(bar *html.Node, labels []*html.Node) (panels []*html.N
 		if inner := dom.Find(label, dom.Tag(atom.A, atom.Button)); panel == nil && inner != nil {
 			panel = t.target(inner)
 		}
-		if panel != nil && !slices.Contains(panels, panel) && dom.Closest(bar, func(n *html.Node) bool { return n == panel }) == nil {
+		if panel != nil && !slices.Contains(panels, panel) &&
+			dom.Closest(bar, func(n *html.Node) bool { return n == panel }) == nil {
 			panels = append(panels, panel)
 		}
 	}
@@ -86,7 +87,9 @@ func (t *tidier) panelsOf(bar *html.Node, labels []*html.Node) (panels []*html.N
 		return named
 	case isFull(following) && !slices.ContainsFunc(following, func(n *html.Node) bool { return !isTabPanel(n) }):
 		return following
-	case isFull(inner) && len(inner) > 1 && !slices.ContainsFunc(inner, func(n *html.Node) bool { return n.DataAtom != atom.Div && n.DataAtom != atom.Pre }):
+	case isFull(inner) && len(inner) > 1 && !slices.ContainsFunc(inner, func(n *html.Node) bool {
+		return n.DataAtom != atom.Div && n.DataAtom != atom.Pre
+	}):
 		return inner
 	}
 	return nil

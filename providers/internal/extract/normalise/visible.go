@@ -31,7 +31,8 @@ func (t *tidier) prepare(n *html.Node) bool {
 	}
 	attachShadow(n)
 	switch n.DataAtom {
-	case atom.Script, atom.Style, atom.Link, atom.Meta, atom.Title, atom.Template, atom.Svg, atom.Canvas, atom.Embed, atom.Video, atom.Audio,
+	case atom.Script, atom.Style, atom.Link, atom.Meta, atom.Title, atom.Template, atom.Svg, atom.Canvas, atom.Embed,
+		atom.Video, atom.Audio,
 		atom.Source, atom.Datalist, atom.Rp, atom.Rt, atom.Wbr, atom.Noframes, atom.Noembed, atom.Object:
 		return false
 	case atom.Input:
@@ -84,7 +85,8 @@ var (
 func isTooltip(n *html.Node) bool {
 	const longestTerm = 60
 	return n.DataAtom == atom.Span && dom.HasText(n) && (dom.Attr(n, "role") == "tooltip" ||
-		dom.Size(n, longestTerm) == longestTerm && tooltipNames.Names(n) && tooltipParts.Names(n) && n.Parent.DataAtom == atom.Span)
+		dom.Size(n, longestTerm) == longestTerm && tooltipNames.Names(n) &&
+			tooltipParts.Names(n) && n.Parent.DataAtom == atom.Span)
 }
 
 // shortText is more than a label has, and less than a paragraph.
@@ -97,7 +99,8 @@ func (t *tidier) spellIcon(cell *html.Node) {
 	}
 	label := func(n *html.Node) string { return cmp.Or(dom.Attr(n, "aria-label"), dom.Attr(n, "title")) }
 	icon := dom.Find(cell, func(n *html.Node) bool {
-		return t.lookOf(n).onlySpoken || n.DataAtom == atom.Svg || dom.Tag(atom.I, atom.Span)(n) && label(n) != "" && !dom.HasText(n)
+		return t.lookOf(n).onlySpoken || n.DataAtom == atom.Svg ||
+			dom.Tag(atom.I, atom.Span)(n) && label(n) != "" && !dom.HasText(n)
 	})
 	if icon != nil && dom.Text(cell) == dom.Text(icon) {
 		dom.Prune(icon, dom.Tag(atom.Style))

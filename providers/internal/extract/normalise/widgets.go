@@ -44,7 +44,8 @@ func (t *tidier) respellWidget(n *html.Node) {
 // spellAuthor writes at the top of a post the name that it has only as an attribute, for a script to show.
 func spellAuthor(post *html.Node) {
 	name := dom.CleanText(cmp.Or(dom.Attr(post, "data-author"), dom.Attr(post, "author")))
-	if !strings.ContainsFunc(name, unicode.IsLetter) || !dom.HasText(post) || dom.Find(post, dom.IsBlock) == nil || post.DataAtom == atom.Tr {
+	if !strings.ContainsFunc(name, unicode.IsLetter) || !dom.HasText(post) || dom.Find(post, dom.IsBlock) == nil ||
+		post.DataAtom == atom.Tr {
 		return
 	}
 	for n := range post.Descendants() {
@@ -57,12 +58,14 @@ func spellAuthor(post *html.Node) {
 	post.InsertBefore(byline, post.FirstChild)
 }
 
-var panelNames = dom.Words(`accordion collapse collapsed collapsible answer faq spoiler tab tabcontent pane toggle expandable`)
+var panelNames = dom.Words(
+	`accordion collapse collapsed collapsible answer faq spoiler tab tabcontent pane toggle expandable`)
 
 // isPanel reports a hidden block that is one click away: by its name, or because a question comes just before it.
 func isPanel(n *html.Node) bool {
 	title := dom.PreviousElement(n)
-	return dom.IsBlock(n) && (panelNames.Names(n) || title != nil && dom.Size(title, shortText) < shortText && strings.HasSuffix(dom.Text(title), "?"))
+	return dom.IsBlock(n) && (panelNames.Names(n) ||
+		title != nil && dom.Size(title, shortText) < shortText && strings.HasSuffix(dom.Text(title), "?"))
 }
 
 func unfold(n *html.Node) {
@@ -88,7 +91,8 @@ func (t *tidier) openFold(button *html.Node) {
 	case dom.Find(button, dom.IsHeading) != nil:
 		dom.Recast(button, atom.Div)
 	case strings.HasSuffix(text, "?") && (dom.HasAttr(button, "aria-expanded") || strings.Count(text, " ") > 2),
-		button.DataAtom == atom.Button && (panelNames.Names(button) || panel != nil && hasParagraph(panel)) && !opensMore().MatchString(text):
+		button.DataAtom == atom.Button && (panelNames.Names(button) || panel != nil && hasParagraph(panel)) &&
+			!opensMore().MatchString(text):
 		embolden(button)
 	default:
 		if panel != nil && hasParagraph(panel) {
@@ -136,7 +140,8 @@ func quoteAdmonition(note *html.Node) {
 	if title == nil {
 		return
 	}
-	if name := strings.ToLower(dom.Attr(title, "class")); title.DataAtom == atom.Summary || strings.Contains(name, "title") || strings.Contains(name, "heading") {
+	name := strings.ToLower(dom.Attr(title, "class"))
+	if title.DataAtom == atom.Summary || strings.Contains(name, "title") || strings.Contains(name, "heading") {
 		if !dom.IsHeading(title) || slices.Contains(admonitionKinds, strings.ToLower(dom.Text(title))) {
 			embolden(title)
 		}

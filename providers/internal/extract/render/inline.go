@@ -56,7 +56,8 @@ func (r *renderer) emphasis(n *html.Node, m markdown.Mark) {
 		only = nil
 	}
 	if r.InHeading() && m == markdown.Strong ||
-		only != nil && (only.DataAtom == atom.Code && m == markdown.Emphasis || only.Type == html.TextNode && !dom.HasWord(only.Data)) {
+		only != nil && (only.DataAtom == atom.Code && m == markdown.Emphasis ||
+			only.Type == html.TextNode && !dom.HasWord(only.Data)) {
 		r.children(n)
 		return
 	}
@@ -164,7 +165,8 @@ func (r *renderer) script(n *html.Node, sign, text string) {
 	if after := n.NextSibling; after != nil && after.Type == html.TextNode {
 		next, _ = utf8.DecodeRuneInString(after.Data)
 	}
-	if !dom.IsWordRune(next) && !strings.ContainsFunc(strings.TrimLeft(text, "-−+"), func(r rune) bool { return !dom.IsWordRune(r) }) {
+	if !dom.IsWordRune(next) && !strings.ContainsFunc(strings.TrimLeft(text, "-−+"),
+		func(r rune) bool { return !dom.IsWordRune(r) }) {
 		r.Raw(sign)
 		r.children(n)
 		return

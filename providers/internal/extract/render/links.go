@@ -65,7 +65,8 @@ func (l *Links) Resolve(reference string) string {
 	// A fragment that starts with a slash or "!" names another view of an app, not a part of this one.
 	case page == l.page && fragment != "" && fragment[0] != '/' && fragment[0] != '!':
 		address = "#" + fragment
-	case target.Scheme != "http" && target.Scheme != "https" && target.Scheme != "mailto" && target.Scheme != "ftp" && target.Scheme != l.base.Scheme:
+	case target.Scheme != "http" && target.Scheme != "https" && target.Scheme != "mailto" && target.Scheme != "ftp" &&
+		target.Scheme != l.base.Scheme:
 		return ""
 	}
 	l.spent += len(address)
@@ -74,7 +75,8 @@ func (l *Links) Resolve(reference string) string {
 
 func isUnusual(r rune) bool { return r <= '#' || r > '~' || strings.ContainsRune(`()<>\`+"`", r) }
 
-// isPlainPath reports a reference that needs no parsing: it has no scheme, host, query, fragment, escape or dot segment.
+// isPlainPath reports a reference that needs no parsing: it has no scheme, host, query, fragment,
+// escape or dot segment.
 func isPlainPath(reference string) bool {
 	for _, c := range []byte(reference) {
 		if isLetter := c|0x20 >= 'a' && c|0x20 <= 'z'; !isLetter && (c < '-' || c > '9') && c != '_' {

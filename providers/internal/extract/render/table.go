@@ -135,7 +135,8 @@ func headerRows(rows []*html.Node, grid [][]slot) (count int) {
 		if !isHeader || dom.Holds(rows[count], atom.Pre, atom.Table) {
 			break
 		}
-		if count > 0 && (!slices.ContainsFunc(grid[count-1], func(s slot) bool { return s.beside }) || len(row) > 1 && row[0].cell == row[len(row)-1].cell) {
+		if count > 0 && (!slices.ContainsFunc(grid[count-1], func(s slot) bool { return s.beside }) ||
+			len(row) > 1 && row[0].cell == row[len(row)-1].cell) {
 			break
 		}
 	}

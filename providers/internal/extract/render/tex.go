@@ -39,7 +39,8 @@ func (r *renderer) prose(n *html.Node) {
 // A formula's end is looked for this far ahead, in bytes and in nodes.
 const longestTeX, mostTeXNodes = 2000, 40
 
-// texDelimiter returns the delimiter with which text opens or closes a formula, if it does, and the one that will then close it.
+// texDelimiter returns the delimiter with which text opens or closes a formula, if it does,
+// and the one that will then close it.
 func (r *renderer) texDelimiter(text string, n *html.Node) (delimiter, end string) {
 	if r.texEnd != "" {
 		if strings.HasPrefix(text, r.texEnd) {

@@ -28,7 +28,8 @@ func (c *Choice) settleHeadings() {
 			c.Keep[i] = true
 		case leads && level > 0 && c.leadsAway(i):
 			c.keepAbove(i, i+1, weakTie)
-		case leads && (i > started || level > 1) && c.roles[max(c.boxOf(i).Parent, 0)] == unnamed && !c.leadsAway(i) && (level > 0 || c.labels(i, next)):
+		case leads && (i > started || level > 1) && c.roles[max(c.boxOf(i).Parent, 0)] == unnamed && !c.leadsAway(i) &&
+			(level > 0 || c.labels(i, next)):
 			c.keepAbove(i, i+1, closeTie)
 		}
 		for rank := range sectionKept {
@@ -46,7 +47,8 @@ func (c *Choice) isNews() bool { return c.Facts.Types["NewsArticle"] || c.Facts.
 // labels reports a block that is the title of the code, table or fold after it.
 func (c *Choice) labels(block, next int32) bool {
 	own, other := c.boxOf(block), c.boxOf(next)
-	return own.Tag == atom.Summary || own.Tag == atom.Caption || other.Folded && !own.Folded || other.Tag == atom.Pre && c.Blocks[block].Linked == 0
+	return own.Tag == atom.Summary || own.Tag == atom.Caption || other.Folded && !own.Folded ||
+		other.Tag == atom.Pre && c.Blocks[block].Linked == 0
 }
 
 // settleWordless keeps the pictures, symbols and frames that are within kept text.
@@ -84,7 +86,8 @@ func (c *Choice) areSiblings(paragraph, other int32) bool {
 
 func (c *Choice) isCaption(block int32) bool {
 	box := c.boxOf(block)
-	return c.Blocks[block].Words > 0 && (c.Blocks[block].Topics|box.Topics|c.Boxes[max(box.Parent, 0)].Topics)&blocks.Caption != 0
+	return c.Blocks[block].Words > 0 &&
+		(c.Blocks[block].Topics|box.Topics|c.Boxes[max(box.Parent, 0)].Topics)&blocks.Caption != 0
 }
 
 // foldCaption makes a dropped caption the words of the picture before it, if that has none.

@@ -24,7 +24,8 @@ var Trained = sync.OnceValue(func() *Model {
 })
 
 // Model gives each block of a page its chance of being content. Two linear models read the words and
-// the names. Rounds of boosted trees then read the features, each with the probabilities (beliefs) from the round before.
+// the names. Rounds of boosted trees then read the features, each with the probabilities (beliefs)
+// from the round before.
 type Model struct {
 	Text, Names Linear
 	Rounds      []Forest
@@ -95,7 +96,10 @@ func Chance(logOdds float32) float32 { return float32(1 / (1 + math.Exp(-float64
 
 // FirstOpinions scores a page with the linear models.
 func FirstOpinions(page *blocks.Body, text, names Linear) blocks.Opinions {
-	o := blocks.Opinions{Text: make([]float32, len(page.Blocks)), Belief: make([]float32, len(page.Blocks)), Names: make([]float32, len(page.Boxes))}
+	o := blocks.Opinions{
+		Text: make([]float32, len(page.Blocks)), Belief: make([]float32, len(page.Blocks)),
+		Names: make([]float32, len(page.Boxes)),
+	}
 	var tokens []uint32
 	worst := make([]float32, len(page.Boxes))
 	for i := range page.Boxes {

@@ -8,7 +8,8 @@ import (
 	"forage/providers/internal/extract/blocks"
 )
 
-// role is the kind of boilerplate that a box's tag and names suggest. A box has the greatest role of its own and its ancestors'.
+// role is the kind of boilerplate that a box's tag and names suggest.
+// A box has the greatest role of its own and its ancestors'.
 type role uint8
 
 const (
@@ -21,7 +22,8 @@ const (
 )
 
 const (
-	clutterTopics   = blocks.Related | blocks.Share | blocks.Signup | blocks.Advert | blocks.Author | blocks.Date | blocks.Caption | blocks.Meta | blocks.Signature
+	clutterTopics = blocks.Related | blocks.Share | blocks.Signup | blocks.Advert | blocks.Author | blocks.Date |
+		blocks.Caption | blocks.Meta | blocks.Signature
 	furnitureTopics = blocks.Navigation | blocks.Footer | blocks.Aside | blocks.Overlay | blocks.Consent
 )
 
@@ -46,7 +48,8 @@ func (c *Choice) assignRoles() {
 		case box.Topics&blocks.Comment != 0 && (box.Tag != atom.Article || !isWrapper):
 			own = comment
 		case isWrapper, box.Tag == atom.Blockquote, box.Topics&blocks.Footnote != 0:
-		case box.Tag == atom.Header, box.Tag == atom.Footer: // within an article or a post, these hold its title and its author
+		// within an article or a post, these hold its title and its author
+		case box.Tag == atom.Header, box.Tag == atom.Footer:
 			if !c.inMain[i] && (box.Tag == atom.Footer || prose[box.End] == prose[box.First]) {
 				own = furniture
 			}

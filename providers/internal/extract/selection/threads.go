@@ -28,7 +28,8 @@ func (c *Choice) keepThread() {
 		// Where a page has answers, its comments are asides to them.
 		isContent := c.hasSeveralAuthors(posts) && keptInPosts*2 >= kept && !c.Facts.Types["NewsArticle"] ||
 			claimed && (!c.answered || c.roleOf(posts[0].author) != comment)
-		if isContent && !slices.ContainsFunc(posts, func(p post) bool { return slices.Contains(signed[p.first:p.end], true) }) {
+		if isContent && !slices.ContainsFunc(posts,
+			func(p post) bool { return slices.Contains(signed[p.first:p.end], true) }) {
 			c.keepBodies(posts)
 			isThread = true
 		}
@@ -42,7 +43,9 @@ func (c *Choice) keepThread() {
 
 // hasSeveralAuthors tells a conversation from an article whose byline is repeated.
 func (c *Choice) hasSeveralAuthors(posts []post) bool {
-	return slices.ContainsFunc(posts, func(p post) bool { return c.Blocks[p.author].Hash != c.Blocks[posts[0].author].Hash })
+	return slices.ContainsFunc(posts, func(p post) bool {
+		return c.Blocks[p.author].Hash != c.Blocks[posts[0].author].Hash
+	})
 }
 
 func (c *Choice) keepBodies(posts []post) {
@@ -74,15 +77,18 @@ func (c *Choice) keptIn(from, to int32) (words int32) {
 	return words
 }
 
-var threadPath = lazy.Regexp(`(?i)/(questions?|threads?|showthread|viewtopic|topic|t|comments|issues|discussions?|pull|item)[/.?].*\d`)
+var threadPath = lazy.Regexp(
+	`(?i)/(questions?|threads?|showthread|viewtopic|topic|t|comments|issues|discussions?|pull|item)[/.?].*\d`)
 
 func (c *Choice) claimsThread() bool {
 	f := c.Facts
 	return f.Types["QAPage"] || f.Types["DiscussionForumPosting"] && !f.Types["NewsArticle"] ||
-		!f.Types["Product"] && (threadPath().MatchString(f.Address.RequestURI()) || threadPath().MatchString(f.Canonical.RequestURI()))
+		!f.Types["Product"] && (threadPath().MatchString(f.Address.RequestURI()) ||
+			threadPath().MatchString(f.Canonical.RequestURI()))
 }
 
-// findPosts groups the authors' names by the template that sets them. The sets that are most like a thread's come first.
+// findPosts groups the authors' names by the template that sets them.
+// The sets that are most like a thread's come first.
 func (c *Choice) findPosts() (sets [][]post) {
 	const longestByline, mostSets = 16, 12
 	byTemplate := map[uint32][]int32{}
@@ -101,7 +107,9 @@ func (c *Choice) findPosts() (sets [][]post) {
 		return !slices.ContainsFunc(names, func(i int32) bool { return c.Blocks[i].Bytes > 2 })
 	})
 	worth := map[int32]float32{}
-	commonest := slices.SortedFunc(maps.Values(byTemplate), func(a, b []int32) int { return cmp.Or(len(b)-len(a), int(a[0]-b[0])) })
+	commonest := slices.SortedFunc(maps.Values(byTemplate), func(a, b []int32) int {
+		return cmp.Or(len(b)-len(a), int(a[0]-b[0]))
+	})
 	for _, authors := range commonest[:min(len(commonest), mostSets)] {
 		posts := c.postsOf(authors)
 		for _, p := range posts {
@@ -148,7 +156,8 @@ func (c *Choice) longestText(p post) int32 {
 	for i := p.first; i < p.end; i++ {
 		b := &c.Blocks[i]
 		worth := float32(b.Words-b.Linked) * (c.belief[i] + 0.05)
-		if worth > most && i != p.author && !c.hidden(i) && c.Boxes[b.Box].Topics&notText == 0 && c.Blocks[i].Box != c.Blocks[p.author].Box {
+		if worth > most && i != p.author && !c.hidden(i) && c.Boxes[b.Box].Topics&notText == 0 &&
+			c.Blocks[i].Box != c.Blocks[p.author].Box {
 			best, most = i, worth
 		}
 	}
@@ -157,7 +166,8 @@ func (c *Choice) longestText(p post) int32 {
 
 // bodyOf is the nearest box around a block of a post that has a class and not the author, or else the block's own.
 func (c *Choice) bodyOf(block int32, p post) int32 {
-	for box := c.Blocks[block].Box; c.Boxes[box].First > p.author || c.Boxes[box].End <= p.author; box = c.Boxes[box].Parent {
+	for box := c.Blocks[block].Box; c.Boxes[box].First > p.author ||
+		c.Boxes[box].End <= p.author; box = c.Boxes[box].Parent {
 		if c.Boxes[box].Named {
 			return box
 		}
@@ -193,7 +203,8 @@ func (c *Choice) keepAnswers() {
 		c.answered, done = true, box.End
 		for j := box.First; j < box.End; j++ {
 			b, own := &c.Blocks[j], c.boxOf(j)
-			isText := b.Prose() > 0 || own.Tag == atom.P || own.Tag == atom.Pre || own.Tag == atom.Li && !own.Named || own.Topics&blocks.Answer != 0 && b.EndsSentence()
+			isText := b.Prose() > 0 || own.Tag == atom.P || own.Tag == atom.Pre || own.Tag == atom.Li && !own.Named ||
+				own.Topics&blocks.Answer != 0 && b.EndsSentence()
 			if isText && c.roleOf(j) <= c.roles[i] {
 				c.keepAbove(j, j+1, 0)
 			}

@@ -110,7 +110,8 @@ func (c *Choice) keepFlow() {
 		plain = plain && box.Tag != atom.Div && box.Tag != atom.Figure
 		least := float32(1)
 		switch named := c.roles[i] > c.roles[box.Parent]; {
-		case box.Topics&blocks.Footnote != 0 && box.First > f.first, among && (!named && c.isAuthored(i) || box.Tag == atom.Dl):
+		case box.Topics&blocks.Footnote != 0 && box.First > f.first,
+			among && (!named && c.isAuthored(i) || box.Tag == atom.Dl):
 			c.keepAbove(box.First, box.End, 0)
 		case among && c.holdsQuote(i):
 			least = closeTie
@@ -148,7 +149,8 @@ func (c *Choice) allLeadAway(box *blocks.Box) bool {
 
 // holdsQuote reports a box that is only a quotation, as an embedded post is.
 func (c *Choice) holdsQuote(box int) bool {
-	for inner := box; inner < len(c.Boxes) && c.Boxes[inner].First == c.Boxes[box].First && c.Boxes[inner].End == c.Boxes[box].End; inner++ {
+	for inner := box; inner < len(c.Boxes) && c.Boxes[inner].First == c.Boxes[box].First &&
+		c.Boxes[inner].End == c.Boxes[box].End; inner++ {
 		if c.Boxes[inner].Tag == atom.Blockquote {
 			return true
 		}
@@ -159,7 +161,8 @@ func (c *Choice) holdsQuote(box int) bool {
 // isAuthored reports a box that holds what boilerplate never does: code, a table, a note or a collapsed section.
 func (c *Choice) isAuthored(box int) bool {
 	for _, inner := range c.Boxes[box : c.lastInside(box)+1] {
-		if inner.Tag == atom.Pre || inner.Tag == atom.Table && inner.End-inner.First > 1 || inner.Tag == atom.Blockquote && inner.Node.Data != "blockquote" ||
+		if inner.Tag == atom.Pre || inner.Tag == atom.Table && inner.End-inner.First > 1 ||
+			inner.Tag == atom.Blockquote && inner.Node.Data != "blockquote" ||
 			inner.Folded && c.Blocks[inner.First].Linked*2 < c.Blocks[inner.First].Words {
 			return true
 		}

@@ -20,7 +20,8 @@ func fit(examples []*example) *selection.Model {
 	everySite := func(uint32) bool { return true }
 	model := &selection.Model{Text: fitLinear(text, everySite), Names: fitLinear(names, everySite)}
 
-	// The trees must learn how far to trust the linear models on a new site, so each page is read by a pair that never saw its own.
+	// The trees must learn how far to trust the linear models on a new site,
+	// so each page is read by a pair that never saw its own.
 	const parts = 4
 	partOf := func(site uint32) uint32 { return site / folds % parts }
 	features, logOdds := make([]*blocks.Features, len(examples)), make([][]float32, len(examples))
@@ -61,7 +62,8 @@ func tabulate(examples []*example, features []*blocks.Features, logOdds [][]floa
 			weight = thin(weight, random)
 			if weight > 0 && logOdds[i][block] > selection.Settled {
 				places = append(places, place{i, block})
-				t.target, t.weight, t.logOdds = append(t.target, e.share[block]), append(t.weight, weight), append(t.logOdds, logOdds[i][block])
+				t.target, t.weight, t.logOdds = append(t.target, e.share[block]), append(t.weight, weight),
+					append(t.logOdds, logOdds[i][block])
 			}
 		}
 	}

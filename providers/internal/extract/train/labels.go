@@ -18,7 +18,8 @@ func hashOf(words []uint32) (hash uint64) {
 	return hash
 }
 
-// label finds how much of each block is in the labelled text, and weighs the blocks so that every page counts about alike.
+// label finds how much of each block is in the labelled text, and weighs the blocks so that every
+// page counts about alike.
 func (e *example) label() {
 	var wanted []uint32
 	lines, runs := map[uint64]int{}, map[uint64]int{}
@@ -89,7 +90,8 @@ func (e *example) findShares(lines, runs map[uint64]int) {
 	}
 }
 
-// settleRepeats deals with words that the page has more often than the label: the copies with the most labelled neighbours count as labelled.
+// settleRepeats deals with words that the page has more often than the label:
+// the copies with the most labelled neighbours count as labelled.
 func (e *example) settleRepeats(lines, runs map[uint64]int) {
 	copies, company := map[uint64][]int{}, make([]float32, len(e.share))
 	for i, share := range e.share {

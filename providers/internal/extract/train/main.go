@@ -28,7 +28,8 @@ const folds = 5
 func main() {
 	output := flag.String("o", "", "train on every page, and write the model to this `file`")
 	keep := flag.String("keep", "", "write each fold's model, and each page's Markdown and scores, to this `folder`")
-	reuse := flag.Bool("reuse", false, "score with the models in the -keep folder, for a change that leaves the features as they are")
+	reuse := flag.Bool("reuse", false,
+		"score with the models in the -keep folder, for a change that leaves the features as they are")
 	validate := flag.Bool("validate", true, "print the cross-validated scores")
 	flag.Parse()
 	if err := run(flag.Args(), *output, *keep, *reuse, *validate); err != nil {
@@ -112,13 +113,15 @@ func read(e *example, model *selection.Model, keep string) (result, error) {
 	if err != nil {
 		return result{}, err
 	}
-	document, refusal := extract.Read(context.Background(), extract.Source{URL: e.address(), ContentType: "text/html; charset=utf-8", Body: markup, Model: model})
+	document, refusal := extract.Read(context.Background(),
+		extract.Source{URL: e.address(), ContentType: "text/html; charset=utf-8", Body: markup, Model: model})
 	r := measure(e, document.Text)
 	r.noted = len(document.Notes) > 0
 	if keep == "" {
 		return r, nil
 	}
-	return r, os.WriteFile(filepath.Join(keep, e.id+".md"), fmt.Appendf(nil, "%s\n\n<!-- %v %v -->\n", document.Text, document.Notes, refusal), 0o644)
+	return r, os.WriteFile(filepath.Join(keep, e.id+".md"),
+		fmt.Appendf(nil, "%s\n\n<!-- %v %v -->\n", document.Text, document.Notes, refusal), 0o644)
 }
 
 func keepScores(keep string, results []result) error {
@@ -127,7 +130,8 @@ func keepScores(keep string, results []result) error {
 	}
 	var lines strings.Builder
 	for _, r := range results {
-		fmt.Fprintf(&lines, "%s\t%d\t%s\t%.3f\t%.3f\t%.3f\t%s\n", r.id, r.site%folds, r.Type, r.precision, r.recall, r.f1(), r.URL)
+		fmt.Fprintf(&lines, "%s\t%d\t%s\t%.3f\t%.3f\t%.3f\t%s\n", r.id, r.site%folds, r.Type, r.precision,
+			r.recall, r.f1(), r.URL)
 	}
 	return os.WriteFile(filepath.Join(keep, "scores.tsv"), []byte(lines.String()), 0o644)
 }

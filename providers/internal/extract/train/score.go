@@ -56,7 +56,9 @@ func measure(e *example, markdown string) result {
 }
 
 func countRuns(text string, length int) map[string]int {
-	words := strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) && r != '_' })
+	words := strings.FieldsFunc(text, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsNumber(r) && r != '_'
+	})
 	runs := map[string]int{}
 	for i := length; i <= len(words); i++ {
 		runs[strings.Join(words[i-length:i], " ")]++
@@ -76,7 +78,8 @@ func report(out io.Writer, results []result) {
 			}
 		}
 	}
-	fmt.Fprintf(out, "%-18s %5s %9s %6s %6s %9s %6s %5s\n", "type", "pages", "precision", "recall", "F1", "half lost", "silent", "noted")
+	fmt.Fprintf(out, "%-18s %5s %9s %6s %6s %9s %6s %5s\n", "type", "pages", "precision", "recall", "F1", "half lost",
+		"silent", "noted")
 	for _, name := range slices.Sorted(maps.Keys(groups)) {
 		var (
 			precision, recall, f1      float64
@@ -92,7 +95,8 @@ func report(out io.Writer, results []result) {
 			precision *= pages / max(pages-float64(empty), 1)
 			f1 = harmonicMean(precision, recall)
 		}
-		fmt.Fprintf(out, "%-18s %5.0f %9.3f %6.3f %6.4f %9d %6d %5d\n", strings.TrimPrefix(name, "~"), pages, precision/pages, recall/pages, f1/pages, lost, silent, noted)
+		fmt.Fprintf(out, "%-18s %5.0f %9.3f %6.3f %6.4f %9d %6d %5d\n", strings.TrimPrefix(name, "~"), pages, precision/pages,
+			recall/pages, f1/pages, lost, silent, noted)
 	}
 }
 

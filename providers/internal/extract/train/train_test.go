@@ -12,7 +12,8 @@ import (
 )
 
 func TestMeasureIgnoresImagesAndTargets(t *testing.T) {
-	r := measure(&example{Text: "One two three four"}, "![a picture](https://a.example/x) [one](https://a.example/(y)) two five")
+	r := measure(&example{Text: "One two three four"},
+		"![a picture](https://a.example/x) [one](https://a.example/(y)) two five")
 	if r.precision != 2.0/3 || r.recall != 0.5 {
 		t.Errorf("got %+v", r)
 	}

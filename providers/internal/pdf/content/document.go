@@ -46,7 +46,9 @@ func Open(data []byte) (*File, error) {
 		return nil, syntax.ErrDamaged
 	}
 	d.destinations = lazyTree(d.catalog.Key("Names").Key("Dests"), "Names", syntax.Value.String)
-	d.parents = lazyTree(d.catalog.Key("StructTreeRoot").Key("ParentTree"), "Nums", func(key syntax.Value) string { return strconv.Itoa(key.Int()) })
+	d.parents = lazyTree(d.catalog.Key("StructTreeRoot").Key("ParentTree"), "Nums", func(key syntax.Value) string {
+		return strconv.Itoa(key.Int())
+	})
 	return d, nil
 }
 

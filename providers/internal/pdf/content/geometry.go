@@ -47,7 +47,9 @@ func (m matrix) applyBox(b layout.Box) layout.Box {
 }
 
 func boxOf(a, b point) layout.Box {
-	return layout.Box{X0: float32(min(a.x, b.x)), Y0: float32(min(a.y, b.y)), X1: float32(max(a.x, b.x)), Y1: float32(max(a.y, b.y))}
+	return layout.Box{
+		X0: float32(min(a.x, b.x)), Y0: float32(min(a.y, b.y)), X1: float32(max(a.x, b.x)), Y1: float32(max(a.y, b.y)),
+	}
 }
 
 // views holds, for text that runs right, up, left and down, the transform from the page's coordinates
@@ -56,7 +58,9 @@ type views [4]matrix
 
 func viewsOf(page layout.Box) views {
 	left, bottom, right, top := float64(page.X0), float64(page.Y0), float64(page.X1), float64(page.Y1)
-	return views{{1, 0, 0, -1, -left, top}, {0, 1, 1, 0, -bottom, -left}, {-1, 0, 0, 1, right, -bottom}, {0, -1, -1, 0, top, right}}
+	return views{
+		{1, 0, 0, -1, -left, top}, {0, 1, 1, 0, -bottom, -left}, {-1, 0, 0, 1, right, -bottom}, {0, -1, -1, 0, top, right},
+	}
 }
 
 // inverse undoes a view, which only turns, mirrors and moves.

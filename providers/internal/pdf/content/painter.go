@@ -65,7 +65,8 @@ type resources struct {
 func newPainter(ctx context.Context, d *File, bounds layout.Box, headings []uint8) *painter {
 	return &painter{
 		ctx: ctx, document: d, bounds: bounds, headings: headings, state: state{ctm: identity, scale: 1},
-		text: identity, line: identity, words: wordCollector{views: viewsOf(bounds)}, hidden: wordCollector{views: viewsOf(bounds)},
+		text: identity, line: identity, words: wordCollector{views: viewsOf(bounds)},
+		hidden: wordCollector{views: viewsOf(bounds)},
 	}
 }
 

@@ -85,7 +85,8 @@ func (c *shapeCollector) fill() {
 		}
 		width, height := box.X1-box.X0, box.Y1-box.Y0
 		switch {
-		case min(width, height) <= maxRuleWidth && (straight && max(width, height) > 1.5*min(width, height) || max(width, height) > 2*maxRuleWidth):
+		case min(width, height) <= maxRuleWidth &&
+			(straight && max(width, height) > 1.5*min(width, height) || max(width, height) > 2*maxRuleWidth):
 			c.addRule(box)
 		case !straight || max(width, height) <= 2*maxRuleWidth: // a larger rectangle is only a background
 			add(&c.drawings, box)

@@ -93,7 +93,8 @@ func (p *painter) show(operands []syntax.Token) {
 	}
 	// Spaced-out letters are still one word. But some writers space out two or three to make the gaps between words.
 	tracking := 0.0
-	if math.Abs(p.charSpace) < 0.3*math.Abs(p.size) && (len(operands) > 3 || slices.ContainsFunc(operands, func(t syntax.Token) bool { return len(t.Bytes) > 4 })) {
+	if math.Abs(p.charSpace) < 0.3*math.Abs(p.size) &&
+		(len(operands) > 3 || slices.ContainsFunc(operands, func(t syntax.Token) bool { return len(t.Bytes) > 4 })) {
 		tracking = p.charSpace
 	}
 	for _, operand := range operands {

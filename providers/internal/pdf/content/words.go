@@ -66,14 +66,18 @@ func (c *wordCollector) add(g *glyph) {
 	case "":
 		return
 	}
-	gap, sameLine := g.x0-c.last.x1, len(c.text) > 0 && g.direction == c.last.direction && math.Abs(g.y-c.last.y) < 0.4*g.size
+	gap := g.x0 - c.last.x1
+	sameLine := len(c.text) > 0 && g.direction == c.last.direction && math.Abs(g.y-c.last.y) < 0.4*g.size
 	if sameLine && gap < -0.15*g.size && g.x1 > c.last.x0 && c.overstrike(g) {
 		return
 	}
 	if !sameLine || gap > maxKern*g.size || gap < -maxBackstep*g.size || g.style != c.open.Style ||
-		math.Abs(g.y-c.last.y) > 0.1*g.size || math.Abs(g.size-c.last.size) > 0.05*g.size || isPunctuation(g.text) != isPunctuation(c.last.text) {
+		math.Abs(g.y-c.last.y) > 0.1*g.size || math.Abs(g.size-c.last.size) > 0.05*g.size ||
+		isPunctuation(g.text) != isPunctuation(c.last.text) {
 		c.flush()
-		c.open = layout.Span{X0: float32(g.x0), Y: float32(g.y), Size: float32(g.size), Style: g.style, Spaced: c.spaced, Heading: c.heading}
+		c.open = layout.Span{
+			X0: float32(g.x0), Y: float32(g.y), Size: float32(g.size), Style: g.style, Spaced: c.spaced, Heading: c.heading,
+		}
 		c.spaced = false
 	}
 	c.text, c.last = append(c.text, g.text...), *g
@@ -87,7 +91,8 @@ func isPunctuation(text string) bool {
 // accents maps the accents that typesetters print over a letter to the marks that combine with it.
 var accents = map[string]string{
 	"`": "\u0300", "´": "\u0301", "ˆ": "\u0302", "˜": "\u0303", "¯": "\u0304", "˘": "\u0306", "˙": "\u0307",
-	"¨": "\u0308", "˚": "\u030a", "˝": "\u030b", "ˇ": "\u030c", "¸": "\u0327", "˛": "\u0328", "\u0338": "\u0338", "◯": "\u20dd",
+	"¨": "\u0308", "˚": "\u030a", "˝": "\u030b", "ˇ": "\u030c", "¸": "\u0327", "˛": "\u0328",
+	"\u0338": "\u0338", "◯": "\u20dd",
 }
 
 // overstrike handles a glyph drawn over the last: again, to look bold, or as a letter and its accent.
@@ -155,7 +160,8 @@ func (c *wordCollector) mainDirection() (main int) {
 // finish returns the spans that lie on the page, as seen in the upright direction.
 func (c *wordCollector) finish(upright int, page layout.Box) (spans, sideways []layout.Span) {
 	visible := func(s layout.Span) bool {
-		return s.X1 >= page.X0 && s.X0 <= page.X1 && s.Y >= page.Y0 && s.Y-s.Size <= page.Y1 && s.Size > 0.5 && s.Size < 1e4 && s.X1-s.X0 < 1e5
+		return s.X1 >= page.X0 && s.X0 <= page.X1 && s.Y >= page.Y0 && s.Y-s.Size <= page.Y1 && s.Size > 0.5 &&
+			s.Size < 1e4 && s.X1-s.X0 < 1e5
 	}
 	spans = slices.DeleteFunc(c.spans[upright], func(s layout.Span) bool { return !visible(s) })
 	for direction := range c.spans {
@@ -179,7 +185,8 @@ func phrases(spans []layout.Span) (joined []layout.Span) {
 	for _, s := range spans {
 		if len(joined) > 0 {
 			last := &joined[len(joined)-1]
-			if gap := s.X0 - last.X1; math.Abs(float64(s.Y-last.Y)) < 1 && gap > -s.Size && gap < s.Size && len(last.Text) < 500 {
+			gap := s.X0 - last.X1
+			if math.Abs(float64(s.Y-last.Y)) < 1 && gap > -s.Size && gap < s.Size && len(last.Text) < 500 {
 				if s.Spaced || gap > maxKern*s.Size {
 					last.Text += " "
 				}

@@ -33,8 +33,9 @@ type composite struct {
 func (f *Font) loadComposite(v, descendant syntax.Value, name string) {
 	encodingName := v.Key("Encoding").String()
 	c := &composite{
-		name: name, charset: charsetOf(encodingName), codes: parseCMap(v.Key("Encoding").Data()), toUnicode: parseCMap(v.Key("ToUnicode").Data()),
-		widths: cidWidths(descendant.Key("W")), defaultWidth: 1,
+		name: name, charset: charsetOf(encodingName), codes: parseCMap(v.Key("Encoding").Data()),
+		toUnicode: parseCMap(v.Key("ToUnicode").Data()),
+		widths:    cidWidths(descendant.Key("W")), defaultWidth: 1,
 	}
 	if width := descendant.Key("DW"); width.IsNumber() {
 		c.defaultWidth = width.Float() / 1000
@@ -58,7 +59,8 @@ func (f *Font) loadComposite(v, descendant syntax.Value, name string) {
 		}
 	}
 	// The Latin letters of East Asian fonts are all half an em wide, in prose too.
-	f.Monospaced = f.Monospaced || evenWidths(letters) && letters[len(letters)-1].Width > 0.51 && letters[len(letters)-1].Width < 0.9
+	f.Monospaced = f.Monospaced ||
+		evenWidths(letters) && letters[len(letters)-1].Width > 0.51 && letters[len(letters)-1].Width < 0.9
 }
 
 // charsetOf knows the predefined CMaps by their names, such as UniJIS-UTF16-H and GBK-EUC-H.

@@ -64,9 +64,11 @@ func (f *Font) Next(text []byte) (Glyph, int) {
 
 // Names are more reliable than flags, which many writers leave out. The short forms are those of TeX's families.
 var (
-	boldName   = lazy.Regexp(`bold|black|heavy|demi|-medi(ital)?$|-bd|^(cm|ec|sf|tc)(ss)?(bx|b\d|sx|mib|bsy|bi|bl|btt)|^lin\w+t[bz]i?$|^r?[tp]x\w*b`)
+	boldName = lazy.Regexp(`bold|black|heavy|demi|-medi(ital)?$|-bd|^(cm|ec|sf|tc)(ss)?(bx|b\d|sx|mib|bsy|bi|bl|btt)|` +
+		`^lin\w+t[bz]i?$|^r?[tp]x\w*b`)
 	italicName = lazy.Regexp(`ital|obli|slant|-(\w*)it$|^(cm|ec|sf|tc)(bx|ss)?(ti|sl|i\d|itt|bi|si)|^lin\w+t[bz]?i$`)
-	monoName   = lazy.Regexp(`mono($|[^t])|courier|consol|menlo|monaco|typewriter|code(pro|-|$)|nimbusmon|cursor|lettergothic|^(cm|ec|sf|tc|tx|t1x)(sl|i|b|v)?tt|^(ec|sf)(st|it)\d`)
+	monoName   = lazy.Regexp(`mono($|[^t])|courier|consol|menlo|monaco|typewriter|code(pro|-|$)|nimbusmon|cursor|` +
+		`lettergothic|^(cm|ec|sf|tc|tx|t1x)(sl|i|b|v)?tt|^(ec|sf)(st|it)\d`)
 )
 
 // drawingName matches TeX's fonts whose glyphs are the arcs, lines and arrowheads of frames and diagrams.
@@ -79,7 +81,8 @@ func (f *Font) readStyle(v syntax.Value) string {
 	name := strings.ToLower(cmp.Or(v.Key("BaseFont").String(), descriptor.Key("FontName").String()))
 	name = name[strings.IndexByte(name, '+')+1:]
 	flags := descriptor.Key("Flags").Int()
-	f.Bold = boldName().MatchString(name) || flags&forceBoldFlag != 0 || descriptor.Key("FontWeight").Int() >= 600 && !strings.Contains(name, "regular")
+	f.Bold = boldName().MatchString(name) || flags&forceBoldFlag != 0 ||
+		descriptor.Key("FontWeight").Int() >= 600 && !strings.Contains(name, "regular")
 	f.Italic = italicName().MatchString(name) || flags&italicFlag != 0 && !strings.HasPrefix(name, "cm")
 	f.Monospaced = monoName().MatchString(name)
 	return name
@@ -95,7 +98,9 @@ func evenWidths(glyphs []Glyph) bool {
 		if width != 0 && (g.Width > width*1.02 || g.Width < width*0.98) {
 			return false
 		}
-		width, narrow, wide = g.Width, narrow || strings.Contains("fijlrtI", g.Text), wide || !strings.Contains("fijlrtI", g.Text)
+		width = g.Width
+		narrow = narrow || strings.Contains("fijlrtI", g.Text)
+		wide = wide || !strings.Contains("fijlrtI", g.Text)
 	}
 	return narrow && wide
 }
@@ -114,7 +119,8 @@ func tidy(text, fontName string) string {
 			out.WriteByte(' ')
 		case r == '\u2010' || r == '\u2011' || r == '−':
 			out.WriteByte('-')
-		case r >= 0xfb00 && r < 0xfeff, r >= 0x2f00 && r <= 0x2fdf, r >= 0x1d400 && r <= 0x1d7ff: // ligatures, positional forms, radicals, styled letters
+		// ligatures, positional forms, radicals, styled letters
+		case r >= 0xfb00 && r < 0xfeff, r >= 0x2f00 && r <= 0x2fdf, r >= 0x1d400 && r <= 0x1d7ff:
 			out.WriteString(norm.NFKC.String(string(r)))
 		case r >= 0xf020 && r <= 0xf0ff: // where Windows puts the glyphs of symbol fonts
 			out.WriteString(symbolText(byte(r), fontName))

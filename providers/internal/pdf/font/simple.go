@@ -83,7 +83,8 @@ func bitmapEm(glyphs []Glyph) float64 {
 // texCodes are the places of ligatures, quotes and dashes in TeX's encodings, OT1 and T1, where
 // they do not clash with ASCII. Bitmap fonts name their glyphs by number alone.
 var texCodes = map[int]string{
-	11: "ff", 12: "fi", 13: "fl", 14: "ffi", 15: "ffl", 16: "“", 17: "”", 21: "–", 22: "—", 27: "ff", 28: "fi", 29: "fl", 30: "ffi", 31: "ffl", 136: "•",
+	11: "ff", 12: "fi", 13: "fl", 14: "ffi", 15: "ffl", 16: "“", 17: "”", 21: "–", 22: "—", 27: "ff", 28: "fi", 29: "fl",
+	30: "ffi", 31: "ffl", 136: "•",
 }
 
 // simpleEncoding gives the text of each code, by the font's encoding and its differences.

@@ -34,7 +34,8 @@ func lazily[T any](parse func([]byte) T, names ...string) map[string]func() T {
 var (
 	glyphLists    = lazily(parseGlyphList, "glyphlist.txt", "zapfdingbats.txt")
 	collections   = lazily(parseCMap, "Adobe-Japan1-UCS2", "Adobe-GB1-UCS2", "Adobe-CNS1-UCS2", "Adobe-Korea1-UCS2")
-	standardFonts = lazily(parseMetrics, "Helvetica", "Helvetica-Bold", "Times", "Times-Bold", "Times-Italic", "Times-Bold-Italic", "Symbol", "ZapfDingbats")
+	standardFonts = lazily(parseMetrics, "Helvetica", "Helvetica-Bold", "Times", "Times-Bold", "Times-Italic",
+		"Times-Bold-Italic", "Symbol", "ZapfDingbats")
 )
 
 func parseGlyphList(data []byte) map[string]string {
@@ -87,15 +88,22 @@ func parseMetrics(data []byte) *metrics {
 
 // texGlyphs are names in TeX's fonts that Adobe's list lacks, or gives to private characters.
 var texGlyphs = map[string]string{
-	"angbracketleft": "⟨", "angbracketright": "⟩", "bardbl": "‖", "prime": "′", "lscript": "ℓ", "epsilon1": "ε", "rho1": "ϱ", "pi1": "ϖ",
-	"mapsto": "↦", "owner": "∋", "negationslash": "\u0338", "lessmuch": "≪", "greatermuch": "≫", "similarequal": "≃", "openbullet": "◦",
-	"floorleft": "⌊", "floorright": "⌋", "ceilingleft": "⌈", "ceilingright": "⌉", "latticetop": "⊤", "turnstileleft": "⊢", "nabla": "∇",
-	"squaresolid": "■", "square": "□", "triangle": "△", "triangleright": "▷", "triangleleft": "◁", "diamondmath": "⋄", "star": "⋆", "check": "✓",
-	"circlecopyrt": "◯", "circledot": "⊙", "visiblespace": "␣", "dotlessj": "ȷ", "vector": "→", "Rfractur": "ℜ", "Ifractur": "ℑ", "mu": "μ", "Delta": "Δ", "Omega": "Ω",
+	"angbracketleft": "⟨", "angbracketright": "⟩", "bardbl": "‖", "prime": "′", "lscript": "ℓ", "epsilon1": "ε",
+	"rho1": "ϱ", "pi1": "ϖ",
+	"mapsto": "↦", "owner": "∋", "negationslash": "\u0338", "lessmuch": "≪", "greatermuch": "≫", "similarequal": "≃",
+	"openbullet": "◦",
+	"floorleft":  "⌊", "floorright": "⌋", "ceilingleft": "⌈", "ceilingright": "⌉", "latticetop": "⊤",
+	"turnstileleft": "⊢", "nabla": "∇",
+	"squaresolid": "■", "square": "□", "triangle": "△", "triangleright": "▷", "triangleleft": "◁", "diamondmath": "⋄",
+	"star": "⋆", "check": "✓",
+	"circlecopyrt": "◯", "circledot": "⊙", "visiblespace": "␣", "dotlessj": "ȷ", "vector": "→", "Rfractur": "ℜ",
+	"Ifractur": "ℑ", "mu": "μ", "Delta": "Δ", "Omega": "Ω",
 }
 
 // Variants of a glyph are named after it: summationdisplay, parenleftBig, Asmall, oneoldstyle.
-var variantSuffixes = []string{"display", "text", "bigg", "Bigg", "big", "Big", "small", "oldstyle", "wide", "serif", "sans"}
+var variantSuffixes = []string{
+	"display", "text", "bigg", "Bigg", "big", "Big", "small", "oldstyle", "wide", "serif", "sans",
+}
 
 // glyphText is the text that a glyph's name stands for, by Adobe's rules, or "".
 func glyphText(name string) string {

@@ -96,7 +96,8 @@ func (c *column) extends(b *block, i int, n norms) bool {
 		return c.extendsCode(b, i, n)
 	case c.isEntry(l):
 		// A long entry wraps before its number.
-		if len(b.lines) > 1 || l.X0 < b.last().X0+l.size || l.y-b.last().y > 1.4*l.size || b.last().width() < 0.6*(c.right-c.left) {
+		if len(b.lines) > 1 || l.X0 < b.last().X0+l.size || l.y-b.last().y > 1.4*l.size ||
+			b.last().width() < 0.6*(c.right-c.left) {
 			return false
 		}
 		b.kind = entry

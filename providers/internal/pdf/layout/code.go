@@ -19,7 +19,8 @@ func isCode(l *line, n norms) bool {
 	}
 	for i, s := range l.spans {
 		if s.Style&Mono == 0 {
-			return i > 0 && opensComment(l.spans[i-1].Text) && (i > 1 || len(l.spans) < 10) || i > 0 && isPlaceholder(l.spans[i:])
+			return i > 0 && opensComment(l.spans[i-1].Text) && (i > 1 || len(l.spans) < 10) ||
+				i > 0 && isPlaceholder(l.spans[i:])
 		}
 	}
 	return true
@@ -54,7 +55,8 @@ func (c *column) opensProse(i int, n norms) bool {
 		return false
 	}
 	l, next := c.lines[i], c.lines[i+1]
-	return next.table == nil && next.heading == 0 && !isCode(next, n) && next.X0 < l.X0+1 && l.X1 > c.right-0.15*(c.right-c.left) &&
+	return next.table == nil && next.heading == 0 && !isCode(next, n) && next.X0 < l.X0+1 &&
+		l.X1 > c.right-0.15*(c.right-c.left) &&
 		next.y-l.y < 1.1*n.leading*n.size && next.startsLower()
 }
 
@@ -65,17 +67,20 @@ func (c *column) extendsCode(b *block, i int, n norms) bool {
 		return step < 3.9*l.size && abs(l.size-last.size) < 0.25*l.size && !c.opensProse(i, n) && !c.isTerm(i, b, n)
 	}
 	// A line with words in another font, close among lines of code.
-	if step > 1.1*n.leading*max(l.size, last.size) || l.X0 < bounds(b.lines[max(len(b.lines)-20, 0):]).X0-1 || n.typewritten {
+	if step > 1.1*n.leading*max(l.size, last.size) ||
+		l.X0 < bounds(b.lines[max(len(b.lines)-20, 0):]).X0-1 || n.typewritten {
 		return false
 	}
-	return l.spans[0].Style&Mono != 0 && (2*l.monoLetters > l.letters || abs(l.X0-last.X0) < 1) && !l.endsSentence() && l.X1 < c.right-l.size ||
+	return l.spans[0].Style&Mono != 0 && (2*l.monoLetters > l.letters || abs(l.X0-last.X0) < 1) &&
+		!l.endsSentence() && l.X1 < c.right-l.size ||
 		l.letters < 12 && !strings.ContainsFunc(l.text(), unicode.IsLetter)
 }
 
 // isTerm reports a monospaced line that stands out to the left of a listing, after a gap.
 func (c *column) isTerm(i int, b *block, n norms) bool {
 	l := c.lines[i]
-	return l.X0 < b.first().X0-l.size && l.y-b.last().y > 1.15*n.leading*l.size && i+1 < len(c.lines) && !isCode(c.lines[i+1], n)
+	return l.X0 < b.first().X0-l.size && l.y-b.last().y > 1.15*n.leading*l.size && i+1 < len(c.lines) &&
+		!isCode(c.lines[i+1], n)
 }
 
 // demoteTerms makes paragraphs of the monospaced lines that name what the indented text under them describes.

@@ -85,7 +85,9 @@ func bestGutter(fragments []*line, rules []Box, n norms) (best gutter) {
 			starts[float32(int(l.X0))] += int(l.width())
 		}
 	}
-	candidates := slices.SortedFunc(maps.Keys(starts), func(a, b float32) int { return cmp.Or(starts[b]-starts[a], cmp.Compare(a, b)) })
+	candidates := slices.SortedFunc(maps.Keys(starts), func(a, b float32) int {
+		return cmp.Or(starts[b]-starts[a], cmp.Compare(a, b))
+	})
 	for _, x := range candidates[:min(len(candidates), maxCandidates)] {
 		crosses := func(l *line) bool { return l.X0 < x-0.5 && l.X1 > x-0.4*n.size && !overhangs(l, x) }
 		across, _ := partition(rules, func(r Box) bool { return r.X0 < x-3*n.size && r.X1 > x+3*n.size })
@@ -94,7 +96,8 @@ func bestGutter(fragments []*line, rules []Box, n norms) (best gutter) {
 		}
 		for start, end := 0, 0; start < len(fragments); start = max(end, start+1) {
 			end = max(end, start)
-			for end < len(fragments) && !crosses(fragments[end]) && (end == start || !ruledOff(fragments[end-1], fragments[end])) {
+			for end < len(fragments) && !crosses(fragments[end]) &&
+				(end == start || !ruledOff(fragments[end-1], fragments[end])) {
 				end++
 			}
 			if end-start > max(best.size(), 3) {
@@ -131,7 +134,8 @@ func gutterWithin(x float32, fragments []*line, start, end int) gutter {
 				if to-from <= best.size() {
 					continue
 				}
-				if g := gutterAt(x, fragments, from, to); turnsBetween(g.left, g.right) == 1 && g.isEven() && areColumns(g.left, g.right) {
+				g := gutterAt(x, fragments, from, to)
+				if turnsBetween(g.left, g.right) == 1 && g.isEven() && areColumns(g.left, g.right) {
 					best = g
 				}
 			}

@@ -22,13 +22,15 @@ func (c *column) takeFootnotes(rules []Box, n norms) (notes []*block) {
 				r.X0 < l.X0+2 && r.X0 > c.left-2*l.size && r.width() > 2*l.size && r.width() < 0.55*(c.right-c.left)
 		})
 		small := l.size < 0.96*n.size && l.style&Mono == 0
-		if mark, _ := footnoteMark(l, ruled); mark != "" && (ruled || small && l.y-above.y > 1.4*l.size) || ruled && small && start < len(c.lines) {
+		if mark, _ := footnoteMark(l, ruled); mark != "" && (ruled || small && l.y-above.y > 1.4*l.size) ||
+			ruled && small && start < len(c.lines) {
 			start = i
 		} else if !small && l.style&Mono == 0 && len(c.lines)-i > 8 {
 			break
 		}
 	}
-	if start < len(c.lines) && !ruled && slices.ContainsFunc(c.lines[start:], func(l *line) bool { return l.size > 0.98*n.size }) {
+	if start < len(c.lines) && !ruled &&
+		slices.ContainsFunc(c.lines[start:], func(l *line) bool { return l.size > 0.98*n.size }) {
 		return nil
 	}
 	lines := c.lines[start:]

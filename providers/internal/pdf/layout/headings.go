@@ -13,8 +13,10 @@ const maxHeadingLines = 3
 var (
 	sectionNumber = lazy.Regexp(`^((\d{1,2}|[A-Z])(\.\d{1,3})+\.?|\d{1,2}\.?|[IVX]{1,5}\.|[A-Z]\.) +\S`)
 	// divisionLabel is a line such as "Chapter 3", above the chapter's title.
-	divisionLabel = lazy.Regexp(`(?i)^(((chapter|appendix|part|annex|kapitel|anhang|chapitre|annexe|capítulo|capitolo|глава) ?(\d+|[ivxl]+|[a-z]|one|two|three|\w+teen|\w+ty\S*|four|five|six|seven|eight|nine|ten|eleven|twelve)?)|\d{1,2}|第 ?\d+ ?章)[.:]?$`)
-	admonition    = lazy.Regexp(`(?i)^(note|tip|warning|caution|important|hint|attention|danger|proof)$`)
+	divisionLabel = lazy.Regexp(`(?i)^(((chapter|appendix|part|annex|kapitel|anhang|chapitre|annexe|capítulo|capitolo|` +
+		`глава) ?(\d+|[ivxl]+|[a-z]|one|two|three|\w+teen|\w+ty\S*|four|five|six|seven|eight|nine|ten|eleven|twelve)?)|` +
+		`\d{1,2}|第 ?\d+ ?章)[.:]?$`)
+	admonition = lazy.Regexp(`(?i)^(note|tip|warning|caution|important|hint|attention|danger|proof)$`)
 )
 
 func isProminent(l *line, n norms) bool { return l.size > 1.1*n.size || l.style&Bold != 0 }
@@ -55,7 +57,8 @@ func markHeadings(columns []*column, bookmarks []Bookmark, n norms) {
 			end++
 		}
 		// Authors give heading styles to whole paragraphs too.
-		if run := lines[start:end]; len(run) <= maxHeadingLines && count(run, func(l *line) bool { return l.heading > 0 }) == 0 {
+		run := lines[start:end]
+		if len(run) <= maxHeadingLines && count(run, func(l *line) bool { return l.heading > 0 }) == 0 {
 			for i, l := range run {
 				l.heading, l.wrapped = tagged(l), i > 0 && tagged(l) > 0
 			}
@@ -74,7 +77,8 @@ func findTitle(title string, lines []*line, keys []string, n norms) (best []*lin
 	var bestScore float32
 	for i, l := range lines {
 		key := ""
-		for end := i; end < min(i+maxHeadingLines, len(lines)) && lines[end].heading == 0 && (end == i || follows(lines[end-1], lines[end])); end++ {
+		for end := i; end < min(i+maxHeadingLines, len(lines)) && lines[end].heading == 0 &&
+			(end == i || follows(lines[end-1], lines[end])); end++ {
 			key += keys[end]
 			short, long := key, title
 			if len(short) > len(long) {
@@ -121,7 +125,8 @@ func looksLikeHeading(b, next *block, n norms) bool {
 	}
 	text := strings.TrimSpace(b.marker + " " + b.text())
 	letters, numbered := count([]rune(text), unicode.IsLetter), sectionNumber().MatchString(text)
-	if letters < 2 || 2*letters < l.letters && !numbered || len(text) > 200 || l.startsLower() && l.size < 1.15*n.size && b.kind != item {
+	if letters < 2 || 2*letters < l.letters && !numbered || len(text) > 200 ||
+		l.startsLower() && l.size < 1.15*n.size && b.kind != item {
 		return false
 	}
 	capitals := strings.ContainsFunc(text, unicode.IsUpper) && !strings.ContainsFunc(text, unicode.IsLower)
@@ -141,12 +146,14 @@ func looksLikeHeading(b, next *block, n norms) bool {
 	switch end := lastRune(text); {
 	case large:
 		return !strings.ContainsRune(",;", end) && (end != '.' || numbered || len(text) < 40)
-	case strings.ContainsRune(",;", end), (end == '.' || end == ':') && !numbered, next == nil, strings.ContainsRune("-[(<", firstRune(text)), l.style&Mono != 0 && !n.typewritten:
+	case strings.ContainsRune(",;", end), (end == '.' || end == ':') && !numbered, next == nil,
+		strings.ContainsRune("-[(<", firstRune(text)), l.style&Mono != 0 && !n.typewritten:
 		return false
 	case b.above > 0 && b.above < 1.15*n.leading*n.size, b.above > 0 && b.below > 1.3*b.above && next.kind != tabular:
 		return false
 	}
-	return numbered && (bold || len(b.lines) == 1) || bold && len(b.lines) <= 2 || letters >= 6 && len(b.lines) == 1 && len(next.lines) > 1
+	return numbered && (bold || len(b.lines) == 1) || bold && len(b.lines) <= 2 ||
+		letters >= 6 && len(b.lines) == 1 && len(next.lines) > 1
 }
 
 // joinLabels makes one heading of a line such as "Chapter 3" and the title under it.
@@ -171,10 +178,14 @@ func joinLabels(blocks []*block, n norms) (joined []*block) {
 // splitRunIn makes a heading of the bold, numbered words that open a paragraph.
 func splitRunIn(blocks []*block) (split []*block) {
 	for _, b := range blocks {
-		if l := b.first(); b.kind == paragraph && !b.aside && l.spans[0].Style&Bold != 0 && strings.Contains(l.spans[0].Text[1:], ".") {
+		l := b.first()
+		if b.kind == paragraph && !b.aside && l.spans[0].Style&Bold != 0 && strings.Contains(l.spans[0].Text[1:], ".") {
 			end := slices.IndexFunc(l.spans, func(s Span) bool { return s.Style&Bold == 0 })
-			if title := plainText(l.spans[:max(end, 0)]); end > 1 && sectionNumber().MatchString(title) && faceOf(l, title).depth > 0 && strings.HasSuffix(title, ".") {
-				split = append(split, &block{kind: heading, lines: []*line{newLine(l.spans[:end:end], 0)}, page: b.page, column: b.column})
+			title := plainText(l.spans[:max(end, 0)])
+			if end > 1 && sectionNumber().MatchString(title) && faceOf(l, title).depth > 0 && strings.HasSuffix(title, ".") {
+				split = append(split, &block{
+					kind: heading, lines: []*line{newLine(l.spans[:end:end], 0)}, page: b.page, column: b.column,
+				})
 				b.lines[0] = newLine(l.spans[end:], 0)
 			}
 		}

@@ -5,7 +5,8 @@ import (
 	"unicode"
 )
 
-// vocabulary counts a document's words, in lower case. It tells which hyphens at the ends of lines belong to their words.
+// vocabulary counts a document's words, in lower case.
+// It tells which hyphens at the ends of lines belong to their words.
 type vocabulary map[string]int
 
 func vocabularyOf(blocks []*block) vocabulary {
@@ -39,7 +40,8 @@ func (v vocabulary) join(above, below *line) (spaced bool, cut int) {
 		return false, len("\u00ad")
 	case last == '-' && end.Text == "-" && len(above.spans) > 1 && !end.spacedFrom(&above.spans[len(above.spans)-2]):
 		// A hyphen in another font than its word was added by hyphenation.
-		if before := above.spans[len(above.spans)-2]; before.Style == start.Style && unicode.IsLetter(lastRune(before.Text)) && unicode.IsLower(first) {
+		before := above.spans[len(above.spans)-2]
+		if before.Style == start.Style && unicode.IsLetter(lastRune(before.Text)) && unicode.IsLower(first) {
 			return false, 1
 		}
 		return false, 0
@@ -57,7 +59,8 @@ func (v vocabulary) join(above, below *line) (spaced bool, cut int) {
 		return false, 0
 	case isIdeograph(last) || isIdeograph(first), (last == '—' || last == '–') && len(end.Text) > len("—"):
 		return false, 0
-	case end.link != nil && start.link != nil && end.link.Target == start.link.Target && strings.Contains(end.link.Target, strings.Trim(end.Text, "(<")+start.Text[:1]):
+	case end.link != nil && start.link != nil && end.link.Target == start.link.Target &&
+		strings.Contains(end.link.Target, strings.Trim(end.Text, "(<")+start.Text[:1]):
 		return false, 0
 	}
 	return last != '/' && last != '_' || len(end.Text) == 1, 0
@@ -69,7 +72,8 @@ func (v vocabulary) isBroken(head, tail string, code bool) bool {
 	switch {
 	case whole+compound > 0:
 		return whole > compound
-	case code, unicode.IsLower(lastRune(head)) != unicode.IsLower(firstRune(tail)), strings.Contains(head, "-") && v[wordKey(tail)] > 0:
+	case code, unicode.IsLower(lastRune(head)) != unicode.IsLower(firstRune(tail)),
+		strings.Contains(head, "-") && v[wordKey(tail)] > 0:
 		return false
 	}
 	head, tail = wordKey(head), wordKey(tail)

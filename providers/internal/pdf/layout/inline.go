@@ -94,7 +94,9 @@ func writeRun(out *markdown.Writer, runs []run, i int) {
 	}
 }
 
-var emphasisOf = map[Style]markdown.Mark{Bold: markdown.Strong, Italic: markdown.Emphasis, Bold | Italic: markdown.StrongEmphasis}
+var emphasisOf = map[Style]markdown.Mark{
+	Bold: markdown.Strong, Italic: markdown.Emphasis, Bold | Italic: markdown.StrongEmphasis,
+}
 
 // superscript raises a number or a small letter. Words stay as they are: "1st", and TeX's own name.
 func superscript(text string) string {

@@ -14,7 +14,8 @@ that lie in the harbour turn with it, all of
 them at once.
 `
 
-const proseText = "The tide turns twice in each day, and the boats that lie in the harbour turn with it, all of them at once.\n\n"
+const proseText = "The tide turns twice in each day, and the boats that lie in the harbour turn with it, " +
+	"all of them at once.\n\n"
 
 func TestStructure(t *testing.T) {
 	for _, c := range []struct {
@@ -29,7 +30,8 @@ next line.`}, "A second one starts here, and runs on to the next line."},
 A well-known rule is that a ship in a safe har-
 bour is safe. It is, as they say, just as well-
 known in the ports along the coast of Schleswig-
-Holstein.`}, "A well-known rule is that a ship in a safe harbour is safe. It is, as they say, just as well-known in the ports along the coast of Schleswig-Holstein."},
+Holstein.`}, "A well-known rule is that a ship in a safe harbour is safe. " +
+			"It is, as they say, just as well-known in the ports along the coast of Schleswig-Holstein."},
 
 		{"a paragraph goes over a page and its footnote", []string{prose + `
 Springs^1^ come with the full moon, and the neaps
@@ -38,7 +40,8 @@ __________
 ~^1^Not the season.`, `
 come a week after them.
 
-Then it all begins again.`}, "Springs¹ come with the full moon, and the neaps come a week after them.\n\n¹ Not the season.\n\n<!-- page 2 -->\n\nThen it all begins again."},
+Then it all begins again.`}, "Springs¹ come with the full moon, and the neaps come a week after them.\n\n" +
+			"¹ Not the season.\n\n<!-- page 2 -->\n\nThen it all begins again."},
 
 		{"a paragraph goes over a table at the top of a page", []string{prose + `
 Springs come with the full moon, and then neaps`, `
@@ -48,8 +51,10 @@ Port     Springs   Neaps
 Dover    6.8       5.3
 Hull     7.5       5.8
 
-come a week after them.`}, "Springs come with the full moon, and then neaps come a week after them.\n\n<!-- page 2 -->\n\nTable 1: Heights\n\n" +
-			"| Port | Springs | Neaps |\n|---|---|---|\n| Dover | 6.8 | 5.3 |\n| Hull | 7.5 | 5.8 |"},
+come a week after them.`},
+			"Springs come with the full moon, and then neaps come a week after them.\n\n<!-- page 2 -->\n\n" +
+				"Table 1: Heights\n\n" +
+				"| Port | Springs | Neaps |\n|---|---|---|\n| Dover | 6.8 | 5.3 |\n| Hull | 7.5 | 5.8 |"},
 
 		{"headings by type and number", []string{prose + `
 #*1 Tides*
@@ -62,7 +67,8 @@ They are high.
 
 Higher still.
 
-*1.2 Neaps.* They are low.`}, "# 1 Tides\n\n## 1.1 Springs\n\nThey are high.\n\n### 1.1.1 Equinoxes\n\nHigher still.\n\n## 1.2 Neaps.\n\nThey are low."},
+*1.2 Neaps.* They are low.`}, "# 1 Tides\n\n## 1.1 Springs\n\nThey are high.\n\n### 1.1.1 Equinoxes\n\n" +
+			"Higher still.\n\n## 1.2 Neaps.\n\nThey are low."},
 
 		{"lists", []string{prose + `
 • Check the tide before you leave, and again on
@@ -78,7 +84,8 @@ Higher still.
     ´    wait()´`, `
     ´    moor()´
     ´}´
-` + prose}, "´´´\nif high {\n    sail('out')  // at once\n\n    wait()\n    moor()\n}\n´´´\n\n<!-- page 2 -->\n\n" + strings.TrimSpace(proseText)},
+` + prose}, "´´´\nif high {\n    sail('out')  // at once\n\n    wait()\n    moor()\n}\n´´´\n\n<!-- page 2 -->\n\n" +
+			strings.TrimSpace(proseText)},
 
 		{"line numbers", []string{prose + `
 ^1^   ´if high {´
@@ -89,7 +96,10 @@ Higher still.
 ´--depth´
      How deep it is.`}, "´--depth´\n\nHow deep it is."},
 
-		{"text that looks like Markdown", []string{prose + "\n # 1 <b> [a](b) &amp; ´a|b´ *now*"}, `\# 1 \<b> [a\](b) &amp;amp; ´a|b´ **now**`},
+		{
+			"text that looks like Markdown", []string{prose + "\n # 1 <b> [a](b) &amp; ´a|b´ *now*"},
+			`\# 1 \<b> [a\](b) &amp;amp; ´a|b´ **now**`,
+		},
 
 		{"contents", []string{prose + `
 Tides . . . . . . . . . . . . . . . . . . . . 1
@@ -105,21 +115,24 @@ ________________________
 !Hull   !              !
 ________________________
 !Leith  !Locked        !
-________________________`}, "| Port | Note |\n|---|---|\n| Dover | Busy, and Exposed \\| wet |\n| Hull |  |\n| Leith | Locked |"},
+________________________`},
+			"| Port | Note |\n|---|---|\n| Dover | Busy, and Exposed \\| wet |\n| Hull |  |\n| Leith | Locked |"},
 
 		{"an unruled table with a spanning head", []string{prose + `
                Height in metres
 Port           Springs    Neaps
 Kingston upon      7.5      5.8
  the Hull
-Dover              6.8      5.3`}, "|  | Height in metres |  |\n|---|---|---|\n| Port | Springs | Neaps |\n| Kingston upon the Hull | 7.5 | 5.8 |\n| Dover | 6.8 | 5.3 |"},
+Dover              6.8      5.3`}, "|  | Height in metres |  |\n|---|---|---|\n| Port | Springs | Neaps |\n" +
+			"| Kingston upon the Hull | 7.5 | 5.8 |\n| Dover | 6.8 | 5.3 |"},
 
 		{"a typed table", []string{prose + `
 ´Port           Springs   Neaps´
 ´------------------------------´
 ´Dover ......       6.8     5.3´
 ´Hull .......       7.5     5.8´
-´Leith ......       5.6     4.4´`}, "| Port | Springs | Neaps |\n|---|---|---|\n| Dover | 6.8 | 5.3 |\n| Hull | 7.5 | 5.8 |\n| Leith | 5.6 | 4.4 |"},
+´Leith ......       5.6     4.4´`},
+			"| Port | Springs | Neaps |\n|---|---|---|\n| Dover | 6.8 | 5.3 |\n| Hull | 7.5 | 5.8 |\n| Leith | 5.6 | 4.4 |"},
 
 		{"formulas are no table", []string{prose + `
       h   =   a + b        (1)
@@ -144,9 +157,12 @@ in the harbour turn along with  ¦their keels, until all of them
 it. At low water they sit down  ¦are afloat and tug at the ropes
 on the mud, and there they lie  ¦that hold them to the quay.
 for some hours, until at last,  ¦  Then it all begins once more.`
-	const want = "# On the Tides of the Narrow Seas and Their Causes\n\nThe tide turns twice in a day, and the boats that lie at rest in the harbour turn along with it. " +
-		"At low water they sit down on the mud, and there they lie for some hours, until at last, the sea comes back over the mud and lifts them, one by one, " +
-		"off their keels, until all of them are afloat and tug at the ropes that hold them to the quay.\n\nThen it all begins once more."
+	const want = "# On the Tides of the Narrow Seas and Their Causes\n\n" +
+		"The tide turns twice in a day, and the boats that lie at rest in the harbour turn along with it. " +
+		"At low water they sit down on the mud, and there they lie for some hours, until at last, " +
+		"the sea comes back over the mud and lifts them, one by one, " +
+		"off their keels, until all of them are afloat and tug at the ropes that hold them to the quay.\n\n" +
+		"Then it all begins once more."
 	for _, drawing := range []string{page, strings.ReplaceAll(page, "¦", " ")} {
 		if got := markdownOf(t, nil, drawing); got != want {
 			t.Errorf("got\n%s", got)
@@ -157,10 +173,12 @@ for some hours, until at last,  ¦  Then it all begins once more.`
 func TestRunningHeadsAndPageNumbersAreDropped(t *testing.T) {
 	var pages []string
 	for i, name := range []string{"Dover", "Hull", "Leith", "Wick"} {
-		pages = append(pages, fmt.Sprintf("%-40s %d\n%s\nAll of %s is calm.%sDraft of May", name+" notes", i+7, prose, name, strings.Repeat("\n", 48)))
+		pages = append(pages, fmt.Sprintf("%-40s %d\n%s\nAll of %s is calm.%sDraft of May", name+" notes", i+7, prose, name,
+			strings.Repeat("\n", 48)))
 	}
 	got := markdownOf(t, nil, pages...)
-	if strings.Contains(got, "notes") || strings.Contains(got, "Draft") || strings.Count(got, proseText) != 4 || strings.Count(got, "calm") != 4 {
+	if strings.Contains(got, "notes") || strings.Contains(got, "Draft") || strings.Count(got, proseText) != 4 ||
+		strings.Count(got, "calm") != 4 {
 		t.Errorf("got\n%s", got)
 	}
 }
@@ -168,7 +186,8 @@ func TestRunningHeadsAndPageNumbersAreDropped(t *testing.T) {
 func TestHeadingsThatOftenOpenAPageAreKept(t *testing.T) {
 	var pages []string
 	for i := range 20 {
-		pages = append(pages, fmt.Sprintf("Manual %40d\n\n*%s*\n%s", i+1, []string{"Usage", "Details", "Value", "Examples"}[i%4], prose))
+		pages = append(pages, fmt.Sprintf("Manual %40d\n\n*%s*\n%s", i+1,
+			[]string{"Usage", "Details", "Value", "Examples"}[i%4], prose))
 	}
 	if got := markdownOf(t, nil, pages...); strings.Contains(got, "Manual") || strings.Count(got, "# Examples") != 5 {
 		t.Errorf("got\n%s", got)
@@ -177,7 +196,8 @@ func TestHeadingsThatOftenOpenAPageAreKept(t *testing.T) {
 
 func TestHeadOfALongTableIsKept(t *testing.T) {
 	sheet := func(port string) string {
-		return "Port     Day     High    Low\n\n" + port + "     Mon     7.5     1.1\n" + port + "     Tue     7.4     1.2\n" + port + "     Wed     7.2     1.4"
+		return "Port     Day     High    Low\n\n" + port + "     Mon     7.5     1.1\n" + port +
+			"     Tue     7.4     1.2\n" + port + "     Wed     7.2     1.4"
 	}
 	if got := markdownOf(t, nil, sheet("Hull"), sheet("Wick")); strings.Count(got, "| Port | Day | High | Low |") != 2 {
 		t.Errorf("got\n%s", got)
@@ -213,11 +233,13 @@ func TestNoWordIsLost(t *testing.T) {
 		var drawing strings.Builder
 		words := 0
 		for range 3 + random.IntN(25) {
-			drawing.WriteString("\n" + pick("", "", "", "", "#", "~", "• ", "1. ", "    ", "^1^", "\n", "!", "______________________________\n!"))
+			drawing.WriteString("\n" + pick("", "", "", "", "#", "~", "• ", "1. ", "    ", "^1^", "\n", "!",
+				"______________________________\n!"))
 			for range random.IntN(7) {
 				style := pick("", "", "", "´", "*")
 				words++
-				fmt.Fprintf(&drawing, "%sw%03dw%s%s", style, words, style, pick(" ", " ", " ", "     ", ". ", " !", "   12   ", " ¦ ", " ....... 3", "- "))
+				fmt.Fprintf(&drawing, "%sw%03dw%s%s", style, words, style,
+					pick(" ", " ", " ", "     ", ". ", " !", "   12   ", " ¦ ", " ....... 3", "- "))
 			}
 		}
 		got := markdownOf(t, nil, drawing.String())

@@ -122,7 +122,8 @@ func isByline(b *block, blocks []*block) bool {
 		return false
 	}
 	next := blocks[at+1]
-	return next.page > 1 || next.kind == heading || next.kind == paragraph && !next.last().endsSentence() || strings.Count(text, ",") > 1
+	return next.page > 1 || next.kind == heading || next.kind == paragraph && !next.last().endsSentence() ||
+		strings.Count(text, ",") > 1
 }
 
 // closeLevelGaps puts each heading one level below the one that it comes under.

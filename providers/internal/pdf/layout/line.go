@@ -85,7 +85,8 @@ func fragments(spans []Span) (lines []*line) {
 		base := &spans[start]
 		for end++; end < len(spans); end++ {
 			s, size := &spans[end], max(base.Size, spans[end].Size)
-			if gap := s.X0 - spans[end-1].X1; gap > fragmentGap*min(size, 1.5*s.Size) || gap < -0.6*size || abs(s.Y-base.Y) > 0.5*size {
+			gap := s.X0 - spans[end-1].X1
+			if gap > fragmentGap*min(size, 1.5*s.Size) || gap < -0.6*size || abs(s.Y-base.Y) > 0.5*size {
 				break
 			}
 			if s.Size > base.Size {

@@ -17,7 +17,8 @@ func (c *column) isEntry(l *line) bool {
 	}
 	end := &l.spans[len(l.spans)-1]
 	linked := func(s *Span) bool { return s.link != nil && IsPageLink(s.link.Target) }
-	if !l.leader && (!linked(&l.spans[0]) && !linked(end) || end.X0-l.spans[len(l.spans)-2].X1 < end.Size || end.X1 < c.right-2*end.Size) {
+	if !l.leader && (!linked(&l.spans[0]) && !linked(end) || end.X0-l.spans[len(l.spans)-2].X1 < end.Size ||
+		end.X1 < c.right-2*end.Size) {
 		return false
 	}
 	cells := chunksOf(l, nil)
@@ -73,7 +74,8 @@ func withoutLeaders(spans []Span) (kept []Span, found bool) {
 		}
 		before, after, within := strings.Cut(word.Text, ".....")
 		// A long title leaves room for only a few, before its page number.
-		few := end-i > 2 && end == len(spans)-1 && spans[end].X0-spans[end-1].X1 > 0.3*word.Size && strings.Trim(spans[end].Text, "0123456789") == ""
+		few := end-i > 2 && end == len(spans)-1 && spans[end].X0-spans[end-1].X1 > 0.3*word.Size &&
+			strings.Trim(spans[end].Text, "0123456789") == ""
 		if dots < leastDots && !within && !few {
 			if found {
 				kept = append(kept, spans[i:end]...)

@@ -27,7 +27,9 @@ var pageNumber = lazy.Regexp(`(?i)^[-–— ]*(page )?(\d{1,4}|[ivxl]{1,7})( ?(o
 // echoes reports the same words at the same place on another page, or a number that has counted on with the pages.
 func (row *marginRow) echoes(other *marginRow) bool {
 	return other.place >= row.place-1 && other.place <= row.place+1 &&
-		(row.words != "" && row.words == other.words || slices.ContainsFunc(row.offsets, func(offset int) bool { return slices.Contains(other.offsets, offset) }))
+		(row.words != "" && row.words == other.words || slices.ContainsFunc(row.offsets, func(offset int) bool {
+			return slices.Contains(other.offsets, offset)
+		}))
 }
 
 // dropRunningHeads removes what recurs in the margins of neighbouring pages. Farther ones do not

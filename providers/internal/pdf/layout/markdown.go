@@ -40,7 +40,8 @@ func write(ctx context.Context, blocks []*block, n norms) Result {
 }
 
 func (b *block) isTightAfter(previous *block) bool {
-	return b.kind == previous.kind && (b.kind == entry || b.kind == item && (isBullet(b.marker) == isBullet(previous.marker) || abs(b.indent-previous.indent) > b.first().size))
+	return b.kind == previous.kind && (b.kind == entry ||
+		b.kind == item && (isBullet(b.marker) == isBullet(previous.marker) || abs(b.indent-previous.indent) > b.first().size))
 }
 
 func (w *writer) block(b *block) string {
@@ -85,7 +86,8 @@ func (list *openItems) nest(b *block) string {
 	const maxNesting = 6
 	listed, width := b.kind == item || b.kind == entry, 0
 	for i, open := range *list {
-		inside := b.indent > open.textIndent-2 && open.textIndent > open.indent && !b.aside && b.kind != heading && b.kind != tabular
+		inside := b.indent > open.textIndent-2 && open.textIndent > open.indent && !b.aside && b.kind != heading &&
+			b.kind != tabular
 		if listed {
 			// Numbers are set flush right, so their texts tell better whether items are siblings.
 			inside = b.indent > open.indent+2 && b.textIndent > open.textIndent+0.7*b.first().size

@@ -23,7 +23,8 @@ func (c *column) extendsParagraph(b *block, i int, n norms) bool {
 	runsOn := !last.endsSentence() && l.startsLower() && !isCode(l, n)
 	if size > 1.15*n.size && (last.style^l.style)&Bold == 0 {
 		centred = centred || abs(l.middleX()-last.middleX()) < 0.3*size && l.X0 > c.left+size
-		return (step < 1.5*size || centred && step < 1.9*size) && (full || centred || runsOn || last.width() > 0.6*(c.right-c.left)) && !sectionNumber().MatchString(l.text())
+		return (step < 1.5*size || centred && step < 1.9*size) &&
+			(full || centred || runsOn || last.width() > 0.6*(c.right-c.left)) && !sectionNumber().MatchString(l.text())
 	}
 	switch marker, _ := listMarker(l); {
 	case step > 1.13*n.leading*size+0.3 && (!full || !runsOn || step > max(2.1, 1.3*n.leading)*size):
@@ -31,7 +32,8 @@ func (c *column) extendsParagraph(b *block, i int, n norms) bool {
 	case isBullet(marker) && !isDash(marker),
 		marker != "" && (!full || last.endsSentence() || b.kind == item && l.X0-c.left < b.textIndent-0.5*size):
 		return false
-	case (last.style^l.style)&Bold != 0 && (!full || last.style&Bold != 0 && len(b.lines) == 1 && last.X1 < c.right-2*size && !runsOn):
+	case (last.style^l.style)&Bold != 0 &&
+		(!full || last.style&Bold != 0 && len(b.lines) == 1 && last.X1 < c.right-2*size && !runsOn):
 		return false
 	case isCode(l, n) && (last.endsSentence() || last.X1 < c.right-0.3*(c.right-c.left) || l.X0 > last.X0+0.3*size):
 		return false
@@ -46,9 +48,11 @@ func (c *column) extendsParagraph(b *block, i int, n norms) bool {
 	case len(b.lines) > 1:
 		return runsOn && b.kind != item
 	case shift < 0: // an indented first line, unless this is the next term of a list
-		isTerm := last.endsSentence() && l.X1 < c.right-3*size && !l.endsSentence() || i+1 < len(c.lines) && last.endsSentence() && !l.endsSentence() && abs(c.lines[i+1].X0-last.X0) < 0.5
+		isTerm := last.endsSentence() && l.X1 < c.right-3*size && !l.endsSentence() ||
+			i+1 < len(c.lines) && last.endsSentence() && !l.endsSentence() && abs(c.lines[i+1].X0-last.X0) < 0.5
 		// In an index, the lines that a page number ends are whole.
-		if end := last.spans[len(last.spans)-1]; end.link != nil && IsPageLink(end.link.Target) && l.X1 < c.right-size && !l.endsSentence() {
+		end := last.spans[len(last.spans)-1]
+		if end.link != nil && IsPageLink(end.link.Target) && l.X1 < c.right-size && !l.endsSentence() {
 			return false
 		}
 		return shift > -5*size && !isTerm || runsOn
@@ -81,5 +85,6 @@ func (c *column) isFull(b *block, next *line) bool {
 
 func endsInHyphen(l *line) bool {
 	text := l.spans[len(l.spans)-1].Text
-	return lastRune(text) == '\u00ad' || len(text) > 1 && lastRune(text) == '-' && unicode.IsLetter(lastRune(text[:len(text)-1]))
+	return lastRune(text) == '\u00ad' ||
+		len(text) > 1 && lastRune(text) == '-' && unicode.IsLetter(lastRune(text[:len(text)-1]))
 }

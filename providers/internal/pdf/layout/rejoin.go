@@ -8,7 +8,8 @@ import (
 	"forage/providers/internal/lazy"
 )
 
-var caption = lazy.Regexp(`(?i)^(table|tab\.|figure|fig\.|chart|exhibit|listing|algorithm|example|tabelle|abbildung|tableau|tabla|figura) ?[A-Z]?[-.]?([\dIVX]+[-.–]?)+[a-z]?($|[:. —–])`)
+var caption = lazy.Regexp(`(?i)^(table|tab\.|figure|fig\.|chart|exhibit|listing|algorithm|example|tabelle|abbildung|` +
+	`tableau|tabla|figura) ?[A-Z]?[-.]?([\dIVX]+[-.–]?)+[a-z]?($|[:. —–])`)
 
 func isCaption(l *line) bool {
 	return len(l.spans) > 0 && !l.startsLower() && caption().MatchString(plainText(l.spans[:min(len(l.spans), 3)]))
@@ -51,7 +52,8 @@ func (b *block) findRest(blocks []*block, from, page int) int {
 		case next == nil || next.aside:
 		case b.kind == code:
 			// A long listing is left in parts, so that each is known by its page.
-			if next.kind == code && next.column != b.column && next.page <= page+1 && len(b.lines) < maxListing && abs(next.first().size-b.last().size) < 0.5 {
+			if next.kind == code && next.column != b.column && next.page <= page+1 && len(b.lines) < maxListing &&
+				abs(next.first().size-b.last().size) < 0.5 {
 				return i
 			}
 			return -1
@@ -72,7 +74,8 @@ func (b *block) findRest(blocks []*block, from, page int) int {
 
 // isLabel reports what may be part of a figure, or a note under a table, in text of this size.
 func (b *block) isLabel(size float32) bool {
-	return b.first().size < 0.93*size && b.kind != code || b.kind == paragraph && b.first().letters < 30 && !b.last().endsSentence()
+	return b.first().size < 0.93*size && b.kind != code ||
+		b.kind == paragraph && b.first().letters < 30 && !b.last().endsSentence()
 }
 
 // alignListing moves the lines that continue a listing to below its own.
@@ -99,7 +102,8 @@ func (b *block) repeatHead(before []*block) {
 	isBold := func(row [][]*line) bool {
 		return !slices.ContainsFunc(row, func(cell []*line) bool { return len(cell) > 0 && cell[0].style&Bold == 0 })
 	}
-	if head, t := before[at].first().table.rows[0], b.first().table; len(head) == len(t.rows[0]) && isBold(head) && !isBold(t.rows[0]) {
+	head, t := before[at].first().table.rows[0], b.first().table
+	if len(head) == len(t.rows[0]) && isBold(head) && !isBold(t.rows[0]) {
 		t.rows = slices.Insert(t.rows, 0, head)
 	}
 }
@@ -107,7 +111,8 @@ func (b *block) repeatHead(before []*block) {
 // runsInto reports whether next is the rest of a paragraph.
 func (b *block) runsInto(next *block, afterFloats bool) bool {
 	last, l := b.last(), next.first()
-	if next.kind != paragraph || abs(last.size-l.size) > 0.07*l.size && (last.style|l.style)&Mono == 0 || (last.style^l.style)&Bold != 0 ||
+	if next.kind != paragraph || abs(last.size-l.size) > 0.07*l.size && (last.style|l.style)&Mono == 0 ||
+		(last.style^l.style)&Bold != 0 ||
 		isCaption(l) || afterFloats && isCaption(b.first()) {
 		return false
 	}
@@ -128,5 +133,6 @@ func (b *block) runsInto(next *block, afterFloats bool) bool {
 	}
 	// A sentence ended with the line. Only a justified line that reaches the margin tells that the paragraph did not.
 	justified := len(b.lines) > 1 && abs(b.lines[len(b.lines)-2].X1-last.X1) < 0.5 || abs(last.X1-b.column.right) < 0.6
-	return justified && !afterFloats && next.indent < last.X0-b.column.left+0.5*l.size && !slices.Contains([]rune(":："), lastRune(last.text()))
+	return justified && !afterFloats && next.indent < last.X0-b.column.left+0.5*l.size &&
+		!slices.Contains([]rune(":："), lastRune(last.text()))
 }

@@ -85,7 +85,9 @@ func (s *sheet) withRuledTables() []*line {
 	rest := s.fragments
 	for _, rules := range grids(s.Rules) {
 		box := union(rules)
-		inner := count(rules, func(r Box) bool { return !isHorizontal(r) && r.X0 > box.X0+2*ruleSlack && r.X0 < box.X1-2*ruleSlack })
+		inner := count(rules, func(r Box) bool {
+			return !isHorizontal(r) && r.X0 > box.X0+2*ruleSlack && r.X0 < box.X1-2*ruleSlack
+		})
 		if inner == 0 {
 			continue
 		}
@@ -118,7 +120,8 @@ func (s *sheet) isFigure(box Box, t *table) bool {
 func (t *table) takeTitleAndNotes(box *Box) (lines []*line) {
 	text := func(row [][]*line) []*line {
 		cell := slices.Concat(row...)
-		if filledCells(row) == 1 && (isCaption(cell[0]) || len(row[0]) > 0 && slices.ContainsFunc(cell, func(l *line) bool { return l.letters > 60 && l.width() > 0.7*box.width() })) {
+		if filledCells(row) == 1 && (isCaption(cell[0]) || len(row[0]) > 0 && slices.ContainsFunc(cell,
+			func(l *line) bool { return l.letters > 60 && l.width() > 0.7*box.width() })) {
 			return cell
 		}
 		return nil

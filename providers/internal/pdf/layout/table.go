@@ -30,8 +30,10 @@ func chunksOf(l *line, rules []Box) (chunks []*chunk) {
 				gap = max(gap, 0.9*s.Size)
 			}
 			// A bullet or a currency sign stands apart from what it belongs to.
-			wide := s.X0-before.X1 > gap && (i > start+1 || isBullet(s.Text) || !strings.Contains(bullets, before.Text) && (i == 1 || !strings.Contains("$€£", before.Text)))
-			ruled := !wide && s.X0-before.X1 > 0.1*s.Size && ruleBetween(rules, (before.X0+before.X1)/2, (s.X0+s.X1)/2, l.middleY())
+			wide := s.X0-before.X1 > gap && (i > start+1 || isBullet(s.Text) ||
+				!strings.Contains(bullets, before.Text) && (i == 1 || !strings.Contains("$€£", before.Text)))
+			ruled := !wide && s.X0-before.X1 > 0.1*s.Size &&
+				ruleBetween(rules, (before.X0+before.X1)/2, (s.X0+s.X1)/2, l.middleY())
 			if !wide && !ruled {
 				continue
 			}
@@ -64,7 +66,9 @@ func stretchedSpace(l *line) float32 {
 }
 
 func ruleBetween(rules []Box, left, right, y float32) bool {
-	return slices.ContainsFunc(rules, func(r Box) bool { return r.X0 == r.X1 && r.X0 > left && r.X0 < right && r.Y0 < y && r.Y1 > y })
+	return slices.ContainsFunc(rules, func(r Box) bool {
+		return r.X0 == r.X1 && r.X0 > left && r.X0 < right && r.Y0 < y && r.Y1 > y
+	})
 }
 
 // isNumeric reports a figure, with any signs and units around it, or a dash that stands for one.

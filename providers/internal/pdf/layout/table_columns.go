@@ -29,8 +29,10 @@ func textColumns(lines [][]*chunk) (columns []Box) {
 	}
 	// A title that is centred over short cells, or between two columns, makes a strip of its own.
 	for i := 0; i+1 < len(columns); i++ {
-		if !sideBySide(lines, columns[i:i+2]) && min(linesIn(lines, columns[i]), linesIn(lines, columns[i+1])) <= max(len(lines)/5, 1) {
-			if i+2 < len(columns) && !sideBySide(lines, columns[i+1:i+3]) && linesIn(lines, columns[i+1]) < linesIn(lines, columns[i]) &&
+		if !sideBySide(lines, columns[i:i+2]) &&
+			min(linesIn(lines, columns[i]), linesIn(lines, columns[i+1])) <= max(len(lines)/5, 1) {
+			if i+2 < len(columns) && !sideBySide(lines, columns[i+1:i+3]) &&
+				linesIn(lines, columns[i+1]) < linesIn(lines, columns[i]) &&
 				columns[i+2].X0-columns[i+1].X1 < columns[i+1].X0-columns[i].X1 {
 				continue
 			}
@@ -80,9 +82,13 @@ func ruledColumns(lines [][]*chunk, rules []Box) (columns []Box) {
 	for i := 1; i < len(edges) && i <= 2*maxColumns; i++ {
 		strip, within := Box{X0: edges[i-1] + 0.1, X1: edges[i] - 0.1}, make([][]*chunk, len(lines))
 		for j, chunks := range lines {
-			within[j], _ = partition(chunks, func(c *chunk) bool { return c.X0 > strip.X0-ruleSlack && c.X1 < strip.X1+ruleSlack })
+			within[j], _ = partition(chunks, func(c *chunk) bool {
+				return c.X0 > strip.X0-ruleSlack && c.X1 < strip.X1+ruleSlack
+			})
 		}
-		divided := count(within, func(chunks []*chunk) bool { return len(chunks) > 1 && isNumeric(chunks[len(chunks)-1].text()) })
+		divided := count(within, func(chunks []*chunk) bool {
+			return len(chunks) > 1 && isNumeric(chunks[len(chunks)-1].text())
+		})
 		if divided >= 2 && 2*divided > count(within, func(chunks []*chunk) bool { return len(chunks) > 0 }) {
 			columns = append(columns, textColumns(within)...)
 		} else {
@@ -92,7 +98,8 @@ func ruledColumns(lines [][]*chunk, rules []Box) (columns []Box) {
 	return columns
 }
 
-// place gives a line's chunks their columns. It cuts one that only a narrow gap kept whole, and joins those of one cell.
+// place gives a line's chunks their columns. It cuts one that only a narrow gap kept whole,
+// and joins those of one cell.
 func place(chunks []*chunk, columns, rules []Box, framed bool) (placed []*chunk) {
 	for i := 0; i < len(chunks); i++ {
 		c := chunks[i]
@@ -111,7 +118,8 @@ func place(chunks []*chunk, columns, rules []Box, framed bool) (placed []*chunk)
 			c.first, c.last = ruledCell(c, columns, rules)
 		}
 		if n := len(placed) - 1; n >= 0 && placed[n].first >= c.first {
-			placed[n].line, placed[n].last = newLine(slices.Concat(placed[n].spans, c.spans), c.order), max(c.last, placed[n].last)
+			placed[n].line, placed[n].last = newLine(slices.Concat(placed[n].spans, c.spans), c.order),
+				max(c.last, placed[n].last)
 		} else {
 			placed = append(placed, c)
 		}
@@ -127,7 +135,8 @@ func cutPoint(c *chunk, columns []Box) int {
 			continue
 		}
 		apart := s.X0-before.X1 > 0.45*s.Size || abs(s.X0-columns[c.first+1].X0) < 0.5
-		if apart && (!unicode.IsLower(firstRune(s.Text)) || s.X0-before.X1 > 0.65*s.Size || s.Style != before.Style) || isNumeric(plainText(c.spans[i:])) {
+		if apart && (!unicode.IsLower(firstRune(s.Text)) || s.X0-before.X1 > 0.65*s.Size || s.Style != before.Style) ||
+			isNumeric(plainText(c.spans[i:])) {
 			return i
 		}
 	}

@@ -40,7 +40,8 @@ func tableRows(lines [][]*chunk, columns, rules []Box, framed bool) [][][]*line 
 		head := start == 0 && end < len(lines) && len(band) <= 6 && 2*len(band) <= len(lines)+1
 		whole := (head || bands > 3 || framed && bands > 2) && !holdsRows(band, bands > 3 && !head, head)
 		for i, chunks := range band {
-			if i == 0 || b.spansDiffer(chunks) && (!whole || head) || !whole && b.startsRow(band, i) || !head && b.startsTogether(chunks) {
+			if i == 0 || b.spansDiffer(chunks) && (!whole || head) || !whole && b.startsRow(band, i) ||
+				!head && b.startsTogether(chunks) {
 				b.rows = append(b.rows, make([][]*line, len(columns)))
 			}
 			for _, c := range chunks {
@@ -55,7 +56,8 @@ func tableRows(lines [][]*chunk, columns, rules []Box, framed bool) [][][]*line 
 func ruleAcross(rules []Box, box Box, y float32) bool {
 	top, bottom := min(y, box.middleY()), max(y, box.middleY())
 	return slices.ContainsFunc(rules, func(r Box) bool {
-		return r.Y0 == r.Y1 && r.Y0 > top && r.Y0 < bottom && r.X0 < box.middleX() && r.X1 > box.middleX() && r.width() > box.width()+ruleSlack
+		return r.Y0 == r.Y1 && r.Y0 > top && r.Y0 < bottom && r.X0 < box.middleX() && r.X1 > box.middleX() &&
+			r.width() > box.width()+ruleSlack
 	})
 }
 
@@ -65,14 +67,17 @@ func holdsRows(band [][]*chunk, ruledRows, head bool) bool {
 		figures := count(chunks[1:], func(c *chunk) bool { return isNumeric(c.text()) && c.spans[0].Text != "(" })
 		return figures > 0 && 2*figures >= len(chunks)-1 && (chunks[0].first == 0 || figures > 1)
 	})
-	labelled := count(band, func(chunks []*chunk) bool { return chunks[0].first == 0 && len(chunks) > 1 && !chunks[0].startsLower() })
+	labelled := count(band, func(chunks []*chunk) bool {
+		return chunks[0].first == 0 && len(chunks) > 1 && !chunks[0].startsLower()
+	})
 	return full >= 2 && (labelled >= 2 || full >= 3 && !head) || !ruledRows && labelled >= 5 || labelled >= 8
 }
 
 // add puts a chunk in the last row or, if no rule separates it from the text above, in the cell of that.
 func (b *rowBuilder) add(c *chunk, rules []Box, ruled bool) {
 	row, above := len(b.rows)-1, b.open[c.first]
-	if ruled && above.chunk != nil && above.first == c.first && c.y-above.y < 1.7*c.size && !ruleAcross(rules, c.Box, above.middleY()) && !isNumeric(c.text()) {
+	if ruled && above.chunk != nil && above.first == c.first && c.y-above.y < 1.7*c.size &&
+		!ruleAcross(rules, c.Box, above.middleY()) && !isNumeric(c.text()) {
 		row = above.row
 	}
 	b.rows[row][c.first] = append(b.rows[row][c.first], c.line)
@@ -134,7 +139,8 @@ func (b *rowBuilder) startsRow(band [][]*chunk, i int) bool {
 	case under == 0: // cells that are centred on the height of their row
 		return step > 0.85*first.size && first.first == 0
 	case first.first > 0:
-		return fresh == under && under > 1 && under >= filledCells(row)-1 && len(b.rows) > 1 || isNumeric(first.text()) && len(b.rows) > 1 && fresh > 0
+		return fresh == under && under > 1 && under >= filledCells(row)-1 && len(b.rows) > 1 ||
+			isNumeric(first.text()) && len(b.rows) > 1 && fresh > 0
 	case b.above(first) == nil:
 		return len(b.rows) > 1 || fresh > 0 && isNumeric(chunks[len(chunks)-1].text())
 	case goesOn(b.above(first), first):

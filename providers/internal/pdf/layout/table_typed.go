@@ -19,7 +19,9 @@ func (c *column) convertTypedTables(s *sheet) {
 			end++
 		}
 		run := c.lines[start:end]
-		captioned := slices.ContainsFunc(c.lines[max(start-1, 0):start+1], func(l *line) bool { return isCaption(l) && strings.HasPrefix(l.spans[0].Text, "T") })
+		captioned := slices.ContainsFunc(c.lines[max(start-1, 0):start+1], func(l *line) bool {
+			return isCaption(l) && strings.HasPrefix(l.spans[0].Text, "T")
+		})
 		if run[0].style&Mono == 0 || count(run, leadsToFigures) < 3 && (!captioned || 2*count(run, hasFigures) <= len(run)) {
 			lines = append(lines, run...)
 			continue

@@ -25,7 +25,8 @@ func (c *column) findTables(s *sheet, n norms) {
 		start := done + c.tableStart(chunks[done:end], i-done, s.Rules)
 		box := bounds(c.lines[start:end])
 		rules, _ := partition(s.Rules, func(r Box) bool { return r.touches(box.grown(n.size)) })
-		if t := newTable(c.lines[start:end], rules, false); t.isPlausible() && t.isConvincing(box, rules) && !s.isFigure(box, t) {
+		t := newTable(c.lines[start:end], rules, false)
+		if t.isPlausible() && t.isConvincing(box, rules) && !s.isFigure(box, t) {
 			lines = append(append(lines, c.lines[done:start]...), t.asLine(box, c.lines[start].order))
 			done, i = end, end-1
 		} else if end-i > 40 {
@@ -72,7 +73,8 @@ func (c *column) tableEnd(chunks [][]*chunk, first int, n norms) (end int) {
 				return end
 			}
 			rows, end = append(rows, chunks[i]), i+1
-		case from < to && (from == 0 && (l.width() > 0.6*union(columns).width() || len(rows) < 2) || i > end+1), i > end+8, isCode(l, n) && step > 1.5*l.size:
+		case from < to && (from == 0 && (l.width() > 0.6*union(columns).width() || len(rows) < 2) || i > end+1), i > end+8,
+			isCode(l, n) && step > 1.5*l.size:
 			return end
 		case i == end && step < 1.35*l.size && (from > 0 || l.startsLower()) && l.size > 0.95*above.size:
 			end = i + 1 // the rest of a cell
@@ -88,7 +90,8 @@ func fits(chunks []*chunk, columns []Box) bool {
 		return first < last && !isNumeric(c.text())
 	})
 	first, last := covered(columns, chunks[0].Box)
-	return across < len(chunks) && (first > 0 || first >= last || across == 1 && len(chunks) > 2 || len(columns) > 3 && last == 1)
+	return across < len(chunks) &&
+		(first > 0 || first >= last || across == 1 && len(chunks) > 2 || len(columns) > 3 && last == 1)
 }
 
 // tableStart looks above the first row for titles that span columns, up to the table's top rule.
@@ -97,7 +100,9 @@ func (c *column) tableStart(chunks [][]*chunk, first int, rules []Box) (start in
 	box := union(columns)
 	for start = first; start > 0 && start > first-3 && len(chunks[start-1]) == 1; start-- {
 		l, below := chunks[start-1][0], chunks[start][0]
-		topRule := slices.ContainsFunc(rules, func(r Box) bool { return r.Y0 > l.y && r.Y1 < below.y && r.overlapX(box) > 0.95*box.width() })
+		topRule := slices.ContainsFunc(rules, func(r Box) bool {
+			return r.Y0 > l.y && r.Y1 < below.y && r.overlapX(box) > 0.95*box.width()
+		})
 		if topRule || below.y-l.y > 2*l.size || l.X0 < columns[0].X1 || l.size > 1.1*below.size || l.endsSentence() {
 			break
 		}
@@ -129,7 +134,8 @@ func (t *table) isConvincing(box Box, rules []Box) bool {
 			}
 			longest = max(longest, len(cell))
 			switch text := cell[0].text(); {
-			case column == len(row)-1 && formulaNumber().MatchString(text), strings.ContainsAny(text, "∑∫∏√") && len(text) < 12, text == "=":
+			case column == len(row)-1 && formulaNumber().MatchString(text),
+				strings.ContainsAny(text, "∑∫∏√") && len(text) < 12, text == "=":
 				formulas++
 			case column > 0 && figure().MatchString(text):
 				figures++
@@ -145,7 +151,8 @@ func (t *table) isConvincing(box Box, rules []Box) bool {
 		return false
 	case ruled:
 		return true
-	case 2*filled < len(t.rows)*columns, 2*(words+figures) <= filled, formulas > 0 && 4*(words+figures) < 3*filled, longest > 2 && filled < 2*rows+rows/2:
+	case 2*filled < len(t.rows)*columns, 2*(words+figures) <= filled, formulas > 0 && 4*(words+figures) < 3*filled,
+		longest > 2 && filled < 2*rows+rows/2:
 		return false
 	case columns > 2:
 		return rows >= 3 || figures >= columns-1

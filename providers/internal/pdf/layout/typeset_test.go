@@ -18,7 +18,13 @@ func typeset(number int, drawing string) Sheet {
 	page := Sheet{Number: number, Height: 792}
 	var later []Span
 	for row, text := range strings.Split(strings.TrimPrefix(drawing, "\n"), "\n") {
-		x, y, size, style, raised, spans, inWord := float32(margin), float32(margin+row*cellHeight), float32(10), Style(0), false, &page.Spans, false
+		x := float32(margin)
+		y := float32(margin + row*cellHeight)
+		size := float32(10)
+		style := Style(0)
+		raised := false
+		spans := &page.Spans
+		inWord := false
 		for i, r := range text {
 			switch {
 			case i == 0 && r == '#':

@@ -20,7 +20,8 @@ type decrypter struct {
 }
 
 // emptyPassword is the padding that the standard security handler gives to a password.
-const emptyPassword = "\x28\xbf\x4e\x5e\x4e\x75\x8a\x41\x64\x00\x4e\x56\xff\xfa\x01\x08\x2e\x2e\x00\xb6\xd0\x68\x3e\x80\x2f\x0c\xa9\xfe\x64\x53\x69\x7a"
+const emptyPassword = "\x28\xbf\x4e\x5e\x4e\x75\x8a\x41\x64\x00\x4e\x56\xff\xfa\x01\x08" +
+	"\x2e\x2e\x00\xb6\xd0\x68\x3e\x80\x2f\x0c\xa9\xfe\x64\x53\x69\x7a"
 
 func (f *File) unlock() error {
 	encrypt := f.Trailer().Key("Encrypt")
@@ -49,7 +50,8 @@ func (f *File) unlock() error {
 func md5Key(encrypt Value, id string) []byte {
 	revision, size := encrypt.Key("R").Int(), min(max(encrypt.Key("Length").Int()/8, 5), md5.Size)
 	owner, user := encrypt.Key("O").String(), []byte(encrypt.Key("U").String())
-	seed := binary.LittleEndian.AppendUint32([]byte(emptyPassword+owner[:min(len(owner), 32)]), uint32(int64(encrypt.Key("P").Float())))
+	seed := binary.LittleEndian.AppendUint32([]byte(emptyPassword+owner[:min(len(owner), 32)]),
+		uint32(int64(encrypt.Key("P").Float())))
 	seed = append(seed, id...)
 	if revision >= 4 {
 		size = md5.Size
@@ -81,7 +83,9 @@ func md5Key(encrypt Value, id string) []byte {
 
 // aes256Key is the file's key in revisions 5 and 6 (algorithm 2.A), or nil if a password is needed.
 func aes256Key(encrypt Value) []byte {
-	revision, user, wrapped := encrypt.Key("R").Int(), []byte(encrypt.Key("U").String()), []byte(encrypt.Key("UE").String())
+	revision := encrypt.Key("R").Int()
+	user := []byte(encrypt.Key("U").String())
+	wrapped := []byte(encrypt.Key("UE").String())
 	if len(user) < 48 || len(wrapped) < 32 || !bytes.Equal(hashSalt(user[32:40], revision), user[:32]) {
 		return nil
 	}
@@ -115,7 +119,8 @@ func hashSalt(salt []byte, revision int) []byte {
 
 func (d *decrypter) decrypt(method string, data []byte, number, generation int) []byte {
 	objectKey := func(salt string) []byte {
-		sum := md5.Sum(slices.Concat(d.key, []byte{byte(number), byte(number >> 8), byte(number >> 16), byte(generation), byte(generation >> 8)}, []byte(salt)))
+		sum := md5.Sum(slices.Concat(d.key,
+			[]byte{byte(number), byte(number >> 8), byte(number >> 16), byte(generation), byte(generation >> 8)}, []byte(salt)))
 		return sum[:min(len(d.key)+5, md5.Size)]
 	}
 	key := d.key

@@ -93,7 +93,8 @@ func (f *File) parse(p *parser) any {
 func (f *File) header(offset int) (p parser, number, generation int, ok bool) {
 	p.Scanner = Scanner{Data: f.data, Offset: max(offset, 0)}
 	first, second, keyword := p.Next(), p.Next(), p.Next()
-	if first.Kind != Number || second.Kind != Number || keyword.Kind != Keyword || !bytes.HasPrefix(keyword.Bytes, []byte("obj")) {
+	if first.Kind != Number || second.Kind != Number || keyword.Kind != Keyword ||
+		!bytes.HasPrefix(keyword.Bytes, []byte("obj")) {
 		return p, 0, 0, false
 	}
 	p.Offset -= len(keyword.Bytes) - len("obj")

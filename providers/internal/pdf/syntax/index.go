@@ -127,7 +127,8 @@ func (f *File) rebuildIndex() error {
 		maps.Copy(f.trailer, trailer)
 	}
 	var packs []int
-	for _, number := range slices.SortedFunc(maps.Keys(f.index), func(a, b int) int { return f.index[a].offset - f.index[b].offset }) {
+	byOffset := func(a, b int) int { return f.index[a].offset - f.index[b].offset }
+	for _, number := range slices.SortedFunc(maps.Keys(f.index), byOffset) {
 		switch v := f.value(reference(number)); v.Key("Type").String() {
 		case "XRef":
 			maps.Copy(f.trailer, v.dict())

@@ -27,7 +27,8 @@ func (v Value) Decode() (data []byte, whole bool) {
 		return nil, false
 	}
 	data = v.file.data[s.start:]
-	if length := v.Key("Length").Int(); length > 0 && length <= len(data) && bytes.Contains(data[length:min(length+16, len(data))], []byte("endstream")) {
+	length := v.Key("Length").Int()
+	if length > 0 && length <= len(data) && bytes.Contains(data[length:min(length+16, len(data))], []byte("endstream")) {
 		data = data[:length]
 	} else {
 		data, _, whole = bytes.Cut(data, []byte("endstream"))

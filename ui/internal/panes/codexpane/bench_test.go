@@ -35,8 +35,10 @@ func drain(p *Pane, cmd tea.Cmd) {
 func citedProse(size int) string {
 	var text strings.Builder
 	for i := 0; text.Len() < size; i++ {
-		fmt.Fprintf(&text, "## Point %d\n\nThe **tide** turns about every six hours, and `spring` tides follow the new and the full moon by a day or two. "+
-			"([site.org](https://site.org/%d?utm_source=openai))\n\n- Neap tides are the weakest.\n- See [the table](https://site.org/table) for today.\n\n", i, i%20)
+		fmt.Fprintf(&text, "## Point %d\n\n"+
+			"The **tide** turns about every six hours, and `spring` tides follow the new and the full moon by a day or two. "+
+			"([site.org](https://site.org/%d?utm_source=openai))\n\n- Neap tides are the weakest.\n"+
+			"- See [the table](https://site.org/table) for today.\n\n", i, i%20)
 	}
 	return text.String()
 }

@@ -131,7 +131,8 @@ func (p *Pane) pressInBox(msg tea.KeyMsg) tea.Cmd {
 		return pane.Notice("Type a question, then press %s to set it aside and type the next.", queueKey.Label())
 	case keymap.MatchesWhile(true, msg, queueKey):
 		if size := p.setup.config.BatchSize; size > 0 && len(queued)+1 >= size {
-			return pane.Fail("This fills a batch of %d: press enter to ask. Max batch size in %s allows more.", size, pane.Settings.WithKey())
+			return pane.Fail("This fills a batch of %d: press enter to ask. Max batch size in %s allows more.", size,
+				pane.Settings.WithKey())
 		}
 		p.draft.queued = append(queued, text)
 		p.box.Set("")
@@ -177,9 +178,13 @@ func (p *Pane) submit(inputs []string) tea.Cmd {
 	}
 	switch {
 	case followed != nil && followed.running():
-		return pane.Notice("Codex is still answering. Press enter when it has finished, or %s to ask this apart.", apartKey.Label())
+		return pane.Notice("Codex is still answering. Press enter when it has finished, or %s to ask this apart.",
+			apartKey.Label())
 	case about != nil && !about.Audience.IsPublic():
-		return pane.Send(pane.ConfirmMsg{Question: fmt.Sprintf("This is from %s. Send %s, to Codex at OpenAI?", privateKind(about), sources.Describe(about)), Yes: ask})
+		return pane.Send(pane.ConfirmMsg{
+			Question: fmt.Sprintf("This is from %s. Send %s, to Codex at OpenAI?", privateKind(about), sources.Describe(about)),
+			Yes:      ask,
+		})
 	}
 	return ask()
 }
@@ -197,7 +202,8 @@ func privateKind(about *library.Quote) string {
 func (p *Pane) open(address string) tea.Cmd {
 	p.box.Set(address)
 	if url, err := wire.ParseURL(address); err == nil && !(wire.Policy{}).MayShare(url.Hostname()) {
-		return pane.Fail("%s is a private address, so it is not sent to Codex. Read it in %s.", url.Hostname(), pane.Fetch.WithKey())
+		return pane.Fail("%s is a private address, so it is not sent to Codex. Read it in %s.", url.Hostname(),
+			pane.Fetch.WithKey())
 	}
 	return p.withStandalone(func() tea.Cmd {
 		p.draft = draft{}

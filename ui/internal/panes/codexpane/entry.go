@@ -101,7 +101,9 @@ func (e *entry) progress(step codex.Progress) {
 		e.answer.Add(step.Text)
 	}
 	if call := step.Call; call != nil {
-		e.steps = append(slices.DeleteFunc(e.steps, func(known codex.SearchCall) bool { return known.ID == call.ID && known.ActionType == "" }), *call)
+		e.steps = append(slices.DeleteFunc(e.steps, func(known codex.SearchCall) bool {
+			return known.ID == call.ID && known.ActionType == ""
+		}), *call)
 	}
 }
 
@@ -113,7 +115,8 @@ func (e *entry) cancel() {
 // dropAnswer leaves the earlier turns, and says under the question why it has no answer.
 func (e *entry) dropAnswer(why string) {
 	e.answer = e.earlier.Numbers.Next()
-	e.finished = e.earlier.Document(fmt.Sprintf("%s**No answer.** %s Press %s to ask again.", e.opening[e.turnStart():], markdown.Escape(why), markdown.Escape(againKey.Label())))
+	e.finished = e.earlier.Document(fmt.Sprintf("%s**No answer.** %s Press %s to ask again.", e.opening[e.turnStart():],
+		markdown.Escape(why), markdown.Escape(againKey.Label())))
 }
 
 func (e *entry) finish(outcome engine.CodexOutcome) {
@@ -127,7 +130,8 @@ func (e *entry) finish(outcome engine.CodexOutcome) {
 		whole := sources.ConversationUpTo(e.outcome, e.previous != nil)
 		e.answer, e.finished = whole.Numbers, whole.Document("")
 	case codex.Screenshot:
-		const text = "Codex looked at page %d of the PDF, but it returns no image. To read the PDF's text, give its URL in the box above."
+		const text = "Codex looked at page %d of the PDF, but it returns no image. " +
+			"To read the PDF's text, give its URL in the box above."
 		e.finished = reader.Content{Title: e.title, Document: markdown.Parse(fmt.Sprintf(text, action.Page+1))}
 	default:
 		// A lookup's lines are rows, which Markdown would run together.

@@ -63,23 +63,28 @@ func lookups() []lookup {
 		{"finance", "A price and its change. For a coin give the bare symbol: BTC, not BTC-USD.",
 			[]*field{text("Ticker", "AMD"), choice("Type", codex.FinanceTypes), text("Market", "USA or OTC, optional")},
 			func(f []*field) codex.Action {
-				return codex.Finance{Ticker: strings.ToUpper(f[0].value()), Type: f[1].value(), Market: strings.ToUpper(f[2].value())}
+				return codex.Finance{
+					Ticker: strings.ToUpper(f[0].value()), Type: f[1].value(), Market: strings.ToUpper(f[2].value()),
+				}
 			}},
 		{"sports", "A league's schedule or standings.",
 			[]*field{
-				choice("League", codex.Leagues), choice("Show", codex.SportsFunctions), text("Team", "a code such as GSW, optional"),
+				choice("League", codex.Leagues), choice("Show", codex.SportsFunctions),
+				text("Team", "a code such as GSW, optional"),
 				text("Opponent", "optional"), text("Date from", date), text("Date to", date), whole("Games", "optional"),
 			},
 			func(f []*field) codex.Action {
 				return codex.Sports{
-					League: f[0].value(), Function: f[1].value(), Team: strings.ToUpper(f[2].value()), Opponent: strings.ToUpper(f[3].value()),
-					From: f[4].value(), To: f[5].value(), Games: f[6].number(),
+					League: f[0].value(), Function: f[1].value(), Team: strings.ToUpper(f[2].value()),
+					Opponent: strings.ToUpper(f[3].value()),
+					From:     f[4].value(), To: f[5].value(), Games: f[6].number(),
 				}
 			}},
 		{"time", "The time now, at an offset from UTC.",
 			[]*field{text("UTC offset", "+03:00")},
 			func(f []*field) codex.Action { return codex.Time{Offset: f[0].value()} }},
-		{"screenshot", "PDFs only, and no image comes back: Codex just confirms that it could see the page. To read a PDF, give its URL in the main box.",
+		{"screenshot", "PDFs only, and no image comes back: Codex just confirms that it could see the page. " +
+			"To read a PDF, give its URL in the main box.",
 			[]*field{text("PDF URL", "https://example.org/paper.pdf"), whole("Page", "1")},
 			func(f []*field) codex.Action {
 				return codex.Screenshot{URL: f[0].value(), Page: max(f[1].number()-1, 0)}
@@ -172,7 +177,8 @@ func (f *form) view(width, height int) string {
 	var lines []string
 	from, to := f.cursor.Window(len(rows), innerHeight-len(notes)-2)
 	for i := from; i < to; i++ {
-		lines = append(lines, widgets.Gutter(i == f.cursor.Index)+widgets.Pad(rows[i].label, labelWidth)+rows[i].render(inner-labelWidth-2))
+		lines = append(lines, widgets.Gutter(i == f.cursor.Index)+widgets.Pad(rows[i].label, labelWidth)+
+			rows[i].render(inner-labelWidth-2))
 		if i == 0 {
 			lines = append(lines, "")
 		}

@@ -49,7 +49,8 @@ func pageOf(page codex.BrowsedPage, heading string) browser.Result {
 		return "a page on " + cmp.Or(host, widgets.Site(page.URL), "this site"), ok
 	}
 	shown := browser.Result{Heading: heading, Data: page, Excerpt: true, Content: &reader.Content{
-		URL: page.URL, Title: cmp.Or(page.Title, page.URL), Document: markdown.Parse(page.Markdown), Portable: page.Portable, DescribeLink: describe,
+		URL: page.URL, Title: cmp.Or(page.Title, page.URL), Document: markdown.Parse(page.Markdown), Portable: page.Portable,
+		DescribeLink: describe,
 	}}
 	switch {
 	case page.Partial:
@@ -86,7 +87,9 @@ func (l loader) press(b *browser.Browser, msg tea.KeyMsg) (cmd tea.Cmd, handled 
 	case keymap.Matches(msg, fetchKey):
 		return pane.Send(pane.GoToMsg{Pane: pane.Fetch, Input: cmp.Or(page.URL, b.URL())}), true
 	case keymap.Matches(msg, findKey) && loaded:
-		return pane.Send(pane.PromptMsg{Label: "Find through Codex", Submit: func(pattern string) tea.Cmd { return l.find(b, pattern) }}), true
+		return pane.Send(pane.PromptMsg{
+			Label: "Find through Codex", Submit: func(pattern string) tea.Cmd { return l.find(b, pattern) },
+		}), true
 	case keymap.Matches(msg, reader.AddressKeys()...) && onLink:
 		return pane.Notice("Codex tells a link's address only once it is followed. Press enter first."), true
 	}
@@ -113,18 +116,21 @@ func (l loader) find(b *browser.Browser, pattern string) tea.Cmd {
 
 func (l loader) readOn(b *browser.Browser, page codex.BrowsedPage) tea.Cmd {
 	call, heading := *l.backend, b.Page().Heading
-	return b.Replace(browser.Destination{Quiet: true, Job: func(ctx context.Context, _ func(browser.Result)) (browser.Result, error) {
-		longer, err := call.engine.ReadOn(ctx, call.caller, page, call.actionChoices())
-		if err != nil {
-			return browser.Result{}, err
-		}
-		return pageOf(longer, heading), nil
-	}})
+	return b.Replace(browser.Destination{Quiet: true,
+		Job: func(ctx context.Context, _ func(browser.Result)) (browser.Result, error) {
+			longer, err := call.engine.ReadOn(ctx, call.caller, page, call.actionChoices())
+			if err != nil {
+				return browser.Result{}, err
+			}
+			return pageOf(longer, heading), nil
+		}})
 }
 
 func (l loader) Keys(b *browser.Browser) []keymap.Binding {
 	err := b.Failure()
-	return []keymap.Binding{signInKey.When(err != nil && wire.AsError(err).Kind == wire.Auth), findKey.When(b.Loaded()), fetchKey}
+	return []keymap.Binding{
+		signInKey.When(err != nil && wire.AsError(err).Kind == wire.Auth), findKey.When(b.Loaded()), fetchKey,
+	}
 }
 
 func (l loader) FindHint(b *browser.Browser) keymap.Binding {

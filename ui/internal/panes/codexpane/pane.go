@@ -76,7 +76,9 @@ func (p *Pane) Show() tea.Cmd {
 		p.stopBrowsing()
 	}
 	store := p.engine.Library()
-	return tea.Batch(p.loadSetup(nil), p.thread.loadStored(), p.box.LoadStored(func() []string { return store.History.Recent(context.Background(), library.Answer) }))
+	return tea.Batch(p.loadSetup(nil), p.thread.loadStored(), p.box.LoadStored(func() []string {
+		return store.History.Recent(context.Background(), library.Answer)
+	}))
 }
 
 func (p *Pane) Resize(width, height int) tea.Cmd {
@@ -90,7 +92,8 @@ func (p *Pane) readsAnswer() bool {
 	return !p.browsing && !p.form.open && !p.box.Focused() && p.thread.reading()
 }
 
-// answerFillsPane reports whether the answer being read has the rows of the box too. In a narrow window it takes them if it needs them.
+// answerFillsPane reports whether the answer being read has the rows of the box too.
+// In a narrow window it takes them if it needs them.
 func (p *Pane) answerFillsPane() bool {
 	_, _, roomForAList := widgets.Split(p.width)
 	return p.readsAnswer() && (p.zoomed || !roomForAList && p.thread.longerThan(widgets.Inside(p.width, p.height)))

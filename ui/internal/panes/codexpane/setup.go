@@ -92,7 +92,8 @@ func (p *Pane) withStandalone(next func() tea.Cmd) tea.Cmd {
 			return tea.BatchMsg{pane.Send(pane.SettingsChangedMsg{}), p.loadSetup(next)}
 		}
 		return pane.Send(pane.ConfirmMsg{
-			Question: fmt.Sprintf("Pages and lookups need the standalone web tool, which is off. Turn it on in %s? Your agent gets it too.",
+			Question: fmt.Sprintf("Pages and lookups need the standalone web tool, which is off. "+
+				"Turn it on in %s? Your agent gets it too.",
 				project.Env.ShortPath(config.Layer(scope).Path)),
 			Yes: func() tea.Cmd { return turnOn },
 		})

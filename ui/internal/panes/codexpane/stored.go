@@ -103,6 +103,8 @@ func (t *thread) loadWanted(ask pane.AskMsg) tea.Cmd {
 
 // takeWanted selects a conversation, in place of an earlier state of it if the list has one.
 func (t *thread) takeWanted(wanted *entry) tea.Cmd {
-	t.entries = slices.DeleteFunc(t.entries, func(e *entry) bool { return !e.running() && e.lastTurn().SameConversation(wanted.outcome) })
+	t.entries = slices.DeleteFunc(t.entries, func(e *entry) bool {
+		return !e.running() && e.lastTurn().SameConversation(wanted.outcome)
+	})
 	return tea.Batch(t.insert([]*entry{wanted}), t.showSelected())
 }

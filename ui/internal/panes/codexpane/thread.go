@@ -106,7 +106,9 @@ func (t *thread) insert(entries []*entry) tea.Cmd {
 // run asks for entries, which are questions or else one lookup. Earlier batches go on.
 func (t *thread) run(entries []*entry, fresh bool) tea.Cmd {
 	b, call, lookup := &batch{entries: entries}, *t.backend, entries[0].lookup
-	request := engine.AskRequest{CodexChoices: call.choices, Fresh: fresh, FollowUp: entries[0].previous, About: entries[0].about}
+	request := engine.AskRequest{
+		CodexChoices: call.choices, Fresh: fresh, FollowUp: entries[0].previous, About: entries[0].about,
+	}
 	for _, e := range entries {
 		request.Queries = append(request.Queries, e.text)
 	}

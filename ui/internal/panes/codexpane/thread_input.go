@@ -143,7 +143,9 @@ func (t *thread) keys() (keys []keymap.Binding) {
 	}
 	switch {
 	case t.reading() && e.running():
-		return append(keys, slices.DeleteFunc(t.reader.Keys(), func(b keymap.Binding) bool { return b.Label() == backKey.Label() && b.Does() == backKey.Does() })...)
+		return append(keys, slices.DeleteFunc(t.reader.Keys(), func(b keymap.Binding) bool {
+			return b.Label() == backKey.Label() && b.Does() == backKey.Does()
+		})...)
 	case t.reading():
 		return slices.Concat(keys, t.reader.Keys(), []keymap.Binding{againKey})
 	case e.answered():

@@ -71,7 +71,9 @@ func (t *thread) listView(width int, focused bool) string {
 		lines = append(lines, gutter+"  "+detail.Render(preview[0]),
 			gutter+"  "+detail.Render(widgets.Clip(strings.TrimSpace(preview[1]+" "+preview[2]), inner-4)), "")
 	}
-	box := widgets.Box{Title: english.Plural(len(t.entries), "conversation", ""), Width: width, Height: t.height, Focused: focused}
+	box := widgets.Box{
+		Title: english.Plural(len(t.entries), "conversation", ""), Width: width, Height: t.height, Focused: focused,
+	}
 	if running := len(t.runningQuestions()); running > 0 {
 		box.Note = fmt.Sprintf("%d running", running)
 	}
@@ -110,13 +112,17 @@ func (e *entry) message() widgets.Message {
 	case e.cancelled:
 		return widgets.Message{Title: "Cancelled", Next: append(e.nextKeys(), editKey)}
 	case !e.running():
-		return widgets.Message{Title: "No answer", Body: e.outcome.Err.Message, Next: append(e.nextKeys(), editKey), Failed: true}
+		return widgets.Message{
+			Title: "No answer", Body: e.outcome.Err.Message, Next: append(e.nextKeys(), editKey), Failed: true,
+		}
 	}
 	var steps []string
 	for _, step := range e.steps[max(len(e.steps)-stepsShown, 0):] {
 		steps = append(steps, "· "+step.String())
 	}
-	return widgets.Message{Title: widgets.Spinner() + " Asking Codex", Body: strings.Join(steps, "\n"), Next: []keymap.Binding{cancelKey}}
+	return widgets.Message{
+		Title: widgets.Spinner() + " Asking Codex", Body: strings.Join(steps, "\n"), Next: []keymap.Binding{cancelKey},
+	}
 }
 
 // nextKeys lists the keys that may fix an entry that has no answer.

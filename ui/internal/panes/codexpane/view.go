@@ -34,10 +34,12 @@ func (p *Pane) View() string {
 	if box.Focused() {
 		style = theme.Bold
 	}
-	return " " + style.Render(label) + " " + box.Render(max(p.width-3-len(label), 0)) + "\n   " + p.facts(p.width-4) + "\n" + p.body()
+	return " " + style.Render(label) + " " + box.Render(max(p.width-3-len(label), 0)) + "\n   " +
+		p.facts(p.width-4) + "\n" + p.body()
 }
 
-// facts shows the choices in force and the selected answer's cost. The least useful are dropped first if space is short.
+// facts shows the choices in force and the selected answer's cost.
+// The least useful are dropped first if space is short.
 func (p *Pane) facts(width int) string {
 	if !p.setup.loaded {
 		return ""
@@ -86,7 +88,9 @@ func (p *Pane) batchView() string {
 		lines = append(lines, "", "Each is sent with "+sources.Describe(about)+".")
 	}
 	lines = append(lines, "", theme.Muted.Render("Type the next question. Enter asks them all at once."))
-	box := widgets.Box{Title: "Batch", Note: fmt.Sprintf("up to %d", p.setup.config.BatchSize), Width: p.width, Height: p.height}
+	box := widgets.Box{
+		Title: "Batch", Note: fmt.Sprintf("up to %d", p.setup.config.BatchSize), Width: p.width, Height: p.height,
+	}
 	return box.Render(strings.Join(lines[max(len(lines)-height, 0):], "\n"))
 }
 
@@ -103,7 +107,8 @@ func (p *Pane) aboutView() string {
 		warn("This is from %s. You will be asked to confirm; its address is not sent.", privateKind(ask.About))
 	}
 	if ask.WholeBytes > len(ask.About.Text) {
-		warn("The whole has %s, which is too much. This is the part from where you were reading.", humanize.Bytes(uint64(ask.WholeBytes)))
+		warn("The whole has %s, which is too much. This is the part from where you were reading.",
+			humanize.Bytes(uint64(ask.WholeBytes)))
 	}
 	sent := strings.TrimLeft(engine.Prompt("", ask.About), "\n")
 	shown := markdown.Cut(sent, max(width*height, 1), height)
@@ -111,8 +116,10 @@ func (p *Pane) aboutView() string {
 	if height > 0 && (len(lines) > height || shown != sent) {
 		lines = append(lines[:min(len(lines), height-1)], theme.Muted.Render("… and the rest"))
 	}
-	size := fmt.Sprintf("%s · about %s tokens", humanize.Bytes(uint64(len(sent))), humanize.Comma(int64(len(sent)/bytesPerToken)))
-	return widgets.Box{Title: "Sent with your question", Note: size, Width: p.width, Height: p.height}.Render(strings.Join(lines, "\n"))
+	size := fmt.Sprintf("%s · about %s tokens", humanize.Bytes(uint64(len(sent))),
+		humanize.Comma(int64(len(sent)/bytesPerToken)))
+	return widgets.Box{Title: "Sent with your question", Note: size, Width: p.width, Height: p.height}.Render(
+		strings.Join(lines, "\n"))
 }
 
 func (p *Pane) welcome() widgets.Message {
@@ -121,14 +128,20 @@ func (p *Pane) welcome() widgets.Message {
 	case !s.loaded:
 		return widgets.Message{}
 	case s.configErr != nil:
-		return widgets.Message{Title: "A Codex setting needs mending", Body: clean.Line(s.configErr.Error()), Next: toSettings, Failed: true}
+		return widgets.Message{
+			Title: "A Codex setting needs mending", Body: clean.Line(s.configErr.Error()), Next: toSettings, Failed: true,
+		}
 	case !s.config.Enabled:
-		return widgets.Message{Title: "Codex is turned off", Body: clean.Line("It is turned off by " + s.config.Where(settings.CodexEnabled) + "."), Next: toSettings}
+		return widgets.Message{
+			Title: "Codex is turned off", Body: clean.Line("It is turned off by " + s.config.Where(settings.CodexEnabled) + "."),
+			Next: toSettings,
+		}
 	case s.signInErr != nil:
 		return widgets.Message{
 			Title: "Sign in to use Codex",
-			Body:  s.signInErr.Error() + "\n\nA sign-in of the Codex CLI works too. " + pane.Search.WithKey() + " and " + pane.Fetch.WithKey() + " need none.",
-			Next:  []keymap.Binding{signInKey},
+			Body: s.signInErr.Error() + "\n\nA sign-in of the Codex CLI works too. " + pane.Search.WithKey() + " and " +
+				pane.Fetch.WithKey() + " need none.",
+			Next: []keymap.Binding{signInKey},
 		}
 	}
 	paragraphs := []string{
@@ -138,7 +151,9 @@ func (p *Pane) welcome() widgets.Message {
 	for _, warning := range p.setup.config.Warnings {
 		paragraphs = append(paragraphs, clean.Line(warning))
 	}
-	next := []keymap.Binding{askKey, queueKey, lookupKey.Described("weather, finance, sports or time"), freshnessKey, contextKey}
+	next := []keymap.Binding{
+		askKey, queueKey, lookupKey.Described("weather, finance, sports or time"), freshnessKey, contextKey,
+	}
 	if last := p.continuable(); last != nil && last.stored() {
 		again := apartKey.Described("follow up on “" + clean.Cut(last.title, 30) + "”, " + engine.Ago(last.outcome.AskedAt))
 		next = slices.Insert(next, 1, again, leaveBoxKey.Described("earlier conversations"))

@@ -39,7 +39,10 @@ type Pane struct {
 }
 
 func New(e *engine.Engine, pages *openpages.Set) *Pane {
-	return &Pane{engine: e, box: widgets.NewQueryBox("Type or paste a URL, or a file's path"), picker: sources.NewPicker(e, engine.FetchMethod), window: pages.NewWindow()}
+	return &Pane{
+		engine: e, box: widgets.NewQueryBox("Type or paste a URL, or a file's path"),
+		picker: sources.NewPicker(e, engine.FetchMethod), window: pages.NewWindow(),
+	}
 }
 
 func (p *Pane) Show() tea.Cmd {
@@ -47,7 +50,9 @@ func (p *Pane) Show() tea.Cmd {
 		p.box.Focus()
 	}
 	store := p.engine.Library()
-	return tea.Batch(p.picker.Refresh(), p.box.LoadStored(func() []string { return store.History.Recent(context.Background(), library.Page) }))
+	return tea.Batch(p.picker.Refresh(), p.box.LoadStored(func() []string {
+		return store.History.Recent(context.Background(), library.Page)
+	}))
 }
 
 func (p *Pane) Resize(width, height int) tea.Cmd {
@@ -170,11 +175,13 @@ func (p *Pane) View() string {
 	case page.Empty():
 		welcome := widgets.Message{
 			Title: "Read any page",
-			Body: "Articles, documentation, PDFs, Word files, books and notebooks are read on this machine, from the web or from a path. " +
+			Body: "Articles, documentation, PDFs, Word files, books and notebooks are read on this machine, " +
+				"from the web or from a path. " +
 				"If a web page fails, you can ask a hosted reader. Choose several providers to compare what each extracts.",
 			Next: p.Keys(),
 		}
-		return header + widgets.Box{Width: p.width, Height: p.height}.Render(welcome.Render(widgets.Inside(p.width, p.height)))
+		return header + widgets.Box{Width: p.width, Height: p.height}.Render(
+			welcome.Render(widgets.Inside(p.width, p.height)))
 	}
 	return header + p.window.View(!p.box.Focused())
 }
@@ -186,7 +193,10 @@ func (p *Pane) Keys() []keymap.Binding {
 	case p.window.Empty():
 		return []keymap.Binding{loadKey, completeKey.When(mayBePath(p.box.Text())), pickKey, earlierKey}
 	case p.box.Focused():
-		return []keymap.Binding{loadKey, completeKey.When(mayBePath(p.box.Text())), pickKey, widgets.LeaveKey.Described("back to the page"), earlierKey, widgets.LaterKey.Described("later pages")}
+		return []keymap.Binding{
+			loadKey, completeKey.When(mayBePath(p.box.Text())), pickKey, widgets.LeaveKey.Described("back to the page"),
+			earlierKey, widgets.LaterKey.Described("later pages"),
+		}
 	case p.window.Typing():
 		return p.window.Keys()
 	}

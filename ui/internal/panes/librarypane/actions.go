@@ -24,7 +24,8 @@ func (p *Pane) act(msg tea.KeyMsg) tea.Cmd {
 	case keymap.Matches(msg, keys.newSession):
 		return pane.Send(pane.PromptMsg{Label: "Session name", Submit: p.resume})
 	case keymap.Matches(msg, keys.resume) && p.session().Agent:
-		return pane.Notice("An agent's session is resumed in the agent. Press %s to start one of your own.", keys.newSession.Label())
+		return pane.Notice("An agent's session is resumed in the agent. Press %s to start one of your own.",
+			keys.newSession.Label())
 	case keymap.Matches(msg, keys.resume):
 		return p.resume(p.session().Name)
 	case keymap.Matches(msg, keys.rename):
@@ -36,7 +37,8 @@ func (p *Pane) act(msg tea.KeyMsg) tea.Cmd {
 	case keymap.Matches(msg, keys.newNote):
 		return p.pins.Keep(library.Item{Pinned: library.PinnedNote}, true)
 	case keymap.Matches(msg, keys.removeAll):
-		return p.erase("Delete everything in the library, pins, notes and collections too? This cannot be undone.", nil, p.engine.ClearLibrary)
+		return p.erase("Delete everything in the library, pins, notes and collections too? This cannot be undone.", nil,
+			p.engine.ClearLibrary)
 	case keymap.Matches(msg, keys.remove) && some:
 		return p.remove(selected)
 	case keymap.Matches(msg, keys.copy, keys.browse) && entry && selected.Item.URL == "":
@@ -116,12 +118,13 @@ func (p *Pane) rename(session library.Session) tea.Cmd {
 	store := p.store
 	return pane.Send(pane.PromptMsg{Label: "Rename to", Value: session.Name, Submit: func(name string) tea.Cmd {
 		return p.writes.Add(func() writequeue.Result {
-			return writequeue.Result{Notice: "Renamed.", Err: store.Sessions.Rename(context.Background(), session.ID, name), Then: func() tea.Cmd {
-				if p.viewed.ID == session.ID {
-					p.viewed.Name = name
-				}
-				return nil
-			}}
+			return writequeue.Result{Notice: "Renamed.", Err: store.Sessions.Rename(context.Background(), session.ID, name),
+				Then: func() tea.Cmd {
+					if p.viewed.ID == session.ID {
+						p.viewed.Name = name
+					}
+					return nil
+				}}
 		})
 	}})
 }
@@ -132,9 +135,10 @@ func (p *Pane) remove(r row) tea.Cmd {
 		backUp := func(ctx context.Context) (*library.Backup, error) {
 			return store.History.BackUpSession(ctx, r.Session.ID)
 		}
-		return p.erase(fmt.Sprintf("Delete the session “%s”, with its pins and notes?", r.Session.Name), backUp, func(ctx context.Context, progress func(library.Progress)) error {
-			return e.DeleteSession(ctx, r.Session.ID, progress)
-		})
+		return p.erase(fmt.Sprintf("Delete the session “%s”, with its pins and notes?", r.Session.Name), backUp,
+			func(ctx context.Context, progress func(library.Progress)) error {
+				return e.DeleteSession(ctx, r.Session.ID, progress)
+			})
 	}
 	if r.onlyKept() {
 		return pane.Notice("That page belongs to a collection, which is dropped whole, under Collections.")
@@ -147,10 +151,11 @@ func (p *Pane) remove(r row) tea.Cmd {
 		what = "from the timelines, though not from its collection,"
 	}
 	backUp := func(ctx context.Context) (*library.Backup, error) { return store.History.BackUp(ctx, r.items()...) }
-	return p.erase(fmt.Sprintf("Delete %s “%s”?", what, clean.Cut(r.Item.Label(), 40)), backUp, func(ctx context.Context, _ func(library.Progress)) (err error) {
-		for _, id := range r.items() {
-			err = errors.Join(err, store.History.Delete(ctx, id))
-		}
-		return err
-	})
+	return p.erase(fmt.Sprintf("Delete %s “%s”?", what, clean.Cut(r.Item.Label(), 40)), backUp,
+		func(ctx context.Context, _ func(library.Progress)) (err error) {
+			for _, id := range r.items() {
+				err = errors.Join(err, store.History.Delete(ctx, id))
+			}
+			return err
+		})
 }

@@ -47,7 +47,9 @@ func (r row) receivedNote(size int) string {
 	case got == 0:
 		return r.Session.Name + " received none of this page's text."
 	case r.Find != "":
-		return fmt.Sprintf("%s received only what is marked ┆: %s of %s.", r.Session.Name, humanize.IBytes(uint64(got)), humanize.IBytes(uint64(size)))
+		return fmt.Sprintf("%s received only what is marked ┆: %s of %s.", r.Session.Name, humanize.IBytes(uint64(got)),
+			humanize.IBytes(uint64(size)))
 	}
-	return fmt.Sprintf("%s received only bytes %d-%d of %d, marked ┆.", r.Session.Name, r.Received[0].Start, r.Received[len(r.Received)-1].End, size)
+	return fmt.Sprintf("%s received only bytes %d-%d of %d, marked ┆.", r.Session.Name, r.Received[0].Start,
+		r.Received[len(r.Received)-1].End, size)
 }

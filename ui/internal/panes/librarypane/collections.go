@@ -56,14 +56,21 @@ func (p *Pane) collectionKeys() []keymap.Binding {
 	selected, some := p.selected()
 	c, chosen := p.collection()
 	busy := p.crawls.has(c.ID)
-	update := []keymap.Binding{updateKey.When(chosen && !busy), stopKey.When(chosen && busy), acceptKey.When(p.mayAccept(c)), undoUpdateKey.When(p.mayUndo(c))}
+	update := []keymap.Binding{
+		updateKey.When(chosen && !busy), stopKey.When(chosen && busy), acceptKey.When(p.mayAccept(c)),
+		undoUpdateKey.When(p.mayUndo(c)),
+	}
 	switch search := keys.search.Described("search in it"); {
 	case selected.isCollection() && p.mayAccept(c):
-		return append([]keymap.Binding{detailsKey.Described("why")}, append(update, keys.read.Described("browse"), search, keys.remove.Described("drop"), keepKey, keys.views, keys.back)...)
+		return append([]keymap.Binding{detailsKey.Described("why")}, append(update, keys.read.Described("browse"), search,
+			keys.remove.Described("drop"), keepKey, keys.views, keys.back)...)
 	case selected.isCollection():
-		return append(append([]keymap.Binding{keys.read.Described("browse"), search}, update...), keys.remove.Described("drop"), keepKey, detailsKey, keys.views, keys.back)
+		return append(append([]keymap.Binding{keys.read.Described("browse"), search}, update...),
+			keys.remove.Described("drop"), keepKey, detailsKey, keys.views, keys.back)
 	case some:
-		return append([]keymap.Binding{keys.read, search, keys.back, keys.pin, keys.note, keys.copy, keys.browse, keys.views, detailsKey}, update...)
+		return append([]keymap.Binding{
+			keys.read, search, keys.back, keys.pin, keys.note, keys.copy, keys.browse, keys.views, detailsKey,
+		}, update...)
 	}
 	return append([]keymap.Binding{keepKey, keys.views, keys.back}, update...)
 }
@@ -113,9 +120,10 @@ func (p *Pane) drop(c library.Collection) tea.Cmd {
 		return pane.Notice("%s is still being read. Press %s to stop that first.", c.Name, stopKey.Label())
 	}
 	store := p.store
-	return p.erase(fmt.Sprintf("Drop the collection “%s”? Pages of it that were read or pinned stay.", c.Name), nil, func(ctx context.Context, progress func(library.Progress)) error {
-		return store.Collections.Drop(ctx, c.ID, progress)
-	})
+	return p.erase(fmt.Sprintf("Drop the collection “%s”? Pages of it that were read or pinned stay.", c.Name), nil,
+		func(ctx context.Context, progress func(library.Progress)) error {
+			return store.Collections.Drop(ctx, c.ID, progress)
+		})
 }
 
 func (p *Pane) collectionText(c library.Collection, title lipgloss.Style, width int) []string {
@@ -135,7 +143,9 @@ func (p *Pane) collectionText(c library.Collection, title lipgloss.Style, width 
 }
 
 // describe is a collection as a page: where it is from, its rules, and what could not be read.
-func describe(ctx context.Context, store library.Services, c library.Collection, refusal string) (browser.Result, error) {
+func describe(
+	ctx context.Context, store library.Services, c library.Collection, refusal string,
+) (browser.Result, error) {
 	problems, err := store.Collections.Problems(ctx, c.ID)
 	if err != nil {
 		return browser.Result{}, err
@@ -143,7 +153,8 @@ func describe(ctx context.Context, store library.Services, c library.Collection,
 	var text strings.Builder
 	fmt.Fprintf(&text, "# %s\n\n%s from <%s>\n\n", markdown.Escape(c.Name), c.Extent(), c.Source())
 	if refusal != "" {
-		fmt.Fprintf(&text, "The last update was not taken. %s If the change is real, %s in the list accepts it.\n\n", markdown.Escape(refusal), acceptKey.Label())
+		fmt.Fprintf(&text, "The last update was not taken. %s If the change is real, %s in the list accepts it.\n\n",
+			markdown.Escape(refusal), acceptKey.Label())
 	}
 	if c.Unfinished {
 		fmt.Fprintf(&text, "- Not read to the end yet. If it has stopped, %s in the list goes on.\n", updateKey.Label())
@@ -162,7 +173,11 @@ func describe(ctx context.Context, store library.Services, c library.Collection,
 		text.WriteString("\n## Not read\n\n")
 	}
 	for _, u := range problems {
-		fmt.Fprintf(&text, "- %s: %s\n", markdown.Escape(strings.TrimPrefix(wire.MaskCredentials(u.URL), c.Root)), markdown.Escape(u.Problem))
+		fmt.Fprintf(&text, "- %s: %s\n", markdown.Escape(strings.TrimPrefix(wire.MaskCredentials(u.URL), c.Root)),
+			markdown.Escape(u.Problem))
 	}
-	return browser.Result{Content: &reader.Content{Title: c.Name, Document: markdown.Parse(text.String())}, Caption: "Updated " + clock(c.UpdatedAt)}, nil
+	return browser.Result{
+		Content: &reader.Content{Title: c.Name, Document: markdown.Parse(text.String())},
+		Caption: "Updated " + clock(c.UpdatedAt),
+	}, nil
 }

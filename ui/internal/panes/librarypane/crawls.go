@@ -55,9 +55,10 @@ func (p *Pane) askToKeep(page string) tea.Cmd {
 		if address == folder && strings.HasPrefix(page, "http") {
 			request.Address = page
 		}
-		return p.crawls.add(crawlJob{label: cmp.Or(widgets.Site(address), address), run: func(ctx context.Context, observe func(engine.CrawlReport)) (engine.CrawlReport, error) {
-			return e.Keep(ctx, request, observe)
-		}})
+		return p.crawls.add(crawlJob{label: cmp.Or(widgets.Site(address), address),
+			run: func(ctx context.Context, observe func(engine.CrawlReport)) (engine.CrawlReport, error) {
+				return e.Keep(ctx, request, observe)
+			}})
 	}})
 }
 
@@ -66,13 +67,15 @@ func (p *Pane) updateCollection(c library.Collection, options engine.CrawlOption
 		return pane.Notice("%s is already being brought up to date.", c.Name)
 	}
 	e := p.engine
-	return p.crawls.add(crawlJob{collection: c.ID, label: c.Name, run: func(ctx context.Context, observe func(engine.CrawlReport)) (engine.CrawlReport, error) {
-		return e.UpdateCollection(ctx, c, options, observe)
-	}})
+	return p.crawls.add(crawlJob{collection: c.ID, label: c.Name,
+		run: func(ctx context.Context, observe func(engine.CrawlReport)) (engine.CrawlReport, error) {
+			return e.UpdateCollection(ctx, c, options, observe)
+		}})
 }
 
 func (p *Pane) acceptUpdate(c library.Collection) tea.Cmd {
-	return pane.Send(pane.ConfirmMsg{Question: fmt.Sprintf("Replace the pages of “%s” with whatever the site gives now?", c.Name), Yes: func() tea.Cmd {
+	return pane.Send(pane.ConfirmMsg{Question: fmt.Sprintf("Replace the pages of “%s” with whatever the site gives now?",
+		c.Name), Yes: func() tea.Cmd {
 		return p.updateCollection(c, engine.CrawlOptions{Accept: true})
 	}})
 }
@@ -81,7 +84,10 @@ func (p *Pane) undoUpdate(c library.Collection) tea.Cmd {
 	store := p.store
 	return p.writes.Add(func() writequeue.Result {
 		restored, err := store.Collections.UndoUpdate(context.Background(), c.ID)
-		return writequeue.Result{Err: err, Notice: fmt.Sprintf("%s is as it was %s. Press %s again to reverse this.", c.Name, clock(restored.UpdatedAt), undoUpdateKey.Label())}
+		return writequeue.Result{
+			Err: err, Notice: fmt.Sprintf("%s is as it was %s. Press %s again to reverse this.", c.Name,
+				clock(restored.UpdatedAt), undoUpdateKey.Label()),
+		}
 	})
 }
 
@@ -98,7 +104,8 @@ func (c *crawls) add(job crawlJob) tea.Cmd {
 	if len(c.queue) > 1 {
 		return pane.Notice("%s is next, after %s.", job.label, c.queue[len(c.queue)-2].label)
 	}
-	return tea.Batch(pane.Notice("Reading %s in the background. It is under Collections in the Library.", job.label), c.start())
+	return tea.Batch(pane.Notice("Reading %s in the background. It is under Collections in the Library.", job.label),
+		c.start())
 }
 
 func (c *crawls) start() tea.Cmd {
@@ -146,7 +153,8 @@ func (e crawlEnded) notice() tea.Cmd {
 	case e.err != nil && e.report.Collection.ID == 0:
 		return pane.Fail("Not kept. %s", wire.AsError(e.err).Message)
 	case e.report.Refused:
-		return pane.Fail("%s was not updated: it looks like an outage. Under Collections, %s says why and %s accepts the change.",
+		return pane.Fail("%s was not updated: it looks like an outage. "+
+			"Under Collections, %s says why and %s accepts the change.",
 			e.report.Collection.Name, detailsKey.Label(), acceptKey.Label())
 	case e.err != nil:
 		return pane.Fail("Stopped. %s %s", e.report.Standing(), wire.AsError(e.err).Message)

@@ -30,7 +30,10 @@ func (e *erasure) status() string {
 }
 
 // erase asks, then deletes. What backUp saves first can be restored; it is nil for a deletion that is final.
-func (p *Pane) erase(question string, backUp func(context.Context) (*library.Backup, error), do func(context.Context, func(library.Progress)) error) tea.Cmd {
+func (p *Pane) erase(
+	question string, backUp func(context.Context) (*library.Backup, error),
+	do func(context.Context, func(library.Progress)) error,
+) tea.Cmd {
 	selected, _ := p.selected()
 	return pane.Send(pane.ConfirmMsg{Question: question, Yes: func() tea.Cmd {
 		ctx, stop := context.WithCancel(context.Background())

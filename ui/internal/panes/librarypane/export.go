@@ -24,7 +24,8 @@ var briefKey = keymap.Action("library.export_brief", "b", "export the brief", "b
 // export asks where to write all of a session, or only its brief.
 func (p *Pane) export(session library.Session, brief bool) tea.Cmd {
 	job := exportJob{store: p.store, env: p.engine.Env(), session: session, brief: brief}
-	label, suggested := "Export as (.md or .json)", strings.NewReplacer(" ", "-", "/", "-", `\`, "-", ":", "-").Replace(session.Name)
+	label := "Export as (.md or .json)"
+	suggested := strings.NewReplacer(" ", "-", "/", "-", `\`, "-", ":", "-").Replace(session.Name)
 	if brief {
 		label, suggested = "Save the brief as", suggested+"-brief"
 	}
@@ -62,7 +63,8 @@ func (j exportJob) writeTo(path string) pane.NoticeMsg {
 		write = export.JSON
 	}
 	if _, err := os.Stat(filepath.Dir(path)); errors.Is(err, os.ErrNotExist) {
-		return pane.Failure(fmt.Errorf("Not exported: there is no folder %s. Press %s to try another path.", filepath.Dir(path), key.Label()))
+		return pane.Failure(fmt.Errorf("Not exported: there is no folder %s. Press %s to try another path.",
+			filepath.Dir(path), key.Label()))
 	}
 	text, out := io.Pipe()
 	defer text.Close()

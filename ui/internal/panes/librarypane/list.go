@@ -28,7 +28,8 @@ var (
 	viewTitles = []string{"You and your agents", "Pins and notes", "Sessions", "Kept offline"}
 )
 
-// scope says what a list holds: a search if there is a query, else one session's timeline or one collection's pages, else a view.
+// scope says what a list holds: a search if there is a query, else one session's timeline or one collection's pages,
+// else a view.
 type scope struct {
 	query   string
 	session int64
@@ -118,7 +119,8 @@ func load(ctx context.Context, env settings.Env, store library.Services, wanted 
 	return list
 }
 
-// takeList shows a new listing, and keeps the selection on its row. At the top of a timeline it stays at the top, and so follows the agent.
+// takeList shows a new listing, and keeps the selection on its row.
+// At the top of a timeline it stays at the top, and so follows the agent.
 func (p *Pane) takeList(list listing) tea.Cmd {
 	selected, some := p.selected()
 	following := p.cursor.Index == 0 && p.focus != onReader && selected.Item.ID != 0 && !p.inPinOrder()
@@ -126,7 +128,8 @@ func (p *Pane) takeList(list listing) tea.Cmd {
 		p.cursor.Index = max(slices.IndexFunc(list.rows, func(r row) bool {
 			return r.isSession() && r.Session.ID == p.list.session || r.isCollection() && r.collection.ID == p.list.collection
 		}), 0)
-	} else if at := slices.IndexFunc(list.rows, func(r row) bool { return r.id() == selected.id() }); some && !following && at >= 0 {
+	} else if at := slices.IndexFunc(list.rows, func(r row) bool { return r.id() == selected.id() }); some &&
+		!following && at >= 0 {
 		p.cursor.Index = at
 	}
 	if p.enterWanted && p.viewed.Agent && list.session != 0 && !list.sameList(p.list.scope) {

@@ -203,14 +203,19 @@ func (p *Pane) Keys() []keymap.Binding {
 	case !some:
 		first = []keymap.Binding{k.search, k.views, k.newSession, k.newNote, k.back, k.resume, briefKey, k.export, k.rename}
 	case selected.isSession():
-		first = []keymap.Binding{k.timeline, k.resume, k.newSession, briefKey, k.export, k.remove, k.views, k.rename, k.search, k.newNote, k.back}
+		first = []keymap.Binding{
+			k.timeline, k.resume, k.newSession, briefKey, k.export, k.remove, k.views, k.rename, k.search, k.newNote, k.back,
+		}
 	default:
 		ordered := p.inPinOrder()
-		first = slices.Concat([]keymap.Binding{k.read, k.search.When(!ordered), k.views, briefKey.When(ordered)}, p.itemKeys(selected.Item), []keymap.Binding{
-			k.pin.When(selected.Item.Kind != library.Pin), k.note, k.remove, k.search.When(ordered), briefKey.When(!ordered), k.export, k.resume, k.newNote, k.newSession, k.rename, k.copy, k.browse, k.back,
-		})
+		first = slices.Concat([]keymap.Binding{k.read, k.search.When(!ordered), k.views, briefKey.When(ordered)},
+			p.itemKeys(selected.Item), []keymap.Binding{
+				k.pin.When(selected.Item.Kind != library.Pin), k.note, k.remove, k.search.When(ordered), briefKey.When(!ordered),
+				k.export, k.resume, k.newNote, k.newSession, k.rename, k.copy, k.browse, k.back,
+			})
 	}
-	return slices.Concat(first, []keymap.Binding{undoKey.When(len(p.deleted) > 0), k.previousView, k.removeAll}, widgets.CursorKeys())
+	return slices.Concat(first, []keymap.Binding{undoKey.When(len(p.deleted) > 0), k.previousView, k.removeAll},
+		widgets.CursorKeys())
 }
 
 func (p *Pane) press(msg tea.KeyMsg) tea.Cmd {

@@ -13,7 +13,8 @@ import (
 func TestTypingNarrowsTheListAndAHitOpensAtItsSection(t *testing.T) {
 	host := hosted.New(t)
 	site := panetest.Site(t, func(path string) string {
-		return "# Harbour" + path + "\n\n" + strings.Repeat("Boats come and go.\n\n", 60) + "## Tides\n\nHigh water at " + path[1:] + " is at six."
+		return "# Harbour" + path + "\n\n" + strings.Repeat("Boats come and go.\n\n", 60) + "## Tides\n\nHigh water at " +
+			path[1:] + " is at six."
 	})
 	p := New(host.Engine, host.Pages, pins.New(host.Engine, host.Writes), host.Writes)
 	loop := host.Run(p, 80, 22)

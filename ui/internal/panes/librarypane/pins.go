@@ -26,7 +26,10 @@ func (p *Pane) inPinOrder() bool {
 // itemKeys are those that depend on what an entry is.
 func (p *Pane) itemKeys(item library.Item) []keymap.Binding {
 	ordered := item.Kind == library.Pin && p.inPinOrder()
-	return []keymap.Binding{followKey.When(answerOf(item) != 0), laterKey.When(ordered), earlierKey.When(ordered), moveKey.When(item.Kind == library.Pin)}
+	return []keymap.Binding{
+		followKey.When(answerOf(item) != 0), laterKey.When(ordered), earlierKey.When(ordered),
+		moveKey.When(item.Kind == library.Pin),
+	}
 }
 
 // answerOf is the stored answer that an item is or was pinned from, or zero.
@@ -65,13 +68,16 @@ func (p *Pane) actOnItem(msg tea.KeyMsg, item library.Item) tea.Cmd {
 func (p *Pane) pinRow(item library.Item, withNote bool) tea.Cmd {
 	switch {
 	case item.Kind == library.Page:
-		return p.pins.Keep(library.Item{Pinned: library.PinnedPage, URL: item.URL, Title: item.Title, Source: item.ID}, withNote)
+		return p.pins.Keep(library.Item{Pinned: library.PinnedPage, URL: item.URL, Title: item.Title, Source: item.ID},
+			withNote)
 	case item.Kind == library.Answer:
 		return p.pins.Keep(library.Item{Pinned: library.PinnedAnswer, Parent: item.ID, Title: item.Title}, withNote)
 	case item.Kind != library.Pin:
-		return pane.Notice("A search cannot be pinned. Press enter to open it and pin a part, or %s to add a note.", keys.newNote.Label())
+		return pane.Notice("A search cannot be pinned. Press enter to open it and pin a part, or %s to add a note.",
+			keys.newNote.Label())
 	case !withNote:
-		return pane.Notice("That is pinned. Press %s to change its note, or %s to remove it.", keys.note.Label(), keys.remove.Label())
+		return pane.Notice("That is pinned. Press %s to change its note, or %s to remove it.", keys.note.Label(),
+			keys.remove.Label())
 	}
 	return p.pins.EditNote(item, item.Note)
 }

@@ -93,10 +93,15 @@ func (r row) read(ctx context.Context, e *engine.Engine, query string) (browser.
 		if err := export.Markdown(ctx, store.History, &brief, r.Session); err != nil {
 			return browser.Result{}, err
 		}
-		return browser.Result{Content: &reader.Content{Title: r.Session.Name, Document: markdown.Parse(brief.String())}, Caption: "What " + keys.export.Label() + " exports. The brief (" + briefKey.Label() + ") leaves out searches and uncited pages."}, nil
+		return browser.Result{
+			Content: &reader.Content{Title: r.Session.Name, Document: markdown.Parse(brief.String())}, Caption: "What " +
+				keys.export.Label() + " exports. The brief (" + briefKey.Label() + ") leaves out searches and uncited pages.",
+		}, nil
 	case r.searchedLibrary():
 		const text = "This was a search of the library itself, whose results are not kept twice. Press enter to run it."
-		return browser.Result{Content: &reader.Content{Title: r.Item.Title, Document: markdown.Parse(text)}, Caption: r.caption()}, nil
+		return browser.Result{
+			Content: &reader.Content{Title: r.Item.Title, Document: markdown.Parse(text)}, Caption: r.caption(),
+		}, nil
 	}
 	item, err := store.History.Item(ctx, r.Item.ID)
 	if err != nil {
@@ -126,7 +131,9 @@ func (r row) read(ctx context.Context, e *engine.Engine, query string) (browser.
 		read.Received, read.Note = r.Received, strings.TrimSpace(note+" "+read.Note)
 	}
 	if answer := answerOf(item); answer != 0 {
-		read.Content.Answer = &pane.PinMsg{Kind: "answer", Title: item.Title, Text: item.Text, Answer: store.History.ReceiptOf(answer), Audience: item.Audience}
+		read.Content.Answer = &pane.PinMsg{
+			Kind: "answer", Title: item.Title, Text: item.Text, Answer: store.History.ReceiptOf(answer), Audience: item.Audience,
+		}
 	}
 	if r.Item.Note != "" && r.Item.Pinned != library.PinnedNote {
 		read.Note = "Note: " + r.Item.Note
@@ -141,7 +148,9 @@ func (r row) readConversation(ctx context.Context, e *engine.Engine, query strin
 		return browser.Result{}, err
 	}
 	whole := sources.ConversationUpTo(last, true)
-	read := browser.Result{Content: new(whole.Document("")), Caption: r.caption(), Excerpt: true, Data: whole.Numbers, Query: query}
+	read := browser.Result{
+		Content: new(whole.Document("")), Caption: r.caption(), Excerpt: true, Data: whole.Numbers, Query: query,
+	}
 	for _, turn := range last.Turns() {
 		if turn.Receipt.ItemID(ctx) == r.Item.ID {
 			read.Offset = sources.ConversationUpTo(turn, true).LastTurn
@@ -166,7 +175,10 @@ func pageOf(item library.Item, caption string) browser.Result {
 		numbered := answer.Number(false)
 		item.Text, item.Results, read.Data = numbered.Markdown()+sources.Cited(numbered), nil, numbered
 	}
-	read.Content = &reader.Content{URL: item.URL, Title: item.Label(), Document: &markdown.Document{Text: export.Text(item), Anchors: item.Anchors}, Audience: item.Audience}
+	read.Content = &reader.Content{
+		URL: item.URL, Title: item.Label(), Document: &markdown.Document{Text: export.Text(item), Anchors: item.Anchors},
+		Audience: item.Audience,
+	}
 	return read
 }
 

@@ -50,7 +50,8 @@ func rowsOf(entries []library.Entry) (rows []row) {
 }
 
 func (r row) sameSearch(earlier library.Entry) bool {
-	return r.Item.Kind == library.Search && earlier.Item.Kind == library.Search && r.Call == earlier.Call && !r.searchedLibrary() && earlier.Item.Provider != "library"
+	return r.Item.Kind == library.Search && earlier.Item.Kind == library.Search && r.Call == earlier.Call &&
+		!r.searchedLibrary() && earlier.Item.Provider != "library"
 }
 
 func (r row) items() []int64 { return append([]int64{r.Item.ID}, r.alongside...) }
@@ -61,7 +62,8 @@ func (r row) mergedResults(ctx context.Context, store library.Services) (results
 	for _, id := range slices.Backward(r.items()) {
 		if part, err := store.History.Item(ctx, id); err == nil {
 			status := engine.Status{Provider: part.Provider, Done: true}
-			report.Outcomes = append(report.Outcomes, engine.Outcome[providers.Results]{Status: status, Value: providers.Results{Hits: part.Results}})
+			report.Outcomes = append(report.Outcomes,
+				engine.Outcome[providers.Results]{Status: status, Value: providers.Results{Hits: part.Results}})
 		}
 	}
 	for _, hit := range report.Merged() {

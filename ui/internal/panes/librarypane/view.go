@@ -83,7 +83,8 @@ func (p *Pane) listBox(width int) string {
 	box := widgets.Box{Title: p.listTitle(), Width: width, Height: p.height - 1, Focused: p.focus == onList}
 	if p.list.historyOff {
 		box.Note = "history is off"
-	} else if p.list.err == nil && p.list.query == "" && (p.list.view == activityView || p.list.session != 0 && p.viewed.Agent) {
+	} else if p.list.err == nil && p.list.query == "" &&
+		(p.list.view == activityView || p.list.session != 0 && p.viewed.Agent) {
 		box.Note = "live"
 	}
 	width, height := widgets.Inside(box.Width, box.Height)
@@ -141,22 +142,36 @@ func (p *Pane) message() widgets.Message {
 	}
 	switch list := p.list; {
 	case list.err != nil:
-		return widgets.Message{Title: "The library cannot be read", Body: list.err.Error() + "\n\nSearching and fetching still work.", Next: []keymap.Binding{toSearch}, Failed: true}
+		return widgets.Message{
+			Title: "The library cannot be read", Body: list.err.Error() + "\n\nSearching and fetching still work.",
+			Next: []keymap.Binding{toSearch}, Failed: true,
+		}
 	case list.query != "":
-		return widgets.Message{Title: "Nothing in the library matches", Body: "A match has every word. Words in quotes must stand together.", Next: []keymap.Binding{keys.clear, toSearch}}
+		return widgets.Message{
+			Title: "Nothing in the library matches", Body: "A match has every word. Words in quotes must stand together.",
+			Next: []keymap.Binding{keys.clear, toSearch},
+		}
 	case list.collection != 0:
 		return widgets.Message{Title: "No pages in it yet", Next: []keymap.Binding{keys.back}}
 	case list.view == collectionsView:
 		return widgets.Message{Title: "No collections yet", Next: letters(keepKey),
-			Body: "Keep a whole manual, and you and your agent can search and read it offline. On any page, " + keepKey.Label() + " offers to keep its site."}
+			Body: "Keep a whole manual, and you and your agent can search and read it offline. On any page, " + keepKey.Label() +
+				" offers to keep its site."}
 	case list.view == pinsView:
 		return widgets.Message{Title: "No pins yet", Next: letters(keys.newNote),
-			Body: fmt.Sprintf("While you read, %s pins the page, the answer or a passage selected with %s, and %s adds a note. Your agent finds pins first.",
+			Body: fmt.Sprintf("While you read, %s pins the page, the answer or a passage selected with %s, "+
+				"and %s adds a note. Your agent finds pins first.",
 				reader.PinKey.Label(), reader.SelectKey.Label(), reader.PinWithNoteKey.Label())}
 	case list.view == sessionsView && list.session == 0:
-		return widgets.Message{Title: "No sessions yet", Body: "A session holds one line of research, and resumes where you left it.", Next: letters(keys.newSession)}
+		return widgets.Message{
+			Title: "No sessions yet", Body: "A session holds one line of research, and resumes where you left it.",
+			Next: letters(keys.newSession),
+		}
 	case list.historyOff:
-		return widgets.Message{Title: "History is off", Body: "Only pins and notes are kept.", Next: []keymap.Binding{pane.TabKeys[pane.Settings].Described("turn it on in Settings")}}
+		return widgets.Message{
+			Title: "History is off", Body: "Only pins and notes are kept.",
+			Next: []keymap.Binding{pane.TabKeys[pane.Settings].Described("turn it on in Settings")},
+		}
 	case list.session != 0:
 		return widgets.Message{Title: "Nothing in " + p.viewed.Name + " yet", Next: letters(keys.newNote, keys.back)}
 	}
@@ -195,7 +210,8 @@ func (p *Pane) rowText(r row, title lipgloss.Style, width int) []string {
 	// Among matches, where a kept page matches says more than who read it last.
 	if c, kept := p.list.collectionOf(item.Collection); kept && (r.onlyKept() || p.list.query != "") {
 		r.Session = library.Session{}
-		about = theme.Muted.Render(c.Name+" · ") + p.highlight(cmp.Or(r.Section(), strings.TrimPrefix(item.Masked().URL, c.Root), "/"), theme.Muted)
+		about = theme.Muted.Render(c.Name+" · ") +
+			p.highlight(cmp.Or(r.Section(), strings.TrimPrefix(item.Masked().URL, c.Root), "/"), theme.Muted)
 	}
 	if item.Note != "" && item.Pinned != library.PinnedNote {
 		about = p.highlight(item.Note, theme.Warn) + theme.Muted.Render(" · "+r.details())

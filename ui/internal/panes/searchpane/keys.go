@@ -42,7 +42,10 @@ func (p *Pane) Keys() []keymap.Binding {
 	case p.box.Focused() && p.results.started:
 		return []keymap.Binding{searchKey, toResultsKey, pickKey, earlierKey, laterKey}
 	case p.box.Focused():
-		return []keymap.Binding{resumeKey.When(p.canResume()), searchKey.When(!p.canResume()), keymap.Key("↓", "choose below").When(p.offering()), pickKey, earlierKey}
+		return []keymap.Binding{
+			resumeKey.When(p.canResume()), searchKey.When(!p.canResume()), keymap.Key("↓", "choose below").When(p.offering()),
+			pickKey, earlierKey,
+		}
 	case p.offering():
 		return slices.Concat([]keymap.Binding{readKey.Described("open"), editKey}, p.window.EntryKeys(), widgets.CursorKeys())
 	case p.reading && p.window.Typing():
@@ -56,7 +59,8 @@ func (p *Pane) Keys() []keymap.Binding {
 		return []keymap.Binding{nextListKey.When(several), editKey, filtersKey, againKey}
 	}
 	return slices.Concat([]keymap.Binding{
-		readKey, editKey, nextListKey.When(several), passagesKey, moreKey.Described("more").When(p.results.lastPage().HasMore()),
+		readKey, editKey, nextListKey.When(several), passagesKey,
+		moreKey.Described("more").When(p.results.lastPage().HasMore()),
 		filtersKey, pinKey, copyKey, outsideKey, behindKey, againKey, noteKey, previousListKey.When(several),
 	}, p.window.EntryKeys(), widgets.CursorKeys())
 }

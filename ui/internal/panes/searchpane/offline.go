@@ -11,7 +11,10 @@ import (
 
 // withLibraryMatches answers from the library for a search whose every provider could not be reached.
 // Their failures stay in the report. If the library has nothing, so does the error.
-func withLibraryMatches(ctx context.Context, e *engine.Engine, caller engine.Caller, request engine.SearchRequest, failed engine.SearchReport, failure error) (engine.SearchReport, error) {
+func withLibraryMatches(
+	ctx context.Context, e *engine.Engine, caller engine.Caller, request engine.SearchRequest,
+	failed engine.SearchReport, failure error,
+) (engine.SearchReport, error) {
 	reached := func(o engine.Outcome[providers.Results]) bool {
 		return o.Err == nil || o.Err.Kind != wire.Transport && o.Err.Kind != wire.Timeout
 	}

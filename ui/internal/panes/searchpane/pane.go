@@ -63,7 +63,9 @@ func (p *Pane) Show() tea.Cmd {
 		offers = p.start.load(p.engine, p.pages.Run())
 	}
 	store := p.engine.Library()
-	return tea.Batch(offers, p.picker.Refresh(), p.askLibrary(), p.box.LoadStored(func() []string { return store.History.Recent(context.Background(), library.Search) }))
+	return tea.Batch(offers, p.picker.Refresh(), p.askLibrary(), p.box.LoadStored(func() []string {
+		return store.History.Recent(context.Background(), library.Search)
+	}))
 }
 
 func (p *Pane) Resize(width, height int) tea.Cmd {
@@ -181,7 +183,9 @@ func (p *Pane) pressInList(msg tea.KeyMsg) tea.Cmd {
 	case keymap.Matches(msg, behindKey):
 		return p.window.OpenBehind(p.choose(hit))
 	case keymap.Matches(msg, pinKey, noteKey):
-		return pane.Send(pane.PinMsg{Kind: "result", URL: hit.URL, Title: hit.Title, Text: hit.Snippet, WithNote: keymap.Matches(msg, noteKey)})
+		return pane.Send(pane.PinMsg{
+			Kind: "result", URL: hit.URL, Title: hit.Title, Text: hit.Snippet, WithNote: keymap.Matches(msg, noteKey),
+		})
 	case keymap.Matches(msg, copyKey):
 		return reader.Copy(hit.URL, "the URL")
 	case keymap.Matches(msg, outsideKey):

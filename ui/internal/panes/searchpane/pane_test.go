@@ -45,7 +45,8 @@ func TestAKeptPageIsPreviewedButNotMarkedAsRead(t *testing.T) {
 	site := panetest.Site(t, func(path string) string {
 		return map[string]string{"/tides/": "# Tides\n\nHigh water is at six."}[path]
 	})
-	if _, err := host.Engine.Keep(t.Context(), engine.KeepRequest{Address: site + "/tides/"}, func(engine.CrawlReport) {}); err != nil {
+	_, err := host.Engine.Keep(t.Context(), engine.KeepRequest{Address: site + "/tides/"}, func(engine.CrawlReport) {})
+	if err != nil {
 		t.Fatal(err)
 	}
 	p := New(host.Engine, engine.Caller{}, host.Pages)
@@ -62,7 +63,9 @@ func TestAKeptPageIsPreviewedButNotMarkedAsRead(t *testing.T) {
 
 func TestAResultKeepsItsHostAndTheEndOfItsPath(t *testing.T) {
 	hit := engine.Hit{Result: providers.Result{URL: "https://www.example.org/docs/3.11/library/caf%C3%A9.html"}}
-	for width, want := range map[int]string{80: "example.org/docs/3.11/library/café.html", 28: "example.org/…brary/café.html", 14: "example.org"} {
+	for width, want := range map[int]string{
+		80: "example.org/docs/3.11/library/café.html", 28: "example.org/…brary/café.html", 14: "example.org",
+	} {
 		if got := ansi.Strip(new(results).origin(hit, width)); got != want {
 			t.Errorf("at %d: got %q, want %q", width, got, want)
 		}
@@ -72,7 +75,10 @@ func TestAResultKeepsItsHostAndTheEndOfItsPath(t *testing.T) {
 func TestOnlyWhatAnAgentHasReadSinceIsOffered(t *testing.T) {
 	left := time.Now()
 	entry := func(title string, agent bool, kind library.Kind, after time.Duration) library.Entry {
-		return library.Entry{Item: library.Item{Kind: kind, Title: title, URL: "https://example.org/" + title}, Session: library.Session{Agent: agent}, At: left.Add(after)}
+		return library.Entry{
+			Item:    library.Item{Kind: kind, Title: title, URL: "https://example.org/" + title},
+			Session: library.Session{Agent: agent}, At: left.Add(after),
+		}
 	}
 	var titles []string
 	for _, o := range agentOffers([]library.Entry{

@@ -51,9 +51,10 @@ func (l passageLoader) Job(request browser.Request) browser.Job {
 func (p *Pane) readPassages(query string, hits []engine.Hit, chosen bool) tea.Cmd {
 	e, caller, hits := p.engine, p.caller, slices.Clone(hits)
 	job := func(ctx context.Context, report func(browser.Result)) (browser.Result, error) {
-		read, err := e.ReadResults(settings.AllowPrompt(ctx), caller, hits, engine.ReadRequest{Find: query, Chosen: chosen}, func(sofar engine.ReadReport) {
-			report(browser.Result{Step: readingStep(sofar)})
-		})
+		read, err := e.ReadResults(settings.AllowPrompt(ctx), caller, hits, engine.ReadRequest{Find: query, Chosen: chosen},
+			func(sofar engine.ReadReport) {
+				report(browser.Result{Step: readingStep(sofar)})
+			})
 		if err != nil {
 			return browser.Result{}, err
 		}
@@ -61,7 +62,8 @@ func (p *Pane) readPassages(query string, hits []engine.Hit, chosen bool) tea.Cm
 	}
 	p.reading = true
 	doing := "Reading the top " + english.Plural(min(len(hits), engine.DefaultReadCount), "result", "")
-	return p.window.Preview(browser.Destination{Title: "Best passages", Doing: doing, Job: job}, passageLoader{p.pages.Web()})
+	return p.window.Preview(browser.Destination{Title: "Best passages", Doing: doing, Job: job},
+		passageLoader{p.pages.Web()})
 }
 
 // refusedPassages returns the page of passages if it is in view and has left out private results.
@@ -91,7 +93,8 @@ func passagesPage(query string, report engine.ReadReport, chosen bool) browser.R
 			data.refused = true
 			fmt.Fprintf(&private, "- %s\n", markdown.Escape(result.Hit.URL))
 		default:
-			fmt.Fprintf(&failed, "- %s: %s\n", markdown.Escape(widgets.Address(result.Hit.URL)), markdown.Escape(result.Err.Message))
+			fmt.Fprintf(&failed, "- %s: %s\n", markdown.Escape(widgets.Address(result.Hit.URL)),
+				markdown.Escape(result.Err.Message))
 		}
 	}
 	text, notice := data.quote(report), ""
@@ -102,7 +105,8 @@ func passagesPage(query string, report engine.ReadReport, chosen bool) browser.R
 		text = "No passage of these pages matches the search. Press esc to read a result whole.\n\n"
 	}
 	if data.refused {
-		text += fmt.Sprintf("## Private addresses\n\nThese are read only if you choose to. Press %s to read them, or add their hosts to Allowed private hosts in Settings.\n\n%s\n",
+		text += fmt.Sprintf("## Private addresses\n\nThese are read only if you choose to. "+
+			"Press %s to read them, or add their hosts to Allowed private hosts in Settings.\n\n%s\n",
 			markdown.Escape(privateKey.Label()), &private)
 		notice = strings.TrimSpace(notice + " Press " + privateKey.Label() + " to read the private results too.")
 	}

@@ -78,7 +78,8 @@ func (p *Pane) readAhead() tea.Cmd {
 	return p.ahead.Start(func(ctx context.Context, _ func(tea.Msg)) tea.Msg {
 		// Without history there is nowhere to keep them.
 		if config, err := e.Env().Load(); err == nil && config.ReadAhead && config.History {
-			_, _ = e.ReadResults(ctx, caller, hits, engine.ReadRequest{Count: readAheadCount}, nil) // a page says why it fails when it is chosen
+			// a page says why it fails when it is chosen
+			_, _ = e.ReadResults(ctx, caller, hits, engine.ReadRequest{Count: readAheadCount}, nil)
 		}
 		return readAheadMsg{}
 	})
@@ -100,7 +101,10 @@ func (p *Pane) summary(width int) string {
 		add("\n"+strings.ReplaceAll(hit.Snippet, "\t", " "), theme.Plain)
 	}
 	lines = append(lines, "")
-	for _, line := range widgets.KeyTable(keymap.Enabled([]keymap.Binding{readKey, passagesKey.Described("read the top results for their best passages"), behindKey, pinKey, outsideKey}), measure) {
+	next := keymap.Enabled([]keymap.Binding{
+		readKey, passagesKey.Described("read the top results for their best passages"), behindKey, pinKey, outsideKey,
+	})
+	for _, line := range widgets.KeyTable(next, measure) {
 		lines = append(lines, " "+line)
 	}
 	return widgets.Box{Title: "Preview", Width: width, Height: p.height}.Render(strings.Join(lines, "\n"))

@@ -82,13 +82,17 @@ func (r *results) relist() {
 	for _, report := range r.later {
 		if r.list > 0 {
 			provider := r.shown().Outcomes[0].Provider
-			report.Outcomes = slices.DeleteFunc(slices.Clone(report.Outcomes), func(o engine.Outcome[providers.Results]) bool { return o.Provider != provider })
+			report.Outcomes = slices.DeleteFunc(slices.Clone(report.Outcomes), func(o engine.Outcome[providers.Results]) bool {
+				return o.Provider != provider
+			})
 		}
 		r.hits = append(r.hits, report.Merged()...)
 	}
 	if r.touched {
 		wanted := providers.URLKey(before.URL)
-		r.cursor.Index = max(slices.IndexFunc(r.hits, func(hit engine.Hit) bool { return providers.URLKey(hit.URL) == wanted }), 0)
+		r.cursor.Index = max(slices.IndexFunc(r.hits, func(hit engine.Hit) bool {
+			return providers.URLKey(hit.URL) == wanted
+		}), 0)
 	}
 }
 
@@ -126,7 +130,8 @@ func (r *results) lastPage() engine.SearchReport {
 	return r.report
 }
 
-// takeStored notes which of the URLs the library has. One that arrives there later was fetched for the user, not read by them.
+// takeStored notes which of the URLs the library has.
+// One that arrives there later was fetched for the user, not read by them.
 func (r *results) takeStored(found inLibrary) {
 	for url, has := range found.stored {
 		if _, known := r.stored[url]; !known && found.read[url] {

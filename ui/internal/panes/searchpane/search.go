@@ -45,7 +45,9 @@ func (p *Pane) startSearch(query string, fresh bool) tea.Cmd {
 	e, caller, request := p.engine, p.caller, p.picker.Request(query)
 	request.Fresh = fresh
 	return p.search.Start(func(ctx context.Context, send func(tea.Msg)) tea.Msg {
-		report, err := e.Search(settings.AllowPrompt(ctx), caller, request, func(report engine.SearchReport) { send(progress{report: report}) })
+		report, err := e.Search(settings.AllowPrompt(ctx), caller, request, func(report engine.SearchReport) {
+			send(progress{report: report})
+		})
 		report, err = withLibraryMatches(ctx, e, caller, request, report, err)
 		report.Query = query // a search refused early has none
 		return progress{report: report, done: true, err: err}

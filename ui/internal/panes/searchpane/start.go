@@ -52,7 +52,8 @@ func (s *startScreen) load(e *engine.Engine, thisRun string) tea.Cmd {
 		runs, _ := e.Library().Bookmarks.LeftOpen(ctx)
 		entries, _ := e.Library().History.Timeline(ctx, 0, entriesScanned)
 		runs = slices.DeleteFunc(runs, func(run library.OpenPages) bool { return run.App == thisRun })
-		return slices.Concat(runOffers(runs), searchOffers(e.Library().History.Recent(ctx, library.Search)), agentOffers(entries, runs))
+		return slices.Concat(runOffers(runs), searchOffers(e.Library().History.Recent(ctx, library.Search)),
+			agentOffers(entries, runs))
 	})
 }
 
@@ -69,7 +70,8 @@ func runOffers(runs []library.OpenPages) (offers []offer) {
 		}
 		offers = append(offers, offer{
 			section: "Open last time", run: &runs[i],
-			title: strings.Join(titles, ", "), detail: widgets.Joined(english.Plural(len(run.Pages), "page", ""), widgets.Age(run.At)),
+			title:  strings.Join(titles, ", "),
+			detail: widgets.Joined(english.Plural(len(run.Pages), "page", ""), widgets.Age(run.At)),
 		})
 	}
 	return offers
@@ -91,7 +93,8 @@ func agentOffers(entries []library.Entry, runs []library.OpenPages) (offers []of
 	listed := map[string]bool{}
 	for _, entry := range entries {
 		item, key := entry.Item, providers.URLKey(entry.Item.URL)
-		if entry.Session.Agent && item.Kind == library.Page && entry.At.After(since) && !listed[key] && len(offers) < offeredAgentPages {
+		if entry.Session.Agent && item.Kind == library.Page && entry.At.After(since) && !listed[key] &&
+			len(offers) < offeredAgentPages {
 			listed[key] = true
 			offers = append(offers, offer{
 				section: section, title: clean.Line(item.Label()), detail: widgets.Site(item.URL),

@@ -52,7 +52,8 @@ func (p *Pane) body() string {
 	case !sideBySide:
 		return p.results.render(listWidth, p.height, focused)
 	case p.showsPage():
-		return widgets.Beside(p.results.render(listWidth, p.height, focused && !p.reading), p.window.View(focused && p.reading))
+		return widgets.Beside(p.results.render(listWidth, p.height, focused && !p.reading),
+			p.window.View(focused && p.reading))
 	}
 	return widgets.Beside(p.results.render(listWidth, p.height, focused), p.summary(readerWidth))
 }
@@ -67,10 +68,13 @@ func (p *Pane) message() widgets.Message {
 		return widgets.Message{
 			Title: "What do you want to know?",
 			Body:  "Search needs no key or account. Results open in a reader here, and what you read is kept in your Library.",
-			Next:  slices.Concat(next, []keymap.Binding{pane.SwitcherKey}, pane.TabHints(), []keymap.Binding{keymap.Key("ctrl+c", "quit")}),
+			Next: slices.Concat(next, []keymap.Binding{pane.SwitcherKey}, pane.TabHints(),
+				[]keymap.Binding{keymap.Key("ctrl+c", "quit")}),
 		}
 	case p.search.Running() && waiting:
-		return widgets.Message{Title: widgets.Spinner() + " Searching", Body: clean.Line(shown.Query), Next: []keymap.Binding{cancelKey}}
+		return widgets.Message{
+			Title: widgets.Spinner() + " Searching", Body: clean.Line(shown.Query), Next: []keymap.Binding{cancelKey},
+		}
 	case errors.Is(p.results.err, context.Canceled) && (p.results.list == 0 || statuses[0].Err == sources.Cancelled):
 		return widgets.Message{Title: "Search cancelled", Next: next}
 	case p.results.err != nil && p.results.list == 0:
@@ -78,7 +82,10 @@ func (p *Pane) message() widgets.Message {
 	case len(shown.Outcomes.Successes()) == 0:
 		return sources.Failure(statuses[0].Provider+" failed", statuses[0].Err, statuses, next...)
 	}
-	return widgets.Message{Title: "No results", Body: "Nothing was found for “" + clean.Line(shown.Query) + "”. Try fewer words, looser filters or other providers.", Next: next}
+	return widgets.Message{
+		Title: "No results", Body: "Nothing was found for “" + clean.Line(shown.Query) +
+			"”. Try fewer words, looser filters or other providers.", Next: next,
+	}
 }
 
 func (r *results) title() string {
@@ -96,7 +103,8 @@ func (r *results) title() string {
 
 func (r *results) render(width, height int, focused bool) string {
 	innerWidth, innerHeight := widgets.Inside(width, height)
-	// Each result has a title, a site line, its snippet and a blank line; the snippet takes a second line if all still fit.
+	// Each result has a title, a site line, its snippet and a blank line;
+	// the snippet takes a second line if all still fit.
 	snippetLines := 1
 	if len(r.hits)*5-1 <= innerHeight {
 		snippetLines = 2
@@ -112,7 +120,10 @@ func (r *results) render(width, height int, focused bool) string {
 		}
 		lines = append(lines, "")
 	}
-	box := widgets.Box{Title: r.title(), Note: fmt.Sprintf("%d/%d", r.cursor.Index+1, len(r.hits)), Width: width, Height: height, Focused: focused}
+	box := widgets.Box{
+		Title: r.title(), Note: fmt.Sprintf("%d/%d", r.cursor.Index+1, len(r.hits)), Width: width, Height: height,
+		Focused: focused,
+	}
 	return box.Render(strings.Join(lines, "\n"))
 }
 

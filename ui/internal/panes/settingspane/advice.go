@@ -22,7 +22,8 @@ var rewordings = sync.OnceValue(func() []rewording {
 	}
 })
 
-// onScreen rewords the advice in a message from the layers below, which is written for a shell, to name this screen's keys.
+// onScreen rewords the advice in a message from the layers below, which is written for a shell,
+// to name this screen's keys.
 func onScreen(message string) string {
 	for _, r := range rewordings() {
 		message = r.shell.ReplaceAllLiteralString(message, r.screen)

@@ -25,8 +25,10 @@ var (
 func (p *Pane) codexList() *list {
 	return newList(list{
 		title: "Codex", rows: p.codexRows, below: p.codexNotes,
-		above:   func() []note { return failureNote(p.codexErr) },
-		actions: []action{{statusKey, p.openStatus}, {resetKey, p.openReset}, {trustKey, p.openReview}, {signInKey, p.signIn}},
+		above: func() []note { return failureNote(p.codexErr) },
+		actions: []action{
+			{statusKey, p.openStatus}, {resetKey, p.openReset}, {trustKey, p.openReview}, {signInKey, p.signIn},
+		},
 	})
 }
 
@@ -50,20 +52,28 @@ func (p *Pane) codexRows() []row {
 		p.scopeRow(),
 		p.choiceRow("Enabled", settings.CodexEnabled, "Whether the agent gets the Codex tools at all.", "false"),
 		p.choiceRow("Standalone web tool", settings.CodexStandalone,
-			"Adds codex_standalone_web, with which the agent opens pages, finds text in them and follows their links.", "true", "false"),
+			"Adds codex_standalone_web, with which the agent opens pages, finds text in them and follows their links.",
+			"true", "false"),
 		p.choiceRow("Freshness", settings.CodexFreshness,
-			"live reads the web as it is now; cached uses stored copies; indexed goes live only for pages in the search index.", settings.CodexFreshnesses[1:]...),
+			"live reads the web as it is now; cached uses stored copies; indexed goes live only for pages in the search index.",
+			settings.CodexFreshnesses[1:]...),
 		p.choiceRow("Search context size", settings.CodexContextSize, sizeAbout, sizes...),
 		model,
-		p.textRow("Base URL", settings.CodexBaseURL, "Where Codex requests go, along with your token. Change it only for a gateway that you trust."),
-		p.textRow("Client version", settings.CodexClientVersion, "The version sent when asking for the model list, which can decide the models on offer."),
-		p.textRow("Max batch size", settings.CodexBatchSize, fmt.Sprintf("The most queries in one codex_search call, from 1 to %d.", settings.MaxCodexBatch)),
+		p.textRow("Base URL", settings.CodexBaseURL,
+			"Where Codex requests go, along with your token. Change it only for a gateway that you trust."),
+		p.textRow("Client version", settings.CodexClientVersion,
+			"The version sent when asking for the model list, which can decide the models on offer."),
+		p.textRow("Max batch size", settings.CodexBatchSize,
+			fmt.Sprintf("The most queries in one codex_search call, from 1 to %d.", settings.MaxCodexBatch)),
 	}
 }
 
 func (p *Pane) scopeRow() row {
 	scope := p.activeScope()
-	r := row{label: "Config scope", value: string(scope), about: fmt.Sprintf("Writes to the %s config file: %s", scope, engine.LayerPath(p.codex, scope))}
+	r := row{
+		label: "Config scope", value: string(scope),
+		about: fmt.Sprintf("Writes to the %s config file: %s", scope, engine.LayerPath(p.codex, scope)),
+	}
 	if !p.codex.Trust.Trusted {
 		r.about += ". There is no project scope."
 		if p.codex.Project.Exists { // otherwise the note below the list gives the reason
@@ -130,7 +140,8 @@ func (p *Pane) setCodex(key, value string, then func()) tea.Cmd {
 // the default comes last as a value of its own.
 func (p *Pane) choiceRow(label, key, about string, values ...string) row {
 	cycle, fallback := append([]string{""}, values...), settings.CodexDefault(key)
-	if p.activeScope() == settings.ScopeProject && cmp.Or(p.codex.Home.Values[key], fallback) != fallback && !slices.Contains(cycle, fallback) {
+	if p.activeScope() == settings.ScopeProject && cmp.Or(p.codex.Home.Values[key], fallback) != fallback &&
+		!slices.Contains(cycle, fallback) {
 		cycle = append(cycle, fallback)
 	}
 	r := p.codexRow(label, key, about)
@@ -145,9 +156,10 @@ func (p *Pane) textRow(label, key, about string) row {
 }
 
 func (p *Pane) editCodex(label, key, about string, then func()) tea.Cmd {
-	return p.open(newEditor(label, about+" Leave it empty to unset it.", unsetText(key), p.own(key), func(text string) tea.Cmd {
-		return p.setCodex(key, text, then)
-	}))
+	return p.open(newEditor(label, about+" Leave it empty to unset it.", unsetText(key), p.own(key),
+		func(text string) tea.Cmd {
+			return p.setCodex(key, text, then)
+		}))
 }
 
 func (p *Pane) codexNotes() []note {

@@ -105,16 +105,22 @@ func (p *Pane) tokenDestination(layer settings.CodexLayer) string {
 		return ""
 	}
 	if _, origin := p.codex.Value(settings.CodexBaseURL); origin == settings.ScopeEnv {
-		return fmt.Sprintf("Its baseUrl sends your Codex token and questions to %+q whenever %s is not set.", address, p.codex.Where(settings.CodexBaseURL))
+		return fmt.Sprintf("Its baseUrl sends your Codex token and questions to %+q whenever %s is not set.", address,
+			p.codex.Where(settings.CodexBaseURL))
 	}
 	return fmt.Sprintf("Its baseUrl sends your Codex token and questions to %+q.", address)
 }
 
 func (p *Pane) reviewNotes(layer settings.CodexLayer) []note {
 	trust := p.codex.Trust
-	notes := []note{{text: p.tokenDestination(layer), style: theme.Warn.Bold(true)}, {text: p.engine.Env().ShortPath(trust.Dir), style: theme.Bold}, {text: trust.Reason()}}
+	notes := []note{
+		{text: p.tokenDestination(layer), style: theme.Warn.Bold(true)},
+		{text: p.engine.Env().ShortPath(trust.Dir), style: theme.Bold}, {text: trust.Reason()},
+	}
 	if !layer.Exists && trust.By != settings.ByBeingHome {
-		notes = append(notes, note{text: "It has no " + engine.LayerPath(p.codex, settings.ScopeProject) + " yet.", style: theme.Muted})
+		notes = append(notes, note{
+			text: "It has no " + engine.LayerPath(p.codex, settings.ScopeProject) + " yet.", style: theme.Muted,
+		})
 	}
 	return notes
 }
@@ -125,10 +131,14 @@ func (p *Pane) reviewRows(layer settings.CodexLayer) (rows []row) {
 	for _, key := range slices.Sorted(maps.Keys(layer.Values)) {
 		otherwise, origin := without.Value(key)
 		otherwise = cmp.Or(otherwise, "the default")
-		r := row{label: key, value: layer.Values[key], about: fmt.Sprintf("Without this file: %s. With it: %s", otherwise, layer.Values[key])}
+		r := row{
+			label: key, value: layer.Values[key],
+			about: fmt.Sprintf("Without this file: %s. With it: %s", otherwise, layer.Values[key]),
+		}
 		if origin == settings.ScopeEnv {
 			r.value, r.aside = otherwise+" (from env)", "file: "+layer.Values[key]
-			r.about = fmt.Sprintf("%s outranks this file, so %s applies with or without it. The file's own value: %s", without.Where(key), otherwise, layer.Values[key])
+			r.about = fmt.Sprintf("%s outranks this file, so %s applies with or without it. The file's own value: %s",
+				without.Where(key), otherwise, layer.Values[key])
 		} else if key == settings.CodexBaseURL {
 			r.style = theme.Warn
 		} else if otherwise != r.value {
@@ -148,7 +158,8 @@ func (p *Pane) reviewRows(layer settings.CodexLayer) (rows []row) {
 		})
 	case !trust.Explicit() && !trust.Refused() && trust.By != settings.ByBeingHome:
 		rows = append(rows, row{
-			label: "Approve this folder", about: "forage will follow its Codex file, as it is now and as it may later become, and let you edit it here.",
+			label: "Approve this folder",
+			about: "forage will follow its Codex file, as it is now and as it may later become, and let you edit it here.",
 			activate: func() tea.Cmd {
 				return confirm(p.tokenDestination(layer)+" Approve "+p.engine.Env().ShortPath(trust.Dir)+"?", func() tea.Cmd {
 					return decide(project.Approve, "The folder is approved.")

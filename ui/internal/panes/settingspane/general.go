@@ -36,7 +36,8 @@ func (p *Pane) generalRows() []row {
 		cycleRow(p, "Theme", settings.KeyTheme, now.Theme, settings.Themes, "auto follows the terminal's background."),
 		p.hostsRow(),
 		cycleRow(p, "History", settings.KeyHistory, now.History, []bool{standard.History, !standard.History},
-			"Whether searches, pages and answers are kept in the library. Turning it off deletes nothing; to delete, go to the "+pane.Library.WithKey()+"."),
+			"Whether searches, pages and answers are kept in the library. Turning it off deletes nothing; to delete, go to the "+
+				pane.Library.WithKey()+"."),
 		p.numberRow("Search cache", settings.KeySearchMinutes, now.SearchMinutes, standard.SearchMinutes, " min",
 			"For how many minutes a repeated search is answered from the library. With 0, it never is."),
 		p.numberRow("Page cache", settings.KeyPageMinutes, now.PageMinutes, standard.PageMinutes, " min",
@@ -46,7 +47,8 @@ func (p *Pane) generalRows() []row {
 		p.contactRow(),
 		p.githubTokenRow(),
 		cycleRow(p, "Read ahead", settings.KeyReadAhead, now.ReadAhead, []bool{standard.ReadAhead, !standard.ReadAhead},
-			"Whether the app fetches the top three results before you choose one, so that they open at once. Their sites then see your visit."),
+			"Whether the app fetches the top three results before you choose one, so that they open at once. "+
+				"Their sites then see your visit."),
 	}
 }
 
@@ -76,23 +78,25 @@ func (p *Pane) numberRow(label, key string, now, standard int, unit, about strin
 		text = strconv.Itoa(now)
 	}
 	r.activate = func() tea.Cmd {
-		return p.open(newEditor(label, about+" Leave it empty for the default.", fmt.Sprint(standard, " (default)"), text, func(text string) tea.Cmd {
-			if text == "" {
-				return p.set(key, nil, p.back)
-			}
-			number, err := strconv.Atoi(strings.TrimSuffix(text, unit))
-			if err != nil {
-				p.problem = "Not saved: type a whole number, in digits."
-				return nil
-			}
-			return p.set(key, number, p.back)
-		}))
+		return p.open(newEditor(label, about+" Leave it empty for the default.", fmt.Sprint(standard, " (default)"), text,
+			func(text string) tea.Cmd {
+				if text == "" {
+					return p.set(key, nil, p.back)
+				}
+				number, err := strconv.Atoi(strings.TrimSuffix(text, unit))
+				if err != nil {
+					p.problem = "Not saved: type a whole number, in digits."
+					return nil
+				}
+				return p.set(key, number, p.back)
+			}))
 	}
 	return r
 }
 
 func (p *Pane) hostsRow() row {
-	const label, about = "Allowed private hosts", "Private hosts that an agent may fetch: names (wiki.corp, *.corp), addresses or CIDR ranges, parted by commas."
+	const label, about = "Allowed private hosts",
+		"Private hosts that an agent may fetch: names (wiki.corp, *.corp), addresses or CIDR ranges, parted by commas."
 	hosts := strings.Join(p.setup.Config.AllowHosts, ", ")
 	r := generalRow(label, cmp.Or(hosts, "none"), about, hosts == "")
 	if more := p.engine.Env().Defaults().AllowedHosts(); len(more) > 0 {
@@ -111,16 +115,18 @@ func (p *Pane) hostsRow() row {
 }
 
 func (p *Pane) contactRow() row {
-	const label, about = "Contact", "Your e-mail address or URL, added to the agent string that sites see. Some, such as Wikipedia, then allow more requests."
+	const label, about = "Contact", "Your e-mail address or URL, added to the agent string that sites see. " +
+		"Some, such as Wikipedia, then allow more requests."
 	contact := p.setup.Config.Contact
 	r := generalRow(label, cmp.Or(contact, "none"), about, contact == "")
 	r.activate = func() tea.Cmd {
-		return p.open(newEditor(label, about+" Leave it empty for none.", "none (default)", contact, func(text string) tea.Cmd {
-			if text == "" {
-				return p.set(settings.KeyContact, nil, p.back)
-			}
-			return p.set(settings.KeyContact, text, p.back)
-		}))
+		return p.open(newEditor(label, about+" Leave it empty for none.", "none (default)", contact,
+			func(text string) tea.Cmd {
+				if text == "" {
+					return p.set(settings.KeyContact, nil, p.back)
+				}
+				return p.set(settings.KeyContact, text, p.back)
+			}))
 	}
 	return r
 }
@@ -128,7 +134,8 @@ func (p *Pane) contactRow() row {
 func (p *Pane) githubTokenRow() row {
 	on := p.setup.Config.UseGitHubToken
 	r := cycleRow(p, "GitHub token", settings.KeyGitHubToken, on, []bool{false, true},
-		"Whether GH_TOKEN or GITHUB_TOKEN is sent to GitHub's API: 5,000 requests an hour in place of 60, and your private repositories. "+
+		"Whether GH_TOKEN or GITHUB_TOKEN is sent to GitHub's API: 5,000 requests an hour in place of 60, "+
+			"and your private repositories. "+
 			"An agent gets those only if github.com is an allowed private host.")
 	if _, variable := p.engine.Env().GitHubToken(); variable != "" {
 		r.aside = variable + " is set"

@@ -225,7 +225,8 @@ func (l *list) renderRows(rows []row, at int) (lines []string) {
 		if r.aside == "" {
 			line += valueStyle.Render(clean.Line(r.value))
 		} else {
-			line += valueStyle.Render(widgets.Pad(clean.Line(r.value), values)) + "  " + r.asideStyle.Inherit(theme.Muted).Render(strings.TrimRight(clean.Text(r.aside), " "))
+			line += valueStyle.Render(widgets.Pad(clean.Line(r.value), values)) + "  " +
+				r.asideStyle.Inherit(theme.Muted).Render(strings.TrimRight(clean.Text(r.aside), " "))
 		}
 		lines = append(lines, line)
 	}
@@ -235,7 +236,8 @@ func (l *list) renderRows(rows []row, at int) (lines []string) {
 func renderNotes(notes []note, width int) (lines []string) {
 	for _, n := range notes {
 		if n.key != nil {
-			lines = append(lines, widgets.Spread("  "+n.style.Render(clean.Line(n.text)), widgets.Hints(*n.key), min(width, maxProseWidth)))
+			lines = append(lines, widgets.Spread("  "+n.style.Render(clean.Line(n.text)), widgets.Hints(*n.key),
+				min(width, maxProseWidth)))
 		} else {
 			lines = append(lines, paragraph(n.text, width, n.style)...)
 		}

@@ -75,15 +75,19 @@ func (p *Pane) openModels() tea.Cmd {
 
 func (p *Pane) modelRows() []row {
 	choice := func(label, slug, name string) row {
-		return row{label: label, value: name, style: theme.Muted, activate: func() tea.Cmd { return p.setCodex(settings.CodexModel, slug, p.back) }}
+		return row{label: label, value: name, style: theme.Muted, activate: func() tea.Cmd {
+			return p.setCodex(settings.CodexModel, slug, p.back)
+		}}
 	}
 	auto := choice(unsetText(settings.CodexModel), "", "")
-	auto.about = "Sets no model in this file. If no other sets one: Pi's active Codex model, else the first on Codex's list."
+	auto.about = "Sets no model in this file. " +
+		"If no other sets one: Pi's active Codex model, else the first on Codex's list."
 	rows := []row{auto}
 	for _, model := range p.models.list {
 		rows = append(rows, choice(model.Slug, model.Slug, model.Name))
 	}
-	if own := p.own(settings.CodexModel); own != "" && !slices.ContainsFunc(rows, func(r row) bool { return r.label == own }) {
+	own := p.own(settings.CodexModel)
+	if own != "" && !slices.ContainsFunc(rows, func(r row) bool { return r.label == own }) {
 		remark := "current"
 		if len(p.models.list) > 0 {
 			remark = "current, but not on Codex's list"

@@ -20,36 +20,39 @@ func (p *Pane) orderAbout(method engine.Method) string {
 	case method == engine.SearchMethod:
 		return meaning + "No other sees your request unless you name it."
 	case p.setup.ResultsOnly(method):
-		return meaning + "By default hosted readers get only URLs that a search returned. If you add any, only those are used, and for any public URL, even a secret link."
+		return meaning + "By default hosted readers get only URLs that a search returned. " +
+			"If you add any, only those are used, and for any public URL, even a secret link."
 	}
-	return meaning + "A hosted reader in your order may be sent any public URL, even a secret link. By default it gets only search results."
+	return meaning + "A hosted reader in your order may be sent any public URL, even a secret link. " +
+		"By default it gets only search results."
 }
 
 func (p *Pane) orderRow(label string, method engine.Method) row {
-	return row{label: label, value: p.setup.DescribeOrder(method, p.setup.Order(method), " → "), about: p.orderAbout(method), activate: func() tea.Cmd {
-		var editor *list
-		move := func(step int) func() tea.Cmd {
-			return func() tea.Cmd {
-				order := p.order(method)
-				from := slices.Index(order, editor.selected)
-				if from < 0 || from+step < 0 || from+step == len(order) {
-					return nil
+	return row{label: label, value: p.setup.DescribeOrder(method, p.setup.Order(method), " → "),
+		about: p.orderAbout(method), activate: func() tea.Cmd {
+			var editor *list
+			move := func(step int) func() tea.Cmd {
+				return func() tea.Cmd {
+					order := p.order(method)
+					from := slices.Index(order, editor.selected)
+					if from < 0 || from+step < 0 || from+step == len(order) {
+						return nil
+					}
+					order[from], order[from+step] = order[from+step], order[from]
+					return p.setOrder(method, order)
 				}
-				order[from], order[from+step] = order[from+step], order[from]
-				return p.setOrder(method, order)
 			}
-		}
-		editor = newList(list{
-			title: label, verb: "add/remove",
-			above: func() []note { return []note{{text: p.orderAbout(method), style: theme.Muted}} },
-			rows:  func() []row { return p.orderRows(method) },
-			actions: []action{
-				{keymap.Key("←", "earlier", "left", "shift+up"), move(-1)},
-				{keymap.Key("→", "later", "right", "shift+down"), move(1)},
-			},
-		})
-		return p.open(editor)
-	}}
+			editor = newList(list{
+				title: label, verb: "add/remove",
+				above: func() []note { return []note{{text: p.orderAbout(method), style: theme.Muted}} },
+				rows:  func() []row { return p.orderRows(method) },
+				actions: []action{
+					{keymap.Key("←", "earlier", "left", "shift+up"), move(-1)},
+					{keymap.Key("→", "later", "right", "shift+down"), move(1)},
+				},
+			})
+			return p.open(editor)
+		}}
 }
 
 // order is a copy of the user's order, with each provider once and under its own spelling. It leaves out
@@ -100,7 +103,8 @@ func (p *Pane) orderRows(method engine.Method) (rows []row) {
 	}
 	byDefault := engine.Setup{Services: p.setup.Services}
 	return append(rows, row{
-		label: "Use the default", value: byDefault.DescribeOrder(method, engine.DefaultOrder(method), " → "), style: theme.Muted,
+		label: "Use the default", value: byDefault.DescribeOrder(method, engine.DefaultOrder(method), " → "),
+		style:    theme.Muted,
 		activate: func() tea.Cmd { return p.setOrder(method, nil) },
 	})
 }

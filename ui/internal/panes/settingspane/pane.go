@@ -204,7 +204,8 @@ func (p *Pane) Typing() bool { return true }
 
 func (p *Pane) Status() string {
 	if p.keyring.Running() {
-		return theme.Accent.Render(widgets.Spinner()) + " Waiting for the keyring; unlock it if it asks. " + widgets.Hints(p.escapeKey())
+		return theme.Accent.Render(widgets.Spinner()) + " Waiting for the keyring; unlock it if it asks. " +
+			widgets.Hints(p.escapeKey())
 	}
 	return ""
 }

@@ -37,7 +37,9 @@ func TestFinishSavesWhatWasTypedJustBeforeTheEnd(t *testing.T) {
 	defer e.Close()
 	p := New(e, engine.Caller{}, true)
 	p.Show() // no command is ever run, as when the program has quit
-	for _, key := range []tea.KeyType{tea.KeyShiftTab, tea.KeyDown, tea.KeyEnter, tea.KeyEnter, tea.KeyDown, tea.KeyDown, tea.KeyEnter} {
+	for _, key := range []tea.KeyType{
+		tea.KeyShiftTab, tea.KeyDown, tea.KeyEnter, tea.KeyEnter, tea.KeyDown, tea.KeyDown, tea.KeyEnter,
+	} {
 		p.Update(tea.KeyMsg{Type: key})
 	}
 	p.Finish()

@@ -45,7 +45,10 @@ func (p *Pane) serviceNotes(service engine.Service) (notes []note) {
 	}
 	refused := outcome.Err != nil && outcome.Err.Kind == wire.Auth
 	if method, needed := p.setup.OrderToJoin(service); needed && service.Problem == nil && !refused {
-		offer := note{text: fmt.Sprintf("auto does not use it yet. Press %s to put it %s.", addToOrderKey.Label(), placeIn(method)), style: theme.Muted}
+		offer := note{
+			text:  fmt.Sprintf("auto does not use it yet. Press %s to put it %s.", addToOrderKey.Label(), placeIn(method)),
+			style: theme.Muted,
+		}
 		if service.KeySource != settings.NoKey {
 			offer.style = theme.Warn
 		}
@@ -58,7 +61,8 @@ func (p *Pane) editKey(service engine.Service) tea.Cmd {
 	if service.KeyVariable == "" {
 		return nil
 	}
-	about := "It goes to the OS keyring or, if there is none, to " + p.engine.Env().ShortPath(p.engine.Env().ConfigPath()) + "."
+	about := "It goes to the OS keyring or, if there is none, to " +
+		p.engine.Env().ShortPath(p.engine.Env().ConfigPath()) + "."
 	if service.CheckIsBilled {
 		about += " It is then checked, which spends one request."
 	}
@@ -66,7 +70,8 @@ func (p *Pane) editKey(service engine.Service) tea.Cmd {
 		about += " Get a key at " + service.KeyURL
 	}
 	box := newEditor("Key", about, "Paste the "+service.Label+" key", "", func(text string) tea.Cmd {
-		return p.saveKeys(func(ctx context.Context) (string, error) { return service.StoreKey(ctx, text) }, func() { p.keyStored(service.Name) })
+		return p.saveKeys(func(ctx context.Context) (string, error) { return service.StoreKey(ctx, text) },
+			func() { p.keyStored(service.Name) })
 	})
 	box.input.EchoMode, box.input.EchoCharacter = textinput.EchoPassword, '•'
 	if !p.nested() {
@@ -100,14 +105,17 @@ func (p *Pane) serviceRows(service engine.Service) (rows []row) {
 		rows = append(rows, r)
 	}
 	if service.KeySource == settings.InFile {
-		rows = append(rows, row{label: "Move to the keyring", about: moveAbout, activate: func() tea.Cmd { return p.moveKeys(service) }})
+		rows = append(rows, row{
+			label: "Move to the keyring", about: moveAbout, activate: func() tea.Cmd { return p.moveKeys(service) },
+		})
 	}
 	if service.HasStoredKey() {
-		rows = append(rows, row{label: "Clear the key", about: "Removes it from the keyring and the settings file.", activate: func() tea.Cmd {
-			return confirm("Clear the stored "+service.Name+" key?", func() tea.Cmd {
-				return p.saveKeys(service.ClearKey, func() { p.checks.forget(service.Name) })
-			})
-		}})
+		rows = append(rows, row{label: "Clear the key", about: "Removes it from the keyring and the settings file.",
+			activate: func() tea.Cmd {
+				return confirm("Clear the stored "+service.Name+" key?", func() tea.Cmd {
+					return p.saveKeys(service.ClearKey, func() { p.checks.forget(service.Name) })
+				})
+			}})
 	}
 	rows = append(rows, p.backRow())
 	for i := range rows {
@@ -148,7 +156,8 @@ func (p *Pane) moveKeys(services ...engine.Service) tea.Cmd {
 }
 
 func (p *Pane) baseURLRow(service engine.Service) row {
-	unset, about := "built-in (default)", "Replaces the service's origin, for a gateway or your own copy. It receives your key."
+	unset := "built-in (default)"
+	about := "Replaces the service's origin, for a gateway or your own copy. It receives your key."
 	if service.Address == providers.RequiredAddress {
 		unset, about = "not set", "The address of your instance."
 	}

@@ -25,7 +25,8 @@ var (
 // orderRows is the number of order rows. They come first, so that a short window shows them.
 const orderRows = 2
 
-const moveAbout = "Takes the key out of the settings file once the keyring has it. pi-search, which reads only the file, will no longer find it."
+const moveAbout = "Takes the key out of the settings file once the keyring has it. " +
+	"pi-search, which reads only the file, will no longer find it."
 
 func (p *Pane) providersList() *list {
 	var section *list
@@ -34,7 +35,8 @@ func (p *Pane) providersList() *list {
 		return p.editKey(service)
 	}
 	section = newList(list{
-		title: "Providers", verb: "open", rows: p.providerRows, home: orderRows, actions: []action{{editKeyKey, editKey}, {checkAllKey, p.checkAll}},
+		title: "Providers", verb: "open", rows: p.providerRows, home: orderRows,
+		actions: []action{{editKeyKey, editKey}, {checkAllKey, p.checkAll}},
 		above: func() []note {
 			notes := failureNote(p.setupErr)
 			for _, warning := range p.setup.Warnings {
@@ -61,7 +63,8 @@ func (p *Pane) providerRows() []row {
 		rows = append(rows, r)
 	}
 	rows = append(rows, row{
-		label: "Check all", about: "Tries every provider that has a key or an instance. You are asked before any check that is billed.", activate: p.checkAll,
+		label: "Check all", about: "Tries every provider that has a key or an instance. " +
+			"You are asked before any check that is billed.", activate: p.checkAll,
 	})
 	if inFile := p.setup.KeysInFile(); len(inFile) > 0 {
 		rows = append(rows, row{
