@@ -15,7 +15,6 @@ import (
 var (
 	ctx    = context.Background()
 	person = library.Who{}
-	agent  = library.Who{Agent: true, Session: "0199-abc"}
 )
 
 func fresh(t *testing.T) *library.Store {

@@ -17,7 +17,7 @@ func TestJinasPlainTextIsNotTakenForMarkdown(t *testing.T) {
 	s.SetPage(tidesURL, huge)
 	page, err := s.fetch(t.Context())
 	notes := fmt.Sprint(page.Notes)
-	if err != nil || page.Text != huge.Plain || !(page.Format() == markdown.FormatPlain) ||
+	if err != nil || page.Text != huge.Plain || page.Format() != markdown.FormatPlain ||
 		!strings.Contains(notes, "keys set jina") {
 		t.Errorf("without a key: type %q, notes %s, %v", page.ContentType, notes, err)
 	}

@@ -25,8 +25,8 @@ var decoders = map[string]func(io.Reader) (io.Reader, error){
 	"gzip":    newGzipReader,
 	"x-gzip":  newGzipReader,
 	"deflate": newDeflateReader,
-	"br":      func(r io.Reader) (io.Reader, error) { return brotli.NewReader(r), nil },
 	//nolint:unparam // the table's type has the error
+	"br": func(r io.Reader) (io.Reader, error) { return brotli.NewReader(r), nil },
 	"zstd": func(r io.Reader) (io.Reader, error) {
 		// With a concurrency of one it starts no goroutine, so it needs no closing. The window is RFC 9659's.
 		return zstd.NewReader(r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(8<<20))

@@ -120,8 +120,8 @@ func (p *program) setKey(ctx context.Context, setup engine.Setup, named []engine
 		}
 		fmt.Fprintf(p.stderr, "%s key (hidden): ", clean.Line(service.Label))
 		if state, err := term.GetState(descriptor); err == nil {
-			defer term.Restore(descriptor,
-				state) //nolint:errcheck // after ctrl+c the read is still under way, with the echo off
+			// After ctrl+c the read is still under way, with the echo off.
+			defer func() { _ = term.Restore(descriptor, state) }()
 		}
 		read = func() ([]byte, error) {
 			defer fmt.Fprintln(p.stderr)

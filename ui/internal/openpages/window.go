@@ -117,9 +117,10 @@ func (w *Window) IsAt(address string) bool { return isAt(w.page, address) }
 
 // Show focuses a page.
 func (w *Window) Show(page *browser.Browser) {
-	switch before := w.page; {
-	case page == before:
-	case page == w.other:
+	before := w.page
+	switch page {
+	case before:
+	case w.other:
 		w.page, w.other, w.onRight = page, before, !w.onRight
 	default:
 		w.page = page
