@@ -10,6 +10,7 @@ import (
 
 	"forage/codex"
 	"forage/engine/library"
+	"forage/providers/markdown"
 	"forage/providers/wire"
 )
 
@@ -171,7 +172,7 @@ func Prompt(question string, about *library.Quote) string {
 	if source != "" {
 		source = ", from " + source
 	}
-	quoted := "> " + strings.ReplaceAll(strings.Trim(about.Text, "\n"), "\n", "\n> ")
+	quoted := markdown.BlockQuote(strings.Trim(about.Text, "\n"))
 	return question + "\n\nMy question is about this quoted text" + source + ":\n\n" + quoted
 }
 

@@ -39,7 +39,8 @@ func (w *Web) list(ctx context.Context, root *url.URL) (pages []*url.URL) {
 	}
 	for _, file := range slices.CompactFunc(resolve(root, []string{"llms.txt", "/llms.txt"}),
 		func(a, b *url.URL) bool { return *a == *b }) {
-		pages = append(pages, markdownLinks(string(get(file)), file)...)
+		const anyIndent = 80 // a listing has no code, however it is indented
+		pages = append(pages, markdownLinks(markdown.Unindent(string(get(file)), anyIndent), file)...)
 	}
 	return pages
 }

@@ -270,12 +270,16 @@ func (f *finder) consider(row int64) {
 
 // sectionOf loads the text of an index's row, and tells the hit where that is.
 func (f *finder) sectionOf(row int64, hit *Hit) (*markdown.Document, markdown.Range) {
-	const query = `SELECT start, heading, fragment, coalesce(extra ->> 'contentType', ''),
-		substr(CAST(text AS BLOB), 1, start + length)
-		FROM sections, bodies WHERE id = ? AND item = ?`
-	item := hit.Item
-	if f.row([]any{&hit.MatchOffset, &hit.Heading, &hit.Fragment, &item.ContentType, &item.Text}, query, row, item.ID) {
-		return item.Page().Document().Around(markdown.Range{Start: hit.MatchOffset, End: len(item.Text)})
+	// A section may start inside a long block. The first one under its heading never does, so the text is read from there.
+	const query = `SELECT start, heading, fragment, coalesce(extra ->> 'contentType', ''), origin,
+			substr(CAST(text AS BLOB), origin + 1, start + length - origin)
+		FROM bodies, (SELECT *, (SELECT start FROM sections WHERE id BETWEEN ?1 & ~?3 AND ?1 AND heading = s.heading
+			ORDER BY id LIMIT 1) AS origin FROM sections s WHERE id = ?1)
+		WHERE item = ?2`
+	item, origin := hit.Item, 0
+	columns := []any{&hit.MatchOffset, &hit.Heading, &hit.Fragment, &item.ContentType, &origin, &item.Text}
+	if f.row(columns, query, row, item.ID, maxSections) {
+		return item.Page().Document().Around(markdown.Range{Start: hit.MatchOffset - origin, End: len(item.Text)})
 	}
 	f.load(&item)
 	whole := item.searchable()

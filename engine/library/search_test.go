@@ -178,3 +178,13 @@ func TestNearestSpellingIsOfferedWhenNothingMatches(t *testing.T) {
 		t.Errorf("a page that may not be seen gave %+v", hits)
 	}
 }
+
+func TestASnippetFromTheMiddleOfALongBlockKeepsItsCode(t *testing.T) {
+	s := fresh(t)
+	code := strings.Repeat("step()\n", 600) + "handlers[name](request)\n"
+	s.Append(person, pageEntry("p", "Routing", "# Routing\n\nIntro.\n\n## Code\n\n<pre>\n"+code+"</pre>"))
+	hits := must(s.History.Find(ctx, Query{Text: "handlers", Limit: 1, SnippetBytes: 100}))
+	if len(hits) != 1 || !strings.Contains(hits[0].Snippet, "handlers[name](request)") {
+		t.Errorf("got %+v", hits)
+	}
+}

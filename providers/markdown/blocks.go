@@ -22,7 +22,7 @@ const (
 	Table
 	Rule
 	// HTML is a comment, or an element whose text is not prose, such as <pre>.
-	// An unclosed one runs to the end of the text.
+	// An unclosed one ends at a blank line.
 	HTML
 	// PageMark is the comment with which each page of a PDF starts.
 	PageMark
@@ -47,6 +47,14 @@ func (b Block) Range() Range { return Range{b.Offset, b.End()} }
 // Blocks splits Markdown lazily, in one pass. Only blank lines lie between blocks, and splitting again
 // from the start of any block gives the same blocks from there on.
 func Blocks(text string) iter.Seq[Block] { return scanBlocks(text, 0, scanBlock) }
+
+// FirstBlock is the first of Blocks, or an empty one.
+func FirstBlock(text string) Block {
+	for block := range Blocks(text) {
+		return block
+	}
+	return Block{}
+}
 
 // LastBlock is the last of Blocks, or an empty one.
 func LastBlock(text string) (last Block) {
@@ -109,11 +117,7 @@ func scanBlock(text string, at int, first string) (Kind, int) {
 	case Header, Rule, PageMark:
 		return kind, end
 	case HTML:
-		closer := indexTag(text[at:], htmlCloser(strings.TrimSpace(first)))
-		if closer < 0 {
-			return kind, len(strings.TrimSuffix(text, "\n"))
-		}
-		return kind, at + closer + len(lineAt(text, at+closer))
+		return kind, htmlEnd(text, at, first)
 	case Fenced:
 		fence := FenceOf(first)
 		for end+1 < len(text) {

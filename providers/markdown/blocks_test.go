@@ -22,7 +22,9 @@ var blockCases = map[string][]Block{
 	"    a\n\n\tb\nc":                   {{Indented, 0, "    a\n\n\tb"}, {Paragraph, 10, "c"}},
 	"a\r\n\r\n# B\r\n":                  {{Paragraph, 0, "a\r"}, {Header, 5, "# B\r"}},
 	"a\n<pre>\n\n# x\n</PRE> b\nc":      {{Paragraph, 0, "a"}, {HTML, 2, "<pre>\n\n# x\n</PRE> b"}, {Paragraph, 22, "c"}},
-	"<!-- page 2 -->\n<!--\n\n# x":      {{PageMark, 0, "<!-- page 2 -->"}, {HTML, 16, "<!--\n\n# x"}},
+	"<!-- page 2 -->\n<!--\n\n# x":      {{PageMark, 0, "<!-- page 2 -->"}, {HTML, 16, "<!--"}, {Header, 22, "# x"}},
+	"<Textarea />\n\n# A":               {{Paragraph, 0, "<Textarea />"}, {Header, 14, "# A"}},
+	"<pre>\n\n# A\n<pre>b</pre>":        {{HTML, 0, "<pre>"}, {Header, 7, "# A"}, {HTML, 11, "<pre>b</pre>"}},
 	"<script> tags run\n\n# A":          {{Paragraph, 0, "<script> tags run"}, {Header, 19, "# A"}},
 	" \n\n":                             nil,
 }
@@ -106,4 +108,10 @@ func FuzzBlocks(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestCloseBlockEndsEachOneThatIsOpen(t *testing.T) {
+	if got, want := CloseBlock("<!-- a\n\nb\n\n```\nc"), "<!-- a\n-->\n\nb\n\n```\nc\n```"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
 }

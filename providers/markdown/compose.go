@@ -19,13 +19,16 @@ func (d *Document) Markdown() string {
 
 // CloseBlock ends a code block or an HTML block that text leaves open, which would swallow whatever is put after it.
 func CloseBlock(text string) string {
-	switch last := LastBlock(text); {
-	case last.Kind == Fenced && last.Code().Closing.Len() == 0:
-		return text + "\n" + FenceOf(lineAt(last.Text, 0))
-	case last.Kind == HTML && last.openHTML() != "":
-		return text + "\n" + last.openHTML()
+	var closers []Edit
+	for b := range Blocks(text) {
+		switch {
+		case b.Kind == Fenced && b.Code().Closing.Len() == 0:
+			closers = append(closers, Edit{Range{len(text), len(text)}, "\n" + FenceOf(lineAt(b.Text, 0))})
+		case b.Kind == HTML && b.openHTML() != "":
+			closers = append(closers, Edit{Range{b.End(), b.End()}, "\n" + b.openHTML()})
+		}
 	}
-	return text
+	return Apply(text, closers)
 }
 
 // WithoutComments drops the comments that have their lines to themselves.

@@ -48,6 +48,9 @@ func htmlCloser(line string) string {
 		case "":
 			return ""
 		case "pre", "script", "style", "textarea":
+			if strings.HasSuffix(line[:size], "/>") { // as an MDX component may be
+				return ""
+			}
 			closer := "</" + name + ">"
 			// A sentence may start with the name of an element.
 			if rest := line[size:]; strings.HasPrefix(rest, " ") && !blank(rest) && indexTag(rest, closer) < 0 {
@@ -58,6 +61,23 @@ func htmlCloser(line string) string {
 		line = strings.TrimLeft(line[size:], " \t")
 	}
 	return ""
+}
+
+// htmlEnd is the end of the HTML block that starts at an offset. Unlike CommonMark, it does not let one that is
+// never closed take the rest of the page. The next opener of its kind ends the search, which keeps that linear.
+func htmlEnd(text string, at int, first string) int {
+	closer := htmlCloser(strings.TrimSpace(first))
+	for line := range (Range{at, len(text)}).Lines(text) {
+		if line.Start > at && htmlCloser(strings.TrimSpace(line.Of(text))) == closer {
+			break
+		}
+		if indexTag(line.Of(text), closer) >= 0 {
+			return line.End
+		}
+	}
+	return extend(text, at+len(first), func(line string, afterBlank bool) bool {
+		return !afterBlank && htmlCloser(strings.TrimSpace(line)) != closer
+	})
 }
 
 // indexTag is strings.Index for a closing tag, in any case, or for the end of a comment.

@@ -209,6 +209,7 @@ func FuzzDocument(f *testing.F) {
 func BenchmarkHostile(b *testing.B) {
 	for _, unit := range []string{
 		"[", "[a](", "![a](b)", "[a](b \"", "`a``", "<!--", "<a b=\"", "<code>", "*a ", "\\_", "> ", "- a\n  ", "&a", "<b>",
+		"\n<!--\n", "\n<pre>\n\n<style>\n",
 	} {
 		for _, size := range []int{100_000, 1_000_000} {
 			text := "a" + strings.Repeat(unit, size/len(unit))

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -70,8 +69,8 @@ func (p *program) fetchCommand() *cobra.Command {
 				return p.printPlain(text)
 			}
 			// A pipe gets the page alone. A user also wants the title, which many articles do not repeat.
-			if isTerminal(p.stdout) && first.Title != "" && !strings.HasPrefix(text, "# ") {
-				text = "# " + markdown.Escape(first.Title) + "\n\n" + text
+			if isTerminal(p.stdout) && first.Title != "" && !startsWithTitle(text) {
+				text = markdown.Join(markdown.Heading(1, markdown.Escape(first.Title)), text)
 			}
 			return p.printMarkdown(text)
 		},
@@ -109,4 +108,13 @@ func (p *program) fetch(
 		return engine.FetchReport{}, err
 	}
 	return p.engine.FetchPiped(ctx, body, request, observe)
+}
+
+func startsWithTitle(text string) bool {
+	first := markdown.FirstBlock(text)
+	if first.Kind != markdown.Header {
+		return false
+	}
+	level, _ := first.Heading()
+	return level == 1
 }

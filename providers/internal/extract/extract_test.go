@@ -73,6 +73,13 @@ func TestTextThatIsNotHTML(t *testing.T) {
 			<description><![CDATA[<p>Low&nbsp;water.</p><script>x</script>]]></description></item><item><title>Two</title>` +
 				`</item></channel></rss>`,
 			"Log", "# Log\n\n- [Ebb & flow](https://site.example/1) · 1 May  \n  Low water.\n- Two"},
+		"RSS titles are text": {"/feed", "text/xml",
+			`<rss><channel><title>Log</title><item><title>Why &lt;br&gt; is void, ?a&amp;copy=2</title></item></channel></rss>`,
+			"Log", "# Log\n\n- Why \\<br> is void, ?a&copy=2"},
+		"Atom says what is HTML": {"/feed", "text/xml",
+			`<feed><title>Log</title><entry><title type="text">Use &lt;p&gt; not &lt;br/&gt;</title></entry>
+			<entry><title type="html">Use &lt;b&gt;it&lt;/b&gt;</title></entry></feed>`,
+			"Log", "# Log\n\n- Use \\<p> not \\<br/>\n- Use it"},
 		"Atom": {"/feed", "text/xml",
 			`<feed xmlns="http://www.w3.org/2005/Atom"><title>Log</title><entry><title>Vec&lt;T&gt;</title>
 			<link rel="edit" href="/e"/><link href="/1"/><updated>2020</updated><content ` +

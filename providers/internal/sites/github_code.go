@@ -195,7 +195,7 @@ func (r *repository) readme(ctx context.Context, c contents) (string, error) {
 		return "", r.unreadable()
 	}
 	read, err := r.Extract(ctx, extract.Source{URL: address, Root: root, ContentType: "text/plain", Body: body})
-	if err == nil && read.MediaType == "text/plain" && !strings.HasPrefix(read.Text, "```") {
+	if err == nil && read.MediaType == "text/plain" && markdown.FirstBlock(read.Text).Kind != markdown.Fenced {
 		return fenced("", read.Text), nil
 	}
 	return read.Text, ctx.Err() // an empty or binary README is as good as none

@@ -60,7 +60,7 @@ func searchedFor(calls []codex.SearchCall) string {
 func Question(question string, about *library.Quote, headed bool) (text string) {
 	const quoted = 300
 	if headed {
-		text = "# " + markdown.Escape(question) + "\n\n"
+		text = markdown.Heading(1, markdown.Escape(question)) + "\n\n"
 	}
 	if about == nil {
 		return text
@@ -87,10 +87,11 @@ func Describe(about *library.Quote) string {
 // Document is the conversation for a reader, with more Markdown between its turns and its sources.
 // There, pinning keeps the last answer, and asking follows up on it.
 func (c Conversation) Document(more string) reader.Content {
-	list := Cited(c.Numbers)
+	level := 2
 	if c.headed {
-		list = strings.Replace(list, "## ", "# ", 1) // no part of the last answer
+		level = 1 // no part of the last answer
 	}
+	list := Cited(c.Numbers, level)
 	doc := reader.Content{
 		Document: markdown.Parse(strings.TrimRight(c.Turns+more, "\n") + list), Audience: c.last.Audience(),
 	}

@@ -173,7 +173,7 @@ func pageOf(item library.Item, caption string) browser.Result {
 		}
 		// It knows which sentence cites each link.
 		numbered := answer.Number(false)
-		item.Text, item.Results, read.Data = numbered.Markdown()+sources.Cited(numbered), nil, numbered
+		item.Text, item.Results, read.Data = numbered.Markdown()+sources.Cited(numbered, 2), nil, numbered
 	}
 	read.Content = &reader.Content{
 		URL: item.URL, Title: item.Label(), Document: &markdown.Document{Text: export.Text(item), Anchors: item.Anchors},
