@@ -64,11 +64,9 @@ func serveManuals(t testing.TB) (url string) {
 	return server.URL + "/"
 }
 
-// TestAnswerQuality asks each question of its own page, and of a search in which that page is third among five.
-func TestAnswerQuality(t *testing.T) {
-	if raceEnabled {
-		t.Skip("it is long, and measures only the ranking")
-	}
+// TestMeasureAnswers asks each question of its own page, and of a search in which that page is third among five.
+func TestMeasureAnswers(t *testing.T) {
+	measures(t)
 	t.Parallel()
 	w, site := newWorld(t), serveManuals(t)
 	w.setenv(allowLoopback)

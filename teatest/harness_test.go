@@ -49,6 +49,16 @@ var raceEnabled = func() bool {
 	return slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 }()
 
+// measures marks a long test that the race detector would distort. CI finds these by name, and runs them without it.
+func measures(t *testing.T) {
+	if !strings.HasPrefix(t.Name(), "TestMeasure") {
+		t.Fatal("its name must start with TestMeasure")
+	}
+	if raceEnabled || testing.Short() {
+		t.Skip("it is long, and measures the program as it is released")
+	}
+}
+
 // dependOnSources lists every folder of the module. Go's test cache watches what a test opens,
 // and cannot see what a build in a subprocess reads.
 func dependOnSources() error {
@@ -68,7 +78,10 @@ func goBuild(name, pkg string) (string, error) {
 	path := filepath.Join(buildDir, name)
 	build := exec.Command("go", "build", "-ldflags=-s -w", fmt.Sprint("-race=", raceEnabled), "-o", path, pkg)
 	build.Dir = packageDir
-	build.Env = append(slices.Clip(realEnv), map[bool]string{true: "CGO_ENABLED=1", false: "CGO_ENABLED=0"}[raceEnabled])
+	build.Env = append(slices.Clip(realEnv), "CGO_ENABLED=0")
+	if raceEnabled {
+		build.Env = append(build.Env, "CGO_ENABLED=1")
+	}
 	if out, err := build.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building %s: %w\n%s", pkg, err, out)
 	}

@@ -19,10 +19,8 @@ func peakMemory(t testing.TB, pid int) int {
 	return kilobytes << 10
 }
 
-func TestLargeTablesAtOnceStayWithinMemory(t *testing.T) {
-	if raceEnabled || testing.Short() {
-		t.Skip("it is long, and measures memory")
-	}
+func TestMeasureMemoryOfLargeTablesAtOnce(t *testing.T) {
+	measures(t)
 	const pages = 6
 	w := newWorld(t)
 	w.setenv(allowLoopback)

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -44,7 +45,9 @@ func TestAnIdleAppGetsNoMessageAndDrawsNoFrame(t *testing.T) {
 		seen := &watched{Model: app}
 		model := &idleModel{Model: seen}
 		model.program = tea.NewProgram(model, tea.WithInput(nil), tea.WithOutput(io.Discard), tea.WithoutSignalHandler())
-		go func() { _, _ = model.program.Run() }()
+		var running sync.WaitGroup
+		running.Go(func() { _, _ = model.program.Run() })
+		defer running.Wait()
 		defer model.program.Quit()
 		model.program.Send(tea.WindowSizeMsg{Width: 80, Height: 24})
 
