@@ -273,8 +273,9 @@ func (f *finder) sectionOf(row int64, hit *Hit) (*markdown.Document, markdown.Ra
 	// A section may start inside a long block. The first one under its heading never does, so the text is read from there.
 	const query = `SELECT start, heading, fragment, coalesce(extra ->> 'contentType', ''), origin,
 			substr(CAST(text AS BLOB), origin + 1, start + length - origin)
-		FROM bodies, (SELECT *, (SELECT start FROM sections WHERE id BETWEEN ?1 & ~?3 AND ?1 AND heading = s.heading
-			ORDER BY id LIMIT 1) AS origin FROM sections s WHERE id = ?1)
+		FROM bodies, (SELECT *, (SELECT start FROM sections WHERE id = 1 + coalesce(
+			(SELECT id FROM sections WHERE id BETWEEN ?1 & ~?3 AND ?1 AND heading != s.heading ORDER BY id DESC LIMIT 1),
+			?1 & ~?3)) AS origin FROM sections s WHERE id = ?1)
 		WHERE item = ?2`
 	item, origin := hit.Item, 0
 	columns := []any{&hit.MatchOffset, &hit.Heading, &hit.Fragment, &item.ContentType, &origin, &item.Text}

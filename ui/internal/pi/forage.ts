@@ -44,7 +44,8 @@ function binary(): string {
   const found = [INSTALLED_AT, ...folders.map((folder) => join(folder, name))].find((path) => existsSync(path));
   if (found) return found;
   throw new Error(
-    `The forage program is no longer at ${INSTALLED_AT}, nor on the PATH. Put it back, or run \`forage pi install\` from its new place and then /reload.`,
+    `The forage program is no longer at ${INSTALLED_AT}, nor on the PATH. ` +
+      `Put it back, or run \`forage pi install\` from its new place and then /reload.`,
   );
 }
 
@@ -103,7 +104,8 @@ class Resident {
     );
     child.on("close", (code, signal) =>
       end(
-        `forage stopped (${oneLine(`${signal ?? `exit ${code}`} ${complaint}`)}). It restarts with the next call, so try again.`,
+        `forage stopped (${oneLine(`${signal ?? `exit ${code}`} ${complaint}`)}). ` +
+          "It restarts with the next call, so try again.",
       ),
     );
     child.stdin.on("error", () => {}); // "close" reports it
@@ -358,7 +360,8 @@ export default function forage(pi: ExtensionAPI) {
       const remedy = from?.origin === "package" ? `Run \`pi remove ${from.source}\`` : "Remove or disable it";
       tell(
         ctx,
-        `forage: ${path} also registers ${held.map(({ name }) => name).join(", ")}, and may be used in forage's place. ${remedy}, then /reload.`,
+        `forage: ${path} also registers ${held.map(({ name }) => name).join(", ")}, ` +
+          `and may be used in forage's place. ${remedy}, then /reload.`,
         "warning",
       );
     }
