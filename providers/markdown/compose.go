@@ -19,12 +19,17 @@ func (d *Document) Markdown() string {
 
 // CloseBlock ends a code block or an HTML block that text leaves open, which would swallow whatever is put after it.
 func CloseBlock(text string) string {
+	if last := LastBlock(text); last.Kind == Fenced && last.Code().Closing.Len() == 0 {
+		text += "\n" + FenceOf(lineAt(last.Text, 0))
+	}
+	return closeHTML(text)
+}
+
+// closeHTML ends each HTML block that lacks its closer, so that one in a later text cannot be taken for it.
+func closeHTML(text string) string {
 	var closers []Edit
 	for b := range Blocks(text) {
-		switch {
-		case b.Kind == Fenced && b.Code().Closing.Len() == 0:
-			closers = append(closers, Edit{Range{len(text), len(text)}, "\n" + FenceOf(lineAt(b.Text, 0))})
-		case b.Kind == HTML && b.openHTML() != "":
+		if b.Kind == HTML && b.openHTML() != "" {
 			closers = append(closers, Edit{Range{b.End(), b.End()}, "\n" + b.openHTML()})
 		}
 	}

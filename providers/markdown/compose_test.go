@@ -61,6 +61,7 @@ func TestNestTakesAnyPost(t *testing.T) {
 		" ~~~~\nopen":                  " ~~~~\nopen\n~~~~",
 		"<!-- a\n\nhint -->\nText":     "Text",
 		"Text\n\n<!-- never closed":    "Text\n\n```\n<!-- never closed\n```",
+		"<div><pre>\n\nText":           "<div><pre>\n</pre>\n\nText",
 		"    indented code":            "    indented code",
 		"Vec<String> in #12":           "Vec<String> in #12",
 	} {

@@ -39,12 +39,8 @@ func Nest(body string, level int) string {
 			}
 		}
 	})
-	nested := strings.Trim(Apply(source, edits), "\n")
 	// Our scanner also sees a <pre> that is inside other tags.
-	if closed := CloseBlock(nested); strings.HasSuffix(closed, ">") {
-		return closed
-	}
-	return nested
+	return closeHTML(strings.Trim(Apply(source, edits), "\n"))
 }
 
 func moveHeading(source string, lines *text.Segments, level int) Edit {
