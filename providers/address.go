@@ -58,6 +58,14 @@ func IsRoute(fragment string) bool {
 	return len(fragment) > 1 && strings.ContainsAny(fragment[:1], "/!")
 }
 
+// WithoutPlace is an address less a fragment that only names a place in its page.
+func WithoutPlace(address string) string {
+	if page, fragment, _ := strings.Cut(address, "#"); !IsRoute(fragment) {
+		return page
+	}
+	return address
+}
+
 // isTrackingParam is also true of an empty parameter.
 func isTrackingParam(parameter string) bool {
 	name, _, _ := strings.Cut(strings.ToLower(parameter), "=")

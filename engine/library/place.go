@@ -39,10 +39,7 @@ func (p Place) String() string {
 
 // URL is a page's address with this place's fragment, in place of any that it has but a route.
 func (p Place) URL(address string) string {
-	if page, fragment, _ := strings.Cut(address, "#"); !providers.IsRoute(fragment) {
-		address = page
-	}
-	return markdown.Location{Fragment: p.Fragment}.URL(address)
+	return markdown.Location{Fragment: p.Fragment}.URL(providers.WithoutPlace(address))
 }
 
 // Quote is a page, or a passage of one, that a question was about.

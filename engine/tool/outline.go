@@ -43,11 +43,11 @@ func briefOutline(contents *markdown.Contents, space room) string {
 	above := func(level int) []markdown.Entry {
 		return slices.DeleteFunc(slices.Clone(entries), func(e markdown.Entry) bool { return e.Level >= level })
 	}
-	const termLevel = 7
-	if headings := above(termLevel); len(headings) >= enough || len(headings) > 2 && len(entries) > briefOutlineHeadings {
+	headings := above(markdown.TermLevel)
+	if len(headings) >= enough || len(headings) > 2 && len(entries) > briefOutlineHeadings {
 		entries = headings
 	}
-	for level := termLevel - 1; level > 1 &&
+	for level := markdown.TermLevel - 1; level > 1 &&
 		(len(entries) > briefOutlineHeadings || !space.holds(list(entries, 1))); level-- {
 		if shallower := above(level); len(shallower) >= enough {
 			entries = shallower

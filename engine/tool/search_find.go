@@ -114,11 +114,7 @@ func groupByPage(quotes []passages.Passage) (groups [][]passages.Passage) {
 
 // address is where a page was found, without the result's own fragment.
 func (d digest) address(source int) string {
-	address := cmp.Or(d.pages[source].Page.URL, d.pages[source].Hit.URL)
-	if bare, fragment, _ := strings.Cut(address, "#"); !providers.IsRoute(fragment) {
-		return bare
-	}
-	return address
+	return providers.WithoutPlace(cmp.Or(d.pages[source].Page.URL, d.pages[source].Hit.URL))
 }
 
 func (d digest) quoted(quotes []passages.Passage) (text string) {

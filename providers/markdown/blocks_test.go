@@ -103,7 +103,7 @@ func FuzzBlocks(f *testing.F) {
 			t.Fatalf("the end is lost: %q", text[end:])
 		}
 		for _, heading := range outline(Parse(text)) {
-			if heading.Level < 1 || heading.Level > termLevel || heading.Title != clean.Line(heading.Title) {
+			if heading.Level < 1 || heading.Level > TermLevel || heading.Title != clean.Line(heading.Title) {
 				t.Fatalf("bad heading %+v", heading)
 			}
 		}

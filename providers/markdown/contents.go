@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// termLevel puts a defined term below every heading.
-	termLevel = 7
+	// TermLevel puts a defined term below every heading.
+	TermLevel = 7
 	// maxTitle bounds the Markdown that is read for one title. Links make a heading far longer than it reads.
 	maxTitle = 2000
 )
@@ -38,7 +38,7 @@ type Entry struct {
 }
 
 // IsTerm reports a defined term.
-func (e Entry) IsTerm() bool { return e.Level >= termLevel }
+func (e Entry) IsTerm() bool { return e.Level >= TermLevel }
 
 // Name is the title, less the parameters of a signature.
 func (e Entry) Name() string {
@@ -149,7 +149,7 @@ func (d *Document) entryOf(block Block, afterTerm bool) Entry {
 		entry.Level, _ = Block{Text: block.Text[len(block.Text)-1:]}.Heading()
 		entry.Title = clean.Cut(clean.Line(underlinedTitle(block.Text)), maxTitle)
 	case d.IsTerm(block, afterTerm):
-		entry.Level, entry.Title = termLevel, plainTitle(block.Text)
+		entry.Level, entry.Title = TermLevel, plainTitle(block.Text)
 	}
 	return entry
 }
