@@ -54,7 +54,34 @@ var markupRules = map[string][2]string{
 	},
 	"a question that unfolds": {`<details><summary>Why?</summary>So.</details>`, "**Why?**\n\nSo."},
 	"a task list": {
-		`<ul><li><input type="checkbox" checked> a<li><input type="checkbox">b</ul>`, "- ☑ a\n- ☐ b",
+		`<ul><li><input type="checkbox" checked> a<li><input type="checkbox">b</ul>`, "- [x] a\n- [ ] b",
+	},
+	"a choice": {
+		`<div><input type=radio id=y><label for=y>Yes</label><label><input type=radio checked>No</label></div>`,
+		"[ ] Yes [x] No",
+	},
+	"a fold's unseen box": {`<div><input type=checkbox id=f><label for=f>More</label><p>a</div>`, "More\n\na"},
+	"a drawing's labels": {
+		`<svg><title>t</title><defs><text>d</text></defs><text y=1>High</text><text y=1>water</text><text y=2><tspan ` +
+			`x=0>Low</tspan><tspan x=0>water</tspan></text><text display=none>n</text><switch><foreignObject><p>Slack</p>` +
+			`</foreignObject><text>Sla…</text></switch></svg>`, "High water  \nLow water  \nSlack",
+	},
+	"icons and logos": {
+		`<p>a<svg><title>Search</title></svg><svg><text>i</text></svg><svg class=logo><text>The Log</text></svg>`, "a",
+	},
+	"objects": {
+		`<p><object data="/a.svg"></object><p><embed src="/b.pdf" title="Tides"><p><object data="/c.pdf">No viewer.` +
+			`</object><p><object data="/d.svg"><img src="/d.png" alt="D"></object><p><object data="/e.swf">Get it</object>`,
+		"![Figure](https://site.example/a.svg)\n\n[Tides](https://site.example/b.pdf)\n\n" +
+			"[Embedded document](https://site.example/c.pdf) No viewer.\n\n![D](https://site.example/d.png)",
+	},
+	"line breaks in Chinese and Japanese": {
+		"<p>潮が\n  満\nちる。\n<a>港</a>\nへ Go\n语言 中文<p>밀물\n썰물<pre>潮\n港</pre>",
+		"潮が満ちる。港へ Go 语言 中文\n\n밀물 썰물\n\n´´´\n潮\n港\n´´´",
+	},
+	"lines with breaks too": {
+		`<pre><span class=line>a</span><br><span class=line></span><br><span class=line> b</span><br></pre>`,
+		"´´´\na\n\n b\n´´´",
 	},
 	"an item's own number": {`<ol><li>a<li value="9">b<li>c</ol>`, "1. a\n9. b\n10. c"},
 	"lists": {
@@ -201,6 +228,15 @@ func TestXHTMLClosesItsEmptyTags(t *testing.T) {
 	markup := `<html xmlns="http://www.w3.org/1999/xhtml"><head><title/><script ` +
 		`src="a.js"/></head><body><h2/><p>a<br/><![CDATA[b < c]]></p></body></html>`
 	same(t, read(t, "/", "application/xhtml+xml", markup).Text, "a  \nb < c")
+}
+
+func TestXHTMLMayPrefixItsElements(t *testing.T) {
+	document, _ := RenderHTML(t.Context(), `<h:html xmlns:h="http://www.w3.org/1999/xhtml" xmlns:o="urn:office"
+		xmlns:m="http://www.w3.org/1998/Math/MathML" xmlns:s='http://www.w3.org/2000/svg'>
+		<h:head><h:title>T</h:title><h:script src="a.js"/></h:head><h:body><h:h1>Tides</h:h1>
+		<h:p>a<h:br/>b <o:p>c</o:p> <m:math><m:msup><m:mi>x</m:mi><m:mn>2</m:mn></m:msup></m:math></h:p>
+		<s:svg><s:text>High water</s:text></s:svg></h:body></h:html>`, &url.URL{})
+	same(t, document.Text, "# Tides\n\na  \nb c ´x^2´\n\nHigh water")
 }
 
 func TestServedMarkdownIsTidied(t *testing.T) {

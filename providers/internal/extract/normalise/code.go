@@ -178,8 +178,12 @@ func (c *codeWriter) children(parent *html.Node) {
 		case n.Type == html.TextNode:
 			c.write(n)
 		case n.DataAtom == atom.Br:
-			c.text, c.ended = append(c.text, '\n'), false
-		case n.DataAtom == atom.Button, dom.HasAttr(n, "hidden") && n.DataAtom != atom.Code, isGutter(n):
+			if !c.ended {
+				c.text = append(c.text, '\n')
+			}
+			c.ended = false
+		case n.DataAtom == atom.Button, n.DataAtom == atom.Input:
+		case dom.HasAttr(n, "hidden") && n.DataAtom != atom.Code, isGutter(n):
 		case isLine(n), n.DataAtom == atom.Li:
 			c.endLine()
 			before := len(c.text)

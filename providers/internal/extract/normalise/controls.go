@@ -2,6 +2,7 @@ package normalise
 
 import (
 	"cmp"
+	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -9,17 +10,41 @@ import (
 	"forage/providers/internal/extract/dom"
 )
 
-// spellCheckbox turns a task list's checkbox into a symbol. One with an id is usually the toggle of a CSS-only menu.
-func spellCheckbox(input *html.Node) bool {
-	if dom.Attr(input, "type") != "checkbox" || dom.HasID(input) || !dom.Tag(atom.Li, atom.Td, atom.P)(input.Parent) {
+// spellTick writes a check box or a radio button as in a task list, if it has a place in the text.
+func spellTick(input *html.Node) bool {
+	kind := strings.ToLower(dom.Attr(input, "type"))
+	if kind != "checkbox" && kind != "radio" || isToggle(input) {
 		return false
 	}
-	sign := "☐ "
-	if dom.HasAttr(input, "checked") {
-		sign = "☑ "
+	label := input.NextSibling
+	if label != nil && label.Type == html.TextNode && dom.Blank(label.Data) {
+		label = label.NextSibling
 	}
-	dom.SetChildren(input, dom.TextNode(sign))
+	labelled := label != nil && !dom.IsBlock(label) && dom.HasText(label)
+	if !labelled && !dom.Tag(atom.Li, atom.Td, atom.P, atom.Label)(input.Parent) {
+		return false
+	}
+	box := " [ ] "
+	if dom.HasAttr(input, "checked") {
+		box = " [x] "
+	}
+	dom.SetChildren(input, dom.TextNode(box))
 	return true
+}
+
+var toggleNames = dom.Words(`toggle toggler trigger switch menu nav tab tabs tabbed accordion hidden`)
+
+// isToggle reports the unseen box with which a style sheet opens a menu, a tab or a fold: the block after its label.
+func isToggle(input *html.Node) bool {
+	if toggleNames.Names(input) {
+		return true
+	}
+	label := dom.NextElement(input)
+	if label == nil || label.DataAtom != atom.Label || dom.HasAttr(input, "disabled") {
+		return false
+	}
+	panel := dom.NextElement(label)
+	return panel != nil && dom.IsBlock(panel)
 }
 
 // spellValue keeps the value of an input that is read-only, such as an install command, or that is inside a sentence.

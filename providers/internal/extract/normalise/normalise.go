@@ -30,8 +30,8 @@ type Parsed struct {
 
 // Parse normalises the page at address. xhtml says that it was served as XML.
 func Parse(ctx context.Context, markup string, address *url.URL, xhtml bool) (*Parsed, error) {
-	if xhtml || strings.HasPrefix(markup, "<?xml") {
-		markup = closeEmptyTags(markup)
+	if xhtml || isXHTML(markup) {
+		markup = FromXHTML(markup)
 	}
 	// With scripting off, the parser reads noscript, where some forums put the whole thread.
 	root, err := html.ParseWithOptions(untilDone{ctx, strings.NewReader(markup)}, html.ParseOptionEnableScripting(false))

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -19,6 +17,8 @@ func settle(parent *html.Node) (holdsBlock bool) {
 	for n := parent.FirstChild; n != nil; {
 		next := n.NextSibling
 		switch {
+		case n.Type == html.TextNode && parent.DataAtom != atom.Pre:
+			joinLines(n)
 		case n.Type != html.ElementNode:
 		case n.DataAtom == atom.Button && !inSentence(n):
 			parent.RemoveChild(n)
@@ -81,44 +81,6 @@ func makeBlock(n *html.Node) {
 		markText(n, atom.Del)
 	}
 	dom.Recast(n, atom.Div)
-}
-
-// runsInto reports two labels that only a style sheet sets apart, as in <span>Price</span><span>Weight</span>.
-func runsInto(n, next *html.Node) bool {
-	isLabel := func(n *html.Node) bool {
-		return n.DataAtom == atom.Span || n.DataAtom == atom.A || n.DataAtom == atom.Time || n.DataAtom == atom.Label ||
-			n.DataAtom == atom.Small
-	}
-	if next != nil && isComponent(n) && isComponent(next) {
-		return dom.HasText(n) && dom.HasText(next)
-	}
-	if next == nil || !isLabel(n) && !isLabel(next) || next.Type != html.ElementNode || next.DataAtom == atom.Sup ||
-		next.DataAtom == atom.Sub || next.DataAtom == atom.Code {
-		return false
-	}
-	end, start := n, next
-	for end.LastChild != nil {
-		end = end.LastChild
-	}
-	for start.FirstChild != nil {
-		start = start.FirstChild
-	}
-	if end.Type != html.TextNode || start.Type != html.TextNode {
-		return false
-	}
-	last, _ := utf8.DecodeLastRuneInString(end.Data)
-	first, _ := utf8.DecodeRuneInString(start.Data)
-	apart := unicode.IsLower(last) &&
-		(unicode.IsUpper(first) || unicode.IsDigit(first) || unicode.Is(unicode.Sc, first)) ||
-		(unicode.IsDigit(last) || last == ':') && unicode.IsUpper(first) ||
-		n.DataAtom == atom.A && next.DataAtom == atom.A &&
-			dom.IsWordRune(last) && dom.Attr(n, "href") != dom.Attr(next, "href")
-	return apart && dom.Closest(n, dom.Tag(atom.Code)) == nil
-}
-
-// isComponent reports a custom element, whose layout is in a script.
-func isComponent(n *html.Node) bool {
-	return n.Type == html.ElementNode && n.DataAtom == 0 && strings.Contains(n.Data, "-")
 }
 
 // dropPermalink removes the mark beside a heading, and unlinks a heading that is its own mark.

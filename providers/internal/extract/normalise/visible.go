@@ -31,12 +31,19 @@ func (t *tidier) prepare(n *html.Node) bool {
 	}
 	attachShadow(n)
 	switch n.DataAtom {
-	case atom.Script, atom.Style, atom.Link, atom.Meta, atom.Title, atom.Template, atom.Svg, atom.Canvas, atom.Embed,
-		atom.Video, atom.Audio,
-		atom.Source, atom.Datalist, atom.Rp, atom.Rt, atom.Wbr, atom.Noframes, atom.Noembed, atom.Object:
+	case atom.Script, atom.Style, atom.Link, atom.Meta, atom.Title, atom.Template, atom.Canvas, atom.Video, atom.Audio,
+		atom.Source, atom.Datalist, atom.Rp, atom.Rt, atom.Wbr, atom.Noframes, atom.Noembed, atom.Param:
 		return false
+	case atom.Svg:
+		if !t.spellDrawing(n) {
+			return false
+		}
+	case atom.Object, atom.Embed:
+		if !openObject(n) {
+			return false
+		}
 	case atom.Input:
-		if !spellCheckbox(n) && !spellValue(n) {
+		if !spellTick(n) && !spellValue(n) {
 			return false
 		}
 	case atom.Select:
@@ -105,5 +112,6 @@ func (t *tidier) spellIcon(cell *html.Node) {
 	if icon != nil && dom.Text(cell) == dom.Text(icon) {
 		dom.Prune(icon, dom.Tag(atom.Style))
 		icon.Parent.InsertBefore(dom.TextNode(cmp.Or(label(icon), dom.Text(icon))), icon)
+		dom.Detach(icon)
 	}
 }
