@@ -36,6 +36,7 @@ type Document struct {
 	linkMarkup derived[[]Range]
 	masked     derived[string]
 	contents   derived[*Contents]
+	labels     derived[map[int]string]
 	references derived[map[string]string]
 }
 

@@ -16,7 +16,7 @@ import (
 const maxFragment = 200
 
 // Resolve finds where a URL's fragment points, as written or unescaped: by a text directive that stands alone, by the
-// page's own anchors, then as a PDF's page=N, then by the heading or defined term that it spells.
+// page's own anchors, then as a PDF's printed label or page=N, then by the heading or defined term that it spells.
 // An empty one is the top.
 func (d *Document) Resolve(fragment string) (offset int, found bool) {
 	text := d.Text
@@ -41,6 +41,10 @@ func (d *Document) Resolve(fragment string) (offset int, found bool) {
 	}
 	if lines, found := d.LineRange(fragment); found {
 		return lines.Start, true
+	}
+	offset, found = d.resolveLabel(written)
+	if found {
+		return offset, true
 	}
 	offset, found = d.Contents().resolve(bare)
 	if found {

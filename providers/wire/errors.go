@@ -35,6 +35,8 @@ type Error struct {
 	Wait time.Duration `json:"-"`
 	// Unreachable says that no connection could be made at all.
 	Unreachable bool `json:"-"`
+	// Locked says that the document needs a password, or another than the one that was given.
+	Locked bool `json:"-"`
 	// Advice repeats the end of Message that is about the whole call,
 	// for a screen that lists each provider's failure itself.
 	Advice string `json:"-"`
@@ -45,6 +47,14 @@ func (e *Error) Error() string { return e.Message }
 // Fail builds an Error whose message says what happened and what to do next.
 func Fail(kind Kind, format string, args ...any) *Error {
 	return &Error{Kind: kind, Message: MaskCredentials(clean.Line(Redact(fmt.Sprintf(format, args...))))}
+}
+
+// NeedsPassword is the failure for a locked PDF, in words for a caller that cannot ask for its password.
+func NeedsPassword() *Error {
+	failure := Fail(Auth, "This PDF needs a password, which only a person can give. "+
+		"They can open it with `forage open`, or with `forage fetch` in a terminal.")
+	failure.Locked = true
+	return failure
 }
 
 // Retryable marks e as worth another try, after wait if that is not zero.

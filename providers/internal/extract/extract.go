@@ -22,6 +22,8 @@ type Source struct {
 	// ContentType is the header as sent, if any.
 	ContentType string
 	Body        []byte
+	// Password opens an encrypted PDF.
+	Password string
 	// Progress, if set, is told about slow steps.
 	Progress func(step string)
 	// Preview, if set, is given a few pages of a long document, those from FirstPage on, before each

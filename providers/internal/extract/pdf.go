@@ -24,10 +24,14 @@ const (
 )
 
 func readPDF(ctx context.Context, source Source) (Result, error) {
-	file, err := pdf.Open(source.Body, source.pdfLink)
-	if errors.Is(err, pdf.ErrEncrypted) {
-		return Result{}, wire.Fail(wire.Auth, "This PDF is encrypted and needs a password. Open it in a PDF viewer.")
-	} else if err != nil {
+	file, err := pdf.Open(source.Body, source.Password, source.pdfLink)
+	switch {
+	case errors.Is(err, pdf.ErrEncrypted):
+		return Result{}, wire.NeedsPassword()
+	case errors.Is(err, pdf.ErrProtected):
+		return Result{}, wire.Fail(wire.Auth,
+			"This PDF is encrypted for a certificate or under DRM. Open it in the viewer that it was made for.")
+	case err != nil:
 		return Result{}, damagedPDF()
 	}
 	pages := file.Pages()

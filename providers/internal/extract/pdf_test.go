@@ -70,7 +70,7 @@ func TestUnreadablePDFSaysWhy(t *testing.T) {
 		kind wire.Kind
 		says string
 	}{
-		{locked.Bytes(), wire.Auth, "encrypted"},
+		{locked.Bytes(), wire.Auth, "needs a password"},
 		{fake.PDF{Pages: []string{fake.PDFScan, ""}}.Bytes(), wire.Schema, "scanned"},
 		{stamped.Bytes(), wire.Schema, "scanned"},
 		{nameless.Bytes(), wire.Schema, "fonts"},

@@ -13,10 +13,12 @@ import (
 	"forage/providers/internal/pdf/layout"
 	"forage/providers/internal/pdf/parallel"
 	"forage/providers/internal/pdf/syntax"
+	"forage/providers/markdown"
 )
 
-// ErrEncrypted is the error of Open for a file that needs a password. Any other means that it is damaged.
-var ErrEncrypted = syntax.ErrEncrypted
+// The errors of Open for a file that needs another password, and for one that no password opens.
+// Any other means that it is damaged.
+var ErrEncrypted, ErrProtected = syntax.ErrEncrypted, syntax.ErrProtected
 
 // File is an open PDF.
 type File struct {
@@ -26,8 +28,8 @@ type File struct {
 }
 
 // Open reads a file's index. link gives the address to write for a link that leaves the file, or "" for none.
-func Open(data []byte, link func(target string) string) (*File, error) {
-	document, err := content.Open(data)
+func Open(data []byte, password string, link func(target string) string) (*File, error) {
+	document, err := content.Open(data, password)
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +54,7 @@ type Result struct {
 	// Title is the one in the file's properties, and Heading the largest on its first page.
 	Title, Heading string
 	Text           string
-	// Anchors gives the offset in Text of "page=N", for every page that was read.
+	// Anchors gives the offset in Text of "page=N", for every page that was read, and of each printed label.
 	Anchors map[string]int
 	// Last is the last page that was read.
 	Last int
@@ -92,6 +94,9 @@ func (f *File) Read(ctx context.Context, request Request) (Result, error) {
 			offset = mark
 		}
 		d.Anchors["page="+strconv.Itoa(page.Number)] = offset
+		if label := f.document.Label(page.Number); label != "" {
+			d.Anchors[markdown.LabelAnchor(page.Number, label)] = offset
+		}
 	}
 	return d, nil
 }

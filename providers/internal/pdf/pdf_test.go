@@ -15,13 +15,14 @@ import (
 
 	"forage/providers/clean"
 	"forage/providers/internal/pdf/syntax"
+	"forage/providers/markdown"
 	"forage/teatest/fake"
 )
 
 const sentence = "The tide turns twice a day."
 
 func readAll(data []byte) (Result, error) {
-	file, err := Open(data, func(target string) string { return clean.Line(target) })
+	file, err := Open(data, "", func(target string) string { return clean.Line(target) })
 	if err != nil {
 		return Result{}, err
 	}
@@ -153,9 +154,32 @@ func TestFormThatDrawsItselfEnds(t *testing.T) {
 
 func TestReadingStopsAtTheLimit(t *testing.T) {
 	page := fake.PDFText(sentence)
-	file, _ := Open(fake.PDF{Pages: []string{page, page, page, page, page}}.Bytes(), nil)
+	file, _ := Open(fake.PDF{Pages: []string{page, page, page, page, page}}.Bytes(), "", nil)
 	if d, err := file.Read(t.Context(), Request{First: 1, Last: 5, Limit: len(sentence) + 5}); err != nil || d.Last != 2 {
 		t.Errorf("stopped after %d: %v", d.Last, err)
+	}
+}
+
+func TestPrintedLabels(t *testing.T) {
+	file := fake.PDF{Catalog: "/PageLabels<</Kids[<</Nums[0<</P(Cover)>> 1<</S/r/St 3>> 3<</S/D/St 4>>]>>" +
+		"<</Nums[4<</S/D>> 5<</S/A/St 27/P(App. )>> 6<</S/R/St 9>>]>>]>>"}
+	for page := range 7 {
+		file.Pages = append(file.Pages, fake.PDFText(strings.Repeat("Ebb. ", page+1)))
+	}
+	d, _ := readAll(file.Bytes())
+	document := markdown.Document{Text: d.Text, Anchors: d.Anchors}
+	for i, want := range []string{"Cover", "iii", "iv", "", "1", "App. AA", "IX"} {
+		if got := document.Label(i + 1); got != want {
+			t.Errorf("page %d is labelled %q, want %q", i+1, got, want)
+		}
+	}
+	for fragment, page := range map[string]int{"page=iv": 3, "page=1": 1, "label=1": 5, "label=4": 4, "page=App.%20AA": 6} {
+		if offset, found := document.Resolve(fragment); !found || offset != d.Anchors[fmt.Sprint("page=", page)] {
+			t.Errorf("#%s is at %d, not at page %d", fragment, offset, page)
+		}
+	}
+	if _, found := document.Resolve("page=ix"); found {
+		t.Error("found a label that no page has")
 	}
 }
 

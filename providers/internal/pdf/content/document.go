@@ -27,11 +27,12 @@ type File struct {
 	fonts sync.Map
 	// destinations is the tree of named places, and parents the tree that leads from content to its tags.
 	destinations, parents func() map[string]syntax.Value
+	labels                []labelRange
 }
 
 // Open reads a file's list of pages. Its errors are those of package syntax.
-func Open(data []byte) (*File, error) {
-	file, err := syntax.Open(data)
+func Open(data []byte, password string) (*File, error) {
+	file, err := syntax.Open(data, password)
 	if err != nil {
 		return nil, err
 	}
@@ -49,6 +50,7 @@ func Open(data []byte) (*File, error) {
 	d.parents = lazyTree(d.catalog.Key("StructTreeRoot").Key("ParentTree"), "Nums", func(key syntax.Value) string {
 		return strconv.Itoa(key.Int())
 	})
+	d.labels = labelRanges(d.catalog.Key("PageLabels"))
 	return d, nil
 }
 

@@ -28,6 +28,8 @@ type Glyph struct {
 // Font is a font dictionary, ready to decode strings from any goroutine.
 type Font struct {
 	Bold, Italic, Monospaced bool
+	// Math fonts set mathematics.
+	Math bool
 	// Vertical fonts write downward.
 	Vertical bool
 	// Em is the height of the glyphs, in units of the font size. It is 1, but for some bitmap fonts.
@@ -71,6 +73,11 @@ var (
 		`lettergothic|^(cm|ec|sf|tc|tx|t1x)(sl|i|b|v)?tt|^(ec|sf)(st|it)\d`)
 )
 
+// mathName matches TeX's math italic, symbol and extension families, MathTime, MathType's, and any that is called Math.
+var mathName = lazy.Regexp(`math|^(cm(mib?|b?sy|ex)|ms[abxy]m|eu[fsr][mb]|euex|rsfs|stmary|wasyb?|lasyb?|esint|bbm|` +
+	`bbold|dsrom)\d|^(r|n|new)?[tp]xb?(mia?|sy[a-cs]?|ex[asx]?)(\d|$)|^(r|bl)?mt2?b?(mi|sy|ex|gu|ms)|^mt-?extra|` +
+	`^euclid-?(symbol|extra)|^mnsymbol|^stix-?(general|size|integrals|variants|nonunicode)`)
+
 // drawingName matches TeX's fonts whose glyphs are the arcs, lines and arrowheads of frames and diagrams.
 var drawingName = lazy.Regexp(`^(lcirclew?|linew?)10$|^xy(atip|btip|bsql|circ|cmat|cmbt|dash|line|qc)`)
 
@@ -85,6 +92,7 @@ func (f *Font) readStyle(v syntax.Value) string {
 		descriptor.Key("FontWeight").Int() >= 600 && !strings.Contains(name, "regular")
 	f.Italic = italicName().MatchString(name) || flags&italicFlag != 0 && !strings.HasPrefix(name, "cm")
 	f.Monospaced = monoName().MatchString(name)
+	f.Math = mathName().MatchString(strings.ReplaceAll(name, " ", ""))
 	return name
 }
 

@@ -13,6 +13,7 @@ import (
 var (
 	ErrDamaged   = errors.New("the file is damaged")
 	ErrEncrypted = errors.New("the file needs a password")
+	ErrProtected = errors.New("the file needs a certificate or a vendor's licence")
 )
 
 // maxObjects is the format's own limit.
@@ -36,15 +37,15 @@ type File struct {
 // location is an offset in the file, or else the number of an object stream.
 type location struct{ offset, pack int }
 
-// Open reads a file's index, or rebuilds it if it is wrong.
-func Open(data []byte) (*File, error) {
+// Open reads a file's index, or rebuilds it if it is wrong. The password is the user's or the owner's, or empty.
+func Open(data []byte, password string) (*File, error) {
 	// Offsets count from the header, whatever a server or a mailer put before it.
 	if start := bytes.Index(data[:min(len(data), 1024)], []byte("%PDF-")); start > 0 {
 		data = data[start:]
 	}
 	f := &File{data: data, index: map[int]location{}, trailer: dict{}}
 	if f.readIndex() && f.indexIsSound() {
-		if err := f.unlock(); err != nil {
+		if err := f.unlock(password); err != nil {
 			return nil, err
 		}
 		if f.Trailer().Key("Root").Key("Pages").IsDict() {
@@ -52,7 +53,7 @@ func Open(data []byte) (*File, error) {
 		}
 	}
 	f = &File{data: data, index: map[int]location{}, trailer: dict{}}
-	return f, f.rebuildIndex()
+	return f, f.rebuildIndex(password)
 }
 
 // Trailer is the file's root dictionary.

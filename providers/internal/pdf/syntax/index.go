@@ -111,7 +111,7 @@ func (f *File) indexIsSound() bool {
 }
 
 // rebuildIndex finds the objects by searching for them. Later ones replace earlier ones.
-func (f *File) rebuildIndex() error {
+func (f *File) rebuildIndex(password string) error {
 	for _, at := range occurrences(f.data, "obj") {
 		start := at
 		for _, skipped := range []string{" \r\n", "0123456789", " \r\n", "0123456789"} {
@@ -136,7 +136,7 @@ func (f *File) rebuildIndex() error {
 			packs = append(packs, number)
 		}
 	}
-	if err := f.unlock(); err != nil {
+	if err := f.unlock(password); err != nil {
 		return err
 	}
 	for _, pack := range packs {
