@@ -15,6 +15,7 @@ type audiences struct {
 
 func (a *audiences) note(page providers.Page) {
 	switch {
+	case page.Audience == wire.Unlocked: // that says nothing of its host, and it cannot be pinned
 	case page.Audience == wire.SignedIn:
 		a.known.Store(providers.URLKey(page.URL), page.Audience)
 	case !page.Audience.IsPublic():

@@ -44,6 +44,8 @@ type FetchRequest struct {
 	// Preview asks for the reports to hold a few pages of a long PDF while the rest are read: the
 	// first ones, or those at the URL's #page.
 	Preview bool
+	// Password is what a person typed after a failure that was Locked. The page that it opens is not stored.
+	Password string
 }
 
 // FetchReport is each provider's reading of a page so far.
@@ -88,6 +90,8 @@ type pageFetch struct {
 	share fetchShare
 	// gone says that the site has removed a page which it once served. A hosted reader could give only its own old copy.
 	gone atomic.Bool
+	// locked says that the page needs a password, which a hosted reader does not have either.
+	locked atomic.Bool
 }
 
 func (e *Engine) newFetch(caller Caller, setup Setup, request FetchRequest) *pageFetch {
@@ -157,7 +161,11 @@ func (f *pageFetch) ask(ctx context.Context, observe func(Outcomes[providers.Pag
 		}
 	}
 	schedule, withheld := f.plan.schedule(), f.withheld(ctx)
-	schedule.skip = func(i int) bool { return f.gone.Load() || withheld(f.plan.services[i]) }
+	f.locked.Store(f.request.Password != "")
+	schedule.skip = func(i int) bool {
+		service := f.plan.services[i]
+		return f.gone.Load() || f.locked.Load() && service.Hosted || withheld(service)
+	}
 	outcomes, err := fanOut(ctx, schedule, f.askProvider, observe)
 	if outcomes == nil {
 		return nil, err
@@ -182,6 +190,9 @@ func (f *pageFetch) askProvider(ctx context.Context, i int, step func(string)) O
 			f.gone.Store(true)
 		}
 	}
+	if outcome.Err != nil && outcome.Err.Locked {
+		f.locked.Store(true)
+	}
 	return f.cache.keepAnswer(ctx, service, outcome)
 }
 
@@ -198,7 +209,10 @@ func (f *pageFetch) download(
 		target.FirstPage, _ = strconv.Atoi(parameters.Get("page"))
 		target.Preview = func(preview providers.Preview) { f.share.preview.Store(&preview) }
 	}
-	flight := fmt.Sprintln(service.Name, service.origin(), access.Key, f.request.Fresh)
+	if !service.Hosted {
+		target.Password = f.request.Password
+	}
+	flight := fmt.Sprintln(service.Name, service.origin(), access.Key, f.request.Fresh, target.Password)
 	return f.share.do(ctx, flight, step, func(ctx context.Context, step func(string)) (providers.Page, error) {
 		target.Progress = step
 		return service.Fetch(ctx, access, target)
@@ -216,7 +230,7 @@ func (f *pageFetch) finish(err error) (FetchReport, error) {
 			report.Outcomes[i].Notes = append(slices.Clone(outcome.Notes), note)
 		}
 	}
-	if err != nil && f.plan.fallback && report.Outcomes != nil && f.url.Host != "" {
+	if err != nil && f.plan.fallback && report.Outcomes != nil && f.url.Host != "" && !f.locked.Load() {
 		reader, found := f.setup.untriedReader(report.Outcomes, f.share.policy.MayShare(f.url.Hostname()))
 		if found && reader.Hosted {
 			report.HostedReader, err = reader.Name, wire.AsError(err).WithAdvice(f.library.hostedOffer(reader.Name))

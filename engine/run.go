@@ -63,7 +63,7 @@ func (o Outcomes[T]) Statuses() []Status {
 // Reason is a failure's message at the length that a list of providers has room for.
 func (s Status) Reason() string { return clean.Cut(s.Err.Message, 250) }
 
-// Failure is nil if any succeeded. Otherwise it has the first one's kind.
+// Failure is nil if any succeeded. Otherwise it has the first one's kind, or is the need for a password.
 // parts says what they are, such as "providers".
 func (o Outcomes[T]) Failure(parts string) error {
 	if len(o.Successes()) > 0 {
@@ -72,6 +72,9 @@ func (o Outcomes[T]) Failure(parts string) error {
 	var reasons []string
 	offline := true
 	for _, outcome := range o {
+		if outcome.Err.Locked {
+			return outcome.Err
+		}
 		reasons = append(reasons, outcome.Provider+": "+outcome.Reason())
 		offline = offline && outcome.Err.Unreachable
 	}

@@ -24,6 +24,9 @@ func (e *Engine) Library() library.Services { return e.library.Services }
 // Pin keeps something in the person's session, whether or not history is on.
 func (e *Engine) Pin(pin library.Item) (library.Entry, error) {
 	switch id, isStored := library.ParseAddress(pin.URL); {
+	case pin.Audience == wire.Unlocked:
+		return library.Entry{}, wire.Fail(wire.Refused,
+			"This is from a PDF that has a password, which the library does not store. Copy the text, or save it.")
 	case providers.IsFileURL(pin.URL):
 		pin.Audience = wire.LocalFile
 	case isStored:
@@ -97,7 +100,7 @@ func hostOf(address string) string {
 }
 
 func (s scopedLibrary) record(entry library.Entry) library.Receipt {
-	if !s.config.History {
+	if !s.config.History || entry.Item.Audience == wire.Unlocked {
 		return library.Receipt{}
 	}
 	entry.Call = s.call

@@ -175,6 +175,8 @@ type Target struct {
 	Stored *Page
 	// Full asks for the whole page, with no selection of its main content. Most hosted providers cannot do that.
 	Full bool
+	// Password opens a locked PDF. No hosted provider is given it.
+	Password string
 	// Policy holds the address rules of whoever asks. If it is left out, only public addresses are reached.
 	Policy wire.Policy
 	// Progress, if set, is told about slow steps.

@@ -15,12 +15,15 @@ func TestLongPDFOpensAtThePageAskedFor(t *testing.T) {
 		file.Pages = append(file.Pages, fmt.Sprintf("BT /Bold 18 Tf 72 630 Td (Harbour %d) Tj ET ", n)+
 			fake.PDFText(fmt.Sprintf("The tide rises by %d feet here.", n)))
 	}
+	file.Catalog = "/PageLabels<</Nums[0<</S/r>> 4<</S/D>>]>>"
 	w := newWorld(t)
 	url := w.web.Site.Serve("/tides.pdf", "application/pdf", string(file.Bytes()))
 	a := w.app(80, 24, ui.Options{Pane: "fetch"})
 	a.search(url + "#page=30")
-	a.see("direct ✓", "by 30 feet", "page 30 of 60")
+	a.see("direct ✓", "by 30 feet", "page 30 of 60 (printed 26)")
 	a.lose("<!--")
 	a.press("g")
-	a.see("by 1 feet", "page 1 of 60")
+	a.see("by 1 feet", "page 1 of 60 (printed i)")
+	contains(t, w.succeed("fetch", "--section", url+"#page=iv"), "by 4 feet")
+	contains(t, w.succeed("fetch", "--outline", url), "(page 5, printed 1)")
 }

@@ -17,6 +17,7 @@ type outlineDetails struct {
 	Depth    int    `json:"depth"`
 	Fragment string `json:"fragment,omitempty"`
 	Page     int    `json:"page,omitempty"`
+	Label    string `json:"label,omitempty"`
 	Offset   int    `json:"offset"`
 	Bytes    int    `json:"bytes"`
 }
@@ -82,11 +83,14 @@ func (p *pageView) writeOutline(budget room) string {
 	}
 	line := func(e markdown.Entry) string {
 		pdfPage := contents.Locate(e.Offset).Page
+		label := p.document.Label(pdfPage)
 		p.shown.outline = append(p.shown.outline,
-			outlineDetails{e.Title, e.Depth, e.Fragment, pdfPage, e.Offset, e.End - e.Offset})
+			outlineDetails{e.Title, e.Depth, e.Fragment, pdfPage, label, e.Offset, e.End - e.Offset})
 		text := strings.TrimSpace(fmt.Sprintf("%d %d %s %s %s", e.Offset, e.End-e.Offset, marker(e), clean.Cut(e.Name(), 100),
 			markdown.Location{Fragment: e.Fragment}.URL("")))
-		if pdfPage > 0 {
+		if label != "" {
+			text += fmt.Sprintf(" (page %d, printed %s)", pdfPage, label)
+		} else if pdfPage > 0 {
 			text += fmt.Sprintf(" (page %d)", pdfPage)
 		}
 		return text

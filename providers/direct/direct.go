@@ -130,16 +130,20 @@ func (v *visit) attempt(ctx context.Context, target providers.Target, accept str
 func readResponse(
 	ctx context.Context, response *wire.Response, target providers.Target,
 ) (_ providers.Page, next *url.URL, _ error) {
+	audience := response.Audience
+	if target.Password != "" {
+		audience = wire.Unlocked
+	}
 	pageOf := func(document extract.Result) providers.Page {
 		return providers.Page{
 			URL: response.URL.String(), Title: document.Title, ContentType: document.MediaType, Text: document.Text,
-			Anchors: document.Anchors, Definitions: document.Definitions, Audience: response.Audience,
+			Anchors: document.Anchors, Definitions: document.Definitions, Audience: audience,
 			Notes: append(document.Notes, partialNote(response)...),
 		}
 	}
 	source := extract.Source{
 		URL: response.URL, Root: sites.RepositoryRoot(response.URL), ContentType: response.ContentType(), Body: response.Body,
-		Progress: target.Progress, Full: target.Full,
+		Progress: target.Progress, Full: target.Full, Password: target.Password,
 	}
 	if target.Preview != nil {
 		source.FirstPage = target.FirstPage

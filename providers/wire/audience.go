@@ -20,6 +20,7 @@ const (
 	privateNetwork
 	signedIn
 	localFile
+	unlocked
 )
 
 var (
@@ -27,6 +28,8 @@ var (
 	SignedIn = Audience{kind: signedIn}
 	// LocalFile is that of a file on this machine. No setting opens it to an agent.
 	LocalFile = Audience{kind: localFile}
+	// Unlocked is that of a document that a password opened. Nothing of it is stored.
+	Unlocked = Audience{kind: unlocked}
 )
 
 // Behind is the audience of a page that a private address served.
@@ -59,7 +62,7 @@ func (a Audience) String() string {
 	switch a.kind {
 	case signedIn:
 		return signedInText
-	case localFile:
+	case localFile, unlocked:
 		return localFileText
 	}
 	return a.address

@@ -49,7 +49,7 @@ func (p Policy) MayRead(host string, audience Audience) bool {
 	switch {
 	case p.role != agent, audience.IsPublic() && !PrivateHost(host):
 		return true
-	case audience == LocalFile:
+	case audience == LocalFile, audience == Unlocked:
 		return false
 	case audience == SignedIn:
 		return p.allowed.Permits(host, "")

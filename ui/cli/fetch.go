@@ -97,7 +97,10 @@ func (p *program) fetch(
 		if file, isFile := p.engine.FileURL(request.URL); isFile {
 			request.URL, request.Origin = file, engine.Typed
 		}
-		return p.engine.Fetch(ctx, p.caller(), request, observe)
+		return p.unlocking(ctx, func(password string) (engine.FetchReport, error) {
+			request.Password = password
+			return p.engine.Fetch(ctx, p.caller(), request, observe)
+		})
 	}
 	if isTerminal(p.stdin) {
 		return engine.FetchReport{},
@@ -107,7 +110,10 @@ func (p *program) fetch(
 	if err != nil {
 		return engine.FetchReport{}, err
 	}
-	return p.engine.FetchPiped(ctx, body, request, observe)
+	return p.unlocking(ctx, func(password string) (engine.FetchReport, error) {
+		request.Password = password
+		return p.engine.FetchPiped(ctx, body, request, observe)
+	})
 }
 
 func startsWithTitle(text string) bool {

@@ -6,14 +6,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 	"sync"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"forage/engine"
 	"forage/providers/clean"
@@ -113,22 +111,7 @@ func (p *program) listKeys(_ context.Context, setup engine.Setup, _ []engine.Ser
 
 func (p *program) setKey(ctx context.Context, setup engine.Setup, named []engine.Service) error {
 	service := named[0]
-	read := func() ([]byte, error) { return io.ReadAll(io.LimitReader(p.stdin, maxKeyBytes+1)) }
-	if descriptor := int(p.stdin.Fd()); isTerminal(p.stdin) {
-		if service.KeyURL != "" {
-			fmt.Fprintln(p.stderr, "Get a key at", service.KeyURL)
-		}
-		fmt.Fprintf(p.stderr, "%s key (hidden): ", clean.Line(service.Label))
-		if state, err := term.GetState(descriptor); err == nil {
-			// After ctrl+c the read is still under way, with the echo off.
-			defer func() { _ = term.Restore(descriptor, state) }()
-		}
-		read = func() ([]byte, error) {
-			defer fmt.Fprintln(p.stderr)
-			return term.ReadPassword(descriptor)
-		}
-	}
-	key, err := unlessCancelled(ctx, read)
+	key, err := p.readKey(ctx, service)
 	switch {
 	case err != nil:
 		return fmt.Errorf("The key was not read (%w). Try again.", err)
@@ -144,6 +127,16 @@ func (p *program) setKey(ctx context.Context, setup engine.Setup, named []engine
 			"Name it with -p, or add it to the order in `forage settings providers`.", service.Name))
 	}
 	return p.say(told, err)
+}
+
+func (p *program) readKey(ctx context.Context, service engine.Service) ([]byte, error) {
+	if !isTerminal(p.stdin) {
+		return readUntilDone(ctx, p.stdin, maxKeyBytes+1)
+	}
+	if service.KeyURL != "" {
+		fmt.Fprintln(p.stderr, "Get a key at", service.KeyURL)
+	}
+	return readHidden(ctx, p.stdin, p.stderr, clean.Line(service.Label)+" key")
 }
 
 func (p *program) moveKeys(ctx context.Context, setup engine.Setup, named []engine.Service) error {

@@ -103,8 +103,8 @@ func (b *Browser) Failure() error {
 	return b.load.err
 }
 
-// Typing reports whether the reader has a text box open.
-func (b *Browser) Typing() bool { return !b.covered() && b.reader.Typing() }
+// Typing reports whether a text box is open.
+func (b *Browser) Typing() bool { return b.locked() || !b.covered() && b.reader.Typing() }
 
 // Empty reports whether there is nothing to show, not even a failure.
 func (b *Browser) Empty() bool {
@@ -186,7 +186,10 @@ func (b *Browser) extend(event any) (cmd tea.Cmd, handled bool) {
 }
 
 func (b *Browser) press(msg tea.KeyMsg) (cmd tea.Cmd, left, handled bool) {
-	if b.Typing() {
+	if b.locked() && !keymap.Matches(msg, backKey) {
+		return b.typePassword(msg), false, true
+	}
+	if b.Typing() && !b.locked() {
 		return nil, false, false
 	}
 	if cmd, handled := b.extend(msg); handled {
@@ -231,6 +234,8 @@ func (b *Browser) Keys() []keymap.Binding {
 		own = extension.Keys(b)
 	}
 	switch {
+	case b.locked():
+		return []keymap.Binding{unlockKey, backKey}
 	case b.covered() && b.Loading():
 		return []keymap.Binding{cancelKey}
 	case b.covered():

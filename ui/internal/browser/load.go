@@ -10,8 +10,10 @@ import (
 
 	"forage/engine"
 	"forage/providers"
+	"forage/providers/wire"
 	"forage/ui/internal/pane"
 	"forage/ui/internal/reader"
+	"forage/ui/internal/widgets"
 )
 
 // entry says where in the history a load's page goes.
@@ -35,6 +37,8 @@ type load struct {
 	// preview says how far the reading of a long document has come.
 	preview *providers.Preview
 	err     error
+	// password is the box that asks for one, if that is why it failed.
+	password *widgets.Input
 }
 
 // visit is one page, with every provider's extraction of it. It is stored in the reader's history entry.
@@ -45,6 +49,8 @@ type visit struct {
 	page Result
 	// query is the search that led here, if one did.
 	query string
+	// password is the last that was typed for it, so that a reload need not ask again.
+	password string
 }
 
 // progress is a job's page so far.
@@ -107,7 +113,7 @@ func (b *Browser) start(l *load, from Result, fresh bool) tea.Cmd {
 		return b.run(l, l.to.Job)
 	}
 	l.to.Providers = b.Providers
-	return b.run(l, b.loader.Job(Request{Destination: l.to, From: from, Fresh: fresh}))
+	return b.run(l, b.loader.Job(Request{Destination: l.to, From: from, Fresh: fresh, password: l.visit.password}))
 }
 
 func (b *Browser) run(l *load, job Job) tea.Cmd {
@@ -155,6 +161,8 @@ func (b *Browser) receive(p progress) (cmd tea.Cmd) {
 		b.load = nil
 	case l.entry == sameEntry: // the page stays
 		b.load, cmd = nil, tea.Batch(cmd, pane.Send(pane.Failure(p.err)))
+	case wire.AsError(p.err).Locked:
+		l.err, l.password = p.err, newPasswordBox()
 	case len(page.outcomes) == 0 && len(l.visit.outcomes) > 0: // the earlier reasons stay
 		l.err, cmd = p.err, pane.Send(pane.Failure(p.err))
 	default:

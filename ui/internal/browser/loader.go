@@ -44,6 +44,8 @@ type Request struct {
 	From Result
 	// Fresh skips stored copies.
 	Fresh bool
+	// password opens a locked PDF.
+	password string
 }
 
 // Job gets a page, off the update loop. It may report what it has so far, a part of the text included.

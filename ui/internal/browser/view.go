@@ -170,10 +170,14 @@ func (b *Browser) facts(tally string, room int) string {
 	if b.Loading() && !b.Busy() {
 		extent = "loading more"
 	}
-	if current, count := b.reader.Page(); current > 0 && v.page.preview != nil {
-		extent = fmt.Sprintf("page %d of %d", current, v.page.preview.Total)
-	} else if current > 0 {
+	if current, count := b.reader.Page(); current > 0 {
+		if v.page.preview != nil {
+			count = v.page.preview.Total
+		}
 		extent = fmt.Sprintf("page %d of %d", current, count)
+		if label := v.page.Content.Label(current); label != "" {
+			extent += " (printed " + label + ")"
+		}
 	}
 	whole := widgets.Joined(widgets.Address(v.url), origin, tally, extent)
 	if b.frame.Bare && ansi.StringWidth(whole) <= room {
@@ -209,6 +213,9 @@ func (b *Browser) captionLines() []string {
 }
 
 func (b *Browser) message() widgets.Message {
+	if b.locked() {
+		return b.passwordMessage()
+	}
 	if b.load.err != nil {
 		return sources.Failure("The page did not load", b.load.err, b.load.visit.outcomes.Statuses(), b.Keys()...)
 	}

@@ -34,7 +34,7 @@ func (w *Web) Job(request Request) Job {
 	return func(ctx context.Context, report func(Result)) (Result, error) {
 		fetch := engine.FetchRequest{
 			URL: request.URL, Origin: engine.Typed, Preview: true, Providers: request.Providers, Fresh: request.Fresh,
-			Full: request.Full,
+			Full: request.Full, Password: request.password,
 		}
 		if from := request.From.Content; from != nil && strings.HasPrefix(from.URL, "http") {
 			fetch.Origin = engine.Chosen

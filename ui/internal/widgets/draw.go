@@ -173,7 +173,9 @@ func Beside(left, right string) string {
 type Message struct {
 	Title string
 	// Body is plain text; newlines separate paragraphs.
-	Body   string
+	Body string
+	// Input, if set, is a box to type in, under the Body.
+	Input  *Input
 	Next   []keymap.Binding
 	Failed bool
 }
@@ -187,6 +189,9 @@ func (p Message) Render(width, height int) string {
 	lines := Paragraph(p.Title, measure, "", titleStyle)
 	if p.Body != "" {
 		lines = append(append(lines, ""), Wrap(p.Body, measure)...)
+	}
+	if p.Input != nil {
+		lines = append(lines, "", p.Input.Render(measure))
 	}
 	if len(p.Next) > 0 {
 		lines = append(append(lines, ""), KeyTable(keymap.Enabled(p.Next), width)...)

@@ -29,6 +29,9 @@ func NewInput(placeholder string) Input {
 	return Input{Model: box}
 }
 
+// Mask shows a dot for each character, for a secret.
+func (in *Input) Mask() { in.EchoMode, in.EchoCharacter = textinput.EchoPassword, '•' }
+
 // Type applies a key or a paste.
 func (in *Input) Type(msg tea.KeyMsg) {
 	if in.selected && (msg.Type == tea.KeyRunes && !msg.Alt || msg.Type == tea.KeyBackspace) {

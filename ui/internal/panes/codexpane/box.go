@@ -191,6 +191,8 @@ func (p *Pane) submit(inputs []string) tea.Cmd {
 
 func privateKind(about *library.Quote) string {
 	switch {
+	case about.Audience == wire.Unlocked:
+		return "a PDF that has a password"
 	case about.URL == "":
 		return "your own research"
 	case about.Audience == wire.LocalFile:

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/charmbracelet/bubbles/textinput"
 	tea "github.com/charmbracelet/bubbletea"
 
 	"forage/engine"
@@ -73,7 +72,7 @@ func (p *Pane) editKey(service engine.Service) tea.Cmd {
 		return p.saveKeys(func(ctx context.Context) (string, error) { return service.StoreKey(ctx, text) },
 			func() { p.keyStored(service.Name) })
 	})
-	box.input.EchoMode, box.input.EchoCharacter = textinput.EchoPassword, '•'
+	box.input.Mask()
 	if !p.nested() {
 		box.title = service.Label + " key"
 	}
