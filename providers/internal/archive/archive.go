@@ -15,61 +15,71 @@ import (
 	"forage/providers/internal/decode"
 )
 
-const (
-	// MaxExpanded bounds the size of all the members together.
-	MaxExpanded = 256 << 20
-	// MaxMarkup bounds the HTML made of one document, since rendering takes many times its size.
-	MaxMarkup = 32 << 20
-)
+// MaxExpanded bounds the size of all the members together, with those of the archives among them.
+const MaxExpanded = 256 << 20
 
-// Errors that are about size, not damage. Each is a clause.
-var (
-	ErrTooLarge    = fmt.Errorf("it expands past the limit of %d MiB", MaxExpanded>>20)
-	ErrTooMuchText = fmt.Errorf("its text is over the limit of %d MiB", MaxMarkup>>20)
-)
+// LimitError is a failure that is about size, not damage. It is a clause.
+type LimitError string
+
+func (e LimitError) Error() string { return string(e) }
 
 // Archive is an open zip file.
-type Archive struct{ members map[string]*zip.File }
+type Archive struct {
+	members map[string]*zip.File
+	// expanded is shared with the archives inside this one.
+	expanded *uint64
+}
 
 // Open reads the list of members. Their declared sizes can be trusted:
 // archive/zip stops at a member that outgrows its own.
-func Open(data []byte) (Archive, error) {
+func Open(data []byte) (Archive, error) { return Archive{expanded: new(uint64)}.OpenInner(data) }
+
+// OpenInner is Open for the bytes of a member.
+func (a Archive) OpenInner(data []byte) (Archive, error) {
 	reader, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
 		return Archive{}, errors.New("it is damaged or incomplete")
 	}
-	a, expanded := Archive{map[string]*zip.File{}}, uint64(0)
+	inner := Archive{map[string]*zip.File{}, a.expanded}
 	for _, member := range reader.File {
-		a.members[strings.ToLower(member.Name)] = member
-		expanded += min(member.UncompressedSize64, MaxExpanded+1)
+		inner.members[strings.ToLower(member.Name)] = member
+		*a.expanded += min(member.UncompressedSize64, MaxExpanded+1)
 	}
-	if expanded > MaxExpanded {
-		return a, ErrTooLarge
+	if *a.expanded > MaxExpanded {
+		return inner, LimitError(fmt.Sprintf("it expands past the limit of %d MiB", MaxExpanded>>20))
 	}
-	return a, nil
+	return inner, nil
 }
 
 // Has reports whether there is such a member, in any case.
 func (a Archive) Has(name string) bool { return a.members[strings.ToLower(name)] != nil }
 
-// Text reads a member as UTF-8.
-func (a Archive) Text(name string) (io.Reader, error) {
-	if !a.Has(name) {
+// Bytes reads a member.
+func (a Archive) Bytes(name string) ([]byte, error) {
+	member := a.members[strings.ToLower(name)]
+	if member == nil {
 		return nil, fmt.Errorf("its part %q is missing", name)
 	}
-	content, err := a.members[strings.ToLower(name)].Open()
+	content, err := member.Open()
 	if err != nil {
 		return nil, Damaged(name, err)
 	}
 	defer content.Close()
-	body, err := io.ReadAll(content)
-	return bytes.NewReader(decode.Text(body, "")), Damaged(name, err)
+	body := bytes.NewBuffer(make([]byte, 0, min(member.UncompressedSize64, MaxExpanded)+bytes.MinRead))
+	_, err = body.ReadFrom(content)
+	return body.Bytes(), Damaged(name, err)
+}
+
+// Text reads a member as UTF-8.
+func (a Archive) Text(name string) ([]byte, error) {
+	body, err := a.Bytes(name)
+	return decode.Text(body, ""), err
 }
 
 // XML gives a decoder for a member.
 func (a Archive) XML(name string) (*xml.Decoder, error) {
 	text, err := a.Text(name)
-	decoder := xml.NewDecoder(text)
+	decoder := xml.NewDecoder(bytes.NewReader(text))
 	decoder.Entity = xml.HTMLEntity
 	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
 	return decoder, err

@@ -1,131 +1,124 @@
 package docx
 
 import (
+	"bytes"
 	"html"
 	"slices"
 	"strings"
-
-	"forage/providers/internal/lazy"
 )
-
-// marks are the formatting of a stretch of text.
-type marks struct {
-	link                       string
-	bold, italic, struck, code bool
-	// script is "sup", "sub" or empty.
-	script string
-}
-
-// span is text with one set of marks, or else the link to a note.
-type span struct {
-	marks
-	text, citation string
-}
 
 // inline is a paragraph's content.
 type inline struct {
-	*converter
-	spans   []span
-	anchors string
-	// boxes are the text boxes anchored in the paragraph.
-	boxes []*node
-	// fields holds the instructions of the open fields, which run from a "begin" mark to an "end" mark.
-	fields []string
+	*part
+	style style
+	spans []span
+	// anchors is the HTML of its bookmarks, and boxes that of the text boxes and diagrams that are anchored in it.
+	anchors, boxes []string
+	// isEntry says that it has text of a table of contents, and hasPageNumber that it has a page's number.
+	isEntry, hasPageNumber bool
+	// isLive says that it has text that no rule leaves out, and isStray that it ends outside any paragraph.
+	isLive, isStray bool
 }
 
-func (in *inline) read(element *node, m marks) {
-	switch element.name() {
-	case "pPr", "rPr", "sdtPr", "del", "moveFrom", "Fallback", "rt":
-		return
+// read takes in an element within a paragraph. One that it does not know has its text read.
+func (in *inline) read(n *node, m marks, f runFormat) {
+	m = m.within(n)
+	switch n.name {
 	case "r":
-		f := in.styles.format(element, "r")
-		if f.get("vanish").on() {
-			return
-		}
-		m.bold, m.italic, m.code = f.get("b").on(), f.get("i").on(), f.isCode()
-		m.struck = f.get("strike").on() || f.get("dstrike").on()
-		m.script = scriptTags[f.get("vertAlign").value()]
+		f = in.styles.ofRun(n.child("rPr"), in.style)
+		m = f.apply(m)
 	case "hyperlink":
-		m.link = address(in.links[element.attr("id")], element.attr("anchor"))
-	case "fldSimple":
-		m.link = fieldLink(element.attr("instr"))
-	case "fldChar":
-		in.markField(element.attr("fldCharType"))
-	case "instrText":
-		if len(in.fields) > 0 {
-			in.fields[len(in.fields)-1] += element.Text
-		}
+		m.link = address(in.links[n.attr("id")], n.attr("anchor"))
 	case "bookmarkStart":
-		in.anchors += anchor(element)
+		in.anchors = append(in.anchors, in.anchor(n))
+	case "footnoteReference", "endnoteReference", "commentReference":
+		in.cite(strings.TrimSuffix(n.name, "Reference"), n.attr("id"), m)
+	case "subDoc":
+		in.addGap(m, "linked document")
+	case "fldSimple", "fldChar", "instrText", "delInstrText":
+		in.readField(n, m, f)
+		return
+	case "drawing", "pict", "object", "contentPart":
+		in.readGraphic(n, m)
+		return
 	case "txbxContent":
-		in.boxes = append(in.boxes, element)
+		in.boxes = append(in.boxes, in.blocks(m, n.children...))
 		return
-	case "footnoteReference", "endnoteReference":
-		in.spans = append(in.spans,
-			span{citation: in.cite(strings.TrimSuffix(element.name(), "Reference"), element.attr("id"))})
-	case "docPr":
-		if description := strings.TrimSpace(element.attr("descr")); description != "" {
-			in.add(marks{}, " (Image: "+description+") ")
+	case "tbl", "altChunk":
+		in.boxes = append(in.boxes, in.blocks(m, n))
+		return
+	case "oMath":
+		in.readFormula(n, m)
+		return
+	case "ruby": // the file has the reading first
+		for _, child := range slices.Backward(n.children) {
+			in.read(child, m, f)
 		}
-	case "t":
-		in.add(m, element.Text)
-	case "tab", "ptab":
-		in.add(m, "\t")
-	case "br", "cr":
-		in.add(m, "\n")
-	case "noBreakHyphen":
-		in.add(m, "-")
-	}
-	if len(element.Children) == 0 {
+		return
+	case "fldData":
 		return
 	}
-	around := equationSigns[element.name()]
-	in.add(m, around[0])
-	for _, child := range element.Children {
-		in.read(child, m)
+	if n.isProperties() {
+		return
 	}
-	in.add(m, around[1])
-}
-
-var scriptTags = map[string]string{"superscript": "sup", "subscript": "sub"}
-
-// equationSigns go around the parts of an equation, which only their elements tell apart.
-var equationSigns = map[string][2]string{
-	"num": {"(", ")/"}, "den": {"(", ")"}, "sup": {"^(", ")"}, "sub": {"_(", ")"}, "rad": {"√(", ")"}, "d": {"(", ")"},
-}
-
-func (in *inline) markField(kind string) {
-	if kind == "begin" {
-		in.fields = append(in.fields, "")
-	} else if kind == "end" && len(in.fields) > 0 {
-		in.fields = in.fields[:len(in.fields)-1]
+	in.add(m, in.characters(n, f))
+	for _, child := range n.children {
+		if n.name == "oMathPara" { // a displayed formula has a line to itself
+			in.startLine(m)
+		}
+		in.read(child, m, f)
 	}
 }
 
-// add joins text to the last span where it can, since Word splits runs at every edit.
+// add writes text that the document shows.
 func (in *inline) add(m marks, text string) {
 	if text == "" {
 		return
 	}
-	if m.link == "" && len(in.fields) > 0 {
-		m.link = fieldLink(in.fields[len(in.fields)-1])
-	}
-	if last := len(in.spans) - 1; last >= 0 && in.spans[last].marks == m && in.spans[last].citation == "" {
-		in.spans[last].text += text
-	} else {
-		in.spans = append(in.spans, span{marks: m, text: text})
+	m, text = in.inField(m, text)
+	if in.admits(m, text) {
+		in.account.CountUnknown(text, 0)
+		in.push(m, text)
 	}
 }
 
-var linkField = lazy.Regexp(`^\s*(?:HYPERLINK\s+(?:"([^"]*)"|([^\s\\]+))?\s*(?:\\l\s+"([^"]*)")?|REF\s+(\S+))`)
-
-func fieldLink(instruction string) string {
-	match := linkField().FindStringSubmatch(instruction)
-	if match == nil {
-		return ""
+func (in *inline) startLine(m marks) {
+	if len(in.spans) > 0 && !bytes.HasSuffix(in.spans[len(in.spans)-1].text, []byte("\n")) {
+		in.add(m, "\n")
 	}
-	return address(match[1]+match[2], match[3]+match[4])
 }
+
+// push joins text to the last span where it can, since Word splits runs at every edit.
+func (in *inline) push(m marks, text string) {
+	if m.omission == deleted {
+		m.struck = true
+	}
+	if len(in.spans) > 0 {
+		last := &in.spans[len(in.spans)-1]
+		if m.script != "" && m.script == last.script { // an exponent in two pieces would read as two
+			m.bold, m.italic, m.code = last.bold, last.italic, last.code
+		}
+		if last.marks == m && last.markup == "" {
+			last.text = append(last.text, text...)
+			return
+		}
+	}
+	in.spans = append(in.spans, span{marks: m, text: []byte(text)})
+}
+
+// addMarkup writes HTML that is no part of a run, such as a formula.
+func (in *inline) addMarkup(m marks, markup string) {
+	in.spans = append(in.spans, span{marks: marks{omission: m.omission, struck: m.struck}, markup: markup})
+}
+
+// addAside writes our own words in the place of something that is not text.
+func (in *inline) addAside(m marks, text string) {
+	if text != "" {
+		in.add(marks{omission: m.omission, link: m.link}, " "+text+" ")
+	}
+}
+
+func (in *inline) addGap(m marks, noun string) { in.addAside(m, in.gap(m, noun)) }
 
 func address(url, bookmark string) string {
 	if bookmark == "" {
@@ -134,55 +127,38 @@ func address(url, bookmark string) string {
 	return url + "#" + bookmark
 }
 
-func anchor(bookmark *node) string {
-	return `<a id="` + html.EscapeString(bookmark.attr("name")) + `"></a>`
+func (c *conversion) anchor(bookmark *node) string {
+	return c.budget.Spend(`<a id="` + html.EscapeString(bookmark.attr("name")) + `"></a>`)
 }
 
-func (s span) blank() bool { return strings.TrimSpace(s.text+s.citation) == "" }
-
-func (in *inline) blank() bool {
-	return !slices.ContainsFunc(in.spans, func(s span) bool { return !s.blank() })
+// has reports a span that is not blank and passes a test.
+func (in *inline) has(test func(span) bool) bool {
+	return slices.ContainsFunc(in.spans, func(s span) bool { return !s.blank() && test(s) })
 }
 
-func (in *inline) allCode() bool {
-	return !in.blank() && !slices.ContainsFunc(in.spans, func(s span) bool {
-		return !s.blank() && (!s.code || s.link != "")
+func (in *inline) blank() bool { return !in.has(func(span) bool { return true }) }
+
+// isListing reports a line that a code block can hold with nothing lost.
+func (in *inline) isListing() bool {
+	return !in.has(func(s span) bool {
+		return s.struck || s.script != "" || s.markup != "" || s.omission.applies() || !s.code
 	})
 }
 
 func (in *inline) plain() string {
 	var text strings.Builder
 	for _, s := range in.spans {
-		text.WriteString(s.text)
+		text.Write(s.text)
 	}
 	return strings.ReplaceAll(text.String(), "\u00a0", " ")
 }
 
-// html writes the spans. A heading is bold by itself, and has one line.
-func (in *inline) html(heading bool) string {
-	var out strings.Builder
-	for i, s := range in.spans {
-		text := html.EscapeString(s.text)
-		if !heading {
-			text = strings.ReplaceAll(text, "\n", "<br>")
-		}
-		wrap := func(tag string, on bool) {
-			if on {
-				text = "<" + tag + ">" + text + "</" + tag + ">"
-			}
-		}
-		wrap("code", s.code)
-		wrap(s.script, s.script != "")
-		wrap("del", s.struck)
-		wrap("em", s.italic)
-		wrap("strong", s.bold && !heading)
-		if s.link != "" && (i == 0 || in.spans[i-1].link != s.link) {
-			text = `<a href="` + html.EscapeString(s.link) + `">` + text
-		}
-		if s.link != "" && (i == len(in.spans)-1 || in.spans[i+1].link != s.link) {
-			text += "</a>"
-		}
-		out.WriteString(text + s.citation)
+// unshift clears the shift of text that is raised or lowered as a whole, which is its place and no index.
+func (in *inline) unshift() {
+	if in.has(func(s span) bool { return s.script == "" }) {
+		return
 	}
-	return out.String()
+	for i := range in.spans {
+		in.spans[i].script = ""
+	}
 }

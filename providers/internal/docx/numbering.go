@@ -2,8 +2,12 @@ package docx
 
 import (
 	"fmt"
+	"html"
 	"strconv"
 	"strings"
+	"unicode/utf8"
+
+	"forage/providers/clean"
 )
 
 const listLevels = 9
@@ -22,33 +26,46 @@ type list struct {
 type item struct {
 	level, number int
 	bullet        bool
-	// label is the number as Word shows it, such as "2.1" or "(a)".
+	// label is the number as Word shows it, such as "2.1" or "(a)". A bullet has one only if it says something.
 	label string
+}
+
+// plainNumber reports a label that Markdown can number by itself.
+func (i item) plainNumber() bool {
+	return !i.bullet && (i.label == "" || strings.Trim(i.label, ".() ") == strconv.Itoa(i.number))
+}
+
+// prefix is the HTML of a label such as "(b)" or "2.1", by which the text may refer to the item.
+func (i item) prefix() string {
+	if i.plainNumber() {
+		return ""
+	}
+	return html.EscapeString(i.label) + " "
 }
 
 func readNumbering(part *node, s styles) numbering {
 	definitions := map[string]*node{}
-	for _, definition := range part.all("abstractNum") {
+	for definition := range part.all("abstractNum") {
 		definitions[definition.attr("abstractNumId")] = definition
 	}
 	definitionOf := map[string]*node{}
-	for _, use := range part.all("num") {
+	for use := range part.all("num") {
 		definitionOf[use.attr("numId")] = definitions[use.child("abstractNumId").value()]
 	}
 	n, counters := numbering{}, map[*node]*[listLevels]int{}
-	for _, use := range part.all("num") {
+	for use := range part.all("num") {
 		definition := definitionOf[use.attr("numId")]
 		if link := definition.child("numStyleLink"); link != nil {
-			definition = definitionOf[s[link.value()].child("pPr", "numPr", "numId").value()]
+			definition = definitionOf[s.get(link.value()).paragraph.get("numPr", "numId").value()]
 		}
 		if counters[definition] == nil {
 			counters[definition] = new([listLevels]int)
 		}
 		l := &list{counters: counters[definition], restarts: map[int]int{}}
-		for _, level := range definition.all("lvl") {
+		for level := range definition.all("lvl") {
 			l.levels[levelOf(level.attr("ilvl"))] = level
 		}
-		for _, override := range use.all("lvlOverride") {
+		for override := range use.all("lvlOverride") {
 			at := levelOf(override.attr("ilvl"))
 			if level := override.child("lvl"); level != nil {
 				l.levels[at] = level
@@ -67,27 +84,48 @@ func levelOf(text string) int {
 	return min(max(level, 0), listLevels-1)
 }
 
-// next counts a paragraph, if it is numbered or has a bullet.
-func (n numbering) next(f format) (_ item, listed bool) {
-	id, level := f.get("numPr", "numId").value(), levelOf(f.get("numPr", "ilvl").value())
-	l := n[id]
+// nextItem counts a paragraph, if it is numbered or has a bullet.
+func (d *document) nextItem(s style) (_ item, listed bool) {
+	const longestLabel = 200
+	id, level := s.paragraph.get("numPr", "numId").value(), levelOf(s.paragraph.get("numPr", "ilvl").value())
+	l := d.numbering[id]
 	if l == nil {
 		return item{level: level, bullet: true}, id != "" && id != "0"
 	}
-	kind := l.levels[level].child("numFmt").value()
 	l.counters[level]++
 	if start, restarts := l.restarts[level]; restarts {
 		l.counters[level] = start - l.start(level) + 1
 		delete(l.restarts, level)
 	}
 	clear(l.counters[level+1:])
-	label := l.levels[level].child("lvlText").value()
-	for outer := range level + 1 {
-		label = strings.ReplaceAll(label, fmt.Sprint("%", outer+1),
-			spell(l.number(outer), l.levels[outer].child("numFmt").value()))
+	definition := l.levels[level]
+	label, format := clean.Cut(definition.child("lvlText").value(), longestLabel), runFormat{own: definition.child("rPr")}
+	kind := l.format(level)
+	if kind == "bullet" || kind == "" && !strings.Contains(label, "%") {
+		return item{level: level, bullet: true, label: bulletLabel(d.inFonts(label, format))}, true
 	}
-	return item{level, l.number(level), kind == "bullet" || kind == "", label}, kind != "none"
+	for outer := range level + 1 {
+		label = strings.ReplaceAll(label, fmt.Sprint("%", outer+1), spell(l.number(outer), l.format(outer)))
+	}
+	return item{level, l.number(level), false, label}, kind != "none" || strings.TrimSpace(label) != ""
 }
+
+// bulletLabel keeps a box, a tick, a cross or a word. Any other bullet is an ornament.
+func bulletLabel(bullet string) string {
+	bullet = strings.TrimSpace(bullet)
+	switch {
+	case utf8.RuneCountInString(bullet) > 1, strings.ContainsAny(bullet, "✓✔✅✗✘✕✖❌"):
+		return bullet
+	case strings.ContainsAny(bullet, "□◻❏❐❑❒"):
+		bullet = ballotBox(false)
+	}
+	if box := ticks.Replace(bullet); box != bullet {
+		return box
+	}
+	return ""
+}
+
+func (l *list) format(level int) string { return l.levels[level].find("numFmt").value() }
 
 func (l *list) start(level int) int { return l.levels[level].child("start").number(1) }
 
@@ -96,6 +134,10 @@ func (l *list) number(level int) int { return l.start(level) + max(l.counters[le
 func spell(number int, kind string) string {
 	text := strconv.Itoa(number)
 	switch {
+	case kind == "none":
+		return ""
+	case kind == "decimalZero":
+		return fmt.Sprintf("%02d", number)
 	case number < 1 || number > 3999:
 	case strings.HasSuffix(kind, "Letter"):
 		text = strings.Repeat(string(rune('a'+(number-1)%26)), (number-1)/26+1)

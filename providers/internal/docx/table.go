@@ -1,6 +1,7 @@
 package docx
 
 import (
+	"bytes"
 	"fmt"
 	"strings"
 )
@@ -8,55 +9,112 @@ import (
 // maxSpan is the most columns that a Word table can have.
 const maxSpan = 63
 
+// table collects rows. It takes the first for a header, and any more that are marked to repeat on each page.
+type table struct {
+	*part
+	rows    [][]*cell
+	headers int
+	// column is where the next cell of the last row starts.
+	column int
+	// above holds the latest cell to start in each column, which a merged cell below it extends.
+	above map[int]*cell
+	// others holds what stands among the rows and is no cell, such as a bookmark.
+	others strings.Builder
+}
+
 type cell struct {
-	content       string
+	content       []byte
 	rows, columns int
 }
 
-// table takes the first row for a header, and any more that are marked to repeat on each page.
-func (c *converter) table(table *node) string {
-	var (
-		rows    [][]*cell
-		headers int
-		// above holds the latest cell to start in each column, which a merged cell below it extends.
-		above = map[int]*cell{}
-	)
-	for _, row := range table.all("tr") {
-		if row.child("trPr", "del") != nil {
-			continue
-		}
-		if len(rows) == headers && (headers == 0 || row.child("trPr", "tblHeader").on()) {
-			headers++
-		}
-		var cells []*cell
-		column := min(row.child("trPr", "gridBefore").number(0), maxSpan)
-		if column > 0 {
-			cells = append(cells, &cell{rows: 1, columns: column})
-		}
-		for _, source := range row.all("tc") {
-			columns := min(max(source.child("tcPr", "gridSpan").number(1), 1), maxSpan)
-			if merge := source.child("tcPr", "vMerge"); merge != nil && merge.value() != "restart" && above[column] != nil {
-				above[column].rows++
-			} else {
-				above[column] = &cell{c.blocks(source), 1, columns}
-				cells = append(cells, above[column])
-			}
-			column += columns
-		}
-		rows = append(rows, cells)
-	}
+func newTable(p *part) *table { return &table{part: p, above: map[int]*cell{}} }
 
-	var out strings.Builder
-	for i, cells := range rows {
+// read takes in the table or any element within it.
+func (t *table) read(n *node, m marks) {
+	m = m.within(n)
+	switch {
+	case n.isProperties(), n.name == "tblGrid", n.name == "tblPrEx":
+		return
+	case n.name == "tc" && m.omission == deleted && t.skips(m):
+		t.blocks(m, n.children...) // only to count it
+		return
+	case n.name == "tc":
+		t.addCell(n, m)
+		return
+	case n.name == "tr":
+		if m.omission != deleted || !t.skips(m) {
+			t.addRow(n.child("trPr"))
+		}
+	case n.find("tc") == nil:
+		t.others.WriteString(t.blocks(m, n))
+		return
+	}
+	for _, child := range n.children {
+		t.read(child, m)
+	}
+}
+
+func (t *table) addRow(settings *node) {
+	if len(t.rows) == t.headers && (t.headers == 0 || settings.child("tblHeader").on()) {
+		t.headers++
+	}
+	t.budget.Spend("<tr>")
+	t.rows = append(t.rows, nil)
+	t.column = 0
+	if skipped := min(settings.child("gridBefore").number(0), maxSpan); skipped > 0 {
+		t.place(&cell{rows: 1, columns: skipped})
+	}
+}
+
+func (t *table) addCell(source *node, m marks) {
+	if len(t.rows) == 0 {
+		t.addRow(nil)
+	}
+	content := t.blocks(m, source.children...)
+	columns := min(max(source.child("tcPr", "gridSpan").number(1), 1), maxSpan)
+	merge, above := source.child("tcPr", "vMerge"), t.above[t.column]
+	if merge != nil && merge.value() != "restart" && above != nil {
+		above.rows++
+		above.content = append(above.content, content...)
+		t.column += columns
+		return
+	}
+	t.place(&cell{[]byte(content), 1, columns})
+}
+
+func (t *table) place(c *cell) {
+	// A cell's one paragraph needs no element, so the cell takes the place that it has paid for.
+	if !isOneParagraph(c.content) {
+		t.budget.Spend("<td>")
+	}
+	last := len(t.rows) - 1
+	t.rows[last], t.above[t.column] = append(t.rows[last], c), c
+	t.column += c.columns
+}
+
+func isOneParagraph(content []byte) bool {
+	return bytes.HasPrefix(content, []byte("<p>")) && bytes.Index(content, []byte("</p>")) == len(content)-len("</p>")
+}
+
+func (t *table) writeTo(out *strings.Builder) {
+	out.WriteString(t.others.String() + "<table>")
+	for i, cells := range t.rows {
 		tag := "td"
-		if i < headers && len(rows) > 1 {
+		if i < t.headers && len(t.rows) > 1 {
 			tag = "th"
 		}
 		out.WriteString("<tr>")
-		for _, cell := range cells {
-			fmt.Fprintf(&out, `<%s rowspan="%d" colspan="%d">%s</%[1]s>`, tag, cell.rows, cell.columns, cell.content)
+		for _, c := range cells {
+			spans := ""
+			if c.rows > 1 || c.columns > 1 {
+				spans = fmt.Sprintf(` rowspan="%d" colspan="%d"`, c.rows, c.columns)
+			}
+			if isOneParagraph(c.content) {
+				c.content = c.content[len("<p>") : len(c.content)-len("</p>")]
+			}
+			fmt.Fprintf(out, "<%s%s>%s</%[1]s>", tag, spans, c.content)
 		}
 		out.WriteString("</tr>")
 	}
-	return "<table>" + out.String() + "</table>"
+	out.WriteString("</table>")
 }

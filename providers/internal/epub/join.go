@@ -3,143 +3,139 @@ package epub
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"net/url"
 	"path"
-	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"forage/providers/clean"
 	"forage/providers/internal/archive"
+	"forage/providers/internal/extract/dom"
 )
 
-// chapterID is an id in a chapter, or with none the chapter's start.
-type chapterID struct{ chapter, id string }
-
-// joiner writes chapters one after another, keeping their ids apart.
-type joiner struct {
-	book      archive.Archive
-	fragments map[chapterID]string
-	taken     map[string]bool
-	out       strings.Builder
+// join writes the chapters one after another, keeping their ids apart.
+func (b *book) join(ctx context.Context) (string, error) {
+	// A link may lead to a later chapter, so all ids are named before any chapter is written.
+	taken := map[string]bool{}
+	for _, c := range b.chapters {
+		c.nameFragments(taken)
+	}
+	var out strings.Builder
+	for _, c := range b.chapters {
+		dom.Walk(c.body, func(n *html.Node) bool { return b.rewrite(c, n) })
+		c.body.DataAtom, c.body.Data = atom.Section, "section"
+		c.body.Attr = []html.Attribute{{Key: "id", Val: c.fragments[""]}}
+		if err := cmp.Or(ctx.Err(), b.budget.Err()); err != nil {
+			return "", err
+		}
+		if err := html.Render(&out, c.body); err != nil {
+			return "", archive.Damaged(c.Href, err)
+		}
+		c.body = nil
+	}
+	return out.String(), nil
 }
 
 // nameFragments leaves an id as it is unless an earlier chapter has it.
-func (j *joiner) nameFragments(ctx context.Context, chapter string) error {
-	stem := strings.TrimSuffix(path.Base(chapter), path.Ext(chapter))
-	name := func(id, wanted string) {
-		if j.fragments[chapterID{chapter, id}] != "" {
-			return
+func (c *chapter) nameFragments(taken map[string]bool) {
+	c.fragments = map[string]string{}
+	stem := clean.Cut(strings.TrimSuffix(path.Base(c.Href), path.Ext(c.Href)), longestStem)
+	name := func(id, wanted string) string {
+		if c.fragments[id] == "" {
+			unique := wanted
+			for n := len(taken); taken[unique]; n++ {
+				unique = fmt.Sprint(wanted, "-", n)
+			}
+			c.fragments[id], taken[unique] = unique, true
 		}
-		unique := wanted
-		for n := len(j.taken); j.taken[unique]; n++ {
-			unique = fmt.Sprint(wanted, "-", n)
-		}
-		j.fragments[chapterID{chapter, id}], j.taken[unique] = unique, true
+		return c.fragments[id]
 	}
-	err := j.eachBodyToken(ctx, chapter, func(token html.Token) {
-		for _, attribute := range token.Attr {
-			if isID(token, attribute) && j.taken[attribute.Val] {
-				name(attribute.Val, stem+"-"+attribute.Val)
-			} else if isID(token, attribute) {
-				name(attribute.Val, attribute.Val)
+	for n := range c.body.Descendants() {
+		for i, a := range n.Attr {
+			if isID(n, a) && taken[a.Val] {
+				n.Attr[i].Val = name(a.Val, stem+"-"+a.Val)
+			} else if isID(n, a) {
+				n.Attr[i].Val = name(a.Val, a.Val)
 			}
 		}
-	})
+	}
 	name("", stem)
-	return err
-}
-
-func isID(token html.Token, attribute html.Attribute) bool {
-	return attribute.Val != "" && (attribute.Key == "id" || attribute.Key == "name" && token.DataAtom == atom.A)
-}
-
-func (j *joiner) write(ctx context.Context, chapter string) error {
-	fmt.Fprintf(&j.out, `<section id="%s">`, html.EscapeString(j.fragments[chapterID{chapter, ""}]))
-	defer j.out.WriteString("</section>")
-	return j.eachBodyToken(ctx, chapter, func(token html.Token) {
-		if token.DataAtom == atom.Img && !isExternal(chapter, attribute(token, "src")) {
-			j.writeAltText(attribute(token, "alt"))
-			return
-		}
-		for i, a := range token.Attr {
-			if isID(token, a) {
-				token.Attr[i].Val = j.fragments[chapterID{chapter, a.Val}]
-			} else if a.Key == "href" && !isExternal(chapter, a.Val) {
-				token.Attr[i].Val = j.link(chapter, a.Val)
-			}
-		}
-		token.Attr = slices.DeleteFunc(token.Attr, func(a html.Attribute) bool { return a.Key == "href" && a.Val == "" })
-		// XHTML may close any element in its start tag, and HTML would leave it open.
-		var endTag string
-		if token.Type == html.SelfClosingTagToken && token.DataAtom != atom.Br {
-			token.Type, endTag = html.StartTagToken, "</"+token.Data+">"
-		}
-		j.out.WriteString(token.String() + endTag)
-	})
-}
-
-// writeAltText stands in for a picture inside the archive, which has no address.
-func (j *joiner) writeAltText(alt string) {
-	alt = strings.TrimSpace(alt)
-	if alt != "" {
-		j.out.WriteString(" (Image: " + html.EscapeString(alt) + ") ")
+	// The body's own id stays a fragment.
+	if id := dom.Attr(c.body, "id"); id != "" && !taken[id] {
+		anchor := dom.Element(atom.A)
+		dom.SetAttr(anchor, "id", name(id, id))
+		c.body.InsertBefore(anchor, c.body.FirstChild)
 	}
 }
 
-func isExternal(chapter, reference string) bool {
-	member, _ := archive.Resolve(chapter, reference)
-	return member == ""
+// A chapter's name is repeated in its ids, so a long one is cut.
+const longestStem = 60
+
+func isID(n *html.Node, a html.Attribute) bool {
+	return a.Val != "" && (a.Key == "id" || a.Key == "name" && n.DataAtom == atom.A)
+}
+
+// rewrite changes an element that refers to a member, which has no address. It reports whether to enter it.
+func (b *book) rewrite(c *chapter, n *html.Node) bool {
+	isInside := func(attribute string) bool {
+		member, _ := archive.Resolve(c.Href, dom.Attr(n, attribute))
+		return member != "" || strings.HasPrefix(dom.Attr(n, attribute), "data:")
+	}
+	switch n.DataAtom {
+	case atom.A:
+		if dom.HasAttr(n, "href") && isInside("href") {
+			dom.SetAttr(n, "href", b.budget.Spend(b.link(c, dom.Attr(n, "href"))))
+		}
+	case atom.Img:
+		if isInside("src") && dom.Attr(n, "role") != "presentation" {
+			replace(n, archive.Picture(dom.Attr(n, "alt"), b.account))
+		}
+	case atom.Svg:
+		if dom.Find(n, isLabel) == nil && dom.Attr(n, "aria-hidden") != "true" {
+			replace(n, archive.Picture(dom.Text(dom.Find(n, isDescription)), b.account))
+		}
+	case atom.Object, atom.Embed, atom.Iframe:
+		if !isInside("data") || !isInside("src") {
+			break
+		}
+		dom.RemoveAttr(n, "data") // which leaves its fallback
+		if n.DataAtom != atom.Object || !dom.HasText(n) && !dom.Holds(n, atom.Img, atom.Object) {
+			replace(n, " "+b.account.Mark("embedded object", 0)+" ")
+		}
+	case atom.Audio, atom.Video:
+		replace(n, " "+b.account.Mark("recording", 0)+" ")
+	case atom.Rt:
+		if b.full {
+			replace(n, " [reading: "+dom.Text(n)+"] ")
+		} else {
+			b.account.Omit("ruby annotation", 0)
+		}
+	}
+	return true
+}
+
+func isLabel(n *html.Node) bool {
+	return (n.Data == "text" || n.Data == "foreignObject") && dom.HasText(n)
+}
+
+func isDescription(n *html.Node) bool { return n.Data == "title" || n.Data == "desc" }
+
+// replace makes an element plain text, and keeps its id.
+func replace(n *html.Node, text string) {
+	id := dom.Attr(n, "id")
+	n.DataAtom, n.Data, n.Namespace, n.Attr = atom.Span, "span", "", []html.Attribute{{Key: "id", Val: id}}
+	dom.SetChildren(n, dom.TextNode(text))
 }
 
 // link is empty for a member that is no chapter.
-func (j *joiner) link(chapter, reference string) string {
-	member, id := archive.Resolve(chapter, reference)
-	fragment := cmp.Or(j.fragments[chapterID{member, id}], j.fragments[chapterID{member, ""}])
-	return (&url.URL{Fragment: fragment}).String()
-}
-
-func attribute(token html.Token, key string) string {
-	for _, a := range token.Attr {
-		if a.Key == key {
-			return a.Val
-		}
+func (b *book) link(from *chapter, reference string) string {
+	member, id := archive.Resolve(from.Href, reference)
+	to := b.byMember[member]
+	if to == nil {
+		return ""
 	}
-	return ""
-}
-
-// eachBodyToken visits a chapter's tags and text, with its body as a div.
-func (j *joiner) eachBodyToken(ctx context.Context, chapter string, visit func(html.Token)) error {
-	text, err := j.book.Text(chapter)
-	if err != nil {
-		return err
-	}
-	tokenizer := html.NewTokenizer(text)
-	tokenizer.AllowCDATA(true)
-	tokenizer.SetMaxBuf(archive.MaxMarkup)
-	for inBody := false; ctx.Err() == nil; {
-		kind := tokenizer.Next()
-		switch {
-		case j.out.Len() > archive.MaxMarkup, errors.Is(tokenizer.Err(), html.ErrBufferExceeded):
-			return archive.ErrTooMuchText
-		case kind == html.ErrorToken && errors.Is(tokenizer.Err(), io.EOF):
-			return nil
-		case kind == html.ErrorToken:
-			return archive.Damaged(chapter, tokenizer.Err())
-		case kind == html.SelfClosingTagToken:
-			tokenizer.NextIsNotRawText()
-		}
-		token := tokenizer.Token()
-		if token.DataAtom == atom.Body {
-			inBody, token.DataAtom, token.Data = true, atom.Div, "div"
-		}
-		if inBody && kind != html.CommentToken && token.DataAtom != atom.Html {
-			visit(token)
-		}
-	}
-	return ctx.Err()
+	return (&url.URL{Fragment: cmp.Or(to.fragments[id], to.fragments[""])}).String()
 }

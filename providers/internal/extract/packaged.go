@@ -11,21 +11,23 @@ import (
 	"forage/providers/internal/archive"
 	"forage/providers/internal/docx"
 	"forage/providers/internal/epub"
+	"forage/providers/internal/extract/dom"
+	"forage/providers/internal/unread"
 	"forage/providers/wire"
 )
 
 // compoundFileSignature starts an old .doc file, and a .docx file that has a password.
 const compoundFileSignature = "\xd0\xcf\x11\xe0"
 
-func isDOCX(body []byte) bool { return zipHolds(body, docx.UsualMainPart) }
-func isEPUB(body []byte) bool { return zipHolds(body, epub.Container) }
+func isDOCX(body []byte) bool { return docx.IsDocument(zipIn(body)) }
+func isEPUB(body []byte) bool { return zipIn(body).Has(epub.Container) }
 
-func zipHolds(body []byte, member string) bool {
-	if !bytes.HasPrefix(body, []byte("PK")) {
-		return false
+// zipIn has no members if body is no zip file.
+func zipIn(body []byte) (opened archive.Archive) {
+	if bytes.HasPrefix(body, []byte("PK")) {
+		opened, _ = archive.Open(body)
 	}
-	opened, _ := archive.Open(body)
-	return opened.Has(member)
+	return opened
 }
 
 func readDOCX(ctx context.Context, source Source) (Result, error) {
@@ -43,26 +45,28 @@ func readEPUB(ctx context.Context, source Source) (Result, error) {
 // readPackaged renders a document that comes in a zip file, by way of HTML.
 func readPackaged(
 	ctx context.Context, source Source, what string,
-	toHTML func(context.Context, archive.Archive) (string, []string, error),
+	toHTML func(context.Context, archive.Archive, bool, *unread.Account) (archive.Page, error),
 ) (Result, error) {
 	var (
-		markup string
-		notes  []string
+		page    archive.Page
+		account unread.Account
 	)
 	opened, err := archive.Open(source.Body)
 	if err == nil {
-		markup, notes, err = toHTML(ctx, opened)
+		page, err = toHTML(ctx, opened, source.Full, &account)
+	}
+	if _, isLimit := errors.AsType[archive.LimitError](err); isLimit {
+		return Result{}, wire.Fail(wire.Refused,
+			"This %s is too large to read: %v. Split it, or open it in another program.", what, err)
 	}
 	if err != nil {
-		kind := wire.Schema
-		if errors.Is(err, archive.ErrTooLarge) || errors.Is(err, archive.ErrTooMuchText) {
-			kind = wire.Refused
-		}
-		return Result{}, cmp.Or[error](ctx.Err(),
-			wire.Fail(kind, "This %s cannot be read: %.200v. Get another copy, or open it in another program.", what, err))
+		return Result{}, cmp.Or[error](ctx.Err(), wire.Fail(wire.Schema,
+			"This %s cannot be read: %.200v. Get another copy, or open it in another program.", what, err))
 	}
-	document, err := RenderHTML(ctx, markup, source.URL)
-	document.Title = cmp.Or(document.Title, clean.Line(path.Base(source.URL.Path)))
-	document.Notes = notes
+	document, err := RenderHTML(ctx, "<body>"+page.Body, source.URL)
+	document.Title = clean.Line(dom.CleanText(cmp.Or(page.Title, path.Base(source.URL.Path))))
+	if note := account.Note(FullHint); note != "" {
+		document.Notes = []string{note}
+	}
 	return document, err
 }
