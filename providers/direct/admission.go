@@ -16,8 +16,8 @@ import (
 const (
 	// extractionMemory is what the large extractions of one process may take together.
 	extractionMemory = 512 << 20
-	// At its peak an extraction takes about this many bytes for each of a text's, or of a binary document's.
-	textExpansion, binaryExpansion = 50, 8
+	// At its peak an extraction takes about this many bytes for each of a text's, a zip file's or another's.
+	textExpansion, zipExpansion, binaryExpansion = 50, 150, 8
 	// Text up to smallPage bytes has a queue of its own, so that it never waits behind a large document.
 	smallPage = 1 << 20
 )
@@ -37,8 +37,12 @@ func newAdmission(cores int64) *admission {
 
 var extractions = newAdmission(int64(runtime.GOMAXPROCS(0)))
 
-// extractDocument is extract.Read within the process's memory budget.
+// extractDocument is extract.Read, of what may be gzipped, within the process's memory budget.
 func extractDocument(ctx context.Context, source extract.Source) (extract.Result, error) {
+	source, err := unzipped(source)
+	if err != nil {
+		return extract.Result{}, err
+	}
 	return extractions.run(ctx, source, extract.Read)
 }
 
@@ -91,11 +95,14 @@ func (a *admission) run(
 // queueFor weighs a large body as at least one core's share of the budget, and at most all of it.
 func (a *admission) queueFor(body []byte) (queue *semaphore.Weighted, weight int64) {
 	size := int64(len(body))
-	switch isText := strings.HasPrefix(http.DetectContentType(body), "text/"); {
+	media := http.DetectContentType(body)
+	switch isText := strings.HasPrefix(media, "text/"); {
 	case isText && size <= smallPage:
 		return a.small, 1
 	case isText:
 		weight = size * textExpansion
+	case media == "application/zip":
+		weight = size * zipExpansion
 	default:
 		weight = size * binaryExpansion
 	}

@@ -124,11 +124,11 @@ func (v *visit) open(ctx context.Context, address, accept string, since provider
 
 // readBody reads text up to wire.MaxBody, and a binary document up to wire.MaxDocument.
 func readBody(response *wire.Response) error {
-	declared := response.ContentType()
-	if extract.MayBeDocument(declared, response.URL.Path) {
+	declared, name := response.ContentType(), response.URL.Path
+	if extract.MayBeDocument(declared, name) || mayBeGzippedDocument(declared, name) {
 		return response.ReadUpTo(wire.MaxDocument)
 	}
-	if err := extract.Refuse(declared, response.Length); err != nil {
+	if err := extract.Refuse(declared, name, response.Length); err != nil {
 		return err
 	}
 	if strings.HasPrefix(strings.ToLower(declared), "text/") {

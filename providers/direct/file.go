@@ -1,6 +1,7 @@
 package direct
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -33,6 +34,7 @@ func Stream(body []byte) providers.Provider {
 
 // IsDocument reports whether a file's name is that of a page or document, as against code or data.
 func IsDocument(name string) bool {
+	name = withoutGzipEnding(name)
 	return extract.TypeOfName(name) != "" || strings.EqualFold(path.Ext(name), ".txt")
 }
 
@@ -44,9 +46,9 @@ func (fileFetcher) Fetch(ctx context.Context, _ providers.Access, target provide
 		if err != nil {
 			return providers.Page{}, err
 		}
-		media := extract.TypeOfName(target.URL.Path)
-		if media == "" && path.Ext(target.URL.Path) != "" {
-			media = "text/plain" // source code may start as HTML does
+		media := typeOfFile(target.URL.Path)
+		if isGzip(body) {
+			media = gzipType
 		}
 		page, next, err := readLocal(ctx, target, media, body)
 		if next == nil {
@@ -61,13 +63,25 @@ func (fileFetcher) Fetch(ctx context.Context, _ providers.Access, target provide
 		"Open the one that you want.", providers.FilePath(target.URL), maxForwards)
 }
 
+// typeOfFile is the media type that a name implies. With no ending it is empty, and the bytes decide.
+func typeOfFile(name string) string {
+	if path.Ext(name) == "" {
+		return ""
+	}
+	return cmp.Or(extract.TypeOfName(name), "text/plain") // source code may start as HTML does
+}
+
 type streamFetcher []byte
 
-func (body streamFetcher) Fetch(
+func (input streamFetcher) Fetch(
 	ctx context.Context, _ providers.Access, target providers.Target,
 ) (providers.Page, error) {
-	if len(body) > wire.MaxDocument {
+	if len(input) > wire.MaxDocument {
 		return providers.Page{}, fileTooLarge("The input")
+	}
+	body, err := gunzip(input)
+	if err != nil {
+		return providers.Page{}, err
 	}
 	media := ""
 	if strings.HasPrefix(http.DetectContentType(body), "text/plain") && !json.Valid(body) {

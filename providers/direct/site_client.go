@@ -83,7 +83,8 @@ func (c SiteClient) read(
 		return answer, failure
 	}
 	declared := response.ContentType()
-	answer.NotText = !extract.MayBeDocument(declared, target.URL.Path) && extract.Refuse(declared, response.Length) != nil
+	answer.NotText = !extract.MayBeDocument(declared, target.URL.Path) &&
+		extract.Refuse(declared, target.URL.Path, response.Length) != nil
 	if answer.NotText {
 		return answer, nil
 	}

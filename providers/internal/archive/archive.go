@@ -45,10 +45,14 @@ func (a Archive) OpenInner(data []byte) (Archive, error) {
 		inner.members[strings.ToLower(member.Name)] = member
 		*a.expanded += min(member.UncompressedSize64, MaxExpanded+1)
 	}
+	return inner, a.overLimit()
+}
+
+func (a Archive) overLimit() error {
 	if *a.expanded > MaxExpanded {
-		return inner, LimitError(fmt.Sprintf("it expands past the limit of %d MiB", MaxExpanded>>20))
+		return LimitError(fmt.Sprintf("it expands past the limit of %d MiB", MaxExpanded>>20))
 	}
-	return inner, nil
+	return nil
 }
 
 // Has reports whether there is such a member, in any case.
@@ -60,12 +64,15 @@ func (a Archive) Bytes(name string) ([]byte, error) {
 	if member == nil {
 		return nil, fmt.Errorf("its part %q is missing", name)
 	}
+	if err := a.overLimit(); err != nil {
+		return nil, err
+	}
 	content, err := member.Open()
 	if err != nil {
 		return nil, Damaged(name, err)
 	}
 	defer content.Close()
-	body := bytes.NewBuffer(make([]byte, 0, min(member.UncompressedSize64, MaxExpanded)+bytes.MinRead))
+	body := bytes.NewBuffer(make([]byte, 0, member.UncompressedSize64+bytes.MinRead))
 	_, err = body.ReadFrom(content)
 	return body.Bytes(), Damaged(name, err)
 }
@@ -76,22 +83,24 @@ func (a Archive) Text(name string) ([]byte, error) {
 	return decode.Text(body, ""), err
 }
 
-// XML gives a decoder for a member.
-func (a Archive) XML(name string) (*xml.Decoder, error) {
-	text, err := a.Text(name)
+// XML gives a decoder for the Text of a member.
+func XML(text []byte) *xml.Decoder {
 	decoder := xml.NewDecoder(bytes.NewReader(text))
 	decoder.Entity = xml.HTMLEntity
 	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
-	return decoder, err
+	return decoder
 }
 
 // Decode unmarshals a member that is XML.
 func (a Archive) Decode(name string, into any) error {
-	decoder, err := a.XML(name)
+	text, err := a.Text(name)
 	if err != nil {
 		return err
 	}
-	return Damaged(name, decoder.Decode(into))
+	if len(text) > MaxMarkup {
+		return ErrTooMuchText
+	}
+	return Damaged(name, XML(text).Decode(into))
 }
 
 // Damaged describes a failure to read a member; nil stays nil.

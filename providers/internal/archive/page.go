@@ -30,8 +30,7 @@ const (
 // The errors for a document over those limits.
 var (
 	ErrTooMuchText     = LimitError(fmt.Sprintf("its text and markup are over the limit of %d MiB", MaxMarkup>>20))
-	ErrTooManyElements = LimitError(
-		"it is over the limit of " + humanize.Comma(MaxElements) + " paragraphs, cells and other elements")
+	ErrTooManyElements = LimitError("it is over the limit of " + humanize.Comma(MaxElements) + " elements")
 )
 
 // Budget counts the HTML made of one document. The zero Budget has spent nothing.

@@ -80,8 +80,10 @@ func (w *blockWriter) writeOther(n *node, m marks) {
 	switch {
 	case n.isProperties():
 	case n.name == "r" || cmp.Or(n.find("p"), n.find("tbl"), n.find("altChunk")) == nil:
-		w.open().read(n, m, runFormat{})
-		w.pending.isStray = true
+		text := w.open()
+		before := len(text.spans)
+		text.read(n, m, runFormat{})
+		text.isStray = text.isStray || len(text.spans) > before
 	default:
 		m = m.within(n)
 		w.writeOther(&node{text: n.text}, m)
@@ -100,7 +102,7 @@ func (w *blockWriter) open() *inline {
 }
 
 func (w *blockWriter) readParagraph(paragraph *node, m marks) {
-	if w.pending != nil && w.pending.isStray && len(w.pending.spans) > 0 {
+	if w.pending != nil && w.pending.isStray {
 		w.flush()
 	}
 	text, own := w.open(), paragraph.child("pPr")
@@ -120,7 +122,9 @@ func (w *blockWriter) readParagraph(paragraph *node, m marks) {
 	switch dropCap := text.style.paragraph.get("framePr").attr("dropCap"); {
 	case isGone && !text.isLive:
 		text.style = w.styles.get("") // it takes no number, and is no heading
-		w.flush()
+		if len(text.spans) > 0 {
+			w.flush()
+		}
 	case dropCap == "drop", dropCap == "margin":
 		added.unshift()
 	case !isDeleted:
@@ -149,7 +153,7 @@ func (w *blockWriter) flush() {
 func (w *blockWriter) writeParagraph(text *inline) {
 	place, listed := w.nextItem(text.style)
 	level, anchors, blank := text.style.headingLevel(), strings.Join(text.anchors, ""), text.blank()
-	isCode := text.style.isCode() || !blank && !w.nested && !text.has(func(s span) bool { return s.link != "" })
+	isCode := text.style.isCode() || !blank && !w.nested && text.allCode()
 	switch {
 	case level > 0 && !blank && !text.isEntry && !w.inMargin:
 		w.closeGroups()

@@ -23,9 +23,10 @@ type conversion struct {
 	// err is a limit that an imported or a lesser part has passed.
 	err error
 	// omitting is the rule that left out the last text, if one did.
-	omitting omission
-	// footnotes and comments are listed as the text refers to them.
-	footnotes, comments []*note
+	omitting            omission
+	footnotes, comments *noteList
+	// unwritten are the notes that have a number and are not yet in their list.
+	unwritten []*note
 	// firstHeading is the title of a document that has no other.
 	firstHeading string
 	symbolFonts  map[string]bool
@@ -71,12 +72,16 @@ func IsDocument(a archive.Archive) bool {
 // ToHTML gives the document as it reads with its tracked changes accepted, and then its notes and its page headers.
 // With full, what the rules leave out is written too.
 func ToHTML(ctx context.Context, a archive.Archive, full bool, account *unread.Account) (archive.Page, error) {
-	c := &conversion{ctx: ctx, full: full, account: account, symbolFonts: map[string]bool{}}
+	c := &conversion{
+		ctx: ctx, full: full, account: account, symbolFonts: map[string]bool{},
+		footnotes: &noteList{title: "Notes", kind: "note"},
+		comments:  &noteList{title: "Comments", kind: "comment", label: "comment "},
+	}
 	body, margins, err := c.convert(a, 0, marks{})
 	if err != nil {
 		return archive.Page{}, err
 	}
-	notes := c.listNotes()
+	notes := c.footnotes.html() + c.comments.html()
 	if margins != "" {
 		margins = "<h2>Page headers and footers</h2>" + margins
 	}
@@ -116,8 +121,8 @@ func (c *conversion) convert(a archive.Archive, depth int, m marks) (body, margi
 		return "", "", p.err
 	}
 	w.finish()
-	d.settleUncited()
 	margins = main.margins(d.optional(memberOf("settings")), m)
+	d.writeNotes()
 	for range d.damaged {
 		w.out.WriteString(c.gapBlock(m, "damaged part"))
 	}

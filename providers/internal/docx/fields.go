@@ -49,7 +49,7 @@ func (in *inline) readField(n *node, m marks, f runFormat) {
 		open.separate()
 	case step == "end":
 		in.endField(m)
-	case !open.separated && !in.skips(m):
+	case !open.separated && (m.omission != deleted || in.full):
 		open.instruction = append(open.instruction, n.text...)
 	}
 }

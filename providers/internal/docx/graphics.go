@@ -38,7 +38,10 @@ func (in *inline) readGraphic(n *node, m marks) {
 }
 
 func (in *inline) survey(n *node, m marks, g *graphic) {
-	addBox := func(markup string) { in.boxes, g.read = append(in.boxes, markup), true }
+	addBox := func(markup string) {
+		in.addBox(m, markup)
+		g.read = true
+	}
 	switch n.name {
 	case "txbxContent", "txBody":
 		addBox(in.blocks(m, n.children...))

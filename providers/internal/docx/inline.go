@@ -42,10 +42,10 @@ func (in *inline) read(n *node, m marks, f runFormat) {
 		in.readGraphic(n, m)
 		return
 	case "txbxContent":
-		in.boxes = append(in.boxes, in.blocks(m, n.children...))
+		in.addBox(m, in.blocks(m, n.children...))
 		return
 	case "tbl", "altChunk":
-		in.boxes = append(in.boxes, in.blocks(m, n))
+		in.addBox(m, in.blocks(m, n))
 		return
 	case "oMath":
 		in.readFormula(n, m)
@@ -118,7 +118,21 @@ func (in *inline) addAside(m marks, text string) {
 	}
 }
 
-func (in *inline) addGap(m marks, noun string) { in.addAside(m, in.gap(m, noun)) }
+// addGap marks something as not read. A heading's mark follows it, and so stays out of the outline.
+func (in *inline) addGap(m marks, noun string) {
+	if in.style.headingLevel() > 0 {
+		in.addBox(m, in.gapBlock(m, noun))
+	} else {
+		in.addAside(m, in.gap(m, noun))
+	}
+}
+
+// addBox writes blocks after the paragraph. Those that a rule leaves out have been counted, and are empty shells.
+func (in *inline) addBox(m marks, markup string) {
+	if !in.skips(m) {
+		in.boxes = append(in.boxes, markup)
+	}
+}
 
 func address(url, bookmark string) string {
 	if bookmark == "" {
@@ -141,8 +155,12 @@ func (in *inline) blank() bool { return !in.has(func(span) bool { return true })
 // isListing reports a line that a code block can hold with nothing lost.
 func (in *inline) isListing() bool {
 	return !in.has(func(s span) bool {
-		return s.struck || s.script != "" || s.markup != "" || s.omission.applies() || !s.code
+		return s.struck || s.script != "" || s.markup != "" || s.omission.applies()
 	})
+}
+
+func (in *inline) allCode() bool {
+	return !in.has(func(s span) bool { return !s.code || s.link != "" })
 }
 
 func (in *inline) plain() string {

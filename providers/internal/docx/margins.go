@@ -39,6 +39,7 @@ func (main *part) margins(settings *node, m marks) string {
 func (p *part) trial(block *node, m marks) string {
 	c, d, trial := *p.conversion, *p.document, *p
 	c.account, c.full = &unread.Account{}, true
+	c.footnotes, c.comments, c.unwritten = &noteList{}, &noteList{}, nil
 	d.conversion, d.notes, d.numbering = &c, nil, nil
 	trial.document, trial.fields = &d, nil
 	return trial.blocks(m, block)

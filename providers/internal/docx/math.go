@@ -60,7 +60,10 @@ func (f formula) element(n *node) string {
 	default:
 		tex = f.structure(n)
 	}
-	if tex == "" || f.marks.omission == outer {
+	switch {
+	case tex == "", f.skips(f.marks):
+		return ""
+	case f.marks.omission == outer:
 		return tex
 	}
 	return `\text{[` + f.marks.omission.label + `: }` + tex + `\text{]}`

@@ -1,7 +1,6 @@
 package docx
 
 import (
-	"cmp"
 	"fmt"
 	"html"
 	"strings"
@@ -11,10 +10,26 @@ import (
 type note struct {
 	content *node
 	part    *part
-	// number is its place in its list, from 1, once the text has referred to it.
+	list    *noteList
+	// number is its place in its list, from 1, once it has one.
 	number int
-	// omission is the rule that leaves it out if the text does not.
+	// omission is the rule that leaves it out if nothing that is written refers to it.
 	omission omission
+}
+
+// noteList is one of the last sections. Its notes are numbered as the text refers to them.
+type noteList struct {
+	// kind starts its fragments, and label its links.
+	title, kind, label string
+	count              int
+	items              strings.Builder
+}
+
+func (l *noteList) html() string {
+	if l.count == 0 {
+		return ""
+	}
+	return "<h2>" + l.title + "</h2><ol>" + l.items.String() + "</ol>"
 }
 
 func (d *document) readNotes(kind, member string) {
@@ -24,9 +39,9 @@ func (d *document) readNotes(kind, member string) {
 		if role := content.attr("type"); role != "" && role != "normal" {
 			continue
 		}
-		n := &note{content: content, part: from, omission: uncited}
+		n := &note{content: content, part: from, list: d.footnotes, omission: uncited}
 		if kind == "comment" {
-			n.omission = comment
+			n.list, n.omission = d.comments, comment
 		}
 		d.notes[kind+content.attr("id")] = n
 		d.noteOrder = append(d.noteOrder, n)
@@ -40,74 +55,54 @@ func (in *inline) cite(kind, id string, m marks) {
 	case kind == "comment" && (!in.full || n == nil):
 	case n == nil:
 		in.addGap(m, kind)
-	case !in.admits(m, kind):
-		n.omission = omission{} // it is counted with the text that refers to it
-	case kind == "comment":
-		in.addMarkup(m, fmt.Sprintf(`<a href="#comment-%d">[comment %[1]d]</a>`, n.enter(&in.comments)))
+	case in.admits(m, kind):
+		n.omission = omission{}
+		in.enter(n)
+		in.addMarkup(m, fmt.Sprintf(`<a href="#%s-%d">[%s%[2]d]</a>`, n.list.kind, n.number, n.list.label))
 	default:
-		in.addMarkup(m, fmt.Sprintf(`<a href="#note-%d">[%[1]d]</a>`, n.enter(&in.footnotes)))
+		n.omission = omission{} // it is counted with the text that refers to it
 	}
 }
 
-// enter puts a note in a list, unless it is there, and gives its number.
-func (n *note) enter(list *[]*note) int {
+// enter gives a note its number, and its turn to be written.
+func (c *conversion) enter(n *note) {
 	if n.number == 0 {
-		*list = append(*list, n)
-		n.number = len(*list)
+		n.list.count++
+		n.number = n.list.count
+		c.unwritten = append(c.unwritten, n)
 	}
-	return n.number
 }
 
-// settleUncited accounts for the notes that nothing written refers to.
-func (d *document) settleUncited() {
+// writeNotes writes the notes that the text refers to, and accounts for the others.
+func (d *document) writeNotes() {
+	d.writeEntered()
 	for _, n := range d.noteOrder {
 		switch {
-		case n.number > 0:
-			n.omission = omission{}
 		case !n.omission.applies(), n.content.words() == "":
-		case !d.full:
-			d.account.Omit(n.omission.noun, 0)
-		case n.omission == comment:
-			n.enter(&d.comments)
+		case d.full:
+			d.enter(n)
 		default:
-			n.enter(&d.footnotes)
+			d.account.Omit(n.omission.noun, 0)
 		}
 	}
+	d.writeEntered()
 }
 
-// listNotes writes the last sections. A note may refer to another, so the lists can grow meanwhile.
-func (c *conversion) listNotes() string {
-	var footnotes, comments strings.Builder
-	for f, k := 0, 0; f < len(c.footnotes) || k < len(c.comments); {
-		if f < len(c.footnotes) {
-			c.footnotes[f].write(&footnotes, "note")
-			f++
-		} else {
-			c.comments[k].write(&comments, "comment")
-			k++
+// writeEntered empties the queue, which grows meanwhile if a note refers to another.
+func (c *conversion) writeEntered() {
+	for len(c.unwritten) > 0 {
+		n := c.unwritten[0]
+		c.unwritten = c.unwritten[1:]
+		var m marks
+		if n.omission == uncited {
+			m.omission = uncited
 		}
+		start := fmt.Sprintf(`<li id="%s-%d" value="%[2]d">`, n.list.kind, n.number)
+		if author := n.content.attr("author"); author != "" {
+			start += "<strong>" + html.EscapeString(author) + ":</strong>"
+		}
+		n.part.fields = nil
+		content := n.part.blocks(m, n.content.children...)
+		n.list.items.WriteString(c.budget.Spend(start) + content + "</li>")
 	}
-	return noteSection("Notes", footnotes.String()) + noteSection("Comments", comments.String())
-}
-
-func (n *note) write(out *strings.Builder, kind string) {
-	var m marks
-	if n.omission == uncited {
-		m.omission = uncited
-	}
-	item := fmt.Sprintf(`<li id="%s-%d">`, kind, n.number)
-	if author := n.content.attr("author"); author != "" {
-		item += "<strong>" + html.EscapeString(author) + ":</strong>"
-	}
-	n.part.fields = nil
-	// An empty item would give its number to the next.
-	content := cmp.Or(n.part.blocks(m, n.content.children...), "(empty)")
-	out.WriteString(n.part.budget.Spend(item) + content + "</li>")
-}
-
-func noteSection(title, items string) string {
-	if items == "" {
-		return ""
-	}
-	return "<h2>" + title + "</h2><ol>" + items + "</ol>"
 }

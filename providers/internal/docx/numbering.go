@@ -5,6 +5,7 @@ import (
 	"html"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"forage/providers/clean"
@@ -113,8 +114,9 @@ func (d *document) nextItem(s style) (_ item, listed bool) {
 // bulletLabel keeps a box, a tick, a cross or a word. Any other bullet is an ornament.
 func bulletLabel(bullet string) string {
 	bullet = strings.TrimSpace(bullet)
+	isWord := utf8.RuneCountInString(bullet) > 1 && strings.ContainsFunc(bullet, unicode.IsLetter)
 	switch {
-	case utf8.RuneCountInString(bullet) > 1, strings.ContainsAny(bullet, "✓✔✅✗✘✕✖❌"):
+	case isWord, strings.ContainsAny(bullet, "✓✔✅✗✘✕✖❌"):
 		return bullet
 	case strings.ContainsAny(bullet, "□◻❏❐❑❒"):
 		bullet = ballotBox(false)

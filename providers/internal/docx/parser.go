@@ -9,10 +9,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize"
+
 	"forage/providers/internal/archive"
 )
 
-const maxDepth = 500
+const maxDepth, maxParagraphs = 500, 500_000
 
 // parser reads a part an element at a time, since its whole tree is many times the size of its text.
 // After a failure it gives no more elements.
@@ -27,8 +29,12 @@ type parser struct {
 
 // newParser gives the part's root, whose content is yet to be read.
 func newParser(ctx context.Context, a archive.Archive, name string) (p *parser, root *node) {
-	p = &parser{ctx: ctx, name: name}
-	p.decoder, p.err = a.XML(name)
+	text, err := a.Text(name)
+	// Counting by the usual prefix refuses at once what would pass the budget only after a long wait.
+	if bytes.Count(text, []byte("</w:p>"))+bytes.Count(text, []byte("<w:p/>")) > maxParagraphs {
+		err = archive.LimitError("it is over the limit of " + humanize.Comma(maxParagraphs) + " paragraphs and table cells")
+	}
+	p = &parser{ctx: ctx, name: name, decoder: archive.XML(text), err: err}
 	return p, cmp.Or(p.next(&node{}), &node{})
 }
 

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"html"
 	"strings"
+
+	"forage/providers/internal/extract/dom"
 )
 
 // marks are the formatting of a stretch of text.
@@ -48,6 +50,13 @@ func (m marks) wrappers(heading bool) (all []wrapper) {
 	return all
 }
 
+// isLinkedSign reports a link that is only a sign, such as "§", which would be dropped as a heading's permalink is.
+func (in *inline) isLinkedSign(at int) bool {
+	link := in.spans[at].link
+	isAlone := (at == 0 || in.spans[at-1].link != link) && (at == len(in.spans)-1 || in.spans[at+1].link != link)
+	return isAlone && strings.Contains(link, "#") && !bytes.ContainsFunc(in.spans[at].text, dom.IsWordRune)
+}
+
 // html writes the spans. A heading has one line.
 func (in *inline) html(heading bool) string {
 	var (
@@ -61,7 +70,7 @@ func (in *inline) html(heading bool) string {
 			open = open[:len(open)-1]
 		}
 	}
-	for _, s := range in.spans {
+	for i, s := range in.spans {
 		if in.budget.Err() != nil {
 			break
 		}
@@ -69,6 +78,9 @@ func (in *inline) html(heading bool) string {
 			s.omission = omission{} // white space needs no label of its own
 		}
 		labelled = s.omission
+		if in.isLinkedSign(i) {
+			s.link = ""
+		}
 		wanted, shared := s.wrappers(heading), 0
 		for shared < min(len(open), len(wanted)) && open[shared] == wanted[shared] {
 			shared++

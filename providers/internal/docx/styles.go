@@ -132,7 +132,7 @@ func (f runFormat) apply(m marks) marks {
 	m.bold, m.italic = f.local("b").on(), f.local("i").on()
 	m.struck = f.toggle("strike") || f.get("dstrike").on()
 	m.script = f.script()
-	m.code = f.style.isCode() || f.paragraph.isCode() || containsAny(strings.ToLower(f.local("rFonts").attr("ascii")),
+	m.code = f.style.isCode() || containsAny(strings.ToLower(f.local("rFonts").attr("ascii")),
 		"mono ", "courier", "consolas", "menlo", "monaco", "console", " mono", " code")
 	if f.toggle("vanish") && !m.omission.applies() {
 		m.omission = hidden

@@ -1,7 +1,6 @@
 package docx
 
 import (
-	"bytes"
 	"fmt"
 	"strings"
 )
@@ -83,17 +82,10 @@ func (t *table) addCell(source *node, m marks) {
 }
 
 func (t *table) place(c *cell) {
-	// A cell's one paragraph needs no element, so the cell takes the place that it has paid for.
-	if !isOneParagraph(c.content) {
-		t.budget.Spend("<td>")
-	}
+	t.budget.Spend("<td>")
 	last := len(t.rows) - 1
 	t.rows[last], t.above[t.column] = append(t.rows[last], c), c
 	t.column += c.columns
-}
-
-func isOneParagraph(content []byte) bool {
-	return bytes.HasPrefix(content, []byte("<p>")) && bytes.Index(content, []byte("</p>")) == len(content)-len("</p>")
 }
 
 func (t *table) writeTo(out *strings.Builder) {
@@ -108,9 +100,6 @@ func (t *table) writeTo(out *strings.Builder) {
 			spans := ""
 			if c.rows > 1 || c.columns > 1 {
 				spans = fmt.Sprintf(` rowspan="%d" colspan="%d"`, c.rows, c.columns)
-			}
-			if isOneParagraph(c.content) {
-				c.content = c.content[len("<p>") : len(c.content)-len("</p>")]
 			}
 			fmt.Fprintf(out, "<%s%s>%s</%[1]s>", tag, spans, c.content)
 		}

@@ -91,11 +91,11 @@ func (b *book) rewrite(c *chapter, n *html.Node) bool {
 		}
 	case atom.Img:
 		if isInside("src") && dom.Attr(n, "role") != "presentation" {
-			replace(n, archive.Picture(dom.Attr(n, "alt"), b.account))
+			b.describe(n, dom.Attr(n, "alt"))
 		}
 	case atom.Svg:
 		if dom.Find(n, isLabel) == nil && dom.Attr(n, "aria-hidden") != "true" {
-			replace(n, archive.Picture(dom.Text(dom.Find(n, isDescription)), b.account))
+			b.describe(n, dom.Text(dom.Find(n, isDescription)))
 		}
 	case atom.Object, atom.Embed, atom.Iframe:
 		if !isInside("data") || !isInside("src") {
@@ -115,6 +115,15 @@ func (b *book) rewrite(c *chapter, n *html.Node) bool {
 		}
 	}
 	return true
+}
+
+// describe puts words in a picture's place. A mere mark goes after a heading, and so stays out of the outline.
+func (b *book) describe(picture *html.Node, description string) {
+	replace(picture, archive.Picture(description, b.account))
+	if heading := dom.Closest(picture, dom.IsHeading); heading != nil && dom.Blank(description) {
+		dom.Detach(picture)
+		heading.Parent.InsertBefore(picture, heading.NextSibling)
+	}
 }
 
 func isLabel(n *html.Node) bool {

@@ -3,6 +3,8 @@ package extract
 import (
 	"archive/zip"
 	"bytes"
+	"fmt"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -36,96 +38,6 @@ func inOrder(t *testing.T, text string, parts ...string) {
 	}
 }
 
-func wordFile(t testing.TB, body string) string {
-	return zipOf(t,
-		"word/document.xml", "\ufeff<w:document><w:body>"+body+"</w:body></w:document>",
-		"word/_rels/document.xml.rels",
-		`<Relationships><Relationship Id="r1" Target="https://example.org/spec" TargetMode="External"/></Relationships>`,
-		"word/styles.xml", `<w:styles>
-			<w:style w:styleId="Titre1"><w:name w:val="heading 1"/></w:style>
-			<w:style w:styleId="Clause"><w:name w:val="Clause"/><w:pPr><w:outlineLvl w:val="1"/><w:numPr><w:numId `+
-			`w:val="3"/><w:ilvl w:val="1"/></w:numPr></w:pPr></w:style>
-			<w:style w:styleId="Shell"><w:name w:val="Shell"/><w:basedOn w:val="Pre"/></w:style>
-			<w:style w:styleId="Pre"><w:name w:val="HTML Preformatted"/><w:basedOn w:val="Shell"/></w:style></w:styles>`,
-		"word/numbering.xml", `<w:numbering>
-			<w:abstractNum w:abstractNumId="0"><w:lvl w:ilvl="0"><w:numFmt w:val="decimal"/><w:lvlText `+
-			`w:val="%1."/></w:lvl><w:lvl w:ilvl="1"><w:numFmt w:val="lowerLetter"/><w:lvlText `+
-			`w:val="(%2)"/></w:lvl></w:abstractNum>
-			<w:abstractNum w:abstractNumId="1"><w:lvl w:ilvl="0"><w:start w:val="4"/></w:lvl><w:lvl w:ilvl="1"><w:numFmt `+
-			`w:val="decimal"/><w:lvlText w:val="%1.%2"/></w:lvl></w:abstractNum>
-			<w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num>
-			<w:num w:numId="2"><w:abstractNumId w:val="0"/><w:lvlOverride w:ilvl="0"><w:startOverride `+
-			`w:val="1"/></w:lvlOverride></w:num>
-			<w:num w:numId="3"><w:abstractNumId w:val="1"/></w:num></w:numbering>`,
-		"word/footnotes.xml", `<w:footnotes><w:footnote w:id="0"/><w:footnote w:id="5">`+
-			wordParagraph("", "At spring tides.")+`</w:footnote></w:footnotes>`)
-}
-
-func wordRun(text string) string { return "<w:r><w:t>" + text + "</w:t></w:r>" }
-
-func wordParagraph(style, text string) string {
-	return `<w:p><w:pPr><w:pStyle w:val="` + style + `"/></w:pPr>` + wordRun(text) + "</w:p>"
-}
-
-func wordItem(list, level, text string) string {
-	return `<w:p><w:pPr><w:numPr><w:ilvl w:val="` + level + `"/><w:numId w:val="` + list + `"/></w:numPr></w:pPr>` +
-		wordRun(text) + "</w:p>"
-}
-
-func TestAWordDocumentKeepsItsStructure(t *testing.T) {
-	cell := func(properties, text string) string {
-		return "<w:tc><w:tcPr>" + properties + "</w:tcPr>" + wordParagraph("", text) + "</w:tc>"
-	}
-	document := read(t, "/minutes", "application/octet-stream", wordFile(t, wordParagraph("Titre1", "Tides")+
-		`<w:p><w:r><w:rPr><w:b/></w:rPr><w:t>Hi</w:t></w:r><w:r><w:rPr><w:b w:val="1"/></w:rPr><w:t>gh</w:t></w:r>`+
-		wordRun(" water")+
-		`<w:del><w:r><w:delText> never</w:delText></w:r></w:del><w:ins>`+wordRun(" rises")+
-		`</w:ins><w:r><w:footnoteReference w:id="5"/></w:r>`+
-		`<w:hyperlink r:id="r1">`+wordRun("the spec")+
-		`</w:hyperlink><w:r><w:fldChar w:fldCharType="begin"/><w:instrText>HYPERLINK `+
-		`"https://example.org/f"</w:instrText></w:r>`+
-		wordRun("a field")+`<w:r><w:fldChar w:fldCharType="end"/></w:r>`+wordRun(" ends.")+`</w:p>`+
-		`<w:bookmarkStart w:name="scope"/>`+wordParagraph("Clause", "Scope")+
-		wordItem("1", "0", "Moor")+wordItem("1", "1", "Bow")+wordItem("1", "1", "Stern")+wordParagraph("", "Then:")+
-		wordItem("1", "0", "Wait")+
-		wordParagraph("Clause", "Gauges")+wordItem("2", "0", "Again")+
-		wordParagraph("Shell", "if high:")+wordParagraph("Shell", "    ring(a &lt; b)")+
-		`<w:tbl><w:tr><w:tc><w:p><w:r><w:rPr><w:rFonts w:ascii="Consolas"/></w:rPr><w:t>Port</w:t></w:r></w:p></w:tc>`+
-		cell("", "Height")+"</w:tr><w:tr>"+cell(`<w:vMerge w:val="restart"/>`, "Brest")+cell("", "6.9")+
-		"</w:tr><w:tr>"+cell("<w:vMerge/>", "")+cell("", "7.1")+"</w:tr></w:tbl>"))
-	inOrder(t, document.Text, "# Tides\n", "**High** water rises[", "note-1)", "[the spec](https://example.org/spec)",
-		"[a field](https://example.org/f) ends.",
-		"## 4.1 Scope", "1. Moor", "  - (a) Bow", "  - (b) Stern", "Then:", "2. Wait", "## 4.2 Gauges", "1. Again",
-		"```\nif high:\n    ring(a < b)\n```", "| `Port`", "Height", "---", "| Brest", "6.9", "| 7.1", "## Notes",
-		"1. At spring tides.")
-	if document.Title != "Tides" || document.MediaType != docxType ||
-		!strings.HasPrefix(document.Text[document.Anchors["scope"]:], "## 4.1 Scope") {
-		t.Errorf("got %q, %s, %v", document.Title, document.MediaType, document.Anchors)
-	}
-}
-
-func bookFile(t testing.TB, more ...string) string {
-	return zipOf(t, append(more,
-		"META-INF/container.xml", `<container><rootfiles><rootfile full-path="OPS/book.opf"/></rootfiles></container>`,
-		"OPS/a%.xhtml", `<html><head><title/><script src="x.js"/></head><body><h1 id="top">Ebb</h1><a id="empty"/><p>It `+
-			`falls.</p></body></html>`,
-		"OPS/text/z.xhtml", `<html><body><h1 id="top">Flood</h1><p>See <a href="../a%25.xhtml#top">the ebb</a>.<img `+
-			`src="m.png" alt="The moon"/></p></body></html>`,
-		"OPS/book.opf", `<package><metadata><dc:title>Tides</dc:title></metadata>
-			<manifest><item id="a" href="a%25.xhtml"/><item id="z" href="text/z.xhtml"/><item id="gone" `+
-			`href="gone.xhtml"/></manifest>
-			<spine><itemref idref="z"/><itemref idref="a"/><itemref idref="gone"/></spine></package>`)...)
-}
-
-func TestABookIsItsChaptersInReadingOrder(t *testing.T) {
-	document := read(t, "/tides.epub", epubType, bookFile(t))
-	inOrder(t, document.Text, "# Flood", "[the ebb](", "#a%25-top)", "(Image: The moon)", "# Ebb\n\nIt falls.")
-	if document.Title != "Tides" || !strings.HasPrefix(document.Text[document.Anchors["a%-top"]:], "# Ebb") {
-		t.Errorf("got %q, %v", document.Title, document.Anchors)
-	}
-	inOrder(t, strings.Join(document.Notes, "\n"), "OPS/gone.xhtml")
-}
-
 func TestANotebookIsItsCellsAndTheirTextOutput(t *testing.T) {
 	document := read(t, "/levels", "text/plain",
 		"\ufeff"+`{"nbformat": 4, "metadata": {"kernelspec": {"language": "R"}}, "cells": [
@@ -135,10 +47,11 @@ func TestANotebookIsItsCellsAndTheirTextOutput(t *testing.T) {
 			{"output_type": "display_data", "data": {"image/png": "iVBORw0KGgo=", "application/json": {"a": 1}}},
 			{"output_type": "execute_result", "data": {"text/plain": "dull", "text/html": `+
 			`"<table><tr><th>port<th>h<tr><td>Brest<td>7</table>"}},
-			{"output_type": "error", "ename": "Error", "evalue": "no \u001b[31mh"}]},
+			{"output_type": "error", "ename": "Error", "evalue": "no \u001b[31mh", "traceback": ["in mean"]}]},
 		{"cell_type": "code", "source": [], "outputs": []}]}`)
 	inOrder(t, document.Text, "# Levels\nWith $h_1 * h_2$.\n\n```r\nmean(h)\n```\n\nOutput:\n\n```text\n100%\n3.92\n"+
-		"```\n\n| port", "| Brest", "```text\nError: no h\n```")
+		"```\n\n[picture not read]\n\n| port", "| Brest", "```text\nError: no h\n```")
+	inOrder(t, document.Notes[0], "1 picture", "Left out: 1 traceback")
 	if document.Title != "Levels" || document.MediaType != notebookType {
 		t.Errorf("got %q, %s", document.Title, document.MediaType)
 	}
@@ -164,19 +77,72 @@ func TestADocumentThatCannotBeReadSaysWhy(t *testing.T) {
 			wire.Schema, "DRM",
 		},
 		{notebookType, `{"cells": [`, wire.Schema, "JSON is damaged"},
-		{"application/octet-stream", zipOf(t, "xl/workbook.xml", "<x/>"), wire.Refused, "an archive"},
+		{"application/octet-stream", zipOf(t, "main.go", "package main"), wire.Refused, "an archive"},
+		{docxType, wordFile(t, strings.Repeat("<w:p/>", 500_001)), wire.Refused, "limit of 500,000 paragraphs"},
+		{docxType, wordFile(t, strings.Repeat("<sdt>", 501)), wire.Refused, "nested over 500 deep"},
 	} {
 		_, err := tryRead("/file", c.media, c.body)
 		fails(t, err, c.kind, c.says)
 	}
 }
 
-func FuzzWordBody(f *testing.F) {
-	f.Add(wordItem("1", "8", "x") + wordParagraph("Clause", "y") +
-		`<w:tbl><w:tr><w:tc><w:tcPr><w:vMerge/></w:tcPr></w:tc></w:tr></w:tbl>`)
-	f.Fuzz(func(t *testing.T, body string) {
-		if _, err := tryRead("/a.docx", docxType, wordFile(t, body)); err != nil && wire.AsError(err).Kind != wire.Schema {
-			t.Error(err)
+func TestOfficeFormatsAreRefusedByName(t *testing.T) {
+	const junk = "\x00\x01\x00\x02\x00\x03"
+	oldFile := compoundFileSignature + strings.Repeat("\x00", 124) + "W\x00o\x00r\x00k\x00b\x00o\x00o\x00k\x00\x00\x00"
+	for _, c := range []struct{ path, media, body, says string }{
+		{"/a", "", zipOf(t, "ppt/presentation.xml", ""), "a PowerPoint presentation"},
+		{"/a.docx", docxType, zipOf(t, "xl/workbook.xml", ""), "an Excel spreadsheet"},
+		{"/a", "application/zip", zipOf(t, "mimetype", openDocument+"text"), "an OpenDocument text"},
+		{"/a.txt", "text/plain", `{\rtf1 Tides}`, "--convert-to docx --outdir converted FILE.rtf && forage fetch - <"},
+		{"/a", "", `<?xml ?><office:document office:mimetype="` + openDocument + `graphics">`, "an OpenDocument drawing"},
+		{"/a", "", oldFile, "an old Excel spreadsheet"},
+		{"/a.PPT", "text/plain", junk, "an old PowerPoint presentation"},
+	} {
+		_, err := tryRead(c.path, c.media, c.body)
+		fails(t, err, wire.Refused, c.says)
+	}
+	fails(t, Refuse("text/rtf; charset=ascii", "", -1), wire.Refused, "an RTF document")
+	fails(t, Refuse("application/zip", "/a.ods", -1), wire.Refused, "an OpenDocument spreadsheet")
+	same(t, read(t, "/README.doc", "text/plain", "Only text.").Text, "Only text.")
+}
+
+// BenchmarkManyParts shows that time is linear: each kind should take ten times as long at ten times the size.
+func BenchmarkManyParts(b *testing.B) {
+	numbered := func(count int, pattern string) string {
+		var all strings.Builder
+		for i := range count {
+			all.WriteString(strings.ReplaceAll(pattern, "@", strconv.Itoa(i)))
 		}
-	})
+		return all.String()
+	}
+	word := func(around, each string) func(int) string {
+		return func(count int) string { return wordFile(b, in(around, numbered(count, each))) }
+	}
+	for name, file := range map[string]func(count int) string{
+		"runs":       word("p", wordRun("High water ")),
+		"paragraphs": word("body", wordParagraph("", "High water")),
+		"bookmarks":  word("p", `<bookmarkStart name="b@"/>`+wordRun("tide ")),
+		"cells":      word("tbl", in("tr>tc", wordParagraph("", "@"))),
+		"footnotes": func(count int) string {
+			return wordFile(b, in("p>r", numbered(count, `<footnoteReference id="@"/>`)),
+				"word/footnotes.xml", in("footnotes", numbered(count, in(`footnote id="@"`, wordParagraph("", "Note")))))
+		},
+		"chapters": func(count int) string {
+			members := strings.Fields(numbered(count, "c@ <p>Ebb</p> "))
+			return bookOf(b, numbered(count, `<item id="c@" href="c@"/>`), numbered(count, "c@ "), members...)
+		},
+		"outputs": func(count int) string {
+			return `{"nbformat": 4, "cells": [{"cell_type": "code", "outputs": [` +
+				numbered(count, `{"output_type": "stream", "text": "High water at @\n"},`) + "{}]}]}"
+		},
+	} {
+		for _, count := range []int{2000, 20_000} {
+			b.Run(fmt.Sprint(name, "/", count), func(b *testing.B) {
+				body := file(count)
+				for b.Loop() {
+					read(b, "/file", "", body)
+				}
+			})
+		}
+	}
 }

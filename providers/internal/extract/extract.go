@@ -30,7 +30,7 @@ type Source struct {
 	// report of progress through the whole.
 	Preview   func(part Result, done, total int)
 	FirstPage int
-	// Full asks for the whole of a web page, with no selection.
+	// Full asks for the whole: a web page with no selection, and a document with nothing left out.
 	Full bool
 	// Model selects a web page's content in place of the embedded one, as when a new one is scored.
 	Model *selection.Model
@@ -55,9 +55,11 @@ func Read(ctx context.Context, source Source) (document Result, err error) {
 	if !known {
 		kind.read = readPlainText
 	}
-	switch {
+	switch office := officeOfBytes(source.Body); {
+	case office != nil:
+		err = office.refusal()
 	case !known && !isText(media):
-		err = refusal(media, int64(len(source.Body)))
+		err = refusal(media, source.URL.Path, int64(len(source.Body)))
 	case kind.isPage() && !source.isLocal() && len(source.Body) > wire.MaxBody:
 		err = wire.TooLarge(source.URL.Host, wire.MaxBody)
 	default:

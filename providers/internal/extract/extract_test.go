@@ -128,9 +128,9 @@ func TestCharsets(t *testing.T) {
 }
 
 func TestFilesWithoutTextAreRefused(t *testing.T) {
-	fails(t, Refuse("image/png", 2048), wire.Refused, "an image (image/png, 2.0 KiB)")
-	fails(t, Refuse("Video/MP4; codecs=x", -1), wire.Refused, "a video (video/mp4, size unknown)")
-	fails(t, Refuse("application/x-tar", 1<<30), wire.Refused, "an archive (application/x-tar, 1.0 GiB)")
+	fails(t, Refuse("image/png", "", 2048), wire.Refused, "an image (image/png, 2.0 KiB)")
+	fails(t, Refuse("Video/MP4; codecs=x", "", -1), wire.Refused, "a video (video/mp4, size unknown)")
+	fails(t, Refuse("application/x-tar", "", 1<<30), wire.Refused, "an archive (application/x-tar, 1.0 GiB)")
 	for _, claimed := range []string{"", "application/octet-stream", "text/html"} {
 		_, err := tryRead("/", claimed, "\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR")
 		fails(t, err, wire.Refused, "an image (image/png, 16 B)")

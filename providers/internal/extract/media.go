@@ -2,6 +2,7 @@ package extract
 
 import (
 	"bytes"
+	"cmp"
 	"net/http"
 	"strings"
 
@@ -15,8 +16,7 @@ import (
 // archiveTypes are the application types, less any "x-", that are known not to be text.
 var archiveTypes = dom.Words(
 	`zip zip-compressed gzip tar gtar bzip2 xz zstd 7z-compressed rar-compressed vnd.rar java-archive wasm
-	msdownload msword vnd.ms-excel vnd.ms-powerpoint vnd.android.package-archive vnd.debian.binary-package rpm ` +
-		`iso9660-image apple-diskimage`)
+	msdownload vnd.android.package-archive vnd.debian.binary-package rpm iso9660-image apple-diskimage`)
 
 func mediaType(contentType string) string {
 	media, _, _ := strings.Cut(contentType, ";")
@@ -24,8 +24,8 @@ func mediaType(contentType string) string {
 }
 
 // Refuse fails for a content type that rules out text, so that the body need not be read.
-// The size is negative if unknown.
-func Refuse(contentType string, size int64) error {
+// The name is the file's, and the size is negative if unknown.
+func Refuse(contentType, name string, size int64) error {
 	media := mediaType(contentType)
 	family, kind, _ := strings.Cut(media, "/")
 	switch {
@@ -33,13 +33,16 @@ func Refuse(contentType string, size int64) error {
 		return nil
 	case family == "image", family == "video", family == "audio", family == "font",
 		archiveTypes()[strings.TrimPrefix(kind, "x-")], strings.HasSuffix(kind, "+zip"),
-		strings.HasPrefix(kind, "vnd.openxmlformats"):
-		return refusal(media, size)
+		officeOfType(media) != nil:
+		return refusal(media, name, size)
 	}
 	return nil
 }
 
-func refusal(media string, size int64) error {
+func refusal(media, name string, size int64) error {
+	if office := cmp.Or(officeOfName(name), officeOfType(media)); office != nil {
+		return office.refusal()
+	}
 	what := "a binary file"
 	switch family, kind, _ := strings.Cut(media, "/"); {
 	case family == "image":

@@ -5,12 +5,12 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"net/url"
 	"strings"
 
 	"forage/providers/clean"
 	"forage/providers/internal/decode"
 	"forage/providers/internal/extract/dom"
+	"forage/providers/internal/unread"
 	"forage/providers/markdown"
 	"forage/providers/wire"
 )
@@ -38,6 +38,8 @@ type notebookOutput struct {
 	Data    map[string]notebookText
 	Error   string `json:"ename"`
 	Message string `json:"evalue"`
+	// Traceback has the steps that led to an error.
+	Traceback []string
 }
 
 // notebookText is a string or a list of lines. Any other value is data for a widget, and reads as nothing.
@@ -78,7 +80,10 @@ func readNotebook(ctx context.Context, source Source) (Result, error) {
 		book.Cells = append(book.Cells, sheet.Cells...)
 	}
 	name := strings.ToLower(cmp.Or(book.Metadata.Language.Name, book.Metadata.Kernel.Language, "python"))
-	var blocks []string
+	var (
+		blocks  []string
+		account unread.Account
+	)
 	for _, cell := range book.Cells {
 		switch text := (cell.Source + cell.Input).trimmed(); {
 		case text == "":
@@ -91,43 +96,58 @@ func readNotebook(ctx context.Context, source Source) (Result, error) {
 		default:
 			blocks = append(blocks, markdown.Fence(text, ""))
 		}
-		if shown := showOutputs(ctx, cell.Outputs, source.URL); shown != "" {
+		if shown := showOutputs(ctx, cell.Outputs, source, &account); shown != "" {
 			blocks = append(blocks, "Output:", shown)
 		}
 	}
 	document := readText(strings.Join(blocks, "\n\n"), markdownType, source)
-	document.MediaType = notebookType
+	document.MediaType, document.Notes = notebookType, notesOf(&account)
 	return document, ctx.Err()
 }
 
-func showOutputs(ctx context.Context, outputs []notebookOutput, address *url.URL) string {
+func showOutputs(ctx context.Context, outputs []notebookOutput, source Source, account *unread.Account) string {
 	var blocks []string
 	for i := 0; i < len(outputs); i++ {
 		output := outputs[i]
 		// A stream is saved in as many pieces as it was flushed in.
+		pieces := []string{string(output.Text)}
 		for ; output.Type == "stream" && i+1 < len(outputs) && outputs[i+1].Type == "stream"; i++ {
-			output.Text += outputs[i+1].Text
+			pieces = append(pieces, string(outputs[i+1].Text))
 		}
-		blocks = append(blocks, output.show(ctx, address))
+		output.Text = notebookText(strings.Join(pieces, ""))
+		blocks = append(blocks, output.show(ctx, source, account))
 	}
 	return markdown.Join(blocks...)
 }
 
 // show takes the richest form that is text.
-func (o notebookOutput) show(ctx context.Context, address *url.URL) string {
+func (o notebookOutput) show(ctx context.Context, source Source, account *unread.Account) string {
 	if written := cmp.Or(o.Data[markdownType], o.Data["text/latex"]); written != "" {
 		return written.trimmed()
 	}
 	if markup := o.Data[htmlType]; markup != "" {
-		if rendered, err := RenderHTML(ctx, string(markup), address); err == nil && !dom.Blank(rendered.Text) {
+		if rendered, err := RenderHTML(ctx, string(markup), source.URL); err == nil && !dom.Blank(rendered.Text) {
 			return rendered.Text
+		}
+	}
+	for media := range o.Data {
+		if strings.HasPrefix(media, "image/") { // its plain text only names it
+			return account.Mark("picture", 0)
 		}
 	}
 	if o.Error != "" {
 		o.Text = notebookText(o.Error + ": " + o.Message)
 	}
+	if len(o.Traceback) > 0 && source.Full {
+		o.Text += notebookText("\n" + strings.Join(o.Traceback, "\n"))
+	} else if len(o.Traceback) > 0 {
+		account.Omit("traceback", 0)
+	}
 	if text := withoutOverwrites(cmp.Or(o.Text, o.Data["text/plain"])).trimmed(); text != "" {
 		return markdown.Fence(text, "text")
+	}
+	if _, isBlank := o.Data["text/plain"]; len(o.Data) > 0 && !isBlank {
+		return account.Mark("output", 0)
 	}
 	return ""
 }

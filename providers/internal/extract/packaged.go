@@ -16,9 +16,6 @@ import (
 	"forage/providers/wire"
 )
 
-// compoundFileSignature starts an old .doc file, and a .docx file that has a password.
-const compoundFileSignature = "\xd0\xcf\x11\xe0"
-
 func isDOCX(body []byte) bool { return docx.IsDocument(zipIn(body)) }
 func isEPUB(body []byte) bool { return zipIn(body).Has(epub.Container) }
 
@@ -32,8 +29,7 @@ func zipIn(body []byte) (opened archive.Archive) {
 
 func readDOCX(ctx context.Context, source Source) (Result, error) {
 	if bytes.HasPrefix(source.Body, []byte(compoundFileSignature)) {
-		return Result{}, wire.Fail(wire.Refused,
-			"This Word document has a password, or is in the old .doc format. Save it as a .docx file with no password.")
+		return Result{}, wire.Fail(wire.Refused, "This Word document has a password. Save a copy with none.")
 	}
 	return readPackaged(ctx, source, "Word document", docx.ToHTML)
 }
@@ -65,8 +61,14 @@ func readPackaged(
 	}
 	document, err := RenderHTML(ctx, "<body>"+page.Body, source.URL)
 	document.Title = clean.Line(dom.CleanText(cmp.Or(page.Title, path.Base(source.URL.Path))))
-	if note := account.Note(FullHint); note != "" {
-		document.Notes = []string{note}
-	}
+	document.Notes = notesOf(&account)
 	return document, err
+}
+
+// notesOf gives the one note on a document's gaps, if it has any.
+func notesOf(account *unread.Account) []string {
+	if note := account.Note(FullHint); note != "" {
+		return []string{note}
+	}
+	return nil
 }
