@@ -44,7 +44,7 @@ func (t *table) read(n *node, m marks) {
 		if m.omission != deleted || !t.skips(m) {
 			t.addRow(n.child("trPr"))
 		}
-	case n.find("tc") == nil:
+	case n.name != "tbl" && n.find("tc") == nil:
 		t.others.WriteString(t.blocks(m, n))
 		return
 	}

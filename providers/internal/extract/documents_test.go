@@ -16,7 +16,7 @@ func zipOf(t testing.TB, members ...string) string {
 	var out bytes.Buffer
 	writer := zip.NewWriter(&out)
 	for i := 0; i < len(members); i += 2 {
-		member, err := writer.Create(members[i])
+		member, err := writer.CreateHeader(&zip.FileHeader{Name: members[i], Method: zip.Store})
 		if err != nil {
 			t.Fatal(err)
 		}

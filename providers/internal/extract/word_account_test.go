@@ -138,6 +138,7 @@ func FuzzWordBody(f *testing.F) {
 	f.Add(wordItem("1", "8", "x")+in("tbl>tr>tc>tcPr", "<vMerge/>"), in("hdr>p", wordField("PAGE", "", "")), false)
 	f.Add(in("p>r>drawing", `<chart id="chart"/><relIds dm="chart"/>`), in("x", in("ser>val", in(`pt idx="1">v`, "2")),
 		in(`pt modelId="a">t`, "A"), `<cxn srcId="a" destId="a"/>`), false)
+	f.Add(in("sdt>tbl>tr", in("tbl")), "", false)
 	f.Add(`<altChunk id="chart"/>`, "MIME-Version: 1.0\nContent-Type: text/html\n\n<p>x<img>", true)
 	f.Add(in("p", in("sdt>sdtPr", "<checkbox/>"), wordField("SYMBOL 0x41", in("ffData>ddList", `<result val="1"/>`), ""),
 		`<r><sym font="Symbol" char="F041"/></r>`, in("oMath>eqArr>e>sPre>sub", wordRun("x"))), "", true)
