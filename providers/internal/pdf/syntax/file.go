@@ -24,10 +24,12 @@ const maxHeld = 384 << 20
 
 // File is an open PDF.
 type File struct {
-	data    []byte
-	index   map[int]location
-	trailer dict
-	cipher  *decrypter
+	data  []byte
+	index map[int]location
+	// unlisted, if set, finds the objects that a sound index leaves out.
+	unlisted func() map[int]location
+	trailer  dict
+	cipher   *decrypter
 	// objects holds parsed objects, and packs the *pack of each object stream, by number.
 	objects, packs sync.Map
 	// held is about how many bytes those take.
@@ -45,6 +47,8 @@ func Open(data []byte, password string) (*File, error) {
 	}
 	f := &File{data: data, index: map[int]location{}, trailer: dict{}}
 	if f.readIndex() && f.indexIsSound() {
+		f.unlisted = sync.OnceValue(f.search)
+		f.objects.Clear() // what was asked for while the index was partial
 		if err := f.unlock(password); err != nil {
 			return nil, err
 		}
@@ -65,8 +69,12 @@ func (f *File) object(number int, unpacking bool) any {
 	if object, ok := f.objects.Load(number); ok {
 		return object
 	}
+	at := f.index[number]
+	if at == (location{}) && f.unlisted != nil {
+		at = f.unlisted()[number]
+	}
 	var object any
-	switch at := f.index[number]; {
+	switch {
 	case f.held.Load() > maxHeld:
 		return nil
 	case at.offset > 0:
@@ -111,14 +119,22 @@ func (f *File) parseAt(offset int) any {
 		p.decrypt = func(text []byte) []byte { return f.cipher.decrypt(f.cipher.strings, text, number, generation) }
 	}
 	object := f.parse(&p)
-	if d, ok := object.(dict); ok && p.Next().Is("stream") {
-		for p.skip(' ') {
-		}
-		p.skip('\r')
-		p.skip('\n')
+	if d, ok := object.(dict); ok && p.startsStream() {
 		return &stream{dict: d, start: p.Offset, number: number, generation: generation}
 	}
 	return object
+}
+
+// startsStream reads up to a stream's first byte, if one follows.
+func (p *parser) startsStream() bool {
+	if !p.Next().Is("stream") {
+		return false
+	}
+	for p.skip(' ') {
+	}
+	p.skip('\r')
+	p.skip('\n')
+	return true
 }
 
 const maxPacked = 1 << 20

@@ -110,17 +110,36 @@ func (f *File) indexIsSound() bool {
 	return true
 }
 
-// rebuildIndex finds the objects by searching for them. Later ones replace earlier ones.
-func (f *File) rebuildIndex(password string) error {
-	for _, at := range occurrences(f.data, "obj") {
+// search finds the objects by their headers. Later ones replace earlier ones.
+func (f *File) search() map[int]location {
+	found, keywords, streamEnd := map[int]location{}, occurrences(f.data, "obj"), 0
+	for i, at := range keywords {
 		start := at
 		for _, skipped := range []string{" \r\n", "0123456789", " \r\n", "0123456789"} {
 			start = len(bytes.TrimRight(f.data[:start], skipped))
 		}
-		if _, number, _, ok := f.header(start); ok && start < at {
-			f.index[number] = location{offset: start}
+		if start == at || at < streamEnd { // a stream may hold another PDF
+			continue
+		}
+		p, number, _, ok := f.header(start)
+		if !ok {
+			continue
+		}
+		found[number] = location{offset: start}
+		if i+1 < len(keywords) {
+			p.Data = f.data[:keywords[i+1]]
+		}
+		d, _ := p.object(p.Next(), 0).(dict)
+		if length, _ := d["Length"].(float64); p.startsStream() && endsAfter(f.data[p.Offset:], int(length)) {
+			streamEnd = p.Offset + int(length)
 		}
 	}
+	return found
+}
+
+// rebuildIndex does without the cross-references.
+func (f *File) rebuildIndex(password string) error {
+	f.index = f.search()
 	for _, at := range occurrences(f.data, "trailer") {
 		p := parser{Scanner: Scanner{Data: f.data[:min(at+4096, len(f.data))], Offset: at + len("trailer")}}
 		trailer, _ := p.object(p.Next(), 0).(dict)

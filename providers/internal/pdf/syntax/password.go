@@ -41,7 +41,11 @@ func padded(password string) []byte { return []byte((password + padding)[:len(pa
 
 // md5Key is the file's key in revisions 2 to 4 (algorithms 2, 6 and 7), or nil.
 func md5Key(encrypt Value, id, password string) []byte {
-	revision, size := encrypt.Key("R").Int(), min(max(encrypt.Key("Length").Int()/8, 5), md5.Size)
+	revision, size := encrypt.Key("R").Int(), encrypt.Key("Length").Int()
+	if size > md5.Size { // it should be in bits, but some writers give bytes
+		size /= 8
+	}
+	size = min(max(size, 5), md5.Size)
 	check, rehashes, rounds := []byte(padding), 0, byte(1)
 	if revision >= 3 {
 		sum := md5.Sum([]byte(padding + id))

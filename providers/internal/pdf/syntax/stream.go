@@ -2,13 +2,15 @@ package syntax
 
 import (
 	"bytes"
+	"cmp"
 	"compress/flate"
+	"compress/lzw"
 	"encoding/ascii85"
 	"errors"
 	"io"
 	"sync"
 
-	"golang.org/x/image/tiff/lzw"
+	tifflzw "golang.org/x/image/tiff/lzw"
 )
 
 // maxStream bounds what one stream may expand to. Images, which can be larger, are never decoded.
@@ -27,35 +29,62 @@ func (v Value) Decode() (data []byte, whole bool) {
 		return nil, false
 	}
 	data = v.file.data[s.start:]
-	length := v.Key("Length").Int()
-	if length > 0 && length <= len(data) && bytes.Contains(data[length:min(length+16, len(data))], []byte("endstream")) {
+	if length := v.Key("Length").Int(); endsAfter(data, length) {
 		data = data[:length]
 	} else {
 		data, _, whole = bytes.Cut(data, []byte("endstream"))
 	}
-	if c := v.file.cipher; c != nil {
+	if c := v.file.cipher; c != nil && !v.isExempt() {
 		data = c.decrypt(c.streams, data, s.number, s.generation)
 	}
 	for i, filter := range v.Key("Filter").All() {
-		parameters := v.Key("DecodeParms")
-		if parameters.Len() > 0 {
-			parameters = parameters.Index(i)
-		}
-		decoded, ok := decode(filter.String(), data)
-		data, whole = undoPredictor(decoded, parameters), whole && ok
+		decoded, ok := decode(filter.String(), data, v.parameters(i))
+		data, whole = decoded, whole && ok
 	}
 	return data, whole && len(data) < maxStream
 }
 
-func decode(filter string, data []byte) (decoded []byte, ok bool) {
+// endsAfter reports whether a stream's data has the length that its dictionary says.
+func endsAfter(data []byte, length int) bool {
+	if length <= 0 || length > len(data) {
+		return false
+	}
+	rest := bytes.TrimLeft(data[length:min(length+32, len(data))], " \t\r\n\x00")
+	return bytes.HasPrefix(rest, []byte("endstream")) || bytes.HasPrefix(rest, []byte("endobj"))
+}
+
+// parameters are those of a stream's nth filter.
+func (v Value) parameters(nth int) Value {
+	all := v.Key("DecodeParms")
+	if all.Len() > 0 {
+		return all.Index(nth)
+	}
+	return all
+}
+
+// isExempt reports a stream that is left in the clear in an encrypted file.
+func (v Value) isExempt() bool {
+	first := cmp.Or(v.Key("Filter").String(), v.Key("Filter").Index(0).String())
+	return first == "Crypt" && cmp.Or(v.parameters(0).Key("Name").String(), "Identity") == "Identity"
+}
+
+func decode(filter string, data []byte, parameters Value) (decoded []byte, ok bool) {
 	switch filter {
 	case "FlateDecode", "Fl":
-		return inflate(data)
+		decoded, ok = inflate(data)
+		return undoPredictor(decoded, parameters), ok
 	case "LZWDecode", "LZW":
-		return readSome(lzw.NewReader(bytes.NewReader(data), lzw.MSB, 8), len(data))
+		reader := tifflzw.NewReader(bytes.NewReader(data), tifflzw.MSB, 8)
+		if early := parameters.Key("EarlyChange"); early.IsNumber() && early.Int() == 0 {
+			reader = lzw.NewReader(bytes.NewReader(data), lzw.MSB, 8)
+		}
+		decoded, err := readSome(reader, len(data))
+		// Many writers leave out the code for the end.
+		return undoPredictor(decoded, parameters), err == nil || errors.Is(err, io.ErrUnexpectedEOF)
 	case "ASCII85Decode", "A85":
-		data, _, _ = bytes.Cut(data, []byte("~"))
-		return readSome(ascii85.NewDecoder(bytes.NewReader(data)), 0)
+		data, _, _ = bytes.Cut(bytes.TrimPrefix(bytes.TrimSpace(data), []byte("<~")), []byte("~"))
+		decoded, err := readSome(ascii85.NewDecoder(bytes.NewReader(data)), 0)
+		return decoded, err == nil
 	case "ASCIIHexDecode", "AHx":
 		data, _, _ = bytes.Cut(data, []byte(">"))
 		return unhex(data), true
@@ -69,19 +98,32 @@ func decode(filter string, data []byte) (decoded []byte, ok bool) {
 
 var inflaters = sync.Pool{New: func() any { return flate.NewReader(nil) }}
 
-// inflate skips zlib's header and checksum, which viewers do not check and so writers get wrong.
-func inflate(data []byte) ([]byte, bool) {
+// inflate does not check zlib's header and checksum, which viewers do not and so writers get wrong, or leave out.
+func inflate(data []byte) (best []byte, whole bool) {
 	reader := inflaters.Get().(io.Reader)
 	defer inflaters.Put(reader)
-	_ = reader.(flate.Resetter).Reset(bytes.NewReader(data[min(2, len(data)):]), nil)
-	return readSome(reader, len(data))
+	const headerSize = 2
+	trimmed := bytes.TrimLeft(data, " \r\n")
+	for _, deflated := range [][]byte{trimmed[min(headerSize, len(trimmed)):], data} {
+		_ = reader.(flate.Resetter).Reset(bytes.NewReader(deflated), nil)
+		decoded, err := readSome(reader, len(data))
+		// A writer that flushes and never closes has lost nothing. Any other early end has.
+		flushed := bytes.HasSuffix(bytes.TrimRight(deflated, "\r\n"), []byte("\x00\x00\xff\xff"))
+		if err == nil || len(trimmed) == 0 || flushed && errors.Is(err, io.ErrUnexpectedEOF) {
+			return decoded, true
+		}
+		if len(decoded) > len(best) {
+			best = decoded
+		}
+	}
+	return best, false
 }
 
-// readSome reads up to the limit or the first error. Many writers leave out the mark of the end, so that is no error.
-func readSome(reader io.Reader, compressed int) (data []byte, ok bool) {
+// readSome reads up to the limit or the first error.
+func readSome(reader io.Reader, compressed int) ([]byte, error) {
 	out := bytes.NewBuffer(make([]byte, 0, min(4*compressed, maxStream)+bytes.MinRead))
 	_, err := out.ReadFrom(io.LimitReader(reader, maxStream))
-	return out.Bytes(), err == nil || errors.Is(err, io.ErrUnexpectedEOF)
+	return out.Bytes(), err
 }
 
 func expandRuns(data []byte) (out []byte) {
@@ -94,45 +136,4 @@ func expandRuns(data []byte) (out []byte) {
 		}
 	}
 	return out
-}
-
-// undoPredictor reverses PNG's row filters, for the one-byte samples of streams that are not images.
-func undoPredictor(data []byte, parameters Value) []byte {
-	width := max(parameters.Key("Columns").Int(), 1)
-	if parameters.Key("Predictor").Int() < 10 || width >= len(data) {
-		return data
-	}
-	out, above := make([]byte, 0, len(data)), make([]byte, width)
-	for ; len(data) > width; data = data[width+1:] {
-		var left, corner byte
-		for i, c := range data[1 : width+1] {
-			switch data[0] {
-			case 1:
-				c += left
-			case 2:
-				c += above[i]
-			case 3:
-				c += byte((int(left) + int(above[i])) / 2)
-			case 4:
-				c += paeth(left, above[i], corner)
-			}
-			left, corner, above[i] = c, above[i], c
-		}
-		out = append(out, above...)
-	}
-	return out
-}
-
-func paeth(left, above, corner byte) byte {
-	distance := func(c byte) int {
-		d := int(left) + int(above) - int(corner) - int(c)
-		return max(d, -d)
-	}
-	switch {
-	case distance(left) <= min(distance(above), distance(corner)):
-		return left
-	case distance(above) <= distance(corner):
-		return above
-	}
-	return corner
 }

@@ -161,18 +161,18 @@ func (p *parser) object(token Token, depth int) any {
 		return string(token.Bytes)
 	case token.Kind == ArrayStart:
 		a := array{}
-		for next := p.Next(); next.Kind != ArrayEnd && !endsObject(next); next = p.Next() {
+		for next := p.nextBefore(ArrayEnd); next.Kind != End; next = p.nextBefore(ArrayEnd) {
 			a = append(a, p.object(next, depth+1))
 		}
 		return a
 	case token.Kind == DictStart:
 		d := dict{}
-		for key := p.Next(); !endsObject(key); key = p.Next() {
+		for key := p.nextBefore(DictEnd); key.Kind != End; key = p.nextBefore(DictEnd) {
 			if key.Kind != Name {
 				continue
 			}
-			next := p.Next()
-			if endsObject(next) {
+			next := p.nextBefore(DictEnd)
+			if next.Kind == End {
 				break
 			}
 			d[string(key.Bytes)] = p.object(next, depth+1)
@@ -184,4 +184,16 @@ func (p *parser) object(token Token, depth int) any {
 	return nil
 }
 
-func endsObject(t Token) bool { return t.Kind == End || t.Kind == DictEnd || t.Is("endobj") }
+// nextBefore is Next within an array or a dictionary, and End at its closer. If that is missing, what closes the
+// object around it is left to be read again.
+func (p *parser) nextBefore(closer Kind) Token {
+	before, token := p.Offset, Token{}
+	switch next := p.Next(); {
+	case next.Kind == closer:
+	case next.Kind == DictEnd, next.Is("endobj"), next.Is("stream"):
+		p.Offset = before
+	default:
+		token = next
+	}
+	return token
+}
