@@ -173,7 +173,8 @@ func TestPrintedLabels(t *testing.T) {
 			t.Errorf("page %d is labelled %q, want %q", i+1, got, want)
 		}
 	}
-	for fragment, page := range map[string]int{"page=iv": 3, "page=1": 1, "label=1": 5, "label=4": 4, "page=App.%20AA": 6} {
+	pages := map[string]int{"page=iv": 3, "page=1": 1, "label=1": 5, "label=4": 4, "page=App.%20AA": 6}
+	for fragment, page := range pages {
 		if offset, found := document.Resolve(fragment); !found || offset != d.Anchors[fmt.Sprint("page=", page)] {
 			t.Errorf("#%s is at %d, not at page %d", fragment, offset, page)
 		}

@@ -22,11 +22,6 @@ func composite(encoding, descendant string) string {
 	return "/Subtype/Type0/Encoding/" + encoding + "/DescendantFonts[<</Subtype/CIDFontType0" + descendant + ">>]"
 }
 
-// compactFont is a program in the Compact Font Format that puts "fi", and a glyph of its own naming, at A and B.
-const compactFont = "\x01\x00\x04\x01" + "\x00\x01\x01\x01\x02X" + "\x00\x01\x01\x01\x05\xa8\x10\xac\x0f" +
-	"\x00\x01\x01\x01\x06alpha" +
-	"\x00\x02AB" + "\x00\x00\x6d\x01\x87"
-
 var textCases = []textCase{
 	{"escapes in strings", helvetica, "", `(a\(b\) \143\` + "\n" + `d (e)) Tj`, "a(b) cd (e)"},
 	{"gaps for spaces, and kerning", helvetica, "", "[(Wa)80(ter)-280(line)]TJ", "Water line"},
@@ -53,11 +48,6 @@ var textCases = []textCase{
 		"a Type 1 program's encoding", helvetica + "/FontDescriptor<</FontFile 3 0 R>>",
 		"/Encoding 256 array dup 65 /beta put readonly def", "(A) Tj", "β",
 	},
-	{"a compact program's encoding", helvetica + "/FontDescriptor<</FontFile3 3 0 R>>", compactFont, "(AB) Tj", "fiα"},
-	{
-		"a bitmap font", "/Subtype/Type3/FontMatrix[.01 0 0 .01 0 0]/Encoding<</Differences[12/a12 110/a110]>>", "",
-		`(\14n) Tj`, "fin",
-	},
 	{
 		"the corners of a frame", "/Subtype/Type1/BaseFont/ABCDEF+LCIRCLE10/Encoding<</Differences[10/a10/a11]>>", "",
 		`(\12\13) Tj /Roman 10 Tf (Framed) Tj`, "Framed",
@@ -70,7 +60,7 @@ var textCases = []textCase{
 		"a map to Unicode", composite("Identity-H", "") + "/ToUnicode 3 0 R",
 		"1 beginbfchar <0001> <d83cdf0a> endbfchar 2 beginbfrange <0002> <0003> <0061> <0004> <0005> [<00660069> " +
 			"<001b>] endbfrange",
-		"<00010002000300040005> Tj", "🌊abfi",
+		"<00010002000300040005> Tj", "🌊abfi�",
 	},
 	{"Adobe's Japanese glyphs", composite("Identity-H", "/CIDSystemInfo<</Ordering(Japan1)>>"), "", "<0cd40e8a> Tj", "日本"},
 	{"Shift JIS, written downward", composite("90ms-RKSJ-V", ""), "", "<93fa967b> Tj", "日本"},

@@ -2,56 +2,57 @@ package font
 
 import (
 	"cmp"
-	"strings"
 	"sync"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/japanese"
-	"golang.org/x/text/encoding/korean"
-	"golang.org/x/text/encoding/simplifiedchinese"
-	"golang.org/x/text/encoding/traditionalchinese"
-	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/width"
 
 	"forage/providers/internal/pdf/syntax"
 )
 
 // composite is a font whose codes take several bytes, and select glyphs by number (CID).
 type composite struct {
-	name string
-	// charset is set when the codes are those of a known character set. Else codes maps them to CIDs.
-	charset   encoding.Encoding
-	codes     *cmap
-	toUnicode *cmap
-	// cidText gives the text of a CID, where toUnicode has none.
-	cidText      func(cid int) string
+	font             *Font
+	codes, toUnicode *cmap
+	// collection is set if the CIDs are Adobe's.
+	collection *collection
+	// embedded gives the text of each CID by the font's program.
+	embedded func() map[int]string
+	// claimsUnicode says that the file gives the codes for characters, and inMacintoshOrder that the widths name them.
+	claimsUnicode, inMacintoshOrder bool
+
 	widths       map[int]float64
 	defaultWidth float64
 	// glyphs holds each Glyph that was decoded, by code.
 	glyphs sync.Map
 }
 
-func (f *Font) loadComposite(v, descendant syntax.Value, name string) {
-	encodingName := v.Key("Encoding").String()
+func (f *Font) loadComposite(v, descendant syntax.Value) {
 	c := &composite{
-		name: name, charset: charsetOf(encodingName), codes: parseCMap(v.Key("Encoding").Data()),
-		toUnicode: parseCMap(v.Key("ToUnicode").Data()),
-		widths:    cidWidths(descendant.Key("W")), defaultWidth: 1,
+		font: f, codes: loadCMap(v.Key("Encoding")), toUnicode: loadCMap(v.Key("ToUnicode")),
+		embedded: sync.OnceValue(func() map[int]string { return f.embeddedTexts(descendant) }),
+		widths:   cidWidths(descendant.Key("W")), defaultWidth: 1,
 	}
-	if width := descendant.Key("DW"); width.IsNumber() {
-		c.defaultWidth = width.Float() / 1000
+	if !v.Key("Encoding").Exists() {
+		c.codes = predefined("Identity-H")
 	}
-	if collection, ok := collections["Adobe-"+descendant.Key("CIDSystemInfo").Key("Ordering").String()+"-UCS2"]; ok {
-		c.cidText = func(cid int) string { return collection().text(cid) }
-	} else if strings.HasPrefix(v.Key("ToUnicode").String(), "Identity") {
-		c.cidText = func(cid int) string { return string(rune(cid)) }
-	} else {
-		texts := sync.OnceValue(func() map[int]rune { return trueTypeTexts(descendant) })
-		c.cidText = func(cid int) string { return string(cmp.Or(texts()[cid], '\ufffd')) }
+	if descendant.Key("DW").IsNumber() {
+		c.defaultWidth = descendant.Key("DW").Float() / 1000
 	}
-	f.composite, f.Vertical = c, strings.HasSuffix(encodingName, "-V") || v.Key("Encoding").Key("WMode").Int() == 1
+	ordering := descendant.Key("CIDSystemInfo").Key("Ordering").String()
+	c.collection = cmp.Or(collections[c.codes.ordering], collections[ordering])
+	// Writers also put Identity there for want of a map, so all else that is known comes first.
+	if c.toUnicode.ordering == identityOrdering && !v.Key("ToUnicode").IsDict() {
+		c.toUnicode, c.claimsUnicode = new(cmap), true
+	}
+	c.inMacintoshOrder = !v.Key("ToUnicode").Exists() && hasMacintoshOrder(c.widths)
+	f.composite, f.Vertical = c, c.codes.vertical
+	f.Monospaced = f.Monospaced || c.hasEvenLetters()
+}
+
+func (c *composite) hasEvenLetters() bool {
 	var letters []Glyph
 	for _, r := range c.toUnicode.ranges {
-		if len(r.text) != 1 || r.text[0] > 'z' {
+		if len(r.text) != 1 || r.text[0] > 'z' || len(letters) > 1000 {
 			continue
 		}
 		for i := range min(r.high-r.low, 'z') + 1 {
@@ -59,30 +60,27 @@ func (f *Font) loadComposite(v, descendant syntax.Value, name string) {
 		}
 	}
 	// The Latin letters of East Asian fonts are all half an em wide, in prose too.
-	f.Monospaced = f.Monospaced ||
-		evenWidths(letters) && letters[len(letters)-1].Width > 0.51 && letters[len(letters)-1].Width < 0.9
+	return evenWidths(letters) && letters[len(letters)-1].Width > 0.51 && letters[len(letters)-1].Width < 0.9
 }
 
-// charsetOf knows the predefined CMaps by their names, such as UniJIS-UTF16-H and GBK-EUC-H.
-func charsetOf(name string) encoding.Encoding {
-	switch {
-	case strings.Contains(name, "UCS2"), strings.Contains(name, "UTF16"):
-		return utf16BE
-	case strings.Contains(name, "RKSJ"):
-		return japanese.ShiftJIS
-	case strings.HasPrefix(name, "EUC"):
-		return japanese.EUCJP
-	case strings.HasPrefix(name, "GB"):
-		return simplifiedchinese.GB18030
-	case strings.Contains(name, "B5"):
-		return traditionalchinese.Big5
-	case strings.HasPrefix(name, "KSC"):
-		return korean.EUCKR
+func (f *Font) embeddedTexts(descendant syntax.Value) map[int]string {
+	program := f.loadProgram(descendant.Key("FontDescriptor"))
+	glyphs := program.byCID
+	if list := cursor(descendant.Key("CIDToGIDMap").Data()); len(list) > 0 {
+		glyphs = map[int]int{}
+		for cid := 0; len(list) > 0 && cid < 1<<16; cid++ {
+			glyphs[cid] = list.number(2)
+		}
 	}
-	return nil
+	if glyphs == nil {
+		return program.texts
+	}
+	texts := map[int]string{}
+	for cid, glyph := range glyphs {
+		texts[cid] = program.texts[glyph]
+	}
+	return texts
 }
-
-var utf16BE = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
 
 func cidWidths(list syntax.Value) map[int]float64 {
 	const cids = 1 << 16
@@ -111,7 +109,7 @@ func (c *composite) width(cid int) float64 {
 }
 
 func (c *composite) next(text []byte) (Glyph, int) {
-	text = text[:min(c.codeLength(text), len(text))]
+	text = text[:min(c.codes.codeLength(text), len(text))]
 	code := syntax.BigEndian(text)
 	if g, ok := c.glyphs.Load(code); ok {
 		return g.(Glyph), len(text)
@@ -121,32 +119,39 @@ func (c *composite) next(text []byte) (Glyph, int) {
 	return g, len(text)
 }
 
-func (c *composite) codeLength(text []byte) int {
-	switch first := text[0]; {
-	case c.charset == nil:
-		return c.codes.codeLength(text)
-	case c.charset == utf16BE && first >= 0xd8 && first <= 0xdb:
-		return 4
-	case c.charset != utf16BE && first < 0x80, c.charset == japanese.ShiftJIS && first >= 0xa0 && first < 0xe0:
-		return 1
-	}
-	return 2
-}
-
 func (c *composite) decode(code int, bytes []byte) Glyph {
-	text := c.toUnicode.text(code)
-	if c.charset == nil {
-		cid := c.codes.cid(code)
-		if text == "" {
-			text = c.cidText(cid)
-		}
-		return Glyph{Text: tidy(text, c.name), Width: c.width(cid)}
+	cid, spelled := c.codes.cid(code), ""
+	if c.codes.charset != nil {
+		spelled, _ = c.codes.charset.NewDecoder().String(string(bytes))
 	}
-	decoded, _ := c.charset.NewDecoder().Bytes(bytes)
-	g := Glyph{Text: tidy(cmp.Or(text, string(decoded)), c.name), Width: c.defaultWidth}
-	if code < 0x7f {
-		// Each of Adobe's collections starts with ASCII, from the space on.
-		g.Width = cmp.Or(c.widths[code-' '+1], 0.5)
+	if cid == 0 && spelled != "" && c.collection != nil {
+		cid = c.collection.cids()[spelled]
+	}
+	g := c.font.glyph(c.width(cid),
+		func() string { return c.toUnicode.text(code) },
+		func() string { return spelled },
+		func() string { return c.collection.text(cid) },
+		func() string { return c.embedded()[cid] },
+		func() string { return c.guess(code, cid) })
+	// A file that leaves its CJK font to the viewer may also leave out the widths.
+	_, listed := c.widths[cid]
+	if !listed && g.Width == 1 && c.collection != nil && c.codes.ordering != identityOrdering && isHalfWidth(g.Text) {
+		g.Width = 0.5
 	}
 	return g
+}
+
+func (c *composite) guess(code, cid int) string {
+	switch r := rune(cid + macintoshOrder); {
+	case c.claimsUnicode:
+		return string(rune(code))
+	case c.inMacintoshOrder && r >= ' ' && r <= '~':
+		return string(r)
+	}
+	return c.toUnicode.between(code)
+}
+
+func isHalfWidth(text string) bool {
+	properties, _ := width.LookupString(text)
+	return properties.Kind() == width.EastAsianNarrow || properties.Kind() == width.EastAsianHalfwidth
 }

@@ -3,23 +3,20 @@ package font
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 	"unicode"
 
-	"golang.org/x/text/unicode/norm"
-
-	"forage/providers/clean"
 	"forage/providers/internal/lazy"
 	"forage/providers/internal/pdf/syntax"
+	"forage/providers/internal/unread"
 )
 
 // Unknown is the text of a glyph whose font does not say what it means.
-const Unknown = "\ufffd"
+const Unknown = unread.Unknown
 
 // Glyph is what one character code stands for.
 type Glyph struct {
-	// Text is safe to print. Any white space is one space.
+	// Text is safe to print. Any white space is one space. It is empty only for what is known to be no text.
 	Text string
 	// Width is in units of the font size.
 	Width float64
@@ -35,24 +32,31 @@ type Font struct {
 	// Em is the height of the glyphs, in units of the font size. It is 1, but for some bitmap fonts.
 	Em float64
 
+	// name is in lower case, without the tag of a subset.
+	name string
+	// signs is the text of each code of a symbol font, and capitals what a mathematical alphabet has for A to Z.
+	signs      *[256]string
+	capitals   []rune
+	drawsLines bool
+
 	simple    *[256]Glyph
 	composite *composite
 }
 
 // Load reads a font dictionary. A missing one gives a plain Latin font.
 func Load(v syntax.Value) *Font {
-	f, base := &Font{Em: 1}, v
-	if v.Key("Subtype").String() == "Type0" {
-		for _, descendant := range v.Key("DescendantFonts").All() {
-			base = descendant
-		}
+	f := &Font{Em: 1}
+	if v.Key("Subtype").String() != "Type0" {
+		f.readStyle(v)
+		f.loadSimple(v)
+		return f
 	}
-	name := f.readStyle(base)
-	if base.Key("Subtype").String() != v.Key("Subtype").String() {
-		f.loadComposite(v, base, name)
-	} else {
-		f.loadSimple(v, name)
+	descendant := v
+	for _, each := range v.Key("DescendantFonts").All() {
+		descendant = each
 	}
+	f.readStyle(descendant)
+	f.loadComposite(v, descendant)
 	return f
 }
 
@@ -75,14 +79,21 @@ var (
 
 // mathName matches TeX's math italic, symbol and extension families, MathTime, MathType's, and any that is called Math.
 var mathName = lazy.Regexp(`math|^(cm(mib?|b?sy|ex)|ms[abxy]m|eu[fsr][mb]|euex|rsfs|stmary|wasyb?|lasyb?|esint|bbm|` +
-	`bbold|dsrom)\d|^(r|n|new)?[tp]xb?(mia?|sy[a-cs]?|ex[asx]?)(\d|$)|^(r|bl)?mt2?b?(mi|sy|ex|gu|ms)|^mt-?extra|` +
+	`bbold|dsrom)\d|^(r|n|new)?[tp]xb?(mia?|sy[a-cms]?|ex[asx]?)(\d|$)|^(r|bl)?mt2?b?(mi|sy|ex|gu|ms)|^mt-?extra|` +
 	`^euclid-?(symbol|extra)|^mnsymbol|^stix-?(general|size|integrals|variants|nonunicode)`)
 
 // drawingName matches TeX's fonts whose glyphs are the arcs, lines and arrowheads of frames and diagrams.
 var drawingName = lazy.Regexp(`^(lcirclew?|linew?)10$|^xy(atip|btip|bsql|circ|cmat|cmbt|dash|line|qc)`)
 
-// readStyle returns the font's name in lower case, without the tag of a subset.
-func (f *Font) readStyle(v syntax.Value) string {
+// TeX's alphabets, whose glyphs are named as plain capitals are.
+var (
+	doubleStruckName = lazy.Regexp(`^(ms[by]m|bbm|bbold|dsrom|dsss)\d|^[tp]xsy[bm]`)
+	scriptName       = lazy.Regexp(`^(cmb?sy|rsfs|eus[mb]|lmmathsymbols)\d|^[tp]xsys?$`)
+	frakturName      = lazy.Regexp(`^euf[mb]\d`)
+)
+
+// readStyle takes what the font's name and descriptor tell.
+func (f *Font) readStyle(v syntax.Value) {
 	const italicFlag, forceBoldFlag = 1 << 6, 1 << 18
 	descriptor := v.Key("FontDescriptor")
 	name := strings.ToLower(cmp.Or(v.Key("BaseFont").String(), descriptor.Key("FontName").String()))
@@ -93,7 +104,16 @@ func (f *Font) readStyle(v syntax.Value) string {
 	f.Italic = italicName().MatchString(name) || flags&italicFlag != 0 && !strings.HasPrefix(name, "cm")
 	f.Monospaced = monoName().MatchString(name)
 	f.Math = mathName().MatchString(strings.ReplaceAll(name, " ", ""))
-	return name
+	f.name, f.signs, f.drawsLines = name, signsOf(name), drawingName().MatchString(name)
+	switch {
+	case !f.Math:
+	case doubleStruckName().MatchString(name):
+		f.capitals = []rune("𝔸𝔹ℂ𝔻𝔼𝔽𝔾ℍ𝕀𝕁𝕂𝕃𝕄ℕ𝕆ℙℚℝ𝕊𝕋𝕌𝕍𝕎𝕏𝕐ℤ")
+	case scriptName().MatchString(name):
+		f.capitals = []rune("𝒜ℬ𝒞𝒟ℰℱ𝒢ℋℐ𝒥𝒦ℒℳ𝒩𝒪𝒫𝒬ℛ𝒮𝒯𝒰𝒱𝒲𝒳𝒴𝒵")
+	case frakturName().MatchString(name):
+		f.capitals = []rune("𝔄𝔅ℭ𝔇𝔈𝔉𝔊ℌℑ𝔍𝔎𝔏𝔐𝔑𝔒𝔓𝔔ℜ𝔖𝔗𝔘𝔙𝔚𝔛𝔜ℨ")
+	}
 }
 
 // evenWidths reports whether letters that differ in width in any proportional font are all alike.
@@ -111,51 +131,4 @@ func evenWidths(glyphs []Glyph) bool {
 		wide = wide || !strings.Contains("fijlrtI", g.Text)
 	}
 	return narrow && wide
-}
-
-// tidy normalises a glyph's text, so that it can be searched for.
-func tidy(text, fontName string) string {
-	if len(text) == 1 && text[0] >= ' ' && text[0] < 0x7f {
-		return text
-	}
-	var out strings.Builder
-	for _, r := range text {
-		switch {
-		case r == '\u20dd':
-			out.WriteString("◯")
-		case unicode.IsSpace(r):
-			out.WriteByte(' ')
-		case r == '\u2010' || r == '\u2011' || r == '−':
-			out.WriteByte('-')
-		// ligatures, positional forms, radicals, styled letters
-		case r >= 0xfb00 && r < 0xfeff, r >= 0x2f00 && r <= 0x2fdf, r >= 0x1d400 && r <= 0x1d7ff:
-			out.WriteString(norm.NFKC.String(string(r)))
-		case r >= 0xf020 && r <= 0xf0ff: // where Windows puts the glyphs of symbol fonts
-			out.WriteString(symbolText(byte(r), fontName))
-		case clean.Unsafe(r), isPrivate(r), r == '\u200b', r >= 0xfffe && r <= 0xffff:
-		default:
-			out.WriteRune(r)
-		}
-	}
-	// Hebrew and Arabic are drawn from the left, and reversed later. So must a ligature's letters be.
-	letters := []rune(out.String())
-	if len(letters) > 1 && unicode.In(letters[0], unicode.Arabic, unicode.Hebrew) {
-		slices.Reverse(letters)
-	}
-	return string(letters)
-}
-
-// symbolText is the text of a code in a font of signs. Those of the dingbat fonts are nearly always bullets.
-func symbolText(code byte, fontName string) string {
-	switch {
-	case code == ' ':
-		return " "
-	case !strings.Contains(fontName, "dings"):
-		return standardFonts["Symbol"]().encoding[code]
-	case code == 0xfc || code == 0xfe:
-		return "✓"
-	case code == 0xfb || code == 0xfd:
-		return "✗"
-	}
-	return "•"
 }

@@ -5,40 +5,32 @@ import (
 	"math"
 	"strings"
 
-	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/unicode/norm"
 
 	"forage/providers/internal/pdf/syntax"
 )
 
 // loadSimple reads a font with one-byte codes.
-func (f *Font) loadSimple(v syntax.Value, name string) {
-	standard := f.standardMetrics(name)
-	encoding, toUnicode := simpleEncoding(v, name), parseCMap(v.Key("ToUnicode").Data())
-	widths, first, unit := v.Key("Widths"), v.Key("FirstChar").Int(), 0.001
-	if scale := v.Key("FontMatrix").Index(0); scale.IsNumber() {
-		unit = math.Abs(scale.Float())
-	}
-	missing := v.Key("FontDescriptor").Key("MissingWidth").Float() * unit
-	drawsLines := drawingName().MatchString(name)
+func (f *Font) loadSimple(v syntax.Value) {
+	widths, listed := simpleWidths(v)
+	toUnicode := loadCMap(v.Key("ToUnicode"))
+	encoding := f.simpleEncoding(v, toUnicode)
 	f.simple = new([256]Glyph)
-	for code := range f.simple {
-		g := Glyph{Text: cmp.Or(tidy(toUnicode.text(code), name), tidy(encoding[code], name)), Width: missing}
-		switch width := widths.Index(code - first); {
-		case width.IsNumber():
-			g.Width = width.Float() * unit
-		case widths.Len() > 0:
+	for code, width := range widths {
+		switch {
+		case listed:
 		case f.Monospaced:
-			g.Width = 0.6
+			width = 0.6
+		case f.signs != nil:
+			width = cmp.Or(f.standardMetrics().codeWidths[code], 0.5)
 		default:
-			g.Width = cmp.Or(standard.widths[encoding[code]], 0.5)
+			width = cmp.Or(f.standardMetrics().widths[encoding[code]], 0.5)
 		}
-		if drawsLines {
-			g.Text = ""
+		mapped, named := toUnicode.text(code), encoding[code]
+		if isPartOfLigature(mapped, named) {
+			mapped = named
 		}
-		if strings.Contains(name, "dings") && toUnicode.text(code) == "" {
-			g.Text = symbolText(byte(code), name)
-		}
-		f.simple[code] = g
+		f.simple[code] = f.glyph(width, func() string { return mapped }, func() string { return named })
 	}
 	f.Monospaced = f.Monospaced || evenWidths(f.simple[:])
 	if v.Key("Subtype").String() == "Type3" {
@@ -46,14 +38,40 @@ func (f *Font) loadSimple(v syntax.Value, name string) {
 	}
 }
 
-func (f *Font) standardMetrics(name string) *metrics {
+// isPartOfLigature reports the fault of some maps to Unicode, which keep only one letter of "fi" or "ffl".
+func isPartOfLigature(mapped, named string) bool {
+	if len(mapped) != 1 || len(named) < 2 {
+		return false
+	}
+	letters := norm.NFKC.String(named)
+	return letters[0] == 'f' && strings.Contains(letters, mapped)
+}
+
+// simpleWidths gives the width of each code, and reports whether the font lists any.
+func simpleWidths(v syntax.Value) (_ *[256]float64, listed bool) {
+	list, first, unit := v.Key("Widths"), v.Key("FirstChar").Int(), 0.001
+	if scale := v.Key("FontMatrix").Index(0); scale.IsNumber() {
+		unit = math.Abs(scale.Float())
+	}
+	var widths [256]float64
+	missing := v.Key("FontDescriptor").Key("MissingWidth").Float()
+	for code := range widths {
+		widths[code] = missing * unit
+		if width := list.Index(code - first); width.IsNumber() {
+			widths[code] = width.Float() * unit
+		}
+	}
+	return &widths, list.Len() > 0
+}
+
+func (f *Font) standardMetrics() *metrics {
 	family := "Helvetica"
 	switch {
-	case strings.HasPrefix(name, "symbol"):
+	case f.signs != nil && strings.Contains(f.name, "sym"):
 		return standardFonts["Symbol"]()
-	case strings.Contains(name, "dingbats"):
+	case f.signs != nil:
 		return standardFonts["ZapfDingbats"]()
-	case strings.Contains(name, "times"):
+	case strings.Contains(f.name, "times"):
 		family = "Times"
 	}
 	if f.Bold {
@@ -78,70 +96,4 @@ func bitmapEm(glyphs []Glyph) float64 {
 		return 1
 	}
 	return sum / count / usualWidth
-}
-
-// texCodes are the places of ligatures, quotes and dashes in TeX's encodings, OT1 and T1, where
-// they do not clash with ASCII. Bitmap fonts name their glyphs by number alone.
-var texCodes = map[int]string{
-	11: "ff", 12: "fi", 13: "fl", 14: "ffi", 15: "ffl", 16: "“", 17: "”", 21: "–", 22: "—", 27: "ff", 28: "fi", 29: "fl",
-	30: "ffi", 31: "ffl", 136: "•",
-}
-
-// simpleEncoding gives the text of each code, by the font's encoding and its differences.
-func simpleEncoding(v syntax.Value, name string) (texts [256]string) {
-	encoding, descriptor := v.Key("Encoding"), v.Key("FontDescriptor")
-	base := cmp.Or(encoding.String(), encoding.Key("BaseEncoding").String())
-	builtIn := base == "" && builtInEncoding(descriptor, &texts)
-	switch {
-	case builtIn:
-	case strings.HasPrefix(name, "symbol"):
-		texts = standardFonts["Symbol"]().encoding
-	case strings.Contains(name, "dingbats"):
-		texts = standardFonts["ZapfDingbats"]().encoding
-	case base == "MacRomanEncoding":
-		texts = codePage(charmap.Macintosh)
-	case base == "WinAnsiEncoding", v.Key("Subtype").String() == "TrueType":
-		texts = codePage(charmap.Windows1252)
-	default:
-		texts = standardFonts["Times"]().encoding
-	}
-	code := 0
-	for _, item := range encoding.Key("Differences").All() {
-		if item.IsNumber() {
-			code = item.Int()
-			continue
-		}
-		if code >= 0 && code < len(texts) {
-			texts[code] = namedText(item.String(), code, name)
-		}
-		code++
-	}
-	return texts
-}
-
-func namedText(glyph string, code int, fontName string) string {
-	text := glyphText(glyph)
-	switch {
-	case text != "" || glyph == ".notdef":
-		return text
-	case strings.Contains(fontName, "dingbats"):
-		return glyphLists["zapfdingbats.txt"]()[glyph]
-	case !strings.ContainsAny(glyph, "0123456789"):
-		return "" // a piece of a large bracket, an arrow's hook or the like
-	case texCodes[code] == "" && code >= ' ':
-		return string(rune(code))
-	}
-	return cmp.Or(texCodes[code], Unknown)
-}
-
-func codePage(page *charmap.Charmap) (texts [256]string) {
-	for code := ' '; code < 256; code++ {
-		// Windows' unused codes are bullets, by the standard.
-		texts[code] = string(page.DecodeByte(byte(code)))
-		if texts[code] == Unknown || code == 0x7f {
-			texts[code] = "•"
-		}
-	}
-	texts[0xad] = strings.ReplaceAll(texts[0xad], "\u00ad", "-")
-	return texts
 }
