@@ -129,6 +129,8 @@ func (w *blockWriter) readParagraph(paragraph *node, m marks) {
 		added.unshift()
 	case !isDeleted:
 		w.flush()
+	case len(added.spans) > 0 && added.spans[len(added.spans)-1].omission == deleted:
+		text.push(marks{omission: deleted}, " ") // the break was between deleted words
 	}
 }
 

@@ -62,6 +62,8 @@ type book struct {
 	chapters []*chapter
 	// byMember finds a chapter by its own member, or by the one whose fallback it is.
 	byMember map[string]*chapter
+	// sheets is the CSS of the whole book, which may be all that says a word is struck out or raised.
+	sheets strings.Builder
 }
 
 // ToHTML gives the book in reading order, with links between chapters turned into fragments.
@@ -80,6 +82,7 @@ func ToHTML(ctx context.Context, a archive.Archive, full bool, account *unread.A
 	if err := b.readChapters(ctx); err != nil {
 		return archive.Page{}, err
 	}
+	b.readSheets()
 	b.addHeadings(b.readContents())
 	body, err := b.join(ctx)
 	return archive.Page{Title: strings.TrimSpace(cmp.Or(b.Titles...)), Body: body}, err
@@ -201,5 +204,18 @@ func (b *book) parse(member string) *html.Node {
 	if err != nil {
 		return nil
 	}
+	for _, sheet := range dom.FindAll(root, dom.Tag(atom.Style)) {
+		b.sheets.WriteString(dom.Text(sheet))
+		dom.Detach(sheet)
+	}
 	return dom.Find(root, dom.Tag(atom.Body))
+}
+
+func (b *book) readSheets() {
+	for _, i := range b.Items {
+		if i.Type == "text/css" && b.budget.Err() == nil {
+			sheet, _ := b.Text(i.Href) // the text can be read without it
+			b.sheets.WriteString(b.budget.Spend(string(sheet)))
+		}
+	}
 }

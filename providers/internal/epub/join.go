@@ -24,6 +24,7 @@ func (b *book) join(ctx context.Context) (string, error) {
 		c.nameFragments(taken)
 	}
 	var out strings.Builder
+	out.WriteString("<style>" + strings.ReplaceAll(b.sheets.String(), "<", " ") + "</style>")
 	for _, c := range b.chapters {
 		dom.Walk(c.body, func(n *html.Node) bool { return b.rewrite(c, n) })
 		c.body.DataAtom, c.body.Data = atom.Section, "section"

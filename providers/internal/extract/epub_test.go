@@ -63,6 +63,7 @@ func TestABooksContentsNameItsChapters(t *testing.T) {
 }
 
 func TestABooksOtherPartsAreReadOrMarked(t *testing.T) {
+	const sheet = ".old { text-decoration: line-through }"
 	for name, c := range map[string]struct{ items, content, want, note string }{
 		"an SVG page": {
 			`<item id="a" href="a" media-type="image/svg+xml"/>`,
@@ -88,10 +89,15 @@ func TestABooksOtherPartsAreReadOrMarked(t *testing.T) {
 		"an ornament in a heading": {
 			`<item id="a" href="a"/>`, `<h1><img src="t.png"/>Ebb</h1>`, "# Ebb\n\n[picture not read]", "1 picture",
 		},
+		"marks by a style sheet": {
+			`<item id="a" href="a"/><item href="s.css" media-type="text/css"/>`,
+			`<style>.up { vertical-align: super }</style><p><span class="old">ten</span> m<span class="up">2</span></p>`,
+			"~~ten~~ m^2", "",
+		},
 		"ruby": {`<item id="a" href="a"/>`, "<p><ruby>潮<rt>しお</rt></ruby>\n時</p>", "潮時", "Left out: 1 ruby annotation"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			document := read(t, "/b", "", bookOf(t, c.items, "a", "a", c.content))
+			document := read(t, "/b", "", bookOf(t, c.items, "a", "a", c.content, "s.css", sheet))
 			same(t, document.Text, c.want)
 			if note := strings.Join(document.Notes, "\n"); !strings.Contains(note, c.note) || c.note == "" && note != "" {
 				t.Errorf("the note is %q", note)

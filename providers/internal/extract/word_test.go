@@ -205,6 +205,11 @@ func TestWordRulesThatLeaveTextOut(t *testing.T) {
 			body: in("p", in("pPr>rPr", "<del/>"), wordRun("高")) + "<bookmarkEnd/>" +
 				wordParagraph("", "潮"), want: "高潮",
 		},
+		"a deletion over a break": {
+			body: in("p", in("pPr>rPr", "<del/>"), wordRun("A "), in("del", wordRun("b"))) +
+				in("p", in("del", wordRun("c")), wordRun("D")),
+			want: "A D", note: "1 tracked deletion", full: "A [deleted: ~~b c~~] D",
+		},
 		"a deleted last break": {body: in("p", in("pPr>rPr", "<del/>"), wordRun("End")), want: "End"},
 		"a deleted item takes no number": {
 			body: in("p", in("pPr", numbered, in("rPr", "<del/>")), in("del", wordRun("Old"))) + wordItem("1", "0", "New"),
