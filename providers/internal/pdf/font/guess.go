@@ -158,17 +158,23 @@ func hasMacintoshOrder(widths map[int]float64) bool {
 // between gives the text of a code that a map to Unicode skips, if the codes on both sides of it count through
 // Unicode in step, as a font's Hangul syllables or Latin letters do.
 func (c *cmap) between(code int) string {
-	const witnesses = 2 // on each side
+	const enough = 4
 	after := c.after(code)
-	if after < witnesses || after+witnesses > len(c.ranges) {
-		return ""
-	}
-	var r rune
-	for i, near := range c.ranges[after-witnesses : after+witnesses] {
-		if len(near.text) != 1 || i > 0 && near.text[0]+rune(code-near.low) != r {
-			return ""
+	// implied is the character that the code has, by counting on from a range.
+	implied := func(at int) rune {
+		if at < 0 || at >= len(c.ranges) || len(c.ranges[at].text) != 1 {
+			return 0
 		}
-		r = near.text[0] + rune(code-near.low)
+		return c.ranges[at].text[0] + rune(code-c.ranges[at].low)
+	}
+	r, witnesses := implied(after), 0
+	for at := after - enough; at < after+enough; at++ {
+		if implied(at) == r {
+			witnesses++
+		}
+	}
+	if implied(after-1) != r || witnesses < enough {
+		return ""
 	}
 	return string(r)
 }
