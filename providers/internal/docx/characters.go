@@ -86,9 +86,6 @@ func (c *conversion) isSymbolFont(font string) bool {
 	return is
 }
 
-// ticks writes ballot boxes as a task list does.
-var ticks = strings.NewReplacer("☐", " [ ] ", "☑", " [x] ", "☒", " [x] ", "🗹", " [x] ", "🗷", " [x] ", "🗵", " [x] ")
-
 func ballotBox(checked bool) string {
 	if checked {
 		return "☒"

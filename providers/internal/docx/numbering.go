@@ -9,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"forage/providers/clean"
+	"forage/providers/internal/numerals"
+	"forage/providers/internal/symbols"
 )
 
 const listLevels = 9
@@ -121,7 +123,7 @@ func bulletLabel(bullet string) string {
 	case strings.ContainsAny(bullet, "□◻❏❐❑❒"):
 		bullet = ballotBox(false)
 	}
-	if box := ticks.Replace(bullet); box != bullet {
+	if box := symbols.Ticks(bullet); box != bullet {
 		return box
 	}
 	return ""
@@ -140,23 +142,13 @@ func spell(number int, kind string) string {
 		return ""
 	case kind == "decimalZero":
 		return fmt.Sprintf("%02d", number)
-	case number < 1 || number > 3999:
 	case strings.HasSuffix(kind, "Letter"):
-		text = strings.Repeat(string(rune('a'+(number-1)%26)), (number-1)/26+1)
+		text = numerals.Letters(number)
 	case strings.HasSuffix(kind, "Roman"):
-		text = roman(number)
+		text = numerals.Roman(number)
 	}
 	if strings.HasPrefix(kind, "upper") {
 		return strings.ToUpper(text)
-	}
-	return text
-}
-
-func roman(number int) (text string) {
-	values := []int{1000, 900, 500, 400, 100, 90, 50, 40, 10, 9, 5, 4, 1}
-	for i, symbol := range strings.Fields("m cm d cd c xc l xl x ix v iv i") {
-		text += strings.Repeat(symbol, number/values[i])
-		number %= values[i]
 	}
 	return text
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"forage/providers/internal/extract/dom"
+	"forage/providers/internal/symbols"
 )
 
 // marks are the formatting of a stretch of text.
@@ -90,7 +91,7 @@ func (in *inline) html(heading bool) string {
 			out.WriteString(in.budget.Spend(w.start))
 		}
 		open = wanted
-		text := html.EscapeString(ticks.Replace(string(s.text)))
+		text := html.EscapeString(symbols.Ticks(string(s.text)))
 		if !heading {
 			text = strings.ReplaceAll(text, "\n", "<br>")
 		}

@@ -32,3 +32,14 @@ func Text(font string, code byte) (text string, isSymbolFont bool) {
 	}
 	return string(families()[match[1]][code-' ']), true
 }
+
+var ballotBoxes = strings.NewReplacer("☐", " [ ] ", "☑", " [x] ", "☒", " [x] ", "🗹", " [x] ", "🗷",
+	" [x] ", "🗵", " [x] ")
+
+// Ticks writes ballot boxes as a task list does, with a space on each side.
+func Ticks(text string) string {
+	if !strings.Contains(text, "\xe2\x98") && !strings.Contains(text, "\xf0\x9f") { // how they all start
+		return text
+	}
+	return ballotBoxes.Replace(text)
+}
