@@ -11,9 +11,9 @@ type PDF struct {
 	// Pages holds the content stream of each page, which is 612 by 792 points.
 	// It may use the fonts /Roman, /Bold and /Mono, and the image /Scan.
 	Pages []string
-	// These are more entries for the catalog, the trailer, each page, and each page's fonts.
-	Catalog, Trailer, Page, Fonts string
-	Objects                       []string
+	// These are more entries for the catalog, the trailer, each page, and each page's fonts and resources.
+	Catalog, Trailer, Page, Fonts, Resources string
+	Objects                                  []string
 }
 
 // PDFText is content that shows lines of 12-point text from the top left of a page.
@@ -47,8 +47,8 @@ func (p PDF) Bytes() []byte {
 		fonts += fmt.Sprintf("/%s<</Type/Font/Subtype/Type1/BaseFont/%s/Encoding/WinAnsiEncoding>>", font[0], font[1])
 	}
 	objects[1] = fmt.Sprintf(
-		"<</Type/Pages/Kids[%s]/Count %d/MediaBox[0 0 612 792]/Resources<</Font<<%s>>/XObject<</Scan %d 0 R>>>>>>",
-		&kids, len(p.Pages), fonts, len(objects))
+		"<</Type/Pages/Kids[%s]/Count %d/MediaBox[0 0 612 792]/Resources<</Font<<%s>>/XObject<</Scan %d 0 R>>%s>>>>",
+		&kids, len(p.Pages), fonts, len(objects), p.Resources)
 	file, index := []byte("%PDF-1.4\n"), fmt.Appendf(nil, "xref\n0 %d\n0000000000 65535 f \n", len(objects)+1)
 	for i, object := range objects {
 		index = fmt.Appendf(index, "%010d 00000 n \n", len(file))

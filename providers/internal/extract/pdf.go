@@ -6,13 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"strconv"
 	"strings"
 	"time"
 
 	"forage/providers/clean"
 	"forage/providers/internal/lazy"
 	"forage/providers/internal/pdf"
+	"forage/providers/internal/unread"
 	"forage/providers/wire"
 )
 
@@ -36,19 +36,22 @@ func readPDF(ctx context.Context, source Source) (Result, error) {
 	}
 	pages := file.Pages()
 	whole, err := file.Read(ctx, pdf.Request{
-		First: 1, Last: pages, Limit: wire.MaxBody, Progress: source.startProgress(ctx, file),
+		First: 1, Last: pages, Limit: wire.MaxBody, Full: source.Full, Progress: source.startProgress(ctx, file),
 	})
 	switch {
 	case err != nil:
 		return Result{}, err
-	case whole.Text == "" && len(whole.Damaged) > 0:
+	case whole.Worded == 0 && whole.Damaged > 0:
 		return Result{}, damagedPDF()
-	case len(whole.Garbled) > 0 && (whole.Text == "" || 2*len(whole.Garbled) > pages):
+	case whole.Garbled > 0 && (whole.Worded == 0 || 2*whole.Garbled > pages):
 		return Result{}, wire.Fail(wire.Schema,
 			"This PDF's fonts do not say which letters they draw, so it has no text. Use a provider or a tool that does OCR.")
-	case whole.Text == "", pages > 1 && len(whole.Scanned) == pages:
+	case whole.Worded == 0, whole.Text == "", pages > 1 && whole.Scanned == pages:
 		return Result{}, wire.Fail(wire.Schema,
 			"This PDF has no text: it is probably scanned. Use a provider or a tool that does OCR.")
+	}
+	if whole.Last < pages {
+		whole.Text += "\n\n" + unread.Mark(fmt.Sprintf("pages %d to %d", whole.Last+1, pages), 0)
 	}
 	return Result{
 		Title: source.pdfTitle(whole), Text: whole.Text, Anchors: whole.Anchors, Notes: pdfNotes(whole, pages),
@@ -76,7 +79,9 @@ func (s Source) startProgress(ctx context.Context, file *pdf.File) func(done int
 	}
 	if s.Preview != nil && total > 2*previewPages {
 		first := min(max(s.FirstPage, 1), total)
-		part, err := file.Read(ctx, pdf.Request{First: first, Last: min(first+previewPages-1, total), Limit: wire.MaxBody})
+		part, err := file.Read(ctx, pdf.Request{
+			First: first, Last: min(first+previewPages-1, total), Limit: wire.MaxBody, Full: s.Full,
+		})
 		if err == nil {
 			preview = Result{Title: s.pdfTitle(part), Text: part.Text, Anchors: part.Anchors, MediaType: pdfType}
 			report(0)
@@ -118,43 +123,17 @@ func (s Source) pdfTitle(d pdf.Result) string {
 	return cmp.Or(title, clean.Line(d.Heading), clean.Line(strings.Trim(path.Base(s.URL.Path), "/.")))
 }
 
-func pdfNotes(d pdf.Result, pages int) (notes []string) {
-	note := func(numbers []int, one, many, advice string) {
-		if len(numbers) == 1 {
-			notes = append(notes, fmt.Sprintf("Page %d %s. %s", numbers[0], one, advice))
-		} else if len(numbers) > 1 {
-			notes = append(notes, fmt.Sprintf("Pages %s %s. %s", pageRanges(numbers), many, advice))
-		}
+// pdfNotes is the one note that names what is missing, if anything is.
+func pdfNotes(d pdf.Result, pages int) []string {
+	note := d.Account.Note(FullHint)
+	if d.Scanned+d.Garbled > 0 {
+		note += " A provider or a tool that does OCR can read scans and garbled text."
 	}
-	const useOCR = "A provider or a tool that does OCR can read that."
-	note(d.Scanned, "is only a scan or a picture", "are only scans or pictures", useOCR)
-	note(d.Garbled, "has fonts that do not say which letters they draw",
-		"have fonts that do not say which letters they draw", useOCR)
-	note(d.Damaged, "is damaged or too complex, and may lack text", "are damaged or too complex, and may lack text",
-		"Try a PDF viewer.")
 	if d.Last < pages {
-		notes = append(notes, fmt.Sprintf("Stopped after page %d of %d, at the limit of %d MiB of text.", d.Last, pages,
-			wire.MaxBody>>20))
+		note += fmt.Sprintf(" Stopped after page %d of %d, at the limit of %d MiB of text.", d.Last, pages, wire.MaxBody>>20)
 	}
-	return notes
-}
-
-// pageRanges writes rising numbers as "2, 5-7".
-func pageRanges(numbers []int) string {
-	const maxRanges = 20
-	var ranges []string
-	for start, end := 0, 0; start < len(numbers); start = end {
-		if len(ranges) == maxRanges {
-			return fmt.Sprintf("%s and %d more", strings.Join(ranges, ", "), len(numbers)-start)
-		}
-		end++
-		for end < len(numbers) && numbers[end] == numbers[end-1]+1 {
-			end++
-		}
-		ranges = append(ranges, strconv.Itoa(numbers[start]))
-		if end-start > 1 {
-			ranges[len(ranges)-1] += "-" + strconv.Itoa(numbers[end-1])
-		}
+	if note == "" {
+		return nil
 	}
-	return strings.Join(ranges, ", ")
+	return []string{strings.TrimSpace(note)}
 }

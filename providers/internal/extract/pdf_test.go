@@ -20,13 +20,16 @@ func TestPDFIsReadByPage(t *testing.T) {
 	}}
 	document := read(t, "/t.pdf", "application/octet-stream", string(file.Bytes()))
 	const last = "<!-- page 6 -->\n\nLast page"
+	const rest = "<!-- page 4 -->\n\n[scan on page 4 not read]\n\n<!-- page 5 -->\n\n[scan on page 5 not read]\n\n" + last
 	same(t, document.Title, "Tide tables")
 	same(t, document.Text, "<!-- page 1 -->\n\nHeights\n\n"+
-		"The tide turns twice a day, and the harbour empties as it goes out to the sea. # of boats: 4\n\n"+last)
+		"The tide turns twice a day, and the harbour empties as it goes out to the sea. # of boats: 4\n\n"+
+		"<!-- page 2 -->\n\n[scan on page 2 not read]\n\n"+rest)
 	same(t, document.Text[document.Anchors["page=6"]:], last)
-	same(t, document.Text[document.Anchors["page=2"]:], last)
+	same(t, document.Text[document.Anchors["page=3"]:], rest)
 	same(t, strings.Join(document.Notes, ""),
-		"Pages 2, 4-5 are only scans or pictures. A provider or a tool that does OCR can read that.")
+		"Not read, and marked in the text: 3 scans (pages 2, 4-5). "+
+			"A provider or a tool that does OCR can read scans and garbled text.")
 }
 
 func TestPDFTitleFallsBackOnHeadingThenName(t *testing.T) {

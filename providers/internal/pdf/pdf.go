@@ -13,6 +13,7 @@ import (
 	"forage/providers/internal/pdf/layout"
 	"forage/providers/internal/pdf/parallel"
 	"forage/providers/internal/pdf/syntax"
+	"forage/providers/internal/unread"
 	"forage/providers/markdown"
 )
 
@@ -45,6 +46,8 @@ type Request struct {
 	First, Last int
 	// Limit is the bytes of text after which no more pages are read.
 	Limit int
+	// Full asks for the text that a rule would leave out too.
+	Full bool
 	// Progress, if set, is told how many pages were read, after each, and never from two goroutines at once.
 	Progress func(pages int)
 }
@@ -58,8 +61,10 @@ type Result struct {
 	Anchors map[string]int
 	// Last is the last page that was read.
 	Last int
-	// These list the pages whose text is missing, by the cause.
-	Scanned, Garbled, Damaged []int
+	// Account has all that could not be read, or was left out and may carry meaning.
+	Account unread.Account
+	// Worded counts the pages that have text. The rest count those whose text is missing, by the cause.
+	Worded, Scanned, Garbled, Damaged int
 }
 
 // Read converts pages, on every core. The only error is ctx's.
@@ -71,23 +76,13 @@ func (f *File) Read(ctx context.Context, request Request) (Result, error) {
 	d := Result{Title: f.document.Title(), Anchors: map[string]int{}, Last: request.First + len(pages) - 1}
 	drawn := make([]layout.Sheet, len(pages))
 	for i, page := range pages {
-		drawn[i] = page.Sheet
-		// A scan may have been stamped with a number or a line of small print. So a title on a picture counts as one.
-		const stamp = 12
-		switch {
-		case page.Garbled:
-			d.Garbled = append(d.Garbled, page.Number)
-		case page.Damaged:
-			d.Damaged = append(d.Damaged, page.Number)
-		case page.Pictured >= 0.3 && len(page.Spans) == 0, page.Pictured >= 0.9 && len(page.Spans) <= stamp:
-			d.Scanned = append(d.Scanned, page.Number)
-		}
+		drawn[i] = d.judge(page, request.Full)
 	}
-	result, err := layout.Markdown(ctx, drawn, f.bookmarks)
+	result, err := layout.Markdown(ctx, drawn, f.bookmarks, request.Full)
 	if err != nil {
 		return Result{}, err
 	}
-	d.Text, d.Heading = result.Text, result.Title
+	d.Text, d.Heading, d.Account = result.Text, result.Title, result.Account
 	offset := strings.LastIndexByte(d.Text, '\n') + 1
 	for _, page := range slices.Backward(pages) {
 		if mark, ok := result.Marks[page.Number]; ok {
@@ -99,6 +94,30 @@ func (f *File) Read(ctx context.Context, request Request) (Result, error) {
 		}
 	}
 	return d, nil
+}
+
+// judge counts a page, and names on its sheet the reason why it may lack text.
+func (d *Result) judge(page content.Painted, full bool) layout.Sheet {
+	// A scan may have been stamped with a number or a line of small print. So a title on a picture counts as one.
+	const stamp = 12
+	sheet := page.Sheet
+	switch {
+	case page.Unknown > 0.8 && !full:
+		sheet.Spans, sheet.Sideways, sheet.Unread = nil, nil, append(sheet.Unread, "garbled text")
+	case page.Damaged:
+		d.Damaged++
+		sheet.Unread = append(sheet.Unread, "damaged part")
+	case page.Pictured >= 0.3 && len(page.Spans) == 0, page.Pictured >= 0.9 && len(page.Spans) <= stamp:
+		d.Scanned++
+		sheet.Pictures, sheet.Unread = nil, append(sheet.Unread, "scan")
+	}
+	if page.Unknown > 0.5 {
+		d.Garbled++
+	}
+	if len(sheet.Spans)+len(sheet.Sideways) > 0 || full && len(sheet.Omitted) > 0 {
+		d.Worded++
+	}
+	return sheet
 }
 
 func (f *File) readPages(ctx context.Context, request Request) ([]content.Painted, error) {
@@ -143,9 +162,14 @@ func (f *File) readPage(ctx context.Context, number int) content.Painted {
 
 // sizeOf is about the bytes of a page's Markdown. Its lines count too, since they take memory as words do.
 func sizeOf(page *content.Painted) int {
-	size := (len(page.Rules) + len(page.Drawings)) / 8
-	for _, span := range page.Spans {
-		size += len(span.Text) + 1
+	size := (len(page.Rules) + len(page.Drawings) + len(page.Fills) + len(page.Pictures)) / 8
+	for _, omitted := range page.Omitted {
+		size += len(omitted.Text)
+	}
+	for _, spans := range [][]layout.Span{page.Spans, page.Sideways} {
+		for _, span := range spans {
+			size += len(span.Text) + 1
+		}
 	}
 	for _, link := range page.Links {
 		size += len(link.Target)

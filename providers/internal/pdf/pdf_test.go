@@ -21,12 +21,14 @@ import (
 
 const sentence = "The tide turns twice a day."
 
-func readAll(data []byte) (Result, error) {
+func readAll(data []byte) (Result, error) { return read(data, false) }
+
+func read(data []byte, full bool) (Result, error) {
 	file, err := Open(data, "", func(target string) string { return clean.Line(target) })
 	if err != nil {
 		return Result{}, err
 	}
-	return file.Read(context.Background(), Request{First: 1, Last: file.Pages(), Limit: 1 << 20})
+	return file.Read(context.Background(), Request{First: 1, Last: file.Pages(), Limit: 1 << 20, Full: full})
 }
 
 // expectText compares a file's text, less the mark of its first page.
@@ -92,8 +94,15 @@ func TestUpdateReplacesAnObject(t *testing.T) {
 
 func TestCutFileNamesItsLostPages(t *testing.T) {
 	file := fake.PDF{Pages: []string{fake.PDFText(sentence), fake.PDFText("Lost"), fake.PDFText("Lost too")}}.Bytes()
-	if d := expectText(t, file[:bytes.Index(file, []byte("\n6 0 obj"))], sentence); fmt.Sprint(d.Damaged) != "[2 3]" {
-		t.Errorf("damaged: %v", d.Damaged)
+	d := expectText(t, file[:bytes.Index(file, []byte("\n6 0 obj"))], sentence+
+		"\n\n<!-- page 2 -->\n\n[damaged part on page 2 not read]\n\n<!-- page 3 -->\n\n[damaged part on page 3 not read]")
+	expectNote(t, d, "Not read, and marked in the text: 2 damaged parts (pages 2-3).")
+}
+
+func expectNote(t *testing.T, d Result, want string) {
+	t.Helper()
+	if got := strings.TrimSpace(d.Account.Note("")); got != want {
+		t.Errorf("the note is %q, want %q", got, want)
 	}
 }
 
@@ -102,10 +111,8 @@ func TestCorruptContentIsNamed(t *testing.T) {
 		Objects: []string{fake.PDFStream("/Filter/FlateDecode", "x\x9c\xff\xff\xff")},
 		Pages:   []string{fake.PDFText(sentence), ""},
 	}.Bytes()
-	d := expectText(t, bytes.Replace(file, []byte("/Contents 7"), []byte("/Contents 3"), 1), sentence)
-	if fmt.Sprint(d.Damaged) != "[2]" {
-		t.Errorf("damaged: %v", d.Damaged)
-	}
+	expectText(t, bytes.Replace(file, []byte("/Contents 7"), []byte("/Contents 3"), 1),
+		sentence+"\n\n<!-- page 2 -->\n\n[damaged part on page 2 not read]")
 }
 
 // withForm is a file whose page draws one form, which may draw itself as /Form.
@@ -146,10 +153,7 @@ func TestFilters(t *testing.T) {
 }
 
 func TestFormThatDrawsItselfEnds(t *testing.T) {
-	d := expectText(t, withForm("", fake.PDFText(sentence)+"/Form Do"), sentence)
-	if len(d.Damaged) > 0 {
-		t.Errorf("damaged: %v", d.Damaged)
-	}
+	expectText(t, withForm("", fake.PDFText(sentence)+"/Form Do"), sentence)
 }
 
 func TestReadingStopsAtTheLimit(t *testing.T) {
@@ -208,8 +212,9 @@ func TestBookmarksTagsAndLinks(t *testing.T) {
 
 // checkSafe reads any bytes. It may refuse them, but not break, nor give a text that could steer a terminal.
 func checkSafe(t *testing.T, data []byte) {
-	d, err := readAll(data)
-	if err != nil && !errors.Is(err, syntax.ErrDamaged) && !errors.Is(err, ErrEncrypted) || d.Text != clean.Text(d.Text) {
+	d, err := read(data, len(data)%2 == 0)
+	refused := errors.Is(err, syntax.ErrDamaged) || errors.Is(err, ErrEncrypted) || errors.Is(err, ErrProtected)
+	if err != nil && !refused || d.Text != clean.Text(d.Text) {
 		t.Fatalf("%v, %q from %q", err, d.Text, data)
 	}
 }
@@ -233,6 +238,14 @@ func FuzzRead(f *testing.F) {
 	f.Add(samples(f)["object-streams.pdf"])
 	for _, c := range textCases {
 		f.Add(c.file())
+	}
+	for _, c := range markCases {
+		f.Add(c.file().Bytes())
+	}
+	random := rand.New(rand.NewPCG(5, 6))
+	for range 10 {
+		file, _ := randomFile(random)
+		f.Add(file)
 	}
 	f.Fuzz(checkSafe)
 }

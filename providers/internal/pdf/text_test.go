@@ -32,11 +32,17 @@ var textCases = []textCase{
 	{"a ligature", helvetica, "", `(\256sh) Tj`, "fish"},
 	{"actual text", helvetica, "", "(e) Tj /Span <</ActualText(ff)>> BDC (X) Tj EMC (ort) Tj", "effort"},
 	{"a turned page", helvetica, "", "0 1 -1 0 300 100 Tm (Turned on its side) Tj", "Turned on its side"},
-	{"a watermark", helvetica, "", "(Text) Tj .7 .7 -.7 .7 99 99 Tm (DRAFT) Tj", "Text"},
+	{"slanted text", helvetica, "", "(Text) Tj .7 .7 -.7 .7 99 99 Tm (NOT PAID) Tj", "Text\n\nNOT PAID"},
+	{"a raised figure as actual text", helvetica, "", "(m) Tj /Span <</ActualText<feff00b2>>> BDC (2) Tj EMC", "m²"},
 	{"text off the page", helvetica, "", "(Text) Tj 900 0 Td (Slug) Tj", "Text"},
 	{"hidden text beside visible", helvetica, "", "(Visible text) Tj 3 Tr ( hidden) Tj", "Visible text"},
 	{"the hidden text of a scan", helvetica, "", "3 Tr (Found by OCR) Tj", "Found by OCR"},
 	{"an inline image", helvetica, "", "(Before) Tj BI /W 1 ID \x00(EI\xff\xfe EI ( after) Tj", "Before after"},
+	{"EI within ASCII85", helvetica, "", "(Before) Tj BI /F /A85 ID 9jEI\n(qo^~> EI ( after) Tj", "Before after"},
+	{
+		"EI within plain samples", helvetica, "", "(Before) Tj BI /W 9 /H 1 /BPC 8 ID EI (abcde EI ( after) Tj",
+		"Before after",
+	},
 	{"Windows' encoding", helvetica + "/Encoding/WinAnsiEncoding", "", `(\223Gr\374n\224) Tj`, "“Grün”"},
 	{"the Macintosh's encoding", helvetica + "/Encoding/MacRomanEncoding", "", `(Gr\237n) Tj`, "Grün"},
 	{"the Symbol font", "/Subtype/Type1/BaseFont/Symbol", "", "(abg) Tj", "αβγ"},
@@ -72,14 +78,6 @@ func TestText(t *testing.T) {
 	for _, c := range textCases {
 		t.Run(c.name, func(t *testing.T) { expectText(t, c.file(), c.want) })
 	}
-}
-
-func TestFilledFieldIsRead(t *testing.T) {
-	expectText(t, fake.PDF{
-		Objects: []string{fake.PDFStream("/BBox[0 0 99 14]", "BT /F 12 Tf 0 2 Td (Dover) Tj ET")},
-		Page:    "/Annots[<</Subtype/Widget/V(Dover)/Rect[104 598 203 612]/AP<</N 3 0 R>>>>]",
-		Pages:   []string{fake.PDFText("Port:")},
-	}.Bytes(), "Port: Dover")
 }
 
 func TestLinesMakeATableHoweverTheyAreDrawn(t *testing.T) {

@@ -20,16 +20,29 @@ const character = "character"
 // Account counts gaps by their noun, such as "formula". A page is counted from 1, and is 0 in a
 // document that has none. The zero Account is empty.
 type Account struct {
-	unread, omitted tallies
+	unread, guessed, omitted tallies
 }
 
-// Mark counts something that could not be read, and returns the plain text that stands in its place.
-func (a *Account) Mark(noun string, page int) string {
-	a.unread.add(noun, page, 1)
+// Mark is the plain text that stands in the place of something that could not be read.
+func Mark(noun string, page int) string {
 	if page == 0 {
 		return fmt.Sprintf("[%s not read]", noun)
 	}
 	return fmt.Sprintf("[%s on page %d not read]", noun, page)
+}
+
+// Mark counts something that could not be read, and returns its mark.
+func (a *Account) Mark(noun string, page int) string {
+	a.unread.add(noun, page, 1)
+	return Mark(noun, page)
+}
+
+// Guess counts something that was read in a way that may be wrong. The reader marks it with Doubt.
+func (a *Account) Guess(noun string, page int) { a.guessed.add(noun, page, 1) }
+
+// Doubt is the plain text that stands before something whose layout was guessed.
+func Doubt(noun string, page int) string {
+	return fmt.Sprintf("[%s on page %d, layout guessed]", noun, page)
 }
 
 // CountUnknown counts the characters of text that are Unknown, each of which is its own mark.
@@ -45,6 +58,9 @@ func (a *Account) Note(fullHint string) string {
 	var sentences []string
 	if len(a.unread) > 0 {
 		sentences = append(sentences, "Not read, and marked in the text: "+a.unread.String()+".")
+	}
+	if len(a.guessed) > 0 {
+		sentences = append(sentences, "Layout guessed, and marked: "+a.guessed.String()+".")
 	}
 	if len(a.omitted) > 0 {
 		sentences = append(sentences, "Left out: "+a.omitted.String()+".", fullHint)

@@ -16,6 +16,7 @@ func TestOneNoteNamesEveryGap(t *testing.T) {
 	}
 	account.CountUnknown("a\ufffdb\ufffd", 3)
 	account.Omit("comment", 0)
+	account.Guess("table", 9)
 	if mark := account.Mark("picture", 0); mark != "[picture not read]" {
 		t.Errorf("mark without a page = %q", mark)
 	}
@@ -23,7 +24,7 @@ func TestOneNoteNamesEveryGap(t *testing.T) {
 		t.Errorf("mark with a page = %q", mark)
 	}
 	want := "Not read, and marked in the text: 5 formulas (pages 2, 5-7); 2 characters shown as \ufffd (page 3); " +
-		"1 picture; 1 figure (page 4). Left out: 1 comment. Ask for it."
+		"1 picture; 1 figure (page 4). Layout guessed, and marked: 1 table (page 9). Left out: 1 comment. Ask for it."
 	if note := account.Note("Ask for it."); note != want {
 		t.Errorf("note = %q, want %q", note, want)
 	}

@@ -2,7 +2,6 @@
 package content
 
 import (
-	"context"
 	"strconv"
 	"sync"
 
@@ -28,6 +27,7 @@ type File struct {
 	// destinations is the tree of named places, and parents the tree that leads from content to its tags.
 	destinations, parents func() map[string]syntax.Value
 	labels                []labelRange
+	layersOff             map[int]bool
 }
 
 // Open reads a file's list of pages. Its errors are those of package syntax.
@@ -50,6 +50,7 @@ func Open(data []byte, password string) (*File, error) {
 	d.parents = lazyTree(d.catalog.Key("StructTreeRoot").Key("ParentTree"), "Nums", func(key syntax.Value) string {
 		return strconv.Itoa(key.Int())
 	})
+	d.layersOff = layersOff(d.catalog.Key("OCProperties"))
 	d.labels = labelRanges(d.catalog.Key("PageLabels"))
 	return d, nil
 }
@@ -91,43 +92,6 @@ func (d *File) Len() int { return len(d.pages) }
 
 // Title is the title in the document's properties, as written.
 func (d *File) Title() string { return d.trailer.Key("Info").Key("Title").Text() }
-
-// Painted is a page's content, with the reasons why it may have no text.
-type Painted struct {
-	layout.Sheet
-	// Pictured is the share of it that images cover.
-	Pictured float64
-	// Garbled says that its fonts do not tell what most of its glyphs mean. Its text is left out.
-	Garbled bool
-	// Damaged says that its content is missing, or was too large to be read to the end.
-	Damaged bool
-}
-
-// Page reads a page, counted from 1. It stops early if ctx ends.
-func (d *File) Page(ctx context.Context, number int) Painted {
-	v := d.pages[number-1]
-	bounds := rectangle(inherited(v, "CropBox"))
-	if bounds.X1 <= bounds.X0 {
-		bounds = rectangle(inherited(v, "MediaBox"))
-	}
-	if bounds.X1 <= bounds.X0 {
-		bounds = layout.Box{X1: 612, Y1: 792}
-	}
-	p := newPainter(ctx, d, bounds, d.headingLevels(v))
-	damaged := !v.IsDict() || v.Key("Contents").ID != 0 && !v.Key("Contents").Exists()
-	var data []byte
-	for _, part := range v.Key("Contents").All() {
-		if len(data) < maxContent {
-			decoded, whole := part.Decode()
-			data, damaged = append(append(data, decoded...), '\n'), damaged || !whole
-		}
-	}
-	p.run(data, inherited(v, "Resources"), 0)
-	p.drawFilledFields(v)
-	page := p.finish(d.links(v))
-	page.Number, page.Damaged = number, page.Damaged || damaged
-	return page
-}
 
 func inherited(page syntax.Value, key string) syntax.Value {
 	for depth := 0; depth < maxDepth && page.Exists() && !page.Key(key).Exists(); depth++ {

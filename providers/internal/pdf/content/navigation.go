@@ -48,21 +48,15 @@ func (d *File) targetPage(item syntax.Value) int {
 	return 0
 }
 
-// links are in the page's own coordinates.
-func (d *File) links(page syntax.Value) (links []layout.Link) {
-	for _, annotation := range page.Key("Annots").All() {
-		if annotation.Key("Subtype").String() != "Link" {
-			continue
-		}
-		target := annotation.Key("A").Key("URI").String()
-		if number := d.targetPage(annotation); number > 0 {
-			target = "#page=" + strconv.Itoa(number)
-		}
-		if target != "" && len(links) < maxShapes {
-			links = append(links, layout.Link{Box: rectangle(annotation.Key("Rect")), Target: target})
-		}
+// addLink keeps a link in the page's own coordinates.
+func (p *painter) addLink(annotation syntax.Value) {
+	target := annotation.Key("A").Key("URI").String()
+	if number := p.document.targetPage(annotation); number > 0 {
+		target = "#page=" + strconv.Itoa(number)
 	}
-	return links
+	if target != "" && len(p.links) < maxShapes {
+		p.links = append(p.links, layout.Link{Box: rectangle(annotation.Key("Rect")), Target: target})
+	}
 }
 
 // headingLevels gives, by marked-content id, the level of the heading tag that holds it, or 0.

@@ -1,9 +1,8 @@
 package content
 
 import (
-	"bytes"
 	"context"
-	"math"
+	"slices"
 
 	"forage/providers/internal/pdf/font"
 	"forage/providers/internal/pdf/layout"
@@ -16,7 +15,7 @@ const (
 	maxOperands = 1 << 16
 	maxShapes   = 20_000
 	maxSpans    = 50_000
-	maxForms    = 12
+	maxForms    = 24
 )
 
 // state is the part of the graphics state that bears on text and lines.
@@ -26,7 +25,16 @@ type state struct {
 	// The text state, under the standard's names Tfs, Tc, Tw, Th, Tl, Trise and Tmode.
 	size, charSpace, wordSpace, scale, leading, rise float64
 	mode                                             int
-	whiteFill                                        bool
+	// clip bounds what can be seen, in the page's coordinates.
+	clip layout.Box
+	// The lightness of the colours runs from 0 for black to 1 for white.
+	fillLightness, strokeLightness float64
+	lineWidth                      float64
+}
+
+func newState(ctm matrix) state {
+	const far = 1e6
+	return state{ctm: ctm, scale: 1, clip: layout.Box{X0: -far, Y0: -far, X1: far, Y1: far}}
 }
 
 // painter runs content streams, and collects what they draw.
@@ -38,45 +46,68 @@ type painter struct {
 	saved []state
 	// text and line are the text matrix, and that of the start of the line.
 	text, line matrix
-	// hidden collects the text that is not painted.
-	words, hidden wordCollector
-	shapes        shapeCollector
-	marks         []mark
+	// mark is the innermost open sequence of marked content, and marks are those around it.
+	mark
+	marks []mark
 	// headings holds a level for each marked-content id.
 	headings []uint8
+	struck   strikes
+
+	// Each glyph goes to one of these: as it is seen, is not painted, is clipped away, is in a layer that
+	// is off, or is in a stamp or a note that lies over the page.
+	words, unpainted, clipped, layered, stamped wordCollector
+	stamping                                    bool
+	shapes                                      shapeCollector
+	pictures                                    []layout.Box
+	links                                       []layout.Link
+	fields                                      []answer
+	unread                                      []string
+	omitted                                     []layout.Omitted
 	// imageArea is in square points, and spent counts the bytes of content that were run.
 	imageArea float64
 	spent     int
+	// cutShort says that a limit kept some content from being run.
+	cutShort bool
 }
 
 // mark is an open sequence of marked content.
 type mark struct {
 	heading  uint8
 	replaces bool
+	// off says that it is in a layer that is not shown.
+	off bool
 }
 
 // resources are those of one content stream.
 type resources struct {
 	syntax.Value
 	fonts map[string]*font.Font
-	depth int
+	// forms are the object numbers of the forms that are being drawn.
+	forms []int
 }
 
-func newPainter(ctx context.Context, d *File, bounds layout.Box, headings []uint8) *painter {
+func newPainter(ctx context.Context, d *File, bounds layout.Box, headings []uint8, struck strikes) *painter {
+	empty := wordCollector{views: viewsOf(bounds)}
 	return &painter{
-		ctx: ctx, document: d, bounds: bounds, headings: headings, state: state{ctm: identity, scale: 1},
-		text: identity, line: identity, words: wordCollector{views: viewsOf(bounds)},
-		hidden: wordCollector{views: viewsOf(bounds)},
+		ctx: ctx, document: d, bounds: bounds, headings: headings, struck: struck, state: newState(identity),
+		text: identity, line: identity, words: empty, unpainted: empty, clipped: empty, layered: empty, stamped: empty,
 	}
 }
 
-func (p *painter) run(data []byte, available syntax.Value, depth int) {
+// spend reports whether the page's limit leaves room for work of this cost.
+func (p *painter) spend(cost int) bool {
+	p.spent += cost
+	p.cutShort = p.cutShort || p.spent > maxContent
+	return p.spent <= maxContent
+}
+
+func (p *painter) run(data []byte, r *resources) {
 	const costOfStream = 256
-	p.spent += len(data) + costOfStream
-	if p.spent > maxContent {
+	if !p.spend(len(data) + costOfStream) {
 		return
 	}
-	s, r := syntax.Scanner{Data: data}, &resources{Value: available, fonts: map[string]*font.Font{}, depth: depth}
+	s := syntax.Scanner{Data: data}
+	r.fonts = map[string]*font.Font{}
 	var operands []syntax.Token
 	for count := 0; count%4096 != 0 || p.ctx.Err() == nil; count++ {
 		switch token := s.Next(); {
@@ -85,9 +116,11 @@ func (p *painter) run(data []byte, available syntax.Value, depth int) {
 		case token.Kind != syntax.Keyword:
 			if len(operands) < maxOperands {
 				operands = append(operands, token)
+			} else {
+				p.cutShort = true
 			}
 		case token.Is("ID"):
-			skipInlineImage(&s)
+			skipInlineImage(&s, operands)
 			p.drawImage()
 			operands = operands[:0]
 		default:
@@ -114,137 +147,100 @@ func (p *painter) do(operator []byte, operands []syntax.Token, r *resources) {
 	case "cm":
 		p.ctm = matrix(n).then(p.ctm)
 	case "g", "rg", "k", "sc", "scn":
-		p.whiteFill = isWhite(n[:min(len(operands), 4)])
+		p.fillLightness = lightnessOf(operator, operands)
+	case "G", "RG", "K", "SC", "SCN":
+		p.strokeLightness = lightnessOf(operator, operands)
+	case "w":
+		p.lineWidth = n[0]
 	case "Do":
 		if len(operands) > 0 {
 			p.drawObject(r.Key("XObject").Key(string(operands[0].Bytes)), r)
 		}
 	case "BMC", "BDC":
-		p.beginMark(operands)
+		p.beginMark(operands, r)
 	case "EMC":
 		p.endMark()
 	case "m", "l", "c", "v", "y", "h", "re", "S", "s", "f", "F", "f*", "B", "B*", "b", "b*", "n":
-		p.shapes.do(operator, n, &p.state)
+		if !p.off {
+			p.shapes.do(operator, n, &p.state)
+		}
+	case "W", "W*":
+		p.clipTo(p.shapes.bounds())
 	default:
 		p.doText(operator, operands, n, r)
 	}
 }
 
-// isWhite takes a colour as grey, RGB or CMYK, by its number of components.
-func isWhite(colour []float64) bool {
-	for _, component := range colour {
-		if len(colour) == 4 && component > 0.01 || len(colour) < 4 && component < 0.99 {
-			return false
+// lightnessOf takes a colour as grey, RGB or CMYK, by its number of components, and goes by the darkest.
+func lightnessOf(operator []byte, components []syntax.Token) float64 {
+	// One component in a named space is most often the tint of an ink.
+	isInk := len(components) == 4 || len(components) == 1 && len(operator) == len("scn")
+	lightness := 1.0
+	for _, component := range components {
+		switch {
+		case component.Kind != syntax.Number: // a pattern
+			return 0
+		case isInk:
+			lightness = min(lightness, 1-component.Number)
+		default:
+			lightness = min(lightness, component.Number)
 		}
 	}
-	return true
+	return lightness
+}
+
+// clipTo takes an empty box for one that is not known.
+func (p *painter) clipTo(box layout.Box) {
+	if box.Width() > 0 && box.Height() > 0 {
+		p.clip = p.clip.Intersection(box)
+	}
 }
 
 func (p *painter) drawObject(object syntax.Value, r *resources) {
-	if object.Key("Subtype").String() == "Image" {
+	outer, saved, wasOff := p.state, p.saved, p.off
+	p.off = p.off || p.document.isOff(object.Key("OC"))
+	switch {
+	case object.Key("Subtype").String() == "Image":
 		p.drawImage()
+	case object.ID != 0 && slices.Contains(r.forms, object.ID): // it draws itself
+	case len(r.forms) == maxForms:
+		p.cutShort = true
+	case p.spend(0):
+		inner := &resources{Value: object.Key("Resources"), forms: append(slices.Clip(r.forms), object.ID)}
+		if !inner.Exists() {
+			inner.Value = r.Value
+		}
+		data, whole := object.Decode()
+		p.cutShort = p.cutShort || !whole && object.Exists()
+		p.ctm, p.saved = matrixOf(object.Key("Matrix")).then(p.ctm), nil
+		p.clipTo(p.ctm.applyBox(rectangle(object.Key("BBox"))))
+		p.run(data, inner)
+	}
+	p.state, p.saved, p.off = outer, saved, wasOff
+}
+
+func (p *painter) beginMark(operands []syntax.Token, r *resources) {
+	if len(p.marks) == maxOperands {
 		return
 	}
-	if r.depth == maxForms || p.spent > maxContent {
-		return
-	}
-	available := object.Key("Resources")
-	if !available.Exists() {
-		available = r.Value
-	}
-	outer, saved := p.state, p.saved
-	p.ctm, p.saved = matrixOf(object.Key("Matrix")).then(p.ctm), nil
-	p.run(object.Data(), available, r.depth+1)
-	p.state, p.saved = outer, saved
-}
-
-func (p *painter) drawImage() { p.imageArea += math.Abs(p.ctm[0]*p.ctm[3] - p.ctm[1]*p.ctm[2]) }
-
-// drawFilledFields draws what was typed into a form, or onto the page.
-func (p *painter) drawFilledFields(page syntax.Value) {
-	const hiddenFlag = 1 << 1
-	for _, annotation := range page.Key("Annots").All() {
-		typed := annotation.Key("Subtype").String() == "FreeText" || inherited(annotation, "V").String() != ""
-		if look := annotation.Key("AP").Key("N"); typed && annotation.Key("F").Int()&hiddenFlag == 0 {
-			place, own := rectangle(annotation.Key("Rect")), matrixOf(look.Key("Matrix")).applyBox(rectangle(look.Key("BBox")))
-			p.state = state{ctm: identity.moved(float64(place.X0-own.X0), float64(place.Y0-own.Y0)), scale: 1}
-			p.drawObject(look, &resources{})
-		}
-	}
-}
-
-// skipInlineImage finds the EI that ends an image's bytes: the first that plain text follows.
-func skipInlineImage(s *syntax.Scanner) {
-	for {
-		next := bytes.Index(s.Data[s.Offset:], []byte("EI"))
-		if next < 0 {
-			s.Offset = len(s.Data)
-			return
-		}
-		s.Offset += next + len("EI")
-		after := s.Data[s.Offset:min(s.Offset+8, len(s.Data))]
-		binary := bytes.ContainsFunc(after, func(r rune) bool { return r > '~' || r < '\t' })
-		if len(after) == 0 || syntax.IsSpace(after[0]) && !binary {
-			return
-		}
-	}
-}
-
-func (p *painter) beginMark(operands []syntax.Token) {
-	m := mark{heading: p.words.heading}
+	p.marks, p.replaces = append(p.marks, p.mark), false
 	for i := 1; i < len(operands); i++ {
 		switch key, value := string(operands[i-1].Bytes), operands[i]; {
 		case key == "MCID" && value.Number >= 0 && value.Number < float64(len(p.headings)):
-			m.heading = p.headings[int(value.Number)]
+			p.heading = p.headings[int(value.Number)]
 		case key == "ActualText" && value.Kind == syntax.String:
-			m.replaces = p.words.beginReplacement(syntax.DecodeText(string(value.Bytes)))
+			p.replaces = p.words.beginReplacement(syntax.DecodeText(string(value.Bytes)))
+		case key == "OC" && i == 1:
+			p.off = p.off || p.document.isOff(r.Key("Properties").Key(string(value.Bytes)))
 		}
-	}
-	if len(p.marks) < maxOperands {
-		p.marks, p.words.heading = append(p.marks, m), m.heading
 	}
 }
 
 func (p *painter) endMark() {
-	last := len(p.marks) - 1
-	if last < 0 {
-		return
-	}
-	if p.marks[last].replaces {
+	if p.replaces {
 		p.words.endReplacement()
 	}
-	p.marks, p.words.heading = p.marks[:last], 0
-	if last > 0 {
-		p.words.heading = p.marks[last-1].heading
+	if last := len(p.marks) - 1; last >= 0 {
+		p.mark, p.marks = p.marks[last], p.marks[:last]
 	}
-}
-
-// finish turns the page so that most of its text is upright, whatever rotation the file asks for.
-func (p *painter) finish(links []layout.Link) Painted {
-	// Hidden text is what OCR found in a scan. Beside more visible text it is not meant to be read.
-	if p.hidden.glyphs > p.words.glyphs && (p.imageArea > 0 || p.words.glyphs == 0) {
-		p.words = p.hidden
-	}
-	upright := p.words.mainDirection()
-	view := p.words.views[upright]
-	size := view.applyBox(p.bounds)
-	page := Painted{
-		Sheet:    layout.Sheet{Height: size.Y1, Links: links},
-		Pictured: p.imageArea / float64(size.X1*size.Y1),
-		Garbled:  2*p.words.unknown > p.words.glyphs,
-		Damaged:  p.spent > maxContent || p.words.count >= maxSpans,
-	}
-	if !page.Garbled {
-		page.Spans, page.Sideways = p.words.finish(upright, size)
-	}
-	page.Rules, page.Drawings = p.shapes.rules, p.shapes.drawings
-	for _, boxes := range [][]layout.Box{page.Rules, page.Drawings} {
-		for i := range boxes {
-			boxes[i] = view.applyBox(boxes[i])
-		}
-	}
-	for i := range links {
-		links[i].Box = view.applyBox(links[i].Box)
-	}
-	return page
 }

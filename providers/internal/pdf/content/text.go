@@ -9,7 +9,7 @@ import (
 )
 
 // Rendering modes.
-const fillAndStroke, invisible = 2, 3
+const fillAndStroke, invisible, clipOnly = 2, 3, 7
 
 func (p *painter) doText(operator []byte, operands []syntax.Token, n [6]float64, r *resources) {
 	switch string(operator) {
@@ -59,13 +59,10 @@ func (p *painter) newLine(x, y float64) {
 
 func (p *painter) setFont(name []byte, r *resources) {
 	p.font = r.fonts[string(name)]
-	if p.font == nil {
-		const costOfFont = 16 << 10
-		p.spent += costOfFont
-		if p.spent <= maxContent {
-			p.font = p.document.font(r.Key("Font").Key(string(name)))
-			r.fonts[string(name)] = p.font
-		}
+	const costOfFont = 16 << 10
+	if p.font == nil && p.spend(costOfFont) {
+		p.font = p.document.font(r.Key("Font").Key(string(name)))
+		r.fonts[string(name)] = p.font
 	}
 }
 
@@ -86,10 +83,14 @@ func (p *painter) show(operands []syntax.Token) {
 	if p.font.Vertical {
 		unit, height = -toView[2], toView[1]
 	}
-	g := glyph{direction: direction, y: origin.y, size: math.Abs(height * p.size * p.font.Em), style: p.style()}
-	words, moved := &p.words, 0.0
-	if p.mode == invisible {
-		words = &p.hidden
+	g := glyph{
+		direction: direction, y: origin.y, size: math.Abs(height * p.size * p.font.Em), style: p.style(), heading: p.heading,
+	}
+	words, moved := p.collector(), 0.0
+	// Text that only runs out of its cell is kept whole.
+	seen := p.words.views[direction].applyBox(p.clip).Grown(float32(g.size))
+	if level && words == &p.words && (float32(g.y) < seen.Y0 || float32(g.y) > seen.Y1 || float32(origin.x) > seen.X1) {
+		words = &p.clipped
 	}
 	// Spaced-out letters are still one word. But some writers space out two or three to make the gaps between words.
 	tracking := 0.0
@@ -110,14 +111,24 @@ func (p *painter) show(operands []syntax.Token) {
 			}
 			g.text, g.x0 = next.Text, origin.x+moved*unit
 			g.x1 = g.x0 + (width+tracking)*scale*unit
+			start := moved
 			moved += (width + p.charSpace) * scale
 			if length == 1 && text[0] == ' ' {
 				moved += p.wordSpace * scale
 			}
 			text = text[length:]
-			if level {
-				words.add(&g)
+			if !level {
+				on := func(distance float64) point {
+					return point{toPage[4] + distance*along.x, toPage[5] + distance*along.y}
+				}
+				words.addSlanted(g.text, on(start), on(moved), math.Abs(p.size)*math.Hypot(along.x, along.y))
+				continue
 			}
+			g.style &^= layout.Struck
+			if p.struck != nil && p.struck.cross(&g) {
+				g.style |= layout.Struck
+			}
+			words.add(&g)
 		}
 	}
 	if p.font.Vertical {
@@ -127,8 +138,19 @@ func (p *painter) show(operands []syntax.Token) {
 	}
 }
 
-// directionOf gives the nearest of the four directions. Text that is not level with it is a
-// watermark, or a label in a figure.
+func (p *painter) collector() *wordCollector {
+	switch {
+	case p.off:
+		return &p.layered
+	case p.mode == invisible || p.mode == clipOnly:
+		return &p.unpainted
+	case p.stamping:
+		return &p.stamped
+	}
+	return &p.words
+}
+
+// directionOf gives the nearest of the four directions, and says whether text is level with it.
 func directionOf(v point) (direction int, level bool) {
 	x, y := math.Abs(v.x), math.Abs(v.y)
 	switch {
@@ -151,6 +173,9 @@ func (p *painter) style() (style layout.Style) {
 	}
 	if p.font.Monospaced {
 		style |= layout.Mono
+	}
+	if p.font.Math {
+		style |= layout.Math
 	}
 	return style
 }

@@ -8,7 +8,6 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"forage/providers/clean"
 	"forage/providers/internal/pdf/font"
 	"forage/providers/internal/pdf/layout"
 )
@@ -19,6 +18,8 @@ type glyph struct {
 	direction       int
 	x0, x1, y, size float64
 	style           layout.Style
+	// heading is the level of the tag that is open.
+	heading uint8
 }
 
 // wordCollector joins glyphs into spans.
@@ -27,8 +28,9 @@ type wordCollector struct {
 	// spans and letters are by direction.
 	spans   [4][]layout.Span
 	letters [4]int
-	// heading is the level of the tag that is open.
-	heading uint8
+	// slanted are phrases in the page's own coordinates. The last ends at slantedEnd.
+	slanted    []layout.Span
+	slantedEnd point
 
 	// open is the span being built, from text; last is its last glyph.
 	open   layout.Span
@@ -50,7 +52,9 @@ const (
 func (c *wordCollector) add(g *glyph) {
 	if r := c.replacement; r != nil {
 		if r.size == 0 {
-			*r = glyph{r.text, g.direction, g.x0, g.x1, g.y, g.size, g.style}
+			text := r.text
+			*r = *g
+			r.text = text
 		}
 		r.x1 = max(r.x1, g.x1)
 		return
@@ -68,45 +72,68 @@ func (c *wordCollector) add(g *glyph) {
 	}
 	gap := g.x0 - c.last.x1
 	sameLine := len(c.text) > 0 && g.direction == c.last.direction && math.Abs(g.y-c.last.y) < 0.4*g.size
-	if sameLine && gap < -0.15*g.size && g.x1 > c.last.x0 && c.overstrike(g) {
+	overlaps := gap < -0.15*g.size && g.x1 > c.last.x0 ||
+		(c.last.text == negation || c.last.text == "↦") && gap < 0.5*g.size
+	if sameLine && overlaps && c.overstrike(g) {
 		return
 	}
 	if !sameLine || gap > maxKern*g.size || gap < -maxBackstep*g.size || g.style != c.open.Style ||
 		math.Abs(g.y-c.last.y) > 0.1*g.size || math.Abs(g.size-c.last.size) > 0.05*g.size ||
-		isPunctuation(g.text) != isPunctuation(c.last.text) {
+		isBracket(g.text) != isBracket(c.last.text) || isBox(g.text) || isBox(c.last.text) {
 		c.flush()
 		c.open = layout.Span{
-			X0: float32(g.x0), Y: float32(g.y), Size: float32(g.size), Style: g.style, Spaced: c.spaced, Heading: c.heading,
+			X0: float32(g.x0), Y: float32(g.y), Size: float32(g.size), Style: g.style, Spaced: c.spaced, Heading: g.heading,
 		}
 		c.spaced = false
 	}
 	c.text, c.last = append(c.text, g.text...), *g
 }
 
-// isPunctuation reports a bracket, where a link may end within what looks like one word.
-func isPunctuation(text string) bool {
+// isBracket reports a bracket, where a link may end within what looks like one word.
+func isBracket(text string) bool {
 	return len(text) == 1 && (text[0] == '[' || text[0] == ']' || text[0] == '(' || text[0] == ')')
 }
+
+// isBox reports a box, in which a tick may be drawn.
+func isBox(text string) bool { return len(text) == 3 && text[0] == 0xe2 && isOneOf(text, emptyBoxes) }
+
+// negation is the slash that TeX draws before a sign, with no width of its own.
+const negation = "\u0338"
 
 // accents maps the accents that typesetters print over a letter to the marks that combine with it.
 var accents = map[string]string{
 	"`": "\u0300", "´": "\u0301", "ˆ": "\u0302", "˜": "\u0303", "¯": "\u0304", "˘": "\u0306", "˙": "\u0307",
 	"¨": "\u0308", "˚": "\u030a", "˝": "\u030b", "ˇ": "\u030c", "¸": "\u0327", "˛": "\u0328",
-	"\u0338": "\u0338", "◯": "\u20dd",
+	"◯": "\u20dd",
 }
 
-// overstrike handles a glyph drawn over the last: again, to look bold, or as a letter and its accent.
+// builtSigns are those that TeX makes of two glyphs that overlap.
+var builtSigns = map[string]string{
+	"c◯": "©", "◯c": "©", "∈/": "∉", "/∈": "∉", "↦→": "↦", "↪→": "↪", "←↩": "↩", "=⇒": "⟹", "⇐=": "⟸", "⇐⇒": "⟺",
+	"-→": "⟶", "←-": "⟵", "∼=": "≅",
+}
+
+func accentOf(text string) string {
+	if r, size := utf8.DecodeRuneInString(text); size == len(text) && r >= 0x300 && r <= 0x36f {
+		return text
+	}
+	return accents[text]
+}
+
+// overstrike handles a glyph drawn over the last: again, to look bold, or as a letter and its accent, or as one sign.
 func (c *wordCollector) overstrike(g *glyph) bool {
-	letter, accent := *g, accents[c.last.text]
+	letter, accent := *g, accentOf(c.last.text)
 	if accent == "" {
-		letter, accent = c.last, accents[g.text]
+		letter, accent = c.last, accentOf(g.text)
 	}
-	if accent == "" {
+	switch sign := builtSigns[c.last.text+g.text]; {
+	case sign != "":
+		letter = *g
+		letter.text = sign
+	case accent == "":
 		return g.text == c.last.text && math.Abs(g.x0-c.last.x0) < 0.1*g.size
-	}
-	letter.text = norm.NFC.String(strings.ReplaceAll(letter.text, "ı", "i") + accent)
-	if letter.text == "c\u20dd" {
-		letter.text = "©"
+	default:
+		letter.text = norm.NFC.String(strings.ReplaceAll(letter.text, "ı", "i") + accent)
 	}
 	c.open.X0 = min(c.open.X0, float32(letter.x0))
 	c.text, c.last = append(c.text[:len(c.text)-len(c.last.text)], letter.text...), letter
@@ -129,11 +156,12 @@ func (c *wordCollector) flush() {
 // beginReplacement takes a short text in place of the glyphs that follow: a ligature, say. A long
 // one describes them, and would lose their places.
 func (c *wordCollector) beginReplacement(text string) bool {
-	if c.replacement != nil || text == "" || utf8.RuneCountInString(text) > 8 {
+	text, named := font.Tidy(text)
+	if c.replacement != nil || !named || utf8.RuneCountInString(text) > 8 {
 		return false
 	}
-	c.replacement = (&glyph{text: norm.NFKC.String(clean.Line(text))})
-	if strings.TrimSpace(text) == "" {
+	c.replacement = &glyph{text: text}
+	if text != "" && strings.TrimSpace(text) == "" {
 		c.replacement.text = " "
 	}
 	return true
@@ -147,8 +175,21 @@ func (c *wordCollector) endReplacement() {
 	}
 }
 
+// absorb takes over all that another collector has.
+func (c *wordCollector) absorb(other *wordCollector) {
+	other.flush()
+	for direction := range c.spans {
+		c.spans[direction] = append(other.spans[direction], c.spans[direction]...)
+		c.letters[direction] += other.letters[direction]
+	}
+	c.slanted = append(c.slanted, other.slanted...)
+	c.count, c.glyphs, c.unknown = max(c.count, other.count), c.glyphs+other.glyphs, c.unknown+other.unknown
+	*other = wordCollector{}
+}
+
 func (c *wordCollector) mainDirection() (main int) {
 	c.flush()
+	c.turnStacks()
 	for direction, letters := range c.letters {
 		if letters > c.letters[main] {
 			main = direction
@@ -157,44 +198,17 @@ func (c *wordCollector) mainDirection() (main int) {
 	return main
 }
 
-// finish returns the spans that lie on the page, as seen in the upright direction.
-func (c *wordCollector) finish(upright int, page layout.Box) (spans, sideways []layout.Span) {
-	visible := func(s layout.Span) bool {
-		return s.X1 >= page.X0 && s.X0 <= page.X1 && s.Y >= page.Y0 && s.Y-s.Size <= page.Y1 && s.Size > 0.5 &&
+// finish gives the spans as seen in the upright direction, and apart those that are off the page or too small to see.
+func (c *wordCollector) finish(upright int, page layout.Box) (spans, sideways, unseen []layout.Span) {
+	isUnseen := func(s layout.Span) bool {
+		seen := s.X1 >= page.X0 && s.X0 <= page.X1 && s.Y >= page.Y0 && s.Y-s.Size <= page.Y1 && s.Size > 0.5 &&
 			s.Size < 1e4 && s.X1-s.X0 < 1e5
-	}
-	spans = slices.DeleteFunc(c.spans[upright], func(s layout.Span) bool { return !visible(s) })
-	for direction := range c.spans {
-		if direction == upright {
-			continue
+		if !seen {
+			unseen = append(unseen, s)
 		}
-		turn := c.views[direction].inverse().then(c.views[upright])
-		for _, s := range phrases(c.spans[direction]) {
-			middle := turn.apply(float64(s.X0+s.X1)/2, float64(s.Y-s.Size/3))
-			s.X0, s.X1, s.Y = float32(middle.x), float32(middle.x), float32(middle.y)
-			if visible(s) {
-				sideways = append(sideways, s)
-			}
-		}
+		return !seen
 	}
-	return spans, sideways
-}
-
-// phrases joins the spans that follow each other on a line.
-func phrases(spans []layout.Span) (joined []layout.Span) {
-	for _, s := range spans {
-		if len(joined) > 0 {
-			last := &joined[len(joined)-1]
-			gap := s.X0 - last.X1
-			if math.Abs(float64(s.Y-last.Y)) < 1 && gap > -s.Size && gap < s.Size && len(last.Text) < 500 {
-				if s.Spaced || gap > maxKern*s.Size {
-					last.Text += " "
-				}
-				last.Text, last.X1 = last.Text+s.Text, s.X1
-				continue
-			}
-		}
-		joined = append(joined, s)
-	}
-	return joined
+	sideways = slices.DeleteFunc(c.sideways(upright), isUnseen)
+	spans = slices.DeleteFunc(c.spans[upright], isUnseen)
+	return spans, sideways, unseen
 }

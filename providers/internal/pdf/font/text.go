@@ -20,7 +20,7 @@ func (f *Font) glyph(width float64, sources ...func() string) Glyph {
 		return Glyph{Width: width}
 	}
 	for _, source := range sources {
-		text, named := tidy(f.asSign(source(), width))
+		text, named := Tidy(f.asSign(source(), width))
 		if !named {
 			continue
 		}
@@ -35,8 +35,8 @@ func (f *Font) glyph(width float64, sources ...func() string) Glyph {
 	return Glyph{Text: Unknown, Width: width}
 }
 
-// tidy normalises a glyph's text, so that it can be searched for, and reports whether it names the glyph at all.
-func tidy(text string) (_ string, named bool) {
+// Tidy normalises a glyph's text, so that it can be searched for, and reports whether it names the glyph at all.
+func Tidy(text string) (_ string, named bool) {
 	if len(text) == 1 && text[0] >= ' ' && text[0] < 0x7f {
 		return text, true
 	}

@@ -18,7 +18,7 @@ const (
 type block struct {
 	kind  kind
 	lines []*line
-	// aside says that it is no part of the flow: a footnote, or sideways text.
+	// aside says that it is no part of the flow: a footnote, a figure, or sideways text.
 	aside bool
 	// page is where it begins, and column is that of its last line.
 	page   int
@@ -28,6 +28,8 @@ type block struct {
 	// marker is an item's bullet or number, or a footnote's mark; textIndent is where the text after it starts.
 	marker     string
 	textIndent float32
+	// isAnswer says that its bullet means something, as a tick or a box does.
+	isAnswer bool
 	// level is a heading's.
 	level int
 	// above and below are the distances to the baselines of its neighbours, or 0 at the column's ends.
@@ -38,11 +40,14 @@ func (b *block) first() *line { return b.lines[0] }
 func (b *block) last() *line  { return b.lines[len(b.lines)-1] }
 
 func (b *block) text() string {
-	texts := make([]string, len(b.lines))
+	var text strings.Builder
 	for i, l := range b.lines {
-		texts[i] = l.text()
+		if i > 0 && !isIdeograph(lastRune(text.String())) {
+			text.WriteByte(' ')
+		}
+		text.WriteString(l.text())
 	}
-	return strings.Join(texts, " ")
+	return text.String()
 }
 
 // blocks groups a column's lines.
@@ -59,6 +64,7 @@ func (c *column) blocks(n norms) (blocks []*block) {
 		}
 		open, blocks = next, append(blocks, next)
 	}
+	keepChoices(blocks)
 	return demoteTerms(blocks, n)
 }
 
@@ -68,6 +74,7 @@ func (c *column) startBlock(i int, n norms) *block {
 	switch {
 	case l.table != nil:
 		b.kind = tabular
+	case l.formula:
 	case l.heading > 0:
 		b.kind, b.level = heading, l.heading
 	case c.isEntry(l):
@@ -88,7 +95,7 @@ func (c *column) startBlock(i int, n norms) *block {
 func (c *column) extends(b *block, i int, n norms) bool {
 	l := c.lines[i]
 	switch {
-	case l.table != nil || b.kind == tabular || b.kind == entry:
+	case l.table != nil || b.kind == tabular || b.kind == entry, l.formula || b.last().formula:
 		return false
 	case l.heading > 0 || b.kind == heading:
 		return l.wrapped
@@ -97,7 +104,7 @@ func (c *column) extends(b *block, i int, n norms) bool {
 	case c.isEntry(l):
 		// A long entry wraps before its number.
 		if len(b.lines) > 1 || l.X0 < b.last().X0+l.size || l.y-b.last().y > 1.4*l.size ||
-			b.last().width() < 0.6*(c.right-c.left) {
+			b.last().Width() < 0.6*(c.right-c.left) {
 			return false
 		}
 		b.kind = entry

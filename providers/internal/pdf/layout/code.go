@@ -124,7 +124,7 @@ func listing(lines []*line) string {
 		for j := range l.spans {
 			s := &l.spans[j]
 			spaces := int((s.X0-end)/pitch + 0.5)
-			if j > 0 && s.Style&l.spans[j-1].Style&Mono == 0 && s.spacedFrom(&l.spans[j-1]) {
+			if j > 0 && s.Style&l.spans[j-1].Style&Mono == 0 && s.SpacedFrom(&l.spans[j-1]) {
 				spaces = max(spaces, 1)
 			}
 			text.WriteString(strings.Repeat(" ", min(max(spaces, 0), maxSpaces)))

@@ -11,6 +11,8 @@ type column struct {
 	lines []*line
 	// left and right are the edges of its text.
 	left, right float32
+	// widest is where its longest line ends.
+	widest float32
 	// margin is the origin from which its lines' indents are compared with another column's.
 	margin float32
 	// isNote says that it is one footnote, which opens with its mark.
@@ -48,11 +50,11 @@ func (s *sheet) columns(fragments []*line, n norms) (columns []*column) {
 
 func newColumn(fragments []*line, n norms, narrowed bool) *column {
 	box := bounds(fragments)
-	c := &column{lines: mergeLines(fragments), left: box.X0, right: box.X1}
+	c := &column{lines: mergeLines(fragments), left: box.X0, right: box.X1, widest: box.X1}
 	// Justified lines show the margin better than the widest line does, which may stick out.
 	ends := map[float32]int{}
 	for _, l := range c.lines {
-		if l.table == nil && l.width() > 0.5*box.width() && l.X1 > box.X1-0.25*box.width() && l.style&Mono == 0 {
+		if l.table == nil && l.Width() > 0.5*box.Width() && l.X1 > box.X1-0.25*box.Width() && l.style&Mono == 0 {
 			ends[roundTo(l.X1, 1)]++
 		}
 	}
@@ -81,8 +83,8 @@ func bestGutter(fragments []*line, rules []Box, n norms) (best gutter) {
 	const maxCandidates = 8
 	box, starts := bounds(fragments), map[float32]int{}
 	for _, l := range fragments {
-		if l.X0 > box.X0+0.15*box.width() && l.X0 < box.X1-0.15*box.width() && l.width() > 3*l.size {
-			starts[float32(int(l.X0))] += int(l.width())
+		if l.X0 > box.X0+0.15*box.Width() && l.X0 < box.X1-0.15*box.Width() && l.Width() > 3*l.size {
+			starts[float32(int(l.X0))] += int(l.Width())
 		}
 	}
 	candidates := slices.SortedFunc(maps.Keys(starts), func(a, b float32) int {
@@ -149,12 +151,29 @@ func gutterWithin(x float32, fragments []*line, start, end int) gutter {
 
 // isEven reports prose of about one width on both sides.
 func (g gutter) isEven() bool {
-	left, right := bounds(g.left).width(), bounds(g.right).width()
-	return left > 0.8*right && left < 1.25*right && min(proseLines(g.left), proseLines(g.right)) >= 4
+	isAlike := func(left, right float32) bool { return left > 0.8*right && left < 1.25*right }
+	return min(proseLines(g.left), proseLines(g.right)) >= 4 &&
+		(isAlike(bounds(g.left).Width(), bounds(g.right).Width()) ||
+			isAlike(measureOf(g.left), measureOf(g.right)) && flows(g.left) && flows(g.right))
+}
+
+// measureOf is the width of the longer fragments, on a side that may itself be several columns.
+func measureOf(fragments []*line) float32 {
+	widths := make([]float32, len(fragments))
+	for i, l := range fragments {
+		widths[i] = l.Width()
+	}
+	slices.Sort(widths)
+	return widths[len(widths)*4/5]
+}
+
+// flows reports whether many fragments take up a sentence from the line before.
+func flows(fragments []*line) bool {
+	return 4*count(fragments, func(l *line) bool { return len(l.spans) > 0 && l.startsLower() }) > len(fragments)
 }
 
 // overhangs reports a long line that ends just within the gutter.
-func overhangs(l *line, x float32) bool { return l.X1 < x && l.width() > 15*l.size }
+func overhangs(l *line, x float32) bool { return l.X1 < x && l.Width() > 15*l.size }
 
 // trimBand drops from a band the lines that belong to a full-width paragraph above or below it.
 func trimBand(fragments []*line, start, end int, x float32) (from, to int) {
@@ -189,8 +208,9 @@ func areColumns(left, right []*line) bool {
 	case leftProse >= 3 && 2*leftProse >= leftRows && (rightRows >= 3 || leftRows >= 8), rightProse >= 3 && leftProse >= 2:
 		return true
 	}
-	// Short lines, as in an index.
-	return min(leftRows, rightRows) >= 8 && rightBox.X0-leftBox.X0 > 10*left[0].size &&
+	// Short lines, as in an index. Those of a form are labels, whose answers were drawn last.
+	return 2*count(left, endsInColon) < leftRows && min(leftRows, rightRows) >= 8 &&
+		rightBox.X0-leftBox.X0 > 10*left[0].size &&
 		(2*count(right, isFigure) < len(right) || rightProse >= 3 || leftProse >= 3)
 }
 
@@ -198,10 +218,10 @@ func isFigure(l *line) bool { return len(l.spans) > 0 && len(l.spans) < 5 && isN
 
 // proseLines counts the fragments that are long, and fill most of the width of them all.
 func proseLines(fragments []*line) int {
-	width := bounds(fragments).width()
+	width := bounds(fragments).Width()
 	return count(fragments, func(l *line) bool {
 		// The side may itself be two or three columns.
-		return l.letters >= 20 && l.width() > min(0.75*width, 12*l.size)
+		return l.letters >= 20 && l.Width() > min(0.75*width, 12*l.size)
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"forage/providers/internal/pdf/parallel"
+	"forage/providers/internal/unread"
 )
 
 // Result is a document as Markdown.
@@ -16,6 +17,8 @@ type Result struct {
 	Marks map[int]int
 	// Title is the largest heading of the first page, if it has one.
 	Title string
+	// Account has all that could not be read, or was left out and may carry meaning.
+	Account unread.Account
 }
 
 // sheet is a page during layout analysis.
@@ -23,6 +26,12 @@ type sheet struct {
 	*Sheet
 	fragments []*line
 	bookmarks []Bookmark
+	// full says that no rule leaves anything out.
+	full bool
+	// heads and feet are the running ones that stand here for all of their kind.
+	heads, feet []*line
+	// marked and doubted name each thing that has a mark among the page's blocks, as not read or as guessed.
+	marked, doubted []string
 }
 
 // norms is the typography of a document's body text.
@@ -37,59 +46,66 @@ type norms struct {
 	typewritten bool
 }
 
-// Markdown writes pages, which must be in order, as one text. It changes them. The only error is ctx's.
-func Markdown(ctx context.Context, pages []Sheet, bookmarks []Bookmark) (Result, error) {
+// Markdown writes pages, which must be in order, as one text. It changes them. With full, it keeps
+// running heads, line numbers and all that is Omitted. The only error is ctx's.
+func Markdown(ctx context.Context, pages []Sheet, bookmarks []Bookmark, full bool) (Result, error) {
 	byPage := map[int][]Bookmark{}
 	for _, bookmark := range bookmarks {
 		byPage[bookmark.Page] = append(byPage[bookmark.Page], bookmark)
 	}
 	sheets := make([]*sheet, len(pages))
 	parallel.For(ctx, len(pages), func(i int) {
-		attachLinks(&pages[i])
-		sheets[i] = &sheet{Sheet: &pages[i], fragments: fragments(pages[i].Spans), bookmarks: byPage[pages[i].Number]}
+		s := &sheet{Sheet: &pages[i], bookmarks: byPage[pages[i].Number], full: full}
+		attachLinks(s.Sheet)
+		s.flattenMath()
+		s.fragments, sheets[i] = withoutOverprints(fragments(s.Spans)), s
 	})
 	if ctx.Err() != nil {
 		return Result{}, ctx.Err()
 	}
 	n := normsOf(sheets)
-	dropRunningHeads(sheets, n)
+	if !full {
+		dropRunningHeads(ctx, sheets, n)
+		dropRepeatedPictures(sheets)
+	}
 	ofSheet := make([][]*block, len(sheets))
 	parallel.For(ctx, len(sheets), func(i int) { ofSheet[i] = sheets[i].blocks(n) })
 	if ctx.Err() != nil {
 		return Result{}, ctx.Err()
 	}
+	watermarks := map[Span]bool{}
+	for i, s := range sheets {
+		ofSheet[i] = slices.Concat(asides(s.heads), ofSheet[i], s.closingAsides(watermarks))
+		for _, b := range ofSheet[i] {
+			b.page = s.Number
+		}
+	}
 	blocks := splitRunIn(joinLabels(rejoin(slices.Concat(ofSheet...)), n))
 	title := rankHeadings(blocks, n)
 	result := write(ctx, blocks, n)
-	result.Title = title
+	result.Title, result.Account = title, accountOf(sheets)
 	return result, ctx.Err()
 }
 
 // blocks reads one page: its text in order, then its footnotes.
 func (s *sheet) blocks(n norms) (blocks []*block) {
+	s.dropUnderlines()
 	s.Rules = joinRules(s.Rules)
-	s.dropLineNumbers()
-	columns := s.columns(s.withRuledTables(), n)
+	if !s.full {
+		s.dropLineNumbers()
+	}
+	figures := s.takeFigures(n)
+	columns := s.columns(s.withRuledTables(n), n)
 	markHeadings(columns, s.bookmarks, n)
 	var notes []*block
 	for _, c := range columns {
 		notes = append(notes, c.takeFootnotes(s.Rules, n)...)
+		c.markFormulas(s, n)
 		c.convertTypedTables(s)
 		c.findTables(s, n)
 		blocks = append(blocks, c.blocks(n)...)
 	}
-	blocks = append(blocks, notes...)
-	if len(s.Sideways) > 0 {
-		aside := &block{aside: true}
-		for i := range s.Sideways {
-			aside.lines = append(aside.lines, newLine(s.Sideways[i:i+1], 0))
-		}
-		blocks = append(blocks, aside)
-	}
-	for _, b := range blocks {
-		b.page = s.Number
-	}
-	return blocks
+	return append(withFigures(blocks, figures), notes...)
 }
 
 func attachLinks(page *Sheet) {
@@ -97,7 +113,7 @@ func attachLinks(page *Sheet) {
 	for i := range page.Links[:min(len(page.Links), maxLinks)] {
 		link := &page.Links[i]
 		for j, linked := 0, 0; j < len(page.Spans) && linked < maxSpans; j++ {
-			if s := &page.Spans[j]; link.contains((s.X0+s.X1)/2, s.Y-0.3*s.Size) {
+			if s := &page.Spans[j]; link.Contains((s.X0+s.X1)/2, s.Y-0.3*s.Size) {
 				s.link, linked = link, linked+1
 			}
 		}
@@ -136,7 +152,7 @@ func normsOf(sheets []*sheet) norms {
 			if step := (l.y - above.y) / l.size; step > 0.9 && step < 2.6 && above.letters > 25 && !above.endsSentence() {
 				leadings[roundTo(step, 0.02)]++
 				starts[s.Number%2][roundTo(l.X0, 0.5)]++
-				widths = append(widths, above.width())
+				widths = append(widths, above.Width())
 			}
 		}
 	}

@@ -18,8 +18,8 @@ func (c *column) takeFootnotes(rules []Box, n norms) (notes []*block) {
 			break
 		}
 		ruled = slices.ContainsFunc(rules, func(r Box) bool {
-			return r.height() == 0 && r.Y0 > above.Y1+1 && r.Y0 < l.y-0.5*l.size && l.y-r.Y0 < 3*l.size &&
-				r.X0 < l.X0+2 && r.X0 > c.left-2*l.size && r.width() > 2*l.size && r.width() < 0.55*(c.right-c.left)
+			return r.Height() == 0 && r.Y0 > above.Y1+1 && r.Y0 < l.y-0.5*l.size && l.y-r.Y0 < 3*l.size &&
+				r.X0 < l.X0+2 && r.X0 > c.left-2*l.size && r.Width() > 2*l.size && r.Width() < 0.55*(c.right-c.left)
 		})
 		small := l.size < 0.96*n.size && l.style&Mono == 0
 		if mark, _ := footnoteMark(l, ruled); mark != "" && (ruled || small && l.y-above.y > 1.4*l.size) ||
@@ -44,9 +44,10 @@ func (c *column) takeFootnotes(rules []Box, n norms) (notes []*block) {
 				break
 			}
 		}
-		note := &column{lines: slices.Clone(lines[from:to]), left: c.left, right: c.right, isNote: true}
+		note := &column{lines: slices.Clone(lines[from:to]), left: c.left, right: c.right, widest: c.widest, isNote: true}
 		if mark, rest := markOf(from); mark != "" {
-			note.lines[0] = newLine(rest, 0).withPrefix(superscript(mark), 0)
+			raised, _ := superscripts.inSmall(mark)
+			note.lines[0] = newLine(rest, 0).withPrefix(raised, 0)
 		}
 		n.size = lines[from].size
 		notes = append(notes, note.blocks(n)...)

@@ -4,115 +4,32 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"forage/providers/internal/lazy"
 )
 
-const maxHeadingLines = 3
+const maxHeadingLines, maxHeadingBytes = 3, 200
 
 var (
-	sectionNumber = lazy.Regexp(`^((\d{1,2}|[A-Z])(\.\d{1,3})+\.?|\d{1,2}\.?|[IVX]{1,5}\.|[A-Z]\.) +\S`)
+	sectionNumber = lazy.Regexp(`^((\d{1,2}|[A-Z])(\.\d{1,3})+\.?|\d{1,2}\.?|[IVX]{1,5}\.|[A-Z]\.) +\S|` +
+		`^(第 ?[\d一二三四五六七八九十百]+ ?[章节節条條部篇编]|[一二三四五六七八九十]+、|[(（][一二三四五六七八九十]+[)）]|제 ?\d+ ?[장절조])`)
 	// divisionLabel is a line such as "Chapter 3", above the chapter's title.
 	divisionLabel = lazy.Regexp(`(?i)^(((chapter|appendix|part|annex|kapitel|anhang|chapitre|annexe|capítulo|capitolo|` +
 		`глава) ?(\d+|[ivxl]+|[a-z]|one|two|three|\w+teen|\w+ty\S*|four|five|six|seven|eight|nine|ten|eleven|twelve)?)|` +
-		`\d{1,2}|第 ?\d+ ?章)[.:]?$`)
+		`\d{1,2}|第 ?[\d一二三四五六七八九十]+ ?章)[.:]?$`)
+	// contact matches a line of an address: its mail, its site, its telephone, its post code or its street.
+	contact = lazy.Regexp(`\S@\S+\.|^(www\.|https?://)\S+$|\d{3}[-. )]+\d{3}[-. ]\d{4}|\+\d[\d ()]{8}|` +
+		`\b[A-Z]{2},? \d{5}\b|\b[A-Z]{1,2}\d\w? \d[A-Z]{2}$|^(\w-)?\d{5} \p{Lu}\p{Ll}+$|P\.? ?O\.? Box|` +
+		`^\d+\w? .*\b(Street|St|Road|Rd|Avenue|Ave|Lane|Boulevard|Blvd)\b\.?(,|$)`)
 	admonition = lazy.Regexp(`(?i)^(note|tip|warning|caution|important|hint|attention|danger|proof)$`)
 )
 
+func isContact(text string) bool {
+	return strings.ContainsAny(text, "0123456789@.") && contact().MatchString(text)
+}
+
 func isProminent(l *line, n norms) bool { return l.size > 1.1*n.size || l.style&Bold != 0 }
-
-// titleKey is what two spellings of a title share: its letters and digits, in lower case.
-func titleKey(title string) string {
-	return strings.Map(func(r rune) rune {
-		if isWord(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, title)
-}
-
-// markHeadings gives levels to the lines that the page's tags or bookmarks name.
-func markHeadings(columns []*column, bookmarks []Bookmark, n norms) {
-	const maxBookmarks = 100
-	var lines []*line
-	for _, c := range columns {
-		lines = append(lines, c.lines...)
-	}
-	lines = slices.DeleteFunc(lines, func(l *line) bool { return l.table != nil || l.leader })
-	keys := make([]string, len(lines))
-	if len(bookmarks) > 0 {
-		for i, l := range lines {
-			keys[i] = titleKey(l.text())
-		}
-	}
-	for _, bookmark := range bookmarks[:min(len(bookmarks), maxBookmarks)] {
-		for i, l := range findTitle(titleKey(bookmark.Title), lines, keys, n) {
-			l.heading, l.wrapped = bookmark.Level, i > 0
-		}
-	}
-	tagged := func(l *line) int { return int(min(l.spans[0].Heading, l.spans[len(l.spans)-1].Heading)) }
-	for start, end := 0, 0; start < len(lines); start = end {
-		end++
-		for end < len(lines) && tagged(lines[end]) == tagged(lines[start]) && follows(lines[end-1], lines[end]) {
-			end++
-		}
-		// Authors give heading styles to whole paragraphs too.
-		run := lines[start:end]
-		if len(run) <= maxHeadingLines && count(run, func(l *line) bool { return l.heading > 0 }) == 0 {
-			for i, l := range run {
-				l.heading, l.wrapped = tagged(l), i > 0 && tagged(l) > 0
-			}
-		}
-	}
-}
-
-// follows reports whether a line could be the rest of a heading.
-func follows(above, l *line) bool {
-	return l.y > above.y && l.y-above.y < 1.6*l.size && abs(l.size-above.size) < 0.15*l.size
-}
-
-// findTitle returns the lines that best match a bookmark. Either may have a number that the other lacks.
-func findTitle(title string, lines []*line, keys []string, n norms) (best []*line) {
-	const maxLabel = len("appendix") + 4
-	var bestScore float32
-	for i, l := range lines {
-		key := ""
-		for end := i; end < min(i+maxHeadingLines, len(lines)) && lines[end].heading == 0 &&
-			(end == i || follows(lines[end-1], lines[end])); end++ {
-			key += keys[end]
-			short, long := key, title
-			if len(short) > len(long) {
-				short, long = long, short
-			}
-			label, matches := strings.CutSuffix(long, short)
-			score := l.size + 1 - 0.01*float32(len(label))
-			switch {
-			case short == "" || keys[i] == "":
-				continue
-			case matches && label == "" && (isProminent(l, n) || !lines[end].endsSentence() || !l.startsLower()):
-			case matches && len(label) <= maxLabel && (end == i || len(label) < len(keys[i])) &&
-				(isProminent(l, n) || len(key) > len(title) && sectionNumber().MatchString(l.text()) && len(label) <= 4):
-			case end == i && strings.HasPrefix(key, title) && namesTopic(l, title):
-				score--
-			default:
-				continue
-			}
-			if l.style&Bold != 0 {
-				score += 2
-			}
-			if score > bestScore {
-				best, bestScore = lines[i:end+1], score
-			}
-		}
-	}
-	return best
-}
-
-// namesTopic reports a line that has the title and then, well apart, a summary in italics.
-func namesTopic(l *line, title string) bool {
-	cells := chunksOf(l, nil)
-	return len(cells) > 1 && titleKey(cells[0].text()) == title && cells[1].spans[0].Style&Italic != 0
-}
 
 // looksLikeHeading judges a block by its font, its words and the space around it.
 func looksLikeHeading(b, next *block, n norms) bool {
@@ -120,18 +37,23 @@ func looksLikeHeading(b, next *block, n norms) bool {
 		return false
 	}
 	l := b.first()
-	if l.size < 0.85*n.size || l.letters > 130 || l.leader {
+	if l.size < 0.85*n.size || l.letters > 130 || b.last().leader || l.formula ||
+		slices.ContainsFunc(l.spans, func(s Span) bool { return s.isBox() }) {
+		return false
+	}
+	large, bold := l.size > 1.12*n.size, l.style&b.last().style&Bold != 0
+	if !large && !bold && l.style&Italic == 0 && strings.ContainsFunc(l.spans[0].Text, unicode.IsLower) {
 		return false
 	}
 	text := strings.TrimSpace(b.marker + " " + b.text())
 	letters, numbered := count([]rune(text), unicode.IsLetter), sectionNumber().MatchString(text)
-	if letters < 2 || 2*letters < l.letters && !numbered || len(text) > 200 ||
+	if letters < 2 || 2*letters < utf8.RuneCountInString(text)-strings.Count(text, " ") && !numbered ||
+		len(text) > maxHeadingBytes ||
 		l.startsLower() && l.size < 1.15*n.size && b.kind != item {
 		return false
 	}
 	capitals := strings.ContainsFunc(text, unicode.IsUpper) && !strings.ContainsFunc(text, unicode.IsLower)
-	large, bold := l.size > 1.12*n.size, l.style&b.last().style&Bold != 0
-	if !large && !bold && !capitals && (!numbered || l.style&Italic == 0) || caption().MatchString(text) {
+	if !large && !bold && !capitals && (!numbered || l.style&Italic == 0) || isCaption(l) || isContact(text) {
 		return false
 	}
 	// The text under a heading may be indented. So is a term's, but close under it.
@@ -140,13 +62,14 @@ func looksLikeHeading(b, next *block, n norms) bool {
 		outdented && next.kind != tabular && !numbered && l.size < 1.05*n.size && b.below < 1.12*n.leading*n.size {
 		return false
 	}
-	if cells := len(chunksOf(l, nil)); cells > 2 || cells == 2 && !numbered && !large {
+	cells := chunksOf(l, nil)
+	if len(cells) > 2 || len(cells) == 2 && (!numbered && !large || isPageList(cells[1].line)) {
 		return false
 	}
 	switch end := lastRune(text); {
 	case large:
-		return !strings.ContainsRune(",;", end) && (end != '.' || numbered || len(text) < 40)
-	case strings.ContainsRune(",;", end), (end == '.' || end == ':') && !numbered, next == nil,
+		return !strings.ContainsRune(",;，；。", end) && (end != '.' || numbered || len(text) < 40)
+	case strings.ContainsRune(",;，；。", end), strings.ContainsRune(".:：", end) && !numbered, next == nil,
 		strings.ContainsRune("-[(<", firstRune(text)), l.style&Mono != 0 && !n.typewritten:
 		return false
 	case b.above > 0 && b.above < 1.15*n.leading*n.size, b.above > 0 && b.below > 1.3*b.above && next.kind != tabular:
@@ -154,6 +77,40 @@ func looksLikeHeading(b, next *block, n norms) bool {
 	}
 	return numbered && (bold || len(b.lines) == 1) || bold && len(b.lines) <= 2 ||
 		letters >= 6 && len(b.lines) == 1 && len(next.lines) > 1
+}
+
+// isPageList reports the number at the end of a line of a table of contents.
+func isPageList(l *line) bool { return pageList().MatchString(l.text()) }
+
+// dropRuns unmarks the headings that follow each other in one face with no text between: the lines
+// of an address, say, on a page whose small print makes them look large.
+func dropRuns(blocks []*block, isHeading []bool) {
+	const leastRun = 3
+	alike := func(a, b *block) bool {
+		return a.page == b.page && b.kind == paragraph && a.kind == paragraph && !b.aside &&
+			abs(a.last().size-b.first().size) < 0.3 && a.last().style == b.first().style &&
+			(!sectionNumber().MatchString(b.text()) || isContact(b.text()))
+	}
+	for start, end := 0, 0; start < len(blocks); start = end {
+		end++
+		if !isHeading[start] {
+			continue
+		}
+		for end < len(blocks) && alike(blocks[end-1], blocks[end]) {
+			end++
+		}
+		from := start
+		for from > 0 && start-from < leastRun && alike(blocks[from-1], blocks[from]) {
+			from--
+		}
+		// Capitals may make a heading in the face of the text.
+		if end-from >= leastRun && strings.ContainsFunc(blocks[start].text(),
+			func(r rune) bool { return !unicode.IsUpper(r) && unicode.IsLetter(r) }) {
+			clear(isHeading[start:end])
+		} else {
+			end = start + 1
+		}
+	}
 }
 
 // joinLabels makes one heading of a line such as "Chapter 3" and the title under it.

@@ -31,6 +31,9 @@ func wordKey(text string) string {
 	return strings.ToLower(strings.TrimFunc(text, func(r rune) bool { return !unicode.IsLetter(r) }))
 }
 
+// koreanEndings are the particles and verb endings that far more often end a word than stand within one.
+const koreanEndings = "은는을를에의과와며다면할된및"
+
 // join says whether a space goes between two lines, and how many bytes to cut from the end of the first.
 func (v vocabulary) join(above, below *line) (spaced bool, cut int) {
 	end, start := &above.spans[len(above.spans)-1], &below.spans[0]
@@ -38,7 +41,7 @@ func (v vocabulary) join(above, below *line) (spaced bool, cut int) {
 	switch {
 	case last == '\u00ad':
 		return false, len("\u00ad")
-	case last == '-' && end.Text == "-" && len(above.spans) > 1 && !end.spacedFrom(&above.spans[len(above.spans)-2]):
+	case last == '-' && end.Text == "-" && len(above.spans) > 1 && !end.SpacedFrom(&above.spans[len(above.spans)-2]):
 		// A hyphen in another font than its word was added by hyphenation.
 		before := above.spans[len(above.spans)-2]
 		if before.Style == start.Style && unicode.IsLetter(lastRune(before.Text)) && unicode.IsLower(first) {
@@ -57,6 +60,8 @@ func (v vocabulary) join(above, below *line) (spaced bool, cut int) {
 			return false, 1
 		}
 		return false, 0
+	case isHangul(last) && isHangul(first): // a line may end within a word
+		return start.Spaced || strings.ContainsRune(koreanEndings, last) && v[wordKey(end.Text+start.Text)] == 0, 0
 	case isIdeograph(last) || isIdeograph(first), (last == '—' || last == '–') && len(end.Text) > len("—"):
 		return false, 0
 	case end.link != nil && start.link != nil && end.link.Target == start.link.Target &&

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"forage/providers/internal/symbols"
 	"forage/providers/markdown"
 )
 
@@ -24,31 +25,33 @@ func (w *writer) inline(out *markdown.Writer, lines []*line, plain Style) {
 		if r.spaced {
 			out.Space()
 		}
-		if r.target == "" {
-			writeRun(out, runs, i)
-		} else {
-			out.Marked(markdown.LinkTo(r.target), func() { writeRun(out, runs, i) })
+		write := func() { writeRun(out, runs, i) }
+		if r.style&Struck != 0 {
+			write = marked(out, markdown.Struck, write)
 		}
+		if r.target != "" {
+			write = marked(out, markdown.LinkTo(r.target), write)
+		}
+		write()
 	}
+}
+
+func marked(out *markdown.Writer, mark markdown.Mark, content func()) func() {
+	return func() { out.Marked(mark, content) }
 }
 
 // runs joins lines, undoing their hyphenation.
 func (w *writer) runs(lines []*line, plain Style) (runs []run) {
 	for i, l := range lines {
-		spans := inReadingOrder(l.spans)
+		spans := l.withScripts(inReadingOrder(l.spans))
 		for j := range spans {
 			s := &spans[j]
-			next := run{style: s.Style &^ plain, spaced: j > 0 && s.spacedFrom(&spans[j-1])}
+			next := run{style: s.Style &^ (plain | Math), spaced: j > 0 && s.SpacedFrom(&spans[j-1])}
 			if s.link != nil {
 				next.target = s.link.Target
 			}
 			if next.style&Mono != 0 {
-				next.style = Mono
-			}
-			text := s.Text
-			if l.raised(s) && next.style != Mono {
-				// A footnote's link would only lead to its own page.
-				text, next.style, next.target = superscript(text), 0, ""
+				next.style &= Mono | Struck
 			}
 			if j == 0 && i > 0 {
 				last := &runs[len(runs)-1]
@@ -65,7 +68,7 @@ func (w *writer) runs(lines []*line, plain Style) (runs []run) {
 			if next.spaced {
 				last.text = append(last.text, ' ')
 			}
-			last.text = append(last.text, text...)
+			last.text = append(last.text, s.Text...)
 		}
 	}
 	return runs
@@ -74,14 +77,15 @@ func (w *writer) runs(lines []*line, plain Style) (runs []run) {
 // writeRun marks a run as code, or as emphasis where Markdown would take it so: around whole words.
 func writeRun(out *markdown.Writer, runs []run, i int) {
 	r := runs[i]
-	text := strings.ReplaceAll(string(r.text), "\u00ad", "")
+	r.style &^= Struck
+	text := symbols.Ticks(strings.ReplaceAll(string(r.text), "\u00ad", ""))
 	core := strings.TrimRight(text, ",;: ")
 	joins := func(neighbour run, edge func(string) rune) bool {
 		return neighbour.style != 0 || isWord(edge(string(neighbour.text)))
 	}
 	switch {
-	case r.style == Mono && text != "":
-		out.Code(straightQuotes.Replace(text))
+	case r.style == Mono && strings.TrimSpace(text) != "":
+		out.Code(straightQuotes.Replace(strings.TrimSpace(text)))
 	case r.style == 0, !isWord(firstRune(core)),
 		i > 0 && !r.spaced && joins(runs[i-1], lastRune),
 		core == text && i+1 < len(runs) && !runs[i+1].spaced && joins(runs[i+1], firstRune),
@@ -96,21 +100,6 @@ func writeRun(out *markdown.Writer, runs []run, i int) {
 
 var emphasisOf = map[Style]markdown.Mark{
 	Bold: markdown.Strong, Italic: markdown.Emphasis, Bold | Italic: markdown.StrongEmphasis,
-}
-
-// superscript raises a number or a small letter. Words stay as they are: "1st", and TeX's own name.
-func superscript(text string) string {
-	const digits, letters = "0123456789+-–,", "abcdefghijkmnoprstuvwxyz"
-	plain, raised := []rune(digits+letters), []rune("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻,ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ")
-	if len(text) > 1 && strings.Trim(text, digits) != "" {
-		return text
-	}
-	return strings.Map(func(r rune) rune {
-		if i := slices.Index(plain, r); i >= 0 {
-			return raised[i]
-		}
-		return r
-	}, text)
 }
 
 func isWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }

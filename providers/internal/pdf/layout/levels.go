@@ -42,12 +42,17 @@ func (f face) compare(g face) int {
 // those already known. It returns the title: the largest heading of the first page.
 func rankHeadings(blocks []*block, n norms) string {
 	byFace, title := map[face][]*block{}, (*block)(nil)
+	isHeading := make([]bool, len(blocks))
 	for i, b := range blocks {
 		var next *block
 		if i+1 < len(blocks) {
 			next = blocks[i+1]
 		}
-		if b.kind != heading && !looksLikeHeading(b, next, n) {
+		isHeading[i] = b.kind == heading || looksLikeHeading(b, next, n)
+	}
+	dropRuns(blocks, isHeading)
+	for i, b := range blocks {
+		if !isHeading[i] {
 			continue
 		}
 		if b.kind == item {

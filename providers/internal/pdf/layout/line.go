@@ -34,10 +34,14 @@ type line struct {
 	heading int
 	wrapped bool
 	table   *table
+	// formula says that it is a displayed one, with its mark.
+	formula bool
+	// running says that it is part of a running head.
+	running bool
 }
 
 func newLine(spans []Span, order int) *line {
-	l := &line{spans: spans, order: order, Box: spans[0].box()}
+	l := &line{spans: spans, order: order, Box: spans[0].Box()}
 	var bold, italic, best int
 	for i := range spans {
 		s := &spans[i]
@@ -109,6 +113,9 @@ func rowsOf(fragments []*line) (rows [][]*line) {
 			if next.table != nil || next.y-base.y > 0.45*min(max(base.size, next.size), 1.6*min(base.size, next.size)) {
 				break
 			}
+			if collides(next, sorted[start:end]) {
+				break
+			}
 			if next.size > 1.1*base.size {
 				base = next
 			}
@@ -116,6 +123,16 @@ func rowsOf(fragments []*line) (rows [][]*line) {
 		rows = append(rows, sorted[start:end:end])
 	}
 	return rows
+}
+
+// collides reports a fragment that is under another of the row, and so is a line of its own.
+// The upper and the lower index of a sign are not.
+func collides(l *line, row []*line) bool {
+	const reach = 32
+	return slices.ContainsFunc(row[max(len(row)-reach, 0):], func(other *line) bool {
+		return l.y-other.y > 0.45*min(l.size, other.size) && l.overlapX(other.Box) > 2*min(l.size, other.size) &&
+			l.spans[0].Style&Math == 0 && min(l.size, other.size) > 0.75*max(l.size, other.size)
+	})
 }
 
 // mergeLines makes a line of the fragments on each baseline.
@@ -136,9 +153,9 @@ func mergeRow(row []*line) *line {
 		for _, fragment := range row {
 			spans = append(spans, fragment.spans...)
 		}
-		slices.SortStableFunc(spans, func(a, b Span) int { return cmp.Compare(a.X0, b.X0) })
-		// Some writers draw text twice, for a shadow or to make it bold.
-		spans = slices.CompactFunc(spans, func(a, b Span) bool { return a.Text == b.Text && abs(a.X0-b.X0) < 0.15*a.Size })
+		if !printedOver(row) {
+			slices.SortStableFunc(spans, func(a, b Span) int { return cmp.Compare(a.X0, b.X0) })
+		}
 		l = newLine(spans, row[0].order)
 	}
 	if spans, found := withoutLeaders(l.spans); found && l.style&Mono == 0 {
@@ -151,19 +168,41 @@ func mergeRow(row []*line) *line {
 	return l
 }
 
-// spacedFrom reports whether a space stands between a span and the one before.
-func (s *Span) spacedFrom(before *Span) bool {
+// printedOver reports words on top of other words, which would be mixed up if each went by its place.
+func printedOver(row []*line) bool {
+	const reach = 64
+	long := func(s Span) bool { return len(s.Text) > 3 && isWord(firstRune(s.Text)) }
+	for i := 1; i < len(row); i++ {
+		under, over := row[i-1].spans, row[i].spans
+		for _, a := range over[:min(len(over), reach)] {
+			if a.X0 < row[i-1].X1 && long(a) && slices.ContainsFunc(under[:min(len(under), reach)], func(b Span) bool {
+				return a.Box().overlapX(b.Box()) > a.Size && long(b)
+			}) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// SpacedFrom reports whether a space stands between a span and the one before.
+func (s *Span) SpacedFrom(before *Span) bool {
 	gap := s.X0 - before.X1
+	if s.isBox() || before.isBox() {
+		return true
+	}
 	if isIdeograph(firstRune(s.Text)) && isIdeograph(lastRune(before.Text)) {
-		return gap > 0.45*s.Size
+		return gap > 0.45*s.Size || s.Spaced && gap > 0.2*s.Size
 	}
 	return gap > wordGap*max(s.Size, before.Size)*1.25 || s.Spaced && gap > 0.02*s.Size || gap < -s.Size
 }
 
+func (s *Span) isBox() bool { return s.Text == EmptyBox || s.Text == TickedBox }
+
 func plainText(spans []Span) string {
 	var text strings.Builder
 	for i := range spans {
-		if i > 0 && spans[i].spacedFrom(&spans[i-1]) {
+		if i > 0 && spans[i].SpacedFrom(&spans[i-1]) {
 			text.WriteByte(' ')
 		}
 		text.WriteString(spans[i].Text)
@@ -176,24 +215,38 @@ func (l *line) text() string { return plainText(l.spans) }
 // firstWord is the spans before the first space.
 func (l *line) firstWord() []Span {
 	end := 1
-	for end < len(l.spans) && !l.spans[end].spacedFrom(&l.spans[end-1]) {
+	for end < len(l.spans) && !l.spans[end].SpacedFrom(&l.spans[end-1]) {
 		end++
 	}
 	return l.spans[:end]
 }
 
-// raised reports whether a span of the line is a superscript.
-func (l *line) raised(s *Span) bool { return s.Size < 0.92*l.size && l.y-s.Y > 0.18*l.size }
+func (l *line) firstWordWidth() float32 {
+	word := l.firstWord()
+	if IsCJK(firstRune(word[0].Text)) { // a line may end after any character, but not before a stop
+		return 1.4 * l.size
+	}
+	return word[len(word)-1].X1 - word[0].X0
+}
+
+// runsOn reports a sentence of several words that goes on in the line below.
+func runsOn(above, l *line) bool {
+	return len(above.spans) > 3 && !above.endsSentence() && l.startsLower() && l.spans[0].Style&Mono == 0
+}
 
 // endsSentence looks past closing quotes, brackets and the marks of footnotes.
 func (l *line) endsSentence() bool {
 	for i := len(l.spans) - 1; i >= 0; i-- {
-		if text := strings.TrimRight(l.spans[i].Text, `)]"'”’»`); text != "" && !l.raised(&l.spans[i]) {
+		if text := strings.TrimRight(l.spans[i].Text, `)]"'”’»）」』`); text != "" && !l.raised(&l.spans[i]) {
 			// In code within prose, a stop is part of a name.
 			return strings.ContainsRune(".!?:。！？：", lastRune(text)) && (l.spans[i].Style&Mono == 0 || l.style&Mono != 0)
 		}
 	}
 	return false
+}
+
+func endsInColon(l *line) bool {
+	return len(l.spans) > 0 && strings.ContainsRune(":：", lastRune(l.spans[len(l.spans)-1].Text))
 }
 
 func (l *line) startsLower() bool { return unicode.IsLower(firstRune(l.spans[0].Text)) }
@@ -202,7 +255,15 @@ func firstRune(s string) rune { r, _ := utf8.DecodeRuneInString(s); return r }
 func lastRune(s string) rune  { r, _ := utf8.DecodeLastRuneInString(s); return r }
 
 // isIdeograph reports a character of the scripts that are written without spaces, or their punctuation.
-func isIdeograph(r rune) bool { return r >= 0x2e80 && r <= 0x9fff || r >= 0xff00 && r <= 0xffef }
+func isIdeograph(r rune) bool {
+	return r >= 0x2e80 && r <= 0x9fff || r >= 0xf900 && r <= 0xfaff || r >= 0xfe30 && r <= 0xfe4f ||
+		r >= 0xff00 && r <= 0xffef || r >= 0x20000 && r <= 0x3ffff
+}
+
+func isHangul(r rune) bool { return r >= 0xac00 && r <= 0xd7a3 }
+
+// IsCJK reports a character of Chinese, Japanese or Korean.
+func IsCJK(r rune) bool { return isIdeograph(r) || isHangul(r) }
 
 func bounds(lines []*line) Box {
 	box := lines[0].Box

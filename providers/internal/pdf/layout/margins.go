@@ -1,55 +1,90 @@
 package layout
 
 import (
-	"cmp"
+	"context"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"forage/providers/internal/lazy"
+	"forage/providers/internal/pdf/parallel"
 )
+
+// marginShare is how much of a page's height, at its top and at its bottom, may be margin.
+const marginShare = 0.22
 
 // marginRow is a row of text at the top or the bottom of a page, apart from the rest.
 type marginRow struct {
 	fragments []*line
+	page      int
 	// place is its baseline, counted from the nearer edge: negative at the bottom.
 	place int
-	// words is its text without numbers, and offsets holds how far its outer numbers are from the page's.
-	words   string
-	offsets []int
-	// numberOnly says that it is a number and nothing else.
-	numberOnly, recurs bool
+	words []string
+	// apart holds the numbers that stand by themselves, or after the word "page".
+	apart []int
+	// folio is the number in it that counts on with the pages, or "".
+	folio  string
+	recurs bool
 }
 
-var pageNumber = lazy.Regexp(`(?i)^[-–— ]*(page )?(\d{1,4}|[ivxl]{1,7})( ?(of|/) ?\d+)?[-–— ]*$`)
+var (
+	pageNumber = lazy.Regexp(`(?i)^[-–—|·•( ]*(page |p\. ?|seite |página |第 ?|\w\d?-)?(\d{1,4}|[ivxl]{1,7})` +
+		`( ?(of|/|von|de|sur) ?\d+| ?[页頁])?[-–—|·•) ]*$`)
+	numberApart = lazy.Regexp(`(?i)(?:^|page |seite |[|·•–—] ?)(\d{1,4})(?:$| ?[|·•–—/]| of | von )`)
+)
 
-// echoes reports the same words at the same place on another page, or a number that has counted on with the pages.
+func wordsOf(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return !isWord(r) })
+}
+
+// echoes reports a row at the same place on another page that has a page number, or the same words
+// but for one. It notes the number.
 func (row *marginRow) echoes(other *marginRow) bool {
-	return other.place >= row.place-1 && other.place <= row.place+1 &&
-		(row.words != "" && row.words == other.words || slices.ContainsFunc(row.offsets, func(offset int) bool {
-			return slices.Contains(other.offsets, offset)
-		}))
+	// A number further from the page's own that happens to count on is an invoice's, or the like.
+	const maxOffset = 50
+	if other.place < row.place-1 || other.place > row.place+1 {
+		return false
+	}
+	step := other.page - row.page
+	for _, number := range row.apart {
+		if slices.Contains(other.apart, number+step) {
+			row.folio = strconv.Itoa(number)
+			return true
+		}
+	}
+	folio := row.folio
+	alike := slices.EqualFunc(row.words, other.words, func(word, theirs string) bool {
+		number, err := strconv.Atoi(word)
+		if err == nil && theirs == strconv.Itoa(number+step) && number < row.page+maxOffset {
+			folio = word
+			return true
+		}
+		return word == theirs
+	})
+	if alike {
+		row.folio = folio
+	}
+	return alike && len(row.words) > 0
 }
 
-// dropRunningHeads removes what recurs in the margins of neighbouring pages. Farther ones do not
-// count: in a long manual, most headings open some other page too.
-func dropRunningHeads(sheets []*sheet, n norms) {
+// dropRunningHeads takes out of the flow what recurs in the margins of neighbouring pages. Farther
+// ones do not count: in a long manual, most headings open some other page too.
+func dropRunningHeads(ctx context.Context, sheets []*sheet, n norms) {
 	const reach = 2
 	margins := make([][2][]*marginRow, len(sheets))
-	for i, s := range sheets {
+	parallel.For(ctx, len(sheets), func(i int) {
+		s := sheets[i]
 		rows := rowsOf(s.fragments)
 		margins[i][0] = s.marginRows(rows, n, false)
 		slices.Reverse(rows)
 		margins[i][1] = s.marginRows(rows, n, true)
-	}
+	})
 	rowsAt, recurringAt := map[int]int{}, map[int]int{}
 	for i := range margins {
 		for edge, margin := range margins[i] {
 			for _, row := range margin {
-				row.recurs = row.numberOnly
 				for j := max(i-reach, 0); j <= min(i+reach, len(sheets)-1); j++ {
-					row.recurs = row.recurs || j != i && slices.ContainsFunc(margins[j][edge], row.echoes)
+					row.recurs = j != i && slices.ContainsFunc(margins[j][edge], row.echoes) || row.recurs
 				}
 				rowsAt[row.place]++
 				if row.recurs {
@@ -58,7 +93,8 @@ func dropRunningHeads(sheets []*sheet, n norms) {
 			}
 		}
 	}
-	for i, s := range sheets {
+	running := make([][]*marginRow, len(sheets))
+	for i := range sheets {
 		for _, margin := range margins[i] {
 			for depth, row := range margin {
 				recurring, rows := recurringAt[row.place], rowsAt[row.place]
@@ -67,15 +103,79 @@ func dropRunningHeads(sheets []*sheet, n norms) {
 				if !usual || !row.recurs && (recurring < 3 || 4*recurring < 3*rows) {
 					break
 				}
-				s.fragments = slices.DeleteFunc(s.fragments, func(l *line) bool { return slices.Contains(row.fragments, l) })
+				running[i] = append(running[i], row)
+				for _, l := range row.fragments {
+					l.running = true
+				}
 			}
 		}
 	}
+	said := map[string]bool{}
+	for i, s := range sheets {
+		for _, row := range running[i] {
+			s.keepOnce(row, sheets[max(i-reach, 0):min(i+reach, len(sheets))], said, n)
+		}
+		s.fragments = slices.DeleteFunc(s.fragments, func(l *line) bool { return l.running })
+	}
+}
+
+// keepOnce sets aside the parts of a running head that are said nowhere else.
+func (s *sheet) keepOnce(row *marginRow, neighbours []*sheet, said map[string]bool, n norms) {
+	var fresh []*line
+	for _, l := range row.fragments {
+		text := l.text()
+		words := wordsOf(text)
+		if at := slices.Index(words, row.folio); at >= 0 {
+			words = slices.Delete(words, at, at+1)
+		}
+		key := strings.Join(words, " ")
+		isFolio := pageNumber().MatchString(text) && (row.folio == "" || slices.Contains(wordsOf(text), row.folio))
+		if key != "" && !isFolio && !said[key] && !isTitleOn(neighbours, text) {
+			fresh = append(fresh, l)
+		}
+		said[key] = true
+	}
+	switch {
+	case len(fresh) == 0:
+	case row.place < 0:
+		s.feet = append(mergeLines(fresh), s.feet...)
+	case s == neighbours[0] && fresh[0].size > 1.15*n.size: // the first page's title
+		for _, l := range fresh {
+			l.running = false
+		}
+	default:
+		s.heads = append(s.heads, mergeLines(fresh)...)
+	}
+}
+
+var titleLabel = lazy.Regexp(`(?i)^((chapter|appendix|part|section) )?(([A-Z]|\d{1,2})(\.\d+)*[.:]? +)?`)
+
+// isTitleOn reports whether a running head only repeats a title that one of the pages has, with or without its number.
+func isTitleOn(sheets []*sheet, head string) bool {
+	keyOf := func(text string) string { return titleKey(text[len(titleLabel().FindString(text)):]) }
+	want := keyOf(head)
+	for _, s := range sheets {
+		for i, l := range s.fragments {
+			if l.letters > len(head)+len("Appendix 10") || l.running {
+				continue
+			}
+			key := keyOf(l.text())
+			for _, next := range s.fragments[i+1 : min(i+maxHeadingLines, len(s.fragments))] {
+				if key != "" && key != want && strings.HasPrefix(want, key) {
+					key += titleKey(next.text())
+				}
+			}
+			if key == want {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // marginRows takes rows from one edge inward, and returns those before a clear gap.
 func (s *sheet) marginRows(rows [][]*line, n norms, bottom bool) (margin []*marginRow) {
-	const maxRows, maxFragments = 3, 6
+	const maxRows, maxFragments, maxFrontMatter = 3, 6, 40
 	kept := 0
 	for i, fragments := range rows[:min(len(rows), maxRows)] {
 		l := mergeRow(slices.Clone(fragments))
@@ -86,69 +186,34 @@ func (s *sheet) marginRows(rows [][]*line, n norms, bottom bool) (margin []*marg
 		if bottom {
 			depth, place = s.Height-l.y, -2-int((s.Height-l.y)/2)
 		}
-		if depth > 0.22*s.Height || len(fragments) > maxFragments || l.size > 1.25*n.size && depth > 0.07*s.Height {
+		if depth > marginShare*s.Height || len(fragments) > maxFragments || l.size > 1.25*n.size && depth > 0.07*s.Height {
 			break
 		}
 		text := l.text()
-		row := &marginRow{fragments: fragments, place: place, numberOnly: i == 0 && pageNumber().MatchString(text)}
-		row.words = strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) }), "")
-		fields := strings.FieldsFunc(text, func(r rune) bool { return !isWord(r) })
-		for _, field := range slices.Compact(slices.Concat(fields[:min(len(fields), 1)], fields[max(len(fields)-1, 0):])) {
-			// A raised number opens a footnote.
-			if number, err := strconv.Atoi(field); err == nil && !l.raised(&l.spans[0]) {
-				row.offsets = append(row.offsets, number-s.Number)
+		row := &marginRow{fragments: fragments, page: s.Number, place: place, words: wordsOf(text)}
+		for _, fragment := range fragments {
+			if !hasDigit(fragment) {
+				continue
+			}
+			if match := numberApart().FindStringSubmatch(fragment.text()); match != nil {
+				number, _ := strconv.Atoi(match[1])
+				row.apart = append(row.apart, number)
 			}
 		}
+		// A number by itself needs no echo if it could be this page's.
+		if match := pageNumber().FindStringSubmatch(text); match != nil && i == 0 {
+			number, _ := strconv.Atoi(match[2])
+			row.recurs = match[1] != "" && !strings.HasSuffix(match[1], "-") ||
+				match[1] == "" && number <= s.Number && number > s.Number-maxFrontMatter
+		}
 		// The head of a long table recurs too.
-		if len(row.offsets) == 0 && (len(fragments) > 3 || ruleBetween(s.Rules, l.X0, l.X1, l.middleY())) {
+		if len(row.apart) == 0 && (len(fragments) > 3 || ruleBetween(s.Rules, l.X0, l.X1, l.MiddleY())) {
 			break
 		}
 		margin = append(margin, row)
-		if i+1 == len(rows) || row.numberOnly || abs(rows[i+1][0].y-l.y) > 1.6*min(l.size, n.size) {
+		if i+1 == len(rows) || row.recurs || abs(rows[i+1][0].y-l.y) > 1.6*min(l.size, n.size) {
 			kept = i + 1
 		}
 	}
 	return margin[:kept]
-}
-
-// dropLineNumbers removes the small numbers that count the lines of a manuscript or a listing.
-func (s *sheet) dropLineNumbers() {
-	numberOf := func(l *line) int {
-		if len(l.spans) > 1 || l.letters > 4 {
-			return 0
-		}
-		number, _ := strconv.Atoi(l.spans[0].Text)
-		return number
-	}
-	if count(s.fragments, func(l *line) bool { return numberOf(l) > 0 }) < 3 {
-		return
-	}
-	var run []*line
-	prose, listed, dropped := 0, 0, map[*line]bool{}
-	endRun := func() {
-		for _, l := range run {
-			dropped[l] = len(run) >= 8 && 2*prose > len(run) || len(run) >= 3 && 2*listed > len(run)
-		}
-		run, prose, listed = nil, 0, 0
-	}
-	for _, row := range rowsOf(s.fragments) {
-		slices.SortStableFunc(row, func(a, b *line) int { return cmp.Compare(a.X0, b.X0) })
-		first := row[0]
-		if numberOf(first) <= 0 {
-			continue
-		}
-		if n := len(run) - 1; n >= 0 && (numberOf(first) != numberOf(run[n])+1 || abs(first.X1-run[n].X1) > first.size) {
-			endRun()
-		}
-		run = append(run, first)
-		if len(row) > 1 && first.size < 0.9*row[1].size {
-			if row[1].style&Mono != 0 {
-				listed++
-			} else if row[1].letters >= 30 {
-				prose++
-			}
-		}
-	}
-	endRun()
-	s.fragments = slices.DeleteFunc(s.fragments, func(l *line) bool { return dropped[l] })
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"forage/providers/internal/pdf/parallel"
+	"forage/providers/internal/symbols"
 	"forage/providers/markdown"
 )
 
@@ -53,8 +54,8 @@ func (w *writer) block(b *block) string {
 	case item:
 		marker := b.markdownMarker()
 		out.Item(marker, false, func() {
-			if marker == markdown.Bullet && !isBullet(b.marker) {
-				out.Text(b.marker + " ")
+			if marker == markdown.Bullet && (!isBullet(b.marker) || b.isAnswer) {
+				out.Text(symbols.Ticks(b.marker) + " ")
 			}
 			w.inline(&out, b.lines, 0)
 		})
@@ -120,11 +121,20 @@ func withEllipsis(lines []*line) []*line {
 func (w *writer) table(t *table) string {
 	var out markdown.Writer
 	var lines []string
+	if t.doubt != "" {
+		lines = []string{t.doubt, ""}
+	}
+	widths := t.widths()
 	plain := Bold | Italic // in the header
 	for i, row := range t.rows {
 		cells := make([]string, len(row))
 		for j, cell := range row {
-			cells[j] = out.Cell(func() { w.inline(&out, cell, plain) })
+			cells[j] = out.Cell(func() {
+				for _, part := range parts(cell, widths[j], i == 0) {
+					w.inline(&out, part, plain)
+					out.BreakLine()
+				}
+			})
 		}
 		lines, plain = append(lines, markdown.TableRow(cells)), 0
 		if i == 0 {

@@ -13,14 +13,25 @@ type Sheet struct {
 	Height float32
 	// Spans is the upright text, in the order in which it was drawn.
 	Spans []Span
-	// Sideways is the text at right angles to that: a phrase each, with X0 and Y at its middle.
+	// Sideways is the text at an angle to that: a phrase each, with X0 and Y at its place.
 	Sideways []Span
 	// Rules are horizontal and vertical lines, without their thickness.
 	Rules []Box
 	// Drawings are the bounds of curves and slanted lines.
 	Drawings []Box
-	Links    []Link
+	// Fills are the rectangles of colour, and Pictures the images.
+	Fills, Pictures []Box
+	Links           []Link
+	// Unread names what is on the page and could not be read, such as "scan".
+	Unread  []string
+	Omitted []Omitted
 }
+
+// Omitted is text that a viewer does not show on the page, and that only the full text has.
+type Omitted struct{ Noun, Text string }
+
+// The texts of a box in a form.
+const EmptyBox, TickedBox = "☐", "☒"
 
 // Span is a word, or as much of one as is in one style.
 type Span struct {
@@ -34,7 +45,11 @@ type Span struct {
 	// Heading is the level that the document's tags give it, or 0.
 	Heading uint8
 
-	link *Link
+	// rewritten says that it was a fraction, and is now on one line.
+	rewritten bool
+	// stacked says that it is over or under another part of a formula.
+	stacked bool
+	link    *Link
 }
 
 // Style is a set of font styles.
@@ -44,6 +59,9 @@ const (
 	Bold Style = 1 << iota
 	Italic
 	Mono
+	// Math is a font for formulas.
+	Math
+	Struck
 )
 
 // Box is a rectangle, whose Y0 is its top.
@@ -68,26 +86,32 @@ type Bookmark struct {
 	Level, Page int
 }
 
-func (b Box) width() float32   { return b.X1 - b.X0 }
-func (b Box) height() float32  { return b.Y1 - b.Y0 }
-func (b Box) middleX() float32 { return (b.X0 + b.X1) / 2 }
-func (b Box) middleY() float32 { return (b.Y0 + b.Y1) / 2 }
+func (b Box) Width() float32   { return b.X1 - b.X0 }
+func (b Box) Height() float32  { return b.Y1 - b.Y0 }
+func (b Box) MiddleX() float32 { return (b.X0 + b.X1) / 2 }
+func (b Box) MiddleY() float32 { return (b.Y0 + b.Y1) / 2 }
 
-func (b Box) contains(x, y float32) bool { return x >= b.X0 && x <= b.X1 && y >= b.Y0 && y <= b.Y1 }
+func (b Box) Contains(x, y float32) bool { return x >= b.X0 && x <= b.X1 && y >= b.Y0 && y <= b.Y1 }
 
-func (b Box) grown(by float32) Box { return Box{b.X0 - by, b.Y0 - by, b.X1 + by, b.Y1 + by} }
+func (b Box) Grown(by float32) Box { return Box{b.X0 - by, b.Y0 - by, b.X1 + by, b.Y1 + by} }
 
-func (b Box) touches(o Box) bool { return b.X0 <= o.X1 && o.X0 <= b.X1 && b.Y0 <= o.Y1 && o.Y0 <= b.Y1 }
+func (b Box) Touches(o Box) bool { return b.X0 <= o.X1 && o.X0 <= b.X1 && b.Y0 <= o.Y1 && o.Y0 <= b.Y1 }
 
 // Union is the least box that holds both.
 func (b Box) Union(o Box) Box {
 	return Box{min(b.X0, o.X0), min(b.Y0, o.Y0), max(b.X1, o.X1), max(b.Y1, o.Y1)}
 }
 
+// Intersection is what two boxes share. It has no area if that is nothing.
+func (b Box) Intersection(o Box) Box {
+	x, y := max(b.X0, o.X0), max(b.Y0, o.Y0)
+	return Box{x, y, max(x, min(b.X1, o.X1)), max(y, min(b.Y1, o.Y1))}
+}
+
 // overlapX is the width that two boxes share, or minus the gap between them.
 func (b Box) overlapX(o Box) float32 { return min(b.X1, o.X1) - max(b.X0, o.X0) }
 
-// box reaches from the top of the capitals to a little below the baseline.
-func (s *Span) box() Box { return Box{s.X0, s.Y - 0.75*s.Size, s.X1, s.Y + 0.2*s.Size} }
+// Box reaches from the top of the capitals to a little below the baseline.
+func (s *Span) Box() Box { return Box{s.X0, s.Y - 0.75*s.Size, s.X1, s.Y + 0.2*s.Size} }
 
 func abs(x float32) float32 { return max(x, -x) }

@@ -8,11 +8,17 @@ import (
 	"forage/providers/internal/lazy"
 )
 
-var caption = lazy.Regexp(`(?i)^(table|tab\.|figure|fig\.|chart|exhibit|listing|algorithm|example|tabelle|abbildung|` +
-	`tableau|tabla|figura) ?[A-Z]?[-.]?([\dIVX]+[-.–]?)+[a-z]?($|[:. —–])`)
+var caption = lazy.Regexp(`(?i)^((table|tab\.|figure|fig\.|chart|exhibit|listing|algorithm|example|tabelle|abbildung|` +
+	`tableau|tabla|figura) ?[A-Z]?[-.]?([\dIVX]+[-.–]?)+[a-z]?($|[:. —–])|\[?([表图圖図표]|그림) ?\d)`)
 
 func isCaption(l *line) bool {
-	return len(l.spans) > 0 && !l.startsLower() && caption().MatchString(plainText(l.spans[:min(len(l.spans), 3)]))
+	if len(l.spans) == 0 {
+		return false
+	}
+	// The first letter rules out most lines, far sooner than the pattern does.
+	first := firstRune(l.spans[0].Text)
+	return (strings.ContainsRune("TFCELA[", first) || IsCJK(first)) &&
+		caption().MatchString(plainText(l.spans[:min(len(l.spans), 3)]))
 }
 
 // rejoin merges the paragraphs, listings and tables that the end of a column or a page cut. What
@@ -120,7 +126,7 @@ func (b *block) runsInto(next *block, afterFloats bool) bool {
 		return false
 	}
 	if !last.endsSentence() && unicode.IsLower(firstRune(strings.TrimLeft(l.text(), "(“‘"))) {
-		return last.width() > 0.6*(b.column.right-last.X0) && last.letters > 20
+		return last.Width() > 0.6*(b.column.right-last.X0) && last.letters > 20
 	}
 	if !b.column.isFull(b, l) || last.letters < 20 {
 		return false
@@ -134,5 +140,5 @@ func (b *block) runsInto(next *block, afterFloats bool) bool {
 	// A sentence ended with the line. Only a justified line that reaches the margin tells that the paragraph did not.
 	justified := len(b.lines) > 1 && abs(b.lines[len(b.lines)-2].X1-last.X1) < 0.5 || abs(last.X1-b.column.right) < 0.6
 	return justified && !afterFloats && next.indent < last.X0-b.column.left+0.5*l.size &&
-		!slices.Contains([]rune(":："), lastRune(last.text()))
+		!endsInColon(last)
 }

@@ -8,7 +8,7 @@ import (
 // ruleSlack is how far apart, in points, the ends of two rules may be and still meet.
 const ruleSlack = 2.5
 
-func isHorizontal(rule Box) bool { return rule.width() > rule.height() }
+func isHorizontal(rule Box) bool { return rule.Width() > rule.Height() }
 
 func transposed(b Box) Box { return Box{b.Y0, b.X0, b.Y1, b.X1} }
 
@@ -42,7 +42,7 @@ func joinHorizontal(rules []Box) (joined []Box) {
 			}
 		}
 	}
-	return slices.DeleteFunc(joined, func(rule Box) bool { return rule.width() < 2*ruleSlack })
+	return slices.DeleteFunc(joined, func(rule Box) bool { return rule.Width() < 2*ruleSlack })
 }
 
 // grids groups the rules that touch, smallest group first.
@@ -54,9 +54,9 @@ func grids(rules []Box) (groups [][]Box) {
 	for rest := slices.Clone(rules); len(rest) > 0; {
 		size := 1
 		for i := 0; i < size; i++ {
-			reach := rest[i].grown(ruleSlack)
+			reach := rest[i].Grown(ruleSlack)
 			for j := size; j < len(rest); j++ {
-				if reach.touches(rest[j]) {
+				if reach.Touches(rest[j]) {
 					rest[size], rest[j] = rest[j], rest[size]
 					size++
 				}
@@ -67,7 +67,7 @@ func grids(rules []Box) (groups [][]Box) {
 		}
 		rest = rest[size:]
 	}
-	area := func(group []Box) float32 { box := union(group); return box.width() * box.height() }
+	area := func(group []Box) float32 { box := union(group); return box.Width() * box.Height() }
 	slices.SortStableFunc(groups, func(a, b []Box) int { return cmp.Compare(area(a), area(b)) })
 	return groups
 }
@@ -80,57 +80,15 @@ func union(boxes []Box) Box {
 	return box
 }
 
-// withRuledTables returns the page's fragments, with a table in place of those in each grid of rules.
-func (s *sheet) withRuledTables() []*line {
-	rest := s.fragments
-	for _, rules := range grids(s.Rules) {
-		box := union(rules)
-		inner := count(rules, func(r Box) bool {
-			return !isHorizontal(r) && r.X0 > box.X0+2*ruleSlack && r.X0 < box.X1-2*ruleSlack
+// dropUnderlines removes the rules that only underline words, and would be taken to end a table's row.
+func (s *sheet) dropUnderlines() {
+	const maxPairs = 5_000_000
+	if len(s.Rules)*len(s.fragments) > maxPairs {
+		return
+	}
+	s.Rules = slices.DeleteFunc(s.Rules, func(r Box) bool {
+		return r.Height() == 0 && slices.ContainsFunc(s.fragments, func(l *line) bool {
+			return r.Y0 > l.y && r.Y0 < l.y+0.25*l.size && r.X0 > l.X0-1 && r.X1 < l.X1+1 && r.Width() > l.size
 		})
-		if inner == 0 {
-			continue
-		}
-		inside, outside := partition(rest, func(l *line) bool { return box.grown(1).contains(l.middleX(), l.middleY()) })
-		if len(inside) < 2 || slices.ContainsFunc(inside, func(l *line) bool { return l.table != nil }) {
-			continue
-		}
-		order := inside[0].order
-		turned, others := partition(s.Sideways, func(span Span) bool { return box.contains(span.X0, span.Y) })
-		for i := range turned {
-			inside = append(inside, newLine(turned[i:i+1], order))
-		}
-		t := newTable(mergeLines(inside), rules, true)
-		if t.isPlausible() && !s.isFigure(box, t) {
-			outside = append(outside, t.takeTitleAndNotes(&box)...)
-			rest, s.Sideways = append(outside, t.asLine(box, order)), others
-		}
-	}
-	return rest
-}
-
-// isFigure tells a chart or a diagram from a table, by its curves and its empty cells.
-func (s *sheet) isFigure(box Box, t *table) bool {
-	drawings := count(s.Drawings, func(d Box) bool { return box.grown(-ruleSlack).contains(d.middleX(), d.middleY()) })
-	filled, cells := t.filled(), len(t.rows)*len(t.rows[0])
-	return 5*filled < cells || drawings > 4 && 10*filled < 6*cells
-}
-
-// takeTitleAndNotes takes out the long texts that fill a frame's first or last row, and shrinks its box to the rest.
-func (t *table) takeTitleAndNotes(box *Box) (lines []*line) {
-	text := func(row [][]*line) []*line {
-		cell := slices.Concat(row...)
-		if filledCells(row) == 1 && (isCaption(cell[0]) || len(row[0]) > 0 && slices.ContainsFunc(cell,
-			func(l *line) bool { return l.letters > 60 && l.width() > 0.7*box.width() })) {
-			return cell
-		}
-		return nil
-	}
-	if title := text(t.rows[0]); title != nil {
-		t.rows, lines, box.Y0 = t.rows[1:], title, bounds(title).Y1
-	}
-	if notes := text(t.rows[len(t.rows)-1]); notes != nil {
-		t.rows, lines, box.Y1 = t.rows[:len(t.rows)-1], append(lines, notes...), bounds(notes).Y0
-	}
-	return lines
+	})
 }

@@ -7,7 +7,11 @@ import (
 )
 
 // table is rows of cells, each of which is lines.
-type table struct{ rows [][][]*line }
+type table struct {
+	rows [][][]*line
+	// doubt is the mark of a table whose cells may not be the page's, or "".
+	doubt string
+}
 
 // chunk is the part of a line that is in one cell.
 type chunk struct {
@@ -31,9 +35,9 @@ func chunksOf(l *line, rules []Box) (chunks []*chunk) {
 			}
 			// A bullet or a currency sign stands apart from what it belongs to.
 			wide := s.X0-before.X1 > gap && (i > start+1 || isBullet(s.Text) ||
-				!strings.Contains(bullets, before.Text) && (i == 1 || !strings.Contains("$€£", before.Text)))
+				!isBulletSign(before.Text) && (i == 1 || !strings.Contains("$€£", before.Text)))
 			ruled := !wide && s.X0-before.X1 > 0.1*s.Size &&
-				ruleBetween(rules, (before.X0+before.X1)/2, (s.X0+s.X1)/2, l.middleY())
+				ruleBetween(rules, (before.X0+before.X1)/2, (s.X0+s.X1)/2, l.MiddleY())
 			if !wide && !ruled {
 				continue
 			}
@@ -71,6 +75,10 @@ func ruleBetween(rules []Box, left, right, y float32) bool {
 	})
 }
 
+func hasDigit(l *line) bool {
+	return slices.ContainsFunc(l.spans, func(s Span) bool { return strings.ContainsAny(s.Text, "0123456789") })
+}
+
 // isNumeric reports a figure, with any signs and units around it, or a dash that stands for one.
 func isNumeric(text string) bool {
 	digits, letters := 0, 0
@@ -97,7 +105,7 @@ func newTable(lines []*line, rules []Box, framed bool) *table {
 		columns = textColumns(chunks)
 	}
 	t := new(table)
-	if len(lines) < 2 || len(columns) < 2 || len(columns) > maxColumns {
+	if len(columns) < 2 || len(columns) > maxColumns {
 		return t
 	}
 	for i := range chunks {
@@ -131,10 +139,43 @@ func (t *table) filled() (cells int) {
 	return cells
 }
 
-func (t *table) isPlausible() bool {
-	return count(t.rows, func(row [][]*line) bool { return filledCells(row) > 1 }) >= 2
+// fullRows counts the rows that have more than one cell.
+func (t *table) fullRows() int {
+	return count(t.rows, func(row [][]*line) bool { return filledCells(row) > 1 })
 }
 
-func (t *table) asLine(box Box, order int) *line {
+// cutsSentences reports columns of prose, whose sentences run on from one supposed row to the next.
+func (t *table) cutsSentences() bool {
+	cut := 0
+	for i := 1; i < len(t.rows); i++ {
+		for column, cell := range t.rows[i] {
+			above := t.rows[i-1][column]
+			if len(cell) > 0 && len(above) > 0 && runsOn(above[len(above)-1], cell[0]) && !above[0].startsLower() {
+				cut++
+			}
+		}
+	}
+	return cut >= 3 && 8*cut > t.filled()
+}
+
+// isIrregular reports a form or the like: many columns that are mostly empty beside long labels,
+// or cells that each hold several side by side.
+func (t *table) isIrregular() bool {
+	cells := slices.Concat(t.rows...)
+	crowded := count(cells, func(cell []*line) bool {
+		return slices.ContainsFunc(cell, func(l *line) bool {
+			chunks := chunksOf(l, nil)
+			return len(chunks) > 1 && !l.leader && l.style&Mono == 0 && chunks[1].X0-chunks[0].X1 > 3*l.size &&
+				chunks[0].letters > 3
+		})
+	})
+	return crowded > 1+t.filled()/50 || len(t.rows[0]) > 4 && 5*t.filled() < 2*len(cells)
+}
+
+// tableLine is the line that stands for a table among the others.
+func (s *sheet) tableLine(t *table, box Box, order int) *line {
+	if t.isIrregular() {
+		t.doubt = s.doubt("table")
+	}
 	return &line{Box: box, y: box.Y0, order: order, table: t}
 }

@@ -15,7 +15,7 @@ func textColumns(lines [][]*chunk) (columns []Box) {
 			all = append(all, chunks...)
 		}
 	}
-	slices.SortStableFunc(all, func(a, b *chunk) int { return cmp.Compare(a.width(), b.width()) })
+	slices.SortStableFunc(all, func(a, b *chunk) int { return cmp.Compare(a.Width(), b.Width()) })
 	for _, c := range all {
 		first, last := covered(columns, c.Box)
 		switch {
@@ -68,7 +68,7 @@ func linesIn(lines [][]*chunk, column Box) int {
 	})
 }
 
-// ruledColumns are the strips between vertical rules, divided again where figures stand side by side in one.
+// ruledColumns are the strips between vertical rules, divided again where the text of one has columns.
 func ruledColumns(lines [][]*chunk, rules []Box) (columns []Box) {
 	box := union(rules)
 	edges := []float32{box.X0, box.X1}
@@ -86,11 +86,8 @@ func ruledColumns(lines [][]*chunk, rules []Box) (columns []Box) {
 				return c.X0 > strip.X0-ruleSlack && c.X1 < strip.X1+ruleSlack
 			})
 		}
-		divided := count(within, func(chunks []*chunk) bool {
-			return len(chunks) > 1 && isNumeric(chunks[len(chunks)-1].text())
-		})
-		if divided >= 2 && 2*divided > count(within, func(chunks []*chunk) bool { return len(chunks) > 0 }) {
-			columns = append(columns, textColumns(within)...)
+		if inner := textColumns(within); fillsColumns(within, inner) {
+			columns = append(columns, inner...)
 		} else {
 			columns = append(columns, strip)
 		}
@@ -98,12 +95,26 @@ func ruledColumns(lines [][]*chunk, rules []Box) (columns []Box) {
 	return columns
 }
 
+// fillsColumns reports whether most lines have several chunks, which end in a figure or keep well apart.
+func fillsColumns(lines [][]*chunk, columns []Box) bool {
+	divided := count(lines, func(chunks []*chunk) bool {
+		if len(chunks) < 2 {
+			return false
+		}
+		first, last := chunks[0], chunks[len(chunks)-1]
+		from, to := covered(columns, last.Box)
+		return isNumeric(last.text()) || from == to && from > 0 && !isListMarker(first.text()) &&
+			(len(chunks) > 2 || last.X0-first.X1 > 1.5*last.size && !last.startsLower())
+	})
+	return divided >= 2 && 2*divided > count(lines, func(chunks []*chunk) bool { return len(chunks) > 0 })
+}
+
 // place gives a line's chunks their columns. It cuts one that only a narrow gap kept whole,
 // and joins those of one cell.
 func place(chunks []*chunk, columns, rules []Box, framed bool) (placed []*chunk) {
 	for i := 0; i < len(chunks); i++ {
 		c := chunks[i]
-		c.first, c.last = covered(columns, c.grown(-min(1, c.width()/2)))
+		c.first, c.last = covered(columns, c.Grown(-min(1, c.Width()/2)))
 		if c.first > c.last { // between two columns: it goes to the nearer
 			if c.first == len(columns) || c.last >= 0 && c.X0-columns[c.last].X1 < columns[c.first].X0-c.X1 {
 				c.first = c.last
@@ -131,7 +142,7 @@ func place(chunks []*chunk, columns, rules []Box, framed bool) (placed []*chunk)
 func cutPoint(c *chunk, columns []Box) int {
 	for i := 1; i < len(c.spans) && c.first < c.last; i++ {
 		before, s := &c.spans[i-1], &c.spans[i]
-		if before.X1 > columns[c.first+1].X0 || s.X0 < columns[c.first].X1 || !s.spacedFrom(before) {
+		if before.X1 > columns[c.first+1].X0 || s.X0 < columns[c.first].X1 || !s.SpacedFrom(before) {
 			continue
 		}
 		apart := s.X0-before.X1 > 0.45*s.Size || abs(s.X0-columns[c.first+1].X0) < 0.5
@@ -147,7 +158,7 @@ func cutPoint(c *chunk, columns []Box) int {
 func ruledCell(c *chunk, columns, rules []Box) (first, last int) {
 	open := func(right int) bool {
 		x := columns[right].X0
-		return x-columns[right-1].X1 < 0.3 && !ruleBetween(rules, x-2*ruleSlack, x+2*ruleSlack, c.middleY())
+		return x-columns[right-1].X1 < 0.3 && !ruleBetween(rules, x-2*ruleSlack, x+2*ruleSlack, c.MiddleY())
 	}
 	if isNumeric(c.text()) && c.first == c.last {
 		return c.first, c.last
@@ -161,7 +172,7 @@ func ruledCell(c *chunk, columns, rules []Box) (first, last int) {
 		last++
 	}
 	// Only a title in the middle of them spans them: some tables rule their heads alone.
-	if span := (Box{X0: columns[first].X0, X1: columns[last].X1}); abs(span.middleX()-c.middleX()) > 0.1*span.width() {
+	if span := (Box{X0: columns[first].X0, X1: columns[last].X1}); abs(span.MiddleX()-c.MiddleX()) > 0.1*span.Width() {
 		return c.first, c.last
 	}
 	return first, last

@@ -28,7 +28,7 @@ func (c *column) convertTypedTables(s *sheet) {
 		}
 		for _, l := range run {
 			if typedRule().MatchString(l.text()) {
-				s.Rules = append(s.Rules, Box{l.X0, l.middleY(), l.X1, l.middleY()})
+				s.Rules = append(s.Rules, Box{l.X0, l.MiddleY(), l.X1, l.MiddleY()})
 				continue
 			}
 			for i := range l.spans {

@@ -9,10 +9,11 @@ import (
 
 // findTables puts a table in place of each run of lines whose wide gaps line up.
 func (c *column) findTables(s *sheet, n norms) {
+	_, upright := partition(s.Rules, isHorizontal)
 	chunks := make([][]*chunk, len(c.lines))
 	for i, l := range c.lines {
-		if l.table == nil && l.heading == 0 && !c.isEntry(l) && !isCaption(l) {
-			chunks[i] = chunksOf(l, nil)
+		if l.table == nil && l.heading == 0 && !l.formula && !c.isEntry(l) && !isCaption(l) {
+			chunks[i] = chunksOf(l, upright)
 		}
 	}
 	var lines []*line
@@ -24,10 +25,10 @@ func (c *column) findTables(s *sheet, n norms) {
 		end := c.tableEnd(chunks, i, n)
 		start := done + c.tableStart(chunks[done:end], i-done, s.Rules)
 		box := bounds(c.lines[start:end])
-		rules, _ := partition(s.Rules, func(r Box) bool { return r.touches(box.grown(n.size)) })
+		rules, _ := partition(s.Rules, func(r Box) bool { return r.Touches(box.Grown(n.size)) })
 		t := newTable(c.lines[start:end], rules, false)
-		if t.isPlausible() && t.isConvincing(box, rules) && !s.isFigure(box, t) {
-			lines = append(append(lines, c.lines[done:start]...), t.asLine(box, c.lines[start].order))
+		if t.fullRows() >= 2 && t.isConvincing(box, rules) && !t.cutsSentences() && !s.isFigure(box, t) {
+			lines = append(append(lines, c.lines[done:start]...), s.tableLine(t, box, c.lines[start].order))
 			done, i = end, end-1
 		} else if end-i > 40 {
 			i = end - 1
@@ -44,7 +45,7 @@ func isTableRow(l *line, chunks []*chunk, n norms) bool {
 	if marker, _ := listMarker(l); marker != "" && len(chunks) == 2 && chunks[0].text() == marker {
 		return false
 	}
-	var narrowest, widest float32 = l.width(), 0
+	var narrowest, widest float32 = l.Width(), 0
 	for i := 1; i < len(l.spans); i++ {
 		if gap := l.spans[i].X0 - l.spans[i-1].X1; gap > wordGap*l.size {
 			narrowest, widest = min(narrowest, gap), max(widest, gap)
@@ -73,7 +74,7 @@ func (c *column) tableEnd(chunks [][]*chunk, first int, n norms) (end int) {
 				return end
 			}
 			rows, end = append(rows, chunks[i]), i+1
-		case from < to && (from == 0 && (l.width() > 0.6*union(columns).width() || len(rows) < 2) || i > end+1), i > end+8,
+		case from < to && (from == 0 && (l.Width() > 0.6*union(columns).Width() || len(rows) < 2) || i > end+1), i > end+8,
 			isCode(l, n) && step > 1.5*l.size:
 			return end
 		case i == end && step < 1.35*l.size && (from > 0 || l.startsLower()) && l.size > 0.95*above.size:
@@ -101,7 +102,7 @@ func (c *column) tableStart(chunks [][]*chunk, first int, rules []Box) (start in
 	for start = first; start > 0 && start > first-3 && len(chunks[start-1]) == 1; start-- {
 		l, below := chunks[start-1][0], chunks[start][0]
 		topRule := slices.ContainsFunc(rules, func(r Box) bool {
-			return r.Y0 > l.y && r.Y1 < below.y && r.overlapX(box) > 0.95*box.width()
+			return r.Y0 > l.y && r.Y1 < below.y && r.overlapX(box) > 0.95*box.Width()
 		})
 		if topRule || below.y-l.y > 2*l.size || l.X0 < columns[0].X1 || l.size > 1.1*below.size || l.endsSentence() {
 			break
@@ -113,7 +114,7 @@ func (c *column) tableStart(chunks [][]*chunk, first int, rules []Box) (start in
 var (
 	formulaNumber = lazy.Regexp(`^[,.]? ?\([A-Z]?[\d.]{1,5}[a-z]?\)$`)
 	figure        = lazy.Regexp(`^[^\pL=]*\d[^\pL=]*( ?\pL{1,3})?$`)
-	word          = lazy.Regexp(`\p{Latin}{2}|\p{Cyrillic}|\p{Lo}|\p{Greek}{4}|^[-–—✓✗xX•]$`)
+	word          = lazy.Regexp(`\p{Latin}{2}|\p{Cyrillic}|\p{Lo}|\p{Greek}{4}|^[-–—✓✗xX•☐☑☒]$|\p{Lu}\d`)
 )
 
 // isConvincing tells a table without a grid from other text that happens to line up: a few
@@ -144,7 +145,10 @@ func (t *table) isConvincing(box Box, rules []Box) bool {
 			}
 		}
 	}
-	ruled := count(rules, func(r Box) bool { return r.overlapX(box) > 0.9*box.width() }) >= 2
+	ruled := count(rules, func(r Box) bool { return r.overlapX(box) > 0.9*box.Width() }) >= 2 ||
+		slices.ContainsFunc(rules, func(r Box) bool {
+			return r.X0 > box.X0 && r.X1 < box.X1 && r.Y0 < box.Y0+ruleSlack && r.Y1 > box.Y1-2*ruleSlack
+		})
 	columns, filled := len(t.rows[0]), t.filled()
 	switch {
 	case linked == filled: // a table of contents
@@ -155,7 +159,19 @@ func (t *table) isConvincing(box Box, rules []Box) bool {
 		longest > 2 && filled < 2*rows+rows/2:
 		return false
 	case columns > 2:
-		return rows >= 3 || figures >= columns-1
+		return rows >= 3 || figures >= columns-1 || t.isHeadAndRow()
 	}
 	return rows >= 3 && 10*lines <= 12*filled
+}
+
+// isHeadAndRow reports two rows of short cells, of which the first is bold or has words over figures.
+func (t *table) isHeadAndRow() bool {
+	isFigures := func(cell []*line) bool { return hasDigit(cell[0]) }
+	isBold := func(cell []*line) bool { return cell[0].style&Bold != 0 }
+	head, row := t.rows[0], t.rows[1]
+	if t.filled() != 2*len(head) || len(t.rows) != 2 || filledCells(head) != filledCells(row) {
+		return false
+	}
+	return count(head, isFigures) == 0 && 2*count(row, isFigures) >= len(row) ||
+		count(head, isBold) == len(head) && count(row, isBold) == 0 && count(row, isFigures) > 0
 }

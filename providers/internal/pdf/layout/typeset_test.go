@@ -64,7 +64,7 @@ func markdownOf(t *testing.T, bookmarks []Bookmark, drawings ...string) string {
 	for i, drawing := range drawings {
 		pages = append(pages, typeset(i+1, strings.ReplaceAll(drawing, "´", "`")))
 	}
-	result, err := Markdown(context.Background(), pages, bookmarks)
+	result, err := Markdown(context.Background(), pages, bookmarks, false)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,0 +1,183 @@
+package content
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"forage/providers/internal/pdf/layout"
+)
+
+// The glyphs that are boxes, and those that are typed into one.
+const emptyBoxes, ticks = "☐□❑❏❐❒▢◻", "xX×✕✖✗✘✓✔√●•■"
+
+func isOneOf(text, signs string) bool {
+	return len(text) <= 3 && utf8.RuneCountInString(text) == 1 && strings.Contains(signs, text)
+}
+
+// fillIn puts a form's answers among the words: those of its fields, and the boxes that are printed.
+func (page *Painted) fillIn(fields []answer, shapes drawnBoxes) {
+	// Each answer is compared with every word, which past this is too slow to be a form.
+	const maxPairs = 20_000_000
+	if (len(fields)+len(shapes))*(len(page.Spans)+len(fields)) > maxPairs {
+		for _, field := range fields {
+			page.Spans = append(page.Spans, field.span(layout.Span{Size: field.Height()}))
+		}
+		return
+	}
+	page.place(page.readBoxes(fields, shapes))
+}
+
+// readBoxes gives one answer for each box, though a field, a glyph and a drawing may all show it.
+func (page *Painted) readBoxes(answers []answer, shapes drawnBoxes) []answer {
+	if len(answers)+len(shapes) == 0 {
+		return nil
+	}
+	var rings []answer
+	for _, shape := range shapes {
+		if !shapes.isBox(shape) {
+			continue
+		}
+		box, isBox := page.readBox(shape.Box, shapes)
+		if isBox && shape.outline == round {
+			rings = append(rings, box)
+		} else if isBox {
+			answers = merge(answers, box)
+		}
+	}
+	// Rings are radio buttons only if some are chosen and some are not.
+	has := func(text string) bool {
+		return slices.ContainsFunc(rings, func(a answer) bool { return a.text == text })
+	}
+	if has(layout.TickedBox) && has(layout.EmptyBox) {
+		for _, ring := range rings {
+			answers = merge(answers, ring)
+		}
+	}
+	for _, s := range page.Spans {
+		if isOneOf(s.Text, emptyBoxes) && shapes.inkIn(s.Box()) {
+			answers = merge(answers, answer{s.Box(), layout.TickedBox})
+		}
+	}
+	page.dropBoxParts(answers)
+	return answers
+}
+
+func (a answer) isBox() bool { return a.text == layout.EmptyBox || a.text == layout.TickedBox }
+
+func (a answer) holds(s *layout.Span) bool { return a.Contains((s.X0+s.X1)/2, s.Y-0.35*s.Size) }
+
+// readBox sees whether a drawn box is ticked. One with other text in it is not to be ticked, nor is one
+// that has no label beside it, unless it is in a column of boxes.
+func (page *Painted) readBox(bounds layout.Box, shapes drawnBoxes) (box answer, isBox bool) {
+	box = answer{bounds, layout.EmptyBox}
+	if shapes.inkIn(bounds) {
+		box.text = layout.TickedBox
+	}
+	inColumn := slices.ContainsFunc(shapes, func(s smallShape) bool {
+		return s.outline <= round && !s.Touches(bounds) &&
+			max(s.X0-bounds.X0, bounds.X0-s.X0, s.X1-bounds.X1, bounds.X1-s.X1) < 0.3
+	})
+	for i := range page.Spans {
+		switch s := &page.Spans[i]; {
+		case box.holds(s) && isOneOf(s.Text, ticks):
+			box.text = layout.TickedBox
+		case box.holds(s), s.Box().Contains(box.MiddleX(), box.MiddleY()):
+			return box, false
+		case box.isLevelWith(s) && box.Height() < 2.5*s.Size:
+			isBox = isBox || inColumn || bounds.Grown(3*s.Size).Touches(s.Box())
+		}
+	}
+	return box, isBox
+}
+
+func merge(answers []answer, box answer) []answer {
+	at := slices.IndexFunc(answers, func(a answer) bool { return box.Contains(a.MiddleX(), a.MiddleY()) })
+	switch {
+	case at < 0:
+		return append(answers, box)
+	case box.text == layout.TickedBox && answers[at].isBox(), isOneOf(answers[at].text, ticks):
+		answers[at].text = layout.TickedBox
+	}
+	return answers
+}
+
+// dropBoxParts removes the glyphs and lines that draw the boxes.
+func (page *Painted) dropBoxParts(answers []answer) {
+	for i, box := range answers {
+		if !box.isBox() {
+			continue
+		}
+		page.Spans = slices.DeleteFunc(page.Spans, func(s layout.Span) bool {
+			if box.holds(&s) && isOneOf(s.Text, ticks) {
+				answers[i].text = layout.TickedBox
+			}
+			return box.holds(&s) && isOneOf(s.Text, emptyBoxes+ticks)
+		})
+		reach := box.Grown(2)
+		within := func(b layout.Box) bool { return reach.Union(b) == reach }
+		page.Rules, page.Drawings = slices.DeleteFunc(page.Rules, within), slices.DeleteFunc(page.Drawings, within)
+	}
+}
+
+func (a answer) isLevelWith(s *layout.Span) bool {
+	middle := s.Y - 0.35*s.Size
+	return middle > a.Y0 && middle < a.Y1
+}
+
+// place puts each answer beside its label in the order of drawing too, which tells columns from rows.
+func (page *Painted) place(answers []answer) {
+	if len(answers) == 0 {
+		return
+	}
+	slices.SortStableFunc(answers, func(a, b answer) int { return int(a.X0) - int(b.X0) })
+	before := map[int][]layout.Span{}
+	for _, a := range answers {
+		at := a.nearest(page.Spans)
+		if at < 0 {
+			before[0] = append(before[0], a.span(layout.Span{Size: 10}))
+			continue
+		}
+		label := page.Spans[at]
+		if label.X0 < a.X0 || !a.isLevelWith(&label) {
+			at++
+		}
+		before[at] = append(before[at], a.span(label))
+	}
+	var spans []layout.Span
+	for i, s := range page.Spans {
+		spans = append(append(spans, before[i]...), s)
+	}
+	page.Spans = append(spans, before[len(page.Spans)]...)
+}
+
+// nearest is the index of the word that is closest to an answer, on its line if there is one; or -1.
+func (a answer) nearest(spans []layout.Span) int {
+	const costOfHeight = 20
+	best, least := -1, float32(math.MaxFloat32)
+	for i := range spans {
+		s := &spans[i]
+		middle := s.Y - 0.35*s.Size
+		distance := max(s.X0-a.X1, a.X0-s.X1, 0) + costOfHeight*max(a.Y0-middle, middle-a.Y1, 0) +
+			max(middle-a.MiddleY(), a.MiddleY()-middle)
+		if distance < least {
+			best, least = i, distance
+		}
+	}
+	return best
+}
+
+// span sets an answer in the type of its label, and on its line if it is level with it.
+func (a answer) span(label layout.Span) layout.Span {
+	s := layout.Span{Text: a.text, X0: a.X0, X1: a.X1, Size: label.Size, Y: label.Y, Spaced: true}
+	if !a.isLevelWith(&label) {
+		s.Size = min(s.Size, 12, max(a.Height(), 4))
+		s.Y = min(a.MiddleY(), a.Y0+1.5*s.Size) + 0.35*s.Size
+	}
+	if !a.isBox() {
+		s.X0 += min(2, a.Width()/4)
+		s.X1 = min(s.X1, s.X0+0.5*s.Size*float32(utf8.RuneCountInString(a.text)))
+	}
+	return s
+}

@@ -1,0 +1,204 @@
+package layout
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// cluster is shapes that are close together.
+type cluster struct {
+	Box
+	shapes int
+}
+
+// clusters joins the boxes that come within a distance of each other.
+func clusters(boxes []Box, distance float32) (all []cluster) {
+	const maxClusters = 300
+	for _, box := range boxes {
+		joined, reach := cluster{box, 1}, box.Grown(distance)
+		crowded := len(all) == maxClusters
+		all = slices.DeleteFunc(all, func(c cluster) bool {
+			if !crowded && !reach.Touches(c.Box) {
+				return false
+			}
+			joined = cluster{joined.Union(c.Box), joined.shapes + c.shapes}
+			return true
+		})
+		all = append(all, joined)
+	}
+	return all
+}
+
+// takeFigures gives a line for each picture, chart or diagram: its mark, and then the labels of one that
+// is drawn. Those, and its rules, are taken off the page, where they would pass for a table or headings.
+func (s *sheet) takeFigures(n norms) (figures []*line) {
+	const leastShapes, leastSide, leastArea = 6, 28, 1500
+	isLarge := func(b Box) bool { return min(b.Width(), b.Height()) >= leastSide && b.Width()*b.Height() >= leastArea }
+	isNew := func(b Box) bool {
+		return !slices.ContainsFunc(figures, func(l *line) bool { return l.Contains(b.MiddleX(), b.MiddleY()) })
+	}
+	add := func(box Box, labels []string) {
+		l := textLine(strings.TrimSpace(s.mark("figure") + " " + strings.Join(labels, " · ")))
+		l.Box, figures = box, append(figures, l)
+	}
+	drawn := clusters(s.Drawings, 12)
+	slices.SortStableFunc(drawn, func(a, b cluster) int { return b.shapes - a.shapes })
+	for _, c := range append(s.barCharts(), drawn...) {
+		if c.shapes < leastShapes || c.Width()+c.Height() < 3*leastSide || !isNew(c.Box) {
+			continue
+		}
+		box := s.withAxes(c.Box, n)
+		if isLarge(box) && !s.isBehindText(box, n) {
+			add(box, s.takeLabels(box, n))
+			reach := box.Grown(ruleSlack)
+			s.Rules = slices.DeleteFunc(s.Rules, func(r Box) bool { return reach.Union(r) == reach })
+		}
+	}
+	var icons []Box
+	for _, c := range clusters(s.Pictures, 1) {
+		switch {
+		case !isNew(c.Box) || s.isBehindText(c.Box, n):
+		case isLarge(c.Box):
+			add(c.Box, nil)
+		case min(c.Width(), c.Height()) > 5:
+			icons = append(icons, c.Box)
+		}
+	}
+	s.Pictures = icons
+	return figures
+}
+
+// barCharts finds rectangles of one thickness and of several lengths, that start from one line.
+// Those that mostly hold text are shaded cells.
+func (s *sheet) barCharts() (charts []cluster) {
+	const maxBars = 100
+	holdsWords := func(bar Box) bool {
+		return slices.ContainsFunc(s.fragments, func(l *line) bool {
+			return bar.Touches(l.Grown(-2)) && !isFigure(l)
+		})
+	}
+	for _, upright := range []bool{true, false} {
+		groups := map[[2]float32][]Box{}
+		for _, bar := range s.Fills {
+			key := [2]float32{roundTo(bar.Y1, 1), roundTo(bar.Width(), 2)}
+			if !upright {
+				key = [2]float32{roundTo(bar.X0, 1), roundTo(bar.Height(), 2)}
+			}
+			groups[key] = append(groups[key], bar)
+		}
+		for _, bars := range groups {
+			lengths := map[float32]bool{}
+			for _, bar := range bars {
+				lengths[roundTo(bar.Width()+bar.Height(), 3)] = true
+			}
+			if len(lengths) >= 3 && len(bars) < maxBars && 2*count(bars, holdsWords) < len(bars) {
+				charts = append(charts, cluster{union(bars), 2 * len(bars)})
+			}
+		}
+	}
+	slices.SortFunc(charts, func(a, b cluster) int {
+		return cmp.Or(b.shapes-a.shapes, cmp.Compare(a.Y0, b.Y0), cmp.Compare(a.X0, b.X0), cmp.Compare(a.X1, b.X1))
+	})
+	return charts[:min(len(charts), 20)]
+}
+
+// withAxes extends a drawing to the rules that it touches, and then to the frame around those.
+func (s *sheet) withAxes(box Box, n norms) Box {
+	longest := 2.5 * max(box.Width(), box.Height())
+	for range 2 {
+		reach := box.Grown(ruleSlack)
+		for _, r := range s.Rules {
+			if reach.Touches(r) && r.Width()+r.Height() < longest {
+				box = box.Union(r)
+			}
+		}
+	}
+	const far = 1e6
+	frame := Box{-far, -far, far, far}
+	for _, r := range s.Rules {
+		across, along := r.X0 <= box.X0-3 && r.X1 >= box.X1+3, r.Y0 <= box.Y0-3 && r.Y1 >= box.Y1+3
+		switch {
+		case across && r.Y0 < box.Y0:
+			frame.Y0 = max(frame.Y0, r.Y0)
+		case across && r.Y0 > box.Y1:
+			frame.Y1 = min(frame.Y1, r.Y0)
+		case along && r.X0 < box.X0:
+			frame.X0 = max(frame.X0, r.X0)
+		case along && r.X0 > box.X1:
+			frame.X1 = min(frame.X1, r.X0)
+		}
+	}
+	if frame.Width()*frame.Height() < 5*box.Width()*box.Height() && !s.isBehindText(frame, n) {
+		return frame
+	}
+	return box
+}
+
+// isBehindText reports a background, a watermark or a frame, by the sentences or the crowd of words on it.
+func (s *sheet) isBehindText(box Box, n norms) bool {
+	var inked float32
+	sentences := 0
+	for _, l := range s.fragments {
+		if box.Contains(l.MiddleX(), l.MiddleY()) {
+			inked += l.Width() * l.size
+			if l.letters > 45 && l.size > 0.9*n.size {
+				sentences++
+			}
+		}
+	}
+	return sentences > 2 || inked > 0.2*box.Width()*box.Height()
+}
+
+// takeLabels takes the text in a figure, and the numbers and small print along its edges.
+func (s *sheet) takeLabels(box Box, n norms) (labels []string) {
+	reach := box.Grown(2.2 * n.size)
+	s.fragments = slices.DeleteFunc(s.fragments, func(l *line) bool {
+		inside := box.Contains(l.MiddleX(), l.MiddleY())
+		beside := reach.Union(l.Box) == reach && l.size < 0.9*n.size && l.letters < 25
+		isLabel := (inside || beside) && l.size < 1.3*n.size && !isCaption(l)
+		// A plot's markers look like the boxes of a form.
+		words, _ := partition(l.spans, func(s Span) bool { return !s.isBox() })
+		if isLabel && len(words) > 0 {
+			labels = append(labels, oneLine(words))
+		}
+		return isLabel
+	})
+	s.Sideways = slices.DeleteFunc(s.Sideways, func(span Span) bool {
+		isLabel := reach.Contains(span.X0, span.Y) && span.Size < 1.3*n.size
+		if isLabel {
+			labels = append(labels, span.Text)
+		}
+		return isLabel
+	})
+	return labels
+}
+
+// withFigures puts each figure before the first block that is under it, or else last.
+func withFigures(blocks []*block, figures []*line) []*block {
+	slices.SortStableFunc(figures, func(a, b *line) int { return cmp.Compare(a.Y0, b.Y0) })
+	for _, figure := range figures {
+		at := slices.IndexFunc(blocks, func(b *block) bool {
+			return !b.aside && b.first().Y0 > figure.MiddleY() && figure.overlapX(Box{X0: b.column.left, X1: b.column.right}) > 0
+		})
+		if at < 0 {
+			at = len(blocks)
+		}
+		blocks = slices.Insert(blocks, at, &block{aside: true, lines: []*line{figure}})
+	}
+	return blocks
+}
+
+// dropRepeatedPictures leaves a logo on the first page that has it: a picture in the same place in the margin.
+func dropRepeatedPictures(sheets []*sheet) {
+	seen := map[Box]int{}
+	for _, s := range sheets {
+		s.Pictures = slices.DeleteFunc(s.Pictures, func(picture Box) bool {
+			first, repeated := seen[picture]
+			if !repeated {
+				seen[picture] = s.Number
+			}
+			return repeated && first < s.Number && (picture.Y1 < marginShare*s.Height || picture.Y0 > (1-marginShare)*s.Height)
+		})
+	}
+}

@@ -1,0 +1,159 @@
+package pdf
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"forage/teatest/fake"
+)
+
+// at shows 10-point text.
+func at(x, y int, text string) string {
+	return fmt.Sprintf("BT /Roman 10 Tf %d %d Td (%s) Tj ET ", x, y, text)
+}
+
+// chinese shows text in a font whose characters are all one em wide.
+func chinese(x, y float64, text string) string {
+	var codes strings.Builder
+	for _, r := range text {
+		fmt.Fprintf(&codes, "%04x", r)
+	}
+	return fmt.Sprintf("BT /Song 10 Tf %g %g Td <%s> Tj ET ", x, y, &codes)
+}
+
+func field(rect, entries string) string {
+	return "<</Subtype/Widget/Rect[" + rect + "]" + entries + ">>"
+}
+
+// markCase is a page. Object 3 is a layer that is off, 4 one that is on, and 5 an appearance that shows "25%".
+type markCase struct{ name, content, annotations, want, note string }
+
+func (c markCase) file() fake.PDF {
+	return fake.PDF{
+		Objects: []string{"<</Type/OCG>>", "<</Type/OCG>>", fake.PDFStream("/BBox[0 0 99 14]", at(0, 2, "25%"))},
+		Catalog: "/OCProperties<</OCGs[3 0 R 4 0 R]/D<</OFF[3 0 R]>>>>",
+		Fonts:   "/Song<<" + composite("UniGB-UCS2-H", "") + ">>",
+		Resources: "/Properties<</Off 3 0 R/On 4 0 R/Either<</Type/OCMD/OCGs[3 0 R 4 0 R]>>" +
+			"/Both<</Type/OCMD/VE[/And 3 0 R 4 0 R]>>>>",
+		Page: "/Annots[" + c.annotations + "]", Pages: []string{c.content},
+	}
+}
+
+// choice has room for a box at 100 and at 150.
+var choice = at(72, 600, "Fare:") + at(113, 600, "Day") + at(163, 600, "Week")
+
+const (
+	twoBoxes = "100 599 9 9 re 150 599 9 9 re S "
+	states   = "/AP<</N<</On 5 0 R>>>>"
+)
+
+var markCases = []markCase{
+	{name: "a strike", content: at(72, 600, "In ten days") + "83 603 14 .5 re f", want: "In ~~ten~~ days"},
+	{name: "a strike within a word", content: at(72, 600, "1030") + "72 603 m 83 603 l S", want: "~~10~~30"},
+	{
+		name: "a strike by a reader", content: at(72, 600, "In ten days"), want: "In ~~ten~~ days",
+		annotations: "<</Subtype/StrikeOut/QuadPoints[83 608 97 608 83 598 97 598]>>",
+	},
+	{name: "an underline", content: at(72, 600, "In ten days") + "83 598.5 14 .5 re f", want: "In ten days"},
+	{name: "a line that goes on", content: at(172, 600, "Mean") + "72 603 m 400 603 l S", want: "Mean"},
+	{name: "a marker pen", content: "12 w 72 603 m 96 603 l S " + at(72, 600, "Mean"), want: "Mean"},
+	{name: "a white line", content: "1 G 72 603 m 96 603 l S " + at(72, 600, "Mean"), want: "Mean"},
+	{
+		name:    "a line painted over",
+		content: "72 603 m 96 603 l S 1 g 70 596 30 14 re f 0 g " + at(72, 600, "Mean"), want: "Mean",
+	},
+
+	{
+		name: "a drawn cross", content: choice + twoBoxes + "150 599 m 159 608 l 150 608 m 159 599 l S",
+		want: "Fare: [ ] Day [x] Week",
+	},
+	{name: "a drawn tick", content: choice + twoBoxes + "101 604 m 104 600 l 111 611 l S", want: "Fare: [x] Day [ ] Week"},
+	{name: "a typed cross", content: choice + twoBoxes + at(151, 600, "X"), want: "Fare: [ ] Day [x] Week"},
+	{name: "swatches", content: choice + "1 0 0 rg 100 599 9 9 re 150 599 9 9 re B", want: "Fare: Day Week"},
+	{
+		name: "check boxes over printed ones", content: choice + twoBoxes, want: "Fare: [ ] Day [x] Week",
+		annotations: field("100 599 109 608", "/FT/Btn/AS/Off"+states) + field("150 599 159 608", "/FT/Btn/AS/On"+states),
+	},
+	{
+		name: "radio buttons that share a value", content: choice, want: "Fare: [x] Day [ ] Week",
+		annotations: field("100 599 109 608", "/Parent<</FT/Btn/V/On>>"+states) +
+			field("150 599 159 608", "/Parent<</FT/Btn/V/On>>/AP<</N<</Other 5 0 R>>>>"),
+	},
+	{
+		name: "a value with no appearance", content: at(72, 600, "Port:"), want: "Port: Dover",
+		annotations: field("104 598 203 612", "/FT/Tx/V(Dover)"),
+	},
+	{
+		name: "a value that a script formats", content: at(72, 600, "Rate:"), want: "Rate: 25%",
+		annotations: field("104 598 203 612", "/FT/Tx/V(0.25)/AA<</F<<>>>>/AP<</N 5 0 R>>"),
+	},
+	{
+		name: "choices by their names", content: at(72, 600, "Ports:"), want: "Ports: Dover, Wick",
+		annotations: field("104 580 203 630", "/FT/Ch/V[(d)(Wick)]/Opt[[(d)(Dover)](Hull)(Wick)]"),
+	},
+	{
+		name: "a password", content: at(72, 600, "Key:"), want: "Key:",
+		annotations: field("104 598 203 612", "/FT/Tx/Ff 8192/V(secret)"),
+	},
+	{
+		name: "a stamp over the text", content: at(72, 600, "The whole of the fee"), want: "The whole of the fee\n\n25%",
+		annotations: "<</Subtype/Stamp/Rect[80 598 179 612]/AP<</N 5 0 R>>>>",
+	},
+	{
+		name: "a comment and a hidden field", content: at(72, 600, "Fee"), want: "Fee",
+		annotations: "<</Subtype/Text/Contents(Too high)>>" + field("104 598 203 612", "/F 2/FT/Tx/V(7)"),
+		note:        "Left out: 1 comment (page 1); 1 hidden field (page 1).",
+	},
+
+	{
+		name: "layers", want: "On Either", note: "Left out: 1 hidden layer (page 1).",
+		content: "/OC/On BDC " + at(72, 600, "On") + "EMC /OC/Off BDC /P BMC " + at(72, 580, "Off") + "EMC " +
+			at(72, 560, "Too") + "EMC /OC/Either BDC " + at(88, 600, "Either") + "EMC /OC/Both BDC " +
+			at(72, 540, "Both") + "EMC",
+	},
+	{
+		name:    "text that is clipped away",
+		content: "q 0 590 612 30 re W n " + at(72, 600, "Seen") + at(72, 500, "Unseen") + "Q",
+		want:    "Seen", note: "Left out: 1 hidden passage (page 1).",
+	},
+	{
+		name: "a picture", content: at(72, 600, "Above") + "q 200 0 0 90 72 490 cm /Scan Do Q " + at(72, 470, "Below"),
+		want: "Above\n\n[figure on page 1 not read]\n\nBelow", note: "Not read, and marked in the text: 1 figure (page 1).",
+	},
+	{
+		name: "a chart", want: "[figure on page 1 not read] May · June\n\nThe tide turns twice in each day.",
+		content: "100 600 m 100 500 l 300 500 l S 100 510 m 130 590 l 160 520 l 190 580 l 220 530 l 250 570 l 280 510 l S " +
+			"BT /Roman 7 Tf 100 490 Td (May) Tj 150 0 Td (June) Tj ET " + at(72, 400, "The tide turns twice in each day."),
+		note: "Not read, and marked in the text: 1 figure (page 1).",
+	},
+
+	{
+		name: "overprinting in passes", want: "水位：高",
+		content: chinese(72, 600, "水位") + chinese(72.3, 600.3, "水位") + chinese(72.3, 600, "水位：高"),
+	},
+	{name: "a hollow box and a tick", content: chinese(72, 600, "□ 是 √ 否"), want: "- □ 是 √ 否"},
+	{
+		name: "vertical writing, a character at a time", want: "朝潮満ち\n\n夕潮引く",
+		content: chinese(300, 600, "朝") + chinese(300, 590, "潮") + chinese(300, 580, "満") + chinese(300, 570, "ち") +
+			chinese(280, 600, "夕") + chinese(280, 590, "潮") + chinese(280, 580, "引") + chinese(280, 570, "く"),
+	},
+}
+
+func TestMarksThatChangeTheMeaning(t *testing.T) {
+	for _, c := range markCases {
+		t.Run(c.name, func(t *testing.T) { expectNote(t, expectText(t, c.file().Bytes(), c.want), c.note) })
+	}
+}
+
+// Fields are drawn after the page, which must not make their answers a second column.
+func TestAnswersStayBesideTheirLabels(t *testing.T) {
+	var form markCase
+	for i := range 10 {
+		form.content += at(72, 600-20*i, fmt.Sprintf("Label %c", 'A'+i))
+		form.annotations += field(fmt.Sprintf("300 %d 400 %d", 598-20*i, 612-20*i), fmt.Sprintf("/FT/Tx/V(Answer %c)", 'A'+i))
+	}
+	if d, _ := readAll(form.file().Bytes()); !strings.Contains(d.Text, "| Label C | Answer C |") {
+		t.Errorf("got\n%s", d.Text)
+	}
+}
