@@ -55,9 +55,11 @@ func (c *column) mayBeFormula(l *line, n norms) bool {
 	if l.X0 > c.left+2.5*n.size {
 		allowed = max(3, len(l.spans)/4)
 	}
-	return count(l.spans, func(s Span) bool {
-		return len(s.Text) > 2 && s.Style&Math == 0 && proseWord().MatchString(s.Text) && !functionName().MatchString(s.Text)
-	}) <= allowed
+	return count(l.spans, isProse) <= allowed
+}
+
+func isProse(s Span) bool {
+	return len(s.Text) > 2 && s.Style&Math == 0 && proseWord().MatchString(s.Text) && !functionName().MatchString(s.Text)
 }
 
 // isDisplayed reports a formula that has a line to itself, and its number if it has one.

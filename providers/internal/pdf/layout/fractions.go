@@ -102,7 +102,8 @@ func fraction(bar Box, over, under []Span, before, after Span) Span {
 	switch {
 	case onAxis(before) && unicode.IsDigit(lastRune(before.Text)) && strings.Trim(flat.Text, "0123456789") == "/":
 		flat.Spaced = true // a mixed number
-	case (isWord(firstRune(after.Text)) || after.Text == "(") && after.X0-bar.X1 < 0.35*flat.Size && onAxis(after),
+	case !strings.ContainsRune(operators+"-±,.;)]}", firstRune(after.Text)) && after.X0-bar.X1 < 0.5*flat.Size &&
+		(onAxis(after) && !isProse(after) || isTallSign(&after)),
 		(isWord(lastRune(before.Text)) || before.rewritten) && bar.X0-before.X1 < 0.35*flat.Size && onAxis(before):
 		flat.Text = "(" + flat.Text + ")"
 	}
@@ -119,7 +120,7 @@ func barred(bar Box, under []Span, before Span) Span {
 	case !isOneRow(l) || l.Width() < bar.Width()-0.5*l.size:
 		flat.stacked = isRoot
 	case isRoot:
-		flat.Text = "(" + oneLine(under) + ")"
+		flat.Text = bracketed(oneLine(under))
 	case hasMath(under) && l.y-bar.Y0 < 0.95*l.size && l.letters < 8:
 		for _, r := range oneLine(under) {
 			flat.Text += string(r) + "\u0305"
@@ -141,6 +142,14 @@ func grouped(text string) string {
 		return !unicode.IsLetter(r) || unicode.Is(unicode.Lm, r)
 	})
 	if isNumber || isName && (len([]rune(text)) == 1 || len(text) > 3) {
+		return text
+	}
+	return bracketed(text)
+}
+
+// bracketed adds no second pair of brackets.
+func bracketed(text string) string {
+	if inside, opens := strings.CutPrefix(text, "("); opens && strings.IndexAny(inside, "()") == len(inside)-1 {
 		return text
 	}
 	return "(" + text + ")"

@@ -17,12 +17,13 @@ var (
 	// divisionLabel is a line such as "Chapter 3", above the chapter's title.
 	divisionLabel = lazy.Regexp(`(?i)^(((chapter|appendix|part|annex|kapitel|anhang|chapitre|annexe|capítulo|capitolo|` +
 		`глава) ?(\d+|[ivxl]+|[a-z]|one|two|three|\w+teen|\w+ty\S*|four|five|six|seven|eight|nine|ten|eleven|twelve)?)|` +
-		`\d{1,2}|第 ?[\d一二三四五六七八九十]+ ?章)[.:]?$`)
+		`\d{1,2}|第 ?[\d一二三四五六七八九十]+ ?章|제 ?\d+ ?장|(附录|付録|부록) ?[A-Z])[.:]?$`)
 	// contact matches a line of an address: its mail, its site, its telephone, its post code or its street.
 	contact = lazy.Regexp(`\S@\S+\.|^(www\.|https?://)\S+$|\d{3}[-. )]+\d{3}[-. ]\d{4}|\+\d[\d ()]{8}|` +
 		`\b[A-Z]{2},? \d{5}\b|\b[A-Z]{1,2}\d\w? \d[A-Z]{2}$|^(\w-)?\d{5} \p{Lu}\p{Ll}+$|P\.? ?O\.? Box|` +
 		`^\d+\w? .*\b(Street|St|Road|Rd|Avenue|Ave|Lane|Boulevard|Blvd)\b\.?(,|$)`)
-	admonition = lazy.Regexp(`(?i)^(note|tip|warning|caution|important|hint|attention|danger|proof)$`)
+	admonition = lazy.Regexp(`(?i)^(note|tip|warning|caution|important|hint|attention|danger|proof|` +
+		`注意?|警告|重要|提示|小心|참고|주의|경고|중요|작은 정보)$`)
 )
 
 func isContact(text string) bool {

@@ -89,6 +89,12 @@ Higher still.
 
 		{"a Chinese heading", []string{prose + "\n#第二节  潮汐\n\n每天两次。"}, "# 第二节 潮汐\n\n每天两次。"},
 
+		{"Korean lines", []string{prose + `
+항구의 조수는 하루에 두 번 바뀌며 항구에 정박한 배들도 조수와 함께 방향을 바꾸고 갯벌에
+앉아 몇 시간 동안 그대로 머물다가 바닷물이 돌아오면 하나씩 다시 떠오르고 또 흔들리기 시
+작합니다.`}, "항구의 조수는 하루에 두 번 바뀌며 항구에 정박한 배들도 조수와 함께 방향을 바꾸고 갯벌에 " +
+			"앉아 몇 시간 동안 그대로 머물다가 바닷물이 돌아오면 하나씩 다시 떠오르고 또 흔들리기 시작합니다."},
+
 		{"code keeps its shape over a page", []string{prose + `
     ´if high {´
     ´    sail(’out’)  //´ at once

@@ -18,6 +18,8 @@ const (
 
 func isTallSign(s *Span) bool { return s.Style&Math != 0 && strings.Contains(tallSigns, s.Text) }
 
+func isOpening(s *Span) bool { return s.Text == "(" || s.Text == "[" || s.Text == "{" }
+
 func hasMath(spans []Span) bool {
 	return slices.ContainsFunc(spans, func(s Span) bool { return s.Style&Math != 0 })
 }
@@ -54,7 +56,7 @@ func (s *sheet) dropBracketPieces() {
 
 // isNextRow reports a span that goes back to a bracket, under what came after it.
 func isNextRow(bracket, before, s *Span) bool {
-	return bracket.Text != "" && strings.Contains("([{", bracket.Text) && before.Y-bracket.Y < s.Size && s.Y > before.Y &&
+	return isOpening(bracket) && before.Y-bracket.Y < s.Size && s.Y > before.Y &&
 		s.Y-bracket.Y < 2.5*s.Size && s.X0 > bracket.X1-1 && s.X0 < min(before.X1, bracket.X1+1.5*s.Size)
 }
 
@@ -72,7 +74,10 @@ func flattened(spans []Span) []Span {
 	for i := 0; i < len(spans); {
 		base, end := spans[i], indicesEnd(spans, i)
 		indices := spans[i+1 : end]
-		if len(indices) == 0 || !hasMath(spans[i:end]) || isAnnotated(&base, indices) {
+		// Nothing is an index of a bracket that opens: it is around rows, or is itself raised.
+		base.stacked = base.stacked || len(indices) > 0 && isTallSign(&base) && isOpening(&base)
+		isMath := len(indices) > 0 && (hasMath(spans[i:end]) || hasMath(kept[max(len(kept)-2, 0):]))
+		if !isMath || isAnnotated(&base, indices) {
 			kept, i = append(kept, base), i+1
 			continue
 		}

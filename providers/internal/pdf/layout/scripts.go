@@ -77,7 +77,7 @@ func (sc script) write(spans []Span, attached, beforeWord bool) string {
 	switch {
 	case fits && (letters <= 1 || isMath && letters == 2):
 		return small
-	case !attached, !strings.ContainsFunc(text, isWord), text[0] == '[', slices.Contains(ordinalEndings, text) && !isMath,
+	case !attached, !strings.ContainsFunc(text, isWord) && !strings.Contains(text, "∞"), text[0] == '[', slices.Contains(ordinalEndings, text) && !isMath,
 		beforeWord && !isMath && unicode.IsUpper(firstRune(text)): // as in the name of LaTeX
 		return text
 	case !beforeWord && (utf8.RuneCountInString(text) == 1 || letters == len(text)):
