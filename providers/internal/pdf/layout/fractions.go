@@ -62,11 +62,11 @@ func (s *sheet) flattenAt(bar Box) bool {
 
 // hasBarWithin reports another bar among the spans, which could not be flattened.
 func (s *sheet) hasBarWithin(bar Box, spans []Span) bool {
-	within := Box{bar.X0 - 1, bar.Y0, bar.X1 + 1, bar.Y0}
+	reach := Box{bar.X0 - 1, bar.Y0, bar.X1 + 1, bar.Y0}
 	for _, span := range spans {
-		within.Y0, within.Y1 = min(within.Y0, span.Y), max(within.Y1, span.Y)
+		reach.Y0, reach.Y1 = min(reach.Y0, span.Y), max(reach.Y1, span.Y)
 	}
-	return slices.ContainsFunc(s.Rules, func(r Box) bool { return r != bar && within.Union(r) == within })
+	return slices.ContainsFunc(s.Rules, func(r Box) bool { return r != bar && reach.Union(r) == reach })
 }
 
 func (s *sheet) spanAt(i int) Span {

@@ -63,13 +63,43 @@ func grids(rules []Box) (groups [][]Box) {
 			}
 		}
 		if size >= 3 {
-			groups = append(groups, rest[:size:size])
+			groups = append(groups, unstacked(rest[:size:size])...)
 		}
 		rest = rest[size:]
 	}
 	area := func(group []Box) float32 { box := union(group); return box.Width() * box.Height() }
 	slices.SortStableFunc(groups, func(a, b []Box) int { return cmp.Compare(area(a), area(b)) })
 	return groups
+}
+
+// unstacked cuts a grid in two where its inner upright rules all end, and others begin elsewhere.
+func unstacked(rules []Box) [][]Box {
+	box := union(rules)
+	inner, _ := partition(rules, func(r Box) bool {
+		return !isHorizontal(r) && r.X0 > box.X0+2*ruleSlack && r.X0 < box.X1-2*ruleSlack
+	})
+	slices.SortFunc(inner, func(a, b Box) int { return cmp.Compare(a.Y0, b.Y0) })
+	var bottom float32
+	for i, r := range inner {
+		goesOnBelow := func(above Box) bool {
+			return slices.ContainsFunc(inner[i:], func(below Box) bool { return abs(below.X0-above.X0) < 2*ruleSlack })
+		}
+		if i > 0 && r.Y0 > bottom-ruleSlack && !slices.ContainsFunc(inner[:i], goesOnBelow) {
+			return [][]Box{within(rules, Box{box.X0, box.Y0, box.X1, r.Y0}), within(rules, Box{box.X0, r.Y0, box.X1, box.Y1})}
+		}
+		bottom = max(bottom, r.Y1)
+	}
+	return [][]Box{rules}
+}
+
+// within gives the parts of rules that are in a box.
+func within(rules []Box, box Box) (parts []Box) {
+	for _, r := range rules {
+		if part := r.Intersection(box.Grown(1)); r.Touches(box.Grown(1)) && part.Width()+part.Height() > ruleSlack {
+			parts = append(parts, part)
+		}
+	}
+	return parts
 }
 
 func union(boxes []Box) Box {

@@ -146,6 +146,10 @@ func (b *rowBuilder) startsRow(band [][]*chunk, i int) bool {
 	if step > 1.7*first.size {
 		return true
 	}
+	if isBulletSign(first.spans[0].Text) && len(first.spans) > 1 && b.above(first) != nil &&
+		!slices.ContainsFunc(chunks, func(c *chunk) bool { return !isBulletSign(c.spans[0].Text) }) {
+		return false // lists go on in their cells
+	}
 	under, fresh := 0, 0
 	for _, c := range chunks {
 		above := b.above(c)

@@ -11,7 +11,7 @@ func (s *sheet) withRuledTables(n norms) []*line {
 	const leastRulesOfForm = 24
 	rest, isForm := s.fragments, false
 	for _, rules := range grids(s.Rules) {
-		box := withoutNextHead(rules, rest)
+		box := union(rules)
 		inside, outside := partition(rest, func(l *line) bool { return box.Grown(1).Contains(l.MiddleX(), l.MiddleY()) })
 		if len(inside) < 2 {
 			continue
@@ -55,24 +55,6 @@ func (s *sheet) ruledTable(inside, outside []*line, rules []Box, box Box, n norm
 	s.Sideways, s.marked = others, append(s.marked, slices.Repeat([]string{"picture"}, len(icons))...)
 	around := t.takeTitleAndNotes(&box)
 	return append(around, s.tableLine(t, box, order))
-}
-
-// withoutNextHead is a grid's box, less a last row of titles that no upright rule divides: that
-// heads what follows.
-func withoutNextHead(rules []Box, fragments []*line) Box {
-	box := union(rules)
-	inner, _ := partition(rules, func(r Box) bool {
-		return !isHorizontal(r) && r.X0 > box.X0+2*ruleSlack && r.X0 < box.X1-2*ruleSlack
-	})
-	if len(inner) == 0 {
-		return box
-	}
-	foot := Box{box.X0, union(inner).Y1, box.X1, box.Y1}
-	titles, _ := partition(fragments, func(l *line) bool { return foot.Contains(l.MiddleX(), l.MiddleY()) })
-	if len(titles) > 3 && count(titles, func(l *line) bool { return l.style&Bold != 0 && !hasDigit(l) }) == len(titles) {
-		box.Y1 = foot.Y0
-	}
-	return box
 }
 
 // isDivided tells a grid from a frame around other text, by the upright rules beside its lines. Some

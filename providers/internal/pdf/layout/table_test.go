@@ -28,6 +28,19 @@ _______________________________
 _______________________________`,
 			"| Port | Tide | Berth |\n|---|---|---|\n| Dover | High | North |\n| Hull | Low | South |"},
 
+		{"two tables in one frame", `
+___________________________
+!Port   !Tide             !
+___________________________
+!Dover  !High             !
+___________________________
+!                         !
+___________________________
+!Name of the boat  !Fee   !
+___________________________
+!Tern              !12    !
+___________________________`, "| Port | Tide |\n|---|---|\n| Dover | High |\n\n| Name of the boat | Fee |\n|---|---|\n| Tern | 12 |"},
+
 		{"only upright rules", `
 !Port    !Berth  !
 !A-1     !B-1    !`, "| Port | Berth |\n|---|---|\n| A-1 | B-1 |"},
