@@ -35,7 +35,8 @@ func (c markCase) file() fake.PDF {
 		Catalog: "/OCProperties<</OCGs[3 0 R 4 0 R]/D<</OFF[3 0 R]>>>>",
 		Fonts:   "/Song<<" + composite("UniGB-UCS2-H", "") + ">>",
 		Resources: "/Properties<</Off 3 0 R/On 4 0 R/Either<</Type/OCMD/OCGs[3 0 R 4 0 R]>>" +
-			"/Both<</Type/OCMD/VE[/And 3 0 R 4 0 R]>>>>",
+			"/Both<</Type/OCMD/VE[/And 3 0 R 4 0 R]>>>>" +
+			"/ExtGState<</Multiply<</BM/Multiply>>>>/ColorSpace<</Ink[/Separation/Black]>>",
 		Page: "/Annots[" + c.annotations + "]", Pages: []string{c.content},
 	}
 }
@@ -55,6 +56,16 @@ var markCases = []markCase{
 		name: "a strike by a reader", content: at(72, 600, "In ten days"), want: "In ~~ten~~ days",
 		annotations: "<</Subtype/StrikeOut/QuadPoints[83 608 97 608 83 598 97 598]>>",
 	},
+	{name: "a sloping strike", content: at(72, 600, "In ten days") + "83 599 m 97 607 l S", want: "In ~~ten~~ days"},
+	{
+		name: "a strike through a row", content: at(72, 600, "Rope") + at(172, 600, "14") + "50 603 m 300 603 l S",
+		want: "~~Rope 14~~",
+	},
+	{name: "an overline", content: at(72, 600, "CS") + "72 609 13.9 .5 re f", want: "C\u0305S\u0305"},
+	{
+		name: "an exponent at full size", content: "BT /Roman 10 Tf 72 600 Td (Up to 10) Tj 4 Ts (6) Tj ET",
+		want: "Up to 10⁶",
+	},
 	{name: "an underline", content: at(72, 600, "In ten days") + "83 598.5 14 .5 re f", want: "In ten days"},
 	{name: "a line that goes on", content: at(172, 600, "Mean") + "72 603 m 400 603 l S", want: "Mean"},
 	{name: "a marker pen", content: "12 w 72 603 m 96 603 l S " + at(72, 600, "Mean"), want: "Mean"},
@@ -70,6 +81,28 @@ var markCases = []markCase{
 	},
 	{name: "a drawn tick", content: choice + twoBoxes + "101 604 m 104 600 l 111 611 l S", want: "Fare: [x] Day [ ] Week"},
 	{name: "a typed cross", content: choice + twoBoxes + at(151, 600, "X"), want: "Fare: [ ] Day [x] Week"},
+	{name: "a box filled in", content: choice + twoBoxes + "151 600 7 7 re f", want: "Fare: [ ] Day [x] Week"},
+	{
+		name: "a tick that is a picture", content: choice + twoBoxes + "q 8 0 0 8 100.5 599.5 cm /Scan Do Q",
+		want: "Fare: [x] Day [ ] Week",
+	},
+	{
+		name: "a white tick", content: choice + twoBoxes + "1 G 101 604 m 104 600 l 108 607 l S",
+		want: "Fare: [ ] Day [ ] Week",
+	},
+	{
+		name: "a box of four lines", want: "Fare: [ ] Day Week",
+		content: choice + "100 599 m 109 599 l 100 608 m 109 608 l 100 599 m 100 608 l 109 599 m 109 608 l S",
+	},
+	{
+		name: "a tick and a cross with no box", want: "Fare: ✓ Day ✗ Week",
+		content: choice + "100 603 m 103 600 l 108 608 l 150 600 m 157 607 l 150 607 m 157 600 l S",
+	},
+	{
+		name: "a ring around a choice", content: choice, want: "Fare: Day [circled] Week",
+		annotations: "<</Subtype/Circle/Rect[110 596 136 611]>>",
+	},
+	{name: "a drawn bullet", content: "62 601 3.5 3.5 re f " + at(72, 600, "Moor"), want: "- Moor"},
 	{name: "swatches", content: choice + "1 0 0 rg 100 599 9 9 re 150 599 9 9 re B", want: "Fare: Day Week"},
 	{
 		name: "check boxes over printed ones", content: choice + twoBoxes, want: "Fare: [ ] Day [x] Week",
@@ -118,6 +151,18 @@ var markCases = []markCase{
 		want:    "Seen", note: "Left out: 1 hidden passage (page 1).",
 	},
 	{
+		name: "a figure whited out", content: at(72, 600, "Fee 50") + "1 g 90 597 20 12 re f 0 g " + at(92, 600, "90"),
+		want: "Fee 90", note: "Left out: 1 hidden passage (page 1).",
+	},
+	{name: "a highlight over text", content: at(72, 600, "Fee") + "/Multiply gs 1 1 0 rg 70 597 30 12 re f", want: "Fee"},
+	{
+		name: "white on white", content: at(72, 600, "Fee") + "1 g " + at(92, 600, "waived"), want: "Fee",
+		note: "Left out: 1 hidden passage (page 1).",
+	},
+	{name: "white on black", content: "70 590 99 20 re f 1 g " + at(72, 600, "Fee"), want: "Fee"},
+	{name: "black as a tint of ink", content: "/Ink cs 1 scn " + at(72, 600, "Fee"), want: "Fee"},
+	{name: "text with no font", content: "BT 72 600 Td (Fee) Tj ET", want: "Fee"},
+	{
 		name: "a picture", content: at(72, 600, "Above") + "q 200 0 0 90 72 490 cm /Scan Do Q " + at(72, 470, "Below"),
 		want: "Above\n\n[figure on page 1 not read]\n\nBelow", note: "Not read, and marked in the text: 1 figure (page 1).",
 	},
@@ -155,5 +200,14 @@ func TestAnswersStayBesideTheirLabels(t *testing.T) {
 	}
 	if d, _ := readAll(form.file().Bytes()); !strings.Contains(d.Text, "| Label C | Answer C |") {
 		t.Errorf("got\n%s", d.Text)
+	}
+}
+
+func TestAStampOnSomePagesIsKeptOnEach(t *testing.T) {
+	stamp, text := "q .7 .7 -.7 .7 99 99 cm "+at(0, 0, "VOID")+"Q ", at(72, 400, sentence)
+	for want, pages := range map[int][]string{1: {text + stamp, text + stamp}, 2: {text + stamp, text, text + stamp}} {
+		if d, _ := readAll(fake.PDF{Pages: pages}.Bytes()); strings.Count(d.Text, "VOID") != want {
+			t.Errorf("it is not %d times in\n%s", want, d.Text)
+		}
 	}
 }

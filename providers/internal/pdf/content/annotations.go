@@ -38,9 +38,10 @@ func (p *painter) drawAnnotations(page syntax.Value) {
 		p.marks = nil
 		p.mark = mark{off: annotation.Key("F").Int()&hiddenFlags != 0 || p.document.isOff(annotation.Key("OC"))}
 		remark := clean.Line(annotation.Key("Contents").Text())
-		// A line that was typed onto the page fills in a blank. Anything larger would be mixed up with the text under it.
+		// A typed line or a small stamp fills in a blank. Anything larger would be mixed up with the text under it.
 		const tallestLine = 30
-		p.stamping = kind != "Widget" && (kind != "FreeText" || rectangle(annotation.Key("Rect")).Height() > tallestLine)
+		place := rectangle(annotation.Key("Rect"))
+		p.stamping = kind != "Widget" && (place.Height() > tallestLine || kind != "FreeText" && place.Width() > tallestLine)
 		switch kind {
 		case "Widget":
 			p.readField(annotation)
@@ -54,6 +55,11 @@ func (p *painter) drawAnnotations(page syntax.Value) {
 			continue
 		case "Stamp", "Watermark", "Ink", "Line":
 			p.drawAppearance(annotation)
+		case "Circle":
+			if place.Height() < tallestLine && !p.off {
+				place.X0 = place.X1 - 1
+				p.fields = append(p.fields, answer{place, "[circled]"})
+			}
 		case "StrikeOut":
 			p.drawStrikeOut(annotation)
 		case "FileAttachment":
@@ -74,6 +80,7 @@ func (p *painter) drawAppearance(annotation syntax.Value) {
 		fit[0], fit[3] = float64(place.Width()/own.Width()), float64(place.Height()/own.Height())
 	}
 	p.state = newState(fit.moved(float64(-own.X0), float64(-own.Y0)))
+	p.inFaintGroup = true // what it lies over is still the page's text
 	p.drawObject(look, &resources{})
 }
 
@@ -81,8 +88,9 @@ func (p *painter) drawAppearance(annotation syntax.Value) {
 func (p *painter) drawStrikeOut(annotation syntax.Value) {
 	corners := annotation.Key("QuadPoints")
 	corner := func(i int) point { return point{corners.Index(i).Float(), corners.Index(i + 1).Float()} }
-	for i := 0; i+8 <= corners.Len() && !p.off; i += 8 {
-		p.shapes.addRule(boxOf(corner(i), corner(i+2)).Union(boxOf(corner(i+4), corner(i+6))), 0, true)
+	for i := 0; i+8 <= corners.Len() && !p.off && len(p.shapes.strokes) < maxShapes; i += 8 {
+		box := boxOf(corner(i), corner(i+2)).Union(boxOf(corner(i+4), corner(i+6)))
+		p.shapes.strokes = append(p.shapes.strokes, stroke{Box: middleLine(box), covers: len(p.shapes.covers)})
 	}
 }
 
@@ -133,7 +141,7 @@ func (p *painter) shownText(field syntax.Value) string {
 		return ""
 	}
 	apart := newPainter(p.ctx, p.document, p.bounds, nil, nil)
-	apart.spent = p.spent
+	apart.spent, apart.shapes.groundsLost = p.spent, true
 	apart.drawAppearance(field)
 	p.spent, p.cutShort = apart.spent, p.cutShort || apart.cutShort
 	return textOf(apart.words.phrases())

@@ -17,7 +17,7 @@ func isOneOf(text, signs string) bool {
 }
 
 // fillIn puts a form's answers among the words: those of its fields, and the boxes that are printed.
-func (page *Painted) fillIn(fields []answer, shapes drawnBoxes) {
+func (page *Painted) fillIn(fields []answer, shapes smallShapes) {
 	// Each answer is compared with every word, which past this is too slow to be a form.
 	const maxPairs = 20_000_000
 	if (len(fields)+len(shapes))*(len(page.Spans)+len(fields)) > maxPairs {
@@ -30,16 +30,17 @@ func (page *Painted) fillIn(fields []answer, shapes drawnBoxes) {
 }
 
 // readBoxes gives one answer for each box, though a field, a glyph and a drawing may all show it.
-func (page *Painted) readBoxes(answers []answer, shapes drawnBoxes) []answer {
+func (page *Painted) readBoxes(answers []answer, shapes smallShapes) []answer {
 	if len(answers)+len(shapes) == 0 {
 		return nil
 	}
 	var rings []answer
 	for _, shape := range shapes {
-		if !shapes.isBox(shape) {
-			continue
+		if sign := (answer{shape.Box, shapes.signOf(shape)}); sign.text != "" && page.standsAlone(sign) {
+			answers = merge(answers, sign)
 		}
-		box, isBox := page.readBox(shape.Box, shapes)
+		box := answer{shape.Box, shapes.stateOf(shape)}
+		isBox := box.text != "" && page.readBox(&box, shapes)
 		if isBox && shape.outline == round {
 			rings = append(rings, box)
 		} else if isBox {
@@ -56,7 +57,7 @@ func (page *Painted) readBoxes(answers []answer, shapes drawnBoxes) []answer {
 		}
 	}
 	for _, s := range page.Spans {
-		if isOneOf(s.Text, emptyBoxes) && shapes.inkIn(s.Box()) {
+		if isOneOf(s.Text, emptyBoxes) && shapes.inkIn(smallShape{Box: s.Box(), lightness: 1}) {
 			answers = merge(answers, answer{s.Box(), layout.TickedBox})
 		}
 	}
@@ -66,17 +67,31 @@ func (page *Painted) readBoxes(answers []answer, shapes drawnBoxes) []answer {
 
 func (a answer) isBox() bool { return a.text == layout.EmptyBox || a.text == layout.TickedBox }
 
-func (a answer) holds(s *layout.Span) bool { return a.Contains((s.X0+s.X1)/2, s.Y-0.35*s.Size) }
+func (a answer) holds(s *layout.Span) bool { return a.Contains(s.Middle()) }
 
-// readBox sees whether a drawn box is ticked. One with other text in it is not to be ticked, nor is one
-// that has no label beside it, unless it is in a column of boxes.
-func (page *Painted) readBox(bounds layout.Box, shapes drawnBoxes) (box answer, isBox bool) {
-	box = answer{bounds, layout.EmptyBox}
-	if shapes.inkIn(bounds) {
-		box.text = layout.TickedBox
+// standsAlone reports a bullet before the first word of a line, or another sign that is on a line
+// and clear of its words.
+func (page *Painted) standsAlone(sign answer) (isOnLine bool) {
+	for i := range page.Spans {
+		s := &page.Spans[i]
+		gap := max(s.X0-sign.X1, sign.X0-s.X1)
+		switch {
+		case !answer{Box: sign.Grown(1)}.isLevelWith(s):
+		case gap < 0.2*s.Size, sign.text == "•" && s.X0 < sign.X0 && gap < 3*s.Size:
+			return false
+		case sign.text != "•" || gap < 1.5*s.Size:
+			isOnLine = true
+		}
 	}
+	return isOnLine
+}
+
+// readBox looks for a tick that was typed in a drawn box. One with other text in it is not to be ticked, nor is one
+// that has no label beside it, unless it is in a column of boxes.
+func (page *Painted) readBox(box *answer, shapes smallShapes) (isBox bool) {
+	bounds := box.Box
 	inColumn := slices.ContainsFunc(shapes, func(s smallShape) bool {
-		return s.outline <= round && !s.Touches(bounds) &&
+		return s.isClosed() && !s.Touches(bounds) &&
 			max(s.X0-bounds.X0, bounds.X0-s.X0, s.X1-bounds.X1, bounds.X1-s.X1) < 0.3
 	})
 	for i := range page.Spans {
@@ -84,12 +99,12 @@ func (page *Painted) readBox(bounds layout.Box, shapes drawnBoxes) (box answer, 
 		case box.holds(s) && isOneOf(s.Text, ticks):
 			box.text = layout.TickedBox
 		case box.holds(s), s.Box().Contains(box.MiddleX(), box.MiddleY()):
-			return box, false
+			return false
 		case box.isLevelWith(s) && box.Height() < 2.5*s.Size:
 			isBox = isBox || inColumn || bounds.Grown(3*s.Size).Touches(s.Box())
 		}
 	}
-	return box, isBox
+	return isBox
 }
 
 func merge(answers []answer, box answer) []answer {
@@ -97,7 +112,7 @@ func merge(answers []answer, box answer) []answer {
 	switch {
 	case at < 0:
 		return append(answers, box)
-	case box.text == layout.TickedBox && answers[at].isBox(), isOneOf(answers[at].text, ticks):
+	case box.text == layout.TickedBox && answers[at].isBox(), box.isBox() && isOneOf(answers[at].text, ticks):
 		answers[at].text = layout.TickedBox
 	}
 	return answers
@@ -106,23 +121,24 @@ func merge(answers []answer, box answer) []answer {
 // dropBoxParts removes the glyphs and lines that draw the boxes.
 func (page *Painted) dropBoxParts(answers []answer) {
 	for i, box := range answers {
-		if !box.isBox() {
+		if !box.isBox() && !isOneOf(box.text, "✓✗•") {
 			continue
 		}
 		page.Spans = slices.DeleteFunc(page.Spans, func(s layout.Span) bool {
-			if box.holds(&s) && isOneOf(s.Text, ticks) {
+			if box.isBox() && box.holds(&s) && isOneOf(s.Text, ticks) {
 				answers[i].text = layout.TickedBox
 			}
 			return box.holds(&s) && isOneOf(s.Text, emptyBoxes+ticks)
 		})
 		reach := box.Grown(2)
 		within := func(b layout.Box) bool { return reach.Union(b) == reach }
+		page.Pictures = slices.DeleteFunc(page.Pictures, within)
 		page.Rules, page.Drawings = slices.DeleteFunc(page.Rules, within), slices.DeleteFunc(page.Drawings, within)
 	}
 }
 
 func (a answer) isLevelWith(s *layout.Span) bool {
-	middle := s.Y - 0.35*s.Size
+	_, middle := s.Middle()
 	return middle > a.Y0 && middle < a.Y1
 }
 
@@ -158,7 +174,7 @@ func (a answer) nearest(spans []layout.Span) int {
 	best, least := -1, float32(math.MaxFloat32)
 	for i := range spans {
 		s := &spans[i]
-		middle := s.Y - 0.35*s.Size
+		_, middle := s.Middle()
 		distance := max(s.X0-a.X1, a.X0-s.X1, 0) + costOfHeight*max(a.Y0-middle, middle-a.Y1, 0) +
 			max(middle-a.MiddleY(), a.MiddleY()-middle)
 		if distance < least {
@@ -175,7 +191,7 @@ func (a answer) span(label layout.Span) layout.Span {
 		s.Size = min(s.Size, 12, max(a.Height(), 4))
 		s.Y = min(a.MiddleY(), a.Y0+1.5*s.Size) + 0.35*s.Size
 	}
-	if !a.isBox() {
+	if utf8.RuneCountInString(a.text) > 1 || a.Width() > maxBoxSide {
 		s.X0 += min(2, a.Width()/4)
 		s.X1 = min(s.X1, s.X0+0.5*s.Size*float32(utf8.RuneCountInString(a.text)))
 	}

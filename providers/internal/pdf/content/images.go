@@ -12,6 +12,7 @@ import (
 func (p *painter) drawImage() {
 	if !p.off {
 		p.imageArea += math.Abs(p.ctm[0]*p.ctm[3] - p.ctm[1]*p.ctm[2])
+		p.shapes.addGround(p.ctm.applyBox(layout.Box{X1: 1, Y1: 1}))
 		add(&p.pictures, p.ctm.applyBox(layout.Box{X1: 1, Y1: 1}).Intersection(p.clip))
 	}
 }

@@ -83,6 +83,8 @@ func (p *painter) finish() (Painted, strikes) {
 	if p.unpainted.glyphs > p.words.glyphs && (p.imageArea > 0 || p.words.glyphs == 0) {
 		p.words.absorb(&p.unpainted)
 	}
+	p.words.flush()
+	p.words.strikeStacks(p.shapes.strokes)
 	upright := p.words.mainDirection()
 	view := p.words.views[upright]
 	size := view.applyBox(p.bounds)
@@ -109,10 +111,10 @@ func (p *painter) finish() (Painted, strikes) {
 	if stamps := p.stamped.phrases(); len(stamps) > 0 {
 		page.Sideways = append(page.Sideways, layout.Span{Text: textOf(stamps), Size: 1})
 	}
-	page.omit("hidden passage", slices.Concat(phrases(outside), p.clipped.phrases(), p.unpainted.phrases()))
+	page.omit("hidden passage", slices.Concat(phrases(outside), p.unseen.phrases(), p.unpainted.phrases()))
 	page.omit("hidden layer", p.layered.phrases())
-	struck := page.takeStrikes(&p.shapes, view)
-	page.fillIn(p.answers(view), p.shapes.boxes(view))
+	struck := page.takeStrikes(&p.shapes, view, upright)
+	page.fillIn(p.answers(view), page.smallShapes(p.shapes.small, view))
 	return page, struck
 }
 

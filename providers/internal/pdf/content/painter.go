@@ -27,9 +27,12 @@ type state struct {
 	mode                                             int
 	// clip bounds what can be seen, in the page's coordinates.
 	clip layout.Box
-	// The lightness of the colours runs from 0 for black to 1 for white.
-	fillLightness, strokeLightness float64
-	lineWidth                      float64
+	// roughClip says that clip is only the bounds of some other shape.
+	roughClip    bool
+	fill, stroke colour
+	// These are the ways in which what is painted may let through what is under it.
+	faint, blends, masked, inFaintGroup bool
+	lineWidth                           float64
 }
 
 func newState(ctm matrix) state {
@@ -53,16 +56,16 @@ type painter struct {
 	headings []uint8
 	struck   strikes
 
-	// Each glyph goes to one of these: as it is seen, is not painted, is clipped away, is in a layer that
+	// Each glyph goes to one of these: as it is seen, is not painted, is painted but not seen, is in a layer that
 	// is off, or is in a stamp or a note that lies over the page.
-	words, unpainted, clipped, layered, stamped wordCollector
-	stamping                                    bool
-	shapes                                      shapeCollector
-	pictures                                    []layout.Box
-	links                                       []layout.Link
-	fields                                      []answer
-	unread                                      []string
-	omitted                                     []layout.Omitted
+	words, unpainted, unseen, layered, stamped wordCollector
+	stamping                                   bool
+	shapes                                     shapeCollector
+	pictures                                   []layout.Box
+	links                                      []layout.Link
+	fields                                     []answer
+	unread                                     []string
+	omitted                                    []layout.Omitted
 	// imageArea is in square points, and spent counts the bytes of content that were run.
 	imageArea float64
 	spent     int
@@ -90,7 +93,7 @@ func newPainter(ctx context.Context, d *File, bounds layout.Box, headings []uint
 	empty := wordCollector{views: viewsOf(bounds)}
 	return &painter{
 		ctx: ctx, document: d, bounds: bounds, headings: headings, struck: struck, state: newState(identity),
-		text: identity, line: identity, words: empty, unpainted: empty, clipped: empty, layered: empty, stamped: empty,
+		text: identity, line: identity, words: empty, unpainted: empty, unseen: empty, layered: empty, stamped: empty,
 	}
 }
 
@@ -146,10 +149,14 @@ func (p *painter) do(operator []byte, operands []syntax.Token, r *resources) {
 		}
 	case "cm":
 		p.ctm = matrix(n).then(p.ctm)
-	case "g", "rg", "k", "sc", "scn":
-		p.fillLightness = lightnessOf(operator, operands)
-	case "G", "RG", "K", "SC", "SCN":
-		p.strokeLightness = lightnessOf(operator, operands)
+	case "g", "rg", "k", "sc", "scn", "cs", "G", "RG", "K", "SC", "SCN", "CS":
+		p.setColour(operator, operands, r)
+	case "gs":
+		if len(operands) > 0 {
+			p.setTransparency(r.Key("ExtGState").Key(string(operands[0].Bytes)))
+		}
+	case "sh":
+		p.shapes.addGround(p.clip)
 	case "w":
 		p.lineWidth = n[0]
 	case "Do":
@@ -161,32 +168,18 @@ func (p *painter) do(operator []byte, operands []syntax.Token, r *resources) {
 	case "EMC":
 		p.endMark()
 	case "m", "l", "c", "v", "y", "h", "re", "S", "s", "f", "F", "f*", "B", "B*", "b", "b*", "n":
-		if !p.off {
-			p.shapes.do(operator, n, &p.state)
+		if p.off {
+			break
+		}
+		if cover := p.shapes.do(operator, n, &p.state); cover.Height() > 0 {
+			p.paintOver(cover)
 		}
 	case "W", "W*":
 		p.clipTo(p.shapes.bounds())
+		p.roughClip = p.roughClip || !p.shapes.isRectangle()
 	default:
 		p.doText(operator, operands, n, r)
 	}
-}
-
-// lightnessOf takes a colour as grey, RGB or CMYK, by its number of components, and goes by the darkest.
-func lightnessOf(operator []byte, components []syntax.Token) float64 {
-	// One component in a named space is most often the tint of an ink.
-	isInk := len(components) == 4 || len(components) == 1 && len(operator) == len("scn")
-	lightness := 1.0
-	for _, component := range components {
-		switch {
-		case component.Kind != syntax.Number: // a pattern
-			return 0
-		case isInk:
-			lightness = min(lightness, 1-component.Number)
-		default:
-			lightness = min(lightness, component.Number)
-		}
-	}
-	return lightness
 }
 
 // clipTo takes an empty box for one that is not known.
@@ -214,6 +207,8 @@ func (p *painter) drawObject(object syntax.Value, r *resources) {
 		p.cutShort = p.cutShort || !whole && object.Exists()
 		p.ctm, p.saved = matrixOf(object.Key("Matrix")).then(p.ctm), nil
 		p.clipTo(p.ctm.applyBox(rectangle(object.Key("BBox"))))
+		// A group is as transparent as it was begun, whatever it sets within.
+		p.inFaintGroup = !p.isOpaque()
 		p.run(data, inner)
 	}
 	p.state, p.saved, p.off = outer, saved, wasOff

@@ -2,6 +2,8 @@ package content
 
 import (
 	"math"
+	"slices"
+	"strings"
 
 	"forage/providers/internal/pdf/layout"
 )
@@ -15,7 +17,12 @@ type shapeCollector struct {
 	// strokes are the rules that may strike words out, and covers the rectangles that may hide them again.
 	strokes []stroke
 	covers  []layout.Box
-	small   []smallShape
+	// grounds bound what is not white. groundsLost says that there were too many to keep.
+	grounds     []layout.Box
+	groundsLost bool
+	// paths counts those that were painted.
+	paths int
+	small smallShapes
 	// path is the one being built.
 	path []segment
 	// start is where its last subpath began, and at is the current point.
@@ -29,7 +36,8 @@ type segment struct {
 	straight, curved, opens bool
 }
 
-func (c *shapeCollector) do(operator []byte, n [6]float64, s *state) {
+// do runs an operator. For one that fills an opaque rectangle, it returns that.
+func (c *shapeCollector) do(operator []byte, n [6]float64, s *state) (cover layout.Box) {
 	switch string(operator) {
 	case "m":
 		c.moveTo(s.ctm.apply(n[0], n[1]))
@@ -51,11 +59,23 @@ func (c *shapeCollector) do(operator []byte, n [6]float64, s *state) {
 		if paint == 's' || paint == 'b' {
 			c.lineTo(c.start, false)
 		}
-		if paint != 'n' {
-			c.paint(paint != 'f' && paint != 'F', paint != 's' && paint != 'S', s)
+		isStroked, isFilled := strings.IndexByte("sSbB", paint) >= 0, strings.IndexByte("fFbB", paint) >= 0
+		if isFilled && c.isRectangle() && s.isOpaque() && !s.roughClip {
+			cover = c.bounds().Intersection(s.clip)
+		}
+		if isStroked || isFilled {
+			c.paint(isStroked, isFilled, s)
 		}
 		c.path = c.path[:0]
 	}
+	return cover
+}
+
+func (c *shapeCollector) isRectangle() bool {
+	if len(c.path) != 4 && len(c.path) != 3 {
+		return false
+	}
+	return !slices.ContainsFunc(c.path[1:], func(s segment) bool { return !s.straight || s.opens }) && c.path[0].straight
 }
 
 // bounds is that of the path being built, or empty if it is not all known.
@@ -83,39 +103,52 @@ func (c *shapeCollector) lineTo(to point, curved bool) {
 	}
 }
 
-// The lightness of a colour that does not show on white, and of one that only tints it.
-const white, pale = 0.99, 0.8
-
-func (c *shapeCollector) paint(stroked, filled bool, s *state) {
+func (c *shapeCollector) paint(isStroked, isFilled bool, s *state) {
+	c.paths++
+	thickness := float32(s.lineWidth * math.Hypot(s.ctm[2], s.ctm[3]))
+	shape := smallShape{stroked: isStroked && s.stroke.lightness < white, lightness: 1, path: c.paths}
+	if isFilled {
+		shape.lightness, shape.hasHue = s.fill.lightness, s.fill.hasHue
+	}
+	if shape.lightness < white || shape.stroked && thickness > maxRuleWidth {
+		c.addGround(c.bounds().Grown(thickness))
+	}
 	for start, end := 0, 0; start < len(c.path); start = end {
 		box, straight := c.path[start].box, c.path[start].straight
 		for end++; end < len(c.path) && !c.path[end].opens; end++ {
 			box, straight = box.Union(c.path[end].box), straight && c.path[end].straight
 		}
-		if filled && min(box.Width(), box.Height()) > maxRuleWidth {
+		short, long := min(box.Width(), box.Height()), max(box.Width(), box.Height())
+		if isFilled && short > maxRuleWidth {
 			add(&c.covers, box)
 		}
-		if filled && s.fillLightness < white {
+		if shape.lightness < white {
 			c.fill(box, straight)
 		}
-		if stroked {
-			c.stroke(c.path[start:end], s)
+		if isStroked {
+			c.stroke(c.path[start:end])
 		}
-		if min(box.Width(), box.Height()) > 1.5 && max(box.Width(), box.Height()) < maxBoxSide &&
-			len(c.small) <= maxSmallShapes {
-			c.small = append(c.small, smallShape{
-				Box: box, outline: outlineOf(c.path[start:end], box), stroked: stroked, solid: filled && s.fillLightness < pale,
-			})
+		// A strike is a line by itself, which may slope, and not the side of a frame.
+		isLine := short <= maxRuleWidth && straight || end-start == 1 && !c.path[start].curved && short < maxBoxSide
+		if isLine && len(c.strokes) < maxShapes {
+			line := stroke{Box: middleLine(box), covers: len(c.covers), isWhite: !shape.stroked && shape.lightness >= white}
+			line.thickness = short
+			if isStroked {
+				line.thickness = thickness
+			}
+			c.strokes = append(c.strokes, line)
+		}
+		if short > 1.5 && long < maxBoxSide && len(c.small) <= maxSmallShapes {
+			shape.Box, shape.outline = box, outlineOf(c.path[start:end], box)
+			c.small = append(c.small, shape)
 		}
 	}
 }
 
-func (c *shapeCollector) stroke(path []segment, s *state) {
-	thickness := float32(s.lineWidth * math.Hypot(s.ctm[2], s.ctm[3]))
-	isOutline := len(path) > 2 // whose sides are no strikes
+func (c *shapeCollector) stroke(path []segment) {
 	for _, part := range path {
 		if part.straight {
-			c.addRule(part.box, thickness, s.strokeLightness < white && !isOutline)
+			add(&c.rules, middleLine(part.box))
 		} else {
 			add(&c.drawings, part.box)
 		}
@@ -126,7 +159,7 @@ func (c *shapeCollector) fill(box layout.Box, straight bool) {
 	short, long := min(box.Width(), box.Height()), max(box.Width(), box.Height())
 	switch {
 	case short <= maxRuleWidth && (straight && long > 1.5*short || long > 2*maxRuleWidth):
-		c.addRule(box, short, true)
+		add(&c.rules, middleLine(box))
 	case !straight || long <= 2*maxRuleWidth:
 		add(&c.drawings, box)
 	default:
@@ -134,17 +167,14 @@ func (c *shapeCollector) fill(box layout.Box, straight bool) {
 	}
 }
 
-// addRule keeps the line along the middle of a thin box.
-func (c *shapeCollector) addRule(b layout.Box, thickness float32, mayStrike bool) {
+// middleLine is the line along the middle of a thin box.
+func middleLine(b layout.Box) layout.Box {
 	if b.Width() > b.Height() {
 		b.Y0, b.Y1 = b.MiddleY(), b.MiddleY()
 	} else {
 		b.X0, b.X1 = b.MiddleX(), b.MiddleX()
 	}
-	add(&c.rules, b)
-	if mayStrike && len(c.strokes) < maxShapes {
-		c.strokes = append(c.strokes, stroke{b, thickness, len(c.covers)})
-	}
+	return b
 }
 
 func add(boxes *[]layout.Box, b layout.Box) {

@@ -10,12 +10,15 @@ import (
 	"forage/providers/internal/pdf/layout"
 )
 
-// stroke is a rule that shows on white.
+// stroke is the middle of a line that may strike words out.
 type stroke struct {
 	layout.Box
 	thickness float32
 	// covers is how many of the page's covers were painted before it.
-	covers int
+	covers  int
+	isWhite bool
+	// direction is that of the view which it was turned to.
+	direction int
 }
 
 // strikes are horizontal strokes, from the top of the page down.
@@ -35,16 +38,19 @@ func (s strikes) across(baseline, size float32) (from, to int) {
 func (s strikes) cross(g *glyph) bool {
 	from, to := s.across(float32(g.y), float32(g.size))
 	middle := float32(g.x0+g.x1) / 2
-	return slices.ContainsFunc(s[from:to], func(r stroke) bool { return r.X0 < middle && middle < r.X1 })
+	return slices.ContainsFunc(s[from:to], func(r stroke) bool {
+		return r.direction == g.direction && r.X0 < middle && middle < r.X1
+	})
 }
 
 // takeStrikes takes out the rules that run through words. A chart's grid or a leader may do so too,
-// but goes on past them, or is painted over.
-func (page *Painted) takeStrikes(shapes *shapeCollector, view matrix) (struck strikes) {
+// but goes on far past its one label, or is painted over.
+func (page *Painted) takeStrikes(shapes *shapeCollector, view matrix, direction int) (struck strikes) {
 	var level strikes
 	for _, s := range shapes.strokes {
-		s.Box = view.applyBox(s.Box)
-		if s.Height() == 0 {
+		s.Box, s.direction = view.applyBox(s.Box), direction
+		onColour := func(fill layout.Box) bool { return fill.Union(s.Box) == fill }
+		if s.Height() == 0 && (!s.isWhite || slices.ContainsFunc(page.Fills[:min(len(page.Fills), 200)], onColour)) {
 			level = append(level, s)
 		}
 	}
@@ -52,20 +58,18 @@ func (page *Painted) takeStrikes(shapes *shapeCollector, view matrix) (struck st
 		return nil
 	}
 	slices.SortFunc(level, func(a, b stroke) int { return cmp.Compare(a.Y0, b.Y0) })
-	startsInWord, endsInWord := make([]bool, len(level)), make([]bool, len(level))
+	crossed := make([]crossing, len(level))
 	for i := range page.Spans {
 		s := &page.Spans[i]
 		from, to := level.across(s.Y, s.Size)
 		for j := from; j < to; j++ {
-			if level[j].runsThrough(s) {
-				startsInWord[j] = startsInWord[j] || level[j].X0 > s.X0-s.Size
-				endsInWord[j] = endsInWord[j] || level[j].X1 < s.X1+s.Size
-			}
+			crossed[j].add(level[j], s)
 		}
 	}
 	taken := map[layout.Box]bool{}
 	for i, rule := range level {
-		if startsInWord[i] && endsInWord[i] && !rule.isCovered(shapes.covers, view) {
+		c := crossed[i]
+		if (c.words > 0 && c.atStart && c.atEnd || c.words > 1) && !rule.isCovered(shapes.covers, view) {
 			struck, taken[rule.Box] = append(struck, rule), true
 		}
 	}
@@ -75,9 +79,38 @@ func (page *Painted) takeStrikes(shapes *shapeCollector, view matrix) (struck st
 	return struck
 }
 
-func (rule stroke) runsThrough(s *layout.Span) bool {
-	return min(rule.X1, s.X1)-max(rule.X0, s.X0) > min(0.35*s.Size, 0.8*(s.X1-s.X0)) && rule.thickness < 0.2*s.Size &&
-		strings.ContainsFunc(s.Text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
+// crossing is what a stroke runs through: how many words, and whether there is text at each of its ends.
+type crossing struct {
+	words          int
+	atStart, atEnd bool
+}
+
+func (c *crossing) add(rule stroke, s *layout.Span) {
+	if min(rule.X1, s.X1)-max(rule.X0, s.X0) < min(0.35*s.Size, 0.8*(s.X1-s.X0)) || rule.thickness > 0.2*s.Size {
+		return
+	}
+	if strings.ContainsFunc(s.Text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
+		c.words++
+	}
+	c.atStart, c.atEnd = c.atStart || rule.X0 > s.X0-s.Size, c.atEnd || rule.X1 < s.X1+s.Size
+}
+
+// strikeStacks strikes the characters of vertical writing that an upright stroke runs through.
+func (c *wordCollector) strikeStacks(strokes []stroke) {
+	const maxPairs = 5_000_000
+	spans := c.spans[rightward]
+	for i := range spans {
+		if !isLoneIdeograph(spans[i]) || len(spans)*len(strokes) > maxPairs {
+			continue
+		}
+		x, y := spans[i].Middle()
+		if slices.ContainsFunc(strokes, func(s stroke) bool {
+			line := c.views[rightward].applyBox(s.Box)
+			return line.Width() == 0 && !s.isWhite && line.Grown(0.15*spans[i].Size).Contains(x, y)
+		}) {
+			spans[i].Style |= layout.Struck
+		}
+	}
 }
 
 func (rule stroke) isCovered(covers []layout.Box, view matrix) bool {

@@ -1,15 +1,18 @@
 package content
 
 import (
+	"cmp"
 	"math"
 	"slices"
+	"sync"
 
+	"forage/providers/internal/pdf/font"
 	"forage/providers/internal/pdf/layout"
 	"forage/providers/internal/pdf/syntax"
 )
 
 // Rendering modes.
-const fillAndStroke, invisible, clipOnly = 2, 3, 7
+const filled, fillAndStroke, invisible, clipOnly = 0, 2, 3, 7
 
 func (p *painter) doText(operator []byte, operands []syntax.Token, n [6]float64, r *resources) {
 	switch string(operator) {
@@ -66,10 +69,12 @@ func (p *painter) setFont(name []byte, r *resources) {
 	}
 }
 
+var plainFont = sync.OnceValue(func() *font.Font { return font.Load(syntax.Value{}) })
+
 // show draws strings, moved apart by the numbers between them.
 func (p *painter) show(operands []syntax.Token) {
 	if p.font == nil {
-		return
+		p.font, p.size = plainFont(), cmp.Or(p.size, 12)
 	}
 	toPage := p.text.then(p.ctm)
 	// along is one unit of text space in the direction of writing.
@@ -87,10 +92,8 @@ func (p *painter) show(operands []syntax.Token) {
 		direction: direction, y: origin.y, size: math.Abs(height * p.size * p.font.Em), style: p.style(), heading: p.heading,
 	}
 	words, moved := p.collector(), 0.0
-	// Text that only runs out of its cell is kept whole.
-	seen := p.words.views[direction].applyBox(p.clip).Grown(float32(g.size))
-	if level && words == &p.words && (float32(g.y) < seen.Y0 || float32(g.y) > seen.Y1 || float32(origin.x) > seen.X1) {
-		words = &p.clipped
+	if level && words == &p.words && p.isUnseen(&g, origin.x) {
+		words = &p.unseen
 	}
 	// Spaced-out letters are still one word. But some writers space out two or three to make the gaps between words.
 	tracking := 0.0

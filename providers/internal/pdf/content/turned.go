@@ -117,7 +117,8 @@ func phrases(spans []layout.Span) (joined []layout.Span) {
 		if len(joined) > 0 {
 			last := &joined[len(joined)-1]
 			gap := s.X0 - last.X1
-			if math.Abs(float64(s.Y-last.Y)) < 1 && gap > -s.Size && gap < s.Size && len(last.Text) < maxPhrase {
+			if math.Abs(float64(s.Y-last.Y)) < 1 && gap > -s.Size && gap < s.Size && len(last.Text) < maxPhrase &&
+				(s.Style^last.Style)&layout.Struck == 0 {
 				if s.SpacedFrom(last) {
 					last.Text += " "
 				}

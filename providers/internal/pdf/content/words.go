@@ -79,7 +79,7 @@ func (c *wordCollector) add(g *glyph) {
 	}
 	if !sameLine || gap > maxKern*g.size || gap < -maxBackstep*g.size || g.style != c.open.Style ||
 		math.Abs(g.y-c.last.y) > 0.1*g.size || math.Abs(g.size-c.last.size) > 0.05*g.size ||
-		isBracket(g.text) != isBracket(c.last.text) || isBox(g.text) || isBox(c.last.text) {
+		isBracket(g.text) != isBracket(c.last.text) || isBoxGlyph(g.text) || isBoxGlyph(c.last.text) {
 		c.flush()
 		c.open = layout.Span{
 			X0: float32(g.x0), Y: float32(g.y), Size: float32(g.size), Style: g.style, Spaced: c.spaced, Heading: g.heading,
@@ -94,8 +94,10 @@ func isBracket(text string) bool {
 	return len(text) == 1 && (text[0] == '[' || text[0] == ']' || text[0] == '(' || text[0] == ')')
 }
 
-// isBox reports a box, in which a tick may be drawn.
-func isBox(text string) bool { return len(text) == 3 && text[0] == 0xe2 && isOneOf(text, emptyBoxes) }
+// isBoxGlyph reports a box, in which a tick may be drawn.
+func isBoxGlyph(text string) bool {
+	return len(text) == 3 && text[0] == 0xe2 && isOneOf(text, emptyBoxes)
+}
 
 // negation is the slash that TeX draws before a sign, with no width of its own.
 const negation = "\u0338"
@@ -114,7 +116,8 @@ var builtSigns = map[string]string{
 }
 
 func accentOf(text string) string {
-	if r, size := utf8.DecodeRuneInString(text); size == len(text) && r >= 0x300 && r <= 0x36f {
+	r, size := utf8.DecodeRuneInString(text)
+	if size == len(text) && (r >= 0x300 && r <= 0x36f || r >= 0x20d0 && r <= 0x20dc) {
 		return text
 	}
 	return accents[text]
@@ -188,7 +191,6 @@ func (c *wordCollector) absorb(other *wordCollector) {
 }
 
 func (c *wordCollector) mainDirection() (main int) {
-	c.flush()
 	c.turnStacks()
 	for direction, letters := range c.letters {
 		if letters > c.letters[main] {

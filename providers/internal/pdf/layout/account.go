@@ -29,16 +29,32 @@ func asides(lines []*line) (blocks []*block) {
 	return blocks
 }
 
-// closingAsides is what follows a page's footnotes. Sideways text that an earlier page had in the same place is
-// not said again.
-func (s *sheet) closingAsides(seen map[Span]bool) (blocks []*block) {
-	sideways := &block{aside: true}
-	for i, span := range s.Sideways {
-		place := Span{Text: span.Text, X0: roundTo(span.X0, 4), Y: roundTo(span.Y, 4)}
-		if !seen[place] || s.full {
-			sideways.lines = append(sideways.lines, newLine(s.Sideways[i:i+1], 0))
+// dropWatermarks leaves on its first page the sideways text that all pages have, or very many. On a few
+// it is said of those alone, as "void" is.
+func dropWatermarks(sheets []*sheet) {
+	const many = 10
+	placeOf := func(s Span) Span { return Span{Text: s.Text, X0: roundTo(s.X0, 4), Y: roundTo(s.Y, 4)} }
+	pages, said := map[Span]int{}, map[Span]bool{}
+	for _, s := range sheets {
+		for _, span := range s.Sideways {
+			pages[placeOf(span)]++
 		}
-		seen[place] = true
+	}
+	for _, s := range sheets {
+		s.Sideways = slices.DeleteFunc(s.Sideways, func(span Span) bool {
+			place := placeOf(span)
+			isRepeat := said[place] && (pages[place] >= len(sheets) || pages[place] > many)
+			said[place] = true
+			return isRepeat
+		})
+	}
+}
+
+// closingAsides is what follows a page's footnotes.
+func (s *sheet) closingAsides() (blocks []*block) {
+	sideways := &block{aside: true}
+	for i := range s.Sideways {
+		sideways.lines = append(sideways.lines, newLine(s.Sideways[i:i+1], 0))
 	}
 	if len(sideways.lines) > 0 {
 		blocks = append(blocks, sideways)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"sort"
 )
 
 // column is a part of a page that is read from top to bottom.
@@ -201,6 +202,9 @@ func areColumns(left, right []*line) bool {
 	}
 	leftProse, rightProse := proseLines(left), proseLines(right)
 	leftRows, rightRows := len(rowsOf(left)), len(rowsOf(right))
+	if runsBeside(left, right) || runsBeside(right, left) {
+		return true
+	}
 	// Nearly all writers draw a column to its end before the next, and a table row by row.
 	switch turns := turnsBetween(left, right); {
 	case turns > 3 && 4*turns > min(leftRows, rightRows) || turns > 1 && min(leftRows, rightRows) < 4:
@@ -212,6 +216,20 @@ func areColumns(left, right []*line) bool {
 	return 2*count(left, endsInColon) < leftRows && min(leftRows, rightRows) >= 8 &&
 		rightBox.X0-leftBox.X0 > 10*left[0].size &&
 		(2*count(right, isFigure) < len(right) || rightProse >= 3 || leftProse >= 3)
+}
+
+// runsBeside reports a long column of prose whose lines take no account of those beside it, as a cell's would.
+func runsBeside(prose, other []*line) bool {
+	const leastRows = 12
+	rows, otherRows := rowsOf(prose), rowsOf(other)
+	if len(rows) < leastRows || len(otherRows) < leastRows/2 || 10*proseLines(prose) < 7*len(rows) || !flows(prose) {
+		return false
+	}
+	level := count(otherRows, func(row []*line) bool {
+		at := sort.Search(len(rows), func(i int) bool { return rows[i][0].y > row[0].y-0.5 })
+		return at < len(rows) && rows[at][0].y < row[0].y+0.5
+	})
+	return 3*level < len(otherRows) && bounds(other).Width() > 0.8*bounds(prose).Width()
 }
 
 func isFigure(l *line) bool { return len(l.spans) > 0 && len(l.spans) < 5 && isNumeric(l.text()) }

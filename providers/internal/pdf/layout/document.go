@@ -73,9 +73,11 @@ func Markdown(ctx context.Context, pages []Sheet, bookmarks []Bookmark, full boo
 	if ctx.Err() != nil {
 		return Result{}, ctx.Err()
 	}
-	watermarks := map[Span]bool{}
+	if !full {
+		dropWatermarks(sheets)
+	}
 	for i, s := range sheets {
-		ofSheet[i] = slices.Concat(asides(s.heads), ofSheet[i], s.closingAsides(watermarks))
+		ofSheet[i] = slices.Concat(asides(s.heads), ofSheet[i], s.closingAsides())
 		for _, b := range ofSheet[i] {
 			b.page = s.Number
 		}
@@ -90,11 +92,12 @@ func Markdown(ctx context.Context, pages []Sheet, bookmarks []Bookmark, full boo
 // blocks reads one page: its text in order, then its footnotes.
 func (s *sheet) blocks(n norms) (blocks []*block) {
 	s.dropUnderlines()
-	s.Rules = joinRules(s.Rules)
+	s.Rules = joinRules(append(s.Rules, s.stripeEdges()...))
 	if !s.full {
 		s.dropLineNumbers()
 	}
 	figures := s.takeFigures(n)
+	s.placeIcons(n)
 	columns := s.columns(s.withRuledTables(n), n)
 	markHeadings(columns, s.bookmarks, n)
 	var notes []*block
@@ -113,7 +116,7 @@ func attachLinks(page *Sheet) {
 	for i := range page.Links[:min(len(page.Links), maxLinks)] {
 		link := &page.Links[i]
 		for j, linked := 0, 0; j < len(page.Spans) && linked < maxSpans; j++ {
-			if s := &page.Spans[j]; link.Contains((s.X0+s.X1)/2, s.Y-0.3*s.Size) {
+			if s := &page.Spans[j]; link.Contains(s.Middle()) {
 				s.link, linked = link, linked+1
 			}
 		}

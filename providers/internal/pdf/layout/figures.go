@@ -58,10 +58,15 @@ func (s *sheet) takeFigures(n norms) (figures []*line) {
 	var icons []Box
 	for _, c := range clusters(s.Pictures, 1) {
 		switch {
-		case !isNew(c.Box) || s.isBehindText(c.Box, n):
+		case !isNew(c.Box) || s.isBehindText(c.Box, n) && s.inkIn(c.Box) > 0.05: // a background, or a scan that OCR has read
 		case isLarge(c.Box):
 			add(c.Box, nil)
 		case min(c.Width(), c.Height()) > 5:
+			icons = append(icons, c.Box)
+		}
+	}
+	for _, c := range clusters(s.Drawings, 1) {
+		if min(c.Width(), c.Height()) > 5 && max(c.Width(), c.Height()) < leastSide && isNew(c.Box) && s.inkIn(c.Box) == 0 {
 			icons = append(icons, c.Box)
 		}
 	}
@@ -137,17 +142,20 @@ func (s *sheet) withAxes(box Box, n norms) Box {
 
 // isBehindText reports a background, a watermark or a frame, by the sentences or the crowd of words on it.
 func (s *sheet) isBehindText(box Box, n norms) bool {
-	var inked float32
-	sentences := 0
+	sentences := count(s.fragments, func(l *line) bool {
+		return box.Contains(l.MiddleX(), l.MiddleY()) && l.letters > 45 && l.size > 0.9*n.size
+	})
+	return sentences > 2 || s.inkIn(box) > 0.2
+}
+
+// inkIn is the share of a box that lines of text cover.
+func (s *sheet) inkIn(box Box) (share float32) {
 	for _, l := range s.fragments {
 		if box.Contains(l.MiddleX(), l.MiddleY()) {
-			inked += l.Width() * l.size
-			if l.letters > 45 && l.size > 0.9*n.size {
-				sentences++
-			}
+			share += l.Width() * l.size / (box.Width() * box.Height())
 		}
 	}
-	return sentences > 2 || inked > 0.2*box.Width()*box.Height()
+	return share
 }
 
 // takeLabels takes the text in a figure, and the numbers and small print along its edges.
@@ -157,8 +165,8 @@ func (s *sheet) takeLabels(box Box, n norms) (labels []string) {
 		inside := box.Contains(l.MiddleX(), l.MiddleY())
 		beside := reach.Union(l.Box) == reach && l.size < 0.9*n.size && l.letters < 25
 		isLabel := (inside || beside) && l.size < 1.3*n.size && !isCaption(l)
-		// A plot's markers look like the boxes of a form.
-		words, _ := partition(l.spans, func(s Span) bool { return !s.isBox() })
+		// A plot's markers look like the boxes and ticks of a form.
+		words, _ := partition(l.spans, func(s Span) bool { return !s.isBox() && s.Text != "✓" && s.Text != "✗" })
 		if isLabel && len(words) > 0 {
 			labels = append(labels, oneLine(words))
 		}

@@ -14,7 +14,7 @@ func (c *column) takeFootnotes(rules []Box, n norms) (notes []*block) {
 	start, ruled := len(c.lines), false
 	for i := len(c.lines) - 1; i > 0 && !ruled; i-- {
 		l, above := c.lines[i], c.lines[i-1]
-		if l.table != nil || l.heading > 0 || l.size > 1.02*n.size {
+		if l.table != nil || l.heading > 0 || l.size > 1.02*n.size || endsInCell(l) {
 			break
 		}
 		ruled = slices.ContainsFunc(rules, func(r Box) bool {
@@ -72,4 +72,10 @@ func footnoteMark(l *line, expected bool) (mark string, rest []Span) {
 		return mark, l.spans[1:]
 	}
 	return "", nil
+}
+
+// endsInCell reports a row of a table, by the figure that stands far apart at its end.
+func endsInCell(l *line) bool {
+	last := len(l.spans) - 1
+	return last > 0 && l.spans[last].X0-l.spans[last-1].X1 > 3*l.size && isNumeric(l.spans[last].Text)
 }

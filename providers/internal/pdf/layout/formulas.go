@@ -19,7 +19,7 @@ func (c *column) markFormulas(s *sheet, n norms) {
 	var lines []*line
 	done := 0
 	for i, l := range c.lines {
-		if i < done || !slices.ContainsFunc(l.spans, func(s Span) bool { return s.stacked }) || !c.mayBeFormula(l, n) {
+		if i < done || !slices.ContainsFunc(l.spans, isStacked) || !c.mayBeFormula(l, n) {
 			continue
 		}
 		joins := func(next, edge int) bool {
@@ -32,6 +32,9 @@ func (c *column) markFormulas(s *sheet, n norms) {
 		for end < len(c.lines) && joins(end, end-1) {
 			end++
 		}
+		if !slices.ContainsFunc(c.lines[start:end], hasVariables) { // only a brace, beside words
+			continue
+		}
 		lines = append(append(lines, c.lines[done:start]...), s.unreadFormula(c.lines[start:end], n))
 		done = end
 	}
@@ -42,8 +45,18 @@ func (c *column) markFormulas(s *sheet, n norms) {
 				c.lines[i] = l.withPrefix(s.doubt("formula"), 0)
 			}
 			c.lines[i].formula = true
+		} else if at := slices.IndexFunc(l.spans, isStacked); at >= 0 && !l.formula && hasVariables(l) {
+			l.spans[at].Text = s.doubt("formula") + " " + l.spans[at].Text
 		}
 	}
+}
+
+func isStacked(s Span) bool { return s.stacked }
+
+func hasVariables(l *line) bool {
+	return slices.ContainsFunc(l.spans, func(s Span) bool {
+		return s.Style&Math != 0 && !isTallSign(&s) || strings.ContainsAny(s.Text, operators+largeOperators)
+	})
 }
 
 // mayBeFormula reports a line that has no words, or that is set in from the margin and has few.

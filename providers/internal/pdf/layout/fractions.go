@@ -98,12 +98,13 @@ func fraction(bar Box, over, under []Span, before, after Span) Span {
 	if !isOneRow(top) || !isOneRow(bottom) {
 		return Span{stacked: true}
 	}
-	flat.Text = grouped(oneLine(over)) + "/" + grouped(oneLine(under))
+	flat.Text = grouped(over) + "/" + grouped(under)
 	switch {
 	case onAxis(before) && unicode.IsDigit(lastRune(before.Text)) && strings.Trim(flat.Text, "0123456789") == "/":
 		flat.Spaced = true // a mixed number
-	case !strings.ContainsRune(operators+"-±,.;)]}", firstRune(after.Text)) && after.X0-bar.X1 < 0.5*flat.Size &&
-		(onAxis(after) && !isProse(after) || isTallSign(&after)),
+	case strings.HasSuffix(before.Text, "/"), strings.HasPrefix(after.Text, "/"), strings.HasPrefix(after.Text, "!"),
+		!strings.ContainsRune(operators+"-±,.;)]}", firstRune(after.Text)) && after.X0-bar.X1 < 0.5*flat.Size &&
+			(onAxis(after) && !isProse(after) || isTallSign(&after)),
 		(isWord(lastRune(before.Text)) || before.rewritten) && bar.X0-before.X1 < 0.35*flat.Size && onAxis(before):
 		flat.Text = "(" + flat.Text + ")"
 	}
@@ -121,12 +122,22 @@ func barred(bar Box, under []Span, before Span) Span {
 		flat.stacked = isRoot
 	case isRoot:
 		flat.Text = bracketed(oneLine(under))
-	case hasMath(under) && l.y-bar.Y0 < 0.95*l.size && l.letters < 8:
+	case l.y-bar.Y0 > 0.97*l.size:
+	case hasMath(under) && l.letters >= 8:
+		flat.Text = "overline" + bracketed(oneLine(under))
+	case hasMath(under), isSignalName(l, bar):
 		for _, r := range oneLine(under) {
 			flat.Text += string(r) + "\u0305"
 		}
 	}
 	return flat
+}
+
+// isSignalName reports a word in capitals that a bar just covers, which in a data sheet means "not".
+func isSignalName(l *line, bar Box) bool {
+	text := l.text()
+	return len(l.spans) == 1 && len(text) > 1 && unicode.IsUpper(firstRune(text)) && text == strings.ToUpper(text) &&
+		abs(l.X0-bar.X0)+abs(l.X1-bar.X1) < 0.2*l.size
 }
 
 // isOneRow reports spans that are all on their line's baseline, or are its indices.
@@ -137,11 +148,12 @@ func isOneRow(l *line) bool {
 }
 
 // grouped puts brackets around all but one number or one word.
-func grouped(text string) string {
+func grouped(spans []Span) string {
+	text := oneLine(spans)
 	isNumber, isName := strings.Trim(text, "0123456789.") == "", !strings.ContainsFunc(text, func(r rune) bool {
 		return !unicode.IsLetter(r) || unicode.Is(unicode.Lm, r)
 	})
-	if isNumber || isName && (len([]rune(text)) == 1 || len(text) > 3) {
+	if isNumber || isName && (len([]rune(text)) == 1 || len(text) > 3 && !hasMath(spans)) {
 		return text
 	}
 	return bracketed(text)

@@ -121,6 +121,7 @@ func joinLabels(blocks []*block, n norms) (joined []*block) {
 			next := blocks[i+1]
 			if next.page == b.page && (next.kind == heading || next.kind == paragraph && len(next.lines) <= maxHeadingLines) &&
 				next.first().size > 1.15*n.size && isProminent(b.first(), n) && divisionLabel().MatchString(b.text()) {
+				next.first().spans[0].Spaced = true
 				next.lines, next.above = append(b.lines, next.lines...), b.above
 				if b.kind == heading && next.kind != heading {
 					next.kind, next.level = heading, b.level

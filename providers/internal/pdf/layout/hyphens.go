@@ -63,6 +63,8 @@ func (v vocabulary) join(above, below *line) (spaced bool, cut int) {
 	case isHangul(last) && isHangul(first): // a line may end within a word
 		isWhole := strings.ContainsRune(koreanEndings, last) || v[wordKey(end.Text)] > 1 && v[wordKey(start.Text)] > 1
 		return start.Spaced || isWhole && v[wordKey(end.Text+start.Text)] == 0, 0
+	case isIdeograph(last) != isIdeograph(first) && start.Spaced:
+		return true, 0
 	case isIdeograph(last) || isIdeograph(first), (last == '—' || last == '–') && len(end.Text) > len("—"):
 		return false, 0
 	case end.link != nil && start.link != nil && end.link.Target == start.link.Target &&

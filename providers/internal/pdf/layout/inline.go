@@ -43,6 +43,9 @@ func marked(out *markdown.Writer, mark markdown.Mark, content func()) func() {
 // runs joins lines, undoing their hyphenation.
 func (w *writer) runs(lines []*line, plain Style) (runs []run) {
 	for i, l := range lines {
+		if l.letters <= 8 { // the index may be the most of it, as in V_CC
+			l = mathLine(l.spans)
+		}
 		spans := l.withScripts(inReadingOrder(l.spans))
 		for j := range spans {
 			s := &spans[j]

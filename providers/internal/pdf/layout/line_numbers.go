@@ -21,8 +21,13 @@ func (s *sheet) dropLineNumbers() {
 	var run []*line
 	prose, listed, dropped := 0, 0, map[*line]bool{}
 	endRun := func() {
+		// The text may refer to those of a manuscript.
+		numbersProse := len(run) >= 8 && 2*prose > len(run)
+		if numbersProse {
+			s.Omitted = append(s.Omitted, Omitted{Noun: "line number column"})
+		}
 		for _, l := range run {
-			dropped[l] = len(run) >= 8 && 2*prose > len(run) || len(run) >= 3 && 2*listed > len(run)
+			dropped[l] = numbersProse || len(run) >= 3 && 2*listed > len(run)
 		}
 		run, prose, listed = nil, 0, 0
 	}

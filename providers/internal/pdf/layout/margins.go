@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"forage/providers/internal/lazy"
 	"forage/providers/internal/pdf/parallel"
@@ -23,43 +24,53 @@ type marginRow struct {
 	// apart holds the numbers that stand by themselves, or after the word "page".
 	apart []int
 	// folio is the number in it that counts on with the pages, or "".
-	folio  string
-	recurs bool
+	folio string
+	// isNumber says that it is a page number and nothing else.
+	isNumber, recurs bool
 }
 
 var (
-	pageNumber = lazy.Regexp(`(?i)^[-–—|·•( ]*(page |p\. ?|seite |página |第 ?|\w\d?-)?(\d{1,4}|[ivxl]{1,7})` +
+	pageNumber = lazy.Regexp(`(?i)^[-–—|·•( ]*(page |p\. ?|seite |página |第 ?|\w\d?-)?(\d{1,4}|[ivxlc]{1,9})` +
 		`( ?(of|/|von|de|sur) ?\d+| ?[页頁])?[-–—|·•) ]*$`)
+	pageWord    = lazy.Regexp(`(?i)\b(page|seite) \d`)
 	numberApart = lazy.Regexp(`(?i)(?:^|page |seite |[|·•–—] ?)(\d{1,4})(?:$| ?[|·•–—/]| of | von )`)
 )
 
-func wordsOf(text string) []string {
-	return strings.FieldsFunc(text, func(r rune) bool { return !isWord(r) })
+var token = lazy.Regexp(`\d+|[^\d\s]+`)
+
+// wordsOf keeps every sign, since a minus or a tick may be all that differs.
+func wordsOf(text string) []string { return token().FindAllString(text, -1) }
+
+// mayBeFolio reports a number that the page would have after some front matter. One that only counts
+// on with the pages may be an invoice's, or a date.
+func mayBeFolio(number, page int) bool {
+	const maxFrontMatter = 50
+	return number <= page && number > page-maxFrontMatter
 }
 
-// echoes reports a row at the same place on another page that has a page number, or the same words
-// but for one. It notes the number.
+// echoes reports a row at the same place on another page that has a number apart which counts on, or
+// the same words but for such numbers. It notes the one that is the page's.
 func (row *marginRow) echoes(other *marginRow) bool {
-	// A number further from the page's own that happens to count on is an invoice's, or the like.
-	const maxOffset = 50
 	if other.place < row.place-1 || other.place > row.place+1 {
 		return false
 	}
 	step := other.page - row.page
 	for _, number := range row.apart {
 		if slices.Contains(other.apart, number+step) {
-			row.folio = strconv.Itoa(number)
+			if mayBeFolio(number, row.page) || pageWord().MatchString(strings.Join(row.words, " ")) {
+				row.folio = strconv.Itoa(number)
+			}
 			return true
 		}
 	}
 	folio := row.folio
 	alike := slices.EqualFunc(row.words, other.words, func(word, theirs string) bool {
 		number, err := strconv.Atoi(word)
-		if err == nil && theirs == strconv.Itoa(number+step) && number < row.page+maxOffset {
+		countsOn := err == nil && theirs == strconv.Itoa(number+step)
+		if countsOn && mayBeFolio(number, row.page) {
 			folio = word
-			return true
 		}
-		return word == theirs
+		return countsOn || word == theirs
 	})
 	if alike {
 		row.folio = folio
@@ -110,7 +121,7 @@ func dropRunningHeads(ctx context.Context, sheets []*sheet, n norms) {
 			}
 		}
 	}
-	said := map[string]bool{}
+	said := map[string]string{}
 	for i, s := range sheets {
 		for _, row := range running[i] {
 			s.keepOnce(row, sheets[max(i-reach, 0):min(i+reach, len(sheets))], said, n)
@@ -119,8 +130,9 @@ func dropRunningHeads(ctx context.Context, sheets []*sheet, n norms) {
 	}
 }
 
-// keepOnce sets aside the parts of a running head that are said nowhere else.
-func (s *sheet) keepOnce(row *marginRow, neighbours []*sheet, said map[string]bool, n norms) {
+// keepOnce sets aside the parts of a running head that are said nowhere else. said has the last
+// text of each wording, so that a total or a tick that changes back is said again.
+func (s *sheet) keepOnce(row *marginRow, neighbours []*sheet, said map[string]string, n norms) {
 	var fresh []*line
 	for _, l := range row.fragments {
 		text := l.text()
@@ -128,12 +140,19 @@ func (s *sheet) keepOnce(row *marginRow, neighbours []*sheet, said map[string]bo
 		if at := slices.Index(words, row.folio); at >= 0 {
 			words = slices.Delete(words, at, at+1)
 		}
-		key := strings.Join(words, " ")
-		isFolio := pageNumber().MatchString(text) && (row.folio == "" || slices.Contains(wordsOf(text), row.folio))
-		if key != "" && !isFolio && !said[key] && !isTitleOn(neighbours, text) {
+		rest := strings.Trim(strings.Join(words, " "), "-–—|·• ")
+		wording := strings.Map(func(r rune) rune {
+			if unicode.IsLetter(r) {
+				return r
+			}
+			return -1
+		}, rest)
+		isFolio := pageNumber().MatchString(text) &&
+			(row.folio != "" && slices.Contains(wordsOf(text), row.folio) || row.isNumber || !hasDigit(l) || len(words) > 1)
+		if rest != "" && !isFolio && said[wording] != rest && !isTitleOn(neighbours, text) {
 			fresh = append(fresh, l)
 		}
-		said[key] = true
+		said[wording] = rest
 	}
 	switch {
 	case len(fresh) == 0:
@@ -154,6 +173,9 @@ var titleLabel = lazy.Regexp(`(?i)^((chapter|appendix|part|section) )?(([A-Z]|\d
 func isTitleOn(sheets []*sheet, head string) bool {
 	keyOf := func(text string) string { return titleKey(text[len(titleLabel().FindString(text)):]) }
 	want := keyOf(head)
+	if want == "" {
+		return false
+	}
 	for _, s := range sheets {
 		for i, l := range s.fragments {
 			if l.letters > len(head)+len("Appendix 10") || l.running {
@@ -175,7 +197,7 @@ func isTitleOn(sheets []*sheet, head string) bool {
 
 // marginRows takes rows from one edge inward, and returns those before a clear gap.
 func (s *sheet) marginRows(rows [][]*line, n norms, bottom bool) (margin []*marginRow) {
-	const maxRows, maxFragments, maxFrontMatter = 3, 6, 40
+	const maxRows, maxFragments = 3, 6
 	kept := 0
 	for i, fragments := range rows[:min(len(rows), maxRows)] {
 		l := mergeRow(slices.Clone(fragments))
@@ -203,8 +225,9 @@ func (s *sheet) marginRows(rows [][]*line, n norms, bottom bool) (margin []*marg
 		// A number by itself needs no echo if it could be this page's.
 		if match := pageNumber().FindStringSubmatch(text); match != nil && i == 0 {
 			number, _ := strconv.Atoi(match[2])
-			row.recurs = match[1] != "" && !strings.HasSuffix(match[1], "-") ||
-				match[1] == "" && number <= s.Number && number > s.Number-maxFrontMatter
+			row.isNumber = match[1] != "" && !strings.HasSuffix(match[1], "-") ||
+				match[1] == "" && (number == 0 || mayBeFolio(number, s.Number))
+			row.recurs = row.isNumber
 		}
 		// The head of a long table recurs too.
 		if len(row.apart) == 0 && (len(fragments) > 3 || ruleBetween(s.Rules, l.X0, l.X1, l.MiddleY())) {

@@ -17,8 +17,8 @@ func TestRepeatedTextIsKeptOnce(t *testing.T) {
 	}{
 		{
 			"the same words, and the page's number",
-			func(page int) (string, string) { return fmt.Sprintf("%-40s %d", "Order 5512", page+70), "Draft of May" },
-			map[string]int{"Order 5512": 1, "Draft of May": 1, "71": 0, "72": 0},
+			func(page int) (string, string) { return fmt.Sprintf("%-40s %d", "Order 5512", page), "Draft of May" },
+			map[string]int{"Order 5512": 1, "Draft of May": 1, "5512 1": 0, "\n3\n": 0},
 		},
 		{
 			"a number that counts on within the words",
@@ -43,6 +43,16 @@ func TestRepeatedTextIsKeptOnce(t *testing.T) {
 				return fmt.Sprintf("Invoice %d", 4100+page), fmt.Sprintf("Total: %d.00", 300+13*page)
 			},
 			map[string]int{"Invoice 4101": 1, "Invoice 4104": 1, "Total: 326.00": 1, "Total: 352.00": 1},
+		},
+		{
+			"dates that count on with the pages",
+			func(page int) (string, string) { return fmt.Sprintf("Delivered %d March", page+2), "" },
+			map[string]int{"3 March": 1, "6 March": 1},
+		},
+		{
+			"a sign that changes, and changes back",
+			func(page int) (string, string) { return "", "Balance: " + []string{"", "", "-", ""}[page-1] + "25" },
+			map[string]int{"Balance: 25": 2, "Balance: -25": 1},
 		},
 		{
 			"a bare amount", func(page int) (string, string) { return "", fmt.Sprint(250 * page) },

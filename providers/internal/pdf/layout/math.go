@@ -70,6 +70,10 @@ func flattened(spans []Span) []Span {
 			spans[i].Y = baselineOf(spans, i)
 		}
 	}
+	// A tall bar is drawn as several, one over another.
+	spans = slices.CompactFunc(spans, func(a, b Span) bool {
+		return isTallSign(&a) && a.Text == b.Text && abs(a.X0-b.X0) < 0.1
+	})
 	kept := spans[:0]
 	for i := 0; i < len(spans); {
 		base, end := spans[i], indicesEnd(spans, i)
@@ -142,7 +146,8 @@ func areStacked(before, s *Span) bool {
 	}
 	takesLimits := func(sign, limit *Span) bool {
 		return limit.Size < 0.87*sign.Size && gap < 0.5*size && abs(rise) > 0.5*size && abs(rise) < 2*size &&
-			(strings.ContainsAny(sign.Text, largeOperators) || functionName().MatchString(sign.Text))
+			(strings.ContainsAny(sign.Text, largeOperators) || sign.Text == "=" && gap < 0 && limit.Y < sign.Y-0.5*size ||
+				functionName().MatchString(sign.Text))
 	}
 	opensRows := rise > 0 && s.X0 > before.X0 && s.Size > 0.87*before.Size &&
 		(isTallSign(before) || strings.Contains(operators, before.Text))

@@ -114,4 +114,7 @@ func (b Box) overlapX(o Box) float32 { return min(b.X1, o.X1) - max(b.X0, o.X0) 
 // Box reaches from the top of the capitals to a little below the baseline.
 func (s *Span) Box() Box { return Box{s.X0, s.Y - 0.75*s.Size, s.X1, s.Y + 0.2*s.Size} }
 
+// Middle is the centre of its small letters.
+func (s *Span) Middle() (x, y float32) { return (s.X0 + s.X1) / 2, s.Y - 0.33*s.Size }
+
 func abs(x float32) float32 { return max(x, -x) }

@@ -122,3 +122,32 @@ func (s *sheet) dropUnderlines() {
 		})
 	})
 }
+
+// stripeEdges gives the tops and bottoms of the shaded rows of a table, which part its rows as rules do.
+func (s *sheet) stripeEdges() (edges []Box) {
+	const maxFills = 2000
+	if len(s.Fills) > maxFills {
+		return nil
+	}
+	var stripes []Box
+	for _, fill := range s.Fills { // cells are shaded one by one, from the left
+		last := len(stripes) - 1
+		if last >= 0 && abs(stripes[last].X1-fill.X0) < 1 && abs(stripes[last].Y0-fill.Y0)+abs(stripes[last].Y1-fill.Y1) < 1 {
+			stripes[last].X1 = fill.X1
+		} else {
+			stripes = append(stripes, fill)
+		}
+	}
+	stripes = slices.DeleteFunc(stripes, func(stripe Box) bool {
+		inside, _ := partition(s.fragments, func(l *line) bool { return stripe.Contains(l.MiddleX(), l.MiddleY()) })
+		return len(inside) < 2 || stripe.Height() > 5*inside[0].size || len(rowsOf(inside)) == len(inside) ||
+			inside[0].style&Mono != 0
+	})
+	for _, stripe := range stripes {
+		if count(stripes, func(other Box) bool { return abs(other.X0-stripe.X0)+abs(other.X1-stripe.X1) < 1 }) > 1 {
+			edges = append(edges, Box{stripe.X0, stripe.Y0, stripe.X1, stripe.Y0},
+				Box{stripe.X0, stripe.Y1, stripe.X1, stripe.Y1})
+		}
+	}
+	return edges
+}

@@ -77,7 +77,8 @@ func (sc script) write(spans []Span, attached, beforeWord bool) string {
 	switch {
 	case fits && (letters <= 1 || isMath && letters == 2):
 		return small
-	case !attached, !strings.ContainsFunc(text, isWord) && !strings.Contains(text, "∞"), text[0] == '[', slices.Contains(ordinalEndings, text) && !isMath,
+	case !attached, !strings.ContainsFunc(text, isWord) && !strings.Contains(text, "∞"), text[0] == '[',
+		slices.Contains(ordinalEndings, text) && !isMath,
 		beforeWord && !isMath && unicode.IsUpper(firstRune(text)): // as in the name of LaTeX
 		return text
 	case !beforeWord && (utf8.RuneCountInString(text) == 1 || letters == len(text)):
@@ -101,4 +102,17 @@ func mathLine(spans []Span) *line {
 		}
 	}
 	return l
+}
+
+// shrinkExponents gives the size of an index to digits that were raised at their full size.
+func shrinkExponents(spans []Span) {
+	for i := 1; i < len(spans); i++ {
+		before, s := &spans[i-1], &spans[i]
+		rise := before.Y - s.Y
+		if rise > 0.25*s.Size && rise < 0.6*s.Size && abs(s.X0-before.X1) < wordGap*s.Size &&
+			abs(s.Size-before.Size) < 0.08*s.Size &&
+			len(s.Text) <= 3 && strings.Trim(s.Text, "-0123456789") == "" && (before.Style|s.Style)&Math == 0 {
+			s.Size *= 0.7
+		}
+	}
 }

@@ -44,7 +44,7 @@ func tableRows(lines [][]*chunk, columns, rules []Box, framed bool) [][][]*line 
 		firstRow := len(b.rows)
 		for i, chunks := range band {
 			if i == 0 || b.spansDiffer(chunks) && (!whole || head) || !whole && b.startsRow(band, i) ||
-				!head && (b.startsTogether(chunks) || b.followsFigures(chunks)) {
+				head && b.isRecord(chunks) || !head && (b.startsTogether(chunks) || b.followsFigures(chunks)) {
 				b.rows = append(b.rows, make([][]*line, len(columns)))
 			}
 			for _, c := range chunks {
@@ -123,6 +123,19 @@ func (b *rowBuilder) followsFigures(chunks []*chunk) bool {
 		!slices.ContainsFunc(chunks, func(c *chunk) bool { return c.spans[0].Text == "(" })
 }
 
+// notAmount matches the figures that heads have: a year, a column's number, or a unit such as thousands.
+var notAmount = lazy.Regexp(`^\D*((19|20)\d\d\b.*|\(\d\)|0+\D*)$`)
+
+// isRecord reports a label and its amounts, which are no part of the head over them.
+func (b *rowBuilder) isRecord(chunks []*chunk) bool {
+	label, above := chunks[0], b.above(chunks[0])
+	amounts := count(chunks[1:], func(c *chunk) bool {
+		return isNumeric(c.text()) && hasDigit(c.line) && !notAmount().MatchString(c.text()) && b.above(c) != nil
+	})
+	return label.first == 0 && !isNumeric(label.text()) && amounts > 0 && 2*amounts >= len(chunks)-1 &&
+		(above == nil || !goesOn(above.line, label.line)) && label.style&Bold == 0
+}
+
 // isLabelled reports a label and its value.
 func isLabelled(chunks []*chunk) bool {
 	return len(chunks) == 2 && (chunks[0].style&^chunks[1].style&Bold != 0 || endsInColon(chunks[0].line))
@@ -185,5 +198,7 @@ func goesOn(above, c *line) bool {
 	last := above.spans[len(above.spans)-1].Text
 	return c.startsLower() && c.spans[0].Style&Mono == 0 || c.spans[0].Text == "(" ||
 		len(last) > 1 && strings.ContainsRune(",-/", lastRune(last)) && unicode.IsLetter(firstRune(last)) ||
-		slices.Contains([]string{"and", "or", "of", "the", "for", "in", "to", "with", "&"}, last)
+		above.style&Bold == c.style&Bold && slices.Contains([]string{
+			"and", "or", "of", "the", "for", "in", "to", "with", "&",
+		}, last)
 }

@@ -2,8 +2,6 @@ package layout
 
 import (
 	"slices"
-
-	"forage/providers/internal/unread"
 )
 
 // withRuledTables returns the page's fragments, with a table in place of those in each grid of rules.
@@ -41,18 +39,11 @@ func (s *sheet) ruledTable(inside, outside []*line, rules []Box, box Box, n norm
 	for i := range turned {
 		inside = append(inside, newLine(turned[i:i+1], order))
 	}
-	// An icon in a cell may be a tick or a cross.
-	icons, _ := partition(s.Pictures, func(icon Box) bool { return box.Union(icon) == box })
-	for _, icon := range icons {
-		inside = append(inside, newLine([]Span{{
-			Text: unread.Mark("picture", s.Number), X0: icon.X0, X1: icon.X1, Y: icon.MiddleY() + n.size/3, Size: n.size,
-		}}, order))
-	}
 	t := newTable(mergeLines(inside), rules, true)
 	if t.fullRows() < 2 && !t.isShortRow() || t.cutsSentences() || s.isFigure(box, t) || t.isWithinLines(box, outside) {
 		return nil
 	}
-	s.Sideways, s.marked = others, append(s.marked, slices.Repeat([]string{"picture"}, len(icons))...)
+	s.Sideways = others
 	around := t.takeTitleAndNotes(&box)
 	return append(around, s.tableLine(t, box, order))
 }

@@ -29,17 +29,26 @@ _______________________________`,
 			"| Port | Tide | Berth |\n|---|---|---|\n| Dover | High | North |\n| Hull | Low | South |"},
 
 		{"two tables in one frame", `
-___________________________
+__________________________
 !Port   !Tide             !
-___________________________
+__________________________
 !Dover  !High             !
-___________________________
+__________________________
 !                         !
-___________________________
+__________________________
 !Name of the boat  !Fee   !
-___________________________
+__________________________
 !Tern              !12    !
-___________________________`, "| Port | Tide |\n|---|---|\n| Dover | High |\n\n| Name of the boat | Fee |\n|---|---|\n| Tern | 12 |"},
+__________________________`,
+			"| Port | Tide |\n|---|---|\n| Dover | High |\n\n| Name of the boat | Fee |\n|---|---|\n| Tern | 12 |"},
+
+		{"one entry over the totals", `
+Item        Count    Amount
+Rope        2        62.00
+____________________________
+Tax                  12.40
+Total                74.40`,
+			"| Item | Count | Amount |\n|---|---|---|\n| Rope | 2 | 62.00 |\n| Tax |  | 12.40 |\n| Total |  | 74.40 |"},
 
 		{"only upright rules", `
 !Port    !Berth  !

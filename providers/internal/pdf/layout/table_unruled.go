@@ -2,9 +2,6 @@ package layout
 
 import (
 	"slices"
-	"strings"
-
-	"forage/providers/internal/lazy"
 )
 
 // findTables puts a table in place of each run of lines whose wide gaps line up.
@@ -19,22 +16,56 @@ func (c *column) findTables(s *sheet, n norms) {
 	var lines []*line
 	done := 0
 	for i := 0; i < len(c.lines); i++ {
-		if !isTableRow(c.lines[i], chunks[i], n) {
+		if !isTableRow(c.lines[i], chunks[i], n) || i > done && c.endsProse(i) {
 			continue
 		}
 		end := c.tableEnd(chunks, i, n)
-		start := done + c.tableStart(chunks[done:end], i-done, s.Rules)
-		box := bounds(c.lines[start:end])
-		rules, _ := partition(s.Rules, func(r Box) bool { return r.Touches(box.Grown(n.size)) })
-		t := newTable(c.lines[start:end], rules, false)
-		if t.fullRows() >= 2 && t.isConvincing(box, rules) && !t.cutsSentences() && !s.isFigure(box, t) {
-			lines = append(append(lines, c.lines[done:start]...), s.tableLine(t, box, c.lines[start].order))
-			done, i = end, end-1
+		// What lines up by chance below a table must not sink it.
+		for _, end := range c.possibleEnds(i, end) {
+			start := done + c.tableStart(chunks[done:end], i-done, s.Rules)
+			if table := s.unruledTable(c.lines[start:end], n); table != nil {
+				lines = append(append(lines, c.lines[done:start]...), table)
+				done = end
+				break
+			}
+		}
+		if done > i {
+			i = done - 1
 		} else if end-i > 40 {
 			i = end - 1
 		}
 	}
 	c.lines = append(lines, c.lines[done:]...)
+}
+
+// endsProse reports a line that is the rest of a sentence, whatever stands beside it.
+func (c *column) endsProse(i int) bool {
+	l, above := c.lines[i], c.lines[i-1]
+	return runsOn(above, l) && l.y-above.y < 1.3*l.size && len(chunksOf(above, nil)) == 1 && !isCaption(above)
+}
+
+// possibleEnds gives the end of a run of lines, and then the last few places where the gap widens.
+func (c *column) possibleEnds(start, end int) (ends []int) {
+	const most = 4
+	for i := start + 2; i < end; i++ {
+		if step := c.lines[i].y - c.lines[i-1].y; step > 1.2*(c.lines[i-1].y-c.lines[i-2].y) && step > 1.5*c.lines[i].size {
+			ends = append(ends, i)
+		}
+	}
+	ends = append(ends, end)
+	slices.Reverse(ends)
+	return ends[:min(len(ends), most)]
+}
+
+// unruledTable is nil if the lines make no convincing one.
+func (s *sheet) unruledTable(lines []*line, n norms) *line {
+	box := bounds(lines)
+	rules, _ := partition(s.Rules, func(r Box) bool { return r.Touches(box.Grown(n.size)) })
+	t := newTable(lines, rules, false)
+	if t.fullRows() < 2 || !t.isConvincing(box, rules) || t.cutsSentences() || s.isFigure(box, t) {
+		return nil
+	}
+	return s.tableLine(t, box, lines[0].order)
 }
 
 // isTableRow reports a line with a gap that neither justifying, nor a list's marker, nor code explains.
@@ -70,7 +101,9 @@ func (c *column) tableEnd(chunks [][]*chunk, first int, n norms) (end int) {
 		from, to := covered(columns, chunks[i][0].Box)
 		switch {
 		case len(chunks[i]) > 1 && (isTableRow(l, chunks[i], n) || from == to && len(rows) > 1):
-			if len(rows) > 2 && !fits(chunks[i], columns) {
+			isNewHead := l.style&^above.style&Bold != 0 && len(chunks[i]) >= len(columns) && !hasDigit(l) &&
+				step > 1.5*l.size
+			if len(rows) > 2 && !fits(chunks[i], columns) || i > first+1 && isNewHead {
 				return end
 			}
 			rows, end = append(rows, chunks[i]), i+1
@@ -79,6 +112,8 @@ func (c *column) tableEnd(chunks [][]*chunk, first int, n norms) (end int) {
 			return end
 		case i == end && step < 1.35*l.size && (from > 0 || l.startsLower()) && l.size > 0.95*above.size:
 			end = i + 1 // the rest of a cell
+		case i == end && step < 2.4*l.size && from == to && from > 0 && abs(l.X0-columns[from].X0) < 3 && len(rows) > 1:
+			end = i + 1 // a row with one cell
 		}
 	}
 	return end
@@ -109,69 +144,4 @@ func (c *column) tableStart(chunks [][]*chunk, first int, rules []Box) (start in
 		}
 	}
 	return start
-}
-
-var (
-	formulaNumber = lazy.Regexp(`^[,.]? ?\([A-Z]?[\d.]{1,5}[a-z]?\)$`)
-	figure        = lazy.Regexp(`^[^\pL=]*\d[^\pL=]*( ?\pL{1,3})?$`)
-	word          = lazy.Regexp(`\p{Latin}{2}|\p{Cyrillic}|\p{Lo}|\p{Greek}{4}|^[-–—✓✗xX•☐☑☒]$|\p{Lu}\d`)
-)
-
-// isConvincing tells a table without a grid from other text that happens to line up: a few
-// terms with long descriptions, numbered formulas, or names side by side.
-func (t *table) isConvincing(box Box, rules []Box) bool {
-	var rows, lines, figures, words, longest, formulas, linked int
-	for _, row := range t.rows {
-		if filledCells(row) > 1 {
-			rows++
-		}
-		for column, cell := range row {
-			lines += len(cell)
-			if len(cell) == 0 {
-				continue
-			}
-			if link := cell[0].spans[0].link; link != nil && IsPageLink(link.Target) {
-				linked++
-			}
-			longest = max(longest, len(cell))
-			switch text := cell[0].text(); {
-			case column == len(row)-1 && formulaNumber().MatchString(text),
-				strings.ContainsAny(text, "∑∫∏√") && len(text) < 12, text == "=":
-				formulas++
-			case column > 0 && figure().MatchString(text):
-				figures++
-			case column == 0 && figure().MatchString(text), word().MatchString(text): // a number in the first column is a label
-				words++
-			}
-		}
-	}
-	ruled := count(rules, func(r Box) bool { return r.overlapX(box) > 0.9*box.Width() }) >= 2 ||
-		slices.ContainsFunc(rules, func(r Box) bool {
-			return r.X0 > box.X0 && r.X1 < box.X1 && r.Y0 < box.Y0+ruleSlack && r.Y1 > box.Y1-2*ruleSlack
-		})
-	columns, filled := len(t.rows[0]), t.filled()
-	switch {
-	case linked == filled: // a table of contents
-		return false
-	case ruled:
-		return true
-	case 2*filled < len(t.rows)*columns, 2*(words+figures) <= filled, formulas > 0 && 4*(words+figures) < 3*filled,
-		longest > 2 && filled < 2*rows+rows/2:
-		return false
-	case columns > 2:
-		return rows >= 3 || figures >= columns-1 || t.isHeadAndRow()
-	}
-	return rows >= 3 && 10*lines <= 12*filled
-}
-
-// isHeadAndRow reports two rows of short cells, of which the first is bold or has words over figures.
-func (t *table) isHeadAndRow() bool {
-	isFigures := func(cell []*line) bool { return hasDigit(cell[0]) }
-	isBold := func(cell []*line) bool { return cell[0].style&Bold != 0 }
-	head, row := t.rows[0], t.rows[1]
-	if t.filled() != 2*len(head) || len(t.rows) != 2 || filledCells(head) != filledCells(row) {
-		return false
-	}
-	return count(head, isFigures) == 0 && 2*count(row, isFigures) >= len(row) ||
-		count(head, isBold) == len(head) && count(row, isBold) == 0 && count(row, isFigures) > 0
 }
