@@ -69,6 +69,8 @@ type painter struct {
 	// imageArea is in square points, and spent counts the bytes of content that were run.
 	imageArea float64
 	spent     int
+	// compared counts the times that a word was tested for being painted over.
+	compared int
 	// cutShort says that a limit kept some content from being run.
 	cutShort bool
 }

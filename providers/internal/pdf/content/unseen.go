@@ -10,7 +10,10 @@ import (
 func (p *painter) paintOver(cover layout.Box) {
 	p.words.flush()
 	spans := p.words.spans[rightward]
-	if !p.spend(len(spans)) {
+	// Past this the rectangles are those of a map or a plot.
+	const maxComparisons = 20_000_000
+	p.compared += len(spans)
+	if p.compared > maxComparisons {
 		return
 	}
 	cover = p.words.views[rightward].applyBox(cover)
