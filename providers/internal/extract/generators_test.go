@@ -39,18 +39,20 @@ var generatedPages = map[string]struct{ markup, want string }{
 	"rustdoc": {`<body class="rustdoc"><nav class="sidebar">Methods</nav><section id="main-content"><h1>Struct ` +
 		`Tide<button>Copy item path</button></h1>
 		<pre class="rust item-decl"><code>pub struct Tide&lt;T&gt;<div class="where">where T: Copy</div>{ }</code></pre>
-		<details><summary><section id="method.at"><a class="src" href="s.html">Source</a><a class="anchor" ` +
+		<details><summary><section id="method.at"><span class="rightside"><span class="since">1.2.0</span> ·
+		<a class="src" href="s.html">Source</a></span><a class="anchor" ` +
 		`href="#method.at">§</a>
 		<h4 class="code-header">pub fn <a href="#method.at">at</a>() -&gt; ` +
 		`<a href="f.html">f32</a></h4></section></summary><div class="docblock"><p>The height.</p></div></details></section>`,
-		"# Struct Tide\n\n´´´rust\npub struct Tide<T>\nwhere T: Copy\n{ }\n´´´\n\n#### ´pub fn at() -> f32´\n\nThe height."},
+		"# Struct Tide\n\n´´´rust\npub struct Tide<T>\nwhere T: Copy\n{ }\n´´´\n\n#### ´pub fn at() -> f32´\n\n" +
+			"Since 1.2.0\n\nThe height."},
 	"pkg.go.dev": {`<header>Why Go</header><div class="UnitDetails"><div class="Documentation-content"><h4 id="At">` +
 		`<span>func <a class="Documentation-source" href="/s">At</a> <a class="Documentation-idLink" href="#At">¶</a></span>
 		<span class="Documentation-sinceVersion">added in v1</span></h4><div class="Documentation-declaration"><pre>func ` +
 		`At(t <a href="/time">Time</a>)</pre></div><p>At tells.</p>
 		<details><summary>Example <a href="#example-At">¶</a></summary><div><textarea class="Documentation-exampleCode ` +
 		`code">At(now)</textarea></div><div class="Documentation-exampleButtonsContainer">Share</div></details></div></div>`,
-		"#### func [At](https://site.example/s)\n\n´´´go\nfunc At(t Time)\n´´´\n\nAt tells.\n\nExample\n\n" +
+		"#### func [At](https://site.example/s)\n\nadded in v1\n\n´´´go\nfunc At(t Time)\n´´´\n\nAt tells.\n\nExample\n\n" +
 			"´´´go\nAt(now)\n´´´"},
 	"DocBook": {`<div class="navheader"><table><tr><th>Prev</table></div><div class="sect1"><h2 class="title">1. ` +
 		`Tides</h2><dl class="toc"><dt>Ebb</dt><dd><dl><dt>Low</dt></dl></dd></dl>

@@ -188,7 +188,7 @@ func TestTheModelFitsTheFeatures(t *testing.T) {
 	page, _ := normalise.Parse(t.Context(), newsPage(""), &url.URL{}, false)
 	split, _ := blocks.Split(t.Context(), page)
 	features, model := split.Describe(), selection.Trained()
-	features.Consider(selection.FirstOpinions(split, model.Text, model.Names))
+	features.Consider(model.Linears.Opinions(split))
 	if count := len(features.Row(0, nil)); count != model.Features {
 		t.Errorf("a block has %d features, but the model was trained on %d: see docs/extraction.md", count, model.Features)
 	}

@@ -60,7 +60,8 @@ var markupRules = map[string][2]string{
 		`<div><input type=radio id=y><label for=y>Yes</label><label><input type=radio checked>No</label></div>`,
 		"[ ] Yes [x] No",
 	},
-	"a fold's unseen box": {`<div><input type=checkbox id=f><label for=f>More</label><p>a</div>`, "More\n\na"},
+	"a fold's unseen box":   {`<div><input type=checkbox id=f><label for=f>More</label><p>a</div>`, "More\n\na"},
+	"a thread's unseen box": {`<ul><li><input type=checkbox id=f><div>a</div></ul>`, "- a"},
 	"a drawing's labels": {
 		`<svg><title>t</title><defs><text>d</text></defs><text y=1>High</text><text y=1>water</text><text y=2><tspan ` +
 			`x=0>Low</tspan><tspan x=0>water</tspan></text><text display=none>n</text><switch><foreignObject><p>Slack</p>` +
@@ -139,6 +140,19 @@ var markupRules = map[string][2]string{
 	"a button in a sentence": {`<p>Press <button>Save</button> to go on.`, "Press Save to go on."},
 	"labels side by side": {
 		`<span>Weight</span><span>2 kg</span> <span>Java</span><span>script</span>`, "Weight 2 kg Javascript",
+	},
+	"words that only a style sets apart": {
+		`<p><em class=title>GPS</em>GPS finds you.<p><b>Long life</b>The cell lasts.<p>See the tides.<a>Read on</a>` +
+			`<p><s>$9</s><b>$7</b> <span>ACME</span><span>Buoy</span>`,
+		"*GPS* GPS finds you.\n\n**Long life** The cell lasts.\n\nSee the tides. Read on\n\n~~$9~~ **$7** ACME Buoy",
+	},
+	"words that markup cuts": {
+		`<p>Use <b>Java</b>Script or System.<a>String</a> for it. <span>T</span><span>HE</span>`,
+		"Use **Java**Script or System.String for it. THE",
+	},
+	"a comment is no heading": {
+		`<div role=heading aria-level=3>Tides</div><div role=heading aria-level=3><p>I agree.</p></div>`,
+		"### Tides\n\nI agree.",
 	},
 	"lines kept by a style": {"<div style='white-space: pre-wrap'>a\nb</div>", "a  \nb"},
 	"code without pre": {

@@ -36,7 +36,7 @@ type Block struct {
 }
 
 type counts struct {
-	links, inPage, images, bold, italic, code                   int32
+	links, images, bold, italic, code, appeals                  int32
 	stops, numbers, capitals, shouted, commas, sentences, money int32
 	// opening and closing are the words before its first link and after its last.
 	opening, closing int32
@@ -71,7 +71,10 @@ type Body struct {
 	Boxes  []Box
 	Facts  *normalise.Facts
 
-	words, names []uint32
+	// Headline is the heading that is most like the title, or -1.
+	Headline int32
+
+	words, names, title []uint32
 }
 
 // Prose is the number of a block's unlinked words if they are enough for a sentence, or else zero.
@@ -88,6 +91,14 @@ func (b *Block) EndsSentence() bool { return endingClass(b.ending) <= 2 }
 
 // EndsWithColon reports a block that leads into the next.
 func (b *Block) EndsWithColon() bool { return b.ending == ':' || b.ending == '：' }
+
+// HasNumber reports a block with a digit.
+func (b *Block) HasNumber() bool { return b.numbers > 0 }
+
+// IsPrice reports a block that is little but a sum of money.
+func (b *Block) IsPrice() bool {
+	return b.money > 0 && b.numbers > 0 && b.Words <= 3*b.numbers && b.Words <= 12
+}
 
 // WordsOf gives the hashes of a block's words, as AppendWords makes them.
 func (p *Body) WordsOf(block int) []uint32 {
@@ -116,6 +127,7 @@ func Split(ctx context.Context, source *normalise.Parsed) (*Body, error) {
 		words: make([]uint32, 0, size/4), names: make([]uint32, 0, elements*3),
 	}}
 	s.box(source.Body, -1, style{})
+	s.findHeadline()
 	return &s.Body, ctx.Err()
 }
 
@@ -125,7 +137,7 @@ type splitter struct {
 }
 
 // style is the inline formatting that a text inherits.
-type style struct{ linked, offsite, inPage, bold, italic, code bool }
+type style struct{ linked, offsite, bold, italic, code bool }
 
 func (s *splitter) box(n *html.Node, parent int32, around style) {
 	index, namesBefore := int32(len(s.Boxes)), len(s.names)
@@ -223,7 +235,7 @@ func (s *splitter) inline(b *Block, n *html.Node, around style) {
 
 func (s *splitter) within(link *html.Node, around style) style {
 	if href := dom.Attr(link, "href"); href != "" {
-		around.linked, around.offsite, around.inPage = true, !s.Facts.OnSite(href), strings.HasPrefix(href, "#")
+		around.linked, around.offsite = true, !s.Facts.OnSite(href)
 	}
 	return around
 }

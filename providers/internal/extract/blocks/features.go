@@ -12,6 +12,7 @@ func (f *Features) Row(block int, row []float32) []float32 {
 	row = f.ofText(i, row)
 	row = f.ofPosition(i, row)
 	row = f.ofNeighbours(i, row)
+	row = f.ofSections(i, row)
 	row = f.ofTemplate(i, row)
 	row = f.ofAncestors(i, row)
 	row = f.ofNames(i, row)
@@ -23,16 +24,18 @@ func (f *Features) ofText(i int32, row []float32) []float32 {
 	box, same := &f.Boxes[b.Box], f.copies[b.Hash]
 	share := func(count int32) float32 { return ratio(float32(count), float32(b.Words)) }
 	return append(row,
-		f.Belief[i], f.Text[i], float32(b.Words), share(b.Bytes), share(b.Linked), share(b.Offsite), share(b.inPage),
-		float32(b.links), float32(b.images),
+		f.Belief[i], f.Text[i], float32(b.Words), share(b.Bytes), share(b.Linked), share(b.Offsite),
+		float32(b.links), float32(b.images), float32(b.appeals), share(b.appeals),
 		share(b.bold), share(b.italic), share(b.code), share(b.stops), share(b.numbers), share(b.capitals), share(b.shouted),
 		share(b.commas),
 		float32(b.opening), float32(b.closing), float32(b.sentences), float32(b.money), endingClass(b.ending),
 		overlap(words, f.title), overlap(words, f.description), ratio(float32(b.Words), float32(len(f.title))),
 		float32(same.count), flag(same.first < i), float32(i-same.first),
+		f.echoes[i].declared, f.echoes[i].earlier, f.echoes[i].later,
+		overlap(f.title, words), f.vocabulary.cohesion(words, f.Belief[i]),
 		float32(f.HeadingLevel(i)), flag(box.Tag == atom.P), flag(box.Tag == atom.Li), flag(box.Tag == atom.Tr),
 		flag(box.Tag == atom.Pre), flag(box.Tag == atom.Div),
-		float32(box.End-box.First), flag(box.Named), flag(box.Hidden), flag(box.Folded),
+		float32(box.End-box.First), flag(box.Named), flag(box.Hidden),
 	)
 }
 
@@ -57,7 +60,7 @@ func endingClass(r rune) float32 {
 
 func (f *Features) ofPosition(i int32, row []float32) []float32 {
 	before, body, core := f.before[i], &f.Boxes[f.body], &f.Boxes[f.core]
-	sinceHeadline := f.between(f.headline, i)
+	sinceHeadline := f.between(f.Headline, i)
 	row = append(row,
 		ratio(before.blocks, f.whole.blocks), ratio(before.words, f.whole.words), ratio(before.good, f.whole.good),
 		before.good, f.whole.good-f.before[i+1].good,
@@ -68,12 +71,12 @@ func (f *Features) ofPosition(i int32, row []float32) []float32 {
 		row = append(row, float32(i-region.from), float32(region.to-1-i))
 	}
 	// How large a part of the page it takes to hold both the block and the body, or the headline.
-	for _, other := range []span{{body.First, body.End}, {f.headline, f.headline + 1}} {
+	for _, other := range []span{{body.First, body.End}, {f.Headline, f.Headline + 1}} {
 		box, steps := f.Blocks[i].Box, float32(0)
 		for box > 0 && (f.Boxes[box].First > other.from || f.Boxes[box].End < other.to) {
 			box, steps = f.Boxes[box].Parent, steps+1
 		}
-		row = append(row, ratio(f.in(box).words, f.whole.words), steps)
+		row = append(row, ratio(f.inBox[box].words, f.whole.words), steps)
 	}
 	return row
 }
@@ -111,6 +114,20 @@ func (f *Features) ofNeighbours(i int32, row []float32) []float32 {
 	)
 }
 
+// ofSections describes the headings that a block is under, such as "Related products" above a product's own.
+func (f *Features) ofSections(i int32, row []float32) []float32 {
+	const absent = 5
+	nearest, worst, leastBelief := float32(0), float32(absent), float32(1)
+	heading := f.places[i].heading
+	if heading >= 0 {
+		nearest = f.Sections[heading]
+	}
+	for ; heading >= 0 && f.HeadingLevel(heading) > 1; heading = f.places[heading].outer {
+		worst, leastBelief = min(worst, f.Sections[heading]), min(leastBelief, f.Belief[heading])
+	}
+	return append(row, nearest, worst, leastBelief)
+}
+
 // ofTemplate describes all the blocks that have the same last three tags and classes.
 func (f *Features) ofTemplate(i int32, row []float32) []float32 {
 	all := f.paths[f.Boxes[f.Blocks[i].Box].Path]
@@ -127,7 +144,7 @@ func (f *Features) ofAncestors(i int32, row []float32) []float32 {
 		for box > 0 && f.Boxes[box].End-f.Boxes[box].First < least {
 			box = f.Boxes[box].Parent
 		}
-		b, in := &f.Boxes[box], f.in(box)
+		b, in := &f.Boxes[box], &f.inBox[box]
 		// Its wrappers hold the same blocks, and any of them may be the one that is named, or repeated.
 		siblings, worstName := f.siblings[box], f.Names[box]
 		for outer := b.Parent; outer >= 0 && f.Boxes[outer].First == b.First &&
@@ -139,11 +156,19 @@ func (f *Features) ofAncestors(i int32, row []float32) []float32 {
 			ratio(in.linked, in.words),
 			ratio(in.words, in.blocks), ratio(in.money, in.blocks), ratio(in.images, in.blocks),
 			ratio(float32(i-b.First), in.blocks), float32(siblings), worstName,
-			flag(b.First <= f.headline && f.headline < b.End),
+			flag(b.First <= f.Headline && f.Headline < b.End),
 		)
 		least = 2*(b.End-b.First) + 2
 	}
-	return row
+	// Little else shares a box with a caption and its picture, or with a product's name and its price.
+	pictured, priced := f.Blocks[i].Box, f.Blocks[i].Box
+	for pictured > 0 && f.inBox[pictured].images == 0 {
+		pictured = f.Boxes[pictured].Parent
+	}
+	for priced > 0 && f.inBox[priced].money == 0 {
+		priced = f.Boxes[priced].Parent
+	}
+	return append(row, f.inBox[pictured].words-float32(f.Blocks[i].Words), f.inBox[priced].blocks)
 }
 
 // ofNames gives the scores for the names of all the boxes around a block. Then, for each topic,
@@ -166,7 +191,7 @@ func (f *Features) ofNames(i int32, row []float32) []float32 {
 	worst, best, sum, count, siblings := own, own, float32(0), float32(0), int32(0)
 	for box := b.Box; box > 0; box = f.Boxes[box].Parent {
 		outer := &f.Boxes[box]
-		note(outer.Topics, ratio(f.before[outer.End].words-f.before[outer.First].words, f.whole.words))
+		note(outer.Topics, ratio(f.inBox[box].words, f.whole.words))
 		worst, best, sum, count = min(worst, f.Names[box]), max(best, f.Names[box]), sum+f.Names[box], count+1
 		if outer.End-outer.First > 1 {
 			siblings = max(siblings, f.siblings[box])

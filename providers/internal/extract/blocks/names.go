@@ -1,7 +1,6 @@
 package blocks
 
 import (
-	"math/bits"
 	"slices"
 	"strings"
 	"sync"
@@ -36,6 +35,7 @@ const (
 	Date
 	Signature
 	Meta
+	Price
 	post
 	product
 	card
@@ -61,23 +61,21 @@ var topicWords = [...]string{
 	"<time> date time timestamp published updated",
 	"signature sig",
 	"meta metadata tags categories",
+	"price prices",
 	"post reply replies message thread topic forum",
-	"product products price sku",
+	"product products sku",
 	"card teaser tile excerpt",
 	"<main> main", "<article>", "<header> header masthead banner", "<form> <label> form", "<section>", "<ul> <ol>",
 	"<table>", "<blockquote> quote",
-	"<figure>", "<details> faq accordion", "<noscript>", "<a>", "<dl>",
+	"<figure> image img photo picture media", "<details> faq accordion", "<a>",
 	"article story entry blog", "content body text prose rich markdown richtext rte",
 	"description details specs specifications features overview",
-	"breadcrumb breadcrumbs", "toc contents", "widget", "review reviews rating testimonial testimonials",
+	"toc contents", "widget", "review reviews rating testimonial testimonials",
 	"hero intro lead summary subtitle standfirst",
-	"cta button btn", "filter filters facet facets sort refinement", "pagination pager next prev previous",
+	"cta button btn", "pagination pager next prev previous",
 	"gallery slider carousel slide swiper slideshow",
 	"hidden hide none invisible", "mobile", "list grid results listing collection", "item", "title heading headline",
-	"bio about profile",
-	"cart checkout shipping", "search", "video player embed twitter tweet instagram",
-	"disclaimer disclosure legal copyright notice", "tab tabs tabpanel",
-	"toolbar actions controls vote", "docs doc documentation",
+	"search", "disclaimer disclosure legal copyright notice", "tab tabs tabpanel",
 }
 
 var topicsByWord = sync.OnceValue(func() map[uint32]Topics {
@@ -169,46 +167,4 @@ func namedForHeading(n *html.Node, id string) bool {
 	}
 	return next != nil && next.DataAtom != atom.Div && next.DataAtom != atom.Ul && next.DataAtom != atom.Ol &&
 		letters(id) == letters(dom.Text(heading))
-}
-
-// TextTokens adds to tokens what a linear model reads of a block: its words, and the names of its inline elements.
-func (p *Body) TextTokens(block int, tokens []uint32) []uint32 {
-	const short, opening, closing = 8, 40, 10
-	b, words := &p.Blocks[block], p.WordsOf(block)
-	length := uint32(bit(len(words) > short))
-	shape := mix(uint32(p.Boxes[b.Box].Tag), uint32(4*b.Linked/max(b.Words, 1)))
-	tokens = append(tokens, mix(shape, uint32(bits.Len32(uint32(b.Words)))), mix(uint32(b.ending), length))
-	previous := uint32(0)
-	for i, word := range words {
-		if i >= opening && i < len(words)-closing {
-			continue
-		}
-		if isNumber(word) {
-			word = 1
-		}
-		tokens = append(tokens, mix(word, length))
-		if i < short {
-			tokens = append(tokens, mix(previous+2, word))
-		}
-		previous = word
-	}
-	for _, name := range p.names[b.names.from:b.names.to] {
-		tokens = append(tokens, mix(name, 'i'))
-	}
-	return tokens
-}
-
-// NameTokens adds to tokens what a linear model reads of a box. A name means less on a wrapper of the whole page,
-// so each comes twice: alone, and with how much of the page the box holds.
-func (p *Body) NameTokens(box int, tokens []uint32) []uint32 {
-	b := &p.Boxes[box]
-	if b.End == b.First {
-		return tokens
-	}
-	share := float32(p.Blocks[b.End-1].words.to-p.Blocks[b.First].words.from) / float32(len(p.words)+1)
-	size := uint32(bit(share > 0.03) + bit(share > 0.25) + bit(share > 0.7))
-	for _, name := range p.names[b.names.from:b.names.to] {
-		tokens = append(tokens, mix(name, size), mix(name, 'n'))
-	}
-	return append(tokens, mix(size, 's'))
 }

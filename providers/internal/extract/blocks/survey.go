@@ -11,6 +11,8 @@ import (
 type Opinions struct {
 	// Text is the log-odds of each block by its TextTokens, and Names that of each box by its NameTokens.
 	Text, Names []float32
+	// Sections is the log-odds of each heading's section, and Genres that of the page being of each genre.
+	Sections, Genres []float32
 	// Belief is the chance so far that each block is content.
 	Belief []float32
 }
@@ -33,15 +35,18 @@ type Features struct {
 	// before holds the amount before each block, and lastly that of the whole page.
 	before []amount
 	whole  amount
+	inBox  []amount
 	paths  map[uint32]*amount
 	// copies finds the blocks with the same words.
 	copies map[uint32]copies
 	// siblings counts, for each box, the children of its parent that are of its kind.
-	siblings []int32
-	places   []neighbours
-	// headline is the block that is most like the title.
-	headline           int32
-	title, description []uint32
+	siblings    []int32
+	places      []neighbours
+	description []uint32
+	echoes      []echo
+	// declaredWords counts the words that the page's metadata has too.
+	declaredWords float32
+	vocabulary    vocabulary
 	// body is the box with the most good paragraphs of its own, and core the one with the most good words over bad.
 	body, core int32
 	// run is the stretch of blocks with the most good words over bad.
@@ -52,16 +57,15 @@ type Features struct {
 type copies struct{ count, first int32 }
 
 // neighbours gives the nearest headings and paragraphs around a block, or -1 and the number of blocks.
-type neighbours struct{ heading, nextHeading, prose, nextProse int32 }
+// outer is the heading of the section that it is in; for a heading, that is one of a higher rank.
+type neighbours struct{ heading, nextHeading, prose, nextProse, outer int32 }
 
 // Describe computes the features that do not depend on a model's scores.
 func (p *Body) Describe() *Features {
 	f := &Features{
 		Body: p, before: make([]amount, len(p.Blocks)+1), copies: make(map[uint32]copies, len(p.Blocks)),
-		title: AppendWords(nil, p.Facts.Title), description: AppendWords(nil, p.Facts.Description),
+		inBox: make([]amount, len(p.Boxes)), description: firstWords(p.Facts.Description),
 	}
-	const mostWords = 60
-	f.title, f.description = f.title[:min(len(f.title), mostWords)], f.description[:min(len(f.description), mostWords)]
 	for i := range p.Blocks {
 		same, seen := f.copies[p.Blocks[i].Hash]
 		if !seen {
@@ -72,13 +76,14 @@ func (p *Body) Describe() *Features {
 	}
 	f.countSiblings()
 	f.findPlaces()
-	f.findHeadline()
+	f.findEchoes()
 	return f
 }
 
 // Consider sets the scores that the features build on. Call it before Row, and again when they change.
 func (f *Features) Consider(opinions Opinions) {
 	f.Opinions, f.paths = opinions, map[uint32]*amount{}
+	clear(f.vocabulary[:])
 	for i := range f.Blocks {
 		b := &f.Blocks[i]
 		words := float32(b.Words)
@@ -93,8 +98,12 @@ func (f *Features) Consider(opinions Opinions) {
 			f.paths[f.Boxes[b.Box].Path] = path
 		}
 		*path = path.plus(own, 1)
+		f.vocabulary.add(f.WordsOf(i), f.Belief[i])
 	}
 	f.whole = f.before[len(f.Blocks)]
+	for i := range f.Boxes {
+		f.inBox[i] = f.between(f.Boxes[i].First, f.Boxes[i].End)
+	}
 	f.findCore()
 	f.describePage()
 }
@@ -103,8 +112,6 @@ func (f *Features) between(from, to int32) amount {
 	last := int32(len(f.Blocks))
 	return f.before[min(max(to, 0), last)].plus(f.before[min(max(from, 0), last)], -1)
 }
-
-func (f *Features) in(box int32) amount { return f.between(f.Boxes[box].First, f.Boxes[box].End) }
 
 // HeadingLevel is 1 to 6 for a block that is a heading, and otherwise 0.
 func (p *Body) HeadingLevel(block int32) int {
@@ -135,10 +142,14 @@ func (f *Features) findPlaces() {
 	f.places = make([]neighbours, count)
 	heading, prose := int32(-1), int32(-1)
 	for i := range count {
-		if f.HeadingLevel(i) > 0 {
+		outer := heading
+		if level := f.HeadingLevel(i); level > 0 {
+			for outer >= 0 && f.HeadingLevel(outer) >= level {
+				outer = f.places[outer].outer
+			}
 			heading = i
 		}
-		f.places[i].heading, f.places[i].prose = heading, prose
+		f.places[i] = neighbours{heading: heading, prose: prose, outer: outer}
 		if f.Blocks[i].Prose() > 0 {
 			prose = i
 		}
@@ -155,16 +166,24 @@ func (f *Features) findPlaces() {
 	}
 }
 
-func (f *Features) findHeadline() {
+func firstWords(text string) []uint32 {
+	const mostWords = 60
+	words := AppendWords(nil, text)
+	return words[:min(len(words), mostWords)]
+}
+
+func (p *Body) findHeadline() {
+	p.title, p.Headline = firstWords(p.Facts.Title), -1
 	best := float32(0)
-	for i := range f.Blocks {
-		level := f.HeadingLevel(int32(i))
-		if level == 0 || f.Boxes[f.Blocks[i].Box].Hidden {
+	for i := range p.Blocks {
+		level := p.HeadingLevel(int32(i))
+		if level == 0 || p.Boxes[p.Blocks[i].Box].Hidden {
 			continue
 		}
-		words := f.WordsOf(i)
-		if score := overlap(words, f.title) + overlap(f.title, words) + float32(bit(level == 1)); score > best && score >= 1 {
-			f.headline, best = int32(i), score
+		words := p.WordsOf(i)
+		score := overlap(words, p.title) + overlap(p.title, words) + flag(level == 1)
+		if score > best && score >= 1 {
+			p.Headline, best = int32(i), score
 		}
 	}
 }
@@ -190,7 +209,9 @@ func ratio(part, whole float32) float32 {
 }
 
 func (f *Features) findCore() {
-	gain := func(a amount) float32 { return 2*a.good - a.words }
+	gain := func(from, to int32) float32 {
+		return 2*(f.before[to].good-f.before[from].good) - (f.before[to].words - f.before[from].words)
+	}
 	paragraphs := make([]float32, len(f.Boxes))
 	f.run, f.body, f.core = span{}, 0, 0
 	for i, start := int32(0), int32(0); i < int32(len(f.Blocks)); i++ {
@@ -198,9 +219,9 @@ func (f *Features) findCore() {
 		box := max(f.Boxes[b.Box].Parent, 0)
 		paragraphs[box] += float32(b.Prose()) * f.Belief[i]
 		paragraphs[max(f.Boxes[box].Parent, 0)] += float32(b.Prose()) * f.Belief[i] / 2
-		if sum := gain(f.between(start, i+1)); sum <= 0 {
+		if sum := gain(start, i+1); sum <= 0 {
 			start = i + 1
-		} else if sum > gain(f.between(f.run.from, f.run.to)) {
+		} else if sum > gain(f.run.from, f.run.to) {
 			f.run = span{start, i + 1}
 		}
 	}
@@ -208,7 +229,7 @@ func (f *Features) findCore() {
 		if paragraphs[box] > paragraphs[f.body] {
 			f.body = box
 		}
-		if gain(f.in(box)) >= gain(f.in(f.core)) {
+		if gain(f.Boxes[box].First, f.Boxes[box].End) >= gain(f.Boxes[f.core].First, f.Boxes[f.core].End) {
 			f.core = box
 		}
 	}
@@ -219,7 +240,7 @@ var (
 		{"og:article"}, {"Article", "BlogPosting", "TechArticle"}, {"NewsArticle", "ReportageNewsArticle"},
 		{"og:product", "Product", "ProductGroup"},
 		{"QAPage", "DiscussionForumPosting"}, {"FAQPage"}, {"CollectionPage", "ItemList", "og:product.group"},
-		{"Recipe", "HowTo"}, {"og:website"},
+		{"og:website"},
 	}
 	pathWords = [][]string{
 		{"/blog", "/news", "/article", "/20"}, {"/product"}, {"/collection", "/categor", "/shop", "/c/"},
@@ -229,22 +250,19 @@ var (
 
 // describePage gives the features that all its blocks share.
 func (f *Features) describePage() {
-	whole, body, core := f.whole, f.in(f.body), f.in(f.core)
+	whole, body, core := f.whole, f.inBox[f.body], f.inBox[f.core]
 	row := append(f.pageLevel[:0],
 		whole.words, whole.good, ratio(whole.prose, whole.words), ratio(whole.linked, whole.words),
 		ratio(whole.money, whole.blocks),
 		ratio(body.good, whole.good), body.prose, ratio(core.good, whole.good), ratio(core.prose, core.words),
 		ratio(core.words, core.blocks),
-		ratio(core.headings, core.blocks),
+		ratio(core.headings, core.blocks), ratio(f.declaredWords, whole.good),
 	)
+	row = append(row, f.Genres...)
 	for _, types := range pageTypes {
 		row = append(row, flag(slices.ContainsFunc(types, func(name string) bool { return f.Facts.Types[name] })))
 	}
-	// The address at which it was read may be a mirror's, so only the one that it claims counts.
-	path := ""
-	if f.Facts.Canonical != f.Facts.Address {
-		path = strings.TrimSuffix(strings.ToLower(f.Facts.Canonical.Path), "/")
-	}
+	path := f.claimedPath()
 	row = append(row, float32(strings.Count(path, "/")),
 		float32(strings.Count(path[strings.LastIndexByte(path, '/')+1:], "-")))
 	for _, words := range pathWords {
@@ -258,6 +276,14 @@ func (f *Features) describePage() {
 		row = append(row, ratio(float32(count), float32(len(f.Boxes))))
 	}
 	f.pageLevel = row
+}
+
+// claimedPath is the path of the page's canonical address. The one at which it was read may be a mirror's.
+func (p *Body) claimedPath() string {
+	if p.Facts.Canonical == p.Facts.Address {
+		return ""
+	}
+	return strings.TrimSuffix(strings.ToLower(p.Facts.Canonical.Path), "/")
 }
 
 func flag(yes bool) float32 { return float32(bit(yes)) }

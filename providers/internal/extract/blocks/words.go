@@ -1,6 +1,7 @@
 package blocks
 
 import (
+	"strings"
 	"sync"
 	"unicode"
 	"unicode/utf8"
@@ -60,7 +61,6 @@ func (s *splitter) count(b *Block, text string, around style) {
 	b.closing = (b.closing + added) * bit(!around.linked || added == 0)
 	b.Linked += added * bit(around.linked)
 	b.Offsite += added * bit(around.offsite)
-	b.inPage += added * bit(around.inPage)
 	b.bold += added * bit(around.bold)
 	b.italic += added * bit(around.italic)
 	b.code += added * bit(around.code)
@@ -102,7 +102,8 @@ func (s *splitter) word(b *Block, text string) (size int) {
 	b.numbers += bit(digits > 0)
 	b.capitals += bit(upper > 0)
 	b.shouted += bit(upper == letters && letters > 1)
-	b.stops += bit(letters <= 5 && stopWords()[hash>>22] == hash)
+	b.stops += bit(letters <= 5 && stopWords().has(hash))
+	b.appeals += bit(letters > 3 && appealWords().has(hash))
 	s.words = append(s.words, hash)
 	return size
 }
@@ -117,25 +118,35 @@ func (b *Block) countSign(r rune) {
 		b.sentences++
 	case '$', '€', '£', '¥', '₹':
 		b.money++
+	case '@', '©', '|':
+		b.appeals++
 	}
 }
 
-// stopWords holds the hashes of the commonest words of several languages, by their top bits.
-// The earlier of two that collide stays.
-var stopWords = sync.OnceValue(func() (table *[1024]uint32) {
-	table = new([1024]uint32)
-	for _, word := range [...]string{
-		"the", "of", "and", "to", "a", "in", "is", "that", "it", "was", "for", "on", "are", "as", "with", "they", "be", "at",
-		"this", "have",
-		"from", "or", "had", "by", "not", "but", "were", "when", "can", "there", "an", "which", "their", "if", "will", "has",
-		"been", "would",
-		"he", "she", "i", "so", "than", "these", "its", "also", "de", "la", "le", "les", "et", "des", "un", "une", "que",
-		"el", "en", "y", "los",
-		"der", "die", "und", "das", "ist", "nicht", "zu", "di", "che", "il", "da", "em", "het", "een", "van",
-	} {
-		if hash := hashOf(word); table[hash>>22] == 0 {
-			table[hash>>22] = hash
+// wordTable holds hashes by their top bits. The earlier of two that collide stays.
+type wordTable [1024]uint32
+
+func (t *wordTable) has(hash uint32) bool { return t[hash>>22] == hash }
+
+func tableOf(words string) func() *wordTable {
+	return sync.OnceValue(func() *wordTable {
+		table := new(wordTable)
+		for word := range strings.FieldsSeq(words) {
+			if hash := hashOf(word); table[hash>>22] == 0 {
+				table[hash>>22] = hash
+			}
 		}
-	}
-	return table
-})
+		return table
+	})
+}
+
+var (
+	// stopWords are the commonest words of several languages.
+	stopWords = tableOf(`the of and to a in is that it was for on are as with they be at this have from or had by not
+		but were when can there an which their if will has been would he she i so than these its also de la le les et des
+		un une que el en y los der die und das ist nicht zu di che il da em het een van`)
+	// appealWords are those of prompts and credits. Among a paragraph's other words, a linear model misses them.
+	appealWords = tableOf(`subscribe newsletter newsletters inbox follow twitter facebook instagram youtube click sign
+		join email contact reached share comments download related copyright reserved photo getty credit contributed
+		reporting editing affiliate commission`)
+)

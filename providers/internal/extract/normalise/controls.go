@@ -34,17 +34,14 @@ func spellTick(input *html.Node) bool {
 
 var toggleNames = dom.Words(`toggle toggler trigger switch menu nav tab tabs tabbed accordion hidden`)
 
-// isToggle reports the unseen box with which a style sheet opens a menu, a tab or a fold: the block after its label.
+// isToggle reports the unseen box with which a style sheet opens a menu, a tab or a fold: the block after it.
 func isToggle(input *html.Node) bool {
-	if toggleNames.Names(input) {
-		return true
+	panel := dom.NextElement(input)
+	if panel != nil && panel.DataAtom == atom.Label {
+		panel = dom.NextElement(panel)
 	}
-	label := dom.NextElement(input)
-	if label == nil || label.DataAtom != atom.Label || dom.HasAttr(input, "disabled") {
-		return false
-	}
-	panel := dom.NextElement(label)
-	return panel != nil && dom.IsBlock(panel)
+	opensPanel := dom.HasID(input) && !dom.HasAttr(input, "disabled") && panel != nil && dom.IsBlock(panel)
+	return opensPanel || toggleNames.Names(input)
 }
 
 // spellValue keeps the value of an input that is read-only, such as an install command, or that is inside a sentence.

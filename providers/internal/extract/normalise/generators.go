@@ -54,7 +54,7 @@ var generators = []generator{
 	{
 		word: "pkgsite", marks: ".UnitDetails .Documentation-content",
 		regions: []dom.Test{css(`.UnitDetails`), css(`.Documentation-content`)},
-		chrome: css(`.Documentation-sinceVersion, .Documentation-exampleButtonsContainer, .Documentation-declarationLink, ` +
+		chrome: css(`.Documentation-exampleButtonsContainer, .Documentation-declarationLink, ` +
 			`.UnitReadme-expandLink, .UnitReadme-collapseLink, .UnitBuildContext-titleContext, .Documentation-toc, ` +
 			`img[src^="/static/"]`),
 		adjust: adjustPkgsite,
@@ -150,7 +150,7 @@ func (g *generator) content(root *html.Node) *html.Node {
 	return nil
 }
 
-var rustdocSignature = css(`.code-header, .structfield`)
+var rustdocSignature, rustdocVersion = css(`.code-header, .structfield`), css(`.since`)
 
 func adjustRustdoc(content *html.Node) {
 	for _, signature := range dom.FindAll(content, rustdocSignature) {
@@ -159,13 +159,37 @@ func adjustRustdoc(content *html.Node) {
 		}
 		asSignature(signature)
 	}
+	for _, version := range dom.FindAll(content, rustdocVersion) {
+		noteVersion(version, "Since "+dom.Text(version))
+	}
 }
 
-var goCode = css(`.Documentation-declaration pre, .Documentation-exampleCode`)
+// noteVersion takes the version that added an item out of the controls by its heading, and sets it below.
+func noteVersion(version *html.Node, text string) {
+	block := dom.Closest(version, func(n *html.Node) bool { return dom.IsBlock(n) && !dom.HasAttr(n, furniture) })
+	if block == nil || !dom.HasText(version) {
+		return
+	}
+	dom.Detach(version)
+	note := dom.Element(atom.P, dom.TextNode(text))
+	if dom.IsHeading(block) {
+		block.Parent.InsertBefore(note, block.NextSibling)
+	} else {
+		block.AppendChild(note)
+	}
+}
+
+var (
+	goCode    = css(`.Documentation-declaration pre, .Documentation-exampleCode`)
+	goVersion = css(`.Documentation-sinceVersion`)
+)
 
 func adjustPkgsite(content *html.Node) {
 	for _, code := range dom.FindAll(content, goCode) {
 		dom.SetAttr(code, "data-lang", "go")
+	}
+	for _, version := range dom.FindAll(content, goVersion) {
+		noteVersion(version, dom.Text(version))
 	}
 }
 

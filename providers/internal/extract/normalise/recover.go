@@ -161,7 +161,7 @@ func (w *window) slide(text string) iter.Seq[uint64] {
 }
 
 var (
-	looksLikeHTML = lazy.Regexp(`</(p|div|li|h[1-6]|a|span|strong|b|em)>|<br ?/?>`)
+	looksLikeHTML = lazy.Regexp(`</(p|div|li|h[1-6]|a|span|strong|b|em)>|<(br ?/?|p|li)>`)
 	unfilled      = lazy.Regexp(`\{\{|<%|\$\{`)
 )
 

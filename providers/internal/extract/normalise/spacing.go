@@ -1,6 +1,7 @@
 package normalise
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -11,24 +12,47 @@ import (
 	"forage/providers/internal/extract/dom"
 )
 
-// runsInto reports two labels that only a style sheet sets apart, as in <span>Price</span><span>Weight</span>.
+var (
+	isLabel    = dom.Tag(atom.Span, atom.A, atom.Time, atom.Label, atom.Small)
+	isAttached = dom.Tag(atom.Sup, atom.Sub, atom.Code)
+	titleNames = dom.Words(`title heading headline label`)
+)
+
+// runsInto reports neighbours that only a style sheet sets apart, as in <span>Price</span><span>Weight</span>.
+// Markup also cuts single words, such as <b>Java</b>Script, so it takes more than a capital to tell.
 func runsInto(n, next *html.Node) bool {
-	isLabel := dom.Tag(atom.Span, atom.A, atom.Time, atom.Label, atom.Small)
-	if next != nil && isComponent(n) && isComponent(next) {
-		return dom.HasText(n) && dom.HasText(next)
-	}
-	if next == nil || !isLabel(n) && !isLabel(next) || next.Type != html.ElementNode || next.DataAtom == atom.Sup ||
-		next.DataAtom == atom.Sub || next.DataAtom == atom.Code {
+	if next == nil || isAttached(next) || dom.IsBlock(next) {
 		return false
 	}
-	last, first := lastRune(n), firstRune(next)
-	apart := unicode.IsLower(last) &&
-		(unicode.IsUpper(first) || unicode.IsDigit(first) || unicode.Is(unicode.Sc, first)) ||
-		(unicode.IsDigit(last) || last == ':') && unicode.IsUpper(first) ||
-		n.DataAtom == atom.A && next.DataAtom == atom.A && first != 0 &&
-			dom.IsWordRune(last) && dom.Attr(n, "href") != dom.Attr(next, "href")
-	return apart && dom.Closest(n, dom.Tag(atom.Code)) == nil
+	if isComponent(n) && isComponent(next) {
+		return dom.HasText(n) && dom.HasText(next)
+	}
+	before, after := lastText(n), firstText(next)
+	last, first := lastRune(before), firstRune(after)
+	if !dom.IsWordRune(last) && !strings.ContainsRune(".:!?)", last) || after == "" || unicode.IsSpace(first) {
+		return false
+	}
+	labels := n.Type == html.ElementNode && next.Type == html.ElementNode && (isLabel(n) || isLabel(next))
+	var apart bool
+	switch {
+	case n.DataAtom == atom.A && next.DataAtom == atom.A && dom.IsWordRune(last):
+		apart = dom.Attr(n, "href") != dom.Attr(next, "href")
+	case unicode.Is(unicode.Sc, first):
+		apart = unicode.IsDigit(last) || labels && unicode.IsLower(last)
+	case unicode.IsDigit(first):
+		apart = labels && unicode.IsLower(last)
+	case !unicode.IsUpper(first):
+	case titleNames.Names(n) && len(before) > 1:
+		apart = true
+	case unicode.IsUpper(last):
+		apart = labels && len(before) > 1 && unicode.IsLower(firstRune(after[utf8.RuneLen(first):]))
+	default:
+		apart = labels && last != '.' || isPhrase(before) && isPhrase(after)
+	}
+	return apart && dom.Closest(n, dom.Tag(atom.Code, atom.Pre)) == nil
 }
+
+func isPhrase(text string) bool { return strings.Contains(strings.TrimSpace(text), " ") }
 
 // isComponent reports a custom element, whose layout is in a script.
 func isComponent(n *html.Node) bool {
@@ -41,7 +65,7 @@ func joinLines(text *html.Node) {
 		return
 	}
 	var joined strings.Builder
-	last, rest := lastRune(text.PrevSibling), text.Data
+	last, rest := lastRune(lastText(text.PrevSibling)), text.Data
 	for {
 		line, after, more := strings.Cut(rest, "\n")
 		if !more {
@@ -51,12 +75,9 @@ func joinLines(text *html.Node) {
 		line, rest = strings.TrimRight(line, " \t"), strings.TrimLeft(after, " \t\n")
 		joined.WriteString(line)
 		if line != "" {
-			last, _ = utf8.DecodeLastRuneInString(line)
+			last = lastRune(line)
 		}
-		first, _ := utf8.DecodeRuneInString(rest)
-		if rest == "" {
-			first = firstRune(text.NextSibling)
-		}
+		first := firstRune(cmp.Or(rest, firstText(text.NextSibling)))
 		if !isUnspaced(last) || !isUnspaced(first) {
 			joined.WriteByte('\n')
 		}
@@ -68,26 +89,34 @@ func isUnspaced(r rune) bool {
 	return r >= 0x3001 && r <= 0x30ff || r >= 0xff01 && r <= 0xff9f || r >= 0x2e80 && unicode.Is(unicode.Han, r)
 }
 
-// firstRune is the character that n starts with, or zero if it does not start with text.
-func firstRune(n *html.Node) rune {
+// firstText is the text node that n starts with, if it starts with one.
+func firstText(n *html.Node) string {
 	for n != nil && n.FirstChild != nil {
 		n = n.FirstChild
 	}
 	if n == nil || n.Type != html.TextNode {
-		return 0
+		return ""
 	}
-	first, _ := utf8.DecodeRuneInString(n.Data)
-	return first
+	return n.Data
 }
 
-// lastRune is the character that n ends with, or zero if it does not end with text.
-func lastRune(n *html.Node) rune {
+// lastText is the text node that n ends with, if it ends with one.
+func lastText(n *html.Node) string {
 	for n != nil && n.LastChild != nil {
 		n = n.LastChild
 	}
 	if n == nil || n.Type != html.TextNode {
-		return 0
+		return ""
 	}
-	last, _ := utf8.DecodeLastRuneInString(n.Data)
+	return n.Data
+}
+
+func firstRune(text string) rune {
+	first, _ := utf8.DecodeRuneInString(text)
+	return first
+}
+
+func lastRune(text string) rune {
+	last, _ := utf8.DecodeLastRuneInString(text)
 	return last
 }

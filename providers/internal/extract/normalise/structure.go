@@ -19,6 +19,9 @@ func settle(parent *html.Node) (holdsBlock bool) {
 		switch {
 		case n.Type == html.TextNode && parent.DataAtom != atom.Pre:
 			joinLines(n)
+			if next != nil && next.Type == html.ElementNode && runsInto(n, next) {
+				n.Data += " "
+			}
 		case n.Type != html.ElementNode:
 		case n.DataAtom == atom.Button && !inSentence(n):
 			parent.RemoveChild(n)

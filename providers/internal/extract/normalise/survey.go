@@ -21,6 +21,8 @@ type Facts struct {
 	// Refresh is where it forwards its reader at once, if it does.
 	Refresh            *url.URL
 	Title, Description string
+	// Summaries is all the text of its metadata: descriptions, and the names and bodies in its JSON-LD.
+	Summaries []string
 	// Types holds its schema.org types, such as "QAPage", and its Open Graph type, such as "og:article".
 	Types map[string]bool
 	// Scripts lists its scripts and frames, each by its address or else its id.
@@ -149,6 +151,7 @@ func (s *surveyed) noteMeta(n *html.Node) {
 		s.generatorTag += strings.ToLower(content) + " "
 	case "description", "og:description":
 		s.Description = cmp.Or(s.Description, content)
+		s.Summaries = append(s.Summaries, content)
 	case "og:title":
 		s.sharedTitle = content
 	case "og:url":
@@ -171,6 +174,9 @@ func (s *surveyed) noteLinkedData(script *html.Node) {
 	}
 	s.linkedData = append(s.linkedData, data)
 	eachThing(data, func(thing map[string]any) {
+		for _, key := range []string{"name", "description", "articleBody", "text"} {
+			s.Summaries = append(s.Summaries, nameOf(thing[key]))
+		}
 		for _, kind := range listOf(thing["@type"]) {
 			if name, ok := kind.(string); ok {
 				s.Types[name] = true

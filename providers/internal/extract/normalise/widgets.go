@@ -21,7 +21,8 @@ func (t *tidier) respellWidget(n *html.Node) {
 	switch role := dom.Attr(n, "role"); {
 	case role == "table", role == "grid":
 		buildTable(n)
-	case role == "heading" && !dom.IsHeading(n):
+	// Some forums give each comment this role, for a screen reader to jump by.
+	case role == "heading" && !dom.IsHeading(n) && !dom.Holds(n, atom.P) && dom.Size(n, shortText) < shortText:
 		dom.Recast(n, atom.Lookup([]byte("h"+dom.Attr(n, "aria-level"))))
 		if !dom.IsHeading(n) {
 			dom.Recast(n, atom.H2)

@@ -85,9 +85,13 @@ func (c *Choice) areSiblings(paragraph, other int32) bool {
 }
 
 func (c *Choice) isCaption(block int32) bool {
+	return c.Blocks[block].Words > 0 && c.topicsOf(block)&blocks.Caption != 0
+}
+
+// topicsOf gives the topics of a block's inline elements, its box and the box around that.
+func (c *Choice) topicsOf(block int32) blocks.Topics {
 	box := c.boxOf(block)
-	return c.Blocks[block].Words > 0 &&
-		(c.Blocks[block].Topics|box.Topics|c.Boxes[max(box.Parent, 0)].Topics)&blocks.Caption != 0
+	return c.Blocks[block].Topics | box.Topics | c.Boxes[max(box.Parent, 0)].Topics
 }
 
 // foldCaption makes a dropped caption the words of the picture before it, if that has none.

@@ -23,12 +23,12 @@ var Trained = sync.OnceValue(func() *Model {
 	return model
 })
 
-// Model gives each block of a page its chance of being content. Two linear models read the words and
+// Model gives each block of a page its chance of being content. Linear models read the words and
 // the names. Rounds of boosted trees then read the features, each with the probabilities (beliefs)
 // from the round before.
 type Model struct {
-	Text, Names Linear
-	Rounds      []Forest
+	Linears Linears
+	Rounds  []Forest
 	// Features is the length of the rows that it was trained on.
 	Features int
 }
@@ -94,24 +94,36 @@ func (f Forest) Score(row *Row) (sum float32) {
 // Chance turns log-odds into a probability.
 func Chance(logOdds float32) float32 { return float32(1 / (1 + math.Exp(-float64(logOdds)))) }
 
-// FirstOpinions scores a page with the linear models.
-func FirstOpinions(page *blocks.Body, text, names Linear) blocks.Opinions {
+// Linears judge a block by its words, a box by its names or a section by its heading, and a page's genre.
+type Linears struct{ Text, Names, Genre Linear }
+
+// Genres are the types of page that the model tells apart, as the corpora name them.
+var Genres = [...]string{"article", "news", "forum", "product", "collection", "listing", "service"}
+
+// Opinions scores a page with the linear models.
+func (l Linears) Opinions(page *blocks.Body) blocks.Opinions {
 	o := blocks.Opinions{
 		Text: make([]float32, len(page.Blocks)), Belief: make([]float32, len(page.Blocks)),
-		Names: make([]float32, len(page.Boxes)),
+		Names: make([]float32, len(page.Boxes)), Sections: make([]float32, len(page.Blocks)),
 	}
-	var tokens []uint32
+	tokens := page.PageTokens()
+	for genre := range Genres {
+		o.Genres = append(o.Genres, l.Genre.Score(blocks.Salted(tokens, genre)))
+	}
 	worst := make([]float32, len(page.Boxes))
 	for i := range page.Boxes {
 		tokens = page.NameTokens(i, tokens[:0])
-		o.Names[i] = names.Score(tokens)
+		o.Names[i] = l.Names.Score(tokens)
 		if i > 0 {
 			worst[i] = min(o.Names[i], worst[page.Boxes[i].Parent])
 		}
 	}
 	for i := range page.Blocks {
 		tokens = page.TextTokens(i, tokens[:0])
-		o.Text[i] = text.Score(tokens)
+		o.Text[i] = l.Text.Score(tokens)
+		if page.HeadingLevel(int32(i)) > 0 {
+			o.Sections[i] = l.Names.Score(page.SectionTokens(i))
+		}
 		o.Belief[i] = Chance(o.Text[i] + worst[page.Blocks[i].Box])
 	}
 	return o
@@ -120,29 +132,27 @@ func FirstOpinions(page *blocks.Body, text, names Linear) blocks.Opinions {
 // Settled is the log-odds below which a block is not looked at in later rounds. Menus are most of a page's blocks.
 const Settled = -4.5
 
-// Refine adds a round's trees to the log-odds of each block, and gives features the new beliefs.
-func (f Forest) Refine(ctx context.Context, features *blocks.Features, logOdds []float32) {
+// Refine adds a round's trees to the log-odds of each block, and returns the new beliefs.
+func (f Forest) Refine(ctx context.Context, features *blocks.Features, logOdds []float32) []float32 {
 	var row Row
 	beliefs := make([]float32, len(logOdds))
-	for i := range logOdds {
-		if ctx.Err() != nil {
-			return
-		}
+	for i := 0; i < len(logOdds) && ctx.Err() == nil; i++ {
 		if logOdds[i] > Settled {
 			features.Row(i, row[:0])
 			logOdds[i] += f.Score(&row)
 		}
 		beliefs[i] = Chance(logOdds[i])
 	}
-	features.Consider(blocks.Opinions{Text: features.Text, Names: features.Names, Belief: beliefs})
+	return beliefs
 }
 
 // Beliefs gives each block of a page its chance of being content.
 func (m *Model) Beliefs(ctx context.Context, page *blocks.Body) []float32 {
 	features, logOdds := page.Describe(), make([]float32, len(page.Blocks))
-	features.Consider(FirstOpinions(page, m.Text, m.Names))
+	opinions := m.Linears.Opinions(page)
 	for _, round := range m.Rounds {
-		round.Refine(ctx, features, logOdds)
+		features.Consider(opinions)
+		opinions.Belief = round.Refine(ctx, features, logOdds)
 	}
-	return features.Belief
+	return opinions.Belief
 }

@@ -70,6 +70,29 @@ func (c *Choice) leadsAway(block int32) bool {
 	return (b.Linked-b.Offsite)*10 > b.Words*6 && !b.EndsSentence()
 }
 
+// doubtTeasers halves the belief in the lines of a news story that only lead to other stories.
+// A page that has many is an index, whatever it calls itself.
+func (c *Choice) doubtTeasers() {
+	const mostShare, longestLabel = 0.1, 3
+	var (
+		teasers    []int32
+		good, away float32
+	)
+	for i := range int32(len(c.Blocks)) {
+		words := c.belief[i] * float32(c.Blocks[i].Words)
+		good += words
+		if c.leadsAway(i) && c.Blocks[i].Words > longestLabel {
+			teasers, away = append(teasers, i), away+words
+		}
+	}
+	if !c.isNews() || away > mostShare*good {
+		return
+	}
+	for _, i := range teasers {
+		c.belief[i] /= 2
+	}
+}
+
 // keepRemainder keeps the rest of a page that names its furniture and has little else. There is next
 // to nothing to gain by dropping that, and it may be a price, a version or a short reply.
 func (c *Choice) keepRemainder() {

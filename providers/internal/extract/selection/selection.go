@@ -48,6 +48,7 @@ func Choose(ctx context.Context, page *blocks.Body, model *Model, sure *html.Nod
 	c.assignRoles()
 	c.weighHidden()
 	c.evenOut()
+	c.doubtTeasers()
 	c.keepLikely()
 	c.keepNode(sure)
 	c.keepSeries()
@@ -58,6 +59,10 @@ func Choose(ctx context.Context, page *blocks.Body, model *Model, sure *html.Nod
 	c.keepFlow()
 	c.keepRemainder()
 	c.settleHeadings()
+	c.keepPrice()
+	c.keepPairs()
+	c.keepVersions()
+	c.dropRepeats()
 	if c.substance() < leastSubstance {
 		c.keepAllButFurniture()
 	} else {
@@ -97,14 +102,17 @@ func (c *Choice) weighHidden() {
 	}
 }
 
-// keepLikely follows the model, but holds the links and labels in menus and footers to the highest threshold.
+// keepLikely follows the model, but asks more of menus, footers and pop-ups, and most of their links and labels.
 func (c *Choice) keepLikely() {
 	threshold := c.threshold()
 	for i := range int32(len(c.Blocks)) {
-		if c.roleOf(i) == furniture && c.Blocks[i].Prose() == 0 {
-			c.keepAbove(i, i+1, surestThreshold)
-		} else {
+		switch {
+		case c.roleOf(i) != furniture:
 			c.keepAbove(i, i+1, threshold)
+		case c.Blocks[i].Prose() > 0:
+			c.keepAbove(i, i+1, max(threshold, weakTie))
+		default:
+			c.keepAbove(i, i+1, surestThreshold)
 		}
 	}
 }
@@ -117,7 +125,7 @@ func (c *Choice) threshold() float32 {
 		hits, expected = hits+words*belief*belief, expected+words*belief
 	}
 	confidence := hits / max(expected, 1e-6)
-	return surestThreshold * confidence * confidence
+	return surestThreshold * confidence
 }
 
 // Apply removes what was dropped from the page's tree.

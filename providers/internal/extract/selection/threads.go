@@ -19,7 +19,7 @@ type post struct{ author, first, end int32 }
 func (c *Choice) keepThread() {
 	kept := c.keptIn(0, int32(len(c.Blocks)))
 	claimed, signed := c.claimsThread(), make([]bool, len(c.Blocks))
-	isThread := claimed || c.answered
+	isThread, threadEnd := claimed || c.answered, int32(len(c.Blocks))
 	for _, posts := range c.findPosts() {
 		keptInPosts := int32(0)
 		for _, p := range posts {
@@ -28,10 +28,15 @@ func (c *Choice) keepThread() {
 		// Where a page has answers, its comments are asides to them.
 		isContent := c.hasSeveralAuthors(posts) && keptInPosts*2 >= kept && !c.Facts.Types["NewsArticle"] ||
 			claimed && (!c.answered || c.roleOf(posts[0].author) != comment)
+		// Below the posts come the names in a list of other threads.
+		if posts[0].first >= threadEnd && keptInPosts == 0 {
+			isContent = false
+		}
 		if isContent && !slices.ContainsFunc(posts,
 			func(p post) bool { return slices.Contains(signed[p.first:p.end], true) }) {
 			c.keepBodies(posts)
-			isThread = true
+			c.keepHeadline()
+			isThread, threadEnd = true, posts[len(posts)-1].end
 		}
 		for _, p := range posts {
 			if isThread && !slices.Contains(signed[p.first:p.end], true) && c.keptIn(p.first, p.end) > c.keptWords(p.author) {
@@ -52,7 +57,11 @@ func (c *Choice) keepBodies(posts []post) {
 	bodies := c.bodyKinds(posts)
 	for i := range c.Boxes {
 		if box := &c.Boxes[i]; bodies[box.Kind] && box.Named && c.roles[i] != furniture {
-			c.keepAbove(box.First, box.End, 0)
+			least := float32(0)
+			if box.End <= posts[0].first || box.First >= posts[len(posts)-1].end {
+				least = closeTie // the site may use the class for more than posts
+			}
+			c.keepAbove(box.First, box.End, least)
 		}
 	}
 	for _, p := range posts {
@@ -165,14 +174,17 @@ func (c *Choice) longestText(p post) int32 {
 }
 
 // bodyOf is the nearest box around a block of a post that has a class and not the author, or else the block's own.
+// A quotation is only a part of the body, though it is often longer than the reply.
 func (c *Choice) bodyOf(block int32, p post) int32 {
-	for box := c.Blocks[block].Box; c.Boxes[box].First > p.author ||
-		c.Boxes[box].End <= p.author; box = c.Boxes[box].Parent {
-		if c.Boxes[box].Named {
-			return box
+	body, found := c.Blocks[block].Box, false
+	for i := body; c.Boxes[i].First > p.author || c.Boxes[i].End <= p.author; i = c.Boxes[i].Parent {
+		if c.Boxes[i].Tag == atom.Blockquote {
+			found = false
+		} else if c.Boxes[i].Named && !found {
+			body, found = i, true
 		}
 	}
-	return c.Blocks[block].Box
+	return body
 }
 
 // bodyKinds are the kinds of box that hold the text of many of the posts.

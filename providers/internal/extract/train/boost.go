@@ -12,9 +12,9 @@ const (
 	bins = 32
 	// Each tree sees this many rows, drawn by the size of their errors, and this share of the features.
 	rowsPerTree  = 16000
-	featureShare = 0.35
+	featureShare = 0.2
 	// These are in the unit of the weights, in which a page counts about 1.
-	ridge, lightestLeaf = 1.0, 0.15
+	ridge, lightestLeaf = 5.0, 0.5
 )
 
 // table holds rows of features, each reduced to the number of its bin.
@@ -24,6 +24,7 @@ type table struct {
 	edges                   [][]float32
 	cells                   []uint8
 	target, weight, logOdds []float32
+	site                    []uint32
 }
 
 // bin fills the table's cells, with edges at the quantiles of values.
@@ -71,11 +72,17 @@ type drawnRow struct {
 	sums
 }
 
-// boost fits trees to the cross-entropy that the table's log-odds leave.
-func (t *table) boost(trees int, rate float32, random *rand.Rand) selection.Forest {
+// boost fits trees to the cross-entropy that the table's log-odds leave, on the sites that it may use.
+func (t table) boost(trees int, rate float32, mayUse func(site uint32) bool, random *rand.Rand) selection.Forest {
+	t.weight, t.logOdds = slices.Clone(t.weight), slices.Clone(t.logOdds)
+	for row, site := range t.site {
+		if !mayUse(site) {
+			t.weight[row] = 0
+		}
+	}
 	forest := make(selection.Forest, trees)
 	for i := range forest {
-		g := grower{table: t, tree: &forest[i], rate: rate}
+		g := grower{table: &t, tree: &forest[i], rate: rate}
 		for feature := range t.width {
 			if random.Float32() < featureShare {
 				g.features = append(g.features, feature)

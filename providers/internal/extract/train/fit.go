@@ -12,40 +12,47 @@ import (
 var rounds = []struct {
 	trees int
 	rate  float32
-}{{48, 0.2}, {240, 0.06}}
+}{{48, 0.2}, {200, 0.07}}
+
+// Each stage must learn how far to trust the one before on a new site. So the sites are dealt into parts,
+// and the opinions on each part come from models that were trained on the others.
+const parts = 4
+
+func partOf(site uint32) uint32 { return site / folds % parts }
 
 // fit trains a model.
 func fit(examples []*example) *selection.Model {
-	text, names := linearSamples(examples)
 	everySite := func(uint32) bool { return true }
-	model := &selection.Model{Text: fitLinear(text, everySite), Names: fitLinear(names, everySite)}
-
-	// The trees must learn how far to trust the linear models on a new site,
-	// so each page is read by a pair that never saw its own.
-	const parts = 4
-	partOf := func(site uint32) uint32 { return site / folds % parts }
-	features, logOdds := make([]*blocks.Features, len(examples)), make([][]float32, len(examples))
+	apartFrom := func(part uint32) func(uint32) bool {
+		return func(site uint32) bool { return partOf(site) != part }
+	}
+	samples := linearSamples(examples)
+	model := &selection.Model{Linears: samples.fit(everySite)}
+	var linears [parts]selection.Linears
 	for part := range uint32(parts) {
-		others := func(site uint32) bool { return partOf(site) != part }
-		textModel, namesModel := fitLinear(text, others), fitLinear(names, others)
-		for i, e := range examples {
-			if partOf(e.site) == part {
-				features[i], logOdds[i] = e.page.Describe(), make([]float32, len(e.page.Blocks))
-				features[i].Consider(selection.FirstOpinions(e.page, textModel, namesModel))
-			}
-		}
+		linears[part] = samples.fit(apartFrom(part))
+	}
+	features, logOdds := make([]*blocks.Features, len(examples)), make([][]float32, len(examples))
+	for i, e := range examples {
+		features[i], logOdds[i] = e.page.Describe(), make([]float32, len(e.page.Blocks))
+		features[i].Consider(linears[partOf(e.site)].Opinions(e.page))
 	}
 
 	random := rand.New(rand.NewPCG(2, 2))
 	for number, round := range rounds {
 		t := tabulate(examples, features, logOdds, random)
-		forest := t.boost(round.trees, round.rate, random)
-		model.Rounds, model.Features = append(model.Rounds, forest), t.width
+		model.Rounds, model.Features = append(model.Rounds, t.boost(round.trees, round.rate, everySite, random)), t.width
 		if number == len(rounds)-1 {
 			break
 		}
-		for i := range examples {
-			forest.Refine(context.Background(), features[i], logOdds[i])
+		var forests [parts]selection.Forest
+		for part := range uint32(parts) {
+			forests[part] = t.boost(round.trees, round.rate, apartFrom(part), random)
+		}
+		for i, e := range examples {
+			opinions := features[i].Opinions
+			opinions.Belief = forests[partOf(e.site)].Refine(context.Background(), features[i], logOdds[i])
+			features[i].Consider(opinions)
 		}
 	}
 	return model
@@ -61,7 +68,7 @@ func tabulate(examples []*example, features []*blocks.Features, logOdds [][]floa
 		for block, weight := range e.weight {
 			weight = thin(weight, random)
 			if weight > 0 && logOdds[i][block] > selection.Settled {
-				places = append(places, place{i, block})
+				places, t.site = append(places, place{i, block}), append(t.site, e.site)
 				t.target, t.weight, t.logOdds = append(t.target, e.share[block]), append(t.weight, weight),
 					append(t.logOdds, logOdds[i][block])
 			}

@@ -42,6 +42,9 @@ func (e *example) label() {
 	for i, b := range e.page.Blocks {
 		found += float32(b.Words) * e.share[i]
 	}
+	if e.Type == "forum" {
+		e.ignoreLaterPosts()
+	}
 	// A label that is mostly not on the page says little about what is.
 	trust := min(1, found/(0.6*float32(len(wanted)+1)))
 	if e.Type == newsType {
@@ -118,6 +121,34 @@ func (e *example) settleRepeats(lines, runs map[uint64]int) {
 		slices.SortStableFunc(same, func(a, b int) int { return cmp.Compare(company[b], company[a]) })
 		for _, i := range same[min(labelled, len(same)):] {
 			e.share[i] = 0
+			if len(words) >= longRepeat {
+				e.weight[i] = 0
+			}
+		}
+	}
+}
+
+// longRepeat is the fewest words of a copy that is no mere menu item. Any copy of such a text is as good as
+// the labelled one, so the others teach nothing.
+const longRepeat = 10
+
+// ignoreLaterPosts gives no weight to the posts that follow the end of a thread's label, which is often cut short.
+func (e *example) ignoreLaterPosts() {
+	const sentence = 6
+	last := 0
+	for i, share := range e.share {
+		if share > 0.5 && e.page.Blocks[i].Words >= sentence {
+			last = i
+		}
+	}
+	// By how many blocks each template is more often labelled than not.
+	lead := map[uint32]float32{}
+	for i, b := range e.page.Blocks {
+		path := e.page.Boxes[b.Box].Path
+		if i <= last {
+			lead[path] += 2*e.share[i] - 1
+		} else if lead[path] >= 2 && e.share[i] == 0 {
+			e.weight[i] = 0
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"forage/providers/internal/extract/blocks"
 	"forage/providers/internal/extract/selection"
 )
 
@@ -32,29 +33,63 @@ func thin(weight float32, random *rand.Rand) float32 {
 	return 0
 }
 
-// linearSamples are the blocks by their words, and the boxes by their names.
-func linearSamples(examples []*example) (text, names []sample) {
+// sampleSets holds the samples for each of the linear models.
+type sampleSets struct{ text, names, genre []sample }
+
+func (s sampleSets) fit(mayUse func(site uint32) bool) selection.Linears {
+	return selection.Linears{
+		Text: fitLinear(s.text, mayUse), Names: fitLinear(s.names, mayUse), Genre: fitLinear(s.genre, mayUse),
+	}
+}
+
+// No sample weighs more than this, lest one long paragraph or one wrapper decide what its tokens mean.
+const heaviestText, heaviestName, genreWeight = 0.03, 0.06, 0.15
+
+// linearSamples are the blocks by their words, the boxes and sections by their names, and the pages by their genre.
+func linearSamples(examples []*example) (s sampleSets) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for _, e := range examples {
+		addNamed := func(tokens []uint32, from, to int32) {
+			var weight, labelled float32
+			for i := from; i < to; i++ {
+				weight, labelled = weight+e.weight[i], labelled+e.weight[i]*e.share[i]
+			}
+			if kept := thin(weight, random); kept > 0 {
+				s.names = append(s.names, sample{tokens, labelled / weight, min(kept, heaviestName), e.site})
+			}
+		}
 		for i := range e.page.Blocks {
 			if weight := thin(e.weight[i], random); weight > 0 {
-				text = append(text, sample{e.page.TextTokens(i, nil), e.share[i], min(weight, 0.03), e.site})
+				s.text = append(s.text, sample{e.page.TextTokens(i, nil), e.share[i], min(weight, heaviestText), e.site})
+			}
+			if e.page.HeadingLevel(int32(i)) > 0 {
+				addNamed(e.page.SectionTokens(i), int32(i), sectionEnd(e.page, int32(i)))
 			}
 		}
 		for i, box := range e.page.Boxes {
-			var weight, labelled float32
-			for j := box.First; j < box.End; j++ {
-				weight, labelled = weight+e.weight[j], labelled+e.weight[j]*e.share[j]
-			}
-			if kept := thin(weight, random); kept > 0 {
-				names = append(names, sample{e.page.NameTokens(i, nil), labelled / weight, min(kept, 0.06), e.site})
-			}
+			addNamed(e.page.NameTokens(i, nil), box.First, box.End)
+		}
+		tokens := e.page.PageTokens()
+		for genre, name := range selection.Genres {
+			s.genre = append(s.genre, sample{blocks.Salted(tokens, genre), float32(one(e.Type == name)), genreWeight, e.site})
 		}
 	}
-	for _, samples := range [][]sample{text, names} {
+	for _, samples := range [][]sample{s.text, s.names, s.genre} {
 		random.Shuffle(len(samples), func(i, j int) { samples[i], samples[j] = samples[j], samples[i] })
 	}
-	return text, names
+	return s
+}
+
+// sectionEnd is the next heading of the same rank or above. The last section would else run on into the footer.
+func sectionEnd(page *blocks.Body, heading int32) int32 {
+	const longest = 30
+	end := min(heading+longest, int32(len(page.Blocks)))
+	for i := heading + 1; i < end; i++ {
+		if level := page.HeadingLevel(i); level > 0 && level <= page.HeadingLevel(heading) {
+			return i
+		}
+	}
+	return end
 }
 
 // fitLinear is logistic regression by AdaGrad, on the samples from the sites that it may use.
