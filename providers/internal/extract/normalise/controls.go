@@ -21,7 +21,11 @@ func spellTick(input *html.Node) bool {
 		label = label.NextSibling
 	}
 	labelled := label != nil && !dom.IsBlock(label) && dom.HasText(label)
-	if !labelled && !dom.Tag(atom.Li, atom.Td, atom.P, atom.Label)(input.Parent) {
+	holder := input.Parent
+	if holder.DataAtom == atom.Label {
+		labelled, holder = dom.HasText(holder), holder.Parent
+	}
+	if !labelled && !dom.Tag(atom.Li, atom.Td, atom.P)(holder) {
 		return false
 	}
 	box := " [ ] "

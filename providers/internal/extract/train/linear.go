@@ -10,8 +10,8 @@ import (
 
 const (
 	buckets      = 1 << 17
-	linearPasses = 2
-	linearRate   = 0.25
+	linearPasses = 4
+	linearRate   = 0.16
 )
 
 // sample is a set of tokens with its label.
@@ -47,19 +47,18 @@ const heaviestText, heaviestName, genreWeight = 0.03, 0.06, 0.15
 
 // linearSamples are the blocks by their words, the boxes and sections by their names, and the pages by their genre.
 func linearSamples(examples []*example) (s sampleSets) {
-	random := rand.New(rand.NewPCG(1, 1))
 	for _, e := range examples {
 		addNamed := func(tokens []uint32, from, to int32) {
 			var weight, labelled float32
 			for i := from; i < to; i++ {
 				weight, labelled = weight+e.weight[i], labelled+e.weight[i]*e.share[i]
 			}
-			if kept := thin(weight, random); kept > 0 {
-				s.names = append(s.names, sample{tokens, labelled / weight, min(kept, heaviestName), e.site})
+			if weight > 0 {
+				s.names = append(s.names, sample{tokens, labelled / weight, min(weight, heaviestName), e.site})
 			}
 		}
 		for i := range e.page.Blocks {
-			if weight := thin(e.weight[i], random); weight > 0 {
+			if weight := e.weight[i]; weight > 0 {
 				s.text = append(s.text, sample{e.page.TextTokens(i, nil), e.share[i], min(weight, heaviestText), e.site})
 			}
 			if e.page.HeadingLevel(int32(i)) > 0 {
@@ -73,9 +72,6 @@ func linearSamples(examples []*example) (s sampleSets) {
 		for genre, name := range selection.Genres {
 			s.genre = append(s.genre, sample{blocks.Salted(tokens, genre), float32(one(e.Type == name)), genreWeight, e.site})
 		}
-	}
-	for _, samples := range [][]sample{s.text, s.names, s.genre} {
-		random.Shuffle(len(samples), func(i, j int) { samples[i], samples[j] = samples[j], samples[i] })
 	}
 	return s
 }
@@ -97,10 +93,12 @@ func fitLinear(samples []sample, mayUse func(site uint32) bool) selection.Linear
 	// The starting sum of squares keeps a token that few pages have from getting a large weight.
 	const damping = 1e-4
 	type bucket struct{ weight, squares float32 }
-	table := make([]bucket, buckets)
+	table, random := make([]bucket, buckets), rand.New(rand.NewPCG(1, 1))
 	for range linearPasses {
-		for _, s := range samples {
-			if !mayUse(s.site) {
+		for _, i := range random.Perm(len(samples)) {
+			s := samples[i]
+			s.weight = thin(s.weight, random)
+			if !mayUse(s.site) || s.weight == 0 {
 				continue
 			}
 			scale, sum := 1/float32(math.Sqrt(float64(len(s.tokens)))), float32(0)
