@@ -67,3 +67,11 @@ func TestCopiesForOtherScreensAreDropped(t *testing.T) {
 		}
 	}
 }
+
+func TestAStoryEndsBeforeItsPrompts(t *testing.T) {
+	ending := `<p><a href="/b">Another CHROME story from the quay</a></p>
+		<p><em>Follow CHROME on <a href="https://social.example/">Twitter</a> and subscribe to our newsletter.</em></p>`
+	story := site(`<article><h1>High water</h1>` + paragraphs(1, 12) + ending + `</article>`)
+	declared := `<script type="application/ld+json">{"@type":"NewsArticle"}</script>`
+	holds(t, readPage(t, declared+menus+story).Text, sentence(1), sentence(12))
+}

@@ -100,6 +100,9 @@ func (b *Block) IsPrice() bool {
 	return b.money > 0 && b.numbers > 0 && b.Words <= 3*b.numbers && b.Words <= 12
 }
 
+// IsAppeal reports a block with a link and several words such as "follow" and "subscribe".
+func (b *Block) IsAppeal() bool { return b.Linked > 0 && b.appeals >= 2 && b.Words <= 12*b.appeals }
+
 // WordsOf gives the hashes of a block's words, as AppendWords makes them.
 func (p *Body) WordsOf(block int) []uint32 {
 	words := p.Blocks[block].words

@@ -146,13 +146,13 @@ func (f Forest) Refine(ctx context.Context, features *blocks.Features, logOdds [
 	return beliefs
 }
 
-// Beliefs gives each block of a page its chance of being content.
-func (m *Model) Beliefs(ctx context.Context, page *blocks.Body) []float32 {
+// Opinions gives each block of a page its chance of being content.
+func (m *Model) Opinions(ctx context.Context, page *blocks.Body) blocks.Opinions {
 	features, logOdds := page.Describe(), make([]float32, len(page.Blocks))
 	opinions := m.Linears.Opinions(page)
 	for _, round := range m.Rounds {
 		features.Consider(opinions)
 		opinions.Belief = round.Refine(ctx, features, logOdds)
 	}
-	return opinions.Belief
+	return opinions
 }

@@ -70,26 +70,34 @@ func (c *Choice) leadsAway(block int32) bool {
 	return (b.Linked-b.Offsite)*10 > b.Words*6 && !b.EndsSentence()
 }
 
-// doubtTeasers halves the belief in the lines of a news story that only lead to other stories.
-// A page that has many is an index, whatever it calls itself.
-func (c *Choice) doubtTeasers() {
-	const mostShare, longestLabel = 0.1, 3
+// doubtPrompts halves the belief in a news story's teasers for other stories. Below its last paragraph it rules out
+// all but the surest, and appeals to follow or subscribe too. A page that has many is an index, not a story.
+func (c *Choice) doubtPrompts() {
+	const mostShare, longestLabel, sure = 0.15, 3, 0.85
 	var (
-		teasers    []int32
-		good, away float32
+		prompts       []int32
+		good, doubted float32
+		lastParagraph int32
 	)
 	for i := range int32(len(c.Blocks)) {
-		words := c.belief[i] * float32(c.Blocks[i].Words)
+		b := &c.Blocks[i]
+		words := c.belief[i] * float32(b.Words)
 		good += words
-		if c.leadsAway(i) && c.Blocks[i].Words > longestLabel {
-			teasers, away = append(teasers, i), away+words
+		if c.leadsAway(i) && b.Words > longestLabel || b.IsAppeal() {
+			prompts, doubted = append(prompts, i), doubted+words
+		} else if b.Prose() > 0 && c.belief[i] > sure {
+			lastParagraph = i
 		}
 	}
-	if !c.isNews() || away > mostShare*good {
+	if doubted > mostShare*good {
 		return
 	}
-	for _, i := range teasers {
-		c.belief[i] /= 2
+	for _, i := range prompts {
+		if i > lastParagraph && c.belief[i] < sure {
+			c.belief[i] = 0
+		} else if c.leadsAway(i) {
+			c.belief[i] /= 2
+		}
 	}
 }
 

@@ -4,6 +4,7 @@ package selection
 
 import (
 	"context"
+	"slices"
 
 	"golang.org/x/net/html"
 
@@ -41,14 +42,17 @@ type Choice struct {
 
 // Choose decides on a page's blocks. All of sure, if it is not nil, is kept. It fails only when ctx ends.
 func Choose(ctx context.Context, page *blocks.Body, model *Model, sure *html.Node) (*Choice, error) {
-	c := &Choice{Body: page, Keep: make([]bool, len(page.Blocks)), belief: model.Beliefs(ctx, page)}
+	opinions := model.Opinions(ctx, page)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
+	c := &Choice{Body: page, Keep: make([]bool, len(page.Blocks)), belief: opinions.Belief}
 	c.assignRoles()
 	c.weighHidden()
 	c.evenOut()
-	c.doubtTeasers()
+	if page.Facts.Types["NewsArticle"] || Chance(opinions.Genres[slices.Index(Genres[:], "news")]) > weakTie {
+		c.doubtPrompts()
+	}
 	c.keepLikely()
 	c.keepNode(sure)
 	c.keepSeries()

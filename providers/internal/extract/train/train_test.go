@@ -49,7 +49,8 @@ func TestAModelLearnsItsCorpus(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if beliefs := fit(examples[1:]).Beliefs(t.Context(), examples[0].page); beliefs[0] > 0.2 || beliefs[1] < 0.8 {
+	beliefs := fit(examples[1:]).Opinions(t.Context(), examples[0].page).Belief
+	if beliefs[0] > 0.2 || beliefs[1] < 0.8 {
 		t.Errorf("got %v", beliefs)
 	}
 }
