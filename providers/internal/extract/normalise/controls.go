@@ -16,16 +16,11 @@ func spellTick(input *html.Node) bool {
 	if kind != "checkbox" && kind != "radio" || isToggle(input) {
 		return false
 	}
-	label := input.NextSibling
-	if label != nil && label.Type == html.TextNode && dom.Blank(label.Data) {
-		label = label.NextSibling
-	}
-	labelled := label != nil && !dom.IsBlock(label) && dom.HasText(label)
 	holder := input.Parent
 	if holder.DataAtom == atom.Label {
-		labelled, holder = dom.HasText(holder), holder.Parent
+		holder = holder.Parent
 	}
-	if !labelled && !dom.Tag(atom.Li, atom.Td, atom.P)(holder) {
+	if !isLabelled(input) && !dom.Tag(atom.Li, atom.Td, atom.P)(holder) {
 		return false
 	}
 	box := " [ ] "
@@ -34,6 +29,17 @@ func spellTick(input *html.Node) bool {
 	}
 	dom.SetChildren(input, dom.TextNode(box))
 	return true
+}
+
+// isLabelled reports a box with words just after it, or before it within its label.
+func isLabelled(input *html.Node) bool {
+	const reach = 4 // a styled box has an empty element or two beside it
+	for n, i := input.NextSibling, 0; n != nil && i < reach && !dom.IsBlock(n); n, i = n.NextSibling, i+1 {
+		if dom.HasText(n) {
+			return true
+		}
+	}
+	return input.Parent.DataAtom == atom.Label && input.PrevSibling != nil && dom.HasText(input.PrevSibling)
 }
 
 var toggleNames = dom.Words(`toggle toggler trigger switch menu nav tab tabs tabbed accordion hidden`)
