@@ -7,6 +7,7 @@ import (
 	"sort"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"forage/providers/clean"
 )
@@ -138,13 +139,24 @@ func (d *Document) findContents() *Contents {
 	return c
 }
 
+// withoutMarks drops a permalink's sign and a footnote's number. After a short word that is a power, as in m².
+func withoutMarks(title string) string {
+	const shortestWord = 4
+	title = strings.TrimRight(title, " ¶")
+	bare := strings.TrimRight(title, "⁰¹²³⁴⁵⁶⁷⁸⁹")
+	if len(bare)-len(strings.TrimRightFunc(bare, unicode.IsLetter)) >= shortestWord {
+		return bare
+	}
+	return title
+}
+
 // entryOf has no Title unless the block is a heading or a defined term.
 func (d *Document) entryOf(block Block, afterTerm bool) Entry {
 	entry := Entry{Offset: block.Offset, End: len(d.Text), Body: block.End()}
 	switch {
 	case block.Kind == Header:
 		level, title := block.Heading()
-		entry.Level, entry.Title = level, strings.TrimRight(plainTitle(title[:RuneStart(title, maxTitle)]), " ¶")
+		entry.Level, entry.Title = level, withoutMarks(plainTitle(title[:RuneStart(title, maxTitle)]))
 	case block.Kind == Verbatim:
 		entry.Level, _ = Block{Text: block.Text[len(block.Text)-1:]}.Heading()
 		entry.Title = clean.Cut(clean.Line(underlinedTitle(block.Text)), maxTitle)

@@ -107,3 +107,11 @@ func TestAPDFsPlacesAreItsPages(t *testing.T) {
 func anchored(text string, anchors map[string]int) *Document {
 	return &Document{Text: text, Anchors: anchors}
 }
+
+func TestAFootnotesNumberIsNoPartOfATitle(t *testing.T) {
+	for heading, want := range map[string]string{"Pumps²": "Pumps", "Area in m²": "Area in m²", "10¹²": "10¹²"} {
+		if got := withoutMarks(heading); got != want {
+			t.Errorf("%q gives %q, want %q", heading, got, want)
+		}
+	}
+}

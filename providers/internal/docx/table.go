@@ -2,6 +2,7 @@ package docx
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -92,7 +93,7 @@ func (t *table) writeTo(out *strings.Builder) {
 	out.WriteString(t.others.String() + "<table>")
 	for i, cells := range t.rows {
 		tag := "td"
-		if i < t.headers && len(t.rows) > 1 {
+		if i < t.headers && (len(t.rows) > 1 || isRecord(cells)) {
 			tag = "th"
 		}
 		out.WriteString("<tr>")
@@ -106,4 +107,10 @@ func (t *table) writeTo(out *strings.Builder) {
 		out.WriteString("</tr>")
 	}
 	out.WriteString("</table>")
+}
+
+// isRecord tells a table of one row from a frame or columns of text, by its several short cells.
+func isRecord(cells []*cell) bool {
+	const longest = 150
+	return len(cells) > 1 && !slices.ContainsFunc(cells, func(c *cell) bool { return len(c.content) > longest })
 }

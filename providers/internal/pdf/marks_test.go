@@ -68,6 +68,13 @@ var markCases = []markCase{
 	},
 	{name: "an underline", content: at(72, 600, "In ten days") + "83 598.5 14 .5 re f", want: "In ten days"},
 	{name: "a line that goes on", content: at(172, 600, "Mean") + "72 603 m 400 603 l S", want: "Mean"},
+	{
+		name: "a title on a divider", want: "Part two",
+		content: "72 603 m 400 603 l S 1 g 198 596 42 14 re f 0 g " + at(200, 600, "Part two"),
+	},
+	{
+		name: "TeX's underscore", content: at(72, 600, "max") + "91.5 600 3 .4 re f " + at(95, 600, "size"), want: "max_size",
+	},
 	{name: "a marker pen", content: "12 w 72 603 m 96 603 l S " + at(72, 600, "Mean"), want: "Mean"},
 	{name: "a white line", content: "1 G 72 603 m 96 603 l S " + at(72, 600, "Mean"), want: "Mean"},
 	{
@@ -101,6 +108,10 @@ var markCases = []markCase{
 	{
 		name: "a ring around a choice", content: choice, want: "Fare: Day [circled] Week",
 		annotations: "<</Subtype/Circle/Rect[110 596 136 611]>>",
+	},
+	{
+		name: "letters in boxes", content: at(72, 600, "Code:") + twoBoxes + at(101, 600, "E") + at(151, 600, "X"),
+		want: "Code: E X",
 	},
 	{name: "a drawn bullet", content: "62 601 3.5 3.5 re f " + at(72, 600, "Moor"), want: "- Moor"},
 	{name: "swatches", content: choice + "1 0 0 rg 100 599 9 9 re 150 599 9 9 re B", want: "Fare: Day Week"},
@@ -177,6 +188,10 @@ var markCases = []markCase{
 		name: "overprinting in passes", want: "水位：高",
 		content: chinese(72, 600, "水位") + chinese(72.3, 600.3, "水位") + chinese(72.3, 600, "水位：高"),
 	},
+	{
+		name: "ruby", content: chinese(72, 600, "港の潮は一日に二度変わる") + "q .5 0 0 .5 0 0 cm " + chinese(144, 1220, "みなと") + "Q",
+		want: "港の潮は一日に二度変わる", note: "Left out: 1 ruby annotation (page 1).",
+	},
 	{name: "a hollow box and a tick", content: chinese(72, 600, "□ 是 √ 否"), want: "- □ 是 √ 否"},
 	{
 		name: "vertical writing, a character at a time", want: "朝潮満ち\n\n夕潮引く",
@@ -209,5 +224,15 @@ func TestAStampOnSomePagesIsKeptOnEach(t *testing.T) {
 		if d, _ := readAll(fake.PDF{Pages: pages}.Bytes()); strings.Count(d.Text, "VOID") != want {
 			t.Errorf("it is not %d times in\n%s", want, d.Text)
 		}
+	}
+}
+
+func TestATableWithBarsIsStillATable(t *testing.T) {
+	content := at(72, 620, "Port") + at(140, 620, "Share")
+	for i, port := range []string{"Dover", "Hull", "Wick"} {
+		content += at(72, 600-20*i, port) + at(140, 600-20*i, "10%") + fmt.Sprintf("90 %d %d 4 re f ", 592-20*i, 80+30*i)
+	}
+	if d, _ := readAll(fake.PDF{Pages: []string{content}}.Bytes()); !strings.Contains(d.Text, "| Hull | 10% |") {
+		t.Errorf("got\n%s", d.Text)
 	}
 }

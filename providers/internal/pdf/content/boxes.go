@@ -29,9 +29,9 @@ type smallShape struct {
 	layout.Box
 	outline outline
 	// stroked says that its outline shows on white, and lightness is that of its filling, or 1.
-	stroked   bool
-	lightness float64
-	hasHue    bool
+	stroked               bool
+	lightness             float64
+	filled, faint, hasHue bool
 	// path is the number of the path that it is part of.
 	path int
 }
@@ -133,7 +133,7 @@ func (shapes smallShapes) stateOf(box smallShape) string {
 	if !box.isClosed() || box.Width() < minBoxSide || !box.shows() {
 		return ""
 	}
-	hollow, besideHollow, parts := !box.isSolid(), false, 0
+	hollow, besideHollow, parts := !box.isSolid() || box.faint, false, 0
 	for _, s := range shapes {
 		inside := s.isIn(box.Box)
 		switch {
@@ -146,7 +146,7 @@ func (shapes smallShapes) stateOf(box smallShape) string {
 			return ""
 		case s.outline == box.outline && inside && s.Width() >= 0.72*box.Width() && s.Width() < 0.99*box.Width():
 			// A frame is also drawn as one filled shape within another.
-			hollow = hollow || !s.isSolid() || s.path == box.path
+			hollow = hollow || s.filled && !s.isSolid() || s.path == box.path
 		case s.isLike(box) && !inside && s.stroked && !s.isSolid():
 			besideHollow = true
 		}
@@ -155,14 +155,32 @@ func (shapes smallShapes) stateOf(box smallShape) string {
 		}
 	}
 	switch inked := shapes.inkIn(box); {
-	case parts > maxParts:
+	case parts > maxParts, shapes.isInLegend(box):
 		return ""
-	case inked && (hollow || box.outline == square), !hollow && besideHollow && !box.hasHue && box.lightness < 0.3:
+	case inked && (hollow || box.outline == square),
+		box.outline == square && !hollow && besideHollow && !box.hasHue && box.lightness < 0.3:
 		return layout.TickedBox
 	case hollow:
 		return layout.EmptyBox
 	}
 	return ""
+}
+
+// isInLegend reports a row of like shapes that are filled in more ways than a ticked and an empty box are.
+func (shapes smallShapes) isInLegend(box smallShape) bool {
+	var fills []float64
+	var last smallShape
+	for _, s := range shapes {
+		// What is drawn next in the same place is its frame.
+		if !s.isLike(box) || !s.filled || s.MiddleY() < box.Y0 || s.MiddleY() > box.Y1 || s.isIn(last.Box) {
+			continue
+		}
+		last = s
+		if len(fills) < 3 && !slices.Contains(fills, s.lightness) && !shapes.hasTickIn(s) {
+			fills = append(fills, s.lightness)
+		}
+	}
+	return len(fills) > 2 || len(fills) == 2 && max(fills[0], fills[1]) < pale
 }
 
 func (shapes smallShapes) hasTickIn(boxes ...smallShape) bool {

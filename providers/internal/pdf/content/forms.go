@@ -89,18 +89,29 @@ func (page *Painted) standsAlone(sign answer) (isOnLine bool) {
 // readBox looks for a tick that was typed in a drawn box. One with other text in it is not to be ticked, nor is one
 // that has no label beside it, unless it is in a column of boxes.
 func (page *Painted) readBox(box *answer, shapes smallShapes) (isBox bool) {
+	const maxRow = 12
 	bounds := box.Box
-	inColumn := slices.ContainsFunc(shapes, func(s smallShape) bool {
-		return s.isClosed() && !s.Touches(bounds) &&
-			max(s.X0-bounds.X0, bounds.X0-s.X0, s.X1-bounds.X1, bounds.X1-s.X1) < 0.3
-	})
+	var row smallShapes
+	inColumn, hasPeer := false, false
+	for _, s := range shapes {
+		if !s.isClosed() || s.Touches(bounds) || max(s.Width()-bounds.Width(), bounds.Width()-s.Width()) > 0.6 {
+			continue
+		}
+		hasPeer, inColumn = true, inColumn || max(s.X0-bounds.X0, bounds.X0-s.X0) < 0.3
+		if max(s.Y0-bounds.Y0, bounds.Y0-s.Y0) < 1 && len(row) < maxRow {
+			row = append(row, s)
+		}
+	}
 	for i := range page.Spans {
 		switch s := &page.Spans[i]; {
-		case box.holds(s) && isOneOf(s.Text, ticks):
+		case box.holds(s) && isOneOf(s.Text, ticks) && (hasPeer || !isOneOf(s.Text, "xX")):
 			box.text = layout.TickedBox
+		case slices.ContainsFunc(row, func(peer smallShape) bool { return peer.Contains(s.Middle()) }) &&
+			!isOneOf(s.Text, ticks):
+			return false // the boxes are for letters
 		case box.holds(s), s.Box().Contains(box.MiddleX(), box.MiddleY()):
 			return false
-		case box.isLevelWith(s) && box.Height() < 2.5*s.Size:
+		case box.isLevelWith(s) && box.Height() < 2.5*s.Size && box.Height() > 0.45*s.Size:
 			isBox = isBox || inColumn || bounds.Grown(3*s.Size).Touches(s.Box())
 		}
 	}

@@ -106,11 +106,13 @@ func (c *shapeCollector) lineTo(to point, curved bool) {
 func (c *shapeCollector) paint(isStroked, isFilled bool, s *state) {
 	c.paths++
 	thickness := float32(s.lineWidth * math.Hypot(s.ctm[2], s.ctm[3]))
-	shape := smallShape{stroked: isStroked && s.stroke.lightness < white, lightness: 1, path: c.paths}
+	shape := smallShape{
+		stroked: isStroked && s.stroke.lightness < white, filled: isFilled, faint: s.faint, lightness: 1, path: c.paths,
+	}
 	if isFilled {
 		shape.lightness, shape.hasHue = s.fill.lightness, s.fill.hasHue
 	}
-	if shape.lightness < white || shape.stroked && thickness > maxRuleWidth {
+	if shape.lightness < white || shape.stroked && thickness > 1.5 {
 		c.addGround(c.bounds().Grown(thickness))
 	}
 	for start, end := 0, 0; start < len(c.path); start = end {

@@ -68,8 +68,7 @@ func (page *Painted) takeStrikes(shapes *shapeCollector, view matrix, direction 
 	}
 	taken := map[layout.Box]bool{}
 	for i, rule := range level {
-		c := crossed[i]
-		if (c.words > 0 && c.atStart && c.atEnd || c.words > 1) && !rule.isCovered(shapes.covers, view) {
+		if c := crossed[i]; c.isStrike(rule) && !rule.isCovered(c.text, shapes.covers, view) {
 			struck, taken[rule.Box] = append(struck, rule), true
 		}
 	}
@@ -79,20 +78,31 @@ func (page *Painted) takeStrikes(shapes *shapeCollector, view matrix, direction 
 	return struck
 }
 
-// crossing is what a stroke runs through: how many words, and whether there is text at each of its ends.
+// crossing is what a stroke runs through.
 type crossing struct {
-	words          int
-	atStart, atEnd bool
+	// text bounds the spans, and ink is their width.
+	text      layout.Box
+	ink, size float32
+	hasWord   bool
 }
 
 func (c *crossing) add(rule stroke, s *layout.Span) {
 	if min(rule.X1, s.X1)-max(rule.X0, s.X0) < min(0.35*s.Size, 0.8*(s.X1-s.X0)) || rule.thickness > 0.2*s.Size {
 		return
 	}
-	if strings.ContainsFunc(s.Text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
-		c.words++
+	if c.size == 0 {
+		c.text = s.Box()
 	}
-	c.atStart, c.atEnd = c.atStart || rule.X0 > s.X0-s.Size, c.atEnd || rule.X1 < s.X1+s.Size
+	c.text, c.ink, c.size = c.text.Union(s.Box()), c.ink+s.X1-s.X0, max(c.size, s.Size)
+	c.hasWord = c.hasWord || strings.ContainsFunc(s.Text, func(r rune) bool {
+		return unicode.IsLetter(r) || unicode.IsDigit(r)
+	})
+}
+
+// isStrike reports a rule that ends with its text, or that runs through several cells of a row.
+func (c crossing) isStrike(rule stroke) bool {
+	return c.hasWord && (rule.X0 > c.text.X0-c.size && rule.X1 < c.text.X1+c.size ||
+		c.text.Width() > 0.4*rule.Width() && c.text.Width() > 1.3*c.ink+2*c.size)
 }
 
 // strikeStacks strikes the characters of vertical writing that an upright stroke runs through.
@@ -113,10 +123,10 @@ func (c *wordCollector) strikeStacks(strokes []stroke) {
 	}
 }
 
-func (rule stroke) isCovered(covers []layout.Box, view matrix) bool {
+func (rule stroke) isCovered(text layout.Box, covers []layout.Box, view matrix) bool {
 	const reach = 200
 	return slices.ContainsFunc(covers[rule.covers:min(rule.covers+reach, len(covers))], func(cover layout.Box) bool {
 		cover = view.applyBox(cover)
-		return cover.Y0 < rule.Y0 && cover.Y1 > rule.Y0 && cover.Intersection(rule.Box).Width() > rule.Width()/3
+		return cover.Y0 < rule.Y0 && cover.Y1 > rule.Y0 && cover.Intersection(text).Width() > text.Width()/3
 	})
 }

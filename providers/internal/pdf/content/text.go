@@ -12,7 +12,7 @@ import (
 )
 
 // Rendering modes.
-const filled, fillAndStroke, invisible, clipOnly = 0, 2, 3, 7
+const filled, fillAndStroke, invisible, firstClipping = 0, 2, 3, 4
 
 func (p *painter) doText(operator []byte, operands []syntax.Token, n [6]float64, r *resources) {
 	switch string(operator) {
@@ -76,6 +76,7 @@ func (p *painter) show(operands []syntax.Token) {
 	if p.font == nil {
 		p.font, p.size = plainFont(), cmp.Or(p.size, 12)
 	}
+	p.roughClip = p.roughClip || p.mode >= firstClipping
 	toPage := p.text.then(p.ctm)
 	// along is one unit of text space in the direction of writing.
 	scale, along := p.scale, point{toPage[0], toPage[1]}
@@ -124,7 +125,7 @@ func (p *painter) show(operands []syntax.Token) {
 				on := func(distance float64) point {
 					return point{toPage[4] + distance*along.x, toPage[5] + distance*along.y}
 				}
-				words.addSlanted(g.text, on(start), on(moved), math.Abs(p.size)*math.Hypot(along.x, along.y))
+				words.addSlanted(&g, on(start), on(moved), math.Abs(p.size)*math.Hypot(along.x, along.y))
 				continue
 			}
 			g.style &^= layout.Struck
@@ -145,7 +146,7 @@ func (p *painter) collector() *wordCollector {
 	switch {
 	case p.off:
 		return &p.layered
-	case p.mode == invisible || p.mode == clipOnly:
+	case p.mode == invisible:
 		return &p.unpainted
 	case p.stamping:
 		return &p.stamped

@@ -16,7 +16,8 @@ const maxPhrase = 500
 const rightward, downward = 0, 3
 
 // addSlanted adds a glyph that is level with no edge of the page. Its ends are in the page's own coordinates.
-func (c *wordCollector) addSlanted(text string, from, to point, size float64) {
+func (c *wordCollector) addSlanted(g *glyph, from, to point, size float64) {
+	text := g.text
 	gap := math.Hypot(from.x-c.slantedEnd.x, from.y-c.slantedEnd.y)
 	last := len(c.slanted) - 1
 	c.slantedEnd = to
@@ -27,7 +28,9 @@ func (c *wordCollector) addSlanted(text string, from, to point, size float64) {
 		}
 		c.slanted[last].Text += text
 	case strings.TrimSpace(text) != "" && c.count < maxSpans:
-		c.slanted = append(c.slanted, layout.Span{Text: text, X0: float32(from.x), Y: float32(from.y), Size: float32(size)})
+		// Its first letter is in its cell, though the very start may not be.
+		c.slanted = append(c.slanted,
+			layout.Span{Text: text, X0: float32(to.x), Y: float32(to.y), Size: float32(size), Style: g.style})
 		c.count++
 	}
 }

@@ -39,7 +39,16 @@ func (p *painter) isUnseen(g *glyph, x float64) bool {
 	if p.mode != filled || p.fill.lightness < white || p.shapes.groundsLost {
 		return false
 	}
-	return !slices.ContainsFunc(p.shapes.grounds, view.inverse().applyBox(start).Grown(float32(g.size)).Touches)
+	// It may start with spaces, or be set on another glyph, as a number is on a disc.
+	const reach, recent = 30, 8
+	start.X1 += float32(reach * g.size)
+	start = start.Grown(float32(g.size))
+	p.words.flush()
+	before := p.words.spans[g.direction]
+	onGlyph := slices.ContainsFunc(before[max(len(before)-recent, 0):], func(s layout.Span) bool {
+		return isOneOf(s.Text, "●⬤■◼◆▲★") && s.Box().Contains(float32(x+0.2*g.size), float32(g.y-0.3*g.size))
+	})
+	return !onGlyph && !slices.ContainsFunc(p.shapes.grounds, view.inverse().applyBox(start).Touches)
 }
 
 // addGround keeps the bounds of anything that white text would show on.

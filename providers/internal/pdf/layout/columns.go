@@ -16,6 +16,8 @@ type column struct {
 	widest float32
 	// margin is the origin from which its lines' indents are compared with another column's.
 	margin float32
+	// hasLeaders says that some of its lines had a row of dots.
+	hasLeaders bool
 	// isNote says that it is one footnote, which opens with its mark.
 	isNote bool
 }
@@ -52,6 +54,7 @@ func (s *sheet) columns(fragments []*line, n norms) (columns []*column) {
 func newColumn(fragments []*line, n norms, narrowed bool) *column {
 	box := bounds(fragments)
 	c := &column{lines: mergeLines(fragments), left: box.X0, right: box.X1, widest: box.X1}
+	c.hasLeaders = slices.ContainsFunc(c.lines, func(l *line) bool { return l.leader })
 	// Justified lines show the margin better than the widest line does, which may stick out.
 	ends := map[float32]int{}
 	for _, l := range c.lines {
@@ -209,7 +212,8 @@ func areColumns(left, right []*line) bool {
 	switch turns := turnsBetween(left, right); {
 	case turns > 3 && 4*turns > min(leftRows, rightRows) || turns > 1 && min(leftRows, rightRows) < 4:
 		return 10*leftProse >= 6*leftRows && 10*rightProse >= 6*rightRows && gutter{left: left, right: right}.isEven()
-	case leftProse >= 3 && 2*leftProse >= leftRows && (rightRows >= 3 || leftRows >= 8), rightProse >= 3 && leftProse >= 2:
+	case leftProse >= 3 && 2*leftProse >= leftRows && (rightRows >= 3 || leftRows >= 8), rightProse >= 3 && leftProse >= 2,
+		turns == 1 && rightProse >= 6 && flows(right) && leftBox.Width() > 0.8*rightBox.Width():
 		return true
 	}
 	// Short lines, as in an index. Those of a form are labels, whose answers were drawn last.

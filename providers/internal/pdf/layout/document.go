@@ -96,6 +96,7 @@ func (s *sheet) blocks(n norms) (blocks []*block) {
 	if !s.full {
 		s.dropLineNumbers()
 	}
+	s.takeRuby(n)
 	figures := s.takeFigures(n)
 	s.placeIcons(n)
 	columns := s.columns(s.withRuledTables(n), n)

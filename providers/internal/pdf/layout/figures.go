@@ -42,6 +42,7 @@ func (s *sheet) takeFigures(n norms) (figures []*line) {
 		l := textLine(strings.TrimSpace(s.mark("figure") + " " + strings.Join(labels, " · ")))
 		l.Box, figures = box, append(figures, l)
 	}
+	s.dropCorners()
 	drawn := clusters(s.Drawings, 12)
 	slices.SortStableFunc(drawn, func(a, b cluster) int { return b.shapes - a.shapes })
 	for _, c := range append(s.barCharts(), drawn...) {
@@ -49,7 +50,11 @@ func (s *sheet) takeFigures(n norms) (figures []*line) {
 			continue
 		}
 		box := s.withAxes(c.Box, n)
-		if isLarge(box) && !s.isBehindText(box, n) {
+		switch {
+		case !isLarge(box) || s.isBehindText(box, n):
+		case s.holdsTable(box, n): // with bars or shading in its cells
+			add(box, nil)
+		default:
 			add(box, s.takeLabels(box, n))
 			reach := box.Grown(ruleSlack)
 			s.Rules = slices.DeleteFunc(s.Rules, func(r Box) bool { return reach.Union(r) == reach })
@@ -74,70 +79,37 @@ func (s *sheet) takeFigures(n norms) (figures []*line) {
 	return figures
 }
 
-// barCharts finds rectangles of one thickness and of several lengths, that start from one line.
-// Those that mostly hold text are shaded cells.
-func (s *sheet) barCharts() (charts []cluster) {
-	const maxBars = 100
-	holdsWords := func(bar Box) bool {
-		return slices.ContainsFunc(s.fragments, func(l *line) bool {
-			return bar.Touches(l.Grown(-2)) && !isFigure(l)
-		})
+// dropCorners removes the curves that only round the corners of a frame.
+func (s *sheet) dropCorners() {
+	const maxPairs, maxRadius = 5_000_000, 40
+	if len(s.Drawings)*len(s.Rules) > maxPairs {
+		return
 	}
-	for _, upright := range []bool{true, false} {
-		groups := map[[2]float32][]Box{}
-		for _, bar := range s.Fills {
-			key := [2]float32{roundTo(bar.Y1, 1), roundTo(bar.Width(), 2)}
-			if !upright {
-				key = [2]float32{roundTo(bar.X0, 1), roundTo(bar.Height(), 2)}
-			}
-			groups[key] = append(groups[key], bar)
+	s.Drawings = slices.DeleteFunc(s.Drawings, func(d Box) bool {
+		endsAt := func(horizontal bool) bool {
+			return slices.ContainsFunc(s.Rules, func(r Box) bool {
+				shared := r.Intersection(d.Grown(1))
+				return isHorizontal(r) == horizontal && r.Touches(d.Grown(1)) && shared.Width()+shared.Height() < ruleSlack
+			})
 		}
-		for _, bars := range groups {
-			lengths := map[float32]bool{}
-			for _, bar := range bars {
-				lengths[roundTo(bar.Width()+bar.Height(), 3)] = true
-			}
-			if len(lengths) >= 3 && len(bars) < maxBars && 2*count(bars, holdsWords) < len(bars) {
-				charts = append(charts, cluster{union(bars), 2 * len(bars)})
-			}
-		}
-	}
-	slices.SortFunc(charts, func(a, b cluster) int {
-		return cmp.Or(b.shapes-a.shapes, cmp.Compare(a.Y0, b.Y0), cmp.Compare(a.X0, b.X0), cmp.Compare(a.X1, b.X1))
+		return max(d.Width(), d.Height()) < maxRadius && endsAt(true) && endsAt(false)
 	})
-	return charts[:min(len(charts), 20)]
 }
 
-// withAxes extends a drawing to the rules that it touches, and then to the frame around those.
-func (s *sheet) withAxes(box Box, n norms) Box {
-	longest := 2.5 * max(box.Width(), box.Height())
-	for range 2 {
-		reach := box.Grown(ruleSlack)
-		for _, r := range s.Rules {
-			if reach.Touches(r) && r.Width()+r.Height() < longest {
-				box = box.Union(r)
-			}
+// holdsTable reports several rows in the size of the text, each with words and more that lines up with the row above.
+func (s *sheet) holdsTable(box Box, n norms) bool {
+	box.X0, box.Y0, box.Y1 = box.X0-10*n.size, box.Y0-2*n.size, box.Y1+n.size // its labels and head may be outside
+	inside, _ := partition(s.fragments, func(l *line) bool {
+		return box.Contains(l.MiddleX(), l.MiddleY()) && l.size > 0.85*n.size
+	})
+	rows, _ := partition(rowsOf(inside), func(row []*line) bool { return len(row) > 1 && !isFigure(row[0]) })
+	aligned := 0
+	for i := 1; i < len(rows); i++ {
+		if a, b := rows[i-1][1], rows[i][1]; min(abs(a.X0-b.X0), abs(a.X1-b.X1), abs(a.MiddleX()-b.MiddleX())) < 1 {
+			aligned++
 		}
 	}
-	const far = 1e6
-	frame := Box{-far, -far, far, far}
-	for _, r := range s.Rules {
-		across, along := r.X0 <= box.X0-3 && r.X1 >= box.X1+3, r.Y0 <= box.Y0-3 && r.Y1 >= box.Y1+3
-		switch {
-		case across && r.Y0 < box.Y0:
-			frame.Y0 = max(frame.Y0, r.Y0)
-		case across && r.Y0 > box.Y1:
-			frame.Y1 = min(frame.Y1, r.Y0)
-		case along && r.X0 < box.X0:
-			frame.X0 = max(frame.X0, r.X0)
-		case along && r.X0 > box.X1:
-			frame.X1 = min(frame.X1, r.X0)
-		}
-	}
-	if frame.Width()*frame.Height() < 5*box.Width()*box.Height() && !s.isBehindText(frame, n) {
-		return frame
-	}
-	return box
+	return aligned >= 2 && 2*aligned >= len(rows)
 }
 
 // isBehindText reports a background, a watermark or a frame, by the sentences or the crowd of words on it.

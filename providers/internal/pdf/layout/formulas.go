@@ -3,6 +3,7 @@ package layout
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"forage/providers/internal/lazy"
 )
@@ -19,11 +20,11 @@ func (c *column) markFormulas(s *sheet, n norms) {
 	var lines []*line
 	done := 0
 	for i, l := range c.lines {
-		if i < done || !slices.ContainsFunc(l.spans, isStacked) || !c.mayBeFormula(l, n) {
+		if i < done || !slices.ContainsFunc(l.spans, isStacked) || !c.mayBeFormula(l, n) || c.isRow(i) {
 			continue
 		}
 		joins := func(next, edge int) bool {
-			return abs(c.lines[next].y-c.lines[edge].y) < 1.5*n.size && c.mayBeFormula(c.lines[next], n)
+			return abs(c.lines[next].y-c.lines[edge].y) < 1.5*n.size && c.mayBeFormula(c.lines[next], n) && !c.isRow(next)
 		}
 		start, end := i, i+1
 		for start > done && joins(start-1, start) {
@@ -32,7 +33,12 @@ func (c *column) markFormulas(s *sheet, n norms) {
 		for end < len(c.lines) && joins(end, end-1) {
 			end++
 		}
-		if !slices.ContainsFunc(c.lines[start:end], hasVariables) { // only a brace, beside words
+		// A brace beside words is no formula, and the limits of a sum in a cell belong there.
+		isPart := func(i int) bool {
+			return i >= done && i < len(c.lines) && slices.ContainsFunc(c.lines[i].spans, isStacked)
+		}
+		if !slices.ContainsFunc(c.lines[start:end], hasVariables) || s.isRuledOff(bounds(c.lines[start:end]), n) ||
+			c.isRow(start-1) && isPart(start-1) || c.isRow(end) && isPart(end) {
 			continue
 		}
 		lines = append(append(lines, c.lines[done:start]...), s.unreadFormula(c.lines[start:end], n))
@@ -49,6 +55,24 @@ func (c *column) markFormulas(s *sheet, n norms) {
 			l.spans[at].Text = s.doubt("formula") + " " + l.spans[at].Text
 		}
 	}
+}
+
+// isRuledOff reports rows with a table's rules close above and below them.
+func (s *sheet) isRuledOff(box Box, n norms) bool {
+	rules, _ := partition(s.Rules, func(r Box) bool {
+		return r.Touches(box.Grown(1.2*n.size)) && r.overlapX(box) > 0.98*box.Width()
+	})
+	return len(rules) > 1 && union(rules).Height() > 0.8*box.Height()
+}
+
+// isRow reports a line that opens with a cell of words, as a table's does.
+func (c *column) isRow(i int) bool {
+	if i < 0 || i >= len(c.lines) || c.lines[i].table != nil {
+		return false
+	}
+	cells := chunksOf(c.lines[i], nil)
+	return len(cells) > 1 && count(cells[0].spans, isProse) == len(cells[0].spans) &&
+		unicode.IsUpper(firstRune(cells[0].text()))
 }
 
 func isStacked(s Span) bool { return s.stacked }

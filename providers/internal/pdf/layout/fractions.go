@@ -16,10 +16,24 @@ func (s *sheet) flattenBars() {
 	}
 	slices.SortStableFunc(bars, func(a, b Box) int { return cmp.Compare(a.Width(), b.Width()) })
 	for _, bar := range bars {
-		if s.flattenAt(bar) {
+		if s.readUnderscore(bar) || s.flattenAt(bar) {
 			s.Rules = slices.DeleteFunc(s.Rules, func(r Box) bool { return r == bar })
 		}
 	}
+}
+
+// readUnderscore adds to a word the short rule beside it on its baseline, which is how TeX draws an underscore.
+func (s *sheet) readUnderscore(bar Box) bool {
+	for i := range s.Spans {
+		span := &s.Spans[i]
+		if bar.Width() > 0.7*span.Size || abs(bar.Y0-span.Y) > 0.12*span.Size || abs(bar.X0-span.X1) > 0.15*span.Size ||
+			strings.HasSuffix(span.Text, "√") {
+			continue
+		}
+		span.Text, span.X1 = span.Text+"_", bar.X1
+		return true
+	}
+	return false
 }
 
 // flattenAt looks at each run of spans that were drawn one after another, over and under a bar.

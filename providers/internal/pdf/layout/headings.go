@@ -19,7 +19,8 @@ var (
 		`глава) ?(\d+|[ivxl]+|[a-z]|one|two|three|\w+teen|\w+ty\S*|four|five|six|seven|eight|nine|ten|eleven|twelve)?)|` +
 		`\d{1,2}|第 ?[\d一二三四五六七八九十]+ ?章|제 ?\d+ ?장|(附录|付録|부록) ?[A-Z])[.:]?$`)
 	// contact matches a line of an address: its mail, its site, its telephone, its post code or its street.
-	contact = lazy.Regexp(`\S@\S+\.|^(www\.|https?://)\S+$|\d{3}[-. )]+\d{3}[-. ]\d{4}|\+\d[\d ()]{8}|` +
+	contact = lazy.Regexp(`^(Mrs?|Ms|Dr|Herr|Frau|Mme)\.? \p{Lu}\pL* \p{Lu}\pL+$|` +
+		`\S@\S+\.|^(www\.|https?://)\S+$|\d{3}[-. )]+\d{3}[-. ]\d{4}|\+\d[\d ()]{8}|` +
 		`\b[A-Z]{2},? \d{5}\b|\b[A-Z]{1,2}\d\w? \d[A-Z]{2}$|^(\w-)?\d{5} \p{Lu}\p{Ll}+$|P\.? ?O\.? Box|` +
 		`^\d+\w? .*\b(Street|St|Road|Rd|Avenue|Ave|Lane|Boulevard|Blvd)\b\.?(,|$)`)
 	admonition = lazy.Regexp(`(?i)^(note|tip|warning|caution|important|hint|attention|danger|proof|` +
@@ -27,7 +28,7 @@ var (
 )
 
 func isContact(text string) bool {
-	return strings.ContainsAny(text, "0123456789@.") && contact().MatchString(text)
+	return strings.ContainsAny(text, "0123456789@.MDHF") && contact().MatchString(text)
 }
 
 func isProminent(l *line, n norms) bool { return l.size > 1.1*n.size || l.style&Bold != 0 }
@@ -57,6 +58,9 @@ func looksLikeHeading(b, next *block, n norms) bool {
 	if !large && !bold && !capitals && (!numbered || l.style&Italic == 0) || isCaption(l) || isContact(text) {
 		return false
 	}
+	if !large && next != nil && b.below < 1.5*n.size && len(next.text()) < 80 && isContact(next.text()) { // an addressee
+		return false
+	}
 	// The text under a heading may be indented. So is a term's, but close under it.
 	outdented := next != nil && next.column == b.column && next.indent > b.indent+l.size
 	if admonition().MatchString(strings.TrimSuffix(text, ":")) && (!outdented || b.indent > l.size) ||
@@ -82,6 +86,14 @@ func looksLikeHeading(b, next *block, n norms) bool {
 
 // isPageList reports the number at the end of a line of a table of contents.
 func isPageList(l *line) bool { return pageList().MatchString(l.text()) }
+
+var valediction = lazy.Regexp(`(?i)^(yours|sincerely|(kind |best |warm )?regards|mit freundlichen grüßen)\b.{0,15}$`)
+
+// signsLetter reports the name under a letter's closing words.
+func signsLetter(before []*block) bool {
+	return len(before) > 0 && before[len(before)-1].first().letters < 40 &&
+		valediction().MatchString(before[len(before)-1].text())
+}
 
 // dropRuns unmarks the headings that follow each other in one face with no text between: the lines
 // of an address, say, on a page whose small print makes them look large.

@@ -84,6 +84,10 @@ Higher still.
 		{"an address in large type", []string{prose + "\n#Harbour Office\n\n#North Quay\n\n#Dover\n\nIt is open."},
 			"Harbour Office\n\nNorth Quay\n\nDover\n\nIt is open."},
 
+		{"a letter's addressee and signature",
+			[]string{prose + "\n*Mrs Ann Marsh*\n\nIt is open.\n\nYours sincerely,\n\n*Tom Reed*\n\nClerk"},
+			"**Mrs Ann Marsh**\n\nIt is open.\n\nYours sincerely,\n\n**Tom Reed**\n\nClerk"},
+
 		{"a line of contents in large type", []string{prose + "\n#1 Tides              12\n\nIt is open."},
 			"1 Tides 12\n\nIt is open."},
 

@@ -48,7 +48,7 @@ func rankHeadings(blocks []*block, n norms) string {
 		if i+1 < len(blocks) {
 			next = blocks[i+1]
 		}
-		isHeading[i] = b.kind == heading || looksLikeHeading(b, next, n)
+		isHeading[i] = b.kind == heading || looksLikeHeading(b, next, n) && !signsLetter(blocks[:i])
 	}
 	dropRuns(blocks, isHeading)
 	for i, b := range blocks {

@@ -120,7 +120,7 @@ func (l *line) firstWord() []Span {
 
 func (l *line) firstWordWidth() float32 {
 	word := l.firstWord()
-	if IsCJK(firstRune(word[0].Text)) { // a line may end after any character, but not before a stop
+	if isIdeograph(firstRune(word[0].Text)) { // a line may end after any character, but not before a stop
 		return 1.4 * l.size
 	}
 	return word[len(word)-1].X1 - word[0].X0

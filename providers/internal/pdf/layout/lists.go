@@ -19,7 +19,9 @@ func (c *column) isEntry(l *line) bool {
 	}
 	end := &l.spans[len(l.spans)-1]
 	linked := func(s *Span) bool { return s.link != nil && IsPageLink(s.link.Target) }
-	if !l.leader && (!linked(&l.spans[0]) && !linked(end) || end.X0-l.spans[len(l.spans)-2].X1 < end.Size ||
+	// Among entries with dots, a chapter's may have none.
+	if !l.leader && (!linked(&l.spans[0]) && !linked(end) && (!c.hasLeaders || l.style&Bold == 0) ||
+		end.X0-l.spans[len(l.spans)-2].X1 < end.Size ||
 		end.X1 < c.right-2*end.Size) {
 		return false
 	}

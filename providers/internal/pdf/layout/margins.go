@@ -30,10 +30,13 @@ type marginRow struct {
 }
 
 var (
-	pageNumber = lazy.Regexp(`(?i)^[-–—|·•( ]*(page |p\. ?|seite |página |第 ?|\w\d?-)?(\d{1,4}|[ivxlc]{1,9})` +
-		`( ?(of|/|von|de|sur) ?\d+| ?[页頁])?[-–—|·•) ]*$`)
-	pageWord    = lazy.Regexp(`(?i)\b(page|seite) \d`)
-	numberApart = lazy.Regexp(`(?i)(?:^|page |seite |[|·•–—] ?)(\d{1,4})(?:$| ?[|·•–—/]| of | von )`)
+	pageNumber = lazy.Regexp(`(?i)^[-–—|·•( ]*(page |p\. ?|seite |página |第 ?)?(\d{1,4}|[ivxlc]{1,9})` +
+		`( ?(of|/|von|de|sur) ?\d{1,3}| ?[页頁])?[-–—|·•) ]*$`)
+	pageWord = lazy.Regexp(`(?i)\b(page|seite) \d`)
+	// otherNumber matches a number that may equal the page's and be none: a day's, a month's or an invoice's.
+	otherNumber = lazy.Regexp(
+		`(?i)^\D*\d\d? ([/.-] \d|(jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec))|\b(no\.|number) \d+$`)
+	numberApart = lazy.Regexp(`(?i)(?:^|page |seite |[|·•–—] ?)(\d{1,4})(?:$| ?[|·•–—]| ?/ ?\d{1,3}$| of | von )`)
 )
 
 var token = lazy.Regexp(`\d+|[^\d\s]+`)
@@ -67,7 +70,7 @@ func (row *marginRow) echoes(other *marginRow) bool {
 	alike := slices.EqualFunc(row.words, other.words, func(word, theirs string) bool {
 		number, err := strconv.Atoi(word)
 		countsOn := err == nil && theirs == strconv.Itoa(number+step)
-		if countsOn && mayBeFolio(number, row.page) {
+		if countsOn && mayBeFolio(number, row.page) && !otherNumber().MatchString(strings.Join(row.words, " ")) {
 			folio = word
 		}
 		return countsOn || word == theirs
@@ -148,7 +151,7 @@ func (s *sheet) keepOnce(row *marginRow, neighbours []*sheet, said map[string]st
 			return -1
 		}, rest)
 		isFolio := pageNumber().MatchString(text) &&
-			(row.folio != "" && slices.Contains(wordsOf(text), row.folio) || row.isNumber || !hasDigit(l) || len(words) > 1)
+			(row.folio != "" && slices.Contains(wordsOf(text), row.folio) || row.isNumber || !hasDigit(l))
 		if rest != "" && !isFolio && said[wording] != rest && !isTitleOn(neighbours, text) {
 			fresh = append(fresh, l)
 		}
@@ -225,8 +228,7 @@ func (s *sheet) marginRows(rows [][]*line, n norms, bottom bool) (margin []*marg
 		// A number by itself needs no echo if it could be this page's.
 		if match := pageNumber().FindStringSubmatch(text); match != nil && i == 0 {
 			number, _ := strconv.Atoi(match[2])
-			row.isNumber = match[1] != "" && !strings.HasSuffix(match[1], "-") ||
-				match[1] == "" && (number == 0 || mayBeFolio(number, s.Number))
+			row.isNumber = match[1] != "" || number == 0 || mayBeFolio(number, s.Number)
 			row.recurs = row.isNumber
 		}
 		// The head of a long table recurs too.

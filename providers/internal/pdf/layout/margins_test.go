@@ -55,6 +55,11 @@ func TestRepeatedTextIsKeptOnce(t *testing.T) {
 			map[string]int{"Balance: 25": 2, "Balance: -25": 1},
 		},
 		{
+			"months that equal the page's number",
+			func(page int) (string, string) { return fmt.Sprintf("Payslip %30d/2030", page), "" },
+			map[string]int{"1/2030": 1, "3/2030": 1},
+		},
+		{
 			"a bare amount", func(page int) (string, string) { return "", fmt.Sprint(250 * page) },
 			map[string]int{"250": 1, "750": 1},
 		},

@@ -160,7 +160,8 @@ func ruledCell(c *chunk, columns, rules []Box) (first, last int) {
 		x := columns[right].X0
 		return x-columns[right-1].X1 < 0.3 && !ruleBetween(rules, x-2*ruleSlack, x+2*ruleSlack, c.MiddleY())
 	}
-	if isNumeric(c.text()) && c.first == c.last {
+	isTurned := c.Width() == 0
+	if isTurned || isNumeric(c.text()) && c.first == c.last {
 		return c.first, c.last
 	}
 	first = c.first

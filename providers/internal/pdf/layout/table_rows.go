@@ -44,7 +44,8 @@ func tableRows(lines [][]*chunk, columns, rules []Box, framed bool) [][][]*line 
 		firstRow := len(b.rows)
 		for i, chunks := range band {
 			if i == 0 || b.spansDiffer(chunks) && (!whole || head) || !whole && b.startsRow(band, i) ||
-				head && b.isRecord(chunks) || !head && (b.startsTogether(chunks) || b.followsFigures(chunks)) {
+				head && b.isRecord(chunks) || b.endsHead(chunks[0]) ||
+				!head && (b.startsTogether(chunks) || b.followsFigures(chunks)) {
 				b.rows = append(b.rows, make([][]*line, len(columns)))
 			}
 			for _, c := range chunks {
@@ -134,6 +135,13 @@ func (b *rowBuilder) isRecord(chunks []*chunk) bool {
 	})
 	return label.first == 0 && !isNumeric(label.text()) && amounts > 0 && 2*amounts >= len(chunks)-1 &&
 		(above == nil || !goesOn(above.line, label.line)) && label.style&Bold == 0
+}
+
+// endsHead reports plain words under a bold head.
+func (b *rowBuilder) endsHead(c *chunk) bool {
+	above := b.above(c)
+	return len(b.rows) == 1 && above != nil && above.style&^c.style&Bold != 0 &&
+		unicode.IsUpper(firstRune(c.spans[0].Text))
 }
 
 // isLabelled reports a label and its value.
