@@ -117,7 +117,7 @@ func (p *Body) IsNumbered(block int) bool {
 
 // Split cuts a page into blocks. It fails only when ctx ends.
 func Split(ctx context.Context, source *normalise.Parsed) (*Body, error) {
-	elements, size := 1, dom.Size(source.Body, 1<<30)
+	elements := 1
 	dom.Walk(source.Body, func(n *html.Node) bool {
 		if dom.IsBlock(n) {
 			elements++
@@ -127,7 +127,7 @@ func Split(ctx context.Context, source *normalise.Parsed) (*Body, error) {
 	facts := source.Facts
 	s := splitter{ctx: ctx, Body: Body{
 		Facts: &facts, Boxes: make([]Box, 0, elements), Blocks: make([]Block, 0, elements*3/4),
-		words: make([]uint32, 0, size/4), names: make([]uint32, 0, elements*3),
+		words: make([]uint32, 0, elements*8), names: make([]uint32, 0, elements*3),
 	}}
 	s.box(source.Body, -1, style{})
 	s.findHeadline()

@@ -122,8 +122,8 @@ func (s *splitter) name(n *html.Node) (topics Topics) {
 			continue
 		case "href":
 			// The substring tests spare most links the slower pattern.
-			mayBeProfile := strings.Contains(a.Val, "/u") || strings.Contains(a.Val, "ser") || strings.Contains(a.Val, "mber") ||
-				strings.Contains(a.Val, "profile")
+			mayBeProfile := strings.Contains(a.Val, "/u/") || strings.Contains(a.Val, "user") ||
+				strings.Contains(a.Val, "member") || strings.Contains(a.Val, "profile")
 			if mayBeProfile && profilePath().MatchString(a.Val) {
 				topics |= Author
 			}

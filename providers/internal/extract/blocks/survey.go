@@ -192,9 +192,14 @@ func (p *Body) findHeadline() {
 func overlap(a, b []uint32) float32 {
 	const firstWords = 20
 	a, b = a[:min(len(a), firstWords)], b[:min(len(b), 3*firstWords)]
-	shared := 0
+	// A bit for each word of b rules out most of the words of a without a search.
+	var bits [4]uint64
+	filter, shared := hashSet(bits[:]), 0
+	for _, word := range b {
+		filter.add(word)
+	}
 	for _, word := range a {
-		if slices.Contains(b, word) {
+		if filter.has(word) && slices.Contains(b, word) {
 			shared++
 		}
 	}

@@ -61,7 +61,7 @@ func isComponent(n *html.Node) bool {
 
 // joinLines removes the source's line breaks between Chinese or Japanese characters, which are no spaces.
 func joinLines(text *html.Node) {
-	if !strings.Contains(text.Data, "\n") || !strings.ContainsFunc(text.Data, isUnspaced) {
+	if !strings.Contains(text.Data, "\n") || !mayBeUnspaced(text.Data) {
 		return
 	}
 	var joined strings.Builder
@@ -82,6 +82,16 @@ func joinLines(text *html.Node) {
 			joined.WriteByte('\n')
 		}
 	}
+}
+
+// mayBeUnspaced spares most texts the decoding: in UTF-8, those characters start with a high byte.
+func mayBeUnspaced(text string) bool {
+	for i := range len(text) {
+		if text[i] >= 0xe3 {
+			return true
+		}
+	}
+	return false
 }
 
 // isUnspaced reports a Chinese or Japanese character, or one of their full-width signs. Korean has spaces.
