@@ -15,7 +15,7 @@ import (
 // These were chosen by cross-validation.
 const (
 	// surestThreshold is the probability that a block needs on a page where the model is fully confident.
-	surestThreshold = 0.6
+	surestThreshold = 0.54
 	// These are the lower thresholds for a block that is related to kept text, from the closest relation on.
 	closeTie, looseTie, weakTie = 0.05, 0.1, 0.3
 	// muchHidden is the share of the content above which hidden text counts.

@@ -11,10 +11,10 @@ import (
 const (
 	bins = 32
 	// Each tree sees this many rows, drawn by the size of their errors, and this share of the features.
-	rowsPerTree  = 24000
-	featureShare = 0.2
+	rowsPerTree  = 48000
+	featureShare = 0.35
 	// These are in the unit of the weights, in which a page counts about 1.
-	ridge, lightestLeaf = 10.0, 0.5
+	ridge, lightestLeaf = 1.5, 0.1
 )
 
 // table holds rows of features, each reduced to the number of its bin.

@@ -12,7 +12,7 @@ import (
 var rounds = []struct {
 	trees int
 	rate  float32
-}{{56, 0.17}, {184, 0.06}}
+}{{56, 0.17}, {240, 0.12}}
 
 // Each stage must learn how far to trust the one before on a new site. So the sites are dealt into parts,
 // and the opinions on each part come from models that were trained on the others.
