@@ -84,13 +84,13 @@ func (f *File) Read(ctx context.Context, request Request) (Result, error) {
 	}
 	d.Text, d.Heading, d.Account = result.Text, result.Title, result.Account
 	offset := strings.LastIndexByte(d.Text, '\n') + 1
-	for _, page := range slices.Backward(pages) {
-		if mark, ok := result.Marks[page.Number]; ok {
+	for number := d.Last; number >= request.First; number-- {
+		if mark, ok := result.Marks[number]; ok {
 			offset = mark
 		}
-		d.Anchors["page="+strconv.Itoa(page.Number)] = offset
-		if label := f.document.Label(page.Number); label != "" {
-			d.Anchors[markdown.LabelAnchor(page.Number, label)] = offset
+		d.Anchors["page="+strconv.Itoa(number)] = offset
+		if label := f.document.Label(number); label != "" {
+			d.Anchors[markdown.LabelAnchor(number, label)] = offset
 		}
 	}
 	return d, nil

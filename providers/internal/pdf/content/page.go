@@ -3,6 +3,7 @@ package content
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"forage/providers/internal/pdf/layout"
 	"forage/providers/internal/pdf/syntax"
@@ -19,17 +20,21 @@ type Painted struct {
 	Damaged bool
 }
 
+// spanBuffers collect a page's words, which are then copied to a slice of their own size.
+var spanBuffers = sync.Pool{New: func() any { return new([]layout.Span) }}
+
 // Page reads a page, counted from 1. It stops early if ctx ends.
 func (d *File) Page(ctx context.Context, number int) Painted {
 	v := d.pages[number-1]
 	data, whole := contentOf(v)
 	paint := func(struck strikes) (Painted, strikes) {
 		p := newPainter(ctx, d, boundsOf(v), d.headingLevels(v), struck)
-		// Room for the words of a usual page spares copying them as they come.
-		const bytesPerSpan, usualSpans = 16, 600
-		p.words.spans[rightward] = make([]layout.Span, 0, min(len(data)/bytesPerSpan, usualSpans))
+		buffer := spanBuffers.Get().(*[]layout.Span)
+		defer spanBuffers.Put(buffer)
+		p.words.spans[rightward] = (*buffer)[:0]
 		p.run(data, &resources{Value: inherited(v, "Resources")})
 		p.drawAnnotations(v)
+		*buffer = p.words.spans[rightward]
 		return p.finish()
 	}
 	page, struck := paint(nil)

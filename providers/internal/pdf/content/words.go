@@ -211,6 +211,6 @@ func (c *wordCollector) finish(upright int, page layout.Box) (spans, sideways, u
 		return !seen
 	}
 	sideways = slices.DeleteFunc(c.sideways(upright), isUnseen)
-	spans = slices.DeleteFunc(c.spans[upright], isUnseen)
+	spans = slices.Clone(slices.DeleteFunc(c.spans[upright], isUnseen))
 	return spans, sideways, unseen
 }

@@ -82,10 +82,11 @@ func Markdown(ctx context.Context, pages []Sheet, bookmarks []Bookmark, full boo
 			b.page = s.Number
 		}
 	}
+	account := accountOf(sheets)
 	blocks := splitRunIn(joinLabels(rejoin(slices.Concat(ofSheet...)), n))
 	title := rankHeadings(blocks, n)
 	result := write(ctx, blocks, n)
-	result.Title, result.Account = title, accountOf(sheets)
+	result.Title, result.Account = title, account
 	return result, ctx.Err()
 }
 

@@ -97,7 +97,15 @@ func (s *Span) SpacedFrom(before *Span) bool {
 func (s *Span) isBox() bool { return s.Text == EmptyBox || s.Text == TickedBox }
 
 func plainText(spans []Span) string {
+	if len(spans) == 1 {
+		return spans[0].Text
+	}
+	size := len(spans)
+	for i := range spans {
+		size += len(spans[i].Text)
+	}
 	var text strings.Builder
+	text.Grow(size)
 	for i := range spans {
 		if i > 0 && spans[i].SpacedFrom(&spans[i-1]) {
 			text.WriteByte(' ')

@@ -27,6 +27,7 @@ func fragments(spans []Span) (lines []*line) {
 // rowsOf groups fragments by baseline, from the top down.
 func rowsOf(fragments []*line) (rows [][]*line) {
 	sorted := slices.Clone(fragments)
+	rows = make([][]*line, 0, len(sorted))
 	slices.SortStableFunc(sorted, func(a, b *line) int { return cmp.Compare(a.y, b.y) })
 	for start, end := 0, 0; start < len(sorted); start = end {
 		base := sorted[start]

@@ -20,8 +20,12 @@ func (c *column) findTables(s *sheet, n norms) {
 			continue
 		}
 		end := c.tableEnd(chunks, i, n)
-		// What lines up by chance below a table must not sink it.
-		for _, end := range c.possibleEnds(i, end) {
+		// What lines up by chance below a table with a head must not sink it.
+		ends := []int{end}
+		if len(chunks[i]) > 2 || c.lines[i].style&Bold != 0 {
+			ends = c.possibleEnds(i, end)
+		}
+		for _, end := range ends {
 			start := done + c.tableStart(chunks[done:end], i-done, s.Rules)
 			if table := s.unruledTable(c.lines[start:end], n); table != nil {
 				lines = append(append(lines, c.lines[done:start]...), table)
@@ -59,6 +63,9 @@ func (c *column) possibleEnds(start, end int) (ends []int) {
 
 // unruledTable is nil if the lines make no convincing one.
 func (s *sheet) unruledTable(lines []*line, n norms) *line {
+	if len(lines) < 2 {
+		return nil
+	}
 	box := bounds(lines)
 	rules, _ := partition(s.Rules, func(r Box) bool { return r.Touches(box.Grown(n.size)) })
 	t := newTable(lines, rules, false)
