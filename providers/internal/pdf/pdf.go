@@ -74,9 +74,10 @@ func (f *File) Read(ctx context.Context, request Request) (Result, error) {
 		return Result{}, err
 	}
 	d := Result{Title: f.document.Title(), Anchors: map[string]int{}, Last: request.First + len(pages) - 1}
-	drawn := make([]layout.Sheet, len(pages))
+	// With the labels taken now, the file's objects can be freed during layout.
+	drawn, labels := make([]layout.Sheet, len(pages)), map[int]string{}
 	for i, page := range pages {
-		drawn[i] = d.judge(page, request.Full)
+		drawn[i], labels[page.Number] = d.judge(page, request.Full), f.document.Label(page.Number)
 	}
 	result, err := layout.Markdown(ctx, drawn, f.bookmarks, request.Full)
 	if err != nil {
@@ -89,7 +90,7 @@ func (f *File) Read(ctx context.Context, request Request) (Result, error) {
 			offset = mark
 		}
 		d.Anchors["page="+strconv.Itoa(number)] = offset
-		if label := f.document.Label(number); label != "" {
+		if label := labels[number]; label != "" {
 			d.Anchors[markdown.LabelAnchor(number, label)] = offset
 		}
 	}
