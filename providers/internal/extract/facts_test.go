@@ -57,10 +57,12 @@ func TestCopiesForOtherScreensAreDropped(t *testing.T) {
 		markup string
 		times  int
 	}{
-		"a second layout": {repeated(2, `<div>`+paragraphs(9, 10)+`</div>`), 1},
-		"a flat copy":     {paragraphs(9, 18) + "<p>" + strings.ReplaceAll(paragraphs(9, 18), "</p><p>", " "), 1},
-		"a quotation":     {paragraphs(9, 9) + `<blockquote>` + paragraphs(9, 9) + `</blockquote>`, 2},
-		"a note twice":    {repeated(2, `<h2>Part {n}</h2><p>{text}</p>`+paragraphs(9, 9)), 2},
+		"a second layout":  {repeated(2, `<div>`+paragraphs(9, 11)+`</div>`), 1},
+		"a refrain":        {repeated(3, paragraphs(9, 11)), 3},
+		"two like entries": {repeated(2, `<div>`+paragraphs(9, 10)+`</div>`), 2},
+		"a flat copy":      {paragraphs(9, 18) + "<p>" + strings.ReplaceAll(paragraphs(9, 18), "</p><p>", " "), 1},
+		"a quotation":      {paragraphs(9, 9) + `<blockquote>` + paragraphs(9, 9) + `</blockquote>`, 2},
+		"a note twice":     {repeated(2, `<h2>Part {n}</h2><p>{text}</p>`+paragraphs(9, 9)), 2},
 	} {
 		if text := readPage(t, newsPage(c.markup)).Text; strings.Count(text, sentence(9)) != c.times {
 			t.Errorf("%s: want it %d times in:\n%s", name, c.times, text)

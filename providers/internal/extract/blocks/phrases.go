@@ -68,13 +68,17 @@ func (p *Body) FlatCopies(among []int32) []int32 {
 	if len(long) == 0 {
 		return nil
 	}
-	said := newHashSet(len(p.words))
+	said, seen, words := newHashSet(len(p.words)), map[uint32]bool{}, int32(0)
 	for _, i := range among {
-		if p.Blocks[i].Words < longParagraph {
+		if b := &p.Blocks[i]; b.Words < longParagraph && !seen[b.Hash] {
 			said.addPhrases(p.WordsOf(int(i)))
+			seen[b.Hash], words = true, words+b.Words
 		}
 	}
-	return slices.DeleteFunc(long, func(i int32) bool { return said.sharedPhrases(p.WordsOf(int(i))) < nearlyAll })
+	// One that is much longer than all of them says something many times over.
+	return slices.DeleteFunc(long, func(i int32) bool {
+		return 4*p.Blocks[i].Words > 5*words || said.sharedPhrases(p.WordsOf(int(i))) < nearlyAll
+	})
 }
 
 // vocabulary holds, by the top bits of its hash, how often the likely content has each word.

@@ -6,7 +6,8 @@ import "golang.org/x/net/html/atom"
 const leastRepeated = 8
 
 // dropRepeats drops the copies that a page holds for other screens, for search engines or to make a carousel loop.
-// What an author repeats stays: a quotation, code, a table's row, or one note under several entries.
+// What an author repeats stays: a refrain, a like entry, a quotation, code, a table's row, or one note under
+// several entries.
 func (c *Choice) dropRepeats() {
 	exempt := make([]bool, len(c.Boxes))
 	for i := 1; i < len(c.Boxes); i++ {
@@ -42,8 +43,13 @@ func (c *Choice) dropRepeats() {
 	}
 }
 
-// dropRepeatedRuns drops a run of blocks that directly follows the same run.
+// dropRepeatedRuns drops a long run of blocks that directly follows the same run, in a box of its own.
 func (c *Choice) dropRepeatedRuns(kept []int32) {
+	const leastBlocks, leastWords, mostCopies = 3, 25, 3
+	copies := map[uint32]int{}
+	for _, i := range kept {
+		copies[c.Blocks[i].Hash]++
+	}
 	// The last run blocks repeat those that came period blocks before them.
 	period, run, words := 0, 0, int32(0)
 	lastSeen := map[uint32]int{}
@@ -59,7 +65,8 @@ func (c *Choice) dropRepeatedRuns(kept []int32) {
 			period, run, words = n-before, 0, 0
 		}
 		run, words = run+1, words+b.Words
-		if run == period && words >= leastRepeated {
+		if run == period && run >= leastBlocks && words >= leastWords && copies[b.Hash] <= mostCopies &&
+			c.boxOf(i).Parent != c.boxOf(kept[n-period]).Parent {
 			for _, repeat := range kept[n+1-run : n+1] {
 				c.Keep[repeat] = false
 			}
