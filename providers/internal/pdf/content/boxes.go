@@ -104,7 +104,7 @@ func (page *Painted) smallShapes(shapes smallShapes, view matrix) smallShapes {
 		box := layout.Box{X0: top.X0, Y0: top.Y0, X1: top.X1, Y1: top.Y0 + top.Width()}
 		has := func(side layout.Box) bool {
 			return slices.ContainsFunc(sides, func(s layout.Box) bool {
-				return s.Grown(1.2).Union(side) == s.Grown(1.2) && side.Grown(1.2).Union(s) == side.Grown(1.2)
+				return s.Grown(1.2).Encloses(side) && side.Grown(1.2).Encloses(s)
 			})
 		}
 		if top.Height() == 0 && !slices.ContainsFunc(shapes,

@@ -141,8 +141,7 @@ func (page *Painted) dropBoxParts(answers []answer) {
 			}
 			return box.holds(&s) && isOneOf(s.Text, emptyBoxes+ticks)
 		})
-		reach := box.Grown(2)
-		within := func(b layout.Box) bool { return reach.Union(b) == reach }
+		within := box.Grown(2).Encloses
 		page.Pictures = slices.DeleteFunc(page.Pictures, within)
 		page.Rules, page.Drawings = slices.DeleteFunc(page.Rules, within), slices.DeleteFunc(page.Drawings, within)
 	}

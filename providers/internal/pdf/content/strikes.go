@@ -49,7 +49,7 @@ func (page *Painted) takeStrikes(shapes *shapeCollector, view matrix, direction 
 	var level strikes
 	for _, s := range shapes.strokes {
 		s.Box, s.direction = view.applyBox(s.Box), direction
-		onColour := func(fill layout.Box) bool { return fill.Union(s.Box) == fill }
+		onColour := func(fill layout.Box) bool { return fill.Encloses(s.Box) }
 		if s.Height() == 0 && (!s.isWhite || slices.ContainsFunc(page.Fills[:min(len(page.Fills), 200)], onColour)) {
 			level = append(level, s)
 		}

@@ -56,8 +56,7 @@ func (s *sheet) takeFigures(n norms) (figures []*line) {
 			add(box, nil)
 		default:
 			add(box, s.takeLabels(box, n))
-			reach := box.Grown(ruleSlack)
-			s.Rules = slices.DeleteFunc(s.Rules, func(r Box) bool { return reach.Union(r) == reach })
+			s.Rules = slices.DeleteFunc(s.Rules, box.Grown(ruleSlack).Encloses)
 		}
 	}
 	var icons []Box
@@ -105,7 +104,7 @@ func (s *sheet) holdsTable(box Box, n norms) bool {
 	rows, _ := partition(rowsOf(inside), func(row []*line) bool { return len(row) > 1 && !isFigure(row[0]) })
 	aligned := 0
 	for i := 1; i < len(rows); i++ {
-		if a, b := rows[i-1][1], rows[i][1]; min(abs(a.X0-b.X0), abs(a.X1-b.X1), abs(a.MiddleX()-b.MiddleX())) < 1 {
+		if rows[i-1][1].misalignment(rows[i][1].Box) < 1 {
 			aligned++
 		}
 	}
@@ -135,7 +134,7 @@ func (s *sheet) takeLabels(box Box, n norms) (labels []string) {
 	reach := box.Grown(2.2 * n.size)
 	s.fragments = slices.DeleteFunc(s.fragments, func(l *line) bool {
 		inside := box.Contains(l.MiddleX(), l.MiddleY())
-		beside := reach.Union(l.Box) == reach && l.size < 0.9*n.size && l.letters < 25
+		beside := reach.Encloses(l.Box) && l.size < 0.9*n.size && l.letters < 25
 		isLabel := (inside || beside) && l.size < 1.3*n.size && !isCaption(l)
 		// A plot's markers look like the boxes and ticks of a form.
 		words, _ := partition(l.spans, func(s Span) bool { return !s.isBox() && s.Text != "✓" && s.Text != "✗" })

@@ -80,7 +80,7 @@ func (s *sheet) hasBarWithin(bar Box, spans []Span) bool {
 	for _, span := range spans {
 		reach.Y0, reach.Y1 = min(reach.Y0, span.Y), max(reach.Y1, span.Y)
 	}
-	return slices.ContainsFunc(s.Rules, func(r Box) bool { return r != bar && reach.Union(r) == reach })
+	return slices.ContainsFunc(s.Rules, func(r Box) bool { return r != bar && reach.Encloses(r) })
 }
 
 func (s *sheet) spanAt(i int) Span {

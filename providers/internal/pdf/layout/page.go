@@ -97,6 +97,9 @@ func (b Box) Grown(by float32) Box { return Box{b.X0 - by, b.Y0 - by, b.X1 + by,
 
 func (b Box) Touches(o Box) bool { return b.X0 <= o.X1 && o.X0 <= b.X1 && b.Y0 <= o.Y1 && o.Y0 <= b.Y1 }
 
+// Encloses reports whether all of another box is within it.
+func (b Box) Encloses(o Box) bool { return b.Union(o) == b }
+
 // Union is the least box that holds both.
 func (b Box) Union(o Box) Box {
 	return Box{min(b.X0, o.X0), min(b.Y0, o.Y0), max(b.X1, o.X1), max(b.Y1, o.Y1)}
@@ -106,6 +109,11 @@ func (b Box) Union(o Box) Box {
 func (b Box) Intersection(o Box) Box {
 	x, y := max(b.X0, o.X0), max(b.Y0, o.Y0)
 	return Box{x, y, max(x, min(b.X1, o.X1)), max(y, min(b.Y1, o.Y1))}
+}
+
+// misalignment is how far two boxes are from sharing their left edge, their right edge or their middle.
+func (b Box) misalignment(o Box) float32 {
+	return min(abs(b.X0-o.X0), abs(b.X1-o.X1), abs(b.MiddleX()-o.MiddleX()))
 }
 
 // overlapX is the width that two boxes share, or minus the gap between them.

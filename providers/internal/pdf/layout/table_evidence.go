@@ -83,7 +83,7 @@ func (t *table) linesUp() bool {
 		cells += max(len(firsts)-1, 1)
 		for i := 1; i < len(firsts); i++ {
 			a, b := firsts[i-1], firsts[i]
-			if min(abs(a.X0-b.X0), abs(a.X1-b.X1), abs(a.MiddleX()-b.MiddleX())) < 0.6*a.size || isFigure(b) {
+			if a.misalignment(b.Box) < 0.6*a.size || isFigure(b) {
 				aligned++
 			}
 		}
