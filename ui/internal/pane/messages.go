@@ -92,3 +92,9 @@ type AskMsg struct {
 
 // KeepMsg asks the library to offer to keep a page's site, as a collection.
 type KeepMsg struct{ URL string }
+
+// WordsFailedMsg says that a question found no good match by its words. With no model, the app offers it, once.
+type WordsFailedMsg struct{}
+
+// ModelInstalledMsg says that the model can now be used. A pane whose question failed by words asks it again.
+type ModelInstalledMsg struct{}
