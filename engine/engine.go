@@ -8,6 +8,7 @@ import (
 
 	"forage/codex"
 	"forage/engine/library"
+	"forage/engine/meaning"
 	"forage/providers/adapter"
 	"forage/providers/wire"
 	"forage/settings"
@@ -19,6 +20,7 @@ type Engine struct {
 	env       settings.Env
 	adapters  adapter.Loader
 	library   *library.Store
+	model     *meaning.Folder
 	codex     codex.Client
 	fetches   sharedFetches
 	found     foundURLs
@@ -26,7 +28,9 @@ type Engine struct {
 }
 
 // New returns an engine whose settings, sign-in and library are those of env. Close it before exiting.
-func New(env settings.Env) *Engine { return &Engine{env: env, library: library.New(env.DataDir())} }
+func New(env settings.Env) *Engine {
+	return &Engine{env: env, library: library.New(env.DataDir()), model: meaning.In(env.ModelDir())}
+}
 
 // Env is where the engine reads its settings.
 func (e *Engine) Env() settings.Env { return e.env }

@@ -147,8 +147,9 @@ func (e *Engine) readResults(
 		}
 		sources[i] = result.Page.Document()
 	}
-	report.Ranking = passages.Rank(request.Find, sources...)
-	return report, nil
+	ranking, err := e.Rank(ctx, request.Find, sources...)
+	report.Ranking = ranking
+	return report, err
 }
 
 // waitForRest is zero until a page has been read.

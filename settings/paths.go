@@ -52,6 +52,11 @@ func (e Env) AdapterDir() string { return filepath.Join(e.configDir(), "provider
 // lockPath serialises saves to every settings file, so that none leaves a lock file in a project.
 func (e Env) lockPath() string { return filepath.Join(e.configDir(), ".forage.lock") }
 
+// ModelDir holds the files of the model that matches by meaning.
+func (e Env) ModelDir() string {
+	return e.ExpandHome(cmp.Or(e.Get("FORAGE_MODEL_DIR"), filepath.Join(e.DataDir(), "model")))
+}
+
 // DataDir holds the library and Codex page refs.
 func (e Env) DataDir() string {
 	dataHome := xdg.DataHome

@@ -17,12 +17,24 @@ const (
 	maxHits          = 200
 )
 
+// Match is a way of ranking.
+type Match string
+
+const (
+	ByWords   Match = "words"
+	ByMeaning Match = "meaning"
+)
+
 // Ranking is the parts of some pages that match a query.
 type Ranking struct {
 	// Hits is best first.
 	Hits []Hit
-	// Weak says that the hits, if there are any, are guesses.
+	// Match is what ordered the hits.
+	Match Match
+	// Weak says that the answer is probably not in the sources: the hits, if there are any, are guesses.
 	Weak bool
+	// Unsure says that the words alone were not sure, and that the model could help or did.
+	Unsure bool
 	// Missing lists the query's words that no source has.
 	Missing []string
 
@@ -48,7 +60,7 @@ type Hit struct {
 // Rank scores the parts of the sources together, each in the context of its section.
 // Earlier sources are slightly preferred.
 func Rank(query string, sources ...*markdown.Document) *Ranking {
-	r := &Ranking{query: newQuery(query)}
+	r := &Ranking{Match: ByWords, query: newQuery(query)}
 	for _, source := range sources {
 		r.documents = append(r.documents, newRankedPage(source, r.query))
 	}
@@ -67,7 +79,18 @@ func Rank(query string, sources ...*markdown.Document) *Ranking {
 	r.Weak = !slices.ContainsFunc(r.Hits[:min(len(r.Hits), leadingHits)], func(hit Hit) bool {
 		return hit.Coverage >= minCoverage
 	})
+	r.Unsure = r.Weak
 	return r
+}
+
+// Leading gives the hits that are worth a person's key press.
+func (r *Ranking) Leading() []Hit {
+	const most, minShare = 30, 0.3
+	count := 0
+	for count < min(len(r.Hits), most) && r.Hits[count].Score >= minShare*r.Hits[0].Score {
+		count++
+	}
+	return r.Hits[:count]
 }
 
 // Locate finds the block that a quoted or paraphrased sentence most likely came from.

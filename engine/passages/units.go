@@ -96,6 +96,9 @@ func (d *rankedPage) headerTally(block int, q *query) *tally {
 }
 
 func (d *rankedPage) count(r markdown.Range, q *query) tally {
+	if len(q.terms) == 0 {
+		return tally{}
+	}
 	return q.count(words.Of(r.Of(d.Masked())))
 }
 

@@ -1,0 +1,41 @@
+package passages
+
+import (
+	"strings"
+
+	"forage/providers/markdown"
+)
+
+// maxTitleBytes bounds each title that leads a unit.
+const maxTitleBytes = 80
+
+// Unit is a paragraph, a list item, a table's row or a code block, or a piece of a long one.
+type Unit struct {
+	markdown.Range
+	// Text is what the model reads: its last two titles and its words, without markup.
+	Text string
+	// IsLinks marks one that is only links, as in a table of contents.
+	IsCode, IsLinks bool
+}
+
+// Units cuts a page as Rank does.
+func Units(page *markdown.Document) []Unit {
+	d := newRankedPage(page, newQuery(""))
+	units := make([]Unit, len(d.units))
+	for i := range d.units {
+		u := &d.units[i]
+		units[i] = Unit{u.Range, d.titlesOver(u) + d.plain(u.Range), d.blocks[u.block].IsCode(), d.linkFactor(u.Range) <= 0.5}
+	}
+	return units
+}
+
+func (d *rankedPage) plain(r markdown.Range) string { return markdown.Unmask(r.Of(d.Masked())) }
+
+func (d *rankedPage) titlesOver(u *unit) string {
+	var titles strings.Builder
+	path := d.Contents().Locate(u.Start).Path
+	for _, title := range path[max(len(path)-2, 0):] {
+		titles.WriteString(title[:markdown.RuneStart(title, maxTitleBytes)] + ": ")
+	}
+	return titles.String()
+}
