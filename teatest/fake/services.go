@@ -28,9 +28,10 @@ type T interface {
 	Cleanup(func())
 }
 
-// Services is all the search and fetch services, and a web site.
+// Services is all the search and fetch services, a web site and the model's hub.
 type Services struct {
 	Site *Site
+	Hub  *Hub
 	// These are the APIs of direct's site readers. Discourse has none apart from its site: see Site.Topic.
 	GitHub, StackExchange, HackerNews, Arxiv *API
 
@@ -40,7 +41,7 @@ type Services struct {
 // Start runs the fakes until the test ends.
 func Start(t T) *Services {
 	services := &Services{
-		Site: startSite(t), GitHub: newAPI(t, githubFormat(), githubSamples()).start(),
+		Site: startSite(t), Hub: StartHub(t), GitHub: newAPI(t, githubFormat(), githubSamples()).start(),
 		StackExchange: newAPI(t, stackExchangeFormat(), stackExchangeSamples()),
 		HackerNews:    newAPI(t, plainFormat("hackernews", `/api/v1/items/\d+`, "json"), hackerNewsSamples()).start(),
 		Arxiv:         newAPI(t, plainFormat("arxiv", `/(abs|html|pdf)/.+`, "html"), arxivSamples()).start(),
@@ -100,7 +101,7 @@ func (s *Services) env(key func(*Service) string) (variables []string) {
 	for _, api := range []*API{s.GitHub, s.HackerNews, s.Arxiv} {
 		variables = append(variables, "FORAGE_"+strings.ToUpper(api.format.name)+"_URL="+api.URL)
 	}
-	return variables
+	return append(variables, "HF_ENDPOINT="+s.Hub.URL, "FORAGE_MODEL_DIR=")
 }
 
 // SetHits sets what every service finds.

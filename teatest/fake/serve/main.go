@@ -43,9 +43,13 @@ func main() {
 func run() error {
 	set := flag.String("set", "", "PROVIDER=BEHAVIOUR,… of "+strings.Join(slices.Sorted(maps.Keys(behaviours)), ", "))
 	keyless := flag.Bool("keyless", false, "set no keys")
+	model := flag.String("model", "", "a `folder` with the model's files, for the hub to serve")
 	flag.Parse()
 
 	web := fake.Start(console{})
+	if *model != "" {
+		web.Hub.ServeModel(*model)
+	}
 	for pair := range strings.FieldsFuncSeq(*set, func(r rune) bool { return r == ',' }) {
 		name, behaviour, _ := strings.Cut(pair, "=")
 		if behaviours[behaviour] == nil ||

@@ -109,11 +109,12 @@ func (l *Loop) See(texts ...string) {
 	})
 }
 
-// Engine has a home folder of its own, and reads pages with direct alone.
+// Engine has a home folder of its own and a hub with no model, and reads pages with direct alone.
 func Engine(t testing.TB, variables ...string) *engine.Engine {
 	home := t.TempDir()
 	env := settings.NewEnv(append([]string{
 		"HOME=" + home, "USERPROFILE=" + home, "FORAGE_DATA_DIR=" + filepath.Join(home, "data"), "FORAGE_KEYRING=off",
+		"HF_ENDPOINT=" + Site(t, func(string) string { return "" }),
 	}, variables...))
 	for key, provider := range map[string]string{settings.KeyFetchOrder: "direct", settings.KeySearchOrder: "library"} {
 		if err := env.Set(key, []string{provider}); err != nil {
