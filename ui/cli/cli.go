@@ -107,7 +107,7 @@ With no command it opens the full-screen app.`,
 		"and --tool alone serves JSON lines on stdin")
 	p.hostFlags(root.PersistentFlags())
 	root.AddCommand(p.openCommand(), p.searchCommand(), p.fetchCommand(), p.askCommand(), p.libraryCommand())
-	root.AddCommand(p.settingsCommand(), p.keysCommand(), p.piCommand(), p.mcpCommand())
+	root.AddCommand(p.settingsCommand(), p.keysCommand(), p.modelCommand(), p.piCommand(), p.mcpCommand())
 	// Unless it can be run, cobra answers a wrong shell's name with help and success, which would be saved as the script.
 	root.InitDefaultCompletionCmd()
 	completion, _, _ := root.Find([]string{"completion"})

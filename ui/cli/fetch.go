@@ -49,6 +49,9 @@ func (p *program) fetchCommand() *cobra.Command {
 			if err == nil {
 				text, details, err = view.Show(report)
 			}
+			if details["weak"] == true {
+				defer p.mentionModel()
+			}
 			if asJSON {
 				if err == nil {
 					details["text"] = text

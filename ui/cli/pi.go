@@ -50,6 +50,7 @@ Start Pi, or run /reload in it. Its model can then search and fetch, and you hav
   /search                   add provider keys (none is needed to start)
   /codex-search-settings    set up Codex search
 `, verb, p.engine.Env().ShortPath(pi.Path()), p.engine.Env().ShortPath(binary))
+	p.mentionModel()
 	return err
 }
 

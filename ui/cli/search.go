@@ -50,6 +50,9 @@ func (p *program) searchCommand() *cobra.Command {
 				passages, details = tool.SearchPassages(report, maxBytes)
 				details["text"] = passages
 			}
+			if err == nil && wordsFailed(report) {
+				defer p.mentionModel()
+			}
 			if asJSON {
 				details["query"] = report.Query
 				return p.printDetails(details, err)
@@ -87,6 +90,19 @@ func (p *program) searchCommand() *cobra.Command {
 	_ = cmd.RegisterFlagCompletionFunc("recency",
 		cobra.FixedCompletions([]string{"day", "week", "month", "year"}, cobra.ShellCompDirectiveNoFileComp))
 	return cmd
+}
+
+// wordsFailed reports whether the model might have found better passages, or better pages of the library.
+func wordsFailed(report engine.SearchReport) bool {
+	if report.Reading != nil {
+		return report.Reading.Ranking.Unsure
+	}
+	for _, outcome := range report.Outcomes.Successes() {
+		if outcome.Provider == "library" { // it has a note when it has no whole match
+			return len(outcome.Value.Hits) == 0 || len(outcome.Value.Notes) > 0
+		}
+	}
+	return false
 }
 
 // screenEntry gives a result's title, address and snippet a line each, where Markdown would run them together.

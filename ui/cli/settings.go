@@ -83,6 +83,8 @@ func (p *program) printStatus(codexOnly bool) error {
 	if !codexOnly {
 		setup, setupErr = p.engine.Setup()
 		section("General settings, in "+p.engine.Env().ShortPath(p.engine.Env().ConfigPath()), setup.Facts())
+		model := p.engine.ModelStatus()
+		section("Finding by meaning", []engine.Fact{{Name: "model", Value: model.String(), Origin: model.Dir}})
 	}
 	if _, err := fmt.Fprintln(p.stdout, strings.TrimSpace(out.String())); err != nil {
 		return err
