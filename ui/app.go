@@ -11,6 +11,7 @@ import (
 	"forage/engine/library"
 	"forage/providers/clean"
 	"forage/ui/internal/browser"
+	"forage/ui/internal/installer"
 	"forage/ui/internal/openpages"
 	"forage/ui/internal/pane"
 	"forage/ui/internal/panes/codexpane"
@@ -37,6 +38,7 @@ type App struct {
 	settings *settingspane.Pane
 	pages    *openpages.Set
 	pins     *pins.Service
+	model    *installer.Installer
 	// writes is the queue of every change to the library.
 	writes *writequeue.Queue
 	// closing is closed when a signal ends the app.
@@ -66,11 +68,11 @@ func New(e *engine.Engine, options Options) *App {
 	caller.Project.Env = e.Env()
 	writes := new(writequeue.Queue)
 	a := &App{
-		engine: e, front: front, start: pane.GoToMsg{Pane: front, Input: options.Input},
+		engine: e, front: front, start: pane.GoToMsg{Pane: front, Input: options.Input}, model: installer.New(e),
 		writes: writes, pins: pins.New(e, writes), pages: openpages.New(&browser.Web{Engine: e, Caller: caller}, writes),
 	}
 	a.library = librarypane.New(e, a.pages, a.pins, writes)
-	a.settings = settingspane.New(e, caller, front == pane.Settings)
+	a.settings = settingspane.New(e, caller, a.model, front == pane.Settings)
 	if options.Latest.ID != 0 {
 		a.library.OpenLatest(options.Latest)
 	}
@@ -146,7 +148,8 @@ func (a *App) broadcast(msg tea.Msg) tea.Cmd {
 	if reply, _ := a.recent.Receive(msg); reply != nil && a.switcher != nil {
 		a.switcher.Add(a.recentPageRows(reply.([]library.Entry)))
 	}
-	return tea.Batch(a.writes.Update(msg), a.pages.Update(msg), a.each(func(p pane.Pane) tea.Cmd { return p.Update(msg) }))
+	return tea.Batch(a.writes.Update(msg), a.model.Update(msg), a.pages.Update(msg),
+		a.each(func(p pane.Pane) tea.Cmd { return p.Update(msg) }))
 }
 
 // window is that of the pane in front, if it has one, and whether it has the focus.

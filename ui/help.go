@@ -7,6 +7,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/lipgloss"
 
+	"forage/ui/internal/installer"
 	"forage/ui/internal/keymap"
 	"forage/ui/internal/pane"
 	"forage/ui/internal/theme"
@@ -31,7 +32,7 @@ func (h *help) render(width, height int) string {
 	everywhere := slices.Concat([]keymap.Binding{pane.SwitcherKey}, pane.TabHints(),
 		[]keymap.Binding{
 			helpKey.When(!h.typing), typingHelpKey.Described("help").When(h.typing), quitKey.When(!h.typing),
-			alwaysQuitKey, suspendKey,
+			alwaysQuitKey, suspendKey, installer.Key.Described("install the model"),
 		})
 	entries := func(width int) []string {
 		return slices.Concat(widgets.KeyTable(keymap.Enabled(h.bindings), width),

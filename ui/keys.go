@@ -6,6 +6,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"forage/ui/internal/installer"
 	"forage/ui/internal/keymap"
 	"forage/ui/internal/pane"
 	"forage/ui/internal/widgets"
@@ -23,7 +24,7 @@ var (
 // appKeys are the actions that work in every pane.
 func appKeys() []keymap.Binding {
 	return slices.Concat([]keymap.Binding{pane.SwitcherKey}, pane.TabKeys,
-		[]keymap.Binding{helpKey, typingHelpKey, quitKey, suspendKey})
+		[]keymap.Binding{helpKey, typingHelpKey, quitKey, suspendKey, installer.Key})
 }
 
 // run performs one of appKeys.
@@ -41,6 +42,8 @@ func (a *App) run(action keymap.Binding) tea.Cmd {
 		return tea.Quit
 	case suspendKey.Name():
 		return tea.Suspend
+	case installer.Key.Name():
+		return a.model.Press()
 	default:
 		return a.show(pane.ID(slices.IndexFunc(pane.TabKeys, func(b keymap.Binding) bool {
 			return b.Name() == action.Name()
@@ -66,6 +69,9 @@ func (a *App) keys(msg tea.KeyMsg) tea.Cmd {
 }
 
 func (a *App) key(msg tea.KeyMsg) tea.Cmd {
+	if !keymap.Matches(msg, installer.Key) {
+		a.model.Dismiss()
+	}
 	switch {
 	case keymap.Matches(msg, alwaysQuitKey):
 		return tea.Quit

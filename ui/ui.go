@@ -55,6 +55,7 @@ func (a *App) runProgram(ctx context.Context, briefFile string) error {
 // finish saves what was still to be saved when the app closed.
 func (a *App) finish() {
 	a.footer.submitOnQuit()
+	a.model.Stop()
 	a.settings.Finish()
 	a.pages.Close()
 	a.library.Quit()

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -37,6 +38,7 @@ func (a *App) View() string {
 	if foot == nil {
 		foot = []string{" " + a.hints(front)}
 	}
+	foot = append(a.model.Banner(a.width), foot...)
 	lines := append(strings.Split(body, "\n"), make([]string, a.height)...)[:max(a.height-len(foot), 0)]
 	return widgets.Fit(strings.Join(append(lines, foot...), "\n"), a.width, a.height)
 }
@@ -80,7 +82,7 @@ func (a *App) tabAt(x int) (pane.ID, bool) {
 func (a *App) tabBar() string {
 	tabs := strings.Join(a.tabs(), " ")
 	room := a.width - ansi.StringWidth(tabs) - 2
-	if activity := a.library.Activity(); activity != "" && room >= 12 {
+	if activity := cmp.Or(a.model.Activity(), a.library.Activity()); activity != "" && room >= 12 {
 		return widgets.Spread(tabs, theme.Accent.Render(widgets.Clip(activity, room))+" ", a.width)
 	}
 	if a.session == "" || room < 12 {

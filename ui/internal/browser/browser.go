@@ -59,7 +59,7 @@ func New(web *Web, loader Loader) *Browser {
 	if loader == nil {
 		loader = web
 	}
-	return &Browser{web: web, loader: loader, reader: reader.New()}
+	return &Browser{web: web, loader: loader, reader: reader.New(web.Engine.Rank)}
 }
 
 // Branch starts loading the chosen link in a browser of its own. That is nil if no link is chosen.
@@ -155,7 +155,7 @@ func (b *Browser) Update(msg tea.Msg) (cmd tea.Cmd, left bool) {
 		cmd = tea.Batch(cmd, b.follow(event.URL))
 	case reader.MovedEvent:
 		if !b.completing() {
-			b.Cancel()
+			b.dropLoad()
 		}
 	case reader.LeaveEvent:
 		left = true
@@ -199,7 +199,7 @@ func (b *Browser) press(msg tea.KeyMsg) (cmd tea.Cmd, left, handled bool) {
 	switch covered := b.covered(); {
 	case keymap.Matches(msg, backKey) && (covered || b.Busy()):
 		first := b.load.entry == firstEntry
-		b.Cancel()
+		b.dropLoad()
 		return nil, first || b.Empty(), true
 	case keymap.Matches(msg, reloadKey):
 		cmd = b.Reload(true)

@@ -117,7 +117,7 @@ func (b *Browser) start(l *load, from Result, fresh bool) tea.Cmd {
 }
 
 func (b *Browser) run(l *load, job Job) tea.Cmd {
-	b.Cancel()
+	b.dropLoad()
 	b.load = l
 	if l.entry != sameEntry {
 		job = b.web.atLastPlace(job)
@@ -128,8 +128,14 @@ func (b *Browser) run(l *load, job Job) tea.Cmd {
 	})
 }
 
-// Cancel drops the load that is under way or has failed.
+// Cancel ends all work on a page that is being put away.
 func (b *Browser) Cancel() {
+	b.dropLoad()
+	b.reader.StopRanking()
+}
+
+// dropLoad drops the load that is under way or has failed.
+func (b *Browser) dropLoad() {
 	if l := b.load; l != nil {
 		l.visit.outcomes = slices.DeleteFunc(l.visit.outcomes, func(o engine.Outcome[providers.Page]) bool { return !o.Done })
 	}

@@ -78,6 +78,8 @@ type Result struct {
 	Query, Find string
 	// Placed says that the page opens at Offset whatever the Query, whose words are only highlighted.
 	Placed bool
+	// WordsFailed says that the text is a question's passages, which its words alone were not sure of.
+	WordsFailed bool
 	// Step says how a job that has no text yet is doing.
 	Step string
 

@@ -26,6 +26,7 @@ func (b *Browser) completing() bool {
 func (b *Browser) replacePreview(l *load, whole Result) tea.Cmd {
 	_, afterMark, _ := strings.Cut(l.visit.page.Content.Text, "\n\n")
 	moved := b.reader.Offset() > len(l.visit.page.Content.Text)-len(afterMark) || b.reader.Typing()
+	b.reader.ForgetClosest() // they were of the first pages alone
 	cmd := b.reader.Replace(l.visit.take(whole))
 	b.notice = whole.Notice
 	if moved {

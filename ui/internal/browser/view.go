@@ -34,6 +34,9 @@ func (b *Browser) Show(frame widgets.Box) tea.Cmd {
 	}
 	if b.unseen != nil {
 		cmds = append(cmds, b.pointOut(*b.unseen))
+		if b.unseen.WordsFailed {
+			cmds = append(cmds, pane.Send(pane.WordsFailedMsg{}))
+		}
 		b.unseen = nil
 	}
 	if b.notice != "" {

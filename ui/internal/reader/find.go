@@ -45,6 +45,7 @@ type resumeFindMsg struct{ reader *Model }
 
 // Find highlights a text and goes to its first match from the top of the view.
 func (m *Model) Find(text string) tea.Cmd {
+	m.stopFind()
 	m.find.isRegexp = false
 	m.find.start(text, m.frame.start())
 	return m.refresh()
@@ -69,6 +70,19 @@ func (f *finder) start(text string, from position) {
 func (f *finder) stop() {
 	f.needle, f.pattern, f.invalid = "", nil, ""
 	f.cumulative, f.found, f.seeking, f.submitted = f.cumulative[:0], false, 0, false
+}
+
+// stopFind also drops the passages that stood in for its matches.
+func (m *Model) stopFind() {
+	m.find.stop()
+	m.ForgetClosest()
+}
+
+// ForgetClosest drops the passages of a find that has no match. While the find is on, it then asks for them again.
+func (m *Model) ForgetClosest() {
+	if m.query.ofFind {
+		m.setQuery(query{})
+	}
 }
 
 func (f *finder) invalidateFrom(nth int) { f.cumulative = f.cumulative[:min(nth, len(f.cumulative))] }
@@ -167,11 +181,22 @@ func (m *Model) seekMatch() (resume tea.Cmd) {
 	return resume
 }
 
+// seekClosest asks for the closest passages once a find that is no longer being typed has proved to have no match.
+func (m *Model) seekClosest() tea.Cmd {
+	f := &m.find
+	if f.needle == "" || f.isRegexp || m.Typing() || m.query.ofFind || f.total() > 0 || !m.searchedAll() {
+		return nil
+	}
+	cmd := m.startQuery(f.text)
+	m.query.ofFind, m.query.jumping = true, is[reading](m.mode)
+	return cmd
+}
+
 // nextMatch steps from the current match or, if the user has scrolled away from that, from the view.
 func (m *Model) nextMatch(direction int) tea.Cmd {
 	f := &m.find
 	switch {
-	case f.needle == "" && m.query.active():
+	case m.onPassages():
 		m.nextPassage(direction)
 		return nil
 	case f.text == "":
@@ -212,7 +237,13 @@ func (m *Model) matchCount() string {
 func (m *Model) findStatus() string {
 	f := &m.find
 	status := theme.Accent.Render("/") + widgets.Clip(clean.Line(f.text), 24) + "  " + m.matchCount()
-	if f.total() == 0 {
+	switch {
+	case f.total() > 0:
+	case m.query.waiting():
+		return m.withHints(status+theme.Muted.Render(" · looking for the closest…"), keys.cancel)
+	case m.onPassages():
+		return m.closestStatus()
+	default:
 		return m.withHints(status, keys.find, keys.clear)
 	}
 	return m.withHints(status, keys.right.When(m.frame.overflows()), keys.nextMatch, keys.listMatches, keys.clear,

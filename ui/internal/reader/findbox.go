@@ -15,7 +15,7 @@ type findBox struct {
 }
 
 func openFindBox(m *Model) {
-	m.find.stop()
+	m.stopFind()
 	m.find.from = m.frame.start()
 	m.setMode(&findBox{box: findHistory.newBox("find in this page"), origin: m.currentPlace()})
 }
@@ -67,7 +67,7 @@ func (b *findBox) submit(m *Model) bool {
 	m.mode, f.submitted = reading{}, f.needle != ""
 	if f.submitted {
 		findHistory.add(f.text)
-		m.query = query{} // n now belongs to the find
+		m.setQuery(query{}) // n now belongs to the find
 	}
 	return f.submitted
 }

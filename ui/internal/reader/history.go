@@ -35,7 +35,8 @@ func (m *Model) doc() *Content { return &m.history[m.current].doc.Content }
 
 // Reset shows a document from a source offset, and starts a new history.
 func (m *Model) Reset(doc Content, offset int) tea.Cmd {
-	m.history, m.query = nil, query{}
+	m.history = nil
+	m.setQuery(query{})
 	return m.Open(doc, offset)
 }
 
@@ -109,13 +110,14 @@ func (m *Model) enter(i int) {
 	m.current = i
 	entry := m.history[i]
 	if m.index == nil || m.index.source.Text != entry.doc.Text || !m.index.readsLike(entry.doc.Content) {
-		m.index, m.frame, m.query = newIndex(entry.doc.Document), frame{}, query{}
+		m.index, m.frame = newIndex(entry.doc.Document), frame{}
+		m.setQuery(query{})
 	}
 	m.goTo(entry.place)
 	m.mode, m.revealed, m.lastMark, m.wanted, m.following, m.nearEndSent = reading{}, -1, -1, nil, false, false
 	// The link that was followed is not chosen again, but tab goes on from it.
 	m.link = chosenLink{position: entry.link.position, visited: entry.link.chosen}
-	m.find.stop()
+	m.stopFind()
 	m.query.jumping = false
 }
 

@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"testing"
@@ -10,6 +11,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/muesli/termenv"
 
+	"forage/engine/passages"
 	"forage/providers/markdown"
 	"forage/ui/internal/pane"
 )
@@ -26,8 +28,12 @@ type host struct {
 
 const pageURL = "https://example.org/docs/page"
 
+func rankByWords(_ context.Context, query string, sources ...*markdown.Document) (*passages.Ranking, error) {
+	return passages.Rank(query, sources...), nil
+}
+
 func newHost(t testing.TB, width, height int) *host {
-	h := &host{Model: New(), t: t}
+	h := &host{Model: New(rankByWords), t: t}
 	h.run(h.SetSize(width, height))
 	return h
 }
@@ -63,10 +69,15 @@ func (h *host) send(msg tea.Msg) {
 func (h *host) step(i int) {
 	cmd := h.pending[i]
 	h.pending = append(h.pending[:i], h.pending[i+1:]...)
-	switch msg := cmd().(type) {
+	h.handle(cmd())
+}
+
+func (h *host) handle(msg tea.Msg) {
+	switch msg := msg.(type) {
+	case nil:
 	case tea.BatchMsg:
 		h.pending = append(h.pending, msg...)
-	case parsedMsg, styledMsg, resumeFindMsg, rankedMsg, pipedMsg:
+	case parsedMsg, styledMsg, resumeFindMsg, rankedMsg, slowRankingMsg, pipedMsg:
 		h.send(msg)
 	default:
 		h.sent = append(h.sent, msg)

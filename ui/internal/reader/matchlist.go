@@ -15,17 +15,14 @@ import (
 	"forage/ui/internal/widgets"
 )
 
-// matchList is the mode that lists the matches of a find or, while none is on, the passages of a query.
-type matchList struct {
-	list
-	ofPassages bool
-}
+// matchList is the mode that lists the matches of a find or, while there are none, the passages of a query.
+type matchList struct{ list }
 
 func openMatchList(m *Model) tea.Cmd {
 	f := &m.find
-	l := &matchList{ofPassages: f.needle == "" && m.query.active()}
+	l := &matchList{}
 	switch {
-	case l.ofPassages:
+	case m.onPassages():
 		l.cursor.Index = max(m.query.current, 0)
 	case f.text == "":
 		return pane.Notice("Press %s to find text in this page.", keys.find.Label())
@@ -40,7 +37,7 @@ func openMatchList(m *Model) tea.Cmd {
 }
 
 func (l *matchList) count(m *Model) int {
-	if l.ofPassages {
+	if m.onPassages() {
 		return len(m.query.passages)
 	}
 	return m.find.total()
@@ -72,7 +69,7 @@ func (l *matchList) jump(m *Model) {
 	m.mode = reading{}
 	switch i := l.cursor.Index; {
 	case i >= l.count(m):
-	case l.ofPassages:
+	case m.onPassages():
 		m.goToPassage(i)
 	default:
 		m.find.match, m.find.found, m.find.seeking = m.matchAt(i), true, 0
@@ -81,18 +78,21 @@ func (l *matchList) jump(m *Model) {
 }
 
 func (l *matchList) lines(m *Model) []string {
-	title := "Matches of " + m.find.text
-	if l.ofPassages {
-		title = "Passages for " + m.query.text + ", best first"
+	title, none := theme.Bold.Render(clean.Line("Matches of "+m.find.text)), "Nothing matches."
+	switch {
+	case m.onPassages():
+		title = theme.Bold.Render("Passages for "+widgets.Clip(clean.Line(m.query.text), m.width/3)) +
+			theme.Muted.Render(" · "+m.query.verdict)
+	case m.query.ofFind && m.query.ranking != nil:
+		none = "Looking for the closest passages…"
 	}
-	return l.draw(m, "  "+theme.Bold.Render(clean.Line(title)), "Nothing matches.", l.count(m),
-		func(i int) string { return l.line(m, i) })
+	return l.draw(m, "  "+title, none, l.count(m), func(i int) string { return l.line(m, i) })
 }
 
 // line shows a match among the words around it, and the section or page that it is in.
 func (l *matchList) line(m *Model, i int) string {
 	var at position
-	if !l.ofPassages {
+	if !m.onPassages() {
 		at = m.matchAt(i).position
 	} else if start := m.query.passages[i].Start; m.index.at(start) < len(m.index.pieces) {
 		at = m.firstTerm(m.query.passages[i])
@@ -111,7 +111,7 @@ func (l *matchList) line(m *Model, i int) string {
 	after, _, _ := strings.Cut(p.Text[at.at:], "\n")
 	before := max(room/3, room-1-len(after))
 	start := max(strings.LastIndexByte(p.Text[:at.at], '\n')+1, markdown.RuneStart(p.Text, max(at.at-before, 0)))
-	if l.ofPassages {
+	if m.onPassages() {
 		start = max(start, markdown.RuneStart(p.Text, p.PositionAt(m.query.passages[i].Start)))
 	}
 	lead := ""
@@ -119,6 +119,10 @@ func (l *matchList) line(m *Model, i int) string {
 		start, lead = start+max(strings.IndexByte(p.Text[start-1:at.at], ' '), 0), "…"
 	}
 	text, _, _ := strings.Cut(p.Text[start:], "\n")
+	if m.onPassages() { // its first line may be only a label, such as Note
+		end := markdown.RuneStart(p.Text, p.PositionAt(m.query.passages[i].End))
+		text = strings.ReplaceAll(p.Text[start:max(end, start+len(text))], "\n", " ")
+	}
 	start += len(text) - len(strings.TrimLeft(text, " "))
 	row := typeset.Row{{Text: ansi.Truncate(strings.TrimLeft(text, " "), room+1, ""), At: start}}
 	return widgets.Spread(widgets.Clip(lead+m.highlight(row, -1, m.highlights(p)).String(), room),

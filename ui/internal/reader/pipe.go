@@ -101,7 +101,7 @@ func (msg pipedMsg) show(m *Model) tea.Cmd {
 	var show tea.Cmd
 	line := strings.TrimSpace(msg.printed)
 	if strings.Contains(line, "\n") || len(line) > 2*m.width {
-		shown := &output{reader: New(), command: msg.command}
+		shown := &output{reader: New(m.ranker), command: msg.command}
 		shown.reader.SetSize(m.width, m.height)
 		text := &markdown.Document{Text: msg.printed, Format: markdown.FormatPlain}
 		m.mode, line = shown, ""

@@ -9,41 +9,44 @@ import (
 	"forage/engine/passages"
 	"forage/providers/clean"
 	"forage/providers/markdown"
+	"forage/ui/internal/pane"
 	"forage/ui/internal/theme"
 	"forage/ui/internal/widgets"
 )
 
-const (
-	maxPassages = 30
-	// A passage that scores under this share of the best is not worth a key press.
-	minShareOfBest = 0.3
-	// The view moves by itself only to a passage that holds this share of the query, or is no guess.
-	minCoverage = 0.4
-)
-
-// query is what the user searched for before they opened the page. Unlike a find it matches words
-// in any form and order, and esc has nothing to clear.
+// query is what the user searched for before they opened the page, or a find that has no match.
+// It matches words in any form and order, and with the model their meaning.
 type query struct {
 	text  string
 	terms func(text string) []Range
-	// passages is best first, and current is -1 until one has been gone to.
-	passages []Range
-	current  int
-	// jumping says that the view waits for the ranking, to open at its best passage.
+	// ofFind says that it stands in for the find, and ends with it. Otherwise esc has nothing to clear.
+	ofFind bool
+	// ranking is nil once the answer has come.
+	ranking *ranking
+	answer
+	// current is the passage last gone to, or -1.
+	current int
+	// jumping says that the view is to go to the best passage when the answer comes.
 	jumping bool
 }
 
-type rankedMsg struct {
-	reader   *Model
-	doc      *markedContent
-	query    string
-	text     string
-	passages []Range
-	// convincing says that the first passage is more than a guess.
-	convincing bool
+// waiting reports whether the ranking is taking long enough to be noticed.
+func (q *query) waiting() bool { return q.ranking != nil && q.ranking.slow }
+
+// holdsView keeps a page from showing its top for a moment before it opens at a passage.
+func (q *query) holdsView() bool { return q.jumping && !q.ofFind && !q.waiting() }
+
+// onPassages reports whether n, the list and the highlights belong to the query, not to the find.
+func (m *Model) onPassages() bool {
+	return len(m.query.passages) > 0 && (!m.Finding() || m.query.ofFind && m.find.total() == 0)
 }
 
-func (q *query) active() bool { return len(q.passages) > 0 }
+func (m *Model) setQuery(next query) {
+	if m.query.ranking != nil {
+		m.query.ranking.cancel()
+	}
+	m.query = next
+}
 
 // ShowMatches goes to the passage that best matches a query and highlights its words; n then goes
 // to the next best. Without a good match the view stays. Call it after Reset or Open.
@@ -55,39 +58,46 @@ func (m *Model) ShowMatches(text string) tea.Cmd {
 
 // HighlightMatches is ShowMatches for a view that is already where it should be.
 func (m *Model) HighlightMatches(text string) tea.Cmd {
-	m.query = (query{})
-	if m.index == nil || text == "" {
-		return nil
-	}
-	m.query = query{text: text, terms: passages.Highlighter(text), current: -1}
-	doc := m.history[m.current].doc
-	msg, document := rankedMsg{reader: m, doc: doc, query: text, text: doc.Text}, doc.Document
-	return func() tea.Msg {
-		ranking := passages.Rank(text, document)
-		for _, hit := range ranking.Hits[:min(len(ranking.Hits), maxPassages)] {
-			if hit.Score >= minShareOfBest*ranking.Hits[0].Score {
-				msg.passages = append(msg.passages, hit.Range)
-			}
-		}
-		msg.convincing = len(msg.passages) > 0 && (!ranking.Weak || ranking.Hits[0].Coverage >= minCoverage)
-		return msg
-	}
+	m.stopFind()
+	return m.startQuery(text)
 }
 
-func (m *Model) applyRanked(msg rankedMsg) {
-	q := &m.query
-	if msg.doc != m.history[m.current].doc || msg.query != q.text {
+func (m *Model) startQuery(text string) tea.Cmd {
+	if m.index == nil || text == "" {
+		m.setQuery(query{})
+		return nil
+	}
+	started, cmd := startRanking(m.ranker, text, m.doc().Document)
+	m.setQuery(query{text: text, terms: passages.Highlighter(text), ranking: started, current: -1})
+	return cmd
+}
+
+// StopRanking gives up on a query or a find whose passages have yet to come.
+func (m *Model) StopRanking() {
+	if m.query.ranking == nil {
 		return
 	}
-	relocateRanges(msg.text, msg.doc.Text, msg.passages)
-	jumping, offset := q.jumping, max(m.revealed, m.Offset())
-	q.passages, q.jumping = msg.passages, false
-	switch {
-	case !jumping:
-		q.current = slices.IndexFunc(q.passages, func(r Range) bool { return r.Start <= offset && offset < r.End })
-	case msg.convincing:
-		m.goToPassage(0)
+	if m.query.ofFind {
+		m.find.stop()
 	}
+	m.setQuery(query{})
+}
+
+func (m *Model) applyRanked(msg rankedMsg) tea.Cmd {
+	q := &m.query
+	relocateRanges(msg.text, m.doc().Text, msg.passages)
+	jumping, offset := q.jumping, max(m.revealed, m.Offset())
+	q.answer, q.ranking, q.jumping = msg.answer, nil, false
+	switch {
+	case jumping && q.convincing:
+		m.goToPassage(0)
+	case !jumping && !q.ofFind:
+		q.current = slices.IndexFunc(q.passages, func(r Range) bool { return r.Start <= offset && offset < r.End })
+	}
+	if q.ofFind && q.unsure {
+		return pane.Send(pane.WordsFailedMsg{})
+	}
+	return nil
 }
 
 func (m *Model) goToPassage(i int) {
@@ -100,9 +110,9 @@ func (m *Model) nextPassage(direction int) {
 	m.goToPassage((max(m.query.current+direction, -1) + count) % count)
 }
 
-// currentPassage is the one last gone to, unless a find has taken over.
+// currentPassage is the one last gone to, unless a find's matches have taken over.
 func (m *Model) currentPassage() (Range, bool) {
-	if q := &m.query; q.active() && q.current >= 0 && !m.Finding() {
+	if q := &m.query; m.onPassages() && q.current >= 0 {
 		return q.passages[q.current], true
 	}
 	return Range{}, false
@@ -121,16 +131,38 @@ func (m *Model) firstTerm(passage Range) position {
 	return position{nth, start}
 }
 
-// queryStatus shows while the current passage is in view.
+// queryStatus shows while the ranking is slow, and then while the current passage is in view.
 func (m *Model) queryStatus() string {
+	q := &m.query
+	asked := widgets.Clip(clean.Line(q.text), m.width/4)
+	if q.waiting() {
+		return m.withHints(theme.Muted.Render("Looking for the passage closest to "+asked), keys.cancel)
+	}
 	passage, ok := m.currentPassage()
 	if !ok || len(m.frame.lines) == 0 || passage.End <= m.Offset() || passage.Start > m.frame.bottom() {
 		return ""
 	}
-	q := &m.query
-	status := theme.Warn.Render(fmt.Sprintf("Passage %d of %d", q.current+1, len(q.passages))) +
-		theme.Muted.Render(" for "+widgets.Clip(clean.Line(q.text), m.width/4))
 	several := len(q.passages) > 1
-	return m.withHints(status, keys.nextMatch.Described("next").When(several),
-		keys.listMatches.Described("list").When(several), keys.top, keys.leave)
+	return m.withHints(q.position()+theme.Muted.Render(" for "+asked+" · "+q.verdict),
+		keys.nextMatch.Described("next").When(several), keys.listMatches.Described("list").When(several), keys.top,
+		keys.leave)
+}
+
+// closestStatus is that of a find whose passages stand in for matches.
+func (m *Model) closestStatus() string {
+	q := &m.query
+	status := theme.Accent.Render("/") + widgets.Clip(clean.Line(q.text), m.width/5) + "  "
+	next, several := keys.nextMatch.Described("next"), len(q.passages) > 1
+	if q.current >= 0 {
+		status, next = status+q.position(), next.When(several)
+	} else {
+		status += m.matchCount()
+		next = next.Described("nearest")
+	}
+	return m.withHints(status+theme.Muted.Render(" · "+q.verdict), next,
+		keys.listMatches.Described("list").When(several), keys.clear)
+}
+
+func (q *query) position() string {
+	return theme.Warn.Render(fmt.Sprintf("Passage %d of %d", q.current+1, len(q.passages)))
 }

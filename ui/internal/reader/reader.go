@@ -34,6 +34,7 @@ type MovedEvent struct{}
 type Model struct {
 	width, height int
 	look          typeset.Look
+	ranker        Ranker
 
 	history []visit
 	current int
@@ -64,7 +65,7 @@ type Model struct {
 	revealed, lastMark int
 }
 
-func New() *Model { return &Model{mode: reading{}, revealed: -1} }
+func New(ranker Ranker) *Model { return &Model{ranker: ranker, mode: reading{}, revealed: -1} }
 
 // SetSize sets the room for View. The same passage stays in view.
 func (m *Model) SetSize(width, height int) tea.Cmd {
@@ -134,6 +135,9 @@ func (m *Model) update(msg tea.Msg) (cmd tea.Cmd, event Event) {
 	case tea.KeyMsg:
 		m.queued = append(m.queued, msg)
 	case tea.MouseMsg:
+		if msg.Action == tea.MouseActionPress { // a release may be of the click that opened the page
+			m.query.jumping = false
+		}
 		cmd, event = m.mode.mouse(m, msg)
 	case parsedMsg:
 		if msg.index != m.index {
@@ -151,10 +155,19 @@ func (m *Model) update(msg tea.Msg) (cmd tea.Cmd, event Event) {
 		}
 		m.find.resuming = false
 	case rankedMsg:
-		if msg.reader != m {
+		if msg.ranking != m.query.ranking {
 			return nil, nil
 		}
-		m.applyRanked(msg)
+		cmd = m.applyRanked(msg)
+	case slowRankingMsg:
+		if msg.ranking != m.query.ranking {
+			return nil, nil
+		}
+		msg.ranking.slow = true
+	case pane.ModelInstalledMsg:
+		if m.query.unsure {
+			m.ForgetClosest()
+		}
 	case pipedMsg:
 		if msg.command != m.command {
 			return nil, nil
@@ -193,7 +206,7 @@ func (m *Model) refresh() tea.Cmd {
 		return nil
 	}
 	m.look = typeset.CurrentLook()
-	resume := m.seekMatch()
+	resume := tea.Batch(m.seekMatch(), m.seekClosest())
 	missing := m.layOut()
 	m.revealSideways()
 	return tea.Batch(m.index.work(m.look, missing, m.frame.upToDate), resume)

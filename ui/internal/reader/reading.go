@@ -186,7 +186,8 @@ func (r reading) navigates(m *Model, msg tea.KeyMsg) (tea.Cmd, Event) {
 	return nil, nil
 }
 
-// stepBack undoes the first that applies of a running command, a chosen link, a find and a step of the history.
+// stepBack undoes the first that applies of a running command, a chosen link, a find, a slow ranking and a
+// step of the history.
 func (reading) stepBack(m *Model) (tea.Cmd, Event) {
 	switch {
 	case m.command != nil:
@@ -194,7 +195,9 @@ func (reading) stepBack(m *Model) (tea.Cmd, Event) {
 	case m.link.chosen || m.link.typed != "":
 		m.link = chosenLink{}
 	case m.find.needle != "":
-		m.find.stop()
+		m.stopFind()
+	case m.query.waiting():
+		m.StopRanking()
 	case m.current > 0:
 		return m.stepHistory(-1)
 	default:

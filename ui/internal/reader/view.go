@@ -58,10 +58,10 @@ func (m *Model) textLines() []string {
 	return lines
 }
 
-// highlights are the matches of the find in a piece's text or, while none is on, the words of the query in
+// highlights are the matches of the find in a piece's text or, while there are none, the words of the query in
 // its passages. A query's words may be on every line of a page.
 func (m *Model) highlights(p *piece) []Range {
-	if !m.Finding() && slices.ContainsFunc(m.query.passages,
+	if m.onPassages() && slices.ContainsFunc(m.query.passages,
 		func(r Range) bool { return r.Start < p.End && p.Offset < r.End }) {
 		return m.query.terms(p.Text)
 	}

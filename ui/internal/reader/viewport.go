@@ -226,7 +226,7 @@ func (w *walker) fill() (f frame) {
 // else those a little way above and below it.
 func (m *Model) layOut() []*piece {
 	m.frame.upToDate = false
-	if m.width == 0 || m.height == 0 || m.query.jumping {
+	if m.width == 0 || m.height == 0 || m.query.holdsView() {
 		return nil
 	}
 	if len(m.index.pieces) == 0 && m.index.whole {

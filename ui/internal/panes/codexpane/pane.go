@@ -62,7 +62,7 @@ func New(e *engine.Engine, caller engine.Caller, pages *openpages.Set) *Pane {
 	b := &backend{engine: e, caller: caller}
 	return &Pane{
 		backend: b, box: widgets.NewQueryBox(""), form: newForm(),
-		thread: &thread{backend: b, reader: reader.New()}, window: pages.NewWindow(),
+		thread: &thread{backend: b, reader: reader.New(e.Rank)}, window: pages.NewWindow(),
 	}
 }
 

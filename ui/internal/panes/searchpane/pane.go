@@ -96,6 +96,8 @@ func (p *Pane) route(msg tea.Msg) tea.Cmd {
 	case pane.GoToMsg:
 		p.box.Set(msg.Input)
 		return p.submit()
+	case pane.ModelInstalledMsg:
+		return p.askAgain()
 	}
 	p.picker.Receive(msg)
 	p.box.Receive(msg)

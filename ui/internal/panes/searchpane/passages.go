@@ -35,6 +35,8 @@ type passagesData struct {
 	hits    []engine.Hit
 	query   string
 	refused bool
+	// chosen says that the user asked for the private ones too.
+	chosen bool
 }
 
 func (l passageLoader) Job(request browser.Request) browser.Job {
@@ -72,6 +74,15 @@ func (p *Pane) refusedPassages() (data passagesData, ok bool) {
 	return data, ok && data.refused && p.reading
 }
 
+// askAgain makes the page of passages anew, if it is being read and words alone were not sure of it.
+func (p *Pane) askAgain() tea.Cmd {
+	page := p.window.Page().Page()
+	if data, ok := page.Data.(passagesData); ok && page.WordsFailed && p.reading {
+		return p.readPassages(data.query, data.hits, data.chosen)
+	}
+	return nil
+}
+
 func readingStep(report engine.ReadReport) string {
 	done := 0
 	for _, result := range report.Pages {
@@ -83,7 +94,7 @@ func readingStep(report engine.ReadReport) string {
 }
 
 func passagesPage(query string, report engine.ReadReport, chosen bool) browser.Result {
-	data := passagesData{links: map[string]browser.Destination{}, query: query}
+	data := passagesData{links: map[string]browser.Destination{}, query: query, chosen: chosen}
 	var private, failed strings.Builder
 	for _, result := range report.Pages {
 		data.hits = append(data.hits, result.Hit)
@@ -98,10 +109,11 @@ func passagesPage(query string, report engine.ReadReport, chosen bool) browser.R
 		}
 	}
 	text, notice := data.quote(report), ""
+	anyRead := slices.ContainsFunc(report.Pages, func(result engine.ResultPage) bool { return result.Err == nil })
 	switch {
 	case text != "":
 		notice = "Type a passage's number and press enter to open it in its page."
-	case slices.ContainsFunc(report.Pages, func(result engine.ResultPage) bool { return result.Err == nil }):
+	case anyRead:
 		text = "No passage of these pages matches the search. Press esc to read a result whole.\n\n"
 	}
 	if data.refused {
@@ -116,6 +128,7 @@ func passagesPage(query string, report engine.ReadReport, chosen bool) browser.R
 	return browser.Result{
 		Content: &reader.Content{Title: "Best passages: " + query, Document: markdown.Parse(text)},
 		Data:    data, Excerpt: true, Query: query, Placed: true, Notice: cmp.Or(strings.Join(report.Warnings, " "), notice),
+		WordsFailed: report.Ranking.Unsure && anyRead,
 	}
 }
 
@@ -129,8 +142,8 @@ func (d passagesData) quote(report engine.ReadReport) string {
 		return size <= passagesBytes
 	}})
 	var text strings.Builder
-	if len(quotes) > 0 && report.Ranking.Weak {
-		text.WriteString("*No passage matches well. These are the nearest.*\n\n")
+	if len(quotes) > 0 {
+		fmt.Fprintf(&text, "*%s*\n\n", verdict(report.Ranking))
 	}
 	for i, passage := range quotes {
 		result := report.Pages[passage.Source]
@@ -144,6 +157,16 @@ func (d passagesData) quote(report engine.ReadReport) string {
 			markdown.Escape(widgets.Address(result.Hit.URL)), markdown.CloseBlock(quoted.Markdown()))
 	}
 	return text.String()
+}
+
+func verdict(ranking *passages.Ranking) string {
+	switch {
+	case ranking.Weak:
+		return "Probably not here. These are the nearest; try the terms that the pages would use."
+	case ranking.Match == passages.ByMeaning:
+		return "Closest by meaning. They may be on the subject and still not answer."
+	}
+	return "Matched by words."
 }
 
 // passageTitle is the page's title and the innermost heading over the passage.

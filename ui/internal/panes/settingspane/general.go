@@ -49,6 +49,7 @@ func (p *Pane) generalRows() []row {
 		cycleRow(p, "Read ahead", settings.KeyReadAhead, now.ReadAhead, []bool{standard.ReadAhead, !standard.ReadAhead},
 			"Whether the app fetches the top three results before you choose one, so that they open at once. "+
 				"Their sites then see your visit."),
+		p.meaningRow(),
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"forage/engine"
 	"forage/providers/clean"
 	"forage/settings"
+	"forage/ui/internal/installer"
 	"forage/ui/internal/keymap"
 	"forage/ui/internal/pane"
 	"forage/ui/internal/theme"
@@ -37,6 +38,7 @@ type screen interface {
 type Pane struct {
 	engine        *engine.Engine
 	caller        engine.Caller
+	installer     *installer.Installer
 	escQuits      bool
 	width, height int
 
@@ -54,8 +56,8 @@ type Pane struct {
 }
 
 // New returns the pane. With escQuits, it is a dialog: esc closes the program.
-func New(e *engine.Engine, caller engine.Caller, escQuits bool) *Pane {
-	p := &Pane{engine: e, caller: caller, escQuits: escQuits, scope: settings.ScopeProject}
+func New(e *engine.Engine, caller engine.Caller, model *installer.Installer, escQuits bool) *Pane {
+	p := &Pane{engine: e, caller: caller, installer: model, escQuits: escQuits, scope: settings.ScopeProject}
 	p.checks.results = map[string]engine.Outcome[string]{}
 	p.stacks = [][]screen{{p.codexList()}, {p.providersList()}, {p.generalList()}}
 	return p
@@ -80,7 +82,7 @@ func (p *Pane) back() {
 }
 
 // Show reads the files again: another process may have changed them.
-func (p *Pane) Show() tea.Cmd { return p.reload() }
+func (p *Pane) Show() tea.Cmd { return tea.Batch(p.reload(), p.installer.Check()) }
 
 func (p *Pane) Resize(width, height int) tea.Cmd {
 	p.width, p.height = width, height

@@ -8,10 +8,11 @@ import (
 
 	"forage/engine"
 	"forage/settings"
+	"forage/ui/internal/installer"
 )
 
 func TestSearchRanksLabelsAsPiDoes(t *testing.T) {
-	rows := New(nil, engine.Caller{}, false).codexRows()
+	rows := New(nil, engine.Caller{}, nil, false).codexRows()
 	for typed, want := range map[string]string{
 		"se":       "Search context size, Base URL, Max batch size, Config scope, Standalone web tool, Freshness",
 		"URL/base": "Base URL",
@@ -35,7 +36,7 @@ func TestFinishSavesWhatWasTypedJustBeforeTheEnd(t *testing.T) {
 	}
 	e := engine.New(settings.Env{})
 	defer e.Close()
-	p := New(e, engine.Caller{}, true)
+	p := New(e, engine.Caller{}, installer.New(e), true)
 	p.Show() // no command is ever run, as when the program has quit
 	for _, key := range []tea.KeyType{
 		tea.KeyShiftTab, tea.KeyDown, tea.KeyEnter, tea.KeyEnter, tea.KeyDown, tea.KeyDown, tea.KeyEnter,
