@@ -119,10 +119,6 @@ func (l *matchList) line(m *Model, i int) string {
 		start, lead = start+max(strings.IndexByte(p.Text[start-1:at.at], ' '), 0), "…"
 	}
 	text, _, _ := strings.Cut(p.Text[start:], "\n")
-	if m.onPassages() { // its first line may be only a label, such as Note
-		end := markdown.RuneStart(p.Text, p.PositionAt(m.query.passages[i].End))
-		text = strings.ReplaceAll(p.Text[start:max(end, start+len(text))], "\n", " ")
-	}
 	start += len(text) - len(strings.TrimLeft(text, " "))
 	row := typeset.Row{{Text: ansi.Truncate(strings.TrimLeft(text, " "), room+1, ""), At: start}}
 	return widgets.Spread(widgets.Clip(lead+m.highlight(row, -1, m.highlights(p)).String(), room),

@@ -118,10 +118,16 @@ func (m *Model) currentPassage() (Range, bool) {
 	return Range{}, false
 }
 
-// firstTerm is the first of the query's words in a passage that has been parsed, else its start.
+// firstTerm is the first of the query's words in the main piece of a passage that has been parsed, else its start.
 func (m *Model) firstTerm(passage Range) position {
-	nth := m.index.at(passage.Start)
-	p := m.index.pieces[nth]
+	pieces, nth := m.index.pieces, m.index.at(passage.Start)
+	// The first may be only a label, such as Note.
+	for i := nth + 1; i < len(pieces) && pieces[i].Offset < passage.End; i++ {
+		if len(pieces[i].Text) > len(pieces[nth].Text) {
+			nth = i
+		}
+	}
+	p := pieces[nth]
 	start := markdown.RuneStart(p.Text, p.PositionAt(passage.Start))
 	for _, term := range m.query.terms(p.Text) {
 		if term.Start >= start {

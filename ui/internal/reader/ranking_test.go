@@ -10,8 +10,8 @@ import (
 	"forage/ui/internal/pane"
 )
 
-var pipesText = "# Title\n\n" + numbered("Filler paragraph %d.\n\n", 100) +
-	"A full pipe makes the child deadlock.\n\n" + numbered("More filler %d.\n\n", 100)
+var pipesText = "# Title\n\n" + numbered("This is the text that comes before it, in part %d.\n\n", 100) +
+	"A full pipe makes the child deadlock.\n\n" + numbered("And this is the rest of it, in part %d.\n\n", 100)
 
 // byMeaning stands in for the model: whatever the question, it finds the passage about pipes.
 func byMeaning(weak bool) Ranker {
@@ -42,6 +42,13 @@ func TestAFindWithNoMatchGoesToTheClosestPassage(t *testing.T) {
 
 	h.keys("g", "/", "deadlock pipes", "ctrl+r", "enter")
 	h.wantOffScreen("deadlock")
+}
+
+func TestAPassageIsListedByItsTextAndNotItsLabel(t *testing.T) {
+	h := show(t, "# Title\n\n> **Note**\n>\n> A full pipe makes the child deadlock.\n", 80, 10)
+	h.ranker = byMeaning(false)
+	h.keys("/", "why freeze", "tab")
+	h.wantOnScreen("▌ A full pipe makes")
 }
 
 func TestAGuessIsOfferedButNotGoneTo(t *testing.T) {
