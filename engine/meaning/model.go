@@ -42,8 +42,8 @@ type layer struct {
 // Embed gives each text's vector, at unit length, using up to cores at once.
 func (m *Model) Embed(ctx context.Context, texts []string, cores int) ([]Vector, error) {
 	vectors := make([]Vector, len(texts))
-	err := spread(ctx, len(texts), cores, func(i int, e *encoder) {
-		vectors[i] = meanOf(e.encode(m, m.tokensOf(texts[i])))
+	err := spread(ctx, len(texts), cores, func(i int) {
+		m.encode(m.tokensOf(texts[i]), func(states []Vector) { vectors[i] = meanOf(states) })
 	})
 	return vectors, err
 }
@@ -63,15 +63,13 @@ func meanOf(rows []Vector) (mean Vector) {
 }
 
 // spread does count jobs, in order, on up to cores at once. It stops between jobs when ctx ends.
-func spread(ctx context.Context, count, cores int, job func(i int, e *encoder)) error {
+func spread(ctx context.Context, count, cores int, job func(i int)) error {
 	var next atomic.Int64
 	var workers sync.WaitGroup
 	for range min(max(cores, 1), count, runtime.GOMAXPROCS(0)) {
 		workers.Go(func() {
-			e := encoders.Get().(*encoder)
-			defer encoders.Put(e)
 			for i := int(next.Add(1)) - 1; i < count && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
-				job(i, e)
+				job(i)
 			}
 		})
 	}
@@ -88,8 +86,10 @@ type encoder struct {
 
 var encoders = sync.Pool{New: func() any { return new(encoder) }}
 
-// encode gives a vector for the opening, each token, and the closing. They are valid until the next call.
-func (e *encoder) encode(m *Model, tokens []wordpiece.Token) []Vector {
+// encode lends use a vector for the opening, each token, and the closing.
+func (m *Model) encode(tokens []wordpiece.Token, use func(states []Vector)) {
+	e := encoders.Get().(*encoder)
+	defer encoders.Put(e)
 	states := e.states[:len(tokens)+2]
 	states[0], states[len(states)-1] = m.words[wordpiece.Opening].Row(), m.words[wordpiece.Closing].Row()
 	for i, token := range tokens {
@@ -104,7 +104,7 @@ func (e *encoder) encode(m *Model, tokens []wordpiece.Token) []Vector {
 		e.attend(&m.layers[i], states)
 		e.feedForward(&m.layers[i], states)
 	}
-	return states
+	use(states)
 }
 
 func (e *encoder) attend(l *layer, states []Vector) {

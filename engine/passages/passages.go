@@ -10,6 +10,8 @@ import (
 const (
 	// A hit that scores under this share of the best is noise beside it. Guesses are all poor, so more of them pass.
 	minShareOfBest, minShareOfGuess = 0.55, 0.12
+	// minOdds is that share for a hit by meaning, whose score is its odds of being the answer.
+	minOdds = 0.002
 	// guessSize is the most bytes quoted for one guess, and twice that for the first few.
 	guessSize = 360
 	// A selection ends after quoting maxQuotedHits, or trying maxTriedHits.
@@ -46,7 +48,10 @@ type Selection struct {
 // appears once. The best hit is shortened if it does not fit.
 func (r *Ranking) Passages(selection Selection) (passages []Passage) {
 	share, size := minShareOfBest, largeBlock
-	if r.Weak {
+	switch {
+	case r.Match == ByMeaning:
+		share, size = minOdds, guessSize
+	case r.Weak:
 		share, size = minShareOfGuess, guessSize
 	}
 	seen, quoted := map[string]bool{}, 0
@@ -61,7 +66,7 @@ func (r *Ranking) Passages(selection Selection) (passages []Passage) {
 		seen[key] = true
 		// The first few hits are worth more room, and worth having in part.
 		limit, mayShorten := size, quoted < leadingHits
-		if r.Weak && mayShorten {
+		if !r.IsSure() && mayShorten {
 			limit *= 2
 		}
 		for ; limit >= minExcerpt; limit = limit * 2 / 3 {

@@ -9,6 +9,7 @@ import (
 )
 
 type query struct {
+	text string
 	// concepts are the things asked about. Each is matched by the best of its terms.
 	concepts []concept
 	terms    []term
@@ -56,7 +57,7 @@ const (
 const maxQueryTokens = 200
 
 func newQuery(text string) *query {
-	q := &query{byText: map[string][]int{}, byPair: map[[2]string]int{}}
+	q := &query{text: text, byText: map[string][]int{}, byPair: map[[2]string]int{}}
 	tokens := slices.Collect(words.Of(text))
 	tokens = tokens[:min(len(tokens), maxQueryTokens)]
 	onlyGrammar := !slices.ContainsFunc(tokens, func(t words.Token) bool { return !t.Stop && !isFiller(t.Term) })

@@ -26,6 +26,9 @@ type part struct {
 func (r *Ranking) partsOf(hit Hit, limit int) []part {
 	d, u := r.documents[hit.Source], hit.unit
 	block, quoted := d.blocks[u.block], u.Range
+	if r.Match == ByMeaning && d.readable(quoted) > limit {
+		quoted = hit.Range
+	}
 	if d.readable(quoted) > limit {
 		if block.Kind == markdown.Fenced && quoted == block.Range() {
 			quoted = block.Code().Body
@@ -38,7 +41,7 @@ func (r *Ranking) partsOf(hit Hit, limit int) []part {
 			parts = append(parts, part{context, block})
 		}
 	}
-	if terms := d.sections[u.section].terms; !r.Weak && terms.Len() <= min(maxTerms, limit) {
+	if terms := d.sections[u.section].terms; r.IsSure() && terms.Len() <= min(maxTerms, limit) {
 		for i := d.blockAt(terms.Start); i < len(d.blocks) && d.blocks[i].End() <= terms.End; i++ {
 			add(d.blocks[i].Range(), i)
 		}
@@ -48,6 +51,8 @@ func (r *Ranking) partsOf(hit Hit, limit int) []part {
 		before--
 	}
 	lead, hasLead := d.paragraph(before)
+	// A guess by meaning is worth its list or its example only if it has the room of a leading hit.
+	inFull := r.IsSure() || r.Match == ByMeaning && limit > guessSize
 	switch block.Kind {
 	case markdown.Table:
 		add(block.TableHeader(), u.block)
@@ -62,11 +67,11 @@ func (r *Ranking) partsOf(hit Hit, limit int) []part {
 			add(d.lastSentences(lead.Range()), before)
 		}
 	case markdown.Item:
-		if hasLead && !r.Weak && strings.HasSuffix(lead.Text, ":") {
+		if hasLead && inFull && strings.HasSuffix(lead.Text, ":") {
 			add(d.lastSentences(lead.Range()), before)
 		}
 	case markdown.Paragraph, markdown.Verbatim:
-		if !r.Weak && (strings.HasSuffix(block.Text, ":") || block.IsBoldLine()) && quoted.End == block.End() {
+		if inFull && (strings.HasSuffix(block.Text, ":") || block.IsBoldLine()) && quoted.End == block.End() {
 			parts = append(parts, d.sequel(u.block, min(maxSequel, limit-quoted.Len()))...)
 		}
 	}

@@ -37,6 +37,10 @@ type Ranking struct {
 	Unsure bool
 	// Missing lists the query's words that no source has.
 	Missing []string
+	// LacksName says that the query is only identifiers, flags or codes that are Missing. Then there are no hits, and
+	// Nearest lists the names most like them.
+	LacksName bool
+	Nearest   []string
 
 	query     *query
 	documents []*rankedPage
@@ -44,7 +48,7 @@ type Ranking struct {
 	rarity []float64
 }
 
-// Hit is a paragraph, a list item, a table's row or a code block that matches.
+// Hit is a paragraph, a list item, a table's row or a code block that matches. By meaning, it is a sentence of one.
 type Hit struct {
 	// Source is an index into those ranked.
 	Source int
@@ -79,18 +83,35 @@ func Rank(query string, sources ...*markdown.Document) *Ranking {
 	r.Weak = !slices.ContainsFunc(r.Hits[:min(len(r.Hits), leadingHits)], func(hit Hit) bool {
 		return hit.Coverage >= minCoverage
 	})
-	r.Unsure = r.Weak
+	if !r.Weak {
+		return r
+	}
+	if lacked, nearest := r.lackedNames(); lacked != nil {
+		r.Hits, r.Missing, r.LacksName, r.Nearest = nil, lacked, true, nearest
+		return r
+	}
+	r.Unsure = r.suitsModel()
 	return r
 }
 
-// Leading gives the hits that are worth a person's key press.
-func (r *Ranking) Leading() []Hit {
-	const most, minShare = 30, 0.3
-	count := 0
-	for count < min(len(r.Hits), most) && r.Hits[count].Score >= minShare*r.Hits[0].Score {
-		count++
+// IsSure reports a good match of the query's own words. Any other is quoted in many short pieces, not a few whole.
+func (r *Ranking) IsSure() bool { return r.Match == ByWords && !r.Weak }
+
+// Leading gives the hits that are worth a person's key press, one for each paragraph.
+func (r *Ranking) Leading() (hits []Hit) {
+	most, share := 30, 0.3
+	if r.Match == ByMeaning {
+		most, share = 10, minOdds
 	}
-	return r.Hits[:count]
+	for _, hit := range r.Hits {
+		if len(hits) == most || hit.Score < share*r.Hits[0].Score {
+			break
+		}
+		if !slices.ContainsFunc(hits, func(other Hit) bool { return other.unit == hit.unit }) {
+			hits = append(hits, hit)
+		}
+	}
+	return hits
 }
 
 // Locate finds the block that a quoted or paraphrased sentence most likely came from.

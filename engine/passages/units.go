@@ -19,6 +19,8 @@ type rankedPage struct {
 	blocks   []markdown.Block
 	sections []section
 	units    []unit
+	// isProse says that the model can read it. It is set only when the words are not sure.
+	isProse bool
 }
 
 // section is the text under one title, or under several in a row, up to the next title or page mark.

@@ -57,7 +57,7 @@ func TestMaxBytesBoundsEveryKindOfReply(t *testing.T) {
 			{}, {useFragment: true}, {Outline: true}, {NoLinks: true}, {Find: find}, {Find: find, Outline: true},
 		} {
 			view.bounded = true
-			answer := pageReply(reportOf(text, "nowhere"), view, budget)
+			answer := pageReply(newReading(reportOf(text, "nowhere"), view), budget)
 			check(fmt.Sprintf("%+v", view), answer)
 			if view.Find != "" && !view.Outline && len(passages.Rank(find, markdown.Parse(text)).Hits) > 0 &&
 				(!strings.Contains(answer.text, "**Match 1") || strings.Count(answer.text, "```")%2 != 0) {
@@ -91,7 +91,7 @@ func TestSmallPartsRejoinAndNeverEndOnAHeadingOrACaption(t *testing.T) {
 		text, view := randomPage(random), View{bounded: true, NoLinks: seed%2 == 0}
 		var joined strings.Builder
 		for more := true; more; {
-			answer := pageReply(reportOf(text, ""), view, wholeBudget.atMost(900+random.IntN(2000)))
+			answer := pageReply(newReading(reportOf(text, ""), view), wholeBudget.atMost(900+random.IntN(2000)))
 			_, part, _ := strings.Cut(answer.text, "\n\n")
 			next, _ := answer.details["nextOffset"].(int)
 			more = next > 0

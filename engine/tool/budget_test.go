@@ -52,7 +52,7 @@ func TestAnyPagePagesWithinBudgetAndRejoins(t *testing.T) {
 		}}
 		var joined strings.Builder
 		for more := true; more; {
-			answer := pageReply(report, View{Offset: joined.Len()}, wholeBudget)
+			answer := pageReply(newReading(report, View{Offset: joined.Len()}), wholeBudget)
 			result := answer.result()
 			if got := result.Text(); len(got) > maxBytes || countLines(got) > maxLines || !utf8.ValidString(got) {
 				t.Fatalf("seed %d: %d bytes in %d lines", seed, len(got), countLines(got))

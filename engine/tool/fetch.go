@@ -76,7 +76,11 @@ func runFetch(ctx context.Context, e *engine.Engine, call Call, args *arguments)
 	if err != nil {
 		return reply{details: FetchDetails(report)}, err
 	}
-	return pageReply(report, view, budget), nil
+	read := newReading(report, view)
+	if err := refine(ctx, e, read); err != nil {
+		return reply{details: FetchDetails(report)}, err
+	}
+	return pageReply(read, budget), nil
 }
 
 // urls reads url or urls, each address once.
@@ -109,8 +113,9 @@ func (v View) checkOffset(report engine.FetchReport) error {
 	return nil
 }
 
-func pageReply(report engine.FetchReport, view View, budget room) reply {
-	read, details := newReading(report, view), FetchDetails(report)
+func pageReply(read *reading, budget room) reply {
+	report, view := read.report, read.pages[0].view
+	details := FetchDetails(report)
 	text := read.write(budget)
 	// A call that set its own bound asked for no more than that.
 	if read.isCut() && !view.bounded {
@@ -139,13 +144,17 @@ func fetchSeveral(
 	if err != nil {
 		return reply{}, err
 	}
-	readings, sure := make([]*reading, len(outcomes)), false
+	readings := make([]*reading, len(outcomes))
 	for i, outcome := range outcomes {
 		if outcome.OK() {
 			readings[i] = newReading(outcome.Value, view)
-			sure = sure || view.Find != "" && !readings[i].pages[0].ranking.Weak
 		}
 	}
+	if err := refine(ctx, e, readings...); err != nil {
+		return reply{}, err
+	}
+	sure := view.Find != "" &&
+		slices.ContainsFunc(readings, func(read *reading) bool { return read != nil && !read.pages[0].ranking.Weak })
 	const separator = "\n\n---\n\n"
 	texts := shareFairly(budget.less(strings.Repeat(separator, len(urls)-1)), len(urls), func(i int, share room) string {
 		if readings[i] == nil {
@@ -223,7 +232,7 @@ func FetchDetails(report engine.FetchReport) Details {
 
 // Show writes a successful fetch for a person, with no budget but MaxBytes: the page alone,
 // or each provider's under its name.
-func (v View) Show(report engine.FetchReport) (string, Details, error) {
+func (v View) Show(ctx context.Context, e *engine.Engine, report engine.FetchReport) (string, Details, error) {
 	if err := v.checkOffset(report); err != nil {
 		return "", FetchDetails(report), err
 	}
@@ -231,6 +240,9 @@ func (v View) Show(report engine.FetchReport) (string, Details, error) {
 	v.forPerson, v.bounded, v.useFragment = true, v.MaxBytes > 0,
 		v.Offset == 0 && (v.Section || v.Outline || v.MaxBytes > 0)
 	read, details := newReading(report, v), FetchDetails(report)
+	if err := refine(ctx, e, read); err != nil {
+		return "", details, err
+	}
 	var text string
 	if read.several {
 		text = read.write(budget)

@@ -43,8 +43,12 @@ func (f found) addTo(details Details) {
 		return
 	}
 	details["passages"], details["weak"] = append([]passageDetails{}, f.passages...), f.ranking.Weak
+	details["match"] = f.ranking.Match
 	if len(f.ranking.Missing) > 0 {
 		details["missingWords"] = f.ranking.Missing
+	}
+	if len(f.ranking.Nearest) > 0 {
+		details["nearestNames"] = f.ranking.Nearest
 	}
 }
 
@@ -54,27 +58,40 @@ func (f found) summary() string {
 		return "no match"
 	case f.ranking.Weak:
 		return english.Plural(len(f.passages), "guess", "guesses")
+	case f.ranking.Match == passages.ByMeaning:
+		return english.Plural(len(f.passages), "passage", "") + " by meaning"
 	}
 	return english.Plural(len(f.passages), "passage", "")
 }
 
-// caveat opens passages that are guesses, or that lack some of the words. subject is "page" or "pages".
-func caveat(ranking *passages.Ranking, query, subject string, budget room) string {
+// verdict opens the passages with how they match, and the words that are not there. subject is "page" or "pages".
+func verdict(ranking *passages.Ranking, query, subject string, budget room) string {
+	list := func(names []string) string { return shorten(strings.Join(names, ", "), min(budget.bytes/6, 200)) }
+	here := "on this page"
+	if subject == "pages" {
+		here = "on these pages"
+	}
 	lacking := ""
 	if len(ranking.Missing) > 0 {
-		lacking = fmt.Sprintf(" Not in the %s: %s.", subject,
-			shorten(strings.Join(ranking.Missing, ", "), min(budget.bytes/6, 200)))
+		lacking = fmt.Sprintf(" Not in the %s: %s.", subject, list(ranking.Missing))
 	}
+	advice := fmt.Sprintf(" Ask again in the terms that the %s would use.", subject)
+	var line string
 	switch {
+	case ranking.LacksName && len(ranking.Nearest) > 0:
+		line = fmt.Sprintf("Not %s: `%s`. Nearest names: `%s`.", here, list(ranking.Missing), list(ranking.Nearest))
+	case ranking.LacksName:
+		line = fmt.Sprintf("Not %s: `%s`, nor any name like it.", here, list(ranking.Missing))
 	case len(ranking.Hits) == 0:
-		return fmt.Sprintf("No section matches %q.%s Try the words that the %s would use.\n\n",
-			shorten(query, min(budget.bytes/6, 200)), lacking, subject)
+		line = fmt.Sprintf("No section matches %q.", list([]string{query})) + lacking + advice
 	case ranking.Weak:
-		return fmt.Sprintf("Weak match: these are guesses.%s Try the words that the %s would use.\n\n", lacking, subject)
-	case lacking != "":
-		return lacking[1:] + "\n\n"
+		line = fmt.Sprintf("Weak match: probably not %s, so these are guesses.", here) + lacking + advice
+	case ranking.Match == passages.ByMeaning:
+		line = "Closest by meaning, not by words: check that one answers it."
+	default:
+		line = "Matched by its words." + lacking
 	}
-	return ""
+	return line + "\n\n"
 }
 
 // headingPath writes a passage's titles. Short of room, it keeps the innermost.
@@ -94,35 +111,37 @@ func belowTitle(path []string, title string) []string {
 }
 
 // writePassages lists the best passages, each under its heading path, offset and fragment.
-// Guesses come with the outline.
+// Guesses by words alone come with the outline.
 func (p *pageView) writePassages(budget room) string {
-	weak := p.ranking.Weak
-	opening, outline := caveat(p.ranking, p.view.Find, "page", budget), ""
+	unsure := !p.ranking.IsSure()
+	opening, outline := verdict(p.ranking, p.view.Find, "page", budget), ""
 	space := budget.less(opening)
 	switch {
+	case p.ranking.LacksName && !p.view.Outline:
 	case len(p.ranking.Hits) == 0:
 		outline = briefOutline(p.document.Contents(), space.atMost(briefOutlineBytes))
 	case p.view.Outline:
 		outline = "\n\n" + p.writeOutline(room{space.bytes / 2, space.lines / 2})
-	case weak:
+	case unsure && p.ranking.Match == passages.ByWords:
 		outline = "\n\n" + briefOutline(p.document.Contents(), room{min(space.bytes/4, guessOutlineBytes), space.lines / 4})
 	}
 	// A larger max_bytes does not add more weak matches.
 	space = space.less(outline)
-	if weak || !p.view.bounded {
+	if p.ranking.Weak || !p.view.bounded {
 		space = space.atMost(findBytes - fieldsAllowance - len(opening))
 	}
 	write := func(quotes []passages.Passage) string {
 		parts := make([]string, len(quotes))
 		for i, passage := range quotes {
 			path := passage.Path
-			if weak {
+			if unsure {
 				path = belowTitle(path, p.Title)
+				path = path[max(len(path)-2, 0):]
 			}
 			parts[i] = fmt.Sprintf("**Match %d: %s** (offset %d)", i+1, headingPath(path, min(space.bytes/4, 200)),
 				passage.Offset)
 			fragment := clean.Line(passage.URL(""))
-			if fragment != "" && len(fragment) < space.bytes/6 && (!weak || passage.Page > 0) {
+			if fragment != "" && len(fragment) < space.bytes/6 && (!unsure || passage.Page > 0) {
 				parts[i] += " " + fragment
 			}
 			parts[i] += "\n\n" + passage.Text
@@ -130,7 +149,7 @@ func (p *pageView) writePassages(budget room) string {
 		return strings.Join(parts, "\n\n")
 	}
 	quotes := p.ranking.Passages(passages.Selection{
-		Links: p.view.keepLinks || !p.view.NoLinks && !weak,
+		Links: p.view.keepLinks || !p.view.NoLinks && !unsure,
 		Fits:  func(quotes []passages.Passage) bool { return space.holds(write(quotes)) },
 	})
 	p.shown.found = found{ranking: p.ranking}

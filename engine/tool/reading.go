@@ -1,10 +1,12 @@
 package tool
 
 import (
+	"context"
 	"slices"
 	"strings"
 
 	"forage/engine"
+	"forage/engine/passages"
 	"forage/providers"
 )
 
@@ -70,4 +72,17 @@ func (r *reading) whole() string {
 		whole.WriteString("## Content from " + p.status.Provider + "\n\n" + p.Text + "\n\n")
 	}
 	return whole.String()
+}
+
+// refine ranks the pages by meaning if no page's words are sure. A reading may be nil.
+func refine(ctx context.Context, e *engine.Engine, readings ...*reading) error {
+	var rankings []*passages.Ranking
+	for _, read := range readings {
+		if read != nil && read.pages[0].view.Find != "" {
+			for _, p := range read.pages {
+				rankings = append(rankings, p.ranking)
+			}
+		}
+	}
+	return passages.Refine(ctx, e.Model(), rankings...)
 }

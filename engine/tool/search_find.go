@@ -95,7 +95,7 @@ func (d digest) opening(read int) string {
 		text += "*Note: " + note + "*\n\n"
 	}
 	if read > 0 {
-		text += caveat(d.report.Reading.Ranking, d.report.Find, "pages", d.budget)
+		text += verdict(d.report.Reading.Ranking, d.report.Find, "pages", d.budget)
 	}
 	return text
 }

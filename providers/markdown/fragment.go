@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"net/url"
 	"slices"
@@ -102,20 +103,31 @@ func (c *Contents) NearestFragments(fragment string, limit int) []string {
 		})
 		return ends[:min(len(ends), limit)]
 	}
-	wanted, distances := lettersOf(fragment[:min(len(fragment), maxFragment)]), map[string]float64{}
-	consider := func(id string) {
-		if letters := lettersOf(id); letters != "" && len(id) < maxFragment && !isGenerated(id) {
-			distances[id] = float64(levenshtein.ComputeDistance(wanted, letters)) / float64(max(len(wanted), len(letters)))
-			if strings.Contains(letters, wanted) {
-				distances[id] /= 3
-			}
-		}
-	}
+	var ids []string
 	for _, entry := range c.Entries {
-		consider(entry.Fragment)
+		ids = append(ids, entry.Fragment)
 	}
 	for _, anchor := range c.anchors {
-		consider(anchor.id)
+		ids = append(ids, anchor.id)
+	}
+	return NearestNames(fragment, slices.Values(slices.DeleteFunc(ids, isGenerated)), limit, 1)
+}
+
+// NearestNames lists the names that are spelled most like one, up to a distance: the share of letters that differ.
+func NearestNames(name string, names iter.Seq[string], limit int, maxDistance float64) []string {
+	wanted, distances := lettersOf(name[:min(len(name), maxFragment)]), map[string]float64{}
+	for other := range names {
+		letters := lettersOf(other)
+		if letters == "" || len(other) >= maxFragment {
+			continue
+		}
+		distance := float64(levenshtein.ComputeDistance(wanted, letters)) / float64(max(len(wanted), len(letters)))
+		if strings.Contains(letters, wanted) {
+			distance /= 3
+		}
+		if distance <= maxDistance {
+			distances[other] = distance
+		}
 	}
 	nearest := slices.SortedFunc(maps.Keys(distances), func(a, b string) int {
 		return cmp.Or(cmp.Compare(distances[a], distances[b]), strings.Compare(a, b))

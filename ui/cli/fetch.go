@@ -47,7 +47,7 @@ func (p *program) fetchCommand() *cobra.Command {
 			p.warn(report.Warnings...)
 			text, details := "", tool.FetchDetails(report)
 			if err == nil {
-				text, details, err = view.Show(report)
+				text, details, err = view.Show(cmd.Context(), p.engine, report)
 			}
 			if details["weak"] == true {
 				defer p.mentionModel()

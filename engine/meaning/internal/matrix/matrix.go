@@ -28,9 +28,12 @@ func (r *Row) Add(other *Row, times float32) {
 	}
 }
 
+// Length is never quite zero, so it can divide.
+func (r *Row) Length() float32 { return sqrt(r.Dot(r) + 1e-20) }
+
 // ToUnit scales the row to a length of one, unless it is all zeros.
 func (r *Row) ToUnit() {
-	inverse := 1 / sqrt(r.Dot(r)+1e-20)
+	inverse := 1 / r.Length()
 	for i := range r {
 		r[i] *= inverse
 	}

@@ -1,0 +1,111 @@
+package passages
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"strings"
+
+	"forage/engine/meaning"
+	"forage/providers/markdown"
+)
+
+const (
+	// A unit past twice stretchBytes is read in stretches of about that size, which the model can take whole.
+	stretchBytes = 500
+	// A sentence past maxSentence bytes is cut.
+	maxSentence = 400
+)
+
+// stretch is a unit, or a part of a long one, that the model may read.
+type stretch struct {
+	markdown.Range
+	source int
+	unit   *unit
+	// words is the unit's hit by words, if it has one.
+	words Hit
+	// prior is what its kind and source add to its scores.
+	prior     float64
+	sentences []markdown.Range
+}
+
+// stretches leaves out what is not English prose, unless its words match.
+func (r *Ranking) stretches() (all []stretch) {
+	byWords := map[*unit]Hit{}
+	for _, hit := range r.Hits {
+		hit.Score /= r.Hits[0].Score
+		byWords[hit.unit] = hit
+	}
+	for source, d := range r.documents {
+		for i := range d.units {
+			u := &d.units[i]
+			hit, matches := byWords[u]
+			if !d.isProse && !matches {
+				continue
+			}
+			prior := -linksPenalty*(1-d.linkFactor(u.Range)) - sourcePenalty*float64(source)
+			pieces := []markdown.Range{u.Range}
+			if d.blocks[u.block].IsCode() {
+				prior -= codePenalty
+			} else if u.Len() > 2*stretchBytes {
+				pieces = d.split(u.Range, stretchBytes)
+			}
+			for _, piece := range pieces {
+				all = append(all, stretch{Range: piece, source: source, unit: u, words: hit, prior: prior})
+			}
+		}
+	}
+	return all
+}
+
+// likeliest chooses the stretches whose odds are best for their size, up to a budget of tokens.
+func (r *Ranking) likeliest(ctx context.Context, question *meaning.Question, budget int) ([]stretch, error) {
+	all := r.stretches()
+	skimmed, err := question.Skim(ctx, len(all), func(i int) string {
+		d := r.documents[all[i].source]
+		return d.titlesOver(all[i].unit) + d.plain(all[i].Range)
+	})
+	if err != nil {
+		return nil, err
+	}
+	order, worth := make([]int, len(all)), make([]float64, len(all))
+	for i, s := range all {
+		order[i] = i
+		worth[i] = skimWeight*float64(skimmed[i].TokenMatch) + wordsWeight*s.words.Score + s.prior -
+			math.Log(float64(max(skimmed[i].Tokens, fullSentence/2)))
+	}
+	slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(worth[b], worth[a]), a-b) })
+	var chosen []stretch
+	for _, i := range order {
+		if budget <= 0 {
+			break
+		}
+		budget -= skimmed[i].Tokens + 2
+		chosen = append(chosen, all[i])
+	}
+	return chosen, nil
+}
+
+// sentencesToRead leaves code whole, nested code too, and joins the lines of a sentence that was wrapped.
+func (d *rankedPage) sentencesToRead(s *stretch) (all []markdown.Range) {
+	if d.blocks[s.unit.block].IsCode() {
+		return []markdown.Range{s.Range}
+	}
+	for _, next := range d.sentences(s.Range, maxSentence) {
+		if last := len(all) - 1; last >= 0 && d.runsOn(all[last], next) {
+			all[last].End = next.End
+		} else {
+			all = append(all, next)
+		}
+	}
+	return all
+}
+
+func (d *rankedPage) runsOn(line, next markdown.Range) bool {
+	if code, inCode := d.CodeBlockAt(next.End - 1); inCode {
+		return code.Start < line.End
+	}
+	isNextLine := d.Text[line.End:next.Start] == "\n" && markdown.Marker(next.Of(d.Text)) == ""
+	return isNextLine && line.Len() < maxSentence && !strings.ContainsAny(d.Text[line.End-1:line.End], ".?!:")
+}
