@@ -183,7 +183,7 @@ func TestSeveralURLsShareTheBudget(t *testing.T) {
 	}
 
 	found := w.tool("fetch", object{"urls": urls, "providers": "direct", "find": "word55"})
-	contains(t, found.text(), "is word55.", `No section matches "word55"`)
+	contains(t, found.text(), "is word55.", "Not on this page: `word55`.")
 	if found.detail("weak") != false || found.detail("passages", 0, "url") != urls[3]+"#chapter-55" {
 		t.Errorf("got %v", found.Details)
 	}

@@ -1,0 +1,42 @@
+package passages
+
+import (
+	"fmt"
+	"testing"
+
+	"forage/providers/markdown"
+)
+
+const pumpManual = "# Pump\n\n**`pump.start_motor(dry_run=False)`**\n\nStarts the motor in a full tank.\n\n" +
+	"Pass `--max-depth=3` or `-v`. A blocked pipe gives error 40P01, and a dry one `EDRY`. It needs no force.\n\n" +
+	"A `ValveGroup` opens together. Batteries last a day."
+
+func TestALackedNameGetsItsNearestAndNoGuesses(t *testing.T) {
+	for query, want := range map[string]string{
+		"pump.stop_motor":                   "[pump.stop_motor] [pump.start_motor]",
+		"`stop_motor()`":                    "[stop_motor] [pump.start_motor]",
+		"--min-depth=2":                     "[--min-depth] [--max-depth]",
+		"the --force flag":                  "[--force] []",
+		"What does error code 40P02 mean?":  "[40P02] [40P01]",
+		"ValveSet":                          "[ValveSet] [ValveGroup]",
+		"EPIPE":                             "[EPIPE] []",
+		"full_tank_alarm or TankAlarmError": "[full_tank_alarm TankAlarmError] []",
+	} {
+		r := Rank(query, markdown.Parse(pumpManual))
+		got := fmt.Sprint(r.Missing, " ", r.Nearest)
+		if got != want || !r.LacksName || !r.Weak || r.Unsure || len(r.Hits) > 0 {
+			t.Errorf("%q gave %s, %d hits", query, got, len(r.Hits))
+		}
+	}
+}
+
+func TestANameIsNotLackedIfItIsThereOrHasCompany(t *testing.T) {
+	for _, query := range []string{
+		"start_motor", "startMotor", "boat.pump.start_motor()", "--max-depth", "-v", "max_depth", "40p01",
+		"valve_group", "ValveGroups", "iPhone batteries", "start_motor stop_motor", "zebra", "MOTOR", "Pump::start_motor",
+	} {
+		if r := Rank(query, markdown.Parse(pumpManual)); r.LacksName {
+			t.Errorf("%q lacks %v", query, r.Missing)
+		}
+	}
+}
