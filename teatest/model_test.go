@@ -150,6 +150,42 @@ func TestTheAppOffersTheModelOnceAndDownloadsNothingUnasked(t *testing.T) {
 	a.see("The model was not installed.", "(404)")
 }
 
+func TestANewcomerInstallsTheModelFromAFindAndLandsOnThePassage(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.web.Hub.ServeModel(meaningtest.Dir(t))
+	w.web.Hub.Next(fake.SendWhole, fake.SendHalf(nil))
+	a := w.app(80, 24, ui.Options{Pane: "fetch", Input: w.servePets()})
+	a.see("Keeping animals", "Fish")
+	a.find(ownWords)
+	a.see(modelOffer)
+	a.press("ctrl+x")
+	a.see("model 50%", "ctrl+x stops it")
+	a.press("ctrl+x")
+	a.see("Stopped.")
+	a.lose("model 50%")
+	a.press("ctrl+x")
+	a.see("(y/n)")
+	a.press("y")
+	a.see("▌Young cats often vomit", "closest by meaning")
+}
+
+func TestTheSearchPanesPassagesAreAskedAgainWithTheModel(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.setenv("FORAGE_ALLOW_HOSTS=127.0.0.1")
+	w.web.Hub.ServeModel(meaningtest.Dir(t))
+	w.web.SetHits(fake.Hit{Title: "Pets", URL: w.servePets()})
+	a := w.app(80, 24, ui.Options{Pane: "search", Input: ownWords})
+	a.see("1 result")
+	a.press("a")
+	a.see(modelOffer)
+	a.press("ctrl+x")
+	a.see("Closest by meaning.", "Young cats often vomit")
+	a.press("esc", "enter")
+	a.see("▌Young cats often vomit", "closest by meaning")
+}
+
 func TestSettingsInstallsAndRemovesTheModel(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
