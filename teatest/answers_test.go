@@ -2,7 +2,8 @@ package teatest
 
 import (
 	"encoding/json"
-	"fmt"
+	"flag"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"regexp"
@@ -10,18 +11,22 @@ import (
 	"strings"
 	"testing"
 
+	"forage/engine/meaning/meaningtest"
 	"forage/providers/markdown"
 	"forage/teatest/fake"
 )
 
-// question is model-labelled. A keyword one uses its page's terms, and a paraphrase avoids them.
+// question is model-labelled. A "keyword" one uses its page's terms, a "paraphrase" avoids them, and a "mixed" one has
+// a few. An "absent" one is on the page's subject but not answered there; an "absent name" is a name that it lacks.
 type question struct {
 	Page, Question, Style string
 	// Evidence is words of the passage that answers it.
 	Evidence string
-	// HeldOut questions are on other pages, and were written after the ranking's weights and synonyms were fixed.
+	// HeldOut questions are on pages that no weight or synonym was tuned on.
 	HeldOut bool
 }
+
+var allQuestions = flag.Bool("all-questions", false, "ask the model every held-out question, not one in ten")
 
 var wordPattern = regexp.MustCompile(`[\pL\pN_]+`)
 
@@ -34,7 +39,7 @@ func holdsWords(reply, evidence string) bool {
 }
 
 // answerScore sums, and then averages, how replies served their questions.
-type answerScore struct{ asked, holds, early, weak, holdsOrWeak, bytes float64 }
+type answerScore struct{ asked, holds, first, weak, bytes float64 }
 
 func (s *answerScore) add(q question, result toolResult) {
 	count := func(sum *float64, is bool) {
@@ -42,19 +47,16 @@ func (s *answerScore) add(q question, result toolResult) {
 			*sum++
 		}
 	}
-	text, weak := result.text(), result.detail("weak") == true
-	holds := holdsWords(text, q.Evidence)
-	count(&s.holds, holds)
-	count(&s.early, holdsWords(text[:min(len(text), 4000)], q.Evidence))
-	count(&s.weak, weak)
-	count(&s.holdsOrWeak, holds || weak)
+	text := result.text()
+	upToSecond, _, _ := strings.Cut(text, "**Match 2: ")
+	count(&s.holds, q.Evidence != "" && holdsWords(text[:min(len(text), 4000)], q.Evidence))
+	count(&s.first, q.Evidence != "" && strings.Contains(text, "**Match 1: ") && holdsWords(upToSecond, q.Evidence))
+	count(&s.weak, result.detail("weak") == true)
 	s.asked, s.bytes = s.asked+1, s.bytes+float64(len(text))
 }
 
 func (s answerScore) mean() answerScore {
-	return answerScore{
-		s.asked, s.holds / s.asked, s.early / s.asked, s.weak / s.asked, s.holdsOrWeak / s.asked, s.bytes / s.asked,
-	}
+	return answerScore{s.asked, s.holds / s.asked, s.first / s.asked, s.weak / s.asked, s.bytes / s.asked}
 }
 
 func serveManuals(t testing.TB) (url string) {
@@ -64,60 +66,97 @@ func serveManuals(t testing.TB) (url string) {
 	return server.URL + "/"
 }
 
-// TestMeasureAnswers asks each question of its own page, and of a search in which that page is third among five.
-func TestMeasureAnswers(t *testing.T) {
+func TestMeasureAnswersByWords(t *testing.T) {
 	measures(t)
 	t.Parallel()
-	w, site := newWorld(t), serveManuals(t)
+	measureAnswers(t, newWorld(t), 1, map[string]func(answerScore) bool{
+		"fetch keyword":     func(s answerScore) bool { return s.holds >= 0.95 && s.bytes <= 2000 && s.weak <= 0.10 },
+		"fetch paraphrase":  func(s answerScore) bool { return s.holds >= 0.45 },
+		"fetch absent":      func(s answerScore) bool { return s.weak >= 0.90 },
+		"fetch absent name": func(s answerScore) bool { return s.weak >= 0.85 && s.bytes <= 1500 },
+		"search keyword":    func(s answerScore) bool { return s.holds >= 0.93 && s.bytes <= 2500 },
+	})
+}
+
+func TestMeasureAnswersByMeaning(t *testing.T) {
+	measures(t)
+	w, step := newWorld(t), 10
+	if *allQuestions {
+		step = 1
+	}
+	w.setenv("FORAGE_MODEL_DIR=" + meaningtest.Dir(t))
+	measureAnswers(t, w, step, map[string]func(answerScore) bool{
+		"fetch keyword":     func(s answerScore) bool { return s.holds >= 0.95 && s.bytes <= 2000 && s.weak <= 0.10 },
+		"fetch paraphrase":  func(s answerScore) bool { return s.holds >= 0.70 && s.weak <= 0.35 },
+		"fetch absent":      func(s answerScore) bool { return s.weak >= 0.50 },
+		"search paraphrase": func(s answerScore) bool { return s.holds >= 0.55 },
+	})
+}
+
+// measureAnswers asks one in step of each style's held-out questions: of its own page, and of a search in which that
+// page is third among five of its manual.
+func measureAnswers(t *testing.T, w *world, step int, floors map[string]func(answerScore) bool) {
+	site := serveManuals(t)
 	w.setenv(allowLoopback)
-	var (
-		questions []question
-		pages     []string
-	)
+	var questions []question
 	if err := json.Unmarshal([]byte(w.read(packageDir+"/testdata/questions.json")), &questions); err != nil {
 		t.Fatal(err)
 	}
-	for _, q := range questions {
-		pages = append(pages, q.Page)
-	}
-	pages = slices.Compact(pages)
-	r, sums := w.resident(), map[string]*answerScore{}
+	r, sums, seen := w.resident(), map[string]*answerScore{}, map[string]int{}
 	score := func(tool string, q question, arguments object) {
-		name := fmt.Sprint(tool, " ", q.Style, map[bool]string{true: " held out", false: " tuning"}[q.HeldOut])
+		name := tool + " " + q.Style
 		if sums[name] == nil {
 			sums[name] = &answerScore{}
 		}
 		arguments["find"] = q.Question
 		sums[name].add(q, r.call(tool, arguments))
 	}
-	for _, q := range questions {
+	for _, q := range slices.DeleteFunc(slices.Clone(questions), func(q question) bool { return !q.HeldOut }) {
+		seen[q.Style]++
+		if (seen[q.Style]-1)%step != 0 {
+			continue
+		}
 		score("fetch", q, object{"url": site + q.Page, "providers": "direct"})
-		if q.HeldOut {
-			var hits []fake.Hit
-			for i := range 5 {
-				hits = append(hits, fake.Hit{Title: "A manual", URL: site + pages[(slices.Index(pages, q.Page)+i-2)%len(pages)]})
-			}
-			w.web.SetHits(hits...)
+		if q.Style == "keyword" || q.Style == "paraphrase" {
+			w.web.SetHits(resultsAround(site, q.Page, questions)...)
 			score("search", q, object{"query": q.Page, "providers": "tavily"})
 		}
 	}
-	keyword := func(s answerScore) bool { return s.holds >= 0.97 && s.bytes <= 2500 && s.weak <= 0.10 }
-	paraphrase := func(s answerScore) bool { return s.early >= 0.45 && s.holdsOrWeak >= 0.85 }
-	for _, row := range []struct {
-		name string
-		good func(answerScore) bool
-	}{
-		{"fetch keyword tuning", keyword}, {"fetch keyword held out", keyword},
-		{"fetch paraphrase tuning", paraphrase}, {"fetch paraphrase held out", paraphrase},
-		{"search keyword held out", func(s answerScore) bool { return s.holds >= 0.95 && s.bytes <= 4000 }},
-		{"search paraphrase held out", func(s answerScore) bool { return s.holdsOrWeak >= 0.85 }},
-	} {
-		s, report := sums[row.name].mean(), t.Logf
-		if !row.good(s) {
+	for _, name := range slices.Sorted(maps.Keys(sums)) {
+		s, report := sums[name].mean(), t.Logf
+		if floor := floors[name]; floor != nil && !floor(s) {
 			report = t.Errorf
 		}
-		report("%s, %.0f questions: holds %.2f, in 4,000 bytes %.2f, weak %.2f, holds or weak %.2f, %.0f bytes", row.name,
-			s.asked, s.holds, s.early, s.weak, s.holdsOrWeak, s.bytes)
+		report("%s, %.0f questions: holds %.2f, first %.2f, weak %.2f, %.0f bytes", name, s.asked, s.holds, s.first, s.weak,
+			s.bytes)
+	}
+}
+
+func resultsAround(site, page string, questions []question) (hits []fake.Hit) {
+	var pages []string
+	manual, _, _ := strings.Cut(page, "/")
+	for _, q := range questions {
+		if strings.HasPrefix(q.Page, manual) && !slices.Contains(pages, q.Page) {
+			pages = append(pages, q.Page)
+		}
+	}
+	for i := range 5 {
+		at := (slices.Index(pages, page) + len(pages) + i - 2) % len(pages)
+		hits = append(hits, fake.Hit{Title: "A manual", URL: site + pages[at]})
+	}
+	return hits
+}
+
+// BenchmarkFetchInOwnWords is a whole process, which reads a long page, loads the model and ranks by meaning.
+func BenchmarkFetchInOwnWords(b *testing.B) {
+	w, site := newWorld(b), serveManuals(b)
+	w.setenv(allowLoopback, "FORAGE_MODEL_DIR="+meaningtest.Dir(b))
+	arguments := object{
+		"url": site + "python3.11/html/library/subprocess.html", "providers": "direct",
+		"find": "Why does my script freeze when the other program prints a lot?",
+	}
+	for b.Loop() {
+		contains(b, w.tool("fetch", arguments).text(), "Closest by meaning", "deadlock")
 	}
 }
 

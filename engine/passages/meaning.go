@@ -22,10 +22,11 @@ const (
 	// What is taken off for being code, for being only links, for asking rather than answering, and for each
 	// source that comes earlier.
 	codePenalty, linksPenalty, askingPenalty, sourcePenalty = 2.5, 6, 4, 0.1
-	// For the doubt that the answer is there: the best sentence's score, the question's worst match, and how much
-	// more focus it has than usual, since that raises every cosine. Past maxDoubt the ranking is weak.
-	doubtOfScore, doubtOfWorst, doubtOfFocus, maxDoubt = -0.29, -5.2, 20, -5.2
-	usualFocus, highFocus                              = 0.70, 0.74
+	// For the doubt that the answer is there: the best sentence's score, the question's worst match, and two things
+	// that raise both by chance: the question's focus, and the logarithm of the sources' tokens.
+	// Past maxDoubt the ranking is weak.
+	doubtOfScore, doubtOfWorst, doubtOfFocus, doubtOfSize, maxDoubt = -0.29, -5.2, 20, 0.25, -5.27
+	usualFocus, highFocus, longPage                                 = 0.70, 0.74, 10_000
 )
 
 const (
@@ -98,7 +99,7 @@ func (d *rankedPage) isEnglishProse() bool {
 }
 
 func (r *Ranking) rankByMeaning(ctx context.Context, question *meaning.Question, budget int) error {
-	stretches, err := r.likeliest(ctx, question, budget)
+	stretches, tokens, err := r.likeliest(ctx, question, budget)
 	if err != nil {
 		return err
 	}
@@ -123,7 +124,7 @@ func (r *Ranking) rankByMeaning(ctx context.Context, question *meaning.Question,
 	for i := range hits {
 		hits[i].Score = math.Exp(hits[i].Score - best)
 	}
-	weak := r.doubt(question, best, readings) > maxDoubt
+	weak := r.doubt(question, readings, best, tokens) > maxDoubt
 	switch {
 	case !r.Weak && r.Hits[0].unit == hits[0].unit: // the words were right
 	case weak && len(r.Hits) == 0 && len(r.query.phrase) == 1: // a name that is not there, which guesses would not help
@@ -133,8 +134,9 @@ func (r *Ranking) rankByMeaning(ctx context.Context, question *meaning.Question,
 	return nil
 }
 
-func (r *Ranking) doubt(question *meaning.Question, bestScore float64, readings []meaning.Reading) float64 {
-	doubt := doubtOfScore*bestScore + doubtOfWorst*float64(question.WorstMatch(readings))
+func (r *Ranking) doubt(question *meaning.Question, readings []meaning.Reading, bestScore float64, tokens int) float64 {
+	doubt := doubtOfScore*bestScore + doubtOfWorst*float64(question.WorstMatch(readings)) +
+		doubtOfSize*math.Log(float64(min(tokens, longPage))/longPage)
 	if len(r.query.phrase) >= sentenceWords { // a few terms are always focused
 		doubt += doubtOfFocus * (min(float64(question.Focus), highFocus) - usualFocus)
 	}

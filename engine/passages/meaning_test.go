@@ -136,3 +136,17 @@ func TestRankingByMeaningCanBeCancelled(t *testing.T) {
 		t.Errorf("got %v, by %s", err, r.Match)
 	}
 }
+
+// BenchmarkRefine shows that a page a hundred times as long costs little more.
+func BenchmarkRefine(b *testing.B) {
+	for _, copies := range []int{50, 5000} {
+		page := markdown.Parse(strings.Repeat(guestHouse+"\n", copies))
+		b.Run(fmt.Sprintf("%dKB", len(page.Text)/1000), func(b *testing.B) {
+			for b.Loop() {
+				if err := Refine(b.Context(), meaningtest.Folder(b), Rank("Can I bring my puppy?", page)); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}

@@ -60,23 +60,25 @@ func (r *Ranking) stretches() (all []stretch) {
 }
 
 // likeliest chooses the stretches whose odds are best for their size, up to a budget of tokens.
-func (r *Ranking) likeliest(ctx context.Context, question *meaning.Question, budget int) ([]stretch, error) {
+// tokens counts those of all the stretches.
+func (r *Ranking) likeliest(
+	ctx context.Context, question *meaning.Question, budget int,
+) (chosen []stretch, tokens int, _ error) {
 	all := r.stretches()
 	skimmed, err := question.Skim(ctx, len(all), func(i int) string {
 		d := r.documents[all[i].source]
 		return d.titlesOver(all[i].unit) + d.plain(all[i].Range)
 	})
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	order, worth := make([]int, len(all)), make([]float64, len(all))
 	for i, s := range all {
-		order[i] = i
+		order[i], tokens = i, tokens+skimmed[i].Tokens
 		worth[i] = skimWeight*float64(skimmed[i].TokenMatch) + wordsWeight*s.words.Score + s.prior -
 			math.Log(float64(max(skimmed[i].Tokens, fullSentence/2)))
 	}
 	slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(worth[b], worth[a]), a-b) })
-	var chosen []stretch
 	for _, i := range order {
 		if budget <= 0 {
 			break
@@ -84,7 +86,7 @@ func (r *Ranking) likeliest(ctx context.Context, question *meaning.Question, bud
 		budget -= skimmed[i].Tokens + 2
 		chosen = append(chosen, all[i])
 	}
-	return chosen, nil
+	return chosen, tokens, nil
 }
 
 // sentencesToRead leaves code whole, nested code too, and joins the lines of a sentence that was wrapped.
