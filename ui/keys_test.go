@@ -3,7 +3,9 @@ package ui
 import (
 	"testing"
 
+	"forage/ui/internal/installer"
 	"forage/ui/internal/keymap"
+	"forage/ui/internal/pane"
 )
 
 func TestEveryActionHasItsOwnNameAKnownScopeAndRealKeys(t *testing.T) {
@@ -18,5 +20,15 @@ func TestEveryActionHasItsOwnNameAKnownScopeAndRealKeys(t *testing.T) {
 				t.Errorf("the switcher cannot press %q for %s", name, action.Name())
 			}
 		}
+	}
+}
+
+func TestTheModelsKeyIsFreeToTake(t *testing.T) {
+	t.Cleanup(func() { _ = keymap.Remap(nil) })
+	if err := keymap.Remap(map[string][]string{"app.switcher": {"ctrl+x"}}); err != nil {
+		t.Fatal(err)
+	}
+	if got := pane.SwitcherKey.Label(); got != "ctrl+x" || installer.Key.Enabled() {
+		t.Errorf("the switcher has %s, and the model %v", got, installer.Key.Keys())
 	}
 }

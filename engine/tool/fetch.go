@@ -230,26 +230,36 @@ func FetchDetails(report engine.FetchReport) Details {
 	return details
 }
 
+// Printed is a fetch as a person gets it.
+type Printed struct {
+	Text    string
+	Details Details
+	// Unsure says that the words of a find failed, where the model could help.
+	Unsure bool
+}
+
 // Show writes a successful fetch for a person, with no budget but MaxBytes: the page alone,
 // or each provider's under its name.
-func (v View) Show(ctx context.Context, e *engine.Engine, report engine.FetchReport) (string, Details, error) {
+func (v View) Show(ctx context.Context, e *engine.Engine, report engine.FetchReport) (Printed, error) {
+	printed := Printed{Details: FetchDetails(report)}
 	if err := v.checkOffset(report); err != nil {
-		return "", FetchDetails(report), err
+		return printed, err
 	}
 	budget := room{cmp.Or(v.MaxBytes, math.MaxInt), math.MaxInt}
 	v.forPerson, v.bounded, v.useFragment = true, v.MaxBytes > 0,
 		v.Offset == 0 && (v.Section || v.Outline || v.MaxBytes > 0)
-	read, details := newReading(report, v), FetchDetails(report)
+	read := newReading(report, v)
 	if err := refine(ctx, e, read); err != nil {
-		return "", details, err
+		return printed, err
 	}
-	var text string
+	first := read.pages[0]
 	if read.several {
-		text = read.write(budget)
+		printed.Text = read.write(budget)
 	} else {
-		warning := read.pages[0].fragmentWarning(budget)
-		text = warning + read.pages[0].write(budget.less(warning))
+		warning := first.fragmentWarning(budget)
+		printed.Text = warning + first.write(budget.less(warning))
 	}
-	maps.Copy(details, read.pages[0].shown.details())
-	return text, details, nil
+	maps.Copy(printed.Details, first.shown.details())
+	printed.Unsure = first.ranking != nil && first.ranking.Unsure
+	return printed, nil
 }

@@ -45,13 +45,14 @@ func (p *program) fetchCommand() *cobra.Command {
 			})
 			p.showProgress("")
 			p.warn(report.Warnings...)
-			text, details := "", tool.FetchDetails(report)
+			printed := tool.Printed{Details: tool.FetchDetails(report)}
 			if err == nil {
-				text, details, err = view.Show(cmd.Context(), p.engine, report)
+				printed, err = view.Show(cmd.Context(), p.engine, report)
 			}
-			if details["weak"] == true {
+			if printed.Unsure {
 				defer p.mentionModel()
 			}
+			text, details := printed.Text, printed.Details
 			if asJSON {
 				if err == nil {
 					details["text"] = text

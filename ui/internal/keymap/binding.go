@@ -15,6 +15,8 @@ type Binding struct {
 	label, does string
 	keys        []string
 	disabled    bool
+	// spare marks an action that can do without its keys.
+	spare bool
 }
 
 // Key declares keys that cannot be remapped, such as enter in a text box. The label is how help spells them.
@@ -26,6 +28,13 @@ func Key(label, does string, keys ...string) Binding {
 // Call it once for each name, in a package-level declaration.
 func Action(name, label, does string, keys ...string) Binding {
 	b := Binding{name: name, label: label, does: does, keys: keys}
+	actions = append(actions, b)
+	return b
+}
+
+// SpareAction is an Action that gives up its keys if the config has one of them for another.
+func SpareAction(name, label, does string, keys ...string) Binding {
+	b := Binding{name: name, label: label, does: does, keys: keys, spare: true}
 	actions = append(actions, b)
 	return b
 }

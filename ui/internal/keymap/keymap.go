@@ -54,6 +54,13 @@ func Remap(wanted map[string][]string) error {
 			accepted[name] = keys
 		}
 	}
+	taken := slices.Concat(slices.Collect(maps.Values(accepted))...)
+	for _, b := range actions {
+		_, moved := accepted[b.name]
+		if b.spare && !moved && slices.ContainsFunc(b.keys, func(key string) bool { return slices.Contains(taken, key) }) {
+			accepted[b.name] = nil
+		}
+	}
 	// An action that gets its own keys back may clash in turn.
 	for name, err := firstClash(accepted); err != nil; name, err = firstClash(accepted) {
 		problems = append(problems, err)

@@ -243,6 +243,8 @@ func (m *Model) findStatus() string {
 		return m.withHints(status+theme.Muted.Render(" · looking for the closest…"), keys.cancel)
 	case m.onPassages():
 		return m.closestStatus()
+	case m.query.hasNearest:
+		return m.withHints(status+theme.Muted.Render(" · "+m.query.verdict), keys.find, keys.clear)
 	default:
 		return m.withHints(status, keys.find, keys.clear)
 	}

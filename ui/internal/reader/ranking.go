@@ -2,6 +2,7 @@ package reader
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -36,6 +37,8 @@ type answer struct {
 	verdict string
 	// unsure says that words alone were not enough.
 	unsure bool
+	// hasNearest says that the query is a name that is not there, and that the verdict has others like it.
+	hasNearest bool
 }
 
 type rankedMsg struct {
@@ -68,12 +71,14 @@ func startRanking(rank Ranker, query string, document *markdown.Document) (*rank
 }
 
 func answerOf(result *passages.Ranking) answer {
-	a, hits := answer{unsure: result.Unsure}, result.Leading()
+	a, hits := answer{unsure: result.Unsure, hasNearest: len(result.Nearest) > 0}, result.Leading()
 	for _, hit := range hits {
 		a.passages = append(a.passages, hit.Range)
 	}
 	a.convincing = len(hits) > 0 && (!result.Weak || hits[0].Coverage >= minCoverage)
 	switch {
+	case len(result.Nearest) > 0:
+		a.verdict = "nearest: " + strings.Join(result.Nearest[:min(len(result.Nearest), 2)], ", ")
 	case !a.convincing:
 		a.verdict = "probably not here"
 	case result.Weak:

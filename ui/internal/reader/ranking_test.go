@@ -132,3 +132,9 @@ func TestAPageShowsWhileItsQueryIsSlowToRank(t *testing.T) {
 	equal(t, "the ranking's error", ranking.Err(), context.Canceled)
 	equal(t, "the status", h.Status(), "")
 }
+
+func TestAFindOfAMissingNameGivesTheNearest(t *testing.T) {
+	h := show(t, "# Title\n\nSet `exist_ok` first.\n", 80, 10)
+	h.keys("/", "exists_okay", "enter")
+	h.wantStatus("no matches · nearest: exist_ok")
+}
