@@ -12,6 +12,8 @@ import (
 	"testing"
 	"time"
 
+	"forage/engine/library/internal/sketch"
+	"forage/engine/meaning"
 	"forage/providers"
 )
 
@@ -92,8 +94,26 @@ func ofSize(b *testing.B, dir string, pages int) *Store {
 		}
 		must(crawl.Commit(ctx, true))
 	}
+	makeUpVectors(b, s)
 	check(b, s.Close(context.Background(), nil))
 	return openIn(b, dir)
+}
+
+// makeUpVectors gives each page that lacks them 30 units, as many as real text of its size has.
+func makeUpVectors(b *testing.B, s *Store) {
+	var vectors []meaning.Vector
+	for n := range uint64(4096) {
+		vectors = append(vectors, randomVector(n))
+	}
+	for _, unread := range must(s.unreadPages(ctx, 0)) {
+		page := must(read(ctx, s, func(w *txn) Item { page, _ := w.head(unread.id); return page }))
+		made := new(sketch.Page)
+		for n := range 30 {
+			made.Add(n*unread.bytes/30, vectors[rand.N(len(vectors))])
+		}
+		_, err := s.saveVectors(ctx, page, pageVectors{0, made.Summary(page.ID), made.Units})
+		check(b, err)
+	}
 }
 
 // BenchmarkScale runs each read at 1,000 and at 10,000 pages of 1,000 words, and with -library at 100,000.
@@ -127,13 +147,15 @@ func benchmarkReads(b *testing.B, s *Store, pages int) {
 	}
 	// Pins would fill the list for a common word, and hide what its pages cost.
 	isPage := func(item Item) bool { return item.Kind == Page }
+	var embed Embed
 	search := func(name string, query func(int) string) {
 		b.Run("search-"+name, func(b *testing.B) {
 			var took []time.Duration
 			for n := 0; b.Loop(); n++ {
 				text, start := query(n), time.Now()
-				hits := must(s.History.Find(ctx,
-					Query{Text: text, Limit: 10, SnippetBytes: 300, Loose: true, Respell: true, Accept: isPage}))
+				hits := must(s.History.Find(ctx, Query{
+					Text: text, Limit: 10, SnippetBytes: 300, Loose: true, Respell: true, Accept: isPage, Embed: embed,
+				}))
 				took = append(took, time.Since(start))
 				if len(hits) == 0 {
 					b.Fatal("nothing found for ", text)
@@ -149,6 +171,8 @@ func benchmarkReads(b *testing.B, s *Store, pages int) {
 		search(kind.name, kind.query)
 	}
 	search("every-section", func(int) string { return word(0) })
+	embed = new(fakeModel).embed
+	search("meaning", func(n int) string { return "how is " + fromText(4)(n) + " in " + fromText(2)(n+1) })
 	b.Run("list", func(b *testing.B) {
 		for b.Loop() {
 			must(s.Sessions.List(ctx, 50))

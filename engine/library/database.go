@@ -33,6 +33,8 @@ type txn struct {
 	err error
 	// budget is the bytes that one step of a long job may take on.
 	budget int
+	// quiet marks a write that changes no list, and so wakes no watcher.
+	quiet bool
 }
 
 func (w *txn) fail(err error) {
@@ -177,7 +179,10 @@ func (s *Store) transact(ctx context.Context, do func(*txn)) error {
 		return errNewer
 	}
 	do(&w)
-	w.exec(`UPDATE state SET revision = revision + 1`)
+	if !w.quiet {
+		w.exec(`UPDATE state SET revision = revision + 1`)
+		defer s.signalChange()
+	}
 	if w.err != nil {
 		return w.failure()
 	}
@@ -227,6 +232,16 @@ func (s *Store) revision(ctx context.Context) (revision int64, err error) {
 	return revision, err
 }
 
+// Changed wakes one receiver after this process writes, or Watch sees that another has. Waiting on it costs nothing.
+func (s *Store) Changed() <-chan struct{} { return s.changed }
+
+func (s *Store) signalChange() {
+	select {
+	case s.changed <- struct{}{}:
+	default:
+	}
+}
+
 // Watch calls changed at once, and again after any process writes, until ctx ends or the Store is
 // closed. In between it reads one number five times a second.
 func (s History) Watch(ctx context.Context, changed func()) {
@@ -237,6 +252,7 @@ func (s History) Watch(ctx context.Context, changed func()) {
 		}
 		if revision != seen {
 			seen = revision
+			s.store.signalChange()
 			changed()
 		}
 		if wire.Sleep(ctx, 200*time.Millisecond) != nil {

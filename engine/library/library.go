@@ -21,6 +21,9 @@ type Store struct {
 	// writing makes this process's writers queue here, which is fairer than SQLite's polling.
 	writing sync.Mutex
 	upkeep  upkeep
+	changed chan struct{}
+	// vectorsChecked says that this process has looked for damaged vectors.
+	vectorsChecked atomic.Bool
 
 	opening   sync.Mutex
 	db        *database
@@ -52,7 +55,7 @@ type (
 )
 
 func New(dir string) *Store {
-	s := &Store{path: filepath.Join(dir, "library.db")}
+	s := &Store{path: filepath.Join(dir, "library.db"), changed: make(chan struct{}, 1)}
 	s.Services = Services{History{s}, Sessions{s}, Pins{s}, Bookmarks{s}, Collections{s}}
 	return s
 }

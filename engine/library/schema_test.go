@@ -32,6 +32,7 @@ func TestDatabaseOfEveryVersionStillOpens(t *testing.T) {
 		s := fresh(t)
 		research(t, s)
 		keptManual(s)
+		makeVectors(s)
 		check(t, s.Close(context.Background(), nil))
 		file := must(os.Create(fixturePath(fmt.Sprint("v", len(migrations)))))
 		packed := gzip.NewWriter(file)

@@ -30,6 +30,8 @@ type Query struct {
 	Collections []int64
 	// Accept, if set, chooses among the items. It is not shown their Body.
 	Accept func(Item) bool
+	// Embed, if set, has pages ranked by meaning too. It is called only if the words are not sure, and may fail.
+	Embed Embed
 }
 
 // Hit is an item that matches, with who used it last and when. A kept page may have had no use.
@@ -44,6 +46,13 @@ type Hit struct {
 	Partial bool
 	// Respelled is the text that it matches in place of the query's, if that was misspelled.
 	Respelled string
+	// Closest says that it is listed for its meaning, at the passage that is closest, and Weak that this is not close.
+	Closest, Weak bool
+
+	// row is the index's row that matched the terms, and score its share of the best one's.
+	row   int64
+	terms match.Query
+	score float64
 }
 
 // URL opens the hit's page at its section.
@@ -65,6 +74,7 @@ func Marks(query, line string) []markdown.Range { return match.Parse(query).Mark
 
 // Find lists what matches: pins and notes, then matches in a title or heading, then in a
 // text, then searches. Each group is ranked whole. A page is listed once, at its best section.
+// Where that is not sure, pages are ranked again with those that are closest in meaning.
 func (s History) Find(ctx context.Context, query Query) ([]Hit, error) {
 	terms := match.Parse(query.Text)
 	if len(terms) == 0 {
@@ -74,7 +84,7 @@ func (s History) Find(ctx context.Context, query Query) ([]Hit, error) {
 		return nil, s.store.explain(err)
 	}
 	return read(ctx, s.store, func(w *txn) []Hit {
-		f := finder{txn: w, query: query, seen: map[int64]bool{}, listed: map[string]bool{}}
+		f := finder{txn: w, query: query, limit: query.Limit, seen: map[int64]bool{}, listed: map[string]bool{}}
 		if len(query.Collections) > 0 {
 			f.within = w.jsonOf(list(w, scalar[int64], `SELECT id FROM items
 				WHERE collection IN (SELECT value FROM json_each(?))`, w.jsonOf(query.Collections)))
@@ -83,9 +93,15 @@ func (s History) Find(ctx context.Context, query Query) ([]Hit, error) {
 		if len(f.hits) == 0 && query.Respell {
 			f.collectRespelled(terms)
 		}
+		switch question := f.question(terms); {
+		case question != nil:
+			f.collectClosest(terms, question)
 		// A match of every word of a long question may be by chance, so partial matches are added.
-		if query.Loose && (len(f.hits) == 0 || len(terms.WithoutStopWords()) > 2 && f.hits[0].Respelled == "") {
-			f.collectPartial(terms)
+		case query.Loose && (len(f.hits) == 0 || len(terms.WithoutStopWords()) > 2 && f.hits[0].Respelled == ""):
+			f.collectPartial(terms, withARareWord)
+		}
+		for i := range f.hits {
+			f.quote(&f.hits[i])
 		}
 		return f.hits
 	})
@@ -94,6 +110,8 @@ func (s History) Find(ctx context.Context, query Query) ([]Hit, error) {
 type finder struct {
 	*txn
 	query Query
+	// limit is how many hits to collect.
+	limit int
 	// within is a JSON list of the only items to look in, or empty.
 	within  string
 	terms   match.Query
@@ -103,11 +121,11 @@ type finder struct {
 	hits    []Hit
 	// extra counts the hits that the limit does not.
 	extra int
-	// best is the title and text of the first hit.
-	best string
+	// foundAsTyped says that a heading has every word that was typed, or a text has them in that order.
+	foundAsTyped bool
 }
 
-func (f *finder) full() bool { return len(f.hits)-f.extra >= f.query.Limit }
+func (f *finder) full() bool { return len(f.hits)-f.extra >= f.limit }
 
 // collectWhole finds what has every word. Each step is stricter and cheaper than the next, and may fill the list.
 func (f *finder) collectWhole(typed match.Query) {
@@ -123,12 +141,12 @@ func (f *finder) collectWhole(typed match.Query) {
 	}
 	f.collect(pinWords, all)
 	prefixes(pinWords)
-	f.collect(headingWords, typed.AllExpr())
+	f.foundAsTyped = f.collect(headingWords, typed.AllExpr())
 	if len(typed) > len(f.terms) {
 		f.collect(headingWords, all)
 	}
-	if len(typed) > 1 {
-		f.collect(textWords, typed.PhraseExpr())
+	if len(typed) > 1 && f.collect(textWords, typed.PhraseExpr()) {
+		f.foundAsTyped = true
 	}
 	f.collect(textWords, all)
 	prefixes(headingWords)
@@ -142,22 +160,30 @@ func (f *finder) collectWhole(typed match.Query) {
 	}
 }
 
-// collect ranks every match of an expression, and takes the best until the list is full.
-func (f *finder) collect(in index, expr string) {
+// collect ranks every match of an expression, takes the best until the list is full, and reports whether it took any.
+func (f *finder) collect(in index, expr string) bool {
+	type scoredRow struct {
+		id    int64
+		score float64
+	}
+	before, best := len(f.hits), 0.0
 	// Most sections lose to a better one of their own page, so many more are taken than are listed.
-	for limit := 16 * f.query.Limit; !f.full(); limit *= 16 {
-		rows := list(f.txn, scalar[int64], `SELECT rowid FROM `+in.name+` WHERE `+in.name+` MATCH ?1
+	for limit := 16 * f.limit; !f.full(); limit *= 16 {
+		rows := list(f.txn, func(r *scoredRow) []any { return []any{&r.id, &r.score} },
+			`SELECT rowid, -bm25(`+in.name+`, `+in.weights+`) AS score FROM `+in.name+` WHERE `+in.name+` MATCH ?1
 			AND (?2 = '' OR `+itemOfRow+` IN (SELECT value FROM json_each(?2)))
-				ORDER BY bm25(`+in.name+`, `+in.weights+`), rowid DESC LIMIT ?3`, expr, f.within, limit)
+				ORDER BY score DESC, rowid DESC LIMIT ?3`, expr, f.within, limit)
 		for _, row := range rows {
-			if !f.full() {
-				f.consider(row)
+			if !f.full() && f.consider(row.id) {
+				best = max(best, row.score)
+				f.hits[len(f.hits)-1].score = row.score / best
 			}
 		}
 		if len(rows) < limit {
-			return
+			break
 		}
 	}
+	return len(f.hits) > before
 }
 
 // collectScattered finds the pages that have every word, though in different sections.
@@ -172,15 +198,14 @@ func (f *finder) collectScattered() {
 		}
 	}
 	narrowed.collect(textWords, f.terms.WithoutStopWords().AnyExpr())
-	f.hits, f.best = narrowed.hits, narrowed.best
+	f.hits = narrowed.hits
 }
 
 // manySections is how many sections a question's rarest words may bring in to be ranked.
 const manySections = 2000
 
-// collectPartial ranks, by all the words, the sections that have one of the rarer ones. A section
-// with only common words could not win.
-func (f *finder) collectPartial(typed match.Query) {
+// collectPartial finds what has only some of the words. exprOf chooses among them, rarest first.
+func (f *finder) collectPartial(typed match.Query, exprOf func([]countedPhrase) string) {
 	f.terms, f.partial = typed.Pieces(), true
 	if f.full() {
 		return
@@ -188,23 +213,29 @@ func (f *finder) collectPartial(typed match.Query) {
 	if len(f.hits) == 0 {
 		f.collect(pinWords, f.terms.AnyExpr())
 	}
+	present := slices.DeleteFunc(f.byRarity(f.terms), func(piece countedPhrase) bool { return piece.sections == 0 })
+	if len(present) > 0 {
+		f.collect(textWords, exprOf(present))
+	}
+}
+
+// withARareWord ranks, by all the words, the sections that have one of the rarer ones. A section
+// with only common words could not win.
+func withARareWord(pieces []countedPhrase) string {
 	var rare, rest match.Query
 	sections := 0
-	for _, piece := range f.byRarity(f.terms) {
+	for _, piece := range pieces {
 		sections += piece.sections
-		switch {
-		case piece.sections == 0:
-		case sections < manySections || len(rare) == 0:
+		if sections < manySections || len(rare) == 0 {
 			rare = append(rare, piece.Phrase)
-		default:
+		} else {
 			rest = append(rest, piece.Phrase)
 		}
 	}
-	if len(rest) > 0 {
-		f.collect(textWords, "("+rare.AnyExpr()+") AND ("+slices.Concat(rare, rest).AnyExpr()+")")
-	} else if len(rare) > 0 {
-		f.collect(textWords, rare.AnyExpr())
+	if len(rest) == 0 {
+		return rare.AnyExpr()
 	}
+	return "(" + rare.AnyExpr() + ") AND (" + slices.Concat(rare, rest).AnyExpr() + ")"
 }
 
 type countedPhrase struct {
@@ -230,20 +261,20 @@ func (f *finder) byRarity(terms match.Query) (counted []countedPhrase) {
 }
 
 // consider lists the item of an index's row, if it is new and wanted.
-func (f *finder) consider(row int64) {
+func (f *finder) consider(row int64) (listed bool) {
 	id := row >> sectionBits
 	if f.seen[id] {
-		return
+		return false
 	}
 	f.seen[id] = true
 	item, found := f.head(id)
 	identity := string(item.Kind) + " " + cmp.Or(item.urlKey(), item.Title)
 	if !found || item.Kind != Pin && f.listed[identity] || f.query.Accept != nil && !f.query.Accept(item) {
-		return
+		return false
 	}
 	used := f.latestEntry(id)
 	if used.Item.ID == 0 && item.Collection == 0 {
-		return
+		return false
 	}
 	f.listed[identity] = true
 	if item.Kind == Pin && f.query.ExtraPins && f.extra < 2*f.query.Limit {
@@ -252,20 +283,31 @@ func (f *finder) consider(row int64) {
 	if item.Pinned == PinnedPage {
 		f.listed[string(Page)+" "+item.urlKey()] = true
 	}
-	hit := Hit{Entry: Entry{Item: item, Session: used.Session, At: cmp.Or(used.At, item.StoredAt)}, Partial: f.partial}
-	page, section := f.sectionOf(row, &hit)
+	entry := Entry{Item: item, Session: used.Session, At: cmp.Or(used.At, item.StoredAt)}
+	f.hits = append(f.hits, Hit{Entry: entry, Partial: f.partial, row: row, terms: f.terms})
+	return true
+}
+
+// quote gives a hit its place and snippet, and returns the text that it took that from.
+func (f *finder) quote(hit *Hit) string {
+	closestAt := hit.MatchOffset
+	if hit.Closest {
+		hit.row, hit.terms = f.rowAt(hit.Item.ID, closestAt), nil
+	}
+	page, section := f.sectionOf(hit.row, hit)
+	if hit.Closest {
+		section.Start = min(section.Start+max(closestAt-hit.MatchOffset, 0), section.End)
+		hit.MatchOffset = closestAt
+	}
 	text := section.Of(page.Masked())
-	snippet := f.terms.Snippet(text, f.query.SnippetBytes)
+	snippet := hit.terms.Snippet(text, f.query.SnippetBytes)
 	hit.Snippet, hit.MatchOffset = snippet.Text, hit.MatchOffset+snippet.Offset
 	// A snippet may start within a URL, where its credential could no longer be told.
 	shown := markdown.Unmask(text)
 	if safe := wire.MaskCredentialsInProse(shown); safe != shown {
-		hit.Snippet = f.terms.Snippet(safe, f.query.SnippetBytes).Text
+		hit.Snippet = hit.terms.Snippet(safe, f.query.SnippetBytes).Text
 	}
-	f.hits = append(f.hits, hit)
-	if len(f.hits) == 1 {
-		f.best = text + "\n\n" + hit.Heading + "\n\n" + item.Title
-	}
+	return text
 }
 
 // sectionOf loads the text of an index's row, and tells the hit where that is.

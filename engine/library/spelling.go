@@ -34,10 +34,15 @@ func (f *finder) collectRespelled(typed match.Query) {
 		return
 	}
 	f.collectWhole(typed)
+	if len(f.hits) == 0 {
+		return
+	}
 	// The index has only stems, and words that the caller may not see, so the spelling comes from a hit.
-	respelled := f.query.Text
+	first, respelled := f.hits[0], f.query.Text
+	text := f.quote(&first)
+	text += "\n\n" + first.Heading + "\n\n" + first.Item.Title
 	for _, token := range slices.Backward(wrong) {
-		respelled = respelled[:token.Start] + match.SpellingIn(f.best, token.Term) + respelled[token.End:]
+		respelled = respelled[:token.Start] + match.SpellingIn(text, token.Term) + respelled[token.End:]
 	}
 	for i := range f.hits {
 		f.hits[i].Respelled = respelled

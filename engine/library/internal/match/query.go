@@ -47,12 +47,13 @@ type Phrase struct {
 	tokens []words.Token
 	// prefix is the last word as typed, if it may be the start of a longer one.
 	prefix string
+	quoted bool
 }
 
 // Parse reads any text as a query. It is empty if the text holds only punctuation.
 func Parse(typed string) (query Query) {
 	add := func(text string, quoted bool) {
-		var phrase Phrase
+		phrase := Phrase{quoted: quoted}
 		for token := range words.Of(text) {
 			if len(phrase.terms) == maxPhraseTerms {
 				break
@@ -127,6 +128,21 @@ func (q Query) WithoutStopWords() Query {
 		return q
 	}
 	return rest
+}
+
+// IsLiteral reports a query that means only what it spells: it has quotes, or nothing but names and operators.
+func (q Query) IsLiteral() bool {
+	return slices.ContainsFunc(q, func(p Phrase) bool { return p.quoted }) ||
+		!slices.ContainsFunc(q.WithoutStopWords(), Phrase.isPlain)
+}
+
+// IsSentence reports a query that is put in plain words, not in keywords or with a name.
+func (q Query) IsSentence() bool {
+	return len(q.WithoutStopWords()) < len(q) && !slices.ContainsFunc(q, func(p Phrase) bool { return !p.isPlain() })
+}
+
+func (p Phrase) isPlain() bool {
+	return !slices.ContainsFunc(p.tokens, func(token words.Token) bool { return token.Kind != words.Word })
 }
 
 // Pieces is what a partial match is scored by: each phrase, and each word or pair of characters in one.

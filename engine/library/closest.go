@@ -1,0 +1,161 @@
+package library
+
+import (
+	"cmp"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"forage/engine/library/internal/match"
+	"forage/engine/library/internal/sketch"
+	"forage/engine/meaning"
+)
+
+const (
+	// The units of so many pages are compared with a question: those that its words find, and the closest as wholes.
+	pagesByWords, pagesByMeaning = 50, 200
+	// What the best match by words adds to a page's closeness, and what having every word adds to that.
+	wordsWeight, everyWordWeight = 0.1, 0.08
+	// A page probably has no answer if it is under weakPage as a whole, and its best unit is under weakUnit.
+	weakPage, weakUnit = 0.4, 0.5
+	// minCloseness is what a page needs to be listed for its meaning alone.
+	minCloseness = 0.2
+)
+
+// isSure reports that the words have found what was meant. A sentence can have all its words in a section by chance.
+func (f *finder) isSure(typed match.Query) bool {
+	return len(f.hits) > 0 && f.hits[0].Item.Kind != Search &&
+		(f.foundAsTyped || !typed.IsSentence() || f.hits[0].Respelled != "")
+}
+
+// question is nil if the search must go by words alone.
+func (f *finder) question(typed match.Query) *sketch.Question {
+	if f.query.Embed == nil || f.isSure(typed) || typed.IsLiteral() || !meaning.IsReadable(f.query.Text) ||
+		f.number(`SELECT 1 FROM page_vectors WHERE edition = ? AND summary IS NOT NULL LIMIT 1`, edition) == 0 {
+		return nil
+	}
+	vectors, err := f.query.Embed(f.ctx, []string{f.query.Text})
+	if err != nil {
+		f.fail(f.ctx.Err()) // with no model, the words answer
+		return nil
+	}
+	return sketch.NewQuestion(vectors[0])
+}
+
+// collectClosest ranks pages by their meaning and their words together.
+func (f *finder) collectClosest(typed match.Query, question *sketch.Question) {
+	var closest []int64
+	var ordering errgroup.Group
+	ordering.Go(func() (err error) {
+		closest, err = f.closestPages(question)
+		return err
+	})
+	f.collectAnyWords(typed)
+	byWords := len(f.hits)
+	f.limit = byWords - f.extra + max(f.query.Limit, pagesByMeaning)
+	f.fail(ordering.Wait())
+	for _, id := range closest {
+		if f.full() || f.err != nil {
+			break
+		}
+		f.consider(id << sectionBits)
+	}
+	var ranked []Hit
+	var unjudged []int
+	for i, hit := range f.hits {
+		judged := f.judge(&hit, question)
+		switch {
+		case judged && (i < byWords || hit.score >= minCloseness):
+			ranked = append(ranked, hit)
+		case i < byWords:
+			unjudged = append(unjudged, i)
+		}
+	}
+	slices.SortStableFunc(ranked, func(a, b Hit) int { return cmp.Compare(b.score, a.score) })
+	ranked = f.withUnjudged(ranked, unjudged)
+	if len(ranked) > 0 && !ranked[0].Partial {
+		ranked = slices.DeleteFunc(ranked, func(hit Hit) bool { return hit.Weak })
+	}
+	f.hits = ranked[:min(len(ranked), f.query.Limit+f.extra)]
+}
+
+// collectAnyWords adds the pages that match best, with every word or with some.
+func (f *finder) collectAnyWords(typed match.Query) {
+	f.limit, f.terms = max(f.query.Limit, pagesByWords), typed.WithoutStopWords()
+	if !f.query.Loose || len(f.hits) > 0 { // a Loose search that found nothing has tried this
+		f.collect(textWords, f.terms.AllExpr())
+	}
+	f.collectPartial(typed, withAnyUncommonWord)
+	if !f.full() {
+		return
+	}
+	// The pages that are left out match nearly as well as the last, so words count only for what they add to that.
+	least := f.hits[len(f.hits)-1].score
+	for i := range f.hits {
+		f.hits[i].score = max(f.hits[i].score-least, 0)
+	}
+}
+
+// withAnyUncommonWord does not favour the rarest, which in a person's own words is often there by chance.
+func withAnyUncommonWord(pieces []countedPhrase) string {
+	var uncommon match.Query
+	for i, piece := range pieces {
+		if i == 0 || piece.sections < manySections {
+			uncommon = append(uncommon, piece.Phrase)
+		}
+	}
+	return uncommon.AnyExpr()
+}
+
+// judge scores a hit by its meaning too. It reports false for what the model has not read: a pin, a page in another
+// language, or one whose words match where the model may not have come yet.
+func (f *finder) judge(hit *Hit, question *sketch.Question) bool {
+	v, _ := f.vectors(hit.Item)
+	if len(v.units) == 0 || v.unread > 0 && !hit.Partial {
+		return false
+	}
+	closeness := question.Compare(v.units)
+	hit.score = closeness.Page + wordsWeight*hit.score
+	if hit.Partial {
+		hit.Closest, hit.MatchOffset = true, closeness.Offset
+		hit.Weak = closeness.Page < weakPage && closeness.Unit < weakUnit
+	} else {
+		hit.score += everyWordWeight
+	}
+	return true
+}
+
+// withUnjudged puts some hits back in the places that their words gave them.
+func (f *finder) withUnjudged(ranked []Hit, places []int) []Hit {
+	hasClosePage := len(ranked) > 0 && !ranked[0].Weak
+	for _, place := range places {
+		hit := f.hits[place]
+		// An earlier search, or a pin that may share just one word, is no better than that page.
+		if hasClosePage && (hit.Item.Kind == Search || hit.Item.Kind == Pin && hit.Partial) {
+			place++
+		}
+		ranked = slices.Insert(ranked, min(place, len(ranked)), hit)
+	}
+	return ranked
+}
+
+// closestPages orders every page by its summary. It uses a txn of its own, so that it can run beside the words.
+func (f *finder) closestPages(question *sketch.Question) (ids []int64, _ error) {
+	// Having SQLite join them is quicker than reading each row.
+	query := `SELECT CAST(group_concat(summary, '') AS BLOB) FROM page_vectors WHERE octet_length(summary) = ?`
+	args := []any{sketch.SummaryBytes}
+	if f.within != "" {
+		query, args = query+` AND item IN (SELECT value FROM json_each(?))`, append(args, f.within)
+	}
+	var summaries []byte
+	w := txn{ctx: f.ctx, db: f.db}
+	w.row([]any{&summaries}, query, args...)
+	return question.Order(summaries), w.err
+}
+
+// rowAt is the section in which an offset of an item lies.
+func (w *txn) rowAt(item int64, offset int) int64 {
+	first := item << sectionBits
+	return max(first, w.number(`SELECT max(id) FROM sections WHERE id BETWEEN ? AND ? AND start <= ?`,
+		first, first+maxSections, offset))
+}
