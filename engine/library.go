@@ -44,7 +44,7 @@ func (s scopedLibrary) search(ctx context.Context, query providers.Query) (resul
 	filter := newLibraryFilter(query, collections)
 	hits, err := s.store.History.Find(ctx, library.Query{
 		Text: query.Text, Limit: query.Count, SnippetBytes: librarySnippetBytes, Loose: true, Respell: true, ExtraPins: true,
-		Collections: filter.only(),
+		Collections: filter.only(), Embed: embedOn(s.model, 1),
 		Accept: func(item library.Item) bool {
 			return s.permits(item) && (query.Recency == "" || time.Since(item.StoredAt) <= query.Recency.Span()) &&
 				filter.allows(item)
@@ -53,6 +53,9 @@ func (s scopedLibrary) search(ctx context.Context, query providers.Query) (resul
 	for _, hit := range hits {
 		key := providers.URLKey(cmp.Or(hit.Item.URL, library.Address(hit.Item.ID)))
 		description := wire.MaskCredentialsInProse(s.describe(ctx, hit, collections))
+		if hit.Closest && !hits[0].Closest {
+			description = "(By meaning) " + description
+		}
 		switch at := slices.Index(keys, key); {
 		case at >= 0 && hit.Item.Kind == library.Pin:
 			results.Hits[at].Snippet += "\n" + description
@@ -67,8 +70,16 @@ func (s scopedLibrary) search(ctx context.Context, query providers.Query) (resul
 		results.Notes = filter.unknownName(collections)
 	case hits[0].Respelled != "":
 		results.Notes = []string{fmt.Sprintf("Nothing matches that spelling; these are for %q.", hits[0].Respelled)}
+	case hits[0].Weak:
+		results.Notes = []string{"This is probably not in the library: nothing is close to it in words or meaning. " +
+			"Ask again in the terms that a page would use, or search the web."}
+	case hits[0].Closest:
+		results.Notes = []string{"These are the closest by meaning, and may not hold the answer."}
 	case hits[0].Partial:
 		results.Notes = []string{"Nothing in the library has all the words together; these have some."}
+		if !s.who.Agent && s.model.Installed() && s.store.History.LacksVectors(ctx) {
+			results.Notes = append(results.Notes, "Some pages cannot be found by meaning yet. Run: forage library index")
+		}
 	}
 	return results, err
 }

@@ -13,6 +13,7 @@ import (
 	"forage/codex"
 	"forage/engine/internal/overflow"
 	"forage/engine/library"
+	"forage/engine/meaning"
 	"forage/providers"
 	"forage/providers/wire"
 	"forage/settings"
@@ -60,6 +61,7 @@ func (e *Engine) DeleteSession(ctx context.Context, id int64, progress func(libr
 // scopedLibrary is the library as one caller may use it, under the settings of one call.
 type scopedLibrary struct {
 	store  *library.Store
+	model  *meaning.Folder
 	config settings.Config
 	who    library.Who
 	policy wire.Policy
@@ -73,7 +75,7 @@ func (e *Engine) libraryFor(caller Caller, config settings.Config) scopedLibrary
 	if caller.Agent {
 		who.Folder, _ = filepath.Abs(caller.Project.Dir)
 	}
-	return scopedLibrary{e.library, config, who, caller.policy(config), library.NewCall()}
+	return scopedLibrary{e.library, e.model, config, who, caller.policy(config), library.NewCall()}
 }
 
 // permits keeps from an agent what came from an address that it could not reach itself.

@@ -36,16 +36,22 @@ func (p *program) collectionCommands() []*cobra.Command {
 		Use:   "keep URL-or-FOLDER",
 		Short: "Keep a whole site, manual or folder offline, as a collection",
 		Long: `Keeps every page at or below the URL's folder, for you and your agent to search and read offline.
-It obeys robots.txt. If it is stopped, the same command resumes it.`,
+It obeys robots.txt. If it is stopped, the same command resumes it. With the model, it goes on to index the pages.`,
 		Example: `  forage library keep https://docs.python.org/3.11/library/ --name python
   forage library keep https://www.postgresql.org/docs/15/ --exclude 'release-*'
   forage library keep ./docs`,
 		Args: cobra.ExactArgs(1), PreRunE: checkRules,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			request.Address = args[0]
-			return p.crawl(cmd.Context(), func(observe func(engine.CrawlReport)) (engine.CrawlReport, error) {
-				return p.engine.Keep(cmd.Context(), request, observe)
+			var report engine.CrawlReport
+			err := p.crawl(cmd.Context(), func(observe func(engine.CrawlReport)) (_ engine.CrawlReport, err error) {
+				report, err = p.engine.Keep(cmd.Context(), request, observe)
+				return report, err
 			})
+			if err != nil {
+				return err
+			}
+			return p.indexKept(cmd.Context(), report.Collection.ID)
 		},
 	}
 	keep.Flags().StringVar(&request.Name, "name", "", "what to call it (default: from the address)")
@@ -140,7 +146,12 @@ func (p *program) updateCollections(ctx context.Context, names []string, options
 			return p.engine.UpdateCollection(ctx, c, options, observe)
 		}))
 		if ctx.Err() != nil {
-			break
+			return failure
+		}
+	}
+	for _, c := range all {
+		if err := p.indexKept(ctx, c.ID); err != nil {
+			return err
 		}
 	}
 	return failure

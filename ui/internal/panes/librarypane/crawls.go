@@ -162,10 +162,10 @@ func (e crawlEnded) notice() tea.Cmd {
 	return pane.Notice("%s", strings.Join(append([]string{e.report.Summary()}, e.report.Notes()...), " "))
 }
 
-// Activity is the crawl under way, for the tab bar, or "".
+// Activity is the crawl or the indexing under way, for the tab bar, or "".
 func (p *Pane) Activity() string {
 	if len(p.crawls.queue) == 0 {
-		return ""
+		return p.indexer.activity(p.width)
 	}
 	report := p.crawls.latest
 	if report.Collection.ID == 0 {

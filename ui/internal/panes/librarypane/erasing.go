@@ -80,6 +80,7 @@ func (p *Pane) canStopErasing() bool {
 func (p *Pane) Quit() {
 	p.crawls.task.Cancel()
 	p.crawls.queue = nil
+	p.indexer.task.Cancel()
 	for _, e := range p.erasing {
 		time.AfterFunc(3*time.Second, e.stop)
 	}

@@ -7,8 +7,9 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"forage/engine"
 	"forage/engine/library"
-	"forage/settings"
+	"forage/ui/internal/pane"
 )
 
 // A list starts this long, and doubles as the cursor nears its end.
@@ -63,16 +64,17 @@ func (p *Pane) watch() tea.Cmd {
 	if !p.front {
 		return nil
 	}
-	env, store, wanted := p.engine.Env(), p.store, p.wanted
+	e, wanted := p.engine, p.wanted
 	return p.watching.Start(func(ctx context.Context, send func(tea.Msg)) tea.Msg {
-		store.History.Watch(ctx, func() { send(load(ctx, env, store, wanted)) })
+		e.Library().History.Watch(ctx, func() { send(load(ctx, e, wanted)) })
 		return nil
 	})
 }
 
-func load(ctx context.Context, env settings.Env, store library.Services, wanted scope) listing {
+func load(ctx context.Context, e *engine.Engine, wanted scope) listing {
+	store := e.Library()
 	list := listing{scope: wanted, loaded: true, matched: wanted.query}
-	config, _ := env.Load()
+	config, _ := e.Env().Load()
 	list.historyOff = !config.History
 	list.current, list.err = store.Sessions.Current(ctx)
 	if list.err != nil {
@@ -91,7 +93,7 @@ func load(ctx context.Context, env settings.Env, store library.Services, wanted 
 		if wanted.collection != 0 {
 			query.Collections = []int64{wanted.collection}
 		}
-		hits, list.err = store.History.Find(ctx, query)
+		hits, list.err = e.FindInLibrary(ctx, query)
 	case wanted.collection != 0:
 		pages, list.err = store.Collections.Pages(ctx, wanted.collection, wanted.limit)
 	case wanted.view == collectionsView:
@@ -212,6 +214,8 @@ func (p *Pane) enter() tea.Cmd {
 	selected, some := p.selected()
 	p.enterWanted = !p.list.loaded || !p.list.sameList(p.wanted)
 	switch {
+	case !p.enterWanted && !some && p.list.query != "" && p.list.err == nil:
+		return pane.Send(pane.WordsFailedMsg{})
 	case p.enterWanted || !some:
 		return nil
 	case selected.isSession():

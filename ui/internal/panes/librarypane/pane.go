@@ -62,6 +62,7 @@ type Pane struct {
 	// deleted holds what can be restored, the latest last.
 	deleted []deletion
 	crawls  crawls
+	indexer indexer
 }
 
 // New returns the pane. Writes is the queue of every change to the library.
@@ -81,12 +82,12 @@ func (p *Pane) Window() (w *openpages.Window, reading bool) { return p.window, p
 // Start runs once as the app opens, whichever pane is in front.
 func (p *Pane) Start() tea.Cmd {
 	store := p.store
-	return func() tea.Msg {
+	return tea.Batch(p.startIndexing(), func() tea.Msg {
 		if session, err := store.Sessions.Current(context.Background()); err == nil {
 			return pane.SessionMsg{Name: session.Name}
 		}
 		return nil // the pane says why, when it is opened
-	}
+	})
 }
 
 // InFront is called at every change of pane, with whether this one is in view. Only then does it watch the library.
@@ -132,6 +133,8 @@ func (p *Pane) Update(msg tea.Msg) tea.Cmd {
 		return p.mouse(msg)
 	case pane.KeepMsg:
 		return p.askToKeep(msg.URL)
+	case pane.ModelInstalledMsg:
+		return tea.Batch(p.startIndexing(), p.watch())
 	case pins.ChangedMsg:
 		if msg.Pin != 0 && p.front && p.focus == onList && p.inPinOrder() {
 			p.toSelect = func(r row) bool { return r.Item.ID == msg.Pin }
@@ -139,8 +142,13 @@ func (p *Pane) Update(msg tea.Msg) tea.Cmd {
 		p.shown = rowID{}
 		return p.watch()
 	}
-	if cmd, handled := p.crawls.receive(msg); handled {
+	if cmd, handled := p.crawls.receive(msg); handled && len(p.crawls.queue) == 0 {
+		return tea.Batch(cmd, p.startIndexing())
+	} else if handled {
 		return cmd
+	}
+	if reply, next := p.indexer.task.Receive(msg); reply != nil {
+		return tea.Batch(next, p.takeIndexing(reply.(library.Indexing)))
 	}
 	if reply, next := p.watching.Receive(msg); reply != nil {
 		return tea.Batch(next, p.takeList(reply.(listing)))

@@ -111,6 +111,9 @@ func (r row) read(ctx context.Context, e *engine.Engine, query string) (browser.
 		item.Results = r.mergedResults(ctx, store)
 	}
 	at, marked := r.Offset, false
+	if r.Closest {
+		query = "" // its words are not what was found
+	}
 	if r.Snippet != "" && r.MatchOffset > 0 && (item.Kind == library.Page || item.Pinned == library.PinnedPage) {
 		at, marked = r.MatchOffset, true
 	} else if len(r.Received) > 0 {

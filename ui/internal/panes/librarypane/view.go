@@ -81,7 +81,9 @@ func (p *Pane) visibleRows() int { return max((p.height-3)/p.rowLines(), 1) }
 
 func (p *Pane) listBox(width int) string {
 	box := widgets.Box{Title: p.listTitle(), Width: width, Height: p.height - 1, Focused: p.focus == onList}
-	if p.list.historyOff {
+	if p.indexer.isReading() && p.list.query != "" {
+		box.Note = "still indexing"
+	} else if p.list.historyOff {
 		box.Note = "history is off"
 	} else if p.list.err == nil && p.list.query == "" &&
 		(p.list.view == activityView || p.list.session != 0 && p.viewed.Agent) {
@@ -119,6 +121,12 @@ func (p *Pane) listTitle() string {
 		qualifier += " in " + c.Name
 	}
 	switch {
+	case count > 0 && p.list.rows[0].Weak:
+		return "Probably not in " + cmp.Or(c.Name, "the library")
+	case count > 0 && p.list.rows[0].Closest:
+		return "Closest by meaning" + qualifier
+	case count > 0 && p.list.rows[0].Partial:
+		return "With some of the words" + qualifier
 	case p.list.query != "" && p.list.cut:
 		return fmt.Sprintf("%d+ matches", count) + qualifier
 	case p.list.query != "":
@@ -191,6 +199,9 @@ func (r row) kind() string {
 
 func (p *Pane) rowText(r row, title lipgloss.Style, width int) []string {
 	item, when := r.Item, theme.Muted.Render(stamp(r.At))
+	if r.Closest && !p.list.rows[0].Closest {
+		when = theme.Muted.Render("by meaning")
+	}
 	if r.isCollection() {
 		return p.collectionText(r.collection, title, width)
 	}
