@@ -39,11 +39,14 @@ func TestAFolderNoticesEachChangeToItsFiles(t *testing.T) {
 	fails("model.safetensors is missing")
 	put("model.safetensors", func(data []byte) []byte { return data[:1000] })
 	fails("it has 1000 bytes")
-	put("model.safetensors", func(data []byte) []byte {
-		data[len(data)/2] ^= 1
-		return data
-	})
-	fails("checksum")
+	// These are in the header's length, the header, and the weights.
+	for _, at := range []int{7, 150, 45_000_000} {
+		put("model.safetensors", func(data []byte) []byte {
+			data[at] ^= 0x81
+			return data
+		})
+		fails("checksum")
+	}
 	put("model.safetensors", whole)
 	first, err := folder.Model()
 	if again, _ := folder.Model(); err != nil || again != first {

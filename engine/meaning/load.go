@@ -20,29 +20,18 @@ import (
 
 // load reads the publisher's files, and keeps their weights in 8 bits: a quarter of the size.
 func load(dir string) (*Model, error) {
+	// The check runs beside the loading, which is safe whatever the files hold.
+	var checks errgroup.Group
 	for _, file := range Files {
-		if err := file.checkIn(dir); err != nil {
-			return nil, err
-		}
-	}
-	file, err := os.Open(filepath.Join(dir, weightsFile.Name))
-	if err != nil {
-		return nil, unreadable(err)
-	}
-	defer file.Close()
-	weights, err := openTensors(file)
-	if err != nil {
-		return nil, unreadable(err)
+		checks.Go(func() error { return file.checkIn(dir) })
 	}
 	m := new(Model)
-	weights.jobs.Go(func() error {
-		lines, err := os.ReadFile(filepath.Join(dir, vocabularyFile.Name))
-		m.vocabulary = wordpiece.Parse(string(lines))
-		return err
-	})
-	m.read(weights)
-	if err := weights.jobs.Wait(); err != nil {
-		return nil, unreadable(err)
+	readErr := m.readFiles(dir)
+	if err := checks.Wait(); err != nil {
+		return nil, err
+	}
+	if readErr != nil {
+		return nil, unreadable(readErr)
 	}
 	return m, nil
 }
@@ -63,23 +52,37 @@ func (f File) checkIn(dir string) error {
 	return nil
 }
 
-func (m *Model) read(t *tensors) {
-	m.words = make([]matrix.Quantized, t.rowCount("embeddings.word_embeddings.weight"))
+func (m *Model) readFiles(dir string) error {
+	file, err := os.Open(filepath.Join(dir, weightsFile.Name))
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	t, err := openTensors(file)
+	if err != nil {
+		return err
+	}
+	t.jobs.Go(func() error {
+		lines, err := os.ReadFile(filepath.Join(dir, vocabularyFile.Name))
+		m.vocabulary = wordpiece.Parse(string(lines))
+		return err
+	})
 	t.eachRow("embeddings.word_embeddings.weight", len(m.words), func(i int, row *Vector) { m.words[i].Set(row) })
 	t.copyRows("embeddings.position_embeddings.weight", m.positions[:])
 	t.eachRow("embeddings.token_type_embeddings.weight", 1, func(_ int, row *Vector) { m.firstSegment = *row })
 	t.norm("embeddings.LayerNorm", &m.norm)
 	for i := range m.layers {
 		l, name := &m.layers[i], fmt.Sprintf("encoder.layer.%d.", i)
-		t.linear(name+"attention.self.query", l.query[:])
-		t.linear(name+"attention.self.key", l.key[:])
-		t.linear(name+"attention.self.value", l.value[:])
-		t.linear(name+"attention.output.dense", l.mix[:])
+		t.linear(name+"attention.self.query", l.query[:], 1)
+		t.linear(name+"attention.self.key", l.key[:], 1)
+		t.linear(name+"attention.self.value", l.value[:], 1)
+		t.linear(name+"attention.output.dense", l.mix[:], 1)
 		t.norm(name+"attention.output.LayerNorm", &l.attentionNorm)
-		t.linear(name+"intermediate.dense", l.widen[:])
-		t.linear(name+"output.dense", l.narrow[:])
+		t.linear(name+"intermediate.dense", l.widen[:], 1)
+		t.linear(name+"output.dense", l.narrow[:], len(l.narrow))
 		t.norm(name+"output.LayerNorm", &l.outputNorm)
 	}
+	return t.jobs.Wait()
 }
 
 // tensors is a safetensors file: the length of a JSON header, the header, and the numbers.
@@ -102,11 +105,6 @@ func openTensors(file *os.File) (*tensors, error) {
 	t := &tensors{data: io.NewSectionReader(file, 8+headerSize, weightsFile.Size)}
 	t.jobs.SetLimit(runtime.GOMAXPROCS(0))
 	return t, json.NewDecoder(file).Decode(&t.header)
-}
-
-func (t *tensors) rowCount(name string) int {
-	offsets := t.header[name].Offsets
-	return int((offsets[1] - offsets[0]) / rowBytes)
 }
 
 func (t *tensors) readRows(name string, count int, use func(i int, row *Vector)) error {
@@ -139,15 +137,14 @@ func (t *tensors) norm(name string, n *matrix.Norm) {
 	t.eachRow(name+".bias", 1, func(_ int, row *Vector) { n.Bias = *row })
 }
 
-// linear cuts a matrix into squares. Those of a tall one give different outputs. Those of a wide one take different
-// inputs and are added up, so only the first has the bias.
-func (t *tensors) linear(name string, squares []matrix.Linear) {
+// linear cuts a matrix into squares, so many across. Those side by side take different inputs and are added up,
+// so only the first has the bias.
+func (t *tensors) linear(name string, squares []matrix.Linear, across int) {
 	t.jobs.Go(func() error {
-		biases := make([]Vector, t.rowCount(name+".bias"))
+		biases := make([]Vector, len(squares)/across)
 		if err := t.readRows(name+".bias", len(biases), func(i int, row *Vector) { biases[i] = *row }); err != nil {
 			return err
 		}
-		across := len(squares) / len(biases)
 		return t.readRows(name+".weight", len(squares)*Width, func(i int, row *Vector) {
 			output, part := i/across, i%across
 			var bias float32

@@ -12,7 +12,8 @@ import (
 
 const (
 	// Width is how many numbers a vector has.
-	Width = matrix.Width
+	Width          = matrix.Width
+	vocabularySize = 30_522
 	// maxTokens is the most of a text that is read, as in the model's training. Two more open and close it.
 	maxTokens = matrix.MaxRows - 2
 	// maxTextBytes is more than maxTokens can stand for, but for a text that is mostly spaces.
@@ -29,7 +30,7 @@ type Model struct {
 	positions    [matrix.MaxRows]Vector
 	firstSegment Vector
 	norm         matrix.Norm
-	words        []matrix.Quantized
+	words        [vocabularySize]matrix.Quantized
 	vocabulary   *wordpiece.Vocabulary
 }
 

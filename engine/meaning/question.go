@@ -106,7 +106,7 @@ func ReadingBudget() int {
 	if matrix.IsTuned() {
 		return 5000
 	}
-	return 1500
+	return 1200
 }
 
 // Text is a few sentences, and the titles that give them context.

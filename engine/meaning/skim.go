@@ -19,7 +19,7 @@ func (q *Question) Skim(ctx context.Context, count int, text func(i int) string)
 	if err := inBatches(ctx, count, func(i int) { texts[i] = q.model.tokensOf(text(i)) }); err != nil {
 		return nil, err
 	}
-	holders, lastHolder := make([]int, len(q.model.words)), make([]int, len(q.model.words))
+	holders, lastHolder := make([]int, vocabularySize), make([]int, vocabularySize)
 	for i, ids := range texts {
 		for _, id := range ids {
 			if lastHolder[id] != i+1 {
@@ -46,7 +46,7 @@ func (q *Question) Skim(ctx context.Context, count int, text func(i int) string)
 func (q *Question) staticCosines(ctx context.Context, holders []int) ([][]float32, error) {
 	// What all words have in common says nothing of any. A sample shows it well enough.
 	const step = 32
-	table := q.model.words
+	table := q.model.words[:]
 	var common Vector
 	for id := 0; id < len(table); id += step {
 		row := table[id].Row()

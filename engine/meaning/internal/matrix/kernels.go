@@ -24,22 +24,43 @@ var active, isTuned = choose()
 func IsTuned() bool { return isTuned }
 
 // plainMultiply adds the product of each row of in with a panel to the panel's columns of out, which start at column.
+// It takes four rows at once, in the 16-bit lanes of an integer, which maxLaneSum makes safe.
 func plainMultiply(out []Row, column int, in []Quantized, p *panel) {
-	for row := range in {
-		q := &in[row]
-		var sums [panelColumns]int32
-		for i := range p.weights {
-			v := q.values[4*i : 4*i+4]
-			a, b, c, d := int32(v[0]), int32(v[1]), int32(v[2]), int32(v[3])
-			for j := range sums {
-				w := &p.weights[i][j]
-				sums[j] += a*int32(w[0]) + b*int32(w[1]) + c*int32(w[2]) + d*int32(w[3])
+	for first := 0; first < len(in); first += 4 {
+		rows := in[first:min(first+4, len(in))]
+		var inputs [Width / 4][4]int64
+		for lane := range rows {
+			for i, value := range &rows[lane].values {
+				inputs[i/4][i%4] += int64(value) << (16 * lane)
 			}
 		}
-		for j, sum := range sums {
-			out[row][column+j] += float32(sum)*p.scale[j]*q.scale + q.low*p.sum[j] + p.bias[j]
+		for j := range panelColumns {
+			sums := columnSums(&inputs, p, j)
+			for lane := range rows {
+				q := &rows[lane]
+				out[first+lane][column+j] += float32(sums[lane])*p.scale[j]*q.scale + q.low*p.sum[j] + p.bias[j]
+			}
 		}
 	}
+}
+
+func columnSums(inputs *[Width / 4][4]int64, p *panel, column int) [4]int32 {
+	// Each lane starts at its middle, so that a negative sum borrows nothing from the next. Then it is widened.
+	const middles, everyOther, middle = 0x8000_8000_8000_8000, 0xffff_0000_ffff, 0x8000 * Width / 8
+	var even, odd uint64
+	column &= panelColumns - 1 // spares the checks of bounds
+	for i := 0; i < Width/4-3; i += 4 {
+		var front, back int64
+		for k := range 4 {
+			v, w := &inputs[i+k], &p.weights[i+k][column]
+			front += v[0]*int64(w[0]) + v[1]*int64(w[1])
+			back += v[2]*int64(w[2]) + v[3]*int64(w[3])
+		}
+		a, b := uint64(front)+middles, uint64(back)+middles
+		even += a&everyOther + b&everyOther
+		odd += a>>16&everyOther + b>>16&everyOther
+	}
+	return [4]int32{int32(even) - middle, int32(odd) - middle, int32(even>>32) - middle, int32(odd>>32) - middle}
 }
 
 // plainProduct sets headWidth columns of out to the product of len(b) columns of a with headWidth columns of b.

@@ -88,8 +88,14 @@ func TestNoSumOverflows(t *testing.T) {
 		in[0][0] = 0
 		l, got, want := linearOf(weights, new(Row)), make([]Row, 2), make([]Row, 2)
 		l.AddTo(got, quantized(in))
-		for i := range l {
-			plainMultiply(want, i*panelColumns, quantized(in), &l[i])
+		for row, q := range quantized(in) {
+			for j := range Width {
+				p, column, sum := &l[j/panelColumns], j%panelColumns, 0
+				for i, value := range q.values {
+					sum += int(value) * int(p.weights[i/4][column][i%4])
+				}
+				want[row][j] = float32(sum) * p.scale[column] * q.scale
+			}
 		}
 		near(t, got, want, 0.001)
 	})
