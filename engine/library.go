@@ -71,7 +71,8 @@ func (s scopedLibrary) search(ctx context.Context, query providers.Query) (resul
 	case hits[0].Respelled != "":
 		results.Notes = []string{fmt.Sprintf("Nothing matches that spelling; these are for %q.", hits[0].Respelled)}
 	case hits[0].Weak:
-		results.Notes = []string{"This is probably not in the library: nothing is close to it in words or meaning. " +
+		results.Weak = true
+		results.Notes = []string{"This is probably not in the library, so these are guesses. " +
 			"Ask again in the terms that a page would use, or search the web."}
 	case hits[0].Closest:
 		results.Notes = []string{"These are the closest by meaning, and may not hold the answer."}

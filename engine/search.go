@@ -161,7 +161,7 @@ func (s resultSearch) askProvider(ctx context.Context, i int, _ func(string)) Ou
 		return results, err
 	})
 	outcome = s.cache.keepAnswer(ctx, service, outcome)
-	if s.plan.fallback && outcome.Err == nil && len(outcome.Value.Hits) == 0 {
+	if s.plan.fallback && outcome.Err == nil && (len(outcome.Value.Hits) == 0 || outcome.Value.Weak) {
 		outcome.Err = ErrNoResults
 	}
 	return outcome

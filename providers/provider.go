@@ -156,6 +156,8 @@ type Results struct {
 	RecencyApplied bool
 	// Notes are caveats for the reader, such as a filter that could not be applied.
 	Notes []string
+	// Weak says that the hits are guesses, and that what was asked for is probably not there.
+	Weak bool
 	// More is where the results continue, or nil at their end.
 	More *Cursor
 

@@ -2,6 +2,7 @@ package library
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -9,6 +10,7 @@ import (
 	"forage/engine/library/internal/match"
 	"forage/engine/library/internal/sketch"
 	"forage/engine/meaning"
+	"forage/engine/passages"
 )
 
 const (
@@ -18,19 +20,22 @@ const (
 	wordsWeight, everyWordWeight = 0.1, 0.08
 	// A page probably has no answer if it is under weakPage as a whole, and its best unit is under weakUnit.
 	weakPage, weakUnit = 0.4, 0.5
+	// Among fewer than largeLibrary pages less is close by chance, so those fall by sizeWeight times the logarithm of
+	// how many times fewer there are.
+	largeLibrary, sizeWeight = 1500, 0.014
 	// minCloseness is what a page needs to be listed for its meaning alone.
 	minCloseness = 0.2
 )
 
 // isSure reports that the words have found what was meant. A sentence can have all its words in a section by chance.
 func (f *finder) isSure(typed match.Query) bool {
-	return len(f.hits) > 0 && f.hits[0].Item.Kind != Search &&
-		(f.foundAsTyped || !typed.IsSentence() || f.hits[0].Respelled != "")
+	return len(f.hits) > 0 && f.hits[0].Item.Kind != Search && (f.foundAsTyped || !typed.IsSentence())
 }
 
 // question is nil if the search must go by words alone.
 func (f *finder) question(typed match.Query) *sketch.Question {
-	if f.query.Embed == nil || f.isSure(typed) || typed.IsLiteral() || !meaning.IsReadable(f.query.Text) ||
+	isLiteral := typed.IsLiteral() || passages.IsMostlyNames(f.query.Text)
+	if f.query.Embed == nil || f.isSure(typed) || isLiteral || !meaning.IsReadable(f.query.Text) ||
 		f.number(`SELECT 1 FROM page_vectors WHERE edition = ? AND summary IS NOT NULL LIMIT 1`, edition) == 0 {
 		return nil
 	}
@@ -60,10 +65,11 @@ func (f *finder) collectClosest(typed match.Query, question *sketch.Question) {
 		}
 		f.consider(id << sectionBits)
 	}
+	slack := sizeWeight * math.Log(largeLibrary/float64(min(max(len(closest), 5), largeLibrary)))
 	var ranked []Hit
 	var unjudged []int
 	for i, hit := range f.hits {
-		judged := f.judge(&hit, question)
+		judged := f.judge(&hit, question, slack)
 		switch {
 		case judged && (i < byWords || hit.score >= minCloseness):
 			ranked = append(ranked, hit)
@@ -73,7 +79,8 @@ func (f *finder) collectClosest(typed match.Query, question *sketch.Question) {
 	}
 	slices.SortStableFunc(ranked, func(a, b Hit) int { return cmp.Compare(b.score, a.score) })
 	ranked = f.withUnjudged(ranked, unjudged)
-	if len(ranked) > 0 && !ranked[0].Partial {
+	// Guesses are worth nothing beside a whole match, or when they have not one word in common with the query.
+	if len(ranked) > 0 && (!ranked[0].Partial || byWords == 0) {
 		ranked = slices.DeleteFunc(ranked, func(hit Hit) bool { return hit.Weak })
 	}
 	f.hits = ranked[:min(len(ranked), f.query.Limit+f.extra)]
@@ -109,7 +116,7 @@ func withAnyUncommonWord(pieces []countedPhrase) string {
 
 // judge scores a hit by its meaning too. It reports false for what the model has not read: a pin, a page in another
 // language, or one whose words match where the model may not have come yet.
-func (f *finder) judge(hit *Hit, question *sketch.Question) bool {
+func (f *finder) judge(hit *Hit, question *sketch.Question, slack float64) bool {
 	v, _ := f.vectors(hit.Item)
 	if len(v.units) == 0 || v.unread > 0 && !hit.Partial {
 		return false
@@ -118,7 +125,7 @@ func (f *finder) judge(hit *Hit, question *sketch.Question) bool {
 	hit.score = closeness.Page + wordsWeight*hit.score
 	if hit.Partial {
 		hit.Closest, hit.MatchOffset = true, closeness.Offset
-		hit.Weak = closeness.Page < weakPage && closeness.Unit < weakUnit
+		hit.Weak = closeness.Page < weakPage-slack && closeness.Unit < weakUnit-slack
 	} else {
 		hit.score += everyWordWeight
 	}

@@ -90,10 +90,15 @@ func (s History) Find(ctx context.Context, query Query) ([]Hit, error) {
 				WHERE collection IN (SELECT value FROM json_each(?))`, w.jsonOf(query.Collections)))
 		}
 		f.collectWhole(terms)
-		if len(f.hits) == 0 && query.Respell {
-			f.collectRespelled(terms)
+		// In a sentence, a word that the library lacks is more often the asker's own than a slip.
+		if !terms.IsSentence() {
+			f.respell(terms)
 		}
-		switch question := f.question(terms); {
+		question := f.question(terms)
+		if terms.IsSentence() && question == nil {
+			f.respell(terms)
+		}
+		switch {
 		case question != nil:
 			f.collectClosest(terms, question)
 		// A match of every word of a long question may be by chance, so partial matches are added.
@@ -126,6 +131,12 @@ type finder struct {
 }
 
 func (f *finder) full() bool { return len(f.hits)-f.extra >= f.limit }
+
+func (f *finder) respell(typed match.Query) {
+	if len(f.hits) == 0 && f.query.Respell {
+		f.collectRespelled(typed)
+	}
+}
 
 // collectWhole finds what has every word. Each step is stricter and cheaper than the next, and may fill the list.
 func (f *finder) collectWhole(typed match.Query) {

@@ -337,3 +337,17 @@ func TestPagesOfVeryShortLinesGrowTheLibraryByAQuarterAtMost(t *testing.T) {
 		t.Errorf("%d bytes became %d", before, after)
 	}
 }
+
+func TestWordsThatTheLibraryLacks(t *testing.T) {
+	s := fresh(t)
+	keptPets(s)
+	keep(s, "fruit", keptPage("fruit/mittens", "Gloves", "A mitten is for pulling."))
+	makeVectors(s)
+	// In a sentence they are the asker's own, and are not respelled.
+	if hits, labels := ask(s, Query{Text: kittenQuestion, Respell: true}); labels[0] != "Cats" || hits[0].Respelled != "" {
+		t.Errorf("got %+v", hits)
+	}
+	// A name, or a word with nothing close to it, gets no guesses.
+	wantAnswer(t, s, Query{Text: "KITTEN"})
+	wantAnswer(t, s, Query{Text: "kubernetes"})
+}

@@ -12,7 +12,7 @@ import (
 const skimBatch = 256
 
 // Skim gives the TokenMatch and Tokens of count texts by the model's table of words alone, which takes no account of
-// context and is hundreds of times quicker than Read. It also learns which of the question's tokens are rare in them.
+// their context and is hundreds of times quicker than Read. It also learns which of the question's tokens are rare in them.
 // text may be called from several goroutines.
 func (q *Question) Skim(ctx context.Context, count int, text func(i int) string) ([]Likeness, error) {
 	texts := make([][]wordpiece.Token, count)
@@ -42,7 +42,7 @@ func (q *Question) Skim(ctx context.Context, count int, text func(i int) string)
 	})
 }
 
-// staticCosines compares each token that has holders with each of the question's, by their rows in the table of words.
+// staticCosines compares each token that has holders, by its row in the table of words, with each of the question's.
 func (q *Question) staticCosines(ctx context.Context, holders []int) ([][]float32, error) {
 	// What all words have in common says nothing of any. A sample shows it well enough.
 	const step = 32
@@ -52,25 +52,17 @@ func (q *Question) staticCosines(ctx context.Context, holders []int) ([][]float3
 		row := table[id].Row()
 		common.Add(&row, step/float32(len(table)))
 	}
-	static := func(id int) Vector {
-		row := table[id].Row()
-		row.Add(&common, -1)
-		row.ToUnit()
-		return row
-	}
-	asked := make([]Vector, len(q.tokens))
-	for i := range asked {
-		asked[i] = static(int(q.tokens[i].id))
-	}
 	cosines := make([][]float32, len(table))
 	return cosines, inBatches(ctx, len(table), func(id int) {
 		if holders[id] == 0 {
 			return
 		}
-		row := static(id)
-		cosines[id] = make([]float32, len(asked))
-		for i := range asked {
-			cosines[id][i] = row.Dot(&asked[i])
+		row := table[id].Row()
+		row.Add(&common, -1)
+		row.ToUnit()
+		cosines[id] = make([]float32, len(q.tokens))
+		for i := range q.tokens {
+			cosines[id][i] = row.Dot(&q.tokens[i].vector)
 		}
 	})
 }

@@ -15,7 +15,7 @@ import (
 // the odds, but for a constant.
 const (
 	// For choosing what the model reads: the token match by the table of words, and the share of the words' best score.
-	skimWeight, wordsWeight = 11, 2.4
+	skimWeight, wordsWeight = 36, 2
 	// For a sentence: its cosine, its token match and its stretch's, its section's mean cosine, the square of the
 	// words' coverage, and the logarithm of its tokens.
 	cosineWeight, matchWeight, stretchWeight, sectionMeanWeight, coverageWeight, sizeWeight = 9.4, 8.3, 6.6, 3.5, 1.3, 0.6
@@ -81,6 +81,9 @@ func (r *Ranking) mayBeChance() bool {
 
 // suitsModel reports an English query of sources that are mostly English prose.
 func (r *Ranking) suitsModel() bool {
+	if IsMostlyNames(r.query.text) || !meaning.IsReadable(r.query.text) {
+		return false
+	}
 	var prose, others int
 	for _, d := range r.documents {
 		d.isProse = d.isEnglishProse()
@@ -90,7 +93,7 @@ func (r *Ranking) suitsModel() bool {
 			others++
 		}
 	}
-	return prose > 0 && prose >= others && meaning.IsReadable(r.query.text)
+	return prose > 0 && prose >= others
 }
 
 func (d *rankedPage) isEnglishProse() bool {

@@ -84,6 +84,7 @@ func TestWordsAloneRankWhatTheModelCannotRead(t *testing.T) {
 		{"garage locked", guestHouse},
 		{"zebra", guestHouse},
 		{"garage_size", guestHouse},
+		{"GARAGE COOK HALL", guestHouse},
 		{"anything at all", ""},
 	} {
 		got, want := refined(t, c.query, c.text), Rank(c.query, markdown.Parse(c.text))

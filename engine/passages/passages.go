@@ -1,6 +1,7 @@
 package passages
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -14,6 +15,8 @@ const (
 	minOdds = 0.002
 	// guessSize is the most bytes quoted for one guess, and twice that for the first few.
 	guessSize = 360
+	// A later hit by meaning is quoted with its whole paragraph only up to shortParagraph bytes.
+	shortParagraph = 220
 	// A selection ends after quoting maxQuotedHits, or trying maxTriedHits.
 	maxQuotedHits, maxTriedHits = 24, 48
 	// minExcerpt is the least that is worth quoting, in bytes.
@@ -55,8 +58,8 @@ func (r *Ranking) Passages(selection Selection) (passages []Passage) {
 		share, size = minShareOfGuess, guessSize
 	}
 	seen, quoted := map[string]bool{}, 0
-	for _, hit := range r.Hits {
-		if hit.Score < share*r.Hits[0].Score || quoted == maxQuotedHits || len(seen) == maxTriedHits {
+	for _, hit := range r.worthQuoting(share) {
+		if quoted == maxQuotedHits || len(seen) == maxTriedHits {
 			break
 		}
 		key := r.repeatKey(hit)
@@ -81,6 +84,19 @@ func (r *Ranking) Passages(selection Selection) (passages []Passage) {
 		}
 	}
 	return passages
+}
+
+// worthQuoting gives the hits that score a share of the best. By meaning, those after the leading ones are in the order
+// of their odds for their size, which gives a reply the best chance of holding the answer.
+func (r *Ranking) worthQuoting(share float64) []Hit {
+	hits := slices.DeleteFunc(slices.Clone(r.Hits), func(hit Hit) bool { return hit.Score < share*r.Hits[0].Score })
+	if r.Match == ByMeaning && len(hits) > leadingHits {
+		worth := func(hit Hit) float64 {
+			return hit.Score / float64(r.documents[hit.Source].readable(hit.Range)+minExcerpt)
+		}
+		slices.SortStableFunc(hits[leadingHits:], func(a, b Hit) int { return cmp.Compare(worth(b), worth(a)) })
+	}
+	return hits
 }
 
 // repeatKey is equal for hits that say the same. A short one, such as a default value,

@@ -26,7 +26,9 @@ type part struct {
 func (r *Ranking) partsOf(hit Hit, limit int) []part {
 	d, u := r.documents[hit.Source], hit.unit
 	block, quoted := d.blocks[u.block], u.Range
-	if r.Match == ByMeaning && d.readable(quoted) > limit {
+	isLeading := limit > guessSize
+	if size := d.readable(quoted); r.Match == ByMeaning &&
+		(size > limit || size > shortParagraph && !isLeading && block.Kind != markdown.Table) {
 		quoted = hit.Range
 	}
 	if d.readable(quoted) > limit {
@@ -51,8 +53,8 @@ func (r *Ranking) partsOf(hit Hit, limit int) []part {
 		before--
 	}
 	lead, hasLead := d.paragraph(before)
-	// A guess by meaning is worth its list or its example only if it has the room of a leading hit.
-	inFull := r.IsSure() || r.Match == ByMeaning && limit > guessSize
+	// A guess by meaning is worth its list or its example only if it leads.
+	inFull := r.IsSure() || r.Match == ByMeaning && isLeading
 	switch block.Kind {
 	case markdown.Table:
 		add(block.TableHeader(), u.block)

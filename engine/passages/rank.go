@@ -37,10 +37,9 @@ type Ranking struct {
 	Unsure bool
 	// Missing lists the query's words that no source has.
 	Missing []string
-	// LacksName says that the query is only identifiers, flags or codes that are Missing. Then there are no hits, and
-	// Nearest lists the names most like them.
-	LacksName bool
-	Nearest   []string
+	// Lacked lists the query's identifiers, flags and error codes that no source has, and Nearest the names most like
+	// them that one does.
+	Lacked, Nearest []string
 
 	query     *query
 	documents []*rankedPage
@@ -83,16 +82,13 @@ func Rank(query string, sources ...*markdown.Document) *Ranking {
 	r.Weak = !slices.ContainsFunc(r.Hits[:min(len(r.Hits), leadingHits)], func(hit Hit) bool {
 		return hit.Coverage >= minCoverage
 	})
-	if !r.Weak {
-		return r
-	}
-	if lacked, nearest := r.lackedNames(); lacked != nil {
-		r.Hits, r.Missing, r.LacksName, r.Nearest = nil, lacked, true, nearest
-		return r
-	}
-	r.Unsure = r.suitsModel()
+	r.checkNames()
+	r.Unsure = r.Weak && r.suitsModel()
 	return r
 }
+
+// LacksName reports a query of nothing but names that are not there. It has no hits.
+func (r *Ranking) LacksName() bool { return len(r.Lacked) > 0 && len(r.Hits) == 0 }
 
 // IsSure reports a good match of the query's own words. Any other is quoted in many short pieces, not a few whole.
 func (r *Ranking) IsSure() bool { return r.Match == ByWords && !r.Weak }

@@ -3,6 +3,7 @@ package tool
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
@@ -66,33 +67,44 @@ func (f found) summary() string {
 
 // verdict opens the passages with how they match, and the words that are not there. subject is "page" or "pages".
 func verdict(ranking *passages.Ranking, query, subject string, budget room) string {
-	list := func(names []string) string { return shorten(strings.Join(names, ", "), min(budget.bytes/6, 200)) }
+	short := func(text string) string { return shorten(text, min(budget.bytes/6, 200)) }
 	here := "on this page"
 	if subject == "pages" {
 		here = "on these pages"
 	}
-	lacking := ""
-	if len(ranking.Missing) > 0 {
-		lacking = fmt.Sprintf(" Not in the %s: %s.", subject, list(ranking.Missing))
+	var names, words string
+	if len(ranking.Lacked) > 0 {
+		names = fmt.Sprintf("Not %s: %s.", here, short(codeList(ranking.Lacked)))
+	}
+	if len(ranking.Nearest) > 0 {
+		names += fmt.Sprintf(" Nearest names: %s.", short(codeList(ranking.Nearest)))
+	}
+	missing := slices.DeleteFunc(slices.Clone(ranking.Missing), func(word string) bool {
+		return slices.ContainsFunc(ranking.Lacked, func(name string) bool { return strings.Contains(name, word) })
+	})
+	if len(missing) > 0 {
+		words = fmt.Sprintf(" Not in the %s: %s.", subject, short(strings.Join(missing, ", ")))
 	}
 	advice := fmt.Sprintf(" Ask again in the terms that the %s would use.", subject)
-	var line string
+	var how string
 	switch {
-	case ranking.LacksName && len(ranking.Nearest) > 0:
-		line = fmt.Sprintf("Not %s: `%s`. Nearest names: `%s`.", here, list(ranking.Missing), list(ranking.Nearest))
-	case ranking.LacksName:
-		line = fmt.Sprintf("Not %s: `%s`, nor any name like it.", here, list(ranking.Missing))
+	case ranking.LacksName():
 	case len(ranking.Hits) == 0:
-		line = fmt.Sprintf("No section matches %q.", list([]string{query})) + lacking + advice
-	case ranking.Weak:
-		line = fmt.Sprintf("Weak match: probably not %s, so these are guesses.", here) + lacking + advice
+		how = fmt.Sprintf("No section matches %q.", short(query)) + words + advice
+	case ranking.Weak && ranking.Match == passages.ByMeaning:
+		how = fmt.Sprintf("Weak match: probably not %s, so these are guesses.", here) + words + advice
+	case ranking.Weak: // words alone cannot tell that the answer is not there
+		how = "Weak match: these are guesses." + words + advice
 	case ranking.Match == passages.ByMeaning:
-		line = "Closest by meaning, not by words: check that one answers it."
+		how = "Closest by meaning, not by words: check that one answers it."
 	default:
-		line = "Matched by its words." + lacking
+		how = "Matched by its words." + words
 	}
-	return line + "\n\n"
+	return strings.TrimSpace(names+" "+how) + "\n\n"
 }
+
+// codeList is for names, which hold no backtick.
+func codeList(names []string) string { return "`" + strings.Join(names, "`, `") + "`" }
 
 // headingPath writes a passage's titles. Short of room, it keeps the innermost.
 func headingPath(path []string, limit int) string {
@@ -117,7 +129,7 @@ func (p *pageView) writePassages(budget room) string {
 	opening, outline := verdict(p.ranking, p.view.Find, "page", budget), ""
 	space := budget.less(opening)
 	switch {
-	case p.ranking.LacksName && !p.view.Outline:
+	case p.ranking.LacksName() && !p.view.Outline:
 	case len(p.ranking.Hits) == 0:
 		outline = briefOutline(p.document.Contents(), space.atMost(briefOutlineBytes))
 	case p.view.Outline:

@@ -110,6 +110,9 @@ func SearchDetails(report engine.SearchReport, merge bool) Details {
 	if report.Find != "" && len(report.Hits()) == 0 {
 		details["passages"], details["weak"] = []passageDetails{}, true
 	}
+	if answered := report.Outcomes.Successes(); len(answered) == 1 && answered[0].Value.Weak {
+		details["weak"] = true
+	}
 	return details
 }
 

@@ -86,7 +86,11 @@ func (p *program) installModel(ctx context.Context) error {
 
 // mentionModel tells a person who has no usable model how to get it.
 func (p *program) mentionModel() {
-	if !p.engine.HasModel() {
+	switch status := p.engine.ModelStatus(); status.State {
+	case engine.ModelInstalled:
+	case engine.ModelUnusable:
+		p.warn(status.Detail + " To find by meaning again, run `forage model install`.")
+	default:
 		p.warn("To find by meaning as well as by words, run `forage model install` (" + engine.ModelSize() + ").")
 	}
 }

@@ -71,16 +71,19 @@ func startRanking(rank Ranker, query string, document *markdown.Document) (*rank
 }
 
 func answerOf(result *passages.Ranking) answer {
-	a, hits := answer{unsure: result.Unsure, hasNearest: len(result.Nearest) > 0}, result.Leading()
+	a := answer{unsure: result.Unsure, hasNearest: result.LacksName() && len(result.Nearest) > 0}
+	hits := result.Leading()
 	for _, hit := range hits {
 		a.passages = append(a.passages, hit.Range)
 	}
 	a.convincing = len(hits) > 0 && (!result.Weak || hits[0].Coverage >= minCoverage)
 	switch {
-	case len(result.Nearest) > 0:
+	case a.hasNearest:
 		a.verdict = "nearest: " + strings.Join(result.Nearest[:min(len(result.Nearest), 2)], ", ")
-	case !a.convincing:
+	case !a.convincing && result.Match == passages.ByMeaning:
 		a.verdict = "probably not here"
+	case !a.convincing:
+		a.verdict = "few words match"
 	case result.Weak:
 		a.verdict = "some words match"
 	case result.Match == passages.ByMeaning:

@@ -161,8 +161,10 @@ func (d passagesData) quote(report engine.ReadReport) string {
 
 func verdict(ranking *passages.Ranking) string {
 	switch {
-	case ranking.Weak:
+	case ranking.Weak && ranking.Match == passages.ByMeaning:
 		return "Probably not here. These are the nearest; try the terms that the pages would use."
+	case ranking.Weak:
+		return "Few words match. These are the nearest; try the terms that the pages would use."
 	case ranking.Match == passages.ByMeaning:
 		return "Closest by meaning. They may be on the subject and still not answer."
 	}
