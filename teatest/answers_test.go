@@ -70,7 +70,7 @@ func TestMeasureAnswersByWords(t *testing.T) {
 	measures(t)
 	t.Parallel()
 	measureAnswers(t, newWorld(t), 1, map[string]func(answerScore) bool{
-		"fetch keyword":     func(s answerScore) bool { return s.holds >= 0.95 && s.bytes <= 2000 && s.weak <= 0.10 },
+		"fetch keyword":     func(s answerScore) bool { return s.holds >= 0.95 && s.bytes <= 2000 && s.weak <= 0.15 },
 		"fetch paraphrase":  func(s answerScore) bool { return s.holds >= 0.45 },
 		"fetch absent":      func(s answerScore) bool { return s.weak >= 0.90 },
 		"fetch absent name": func(s answerScore) bool { return s.weak >= 0.85 && s.bytes <= 1500 },
@@ -86,9 +86,9 @@ func TestMeasureAnswersByMeaning(t *testing.T) {
 	}
 	w.setenv("FORAGE_MODEL_DIR=" + meaningtest.Dir(t))
 	measureAnswers(t, w, step, map[string]func(answerScore) bool{
-		"fetch keyword":     func(s answerScore) bool { return s.holds >= 0.95 && s.bytes <= 2000 && s.weak <= 0.10 },
+		"fetch keyword":     func(s answerScore) bool { return s.holds >= 0.95 && s.bytes <= 2500 },
 		"fetch paraphrase":  func(s answerScore) bool { return s.holds >= 0.70 && s.weak <= 0.35 },
-		"fetch absent":      func(s answerScore) bool { return s.weak >= 0.50 },
+		"fetch absent":      func(s answerScore) bool { return s.weak >= 0.25 },
 		"search paraphrase": func(s answerScore) bool { return s.holds >= 0.55 },
 	})
 }

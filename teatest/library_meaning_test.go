@@ -162,3 +162,17 @@ func scoreLibrary(w *world, by string, questions []libraryQuestion) map[string]l
 	}
 	return scores
 }
+
+func TestGuessesFromTheLibraryDoNotEndTheFallback(t *testing.T) {
+	t.Parallel()
+	w := libraryWorld(t)
+	w.useModel()
+	w.succeed("library", "keep", w.servePets())
+	w.write(w.configPath(), `{"auto":{"search":["library","tavily"]}}`)
+	const unanswered = "how do I file a tax return for a young firm"
+	if result := w.tool("search", searchFor(unanswered, "library")); result.detail("weak") != true {
+		t.Errorf("got %+v", result)
+	}
+	contains(t, w.tool("search", searchFor(unanswered, "auto")).text(), "via tavily")
+	contains(t, w.tool("search", searchFor(ownWords, "auto")).text(), "via library")
+}

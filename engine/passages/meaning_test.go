@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"reflect"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"forage/engine/meaning"
 	"forage/engine/meaning/meaningtest"
@@ -149,5 +151,42 @@ func BenchmarkRefine(b *testing.B) {
 				}
 			}
 		})
+	}
+}
+
+// checkEverySentence quotes each sentence that the model could choose.
+func checkEverySentence(t *testing.T, page *markdown.Document) {
+	t.Helper()
+	Units(page)
+	r := Rank("any", page)
+	d := r.documents[0]
+	r.Match, d.isProse = ByMeaning, true
+	for _, s := range r.stretches() {
+		for _, sentence := range d.sentencesToRead(&s) {
+			if sentence.Start < s.Start || sentence.End > s.End || sentence.Len() <= 0 {
+				t.Fatalf("%v is not within %v", sentence, s.Range)
+			}
+			d.penaltyOf(sentence, s.unit)
+			hit := Hit{Range: sentence, unit: s.unit}
+			if quoted := d.quote(mergeParts(r.partsOf(hit, guessSize)), false); !utf8.ValidString(quoted) {
+				t.Fatalf("got %q", quoted)
+			}
+		}
+	}
+}
+
+func TestAnyPageCanBeCutIntoSentences(t *testing.T) {
+	pieces := []string{
+		"Some words ", "end here. ", "Why? ", "語。", "\n", "\n\n", "\n- ", "\n> ", "\n  ```\n", "`a. B` ", "\n## ",
+		"| a |\n|---|\n| ",
+		"[Ann Lee. Dr](https://a.org/x), ", "[two\nlines](b) ", "[" + strings.Repeat("long label ", 200) + "](c) ",
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 150 {
+		var text strings.Builder
+		for range 12 {
+			text.WriteString(strings.Repeat(pieces[random.IntN(len(pieces))], 1+random.IntN(2)*random.IntN(60)))
+		}
+		checkEverySentence(t, markdown.Parse(text.String()))
 	}
 }

@@ -12,7 +12,7 @@ const (
 	// A hit that scores under this share of the best is noise beside it. Guesses are all poor, so more of them pass.
 	minShareOfBest, minShareOfGuess = 0.55, 0.12
 	// minOdds is that share for a hit by meaning, whose score is its odds of being the answer.
-	minOdds = 0.002
+	minOdds = 0.001
 	// guessSize is the most bytes quoted for one guess, and twice that for the first few.
 	guessSize = 360
 	// A later hit by meaning is quoted with its whole paragraph only up to shortParagraph bytes.

@@ -14,12 +14,17 @@ const (
 )
 
 // split cuts a range into pieces of about size bytes: between lines, or inside a long one,
-// but not inside code that is nested in it.
+// but not inside code that is nested in it, nor inside a link.
 func (d *rankedPage) split(whole markdown.Range, size int) (pieces []markdown.Range) {
 	for at := whole.Start; at < whole.End; {
 		end := at + pieceEnd(d.Text[at:whole.End], size)
 		if code, inCode := d.CodeBlockAt(end); inCode && code.Start > whole.Start && code.End-at < hugeCode {
 			end = min(code.End+1, whole.End)
+		}
+		for link := range d.LinksIn(markdown.Range{Start: at, End: end}) {
+			if link.End > end && link.Len() < 2*size {
+				end = min(link.End, whole.End)
+			}
 		}
 		if piece := strings.TrimRight(d.Text[at:end], " \n"); piece != "" {
 			last := at + len(piece)

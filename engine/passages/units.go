@@ -180,7 +180,7 @@ func (d *rankedPage) lineWorth(line markdown.Range) float64 {
 	if len(links) == 0 {
 		return 1
 	}
-	before, after := d.Text[line.Start:links[0].Start], d.Text[links[len(links)-1].End:line.End]
+	before, after := d.Text[line.Start:max(links[0].Start, line.Start)], d.Text[min(links[len(links)-1].End, line.End):line.End]
 	after = strings.TrimSpace(after)
 	switch {
 	case strings.TrimSpace(before) != markdown.Marker(before), after != "" && !strings.HasSuffix(after, ")"):
