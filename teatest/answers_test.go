@@ -104,12 +104,17 @@ func measureAnswers(t *testing.T, w *world, step int, floors map[string]func(ans
 	}
 	r, sums, seen := w.resident(), map[string]*answerScore{}, map[string]int{}
 	score := func(tool string, q question, arguments object) {
-		name := tool + " " + q.Style
-		if sums[name] == nil {
-			sums[name] = &answerScore{}
-		}
 		arguments["find"] = q.Question
-		sums[name].add(q, r.call(tool, arguments))
+		result, names := r.call(tool, arguments), []string{tool + " " + q.Style}
+		if tool == "fetch" && q.Style == "paraphrase" && strings.Contains(result.text(), "Closest by meaning") {
+			names = append(names, "fetch paraphrase, said to be closest")
+		}
+		for _, name := range names {
+			if sums[name] == nil {
+				sums[name] = &answerScore{}
+			}
+			sums[name].add(q, result)
+		}
 	}
 	for _, q := range slices.DeleteFunc(slices.Clone(questions), func(q question) bool { return !q.HeldOut }) {
 		seen[q.Style]++

@@ -11,6 +11,7 @@ import (
 	"forage/engine/library/internal/sketch"
 	"forage/engine/meaning"
 	"forage/engine/passages"
+	"forage/providers/markdown"
 )
 
 const (
@@ -23,6 +24,8 @@ const (
 	// Among fewer than largeLibrary pages less is close by chance, so those fall by sizeWeight times the logarithm of
 	// how many times fewer there are.
 	largeLibrary, sizeWeight = 1500, 0.014
+	// So many pages that have some of the words, and no vectors yet, are judged on the spot by their best section.
+	pagesOnTheSpot = 3
 	// minCloseness is what a page needs to be listed for its meaning alone.
 	minCloseness = 0.2
 )
@@ -33,22 +36,28 @@ func (f *finder) isSure(typed match.Query) bool {
 }
 
 // question is nil if the search must go by words alone.
-func (f *finder) question(typed match.Query) *sketch.Question {
+func (f *finder) question(typed match.Query) *meaning.Vector {
 	isLiteral := typed.IsLiteral() || passages.IsMostlyNames(f.query.Text)
 	if f.query.Embed == nil || f.isSure(typed) || isLiteral || !meaning.IsReadable(f.query.Text) ||
 		f.number(`SELECT 1 FROM page_vectors WHERE edition = ? AND summary IS NOT NULL LIMIT 1`, edition) == 0 {
 		return nil
 	}
-	vectors, err := f.query.Embed(f.ctx, []string{f.query.Text})
+	return f.vectorOf(f.query.Text)
+}
+
+// vectorOf is nil with no model. Then the words answer.
+func (f *finder) vectorOf(text string) *meaning.Vector {
+	vectors, err := f.query.Embed(f.ctx, []string{text})
 	if err != nil {
-		f.fail(f.ctx.Err()) // with no model, the words answer
+		f.fail(f.ctx.Err())
 		return nil
 	}
-	return sketch.NewQuestion(vectors[0])
+	return &vectors[0]
 }
 
 // collectClosest ranks pages by their meaning and their words together.
-func (f *finder) collectClosest(typed match.Query, question *sketch.Question) {
+func (f *finder) collectClosest(typed match.Query, vector *meaning.Vector) {
+	question := sketch.NewQuestion(*vector)
 	var closest []int64
 	var ordering errgroup.Group
 	ordering.Go(func() (err error) {
@@ -68,11 +77,19 @@ func (f *finder) collectClosest(typed match.Query, question *sketch.Question) {
 	slack := sizeWeight * math.Log(largeLibrary/float64(min(max(len(closest), 5), largeLibrary)))
 	var ranked []Hit
 	var unjudged []int
+	onTheSpot := 0
 	for i, hit := range f.hits {
-		judged := f.judge(&hit, question, slack)
+		closeness, judged := f.closenessOf(hit, question)
+		if !judged && i < byWords && hit.Partial && hit.Item.Kind == Page && onTheSpot < pagesOnTheSpot {
+			onTheSpot++
+			closeness, judged = f.closenessOfSection(hit, vector)
+		}
 		switch {
-		case judged && (i < byWords || hit.score >= minCloseness):
-			ranked = append(ranked, hit)
+		case judged:
+			hit.judge(closeness, slack)
+			if i < byWords || hit.score >= minCloseness {
+				ranked = append(ranked, hit)
+			}
 		case i < byWords:
 			unjudged = append(unjudged, i)
 		}
@@ -114,14 +131,32 @@ func withAnyUncommonWord(pieces []countedPhrase) string {
 	return uncommon.AnyExpr()
 }
 
-// judge scores a hit by its meaning too. It reports false for what the model has not read: a pin, a page in another
-// language, or one whose words match where the model may not have come yet.
-func (f *finder) judge(hit *Hit, question *sketch.Question, slack float64) bool {
+// closenessOf reports false for what the model has not read: a pin, a page in another language, or one whose words
+// match where the model may not have come yet.
+func (f *finder) closenessOf(hit Hit, question *sketch.Question) (_ sketch.Closeness, judged bool) {
 	v, _ := f.vectors(hit.Item)
 	if len(v.units) == 0 || v.unread > 0 && !hit.Partial {
-		return false
+		return sketch.Closeness{}, false
 	}
-	closeness := question.Compare(v.units)
+	return question.Compare(v.units), true
+}
+
+// closenessOfSection has the model read the section that matches. A few words in common must not put a page first.
+func (f *finder) closenessOfSection(hit Hit, question *meaning.Vector) (_ sketch.Closeness, judged bool) {
+	text := markdown.Unmask(f.quote(&hit))
+	if !meaning.IsReadable(text) {
+		return sketch.Closeness{}, false
+	}
+	vector := f.vectorOf(hit.Section() + ": " + text)
+	if vector == nil {
+		return sketch.Closeness{}, false
+	}
+	cosine := float64(vector.Dot(question))
+	return sketch.Closeness{Page: cosine, Unit: cosine, Offset: hit.MatchOffset}, true
+}
+
+// judge scores a hit by its meaning too.
+func (hit *Hit) judge(closeness sketch.Closeness, slack float64) {
 	hit.score = closeness.Page + wordsWeight*hit.score
 	if hit.Partial {
 		hit.Closest, hit.MatchOffset = true, closeness.Offset
@@ -129,7 +164,6 @@ func (f *finder) judge(hit *Hit, question *sketch.Question, slack float64) bool 
 	} else {
 		hit.score += everyWordWeight
 	}
-	return true
 }
 
 // withUnjudged puts some hits back in the places that their words gave them.

@@ -351,3 +351,19 @@ func TestWordsThatTheLibraryLacks(t *testing.T) {
 	wantAnswer(t, s, Query{Text: "KITTEN"})
 	wantAnswer(t, s, Query{Text: "kubernetes"})
 }
+
+func TestAPageWithNoVectorsDoesNotWinByAFewWords(t *testing.T) {
+	s := fresh(t)
+	keptPets(s)
+	makeVectors(s)
+	keep(s, "shop", keptPage("shop/shoes", "Shoes", "Kitten heels, boots, sandals, clogs and laces are sold here."))
+	if _, labels := ask(s, Query{Text: kittenQuestion}); labels[0] != "Cats" {
+		t.Errorf("got %q", labels)
+	}
+	if hits, _ := ask(s, Query{Text: "how do I wax, dry, dye, size, store and mend leather boots"}); !hits[0].Weak {
+		t.Errorf("got %+v", hits)
+	}
+	if _, labels := ask(s, Query{Text: "where are boots and laces sold now"}); labels[0] != "Shoes" {
+		t.Errorf("got %q", labels)
+	}
+}

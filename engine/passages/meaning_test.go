@@ -190,3 +190,12 @@ func TestAnyPageCanBeCutIntoSentences(t *testing.T) {
 		checkEverySentence(t, markdown.Parse(text.String()))
 	}
 }
+
+func TestAnImageIsNoPassage(t *testing.T) {
+	page := guestHouse + "\n![A puppy that I bring](https://a.org/puppy.png)\n"
+	for _, passage := range refined(t, "May my young hound stay?", page).Passages(Selection{}) {
+		if strings.TrimSpace(passage.Text) == "" || strings.Contains(passage.Ranges[0].Of(page), "![") {
+			t.Errorf("got %+v", passage)
+		}
+	}
+}

@@ -21,20 +21,48 @@ const (
 const nameKinds = " argument attribute class code command constant error exception field flag function key keyword " +
 	"mean means meaning method option parameter property setting type variable "
 
+// shortQuery is the most words of one such as "What does ENOENT do?".
+const shortQuery = 4
+
 // namesIn gives a query's identifiers, flags and error codes, and counts its other words that ask for anything.
+// In a sentence, MacBook or 2100 is a word like any other.
 func namesIn(query string) (names []string, others int) {
-	for field := range strings.FieldsSeq(query) {
-		name, _, _ := strings.Cut(strings.Trim(field, "`'\"“”?,;:"), "=")
-		name, _, isCalled := strings.Cut(strings.TrimRight(name, "."), "(")
-		isRun := name != "" && !strings.ContainsFunc(name, isNotInName)
-		switch {
-		case isRun && (isCalled || field[0] == '`' || looksLikeName(name)):
+	fields := strings.Fields(query)
+	nameLike := 0
+	for _, field := range fields {
+		if name, _ := nameOf(field); name != "" {
+			nameLike++
+		}
+	}
+	isAboutNames := 2*nameLike > len(fields) || slices.ContainsFunc(fields, isNameKind)
+	for _, field := range fields {
+		switch name, isCode := nameOf(field); {
+		case name != "" && (isCode || isAboutNames || len(fields) <= shortQuery && !isNumber(name)):
 			names = append(names, name)
 		case !asksNothing(field):
 			others++
 		}
 	}
 	return names, others
+}
+
+// nameOf is empty unless a word of a query looks like a name. isCode says that it could be nothing else.
+func nameOf(field string) (name string, isCode bool) {
+	name, _, _ = strings.Cut(bare(field), "=")
+	name, _, isCalled := strings.Cut(strings.TrimSuffix(name, "(s)"), "(")
+	isMarked := isCalled || field[0] == '`'
+	if name == "" || strings.ContainsFunc(name, isNotInName) || strings.Contains(name, "..") ||
+		!isMarked && (!looksLikeName(name) || !strings.ContainsAny(name, "-.:") && asksNothing(name)) {
+		return "", false
+	}
+	return name, isMarked || name[0] == '-' || strings.ContainsAny(name, "_.:")
+}
+
+// bare drops a sentence's punctuation from a word.
+func bare(field string) string { return strings.TrimRight(strings.Trim(field, "`'\"“”?,;:"), ".") }
+
+func isNameKind(field string) bool {
+	return strings.Contains(nameKinds, " "+strings.ToLower(bare(field))+" ")
 }
 
 // IsMostlyNames reports a query that means what it spells, and so is not for the model.
@@ -45,8 +73,7 @@ func IsMostlyNames(query string) bool {
 
 func asksNothing(field string) bool {
 	for token := range words.Of(field) {
-		kind := strings.Contains(nameKinds, " "+strings.ToLower(field[token.Start:token.End])+" ")
-		if !token.Stop && !isFiller(token.Term) && !kind {
+		if token.Kind == words.Identifier || !token.Stop && !isFiller(token.Term) && !isNameKind(field) {
 			return false
 		}
 	}
@@ -74,11 +101,14 @@ func looksLikeName(run string) bool {
 func (r *Ranking) checkNames() {
 	names, others := namesIn(r.query.text)
 	for _, name := range names[:min(len(names), maxNames)] {
-		isQuantity := others > 0 && isNumber(name)
 		isMatchedWord := !strings.ContainsAny(name, ".:-") && !slices.Contains(r.Missing, name)
-		hasIt := func(d *rankedPage) bool { return d.hasName(name) }
-		if !isQuantity && !isMatchedWord && !slices.ContainsFunc(r.documents, hasIt) {
+		switch {
+		case isMatchedWord:
+		case !slices.ContainsFunc(r.documents, func(d *rankedPage) bool { return d.hasName(name) }):
 			r.Lacked = append(r.Lacked, name)
+		case ownPart(name) != name &&
+			!slices.ContainsFunc(r.documents, func(d *rankedPage) bool { return d.hasInAnyCase(name) }):
+			r.Unwritten = append(r.Unwritten, name)
 		}
 	}
 	if len(r.Lacked) == 0 {
@@ -88,72 +118,6 @@ func (r *Ranking) checkNames() {
 	if others == 0 && len(r.Lacked) == min(len(names), maxNames) {
 		r.Hits, r.Missing, r.Weak = nil, r.Lacked, true
 	}
-}
-
-// ownPart drops what qualifies a name, since a page often leaves that out.
-func ownPart(name string) string { return name[strings.LastIndexAny(name, ".:")+1:] }
-
-// hasName errs towards yes: a name may be part of a longer one, or in another case or style.
-func (d *rankedPage) hasName(name string) bool {
-	if strings.Contains(d.Text, name) {
-		return true
-	}
-	if d.folded == "" {
-		d.folded = lowerASCII(d.Masked())
-	}
-	own := ownPart(name)
-	if strings.HasPrefix(name, "-") {
-		return strings.Contains(d.folded, "-"+strings.ToLower(strings.TrimLeft(name, "-")))
-	}
-	parts := partsOfName(own)
-	if own != name && len(parts) == 1 {
-		return d.hasAsCode(parts[0])
-	}
-	joints := []string{"", "_", "-"}
-	if own == name && !strings.Contains(name, "_") {
-		joints = append(joints, " ") // it may be no more than a brand, such as WebSocket
-	}
-	return strings.Contains(d.folded, strings.ToLower(own)) ||
-		slices.ContainsFunc(joints, func(joint string) bool { return strings.Contains(d.folded, strings.Join(parts, joint)) })
-}
-
-// hasAsCode does not count a word in the middle of a sentence, as "stop" is no sign of Popen.stop.
-func (d *rankedPage) hasAsCode(word string) bool {
-	isLetter := func(i int) bool { return i >= 0 && d.folded[i] >= 'a' && d.folded[i] <= 'z' }
-	for from := 0; ; {
-		found := strings.Index(d.folded[from:], word)
-		if found < 0 {
-			return false
-		}
-		start := from + found
-		from = start + len(word)
-		followsWord := isLetter(start-1) || isLetter(start-2) && d.folded[start-1] == ' '
-		goesOn := from < len(d.folded) && (isLetter(from) || strings.IndexByte(" .,\n", d.folded[from]) >= 0)
-		if _, inCode := d.CodeBlockAt(start); inCode || !followsWord || !goesOn {
-			return true
-		}
-	}
-}
-
-// partsOfName is in lower case.
-func partsOfName(name string) (parts []string) {
-	for token := range words.Of(name) {
-		if token.Kind == words.Word || token.Kind == words.Part {
-			parts = append(parts, strings.ToLower(name[token.Start:token.End]))
-		}
-	}
-	return parts
-}
-
-// lowerASCII keeps every offset, which strings.ToLower does not.
-func lowerASCII(text string) string {
-	lower := []byte(text)
-	for i, c := range lower {
-		if c >= 'A' && c <= 'Z' {
-			lower[i] = c - 'A' + 'a'
-		}
-	}
-	return string(lower)
 }
 
 func (r *Ranking) nearestNames() (nearest []string) {

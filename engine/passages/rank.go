@@ -40,6 +40,8 @@ type Ranking struct {
 	// Lacked lists the query's identifiers, flags and error codes that no source has, and Nearest the names most like
 	// them that one does.
 	Lacked, Nearest []string
+	// Unwritten lists its qualified names of which a source has only the last part.
+	Unwritten []string
 
 	query     *query
 	documents []*rankedPage

@@ -101,7 +101,8 @@ func (d *rankedPage) sentencesToRead(s *stretch) (all []markdown.Range) {
 			all = append(all, next)
 		}
 	}
-	return all
+	// An image has words, but is not quoted.
+	return slices.DeleteFunc(all, func(r markdown.Range) bool { return lettersAndDigits(d.Unlink(r).Text) == "" })
 }
 
 func (d *rankedPage) runsOn(line, next markdown.Range) bool {

@@ -21,8 +21,8 @@ type rankedPage struct {
 	units    []unit
 	// isProse says that the model can read it. It is set only when the words are not sure.
 	isProse bool
-	// folded is the masked text in lower case, once a name has been looked for in it.
-	folded string
+	// lower is the masked text in lower case, once a name has been looked for in it.
+	lower string
 }
 
 // section is the text under one title, or under several in a row, up to the next title or page mark.

@@ -79,11 +79,14 @@ func verdict(ranking *passages.Ranking, query, subject string, budget room) stri
 	if len(ranking.Nearest) > 0 {
 		names += fmt.Sprintf(" Nearest names: %s.", short(codeList(ranking.Nearest)))
 	}
+	if len(ranking.Unwritten) > 0 {
+		words = fmt.Sprintf(" Not there as written: %s.", short(codeList(ranking.Unwritten)))
+	}
 	missing := slices.DeleteFunc(slices.Clone(ranking.Missing), func(word string) bool {
 		return slices.ContainsFunc(ranking.Lacked, func(name string) bool { return strings.Contains(name, word) })
 	})
 	if len(missing) > 0 {
-		words = fmt.Sprintf(" Not in the %s: %s.", subject, short(strings.Join(missing, ", ")))
+		words += fmt.Sprintf(" Not in the %s: %s.", subject, short(strings.Join(missing, ", ")))
 	}
 	advice := fmt.Sprintf(" Ask again in the terms that the %s would use.", subject)
 	var how string
