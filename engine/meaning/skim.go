@@ -12,8 +12,8 @@ import (
 const skimBatch = 256
 
 // Skim gives the TokenMatch and Tokens of count texts by the model's table of words alone, which takes no account of
-// their context and is hundreds of times quicker than Read. It also learns which of the question's tokens are rare in them.
-// text may be called from several goroutines.
+// their context and is hundreds of times quicker than Read. It also learns which of the question's tokens are rare
+// in them. text may be called from several goroutines.
 func (q *Question) Skim(ctx context.Context, count int, text func(i int) string) ([]Likeness, error) {
 	texts := make([][]wordpiece.Token, count)
 	if err := inBatches(ctx, count, func(i int) { texts[i] = q.model.tokensOf(text(i)) }); err != nil {

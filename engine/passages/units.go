@@ -180,8 +180,8 @@ func (d *rankedPage) lineWorth(line markdown.Range) float64 {
 	if len(links) == 0 {
 		return 1
 	}
-	before, after := d.Text[line.Start:max(links[0].Start, line.Start)], d.Text[min(links[len(links)-1].End, line.End):line.End]
-	after = strings.TrimSpace(after)
+	before := d.Text[line.Start:links[0].Start]
+	after := strings.TrimSpace(d.Text[min(links[len(links)-1].End, line.End):line.End]) // a link may run on past it
 	switch {
 	case strings.TrimSpace(before) != markdown.Marker(before), after != "" && !strings.HasSuffix(after, ")"):
 		return 1
