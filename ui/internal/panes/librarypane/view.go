@@ -121,6 +121,8 @@ func (p *Pane) listTitle() string {
 		qualifier += " in " + c.Name
 	}
 	switch {
+	case count > 0 && p.list.rows[0].Weak && p.indexer.isReading():
+		return "Closest so far" + qualifier
 	case count > 0 && p.list.rows[0].Weak:
 		return "Probably not in " + cmp.Or(c.Name, "the library")
 	case count > 0 && p.list.rows[0].Closest:
