@@ -127,7 +127,11 @@ func TestSettingsScreens(t *testing.T) {
 			w.write(w.configPath(), `{"apiKeys":{"brave":"from-the-file"}}`)
 			return w.settingsScreen("providers")
 		},
-		"general": func(w *world) *app { return w.settingsScreen("general") },
+		"general": func(w *world) *app {
+			a := w.settingsScreen("general")
+			a.see("not installed")
+			return a
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			a := reach(newKeylessWorld(t))
