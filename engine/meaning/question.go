@@ -2,6 +2,7 @@ package meaning
 
 import (
 	"context"
+	"math"
 	"runtime"
 	"slices"
 
@@ -56,16 +57,16 @@ func (m *Model) Ask(text string) *Question {
 			q.tokens[i] = askedToken{id: id, vector: states[i+1], isGrammar: !slices.Contains(content, id)}
 		}
 	})
-	q.weigh(func(wordpiece.Token) float64 { return 1 })
 	return q
 }
 
-// weigh makes a token count by how rare it is in English, times how rare it is in the texts at hand.
-func (q *Question) weigh(rarity func(wordpiece.Token) float64) {
+// weigh makes a token count by how rare it is in English, times how rare it is in so many texts.
+// holders counts the texts that have each token.
+func (q *Question) weigh(holders []int, texts int) {
 	var sum float32
 	for i := range q.tokens {
 		t := &q.tokens[i]
-		t.weight = float32(rarityInEnglish(t.id) * rarity(t.id))
+		t.weight = float32(rarityInEnglish(t.id) * math.Log(1+float64(texts+1)/float64(holders[t.id]+1)))
 		sum += t.weight
 	}
 	for i := range q.tokens {

@@ -2,7 +2,6 @@ package meaning
 
 import (
 	"context"
-	"math"
 	"runtime"
 
 	"forage/engine/meaning/internal/wordpiece"
@@ -27,7 +26,7 @@ func (q *Question) Skim(ctx context.Context, count int, text func(i int) string)
 			}
 		}
 	}
-	q.weigh(func(id wordpiece.Token) float64 { return math.Log(1 + float64(count+1)/float64(holders[id]+1)) })
+	q.weigh(holders, count)
 	cosines, err := q.staticCosines(ctx, holders)
 	if err != nil {
 		return nil, err

@@ -26,12 +26,11 @@ type part struct {
 func (r *Ranking) partsOf(hit Hit, limit int) []part {
 	d, u := r.documents[hit.Source], hit.unit
 	block, quoted := d.blocks[u.block], u.Range
-	isLeading := limit > guessSize
-	if size := d.readable(quoted); r.Match == ByMeaning &&
-		(size > limit || size > shortParagraph && !isLeading && block.Kind != markdown.Table) {
-		quoted = hit.Range
+	isLeading, size := limit > guessSize, d.readable(quoted)
+	if r.Match == ByMeaning && (size > limit || size > shortParagraph && !isLeading && block.Kind != markdown.Table) {
+		quoted, size = hit.Range, d.readable(hit.Range)
 	}
-	if d.readable(quoted) > limit {
+	if size > limit {
 		if block.Kind == markdown.Fenced && quoted == block.Range() {
 			quoted = block.Code().Body
 		}

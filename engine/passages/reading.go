@@ -15,7 +15,7 @@ type Unit struct {
 	// Text is what the model reads: its last two titles and its words, without markup.
 	Text string
 	// IsLinks marks one that is only links, as in a table of contents.
-	IsCode, IsLinks bool
+	IsLinks bool
 }
 
 // Units cuts a page as Rank does.
@@ -24,7 +24,7 @@ func Units(page *markdown.Document) []Unit {
 	units := make([]Unit, len(d.units))
 	for i := range d.units {
 		u := &d.units[i]
-		units[i] = Unit{u.Range, d.titlesOver(u) + d.plain(u.Range), d.blocks[u.block].IsCode(), d.linkFactor(u.Range) <= 0.5}
+		units[i] = Unit{u.Range, d.titlesOver(u) + d.plain(u.Range), d.linkFactor(u.Range) <= 0.5}
 	}
 	return units
 }
