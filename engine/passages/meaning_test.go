@@ -168,8 +168,8 @@ func checkEverySentence(t *testing.T, page *markdown.Document) {
 			}
 			d.penaltyOf(sentence, s.unit)
 			hit := Hit{Range: sentence, unit: s.unit}
-			if quoted := d.quote(mergeParts(r.partsOf(hit, guessSize)), false); !utf8.ValidString(quoted) {
-				t.Fatalf("got %q", quoted)
+			if ranges := d.merge(r.rangesOf(hit, guessSize)); ranges != nil && !utf8.ValidString(d.quote(ranges, false)) {
+				t.Fatalf("got %q", d.quote(ranges, false))
 			}
 		}
 	}

@@ -21,6 +21,10 @@ const (
 	maxQuotedHits, maxTriedHits = 24, 48
 	// minExcerpt is the least that is worth quoting, in bytes.
 	minExcerpt = 60
+	// A paragraph of up to maxStub bytes does not say what it is about, as "New in version 3.2." does not.
+	maxStub = 40
+	// One of up to maxAside is left out of a sure match if it has under minAsideShare of the fullest hit's coverage.
+	maxAside, minAsideShare = 100, 0.75
 )
 
 // Passage is what is quoted from one section: its hits in page order, with what they need to be understood.
@@ -30,13 +34,12 @@ type Passage struct {
 	markdown.Location
 	// Offset is where the quoted text starts, or the title right above it, and Best where its best hit does.
 	Offset, Best int
-	// Text is Markdown. An ellipsis marks what is left out between its parts.
+	// Text is Markdown. An ellipsis marks each place where some of the section is left out.
 	Text string
 	// Ranges are the parts of the page that Text quotes.
 	Ranges []markdown.Range
 
 	section int
-	parts   []part
 }
 
 // Selection says how to quote a ranking.
@@ -73,7 +76,11 @@ func (r *Ranking) Passages(selection Selection) (passages []Passage) {
 			limit *= 2
 		}
 		for ; limit >= minExcerpt; limit = limit * 2 / 3 {
-			more := r.with(passages, hit, r.partsOf(hit, limit), selection.Links)
+			ranges := r.rangesOf(hit, limit)
+			if len(ranges) == 0 {
+				break
+			}
+			more := r.with(passages, hit, ranges, selection.Links)
 			if selection.Fits == nil || selection.Fits(more) {
 				passages, quoted = more, quoted+1
 				break
@@ -89,7 +96,12 @@ func (r *Ranking) Passages(selection Selection) (passages []Passage) {
 // worthQuoting gives the hits that score a share of the best. By meaning, those after the leading ones are in the order
 // of their odds for their size, which gives a reply the best chance of holding the answer.
 func (r *Ranking) worthQuoting(share float64) []Hit {
-	hits := slices.DeleteFunc(slices.Clone(r.Hits), func(hit Hit) bool { return hit.Score < share*r.Hits[0].Score })
+	hits := r.withoutStubs()
+	if len(hits) == 0 {
+		return nil
+	}
+	best := hits[0].Score
+	hits = slices.DeleteFunc(hits, func(hit Hit) bool { return hit.Score < share*best })
 	if r.Match == ByMeaning && len(hits) > leadingHits {
 		worth := func(hit Hit) float64 {
 			return hit.Score / float64(r.documents[hit.Source].readable(hit.Range)+minExcerpt)
@@ -97,6 +109,17 @@ func (r *Ranking) worthQuoting(share float64) []Hit {
 		slices.SortStableFunc(hits[leadingHits:], func(a, b Hit) int { return cmp.Compare(worth(b), worth(a)) })
 	}
 	return hits
+}
+
+// withoutStubs gives the hits, less the stubs that match only a common phrase of the query.
+func (r *Ranking) withoutStubs() []Hit {
+	fullest := 0.0
+	for _, hit := range r.Hits {
+		fullest = max(fullest, hit.Coverage)
+	}
+	return slices.DeleteFunc(slices.Clone(r.Hits), func(hit Hit) bool {
+		return r.IsSure() && hit.Coverage < minAsideShare*fullest && r.documents[hit.Source].isBrief(hit.unit, maxAside)
+	})
 }
 
 // repeatKey is equal for hits that say the same. A short one, such as a default value,
@@ -111,7 +134,7 @@ func (r *Ranking) repeatKey(hit Hit) string {
 }
 
 // with gives a copy of passages that also has a hit, joined to its section's passage if there is one.
-func (r *Ranking) with(passages []Passage, hit Hit, parts []part, links bool) []Passage {
+func (r *Ranking) with(passages []Passage, hit Hit, ranges []markdown.Range, links bool) []Passage {
 	d := r.documents[hit.Source]
 	passages = slices.Clone(passages)
 	at := slices.IndexFunc(passages, func(p Passage) bool {
@@ -124,19 +147,11 @@ func (r *Ranking) with(passages []Passage, hit Hit, parts []part, links bool) []
 		})
 	}
 	p := &passages[at]
-	p.parts = mergeParts(slices.Concat(p.parts, parts))
-	p.Offset, p.Text, p.Ranges = p.parts[0].Start, d.quote(p.parts, links), nil
-	first := p.parts[0]
-	if first.block > 0 && first.Start == d.blocks[first.block].Offset && d.isTitle(first.block-1) &&
-		!d.isTitle(first.block) {
-		p.Offset = d.blocks[first.block-1].Offset
-	}
-	for _, part := range p.parts {
-		if last := len(p.Ranges) - 1; last >= 0 && d.adjoins(p.Ranges[last], part.Range) {
-			p.Ranges[last].End = part.End
-		} else {
-			p.Ranges = append(p.Ranges, part.Range)
-		}
+	p.Ranges = d.merge(slices.Concat(p.Ranges, ranges))
+	p.Offset, p.Text = p.Ranges[0].Start, d.quote(p.Ranges, links)
+	first := d.blockAt(p.Offset)
+	if first > 0 && p.Offset == d.blocks[first].Offset && d.isTitle(first-1) && !d.isTitle(first) {
+		p.Offset = d.blocks[first-1].Offset
 	}
 	return passages
 }

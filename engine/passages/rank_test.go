@@ -18,18 +18,24 @@ const boatManual = "# Boats\n\n## Depths\n\nSoundings are old.\n\n**Table 2. Lea
 	"**`dropAnchor()`**\n\nKeep some slack in the chain, and delete the time zone from the logbook."
 
 func TestPassagesComeWithWhatTheyNeed(t *testing.T) {
+	const (
+		table = "…\n\n**Table 2. Least depths**\n\n| Place | Fathoms |\n|---|---|\n| Harbour | 3 |\n" +
+			"| Sandbar | 1 |"
+		list = "…\n\nCarry these:\n\n- Flares\n- A lifejacket"
+		moor = "**`moor(boat, keep_slack=True)`**\n\nTies a hull to a quay.\n\n…\n\nA buoy will do if keep\\_slack is set."
+		drop = "Keep some slack in the chain, and delete the time zone from the logbook."
+	)
 	for query, want := range map[string]string{
-		"sandbar":        "**Table 2. Least depths**\n\n| Place | Fathoms |\n|---|---|\n| Sandbar | 1 |",
-		"least depths":   "**Table 2. Least depths**\n\n| Place | Fathoms |\n|---|---|\n| Harbour | 3 |\n| Sandbar | 1 |",
-		"KeepSlack buoy": "**`moor(boat, keep_slack=True)`**\n\n…\n\nA buoy will do if keep\\_slack is set.",
-		"--choke":        "It is noisy. Start it like this:\n\n```sh\nignite --choke\n```",
-		"lifejacket":     "Carry these:\n\n…\n\n- A lifejacket",
-		"carry":          "Carry these:\n\n- Flares\n- A lifejacket",
-		"buoy quay": "**`moor(boat, keep_slack=True)`**\n\nTies a hull to a quay.\n\n…\n\n" +
-			"A buoy will do if keep\\_slack is set.",
-		"drop_anchor":    "**`dropAnchor()`**\n\nKeep some slack in the chain, and delete the time zone from the logbook.",
-		"timezone chain": "**`dropAnchor()`**\n\nKeep some slack in the chain, and delete the time zone from the logbook.",
-		"erase":          "Keep some slack in the chain, and delete the time zone from the logbook.",
+		"sandbar":        table,
+		"least depths":   table,
+		"KeepSlack buoy": moor,
+		"--choke":        "It is noisy. Start it like this:\n\n```sh\nignite --choke\n```\n\n…",
+		"lifejacket":     list,
+		"carry":          list,
+		"buoy quay":      moor,
+		"drop_anchor":    "**`dropAnchor()`**\n\n" + drop,
+		"timezone chain": "**`dropAnchor()`**\n\n" + drop,
+		"erase":          drop,
 	} {
 		passages := Rank(query, markdown.Parse(boatManual)).Passages(Selection{})
 		if len(passages) == 0 || passages[0].Text != want {

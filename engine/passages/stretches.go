@@ -5,7 +5,6 @@ import (
 	"context"
 	"math"
 	"slices"
-	"strings"
 
 	"forage/engine/meaning"
 	"forage/providers/markdown"
@@ -89,26 +88,13 @@ func (r *Ranking) likeliest(
 	return chosen, tokens, nil
 }
 
-// sentencesToRead leaves code whole, nested code too, and joins the lines of a sentence that was wrapped.
-func (d *rankedPage) sentencesToRead(s *stretch) (all []markdown.Range) {
+// sentencesToRead leaves code whole.
+func (d *rankedPage) sentencesToRead(s *stretch) []markdown.Range {
 	if d.blocks[s.unit.block].IsCode() {
 		return []markdown.Range{s.Range}
 	}
-	for _, next := range d.sentences(s.Range, maxSentence) {
-		if last := len(all) - 1; last >= 0 && d.runsOn(all[last], next) {
-			all[last].End = next.End
-		} else {
-			all = append(all, next)
-		}
-	}
 	// An image has words, but is not quoted.
-	return slices.DeleteFunc(all, func(r markdown.Range) bool { return lettersAndDigits(d.Unlink(r).Text) == "" })
-}
-
-func (d *rankedPage) runsOn(line, next markdown.Range) bool {
-	if code, inCode := d.CodeBlockAt(next.End - 1); inCode {
-		return code.Start < line.End
-	}
-	isNextLine := d.Text[line.End:next.Start] == "\n" && markdown.Marker(next.Of(d.Text)) == ""
-	return isNextLine && line.Len() < maxSentence && !strings.ContainsAny(d.Text[line.End-1:line.End], ".?!:")
+	return slices.DeleteFunc(d.wholeSentences(s.Range, maxSentence), func(r markdown.Range) bool {
+		return lettersAndDigits(d.Unlink(r).Text) == ""
+	})
 }

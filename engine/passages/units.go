@@ -23,6 +23,8 @@ type rankedPage struct {
 	isProse bool
 	// lower is the masked text in lower case, once a name has been looked for in it.
 	lower string
+	// tree is where it may be cut, once a hit of it has been quoted.
+	tree *piece
 }
 
 // section is the text under one title, or under several in a row, up to the next title or page mark.
@@ -111,8 +113,17 @@ func (d *rankedPage) readable(r markdown.Range) int { return len(d.Unlink(r).Tex
 
 // caption is the short paragraph right above a table.
 func (d *rankedPage) caption(table int) (markdown.Block, bool) {
-	paragraph, ok := d.paragraph(table - 1)
-	return paragraph, ok && paragraph.MayBeCaption()
+	if table == 0 || d.isTitle(table-1) {
+		return markdown.Block{}, false
+	}
+	return d.blocks[table-1], d.blocks[table-1].MayBeCaption()
+}
+
+func (d *rankedPage) isTitle(block int) bool { return d.isTitleAt(d.blocks[block].Offset) }
+
+func (d *rankedPage) isTitleAt(offset int) bool {
+	entry := d.Contents().EntryAt(offset)
+	return entry >= 0 && d.Contents().Entries[entry].Offset == offset
 }
 
 // addTitle takes in an entry, whose name is the last that names tallies.
