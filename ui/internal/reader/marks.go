@@ -46,7 +46,7 @@ func (m *Model) nextMark() tea.Cmd {
 	next := slices.IndexFunc(marks, func(r Range) bool { return r.Start > from })
 	m.lastMark = marks[max(next, 0)].Start
 	m.link = chosenLink{}
-	m.goTo(m.nearTop(m.lastMark))
+	m.goTo(nearTop(m.lastMark))
 	return nil
 }
 

@@ -102,7 +102,7 @@ func (m *Model) applyRanked(msg rankedMsg) tea.Cmd {
 
 func (m *Model) goToPassage(i int) {
 	m.query.current, m.revealed, m.link = i, -1, chosenLink{}
-	m.goTo(m.nearTop(m.query.passages[i].Start))
+	m.goTo(nearTop(m.query.passages[i].Start))
 }
 
 func (m *Model) nextPassage(direction int) {

@@ -79,7 +79,7 @@ func (m *Model) SetSize(width, height int) tea.Cmd {
 // Reveal scrolls to the block at a source offset and marks it.
 func (m *Model) Reveal(offset int) tea.Cmd {
 	m.revealed = max(offset, 0)
-	m.goTo(m.nearTop(m.revealed))
+	m.goTo(nearTop(m.revealed))
 	return m.refresh()
 }
 

@@ -240,6 +240,14 @@ func TestRevealMarksTheBlock(t *testing.T) {
 	h.wantOnScreen("▌Paragraph 700.")
 }
 
+func TestARevealedBlockStaysInViewWhenTheWindowShrinks(t *testing.T) {
+	text := numbered("Paragraph %d.\n\n", 900)
+	h := show(t, text, 60, 90)
+	h.run(h.Reveal(strings.Index(text, "700")))
+	h.run(h.SetSize(60, 12))
+	h.wantOnScreen("▌Paragraph 700.")
+}
+
 func TestAStreamIsFollowedUntilTheUserScrollsUp(t *testing.T) {
 	h := show(t, "", 40, 10)
 	h.Follow(true)

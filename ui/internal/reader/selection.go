@@ -108,7 +108,7 @@ func (s *selection) moveHead(m *Model, step int, extend bool) {
 func (m *Model) showPieces(first, last int) {
 	end := position{last, len(strings.TrimRight(m.index.pieces[last].Text, "\n")) - 1}
 	if !m.frame.upToDate || !m.frame.shows(position{first, 0}) || !m.frame.shows(end) {
-		m.goTo(m.nearTop(m.index.pieces[first].Offset))
+		m.goTo(nearTop(m.index.pieces[first].Offset))
 	}
 }
 

@@ -13,6 +13,8 @@ type viewTop struct {
 	offset, at int
 	// down is how many rows further on the view starts.
 	down int
+	// lead is the percentage of the view that lies above the place.
+	lead int
 	// scrolled says that those rows were counted at this width, so the place must be restated.
 	scrolled bool
 }
@@ -111,15 +113,15 @@ func (m *Model) scroll(rows int) {
 func (m *Model) goTo(target viewTop) { m.target, m.frame.upToDate = target, false }
 
 // nearTop is the place that shows an offset under a little of what leads up to it.
-func (m *Model) nearTop(offset int) viewTop {
-	return viewTop{offset: offset, at: estimated, down: -m.height / 4}
+func nearTop(offset int) viewTop {
+	return viewTop{offset: offset, at: estimated, lead: 25}
 }
 
 // scrollIntoView scrolls to some text, unless it is in view.
 func (m *Model) scrollIntoView(s stretch) {
 	m.wanted = &s
 	if !m.frame.upToDate || !m.frame.shows(s.position) {
-		m.goTo(viewTop{offset: m.index.pieces[s.nth].Offset, at: s.at, down: -m.height / 3})
+		m.goTo(viewTop{offset: m.index.pieces[s.nth].Offset, at: s.at, lead: 34})
 	}
 }
 
@@ -181,7 +183,7 @@ func (w *walker) seek(target viewTop) {
 		target.at = w.index.pieces[nth].PositionAt(target.offset)
 	}
 	w.row = w.rowOf(target.at)
-	w.move(target.down)
+	w.move(target.down - w.height*target.lead/100)
 }
 
 func (w *walker) rowOf(at int) int {
@@ -252,7 +254,8 @@ func (m *Model) layOut() []*piece {
 	} else if m.target.scrolled {
 		m.target = next.top
 	}
-	if m.target.at != estimated || m.target.down != 0 { // a row that was asked for by its offset must not be covered
+	// A row that was asked for by its offset must not be covered.
+	if m.target != (viewTop{offset: m.target.offset, at: estimated}) {
 		m.holdHeader(&next)
 	}
 	m.frame, m.frame.upToDate = next, true
