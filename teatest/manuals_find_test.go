@@ -99,3 +99,26 @@ func TestFindAnswersQuestionsOnManuals(t *testing.T) {
 		t.Errorf("want 27 answers in a tenth of the bytes; got %d in %d of %d", answered, shown, whole)
 	}
 }
+
+func TestQuotesOfTheManualsKeepTheirMeaning(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct {
+		folder, page, query string
+		want                []string
+	}{
+		{postgresManual, "errcodes-appendix.html", "40P01 unique_violation", []string{
+			"| … |\n| **Class 23 — Integrity Constraint Violation** |  |\n| … |\n| `23505` | `unique_violation` |\n| … |\n" +
+				"| **Class 40 — Transaction Rollback** |  |\n| … |\n| `40P01` | `deadlock_detected` |\n",
+		}},
+		{pythonLibrary, "tomllib.html", "local date-time", []string{"|---|---|\n| table | dict |", "| array | list |"}},
+		{pythonLibrary, "datetime.html", "fromisoformat fractional seconds T separator", []string{
+			"with the following exceptions:\n\n1. Time zone", "\n2. The `T`", "\n3. Ordinal", "\n4. Fractional hours",
+		}},
+	} {
+		ranking := passages.Rank(c.query, manualReader(t, c.folder)(c.page).Document())
+		if ranking.Weak {
+			t.Errorf("%q is weak", c.query)
+		}
+		contains(t, ranking.Passages(passages.Selection{})[0].Text, c.want...)
+	}
+}

@@ -67,16 +67,19 @@ func (s *surroundings) addFrames(p *piece) {
 		parent := p.parent
 		s.ranges = append(s.ranges, parent.frame...)
 		switch {
-		case parent.shape == listShape || parent.is(markdown.Table):
-			if s.sizeOf(parent) <= min(maxShort, s.limit) {
-				s.ranges = append(s.ranges, parent.Range)
-			}
+		case s.comesWhole(parent):
+			s.ranges = append(s.ranges, parent.Range)
 		case parent.shape == rowShape:
 			s.addFirstCell(parent)
 		case parent.is(markdown.Item, markdown.Quote) && p.index > 0:
 			s.addStart(parent.children[0], maxLeadIn)
 		}
 	}
+}
+
+// comesWhole reports a short table or list.
+func (s *surroundings) comesWhole(p *piece) bool {
+	return (p.shape == listShape || p.is(markdown.Table)) && s.sizeOf(p) <= min(maxShort, 2*s.limit)
 }
 
 func (s *surroundings) addFirstCell(row *piece) {
@@ -118,10 +121,15 @@ func (s *surroundings) addSequels(p *piece, quoted markdown.Range) {
 	}
 }
 
-// leadsTo reports a piece that is the lead-in of the next. An example's need not end in a colon.
+// leadsTo reports a piece that is the lead-in of the next. An example's need not end in a colon,
+// but a minor guess gets the example only if its sentence is unfinished.
 func (s *surroundings) leadsTo(p, next *piece) bool {
-	isExample := next.is(markdown.Fenced, markdown.Indented) && s.limit > guessSize
-	return s.isRunningText(p) && (announces(p.Of(s.Text)) || isExample)
+	if !s.isRunningText(p) {
+		return false
+	}
+	text := p.Of(s.Text)
+	runsOn := !strings.HasSuffix(text, ".")
+	return announces(text) || next.is(markdown.Fenced, markdown.Indented) && (runsOn || s.limit > guessSize)
 }
 
 // announces reports text that ends in a colon, or is a label in bold.
@@ -168,7 +176,7 @@ func (d *rankedPage) isTitlePiece(p *piece) bool {
 // addStart adds a piece or, if it is over size, as many of its first parts as fit.
 func (s *surroundings) addStart(p *piece, size int) {
 	size = min(size, s.limit)
-	if s.sizeOf(p) <= size {
+	if s.sizeOf(p) <= size || s.comesWhole(p) {
 		s.ranges = append(s.ranges, p.Range)
 		return
 	}

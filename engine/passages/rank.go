@@ -85,6 +85,7 @@ func Rank(query string, sources ...*markdown.Document) *Ranking {
 		return hit.Coverage >= minCoverage
 	})
 	r.checkNames()
+	r.matchEachName()
 	r.Unsure = r.Weak && r.suitsModel()
 	return r
 }
