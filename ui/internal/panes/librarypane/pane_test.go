@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"forage/engine"
+	"forage/engine/library"
 	"forage/ui/internal/panetest"
 	"forage/ui/internal/panetest/hosted"
 	"forage/ui/internal/pins"
@@ -45,5 +46,16 @@ func TestTypingNarrowsTheListAndAHitOpensAtItsSection(t *testing.T) {
 	loop.Press("esc")
 	if p.box.Text() != "" {
 		t.Error("a deliberate esc no longer clears the search")
+	}
+}
+
+func TestGuessesDoNotDenyAnAnswerWhileTheLibraryIsIndexed(t *testing.T) {
+	var p Pane
+	p.list.rows = []row{{Hit: library.Hit{Weak: true}}}
+	for total, want := range []string{"Probably not in the library", "Closest so far"} {
+		p.indexer.latest.Total = total
+		if got := p.listTitle(); got != want {
+			t.Errorf("with %d pages to index, got %q", total, got)
+		}
 	}
 }
