@@ -27,6 +27,8 @@ type Answer struct {
 	Allowance   Allowance         `json:"-"`
 	// Phase is the backend's label for the message, if it gave one. A follow-up sends it back.
 	Phase string `json:"-"`
+	// Remark repeats the end of an action's Text that forage wrote, such as how to read on.
+	Remark string `json:"-"`
 	// DroppedTurns counts the conversation's oldest turns that did not fit the model's context.
 	DroppedTurns int `json:"droppedTurns,omitempty"`
 }

@@ -21,9 +21,10 @@ func (r Reply) Answer() Answer {
 	if r.refID == "" {
 		call.Query = r.action.Label()
 	}
+	remark := r.remark()
 	answer := Answer{
-		Query: r.action.Label(), Text: r.text(), Citations: []Citation{}, SearchCalls: []SearchCall{call},
-		RefIDs: map[string]string{},
+		Query: r.action.Label(), Text: strings.TrimSpace(r.text() + "\n\n" + remark), Remark: remark,
+		Citations: []Citation{}, SearchCalls: []SearchCall{call}, RefIDs: map[string]string{},
 	}
 	if r.window.URL != "" {
 		answer.Citations = append(answer.Citations, Citation{Title: r.window.Title, URL: r.window.URL})
@@ -34,7 +35,8 @@ func (r Reply) Answer() Answer {
 	return answer
 }
 
-func (r Reply) text() string {
+// remark is what forage adds to the text.
+func (r Reply) remark() string {
 	w := r.window
 	switch action := r.action.(type) {
 	case Screenshot:
@@ -42,9 +44,25 @@ func (r Reply) text() string {
 			"To read that page, open the PDF: its lines are the ones marked @P%[1]d.", action.Page)
 	case Finance:
 		if strings.Contains(w.Note, "%)") {
-			return w.Note + "\n\nThe change in brackets is a fraction, despite its % sign: -0.02 is a fall of 2%."
+			return "The change in brackets is a fraction, despite its % sign: -0.02 is a fall of 2%."
 		}
 	}
+	if len(w.Lines) == 0 || w.Total <= 0 {
+		return ""
+	}
+	first, last := w.Lines[0].Number, w.Lines[len(w.Lines)-1].Number
+	remark := fmt.Sprintf("Lines %d to %d of %d.", first, last, w.Total)
+	if last+1 < w.Total {
+		remark += fmt.Sprintf(" To read on, open the page with lineno %d.", last+1)
+	}
+	return remark
+}
+
+func (r Reply) text() string {
+	if _, isScreenshot := r.action.(Screenshot); isScreenshot {
+		return ""
+	}
+	w := r.window
 	var out strings.Builder
 	if w.Title != "" {
 		fmt.Fprintf(&out, "%s\n", w.Title)
@@ -59,13 +77,6 @@ func (r Reply) text() string {
 			fmt.Fprintf(&out, "L%d@P%s: %s\n", line.Number, line.PDFPage, text)
 		} else if text != "" {
 			fmt.Fprintf(&out, "L%d: %s\n", line.Number, text)
-		}
-	}
-	if len(w.Lines) > 0 && w.Total > 0 {
-		first, last := w.Lines[0].Number, w.Lines[len(w.Lines)-1].Number
-		fmt.Fprintf(&out, "\nLines %d to %d of %d.", first, last, w.Total)
-		if last+1 < w.Total {
-			fmt.Fprintf(&out, " To read on, open the page with lineno %d.", last+1)
 		}
 	}
 	return strings.TrimSpace(out.String())

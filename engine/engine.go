@@ -54,6 +54,8 @@ type Caller struct {
 	Project     settings.Project
 	// ActiveModel and CodexToken are the host's Codex model and access token, if it has them.
 	ActiveModel, CodexToken string
+	// CodexSignedIn says that the host could give a token, though it has not sent one.
+	CodexSignedIn bool
 }
 
 // policy makes the address rules for one call.

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"forage/engine/passages"
@@ -68,9 +69,9 @@ func (e *Engine) fetchAll(
 	return final
 }
 
-// ReadRequest asks for the passages of some search results that best match Find.
+// ReadRequest asks for the passages of some search results that best match each question of Find.
 type ReadRequest struct {
-	Find string
+	Find []string
 	// Count is how many of the results to read; zero for DefaultReadCount.
 	Count int
 	// Fresh skips the cache.
@@ -89,8 +90,8 @@ type ResultPage struct {
 // ReadReport is the results that are being read and, at the end, their passages.
 type ReadReport struct {
 	Pages []ResultPage
-	// Ranking is nil until every page has ended. Its sources are the Pages, in order.
-	Ranking  *passages.Ranking
+	// Rankings has one for each question, once every page has ended. Their sources are the Pages, in order.
+	Rankings []*passages.Ranking
 	Warnings []string
 }
 
@@ -121,7 +122,8 @@ func (e *Engine) readResults(
 		} else if request.Chosen {
 			origin = Chosen
 		}
-		requests = append(requests, FetchRequest{URL: hit.URL, Origin: origin, Find: request.Find, Fresh: request.Fresh})
+		requests = append(requests,
+			FetchRequest{URL: hit.URL, Origin: origin, Find: JoinQuestions(request.Find), Fresh: request.Fresh})
 	}
 	reading, stop := context.WithCancel(ctx)
 	defer stop()
@@ -147,10 +149,18 @@ func (e *Engine) readResults(
 		}
 		sources[i] = result.Page.Document()
 	}
-	ranking, err := e.Rank(ctx, request.Find, sources...)
-	report.Ranking = ranking
-	return report, err
+	for _, question := range request.Find {
+		ranking, err := e.Rank(ctx, question, sources...)
+		if err != nil {
+			return report, err
+		}
+		report.Rankings = append(report.Rankings, ranking)
+	}
+	return report, nil
 }
+
+// JoinQuestions is a find as the timeline keeps it.
+func JoinQuestions(questions []string) string { return strings.Join(questions, "; ") }
 
 // waitForRest is zero until a page has been read.
 func waitForRest(outcomes Outcomes[FetchReport]) time.Duration {

@@ -30,7 +30,7 @@ func newPageCache(ctx context.Context, call call, address *url.URL, request Fetc
 	c := &pageCache{cache: cache[providers.Page]{
 		scopedLibrary: call.library, kind: library.Page, key: providers.URLKey(address.String()),
 		visitor: call.setup.visitor(),
-		fresh:   request.Fresh, find: request.Find, offset: request.Offset, unpack: library.Item.Page,
+		fresh:   request.Fresh, find: request.Find, offset: max(request.Offset, 0), unpack: library.Item.Page,
 	}}
 	if request.Full {
 		c.key += fullKeySuffix

@@ -8,7 +8,6 @@ import (
 
 	"forage/engine/library"
 	"forage/providers"
-	"forage/providers/clean"
 	"forage/providers/wire"
 )
 
@@ -24,13 +23,15 @@ type SearchRequest struct {
 	Domains []string
 	// Fresh skips the cache.
 	Fresh bool
-	// Find, if set, has the top results read and their passages ranked for it: Count of them, or else DefaultReadCount.
-	Find string
+	// Find, if set, has the top results read and their passages ranked for each question:
+	// Count of them, or else DefaultReadCount.
+	Find []string
 }
 
 // SearchReport is what a search has found so far.
 type SearchReport struct {
-	Query, Find string
+	Query string
+	Find  []string
 	// Fallback says that the providers were the Auto order, so that at most one answered.
 	Fallback bool
 	Outcomes Outcomes[providers.Results]
@@ -58,8 +59,8 @@ func (e *Engine) Search(
 	}
 	report, err := e.searchPage(ctx, caller, setup, request, searchPaging{query: query}, observe)
 	hits := report.Merged()
-	report.Find = clean.Line(request.Find)
-	if err != nil || report.Find == "" || len(hits) == 0 {
+	report.Find = request.Find
+	if err != nil || len(report.Find) == 0 || len(hits) == 0 {
 		return report, err
 	}
 	reading, err := e.readResults(ctx, caller, setup, hits,

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -40,6 +41,11 @@ func (r toolResult) text() string {
 	}
 	return r.Content[0].Text
 }
+
+var fenceLine = regexp.MustCompile(`(?m)^<page [0-9a-f]{6}>\n|\n</page [0-9a-f]{6}>$`)
+
+// unfenced is the text without the lines around each page.
+func (r toolResult) unfenced() string { return fenceLine.ReplaceAllString(r.text(), "") }
 
 // detail follows keys and list indexes into the details; it is nil if they lead nowhere.
 func (r toolResult) detail(path ...any) any { return dig(r.Details, path...) }

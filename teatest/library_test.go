@@ -132,7 +132,7 @@ func TestPagingReadsTheCopyThatTheAgentBegan(t *testing.T) {
 	site.text.Store(new("# Rewritten\n\nAll of it is different from before, and longer too.\n"))
 	contains(t, w.succeed("fetch", "--fresh", site.URL), "Rewritten")
 	visits := site.visits.Load()
-	contains(t, w.tool("fetch", fetchOf(site.URL, "offset", 11), "--session", "one").text(), "\n\nThe moon pulls")
+	contains(t, w.tool("fetch", fetchOf(site.URL, "offset", 11), "--session", "one").unfenced(), "\n\nThe moon pulls")
 	contains(t, w.tool("fetch", fetchOf(site.URL), "--session", "one").text(), "Rewritten")
 	if site.visits.Load() != visits {
 		t.Errorf("%d more visits", site.visits.Load()-visits)

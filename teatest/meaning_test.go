@@ -24,7 +24,7 @@ func TestAReplySaysHowItWasFound(t *testing.T) {
 		{"meal_times_limit", "Not on this page: `meal_times_limit`. Nearest names: `meal_time`.", "words", true},
 	} {
 		result := r.call("fetch", object{"url": url, "providers": "direct", "find": c.find})
-		contains(t, result.text(), c.says)
+		contains(t, result.unfenced(), c.says)
 		excludes(t, result.text(), "Outline")
 		if result.detail("match") != c.match || result.detail("weak") != c.weak {
 			t.Errorf("%q gave %v", c.find, result.Details)

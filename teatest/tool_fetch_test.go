@@ -30,7 +30,7 @@ func TestOneHugeLinePagesWithinBudgetAndRejoins(t *testing.T) {
 	var joined string
 	for more := true; more; {
 		result := r.call("fetch", object{"url": url, "providers": []string{"direct"}, "offset": len(joined)})
-		_, rest, _ := strings.Cut(result.text(), "\n\n")
+		_, rest, _ := strings.Cut(result.unfenced(), "\n\n")
 		part, footer, _ := strings.Cut(rest, "\n\n")
 		if len(result.text()) > 51200 || !utf8.ValidString(result.text()) || part == "" {
 			t.Fatalf("at %d: %d bytes, starting %.200q", len(joined), len(result.text()), result.text())
@@ -64,7 +64,7 @@ func TestALongPageLeadsStraightToASection(t *testing.T) {
 	}
 	at := strings.Index(text, "## Chapter 47")
 	contains(t, fetch(url, object{}).text(), fmt.Sprintf("\n%d ## Chapter 47\n", at))
-	contains(t, fetch(url, object{"offset": at}).text(), "\n\n## Chapter 47\n\nThe password of this part is word47.")
+	contains(t, fetch(url, object{"offset": at}).unfenced(), "\n\n## Chapter 47\n\nThe password of this part is word47.")
 
 	found := fetch(url, object{"find": "word47"}).text()
 	contains(t, found, fmt.Sprintf("**Match 1: Chapter 47** (offset %d)", at), "word47")

@@ -72,7 +72,7 @@ func TestTheSearchCommandPrintsTheSamePassages(t *testing.T) {
 	arguments := harbourQuestion()
 	arguments["fresh"] = true
 	printed := w.succeed("search", "harbour", "-p", "tavily", "--find", "slack in mooring lines")
-	want := w.tool("search", arguments).text()
+	want := w.tool("search", arguments).unfenced()
 	if strings.TrimSpace(printed) != want {
 		t.Errorf("printed\n%s\nwant\n%s", printed, want)
 	}
@@ -119,12 +119,11 @@ func TestLeanReads(t *testing.T) {
 	}
 	contains(t, fetch(guide, object{"outline": true}).text(),
 		fmt.Sprintf("\n%d %d ## Fuel #fuel", fuel, len(harbourGuide)-fuel))
-	contains(t, fetch(guide, object{"links": false, "offset": fees}).text(), "\n\n## Fees\n\nPay at the office.\n")
+	contains(t, fetch(guide, object{"links": false, "offset": fees}).unfenced(), "\n\n## Fees\n\nPay at the office.\n")
 	contains(t, fetch(guide, object{"query": "x", "maxBytes": 600, "unset": nil}).text(),
 		`"maxBytes" (did you mean "max_bytes"?), "query" (did you mean "find"?).`, "Diesel")
 	contains(t, fetch("", object{"uri": guide}).text(), `FAILED: [schema] "url" is required`,
 		`"uri" (did you mean "url"?)`)
-	contains(t, fetch(guide, object{"max_bytes": 499}).text(), "from 500 to 51200")
 	contains(t, fetch(guide, object{"max_bytes": 0}).text(), mooringAdvice, "Diesel only.")
 
 	guess := fetch(guide, object{"find": "is unleaded petrol sold with the diesel"})
@@ -140,7 +139,7 @@ func TestLeanReads(t *testing.T) {
 
 	terms := `<main><h1>Options</h1><dl><dt id="mode">mode<dd><p>One of:<dl><dt>fast<dd>Skips checks.</dl><p>It is ` +
 		`read once.<dt id="size">size<dd>In bytes.</dl></main>`
-	definition := fetch(w.web.Site.Serve("/terms", "text/html", terms)+"#mode", object{}).text()
+	definition := fetch(w.web.Site.Serve("/terms", "text/html", terms)+"#mode", object{}).unfenced()
 	contains(t, definition, "Skips checks.", "It is read once.\n\n[The section ends here.")
 	excludes(t, definition, "In bytes.")
 
@@ -187,11 +186,6 @@ func TestSeveralURLsShareTheBudget(t *testing.T) {
 	if found.detail("weak") != false || found.detail("passages", 0, "url") != urls[3]+"#chapter-55" {
 		t.Errorf("got %v", found.Details)
 	}
-	var nine []string
-	for i := range 9 {
-		nine = append(nine, fmt.Sprint(guide, "?", i))
-	}
-	contains(t, w.tool("fetch", object{"urls": nine, "providers": "direct"}).text(), "at most 8")
 	failed := w.tool("fetch", object{"urls": []string{urls[2], urls[2] + "2"}, "providers": "direct"})
 	if failed.kind() != "not_found" {
 		t.Errorf("got %+v", failed)
@@ -234,10 +228,9 @@ func TestPiShowsTheCauseOfACollapsedFailure(t *testing.T) {
 	t.Parallel()
 	p := newWorld(t).pi()
 	p.web.Service("exa").Behave(fake.BadKey)
-	p.model.Script(fake.Call("fetch",
-		marshal(t, object{"url": p.web.Site.URL, "providers": []string{"direct"}, "max_bytes": 5})), piSearch("exa", "tides"))
+	p.model.Script(fake.Call("search", `{"query":{}}`), piSearch("exa", "tides"))
 	term := p.interactive(200, 40)
 	term.submit("Look it up")
-	term.see("max_bytes: expected >= 500", "FAILED: [auth]", "forage keys set exa", fake.ModelAnswer)
+	term.see("query: expected string", "FAILED: [auth]", "forage keys set exa", fake.ModelAnswer)
 	excludes(t, term.screen(), "Received arguments")
 }

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -45,7 +46,6 @@ func TestBadArgumentsAreRefusedBeforeAnyRequest(t *testing.T) {
 	w := newKeylessWorld(t)
 	for arguments, want := range map[string]string{
 		`{"providers":["tavily"]}`:           `\"query\" is required`,
-		`{"query":"q"}`:                      `\"providers\" is required`,
 		`{"query":7,"providers":["tavily"]}`: "must be a string",
 		`{"query":"q","providers":["tavily","bing"]}`: `no provider named \"bing\". ` +
 			`Usable for search: auto, tavily, anysearch`,
@@ -55,7 +55,7 @@ func TestBadArgumentsAreRefusedBeforeAnyRequest(t *testing.T) {
 		`{"query":"q","providers":["tavily","tavily"]}`:              "named twice",
 		`{"query":"q","providers":["auto","tavily"]}`:                "stands alone",
 		`{"query":"q","providers":["tavily"],"provider":"tavily"}`:   "not both",
-		`{"query":"q","providers":["tavily"],"max_results":21}`:      "from 1 to 20",
+		`{"query":"q","providers":["tavily"],"max_results":"x"}`:     "must be a number",
 		`{"query":"q","providers":["tavily"],"recency":"hour"}`:      "day, week, month or year",
 		`{"query":"q","providers":["tavily"],"domains":["a.org/x"]}`: "cannot have a path",
 		`{"queries":["q"],"providers":["tavily"]}`:                   `\"queries\" is not an argument`,
@@ -80,13 +80,18 @@ func TestTheListOffersOnlyUsableProviders(t *testing.T) {
 	w := newKeylessWorld(t)
 	w.setenv("FORAGE_SEARXNG_URL=")
 	offered := func(tool int) string {
-		return fmt.Sprint(dig(w.tool("list", nil).Tools[tool], "parameters", "properties", "providers", "items", "enum"))
+		hints := fmt.Sprint(dig(w.tool("list", nil).Tools[tool], "parameters", "properties", "providers", "description"))
+		var names []string
+		for _, match := range regexp.MustCompile(`\. (\w+): `).FindAllStringSubmatch(hints, -1) {
+			names = append(names, match[1])
+		}
+		return fmt.Sprint(names)
 	}
-	contains(t, offered(0), "[auto tavily anysearch exa firecrawl duckduckgo stackexchange library]")
-	contains(t, offered(1), "[auto tavily anysearch jina exa firecrawl direct]")
+	contains(t, offered(0), "[tavily anysearch exa firecrawl duckduckgo stackexchange library]")
+	contains(t, offered(1), "[tavily anysearch jina exa firecrawl direct]")
 	w.write(w.configPath(), `{"apiKeys":{"serpapi":"stored-key","serper":" "}}`)
 	w.setenv("BRAVE_API_KEY=from-environment")
-	contains(t, offered(0), "[auto tavily anysearch exa firecrawl brave serpapi duckduckgo stackexchange library]")
+	contains(t, offered(0), "[tavily anysearch exa firecrawl brave serpapi duckduckgo stackexchange library]")
 }
 
 func TestAStoredKeyComesBeforeTheEnvironments(t *testing.T) {

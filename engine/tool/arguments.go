@@ -2,7 +2,9 @@ package tool
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
+	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -23,6 +25,8 @@ type arguments struct {
 	asked map[string]bool
 	// maxBytes is the call's own bound on its reply, or zero.
 	maxBytes int
+	// notes tell the model where the call was not taken as it was written.
+	notes []string
 }
 
 func newArguments(values map[string]any) *arguments {
@@ -47,6 +51,18 @@ func (a *arguments) fail(format string, args ...any) {
 	if a.err == nil {
 		a.err = engine.Invalidf(format, args...)
 	}
+}
+
+func (a *arguments) note(text string) { a.notes = append(a.notes, text) }
+
+// noteLines is empty, or ends in a blank line.
+func (a *arguments) noteLines() (text string) {
+	for _, note := range append([]string{a.unknownNote()}, a.notes...) {
+		if note != "" {
+			text += "*Note: " + note + ".*\n\n"
+		}
+	}
+	return text
 }
 
 // has is false for null, "" and [] too: models fill in optional arguments with those.
@@ -92,25 +108,30 @@ func (a *arguments) text(name string) string {
 	return strings.TrimSpace(text)
 }
 
-// items reads a list of anything.
-func (a *arguments) items(name string) []any {
+// listOf reads a list whose items should be of type T.
+func listOf[T any](a *arguments, name string) []any {
 	value, given := a.get(name)
 	if !given {
 		return nil
 	}
 	list, isList := value.([]any)
-	if text, isText := value.(string); isText {
-		isList = json.Unmarshal([]byte(text), &list) == nil && len(list) > 0
+	if !isList {
+		list = []any{value}
 	}
-	if isList {
-		return list
+	// A list may come as its JSON text, which Pi wraps in another. JSON of other items, such as [1, 2], stays text.
+	var inner []any
+	text, _ := list[0].(string)
+	if len(list) == 1 && json.Unmarshal([]byte(text), &inner) == nil && len(inner) > 0 {
+		if _, isItem := inner[0].(T); isItem {
+			return inner
+		}
 	}
-	return []any{value}
+	return list
 }
 
 // texts reads a list of strings, trimmed, without the blank ones.
 func (a *arguments) texts(name string) (texts []string) {
-	for _, item := range a.items(name) {
+	for _, item := range listOf[string](a, name) {
 		text, ok := item.(string)
 		if !ok {
 			a.fail("%q must be a list of strings.", name)
@@ -123,30 +144,39 @@ func (a *arguments) texts(name string) (texts []string) {
 	return texts
 }
 
-// number reads a whole number from low to high, cutting a fraction. Absent is zero, and zero is
-// absent, since models fill in optional numbers with it.
-func (a *arguments) number(name string, low, high int) int {
-	if _, given := a.get(name); !given {
+// alias is texts for a name that is taken for another, and so is never suggested.
+func (a *arguments) alias(name string) []string {
+	texts := a.texts(name)
+	a.asked[name] = false
+	return texts
+}
+
+// integer reads a whole number, cutting a fraction. Absent is zero.
+func (a *arguments) integer(name string) int {
+	value, given := a.get(name)
+	if !given {
 		return 0
 	}
-	value := math.NaN()
-	switch given := a.values[name].(type) {
-	case float64:
-		value = given
-	case string:
-		if parsed, err := strconv.ParseFloat(strings.TrimSpace(given), 64); err == nil {
-			value = parsed
-		}
+	number, err := strconv.ParseFloat(strings.TrimSpace(fmt.Sprint(value)), 64)
+	if err != nil || math.IsNaN(number) {
+		a.fail("%q must be a number.", name)
+		return 0
 	}
-	value = math.Trunc(value)
-	if value == 0 || value >= float64(low) && value <= float64(high) {
-		return int(value)
+	return int(min(max(number, math.MinInt32), math.MaxInt32))
+}
+
+// clamped reads a whole number, and brings it within its limits. Zero is absent, since models fill in with it.
+func (a *arguments) clamped(name string, low, high int) int {
+	if number := a.integer(name); number != 0 {
+		return min(max(number, low), high)
 	}
-	if high == math.MaxInt32 {
-		a.fail("%q must be a number, %d or more.", name, low)
-	}
-	a.fail("%q must be a number from %d to %d.", name, low, high)
 	return 0
+}
+
+// budget reads max_bytes, and gives the room that is left after the notes, so call it last.
+func (a *arguments) budget(defaultBytes int) room {
+	a.maxBytes = a.clamped("max_bytes", minBytes, maxBytes)
+	return wholeBudget.atMost(cmp.Or(a.maxBytes, defaultBytes)).less(a.noteLines())
 }
 
 func (a *arguments) flag(name string) bool {

@@ -47,19 +47,27 @@ func TestMaxBytesBoundsEveryKindOfReply(t *testing.T) {
 		text, budget := randomPage(random), wholeBudget.atMost(minBytes<<random.IntN(4))
 		find := []string{
 			"tide ebbs", "fathoms at the bar", "ebb", "moor slack", "boats wait for volcanoes to erupt", "潮潮", "zebra",
-		}[seed%7]
+		}[seed%7:]
+		if seed%2 == 0 {
+			find = find[:1]
+		}
 		check := func(name string, answer reply) {
 			if !budget.holds(answer.text) || !utf8.ValidString(answer.text) || answer.details["fullOutputPath"] != nil {
 				t.Errorf("seed %d, %s: %d bytes of %d:\n%s", seed, name, len(answer.text), budget.bytes, answer.text)
 			}
+			outside, _ := SplitFences(t, answer.text)
+			if strings.Contains(outside, "Boats wait") && name != "results" && !strings.Contains(outside, "Snippet") {
+				t.Errorf("seed %d, %s: text outside its fence:\n%s", seed, name, answer.text)
+			}
 		}
 		for _, view := range []View{
 			{}, {useFragment: true}, {Outline: true}, {NoLinks: true}, {Find: find}, {Find: find, Outline: true},
+			{Offset: -3000},
 		} {
 			view.bounded = true
 			answer := pageReply(newReading(reportOf(text, "nowhere"), view), budget)
 			check(fmt.Sprintf("%+v", view), answer)
-			if view.Find != "" && !view.Outline && len(passages.Rank(find, markdown.Parse(text)).Hits) > 0 &&
+			if len(view.Find) == 1 && !view.Outline && len(passages.Rank(find[0], markdown.Parse(text)).Hits) > 0 &&
 				(!strings.Contains(answer.text, "**Match 1") || strings.Count(answer.text, "```")%2 != 0) {
 				t.Errorf("seed %d: no sound match in:\n%s", seed, answer.text)
 			}
@@ -75,12 +83,16 @@ func TestMaxBytesBoundsEveryKindOfReply(t *testing.T) {
 		}
 		check("results", reply{text: resultsWithin(search, false, budget)})
 		hits := search.Merged()
-		search.Reading = &engine.ReadReport{Ranking: passages.Rank(find, markdown.Parse(text), markdown.Parse("")),
+		search.Reading = &engine.ReadReport{
 			Pages: []engine.ResultPage{
 				{Hit: hits[0], Status: engine.Status{Done: true}, Page: providers.Page{Text: text}},
 				{Hit: hits[1], Status: engine.Status{Done: true, Err: wire.Fail(wire.Timeout, "It was slow.")}},
 			}}
-		check("passages", passagesReply(search, budget))
+		for _, question := range find {
+			search.Reading.Rankings = append(search.Reading.Rankings,
+				passages.Rank(question, markdown.Parse(text), markdown.Parse("")))
+		}
+		check("passages", passagesReply(search, budget, true))
 	}
 }
 
@@ -92,12 +104,12 @@ func TestSmallPartsRejoinAndNeverEndOnAHeadingOrACaption(t *testing.T) {
 		var joined strings.Builder
 		for more := true; more; {
 			answer := pageReply(newReading(reportOf(text, ""), view), wholeBudget.atMost(900+random.IntN(2000)))
-			_, part, _ := strings.Cut(answer.text, "\n\n")
+			_, pages := SplitFences(t, answer.text)
+			part := pages[0]
 			next, _ := answer.details["nextOffset"].(int)
 			more = next > 0
 			if more {
-				part, _, _ = strings.Cut(part[:strings.LastIndex(part, "[Showing")], "Outline (offset")
-				part = strings.TrimSuffix(part, "\n\n")
+				part, _, _ = strings.Cut(part, "\n\nOutline (offset")
 				lines := strings.Split(strings.TrimSpace(part), "\n")
 				isLeadIn := func(line string) bool {
 					return strings.HasPrefix(line, "#") || strings.HasPrefix(line, "**") || line == "|---|---|"

@@ -69,7 +69,7 @@ func shareFairly(total room, n int, write func(i int, share room) string) []stri
 	slices.SortStableFunc(order, func(a, b int) int { return len(texts[a]) - len(texts[b]) })
 	for done, i := range order {
 		if share := (room{total.bytes / (n - done), total.lines / (n - done)}); !share.holds(texts[i]) {
-			texts[i] = share.cut(write(i, share))
+			texts[i] = share.cutReply(write(i, share))
 		}
 		total = total.less(texts[i])
 	}
@@ -90,7 +90,7 @@ func (r reply) fit() string {
 		return r.text
 	}
 	footer := overflowFooter(r.text, r.details)
-	return wholeBudget.less(footer).cut(r.text) + footer
+	return wholeBudget.less(footer).cutReply(r.text) + footer
 }
 
 // overflowFooter saves a text that was cut, and says where.

@@ -57,11 +57,12 @@ func TestAnyPagePagesWithinBudgetAndRejoins(t *testing.T) {
 			if got := result.Text(); len(got) > maxBytes || countLines(got) > maxLines || !utf8.ValidString(got) {
 				t.Fatalf("seed %d: %d bytes in %d lines", seed, len(got), countLines(got))
 			}
-			_, part, _ := strings.Cut(result.Text(), "\n\n")
+			outside, pages := SplitFences(t, result.Text())
+			part := pages[0]
 			var next int
 			next, more = result.Details["nextOffset"].(int)
 			if more {
-				if next <= joined.Len() || !strings.Contains(part, fmt.Sprintf("Continue with offset=%d", next)) {
+				if next <= joined.Len() || !strings.Contains(outside, fmt.Sprintf("Continue with offset=%d", next)) {
 					t.Fatalf("seed %d: from %d, the footer does not lead on to %d", seed, joined.Len(), next)
 				}
 				part = part[:next-joined.Len()]

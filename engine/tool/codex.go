@@ -22,6 +22,7 @@ import (
 const (
 	codexSearchName = "codex_search"
 	standaloneName  = "codex_standalone_web"
+	signedOutNote   = " Nobody is signed in: calls fail until the user runs `/login openai-codex` in Pi, or `codex login`."
 	// Each update repeats the text so far, so a fast stream is reported at this pace.
 	updateInterval = 80 * time.Millisecond
 )
@@ -53,7 +54,7 @@ func codexDefinitions(e *engine.Engine, caller engine.Caller) (definitions []Def
 		},
 		Parameters: Schema{Type: "object", Required: []string{"queries"}, Properties: map[string]Schema{
 			"queries": {
-				Type: "array", Items: &Schema{Type: "string"}, MinItems: 1, MaxItems: config.BatchSize,
+				Type: "array", Items: &Schema{Type: "string"}, MaxItems: config.BatchSize,
 				Description: "Run in parallel",
 			},
 			"search_context_size": {Type: "string", Enum: []string{"low", "medium", "high"}},
@@ -62,6 +63,11 @@ func codexDefinitions(e *engine.Engine, caller engine.Caller) (definitions []Def
 	}}
 	if config.Standalone {
 		definitions = append(definitions, standaloneDefinition())
+	}
+	if _, err := engine.CodexAccount(caller); err != nil && !caller.CodexSignedIn {
+		for i := range definitions {
+			definitions[i].Description += signedOutNote
+		}
 	}
 	return definitions, warnings
 }

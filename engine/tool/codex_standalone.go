@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"math"
 	"slices"
 	"strings"
 
 	"forage/codex"
 	"forage/engine"
+	"forage/providers/markdown"
 )
 
 // codexAction is one action of codex_standalone_web: a parameter holding a list of one item.
@@ -21,7 +21,7 @@ type codexAction struct {
 }
 
 func codexActions() []codexAction {
-	text, whole := Schema{Type: "string"}, Schema{Type: "integer", Minimum: new(0)}
+	text, whole := Schema{Type: "string"}, Schema{Type: "integer"}
 	described := func(schema Schema, description string) Schema {
 		schema.Description = description
 		return schema
@@ -35,10 +35,12 @@ func codexActions() []codexAction {
 		{"find", "Show the lines around a pattern", object("url pattern", map[string]Schema{"url": text, "pattern": text}),
 			func(a *arguments) codex.Action { return codex.Find{URL: a.text("url"), Pattern: a.text("pattern")} }},
 		{"click", "Follow (link N) of an opened URL or ref", object("url id", map[string]Schema{"url": text, "id": whole}),
-			func(a *arguments) codex.Action { return codex.Click{URL: a.text("url"), Link: a.count("id")} }},
+			func(a *arguments) codex.Action { return codex.Click{URL: a.text("url"), Link: a.integer("id")} }},
 		{"screenshot", "PDFs only, pageno from 0; returns no image",
 			object("url pageno", map[string]Schema{"url": text, "pageno": whole}),
-			func(a *arguments) codex.Action { return codex.Screenshot{URL: a.text("url"), Page: a.count("pageno")} }},
+			func(a *arguments) codex.Action {
+				return codex.Screenshot{URL: a.text("url"), Page: a.integer("pageno")}
+			}},
 		{"finance", "", object("ticker type", map[string]Schema{
 			"ticker": text, "type": {Type: "string", Enum: codex.FinanceTypes},
 			"market": described(text, "Country code such as USA, or OTC"),
@@ -48,7 +50,7 @@ func codexActions() []codexAction {
 		{"weather", "", object("location",
 			map[string]Schema{"location": text, "start": date, "duration": described(whole, "Days")}),
 			func(a *arguments) codex.Action {
-				return codex.Weather{Location: a.text("location"), Start: a.text("start"), Days: a.count("duration")}
+				return codex.Weather{Location: a.text("location"), Start: a.text("start"), Days: a.integer("duration")}
 			}},
 		{"sports", "", object("fn league", map[string]Schema{
 			"fn": {Type: "string", Enum: codex.SportsFunctions}, "league": {Type: "string", Enum: codex.Leagues},
@@ -57,7 +59,7 @@ func codexActions() []codexAction {
 		}), func(a *arguments) codex.Action {
 			return codex.Sports{
 				Function: a.text("fn"), League: a.text("league"), Team: a.text("team"), Opponent: a.text("opponent"),
-				From: a.text("date_from"), To: a.text("date_to"), Games: a.count("num_games"), Locale: a.text("locale"),
+				From: a.text("date_from"), To: a.text("date_to"), Games: a.integer("num_games"), Locale: a.text("locale"),
 			}
 		}},
 		{"time", "", object("utc_offset", map[string]Schema{"utc_offset": described(text, "Such as +03:00")}),
@@ -65,11 +67,9 @@ func codexActions() []codexAction {
 	}
 }
 
-func (a *arguments) count(name string) int { return a.number(name, 0, math.MaxInt32) }
-
 func standaloneDefinition() Definition {
 	properties := map[string]Schema{
-		"lineno":              {Type: "integer", Minimum: new(0), Description: "With urls: the line to read from"},
+		"lineno":              {Type: "integer", Description: "With urls: the line to read from"},
 		"search_context_size": {Type: "string", Enum: []string{"medium", "high"}},
 		"freshness":           freshnessSchema,
 	}
@@ -77,9 +77,10 @@ func standaloneDefinition() Definition {
 		properties[action.name] = Schema{Type: "array", Description: action.description, Items: &action.item, MaxItems: 1}
 	}
 	return Definition{
-		Name:          standaloneName,
-		Label:         "Codex Standalone Web",
-		Description:   "Read a page through Codex, or look up finance, weather, sports or time. Give exactly one action.",
+		Name:  standaloneName,
+		Label: "Codex Standalone Web",
+		Description: "Read a page through Codex, or look up finance, weather, sports or time. Give exactly one action." +
+			fenceRule,
 		PromptSnippet: "Browse a page or do a lookup through Codex",
 		PromptGuidelines: []string{
 			"Use codex_standalone_web only when asked for a page action or lookup, never for searching.",
@@ -97,6 +98,10 @@ func runStandalone(ctx context.Context, e *engine.Engine, call Call, args *argum
 	report, err := e.Act(ctx, call.Caller, action, choices)
 	details := AskDetails(report)
 	details["api"] = "standalone"
+	for i, outcome := range report.Outcomes {
+		page := strings.TrimSpace(strings.TrimSuffix(outcome.Text, outcome.Remark))
+		report.Outcomes[i].Text = markdown.Join(fenceIf(true, page), outcome.Remark)
+	}
 	return codexReply(report, details), err
 }
 
@@ -106,7 +111,7 @@ func (a *arguments) codexAction() codex.Action {
 		names   []string
 		actions []codex.Action
 	)
-	line := a.count("lineno")
+	line := max(a.integer("lineno"), 0)
 	for _, kind := range codexActions() {
 		names = append(names, kind.name)
 		if kind.read == nil {
@@ -119,7 +124,7 @@ func (a *arguments) codexAction() codex.Action {
 			}
 			continue
 		}
-		for _, given := range a.items(kind.name) {
+		for _, given := range listOf[map[string]any](a, kind.name) {
 			fields, isObject := given.(map[string]any)
 			item := newArguments(fields)
 			if !isObject && given != nil {

@@ -12,7 +12,7 @@ func TestFetchText(t *testing.T) {
 	w := newWorld(t)
 	w.web.Service("tavily").SetPage(tides.URL, fake.HostedPage{Title: "Tides", Text: "High water."})
 	one := w.tool("fetch", object{"url": " Example.org/t ", "providers": []string{"tavily"}})
-	contains(t, one.text(), "**URL:** https://example.org/t\n**Provider:** tavily\n**Title:** Tides\n", "\n\nHigh water.")
+	contains(t, one.text(), "**URL:** https://example.org/t\n**Provider:** tavily\n**Title:** Tides\n", ">\nHigh water.\n</page ")
 	contains(t, marshal(t, one.Details), `"url":"https://example.org/t"`, `"title":"Tides"`,
 		`"totalBytes":11`, `"offset":0`)
 	excludes(t, marshal(t, one.Details), "nextOffset", "fullOutputPath")
@@ -20,7 +20,7 @@ func TestFetchText(t *testing.T) {
 	several := w.tool("fetch", object{"url": tides.URL, "providers": []string{"tavily", "jina"}, "fresh": true})
 	contains(t, several.text(), "**URL:** https://example.org/t\n### Providers Overview:\n"+
 		"- **tavily**: Content extracted successfully\n- **jina**: Failed (",
-		")\n\n## Content from tavily\n**Title:** Tides\n\nHigh water.")
+		")\n\n## Content from tavily\n**Title:** Tides\n\n<page ")
 	if several.detail("providers", 1, "kind") != "not_found" {
 		t.Errorf("got %v", several.Details)
 	}
@@ -70,7 +70,7 @@ func TestCodeInServedMarkdownStaysAsItWas(t *testing.T) {
 	}
 	contains(t, fetch("links", true), codePage+"[more]("+w.web.Site.URL+"/more).")
 	contains(t, fetch("links", false), codePage+"more.")
-	if outline := fetch("outline", true); !strings.HasSuffix(outline, "# Routing #routing") {
+	if outline := fetch("outline", true); !strings.Contains(outline, "# Routing #routing\n</page ") {
 		t.Errorf("got %s", outline)
 	}
 }
@@ -82,7 +82,7 @@ func TestPlainTextIsNeverReadAsMarkdown(t *testing.T) {
 	w.web.SetHits(fake.Hit{Title: "Notes", URL: url})
 	for _, provider := range []string{"tavily", "library"} {
 		found := w.tool("search", object{"query": "dispatch", "providers": provider, "find": "dispatch"}).text()
-		contains(t, found, "Start of the page", "call "+call+" once")
+		contains(t, found, "### Match (offset 5)", "call "+call+" once")
 	}
 	contains(t, w.tool("search", searchFor("dispatch", "library")).text(), call)
 	contains(t, w.tool("fetch", object{"url": url, "providers": "direct", "outline": true}).text(), "no headings")

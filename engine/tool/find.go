@@ -6,115 +6,31 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dustin/go-humanize/english"
-
 	"forage/engine/passages"
 	"forage/providers/clean"
 )
 
 const (
-	// findBytes bounds the passages of a call that sets no max_bytes.
-	findBytes = 4000
-	// fieldsAllowance is the part of that left for the lines over a page.
+	// fieldsAllowance is the part of a find's default budget that is left for the lines over a page.
 	fieldsAllowance = 250
-	// guessOutlineBytes bounds the outline after weak matches, and asideBytes a page's weak matches when
-	// another has a good one.
-	guessOutlineBytes, asideBytes = 1200, 900
+	// guessOutlineBytes bounds the outline after weak matches.
+	guessOutlineBytes = 1200
 )
 
-// found is the passages that a reply holds, as data.
-type found struct {
-	ranking  *passages.Ranking
-	passages []passageDetails
-}
-
-type passageDetails struct {
-	URL     string `json:"url"`
-	Heading string `json:"heading"`
-	Offset  int    `json:"offset"`
-}
-
-func (f *found) add(address string, passage passages.Passage) {
-	f.passages = append(f.passages,
-		passageDetails{passage.URL(address), strings.Join(passage.Path, " > "), passage.Offset})
-}
-
-func (f found) addTo(details Details) {
-	if f.ranking == nil {
-		return
+// headingPath writes the titles over a passage, or is empty. Short of room, it keeps the innermost.
+func headingPath(path []string, offset, limit int) string {
+	if len(path) == 0 && offset == 0 {
+		return "Start of the page"
 	}
-	details["passages"], details["weak"] = append([]passageDetails{}, f.passages...), f.ranking.Weak
-	details["match"] = f.ranking.Match
-	if len(f.ranking.Missing) > 0 {
-		details["missingWords"] = f.ranking.Missing
-	}
-	if len(f.ranking.Nearest) > 0 {
-		details["nearestNames"] = f.ranking.Nearest
-	}
-}
-
-func (f found) summary() string {
-	switch {
-	case len(f.passages) == 0:
-		return "no match"
-	case f.ranking.Weak:
-		return english.Plural(len(f.passages), "guess", "guesses")
-	case f.ranking.Match == passages.ByMeaning:
-		return english.Plural(len(f.passages), "passage", "") + " by meaning"
-	}
-	return english.Plural(len(f.passages), "passage", "")
-}
-
-// verdict opens the passages with how they match, and the words that are not there. subject is "page" or "pages".
-func verdict(ranking *passages.Ranking, query, subject string, budget room) string {
-	short := func(text string) string { return shorten(text, min(budget.bytes/6, 200)) }
-	here := "on this page"
-	if subject == "pages" {
-		here = "on these pages"
-	}
-	var names, words string
-	if len(ranking.Lacked) > 0 {
-		names = fmt.Sprintf("Not %s: %s.", here, short(codeList(ranking.Lacked)))
-	}
-	if len(ranking.Nearest) > 0 {
-		names += fmt.Sprintf(" Nearest names: %s.", short(codeList(ranking.Nearest)))
-	}
-	if len(ranking.Unwritten) > 0 {
-		words = fmt.Sprintf(" Not there as written: %s.", short(codeList(ranking.Unwritten)))
-	}
-	missing := slices.DeleteFunc(slices.Clone(ranking.Missing), func(word string) bool {
-		return slices.ContainsFunc(ranking.Lacked, func(name string) bool { return strings.Contains(name, word) })
-	})
-	if len(missing) > 0 {
-		words += fmt.Sprintf(" Not in the %s: %s.", subject, short(strings.Join(missing, ", ")))
-	}
-	advice := fmt.Sprintf(" Ask again in the terms that the %s would use.", subject)
-	var how string
-	switch {
-	case ranking.LacksName():
-	case len(ranking.Hits) == 0:
-		how = fmt.Sprintf("No section matches %q.", short(query)) + words + advice
-	case ranking.Weak && ranking.Match == passages.ByMeaning:
-		how = fmt.Sprintf("Weak match: probably not %s, so these are guesses.", here) + words + advice
-	case ranking.Weak: // words alone cannot tell that the answer is not there
-		how = "Weak match: these are guesses." + words + advice
-	case ranking.Match == passages.ByMeaning:
-		how = "Closest by meaning, not by words: check that one answers it."
-	default:
-		how = "Matched by its words." + words
-	}
-	return strings.TrimSpace(names+" "+how) + "\n\n"
-}
-
-// codeList is for names, which hold no backtick.
-func codeList(names []string) string { return "`" + strings.Join(names, "`, `") + "`" }
-
-// headingPath writes a passage's titles. Short of room, it keeps the innermost.
-func headingPath(path []string, limit int) string {
 	for len(path) > 1 && len(strings.Join(path, " > ")) > limit {
 		path = path[1:]
 	}
-	return shorten(cmp.Or(strings.Join(path, " > "), "Start of the page"), limit)
+	return shorten(strings.Join(path, " > "), limit)
+}
+
+// label joins the parts of a passage's label that are there.
+func label(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ": ")
 }
 
 // belowTitle drops the heading that is the page's title, where that has been given or room is short.
@@ -125,56 +41,70 @@ func belowTitle(path []string, title string) []string {
 	return path
 }
 
-// writePassages lists the best passages, each under its heading path, offset and fragment.
-// Guesses by words alone come with the outline.
+// writePassages gives each question's verdict, and then the best passages. Guesses by words alone come with the outline.
 func (p *pageView) writePassages(budget room) string {
-	unsure := !p.ranking.IsSure()
-	opening, outline := verdict(p.ranking, p.view.Find, "page", budget), ""
-	space := budget.less(opening)
-	switch {
-	case p.ranking.LacksName() && !p.view.Outline:
-	case len(p.ranking.Hits) == 0:
-		outline = briefOutline(p.document.Contents(), space.atMost(briefOutlineBytes))
-	case p.view.Outline:
-		outline = "\n\n" + p.writeOutline(room{space.bytes / 2, space.lines / 2})
-	case unsure && p.ranking.Match == passages.ByWords:
-		outline = "\n\n" + briefOutline(p.document.Contents(), room{min(space.bytes/4, guessOutlineBytes), space.lines / 4})
-	}
+	asked := p.questions
+	outline, footer := p.outlineAfterPassages(budget.less(asked.verdicts("page", budget), emptyFence))
+	space := budget
 	// A larger max_bytes does not add more weak matches.
-	space = space.less(outline)
-	if p.ranking.Weak || !p.view.bounded {
-		space = space.atMost(findBytes - fieldsAllowance - len(opening))
+	if asked.allWeak() || !p.view.bounded {
+		space = budget.atMost(findBudget(len(asked)) - fieldsAllowance + len(outline) + len(footer) + len(emptyFence))
 	}
-	write := func(quotes []passages.Passage) string {
-		parts := make([]string, len(quotes))
-		for i, passage := range quotes {
-			path := passage.Path
-			if unsure {
-				path = belowTitle(path, p.Title)
-				path = path[max(len(path)-2, 0):]
+	write := func() string {
+		var parts []string
+		for _, q := range asked {
+			for i, passage := range q.quotes {
+				parts = append(parts, p.matchLine(q, i, space)+"\n\n"+passage.Text)
 			}
-			parts[i] = fmt.Sprintf("**Match %d: %s** (offset %d)", i+1, headingPath(path, min(space.bytes/4, 200)),
-				passage.Offset)
-			fragment := clean.Line(passage.URL(""))
-			if fragment != "" && len(fragment) < space.bytes/6 && (!unsure || passage.Page > 0) {
-				parts[i] += " " + fragment
-			}
-			parts[i] += "\n\n" + passage.Text
 		}
-		return strings.Join(parts, "\n\n")
+		if outline != "" {
+			parts = append(parts, outline)
+		}
+		return strings.TrimRight(asked.verdicts("page", budget)+p.fence(strings.Join(parts, "\n\n"))+footer, "\n")
 	}
-	quotes := p.ranking.Passages(passages.Selection{
-		Links: p.view.keepLinks || !p.view.NoLinks && !unsure,
-		Fits:  func(quotes []passages.Passage) bool { return space.holds(write(quotes)) },
-	})
-	p.shown.found = found{ranking: p.ranking}
-	for _, passage := range quotes {
-		p.shown.found.add(cmp.Or(p.URL, p.askedURL), passage)
-		p.shown.ranges = append(p.shown.ranges, passage.Ranges...)
+	asked.choose(space, func(r *passages.Ranking) bool { return p.view.keepLinks || !p.view.NoLinks && r.IsSure() }, write)
+
+	p.shown.found = found{questions: asked}
+	for _, q := range asked {
+		for _, passage := range q.quotes {
+			p.shown.found.add(cmp.Or(p.URL, p.askedURL), q, passage)
+			p.shown.ranges = append(p.shown.ranges, passage.Ranges...)
+		}
 	}
-	if len(quotes) == 0 && len(p.ranking.Hits) > 0 {
+	if len(asked) == 1 && len(asked[0].quotes) == 0 && asked.anyHits() {
 		return budget.cut(fmt.Sprintf("No room to quote the best match, at offset %d. Raise max_bytes.",
-			p.ranking.Hits[0].Start))
+			asked[0].ranking.Hits[0].Start))
 	}
-	return strings.TrimRight(opening+write(quotes)+outline, "\n")
+	return write()
+}
+
+func (p *pageView) outlineAfterPassages(space room) (outline, footer string) {
+	needsOutline := func(r *passages.Ranking) bool { return r.Weak && r.Match == passages.ByWords && !r.LacksName() }
+	switch {
+	case p.view.Outline && p.questions.anyHits():
+		return p.outline(room{space.bytes / 2, space.lines / 2})
+	case !p.view.Outline && !p.questions.any(needsOutline):
+		return "", ""
+	case p.questions.anyHits():
+		space = room{min(space.bytes/4, guessOutlineBytes), space.lines / 4}
+	}
+	return briefOutline(p.document.Contents(), space.atMost(briefOutlineBytes)), ""
+}
+
+// matchLine stands over a question's ith passage, with its heading path, offset and fragment.
+func (p *pageView) matchLine(q *question, i int, space room) string {
+	passage, isSure := q.quotes[i], q.ranking.IsSure()
+	path := passage.Path
+	if !isSure {
+		path = belowTitle(path, p.Title)
+		path = path[max(len(path)-2, 0):]
+	}
+	name := strings.TrimSpace(fmt.Sprintf("%s Match %d", q.name, i+1))
+	line := fmt.Sprintf("**%s** (offset %d)", label(name, headingPath(path, passage.Offset, min(space.bytes/5, 200))),
+		passage.Offset)
+	fragment := clean.Line(passage.URL(""))
+	if fragment != "" && len(fragment) < space.bytes/6 && (isSure || passage.Page > 0) {
+		line += " " + fragment
+	}
+	return line
 }

@@ -22,7 +22,7 @@ type outlineDetails struct {
 	Bytes    int    `json:"bytes"`
 }
 
-// briefOutline lists a page's headings with their offsets, ending in a blank line. To fit, it drops
+// briefOutline lists a page's headings with their offsets. To fit, it drops
 // the deepest levels, and then takes headings at even steps so that the whole page is covered, and says so.
 // A page with few headings has its defined terms listed too.
 func briefOutline(contents *markdown.Contents, space room) string {
@@ -39,7 +39,7 @@ func briefOutline(contents *markdown.Contents, space room) string {
 		if step > 1 {
 			fmt.Fprintf(&out, "(%d of %d)\n", (len(entries)+step-1)/step, len(entries))
 		}
-		return out.String() + "\n"
+		return strings.TrimSuffix(out.String(), "\n")
 	}
 	above := func(level int) []markdown.Entry {
 		return slices.DeleteFunc(slices.Clone(entries), func(e markdown.Entry) bool { return e.Level >= level })
@@ -71,15 +71,17 @@ func marker(entry markdown.Entry) string {
 	return strings.TrimSpace(markdown.Heading(entry.Level, ""))
 }
 
-// writeOutline lists the part's headings and defined terms. To fit, it drops the deepest levels, and then the end.
-func (p *pageView) writeOutline(budget room) string {
+// outline lists the part's headings and defined terms. To fit, it drops the deepest levels, and then the end.
+// The footer, which starts with a blank line, says so.
+func (p *pageView) outline(budget room) (text, footer string) {
 	contents := p.document.Contents()
 	entries := slices.DeleteFunc(slices.Clone(contents.Entries), func(e markdown.Entry) bool {
 		return e.Offset < p.part.Start || e.Offset >= p.part.End
 	})
 	p.shown.outline = []outlineDetails{}
 	if len(entries) == 0 {
-		return fmt.Sprintf("There are no headings or defined terms in these %d bytes. Use find, or read them.", p.part.Len())
+		return "", fmt.Sprintf("\n\nThere are no headings or defined terms in these %d bytes. Use find, or read them.",
+			p.part.Len())
 	}
 	line := func(e markdown.Entry) string {
 		pdfPage := contents.Locate(e.Offset).Page
@@ -116,7 +118,7 @@ func (p *pageView) writeOutline(budget room) string {
 	}
 	for all := len(entries); ; {
 		if text, count := list(budget.less(omitted)); count == len(entries) {
-			return text + omitted
+			return text, omitted
 		}
 		deepest := slices.MaxFunc(entries, func(a, b markdown.Entry) int { return a.Depth - b.Depth }).Depth
 		shallower := slices.DeleteFunc(slices.Clone(entries), func(e markdown.Entry) bool { return e.Depth == deepest })
@@ -129,5 +131,5 @@ func (p *pageView) writeOutline(budget room) string {
 	resume := func(next int) string { return fmt.Sprintf("\n\n[The outline goes on at %s.]", p.resumeAt(next)) }
 	text, count := list(budget.less(resume(len(p.Text)), omitted))
 	p.shown.next = entries[count].Offset
-	return text + omitted + resume(p.shown.next)
+	return text, omitted + resume(p.shown.next)
 }

@@ -20,7 +20,7 @@ func TestAShortOutlineKeepsTheMainHeadingsOrSaysThatItIsASample(t *testing.T) {
 	if got := outline(6, 300); strings.Count(got, "## Chapter") != 6 || strings.Contains(got, "###") {
 		t.Errorf("six chapters:\n%s", got)
 	}
-	if got := outline(40, 300); !strings.HasSuffix(got, fmt.Sprintf("(%d of 40)\n\n", strings.Count(got, "## Chapter"))) {
+	if got := outline(40, 300); !strings.HasSuffix(got, fmt.Sprintf("(%d of 40)", strings.Count(got, "## Chapter"))) {
 		t.Errorf("forty chapters:\n%s", got)
 	}
 	if got := outline(40, 80); got != "" {

@@ -11,15 +11,19 @@ import (
 	"forage/providers/markdown"
 )
 
-// unknownFragmentBytes is how much of a page's top stands in for a section that is not there.
-const unknownFragmentBytes = 8000
+const (
+	// unknownFragmentBytes is how much of a page's top stands in for a section that is not there.
+	unknownFragmentBytes = 8000
+	// maxLookBack is how far an offset from the end moves back to reach the start of its line.
+	maxLookBack = 2000
+)
 
 // View is the part of a page that was asked for.
 type View struct {
-	// Offset is the byte of the page's text to start from.
+	// Offset is the byte of the page's text to start from. A negative one counts from the end.
 	Offset int
-	// Find asks for the passages that best match it, and Outline for the headings and defined terms.
-	Find    string
+	// Find asks for the passages that best match each question, and Outline for the headings and defined terms.
+	Find    []string
 	Outline bool
 	// Section limits what Show writes to the section that the URL's fragment names. So do Outline and MaxBytes.
 	Section bool
@@ -40,12 +44,9 @@ type View struct {
 	forPerson bool
 }
 
-// Check refuses numbers that are out of range.
+// Check refuses a MaxBytes that is too small.
 func (v View) Check() error {
-	switch {
-	case v.Offset < 0:
-		return engine.Invalidf("The offset must be 0 or more, not %d.", v.Offset)
-	case v.MaxBytes != 0 && v.MaxBytes < minBytes:
+	if v.MaxBytes != 0 && v.MaxBytes < minBytes {
 		return engine.Invalidf("The limit must be %d bytes or more, not %d.", minBytes, v.MaxBytes)
 	}
 	return nil
@@ -65,7 +66,7 @@ type pageView struct {
 	part          markdown.Range
 	fragment      string
 	fragmentFound bool
-	ranking       *passages.Ranking
+	questions     questions
 
 	// shown is what the last write held.
 	shown shown
@@ -97,10 +98,14 @@ func newPageView(outcome engine.Outcome[providers.Page], report engine.FetchRepo
 	p := &pageView{
 		Page: outcome.Value, document: outcome.Value.Document(), view: view, status: outcome.Status, askedURL: report.URL,
 	}
-	p.part = markdown.Range{Start: markdown.RuneStart(p.Text, view.Offset), End: len(p.Text)}
+	p.part = markdown.Range{Start: startAt(p.Text, view.Offset), End: len(p.Text)}
 	switch {
-	case view.Find != "":
-		p.ranking = passages.Rank(view.Find, p.document)
+	case len(view.Find) > 0:
+		var rankings []*passages.Ranking
+		for _, question := range view.Find {
+			rankings = append(rankings, passages.Rank(question, p.document))
+		}
+		p.questions = newQuestions(view.Find, rankings)
 	case view.useFragment && report.Fragment != "" && !providers.IsRoute(report.Fragment):
 		p.fragment = report.Fragment
 		p.part.Start, p.fragmentFound = p.document.Resolve(p.fragment)
@@ -116,6 +121,26 @@ func newPageView(outcome engine.Outcome[providers.Page], report engine.FetchRepo
 	}
 	return p
 }
+
+// startAt is where in a text an offset leads.
+func startAt(text string, offset int) int {
+	if offset >= 0 {
+		return markdown.RuneStart(text, offset)
+	}
+	start := markdown.RuneStart(text, len(text)+offset)
+	if line := strings.LastIndexByte(text[:start], '\n') + 1; start-line <= maxLookBack {
+		return line
+	}
+	return start
+}
+
+// isPlain reports a tool call that asked for no part and set no bound.
+func (p *pageView) isPlain() bool {
+	return p.questions == nil && !p.view.Outline && p.fragment == "" && p.view.Offset == 0 && !p.view.bounded &&
+		!p.view.forPerson
+}
+
+func (p *pageView) fence(text string) string { return fenceIf(!p.view.forPerson, text) }
 
 func (p *pageView) lacksFragment() bool { return p.fragment != "" && !p.fragmentFound }
 
@@ -135,20 +160,27 @@ func (p *pageView) fragmentWarning(budget room) string {
 }
 
 // fields are the lines over a page's text, less those that there is no room for. Notes are the last to go.
-func (p *pageView) fields(space room) string {
+func (p *pageView) fields(space room, isLong bool) string {
 	field := func(name, value string) string {
 		if value == "" {
 			return ""
 		}
-		return "\n**" + name + ":** " + clean.Cut(value, 1000)
+		return "\n**" + name + ":** " + clean.Cut(clean.Line(value), 1000)
 	}
 	var notes, kept string
+	if isLong {
+		notes = field("Note", fmt.Sprintf("This page is long (%s), so here is only its start. "+
+			"To get just what you need, use find or a #fragment.", formatSize(len(p.Text))))
+	}
 	for _, note := range p.status.Notes {
 		notes += field("Note", note)
 	}
 	if p.fragmentFound && p.part.Start > 0 && space.bytes > minBytes/2 {
 		notes += field("Note", fmt.Sprintf("Starts at #%s, offset %d of %d. Use offset=0 for the top.",
 			clean.Line(p.fragment), p.part.Start, len(p.Text)))
+	}
+	if p.view.Offset < 0 && p.part.Start > 0 && p.questions == nil {
+		notes += field("Note", fmt.Sprintf("Starts at offset %d of %d.", p.part.Start, len(p.Text)))
 	}
 	fields := []string{field("Provider", p.status.Provider), field("Title", p.Title), field("Content-Type", p.ContentType)}
 	if p.namesProvider {
@@ -169,10 +201,11 @@ func (p *pageView) fields(space room) string {
 func (p *pageView) write(budget room) string {
 	p.shown = shown{offset: p.part.Start}
 	switch {
-	case p.view.Find != "":
+	case p.questions != nil:
 		return p.writePassages(budget)
 	case p.view.Outline:
-		return p.writeOutline(budget)
+		outline, footer := p.outline(budget.less(emptyFence))
+		return strings.TrimLeft(p.fence(outline)+footer, "\n")
 	case p.lacksFragment() && !p.view.bounded:
 		text := p.writeText(budget.atMost(unknownFragmentBytes))
 		p.shown.isCut = false // the rest was not asked for, so it needs no overflow file
@@ -183,30 +216,41 @@ func (p *pageView) write(budget room) string {
 
 // writeText gives the part, or as much as fits and how to read on.
 func (p *pageView) writeText(budget room) string {
+	budget = budget.less(emptyFence)
 	text, offsetAfter := p.textOf(p.part)
 	end, footer := p.part.End, ""
 	if end < len(p.Text) {
-		footer = fmt.Sprintf("[The section ends here. The page goes on at %s, of %d.]", p.resumeAt(end), len(p.Text))
+		text = strings.TrimRight(text, "\n")
+		footer = fmt.Sprintf("\n\n[The section ends here. The page goes on at %s, of %d.]", p.resumeAt(end), len(p.Text))
 	}
 	if !budget.holds(text + footer) {
-		resume := func(next int) string {
-			return fmt.Sprintf("[Showing bytes %d-%d of %d. Continue with %s, or use find.]", p.part.Start, next, len(p.Text),
-				p.resumeAt(next))
-		}
-		footer = "\n\n"
+		var outline string
 		if p.part.Start == 0 {
-			footer += briefOutline(p.document.Contents(), room{min(budget.bytes/6, briefOutlineBytes), budget.lines / 6})
+			outline = briefOutline(p.document.Contents(), room{min(budget.bytes/6, briefOutlineBytes), budget.lines / 6})
 		}
-		fitting := budget.less(footer, resume(len(p.Text))).cut(text)
+		if outline != "" {
+			outline = "\n\n" + outline
+		}
+		fitting := budget.less(outline, p.cutFooter(len(p.Text))).cut(text)
 		end, p.shown.isCut = p.document.PartEnd(markdown.Range{Start: p.part.Start, End: offsetAfter(len(fitting))}), true
 		text, _ = p.textOf(markdown.Range{Start: p.part.Start, End: end})
-		footer += resume(end)
+		text, footer = text+outline, p.cutFooter(end)
 	}
 	p.shown.ranges = []markdown.Range{{Start: p.part.Start, End: end}}
 	if end < len(p.Text) {
 		p.shown.next = end
 	}
-	return text + footer
+	return p.fence(text) + footer
+}
+
+// cutFooter follows a part that room ran out for at next.
+func (p *pageView) cutFooter(next int) string {
+	var warning string
+	if p.view.Offset < 0 {
+		warning = "The end of the page did not fit. "
+	}
+	return fmt.Sprintf("\n\n[%sShowing bytes %d-%d of %d. Continue with %s, or use find.]", warning, p.part.Start, next,
+		len(p.Text), p.resumeAt(next))
 }
 
 // textOf gives a part as the view shows it, and a function that tells the page's offset after so many of its bytes.

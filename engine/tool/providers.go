@@ -10,18 +10,14 @@ import (
 
 // providersSchema offers the providers usable now, each with its hint.
 func providersSchema(setup engine.Setup, method engine.Method) Schema {
-	usable := setup.Usable(method)
-	hints := []string{`Usually ["auto"], the user's order. Named ones all run`}
-	for _, service := range usable {
+	hints := []string{"Default: auto, the user's order. Named ones all run"}
+	for _, service := range setup.Usable(method) {
 		hints = append(hints, service.Name+": "+strings.TrimSuffix(service.Hint(method), "."))
 	}
-	names := append([]string{engine.Auto}, engine.Names(usable)...)
-	return Schema{
-		Type: "array", MinItems: 1, Items: &Schema{Type: "string", Enum: names}, Description: strings.Join(hints, ". "),
-	}
+	return listSchema(strings.Join(hints, ". "))
 }
 
-// providers reads the list that says who may see the query, or a lone "provider" in its place.
+// providers reads the list that says who may see the query, or a lone "provider" in its place. None means auto.
 func (a *arguments) providers() []string {
 	for _, retired := range []string{"queries", "research", "vertical", "raw"} {
 		if a.has(retired) {
@@ -31,12 +27,7 @@ func (a *arguments) providers() []string {
 	if a.has("provider") && a.has("providers") {
 		a.fail(`Give "providers" or "provider", not both.`)
 	}
-	names := append(a.texts("providers"), a.texts("provider")...)
-	a.asked["provider"] = false
-	if len(names) == 0 {
-		a.fail(`"providers" is required. Use ["auto"], or name the providers that may see this.`)
-	}
-	return names
+	return append(a.texts("providers"), a.alias("provider")...)
 }
 
 type providerDetails struct {

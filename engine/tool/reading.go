@@ -10,6 +10,9 @@ import (
 	"forage/providers"
 )
 
+// firstPartBytes bounds a plain fetch of a page that one reply cannot hold. Most callers want only a little of it.
+const firstPartBytes = 16000
+
 // reading is a fetch as one call shows it: a heading, and each provider's page.
 type reading struct {
 	report engine.FetchReport
@@ -29,6 +32,14 @@ func newReading(report engine.FetchReport, view View) *reading {
 }
 
 func (r *reading) write(budget room) string {
+	text := r.writeWithin(budget, false)
+	if r.isCut() && r.pages[0].isPlain() {
+		return r.writeWithin(budget.atMost(firstPartBytes), true)
+	}
+	return text
+}
+
+func (r *reading) writeWithin(budget room, isLong bool) string {
 	opening := r.pages[0].fragmentWarning(budget) + "**URL:** " + shorten(r.report.URL, budget.bytes/3)
 	if r.several {
 		opening += "\n" + budget.atMost(budget.bytes/5).cut(overview(r.report.Outcomes, func(providers.Page) string {
@@ -36,8 +47,9 @@ func (r *reading) write(budget room) string {
 		}))
 	}
 	return opening + strings.Join(shareFairly(budget.less(opening), len(r.pages), func(i int, share room) string {
-		fields := r.pages[i].fields(share.atMost(share.bytes/4)) + "\n\n"
-		return fields + r.pages[i].write(share.less(fields))
+		p := r.pages[i]
+		fields := p.fields(share.atMost(share.bytes/4), isLong && !share.holds(p.Text)) + "\n\n"
+		return fields + p.write(share.less(fields))
 	}), "")
 }
 
@@ -74,15 +86,21 @@ func (r *reading) whole() string {
 	return whole.String()
 }
 
-// refine ranks the pages by meaning if no page's words are sure. A reading may be nil.
-func refine(ctx context.Context, e *engine.Engine, readings ...*reading) error {
-	var rankings []*passages.Ranking
-	for _, read := range readings {
-		if read != nil && read.pages[0].view.Find != "" {
+// refine ranks the pages by meaning for each question that no page's words are sure of. A reading may be nil.
+func refine(ctx context.Context, e *engine.Engine, view View, readings ...*reading) error {
+	for i := range view.Find {
+		var rankings []*passages.Ranking
+		for _, read := range readings {
+			if read == nil {
+				continue
+			}
 			for _, p := range read.pages {
-				rankings = append(rankings, p.ranking)
+				rankings = append(rankings, p.questions[i].ranking)
 			}
 		}
+		if err := passages.Refine(ctx, e.Model(), rankings...); err != nil {
+			return err
+		}
 	}
-	return passages.Refine(ctx, e.Model(), rankings...)
+	return ctx.Err()
 }

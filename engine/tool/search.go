@@ -18,22 +18,19 @@ func searchDefinition(setup engine.Setup) Definition {
 	return Definition{
 		Name:             "search",
 		Label:            "Search",
-		Description:      "Search the web. With find, reads the results and quotes them.",
+		Description:      "Search the web. With find, reads the results and quotes them." + fenceRule,
 		PromptSnippet:    "Search the web",
 		PromptGuidelines: []string{"For an answer in one call, give search a find. Cite URLs; do not rely on snippets."},
-		Parameters: Schema{Type: "object", Required: []string{"query", "providers"}, Properties: map[string]Schema{
-			"query":     {Type: "string"},
-			"providers": providersSchema(setup, engine.SearchMethod),
-			"max_results": {
-				Type: "integer", Minimum: new(1), Maximum: settings.MaxResults,
-				Description: fmt.Sprintf("Per provider; default %d", setup.Config.MaxResults),
-			},
-			"recency":   {Type: "string", Enum: []string{"day", "week", "month", "year"}},
-			"domains":   {Type: "array", Items: &Schema{Type: "string"}, Description: "Only these; a leading - excludes"},
-			"find":      {Type: "string", Description: "What to quote, in the pages' likely words"},
-			"max_bytes": maxBytesSchema,
-			"merge":     {Type: "boolean", Description: "One ranked list"},
-			"fresh":     {Type: "boolean"},
+		Parameters: Schema{Type: "object", Required: []string{"query"}, Properties: map[string]Schema{
+			"query":       {Type: "string"},
+			"providers":   providersSchema(setup, engine.SearchMethod),
+			"max_results": {Type: "integer", Description: fmt.Sprintf("Per provider; default %d", setup.Config.MaxResults)},
+			"recency":     {Type: "string", Enum: []string{"day", "week", "month", "year"}},
+			"domains":     listSchema("Only these; a leading - excludes"),
+			"find":        findSchema,
+			"max_bytes":   {Type: "integer"},
+			"merge":       {Type: "boolean", Description: "One ranked list"},
+			"fresh":       {Type: "boolean"},
 		}},
 	}
 }
@@ -42,15 +39,18 @@ func runSearch(ctx context.Context, e *engine.Engine, call Call, args *arguments
 	request := engine.SearchRequest{
 		Providers: args.providers(),
 		Query:     args.text("query"),
-		Count:     args.number("max_results", 1, settings.MaxResults),
+		Count:     args.clamped("max_results", 1, settings.MaxResults),
 		Recency:   args.text("recency"),
 		Domains:   args.texts("domains"),
 		Fresh:     args.flag("fresh"),
 		Find:      args.find(),
 	}
 	merge, defaultBytes := args.flag("merge"), maxBytes
-	if request.Find != "" {
-		defaultBytes = findBytes
+	if len(request.Find) > 0 {
+		defaultBytes = findBudget(len(request.Find))
+	}
+	if args.integer("max_results") > settings.MaxResults {
+		args.note(fmt.Sprintf("max_results was lowered to its limit of %d", settings.MaxResults))
 	}
 	budget := args.budget(defaultBytes)
 	args.require("query")
@@ -58,7 +58,7 @@ func runSearch(ctx context.Context, e *engine.Engine, call Call, args *arguments
 		return reply{}, args.err
 	}
 	report, err := e.Search(ctx, call.Caller, request, func(report engine.SearchReport) {
-		if len(report.Outcomes) > 1 || request.Find != "" {
+		if len(report.Outcomes) > 1 || len(request.Find) > 0 {
 			call.status(SearchProgress(report))
 		}
 	})
@@ -66,7 +66,7 @@ func runSearch(ctx context.Context, e *engine.Engine, call Call, args *arguments
 		return reply{details: SearchDetails(report, merge)}, err
 	}
 	if report.Reading != nil {
-		return passagesReply(report, budget), nil
+		return passagesReply(report, budget, true), nil
 	}
 	details, text := SearchDetails(report, merge), SearchText(report, merge, ResultEntry)+searchNotes(report)
 	if args.maxBytes > 0 {
@@ -107,8 +107,9 @@ func SearchDetails(report engine.SearchReport, merge bool) Details {
 	} else {
 		details["results"] = report.Hits()
 	}
-	if report.Find != "" && len(report.Hits()) == 0 {
-		details["passages"], details["weak"] = []passageDetails{}, true
+	if len(report.Find) > 0 && len(report.Hits()) == 0 {
+		details["passages"] = []passageDetails{}
+		addVerdicts(details, report.Find, func(int) bool { return true })
 	}
 	if answered := report.Outcomes.Successes(); len(answered) == 1 && answered[0].Value.Weak {
 		details["weak"] = true
@@ -165,7 +166,7 @@ func resultList(hits []providers.Result, entry func(int, providers.Result) strin
 func ResultEntry(index int, hit providers.Result) string {
 	entry := markdown.Numbered(index+1) + markdown.LinkAsWritten(cmp.Or(hit.Title, hit.URL), hit.URL)
 	if hit.Snippet != "" {
-		entry += "\n   " + strings.ReplaceAll(hit.Snippet, "\n", "\n   ")
+		entry += "\n" + indentSnippet(hit.Snippet)
 	}
 	if hit.PublishedAt != "" {
 		entry += "\n   *Published: " + hit.PublishedAt + "*"

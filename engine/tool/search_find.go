@@ -21,61 +21,58 @@ type digest struct {
 	report engine.SearchReport
 	pages  []engine.ResultPage
 	// hits starts with the pages' own.
-	hits   []engine.Hit
-	budget room
+	hits      []engine.Hit
+	questions questions
+	budget    room
+	forAgent  bool
 }
 
-// SearchPassages writes a search that was made with Find, within limit bytes or, for zero, the tools' default.
+// quote is a passage, and the question that it is for.
+type quote struct {
+	passages.Passage
+	question *question
+}
+
+// SearchPassages writes for a person a search that was made with Find,
+// within limit bytes or, for zero, the tools' default.
 func SearchPassages(report engine.SearchReport, limit int) (string, Details) {
-	answer := passagesReply(report, room{cmp.Or(limit, findBytes), maxLines})
+	answer := passagesReply(report, room{cmp.Or(limit, findBudget(len(report.Find))), maxLines}, false)
 	return answer.text, answer.details
 }
 
-func passagesReply(report engine.SearchReport, budget room) reply {
-	d := digest{report, report.Reading.Pages, report.Merged(), budget}
-	ranking := report.Reading.Ranking
+func passagesReply(report engine.SearchReport, budget room, forAgent bool) reply {
+	asked := newQuestions(report.Find, report.Reading.Rankings)
+	d := digest{report, report.Reading.Pages, report.Merged(), asked, budget, forAgent}
 	read := len(slices.DeleteFunc(slices.Clone(d.pages), func(p engine.ResultPage) bool { return !p.OK() }))
-	opening, share := d.opening(read), budget.bytes*2/5
-	if len(ranking.Hits) == 0 {
-		share = budget.bytes
+	listSpace := budget.less(d.opening(read))
+	if asked.anyHits() {
+		listSpace = listSpace.atMost(budget.bytes * 2 / 5)
 	}
-	listSpace := budget.less(opening).atMost(share)
-	write := func(quotes []passages.Passage) string {
-		return opening + d.quoted(quotes) + d.others(quotes, listSpace)
+	write := func() string {
+		groups := d.quotesByPage()
+		return d.opening(read) + d.quoted(groups) + d.others(groups, listSpace)
 	}
 	// A larger max_bytes does not add more weak matches.
-	if ranking.Weak {
-		budget = budget.atMost(max(findBytes, len(write(nil))+findBytes/2))
+	if usual := findBudget(len(asked)); asked.allWeak() {
+		budget = budget.atMost(max(usual, len(write())+usual/2))
 	}
-	quotes := ranking.Passages(passages.Selection{Fits: func(quotes []passages.Passage) bool {
-		return budget.holds(write(quotes))
-	}})
+	asked.choose(budget, func(*passages.Ranking) bool { return false }, write)
 
-	d.noteReceived(quotes)
-
-	result, details := found{ranking: ranking}, SearchDetails(report, true)
-	for _, group := range groupByPage(quotes) {
-		for _, passage := range group {
-			result.add(d.address(passage.Source), passage)
-		}
+	result, details := found{questions: asked}, SearchDetails(report, true)
+	ranges := make([][]markdown.Range, len(d.pages))
+	for _, q := range slices.Concat(d.quotesByPage()...) {
+		result.add(d.address(q.Source), q.question, q.Passage)
+		ranges[q.Source] = append(ranges[q.Source], q.Ranges...)
+	}
+	for i, page := range d.pages {
+		page.Receipt.AddReceived(ranges[i])
 	}
 	result.addTo(details)
 	details["pages"] = d.pageDetails()
 	return reply{
-		text: strings.TrimRight(write(quotes), "\n"), details: details,
+		text: strings.TrimRight(write(), "\n"), details: details,
 		summary: fmt.Sprintf("%s · %d of %s read · %s", result.summary(), read, english.Plural(len(d.pages), "page", ""),
 			Standing(report.Outcomes.Statuses())),
-	}
-}
-
-// noteReceived tells the library which bytes of each page the passages hold.
-func (d digest) noteReceived(quotes []passages.Passage) {
-	ranges := make([][]markdown.Range, len(d.pages))
-	for _, passage := range quotes {
-		ranges[passage.Source] = append(ranges[passage.Source], passage.Ranges...)
-	}
-	for i, result := range d.pages {
-		result.Receipt.AddReceived(ranges[i])
 	}
 }
 
@@ -95,19 +92,21 @@ func (d digest) opening(read int) string {
 		text += "*Note: " + note + "*\n\n"
 	}
 	if read > 0 {
-		text += verdict(d.report.Reading.Ranking, d.report.Find, "pages", d.budget)
+		text += d.questions.verdicts("pages", d.budget)
 	}
 	return text
 }
 
-// groupByPage keeps the order of each page's best passage.
-func groupByPage(quotes []passages.Passage) (groups [][]passages.Passage) {
-	for _, passage := range quotes {
-		at := slices.IndexFunc(groups, func(group []passages.Passage) bool { return group[0].Source == passage.Source })
-		if at < 0 {
-			at, groups = len(groups), append(groups, nil)
+// quotesByPage keeps the order of each page's first passage.
+func (d digest) quotesByPage() (groups [][]quote) {
+	for _, q := range d.questions {
+		for _, passage := range q.quotes {
+			at := slices.IndexFunc(groups, func(group []quote) bool { return group[0].Source == passage.Source })
+			if at < 0 {
+				at, groups = len(groups), append(groups, nil)
+			}
+			groups[at] = append(groups[at], quote{passage, q})
 		}
-		groups[at] = append(groups[at], passage)
 	}
 	return groups
 }
@@ -117,30 +116,30 @@ func (d digest) address(source int) string {
 	return providers.WithoutPlace(cmp.Or(d.pages[source].Page.URL, d.pages[source].Hit.URL))
 }
 
-func (d digest) quoted(quotes []passages.Passage) (text string) {
-	for _, group := range groupByPage(quotes) {
+func (d digest) quoted(groups [][]quote) (text string) {
+	for _, group := range groups {
 		result := d.pages[group[0].Source]
 		title := cmp.Or(result.Page.Title, result.Hit.Title)
-		text += "## " + shorten(title, min(d.budget.bytes/10, 120))
+		page := "## " + shorten(title, min(d.budget.bytes/10, 120))
 		if result.Stale {
-			text += " (an older copy, cached " + engine.Ago(result.StoredAt) + ")"
+			page += " (an older copy, cached " + engine.Ago(result.StoredAt) + ")"
 		}
-		for _, passage := range group {
-			path := headingPath(belowTitle(passage.Path, title), min(d.budget.bytes/8, 160))
-			text += fmt.Sprintf("\n\n### %s (offset %d)\n%s\n\n%s", path, passage.Offset,
-				passage.URL(d.address(passage.Source)), passage.Text)
+		for _, q := range group {
+			path := headingPath(belowTitle(q.Path, title), q.Offset, min(d.budget.bytes/8, 160))
+			page += fmt.Sprintf("\n\n### %s (offset %d)\n%s\n\n%s", cmp.Or(label(q.question.name, path), "Match"), q.Offset,
+				q.URL(d.address(q.Source)), q.Text)
 		}
-		text += "\n\n"
+		text += fenceIf(d.forAgent, page) + "\n\n"
 	}
 	return text
 }
 
 // others lists the results that are not quoted. One that could not be read has the reason, and its snippet stands in.
 // Short of room, these shrink, and then the last results are only counted.
-func (d digest) others(quotes []passages.Passage, space room) string {
+func (d digest) others(groups [][]quote, space room) string {
 	var listed []int
 	for i := range d.hits {
-		if !slices.ContainsFunc(quotes, func(p passages.Passage) bool { return p.Source == i }) {
+		if !slices.ContainsFunc(groups, func(group []quote) bool { return group[0].Source == i }) {
 			listed = append(listed, i)
 		}
 	}
@@ -148,7 +147,7 @@ func (d digest) others(quotes []passages.Passage, space room) string {
 		return ""
 	}
 	heading := "## Not quoted"
-	if len(quotes) == 0 {
+	if len(groups) == 0 {
 		heading = "## Results"
 	}
 	list := func(shown []int, width int) string {
@@ -199,7 +198,7 @@ func (d digest) line(i, width int, above []int) string {
 		}
 		line += strings.TrimRight(fmt.Sprintf(" Not read: [%s] %s", failure.Kind, shorten(reason, width)), " ")
 	}
-	if width > 0 && hit.Snippet != "" && (failure != nil || len(d.report.Reading.Ranking.Hits) == 0) {
+	if width > 0 && hit.Snippet != "" && (failure != nil || !d.questions.anyHits()) {
 		line += " Snippet: " + shorten(clean.Line(hit.Snippet[:markdown.RuneStart(hit.Snippet, 2*width)]), width)
 	}
 	return line

@@ -22,18 +22,20 @@ type Definition struct {
 	Parameters       Schema   `json:"parameters"`
 }
 
-// Schema is the part of JSON Schema that the tools use.
+// Schema is the part of JSON Schema that the tools use. It states no limit that a tool clamps to,
+// since a host may refuse a call that breaks it.
 type Schema struct {
 	Type        string            `json:"type"`
 	Description string            `json:"description,omitempty"`
 	Enum        []string          `json:"enum,omitempty"`
 	Items       *Schema           `json:"items,omitempty"`
-	MinItems    int               `json:"minItems,omitempty"`
 	MaxItems    int               `json:"maxItems,omitempty"`
-	Minimum     *int              `json:"minimum,omitempty"`
-	Maximum     int               `json:"maximum,omitempty"`
 	Properties  map[string]Schema `json:"properties,omitempty"`
 	Required    []string          `json:"required,omitempty"`
+}
+
+func listSchema(description string) Schema {
+	return Schema{Type: "array", Items: &Schema{Type: "string"}, Description: description}
 }
 
 // Listing is the tools enabled here and now.
@@ -76,6 +78,8 @@ type reply struct {
 	summary string
 	details Details
 	err     error
+	// evidence follows the message of a failure.
+	evidence string
 }
 
 type tool struct {
@@ -123,12 +127,12 @@ func Run(ctx context.Context, e *engine.Engine, call Call) (result Result) {
 		if err != nil {
 			// The failure comes first, but an unknown argument may be its cause.
 			answer = answer.failed(err)
-			answer.text = strings.TrimSpace(answer.text + "\n\n" + args.unknownNote())
+			answer.text = strings.TrimSpace(answer.text + "\n\n" + args.noteLines())
 		} else {
-			answer.text = args.unknownNote() + answer.text
+			answer.text = args.noteLines() + answer.text
 		}
 		if args.maxBytes > 0 {
-			answer.text = wholeBudget.atMost(args.maxBytes).cut(answer.text)
+			answer.text = wholeBudget.atMost(args.maxBytes).cutReply(answer.text)
 		}
 		return answer.result()
 	}
@@ -144,6 +148,7 @@ func (r reply) failed(err error) reply {
 	failure := wire.AsError(err)
 	r.text, r.err = "FAILED: ["+string(failure.Kind)+"] "+failure.Message, err
 	r.summary = clean.Cut(r.text, 200)
+	r.text += r.evidence
 	return r
 }
 

@@ -1,7 +1,6 @@
 package tool
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -14,7 +13,7 @@ import (
 
 // aliases are what other tools call our arguments, without case or underscores.
 var aliases = map[string]string{
-	"find":        "query q search pattern prompt question text grep keywords section",
+	"find":        "query q search pattern questions text grep keywords section",
 	"query":       "q search text question prompt keywords searchquery",
 	"queries":     "query q question questions prompt",
 	"url":         "uri link href address page",
@@ -27,8 +26,7 @@ var aliases = map[string]string{
 	"outline":     "toc headings",
 }
 
-// unknownNote names the arguments that the tool has not asked for, each with the likely one.
-// It is empty, or ends in a blank line.
+// unknownNote names the arguments that the tool has not asked for, each with the likely one. It may be empty.
 func (a *arguments) unknownNote() string {
 	const most = 3
 	var notes []string
@@ -49,7 +47,7 @@ func (a *arguments) unknownNote() string {
 	if notes == nil {
 		return ""
 	}
-	return "*Note: ignored, as this tool has no such argument: " + strings.Join(notes, ", ") + ".*\n\n"
+	return "ignored, as this tool has no such argument: " + strings.Join(notes, ", ")
 }
 
 // likely finds the argument that an unknown name stands for: one spelled much like it, else one that it is an alias of.
@@ -69,11 +67,3 @@ func (a *arguments) likely(unknown string) (likely string) {
 	}
 	return likely
 }
-
-// budget reads max_bytes, and gives the room that is left after the note on unknown arguments, so call it last.
-func (a *arguments) budget(defaultBytes int) room {
-	a.maxBytes = a.number("max_bytes", minBytes, maxBytes)
-	return wholeBudget.atMost(cmp.Or(a.maxBytes, defaultBytes)).less(a.unknownNote())
-}
-
-var maxBytesSchema = Schema{Type: "integer", Minimum: new(minBytes), Maximum: maxBytes}

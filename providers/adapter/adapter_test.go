@@ -204,7 +204,7 @@ func TestAFailedCallNamesFileAndCauseAndSparesTheNext(t *testing.T) {
 			"refused key", `throw new Error(await (await fetch(process.env.SERVICE + "/denied", { headers: { Authorization: ` +
 				`ctx.apiKey } })).text())`, wire.Auth, "bad [redacted]",
 		},
-		{"huge body", `await fetch(process.env.SERVICE + "/huge")`, wire.Schema, "10 MiB"},
+		{"huge body", `await fetch(process.env.SERVICE + "/huge")`, wire.Refused, "10 MiB"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			p := only(t, searching("a", `if (query == "bad") { `+c.code+` } return say("fine")`))

@@ -82,6 +82,7 @@ func (v *visit) download(
 		}
 		if failure := siteFailure(response); failure != nil {
 			failure.Retry = failure.Retry && !askedAgain
+			failure.Reply = errorReply(response)
 			return nil, failure
 		}
 		return response, readBody(response)

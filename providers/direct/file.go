@@ -59,7 +59,7 @@ func (fileFetcher) Fetch(ctx context.Context, _ providers.Access, target provide
 		}
 		target.URL = &url.URL{Scheme: "file", Path: next.Path}
 	}
-	return providers.Page{}, wire.Fail(wire.Schema, "%s keeps forwarding to other files, more than %d times. "+
+	return providers.Page{}, wire.Fail(wire.Unknown, "%s keeps forwarding to other files, more than %d times. "+
 		"Open the one that you want.", providers.FilePath(target.URL), maxForwards)
 }
 
@@ -104,7 +104,7 @@ func readLocal(
 }
 
 func onlyForwards(to *url.URL) error {
-	return wire.Fail(wire.Schema, "This document only forwards to %.200s. Open that address.", to)
+	return wire.Fail(wire.Unknown, "This document only forwards to %.200s. Open that address.", to)
 }
 
 func fileTooLarge(name string) error {

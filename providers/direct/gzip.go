@@ -66,7 +66,7 @@ func gunzip(body []byte) ([]byte, error) {
 	case len(content) > wire.MaxDocument:
 		return nil, fileTooLarge("What this gzip file holds")
 	case err != nil && (len(content) == 0 || !errors.Is(err, gzip.ErrHeader)): // padding may follow the last member
-		return nil, wire.Fail(wire.Schema, "This gzip file is damaged or incomplete (%v). Get another copy.", err)
+		return nil, wire.Fail(wire.Unknown, "This gzip file is damaged or incomplete (%v). Get another copy.", err)
 	}
 	return content, nil
 }

@@ -100,7 +100,7 @@ func TestContract(t *testing.T) {
 		{name: "not JSON", behaviour: fake.NotJSON, want: wire.Schema, calls: 1},
 		{name: "other JSON", behaviour: fake.Reply(200, `["$RAW"]`), want: wire.Schema, calls: 1},
 		{name: "garbled", behaviour: fake.Garble, want: wire.Schema, calls: 1},
-		{name: "oversized", behaviour: fake.Oversized, want: wire.Schema, calls: 1},
+		{name: "oversized", behaviour: fake.Oversized, want: wire.Refused, calls: 1},
 	}
 	for _, method := range []string{"search", "fetch"} {
 		call := func(ctx context.Context, t *testing.T, s subject) error {

@@ -166,9 +166,9 @@ func (s service) pageProblem(reason string, status int) *wire.Error {
 	case mentions("blocked", "login", "not available"):
 		return s.pageClosed()
 	case mentions("too large"):
-		return wire.Fail(wire.Schema, "The page is too large for %s. Try another provider.", s.label)
+		return wire.Fail(wire.Unknown, "The page is too large for %s. Try another provider.", s.label)
 	case mentions("unsupported"):
-		return wire.Fail(wire.Schema, "%s cannot read this kind of page. Try another provider, such as direct.", s.label)
+		return wire.Fail(wire.Unknown, "%s cannot read this kind of page. Try another provider, such as direct.", s.label)
 	}
 	return s.pageStatus(0)
 }

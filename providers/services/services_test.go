@@ -200,7 +200,7 @@ func TestAPagesFailureIsNotBlamedOnTheService(t *testing.T) {
 		{"firecrawl", 408, `{"success":false,"code":"SCRAPE_TIMEOUT","error":"$RAW"}`, wire.Timeout},
 		{"firecrawl", 200, `{"success":true,"data":{"markdown":"Gone","metadata":{"statusCode":410}}}`, wire.NotFound},
 		{"anysearch", 504, `{"code":-1,"error_code":"extract_timeout"}`, wire.Timeout},
-		{"anysearch", 415, `{"code":-1,"error_code":"extract_unsupported_content"}`, wire.Schema},
+		{"anysearch", 415, `{"code":-1,"error_code":"extract_unsupported_content"}`, wire.Unknown},
 		{"tinyfish", 200, `{"results":[],"errors":[{"error":"target_http_error","status":401}]}`, wire.Transport},
 		{"tavily", 200, `{"results":[],"failed_results":[{"error":"$RAW"}]}`, wire.Transport},
 	} {

@@ -43,7 +43,7 @@ func decoded(reply *http.Response) (io.Reader, error) {
 		}
 	}
 	if count > maxCodings {
-		return nil, Fail(Schema, "The reply from %s is compressed more than %d times over. Try another provider.",
+		return nil, Fail(Refused, "The reply from %s is compressed more than %d times over. Try another provider.",
 			reply.Request.URL.Host, maxCodings)
 	}
 	if count > 0 {

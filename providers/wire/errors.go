@@ -40,6 +40,8 @@ type Error struct {
 	// Advice repeats the end of Message that is about the whole call,
 	// for a screen that lists each provider's failure itself.
 	Advice string `json:"-"`
+	// Reply is a site's own account of the failure: web text, cleaned but not forage's voice. A provider's is never kept.
+	Reply string `json:"-"`
 }
 
 func (e *Error) Error() string { return e.Message }

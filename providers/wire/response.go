@@ -93,6 +93,6 @@ func (r *Response) ReadUpTo(limit int64) error {
 
 // TooLarge is the failure for a reply over a limit in bytes.
 func TooLarge(service string, limit int64) *Error {
-	return Fail(Schema, "The reply from %s is over the %d MiB limit. "+
+	return Fail(Refused, "The reply from %s is over the %d MiB limit. "+
 		"Ask for something smaller, or download it with another tool.", service, limit>>20)
 }

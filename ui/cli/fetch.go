@@ -8,7 +8,6 @@ import (
 	"forage/engine"
 	"forage/engine/tool"
 	"forage/providers"
-	"forage/providers/clean"
 	"forage/providers/markdown"
 	"forage/providers/wire"
 )
@@ -34,11 +33,11 @@ func (p *program) fetchCommand() *cobra.Command {
 			return nil
 		}),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			view.Find = clean.Line(view.Find)
+			view.Find = p.questions(view.Find)
 			if err := view.Check(); err != nil {
 				return err
 			}
-			request.URL, request.Find, request.Offset = args[0], view.Find, view.Offset
+			request.URL, request.Find, request.Offset = args[0], engine.JoinQuestions(view.Find), view.Offset
 			request.Full = view.Full
 			report, err := p.fetch(cmd.Context(), request, func(report engine.FetchReport) {
 				p.showProgress("Fetching: " + tool.Standing(report.Outcomes.Statuses()))
@@ -59,17 +58,20 @@ func (p *program) fetchCommand() *cobra.Command {
 				}
 				return p.printDetails(details, err)
 			}
+			if said := tool.SiteReply(report); err != nil && said != "" {
+				return wire.Fail(wire.AsError(err).Kind, "%v The site replied: %s", err, said)
+			}
 			if err != nil {
 				return err
 			}
+			isText := len(view.Find) == 0 && !view.Outline
 			defer p.warnAbout(report.Outcomes.Statuses(), report.Fallback)
 			if report.Fragment != "" && !providers.IsRoute(report.Fragment) &&
-				view == (tool.View{NoLinks: view.NoLinks, Full: view.Full}) {
+				isText && !view.Section && view.Offset == 0 && view.MaxBytes == 0 {
 				defer p.warn("That is the whole page. For only the part that its #fragment names, add --section.")
 			}
 			first := report.Outcomes.Successes()[0].Value
-			if first.Format() == markdown.FormatPlain && view.Find == "" && !view.Outline &&
-				(report.Fallback || len(report.Outcomes) == 1) {
+			if first.Format() == markdown.FormatPlain && isText && (report.Fallback || len(report.Outcomes) == 1) {
 				return p.printPlain(text)
 			}
 			// A pipe gets the page alone. A user also wants the title, which many articles do not repeat.
@@ -80,11 +82,12 @@ func (p *program) fetchCommand() *cobra.Command {
 		},
 	}
 	p.providersFlag(cmd, &request.Providers, engine.FetchMethod)
-	cmd.Flags().StringVar(&view.Find, "find", "", "print only the passages that best match this `text`")
+	cmd.Flags().StringArrayVar(&view.Find, "find", nil,
+		"print only the passages that best match this `text` (repeatable)")
 	cmd.Flags().BoolVar(&view.Outline, "outline", false,
 		"print only the headings and defined terms, with their offsets, sizes and fragments")
 	cmd.Flags().BoolVar(&view.Section, "section", false, "print only the section that the URL's #fragment names")
-	cmd.Flags().IntVar(&view.Offset, "offset", 0, "start at this `byte` of the page's text")
+	cmd.Flags().IntVar(&view.Offset, "offset", 0, "start at this `byte` of the page's text; a negative one counts from the end")
 	cmd.Flags().IntVar(&view.MaxBytes, "max-bytes", 0, "print at most this many `bytes` (500 or more)")
 	cmd.Flags().BoolVar(&view.NoLinks, "no-links", false, "leave out images and the targets of links")
 	cmd.Flags().BoolVar(&view.Full, "full", false, "the whole page, menus and comments included")

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"forage/engine"
+	"forage/engine/tool"
 )
 
 // hostFlags are how a host such as Pi passes on what it knows.
@@ -49,6 +50,15 @@ func (p *program) providersFlag(cmd *cobra.Command, names *[]string, method engi
 			}
 			return choices, cobra.ShellCompDirectiveNoFileComp
 		})
+}
+
+// questions tidies the values of --find.
+func (p *program) questions(given []string) []string {
+	asked, note := tool.Questions(given)
+	if note != "" {
+		p.warn("--" + note + ".")
+	}
+	return asked
 }
 
 // needs refuses a command without arguments, saying what it wants.

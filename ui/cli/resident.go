@@ -31,6 +31,7 @@ type request struct {
 		ProjectTrusted *bool  `json:"projectTrusted"`
 		ActiveModel    string `json:"activeModel"`
 		CodexToken     string `json:"codexToken"`
+		CodexSignedIn  bool   `json:"codexSignedIn"`
 	} `json:"context"`
 }
 
@@ -181,7 +182,7 @@ func (r *resident) run(ctx context.Context, call request) any {
 	caller.Session, caller.SessionName = cmp.Or(host.Session, caller.Session), host.SessionName
 	caller.Project.Dir = host.Cwd
 	caller.Project.HostTrust = cmp.Or(host.ProjectTrusted, caller.Project.HostTrust)
-	caller.ActiveModel, caller.CodexToken = host.ActiveModel, host.CodexToken
+	caller.ActiveModel, caller.CodexToken, caller.CodexSignedIn = host.ActiveModel, host.CodexToken, host.CodexSignedIn
 	wire.Secret(host.CodexToken)
 	if call.Name == listName {
 		return tool.List(r.engine, caller)

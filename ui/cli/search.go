@@ -3,12 +3,14 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"forage/engine"
+	"forage/engine/passages"
 	"forage/engine/tool"
 	"forage/providers"
 	"forage/providers/clean"
@@ -36,7 +38,8 @@ func (p *program) searchCommand() *cobra.Command {
 			if err := (tool.View{MaxBytes: maxBytes}).Check(); err != nil {
 				return err
 			}
-			if maxBytes != 0 && request.Find == "" {
+			request.Find = p.questions(request.Find)
+			if maxBytes != 0 && len(request.Find) == 0 {
 				return engine.Invalidf("--max-bytes bounds the passages of --find. For fewer results, use -n.")
 			}
 			request.Query = strings.Join(words, " ")
@@ -82,7 +85,8 @@ func (p *program) searchCommand() *cobra.Command {
 	flags.IntVarP(&request.Count, "results", "n", 0, "results from each provider, 1 to 20 (default from the settings)")
 	flags.StringVar(&request.Recency, "recency", "", "only results from the last day, week, month or year")
 	flags.StringArrayVar(&request.Domains, "domain", nil, "only this site, or with a leading - not this site (repeatable)")
-	flags.StringVar(&request.Find, "find", "", "read the top results, and print the passages that best match this `text`")
+	flags.StringArrayVar(&request.Find, "find", nil,
+		"read the top results, and print the passages that best match this `text` (repeatable)")
 	flags.IntVar(&maxBytes, "max-bytes", 0, "with --find, print at most this many `bytes` (default 4000)")
 	flags.BoolVar(&merge, "merge", false, "rank all providers' results in one list")
 	flags.BoolVar(&request.Fresh, "fresh", false, "ask again, even if the library has these results")
@@ -95,7 +99,7 @@ func (p *program) searchCommand() *cobra.Command {
 // wordsFailed reports whether the model might have found better passages, or better pages of the library.
 func wordsFailed(report engine.SearchReport) bool {
 	if report.Reading != nil {
-		return report.Reading.Ranking.Unsure
+		return slices.ContainsFunc(report.Reading.Rankings, func(r *passages.Ranking) bool { return r.Unsure })
 	}
 	for _, outcome := range report.Outcomes.Successes() {
 		if outcome.Provider == "library" { // it has a note when it has no whole match

@@ -89,7 +89,7 @@ func isEmptyMount(n *html.Node) bool {
 }
 
 func needsScripts(host string) error {
-	return wire.Fail(wire.Schema, "%s builds this page with JavaScript, which direct does not run. "+
+	return wire.Fail(wire.Unknown, "%s builds this page with JavaScript, which direct does not run. "+
 		"Try another provider, or open it in a browser.", host)
 }
 

@@ -68,15 +68,15 @@ func TestADocumentThatCannotBeReadSaysWhy(t *testing.T) {
 		says        string
 	}{
 		{docxType, bomb.String(), wire.Refused, "expands past the limit of 256 MiB"},
-		{docxType, wordFile(t, "")[:100], wire.Schema, "damaged or incomplete"},
-		{docxType, wordFile(t, "<w:p>"), wire.Schema, `"word/document.xml" is damaged`},
+		{docxType, wordFile(t, "")[:100], wire.Unknown, "damaged or incomplete"},
+		{docxType, wordFile(t, "<w:p>"), wire.Unknown, `"word/document.xml" is damaged`},
 		{docxType, compoundFileSignature + "\x00\x00\x00", wire.Refused, "has a password"},
 		{
 			epubType, bookFile(t, "META-INF/encryption.xml",
 				`<e><EncryptedData><CipherData><CipherReference URI="OPS/text/z.xhtml"/></CipherData></EncryptedData></e>`),
-			wire.Schema, "DRM",
+			wire.Unknown, "DRM",
 		},
-		{notebookType, `{"cells": [`, wire.Schema, "JSON is damaged"},
+		{notebookType, `{"cells": [`, wire.Unknown, "JSON is damaged"},
 		{"application/octet-stream", zipOf(t, "main.go", "package main"), wire.Refused, "an archive"},
 		{docxType, wordFile(t, strings.Repeat("<w:p/>", 500_001)), wire.Refused, "limit of 500,000 paragraphs"},
 		{docxType, wordFile(t, strings.Repeat("<sdt>", 501)), wire.Refused, "nested over 500 deep"},

@@ -3,6 +3,7 @@ package extract
 import (
 	"context"
 	"encoding/base64"
+	"errors"
 	"math/rand/v2"
 	"net/url"
 	"strings"
@@ -136,7 +137,7 @@ func TestFilesWithoutTextAreRefused(t *testing.T) {
 		fails(t, err, wire.Refused, "an image (image/png, 16 B)")
 	}
 	_, err := tryRead("/", "text/plain", " \n")
-	fails(t, err, wire.Schema, "has no text")
+	fails(t, err, wire.Unknown, "has no text")
 }
 
 func TestEmbeddedBinaryDataIsLeftOut(t *testing.T) {
@@ -184,7 +185,7 @@ func FuzzRead(f *testing.F) {
 		}
 		document, err := tryRead("/a", types[int(kind)%len(types)], body)
 		if err != nil {
-			if wire.AsError(err).Kind == wire.Unknown {
+			if _, isExplained := errors.AsType[*wire.Error](err); !isExplained {
 				t.Error(err)
 			}
 			return

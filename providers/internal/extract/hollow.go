@@ -55,7 +55,7 @@ func hollow(page *normalise.Parsed, content *html.Node, full bool) error {
 		(said == 0 || !full && normalise.ProseIn(content) < shortProse/2 && said < shortProse && len(page.Scripts) > 0):
 		return needsScripts(host)
 	case said == 0 && dom.Find(content, isPicture) == nil && page.Documentation == nil:
-		return wire.Fail(wire.Schema,
+		return wire.Fail(wire.Unknown,
 			"The page at %s has no content, only a title or menus. Try another provider, or open it in a browser.", host)
 	}
 	return nil

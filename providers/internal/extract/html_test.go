@@ -355,13 +355,13 @@ func TestBarriersAreNotTakenForThePage(t *testing.T) {
 	}{
 		"an empty mount": {
 			`<title>App</title><div id="root"></div><footer>Terms and privacy</footer><script src="/a.js"></script>`,
-			wire.Schema, "JavaScript",
+			wire.Unknown, "JavaScript",
 		},
 		"a notice": {
 			`<noscript>You need to enable JavaScript to run this app.</noscript><script>go()</script>`,
-			wire.Schema, "JavaScript",
+			wire.Unknown, "JavaScript",
 		},
-		"a spinner":           {`<div>Loading…</div><script src="/a.js"></script>`, wire.Schema, "JavaScript"},
+		"a spinner":           {`<div>Loading…</div><script src="/a.js"></script>`, wire.Unknown, "JavaScript"},
 		"a challenge's title": {`<title>Just a moment...</title><p>site.example</p>`, wire.Auth, "bot check"},
 		"a challenge's words": {`<h1>Please verify you are a human</h1>`, wire.Auth, "bot check"},
 		"a challenge's script": {
@@ -372,9 +372,9 @@ func TestBarriersAreNotTakenForThePage(t *testing.T) {
 			wire.Auth, "bot check",
 		},
 		"a spinner among menus": {
-			site(`<main><h1>Tides</h1><p>Loading…</p></main><script src="/a.js"></script>`), wire.Schema, "JavaScript",
+			site(`<main><h1>Tides</h1><p>Loading…</p></main><script src="/a.js"></script>`), wire.Unknown, "JavaScript",
 		},
-		"only a title": {site(`<main><h1>Tides</h1></main>`), wire.Schema, "no content"},
+		"only a title": {site(`<main><h1>Tides</h1></main>`), wire.Unknown, "no content"},
 		"a cookie wall": {
 			`<h1>Before you go on</h1><p>We and our partners use cookies to store and access personal data, ` +
 				`such as your browsing, in order to show you personalised advertising.</p><p>You can withdraw your consent at ` +
@@ -384,7 +384,7 @@ func TestBarriersAreNotTakenForThePage(t *testing.T) {
 			`<title>Sign in</title><form><label>Name<input><label>Password<input type="password"></form>`, wire.Auth, "login",
 		},
 		"a login notice":         {`<h1>Members</h1><p>Log in to continue.</p>`, wire.Auth, "login"},
-		"nesting past all sense": {strings.Repeat("<div>", 600), wire.Schema, "nested"},
+		"nesting past all sense": {strings.Repeat("<div>", 600), wire.Refused, "nested"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, err := tryRead("/", "text/html", c.markup)

@@ -73,7 +73,7 @@ func isNotebook(body []byte) bool {
 func readNotebook(ctx context.Context, source Source) (Result, error) {
 	var book notebook
 	if err := json.Unmarshal(decode.Text(source.Body, source.ContentType), &book); err != nil {
-		return Result{}, wire.Fail(wire.Schema,
+		return Result{}, wire.Fail(wire.Unknown,
 			"This notebook cannot be read: its JSON is damaged (%.120v). Get another copy, or mend it in an editor.", err)
 	}
 	for _, sheet := range book.Worksheets {

@@ -56,7 +56,7 @@ func readPackaged(
 			"This %s is too large to read: %v. Split it, or open it in another program.", what, err)
 	}
 	if err != nil {
-		return Result{}, cmp.Or[error](ctx.Err(), wire.Fail(wire.Schema,
+		return Result{}, cmp.Or[error](ctx.Err(), wire.Fail(wire.Unknown,
 			"This %s cannot be read: %.200v. Get another copy, or open it in another program.", what, err))
 	}
 	document, err := RenderHTML(ctx, "<body>"+page.Body, source.URL)

@@ -44,10 +44,10 @@ func readPDF(ctx context.Context, source Source) (Result, error) {
 	case whole.Worded == 0 && whole.Damaged > 0:
 		return Result{}, damagedPDF()
 	case whole.Garbled > 0 && (whole.Worded == 0 || 2*whole.Garbled > pages):
-		return Result{}, wire.Fail(wire.Schema,
+		return Result{}, wire.Fail(wire.Unknown,
 			"This PDF's fonts do not say which letters they draw, so it has no text. Use a provider or a tool that does OCR.")
 	case whole.Worded == 0, whole.Text == "", pages > 1 && whole.Scanned == pages:
-		return Result{}, wire.Fail(wire.Schema,
+		return Result{}, wire.Fail(wire.Unknown,
 			"This PDF has no text: it is probably scanned. Use a provider or a tool that does OCR.")
 	}
 	if whole.Last < pages {
@@ -59,7 +59,7 @@ func readPDF(ctx context.Context, source Source) (Result, error) {
 }
 
 func damagedPDF() error {
-	return wire.Fail(wire.Schema,
+	return wire.Fail(wire.Unknown,
 		"This PDF is damaged or cut short, and cannot be read. Try again, or open it in a PDF viewer.")
 }
 

@@ -74,10 +74,10 @@ func TestUnreadablePDFSaysWhy(t *testing.T) {
 		says string
 	}{
 		{locked.Bytes(), wire.Auth, "needs a password"},
-		{fake.PDF{Pages: []string{fake.PDFScan, ""}}.Bytes(), wire.Schema, "scanned"},
-		{stamped.Bytes(), wire.Schema, "scanned"},
-		{nameless.Bytes(), wire.Schema, "fonts"},
-		{plain.Bytes()[:60], wire.Schema, "damaged"},
+		{fake.PDF{Pages: []string{fake.PDFScan, ""}}.Bytes(), wire.Unknown, "scanned"},
+		{stamped.Bytes(), wire.Unknown, "scanned"},
+		{nameless.Bytes(), wire.Unknown, "fonts"},
+		{plain.Bytes()[:60], wire.Unknown, "damaged"},
 	} {
 		_, err := tryRead("/", pdfType, string(c.file))
 		fails(t, err, c.kind, c.says)

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"net/url"
@@ -124,7 +125,7 @@ func TestEveryWordRunIsWrittenOrCounted(t *testing.T) {
 // survives fails on any error but a refusal of a damaged or a large document.
 func survives(t *testing.T, file string, full bool) {
 	_, err := Read(t.Context(), Source{URL: &url.URL{Path: "a"}, Body: []byte(file), Full: full})
-	if failure := wire.AsError(err); err != nil && failure.Kind != wire.Schema && failure.Kind != wire.Refused {
+	if _, isExplained := errors.AsType[*wire.Error](err); err != nil && !isExplained {
 		t.Error(err)
 	}
 }

@@ -9,6 +9,7 @@ import { homedir, tmpdir } from "node:os";
 import { delimiter, isAbsolute, join } from "node:path";
 import { createInterface } from "node:readline";
 import { stripVTControlCharacters } from "node:util";
+import { validateToolArguments } from "@earendil-works/pi-ai";
 import type { ExtensionAPI, ExtensionContext, ToolDefinition } from "@earendil-works/pi-coding-agent";
 import { type Component, Text } from "@earendil-works/pi-tui";
 
@@ -19,7 +20,7 @@ const STOP_TIMEOUT_MS = 4000; // forage takes up to 3 s to close its library
 const PROGRESS_LINES = 4;
 
 type Arguments = Record<string, unknown>;
-type Schema = { properties?: Record<string, Schema | undefined>; required?: string[]; minimum?: number };
+type Schema = { required?: string[] };
 type Details = {
   summary?: string;
   failure?: { kind: string; message: string };
@@ -142,29 +143,42 @@ function contextOf(ctx: ExtensionContext) {
     sessionName: ctx.sessionManager.getSessionName(),
     projectTrusted: ctx.isProjectTrusted(),
     activeModel: ctx.model?.provider === CODEX_PROVIDER ? ctx.model.id : undefined,
+    codexSignedIn: ctx.modelRegistry.getProviderAuthStatus(CODEX_PROVIDER).configured,
   };
 }
 
 async function requestFor(name: string, args: unknown, ctx: ExtensionContext) {
+  const { unchecked, ...checked } = args as { unchecked?: Arguments };
   const codexToken = name.startsWith("codex_")
     ? await ctx.modelRegistry.getApiKeyForProvider(CODEX_PROVIDER)
     : undefined;
-  return { name, arguments: args, context: { ...contextOf(ctx), codexToken } };
+  return { name, arguments: { ...unchecked, ...checked }, context: { ...contextOf(ctx), codexToken } };
 }
 
 const isBlank = (value: unknown) => value === null || value === "" || (Array.isArray(value) && value.length === 0);
 
-/** Pi checks arguments against the schema first, and would refuse these forms, which forage accepts. */
-function prepare(schema: Schema, given: unknown): Arguments {
-  const isAbsent = (name: string, value: unknown) =>
-    isBlank(value) || (value === 0 && (schema.properties?.[name]?.minimum ?? 0) > 0);
-  const args = Object.fromEntries(
-    Object.entries(given ?? {}).filter(([name, value]) => !isAbsent(name, value) || schema.required?.includes(name)),
-  );
-  const { provider, ...rest } = args;
-  return provider && schema.properties?.providers && isBlank(args.providers ?? null)
-    ? { ...rest, providers: [provider] }
-    : args;
+/**
+ * Pi refuses a call that breaks the schema, and reads "" as the number 0. What to forgive is forage's decision,
+ * so an optional argument of either kind passes through Pi under `unchecked`.
+ */
+function prepare(definition: Definition, given: unknown): Arguments {
+  const { name, parameters } = definition;
+  const tool = { ...definition, parameters: { ...parameters, required: [] } };
+  const suitsPi = (key: string, value: unknown) => {
+    try {
+      validateToolArguments(tool, { type: "toolCall", id: "", name, arguments: { [key]: value as never } });
+      return value !== "";
+    } catch {
+      return false;
+    }
+  };
+  const args: Arguments = {};
+  const unchecked: Arguments = {};
+  for (const [key, value] of Object.entries(given ?? {})) {
+    if (parameters.required?.includes(key) || suitsPi(key, value)) args[key] = value;
+    else unchecked[key] = value;
+  }
+  return Object.keys(unchecked).length > 0 ? { ...args, unchecked } : args;
 }
 
 const oneLine = (text: string) =>
@@ -314,7 +328,7 @@ export default function forage(pi: ExtensionAPI) {
       exposure,
       promptGuidelines: promptGuidelines ?? undefined,
       annotations: { readOnlyHint: true, openWorldHint: true },
-      prepareArguments: (args) => prepare(parameters, args),
+      prepareArguments: (args) => prepare(definition, args),
       async execute(_id, args, signal, onUpdate, ctx) {
         // The request is not awaited here, so that esc also works while Pi refreshes its token.
         const result = await resident.call(requestFor(name, args, ctx), signal, onUpdate);

@@ -53,7 +53,8 @@ func (l passageLoader) Job(request browser.Request) browser.Job {
 func (p *Pane) readPassages(query string, hits []engine.Hit, chosen bool) tea.Cmd {
 	e, caller, hits := p.engine, p.caller, slices.Clone(hits)
 	job := func(ctx context.Context, report func(browser.Result)) (browser.Result, error) {
-		read, err := e.ReadResults(settings.AllowPrompt(ctx), caller, hits, engine.ReadRequest{Find: query, Chosen: chosen},
+		read, err := e.ReadResults(settings.AllowPrompt(ctx), caller, hits,
+			engine.ReadRequest{Find: []string{query}, Chosen: chosen},
 			func(sofar engine.ReadReport) {
 				report(browser.Result{Step: readingStep(sofar)})
 			})
@@ -100,7 +101,7 @@ func passagesPage(query string, report engine.ReadReport, chosen bool) browser.R
 		data.hits = append(data.hits, result.Hit)
 		switch {
 		case result.Err == nil:
-		case result.Err.Kind == wire.Refused && !chosen:
+		case result.Err.Kind == wire.Refused && strings.Contains(result.Err.Message, wire.AllowHostsSetting) && !chosen:
 			data.refused = true
 			fmt.Fprintf(&private, "- %s\n", markdown.Escape(result.Hit.URL))
 		default:
@@ -128,13 +129,13 @@ func passagesPage(query string, report engine.ReadReport, chosen bool) browser.R
 	return browser.Result{
 		Content: &reader.Content{Title: "Best passages: " + query, Document: markdown.Parse(text)},
 		Data:    data, Excerpt: true, Query: query, Placed: true, Notice: cmp.Or(strings.Join(report.Warnings, " "), notice),
-		WordsFailed: report.Ranking.Unsure && anyRead,
+		WordsFailed: report.Rankings[0].Unsure && anyRead,
 	}
 }
 
 // quote returns the best passages, each under a link, and records the links' destinations.
 func (d passagesData) quote(report engine.ReadReport) string {
-	quotes := report.Ranking.Passages(passages.Selection{Fits: func(quotes []passages.Passage) bool {
+	quotes := report.Rankings[0].Passages(passages.Selection{Fits: func(quotes []passages.Passage) bool {
 		size := 0
 		for _, passage := range quotes {
 			size += len(passage.Text)
@@ -143,7 +144,7 @@ func (d passagesData) quote(report engine.ReadReport) string {
 	}})
 	var text strings.Builder
 	if len(quotes) > 0 {
-		fmt.Fprintf(&text, "*%s*\n\n", verdict(report.Ranking))
+		fmt.Fprintf(&text, "*%s*\n\n", verdict(report.Rankings[0]))
 	}
 	for i, passage := range quotes {
 		result := report.Pages[passage.Source]
