@@ -121,7 +121,6 @@ func (v *visit) attempt(ctx context.Context, target providers.Target, accept str
 		response.URL = target.URL // a README's relative links lead to other pages of the repository
 	}
 	page, next, err := readResponse(ctx, response, target)
-	addLineAnchors(&page, target, response.Body)
 	page.Caching = cachingOf(response, v.access)
 	return attempt{response, page, next, err}
 }

@@ -5,11 +5,8 @@ import (
 	"errors"
 	"net/url"
 	"slices"
-	"strconv"
-	"strings"
 
 	"forage/providers"
-	"forage/providers/clean"
 	"forage/providers/internal/extract"
 	"forage/providers/internal/sites"
 	"forage/providers/wire"
@@ -103,7 +100,6 @@ func (v *visit) runReader(ctx context.Context, reader *sites.Reader, target prov
 		if err != nil {
 			return providers.Page{}, sites.Final(err)
 		}
-		addLineAnchors(&page, target, read.File.Body)
 	}
 	page.URL, page.Audience, page.Notes = target.URL.String(), read.Audience, append(read.Notes, page.Notes...)
 	page.Caching.Lifetime = new(siteReaderLifetime)
@@ -116,35 +112,4 @@ func renderPost(ctx context.Context, markup string, address *url.URL) (extract.R
 		func(ctx context.Context, _ extract.Source) (extract.Result, error) {
 			return extract.RenderHTML(ctx, markup, address)
 		})
-}
-
-// maxLineAnchors keeps a huge data file from carrying a map larger than itself.
-const maxLineAnchors = 50_000
-
-// addLineAnchors makes #L10 work in a file on GitHub. As on the site, Markdown has lines only with ?plain=1.
-func addLineAnchors(page *providers.Page, target providers.Target, file []byte) {
-	_, isFile := sites.RawGitHubFile(target.URL)
-	if !isFile || page.ContentType == markdownType && !target.URL.Query().Has("plain") {
-		return
-	}
-	source := strings.TrimRight(clean.Text(string(file)), " \t\n")
-	shown := strings.TrimLeft(source, "\n")
-	offset := strings.LastIndex(page.Text, shown)
-	if offset < 0 {
-		return // it was converted, and its lines are no longer the file's
-	}
-	if page.Anchors == nil {
-		page.Anchors = map[string]int{}
-	}
-	number, skipped := 0, len(source)-len(shown) // blank lines at the top are not shown
-	for line := range strings.Lines(source) {
-		number++
-		if number > maxLineAnchors {
-			return
-		}
-		page.Anchors["L"+strconv.Itoa(number)] = offset
-		if number > skipped {
-			offset += len(line)
-		}
-	}
 }

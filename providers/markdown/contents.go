@@ -19,7 +19,7 @@ const (
 	maxTitle = 2000
 )
 
-// Entry is a heading, or a defined term such as a function's signature.
+// Entry is a heading, a defined term such as a function's signature, or a definition or a value in a File.
 type Entry struct {
 	Level int
 	// Title is one line of plain text.
@@ -36,6 +36,8 @@ type Entry struct {
 	Parent int
 	// Body is the offset just past its title.
 	Body int
+	// Signature is the opening lines of a definition in a source file, below its comments and decorators.
+	Signature Range
 }
 
 // IsTerm reports a defined term.
@@ -76,9 +78,10 @@ type Contents struct {
 	// Entries is in page order.
 	Entries []Entry
 
-	length  int
-	anchors anchors
-	pages   []pageMark
+	document *Document
+	length   int
+	anchors  anchors
+	pages    []pageMark
 }
 
 type anchor struct {
@@ -92,7 +95,9 @@ type anchors []anchor
 func (d *Document) sortedAnchors() anchors {
 	return d.anchors.get(func() (all anchors) {
 		for id, offset := range d.Anchors {
-			all = append(all, anchor{id, RuneStart(d.Text, offset)})
+			if lineOfAnchor(id) == 0 {
+				all = append(all, anchor{id, RuneStart(d.Text, offset)})
+			}
 		}
 		slices.SortFunc(all, func(a, b anchor) int { return cmp.Or(a.offset-b.offset, strings.Compare(a.id, b.id)) })
 		return all
@@ -110,7 +115,11 @@ type pageMark struct{ number, offset int }
 func (d *Document) Contents() *Contents { return d.contents.get(d.findContents) }
 
 func (d *Document) findContents() *Contents {
-	c := &Contents{length: len(d.Text), anchors: d.sortedAnchors()}
+	c := &Contents{document: d, length: len(d.Text), anchors: d.sortedAnchors()}
+	if d.File().IsCode() {
+		c.Entries = d.fileEntries(d.File())
+		return c
+	}
 	slugs := map[string]int{}
 	var previous Block
 	for block := range d.BlocksFrom(0) {
@@ -248,7 +257,15 @@ func (e Entry) contains(later Entry) bool {
 
 // EntryAt is the index of the innermost entry that holds an offset, or -1.
 func (c *Contents) EntryAt(offset int) int {
-	return sort.Search(len(c.Entries), func(i int) bool { return c.Entries[i].Offset > offset }) - 1
+	i := c.entriesUpTo(offset) - 1
+	for i >= 0 && c.Entries[i].End <= min(offset, c.length-1) { // a definition may end before the next starts
+		i = c.Entries[i].Parent
+	}
+	return i
+}
+
+func (c *Contents) entriesUpTo(offset int) int {
+	return sort.Search(len(c.Entries), func(i int) bool { return c.Entries[i].Offset > offset })
 }
 
 // Locate tells the headings above an offset, its page in a PDF, and the fragment that opens there.
@@ -258,7 +275,10 @@ func (c *Contents) Locate(offset int) (location Location) {
 		location.Fragment = cmp.Or(location.Fragment, c.Entries[i].Fragment)
 	}
 	slices.Reverse(location.Path)
-	// A page with no headings may still have anchors, as a source file has for its lines.
+	if location.Fragment == "" && c.document.File().IsCode() && offset >= c.document.File().Body.Start {
+		location.Fragment = "L" + strconv.Itoa(c.document.Line(offset))
+	}
+	// A page with no headings may still have anchors.
 	if i := c.anchors.upTo(offset) - 1; location.Fragment == "" && i >= 0 {
 		location.Fragment = c.anchors[i].id
 	}
@@ -279,8 +299,8 @@ func (c *Contents) sectionEnd(offset int) int {
 	if i := c.EntryAt(offset); i >= 0 {
 		return c.Entries[i].End
 	}
-	if len(c.Entries) > 0 {
-		return c.Entries[0].Offset
+	if next := c.entriesUpTo(offset); next < len(c.Entries) {
+		return c.Entries[next].Offset
 	}
 	return c.length
 }

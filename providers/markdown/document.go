@@ -36,6 +36,8 @@ type Document struct {
 	linkMarkup derived[[]Range]
 	masked     derived[string]
 	contents   derived[*Contents]
+	file       derived[*File]
+	lineIndex  derived[*lineIndex]
 	labels     derived[map[int]string]
 	references derived[map[string]string]
 }

@@ -17,7 +17,7 @@ import (
 const maxFragment = 200
 
 // Resolve finds where a URL's fragment points, as written or unescaped: by a text directive that stands alone, by the
-// page's own anchors, then as a PDF's printed label or page=N, then by the heading or defined term that it spells.
+// page's own anchors, as lines, as a PDF's printed label or page=N, then by the entry that it spells.
 // An empty one is the top.
 func (d *Document) Resolve(fragment string) (offset int, found bool) {
 	text := d.Text
@@ -40,7 +40,7 @@ func (d *Document) Resolve(fragment string) (offset int, found bool) {
 			return RuneStart(text, offset), true
 		}
 	}
-	if lines, found := d.LineRange(fragment); found {
+	if lines, found := d.LineRange(written); found {
 		return lines.Start, true
 	}
 	offset, found = d.resolveLabel(written)
@@ -77,6 +77,9 @@ func (c *Contents) resolve(fragment string) (offset int, found bool) {
 			return anchor.offset, true
 		}
 	}
+	if at := c.definitionNamed(fragment); at >= 0 {
+		return c.Entries[at].Offset, true
+	}
 	// Sites make slugs in many ways, which agree on the letters and digits. A repeat gains a number.
 	for _, terms := range []bool{false, true} {
 		wanted, repeats := lettersOf(fragment), map[string]int{}
@@ -94,8 +97,25 @@ func (c *Contents) resolve(fragment string) (offset int, found bool) {
 	return 0, false
 }
 
+// definitionNamed finds the outermost definition that a name such as wait or Popen.wait ends the path of, or gives -1.
+func (c *Contents) definitionNamed(name string) int {
+	dotted := strings.NewReplacer("::", ".", "impl ", "", " for ", ".")
+	best, wanted := -1, "."+dotted.Replace(name)
+	for i, entry := range c.Entries {
+		path := "." + entry.Title
+		if entry.Parent >= 0 {
+			path = "." + c.Entries[entry.Parent].Title + path
+		}
+		if entry.Signature.Len() > 0 && strings.HasSuffix(dotted.Replace(path), wanted) &&
+			(best < 0 || entry.Depth < c.Entries[best].Depth) {
+			best = i
+		}
+	}
+	return best
+}
+
 // NearestFragments lists up to limit of the page's fragments that look most like an unknown one.
-// For a page that a PDF lacks, they are its last and first.
+// For a page that a PDF lacks, they are its last and first; for lines that a text lacks, all that it has.
 func (c *Contents) NearestFragments(fragment string, limit int) []string {
 	if strings.HasPrefix(fragment, "page=") && len(c.pages) > 0 {
 		ends := slices.Compact([]string{
@@ -103,8 +123,14 @@ func (c *Contents) NearestFragments(fragment string, limit int) []string {
 		})
 		return ends[:min(len(ends), limit)]
 	}
+	if lineFragment().MatchString(fragment) && limit > 0 {
+		return []string{LineFragment([2]int{c.document.lines().numberAt(0), c.document.lines().numberAt(c.length)})}
+	}
 	var ids []string
 	for _, entry := range c.Entries {
+		if c.document.File().IsCode() {
+			entry.Fragment = entry.Title
+		}
 		ids = append(ids, entry.Fragment)
 	}
 	for _, anchor := range c.anchors {

@@ -102,6 +102,7 @@ func readNotebook(ctx context.Context, source Source) (Result, error) {
 	}
 	document := readText(strings.Join(blocks, "\n\n"), markdownType, source)
 	document.MediaType, document.Notes = notebookType, notesOf(&account)
+	document.Anchors = nil // its lines are those shown
 	return document, ctx.Err()
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"forage/providers/clean"
 	"forage/providers/internal/extract/render"
+	"forage/providers/internal/lazy"
 	"forage/providers/markdown"
 )
 
@@ -32,6 +33,8 @@ var languages = sync.OnceValue(func() map[string]string {
 	return table
 })
 
+var shebang = lazy.Regexp(`^#! ?\S*/(?:env +)?([a-z]+)`)
+
 func languageOfType(media string) string {
 	kind := media[strings.LastIndexAny(media, "/+")+1:]
 	return languages()[strings.TrimPrefix(kind, "x-")]
@@ -49,9 +52,11 @@ func readText(text, media string, source Source) Result {
 		feed.MediaType = strings.Replace(media, "text/plain", "text/xml", 1)
 		return feed
 	}
-	text = strings.TrimLeft(strings.TrimRight(clean.Text(text), " \t\n"), "\n")
+	file := strings.TrimRight(clean.Text(withOwnLineEnds(text)), " \t\n")
+	text = strings.TrimLeft(file, "\n")
 	document := Result{Title: clean.Line(strings.Trim(name, "/.")), Text: render.WithoutBinary(text)}
-	language := cmp.Or(languageOfType(media), languages()[ending])
+	language := cmp.Or(languageOfType(media), languages()[ending], languageOfScript(text))
+	var fenced string
 	switch {
 	case text == "":
 	case strings.HasSuffix(media, "markdown"), ending == "md", ending == "markdown", ending == "mdx",
@@ -61,11 +66,35 @@ func readText(text, media string, source Source) Result {
 			document.Text = tidyMarkdown(document.Text, address, source.Root)
 		}
 	case (language == "json" || text[0] == '{' || text[0] == '[') && json.Valid([]byte(text)):
-		document.Text = markdown.Fence(render.WithoutBinary(indentJSON(text)), "json")
-	case language != "":
-		document.Text = markdown.Fence(document.Text, language)
+		document.Text, fenced = render.WithoutBinary(indentJSON(text)), "json"
+	default:
+		fenced = language
 	}
+	shown, start := document.Text, 0
+	if fenced != "" {
+		document.Text = markdown.Fence(shown, fenced)
+		start = strings.IndexByte(document.Text, '\n') + 1
+	}
+	document.Anchors = markdown.LineAnchors(file, shown, start)
 	return document
+}
+
+// withOwnLineEnds keeps a form feed or a stray CR from becoming a line end, which no editor would count.
+func withOwnLineEnds(text string) string {
+	if !strings.Contains(text, "\n") || !strings.ContainsAny(text, "\r\f\v\u0085") {
+		return text
+	}
+	text = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n").Replace(text)
+	return strings.NewReplacer("\n\f", "\n", "\r", " ", "\f", " ", "\v", " ", "\u0085", " ").Replace(text)
+}
+
+// languageOfScript reads a first line such as #!/usr/bin/env python3.
+func languageOfScript(text string) string {
+	match := shebang().FindStringSubmatch(text[:min(len(text), 100)])
+	if match == nil {
+		return ""
+	}
+	return languages()[strings.Replace(match[1], "node", "js", 1)]
 }
 
 // indentJSON lays out JSON that came as one line. Indenting grows with the square of the depth,

@@ -40,7 +40,7 @@ type index struct {
 // piece is a typeset piece with its cached rendering.
 type piece struct {
 	*typeset.Piece
-	// section is the heading or term that the piece is or comes under, if any.
+	// section is the heading, term or definition that the piece is or comes under, if any.
 	section *piece
 	// outlineLevel is a heading's level. A term is below its heading, and below the terms that it helps to describe.
 	headingLevel, outlineLevel int
@@ -117,7 +117,8 @@ func (x *index) parse() tea.Cmd {
 		before, after := x.parsed.Text, x.source.Text
 		same := strings.LastIndexByte(after[:sharedPrefix(before, after)], '\n') + 1
 		msg.kept, x.stale = max(x.at(same)-reparsedPieces, 0), false
-		if markdown.MayDefineReference(before[same:]) || markdown.MayDefineReference(after[same:]) {
+		if markdown.MayDefineReference(before[same:]) || markdown.MayDefineReference(after[same:]) ||
+			x.parsed.File().IsCode() || x.source.File().IsCode() {
 			msg.kept = 0
 		}
 	}
@@ -131,7 +132,11 @@ func (x *index) parse() tea.Cmd {
 		until = max(until, x.pieces[len(x.pieces)-1].End+firstSlice) // what was in view stays there
 	}
 	return func() tea.Msg {
-		for p := range typeset.Parse(msg.document, from, typeset.Options{}) {
+		var options typeset.Options
+		if file := msg.document.File(); file.IsCode() && file.Closing.Len() > 0 {
+			options.Entries = msg.document.Contents().Entries
+		}
+		for p := range typeset.Parse(msg.document, from, options) {
 			msg.pieces = append(msg.pieces, p)
 			if p.End >= until {
 				msg.whole = false
@@ -179,6 +184,8 @@ func (x *index) append(parsed *typeset.Piece) {
 		p.section, p.headingLevel, p.outlineLevel = p, p.Level, p.Level
 	} else if p.Term {
 		p.section, p.outlineLevel = p, p.headingLevel+1+p.Depth()
+	} else if p.Entry != nil {
+		p.section, p.outlineLevel = p, p.Entry.Depth+1
 	}
 	x.pieces = append(x.pieces, p)
 }

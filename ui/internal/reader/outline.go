@@ -13,7 +13,7 @@ import (
 	"forage/ui/internal/widgets"
 )
 
-// outline is the mode that lists the headings and defined terms to jump to.
+// outline is the mode that lists the headings, defined terms or definitions to jump to.
 type outline struct {
 	list
 	box widgets.Input
@@ -68,7 +68,7 @@ func (o *outline) extend(m *Model, nth int) {
 			add(outlineEntry{nth, p.Page}, false)
 		}
 		if p.section == p && !slices.ContainsFunc(words,
-			func(word string) bool { return !strings.Contains(p.Folded, word) }) {
+			func(word string) bool { return !strings.Contains(p.foldedTitle(), word) }) {
 			add(outlineEntry{nth: nth}, len(words) > 0 && p.isNamed(words))
 		}
 	}
@@ -126,7 +126,10 @@ func (o *outline) lines(m *Model) []string {
 func (entry outlineEntry) line(m *Model, topLevel int, selected bool) string {
 	p, style := m.index.pieces[entry.nth], theme.Plain
 	indent, name := strings.Repeat("  ", max(p.outlineLevel-topLevel, 0)), p.shortTitle()
-	detail, page := p.Text[len(name):], ""
+	var detail, page string
+	if p.Entry == nil {
+		detail = p.Text[len(name):]
+	}
 	switch {
 	case entry.page > 0:
 		indent, name, detail = "", "Page "+strconv.Itoa(entry.page), "  "+p.Text[:min(len(p.Text), 4*m.width)]

@@ -45,7 +45,7 @@ func (m *Model) nextHeading(direction int) {
 		nth += direction
 	}
 	for ; nth >= 0 && nth < len(m.index.pieces); nth += direction {
-		if p := m.index.pieces[nth]; p.Level > 0 {
+		if p := m.index.pieces[nth]; p.Level > 0 || p.Entry != nil {
 			m.goTo(viewTop{offset: p.Offset})
 			return
 		}
@@ -66,8 +66,18 @@ func (p *piece) isNamed(words []string) bool {
 	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(name, spaced(word)) })
 }
 
+func (p *piece) foldedTitle() string {
+	if p.Entry != nil {
+		return typeset.Fold(p.Entry.Title)
+	}
+	return p.Folded
+}
+
 // shortTitle is a heading, or a term without its parameters, on one line.
 func (p *piece) shortTitle() string {
+	if p.Entry != nil {
+		return p.Entry.Title
+	}
 	title := strings.ReplaceAll(p.Text, "\n", " ")
 	if i := strings.IndexByte(title, '('); p.Term && i > 0 && title[i-1] != ' ' {
 		return title[:i]
@@ -78,7 +88,7 @@ func (p *piece) shortTitle() string {
 // name is the short title, less what a signature has before its function's name.
 func (p *piece) name() string {
 	title := p.shortTitle()
-	if len(title) < len(p.Text) {
+	if p.Entry == nil && len(title) < len(p.Text) {
 		return title[strings.LastIndexByte(title, ' ')+1:]
 	}
 	return title

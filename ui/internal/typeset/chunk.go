@@ -31,6 +31,10 @@ type chunk struct {
 	plain bool
 	// block is the offset of the innermost block, of which the chunk may be only a part.
 	block int
+	// Entry is the definition or the value that starts here, in a file of code or data.
+	Entry *markdown.Entry
+	// fence is the size of the opening fence, in the first chunk of some code.
+	fence int
 }
 
 // longestParagraph is in lines.
@@ -86,7 +90,8 @@ func (s *siblings) advance(block markdown.Block) string {
 }
 
 // split yields the chunks of a block, and reports whether yield wants more.
-func split(block markdown.Block, before *siblings, depth int, yield func(chunk) bool) bool {
+// Code is also cut at each of the entries.
+func split(block markdown.Block, entries []markdown.Entry, before *siblings, depth int, yield func(chunk) bool) bool {
 	adjacent := block.Offset == before.end+1
 	tight := adjacent &&
 		(depth > 0 || block.Kind == markdown.Verbatim || block.Kind == markdown.Item && before.marker != "")
@@ -102,16 +107,16 @@ func split(block markdown.Block, before *siblings, depth int, yield func(chunk) 
 	switch kind := block.Kind; {
 	case kind == markdown.Item || kind == markdown.Quote:
 		if depth >= markdown.MaxDepth {
-			return splitCode(markdown.Block{Kind: markdown.Verbatim, Text: text}, emit)
+			return splitCode(markdown.Block{Kind: markdown.Verbatim, Text: text}, nil, emit)
 		}
 		return splitNested(block, marker, depth, emit)
 	case kind == markdown.HTML || kind == markdown.PageMark:
 		if size, isComment := block.Comment(); isComment {
 			return splitProse(text, size, emit)
 		}
-		return splitCode(block, emit)
+		return splitCode(block, nil, emit)
 	case block.IsCode() || kind == markdown.Verbatim:
-		return splitCode(block, emit)
+		return splitCode(block, entries, emit)
 	case kind == markdown.Table:
 		return splitTable(block, emit)
 	case kind == markdown.Rule || kind == markdown.Header && len(text) <= maxProse:
@@ -150,7 +155,7 @@ func cut(text string, limit int) (size, next int) {
 	return size, size
 }
 
-func splitCode(block markdown.Block, yield func(chunk) bool) bool {
+func splitCode(block markdown.Block, entries []markdown.Entry, yield func(chunk) bool) bool {
 	block.Offset = 0
 	text, code := block.Text, block.Code()
 	at, end := code.Body.Start, code.Body.End
@@ -161,7 +166,19 @@ func splitCode(block markdown.Block, yield func(chunk) bool) bool {
 		if line := strings.IndexByte(text[at:at+size], '\n'); byLine && line >= 0 {
 			size, next = line, line+1
 		}
-		c := chunk{Offset: start, End: at + size, kind: markdown.Fenced, lead: code.Language}
+		c := chunk{Offset: start, kind: markdown.Fenced, lead: code.Language}
+		for ; len(entries) > 0 && entries[0].Offset <= at+size; entries = entries[1:] {
+			if entries[0].Offset == at {
+				c.Entry = &entries[0]
+			} else if entries[0].Offset > at && text[entries[0].Offset-1] == '\n' {
+				size, next = entries[0].Offset-at-1, entries[0].Offset-at
+				break
+			}
+		}
+		c.End = at + size
+		if start == 0 {
+			c.fence = at
+		}
 		c.source = markdown.Unindent(strings.TrimSuffix(text[at:at+size], "\r"), code.Indent)
 		c.plain = block.Kind == markdown.Verbatim
 		if block.Kind == markdown.HTML {
@@ -244,7 +261,7 @@ func splitNested(block markdown.Block, marker string, depth int, yield func(chun
 		return yield(c)
 	}
 	for block := range markdown.Blocks(content) {
-		if !split(block, &before, depth+1, emit) {
+		if !split(block, nil, &before, depth+1, emit) {
 			return false
 		}
 	}

@@ -33,7 +33,7 @@ type Piece struct {
 	Start, Next Cursor
 	// cells holds a table's rows. Prose is one cell, and code has none.
 	cells [][]cell
-	// A table has one or two header rows, and a checkpoint for each of the others.
+	// A table has one or two header rows, and a checkpoint for each of the others. Code has one for each line.
 	headerRows int
 	rowStarts  []checkpoint
 }
@@ -63,6 +63,8 @@ type Options struct {
 	KeepReferences bool
 	// Unnumbered, if set, picks the links that go without a number.
 	Unnumbered func(label, target string) bool
+	// Entries, of a page that is one block of code, each start a piece.
+	Entries []markdown.Entry
 }
 
 // Parse yields the pieces of a document from a cursor on. Those that would show nothing are left out.
@@ -76,7 +78,7 @@ func Parse(document *markdown.Document, from Cursor, options Options) iter.Seq[*
 				continue
 			}
 			after, seen := at.before, 0
-			more := split(block, &after, 0, func(c chunk) bool {
+			more := split(block, options.Entries, &after, 0, func(c chunk) bool {
 				seen++
 				if seen <= at.skip {
 					return true
@@ -117,6 +119,7 @@ func (p *Piece) read(document *markdown.Document, options Options) {
 	case markdown.Rule:
 	case markdown.Fenced:
 		in.text = []byte(expandTabs(source))
+		p.markLines(string(in.text))
 	case markdown.Table:
 		for i, line := range strings.Split(clean.Text(p.lead), "\n") {
 			if i != 1 { // the divider
@@ -164,7 +167,12 @@ func (p *Piece) IsCodeBlock() bool { return p.IsCode() && !p.plain }
 func (p *Piece) IsTable() bool { return p.kind == markdown.Table }
 
 // LineBreaks counts those that the piece has at any width.
-func (p *Piece) LineBreaks() int { return strings.Count(p.Text, "\n") + len(p.rowStarts) }
+func (p *Piece) LineBreaks() int {
+	if p.IsTable() {
+		return strings.Count(p.Text, "\n") + len(p.rowStarts)
+	}
+	return strings.Count(p.Text, "\n")
+}
 
 // Block is the same for all the parts of long code, a long table or a long paragraph.
 func (p *Piece) Block() int { return p.block }
@@ -172,7 +180,7 @@ func (p *Piece) Block() int { return p.block }
 // Same reports whether two pieces, from two versions of a text, look alike and are in one place.
 func (p *Piece) Same(other *Piece) bool {
 	return p.Start == other.Start && p.Offset == other.Offset && p.End == other.End && p.kind == other.kind &&
-		p.Term == other.Term &&
+		p.Term == other.Term && p.Entry == other.Entry &&
 		p.source == other.source && p.lead == other.lead && slices.Equal(p.nest, other.nest) &&
 		slices.Equal(p.Links, other.Links)
 }

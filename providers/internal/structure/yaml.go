@@ -1,0 +1,81 @@
+package structure
+
+import (
+	"strconv"
+	"strings"
+)
+
+// newYAML reads block style. What is in brackets is one plain value.
+func newYAML(text string) *Data {
+	return &Data{root: Span{0, len(text)}, members: func(inside Span) []member { return yamlMembers(text, inside) }}
+}
+
+func yamlMembers(text string, inside Span) (members []member) {
+	text = text[:inside.End]
+	margin, comment := -1, -1
+	for at, end := inside.Start, 0; at < len(text) && len(members) < maxEntries; at = end + 1 {
+		end = lineEnd(text, at)
+		rest := strings.TrimLeft(text[at:end], " ")
+		column := end - len(rest) - (strings.LastIndexByte(text[:at], '\n') + 1)
+		last := len(members) - 1
+		switch {
+		case rest == "", column == 0 && strings.HasPrefix(rest, "---"):
+		case rest[0] == '#' && (last < 0 || column <= margin):
+			if comment < 0 {
+				comment = at
+			}
+			continue
+		case last >= 0 && (column > margin || isYAMLItem(rest) && !members[last].isItem):
+			members[last].End = end
+		default:
+			m := yamlMember(rest, end, len(members))
+			m.Start, margin = at, column
+			if comment >= 0 {
+				m.Start = comment
+			}
+			members = append(members, m)
+		}
+		comment = -1
+	}
+	for i := range members {
+		if m := &members[i]; m.inside.Start > 0 && m.inside.Start < m.End {
+			m.inside.End = m.End
+		} else {
+			m.inside = Span{}
+		}
+	}
+	return members
+}
+
+// yamlMember reads a member's first line, which ends at end. Of what is inside it, it finds only the start.
+func yamlMember(line string, end, index int) member {
+	m := member{Span: Span{End: end}, key: strconv.Itoa(index), isItem: true}
+	if isYAMLItem(line) {
+		if _, _, isPair := yamlPair(strings.TrimLeft(line[1:], " ")); isPair || line == "-" {
+			m.inside.Start = end - len(line) + 1
+		}
+		return m
+	}
+	key, value, isPair := yamlPair(line)
+	if isPair {
+		m.key, m.isItem = unquoted(key), false
+	}
+	if isPair && (value == "" || value[0] == '#' || value[0] == '&' && !strings.Contains(value, " ")) {
+		m.inside.Start = end + 1
+	}
+	return m
+}
+
+func isYAMLItem(line string) bool { return line == "-" || strings.HasPrefix(line, "- ") }
+
+func yamlPair(line string) (key, value string, isPair bool) {
+	if line == "" || closerOf(line[0]) != 0 {
+		return "", "", false
+	}
+	quoted := 0
+	if line[0] == '"' || line[0] == '\'' {
+		quoted = quotedLength(line)
+	}
+	rest, value, isPair := strings.Cut(line[quoted:]+" ", ": ")
+	return line[:quoted] + rest, strings.TrimSpace(value), isPair
+}
