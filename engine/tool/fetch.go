@@ -18,9 +18,10 @@ const maxURLs = 8
 
 func fetchDefinition(setup engine.Setup) Definition {
 	return Definition{
-		Name:             "fetch",
-		Label:            "Fetch",
-		Description:      "Read a web page or PDF as Markdown: with a #fragment, that section; if long, in parts." + fenceRule,
+		Name:  "fetch",
+		Label: "Fetch",
+		Description: "Read a web page or PDF as Markdown: with a #fragment, that section; if long, in parts." +
+			fenceRule,
 		PromptSnippet:    "Read a web page or PDF",
 		PromptGuidelines: []string{"In a long page, prefer fetch's find to paging."},
 		Parameters: Schema{Type: "object", Properties: map[string]Schema{

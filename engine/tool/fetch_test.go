@@ -12,7 +12,8 @@ func TestFetchText(t *testing.T) {
 	w := newWorld(t)
 	w.web.Service("tavily").SetPage(tides.URL, fake.HostedPage{Title: "Tides", Text: "High water."})
 	one := w.tool("fetch", object{"url": " Example.org/t ", "providers": []string{"tavily"}})
-	contains(t, one.text(), "**URL:** https://example.org/t\n**Provider:** tavily\n**Title:** Tides\n", ">\nHigh water.\n</page ")
+	contains(t, one.text(), "**URL:** https://example.org/t\n**Provider:** tavily\n**Title:** Tides\n",
+		">\nHigh water.\n</page ")
 	contains(t, marshal(t, one.Details), `"url":"https://example.org/t"`, `"title":"Tides"`,
 		`"totalBytes":11`, `"offset":0`)
 	excludes(t, marshal(t, one.Details), "nextOffset", "fullOutputPath")

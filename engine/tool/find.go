@@ -41,7 +41,7 @@ func belowTitle(path []string, title string) []string {
 	return path
 }
 
-// writePassages gives each question's verdict, and then the best passages. Guesses by words alone come with the outline.
+// writePassages gives each question's verdict, then the best passages. Guesses by words alone come with the outline.
 func (p *pageView) writePassages(budget room) string {
 	asked := p.questions
 	outline, footer := p.outlineAfterPassages(budget.less(asked.verdicts("page", budget), emptyFence))

@@ -178,7 +178,8 @@ type questionDetails struct {
 }
 
 func (f *found) add(address string, q *question, passage passages.Passage) {
-	details := passageDetails{URL: passage.URL(address), Heading: strings.Join(passage.Path, " > "), Offset: passage.Offset}
+	heading := strings.Join(passage.Path, " > ")
+	details := passageDetails{URL: passage.URL(address), Heading: heading, Offset: passage.Offset}
 	if q.name != "" {
 		details.Find = q.text
 	}

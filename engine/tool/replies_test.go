@@ -143,7 +143,8 @@ func TestANegativeOffsetReadsTheEndOfALog(t *testing.T) {
 	contains(t, top.text(), "request 0 was", "The end of the page did not fit")
 
 	found := w.tool("fetch", object{"url": url, "find": "FATAL disk"})
-	contains(t, found.text(), "the disk is full", fmt.Sprintf("**Match 1** (offset %.0f)", found.detail("passages", 0, "offset")))
+	contains(t, found.text(), "the disk is full",
+		fmt.Sprintf("**Match 1** (offset %.0f)", found.detail("passages", 0, "offset")))
 }
 
 func TestASitesShortErrorReplyIsQuoted(t *testing.T) {

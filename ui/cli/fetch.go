@@ -87,7 +87,8 @@ func (p *program) fetchCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&view.Outline, "outline", false,
 		"print only the headings and defined terms, with their offsets, sizes and fragments")
 	cmd.Flags().BoolVar(&view.Section, "section", false, "print only the section that the URL's #fragment names")
-	cmd.Flags().IntVar(&view.Offset, "offset", 0, "start at this `byte` of the page's text; a negative one counts from the end")
+	cmd.Flags().IntVar(&view.Offset, "offset", 0,
+		"start at this `byte` of the page's text; a negative one counts from the end")
 	cmd.Flags().IntVar(&view.MaxBytes, "max-bytes", 0, "print at most this many `bytes` (500 or more)")
 	cmd.Flags().BoolVar(&view.NoLinks, "no-links", false, "leave out images and the targets of links")
 	cmd.Flags().BoolVar(&view.Full, "full", false, "the whole page, menus and comments included")
