@@ -18,7 +18,7 @@ import (
 var libraryProvider = providers.Provider{
 	Name:       "library",
 	Label:      "Library",
-	SearchHint: "offline; pinned passages, notes and pages read before",
+	SearchHint: "offline; pins, notes, pages read",
 	Searcher:   librarySearcher{},
 }
 

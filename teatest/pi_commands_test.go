@@ -32,7 +32,7 @@ func TestAKeyAddedInSlashSearchIsOfferedInTheNextRequest(t *testing.T) {
 	p.model.Script(piSearch("brave", "tides"))
 	term.submit("Look up tides.")
 	term.see("brave ✓")
-	contains(t, p.model.Requests()[1].Tools["search"], "brave: ")
+	contains(t, p.model.Requests()[1].Tools["search"], `"brave"`)
 }
 
 func TestSlashForageLendsTheTerminalAndBringsBackWhatWasPinned(t *testing.T) {

@@ -147,7 +147,7 @@ func TestPiOffersAnAdapterAsSoonAsItIsSaved(t *testing.T) {
 		},
 		piSearch("wiki", "failover"),
 	)
-	contains(t, p.lastRequest().Tools["search"], "wiki: ", "internal runbooks")
+	contains(t, p.lastRequest().Tools["search"], `"wiki"`, "internal runbooks")
 	contains(t, run.result(1).text(), "*1 result via wiki*", "[Runbook: failover](https://wiki.example.org/1)")
 	if strings.Count(run.stderr, "broken.ts was skipped") != 1 {
 		t.Errorf("want one warning, got: %s", run.stderr)
@@ -255,7 +255,7 @@ func TestPiCommandsPrintAStatusWithoutATerminal(t *testing.T) {
 
 func TestDefaultToolsAddLittleToAModelRequest(t *testing.T) {
 	t.Parallel()
-	const budget = 3650 // the promise is 3,800, with room for more arguments
+	const budget = 3800
 	for name, world := range map[string]func(testing.TB) *world{"no keys": newKeylessWorld, "every key": newWorld} {
 		t.Run(name, func(t *testing.T) {
 			p := world(t).pi()

@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -80,18 +79,13 @@ func TestTheListOffersOnlyUsableProviders(t *testing.T) {
 	w := newKeylessWorld(t)
 	w.setenv("FORAGE_SEARXNG_URL=")
 	offered := func(tool int) string {
-		hints := fmt.Sprint(dig(w.tool("list", nil).Tools[tool], "parameters", "properties", "providers", "description"))
-		var names []string
-		for _, match := range regexp.MustCompile(`\. (\w+): `).FindAllStringSubmatch(hints, -1) {
-			names = append(names, match[1])
-		}
-		return fmt.Sprint(names)
+		return fmt.Sprint(dig(w.tool("list", nil).Tools[tool], "parameters", "properties", "providers", "items", "enum"))
 	}
-	contains(t, offered(0), "[tavily anysearch exa firecrawl duckduckgo stackexchange library]")
-	contains(t, offered(1), "[tavily anysearch jina exa firecrawl direct]")
+	contains(t, offered(0), "[auto tavily anysearch exa firecrawl duckduckgo stackexchange library]")
+	contains(t, offered(1), "[auto tavily anysearch jina exa firecrawl direct]")
 	w.write(w.configPath(), `{"apiKeys":{"serpapi":"stored-key","serper":" "}}`)
 	w.setenv("BRAVE_API_KEY=from-environment")
-	contains(t, offered(0), "[tavily anysearch exa firecrawl brave serpapi duckduckgo stackexchange library]")
+	contains(t, offered(0), "[auto tavily anysearch exa firecrawl brave serpapi duckduckgo stackexchange library]")
 }
 
 func TestAStoredKeyComesBeforeTheEnvironments(t *testing.T) {

@@ -22,7 +22,7 @@ import (
 const (
 	codexSearchName = "codex_search"
 	standaloneName  = "codex_standalone_web"
-	signedOutNote   = " Nobody is signed in: calls fail until the user runs `/login openai-codex` in Pi, or `codex login`."
+	signedOutNote   = " Nobody is signed in: the user must run /login openai-codex in Pi, or codex login."
 	// Each update repeats the text so far, so a fast stream is reported at this pace.
 	updateInterval = 80 * time.Millisecond
 )

@@ -20,7 +20,7 @@ func fetchDefinition(setup engine.Setup) Definition {
 	return Definition{
 		Name:  "fetch",
 		Label: "Fetch",
-		Description: "Read a web page or PDF as Markdown: with a #fragment, that section; if long, in parts." +
+		Description: "Read a web page, PDF or code; with #fragment or #L10-L20, that part." +
 			fenceRule,
 		PromptSnippet:    "Read a web page or PDF",
 		PromptGuidelines: []string{"In a long page, prefer fetch's find to paging."},
@@ -28,7 +28,7 @@ func fetchDefinition(setup engine.Setup) Definition {
 			"url":       {Type: "string"},
 			"urls":      listSchema(fmt.Sprintf("Up to %d, in place of url", maxURLs)),
 			"providers": providersSchema(setup, engine.FetchMethod),
-			"offset":    {Type: "integer", Description: "Byte to read from; negative counts from the end"},
+			"offset":    {Type: "integer", Description: "Start byte; negative: from the end"},
 			"find":      findSchema,
 			"outline":   {Type: "boolean", Description: "Only headings and terms"},
 			"links":     {Type: "boolean", Description: "false drops link targets"},

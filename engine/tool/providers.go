@@ -10,11 +10,14 @@ import (
 
 // providersSchema offers the providers usable now, each with its hint.
 func providersSchema(setup engine.Setup, method engine.Method) Schema {
-	hints := []string{"Default: auto, the user's order. Named ones all run"}
-	for _, service := range setup.Usable(method) {
+	usable := setup.Usable(method)
+	hints := []string{"Default: auto. Named ones all run"}
+	for _, service := range usable {
 		hints = append(hints, service.Name+": "+strings.TrimSuffix(service.Hint(method), "."))
 	}
-	return listSchema(strings.Join(hints, ". "))
+	schema := listSchema(strings.Join(hints, ". "))
+	schema.Items.Enum = append([]string{engine.Auto}, engine.Names(usable)...)
+	return schema
 }
 
 // providers reads the list that says who may see the query, or a lone "provider" in its place. None means auto.

@@ -20,7 +20,7 @@ const FullHint = extract.FullHint
 func Provider() providers.Provider {
 	return providers.Provider{
 		Name: "direct", Label: "Direct", Keyless: true, GivesFull: true,
-		FetchHint: "local, runs no scripts; best for docs, articles, PDFs, GitHub, forums",
+		FetchHint: "local, no scripts; best for docs, code, PDFs, forums",
 		Fetcher:   directFetcher{},
 	}
 }

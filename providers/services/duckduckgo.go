@@ -27,7 +27,7 @@ type duckduckgoPage struct{ service }
 func DuckDuckGo() providers.Provider {
 	page := duckduckgoPage{service{name: "duckduckgo", label: "DuckDuckGo", origin: "https://html.duckduckgo.com"}}
 	provider := page.provider(page,
-		providers.Provider{Keyless: true, SearchHint: "general; may block after a few queries"})
+		providers.Provider{Keyless: true, SearchHint: "general; may block"})
 	provider.KeyVariable = ""
 	return provider
 }

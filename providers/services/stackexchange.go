@@ -14,7 +14,7 @@ type stackExchangeAPI struct{}
 func StackExchange() providers.Provider {
 	return service{name: "stackexchange", label: "Stack Exchange"}.provider(stackExchangeAPI{}, providers.Provider{
 		KeyURL: "https://stackapps.com/apps/oauth/register", Keyless: true,
-		SearchHint: "Stack Overflow questions; a sister site by domains",
+		SearchHint: "Stack Overflow; a sister site by domains",
 	})
 }
 
