@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"forage/providers/clean"
+	"forage/providers/markdown"
 	"forage/providers/wire"
 )
 
@@ -71,6 +72,10 @@ func (p Provider) Fetch(ctx context.Context, access Access, target Target) (Page
 		return Page{}, err
 	}
 	page = safePage(page, target)
+	// A service passes on the comments of served Markdown. It has no offsets that would move.
+	if p.Hosted && page.Format() == markdown.FormatMarkdown && len(page.Anchors) == 0 {
+		page.Text = wire.Redact(markdown.TakeOut(page.Text, markdown.Comments(page.Text), target.Full))
+	}
 	if strings.TrimSpace(page.Text) == "" {
 		return Page{}, wire.Fail(wire.Unknown,
 			"%s found no text on the page. Try another provider, or open it in a browser.", p.Label)
@@ -78,12 +83,18 @@ func (p Provider) Fetch(ctx context.Context, access Access, target Target) (Page
 	return page, nil
 }
 
-func safePage(page Page, target Target) Page {
-	size := len(page.Text)
-	page.Text, page.Anchors = safeBody(page.Text, page.Anchors)
-	if len(page.Text) != size {
-		page.Definitions = nil // the offsets no longer hold, and a reader can infer most of them
+// WithText is the page with its text passed through change, which may only take from it or mask it.
+func (p Page) WithText(change func(string) string) Page {
+	size := len(p.Text)
+	p.Text, p.Anchors = changeBody(p.Text, p.Anchors, change)
+	if len(p.Text) != size {
+		p.Definitions = nil // the offsets no longer hold, and a reader can infer most of them
 	}
+	return p
+}
+
+func safePage(page Page, target Target) Page {
+	page = page.WithText(safeText)
 	page.URL = cmp.Or(webURL(page.URL), target.URL.String())
 	page.Title, page.ContentType, page.Notes = safeLine(page.Title), safeLine(page.ContentType), safeLines(page.Notes)
 	return page
@@ -137,9 +148,9 @@ func safeLines(lines []string) (safe []string) {
 	return safe
 }
 
-// safeBody cleans a page's text, and moves its anchors along with it.
-func safeBody(text string, anchors map[string]int) (string, map[string]int) {
-	safe := safeText(text)
+// changeBody changes a page's text, and moves its anchors along with it.
+func changeBody(text string, anchors map[string]int, change func(string) string) (string, map[string]int) {
+	safe := change(text)
 	if len(safe) == len(text) || len(anchors) == 0 {
 		return safe, anchors
 	}
@@ -147,7 +158,7 @@ func safeBody(text string, anchors map[string]int) (string, map[string]int) {
 	var from, to int
 	for _, id := range slices.SortedFunc(maps.Keys(anchors), func(a, b string) int { return anchors[a] - anchors[b] }) {
 		offset := min(max(anchors[id], from), len(text))
-		from, to = offset, to+len(safeText(text[from:offset]))
+		from, to = offset, to+len(change(text[from:offset]))
 		moved[id] = min(to, len(safe))
 	}
 	return safe, moved

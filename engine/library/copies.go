@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"forage/providers"
+	"forage/providers/clean"
 	"forage/providers/wire"
 )
 
@@ -112,7 +113,17 @@ func (w *txn) load(item *Item) bool {
 		return false
 	}
 	w.fail(json.Unmarshal(extra, &item.Body))
+	item.clean()
 	return w.err == nil
+}
+
+// clean takes out the invisible characters that an earlier forage let in.
+func (i *Item) clean() {
+	page := i.Page().WithText(clean.Text)
+	i.Title, i.Text, i.Anchors, i.Definitions = clean.Text(i.Title), page.Text, page.Anchors, page.Definitions
+	for n, result := range i.Results {
+		i.Results[n].Title, i.Results[n].Snippet = clean.Text(result.Title), clean.Text(result.Snippet)
+	}
 }
 
 func (w *txn) head(id int64) (item Item, found bool) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"forage/engine/library/internal/match"
+	"forage/providers/clean"
 	"forage/providers/markdown"
 	"forage/providers/wire"
 )
@@ -318,6 +319,7 @@ func (f *finder) quote(hit *Hit) string {
 	if safe := wire.MaskCredentialsInProse(shown); safe != shown {
 		hit.Snippet = hit.terms.Snippet(safe, f.query.SnippetBytes).Text
 	}
+	hit.Snippet, hit.Heading = clean.Text(hit.Snippet), clean.Text(hit.Heading)
 	return text
 }
 

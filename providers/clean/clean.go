@@ -28,7 +28,7 @@ func Unsafe(r rune) bool {
 	}
 }
 
-// Text returns s as valid UTF-8 with LF line ends and no escape sequence or unsafe character.
+// Text returns s as valid UTF-8 with LF line ends and no escape sequence, unsafe character or invisible message.
 func Text(s string) string {
 	if isSafe(s) {
 		return s
@@ -37,7 +37,7 @@ func Text(s string) string {
 	if strings.ContainsAny(s, "\x1b\u009b\u009d") {
 		s = escapeSequence.ReplaceAllString(s, "")
 	}
-	return strings.Map(func(r rune) rune {
+	s = strings.Map(func(r rune) rune {
 		switch {
 		case r == '\r' || r == '\f' || r == '\v' || r == 0x85:
 			return '\n'
@@ -46,17 +46,23 @@ func Text(s string) string {
 		}
 		return r
 	}, s)
+	return withoutInvisible(s)
 }
 
 // isSafe passes over ASCII eight bytes at a time, since every page comes through here more than once.
 func isSafe(s string) bool {
+	run := 0 // characters of no width
 	for i := 0; i < len(s); {
 		if i+8 <= len(s) && isPrintable(binary.LittleEndian.Uint64([]byte(s[i:i+8]))) {
-			i += 8
+			i, run = i+8, 0
 			continue
 		}
 		r, size := utf8.DecodeRuneInString(s[i:])
-		if Unsafe(r) || r == utf8.RuneError && size == 1 {
+		run++
+		if !isZeroWidth(r) {
+			run = 0
+		}
+		if Unsafe(r) || isTag(r) || run > longestRun || r == utf8.RuneError && size == 1 {
 			return false
 		}
 		i += size

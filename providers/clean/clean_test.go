@@ -24,6 +24,25 @@ func TestText(t *testing.T) {
 	}
 }
 
+func TestInvisibleMessagesGo(t *testing.T) {
+	for in, want := range map[string]string{
+		"a\U000e0001\U000e0068\U000e0069\U000e007fb":     "ab",
+		"🏴\U000e0068\U000e0069\U000e007f":                "🏴",
+		flags[1] + "\U000e0068":                          flags[1],
+		"😀\U000e0158\U000e0159\ufe01\U000e0111!":         "😀!",
+		"a\u200b\u200c\x00\u200c\U000e0068\u2062\u200db": "ab",
+	} {
+		if got := Text(in); got != want {
+			t.Errorf("Text(%+q) = %+q, want %+q", in, got, want)
+		}
+	}
+	for _, kept := range []string{"❤\ufe0f\u200d🔥", "می\u200cخواهم", "क्\u200dष", "葛\U000e0100城", flags[0] + flags[2]} {
+		if got := Text(kept + "\x00"); got != kept {
+			t.Errorf("Text(%+q) = %+q", kept, got)
+		}
+	}
+}
+
 func TestLine(t *testing.T) {
 	if got := Line(" A\x1b[2J\rtitle\u202e \n here "); got != "A title here" {
 		t.Errorf("got %q", got)

@@ -27,7 +27,7 @@ func Provider() providers.Provider {
 
 // ExtractorVersion is stored with each page that direct reads. Raise it when a release reads pages
 // better, so that the cache and a collection's update do not hide that behind older copies.
-const ExtractorVersion = 6
+const ExtractorVersion = 7
 
 // maxForwards bounds a chain of pages that each only forward to the next.
 const maxForwards = 3

@@ -36,16 +36,6 @@ func closeHTML(text string) string {
 	return Apply(text, closers)
 }
 
-// WithoutComments drops the comments that have their lines to themselves.
-func WithoutComments(text string) string {
-	return rewriteBlocks(text, func(b Block) string {
-		if size, isComment := b.Comment(); (b.Kind == HTML || b.Kind == PageMark) && isComment {
-			return strings.TrimSpace(b.Text[size:])
-		}
-		return b.Text
-	})
-}
-
 // KeepLines keeps the line ends of what a person typed, which Markdown would run together in a paragraph.
 func KeepLines(text string) string {
 	return CloseBlock(rewriteBlocks(text, func(b Block) string {

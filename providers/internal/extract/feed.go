@@ -14,6 +14,7 @@ import (
 
 	"forage/providers/clean"
 	"forage/providers/internal/extract/dom"
+	"forage/providers/internal/extract/normalise"
 	"forage/providers/internal/extract/render"
 	"forage/providers/internal/lazy"
 )
@@ -78,7 +79,7 @@ func readFeed(text string, address *url.URL, full bool) (document Result, ok boo
 }
 
 func (e feedEntry) item(full bool) *html.Node {
-	link := dom.Element(atom.A, dom.TextNode(cmp.Or(plainWords(e.Titles, false), "Untitled")))
+	link := dom.Element(atom.A, dom.TextNode(cmp.Or(plainWords(e.Titles, false, full), "Untitled")))
 	for _, candidate := range e.Links {
 		if (candidate.Rel == "" || candidate.Rel == "alternate") && dom.Attr(link, "href") == "" {
 			dom.SetAttr(link, "href", cmp.Or(candidate.Href, candidate.Text))
@@ -88,7 +89,7 @@ func (e feedEntry) item(full bool) *html.Node {
 	if date := cmp.Or(e.PubDate, e.Published, e.Updated, e.Date); date != "" {
 		item.AppendChild(dom.TextNode(" · " + dom.CleanText(date)))
 	}
-	if summary := plainWords(slices.Concat(e.Description, e.Summary, e.Content), true); summary != "" {
+	if summary := plainWords(slices.Concat(e.Description, e.Summary, e.Content), true, full); summary != "" {
 		item.AppendChild(dom.Element(atom.Br))
 		if !full {
 			summary = clean.Cut(summary, summaryLength)
@@ -99,7 +100,7 @@ func (e feedEntry) item(full bool) *html.Node {
 }
 
 // plainWords gives the first of texts that has any. RSS does not say when its text is HTML.
-func plainWords(texts []feedText, usuallyHTML bool) string {
+func plainWords(texts []feedText, usuallyHTML, full bool) string {
 	for _, t := range texts {
 		text := t.Text
 		if t.Type == "xhtml" {
@@ -107,6 +108,7 @@ func plainWords(texts []feedText, usuallyHTML bool) string {
 		}
 		if strings.HasSuffix(t.Type, "html") || t.Type == "" && usuallyHTML {
 			if root, err := html.Parse(strings.NewReader(strings.ReplaceAll(text, "</p>", " </p>"))); err == nil {
+				normalise.TakeOutUnseen(root, full)
 				dom.Prune(root, dom.Tag(atom.Script, atom.Style))
 				text = dom.Text(root)
 			}

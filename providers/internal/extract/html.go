@@ -19,7 +19,8 @@ import (
 // readWebPage takes a page through the four stages: normalise, blocks, selection and render.
 func readWebPage(ctx context.Context, source Source) (Result, error) {
 	markup := string(decode.HTML(source.Body, source.ContentType))
-	page, err := normalise.Parse(ctx, markup, source.URL, mediaType(source.ContentType) == xhtmlType)
+	options := normalise.Options{XHTML: mediaType(source.ContentType) == xhtmlType, Full: source.Full}
+	page, err := normalise.Parse(ctx, markup, source.URL, options)
 	if err != nil {
 		return Result{}, err
 	}
@@ -34,7 +35,8 @@ func readWebPage(ctx context.Context, source Source) (Result, error) {
 	case source.Full:
 	case page.Documentation != nil:
 		content = page.Documentation
-		dom.Prune(content, isHidden)
+		page.DropHidden()
+		dom.Prune(content, normalise.IsFurniture)
 	default:
 		notes, err = selectContent(ctx, page, source)
 		if err != nil {
@@ -55,14 +57,18 @@ func readWebPage(ctx context.Context, source Source) (Result, error) {
 // RenderHTML writes the whole of a page or fragment as Markdown, with its title and anchors.
 // Nothing is selected, and nothing is taken for a barrier. Links are made absolute against address.
 func RenderHTML(ctx context.Context, markup string, address *url.URL) (Result, error) {
-	page, err := normalise.Parse(ctx, markup, address, false)
+	return renderWhole(ctx, markup, address, false)
+}
+
+// renderWhole is RenderHTML. If full, it keeps hidden text, with a label.
+func renderWhole(ctx context.Context, markup string, address *url.URL, full bool) (Result, error) {
+	page, err := normalise.Parse(ctx, markup, address, normalise.Options{Full: full})
 	if err != nil {
 		return Result{}, err
 	}
+	page.DropHidden()
 	return write(ctx, page, page.Body)
 }
-
-func isHidden(n *html.Node) bool { return dom.HasAttr(n, "hidden") }
 
 // selectContent removes all but the content from the page's body, and returns what the reader should know of that.
 func selectContent(ctx context.Context, page *normalise.Parsed, source Source) (notes []string, err error) {
@@ -80,6 +86,9 @@ func selectContent(ctx context.Context, page *normalise.Parsed, source Source) (
 	}
 	notes = notesOn(choice.Account())
 	choice.Apply()
+	if !choice.ShowsHidden {
+		page.DropHidden()
+	}
 	return notes, nil
 }
 

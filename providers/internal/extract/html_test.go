@@ -168,11 +168,11 @@ func TestTextThatOnlyAScriptWouldShow(t *testing.T) {
 }
 
 func TestEveryStageEndsWithItsContext(t *testing.T) {
-	page, _ := normalise.Parse(t.Context(), newsPage(""), &url.URL{}, false)
+	page, _ := normalise.Parse(t.Context(), newsPage(""), &url.URL{}, normalise.Options{})
 	split, _ := blocks.Split(t.Context(), page)
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	_, parsing := normalise.Parse(ctx, newsPage(""), &url.URL{}, false)
+	_, parsing := normalise.Parse(ctx, newsPage(""), &url.URL{}, normalise.Options{})
 	_, splitting := blocks.Split(ctx, page)
 	_, choosing := selection.Choose(ctx, split, selection.Trained(), nil)
 	written, writing := write(ctx, page, page.Body)
@@ -185,7 +185,7 @@ func TestEveryStageEndsWithItsContext(t *testing.T) {
 }
 
 func TestTheModelFitsTheFeatures(t *testing.T) {
-	page, _ := normalise.Parse(t.Context(), newsPage(""), &url.URL{}, false)
+	page, _ := normalise.Parse(t.Context(), newsPage(""), &url.URL{}, normalise.Options{})
 	split, _ := blocks.Split(t.Context(), page)
 	features, model := split.Describe(), selection.Trained()
 	features.Consider(model.Linears.Opinions(split))

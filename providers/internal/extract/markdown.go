@@ -67,7 +67,7 @@ func markdownTitle(text string) string {
 	if match := frontMatterTitle().FindStringSubmatch(matter); match != nil {
 		return clean.Line(match[1])
 	}
-	body := text[len(matter):]
+	body := withoutHidden(text[len(matter):], false)
 	for _, entry := range markdown.Parse(markdown.Cut(body, top, top)).Contents().Entries {
 		if entry.Level == 1 {
 			return entry.Title

@@ -33,7 +33,7 @@ var markupRules = map[string][2]string{
 	"controls are dropped": {"<p>a &#27;]0;X&#7; b\u202e hy\u00adphen", "a b hyphen"},
 	"hard spaces":          {"<p>a&nbsp;b<p>&nbsp;<pre>&nbsp; c</pre>", "a b\n\n´´´\n  c\n´´´"},
 	"hidden text": {
-		`<p>a<span hidden>b</span><span style="display: none">c</span><span class="sr-only">d</span><button>e</button>`, "a",
+		`<p>a<span hidden>b</span><span style="display: none">c</span><a class="sr-only">d</a><button>e</button>`, "a",
 	},
 	"an accordion's heading": {`<h2><button>Why?</button></h2><h2>How<button>Copy</button></h2>`, "## Why?\n\n## How"},
 	"powers and formulas": {

@@ -59,7 +59,7 @@ func readPackaged(
 		return Result{}, cmp.Or[error](ctx.Err(), wire.Fail(wire.Unknown,
 			"This %s cannot be read: %.200v. Get another copy, or open it in another program.", what, err))
 	}
-	document, err := RenderHTML(ctx, "<body>"+page.Body, source.URL)
+	document, err := renderWhole(ctx, "<body>"+page.Body, source.URL, source.Full)
 	document.Title = clean.Line(dom.CleanText(cmp.Or(page.Title, path.Base(source.URL.Path))))
 	document.Notes = notesOf(&account)
 	return document, err

@@ -125,6 +125,15 @@ func isGutter(n *html.Node) bool {
 		gutterNames.Names(n) && (strings.Contains(class, "line") || strings.Contains(class, "gutter"))
 }
 
+// isVariant reports one of several versions of an example, between which a visitor can switch.
+func isVariant(n *html.Node) bool { return n.DataAtom == atom.Code && declaredLanguage(n, false) != "" }
+
+func (t *tidier) takeOutHiddenCode(block *html.Node) {
+	for _, n := range dom.Outermost(block, func(n *html.Node) bool { return isHidden(n) && !isVariant(n) }) {
+		t.takeOut(n)
+	}
+}
+
 // flattenCode reduces a code block to its text and its language.
 func flattenCode(block *html.Node) {
 	if block.DataAtom == atom.Table {
@@ -183,7 +192,7 @@ func (c *codeWriter) children(parent *html.Node) {
 			}
 			c.ended = false
 		case n.DataAtom == atom.Button, n.DataAtom == atom.Input:
-		case dom.HasAttr(n, "hidden") && n.DataAtom != atom.Code, isGutter(n):
+		case dom.HasAttr(n, "hidden") && !isVariant(n), isGutter(n):
 		case isLine(n), n.DataAtom == atom.Li:
 			c.endLine()
 			before := len(c.text)
@@ -196,8 +205,7 @@ func (c *codeWriter) children(parent *html.Node) {
 		case dom.IsCell(n):
 			c.children(n)
 		// Node.js sets each module system's version of an example in one block.
-		case dom.IsBlock(n), n.DataAtom == atom.Code && n.PrevSibling != nil && n.PrevSibling.DataAtom == atom.Code &&
-			declaredLanguage(n, false) != "":
+		case dom.IsBlock(n), isVariant(n) && n.PrevSibling != nil && n.PrevSibling.DataAtom == atom.Code:
 			c.endLine()
 			c.children(n)
 			c.endLine()

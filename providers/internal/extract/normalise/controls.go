@@ -10,10 +10,14 @@ import (
 	"forage/providers/internal/extract/dom"
 )
 
+func isTick(input *html.Node) bool {
+	kind := strings.ToLower(dom.Attr(input, "type"))
+	return kind == "checkbox" || kind == "radio"
+}
+
 // spellTick writes a check box or a radio button as in a task list, if it has a place in the text.
 func spellTick(input *html.Node) bool {
-	kind := strings.ToLower(dom.Attr(input, "type"))
-	if kind != "checkbox" && kind != "radio" || isToggle(input) {
+	if !isTick(input) || isToggle(input) {
 		return false
 	}
 	holder := input.Parent

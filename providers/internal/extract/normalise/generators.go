@@ -124,6 +124,9 @@ var generatorMarks = sync.OnceValue(func() map[string]generatorMark {
 // furniture is the attribute that marks a generator's own controls and menus within its content.
 const furniture = "data-furniture"
 
+// IsFurniture reports such a control or menu.
+func IsFurniture(n *html.Node) bool { return dom.HasAttr(n, furniture) && dom.HasAttr(n, "hidden") }
+
 // content is the page without its navigation; nil if there is no generator, or its theme is unknown.
 func (g *generator) content(root *html.Node) *html.Node {
 	if g == nil {

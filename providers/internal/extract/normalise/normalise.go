@@ -28,9 +28,17 @@ type Parsed struct {
 	Recovered *html.Node
 }
 
-// Parse normalises the page at address. xhtml says that it was served as XML.
-func Parse(ctx context.Context, markup string, address *url.URL, xhtml bool) (*Parsed, error) {
-	if xhtml || isXHTML(markup) {
+// Options say how a page is to be read.
+type Options struct {
+	// XHTML says that it was served as XML.
+	XHTML bool
+	// Full keeps hidden text, with a label.
+	Full bool
+}
+
+// Parse normalises the page at address.
+func Parse(ctx context.Context, markup string, address *url.URL, options Options) (*Parsed, error) {
+	if options.XHTML || isXHTML(markup) {
 		markup = FromXHTML(markup)
 	}
 	// With scripting off, the parser reads noscript, where some forums put the whole thread.
@@ -46,16 +54,22 @@ func Parse(ctx context.Context, markup string, address *url.URL, xhtml bool) (*P
 	page := &Parsed{Facts: found.Facts, Body: dom.Find(root, dom.Tag(atom.Body, atom.Frameset))}
 	dom.Recast(page.Body, atom.Body)
 	placeStreamedParts(found.byID)
+	t := tidier{ctx: ctx, surveyed: found, sight: newSight(options.Full)}
+	t.applyStyles(root)
 	page.Documentation = found.generator().content(root)
-	t := tidier{ctx: ctx, surveyed: found}
 	t.tidy(page.Body)
 	t.settleFallbacks(page.Body)
 	page.Recovered = t.recoverText(page.Body)
 	if page.Recovered != nil {
 		page.Documentation = nil
 	}
+	if t.full {
+		t.takeOutHidden(page.Body)
+	}
 	if page.Title == "" {
-		page.Title = dom.Text(dom.Find(page.Body, dom.IsHeading))
+		page.Title = dom.Text(dom.Find(page.Body, func(n *html.Node) bool {
+			return dom.IsHeading(n) && !isHidden(n) && dom.Closest(n, isHidden) == nil
+		}))
 	}
 	return page, ctx.Err()
 }
@@ -64,6 +78,7 @@ func Parse(ctx context.Context, markup string, address *url.URL, xhtml bool) (*P
 type tidier struct {
 	ctx context.Context
 	*surveyed
+	*sight
 	// fallbacks are the noscript elements.
 	fallbacks []*html.Node
 }
@@ -72,7 +87,7 @@ func (t *tidier) tidy(root *html.Node) {
 	t.keepVisible(root)
 	dom.Walk(root, func(n *html.Node) bool { return t.ctx.Err() == nil && t.respell(n) })
 	if t.ctx.Err() == nil {
-		settle(root)
+		t.settle(root)
 	}
 }
 
@@ -82,6 +97,7 @@ func (t *tidier) respell(n *html.Node) bool {
 		if before := dom.PreviousElement(n); before != nil && dom.HasText(before) && isGutter(before) {
 			dom.Detach(before)
 		}
+		t.takeOutHiddenCode(n)
 		flattenCode(n)
 		return false
 	}

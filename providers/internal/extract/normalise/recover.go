@@ -3,6 +3,7 @@ package normalise
 import (
 	"hash/maphash"
 	"iter"
+	"maps"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -23,7 +24,7 @@ const (
 
 // recoverText adds to body the text that the page holds only as data, when that is most of its prose.
 func (t *tidier) recoverText(body *html.Node) *html.Node {
-	revealIfMost(body, ProseIn(body))
+	t.revealIfMost(body)
 	// A shop's or an index's content is labels and links, so those count too.
 	shown := (ProseIn(body) + sizeApartFromMenus(body)) / 2
 	sources := []func() *html.Node{func() *html.Node { return linkedText(t.linkedData) }}
@@ -42,7 +43,9 @@ func (t *tidier) recoverText(body *html.Node) *html.Node {
 		}
 		if onPage == nil {
 			onPage = phrasesOf(body)
+			maps.Copy(onPage, phrasesOf(t.removed))
 		}
+		t.applyStyles(found)
 		t.tidy(found)
 		dom.Prune(found, func(n *html.Node) bool {
 			return dom.IsBlock(n) && !dom.IsCell(n) && dom.Find(n, dom.IsBlock) == nil && onPage.has(dom.Text(n))
@@ -69,10 +72,16 @@ func sizeApartFromMenus(parent *html.Node) (size int) {
 	return size
 }
 
-// revealIfMost shows the hidden block that has more prose than all that is shown: a script would reveal it.
-func revealIfMost(body *html.Node, shown int) {
+// revealIfMost shows the hidden block that has most of the page's prose: a script would reveal it.
+func (t *tidier) revealIfMost(body *html.Node) {
+	shown := ProseIn(body)
+	// A passage is not the page, even where little else is shown.
+	least := max(3*shown, leastRecovered)
+	if len(t.Scripts) > 0 {
+		least = min(least, max(shown, thinProse))
+	}
 	for _, n := range dom.Outermost(body, func(n *html.Node) bool { return dom.HasAttr(n, "hidden") }) {
-		if !dom.HasAttr(n, furniture) && !overlayNames.Names(n) && n.Data != "dialog" && ProseIn(n) > max(shown, proseRun) {
+		if !dom.HasAttr(n, furniture) && !overlayNames.Names(n) && n.Data != "dialog" && ProseIn(n) > least {
 			dom.RemoveAttr(n, "hidden")
 		}
 	}

@@ -87,6 +87,7 @@ func (t *tidier) openFrame(frame *html.Node) bool {
 	dom.Recast(frame, atom.Div)
 	if markup := dom.Attr(frame, "srcdoc"); markup != "" {
 		dom.SetChildren(frame, fragment(markup))
+		t.applyStyles(frame)
 		return true
 	}
 	source := strings.TrimSpace(cmp.Or(dom.Attr(frame, "src"), dom.Attr(frame, "data-src")))

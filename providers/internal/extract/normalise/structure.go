@@ -13,7 +13,7 @@ import (
 
 // settle makes a block of each inline element that holds one, removes the buttons and hidden words
 // that are left, and reports whether parent holds a block.
-func settle(parent *html.Node) (holdsBlock bool) {
+func (t *tidier) settle(parent *html.Node) (holdsBlock bool) {
 	for n := parent.FirstChild; n != nil; {
 		next := n.NextSibling
 		switch {
@@ -26,10 +26,10 @@ func settle(parent *html.Node) (holdsBlock bool) {
 		case n.DataAtom == atom.Button && !inSentence(n):
 			parent.RemoveChild(n)
 		case dom.IsBlock(n):
-			settle(n)
+			t.settle(n)
 			holdsBlock = true
 		default:
-			holdsBlock = settleInline(n) || holdsBlock
+			holdsBlock = t.settleInline(n) || holdsBlock
 		}
 		n = next
 	}
@@ -37,8 +37,8 @@ func settle(parent *html.Node) (holdsBlock bool) {
 }
 
 // settleInline is settle for one inline element. It reports whether that became a block.
-func settleInline(n *html.Node) bool {
-	holdsBlock := settle(n)
+func (t *tidier) settleInline(n *html.Node) bool {
+	holdsBlock := t.settle(n)
 	hidden := dom.HasAttr(n, "hidden")
 	switch {
 	case !holdsBlock && hidden && isContinuation(n):
@@ -46,6 +46,7 @@ func settleInline(n *html.Node) bool {
 	case holdsBlock, hidden && dom.Size(n, shortText) == shortText && standsAlone(n):
 		makeBlock(n)
 		return true
+	case hidden && t.full: // it is labelled with the blocks
 	case hidden:
 		dom.Detach(n)
 	case runsInto(n, n.NextSibling):

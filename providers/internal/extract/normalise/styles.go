@@ -7,37 +7,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"forage/providers/internal/extract/dom"
-	"forage/providers/internal/lazy"
 )
-
-var simpleSelector = lazy.Regexp(`^[a-z]*\.([\w-]+)$`)
-
-// noteStyles finds the classes to which a style sheet gives a look that changes what text means.
-// Sheets are large and such rules are rare, so it looks for their words and parses nothing else.
-func noteStyles(sheet string, byClass map[string]string) {
-	const longestRule = 600
-	for _, word := range []string{"line-through", "vertical-align", "white-space"} {
-		for at := 0; ; {
-			found := strings.Index(sheet[at:], word)
-			if found < 0 {
-				break
-			}
-			at += found + len(word)
-			value := strings.TrimLeft(sheet[at:min(at+12, len(sheet))], ": ")
-			if word != "line-through" && !strings.HasPrefix(value, "su") && !strings.HasPrefix(value, "pre") {
-				continue
-			}
-			before := sheet[max(at-longestRule, 0):at]
-			selectors, declarations, _ := strings.Cut(before[strings.LastIndexByte(before, '}')+1:], "{")
-			rest, _, _ := strings.Cut(sheet[at:min(at+longestRule, len(sheet))], "}")
-			for selector := range strings.SplitSeq(selectors, ",") {
-				if match := simpleSelector().FindStringSubmatch(strings.TrimSpace(selector)); match != nil {
-					byClass[match[1]] = strings.ReplaceAll(declarations+rest, "display", "") // another rule may show it
-				}
-			}
-		}
-	}
-}
 
 // look is the styles of an element that affect its text.
 type look struct {
@@ -51,16 +21,16 @@ func (t *tidier) lookOf(n *html.Node) (l look) {
 		switch a.Key {
 		case "hidden":
 			l.hidden = a.Val != "until-found"
-		case "style":
-			l.declare(a.Val)
+		case spoken:
+			l.onlySpoken = true
 		case "class":
 			for class := range strings.FieldsSeq(a.Val) {
 				l.classify(class)
-				if len(t.styles) > 0 {
-					l.declare(t.styles[class])
-				}
 			}
 		}
+	}
+	for property, value := range t.typography[n] {
+		l.declare(property, value)
 	}
 	return l
 }
@@ -87,32 +57,24 @@ func (l *look) classify(class string) {
 	}
 }
 
-func (l *look) declare(declarations string) {
-	for declaration := range strings.SplitSeq(declarations, ";") {
-		property, value, _ := strings.Cut(declaration, ":")
-		value = strings.ToLower(strings.TrimSpace(strings.TrimSuffix(strings.TrimSpace(value), "!important")))
-		switch strings.ToLower(strings.TrimSpace(property)) {
-		case "display":
-			l.hidden = l.hidden || value == "none"
-		case "visibility":
-			l.hidden = l.hidden || value == "hidden"
-		case "text-decoration", "text-decoration-line":
-			l.struck = strings.Contains(value, "line-through")
-		case "vertical-align":
-			l.raised, l.lowered = value == "super", value == "sub"
-		case "font-weight":
-			l.bold = value == "bold" || value == "bolder" || len(value) == 3 && value >= "600" && value <= "900"
-			l.upright = value == "normal" || value == "400"
-		case "font-style":
-			l.italic = value == "italic"
-		case "white-space":
-			l.keepsLines = strings.HasPrefix(value, "pre")
-		case "font-family":
-			l.monospace = strings.Contains(value, "mono") || strings.Contains(value, "courier") ||
-				strings.Contains(value, "consolas")
-		case "user-select":
-			l.noSelect = value == "none"
-		}
+func (l *look) declare(property, value string) {
+	switch property {
+	case "text-decoration":
+		l.struck = strings.Contains(value, "line-through")
+	case "vertical-align":
+		l.raised, l.lowered = value == "super", value == "sub"
+	case "font-weight":
+		l.bold = value == "bold" || value == "bolder" || len(value) == 3 && value >= "600" && value <= "900"
+		l.upright = value == "normal" || value == "400"
+	case "font-style":
+		l.italic = value == "italic"
+	case "white-space":
+		l.keepsLines = strings.HasPrefix(value, "pre")
+	case "font-family":
+		l.monospace = strings.Contains(value, "mono") || strings.Contains(value, "courier") ||
+			strings.Contains(value, "consolas")
+	case "user-select":
+		l.noSelect = value == "none"
 	}
 }
 

@@ -51,8 +51,6 @@ type surveyed struct {
 	generatorTag  string
 	generatorMark int
 	sharedTitle   string
-	// styles holds the declarations that matter to the text, by class.
-	styles map[string]string
 	// linkedData is the page's JSON-LD, and payloads are its other scripts and templates.
 	linkedData []any
 	payloads   []*html.Node
@@ -61,7 +59,7 @@ type surveyed struct {
 func survey(root *html.Node, address *url.URL) *surveyed {
 	s := &surveyed{
 		Facts: Facts{Address: address, Base: address, Canonical: address, Types: map[string]bool{}},
-		byID:  map[string]*html.Node{}, styles: map[string]string{}, generatorMark: len(generators),
+		byID:  map[string]*html.Node{}, generatorMark: len(generators),
 	}
 	dom.Walk(root, func(n *html.Node) bool {
 		s.noteAttributes(n)
@@ -112,10 +110,6 @@ func (s *surveyed) noteElement(n *html.Node) {
 		}
 	case atom.Meta:
 		s.noteMeta(n)
-	case atom.Style:
-		if n.FirstChild != nil {
-			noteStyles(n.FirstChild.Data, s.styles)
-		}
 	case atom.Script:
 		if dom.Attr(n, "type") == "application/ld+json" {
 			s.noteLinkedData(n)

@@ -43,6 +43,7 @@ func (t *tidier) labelTabs(bar *html.Node) {
 			unfold(panel.FirstChild)
 			dom.Recast(panel, atom.Div)
 		}
+		t.takeOutHidden(labels[i])
 		label := dom.Element(atom.P, dom.Element(atom.Em, dom.TextNode(dom.Text(labels[i]))))
 		dom.SetAttr(label, "role", "caption")
 		panel.InsertBefore(label, panel.FirstChild)

@@ -73,7 +73,7 @@ func (t *tidier) prepare(n *html.Node) bool {
 		return true
 	}
 	l := t.lookOf(n)
-	if l.icon || l.onlySpoken && dom.Size(n, shortText) < shortText || l.noSelect && isNumber(n) || isTooltip(n) {
+	if l.icon || l.onlySpoken && labelsControl(n) || l.noSelect && isNumber(n) || isTooltip(n) {
 		return false
 	}
 	if l != (look{}) || dom.HasAttr(n, "hidden") {
@@ -96,6 +96,14 @@ func isTooltip(n *html.Node) bool {
 			tooltipParts.Names(n) && n.Parent.DataAtom == atom.Span)
 }
 
+var isControl = dom.Tag(atom.A, atom.Button, atom.Label, atom.Summary)
+
+// labelsControl reports a few words that say what a link or a button does, such as "opens in a new tab".
+func labelsControl(n *html.Node) bool {
+	return dom.Size(n, shortText) < shortText &&
+		(isControl(n) || dom.Closest(n, isControl) != nil || dom.Find(n, isControl) != nil)
+}
+
 // shortText is more than a label has, and less than a paragraph.
 const shortText = 150
 
@@ -109,7 +117,7 @@ func (t *tidier) spellIcon(cell *html.Node) {
 		return t.lookOf(n).onlySpoken || n.DataAtom == atom.Svg ||
 			dom.Tag(atom.I, atom.Span)(n) && label(n) != "" && !dom.HasText(n)
 	})
-	if icon != nil && dom.Text(cell) == dom.Text(icon) {
+	if icon != nil && dom.Find(cell, isHidden) == nil && dom.Text(cell) == dom.Text(icon) {
 		dom.Prune(icon, dom.Tag(atom.Style))
 		icon.Parent.InsertBefore(dom.TextNode(cmp.Or(label(icon), dom.Text(icon))), icon)
 		dom.Detach(icon)

@@ -101,7 +101,7 @@ func (e *example) split() error {
 	if err != nil {
 		return err
 	}
-	source, err := normalise.Parse(context.Background(), string(markup), e.address(), false)
+	source, err := normalise.Parse(context.Background(), string(markup), e.address(), normalise.Options{})
 	if err != nil {
 		return nil // it will score as an empty text
 	}

@@ -1,0 +1,117 @@
+// Package style finds what a page's own CSS hides, and how it sets the rest. It reads style attributes and style
+// elements, and fetches nothing. Where it cannot tell, it takes text to be seen.
+package style
+
+import (
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"forage/providers/internal/extract/dom"
+	"forage/providers/internal/lazy"
+)
+
+// Hiding is how a node is kept from sight.
+type Hiding uint8
+
+const (
+	Shown Hiding = iota
+	// Off is switched off, as a tab or a menu is until it is opened.
+	Off
+	// Concealed is on the page but cannot be made out: it has no size or contrast, or is off the screen.
+	Concealed
+	// Spoken is meant for screen readers.
+	Spoken
+)
+
+// Unseen is an element with all that is in it, or a text node.
+type Unseen struct {
+	Node *html.Node
+	Hiding
+}
+
+// Styles is what a page's CSS does to its text.
+type Styles struct {
+	// Unseen has inner nodes before those that hold them.
+	Unseen     []Unseen
+	Typography map[*html.Node]Typography
+}
+
+// Read applies the styles below root.
+func Read(root *html.Node) Styles {
+	f := finder{
+		cascade:    cascade{sheet: readSheet(root), budget: stepsPerPage, winners: map[string]winner{}},
+		typography: map[*html.Node]Typography{},
+	}
+	f.children(root, defaultText())
+	return Styles{append(f.found, f.invisible...), f.typography}
+}
+
+// WrapsPage reports an element that may be hidden only while the page loads.
+func WrapsPage(n *html.Node) bool { return n.DataAtom == atom.Main || dom.Holds(n, atom.Main, atom.H1) }
+
+type finder struct {
+	cascade
+	typography map[*html.Node]Typography
+	found      []Unseen
+	// invisible are the texts with visibility: hidden, until an element is known to have no others.
+	invisible []Unseen
+}
+
+// children reports whether any text below parent is visible, in the sense of the property visibility.
+func (f *finder) children(parent *html.Node, t text) (visible bool) {
+	for n := range parent.ChildNodes() {
+		switch {
+		case n.Type == html.ElementNode:
+			visible = f.element(n, t) || visible
+		case n.Type != html.TextNode || !dom.HasText(n):
+		case t.isIllegible():
+			f.found = append(f.found, Unseen{n, Concealed})
+		case t.invisible:
+			f.invisible = append(f.invisible, Unseen{n, Concealed})
+		default:
+			visible = true
+		}
+	}
+	return visible
+}
+
+var (
+	isNotText   = dom.Tag(atom.Head, atom.Script, atom.Style, atom.Source, atom.Br)
+	spokenNames = lazy.Regexp(`(?i)\bsr[-_]?only|visually[-_]?hidden|screen[-_]?reader|show-for-sr|assistive|a11y`)
+)
+
+func (f *finder) element(n *html.Node, outer text) (visible bool) {
+	if isNotText(n) || n.DataAtom == atom.Svg && !dom.HasText(n) {
+		return false
+	}
+	defer f.leave(f.enter(n))
+	hiding, t := Shown, f.textOf(n, outer)
+	if len(f.winners) > 0 {
+		hiding = f.hidingOf(n)
+		if typography := f.typographyOf(); typography != nil {
+			f.typography[n] = typography
+		}
+	}
+	switch {
+	case n.DataAtom == atom.Html || n.DataAtom == atom.Body: // they are hidden only while the page loads
+		hiding, t.invisible = Shown, false
+	case hiding == Shown && !t.isIllegible(), f.value("display") == "none":
+	case spokenNames().MatchString(dom.Attr(n, "class")):
+		hiding, t = Spoken, defaultText()
+	case spoilerNames.Names(n):
+		hiding, t.painted = Shown, true
+	}
+	before := len(f.invisible)
+	visible = f.children(n, t)
+	switch {
+	case !t.invisible || outer.invisible:
+	case !visible:
+		hiding, f.invisible = Off, f.invisible[:before]
+	case WrapsPage(n):
+		f.invisible = f.invisible[:before]
+	}
+	if hiding != Shown {
+		f.found = append(f.found, Unseen{n, hiding})
+	}
+	return visible
+}
