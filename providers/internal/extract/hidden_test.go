@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"math/rand/v2"
 	"net/url"
 	"strings"
 	"testing"
@@ -165,6 +166,24 @@ func TestEachLineOfHiddenTextHasItsLabel(t *testing.T) {
 	same(t, readFull(t, htmlType, `<p>Seen <i hidden>a] b</i> seen</p><div hidden><h2>c</h2><p>d <b>e</b> f</div>`+
 		`<pre>g <span hidden style="font-size:0">h</span></pre>`),
 		"Seen *[hidden: a) b]* seen\n\n## [hidden: c]\n\n[hidden: d **e** f]\n\n```\ng [hidden: h]\n```")
+}
+
+func TestDamagedStylesDoNoHarm(t *testing.T) {
+	pieces := strings.Split(`{|}|(|)|[|]|;|:|,|.|#|*|>|+|~| |\|'|/*|@|@-|@media|p|.a|:not(|url(|--x|opacity:0|margin:|`+
+		`clip-path:inset(|font:|!important|color:|rgb(|é|1`, "|")
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 3000 {
+		var css strings.Builder
+		for range 10 {
+			css.WriteString(pieces[random.IntN(len(pieces))])
+		}
+		markup := "<style>" + css.String() + `</style><p class=a style="` + css.String() + `">A</p>` +
+			`<p style="opacity:0!important">` + secret
+		document, err := RenderHTML(t.Context(), markup, &url.URL{})
+		if err != nil || strings.Contains(document.Text, "SECRET") {
+			t.Fatalf("%s: %q, %v", css.String(), document.Text, err)
+		}
+	}
 }
 
 // Each of these would run for hours if every rule were tried on every element in every way.

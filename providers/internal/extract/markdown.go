@@ -67,7 +67,8 @@ func markdownTitle(text string) string {
 	if match := frontMatterTitle().FindStringSubmatch(matter); match != nil {
 		return clean.Line(match[1])
 	}
-	body := withoutHidden(text[len(matter):], false)
+	const reach = 16 * top // a comment may end well below the top
+	body := withoutHidden(markdown.Cut(text[len(matter):], reach, reach), false)
 	for _, entry := range markdown.Parse(markdown.Cut(body, top, top)).Contents().Entries {
 		if entry.Level == 1 {
 			return entry.Title

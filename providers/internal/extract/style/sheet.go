@@ -1,7 +1,6 @@
 package style
 
 import (
-	"io"
 	"iter"
 	"strings"
 
@@ -140,7 +139,7 @@ func (s *sheet) readRules(parser *css.Parser, depth int, inLayer bool) {
 }
 
 // isAtEnd tells the end of the text from a fault in it, after which the parser goes on.
-func isAtEnd(parser *css.Parser) bool { return !parser.HasParseError() && parser.Err() == io.EOF }
+func isAtEnd(parser *css.Parser) bool { return !parser.HasParseError() && parser.Err() != nil }
 
 func skipBlock(parser *css.Parser) {
 	for depth := 1; depth > 0; {
