@@ -65,9 +65,6 @@ func Read(ctx context.Context, source Source) (document Result, err error) {
 	default:
 		document, err = kind.read(ctx, source)
 	}
-	if document.MediaType == markdownType || document.MediaType == notebookType {
-		document.Text = withoutHidden(document.Text, source.Full)
-	}
 	if err == nil && document.Redirect == nil && dom.Blank(document.Text) {
 		err = source.noText()
 	}

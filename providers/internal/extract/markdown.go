@@ -67,8 +67,7 @@ func markdownTitle(text string) string {
 	if match := frontMatterTitle().FindStringSubmatch(matter); match != nil {
 		return clean.Line(match[1])
 	}
-	const reach = 16 * top // a comment may end well below the top
-	body := withoutHidden(markdown.Cut(text[len(matter):], reach, reach), false)
+	body := text[len(matter):]
 	for _, entry := range markdown.Parse(markdown.Cut(body, top, top)).Contents().Entries {
 		if entry.Level == 1 {
 			return entry.Title

@@ -1,6 +1,7 @@
 package style
 
 import (
+	"bytes"
 	"math"
 	"slices"
 	"strconv"
@@ -49,15 +50,15 @@ func readDeclarations(parser *css.Parser) (list []declaration) {
 		case css.EndRulesetGrammar:
 			depth--
 		case css.DeclarationGrammar:
-			property := strings.TrimPrefix(string(written), "-webkit-")
-			if !properties()[property] {
+			property := bytes.TrimPrefix(written, []byte("-webkit-"))
+			if !properties()[string(property)] {
 				continue
 			}
 			value, important := strings.CutSuffix(strings.ToLower(strings.TrimSpace(textOf(parser.Values()))), "!important")
 			if depth > 1 {
 				value = unknown
 			}
-			for _, d := range longhands(property, value) {
+			for _, d := range longhands(string(property), value) {
 				list = put(list, declaration{d[0], d[1], important})
 			}
 		case css.ErrorGrammar:

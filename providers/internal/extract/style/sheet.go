@@ -1,6 +1,7 @@
 package style
 
 import (
+	"bytes"
 	"iter"
 	"strings"
 
@@ -88,7 +89,8 @@ func readSheet(root *html.Node) *sheet {
 		s.noteNames(root)
 	}
 	for _, source := range sources {
-		s.readRules(css.NewParser(parse.NewInputString(source), false), 0, false)
+		input := parse.NewInputString(source)
+		s.readRules(input, css.NewParser(input, false), 0, false)
 	}
 	return s
 }
@@ -111,14 +113,14 @@ func (s *sheet) noteNames(root *html.Node) {
 const deepestBlock = 16
 
 // readRules reads to the end of the sheet, or of the at-rule that the parser is in.
-func (s *sheet) readRules(parser *css.Parser, depth int, inLayer bool) {
+func (s *sheet) readRules(input *parse.Input, parser *css.Parser, depth int, inLayer bool) {
 	for {
 		switch grammar, _, keyword := parser.Next(); grammar {
 		case css.AtRuleGrammar:
 			s.isPartial = s.isPartial || string(keyword) == "@import"
 		case css.BeginAtRuleGrammar:
 			if depth < deepestBlock && atRuleApplies(string(keyword), textOf(parser.Values())) {
-				s.readRules(parser, depth+1, inLayer || string(keyword) == "@layer")
+				s.readRules(input, parser, depth+1, inLayer || string(keyword) == "@layer")
 			} else {
 				skipBlock(parser)
 			}
@@ -126,6 +128,7 @@ func (s *sheet) readRules(parser *css.Parser, depth int, inLayer bool) {
 			if selectors := parseSelectors(parser.Values(), s.names); len(selectors) > 0 {
 				s.add(selectors, readDeclarations(parser), inLayer)
 			} else {
+				skipPlainDeclarations(input)
 				skipBlock(parser)
 			}
 		case css.EndAtRuleGrammar:
@@ -140,6 +143,15 @@ func (s *sheet) readRules(parser *css.Parser, depth int, inLayer bool) {
 
 // isAtEnd tells the end of the text from a fault in it, after which the parser goes on.
 func isAtEnd(parser *css.Parser) bool { return !parser.HasParseError() && parser.Err() != nil }
+
+// skipPlainDeclarations saves the parser most of a large sheet. It stops at whatever could hold or hide a brace.
+func skipPlainDeclarations(input *parse.Input) {
+	rest := input.Bytes()[input.Offset():]
+	if end := bytes.IndexAny(rest, `{}"'\*`); end > 0 && rest[end] == '}' {
+		input.Move(end)
+		input.Skip()
+	}
+}
 
 func skipBlock(parser *css.Parser) {
 	for depth := 1; depth > 0; {
