@@ -162,6 +162,12 @@ func TestTextThatOnlyLooksHiddenStays(t *testing.T) {
 	}
 }
 
+func TestNamesForScreenReadersStay(t *testing.T) {
+	same(t, readPage(t, documentation(`<p><span class=sr-only>Old price: </span>$5 `+
+		`<a href="#a" style="position:absolute;font-size:0">Boots</a> `+
+		`<i style="text-indent:-999em;background:url(red.png)">Red</i>`)).Text, "Old price: $5 [Boots](#a) *Red*")
+}
+
 func TestEachLineOfHiddenTextHasItsLabel(t *testing.T) {
 	same(t, readFull(t, htmlType, `<p>Seen <i hidden>a] b</i> seen</p><div hidden><h2>c</h2><p>d <b>e</b> f</div>`+
 		`<pre>g <span hidden style="font-size:0">h</span></pre>`),

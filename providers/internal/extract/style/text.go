@@ -60,7 +60,10 @@ func (c *cascade) textOf(n *html.Node, outer text) text {
 		t.size = fontSize(size, outer.size)
 	}
 	if indent := c.value("text-indent"); indent != "" {
-		t.pushedOut = c.pushesOut(indent) && !c.isCaptionedPicture(n)
+		t.pushedOut = c.pushesOut(indent)
+	}
+	if t.isIllegible() && c.isNamedShape(n) {
+		t.size, t.pushedOut = math.NaN(), false
 	}
 	if visibility := c.steady("visibility"); visibility != "" && visibility != "inherit" {
 		t.invisible = (visibility == "hidden" || visibility == "collapse") &&
@@ -83,10 +86,12 @@ func (c *cascade) pushesOut(indent string) bool {
 		fraction(indent) >= 1 && strings.HasSuffix(indent, "%") && c.value("overflow") == "hidden"
 }
 
-// isCaptionedPicture reports a logo or a swatch that is drawn as a background, with its name for screen readers.
-func (c *cascade) isCaptionedPicture(n *html.Node) bool {
+// isNamedShape reports a logo, a swatch or a link that covers a card, whose text only names it for screen readers.
+func (c *cascade) isNamedShape(n *html.Node) bool {
 	const longestName = 40
-	return (c.sets("background-image") || c.sets("background-color")) && dom.Size(n, longestName) < longestName
+	isShape := c.sets("background-image") ||
+		n.DataAtom == atom.A && (c.sets("background-color") || c.sets("height") || c.value("position") == "absolute")
+	return isShape && dom.Size(n, longestName) < longestName
 }
 
 func fontSize(value string, outer float64) float64 {
