@@ -59,13 +59,13 @@ func TestAProviderThatAlwaysSelectsSaysSo(t *testing.T) {
 const (
 	call     = "handlers[name](request)"
 	codePage = "# Routing\n\n- Look the handler up:\n\n      " + call + "\n\n<pre>\n# x\n\n" + call + "\n</pre>\n\n" +
-		"1. Or dispatch:\n\n   ~~~\n   " + call + "\n   ~~~\n\n<!--\n\n# x\n-->\n\nSee "
+		"1. Or dispatch:\n\n   ~~~\n   " + call + "\n   ~~~\n\nSee "
 )
 
 func TestCodeInServedMarkdownStaysAsItWas(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
-	url := w.web.Site.Serve("/routing", "text/markdown", codePage+"[more](more).")
+	url := w.web.Site.Serve("/routing", "text/markdown", codePage+"[more](more).\n\n<!--\n\n# x\n-->")
 	fetch := func(name string, value any) string {
 		return w.tool("fetch", object{"url": url, "providers": "direct", name: value}).text()
 	}

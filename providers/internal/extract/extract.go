@@ -78,7 +78,8 @@ func (s Source) noText() error {
 	if s.isLocal() {
 		return wire.Fail(wire.Unknown, "%s has no text. Check that it is the file that you meant.", path.Base(s.URL.Path))
 	}
-	return wire.Fail(wire.Unknown, "The page at %s has no text. Try another provider, or open it in a browser.", s.URL.Host)
+	return wire.Fail(wire.Unknown,
+		"The page at %s has no text. Try another provider, or open it in a browser.", s.URL.Host)
 }
 
 func readPlainText(_ context.Context, source Source) (Result, error) {

@@ -48,7 +48,8 @@ func Parse(ctx context.Context, markup string, address *url.URL, options Options
 			return nil, ctx.Err()
 		}
 		// The parser fails for no other reason.
-		return nil, wire.Fail(wire.Refused, "The page's HTML is nested over 512 deep, too deep to read. Try another provider.")
+		return nil, wire.Fail(wire.Refused,
+			"The page's HTML is nested over 512 deep, too deep to read. Try another provider.")
 	}
 	found := survey(root, address)
 	page := &Parsed{Facts: found.Facts, Body: dom.Find(root, dom.Tag(atom.Body, atom.Frameset))}
