@@ -12,7 +12,12 @@ func (r *Ranking) rangesOf(hit Hit, limit int) []markdown.Range {
 			focus = hit.Range
 		}
 	}
-	pieces := d.piecesIn(d.root(), focus, limit)
+	var pieces []*piece
+	if u.isLone || d.hasEntries() {
+		pieces = d.piecesInFile(u, r.query, limit)
+	} else {
+		pieces = d.piecesIn(d.root(), focus, limit)
+	}
 	if len(pieces) == 0 {
 		return nil
 	}

@@ -38,6 +38,8 @@ type Passage struct {
 	Text string
 	// Ranges are the parts of the page that Text quotes.
 	Ranges []markdown.Range
+	// Lines are the numbers of its first and last lines in a file of code, data or plain text. Otherwise they are zero.
+	Lines [2]int
 
 	section int
 }
@@ -75,9 +77,12 @@ func (r *Ranking) Passages(selection Selection) (passages []Passage) {
 		if !r.IsSure() && mayShorten {
 			limit *= 2
 		}
+		if quoted == 0 {
+			limit = max(limit, r.EntryBytes())
+		}
 		for ; limit >= minExcerpt; limit = limit * 2 / 3 {
 			ranges := r.rangesOf(hit, limit)
-			if len(ranges) == 0 {
+			if len(ranges) == 0 || r.isQuoted(passages, hit, ranges) {
 				break
 			}
 			more := r.with(passages, hit, ranges, selection.Links)
@@ -152,6 +157,9 @@ func (r *Ranking) with(passages []Passage, hit Hit, ranges []markdown.Range, lin
 	first := d.blockAt(p.Offset)
 	if first > 0 && p.Offset == d.blocks[first].Offset && d.isTitle(first-1) && !d.isTitle(first) {
 		p.Offset = d.blocks[first-1].Offset
+	}
+	if d.File() != nil {
+		d.finishInFile(p, hit.unit)
 	}
 	return passages
 }

@@ -18,6 +18,8 @@ const (
 	blockShape
 	rowShape
 	statementShape
+	// partShape is a statement, a member or a line of a file.
+	partShape
 	sentenceShape
 )
 
@@ -29,6 +31,9 @@ type piece struct {
 	// source is its text without the marks of the items and quotes around it, and toPage maps that to the page.
 	source markdown.Block
 	toPage func(markdown.Range) markdown.Range
+
+	// signature is that of a definition in a file.
+	signature markdown.Range
 
 	parent *piece
 	// index is its place among its parent's children.
@@ -113,6 +118,8 @@ func (d *rankedPage) childrenOf(p *piece) []*piece {
 	case p.shape == sentenceShape:
 	case p.shape == statementShape:
 		p.splitStatement()
+	case p.shape == partShape:
+		d.splitPart(p)
 	case p.is(markdown.Fenced, markdown.Indented):
 		p.splitCode()
 	case p.is(markdown.Table):

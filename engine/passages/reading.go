@@ -18,9 +18,10 @@ type Unit struct {
 	IsLinks bool
 }
 
-// Units cuts a page as Rank does.
+// Units cuts a page as Rank cuts prose. A vector for each line of a log, or each value, would be too many.
 func Units(page *markdown.Document) []Unit {
-	d := newRankedPage(page, newQuery(""))
+	d := &rankedPage{Document: page, blocks: page.Blocks()}
+	d.addBlocks(newQuery(""), func(markdown.Block) bool { return false })
 	units := make([]Unit, len(d.units))
 	for i := range d.units {
 		u := &d.units[i]
@@ -32,6 +33,9 @@ func Units(page *markdown.Document) []Unit {
 func (d *rankedPage) plain(r markdown.Range) string { return markdown.Unmask(r.Of(d.Masked())) }
 
 func (d *rankedPage) titlesOver(u *unit) string {
+	if d.File().IsCode() {
+		return ""
+	}
 	var titles strings.Builder
 	path := d.Contents().Locate(u.Start).Path
 	for _, title := range path[max(len(path)-2, 0):] {

@@ -11,6 +11,8 @@ const (
 	saturation, lengthWeight = 1.0, 0.5
 	// What one occurrence counts for: in the section's title, on top of that for its first unit, and in the context above.
 	titleCount, openingCount, aboveCount = 1.0, 1.5, 0.4
+	// Units after the first and leadingUnits more do not stand for their title.
+	leadingUnits = 3
 	// insideNameCount is for a word inside a longer name.
 	insideNameCount = 0.5
 	// sectionWeight is the share of its section's score that a unit gains.
@@ -105,7 +107,7 @@ func (s *scorer) appendHits(hits []Hit, d *rankedPage, source int) []Hit {
 		u, section := &d.units[i], &d.sections[d.units[i].section]
 		// Only the first few units stand for a title, or a query for it would bring the whole section.
 		if len(u.found) == 0 && !u.opensTable &&
-			(u.position > 3 || len(section.title.found) == 0 && (u.position > 0 || section.terms.End == 0)) {
+			(u.position > leadingUnits || len(section.title.found) == 0 && (u.position > 0 || section.terms.End == 0)) {
 			continue
 		}
 		// A long text has more words by chance, but not more identifiers.
@@ -127,6 +129,9 @@ func (s *scorer) appendHits(hits []Hit, d *rankedPage, source int) []Hit {
 			float64(source))
 		if u.hasPhrase || section.title.hasPhrase {
 			score, coverage = score*phraseFactor, 1
+		}
+		if u.position == 0 {
+			score *= s.nameFactor(section)
 		}
 		if d.blocks[u.block].Kind == markdown.Fenced {
 			score *= codeFactor

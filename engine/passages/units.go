@@ -34,6 +34,8 @@ type section struct {
 	// title tallies its own titles, and above what gives it context: the titles over it, and a signature's parameters.
 	title, above, body tally
 	score, coverage    float64
+	// nameShare says how nearly the query names it, if it is a definition or a value in a file.
+	nameShare float64
 }
 
 // unit is a paragraph, a list item, a table's row or a code block, or a piece of a long one.
@@ -45,10 +47,28 @@ type unit struct {
 	// header tallies a row's caption and column names, and opensTable marks the first row.
 	header     *tally
 	opensTable bool
+	// isLone marks lines of a file that are a section to themselves.
+	isLone bool
 }
 
 func newRankedPage(source *markdown.Document, q *query) *rankedPage {
-	d := &rankedPage{Document: source, blocks: source.Blocks(), sections: []section{{}}}
+	d := &rankedPage{Document: source, blocks: source.Blocks()}
+	switch file := d.File(); {
+	case d.hasEntries():
+		d.addEntries(q)
+	case file.IsCode() && file.Body.Len() > maxCode:
+		for _, record := range d.records(file.Body) {
+			d.addLoneUnit(record, section{}, q)
+		}
+	default:
+		d.addBlocks(q, isLog)
+	}
+	return d
+}
+
+// addBlocks cuts a page at its titles and blocks, and a log into its records.
+func (d *rankedPage) addBlocks(q *query, isLog func(markdown.Block) bool) {
+	d.sections = []section{{}}
 	entries := d.Contents().Entries
 	names := make([]tally, 0, len(entries))
 	position := 0
@@ -74,6 +94,15 @@ func newRankedPage(source *markdown.Document, q *query) *rankedPage {
 		if isPageMark || block.Kind == markdown.Rule || isTitle && i+1 < len(d.blocks) {
 			continue
 		}
+		if isLog(block) {
+			titles, first := section{title: s.title, above: s.above}, len(d.units)
+			for _, record := range d.records(block.Range()) {
+				d.addLoneUnit(record, titles, q)
+			}
+			d.units[first].position = position
+			d.sections, position = append(d.sections, titles), position+1
+			continue
+		}
 		header := d.headerTally(i, q)
 		for n, extent := range d.unitsOf(block) {
 			u := unit{
@@ -86,7 +115,6 @@ func newRankedPage(source *markdown.Document, q *query) *rankedPage {
 			position++
 		}
 	}
-	return d
 }
 
 // headerTally is nil unless the block is a table.
