@@ -1,7 +1,7 @@
 // Package structure finds the definitions in a source file, and the values in JSON or YAML.
 //
 // It parses no language. It masks comments and strings, groups lines into statements by their brackets and
-// indentation, and tells a definition by its first words. A lexer such as chroma's would be a hundred times slower.
+// indentation, and tells a definition by its first words. A lexer such as chroma's takes fifty times as long.
 package structure
 
 // Past these limits an outline goes no deeper, and no further.
