@@ -26,7 +26,8 @@ func TestADefinitionComesBeforeItsUses(t *testing.T) {
 	const definition = "@cached\ndef check_output(args):\n    return run(args).stdout"
 	page := markdown.Parse(markdown.Fence(`"""Call def check_output, as check_output(args) or check_output([])."""`+"\n\n"+
 		"def check_output_twice():\n    check_output(1)\n    check_output(2)\n\n"+definition+"\n\n"+
-		"class Pool:\n    def wait(self):\n        pass\n\nclass Lock:\n    def wait(self):\n        Pool.wait(self)", "python"))
+		"class Pool:\n    def wait(self):\n        pass\n\n"+
+		"class Lock:\n    def wait(self):\n        Pool.wait(self)", "python"))
 	for _, query := range []string{"def check_output", "check_output", "check_output()", "checkOutput"} {
 		got := findIn(page, query, 4000)[0]
 		if got.Text != markdown.Fence(definition, "python") || got.Lines != [2]int{7, 9} || got.Fragment != "L7-L9" ||
@@ -46,8 +47,8 @@ func TestALongDefinitionKeepsWhatHoldsAStatement(t *testing.T) {
 	page := markdown.Parse(markdown.Fence("package p\n\n// Moor moors.\nfunc (b *Boat) Moor(\n\tberth int,\n) {\n"+
 		"\tif calm {\n"+waits+"\t} else {\n"+waits+"\t\tneedle(\n\t\t\t1)\n"+waits+"\t}\n}", "go"))
 	got := findIn(page, "needle", 500)[0].Text
-	if !strings.HasPrefix(got, "```go\n…\nfunc (b *Boat) Moor(\n\tberth int,\n) {\n\tif calm {\n\t\t…\n\t} else {\n\t\t…\n") ||
-		!strings.HasSuffix(got, "\t\tneedle(\n\t\t\t1)\n\t\t…\n\t}\n}\n```") {
+	const start = "```go\n…\nfunc (b *Boat) Moor(\n\tberth int,\n) {\n\tif calm {\n\t\t…\n\t} else {\n\t\t…\n"
+	if !strings.HasPrefix(got, start) || !strings.HasSuffix(got, "\t\tneedle(\n\t\t\t1)\n\t\t…\n\t}\n}\n```") {
 		t.Errorf("got %s", got)
 	}
 }

@@ -131,7 +131,9 @@ func (c *code) defineByKeyword(tokens []string, scope kind) (string, kind) {
 			}
 		case kind != function && isGroup(rest[0]) && len(tokens) == 2 && scope == namespace:
 			return word, group
-		case !isName(rest[0]), !c.bare && !isWordByte(rest[0][0]), word == "type" && c.bare && (len(rest) == 1 || rest[1] != "="):
+		case !isName(rest[0]), !c.bare && !isWordByte(rest[0][0]):
+			return "", none
+		case word == "type" && c.bare && (len(rest) == 1 || rest[1] != "="): // an item of an import
 			return "", none
 		case kind == value && c.bare && isFunction(rest):
 			return rest[0], function

@@ -13,8 +13,8 @@ func newYAML(text string) *Data {
 func yamlMembers(text string, inside Span) (members []member) {
 	text = text[:inside.End]
 	margin, comment := -1, -1
-	for at, end := inside.Start, 0; at < len(text) && len(members) < maxEntries; at = end + 1 {
-		end = lineEnd(text, at)
+	for at := inside.Start; at < len(text) && len(members) < maxEntries; at = lineEnd(text, at) + 1 {
+		end := lineEnd(text, at)
 		rest := strings.TrimLeft(text[at:end], " ")
 		column := end - len(rest) - (strings.LastIndexByte(text[:at], '\n') + 1)
 		last := len(members) - 1
