@@ -94,7 +94,7 @@ func (s *surroundings) addFirstCell(row *piece) {
 // addLeadIn adds the words that lead to a list, a table or code, that announce a piece, or that it is an exception to.
 func (s *surroundings) addLeadIn(p *piece, quoted markdown.Range) {
 	lead := p.sibling(-1)
-	if !s.isRunningText(lead) {
+	if !lead.isRunningText() {
 		return
 	}
 	switch {
@@ -110,7 +110,7 @@ func (s *surroundings) addSequels(p *piece, quoted markdown.Range) {
 	toItsEnd := p.End == quoted.End
 	for range maxSequels {
 		next := p.sibling(1)
-		if next == nil || s.isTitlePiece(next) {
+		if next == nil {
 			return
 		}
 		if isAnnounced := toItsEnd && s.leadsTo(p, next); !isAnnounced && !s.narrows(next) {
@@ -124,7 +124,7 @@ func (s *surroundings) addSequels(p *piece, quoted markdown.Range) {
 // leadsTo reports a piece that is the lead-in of the next. An example's need not end in a colon,
 // but a minor guess gets the example only if its sentence is unfinished.
 func (s *surroundings) leadsTo(p, next *piece) bool {
-	if !s.isRunningText(p) {
+	if !p.isRunningText() {
 		return false
 	}
 	text := p.Of(s.Text)
@@ -140,7 +140,7 @@ func announces(text string) bool {
 
 // narrows reports an exception or a warning.
 func (s *surroundings) narrows(p *piece) bool {
-	if s.isRunningText(p) || p.is(markdown.Quote) {
+	if p.isRunningText() || p.is(markdown.Quote) {
 		return s.opensWith(p, exceptionWords) || s.opensWith(p, warningWords) || s.isWarningBox(p)
 	}
 	return false
@@ -165,12 +165,8 @@ func (s *surroundings) opensWith(p *piece, phrases []string) bool {
 	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.HasPrefix(text, phrase+" ") })
 }
 
-func (s *surroundings) isRunningText(p *piece) bool {
-	return p != nil && (p.shape == sentenceShape || p.is(markdown.Paragraph, markdown.Verbatim) && !s.isTitlePiece(p))
-}
-
-func (d *rankedPage) isTitlePiece(p *piece) bool {
-	return p.is(markdown.Header, markdown.PageMark) || p.parent == d.tree && d.isTitleAt(p.Start)
+func (p *piece) isRunningText() bool {
+	return p != nil && (p.shape == sentenceShape || p.is(markdown.Paragraph, markdown.Verbatim))
 }
 
 // addStart adds a piece or, if it is over size, as many of its first parts as fit.
@@ -229,10 +225,16 @@ func (s *surroundings) addTerms(u *unit) {
 	}
 }
 
+// addFirstLine adds the names of a file's columns.
+func (s *surroundings) addFirstLine(body markdown.Range) {
+	if header, _, _ := strings.Cut(body.Of(s.Text), "\n"); len(header) <= s.limit {
+		s.ranges = append(s.ranges, markdown.Range{Start: body.Start, End: body.Start + len(header)})
+	}
+}
+
 // addOpening adds the first words of a unit's section, which say what the section is about.
 func (s *surroundings) addOpening(u *unit) {
-	first, _ := slices.BinarySearchFunc(s.units, u.section, func(u unit, section int) int { return u.section - section })
-	if opening := s.childrenIn(s.root(), s.units[first].Range); len(opening) > 0 && s.isRunningText(opening[0]) {
-		s.addStart(opening[0], maxLeadIn/2)
+	if opening := s.treeOf(u).children[0]; opening.isRunningText() {
+		s.addStart(opening, maxLeadIn/2)
 	}
 }

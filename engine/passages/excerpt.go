@@ -16,7 +16,7 @@ func (r *Ranking) rangesOf(hit Hit, limit int) []markdown.Range {
 	if u.isLone || d.hasEntries() {
 		pieces = d.piecesInFile(u, r.query, limit)
 	} else {
-		pieces = d.piecesIn(d.root(), focus, limit)
+		pieces = d.piecesIn(d.treeOf(u), focus, limit)
 	}
 	if len(pieces) == 0 {
 		return nil
@@ -25,6 +25,9 @@ func (r *Ranking) rangesOf(hit Hit, limit int) []markdown.Range {
 	s.surround(r.bestRun(d, pieces, limit))
 	if r.IsSure() {
 		s.addTerms(u)
+	}
+	if file := d.File(); file != nil && file.Language == "csv" {
+		s.addFirstLine(file.Body)
 	}
 	if d.isBrief(u, maxStub) {
 		s.addOpening(u)

@@ -8,12 +8,18 @@ import (
 	"forage/providers/markdown"
 )
 
-// largeEntry is the most that is quoted of one definition or value.
-const largeEntry = 16_000
+const (
+	// largeEntry is the most that is quoted of one definition or value.
+	largeEntry = 16_000
+	// passageOverhead allows for a passage's label and fences.
+	passageOverhead = 150
+)
 
-// EntryBytes is the room that the best hit needs to come whole, if it is a sure match of a definition or a value
-// that is not too large for that. Otherwise it is 0.
-func (r *Ranking) EntryBytes() int {
+// EntryBytes is the room that the best hit needs to come whole, with the values that it refers to.
+func (r *Ranking) EntryBytes() int { return r.entrySize() + r.referenced }
+
+// entrySize is 0 unless the best hit is a sure match of a definition or a value that is not too large to quote.
+func (r *Ranking) entrySize() int {
 	if !r.IsSure() || len(r.Hits) == 0 {
 		return 0
 	}
@@ -51,7 +57,7 @@ func (d *rankedPage) piecesInFile(u *unit, q *query, limit int) []*piece {
 	case d.hasEntries():
 		top = d.fileRoot()
 	case d.File().IsCode():
-		top = d.root()
+		top = d.treeOf(u)
 	default:
 		d.addLines(top, u.Range)
 	}
@@ -70,10 +76,10 @@ func (d *rankedPage) memberNamed(value markdown.Range, q *query) markdown.Range 
 }
 
 func (d *rankedPage) fileRoot() *piece {
-	if d.tree == nil {
-		d.tree = &piece{Range: d.File().Body, shape: partShape}
+	if d.trees == nil {
+		d.trees = []*piece{{Range: d.File().Body, shape: partShape}}
 	}
-	return d.tree
+	return d.trees[0]
 }
 
 func (d *rankedPage) extentOf(entry *markdown.Entry) markdown.Range {
@@ -156,9 +162,16 @@ func (d *rankedPage) finishInFile(p *Passage, u *unit) {
 			p.Ranges, p.Offset, p.Text = ranges, ranges[0].Start, markdown.Fence(d.quoteOf(whole, ranges), file.Language)
 		}
 	}
-	p.Lines = d.LineSpan(markdown.Range{Start: p.Ranges[0].Start, End: p.Ranges[len(p.Ranges)-1].End})
+	p.Lines = nil
+	for _, r := range p.Ranges {
+		p.Lines = append(p.Lines, d.LineSpan(r))
+	}
 	if entry == nil && (u.isLone || len(p.Path) == 0) {
-		p.Fragment = markdown.LineFragment(p.Lines)
+		own := max(slices.IndexFunc(p.Ranges, func(r markdown.Range) bool { return r.End > p.Best }), 0)
+		p.Fragment = markdown.LineFragment(p.Lines[own])
+		if u.isLone { // a header or a fence above it is not its place
+			p.Offset = p.Ranges[own].Start
+		}
 	}
 }
 

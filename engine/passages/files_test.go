@@ -30,7 +30,7 @@ func TestADefinitionComesBeforeItsUses(t *testing.T) {
 		"class Lock:\n    def wait(self):\n        Pool.wait(self)", "python"))
 	for _, query := range []string{"def check_output", "check_output", "check_output()", "checkOutput"} {
 		got := findIn(page, query, 4000)[0]
-		if got.Text != markdown.Fence(definition, "python") || got.Lines != [2]int{7, 9} || got.Fragment != "L7-L9" ||
+		if got.Text != markdown.Fence(definition, "python") || fmt.Sprint(got.Lines, got.Fragment) != "[[7 9]]L7-L9" ||
 			!slices.Equal(got.Path, []string{"check_output"}) || got.Offset != strings.Index(page.Text, definition) {
 			t.Errorf("%s: got %+v", query, got)
 		}
@@ -99,7 +99,7 @@ func TestALogIsRankedByItsRecords(t *testing.T) {
 		page := &markdown.Document{Text: noise + record + "\n" + noise, Format: markdown.FormatPlain}
 		got := findIn(page, "needle", 4000)
 		lines := [2]int{101, 101 + strings.Count(record, "\n")}
-		if len(got) != 1 || got[0].Text != "…\n"+record+"\n…" || got[0].Offset != len(noise) || got[0].Lines != lines ||
+		if len(got) != 1 || got[0].Text != "…\n"+record+"\n…" || got[0].Offset != len(noise) || got[0].Lines[0] != lines ||
 			got[0].Fragment != markdown.LineFragment(lines) {
 			t.Errorf("got %+v", got)
 		}

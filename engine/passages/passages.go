@@ -38,8 +38,8 @@ type Passage struct {
 	Text string
 	// Ranges are the parts of the page that Text quotes.
 	Ranges []markdown.Range
-	// Lines are the numbers of its first and last lines in a file of code, data or plain text. Otherwise they are zero.
-	Lines [2]int
+	// Lines has the numbers of each range's first and last lines, in a file of code, data or plain text.
+	Lines [][2]int
 
 	section int
 }
@@ -78,7 +78,7 @@ func (r *Ranking) Passages(selection Selection) (passages []Passage) {
 			limit *= 2
 		}
 		if quoted == 0 {
-			limit = max(limit, r.EntryBytes())
+			limit = max(limit, r.entrySize())
 		}
 		for ; limit >= minExcerpt; limit = limit * 2 / 3 {
 			ranges := r.rangesOf(hit, limit)

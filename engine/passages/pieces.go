@@ -12,7 +12,7 @@ import (
 type shape uint8
 
 const (
-	pageShape shape = iota
+	sectionShape shape = iota
 	listShape
 	// blockShape is any block of Markdown, however deep in lists and quotes.
 	blockShape
@@ -23,7 +23,7 @@ const (
 	sentenceShape
 )
 
-// piece is a node in the tree of places where a page may be cut: a page has blocks and lists, a list has items,
+// piece is a node in the tree of places where a page may be cut: a section has blocks and lists, a list has items,
 // an item has blocks again, and a block has sentences, rows or statements.
 type piece struct {
 	markdown.Range
@@ -75,13 +75,25 @@ func (p *piece) add(s shape, r markdown.Range) *piece {
 	})
 }
 
-// root is the page as a piece.
-func (d *rankedPage) root() *piece {
-	if d.tree == nil {
-		d.tree = &piece{Range: d.Whole(), isSplit: true}
-		d.tree.addBlocks(d.blocks, func(r markdown.Range) markdown.Range { return r })
+// treeOf gives the piece that holds a unit's block and those around it, from one title or page mark to the next.
+func (d *rankedPage) treeOf(u *unit) *piece {
+	if at := slices.IndexFunc(d.trees, func(p *piece) bool { return p.Start <= u.Start && u.End <= p.End }); at >= 0 {
+		return d.trees[at]
 	}
-	return d.tree
+	isText := func(i int) bool {
+		return i >= 0 && i < len(d.blocks) && d.blocks[i].Kind != markdown.PageMark && !d.isTitle(i)
+	}
+	first, last := u.block, u.block
+	for isText(u.block) && isText(first-1) {
+		first--
+	}
+	for isText(last + 1) {
+		last++
+	}
+	tree := &piece{Range: markdown.Range{Start: d.blocks[first].Offset, End: d.blocks[last].End()}, isSplit: true}
+	tree.addBlocks(d.blocks[first:last+1], func(r markdown.Range) markdown.Range { return r })
+	d.trees = append(d.trees, tree)
+	return tree
 }
 
 // addBlocks gathers each run of items into a list.

@@ -95,7 +95,7 @@ func TestCodeIsCutBetweenStatements(t *testing.T) {
 	} {
 		page := "Some code:\n\n```\n" + numbered(200, statement) + "```"
 		d := Rank("", markdown.Parse(page)).documents[0]
-		for i, got := range d.childrenOf(d.root().children[1]) {
+		for i, got := range d.childrenOf(d.treeOf(&d.units[0]).children[1]) {
 			if want := strings.ReplaceAll(statement, "%d", strconv.Itoa(i)); got.Of(page)+"\n" != want {
 				t.Fatalf("got %q, want %q", got.Of(page), want)
 			}
@@ -108,7 +108,7 @@ func TestASentenceDoesNotEndInCodeALinkOrAnAbbreviation(t *testing.T) {
 	page := strings.Join(want, " ")
 	d := Rank("", markdown.Parse(page)).documents[0]
 	var got []string
-	for _, sentence := range d.childrenOf(d.root().children[0]) {
+	for _, sentence := range d.childrenOf(d.treeOf(&d.units[0]).children[0]) {
 		got = append(got, sentence.Of(page))
 	}
 	if fmt.Sprintf("%q", got) != fmt.Sprintf("%q", want) {

@@ -47,6 +47,8 @@ type Ranking struct {
 	documents []*rankedPage
 	// rarity is each term's inverse document frequency.
 	rarity []float64
+	// referenced is the room for the hits that only the best one's $ref brought.
+	referenced int
 }
 
 // Hit is a paragraph, a list item, a table's row or a code block that matches. By meaning, it is a sentence of one.
@@ -86,6 +88,7 @@ func Rank(query string, sources ...*markdown.Document) *Ranking {
 	})
 	r.checkNames()
 	r.matchEachName()
+	r.addReferenced()
 	r.Unsure = r.Weak && r.suitsModel()
 	return r
 }

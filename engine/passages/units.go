@@ -23,8 +23,8 @@ type rankedPage struct {
 	isProse bool
 	// lower is the masked text in lower case, once a name has been looked for in it.
 	lower string
-	// tree is where it may be cut, once a hit of it has been quoted.
-	tree *piece
+	// trees has the places to cut each section that has been quoted.
+	trees []*piece
 }
 
 // section is the text under one title, or under several in a row, up to the next title or page mark.
@@ -147,9 +147,8 @@ func (d *rankedPage) caption(table int) (markdown.Block, bool) {
 	return d.blocks[table-1], d.blocks[table-1].MayBeCaption()
 }
 
-func (d *rankedPage) isTitle(block int) bool { return d.isTitleAt(d.blocks[block].Offset) }
-
-func (d *rankedPage) isTitleAt(offset int) bool {
+func (d *rankedPage) isTitle(block int) bool {
+	offset := d.blocks[block].Offset
 	entry := d.Contents().EntryAt(offset)
 	return entry >= 0 && d.Contents().Entries[entry].Offset == offset
 }

@@ -174,9 +174,9 @@ func (a *arguments) clamped(name string, low, high int) int {
 }
 
 // budget reads max_bytes, and gives the room that is left after the notes, so call it last.
-func (a *arguments) budget(defaultBytes int) room {
+func (a *arguments) budget() room {
 	a.maxBytes = a.clamped("max_bytes", minBytes, maxBytes)
-	return wholeBudget.atMost(cmp.Or(a.maxBytes, defaultBytes)).less(a.noteLines())
+	return wholeBudget.atMost(cmp.Or(a.maxBytes, maxBytes)).less(a.noteLines())
 }
 
 func (a *arguments) flag(name string) bool {

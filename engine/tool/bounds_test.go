@@ -92,7 +92,7 @@ func TestMaxBytesBoundsEveryKindOfReply(t *testing.T) {
 			search.Reading.Rankings = append(search.Reading.Rankings,
 				passages.Rank(question, markdown.Parse(text), markdown.Parse("")))
 		}
-		check("passages", passagesReply(search, budget, true))
+		check("passages", passagesReply(search, budget, true, true))
 	}
 }
 

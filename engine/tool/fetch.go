@@ -48,7 +48,7 @@ func runFetch(ctx context.Context, e *engine.Engine, call Call, args *arguments)
 	if len(urls) > 1 && view.Offset > 0 {
 		args.fail(`"offset" is a place in one page. Give it with "url", not with "urls".`)
 	}
-	budget := args.budget(maxBytes)
+	budget := args.budget()
 	if args.err != nil {
 		return reply{}, args.err
 	}

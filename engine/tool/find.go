@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"forage/engine/passages"
 	"forage/providers/clean"
+	"forage/providers/markdown"
 )
 
 const (
@@ -33,6 +35,23 @@ func label(parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ": ")
 }
 
+// placeOf gives a passage's offset and, in a file, its lines.
+func placeOf(passage passages.Passage) string {
+	place := fmt.Sprintf("(offset %d)", passage.Offset)
+	if len(passage.Lines) == 0 {
+		return place
+	}
+	var runs []string
+	for _, lines := range slices.Compact(slices.Clone(passage.Lines)) {
+		run := strconv.Itoa(lines[0])
+		if lines[1] > lines[0] {
+			run += "-" + strconv.Itoa(lines[1])
+		}
+		runs = append(runs, run)
+	}
+	return place + " lines " + strings.Join(runs, ", ")
+}
+
 // belowTitle drops the heading that is the page's title, where that has been given or room is short.
 func belowTitle(path []string, title string) []string {
 	if len(path) > 1 && strings.Contains(title, path[0]) {
@@ -48,7 +67,7 @@ func (p *pageView) writePassages(budget room) string {
 	space := budget
 	// A larger max_bytes does not add more weak matches.
 	if asked.allWeak() || !p.view.bounded {
-		space = budget.atMost(findBudget(len(asked)) - fieldsAllowance + len(outline) + len(footer) + len(emptyFence))
+		space = budget.atMost(asked.usualBytes() - fieldsAllowance + len(outline) + len(footer))
 	}
 	write := func() string {
 		var parts []string
@@ -100,10 +119,12 @@ func (p *pageView) matchLine(q *question, i int, space room) string {
 		path = path[max(len(path)-2, 0):]
 	}
 	name := strings.TrimSpace(fmt.Sprintf("%s Match %d", q.name, i+1))
-	line := fmt.Sprintf("**%s** (offset %d)", label(name, headingPath(path, passage.Offset, min(space.bytes/5, 200))),
-		passage.Offset)
+	line := "**" + label(name, headingPath(path, passage.Offset, min(space.bytes/5, 200))) + "** " + placeOf(passage)
 	fragment := clean.Line(passage.URL(""))
-	if fragment != "" && len(fragment) < space.bytes/6 && (isSure || passage.Page > 0) {
+	saysMore := fragment != "" && !slices.ContainsFunc(passage.Lines, func(lines [2]int) bool {
+		return passage.Fragment == markdown.LineFragment(lines)
+	})
+	if saysMore && len(fragment) < space.bytes/6 && (isSure || passage.Page > 0) {
 		line += " " + fragment
 	}
 	return line

@@ -106,7 +106,8 @@ func newPageView(outcome engine.Outcome[providers.Page], report engine.FetchRepo
 			rankings = append(rankings, passages.Rank(question, p.document))
 		}
 		p.questions = newQuestions(view.Find, rankings)
-	case view.useFragment && report.Fragment != "" && !providers.IsRoute(report.Fragment):
+	// In data, #/a is a $ref and no route.
+	case view.useFragment && report.Fragment != "" && (!providers.IsRoute(report.Fragment) || p.document.File().IsCode()):
 		p.fragment = report.Fragment
 		p.part.Start, p.fragmentFound = p.document.Resolve(p.fragment)
 		// An anchor at the very top, such as #readme, names the whole page. A PDF's first page does not.
@@ -219,7 +220,7 @@ func (p *pageView) writeText(budget room) string {
 	budget = budget.less(emptyFence)
 	text, offsetAfter := p.textOf(p.part)
 	end, footer := p.part.End, ""
-	if end < len(p.Text) {
+	if p.goesOnAt(end) {
 		text = strings.TrimRight(text, "\n")
 		footer = fmt.Sprintf("\n\n[The section ends here. The page goes on at %s, of %d.]", p.resumeAt(end), len(p.Text))
 	}
@@ -237,10 +238,18 @@ func (p *pageView) writeText(budget room) string {
 		text, footer = text+outline, p.cutFooter(end)
 	}
 	p.shown.ranges = []markdown.Range{{Start: p.part.Start, End: end}}
-	if end < len(p.Text) {
+	if p.goesOnAt(end) {
 		p.shown.next = end
 	}
 	return p.fence(text) + footer
+}
+
+// goesOnAt reports text after an offset. Where a part of a file was asked for, its closing fence is none.
+func (p *pageView) goesOnAt(offset int) bool {
+	if p.fragmentFound && p.document.File() != nil {
+		return offset < p.document.File().Body.End
+	}
+	return offset < len(p.Text)
 }
 
 // cutFooter follows a part that room ran out for at next.

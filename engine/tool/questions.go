@@ -22,8 +22,6 @@ const (
 	minAnswerBytes = 400
 )
 
-func findBudget(questions int) int { return findBytes + (questions-1)*moreFindBytes }
-
 // Questions tidies what a find asks: each on one line, and once. The note, if not empty, says that some were dropped.
 func Questions(asked []string) (kept []string, note string) {
 	for _, text := range asked {
@@ -82,6 +80,18 @@ func (qs questions) anyHits() bool {
 	return qs.any(func(r *passages.Ranking) bool { return len(r.Hits) > 0 })
 }
 
+// usualBytes bounds the passages of a call that sets no max_bytes.
+func (qs questions) usualBytes() int { return findBytes + (len(qs)-1)*moreFindBytes + qs.extraBytes() }
+
+// extraBytes is what their definitions or values need to come whole, beyond a question's usual room.
+func (qs questions) extraBytes() (bytes int) {
+	const labels = 500
+	for _, q := range qs {
+		bytes += max(q.ranking.EntryBytes()+labels-moreFindBytes, 0)
+	}
+	return bytes
+}
+
 // choose picks each question's passages, so that what write makes of them all fits the budget.
 // Each may take an equal share of the room that those before it have left.
 func (qs questions) choose(budget room, keepsLinks func(*passages.Ranking) bool, write func() string) {
@@ -91,8 +101,11 @@ func (qs questions) choose(budget room, keepsLinks func(*passages.Ranking) bool,
 	for i, q := range qs {
 		left, waiting := budget.less(write()), len(qs)-i
 		share := room{max(left.bytes/waiting, min(left.bytes, minAnswerBytes)), left.lines / waiting}
+		if common := (left.bytes - qs[i:].extraBytes()) / waiting; common >= minAnswerBytes {
+			share.bytes = common + qs[i:i+1].extraBytes()
+		}
 		if q.ranking.Weak {
-			share = share.atMost(findBudget(len(qs)) / len(qs))
+			share = share.atMost((qs.usualBytes() - qs.extraBytes()) / len(qs))
 		}
 		if q.aside {
 			share = share.atMost(asideBytes)
@@ -168,6 +181,8 @@ type passageDetails struct {
 	URL     string `json:"url"`
 	Heading string `json:"heading"`
 	Offset  int    `json:"offset"`
+	// Lines has the first and last of each run of lines, in a file.
+	Lines [][2]int `json:"lines,omitempty"`
 	// Find is the question, if there are several.
 	Find string `json:"find,omitempty"`
 }
@@ -179,7 +194,7 @@ type questionDetails struct {
 
 func (f *found) add(address string, q *question, passage passages.Passage) {
 	heading := strings.Join(passage.Path, " > ")
-	details := passageDetails{URL: passage.URL(address), Heading: heading, Offset: passage.Offset}
+	details := passageDetails{URL: passage.URL(address), Heading: heading, Offset: passage.Offset, Lines: passage.Lines}
 	if q.name != "" {
 		details.Find = q.text
 	}

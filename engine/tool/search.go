@@ -45,14 +45,11 @@ func runSearch(ctx context.Context, e *engine.Engine, call Call, args *arguments
 		Fresh:     args.flag("fresh"),
 		Find:      args.find(),
 	}
-	merge, defaultBytes := args.flag("merge"), maxBytes
-	if len(request.Find) > 0 {
-		defaultBytes = findBudget(len(request.Find))
-	}
+	merge := args.flag("merge")
 	if args.integer("max_results") > settings.MaxResults {
 		args.note(fmt.Sprintf("max_results was lowered to its limit of %d", settings.MaxResults))
 	}
-	budget := args.budget(defaultBytes)
+	budget := args.budget()
 	args.require("query")
 	if args.err != nil {
 		return reply{}, args.err
@@ -66,7 +63,7 @@ func runSearch(ctx context.Context, e *engine.Engine, call Call, args *arguments
 		return reply{details: SearchDetails(report, merge)}, err
 	}
 	if report.Reading != nil {
-		return passagesReply(report, budget, true), nil
+		return passagesReply(report, budget, args.maxBytes > 0, true), nil
 	}
 	details, text := SearchDetails(report, merge), SearchText(report, merge, ResultEntry)+searchNotes(report)
 	if args.maxBytes > 0 {

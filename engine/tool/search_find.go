@@ -36,12 +36,15 @@ type quote struct {
 // SearchPassages writes for a person a search that was made with Find,
 // within limit bytes or, for zero, the tools' default.
 func SearchPassages(report engine.SearchReport, limit int) (string, Details) {
-	answer := passagesReply(report, room{cmp.Or(limit, findBudget(len(report.Find))), maxLines}, false)
+	answer := passagesReply(report, room{cmp.Or(limit, maxBytes), maxLines}, limit > 0, false)
 	return answer.text, answer.details
 }
 
-func passagesReply(report engine.SearchReport, budget room, forAgent bool) reply {
+func passagesReply(report engine.SearchReport, budget room, isBounded, forAgent bool) reply {
 	asked := newQuestions(report.Find, report.Reading.Rankings)
+	if !isBounded {
+		budget = budget.atMost(asked.usualBytes())
+	}
 	d := digest{report, report.Reading.Pages, report.Merged(), asked, budget, forAgent}
 	read := len(slices.DeleteFunc(slices.Clone(d.pages), func(p engine.ResultPage) bool { return !p.OK() }))
 	listSpace := budget.less(d.opening(read))
@@ -53,7 +56,7 @@ func passagesReply(report engine.SearchReport, budget room, forAgent bool) reply
 		return d.opening(read) + d.quoted(groups) + d.others(groups, listSpace)
 	}
 	// A larger max_bytes does not add more weak matches.
-	if usual := findBudget(len(asked)); asked.allWeak() {
+	if usual := asked.usualBytes(); asked.allWeak() {
 		budget = budget.atMost(max(usual, len(write())+usual/2))
 	}
 	asked.choose(budget, func(*passages.Ranking) bool { return false }, write)
@@ -126,7 +129,7 @@ func (d digest) quoted(groups [][]quote) (text string) {
 		}
 		for _, q := range group {
 			path := headingPath(belowTitle(q.Path, title), q.Offset, min(d.budget.bytes/8, 160))
-			page += fmt.Sprintf("\n\n### %s (offset %d)\n%s\n\n%s", cmp.Or(label(q.question.name, path), "Match"), q.Offset,
+			page += fmt.Sprintf("\n\n### %s %s\n%s\n\n%s", cmp.Or(label(q.question.name, path), "Match"), placeOf(q.Passage),
 				q.URL(d.address(q.Source)), q.Text)
 		}
 		text += fenceIf(d.forAgent, page) + "\n\n"

@@ -3,9 +3,11 @@ package markdown
 import (
 	"encoding/json"
 	"net/url"
+	"slices"
 	"strings"
 
 	"forage/providers/clean"
+	"forage/providers/internal/lazy"
 	"forage/providers/internal/structure"
 )
 
@@ -78,6 +80,19 @@ func (f *File) valueAt(pointer string) (value Range, found bool) {
 	}
 	span, found := data.Find(pointer)
 	return f.withLineEnd(f.inPage(span)), found
+}
+
+var reference = lazy.Regexp(`\$ref["']?: *["']#(/[^"'\n]+)`)
+
+// References gives the values of a file that a part of it names by $ref, each once.
+func (d *Document) References(part Range) (values []Range) {
+	const most = 64
+	for _, match := range reference().FindAllStringSubmatch(part.Of(d.Text), most) {
+		if value, found := d.File().valueAt(match[1]); found && !slices.Contains(values, value) {
+			values = append(values, value)
+		}
+	}
+	return values
 }
 
 func (f *File) withLineEnd(r Range) Range {

@@ -38,7 +38,7 @@ func TestSourceFileContents(t *testing.T) {
 		"L4-L5":     "    def wait(self):\n        pass\n",
 		"Pool.wait": "    def wait(self):\n        pass\n",
 		"wait":      "def wait():\n    pass\n",
-		"L12-L99":   "run()\n```",
+		"L12-L99":   "run()\n",
 		"L13":       "not found",
 	} {
 		if got := opened(d, fragment); got != want {

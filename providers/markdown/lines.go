@@ -115,9 +115,7 @@ func (d *Document) LineRange(fragment string) (lines Range, found bool) {
 	if lines.Len() <= 0 {
 		return Range{}, false
 	}
-	if lines.End == past {
-		lines.End = len(d.Text)
-	}
+	lines.End = min(lines.End, len(d.Text))
 	return lines, true
 }
 
