@@ -44,8 +44,8 @@ func TestArgumentsAsModelsWriteThem(t *testing.T) {
 func TestBadArgumentsAreRefusedBeforeAnyRequest(t *testing.T) {
 	w := newKeylessWorld(t)
 	for arguments, want := range map[string]string{
-		`{"providers":["tavily"]}`:           `\"query\" is required`,
-		`{"query":7,"providers":["tavily"]}`: "must be a string",
+		`{"providers":["tavily"]}`:            `\"query\" is required`,
+		`{"query":{},"providers":["tavily"]}`: "must be a string",
 		`{"query":"q","providers":["tavily","bing"]}`: `no provider named \"bing\". ` +
 			`Usable for search: auto, tavily, anysearch`,
 		`{"query":"q","providers":["tavily","brave"]}`: "[auth] brave needs an API key. " +

@@ -101,11 +101,22 @@ func (a *arguments) require(names ...string) {
 
 func (a *arguments) text(name string) string {
 	value, given := a.get(name)
-	text, ok := value.(string)
+	text, ok := textOf(value)
 	if !ok && given {
 		a.fail("%q must be a string.", name)
 	}
-	return strings.TrimSpace(text)
+	return text
+}
+
+// textOf also takes null, and a number such as an error code.
+func textOf(value any) (text string, ok bool) {
+	switch value := value.(type) {
+	case string:
+		return strings.TrimSpace(value), true
+	case float64:
+		return strconv.FormatFloat(value, 'f', -1, 64), true
+	}
+	return "", value == nil
 }
 
 // listOf reads a list whose items should be of type T.
@@ -121,22 +132,24 @@ func listOf[T any](a *arguments, name string) []any {
 	// A list may come as its JSON text, which Pi wraps in another. JSON of other items, such as [1, 2], stays text.
 	var inner []any
 	text, _ := list[0].(string)
-	if len(list) == 1 && json.Unmarshal([]byte(text), &inner) == nil && len(inner) > 0 {
-		if _, isItem := inner[0].(T); isItem {
-			return inner
+	if len(list) > 1 || json.Unmarshal([]byte(text), &inner) != nil || inner == nil {
+		return list
+	}
+	if len(inner) > 0 {
+		if _, isItem := inner[0].(T); !isItem {
+			return list
 		}
 	}
-	return list
+	return inner
 }
 
 // texts reads a list of strings, trimmed, without the blank ones.
 func (a *arguments) texts(name string) (texts []string) {
 	for _, item := range listOf[string](a, name) {
-		text, ok := item.(string)
+		text, ok := textOf(item)
 		if !ok {
 			a.fail("%q must be a list of strings.", name)
 		}
-		text = strings.TrimSpace(text)
 		if text != "" {
 			texts = append(texts, text)
 		}
@@ -181,8 +194,9 @@ func (a *arguments) budget() room {
 
 func (a *arguments) flag(name string) bool {
 	value, given := a.get(name)
-	if given && value != true && value != false && value != "true" && value != "false" {
+	isSet, err := strconv.ParseBool(strings.TrimSpace(fmt.Sprint(value)))
+	if given && err != nil {
 		a.fail("%q must be true or false.", name)
 	}
-	return value == true || value == "true"
+	return isSet
 }

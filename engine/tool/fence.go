@@ -36,12 +36,13 @@ func fenceIf(forAgent bool, text string) string {
 	return fence(text)
 }
 
-// cutReply is cut for a text that may hold fences. It closes the one that it ends in.
+// cutReply is cut for a text that may hold fences. It closes the one that it ends in, after a mark for the gap.
 func (r room) cutReply(text string) string {
 	if r.holds(text) {
 		return text
 	}
-	end := len(r.less(emptyFence).cut(text))
+	const gap = "\n…"
+	end := len(r.less(emptyFence, gap).cut(text))
 	for at := 0; ; {
 		match := fenceOpening.FindStringSubmatchIndex(text[at:])
 		if match == nil || at+match[0] >= end {
@@ -54,12 +55,19 @@ func (r room) cutReply(text string) string {
 			return text[:end]
 		case end <= inside+1:
 			return strings.TrimRight(text[:start], "\n")
+		case end < inside+size:
+			return strings.TrimRight(text[:end], "\n") + gap + closing
 		case end < inside+size+len(closing):
-			return text[:min(end, inside+size)] + closing
+			return text[:inside+size] + closing
 		}
 		at = inside + size + len(closing)
 	}
 }
+
+var labelLine = regexp.MustCompile(`(?m)^(?:#+ |\*\*).*\(offset \d+\)`)
+
+// withoutLabels escapes a passage's lines that are shaped like the label of one, by which a page could cite another.
+func withoutLabels(passage string) string { return labelLine.ReplaceAllString(passage, `\$0`) }
 
 // ownLine matches the start of a line that is shaped like a field, a note, a footer, a failure or a fence.
 var ownLine = regexp.MustCompile(`(?m)^[ \t]*(?:\*+[A-Z][\w -]*:|\[[A-Z].*\]$|</?page |FAILED:)`)

@@ -52,7 +52,9 @@ func TestNoCutLeavesAFenceOpen(t *testing.T) {
 		for lines := 1; lines < 25; lines++ {
 			space := room{size, lines}
 			cut := space.cutReply(whole)
-			if outside, _ := SplitFences(t, cut); !space.holds(cut) || strings.Contains(outside, "water") {
+			outside, pages := SplitFences(t, cut)
+			isUnmarked := len(pages) > 0 && pages[0] != page && !strings.HasSuffix(pages[0], "…")
+			if !space.holds(cut) || strings.Contains(outside, "water") || isUnmarked {
 				t.Fatalf("%+v gave:\n%s", space, cut)
 			}
 		}

@@ -77,8 +77,8 @@ func runFetch(ctx context.Context, e *engine.Engine, call Call, args *arguments)
 
 // urls reads url or urls, each address once.
 func (a *arguments) urls() (urls []string) {
-	for _, url := range append([]string{a.text("url")}, a.texts("urls")...) {
-		if url == "" || slices.Contains(urls, url) {
+	for _, url := range append(a.texts("url"), a.texts("urls")...) {
+		if slices.Contains(urls, url) {
 			continue
 		}
 		if len(urls) == maxURLs {
@@ -88,7 +88,7 @@ func (a *arguments) urls() (urls []string) {
 		urls = append(urls, url)
 	}
 	if len(urls) == 0 {
-		a.require("url")
+		a.fail(`"url" is required and must not be empty.`)
 	}
 	return urls
 }

@@ -73,7 +73,7 @@ func (p *pageView) writePassages(budget room) string {
 		var parts []string
 		for _, q := range asked {
 			for i, passage := range q.quotes {
-				parts = append(parts, p.matchLine(q, i, space)+"\n\n"+passage.Text)
+				parts = append(parts, p.matchLine(q, i, space)+"\n\n"+withoutLabels(passage.Text))
 			}
 		}
 		if outline != "" {

@@ -40,7 +40,7 @@ func Questions(asked []string) (kept []string, note string) {
 var findSchema = listSchema(fmt.Sprintf("Up to %d things to quote, in the page's likely words", maxQuestions))
 
 func (a *arguments) find() []string {
-	asked, note := Questions(slices.Concat(a.texts("find"), a.alias("prompt"), a.alias("question")))
+	asked, note := Questions(slices.Concat(a.texts("find"), a.alias("prompt"), a.alias("question"), a.alias("questions")))
 	a.note(note)
 	return asked
 }

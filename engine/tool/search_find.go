@@ -130,7 +130,7 @@ func (d digest) quoted(groups [][]quote) (text string) {
 		for _, q := range group {
 			path := headingPath(belowTitle(q.Path, title), q.Offset, min(d.budget.bytes/8, 160))
 			page += fmt.Sprintf("\n\n### %s %s\n%s\n\n%s", cmp.Or(label(q.question.name, path), "Match"), placeOf(q.Passage),
-				q.URL(d.address(q.Source)), q.Text)
+				q.URL(d.address(q.Source)), withoutLabels(q.Text))
 		}
 		text += fenceIf(d.forAgent, page) + "\n\n"
 	}

@@ -8,7 +8,7 @@ import { existsSync, mkdtempSync, readFileSync, rmSync, writeSync } from "node:f
 import { homedir, tmpdir } from "node:os";
 import { delimiter, isAbsolute, join } from "node:path";
 import { createInterface } from "node:readline";
-import { stripVTControlCharacters } from "node:util";
+import { isDeepStrictEqual, stripVTControlCharacters } from "node:util";
 import { validateToolArguments } from "@earendil-works/pi-ai";
 import type { ExtensionAPI, ExtensionContext, ToolDefinition } from "@earendil-works/pi-coding-agent";
 import { type Component, Text } from "@earendil-works/pi-tui";
@@ -158,16 +158,17 @@ async function requestFor(name: string, args: unknown, ctx: ExtensionContext) {
 const isBlank = (value: unknown) => value === null || value === "" || (Array.isArray(value) && value.length === 0);
 
 /**
- * Pi refuses a call that breaks the schema, and reads "" as the number 0. What to forgive is forage's decision,
- * so an optional argument of either kind passes through Pi under `unchecked`.
+ * Pi refuses a call that breaks the schema, or changes it: "" becomes the number 0. What to forgive is forage's
+ * decision, so an optional argument of either kind passes through Pi under `unchecked`.
  */
 function prepare(definition: Definition, given: unknown): Arguments {
   const { name, parameters } = definition;
   const tool = { ...definition, parameters: { ...parameters, required: [] } };
   const suitsPi = (key: string, value: unknown) => {
     try {
-      validateToolArguments(tool, { type: "toolCall", id: "", name, arguments: { [key]: value as never } });
-      return value !== "";
+      const call = { type: "toolCall" as const, id: "", name, arguments: { [key]: value as never } };
+      const checked: unknown = validateToolArguments(tool, call)[key];
+      return isDeepStrictEqual(checked, value) || isDeepStrictEqual(checked, [value]);
     } catch {
       return false;
     }
