@@ -19,8 +19,8 @@ const (
 	maxTerms = 600
 )
 
-// maxSequels bounds how many things follow a hit.
-const maxSequels = 3
+// How many things may follow a hit, head it, and share its lead-in.
+const maxSequels, maxGroups, maxExamples = 3, 4, 12
 
 var (
 	// exceptionWords open a sentence that narrows the one before it, and that makes no sense without it.
@@ -61,9 +61,7 @@ func (s *surroundings) surround(run []*piece) {
 // addFrames adds what heads a piece and those that hold it, and the rest of a short table or list.
 func (s *surroundings) addFrames(p *piece) {
 	for ; p.parent != nil; p = p.parent {
-		for group := p.group; group != nil; group = group.group {
-			s.addStart(group, maxLeadIn)
-		}
+		s.addGroups(p)
 		parent := p.parent
 		s.ranges = append(s.ranges, parent.frame...)
 		switch {
@@ -74,6 +72,17 @@ func (s *surroundings) addFrames(p *piece) {
 		case parent.is(markdown.Item, markdown.Quote) && p.index > 0:
 			s.addStart(parent.children[0], maxLeadIn)
 		}
+	}
+}
+
+// addGroups adds what heads a piece, and the nearest few that head that.
+func (s *surroundings) addGroups(p *piece) {
+	for range maxGroups {
+		p = p.group
+		if p == nil {
+			return
+		}
+		s.addStart(p, maxLeadIn)
 	}
 }
 
@@ -94,6 +103,10 @@ func (s *surroundings) addFirstCell(row *piece) {
 // addLeadIn adds the words that lead to a list, a table or code, that announce a piece, or that it is an exception to.
 func (s *surroundings) addLeadIn(p *piece, quoted markdown.Range) {
 	lead := p.sibling(-1)
+	for distance := 1; distance < maxExamples && lead.is(markdown.Fenced, markdown.Indented, markdown.Table) &&
+		p.is(lead.source.Kind); distance++ {
+		lead = lead.sibling(-1)
+	}
 	if !lead.isRunningText() {
 		return
 	}
@@ -234,7 +247,11 @@ func (s *surroundings) addFirstLine(body markdown.Range) {
 
 // addOpening adds the first words of a unit's section, which say what the section is about.
 func (s *surroundings) addOpening(u *unit) {
-	if opening := s.treeOf(u).children[0]; opening.isRunningText() {
+	opening := s.treeOf(u).children[0]
+	if opening.Range == u.Range {
+		opening = opening.sibling(1)
+	}
+	if opening.isRunningText() {
 		s.addStart(opening, maxLeadIn/2)
 	}
 }

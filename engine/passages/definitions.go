@@ -24,7 +24,7 @@ var labelKeys = strings.Fields("name title summary id operationId")
 func (d *rankedPage) addEntries(q *query) {
 	entries := d.Contents().Entries
 	names := make([]tally, len(entries))
-	d.sections = make([]section, len(entries))
+	d.sections, d.entryRoots = make([]section, len(entries)), map[*markdown.Entry]*piece{}
 	for i, entry := range entries {
 		names[i] = q.countName(entry.Title)
 		s := &d.sections[i]

@@ -22,7 +22,7 @@ func (r *Ranking) rangesOf(hit Hit, limit int) []markdown.Range {
 		return nil
 	}
 	s := surroundings{rankedPage: d, limit: limit}
-	s.surround(r.bestRun(d, pieces, limit))
+	s.surround(r.bestRun(d, pieces, d.sections[u.section].title, limit))
 	if r.IsSure() {
 		s.addTerms(u)
 	}
@@ -67,15 +67,26 @@ func (d *rankedPage) cutUp(p *piece, focus markdown.Range, limit int) (pieces []
 	return pieces
 }
 
-// bestRun finds the run of pieces, within limit, that holds the most of the query.
-func (r *Ranking) bestRun(d *rankedPage, pieces []*piece, limit int) (best []*piece) {
+// bestRun finds the run of pieces, within limit, that holds the most of the query. What their title has
+// says little about which is meant.
+func (r *Ranking) bestRun(d *rankedPage, pieces []*piece, title tally, limit int) []*piece {
 	if len(pieces) == 1 {
 		return pieces
+	}
+	const titledShare = 0.1
+	weights := make([]float64, len(r.query.concepts))
+	for i, c := range r.query.concepts {
+		weights[i] = c.weight
+	}
+	for _, o := range title.found {
+		concept := r.query.terms[o.term].concept
+		weights[concept] = titledShare * r.query.concepts[concept].weight
 	}
 	tallies := make([]tally, len(pieces))
 	for i, p := range pieces {
 		tallies[i] = d.count(p.Range, r.query)
 	}
+	var best [][]*piece
 	bestScore := -1.0
 	for first := range pieces {
 		var held tally
@@ -87,11 +98,14 @@ func (r *Ranking) bestRun(d *rankedPage, pieces []*piece, limit int) (best []*pi
 		score := 0.0
 		for _, o := range held.found {
 			t := r.query.terms[o.term]
-			score += t.weight * r.query.concepts[t.concept].weight * r.rarity[o.term]
+			score += t.weight * weights[t.concept] * r.rarity[o.term]
 		}
-		if score > bestScore+1e-9 {
-			best, bestScore = pieces[first:end], score
+		switch {
+		case score > bestScore+1e-9:
+			best, bestScore = [][]*piece{pieces[first:end]}, score
+		case score > bestScore-1e-9 && score > 0 && best[len(best)-1][0] == pieces[first-1] && best[0][0] != pieces[0]:
+			best = append(best, pieces[first:end])
 		}
 	}
-	return best
+	return best[len(best)/2] // which has the match in its middle, unless the first run is as good
 }

@@ -18,9 +18,9 @@ const (
 // EntryBytes is the room that the best hit needs to come whole, with the values that it refers to.
 func (r *Ranking) EntryBytes() int { return r.entrySize() + r.referenced }
 
-// entrySize is 0 unless the best hit is a sure match of a definition or a value that is not too large to quote.
+// entrySize is 0 unless the query surely names a definition or a value, which is not too large to quote.
 func (r *Ranking) entrySize() int {
-	if !r.IsSure() || len(r.Hits) == 0 {
+	if !r.IsSure() || len(r.Hits) == 0 || !r.isNamed(r.Hits[0]) {
 		return 0
 	}
 	entry := r.documents[r.Hits[0].Source].entryOf(r.Hits[0].unit)
@@ -47,7 +47,7 @@ func (d *rankedPage) piecesInFile(u *unit, q *query, limit int) []*piece {
 	switch entry := d.entryOf(u); {
 	case entry != nil:
 		whole := d.extentOf(entry)
-		top.adopt(&piece{Range: whole, shape: partShape, signature: entry.Signature})
+		top = d.entryRoot(entry)
 		if u.position == 0 { // it goes on into the entries in it
 			focus.End = min(whole.End, max(focus.End, focus.Start+limit))
 		}
@@ -73,6 +73,16 @@ func (d *rankedPage) memberNamed(value markdown.Range, q *query) markdown.Range 
 		}
 	}
 	return markdown.Range{}
+}
+
+// entryRoot has an entry as its only child, so that what is in it is framed by nothing else.
+func (d *rankedPage) entryRoot(entry *markdown.Entry) *piece {
+	if d.entryRoots[entry] == nil {
+		root := &piece{isSplit: true}
+		root.adopt(&piece{Range: d.extentOf(entry), shape: partShape, signature: entry.Signature})
+		d.entryRoots[entry] = root
+	}
+	return d.entryRoots[entry]
 }
 
 func (d *rankedPage) fileRoot() *piece {
@@ -118,6 +128,9 @@ func (d *rankedPage) splitPart(p *piece) {
 		if between := d.trimmed(markdown.Range{Start: at, End: max(at, part.Start)}); between.Len() > 0 {
 			joint := p.adopt(&piece{Range: between, shape: partShape, isSplit: true})
 			if i > 0 && i < len(parts) {
+				if isElse(between.Of(d.Text)) {
+					joint.group = group
+				}
 				group = joint
 			} else if between.Len() <= maxTerms {
 				p.frame = append(p.frame, between)
@@ -129,6 +142,9 @@ func (d *rankedPage) splitPart(p *piece) {
 		at = part.End
 	}
 }
+
+// isElse reports a branch that holds only where those before it do not.
+func isElse(joint string) bool { return strings.HasPrefix(strings.TrimLeft(joint, " \t}"), "el") }
 
 func (d *rankedPage) addLines(p *piece, r markdown.Range) {
 	for line := range r.Lines(d.Text) {
@@ -158,8 +174,9 @@ func (d *rankedPage) finishInFile(p *Passage, u *unit) {
 		if entry != nil {
 			whole = d.extentOf(entry)
 		}
-		if ranges := within(whole, p.Ranges); len(ranges) > 0 {
-			p.Ranges, p.Offset, p.Text = ranges, ranges[0].Start, markdown.Fence(d.quoteOf(whole, ranges), file.Language)
+		if own := within(whole, p.Ranges); len(own) > 0 {
+			p.Offset, p.Ranges = own[0].Start, d.withConditions(own, entry)
+			p.Text = markdown.Fence(d.quoteOf(whole, p.Ranges), file.Language)
 		}
 	}
 	p.Lines = nil
@@ -191,7 +208,7 @@ func (d *rankedPage) quoteOf(whole markdown.Range, ranges []markdown.Range) stri
 	for i, r := range ranges {
 		if i > 0 {
 			out.WriteString(d.markBetween(ranges[i-1].End, r.Start))
-		} else if !d.isBlank(whole.Start, r.Start) {
+		} else if r.Start > whole.Start && !d.isBlank(whole.Start, r.Start) {
 			out.WriteString(d.markOfHead(r.Start))
 		}
 		out.WriteString(r.Of(d.Text))

@@ -48,8 +48,57 @@ func TestALongDefinitionKeepsWhatHoldsAStatement(t *testing.T) {
 		"\tif calm {\n"+waits+"\t} else {\n"+waits+"\t\tneedle(\n\t\t\t1)\n"+waits+"\t}\n}", "go"))
 	got := findIn(page, "needle", 500)[0].Text
 	const start = "```go\n…\nfunc (b *Boat) Moor(\n\tberth int,\n) {\n\tif calm {\n\t\t…\n\t} else {\n\t\t…\n"
-	if !strings.HasPrefix(got, start) || !strings.HasSuffix(got, "\t\tneedle(\n\t\t\t1)\n\t\t…\n\t}\n}\n```") {
+	if !strings.HasPrefix(got, start) || !strings.Contains(got, "wait(299)\n\t\tneedle(\n\t\t\t1)\n\t\twait(0)") ||
+		!strings.HasSuffix(got, "\t\t…\n\t}\n}\n```") {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestADefinitionComesWithItsConditions(t *testing.T) {
+	for language, c := range map[string]struct{ file, want string }{
+		"python": {
+			"import os\n\nif windows:\n    a = 1\nelif mac:\n    a = 2\nelse:\n    def needle():\n        pass",
+			"if windows:\n    …\nelif mac:\n    …\nelse:\n    def needle():\n        pass",
+		},
+		"c": {
+			"#ifndef A_H\n#define A_H\n#ifdef A\n#endif\n#ifdef WIN\nint a(void);\n#else\nint needle(void);\n#endif\n#endif",
+			"#ifdef WIN\n…\n#else\nint needle(void);",
+		},
+	} {
+		page := markdown.Parse(markdown.Fence(c.file, language))
+		if got := findIn(page, "needle", 4000)[0]; got.Text != markdown.Fence(c.want, language) {
+			t.Errorf("got %s", got.Text)
+		}
+	}
+}
+
+func TestAFileThatHasOnlyTheWordsOfAThingIsNoSureMatch(t *testing.T) {
+	source := markdown.Parse(markdown.Fence("def run(a):\n    return os.fsencode(a)", "python"))
+	log := &markdown.Document{Text: numbered(600, "10:00:00 GET /items/%d status=200\n"), Format: markdown.FormatPlain}
+	about := `{"summary": "Issues", "description": "` + numbered(40, "Delete no issues %d. ") + `"}`
+	api := markdown.Parse(markdown.Fence("{\n\"/{repo}/issues\": {\n\"get\": "+about+"\n}\n}", "json"))
+	for _, c := range []struct {
+		page         *markdown.Document
+		there, wrong string
+	}{
+		{source, "def run", "def fsencode"},
+		{log, "status=200", "status=500"},
+		{api, "GET /{repo}/issues", "DELETE /{repo}/issues"},
+	} {
+		if wrong := Rank(c.wrong, c.page); !wrong.Weak || !slices.Equal(wrong.Unwritten, []string{c.wrong}) {
+			t.Errorf("%s: weak is %v, with %q unwritten", c.wrong, wrong.Weak, wrong.Unwritten)
+		}
+		if Rank(c.there, c.page).Weak {
+			t.Errorf("%s is weak", c.there)
+		}
+	}
+}
+
+func TestEachDocumentOfAYAMLFileIsOneAnswer(t *testing.T) {
+	const document = "kind: Deployment\nmetadata:\n  name: web%d\nspec:\n  replicas: 1%d\n"
+	got := findIn(markdown.Parse(markdown.Fence(numbered(20, "---\n"+document), "yaml")), "web7 replicas", 4000)[0]
+	if got.Text != "```yaml\n"+strings.ReplaceAll(document, "%d", "7")+"```" || got.Path[0] != "Deployment web7" {
+		t.Errorf("got %+v", got)
 	}
 }
 

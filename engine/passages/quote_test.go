@@ -72,6 +72,20 @@ func TestAQuoteKeepsItsMeaning(t *testing.T) {
 			"1. Type this:\n\n   ```sh\n" + numbered(900, "   tie %d\n") + "   needle\n   ```",
 			"   needle\n   ```",
 		},
+		"code has the lead-in of the blocks above it": {
+			"Never run these:\n\n```\nsink\n```\n\n```\nneedle\n```", "Never run these:\n\n…\n\n```\nneedle",
+		},
+		"a setting has its section": {
+			"Set:\n\n```toml\n[a]\n" + numbered(400, "k%d = 1\n") + "[b]\n" + numbered(400, "k%d = 1\n") + "needle = 1\n```",
+			"```toml\n…\n[b]\n…\n",
+		},
+		"a change has its file and its hunk": {
+			"See:\n\n```diff\n+++ a.c\n@@ -1 +1 @@\n-a\n@@ -9 +9 @@\n" + numbered(900, "+k%d\n") + "-needle\n```",
+			"```diff\n+++ a.c\n…\n@@ -9 +9 @@\n…\n",
+		},
+		"a stub that opens its section has what follows": {
+			"## Sails\n\nNew in needle 3.2.\n\nSews a sail.", "New in needle 3.2.\n\nSews a sail.",
+		},
 		"a stub has its subject": {
 			"**`thread()`**\n\nSews a sail.\n\nIt is slow.\n\nNew in needle 3.2.",
 			"**`thread()`**\n\nSews a sail.\n\n…\n\nNew in needle 3.2.",
@@ -90,6 +104,8 @@ func TestCodeIsCutBetweenStatements(t *testing.T) {
 		"if tide%d:\n    go()\nelse:\n    stay()\n",
 		"int moor%d(void)\n{\n  return 1;\n}\n",
 		"SELECT boat%d\nFROM harbour\nWHERE calm;\n",
+		"UPDATE boat%d SET a = 0,\nb = 1\nWHERE calm;\n",
+		"DELETE FROM boat%d\nWHERE sunk\n",
 		">>> for boat in harbour%d:\n...     print(boat)\nskiff\nyawl\n",
 		"moor --berth %d \\\n--fast\n",
 	} {
@@ -122,6 +138,14 @@ func TestAStubThatMatchesOnlyACommonPhraseIsLeftOut(t *testing.T) {
 	found := find(page, "needle new in version")
 	if len(found) != 1 || !strings.HasSuffix(found[0].Text, "New in version 3.9.") {
 		t.Errorf("got %+v", found)
+	}
+}
+
+func TestAShortenedParagraphKeepsTheWordsThatItsTitleLacks(t *testing.T) {
+	page := markdown.Parse("## Security\n\nEvery sign of the shell can safely be passed on, and is secure at all times. " +
+		"With `shell=True` it is for you to quote each of them as it needs.")
+	if got := findIn(page, "shell=True security", 100); len(got) != 1 || !strings.Contains(got[0].Text, "shell=True") {
+		t.Errorf("got %+v", got)
 	}
 }
 

@@ -40,7 +40,8 @@ type Ranking struct {
 	// Lacked lists the query's identifiers, flags and error codes that no source has, and Nearest the names most like
 	// them that one does.
 	Lacked, Nearest []string
-	// Unwritten lists its qualified names of which a source has only the last part.
+	// Unwritten lists its qualified names of which a source has only the last part, and what a file has only
+	// the words of.
 	Unwritten []string
 
 	query     *query
@@ -88,6 +89,7 @@ func Rank(query string, sources ...*markdown.Document) *Ranking {
 	})
 	r.checkNames()
 	r.matchEachName()
+	r.checkLiterals()
 	r.addReferenced()
 	r.Unsure = r.Weak && r.suitsModel()
 	return r

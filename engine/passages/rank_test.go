@@ -32,7 +32,7 @@ func TestPassagesComeWithWhatTheyNeed(t *testing.T) {
 		"--choke":        "It is noisy. Start it like this:\n\n```sh\nignite --choke\n```\n\n…",
 		"lifejacket":     list,
 		"carry":          list,
-		"buoy quay":      moor,
+		"buoy quay":      strings.Replace(moor, "…", "Costs nothing.", 1),
 		"drop_anchor":    "**`dropAnchor()`**\n\n" + drop,
 		"timezone chain": "**`dropAnchor()`**\n\n" + drop,
 		"erase":          drop,

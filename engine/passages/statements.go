@@ -3,6 +3,7 @@ package passages
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"forage/providers/markdown"
 )
@@ -14,7 +15,8 @@ const maxSignatureLines = 12
 
 var (
 	// A line that starts with one of these words goes on from the statement above.
-	continuingWords = strings.Fields("else elif elsif elseif except catch finally rescue ensure end fi done esac then do")
+	continuingWords = strings.Fields("else elif elsif elseif except catch finally rescue ensure end fi done esac then " +
+		"do FROM WHERE SET VALUES JOIN LEFT RIGHT INNER ON AND OR GROUP ORDER HAVING LIMIT UNION RETURNING")
 	// A line that starts with one of these belongs to the statement below.
 	commentMarks = []string{"#", "//", "/*", "* ", "*/", "-- ", "@"}
 	// In a transcript, a statement runs from one prompt to the next, so that it keeps its output.
@@ -67,7 +69,7 @@ func (p *piece) splitStatement() {
 }
 
 // addStatements starts one at each line that is indented no more than the first, unless it goes on from the line above.
-// A line that is indented less, such as "else", heads those after it.
+// A line that is indented less, such as "else", heads those after it, as does a heading.
 func (p *piece) addStatements(lines []line) {
 	if len(lines) == 0 {
 		return
@@ -80,6 +82,8 @@ func (p *piece) addStatements(lines []line) {
 		switch {
 		case prompt >= 0:
 			return next.startsWith(prompts[prompt : prompt+1])
+		case quote == "" && (above.headingLevel() > 0 || next.headingLevel() > 0):
+			return true
 		case quote != "" || next.indent() > margin:
 			return false
 		case next.indent() < margin || above.indent() < margin:
@@ -90,19 +94,24 @@ func (p *piece) addStatements(lines []line) {
 			return true
 		case above.indent() == margin && above.startsWith(commentMarks) || above.endsIn(`\([{`):
 			return false
+		case above.endsIn(","): // only within something is it the end of a member
+			return p.shape == statementShape
 		}
-		return !hasSemicolons || above.endsIn(";},:")
+		return !hasSemicolons || above.endsIn(";}:")
 	}
-	var group *piece
+	var outer, group *piece
 	for i, l := range lines {
 		quote = l.openQuote(quote)
 		if i+1 < len(lines) && !startsAt(i+1) {
 			continue
 		}
 		statement := p.add(statementShape, spanOf(lines[start:i+1]))
-		if lines[start].indent() < margin && p.shape == statementShape {
-			group = statement
-		} else {
+		switch level := lines[start].headingLevel(); {
+		case level == 2:
+			statement.group, group = outer, statement
+		case level == 1, lines[start].indent() < margin && p.shape == statementShape:
+			outer, group = statement, statement
+		default:
 			statement.group = group
 		}
 		start = i + 1
@@ -129,9 +138,23 @@ func (l line) endsIn(signs string) bool {
 
 func (l line) continues() bool {
 	text := l.text[l.indent():]
-	word := text[:len(text)-len(strings.TrimLeft(text, "abcdefghijklmnopqrstuvwxyz_"))]
+	word := text[:len(text)-len(strings.TrimLeftFunc(text, isInWord))]
 	return strings.ContainsAny(text[:1], ")]}.") || text == "{" || strings.HasPrefix(text, "</") ||
 		slices.Contains(continuingWords, word)
+}
+
+func isInWord(r rune) bool { return r == '_' || unicode.IsLetter(r) }
+
+// headingLevel is 1 for a line that names a file of a diff or a section of settings, 2 for a hunk's, and otherwise 0.
+func (l line) headingLevel() int {
+	switch {
+	case strings.HasPrefix(l.text, "+++ "), strings.HasPrefix(l.text, "[") && l.endsIn("]") && len(l.text) < maxLeadIn &&
+		!strings.Contains(l.text, ","):
+		return 1
+	case strings.HasPrefix(l.text, "@@ "):
+		return 2
+	}
+	return 0
 }
 
 // openQuote gives the mark of the string that is still open after the line, given the one that was before it.

@@ -25,6 +25,9 @@ type rankedPage struct {
 	lower string
 	// trees has the places to cut each section that has been quoted.
 	trees []*piece
+	// In a file, entryRoots has those of each definition or value, and directives the preprocessor's lines.
+	entryRoots map[*markdown.Entry]*piece
+	directives []markdown.Range
 }
 
 // section is the text under one title, or under several in a row, up to the next title or page mark.

@@ -48,6 +48,9 @@ func runFetch(ctx context.Context, e *engine.Engine, call Call, args *arguments)
 	if len(urls) > 1 && view.Offset > 0 {
 		args.fail(`"offset" is a place in one page. Give it with "url", not with "urls".`)
 	}
+	if len(view.Find) > 0 && view.Offset != 0 {
+		args.note("find looks through the whole page, so offset is ignored")
+	}
 	budget := args.budget()
 	if args.err != nil {
 		return reply{}, args.err

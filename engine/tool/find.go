@@ -102,7 +102,7 @@ func (p *pageView) outlineAfterPassages(space room) (outline, footer string) {
 	switch {
 	case p.view.Outline && p.questions.anyHits():
 		return p.outline(room{space.bytes / 2, space.lines / 2})
-	case !p.view.Outline && !p.questions.any(needsOutline):
+	case !p.view.Outline && (!p.questions.any(needsOutline) || !p.questions.allWeak()):
 		return "", ""
 	case p.questions.anyHits():
 		space = room{min(space.bytes/4, guessOutlineBytes), space.lines / 4}

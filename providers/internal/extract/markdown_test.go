@@ -104,6 +104,8 @@ var markupRules = map[string][2]string{
 	"code in a table": {
 		`<table><tr><th>A<tr><td>a<pre>b</pre><tr><td>c</table>`, "| A |\n|---|\n| a |\n\n´´´\nb\n´´´\n\n| A |\n|---|\n| c |",
 	},
+	"a row that heads others": {`<table><tr><th>A<th>B<tr><td colspan=2>Removed<tr><td>c<td></table>`,
+		"| A | B |\n|---|---|\n| **Removed** |  |\n| c |  |"},
 	"header rows that span": {`<table><thead><tr><th rowspan=2>Asked<th colspan=2>Held<tr><th>Share<th>Own</thead><tr>` +
 		`<td>Share<td><td>X</table>`,
 		"| Asked | Held: Share | Held: Own |\n|---|---|---|\n| Share |  | X |"},

@@ -1,13 +1,48 @@
 package structure
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
+
+	"forage/providers/internal/lazy"
 )
 
 // newYAML reads block style. What is in brackets is one plain value.
 func newYAML(text string) *Data {
-	return &Data{root: Span{0, len(text)}, members: func(inside Span) []member { return yamlMembers(text, inside) }}
+	root, documents := Span{0, len(text)}, yamlDocuments(text)
+	return &Data{root: root, members: func(inside Span) []member {
+		if inside == root && len(documents) > 1 {
+			return documents
+		}
+		return yamlMembers(text, inside)
+	}}
+}
+
+var documentLabel = lazy.Regexp(`(?m)^(?:kind| {0,4}name): *(\S+)`)
+
+// yamlDocuments cuts a file at its --- lines. Each is named by its kind and name, as Kubernetes has them, or its index.
+func yamlDocuments(text string) (documents []member) {
+	start := 0
+	for at := 0; start < len(text) && len(documents) < maxEntries; at = lineEnd(text, at) + 1 {
+		if at < len(text) && !strings.HasPrefix(text[at:], "---") {
+			continue
+		}
+		if members := yamlMembers(text, Span{start, min(at, len(text))}); len(members) > 0 {
+			whole := Span{members[0].Start, members[len(members)-1].End}
+			var labels []string
+			for _, match := range documentLabel().FindAllStringSubmatch(text[whole.Start:whole.End], 2) {
+				labels = append(labels, unquoted(match[1]))
+			}
+			key := cmp.Or(strings.Join(labels, " "), strconv.Itoa(len(documents)))
+			documents = append(documents, member{Span: whole, key: key, inside: whole})
+		}
+		if at >= len(text) {
+			break
+		}
+		start = at
+	}
+	return documents
 }
 
 func yamlMembers(text string, inside Span) (members []member) {

@@ -174,6 +174,11 @@ func (c *cellWriter) row(slots []slot) []string {
 			texts[x] = c.text(s)
 		}
 	}
+	// A short cell across the whole table heads the rows below it. Bold tells it from a row with empty cells.
+	if len(slots) > 1 && !slots[0].below && slots[len(slots)-1].cell == slots[0].cell && texts[0] != "" &&
+		len(texts[0]) <= longestRepeat && !strings.Contains(texts[0], "*") {
+		texts[0] = "**" + texts[0] + "**"
+	}
 	return texts
 }
 
