@@ -31,8 +31,8 @@ func (e Env) Get(name string) string {
 	return strings.TrimSpace((*e.variables)[name])
 }
 
-// entries is the environment for a child process; nil is the process's own.
-func (e Env) entries() (entries []string) {
+// Entries is the environment for a child process; nil is the process's own.
+func (e Env) Entries() (entries []string) {
 	if e.variables != nil {
 		for name, value := range *e.variables {
 			entries = append(entries, name+"="+value)

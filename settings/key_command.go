@@ -66,7 +66,7 @@ func (e Env) runKeyCommand(ctx context.Context, words []string) (string, error) 
 	var output cappedBuffer
 	command := exec.CommandContext(ctx, e.ExpandHome(words[0]), words[1:]...)
 	// From home, so that a relative path cannot name a file of the cloned folder that forage runs in.
-	command.Dir, command.Env, command.Stdout = e.homeDir(), e.entries(), &output
+	command.Dir, command.Env, command.Stdout = e.homeDir(), e.Entries(), &output
 	// An agent that the command starts, as gpg does, may keep its output open.
 	command.WaitDelay = time.Second
 	err := command.Run()

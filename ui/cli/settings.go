@@ -11,6 +11,7 @@ import (
 
 	"forage/engine"
 	"forage/providers/clean"
+	"forage/providers/programs"
 	"forage/settings"
 	"forage/ui"
 	"forage/ui/internal/panes/settingspane"
@@ -85,6 +86,7 @@ func (p *program) printStatus(codexOnly bool) error {
 		section("General settings, in "+p.engine.Env().ShortPath(p.engine.Env().ConfigPath()), setup.Facts())
 		model := p.engine.ModelStatus()
 		section("Finding by meaning", []engine.Fact{{Name: "model", Value: model.String(), Origin: model.Dir}})
+		section("Optional programs", programFacts(p.engine.Env()))
 	}
 	if _, err := fmt.Fprintln(p.stdout, strings.TrimSpace(out.String())); err != nil {
 		return err
@@ -101,6 +103,17 @@ func (p *program) printStatus(codexOnly bool) error {
 		return reported{engine.Invalid(errors.Join(faults...))}
 	}
 	return nil
+}
+
+func programFacts(env settings.Env) (facts []engine.Fact) {
+	for _, optional := range programs.All() {
+		value, err := optional.Find(env)
+		if err != nil {
+			value = err.Error()
+		}
+		facts = append(facts, engine.Fact{Name: string(optional), Value: value})
+	}
+	return facts
 }
 
 func (p *program) resetCommand() *cobra.Command {

@@ -30,7 +30,7 @@ func (p *Pane) set(key string, value any, then func()) tea.Cmd {
 
 func (p *Pane) generalRows() []row {
 	now, standard := p.setup.Config, p.engine.Env().Defaults()
-	return []row{
+	rows := []row{
 		p.numberRow("Result count", settings.KeyMaxResults, now.MaxResults, standard.MaxResults, "",
 			fmt.Sprintf("Results from each provider when a search does not say, from 1 to %d.", settings.MaxResults)),
 		cycleRow(p, "Theme", settings.KeyTheme, now.Theme, settings.Themes, "auto follows the terminal's background."),
@@ -51,6 +51,7 @@ func (p *Pane) generalRows() []row {
 				"Their sites then see your visit."),
 		p.meaningRow(),
 	}
+	return append(rows, p.programs...)
 }
 
 func generalRow(label, value, about string, isDefault bool) row {

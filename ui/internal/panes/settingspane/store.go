@@ -21,6 +21,7 @@ type snapshot struct {
 	codexErr   error
 	account    string
 	accountErr error
+	programs   []row
 }
 
 // store keeps the snapshot in step with the files. One change is made at a time, and input waits
@@ -59,6 +60,7 @@ func (c change) run(e *engine.Engine, caller engine.Caller) saved {
 	s.codex, s.codexErr = settings.LoadCodex(caller.Project)
 	account, err := engine.CodexAccount(caller)
 	s.account, s.accountErr = account.String(), err
+	s.programs = programRows(e.Env())
 	return s
 }
 
