@@ -51,7 +51,8 @@ func (anyParagraph) CanAcceptIndentedLine() bool { return true }
 func newProseParser(extra ...util.PrioritizedValue) parser.Parser {
 	paragraphs := []util.PrioritizedValue{util.Prioritized(anyParagraph{parser.NewParagraphParser()}, 0)}
 	strikethrough := util.Prioritized(extension.NewStrikethroughParser(), 500)
-	return newParser(paragraphs, append(append(parser.DefaultInlineParsers(), strikethrough), extra...))
+	formulas := util.Prioritized(formulaParser{}, 50)
+	return newParser(paragraphs, append(append(parser.DefaultInlineParsers(), strikethrough, formulas), extra...))
 }
 
 // ParseProse gives the tree of one of the document's paragraphs, headings or cells, or nil if that is only words.
@@ -59,7 +60,7 @@ func (d *Document) ParseProse(prose string) ast.Node {
 	reader := proseParser
 	if strings.Count(prose, "://") > strings.Count(prose, "](http") {
 		reader = urlParser
-	} else if !strings.ContainsAny(prose, "*_`[<&\\~\n") {
+	} else if !strings.ContainsAny(prose, "*_`[<&\\~$\n") {
 		return nil
 	}
 	return reader().Parse(text.NewReader([]byte(prose)), parser.WithContext(referenceContext{parser.NewContext(), d}))

@@ -138,6 +138,13 @@ func (w *Writer) Code(code string) {
 	w.codeEnd = len(w.out)
 }
 
+// Formula writes one line of TeX as GitHub does: as code between dollars.
+func (w *Writer) Formula(tex string) {
+	w.Raw("$")
+	w.Code(tex)
+	w.write("$")
+}
+
 // Mark is what stands around a run of text.
 type Mark struct{ open, close string }
 

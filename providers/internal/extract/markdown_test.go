@@ -38,7 +38,7 @@ var markupRules = map[string][2]string{
 	"an accordion's heading": {`<h2><button>Why?</button></h2><h2>How<button>Copy</button></h2>`, "## Why?\n\n## How"},
 	"powers and formulas": {
 		`2<sup>32</sup> <span class="katex"><math><mi>x</mi><annotation>x^2</annotation></math><span>x2</span></span>`,
-		"2^32 ´x^2´",
+		"2^32 $´x^2´$",
 	},
 	"a question's panel": {
 		`<button aria-expanded="false" aria-controls="p">Why?</button><hr><div id="p" style="display:none">So.</div><div ` +
@@ -138,7 +138,7 @@ var markupRules = map[string][2]string{
 		`<p>\(a_{k} * b\), $x_i*y_j$ and $$ \sum_{k}<br>a_{k} $$ cost $5 * 2 or _$6`,
 		"\\(a_{k} * b\\), $x_i*y_j$ and $$ \\sum_{k}  \na_{k} $$ cost $5 * 2 or \\_$6",
 	},
-	"MathJax's source":       {`<span class="MathJax_Preview">x2</span><script type="math/tex">x^2</script>`, "´x^2´"},
+	"MathJax's source":       {`<span class="MathJax_Preview">x2</span><script type="math/tex">x^2</script>`, "$´x^2´$"},
 	"a button in a sentence": {`<p>Press <button>Save</button> to go on.`, "Press Save to go on."},
 	"labels side by side": {
 		`<span>Weight</span><span>2 kg</span> <span>Java</span><span>script</span>`, "Weight 2 kg Javascript",

@@ -409,6 +409,6 @@ func TestWordEquationsAreTeX(t *testing.T) {
 		{`y`, in("del>rad", x) + in("r>del>t", "z") + set("rad", in("ctrlPr", "<del/>"), arg("e", "y"))},
 	} {
 		text, _ := readWord(t, wordFile(t, in("p>oMathPara>oMath", c.omml)), false)
-		same(t, text, "´"+c.want+"´")
+		same(t, text, "$´"+c.want+"´$")
 	}
 }

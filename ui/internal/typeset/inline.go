@@ -34,6 +34,7 @@ type inline struct {
 	document *markdown.Document
 	text     []byte
 	links    []Link
+	formulas []formula
 
 	source []byte
 	runs   cell
@@ -111,6 +112,8 @@ func (in *inline) node(node ast.Node) {
 		if node.HasChildren() {
 			in.image(markdown.Unescape(string(node.Destination)), func() { in.children(node, 0) })
 		}
+	case *markdown.Formula:
+		in.formula(node)
 	case *ast.RawHTML:
 		in.tag(string(node.Segments.Value(in.source)))
 	default:

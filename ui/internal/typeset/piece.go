@@ -33,6 +33,8 @@ type Piece struct {
 	Start, Next Cursor
 	// cells holds a table's rows. Prose is one cell, and code has none.
 	cells [][]cell
+	// formulas are those that Text has in Unicode.
+	formulas []formula
 	// A table has one or two header rows, and a checkpoint for each of the others. Code has one for each line.
 	headerRows int
 	rowStarts  []checkpoint
@@ -142,7 +144,7 @@ func (p *Piece) read(document *markdown.Document, options Options) {
 		}
 		p.cells = [][]cell{{in.cell(source, 0)}}
 	}
-	p.Text, p.Links = string(in.text), in.links
+	p.Text, p.Links, p.formulas = string(in.text), in.links, in.formulas
 	p.Folded = Fold(p.Text)
 }
 

@@ -10,8 +10,8 @@ import (
 	"forage/providers/markdown"
 )
 
-// PlainText returns pieces without their Markdown: a paragraph on one line, code as written,
-// and tabs between the cells of a table.
+// PlainText returns pieces without their Markdown: a paragraph on one line, code and formulas as
+// written, and tabs between the cells of a table.
 func PlainText(pieces iter.Seq[*Piece]) string {
 	var out strings.Builder
 	var before *Piece
@@ -64,14 +64,14 @@ func (p *Piece) plainText(continues bool) string {
 			values := make([]string, len(cells))
 			for j, runs := range cells {
 				if len(runs) > 0 {
-					values[j] = strings.ReplaceAll(p.Text[runs[0].at:runs[len(runs)-1].end], "\n", " ")
+					values[j] = strings.ReplaceAll(p.withTeX(runs[0].at, runs[len(runs)-1].end), "\n", " ")
 				}
 			}
 			lines[i] = strings.Join(values, "\t")
 		}
 		return strings.Join(lines, "\n")
 	}
-	return p.Text
+	return p.withTeX(0, len(p.Text))
 }
 
 // plainMargins keeps the markers of lists, which are part of what the text says.

@@ -228,6 +228,9 @@ func Link(words, target string) *html.Node {
 // Recast makes the later stages treat n as another element. Its Data keeps the original name.
 func Recast(n *html.Node, meaning atom.Atom) { n.DataAtom = meaning }
 
+// TeX is the attribute of a code element that is a formula in TeX.
+const TeX = "data-forage-tex"
+
 // Detach takes n from its parent, if it has one.
 func Detach(n *html.Node) {
 	if n.Parent != nil {

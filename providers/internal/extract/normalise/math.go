@@ -14,9 +14,10 @@ import (
 // rewriteFormula reduces a formula to one form, as code: its TeX where the page has that. It reports whether n is one.
 func rewriteFormula(n *html.Node) bool {
 	var tex string
+	var mathML *html.Node
 	switch {
 	case n.DataAtom == atom.Math:
-		tex = texOf(n)
+		mathML = n
 	case n.DataAtom == atom.Script && strings.HasPrefix(dom.Attr(n, "type"), "math/tex"):
 		tex = dom.Text(n)
 		// MathJax 2 sets its drawings before the source.
@@ -27,9 +28,15 @@ func rewriteFormula(n *html.Node) bool {
 	case n.DataAtom == atom.Img && dom.HasClass(n, "math", "latex", "tex", "formulaInl", "formulaDsp"):
 		tex = dom.Attr(n, "alt")
 	case n.Data == "mjx-container", n.DataAtom == atom.Span && dom.HasClass(n, "katex", "mwe-math-element"):
-		if formula := dom.Find(n, dom.Tag(atom.Math)); formula != nil {
-			tex = texOf(formula)
-		}
+		mathML = dom.Find(n, dom.Tag(atom.Math))
+	}
+	if mathML != nil {
+		tex = cmp.Or(dom.Text(dom.Find(mathML, dom.Tag(atom.Annotation))), dom.Attr(mathML, "alttext"))
+	}
+	if tex != "" {
+		dom.SetAttr(n, dom.TeX, "")
+	} else if mathML != nil {
+		tex = linear(mathML)
 	}
 	if tex == "" {
 		return false
@@ -38,10 +45,6 @@ func rewriteFormula(n *html.Node) bool {
 	dom.Recast(n, atom.Code)
 	dom.SetChildren(n, dom.TextNode(strings.Join(strings.Fields(tex), " ")))
 	return true
-}
-
-func texOf(formula *html.Node) string {
-	return cmp.Or(dom.Text(dom.Find(formula, dom.Tag(atom.Annotation))), dom.Attr(formula, "alttext"), linear(formula))
 }
 
 // mathSigns go before the second and third parts of a MathML element.

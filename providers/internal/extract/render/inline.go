@@ -113,7 +113,11 @@ func (r *renderer) code(n *html.Node) {
 	if code == "" {
 		return
 	}
-	r.Code(WithoutBinary(clean.Line(code)))
+	if line := WithoutBinary(clean.Line(code)); dom.HasAttr(n, dom.TeX) {
+		r.Formula(line)
+	} else {
+		r.Code(line)
+	}
 	if !strings.HasSuffix(text, code) {
 		r.Space()
 	}
