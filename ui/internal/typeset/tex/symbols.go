@@ -52,8 +52,10 @@ func atomOf(sign string) atom {
 
 // Each of the small characters stands for the one at its place in the plain ones.
 const (
-	raisable, superscripts = "0123456789+−=()abcdefghijklmnoprstuvwxyzT′∘*†", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᵀ′°*†"
-	lowerable, subscripts  = "0123456789+−=()aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ"
+	raisable     = "0123456789+−=()abcdefghijklmnoprstuvwxyzT′∘*†"
+	superscripts = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᵀ′°*†"
+	lowerable    = "0123456789+−=()aehijklmnoprstuvx"
+	subscripts   = "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ"
 )
 
 // script writes text small, above (^) or below (_). If Unicode lacks one of its characters, the sign is kept instead.
