@@ -25,6 +25,7 @@ type Engine struct {
 	fetches   sharedFetches
 	found     foundURLs
 	audiences audiences
+	pdfs      heldPDFs
 }
 
 // New returns an engine whose settings, sign-in and library are those of env. Close it before exiting.

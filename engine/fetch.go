@@ -215,7 +215,13 @@ func (f *pageFetch) download(
 	flight := fmt.Sprintln(service.Name, service.origin(), access.Key, f.request.Fresh, target.Password)
 	return f.share.do(ctx, flight, step, func(ctx context.Context, step func(string)) (providers.Page, error) {
 		target.Progress = step
-		return service.Fetch(ctx, access, target)
+		page, err := service.Fetch(ctx, access, target)
+		// A file can be read again, but a pipe cannot.
+		if page.ContentType == pdfType && f.url.Scheme != "" {
+			f.engine.pdfs.hold(f.url, page)
+			page.Original = nil
+		}
+		return page, err
 	})
 }
 

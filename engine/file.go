@@ -82,17 +82,28 @@ func namesFile(address string) bool {
 // readFile always reads the disk, since a file may change at any moment and costs nothing to read.
 func (f *pageFetch) readFile(ctx context.Context, observe func(FetchReport)) (FetchReport, error) {
 	if f.library.who.Agent || f.request.Origin != Typed {
-		return FetchReport{}, Invalid(wire.Fail(wire.Refused,
-			"Only http and https URLs can be read here, not local files. Those are for the user, with `forage open FILE`."))
+		return FetchReport{}, Invalid(errNoFiles)
 	}
-	address, err := url.Parse(wire.Unwrap(f.request.URL))
+	file, err := parseFileURL(f.request.URL)
+	if err != nil {
+		return FetchReport{}, err
+	}
+	return f.readLocal(ctx, direct.Files(), file, observe)
+}
+
+var errNoFiles = &wire.Error{
+	Kind:    wire.Refused,
+	Message: "Only http and https URLs can be read here, not local files. Those are for the user, with `forage open FILE`.",
+}
+
+func parseFileURL(text string) (*url.URL, error) {
+	address, err := url.Parse(wire.Unwrap(text))
 	if err != nil || address.Scheme != "file" || !path.IsAbs(address.Path) ||
 		address.Host != "" && address.Host != "localhost" {
-		return FetchReport{}, Invalidf(
+		return nil, Invalidf(
 			"That is not the URL of a file on this machine. Give one such as file:///srv/docs/spec.pdf, or a path.")
 	}
-	file := &url.URL{Scheme: "file", Path: cleanFilePath(address.Path, runtime.GOOS), Fragment: address.Fragment}
-	return f.readLocal(ctx, direct.Files(), file, observe)
+	return &url.URL{Scheme: "file", Path: cleanFilePath(address.Path, runtime.GOOS), Fragment: address.Fragment}, nil
 }
 
 // windowsVolume is the //server/share or /C: that starts the path of a file: URL.

@@ -92,7 +92,7 @@ func (c *pageCache) freshCopy(ctx context.Context, copies []library.Item, servic
 		}
 		item := copies[at]
 		lifetime = item.Caching.LifetimeUpTo(lifetime)
-		if isAtPrivateAddress(item) {
+		if isAtPrivateAddress(item.URL, item.Audience) {
 			lifetime = 0
 		}
 		if item.StoredAt.Before(lastSeen) {
@@ -107,8 +107,9 @@ func (c *pageCache) freshCopy(ctx context.Context, copies []library.Item, servic
 }
 
 // isAtPrivateAddress reports a page such as a development server's, which changes whatever its headers say.
-func isAtPrivateAddress(item library.Item) bool {
-	return item.Audience != wire.SignedIn && item.Audience.ProvesPrivate() || wire.PrivateHost(hostOf(item.URL))
+func isAtPrivateAddress(address string, audience wire.Audience) bool {
+	saysWhere := audience != wire.SignedIn && audience != wire.Unlocked
+	return saysWhere && audience.ProvesPrivate() || wire.PrivateHost(hostOf(address))
 }
 
 // toRevalidate is the page that a service may give again if the site says that it has not changed, or nil.

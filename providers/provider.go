@@ -212,6 +212,8 @@ type Page struct {
 	// Notes are caveats for the reader.
 	Notes   []string
 	Caching Caching
+	// Original is the file itself, for a picture or a PDF that direct has just read. It is never stored.
+	Original []byte `json:"-"`
 }
 
 // Format tells plain text from Markdown. Source code is the latter, since it comes fenced.

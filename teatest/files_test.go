@@ -46,7 +46,7 @@ func TestWhatIsNoReadableFileIsNamed(t *testing.T) {
 	for name, want := range map[string]string{
 		"./gone": "There is no file at", "gone.pdf": "There is no file at", "docs/gone.md": "There is no file at",
 		"docs": "is a folder", os.DevNull: "is a device", "docs/empty.md": "empty.md has no text",
-		"docs/logo.png":            "an image",
+		"docs/logo.png":            "PNG picture is damaged",
 		"file://server/share/a.md": "not the URL of a file on this machine",
 	} {
 		out := w.run("fetch", name)

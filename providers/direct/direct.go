@@ -137,7 +137,7 @@ func readResponse(
 		return providers.Page{
 			URL: response.URL.String(), Title: document.Title, ContentType: document.MediaType, Text: document.Text,
 			Anchors: document.Anchors, Definitions: document.Definitions, Audience: audience,
-			Notes: append(document.Notes, partialNote(response)...),
+			Notes: append(document.Notes, partialNote(response)...), Original: document.Original,
 		}
 	}
 	source := extract.Source{

@@ -13,6 +13,7 @@ import (
 	"forage/providers"
 	"forage/providers/internal/extract"
 	"forage/providers/internal/sites"
+	"forage/providers/picture"
 	"forage/providers/wire"
 )
 
@@ -126,7 +127,7 @@ func (v *visit) open(ctx context.Context, address, accept string, since provider
 // readBody reads text up to wire.MaxBody, and a binary document up to wire.MaxDocument.
 func readBody(response *wire.Response) error {
 	declared, name := response.ContentType(), response.URL.Path
-	if extract.MayBeDocument(declared, name) || mayBeGzippedDocument(declared, name) {
+	if extract.MayBeDocument(declared, name) || mayBeGzippedDocument(declared, name) || picture.IsType(declared) {
 		return response.ReadUpTo(wire.MaxDocument)
 	}
 	if err := extract.Refuse(declared, name, response.Length); err != nil {

@@ -11,6 +11,7 @@ import (
 
 	"forage/providers"
 	"forage/providers/internal/extract"
+	"forage/providers/picture"
 	"forage/providers/wire"
 )
 
@@ -95,6 +96,7 @@ func (c SiteClient) read(
 		answer.Links = linksIn(response.Body, response.URL)
 	}
 	answer.Page, answer.MovedTo, err = readResponse(ctx, response, target)
+	answer.NotText, answer.Original = picture.IsType(answer.ContentType), nil
 	answer.Audience, answer.Caching = response.Audience, cachingOf(response, c.visit.access)
 	return answer, err
 }

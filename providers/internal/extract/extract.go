@@ -10,6 +10,7 @@ import (
 	"forage/providers/internal/decode"
 	"forage/providers/internal/extract/dom"
 	"forage/providers/internal/extract/selection"
+	"forage/providers/picture"
 	"forage/providers/wire"
 )
 
@@ -44,6 +45,8 @@ type Result struct {
 	// Definitions are the byte ranges of Text from each defined term to the end of its description.
 	Definitions [][2]int
 	Notes       []string
+	// Original is the body of a picture or a PDF, from which it can be drawn.
+	Original []byte
 	// Redirect is set, in place of the rest, by a page that only redirects.
 	Redirect *url.URL
 }
@@ -52,7 +55,9 @@ type Result struct {
 func Read(ctx context.Context, source Source) (document Result, err error) {
 	media := identify(source)
 	kind, known := formatOfType(media)
-	if !known {
+	if picture.IsType(media) {
+		kind.read, known = readPicture, true
+	} else if !known {
 		kind.read = readPlainText
 	}
 	switch office := officeOfBytes(source.Body); {
@@ -60,7 +65,7 @@ func Read(ctx context.Context, source Source) (document Result, err error) {
 		err = office.refusal()
 	case !known && !isText(media):
 		err = refusal(media, source.URL.Path, int64(len(source.Body)))
-	case kind.isPage() && !source.isLocal() && len(source.Body) > wire.MaxBody:
+	case kind.isPage() && !picture.IsType(media) && !source.isLocal() && len(source.Body) > wire.MaxBody:
 		err = wire.TooLarge(source.URL.Host, wire.MaxBody)
 	default:
 		document, err = kind.read(ctx, source)
@@ -69,6 +74,9 @@ func Read(ctx context.Context, source Source) (document Result, err error) {
 		err = source.noText()
 	}
 	document.MediaType = cmp.Or(document.MediaType, media)
+	if media == pdfType || picture.IsType(media) {
+		document.Original = source.Body
+	}
 	return document, err
 }
 

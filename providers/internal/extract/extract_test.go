@@ -134,7 +134,7 @@ func TestFilesWithoutTextAreRefused(t *testing.T) {
 	fails(t, Refuse("application/x-tar", "", 1<<30), wire.Refused, "an archive (application/x-tar, 1.0 GiB)")
 	for _, claimed := range []string{"", "application/octet-stream", "text/html"} {
 		_, err := tryRead("/", claimed, "\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR")
-		fails(t, err, wire.Refused, "an image (image/png, 16 B)")
+		fails(t, err, wire.Unknown, "This PNG picture is damaged")
 	}
 	_, err := tryRead("/", "text/plain", " \n")
 	fails(t, err, wire.Unknown, "has no text")

@@ -13,8 +13,8 @@ const (
 	aside  = "The harbour master said later that the wall, which was built in 1880, would be raised by a metre."
 )
 
-// settings are the ways in which a page's content is found.
-var settings = map[string]func(string) string{
+// surroundings are the ways in which a page's content is found.
+var surroundings = map[string]func(string) string{
 	"an article":    newsPage,
 	"with scripts":  func(markup string) string { return newsPage(markup) + `<script src="/app.js"></script>` },
 	"documentation": func(markup string) string { return documentation(paragraphs(1, 2) + markup) },
@@ -33,7 +33,7 @@ func readFull(t *testing.T, contentType, body string) string {
 
 func isLeftOut(t *testing.T, markup string) {
 	t.Helper()
-	for name, setting := range settings {
+	for name, setting := range surroundings {
 		page := readPage(t, setting(strings.ReplaceAll(markup, "{}", secret)))
 		if strings.Contains(page.Title+page.Text, "SECRET") || !strings.Contains(page.Text, "tide") {
 			t.Errorf("%s in %s:\n%s\n%s", markup, name, page.Title, page.Text)

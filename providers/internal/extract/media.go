@@ -4,12 +4,14 @@ import (
 	"bytes"
 	"cmp"
 	"net/http"
+	"path"
 	"strings"
 
 	"github.com/dustin/go-humanize"
 
 	"forage/providers/clean"
 	"forage/providers/internal/extract/dom"
+	"forage/providers/picture"
 	"forage/providers/wire"
 )
 
@@ -69,6 +71,8 @@ func identify(source Source) string {
 		return f.media
 	}
 	switch {
+	case mayBeSVG(declared, source.URL.Path) && picture.IsSVG(source.Body):
+		return picture.SVGType
 	// Its own reader can say what is wrong with it. A login page may stand in for any document.
 	case MayBeDocument(declared, "") && sniffed != htmlType:
 		return declared
@@ -81,6 +85,12 @@ func identify(source Source) string {
 		return sniffed
 	}
 	return declared
+}
+
+// mayBeSVG is false for a page, Markdown or code, which may start with a drawing.
+func mayBeSVG(declared, name string) bool {
+	return !isText(declared) || strings.HasSuffix(declared, "/xml") ||
+		declared == "text/plain" && (path.Ext(name) == "" || strings.EqualFold(path.Ext(name), ".svg"))
 }
 
 func isPDF(body []byte) bool { return http.DetectContentType(body) == pdfType }

@@ -23,16 +23,24 @@ const (
 	progressEvery = 100 * time.Millisecond
 )
 
-func readPDF(ctx context.Context, source Source) (Result, error) {
+func openPDF(source Source) (*pdf.File, error) {
 	file, err := pdf.Open(source.Body, source.Password, source.pdfLink)
 	switch {
 	case errors.Is(err, pdf.ErrEncrypted):
-		return Result{}, wire.NeedsPassword()
+		return nil, wire.NeedsPassword()
 	case errors.Is(err, pdf.ErrProtected):
-		return Result{}, wire.Fail(wire.Auth,
+		return nil, wire.Fail(wire.Auth,
 			"This PDF is encrypted for a certificate or under DRM. Open it in the viewer that it was made for.")
 	case err != nil:
-		return Result{}, damagedPDF()
+		return nil, damagedPDF()
+	}
+	return file, nil
+}
+
+func readPDF(ctx context.Context, source Source) (Result, error) {
+	file, err := openPDF(source)
+	if err != nil {
+		return Result{}, err
 	}
 	pages := file.Pages()
 	whole, err := file.Read(ctx, pdf.Request{

@@ -23,6 +23,7 @@ var ErrEncrypted, ErrProtected = syntax.ErrEncrypted, syntax.ErrProtected
 
 // File is an open PDF.
 type File struct {
+	data      []byte
 	document  *content.File
 	bookmarks []layout.Bookmark
 	link      func(string) string
@@ -34,7 +35,7 @@ func Open(data []byte, password string, link func(target string) string) (*File,
 	if err != nil {
 		return nil, err
 	}
-	return &File{document: document, bookmarks: document.Bookmarks(), link: link}, nil
+	return &File{data: data, document: document, bookmarks: document.Bookmarks(), link: link}, nil
 }
 
 // Pages is how many pages the file has.

@@ -2,6 +2,7 @@ package content
 
 import (
 	"context"
+	"image"
 	"slices"
 	"sync"
 
@@ -59,6 +60,18 @@ func contentOf(page syntax.Value) (data []byte, whole bool) {
 		}
 	}
 	return data, whole
+}
+
+// Size is that of a page as a viewer shows it, in whole points.
+func (d *File) Size(number int) image.Point {
+	const largest = 1 << 20
+	page := d.pages[number-1]
+	bounds := boundsOf(page)
+	size := image.Pt(max(int(min(bounds.Width(), largest)), 1), max(int(min(bounds.Height(), largest)), 1))
+	if inherited(page, "Rotate").Int()%180 != 0 {
+		return image.Pt(size.Y, size.X)
+	}
+	return size
 }
 
 func boundsOf(page syntax.Value) layout.Box {
