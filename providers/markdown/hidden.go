@@ -92,6 +92,38 @@ func Comments(text string) []Hidden {
 	return append(d.htmlComments(), d.referenceComments()...)
 }
 
+// MDXComments lists the comments that are written as {/* words */}, outside code.
+func MDXComments(text string) (found []Hidden) {
+	const opening, closing = "{/*", "*/}"
+	if !strings.Contains(text, opening) {
+		return nil
+	}
+	code := slices.DeleteFunc(slices.Clone(Parse(text).Spans()), func(s Span) bool {
+		return s.Kind != SpanCode && s.Kind != SpanCodeBlock
+	})
+	for at := 0; ; {
+		next := strings.Index(text[at:], opening)
+		if next < 0 {
+			return found
+		}
+		start := at + next
+		at = start + len(opening)
+		for len(code) > 0 && code[0].End <= start {
+			code = code[1:]
+		}
+		if len(code) > 0 && code[0].Start <= start {
+			continue
+		}
+		length := strings.Index(text[at:], closing)
+		if length < 0 {
+			return found
+		}
+		words := Range{at, at + length}
+		at = words.End + len(closing)
+		found = append(found, Hidden{Range{start, at}, words})
+	}
+}
+
 func (d *Document) htmlComments() (found []Hidden) {
 	at, lastEnd := 0, strings.LastIndex(d.Text, commentEnd)
 	for _, span := range d.Spans() {

@@ -13,6 +13,8 @@ const (
 	aside  = "The harbour master said later that the wall, which was built in 1880, would be raised by a metre."
 )
 
+const link, script = `<link rel=stylesheet href=a.css>`, `<script src=a.js></script>`
+
 // settings are the ways in which a page's content is found.
 var settings = map[string]func(string) string{
 	"an article":    newsPage,
@@ -48,7 +50,8 @@ func TestStylesThatHideText(t *testing.T) {
 		max-height:0;overflow-y:hidden | transform:scale(0) | scale:0 | position:absolute;left:-9999px |
 		position:fixed;top:-100em | position:absolute;left:-200vw | position:absolute;right:9999px | margin-left:-5000px |
 		margin:0 0 0 -999em | text-indent:-9999px | transform:translateX(-9999px) | position:absolute;clip:rect(0,0,0,0) |
-		position:absolute;left:-10000px;width:1px;height:1px;overflow:hidden | clip-path:inset(100%) |
+		position:fixed;top:9999px | position:fixed;left:200vw | position:absolute;top:-500px | clip-path:inset(100%) |
+		position:absolute;left:-100% | color:var(--a);background:var(--a) | color:#fff;position:relative |
 		clip-path:circle(0) | color:transparent | color:rgba(0,0,0,0) | color:white | color:#fefefe |
 		color:#123;background:rgb(17,34,51) | color:red;/**/opacity:/**/0 | *zoom:1;oops;opacity:0`, "|") {
 		for _, markup := range []string{
@@ -83,6 +86,16 @@ func TestRulesThatHideText(t *testing.T) {
 		`<div style="font-size:0"><p style="font-size:2em">{}</p></div>`,
 		`<div style="visibility:hidden">{}<p style="visibility:visible">Seen</p></div>`,
 		`<style>.sr-only{display:none}</style><p class=sr-only>{}</p>`,
+		link + `<style>body{background:#fff}</style><div class=post><p>It rose.<p style="color:#fff">{}</div>`,
+		link + `<style>body{background:#fff}.a{color:#fff}</style><p class=post>It rose. <i class=a>{}</i></p>`,
+		link + `<div style="font-size:0"><p class=note>{}</p></div>`,
+		link + `<div style="color:#fff;background:#fff"><p class=note>{}</p></div>`,
+		`<style>body{background:var(--a)}.a{color:var(--a)}</style><p class=a>{}</p>`,
+		`<style>*{transition:all .2s}</style><p style="opacity:0">{}</p>`,
+		`<style>.a{transition:background .2s}</style><p class=a style="opacity:0">{}</p>`,
+		`<p hidden>{}</p><a href=/next>Read more</a>`,
+		`<pre><code class=language-sh>make</code><code class=language-sh hidden>{}</code></pre>`,
+		`<div class=a hidden><p>{}</p></div><div class=a hidden><p>{}</p></div>`,
 	} {
 		isLeftOut(t, markup)
 	}
@@ -120,7 +133,28 @@ func TestHiddenTextHasNoOtherWayIn(t *testing.T) {
 func TestTextThatOnlyLooksHiddenStays(t *testing.T) {
 	for _, markup := range []string{
 		`<div style="font-size:0"><p style="display:inline-block;font-size:16px">{}</p></div>`,
-		`<link rel=stylesheet href=a.css><div style="font-size:0"><p class=column>{}</p></div>`,
+		`<link rel=stylesheet href=a.css><div style="font-size:0"><div class=a>{}</div><div class=a>B</div></div>`,
+		`<meta name=color-scheme content=dark><p style="color:#eee">{}</p>`,
+		`<style>:root{color-scheme:dark}</style><p style="background:#111">{}</p>`,
+		`<style>body{background:#0a0a0a}</style><p>{}</p>`,
+		`<script src=/tailwind.js></script><div class=bg-black><p style="color:#fff">{}</p></div>`,
+		link + `<p style="color:#fff">{}</p>`,
+		link + `<style>body{color:#000}</style><pre style="background:#000">{}</pre>`,
+		link + `<style>body{background:#fff}</style><div class=dark><p style="color:#fff">{}</p></div>`,
+		`<style>:where(.a){background:#000}.a{color:#fff}</style><p class=a>{}</p>`,
+		`<style>:is(.a,.b){color:#fff}.a{background:#000}</style><p class=a>{}</p>`,
+		`<style>.a{color:#fff}.a::before{background:#000}</style><div class=a><p>{}</p></div>`,
+		`<p style="color:#fff;box-shadow:inset 0 0 0 999px #000">{}</p>`,
+		`<div style="display:grid"><img src=a.jpg><p style="grid-area:1/1;color:#fff">{}</p></div>`,
+		`<div style="position:relative"><p style="position:absolute;top:-500px">{}</p></div>`,
+		`<style>aside{display:none}#a:checked~#b{display:block}</style><input type=radio id=a><aside id=b>{}</aside>`,
+		`<style>aside{display:none}aside:target{display:block}</style><aside id=b>{}</aside>`,
+		script + `<div><button>A</button><button>B</button></div><div hidden><p>{}</p></div>`,
+		script + `<button>Show solution</button><div hidden><p>{}</p></div>`,
+		script + `<div class=city hidden>{}</div><div class=city hidden>B</div><div class="city on">C</div>`,
+		script + `<div class=caption>A</div><div class=caption style="opacity:0">{}</div>`,
+		`<button>Python</button><pre><code class=language-sh>a</code><code class=language-py hidden>{}</code></pre>`,
+		`<p style="position:absolute;left:-10000px;width:1px;height:1px;overflow:hidden">{}</p>`,
 		`<div style="visibility:hidden"><p style="visibility:visible">{}</p></div>`,
 		`<p style="opacity:0;transform:translateY(20px)">{}</p>`,
 		`<p style="opacity:0" data-aos="fade-up">{}</p>`,
@@ -158,6 +192,24 @@ func TestTextThatOnlyLooksHiddenStays(t *testing.T) {
 			if !strings.Contains(text, aside) || strings.Contains(text, "[hidden") {
 				t.Errorf("%s:\n%s", markup, text)
 			}
+		}
+	}
+}
+
+func TestColoursDoNotBlankAPage(t *testing.T) {
+	page := readPage(t, `<p>Home</p><div style="color:#fff">`+paragraphs(1, 4)+"<p>"+aside+"</div>")
+	if !strings.Contains(page.Text, aside) {
+		t.Error(page.Text)
+	}
+}
+
+func TestNothingOpensAHiddenPassage(t *testing.T) {
+	for _, markup := range []string{
+		`<h2>Why do tides turn?</h2><p hidden>` + secret + `</p>`,
+		script + `<div hidden><p>` + strings.Repeat(secret+" ", 20) + `</p></div>`,
+	} {
+		if text := readPage(t, "<h1>Tides</h1>"+paragraphs(1, 3)+markup).Text; strings.Contains(text, "SECRET") {
+			t.Errorf("%s:\n%s", markup, text)
 		}
 	}
 }
@@ -209,6 +261,7 @@ func TestCostlyRulesAreGivenUp(t *testing.T) {
 func TestServedMarkdownLosesWhatAViewerHides(t *testing.T) {
 	for served, want := range map[string]string{
 		"A\n\n<!-- x\n\ny -->\n\nB":                             "A\n\nB",
+		"A {/* x */}B\n\n{/*\ny\n\nz\n*/}\n\nC":                 "A B\n\nC",
 		"A <!-- x\ny --> B<!-- z -->":                           "A  B",
 		"<!-- x\n<!-- y\n--> A <!-- z -->":                      "A ",
 		"- A\n  <!-- x -->\n- B\n\n> <!-- page 2 -->\n> C":      "- A\n- B\n\n> \n> C",
@@ -223,6 +276,7 @@ func TestServedMarkdownLosesWhatAViewerHides(t *testing.T) {
 	}
 	for _, kept := range []string{
 		"`<!-- x -->`\n\n```\n<!-- y -->\n[//]: # (z)\n<b hidden>z</b>\n```\n\n    <!-- z -->",
+		"`{/* x */}`\n\n```jsx\n{/* y */}\n```\n\n{/* z",
 		"- A\n\n  ```\n  <!-- x -->\n  ```",
 		"A <div hidden> is not shown, <b>ever</b>.\n\n[top]: #",
 		"<details><summary>A</summary>\n\nB\n\n</details>",

@@ -14,7 +14,8 @@ import (
 
 // withoutHidden takes from Markdown its comments and what its HTML hides. If full, they stay, with a label.
 func withoutHidden(text string, full bool) string {
-	return markdown.TakeOut(text, append(markdown.Comments(text), hiddenByTags(text)...), full)
+	hidden := slices.Concat(markdown.Comments(text), markdown.MDXComments(text), hiddenByTags(text))
+	return markdown.TakeOut(text, hidden, full)
 }
 
 func hiddenByTags(text string) (hidden []markdown.Hidden) {

@@ -2,6 +2,7 @@ package normalise
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -128,8 +129,13 @@ func isGutter(n *html.Node) bool {
 // isVariant reports one of several versions of an example, between which a visitor can switch.
 func isVariant(n *html.Node) bool { return n.DataAtom == atom.Code && declaredLanguage(n, false) != "" }
 
+// takeOutHiddenCode spares the versions of an example, if there is a switch in the block or before it.
 func (t *tidier) takeOutHiddenCode(block *html.Node) {
-	for _, n := range dom.Outermost(block, func(n *html.Node) bool { return isHidden(n) && !isVariant(n) }) {
+	hidden := dom.Outermost(block, isHidden)
+	if len(hidden) > 0 && (dom.Holds(block, atom.Input, atom.Select) || isSwitch(dom.PreviousElement(block))) {
+		hidden = slices.DeleteFunc(hidden, isVariant)
+	}
+	for _, n := range hidden {
 		t.takeOut(n)
 	}
 }

@@ -52,6 +52,8 @@ func (s *sight) applyStyles(root *html.Node) {
 			dom.SetAttr(n, spoken, "")
 		case unseen.Hiding == style.Off, isTabPanel(n), panelNames.Names(n), style.WrapsPage(n):
 			dom.SetAttr(n, "hidden", "")
+		case areAlike(n, dom.PreviousElement(n)), areAlike(n, dom.NextElement(n)): // it may be a slide
+			dom.SetAttr(n, "hidden", "")
 		default:
 			s.takeOut(n)
 		}

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"forage/providers/internal/extract/dom"
+	"forage/providers/internal/extract/style"
 	"forage/providers/internal/lazy"
 )
 
@@ -72,16 +73,20 @@ func sizeApartFromMenus(parent *html.Node) (size int) {
 	return size
 }
 
-// revealIfMost shows the hidden block that has most of the page's prose: a script would reveal it.
+// revealIfMost shows a hidden block without which the page has next to nothing, or has no heading and less prose.
+// A script would reveal it.
 func (t *tidier) revealIfMost(body *html.Node) {
 	shown := ProseIn(body)
-	// A passage is not the page, even where little else is shown.
-	least := max(3*shown, leastRecovered)
-	if len(t.Scripts) > 0 {
-		least = min(least, max(shown, thinProse))
-	}
+	lacksHeading := dom.Find(body, func(n *html.Node) bool {
+		return n.DataAtom == atom.H1 && !isHidden(n) && dom.Closest(n, isHidden) == nil
+	}) == nil
 	for _, n := range dom.Outermost(body, func(n *html.Node) bool { return dom.HasAttr(n, "hidden") }) {
-		if !dom.HasAttr(n, furniture) && !overlayNames.Names(n) && n.Data != "dialog" && ProseIn(n) > least {
+		if dom.HasAttr(n, furniture) || overlayNames.Names(n) || n.Data == "dialog" {
+			continue
+		}
+		prose := ProseIn(n)
+		if shown < leastRecovered && prose > max(3*shown, leastRecovered) ||
+			lacksHeading && style.WrapsPage(n) && prose > max(shown, leastRecovered) {
 			dom.RemoveAttr(n, "hidden")
 		}
 	}

@@ -59,38 +59,6 @@ func spellAuthor(post *html.Node) {
 	post.InsertBefore(byline, post.FirstChild)
 }
 
-var panelNames = dom.Words(
-	`accordion collapse collapsed collapsible answer faq spoiler tab tabs tabcontent pane toggle expandable`)
-
-var foldNames = dom.Words(`accordion collapsible readmore`)
-
-// isPanel reports a hidden block that is one click away: by its name, role or holder, or by what stands beside it.
-func (t *tidier) isPanel(n *html.Node) bool {
-	if !dom.IsBlock(n) || n.Parent == nil {
-		return false
-	}
-	if panelNames.Names(n) || foldNames.Names(n.Parent) ||
-		continuationNames.Names(n) && dom.Size(n, proseRun) == proseRun ||
-		dom.Attr(n, "role") == "region" && dom.HasAttr(n, "aria-labelledby") ||
-		strings.HasSuffix(dom.Attr(n, "epub:type"), "note") {
-		return true
-	}
-	before := shortTextOf(dom.PreviousElement(n))
-	// Prose has questions too, and a hidden passage after one is no answer.
-	isQuestion := strings.HasSuffix(before, "?") && (len(t.Scripts) > 0 || dom.PreviousElement(n).Data != "p")
-	return isQuestion || readMore().MatchString(before) || readMore().MatchString(shortTextOf(dom.NextElement(n)))
-}
-
-var readMore = lazy.Regexp(`(?i)^\W*(read|show|see) more\W*$`)
-
-// shortTextOf is the text of a label, and "" for anything longer.
-func shortTextOf(n *html.Node) string {
-	if n == nil || dom.Size(n, shortText) >= shortText {
-		return ""
-	}
-	return dom.Text(n)
-}
-
 func unfold(n *html.Node) {
 	dom.RemoveAttr(n, "hidden")
 	dom.SetAttr(n, Folded, "")

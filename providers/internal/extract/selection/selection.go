@@ -18,9 +18,9 @@ const (
 	surestThreshold = 0.54
 	// These are the lower thresholds for a block that is related to kept text, from the closest relation on.
 	closeTie, looseTie, weakTie = 0.05, 0.1, 0.3
-	// muchHidden is the share of the content above which hidden text counts, on a page that has scripts.
+	// Hidden text counts on a page with scripts that shows fewer words of content than leastShown.
 	// leastHidden is the fewest words for that: a passage or two is not a page's content.
-	muchHidden, leastHidden = 0.3, 150
+	leastShown, leastHidden = 30, 150
 	// muchMissed is the share of the content that the model may expect to have dropped without saying so.
 	// leastMissed is the fewest words that are worth saying it for.
 	muchMissed, leastMissed = 0.15, 20
@@ -35,7 +35,7 @@ type Choice struct {
 	roles []role
 	// inMain marks the boxes within a main or an article element.
 	inMain []bool
-	// ShowsHidden says that so much of the content is hidden that a script must reveal it.
+	// ShowsHidden says that nearly all the content is hidden, so a script must reveal it.
 	ShowsHidden bool
 	// answered says that the page has a question with answers.
 	answered bool
@@ -89,7 +89,7 @@ func (c *Choice) hidden(block int32) bool {
 	return c.boxOf(block).Hidden && (!c.ShowsHidden || c.belief[block] < 0.5)
 }
 
-// weighHidden leaves hidden text out, whatever the model thinks of it, unless it is much of the content.
+// weighHidden leaves hidden text out, whatever the model thinks of it, unless the page has next to nothing else.
 func (c *Choice) weighHidden() {
 	var good, hidden float32
 	for i := range int32(len(c.Blocks)) {
@@ -99,7 +99,7 @@ func (c *Choice) weighHidden() {
 			hidden += words
 		}
 	}
-	c.ShowsHidden = hidden > muchHidden*good && hidden > leastHidden && len(c.Facts.Scripts) > 0
+	c.ShowsHidden = good-hidden < leastShown && hidden > leastHidden && len(c.Facts.Scripts) > 0
 	for i := range int32(len(c.Blocks)) {
 		if c.hidden(i) {
 			c.belief[i] = 0

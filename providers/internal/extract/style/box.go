@@ -24,7 +24,7 @@ func isFaint(opacity string) bool { return fraction(opacity) <= faintest }
 func isTiny(length string) bool   { return pixels(length) <= 1 }
 
 // hidingOf judges the element that was entered last.
-func (c *cascade) hidingOf(n *html.Node) Hiding {
+func (c *cascade) hidingOf(n *html.Node, inFrame bool) Hiding {
 	switch {
 	case c.steady("display") == "none" && !isShownWhenWide(n), c.value("content-visibility") == "hidden":
 		return Off
@@ -34,8 +34,10 @@ func (c *cascade) hidingOf(n *html.Node) Hiding {
 		return Off
 	case c.isTransparent() && c.hasScripts && isSection(n): // a script fades it in
 		return Shown
-	case (c.isTransparent() || c.isShrunk() || c.isClipped() || c.isOffScreen()) && !c.isAnimated(n):
-		return Concealed
+	case c.isTransparent(), c.isShrunk(), c.isClipped(), c.isOffScreen(), c.isPlacedOutside(inFrame):
+		if !c.isAnimated(n) {
+			return Concealed
+		}
 	}
 	return Shown
 }
@@ -59,7 +61,7 @@ func isSection(n *html.Node) bool {
 
 // isOnePixel reports the usual recipe for text that is meant for screen readers.
 func (c *cascade) isOnePixel() bool {
-	return c.value("width") == "1px" && c.value("height") == "1px" && c.isClipped()
+	return c.value("width") == "1px" && c.value("height") == "1px" && (c.isClipped() || c.isOffScreen())
 }
 
 func (c *cascade) isCollapsed() bool {
@@ -118,6 +120,32 @@ func (c *cascade) isOffScreen() bool {
 	return slices.ContainsFunc(shifts, isFarBack)
 }
 
+func (c *cascade) isOutOfFlow() bool {
+	return c.value("position") == "absolute" || c.value("position") == "fixed"
+}
+
+// isPlacedOutside reports shorter shifts than isOffScreen, which hide only because of where they count from.
+func (c *cascade) isPlacedOutside(inFrame bool) bool {
+	if !c.isOutOfFlow() || pixels(c.value("width")) > screenWidth {
+		return false
+	}
+	// A passage is not as high or as wide as these shares of the screen.
+	const above, before = -0.3, -1
+	left, top := screens(c.steady("left"), screenWidth), screens(c.steady("top"), screenHeight)
+	if c.value("position") == "fixed" {
+		return left <= before || top <= above || left >= 1 || top >= 1
+	}
+	return left <= before || !inFrame && (top <= above || left >= 2)
+}
+
+// screens measures a length by a side of the screen.
+func screens(length string, side float64) float64 {
+	if strings.HasSuffix(length, "%") {
+		return fraction(length)
+	}
+	return math.Round(pixels(length)) / side
+}
+
 // isFarBack reports a large negative length. A percentage is how a carousel moves.
 func isFarBack(shift string) bool {
 	return pixels(shift) <= -farAway && (!strings.HasSuffix(shift, "%") || fraction(shift) <= -9)
@@ -131,12 +159,21 @@ var (
 
 // isAnimated reports an element that is hidden only until it is brought in.
 func (c *cascade) isAnimated(n *html.Node) bool {
-	transition := c.value("transition")
-	isTransitioned := c.sets("transition") && !strings.Contains(transition, "color")
 	// A script that slides an element into place starts it a little way off.
 	slidesIn := isFaint(c.value("opacity")) && c.value("transform") != "" && !c.isShrunk() && !c.isOffScreen()
-	return isTransitioned || strings.Contains(transition, "opacity") || slidesIn || c.sets("animation") ||
+	return c.isTransitioned() || slidesIn || c.sets("animation") ||
 		animationNames.Names(n) || slices.ContainsFunc(n.Attr, isAnimationData)
+}
+
+// revealingTransition names a property that can hide, or all of them.
+var revealingTransition = lazy.Regexp(
+	`all|opacity|visibility|transform|translate|scale|clip|filter|height|width|left|top|^(var|[\d.])`)
+
+// isTransitioned passes over a rule for every element of a kind, unless it is also the one that hides.
+func (c *cascade) isTransitioned() bool {
+	from := c.winners["transition"].rule
+	isBlanket := from != nil && len(from.names) == 0 && from != c.winners["opacity"].rule
+	return c.sets("transition") && !isBlanket && revealingTransition().MatchString(c.value("transition"))
 }
 
 func isAnimationData(a html.Attribute) bool {

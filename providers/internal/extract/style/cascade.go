@@ -19,6 +19,8 @@ type cascade struct {
 	winners map[string]winner
 	// open has the names of the elements that have been entered.
 	open []*name
+	// own are those of the last one.
+	own []*name
 }
 
 type winner struct {
@@ -52,7 +54,8 @@ func (c *cascade) enter(n *html.Node) (depth int) {
 			c.open = append(c.open, name)
 		}
 	}
-	for _, name := range c.open[depth:] {
+	c.own = c.open[depth:]
+	for _, name := range c.own {
 		c.applyRules(n, name.rules)
 	}
 	for _, a := range n.Attr {

@@ -23,7 +23,7 @@ var properties = dom.Words(`display visibility content-visibility opacity filter
 	position left top right bottom inset margin margin-left margin-top text-indent clip clip-path
 	width height max-width max-height min-height padding padding-top padding-bottom overflow overflow-x overflow-y
 	font font-size color text-fill-color text-shadow text-stroke text-stroke-width color-scheme
-	background background-color background-image background-clip
+	background background-color background-image background-clip box-shadow grid-area grid-row grid-row-start
 	transition transition-property animation animation-name will-change text-decoration-line ` +
 	strings.Join(typographic, " "))
 
@@ -31,7 +31,7 @@ var properties = dom.Words(`display visibility content-visibility opacity filter
 var synonyms = map[string]string{
 	"overflow-x": "overflow", "overflow-y": "overflow", "text-stroke": "text-shadow", "text-stroke-width": "text-shadow",
 	"transition-property": "transition", "will-change": "transition", "animation-name": "animation",
-	"text-decoration-line": "text-decoration",
+	"text-decoration-line": "text-decoration", "grid-row": "grid-area", "grid-row-start": "grid-area",
 }
 
 // unknown stands for a value that depends on what is not read. It hides nothing.

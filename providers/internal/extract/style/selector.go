@@ -25,6 +25,12 @@ type selector struct {
 	specificity int
 	// canMatch is false if it needs a name that the page lacks, or could take long to match.
 	canMatch bool
+	// afterClick says that it is matched as if its boxes were ticked and its links followed.
+	afterClick bool
+	// unread has the names in its last compound, if it styles them in a way that is not followed.
+	unread []*name
+	// isPart says that it styles a pseudo-element.
+	isPart bool
 }
 
 type compound struct {
@@ -98,15 +104,16 @@ func isSign(token css.Token, signs string) bool {
 	return len(token.Data) == 1 && strings.IndexByte(signs, token.Data[0]) >= 0
 }
 
-var slowFunctions = dom.Words(`has( haschild( contains( containsown( matches( matchesown( lang(`)
+// unreadFunctions are slow to match, or not known to cascadia.
+var unreadFunctions = dom.Words(`is( where( has( haschild( contains( containsown( matches( matchesown( lang(`)
 
 func parseSelector(tokens []css.Token, onPage names) *selector {
 	s := &selector{canMatch: true, key: onPage[anyElement]}
-	start, depth, combinator := 0, 0, byte(0)
+	start, depth, combinator, isUnread := 0, 0, byte(0), false
 	for i, token := range tokens {
 		switch kind, text := nameAt(tokens, i); {
 		case isSign(token, " >+~") && depth > 0:
-			s.canMatch = false
+			isUnread = true
 		case isSign(token, " >+~"):
 			s.addCompound(tokens[start:i], combinator)
 			if isSign(token, " >") {
@@ -114,7 +121,7 @@ func parseSelector(tokens []css.Token, onPage names) *selector {
 			}
 			start, combinator, s.subject, s.key = i+1, token.Data[0], nil, onPage[anyElement]
 		case token.TokenType == css.FunctionToken:
-			s.canMatch = s.canMatch && !slowFunctions()[strings.ToLower(string(token.Data))]
+			isUnread = isUnread || unreadFunctions()[strings.ToLower(string(token.Data))]
 		case token.TokenType == css.ColonToken && depth == 0:
 			s.specificity += classWeight
 		case kind == '#' && depth == 0:
@@ -128,11 +135,35 @@ func parseSelector(tokens []css.Token, onPage names) *selector {
 	}
 	s.addCompound(tokens[start:], combinator)
 	s.needs = append(s.needs, s.subject...)
-	if last := s.compounds[len(s.compounds)-1].text; strings.Contains(last, "::") ||
-		strings.HasSuffix(last, ":before") || strings.HasSuffix(last, ":after") {
+	last := s.compounds[len(s.compounds)-1].text
+	switch {
+	case strings.HasSuffix(last, ":before"), strings.HasSuffix(last, ":after"):
+		if s.canMatch {
+			return &selector{isPart: true, unread: namesIn(tokens[start:], onPage)}
+		}
+		return &selector{}
+	case strings.Contains(last, "::"):
 		return &selector{} // it styles no element
+	case isUnread && s.canMatch:
+		s.canMatch, s.unread = false, namesIn(tokens[start:], onPage)
 	}
 	return s
+}
+
+// namesIn lists the classes, ids and attributes of a compound that the page has, or else its tags.
+func namesIn(tokens []css.Token, onPage names) []*name {
+	var named, tags []*name
+	for i, token := range tokens {
+		if kind, text := nameAt(tokens, i); kind != 0 {
+			named = append(named, onPage[string(text)])
+		} else if token.TokenType == css.IdentToken {
+			tags = append(tags, onPage[string(token.Data)])
+		}
+	}
+	if len(named) == 0 {
+		named = tags
+	}
+	return slices.DeleteFunc(named, func(n *name) bool { return n == nil })
 }
 
 // addName takes nil for a name that the page lacks.
@@ -148,8 +179,14 @@ func (s *selector) addName(n *name, weight int) {
 	}
 }
 
+// clickable turns a state into what an element needs to get into it.
+var clickable = strings.NewReplacer(":checked", "[type]", ":target", "[id]")
+
 func (s *selector) addCompound(tokens []css.Token, combinator byte) {
 	text := textOf(tokens)
+	if (strings.Contains(text, ":checked") || strings.Contains(text, ":target")) && !strings.Contains(text, ":not(") {
+		text, s.afterClick = clickable.Replace(text), true
+	}
 	counts := strings.Contains(text, ":nth-") || strings.Contains(text, "-of-type") || strings.Contains(text, ":only-")
 	s.compounds = append(s.compounds, compound{text: text, combinator: combinator, countsSiblings: counts})
 }

@@ -3,6 +3,7 @@ package style
 import (
 	"bytes"
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/tdewolff/parse/v2"
@@ -11,6 +12,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"forage/providers/internal/extract/dom"
+	"forage/providers/internal/lazy"
 )
 
 // sheet is those rules of a page's style elements that bear on its text.
@@ -23,6 +25,7 @@ type sheet struct {
 	// isPartial says that the page also has styles that were not read.
 	isPartial  bool
 	hasScripts bool
+	mayBeDark  bool
 }
 
 // names does not tell a class from a tag of the same spelling: it only narrows down the rules to try.
@@ -33,6 +36,8 @@ type name struct {
 	rules []*rule
 	// open counts the elements of this name from the root to the one that is being matched.
 	open int
+	// These say that a rule which is not followed may give it a colour, or a background.
+	hasUnreadInk, hasUnreadPaper bool
 }
 
 // anyElement is a name that every element has.
@@ -68,6 +73,9 @@ type state struct {
 	subject, name *name
 }
 
+// styleScripts write a sheet for the classes of a page.
+var styleScripts = lazy.Regexp(`tailwind|twind|unocss`)
+
 func readSheet(root *html.Node) *sheet {
 	s := &sheet{names: names{}, states: map[state]int{}}
 	var sources []string
@@ -75,6 +83,10 @@ func readSheet(root *html.Node) *sheet {
 		switch n.DataAtom {
 		case atom.Script:
 			s.hasScripts = s.hasScripts || !strings.Contains(dom.Attr(n, "type"), "json")
+			s.isPartial = s.isPartial || styleScripts().MatchString(dom.Attr(n, "src"))
+		case atom.Meta:
+			s.mayBeDark = s.mayBeDark ||
+				dom.Attr(n, "name") == "color-scheme" && strings.Contains(dom.Attr(n, "content"), "dark")
 		case atom.Link:
 			s.isPartial = s.isPartial || strings.Contains(strings.ToLower(dom.Attr(n, "rel")+dom.Attr(n, "as")), "style")
 		case atom.Style:
@@ -174,12 +186,20 @@ func (s *sheet) add(selectors []*selector, declarations []declaration, inLayer b
 	}
 	s.count++
 	for _, selector := range selectors {
+		applied := declarations
+		if selector.afterClick { // what a click shows is content, and what it hides was seen before
+			applied = slices.DeleteFunc(slices.Clone(applied), func(d declaration) bool { return !d.shows() })
+		}
 		if selector.canMatch {
-			selector.key.rules = append(selector.key.rules, &rule{selector, declarations, s.count, inLayer})
+			selector.key.rules = append(selector.key.rules, &rule{selector, applied, s.count, inLayer})
 		}
 		for _, d := range declarations {
 			if d.shows() {
 				s.addStates(d.property, selector)
+			}
+			for _, name := range selector.unread {
+				name.hasUnreadInk = name.hasUnreadInk || d.property == "color" && !selector.isPart
+				name.hasUnreadPaper = name.hasUnreadPaper || strings.HasPrefix(d.property, "background")
 			}
 		}
 	}

@@ -42,8 +42,20 @@ func Read(root *html.Node) Styles {
 		cascade:    cascade{sheet: readSheet(root), budget: stepsPerPage, winners: map[string]winner{}},
 		typography: map[*html.Node]Typography{},
 	}
-	f.children(root, defaultText())
+	f.children(root, text{size: defaultFontSize, colours: f.defaultColours()})
+	// Colours that would blank nearly all of a page were misread.
+	const nearlyAll = 5
+	if sizeOf(f.blended) <= nearlyAll*f.legible {
+		f.found = append(f.blended, f.found...)
+	}
 	return Styles{append(f.found, f.invisible...), f.typography}
+}
+
+func sizeOf(texts []Unseen) (size int) {
+	for _, text := range texts {
+		size += dom.Size(text.Node, len(text.Node.Data))
+	}
+	return size
 }
 
 // WrapsPage reports an element that may be hidden only while the page loads.
@@ -55,24 +67,55 @@ type finder struct {
 	found      []Unseen
 	// invisible are the texts with visibility: hidden, until an element is known to have no others.
 	invisible []Unseen
+	// blended are the texts in the colour of their background. The doubtful wait for what stands beside them.
+	blended, doubtful []Unseen
+	// legible counts the bytes of text that have a size and a colour that can be read.
+	legible int
 }
+
+var isRunningText = dom.Tag(atom.P, atom.Li, atom.Dd)
 
 // children reports whether any text below parent is visible, in the sense of the property visibility.
 func (f *finder) children(parent *html.Node, t text) (visible bool) {
+	firstDoubt, hasPlainText := len(f.doubtful), false
 	for n := range parent.ChildNodes() {
-		switch {
-		case n.Type == html.ElementNode:
+		legible, doubts := f.legible, len(f.doubtful)
+		if n.Type == html.ElementNode {
 			visible = f.element(n, t) || visible
-		case n.Type != html.TextNode || !dom.HasText(n):
-		case t.isIllegible():
-			f.found = append(f.found, Unseen{n, Concealed})
-		case t.invisible:
-			f.invisible = append(f.invisible, Unseen{n, Concealed})
-		default:
-			visible = true
+		} else if n.Type == html.TextNode && dom.HasText(n) {
+			visible = f.textNode(n, t) || visible
+		}
+		if f.legible > legible && len(f.doubtful) == doubts && (n.Type == html.TextNode || isRunningText(n)) {
+			hasPlainText = true
 		}
 	}
+	if !t.blendsIn() {
+		// Text in the usual colour shows that no other background lies behind its siblings.
+		if hasPlainText {
+			f.blended = append(f.blended, f.doubtful[firstDoubt:]...)
+		}
+		f.doubtful = f.doubtful[:firstDoubt]
+	}
 	return visible
+}
+
+func (f *finder) textNode(n *html.Node, t text) (visible bool) {
+	concealed := Unseen{n, Concealed}
+	switch {
+	case t.hasNoRoom(), t.blendsIn() && t.isTransparent():
+		f.found = append(f.found, concealed)
+		return false
+	case t.invisible:
+		f.invisible = append(f.invisible, concealed)
+		return false
+	case !t.blendsIn():
+		f.legible += dom.Size(n, len(n.Data))
+	case t.inDoubt:
+		f.doubtful = append(f.doubtful, concealed)
+	default:
+		f.blended = append(f.blended, concealed)
+	}
+	return true
 }
 
 var (
@@ -87,7 +130,7 @@ func (f *finder) element(n *html.Node, outer text) (visible bool) {
 	defer f.leave(f.enter(n))
 	hiding, t := Shown, f.textOf(n, outer)
 	if len(f.winners) > 0 {
-		hiding = f.hidingOf(n)
+		hiding = f.hidingOf(n, outer.inFrame)
 		if typography := f.typographyOf(); typography != nil {
 			f.typography[n] = typography
 		}
@@ -97,7 +140,7 @@ func (f *finder) element(n *html.Node, outer text) (visible bool) {
 		hiding, t.invisible = Shown, false
 	case hiding == Shown && !t.isIllegible(), f.value("display") == "none":
 	case spokenNames().MatchString(dom.Attr(n, "class")):
-		hiding, t = Spoken, defaultText()
+		hiding, t = Spoken, text{size: defaultFontSize}
 	case spoilerNames.Names(n):
 		hiding, t.painted = Shown, true
 	}
