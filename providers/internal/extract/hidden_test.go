@@ -150,6 +150,8 @@ func TestTextThatOnlyLooksHiddenStays(t *testing.T) {
 		`<style>aside{display:none}#a:checked~#b{display:block}</style><input type=radio id=a><aside id=b>{}</aside>`,
 		`<style>aside{display:none}aside:target{display:block}</style><aside id=b>{}</aside>`,
 		script + `<div><button>A</button><button>B</button></div><div hidden><p>{}</p></div>`,
+		script + `<div class=tabs><b>A</b><b>B</b></div><div class=a>C</div><div class=b hidden>{}</div>`,
+		script + `<div role=button><h3>Notes</h3></div><div><div hidden><p>{}</p></div></div>`,
 		script + `<button>Show solution</button><div hidden><p>{}</p></div>`,
 		script + `<div class=city hidden>{}</div><div class=city hidden>B</div><div class="city on">C</div>`,
 		script + `<div class=caption>A</div><div class=caption style="opacity:0">{}</div>`,

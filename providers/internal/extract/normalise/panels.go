@@ -31,7 +31,7 @@ func (t *tidier) isPanel(n *html.Node) bool {
 		strings.HasSuffix(dom.Attr(n, "epub:type"), "note") {
 		return true
 	}
-	before := dom.PreviousElement(n)
+	before := elementBefore(n)
 	if offersMore(before) || offersMore(dom.NextElement(n)) {
 		return true
 	}
@@ -43,6 +43,17 @@ func (t *tidier) isPanel(n *html.Node) bool {
 		return false
 	}
 	return hasScripts && (isSwitch(before) && hasParagraph(n) || takesTurns(n))
+}
+
+// elementBefore looks past the wrappers that hold nothing but n.
+func elementBefore(n *html.Node) *html.Node {
+	const mostWrappers = 2
+	for range mostWrappers {
+		if n.Parent.DataAtom == atom.Div && n.Parent.Parent != nil && n.PrevSibling == nil && n.NextSibling == nil {
+			n = n.Parent
+		}
+	}
+	return dom.PreviousElement(n)
 }
 
 // offersMore reports a "read more" that stays on the page.

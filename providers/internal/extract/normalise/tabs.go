@@ -52,6 +52,11 @@ func (t *tidier) labelTabs(bar *html.Node) {
 	dom.Detach(bar)
 }
 
+// showsOne reports several blocks of which all but one are hidden.
+func showsOne(blocks []*html.Node) bool {
+	return len(blocks) > 1 && len(slices.DeleteFunc(slices.Clone(blocks), isHidden)) == 1
+}
+
 // panelsOf finds a panel for each label: by what it points at, else by order among what follows the bar.
 func (t *tidier) panelsOf(bar *html.Node, labels []*html.Node) (panels []*html.Node) {
 	for _, label := range labels {
@@ -87,6 +92,8 @@ func (t *tidier) panelsOf(bar *html.Node, labels []*html.Node) (panels []*html.N
 	case isFull(named):
 		return named
 	case isFull(following) && !slices.ContainsFunc(following, func(n *html.Node) bool { return !isTabPanel(n) }):
+		return following
+	case isFull(following) && len(t.Scripts) > 0 && showsOne(following):
 		return following
 	case isFull(inner) && len(inner) > 1 && !slices.ContainsFunc(inner, func(n *html.Node) bool {
 		return n.DataAtom != atom.Div && n.DataAtom != atom.Pre
