@@ -26,7 +26,10 @@ func marshal(t testing.TB, value any) string {
 
 // toolResult is a result, an update or the tool list, as a host reads it.
 type toolResult struct {
-	Content  []struct{ Type, Text string }
+	Content []struct {
+		Type, Text, MimeType string
+		Data                 []byte
+	}
 	Details  object
 	IsError  bool
 	Tools    []object

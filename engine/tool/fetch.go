@@ -20,7 +20,7 @@ func fetchDefinition(setup engine.Setup) Definition {
 	return Definition{
 		Name:  "fetch",
 		Label: "Fetch",
-		Description: "Read a web page, PDF or code; with #fragment or #L10-L20, that part." +
+		Description: "Read a web page, PDF, image or code; with #fragment or #L10-L20, that part." +
 			fenceRule,
 		PromptSnippet:    "Read a web page or PDF",
 		PromptGuidelines: []string{"In a long page, prefer fetch's find to paging."},
@@ -34,6 +34,7 @@ func fetchDefinition(setup engine.Setup) Definition {
 			"links":     {Type: "boolean", Description: "false drops link targets"},
 			"max_bytes": {Type: "integer"},
 			"full":      {Type: "boolean", Description: "Omit nothing"},
+			"image":     {Type: "boolean", Description: "See a PDF's #page=N"},
 			"fresh":     {Type: "boolean"},
 		}},
 	}
@@ -51,6 +52,7 @@ func runFetch(ctx context.Context, e *engine.Engine, call Call, args *arguments)
 	if len(view.Find) > 0 && view.Offset != 0 {
 		args.note("find looks through the whole page, so offset is ignored")
 	}
+	pictures := &pictures{engine: e, call: call, ofPDFs: args.flag("image")}
 	budget := args.budget()
 	if args.err != nil {
 		return reply{}, args.err
@@ -58,7 +60,10 @@ func runFetch(ctx context.Context, e *engine.Engine, call Call, args *arguments)
 	view.bounded = args.maxBytes > 0
 	request.URL, request.Find, request.Offset = urls[0], engine.JoinQuestions(view.Find), view.Offset
 	if len(urls) > 1 {
-		return fetchSeveral(ctx, e, call, urls, request, view, budget)
+		return fetchSeveral(ctx, e, call, urls, request, view, budget, pictures)
+	}
+	if answer, isPDF, err := pictures.pageReply(ctx, request); isPDF {
+		return answer, err
 	}
 	report, err := e.Fetch(ctx, call.Caller, request, func(report engine.FetchReport) {
 		if len(report.Outcomes) > 1 || report.Outcomes[0].Step != "" {
@@ -71,11 +76,14 @@ func runFetch(ctx context.Context, e *engine.Engine, call Call, args *arguments)
 	if err != nil {
 		return reply{details: FetchDetails(report), evidence: quoteSiteReply(report)}, err
 	}
+	pictures.add(ctx, &report, false)
 	read := newReading(report, view)
 	if err := refine(ctx, e, view, read); err != nil {
 		return reply{details: FetchDetails(report)}, err
 	}
-	return pageReply(read, budget), nil
+	answer := pageReply(read, budget)
+	answer.pictures = pictures.blocks
+	return answer, nil
 }
 
 // urls reads url or urls, each address once.

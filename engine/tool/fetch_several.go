@@ -20,6 +20,7 @@ const minShareBytes = 300
 // fetchSeveral shares the budget between pages. One that fails is reported, and does not fail the rest.
 func fetchSeveral(
 	ctx context.Context, e *engine.Engine, call Call, urls []string, request engine.FetchRequest, view View, budget room,
+	pictures *pictures,
 ) (reply, error) {
 	outcomes, err := e.FetchAll(ctx, call.Caller, urls, request, func(outcomes engine.Outcomes[engine.FetchReport]) {
 		call.status(readingText(outcomes.Statuses()))
@@ -30,6 +31,7 @@ func fetchSeveral(
 	readings := make([]*reading, len(outcomes))
 	for i, outcome := range outcomes {
 		if outcome.OK() {
+			pictures.add(ctx, &outcome.Value, true)
 			readings[i] = newReading(outcome.Value, view)
 		}
 	}
@@ -63,7 +65,7 @@ func fetchSeveral(
 		addVerdicts(details, view.Find, func(i int) bool { return !answered[i] })
 	}
 	answer := reply{
-		text: strings.Join(texts, separator), details: details,
+		text: strings.Join(texts, separator), details: details, pictures: pictures.blocks,
 		summary: fmt.Sprintf("%d of %s read", read, english.Plural(len(urls), "page", "")),
 	}
 	if read == 0 {

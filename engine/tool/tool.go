@@ -48,6 +48,8 @@ type Call struct {
 	Name      string
 	Arguments json.RawMessage
 	Caller    engine.Caller
+	// TextOnly says that the host's model takes no images.
+	TextOnly bool
 	// Update, if set, receives progress. It is not called once Run has returned.
 	Update func(Result)
 }
@@ -61,9 +63,12 @@ type Result struct {
 	Err error `json:"-"`
 }
 
+// Content is a result's text, which comes first, or one of its pictures.
 type Content struct {
-	Type string `json:"type"`
-	Text string `json:"text"`
+	Type     string `json:"type"`
+	Text     string `json:"text,omitempty"`
+	Data     []byte `json:"data,omitempty"`
+	MimeType string `json:"mimeType,omitempty"`
 }
 
 // Details is the structured side of a result. Its "summary" is one line for a collapsed view.
@@ -80,6 +85,7 @@ type reply struct {
 	err     error
 	// evidence follows the message of a failure.
 	evidence string
+	pictures []Content
 }
 
 type tool struct {
@@ -160,7 +166,8 @@ func (r reply) result() Result {
 	if r.err != nil {
 		r.details["failure"] = wire.AsError(r.err)
 	}
-	return Result{Content: []Content{{"text", r.fit()}}, Details: r.details, IsError: r.err != nil, Err: r.err}
+	content := append([]Content{{Type: "text", Text: r.fit()}}, r.pictures...)
+	return Result{Content: content, Details: r.details, IsError: r.err != nil, Err: r.err}
 }
 
 // progress sends an update. One that is over budget is cut short, with no overflow file.

@@ -32,6 +32,7 @@ type request struct {
 		ActiveModel    string `json:"activeModel"`
 		CodexToken     string `json:"codexToken"`
 		CodexSignedIn  bool   `json:"codexSignedIn"`
+		TextOnly       bool   `json:"textOnly"`
 	} `json:"context"`
 }
 
@@ -188,7 +189,7 @@ func (r *resident) run(ctx context.Context, call request) any {
 		return tool.List(r.engine, caller)
 	}
 	return tool.Run(ctx, r.engine, tool.Call{
-		Name: call.Name, Arguments: call.Arguments, Caller: caller,
+		Name: call.Name, Arguments: call.Arguments, Caller: caller, TextOnly: host.TextOnly,
 		Update: func(update tool.Result) { r.write(response{ID: call.ID, Update: update}) },
 	})
 }

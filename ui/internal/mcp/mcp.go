@@ -110,8 +110,12 @@ func (s *server) call(ctx context.Context, request *sdk.CallToolRequest) (*sdk.C
 		}
 	}
 	result := tool.Run(ctx, s.engine, call)
+	content := []sdk.Content{&sdk.TextContent{Text: result.Text()}}
+	for _, picture := range result.Content[1:] {
+		content = append(content, &sdk.ImageContent{Data: picture.Data, MIMEType: picture.MimeType})
+	}
 	return &sdk.CallToolResult{
-		Content: []sdk.Content{&sdk.TextContent{Text: result.Text()}},
+		Content: content,
 		IsError: result.IsError,
 		Meta:    sdk.Meta{detailsKey: result.Details},
 	}, nil

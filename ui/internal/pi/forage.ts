@@ -30,7 +30,8 @@ type Details = {
   providers?: { ok: boolean }[];
   pages?: { ok: boolean }[];
 };
-type Result = { content: { type: "text"; text: string }[]; details: Details; isError?: boolean };
+type Block = { type: "text"; text: string } | { type: "image"; data: string; mimeType: string };
+type Result = { content: Block[]; details: Details; isError?: boolean };
 type Tool = ToolDefinition<Schema, Details | undefined>;
 type Definition = Pick<Tool, "name" | "label" | "description" | "promptSnippet" | "promptGuidelines" | "parameters">;
 type Listing = Partial<Result> & { tools?: Definition[]; warnings?: string[] };
@@ -144,6 +145,7 @@ function contextOf(ctx: ExtensionContext) {
     projectTrusted: ctx.isProjectTrusted(),
     activeModel: ctx.model?.provider === CODEX_PROVIDER ? ctx.model.id : undefined,
     codexSignedIn: ctx.modelRegistry.getProviderAuthStatus(CODEX_PROVIDER).configured,
+    textOnly: ctx.model && !ctx.model.input.includes("image"),
   };
 }
 
