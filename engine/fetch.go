@@ -5,13 +5,16 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
-	"strconv"
 	"sync/atomic"
+	"time"
 
 	"forage/engine/library"
 	"forage/providers"
 	"forage/providers/wire"
 )
+
+// unwatchedOCRTime is for a call that nobody can cut short. Many hosts give up on a tool after a minute.
+const unwatchedOCRTime = 45 * time.Second
 
 // Origin says where a URL came from, which decides what it may lead to.
 type Origin int
@@ -202,11 +205,14 @@ func (f *pageFetch) download(
 ) (providers.Page, error) {
 	target := providers.Target{
 		URL: f.url, Fresh: f.request.Fresh, Full: f.request.Full, Policy: f.share.policy,
-		Stored: f.cache.toRevalidate(ctx, service),
+		Stored: f.cache.toRevalidate(ctx, service), Env: f.engine.env,
+	}
+	place, _ := PlaceIn(f.report.URL)
+	target.FirstPage = place.Page
+	if f.library.who.Agent || f.request.Origin == WebResult {
+		target.OCRTime = unwatchedOCRTime
 	}
 	if f.request.Preview && !service.Hosted {
-		parameters, _ := url.ParseQuery(f.report.Fragment) // a viewer's "page=N&zoom=80"
-		target.FirstPage, _ = strconv.Atoi(parameters.Get("page"))
 		target.Preview = func(preview providers.Preview) { f.share.preview.Store(&preview) }
 	}
 	if !service.Hosted {

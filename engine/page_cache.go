@@ -99,7 +99,8 @@ func (c *pageCache) freshCopy(ctx context.Context, copies []library.Item, servic
 			continue
 		}
 		if !item.Gone && item.Extractor >= service.extractor() && isYounger(item, lifetime) {
-			return c.store.Load(ctx, item)
+			item, found := c.store.Load(ctx, item)
+			return item, found && !direct.CouldReadMore(item.Notes, c.config.Env())
 		}
 		lastSeen = item.StoredAt
 	}
@@ -121,7 +122,7 @@ func (c *pageCache) toRevalidate(ctx context.Context, service Service) *provider
 		return service.produced(item) && c.suits(item) && item.Extractor >= service.extractor() &&
 			item.Caching.Validators != providers.Validators{}
 	})
-	if !found {
+	if !found || direct.CouldReadMore(item.Notes, c.config.Env()) {
 		return nil
 	}
 	return new(item.Page())

@@ -9,6 +9,7 @@ import (
 
 	"forage/providers/markdown"
 	"forage/providers/wire"
+	"forage/settings"
 )
 
 // Provider is one record of the catalog. Its settings row, status and schema entry follow from it.
@@ -187,6 +188,10 @@ type Target struct {
 	// step of reading the whole.
 	Preview   func(Preview)
 	FirstPage int
+	// Env is where the programs that read a scan are looked for. OCRTime, if set, shortens the time that they
+	// are given. They too begin at FirstPage.
+	Env     settings.Env
+	OCRTime time.Duration
 }
 
 // Preview is a part of a document that is still being read. It is for showing, never for keeping.
@@ -212,6 +217,8 @@ type Page struct {
 	// Notes are caveats for the reader.
 	Notes   []string
 	Caching Caching
+	// Unfinished says that another try may read more of it, so this copy never stands in for one.
+	Unfinished bool `json:"-"`
 	// Original is the file itself, for a picture or a PDF that direct has just read. It is never stored.
 	Original []byte `json:"-"`
 }

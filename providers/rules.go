@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 
 	"forage/providers/clean"
@@ -95,6 +96,9 @@ func (p Page) WithText(change func(string) string) Page {
 
 func safePage(page Page, target Target) Page {
 	page = page.WithText(safeText)
+	if page.Unfinished {
+		page.Caching = Caching{Lifetime: new(time.Duration(0))}
+	}
 	page.URL = cmp.Or(webURL(page.URL), target.URL.String())
 	page.Title, page.ContentType, page.Notes = safeLine(page.Title), safeLine(page.ContentType), safeLines(page.Notes)
 	return page

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"runtime"
 	"strings"
+	"sync"
 
 	"golang.org/x/sync/semaphore"
 
@@ -74,9 +75,12 @@ func (a *admission) run(
 		err      error
 		done     = make(chan struct{})
 	)
+	// OCR takes minutes and has a queue of its own, so other documents need not wait for it.
+	release := sync.OnceFunc(func() { queue.Release(weight) })
+	source.Waiting = release
 	go func() {
 		defer close(done)
-		defer queue.Release(weight)
+		defer release()
 		defer func() {
 			if cause := recover(); cause != nil {
 				err = wire.Fail(wire.Unknown, "This page broke the extractor (%.120v). Try another provider.", cause)

@@ -12,6 +12,7 @@ import (
 	"forage/providers/internal/extract"
 	"forage/providers/internal/sites"
 	"forage/providers/wire"
+	"forage/settings"
 )
 
 // FullHint ends each note that says text may be missing. An app can put its own key in its place.
@@ -28,6 +29,9 @@ func Provider() providers.Provider {
 // ExtractorVersion is stored with each page that direct reads. Raise it when a release reads pages
 // better, so that the cache and a collection's update do not hide that behind older copies.
 const ExtractorVersion = 7
+
+// CouldReadMore reports a stored page that has scans, from before the programs that read them were installed.
+func CouldReadMore(notes []string, env settings.Env) bool { return extract.CouldReadMore(notes, env) }
 
 // maxForwards bounds a chain of pages that each only forward to the next.
 const maxForwards = 3
@@ -138,14 +142,15 @@ func readResponse(
 			URL: response.URL.String(), Title: document.Title, ContentType: document.MediaType, Text: document.Text,
 			Anchors: document.Anchors, Definitions: document.Definitions, Audience: audience,
 			Notes: append(document.Notes, partialNote(response)...), Original: document.Original,
+			Unfinished: document.Unfinished,
 		}
 	}
 	source := extract.Source{
 		URL: response.URL, Root: sites.RepositoryRoot(response.URL), ContentType: response.ContentType(), Body: response.Body,
-		Progress: target.Progress, Full: target.Full, Password: target.Password,
+		Progress: target.Progress, Full: target.Full, Password: target.Password, FirstPage: target.FirstPage,
+		OCR: &extract.OCR{Env: target.Env, Time: target.OCRTime},
 	}
 	if target.Preview != nil {
-		source.FirstPage = target.FirstPage
 		source.Preview = func(part extract.Result, done, total int) {
 			target.Preview(providers.Preview{Page: pageOf(part), Done: done, Total: total})
 		}

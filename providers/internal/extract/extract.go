@@ -31,6 +31,10 @@ type Source struct {
 	// report of progress through the whole.
 	Preview   func(part Result, done, total int)
 	FirstPage int
+	// OCR, if set, has scanned pages read, from FirstPage on.
+	OCR *OCR
+	// Waiting, if set, is called when the rest of the work is mostly that of other programs.
+	Waiting func()
 	// Full asks for the whole: a web page with no selection, and a document with nothing left out.
 	Full bool
 	// Model selects a web page's content in place of the embedded one, as when a new one is scored.
@@ -45,6 +49,8 @@ type Result struct {
 	// Definitions are the byte ranges of Text from each defined term to the end of its description.
 	Definitions [][2]int
 	Notes       []string
+	// Unfinished says that another try may read more of it.
+	Unfinished bool
 	// Original is the body of a picture or a PDF, from which it can be drawn.
 	Original []byte
 	// Redirect is set, in place of the rest, by a page that only redirects.

@@ -43,26 +43,34 @@ func readPDF(ctx context.Context, source Source) (Result, error) {
 		return Result{}, err
 	}
 	pages := file.Pages()
-	whole, err := file.Read(ctx, pdf.Request{
-		First: 1, Last: pages, Limit: wire.MaxBody, Full: source.Full, Progress: source.startProgress(ctx, file),
-	})
+	ocr, advice := source.ocrRequest()
+	whole, err := file.Read(ctx, source.withProgress(ctx, file, pdf.Request{
+		First: 1, Last: pages, Limit: wire.MaxBody, Full: source.Full, OCR: ocr,
+	}))
+	unfinished := whole.Scans != pdf.Scans{}
+	if unfinished {
+		advice = ocrAdvice(whole.Scans)
+	} else if whole.Scanned+whole.Garbled == 0 && whole.Worded > 0 {
+		advice = ""
+	}
+	whyNone := cmp.Or(advice, "OCR can read none either. Open it in a PDF viewer.")
 	switch {
 	case err != nil:
 		return Result{}, err
 	case whole.Worded == 0 && whole.Damaged > 0:
 		return Result{}, damagedPDF()
-	case whole.Garbled > 0 && (whole.Worded == 0 || 2*whole.Garbled > pages):
+	case whole.Garbled > 0 && (whole.Worded == 0 || 2*whole.Garbled > pages && !unfinished):
 		return Result{}, wire.Fail(wire.Unknown,
-			"This PDF's fonts do not say which letters they draw, so it has no text. Use a provider or a tool that does OCR.")
+			"This PDF's fonts do not say which letters they draw, so it has no text. %s", whyNone)
 	case whole.Worded == 0, whole.Text == "", pages > 1 && whole.Scanned == pages:
-		return Result{}, wire.Fail(wire.Unknown,
-			"This PDF has no text: it is probably scanned. Use a provider or a tool that does OCR.")
+		return Result{}, wire.Fail(wire.Unknown, "This PDF has no text: it is probably scanned. %s", whyNone)
 	}
 	if whole.Last < pages {
 		whole.Text += "\n\n" + unread.Mark(fmt.Sprintf("pages %d to %d", whole.Last+1, pages), 0)
 	}
 	return Result{
-		Title: source.pdfTitle(whole), Text: whole.Text, Anchors: whole.Anchors, Notes: pdfNotes(whole, pages),
+		Title: source.pdfTitle(whole), Text: whole.Text, Anchors: whole.Anchors, Notes: pdfNotes(whole, pages, advice),
+		Unfinished: unfinished,
 	}, nil
 }
 
@@ -71,35 +79,43 @@ func damagedPDF() error {
 		"This PDF is damaged or cut short, and cannot be read. Try again, or open it in a PDF viewer.")
 }
 
-// startProgress shows the preview of a long file, if one is wanted. The function that it returns
+// withProgress shows the preview of a long file, if one is wanted. The request that it returns
 // reports at intervals, and so not at all for a file that is read at once.
-func (s Source) startProgress(ctx context.Context, file *pdf.File) func(done int) {
-	total, last := file.Pages(), time.Now()
+func (s Source) withProgress(ctx context.Context, file *pdf.File, request pdf.Request) pdf.Request {
+	pages, last := file.Pages(), time.Now()
 	var preview Result
-	report := func(done int) {
+	report := func(step string, done, total int) {
 		last = time.Now()
 		if preview.Text != "" {
 			s.Preview(preview, done, total)
 		}
 		if s.Progress != nil {
-			s.Progress(fmt.Sprintf("Reading page %d of %d", min(done+1, total), total))
+			s.Progress(fmt.Sprintf("%s %d of %d", step, min(done+1, total), total))
 		}
 	}
-	if s.Preview != nil && total > 2*previewPages {
-		first := min(max(s.FirstPage, 1), total)
-		part, err := file.Read(ctx, pdf.Request{
-			First: first, Last: min(first+previewPages-1, total), Limit: wire.MaxBody, Full: s.Full,
-		})
-		if err == nil {
+	if request.OCR != nil {
+		request.OCR.Progress = func(done, total int) {
+			if s.Waiting != nil {
+				s.Waiting()
+			}
+			report("OCR of scanned page", done, total)
+		}
+	}
+	if s.Preview != nil && pages > 2*previewPages {
+		first := request
+		first.First = min(max(s.FirstPage, 1), pages)
+		first.Last = min(first.First+previewPages-1, pages)
+		if part, err := file.Read(ctx, first); err == nil {
 			preview = Result{Title: s.pdfTitle(part), Text: part.Text, Anchors: part.Anchors, MediaType: pdfType}
-			report(0)
+			report("Reading page", 0, pages)
 		}
 	}
-	return func(done int) {
+	request.Progress = func(done int) {
 		if time.Since(last) >= progressEvery {
-			report(done)
+			report("Reading page", done, pages)
 		}
 	}
+	return request
 }
 
 // pdfLink makes a link's target absolute, and keeps only the kinds that a page may have.
@@ -132,10 +148,10 @@ func (s Source) pdfTitle(d pdf.Result) string {
 }
 
 // pdfNotes is the one note that names what is missing, if anything is.
-func pdfNotes(d pdf.Result, pages int) []string {
+func pdfNotes(d pdf.Result, pages int, advice string) []string {
 	note := d.Account.Note(FullHint)
-	if d.Scanned+d.Garbled > 0 {
-		note += " A provider or a tool that does OCR can read scans and garbled text."
+	if advice != "" {
+		note += " " + advice
 	}
 	if d.Last < pages {
 		note += fmt.Sprintf(" Stopped after page %d of %d, at the limit of %d MiB of text.", d.Last, pages, wire.MaxBody>>20)

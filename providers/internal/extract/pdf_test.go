@@ -28,8 +28,7 @@ func TestPDFIsReadByPage(t *testing.T) {
 	same(t, document.Text[document.Anchors["page=6"]:], last)
 	same(t, document.Text[document.Anchors["page=3"]:], rest)
 	same(t, strings.Join(document.Notes, ""),
-		"Not read, and marked in the text: 3 scans (pages 2, 4-5). "+
-			"A provider or a tool that does OCR can read scans and garbled text.")
+		"Not read, and marked in the text: 3 scans (pages 2, 4-5).")
 }
 
 func TestPDFTitleFallsBackOnHeadingThenName(t *testing.T) {

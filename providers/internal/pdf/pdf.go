@@ -51,6 +51,8 @@ type Request struct {
 	Full bool
 	// Progress, if set, is told how many pages were read, after each, and never from two goroutines at once.
 	Progress func(pages int)
+	// OCR, if set, reads the pages that have no usable text.
+	OCR *OCR
 }
 
 // Result is pages as Markdown.
@@ -66,6 +68,7 @@ type Result struct {
 	Account unread.Account
 	// Worded counts the pages that have text. The rest count those whose text is missing, by the cause.
 	Worded, Scanned, Garbled, Damaged int
+	Scans                             Scans
 }
 
 // Read converts pages, on every core. The only error is ctx's.
@@ -75,6 +78,9 @@ func (f *File) Read(ctx context.Context, request Request) (Result, error) {
 		return Result{}, err
 	}
 	d := Result{Title: f.document.Title(), Anchors: map[string]int{}, Last: request.First + len(pages) - 1}
+	if request.OCR != nil {
+		d.Scans = f.readScans(ctx, pages, *request.OCR)
+	}
 	// With the labels taken now, the file's objects can be freed during layout.
 	drawn, labels := make([]layout.Sheet, len(pages)), map[int]string{}
 	for i, page := range pages {
@@ -100,8 +106,6 @@ func (f *File) Read(ctx context.Context, request Request) (Result, error) {
 
 // judge counts a page, and names on its sheet the reason why it may lack text.
 func (d *Result) judge(page content.Painted, full bool) layout.Sheet {
-	// A scan may have been stamped with a number or a line of small print. So a title on a picture counts as one.
-	const stamp = 12
 	sheet := page.Sheet
 	switch {
 	case page.Unknown > 0.8 && !full:
@@ -109,11 +113,11 @@ func (d *Result) judge(page content.Painted, full bool) layout.Sheet {
 	case page.Damaged:
 		d.Damaged++
 		sheet.Unread = append(sheet.Unread, "damaged part")
-	case page.Pictured >= 0.3 && len(page.Spans) == 0, page.Pictured >= 0.9 && len(page.Spans) <= stamp:
+	case isScan(&page):
 		d.Scanned++
 		sheet.Pictures, sheet.Unread = nil, append(sheet.Unread, "scan")
 	}
-	if page.Unknown > 0.5 {
+	if isGarbled(&page) {
 		d.Garbled++
 	}
 	if len(sheet.Spans)+len(sheet.Sideways) > 0 || full && len(sheet.Omitted) > 0 {
@@ -121,6 +125,17 @@ func (d *Result) judge(page content.Painted, full bool) layout.Sheet {
 	}
 	return sheet
 }
+
+func isScan(page *content.Painted) bool {
+	// A scan may have been stamped with a number or a line of small print. So a title on a picture counts as one.
+	const stamp = 12
+	return page.Pictured >= 0.3 && len(page.Spans) == 0 || page.Pictured >= 0.9 && len(page.Spans) <= stamp
+}
+
+func isGarbled(page *content.Painted) bool { return page.Unknown > 0.5 }
+
+// isOutlined reports a page of many shapes and no text, whose letters may have been turned into curves.
+func isOutlined(page *content.Painted) bool { return len(page.Spans) == 0 && len(page.Drawings) >= 100 }
 
 func (f *File) readPages(ctx context.Context, request Request) ([]content.Painted, error) {
 	var (

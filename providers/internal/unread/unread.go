@@ -21,6 +21,7 @@ const character = "character"
 // document that has none. The zero Account is empty.
 type Account struct {
 	unread, guessed, omitted tallies
+	recognised               []int
 }
 
 // Mark is the plain text that stands in the place of something that could not be read.
@@ -45,6 +46,12 @@ func Doubt(noun string, page int) string {
 	return fmt.Sprintf("[%s on page %d, layout guessed]", noun, page)
 }
 
+// Recognise counts a page that OCR read. The reader marks it with OCRMark. Pages come in order.
+func (a *Account) Recognise(page int) { a.recognised = append(a.recognised, page) }
+
+// OCRMark is the plain text that stands before such a page.
+func OCRMark(page int) string { return fmt.Sprintf("[page %d read by OCR, may have errors]", page) }
+
 // CountUnknown counts the characters of text that are Unknown, each of which is its own mark.
 func (a *Account) CountUnknown(text string, page int) {
 	a.unread.add(character, page, strings.Count(text, Unknown))
@@ -56,6 +63,10 @@ func (a *Account) Omit(noun string, page int) { a.omitted.add(noun, page, 1) }
 // Note names every gap, or is empty if there is none. fullHint says how to get what a rule left out.
 func (a *Account) Note(fullHint string) string {
 	var sentences []string
+	if len(a.recognised) > 0 {
+		sentences = append(sentences, fmt.Sprintf("Read by OCR, so words and numbers may be wrong: %s %s.",
+			english.PluralWord(len(a.recognised), "page", ""), ranges(a.recognised)))
+	}
 	if len(a.unread) > 0 {
 		sentences = append(sentences, "Not read, and marked in the text: "+a.unread.String()+".")
 	}

@@ -93,6 +93,9 @@ func (d *File) Len() int { return len(d.pages) }
 // Title is the title in the document's properties, as written.
 func (d *File) Title() string { return d.trailer.Key("Info").Key("Title").Text() }
 
+// Language is the tag that the file declares, such as "de-CH", or "".
+func (d *File) Language() string { return d.catalog.Key("Lang").Text() }
+
 func inherited(page syntax.Value, key string) syntax.Value {
 	for depth := 0; depth < maxDepth && page.Exists() && !page.Key(key).Exists(); depth++ {
 		page = page.Key("Parent")

@@ -50,6 +50,14 @@ func dropWatermarks(sheets []*sheet) {
 	}
 }
 
+// openingAsides is what comes before a page's text.
+func (s *sheet) openingAsides() []*block {
+	if s.OCR {
+		return asides(append([]*line{textLine(unread.OCRMark(s.Number))}, s.heads...))
+	}
+	return asides(s.heads)
+}
+
 // closingAsides is what follows a page's footnotes.
 func (s *sheet) closingAsides() (blocks []*block) {
 	sideways := &block{aside: true}
@@ -77,6 +85,9 @@ func accountOf(sheets []*sheet) (account unread.Account) {
 			for i := range spans {
 				account.CountUnknown(spans[i].Text, s.Number)
 			}
+		}
+		if s.OCR {
+			account.Recognise(s.Number)
 		}
 		for _, noun := range s.marked {
 			account.Mark(noun, s.Number)

@@ -8,11 +8,23 @@ import (
 
 func isRightToLeft(r rune) bool { return r >= 0x590 && r <= 0x8ff && unicode.IsLetter(r) }
 
+// AsDrawn gives a word's letters from the left, as a Span has them.
+func AsDrawn(word string) string {
+	if !isBackward(word) {
+		return word
+	}
+	letters := []rune(word)
+	slices.Reverse(letters)
+	return string(letters)
+}
+
+func isBackward(word string) bool {
+	return max(word[0], word[len(word)/2]) >= 0x80 && strings.ContainsFunc(word, isRightToLeft)
+}
+
 // inReadingOrder reverses the Hebrew or Arabic of a line, which is drawn from the left like any text.
 func inReadingOrder(spans []Span) []Span {
-	backward := func(s Span) bool {
-		return max(s.Text[0], s.Text[len(s.Text)/2]) >= 0x80 && strings.ContainsFunc(s.Text, isRightToLeft)
-	}
+	backward := func(s Span) bool { return isBackward(s.Text) }
 	turned := count(spans, backward)
 	if turned == 0 {
 		return spans
@@ -40,10 +52,7 @@ func inReadingOrder(spans []Span) []Span {
 		}
 	}
 	for i, s := range spans {
-		if letters := []rune(s.Text); backward(s) {
-			slices.Reverse(letters)
-			spans[i].Text = string(letters)
-		}
+		spans[i].Text = AsDrawn(s.Text)
 	}
 	return spans
 }

@@ -77,7 +77,7 @@ func Markdown(ctx context.Context, pages []Sheet, bookmarks []Bookmark, full boo
 		dropWatermarks(sheets)
 	}
 	for i, s := range sheets {
-		ofSheet[i] = slices.Concat(asides(s.heads), ofSheet[i], s.closingAsides())
+		ofSheet[i] = slices.Concat(s.openingAsides(), ofSheet[i], s.closingAsides())
 		for _, b := range ofSheet[i] {
 			b.page = s.Number
 		}

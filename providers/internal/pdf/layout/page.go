@@ -25,6 +25,8 @@ type Sheet struct {
 	// Unread names what is on the page and could not be read, such as "scan".
 	Unread  []string
 	Omitted []Omitted
+	// OCR says that its words were recognised in a picture of it.
+	OCR bool
 }
 
 // Omitted is text that a viewer does not show on the page, and that only the full text has.

@@ -1,0 +1,91 @@
+package ocr
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"forage/providers/internal/pdf/layout"
+)
+
+// Page is the text of a picture, turned and straightened so that most of it is level.
+type Page struct {
+	Height          float32
+	Spans, Sideways []layout.Span
+	// Illegible says that lines were left out because tesseract could only guess at them.
+	Illegible bool
+}
+
+func (p hocrPage) placed(scale float32) Page {
+	// Below this confidence a line is a speck, a drawing or handwriting.
+	const legible, fewLetters = 35, 20
+	var dropped int
+	wordsAt := map[int]int{}
+	p.lines = slices.DeleteFunc(p.lines, func(line hocrLine) bool {
+		if (hocrPage{lines: []hocrLine{line}}).confidence() < legible {
+			dropped += len(line.text())
+			return true
+		}
+		wordsAt[line.angle] += len(line.words)
+		return false
+	})
+	upright := slices.MaxFunc([]int{0, 90, 180, 270}, func(a, b int) int { return wordsAt[a] - wordsAt[b] })
+	page := Page{Height: scale * p.turned(p.box, upright).Y1, Illegible: dropped > fewLetters}
+	skew := p.skew()
+	for _, line := range p.lines {
+		box := p.turned(line.box, upright)
+		if line.angle != 0 {
+			line.rise = line.height / 5 // a turned line has no baseline
+		}
+		y := box.Y1 - line.rise
+		span := layout.Span{X0: scale * box.X0, Y: scale * (y - skew*box.MiddleX()), Size: scale * max(line.height, 1)}
+		if line.angle != upright {
+			span.Text = line.text()
+			page.Sideways = append(page.Sideways, span)
+			continue
+		}
+		slices.SortStableFunc(line.words, func(a, b hocrWord) int {
+			return cmp.Compare(p.turned(a.box, upright).X0, p.turned(b.box, upright).X0)
+		})
+		for _, word := range line.words {
+			box := p.turned(word.box, upright)
+			span.X0, span.X1 = scale*(box.X0+skew*y), scale*(box.X1+skew*y)
+			span.Text, span.Spaced = layout.AsDrawn(word.text), true
+			page.Spans = append(page.Spans, span)
+		}
+	}
+	return page
+}
+
+func (l hocrLine) text() string {
+	var words []string
+	for _, word := range l.words {
+		words = append(words, word.text)
+	}
+	return strings.Join(words, " ")
+}
+
+// skew is the usual slope of the long lines, since paper is seldom fed in straight.
+func (p hocrPage) skew() float32 {
+	var slopes []float32
+	for _, line := range p.lines {
+		if line.angle == 0 && len(line.words) > 3 {
+			slopes = append(slopes, line.slope)
+		}
+	}
+	if len(slopes) == 0 {
+		return 0
+	}
+	slices.Sort(slopes)
+	return slopes[len(slopes)/2]
+}
+
+// turned is where a box lies once the page has been turned clockwise by angle.
+func (p hocrPage) turned(b layout.Box, angle int) layout.Box {
+	width, height := p.box.X1, p.box.Y1
+	for range angle / 90 {
+		b = layout.Box{X0: height - b.Y1, Y0: b.X0, X1: height - b.Y0, Y1: b.X1}
+		width, height = height, width
+	}
+	return b
+}
