@@ -28,7 +28,7 @@ func Provider() providers.Provider {
 
 // ExtractorVersion is stored with each page that direct reads. Raise it when a release reads pages
 // better, so that the cache and a collection's update do not hide that behind older copies.
-const ExtractorVersion = 7
+const ExtractorVersion = 8
 
 // CouldReadMore reports a stored page that has scans, from before the programs that read them were installed.
 func CouldReadMore(notes []string, env settings.Env) bool { return extract.CouldReadMore(notes, env) }

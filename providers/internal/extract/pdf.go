@@ -53,7 +53,7 @@ func readPDF(ctx context.Context, source Source) (Result, error) {
 	} else if whole.Scanned+whole.Garbled == 0 && whole.Worded > 0 {
 		advice = ""
 	}
-	whyNone := cmp.Or(advice, "OCR can read none either. Open it in a PDF viewer.")
+	whyNone := cmp.Or(advice, "OCR finds no words in it. Open it in a PDF viewer.")
 	switch {
 	case err != nil:
 		return Result{}, err

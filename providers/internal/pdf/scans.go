@@ -96,6 +96,8 @@ func (f *File) recognise(ctx context.Context, reader ocr.Reader, page int, reque
 	select {
 	case cores() <- struct{}{}:
 		defer func() { <-cores() }()
+	case <-time.After(time.Until(request.Until)):
+		return ocr.Page{}, errNoTime
 	case <-ctx.Done():
 		return ocr.Page{}, ctx.Err()
 	}

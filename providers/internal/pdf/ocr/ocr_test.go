@@ -58,3 +58,19 @@ func TestGuessesAreLeftOutAndOwnedUpTo(t *testing.T) {
 		t.Errorf("%+v", page)
 	}
 }
+
+func TestWordsAreGivenAsAPDFHasThem(t *testing.T) {
+	var got []string
+	for _, span := range parseHOCR(report(
+		line("bbox 0 0 200 20", 90, "João", "0 0 90 20"),
+		line("bbox 0 30 200 50", 90, "e", "0 30 9 50", "Maria:", "20 30 90 50"),
+		line("bbox 0 60 200 80", 90, "e", "0 60 9 80", "Item", "20 60 90 80"),
+		line("bbox 0 90 200 110", 90, "潮汐", "0 90 40 110", "表", "46 90 66 110", "港", "150 90 170 110"),
+		line("bbox 0 120 200 140", 90, "אב", "60 120 90 140", "גד", "0 120 30 140"),
+	)).placed(1).Spans {
+		got = append(got, span.Text)
+	}
+	if want := "João e Maria: • Item 潮汐表 港 דג בא"; strings.Join(got, " ") != want {
+		t.Errorf("got %q", got)
+	}
+}

@@ -1,9 +1,10 @@
 package ocr
 
 import (
-	"cmp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"forage/providers/internal/pdf/layout"
 )
@@ -31,6 +32,7 @@ func (p hocrPage) placed(scale float32) Page {
 	})
 	upright := slices.MaxFunc([]int{0, 90, 180, 270}, func(a, b int) int { return wordsAt[a] - wordsAt[b] })
 	page := Page{Height: scale * p.turned(p.box, upright).Y1, Illegible: dropped > fewLetters}
+	p.mendLines()
 	skew := p.skew()
 	for _, line := range p.lines {
 		box := p.turned(line.box, upright)
@@ -44,17 +46,32 @@ func (p hocrPage) placed(scale float32) Page {
 			page.Sideways = append(page.Sideways, span)
 			continue
 		}
-		slices.SortStableFunc(line.words, func(a, b hocrWord) int {
-			return cmp.Compare(p.turned(a.box, upright).X0, p.turned(b.box, upright).X0)
-		})
+		// Hebrew and Arabic come in reading order, and layout takes them from the left.
+		if p.turned(line.words[0].box, upright).X0 > p.turned(line.words[len(line.words)-1].box, upright).X0 {
+			slices.Reverse(line.words)
+		}
 		for _, word := range line.words {
 			box := p.turned(word.box, upright)
 			span.X0, span.X1 = scale*(box.X0+skew*y), scale*(box.X1+skew*y)
 			span.Text, span.Spaced = layout.AsDrawn(word.text), true
-			page.Spans = append(page.Spans, span)
+			page.Spans = appendWord(page.Spans, span)
 		}
 	}
 	return page
+}
+
+// appendWord joins Chinese and Japanese, which tesseract cuts into words where the page has no gap.
+func appendWord(spans []layout.Span, word layout.Span) []layout.Span {
+	isUnspaced := func(r rune) bool { return layout.IsCJK(r) && !unicode.Is(unicode.Hangul, r) }
+	if len(spans) > 0 {
+		last := &spans[len(spans)-1]
+		end, _ := utf8.DecodeLastRuneInString(last.Text)
+		if last.Y == word.Y && word.X0-last.X1 < word.Size && isUnspaced(end) && startsWith(word.Text, isUnspaced) {
+			last.Text, last.X1 = last.Text+word.Text, max(last.X1, word.X1)
+			return spans
+		}
+	}
+	return append(spans, word)
 }
 
 func (l hocrLine) text() string {
@@ -64,6 +81,29 @@ func (l hocrLine) text() string {
 	}
 	return strings.Join(words, " ")
 }
+
+// mendLines corrects two habits of tesseract that would break up paragraphs and lists.
+func (p hocrPage) mendLines() {
+	for i := 1; i < len(p.lines); i++ {
+		line, above := &p.lines[i], p.lines[i-1]
+		first := line.words[0].text
+		// It reads a bullet as a sign, or as "e", which as a word does not follow the end of a sentence.
+		isMisread := slices.Contains([]string{"e", "¢", "®", "@", "°"}, first) ||
+			first == "©" && above.words[0].text == "•"
+		if isMisread && len(line.words) > 1 && startsWith(line.words[1].text, unicode.IsUpper) &&
+			(first != "e" || strings.TrimRight(above.text(), ".:!?") != above.text()) {
+			line.words[0].text = "•"
+			continue
+		}
+		// The few words that end a paragraph are too few to tell its size by.
+		isBelow := line.box.Y0 > above.box.Y0 && line.box.Y0 < above.box.Y1+above.height
+		if isBelow && len(line.words) < 4 && len(above.words) >= 4 && startsWith(first, unicode.IsLower) {
+			line.height = above.height
+		}
+	}
+}
+
+func startsWith(word string, is func(rune) bool) bool { return strings.IndexFunc(word, is) == 0 }
 
 // skew is the usual slope of the long lines, since paper is seldom fed in straight.
 func (p hocrPage) skew() float32 {
