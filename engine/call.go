@@ -56,8 +56,8 @@ func (s siteAccess) Access(ctx context.Context, site string) (access providers.A
 	config := s.setup.Config
 	// A site that is also a search provider has that provider's key and address.
 	if service, found := s.setup.Service(site); found && service.Source == "" {
-		if service.Problem != nil {
-			return access, service.Problem
+		if service.Problem() != nil {
+			return access, service.Problem()
 		}
 		access, _, err = s.setup.access(ctx, service)
 		return access, err

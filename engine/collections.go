@@ -154,7 +154,9 @@ func (e *Engine) siteClient(ctx context.Context) (direct.SiteClient, error) {
 	}
 	service, _ := setup.Service("direct")
 	access, _, err := setup.access(ctx, service)
-	return direct.NewSiteClient(access, Caller{}.policy(setup.Config)), err
+	client := direct.NewSiteClient(access, Caller{}.policy(setup.Config))
+	client.Render = e.browser.Read
+	return client, err
 }
 
 func (e *Engine) crawl(ctx context.Context, job crawl.Job, options CrawlOptions) (_ CrawlReport, err error) {

@@ -10,6 +10,7 @@ import (
 	"forage/engine/library"
 	"forage/engine/meaning"
 	"forage/providers/adapter"
+	"forage/providers/browser"
 	"forage/providers/wire"
 	"forage/settings"
 )
@@ -21,6 +22,7 @@ type Engine struct {
 	adapters  adapter.Loader
 	library   *library.Store
 	model     *meaning.Folder
+	browser   *browser.Browser
 	codex     codex.Client
 	fetches   sharedFetches
 	found     foundURLs
@@ -30,7 +32,9 @@ type Engine struct {
 
 // New returns an engine whose settings, sign-in and library are those of env. Close it before exiting.
 func New(env settings.Env) *Engine {
-	return &Engine{env: env, library: library.New(env.DataDir()), model: meaning.In(env.ModelDir())}
+	return &Engine{
+		env: env, library: library.New(env.DataDir()), model: meaning.In(env.ModelDir()), browser: browser.New(env),
+	}
 }
 
 // Env is where the engine reads its settings.
@@ -41,6 +45,7 @@ func (e *Engine) Close() error { return e.Finish(context.Background(), nil) }
 
 // Finish is Close with a limit on the wait for the library's upkeep. progress may be nil.
 func (e *Engine) Finish(ctx context.Context, progress func(library.Progress)) error {
+	e.browser.Close()
 	return e.library.Close(ctx, progress)
 }
 

@@ -94,7 +94,8 @@ type pageFetch struct {
 	// gone says that the site has removed a page which it once served. A hosted reader could give only its own old copy.
 	gone atomic.Bool
 	// locked says that the page needs a password, which a hosted reader does not have either.
-	locked atomic.Bool
+	locked  atomic.Bool
+	scripts scriptNeed
 }
 
 func (e *Engine) newFetch(caller Caller, setup Setup, request FetchRequest) *pageFetch {
@@ -165,14 +166,16 @@ func (f *pageFetch) ask(ctx context.Context, observe func(Outcomes[providers.Pag
 	}
 	schedule, withheld := f.plan.schedule(), f.withheld(ctx)
 	f.locked.Store(f.request.Password != "")
-	schedule.skip = func(i int) bool {
+	schedule.skip = func(i int, racing bool) bool {
 		service := f.plan.services[i]
-		return f.gone.Load() || f.locked.Load() && service.Hosted || withheld(service)
+		return f.gone.Load() || f.locked.Load() && service.Hosted || f.scripts.skips(f.plan, service, racing) ||
+			withheld(service)
 	}
 	outcomes, err := fanOut(ctx, schedule, f.askProvider, observe)
 	if outcomes == nil {
 		return nil, err
 	}
+	outcomes = f.scripts.settle(ctx, f.plan, outcomes, f.cache)
 	return f.cache.withOlderCopies(ctx, f.plan, outcomes)
 }
 
@@ -195,6 +198,9 @@ func (f *pageFetch) askProvider(ctx context.Context, i int, step func(string)) O
 	}
 	if outcome.Err != nil && outcome.Err.Locked {
 		f.locked.Store(true)
+	}
+	if service.isDirect() && f.plan.browserFollowsDirect() {
+		outcome = f.scripts.note(outcome)
 	}
 	return f.cache.keepAnswer(ctx, service, outcome)
 }

@@ -74,6 +74,9 @@ func (s Setup) untriedReader(tried Outcomes[providers.Page], mayShare bool) (Ser
 	for _, name := range slices.Concat(s.Order(FetchMethod), Names(s.Services)) {
 		service, problem := s.pick(FetchMethod, name)
 		asked := slices.ContainsFunc(tried, func(o Outcome[providers.Page]) bool { return o.Provider == service.Name })
+		if service.isBrowser() && browserCannotHelp(tried) {
+			continue
+		}
 		if problem == nil && !asked && (!service.Hosted || mayShare) {
 			return service, true
 		}

@@ -46,9 +46,6 @@ func (e *Engine) NameCollections(ctx context.Context, caller Caller, setup Setup
 
 // keptCopy finds a collection's page, whether or not history is on.
 func (s scopedLibrary) keptCopy(ctx context.Context, address *url.URL) (library.Item, bool) {
-	if providers.IsRoute(address.Fragment) {
-		return library.Item{}, false
-	}
 	return s.store.Collections.Kept(ctx, crawl.Key(address), s.permits)
 }
 

@@ -28,9 +28,13 @@ func (s Service) Abilities() string {
 // State says in a few words how the provider is reached, or what it lacks.
 func (s Service) State() string {
 	switch {
-	case s.Problem != nil && s.Problem.Kind == wire.Auth:
+	case s.isBrowser() && s.Problem() != nil && s.Problem().Kind == wire.Refused:
+		return "off for root"
+	case s.isBrowser() && s.Problem() != nil:
+		return "needs Chromium"
+	case s.Problem() != nil && s.Problem().Kind == wire.Auth:
 		return "needs a key"
-	case s.Problem != nil:
+	case s.Problem() != nil:
 		return "needs a URL"
 	case s.KeySource == settings.InKeyring:
 		return "stored in the keyring"
@@ -81,7 +85,7 @@ func (s Setup) OrderToJoin(service Service) (method Method, needed bool) {
 // SplitBilled separates the providers whose check is free from those whose check spends a request.
 func SplitBilled(services []Service) (free, billed []Service) {
 	for _, service := range services {
-		if service.CheckIsBilled && service.Problem == nil {
+		if service.CheckIsBilled && service.Problem() == nil {
 			billed = append(billed, service)
 		} else {
 			free = append(free, service)
@@ -175,7 +179,7 @@ func (s Setup) Check(ctx context.Context, services []Service, report func(Outcom
 }
 
 func (s Setup) check(ctx context.Context, service Service) Outcome[string] {
-	outcome := Outcome[string]{Status: Status{Provider: service.Name, Done: true, Err: service.Problem}}
+	outcome := Outcome[string]{Status: Status{Provider: service.Name, Done: true, Err: service.Problem()}}
 	if outcome.Err != nil {
 		return outcome
 	}

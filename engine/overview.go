@@ -113,6 +113,7 @@ func (s Setup) values() []Fact {
 		{Name: settings.KeyAllowHosts, Value: cmp.Or(strings.Join(c.AllowHosts, ", "), "(none)")},
 		{Name: settings.KeyContact, Value: cmp.Or(c.Contact, "(none)")},
 		{Name: settings.KeyGitHubToken, Value: fmt.Sprint(c.UseGitHubToken)},
+		{Name: settings.KeyNoSandbox, Value: fmt.Sprint(c.NoSandbox)},
 	}
 }
 

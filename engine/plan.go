@@ -57,6 +57,11 @@ func (s Setup) plan(method Method, names []string) (plan, error) {
 func (s Setup) autoPlan(method Method) (plan, error) {
 	p := plan{fallback: true, resultsOnly: s.ResultsOnly(method)}
 	for _, name := range s.Order(method) {
+		// If a page needs the browser and there is none, its failure says what to install.
+		if service, _ := s.Service(name); service.isBrowser() && service.Can(method) {
+			p.services = append(p.services, service)
+			continue
+		}
 		service, problem := s.pick(method, name)
 		if problem == nil {
 			p.services = append(p.services, service)
@@ -68,9 +73,11 @@ func (s Setup) autoPlan(method Method) (plan, error) {
 			p.warnings = append(p.warnings, "auto skips a provider: "+problem.Message)
 		}
 	}
-	p.untried = slices.DeleteFunc(s.Usable(method), func(service Service) bool {
-		return !service.Keyless || slices.Contains(Names(p.services), service.Name)
-	})
+	if method == SearchMethod {
+		p.untried = slices.DeleteFunc(s.Usable(method), func(service Service) bool {
+			return !service.Keyless || slices.Contains(Names(p.services), service.Name)
+		})
+	}
 	if len(p.services) == 0 {
 		return p, Invalidf("No provider in the auto order (%s) can %s now. Change the order in Settings, or name one of: %s.",
 			strings.Join(s.Order(method), ", "), method, strings.Join(Names(s.Usable(method)), ", "))
@@ -86,7 +93,7 @@ func (s Setup) pick(method Method, name string) (Service, *wire.Error) {
 	case !service.Can(method):
 		return service, wire.Fail(wire.Schema, "%s cannot %s.", service.Name, method)
 	}
-	return service, service.Problem
+	return service, service.Problem()
 }
 
 // preferringFull moves to the front of a fallback order the services that can give a whole page.

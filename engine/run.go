@@ -90,8 +90,9 @@ type schedule struct {
 	limit int
 	// fallback means that the first success ends the call.
 	fallback bool
-	// skip, if set, is asked about each part of a fallback order when its turn comes.
-	skip func(part int) bool
+	// skip, if set, is asked about each part of a fallback order when its turn comes, and again at each later turn.
+	// racing says that the turn has come only because another part is silent.
+	skip func(part int, racing bool) bool
 }
 
 var errAllSkipped = wire.Fail(wire.Refused,
@@ -112,26 +113,31 @@ func fanOut[T any](ctx context.Context, s schedule, try attempt[T], observe func
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	var (
-		outcomes      Outcomes[T]
-		startedAt     []time.Time
-		events        = make(chan event)
-		silence       <-chan time.Time
-		next, running int
+		outcomes  Outcomes[T]
+		startedAt []time.Time
+		events    = make(chan event)
+		silence   <-chan time.Time
+		running   int
+		waiting   []int
 	)
+	for part := range s.names {
+		waiting = append(waiting, part)
+	}
 	if !s.fallback {
 		for _, name := range s.names {
 			outcomes = append(outcomes, Outcome[T]{Status: Status{Provider: name}})
 		}
 	}
-	startNext := func() bool {
-		for s.fallback && s.skip != nil && next < len(s.names) && s.skip(next) {
-			next++
-		}
-		if next == len(s.names) || running == s.limit {
+	startNext := func(racing bool) bool {
+		next := slices.IndexFunc(waiting, func(part int) bool {
+			return !s.fallback || s.skip == nil || !s.skip(part, racing)
+		})
+		if next < 0 || running == s.limit {
 			return false
 		}
-		index, part := len(startedAt), next
-		next, running, startedAt = next+1, running+1, append(startedAt, time.Now())
+		index, part := len(startedAt), waiting[next]
+		waiting = slices.Delete(waiting, next, next+1)
+		running, startedAt = running+1, append(startedAt, time.Now())
 		if s.fallback {
 			outcomes = append(outcomes, Outcome[T]{Status: Status{Provider: s.names[part]}})
 			silence = time.After(hedgeDelay)
@@ -145,9 +151,9 @@ func fanOut[T any](ctx context.Context, s schedule, try attempt[T], observe func
 		})
 		return true
 	}
-	started := startNext()
+	started := startNext(false)
 	for started && !s.fallback {
-		started = startNext()
+		started = startNext(false)
 	}
 	if running == 0 {
 		return nil, errAllSkipped
@@ -160,7 +166,7 @@ func fanOut[T any](ctx context.Context, s schedule, try attempt[T], observe func
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		case <-silence:
-			startNext()
+			startNext(true)
 		case e := <-events:
 			e.outcome.Took = time.Since(startedAt[e.index])
 			outcomes[e.index] = e.outcome
@@ -174,7 +180,7 @@ func fanOut[T any](ctx context.Context, s schedule, try attempt[T], observe func
 				return outcomes, nil
 			default:
 				running--
-				startNext()
+				startNext(false)
 			}
 		}
 	}

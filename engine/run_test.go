@@ -81,7 +81,7 @@ func TestFallback(t *testing.T) {
 }
 
 func TestFallbackNeverTriesWhatItSkips(t *testing.T) {
-	p := schedule{fallback: true, skip: func(i int) bool { return i != 1 }}
+	p := schedule{fallback: true, skip: func(i int, _ bool) bool { return i != 1 }}
 	if got, _ := script(t, p, "ok:1", "fail:9", "ok:2"); got != "fail:9@0s=quota (1 in 9s)" {
 		t.Errorf("got %s", got)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"forage/engine/library"
 	"forage/providers"
+	"forage/providers/browser"
 	"forage/providers/catalog"
 	"forage/providers/clean"
 	"forage/providers/direct"
@@ -33,7 +34,7 @@ func DefaultOrder(method Method) []string {
 	if method == SearchMethod {
 		return []string{"searxng", "tavily", "anysearch"}
 	}
-	return []string{"direct", "jina", "tavily", "anysearch"}
+	return []string{"direct", browser.Name, "jina", "tavily", "anysearch"}
 }
 
 // Service is a provider as this user has set it up.
@@ -41,10 +42,19 @@ type Service struct {
 	providers.Provider
 	KeySource settings.KeySource
 	BaseURL   string
-	// Problem says why it cannot be called now, and how to fix that.
-	Problem *wire.Error
 
-	env settings.Env
+	problem *wire.Error
+	// lacksProgram is set for the browser, which is not looked for until that matters.
+	lacksProgram func() *wire.Error
+	env          settings.Env
+}
+
+// Problem says why it cannot be called now, and how to fix that. It is nil if it can.
+func (s Service) Problem() *wire.Error {
+	if s.lacksProgram != nil {
+		return s.lacksProgram()
+	}
+	return s.problem
 }
 
 func (s Service) Can(method Method) bool {
@@ -76,13 +86,15 @@ func (s Service) origin() string {
 
 // extractor is the version that a copy needs to stand in for a request. An older one still serves offline.
 func (s Service) extractor() int {
-	if s.isDirect() {
+	if s.isDirect() || s.isBrowser() {
 		return direct.ExtractorVersion
 	}
 	return 0
 }
 
 func (s Service) isDirect() bool { return s.Name == "direct" && s.Source == "" }
+
+func (s Service) isBrowser() bool { return s.Name == browser.Name && s.Source == "" }
 
 func (s Service) produced(item library.Item) bool {
 	return item.Provider == s.Name && item.Origin == s.origin() && !s.isLibrary()
@@ -103,7 +115,7 @@ func (e *Engine) Setup() (Setup, error) {
 	if err != nil {
 		err = Invalid(err)
 	}
-	all := append(catalog.Providers(), libraryProvider)
+	all := append(catalog.Providers(e.browser), libraryProvider)
 	custom, warnings := e.adapters.Load(e.env.AdapterDir())
 	setup := Setup{Config: config, Warnings: slices.Concat(config.Warnings, warnings)}
 	for _, provider := range custom {
@@ -132,11 +144,14 @@ func newService(provider providers.Provider, config settings.Config) Service {
 		var err error
 		service.BaseURL, err = serviceURL(address)
 		if err != nil {
-			service.Problem = wire.Fail(wire.Schema, "The %s URL in %s cannot be used. %v", provider.Name, setBy, err)
+			service.problem = wire.Fail(wire.Schema, "The %s URL in %s cannot be used. %v", provider.Name, setBy, err)
 			return service
 		}
 	}
-	service.Problem = provider.Lacks(service.KeySource != settings.NoKey, address != "")
+	if service.isBrowser() {
+		service.lacksProgram = sync.OnceValue(func() *wire.Error { return browser.Lacks(config) })
+	}
+	service.problem = provider.Lacks(service.KeySource != settings.NoKey, address != "")
 	return service
 }
 
@@ -166,7 +181,7 @@ func (s Setup) Service(name string) (Service, bool) {
 // Usable lists the providers that can be called for a method right now.
 func (s Setup) Usable(method Method) []Service {
 	return slices.DeleteFunc(slices.Clone(s.Services), func(service Service) bool {
-		return !service.Can(method) || service.Problem != nil
+		return !service.Can(method) || service.Problem() != nil
 	})
 }
 

@@ -214,6 +214,8 @@ type Page struct {
 	Definitions [][2]int
 	// Audience says who may see it.
 	Audience wire.Audience
+	// Partial says that scripts would add to it. It is not stored.
+	Partial bool
 	// Notes are caveats for the reader.
 	Notes   []string
 	Caching Caching

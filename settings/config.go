@@ -16,6 +16,7 @@ const (
 	KeyContact       = "contact"
 	KeyGitHubToken   = "useGitHubToken"
 	KeyAllowHosts    = "allowHosts"
+	KeyNoSandbox     = "browser.noSandbox"
 	KeyTheme         = "theme"
 	KeyReadAhead     = "readAhead"
 	KeyHistory       = "library.history"
@@ -49,6 +50,8 @@ type Config struct {
 	Contact string
 	// UseGitHubToken lets the GitHub reader send GH_TOKEN or GITHUB_TOKEN.
 	UseGitHubToken bool
+	// NoSandbox lets the browser run without its sandbox, as it must for root.
+	NoSandbox bool
 	// ReadAhead lets the app fetch the top results before one is chosen.
 	ReadAhead bool
 	// Keymap gives the app's actions other keys, by name. The app checks both.
@@ -181,6 +184,7 @@ func (c *Config) fields() []field {
 		{keyCommandTable, commandTable(&c.keyCommands)},
 		{KeyContact, contact(&c.Contact)},
 		{KeyGitHubToken, typed(&c.UseGitHubToken, "true or false")},
+		{KeyNoSandbox, typed(&c.NoSandbox, "true or false")},
 		{keyKeyring, table(&c.inKeyring)},
 	}
 }

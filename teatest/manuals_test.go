@@ -32,7 +32,7 @@ func manualReader(t *testing.T, folder string) func(name string) providers.Page 
 	need(t, folder)
 	server := httptest.NewServer(http.FileServer(http.Dir(folder)))
 	t.Cleanup(server.Close)
-	catalog := catalog.Providers()
+	catalog := catalog.Providers(nil)
 	direct := catalog[slices.IndexFunc(catalog, func(p providers.Provider) bool { return p.Name == "direct" })]
 	return func(name string) providers.Page {
 		address, err := wire.ParseURL(server.URL + "/" + name)

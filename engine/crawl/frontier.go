@@ -69,7 +69,7 @@ func (f *frontier) add(link *url.URL, from *address) (key string) {
 			return ""
 		}
 		u = withoutSession(u)
-		u.Fragment, u.RawFragment = "", ""
+		dropPlace(u)
 		if u.Host == f.root.Host {
 			u.Scheme = f.root.Scheme
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"forage/engine/library"
+	"forage/providers/browser"
 	"forage/providers/direct"
 	"forage/providers/wire"
 )
@@ -103,6 +104,8 @@ func (c *crawler) takePage(a *address, answer direct.SitePage) {
 	item.Provider, item.Extractor = "direct", direct.ExtractorVersion
 	if a.url.Scheme == "file" {
 		item.Provider = direct.Files().Name
+	} else if answer.Rendered {
+		item.Provider = browser.Name
 	}
 	c.unsavedBytes += len(item.Text)
 	c.settle(a, library.CrawlResult{Page: &item})

@@ -15,8 +15,8 @@ import (
 
 var folderIndex = regexp.MustCompile(`/(?i:index|default)\.(?i:html?|php|aspx?)$`)
 
-// Key is the same for an address whatever its fragment, session id, tracking parameters,
-// order of parameters or index.html.
+// Key is the same for an address whatever its session id, tracking parameters, order of parameters,
+// index.html, or a fragment that is no route.
 func Key(address *url.URL) string {
 	u := *address
 	u.Fragment, u.RawFragment = "", ""
@@ -25,10 +25,25 @@ func Key(address *url.URL) string {
 	}
 	page, query, _ := strings.Cut(providers.URLKey(withoutSession(&u).String()), "?")
 	page = folderIndex.ReplaceAllString(page, "/")
-	if query == "" {
-		return page
+	if query != "" {
+		page += "?" + strings.Join(slices.Sorted(strings.SplitSeq(query, "&")), "&")
 	}
-	return page + "?" + strings.Join(slices.Sorted(strings.SplitSeq(query, "&")), "&")
+	return page + routeOf(address)
+}
+
+// routeOf is an address's fragment, with its #, if that picks a page. Otherwise it is empty.
+func routeOf(u *url.URL) string {
+	if !providers.IsRoute(u.Fragment) {
+		return ""
+	}
+	return "#" + u.Fragment
+}
+
+// dropPlace removes a fragment that is no route.
+func dropPlace(u *url.URL) {
+	if routeOf(u) == "" {
+		u.Fragment, u.RawFragment = "", ""
+	}
 }
 
 // Servers put these in every link for a visitor that has no cookie yet.
@@ -92,6 +107,7 @@ func (s scope) wanted(u *url.URL) bool {
 	if u.RawQuery != "" {
 		subject += "?" + u.RawQuery
 	}
+	subject += routeOf(u)
 	matches := func(pattern *glob.Pattern) bool { return pattern.Match(subject) }
 	return (len(s.include) == 0 || slices.ContainsFunc(s.include, matches)) && !slices.ContainsFunc(s.exclude, matches)
 }

@@ -3,12 +3,13 @@ package catalog
 
 import (
 	"forage/providers"
+	"forage/providers/browser"
 	"forage/providers/direct"
 	"forage/providers/services"
 )
 
 // Providers lists them in the order that they are shown.
-func Providers() []providers.Provider {
+func Providers(chromium *browser.Browser) []providers.Provider {
 	return []providers.Provider{
 		services.Tavily(),
 		services.AnySearch(),
@@ -23,5 +24,6 @@ func Providers() []providers.Provider {
 		services.DuckDuckGo(),
 		services.StackExchange(),
 		direct.Provider(),
+		chromium.Provider(),
 	}
 }

@@ -23,11 +23,12 @@ func cachingOf(response *wire.Response, access providers.Access) providers.Cachi
 	return caching
 }
 
+func neverReused() providers.Caching { return providers.Caching{Lifetime: new(time.Duration(0))} }
+
 func readCaching(header http.Header, access providers.Access) providers.Caching {
-	neverReused := providers.Caching{Lifetime: new(time.Duration(0))}
 	directives := listIn(header, "Cache-Control")
 	if _, noStore := directives["no-store"]; noStore {
-		return neverReused
+		return neverReused()
 	}
 	date, err := http.ParseTime(header.Get("Date"))
 	if err != nil {
@@ -36,7 +37,7 @@ func readCaching(header http.Header, access providers.Access) providers.Caching 
 	caching := providers.Caching{Validators: validatorsOf(header, date), Vary: map[string]string{}}
 	for name := range listIn(header, "Vary") {
 		if name == "*" {
-			return neverReused
+			return neverReused()
 		}
 		if value := access.SiteHeader().Get(name); value != "" {
 			caching.Vary[name] = value

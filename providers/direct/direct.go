@@ -126,6 +126,9 @@ func (v *visit) attempt(ctx context.Context, target providers.Target, accept str
 	}
 	page, next, err := readResponse(ctx, response, target)
 	page.Caching = cachingOf(response, v.access)
+	if page.Partial {
+		page.Caching = neverReused() // next time there may be a browser
+	}
 	return attempt{response, page, next, err}
 }
 
@@ -138,12 +141,9 @@ func readResponse(
 		audience = wire.Unlocked
 	}
 	pageOf := func(document extract.Result) providers.Page {
-		return providers.Page{
-			URL: response.URL.String(), Title: document.Title, ContentType: document.MediaType, Text: document.Text,
-			Anchors: document.Anchors, Definitions: document.Definitions, Audience: audience,
-			Notes: append(document.Notes, partialNote(response)...), Original: document.Original,
-			Unfinished: document.Unfinished,
-		}
+		document.Partial = document.Partial || hasUnreadRoute(target.URL, document)
+		document.Notes = append(document.Notes, partialNote(response)...)
+		return pageFrom(document, response.URL, audience)
 	}
 	source := extract.Source{
 		URL: response.URL, Root: sites.RepositoryRoot(response.URL), ContentType: response.ContentType(), Body: response.Body,
@@ -160,6 +160,17 @@ func readResponse(
 		return providers.Page{}, nil, err
 	}
 	return pageOf(document), document.Redirect, nil
+}
+
+func pageFrom(document extract.Result, address *url.URL, audience wire.Audience) providers.Page {
+	if document.Partial {
+		document.Notes = append(document.Notes, "Part of this page is built by scripts, and may be missing here.")
+	}
+	return providers.Page{
+		URL: address.String(), Title: document.Title, ContentType: document.MediaType, Text: document.Text,
+		Anchors: document.Anchors, Definitions: document.Definitions, Audience: audience,
+		Partial: document.Partial, Notes: document.Notes, Original: document.Original, Unfinished: document.Unfinished,
+	}
 }
 
 // partialNote warns of a 206, which nobody asked for, unless its range is the whole.

@@ -81,7 +81,7 @@ func (v *visit) download(
 		if err := v.stopped(response); err != nil {
 			return nil, err
 		}
-		if failure := siteFailure(response); failure != nil {
+		if failure := SiteFailure(response); failure != nil {
 			failure.Retry = failure.Retry && !askedAgain
 			failure.Reply = errorReply(response)
 			return nil, failure
@@ -139,8 +139,8 @@ func readBody(response *wire.Response) error {
 	return response.ReadUpTo(wire.MaxDocument)
 }
 
-// siteFailure is nil for a reply that holds the page.
-func siteFailure(response *wire.Response) *wire.Error {
+// SiteFailure is nil for a reply that holds the page.
+func SiteFailure(response *wire.Response) *wire.Error {
 	host, status, wait := response.URL.Host, response.Status, wire.RetryAfter(response.Header)
 	switch {
 	case isChallenge(response):

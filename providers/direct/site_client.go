@@ -17,11 +17,15 @@ import (
 
 // SiteClient is direct as a crawl needs it. It makes one request a call, and leaves retries and
 // redirects to the crawl, which has the site's rules.
-type SiteClient struct{ visit visit }
+type SiteClient struct {
+	visit visit
+	// Render, if set, is asked for a page that needs scripts.
+	Render Renderer
+}
 
 // NewSiteClient returns a client whose requests share their cookies.
 func NewSiteClient(access providers.Access, policy wire.Policy) SiteClient {
-	return SiteClient{*newVisit(access, providers.Target{URL: new(url.URL), Policy: policy})}
+	return SiteClient{visit: *newVisit(access, providers.Target{URL: new(url.URL), Policy: policy})}
 }
 
 // SitePage is a site's answer for one address. Its Links and Status are set even beside an error.
@@ -33,6 +37,8 @@ type SitePage struct {
 	// In place of a page there may be a redirect, a 304, or a file with no text.
 	MovedTo            *url.URL
 	Unchanged, NotText bool
+	// Rendered says that a browser read it.
+	Rendered bool
 }
 
 type fetcherFunc func(context.Context, providers.Target) (providers.Page, error)
@@ -48,6 +54,9 @@ func (c SiteClient) Read(
 	provider := Provider()
 	provider.Fetcher = fetcherFunc(func(ctx context.Context, target providers.Target) (page providers.Page, err error) {
 		answer, err = c.read(ctx, target, since)
+		if c.Render != nil && (answer.Partial || err != nil && wire.AsError(err).NeedsScripts) {
+			answer, err = c.render(ctx, target, answer, err)
+		}
 		return answer.Page, err
 	})
 	page, err := provider.Fetch(ctx, providers.Access{}, providers.Target{URL: address, Policy: c.visit.policy})
@@ -56,6 +65,26 @@ func (c SiteClient) Read(
 	}
 	answer.Page = page
 	return answer, err
+}
+
+// render asks the browser. If that fails, what was read without it stands.
+func (c SiteClient) render(
+	ctx context.Context, target providers.Target, plain SitePage, plainErr error,
+) (SitePage, error) {
+	answer, err := c.Render(ctx, c.visit.access, target)
+	switch {
+	case err == nil:
+		return answer, nil
+	case plainErr == nil:
+		plain.Caching = neverReused()
+		return plain, nil
+	}
+	plain.Links = append(plain.Links, answer.Links...)
+	failure := *wire.AsError(err)
+	if !answer.Rendered {
+		failure.Message = "It needs scripts, and the browser failed: " + failure.Message
+	}
+	return plain, &failure
 }
 
 func (c SiteClient) read(
@@ -80,7 +109,7 @@ func (c SiteClient) read(
 	if answer.Unchanged {
 		return answer, nil
 	}
-	if failure := siteFailure(response); failure != nil {
+	if failure := SiteFailure(response); failure != nil {
 		return answer, failure
 	}
 	declared := response.ContentType()
@@ -93,7 +122,7 @@ func (c SiteClient) read(
 		return answer, err
 	}
 	if declared == "" || strings.Contains(strings.ToLower(declared), "html") {
-		answer.Links = linksIn(response.Body, response.URL)
+		answer.Links = linksIn(response.Body, response.URL, withoutFragment)
 	}
 	answer.Page, answer.MovedTo, err = readResponse(ctx, response, target)
 	answer.NotText, answer.Original = picture.IsType(answer.ContentType), nil
@@ -111,7 +140,7 @@ func (c SiteClient) Download(ctx context.Context, address string) (*wire.Respons
 		return nil, err
 	}
 	defer response.Close()
-	if failure := siteFailure(response); failure != nil {
+	if failure := SiteFailure(response); failure != nil {
 		return response, failure
 	}
 	return response, response.ReadUpTo(wire.MaxDocument)
@@ -123,8 +152,13 @@ func (c SiteClient) FromPublicPage() SiteClient {
 	return c
 }
 
+func withoutFragment(address string) string {
+	page, _, _ := strings.Cut(address, "#")
+	return page
+}
+
 // linksIn leaves out those marked nofollow, which is how generators mark a page's source and its edit form.
-func linksIn(page []byte, base *url.URL) (links []*url.URL) {
+func linksIn(page []byte, base *url.URL, trim func(string) string) (links []*url.URL) {
 	tokens, seen := html.NewTokenizer(bytes.NewReader(page)), map[string]bool{"": true}
 	for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
 		if kind != html.StartTagToken && kind != html.SelfClosingTagToken {
@@ -144,7 +178,7 @@ func linksIn(page []byte, base *url.URL) (links []*url.URL) {
 			var key, value []byte
 			key, value, more = tokens.TagAttr()
 			if string(key) == attribute {
-				target, _, _ = strings.Cut(strings.TrimSpace(string(value)), "#")
+				target = trim(strings.TrimSpace(string(value)))
 			} else if string(key) == "rel" {
 				rel = strings.ToLower(string(value))
 			}

@@ -34,7 +34,7 @@ func start(t *testing.T, name string) subject {
 	service := fake.Start(t).Service(name)
 	service.SetHits(tidesHit)
 	service.SetPage(tidesURL, tidesPage)
-	catalog := catalog.Providers()
+	catalog := catalog.Providers(nil)
 	provider := catalog[slices.IndexFunc(catalog, func(p providers.Provider) bool { return p.Name == name })]
 	return subject{provider, service, providers.Access{Key: service.Key(), BaseURL: service.URL}}
 }
@@ -54,7 +54,7 @@ func parse(address string) *url.URL {
 
 // eachService runs test for every provider that calls a service and has the method.
 func eachService(t *testing.T, method string, test func(*testing.T, subject)) {
-	for _, p := range catalog.Providers() {
+	for _, p := range catalog.Providers(nil) {
 		if p.Address != providers.NoAddress && (method != "search" || p.Searcher != nil) &&
 			(method != "fetch" || p.Fetcher != nil) {
 			t.Run(p.Name, func(t *testing.T) {

@@ -37,6 +37,8 @@ type Error struct {
 	Unreachable bool `json:"-"`
 	// Locked says that the document needs a password, or another than the one that was given.
 	Locked bool `json:"-"`
+	// NeedsScripts says that the page has nothing to read until its scripts have run.
+	NeedsScripts bool `json:"-"`
 	// Advice repeats the end of Message that is about the whole call,
 	// for a screen that lists each provider's failure itself.
 	Advice string `json:"-"`

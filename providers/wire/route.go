@@ -27,7 +27,7 @@ var (
 // Connections to public and to private addresses are pooled apart, so that a name which
 // resolves differently the second time (DNS rebinding) cannot reuse the other kind of connection.
 var (
-	exemptTransport  = newTransport(func(context.Context, netip.Addr) error { return nil })
+	exemptTransport  = newTransport(checkNothing)
 	publicTransport  = newTransport(checkPublic)
 	privateTransport = newTransport(checkVetted)
 )
@@ -63,6 +63,8 @@ func dialChecked(ctx context.Context, network, hostPort string, check addressChe
 }
 
 var errAddressRefused = errors.New("the address rules refuse its address")
+
+func checkNothing(context.Context, netip.Addr) error { return nil }
 
 func checkPublic(_ context.Context, address netip.Addr) error {
 	if privateAddress(address) {

@@ -44,7 +44,7 @@ var (
 	scriptNotice = lazy.Regexp(`(?i)(enable|turn on|requires?|needs?|without|activate) javascript|javascript (is ` +
 		`|must be )?(required|disabled|enabled|needed|not available)`)
 	loadingNotice = lazy.Regexp(`(?i)^\W*$|\bloading\b|please wait`)
-	mountNames    = dom.Words(`root app __next __nuxt ___gatsby`)
+	mountNames    = dom.Words(`root app __next __nuxt ___gatsby swagger-ui redoc redoc-container`)
 )
 
 // forwards reports a page that is only a meta refresh.
@@ -85,12 +85,31 @@ func barrier(page *normalise.Parsed) error {
 
 // isEmptyMount reports the element that a framework would fill.
 func isEmptyMount(n *html.Node) bool {
-	return (mountNames()[dom.Attr(n, "id")] || n.Data == "app-root") && !dom.HasText(n)
+	return (mountNames()[dom.Attr(n, "id")] || n.Data == "app-root" || n.Data == "redoc") && !dom.HasText(n)
 }
 
 func needsScripts(host string) error {
-	return wire.Fail(wire.Unknown, "%s builds this page with JavaScript, which direct does not run. "+
+	failure := wire.Fail(wire.Unknown, "%s builds this page with JavaScript, which direct does not run. "+
 		"Try another provider, or open it in a browser.", host)
+	failure.NeedsScripts = true
+	return failure
+}
+
+// explainScripts fits the failure for a page with no content to whether its scripts have run.
+func explainScripts(err error, source Source, document Result) error {
+	failure := wire.AsError(err)
+	switch {
+	case source.isLocal():
+	case err == nil && document.HasScripts && dom.Blank(document.Text):
+		return explainScripts(needsScripts(source.URL.Host), source, document)
+	case err == nil || failure.Kind != wire.Unknown:
+	case source.Rendered && failure.NeedsScripts:
+		failure.Message = "The scripts of this page ran, but did not show its content. " +
+			"It may need a login, or an address that is closed to it."
+	case document.Partial, document.HasScripts && !source.Rendered:
+		failure.NeedsScripts = true
+	}
+	return err
 }
 
 // Challenge is the failure for a site that answered with a bot check.

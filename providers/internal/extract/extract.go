@@ -37,6 +37,8 @@ type Source struct {
 	Waiting func()
 	// Full asks for the whole: a web page with no selection, and a document with nothing left out.
 	Full bool
+	// Rendered says that Body is the tree that a browser built, after the page's scripts had run.
+	Rendered bool
 	// Model selects a web page's content in place of the embedded one, as when a new one is scored.
 	Model *selection.Model
 }
@@ -53,6 +55,8 @@ type Result struct {
 	Unfinished bool
 	// Original is the body of a picture or a PDF, from which it can be drawn.
 	Original []byte
+	// HasScripts is for a web page, and Partial says that they are to fill a part of it.
+	HasScripts, Partial bool
 	// Redirect is set, in place of the rest, by a page that only redirects.
 	Redirect *url.URL
 }

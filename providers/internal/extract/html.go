@@ -20,6 +20,7 @@ import (
 func readWebPage(ctx context.Context, source Source) (Result, error) {
 	markup := string(decode.HTML(source.Body, source.ContentType))
 	options := normalise.Options{XHTML: mediaType(source.ContentType) == xhtmlType, Full: source.Full}
+	options.Rendered = source.Rendered
 	page, err := normalise.Parse(ctx, markup, source.URL, options)
 	if err != nil {
 		return Result{}, err
@@ -28,8 +29,9 @@ func readWebPage(ctx context.Context, source Source) (Result, error) {
 		return Result{Redirect: page.Refresh}, nil
 	}
 	if err := barrier(page); err != nil && !source.isLocal() {
-		return Result{}, err
+		return Result{}, explainScripts(err, source, Result{})
 	}
+	partial := !source.isLocal() && page.Recovered == nil && awaitsScripts(page)
 	content, notes, hadText := page.Body, []string(nil), dom.HasText(page.Body)
 	switch {
 	case source.Full:
@@ -47,11 +49,11 @@ func readWebPage(ctx context.Context, source Source) (Result, error) {
 		notes = append(notes, "Some of this text was taken from the page's data, as the page needs scripts to show it.")
 	}
 	document, err := write(ctx, page, content)
-	document.Notes = notes
+	document.Notes, document.HasScripts, document.Partial = notes, len(page.Scripts) > 0, partial
 	if err == nil && hadText && !source.isLocal() {
 		err = hollow(page, content, source.Full)
 	}
-	return document, err
+	return document, explainScripts(err, source, document)
 }
 
 // RenderHTML writes the whole of a page or fragment as Markdown, with its title and anchors.

@@ -125,7 +125,7 @@ func (p *Picker) Receive(msg tea.Msg) {
 	usable := engine.Names(p.services)
 	p.chosen = slices.DeleteFunc(p.chosen, func(name string) bool { return !slices.Contains(usable, name) })
 	for _, service := range setup.Services {
-		if service.Can(p.method) && service.Problem != nil {
+		if service.Can(p.method) && service.Problem() != nil {
 			p.services = append(p.services, service)
 		}
 	}
@@ -185,8 +185,8 @@ func (p *Picker) change(step int) tea.Cmd {
 		p.chosen = nil
 	case row < p.firstFilter():
 		service := p.services[row-1]
-		if service.Problem != nil {
-			return pane.Send(pane.Failure(service.Problem))
+		if service.Problem() != nil {
+			return pane.Send(pane.Failure(service.Problem()))
 		}
 		if at := slices.Index(p.chosen, service.Name); at >= 0 {
 			p.chosen = slices.Delete(p.chosen, at, at+1)
@@ -225,7 +225,7 @@ func (p *Picker) View(width, height int) string {
 		theme.Muted.Render("the first to answer: " + p.setup.DescribeOrder(p.method, order, " → ")),
 	}}
 	for _, service := range p.services {
-		if service.Problem != nil {
+		if service.Problem() != nil {
 			rows = append(rows, [2]string{
 				theme.Muted.Render(" ·  " + service.Name),
 				theme.Muted.Render("not set up; see Settings (" + pane.TabKeys[pane.Settings].Label() + ")"),

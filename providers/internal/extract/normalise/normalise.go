@@ -34,6 +34,8 @@ type Options struct {
 	XHTML bool
 	// Full keeps hidden text, with a label.
 	Full bool
+	// Rendered says that its scripts have run, so that what it does not show by now is not its text.
+	Rendered bool
 }
 
 // Parse normalises the page at address.
@@ -60,7 +62,9 @@ func Parse(ctx context.Context, markup string, address *url.URL, options Options
 	page.Documentation = found.generator().content(root)
 	t.tidy(page.Body)
 	t.settleFallbacks(page.Body)
-	page.Recovered = t.recoverText(page.Body)
+	if !options.Rendered {
+		page.Recovered = t.recoverText(page.Body)
+	}
 	if page.Recovered != nil {
 		page.Documentation = nil
 	}

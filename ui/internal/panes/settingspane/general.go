@@ -50,6 +50,9 @@ func (p *Pane) generalRows() []row {
 			"Whether the app fetches the top three results before you choose one, so that they open at once. "+
 				"Their sites then see your visit."),
 		p.meaningRow(),
+		cycleRow(p, "No sandbox", settings.KeyNoSandbox, now.NoSandbox, []bool{false, true},
+			"Whether the browser runs without its sandbox, as it must for root. A page that breaks into it "+
+				"then has all your rights."),
 	}
 	return append(rows, p.programs...)
 }

@@ -76,7 +76,7 @@ func (p *Pane) orderRows(method engine.Method) (rows []row) {
 		r := row{label: name, value: fmt.Sprint(i + 1), aside: "cannot " + string(method), asideStyle: theme.Warn}
 		if service, found := p.setup.Service(name); found && service.Can(method) {
 			r.aside, r.asideStyle, r.about = service.State(), theme.Muted, p.describe(service)
-			if service.Problem != nil {
+			if service.Problem() != nil {
 				r.aside = "skipped: " + r.aside
 			}
 		}

@@ -43,7 +43,7 @@ func (p *Pane) serviceNotes(service engine.Service) (notes []note) {
 		notes = append(notes, note{text: outcome.Err.Message, style: theme.Bad})
 	}
 	refused := outcome.Err != nil && outcome.Err.Kind == wire.Auth
-	if method, needed := p.setup.OrderToJoin(service); needed && service.Problem == nil && !refused {
+	if method, needed := p.setup.OrderToJoin(service); needed && service.Problem() == nil && !refused {
 		offer := note{
 			text:  fmt.Sprintf("auto does not use it yet. Press %s to put it %s.", addToOrderKey.Label(), placeIn(method)),
 			style: theme.Muted,

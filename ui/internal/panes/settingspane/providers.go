@@ -76,7 +76,7 @@ func (p *Pane) providerRows() []row {
 }
 
 func stateStyle(service engine.Service) lipgloss.Style {
-	if service.Problem != nil {
+	if service.Problem() != nil {
 		return theme.Muted
 	}
 	return theme.Plain
@@ -92,8 +92,8 @@ func (p *Pane) describe(service engine.Service) string {
 	add("Search: %s.", strings.TrimSuffix(service.SearchHint, "."))
 	add("Fetch: %s.", strings.TrimSuffix(service.FetchHint, "."))
 	add("From %s.", p.engine.Env().ShortPath(service.Source))
-	if service.Problem != nil && service.Problem.Kind != wire.Auth {
-		add("%s", service.Problem.Message)
+	if service.Problem() != nil && service.Problem().Kind != wire.Auth {
+		add("%s", service.Problem().Message)
 	}
 	add("Get a key at %s", service.KeyURL)
 	return strings.Join(parts, " ")

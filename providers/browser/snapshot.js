@@ -1,0 +1,129 @@
+// snapshot writes the page as HTML that needs no scripts and no style sheets. Each element has, as its own style,
+// the computed values that bear on whether its text is seen. Extraction judges those as it does any page's.
+// oxlint-disable-next-line no-unused-vars
+function snapshot(limit) {
+  const dropped = new Set(["style", "noscript", "template", "noembed", "noframes"]);
+  const empty = new Set("area base br col embed hr img input link meta source track wbr".split(" "));
+  // A script can nest these in ways that a parser would undo, moving text out of what hides it.
+  const closesParagraph = "div,p,ul,ol,dl,pre,table,section,article,blockquote,figure,form,hr,h1,h2,h3,h4,h5,h6,iframe";
+  const parts = [];
+  let size = 0;
+
+  const escape = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll('"', "&quot;");
+  const write = (text) => {
+    size += text.length;
+    if (size <= limit) parts.push(text);
+  };
+
+  function inheritedOf(style) {
+    return {
+      color: style.webkitTextFillColor,
+      "font-size": style.fontSize,
+      visibility: style.visibility,
+      "text-indent": style.textIndent,
+      "text-shadow": style.webkitTextStrokeWidth === "0px" ? style.textShadow : "1px",
+      "white-space": style.whiteSpace,
+      "color-scheme": style.colorScheme,
+    };
+  }
+
+  function boxOf(style) {
+    const box = {};
+    const unless = (usual, ...properties) => {
+      for (const property of properties) {
+        const value = style.getPropertyValue(property);
+        if (value !== usual) box[property] = value;
+      }
+    };
+    if (style.display === "none") box.display = "none";
+    if (style.backgroundImage !== "none") box["background-image"] = "url()";
+    if (style.transitionDuration !== "0s") box.transition = style.transitionProperty;
+    unless("1", "opacity");
+    unless("rgba(0, 0, 0, 0)", "background-color");
+    unless("border-box", "background-clip");
+    unless("visible", "content-visibility", "overflow");
+    unless("none", "filter", "clip-path", "scale", "translate", "animation-name");
+    unless("static", "position");
+    if (box.position) unless("auto", "clip", "left", "top");
+    if (box.overflow || box.clip || box["clip-path"]) {
+      unless("auto", "width", "height");
+      unless("0px", "padding-top", "padding-bottom");
+    }
+    if (style.marginLeft.startsWith("-") || style.marginTop.startsWith("-")) unless("0px", "margin-left", "margin-top");
+    if (style.transform.startsWith("matrix")) {
+      const { a, b, c, d, e, f } = new DOMMatrix(style.transform);
+      box.transform = `translate(${e}px,${f}px) scale(${Math.hypot(a, b)},${Math.hypot(c, d)})`;
+    }
+    return box;
+  }
+
+  // A theme's bold or italic means nothing, so only an element's own counts.
+  function typographyOf(element, style) {
+    const found = {};
+    for (const property of ["font-weight", "font-style", "font-family", "user-select"]) {
+      const value = element.style?.getPropertyValue(property);
+      if (value) found[property] = value;
+    }
+    if (element.matches("del,s,strike,sub,sup")) return found;
+    if (style.textDecorationLine.includes("line-through")) found["text-decoration"] = "line-through";
+    if (["sub", "super"].includes(style.verticalAlign)) found["vertical-align"] = style.verticalAlign;
+    return found;
+  }
+
+  function styleOf(element, style, inherited, outer) {
+    const own = { ...boxOf(style), ...typographyOf(element, style) };
+    for (const [property, value] of Object.entries(inherited)) {
+      if (value !== outer[property]) own[property] = value;
+    }
+    if (element.localName === "a") own.color = inherited.color;
+    if (element.localName === "code") delete own["white-space"];
+    if (own["white-space"]?.startsWith("pre")) own["font-family"] = style.fontFamily;
+    return Object.entries(own).map((entry) => entry.join(":")).join(";");
+  }
+
+  function attributesOf(element, style) {
+    let text = "";
+    for (let { name, value } of element.attributes) {
+      if (name === "style" || (name === "hidden" && style.display !== "none") || !/^[\w:.-]+$/.test(name)) continue;
+      if (name === "href" || name === "src") {
+        if (value.startsWith("data:") && value.length > 1000) continue;
+        if (element.ownerDocument !== document && typeof element[name] === "string") value = element[name];
+      }
+      text += ` ${name}="${escape(value)}"`;
+    }
+    return text;
+  }
+
+  function childrenOf(element) {
+    const assigned = element.assignedNodes?.() ?? [];
+    return assigned.length > 0 ? assigned : (element.shadowRoot ?? element).childNodes;
+  }
+
+  function visit(node, outer) {
+    if (node.nodeType === Node.TEXT_NODE) write(escape(node.data));
+    if (node.nodeType !== Node.ELEMENT_NODE || dropped.has(node.localName)) return;
+    if (node.matches("link[rel~=stylesheet i],meta[http-equiv]")) return;
+    const style = getComputedStyle(node);
+    if (node.localName === "script") {
+      const data = /^(application\/ld\+json|math\/)/.test(node.type) ? node.textContent.replaceAll("</", "<\\/") : "";
+      write(`<script${attributesOf(node, style)}>${data}</script>`);
+      return;
+    }
+    const framed = node.contentDocument?.body;
+    const standsIn = framed || node.matches("body,frameset") && node !== document.body ||
+      node.localName === "p" && node.querySelector(closesParagraph);
+    const tag = standsIn ? "div" : node.matches("frameset") ? "body" : node.localName;
+    const inherited = inheritedOf(style);
+    const own = styleOf(node, style, inherited, outer);
+    write(`<${tag}${framed ? "" : attributesOf(node, style)}${own && ` style="${escape(own)}"`}>`);
+    if (empty.has(tag)) return;
+    for (const child of framed ? [framed] : childrenOf(node)) {
+      if (size <= limit) visit(child, inherited);
+    }
+    write(`</${tag}>`);
+  }
+
+  write("<!DOCTYPE html>");
+  if (document.documentElement) visit(document.documentElement, {});
+  return size > limit ? { tooLarge: true } : { url: location.href.slice(0, 16384), markup: parts.join("") };
+}

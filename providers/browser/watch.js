@@ -1,0 +1,54 @@
+// Runs in each page before its own scripts, to tell when it has finished building itself.
+(() => {
+  // A longer wait is for a pop-up or a refresh, and a longer chain is a loop.
+  const longestDelay = 2000;
+  const longestChain = 5;
+  const pending = new Set();
+  let chain = 0;
+  let workers = 0;
+
+  for (const name of ["setTimeout", "setInterval"]) {
+    const start = window[name];
+    window[name] = (action, delay, ...rest) => {
+      if (typeof action !== "function") return start(action, delay, ...rest);
+      const link = chain + 1;
+      const run = (...values) => {
+        pending.delete(id);
+        chain = link;
+        try {
+          action.apply(window, values);
+        } finally {
+          chain = 0;
+        }
+      };
+      const id = start(run, delay, ...rest);
+      if (!(delay > longestDelay) && link <= longestChain) pending.add(id);
+      return id;
+    };
+  }
+  for (const name of ["clearTimeout", "clearInterval"]) {
+    const clear = window[name];
+    window[name] = (id) => {
+      pending.delete(id);
+      clear(id);
+    };
+  }
+  window.Worker = new Proxy(Worker, {
+    construct(...values) {
+      workers++;
+      return Reflect.construct(...values);
+    },
+  });
+
+  // What is shown counts again, so that a page which only reveals its text is seen to change.
+  const sizeOf = (root) => {
+    let size = root?.textContent.length ?? 0;
+    for (const element of root?.querySelectorAll("*") ?? []) {
+      size += sizeOf(element.shadowRoot) + sizeOf(element.contentDocument?.body);
+      if (element.checkVisibility?.({ visibilityProperty: true, opacityProperty: true })) size++;
+    }
+    return size;
+  };
+  const state = () => [sizeOf(document.body), document.readyState === "loading", pending.size, workers];
+  Object.defineProperty(window, "__forageState", { value: state });
+})();
