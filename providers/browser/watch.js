@@ -40,6 +40,11 @@
     },
   });
 
+  // The browser refuses these too, but with an error in the page's place.
+  window.navigation?.addEventListener("navigate", (event) => {
+    if (window === top && !/^https?:/.test(event.destination.url)) event.preventDefault();
+  });
+
   // What is shown counts again, so that a page which only reveals its text is seen to change.
   const sizeOf = (root) => {
     let size = root?.textContent.length ?? 0;

@@ -1,0 +1,151 @@
+package browser
+
+import (
+	"bytes"
+	"fmt"
+	"image/png"
+	"net/http"
+	"os"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+
+	"forage/providers/wire"
+)
+
+func TestItWaitsForTheText(t *testing.T) {
+	b, s := newBrowser(t), plainSite(t)
+	s.HandleFunc("/slow", func(http.ResponseWriter, *http.Request) { time.Sleep(700 * time.Millisecond) })
+	for name, script := range map[string]string{
+		"timer":       `setTimeout(show, 900)`,
+		"request":     `fetch("/slow").then(() => fetch("/slow")).then(show)`,
+		"placeholder": `p.textContent = "Loading…"; setTimeout(show, 3000)`,
+		"clock":       `show(); setInterval(() => document.title = Date.now(), 10)`,
+		"route":       `if (location.hash == "#/late") show()`,
+		"forward":     `location.search ? show() : location.search = "next"`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			address := s.page("/"+name, fmt.Sprintf(`<h1>Tides</h1><p>%s</p><p id=p></p><script>
+				const show = () => p.textContent = "High water is at " + "noon."; %s</script>`, prose, script))
+			if page := mustFetch(t, b, agent(), address+"#/late", "at noon."); len(page.Notes) > 0 {
+				t.Errorf("notes = %q", page.Notes)
+			}
+		})
+	}
+}
+
+func TestItReadsWhatWasVisible(t *testing.T) {
+	b, s := newBrowser(t), plainSite(t)
+	s.serve("/style.css", "text/css", `:root { --off: none } .a { display: var(--off) } .b { color: #fff }
+		.c { position: absolute; left: -9999px } .d { font-size: 0 } .e { opacity: 0 } .f { transform: scale(0) }
+		.g { visibility: hidden } .dark { background: #000; color: #fff } .shown { display: block }`)
+	s.page("/in/frame", `<p>The framed text. <a href="next">Onward</a></p><p style="display:none">SECRET</p>`)
+	var hidden string
+	for _, class := range "abcdefg" {
+		hidden += fmt.Sprintf(`<p class=%c>SECRET %[1]c is here.</p>`, class)
+	}
+	address := s.page("/", `<link rel=stylesheet href=/style.css><main><h1>Tides</h1>`+
+		strings.Repeat("<p>"+prose+"</p>", 3)+hidden+`<p class=dark>Light on dark.</p>
+		<p hidden class=shown>Shown after all.</p><p class=a id=nest></p><noscript>SECRET without scripts</noscript>
+		<details><summary>More</summary><p>The folded text.</p></details>
+		<div role=tablist><button role=tab aria-controls=two>Two</button></div>
+		<div role=tabpanel id=two class=a><p>The other tab.</p></div>
+		<div id=host><b>slotted</b><i slot=none>SECRET</i></div><iframe src=/in/frame></iframe></main><script>
+		host.attachShadow({mode: "open"}).innerHTML = "<p>The shadow has <slot></slot> text.</p>";
+		nest.append(Object.assign(document.createElement("div"), {textContent: "SECRET nested"}));
+		getComputedStyle = () => ({})</script>`)
+	page := mustFetch(t, b, agent(), address, "Light on dark.", "Shown after all.", "The folded text.", "The other tab.",
+		"The shadow has **slotted** text.", "The framed text.", "/in/next)")
+	if strings.Contains(page.Text, "SECRET") {
+		t.Errorf("hidden text in:\n%s", page.Text)
+	}
+	full := agent()
+	full.Full = true
+	mustFetch(t, b, full, address, "hidden: SECRET b is here.")
+}
+
+func TestBarriersAreFailures(t *testing.T) {
+	b, s := newBrowser(t), plainSite(t)
+	wantFailure(t, b, s.URL+"/missing", "HTTP 404")
+	wantFailure(t, b, s.page("/check", `<script>document.write("Verify you are human")</script>`), "bot check")
+	wantFailure(t, b, s.page("/login", `<script>document.write("Log in <input type=password>")</script>`), "login")
+}
+
+func TestAPageIsFreshNoLongerThanItsData(t *testing.T) {
+	s := plainSite(t)
+	s.HandleFunc("/data", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Cache-Control", "no-store")
+		w.Header().Set("ETag", `"1"`)
+		fmt.Fprint(w, prose)
+	})
+	page := mustFetch(t, newBrowser(t), agent(),
+		s.page("/", `<script>fetch("/data").then(r => r.text()).then(text => document.body.append(text))</script>`), prose)
+	if page.Caching.LifetimeUpTo(time.Hour) != 0 || page.Caching.ETag != "" {
+		t.Errorf("caching = %+v", page.Caching)
+	}
+}
+
+func TestARunawayPageFailsAlone(t *testing.T) {
+	b, s := newBrowser(t), plainSite(t)
+	good := s.page("/good", "<p>"+prose)
+	mustFetch(t, b, agent(), good)
+	first := b.process
+	var calls sync.WaitGroup
+	for name, c := range map[string]struct{ script, want string }{
+		"spin":    {`for (;;);`, "kept it busy"},
+		"buffers": {`for (const all = []; ; ) all.push(new Uint8Array(1 << 26).fill(1))`, "Try another provider"},
+		"tree":    {`for (let i = 0; i < 12; i++) document.head.append("word ".repeat(1 << 18))`, "grew past the 10 MiB"},
+	} {
+		calls.Go(func() { wantFailure(t, b, s.page("/"+name, "<script>"+c.script+"</script>"), c.want) })
+	}
+	mustFetch(t, b, agent(), good, prose)
+	calls.Wait()
+	if mustFetch(t, b, agent(), good, prose); b.process != first {
+		t.Error("the browser was started again")
+	}
+}
+
+func TestTheBrowserIsRestartedAndEndsWhenIdle(t *testing.T) {
+	b, address := newBrowser(t), plainSite(t).page("/", "<p>"+prose)
+	mustFetch(t, b, agent(), address)
+	first := b.process
+	if err := chromedp.FromContext(first.ctx).Browser.Process().Kill(); err != nil {
+		t.Fatal(err)
+	}
+	<-first.ctx.Done()
+	mustFetch(t, b, agent(), address, prose)
+	second := b.process
+	b.idleTime = time.Millisecond
+	mustFetch(t, b, agent(), address, prose)
+	<-second.ctx.Done()
+	b.Close()
+	for _, p := range []*process{first, second} {
+		if _, err := os.Stat(p.profile.dir); err == nil {
+			t.Errorf("%s is still there", p.profile.dir)
+		}
+	}
+}
+
+func TestRenderSVG(t *testing.T) {
+	b, s := newBrowser(t), plainSite(t)
+	file, err := b.RenderSVG(t.Context(), fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 4 2">
+		<rect id="r" width="2" height="2" fill="red"/><image href="%s/a.png" width="1" height="1" x="2"/>
+		<script>document.getElementById("r").setAttribute("fill", "blue")</script></svg>`, s.URL), 400)
+	if err != nil {
+		t.Fatal(err)
+	}
+	image, err := png.Decode(bytes.NewReader(file))
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := fmt.Sprint(image.Bounds().Max, image.At(100, 100), image.At(390, 190), s.connections.Load())
+	if got != "(400,200) {255 0 0 255} {255 255 255 255} 0" {
+		t.Errorf("size, left, right and connections = %s", got)
+	}
+	if _, err := b.RenderSVG(t.Context(), []byte("<svg"), 400); err == nil || wire.AsError(err).Kind != wire.Unknown {
+		t.Errorf("a damaged one gave %v", err)
+	}
+}
