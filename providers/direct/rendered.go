@@ -37,6 +37,9 @@ func ReadRendered(
 // which shows by an id that is one of the page's own elements.
 func withoutPlaces(page []byte, base *url.URL) []*url.URL {
 	links := linksIn(page, base, providers.WithoutPlace)
+	if base.Fragment != "" {
+		links = append(links, base.ResolveReference(&url.URL{Path: base.Path, RawQuery: base.RawQuery})) // the route "#/"
+	}
 	at := slices.IndexFunc(links, func(link *url.URL) bool {
 		route, _, _ := strings.Cut(link.Fragment, "?id=")
 		return route != link.Fragment && strings.TrimLeft(route, "/") == strings.TrimLeft(base.Fragment, "/")

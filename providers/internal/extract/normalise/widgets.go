@@ -33,6 +33,8 @@ func (t *tidier) respellWidget(n *html.Node) {
 		quoteAdmonition(n)
 	case role == "tablist", dom.IsBlock(n) && tabNames.Names(n):
 		t.labelTabs(n)
+	case n.DataAtom == atom.Button && isAPIButton(n):
+		spellAPIButton(n)
 	case n.DataAtom == atom.Button, dom.HasAttr(n, "aria-expanded"):
 		t.openFold(n)
 	}

@@ -50,11 +50,10 @@ func (p *Pane) generalRows() []row {
 			"Whether the app fetches the top three results before you choose one, so that they open at once. "+
 				"Their sites then see your visit."),
 		p.meaningRow(),
-		cycleRow(p, "No sandbox", settings.KeyNoSandbox, now.NoSandbox, []bool{false, true},
-			"Whether the browser runs without its sandbox, as it must for root. A page that breaks into it "+
-				"then has all your rights."),
 	}
-	return append(rows, p.programs...)
+	sandbox := cycleRow(p, "No sandbox", settings.KeyNoSandbox, now.NoSandbox, []bool{false, true},
+		"Whether Chromium runs without its sandbox, as it must for root. A page that breaks into it then has your rights.")
+	return append(append(rows, p.programs...), sandbox)
 }
 
 func generalRow(label, value, about string, isDefault bool) row {
