@@ -151,11 +151,11 @@ func TestTheAutoOrdersCanBeEdited(t *testing.T) {
 		a.findRow(name)
 		a.press("enter")
 		if name == "jina" { // the others do not come with it
-			w.awaitJSON(w.configPath(), `{"auto":{"fetch":["direct","jina"]}}`)
+			w.awaitJSON(w.configPath(), `{"auto":{"fetch":["direct","browser","jina"]}}`)
 		}
 	}
-	w.awaitJSON(w.configPath(), `{"auto":{"fetch":["direct","jina","tavily","anysearch"]}}`)
-	for _, name := range []string{"jina", "tavily", "anysearch", "direct"} {
+	w.awaitJSON(w.configPath(), `{"auto":{"fetch":["direct","browser","jina","tavily","anysearch"]}}`)
+	for _, name := range []string{"jina", "tavily", "anysearch", "browser", "direct"} {
 		a.findRow(name)
 		a.press("enter")
 	}
