@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
@@ -192,4 +193,32 @@ func TestTheBrowserDoesNotOutliveForage(t *testing.T) {
 	if left, _ := os.ReadDir(w.tmp); len(left) > 0 {
 		t.Errorf("left behind: %v", left)
 	}
+}
+
+// Cold is a whole command, and warm a call to a resident forage whose browser runs. The page is docsify's.
+func BenchmarkBrowser(b *testing.B) {
+	w := newWorld(b)
+	w.useBrowser()
+	_, site := scriptedSite(b)
+	w.setenv("FORAGE_ALLOW_HOSTS=127.0.0.1")
+	address, want := site+"/docs/", "The office opens at dawn."
+	dumpDOM := func() {
+		command := exec.Command("chromium", "--headless", "--no-sandbox", "--disable-background-networking",
+			"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--dump-dom", address)
+		command.Env = w.env
+		if err := command.Run(); err != nil {
+			b.Fatal(err)
+		}
+	}
+	b.Run("cold", func(b *testing.B) {
+		sideBySide(b, func() { contains(b, w.succeed("fetch", "--fresh", address), want) }, dumpDOM)
+	})
+	b.Run("warm", func(b *testing.B) {
+		r := w.resident()
+		fetch := func() { contains(b, r.call("fetch", object{"url": address, "fresh": true}).text(), want) }
+		fetch()
+		sideBySide(b, fetch, dumpDOM)
+		r.stdin.Close()
+		r.wait()
+	})
 }

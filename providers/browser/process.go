@@ -39,7 +39,9 @@ func flags() []string {
 		"disable-component-extensions-with-background-pages", "disable-component-update", "disable-default-apps",
 		"disable-domain-reliability", "disable-extensions", "disable-sync", "metrics-recording-only",
 		"disable-features=AutofillServerCommunication,BackForwardCache,MediaRouter,NetworkTimeServiceQuerying," +
-			"OptimizationHints,Prerender2,Translate,WebRtcHideLocalIpsWithMdns,HttpsUpgrades",
+			"OptimizationHints,Prerender2,Translate,WebRtcHideLocalIpsWithMdns,HttpsUpgrades," +
+			// Each window would start processes for these, which take longer than most pages.
+			"WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess",
 
 		// No tab is in front, and each must run as if it were.
 		"disable-background-timer-throttling", "disable-backgrounding-occluded-windows", "disable-renderer-backgrounding",
