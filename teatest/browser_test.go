@@ -3,7 +3,6 @@ package teatest
 import (
 	"bytes"
 	"fmt"
-	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -45,7 +44,7 @@ func scriptedSite(t testing.TB) (*http.ServeMux, string) {
 		"/partial": "<!doctype html><main><h1>Tides</h1>" + strings.Repeat("<p>"+tidesIntro+"</p>", 6) +
 			`<p id=p>Loading…</p></main><script>p.textContent = "High water is at " + "noon."</script>`,
 	} {
-		mux.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, body) })
+		mux.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, body) })
 	}
 	for path, file := range map[string]string{"/docsify.js": docsifyScript, "/redoc.js": redocScript} {
 		mux.HandleFunc(path, func(w http.ResponseWriter, r *http.Request) { http.ServeFile(w, r, file) })
@@ -113,7 +112,7 @@ func TestOnlyScriptsStartTheBrowser(t *testing.T) {
 			if strings.HasPrefix(path, "/slow") {
 				time.Sleep(3200 * time.Millisecond)
 			}
-			io.WriteString(w, "<!doctype html><p>"+body+"</p><script src=/a.js></script>")
+			fmt.Fprint(w, "<!doctype html><p>"+body+"</p><script src=/a.js></script>")
 		})
 	}
 	for _, path := range []string{"/check", "/login", "/missing", "/slow"} {

@@ -61,7 +61,7 @@ func newSite(t testing.TB, host string, start func(*httptest.Server)) *site {
 	s := &site{ServeMux: http.NewServeMux()}
 	s.Server = httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		s.asked.Store(r.URL.Path, r.Header)
-		s.ServeMux.ServeHTTP(w, r)
+		s.ServeHTTP(w, r)
 	}))
 	s.Listener.Close()
 	listener, err := net.Listen("tcp", host+":0")
@@ -80,7 +80,7 @@ func plainSite(t testing.TB) *site { return newSite(t, "127.0.0.1", (*httptest.S
 func (s *site) serve(path, kind, body string) string {
 	s.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", kind)
-		io.WriteString(w, body)
+		fmt.Fprint(w, body)
 	})
 	return s.URL + path
 }

@@ -46,7 +46,8 @@ func TestEveryRequestPassesTheAddressRules(t *testing.T) {
 	for scheme, start := range map[string]func(*httptest.Server){
 		"http": (*httptest.Server).Start, "https": (*httptest.Server).StartTLS,
 	} {
-		home, allowed, closed := newSite(t, "127.0.0.1", start), newSite(t, "127.0.0.1", start), newSite(t, "127.0.0.2", start)
+		home, allowed := newSite(t, "127.0.0.1", start), newSite(t, "127.0.0.1", start)
+		closed := newSite(t, "127.0.0.2", start)
 		home.serve("/worker.js", "text/javascript", workerScript)
 		home.HandleFunc("/to", redirectToQuery)
 		for name, script := range ways {
@@ -92,7 +93,8 @@ func TestAPageOpensNoFileWindowOrProgram(t *testing.T) {
 	dir := t.TempDir()
 	opened := filepath.Join(dir, "opened")
 	for name, content := range map[string]string{
-		"secret.js": `document.body.append("SECRET")`, "xdg-email": "#!/bin/sh\n: >" + opened, "xdg-open": "#!/bin/sh\n: >" + opened,
+		"secret.js": `document.body.append("SECRET")`,
+		"xdg-email": "#!/bin/sh\n: >" + opened, "xdg-open": "#!/bin/sh\n: >" + opened,
 	} {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o700); err != nil {
 			t.Fatal(err)
@@ -101,7 +103,8 @@ func TestAPageOpensNoFileWindowOrProgram(t *testing.T) {
 	b, s, file := newBrowser(t, "PATH="+dir+":"+os.Getenv("PATH")), plainSite(t), "file://"+dir+"/secret.js"
 	s.HandleFunc("/to", redirectToQuery)
 	s.serve("/file.zip", "application/zip", "PK")
-	page := mustFetch(t, b, agent(), s.page("/", fmt.Sprintf(`<p>%s</p><script src=%[2]q></script><iframe src=%[2]q></iframe>
+	page := mustFetch(t, b, agent(), s.page("/", fmt.Sprintf(`<p>%s</p><script src=%[2]q></script>
+		<iframe src=%[2]q></iframe>
 		<script>fetch(%[2]q).then(r => r.text()).then(text => document.body.append(text));
 		alert(1); open("/popup"); setTimeout(() => location = %[2]q, 100);
 		setTimeout(() => location = "mailto:a@example.org", 200); setTimeout(() => {}, 1500)</script>`, prose, file)), prose)
@@ -123,9 +126,10 @@ func TestCallsShareNothing(t *testing.T) {
 	address := s.page("/", fmt.Sprintf(`<p id=p>%s</p><script src=%q></script><script>
 		p.append(" Had:" + document.cookie + localStorage.length); document.cookie = "a=1"; localStorage.a = 1</script>`,
 		prose, other.URL))
-	mine := mustFetch(t, b, providers.Target{Policy: wire.PersonPolicy(wire.Allowed{"127.0.0.1"})}, address, "Private. Had:0")
+	person := providers.Target{Policy: wire.PersonPolicy(wire.Allowed{"127.0.0.1"})}
+	mine := mustFetch(t, b, person, address, "Private. Had:0")
 	theirs := mustFetch(t, b, agent(), address, "turn. Had:0")
-	if policy := agent().Policy; policy.MayRead("127.0.0.1", mine.Audience) || theirs.Audience != wire.Behind("127.0.0.1") {
+	if agent().Policy.MayRead("127.0.0.1", mine.Audience) || theirs.Audience != wire.Behind("127.0.0.1") {
 		t.Errorf("audiences: %v and %v", mine.Audience, theirs.Audience)
 	}
 	header, _ := s.asked.Load("/")
@@ -156,7 +160,8 @@ func TestTheProxyServesOnlyItsTab(t *testing.T) {
 
 func TestAGateClosesOnceItsTabShowsAPublicPage(t *testing.T) {
 	g, private := newGate(wire.PersonPolicy(nil), "wiki.corp"), wire.Behind("10.0.0.7")
-	if g.admit("wiki.corp", private) != nil || g.admit("cdn.org", wire.Audience{}) != nil || g.admit("db.corp", private) != nil {
+	if g.admit("wiki.corp", private) != nil || g.admit("cdn.org", wire.Audience{}) != nil ||
+		g.admit("db.corp", private) != nil {
 		t.Fatal("a private page could not draw on both kinds of host")
 	}
 	closed, cancel := context.WithCancel(t.Context())
@@ -182,7 +187,7 @@ func TestTheSizeLimitCountsWhatIsDecompressed(t *testing.T) {
 		s.HandleFunc("/large", func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Encoding", "gzip")
 			packed := gzip.NewWriter(w)
-			packed.Write(make([]byte, wire.MaxBody+1<<20))
+			_, _ = packed.Write(make([]byte, wire.MaxBody+1<<20))
 			packed.Close()
 		})
 		wantFailure(t, b, s.page("/", `<script>fetch("/large").then(r => r.text())</script>`), "over the 10 MiB limit")
