@@ -4,11 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
 	"net/url"
 	"strings"
 	"testing"
 
 	"forage/providers/wire"
+	"forage/settings"
 	"forage/teatest/fake"
 )
 
@@ -81,6 +83,8 @@ func TestUnreadablePDFSaysWhy(t *testing.T) {
 		_, err := tryRead("/", pdfType, string(c.file))
 		fails(t, err, c.kind, c.says)
 	}
+	_, err := DrawPage(t.Context(), settings.NewEnv(nil), locked.Bytes(), Place{Page: 1}, image.Point{})
+	fails(t, err, wire.Refused, "has a password")
 }
 
 func longPDF() []byte {
