@@ -92,8 +92,9 @@ func (f *pageFetch) readFile(ctx context.Context, observe func(FetchReport)) (Fe
 }
 
 var errNoFiles = &wire.Error{
-	Kind:    wire.Refused,
-	Message: "Only http and https URLs can be read here, not local files. Those are for the user, with `forage open FILE`.",
+	Kind: wire.Refused,
+	Message: "Only http and https URLs can be read here, not local files. " +
+		"Those are for the user, with `forage open FILE`.",
 }
 
 func parseFileURL(text string) (*url.URL, error) {

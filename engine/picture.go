@@ -19,6 +19,8 @@ const (
 	pdfType = "application/pdf"
 	// maxDrawing is how many pictures are decoded at once. One may take hundreds of megabytes.
 	maxDrawing = 2
+	// maxSVGSide bounds the picture of an SVG, in pixels.
+	maxSVGSide = 4096
 )
 
 var drawing = make(chan struct{}, maxDrawing)
@@ -79,7 +81,7 @@ func (e *Engine) Picture(ctx context.Context, caller Caller, request PictureRequ
 	go func() {
 		defer func() { <-drawing }()
 		done <- recovering(func() (err error) {
-			drawn, err = e.draw(ctx, setup, file, request)
+			drawn, err = e.draw(ctx, file, request)
 			return err
 		})
 	}()
@@ -92,7 +94,7 @@ func (e *Engine) Picture(ctx context.Context, caller Caller, request PictureRequ
 	}
 }
 
-func (e *Engine) draw(ctx context.Context, setup Setup, file []byte, request PictureRequest) (Picture, error) {
+func (e *Engine) draw(ctx context.Context, file []byte, request PictureRequest) (Picture, error) {
 	switch kind := picture.TypeOf(file); {
 	case kind == pdfType:
 		place, _ := PlaceIn(request.URL)
@@ -105,7 +107,8 @@ func (e *Engine) draw(ctx context.Context, setup Setup, file []byte, request Pic
 			Page: page.Page, Pages: page.Pages, Label: page.Label,
 		}, nil
 	case kind == picture.SVGType:
-		png, err := e.drawSVG(ctx, setup, file, request.Box)
+		side := cmp.Or(max(request.Box.X, request.Box.Y), maxSVGSide)
+		png, err := e.browser.RenderSVG(ctx, file, min(side, maxSVGSide))
 		if err != nil {
 			return Picture{}, err
 		}
@@ -116,11 +119,6 @@ func (e *Engine) draw(ctx context.Context, setup Setup, file []byte, request Pic
 		return Picture{Image: decoded, Format: header.Format, Size: header.Size}, err
 	}
 	return Picture{}, ErrNoPicture
-}
-
-// drawSVG gives an SVG as a PNG that fits box.
-func (e *Engine) drawSVG(_ context.Context, _ Setup, _ []byte, _ image.Point) ([]byte, error) {
-	return nil, wire.Fail(wire.Unknown, "An SVG is drawn by Chromium, which is not available. Open it in a browser.")
 }
 
 // PlaceIn is the page of a PDF that an address's fragment names, or else the first.

@@ -23,7 +23,9 @@ func TestAFigureFollowsItsPagesAddressRules(t *testing.T) {
 	defer e.Close()
 	var file bytes.Buffer
 	_ = png.Encode(&file, image.NewGray(image.Rect(0, 0, 40, 20)))
-	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.Write(file.Bytes()) }))
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = w.Write(file.Bytes())
+	}))
 	defer site.Close()
 	if err := os.WriteFile(filepath.Join(home, "a.png"), file.Bytes(), 0o600); err != nil {
 		t.Fatal(err)

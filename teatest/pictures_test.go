@@ -80,11 +80,20 @@ func TestAnSVGGivesItsText(t *testing.T) {
 	w.setenv("FORAGE_ALLOW_HOSTS=127.0.0.1", "FORAGE_CHROME="+filepath.Join(w.home, "absent"))
 	small := w.web.Site.Serve("/a.svg", "image/svg+xml", drawing)
 	w.expectPictures(w.tool("fetch", object{"url": small}), "", "```\nHigh tide at noon\n```", "```xml\n<?xml",
-		"No picture is attached.")
+		"No picture is attached.", "FORAGE_CHROME")
 	large := w.web.Site.Serve("/b", "text/xml", strings.Replace(drawing, "PATH", strings.Repeat("L1 1 ", 9000), 1))
 	text := w.tool("fetch", object{"url": large}).text()
 	contains(t, text, "High tide at noon", "Left out: the SVG's source")
 	excludes(t, text, "Unseen", "L1 1")
+}
+
+func TestAnSVGIsDrawnWhereThereIsABrowser(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.useBrowser()
+	w.setenv("FORAGE_ALLOW_HOSTS=127.0.0.1")
+	url := w.web.Site.Serve("/a.svg", "image/svg+xml", drawing)
+	w.expectPictures(w.tool("fetch", object{"url": url}), "(1568,784)", "High tide at noon")
 }
 
 func TestAnAgentSeesAPageOfAPDF(t *testing.T) {

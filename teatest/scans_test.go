@@ -88,7 +88,8 @@ func TestOCRThatRunsOutOfTimeKeepsItsWorkAndSaysWhereToGoOn(t *testing.T) {
 		t.Errorf("%+v after %q", page.Caching, steps)
 	}
 	whole := read(time.Hour)
-	if again := read(-time.Second); again.Unfinished || again.Text != whole.Text || !strings.Contains(whole.Text, scannedText) {
+	again := read(-time.Second)
+	if again.Unfinished || again.Text != whole.Text || !strings.Contains(whole.Text, scannedText) {
 		t.Errorf("%s\n\nand then\n\n%s", whole.Text, again.Text)
 	}
 }

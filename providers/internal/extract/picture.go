@@ -51,7 +51,8 @@ func readSVG(source Source) (Result, error) {
 	document := source.figure("SVG picture")
 	markup := string(decode.Text(source.Body, source.ContentType))
 	if labels := svgLabels(markup); len(labels) > 0 {
-		document.Text = markdown.Join(document.Text, markdown.Section(2, "Text", markdown.Fence(strings.Join(labels, "\n"), "")))
+		text := markdown.Fence(strings.Join(labels, "\n"), "")
+		document.Text = markdown.Join(document.Text, markdown.Section(2, "Text", text))
 	}
 	markup = render.WithoutBinary(strings.TrimSpace(clean.Text(markup)))
 	if len(markup) > maxSVGSource && !source.Full {
