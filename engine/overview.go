@@ -106,6 +106,7 @@ func (s Setup) values() []Fact {
 		{Name: settings.KeyFetchOrder, Value: s.DescribeOrder(FetchMethod, s.Order(FetchMethod), ", ")},
 		{Name: settings.KeyTheme, Value: c.Theme},
 		{Name: settings.KeyReadAhead, Value: fmt.Sprint(c.ReadAhead)},
+		{Name: settings.KeyPictures, Value: fmt.Sprint(c.Pictures)},
 		{Name: settings.KeyHistory, Value: fmt.Sprint(c.History)},
 		{Name: settings.KeySearchMinutes, Value: strconv.Itoa(c.SearchMinutes)},
 		{Name: settings.KeyPageMinutes, Value: strconv.Itoa(c.PageMinutes)},

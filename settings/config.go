@@ -19,6 +19,7 @@ const (
 	KeyNoSandbox     = "browser.noSandbox"
 	KeyTheme         = "theme"
 	KeyReadAhead     = "readAhead"
+	KeyPictures      = "pictures"
 	KeyHistory       = "library.history"
 	KeyLibraryMB     = "library.maxMegabytes"
 	KeySearchMinutes = "library.searchCacheMinutes"
@@ -54,6 +55,8 @@ type Config struct {
 	NoSandbox bool
 	// ReadAhead lets the app fetch the top results before one is chosen.
 	ReadAhead bool
+	// Pictures has the app show a page's pictures unasked.
+	Pictures bool
 	// Keymap gives the app's actions other keys, by name. The app checks both.
 	Keymap map[string][]string
 	// History says whether searches, pages and answers are kept.
@@ -173,6 +176,7 @@ func (c *Config) fields() []field {
 		{KeyAllowHosts, list(&c.AllowHosts, checkHost)},
 		{KeyTheme, choice(&c.Theme, Themes)},
 		{KeyReadAhead, typed(&c.ReadAhead, "true or false")},
+		{KeyPictures, typed(&c.Pictures, "true or false")},
 		{keyKeymap, keymap(&c.Keymap)},
 		{KeyHistory, typed(&c.History, "true or false")},
 		{KeyLibraryMB, number(&c.LibraryMB, 1, 1_000_000)},

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"time"
@@ -19,6 +20,7 @@ import (
 	"forage/ui/internal/panes/librarypane"
 	"forage/ui/internal/panes/searchpane"
 	"forage/ui/internal/panes/settingspane"
+	"forage/ui/internal/pictures"
 	"forage/ui/internal/pins"
 	"forage/ui/internal/switcher"
 	"forage/ui/internal/theme"
@@ -39,6 +41,8 @@ type App struct {
 	pages    *openpages.Set
 	pins     *pins.Service
 	model    *installer.Installer
+	terminal *pictures.Terminal
+	pictures *pictures.Gallery
 	// writes is the queue of every change to the library.
 	writes *writequeue.Queue
 	// closing is closed when a signal ends the app.
@@ -67,9 +71,14 @@ func New(e *engine.Engine, options Options) *App {
 	caller := options.Caller
 	caller.Project.Env = e.Env()
 	writes := new(writequeue.Queue)
+	terminal := new(pictures.Terminal)
+	gallery := pictures.New(func(ctx context.Context, request engine.PictureRequest) (engine.Picture, error) {
+		return e.Picture(ctx, caller, request)
+	}, terminal)
 	a := &App{
 		engine: e, front: front, start: pane.GoToMsg{Pane: front, Input: options.Input}, model: installer.New(e),
-		writes: writes, pins: pins.New(e, writes), pages: openpages.New(&browser.Web{Engine: e, Caller: caller}, writes),
+		writes: writes, pins: pins.New(e, writes), terminal: terminal, pictures: gallery,
+		pages: openpages.New(&browser.Web{Engine: e, Caller: caller, Pictures: gallery}, writes),
 	}
 	a.library = librarypane.New(e, a.pages, a.pins, writes)
 	a.settings = settingspane.New(e, caller, a.model, front == pane.Settings)
@@ -84,6 +93,7 @@ func New(e *engine.Engine, options Options) *App {
 func (a *App) applySettings() tea.Cmd {
 	config, _ := a.engine.Env().Load() // a bad file is reported by the pane that needs it
 	theme.Use(config.Theme)
+	a.pictures.Always = config.Pictures
 	return a.remap(config.Keymap)
 }
 
@@ -91,11 +101,11 @@ func (a *App) applySettings() tea.Cmd {
 func (a *App) Init() tea.Cmd {
 	applied := a.applySettings()
 	_, started := a.Update(a.start)
-	return tea.Batch(applied, started, a.library.Start())
+	return tea.Batch(applied, started, a.library.Start(), a.terminal.Ask())
 }
 
 func (a *App) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	cmd := tea.Batch(a.route(msg), a.arrange())
+	cmd := tea.Batch(a.route(msg), a.arrange(), a.pictures.Work())
 	if !a.spinning && slices.ContainsFunc(a.panes, pane.Pane.Busy) {
 		a.spinning = true
 		cmd = tea.Batch(cmd, tea.Tick(widgets.SpinnerInterval, func(time.Time) tea.Msg { return spinMsg{} }))
@@ -106,6 +116,9 @@ func (a *App) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 func (a *App) route(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	case tea.KeyMsg:
+		if cmd, taken := a.terminal.TakeReply(msg); taken {
+			return cmd
+		}
 		return a.keys(msg)
 	case tea.MouseMsg:
 		return a.mouse(msg)
@@ -113,7 +126,8 @@ func (a *App) route(msg tea.Msg) tea.Cmd {
 		a.width, a.height = max(msg.Width, 0), max(msg.Height, 0)
 		return a.each(func(p pane.Pane) tea.Cmd { return p.Resize(a.width, a.paneHeight()) })
 	case tea.ResumeMsg:
-		return tea.EnableMouseCellMotion // suspending turns it off
+		// Releasing the terminal turns mouse reporting off, and may clear its pictures.
+		return tea.Batch(tea.EnableMouseCellMotion, a.pictures.Update(pictures.RedrawMsg{}))
 	case spinMsg:
 		a.spinning = false
 		return nil
@@ -148,7 +162,7 @@ func (a *App) broadcast(msg tea.Msg) tea.Cmd {
 	if reply, _ := a.recent.Receive(msg); reply != nil && a.switcher != nil {
 		a.switcher.Add(a.recentPageRows(reply.([]library.Entry)))
 	}
-	return tea.Batch(a.writes.Update(msg), a.model.Update(msg), a.pages.Update(msg),
+	return tea.Batch(a.writes.Update(msg), a.model.Update(msg), a.pictures.Update(msg), a.pages.Update(msg),
 		a.each(func(p pane.Pane) tea.Cmd { return p.Update(msg) }))
 }
 

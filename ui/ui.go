@@ -29,14 +29,16 @@ type Options struct {
 // Run shows the app on the terminal until the user quits or ctx ends.
 func Run(ctx context.Context, e *engine.Engine, options Options) error {
 	theme.Detect()
-	return New(e, options).runProgram(ctx, options.BriefFile)
+	a := New(e, options)
+	a.terminal.Attach(os.Stdout, os.Getenv)
+	return a.runProgram(ctx, options.BriefFile)
 }
 
 func (a *App) runProgram(ctx context.Context, briefFile string) error {
 	a.closing = ctx.Done()
 	model := &idleModel{Model: a}
 	model.program = tea.NewProgram(model, tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithoutSignalHandler(),
-		tea.WithFPS(framesPerSecond))
+		tea.WithFPS(framesPerSecond), tea.WithFilter(a.beforeQuit))
 	defer context.AfterFunc(ctx, model.program.Quit)()
 	_, err := model.program.Run()
 	a.finish()
@@ -50,6 +52,14 @@ func (a *App) runProgram(ctx context.Context, briefFile string) error {
 		}
 	}
 	return err
+}
+
+// beforeQuit does what needs the app's screen, which is gone once the program has ended.
+func (a *App) beforeQuit(_ tea.Model, msg tea.Msg) tea.Msg {
+	if _, quits := msg.(tea.QuitMsg); quits {
+		a.pictures.Close()
+	}
+	return msg
 }
 
 // finish saves what was still to be saved when the app closed.

@@ -59,7 +59,9 @@ func New(web *Web, loader Loader) *Browser {
 	if loader == nil {
 		loader = web
 	}
-	return &Browser{web: web, loader: loader, reader: reader.New(web.Engine.Rank)}
+	b := &Browser{web: web, loader: loader, reader: reader.New(web.Engine.Rank)}
+	b.reader.UsePictures(web.Pictures)
+	return b
 }
 
 // Branch starts loading the chosen link in a browser of its own. That is nil if no link is chosen.
@@ -202,7 +204,7 @@ func (b *Browser) press(msg tea.KeyMsg) (cmd tea.Cmd, left, handled bool) {
 		b.dropLoad()
 		return nil, first || b.Empty(), true
 	case keymap.Matches(msg, reloadKey):
-		cmd = b.Reload(true)
+		cmd = tea.Batch(b.Reload(true), b.reader.ReloadPictures())
 	case !covered && b.canBeKept() && keymap.Matches(msg, keepKey):
 		cmd = pane.Send(pane.KeepMsg{URL: b.URL()})
 	case covered && keymap.Matches(msg, outsideKey):

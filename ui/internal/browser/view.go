@@ -39,6 +39,9 @@ func (b *Browser) Show(frame widgets.Box) tea.Cmd {
 		}
 		b.unseen = nil
 	}
+	if !b.covered() {
+		cmds = append(cmds, b.reader.ShowPictures())
+	}
 	if b.notice != "" {
 		cmds = append(cmds, pane.Notice("%s", b.notice))
 		b.notice = ""

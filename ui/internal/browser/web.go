@@ -15,6 +15,7 @@ import (
 	"forage/providers/wire"
 	"forage/settings"
 	"forage/ui/internal/pane"
+	"forage/ui/internal/pictures"
 	"forage/ui/internal/reader"
 	"forage/ui/internal/widgets"
 )
@@ -26,6 +27,8 @@ const thinPage = 300
 type Web struct {
 	Engine *engine.Engine
 	Caller engine.Caller
+	// Pictures, if set, lets pages show their figures.
+	Pictures *pictures.Gallery
 	// Places, if set, opens a page where it was left, whichever loader gives it. It runs off the update loop.
 	Places func(ctx context.Context, url string) (Bookmark, bool)
 }

@@ -30,8 +30,7 @@ func (m ExecMsg) Run(closing <-chan struct{}) tea.Cmd {
 		if program.hungUp {
 			return nil
 		}
-		// Releasing the terminal turns mouse reporting off.
-		return tea.BatchMsg{tea.EnableMouseCellMotion, func() tea.Msg { return m.done(err) }}
+		return tea.BatchMsg{Send(tea.ResumeMsg{}), func() tea.Msg { return m.done(err) }}
 	})
 }
 

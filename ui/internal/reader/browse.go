@@ -33,12 +33,17 @@ func Browse(address string) tea.Cmd {
 		if !isWeb(address) {
 			return pane.Failure(errors.New("Only an http or https address opens in the browser."))
 		}
-		commands := browserCommands(os.Getenv("BROWSER"), address)
-		if len(commands) == 0 {
-			return opened(inBackground(func() error { return browser.OpenURL(address) }))
-		}
-		return tryBrowsers(commands)
+		return openOutside(address)
 	}
+}
+
+// openOutside takes a web address, or the path of a file of our own.
+func openOutside(address string) tea.Msg {
+	commands := browserCommands(os.Getenv("BROWSER"), address)
+	if len(commands) == 0 {
+		return opened(inBackground(func() error { return browser.OpenURL(address) }))
+	}
+	return tryBrowsers(commands)
 }
 
 func tryBrowsers(commands []*exec.Cmd) tea.Msg {

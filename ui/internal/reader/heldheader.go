@@ -16,7 +16,7 @@ func (m *Model) holdHeader(f *frame) {
 	}
 	p := f.lines[0].piece
 	held := m.heldRows(p)
-	if held >= len(f.lines) || f.lines[held].piece != p {
+	if held >= len(f.lines) || f.lines[held].piece != p || f.lines[held].row.Figure() > 0 {
 		return
 	}
 	// A row of the header that is in its place is drawn over with itself.

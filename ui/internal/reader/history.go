@@ -20,7 +20,8 @@ type visit struct {
 
 type markedContent struct {
 	Content
-	marks [markKinds][]Range
+	marks   [markKinds][]Range
+	figures shownFigures
 }
 
 // Content returns the document in view, if there is one.

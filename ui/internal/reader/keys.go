@@ -14,6 +14,7 @@ var keys = struct {
 	down, up, pageDown, pageUp, halfDown, halfUp, top, bottom, left, right, wrap,
 	nextHeading, previousHeading, nextCode, previousCode, nextMark,
 	nextLink, previousLink, follow, back, forward,
+	pictures, view, zoomIn, zoomOut,
 	find, nextMatch, previousMatch, listMatches, outline,
 	selectPassage, extendDown, extendUp, pin, pinNote, ask, copy, copyPlain, copyAll, save, pipe, edit, browse,
 	number, leave, clear, cancel, submit, submitAndList, toggleRegexp, earlier, run, choose, jump keymap.Binding
@@ -41,6 +42,11 @@ var keys = struct {
 	follow:       keymap.Action("reader.follow", "enter", "follow", "enter"),
 	back:         keymap.Action("reader.back", "←/h", "page before", "left", "h", "backspace", "alt+left"),
 	forward:      keymap.Action("reader.forward", "→/l", "page after", "right", "l", "alt+right"),
+
+	pictures: keymap.Action("reader.pictures", "I", "pictures", "I"),
+	view:     keymap.Action("reader.view", "V", "view as a picture", "V"),
+	zoomIn:   keymap.Action("reader.zoom_in", "+", "enlarge the picture", "+"),
+	zoomOut:  keymap.Action("reader.zoom_out", "-", "shrink the picture", "-"),
 
 	find:          keymap.Action("reader.find", "/", "find", "/"),
 	nextMatch:     keymap.Action("reader.next_match", "n", "next match", "n"),

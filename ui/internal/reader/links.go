@@ -121,6 +121,9 @@ func (m *Model) followChosen() (tea.Cmd, Event) {
 }
 
 func (m *Model) follow(link typeset.Link) (tea.Cmd, Event) {
+	if link.Figure && m.gallery != nil {
+		return m.toggleFigure(link), nil
+	}
 	target := m.doc().resolve(link.Target)
 	fragment, inside := m.doc().fragmentOf(target)
 	if !inside {
@@ -142,8 +145,14 @@ func (m *Model) linkStatus() string {
 		return m.withHints(theme.Bad.Render("No link "+m.link.typed), keys.clear)
 	}
 	number, target := fmt.Sprintf("[%d] ", link.Number), clean.Line(m.doc().describe(link.Target))
+	follow := keys.follow
+	if m.isShown(link) {
+		follow = follow.Described("hide")
+	} else if link.Figure && m.gallery != nil {
+		follow = follow.Described("show")
+	}
 	return m.withHints(theme.Accent.Render(number)+theme.Link.Render(elide(target, max(m.width-len(number), 60))),
-		keys.follow, keys.copy, keys.browse)
+		follow, keys.copy, keys.browse, keys.view.Described("enlarge").When(link.Figure && m.gallery != nil))
 }
 
 // elide cuts an address in the middle: its host and its end say the most.

@@ -10,6 +10,9 @@ import (
 
 // Page returns the page of a PDF at the top of the view, and the number of pages so far. Both are 0 for any other text.
 func (m *Model) Page() (current, count int) {
+	if v, ok := m.mode.(*viewer); ok && v.page > 0 {
+		return v.page, v.lastPage(m)
+	}
 	if len(m.frame.lines) == 0 || m.frame.lines[0].piece.Page == 0 {
 		return 0, 0
 	}

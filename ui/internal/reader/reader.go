@@ -6,6 +6,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"forage/ui/internal/pane"
+	"forage/ui/internal/pictures"
 	"forage/ui/internal/typeset"
 )
 
@@ -35,6 +36,9 @@ type Model struct {
 	width, height int
 	look          typeset.Look
 	ranker        Ranker
+	// gallery may be nil. galleryVersion is the one that the frame has taken in.
+	gallery        *pictures.Gallery
+	galleryVersion int
 
 	history []visit
 	current int

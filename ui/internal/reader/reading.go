@@ -2,6 +2,7 @@ package reader
 
 import (
 	"fmt"
+	"image"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -19,13 +20,16 @@ func (reading) keys(m *Model) []keymap.Binding {
 	k := &keys
 	// A key comes early, where the footer shows it, only while it has something to act on.
 	wide, code, marked := m.frame.overflows(), m.frame.showsCode(), len(m.marks()) > 0
+	page, _ := m.Page()
+	figure, paged := m.gallery != nil && m.frame.showsFigure(), m.gallery != nil && page > 0
 	return keymap.Enabled([]keymap.Binding{
-		k.right.When(wide), k.nextLink, k.find, k.outline, k.nextCode.When(code), k.pin, k.copy, k.leave,
-		k.nextMark.When(marked),
+		k.right.When(wide), k.nextLink, k.find, k.outline, k.pictures.When(figure), k.view.When(paged),
+		k.nextCode.When(code), k.pin, k.copy, k.leave, k.nextMark.When(marked),
 		k.selectPassage, k.ask, k.browse, k.save, k.pinNote, k.copyAll, k.copyPlain, k.pipe, k.edit,
 		k.previousLink, k.number, k.follow, k.back, k.forward, k.nextMatch, k.previousMatch, k.listMatches,
 		k.down, k.up, k.pageDown, k.pageUp, k.halfDown, k.halfUp, k.top, k.bottom, k.right.When(!wide), k.left, k.wrap,
 		k.nextHeading, k.previousHeading, k.nextCode.When(!code), k.previousCode, k.nextMark.When(!marked),
+		k.pictures.When(m.gallery != nil && !figure), k.view.When(m.gallery != nil && !paged),
 	})
 }
 
@@ -54,20 +58,31 @@ func (reading) status(m *Model) string {
 	return m.queryStatus()
 }
 
-func (reading) mouse(m *Model, msg tea.MouseMsg) (tea.Cmd, Event) {
-	const rows = 3
+const wheelRows = 3
+
+// wheel is the direction in which the wheel turned, or zero.
+func wheel(msg tea.MouseMsg) image.Point {
 	direction := 1
 	if msg.Button == tea.MouseButtonWheelUp || msg.Button == tea.MouseButtonWheelLeft {
 		direction = -1
 	}
 	switch {
+	case !tea.MouseEvent(msg).IsWheel():
+		return image.Point{}
+	case msg.Shift || msg.Button == tea.MouseButtonWheelLeft || msg.Button == tea.MouseButtonWheelRight:
+		return image.Pt(direction, 0)
+	}
+	return image.Pt(0, direction)
+}
+
+func (reading) mouse(m *Model, msg tea.MouseMsg) (tea.Cmd, Event) {
+	switch step := wheel(msg); {
 	case widgets.Clicked(msg):
 		return m.click(msg.X-m.gutter(), msg.Y)
-	case !tea.MouseEvent(msg).IsWheel():
-	case msg.Shift || msg.Button == tea.MouseButtonWheelLeft || msg.Button == tea.MouseButtonWheelRight:
-		m.scrollSideways(direction)
-	default:
-		m.scroll(direction * rows)
+	case step.X != 0:
+		m.scrollSideways(step.X)
+	case step.Y != 0:
+		m.scroll(step.Y * wheelRows)
 		m.link = chosenLink{}
 	}
 	return nil, nil
@@ -179,7 +194,11 @@ func (r reading) navigates(m *Model, msg tea.KeyMsg) (tea.Cmd, Event) {
 	case pressed(msg, keys.save):
 		return m.askToSave(), nil
 	case pressed(msg, keys.browse):
-		return Browse(m.address()), nil
+		return m.browse(), nil
+	case pressed(msg, keys.pictures):
+		return m.toggleFigures(), nil
+	case pressed(msg, keys.view):
+		return openViewer(m), nil
 	case pressed(msg, keys.number):
 		m.chooseNumber(m.link.typed + msg.String())
 	}

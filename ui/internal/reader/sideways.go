@@ -40,7 +40,7 @@ func (m *Model) revealSideways() {
 
 // visible is a line as far as it shows.
 func (m *Model) visible(l line) line {
-	if l.overflow != nil {
+	if l.overflow != nil && l.row.Figure() == 0 {
 		l.row = l.overflow.Crop(l.row, m.index.sideways[l.piece.Block()])
 	}
 	return l

@@ -13,7 +13,7 @@ func (m *Model) mustWait(msg tea.KeyMsg) bool {
 	switch {
 	case m.index.whole || m.Typing():
 		return false
-	case keymap.Matches(msg, keys.nextCode, keys.nextHeading):
+	case keymap.Matches(msg, keys.nextCode, keys.nextHeading, keys.pictures):
 		return true
 	}
 	inView := len(m.index.pieces) > m.frame.last()

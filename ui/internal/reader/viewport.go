@@ -17,6 +17,8 @@ type viewTop struct {
 	lead int
 	// scrolled says that those rows were counted at this width, so the place must be restated.
 	scrolled bool
+	// pastEnd lets the view run past the end of the text.
+	pastEnd bool
 }
 
 // estimated, as a position, stands for the one that is nearest to the offset.
@@ -134,7 +136,8 @@ type walker struct {
 }
 
 func (w *walker) rows() []typeset.Row {
-	return w.index.pieces[w.nth].rows(format{w.width - w.gutter(), !w.wrapsWide})
+	p := w.index.pieces[w.nth]
+	return w.withPictures(p, p.rows(format{w.width - w.gutter(), !w.wrapsWide}))
 }
 
 // enter moves to a piece, and reports whether it could.
@@ -245,7 +248,7 @@ func (m *Model) layOut() []*piece {
 		if w.blocked != 0 {
 			return m.unstyled(w.nth, w.blocked, m.height-len(next.lines)*max(w.blocked, 0))
 		}
-		if len(next.lines) == m.height {
+		if len(next.lines) == m.height || target.pastEnd {
 			break
 		}
 	}

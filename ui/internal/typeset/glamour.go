@@ -25,6 +25,8 @@ type Span struct {
 	At int
 	// Link counts from 1 in the piece's Links.
 	Link int
+	// Figure, counted likewise, is set if the span is a line of that link's picture. Text then has its own styles.
+	Figure int
 }
 
 // Styled is a piece that glamour has rendered, not yet wrapped.

@@ -38,9 +38,11 @@ func (in *inline) tag(raw string) {
 	case "a":
 		in.openLink(attribute("href"))
 	case "img":
+		var describe func()
 		if alt := attribute("alt"); alt != "" {
-			in.image(attribute("src"), func() { in.words(alt) })
+			describe = func() { in.words(alt) }
 		}
+		in.image(attribute("src"), describe)
 	case "h1", "h2", "h3", "h4", "h5", "h6", "summary", "dt":
 		in.separator, style = "\n", strong
 	case "br", "hr", "p", "div", "center", "details", "blockquote", "pre", "table", "tr", "ul", "ol", "li", "dl", "dd",

@@ -109,9 +109,11 @@ func (in *inline) node(node ast.Node) {
 		in.words(string(node.Label(in.source)))
 		in.closeLink()
 	case *ast.Image:
+		var describe func()
 		if node.HasChildren() {
-			in.image(markdown.Unescape(string(node.Destination)), func() { in.children(node, 0) })
+			describe = func() { in.children(node, 0) }
 		}
+		in.image(markdown.Unescape(string(node.Destination)), describe)
 	case *markdown.Formula:
 		in.formula(node)
 	case *ast.RawHTML:
@@ -120,21 +122,6 @@ func (in *inline) node(node ast.Node) {
 		in.children(node, 0)
 		in.space()
 	}
-}
-
-// image shows a picture's description, as the label of the link around it or else of one to the picture.
-func (in *inline) image(target string, describe func()) {
-	if in.target != "" {
-		describe()
-		return
-	}
-	before := in.marks
-	in.marks |= emphasis
-	in.words("Image: ")
-	in.openLink(target)
-	describe()
-	in.closeLink()
-	in.marks = before
 }
 
 // words adds prose, in which any run of white space is one space.
@@ -190,10 +177,14 @@ func (in *inline) extend(words string, link int, style marks) {
 
 func (in *inline) openLink(target string) {
 	in.closeLink()
-	scheme, _, _ := strings.Cut(target, ":")
-	if !strings.EqualFold(scheme, "javascript") && !strings.EqualFold(scheme, "data") {
+	if canFollow(target) {
 		in.target = clean.Line(target)
 	}
+}
+
+func canFollow(target string) bool {
+	scheme, _, _ := strings.Cut(target, ":")
+	return target != "" && !strings.EqualFold(scheme, "javascript") && !strings.EqualFold(scheme, "data")
 }
 
 func (in *inline) closeLink() {

@@ -48,6 +48,8 @@ type Link struct {
 	At, End int
 	// Footnote says that the label is a number in brackets, which then serves as the link's own.
 	Footnote bool
+	// Figure says that the target is a picture, which the page shows here.
+	Figure bool
 }
 
 // Cursor is a place between two pieces. The zero value is the start of a text.

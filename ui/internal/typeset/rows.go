@@ -63,6 +63,14 @@ func (r Row) Contains(at int) bool {
 	})
 }
 
+// Figure is that of a row of a picture, else 0.
+func (r Row) Figure() int {
+	if len(r) == 0 {
+		return 0
+	}
+	return r[0].Figure
+}
+
 func (r Row) width() (cells int) {
 	for _, span := range r {
 		cells += ansi.StringWidth(span.Text)

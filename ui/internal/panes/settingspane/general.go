@@ -49,6 +49,8 @@ func (p *Pane) generalRows() []row {
 		cycleRow(p, "Read ahead", settings.KeyReadAhead, now.ReadAhead, []bool{standard.ReadAhead, !standard.ReadAhead},
 			"Whether the app fetches the top three results before you choose one, so that they open at once. "+
 				"Their sites then see your visit."),
+		cycleRow(p, "Pictures", settings.KeyPictures, now.Pictures, []bool{standard.Pictures, !standard.Pictures},
+			"Whether a page's pictures are fetched and shown without your asking. Their sites then see your visit."),
 		p.meaningRow(),
 	}
 	sandbox := cycleRow(p, "No sandbox", settings.KeyNoSandbox, now.NoSandbox, []bool{false, true},
