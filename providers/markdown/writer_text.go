@@ -113,7 +113,13 @@ func (w *Writer) Raw(text string) {
 }
 
 // Image writes an image, whose description is plain text.
-func (w *Writer) Image(description, url string) { w.Raw("!" + Link(description, url)) }
+func (w *Writer) Image(description, url string) {
+	if description == "" {
+		w.Raw("![](" + Target(url) + ")")
+	} else {
+		w.Raw("!" + Link(description, url))
+	}
+}
 
 // Code writes one line of code, which is not empty, within prose.
 func (w *Writer) Code(code string) {

@@ -22,8 +22,9 @@ var markupRules = map[string][2]string{
 	"a card": {
 		`<a href="/c"><h3>Title</h3><p>Words</p></a>`, "### [Title](https://site.example/c)\n\nWords",
 	},
-	"images need words": {
-		`<img src="a.png"><img alt="A chart" src="data:," data-src="b.png">`, `![A chart](https://site.example/docs/b.png)`,
+	"images have a place with or without words": {
+		`<img src="a.png"><img alt="A chart" src="data:," data-src="b.png">`,
+		`![](https://site.example/docs/a.png)![A chart](https://site.example/docs/b.png)`,
 	},
 	"signs stay readable": {
 		`<p>a &lt; b &gt; c, Vec&lt;T&gt;, &amp;lt; and snake_case but _this_`,

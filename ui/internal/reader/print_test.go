@@ -35,7 +35,9 @@ func TestRendering(t *testing.T) {
 		"```\n\tx := \"a line that is too long to fit\"": "      x := \"a line that is too\n↪  long to fit\"",
 		"a|b\n-|-:\n`x\\|y`|22|extra":                    "a   │  b │ \n────┼────┼──────\nx|y │ 22 │ extra",
 		"## Title[¶](#title)\ntext":                      "Title " + strings.Repeat("─", 24) + "\n\ntext",
-		"[![Build](b.svg)](/ci) ![A cat](c.png)![](d)":   "Build[1] Image: A cat[2]\n\n[1] /ci\n[2] c.png",
+		"[![Build](/badge.svg)](/ci) ![A cat](c.png)":    "Build[1] Image: A cat[2]\n\n[1] /ci\n[2] c.png",
+		"[![A cat](c.png)](/cats)":                       "Image[1]: A cat[2]\n\n[1] c.png\n[2] /cats",
+		"See ![](/d.png)![](/pixel.gif)":                 "See Image: d.png[1]\n\n[1] /d.png",
 		"[a](/1) https://example.org/x\n# B\n[b][r]\n\n[r]: /2": "a[1] https://example.org/x\n\n[1] /1\n\nB " +
 			strings.Repeat("═", 28) + "\n\nb[2]\n\n[2] /2",
 		"one|two|three\n-|-|-\nunbreakable|uncompressible|indivisible": "────────────────────\none: unbreakable\n" +

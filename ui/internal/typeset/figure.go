@@ -14,7 +14,7 @@ import (
 // link, the word "Image" leads to the figure and the label to that link's target. An ornament is only its description.
 func (in *inline) image(target string, describe func()) {
 	target = clean.Line(target)
-	if markdown.IsOrnament(target) || describe == nil && !canFollow(target) {
+	if markdown.IsOrnament(target) && !in.opensDocument() || describe == nil && !canFollow(target) {
 		if describe != nil {
 			describe()
 		}
@@ -40,6 +40,13 @@ func (in *inline) image(target string, describe func()) {
 		describe()
 	}
 	in.marks = before
+}
+
+// opensDocument reports an image that is all of the first paragraph, as on the page of an image's own address.
+func (in *inline) opensDocument() bool {
+	source := string(in.source)
+	return strings.HasPrefix(source, "![") && strings.Count(source, "![") == 1 &&
+		strings.HasPrefix(in.document.Text, source)
 }
 
 func (in *inline) figure(target string, label func()) {

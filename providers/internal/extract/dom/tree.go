@@ -231,6 +231,9 @@ func Recast(n *html.Node, meaning atom.Atom) { n.DataAtom = meaning }
 // TeX is the attribute of a code element that is a formula in TeX.
 const TeX = "data-forage-tex"
 
+// Ornament is the attribute of an image that is no figure: an icon, an avatar, a badge or a tracker.
+const Ornament = "data-forage-ornament"
+
 // Detach takes n from its parent, if it has one.
 func Detach(n *html.Node) {
 	if n.Parent != nil {

@@ -60,7 +60,13 @@ func (t *tidier) prepare(n *html.Node) bool {
 	case atom.Iframe, atom.Frame:
 		return t.openFrame(n)
 	case atom.Noscript:
-		t.fallbacks = append(t.fallbacks, n)
+		if !adoptFallback(n) {
+			t.fallbacks = append(t.fallbacks, n)
+		}
+	case atom.Picture:
+		adoptSource(n)
+	case atom.Img:
+		settleImage(n)
 	case atom.Td:
 		t.spellIcon(n)
 	case atom.Dialog:

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -74,23 +73,41 @@ func (r *renderer) link(n *html.Node, content func(*html.Node)) {
 	r.Marked(markdown.LinkTo(target), func() { content(n) })
 }
 
-// image writes an image only if it has alt text.
+// image writes a figure. An ornament leaves only its words, and those only where they stand for something.
 func (r *renderer) image(n *html.Node) {
 	words := clean.Line(dom.CleanText(dom.Attr(n, "alt")))
-	if words == "" {
+	if dom.HasAttr(n, dom.Ornament) {
+		if words != "" && standsForWords(n, words) {
+			r.Text(words)
+		}
 		return
 	}
-	source := cmp.Or(r.links.Resolve(dom.Attr(n, "data-src")), r.links.Resolve(dom.Attr(n, "src")))
-	// A gallery repeats its pictures. An icon in a line of text or a cell may mean something each time.
-	if r.StartsTopBlock() && n.NextSibling == nil {
-		if r.pictures[source] {
-			return
-		}
+	source := r.links.Resolve(dom.Attr(n, "src"))
+	if source == "" || words == "" && (r.pictures[source] || isThumbnail(n)) {
+		return
+	}
+	// A gallery repeats its pictures. One in a line of text or a cell may mean something each time.
+	alone := r.StartsTopBlock() && n.NextSibling == nil
+	if alone && r.pictures[source] {
+		return
+	}
+	if alone || words == "" {
 		r.pictures[source] = true
 	}
-	if source != "" {
-		r.Image(words, source)
-	}
+	r.Image(words, source)
+}
+
+// standsForWords reports an emoji, and an icon that is in a sentence or is all of a link or a cell.
+func standsForWords(icon *html.Node, words string) bool {
+	isWords := func(n *html.Node) bool { return n != nil && n.Type == html.TextNode && dom.HasWord(n.Data) }
+	holder := dom.Closest(icon, dom.Tag(atom.A, atom.Td, atom.Th))
+	return !dom.HasWord(words) || isWords(icon.PrevSibling) || holder != nil && !dom.HasText(holder)
+}
+
+// isThumbnail reports an image in a link that has words, as in a list of other pages.
+func isThumbnail(image *html.Node) bool {
+	link := dom.Closest(image, dom.Tag(atom.A))
+	return link != nil && dom.HasText(link) && dom.Closest(image, dom.Tag(atom.Figure)) == nil
 }
 
 func (r *renderer) code(n *html.Node) {

@@ -30,7 +30,7 @@ type renderer struct {
 	// lifted collects the code blocks and tables of the cell being written, which cannot hold them.
 	lifted      []*html.Node
 	definitions [][2]int
-	// pictures are the sources of those already written on lines of their own.
+	// pictures are the sources of those already written on lines of their own, or without words.
 	pictures map[string]bool
 	// texEnd is the delimiter that will end the TeX being written, if any is.
 	texEnd string
