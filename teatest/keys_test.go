@@ -174,6 +174,9 @@ func TestAKillInMidSaveLeavesAValidFile(t *testing.T) {
 	contains(t, w.succeed("keys", "clear", "exa"), "Cleared")
 }
 
+// noPrograms makes what is shown the same whatever the machine has installed.
+var noPrograms = []string{"PATH=/nowhere", "FORAGE_CHROME=/nowhere/chromium"}
+
 func TestSettingsStatusGivesValuesAndOrigins(t *testing.T) {
 	t.Parallel()
 	w := newKeylessWorld(t)
@@ -183,6 +186,7 @@ func TestSettingsStatusGivesValuesAndOrigins(t *testing.T) {
 		w.setenv(name + "=") // the services' ports vary, and nothing is called
 	}
 	w.setenv("PI_CODEX_WEB_SEARCH_MODEL=m-env", "FORAGE_ALLOW_HOSTS=wiki.corp")
+	w.setenv(noPrograms...)
 	w.write(codexFileUnder(w.dir), `{"freshness":"cached","batchSize":9}`)
 	w.write(codexFileUnder(w.home), `{}`)
 	w.write(w.configPath(),

@@ -134,7 +134,9 @@ func TestSettingsScreens(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			a := reach(newKeylessWorld(t))
+			w := newKeylessWorld(t)
+			w.setenv(noPrograms...)
+			a := reach(w)
 			a.sweep("Settings")
 			_, belowTabs, _ := strings.Cut(a.screen(), "\n") // the session's name arrives there in its own time
 			golden.RequireEqual(t, []byte(belowTabs+"\n"))

@@ -1,20 +1,26 @@
 // snapshot writes the page as HTML that needs no scripts and no style sheets. Each element has, as its own style,
 // the computed values that bear on whether its text is seen. Extraction judges those as it does any page's.
+/** @param {number} limit */
 // oxlint-disable-next-line no-unused-vars
 function snapshot(limit) {
+  /** @typedef {Record<string, string>} Declarations */
   const dropped = new Set(["style", "noscript", "template", "noembed", "noframes"]);
   const empty = new Set("area base br col embed hr img input link meta source track wbr".split(" "));
   // A script can nest these in ways that a parser would undo, moving text out of what hides it.
   const closesParagraph = "div,p,ul,ol,dl,pre,table,section,article,blockquote,figure,form,hr,h1,h2,h3,h4,h5,h6,iframe";
+  /** @type {string[]} */
   const parts = [];
   let size = 0;
 
+  /** @param {string} text */
   const escape = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll('"', "&quot;");
+  /** @param {string} text */
   const write = (text) => {
     size += text.length;
     if (size <= limit) parts.push(text);
   };
 
+  /** @param {CSSStyleDeclaration} style */
   function inheritedOf(style) {
     return {
       color: style.webkitTextFillColor,
@@ -27,8 +33,11 @@ function snapshot(limit) {
     };
   }
 
+  /** @param {CSSStyleDeclaration} style */
   function boxOf(style) {
+    /** @type {Declarations} */
     const box = {};
+    /** @param {string} usual @param {string[]} properties */
     const unless = (usual, ...properties) => {
       for (const property of properties) {
         const value = style.getPropertyValue(property);
@@ -58,7 +67,9 @@ function snapshot(limit) {
   }
 
   // A theme's bold or italic means nothing, so only an element's own counts.
+  /** @param {HTMLElement} element @param {CSSStyleDeclaration} style */
   function typographyOf(element, style) {
+    /** @type {Declarations} */
     const found = {};
     for (const property of ["font-weight", "font-style", "font-family", "user-select"]) {
       const value = element.style?.getPropertyValue(property);
@@ -70,6 +81,10 @@ function snapshot(limit) {
     return found;
   }
 
+  /**
+   * @param {HTMLElement} element @param {CSSStyleDeclaration} style
+   * @param {Declarations} inherited @param {Declarations} outer
+   */
   function styleOf(element, style, inherited, outer) {
     const own = { ...boxOf(style), ...typographyOf(element, style) };
     for (const [property, value] of Object.entries(inherited)) {
@@ -78,40 +93,55 @@ function snapshot(limit) {
     if (element.localName === "a") own.color = inherited.color;
     if (element.localName === "code") delete own["white-space"];
     if (own["white-space"]?.startsWith("pre")) own["font-family"] = style.fontFamily;
-    return Object.entries(own).map((entry) => entry.join(":")).join(";");
+    return Object.entries(own)
+      .map((entry) => entry.join(":"))
+      .join(";");
   }
 
+  /** @param {HTMLElement} element @param {CSSStyleDeclaration} style */
   function attributesOf(element, style) {
     let text = "";
     for (let { name, value } of element.attributes) {
       if (name === "style" || (name === "hidden" && style.display !== "none") || !/^[\w:.-]+$/.test(name)) continue;
       if (name === "href" || name === "src") {
         if (value.startsWith("data:") && value.length > 1000) continue;
-        if (element.ownerDocument !== document && typeof element[name] === "string") value = element[name];
+        const resolved = Reflect.get(element, name);
+        if (element.ownerDocument !== document && typeof resolved === "string") value = resolved;
       }
       text += ` ${name}="${escape(value)}"`;
     }
     return text;
   }
 
+  /** @param {HTMLElement & Partial<HTMLSlotElement>} element */
   function childrenOf(element) {
     const assigned = element.assignedNodes?.() ?? [];
     return assigned.length > 0 ? assigned : (element.shadowRoot ?? element).childNodes;
   }
 
+  // A frame's nodes are no instances of this window's classes, so their type is told by number.
+  /** @param {Node} node @param {Declarations} outer */
   function visit(node, outer) {
-    if (node.nodeType === Node.TEXT_NODE) write(escape(node.data));
-    if (node.nodeType !== Node.ELEMENT_NODE || dropped.has(node.localName)) return;
-    if (node.matches("link[rel~=stylesheet i],meta[http-equiv]")) return;
+    if (node.nodeType === Node.TEXT_NODE) write(escape(node.textContent ?? ""));
+    if (node.nodeType === Node.ELEMENT_NODE) visitElement(/** @type {HTMLElement} */ (node), outer);
+  }
+
+  /** @param {HTMLElement & { type?: string, contentDocument?: Document }} node @param {Declarations} outer */
+  function visitElement(node, outer) {
+    if (dropped.has(node.localName) || node.matches("link[rel~=stylesheet i],meta[http-equiv]")) return;
     const style = getComputedStyle(node);
     if (node.localName === "script") {
-      const data = /^(application\/ld\+json|math\/)/.test(node.type) ? node.textContent.replaceAll("</", "<\\/") : "";
+      const data = /^(application\/ld\+json|math\/)/.test(node.type ?? "")
+        ? node.textContent.replaceAll("</", "<\\/")
+        : "";
       write(`<script${attributesOf(node, style)}>${data}</script>`);
       return;
     }
     const framed = node.contentDocument?.body;
-    const standsIn = framed || node.matches("body,frameset") && node !== document.body ||
-      node.localName === "p" && node.querySelector(closesParagraph);
+    const standsIn =
+      framed ||
+      (node.matches("body,frameset") && node !== document.body) ||
+      (node.localName === "p" && node.querySelector(closesParagraph));
     const tag = standsIn ? "div" : node.matches("frameset") ? "body" : node.localName;
     const inherited = inheritedOf(style);
     const own = styleOf(node, style, inherited, outer);

@@ -7,11 +7,12 @@
   let chain = 0;
   let workers = 0;
 
-  for (const name of ["setTimeout", "setInterval"]) {
+  for (const name of /** @type {const} */ (["setTimeout", "setInterval"])) {
     const start = window[name];
-    window[name] = (action, delay, ...rest) => {
+    window[name] = (action, delay = 0, ...rest) => {
       if (typeof action !== "function") return start(action, delay, ...rest);
       const link = chain + 1;
+      /** @param {unknown[]} values */
       const run = (...values) => {
         pending.delete(id);
         chain = link;
@@ -26,7 +27,7 @@
       return id;
     };
   }
-  for (const name of ["clearTimeout", "clearInterval"]) {
+  for (const name of /** @type {const} */ (["clearTimeout", "clearInterval"])) {
     const clear = window[name];
     window[name] = (id) => {
       pending.delete(id);
@@ -46,10 +47,11 @@
   });
 
   // What is shown counts again, so that a page which only reveals its text is seen to change.
+  /** @param {Element | ShadowRoot | null | undefined} root @returns {number} */
   const sizeOf = (root) => {
     let size = root?.textContent.length ?? 0;
     for (const element of root?.querySelectorAll("*") ?? []) {
-      size += sizeOf(element.shadowRoot) + sizeOf(element.contentDocument?.body);
+      size += sizeOf(element.shadowRoot) + sizeOf(/** @type {HTMLIFrameElement} */ (element).contentDocument?.body);
       if (element.checkVisibility?.({ visibilityProperty: true, opacityProperty: true })) size++;
     }
     return size;
