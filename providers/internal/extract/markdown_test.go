@@ -26,6 +26,23 @@ var markupRules = map[string][2]string{
 		`<img src="a.png"><img alt="A chart" src="data:," data-src="b.png">`,
 		`![](https://site.example/docs/a.png)![A chart](https://site.example/docs/b.png)`,
 	},
+	"an image gets its real address": {
+		`<p><img src="placeholder.png" data-lazy-src="a.png"></p>` +
+			`<p><img src="s.png" srcset="s.png 300w, w_1,b.png 1200w,huge.png 4000w"></p>` +
+			`<p><picture><source srcset="c.webp 2x"><img></picture></p>` +
+			`<p><img src="data:,"><noscript><img src="d.png"></noscript></p>`,
+		"![](https://site.example/docs/a.png)\n\n![](https://site.example/docs/w_1,b.png)\n\n" +
+			"![](https://site.example/docs/c.webp)\n\n![](https://site.example/docs/d.png)",
+	},
+	"ornaments leave only words that count": {
+		`<p><img class="avatar" alt="Ann" src="a.png">Press <img alt="Save" src="s.png" width="16"> now` +
+			`<img src="t.gif" width="1" height="1"><img src="/hit?id=2"><img src="https://img.shields.io/x"></p>`,
+		`Press Save now`,
+	},
+	"an image in a cell needs no words": {
+		`<table><tr><th>A<th>B<tr><td>x<td><img src="a.png"></table>`,
+		"| A | B |\n|---|---|\n| x | ![](https://site.example/docs/a.png) |",
+	},
 	"signs stay readable": {
 		`<p>a &lt; b &gt; c, Vec&lt;T&gt;, &amp;lt; and snake_case but _this_`,
 		`a < b > c, Vec\<T>, &amp;lt; and snake_case but \_this\_`,

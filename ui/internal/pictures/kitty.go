@@ -49,7 +49,8 @@ func (p placeholders) draw(ctx context.Context, source *image.RGBA, _ image.Poin
 		var line strings.Builder
 		line.WriteString(ansi.Style{}.ForegroundColor(ansi.IndexedColor(id)).String())
 		for x := range cells.X {
-			line.WriteString(string([]rune{kitty.Placeholder, kitty.Diacritic(y), kitty.Diacritic(x), kitty.Diacritic(id >> 24)}))
+			cell := []rune{kitty.Placeholder, kitty.Diacritic(y), kitty.Diacritic(x), kitty.Diacritic(id >> 24)}
+			line.WriteString(string(cell))
 		}
 		drawn.Lines = append(drawn.Lines, line.String()+ansi.ResetStyle)
 	}

@@ -24,9 +24,8 @@ import (
 type Terminal struct {
 	out    io.Writer
 	getenv func(string) string
-	// graphics says that the kitty protocol works, with placeholders.
+	// graphics says that the terminal has named itself as one with placeholders.
 	graphics atomic.Bool
-	askTmux  sync.Once
 	// awaited is set while the terminal's name is still to come, and reply is as much of it as has.
 	awaited bool
 	reply   string
@@ -93,9 +92,10 @@ func hasPlaceholders(name string) bool {
 
 // tmuxHasPlaceholders asks tmux, which has asked the terminal. Before 3.3 it has no option, and passes everything.
 func tmuxHasPlaceholders(pane string) bool {
-	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Second)
 	defer cancel()
-	ask := exec.CommandContext(ctx, "tmux", "display-message", "-p", "-t", pane, "#{allow-passthrough}|#{client_termtype}")
+	const format = "#{allow-passthrough}|#{client_termtype}"
+	ask := exec.CommandContext(ctx, "tmux", "display-message", "-p", "-t", pane, format)
 	ask.WaitDelay = time.Second
 	answer, err := ask.Output()
 	passthrough, name, _ := strings.Cut(string(answer), "|")
@@ -104,10 +104,8 @@ func tmuxHasPlaceholders(pane string) bool {
 
 // canvas may run tmux, so it is not for the update loop.
 func (t *Terminal) canvas() canvas {
-	if t.inTmux() {
-		t.askTmux.Do(func() { t.graphics.Store(tmuxHasPlaceholders(t.getenv("TMUX_PANE"))) })
-	}
-	if !t.graphics.Load() {
+	// tmux is asked each time, since another terminal may have attached to it.
+	if !t.graphics.Load() && (!t.inTmux() || !tmuxHasPlaceholders(t.getenv("TMUX_PANE"))) {
 		return blocks{lipgloss.ColorProfile(), theme.Dark()}
 	}
 	cell := cellSize()

@@ -211,7 +211,7 @@ func (m *Model) toggleFigures() tea.Cmd {
 	if !show {
 		return pane.Notice("Pictures are hidden.")
 	}
-	return tea.Batch(m.gallery.Retry(), pane.Notice("Pictures are shown. %s hides them.", keys.pictures.Label()))
+	return tea.Batch(m.gallery.Retry(), pane.Notice("Pictures are shown. Press %s to hide them.", keys.pictures.Label()))
 }
 
 func (f *frame) showsFigure() bool {

@@ -99,7 +99,7 @@ func (*viewer) typing() bool { return false }
 func (v *viewer) keys(*Model) []keymap.Binding {
 	k, paged := &keys, v.page > 0
 	return keymap.Enabled([]keymap.Binding{
-		k.leave, k.forward.Described("next page").When(paged), k.back.Described("previous page").When(paged),
+		k.leave, k.forward.Described("turn the page").When(paged), k.back.Described("turn back").When(paged),
 		k.zoomIn, k.zoomOut, k.browse, k.follow.Described("this page's text").When(paged),
 		k.down, k.up, k.right, k.left, k.pageDown, k.pageUp, k.halfDown, k.halfUp, k.top, k.bottom,
 	})
