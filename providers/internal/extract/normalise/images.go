@@ -139,8 +139,9 @@ func isOrnament(image *html.Node) bool {
 	}
 	isBeacon := width < 0 && dom.Blank(dom.Attr(image, "alt")) && strings.Contains(source, "?") &&
 		!namesAPicture().MatchString(source)
+	isAlone := dom.PreviousElement(image) == nil && dom.NextElement(image) == nil
 	return isBeacon || ornamentNames.Names(image) || iconFile().MatchString(source) ||
-		ornamentNames.Names(image.Parent) && !dom.HasText(image.Parent)
+		isAlone && ornamentNames.Names(image.Parent) && !dom.HasText(image.Parent)
 }
 
 // side is the width or the height that an image declares in pixels, or -1.

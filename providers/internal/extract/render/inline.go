@@ -77,13 +77,13 @@ func (r *renderer) link(n *html.Node, content func(*html.Node)) {
 func (r *renderer) image(n *html.Node) {
 	words := clean.Line(dom.CleanText(dom.Attr(n, "alt")))
 	if dom.HasAttr(n, dom.Ornament) {
-		if words != "" && standsForWords(n, words) {
+		if words != "" && r.standsForWords(n, words) {
 			r.Text(words)
 		}
 		return
 	}
 	source := r.links.Resolve(dom.Attr(n, "src"))
-	if source == "" || words == "" && (r.pictures[source] || isThumbnail(n)) {
+	if source == "" || words == "" && (r.pictures[source] || r.isThumbnail(n)) {
 		return
 	}
 	// A gallery repeats its pictures. One in a line of text or a cell may mean something each time.
@@ -98,16 +98,24 @@ func (r *renderer) image(n *html.Node) {
 }
 
 // standsForWords reports an emoji, and an icon that is in a sentence or is all of a link or a cell.
-func standsForWords(icon *html.Node, words string) bool {
+func (r *renderer) standsForWords(icon *html.Node, words string) bool {
 	isWords := func(n *html.Node) bool { return n != nil && n.Type == html.TextNode && dom.HasWord(n.Data) }
 	holder := dom.Closest(icon, dom.Tag(atom.A, atom.Td, atom.Th))
-	return !dom.HasWord(words) || isWords(icon.PrevSibling) || holder != nil && !dom.HasText(holder)
+	return !dom.HasWord(words) || isWords(icon.PrevSibling) || holder != nil && !r.hasText(holder)
 }
 
 // isThumbnail reports an image in a link that has words, as in a list of other pages.
-func isThumbnail(image *html.Node) bool {
+func (r *renderer) isThumbnail(image *html.Node) bool {
 	link := dom.Closest(image, dom.Tag(atom.A))
-	return link != nil && dom.HasText(link) && dom.Closest(image, dom.Tag(atom.Figure)) == nil
+	return link != nil && r.hasText(link) && dom.Closest(image, dom.Tag(atom.Figure)) == nil
+}
+
+// hasText remembers its answers, since each of many images may ask about the same element.
+func (r *renderer) hasText(holder *html.Node) bool {
+	if _, known := r.holders[holder]; !known {
+		r.holders[holder] = dom.HasText(holder)
+	}
+	return r.holders[holder]
 }
 
 func (r *renderer) code(n *html.Node) {

@@ -17,7 +17,7 @@ import (
 // Markdown writes root. Links are made absolute against base, but one that leads to a part of the
 // page at address is written as its fragment alone. It fails only when ctx ends.
 func Markdown(ctx context.Context, root *html.Node, address, base *url.URL) (*markdown.Document, error) {
-	r := renderer{ctx: ctx, links: NewLinks(address, base), pictures: map[string]bool{}}
+	r := renderer{ctx: ctx, links: NewLinks(address, base), pictures: map[string]bool{}, holders: map[*html.Node]bool{}}
 	r.element(root)
 	slices.SortFunc(r.definitions, func(a, b [2]int) int { return a[0] - b[0] })
 	return &markdown.Document{Text: r.String(), Anchors: r.Anchors(), Definitions: r.definitions}, ctx.Err()
@@ -32,6 +32,7 @@ type renderer struct {
 	definitions [][2]int
 	// pictures are the sources of those already written on lines of their own, or without words.
 	pictures map[string]bool
+	holders  map[*html.Node]bool
 	// texEnd is the delimiter that will end the TeX being written, if any is.
 	texEnd string
 }

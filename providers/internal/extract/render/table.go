@@ -35,7 +35,7 @@ type slot struct {
 func (r *renderer) table(table *html.Node) {
 	rows := dom.Rows(table)
 	grid, width := layOut(rows)
-	cells := cellWriter{renderer: renderer{ctx: r.ctx, links: r.links, pictures: r.pictures}}
+	cells := cellWriter{renderer: renderer{ctx: r.ctx, links: r.links, pictures: r.pictures, holders: r.holders}}
 	headed := headerRows(rows, grid)
 	header, open := cells.header(grid[:headed], width), false
 	start := func() {
