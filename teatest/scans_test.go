@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -57,6 +58,13 @@ func TestAScanIsReadOnceItsProgramsAreThere(t *testing.T) {
 	contains(t, w.tool("fetch", object{"url": url}).text(), "[scan on page 2 not read]", "install pdftoppm", "tesseract")
 	onlyScan := w.public(w.web.Site.Serve("/b.pdf", "application/pdf", string(scannedPDF(t, scannedPage))))
 	contains(t, w.tool("fetch", object{"url": onlyScan}).text(), "FAILED", "probably scanned", "tesseract")
+	// To see it takes only pdftoppm.
+	drawer, _ := exec.LookPath("pdftoppm")
+	if err := os.Symlink(drawer, filepath.Join(w.home, "pdftoppm")); err != nil {
+		t.Fatal(err)
+	}
+	unnamed := w.public(w.web.Site.Serve("/c", "application/pdf", string(scannedPDF(t, scannedPage))))
+	w.expectPictures(w.tool("fetch", object{"url": unnamed, "image": true}), "(1212,1568)", "page 1 of 1")
 
 	w.setenv("PATH=" + os.Getenv("PATH"))
 	text := w.tool("fetch", object{"url": url}).text()

@@ -11,6 +11,7 @@ import (
 	"forage/engine"
 	"forage/engine/passages"
 	"forage/providers/clean"
+	"forage/providers/wire"
 )
 
 // maxURLs is how many pages one fetch reads.
@@ -72,6 +73,10 @@ func runFetch(ctx context.Context, e *engine.Engine, call Call, args *arguments)
 	})
 	if err == nil {
 		err = view.checkOffset(report)
+	} else if wire.AsError(err).Kind == wire.Unknown { // a scan may have no text to give
+		if answer, isPDF, drawErr := pictures.drawnPage(ctx, report.URL, request); isPDF && drawErr == nil {
+			return answer, nil
+		}
 	}
 	if err != nil {
 		return reply{details: FetchDetails(report), evidence: quoteSiteReply(report)}, err

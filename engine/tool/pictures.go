@@ -51,11 +51,24 @@ func (p *pictures) attach(ctx context.Context, request engine.PictureRequest) (e
 func (p *pictures) pageReply(ctx context.Context, request engine.FetchRequest) (_ reply, isPDF bool, _ error) {
 	address, err := wire.ParseURL(request.URL)
 	_, namesPage := engine.PlaceIn(request.URL)
-	if !p.ofPDFs || p.call.TextOnly || err != nil || !namesPage && !strings.HasSuffix(address.Path, ".pdf") {
+	if err != nil || !namesPage && !strings.HasSuffix(address.Path, ".pdf") {
 		return reply{}, false, nil
 	}
-	details := Details{"url": address.String()}
-	drawn, err := p.attach(ctx, engine.PictureRequest{URL: address.String(), Fresh: request.Fresh})
+	return p.drawnPage(ctx, address.String(), request)
+}
+
+// drawnPage is pageReply for any address. A call that names other providers does not let this machine ask the site.
+func (p *pictures) drawnPage(
+	ctx context.Context, address string, request engine.FetchRequest,
+) (_ reply, isPDF bool, _ error) {
+	isLocal := len(request.Providers) == 0 || slices.ContainsFunc(request.Providers, func(name string) bool {
+		return strings.EqualFold(name, engine.Auto) || strings.EqualFold(name, "direct")
+	})
+	if !p.ofPDFs || p.call.TextOnly || !isLocal {
+		return reply{}, false, nil
+	}
+	details := Details{"url": address}
+	drawn, err := p.attach(ctx, engine.PictureRequest{URL: address, Fresh: request.Fresh})
 	if errors.Is(err, engine.ErrNoPicture) || err == nil && drawn.Pages == 0 {
 		p.blocks = nil
 		return reply{}, false, nil
@@ -65,7 +78,7 @@ func (p *pictures) pageReply(ctx context.Context, request engine.FetchRequest) (
 	}
 	details["page"], details["totalPages"] = drawn.Page, drawn.Pages
 	return reply{
-		text:    "**URL:** " + shorten(address.String(), minShareBytes) + "\n\n" + describe(drawn, "The picture"),
+		text:    "**URL:** " + shorten(address, minShareBytes) + "\n\n" + describe(drawn, "The picture"),
 		summary: fmt.Sprintf("Page %d of %d, as a picture", drawn.Page, drawn.Pages), details: details, pictures: p.blocks,
 	}, true, nil
 }

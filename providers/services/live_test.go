@@ -21,7 +21,7 @@ func TestLive(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, p := range catalog.Providers() {
+	for _, p := range catalog.Providers(nil) {
 		if p.Address == providers.NoAddress {
 			continue
 		}
@@ -83,7 +83,7 @@ func tryLive(t *testing.T, p providers.Provider, access providers.Access) {
 
 // TestLiveSites reads a page of each kind with no key. Each text is one that only the site's reader writes.
 func TestLiveSites(t *testing.T) {
-	catalog := catalog.Providers()
+	catalog := catalog.Providers(nil)
 	direct := catalog[slices.IndexFunc(catalog, func(p providers.Provider) bool { return p.Name == "direct" })]
 	for name, page := range map[string]struct{ url, want string }{
 		"stackexchange":   {"https://stackoverflow.com/questions/11227809", "## Accepted answer by"},

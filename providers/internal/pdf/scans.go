@@ -6,9 +6,12 @@ import (
 	"errors"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/agnivade/levenshtein"
 
 	"forage/providers/internal/pdf/content"
 	"forage/providers/internal/pdf/layout"
@@ -130,21 +133,42 @@ func everySecond(report func()) (stop func()) {
 
 // takeText leaves a page as it is if OCR adds nothing to it, as with a title on a photograph.
 func takeText(page *content.Painted, text ocr.Page) {
-	known := len(page.Spans)
+	typed, sideways := page.Spans, page.Sideways
 	if isGarbled(page) {
-		known = 0
+		typed, sideways = nil, nil
 	}
-	if len(text.Spans) <= known+known/2 {
+	if len(text.Spans) <= len(typed)+len(typed)/2 {
 		return
 	}
+	scale := text.Height / page.Height
 	// Layout changes the spans, which are kept for another reading.
 	*page = content.Painted{Sheet: layout.Sheet{
-		Number: page.Number, Height: text.Height, Spans: slices.Clone(text.Spans), Sideways: slices.Clone(text.Sideways),
-		Unread: page.Unread, Omitted: page.Omitted, OCR: true,
+		Number: page.Number, Height: text.Height, Unread: page.Unread, Omitted: page.Omitted, OCR: true,
+		Spans: withTyped(text.Spans, typed, scale), Sideways: withTyped(text.Sideways, sideways, scale),
 	}}
 	if text.Illegible {
 		page.Unread = append(page.Unread, "illegible part")
 	}
+}
+
+// withTyped puts a page's own text, such as a stamp on a scan, in the place of OCR's guesses at it.
+func withTyped(guesses, typed []layout.Span, scale float32) []layout.Span {
+	guesses, typed = slices.Clone(guesses), slices.Clone(typed)
+	for i := range typed {
+		span := &typed[i]
+		span.X0, span.X1, span.Y, span.Size = scale*span.X0, scale*span.X1, scale*span.Y, scale*span.Size
+		guesses = slices.DeleteFunc(guesses, func(guess layout.Span) bool {
+			isThere := max(guess.Y-span.Y, span.Y-guess.Y) < span.Size && guess.X0 <= span.X1 && guess.X1 >= span.X0
+			return isThere && readsLike(guess.Text, span.Text)
+		})
+	}
+	return append(guesses, typed...)
+}
+
+// readsLike tells a guess at some text from a word of the scan that it was stamped over.
+func readsLike(guess, text string) bool {
+	isNear := func(word string) bool { return 3*levenshtein.ComputeDistance(guess, word) <= 2*len(word) }
+	return strings.Contains(text, guess) || isNear(text) || slices.ContainsFunc(strings.Fields(text), isNear)
 }
 
 // evenSizes gives one size to all the lines that are near the usual one. OCR's own differs from line to line,
