@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -132,7 +133,20 @@ func (f *pageFetch) run(ctx context.Context, observe func(FetchReport)) (FetchRe
 
 func (f *pageFetch) newReport(address *url.URL) FetchReport {
 	warnings := slices.Concat(f.setup.Warnings, f.plan.warnings)
-	return FetchReport{URL: address.String(), Fragment: address.Fragment, Fallback: f.plan.fallback, Warnings: warnings}
+	return FetchReport{
+		URL: providers.AsTyped(address), Fragment: address.Fragment, Fallback: f.plan.fallback, Warnings: warnings,
+	}
+}
+
+// Place is the part of the fragment that names a place in the page, and not its route.
+func (r FetchReport) Place() string {
+	if r.Fragment != "/" && !providers.IsRoute(r.Fragment) {
+		return r.Fragment
+	}
+	_, fragment, _ := strings.Cut(r.URL, "#")
+	_, place, _ := strings.Cut(fragment, "#")
+	place, _ = url.PathUnescape(place)
+	return place
 }
 
 // read follows the plan for an address.
@@ -261,8 +275,6 @@ func (f *pageFetch) finish(err error) (FetchReport, error) {
 // withoutPlace is an address less a fragment that only names a place in its page.
 func withoutPlace(address *url.URL) *url.URL {
 	page := *address
-	if !providers.IsRoute(page.Fragment) {
-		page.Fragment, page.RawFragment = "", ""
-	}
+	providers.DropPlace(&page)
 	return &page
 }

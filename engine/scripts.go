@@ -59,20 +59,29 @@ func (s *scriptNeed) settle(
 	if winners := outcomes.Successes(); len(winners) > 0 && s.needed && winners[0].Provider == browser.Name {
 		return slices.DeleteFunc(outcomes, func(o Outcome[providers.Page]) bool { return o.Err != nil && o.Err.NeedsScripts })
 	}
+	isBrowser := func(o Outcome[providers.Page]) bool { return o.Provider == browser.Name && o.Err != nil }
+	failed := slices.IndexFunc(outcomes, isBrowser)
+	if s.partial == nil && failed >= 0 && s.needed {
+		// The browser's failure says what to do, so direct's advice would only be in the way.
+		for i, o := range outcomes[:failed] {
+			if o.Err != nil && o.Err.NeedsScripts {
+				outcomes[i].Err = new(*o.Err)
+				outcomes[i].Err.Message = "The page needs JavaScript."
+			}
+		}
+	}
 	if s.partial == nil || len(outcomes.Successes()) > 0 {
 		return outcomes
 	}
 	direct := p.services[slices.IndexFunc(p.services, Service.isDirect)]
 	kept := cache.keepAnswer(ctx, direct, *s.partial)
-	for _, failed := range outcomes {
-		if service, _ := p.service(failed.Provider); service.isBrowser() {
-			kept.Notes = append(kept.Notes, failed.Reason())
-		}
+	if failed >= 0 {
+		kept.Notes = append(kept.Notes, "The browser could not add it: "+outcomes[failed].Reason())
 	}
 	at := slices.IndexFunc(outcomes, func(o Outcome[providers.Page]) bool { return o.Provider == direct.Name })
 	kept.Provider, kept.Done, kept.Took = direct.Name, true, outcomes[at].Took
 	outcomes[at] = kept
-	return outcomes
+	return slices.DeleteFunc(outcomes, isBrowser)
 }
 
 // browserCannotHelp reports a page that failed for a reason other than its scripts, such as a bot check.

@@ -47,7 +47,8 @@ func URLKey(rawURL string) string {
 	if parameters := slices.DeleteFunc(strings.Split(u.RawQuery, "&"), isTrackingParam); len(parameters) > 0 {
 		key += "?" + strings.Join(parameters, "&")
 	}
-	if IsRoute(u.Fragment) {
+	DropPlace(u)
+	if u.Fragment != "" {
 		key += "#" + u.EscapedFragment()
 	}
 	return key
@@ -58,12 +59,28 @@ func IsRoute(fragment string) bool {
 	return len(fragment) > 1 && strings.ContainsAny(fragment[:1], "/!")
 }
 
-// WithoutPlace is an address less a fragment that only names a place in its page.
+// WithoutPlace is an address less what only names a place in its page: its fragment, or a second one after a route.
 func WithoutPlace(address string) string {
-	if page, fragment, _ := strings.Cut(address, "#"); !IsRoute(fragment) {
-		return page
+	page, fragment, _ := strings.Cut(address, "#")
+	if route, _, _ := strings.Cut(fragment, "#"); IsRoute(route) {
+		return page + "#" + route
 	}
-	return address
+	return page
+}
+
+// DropPlace is WithoutPlace for a parsed address.
+func DropPlace(u *url.URL) {
+	_, u.RawFragment, _ = strings.Cut(WithoutPlace(AsTyped(u)), "#")
+	u.Fragment, _ = url.PathUnescape(u.RawFragment)
+}
+
+// AsTyped is u.String, except that a route keeps its spelling, which the page's scripts go by.
+func AsTyped(u *url.URL) string {
+	page, _, _ := strings.Cut(u.String(), "#")
+	if plain, _ := url.PathUnescape(u.RawFragment); IsRoute(plain) && plain == u.Fragment {
+		return page + "#" + u.RawFragment
+	}
+	return u.String()
 }
 
 // isTrackingParam is also true of an empty parameter.

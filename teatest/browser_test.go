@@ -61,14 +61,16 @@ func TestAutoAsksTheBrowserForAPageThatNeedsScripts(t *testing.T) {
 	site = w.public(site)
 	r := w.resident()
 	for path, wants := range map[string][]string{
-		"/docs/":          {"# Harbour manual", "The office opens at dawn."},
-		"/docs/#/mooring": {"bowline", "```go\ntie(line)\n```"},
-		"/api/":           {"`GET /berths`", "every free berth.", "The least depth in metres", "200 The berths that fit"},
-		"/partial":        {tidesIntro, "High water is at noon."},
+		"/docs/":                {"# Harbour manual", "The office opens at dawn."},
+		"/docs/#/mooring":       {"bowline", "```go\ntie(line)\n```"},
+		"/docs/#/":              {"# Harbour manual"},
+		"/docs/#/mooring#lines": {"tie(line)"},
+		"/api/":                 {"`GET /berths`", "every free berth.", "The least depth in metres", "200 The berths that fit"},
+		"/partial":              {tidesIntro, "High water is at noon."},
 	} {
 		text := r.call("fetch", object{"url": site + path}).text()
 		contains(t, text, append(wants, "**Provider:** browser")...)
-		excludes(t, text, "JavaScript", "Loading")
+		excludes(t, text, "JavaScript", "Loading", "has no #", "%23")
 	}
 	contains(t, r.call("fetch", object{"url": site + "/partial"}).text(), "Cached", "at noon.")
 	contains(t, marshal(t, w.tool("list", nil).Tools), `"browser"`)
@@ -83,12 +85,17 @@ func TestWithoutABrowserTheMessageSaysWhatToDo(t *testing.T) {
 	if os.Geteuid() == 0 {
 		need(t, "chromium")
 		contains(t, w.tool("fetch", object{"url": site + "/docs/"}).text(), "JavaScript", `"noSandbox": true`)
+		contains(t, w.run("settings", "status").stdout, "As root, Chromium has no sandbox")
 		excludes(t, marshal(t, w.tool("list", nil).Tools), `"browser"`)
 	}
 	w.setenv("FORAGE_CHROME=" + filepath.Join(w.home, "none"))
 	contains(t, w.tool("fetch", object{"url": site + "/docs/"}).text(), "JavaScript", "FORAGE_CHROME")
 	contains(t, w.tool("fetch", object{"url": site + "/partial"}).text(), tidesIntro, "built by scripts", "FORAGE_CHROME")
 	contains(t, w.run("library", "keep", site+"/docs/").stderr, "FORAGE_CHROME")
+	excludes(t, w.run("fetch", site+"/docs/").stderr, "open it in a browser")
+	if said := w.run("fetch", site+"/partial").stderr; strings.Count(said, "FORAGE_CHROME") != 1 {
+		t.Errorf("want the reason once in:\n%s", said)
+	}
 	excludes(t, marshal(t, w.tool("list", nil).Tools), `"browser"`)
 
 	w.useBrowser()

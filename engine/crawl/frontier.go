@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"forage/engine/library"
+	"forage/providers"
 	"forage/providers/wire"
 )
 
@@ -69,7 +70,7 @@ func (f *frontier) add(link *url.URL, from *address) (key string) {
 			return ""
 		}
 		u = withoutSession(u)
-		dropPlace(u)
+		providers.DropPlace(u)
 		if u.Host == f.root.Host {
 			u.Scheme = f.root.Scheme
 		}

@@ -39,13 +39,6 @@ func routeOf(u *url.URL) string {
 	return "#" + u.Fragment
 }
 
-// dropPlace removes a fragment that is no route.
-func dropPlace(u *url.URL) {
-	if routeOf(u) == "" {
-		u.Fragment, u.RawFragment = "", ""
-	}
-}
-
 // Servers put these in every link for a visitor that has no cookie yet.
 var (
 	sessionInPath  = regexp.MustCompile(`(?i);(?:\w*sess(?:ion)?_?id|sid)=[^/;]*|/\((?:[a-z]\([\w-]+\))+\)`)

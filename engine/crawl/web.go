@@ -51,7 +51,7 @@ func (w *Web) Locate(ctx context.Context, address *url.URL) (root, start *url.UR
 		if err != nil {
 			return nil, nil, err
 		}
-		dropPlace(start)
+		providers.DropPlace(start)
 		start = withoutSession(start)
 		if err := w.open(ctx, start); err != nil {
 			return nil, nil, err

@@ -99,6 +99,10 @@ func newPageView(outcome engine.Outcome[providers.Page], report engine.FetchRepo
 		Page: outcome.Value, document: outcome.Value.Document(), view: view, status: outcome.Status, askedURL: report.URL,
 	}
 	p.part = markdown.Range{Start: startAt(p.Text, view.Offset), End: len(p.Text)}
+	place := report.Place()
+	if report.Fragment != place && p.document.File().IsCode() {
+		place = report.Fragment // in data, #/a is a $ref and no route
+	}
 	switch {
 	case len(view.Find) > 0:
 		var rankings []*passages.Ranking
@@ -106,9 +110,8 @@ func newPageView(outcome engine.Outcome[providers.Page], report engine.FetchRepo
 			rankings = append(rankings, passages.Rank(question, p.document))
 		}
 		p.questions = newQuestions(view.Find, rankings)
-	// In data, #/a is a $ref and no route.
-	case view.useFragment && report.Fragment != "" && (!providers.IsRoute(report.Fragment) || p.document.File().IsCode()):
-		p.fragment = report.Fragment
+	case view.useFragment && place != "":
+		p.fragment = place
 		p.part.Start, p.fragmentFound = p.document.Resolve(p.fragment)
 		// An anchor at the very top, such as #readme, names the whole page. A PDF's first page does not.
 		entries := p.document.Contents().Entries

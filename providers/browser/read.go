@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"fmt"
 	"net/url"
+	"strings"
 	"time"
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
@@ -30,7 +31,7 @@ var (
 const (
 	quietWhenIdle        = 40 * time.Millisecond
 	quietWhenListening   = 500 * time.Millisecond
-	quietWithTimers      = 2 * time.Second
+	quietWithTimers      = 3 * time.Second
 	quietWhileLoading    = 5 * time.Second
 	quietWithPlaceholder = 8 * time.Second
 )
@@ -39,6 +40,8 @@ const (
 	pollInterval = 20 * time.Millisecond
 	// A page that never settles is taken as it is after longestWait. One that does not answer fails after longestStall.
 	longestWait, longestStall = 15 * time.Second, 10 * time.Second
+	// A page that shows this many characters is likely to be whole, and a request that it keeps open to be a long poll.
+	longPage = 5000
 )
 
 // visit is the reading of one page.
@@ -76,12 +79,12 @@ func (v visit) navigate() error {
 	must(v.tab, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true})
 	must(v.tab, network.SetCacheDisabled, network.SetCacheDisabledParams{CacheDisabled: v.target.Fresh})
 	must(v.tab, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: watchScript})
-	result, err := call(v.tab, page.Navigate, page.NavigateParams{URL: v.target.URL.String()})
+	result, err := call(v.tab, page.Navigate, page.NavigateParams{URL: providers.AsTyped(v.target.URL)})
 	switch {
 	case err != nil:
 		return err
 	case result.IsDownload:
-		return notAPage()
+		return notAPage(v.target.URL.String())
 	case result.ErrorText != "":
 		// The events say why, and may be a moment behind.
 		_ = wire.Sleep(v.ctx, quietWhenListening)
@@ -99,7 +102,7 @@ func (v visit) settle(ctx context.Context) (answer direct.SitePage, err error) {
 		if pollErr != nil {
 			return direct.SitePage{}, pollErr
 		}
-		if now != size {
+		if now != size || patience == longestWait {
 			size, changed, idleSince = now, time.Now(), time.Now()
 		}
 		if patience >= quietWithTimers {
@@ -112,11 +115,8 @@ func (v visit) settle(ctx context.Context) (answer direct.SitePage, err error) {
 			sizeRead = size
 		}
 		unfinished := answer.Partial || err != nil && wire.AsError(err).NeedsScripts
-		if overdue && err == nil && !settled {
-			answer.Notes = append(answer.Notes, "The page was still changing when it was read.")
-		}
 		if overdue || size == sizeRead && (!unfinished || time.Since(changed) >= quietWithPlaceholder) {
-			return answer, err
+			return v.withGaps(answer, err, overdue && !settled)
 		}
 		if err := wire.Sleep(v.ctx, pollInterval); err != nil {
 			return direct.SitePage{}, v.explain(err)
@@ -124,23 +124,43 @@ func (v visit) settle(ctx context.Context) (answer direct.SitePage, err error) {
 	}
 }
 
+// withGaps adds to a reading, or to its failure, why the page may lack something.
+func (v visit) withGaps(answer direct.SitePage, err error, changing bool) (direct.SitePage, error) {
+	var gaps []string
+	state := v.traffic.state()
+	if state.refusal != "" {
+		gaps = append(gaps, "A script or data that the page asked for was refused. "+state.refusal)
+	}
+	if state.awaitedHost != "" {
+		gaps = append(gaps, fmt.Sprintf("The page was still waiting for %s when it was read.", state.awaitedHost))
+	}
+	switch {
+	case err == nil && changing && state.awaitedHost == "":
+		gaps = append(gaps, "The page was still changing when it was read.")
+	case err != nil && len(gaps) > 0 && wire.AsError(err).Kind == wire.Unknown:
+		return answer, wire.Fail(wire.Unknown, "The page showed no content. %s", strings.Join(gaps, " "))
+	}
+	answer.Notes = append(answer.Notes, gaps...)
+	return answer, err
+}
+
 // poll gives the size of the page's text, and how long it must stay so.
 func (v visit) poll() (size int, patience time.Duration, err error) {
 	defer v.limitStall()()
-	var state [4]int
+	var state [5]int
 	// It also fails while one page gives way to the next.
-	err = v.evaluate(0, "(s => [s[0] | 0, s[1] | 0, s[2] | 0, s[3] | 0])(__forageState())", &state)
-	size, parsing, timers, workers := state[0], state[1] != 0, state[2] != 0, state[3] != 0
-	switch loading, usesSocket := v.traffic.state(); {
+	err = v.evaluate(0, "(s => [s[0] | 0, s[1] | 0, s[2] | 0, s[3] | 0, s[4] | 0])(__forageState())", &state)
+	size, parsing, timers, workers, shown := state[0], state[1] != 0, state[2] != 0, state[3] != 0, state[4]
+	switch requests := v.traffic.state(); {
 	case v.ctx.Err() != nil:
 		return 0, 0, context.Cause(v.ctx)
-	case err != nil, parsing:
+	case err != nil, parsing, requests.awaitsOwnSite && shown < longPage:
 		return size, longestWait, nil
-	case loading:
+	case requests.loading:
 		return size, quietWhileLoading, nil
 	case timers:
 		return size, quietWithTimers, nil
-	case workers, usesSocket:
+	case workers, requests.usesSocket:
 		return size, quietWhenListening, nil
 	}
 	return size, quietWhenIdle, nil
@@ -174,9 +194,7 @@ func (v visit) take(ctx context.Context) (direct.SitePage, error) {
 	if err != nil || reply.URL == nil || address.Scheme != reply.URL.Scheme {
 		return direct.SitePage{}, wire.Fail(wire.Refused, "The page led to an address that is not on the web.")
 	}
-	if !providers.IsRoute(address.Fragment) {
-		address.Fragment, address.RawFragment = "", ""
-	}
+	providers.DropPlace(address)
 	reply.URL, reply.Body = address, []byte(snapshot.Markup)
 	return direct.ReadRendered(ctx, v.access, v.target, &reply)
 }

@@ -8,6 +8,7 @@ function snapshot(limit) {
   const empty = new Set("area base br col embed hr img input link meta source track wbr".split(" "));
   // A script can nest these in ways that a parser would undo, moving text out of what hides it.
   const closesParagraph = "div,p,ul,ol,dl,pre,table,section,article,blockquote,figure,form,hr,h1,h2,h3,h4,h5,h6,iframe";
+  const inlineTags = "span,a,b,strong,i,em,small,code,label,time";
   /** @type {string[]} */
   const parts = [];
   let size = 0;
@@ -51,6 +52,7 @@ function snapshot(limit) {
     unless("rgba(0, 0, 0, 0)", "background-color");
     unless("border-box", "background-clip");
     unless("visible", "content-visibility", "overflow");
+    if (style.boxShadow.includes("inset")) box["box-shadow"] = "inset";
     unless("none", "filter", "clip-path", "scale", "translate", "animation-name");
     unless("static", "position");
     if (box.position) unless("auto", "clip", "left", "top");
@@ -64,6 +66,19 @@ function snapshot(limit) {
       box.transform = `translate(${e}px,${f}px) scale(${Math.hypot(a, b)},${Math.hypot(c, d)})`;
     }
     return box;
+  }
+
+  /** @param {CSSStyleDeclaration} style */
+  const isOutOfFlow = (style) => style.position === "absolute" || style.position === "fixed";
+
+  // Its ::before or ::after may be laid behind an element's text. A lower one is an underline or a bullet.
+  /** @param {HTMLElement} element */
+  function hasBackdrop(element) {
+    return ["::before", "::after"].some((part) => {
+      const style = getComputedStyle(element, part);
+      if (style.content === "none" || !isOutOfFlow(style) || !(parseFloat(style.height) >= 16)) return false;
+      return style.backgroundImage !== "none" || style.backgroundColor !== "rgba(0, 0, 0, 0)";
+    });
   }
 
   // A theme's bold or italic means nothing, so only an element's own counts.
@@ -90,6 +105,10 @@ function snapshot(limit) {
     for (const [property, value] of Object.entries(inherited)) {
       if (value !== outer[property]) own[property] = value;
     }
+    if (hasBackdrop(element)) own["background-image"] = "url()";
+    if (isOutOfFlow(style)) own.height = style.height;
+    // What is in a frame does not inherit this.
+    if (element.localName === "iframe" && style.visibility !== "visible") own.display = "none";
     if (element.localName === "a") own.color = inherited.color;
     if (element.localName === "code") delete own["white-space"];
     if (own["white-space"]?.startsWith("pre")) own["font-family"] = style.fontFamily;
@@ -119,6 +138,49 @@ function snapshot(limit) {
     return assigned.length > 0 ? assigned : (element.shadowRoot ?? element).childNodes;
   }
 
+  // partingOf gives what sets an inline tag apart from its neighbours, where only its style does that.
+  /** @param {Node} node @param {CSSStyleDeclaration} around */
+  function partingOf(node, around) {
+    const element = /** @type {HTMLElement} */ (node);
+    if (!element.matches?.(inlineTags)) return "";
+    const style = getComputedStyle(element);
+    if (!/^(block|flex|grid|table-row)$/.test(style.display) || isOutOfFlow(style) || style.float !== "none") return "";
+    if (around.display.endsWith("grid")) return around.gridTemplateColumns.includes(" ") ? " " : "<br>";
+    if (!around.display.endsWith("flex") || around.flexDirection === "column") return "<br>";
+    return parseFloat(around.columnGap) > 0 ? " " : "";
+  }
+
+  /** @param {Iterable<Node>} children @param {CSSStyleDeclaration} style @param {Declarations} inherited */
+  function visitChildren(children, style, inherited) {
+    const keepsLines = style.whiteSpace.startsWith("pre");
+    let lineIsOpen = false;
+    let partingBefore = "";
+    for (const child of children) {
+      if (size > limit) return;
+      const text = child.nodeType === Node.COMMENT_NODE ? "" : (child.textContent ?? "");
+      const element = /** @type {Partial<HTMLElement>} */ (child);
+      if (element.matches?.(`br,li,${closesParagraph}`)) {
+        lineIsOpen = false;
+      } else if (keepsLines ? text : text.trim()) {
+        const parting = partingOf(child, style);
+        if (lineIsOpen && !(keepsLines && text.startsWith("\n"))) write(parting || partingBefore);
+        lineIsOpen = !(keepsLines && text.endsWith("\n")) && child.lastChild?.nodeName !== "BR";
+        partingBefore = parting;
+      }
+      visit(child, inherited);
+    }
+  }
+
+  // A div within a sentence is no block.
+  /** @param {HTMLElement} element @param {CSSStyleDeclaration} style */
+  function isInlineDiv(element, style) {
+    if (element.localName !== "div" || !style.display.startsWith("inline")) return false;
+    const besideText = [element.previousSibling, element.nextSibling].some(
+      (node) => node?.nodeType === Node.TEXT_NODE && node.textContent?.trim(),
+    );
+    return besideText && !element.querySelector(closesParagraph);
+  }
+
   // A frame's nodes are no instances of this window's classes, so their type is told by number.
   /** @param {Node} node @param {Declarations} outer */
   function visit(node, outer) {
@@ -142,14 +204,13 @@ function snapshot(limit) {
       framed ||
       (node.matches("body,frameset") && node !== document.body) ||
       (node.localName === "p" && node.querySelector(closesParagraph));
-    const tag = standsIn ? "div" : node.matches("frameset") ? "body" : node.localName;
+    let tag = standsIn ? "div" : node.matches("frameset") ? "body" : node.localName;
+    if (isInlineDiv(node, style)) tag = "span";
     const inherited = inheritedOf(style);
     const own = styleOf(node, style, inherited, outer);
     write(`<${tag}${framed ? "" : attributesOf(node, style)}${own && ` style="${escape(own)}"`}>`);
     if (empty.has(tag)) return;
-    for (const child of framed ? [framed] : childrenOf(node)) {
-      if (size <= limit) visit(child, inherited);
-    }
+    visitChildren(framed ? [framed] : childrenOf(node), style, inherited);
     write(`</${tag}>`);
   }
 

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
+	"golang.org/x/net/publicsuffix"
 
 	"forage/providers/direct"
 	"forage/providers/wire"
@@ -34,12 +36,16 @@ type traffic struct {
 	document wire.Response
 	// usesSocket says that text may come with no request to show it.
 	usesSocket bool
+	// refusal says why the address rules kept a script or data from the page.
+	refusal string
 }
 
 type transfer struct {
 	host   string
 	isPage bool
-	size   int64
+	// bringsText is true of a document, a script or data.
+	bringsText bool
+	size       int64
 }
 
 // held lists the requests that wait for decide.
@@ -75,10 +81,7 @@ func (t *traffic) listen(event any) {
 	case *network.EventLoadingFinished:
 		delete(t.loading, e.RequestID)
 	case *network.EventLoadingFailed:
-		if request := t.loading[e.RequestID]; request != nil && request.isPage && !e.Canceled {
-			t.tab.fail(t.loadFailure(request.host, e.ErrorText))
-		}
-		delete(t.loading, e.RequestID)
+		t.failed(e)
 	case *network.EventWebSocketCreated:
 		t.usesSocket = true
 	}
@@ -121,7 +124,8 @@ func (t *traffic) began(e *network.EventRequestWillBeSent) {
 		delete(t.loading, e.RequestID)
 		return
 	}
-	t.loading[e.RequestID] = &transfer{host: address.Hostname(), isPage: isPage}
+	bringsText := isDocument || e.Type == network.ResourceTypeScript || isData(e.Type)
+	t.loading[e.RequestID] = &transfer{host: address.Hostname(), isPage: isPage, bringsText: bringsText}
 	if isPage && e.RedirectResponse != nil {
 		t.document.Redirects = append(t.document.Redirects, headerOf(e.RedirectResponse))
 	}
@@ -134,17 +138,36 @@ func (t *traffic) answered(e *network.EventResponseReceived) {
 		t.document.URL, _ = url.Parse(e.Response.URL)
 		t.document.Status, t.document.Header = int(e.Response.Status), headerOf(e.Response)
 		clear(t.loading) // those of the page before
+		t.refusal = ""
 		t.loading[e.RequestID] = request
 		if failure := direct.SiteFailure(&t.document); failure != nil {
 			t.tab.fail(failure)
 		} else if !strings.Contains(e.Response.MimeType, "html") {
-			t.tab.fail(notAPage())
+			t.tab.fail(notAPage(e.Response.URL))
 		}
 	case e.Response.MimeType == "text/event-stream":
 		t.usesSocket = true
 		delete(t.loading, e.RequestID)
-	case request.host == t.host && (e.Type == network.ResourceTypeXHR || e.Type == network.ResourceTypeFetch):
+	case request.host == t.host && isData(e.Type):
 		t.document.Redirects = append(t.document.Redirects, headerOf(e.Response))
+	}
+}
+
+func isData(kind network.ResourceType) bool {
+	return kind == network.ResourceTypeXHR || kind == network.ResourceTypeFetch
+}
+
+func (t *traffic) failed(e *network.EventLoadingFailed) {
+	request := t.loading[e.RequestID]
+	delete(t.loading, e.RequestID)
+	if request == nil || !request.bringsText {
+		return
+	}
+	failure := wire.AsError(t.loadFailure(request.host, e.ErrorText))
+	if request.isPage && !e.Canceled {
+		t.tab.fail(failure)
+	} else if failure.Kind == wire.Refused {
+		t.refusal = failure.Message
 	}
 }
 
@@ -168,8 +191,8 @@ func (t *traffic) loadFailure(host, code string) error {
 	return wire.Fail(wire.Transport, "The browser could not load the page from %s (%s). Try another provider.", host, code)
 }
 
-func notAPage() error {
-	return wire.Fail(wire.Refused, "This is not a web page, which is all that browser reads. Use direct.")
+func notAPage(address string) error {
+	return wire.Fail(wire.Refused, "This leads to a file, and browser reads only web pages. Use direct on %s", address)
 }
 
 func headerOf(response *network.Response) http.Header {
@@ -182,11 +205,31 @@ func headerOf(response *network.Response) http.Header {
 	return header
 }
 
-// state gives what the wait for the page goes by.
-func (t *traffic) state() (loading, usesSocket bool) {
+// requests is what the wait for a page, and the notes on it, go by.
+type requests struct {
+	loading, usesSocket bool
+	// awaitedHost has yet to send a document, a script or data. It is of the page's own site, if any such is.
+	awaitedHost   string
+	awaitsOwnSite bool
+	refusal       string
+}
+
+func (t *traffic) state() requests {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return len(t.loading) > 0, t.usesSocket
+	state := requests{loading: len(t.loading) > 0, usesSocket: t.usesSocket, refusal: t.refusal}
+	for _, request := range t.loading {
+		if request.bringsText && !state.awaitsOwnSite {
+			state.awaitedHost, state.awaitsOwnSite = request.host, siteOf(request.host) == siteOf(t.host)
+		}
+	}
+	return state
+}
+
+// siteOf is the same for www.example.org and api.example.org.
+func siteOf(host string) string {
+	site, _ := publicsuffix.EffectiveTLDPlusOne(host)
+	return cmp.Or(site, host)
 }
 
 // reply is the page's, with no body.

@@ -1,11 +1,23 @@
 // Runs in each page before its own scripts, to tell when it has finished building itself.
 (() => {
   // A longer wait is for a pop-up or a refresh, and a longer chain is a loop.
-  const longestDelay = 2000;
+  const longestDelay = 2999;
   const longestChain = 5;
+  const framesPerLink = 12;
   const pending = new Set();
   let chain = 0;
   let workers = 0;
+
+  /** @param {number} id @param {number} link @param {() => void} action */
+  const runLink = (id, link, action) => {
+    pending.delete(id);
+    chain = link;
+    try {
+      action();
+    } finally {
+      chain = 0;
+    }
+  };
 
   for (const name of /** @type {const} */ (["setTimeout", "setInterval"])) {
     const start = window[name];
@@ -13,15 +25,8 @@
       if (typeof action !== "function") return start(action, delay, ...rest);
       const link = chain + 1;
       /** @param {unknown[]} values */
-      const run = (...values) => {
-        pending.delete(id);
-        chain = link;
-        try {
-          action.apply(window, values);
-        } finally {
-          chain = 0;
-        }
-      };
+      const run = (...values) => runLink(id, link, () => action.apply(window, values));
+      /** @type {number} */
       const id = start(run, delay, ...rest);
       if (!(delay > longestDelay) && link <= longestChain) pending.add(id);
       return id;
@@ -34,6 +39,19 @@
       clear(id);
     };
   }
+  // Frames are numbered apart from timers, so theirs are kept as negative numbers.
+  const { requestAnimationFrame, cancelAnimationFrame } = window;
+  window.requestAnimationFrame = (action) => {
+    const link = chain + 1 / framesPerLink;
+    /** @type {number} */
+    const id = requestAnimationFrame((time) => runLink(-id, link, () => action(time)));
+    if (link <= longestChain) pending.add(-id);
+    return id;
+  };
+  window.cancelAnimationFrame = (id) => {
+    pending.delete(-id);
+    cancelAnimationFrame(id);
+  };
   window.Worker = new Proxy(Worker, {
     construct(...values) {
       workers++;
@@ -56,6 +74,7 @@
     }
     return size;
   };
-  const state = () => [sizeOf(document.body), document.readyState === "loading", pending.size, workers];
+  const shown = () => document.body?.innerText.length;
+  const state = () => [sizeOf(document.body), document.readyState === "loading", pending.size, workers, shown()];
   Object.defineProperty(window, "__forageState", { value: state });
 })();

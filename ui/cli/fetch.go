@@ -7,7 +7,6 @@ import (
 
 	"forage/engine"
 	"forage/engine/tool"
-	"forage/providers"
 	"forage/providers/markdown"
 	"forage/providers/wire"
 )
@@ -66,8 +65,7 @@ func (p *program) fetchCommand() *cobra.Command {
 			}
 			isText := len(view.Find) == 0 && !view.Outline
 			defer p.warnAbout(report.Outcomes.Statuses(), report.Fallback)
-			if report.Fragment != "" && !providers.IsRoute(report.Fragment) &&
-				isText && !view.Section && view.Offset == 0 && view.MaxBytes == 0 {
+			if report.Place() != "" && isText && !view.Section && view.Offset == 0 && view.MaxBytes == 0 {
 				defer p.warn("That is the whole page. For only the part that its #fragment names, add --section.")
 			}
 			first := report.Outcomes.Successes()[0].Value

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"forage/engine"
+	"forage/providers/browser"
 	"forage/providers/clean"
 	"forage/providers/programs"
 	"forage/settings"
@@ -110,6 +111,11 @@ func programFacts(env settings.Env) (facts []engine.Fact) {
 		value, err := optional.Find(env)
 		if err != nil {
 			value = err.Error()
+		} else if optional == programs.Chromium {
+			config, _ := env.Load() // its faults are reported apart
+			if lack := browser.Lacks(config); lack != nil {
+				value += ". " + lack.Message
+			}
 		}
 		facts = append(facts, engine.Fact{Name: string(optional), Value: value})
 	}

@@ -53,6 +53,7 @@ func TestStylesThatHideText(t *testing.T) {
 		position:fixed;top:9999px | position:fixed;left:200vw | position:absolute;top:-500px | clip-path:inset(100%) |
 		position:absolute;left:-100% | color:var(--a);background:var(--a) | color:#fff;position:relative |
 		clip-path:circle(0) | color:transparent | color:rgba(0,0,0,0) | color:white | color:#fefefe |
+		color:color(srgb 0 0 0 / 0) | color:color(display-p3 1 1 1) |
 		color:#123;background:rgb(17,34,51) | color:red;/**/opacity:/**/0 | *zoom:1;oops;opacity:0`, "|") {
 		for _, markup := range []string{
 			`<p style="` + style + `">{}</p>`,
@@ -67,6 +68,17 @@ func TestStylesThatHideText(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestABackdropShowsWhiteText(t *testing.T) {
+	const rules = `<style>.h{position:relative;color:#fff} .bg{position:absolute;inset:0;background:#123}</style>`
+	for _, markup := range []string{`<div class=bg></div><p>` + aside + `</p>`, `<p>` + aside + `</p><div class=bg></div>`} {
+		text := readPage(t, newsPage(rules+`<div class=h>`+markup+`</div><p style="color:#fff">`+secret+`</p>`)).Text
+		if !strings.Contains(text, aside) || strings.Contains(text, secret) {
+			t.Errorf("%s gave:\n%s", markup, text)
+		}
+	}
+	isLeftOut(t, rules+`<div class=bg style="height:2px"></div><p style="color:#fff">{}</p>`)
 }
 
 func TestRulesThatHideText(t *testing.T) {

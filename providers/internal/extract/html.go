@@ -31,7 +31,7 @@ func readWebPage(ctx context.Context, source Source) (Result, error) {
 	if err := barrier(page); err != nil && !source.isLocal() {
 		return Result{}, explainScripts(err, source, Result{})
 	}
-	partial := !source.isLocal() && page.Recovered == nil && awaitsScripts(page)
+	partial := !source.isLocal() && page.Recovered == nil && awaitsScripts(page, source.Rendered)
 	content, notes, hadText := page.Body, []string(nil), dom.HasText(page.Body)
 	switch {
 	case source.Full:

@@ -19,7 +19,8 @@ var (
 
 // awaitsScripts reports a page with no more than an introduction, and then a place that scripts are to fill.
 // It must be asked before the content is selected, which drops such a place.
-func awaitsScripts(page *normalise.Parsed) bool {
+// Once the scripts have run, a place that they left empty is no sign of more to come.
+func awaitsScripts(page *normalise.Parsed, rendered bool) bool {
 	if len(page.Scripts) == 0 || normalise.ProseIn(page.Body) >= thinPage {
 		return false
 	}
@@ -28,7 +29,7 @@ func awaitsScripts(page *normalise.Parsed) bool {
 		if dom.HasAttr(n, "hidden") || n != page.Body && (isExtraTag(n) || extraNames.Names(n)) {
 			return false
 		}
-		waits = waits || isEmptyMount(n) || isPlaceholder(n)
+		waits = waits || !rendered && isEmptyMount(n) || isPlaceholder(n)
 		for child := range n.ChildNodes() {
 			if child.Type == html.TextNode {
 				shown += dom.Size(child, thinPage)

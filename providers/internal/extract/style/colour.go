@@ -23,11 +23,27 @@ func parseColour(value string) colour {
 	if strings.HasPrefix(value, "var(") {
 		return colour{variable: value}
 	}
+	if strings.HasPrefix(value, "color(") {
+		return parseColourFunction(value)
+	}
 	rgba, err := csscolorparser.Parse(value)
 	if err != nil {
 		return colour{}
 	}
 	return colour{rgba: &rgba}
+}
+
+// parseColourFunction reads color(srgb 1 1 1 / 0.5). The other RGB spaces are near enough to tell contrast by.
+func parseColourFunction(value string) colour {
+	parts := append(arguments(strings.Replace(value, "/", " ", 1), "color"), "1")
+	if len(parts) < 5 || strings.HasPrefix(parts[0], "xyz") {
+		return colour{}
+	}
+	r, g, b, a := fraction(parts[1]), fraction(parts[2]), fraction(parts[3]), fraction(parts[4])
+	if math.IsNaN(r + g + b + a) {
+		return colour{}
+	}
+	return colour{rgba: &csscolorparser.Color{R: r, G: g, B: b, A: a}}
 }
 
 // colours are those of a text and of what lies behind it.
@@ -132,4 +148,14 @@ func (c *cascade) mayOverlap(n *html.Node) bool {
 		return true
 	}
 	return (c.sets("position") || c.value("display") == "grid") && slices.ContainsFunc(dom.Children(n), isPicture)
+}
+
+// isBackdrop reports an empty box that may be laid behind the text of its siblings. A low one is a rule or a bullet.
+func (c *cascade) isBackdrop(n *html.Node) bool {
+	const lineHeight = 16
+	if !c.isOutOfFlow() || pixels(c.value("height")) < lineHeight || dom.HasText(n) {
+		return false
+	}
+	return c.sets("background-color") && c.value("background-color") != "transparent" || c.sets("background-image") ||
+		isPicture(n) || dom.Find(n, isPicture) != nil
 }

@@ -71,19 +71,24 @@ type finder struct {
 	blended, doubtful []Unseen
 	// legible counts the bytes of text that have a size and a colour that can be read.
 	legible int
+	// backdrop is the last element that was found to lie behind its siblings.
+	backdrop *html.Node
 }
 
 var isRunningText = dom.Tag(atom.P, atom.Li, atom.Dd)
 
 // children reports whether any text below parent is visible, in the sense of the property visibility.
 func (f *finder) children(parent *html.Node, t text) (visible bool) {
-	firstDoubt, hasPlainText := len(f.doubtful), false
+	firstBlend, firstDoubt, hasPlainText := len(f.blended), len(f.doubtful), false
 	for n := range parent.ChildNodes() {
 		legible, doubts := f.legible, len(f.doubtful)
 		if n.Type == html.ElementNode {
 			visible = f.element(n, t) || visible
 		} else if n.Type == html.TextNode && dom.HasText(n) {
 			visible = f.textNode(n, t) || visible
+		}
+		if n == f.backdrop {
+			t.paper, f.blended, f.doubtful = colour{}, f.blended[:firstBlend], f.doubtful[:firstDoubt]
 		}
 		if f.legible > legible && len(f.doubtful) == doubts && (n.Type == html.TextNode || isRunningText(n)) {
 			hasPlainText = true
@@ -144,8 +149,11 @@ func (f *finder) element(n *html.Node, outer text) (visible bool) {
 	case spoilerNames.Names(n):
 		hiding, t.painted = Shown, true
 	}
-	before := len(f.invisible)
+	before, isBackdrop := len(f.invisible), hiding == Shown && !t.invisible && f.isBackdrop(n)
 	visible = f.children(n, t)
+	if isBackdrop {
+		f.backdrop = n
+	}
 	switch {
 	case !t.invisible || outer.invisible:
 	case !visible:
