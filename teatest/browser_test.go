@@ -65,8 +65,10 @@ func TestAutoAsksTheBrowserForAPageThatNeedsScripts(t *testing.T) {
 		"/docs/#/mooring":       {"bowline", "```go\ntie(line)\n```"},
 		"/docs/#/":              {"# Harbour manual"},
 		"/docs/#/mooring#lines": {"tie(line)"},
-		"/api/":                 {"`GET /berths`", "every free berth.", "The least depth in metres", "200 The berths that fit"},
-		"/partial":              {tidesIntro, "High water is at noon."},
+		"/api/": {
+			"`GET /berths`", "every free berth.", "The least depth in metres", "200 The berths that fit",
+		},
+		"/partial": {tidesIntro, "High water is at noon."},
 	} {
 		text := r.call("fetch", object{"url": site + path}).text()
 		contains(t, text, append(wants, "**Provider:** browser")...)

@@ -72,7 +72,8 @@ func TestStylesThatHideText(t *testing.T) {
 
 func TestABackdropShowsWhiteText(t *testing.T) {
 	const rules = `<style>.h{position:relative;color:#fff} .bg{position:absolute;inset:0;background:#123}</style>`
-	for _, markup := range []string{`<div class=bg></div><p>` + aside + `</p>`, `<p>` + aside + `</p><div class=bg></div>`} {
+	const backdrop, words = `<div class=bg></div>`, `<p>` + aside + `</p>`
+	for _, markup := range []string{backdrop + words, words + backdrop} {
 		text := readPage(t, newsPage(rules+`<div class=h>`+markup+`</div><p style="color:#fff">`+secret+`</p>`)).Text
 		if !strings.Contains(text, aside) || strings.Contains(text, secret) {
 			t.Errorf("%s gave:\n%s", markup, text)
