@@ -21,14 +21,14 @@ func TestItWaitsForTheText(t *testing.T) {
 	b, s := newBrowser(t), plainSite(t)
 	s.HandleFunc("/slow", func(http.ResponseWriter, *http.Request) { time.Sleep(700 * time.Millisecond) })
 	for name, script := range map[string]string{
-		"timer":        `setTimeout(show, 900)`,
-		"request":      `fetch("/slow").then(() => fetch("/slow")).then(show)`,
-		"placeholder":  `p.textContent = "Loading…"; setTimeout(show, 3000)`,
-		"frames":       `let n = 0; (function next() { ++n < 30 ? requestAnimationFrame(next) : show() })()`,
-		"unused mount": `show(); document.body.append(Object.assign(document.createElement("div"), {id: "app"}))`,
-		"clock":        `show(); setInterval(() => document.title = Date.now(), 10)`,
-		"route":        `if (location.hash == "#/l%2Fte|") show()`,
-		"forward":      `location.search ? show() : location.search = "next"`,
+		"timer":       `setTimeout(show, 900)`,
+		"request":     `fetch("/slow").then(() => fetch("/slow")).then(show)`,
+		"placeholder": `p.textContent = "Loading…"; setTimeout(show, 3000)`,
+		"frames":      `let n = 0; (function next() { ++n < 30 ? requestAnimationFrame(next) : show() })()`,
+		"mount":       `show(); document.body.append(Object.assign(document.createElement("div"), {id: "app"}))`,
+		"clock":       `show(); setInterval(() => document.title = Date.now(), 10)`,
+		"route":       `if (location.hash == "#/l%2Fte|") show()`,
+		"forward":     `location.search ? show() : location.search = "next"`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			address := s.page("/"+name, fmt.Sprintf(`<h1>Tides</h1><p>%s</p><p id=p></p><script>
