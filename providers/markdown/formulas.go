@@ -33,7 +33,9 @@ var formulaDelimiters = [][2]string{{"$`", "`$"}, {"$$", "$$"}, {`\(`, `\)`}, {`
 
 var (
 	texSign = lazy.Regexp(`\\[a-zA-Z]|[^\\][_^]`)
-	word    = lazy.Regexp(`[a-zA-Z]{3}|^[\d\s.,-]*$`)
+	// With none of those, a formula has no word, and is a letter, a function's call, a sum or a relation.
+	word      = lazy.Regexp(`[a-zA-Z]{3}|^[^a-zA-Z]*$`)
+	plainMath = lazy.Regexp(`^ ?[a-zA-Z] ?$|^[a-zA-Z]\(|\w ?[-+=<>] ?\w`)
 )
 
 // formulaAt reads the formula that prose starts with, if it does. Two prices and escaped brackets are none.
@@ -44,7 +46,7 @@ func formulaAt(prose string) *Formula {
 		if !opens || !closes || tex == "" {
 			continue
 		}
-		isTeX := texSign().MatchString(tex) || pair[0] != `\[` && !word().MatchString(tex)
+		isTeX := texSign().MatchString(tex) || pair[0] != `\[` && !word().MatchString(tex) && plainMath().MatchString(tex)
 		if pair[0] == "$" {
 			isTeX = isTeX && tex == strings.TrimSpace(tex) && strings.IndexFunc(after, isLetterOrDigit) != 0
 		}

@@ -168,7 +168,7 @@ func TestLinksAreChosenByTabOrNumber(t *testing.T) {
 		h.keys("enter")
 		equal(t, "followed", last[FollowEvent](h, h.events).URL, step.want)
 	}
-	h.keys("999")
+	h.keys("1", "j", "999")
 	h.wantStatus("No link 999")
 }
 

@@ -22,8 +22,12 @@ func (reading) keys(m *Model) []keymap.Binding {
 	wide, code, marked := m.frame.overflows(), m.frame.showsCode(), len(m.marks()) > 0
 	page, _ := m.Page()
 	figure, paged := m.gallery != nil && m.frame.showsFigure(), m.gallery != nil && page > 0
+	picturesKey := k.pictures
+	if figure && m.showsAll() {
+		picturesKey = picturesKey.Described("hide pictures")
+	}
 	return keymap.Enabled([]keymap.Binding{
-		k.right.When(wide), k.nextLink, k.find, k.outline, k.pictures.When(figure), k.view.When(paged),
+		k.right.When(wide), k.nextLink, k.find, k.outline, picturesKey.When(figure), k.view.When(paged),
 		k.nextCode.When(code), k.pin, k.copy, k.leave, k.nextMark.When(marked),
 		k.selectPassage, k.ask, k.browse, k.save, k.pinNote, k.copyAll, k.copyPlain, k.pipe, k.edit,
 		k.previousLink, k.number, k.follow, k.back, k.forward, k.nextMatch, k.previousMatch, k.listMatches,
@@ -89,6 +93,9 @@ func (reading) mouse(m *Model, msg tea.MouseMsg) (tea.Cmd, Event) {
 }
 
 func (r reading) press(m *Model, msg tea.KeyMsg) (tea.Cmd, Event) {
+	if m.link.chosen && msg.Type != tea.KeyBackspace && !pressed(msg, keys.number) {
+		m.link.typed = "" // the next digit starts another number
+	}
 	if msg.Paste || r.scrolls(m, msg) {
 		return nil, nil
 	}

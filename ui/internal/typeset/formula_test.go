@@ -17,6 +17,8 @@ func TestAFormulaIsShownInUnicodeAndCopiedAsTeX(t *testing.T) {
 		{"| a |\n|---|\n| $x^2$ |", "a x²", "a\n$x^2$"},
 		{"It costs $5, or $6 to $7$8.", "", ""},
 		{"Set $a_i/$b.", "", ""},
+		{`Group \(ab\).`, "Group (ab).", "Group (ab)."},
+		{`If \(n+1\) is odd.`, "If n + 1 is odd.", ""},
 		{`See \[1\], \[a\_b\], \(or not\), \(1\) and file\(s\).`, "See [1], [a_b], (or not), (1) and file(s).",
 			"See [1], [a_b], (or not), (1) and file(s)."},
 		{"Type `\\alpha` or `$x^2$`.", `Type \alpha or $x^2$.`, `Type \alpha or $x^2$.`},

@@ -26,12 +26,12 @@ var symbols = sync.OnceValue(func() map[string]atom {
 	}
 	for name := range strings.FieldsSeq(
 		"sin cos tan cot sec csc arcsin arccos arctan sinh cosh tanh exp log ln lg lim min max sup inf det dim gcd arg Pr") {
-		all[name] = atom{name, function}
+		all[name] = atom{text: name, kind: function}
 	}
 	for _, name := range []string{" ", ",", ";", ":", "quad", "qquad"} {
 		all[name] = atom{text: " "}
 	}
-	all["bmod"] = atom{"mod", relation}
+	all["bmod"] = atom{text: "mod", kind: relation}
 	return all
 })
 
@@ -44,7 +44,7 @@ func atomOf(sign string) atom {
 	sign = cmp.Or(map[string]string{"-": "−", "'": "′", "~": " "}[sign], sign)
 	for k, signs := range signsOfKind {
 		if strings.Contains(signs, sign) {
-			return atom{sign, k}
+			return atom{text: sign, kind: k}
 		}
 	}
 	return atom{text: sign}

@@ -30,6 +30,8 @@ const (
 type atom struct {
 	text string
 	kind kind
+	// scripts has the signs of those that it carries.
+	scripts string
 }
 
 type parser struct {
@@ -63,7 +65,11 @@ func (p *parser) atoms() (all []atom) {
 	for p.skipSpace(); p.rest != "" && p.rest[0] != '}'; p.skipSpace() {
 		sign := p.rest[0]
 		if sign != '^' && sign != '_' {
-			all = append(all, p.next()...)
+			next := p.next()
+			if len(all) > 0 && len(next) > 0 && isMixedNumber(all[len(all)-1], next[0]) {
+				return p.fail()
+			}
+			all = append(all, next...)
 			continue
 		}
 		p.rest = p.rest[1:]
@@ -71,16 +77,25 @@ func (p *parser) atoms() (all []atom) {
 			return p.fail()
 		}
 		base := &all[len(all)-1]
+		if strings.IndexByte(base.scripts, sign) >= 0 { // a power of a power
+			return p.fail()
+		}
 		if base.kind == compound {
 			*base = atom{text: "(" + base.text + ")"}
 		}
 		raised, isWhole := script(join(p.next(), ""), sign)
-		base.text += raised
+		base.text, base.scripts = base.text+raised, base.scripts+string(sign)
 		if !isWhole && base.kind == ordinary {
 			base.kind = function // or the next letter would seem to be raised too
 		}
 	}
 	return all
+}
+
+// isMixedNumber reports a digit before a fraction of numbers, which may be a sum or a product.
+func isMixedNumber(whole, fraction atom) bool {
+	const digits = "0123456789"
+	return fraction.kind == compound && strings.Trim(whole.text, digits) == "" && strings.Trim(fraction.text, digits) == "/"
 }
 
 // next reads a character, a command with its arguments, or a group.
@@ -104,7 +119,7 @@ func (p *parser) next() []atom {
 		return p.command()
 	case ',':
 		if p.rest != "" && unicode.IsSpace(rune(p.rest[0])) {
-			return []atom{{", ", separator}}
+			return []atom{{text: ", ", kind: separator}}
 		}
 	}
 	return []atom{atomOf(string(sign))}
@@ -124,7 +139,7 @@ func (p *parser) command() []atom {
 		p.take(".")
 		return nil
 	case "frac", "tfrac", "dfrac":
-		return []atom{{bracketed(p.next()) + "/" + bracketed(p.next()), compound}}
+		return []atom{{text: bracketed(p.next()) + "/" + bracketed(p.next()), kind: compound}}
 	case "sqrt":
 		return p.root()
 	case "text", "textrm", "mbox":
@@ -145,7 +160,7 @@ func (p *parser) root() []atom {
 	case p.take("["):
 		return p.fail()
 	}
-	return []atom{{sign + bracketed(p.next()), compound}}
+	return []atom{{text: sign + bracketed(p.next()), kind: compound}}
 }
 
 func (p *parser) words(k kind) []atom {
@@ -155,7 +170,7 @@ func (p *parser) words(k kind) []atom {
 		return p.fail()
 	}
 	p.rest = rest
-	return []atom{{words, k}}
+	return []atom{{text: words, kind: k}}
 }
 
 // restyled reads the argument of an accent or of an alphabet, such as \hat or \mathbb.
@@ -193,7 +208,7 @@ func join(atoms []atom, space string) string {
 		}
 		startsOperand := after.kind == ordinary || after.kind == function || after.kind == compound
 		switch {
-		case a.kind == compound && (before.endsOperand() || startsOperand || after.kind == opening):
+		case a.kind == compound && (before.binds() || startsOperand || after.kind == opening):
 			out.WriteString("(" + a.text + ")")
 		case a.kind == relation, a.kind == operator && before.endsOperand():
 			out.WriteString(space + a.text + space)
@@ -207,6 +222,12 @@ func join(atoms []atom, space string) string {
 		}
 	}
 	return out.String()
+}
+
+// binds reports an atom that would seem to take only the top of a fraction after it.
+func (a atom) binds() bool {
+	isLoose := a.kind == opening || a.kind == separator || a.kind == relation && a.text != "mod"
+	return !isLoose && !strings.Contains("+−±∓", a.text)
 }
 
 func (a atom) endsOperand() bool {

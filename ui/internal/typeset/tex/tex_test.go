@@ -14,7 +14,11 @@ func TestAFormulaIsWrittenOnOneLine(t *testing.T) {
 		`{\displaystyle E=mc^{2}}`:             "E = mc²",
 		`\frac{-b\pm\sqrt{b^2-4ac}}{2a}`:       "(−b ± √(b² − 4ac))/(2a)",
 		`\frac{1}{2}x`:                         "(1/2)x",
-		`2\frac12`:                             "2(1/2)",
+		`\ln\frac{a}{b}`:                       "ln (a/b)",
+		`a\div\frac{b}{c}`:                     "a ÷ (b/c)",
+		`a\bmod\frac{b}{c}`:                    "a mod (b/c)",
+		`\ln\,\frac{a}{b}`:                     "ln (a/b)",
+		`a-\frac{b}{c}`:                        "a − b/c",
 		`1/\frac{a}{b}`:                        "1/(a/b)",
 		`\frac{a}{b}^2`:                        "(a/b)²",
 		`\frac{\frac{a}{b}}{c}`:                "(a/b)/c",
@@ -39,6 +43,7 @@ func TestAFormulaIsWrittenOnOneLine(t *testing.T) {
 func TestAFormulaThatOneLineWouldChangeIsRefused(t *testing.T) {
 	for _, formula := range []string{
 		`\begin{pmatrix}a&b\end{pmatrix}`, `a\\b`, `\binom{n}{k}`, `\mine{x}`, `\overline{a+b}`, `\not\in`, `\sqrt[n]{x}`,
+		`2\frac12`, `{10^3}^2`, `{x_i}_j`,
 		`x^(n+1)`, `{}^{14}C`, `{a`, `a}`, `x^`, `\frac{a}`, `\`, ``, `\mathbf{\alpha}`, strings.Repeat("{", 99) + "a",
 	} {
 		if got, ok := Unicode(formula); ok {
