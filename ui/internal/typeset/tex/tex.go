@@ -95,7 +95,8 @@ func (p *parser) atoms() (all []atom) {
 // isMixedNumber reports a digit before a fraction of numbers, which may be a sum or a product.
 func isMixedNumber(whole, fraction atom) bool {
 	const digits = "0123456789"
-	return fraction.kind == compound && strings.Trim(whole.text, digits) == "" && strings.Trim(fraction.text, digits) == "/"
+	return strings.Trim(whole.text, digits) == "" && fraction.kind == compound &&
+		strings.Trim(fraction.text, digits) == "/"
 }
 
 // next reads a character, a command with its arguments, or a group.
