@@ -37,17 +37,12 @@ func (d *rankedPage) conditionsOf(entry *markdown.Entry) []markdown.Range {
 		if len(p.frame) > 0 && p.frame[0].End <= entry.Offset {
 			s.ranges = append(s.ranges, p.frame[0])
 		}
-		isConditional = isConditional || !d.isEntry(p.Range)
+		isConditional = isConditional || !d.startsEntry(p.Start)
 	}
 	if !isConditional {
 		return nil
 	}
 	return s.ranges
-}
-
-func (d *rankedPage) isEntry(r markdown.Range) bool {
-	at := d.Contents().EntryAt(r.Start)
-	return at >= 0 && d.Contents().Entries[at].Offset == r.Start
 }
 
 // directivesOver gives the #if and #else lines of the C family that an offset is under, but for a header's guard.

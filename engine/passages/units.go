@@ -150,8 +150,9 @@ func (d *rankedPage) caption(table int) (markdown.Block, bool) {
 	return d.blocks[table-1], d.blocks[table-1].MayBeCaption()
 }
 
-func (d *rankedPage) isTitle(block int) bool {
-	offset := d.blocks[block].Offset
+func (d *rankedPage) isTitle(block int) bool { return d.startsEntry(d.blocks[block].Offset) }
+
+func (d *rankedPage) startsEntry(offset int) bool {
 	entry := d.Contents().EntryAt(offset)
 	return entry >= 0 && d.Contents().Entries[entry].Offset == offset
 }
