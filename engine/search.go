@@ -145,7 +145,7 @@ func (s resultSearch) ask(
 }
 
 // askProvider gets one provider's results, from the cache or the network, and stores them.
-func (s resultSearch) askProvider(ctx context.Context, i int, _ func(string)) Outcome[providers.Results] {
+func (s resultSearch) askProvider(ctx context.Context, i int, step func(string)) Outcome[providers.Results] {
 	service, query := s.plan.services[i], s.paging.query
 	if !s.plan.fallback {
 		if item, found := s.standIn(ctx, service); found {
@@ -155,6 +155,8 @@ func (s resultSearch) askProvider(ctx context.Context, i int, _ func(string)) Ou
 	query.After = s.paging.cursorOf(service.Name)
 	outcome := withinLimits(ctx, s.call, service, func(access providers.Access) (providers.Results, error) {
 		if service.isLibrary() {
+			// It is never silent, only slow: a race would send out a query that the library can answer.
+			step("Searching the library")
 			return s.library.searchAfter(ctx, query)
 		}
 		results, err := service.Search(ctx, access, query)
