@@ -8,6 +8,7 @@ import (
 
 	"forage/providers/clean"
 	"forage/ui/internal/editor"
+	"forage/ui/internal/keymap"
 	"forage/ui/internal/pane"
 	"forage/ui/internal/theme"
 	"forage/ui/internal/widgets"
@@ -62,7 +63,7 @@ func (f *footer) answer(msg tea.KeyMsg) tea.Cmd {
 		}
 		return nil
 	}
-	switch confirm := f.confirm; msg.String() {
+	switch confirm := f.confirm; keymap.Pressed(msg) {
 	case "y", "Y":
 		f.confirm = nil
 		return confirm.Yes()

@@ -29,7 +29,7 @@ func (h *help) scroll(msg tea.Msg) bool { return h.top.Move(msg, h.hidden+1, 10)
 
 func (h *help) render(width, height int) string {
 	const narrowestColumn, gap = 36, 2
-	everywhere := slices.Concat([]keymap.Binding{pane.SwitcherKey}, pane.TabHints(),
+	everywhere := slices.Concat([]keymap.Binding{keymap.Switcher}, pane.TabHints(),
 		[]keymap.Binding{
 			helpKey.When(!h.typing), typingHelpKey.Described("help").When(h.typing), quitKey.When(!h.typing),
 			alwaysQuitKey, suspendKey, installer.Key.Described("install the model"),

@@ -23,14 +23,14 @@ var (
 
 // appKeys are the actions that work in every pane.
 func appKeys() []keymap.Binding {
-	return slices.Concat([]keymap.Binding{pane.SwitcherKey}, pane.TabKeys,
+	return slices.Concat([]keymap.Binding{keymap.Switcher}, pane.TabKeys,
 		[]keymap.Binding{helpKey, typingHelpKey, quitKey, suspendKey, installer.Key})
 }
 
 // run performs one of appKeys.
 func (a *App) run(action keymap.Binding) tea.Cmd {
 	switch action.Name() {
-	case pane.SwitcherKey.Name():
+	case keymap.Switcher.Name():
 		if a.switcher == nil {
 			return a.openSwitcher()
 		}
@@ -81,7 +81,7 @@ func (a *App) key(msg tea.KeyMsg) tea.Cmd {
 		return a.footer.answer(msg)
 	}
 	a.footer.notice = pane.NoticeMsg{}
-	if a.help != nil && !keymap.Matches(msg, append([]keymap.Binding{pane.SwitcherKey}, pane.TabKeys...)...) {
+	if a.help != nil && !keymap.Matches(msg, append([]keymap.Binding{keymap.Switcher}, pane.TabKeys...)...) {
 		if !a.help.scroll(msg) {
 			a.help = nil
 		}

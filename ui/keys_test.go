@@ -5,19 +5,18 @@ import (
 
 	"forage/ui/internal/installer"
 	"forage/ui/internal/keymap"
-	"forage/ui/internal/pane"
 )
 
 func TestEveryActionHasItsOwnNameAKnownScopeAndRealKeys(t *testing.T) {
 	named := map[string]bool{}
 	for _, action := range keymap.Actions() {
-		if named[action.Name()] || scopes[action.Scope()] == "" && action.Scope() != "app" || len(action.Keys()) == 0 {
-			t.Errorf("%s is declared twice, in an unknown scope or without a key", action.Name())
+		if named[action.Name()] || scopes[action.Scope()] == "" && action.Scope() != "app" {
+			t.Errorf("%s is declared twice, or in an unknown scope", action.Name())
 		}
 		named[action.Name()] = true
 		for _, name := range action.Keys() {
 			if press, ok := keymap.ParseKey(name); !ok || !keymap.Matches(press, action) {
-				t.Errorf("the switcher cannot press %q for %s", name, action.Name())
+				t.Errorf("%q is no key, for %s", name, action.Name())
 			}
 		}
 	}
@@ -28,7 +27,7 @@ func TestTheModelsKeyIsFreeToTake(t *testing.T) {
 	if err := keymap.Remap(map[string][]string{"app.switcher": {"ctrl+x"}}); err != nil {
 		t.Fatal(err)
 	}
-	if got := pane.SwitcherKey.Label(); got != "ctrl+x" || installer.Key.Enabled() {
+	if got := keymap.Switcher.Label(); got != "ctrl+x" || installer.Key.Enabled() {
 		t.Errorf("the switcher has %s, and the model %v", got, installer.Key.Keys())
 	}
 }

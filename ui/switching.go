@@ -98,10 +98,10 @@ func (a *App) readingWindow() (*openpages.Window, tea.Cmd) {
 
 // commandRows lists every action: first those that work now, in the words of the pane in front.
 func (a *App) commandRows() (rows []switcher.Row) {
-	listed := map[string]bool{pane.SwitcherKey.Name(): true, "": true}
+	listed := map[string]bool{keymap.Switcher.Name(): true, "": true}
 	add := func(kind switcher.Kind, bindings []keymap.Binding, choose func(keymap.Binding) tea.Cmd) {
-		for _, b := range keymap.Enabled(bindings) {
-			if !listed[b.Name()] {
+		for _, b := range bindings {
+			if b.Works() && !listed[b.Name()] {
 				listed[b.Name()] = true
 				rows = append(rows, switcher.Row{
 					Kind: kind, Title: b.Does(), Detail: b.Name(), Key: b.Label(), Choose: func() tea.Cmd { return choose(b) },
@@ -110,8 +110,7 @@ func (a *App) commandRows() (rows []switcher.Row) {
 		}
 	}
 	add(switcher.Command, a.panes[a.front].Keys(), func(b keymap.Binding) tea.Cmd {
-		press, _ := keymap.ParseKey(b.Keys()[0])
-		return a.panes[a.front].Update(press)
+		return a.panes[a.front].Update(b.Press())
 	})
 	add(switcher.Command, appKeys(), a.run)
 	add(switcher.IdleCommand, keymap.Actions(), func(b keymap.Binding) tea.Cmd {

@@ -102,7 +102,7 @@ func (a *App) hints(front pane.Pane) string {
 		return widgets.Hints(keymap.Key("↑/↓", "scroll"), keymap.Key("esc", "close"))
 	}
 	last := []keymap.Binding{
-		pane.SwitcherKey.Described("go to").When(a.width >= 100), helpKey.When(!a.typing()),
+		keymap.Switcher.Described("go to").When(a.width >= 100), helpKey.When(!a.typing()),
 		typingHelpKey.Described("help").When(a.typing()),
 	}
 	room -= ansi.StringWidth(widgets.Hints(last...))

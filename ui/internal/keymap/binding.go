@@ -8,6 +8,9 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 )
 
+// Switcher opens the switcher, which is the way to every command without a key.
+var Switcher = Action("app.switcher", "ctrl+k", "go to a page or a command", "ctrl+k")
+
 // Binding ties keys to what they do. Dispatch, the footer, help and the switcher all read it.
 type Binding struct {
 	// name is empty for a fixed key.
@@ -31,6 +34,9 @@ func Action(name, label, does string, keys ...string) Binding {
 	actions = append(actions, b)
 	return b
 }
+
+// Command declares an Action that is too rare for a key of its own. The switcher runs it, and the config may give it one.
+func Command(name, does string) Binding { return Action(name, "", does) }
 
 // SpareAction is an Action that gives up its keys if the config has one of them for another.
 func SpareAction(name, label, does string, keys ...string) Binding {
@@ -83,17 +89,53 @@ func (b Binding) When(works bool) Binding {
 	return b
 }
 
-// Enabled reports whether the binding works now and has at least one key.
-func (b Binding) Enabled() bool { return !b.disabled && b.Label() != "" }
+// Works reports whether the binding does something now, with a key or from the switcher.
+func (b Binding) Works() bool { return !b.disabled }
 
+// Enabled reports whether the binding works now and has at least one key.
+func (b Binding) Enabled() bool { return b.Works() && b.Label() != "" }
+
+// Enabled keeps the bindings that a hint can show.
 func Enabled(bindings []Binding) []Binding {
 	return slices.DeleteFunc(slices.Clone(bindings), func(b Binding) bool { return !b.Enabled() })
 }
 
+// Hint is the binding or, if it has no key, a hint that leads to it through the switcher.
+func (b Binding) Hint() Binding {
+	if b.Label() != "" {
+		return b
+	}
+	return Key(Switcher.Label(), "“"+b.does+"”").When(b.Works())
+}
+
+// How says in a message what to press: `r`, or `ctrl+k “delete everything”`.
+func (b Binding) How() string {
+	if b.Label() != "" {
+		return b.Label()
+	}
+	return Switcher.Label() + " “" + b.does + "”"
+}
+
+// firstCommandKey is below all of Bubble Tea's own key types.
+const firstCommandKey tea.KeyType = -1000
+
+// Press is a key that only this action matches and that no text box takes. The switcher runs an action by it.
+func (b Binding) Press() tea.KeyMsg {
+	index := slices.IndexFunc(actions, func(action Binding) bool { return action.name == b.name })
+	return tea.KeyMsg{Type: firstCommandKey - tea.KeyType(index)}
+}
+
+// IsCommand reports whether a key is an action's Press.
+func IsCommand(msg tea.KeyMsg) bool { return msg.Type <= firstCommandKey }
+
 // Matches reports whether a key is one of any of the bindings'.
 func Matches(msg tea.KeyMsg, bindings ...Binding) bool {
-	pressed := msg.String()
-	return slices.ContainsFunc(bindings, func(b Binding) bool { return !b.disabled && slices.Contains(b.Keys(), pressed) })
+	if IsCommand(msg) {
+		name := actions[firstCommandKey-msg.Type].name
+		return slices.ContainsFunc(bindings, func(b Binding) bool { return b.Works() && b.name == name })
+	}
+	pressed := Pressed(msg)
+	return slices.ContainsFunc(bindings, func(b Binding) bool { return b.Works() && slices.Contains(b.Keys(), pressed) })
 }
 
 // MatchesWhile is Matches for a key that also works in a text box,

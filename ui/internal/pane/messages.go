@@ -90,6 +90,9 @@ type AskMsg struct {
 	From ID
 }
 
+// BriefMsg asks the library to show the current session's brief.
+type BriefMsg struct{}
+
 // KeepMsg asks the library to offer to keep a page's site, as a collection.
 type KeepMsg struct{ URL string }
 

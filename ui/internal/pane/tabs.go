@@ -18,9 +18,6 @@ const (
 	Settings
 )
 
-// SwitcherKey opens the switcher.
-var SwitcherKey = keymap.Action("app.switcher", "ctrl+k", "go to a page or a command", "ctrl+k")
-
 // Names has the name of each pane, by its ID.
 var Names = []string{"Search", "Fetch", "Codex", "Library", "Settings"}
 

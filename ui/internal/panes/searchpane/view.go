@@ -68,7 +68,7 @@ func (p *Pane) message() widgets.Message {
 		return widgets.Message{
 			Title: "What do you want to know?",
 			Body:  "Search needs no key or account. Results open in a reader here, and what you read is kept in your Library.",
-			Next: slices.Concat(next, []keymap.Binding{pane.SwitcherKey}, pane.TabHints(),
+			Next: slices.Concat(next, []keymap.Binding{keymap.Switcher}, pane.TabHints(),
 				[]keymap.Binding{keymap.Key("ctrl+c", "quit")}),
 		}
 	case p.search.Running() && waiting:
