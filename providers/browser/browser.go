@@ -106,6 +106,7 @@ func (b *Browser) use(ctx context.Context, work func(*process) error) error {
 	if p.err != nil {
 		return p.err
 	}
+	defer p.openAhead()
 	return work(p)
 }
 

@@ -141,12 +141,13 @@ func TestCallsShareNothing(t *testing.T) {
 
 func TestTheProxyServesOnlyItsTab(t *testing.T) {
 	s := plainSite(t)
-	p, err := newProxy(t.Context(), newGate(wire.PersonPolicy(nil), "127.0.0.1"), func(error) {})
+	port, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
 	}
+	p := newProxy(t.Context(), port, newGate(wire.PersonPolicy(nil), "127.0.0.1"), func(error) {})
 	for _, password := range []string{"", "wrong", p.password} {
-		via := &url.URL{Scheme: "http", Host: p.address, User: url.UserPassword(proxyUser, password)}
+		via := &url.URL{Scheme: "http", Host: port.Addr().String(), User: url.UserPassword(proxyUser, password)}
 		response, err := (&http.Client{Transport: &http.Transport{Proxy: http.ProxyURL(via)}}).Get(s.URL)
 		if err != nil {
 			t.Fatal(err)

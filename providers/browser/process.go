@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"os"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -57,6 +58,8 @@ type process struct {
 	started chan struct{}
 	err     error
 	profile *profile
+	// spare is a window that no call has used.
+	spare atomic.Pointer[window]
 }
 
 func start(env settings.Env, path string, noSandbox bool) (*process, error) {

@@ -25,26 +25,22 @@ const (
 
 // proxy is all the network that one tab has. It lives for one call, and its password keeps out other processes.
 type proxy struct {
-	address, password string
-	gate              *gate
+	password string
+	gate     *gate
 	// fail ends the call.
 	fail     context.CancelCauseFunc
 	received atomic.Int64
 }
 
-// newProxy serves until ctx ends.
-func newProxy(ctx context.Context, gate *gate, fail context.CancelCauseFunc) (*proxy, error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return nil, err
-	}
-	p := &proxy{address: listener.Addr().String(), password: rand.Text(), gate: gate, fail: fail}
+// newProxy serves a port until ctx ends.
+func newProxy(ctx context.Context, port net.Listener, gate *gate, fail context.CancelCauseFunc) *proxy {
+	p := &proxy{password: rand.Text(), gate: gate, fail: fail}
 	server := &http.Server{
 		Handler: p, BaseContext: func(net.Listener) context.Context { return ctx }, ErrorLog: log.New(io.Discard, "", 0),
 	}
-	go server.Serve(listener) //nolint:errcheck // it ends by Close
+	go server.Serve(port) //nolint:errcheck // it ends by Close
 	context.AfterFunc(ctx, func() { server.Close() })
-	return p, nil
+	return p
 }
 
 func (p *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {

@@ -53,16 +53,14 @@ type visit struct {
 }
 
 func read(ctx context.Context, p *process, access providers.Access, target providers.Target) (direct.SitePage, error) {
-	tab := newTab(ctx)
-	defer tab.close()
-	proxy, err := newProxy(tab.ctx, newGate(target.Policy, target.URL.Hostname()), tab.fail)
+	tab, err := openTab(ctx, p)
 	if err != nil {
 		return direct.SitePage{}, err
 	}
+	defer tab.close()
+	proxy := newProxy(tab.ctx, tab.window.port, newGate(target.Policy, target.URL.Hostname()), tab.fail)
 	v := visit{tab, &traffic{tab: tab, proxy: proxy, loading: map[network.RequestID]*transfer{}}, access, target}
-	if err := tab.open(p, proxy.address, v.traffic.listen); err != nil {
-		return direct.SitePage{}, err
-	}
+	tab.listen(v.traffic.listen)
 	if err := v.navigate(); err != nil {
 		return direct.SitePage{}, err
 	}

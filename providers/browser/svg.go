@@ -40,11 +40,11 @@ func (b *Browser) RenderSVG(ctx context.Context, svg []byte, longestSide int) (p
 }
 
 func draw(ctx context.Context, p *process, svg []byte, longestSide int) ([]byte, error) {
-	tab := newTab(ctx)
-	defer tab.close()
-	if err := tab.open(p, "", func(any) {}); err != nil {
+	tab, err := openTab(ctx, p)
+	if err != nil {
 		return nil, err
 	}
+	defer tab.close()
 	var size [2]int64
 	script := fmt.Sprintf(drawScript, base64.StdEncoding.EncodeToString(svg), longestSide)
 	if err := tab.evaluate(0, script, &size); err != nil {

@@ -4,87 +4,51 @@ import (
 	"context"
 	"encoding/json"
 
-	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/inspector"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
-	"github.com/chromedp/cdproto/target"
-	"github.com/chromedp/chromedp"
 
 	"forage/providers/wire"
 )
 
-// tab is one call's window. It shares no cookies, cache or connections with any other, and closes when ctx ends.
+// tab is one call's use of a window, which closes when ctx ends.
 type tab struct {
-	ctx  context.Context
-	fail context.CancelCauseFunc
-	// session is nil until open has returned.
-	session *chromedp.Target
+	ctx    context.Context
+	fail   context.CancelCauseFunc
+	window *window
 	// frame is the main one.
 	frame cdp.FrameID
 }
 
-func newTab(ctx context.Context) *tab {
-	t := &tab{}
+func openTab(ctx context.Context, p *process) (*tab, error) {
+	w, err := p.takeWindow()
+	if err != nil {
+		return nil, err
+	}
+	t := &tab{window: w}
 	t.ctx, t.fail = context.WithCancelCause(ctx)
-	return t
+	context.AfterFunc(w.ctx, func() { t.fail(context.Cause(w.ctx)) })
+	context.AfterFunc(t.ctx, func() { w.close(nil) })
+	select {
+	case <-t.ctx.Done():
+		return nil, context.Cause(t.ctx)
+	case <-w.opened:
+		t.frame = cdp.FrameID(w.session.TargetID)
+		return t, nil
+	}
 }
 
 func (t *tab) close() { t.fail(nil) }
 
-// open makes the window. With no proxy, it has no network. listen gets its events, and must not wait.
-func (t *tab) open(p *process, proxy string, listen func(event any)) error {
-	ownContext := chromedp.WithNewBrowserContext(func(params *target.CreateBrowserContextParams) {
-		if proxy != "" {
-			params.ProxyServer, params.ProxyBypassList = "http://"+proxy, bypassNothing
+// listen hands the page's events to receive, which must not wait. Dialogs are dismissed.
+func (t *tab) listen(receive func(event any)) {
+	t.window.listen.Store(new(func(event any) {
+		if _, ok := event.(*page.EventJavascriptDialogOpening); ok {
+			go send(t, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{})
 		}
-	})
-	window, closeWindow := chromedp.NewContext(p.ctx, ownContext, chromedp.WithRuntimeDisabled(),
-		chromedp.WithListener(func(event any) {
-			switch event.(type) {
-			case *inspector.EventTargetCrashed:
-				t.fail(wire.Fail(wire.Refused, "The page crashed, or went over the browser's memory limit. Try another provider."))
-			case *page.EventJavascriptDialogOpening:
-				go send(t, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{})
-			default:
-				listen(event)
-			}
-		}))
-	stopWatching := context.AfterFunc(p.ctx, func() { t.fail(stopped()) })
-	opened := make(chan error)
-	// A window that is given up while it opens would never be closed.
-	go func() {
-		_, err := chromedp.Call(window, page.Enable, page.EnableParams{})
-		select {
-		case opened <- err:
-			<-t.ctx.Done()
-		case <-t.ctx.Done():
-		}
-		stopWatching()
-		closeWindow()
-	}()
-	select {
-	case <-t.ctx.Done():
-		return context.Cause(t.ctx)
-	case err := <-opened:
-		if err != nil {
-			return stopped()
-		}
-	}
-	state := chromedp.FromContext(window)
-	t.session, t.frame = state.Target, cdp.FrameID(state.Target.TargetID)
-	// chromedp turns these on, and a page could flood the pipe through them.
-	for _, domain := range []string{"CSS", "DOM", "Log"} {
-		send(t, cdp.Command[cdp.Empty, cdp.Empty]{Method: domain + ".disable"}, cdp.Empty{})
-	}
-	_, err := cdp.Call(t.ctx, state.Browser, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{
-		Behavior: cdpbrowser.SetDownloadBehaviorBehaviorDeny, BrowserContextID: state.BrowserContextID,
-	})
-	return t.explain(err)
+		receive(event)
+	}))
 }
-
-func stopped() error { return wire.Fail(wire.Transport, "The browser stopped. Try again.") }
 
 // explain puts the reason that the tab ended, if it has, in place of an error.
 func (t *tab) explain(err error) error {
@@ -95,7 +59,7 @@ func (t *tab) explain(err error) error {
 }
 
 func call[P, R any](t *tab, command cdp.Command[P, R], params P) (R, error) {
-	result, err := cdp.Call(t.ctx, t.session, command, params)
+	result, err := cdp.Call(t.ctx, t.window.session, command, params)
 	return result, t.explain(err)
 }
 
