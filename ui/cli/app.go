@@ -2,15 +2,13 @@ package cli
 
 import (
 	"context"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"forage/engine"
-	"forage/engine/library"
-	"forage/providers/wire"
 	"forage/ui"
+	"forage/ui/internal/intent"
 )
 
 func (p *program) openCommand() *cobra.Command {
@@ -20,22 +18,12 @@ func (p *program) openCommand() *cobra.Command {
 		Args:  needs("a query, a URL or a file"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			input := strings.Join(args, " ")
-			if _, stored := library.ParseAddress(input); stored || wire.LooksLikeURL(input) || p.meansFile(args) {
+			if intent.OfAddress(p.engine, input).Opens() {
 				return p.runApp(cmd.Context(), ui.Options{Pane: "fetch", Input: input})
 			}
 			return p.runApp(cmd.Context(), ui.Options{Pane: "search", Input: input})
 		},
 	}
-}
-
-// meansFile takes a folder's bare name, and several words that start as a path does, for a query.
-func (p *program) meansFile(args []string) bool {
-	input := strings.Join(args, " ")
-	_, isFile := p.engine.FileURL(input)
-	if info, err := os.Stat(p.engine.Env().ExpandHome(input)); err == nil {
-		return !info.IsDir() || strings.ContainsAny(input, "./~")
-	}
-	return isFile && len(args) == 1
 }
 
 // startApp opens on what the host's session has just read, if it has read anything, and otherwise on Search.
