@@ -80,7 +80,7 @@ func TestAPaneIsNamedWithTheKeyInForce(t *testing.T) {
 
 func TestALetterIsTextInABoxWhateverItIsMappedTo(t *testing.T) {
 	if keymap.MatchesWhile(true, key(t, "p"), testPinKey) || !keymap.MatchesWhile(false, key(t, "p"), testPinKey) ||
-		!keymap.MatchesWhile(true, key(t, "ctrl+k"), SwitcherKey) {
+		!keymap.MatchesWhile(true, key(t, "ctrl+k"), keymap.Switcher) {
 		t.Error("only a key that is no character works in a box")
 	}
 }
