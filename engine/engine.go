@@ -27,7 +27,7 @@ type Engine struct {
 	fetches   sharedFetches
 	found     foundURLs
 	audiences audiences
-	pdfs      heldPDFs
+	held      heldFiles
 }
 
 // New returns an engine whose settings, sign-in and library are those of env. Close it before exiting.

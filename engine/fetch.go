@@ -242,9 +242,10 @@ func (f *pageFetch) download(
 	return f.share.do(ctx, flight, step, func(ctx context.Context, step func(string)) (providers.Page, error) {
 		target.Progress = step
 		page, err := service.Fetch(ctx, access, target)
+		f.engine.held.hold(f.url, page)
+		page.Figures = nil
 		// A file can be read again, but a pipe cannot.
 		if page.ContentType == pdfType && f.url.Scheme != "" {
-			f.engine.pdfs.hold(f.url, page)
 			page.Original = nil
 		}
 		return page, err

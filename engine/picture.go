@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"context"
-	"encoding/base64"
 	"image"
 	"net/url"
 	"strconv"
@@ -32,7 +31,8 @@ var ErrNoPicture = &wire.Error{
 
 // PictureRequest asks for an image, a figure of a page, or a page of a PDF.
 type PictureRequest struct {
-	// URL is an image's or a PDF's, or a data: URL. A PDF's page is its #page=N or #label=L, or else the first.
+	// URL is an image's or a PDF's, or a page's with #figure=NAME.
+	// A PDF's page is its #page=N or #label=L, or else the first.
 	URL string
 	// On is the page that has the figure, or the fetched image or PDF itself. Its address rules then apply.
 	On *providers.Page
@@ -136,16 +136,19 @@ func PlaceIn(address string) (place direct.Place, named bool) {
 func (e *Engine) pictureFile(ctx context.Context, caller Caller, setup Setup, request PictureRequest) ([]byte, error) {
 	policy, mayBeFile := request.rules(caller, setup)
 	target := providers.Target{Policy: policy, Fresh: request.Fresh}
+	address, figure, isEmbedded := picture.FigureIn(request.URL)
+	// A figure's target takes the place of a route such as #/guide, which its page's own address still has.
+	if isEmbedded && request.On != nil && strings.HasPrefix(request.On.URL, address+"#") {
+		address = request.On.URL
+	}
 	var err error
 	switch {
 	case request.On != nil && request.On.Original != nil:
 		return request.On.Original, nil
-	case strings.HasPrefix(strings.ToLower(request.URL), "data:"):
-		return decodeDataURL(request.URL)
-	case !namesFile(request.URL):
-		target.URL, err = wire.ParseURL(request.URL)
+	case !namesFile(address):
+		target.URL, err = wire.ParseURL(address)
 	case mayBeFile:
-		target.URL, err = parseFileURL(request.URL)
+		target.URL, err = parseFileURL(address)
 	default:
 		err = errNoFiles
 	}
@@ -153,14 +156,17 @@ func (e *Engine) pictureFile(ctx context.Context, caller Caller, setup Setup, re
 		return nil, Invalid(err)
 	}
 	target.URL = withoutPlace(target.URL)
-	if file, found := e.pdfs.get(target, caller, setup.Config); found {
-		return file, nil
+	if isEmbedded {
+		return e.embeddedFile(ctx, caller, setup, target, figure)
+	}
+	if page := e.held.get(target, caller, setup.Config); page.Original != nil {
+		return page.Original, nil
 	}
 	page, err := direct.Original(ctx, setup.visitor(), target)
 	if err != nil {
 		return nil, err
 	}
-	e.pdfs.hold(target.URL, page)
+	e.held.hold(target.URL, page)
 	return page.Original, nil
 }
 
@@ -183,19 +189,4 @@ func (r PictureRequest) rules(caller Caller, setup Setup) (policy wire.Policy, m
 func isOnShare(address string) bool {
 	u, err := url.Parse(address)
 	return err != nil || strings.HasPrefix(strings.ReplaceAll(u.Path, `\`, "/"), "//")
-}
-
-func decodeDataURL(address string) ([]byte, error) {
-	kind, data, _ := strings.Cut(address, ",")
-	if unescaped, err := url.PathUnescape(data); err == nil { // an SVG often has a bare % in it
-		data = unescaped
-	}
-	if !strings.HasSuffix(strings.ToLower(kind), ";base64") {
-		return []byte(data), nil
-	}
-	file, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(strings.Join(strings.Fields(data), ""), "="))
-	if err != nil {
-		return nil, wire.Fail(wire.Unknown, "This picture's data is damaged or was left out. Open the page in a browser.")
-	}
-	return file, nil
 }

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"bytes"
-	"encoding/base64"
 	"image"
 	"image/png"
 	"net/http"
@@ -31,7 +30,6 @@ func TestAFigureFollowsItsPagesAddressRules(t *testing.T) {
 		t.Fatal(err)
 	}
 	local := providers.FileURL(filepath.Join(home, "a.png")).String()
-	inline := "data:image/png;base64," + base64.StdEncoding.EncodeToString(file.Bytes())
 	for name, c := range map[string]struct {
 		caller           Caller
 		request          PictureRequest
@@ -47,7 +45,7 @@ func TestAFigureFollowsItsPagesAddressRules(t *testing.T) {
 		"a private page": {request: PictureRequest{On: &providers.Page{URL: site.URL}}, private: true},
 		"a file":         {request: PictureRequest{On: &providers.Page{URL: "file:///a.md"}}, private: true, isLocal: true},
 	} {
-		for address, allowed := range map[string]bool{inline: true, site.URL: c.private, local: c.isLocal} {
+		for address, allowed := range map[string]bool{site.URL: c.private, local: c.isLocal} {
 			c.request.URL, c.request.Box = address, image.Pt(10, 10)
 			got, err := e.Picture(t.Context(), c.caller, c.request)
 			switch {

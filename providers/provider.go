@@ -223,6 +223,8 @@ type Page struct {
 	Unfinished bool `json:"-"`
 	// Original is the file itself, for a picture or a PDF that direct has just read. It is never stored.
 	Original []byte `json:"-"`
+	// Figures are the pictures that are part of a page that has just been read. They are never stored.
+	Figures map[string][]byte `json:"-"`
 }
 
 // Format tells plain text from Markdown. Source code is the latter, since it comes fenced.

@@ -11,6 +11,7 @@ import (
 	"forage/engine"
 	"forage/engine/passages"
 	"forage/providers/clean"
+	"forage/providers/picture"
 	"forage/providers/wire"
 )
 
@@ -62,6 +63,9 @@ func runFetch(ctx context.Context, e *engine.Engine, call Call, args *arguments)
 	request.URL, request.Find, request.Offset = urls[0], engine.JoinQuestions(view.Find), view.Offset
 	if len(urls) > 1 {
 		return fetchSeveral(ctx, e, call, urls, request, view, budget, pictures)
+	}
+	if _, _, isFigure := picture.FigureIn(request.URL); isFigure && readsLocally(request) {
+		return pictures.figureReply(ctx, request)
 	}
 	if answer, isPDF, err := pictures.pageReply(ctx, request); isPDF {
 		return answer, err

@@ -46,6 +46,19 @@ func (p *pictures) attach(ctx context.Context, request engine.PictureRequest) (e
 	return drawn, err
 }
 
+// figureReply answers with a figure that is part of a page.
+func (p *pictures) figureReply(ctx context.Context, request engine.FetchRequest) (reply, error) {
+	answer := reply{text: takesNoPictures, summary: "A figure", details: Details{"url": request.URL}}
+	if p.call.TextOnly {
+		return answer, nil
+	}
+	drawn, err := p.attach(ctx, engine.PictureRequest{URL: request.URL, Fresh: request.Fresh})
+	if err == nil {
+		answer.text, answer.pictures = describe(drawn, "The figure"), p.blocks
+	}
+	return answer, err
+}
+
 // pageReply answers with a page of a PDF alone. Its text is not read, which for a scan would be slow or fail.
 // isPDF is false if the call is to be an ordinary fetch after all.
 func (p *pictures) pageReply(ctx context.Context, request engine.FetchRequest) (_ reply, isPDF bool, _ error) {
@@ -57,14 +70,18 @@ func (p *pictures) pageReply(ctx context.Context, request engine.FetchRequest) (
 	return p.drawnPage(ctx, address.String(), request)
 }
 
-// drawnPage is pageReply for any address. A call that names other providers does not let this machine ask the site.
+// readsLocally is false for a call that names only hosted providers, and so does not let this machine ask the site.
+func readsLocally(request engine.FetchRequest) bool {
+	return len(request.Providers) == 0 || slices.ContainsFunc(request.Providers, func(name string) bool {
+		return slices.Contains([]string{engine.Auto, "direct", "browser"}, strings.ToLower(name))
+	})
+}
+
+// drawnPage is pageReply for any address.
 func (p *pictures) drawnPage(
 	ctx context.Context, address string, request engine.FetchRequest,
 ) (_ reply, isPDF bool, _ error) {
-	isLocal := len(request.Providers) == 0 || slices.ContainsFunc(request.Providers, func(name string) bool {
-		return strings.EqualFold(name, engine.Auto) || strings.EqualFold(name, "direct")
-	})
-	if !p.ofPDFs || p.call.TextOnly || !isLocal {
+	if !p.ofPDFs || p.call.TextOnly || !readsLocally(request) {
 		return reply{}, false, nil
 	}
 	details := Details{"url": address}

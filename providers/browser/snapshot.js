@@ -34,6 +34,14 @@ function snapshot(limit) {
     };
   }
 
+  // A drawing is shown as a file of its own, without the page's style sheets.
+  /** @param {CSSStyleDeclaration} style */
+  function paintOf(style) {
+    const properties = `fill fill-opacity stroke stroke-width stroke-opacity stroke-dasharray marker-start marker-end
+      text-anchor text-align dominant-baseline font-family`;
+    return Object.fromEntries(properties.split(/\s+/).map((property) => [property, style.getPropertyValue(property)]));
+  }
+
   /** @param {CSSStyleDeclaration} style */
   function boxOf(style) {
     /** @type {Declarations} */
@@ -105,6 +113,7 @@ function snapshot(limit) {
     for (const [property, value] of Object.entries(inherited)) {
       if (value !== outer[property]) own[property] = value;
     }
+    if (element.hasAttribute("transform")) delete own.transform;
     if (hasBackdrop(element)) own["background-image"] = "url()";
     if (isOutOfFlow(style)) own.height = style.height;
     // What is in a frame does not inherit this.
@@ -123,7 +132,7 @@ function snapshot(limit) {
     for (let { name, value } of element.attributes) {
       if (name === "style" || (name === "hidden" && style.display !== "none") || !/^[\w:.-]+$/.test(name)) continue;
       if (name === "href" || name === "src") {
-        if (value.startsWith("data:") && value.length > 1000) continue;
+        if (value.startsWith("data:") && value.length > 1000 && size + value.length > limit / 2) continue;
         const resolved = Reflect.get(element, name);
         if (element.ownerDocument !== document && typeof resolved === "string") value = resolved;
       }
@@ -181,6 +190,9 @@ function snapshot(limit) {
     return besideText && !element.querySelector(closesParagraph);
   }
 
+  /** @param {Element} element */
+  const isDrawing = (element) => (element.closest("svg")?.getBoundingClientRect().width ?? 0) > 64;
+
   // A frame's nodes are no instances of this window's classes, so their type is told by number.
   /** @param {Node} node @param {Declarations} outer */
   function visit(node, outer) {
@@ -206,7 +218,7 @@ function snapshot(limit) {
       (node.localName === "p" && node.querySelector(closesParagraph));
     let tag = standsIn ? "div" : node.matches("frameset") ? "body" : node.localName;
     if (isInlineDiv(node, style)) tag = "span";
-    const inherited = inheritedOf(style);
+    const inherited = { ...inheritedOf(style), ...(isDrawing(node) && paintOf(style)) };
     const own = styleOf(node, style, inherited, outer);
     write(`<${tag}${framed ? "" : attributesOf(node, style)}${own && ` style="${escape(own)}"`}>`);
     if (empty.has(tag)) return;

@@ -28,7 +28,7 @@ func Provider() providers.Provider {
 
 // ExtractorVersion is stored with each page that direct reads. Raise it when a release reads pages
 // better, so that the cache and a collection's update do not hide that behind older copies.
-const ExtractorVersion = 8
+const ExtractorVersion = 9
 
 // CouldReadMore reports a stored page that has scans, from before the programs that read them were installed.
 func CouldReadMore(notes []string, env settings.Env) bool { return extract.CouldReadMore(notes, env) }
@@ -170,6 +170,7 @@ func pageFrom(document extract.Result, address *url.URL, audience wire.Audience)
 		URL: address.String(), Title: document.Title, ContentType: document.MediaType, Text: document.Text,
 		Anchors: document.Anchors, Definitions: document.Definitions, Audience: audience,
 		Partial: document.Partial, Notes: document.Notes, Original: document.Original, Unfinished: document.Unfinished,
+		Figures: document.Figures,
 	}
 }
 

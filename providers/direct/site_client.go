@@ -125,7 +125,7 @@ func (c SiteClient) read(
 		answer.Links = linksIn(response.Body, response.URL, withoutFragment)
 	}
 	answer.Page, answer.MovedTo, err = readResponse(ctx, response, target)
-	answer.NotText, answer.Original = picture.IsType(answer.ContentType), nil
+	answer.NotText, answer.Original, answer.Figures = picture.IsType(answer.ContentType), nil, nil
 	answer.Audience, answer.Caching = response.Audience, cachingOf(response, c.visit.access)
 	return answer, err
 }

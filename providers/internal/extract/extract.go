@@ -41,6 +41,8 @@ type Source struct {
 	Rendered bool
 	// Model selects a web page's content in place of the embedded one, as when a new one is scored.
 	Model *selection.Model
+	// figures is nil for what has no address, and so cannot be read again for them.
+	figures picture.Embedded
 }
 
 // Result is a Source as Markdown, with nothing in it that clean.Text would change.
@@ -55,6 +57,8 @@ type Result struct {
 	Unfinished bool
 	// Original is the body of a picture or a PDF, from which it can be drawn.
 	Original []byte
+	// Figures are the pictures that are part of it.
+	Figures picture.Embedded
 	// HasScripts is for a web page, and Partial says that they are to fill a part of it.
 	HasScripts, Partial bool
 	// Redirect is set, in place of the rest, by a page that only redirects.
@@ -70,6 +74,9 @@ func Read(ctx context.Context, source Source) (document Result, err error) {
 	} else if !known {
 		kind.read = readPlainText
 	}
+	if source.URL.IsAbs() {
+		source.figures = picture.Embedded{}
+	}
 	switch office := officeOfBytes(source.Body); {
 	case office != nil:
 		err = office.refusal()
@@ -84,6 +91,9 @@ func Read(ctx context.Context, source Source) (document Result, err error) {
 		err = source.noText()
 	}
 	document.MediaType = cmp.Or(document.MediaType, media)
+	if len(source.figures) > 0 {
+		document.Figures = source.figures
+	}
 	if media == pdfType || picture.IsType(media) {
 		document.Original = source.Body
 	}

@@ -20,7 +20,7 @@ import (
 func readWebPage(ctx context.Context, source Source) (Result, error) {
 	markup := string(decode.HTML(source.Body, source.ContentType))
 	options := normalise.Options{XHTML: mediaType(source.ContentType) == xhtmlType, Full: source.Full}
-	options.Rendered = source.Rendered
+	options.Rendered, options.Figures = source.Rendered, source.figures
 	page, err := normalise.Parse(ctx, markup, source.URL, options)
 	if err != nil {
 		return Result{}, err

@@ -10,6 +10,7 @@ import (
 	"forage/providers/internal/extract/render"
 	"forage/providers/internal/lazy"
 	"forage/providers/markdown"
+	"forage/providers/picture"
 )
 
 var (
@@ -38,6 +39,16 @@ func tidyMarkdown(text string, address *url.URL, root string) string {
 		return cmp.Or(links.Resolve(written), "#")
 	})
 	return strings.Trim(resolved, "\n")
+}
+
+// withFigures moves the pictures that are written out in served Markdown to figures. It returns "" if there are none.
+func withFigures(text string, figures picture.Embedded) string {
+	if !strings.Contains(text, "data:image/") {
+		return ""
+	}
+	return render.WithoutBinary(markdown.Parse(text).RewriteTargets(func(written string) string {
+		return cmp.Or(figures.AddDataURL(written), written)
+	}))
 }
 
 // withoutImports drops the statements with which MDX loads its components.

@@ -131,6 +131,13 @@ func (o notebookOutput) show(ctx context.Context, source Source, account *unread
 			return rendered.Text
 		}
 	}
+	for _, media := range []string{"image/png", "image/jpeg"} {
+		if target := source.figures.AddDataURL("data:" + media + ";base64," + string(o.Data[media])); target != "" {
+			var w markdown.Writer
+			w.Image("", target)
+			return w.String()
+		}
+	}
 	for media := range o.Data {
 		if strings.HasPrefix(media, "image/") { // its plain text only names it
 			return account.Mark("picture", 0)

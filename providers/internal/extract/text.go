@@ -61,7 +61,7 @@ func readText(text, media string, source Source) Result {
 	case text == "":
 	case strings.HasSuffix(media, "markdown"), ending == "md", ending == "markdown", ending == "mdx",
 		strings.HasPrefix(name, "llms"):
-		document.Text = withoutHidden(document.Text, source.Full)
+		document.Text = withoutHidden(cmp.Or(withFigures(text, source.figures), document.Text), source.Full)
 		document.Title, document.MediaType = cmp.Or(markdownTitle(document.Text), document.Title), markdownType
 		if !source.Full {
 			document.Text = tidyMarkdown(document.Text, address, source.Root)

@@ -18,8 +18,7 @@ var decorationNames = dom.Words(`icon logo logotype wordmark brand avatar spinne
 // spellDrawing reduces an SVG drawing to its labels, a line each, and reports whether they say anything.
 func (t *tidier) spellDrawing(svg *html.Node) bool {
 	const leastText = 3
-	if !dom.HasText(svg) || dom.Attr(svg, "aria-hidden") == "true" || decorationNames.Names(svg) ||
-		decorationNames.Names(svg.Parent) || dom.Tag(atom.A, atom.Button)(svg.Parent) {
+	if !dom.HasText(svg) {
 		return false
 	}
 	var lines []*html.Node
@@ -54,9 +53,11 @@ func (t *tidier) labelsOf(svg *html.Node) []*html.Node {
 	for _, span := range dom.FindAll(svg, startsLabelLine) {
 		span.Parent.InsertBefore(dom.TextNode(" "), span)
 	}
-	labels := dom.Outermost(svg, func(n *html.Node) bool { return n.Data == "text" || n.Data == "foreignObject" })
+	labels := dom.Outermost(svg, isDrawnText)
 	return slices.DeleteFunc(labels, func(n *html.Node) bool { return !dom.HasText(n) })
 }
+
+func isDrawnText(n *html.Node) bool { return n.Data == "text" || n.Data == "foreignObject" }
 
 func startsLabelLine(n *html.Node) bool {
 	return n.Data == "tspan" && (dom.HasAttr(n, "x") || dom.HasAttr(n, "y"))

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"forage/providers/internal/extract/dom"
+	"forage/providers/picture"
 	"forage/providers/wire"
 )
 
@@ -36,6 +37,8 @@ type Options struct {
 	Full bool
 	// Rendered says that its scripts have run, so that what it does not show by now is not its text.
 	Rendered bool
+	// Figures, if set, is given the pictures that are part of the page. Without it they have no place.
+	Figures picture.Embedded
 }
 
 // Parse normalises the page at address.
@@ -57,7 +60,7 @@ func Parse(ctx context.Context, markup string, address *url.URL, options Options
 	page := &Parsed{Facts: found.Facts, Body: dom.Find(root, dom.Tag(atom.Body, atom.Frameset))}
 	dom.Recast(page.Body, atom.Body)
 	placeStreamedParts(found.byID)
-	t := tidier{ctx: ctx, surveyed: found, sight: newSight(options.Full)}
+	t := tidier{ctx: ctx, surveyed: found, sight: newSight(options.Full), figures: options.Figures}
 	t.applyStyles(root)
 	page.Documentation = found.generator().content(root)
 	t.tidy(page.Body)
@@ -86,6 +89,7 @@ type tidier struct {
 	*sight
 	// fallbacks are the noscript elements.
 	fallbacks []*html.Node
+	figures   picture.Embedded
 }
 
 func (t *tidier) tidy(root *html.Node) {

@@ -35,7 +35,7 @@ func (t *tidier) prepare(n *html.Node) bool {
 		atom.Source, atom.Datalist, atom.Rp, atom.Rt, atom.Wbr, atom.Noframes, atom.Noembed, atom.Param:
 		return false
 	case atom.Svg:
-		if !t.spellDrawing(n) {
+		if !t.openDrawing(n) {
 			return false
 		}
 	case atom.Object, atom.Embed:
@@ -66,6 +66,9 @@ func (t *tidier) prepare(n *html.Node) bool {
 	case atom.Picture:
 		adoptSource(n)
 	case atom.Img:
+		if target := t.figures.AddDataURL(realSource(n)); target != "" && dom.Attr(n, "aria-hidden") != "true" {
+			dom.SetAttr(n, "src", target)
+		}
 		settleImage(n)
 	case atom.Td:
 		t.spellIcon(n)

@@ -129,7 +129,7 @@ var (
 )
 
 func (f *finder) element(n *html.Node, outer text) (visible bool) {
-	if isNotText(n) || n.DataAtom == atom.Svg && !dom.HasText(n) {
+	if isNotText(n) || n.DataAtom == atom.Svg && !dom.HasText(n) && !dom.HasAttr(n, "aria-label") {
 		return false
 	}
 	defer f.leave(f.enter(n))
