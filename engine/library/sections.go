@@ -69,8 +69,15 @@ func sectionsOf(page *markdown.Document) (all []pageSection) {
 
 // definedByRow is the identifier, in code, with which a row of a reference table starts.
 func definedByRow(page *markdown.Document, block markdown.Block, row markdown.Range) string {
+	if block.Kind != markdown.Table {
+		return ""
+	}
+	return identifierOf(page, row)
+}
+
+func identifierOf(page *markdown.Document, row markdown.Range) string {
 	spans := page.SpansIn(row)
-	if block.Kind != markdown.Table || len(spans) == 0 || spans[0].Kind != markdown.SpanCode {
+	if len(spans) == 0 || spans[0].Kind != markdown.SpanCode {
 		return ""
 	}
 	line := row.Of(page.Masked())
