@@ -27,6 +27,9 @@ type AskRequest struct {
 	About *library.Quote
 }
 
+// MaxQuoted bounds the bytes of text sent with a question: about 50,000 tokens, a fifth of the models' context.
+const MaxQuoted = 200_000
+
 // AskEvent is a step of one query of a batch.
 type AskEvent struct {
 	// Start is set on the batch's first event, and holds the options in force.

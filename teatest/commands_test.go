@@ -73,7 +73,7 @@ func TestExitCodes(t *testing.T) {
 		"completion fsh":               {2, "unknown command"},
 		"search how to use --tool":     {2, "put -- before the query"},
 		"__complete --tool":            {0, "--tool\theadless"},
-		"fetch a.org b":                {2, "takes one URL"},
+		"fetch a.org b":                {2, "is not a URL or a file"},
 		"search":                       {2, "needs some words to search for. See `forage search --help`"},
 		"search --nope x":              {2, "unknown flag"},
 		"search -n 0 x":                {2, "at least 1"},

@@ -27,9 +27,10 @@ func (p *program) askCommand() *cobra.Command {
 		Use:   "ask QUESTION...",
 		Short: "Stream a cited answer from Codex",
 		Long: `Codex searches the web and answers with its sources, on your ChatGPT plan.
-It uses Pi's sign-in (/login openai-codex), or else the Codex CLI's.`,
+It uses Pi's sign-in (/login openai-codex), or else the Codex CLI's. Piped text is sent with the question.`,
 		Example: `  forage ask what changed in Go 1.26
   forage ask --continue and in 1.25
+  go build 2>&1 | forage ask what does this error mean
   forage ask --freshness cached --json how does TCP slow start work`,
 		Args:              needs("a question"),
 		ValidArgsFunction: cobra.NoFileCompletions,
@@ -40,6 +41,9 @@ It uses Pi's sign-in (/login openai-codex), or else the Codex CLI's.`,
 					return err
 				}
 				p.warn("Following up on “" + clean.Cut(request.FollowUp.Query, 60) + "”.")
+			}
+			if request.About, err = p.pipedQuote(cmd.Context()); err != nil {
+				return err
 			}
 			request.Queries = []string{strings.Join(args, " ")}
 			return p.ask(cmd.Context(), request, asJSON)

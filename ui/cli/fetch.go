@@ -7,8 +7,8 @@ import (
 
 	"forage/engine"
 	"forage/engine/tool"
-	"forage/providers/markdown"
 	"forage/providers/wire"
+	"forage/ui/internal/intent"
 )
 
 func (p *program) fetchCommand() *cobra.Command {
@@ -18,65 +18,21 @@ func (p *program) fetchCommand() *cobra.Command {
 		asJSON  bool
 	)
 	cmd := &cobra.Command{
-		Use:   "fetch URL-or-FILE",
-		Short: "Print a page or a document as Markdown",
+		Use:   "fetch URL-or-FILE...",
+		Short: "Print pages or documents as Markdown",
 		Example: `  forage fetch go.dev/doc/effective_go
   forage fetch https://docs.python.org/3/library/asyncio-task.html --find "cancel a task"
-  forage fetch ./spec.pdf
+  forage fetch ./spec.pdf go.dev/ref/mem
   cat notes.md | forage fetch -`,
-		Args: cobra.MatchAll(needs("a URL or a file"), func(_ *cobra.Command, args []string) error {
-			if len(args) > 1 {
-				return engine.Invalidf("fetch takes one URL or file. " +
-					"Put one that has spaces in quotes, and words to look for after --find")
-			}
-			return nil
-		}),
+		Args: cobra.MatchAll(needs("a URL or a file"), p.allAddresses),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			view.Find = p.questions(view.Find)
 			if err := view.Check(); err != nil {
 				return err
 			}
-			request.URL, request.Find, request.Offset = args[0], engine.JoinQuestions(view.Find), view.Offset
-			request.Full = view.Full
-			report, err := p.fetch(cmd.Context(), request, func(report engine.FetchReport) {
-				p.showProgress("Fetching: " + tool.Standing(report.Outcomes.Statuses()))
-			})
-			p.showProgress("")
-			p.warn(report.Warnings...)
-			printed := tool.Printed{Details: tool.FetchDetails(report)}
-			if err == nil {
-				printed, err = view.Show(cmd.Context(), p.engine, report)
-			}
-			if printed.Unsure {
-				defer p.mentionModel()
-			}
-			text, details := printed.Text, printed.Details
-			if asJSON {
-				if err == nil {
-					details["text"] = text
-				}
-				return p.printDetails(details, err)
-			}
-			if said := tool.SiteReply(report); err != nil && said != "" {
-				return wire.Fail(wire.AsError(err).Kind, "%v The site replied: %s", err, said)
-			}
-			if err != nil {
-				return err
-			}
-			isText := len(view.Find) == 0 && !view.Outline
-			defer p.warnAbout(report.Outcomes.Statuses(), report.Fallback)
-			if report.Place() != "" && isText && !view.Section && view.Offset == 0 && view.MaxBytes == 0 {
-				defer p.warn("That is the whole page. For only the part that its #fragment names, add --section.")
-			}
-			first := report.Outcomes.Successes()[0].Value
-			if first.Format() == markdown.FormatPlain && isText && (report.Fallback || len(report.Outcomes) == 1) {
-				return p.printPlain(text)
-			}
-			// A pipe gets the page alone. A user also wants the title, which many articles do not repeat.
-			if isTerminal(p.stdout) && first.Title != "" && !startsWithTitle(text) {
-				text = markdown.Join(markdown.Heading(1, markdown.Escape(first.Title)), text)
-			}
-			return p.printMarkdown(text)
+			request.Find, request.Offset, request.Full = engine.JoinQuestions(view.Find), view.Offset, view.Full
+			printer := pagePrinter{program: p, view: view, asJSON: asJSON, several: len(args) > 1}
+			return printer.fetchAll(cmd.Context(), request, args)
 		},
 	}
 	p.providersFlag(cmd, &request.Providers, engine.FetchMethod)
@@ -93,6 +49,26 @@ func (p *program) fetchCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&request.Fresh, "fresh", false, "load it again, even if the library has it")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd
+}
+
+// allAddresses keeps words, or the halves of a path with a space in it, from being looked up as hosts.
+func (p *program) allAddresses(_ *cobra.Command, args []string) error {
+	for _, arg := range args {
+		if len(args) > 1 && arg != "-" && !intent.OfAddress(p.engine, arg).Opens() {
+			return engine.Invalidf("%q is not a URL or a file. "+
+				"Put a path that has spaces in quotes, and words to look for after --find", arg)
+		}
+	}
+	return nil
+}
+
+func (p *program) fetchWithProgress(ctx context.Context, request engine.FetchRequest) (engine.FetchReport, error) {
+	report, err := p.fetch(ctx, request, func(report engine.FetchReport) {
+		p.showProgress("Fetching: " + tool.Standing(report.Outcomes.Statuses()))
+	})
+	p.showProgress("")
+	p.warn(report.Warnings...)
+	return report, err
 }
 
 // fetch reads what the user named: a URL, a local file, or with "-" standard input.
@@ -120,13 +96,4 @@ func (p *program) fetch(
 		request.Password = password
 		return p.engine.FetchPiped(ctx, body, request, observe)
 	})
-}
-
-func startsWithTitle(text string) bool {
-	first := markdown.FirstBlock(text)
-	if first.Kind != markdown.Header {
-		return false
-	}
-	level, _ := first.Heading()
-	return level == 1
 }

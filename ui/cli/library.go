@@ -84,7 +84,7 @@ func (p *program) libraryCommand() *cobra.Command {
 		},
 	).Flags().BoolVarP(&yes, "yes", "y", false, "delete without asking")
 	root.AddCommand(p.collectionCommands()...)
-	root.AddCommand(p.indexCommand())
+	root.AddCommand(p.pagesCommand(), p.pinCommand(), p.noteCommand(), p.indexCommand())
 	return root
 }
 

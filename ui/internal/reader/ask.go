@@ -5,15 +5,13 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"forage/engine"
 	"forage/engine/library"
 	"forage/providers"
 	"forage/providers/markdown"
 	"forage/providers/wire"
 	"forage/ui/internal/pane"
 )
-
-// maxAsked bounds the text sent with a question: about 50,000 tokens, a fifth of the models' context.
-const maxAsked = 200_000
 
 // ask takes the selection, or else the page, to the Codex pane.
 // Of a page that is too long it takes the part from here on.
@@ -23,7 +21,7 @@ func (m *Model) ask() tea.Cmd {
 	if selected {
 		m.mode = reading{}
 		from = where.Start
-	} else if len(doc.Text) > maxAsked {
+	} else if len(doc.Text) > engine.MaxQuoted {
 		from = markdown.RuneStart(doc.Text, m.Offset())
 	}
 	return func() tea.Msg {
@@ -39,7 +37,7 @@ func (m *Model) ask() tea.Cmd {
 			text, msg.WholeBytes = doc.export(doc.Text[from:]), len(doc.export(doc.Text))
 		}
 		msg.About = &library.Quote{
-			URL: doc.URL, Title: doc.Title, Text: markdown.Cut(text, maxAsked, math.MaxInt), Format: doc.Format,
+			URL: doc.URL, Title: doc.Title, Text: markdown.Cut(text, engine.MaxQuoted, math.MaxInt), Format: doc.Format,
 			Whole: !selected, Audience: doc.audience(),
 		}
 		if selected || from > 0 {
