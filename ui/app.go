@@ -58,8 +58,9 @@ type App struct {
 	footer        footer
 	help          *help
 	switcher      *switcher.Switcher
-	// recent loads the switcher's recent pages.
-	recent        pane.Task
+	// places loads the switcher's recent pages, and then its symbols.
+	places        pane.Task
+	symbols       *library.Symbols
 	keymapProblem string
 	spinning      bool
 }
@@ -159,10 +160,7 @@ func (a *App) route(msg tea.Msg) tea.Cmd {
 }
 
 func (a *App) broadcast(msg tea.Msg) tea.Cmd {
-	if reply, _ := a.recent.Receive(msg); reply != nil && a.switcher != nil {
-		a.switcher.Add(a.recentPageRows(reply.([]library.Entry)))
-	}
-	return tea.Batch(a.writes.Update(msg), a.model.Update(msg), a.pictures.Update(msg), a.pages.Update(msg),
+	return tea.Batch(a.takePlaces(msg), a.writes.Update(msg), a.model.Update(msg), a.pictures.Update(msg), a.pages.Update(msg),
 		a.each(func(p pane.Pane) tea.Cmd { return p.Update(msg) }))
 }
 

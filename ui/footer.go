@@ -17,7 +17,7 @@ import (
 // A notice may take a third of the window, and leastNoticeRoom rows of a small one.
 const leastNoticeRoom = 4
 
-// footer is what takes the place of the key hints for a while: a question or a notice.
+// footer is a question, which takes the place of the key hints, or a notice, which stands above them.
 type footer struct {
 	prompt *pane.PromptMsg
 	input  widgets.Input

@@ -5,56 +5,124 @@ import (
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
-	"github.com/charmbracelet/lipgloss"
 
-	"forage/ui/internal/installer"
 	"forage/ui/internal/keymap"
 	"forage/ui/internal/pane"
 	"forage/ui/internal/theme"
 	"forage/ui/internal/widgets"
 )
 
-// help lists the keys that worked when it was opened, from the same bindings that dispatch them.
+// help shows the keys of daily work, and below them the others that worked when it was opened.
 type help struct {
 	title    string
 	bindings []keymap.Binding
-	// typing says that it was opened from a text box, where letters are text.
-	typing bool
-	top    widgets.Cursor
+	top      widgets.Cursor
 	// hidden is how many rows did not fit when it was last drawn.
 	hidden int
+}
+
+type keyGroup struct {
+	title string
+	keys  []keymap.Binding
+}
+
+// dailyKeys has two columns of groups, which fit a window of 80×24 whole.
+func dailyKeys() [2][]keyGroup {
+	named := func(name, does string) keymap.Binding { return keymap.Named(name).Described(does) }
+	pair := func(first, second, does string) keymap.Binding {
+		return keymap.Pair(keymap.Named(first), keymap.Named(second), does)
+	}
+	return [2][]keyGroup{{
+		{"Ask", []keymap.Binding{
+			named("search.new", "type words, a URL or a path"),
+			named("results.best_passages", "the results' best passages"),
+			named("reader.ask", "ask Codex about this"),
+		}},
+		{"Read", []keymap.Binding{
+			pair("reader.down", "reader.up", "down, up"),
+			pair("reader.page_down", "reader.page_up", "a page down, up"),
+			named("reader.find", "find words, or ask the page"),
+			named("reader.outline", "outline"),
+			named("reader.next_link", "next link or figure"),
+			named("reader.back", "back to the page before"),
+			named("reader.pictures", "show the pictures"),
+			pair("pages.next", "pages.previous", "next, previous open page"),
+		}},
+	}, {
+		{"Keep", []keymap.Binding{
+			named("reader.select", "select a passage"),
+			pair("reader.pin", "reader.pin_with_note", "pin it; pin with a note"),
+			briefKey.Described("the brief of your pins"),
+			named("reader.copy", "copy"),
+		}},
+		{"Get around", slices.Concat([]keymap.Binding{
+			keymap.Key("enter", "open what is chosen"),
+			keymap.Key("esc", "cancel, or step back"),
+			keymap.Switcher.Described("any page, symbol or command"),
+		}, pane.TabHints(), []keymap.Binding{quitKey.Described("quit (ctrl+c in a box)")})},
+	}}
 }
 
 func (h *help) scroll(msg tea.Msg) bool { return h.top.Move(msg, h.hidden+1, 10) }
 
 func (h *help) render(width, height int) string {
-	const narrowestColumn, gap = 36, 2
-	everywhere := slices.Concat([]keymap.Binding{keymap.Switcher}, pane.TabHints(),
-		[]keymap.Binding{
-			helpKey.When(!h.typing), typingHelpKey.Described("help").When(h.typing), quitKey.When(!h.typing),
-			alwaysQuitKey, suspendKey, installer.Key.Described("install the model"),
-		})
-	entries := func(width int) []string {
-		return slices.Concat(widgets.KeyTable(keymap.Enabled(h.bindings), width),
-			[]string{"", theme.Bold.Render("In every pane")}, widgets.KeyTable(keymap.Enabled(everywhere), width))
-	}
-
+	const narrowestColumn, widestColumn, gap = 34, 48, 2
 	innerWidth, innerHeight := widgets.Inside(width, height)
-	lines := entries(innerWidth)
-	columns := max(min((innerWidth+gap)/(narrowestColumn+gap), (len(lines)-1)/max(innerHeight, 1)+1), 1)
-	columnWidth := min((innerWidth+gap)/columns-gap, lipgloss.Width(strings.Join(lines, "\n"))+gap)
-	lines = entries(columnWidth)
-	rows := make([]string, (len(lines)-1)/columns+1)
-	for i, line := range lines {
-		if i/len(rows) < columns-1 {
-			line = widgets.Pad(line, columnWidth+gap)
-		}
-		rows[i%len(rows)] += line
+	columnWidth := min((innerWidth-gap)/2, widestColumn)
+	arrange := func(left, right []string) []string { return sideBySide(left, right, columnWidth+gap) }
+	if columnWidth < narrowestColumn {
+		columnWidth, arrange = innerWidth, func(left, right []string) []string { return append(left, right...) }
 	}
-	box := widgets.Box{Title: "Keys · " + h.title, Width: width, Height: height, Focused: true}
+	daily := dailyKeys()
+	rows := arrange(groupLines(daily[0], columnWidth), groupLines(daily[1], columnWidth))
+	rows = append(rows, theme.Bold.Render("More keys here, in "+h.title))
+	more := h.moreKeys()
+	half := (len(more) + 1) / 2
+	rows = append(rows, arrange(widgets.KeyTable(more[:half], columnWidth), widgets.KeyTable(more[half:], columnWidth))...)
+
+	box := widgets.Box{Title: "Keys", Width: width, Height: height, Focused: true}
 	h.hidden = max(len(rows)-innerHeight, 0)
 	if h.top.Index < h.hidden {
 		box.Note = "↓ more"
 	}
 	return box.Render(strings.Join(rows[min(h.top.Index, h.hidden):], "\n"))
+}
+
+// moreKeys are the pane's, less the actions whose keys are daily ones.
+func (h *help) moreKeys() []keymap.Binding {
+	daily := map[string]bool{}
+	for _, column := range dailyKeys() {
+		for _, group := range column {
+			for _, b := range group.keys {
+				for _, key := range b.Keys() {
+					daily[key] = true
+				}
+			}
+		}
+	}
+	return slices.DeleteFunc(keymap.Enabled(append(slices.Clone(h.bindings), suspendKey)), func(b keymap.Binding) bool {
+		return b.Name() != "" && daily[b.Keys()[0]]
+	})
+}
+
+func groupLines(groups []keyGroup, width int) (lines []string) {
+	var all []keymap.Binding
+	for _, group := range groups {
+		all = append(all, group.keys...)
+	}
+	for _, group := range groups {
+		lines = append(lines, theme.Bold.Render(group.title))
+		lines = append(lines, widgets.KeyRows(keymap.Enabled(group.keys), widgets.KeyIndent(all), width)...)
+		lines = append(lines, "")
+	}
+	return lines
+}
+
+func sideBySide(left, right []string, leftWidth int) []string {
+	rows := make([]string, max(len(left), len(right)))
+	copy(rows, left)
+	for i, line := range right {
+		rows[i] = widgets.Pad(rows[i], leftWidth) + line
+	}
+	return rows
 }

@@ -16,6 +16,7 @@ var (
 	// Of the help keys, the second works in a text box too, where ? is text.
 	helpKey       = keymap.Action("app.help", "?", "help", "?")
 	typingHelpKey = keymap.Action("app.help_anywhere", "ctrl+g", "help, from a text box too", "ctrl+g")
+	briefKey      = keymap.Action("app.brief", "B", "show the brief", "B")
 	quitKey       = keymap.Action("app.quit", "q", "quit", "q")
 	suspendKey    = keymap.Action("app.suspend", "ctrl+z", "suspend", "ctrl+z")
 	alwaysQuitKey = keymap.Key("ctrl+c", "quit, from anywhere", "ctrl+c")
@@ -24,7 +25,7 @@ var (
 // appKeys are the actions that work in every pane.
 func appKeys() []keymap.Binding {
 	return slices.Concat([]keymap.Binding{keymap.Switcher}, pane.TabKeys,
-		[]keymap.Binding{helpKey, typingHelpKey, quitKey, suspendKey, installer.Key})
+		[]keymap.Binding{briefKey, helpKey, typingHelpKey, quitKey, suspendKey, installer.Key})
 }
 
 // run performs one of appKeys.
@@ -37,7 +38,9 @@ func (a *App) run(action keymap.Binding) tea.Cmd {
 		a.switcher = nil
 	case helpKey.Name(), typingHelpKey.Name():
 		a.switcher = nil
-		a.help = &help{title: pane.Names[a.front], bindings: a.panes[a.front].Keys(), typing: a.typing()}
+		a.help = &help{title: pane.Names[a.front], bindings: a.panes[a.front].Keys()}
+	case briefKey.Name():
+		return tea.Batch(a.show(pane.Library), a.library.Update(pane.BriefMsg{}))
 	case quitKey.Name():
 		return tea.Quit
 	case suspendKey.Name():

@@ -10,6 +10,7 @@ import (
 	"forage/providers"
 	"forage/providers/clean"
 	"forage/ui/internal/browser"
+	"forage/ui/internal/intent"
 	"forage/ui/internal/keymap"
 	"forage/ui/internal/openpages"
 	"forage/ui/internal/pane"
@@ -17,8 +18,11 @@ import (
 	"forage/ui/internal/widgets"
 )
 
-// recentEntries is how far back in the library the switcher looks for pages.
-const recentEntries = 1000
+const (
+	// recentEntries is how far back in the library the switcher looks for pages.
+	recentEntries = 1000
+	listedSymbols = 12
+)
 
 // scopes says where the actions of each scope work.
 var scopes = map[string]string{
@@ -29,12 +33,47 @@ var scopes = map[string]string{
 
 func (a *App) openSwitcher() tea.Cmd {
 	a.help = nil
-	a.switcher = switcher.New(slices.Concat(a.openPageRows(), a.commandRows()))
-	store := a.engine.Library()
-	return a.recent.Start(func(ctx context.Context, _ func(tea.Msg)) tea.Msg {
+	a.switcher = switcher.New(slices.Concat(a.openPageRows(), a.commandRows()), a.lookUp)
+	store, known := a.engine.Library(), a.symbols
+	return a.places.Start(func(ctx context.Context, send func(tea.Msg)) tea.Msg {
 		entries, _ := store.History.Timeline(ctx, 0, recentEntries) // the Library pane says why, if it cannot be read
-		return entries
+		send(entries)
+		symbols, _ := store.Collections.Symbols(ctx, known)
+		return symbols
 	})
+}
+
+// takePlaces gives the switcher what the library has, as it comes.
+func (a *App) takePlaces(msg tea.Msg) tea.Cmd {
+	reply, next := a.places.Receive(msg)
+	entries, _ := reply.([]library.Entry)
+	if symbols, ok := reply.(*library.Symbols); ok {
+		a.symbols = symbols
+	}
+	if reply != nil && a.switcher != nil {
+		a.switcher.Add(a.recentPageRows(entries))
+	}
+	return next
+}
+
+// lookUp gives the rows for a typed address, or for the symbols that words may be and a search for them.
+func (a *App) lookUp(typed string) (rows []switcher.Row) {
+	meant := intent.Of(a.engine, typed)
+	if meant.Opens() {
+		return []switcher.Row{{Kind: switcher.Address, Title: meant.Does(""), Choose: meant.Open}}
+	}
+	for _, symbol := range a.symbols.Match(meant.Text, listedSymbols) {
+		rows = append(rows, a.pageRow(switcher.Symbol, symbol.Name, browser.Destination{URL: symbol.URL, Offset: symbol.Offset}))
+	}
+	return append(rows, switcher.Row{Kind: switcher.Words, Title: "search the web for “" + meant.Text + "”",
+		Choose: func() tea.Cmd { return pane.Send(pane.GoToMsg{Pane: pane.Search, Input: typed}) }})
+}
+
+func (a *App) pageRow(kind switcher.Kind, title string, to browser.Destination) switcher.Row {
+	return switcher.Row{Kind: kind, Title: clean.Line(title), Detail: widgets.Address(to.URL), Choose: func() tea.Cmd {
+		window, shown := a.readingWindow()
+		return tea.Batch(shown, window.Open(to, nil))
+	}}
 }
 
 func (a *App) toSwitcher(msg tea.Msg) tea.Cmd {
@@ -76,11 +115,7 @@ func (a *App) recentPageRows(entries []library.Entry) (rows []switcher.Row) {
 			continue
 		}
 		listed[key] = true
-		rows = append(rows, switcher.Row{Kind: switcher.RecentPage, Title: clean.Line(item.Label()),
-			Detail: widgets.Address(item.URL), Choose: func() tea.Cmd {
-				window, shown := a.readingWindow()
-				return tea.Batch(shown, window.Open(browser.Destination{URL: item.URL, Title: item.Title}, nil))
-			}})
+		rows = append(rows, a.pageRow(switcher.RecentPage, item.Label(), browser.Destination{URL: item.URL, Title: item.Title}))
 	}
 	return rows
 }
@@ -104,7 +139,8 @@ func (a *App) commandRows() (rows []switcher.Row) {
 			if b.Works() && !listed[b.Name()] {
 				listed[b.Name()] = true
 				rows = append(rows, switcher.Row{
-					Kind: kind, Title: b.Does(), Detail: b.Name(), Key: b.Label(), Choose: func() tea.Cmd { return choose(b) },
+					Kind: kind, Title: b.Does(), Detail: b.Name(), Key: b.Label(), Synonyms: synonyms[b.Name()],
+					Choose: func() tea.Cmd { return choose(b) },
 				})
 			}
 		}
@@ -114,7 +150,7 @@ func (a *App) commandRows() (rows []switcher.Row) {
 	})
 	add(switcher.Command, appKeys(), a.run)
 	add(switcher.IdleCommand, keymap.Actions(), func(b keymap.Binding) tea.Cmd {
-		return pane.Notice("That does nothing here. The key for “%s” is %s, %s.", b.Does(), b.Label(), scopes[b.Scope()])
+		return pane.Notice("“%s” does nothing here. It works %s.", b.Does(), scopes[b.Scope()])
 	})
 	return rows
 }

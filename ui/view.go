@@ -33,10 +33,10 @@ func (a *App) View() string {
 	if !a.zoomed() {
 		body = a.tabBar() + "\n" + body
 	}
-	// A long notice takes more than its one line, over the bottom of the pane.
+	// A notice lies over the bottom of the pane, so that the hints stay.
 	foot := a.footer.render(a.width, a.height)
-	if foot == nil {
-		foot = []string{" " + a.hints(front)}
+	if !a.footer.asking() {
+		foot = append(foot, " "+a.hints(front))
 	}
 	foot = append(a.model.Banner(a.width), foot...)
 	lines := append(strings.Split(body, "\n"), make([]string, a.height)...)[:max(a.height-len(foot), 0)]
@@ -99,7 +99,8 @@ func (a *App) hints(front pane.Pane) string {
 	case a.switcher != nil:
 		return widgets.Hints(a.switcher.Keys()...)
 	case a.help != nil:
-		return widgets.Hints(keymap.Key("↑/↓", "scroll"), keymap.Key("esc", "close"))
+		return widgets.Hints(keymap.Key("↑/↓", "scroll"), keymap.Key("esc", "close"),
+			keymap.Switcher.Described("every command, by name"))
 	}
 	last := []keymap.Binding{
 		keymap.Switcher.Described("go to").When(a.width >= 100), helpKey.When(!a.typing()),

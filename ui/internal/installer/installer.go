@@ -13,7 +13,7 @@ import (
 )
 
 // Key takes the offer, or stops the download. It is no letter, so that what is being typed cannot start one.
-var Key = keymap.SpareAction("app.install_model", "ctrl+x", "install the model that finds by meaning", "ctrl+x")
+var Key = keymap.Action("app.install_model", "ctrl+x", "install the model that finds by meaning", "ctrl+x")
 
 // Installer is the app's one way to the model's files.
 type Installer struct {

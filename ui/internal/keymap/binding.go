@@ -18,8 +18,6 @@ type Binding struct {
 	label, does string
 	keys        []string
 	disabled    bool
-	// spare marks an action that can do without its keys.
-	spare bool
 }
 
 // Key declares keys that cannot be remapped, such as enter in a text box. The label is how help spells them.
@@ -38,11 +36,16 @@ func Action(name, label, does string, keys ...string) Binding {
 // Command declares an Action that is too rare for a key of its own. The switcher runs it, and the config may give it one.
 func Command(name, does string) Binding { return Action(name, "", does) }
 
-// SpareAction is an Action that gives up its keys if the config has one of them for another.
-func SpareAction(name, label, does string, keys ...string) Binding {
-	b := Binding{name: name, label: label, does: does, keys: keys, spare: true}
-	actions = append(actions, b)
-	return b
+// Named is the action of that name, which must have been declared.
+func Named(name string) Binding {
+	return actions[slices.IndexFunc(actions, func(b Binding) bool { return b.name == name })]
+}
+
+// Pair is one hint for two actions that mirror each other.
+func Pair(first, second Binding, does string) Binding {
+	short := func(b Binding) string { return b.Label()[strings.LastIndexByte(b.Label(), '/')+1:] }
+	return Key(short(first)+"/"+short(second), does, slices.Concat(first.Keys(), second.Keys())...).
+		When(first.Enabled() && second.Enabled())
 }
 
 // Name is the action's name in the config, or "" for a fixed key.

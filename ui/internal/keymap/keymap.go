@@ -42,8 +42,8 @@ func remapped(name string) (keys []string, ok bool) {
 	return keys, ok
 }
 
-// Remap gives actions the keys that the config names, in place of their own. An entry that is wrong
-// is reported by name and left out; the rest apply.
+// Remap gives actions the keys that the config names, in place of their own. An action that had such a key
+// loses it. An entry that is wrong is reported by name and left out; the rest apply.
 func Remap(wanted map[string][]string) error {
 	var problems []error
 	accepted := map[string][]string{}
@@ -54,18 +54,11 @@ func Remap(wanted map[string][]string) error {
 			accepted[name] = keys
 		}
 	}
-	taken := slices.Concat(slices.Collect(maps.Values(accepted))...)
-	for _, b := range actions {
-		_, moved := accepted[b.name]
-		if b.spare && !moved && slices.ContainsFunc(b.keys, func(key string) bool { return slices.Contains(taken, key) }) {
-			accepted[b.name] = nil
-		}
-	}
-	// An action that gets its own keys back may clash in turn.
 	for name, err := firstClash(accepted); err != nil; name, err = firstClash(accepted) {
 		problems = append(problems, err)
 		delete(accepted, name)
 	}
+	maps.Copy(accepted, leftOver(accepted))
 	inForce.Store(&accepted)
 	return errors.Join(problems...)
 }
@@ -97,25 +90,45 @@ func suggestAction(name string) string {
 	return "; the nearest is " + nearest.name
 }
 
-// firstClash names a remapped action that shares a key with another one that is live at the same time.
+// rival is the remapped action, if any, that has one of b's keys and is live at the same time.
 // Two that share a key by default take turns with it.
+func rival(b Binding, key string, accepted map[string][]string) (name string, found bool) {
+	for _, other := range actions {
+		byDefault := slices.Contains(b.keys, key) && slices.Contains(other.keys, key)
+		if b.name != other.name && slices.Contains(accepted[other.name], key) && !byDefault &&
+			overlap(b.Scope(), other.Scope()) {
+			return other.name, true
+		}
+	}
+	return "", false
+}
+
+// firstClash names an action to which the config gives a key that it also gives to a rival.
 func firstClash(accepted map[string][]string) (string, error) {
 	for _, b := range actions {
-		for _, other := range actions {
-			theirs, moved := accepted[other.name]
-			if !moved {
-				theirs = other.keys
-			}
-			for _, key := range accepted[b.name] {
-				byDefault := slices.Contains(b.keys, key) && slices.Contains(other.keys, key)
-				if b.name != other.name && slices.Contains(theirs, key) && !byDefault && overlap(b.Scope(), other.Scope()) {
-					return b.name, fmt.Errorf("%s and %s both have the key %s, so %[1]s keeps its usual keys.", b.name, other.name,
-						keyName(key))
-				}
+		for _, key := range accepted[b.name] {
+			if other, found := rival(b, key, accepted); found {
+				return b.name, fmt.Errorf("%s and %s both have the key %s, so %[1]s keeps its usual keys.", b.name, other,
+					keyName(key))
 			}
 		}
 	}
 	return "", nil
+}
+
+// leftOver gives the keys that remain to each action that loses one to the config's choice for another.
+func leftOver(accepted map[string][]string) map[string][]string {
+	left := map[string][]string{}
+	for _, b := range actions {
+		keys := slices.DeleteFunc(slices.Clone(b.keys), func(key string) bool {
+			_, taken := rival(b, key, accepted)
+			return taken
+		})
+		if _, moved := accepted[b.name]; !moved && len(keys) < len(b.keys) {
+			left[b.name] = keys
+		}
+	}
+	return left
 }
 
 func overlap(a, b string) bool {

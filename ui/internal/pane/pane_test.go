@@ -36,12 +36,10 @@ func TestRemap(t *testing.T) {
 		"a swap":                 {remapping{"reader.test_pin": {"r"}, "page.test_reload": {"p"}}, "r", "p", ""},
 		"a key of another place": {remapping{"reader.test_pin": {"e"}}, "e", "r", ""},
 		"no key":                 {remapping{"reader.test_pin": {}}, "", "r", ""},
+		"another's usual key":    {remapping{"reader.test_pin": {"r"}}, "r", "", ""},
 		"a clash": {
-			remapping{"reader.test_pin": {"r"}}, "p", "r", "reader.test_pin and page.test_reload both have the key r",
-		},
-		"a clash with the app": {remapping{"reader.test_pin": {"ctrl+k"}}, "p", "r", "app.switcher"},
-		"a clash that follows": {
-			remapping{"reader.test_pin": {"f1"}, "page.test_reload": {"p"}}, "p", "r", "page.test_reload and reader.test_pin",
+			remapping{"reader.test_pin": {"x"}, "page.test_reload": {"x"}}, "p", "x",
+			"reader.test_pin and page.test_reload both have the key x",
 		},
 		"an unknown action": {
 			remapping{"reader.test_pn": {"x"}, "page.test_reload": {"R"}}, "p", "R",

@@ -26,11 +26,16 @@ var (
 type Kind int
 
 const (
-	OpenPage Kind = iota
+	// Address is the URL or the path that was typed.
+	Address Kind = iota
+	OpenPage
 	RecentPage
+	Symbol
 	Command
 	// IdleCommand works somewhere else than here.
 	IdleCommand
+	// Words is a search for what was typed.
+	Words
 )
 
 const (
@@ -41,14 +46,19 @@ const (
 	listTop = 3
 )
 
-var kindNames = map[Kind]string{OpenPage: "open", RecentPage: "recent", Command: "command", IdleCommand: "command"}
+var kindNames = map[Kind]string{
+	Address: "go to", OpenPage: "open", RecentPage: "recent", Symbol: "symbol", Command: "command", IdleCommand: "command",
+	Words: "search",
+}
 
-// Row is a page or a command.
+// Row is a place to go or a command.
 type Row struct {
 	Kind  Kind
 	Title string
 	// Detail is a page's address or a command's name, and Key is a command's key.
 	Detail, Key string
+	// Synonyms are other words that find it.
+	Synonyms string
 	// Choose runs in the update loop, once the switcher has closed.
 	Choose func() tea.Cmd
 }
@@ -56,12 +66,14 @@ type Row struct {
 type Switcher struct {
 	box         widgets.Input
 	rows, shown []Row
-	cursor      widgets.Cursor
-	visible     int
+	// lookUp gives the rows that come of the typed text itself: an Address, Symbols or Words.
+	lookUp  func(typed string) []Row
+	cursor  widgets.Cursor
+	visible int
 }
 
-func New(rows []Row) *Switcher {
-	s := &Switcher{box: widgets.NewInput("Type a page or a command")}
+func New(rows []Row, lookUp func(typed string) []Row) *Switcher {
+	s := &Switcher{box: widgets.NewInput("Type a page, a command, a symbol of a kept manual, or a URL"), lookUp: lookUp}
 	s.box.Focus()
 	s.Add(rows)
 	return s
@@ -72,7 +84,7 @@ func (s *Switcher) Add(rows []Row) {
 	s.rows = append(s.rows, rows...)
 	slices.SortStableFunc(s.rows, func(a, b Row) int { return cmp.Compare(a.Kind, b.Kind) })
 	before := s.shown
-	s.shown = filter(s.rows, s.box.Text())
+	s.shown = s.matching()
 	if s.cursor.Index > 0 {
 		selected := before[s.cursor.Index]
 		s.cursor.Index = max(slices.IndexFunc(s.shown, func(r Row) bool {
@@ -81,19 +93,14 @@ func (s *Switcher) Add(rows []Row) {
 	}
 }
 
-// filter lists first the rows with a word that starts with each typed one, in the title and then anywhere.
+// matching lists first the rows with a word that starts with each typed one, in the title and then anywhere.
 // Those that only hold the letters in order follow.
-func filter(rows []Row, typed string) (shown []Row) {
+func (s *Switcher) matching() []Row {
+	typed := s.box.Text()
 	if typed == "" {
-		recent := 0
-		return slices.DeleteFunc(slices.Clone(rows), func(r Row) bool {
-			if r.Kind == RecentPage {
-				recent++
-			}
-			return r.Kind == RecentPage && recent > recentUnfiltered
-		})
+		return unfiltered(s.rows)
 	}
-	var inDetail, rest []Row
+	var inTitle, inDetail, rest []Row
 	wanted := words(typed)
 	holdsAll := func(text string) bool {
 		spaced := " " + strings.Join(words(text), " ")
@@ -101,17 +108,37 @@ func filter(rows []Row, typed string) (shown []Row) {
 			return !strings.Contains(spaced, " "+word)
 		})
 	}
-	for _, r := range rows {
+	for _, r := range s.rows {
 		switch {
-		case holdsAll(r.Title), r.Key == typed:
-			shown = append(shown, r)
+		case holdsAll(r.Title + " " + r.Synonyms), r.Key == typed:
+			inTitle = append(inTitle, r)
 		case holdsAll(r.Title + " " + r.Detail):
 			inDetail = append(inDetail, r)
 		default:
 			rest = append(rest, r)
 		}
 	}
-	return slices.Concat(shown, inDetail, widgets.FuzzyFilter(rest, typed, func(r Row) string { return r.Title }))
+	own := map[Kind][]Row{}
+	for _, r := range s.lookUp(typed) {
+		own[r.Kind] = append(own[r.Kind], r)
+	}
+	// "copy" is more likely a command, and "copy_file" a symbol.
+	leading := slices.Concat(inTitle, own[Symbol])
+	if strings.ContainsAny(typed, "_.(:") {
+		leading = slices.Concat(own[Symbol], inTitle)
+	}
+	fuzzy := widgets.FuzzyFilter(rest, typed, func(r Row) string { return r.Title })
+	return slices.Concat(own[Address], leading, inDetail, fuzzy, own[Words])
+}
+
+func unfiltered(rows []Row) []Row {
+	recent := 0
+	return slices.DeleteFunc(slices.Clone(rows), func(r Row) bool {
+		if r.Kind == RecentPage {
+			recent++
+		}
+		return r.Kind == RecentPage && recent > recentUnfiltered
+	})
 }
 
 func words(text string) []string {
@@ -139,7 +166,7 @@ func (s *Switcher) Update(msg tea.Msg) (chosen *Row, closed bool) {
 			s.cursor.MoveInBox(input, len(s.shown), s.visible)
 		default:
 			s.box.Type(input)
-			s.shown, s.cursor = filter(s.rows, s.box.Text()), widgets.Cursor{}
+			s.shown, s.cursor = s.matching(), widgets.Cursor{}
 		}
 	}
 	return nil, false
@@ -176,6 +203,9 @@ func (r Row) render(selected bool, width int) string {
 	}
 	kind := theme.Muted.Render(widgets.Pad(kindNames[r.Kind], kindWidth))
 	room := width - kindWidth
+	if r.Kind == Address || r.Kind == Words {
+		return kind + title.Render(widgets.ClipWords(r.Title, room))
+	}
 	if r.Kind < Command {
 		name := r.Title
 		if ansi.StringWidth(name+r.Detail)+2 > room {

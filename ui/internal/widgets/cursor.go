@@ -12,8 +12,10 @@ import (
 var (
 	up       = keymap.Action("list.up", "↑/k", "up", "up", "k", "ctrl+p")
 	down     = keymap.Action("list.down", "↓/j", "down", "down", "j", "ctrl+n")
-	pageUp   = keymap.Action("list.page_up", "pgup", "page up", "pgup", "ctrl+b")
-	pageDown = keymap.Action("list.page_down", "pgdn", "page down", "pgdown", "ctrl+f")
+	pageUp   = keymap.Action("list.page_up", "b", "page up", "b", "pgup", "ctrl+b")
+	pageDown = keymap.Action("list.page_down", "space/f", "page down", " ", "f", "pgdown", "ctrl+f")
+	halfUp   = keymap.Action("list.half_page_up", "u", "half page up", "u", "ctrl+u")
+	halfDown = keymap.Action("list.half_page_down", "d", "half page down", "d", "ctrl+d")
 	first    = keymap.Action("list.first", "g", "first", "home", "g")
 	last     = keymap.Action("list.last", "G", "last", "end", "G")
 )
@@ -25,7 +27,9 @@ type Cursor struct {
 }
 
 // CursorKeys lists the keys that Move handles.
-func CursorKeys() []keymap.Binding { return []keymap.Binding{up, down, pageUp, pageDown, first, last} }
+func CursorKeys() []keymap.Binding {
+	return []keymap.Binding{up, down, pageUp, pageDown, halfUp, halfDown, first, last}
+}
 
 // Move applies a key or the wheel to a list of count items, visible at a time,
 // and reports whether it was one of its own.
@@ -49,6 +53,10 @@ func (c *Cursor) Move(msg tea.Msg, count, visible int) bool {
 			step = -max(visible, 1)
 		case keymap.Matches(msg, pageDown):
 			step = max(visible, 1)
+		case keymap.Matches(msg, halfUp):
+			step = -max(visible/2, 1)
+		case keymap.Matches(msg, halfDown):
+			step = max(visible/2, 1)
 		case keymap.Matches(msg, first):
 			step = -count
 		case keymap.Matches(msg, last):
@@ -81,7 +89,7 @@ func PushesDown(msg tea.Msg) bool {
 		return mouse.Button == tea.MouseButtonWheelDown
 	}
 	press, ok := msg.(tea.KeyMsg)
-	return ok && keymap.Matches(press, down, pageDown)
+	return ok && keymap.Matches(press, down, pageDown, halfDown)
 }
 
 // Window scrolls just enough to show the selection, and returns the range of items in view.

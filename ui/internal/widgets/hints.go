@@ -21,11 +21,20 @@ func Hints(bindings ...keymap.Binding) string {
 func HintGap() string { return theme.Faint.Render(" · ") }
 
 // KeyTable lists bindings one below another, aligned. What is wider than width goes on below.
-func KeyTable(bindings []keymap.Binding, width int) (lines []string) {
-	indent := 0
+func KeyTable(bindings []keymap.Binding, width int) []string {
+	return KeyRows(bindings, KeyIndent(bindings), width)
+}
+
+// KeyIndent is the room that the widest key needs.
+func KeyIndent(bindings []keymap.Binding) (indent int) {
 	for _, binding := range bindings {
 		indent = max(indent, ansi.StringWidth(binding.Label())+2)
 	}
+	return indent
+}
+
+// KeyRows is KeyTable for one of several tables that are aligned with each other.
+func KeyRows(bindings []keymap.Binding, indent, width int) (lines []string) {
 	for _, binding := range bindings {
 		label := binding.Label()
 		for _, does := range Wrap(binding.Does(), max(width-indent, 12)) {
