@@ -134,10 +134,9 @@ func TestOneLineOfALogCanBePinned(t *testing.T) {
 	a.see("event 2985", "event 2999")
 }
 
-func TestHelpFromATextBoxOffersNoLetters(t *testing.T) {
+func TestHelpFromATextBoxSaysThatLettersAreText(t *testing.T) {
 	t.Parallel()
 	a := newWorld(t).app(80, 24, ui.Options{Pane: "fetch"})
 	a.press("ctrl+g")
-	a.see("In every pane", "ctrl+g")
-	a.lose(" q ", " ? ")
+	a.see("Get around", "letters are text")
 }

@@ -54,9 +54,9 @@ func TestSearchReadAndComeBack(t *testing.T) {
 	a.press("j")
 	a.see("Preview", "/articles/3")
 	a.press("?")
-	a.sweep("Keys · Search", "copy URL", "In every pane")
+	a.sweep("Get around", "More keys here, in Search")
 	a.press("esc")
-	a.lose("In every pane")
+	a.lose("Get around")
 }
 
 func TestResultsAppearAsProvidersAnswer(t *testing.T) {

@@ -16,7 +16,9 @@ import (
 type help struct {
 	title    string
 	bindings []keymap.Binding
-	top      widgets.Cursor
+	// typing says that it was opened from a text box.
+	typing bool
+	top    widgets.Cursor
 	// hidden is how many rows did not fit when it was last drawn.
 	hidden int
 }
@@ -56,7 +58,7 @@ func dailyKeys() [2][]keyGroup {
 			named("reader.copy", "copy"),
 		}},
 		{"Get around", slices.Concat([]keymap.Binding{
-			keymap.Key("enter", "open what is chosen"),
+			keymap.Key("enter", "open what is chosen", "enter"),
 			keymap.Key("esc", "cancel, or step back"),
 			keymap.Switcher.Described("any page, symbol or command"),
 		}, pane.TabHints(), []keymap.Binding{quitKey.Described("quit (ctrl+c in a box)")})},
@@ -81,6 +83,9 @@ func (h *help) render(width, height int) string {
 	rows = append(rows, arrange(widgets.KeyTable(more[:half], columnWidth), widgets.KeyTable(more[half:], columnWidth))...)
 
 	box := widgets.Box{Title: "Keys", Width: width, Height: height, Focused: true}
+	if h.typing {
+		box.Title += " · in a text box, letters are text"
+	}
 	h.hidden = max(len(rows)-innerHeight, 0)
 	if h.top.Index < h.hidden {
 		box.Note = "↓ more"

@@ -38,7 +38,7 @@ func (a *App) run(action keymap.Binding) tea.Cmd {
 		a.switcher = nil
 	case helpKey.Name(), typingHelpKey.Name():
 		a.switcher = nil
-		a.help = &help{title: pane.Names[a.front], bindings: a.panes[a.front].Keys()}
+		a.help = &help{title: pane.Names[a.front], bindings: a.panes[a.front].Keys(), typing: a.typing()}
 	case briefKey.Name():
 		return tea.Batch(a.show(pane.Library), a.library.Update(pane.BriefMsg{}))
 	case quitKey.Name():

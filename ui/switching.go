@@ -63,14 +63,16 @@ func (a *App) lookUp(typed string) (rows []switcher.Row) {
 		return []switcher.Row{{Kind: switcher.Address, Title: meant.Does(""), Choose: meant.Open}}
 	}
 	for _, symbol := range a.symbols.Match(meant.Text, listedSymbols) {
-		rows = append(rows, a.pageRow(switcher.Symbol, symbol.Name, browser.Destination{URL: symbol.URL, Offset: symbol.Offset}))
+		definition := browser.Destination{URL: symbol.URL, Offset: symbol.Offset}
+		rows = append(rows, a.pageRow(switcher.Symbol, symbol.Name, definition))
 	}
 	return append(rows, switcher.Row{Kind: switcher.Words, Title: "search the web for “" + meant.Text + "”",
 		Choose: func() tea.Cmd { return pane.Send(pane.GoToMsg{Pane: pane.Search, Input: typed}) }})
 }
 
 func (a *App) pageRow(kind switcher.Kind, title string, to browser.Destination) switcher.Row {
-	return switcher.Row{Kind: kind, Title: clean.Line(title), Detail: widgets.Address(to.URL), Choose: func() tea.Cmd {
+	page := providers.WithoutPlace(to.URL)
+	return switcher.Row{Kind: kind, Title: clean.Line(title), Detail: widgets.Address(page), Choose: func() tea.Cmd {
 		window, shown := a.readingWindow()
 		return tea.Batch(shown, window.Open(to, nil))
 	}}
@@ -115,7 +117,8 @@ func (a *App) recentPageRows(entries []library.Entry) (rows []switcher.Row) {
 			continue
 		}
 		listed[key] = true
-		rows = append(rows, a.pageRow(switcher.RecentPage, item.Label(), browser.Destination{URL: item.URL, Title: item.Title}))
+		rows = append(rows, a.pageRow(switcher.RecentPage, item.Label(),
+			browser.Destination{URL: item.URL, Title: item.Title}))
 	}
 	return rows
 }
@@ -149,8 +152,12 @@ func (a *App) commandRows() (rows []switcher.Row) {
 		return a.panes[a.front].Update(b.Press())
 	})
 	add(switcher.Command, appKeys(), a.run)
-	add(switcher.IdleCommand, keymap.Actions(), func(b keymap.Binding) tea.Cmd {
-		return pane.Notice("“%s” does nothing here. It works %s.", b.Does(), scopes[b.Scope()])
+	var idle []keymap.Binding
+	for _, b := range keymap.Actions() {
+		idle = append(idle, b.Described(b.Does()+" ("+scopes[b.Scope()]+")"))
+	}
+	add(switcher.IdleCommand, idle, func(b keymap.Binding) tea.Cmd {
+		return pane.Notice("That does nothing here. It works %s.", scopes[b.Scope()])
 	})
 	return rows
 }

@@ -5,7 +5,7 @@ var synonyms = map[string]string{
 	"app.help":              "keys shortcuts bindings manual",
 	"app.quit":              "exit",
 	"app.settings":          "preferences options config theme api key",
-	"app.library":           "history bookmarks sessions saved",
+	"app.library":           "history sessions saved",
 	"app.codex":             "chat ai gpt",
 	"app.brief":             "export report summary share send",
 	"app.install_model":     "download semantic embedding",
