@@ -31,7 +31,9 @@ func TestCodexPaneShowsTheSearchThenStreamsTheAnswer(t *testing.T) {
 		fake.CodexStream(slices.Insert(slices.Insert(frames, len(frames)-4, any(rest)), 4, any(text))...))
 	a := w.codexPane()
 	a.sweep("Ask Codex", "user@example.com", "live · medium")
-	a.press("ctrl+r", "ctrl+r", "ctrl+t")
+	a.press("ctrl+t", "left", "down", "right")
+	a.sweep("Options", "‹indexed›", "‹high›")
+	a.press("enter")
 	a.submitToCodex("tides?")
 	a.sweep("Searching for “tide tables”", "indexed · high")
 	close(text)
@@ -111,10 +113,25 @@ func TestCodexPaneShowsAFinishedAnswerFromItsStart(t *testing.T) {
 	contains(t, w.succeed("library", "export"), "### q\n", "\n#### Why\n")
 }
 
-func TestCodexPaneSendsAPrivateAddressToFetch(t *testing.T) {
+func TestCodexPaneOpensInFetchWhatCodexCannotOrMayNotSee(t *testing.T) {
 	t.Parallel()
-	w, _ := codexWorld(t, `{}`)
-	w.app(80, 24, ui.Options{Pane: "codex", Input: w.web.Site.URL}).see("not sent to Codex")
+	w, backend := codexWorld(t, standaloneOn)
+	path := filepath.Join(w.dir, "plans.md")
+	w.write(path, "The launch is in May.")
+	a := w.codexPane()
+	for address, text := range map[string]string{w.numbered("log"): "log line 0.", path: "launch is in May"} {
+		a.press("f3")
+		a.typeText(address)
+		a.see("Open page ›", "enter open th")
+		a.command("add the question to a batch")
+		a.see("only questions")
+		a.press("enter")
+		a.see("[F2 Fetch]", text)
+		a.press("f3", "ctrl+u")
+	}
+	if sent := slices.Concat(backend.Requests(fake.CodexResponses), backend.Requests(fake.CodexActions)); len(sent) > 0 {
+		t.Errorf("sent %v", sent)
+	}
 }
 
 func TestCodexPaneBatchHasAStateAndAPreviewForEach(t *testing.T) {
@@ -126,7 +143,7 @@ func TestCodexPaneBatchHasAStateAndAPreviewForEach(t *testing.T) {
 	a.see("Ask Codex")
 	for _, question := range []string{"good", "blocked", "slow"} {
 		a.typeText(question)
-		a.press("ctrl+n")
+		a.press("ctrl+t", "G", "enter")
 	}
 	a.sweep("1. good", "2. blocked", "fills a batch of 3")
 	a.press("enter")
@@ -148,14 +165,13 @@ func TestCodexPaneBatchHasAStateAndAPreviewForEach(t *testing.T) {
 
 func TestCodexPaneBrowsesAPage(t *testing.T) {
 	t.Parallel()
-	w, backend := codexWorld(t, `{}`)
+	w, backend := codexWorld(t, standaloneOn)
 	a := w.codexPane()
-	a.submitToCodex(" Example.com/guide ")
-	a.see("standalone web tool, which is off", "(y/n)")
-	a.press("y")
+	a.typeText(" Example.com/guide ")
+	a.see("enter open the page at example.com through Codex")
+	a.press("enter")
 	a.sweep("The guide", "See the notes[1]", "Step 2 is here.", "to line 200 of 900")
 	excludes(t, a.screen(), "L0", "L2", "\ue200", "†", "turn")
-	contains(t, w.read(codexFileUnder(w.home)), `"standaloneEnabled": true`)
 
 	backend.ExpireRefs()
 	a.press("tab")
@@ -176,7 +192,7 @@ func TestCodexPaneBrowsesAPage(t *testing.T) {
 
 	a.submitToCodex("/step 777")
 	a.see("“step 777” in Guide", "Step 776 is here.")
-	a.press("F")
+	a.command("find through Codex")
 	a.see("Find through Codex")
 	a.submitToCodex("nowhere")
 	a.see("found no “nowhere”")
@@ -248,7 +264,7 @@ func TestCodexPaneLookups(t *testing.T) {
 		{nil, "Oslo", "written like +03:00", "+2", `"utc_offset":"+02:00"`, "The time in UTC+02:00"},
 		{nil, "localhost/a.pdf", "private", codexPaper, `"pageno":0`, "returns no image"},
 	} {
-		a.press("ctrl+o")
+		a.command("lookups")
 		a.see("Lookups")
 		if i > 0 {
 			a.press("right")
@@ -264,6 +280,17 @@ func TestCodexPaneLookups(t *testing.T) {
 			t.Errorf("%s was sent", c.bad)
 		}
 	}
+}
+
+func TestLookupsOfferToTurnOnTheirTool(t *testing.T) {
+	t.Parallel()
+	w, _ := codexWorld(t, `{}`)
+	a := w.codexPane()
+	a.press("ctrl+t", "j", "j", "enter")
+	a.see("standalone web tool, which is off", "(y/n)")
+	a.press("y")
+	a.see("‹weather›")
+	contains(t, w.read(codexFileUnder(w.home)), `"standaloneEnabled": true`)
 }
 
 func TestCodexPaneSaysWhatStandsInTheWay(t *testing.T) {
@@ -282,7 +309,7 @@ func TestCodexPaneSaysWhatStandsInTheWay(t *testing.T) {
 	a.see("No answer", "sign in with Pi")
 	w.setenv("PI_CODEX_WEB_STANDALONE_ENABLED=false")
 	a = w.codexPane()
-	a.press("ctrl+o")
+	a.command("lookups")
 	a.see("PI_CODEX_WEB_STANDALONE_ENABLED")
 }
 
@@ -309,12 +336,12 @@ func TestCodexPaneHandsTheTerminalToPisSignIn(t *testing.T) {
 func TestCodexPaneSurvivesAnyKeysAtAnySize(t *testing.T) {
 	t.Parallel()
 	w, backend := codexWorld(t, standaloneOn)
-	// No link here may lead off loopback: a source is fetched from this machine.
+	w.write(w.configPath(), `{"auto":{"fetch":["jina"]}}`) // random text may be an address, which must not be dialled
 	backend.Script(fake.CodexResponses, slices.Repeat(
 		[]http.HandlerFunc{fake.CodexStream(fake.CodexAnswer("q", "So. ([a]("+w.web.Site.URL+"/a))")...)}, 2000)...)
 	a, random := w.codexPane(), rand.New(rand.NewPCG(3, 3))
 	keys := strings.Fields("enter enter enter esc esc tab i ctrl+n ctrl+o ctrl+r ctrl+t backspace up down left right j " +
-		"k h l G 1 2 r p / t v a y ctrl+l")
+		"k h l G 1 2 r p / t v a y ctrl+l f3 f3")
 	for range 600 {
 		switch n := random.IntN(len(keys) + 3); n - len(keys) {
 		case 0:
@@ -339,6 +366,6 @@ func TestALongAnswerHasTheRowsOfAPageUntilTheBoxIsWanted(t *testing.T) {
 	a.see("no search")
 	a.press("g")
 	a.see("twenty-first")
-	a.press("i")
+	a.press("a")
 	a.see("Follow-up ›", "940 tokens")
 }

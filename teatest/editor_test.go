@@ -19,7 +19,7 @@ func (w *world) editNote(shell string) (*terminal, int) {
 	term.press("Tab", "a")
 	term.see("Note ›")
 	term.typeText("typed")
-	term.press("C-o")
+	term.press("M-e")
 	pid, err := strconv.Atoi(strings.TrimSpace(w.read(pidFile)))
 	if err != nil {
 		w.t.Fatal(err)

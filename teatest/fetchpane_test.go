@@ -3,6 +3,7 @@ package teatest
 import (
 	"fmt"
 	"net/http"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -44,7 +45,7 @@ func TestFlipBetweenExtractionsAndTryAnotherProvider(t *testing.T) {
 	w.web.Service("tavily").SetPage(url, fake.HostedPage{Title: "Tides", Text: "A thin reading."})
 	w.web.Service("exa").SetPage(url, fake.HostedPage{Title: "Tides", Text: manual(1)})
 	a := w.app(80, 24, ui.Options{Pane: "fetch"})
-	a.press("ctrl+o")
+	a.press("ctrl+t")
 	a.pick("jina")
 	a.sweep("Providers")
 	a.press("enter")
@@ -93,11 +94,27 @@ func TestReloadShowsTheChangedPage(t *testing.T) {
 	}
 }
 
-func TestWordsInTheURLBoxAreKeptAndExplained(t *testing.T) {
+func TestEachBoxSaysWhatEnterDoesAndTakesWordsURLsAndPaths(t *testing.T) {
 	t.Parallel()
-	a := newWorld(t).app(80, 24, ui.Options{Pane: "fetch"})
-	a.search("tide tables")
-	a.see("› tide tables", "not a URL")
+	w := newWorld(t)
+	path := filepath.Join(w.dir, "plans.md")
+	w.write(path, "The launch is in May.")
+	a := w.app(80, 24, ui.Options{})
+	for _, c := range []struct{ pane, typed, says, shows string }{
+		{"f1", path, "enter open this file", "launch is in May"},
+		{"f1", strings.TrimPrefix(w.numbered("log"), "http://"), "enter open the page at 127.0.0.1", "log line 0."},
+		{"f1", filepath.Join(w.dir, "plnas.md"), "No file has that path", "[F1 Search]"},
+		{"f2", "asyncio.timeout", "enter search the web", "5 results"},
+	} {
+		a.press(c.pane, "ctrl+l", "ctrl+u")
+		a.typeText(c.typed)
+		a.see(c.says)
+		a.press("enter")
+		a.see(c.shows)
+	}
+	if asked := w.web.Service("searxng").Requests(); len(asked) != 1 {
+		t.Errorf("only the words are searched for, but the provider got %v", asked)
+	}
 }
 
 func TestPlainTextIsShownLineForLineAndItsURLIsRecalled(t *testing.T) {

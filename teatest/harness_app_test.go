@@ -127,6 +127,12 @@ func (a *app) press(keys ...string) {
 
 func (a *app) typeText(text string) { a.press(strings.Split(text, "")...) }
 
+// command runs what the switcher finds first for some words.
+func (a *app) command(words string) {
+	a.press("ctrl+k")
+	a.search(words)
+}
+
 func (a *app) paste(text string) {
 	a.send(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(text), Paste: true})
 }

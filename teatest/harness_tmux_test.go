@@ -83,3 +83,9 @@ func (term *terminal) lose(texts ...string) {
 	term.t.Helper()
 	eventually(term.t, func() error { return holding(term.screen(), texts...) })
 }
+
+// command runs what the switcher finds first for some words.
+func (term *terminal) command(words string) {
+	term.press("C-k")
+	term.submit(words)
+}

@@ -178,7 +178,7 @@ func TestTheSearchPanesPassagesAreAskedAgainWithTheModel(t *testing.T) {
 	w.web.SetHits(fake.Hit{Title: "Pets", URL: w.servePets()})
 	a := w.app(80, 24, ui.Options{Pane: "search", Input: ownWords})
 	a.see("1 result")
-	a.press("a")
+	a.press("R")
 	a.see(modelOffer)
 	a.press("ctrl+x")
 	a.see("Closest by meaning.", "Young cats often vomit")

@@ -131,7 +131,7 @@ func TestTheSwitcherReachesPagesAndCommandsFromAnywhere(t *testing.T) {
 	a.see("You and your agents")
 }
 
-func TestTwoAppsAtOnceKeepTheirOwnPagesUntilTheLibraryIsCleared(t *testing.T) {
+func TestTwoAppsAtOnceBothKeepTheirPagesUntilTheLibraryIsCleared(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
 	first, second := w.readToTheEnd("ebb"), w.readToTheEnd("flow")
@@ -139,17 +139,59 @@ func TestTwoAppsAtOnceKeepTheirOwnPagesUntilTheLibraryIsCleared(t *testing.T) {
 	second.quit()
 
 	a := w.app(80, 24, ui.Options{})
-	a.sweep("Open last time", "ebb ", "flow ")
-	a.press("down", "j", "enter")
-	a.see("ebb line 199.")
+	a.sweep("Open last time", "ebb ", "flow ", "2 open")
+	a.click(" ebb ")
+	a.see("ebb line 190.")
 	a.quit()
 
 	w.succeed("library", "clear", "--yes")
 	a = w.app(80, 24, ui.Options{})
 	a.search(w.numbered("ebb"))
 	a.see("ebb line 0.")
-	if runs, err := a.engine.Library().Bookmarks.LeftOpen(t.Context()); err != nil || len(runs) > 1 {
-		t.Errorf("after clearing, the library has %v, %v", runs, err)
+	if left, err := a.engine.Library().Bookmarks.LeftOpen(t.Context(), 0); err != nil || len(left.Pages) > 1 {
+		t.Errorf("after clearing, the library has %v, %v", left, err)
+	}
+}
+
+func TestPagesAndResultsComeBackWithTheirSession(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.write(w.configPath(), `{"library":{"searchCacheMinutes":0}}`)
+	w.web.SetHits(fake.Hit{Title: "Ebb", URL: w.numbered("ebb")}, fake.Hit{Title: "Flow", URL: w.numbered("flow")})
+	term := w.terminal(80, 24, binary(t), "open", "zebra")
+	useSession := func(name string) {
+		term.press("F4")
+		term.see(" page ")
+		term.press("Down")
+		term.command("library.new_session")
+		term.see("Session name")
+		term.submit(name)
+		term.see("session: " + name)
+		term.press("F1")
+	}
+	term.see("2 results")
+	term.press("Enter")
+	term.see("ebb line 0.")
+	term.press("Left", "j", "Enter")
+	term.see("flow line 0.", "2/2 open")
+	useSession("moon")
+	term.see("Recent searches")
+	term.lose("2 open", "2 results")
+	term.submit(w.numbered("crater"))
+	term.see("crater line 0.")
+	useSession("general")
+	term.see("2 results", "› zebra", "2 open")
+	term.lose("crater")
+	term.quit()
+
+	term = w.terminal(80, 24, binary(t))
+	term.see("Open last time", "2 open", "2 results")
+	term.press("Enter")
+	term.see("flow line 0.", "2/2 open")
+	term.press("Left")
+	term.see("2 results", "› zebra")
+	if asked := w.web.Service("searxng").Requests(); len(asked) != 1 {
+		t.Errorf("the provider was asked %d times", len(asked))
 	}
 }
 
@@ -209,7 +251,7 @@ func TestBestPassagesOpenInPlaceAndALibraryHitOpensAtItsMatch(t *testing.T) {
 		page("Atlas", "A neap tide is weakest at the quarter moon."))
 	a := w.app(100, 60, ui.Options{Input: "weakest neap tide"})
 	a.see("3 results")
-	a.press("a")
+	a.press("R")
 	a.see("Private addresses", "/Almanac", "Press R")
 	if visits := w.web.Site.Visits(); len(visits) > 0 {
 		t.Errorf("private results were read unchosen: %v", visits)

@@ -69,7 +69,7 @@ func TestResultsAppearAsProvidersAnswer(t *testing.T) {
 	w.web.Service("exa").Behave(fake.OutOfQuota)
 	a := w.app(80, 24, ui.Options{})
 	a.typeText("tides")
-	a.press("ctrl+o")
+	a.press("ctrl+t")
 	a.pick("tavily", "brave", "exa")
 	a.sweep("Providers and filters")
 	a.press("enter")
@@ -77,11 +77,11 @@ func TestResultsAppearAsProvidersAnswer(t *testing.T) {
 	a.press("j", "k")
 	close(release)
 	a.see("brave ✓", "3 results, merged", "example.org/t · tavily brave", "▌ Currents", "2/3")
-	a.press("tab", "tab")
+	a.press("]", "]")
 	a.see("2 results from brave", "▌ Tides")
-	a.press("tab")
+	a.press("]")
 	a.sweep("exa failed")
-	a.press("tab")
+	a.press("]")
 	a.see("merged")
 }
 
@@ -92,13 +92,13 @@ func TestCancellingOneProviderKeepsWhatTheOthersSaid(t *testing.T) {
 	w.web.Service("brave").Behave(fake.Stall)
 	a := w.app(80, 24, ui.Options{})
 	a.typeText("tides")
-	a.press("ctrl+o")
+	a.press("ctrl+t")
 	a.pick("exa", "brave")
 	a.press("enter")
 	a.see("exa ✗")
 	a.press("esc")
 	a.see("Search cancelled", "brave – cancelled")
-	a.press("tab")
+	a.press("]")
 	a.see("exa failed", "Exa is out of quota")
 }
 
@@ -108,7 +108,7 @@ func TestFiltersAreChosenInThePane(t *testing.T) {
 	w.web.SetHits(tides)
 	a := w.app(80, 24, ui.Options{Input: "tides"})
 	a.see("1 result")
-	a.press("f")
+	a.press("ctrl+t")
 	a.pick("tavily")
 	a.see("brave", "not set up")
 	a.press("g", "up")
@@ -204,17 +204,18 @@ func TestTheMouseSwitchesPanesAndOpensResults(t *testing.T) {
 func TestNoKeySequenceAtAnySizeBreaksTheApp(t *testing.T) {
 	keys := strings.Fields(
 		`f1 f1 f2 f3 f4 enter enter enter esc esc tab shift+tab up down left right pgdown pgup home end backspace
-		ctrl+o ctrl+g ? / i f r e [ ] j k g G t v n N p P 1 2 a d 語 ctrl+k . , x X O w W z m`)
+		ctrl+o ctrl+t ctrl+g ? / i f r e [ ] j k g G t v n N p P 1 2 a d 語 ctrl+k . , x X R z m`)
 	w := newWorld(t)
-	t.Chdir(w.dir) // some keys save files
+	w.write(w.configPath(), `{"auto":{"fetch":["jina"]}}`) // random text may be an address, which must not be dialled
+	t.Chdir(w.dir)                                         // some keys save files
 	a := w.app(80, 24, ui.Options{Input: "tides"})
 	a.see("5 results")
 	random := rand.New(rand.NewPCG(1, 2))
-	// Enter in Fetch could send random letters out as an address. Its tab is in brackets while it is in front.
+	// Enter in a box could send random letters out as an address, which the box then says.
 	mayEnter := func() bool {
-		a.resize(70+random.IntN(100), 3+random.IntN(47))
+		a.resize(70+random.IntN(100), 6+random.IntN(44))
 		a.settle()
-		return strings.Contains(a.screen(), " F2 Fetch ")
+		return strings.Contains(a.screen(), " F2 Fetch ") && !strings.Contains(a.screen(), "enter open the page")
 	}
 	steps := 2500
 	if raceEnabled {

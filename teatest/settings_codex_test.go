@@ -95,14 +95,14 @@ func TestSettingsScreens(t *testing.T) {
 	for name, reach := range map[string]func(*world) *app{
 		"trusted": func(w *world) *app {
 			w.piDecides(true)
-			return w.settingsScreen("")
+			return w.settingsScreen("codex")
 		},
 		"untrusted": func(w *world) *app {
 			w.write(codexFileUnder(w.dir), `{"enabled":false}`)
-			return w.settingsScreen("")
+			return w.settingsScreen("codex")
 		},
 		"searched": func(w *world) *app {
-			a := w.settingsScreen("")
+			a := w.settingsScreen("codex")
 			a.typeText("se")
 			a.seeRow("Search context size", "medium")
 			return a
@@ -112,13 +112,13 @@ func TestSettingsScreens(t *testing.T) {
 			w.setenv("PI_CODEX_WEB_SEARCH_FRESHNESS=indexed")
 			w.write(codexFileUnder(w.dir), `{"freshness":"cached","batchSize":9}`)
 			w.write(codexFileUnder(w.home), `{"searchContextSize":"high","searchApi":"standalone"}`)
-			return w.settingsScreen("")
+			return w.settingsScreen("codex")
 		},
 		"review": func(w *world) *app {
 			w.write(codexFileUnder(w.dir),
 				`{"baseUrl":"https://chatgpt.com.example.org/backend-api","freshness":"cached","model":"m\u001b[2Jx"}`)
-			a := w.settingsScreen("")
-			a.press("ctrl+t")
+			a := w.settingsScreen("codex")
+			a.press("ctrl+t", "enter")
 			a.see("Approve this folder")
 			return a
 		},
@@ -155,7 +155,7 @@ func TestEveryCodexRowSavesToTheChosenScope(t *testing.T) {
 				path, other = other, path
 			}
 			w.write(path, `{"mine":[1]}`)
-			a := w.settingsScreen("")
+			a := w.settingsScreen("codex")
 			if scope == "home" {
 				a.press(" ")
 			}
@@ -216,7 +216,7 @@ func TestEveryCodexRowSavesToTheChosenScope(t *testing.T) {
 func TestTheSettingsListTakesKeysAndTheMouse(t *testing.T) {
 	t.Parallel()
 	w := newKeylessWorld(t)
-	a := w.settingsScreen("")
+	a := w.settingsScreen("codex")
 	for _, step := range [][2]string{
 		{"up", "Max batch size"}, {"pgdown", "Max batch size"}, {"pgup", "Config scope"}, {"pgup", "Config scope"},
 	} {
@@ -234,14 +234,14 @@ func TestTheSettingsListTakesKeysAndTheMouse(t *testing.T) {
 	a.seeRow("Enabled", "true")
 	a.send(tea.MouseMsg{X: 9, Y: 8, Button: tea.MouseButtonLeft})
 	a.seeRow("Freshness", "cached")
-	a.send(tea.MouseMsg{X: 25, Y: 1, Button: tea.MouseButtonLeft})
+	a.send(tea.MouseMsg{X: 17, Y: 1, Button: tea.MouseButtonLeft})
 	a.see("Result count")
 }
 
 func TestEscClosesSettingsAfterTheEditsBeforeIt(t *testing.T) {
 	t.Parallel()
 	w := newKeylessWorld(t)
-	a := w.settingsScreen("")
+	a := w.settingsScreen("codex")
 	a.typeText("fresh")
 	a.press("enter", "enter", "esc")
 	a.program.WaitFinished(t, charmtest.WithFinalTimeout(waitLimit))
@@ -253,7 +253,7 @@ func TestAProjectCanSetTheDefaultOverHome(t *testing.T) {
 	w := newKeylessWorld(t)
 	w.piDecides(true)
 	w.write(codexFileUnder(w.home), `{"freshness":"cached"}`)
-	a := w.settingsScreen("")
+	a := w.settingsScreen("codex")
 	a.findRow("Freshness")
 	a.seeRow("Freshness", "cached (from home)")
 	a.press("enter", "enter", "enter")
@@ -269,7 +269,7 @@ func TestOpeningSettingsLeavesALowContextAlone(t *testing.T) {
 	w := newKeylessWorld(t)
 	const original = "\ufeff{\r\n  \"searchApi\": \"standalone\",\r\n  \"searchContextSize\": \"low\"\r\n}\r\n"
 	w.write(codexFileUnder(w.home), original)
-	a := w.settingsScreen("")
+	a := w.settingsScreen("codex")
 	a.findRow("Search context size")
 	a.seeRow("Search context size", "low")
 	if got := w.read(codexFileUnder(w.home)); got != original {
@@ -294,7 +294,7 @@ func TestAnOpenModelPickerFillsIn(t *testing.T) {
 		case <-r.Context().Done():
 		}
 	})
-	a := w.settingsScreen("")
+	a := w.settingsScreen("codex")
 	a.findRow("Model")
 	a.see("Loading models", "Signed in as")
 	a.press("enter")
@@ -311,7 +311,7 @@ func TestAFailedModelListSaysWhyAndIsTriedAgain(t *testing.T) {
 	t.Parallel()
 	w := newKeylessWorld(t)
 	w.codexInHomeFile().Script(fake.CodexModels, fake.CodexStatus(400, `{}`))
-	a := w.settingsScreen("")
+	a := w.settingsScreen("codex")
 	a.findRow("Model")
 	a.see("The list failed to load", "The model list did not load")
 	a.press("enter")
@@ -323,7 +323,7 @@ func TestAFailedSaveKeepsTheOldValue(t *testing.T) {
 	w := newKeylessWorld(t)
 	path := codexFileUnder(w.home)
 	w.write(path, `{"batchSize":7}`)
-	a := w.settingsScreen("")
+	a := w.settingsScreen("codex")
 	a.findRow("Max batch size")
 	a.enterValue("33")
 	a.sweep("from 1 to 32", "› 33")
@@ -348,12 +348,12 @@ func TestAProjectsBaseURLWaitsForApproval(t *testing.T) {
 	other.Accept(usual.Token)
 	w.write(codexFileUnder(w.dir), marshal(t, object{"baseUrl": other.URL}))
 	a := w.app(100, 30, ui.Options{
-		Pane: "settings", Caller: engine.Caller{Project: settings.Project{HostTrust: new(true)}},
+		Pane: "settings", Input: "codex", Caller: engine.Caller{Project: settings.Project{HostTrust: new(true)}},
 	})
 	a.see("baseUrl is ignored until you approve it", "not approved: http")
 	a.findRow("Model")
 	a.see("models available")
-	a.press("ctrl+t")
+	a.press("ctrl+t", "enter")
 	a.see("sends your Codex token", "Pi treats this folder as trusted")
 	a.findRow("Approve this folder")
 	a.press("enter")
@@ -367,7 +367,7 @@ func TestAProjectsBaseURLWaitsForApproval(t *testing.T) {
 		t.Errorf("once approved, the project's URL received %+v", got)
 	}
 
-	a.press("ctrl+t")
+	a.press("ctrl+t", "enter")
 	a.findRow("Revoke the approval")
 	a.press("enter")
 	a.see("baseUrl is ignored until you approve it")
@@ -380,16 +380,16 @@ func TestAFolderThatPiRefusesIsLeftAlone(t *testing.T) {
 	w := newKeylessWorld(t)
 	w.piDecides(false)
 	w.write(codexFileUnder(w.dir), `{"enabled":false}`)
-	a := w.settingsScreen("")
+	a := w.settingsScreen("codex")
 	a.see("Pi's trust.json marks this folder as not trusted")
 	a.press("enter", "down")
 	a.seeRow("Enabled", "true (default)")
 	a.press("down", "down", "enter")
 	w.awaitJSON(codexFileUnder(w.home), `{"freshness":"cached"}`)
-	a.press("ctrl+t")
+	a.press("ctrl+t", "enter")
 	a.see("only Pi can change that", "in place of true")
 	a.lose("Approve")
-	a.press("esc", "ctrl+r")
+	a.press("esc", "ctrl+t", "up", "enter")
 	a.see("Delete the home file")
 	a.lose("Delete the project file")
 	if out := w.run("settings", "reset", "project", "--yes"); out.code != 2 {
@@ -403,10 +403,10 @@ func TestResetAsksAndAppliesAtOnce(t *testing.T) {
 	w := newKeylessWorld(t)
 	w.piDecides(true)
 	w.write(codexFileUnder(w.dir), `{"enabled":false}`)
-	a := w.settingsScreen("")
-	a.press("ctrl+s")
+	a := w.settingsScreen("codex")
+	a.press("ctrl+t", "down", "enter")
 	a.sweep("Status", "false (project)")
-	a.press("esc", "ctrl+r", "enter")
+	a.press("esc", "ctrl+t", "up", "enter", "enter")
 	a.see("(y/n)")
 	a.press("n")
 	a.lose("(y/n)")
@@ -418,4 +418,21 @@ func TestResetAsksAndAppliesAtOnce(t *testing.T) {
 	w.wantNoFile(codexFileUnder(w.dir))
 	a.press("esc")
 	a.see("true (default)")
+}
+
+func TestSettingsOpensWhereItWasLeft(t *testing.T) {
+	t.Parallel()
+	w := newKeylessWorld(t)
+	term := w.terminal(80, 24, binary(t), "settings")
+	term.see("● Providers", "Search order")
+	term.press("]", "Down")
+	term.see("● General", "> Theme")
+	term.quit()
+
+	term = w.terminal(80, 24, binary(t))
+	term.see("F5 Settings")
+	term.press("F5")
+	term.see("● General", "> Theme")
+	term.quit()
+	w.settingsScreen("codex").see("● Codex")
 }

@@ -136,9 +136,9 @@ func TestSettingsRunsPisSignIn(t *testing.T) {
 		t.Fatal(err)
 	}
 	w.setenv(append(backend.Env(), "PATH="+bin+":"+os.Getenv("PATH"))...)
-	screen := w.terminal(80, 24, binary(t), "settings")
+	screen := w.terminal(80, 24, binary(t), "settings", "codex")
 	screen.see("Not signed in")
-	screen.press("C-l")
+	screen.press("C-s")
 	screen.see("pi auth login openai-codex")
 	screen.press("Enter")
 	screen.see("Signed in as")

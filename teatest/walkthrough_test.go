@@ -45,16 +45,20 @@ func TestCompareThreeAsyncioPagesAndPasteACodeBlockIntoPython(t *testing.T) {
 		term.tmux("set", "-g", "set-clipboard", "on")
 		term.submit("asyncio run")
 		term.see("3 results", "/asyncio-runner.html")
-		term.press("O", "j", "O", "j", "Enter")
+		for range 2 {
+			term.command("open in the background")
+			term.press("j")
+		}
+		term.press("Enter")
 		term.see("3/3 open", "Hello World!")
 		term.press(".")
 		term.see("─ Coroutines and Tasks", "1/3 open")
 		term.press(".")
 		term.see("─ Runners", "2/3 open")
 		if wide {
-			term.press("w")
+			term.command("side by side")
 			term.see("─ Coroutines and Tasks", "─ Runners")
-			term.press("W")
+			term.command("one page at a time")
 			term.lose("─ Coroutines and Tasks")
 		}
 
@@ -99,7 +103,7 @@ func TestQuitStartAgainAndCarryOn(t *testing.T) {
 		visits := len(w.web.Site.Visits())
 
 		term = start()
-		term.see("Open last time", "Second, First", "2 pages", "Recent searches", "word12", "Read by your agent since",
+		term.see("Open last time", "First │ Second", "2 pages", "Recent searches", "word12", "Read by your agent since",
 			"Found overnight")
 		term.press("Enter")
 		term.see("─ Second", "word12.", "2/2 open")

@@ -114,7 +114,7 @@ func programFacts(env settings.Env) (facts []engine.Fact) {
 		} else if optional == programs.Chromium {
 			config, _ := env.Load() // its faults are reported apart
 			if lack := browser.Lacks(config); lack != nil {
-				value += ". " + lack.Message
+				value += ", but it will not run. " + lack.Message
 			}
 		}
 		facts = append(facts, engine.Fact{Name: string(optional), Value: value})

@@ -22,7 +22,7 @@ const unusedRow = '\x00'
 // The keys of a Box. Enter is its host's, and saves.
 var (
 	NewlineKey  = keymap.Key("alt+enter", "new line", "alt+enter", "ctrl+j")
-	ExternalKey = keymap.Key("ctrl+o", "$EDITOR", "ctrl+o")
+	ExternalKey = keymap.Key("alt+e", "$EDITOR", "alt+e")
 )
 
 // Box is a text box of many lines.

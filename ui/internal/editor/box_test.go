@@ -59,7 +59,7 @@ func TestAPasteTooLongForTheBoxIsKeptWhole(t *testing.T) {
 	b, long := NewBox("a"), strings.Repeat("\nx", maxLines+5)
 	b.Type(paste(long))
 	b.Type(tea.KeyMsg{Type: tea.KeyBackspace})
-	if b.Text() != "a"+long || !strings.Contains(b.Rows(80, 3)[0], "ctrl+o") {
+	if b.Text() != "a"+long || !strings.Contains(b.Rows(80, 3)[0], "alt+e") {
 		t.Errorf("kept %d bytes", len(b.Text()))
 	}
 }

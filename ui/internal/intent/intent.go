@@ -41,6 +41,12 @@ type Intent struct {
 	name string
 }
 
+// Through names who opens the address, for Line.
+func (i Intent) Through(reader string) Intent {
+	i.name += " through " + reader
+	return i
+}
+
 // Opens reports an address, which must not be sent anywhere as words.
 func (i Intent) Opens() bool { return i.Kind > Words }
 

@@ -33,6 +33,14 @@ func Of(e *engine.Engine, typed string) Intent { return read(e, typed, false) }
 // OfAddress reads the text of a box that mostly takes addresses, where a bare name may be a file's or a site's.
 func OfAddress(e *engine.Engine, typed string) Intent { return read(e, typed, true) }
 
+// AsWords is what to put in a box so that words which look like an address stay words.
+func AsWords(e *engine.Engine, words string) string {
+	if Of(e, words).Opens() {
+		return asWords + words
+	}
+	return words
+}
+
 func read(e *engine.Engine, typed string, namesOpen bool) Intent {
 	typed = strings.TrimSpace(typed)
 	if rest, forced := strings.CutPrefix(typed, asWords); forced && read(e, rest, true).Opens() {

@@ -5,14 +5,13 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"forage/ui/internal/browser"
 	"forage/ui/internal/keymap"
 	"forage/ui/internal/pane"
 	"forage/ui/internal/widgets"
 )
 
 // BehindKey opens a link or a result without showing it.
-var BehindKey = keymap.Action("pages.open_behind", "O", "open in the background", "O")
+var BehindKey = keymap.Command("pages.open_behind", "open in the background")
 
 // ZoomKey gives the text that is being read all the room.
 var ZoomKey = keymap.Action("pages.zoom", "z", "zoom", "z")
@@ -22,8 +21,9 @@ var (
 	previousKey = keymap.Action("pages.previous", ",", "previous open page", ",")
 	closeKey    = keymap.Action("pages.close", "x", "close the page", "x")
 	reopenKey   = keymap.Action("pages.reopen", "X", "reopen the last closed page", "X")
-	sideKey     = keymap.Action("pages.side_by_side", "w", "two pages side by side", "w")
-	oneKey      = keymap.Action("pages.one_page", "W", "one page at a time", "W")
+	sideKey     = keymap.Command("pages.side_by_side", "two pages side by side")
+	oneKey      = keymap.Command("pages.one_page", "one page at a time")
+	onlyKey     = keymap.Command("pages.close_others", "close the other pages")
 )
 
 // commonKeys is how many of a page's own keys are listed ahead of those for the open pages.
@@ -47,6 +47,7 @@ func (w *Window) Keys() []keymap.Binding {
 	return slices.Concat(first, page[:common], []keymap.Binding{
 		zoom.When(!w.set.zoomed), side.When(!w.split() && others), oneKey.When(w.split()), closeKey.When(w.set.has(w.page)),
 		reopenKey.When(len(w.set.closed) > 0), previousKey.When(others), BehindKey.When(w.page.Loaded()),
+		onlyKey.When(others),
 	}, page[common:])
 }
 
@@ -63,7 +64,7 @@ func (w *Window) Enter(msg tea.KeyMsg) bool {
 	case keymap.Matches(msg, nextKey) && w.set.has(w.set.waiting):
 		w.Show(w.set.waiting)
 	case keymap.Matches(msg, nextKey, previousKey) && len(w.set.open) > 0:
-		w.Show(w.set.lastSeen())
+		w.Resume()
 	case keymap.Matches(msg, reopenKey) && len(w.set.closed) > 0:
 		w.Show(w.set.reopen())
 	default:
@@ -84,6 +85,8 @@ func (w *Window) press(msg tea.KeyMsg) (cmd tea.Cmd, left bool) {
 		return w.openLinkBehind(), false
 	case keymap.Matches(msg, closeKey):
 		return w.close()
+	case keymap.Matches(msg, onlyKey):
+		return w.closeOthers(), false
 	case keymap.Matches(msg, reopenKey):
 		if len(w.set.closed) == 0 {
 			return pane.Notice("No page has been closed."), false
@@ -110,7 +113,7 @@ func (w *Window) pressInPage(msg tea.KeyMsg) (cmd tea.Cmd, left bool) {
 }
 
 func onlyPage() tea.Cmd {
-	return pane.Notice("No other page is open. %s opens a result or a link in the background.", BehindKey.Label())
+	return pane.Notice("No other page is open. Each result or URL that you read stays open.")
 }
 
 func openedBehind() tea.Cmd {
@@ -118,17 +121,11 @@ func openedBehind() tea.Cmd {
 }
 
 func (w *Window) step(by int) tea.Cmd {
-	pages := slices.Clone(w.set.open)
-	if w.split() {
-		pages = slices.DeleteFunc(pages, func(page *browser.Browser) bool { return page == w.other })
-	}
-	switch {
-	case len(pages) == 1 && pages[0] == w.page && w.split():
-		w.Show(w.other)
+	switch pages := w.set.open; {
 	case len(pages) == 0, len(pages) == 1 && pages[0] == w.page:
 		return onlyPage()
 	case !w.set.has(w.page):
-		w.Show(w.set.lastSeen(w.other))
+		w.Resume()
 	default:
 		w.Show(widgets.Cycle(pages, w.page, by))
 	}
@@ -138,7 +135,7 @@ func (w *Window) step(by int) tea.Cmd {
 func (w *Window) openLinkBehind() tea.Cmd {
 	branch, cmd := w.page.Branch()
 	if branch == nil {
-		return pane.Notice("Choose a link first, then press %s to open it in the background.", BehindKey.Label())
+		return pane.Notice("Choose a link first, then open it in the background.")
 	}
 	w.set.addAfter(branch, w.page)
 	return tea.Batch(cmd, openedBehind())
@@ -158,6 +155,15 @@ func (w *Window) close() (cmd tea.Cmd, left bool) {
 		w.Show(next)
 	}
 	return cmd, w.Empty()
+}
+
+func (w *Window) closeOthers() tea.Cmd {
+	for _, page := range slices.Backward(w.set.Recent()) {
+		if page != w.page {
+			w.set.close(page)
+		}
+	}
+	return pane.Notice("Closed the other pages. Press %s to reopen the latest.", reopenKey.Label())
 }
 
 func (w *Window) otherSide() tea.Cmd {

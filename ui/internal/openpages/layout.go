@@ -1,9 +1,6 @@
 package openpages
 
 import (
-	"fmt"
-	"slices"
-
 	tea "github.com/charmbracelet/bubbletea"
 
 	"forage/ui/internal/browser"
@@ -60,6 +57,7 @@ func (w *Window) sides() []*browser.Browser {
 
 func (w *Window) sideFrame(side int) widgets.Box {
 	frame := w.frame
+	frame.Height = max(frame.Height-w.StripRows(), 0)
 	if w.split() {
 		frame.Width = (frame.Width + side) / 2
 	}
@@ -69,20 +67,20 @@ func (w *Window) sideFrame(side int) widgets.Box {
 func (w *Window) View(focused bool) string {
 	var views []string
 	for _, page := range w.sides() {
-		tally := ""
-		if at := slices.Index(w.set.open, page); at >= 0 && len(w.set.open) > 1 {
-			tally = fmt.Sprintf("%d/%d open", at+1, len(w.set.open))
-		}
-		views = append(views, page.View(focused && page == w.page, tally))
+		views = append(views, page.View(focused && page == w.page, ""))
 	}
 	if len(views) == 2 {
-		return widgets.Beside(views[0], views[1])
+		views[0] = widgets.Beside(views[0], views[1])
 	}
-	return views[0]
+	return w.strip(w.page) + views[0]
 }
 
 // mouse goes to the page under it. A click also focuses that page.
 func (w *Window) mouse(msg tea.MouseMsg) tea.Cmd {
+	if w.ClickStrip(msg) {
+		return nil
+	}
+	msg.Y -= w.StripRows()
 	page := w.sides()[0]
 	if edge := w.sideFrame(0).Width; w.split() && msg.X >= edge {
 		page, msg.X = w.sides()[1], msg.X-edge

@@ -1,6 +1,7 @@
 package openpages
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -25,14 +26,15 @@ const saveInterval = time.Second
 type memory struct {
 	engine *engine.Engine
 	writes *writequeue.Queue
-	// run names this run of the app in the library, so that two at once keep their own pages.
-	run string
+	// session is the one that the open pages belong to, or zero while the library has none.
+	session int64
 
 	// unsaved is the places that have changed, by URL, and latest the one that is being read.
 	unsaved map[string]library.Bookmark
 	latest  library.Bookmark
-	// open is the open pages as last seen.
-	open library.OpenPages
+	// open is the open pages as last seen, and saved those that the library is known to have.
+	open  library.OpenPages
+	saved []library.Item
 	// due says that a save is scheduled.
 	due bool
 
@@ -82,9 +84,8 @@ func (m *memory) notePlace(page *browser.Browser) tea.Cmd {
 	return m.schedule()
 }
 
-// noteOpen leaves out a page that is on its way: the library has no copy to point at until it has come.
-func (m *memory) noteOpen(pages []*browser.Browser, shown *browser.Browser) tea.Cmd {
-	now := library.OpenPages{App: m.run}
+// addresses leaves out a page that is on its way: the library has no copy to point at until it has come.
+func addresses(pages []*browser.Browser, shown *browser.Browser) (now library.OpenPages) {
 	for _, page := range pages {
 		if page == shown {
 			now.Shown = len(now.Pages)
@@ -93,6 +94,10 @@ func (m *memory) noteOpen(pages []*browser.Browser, shown *browser.Browser) tea.
 			now.Pages = append(now.Pages, library.Item{URL: url})
 		}
 	}
+	return now
+}
+
+func (m *memory) noteOpen(now library.OpenPages) tea.Cmd {
 	if now.Shown == m.open.Shown &&
 		slices.EqualFunc(now.Pages, m.open.Pages, func(a, b library.Item) bool { return a.URL == b.URL }) {
 		return nil
@@ -113,29 +118,22 @@ func (m *memory) save() tea.Cmd {
 	if !m.due {
 		return nil
 	}
-	places, latest, open := slices.Collect(maps.Values(m.unsaved)), m.latest, m.open
-	m.due, open.App = false, m.run
+	places, latest, open, before := slices.Collect(maps.Values(m.unsaved)), m.latest, m.open, m.saved
+	m.due, m.saved, open.Session = false, open.Pages, m.session
 	clear(m.unsaved)
-	return m.write(func(ctx context.Context, store library.Services) error {
-		if len(places) == 0 {
-			return store.Bookmarks.Save(ctx, nil, open)
-		}
-		return errors.Join(store.Bookmarks.Save(ctx, places, open), store.Bookmarks.SetPlace(ctx, latest.Page, latest.Offset))
-	})
-}
-
-// takeOver forgets an earlier run's pages, once this run has saved them as its own.
-func (m *memory) takeOver(run string) tea.Cmd {
-	return tea.Batch(m.save(), m.write(func(ctx context.Context, store library.Services) error {
-		return store.Bookmarks.Save(ctx, nil, library.OpenPages{App: run})
-	}))
-}
-
-func (m *memory) write(do func(context.Context, library.Services) error) tea.Cmd {
 	return m.writes.Add(func() writequeue.Result {
-		if m.historyIsOn() {
-			_ = do(context.Background(), m.engine.Library()) // the fetch has already warned of a library in trouble
+		if !m.historyIsOn() {
+			return writequeue.Result{}
 		}
-		return writequeue.Result{}
+		// The fetch has already warned of a library in trouble.
+		ctx, store := context.Background(), m.engine.Library().Bookmarks
+		session, _ := store.SaveOpen(ctx, open, before)
+		if len(places) > 0 {
+			_ = errors.Join(store.Save(ctx, places), store.SetPlace(ctx, latest.Page, latest.Offset))
+		}
+		return writequeue.Result{Then: func() tea.Cmd {
+			m.session = cmp.Or(m.session, session)
+			return nil
+		}}
 	})
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/x/ansi"
 
 	"forage/providers/markdown"
 	"forage/ui/internal/browser"
@@ -85,9 +86,11 @@ func TestALinkOpensBehindAsTheNextPage(t *testing.T) {
 	f := start(t, shortPage)
 	f.open("a")
 	f.open("b")
-	f.Press(",", "O")
+	f.Press(",")
+	f.Send(BehindKey.Press())
 	f.See("Choose a link first")
-	f.Press("tab", "O")
+	f.Press("tab")
+	f.Send(BehindKey.Press())
 	f.See("Start of a.", "1/3 open")
 	f.Press(".")
 	f.See("Start of a-link.", "2/3 open")
@@ -112,11 +115,11 @@ func TestTwoPagesStandSideBySideFrom140Columns(t *testing.T) {
 	f.open("b")
 	f.width = 139
 	f.Send(struct{}{})
-	f.Press("w")
+	f.Send(sideKey.Press())
 	f.See("Two pages need 140 columns")
 	f.width = 140
 	f.Send(struct{}{})
-	f.Press("w")
+	f.Send(sideKey.Press())
 	f.See("Start of a.", "Start of b.")
 	f.Press("G")
 	f.See("Start of a.", "End of b.")
@@ -209,4 +212,31 @@ func TestALinkFromAnExcerptToAnOpenPageLeavesThatOpenAtItsPlace(t *testing.T) {
 	f.See("From a")
 	f.Press(".")
 	f.See("End of a.", "1/2 open")
+}
+
+func TestTheStripKeepsThePageInSightAndAClickChoosesFromIt(t *testing.T) {
+	f := start(t, shortPage)
+	for n := 1; n <= 12; n++ {
+		f.open(fmt.Sprint("chapter-", n))
+	}
+	click := func(text string) {
+		strip, _, _ := strings.Cut(f.Screen(), "\n")
+		before, _, found := strings.Cut(strip, text)
+		if !found || ansi.StringWidth(strip) != f.width {
+			t.Fatalf("no %q in a whole row: %q", text, strip)
+		}
+		f.Send(tea.MouseMsg{X: ansi.StringWidth(before), Action: tea.MouseActionPress, Button: tea.MouseButtonLeft})
+	}
+	click("chapter-10")
+	f.See("Start of chapter-10.", "[chapter-10]", "10/12 open")
+	click("‹")
+	f.See("Start of chapter-8.", "[chapter-8]")
+	click("›")
+	f.See("Start of chapter-12.")
+	f.Press(".")
+	f.See("[chapter-1]", "1/12 open")
+	f.Send(onlyKey.Press())
+	if len(f.set.open) != 1 || strings.Contains(f.Screen(), "/1 open") {
+		t.Errorf("other pages or their strip stay:\n%s", f.Screen())
+	}
 }

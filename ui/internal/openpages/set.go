@@ -3,7 +3,6 @@
 package openpages
 
 import (
-	"crypto/rand"
 	"slices"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -11,6 +10,7 @@ import (
 	"forage/engine/library"
 	"forage/providers"
 	"forage/ui/internal/browser"
+	"forage/ui/internal/pane"
 	"forage/ui/internal/widgets"
 	"forage/ui/internal/writequeue"
 )
@@ -37,12 +37,15 @@ type Set struct {
 	// waiting is the first page opened from a list in the background, until it is seen.
 	waiting *browser.Browser
 	zoomed  bool
+	// restoring reads a session's pages, and started says that it has been asked to once.
+	restoring pane.Task
+	started   bool
 }
 
 // New returns a set with no page. Places are saved through writes.
 func New(web *browser.Web, writes *writequeue.Queue) *Set {
 	s := &Set{web: web, memory: &memory{
-		engine: web.Engine, writes: writes, run: rand.Text(),
+		engine: web.Engine, writes: writes,
 		unsaved: map[string]library.Bookmark{}, places: map[string]browser.Bookmark{},
 	}}
 	web.Places = s.memory.find
@@ -57,8 +60,16 @@ func (s *Set) Recent() []*browser.Browser { return slices.Clone(s.seen) }
 
 // Update takes every message but keys and the mouse.
 func (s *Set) Update(msg tea.Msg) tea.Cmd {
-	if _, due := msg.(saveMsg); due {
+	switch msg.(type) {
+	case saveMsg:
 		return s.memory.save()
+	case pane.SessionMsg:
+		if !s.started {
+			return s.restore(false)
+		}
+	}
+	if reply, _ := s.restoring.Receive(msg); reply != nil {
+		return s.takeRestored(reply.(RestoredMsg))
 	}
 	var cmds []tea.Cmd
 	for _, page := range s.all() {
@@ -82,16 +93,10 @@ func (s *Set) all() []*browser.Browser {
 // Save writes at once what would be written in a moment.
 func (s *Set) Save() tea.Cmd { return s.memory.save() }
 
-// Close saves the open pages a last time: another run may have taken them over since they last changed.
-func (s *Set) Close() {
-	s.memory.due = s.memory.due || len(s.open) > 0
-	s.memory.save()
-}
+// Close saves what is left to save. The caller drains the writes.
+func (s *Set) Close() { s.memory.save() }
 
-// Run is the name under which this run of the app keeps its open pages in the library.
-func (s *Set) Run() string { return s.memory.run }
-
-func (s *Set) noteOpen() tea.Cmd { return s.memory.noteOpen(s.open, s.lastSeen()) }
+func (s *Set) noteOpen() tea.Cmd { return s.memory.noteOpen(addresses(s.open, s.lastSeen())) }
 
 // show lays a page out, and frees the layout of one that has been out of sight for long.
 func (s *Set) show(page *browser.Browser, frame widgets.Box) tea.Cmd {
@@ -142,12 +147,16 @@ func (s *Set) addAfter(page, before *browser.Browser) {
 // adopt opens a page that was only previewed. It replaces an open copy that has no history,
 // unless it was reached by a link: going back would then leave neither.
 func (s *Set) adopt(page *browser.Browser) {
-	for _, other := range slices.Clone(s.open) {
-		if isAt(other, page.URL()) && !page.Branched() && !other.Branched() && !other.Page().Excerpt {
-			s.remove(other)
-		}
+	at := slices.IndexFunc(s.open, func(other *browser.Browser) bool {
+		return isAt(other, page.URL()) && !page.Branched() && !other.Branched() && !other.Page().Excerpt
+	})
+	if at < 0 {
+		s.add(page)
+		return
 	}
+	s.remove(s.open[at])
 	s.add(page)
+	s.open = slices.Insert(s.open[:len(s.open)-1], at, page)
 }
 
 func (s *Set) markSeen(page *browser.Browser) {

@@ -6,7 +6,6 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"forage/engine/library"
 	"forage/ui/internal/browser"
 	"forage/ui/internal/widgets"
 )
@@ -30,6 +29,8 @@ type Window struct {
 	slot, frame widgets.Box
 	screenWidth int
 	reading     bool
+	// scroll is the part of the strip that is in view.
+	scroll widgets.Cursor
 }
 
 func (s *Set) NewWindow() *Window {
@@ -93,25 +94,6 @@ func (w *Window) ShowOpen(address string) bool {
 	return true
 }
 
-// Resume opens the pages of an earlier run, and shows the one that was being read.
-// The others are not fetched until they are shown.
-func (w *Window) Resume(run library.OpenPages) tea.Cmd {
-	s := w.set
-	for i, item := range run.Pages {
-		page := s.find(item.URL, s.web)
-		if page == nil {
-			page = browser.New(s.web, nil)
-			page.Defer(browser.Destination{URL: item.URL, Title: item.Title})
-			s.add(page)
-		}
-		if i == run.Shown {
-			w.Show(page)
-		}
-	}
-	s.markSeen(w.page)
-	return tea.Batch(s.noteOpen(), s.memory.takeOver(run.App))
-}
-
 // IsAt reports whether the page in the window is the one at an address.
 func (w *Window) IsAt(address string) bool { return isAt(w.page, address) }
 
@@ -139,6 +121,22 @@ func (w *Window) ShowNeighbour(step int) bool {
 	}
 	w.Show(w.set.open[at+step])
 	return true
+}
+
+func (w *Window) CanResume() bool { return len(w.set.open) > 0 }
+
+// Resume shows the open page that was seen last, and reports whether there is one.
+func (w *Window) Resume() bool {
+	page := w.set.lastSeen()
+	if page != nil {
+		w.Show(page)
+	}
+	return page != nil
+}
+
+// BacksOut reports whether a key goes back from the first page of the history, and so out of the window.
+func (w *Window) BacksOut(msg tea.KeyMsg) bool {
+	return !w.Typing() && w.page.Reader().PastHistory(msg) < 0
 }
 
 // forget stops showing a page that has closed.

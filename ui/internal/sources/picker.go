@@ -20,11 +20,11 @@ import (
 
 var (
 	applyKey  = keymap.Key("enter", "apply", "enter")
-	changeKey = keymap.Key("space", "change", " ", "right", "l")
-	lowerKey  = keymap.Key("←", "change back", "left", "h")
+	changeKey = keymap.Key("space", "change", " ", "right")
+	lowerKey  = keymap.Key("←", "change back", "left")
 	nextKey   = keymap.Key("↑/↓", "move", "down", "tab")
 	aboveKey  = keymap.Key("shift+tab", "up", "up", "shift+tab")
-	closeKey  = keymap.Key("esc", "keep for the next", "esc", "ctrl+o")
+	closeKey  = keymap.Key("esc", "keep for the next", "esc", "ctrl+o", "ctrl+t")
 )
 
 // The rows below the providers, for a search.

@@ -6,6 +6,7 @@ import (
 	"forage/ui/internal/keymap"
 
 	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/x/ansi"
 )
 
 // The keys of a QueryBox.
@@ -116,3 +117,11 @@ func (b *QueryBox) Paste(msg tea.KeyMsg) {
 
 // EditAgain focuses the box with its text selected.
 func (b *QueryBox) EditAgain() { b.Edit(b.Value()) }
+
+// Lead is the row under a box: what enter will do and, if there is room for it, the box's options.
+func Lead(does, options string, width int) string {
+	if ansi.StringWidth(does+options)+2 > width {
+		options = ""
+	}
+	return Spread(does, options, width)
+}

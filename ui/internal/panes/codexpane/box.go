@@ -2,6 +2,7 @@ package codexpane
 
 import (
 	"fmt"
+	"slices"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -9,6 +10,7 @@ import (
 	"forage/providers/clean"
 	"forage/providers/wire"
 	"forage/ui/internal/browser"
+	"forage/ui/internal/intent"
 	"forage/ui/internal/keymap"
 	"forage/ui/internal/pane"
 	"forage/ui/internal/sources"
@@ -44,14 +46,32 @@ func (p *Pane) followed() *entry {
 	return p.continuable()
 }
 
-func (p *Pane) opensURL(inputs ...string) bool {
-	return len(inputs) == 1 && p.draft.ask.About == nil && wire.LooksLikeURL(inputs[0])
+// canFollowUp is false while the reader has a selection, which a question would be about.
+func (p *Pane) canFollowUp() bool {
+	return !p.browsing && p.followed() != nil && p.thread.status() == ""
 }
 
-// intent says what enter would do, and returns the hint for an empty box.
-func (p *Pane) intent() (label, placeholder string) {
+func (p *Pane) canFollowUpInstead() bool {
+	return p.box.Focused() && p.followed() == nil && len(p.draft.queued) == 0 && p.continuable() != nil
+}
+
+func (p *Pane) typed() intent.Intent { return intent.Of(p.engine, p.box.Text()) }
+
+// withWords is what enter does with a question.
+func (p *Pane) withWords() string {
+	switch {
+	case len(p.draft.queued) > 0:
+		return fmt.Sprintf("ask Codex all %d", len(p.draft.queued)+1)
+	case p.followed() != nil:
+		return "ask Codex to follow up"
+	}
+	return "ask Codex"
+}
+
+// boxLabel says what the box is for just now, and returns the hint for an empty one.
+func (p *Pane) boxLabel() (label, placeholder string) {
 	switch followed := p.followed(); {
-	case p.opensURL(append([]string{p.box.Text()}, p.draft.queued...)...):
+	case p.typed().Opens():
 		return "Open page", ""
 	case len(p.draft.queued) > 0:
 		return "New conversations", "One more question, or enter"
@@ -60,7 +80,7 @@ func (p *Pane) intent() (label, placeholder string) {
 	case p.draft.ask.About != nil:
 		return "New conversation", "Ask about the text below"
 	}
-	return "New conversation", "Ask a question, or give a URL"
+	return "New conversation", "Ask a question, or open a URL or a file"
 }
 
 // edit focuses the box.
@@ -72,7 +92,7 @@ func (p *Pane) edit(apart bool) {
 // focusBox lets a letter replace the address of a page, but never a question that has yet to be asked.
 func (p *Pane) focusBox() {
 	p.box.EditAgain()
-	if !wire.LooksLikeURL(p.box.Text()) {
+	if !p.typed().Opens() {
 		p.box.Set(p.box.Value())
 	}
 }
@@ -100,13 +120,15 @@ func (p *Pane) takeAsk(msg pane.AskMsg) tea.Cmd {
 		return p.thread.loadWanted(msg)
 	}
 	// In this pane the reader has the conversation itself, or a page that it cites.
-	p.form.open, p.draft = false, draft{queued: p.draft.queued, ask: msg, apart: msg.From != pane.Codex}
+	p.uncover()
+	p.draft = draft{queued: p.draft.queued, ask: msg, apart: msg.From != pane.Codex}
 	p.focusBox()
 	return nil
 }
 
 func (p *Pane) takeWanted(msg wantedMsg) tea.Cmd {
-	p.form.open, p.browsing, p.draft = false, false, draft{queued: p.draft.queued, ask: msg.ask}
+	p.uncover()
+	p.browsing, p.draft = false, draft{queued: p.draft.queued, ask: msg.ask}
 	p.focusBox()
 	return p.thread.takeWanted(msg.entry)
 }
@@ -124,20 +146,28 @@ func (p *Pane) dropAbout() tea.Cmd {
 	return nil
 }
 
-func (p *Pane) pressInBox(msg tea.KeyMsg) tea.Cmd {
-	text, queued := clean.Line(p.box.Text()), p.draft.queued
+// queue sets the question in the box aside, to be asked with the next.
+func (p *Pane) queue() tea.Cmd {
+	p.focusBox()
+	typed, size := p.typed(), p.setup.config.BatchSize
 	switch {
-	case keymap.MatchesWhile(true, msg, queueKey) && text == "":
-		return pane.Notice("Type a question, then press %s to set it aside and type the next.", queueKey.Label())
-	case keymap.MatchesWhile(true, msg, queueKey):
-		if size := p.setup.config.BatchSize; size > 0 && len(queued)+1 >= size {
-			return pane.Fail("This fills a batch of %d: press enter to ask. Max batch size in %s allows more.", size,
-				pane.Settings.WithKey())
-		}
-		p.draft.queued = append(queued, text)
-		p.box.Set("")
+	case typed.Kind == intent.Nothing:
+		return pane.Notice("Type a question first. It is then set aside while you type the next.")
+	case typed.Opens():
+		return pane.Notice("A batch takes only questions. Press enter to open this.")
+	case size > 0 && len(p.draft.queued)+1 >= size:
+		return pane.Fail("This fills a batch of %d: press enter to ask. Max batch size in %s allows more.", size,
+			pane.Settings.WithKey())
+	}
+	p.draft.queued = append(p.draft.queued, clean.Line(typed.Text))
+	p.box.Set("")
+	return nil
+}
+
+func (p *Pane) pressInBox(msg tea.KeyMsg) tea.Cmd {
+	switch queued := p.draft.queued; {
 	case keymap.Matches(msg, unqueueKey) && p.box.Value() == "" && len(queued) > 0:
-		p.box.Set(queued[len(queued)-1])
+		p.box.Set(intent.AsWords(p.engine, queued[len(queued)-1]))
 		p.draft.queued = queued[:len(queued)-1]
 	case keymap.Matches(msg, cancelKey) && p.draft.ask.About != nil:
 		return p.dropAbout()
@@ -149,10 +179,8 @@ func (p *Pane) pressInBox(msg tea.KeyMsg) tea.Cmd {
 		return p.thread.showSelected()
 	default:
 		switch event := p.box.Press(msg); {
-		case event == widgets.Submitted && text != "":
-			return p.submit(append(queued, text))
-		case event == widgets.Submitted && len(queued) > 0:
-			return p.submit(queued)
+		case event == widgets.Submitted:
+			return p.submit()
 		case event == widgets.Left && p.draft.ask.About == nil && (p.browsing || len(p.thread.entries) > 0):
 			p.thread.shown = p.thread.shown || !p.browsing
 			p.box.Blur()
@@ -161,13 +189,19 @@ func (p *Pane) pressInBox(msg tea.KeyMsg) tea.Cmd {
 	return nil
 }
 
-// submit opens a lone URL, and asks anything else.
-func (p *Pane) submit(inputs []string) tea.Cmd {
-	for _, input := range inputs {
-		p.box.Remember(input)
+// submit opens an address, and otherwise asks the question in the box with those set aside.
+func (p *Pane) submit() tea.Cmd {
+	typed, inputs := p.typed(), slices.Clone(p.draft.queued)
+	switch {
+	case typed.Opens():
+		return p.open(typed)
+	case typed.Kind == intent.Words:
+		inputs = append(inputs, clean.Line(typed.Text))
+	case len(inputs) == 0:
+		return nil
 	}
-	if p.opensURL(inputs...) {
-		return p.open(inputs[0])
+	for _, input := range inputs {
+		p.box.Remember(intent.AsWords(p.engine, input))
 	}
 	followed, about := p.followed(), p.draft.ask.About
 	ask := func() tea.Cmd {
@@ -179,7 +213,7 @@ func (p *Pane) submit(inputs []string) tea.Cmd {
 	switch {
 	case followed != nil && followed.running():
 		return pane.Notice("Codex is still answering. Press enter when it has finished, or %s to ask this apart.",
-			apartKey.Label())
+			newConversationKey().How())
 	case about != nil && !about.Audience.IsPublic():
 		return pane.Send(pane.ConfirmMsg{
 			Question: fmt.Sprintf("This is from %s. Send %s, to Codex at OpenAI?", privateKind(about), sources.Describe(about)),
@@ -201,15 +235,26 @@ func privateKind(about *library.Quote) string {
 	return "a private page"
 }
 
-func (p *Pane) open(address string) tea.Cmd {
-	p.box.Set(address)
-	if url, err := wire.ParseURL(address); err == nil && !(wire.Policy{}).MayShare(url.Hostname()) {
-		return pane.Fail("%s is a private address, so it is not sent to Codex. Read it in %s.", url.Hostname(),
-			pane.Fetch.WithKey())
+// throughCodex reports whether Codex can open an address, and may see it. Any other is read on this machine.
+func (p *Pane) throughCodex(typed intent.Intent) bool {
+	url, err := wire.ParseURL(typed.Text)
+	s := p.setup
+	return typed.Kind == intent.URL && err == nil && (wire.Policy{}).MayShare(url.Hostname()) &&
+		s.configErr == nil && s.signInErr == nil && s.config.Enabled && s.config.Standalone
+}
+
+func (p *Pane) open(typed intent.Intent) tea.Cmd {
+	if typed.Err != nil {
+		return typed.Open()
 	}
-	return p.withStandalone(func() tea.Cmd {
-		p.draft = draft{}
+	p.box.Remember(p.box.Text())
+	return p.loadSetup(func() tea.Cmd {
+		if !p.throughCodex(typed) {
+			p.box.EditAgain()
+			return typed.Open()
+		}
+		p.draft = draft{queued: p.draft.queued}
 		p.front(true)
-		return p.window.Open(browser.Destination{URL: address, Doing: "Opening the page through Codex"}, loader{p.backend})
+		return p.window.Open(browser.Destination{URL: typed.Text, Doing: "Opening the page through Codex"}, loader{p.backend})
 	})
 }

@@ -130,10 +130,11 @@ func (l loader) Keys(b *browser.Browser) []keymap.Binding {
 	err := b.Failure()
 	return []keymap.Binding{
 		signInKey.When(err != nil && wire.AsError(err).Kind == wire.Auth), findKey.When(b.Loaded()), fetchKey,
+		fetchKey.Hint().When(err != nil && !fetchKey.Enabled()),
 	}
 }
 
 func (l loader) FindHint(b *browser.Browser) keymap.Binding {
 	page, _ := b.Page().Data.(codex.BrowsedPage)
-	return findKey.Described("whole page").When(!page.Partial && !page.Done)
+	return findKey.When(!page.Partial && !page.Done).Hint()
 }

@@ -3,7 +3,6 @@
 package codexpane
 
 import (
-	"cmp"
 	"context"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -11,7 +10,6 @@ import (
 	"forage/engine"
 	"forage/engine/library"
 	"forage/providers/clean"
-	"forage/settings"
 	"forage/ui/internal/keymap"
 	"forage/ui/internal/openpages"
 	"forage/ui/internal/pane"
@@ -37,16 +35,17 @@ func (b backend) actionChoices() engine.CodexChoices {
 	return b.choices
 }
 
-// Pane is the Codex pane. The keys go to the form if it is open, else to the box if it is focused,
+// Pane is the Codex pane. The keys go to the form or the options if open, else to the box if it is focused,
 // else to the window while a page is in front, else to the thread.
 type Pane struct {
 	*backend
 	setup setup
 	shown bool
 
-	box   *widgets.QueryBox
-	draft draft
-	form  form
+	box     *widgets.QueryBox
+	draft   draft
+	form    form
+	options options
 
 	thread *thread
 	// window shows a cited page, or one read through Codex, in front of the thread while browsing is set.
@@ -67,8 +66,13 @@ func New(e *engine.Engine, caller engine.Caller, pages *openpages.Set) *Pane {
 }
 
 func (p *Pane) Window() (w *openpages.Window, reading bool) {
-	return p.window, p.browsing && !p.form.open && !p.box.Focused()
+	return p.window, p.browsing && !p.covered() && !p.box.Focused()
 }
+
+// covered reports whether the form or the options have the pane's body.
+func (p *Pane) covered() bool { return p.form.open || p.options.open }
+
+func (p *Pane) uncover() { p.form.open, p.options.open = false, false }
 
 func (p *Pane) Show() tea.Cmd {
 	p.shown = true
@@ -89,7 +93,7 @@ func (p *Pane) Resize(width, height int) tea.Cmd {
 
 // readsAnswer reports whether the thread's reader has the focus.
 func (p *Pane) readsAnswer() bool {
-	return !p.browsing && !p.form.open && !p.box.Focused() && p.thread.reading()
+	return !p.browsing && !p.covered() && !p.box.Focused() && p.thread.reading()
 }
 
 // answerFillsPane reports whether the answer being read has the rows of the box too.
@@ -129,13 +133,13 @@ func (p *Pane) route(msg tea.Msg) tea.Cmd {
 	case tea.MouseMsg:
 		return p.mouse(msg)
 	case pane.GoToMsg:
-		p.form.open = false
+		p.uncover()
 		if clean.Line(msg.Input) == "" {
 			return nil
 		}
 		p.draft = draft{apart: true}
 		p.box.Edit(msg.Input)
-		return p.submit([]string{msg.Input})
+		return p.submit()
 	case pane.AskMsg:
 		return p.takeAsk(msg)
 	case wantedMsg:
@@ -185,20 +189,29 @@ func (p *Pane) press(msg tea.KeyMsg) tea.Cmd {
 			p.front(false)
 			return p.thread.lookUp(action)
 		}
+	case p.options.open:
+		return p.pressInOptions(msg)
 	case !p.box.Focused() && p.Typing():
 		return p.toFront(msg)
+	case keymap.MatchesWhile(p.Typing(), msg, optionsKey):
+		p.options = options{open: true}
 	case keymap.MatchesWhile(p.Typing(), msg, freshnessKey):
-		p.choices.Freshness = widgets.Cycle(settings.CodexFreshnesses, p.freshness(), 1)
-		return pane.Notice("%s", freshnessMeanings[p.choices.Freshness])
+		p.stepFreshness(1)
+		return pane.Notice("%s", freshnessMeanings[p.freshness()])
 	case keymap.MatchesWhile(p.Typing(), msg, contextKey):
-		p.choices.ContextSize = widgets.Cycle([]string{"low", "medium", "high"}, p.contextSize(), 1)
-		return pane.Notice("Context size %s: how much of what it finds Codex reads before answering.", p.choices.ContextSize)
+		p.stepContextSize(1)
+		return pane.Notice("%s", p.contextMeaning())
+	case keymap.MatchesWhile(p.Typing(), msg, queueKey):
+		return p.queue()
 	case keymap.MatchesWhile(p.Typing(), msg, lookupKey):
 		return p.withStandalone(p.form.show)
 	case keymap.MatchesWhile(p.Typing(), msg, signInKey):
 		return signIn()
 	case keymap.MatchesWhile(p.Typing(), msg, apartKey):
 		return p.toggleApart()
+	case keymap.MatchesWhile(p.Typing(), msg, editKey):
+		// A question that was left half typed goes on as it was.
+		p.edit(p.box.Focused() || p.draft.apart || p.box.Text() == "" || p.typed().Opens())
 	case p.box.Focused():
 		return p.pressInBox(msg)
 	case msg.Paste:
@@ -207,22 +220,15 @@ func (p *Pane) press(msg tea.KeyMsg) tea.Cmd {
 	case keymap.Matches(msg, openpages.ZoomKey) && p.readsAnswer():
 		p.zoomed = !p.zoomed
 		return p.resizeThread()
-	case keymap.Matches(msg, editKey):
+	case keymap.Matches(msg, followKey) && p.canFollowUp():
 		p.edit(false)
+	case p.browsing && p.window.BacksOut(msg):
+		p.stopBrowsing()
 	default:
 		return p.toFront(msg)
 	}
 	return nil
 }
-
-var freshnessMeanings = map[string]string{
-	"live":    "Freshness live: Codex fetches pages now.",
-	"cached":  "Freshness cached: Codex reads its stored copies, and the library answers a repeated question.",
-	"indexed": "Freshness indexed: Codex fetches now, but only pages that it has indexed.",
-}
-
-func (p *Pane) freshness() string   { return cmp.Or(p.choices.Freshness, p.setup.config.Freshness) }
-func (p *Pane) contextSize() string { return cmp.Or(p.choices.ContextSize, p.setup.config.ContextSize) }
 
 func (p *Pane) front(browsing bool) {
 	p.browsing = browsing
@@ -239,7 +245,7 @@ func (p *Pane) mouse(msg tea.MouseMsg) tea.Cmd {
 		msg.Y -= headerHeight
 	}
 	switch {
-	case p.form.open:
+	case p.covered():
 	case msg.Y < 0:
 		if clicked && !p.box.Focused() {
 			p.edit(false)
@@ -255,6 +261,8 @@ func (p *Pane) mouse(msg tea.MouseMsg) tea.Cmd {
 
 func (p *Pane) Typing() bool {
 	switch {
+	case p.options.open:
+		return false
 	case p.form.open, p.box.Focused():
 		return true
 	case p.browsing:
@@ -265,7 +273,7 @@ func (p *Pane) Typing() bool {
 
 func (p *Pane) Status() string {
 	switch {
-	case p.form.open, p.box.Focused():
+	case p.covered(), p.box.Focused():
 		return ""
 	case p.browsing:
 		return p.window.Status()

@@ -70,7 +70,7 @@ func signIn() tea.Cmd {
 	}
 }
 
-// withStandalone runs next if page actions and lookups are on, and otherwise offers to turn them on.
+// withStandalone runs next if lookups are on, and otherwise offers to turn them on.
 func (p *Pane) withStandalone(next func() tea.Cmd) tea.Cmd {
 	return p.loadSetup(func() tea.Cmd {
 		config := p.setup.config
@@ -79,8 +79,8 @@ func (p *Pane) withStandalone(next func() tea.Cmd) tea.Cmd {
 		case config.Standalone || !config.Enabled || p.setup.configErr != nil:
 			return next() // the call itself reports the last two
 		case scope == settings.ScopeEnv:
-			return pane.Fail("Pages and lookups need the standalone web tool, which %s turns off. Unset it, or use %s.",
-				config.Where(settings.CodexStandalone), pane.Fetch.WithKey())
+			return pane.Fail("Lookups need the standalone web tool, which %s turns off. Unset it first.",
+				config.Where(settings.CodexStandalone))
 		case scope == settings.ScopeDefault:
 			scope = settings.ScopeHome
 		}
@@ -92,7 +92,7 @@ func (p *Pane) withStandalone(next func() tea.Cmd) tea.Cmd {
 			return tea.BatchMsg{pane.Send(pane.SettingsChangedMsg{}), p.loadSetup(next)}
 		}
 		return pane.Send(pane.ConfirmMsg{
-			Question: fmt.Sprintf("Pages and lookups need the standalone web tool, which is off. "+
+			Question: fmt.Sprintf("Lookups need the standalone web tool, which is off. "+
 				"Turn it on in %s? Your agent gets it too.",
 				project.Env.ShortPath(config.Layer(scope).Path)),
 			Yes: func() tea.Cmd { return turnOn },

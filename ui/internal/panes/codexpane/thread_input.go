@@ -69,9 +69,9 @@ func (t *thread) press(msg tea.KeyMsg) (cmd tea.Cmd, cited *browser.Destination,
 		pin := *cmp.Or(e.finished.Answer, &pane.PinMsg{Kind: "answer", Title: e.title, Text: e.outcome.Text})
 		pin.WithNote = keymap.Matches(msg, reader.PinWithNoteKey)
 		cmd = pane.Send(pin)
-	case t.reading():
+	case t.reading() && (t.reader.PastHistory(msg) >= 0 || !t.listed()):
 		return t.read(msg)
-	case keymap.Matches(msg, backKey):
+	case t.reading(), keymap.Matches(msg, backKey):
 		left = t.collapse()
 	case keymap.Matches(msg, expandKey):
 		t.expanded = true

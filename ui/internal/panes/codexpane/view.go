@@ -3,7 +3,6 @@ package codexpane
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -25,17 +24,24 @@ func (p *Pane) View() string {
 		return p.thread.view(true)
 	}
 	box := p.box.Input
-	if p.form.open {
+	if p.covered() {
 		box.Blur()
 	}
-	label, placeholder := p.intent()
+	label, placeholder := p.boxLabel()
 	style := theme.Muted
 	box.Placeholder = placeholder
 	if box.Focused() {
 		style = theme.Bold
 	}
-	return " " + style.Render(label) + " " + box.Render(max(p.width-3-len(label), 0)) + "\n   " +
-		p.facts(p.width-4) + "\n" + p.body()
+	below := p.facts(p.width - 4)
+	if typed := p.typed(); box.Focused() && box.Text() != "" {
+		if p.throughCodex(typed) {
+			typed = typed.Through("Codex")
+		}
+		below = widgets.Lead(typed.Line(p.withWords(), p.width-4),
+			theme.Muted.Render(widgets.Joined(p.freshness(), p.contextSize())), p.width-4)
+	}
+	return " " + style.Render(label) + " " + box.Render(max(p.width-3-len(label), 0)) + "\n   " + below + "\n" + p.body()
 }
 
 // facts shows the choices in force and the selected answer's cost.
@@ -66,6 +72,8 @@ func (p *Pane) body() string {
 	switch {
 	case p.form.open:
 		return p.form.view(p.width, p.height)
+	case p.options.open:
+		return p.optionsView()
 	case p.showsDraft() && len(p.draft.queued) == 0:
 		return p.aboutView()
 	case p.showsDraft():
@@ -152,11 +160,11 @@ func (p *Pane) welcome() widgets.Message {
 		paragraphs = append(paragraphs, clean.Line(warning))
 	}
 	next := []keymap.Binding{
-		askKey, queueKey, lookupKey.Described("weather, finance, sports or time"), freshnessKey, contextKey,
+		p.submitKey(), optionsKey.Described("options: freshness, context size, lookups, batches"),
 	}
 	if last := p.continuable(); last != nil && last.stored() {
-		again := apartKey.Described("follow up on “" + clean.Cut(last.title, 30) + "”, " + engine.Ago(last.outcome.AskedAt))
-		next = slices.Insert(next, 1, again, leaveBoxKey.Described("earlier conversations"))
+		latest := "earlier conversations: “" + clean.Cut(last.title, 30) + "”, " + engine.Ago(last.outcome.AskedAt)
+		next = append(next, leaveBoxKey.Described(latest))
 	}
 	return widgets.Message{Title: "Ask Codex", Body: strings.Join(paragraphs, "\n\n"), Next: next}
 }

@@ -1,4 +1,4 @@
-// Package fetchpane is the Fetch pane: a URL box over the open pages.
+// Package fetchpane is the Fetch pane: a box for a URL or a path, over the open pages.
 package fetchpane
 
 import (
@@ -10,8 +10,8 @@ import (
 
 	"forage/engine"
 	"forage/engine/library"
-	"forage/providers/wire"
 	"forage/ui/internal/browser"
+	"forage/ui/internal/intent"
 	"forage/ui/internal/keymap"
 	"forage/ui/internal/openpages"
 	"forage/ui/internal/pane"
@@ -22,11 +22,13 @@ import (
 
 const headerHeight = 2
 
+// withWords is what enter does with text that is no address.
+const withWords = "search the web"
+
 var (
-	loadKey    = widgets.SubmitKey.Described("read the page")
 	earlierKey = widgets.EarlierKey.Described("earlier pages")
 	editKey    = keymap.Action("fetch.new_url", "i", "new URL", "i", "ctrl+l")
-	pickKey    = keymap.Action("fetch.providers", "ctrl+o", "choose providers", "ctrl+o")
+	pickKey    = keymap.Action("fetch.providers", "ctrl+t", "providers", "ctrl+t")
 )
 
 type Pane struct {
@@ -40,7 +42,7 @@ type Pane struct {
 
 func New(e *engine.Engine, pages *openpages.Set) *Pane {
 	return &Pane{
-		engine: e, box: widgets.NewQueryBox("Type or paste a URL, or a file's path"),
+		engine: e, box: widgets.NewQueryBox("A URL, a file's path, or words to search for"),
 		picker: sources.NewPicker(e, engine.FetchMethod), window: pages.NewWindow(),
 	}
 }
@@ -76,10 +78,7 @@ func (p *Pane) Update(msg tea.Msg) tea.Cmd {
 	case tea.KeyMsg:
 		return p.press(msg)
 	case tea.MouseMsg:
-		msg.Y -= headerHeight
-		if !p.picker.IsOpen() {
-			return p.browse(msg)
-		}
+		return p.mouse(msg)
 	case completion:
 		return p.receiveCompletion(msg)
 	case pane.GoToMsg:
@@ -88,6 +87,18 @@ func (p *Pane) Update(msg tea.Msg) tea.Cmd {
 	}
 	p.picker.Receive(msg)
 	p.box.Receive(msg)
+	return nil
+}
+
+func (p *Pane) mouse(msg tea.MouseMsg) tea.Cmd {
+	msg.Y -= headerHeight
+	switch {
+	case p.picker.IsOpen():
+	case p.window.ClickStrip(msg):
+		p.box.Blur()
+	default:
+		return p.browse(msg)
+	}
 	return nil
 }
 
@@ -110,7 +121,7 @@ func (p *Pane) press(msg tea.KeyMsg) tea.Cmd {
 		case widgets.Submitted:
 			return p.load()
 		case widgets.Left:
-			if !page.Empty() {
+			if !page.Empty() || p.window.Resume() {
 				p.box.Blur()
 			}
 		}
@@ -138,24 +149,27 @@ func (p *Pane) browse(msg tea.Msg) tea.Cmd {
 	return cmd
 }
 
+func (p *Pane) typed() intent.Intent { return intent.OfAddress(p.engine, p.box.Text()) }
+
 func (p *Pane) load() tea.Cmd {
-	if p.box.Text() == "" {
+	typed := p.typed()
+	switch {
+	case typed.Kind == intent.Nothing:
 		return nil
-	}
-	address, isFile := p.engine.FileURL(p.box.Text())
-	if id, stored := library.ParseAddress(p.box.Text()); stored {
-		address = library.Address(id)
-	} else if !isFile {
-		url, err := wire.ParseURL(p.box.Text())
-		if err != nil {
-			p.box.Focus()
-			return pane.Send(pane.Failure(err))
+	case typed.Err != nil:
+		p.box.Focus()
+		return pane.Send(pane.Failure(typed.Err))
+	case typed.Kind == intent.Words:
+		search := pane.GoToMsg{Pane: pane.Search, Input: p.box.Text()}
+		p.box.Set("")
+		if !p.window.Empty() {
+			p.box.Blur()
 		}
-		address = url.String()
+		return pane.Send(search)
 	}
 	p.box.Blur()
-	p.box.Remember(address)
-	return p.window.Open(browser.Destination{URL: address, Providers: p.picker.Providers()}, nil)
+	p.box.Remember(typed.Text)
+	return p.window.Open(browser.Destination{URL: typed.Text, Providers: p.picker.Providers()}, nil)
 }
 
 func (p *Pane) View() string {
@@ -167,6 +181,8 @@ func (p *Pane) View() string {
 	below := widgets.Spread(page.Chips(p.width-6-ansi.StringWidth(choice)), choice, p.width-4)
 	if choices := p.choices(); choices != "" {
 		below = theme.Muted.Render(widgets.Clip(choices, p.width-4))
+	} else if box.Focused() && box.Text() != "" {
+		below = widgets.Lead(p.typed().Line(withWords, p.width-4), choice, p.width-4)
 	}
 	header := " " + box.Render(p.width-2) + "\n   " + below + "\n"
 	switch {
@@ -180,8 +196,8 @@ func (p *Pane) View() string {
 				"If a web page fails, you can ask a hosted reader. Choose several providers to compare what each extracts.",
 			Next: p.Keys(),
 		}
-		return header + widgets.Box{Width: p.width, Height: p.height}.Render(
-			welcome.Render(widgets.Inside(p.width, p.height)))
+		frame := widgets.Box{Width: p.width, Height: max(p.height-p.window.StripRows(), 0)}
+		return header + p.window.UnderStrip(frame.Render(welcome.Render(frame.Inside())))
 	}
 	return header + p.window.View(!p.box.Focused())
 }
@@ -190,17 +206,23 @@ func (p *Pane) Keys() []keymap.Binding {
 	switch {
 	case p.picker.IsOpen():
 		return p.picker.Keys()
-	case p.window.Empty():
-		return []keymap.Binding{loadKey, completeKey.When(mayBePath(p.box.Text())), pickKey, earlierKey}
 	case p.box.Focused():
-		return []keymap.Binding{
-			loadKey, completeKey.When(mayBePath(p.box.Text())), pickKey, widgets.LeaveKey.Described("back to the page"),
-			earlierKey, widgets.LaterKey.Described("later pages"),
-		}
+		return p.boxKeys()
 	case p.window.Typing():
 		return p.window.Keys()
 	}
 	return slices.Concat([]keymap.Binding{editKey}, p.window.Keys(), []keymap.Binding{pickKey})
+}
+
+func (p *Pane) boxKeys() []keymap.Binding {
+	does := "open the page"
+	if typed := p.typed(); typed.Kind != intent.Nothing {
+		does = typed.Does(withWords)
+	}
+	return []keymap.Binding{
+		widgets.SubmitKey.Described(does), completeKey.When(mayBePath(p.box.Text())), pickKey,
+		widgets.LeaveKey.Described("back to the page").When(!p.window.Empty() || p.window.CanResume()), earlierKey,
+	}
 }
 
 func (p *Pane) Typing() bool { return !p.picker.IsOpen() && (p.box.Focused() || p.window.Typing()) }

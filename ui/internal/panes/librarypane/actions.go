@@ -72,7 +72,7 @@ func (p *Pane) setCurrent(session library.Session) tea.Cmd {
 	if session.ID == p.viewed.ID {
 		p.viewed = session
 	}
-	return pane.Send(pane.SessionMsg{Name: session.Name})
+	return tea.Batch(p.pages.UseSession(session.ID), pane.Send(pane.SessionMsg{Name: session.Name}))
 }
 
 // resume switches to a session, starting it if it is new, and opens the page where it was left.

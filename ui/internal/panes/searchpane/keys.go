@@ -9,22 +9,22 @@ import (
 )
 
 var (
-	searchKey    = widgets.SubmitKey.Described("search")
 	earlierKey   = widgets.EarlierKey.Described("earlier queries")
 	laterKey     = widgets.LaterKey.Described("later queries")
 	toResultsKey = widgets.LeaveKey.Described("to the results")
 	cancelKey    = keymap.Key("esc", "cancel", "esc")
-	pickKey      = keymap.Action("search.providers", "ctrl+o", "providers and filters", "ctrl+o")
+	backKey      = keymap.Key("ctrl+o", "back", "ctrl+o", "left", "h")
+	pickKey      = keymap.Action("search.providers", "ctrl+t", "providers and filters", "ctrl+t")
 	privateKey   = keymap.Action("search.read_private", "R", "read the private results", "R")
 	newSearchKey = keymap.Action("search.new", "i", "new search", "i", "ctrl+l")
 
 	readKey         = keymap.Action("results.read", "enter", "read", "enter", "right", "l")
-	editKey         = keymap.Action("results.new_search", "/", "new search", "/")
-	filtersKey      = keymap.Action("results.filters", "f", "filters", "f")
-	nextListKey     = keymap.Action("results.next_list", "tab", "merged or by provider", "tab", "]")
-	previousListKey = keymap.Action("results.previous_list", "shift+tab", "previous provider's list", "shift+tab", "[")
+	editKey         = keymap.Action("results.new_search", "/", "change the search", "/")
+	filtersKey      = keymap.Command("results.filters", "filter the results")
+	nextListKey     = keymap.Action("results.next_list", "]", "next provider's list", "]")
+	previousListKey = keymap.Action("results.previous_list", "[", "previous provider's list", "[")
 	moreKey         = keymap.Action("results.more", "m", "more results", "m")
-	passagesKey     = keymap.Action("results.best_passages", "a", "best passages", "a")
+	passagesKey     = keymap.Action("results.best_passages", "R", "best passages", "R")
 	behindKey       = openpages.BehindKey
 	againKey        = keymap.Action("results.search_again", "r", "search again", "r")
 	pinKey          = keymap.Action("results.pin", "p", "pin", "p")
@@ -36,6 +36,7 @@ var (
 func (p *Pane) Keys() []keymap.Binding {
 	_, selected := p.results.selected()
 	several := p.results.listCount() > 1
+	searchKey := widgets.SubmitKey.Described(p.typed().Does("search"))
 	switch {
 	case p.picker.IsOpen():
 		return p.picker.Keys()
@@ -47,7 +48,8 @@ func (p *Pane) Keys() []keymap.Binding {
 			pickKey, earlierKey,
 		}
 	case p.offering():
-		return slices.Concat([]keymap.Binding{readKey.Described("open"), editKey}, p.window.EntryKeys(), widgets.CursorKeys())
+		return slices.Concat([]keymap.Binding{readKey.Described("open"), newSearchKey}, p.window.EntryKeys(),
+			widgets.CursorKeys())
 	case p.reading && p.window.Typing():
 		return p.window.Keys()
 	case p.reading:
@@ -56,11 +58,12 @@ func (p *Pane) Keys() []keymap.Binding {
 	case !selected && p.search.Running():
 		return []keymap.Binding{nextListKey.When(several), cancelKey}
 	case !selected:
-		return []keymap.Binding{nextListKey.When(several), editKey, filtersKey, againKey}
+		return []keymap.Binding{nextListKey.When(several), newSearchKey, pickKey, againKey, editKey, filtersKey}
 	}
 	return slices.Concat([]keymap.Binding{
-		readKey, editKey, nextListKey.When(several), passagesKey,
-		moreKey.Described("more").When(p.results.lastPage().HasMore()),
-		filtersKey, pinKey, copyKey, outsideKey, behindKey, againKey, noteKey, previousListKey.When(several),
-	}, p.window.EntryKeys(), widgets.CursorKeys())
+		readKey, newSearchKey, nextListKey.When(several), passagesKey,
+		moreKey.Described("more").When(p.results.lastPage().HasMore()), pinKey,
+	}, p.window.EntryKeys(), []keymap.Binding{
+		pickKey, copyKey, outsideKey, againKey, noteKey, previousListKey.When(several), editKey, behindKey, filtersKey,
+	}, widgets.CursorKeys())
 }

@@ -22,6 +22,10 @@ func (p *Pane) loadMore() tea.Cmd {
 		return nil
 	}
 	previous := p.results.lastPage()
+	if p.results.restored {
+		return pane.Notice("These results are from your library. Press %s to search again, then %s for more.",
+			againKey.Label(), moreKey.Label())
+	}
 	if !previous.HasMore() {
 		return pane.Notice("There are no more results. Other words or providers may find some.")
 	}

@@ -9,6 +9,8 @@ import (
 	"forage/providers/wire"
 )
 
+const libraryProvider = "library"
+
 // withLibraryMatches answers from the library for a search whose every provider could not be reached.
 // Their failures stay in the report. If the library has nothing, so does the error.
 func withLibraryMatches(
@@ -21,7 +23,7 @@ func withLibraryMatches(
 	if failure == nil || len(failed.Outcomes) == 0 || slices.ContainsFunc(failed.Outcomes, reached) {
 		return failed, failure
 	}
-	request.Providers = []string{"library"}
+	request.Providers = []string{libraryProvider}
 	report, err := e.Search(ctx, caller, request, nil)
 	if err != nil || len(report.Hits()) == 0 {
 		return failed, failure

@@ -44,7 +44,7 @@ type Pane struct {
 
 func New(e *engine.Engine, caller engine.Caller, pages *openpages.Set) *Pane {
 	return &Pane{
-		engine: e, caller: caller, box: widgets.NewQueryBox("Search the web"),
+		engine: e, caller: caller, box: widgets.NewQueryBox("Search the web, or open a URL or a file"),
 		picker: sources.NewPicker(e, engine.SearchMethod), pages: pages, window: pages.NewWindow(),
 		results: results{visited: map[string]bool{}, stored: map[string]bool{}},
 	}
@@ -60,7 +60,7 @@ func (p *Pane) Show() tea.Cmd {
 	}
 	var offers tea.Cmd
 	if !p.results.started {
-		offers = p.start.load(p.engine, p.pages.Run())
+		offers = p.start.load(p.engine)
 	}
 	store := p.engine.Library()
 	return tea.Batch(offers, p.picker.Refresh(), p.askLibrary(), p.box.LoadStored(func() []string {
@@ -96,13 +96,17 @@ func (p *Pane) route(msg tea.Msg) tea.Cmd {
 	case pane.GoToMsg:
 		p.box.Set(msg.Input)
 		return p.submit()
+	case openpages.RestoredMsg:
+		if msg.Switched {
+			p.leaveSession()
+			return p.start.load(p.engine)
+		}
 	case pane.ModelInstalledMsg:
 		return p.askAgain()
 	}
 	p.picker.Receive(msg)
 	p.box.Receive(msg)
-	p.start.receive(msg)
-	return p.receive(msg)
+	return tea.Batch(p.receiveStart(msg), p.receive(msg))
 }
 
 func (p *Pane) press(msg tea.KeyMsg) tea.Cmd {
@@ -128,7 +132,10 @@ func (p *Pane) press(msg tea.KeyMsg) tea.Cmd {
 		if shown, refused := p.refusedPassages(); refused && keymap.Matches(msg, privateKey) {
 			return p.readPassages(shown.query, shown.hits, true)
 		}
-		return p.browse(msg)
+		if !p.window.BacksOut(msg) {
+			return p.browse(msg)
+		}
+		p.stopReading()
 	case p.offering():
 		return p.pressInStart(msg)
 	default:
@@ -165,14 +172,14 @@ func (p *Pane) pressInList(msg tea.KeyMsg) tea.Cmd {
 	case keymap.Matches(msg, cancelKey) && p.search.Running():
 		p.search.Cancel()
 		p.results.cancel()
-	case p.justLeft: // one esc too many must not put the query where the next letter replaces it
-		return pane.Notice("These are the results. Press %s for a new search.", editKey.Label())
+	case p.justLeft, keymap.Matches(msg, backKey): // one esc too many must not put the query where the next letter replaces it
+		return pane.Notice("These are the results. Press %s for a new search.", newSearchKey.Label())
 	case keymap.Matches(msg, cancelKey, editKey):
 		p.box.EditAgain()
 	case keymap.Matches(msg, filtersKey):
 		return p.picker.Open()
 	case keymap.Matches(msg, againKey):
-		return p.startSearch(p.results.report.Query, true)
+		return p.searchAgain()
 	case keymap.Matches(msg, nextListKey, previousListKey):
 		p.results.nextList(keymap.Matches(msg, nextListKey))
 	case !selected:
@@ -228,29 +235,33 @@ func (p *Pane) mouse(msg tea.MouseMsg) tea.Cmd {
 	sideBySide = sideBySide && len(p.results.hits) > 0
 	clicked := widgets.Clicked(msg)
 	msg.Y -= headerHeight
+	// The strip tops the window's place, which the list shares unless it stands beside it.
+	inWindow, line := msg, msg.Y-1-p.window.StripRows()
+	if sideBySide {
+		inWindow.X, line = msg.X-listWidth, msg.Y-1
+	}
 	switch {
 	case p.picker.IsOpen():
 	case msg.Y < 0:
 		if clicked {
 			p.box.EditAgain()
 		}
+	case p.window.ClickStrip(inWindow):
+		return p.carryOn()
 	case p.offering():
 		if clicked {
-			return p.clickInStart(msg.Y - 1)
+			return p.clickInStart(line)
 		}
 	case sideBySide && msg.X >= listWidth || !sideBySide && p.reading:
-		if sideBySide {
-			msg.X -= listWidth
-		}
 		if p.showsPage() {
 			if clicked {
 				p.box.Blur()
 				p.reading = true
 			}
-			return p.browse(msg)
+			return p.browse(inWindow)
 		}
 	case clicked:
-		if hit, ok := p.results.selectAt(msg.Y - 1); ok {
+		if hit, ok := p.results.selectAt(line); ok {
 			return p.read(hit)
 		}
 	default:

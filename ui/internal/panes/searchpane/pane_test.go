@@ -84,7 +84,7 @@ func TestOnlyWhatAnAgentHasReadSinceIsOffered(t *testing.T) {
 	for _, o := range agentOffers([]library.Entry{
 		entry("new", true, library.Page, 4), entry("new", true, library.Page, 3), entry("search", true, library.Search, 2),
 		entry("own", false, library.Page, 1), entry("old", true, library.Page, -1),
-	}, []library.OpenPages{{At: left}}) {
+	}, left) {
 		titles = append(titles, o.title)
 	}
 	if got := strings.Join(titles, " "); got != "new" {

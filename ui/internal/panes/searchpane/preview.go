@@ -102,10 +102,10 @@ func (p *Pane) summary(width int) string {
 	}
 	lines = append(lines, "")
 	next := keymap.Enabled([]keymap.Binding{
-		readKey, passagesKey.Described("read the top results for their best passages"), behindKey, pinKey, outsideKey,
+		readKey, passagesKey.Described("read the top results for their best passages"), pinKey, outsideKey,
 	})
 	for _, line := range widgets.KeyTable(next, measure) {
 		lines = append(lines, " "+line)
 	}
-	return widgets.Box{Title: "Preview", Width: width, Height: p.height}.Render(strings.Join(lines, "\n"))
+	return widgets.Box{Title: "Preview", Width: width, Height: p.underStrip()}.Render(strings.Join(lines, "\n"))
 }

@@ -25,6 +25,8 @@ type results struct {
 	cursor widgets.Cursor
 	// touched is set once the user has chosen a result, which then stays selected as more arrive.
 	touched bool
+	// restored says that the results are from an earlier run, or from before a change of session.
+	restored bool
 	// readAhead is set once the top results have had their chance to be fetched unasked.
 	readAhead bool
 	// visited is the URLs that someone has read, and stored those that the library has, read or not.

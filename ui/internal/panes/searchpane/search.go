@@ -8,9 +8,8 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"forage/engine"
-	"forage/engine/library"
-	"forage/providers/wire"
 	"forage/settings"
+	"forage/ui/internal/intent"
 	"forage/ui/internal/pane"
 )
 
@@ -21,29 +20,44 @@ type progress struct {
 	err    error
 }
 
-// submit searches for what the box holds. A full URL is opened in Fetch, and is not sent to a search provider.
+func (p *Pane) typed() intent.Intent { return intent.Of(p.engine, p.box.Text()) }
+
+// submit searches for the words in the box. An address is opened in Fetch, and is not sent to a search provider.
 func (p *Pane) submit() tea.Cmd {
-	query := p.box.Text()
-	_, stored := library.ParseAddress(query)
+	typed := p.typed()
 	switch {
-	case query == "":
+	case typed.Kind == intent.Nothing:
 		return nil
-	case stored, strings.Contains(query, "://") && wire.LooksLikeURL(query):
-		return pane.Send(pane.GoToMsg{Pane: pane.Fetch, Input: query})
+	case typed.Err != nil:
+		return typed.Open()
+	case typed.Opens():
+		p.box.Edit(intent.AsWords(p.engine, p.results.report.Query))
+		return typed.Open()
 	}
-	p.box.Remember(query)
-	return p.startSearch(query, false)
+	p.box.Remember(p.box.Text())
+	return p.startSearch(p.picker.Request(typed.Text))
 }
 
-func (p *Pane) startSearch(query string, fresh bool) tea.Cmd {
-	p.box.Set(query)
+// begin clears the way for a search's results.
+func (p *Pane) begin(query string) {
+	p.box.Set(intent.AsWords(p.engine, query))
 	p.box.Blur()
 	p.reading = false
 	p.results.begin(query)
+	p.search.Cancel()
 	p.more.Cancel()
 	p.ahead.Cancel()
-	e, caller, request := p.engine, p.caller, p.picker.Request(query)
-	request.Fresh = fresh
+}
+
+func (p *Pane) searchAgain() tea.Cmd {
+	request := p.picker.Request(p.results.report.Query)
+	request.Fresh = true
+	return p.startSearch(request)
+}
+
+func (p *Pane) startSearch(request engine.SearchRequest) tea.Cmd {
+	e, caller, query := p.engine, p.caller, request.Query
+	p.begin(query)
 	return p.search.Start(func(ctx context.Context, send func(tea.Msg)) tea.Msg {
 		report, err := e.Search(settings.AllowPrompt(ctx), caller, request, func(report engine.SearchReport) {
 			send(progress{report: report})

@@ -14,6 +14,7 @@ import (
 	"forage/providers"
 	"forage/providers/clean"
 	"forage/ui/internal/browser"
+	"forage/ui/internal/intent"
 	"forage/ui/internal/keymap"
 	"forage/ui/internal/pane"
 	"forage/ui/internal/theme"
@@ -21,58 +22,67 @@ import (
 )
 
 // How much of each kind the start screen offers, and how far back in the library it looks.
-const offeredRuns, offeredSearches, offeredAgentPages, entriesScanned = 2, 5, 5, 300
+const offeredSearches, offeredAgentPages, entriesScanned = 5, 5, 300
 
 var resumeKey = keymap.Action("search.resume", "enter", "carry on", "enter")
 
 // startScreen is what the pane offers before the first search.
 type startScreen struct {
 	offers []offer
-	cursor widgets.Cursor
-	task   pane.Task
+	// last is the session's latest search, or nil.
+	last *engine.SearchReport
+	// switched says that the session has just been chosen, so that its results are listed without being offered.
+	switched bool
+	cursor   widgets.Cursor
+	task     pane.Task
 	// rows holds the offer on each line as last drawn, or -1.
 	rows []int
 }
 
-// offer is one of: a run's open pages, a search, or a page that an agent read.
+// offer is one of: the open pages, the last search's results, a search, or a page that an agent read.
 type offer struct {
 	section, title, detail string
 
-	run   *library.OpenPages
-	query string
-	page  browser.Destination
+	pages, results bool
+	query          string
+	page           browser.Destination
 }
 
-func (s *startScreen) load(e *engine.Engine, thisRun string) tea.Cmd {
+const leftSection = "Open last time"
+
+type startMsg struct {
+	offers []offer
+	last   *engine.SearchReport
+}
+
+func (s *startScreen) load(e *engine.Engine) tea.Cmd {
 	return s.task.Start(func(ctx context.Context, _ func(tea.Msg)) tea.Msg {
 		if config, err := e.Env().Load(); err != nil || !config.History {
-			return []offer(nil)
+			return startMsg{}
 		}
 		// The Library pane says why, if it cannot be read.
-		runs, _ := e.Library().Bookmarks.LeftOpen(ctx)
+		left, _ := e.Library().Bookmarks.LeftOpen(ctx, 0)
 		entries, _ := e.Library().History.Timeline(ctx, 0, entriesScanned)
-		runs = slices.DeleteFunc(runs, func(run library.OpenPages) bool { return run.App == thisRun })
-		return slices.Concat(runOffers(runs), searchOffers(e.Library().History.Recent(ctx, library.Search)),
-			agentOffers(entries, runs))
+		last, recent := lastSearch(ctx, e), e.Library().History.Recent(ctx, library.Search)
+		recent = slices.DeleteFunc(recent, func(query string) bool { return last != nil && query == last.Query })
+		return startMsg{slices.Concat(leftOffers(left, last), searchOffers(recent), agentOffers(entries, left.At)), last}
 	})
 }
 
-func runOffers(runs []library.OpenPages) (offers []offer) {
-	for i, run := range runs[:min(len(runs), offeredRuns)] {
-		titles := []string{run.Pages[run.Shown].Label()}
-		for j, page := range run.Pages {
-			if j != run.Shown {
-				titles = append(titles, page.Label())
-			}
-		}
-		for j, title := range titles {
-			titles[j] = widgets.ClipWords(widgets.WithoutSiteName(clean.Line(title)), 32)
-		}
+func leftOffers(left library.OpenPages, last *engine.SearchReport) (offers []offer) {
+	if len(left.Pages) > 0 {
+		shown := left.Pages[left.Shown]
 		offers = append(offers, offer{
-			section: "Open last time", run: &runs[i],
-			title:  strings.Join(titles, ", "),
-			detail: widgets.Joined(english.Plural(len(run.Pages), "page", ""), widgets.Age(run.At)),
+			section: leftSection, pages: true, title: widgets.WithoutSiteName(shown.Label()),
+			detail: widgets.Joined(english.Plural(len(left.Pages), "page", ""), widgets.Age(left.At)),
 		})
+	}
+	if last != nil {
+		detail := "in your library"
+		if len(last.Outcomes) > 0 {
+			detail = widgets.Joined(english.Plural(len(last.Merged()), "result", ""), widgets.Age(last.Outcomes[0].StoredAt))
+		}
+		offers = append(offers, offer{section: leftSection, results: true, title: clean.Line(last.Query), detail: detail})
 	}
 	return offers
 }
@@ -85,10 +95,10 @@ func searchOffers(queries []string) (offers []offer) {
 }
 
 // agentOffers lists what agents have read since the user last had a page open, newest first.
-func agentOffers(entries []library.Entry, runs []library.OpenPages) (offers []offer) {
-	since, section := time.Time{}, "Read by your agent"
-	if len(runs) > 0 {
-		since, section = runs[0].At, section+" since"
+func agentOffers(entries []library.Entry, since time.Time) (offers []offer) {
+	section := "Read by your agent"
+	if !since.IsZero() {
+		section += " since"
 	}
 	listed := map[string]bool{}
 	for _, entry := range entries {
@@ -105,34 +115,43 @@ func agentOffers(entries []library.Entry, runs []library.OpenPages) (offers []of
 	return offers
 }
 
-func (s *startScreen) receive(msg tea.Msg) {
-	if reply, _ := s.task.Receive(msg); reply != nil {
-		s.offers = reply.([]offer)
-		s.cursor.Window(len(s.offers), len(s.offers))
+func (p *Pane) receiveStart(msg tea.Msg) tea.Cmd {
+	s := &p.start
+	reply, _ := s.task.Receive(msg)
+	loaded, ok := reply.(startMsg)
+	if !ok {
+		return nil
 	}
+	wanted := s.switched && !p.results.started && !p.reading && p.box.Text() == ""
+	s.offers, s.last, s.switched = loaded.offers, loaded.last, false
+	s.cursor.Window(len(s.offers), len(s.offers))
+	if wanted {
+		return p.restoreResults()
+	}
+	return nil
 }
 
 // offering reports whether the start screen has something to choose from, and is in view.
 func (p *Pane) offering() bool { return !p.results.started && !p.reading && len(p.start.offers) > 0 }
 
-// canResume reports whether enter in the box is free to reopen the last run's pages.
+// canResume reports whether enter in the box is free to go back to what was open.
 func (p *Pane) canResume() bool {
-	return p.offering() && p.box.Text() == "" && p.start.offers[0].run != nil
+	return p.offering() && p.box.Text() == "" && p.start.offers[0].section == leftSection
 }
 
 func (p *Pane) take(o offer) tea.Cmd {
-	if o.query != "" {
-		p.box.Set(o.query)
+	switch {
+	case o.query != "":
+		p.box.Set(intent.AsWords(p.engine, o.query))
 		return p.submit()
+	case o.pages && p.window.Resume():
+		return p.carryOn()
+	case o.pages, o.results:
+		return p.restoreResults()
 	}
 	p.box.Blur()
 	p.reading = true
-	if o.run == nil {
-		return p.window.Open(o.page, nil)
-	}
-	p.start.offers = slices.DeleteFunc(slices.Clone(p.start.offers), func(other offer) bool { return other.run == o.run })
-	p.start.cursor = widgets.Cursor{}
-	return p.window.Resume(*o.run)
+	return p.window.Open(o.page, nil)
 }
 
 func (p *Pane) pressInStart(msg tea.KeyMsg) tea.Cmd {
@@ -143,10 +162,9 @@ func (p *Pane) pressInStart(msg tea.KeyMsg) tea.Cmd {
 		return p.take(s.offers[s.cursor.Index])
 	default:
 		if p.window.Enter(msg) {
-			p.reading = true
-		} else {
-			s.cursor.Move(msg, len(s.offers), len(s.offers))
+			return p.carryOn()
 		}
+		s.cursor.Move(msg, len(s.offers), len(s.offers))
 	}
 	return nil
 }
@@ -159,7 +177,7 @@ func (p *Pane) clickInStart(line int) tea.Cmd {
 }
 
 func (p *Pane) startView() string {
-	s, box := &p.start, widgets.Box{Width: p.width, Height: p.height, Focused: !p.box.Focused()}
+	s, box := &p.start, widgets.Box{Width: p.width, Height: p.underStrip(), Focused: !p.box.Focused()}
 	width, height := box.Inside()
 	measure := min(width, 96)
 	margin := strings.Repeat(" ", (width-measure)/2)

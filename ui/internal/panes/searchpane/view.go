@@ -27,14 +27,28 @@ func (p *Pane) header() string {
 	if p.results.list > 0 {
 		current = p.results.shown().Outcomes[0].Provider
 	}
-	room := p.width - 4
+	room, top := p.width-4, " "+p.box.Render(p.width-2)+"\n   "
+	if p.box.Focused() && p.box.Text() != "" {
+		choice := theme.Muted.Render("providers: " + p.picker.Summary())
+		return top + widgets.Lead(p.typed().Line(p.withWords(), room), choice, room)
+	}
 	chips := sources.Chips(p.results.report.Outcomes.Statuses(), current, room)
 	choice := widgets.Clip("providers: "+p.picker.Summary(), room-ansi.StringWidth(chips)-3)
 	if ansi.StringWidth(choice) < len("providers: auto") {
 		choice = ""
 	}
-	return " " + p.box.Render(p.width-2) + "\n   " + widgets.Spread(chips, theme.Muted.Render(choice), room)
+	return top + widgets.Spread(chips, theme.Muted.Render(choice), room)
 }
+
+func (p *Pane) withWords() string {
+	if slices.Equal(p.picker.Providers(), []string{libraryProvider}) {
+		return "search your library"
+	}
+	return "search the web"
+}
+
+// underStrip is the height of what is drawn in the window's place.
+func (p *Pane) underStrip() int { return max(p.height-p.window.StripRows(), 0) }
 
 func (p *Pane) body() string {
 	listWidth, readerWidth, sideBySide := widgets.Split(p.width)
@@ -43,26 +57,26 @@ func (p *Pane) body() string {
 	case p.picker.IsOpen():
 		return p.picker.View(p.width, p.height)
 	case p.offering():
-		return p.startView()
+		return p.window.UnderStrip(p.startView())
 	case len(p.results.hits) == 0 && !p.reading:
-		box := widgets.Box{Title: p.results.title(), Width: p.width, Height: p.height, Focused: focused}
-		return box.Render(p.message().Render(widgets.Inside(p.width, p.height)))
+		box := widgets.Box{Title: p.results.title(), Width: p.width, Height: p.underStrip(), Focused: focused}
+		return p.window.UnderStrip(box.Render(p.message().Render(box.Inside())))
 	case p.reading && (!sideBySide || len(p.results.hits) == 0):
 		return p.window.View(focused)
 	case !sideBySide:
-		return p.results.render(listWidth, p.height, focused)
+		return p.window.UnderStrip(p.results.render(listWidth, p.underStrip(), focused))
 	case p.showsPage():
 		return widgets.Beside(p.results.render(listWidth, p.height, focused && !p.reading),
 			p.window.View(focused && p.reading))
 	}
-	return widgets.Beside(p.results.render(listWidth, p.height, focused), p.summary(readerWidth))
+	return widgets.Beside(p.results.render(listWidth, p.height, focused), p.window.UnderStrip(p.summary(readerWidth)))
 }
 
 func (p *Pane) message() widgets.Message {
 	shown := p.results.shown()
 	statuses := shown.Outcomes.Statuses()
 	waiting := len(statuses) == 0 || slices.ContainsFunc(statuses, func(s engine.Status) bool { return !s.Done })
-	next := p.Keys()
+	next := slices.DeleteFunc(p.Keys(), func(b keymap.Binding) bool { return b.Name() == editKey.Name() })
 	switch {
 	case !p.results.started:
 		return widgets.Message{

@@ -11,10 +11,10 @@ type rewording struct {
 }
 
 var rewordings = sync.OnceValue(func() []rewording {
-	paste, signIn := editKeyKey.Label()+" and paste a key", signInKey.Label()+" in the Codex list to sign in."
+	signIn := signInKey.Label() + " in the Codex list to sign in."
 	return []rewording{
-		{regexp.MustCompile("Run `forage keys set [^`]+`"), "Press " + paste},
-		{regexp.MustCompile("run `forage keys set [^`]+`"), "press " + paste},
+		{regexp.MustCompile("Run `forage keys set [^`]+`"), "Paste a key here"},
+		{regexp.MustCompile("run `forage keys set [^`]+`"), "paste a key here"},
 		{regexp.MustCompile("base URL in `forage settings`"), "Base URL row"},
 		{regexp.MustCompile("on in `forage settings`"), "on in the Enabled row"},
 		{regexp.MustCompile("In Pi run /login \\S+ or in a shell `[^`]+`\\."), "Press " + signIn},

@@ -16,19 +16,15 @@ import (
 )
 
 var (
-	statusKey = keymap.Key("ctrl+s", "status", "ctrl+s")
-	resetKey  = keymap.Key("ctrl+r", "reset", "ctrl+r")
-	trustKey  = keymap.Key("ctrl+t", "review", "ctrl+t")
-	signInKey = keymap.Key("ctrl+l", "sign in", "ctrl+l")
+	optionsKey = keymap.Key("ctrl+t", "review, status, reset", "ctrl+t")
+	signInKey  = keymap.Key("ctrl+s", "sign in", "ctrl+s")
 )
 
 func (p *Pane) codexList() *list {
 	return newList(list{
 		title: "Codex", rows: p.codexRows, below: p.codexNotes,
-		above: func() []note { return failureNote(p.codexErr) },
-		actions: []action{
-			{statusKey, p.openStatus}, {resetKey, p.openReset}, {trustKey, p.openReview}, {signInKey, p.signIn},
-		},
+		above:   func() []note { return failureNote(p.codexErr) },
+		actions: []action{{optionsKey, p.openOptions}, {signInKey, p.signIn}},
 	})
 }
 
@@ -126,7 +122,7 @@ func (p *Pane) codexRow(label, key, about string) row {
 		r.about = p.codex.Where(key) + " outranks this file. " + about
 	case own != "":
 		r.aside, r.asideStyle = "not approved: "+own, theme.Warn
-		r.about = "The project's value is ignored until you approve the folder: press " + trustKey.Label() + ". " + about
+		r.about = "The project's value is ignored until you approve the folder: press " + optionsKey.Label() + ". " + about
 	}
 	return r
 }
@@ -167,7 +163,7 @@ func (p *Pane) codexNotes() []note {
 	if p.accountErr != nil {
 		account.text, account.style = "Not signed in to Codex", theme.Warn
 	}
-	trust := note{text: p.codex.Trust.Reason(), key: &trustKey}
+	trust := note{text: p.codex.Trust.Reason(), key: new(optionsKey.Described("review"))}
 	switch {
 	case p.codex.Project.Exists && !p.codex.Trust.Trusted:
 		trust.text, trust.style = "This folder's Codex file is ignored: it is not trusted", theme.Warn

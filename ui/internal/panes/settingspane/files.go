@@ -23,6 +23,23 @@ func (p *Pane) backRow() row {
 	}}
 }
 
+// openOptions gives way to the screen that is chosen, so that esc there returns to the Codex list.
+func (p *Pane) openOptions() tea.Cmd {
+	option := func(label, about string, open func() tea.Cmd) row {
+		return row{label: label, about: about, activate: func() tea.Cmd {
+			p.back()
+			return open()
+		}}
+	}
+	return p.open(newList(list{title: "Options", verb: "open", rows: func() []row {
+		return []row{
+			option("Review this folder", "Shows this folder's Codex file, to approve it or revoke that.", p.openReview),
+			option("Status", "Every Codex setting in force, and where it comes from.", p.openStatus),
+			option("Reset", "Deletes the project's or the home Codex file, asking first.", p.openReset),
+		}
+	}}))
+}
+
 func (p *Pane) openStatus() tea.Cmd {
 	return p.open(newList(list{title: "Status", rows: func() []row {
 		var rows []row

@@ -26,8 +26,8 @@ const (
 // Letters belong to the search box, so the list has none of the standard j and k.
 var (
 	changeKey = keymap.Key("enter/space", "change", "enter", " ")
-	upKey     = keymap.Key("↑", "up", "up", "ctrl+p")
-	downKey   = keymap.Key("↓", "down", "down", "ctrl+n")
+	upKey     = keymap.Key("↑", "up", "up", "ctrl+p", "shift+tab")
+	downKey   = keymap.Key("↓", "down", "down", "ctrl+n", "tab")
 	pageKeys  = keymap.Key("pgup/pgdn", "page", "pgup", "pgdown")
 )
 

@@ -9,7 +9,6 @@ import (
 	"forage/engine"
 	"forage/settings"
 	"forage/ui/internal/keymap"
-	"forage/ui/internal/pane"
 	"forage/ui/internal/theme"
 )
 
@@ -47,8 +46,8 @@ func (p *Pane) orderRow(label string, method engine.Method) row {
 				above: func() []note { return []note{{text: p.orderAbout(method), style: theme.Muted}} },
 				rows:  func() []row { return p.orderRows(method) },
 				actions: []action{
-					{keymap.Key("←", "earlier", "left", "shift+up"), move(-1)},
-					{keymap.Key("→", "later", "right", "shift+down"), move(1)},
+					{keymap.Key("alt+↑", "earlier", "alt+up", "shift+up"), move(-1)},
+					{keymap.Key("alt+↓", "later", "alt+down", "shift+down"), move(1)},
 				},
 			})
 			return p.open(editor)
@@ -117,11 +116,7 @@ func placeIn(method engine.Method) string {
 	return "last in the fetch order, where it may be sent any public URL"
 }
 
-func (p *Pane) addToOrder(service engine.Service) tea.Cmd {
-	method, needed := p.setup.OrderToJoin(service)
-	if !needed {
-		return pane.Notice("%s is in the auto order already.", service.Name)
-	}
+func (p *Pane) addToOrder(service engine.Service, method engine.Method) tea.Cmd {
 	env, order := p.engine.Env(), append(p.order(method), service.Name)
 	if method == engine.SearchMethod {
 		order = slices.Insert(p.order(method), 0, service.Name)

@@ -1,4 +1,4 @@
-// Package settingspane is the Settings pane: the Codex, Providers and General sections.
+// Package settingspane is the Settings pane: the Providers, General and Codex sections.
 package settingspane
 
 import (
@@ -18,14 +18,18 @@ import (
 )
 
 // Sections names the sections in order. Any of them, or a provider's name, may be a GoToMsg's input.
-var Sections = []string{"Codex", "Providers", "General"}
+var Sections = []string{"Providers", "General", "Codex"}
 
 const (
-	codexSection = iota
-	providersSection
+	providersSection = iota
+	generalSection
+	codexSection
 )
 
-var sectionKey = keymap.Key("tab", "section", "tab", "shift+tab")
+var (
+	sectionKey = keymap.Key("[ ]", "section", "]", "[")
+	backKey    = keymap.Key("ctrl+o", "back", "ctrl+o")
+)
 
 // screen is a list or an editor.
 type screen interface {
@@ -49,6 +53,7 @@ type Pane struct {
 	problem string
 
 	store
+	places places
 	// scope is the user's choice; activeScope applies trust to it.
 	scope  settings.Scope
 	models models
@@ -59,7 +64,9 @@ type Pane struct {
 func New(e *engine.Engine, caller engine.Caller, model *installer.Installer, escQuits bool) *Pane {
 	p := &Pane{engine: e, caller: caller, installer: model, escQuits: escQuits, scope: settings.ScopeProject}
 	p.checks.results = map[string]engine.Outcome[string]{}
-	p.stacks = [][]screen{{p.codexList()}, {p.providersList()}, {p.generalList()}}
+	p.stacks = [][]screen{
+		providersSection: {p.providersList()}, generalSection: {p.generalList()}, codexSection: {p.codexList()},
+	}
 	return p
 }
 
@@ -91,7 +98,7 @@ func (p *Pane) Resize(width, height int) tea.Cmd {
 
 func (p *Pane) Update(msg tea.Msg) tea.Cmd {
 	cmd := p.route(msg)
-	return tea.Batch(cmd, p.loadModels())
+	return tea.Batch(cmd, p.loadModels(), p.savePlace(false))
 }
 
 func (p *Pane) route(msg tea.Msg) tea.Cmd {
@@ -114,7 +121,7 @@ func (p *Pane) route(msg tea.Msg) tea.Cmd {
 	if reply, _ := p.models.task.Receive(msg); reply != nil {
 		p.models.modelsReply = reply.(modelsReply)
 	}
-	return tea.Batch(p.writes.Update(msg), p.checks.receive(msg))
+	return tea.Batch(p.writes.Update(msg), p.places.writes.Update(msg), p.checks.receive(msg))
 }
 
 func (p *Pane) input(msg tea.Msg) tea.Cmd {
@@ -139,15 +146,23 @@ func (p *Pane) input(msg tea.Msg) tea.Cmd {
 		switch {
 		case msg.Type == tea.KeyEsc:
 			return p.escape()
-		case keymap.Matches(msg, sectionKey) && msg.Type == tea.KeyShiftTab:
+		case keymap.Matches(msg, backKey):
+			p.back()
+		case keymap.Matches(msg, p.sectionKey()) && keymap.Pressed(msg) == "[":
 			p.section = (p.section + len(Sections) - 1) % len(Sections)
-		case keymap.Matches(msg, sectionKey):
+		case keymap.Matches(msg, p.sectionKey()):
 			p.section = (p.section + 1) % len(Sections)
 		default:
 			return p.topScreen().update(msg)
 		}
 	}
 	return nil
+}
+
+// sectionKey is text in an editor: an address may have brackets.
+func (p *Pane) sectionKey() keymap.Binding {
+	_, isList := p.topScreen().(*list)
+	return sectionKey.When(isList)
 }
 
 func (p *Pane) goTo(place string) tea.Cmd {
@@ -194,9 +209,9 @@ func (p *Pane) Keys() []keymap.Binding {
 	if !p.loaded {
 		return nil
 	}
-	bindings := append(p.topScreen().keys(), p.escapeKey(), sectionKey)
+	bindings := append(p.topScreen().keys(), p.escapeKey(), p.sectionKey())
 	if _, isList := p.topScreen().(*list); isList {
-		bindings = append(bindings, upKey, downKey, pageKeys)
+		bindings = append(bindings, keymap.Key("↑/↓", "move"))
 	}
 	return bindings
 }
@@ -237,9 +252,9 @@ func (p *Pane) View() string {
 		}
 	}
 	if p.width >= roomForHints {
-		hints := widgets.Hints(sectionKey)
+		hints := widgets.Hints(p.sectionKey())
 		if p.nested() || p.escQuits {
-			hints = widgets.Hints(sectionKey, p.escapeKey())
+			hints = widgets.Hints(p.sectionKey(), p.escapeKey())
 		}
 		bar = widgets.Spread(bar, hints+" ", p.width)
 	}

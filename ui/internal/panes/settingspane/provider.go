@@ -15,6 +15,8 @@ import (
 	"forage/ui/internal/theme"
 )
 
+const addToAuto = "Add to auto"
+
 // openProvider opens one provider's own screen: its key, base URL and check.
 func (p *Pane) openProvider(opened engine.Service) tea.Cmd {
 	current := func() engine.Service {
@@ -27,11 +29,7 @@ func (p *Pane) openProvider(opened engine.Service) tea.Cmd {
 		title: opened.Label, verb: "choose",
 		above: func() []note { return []note{{text: p.describe(current()), style: theme.Muted}} },
 		below: func() []note { return p.serviceNotes(current()) },
-		actions: []action{
-			{editKeyKey.When(opened.KeyVariable != ""), func() tea.Cmd { return p.editKey(current()) }},
-			{addToOrderKey, func() tea.Cmd { return p.addToOrder(current()) }},
-		},
-		rows: func() []row { return p.serviceRows(current()) },
+		rows:  func() []row { return p.serviceRows(current()) },
 	}))
 }
 
@@ -45,7 +43,7 @@ func (p *Pane) serviceNotes(service engine.Service) (notes []note) {
 	refused := outcome.Err != nil && outcome.Err.Kind == wire.Auth
 	if method, needed := p.setup.OrderToJoin(service); needed && service.Problem() == nil && !refused {
 		offer := note{
-			text:  fmt.Sprintf("auto does not use it yet. Press %s to put it %s.", addToOrderKey.Label(), placeIn(method)),
+			text:  fmt.Sprintf("auto does not use it yet. Choose “%s” to put it %s.", addToAuto, placeIn(method)),
 			style: theme.Muted,
 		}
 		if service.KeySource != settings.NoKey {
@@ -102,6 +100,12 @@ func (p *Pane) serviceRows(service engine.Service) (rows []row) {
 		r.value, r.style = p.checks.mark(service.Name)
 		r.about = cmp.Or(strings.Join(p.checks.results[service.Name].Notes, " "), r.about)
 		rows = append(rows, r)
+	}
+	if method, needed := p.setup.OrderToJoin(service); needed {
+		rows = append(rows, row{
+			label: addToAuto, about: "Puts it " + placeIn(method) + ".",
+			activate: func() tea.Cmd { return p.addToOrder(service, method) },
+		})
 	}
 	if service.KeySource == settings.InFile {
 		rows = append(rows, row{

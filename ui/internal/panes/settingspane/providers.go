@@ -11,15 +11,8 @@ import (
 	"forage/engine"
 	"forage/providers"
 	"forage/providers/wire"
-	"forage/ui/internal/keymap"
 	"forage/ui/internal/theme"
 	"forage/ui/internal/widgets"
-)
-
-var (
-	checkAllKey   = keymap.Key("ctrl+t", "check all", "ctrl+t")
-	editKeyKey    = keymap.Key("ctrl+e", "key", "ctrl+e")
-	addToOrderKey = keymap.Key("ctrl+o", "add to auto", "ctrl+o")
 )
 
 // orderRows is the number of order rows. They come first, so that a short window shows them.
@@ -29,14 +22,8 @@ const moveAbout = "Takes the key out of the settings file once the keyring has i
 	"pi-search, which reads only the file, will no longer find it."
 
 func (p *Pane) providersList() *list {
-	var section *list
-	editKey := func() tea.Cmd {
-		service, _ := p.setup.Service(section.selected)
-		return p.editKey(service)
-	}
-	section = newList(list{
+	return newList(list{
 		title: "Providers", verb: "open", rows: p.providerRows, home: orderRows,
-		actions: []action{{editKeyKey, editKey}, {checkAllKey, p.checkAll}},
 		above: func() []note {
 			notes := failureNote(p.setupErr)
 			for _, warning := range p.setup.Warnings {
@@ -45,7 +32,6 @@ func (p *Pane) providersList() *list {
 			return notes
 		},
 	})
-	return section
 }
 
 func (p *Pane) providerRows() []row {

@@ -47,6 +47,8 @@ type change struct {
 type saved struct {
 	change
 	snapshot
+	// left is where the pane was last left.
+	left    place
 	message string
 	err     error
 }
@@ -61,6 +63,7 @@ func (c change) run(e *engine.Engine, caller engine.Caller) saved {
 	account, err := engine.CodexAccount(caller)
 	s.account, s.accountErr = account.String(), err
 	s.programs = programRows(e.Env())
+	s.left = readPlace(e.Env())
 	return s
 }
 
@@ -98,6 +101,9 @@ func (p *Pane) finishSave(result saved) tea.Cmd {
 }
 
 func (p *Pane) accept(result saved) tea.Cmd {
+	if !p.loaded {
+		p.returnTo(result.left)
+	}
 	p.snapshot = result.snapshot
 	var changed, notice tea.Cmd
 	if result.apply != nil {
@@ -127,7 +133,11 @@ func (p *Pane) saveKeys(apply func(context.Context) (string, error), then func()
 }
 
 // Finish completes the changes that were asked for just before the program ended.
-func (p *Pane) Finish() { p.writes.Drain() }
+func (p *Pane) Finish() {
+	p.writes.Drain()
+	p.savePlace(true)
+	p.places.writes.Drain()
+}
 
 func failureNote(err error) []note {
 	if err == nil {
