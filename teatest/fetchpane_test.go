@@ -23,18 +23,18 @@ func TestFetchFollowALinkAndComeBackToTheSamePlace(t *testing.T) {
 	a.press("enter")
 	a.sweep("direct ✓", "word1.")
 	a.press("G")
-	a.see("the other[1]")
+	a.see("the other")
 	a.press("1", "enter")
 	a.see("word7.", "/other#chapter-7")
 	a.press("esc")
-	a.see("the other[1]")
+	a.see("the other")
 	a.press("2", "enter")
 	a.sweep("The page did not load", "direct ✗ not found", "try again")
 	a.lose("try another provider")
 	a.press("e")
 	a.see("no hosted provider")
 	a.press("esc")
-	a.see("the other[1]")
+	a.see("the other")
 }
 
 func TestFlipBetweenExtractionsAndTryAnotherProvider(t *testing.T) {
@@ -68,12 +68,12 @@ func TestASlowLinkLeavesThePageInViewAndCanBeCancelled(t *testing.T) {
 	a := w.app(80, 24, ui.Options{
 		Pane: "fetch", Input: w.web.Site.Serve("/start", "text/markdown", "Go [slowly](/slow)."),
 	})
-	a.see("slowly[1]")
+	a.see("Go slowly")
 	a.press("tab", "enter")
-	a.sweep("slowly[1]", "Loading 127.0.0.1")
+	a.sweep("Go slowly", "Loading 127.0.0.1")
 	a.press("esc")
 	a.lose("Loading")
-	a.see("slowly[1]")
+	a.see("Go slowly")
 }
 
 func TestReloadShowsTheChangedPage(t *testing.T) {

@@ -1,7 +1,8 @@
 package library
 
 import (
-	"fmt"
+	"cmp"
+	"strconv"
 	"strings"
 
 	"forage/providers"
@@ -11,30 +12,32 @@ import (
 
 // Place is where in its page a quote stands.
 type Place struct {
-	// Heading is the nearest one above it, or a defined term.
+	// Heading is that of its section, or the term that it defines, or its caption.
 	Heading string `json:"heading,omitempty"`
 	// Fragment opens the page there. It is unescaped, and may be empty.
 	Fragment string `json:"fragment,omitempty"`
 	// Page is the page of a PDF, or 0.
 	Page int `json:"page,omitempty"`
+	// Label is what is printed on that page, if that is not its number.
+	Label string `json:"label,omitempty"`
 }
 
 // PlaceOf finds the place of the quote that starts at an offset of a page.
 func PlaceOf(page *markdown.Document, offset int) Place {
-	at := page.Contents().Locate(offset)
-	place := Place{Fragment: at.Fragment, Page: at.Page}
+	at := page.Contents().Cite(offset)
+	place := Place{Fragment: at.Fragment, Page: at.Page, Label: page.Label(at.Page)}
 	if len(at.Path) > 0 {
 		place.Heading = at.Path[len(at.Path)-1]
 	}
 	return place
 }
 
-// String reads as "Timeouts", "p. 223" or "Timeouts, p. 223", or is empty.
+// String reads as "Timeouts", "p. 223" or "Timeouts, p. 223", or is empty. The page is the printed one.
 func (p Place) String() string {
 	if p.Page == 0 {
 		return p.Heading
 	}
-	return strings.TrimPrefix(fmt.Sprintf("%s, p. %d", p.Heading, p.Page), ", ")
+	return strings.TrimPrefix(p.Heading+", p. "+cmp.Or(p.Label, strconv.Itoa(p.Page)), ", ")
 }
 
 // URL is a page's address with this place's fragment, in place of any that it has but a route.
@@ -69,13 +72,10 @@ func (w *txn) locate(pin *Item) {
 	if !found || !w.load(&source) {
 		return
 	}
-	offset := markdown.RuneStart(source.Text, pin.Offset)
-	if !strings.HasPrefix(source.Text[offset:], pin.Text) {
-		offset = strings.Index(source.Text, pin.Text) // the pin was made from another copy
-	}
-	if page := source.Page().Document(); page.IsPlain() {
+	page := source.Page().Document()
+	if page.IsPlain() {
 		pin.ContentType = source.ContentType
-	} else if offset >= 0 {
-		pin.Place = PlaceOf(page, offset)
+	} else if at, found := page.FindExcerpt(pin.Text, pin.Offset); found {
+		pin.Place = PlaceOf(page, at.Start)
 	}
 }

@@ -38,7 +38,7 @@ func (d *rankedPage) sentences(whole markdown.Range, limit int) (all []markdown.
 			spanEnd = max(spanEnd, spans[0].End)
 		}
 		before, rest := text[start:i], text[i:whole.End]
-		stops := i >= spanEnd && endsSentence(before, rest)
+		stops := i >= spanEnd && EndsSentence(before, rest)
 		if stops || rest[0] == '\n' || i == whole.End-1 || i >= spanEnd && strings.HasSuffix(text[start:i+1], "。") {
 			if sentence := (markdown.Range{Start: start, End: i + 1}); d.readable(sentence) > limit {
 				all = append(all, d.split(sentence, max(limit/2, minExcerpt/2))...)
@@ -55,8 +55,8 @@ func (d *rankedPage) sentences(whole markdown.Range, limit int) (all []markdown.
 	return all
 }
 
-// endsSentence reports whether rest starts with the stop of the sentence before it.
-func endsSentence(before, rest string) bool {
+// EndsSentence reports whether rest starts with the stop of the sentence before it.
+func EndsSentence(before, rest string) bool {
 	if len(rest) < 3 || strings.IndexByte(".?!", rest[0]) < 0 || rest[1] != ' ' || rest[2] >= 'a' && rest[2] <= 'z' {
 		return false
 	}

@@ -38,6 +38,8 @@ type Entry struct {
 	Body int
 	// Signature is the opening lines of a definition in a source file, below its comments and decorators.
 	Signature Range
+	// description is where a term's description starts, if the page records its definition.
+	description int
 }
 
 // IsTerm reports a defined term.
@@ -82,6 +84,8 @@ type Contents struct {
 	length   int
 	anchors  anchors
 	pages    []pageMark
+	// captions are in page order. Each ends with the block that it names.
+	captions []Entry
 }
 
 type anchor struct {
@@ -122,14 +126,18 @@ func (d *Document) findContents() *Contents {
 	}
 	slugs := map[string]int{}
 	var previous Block
+	var beforePrevious int
 	for block := range d.BlocksFrom(0) {
 		if block.Kind == PageMark {
 			c.pages = append(c.pages, pageMark{block.PageNumber(), block.Offset})
 		}
 		last := len(c.Entries) - 1
 		afterTerm := last >= 0 && c.Entries[last].IsTerm() && c.Entries[last].Body == previous.End()
-		if afterTerm && block.Kind == Table && isCaption(c.Entries[last].Title) {
-			c.Entries = c.Entries[:last]
+		if previous.IsCaptionOf(block) {
+			c.addCaption(previous, block, beforePrevious)
+			if afterTerm && block.Kind == Table {
+				c.Entries = c.Entries[:last]
+			}
 		}
 		if entry := d.entryOf(block, afterTerm); entry.Title != "" {
 			entry.Fragment = c.anchorFor(entry, previous.End())
@@ -142,8 +150,9 @@ func (d *Document) findContents() *Contents {
 			}
 			c.Entries = append(c.Entries, entry)
 		}
-		previous = block
+		previous, beforePrevious = block, previous.End()
 	}
+	c.endDefinitions()
 	c.nest(d.Text)
 	return c
 }
@@ -173,12 +182,6 @@ func (d *Document) entryOf(block Block, afterTerm bool) Entry {
 		entry.Level, entry.Title = TermLevel, plainTitle(block.Text)
 	}
 	return entry
-}
-
-// isCaption tells a table's caption from a term whose definition starts with a table: it reads as prose.
-func isCaption(title string) bool {
-	name, _, _ := strings.Cut(title, "(")
-	return strings.Contains(strings.TrimSpace(name), " ")
 }
 
 // anchorFor picks among the ids on an entry's title, or in the gap before it: the one that spells it,
@@ -223,12 +226,12 @@ func (c *Contents) nest(text string) {
 	for i := range c.Entries {
 		entry := &c.Entries[i]
 		for open >= 0 && !c.Entries[open].contains(*entry) {
-			c.Entries[open].End = entry.Offset
+			c.Entries[open].End = min(c.Entries[open].End, entry.Offset)
 			open = c.Entries[open].Parent
 		}
 		entry.Parent = open
 		if open >= 0 {
-			entry.Depth = c.Entries[open].Depth + 1
+			entry.Depth, entry.End = c.Entries[open].Depth+1, min(entry.End, c.Entries[open].End)
 		}
 		open = i
 	}
@@ -247,8 +250,11 @@ func (c *Contents) sharesDefinition(text string, i int) bool {
 }
 
 // contains decides whether a later entry is nested in e. Markdown does not show how terms nest,
-// but their anchors do: Task.done belongs to Task.
+// but the page's record of them does, or else their anchors: Task.done belongs to Task.
 func (e Entry) contains(later Entry) bool {
+	if e.description > 0 {
+		return later.IsTerm() && e.description <= later.Offset && later.Offset < e.End
+	}
 	if e.IsTerm() && later.IsTerm() {
 		return e.Fragment != "" && !isGenerated(e.Fragment) && strings.HasPrefix(later.Fragment, e.Fragment+".")
 	}
@@ -269,8 +275,10 @@ func (c *Contents) entriesUpTo(offset int) int {
 }
 
 // Locate tells the headings above an offset, its page in a PDF, and the fragment that opens there.
-func (c *Contents) Locate(offset int) (location Location) {
-	for i := c.EntryAt(offset); i >= 0; i = c.Entries[i].Parent {
+func (c *Contents) Locate(offset int) Location { return c.locate(offset, c.EntryAt(offset)) }
+
+func (c *Contents) locate(offset, entry int) (location Location) {
+	for i := entry; i >= 0; i = c.Entries[i].Parent {
 		location.Path = append(location.Path, c.Entries[i].Name())
 		location.Fragment = cmp.Or(location.Fragment, c.Entries[i].Fragment)
 	}

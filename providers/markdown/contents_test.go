@@ -115,3 +115,34 @@ func TestAFootnotesNumberIsNoPartOfATitle(t *testing.T) {
 		}
 	}
 }
+
+func TestAQuoteIsCitedByWhatItIsIn(t *testing.T) {
+	const text = "## Locks\n\n**Lock**\n\n**Mutex**\n\nOuter.\n\n**held**\n\nInner.\n\nOuter again.\n\nFree text.\n\n" +
+		"**Table 1. Conflicts (all)**\n\n| a |\n|---|\n| cell |\n\nAfter the table.\n\n" +
+		"**Example 2.1. Locking**\n\n```\ncode\n```\n\nAfter the example."
+	at := func(part string) int { return strings.Index(text, part) }
+	d := &Document{
+		Text: text, Anchors: map[string]int{"T1": at("**Table"), "E2": at("**Example"), "held": at("**held")},
+		Definitions: [][2]int{{at("**Lock"), at("\n\nFree")}, {at("**held"), at("\n\nOuter again")}},
+	}
+	for quote, want := range map[string]string{
+		"Outer.": "[Locks Mutex] #locks", "Inner": "[Locks Mutex held] #held", "Outer again": "[Locks Mutex] #locks",
+		"Free": "[Locks] #locks", "cell": "[Locks Table 1. Conflicts (all)] #T1", "After the table": "[Locks] #locks",
+		"code": "[Locks Example 2.1. Locking] #E2", "After the example": "[Locks] #locks",
+	} {
+		if place := d.Contents().Cite(at(quote)); fmt.Sprintf("%v #%s", place.Path, place.Fragment) != want {
+			t.Errorf("%q: got %+v, want %s", quote, place, want)
+		}
+	}
+}
+
+func TestAnExcerptStandsAloneAndIsFoundAgain(t *testing.T) {
+	d := Parse("Prose here.\n\n| a |\n|---|\n| 1 |\n| 2 |\n\n```go\nx()\ny()\n```")
+	for part, want := range map[string]string{"here.": "here.", "| 2 |": "| a |\n|---|\n| 2 |", "y()": "```go\ny()"} {
+		start := strings.Index(d.Text, part)
+		r := Range{start, start + len(part)}
+		if found, _ := d.FindExcerpt(d.Excerpt(r), start); d.Excerpt(r) != want || found != r {
+			t.Errorf("%q gives %q, found at %v", part, d.Excerpt(r), found)
+		}
+	}
+}

@@ -40,6 +40,7 @@ type Document struct {
 	lineIndex  derived[*lineIndex]
 	labels     derived[map[int]string]
 	references derived[map[string]string]
+	footnotes  derived[map[string]int]
 }
 
 // Parse gives the Document of a Markdown text that has no anchors.

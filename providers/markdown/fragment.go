@@ -17,7 +17,7 @@ import (
 const maxFragment = 200
 
 // Resolve finds where a URL's fragment points, as written or unescaped: by a text directive that stands alone, by the
-// page's own anchors, as lines, as a PDF's printed label or page=N, then by the entry that it spells.
+// page's own anchors, as a footnote, as lines, as a PDF's printed label or page=N, then by the entry that it spells.
 // An empty one is the top.
 func (d *Document) Resolve(fragment string) (offset int, found bool) {
 	text := d.Text
@@ -38,6 +38,11 @@ func (d *Document) Resolve(fragment string) (offset int, found bool) {
 		offset, found = d.Anchors[id]
 		if found {
 			return RuneStart(text, offset), true
+		}
+	}
+	if label, isFootnote := strings.CutPrefix(fragment, footnoteFragment); isFootnote {
+		if offset, found = d.footnote(label); found {
+			return offset, true
 		}
 	}
 	if lines, found := d.LineRange(written); found {

@@ -52,7 +52,9 @@ func newProseParser(extra ...util.PrioritizedValue) parser.Parser {
 	paragraphs := []util.PrioritizedValue{util.Prioritized(anyParagraph{parser.NewParagraphParser()}, 0)}
 	strikethrough := util.Prioritized(extension.NewStrikethroughParser(), 500)
 	formulas := util.Prioritized(formulaParser{}, 50)
-	return newParser(paragraphs, append(append(parser.DefaultInlineParsers(), strikethrough, formulas), extra...))
+	footnotes := util.Prioritized(footnoteParser{}, 60)
+	inlines := append(parser.DefaultInlineParsers(), strikethrough, formulas, footnotes)
+	return newParser(paragraphs, append(inlines, extra...))
 }
 
 // ParseProse gives the tree of one of the document's paragraphs, headings or cells, or nil if that is only words.

@@ -20,6 +20,9 @@ func LabelAnchor(page int, label string) string {
 // Label is what is printed on a PDF's page, such as "iv". It is "" if that is the page's number, or is not known.
 func (d *Document) Label(page int) string { return d.pageLabels()[page] }
 
+// PrintedPage is how a reader knows a PDF's page: by its label, else by its number.
+func (d *Document) PrintedPage(page int) string { return cmp.Or(d.Label(page), strconv.Itoa(page)) }
+
 func (d *Document) pageLabels() map[int]string {
 	return d.labels.get(func() map[int]string {
 		labels := map[int]string{}

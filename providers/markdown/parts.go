@@ -127,8 +127,11 @@ type Inner struct {
 // innerLine ties the start of a line of Text to that in the block, where it has so many more bytes first.
 type innerLine struct{ inner, outer, lost int }
 
-// Inner takes the marks off an Item or a Quote.
+// Inner takes the marks off an Item or a Quote, or the indent off an Indented block.
 func (b Block) Inner() Inner {
+	if b.Kind == Indented {
+		return strip(b.Text, func(line string, _ bool) int { return indentUpTo(line, b.Code().Indent) })
+	}
 	if b.Kind == Quote {
 		return strip(b.Text, func(line string, _ bool) int {
 			indent, rest := indentOf(line)

@@ -13,15 +13,37 @@ func (d *Document) IsTerm(block Block, afterTerm bool) bool {
 	if !block.IsBoldLine() || strings.HasSuffix(block.Text, ":**") { // a label, such as "Returns:"
 		return false
 	}
-	if len(d.Definitions) == 0 || afterTerm {
-		return true
-	}
-	at := sort.Search(len(d.Definitions), func(i int) bool { return d.Definitions[i][0] >= block.Offset })
-	if at < len(d.Definitions) && d.Definitions[at][0] == block.Offset {
+	if len(d.Definitions) == 0 || afterTerm || d.startsDefinition(block.Offset) {
 		return true
 	}
 	anchors := d.sortedAnchors()
 	return anchors.upTo(block.Offset) > anchors.upTo(block.Offset-1)
+}
+
+// endDefinitions ends each term where the page says that its description does, so that the text after it
+// belongs to the section again.
+func (c *Contents) endDefinitions() {
+	text := c.document.Text
+	for _, definition := range c.document.Definitions {
+		first := c.entriesUpTo(definition[0]) - 1
+		if first < 0 || c.Entries[first].Offset != definition[0] || !c.Entries[first].IsTerm() {
+			continue
+		}
+		last := first
+		for last+1 < len(c.Entries) && c.sharesDefinition(text, last) && !c.document.startsDefinition(c.Entries[last+1].Offset) {
+			last++
+		}
+		end := max(RuneStart(text, definition[1]), c.Entries[last].Body)
+		for i := first; i <= last; i++ {
+			c.Entries[i].description = c.Entries[last].Body
+			c.Entries[i].End = len(text) - len(strings.TrimLeft(text[end:], "\n"))
+		}
+	}
+}
+
+func (d *Document) startsDefinition(offset int) bool {
+	at := sort.Search(len(d.Definitions), func(i int) bool { return d.Definitions[i][0] >= offset })
+	return at < len(d.Definitions) && d.Definitions[at][0] == offset
 }
 
 // IsBoldLine reports a paragraph of one line that is all bold.

@@ -74,9 +74,9 @@ func TestALinkIsAskedOfTheLoaderAndItsTitleIsNotTheLastPages(t *testing.T) {
 	}
 	b, loop, left := drive(t, loader, nil)
 	loop.Run(b.Load(Destination{URL: site + "a"}))
-	loop.See("Title of a", "on[1]")
+	loop.See("Title of a", "Go on.")
 	loop.Press("tab", "enter")
-	loop.See("Loading example.org", "on[1]")
+	loop.See("Loading example.org", "Go on.")
 	screen := loop.Screen()
 	if strings.Contains(screen, "Title of a") || strings.Contains(screen, "100%") || b.URL() != site+"b" {
 		t.Errorf("the last page's title or status stays:\n%s", screen)

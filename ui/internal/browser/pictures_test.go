@@ -90,7 +90,7 @@ func (p *illustrated) lose(text string) {
 func TestEnterShowsOnlyThatFigureAndAResizeFetchesNothing(t *testing.T) {
 	p := illustrate(t, "a", "Text.\n\n![](one.png)\n\n[![Two](two.png)](/next)")
 	close(p.gate)
-	p.See("Image: one.png[1]", "Image[2]: Two[3]")
+	p.See("Image: one.png", "Image: Two")
 	p.fetched(t)
 	p.Press("2", "enter")
 	p.See(drawn)

@@ -2,7 +2,6 @@ package browser
 
 import (
 	"context"
-	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -29,12 +28,8 @@ func (b *Browser) markPinned() tea.Cmd {
 		msg := pinnedMsg{document: doc}
 		for _, pin := range store.Pins.Passages(context.Background(), doc.URL) {
 			// The page may have changed since, or be another provider's extraction.
-			start := min(max(pin.Offset, 0), len(doc.Text))
-			if !strings.HasPrefix(doc.Text[start:], pin.Text) {
-				start = strings.Index(doc.Text, pin.Text)
-			}
-			if start >= 0 {
-				msg.ranges = append(msg.ranges, markdown.Range{Start: start, End: start + len(pin.Text)})
+			if at, found := doc.FindExcerpt(pin.Text, pin.Offset); found {
+				msg.ranges = append(msg.ranges, at)
 			}
 		}
 		return msg

@@ -3,11 +3,14 @@ package browser
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
 
+	"forage/engine"
+	scripted "forage/providers/browser"
 	"forage/providers/clean"
 	"forage/providers/wire"
 	"forage/ui/internal/keymap"
@@ -113,9 +116,18 @@ func (b *Browser) Title() string {
 // Chips is the state of each provider that was asked for the page in front.
 func (b *Browser) Chips(width int) string {
 	if v := b.front(); v != nil {
-		return sources.Chips(v.outcomes.Statuses(), v.page.provider, width)
+		return sources.Chips(v.statuses(), v.page.provider, width)
 	}
 	return ""
+}
+
+// statuses leaves out direct's call for scripts while the browser is answering it, or has: that was no failure.
+func (v *visit) statuses() []engine.Status {
+	statuses := v.outcomes.Statuses()
+	if !slices.ContainsFunc(statuses, func(s engine.Status) bool { return s.Provider == scripted.Name && s.Err == nil }) {
+		return statuses
+	}
+	return slices.DeleteFunc(statuses, func(s engine.Status) bool { return s.Err != nil && s.Err.NeedsScripts })
 }
 
 // View draws the frame and what is in it. The tally, if any, is one more fact for the top edge.
@@ -131,69 +143,91 @@ func (b *Browser) View(focused bool, tally string) string {
 	case b.Busy() && b.load.entry == newEntry:
 		box.Title = widgets.Spinner() + " " + box.Title
 	default:
-		box.Note = b.facts(tally, box.NoteRoom())
-		box.Title = withSection(box.Title, b.reader.Section(), box.Width-ansi.StringWidth(box.Note)-titleMargin)
+		section, room := b.reader.Section(), box.NoteRoom()
+		if section != "" { // it says more than where the page is from
+			wanted := withSection(box.Title, section, leastTitle+ansi.StringWidth(sectionGap+section))
+			room = min(room, box.Width-titleMargin-ansi.StringWidth(wanted))
+		}
+		box.Note = b.facts(tally, room)
+		box.Title = withSection(box.Title, section, box.Width-ansi.StringWidth(box.Note)-titleMargin)
 	}
 	return box.Render(strings.Join(append(b.captionLines(), b.reader.View()), "\n"))
 }
 
-// titleMargin is the cells of the top edge that neither the title nor the facts can have.
-const titleMargin = 9
+const (
+	// titleMargin is the cells of the top edge that neither the title nor the facts can have.
+	titleMargin = 9
+	// A title and a section are cut to no fewer cells than these.
+	leastTitle, leastSection = 24, 16
+	sectionGap               = " › "
+)
 
 // withSection adds to a title the section in view. The name of the site at the title's end is cut first.
 func withSection(title, section string, room int) string {
-	const gap, leastTitle, leastSection = " › ", 24, 16
 	if section == "" || strings.HasPrefix(title, section) {
 		return title
 	}
 	name := title
 	for _, separator := range []string{" — ", " | ", " - ", " · "} {
-		if ansi.StringWidth(name+gap+section) > room {
+		if ansi.StringWidth(name+sectionGap+section) > room {
 			name, _, _ = strings.Cut(name, separator)
 		}
 	}
-	spare := room - min(ansi.StringWidth(name), leastTitle) - ansi.StringWidth(gap)
+	spare := room - min(ansi.StringWidth(name), leastTitle) - ansi.StringWidth(sectionGap)
 	if spare < min(ansi.StringWidth(section), leastSection) {
 		return title
 	}
-	section = gap + widgets.Clip(section, spare)
+	section = sectionGap + widgets.Clip(section, spare)
 	return widgets.Clip(name, room-ansi.StringWidth(section)) + section
 }
 
-// facts is where the page is from and how far it is read. The first are dropped when room is short.
+// facts is where the page is from and how far it is read. When room is short, the provider's timing goes first.
 func (b *Browser) facts(tally string, room int) string {
-	v := b.visit()
+	v, extent := b.visit(), b.extent()
 	origin := ""
-	switch page := v.page; {
-	case b.frame.Bare && page.Caption != "": // it has no row of its own here
+	if page := v.page; b.frame.Bare && page.Caption != "" { // it has no row of its own here
 		origin, _, _ = strings.Cut(clean.Line(page.Caption), " · ")
-	case b.frame.Bare && len(v.outcomes) == 1: // nor have the chips
-		origin = ansi.Strip(b.Chips(room * 2 / 3))
-	case len(v.outcomes) > 1 || page.provider != "direct" && page.provider != "":
+	} else if page.provider != "" && (len(v.outcomes) > 1 || page.provider != "direct") {
 		origin = "via " + page.provider
 	}
-	extent := cmp.Or(v.page.Extent, fmt.Sprintf("%d%%", b.reader.Percent()))
-	if b.Loading() && !b.Busy() {
-		extent = "loading more"
-	}
-	if current, count := b.reader.Page(); current > 0 {
-		if v.page.preview != nil {
-			count = v.page.preview.Total
+	site, timed := widgets.Site(v.page.Content.URL), origin
+	var choices []string
+	if b.frame.Bare {
+		if statuses := v.statuses(); len(statuses) == 1 && v.page.Caption == "" { // nor have the chips
+			if timed = ansi.Strip(b.Chips(b.frame.Width)); statuses[0].Stale {
+				origin = "old copy"
+			}
 		}
-		extent = fmt.Sprintf("page %d of %d", current, count)
-		if label := v.page.Content.Label(current); label != "" {
-			extent += " (printed " + label + ")"
+		choices = []string{
+			widgets.Joined(widgets.Address(v.url), timed, tally, extent), widgets.Joined(site, timed, tally, extent),
 		}
 	}
-	whole := widgets.Joined(widgets.Address(v.url), origin, tally, extent)
-	if b.frame.Bare && ansi.StringWidth(whole) <= room {
-		return whole
+	choices = append(choices, widgets.Joined(site, origin, tally, extent), widgets.Joined(origin, tally, extent),
+		widgets.Joined(tally, extent))
+	for _, facts := range choices {
+		if ansi.StringWidth(facts) <= room {
+			return facts
+		}
 	}
-	facts := []string{widgets.Site(v.page.Content.URL), origin, tally, extent}
-	for len(facts) > 1 && ansi.StringWidth(widgets.Joined(facts...)) > room {
-		facts = facts[1:]
+	return extent
+}
+
+// extent is how far the page is read. A PDF's page is given first as it is printed, and so cited.
+func (b *Browser) extent() string {
+	page := b.visit().page
+	current, count := b.reader.Page()
+	if page.preview != nil {
+		count = page.preview.Total
 	}
-	return widgets.Joined(facts...)
+	switch {
+	case current > 0 && page.Content.Label(current) != "":
+		return fmt.Sprintf("p. %s (%d of %d)", page.Content.Label(current), current, count)
+	case current > 0:
+		return fmt.Sprintf("page %d of %d", current, count)
+	case b.Loading() && !b.Busy():
+		return "loading more"
+	}
+	return cmp.Or(page.Extent, fmt.Sprintf("%d%%", b.reader.Percent()))
 }
 
 // captionLines stand between the top edge and the text.

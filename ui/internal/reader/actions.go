@@ -6,9 +6,8 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"forage/engine/library"
+	"forage/providers/markdown"
 	"forage/ui/internal/editor"
-	"forage/ui/internal/pane"
 	"forage/ui/internal/typeset"
 )
 
@@ -38,7 +37,7 @@ func (m *Model) copyChoice() tea.Cmd {
 	switch {
 	case is[*selection](m.mode):
 		text, what := m.excerpt()
-		m.mode = reading{}
+		m.keepSelectionMarked()
 		return Copy(text, what)
 	case m.link.chosen:
 		return Copy(m.address(), "the link")
@@ -57,14 +56,17 @@ func (m *Model) copyPlain() tea.Cmd {
 		return func() tea.Msg { return Copy(typeset.PlainText(pieces), "the page as plain text")() }
 	}
 	text, isCode := m.selectedCode()
-	if !isCode {
+	if s := m.mode.(*selection); s.narrowed {
+		excerpt := &markdown.Document{Text: m.index.parsed.Excerpt(s.source(m)), Format: m.doc().Format}
+		text = typeset.PlainText(typeset.Parse(excerpt, typeset.Cursor{}, typeset.Options{}))
+	} else if !isCode {
 		var pieces []*typeset.Piece
 		for _, p := range m.selectedPieces() {
 			pieces = append(pieces, p.Piece)
 		}
 		text = typeset.PlainText(slices.Values(pieces))
 	}
-	m.mode = reading{}
+	m.keepSelectionMarked()
 	return Copy(text, "the passage as plain text")
 }
 
@@ -78,25 +80,4 @@ func (m *Model) edit() tea.Cmd {
 	}
 	m.mode = reading{}
 	return editor.View(strings.TrimRight(text, "\n")+"\n", extension)
-}
-
-func (m *Model) pin(withNote bool) tea.Cmd {
-	doc := m.doc()
-	pin := pane.PinMsg{
-		Kind: "page", URL: doc.URL, Title: doc.Title, Audience: doc.Audience, Stored: doc.Stored, WithNote: withNote,
-	}
-	switch {
-	case is[*selection](m.mode):
-		text, where, _ := m.Selection()
-		pin.Kind, pin.Text, pin.Offset = "passage", text, where.Start
-		m.mode = reading{}
-		whole := *doc
-		pin.Locate = func() library.Place { return whole.placeOf(where.Start) }
-	case doc.Answer != nil:
-		pin = *doc.Answer
-		pin.WithNote = withNote
-	case !doc.hasAddress():
-		pin.Kind, pin.Text = "answer", doc.export(doc.Text)
-	}
-	return pane.Send(pin)
 }

@@ -33,13 +33,7 @@ func (m *Model) nextCode(direction int) tea.Cmd {
 		if !pieces[nth].IsCodeBlock() {
 			continue
 		}
-		first, last := nth, nth
-		for first > 0 && pieces[first-1].Block() == pieces[nth].Block() {
-			first--
-		}
-		for last+1 < len(pieces) && pieces[last+1].Block() == pieces[nth].Block() {
-			last++
-		}
+		first, last := m.index.blockAround(nth)
 		m.selectPieces(first, last)
 		m.showPieces(first, last)
 		return nil
@@ -56,7 +50,7 @@ func (f *frame) showsCode() bool {
 
 // selectedCode is the selection without fences or the indentation of a list, if it is all of one code block.
 func (m *Model) selectedCode() (code string, ok bool) {
-	if !is[*selection](m.mode) {
+	if s, selecting := m.mode.(*selection); !selecting || s.narrowed {
 		return "", false
 	}
 	var out strings.Builder

@@ -37,7 +37,8 @@ func TestCopyTakesTheLinkThePassageOrTheAddress(t *testing.T) {
 	const text = "One [link](/a).\x1b[2J\n\nTwo."
 	h := show(t, text, 40, 10)
 	for keys, want := range map[string]string{
-		"y": pageURL, "tab y esc": "https://example.org/a", "v j y": "Two.", "Y": "One [link](/a).\n\nTwo.",
+		"y": pageURL, "tab y esc": "https://example.org/a", "v j y": "Two.",
+		"reader.copy_all": "One [link](/a).\n\nTwo.",
 	} {
 		h.keys(strings.Fields(keys)...)
 		equal(t, keys, copied(), want)
@@ -49,7 +50,7 @@ func TestALongLinkWrapsAndStaysWhole(t *testing.T) {
 	address := "https://example.org/" + strings.Repeat("a-b.c/", 26) + "long"
 	h := show(t, strings.Repeat("語", 200)+" "+address, 40, 24)
 	h.wantFit()
-	equal(t, "the text", strings.Join(strings.Fields(h.screen()), ""), strings.Repeat("語", 200)+address+"[1]")
+	equal(t, "the text", strings.Join(strings.Fields(h.screen()), ""), strings.Repeat("語", 200)+address)
 	h.keys("tab", "y", "enter")
 	equal(t, "copied", copied(), address)
 	equal(t, "followed", last[FollowEvent](h, h.events).URL, address)

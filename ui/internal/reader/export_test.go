@@ -35,7 +35,7 @@ func TestATranscriptIsCopiedAsItWouldBeTyped(t *testing.T) {
 		h := show(t, "```\n"+code+"\n```", 40, 10)
 		h.keys("c", "y")
 		equal(t, "copied", copied(), want)
-		h.keys("c", "T")
+		h.keys("c", "reader.copy_plain")
 		equal(t, "copied as it reads", copied(), code)
 	}
 }
@@ -46,9 +46,9 @@ func TestProseCopiesAsMarkdownOrAsPlainText(t *testing.T) {
 	h := show(t, first+"\n\n## Head\n\n1. one\n   - inner\n1. two\n\n> quoted\n\na|b\n-|-\n |*2*\n", 20, 10)
 	h.keys("v", "y")
 	equal(t, "Markdown", copied(), first)
-	h.keys("v", "T")
+	h.keys("v", "reader.copy_plain")
 	equal(t, "plain text", copied(), "A bold link and code & more.")
-	h.keys("T")
+	h.keys("reader.copy_plain")
 	equal(t, "the page", copied(),
 		"A bold link and code & more.\n\nHead\n\n1. one\n   - inner\n2. two\n\nquoted\n\na\tb\n2")
 }
@@ -60,7 +60,7 @@ func TestLinksWithinThePageLeaveItWithItsAddress(t *testing.T) {
 	const want = "See [usage](" + pageURL + "#usage), not `[a](#b)`."
 	h.keys("v", "y")
 	equal(t, "the passage", copied(), want)
-	h.keys("Y")
+	h.keys("reader.copy_all")
 	equal(t, "the page", copied(), want+code)
 }
 
@@ -69,7 +69,7 @@ func TestPipeGivesTheTextAsInputOnly(t *testing.T) {
 	t.Setenv("SHELL", "/bin/sh")
 	const code = "$(touch made) `touch made`; touch made"
 	h := show(t, "Intro.\n\n```sh\n"+code+"\n```", 60, 10)
-	h.keys("c", "|")
+	h.keys("c", "reader.pipe")
 	h.wantStatus("Pipe the code to")
 	h.keys("cat > got", "enter")
 	h.wantNotice("printed nothing")
@@ -79,12 +79,12 @@ func TestPipeGivesTheTextAsInputOnly(t *testing.T) {
 		t.Fatal("the text ran as a command")
 	}
 
-	h.keys("|", "head -1", "enter")
+	h.keys("reader.pipe", "head -1", "enter")
 	h.wantNotice("Intro.")
-	h.keys("|", "echo oops >&2; exit 3", "enter")
+	h.keys("reader.pipe", "echo oops >&2; exit 3", "enter")
 	h.wantNotice("failed (exit status 3). oops")
 
-	h.keys("|", `tr a-z A-Z; printf '\033[2J'`, "enter")
+	h.keys("reader.pipe", `tr a-z A-Z; printf '\033[2J'`, "enter")
 	h.wantOnScreen("INTRO.")
 	h.wantStatus("Output of tr")
 	wantInert(t, h.View())
@@ -95,7 +95,7 @@ func TestPipeGivesTheTextAsInputOnly(t *testing.T) {
 
 func TestEscStopsAPipedCommand(t *testing.T) {
 	h := show(t, "Text.", 60, 10)
-	h.keys("|", "sleep 600")
+	h.keys("reader.pipe", "sleep 600")
 	h.send(keyMsg("enter"))
 	h.wantStatus("Running sleep 600")
 	h.keys("esc")

@@ -175,10 +175,14 @@ func (m *Model) seekMatch() (resume tea.Cmd) {
 	}
 	f.seeking, f.found = 0, total > 0
 	if f.found {
-		f.match = m.matchAt((rank + total) % total)
-		m.scrollIntoView(f.match)
+		m.goToMatch((rank + total) % total)
 	}
 	return resume
+}
+
+func (m *Model) goToMatch(rank int) {
+	m.find.match, m.find.found, m.find.seeking, m.revealed = m.matchAt(rank), true, 0, nowhere
+	m.scrollIntoView(m.find.match)
 }
 
 // seekClosest asks for the closest passages once a find that is no longer being typed has proved to have no match.
@@ -248,6 +252,6 @@ func (m *Model) findStatus() string {
 	default:
 		return m.withHints(status, keys.find, keys.clear)
 	}
-	return m.withHints(status, keys.right.When(m.frame.overflows()), keys.nextMatch, keys.listMatches, keys.clear,
+	return m.withHints(status, keys.right.When(m.frame.overflows()), keys.nextMatch, m.pinKey(), keys.clear,
 		keys.previousMatch)
 }

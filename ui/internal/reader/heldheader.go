@@ -1,5 +1,14 @@
 package reader
 
+import (
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"forage/ui/internal/theme"
+	"forage/ui/internal/typeset"
+)
+
 // heldRows is the height of a piece's header if it is a table whose header may stay in view, else 0.
 func (m *Model) heldRows(p *piece) int {
 	if p.layout.HeaderRows > m.height/4 {
@@ -27,6 +36,21 @@ func (m *Model) holdHeader(f *frame) {
 		next.row = nil // a second rule
 	}
 	f.held = held
+}
+
+// noteHiddenRows says, on the rule under a held header, that the rows below it are not the table's first.
+func (m *Model) noteHiddenRows(row typeset.Row, y int) typeset.Row {
+	if f := &m.frame; y != f.held-1 || f.skipped <= f.lines[0].piece.Gap() {
+		return row
+	}
+	margin := 0
+	for _, span := range row {
+		if strings.HasPrefix(span.Text, "─") {
+			break
+		}
+		margin += ansi.StringWidth(span.Text)
+	}
+	return row.Overlay(margin, typeset.Span{Text: "↑ more ", Style: m.look.Ink(theme.AccentColor), At: -1})
 }
 
 // headerAtBottom is how many rows a table at the bottom of the view will cover once it is at the top.

@@ -115,7 +115,7 @@ func (m *Model) enter(i int) {
 		m.setQuery(query{})
 	}
 	m.goTo(entry.place)
-	m.mode, m.revealed, m.lastMark, m.wanted, m.following, m.nearEndSent = reading{}, -1, -1, nil, false, false
+	m.mode, m.revealed, m.lastMark, m.wanted, m.following, m.nearEndSent = reading{}, nowhere, -1, nil, false, false
 	// The link that was followed is not chosen again, but tab goes on from it.
 	m.link = chosenLink{position: entry.link.position, visited: entry.link.chosen}
 	m.stopFind()

@@ -13,6 +13,7 @@ import (
 
 	"forage/engine/passages"
 	"forage/providers/markdown"
+	"forage/ui/internal/keymap"
 	"forage/ui/internal/pane"
 )
 
@@ -102,12 +103,18 @@ var namedKeys = map[string]tea.KeyType{
 	"enter": tea.KeyEnter, "esc": tea.KeyEsc, "tab": tea.KeyTab, "shift+tab": tea.KeyShiftTab,
 	"backspace": tea.KeyBackspace,
 	"up":        tea.KeyUp, "down": tea.KeyDown, "left": tea.KeyLeft, "right": tea.KeyRight, "pgdown": tea.KeyPgDown,
-	"ctrl+r": tea.KeyCtrlR,
+	"ctrl+r": tea.KeyCtrlR, "ctrl+o": tea.KeyCtrlO,
 }
 
+// keyMsg takes a key's name, an action's, or text.
 func keyMsg(name string) tea.KeyMsg {
 	if kind, found := namedKeys[name]; found {
 		return tea.KeyMsg{Type: kind}
+	}
+	for _, action := range keymap.Actions() {
+		if action.Name() == name {
+			return action.Press()
+		}
 	}
 	return tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(name)}
 }

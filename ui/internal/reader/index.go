@@ -42,6 +42,8 @@ type piece struct {
 	*typeset.Piece
 	// section is the heading, term or definition that the piece is or comes under, if any.
 	section *piece
+	// around is, for a term, the section that it is in.
+	around *piece
 	// outlineLevel is a heading's level. A term is below its heading, and below the terms that it helps to describe.
 	headingLevel, outlineLevel int
 
@@ -94,6 +96,27 @@ func (x *index) complete() bool { return x.whole && !x.stale && !x.parsing }
 // at returns the piece that holds a source offset, else the next one, else len(pieces).
 func (x *index) at(offset int) int {
 	return sort.Search(len(x.pieces), func(i int) bool { return x.pieces[i].End > offset || x.pieces[i].Offset >= offset })
+}
+
+// piecesOf returns the first and the last piece that a range touches, if they are parsed.
+func (x *index) piecesOf(r Range) (first, last int, ok bool) {
+	first, last = x.at(r.Start), min(x.at(max(r.End-1, r.Start)), len(x.pieces)-1)
+	if last > first && x.pieces[last].Offset >= r.End {
+		last--
+	}
+	return first, last, first < len(x.pieces)
+}
+
+// blockAround returns the first and the last piece of the block that the nth is a part of.
+func (x *index) blockAround(nth int) (first, last int) {
+	first, last = nth, nth
+	for first > 0 && x.pieces[first-1].Block() == x.pieces[nth].Block() {
+		first--
+	}
+	for last+1 < len(x.pieces) && x.pieces[last+1].Block() == x.pieces[nth].Block() {
+		last++
+	}
+	return first, last
 }
 
 // work starts what is not under way already.
@@ -180,10 +203,13 @@ func (x *index) append(parsed *typeset.Piece) {
 		before := x.pieces[len(x.pieces)-1]
 		p.section, p.headingLevel = before.section, before.headingLevel
 	}
+	for p.section != nil && p.section.Term && p.section.Depth() >= p.Depth() { // its description is over
+		p.section = p.section.around
+	}
 	if p.Level > 0 {
 		p.section, p.headingLevel, p.outlineLevel = p, p.Level, p.Level
 	} else if p.Term {
-		p.section, p.outlineLevel = p, p.headingLevel+1+p.Depth()
+		p.section, p.around, p.outlineLevel = p, p.section, p.headingLevel+1+p.Depth()
 	} else if p.Entry != nil {
 		p.section, p.outlineLevel = p, p.Entry.Depth+1
 	}

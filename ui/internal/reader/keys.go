@@ -13,10 +13,11 @@ import (
 var keys = struct {
 	down, up, pageDown, pageUp, halfDown, halfUp, top, bottom, left, right, wrap,
 	nextHeading, previousHeading, nextCode, previousCode, nextMark,
-	nextLink, previousLink, follow, back, forward,
+	nextLink, previousLink, linkNumbers, follow, back, forward, goToPage,
 	pictures, view, zoomIn, zoomOut,
 	find, nextMatch, previousMatch, listMatches, outline,
-	selectPassage, extendDown, extendUp, pin, pinNote, ask, copy, copyPlain, copyAll, save, pipe, edit, browse,
+	selectPassage, extendDown, extendUp, nextSentence, previousSentence,
+	pin, pinNote, pinPage, ask, copy, copyPlain, copyAll, save, pipe, edit, browse,
 	number, leave, clear, cancel, submit, submitAndList, toggleRegexp, earlier, run, choose, jump keymap.Binding
 }{
 	down:     keymap.Action("reader.down", "↓/j", "down", "down", "j", "ctrl+e", "ctrl+n"),
@@ -29,19 +30,21 @@ var keys = struct {
 	bottom:   keymap.Action("reader.end", "G", "end", "G", "end", ">"),
 	left:     keymap.Action("reader.scroll_left", "H", "scroll left", "H", "shift+left"),
 	right:    keymap.Action("reader.scroll_right", "L", "scroll right", "L", "shift+right"),
-	wrap:     keymap.Action("reader.wrap", "=", "wrap wide blocks", "="),
+	wrap:     keymap.Command("reader.wrap", "wrap wide code and tables"),
 
 	nextHeading:     keymap.Action("reader.next_heading", "}", "next heading", "}"),
 	previousHeading: keymap.Action("reader.previous_heading", "{", "previous heading", "{"),
 	nextCode:        keymap.Action("reader.next_code", "c", "next code", "c"),
 	previousCode:    keymap.Action("reader.previous_code", "C", "previous code", "C"),
-	nextMark:        keymap.Action("reader.next_mark", "'", "next marked passage", "'"),
+	nextMark:        keymap.Command("reader.next_mark", "next pinned or received passage"),
 
 	nextLink:     keymap.Action("reader.next_link", "tab", "next link", "tab"),
 	previousLink: keymap.Action("reader.previous_link", "shift+tab", "previous link", "shift+tab"),
+	linkNumbers:  keymap.Action("reader.link_numbers", "#", "link numbers", "#"),
+	goToPage:     keymap.Action("reader.go_to_page", ":", "go to page", ":"),
 	follow:       keymap.Action("reader.follow", "enter", "follow", "enter"),
-	back:         keymap.Action("reader.back", "←/h", "page before", "left", "h", "backspace", "alt+left"),
-	forward:      keymap.Action("reader.forward", "→/l", "page after", "right", "l", "alt+right"),
+	back:         keymap.Action("reader.back", "ctrl+o/←/h", "go back", "ctrl+o", "left", "h", "backspace", "alt+left"),
+	forward:      keymap.Action("reader.forward", "→/l", "go forward", "right", "l", "alt+right"),
 
 	pictures: keymap.Action("reader.pictures", "I", "pictures", "I"),
 	view:     keymap.Action("reader.view", "V", "view as a picture", "V"),
@@ -51,22 +54,26 @@ var keys = struct {
 	find:          keymap.Action("reader.find", "/", "find", "/"),
 	nextMatch:     keymap.Action("reader.next_match", "n", "next match", "n"),
 	previousMatch: keymap.Action("reader.previous_match", "N", "previous match", "N"),
-	listMatches:   keymap.Action("reader.list_matches", "&", "list matches", "&"),
+	listMatches:   keymap.Command("reader.list_matches", "list the matches or passages"),
 	outline:       keymap.Action("reader.outline", "t", "outline", "t"),
 
-	selectPassage: keymap.Action("reader.select", "v", "select", "v"),
-	extendDown:    keymap.Action("reader.extend_down", "J", "extend down", "J", "shift+down"),
-	extendUp:      keymap.Action("reader.extend_up", "K", "extend up", "K", "shift+up"),
-	pin:           keymap.Action("reader.pin", "p", "pin", "p"),
-	pinNote:       keymap.Action("reader.pin_with_note", "P", "pin with note", "P"),
-	ask:           keymap.Action("reader.ask", "a", "ask Codex about it", "a"),
-	copy:          keymap.Action("reader.copy", "y", "copy", "y"),
-	copyPlain:     keymap.Action("reader.copy_plain", "T", "copy as plain text", "T"),
-	copyAll:       keymap.Action("reader.copy_all", "Y", "copy all text", "Y"),
-	save:          keymap.Action("reader.save", "s", "save", "s"),
-	pipe:          keymap.Action("reader.pipe", "|", "pipe to a command", "|"),
-	edit:          keymap.Action("reader.edit", "E", "open in editor", "E"),
-	browse:        keymap.Action("reader.browser", "o", "browser", "o"),
+	selectPassage:    keymap.Action("reader.select", "v", "select", "v"),
+	extendDown:       keymap.Action("reader.extend_down", "J", "extend down", "J", "shift+down"),
+	extendUp:         keymap.Action("reader.extend_up", "K", "extend up", "K", "shift+up"),
+	nextSentence:     keymap.Action("reader.next_sentence", ")", "next sentence", ")"),
+	previousSentence: keymap.Action("reader.previous_sentence", "(", "previous sentence", "("),
+
+	pinPage:   keymap.Command("reader.pin_page", "pin the whole page"),
+	pin:       keymap.Action("reader.pin", "p", "pin", "p"),
+	pinNote:   keymap.Action("reader.pin_with_note", "P", "pin with note", "P"),
+	ask:       keymap.Action("reader.ask", "a", "ask Codex about it", "a"),
+	copy:      keymap.Action("reader.copy", "y", "copy", "y"),
+	copyPlain: keymap.Command("reader.copy_plain", "copy as plain text"),
+	copyAll:   keymap.Command("reader.copy_all", "copy all text"),
+	save:      keymap.Action("reader.save", "s", "save", "s"),
+	pipe:      keymap.Command("reader.pipe", "pipe to a command"),
+	edit:      keymap.Action("reader.edit", "alt+e", "open in editor", "alt+e"),
+	browse:    keymap.Action("reader.browser", "o", "browser", "o"),
 
 	number:        keymap.Key("0-9", "link by number", strings.Split("0123456789", "")...),
 	leave:         keymap.Key("esc", "back", "esc"),
@@ -111,11 +118,15 @@ func (m *Model) Keys() []keymap.Binding {
 // withHints follows a status, which hides the footer's own hints, with as many as fit whole.
 func (m *Model) withHints(status string, bindings ...keymap.Binding) string {
 	for bindings = keymap.Enabled(bindings); len(bindings) > 0; bindings = bindings[:len(bindings)-1] {
-		if line := status + "  " + widgets.Hints(bindings...); ansi.StringWidth(line) <= m.width {
-			return line
+		if m.fits(status, bindings...) {
+			return status + "  " + widgets.Hints(bindings...)
 		}
 	}
 	return status
+}
+
+func (m *Model) fits(status string, bindings ...keymap.Binding) bool {
+	return ansi.StringWidth(status+"  "+widgets.Hints(bindings...)) <= m.width
 }
 
 // pair is one hint for two actions that mirror each other.

@@ -2,7 +2,6 @@ package reader
 
 import (
 	"fmt"
-	"strconv"
 
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
@@ -21,6 +20,8 @@ type chosenLink struct {
 	visited bool
 	// typed is the number being typed, which may be no link's.
 	typed string
+	// showsNumbers says that the links in view are numbered.
+	showsNumbers bool
 }
 
 func (m *Model) chosen() (typeset.Link, bool) {
@@ -88,35 +89,17 @@ func (m *Model) nextLink(direction int) tea.Cmd {
 	return nil
 }
 
-// chooseNumber chooses the link with the number typed so far. The view stays, since more digits may come.
-func (m *Model) chooseNumber(typed string) {
-	const longest = 6
-	m.link = chosenLink{typed: typed[:min(len(typed), longest)]}
-	number, err := strconv.Atoi(m.link.typed)
-	if err != nil {
-		return
-	}
-	// A footnote can share its number with another link, and yields to it unless it alone is in view.
-	for _, footnote := range []bool{false, true} {
-		s, found := m.firstLink(m.frame.start(), 1, func(link typeset.Link) bool {
-			return link.Number == number && link.Footnote == footnote
-		})
-		if found && (!m.link.chosen || m.frame.shows(s) && !m.frame.shows(m.link.position)) {
-			m.link.position, m.link.chosen = s, true
-		}
-	}
-}
-
 func (m *Model) followChosen() (tea.Cmd, Event) {
 	link, found := m.chosen()
 	switch {
-	case !found && m.link.typed != "":
+	case !found && m.link.showsNumbers:
 		m.link = chosenLink{}
 		return nil, nil
 	case !found:
-		return pane.Notice("Choose a link first: press %s, or type its number.", keys.nextLink.Label()), nil
+		return pane.Notice("Choose a link first: press %s, or %s for their numbers.", keys.nextLink.Label(),
+			keys.linkNumbers.How()), nil
 	}
-	m.link.typed = ""
+	m.link.typed, m.link.showsNumbers = "", false
 	return m.follow(link)
 }
 
@@ -134,17 +117,29 @@ func (m *Model) follow(link typeset.Link) (tea.Cmd, Event) {
 		return pane.Notice("The text of this page has no #%s. Press %s to see it in the browser.", fragment,
 			keys.browse.Label()), nil
 	}
-	m.push(m.history[m.current].doc, offset)
-	m.revealed = offset // near the end of a page the target cannot come to the top
+	m.jumpTo(offset)
 	return nil, nil
+}
+
+// jumpTo goes to an offset of the page, as a step of the history.
+func (m *Model) jumpTo(offset int) {
+	m.push(m.history[m.current].doc, offset)
+	m.revealed = blockAt(offset) // near the end of a page the target cannot come to the top
 }
 
 func (m *Model) linkStatus() string {
 	link, found := m.chosen()
-	if !found {
+	if !found && m.link.typed == "" {
+		return m.withHints(theme.Selected.Render("Type a link's number"), keys.follow, keys.clear)
+	} else if !found {
 		return m.withHints(theme.Bad.Render("No link "+m.link.typed), keys.clear)
 	}
-	number, target := fmt.Sprintf("[%d] ", link.Number), clean.Line(m.doc().describe(link.Target))
+	number, target := "", clean.Line(m.doc().describe(link.Target))
+	if m.link.typed != "" {
+		number = "[" + m.link.typed + "] "
+	} else if link.Footnote {
+		number = fmt.Sprintf("[%d] ", link.Number)
+	}
 	follow := keys.follow
 	if m.isShown(link) {
 		follow = follow.Described("hide")

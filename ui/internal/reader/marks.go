@@ -36,7 +36,7 @@ func (m *Model) marks() []Range { return slices.Concat(m.history[m.current].doc.
 func (m *Model) nextMark() tea.Cmd {
 	marks := m.marks()
 	if len(marks) == 0 {
-		return pane.Notice("No passage of this page is marked. Pinning one marks it.")
+		return pane.Notice("No passage of this page is pinned.")
 	}
 	slices.SortFunc(marks, func(a, b Range) int { return a.Start - b.Start })
 	from := m.Offset()
@@ -50,26 +50,24 @@ func (m *Model) nextMark() tea.Cmd {
 	return nil
 }
 
-// gutters returns what stands left of each line in view: the selection's bar, else a mark's, else a space.
-func (m *Model) gutters() []string {
+// gutters returns what stands left of each line in view: the marked passage's bar, else a mark's, else a space.
+func (m *Model) gutters(marked Range) []string {
 	gutters := make([]string, len(m.frame.lines))
 	if m.gutter() == 0 {
 		return gutters
 	}
 	marks := m.history[m.current].doc.marks
 	bars := []struct {
-		ranges []Range
-		bar    string
+		lines []bool
+		bar   string
 	}{
-		{m.focused(), theme.Accent.Render("▌")}, {marks[Pinned], theme.Warn.Render("┃")},
-		{marks[Received], theme.Link.Render("┆")},
+		{m.frame.linesIn(marked), theme.Accent.Render("▌")}, {m.frame.linesIn(marks[Pinned]...), theme.Warn.Render("┃")},
+		{m.frame.linesIn(marks[Received]...), theme.Link.Render("┆")},
 	}
-	var source Range
-	for i, l := range m.frame.lines {
-		source = l.source(source)
+	for i := range gutters {
 		gutters[i] = " "
 		for _, kind := range bars {
-			if slices.ContainsFunc(kind.ranges, func(r Range) bool { return r.Start < source.End && source.Start < r.End }) {
+			if kind.lines[i] {
 				gutters[i] = kind.bar
 				break
 			}
@@ -85,20 +83,15 @@ func (m *Model) gutters() []string {
 	return gutters
 }
 
-// focused is the selection, else the block that was jumped to, else the passage that matches a query.
-func (m *Model) focused() []Range {
-	switch {
-	case is[*selection](m.mode):
-		return []Range{m.selectedRange()}
-	case m.revealed >= 0:
-		if nth := m.index.at(m.revealed); nth < len(m.index.pieces) {
-			return []Range{{Start: m.index.pieces[nth].Offset, End: m.index.pieces[nth].End}}
-		}
+// linesIn reports, for each line in view, whether it shows a part of any of some ranges.
+func (f *frame) linesIn(ranges ...Range) []bool {
+	in := make([]bool, len(f.lines))
+	var source Range
+	for i, l := range f.lines {
+		source = l.source(source)
+		in[i] = slices.ContainsFunc(ranges, func(r Range) bool { return r.Start < source.End && source.Start < r.End })
 	}
-	if passage, ok := m.currentPassage(); ok {
-		return []Range{passage}
-	}
-	return nil
+	return in
 }
 
 // source estimates the Markdown that a line shows. A gap is the empty range at the start of its

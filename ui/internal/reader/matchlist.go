@@ -1,7 +1,6 @@
 package reader
 
 import (
-	"fmt"
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -72,8 +71,7 @@ func (l *matchList) jump(m *Model) {
 	case m.onPassages():
 		m.goToPassage(i)
 	default:
-		m.find.match, m.find.found, m.find.seeking = m.matchAt(i), true, 0
-		m.scrollIntoView(m.find.match)
+		m.goToMatch(i)
 	}
 }
 
@@ -104,7 +102,7 @@ func (l *matchList) line(m *Model, i int) string {
 		where = p.section.name()
 	}
 	if p.Page > 0 {
-		where = strings.TrimSuffix(fmt.Sprintf("p. %d · %s", p.Page, where), " · ")
+		where = strings.TrimSuffix("p. "+m.doc().PrintedPage(p.Page)+" · "+where, " · ")
 	}
 	where = widgets.Clip(where, m.width/4)
 	room := max(m.width-4-m.width/4, 0)
@@ -121,6 +119,11 @@ func (l *matchList) line(m *Model, i int) string {
 	text, _, _ := strings.Cut(p.Text[start:], "\n")
 	start += len(text) - len(strings.TrimLeft(text, " "))
 	row := typeset.Row{{Text: ansi.Truncate(strings.TrimLeft(text, " "), room+1, ""), At: start}}
-	return widgets.Spread(widgets.Clip(lead+m.highlight(row, -1, m.highlights(p)).String(), room),
+	if m.onPassages() {
+		row = restyle(row, m.queryWords(p), m.queryWordStyle())
+	} else {
+		row = restyle(row, m.find.matches(p), m.matchStyle())
+	}
+	return widgets.Spread(widgets.Clip(lead+row.String(), room),
 		theme.Muted.Render(where), m.width-2)
 }

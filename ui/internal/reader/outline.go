@@ -2,7 +2,6 @@ package reader
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -50,7 +49,6 @@ func (o *outline) extend(m *Model, nth int) {
 	o.entries, o.exact = slices.DeleteFunc(o.entries, func(e outlineEntry) bool { return e.nth >= nth }),
 		o.exact && nth > 0
 	words := strings.Fields(typeset.Fold(o.box.Value()))
-	wantedPage, _ := strconv.Atoi(strings.TrimLeft(strings.Join(words, ""), "page."))
 	add := func(entry outlineEntry, exact bool) {
 		if len(o.entries) == 0 || len(words) == 0 && entry.nth <= inView || exact && !o.exact {
 			o.cursor.Index, o.exact = len(o.entries), exact
@@ -62,9 +60,7 @@ func (o *outline) extend(m *Model, nth int) {
 		if nth > 0 {
 			pageBefore = x.pieces[nth-1].Page
 		}
-		if pageBefore < wantedPage && wantedPage <= p.Page {
-			add(outlineEntry{nth, wantedPage}, true)
-		} else if byPage && len(words) == 0 && p.Page > pageBefore {
+		if byPage && len(words) == 0 && p.Page > pageBefore {
 			add(outlineEntry{nth, p.Page}, false)
 		}
 		if p.section == p && !slices.ContainsFunc(words,
@@ -106,8 +102,8 @@ func (o *outline) mouse(m *Model, msg tea.MouseMsg) (tea.Cmd, Event) {
 func (o *outline) jump(m *Model) {
 	if len(o.entries) > 0 {
 		m.setMode(reading{})
-		m.revealed = m.index.pieces[o.entries[o.cursor.Index].nth].Offset
-		m.goTo(viewTop{offset: m.revealed})
+		m.revealed = blockAt(m.index.pieces[o.entries[o.cursor.Index].nth].Offset)
+		m.goTo(viewTop{offset: m.revealed.Start})
 	}
 }
 
@@ -132,7 +128,7 @@ func (entry outlineEntry) line(m *Model, topLevel int, selected bool) string {
 	}
 	switch {
 	case entry.page > 0:
-		indent, name, detail = "", "Page "+strconv.Itoa(entry.page), "  "+p.Text[:min(len(p.Text), 4*m.width)]
+		indent, name, detail = "", "Page "+m.doc().PrintedPage(entry.page), "  "+p.Text[:min(len(p.Text), 4*m.width)]
 	case p.Term:
 		style = theme.Code
 	case p.outlineLevel == topLevel:
@@ -144,7 +140,7 @@ func (entry outlineEntry) line(m *Model, topLevel int, selected bool) string {
 		style = theme.Selected
 	}
 	if p.Page > 0 && entry.page == 0 {
-		page = theme.Muted.Render(strconv.Itoa(p.Page))
+		page = theme.Muted.Render(m.doc().PrintedPage(p.Page))
 	}
 	detail = strings.ToValidUTF8(strings.ReplaceAll(detail, "\n", " "), "")
 	return strings.TrimRight(widgets.Spread(indent+style.Render(name)+theme.Muted.Render(detail), page, m.width-2), " ")

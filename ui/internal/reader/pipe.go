@@ -132,7 +132,7 @@ func (o *output) lines(*Model) []string        { return strings.Split(o.reader.V
 
 func (o *output) status(m *Model) string {
 	title := "Output of " + o.command.label(m.width)
-	return cmp.Or(o.reader.Status(), m.withHints(title, keys.leave, keys.find, keys.copyAll, keys.save))
+	return cmp.Or(o.reader.Status(), m.withHints(title, keys.leave, keys.find, keys.copy, keys.save))
 }
 
 func (o *output) update(m *Model, msg tea.Msg) tea.Cmd {

@@ -45,7 +45,7 @@ func (p *Printer) Write(part []byte) (int, error) {
 	text = text[:strings.LastIndexByte(text, '\n')+1]
 	var held *typeset.Piece
 	for piece := range typeset.Parse(markdown.Parse(text), p.next,
-		typeset.Options{KeepReferences: true, Unnumbered: p.isUnlisted}) {
+		typeset.Options{KeepReferences: true, Numbered: p.isListed}) {
 		if held != nil {
 			if err := p.print(held); err != nil {
 				return 0, err
@@ -62,7 +62,7 @@ func (p *Printer) Write(part []byte) (int, error) {
 // Close prints the rest.
 func (p *Printer) Close() error {
 	text := p.text.String()
-	options := typeset.Options{KeepReferences: p.next != typeset.Cursor{}, Unnumbered: p.isUnlisted}
+	options := typeset.Options{KeepReferences: p.next != typeset.Cursor{}, Numbered: p.isListed}
 	for piece := range typeset.Parse(markdown.Parse(text), p.next, options) {
 		if err := p.print(piece); err != nil {
 			return err
@@ -72,9 +72,9 @@ func (p *Printer) Close() error {
 	return err
 }
 
-// isUnlisted is true of a link into the text itself, and of a bare URL that stays on one row of a list.
-func (p *Printer) isUnlisted(label, target string) bool {
-	return strings.HasPrefix(target, "#") || label == target && len(target) <= min(p.width, typeset.MaxProseWidth)-4
+// isListed is false of a link into the text itself, and of a bare URL that stays on one row of a list.
+func (p *Printer) isListed(label, target string) bool {
+	return !strings.HasPrefix(target, "#") && (label != target || len(target) > min(p.width, typeset.MaxProseWidth)-4)
 }
 
 func (p *Printer) print(piece *typeset.Piece) error {

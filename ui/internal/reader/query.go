@@ -86,7 +86,7 @@ func (m *Model) StopRanking() {
 func (m *Model) applyRanked(msg rankedMsg) tea.Cmd {
 	q := &m.query
 	relocateRanges(msg.text, m.doc().Text, msg.passages)
-	jumping, offset := q.jumping, max(m.revealed, m.Offset())
+	jumping, offset := q.jumping, max(m.revealed.Start, m.Offset())
 	q.answer, q.ranking, q.jumping = msg.answer, nil, false
 	switch {
 	case jumping && q.convincing:
@@ -101,7 +101,7 @@ func (m *Model) applyRanked(msg rankedMsg) tea.Cmd {
 }
 
 func (m *Model) goToPassage(i int) {
-	m.query.current, m.revealed, m.link = i, -1, chosenLink{}
+	m.query.current, m.revealed, m.link = i, nowhere, chosenLink{}
 	m.goTo(nearTop(m.query.passages[i].Start))
 }
 
@@ -149,9 +149,12 @@ func (m *Model) queryStatus() string {
 		return ""
 	}
 	several := len(q.passages) > 1
-	return m.withHints(q.position()+theme.Muted.Render(" for "+asked+" · "+q.verdict),
-		keys.nextMatch.Described("next").When(several), keys.listMatches.Described("list").When(several), keys.top,
-		keys.leave)
+	pin, next := m.pinKey(), keys.nextMatch.Described("next").When(several)
+	status := q.position() + theme.Muted.Render(" for "+asked+" · "+q.verdict)
+	if !m.fits(status, pin, next) {
+		status = q.position() + theme.Muted.Render(" · "+q.verdict)
+	}
+	return m.withHints(status, pin, next, keys.leave)
 }
 
 // closestStatus is that of a find whose passages stand in for matches.
@@ -165,8 +168,11 @@ func (m *Model) closestStatus() string {
 		status += m.matchCount()
 		next = next.Described("nearest")
 	}
-	return m.withHints(status+theme.Muted.Render(" · "+q.verdict), next,
-		keys.listMatches.Described("list").When(several), keys.clear)
+	verdict, pin := theme.Muted.Render(" · "+q.verdict), m.pinKey().When(q.current >= 0)
+	if q.current >= 0 && !m.fits(status+verdict, pin, next) {
+		status = q.position()
+	}
+	return m.withHints(status+verdict, pin, next, keys.clear)
 }
 
 func (q *query) position() string {

@@ -65,11 +65,13 @@ type Model struct {
 	link  chosenLink
 	// command is the shell command under way, if there is one.
 	command *command
-	// revealed is the source offset of the block that was jumped to, and lastMark that of the mark; or -1.
-	revealed, lastMark int
+	// revealed is the passage that was copied or, if it is empty, the block that was jumped to.
+	revealed Range
+	// lastMark is the source offset of the mark that was last gone to, or -1.
+	lastMark int
 }
 
-func New(ranker Ranker) *Model { return &Model{ranker: ranker, mode: reading{}, revealed: -1} }
+func New(ranker Ranker) *Model { return &Model{ranker: ranker, mode: reading{}, revealed: nowhere} }
 
 // SetSize sets the room for View. The same passage stays in view.
 func (m *Model) SetSize(width, height int) tea.Cmd {
@@ -82,8 +84,8 @@ func (m *Model) SetSize(width, height int) tea.Cmd {
 
 // Reveal scrolls to the block at a source offset and marks it.
 func (m *Model) Reveal(offset int) tea.Cmd {
-	m.revealed = max(offset, 0)
-	m.goTo(nearTop(m.revealed))
+	m.revealed = blockAt(max(offset, 0))
+	m.goTo(nearTop(m.revealed.Start))
 	return m.refresh()
 }
 

@@ -109,7 +109,7 @@ func TestFindCoversTheWholeDocument(t *testing.T) {
 	equal(t, "event", last[FindEvent](h, h.events), FindEvent{Text: "quick brown fox", Matches: 2})
 	h.wantStatus("1 of 2")
 	view := h.View()
-	if !strings.Contains(view, "\x1b[1;4;7mQuick\x1b[m\n") || !strings.Contains(view, "\x1b[1;4;7mbrown fox\x1b[m[1]") {
+	if !strings.Contains(view, "\x1b[1;4;7mQuick\x1b[m\n") || !strings.Contains(view, "\x1b[1;4;7mbrown fox\x1b[m here") {
 		t.Fatalf("the wrapped phrase is not highlighted: %q", view)
 	}
 	for _, step := range [][2]string{{"n", "2 of 2"}, {"n", "1 of 2"}, {"N", "2 of 2"}} {
@@ -152,14 +152,14 @@ func TestOutlineFiltersAndJumps(t *testing.T) {
 
 func TestLinksAreChosenByTabOrNumber(t *testing.T) {
 	h := show(t, manual(20<<10)+"[mail](mailto:a@example.org) [ref][r]\n\n[r]: /by-reference\n", 80, 12)
-	h.wantOnScreen("TimeoutError[1]")
+	h.wantOnScreen("raises TimeoutError, which")
 	for _, step := range []struct {
 		keys []string
 		want string
 	}{
 		{[]string{"tab"}, "https://example.org/docs/errors#e1"},
 		{[]string{"tab", "tab", "tab"}, "https://example.org/guide/2"},
-		{[]string{"4", "2"}, "https://example.org/guide/21"},
+		{[]string{"2"}, "https://example.org/guide/2"},
 		{[]string{"esc", "g", "tab", "shift+tab"}, "https://example.org/by-reference"},
 		{[]string{"shift+tab"}, "mailto:a@example.org"},
 	} {
@@ -175,7 +175,6 @@ func TestLinksAreChosenByTabOrNumber(t *testing.T) {
 func TestCitationsKeepTheirOwnNumbers(t *testing.T) {
 	h := show(t, "Blue.[[2]](cite:a) Green.[[2]](cite:b)\n\n[Source](https://example.org/s)", 60, 10)
 	h.wantOnScreen("Blue.[2] Green.[2]")
-	h.wantOnScreen("Source[1]")
 	h.keys("2", "tab", "enter")
 	equal(t, "followed", last[FollowEvent](h, h.events).URL, "cite:b")
 }
@@ -330,7 +329,8 @@ func TestNoKeySequenceAtAnySizePanicsOrOverflows(t *testing.T) {
 	texts := []string{"", "-", "<!-- -->", manual(3000), manual(9000), "[a](#section-2)\n\n" + manual(2000),
 		strings.Repeat("語", 3000), hostile,
 		strings.Repeat("> - ", 30) + "deep [link](x)", lockTable, pdfText(3, 9)}
-	names := strings.Fields("j k f b d u g G { } / n N t v J K p P y Y s h l 1 2 0 e Sec 語 c C H L = & T ' ctrl+r tab " +
+	names := strings.Fields("j k f b d u g G { } / n N t v J K p P y s h l 1 2 0 e Sec 語 c C H L # : ( ) ) ctrl+r tab " +
+		"reader.copy_all reader.wrap reader.list_matches reader.copy_plain reader.next_mark " +
 		"tab shift+tab enter enter esc backspace up down /e")
 	for seed := range uint64(24) {
 		random := rand.New(rand.NewPCG(seed, 2))

@@ -3,6 +3,7 @@ package reader
 import (
 	"fmt"
 	"image"
+	"slices"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -19,22 +20,24 @@ func (reading) typing() bool { return false }
 func (reading) keys(m *Model) []keymap.Binding {
 	k := &keys
 	// A key comes early, where the footer shows it, only while it has something to act on.
-	wide, code, marked := m.frame.overflows(), m.frame.showsCode(), len(m.marks()) > 0
+	wide, code, linked := m.frame.overflows(), m.frame.showsCode(), m.frame.showsLink()
 	page, _ := m.Page()
 	figure, paged := m.gallery != nil && m.frame.showsFigure(), m.gallery != nil && page > 0
 	picturesKey := k.pictures
 	if figure && m.showsAll() {
 		picturesKey = picturesKey.Described("hide pictures")
 	}
-	return keymap.Enabled([]keymap.Binding{
-		k.right.When(wide), k.nextLink, k.find, k.outline, picturesKey.When(figure), k.view.When(paged),
-		k.nextCode.When(code), k.pin, k.copy, k.leave, k.nextMark.When(marked),
-		k.selectPassage, k.ask, k.browse, k.save, k.pinNote, k.copyAll, k.copyPlain, k.pipe, k.edit,
-		k.previousLink, k.number, k.follow, k.back, k.forward, k.nextMatch, k.previousMatch, k.listMatches,
-		k.down, k.up, k.pageDown, k.pageUp, k.halfDown, k.halfUp, k.top, k.bottom, k.right.When(!wide), k.left, k.wrap,
-		k.nextHeading, k.previousHeading, k.nextCode.When(!code), k.previousCode, k.nextMark.When(!marked),
+	return slices.DeleteFunc([]keymap.Binding{
+		k.right.When(wide), m.pinKey(), k.goToPage.When(page > 0), k.find, k.outline, k.nextLink.When(linked),
+		picturesKey.When(figure), k.view.When(paged), k.linkNumbers.When(linked), k.nextCode.When(code), k.selectPassage,
+		k.copy, k.leave, k.ask, k.browse, k.save, k.pinNote, k.nextSentence, k.previousSentence, k.edit,
+		k.nextLink.When(!linked), k.previousLink, k.linkNumbers.When(!linked), k.number, k.follow, k.back, k.forward,
+		k.nextMatch, k.previousMatch,
+		k.down, k.up, k.pageDown, k.pageUp, k.halfDown, k.halfUp, k.top, k.bottom, k.right.When(!wide), k.left,
+		k.nextHeading, k.previousHeading, k.nextCode.When(!code), k.previousCode,
 		k.pictures.When(m.gallery != nil && !figure), k.view.When(m.gallery != nil && !paged),
-	})
+		k.pinPage, k.nextMark, k.listMatches, k.copyAll, k.copyPlain, k.pipe, k.wrap,
+	}, func(b keymap.Binding) bool { return !b.Works() })
 }
 
 func (reading) lines(m *Model) []string {
@@ -49,7 +52,7 @@ func (reading) status(m *Model) string {
 	switch {
 	case m.command != nil:
 		return m.withHints("Running "+m.command.label(m.width), keys.cancel)
-	case m.link.chosen || m.link.typed != "":
+	case m.link.chosen || m.link.showsNumbers:
 		return m.linkStatus()
 	case m.find.needle != "":
 		return m.findStatus()
@@ -156,6 +159,10 @@ func (reading) acts(m *Model, msg tea.KeyMsg) (cmd tea.Cmd, handled bool) {
 		cmd = m.copyPlain()
 	case pressed(msg, keys.pin), pressed(msg, keys.pinNote):
 		cmd = m.pin(pressed(msg, keys.pinNote))
+	case pressed(msg, keys.nextSentence):
+		m.nextSentence(1)
+	case pressed(msg, keys.previousSentence):
+		m.nextSentence(-1)
 	case pressed(msg, keys.ask):
 		cmd = m.ask()
 	case pressed(msg, keys.pipe):
@@ -176,6 +183,12 @@ func (r reading) navigates(m *Model, msg tea.KeyMsg) (tea.Cmd, Event) {
 		return m.nextLink(1), nil
 	case pressed(msg, keys.previousLink):
 		return m.nextLink(-1), nil
+	case pressed(msg, keys.linkNumbers):
+		return m.toggleNumbers(), nil
+	case pressed(msg, keys.goToPage):
+		return openPageBox(m), nil
+	case pressed(msg, keys.pinPage):
+		return m.pinPage(false), nil
 	case pressed(msg, keys.follow):
 		return m.followChosen()
 	case pressed(msg, keys.back):
@@ -218,7 +231,7 @@ func (reading) stepBack(m *Model) (tea.Cmd, Event) {
 	switch {
 	case m.command != nil:
 		m.stopCommand()
-	case m.link.chosen || m.link.typed != "":
+	case m.link.chosen || m.link.showsNumbers:
 		m.link = chosenLink{}
 	case m.find.needle != "":
 		m.stopFind()

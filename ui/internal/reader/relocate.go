@@ -65,8 +65,9 @@ func (m *Model) relocateAll(after string) bool {
 			m.history[i].place.offset = relocate(before, after, entry.place.offset)
 		}
 	}
-	if m.revealed >= 0 {
-		m.revealed = relocate(before, after, m.revealed)
+	if m.revealed != nowhere {
+		start := relocate(before, after, m.revealed.Start)
+		m.revealed = Range{Start: start, End: start + m.revealed.Len()}
 	}
 	here := m.currentPlace()
 	// The top of a page stays the top, but a PDF may gain the pages before the first that it had.

@@ -25,16 +25,45 @@ func (m *Model) Section() string {
 	return section.name()
 }
 
-// focusInView is the piece that was selected or jumped to, if it shows; else the first that does.
+// focusInView is the piece where the marked passage starts, if that shows; else the first that does.
 // A jump leaves a few rows above its target, which may be the end of another section or page.
 func (m *Model) focusInView() (nth int, shows bool) {
-	for _, focus := range m.focused() {
-		nth = m.index.at(focus.Start)
+	if marked, ok := m.marked(); ok {
+		nth = m.index.at(marked.Start)
 		if m.frame.first() <= nth && nth <= m.frame.last() && nth < len(m.index.pieces) {
 			return nth, true
 		}
 	}
 	return m.frame.first(), false
+}
+
+// definitionEnd is the last piece that describes the nth, a term, or else nth. Of a long definition, such as
+// a class, the terms nested in it are left out.
+func (x *index) definitionEnd(nth int) int {
+	const longest = 4 << 10
+	term, pieces, next := x.pieces[nth], x.pieces, nth+1
+	for next < len(pieces) && pieces[next].Term && pieces[next].Depth() == term.Depth() { // they share a description
+		next++
+	}
+	end, own := nth, 0
+	for ; next < len(pieces) && pieces[next].Depth() > term.Depth(); next++ {
+		if own == 0 && pieces[next].Term && end > nth {
+			own = end
+		}
+		if end = next; own > 0 && pieces[end].End-term.Offset > longest {
+			return own
+		}
+	}
+	return end
+}
+
+// sectionEnd is the last piece of the text under the nth, a heading, before the next heading or term.
+func (x *index) sectionEnd(nth int) int {
+	isTitle := func(p *piece) bool { return p.section == p }
+	for nth+1 < len(x.pieces) && (isTitle(x.pieces[nth]) || !isTitle(x.pieces[nth+1])) {
+		nth++
+	}
+	return nth
 }
 
 // nextHeading brings the nearest heading below or above the top of the view to the top.

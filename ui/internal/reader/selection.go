@@ -9,17 +9,30 @@ import (
 
 	"forage/ui/internal/keymap"
 	"forage/ui/internal/theme"
+	"forage/ui/internal/typeset"
 )
 
-// selection is the mode in which whole pieces are selected, from the one where it began to the one that moves.
+// selection is the mode in which pieces are selected, from the one where it began to the one that moves.
 type selection struct {
 	reading
 	anchor, head int
+	// narrowed says that it begins and ends at these sentences of those pieces, or rows of a table.
+	narrowed             bool
+	anchorPart, headPart typeset.Part
 }
 
 func (s *selection) bounds() (first, last int) { return min(s.anchor, s.head), max(s.anchor, s.head) }
 
-// startSelection selects what the user is looking at: a link, a match or a marked block, else the
+func (s *selection) source(m *Model) Range {
+	if s.narrowed {
+		from, to := s.anchorPart.Source, s.headPart.Source
+		return Range{Start: min(from.Start, to.Start), End: max(from.End, to.End)}
+	}
+	first, last := s.bounds()
+	return Range{Start: m.index.pieces[first].Offset, End: m.index.pieces[last].End}
+}
+
+// startSelection selects what the user is looking at: a link or the marked passage, else the
 // first block that starts in view.
 func startSelection(m *Model) {
 	if len(m.frame.lines) == 0 || len(m.index.pieces) == 0 {
@@ -32,15 +45,12 @@ func startSelection(m *Model) {
 			break
 		}
 	}
-	switch focused := m.focused(); {
-	case m.link.chosen && m.frame.shows(m.link.position):
+	if m.link.chosen && m.frame.shows(m.link.position) {
 		nth = m.link.nth
-	case m.find.found && m.frame.shows(m.find.match.position):
-		nth = m.find.match.nth
-	case len(focused) > 0:
-		if at := m.index.at(focused[0].Start); m.frame.first() <= at && at <= m.frame.last() {
-			nth = at
-		}
+	} else if at, shows := m.focusInView(); shows {
+		nth = at
+	} else if _, ok := m.marked(); ok {
+		nth = m.frame.first()
 	}
 	nth = min(nth, len(m.index.pieces)-1)
 	m.selectPieces(nth, nth)
@@ -48,7 +58,13 @@ func startSelection(m *Model) {
 
 func (m *Model) selectPieces(first, last int) {
 	m.setMode(&selection{anchor: first, head: last})
-	m.revealed, m.target = -1, m.currentPlace() // a stream must not carry the selection away
+	m.revealed, m.target = nowhere, m.currentPlace() // a stream must not carry the selection away
+}
+
+// keepSelectionMarked ends the selection, and leaves its passage to be pinned.
+func (m *Model) keepSelectionMarked() {
+	m.revealed, _ = m.marked()
+	m.mode = reading{}
 }
 
 // selectedPieces is empty without a selection.
@@ -61,17 +77,12 @@ func (m *Model) selectedPieces() []*piece {
 	return m.index.pieces[first : last+1]
 }
 
-func (m *Model) selectedRange() Range {
-	pieces := m.selectedPieces()
-	return Range{Start: pieces[0].Offset, End: pieces[len(pieces)-1].End}
-}
-
-func (*selection) keys(*Model) []keymap.Binding {
+func (s *selection) keys(m *Model) []keymap.Binding {
 	k := &keys
 	return []keymap.Binding{
-		k.copy, k.copyPlain, k.pin, k.pinNote, k.ask, k.pipe, k.edit, k.down.Described("next block"),
-		k.up.Described("previous block"),
-		k.extendDown, k.extendUp, k.nextCode, k.previousCode, k.right, k.left, k.wrap, k.cancel,
+		m.pinKey(), k.pinNote, k.copy, k.ask, k.down.Described("next block"), k.up.Described("previous block"),
+		k.extendDown, k.extendUp, k.nextSentence, k.previousSentence, k.nextCode, k.previousCode, k.right, k.left,
+		k.edit, k.copyPlain, k.pipe, k.wrap, k.cancel,
 	}
 }
 
@@ -97,6 +108,11 @@ func (s *selection) press(m *Model, msg tea.KeyMsg) (cmd tea.Cmd, _ Event) {
 }
 
 func (s *selection) moveHead(m *Model, step int, extend bool) {
+	if s.narrowed && extend {
+		s.moveSentence(m, step, true)
+		return
+	}
+	s.narrowed = false
 	s.head = max(min(s.head+step, len(m.index.pieces)-1), 0)
 	if !extend {
 		s.anchor = s.head
@@ -117,8 +133,12 @@ func (m *Model) Selection() (text string, where Range, ok bool) {
 	if !is[*selection](m.mode) {
 		return "", Range{}, false
 	}
-	where = m.selectedRange()
-	return strings.TrimRight(m.doc().export(m.index.parsed.Text[where.Start:where.End]), "\n"), where, true
+	where, _ = m.marked()
+	return m.excerptOf(where), where, true
+}
+
+func (m *Model) excerptOf(where Range) string {
+	return strings.TrimRight(m.doc().export(m.index.parsed.Excerpt(where)), "\n")
 }
 
 // dropStaleChoices ends what pointed at pieces that a new version of the text does not have.
@@ -126,6 +146,8 @@ func (m *Model) dropStaleChoices() {
 	count := len(m.index.pieces)
 	if s, ok := m.mode.(*selection); ok && max(s.anchor, s.head) >= count {
 		m.mode = reading{}
+	} else if ok && s.narrowed {
+		s.narrowed = slices.Contains(m.partsOf(s.anchor), s.anchorPart) && slices.Contains(m.partsOf(s.head), s.headPart)
 	}
 	if _, found := m.chosen(); m.link.chosen && !found {
 		m.link = chosenLink{}
@@ -140,11 +162,18 @@ func (s *selection) status(m *Model) string {
 	right := keys.right.When(m.frame.overflows())
 	if code, ok := m.selectedCode(); ok {
 		lines := theme.Selected.Render("Code, " + english.Plural(strings.Count(code, "\n")+1, "line", ""))
-		return m.withHints(lines, keys.copy, right, keys.nextCode.Described("next"), keys.pipe.Described("pipe"),
-			keys.edit.Described("edit"), keys.pin, keys.cancel)
+		return m.withHints(lines, keys.copy, m.pinKey(), right, keys.nextCode.Described("next"), keys.cancel,
+			keys.edit.Described("edit"))
 	}
-	return m.withHints(theme.Selected.Render(english.Plural(last-first+1, "block", "")), pair(keys.down, keys.up, "move"),
-		pair(keys.extendDown, keys.extendUp, "extend"),
-		keys.pin, keys.ask.Described("ask"), keys.copy, keys.copyPlain.Described("as text"), keys.pipe.Described("pipe"),
-		keys.cancel, keys.pinNote, keys.edit)
+	count, unit, smaller := last-first+1, "block", "sentence"
+	if m.index.pieces[s.head].IsTable() {
+		smaller = "row"
+	}
+	narrow, move := pair(keys.previousSentence, keys.nextSentence, smaller), pair(keys.down, keys.up, "move")
+	if s.narrowed {
+		count, unit = s.countParts(m), smaller
+		narrow, move = narrow.Described("move"), move.Described("block")
+	}
+	return m.withHints(theme.Selected.Render(english.Plural(count, unit, "")), m.pinKey(), narrow,
+		pair(keys.extendDown, keys.extendUp, "extend"), move, keys.copy, keys.ask.Described("ask"), keys.cancel, keys.pinNote)
 }

@@ -94,7 +94,7 @@ func TestPageMarksAreCountedAndNotShown(t *testing.T) {
 	wantPage(h, 6, 13)
 	h.keys("t")
 	h.wantOnScreen("▌ Chapter B" + strings.Repeat(" ", 48) + "4")
-	h.keys("11", "enter")
+	h.keys("esc", ":", "11", "enter")
 	wantPage(h, 11, 13)
 	wantPage(show(t, "Not a PDF.", 60, 12), 0, 0)
 }
@@ -153,8 +153,8 @@ func TestMarksShowInTheGutterAndStayWithTheirDocument(t *testing.T) {
 	equal(t, "another page", h.screen(), " One.")
 	h.keys("esc")
 	h.wantOnScreen("┆One.\n┆\n┃Two.\n┆\n┆Three.\n\n name")
-	h.wantOnScreen("\n first[1] │ 1\n┆second   │ 2\n third")
-	h.keys("'", "'", "'")
+	h.wantOnScreen("\n first  │ 1\n┆second │ 2\n third")
+	h.keys("reader.next_mark", "reader.next_mark", "reader.next_mark")
 	h.wantOnScreen("┃Last.")
 }
 
@@ -163,7 +163,7 @@ func TestAClickFollowsALink(t *testing.T) {
 	h.send(click(2, 0))
 	h.send(click(50, 0))
 	equal(t, "events beside the links", len(h.events), 0)
-	h.send(click(ansi.StringWidth(" 語語 one[1] and t"), 0))
+	h.send(click(ansi.StringWidth(" 語語 one and t"), 0))
 	equal(t, "followed", last[FollowEvent](h, h.events).URL, "https://example.org/2")
 	h.send(click(1, 2))
 	h.run(nil)
@@ -198,11 +198,11 @@ func TestAKeyThatLooksAheadWaitsForParsing(t *testing.T) {
 	h.keys("esc")
 	h.Release()
 	h.keys("tab")
-	h.wantStatus("[7996] /7996")
+	h.wantStatus("/7996 ")
 }
 
 func TestNoStatusIsCut(t *testing.T) {
-	for _, keys := range []string{"v", "c", "/ deadline", "/ ctrl+r (", "/ deadline enter", "tab", "9 9 9", "|"} {
+	for _, keys := range []string{"v", "c", "/ deadline", "/ ctrl+r (", "/ deadline enter", "tab", "9 9 9", "reader.pipe"} {
 		h := show(t, manual(3000), 76, 20)
 		h.keys(strings.Fields(keys)...)
 		if status := h.Status(); status == "" || ansi.StringWidth(status) > 76 {

@@ -15,10 +15,13 @@ func (m *Model) mustWait(msg tea.KeyMsg) bool {
 		return false
 	case keymap.Matches(msg, keys.nextCode, keys.nextHeading, keys.pictures):
 		return true
+	case keymap.Matches(msg, keys.pin, keys.pinNote):
+		_, marked := m.marked() // what it introduces may run on
+		return marked
 	}
 	inView := len(m.index.pieces) > m.frame.last()
 	return !inView && keymap.Matches(msg, keys.previousCode, keys.previousHeading, keys.nextLink, keys.previousLink,
-		keys.number, keys.selectPassage)
+		keys.number, keys.linkNumbers, keys.selectPassage, keys.nextSentence, keys.previousSentence, keys.goToPage)
 }
 
 // pressQueued applies keys in order, as far as the first that must wait. It returns the last event.

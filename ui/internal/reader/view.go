@@ -36,20 +36,34 @@ func (m *Model) Status() string {
 const (
 	reversed     = "7"
 	reversedLoud = "1;4;7"
+	underlined   = "\x1b[4m"
 )
 
+func (m *Model) matchStyle() string     { return m.look.Highlight(theme.WarnColor, reversed) }
+func (m *Model) queryWordStyle() string { return m.look.Emphasis(theme.WarnColor, reversed) }
+
 func (m *Model) textLines() []string {
-	lines := m.gutters()
-	link, chosen := m.chosen()
-	var matches []Range
+	marked, _ := m.marked()
+	lines, isMarked := m.gutters(marked), m.frame.linesIn(marked)
+	var numbers []numberedLink
+	if m.link.showsNumbers {
+		numbers = m.numberLinks()
+	}
+	var matches, words []Range
 	for i, l := range m.frame.lines {
 		if i == 0 || l.piece != m.frame.lines[i-1].piece {
-			matches = m.highlights(l.piece)
+			matches, words = m.find.matches(l.piece), nil
 		}
-		row := m.highlight(m.visible(l).row, l.nth, matches)
-		if chosen && l.nth == m.link.nth {
-			row = m.highlightLink(row, l.piece, link)
+		row := m.styleLinks(m.visible(l))
+		// A query's words may be on every line of a page.
+		if isMarked[i] && m.onPassages() && !is[*selection](m.mode) {
+			if words == nil {
+				words = m.queryWords(l.piece)
+			}
+			row = restyle(row, words, m.queryWordStyle())
 		}
+		row = m.highlightSentences(m.highlightMatches(row, l.nth, matches), l.nth)
+		row = m.drawNumbers(m.noteHiddenRows(row, i), i, numbers)
 		lines[i] += row.String()
 		if lines[i] == " " {
 			lines[i] = ""
@@ -58,54 +72,67 @@ func (m *Model) textLines() []string {
 	return lines
 }
 
-// highlights are the matches of the find in a piece's text or, while there are none, the words of the query in
-// its passages. A query's words may be on every line of a page.
-func (m *Model) highlights(p *piece) []Range {
-	if m.onPassages() && slices.ContainsFunc(m.query.passages,
-		func(r Range) bool { return r.Start < p.End && p.Offset < r.End }) {
-		return m.query.terms(p.Text)
-	}
-	return m.find.matches(p)
+// queryWords finds the query's words in a piece. Code repeats its names, so there only the first of each counts.
+func (m *Model) queryWords(p *piece) []Range {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(m.query.terms(p.Text), func(r Range) bool {
+		word := r.Of(p.Folded)
+		repeated := seen[word]
+		seen[word] = true
+		return repeated && p.IsCodeBlock()
+	})
 }
 
-func (m *Model) highlightLink(row typeset.Row, p *piece, link typeset.Link) (highlighted typeset.Row) {
-	for _, span := range row {
-		if span.Link > 0 && p.Links[span.Link-1].At == link.At {
-			span.Style = m.look.Highlight(theme.LinkColor, reversed)
-		}
-		highlighted = append(highlighted, span)
-	}
-	return highlighted
-}
-
-// highlight cuts the spans of a row of the nth piece at the edges of matches.
-func (m *Model) highlight(row typeset.Row, nth int, matches []Range) (highlighted typeset.Row) {
+func (m *Model) highlightMatches(row typeset.Row, nth int, matches []Range) typeset.Row {
 	if len(matches) == 0 {
 		return row
 	}
-	other, current := m.look.Highlight(theme.WarnColor, reversed), m.look.Highlight(theme.AccentColor, reversedLoud)
+	row = restyle(row, matches, m.matchStyle())
+	if current := m.find.match; m.find.found && current.nth == nth {
+		row = restyle(row, []Range{{Start: current.at, End: current.end}}, m.look.Highlight(theme.AccentColor, reversedLoud))
+	}
+	return row
+}
+
+// styleLinks highlights the chosen link, and underlines the others where they have no colour.
+func (m *Model) styleLinks(l line) typeset.Row {
+	if len(l.piece.Links) == 0 {
+		return l.row
+	}
+	row := slices.Clone(l.row)
+	for i, span := range row {
+		switch {
+		case span.Link == 0:
+		case m.link.chosen && m.link.position == position{l.nth, l.piece.Links[span.Link-1].At}:
+			row[i].Style = m.look.Highlight(theme.LinkColor, reversed)
+		case span.Style == "":
+			row[i].Style = underlined
+		}
+	}
+	return row
+}
+
+// restyle gives a style to the stretches of a row that show some ranges of its piece's text, which are in order.
+func restyle(row typeset.Row, ranges []Range, style string) (styled typeset.Row) {
 	for _, span := range row {
 		take := func(n int, style string) {
 			for n = max(min(n, len(span.Text)), 0); n < len(span.Text) && !utf8.RuneStart(span.Text[n]); {
 				n++ // a style that changes case may shift the bytes
 			}
 			if n > 0 {
-				highlighted = append(highlighted, typeset.Span{Text: span.Text[:n], Style: style, Link: span.Link})
-				span = span.From(n)
+				part := span
+				part.Text, part.Style = span.Text[:n], style
+				styled, span = append(styled, part), span.From(n)
 			}
 		}
-		for _, match := range matches[sort.Search(len(matches), func(i int) bool { return matches[i].End > span.At }):] {
-			if span.At < 0 || match.Start >= span.At+len(span.Text) {
+		for _, r := range ranges[sort.Search(len(ranges), func(i int) bool { return ranges[i].End > span.At }):] {
+			if span.At < 0 || r.Start >= span.At+len(span.Text) {
 				break
 			}
-			style := other
-			if m.find.found && m.find.match.position == (position{nth, match.Start}) {
-				style = current
-			}
-			take(match.Start-span.At, span.Style)
-			take(match.End-span.At, style)
+			take(r.Start-span.At, span.Style)
+			take(r.End-span.At, style)
 		}
 		take(len(span.Text), span.Style)
 	}
-	return highlighted
+	return styled
 }

@@ -108,7 +108,7 @@ func (v *viewer) keys(*Model) []keymap.Binding {
 func (v *viewer) status(m *Model) string {
 	what := "Picture"
 	if v.page > 0 {
-		what = fmt.Sprintf("Page %d", v.page)
+		what = "Page " + m.doc().PrintedPage(v.page)
 	}
 	return m.withHints(theme.Selected.Render(what), keys.leave, pair(keys.back, keys.forward, "page").When(v.page > 0),
 		pair(keys.zoomIn, keys.zoomOut, "zoom"), pair(keys.left, keys.right, "sideways").When(v.zoom > 0),

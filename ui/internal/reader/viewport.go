@@ -41,6 +41,8 @@ type frame struct {
 	top   viewTop
 	// held is how many lines at the top are a table's header, in place of the rows that are there.
 	held int
+	// skipped is how many rows of the first piece are above the view.
+	skipped int
 	// upToDate says that it shows the target.
 	upToDate, atEnd bool
 }
@@ -212,7 +214,7 @@ func (w *walker) fill() (f frame) {
 			at = row.Start()
 		}
 	}
-	f.top = viewTop{offset: top.Offset, at: at, down: w.row - w.rowOf(at)}
+	f.top, f.skipped = viewTop{offset: top.Offset, at: at, down: w.row - w.rowOf(at)}, w.row
 	for row := w.row; ; row = 0 {
 		p, rows := w.index.pieces[w.nth], w.rows()
 		for ; row < len(rows) && len(f.lines) < w.height; row++ {

@@ -55,20 +55,20 @@ func TestATableShownAsAListLosesNoLabel(t *testing.T) {
 func TestAWideTableScrollsByWholeColumnsBesideItsFirst(t *testing.T) {
 	h := show(t, "Prose.\n\n|name"+numbered("|heading%02d", 12)+"\n"+strings.Repeat("|-", 13)+"\n|first"+
 		numbered("|[v%02d](/%[1]d)", 12), 40, 10)
-	h.wantOnScreen(" first │ v01[1]    │ v02[2]    │›")
+	h.wantOnScreen(" first │ v01       │ v02       │›")
 	h.keys("L")
 	h.wantOnScreen(" Prose.\n\n name  │‹heading02 │ heading03 │›")
 	h.send(click(10, 4))
 	equal(t, "followed", last[FollowEvent](h, h.events).URL, "https://example.org/2")
 	h.keys(slices.Repeat([]string{"L"}, 20)...)
-	h.wantOnScreen(" first │‹v11[11]   │ v12[12]")
+	h.wantOnScreen(" first │‹v11       │ v12")
 	h.wantOffScreen("›")
 	h.send(tea.MouseMsg{Button: tea.MouseButtonWheelLeft})
-	h.wantOnScreen("‹v10[10]")
+	h.wantOnScreen("‹v10")
 	h.keys("/", "v05", "enter")
-	h.wantOnScreen("v05[5]")
-	h.keys("=")
-	h.wantOnScreen(" name: first\n heading01: v01[1]")
+	h.wantOnScreen("v05")
+	h.keys("reader.wrap")
+	h.wantOnScreen("▌name: first\n▌heading01: v01")
 }
 
 func TestWideCodeScrollsAndLosesNothing(t *testing.T) {
@@ -89,7 +89,7 @@ func TestWideCodeScrollsAndLosesNothing(t *testing.T) {
 	h.wantOffScreen("›")
 	h.keys("/", "word02", "enter")
 	h.wantOnScreen("語word02")
-	h.keys("=")
+	h.keys("reader.wrap")
 	h.wantOnScreen("↪ 語word04")
 }
 

@@ -29,6 +29,8 @@ type chunk struct {
 	gap bool
 	// plain is text that is shown line for line, but is not code.
 	plain bool
+	// label is the kind of the note or warning that the chunk is the title of.
+	label string
 	// block is the offset of the innermost block, of which the chunk may be only a part.
 	block int
 	// Entry is the definition or the value that starts here, in a file of code or data.
@@ -44,6 +46,8 @@ const longestParagraph = 20
 type level struct {
 	marker string
 	first  bool
+	// alert is the kind of a quote that is a note or a warning.
+	alert string
 }
 
 // The markers other than numbers.
@@ -67,6 +71,8 @@ type siblings struct {
 	end    int
 	marker string
 	number int
+	// footnote is the marker of the footnote that an indented block would go on with.
+	footnote string
 }
 
 // advance steps over a block. It returns the marker to show, since lists are often written 1. 1. 1.
@@ -95,6 +101,7 @@ func split(block markdown.Block, entries []markdown.Entry, before *siblings, dep
 	adjacent := block.Offset == before.end+1
 	tight := adjacent &&
 		(depth > 0 || block.Kind == markdown.Verbatim || block.Kind == markdown.Item && before.marker != "")
+	footnote := before.footnote
 	marker, first := before.advance(block), true
 	emit := func(c chunk) bool {
 		c.Offset, c.End, c.block = c.Offset+block.Offset, c.End+block.Offset, c.block+block.Offset
@@ -109,7 +116,12 @@ func split(block markdown.Block, entries []markdown.Entry, before *siblings, dep
 		if depth >= markdown.MaxDepth {
 			return splitCode(markdown.Block{Kind: markdown.Verbatim, Text: text}, nil, emit)
 		}
-		return splitNested(block, marker, depth, emit)
+		return splitNested(block, level{marker: marker, first: true}, depth, emit)
+	case kind == markdown.Indented && footnote != "" && depth < markdown.MaxDepth:
+		before.footnote = footnote
+		return splitNested(block, level{marker: footnote}, depth, emit)
+	case kind == markdown.Paragraph && markdown.MayDefineReference(text):
+		return splitFootnotes(text, before, emit)
 	case kind == markdown.HTML || kind == markdown.PageMark:
 		if size, isComment := block.Comment(); isComment {
 			return splitProse(text, size, emit)
@@ -240,12 +252,40 @@ func tablePart(rows string) int {
 	return size
 }
 
-// splitNested takes the marks of one quote or item off its lines and splits what is inside.
-func splitNested(block markdown.Block, marker string, depth int, yield func(chunk) bool) bool {
+// splitFootnotes cuts a paragraph at each footnote that it defines, and hangs that from its label.
+func splitFootnotes(text string, before *siblings, yield func(chunk) bool) bool {
+	start, body := 0, 0
+	flush := func(end int) bool {
+		return splitProse(text[:end], body, func(c chunk) bool {
+			if before.footnote != "" {
+				c.nest = []level{{marker: before.footnote, first: c.Offset == body}}
+			}
+			if c.Offset == body {
+				c.Offset = start
+			}
+			c.block = start
+			return yield(c)
+		})
+	}
+	for line := range (markdown.Range{End: len(text)}).Lines(text) {
+		if label, size := markdown.FootnoteAt(line.Of(text)); size > 0 {
+			if !flush(max(line.Start-1, 0)) {
+				return false
+			}
+			start, body, before.footnote = line.Start, line.Start+size, footnoteMarker(label)
+		}
+	}
+	return flush(len(text))
+}
+
+func footnoteMarker(label string) string { return "[" + label + "]" }
+
+// splitNested takes the marks of one quote, item or footnote off its lines and splits what is inside.
+func splitNested(block markdown.Block, around level, depth int, yield func(chunk) bool) bool {
 	inner := block.Inner()
 	content := inner.Text
-	if box, isTask := markdown.CutTask(content); isTask && marker == bullet {
-		marker, content = box, content[len(box):]
+	if box, isTask := markdown.CutTask(content); isTask && around.marker == bullet {
+		around.marker, content = box, content[len(box):]
 	}
 	skipped := len(inner.Text) - len(content)
 	start := func(offset int) int {
@@ -254,16 +294,25 @@ func splitNested(block markdown.Block, marker string, depth int, yield func(chun
 		}
 		return inner.OuterWithMarks(skipped + offset)
 	}
-	first, before := true, siblings{}
+	empty, afterLabel := true, false
 	emit := func(c chunk) bool {
 		c.Offset, c.End, c.block = start(c.Offset), inner.Outer(skipped+c.End), start(c.block)
-		c.nest, first = append([]level{{marker, first}}, c.nest...), false
+		c.nest, c.gap = append([]level{around}, c.nest...), c.gap && !afterLabel
+		around.first, empty, afterLabel = false, false, c.label != ""
 		return yield(c)
 	}
-	for block := range markdown.Blocks(content) {
+	body, before := 0, siblings{}
+	if alert, found := markdown.AlertOf(content); found && around.marker == quoted {
+		around.alert, body = alert.Kind, min(alert.Size+1, len(content))
+		if !emit(chunk{End: alert.Size, source: alert.Title, label: alert.Kind}) {
+			return false
+		}
+	}
+	for block := range markdown.Blocks(content[body:]) {
+		block.Offset += body
 		if !split(block, nil, &before, depth+1, emit) {
 			return false
 		}
 	}
-	return !first || emit(chunk{End: len(content)})
+	return !empty || emit(chunk{End: len(content)})
 }

@@ -7,8 +7,8 @@ import (
 	"forage/ui/internal/typeset/tex"
 )
 
-// formula is a stretch of a piece's text that stands for some TeX.
-type formula struct {
+// rewrite is a stretch of a piece's text that stands for what was written otherwise, such as TeX.
+type rewrite struct {
 	at, end int
 	written string
 }
@@ -22,7 +22,7 @@ func (in *inline) formula(f *markdown.Formula) {
 	written = strings.Join(strings.Fields(written), " ")
 	if text, ok := tex.Unicode(f.TeX); ok {
 		in.write(text)
-		in.formulas = append(in.formulas, formula{len(in.text) - len(text), len(in.text), written})
+		in.rewrites = append(in.rewrites, rewrite{len(in.text) - len(text), len(in.text), written})
 		return
 	}
 	before := in.marks
@@ -31,10 +31,10 @@ func (in *inline) formula(f *markdown.Formula) {
 	in.marks = before
 }
 
-// withTeX gives a part of Text with its formulas as they were written.
-func (p *Piece) withTeX(at, end int) string {
+// asWritten gives a part of Text with its rewrites undone.
+func (p *Piece) asWritten(at, end int) string {
 	var out strings.Builder
-	for _, f := range p.formulas {
+	for _, f := range p.rewrites {
 		if f.at >= at && f.end <= end {
 			out.WriteString(p.Text[at:f.at] + f.written)
 			at = f.end

@@ -153,6 +153,9 @@ func (s *styler) prose(p *Piece, runs cell) []Span {
 		if r.marks&(strong|code) == strong|code && !s.plain {
 			span.Style = termenv.CSI + termenv.BoldSeq + "m" // glamour's code ignores the emphasis around it
 		}
+		if p.IsLabel() && !s.plain {
+			span.Style = s.decorations.alertInk(p.label) + termenv.CSI + termenv.BoldSeq + "m"
+		}
 		send(span, r.marks, r.link > 0 && p.Level == 0)
 		if r.link == 0 || i+1 < len(runs) && runs[i+1].link == r.link {
 			continue

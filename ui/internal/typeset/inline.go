@@ -34,7 +34,8 @@ type inline struct {
 	document *markdown.Document
 	text     []byte
 	links    []Link
-	formulas []formula
+	rewrites []rewrite
+	inTable  bool
 
 	source []byte
 	runs   cell
@@ -116,6 +117,10 @@ func (in *inline) node(node ast.Node) {
 		in.image(markdown.Unescape(string(node.Destination)), describe)
 	case *markdown.Formula:
 		in.formula(node)
+	case *markdown.FootnoteMark:
+		in.openLink(node.Target())
+		in.write(footnoteMarker(node.Label))
+		in.closeLink()
 	case *ast.RawHTML:
 		in.tag(string(node.Segments.Value(in.source)))
 	default:
@@ -162,7 +167,14 @@ func (in *inline) write(word string) {
 		in.links = append(in.links, Link{Target: in.target, At: len(in.text)})
 		in.link = len(in.links)
 	}
-	in.extend(strings.ReplaceAll(word, "\u00a0", " "), in.link, in.marks)
+	word = strings.ReplaceAll(word, "\u00a0", " ")
+	if in.inTable {
+		if simple := simplifyEmoji(word); simple != word {
+			in.rewrites = append(in.rewrites, rewrite{len(in.text), len(in.text) + len(simple), word})
+			word = simple
+		}
+	}
+	in.extend(word, in.link, in.marks)
 }
 
 func (in *inline) extend(words string, link int, style marks) {

@@ -39,10 +39,19 @@ func (l Look) Highlight(on lipgloss.AdaptiveColor, fallback string) string {
 	if l.profile == termenv.Ascii {
 		return termenv.CSI + fallback + "m"
 	}
-	return l.ink(theme.InkColor) + termenv.CSI + l.profile.Color(*l.color(on)).Sequence(true) + "m"
+	return l.Ink(theme.InkColor) + termenv.CSI + l.profile.Color(*l.color(on)).Sequence(true) + "m"
 }
 
-func (l Look) ink(color lipgloss.AdaptiveColor) string {
+// Emphasis is the escape sequence for bold text in a colour, or the fallback's where there is no colour.
+func (l Look) Emphasis(color lipgloss.AdaptiveColor, fallback string) string {
+	if l.profile == termenv.Ascii {
+		return termenv.CSI + fallback + "m"
+	}
+	return l.Ink(color) + termenv.CSI + termenv.BoldSeq + "m"
+}
+
+// Ink is the escape sequence for text in a colour, if there is colour.
+func (l Look) Ink(color lipgloss.AdaptiveColor) string {
 	if l.profile == termenv.Ascii {
 		return ""
 	}
@@ -122,9 +131,13 @@ func (l Look) own() (c glamour.StyleConfig) {
 type decorations struct {
 	markers            map[string]string
 	faint, muted, mark string
+	// alerts has the colour of each kind of alert. That of a note is for any other kind too.
+	alerts map[string]string
 	// headingRules has the character of the rule that follows a heading, by level.
 	headingRules [7]string
 }
+
+func (d *decorations) alertInk(kind string) string { return cmp.Or(d.alerts[kind], d.alerts["note"]) }
 
 func (l Look) decorations(c glamour.StyleConfig) *decorations {
 	bar := "│ "
@@ -136,7 +149,12 @@ func (l Look) decorations(c glamour.StyleConfig) *decorations {
 			quoted: bar, described: "   ", bullet: cmp.Or(c.Item.BlockPrefix, "• "),
 			ticked: cmp.Or(c.Task.Ticked, ticked), unticked: cmp.Or(c.Task.Unticked, unticked),
 		},
-		faint: l.ink(theme.FaintColor), muted: l.ink(theme.MutedColor), mark: l.ink(theme.AccentColor),
+		faint: l.Ink(theme.FaintColor), muted: l.Ink(theme.MutedColor), mark: l.Ink(theme.AccentColor),
+		alerts: map[string]string{
+			"note": l.Ink(theme.LinkColor), "tip": l.Ink(theme.AccentColor), "hint": l.Ink(theme.AccentColor),
+			"important": l.Ink(keywordColor), "attention": l.Ink(theme.WarnColor), "warning": l.Ink(theme.WarnColor),
+			"caution": l.Ink(theme.BadColor), "danger": l.Ink(theme.BadColor),
+		},
 	}
 	switch {
 	case c.H2.Prefix != "": // the style has marks of its own

@@ -1,6 +1,9 @@
 package typeset
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // Overflow says how rows that are wider than the screen scroll sideways, in steps.
 type Overflow struct {
@@ -80,6 +83,12 @@ func (r Row) cut(from, to int) Row {
 		}
 	}
 	return slices.Concat(Row{spaces(padding)}, between(r, start, end))
+}
+
+// Overlay draws a span over the row from a cell on. Nothing else moves.
+func (r Row) Overlay(cell int, over Span) Row {
+	before := r.cut(0, cell)
+	return slices.Concat(before, Row{spaces(cell - before.width()), over}, r.cut(cell+Row{over}.width(), math.MaxInt))
 }
 
 // SpanAt returns the span that is drawn in a cell, or an empty one.

@@ -33,8 +33,8 @@ type Piece struct {
 	Start, Next Cursor
 	// cells holds a table's rows. Prose is one cell, and code has none.
 	cells [][]cell
-	// formulas are those that Text has in Unicode.
-	formulas []formula
+	// rewrites are the formulas and emoji that Text does not have as they were written.
+	rewrites []rewrite
 	// A table has one or two header rows, and a checkpoint for each of the others. Code has one for each line.
 	headerRows int
 	rowStarts  []checkpoint
@@ -43,7 +43,7 @@ type Piece struct {
 type Link struct {
 	// Target is as the page wrote it, so it may be relative.
 	Target string
-	// Number is 0 for a link that has none.
+	// Number is a footnote's, or one that Options.Numbered asked for; else 0.
 	Number  int
 	At, End int
 	// Footnote says that the label is a number in brackets, which then serves as the link's own.
@@ -58,6 +58,8 @@ type Cursor struct {
 	before      siblings
 	links       int
 	page        int
+	// footnote is the number that the next piece stands under.
+	footnote string
 	// inDescription is for definitions that are inferred.
 	started, afterTerm, inDescription bool
 }
@@ -65,8 +67,8 @@ type Cursor struct {
 type Options struct {
 	// KeepReferences shows the defining lines, for a stream whose links went out before them.
 	KeepReferences bool
-	// Unnumbered, if set, picks the links that go without a number.
-	Unnumbered func(label, target string) bool
+	// Numbered, if set, picks the links that are followed by a number, for a text that is printed.
+	Numbered func(label, target string) bool
 	// Entries, of a page that is one block of code, each start a piece.
 	Entries []markdown.Entry
 }
@@ -81,6 +83,10 @@ func Parse(document *markdown.Document, from Cursor, options Options) iter.Seq[*
 				at.page = block.PageNumber()
 				continue
 			}
+			if number := document.FootnoteNumber(block); number != "" && !options.KeepReferences {
+				at.footnote = number
+				continue
+			}
 			after, seen := at.before, 0
 			more := split(block, options.Entries, &after, 0, func(c chunk) bool {
 				seen++
@@ -88,7 +94,11 @@ func Parse(document *markdown.Document, from Cursor, options Options) iter.Seq[*
 					return true
 				}
 				c.gap = c.gap && at.started
+				if at.footnote != "" {
+					c.nest = []level{{marker: footnoteMarker(at.footnote), first: true}}
+				}
 				p := &Piece{chunk: c, Start: at, Page: at.page}
+				at.footnote = ""
 				p.read(document, options)
 				at.skip = seen
 				if p.Text == "" && c.kind != markdown.Rule && !c.opensItem() {
@@ -103,7 +113,7 @@ func Parse(document *markdown.Document, from Cursor, options Options) iter.Seq[*
 					p.gap = false // a description hangs from its term
 				}
 				at.afterTerm = p.Term
-				at.links, at.started = p.number(at.links, options.Unnumbered), true
+				at.links, at.started = p.number(at.links, options.Numbered), true
 				p.Next = at
 				return yield(p)
 			})
@@ -118,7 +128,7 @@ func Parse(document *markdown.Document, from Cursor, options Options) iter.Seq[*
 // read fills in the piece from its Markdown. This is the only way in for the page's text.
 func (p *Piece) read(document *markdown.Document, options Options) {
 	source := clean.Text(p.source)
-	in := inline{document: document}
+	in := inline{document: document, inTable: p.kind == markdown.Table}
 	switch p.kind {
 	case markdown.Rule:
 	case markdown.Fenced:
@@ -146,14 +156,14 @@ func (p *Piece) read(document *markdown.Document, options Options) {
 		}
 		p.cells = [][]cell{{in.cell(source, 0)}}
 	}
-	p.Text, p.Links, p.formulas = string(in.text), in.links, in.formulas
+	p.Text, p.Links, p.rewrites = string(in.text), in.links, in.rewrites
 	p.Folded = Fold(p.Text)
 }
 
 // number counts the piece's links on from last, and returns the new last.
-func (p *Piece) number(last int, unnumbered func(label, target string) bool) int {
+func (p *Piece) number(last int, numbered func(label, target string) bool) int {
 	for i, link := range p.Links {
-		if !link.Footnote && (unnumbered == nil || !unnumbered(p.Text[link.At:link.End], link.Target)) {
+		if !link.Footnote && numbered != nil && numbered(p.Text[link.At:link.End], link.Target) {
 			last++
 			p.Links[i].Number = last
 		}
@@ -166,6 +176,14 @@ func (p *Piece) IsCode() bool { return p.kind == markdown.Fenced }
 
 // IsCodeBlock is true of code that the page marked as such, and not plain text that is shown line for line.
 func (p *Piece) IsCodeBlock() bool { return p.IsCode() && !p.plain }
+
+// IsLabel reports the title of a note or a warning.
+func (p *Piece) IsLabel() bool { return p.label != "" }
+
+// IsCaptionOf reports whether the piece names the next one, as "Table 2. Sizes" does.
+func (p *Piece) IsCaptionOf(next *Piece) bool {
+	return markdown.Block{Kind: p.kind, Text: p.source}.IsCaptionOf(markdown.Block{Kind: next.kind})
+}
 
 // IsTable reports whether the piece is a table, or a part of one.
 func (p *Piece) IsTable() bool { return p.kind == markdown.Table }

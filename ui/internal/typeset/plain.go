@@ -64,14 +64,14 @@ func (p *Piece) plainText(continues bool) string {
 			values := make([]string, len(cells))
 			for j, runs := range cells {
 				if len(runs) > 0 {
-					values[j] = strings.ReplaceAll(p.withTeX(runs[0].at, runs[len(runs)-1].end), "\n", " ")
+					values[j] = strings.ReplaceAll(p.asWritten(runs[0].at, runs[len(runs)-1].end), "\n", " ")
 				}
 			}
 			lines[i] = strings.Join(values, "\t")
 		}
 		return strings.Join(lines, "\n")
 	}
-	return p.withTeX(0, len(p.Text))
+	return p.asWritten(0, len(p.Text))
 }
 
 // plainMargins keeps the markers of lists, which are part of what the text says.

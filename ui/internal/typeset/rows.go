@@ -175,6 +175,9 @@ func (s *Styled) margins(limit int) (first, rest, above Row) {
 		under := spaces(ansi.StringWidth(mark.Text))
 		if level.marker == quoted {
 			mark.Style = s.faint
+			if level.alert != "" {
+				mark.Style = s.alertInk(level.alert)
+			}
 			under = mark
 		}
 		if !level.first {

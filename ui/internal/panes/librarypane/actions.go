@@ -42,7 +42,7 @@ func (p *Pane) act(msg tea.KeyMsg) tea.Cmd {
 	case keymap.Matches(msg, keys.remove) && some:
 		return p.remove(selected)
 	case keymap.Matches(msg, keys.copy, keys.browse) && entry && selected.Item.URL == "":
-		return pane.Notice("That has no address. Press enter, then %s, to copy its text.", reader.CopyAllKey.Label())
+		return pane.Notice("That has no address. Press enter, then %s, to copy its text.", reader.CopyAllKey.How())
 	case keymap.Matches(msg, keys.copy) && entry:
 		return reader.Copy(selected.Item.URL, "the address")
 	case keymap.Matches(msg, keys.browse) && entry:

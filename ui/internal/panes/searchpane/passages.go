@@ -113,7 +113,7 @@ func passagesPage(query string, report engine.ReadReport, chosen bool) browser.R
 	anyRead := slices.ContainsFunc(report.Pages, func(result engine.ResultPage) bool { return result.Err == nil })
 	switch {
 	case text != "":
-		notice = "Type a passage's number and press enter to open it in its page."
+		notice = "Press tab to choose a passage, and enter to open it in its page."
 	case anyRead:
 		text = "No passage of these pages matches the search. Press esc to read a result whole.\n\n"
 	}
