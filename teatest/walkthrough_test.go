@@ -103,7 +103,7 @@ func TestQuitStartAgainAndCarryOn(t *testing.T) {
 		visits := len(w.web.Site.Visits())
 
 		term = start()
-		term.see("Open last time", "First │ Second", "2 pages", "Recent searches", "word12", "Read by your agent since",
+		term.see("Open last time", "First │ Second", "2 pages", "2 results", "word12", "Read by your agent since",
 			"Found overnight")
 		term.press("Enter")
 		term.see("─ Second", "word12.", "2/2 open")
