@@ -54,7 +54,7 @@ func (w *Window) Keys() []keymap.Binding {
 // EntryKeys lead into the window from a pane's list.
 func (w *Window) EntryKeys() []keymap.Binding {
 	return []keymap.Binding{
-		nextKey.Described("to the open pages").When(len(w.set.open) > 0), reopenKey.When(len(w.set.closed) > 0),
+		nextKey.Described("open pages").When(len(w.set.open) > 0), reopenKey.When(len(w.set.closed) > 0),
 	}
 }
 

@@ -230,7 +230,7 @@ func TestTheStripKeepsThePageInSightAndAClickChoosesFromIt(t *testing.T) {
 	click("chapter-10")
 	f.See("Start of chapter-10.", "[chapter-10]", "10/12 open")
 	click("‹")
-	f.See("Start of chapter-8.", "[chapter-8]")
+	f.See("Start of chapter-7.", "[chapter-7]")
 	click("›")
 	f.See("Start of chapter-12.")
 	f.Press(".")

@@ -14,7 +14,7 @@ import (
 )
 
 // A title in the strip is cut to fit, down to leastTitle cells. Beyond that the strip scrolls.
-const leastTitle, mostTitle = 13, 32
+const leastTitle, mostTitle = 16, 32
 
 // tab is a part of the strip. A click on it shows its page, if it has one.
 type tab struct {
@@ -68,16 +68,45 @@ func (s *Set) tally(current *browser.Browser) string {
 	return fmt.Sprintf("%d open", len(s.open))
 }
 
+// fit cuts the titles so that all have room or, failing that, scrolls to those around the current one.
+func (w *Window) fit(titles []string, current, room int) (from, to, longest int) {
+	const margins = 3
+	fits := func(from, to int) bool {
+		width := 0
+		for _, title := range titles[from:to] {
+			width += min(ansi.StringWidth(title), longest) + margins
+		}
+		return width <= room
+	}
+	for longest = mostTitle; longest > leastTitle && !fits(0, len(titles)); {
+		longest--
+	}
+	from = min(w.firstTab, len(titles)-1)
+	if current >= 0 {
+		for from = min(from, current); from < current && !fits(from, current+1); {
+			from++
+		}
+	}
+	for to = from + 1; to < len(titles) && fits(from, to+1); {
+		to++
+	}
+	for to == len(titles) && from > 0 && fits(from-1, to) {
+		from--
+	}
+	w.firstTab = from
+	return from, to, longest
+}
+
 // tabs lays out the pages that fit, between two arrows that lead to the rest.
 func (w *Window) tabs(current *browser.Browser) []tab {
-	const arrows, margins = 2, 3
+	const arrows = 2
 	open := w.set.open
-	room := w.frame.Width - arrows - len(fmt.Sprintf(" %d/%[1]d open ", len(open))) + 1
-	count := max(min(room/(leastTitle+margins), len(open)), 1)
-	if at := slices.Index(open, current); at >= 0 {
-		w.scroll.Index = at
+	titles := make([]string, len(open))
+	for i, page := range open {
+		titles[i] = tabTitle(page)
 	}
-	from, to := w.scroll.Window(len(open), count)
+	room := w.frame.Width - arrows - len(fmt.Sprintf("%d/%[1]d open ", len(open)))
+	from, to, longest := w.fit(titles, slices.Index(open, current), room)
 	tabs := []tab{{text: " "}}
 	if from > 0 {
 		tabs[0] = tab{theme.Muted.Render("‹"), open[from-1]}
@@ -86,7 +115,7 @@ func (w *Window) tabs(current *browser.Browser) []tab {
 		if i > 0 {
 			tabs = append(tabs, tab{text: theme.Faint.Render("│")})
 		}
-		title := widgets.Clip(tabTitle(page), min((room-1)/count-margins, mostTitle))
+		title := widgets.Clip(titles[from+i], longest)
 		switch {
 		case page != current:
 			title = " " + theme.Muted.Render(title) + " "
@@ -110,5 +139,6 @@ func tabTitle(page *browser.Browser) string {
 		address := widgets.Address(title)
 		return address[strings.LastIndex(address, "/")+1:]
 	}
-	return widgets.WithoutSiteName(title)
+	name, _, _ := strings.Cut(widgets.WithoutSiteName(title), " — ") // a manual's "pathlib — Filesystem paths"
+	return name
 }

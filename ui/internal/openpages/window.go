@@ -29,8 +29,8 @@ type Window struct {
 	slot, frame widgets.Box
 	screenWidth int
 	reading     bool
-	// scroll is the part of the strip that is in view.
-	scroll widgets.Cursor
+	// firstTab is how far the strip has scrolled.
+	firstTab int
 }
 
 func (s *Set) NewWindow() *Window {

@@ -62,8 +62,9 @@ func (p *Pane) Keys() []keymap.Binding {
 	}
 	return slices.Concat([]keymap.Binding{
 		readKey, newSearchKey, nextListKey.When(several), passagesKey,
-		moreKey.Described("more").When(p.results.lastPage().HasMore()), pinKey,
+		moreKey.Described("more").When(p.results.lastPage().HasMore()),
 	}, p.window.EntryKeys(), []keymap.Binding{
-		pickKey, copyKey, outsideKey, againKey, noteKey, previousListKey.When(several), editKey, behindKey, filtersKey,
+		pinKey, pickKey, copyKey, outsideKey, againKey, noteKey, previousListKey.When(several), editKey, behindKey,
+		filtersKey,
 	}, widgets.CursorKeys())
 }

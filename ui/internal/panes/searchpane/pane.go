@@ -172,7 +172,8 @@ func (p *Pane) pressInList(msg tea.KeyMsg) tea.Cmd {
 	case keymap.Matches(msg, cancelKey) && p.search.Running():
 		p.search.Cancel()
 		p.results.cancel()
-	case p.justLeft, keymap.Matches(msg, backKey): // one esc too many must not put the query where the next letter replaces it
+	case p.justLeft, keymap.Matches(msg, backKey):
+		// One esc too many must not put the query where the next letter replaces it.
 		return pane.Notice("These are the results. Press %s for a new search.", newSearchKey.Label())
 	case keymap.Matches(msg, cancelKey, editKey):
 		p.box.EditAgain()
