@@ -355,7 +355,7 @@ func TestTheSwitcherTakesASymbolAnAddressOrWords(t *testing.T) {
 	a.see("log line 0.")
 	a.press("ctrl+k")
 	a.typeText("split")
-	a.see("▌ command  w ")
+	a.see("▌ command ", "pages.side_by_side")
 	a.search(" zzz")
 	a.see("results")
 }
