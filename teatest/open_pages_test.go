@@ -172,7 +172,7 @@ func TestPagesAndResultsComeBackWithTheirSession(t *testing.T) {
 	term.see("2 results")
 	term.press("Enter")
 	term.see("ebb line 0.")
-	term.press("Left", "j", "Enter")
+	term.press("C-o", "j", "Enter")
 	term.see("flow line 0.", "2/2 open")
 	useSession("moon")
 	term.see("Recent searches")
@@ -188,7 +188,7 @@ func TestPagesAndResultsComeBackWithTheirSession(t *testing.T) {
 	term.see("Open last time", "2 open", "2 results")
 	term.press("Enter")
 	term.see("flow line 0.", "2/2 open")
-	term.press("Left")
+	term.press("C-o")
 	term.see("2 results", "› zebra")
 	if asked := w.web.Service("searxng").Requests(); len(asked) != 1 {
 		t.Errorf("the provider was asked %d times", len(asked))

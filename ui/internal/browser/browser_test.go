@@ -63,7 +63,7 @@ func drive(
 	return b, panetest.New(t, func(msg tea.Msg) (cmd tea.Cmd) {
 		cmd, *left = b.Update(msg)
 		return tea.Batch(cmd, b.Show(widgets.Box{Width: 80, Height: 12}))
-	}, func() string { return b.View(true, "") + "\n" + b.Status() }), left
+	}, func() string { return b.View(true) + "\n" + b.Status() }), left
 }
 
 func TestALinkIsAskedOfTheLoaderAndItsTitleIsNotTheLastPages(t *testing.T) {
@@ -151,7 +151,7 @@ func TestAFileThatFailedIsNotOfferedToTheWebBrowser(t *testing.T) {
 		b, loop, _ := drive(t, &textLoader{}, nil)
 		loop.Run(b.Load(Destination{URL: address}))
 		loop.See("The page did not load")
-		if offered := strings.Contains(b.View(true, ""), outsideKey.Does()); offered != want {
+		if offered := strings.Contains(b.View(true), outsideKey.Does()); offered != want {
 			t.Errorf("%s: offered is %v", address, offered)
 		}
 	}

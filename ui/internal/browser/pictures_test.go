@@ -46,7 +46,7 @@ func illustrate(t *testing.T, name, text string) *illustrated {
 		loaded := p.gallery.Update(msg)
 		cmd, _ := p.browser.Update(msg)
 		return tea.Batch(loaded, cmd, p.browser.Show(p.frame), p.gallery.Work())
-	}, func() string { return p.browser.View(true, "") + "\n" + p.browser.Status() })
+	}, func() string { return p.browser.View(true) + "\n" + p.browser.Status() })
 	p.Run(p.browser.Load(Destination{URL: site + name}))
 	return p
 }
@@ -110,7 +110,7 @@ func TestOneKeyShowsAndHidesAllPicturesAndAFailureSaysWhy(t *testing.T) {
 	p.See("The end.")
 	p.Press("I")
 	p.See(drawn, "gone.", "The end.")
-	if view := p.browser.View(true, ""); strings.Contains(view, "\x1b]") {
+	if view := p.browser.View(true); strings.Contains(view, "\x1b]") {
 		t.Errorf("a failure's escape reached the screen: %q", view)
 	}
 	p.Press("I")

@@ -52,7 +52,7 @@ func runCommand(b *Browser, cmd tea.Cmd) {
 
 func expectScreen(t *testing.T, b *Browser, texts ...string) {
 	t.Helper()
-	screen := ansi.Strip(b.View(true, "") + "\n" + b.Status())
+	screen := ansi.Strip(b.View(true) + "\n" + b.Status())
 	for _, text := range texts {
 		if !strings.Contains(screen, text) {
 			t.Errorf("no %q in:\n%s", text, screen)

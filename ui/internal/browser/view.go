@@ -130,15 +130,14 @@ func (v *visit) statuses() []engine.Status {
 	return slices.DeleteFunc(statuses, func(s engine.Status) bool { return s.Err != nil && s.Err.NeedsScripts })
 }
 
-// View draws the frame and what is in it. The tally, if any, is one more fact for the top edge.
-func (b *Browser) View(focused bool, tally string) string {
+// View draws the frame and what is in it.
+func (b *Browser) View(focused bool) string {
 	box := b.frame
 	box.Title, box.Focused = b.Title(), focused
 	switch {
 	case b.Empty(), b.covered() && b.Loading() && !b.Busy():
 		return box.Render("")
 	case b.covered():
-		box.Note = tally
 		return box.Render(b.message().Render(box.Inside()))
 	case b.Busy() && b.load.entry == newEntry:
 		box.Title = widgets.Spinner() + " " + box.Title
@@ -148,7 +147,7 @@ func (b *Browser) View(focused bool, tally string) string {
 			wanted := withSection(box.Title, section, leastTitle+ansi.StringWidth(sectionGap+section))
 			room = min(room, box.Width-titleMargin-ansi.StringWidth(wanted))
 		}
-		box.Note = b.facts(tally, room)
+		box.Note = b.facts(room)
 		box.Title = withSection(box.Title, section, box.Width-ansi.StringWidth(box.Note)-titleMargin)
 	}
 	return box.Render(strings.Join(append(b.captionLines(), b.reader.View()), "\n"))
@@ -182,7 +181,7 @@ func withSection(title, section string, room int) string {
 }
 
 // facts is where the page is from and how far it is read. When room is short, the provider's timing goes first.
-func (b *Browser) facts(tally string, room int) string {
+func (b *Browser) facts(room int) string {
 	v, extent := b.visit(), b.extent()
 	origin := ""
 	if page := v.page; b.frame.Bare && page.Caption != "" { // it has no row of its own here
@@ -199,11 +198,11 @@ func (b *Browser) facts(tally string, room int) string {
 			}
 		}
 		choices = []string{
-			widgets.Joined(widgets.Address(v.url), timed, tally, extent), widgets.Joined(site, timed, tally, extent),
+			widgets.Joined(widgets.Address(v.url), timed, extent), widgets.Joined(site, timed, extent),
 		}
 	}
-	choices = append(choices, widgets.Joined(site, origin, tally, extent), widgets.Joined(origin, tally, extent),
-		widgets.Joined(tally, extent))
+	choices = append(choices, widgets.Joined(site, origin, extent), widgets.Joined(origin, extent),
+		extent)
 	for _, facts := range choices {
 		if ansi.StringWidth(facts) <= room {
 			return facts

@@ -27,7 +27,7 @@ func TestTheTitleBarGivesTheSectionBeforeTheTiming(t *testing.T) {
 	b.visit().outcomes = outcomesOf(engine.Status{Provider: "direct", Done: true})
 	for width, timed := range map[int]bool{80: false, 160: true} {
 		b.frame = widgets.Box{Width: width, Height: 12, Bare: true}
-		bar, _, _ := strings.Cut(b.View(true, ""), "\n")
+		bar, _, _ := strings.Cut(b.View(true), "\n")
 		if !strings.Contains(bar, section) || strings.Contains(bar, "direct ✓") != timed {
 			t.Errorf("at %d cells: %s", width, bar)
 		}

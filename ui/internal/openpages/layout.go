@@ -67,7 +67,7 @@ func (w *Window) sideFrame(side int) widgets.Box {
 func (w *Window) View(focused bool) string {
 	var views []string
 	for _, page := range w.sides() {
-		views = append(views, page.View(focused && page == w.page, ""))
+		views = append(views, page.View(focused && page == w.page))
 	}
 	if len(views) == 2 {
 		views[0] = widgets.Beside(views[0], views[1])
