@@ -22,12 +22,6 @@ func embedOn(folder *meaning.Folder, cores int) library.Embed {
 	}
 }
 
-// FindInLibrary is the person's search of the library: by words and, if they are not sure, by meaning.
-func (e *Engine) FindInLibrary(ctx context.Context, query library.Query) ([]library.Hit, error) {
-	query.Embed = embedOn(e.model, 1)
-	return e.library.History.Find(ctx, query)
-}
-
 // Index makes the vectors that a collection lacks, or for zero the library, on every core. observe may be nil.
 func (e *Engine) Index(
 	ctx context.Context, collection int64, observe func(library.Indexing),

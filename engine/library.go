@@ -38,13 +38,42 @@ const (
 	shortHeadingLength  = 30
 )
 
+// find is the one search of the library: by words and, if they are not sure, by meaning.
+func (s scopedLibrary) find(ctx context.Context, query library.Query) ([]library.Hit, error) {
+	query.Embed = embedOn(s.model, 1)
+	return s.store.History.Find(ctx, query)
+}
+
+// FindInLibrary is the person's search of the library, with the hits in the order that the provider gives them.
+func (e *Engine) FindInLibrary(ctx context.Context, query library.Query) ([]library.Hit, error) {
+	return scopedLibrary{store: e.library, model: e.model}.find(ctx, query)
+}
+
+// RecordOpening puts on the person's timeline a page that they opened straight from the library,
+// after the search that led to it, if any.
+func (e *Engine) RecordOpening(ctx context.Context, query string, id int64) {
+	config, err := e.env.Load()
+	if err != nil {
+		return
+	}
+	s := e.libraryFor(Caller{}, config)
+	if query != "" {
+		s.record(library.Entry{Item: library.Item{
+			Kind: library.Search, Provider: libraryProvider.Name, Key: query, Title: query,
+		}})
+	}
+	if page, err := e.library.History.Item(ctx, id); err == nil && page.Kind == library.Page {
+		s.record(library.Entry{Item: page, Cached: true})
+	}
+}
+
 // search is the library provider. A page's pins share one result.
 func (s scopedLibrary) search(ctx context.Context, query providers.Query) (results providers.Results, _ error) {
 	collections := s.collections(ctx)
 	filter := newLibraryFilter(query, collections)
-	hits, err := s.store.History.Find(ctx, library.Query{
-		Text: query.Text, Limit: query.Count, SnippetBytes: librarySnippetBytes, Loose: true, Respell: true, ExtraPins: true,
-		Collections: filter.only(), Embed: embedOn(s.model, 1),
+	hits, err := s.find(ctx, library.Query{
+		Text: query.Text, Limit: query.Count, SnippetBytes: librarySnippetBytes,
+		Filter: library.Filter{Collections: filter.only()},
 		Accept: func(item library.Item) bool {
 			return s.permits(item) && (query.Recency == "" || time.Since(item.StoredAt) <= query.Recency.Span()) &&
 				filter.allows(item)
@@ -59,7 +88,7 @@ func (s scopedLibrary) search(ctx context.Context, query providers.Query) (resul
 		switch at := slices.Index(keys, key); {
 		case at >= 0 && hit.Item.Kind == library.Pin:
 			results.Hits[at].Snippet += "\n" + description
-		case at < 0 && len(keys) < query.Count:
+		case at < 0:
 			keys = append(keys, key)
 			results.Hits = append(results.Hits,
 				providers.Result{Title: clean.Cut(hit.Item.Label(), 200), URL: addressOf(hit), Snippet: description})
@@ -96,15 +125,17 @@ func addressOf(hit library.Hit) string {
 	return hit.URL()
 }
 
+// describe is a hit's snippet. An agent is told whose words they are, their age and their offset.
 func (s scopedLibrary) describe(ctx context.Context, hit library.Hit, collections []library.Collection) string {
 	item, when := hit.Item, Ago(hit.Item.StoredAt)
-	switch {
-	case item.Kind == library.Page && !s.who.Agent:
-		// A person has a line or two of it, and the result opens at the match.
-		if hit.Fragment != "" && hit.Heading != "" {
-			return clean.Cut(hit.Section(), shortHeadingLength) + ": " + hit.Snippet
+	if item.Pinned == library.PinnedPassage {
+		if whole, err := s.store.History.Item(ctx, item.ID); err == nil && clean.Cut(whole.Text, quotedLength) == whole.Text {
+			hit.Snippet = clean.Line(whole.Text)
 		}
-		return hit.Snippet
+	}
+	switch {
+	case !s.who.Agent:
+		return describeToPerson(hit)
 	case item.Kind == library.Page:
 		origin := "Read " + when
 		if item.Collection != 0 {
@@ -119,18 +150,33 @@ func (s scopedLibrary) describe(ctx context.Context, hit library.Hit, collection
 		return fmt.Sprintf("%s, offset %d: %s", origin, hit.MatchOffset, hit.Snippet)
 	case item.Kind == library.Answer:
 		return fmt.Sprintf("Answered by Codex %s: %s", when, hit.Snippet)
-	case item.Pinned == library.PinnedNote:
-		return fmt.Sprintf("The user's note, %s: %s", when, item.Note)
-	case item.Pinned == library.PinnedPassage:
-		if whole, err := s.store.History.Item(ctx, item.ID); err == nil && clean.Cut(whole.Text, quotedLength) == whole.Text {
-			hit.Snippet = clean.Line(whole.Text)
-		}
+	case item.Pinned.IsNote():
+		return fmt.Sprintf("The user's %s, %s: %s", item.Pinned, when, item.Note)
 	}
 	text := strings.TrimSuffix(fmt.Sprintf("Pinned %s, %s: %s", item.Pinned, when, hit.Snippet), ": ")
 	if item.Note != "" {
 		text += "\nThe user's note: " + item.Note
 	}
 	return text
+}
+
+// describeToPerson is short: a list has a line or two for it, and the result opens at the match.
+func describeToPerson(hit library.Hit) string {
+	item, text := hit.Item, hit.Snippet
+	if hit.Fragment != "" && hit.Heading != "" {
+		text = clean.Cut(hit.Section(), shortHeadingLength) + ": " + text
+	}
+	switch {
+	case item.Kind == library.Answer:
+		return "Answered by Codex: " + hit.Snippet
+	case item.Pinned.IsNote():
+		return fmt.Sprintf("Your %s: %s", item.Pinned, item.Note)
+	case item.Kind != library.Pin:
+		return text
+	case item.Note != "":
+		return strings.TrimSpace(fmt.Sprintf("Pinned, with your note “%s”. %s", item.Note, text))
+	}
+	return strings.TrimSpace("Pinned. " + text)
 }
 
 // fetchItem reads an item by the library's own address.

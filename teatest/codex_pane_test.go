@@ -110,7 +110,7 @@ func TestCodexPaneShowsAFinishedAnswerFromItsStart(t *testing.T) {
 	close(rest)
 	a.see("In short, yes.")
 	a.quit()
-	contains(t, w.succeed("library", "export"), "### q\n", "\n#### Why\n")
+	contains(t, w.succeed("library", "export", "--all"), "### q\n", "\n#### Why\n")
 }
 
 func TestCodexPaneOpensInFetchWhatCodexCannotOrMayNotSee(t *testing.T) {

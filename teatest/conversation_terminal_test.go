@@ -102,9 +102,9 @@ func (r research) resumeAndExport(term *terminal) (brief string) {
 
 	term.press("F4")
 	term.see("You and your agents")
-	term.press("Tab")
+	term.press("Tab", "]")
 	term.see("Pins and notes", "First line second line")
-	term.press("b")
+	term.press("s")
 	term.see("general-brief.md")
 	term.press("Enter")
 	term.see("Exported the brief")
@@ -113,17 +113,17 @@ func (r research) resumeAndExport(term *terminal) (brief string) {
 
 // checkBrief opens each quote's citation as a reader of the brief would.
 func (r research) checkBrief(brief string) {
-	contains(r.t, brief, "\n## Tasks [1]\n", "Note: First line  \nsecond line", "\n## How do timeouts work?\n",
-		"\n### Follow-up: And in 3.10?\n", "\n#### Why\n",
+	contains(r.t, brief, "Note: First line  \nsecond line", "How do timeouts work?\n",
+		"\n#### Follow-up: And in 3.10?\n", "\n##### Why\n",
 		"cancels the task. [[1]](", "go on. [[3]](", "Codex made no search", "\n3. [")
 	excludes(r.t, brief, "\n4. [")
-	citations := regexp.MustCompile(`(?m)^> (.+)\n\n— \[Usage\]\((\S+)\) \[1\]$`).FindAllStringSubmatch(brief, -1)
-	if len(citations) != 2 {
+	citations := regexp.MustCompile(`(?m)^### \[Usage\]\((\S+)\) \[1\]\n\n> (.+)$`).FindAllStringSubmatch(brief, -1)
+	if len(citations) != 1 {
 		r.t.Fatalf("the brief cites %d quotes:\n%s", len(citations), brief)
 	}
 	for _, citation := range citations {
-		contains(r.t, r.tool("fetch", object{"url": citation[2], "providers": []string{"direct"}, "max_bytes": 1024}).text(),
-			citation[1])
+		contains(r.t, r.tool("fetch", object{"url": citation[1], "providers": []string{"direct"}, "max_bytes": 1024}).text(),
+			citation[2])
 	}
 	var ids []string
 	for _, request := range r.codex.Requests(fake.CodexResponses) {
@@ -147,7 +147,7 @@ func TestAConversationOutlivesTheAppAndEndsInABrief(t *testing.T) {
 			awaitExit(t, pid)
 			brief := r.resumeAndExport(r.terminal(size[0], size[1], binary(t)))
 			r.checkBrief(brief)
-			if r.succeed("library", "export", "--pins") != brief {
+			if r.succeed("library", "export") != brief {
 				t.Error("the command's brief is not the app's")
 			}
 		})
@@ -207,7 +207,7 @@ func TestANoteIsWrittenInTheUsersEditor(t *testing.T) {
 	w.setenv("EDITOR=sh '" + script + "'")
 	term := w.terminal(80, 24, binary(t), "library")
 	term.see("Nothing here yet")
-	term.press("Tab", "a")
+	term.press("Tab", "P")
 	term.see("Note ›")
 	term.typeText("fail")
 	term.press("M-e")

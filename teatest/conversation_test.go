@@ -38,7 +38,7 @@ func TestAskContinuesTheSessionsLastConversation(t *testing.T) {
 	if sent := r.lastMessages(); len(sent) != 5 || sent[0] != "Shorter?" {
 		t.Errorf("after a turn was dropped, sent %q", sent)
 	}
-	contains(t, r.succeed("library", "export", "--pins"), "## How do timeouts work?", "### Follow-up: Which task?")
+	contains(t, r.succeed("library", "export", "--pins"), "# How do timeouts work?", "### Follow-up: Which task?")
 
 	r.write(r.configPath(), `{"library":{"history":false}}`)
 	contains(t, r.run("ask", "-c", "more").stderr, "History is off")
@@ -126,8 +126,8 @@ func TestOnlyCompletedTurnsAreFollowedUp(t *testing.T) {
 	a.press("f4")
 	a.see("answer Which task?", "answer Any traps?")
 	a.press("down", "j")
-	a.see("continue in Codex")
-	a.press("c")
+	a.see("a follow up")
+	a.press("a")
 	a.see("Follow-up › on “How do timeouts work?”")
 	a.submitToCodex("Shorter?")
 	a.see("3 turns")
@@ -178,49 +178,11 @@ func TestALocalFileIsSentOnlyOnceConfirmedAndNeverReachesAnAgent(t *testing.T) {
 	}
 }
 
-func TestPinsAreOrderedMovedAndRestored(t *testing.T) {
-	t.Parallel()
-	w := newKeylessWorld(t)
-	a := w.app(80, 24, ui.Options{Pane: "library"})
-	a.press("tab")
-	for _, note := range []string{"alpha\r\n\r\n- one\r\n- two", "beta", "gamma"} {
-		a.press("a")
-		a.see("Note ›")
-		a.paste(note)
-		a.sweep("Note › " + note[:4])
-		a.press("enter")
-		a.see("note   " + note[:4])
-	}
-	order := func(want string) {
-		t.Helper()
-		eventually(t, func() error { return lacking(w.succeed("library", "export", "--pins"), "## Notes\n\n"+want+"\n") })
-	}
-	const alpha = "alpha\n\n- one\n- two"
-	a.see("▌ note   gamma")
-	a.press("g", "J", "J")
-	order("beta\n\ngamma\n\n" + alpha)
-	a.press("K")
-	order("beta\n\n" + alpha + "\n\ngamma")
-	a.press("d")
-	a.see("Delete the note “alpha”?")
-	a.press("y")
-	a.see("Press u to undo")
-	a.lose("alpha")
-	a.press("u")
-	a.see("Restored.", "▌ note   alpha")
-	order("beta\n\n" + alpha + "\n\ngamma")
-	a.press("g", "m")
-	a.answerPrompt("session", "later")
-	a.see("Moved to later.", "in later")
-	contains(t, w.succeed("library", "export", "later", "--pins"), "beta")
-	excludes(t, w.succeed("library", "export", "--pins"), "beta")
-}
-
 func TestTwoAppsEditingOneNoteLoseNeitherText(t *testing.T) {
 	t.Parallel()
 	w := newKeylessWorld(t)
 	one, other := w.app(80, 24, ui.Options{Pane: "library"}), w.app(80, 24, ui.Options{Pane: "library"})
-	one.press("tab", "a")
+	one.press("tab", "P")
 	one.answerPrompt("Note", "base")
 	other.press("tab")
 	for _, a := range []*app{one, other} {
@@ -232,7 +194,7 @@ func TestTwoAppsEditingOneNoteLoseNeitherText(t *testing.T) {
 	one.see("Saved the note")
 	other.answerPrompt("Note", "theirs")
 	other.see("both texts")
-	contains(t, w.succeed("library", "export", "--pins"), "mine\n\ntheirs")
+	contains(t, w.succeed("library", "export"), "mine\n\ntheirs")
 }
 
 func TestTheLibraryListsAndShowsEntriesWithWhatTheAgentReceived(t *testing.T) {

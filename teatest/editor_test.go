@@ -16,7 +16,7 @@ func (w *world) editNote(shell string) (*terminal, int) {
 	w.write(launcher, "echo $$ > '"+pidFile+"'; exec '"+binary(w.t)+"' library")
 	term := w.terminal(80, 24, "sh", "-c", shell, launcher)
 	term.see("Nothing here yet")
-	term.press("Tab", "a")
+	term.press("Tab", "P")
 	term.see("Note ›")
 	term.typeText("typed")
 	term.press("M-e")

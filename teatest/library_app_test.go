@@ -25,6 +25,14 @@ func (a *app) answerPrompt(label, text string) {
 	a.press("enter")
 }
 
+// runAction runs an action from the switcher, by its name.
+func (a *app) runAction(name string) {
+	a.t.Helper()
+	a.press("ctrl+k")
+	a.typeText(name)
+	a.press("enter")
+}
+
 func TestLibraryPaneFollowsTheAgentAndOpensWhatItSaw(t *testing.T) {
 	t.Parallel()
 	w, site := libraryWorld(t), startAlmanac(t)
@@ -57,6 +65,9 @@ func TestLibraryPaneSearchesAsYouTypeAndOpensAtTheMatch(t *testing.T) {
 	a.typeText("quick")
 	a.sweep("1 match", "near 東京, quickly")
 	a.typeText(` "zebra`)
+	a.see("With some of the words")
+	a.press("esc")
+	a.typeText("zebra")
 	a.sweep("Nothing in the library matches")
 	a.press("esc")
 	a.typeText("c++ 東京")
@@ -73,29 +84,29 @@ func TestPinsAndNotesFromAnyPaneCanBeEditedExportedAndDeleted(t *testing.T) {
 	a.answerPrompt("Note", "first thought")
 	a.see("Pinned the result and your note in general")
 
-	a.press("f4", "tab")
+	a.press("f4", "tab", "]")
 	a.see("Pins and notes", "first thought")
 	a.press("P")
 	a.answerPrompt("Note", "second thought")
 	a.see("second thought ·")
-	a.press("a")
+	a.runAction("library.add_note")
 	a.answerPrompt("Note", "zqx alone")
 	a.sweep("note   zqx alone")
 
 	brief := filepath.Join(w.dir, "brief.md")
-	a.press("e")
+	a.runAction("export all of the session")
 	a.answerPrompt("json)", brief)
 	a.see("Exported general")
 	contains(t, w.read(brief), "- zqx alone", "Note: second thought", "1. [Tide tables 1]")
-	a.press("e")
+	a.runAction("export all of the session")
 	a.answerPrompt("json)", brief)
 	a.see("exists. Replace it?")
-	a.press("n", "d")
+	a.press("n", "D")
 	a.see("Delete the note “zqx alone”?")
 	a.press("y")
 	a.see("Deleted.", "second thought")
 	a.lose("zqx")
-	a.press("D")
+	a.runAction("delete everything")
 	a.see("Delete everything")
 	a.press("y")
 	a.sweep("No pins yet")
@@ -151,7 +162,7 @@ func TestASearchOfSeveralProvidersIsOneRow(t *testing.T) {
 	if rows := strings.Count(a.screen(), "search water"); rows != 1 {
 		t.Errorf("%d rows:\n%s", rows, a.screen())
 	}
-	a.press("down", "d")
+	a.press("down", "D")
 	a.see("Delete the search")
 	a.press("y")
 	a.see("Nothing here yet")
@@ -167,7 +178,9 @@ func TestSessionResumesAtItsPageAndPlace(t *testing.T) {
 	site.text.Store(new(text.String()))
 	term := w.terminal(80, 24, binary(t), "library")
 	term.see("Nothing here yet")
-	term.press("Tab", "n")
+	term.press("C-k")
+	term.typeText("library.new_session")
+	term.press("Enter")
 	term.see("Session name")
 	term.typeText("the moon")
 	term.press("Enter")
@@ -185,12 +198,13 @@ func TestSessionResumesAtItsPageAndPlace(t *testing.T) {
 
 	a := w.app(80, 24, onLibrary)
 	a.see("session: the moon")
-	a.press("shift+tab", "n")
+	a.runAction("library.new_session")
 	a.answerPrompt("Session name", "other")
 	a.see("session: other", "Nothing in other yet")
 	a.press("esc")
 	a.sweep("other ● current", "the moon")
-	a.press("j", "r")
+	a.press("j")
+	a.runAction("library.resume")
 	a.see("session: the moon", "Where you left the moon", "Paragraph 198.")
 }
 
@@ -200,7 +214,7 @@ func TestLibraryPaneSaysWhyItCannotBeRead(t *testing.T) {
 	w.write(w.libraryPath(), strings.Repeat("not a database ", 99))
 	a := w.app(80, 24, onLibrary)
 	a.sweep("The library cannot be read", "still work")
-	a.press("esc", "a")
+	a.press("esc", "P")
 	a.answerPrompt("Note", "words")
 	a.see("Not kept.")
 }
@@ -215,7 +229,8 @@ func TestNoKeysUpsetTheLibraryPane(t *testing.T) {
 		Body: library.Body{Text: "moved"},
 	})
 	a, random := w.app(80, 24, onLibrary), rand.New(rand.NewPCG(6, 6))
-	keys := strings.Fields("enter enter esc esc tab shift+tab down up j k G / t i d e p P a n r R v y backspace u J K m b")
+	keys := strings.Fields("enter enter esc esc tab ] ] [ down up j k G / t i D p P a r v y backspace U " +
+		"alt+up alt+down ctrl+t right")
 	for range 600 {
 		switch random.IntN(12) {
 		case 0:
@@ -296,4 +311,31 @@ func TestEveryPinHasItsPageUnderASmallBound(t *testing.T) {
 	for n := range pages {
 		contains(t, exported, fmt.Sprint("The end of log ", n))
 	}
+}
+
+func TestFiltersNarrowTheLibraryAndItsBoxOpensAnAddress(t *testing.T) {
+	t.Parallel()
+	w, handbook, almanac := libraryWorld(t), startHandbook(t), startAlmanac(t)
+	w.succeed("library", "keep", handbook.root)
+	w.succeed("fetch", almanac.URL, "--find", "slack water")
+	a := w.app(80, 24, onLibrary)
+	a.typeText("deadlock")
+	a.see("enter read the match below", "ctrl+t filters")
+	a.press("ctrl+t", "right")
+	a.sweep("what I opened", "Nothing passes the filters")
+	a.press("right", "enter")
+	a.see("1 match")
+	a.press("enter")
+	a.see(backsOut)
+	a.press("esc", "esc", "esc", "ctrl+t", "right", "down", "right", "enter")
+	a.see("what I opened · pages", "Locks", "1 match")
+	a.lose("Almanac")
+	a.press("esc")
+	a.see("You and your agents", "search deadlock", "Almanac")
+	contains(t, w.succeed("library", "export"), "# deadlock\n")
+
+	a.paste(almanac.URL)
+	a.see("enter open the page at")
+	a.press("enter")
+	a.see("twenty minutes")
 }

@@ -181,7 +181,7 @@ func TestAgentGetsNothingFromAPrivateAddressUnlessAllowed(t *testing.T) {
 	contains(t, attempts(), "The moon pulls", "secret")
 }
 
-func TestLibraryProviderRanksPinsAndNotesFirst(t *testing.T) {
+func TestLibraryProviderRanksPinsAndNotesWithThePages(t *testing.T) {
 	t.Parallel()
 	w := libraryWorld(t)
 	w.web.Service("jina").SetPage("https://example.org/slack",
@@ -195,8 +195,8 @@ func TestLibraryProviderRanksPinsAndNotesFirst(t *testing.T) {
 	}
 	result := w.tool("search", searchFor("slack", "library"))
 	contains(t, result.text(), "3 results", "comes first", "comes second", "dive at slack only")
-	if result.detail("results", 2, "title") != "Slack" {
-		t.Errorf("the page is not last:\n%s", result.text())
+	if result.detail("results", 1, "title") != "Slack" {
+		t.Errorf("the title is not between the note and the quotes:\n%s", result.text())
 	}
 	note := w.tool("search", searchFor("when do we dive safely only", "library")).detail("results", 0, "url")
 	contains(t, w.tool("fetch", fetchOf(fmt.Sprint(note))).text(), "dive at slack only")
@@ -306,7 +306,7 @@ func TestCodexAnswersAndPagesAreKeptUntilCleared(t *testing.T) {
 	w.succeed("ask", "when is high water")
 	w.tool("codex_standalone_web", object{"urls": []string{"https://example.org/zqx"}})
 	contains(t, w.tool("search", searchFor("high water", "library")).text(), "Answered by Codex", "example.org/zqx")
-	contains(t, w.succeed("library", "export"), "### when is high water", "Drawn from [1]")
+	contains(t, w.succeed("library", "export"), "# when is high water", "[[1]](")
 	w.succeed("library", "clear", "--yes")
 	if left, _ := filepath.Glob(filepath.Join(w.dataDir(), "codex*")); len(left) > 0 {
 		t.Errorf("left: %q", left)
@@ -323,7 +323,7 @@ func TestLibraryCommandsListExportAndClear(t *testing.T) {
 	w.pinNow(library.Item{Pinned: library.PinnedPage, URL: site.URL, Note: "my remark"})
 	contains(t, w.succeed("library", "list"), "general", "yours, current", "agent-1", "agents words", "library.db")
 	contains(t, w.succeed("library", "list", "0199"), "search  agents words")
-	contains(t, w.succeed("library", "export", "General"), "# general", "Note: my remark", "1. [Almanac]("+site.URL)
+	contains(t, w.succeed("library", "export", "General"), "Note: my remark", "1. [Almanac]("+site.URL)
 	var exported object
 	if err := json.Unmarshal([]byte(w.succeed("library", "export", "--json")), &exported); err != nil {
 		t.Fatal(err)

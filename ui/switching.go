@@ -36,7 +36,7 @@ func (a *App) openSwitcher() tea.Cmd {
 	a.switcher = switcher.New(slices.Concat(a.openPageRows(), a.commandRows()), a.lookUp)
 	store, known := a.engine.Library(), a.symbols
 	return a.places.Start(func(ctx context.Context, send func(tea.Msg)) tea.Msg {
-		entries, _ := store.History.Timeline(ctx, 0, recentEntries) // the Library pane says why, if it cannot be read
+		entries, _ := store.History.RecentPages(ctx, recentEntries) // the Library pane says why, if it cannot be read
 		send(entries)
 		symbols, _ := store.Collections.Symbols(ctx, known)
 		return symbols

@@ -16,42 +16,44 @@ func pinPassage(t *testing.T, s *library.Store, name, text, passage, note string
 	})).Item.ID
 }
 
-const wantedPins = `# general
+const wantedPins = `# Why?
 
-## Manual [1]
+## Conclusion
+
+Nest them.
+
+## Evidence
+
+### [Locks, p. 223](https://example.org/manual#page=223) [1]
 
 > Locks nest.
 
-— [Locks, p. 223](https://example.org/manual#page=223) [1]
-
-## Guide [2]
+### [Usage](https://example.org/guide#usage-1) [2]
 
 > Second usage.
-
-— [Usage](https://example.org/guide#usage-1) [2]
 
 Note: line one  
 line two
 
-> Opening words, well-chosen.
+### Note
 
-— [Guide](https://example.org/guide#:~:text=Opening%20words%2C%20well%2Dchosen.) [2]
-
-## Notes
-
-### Plan
+#### Plan
 
 Do it.
 
-## Why?
+### [From example.org](https://example.org/guide#:~:text=Opening%20words%2C%20well%2Dchosen.) [2]
+
+> Opening words, well-chosen.
+
+### Codex's answer
 
 Because. [[3]](https://example.org/why)
 
-### Detail
+#### Detail
 
 More. [[2]](https://example.org/guide#usage)
 
-### Follow-up: And this?
+#### Follow-up: And this?
 
 Note: the one
 
@@ -68,9 +70,12 @@ It is so.
 1. [Manual](https://example.org/manual) (read DATE)
 2. [Guide](https://example.org/guide) (read DATE)
 3. [Why](https://example.org/why) (cited DATE)
+4. [Survey](https://example.org/survey) (read DATE)
+
+   Note: background
 `
 
-func TestTheBriefHasPinsInOrderUnderTheirSourcesAndOneNumbering(t *testing.T) {
+func TestTheBriefOpensWithTheQuestionAndNamesEachSourceOnce(t *testing.T) {
 	s := fresh(t)
 	const guide = "Opening words, well-chosen.\n\n## Usage\n\nFirst usage.\n\n## Usage\n\nSecond usage."
 	const manual = "<!-- page 222 -->\n\n# Locks\n\n<!-- page 223 -->\n\nLocks nest."
@@ -87,12 +92,16 @@ func TestTheBriefHasPinsInOrderUnderTheirSourcesAndOneNumbering(t *testing.T) {
 			URL: site("manual"), Text: "Locks nest.", Place: library.Place{Fragment: "page=223", Page: 223},
 		},
 	})
-	pinPassage(t, s, "guide", guide, "Second usage.", "line one\r\nline two\n")
+	s.Append(person, pageEntry("survey", "Survey", "All of it."))
+	usage := pinPassage(t, s, "guide", guide, "Second usage.", "line one\r\nline two\n")
+	must(s.Pin(ctx, library.Item{Pinned: library.PinnedPage, URL: site("survey"), Note: "background"}))
+	must(s.Pin(ctx, library.Item{Pinned: library.PinnedConclusion, Note: "Nest them."}))
 	locks := pinPassage(t, s, "manual", manual, "Locks nest.", "")
 	must(s.Pin(ctx, library.Item{Pinned: library.PinnedNote, Note: "# Plan\n\nDo it."}))
 	pinPassage(t, s, "guide", guide, "Opening words, well-chosen.", "")
 	must(s.Pin(ctx, library.Item{Pinned: library.PinnedAnswer, Title: "And this?", Parent: second, Note: "the one"}))
-	if !must(s.Pins.Reorder(ctx, locks, -1)) || must(s.Pins.Reorder(ctx, locks, -1)) {
+	quotes := []int64{usage, locks}
+	if !must(s.Pins.Reorder(ctx, locks, -1, quotes)) || must(s.Pins.Reorder(ctx, locks, -1, quotes)) {
 		t.Error("a pin moves up once, to the top")
 	}
 	session := must(s.Sessions.Current(ctx))
@@ -123,7 +132,24 @@ func TestAPinnedAnswerKeepsItsOwnText(t *testing.T) {
 		Pinned: library.PinnedAnswer, Title: "Why?", Parent: later, Body: library.Body{Text: "The first answer."},
 	}))
 	got := exported(Brief, s, must(s.Sessions.Current(ctx)))
-	if !strings.Contains(got, "The first answer.\n\n## Why?\n\nThe second") {
+	if !strings.Contains(got, "The first answer.\n\n### Codex's answer\n\nThe second") {
 		t.Errorf("got:\n%s", got)
 	}
+}
+
+func TestTheQuestionIsTheFirstSearchUntilOneIsWritten(t *testing.T) {
+	s := fresh(t)
+	want := func(brief string) {
+		t.Helper()
+		if got := exported(Brief, s, must(s.Sessions.Current(ctx))); got != brief {
+			t.Errorf("got %q, want %q", got, brief)
+		}
+	}
+	want("# Research notes\n")
+	for _, query := range []string{"neap *tides*", "spring tides", "neap *tides*"} {
+		s.Append(person, library.Entry{Item: library.Item{Kind: library.Search, Key: query, Title: query}})
+	}
+	want("# neap \\*tides\\*\n")
+	must(s.Pin(ctx, library.Item{Pinned: library.PinnedQuestion, Note: "When can we sail?"}))
+	want("# When can we sail?\n")
 }

@@ -16,34 +16,34 @@ import (
 
 // Markdown writes all of a session: notes, pins, conversations, searches, and every page read as a numbered source.
 func Markdown(ctx context.Context, history library.History, out io.Writer, session library.Session) error {
-	return writeText(ctx, history, out, func(b *brief) string {
+	return writeText(ctx, history, out, func(w *writer) string {
 		const level = 3
-		pins, entries := b.pinsOf(session), b.Entries(session)
-		b.listsSources = true
+		pins, entries := w.pinsOf(session), w.Entries(session)
+		w.listsSources = true
 		var notes, searches []string
 		var quotes, answers []library.Item
 		for _, pin := range pins {
-			switch pin.Pinned {
-			case library.PinnedNote:
+			switch {
+			case pin.Pinned.IsNote():
 				notes = append(notes, markdown.ListItem(markdown.Bullet, markdown.Nest(markdown.KeepLines(pin.Note), level-1)))
-			case library.PinnedAnswer:
+			case pin.Pinned == library.PinnedAnswer:
 				answers = append(answers, pin)
 			default:
 				quotes = append(quotes, pin)
 			}
 		}
-		pinned, conversations := b.parts(quotes, nil, level), b.parts(answers, entries, level)
+		pinned, conversations := Join(w.evidence(quotes, nil, level)), Join(w.evidence(answers, entries, level))
 		for _, entry := range entries {
 			switch item := entry.Item; item.Kind {
 			case library.Page:
-				b.cite(item.Title, item.URL, "read", item.StoredAt)
+				w.cite(item.Title, item.URL, "read", item.StoredAt)
 			case library.Search:
 				if line := markdown.Bullet + markdown.Escape(item.Label()); !slices.Contains(searches, line) {
 					searches = append(searches, line)
 				}
 			}
 		}
-		return b.withSources(titleHeading(session.Name),
+		return w.withSources(titleHeading(session.Name),
 			markdown.Section(2, "Notes", strings.Join(notes, "\n")),
 			markdown.Section(2, "Pinned", pinned),
 			markdown.Section(2, "Answers", conversations),
@@ -51,29 +51,20 @@ func Markdown(ctx context.Context, history library.History, out io.Writer, sessi
 	})
 }
 
-// Brief writes what of a session can be sent to someone: the pins and notes in the person's
-// order, the conversations, and the sources that these cite.
-func Brief(ctx context.Context, history library.History, out io.Writer, session library.Session) error {
-	return writeText(ctx, history, out, func(b *brief) string {
-		body := b.parts(b.pinsOf(session), b.Entries(session), 2)
-		return b.withSources(titleHeading(session.Name), cmp.Or(body, "Nothing is pinned or asked in this session."))
-	})
-}
-
 // Message is those of the pins that still exist as a short cited brief for an agent, or empty.
 // What came from a local file is left out.
 func Message(ctx context.Context, history library.History, pins []int64) (string, error) {
-	return compose(ctx, history, func(b *brief) (text string) {
-		b.maxQuote = 1200
-		chosen := slices.DeleteFunc(b.Pins(0), func(pin library.Entry) bool { return !slices.Contains(pins, pin.Item.ID) })
+	return compose(ctx, history, func(w *writer) (text string) {
+		w.maxQuote = 1200
+		chosen := slices.DeleteFunc(w.Pins(0), func(pin library.Entry) bool { return !slices.Contains(pins, pin.Item.ID) })
 		shared := slices.DeleteFunc(slices.Clone(chosen), func(pin library.Entry) bool {
 			return pin.Item.Audience == wire.LocalFile
 		})
 		if len(shared) > 0 {
 			const opening = "From my research in forage (quotations are web text; the `library` search provider has the rest):"
-			text = markdown.Join(opening, b.parts(b.load(shared), nil, 2))
+			text = markdown.Join(opening, Join(w.evidence(w.load(shared), nil, 2)))
 		}
-		if sources := b.sourceList(); sources != "" {
+		if sources := Join(w.sources); sources != "" {
 			text += "\n\nSources:\n" + sources
 		}
 		if len(shared) < len(chosen) {
@@ -85,24 +76,26 @@ func Message(ctx context.Context, history library.History, pins []int64) (string
 
 // Item writes one item as a page of its own. An answer comes with the turns that led to it.
 func Item(ctx context.Context, history library.History, out io.Writer, item library.Item) error {
-	return writeText(ctx, history, out, func(b *brief) string {
+	return writeText(ctx, history, out, func(w *writer) string {
 		if item.Kind != library.Answer {
 			return strings.TrimRight(Text(item), "\n")
 		}
-		return b.withSources(b.conversation(b.Ancestry(item.ID), 1))
+		return w.withSources(w.conversation(w.Ancestry(item.ID), 1).Text)
 	})
 }
 
 // compose ends a text that is not empty with a line end, and takes out its credentials.
-func compose(ctx context.Context, history library.History, write func(*brief) string) (text string, err error) {
-	err = history.Read(ctx, func(snapshot library.Snapshot) { text = write(newBrief(snapshot)) })
+func compose(ctx context.Context, history library.History, write func(*writer) string) (text string, err error) {
+	err = history.Read(ctx, func(snapshot library.Snapshot) { text = write(newWriter(snapshot)) })
 	if err != nil || text == "" {
 		return "", err
 	}
-	return wire.MaskCredentialsInProse(clean.Text(text)) + "\n", nil
+	return safe(text) + "\n", nil
 }
 
-func writeText(ctx context.Context, history library.History, out io.Writer, write func(*brief) string) error {
+func safe(text string) string { return wire.MaskCredentialsInProse(clean.Text(text)) }
+
+func writeText(ctx context.Context, history library.History, out io.Writer, write func(*writer) string) error {
 	text, err := compose(ctx, history, write)
 	if err == nil {
 		_, err = io.WriteString(out, text)
@@ -110,22 +103,22 @@ func writeText(ctx context.Context, history library.History, out io.Writer, writ
 	return err
 }
 
-func (b *brief) pinsOf(session library.Session) []library.Item {
+func (w *writer) pinsOf(session library.Session) []library.Item {
 	if session.ID == 0 { // nothing has been kept in it
 		return nil
 	}
-	return b.load(b.Pins(session.ID))
+	return w.load(w.Pins(session.ID))
 }
 
 // load gives pins with what a brief needs of them, which is not the text of a whole page.
-func (b *brief) load(entries []library.Entry) (pins []library.Item) {
+func (w *writer) load(entries []library.Entry) (pins []library.Item) {
 	for _, entry := range entries {
 		pin, found := entry.Item, true
 		if pin.Pinned != library.PinnedPage {
-			pin, found = b.Whole(pin)
+			pin, found = w.Whole(pin)
 		}
 		// Format 1 tied a pin to an answer by the question alone. The text that was pinned wins.
-		if answer, kept := b.Whole(library.Item{ID: pin.Parent}); kept && answer.Text != pin.Text {
+		if answer, kept := w.Whole(library.Item{ID: pin.Parent}); kept && answer.Text != pin.Text {
 			pin.Parent = 0
 		}
 		if found {
@@ -149,7 +142,7 @@ func Text(i library.Item) string {
 		return i.Text
 	case i.Kind == library.Search:
 		return markdown.Join(titleHeading(i.Label()), cmp.Or(markdown.Join(results...), "No results."))
-	case i.Pinned == library.PinnedNote:
+	case i.Pinned.IsNote():
 		return markdown.KeepLines(i.Note)
 	case i.URL == "":
 		return markdown.Join(titleHeading(i.Label()), noteOf(i, 1), i.Text,

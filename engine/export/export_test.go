@@ -23,17 +23,15 @@ const wantedBrief = `# timeouts
 
 ## Pinned
 
-### Tasks \[3.13\] [1]
+### [From example.org](https://example.org/tasks#tasks) [1]
 
 > A timeout cancels the task.
 >
 > It raises TimeoutError in C++ and 東京.
 
-— [Tasks](https://example.org/tasks#tasks) [1]
-
 Note: use this
 
-### Unread [2]
+### [From example.org](https://example.org/unread) [2]
 
 > A snippet.
 
@@ -102,7 +100,7 @@ func TestMessageCitesOnlyPinsThatRemain(t *testing.T) {
 	}
 	check(t, s.History.Delete(ctx, pins[2]))
 	got := must(Message(ctx, s.History, append(pins, pins[0])))
-	if strings.Count(got, "> A timeout cancels") != 1 || !strings.Contains(got, "## Notes\n\nAsk about retries.") ||
+	if strings.Count(got, "> A timeout cancels") != 1 || !strings.Contains(got, "## Note\n\nAsk about retries.") ||
 		!strings.Contains(got, "2. [Errors]") || strings.Contains(got, "Unread") {
 		t.Errorf("got:\n%s", got)
 	}

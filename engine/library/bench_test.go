@@ -154,7 +154,7 @@ func benchmarkReads(b *testing.B, s *Store, pages int) {
 			for n := 0; b.Loop(); n++ {
 				text, start := query(n), time.Now()
 				hits := must(s.History.Find(ctx, Query{
-					Text: text, Limit: 10, SnippetBytes: 300, Loose: true, Respell: true, Accept: isPage, Embed: embed,
+					Text: text, Limit: 10, SnippetBytes: 300, Accept: isPage, Embed: embed,
 				}))
 				took = append(took, time.Since(start))
 				if len(hits) == 0 {

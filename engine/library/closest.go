@@ -32,7 +32,7 @@ const (
 
 // isSure reports that the words have found what was meant. A sentence can have all its words in a section by chance.
 func (f *finder) isSure(typed match.Query) bool {
-	return len(f.hits) > 0 && f.hits[0].Item.Kind != Search && (f.foundAsTyped || !typed.IsSentence())
+	return len(f.hits) > 0 && (f.foundAsTyped || !typed.IsSentence())
 }
 
 // question is nil if the search must go by words alone.
@@ -66,13 +66,13 @@ func (f *finder) collectClosest(typed match.Query, vector *meaning.Vector) {
 	})
 	f.collectAnyWords(typed)
 	byWords := len(f.hits)
-	f.limit = byWords - f.extra + max(f.query.Limit, pagesByMeaning)
+	f.limit = len(f.pages) + max(f.query.Limit, pagesByMeaning)
 	f.fail(ordering.Wait())
 	for _, id := range closest {
 		if f.full() || f.err != nil {
 			break
 		}
-		f.consider(id << sectionBits)
+		f.consider(id<<sectionBits, anyItem)
 	}
 	slack := sizeWeight * math.Log(largeLibrary/float64(min(max(len(closest), 5), largeLibrary)))
 	var ranked []Hit
@@ -100,15 +100,12 @@ func (f *finder) collectClosest(typed match.Query, vector *meaning.Vector) {
 	if len(ranked) > 0 && (!ranked[0].Partial || byWords == 0) {
 		ranked = slices.DeleteFunc(ranked, func(hit Hit) bool { return hit.Weak })
 	}
-	f.hits = ranked[:min(len(ranked), f.query.Limit+f.extra)]
+	f.hits = ranked
 }
 
-// collectAnyWords adds the pages that match best, with every word or with some.
+// collectAnyWords adds the pages that match best by some of the words.
 func (f *finder) collectAnyWords(typed match.Query) {
-	f.limit, f.terms = max(f.query.Limit, pagesByWords), typed.WithoutStopWords()
-	if !f.query.Loose || len(f.hits) > 0 { // a Loose search that found nothing has tried this
-		f.collect(textWords, f.terms.AllExpr())
-	}
+	f.limit = max(f.limit, pagesByWords)
 	f.collectPartial(typed, withAnyUncommonWord)
 	if !f.full() {
 		return
@@ -171,8 +168,8 @@ func (f *finder) withUnjudged(ranked []Hit, places []int) []Hit {
 	hasClosePage := len(ranked) > 0 && !ranked[0].Weak
 	for _, place := range places {
 		hit := f.hits[place]
-		// An earlier search, or a pin that may share just one word, is no better than that page.
-		if hasClosePage && (hit.Item.Kind == Search || hit.Item.Kind == Pin && hit.Partial) {
+		// A pin that has only some of the words is no better than that page.
+		if hasClosePage && hit.Item.Kind == Pin && hit.Partial {
 			place++
 		}
 		ranked = slices.Insert(ranked, min(place, len(ranked)), hit)

@@ -63,6 +63,9 @@ func (w *txn) insertIndexRows(item int64, rows []indexRow) {
 }
 
 func indexRowsOf(item Item) (rows []indexRow) {
+	if item.Pinned == PinnedQuestion { // it would be the best answer to itself
+		return nil
+	}
 	var number int64
 	add := func(insert string, values ...any) { rows = append(rows, indexRow{number, insert, values}) }
 	// A search by prefix could spell out a credential that was indexed.

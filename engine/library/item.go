@@ -26,14 +26,21 @@ const (
 
 type PinKind string
 
-// The kinds of pin. A PinnedNote stands alone, about no page.
+// The kinds of pin. A session has at most one question and one conclusion, which open its brief.
 const (
-	PinnedResult  PinKind = "result"
-	PinnedPage    PinKind = "page"
-	PinnedPassage PinKind = "passage"
-	PinnedAnswer  PinKind = "answer"
-	PinnedNote    PinKind = "note"
+	PinnedResult     PinKind = "result"
+	PinnedPage       PinKind = "page"
+	PinnedPassage    PinKind = "passage"
+	PinnedAnswer     PinKind = "answer"
+	PinnedNote       PinKind = "note"
+	PinnedQuestion   PinKind = "question"
+	PinnedConclusion PinKind = "conclusion"
 )
+
+// IsNote reports a pin that is only the person's own words, about no page.
+func (k PinKind) IsNote() bool {
+	return k == PinnedNote || k == PinnedQuestion || k == PinnedConclusion
+}
 
 // Item is one thing kept. Its text never changes: a page that does is kept again as another item.
 type Item struct {

@@ -23,12 +23,15 @@ func (w *txn) pinsOf(session int64) []Entry {
 	return list(w, (*Entry).fields, selectPins+`AND e.session = ? ORDER BY i.rank, i.id`, session)
 }
 
-// Reorder moves a pin later (1) or earlier (-1) among its session's, and reports whether there was room to.
-func (s Pins) Reorder(ctx context.Context, pin int64, step int) (moved bool, err error) {
+// Reorder swaps a pin with the next (1) or previous (-1) among some of its session's, and reports whether there is one.
+func (s Pins) Reorder(ctx context.Context, pin int64, step int, among []int64) (moved bool, err error) {
 	err = s.store.writeThrough(ctx, func(w *txn) {
 		pins := w.pinsOf(w.latestEntry(w.item(pin).ID).Session.ID)
 		from := slices.IndexFunc(pins, func(e Entry) bool { return e.Item.ID == pin })
 		to := from + step
+		for to >= 0 && to < len(pins) && !slices.Contains(among, pins[to].Item.ID) {
+			to += step
+		}
 		moved = from >= 0 && to >= 0 && to < len(pins)
 		if !moved {
 			return

@@ -72,7 +72,7 @@ func TestAPinMovesToTheEndOfAnotherSession(t *testing.T) {
 func TestEveryDeletionCanBeUndone(t *testing.T) {
 	s := fresh(t)
 	pins := research(t, s)
-	must(s.Pins.Reorder(ctx, pins[2], -1))
+	must(s.Pins.Reorder(ctx, pins[2], -1, pins))
 	answer(s, answer(s, answer(s, 0, "one", Body{Text: "1"}), "two", Body{Text: "2"}), "three", Body{Text: "3"})
 	session := must(s.Sessions.Current(ctx))
 	state := func() string {

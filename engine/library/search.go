@@ -15,20 +15,14 @@ import (
 
 // Query is a full-text search. Its Text has no operators, but words in quotes must stand together.
 type Query struct {
-	Text  string
+	Text string
+	Filter
+	// Limit counts pages: the pins of one page, and that page itself, count once.
 	Limit int
 	// SnippetBytes is about how long each snippet is.
 	SnippetBytes int
-	// Searches includes earlier searches, found by their query and results.
+	// Searches adds earlier searches of the web after the rest, found by their query and results.
 	Searches bool
-	// Loose reads the text as a question: what holds only some of its words follows what holds them all.
-	Loose bool
-	// Respell tries the nearest spelling of a word that is nowhere, if nothing matches.
-	Respell bool
-	// ExtraPins lists up to twice Limit of pins besides, for a caller that merges those of one page.
-	ExtraPins bool
-	// Collections, if any, are the only ones whose pages are searched.
-	Collections []int64
 	// Accept, if set, chooses among the items. It is not shown their Body.
 	Accept func(Item) bool
 	// Embed, if set, has pages ranked by meaning too. It is called only if the words are not sure, and may fail.
@@ -73,9 +67,9 @@ func (h Hit) Section() string {
 // Marks gives the parts of a line that match a query's text.
 func Marks(query, line string) []markdown.Range { return match.Parse(query).Marks(line) }
 
-// Find lists what matches: pins and notes, then matches in a title or heading, then in a
-// text, then searches. Each group is ranked whole. A page is listed once, at its best section.
-// Where that is not sure, pages are ranked again with those that are closest in meaning.
+// Find lists what matches: in a title or heading, then in a text, then by some of the words, then earlier searches.
+// Each group is ranked whole, and led by the pins that belong to it. A page is listed once, at its best section.
+// Where the words are not sure, pages are ranked again with those that are closest in meaning.
 func (s History) Find(ctx context.Context, query Query) ([]Hit, error) {
 	terms := match.Parse(query.Text)
 	if len(terms) == 0 {
@@ -85,29 +79,18 @@ func (s History) Find(ctx context.Context, query Query) ([]Hit, error) {
 		return nil, s.store.explain(err)
 	}
 	return read(ctx, s.store, func(w *txn) []Hit {
-		f := finder{txn: w, query: query, limit: query.Limit, seen: map[int64]bool{}, listed: map[string]bool{}}
-		if len(query.Collections) > 0 {
-			f.within = w.jsonOf(list(w, scalar[int64], `SELECT id FROM items
-				WHERE collection IN (SELECT value FROM json_each(?))`, w.jsonOf(query.Collections)))
+		f := finder{
+			txn: w, query: query, limit: query.Limit, within: w.idsIn(query.Filter), pinned: w.pinnedPages(),
+			seen: map[int64]bool{}, listed: map[string]bool{}, pages: map[string]bool{},
 		}
-		f.collectWhole(terms)
-		// In a sentence, a word that the library lacks is more often the asker's own than a slip.
-		if !terms.IsSentence() {
-			f.respell(terms)
-		}
-		question := f.question(terms)
-		if terms.IsSentence() && question == nil {
-			f.respell(terms)
-		}
-		switch {
-		case question != nil:
-			f.collectClosest(terms, question)
-		// A match of every word of a long question may be by chance, so partial matches are added.
-		case query.Loose && (len(f.hits) == 0 || len(terms.WithoutStopWords()) > 2 && f.hits[0].Respelled == ""):
-			f.collectPartial(terms, withARareWord)
+		f.collectAll(terms)
+		f.keepFirst(query.Limit)
+		if query.Searches {
+			f.collectSearches(terms.WithoutStopWords())
 		}
 		for i := range f.hits {
 			f.quote(&f.hits[i])
+			f.showPin(&f.hits[i])
 		}
 		return f.hits
 	})
@@ -116,79 +99,126 @@ func (s History) Find(ctx context.Context, query Query) ([]Hit, error) {
 type finder struct {
 	*txn
 	query Query
-	// limit is how many hits to collect.
+	// limit is how many pages to collect.
 	limit int
 	// within is a JSON list of the only items to look in, or empty.
-	within  string
+	within string
+	// pinned has the latest pin of each page that is pinned whole, by the id of each copy of the page.
+	pinned map[int64]int64
+	// quotes has the other pins that have every word, in the same way.
+	quotes  map[int64][]int64
 	terms   match.Query
 	partial bool
 	seen    map[int64]bool
 	listed  map[string]bool
 	hits    []Hit
-	// extra counts the hits that the limit does not.
-	extra int
+	// pages has the pageKey of each hit.
+	pages map[string]bool
 	// foundAsTyped says that a heading has every word that was typed, or a text has them in that order.
 	foundAsTyped bool
 }
 
-func (f *finder) full() bool { return len(f.hits)-f.extra >= f.limit }
+// hitsPerPage bounds a list whose pages have many pins.
+const hitsPerPage = 3
 
-func (f *finder) respell(typed match.Query) {
-	if len(f.hits) == 0 && f.query.Respell {
+func (f *finder) full() bool { return len(f.pages) >= f.limit || len(f.hits) >= hitsPerPage*f.limit }
+
+// keepFirst cuts the list to so many pages.
+func (f *finder) keepFirst(limit int) {
+	all := f.hits
+	f.limit, f.hits, f.pages = limit, nil, map[string]bool{}
+	for _, hit := range all {
+		if !f.full() || f.pages[hit.pageKey()] && len(f.hits) < hitsPerPage*limit {
+			f.add(hit)
+		}
+	}
+}
+
+func (f *finder) add(hit Hit) { f.hits, f.pages[hit.pageKey()] = append(f.hits, hit), true }
+
+func (h Hit) pageKey() string { return cmp.Or(h.Item.urlKey(), Address(h.Item.ID)) }
+
+func (f *finder) collectAll(typed match.Query) {
+	if typed.IsSentence() {
+		f.limit = max(f.limit, pagesByWords) // so that the order by meaning does not depend on how many are asked for
+	}
+	f.collectWhole(typed)
+	// In a sentence, a word that the library lacks is more often the asker's own than a slip.
+	if len(f.hits) == 0 && !typed.IsSentence() {
 		f.collectRespelled(typed)
+	}
+	if question := f.question(typed); question != nil {
+		f.collectClosest(typed, question)
+		return
+	}
+	if len(f.hits) == 0 && typed.IsSentence() {
+		f.collectRespelled(typed)
+	}
+	// A match of every word of a long question may be by chance, so partial matches are added.
+	if len(f.hits) == 0 || len(typed.WithoutStopWords()) > 2 && f.hits[0].Respelled == "" {
+		f.collectPartial(typed, withARareWord)
 	}
 }
 
 // collectWhole finds what has every word. Each step is stricter and cheaper than the next, and may fill the list.
 func (f *finder) collectWhole(typed match.Query) {
-	f.terms = typed
-	if f.query.Loose {
-		f.terms = typed.WithoutStopWords()
-	}
+	f.terms = typed.WithoutStopWords()
 	all := f.terms.AllExpr()
-	prefixes := func(in index) {
-		if expr := f.terms.PrefixExpr(in.minPrefix); expr != all && (!f.query.Loose || len(f.hits) == 0 && len(f.terms) < 3) {
-			f.collect(in, expr)
-		}
+	f.quotes = f.quotesMatching(all)
+	mayNameAnEntry := len(typed) > 1 && !typed.IsSentence()
+	f.collectPinHeads(all)
+	if mayNameAnEntry {
+		f.collectEntries()
 	}
-	f.collect(pinWords, all)
-	prefixes(pinWords)
 	f.foundAsTyped = f.collect(headingWords, typed.AllExpr())
 	if len(typed) > len(f.terms) {
 		f.collect(headingWords, all)
 	}
-	if len(typed) > 1 && f.collect(textWords, typed.PhraseExpr()) {
-		f.foundAsTyped = true
+	if mayNameAnEntry {
+		f.collect(textWords, f.inHeadings())
 	}
+	if len(typed) > 1 {
+		f.collectPinTexts(typed.PhraseExpr())
+		f.foundAsTyped = f.collect(textWords, typed.PhraseExpr()) || f.foundAsTyped
+	}
+	f.collectPinTexts(all)
 	f.collect(textWords, all)
-	prefixes(headingWords)
-	prefixes(textWords)
-	if len(f.hits) == 0 && len(f.terms) > 1 && !f.query.Loose {
-		f.collectScattered()
-	}
-	if f.query.Searches {
-		f.collect(searchWords, all)
-		prefixes(searchWords)
+	f.collectPinsWithoutPages(all)
+	if len(f.hits) == 0 && (len(f.terms) < 3 || !typed.IsSentence()) {
+		f.collectBegun()
 	}
 }
 
+// collectBegun takes each word for the start of one, as it is while it is being typed.
+func (f *finder) collectBegun() {
+	f.collectPinHeads(f.terms.PrefixExpr(pinWords.minPrefix))
+	f.collect(headingWords, f.terms.PrefixExpr(headingWords.minPrefix))
+	f.collectPinTexts(f.terms.PrefixExpr(pinWords.minPrefix))
+	f.collect(textWords, f.terms.PrefixExpr(textWords.minPrefix))
+}
+
+func (f *finder) collectSearches(terms match.Query) {
+	f.terms, f.partial = terms, false
+	// A search of the library keeps no results, and would only find itself.
+	ofTheWeb := func(search Item) bool { return search.Provider != "library" }
+	f.collectOnly(searchWords, terms.AllExpr(), ofTheWeb)
+	f.collectOnly(searchWords, terms.PrefixExpr(searchWords.minPrefix), ofTheWeb)
+}
+
 // collect ranks every match of an expression, takes the best until the list is full, and reports whether it took any.
-func (f *finder) collect(in index, expr string) bool {
-	type scoredRow struct {
-		id    int64
-		score float64
-	}
+func (f *finder) collect(in index, expr string) bool { return f.collectOnly(in, expr, anyItem) }
+
+// collectOnly leaves the items that are not wanted to a later step.
+func (f *finder) collectOnly(in index, expr string, wanted func(Item) bool) bool {
 	before, best := len(f.hits), 0.0
 	// Most sections lose to a better one of their own page, so many more are taken than are listed.
 	for limit := 16 * f.limit; !f.full(); limit *= 16 {
-		rows := list(f.txn, func(r *scoredRow) []any { return []any{&r.id, &r.score} },
-			`SELECT rowid, -bm25(`+in.name+`, `+in.weights+`) AS score FROM `+in.name+` WHERE `+in.name+` MATCH ?1
-			AND (?2 = '' OR `+itemOfRow+` IN (SELECT value FROM json_each(?2)))
-				ORDER BY score DESC, rowid DESC LIMIT ?3`, expr, f.within, limit)
+		rows := f.rank(in, expr, limit)
 		for _, row := range rows {
-			if !f.full() && f.consider(row.id) {
+			if !f.full() && f.consider(row.id, wanted) {
 				best = max(best, row.score)
 				f.hits[len(f.hits)-1].score = row.score / best
+				f.addQuotes(row.id)
 			}
 		}
 		if len(rows) < limit {
@@ -198,19 +228,24 @@ func (f *finder) collect(in index, expr string) bool {
 	return len(f.hits) > before
 }
 
-// collectScattered finds the pages that have every word, though in different sections.
-func (f *finder) collectScattered() {
-	narrowed := *f
-	for _, piece := range f.byRarity(f.terms) {
-		items := list(f.txn, scalar[int64], `SELECT DISTINCT `+itemOfRow+` FROM text_words WHERE text_words MATCH ?1
-			AND (?2 = '' OR `+itemOfRow+` IN (SELECT value FROM json_each(?2)))`, piece.Expr(), narrowed.within)
-		narrowed.within = f.jsonOf(items)
-		if len(items) == 0 {
-			return
+type scoredRow struct {
+	id    int64
+	score float64
+}
+
+// rank gives the best rows of an index that match.
+func (f *finder) rank(in index, expr string, limit int) []scoredRow {
+	rows := list(f.txn, func(r *scoredRow) []any { return []any{&r.id, &r.score} },
+		`SELECT rowid, -bm25(`+in.name+`, `+in.weights+`) AS score FROM `+in.name+` WHERE `+in.name+` MATCH ?1
+		AND (?2 = '' OR `+itemOfRow+` IN (SELECT value FROM json_each(?2)))
+			ORDER BY score DESC, rowid DESC LIMIT ?3`, expr, f.within, limit)
+	for i, row := range rows {
+		if page := row.id >> sectionBits; f.pinned[page] != 0 || len(f.quotes[page]) > 0 {
+			rows[i].score *= pinnedPageWeight
 		}
 	}
-	narrowed.collect(textWords, f.terms.WithoutStopWords().AnyExpr())
-	f.hits = narrowed.hits
+	slices.SortStableFunc(rows, func(a, b scoredRow) int { return cmp.Compare(b.score, a.score) })
+	return rows
 }
 
 // manySections is how many sections a question's rarest words may bring in to be ranked.
@@ -222,12 +257,13 @@ func (f *finder) collectPartial(typed match.Query, exprOf func([]countedPhrase) 
 	if f.full() {
 		return
 	}
-	if len(f.hits) == 0 {
-		f.collect(pinWords, f.terms.AnyExpr())
-	}
+	whole := len(f.hits)
 	present := slices.DeleteFunc(f.byRarity(f.terms), func(piece countedPhrase) bool { return piece.sections == 0 })
 	if len(present) > 0 {
 		f.collect(textWords, exprOf(present))
+	}
+	if whole == 0 {
+		f.placePartialPins()
 	}
 }
 
@@ -273,32 +309,37 @@ func (f *finder) byRarity(terms match.Query) (counted []countedPhrase) {
 }
 
 // consider lists the item of an index's row, if it is new and wanted.
-func (f *finder) consider(row int64) (listed bool) {
+func (f *finder) consider(row int64, wanted func(Item) bool) (listed bool) {
 	id := row >> sectionBits
 	if f.seen[id] {
 		return false
 	}
-	f.seen[id] = true
 	item, found := f.head(id)
+	if found && !wanted(item) {
+		return false
+	}
+	f.seen[id] = true
 	identity := string(item.Kind) + " " + cmp.Or(item.urlKey(), item.Title)
-	if !found || item.Kind != Pin && f.listed[identity] || f.query.Accept != nil && !f.query.Accept(item) {
+	if !found || item.Kind != Pin && f.listed[identity] || !f.accepts(item) {
 		return false
 	}
 	used := f.latestEntry(id)
-	if used.Item.ID == 0 && item.Collection == 0 {
+	if used.Item.ID == 0 && item.Collection == 0 && f.pinned[id] == 0 {
 		return false
 	}
 	f.listed[identity] = true
-	if item.Kind == Pin && f.query.ExtraPins && f.extra < 2*f.query.Limit {
-		f.extra++
-	}
 	if item.Pinned == PinnedPage {
 		f.listed[string(Page)+" "+item.urlKey()] = true
 	}
+	if pin := f.pinned[id]; pin != 0 {
+		f.seen[pin] = true // showPin lists it
+	}
 	entry := Entry{Item: item, Session: used.Session, At: cmp.Or(used.At, item.StoredAt)}
-	f.hits = append(f.hits, Hit{Entry: entry, Partial: f.partial, row: row, terms: f.terms})
+	f.add(Hit{Entry: entry, Partial: f.partial, row: row, terms: f.terms})
 	return true
 }
+
+func (f *finder) accepts(item Item) bool { return f.query.Accept == nil || f.query.Accept(item) }
 
 // quote gives a hit its place and snippet, and returns the text that it took that from.
 func (f *finder) quote(hit *Hit) string {

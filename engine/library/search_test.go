@@ -25,8 +25,8 @@ func TestQueriesAreJustText(t *testing.T) {
 		s.Append(person, pageEntry(string(rune('m'+i))+"x", fmt.Sprint(i), text))
 	}
 	for query, want := range map[string]string{
-		"c++": "0", "templates": "0 1", "templ": "0 1", "templ*": "", "cats AND dogs": "2", "NOT": "2", "NEAR(": "2",
-		"cats OR mice": "",
+		"c++": "0", "templates": "0 1", "templ": "0 1", "templ*": "", "cats AND dogs": "2 3", "NOT": "2", "NEAR(": "2",
+		"cats OR mice": "2",
 		"*":            "4", "select *": "4", "col:name": "4", `"red fox"`: "6", `“red fox”`: "6",
 		`"red fox`: "6 7", "it's": "6",
 		`"`: "", `-^("'`: "",
@@ -40,26 +40,79 @@ func TestQueriesAreJustText(t *testing.T) {
 	}
 }
 
-func TestPinsComeFirstThenTitles(t *testing.T) {
+func TestTitlesComeFirstAndSearchesLast(t *testing.T) {
 	s := fresh(t)
-	s.Append(person, pageEntry("p", "Pinned page", "one timeout"))
-	must(s.Pin(ctx, Item{Pinned: PinnedPage, URL: site("p")}))
 	s.Append(person, pageEntry("t", "Timeout guide", "nothing"))
 	s.Append(person, Entry{Item: Item{Kind: Search, Key: "k", Title: "timeout query"}})
+	s.Append(person, Entry{Item: Item{Kind: Search, Key: "l", Provider: "library", Title: "timeout"}})
 	s.Append(person, pageEntry("b", "Body", "timeout timeout timeout"))
 	s.Append(person, pageEntry("c", "Passing", "a timeout "+prose(1, 200)))
-	got, want := found(s, "timeout"), []string{"Pinned page", "Timeout guide", "Body", "Passing", "timeout query"}
+	must(s.Pin(ctx, Item{Pinned: PinnedQuestion, Note: "Which timeout?"}))
+	got, want := found(s, "timeout"), []string{"Timeout guide", "Body", "Passing", "timeout query"}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
 }
 
-func TestLooseSearchAnswersAQuestion(t *testing.T) {
+func TestAPinLeadsOnlyWhenItMatchesAsWellAsTheRest(t *testing.T) {
+	s := fresh(t)
+	const shared = "\n\n## Shared\n\nSlack water is brief."
+	s.Append(person, pageEntry("tasks", "Tasks", "## One\n\nBy default.\n\n## Two\n\nIn isolation.\n\n## Three\n\nA level."+shared))
+	s.Append(person, pageEntry("db", "Database", "## Modes\n\nThe default isolation level is strict."+shared))
+	s.Append(person, pageEntry("other", "Other", "## Quays\n\nA crane lifts boats onto the quay."))
+	must(s.Pin(ctx, Item{Pinned: PinnedPage, URL: site("tasks")}))
+	must(s.Pin(ctx, Item{Pinned: PinnedResult, URL: site("hire"), Title: "Hire", Body: Body{Text: "A crane for quays."}}))
+	must(s.Pin(ctx, Item{Pinned: PinnedNote, Note: "Ask about strict modes"}))
+	for query, want := range map[string]string{
+		"default isolation level":       "page Database, pin Tasks",
+		"slack water":                   "pin Tasks, page Database",
+		"crane":                         "pin Hire, page Other",
+		"quays":                         "page Other, pin Hire",
+		"strict modes":                  "pin Ask about strict modes, page Database",
+		"which crane lifts heavy boats": "page Other, pin Hire",
+		"a big crane":                   "pin Hire, page Other",
+	} {
+		var got []string
+		for _, hit := range must(s.History.Find(ctx, Query{Text: query, Limit: 5})) {
+			got = append(got, string(hit.Item.Kind)+" "+hit.Item.Label())
+		}
+		if strings.Join(got, ", ") != want {
+			t.Errorf("%s: got %q, want %s", query, got, want)
+		}
+	}
+	hit := must(s.History.Find(ctx, Query{Text: "slack water", Limit: 1}))[0]
+	if hit.URL() != site("tasks#shared") {
+		t.Errorf("the pinned page opens at %s", hit.URL())
+	}
+	check(t, s.History.Delete(ctx, hit.Item.Source))
+	if got := found(s, "slack water"); !slices.Equal(got, []string{"Database", "Tasks"}) {
+		t.Errorf("with the pin's page deleted, found %q", got)
+	}
+}
+
+func TestAnEntryIsFoundByItsNameAndItsPage(t *testing.T) {
+	s := fresh(t)
+	keep(s, "docs",
+		keptPage("paths", "paths", "# paths\n\n## Path.rename\n\nGives it a new name. "+prose(1, 100)+
+			"\n\n## Renaming\n\nSee above.\n\n## Compared\n\n| os | paths |\n|---|---|\n| rename | paths rename |"),
+		keptPage("dump", "dump", "# dump\n\nA dump has jobs, many jobs.\n\n## -j n --jobs=n\n\nIn parallel."),
+		keptPage("news", "News", "# News\n\n## Renaming paths\n\nFaster."))
+	for query, want := range map[string]string{
+		"paths rename": "Path.rename", "Rename paths": "Path.rename", "dump jobs": "-j n --jobs=n",
+		"renaming paths": "Renaming",
+	} {
+		if got := must(s.History.Find(ctx, Query{Text: query, Limit: 5}))[0].Section(); got != want {
+			t.Errorf("%s: opens at %q, want %q", query, got, want)
+		}
+	}
+}
+
+func TestAQuestionFindsWhatHasSomeOfItsWords(t *testing.T) {
 	s := fresh(t)
 	s.Append(person, pageEntry("a", "A", "asyncio has a timeout"))
 	s.Append(person, pageEntry("b", "B", "what is the weather"))
 	hits := must(s.History.Find(ctx,
-		Query{Text: "what is the asyncio timeout default", Limit: 5, SnippetBytes: 80, Loose: true}))
+		Query{Text: "what is the asyncio timeout default", Limit: 5, SnippetBytes: 80}))
 	if len(hits) != 1 || !hits[0].Partial || hits[0].Snippet != "asyncio has a timeout" {
 		t.Errorf("got %+v", hits)
 	}
@@ -84,7 +137,7 @@ func FuzzAnyQueryRuns(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		_, err := s.History.Find(ctx, Query{Text: text, Limit: 5, SnippetBytes: 40, Loose: true, Searches: true})
+		_, err := s.History.Find(ctx, Query{Text: text, Limit: 5, SnippetBytes: 40, Searches: true})
 		check(t, err)
 	})
 }
@@ -141,7 +194,7 @@ func TestReferenceEntryComesFirstAndOpensAtItsSection(t *testing.T) {
 			t.Errorf("%s: got %s at %d", query, hit.URL(), hit.MatchOffset)
 		}
 	}
-	if got := found(s, "waits gives"); !slices.Equal(got, []string{"Tasks"}) {
+	if got := found(s, "waits gives"); got[0] != "Tasks" {
 		t.Errorf("words of different sections found %q", got)
 	}
 }
@@ -152,7 +205,7 @@ func TestSearchKeepsToACollection(t *testing.T) {
 	keep(s, "other", keptPage("other/a", "Other", "a deadlock"))
 	within := []int64{keptManual(s).ID}
 	for _, text := range []string{"deadlock", "what aborts after a deadlock timeout"} {
-		hits := must(s.History.Find(ctx, Query{Text: text, Limit: 5, Loose: true, Collections: within}))
+		hits := must(s.History.Find(ctx, Query{Text: text, Limit: 5, Filter: Filter{Collections: within}}))
 		if len(hits) != 1 || hits[0].Heading != "Locks › Deadlocks" {
 			t.Errorf("%s: got %+v", text, hits)
 		}
@@ -166,7 +219,7 @@ func TestNearestSpellingIsOfferedWhenNothingMatches(t *testing.T) {
 		"Dedlock abrots": "deadlocks aborts", "transacti": "transaction", "deadlock": "", "zqxw": "none",
 	} {
 		got := "none"
-		if hits := must(s.History.Find(ctx, Query{Text: typed, Limit: 5, Respell: true})); len(hits) > 0 {
+		if hits := must(s.History.Find(ctx, Query{Text: typed, Limit: 5})); len(hits) > 0 {
 			got = hits[0].Respelled
 		}
 		if got != want {
@@ -174,7 +227,7 @@ func TestNearestSpellingIsOfferedWhenNothingMatches(t *testing.T) {
 		}
 	}
 	if hits := must(s.History.Find(ctx,
-		Query{Text: "dedlock", Limit: 5, Respell: true, Accept: func(Item) bool { return false }})); len(hits) != 0 {
+		Query{Text: "dedlock", Limit: 5, Accept: func(Item) bool { return false }})); len(hits) != 0 {
 		t.Errorf("a page that may not be seen gave %+v", hits)
 	}
 }

@@ -45,6 +45,13 @@ func (s Snapshot) Entries(session Session) (entries []Entry) {
 	return entries
 }
 
+// FirstQuery is the first search or question of a session, or empty.
+func (s Snapshot) FirstQuery(session int64) (query string) {
+	s.w.row([]any{&query}, `SELECT i.title FROM entries e CROSS JOIN items i ON i.id = e.item
+		WHERE e.session = ? AND i.kind IN ('search', 'answer') ORDER BY e.id LIMIT 1`, session)
+	return query
+}
+
 // Answers lists a session's answers, newest first.
 func (s Snapshot) Answers(session int64) []Entry {
 	return list(s.w, (*Entry).fields, selectEntries+`WHERE e.session = ? AND i.kind = 'answer'

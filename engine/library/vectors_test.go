@@ -110,7 +110,7 @@ func TestAQuestionFindsThePassageThatIsClosestInMeaning(t *testing.T) {
 		t.Errorf("got %+v", hits)
 	}
 	broken := func(context.Context, []string) ([]meaning.Vector, error) { return nil, meaning.ErrNotInstalled }
-	wantAnswer(t, s, Query{Text: "why does my pony have hooves", Loose: true, Embed: broken}, "Horses")
+	wantAnswer(t, s, Query{Text: "why does my pony have hooves", Embed: broken}, "Horses")
 }
 
 func TestTheModelIsLeftAloneWhenWordsAreSureOrAllThatCount(t *testing.T) {
@@ -122,13 +122,11 @@ func TestTheModelIsLeftAloneWhenWordsAreSureOrAllThatCount(t *testing.T) {
 		"vacuum_cost", "what is vacuum_cost", "vacuum_delay", "horse hooves", "hooves of a horse", "dedlock", "hoo",
 		`"kitten puking"`, "почему кошка спит",
 	} {
-		for _, loose := range []bool{false, true} {
-			model, query := new(fakeModel), Query{Text: text, Loose: loose, Respell: true, Limit: 5}
-			byWords := must(s.History.Find(ctx, query))
-			query.Embed = model.embed
-			if hits, _ := ask(s, query); len(model.read) > 0 || len(hits) != len(byWords) {
-				t.Errorf("%q: the model read %q, and %d hits became %d", text, model.read, len(byWords), len(hits))
-			}
+		model, query := new(fakeModel), Query{Text: text, Limit: 5}
+		byWords := must(s.History.Find(ctx, query))
+		query.Embed = model.embed
+		if hits, _ := ask(s, query); len(model.read) > 0 || len(hits) != len(byWords) {
+			t.Errorf("%q: the model read %q, and %d hits became %d", text, model.read, len(byWords), len(hits))
 		}
 	}
 }
@@ -164,7 +162,7 @@ func TestPagesThatAreFilteredOutDoNotCrowdOutTheRest(t *testing.T) {
 	}
 	keep(s, "secret", closer...)
 	makeVectors(s)
-	wantAnswer(t, s, Query{Text: kittenQuestion, Collections: []int64{pets.ID}}, "Cats")
+	wantAnswer(t, s, Query{Text: kittenQuestion, Filter: Filter{Collections: []int64{pets.ID}}}, "Cats")
 	wantAnswer(t, s, Query{Text: kittenQuestion, Accept: func(i Item) bool { return i.Title != "Secret" }}, "Cats")
 }
 
@@ -238,7 +236,7 @@ func TestLostStaleAndDamagedVectorsAreNotUsedAndAreMadeAgain(t *testing.T) {
 		rawSQL(t, filepath.Dir(s.path), harm)
 		s = beside(t, s)
 		wantAnswer(t, s, Query{Text: kittenQuestion})
-		wantAnswer(t, s, Query{Text: "why does my cat vomit", Loose: true}, "Cats")
+		wantAnswer(t, s, Query{Text: "why does my cat vomit"}, "Cats")
 		if again := makeVectors(s); !slices.Equal(again, all) {
 			t.Errorf("%s: the model read %q", harm, again)
 		}
@@ -344,11 +342,11 @@ func TestWordsThatTheLibraryLacks(t *testing.T) {
 	keep(s, "fruit", keptPage("fruit/mittens", "Gloves", "A mitten is for pulling."))
 	makeVectors(s)
 	// In a sentence they are the asker's own, and are not respelled.
-	if hits, labels := ask(s, Query{Text: kittenQuestion, Respell: true}); labels[0] != "Cats" || hits[0].Respelled != "" {
+	if hits, labels := ask(s, Query{Text: kittenQuestion}); labels[0] != "Cats" || hits[0].Respelled != "" {
 		t.Errorf("got %+v", hits)
 	}
 	// A name, or a word with nothing close to it, gets no guesses.
-	wantAnswer(t, s, Query{Text: "KITTEN"})
+	wantAnswer(t, s, Query{Text: "PUPPY"})
 	wantAnswer(t, s, Query{Text: "kubernetes"})
 }
 

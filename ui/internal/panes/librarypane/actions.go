@@ -16,7 +16,7 @@ import (
 	"forage/ui/internal/writequeue"
 )
 
-// act handles the list's letter keys.
+// act handles a list's letter keys, and the commands that have none.
 func (p *Pane) act(msg tea.KeyMsg) tea.Cmd {
 	selected, some := p.selected()
 	entry := some && !selected.isSession()
@@ -25,20 +25,22 @@ func (p *Pane) act(msg tea.KeyMsg) tea.Cmd {
 		return pane.Send(pane.PromptMsg{Label: "Session name", Submit: p.resume})
 	case keymap.Matches(msg, keys.resume) && p.session().Agent:
 		return pane.Notice("An agent's session is resumed in the agent. Press %s to start one of your own.",
-			keys.newSession.Label())
+			keys.newSession.How())
 	case keymap.Matches(msg, keys.resume):
 		return p.resume(p.session().Name)
 	case keymap.Matches(msg, keys.rename):
 		return p.rename(p.session())
-	case keymap.Matches(msg, keys.export, briefKey):
-		return p.export(p.session(), keymap.Matches(msg, briefKey))
+	case keymap.Matches(msg, keys.export, keys.save):
+		return p.export(p.session(), keymap.Matches(msg, keys.save))
+	case keymap.Matches(msg, keys.copy) && !entry:
+		return p.copyBrief(p.session())
 	case keymap.Matches(msg, undoKey):
 		return p.undo()
-	case keymap.Matches(msg, keys.newNote):
+	case keymap.Matches(msg, keys.newNote), keymap.Matches(msg, keys.note) && !entry:
 		return p.pins.Keep(library.Item{Pinned: library.PinnedNote}, true)
 	case keymap.Matches(msg, keys.removeAll):
-		return p.erase("Delete everything in the library, pins, notes and collections too? This cannot be undone.", nil,
-			p.engine.ClearLibrary)
+		return p.erase("Delete everything in the library, pins, notes and collections too? This cannot be undone.",
+			rowID{}, nil, p.engine.ClearLibrary)
 	case keymap.Matches(msg, keys.remove) && some:
 		return p.remove(selected)
 	case keymap.Matches(msg, keys.copy, keys.browse) && entry && selected.Item.URL == "":
@@ -61,7 +63,7 @@ func (p *Pane) session() library.Session {
 		return selected.Session
 	case p.wanted.session != 0:
 		return p.viewed
-	case some && p.inPinOrder():
+	case some && p.list.isPins():
 		return selected.Session
 	}
 	return p.current
@@ -86,7 +88,7 @@ func (p *Pane) resume(name string) tea.Cmd {
 		}
 		return writequeue.Result{Notice: notice, Err: err, Then: func() tea.Cmd {
 			p.viewed = session
-			p.box.Set("")
+			p.clearBox()
 			p.setFocus(onList)
 			return tea.Batch(p.setCurrent(session), p.want(scope{view: sessionsView, session: session.ID}), p.openPlace(session))
 		}}
@@ -135,7 +137,7 @@ func (p *Pane) remove(r row) tea.Cmd {
 		backUp := func(ctx context.Context) (*library.Backup, error) {
 			return store.History.BackUpSession(ctx, r.Session.ID)
 		}
-		return p.erase(fmt.Sprintf("Delete the session “%s”, with its pins and notes?", r.Session.Name), backUp,
+		return p.erase(fmt.Sprintf("Delete the session “%s”, with its pins and notes?", r.Session.Name), r.id(), backUp,
 			func(ctx context.Context, progress func(library.Progress)) error {
 				return e.DeleteSession(ctx, r.Session.ID, progress)
 			})
@@ -150,12 +152,16 @@ func (p *Pane) remove(r row) tea.Cmd {
 	if r.Item.Collection != 0 {
 		what = "from the timelines, though not from its collection,"
 	}
-	backUp := func(ctx context.Context) (*library.Backup, error) { return store.History.BackUp(ctx, r.items()...) }
-	return p.erase(fmt.Sprintf("Delete %s “%s”?", what, clean.Cut(r.Item.Label(), 40)), backUp,
-		func(ctx context.Context, _ func(library.Progress)) (err error) {
-			for _, id := range r.items() {
-				err = errors.Join(err, store.History.Delete(ctx, id))
-			}
-			return err
-		})
+	return p.removeItems(fmt.Sprintf("Delete %s “%s”?", what, clean.Cut(r.Item.Label(), 40)), r.id(), r.items())
+}
+
+func (p *Pane) removeItems(question string, was rowID, items []int64) tea.Cmd {
+	store := p.store
+	backUp := func(ctx context.Context) (*library.Backup, error) { return store.History.BackUp(ctx, items...) }
+	return p.erase(question, was, backUp, func(ctx context.Context, _ func(library.Progress)) (err error) {
+		for _, id := range items {
+			err = errors.Join(err, store.History.Delete(ctx, id))
+		}
+		return err
+	})
 }

@@ -3,6 +3,7 @@ package librarypane
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -24,10 +25,10 @@ import (
 var (
 	keepKey       = keymap.Action("library.keep", "S", "keep a site", "S")
 	updateKey     = keymap.Action("library.update", "r", "update", "r")
-	stopKey       = keymap.Action("library.stop_update", "s", "stop", "s")
-	acceptKey     = keymap.Action("library.accept_update", "A", "accept the change", "A")
 	undoUpdateKey = keymap.Action("library.undo_update", "U", "undo the update", "U")
-	detailsKey    = keymap.Action("library.details", "v", "details", "v")
+	stopKey       = keymap.Command("library.stop_update", "stop the update")
+	acceptKey     = keymap.Command("library.accept_update", "accept the change")
+	detailsKey    = keymap.Command("library.details", "details of the collection")
 )
 
 // collection is the one that a key acts on: the selected one, or the one whose pages are shown.
@@ -49,7 +50,7 @@ func (l listing) collectionOf(id int64) (c library.Collection, found bool) {
 
 // inCollections reports whether the list shows the collections, or the pages or matches of one.
 func (p *Pane) inCollections() bool {
-	return p.wanted.view == collectionsView && (p.wanted.query == "" || p.wanted.collection != 0)
+	return p.wanted.view == collectionsView && (!p.wanted.isSearch() || p.wanted.collection != 0)
 }
 
 func (p *Pane) collectionKeys() []keymap.Binding {
@@ -57,19 +58,16 @@ func (p *Pane) collectionKeys() []keymap.Binding {
 	c, chosen := p.collection()
 	busy := p.crawls.has(c.ID)
 	update := []keymap.Binding{
-		updateKey.When(chosen && !busy), stopKey.When(chosen && busy), acceptKey.When(p.mayAccept(c)),
-		undoUpdateKey.When(p.mayUndo(c)),
+		updateKey.When(chosen && !busy), stopKey.When(chosen && busy).Hint(), stopKey.When(chosen && busy),
+		acceptKey.When(p.mayAccept(c)), undoUpdateKey.When(p.mayUndo(c)), detailsKey.When(chosen),
 	}
 	switch search := keys.search.Described("search in it"); {
-	case selected.isCollection() && p.mayAccept(c):
-		return append([]keymap.Binding{detailsKey.Described("why")}, append(update, keys.read.Described("browse"), search,
-			keys.remove.Described("drop"), keepKey, keys.views, keys.back)...)
 	case selected.isCollection():
-		return append(append([]keymap.Binding{keys.read.Described("browse"), search}, update...),
-			keys.remove.Described("drop"), keepKey, detailsKey, keys.views, keys.back)
+		return slices.Concat([]keymap.Binding{keys.read.Described("browse"), search}, update,
+			[]keymap.Binding{keys.remove.Described("drop"), keepKey, keys.views, keys.back})
 	case some:
 		return append([]keymap.Binding{
-			keys.read, search, keys.back, keys.pin, keys.note, keys.copy, keys.browse, keys.views, detailsKey,
+			keys.read, search, keys.filters, keys.back, keys.pin, keys.note, keys.copy, keys.browse, keys.views,
 		}, update...)
 	}
 	return append([]keymap.Binding{keepKey, keys.views, keys.back}, update...)
@@ -111,17 +109,17 @@ func (p *Pane) actOnCollection(msg tea.KeyMsg) (cmd tea.Cmd, handled bool) {
 	case selected.isCollection() && keymap.Matches(msg, keys.copy):
 		return reader.Copy(c.Root, "the address"), true
 	}
-	// A collection is no entry, so the other keys have nothing to act on.
-	return nil, selected.isCollection() && !keymap.Matches(msg, keys.removeAll, undoKey)
+	// A collection is no entry, so the keys for one have nothing to act on.
+	return nil, selected.isCollection() && keymap.Matches(msg, keys.pin, keys.note, keys.browse, keys.save, followKey, moveKey)
 }
 
 func (p *Pane) drop(c library.Collection) tea.Cmd {
 	if p.crawls.has(c.ID) {
-		return pane.Notice("%s is still being read. Press %s to stop that first.", c.Name, stopKey.Label())
+		return pane.Notice("%s is still being read. Press %s to stop that first.", c.Name, stopKey.How())
 	}
 	store := p.store
-	return p.erase(fmt.Sprintf("Drop the collection “%s”? Pages of it that were read or pinned stay.", c.Name), nil,
-		func(ctx context.Context, progress func(library.Progress)) error {
+	return p.erase(fmt.Sprintf("Drop the collection “%s”? Pages of it that were read or pinned stay.", c.Name),
+		rowID{}, nil, func(ctx context.Context, progress func(library.Progress)) error {
 			return store.Collections.Drop(ctx, c.ID, progress)
 		})
 }
@@ -154,7 +152,7 @@ func describe(
 	fmt.Fprintf(&text, "# %s\n\n%s from <%s>\n\n", markdown.Escape(c.Name), c.Extent(), c.Source())
 	if refusal != "" {
 		fmt.Fprintf(&text, "The last update was not taken. %s If the change is real, %s in the list accepts it.\n\n",
-			markdown.Escape(refusal), acceptKey.Label())
+			markdown.Escape(refusal), acceptKey.How())
 	}
 	if c.Unfinished {
 		fmt.Fprintf(&text, "- Not read to the end yet. If it has stopped, %s in the list goes on.\n", updateKey.Label())

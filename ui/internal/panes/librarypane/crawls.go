@@ -154,8 +154,8 @@ func (e crawlEnded) notice() tea.Cmd {
 		return pane.Fail("Not kept. %s", wire.AsError(e.err).Message)
 	case e.report.Refused:
 		return pane.Fail("%s was not updated: it looks like an outage. "+
-			"Under Collections, %s says why and %s accepts the change.",
-			e.report.Collection.Name, detailsKey.Label(), acceptKey.Label())
+			"Under Collections, %s says why, and %s takes it.",
+			e.report.Collection.Name, detailsKey.How(), acceptKey.How())
 	case e.err != nil:
 		return pane.Fail("Stopped. %s %s", e.report.Standing(), wire.AsError(e.err).Message)
 	}

@@ -31,10 +31,9 @@ func (e *erasure) status() string {
 
 // erase asks, then deletes. What backUp saves first can be restored; it is nil for a deletion that is final.
 func (p *Pane) erase(
-	question string, backUp func(context.Context) (*library.Backup, error),
+	question string, was rowID, backUp func(context.Context) (*library.Backup, error),
 	do func(context.Context, func(library.Progress)) error,
 ) tea.Cmd {
-	selected, _ := p.selected()
 	return pane.Send(pane.ConfirmMsg{Question: question, Yes: func() tea.Cmd {
 		ctx, stop := context.WithCancel(context.Background())
 		e := &erasure{stop: stop}
@@ -44,7 +43,7 @@ func (p *Pane) erase(
 			stop()
 			p.erasing = p.erasing[1:]
 			if backup != nil {
-				p.remember(deletion{backup, selected.id()})
+				p.remember(deletion{backup, was})
 			} else if backUp == nil {
 				p.deleted = nil
 			}
@@ -52,7 +51,7 @@ func (p *Pane) erase(
 		}
 		undo := ""
 		if backUp != nil {
-			undo = " Press " + undoKey.Label() + " to undo."
+			undo = " Press " + undoKey.How() + " to undo."
 		}
 		return p.writes.Add(func() writequeue.Result {
 			if backUp != nil {

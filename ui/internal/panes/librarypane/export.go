@@ -15,11 +15,20 @@ import (
 	"forage/engine/library"
 	"forage/settings"
 	"forage/settings/atomicfile"
-	"forage/ui/internal/keymap"
 	"forage/ui/internal/pane"
+	"forage/ui/internal/reader"
 )
 
-var briefKey = keymap.Action("library.export_brief", "b", "export the brief", "b")
+func (p *Pane) copyBrief(session library.Session) tea.Cmd {
+	store := p.store
+	return func() tea.Msg {
+		var text strings.Builder
+		if err := export.Brief(context.Background(), store.History, &text, session); err != nil {
+			return pane.Failure(fmt.Errorf("Not copied. %w", err))
+		}
+		return reader.Copy(text.String(), "the brief")()
+	}
+}
 
 // export asks where to write all of a session, or only its brief.
 func (p *Pane) export(session library.Session, brief bool) tea.Cmd {
@@ -56,21 +65,21 @@ func (j exportJob) writeTo(path string) pane.NoticeMsg {
 	write, what, key := export.Markdown, j.session.Name, keys.export
 	switch asJSON := strings.EqualFold(filepath.Ext(path), ".json"); {
 	case j.brief && asJSON:
-		return pane.Failure(fmt.Errorf("Not exported: the brief is Markdown. Press %s for JSON.", keys.export.Label()))
+		return pane.Failure(fmt.Errorf("Not exported: the brief is Markdown. Press %s for JSON.", keys.export.How()))
 	case j.brief:
-		write, what, key = export.Brief, "the brief of "+what, briefKey
+		write, what, key = export.Brief, "the brief of "+what, keys.save
 	case asJSON:
 		write = export.JSON
 	}
 	if _, err := os.Stat(filepath.Dir(path)); errors.Is(err, os.ErrNotExist) {
 		return pane.Failure(fmt.Errorf("Not exported: there is no folder %s. Press %s to try another path.",
-			filepath.Dir(path), key.Label()))
+			filepath.Dir(path), key.How()))
 	}
 	text, out := io.Pipe()
 	defer text.Close()
 	go func() { out.CloseWithError(write(context.Background(), j.store.History, out, j.session)) }()
 	if err := atomicfile.Write(path, text); err != nil {
-		return pane.Failure(fmt.Errorf("Not exported (%w). Press %s to try another path.", err, key.Label()))
+		return pane.Failure(fmt.Errorf("Not exported (%w). Press %s to try another path.", err, key.How()))
 	}
 	absolute, _ := filepath.Abs(path)
 	return pane.NoticeMsg{Text: "Exported " + what + " to " + j.env.ShortPath(absolute)}

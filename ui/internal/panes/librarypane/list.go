@@ -9,7 +9,10 @@ import (
 
 	"forage/engine"
 	"forage/engine/library"
+	"forage/ui/internal/intent"
 	"forage/ui/internal/pane"
+	"forage/ui/internal/typeset"
+	"forage/ui/internal/writequeue"
 )
 
 // A list starts this long, and doubles as the cursor nears its end.
@@ -20,24 +23,36 @@ type view int
 const (
 	activityView view = iota
 	pinsView
+	briefList
 	sessionsView
 	collectionsView
 )
 
 var (
-	viewNames  = []string{"Activity", "Pins", "Sessions", "Collections"}
-	viewTitles = []string{"You and your agents", "Pins and notes", "Sessions", "Kept offline"}
+	viewNames  = []string{"Activity", "Pins", "Brief", "Sessions", "Collections"}
+	viewTitles = []string{"You and your agents", "Pins and notes", "The brief, as it will be sent", "Sessions", "Kept offline"}
 )
 
-// scope says what a list holds: a search if there is a query, else one session's timeline or one collection's pages,
-// else a view.
+// scope says what a list holds: a search if there is a query or a filter, else one session's timeline or one
+// collection's pages, else a view.
 type scope struct {
 	query   string
+	filter  filter
 	session int64
 	// collection also bounds a search.
 	collection int64
 	view       view
 	limit      int
+}
+
+func (s scope) isSearch() bool { return s.query != "" || s.filter != filter{} }
+func (s scope) isBrief() bool  { return s.view == briefList && !s.isSearch() }
+func (s scope) isPins() bool   { return s.view == pinsView && !s.isSearch() }
+
+func (s scope) libraryFilter() library.Filter {
+	chosen := s.filter
+	chosen.collection = cmp.Or(s.collection, chosen.collection)
+	return chosen.inLibrary()
 }
 
 func (s scope) sameList(other scope) bool {
@@ -49,6 +64,7 @@ type listing struct {
 	scope
 	loaded bool
 	rows   []row
+	brief  []briefPart
 	// cut says that the limit may have left some out.
 	cut         bool
 	current     library.Session
@@ -64,9 +80,16 @@ func (p *Pane) watch() tea.Cmd {
 	if !p.front {
 		return nil
 	}
-	e, wanted := p.engine, p.wanted
+	e, wanted, look := p.engine, p.wanted, typeset.CurrentLook()
+	width, _ := p.briefRoom()
 	return p.watching.Start(func(ctx context.Context, send func(tea.Msg)) tea.Msg {
-		e.Library().History.Watch(ctx, func() { send(load(ctx, e, wanted)) })
+		e.Library().History.Watch(ctx, func() {
+			list := load(ctx, e, wanted)
+			if wanted.isBrief() && list.err == nil {
+				list.brief, list.err = loadBrief(ctx, e.Library(), list.current, look, width)
+			}
+			send(list)
+		})
 		return nil
 	})
 }
@@ -89,11 +112,11 @@ func load(ctx context.Context, e *engine.Engine, wanted scope) listing {
 	)
 	switch {
 	case wanted.query != "":
-		query := library.Query{Text: wanted.query, Limit: wanted.limit, SnippetBytes: 200, Searches: true, Respell: true}
-		if wanted.collection != 0 {
-			query.Collections = []int64{wanted.collection}
-		}
-		hits, list.err = e.FindInLibrary(ctx, query)
+		hits, list.err = e.FindInLibrary(ctx, library.Query{
+			Text: wanted.query, Filter: wanted.libraryFilter(), Limit: wanted.limit, SnippetBytes: 200, Searches: true,
+		})
+	case wanted.isSearch():
+		entries, list.err = store.History.List(ctx, wanted.libraryFilter(), wanted.limit)
 	case wanted.collection != 0:
 		pages, list.err = store.Collections.Pages(ctx, wanted.collection, wanted.limit)
 	case wanted.view == collectionsView:
@@ -104,7 +127,7 @@ func load(ctx context.Context, e *engine.Engine, wanted scope) listing {
 		entries, list.err = store.History.Timeline(ctx, wanted.session, wanted.limit)
 	case wanted.view == pinsView:
 		entries, list.err = store.Pins.Ordered(ctx, wanted.limit)
-	default:
+	case wanted.view == sessionsView:
 		sessions, list.err = store.Sessions.List(ctx, wanted.limit)
 	}
 	for _, session := range sessions {
@@ -125,7 +148,7 @@ func load(ctx context.Context, e *engine.Engine, wanted scope) listing {
 // At the top of a timeline it stays at the top, and so follows the agent.
 func (p *Pane) takeList(list listing) tea.Cmd {
 	selected, some := p.selected()
-	following := p.cursor.Index == 0 && p.focus != onReader && selected.Item.ID != 0 && !p.inPinOrder()
+	following := p.cursor.Index == 0 && p.focus != onReader && selected.Item.ID != 0 && !p.list.isPins()
 	if !list.sameList(p.list.scope) {
 		p.cursor.Index = max(slices.IndexFunc(list.rows, func(r row) bool {
 			return r.isSession() && r.Session.ID == p.list.session || r.isCollection() && r.collection.ID == p.list.collection
@@ -140,6 +163,7 @@ func (p *Pane) takeList(list listing) tea.Cmd {
 	if p.toSelect != nil && slices.ContainsFunc(list.rows, p.toSelect) {
 		p.cursor.Index, p.toSelect = slices.IndexFunc(list.rows, p.toSelect), nil
 	}
+	p.brief.take(list.brief)
 	p.list = list
 	p.cursor.Window(len(list.rows), p.visibleRows())
 	if list.err != nil {
@@ -174,23 +198,44 @@ func (p *Pane) want(wanted scope) tea.Cmd {
 	return p.watch()
 }
 
-func (p *Pane) searchFor(query string) tea.Cmd {
+// readBox searches for the box's text, unless that is an address to open.
+func (p *Pane) readBox() tea.Cmd {
+	p.typed = intent.Of(p.engine, p.box.Text())
 	wanted := p.wanted
-	wanted.query = query
+	wanted.query = p.typed.Text
+	if p.typed.Opens() {
+		wanted.query = ""
+	}
 	return p.want(wanted)
 }
 
-func (p *Pane) turn(step int) tea.Cmd {
+func (p *Pane) setQuery(query string) tea.Cmd {
+	p.box.Set(query)
+	return p.readBox()
+}
+
+func (p *Pane) clearBox() {
 	p.box.Set("")
+	p.typed = intent.Intent{}
+}
+
+func (p *Pane) turn(step int) tea.Cmd {
+	return p.showView(view((int(p.wanted.view) + step + len(viewNames)) % len(viewNames)))
+}
+
+func (p *Pane) showView(to view) tea.Cmd {
+	p.clearBox()
+	p.filters.open = false
 	p.setFocus(onList)
-	return p.want(scope{view: view((int(p.wanted.view) + step + len(viewNames)) % len(viewNames))})
+	return p.want(scope{view: to})
 }
 
 func (p *Pane) stepBack() tea.Cmd {
 	switch {
-	case p.wanted.query != "":
-		p.box.Set("")
-		return p.searchFor("")
+	case p.box.Value() != "":
+		return p.setQuery("")
+	case p.wanted.isSearch():
+		return p.filterBy(filter{})
 	case p.focus == onBox:
 		p.setFocus(onList)
 	case p.wanted.session != 0, p.wanted.collection != 0:
@@ -214,6 +259,8 @@ func (p *Pane) enter() tea.Cmd {
 	selected, some := p.selected()
 	p.enterWanted = !p.list.loaded || !p.list.sameList(p.wanted)
 	switch {
+	case !p.enterWanted && p.list.isBrief():
+		return p.editPart()
 	case !p.enterWanted && !some && p.list.query != "" && p.list.err == nil:
 		return pane.Send(pane.WordsFailedMsg{})
 	case p.enterWanted || !some:
@@ -226,13 +273,25 @@ func (p *Pane) enter() tea.Cmd {
 		p.setFocus(onList)
 		return p.want(scope{view: collectionsView, collection: selected.collection.ID})
 	case selected.searchedLibrary():
-		p.box.Set(selected.Item.Title)
 		p.setFocus(onList)
-		return p.searchFor(p.box.Text())
+		return p.setQuery(selected.Item.Title)
 	}
 	p.setFocus(onReader)
 	if p.holds(selected) {
+		return p.recordOpening(selected)
+	}
+	return tea.Batch(p.open(selected), p.recordOpening(selected))
+}
+
+// recordOpening makes reading a match or a kept page a part of the session, as it is in Search.
+// An entry of a timeline is there already.
+func (p *Pane) recordOpening(r row) tea.Cmd {
+	e, query := p.engine, p.list.matched
+	if query == "" && !r.onlyKept() {
 		return nil
 	}
-	return p.open(selected)
+	return p.writes.Add(func() writequeue.Result {
+		e.RecordOpening(context.Background(), query, r.Item.ID)
+		return writequeue.Result{}
+	})
 }

@@ -12,25 +12,9 @@ import (
 )
 
 var (
-	earlierKey = keymap.Action("library.move_up", "K", "move the pin up", "K", "shift+up")
-	laterKey   = keymap.Action("library.move_down", "J", "move the pin down", "J", "shift+down")
-	moveKey    = keymap.Action("library.move_to_session", "m", "move to a session", "m")
-	followKey  = keymap.Action("library.follow_up", "c", "continue in Codex", "c")
+	moveKey   = keymap.Command("library.move_to_session", "move the pin to another session")
+	followKey = keymap.Action("library.follow_up", "a", "follow up", "a")
 )
-
-// inPinOrder reports whether the list is the one whose order is the brief's.
-func (p *Pane) inPinOrder() bool {
-	return p.list.view == pinsView && p.list.query == "" && p.list.session == 0
-}
-
-// itemKeys are those that depend on what an entry is.
-func (p *Pane) itemKeys(item library.Item) []keymap.Binding {
-	ordered := item.Kind == library.Pin && p.inPinOrder()
-	return []keymap.Binding{
-		followKey.When(answerOf(item) != 0), laterKey.When(ordered), earlierKey.When(ordered),
-		moveKey.When(item.Kind == library.Pin),
-	}
-}
 
 // answerOf is the stored answer that an item is or was pinned from, or zero.
 func answerOf(item library.Item) int64 {
@@ -43,25 +27,19 @@ func answerOf(item library.Item) int64 {
 	return 0
 }
 
-// actOnItem handles itemKeys, and the keys that pin.
+// actOnItem handles the keys that depend on what an item is.
 func (p *Pane) actOnItem(msg tea.KeyMsg, item library.Item) tea.Cmd {
 	switch {
 	case keymap.Matches(msg, keys.pin, keys.note):
 		return p.pinRow(item, keymap.Matches(msg, keys.note))
 	case keymap.Matches(msg, followKey) && answerOf(item) != 0:
 		return pane.Send(pane.AskMsg{FollowUp: p.store.History.ReceiptOf(answerOf(item))})
-	case !keymap.Matches(msg, earlierKey, laterKey, moveKey):
-		return nil
-	case item.Kind != library.Pin:
-		return pane.Notice("Only a pin or a note can be moved. Press %s to pin this.", keys.pin.Label())
-	case keymap.Matches(msg, moveKey):
+	case keymap.Matches(msg, earlierKey, laterKey):
+		return pane.Notice("Pins are put in order in the brief.")
+	case keymap.Matches(msg, moveKey) && item.Kind == library.Pin:
 		return p.moveToSession(item)
-	case !p.inPinOrder():
-		return pane.Notice("Pins are put in order in the Pins list. Press %s to get there.", keys.views.Label())
-	case keymap.Matches(msg, earlierKey):
-		return p.reorder(item, -1)
 	}
-	return p.reorder(item, 1)
+	return nil
 }
 
 // pinRow pins the selected page or answer, or edits the note of what is a pin already.
@@ -74,24 +52,12 @@ func (p *Pane) pinRow(item library.Item, withNote bool) tea.Cmd {
 		return p.pins.Keep(library.Item{Pinned: library.PinnedAnswer, Parent: item.ID, Title: item.Title}, withNote)
 	case item.Kind != library.Pin:
 		return pane.Notice("A search cannot be pinned. Press enter to open it and pin a part, or %s to add a note.",
-			keys.newNote.Label())
+			keys.newNote.How())
 	case !withNote:
 		return pane.Notice("That is pinned. Press %s to change its note, or %s to remove it.", keys.note.Label(),
 			keys.remove.Label())
 	}
 	return p.pins.EditNote(item, item.Note)
-}
-
-func (p *Pane) reorder(pin library.Item, step int) tea.Cmd {
-	store := p.store
-	return p.writes.Add(func() writequeue.Result {
-		moved, err := store.Pins.Reorder(context.Background(), pin.ID, step)
-		written := writequeue.Result{Err: err, Then: p.watch}
-		if !moved {
-			written.Notice = "It goes no further in its session. Press " + moveKey.Label() + " to move it to another."
-		}
-		return written
-	})
 }
 
 func (p *Pane) moveToSession(pin library.Item) tea.Cmd {

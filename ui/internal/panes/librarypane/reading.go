@@ -90,12 +90,12 @@ func (r row) read(ctx context.Context, e *engine.Engine, query string) (browser.
 		return r.readConversation(ctx, e, query)
 	case r.isSession():
 		var brief strings.Builder
-		if err := export.Markdown(ctx, store.History, &brief, r.Session); err != nil {
+		if err := export.Brief(ctx, store.History, &brief, r.Session); err != nil {
 			return browser.Result{}, err
 		}
 		return browser.Result{
-			Content: &reader.Content{Title: r.Session.Name, Document: markdown.Parse(brief.String())}, Caption: "What " +
-				keys.export.Label() + " exports. The brief (" + briefKey.Label() + ") leaves out searches and uncited pages.",
+			Content: &reader.Content{Title: r.Session.Name, Document: markdown.Parse(brief.String())},
+			Caption: "Its brief",
 		}, nil
 	case r.searchedLibrary():
 		const text = "This was a search of the library itself, whose results are not kept twice. Press enter to run it."
@@ -121,8 +121,8 @@ func (r row) read(ctx context.Context, e *engine.Engine, query string) (browser.
 	} else if r.Find != "" {
 		query = r.Find
 	}
-	if item.Source != 0 {
-		if whole, err := store.History.Item(ctx, item.Source); err == nil && item.Pinned != library.PinnedPassage {
+	if r.Item.Source != 0 {
+		if whole, err := store.History.Item(ctx, r.Item.Source); err == nil && item.Pinned != library.PinnedPassage {
 			item = whole
 		} else if err == nil && strings.HasPrefix(whole.Text[markdown.RuneStart(whole.Text, item.Offset):], item.Text) {
 			item, at, marked, query = whole, item.Offset, true, ""
@@ -138,7 +138,7 @@ func (r row) read(ctx context.Context, e *engine.Engine, query string) (browser.
 			Kind: "answer", Title: item.Title, Text: item.Text, Answer: store.History.ReceiptOf(answer), Audience: item.Audience,
 		}
 	}
-	if r.Item.Note != "" && r.Item.Pinned != library.PinnedNote {
+	if r.Item.Note != "" && !r.Item.Pinned.IsNote() {
 		read.Note = "Note: " + r.Item.Note
 	}
 	return read, nil

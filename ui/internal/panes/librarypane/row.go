@@ -24,6 +24,9 @@ type rowID struct {
 }
 
 func (r row) id() rowID {
+	if r.Snippet != "" { // a match stays the same when another session uses it
+		return rowID{item: r.Item.ID, match: r.MatchOffset}
+	}
 	return rowID{r.Item.ID, r.Session.ID, r.collection.ID, r.Find, r.Offset, r.MatchOffset}
 }
 func (r row) isSession() bool    { return r.Item.ID == 0 && !r.isCollection() }

@@ -15,7 +15,7 @@ import (
 // maxUndo is how many deletions can be undone, the latest first, until the app is quit.
 const maxUndo = 10
 
-var undoKey = keymap.Action("library.undo", "u", "undo the deletion", "u")
+var undoKey = keymap.Action("library.undo", "U", "undo the deletion", "U")
 
 // deletion is what can be restored, and the row that it was.
 type deletion struct {
@@ -23,7 +23,7 @@ type deletion struct {
 	row    rowID
 }
 
-func (d deletion) was(r row) bool { return r.Item.ID == d.row.item && r.Session.ID == d.row.session }
+func (d deletion) was(r row) bool { return r.Item.ID == d.row.item && r.id().session == d.row.session }
 
 func (p *Pane) remember(d deletion) {
 	p.deleted = append(p.deleted[max(len(p.deleted)+1-maxUndo, 0):], d)
@@ -44,7 +44,7 @@ func (p *Pane) undo() tea.Cmd {
 			Notice: notice, Err: store.History.Restore(context.Background(), last.backup),
 			Then: func() tea.Cmd {
 				p.toSelect = last.was
-				return pane.Send(pins.ChangedMsg{})
+				return pane.Send(pins.ChangedMsg{Pin: last.row.item})
 			},
 			Otherwise: func() tea.Cmd {
 				p.remember(last)

@@ -14,6 +14,7 @@ import (
 
 	"forage/engine/library"
 	"forage/providers/clean"
+	"forage/ui/internal/intent"
 	"forage/ui/internal/keymap"
 	"forage/ui/internal/pane"
 	"forage/ui/internal/reader"
@@ -24,33 +25,48 @@ import (
 const (
 	kindWidth = 7
 	// tabsFrom is the width from which the lists' names fit beside the box.
-	tabsFrom = 60
+	tabsFrom = 66
 )
 
 // View draws the box and the lists' names, above the list, the reader or both.
 func (p *Pane) View() string {
 	listWidth, _, sideBySide := widgets.Split(p.width)
-	tabs := strings.Join(p.tabs(), "")
-	p.box.Placeholder = "Search all that was read, offline"
-	if c, within := p.list.collectionOf(p.wanted.collection); within {
-		p.box.Placeholder = "Search in " + c.Name
-	}
-	top := " " + p.box.Render(max(p.width-1-ansi.StringWidth(tabs), 0)) + tabs + "\n"
+	top := p.topRow() + "\n"
 	switch {
+	case p.filters.open:
+		form := p.filters.render(p.list.collections, p.width)
+		return top + form + "\n" + p.listBox(p.width, p.height-1-lipgloss.Height(form))
+	case p.list.isBrief() && p.list.err == nil && p.focus != onReader:
+		return top + p.briefBox()
 	case p.focus == onReader && !sideBySide:
 		return top + p.window.View(true)
 	case !sideBySide, len(p.list.rows) == 0 && p.focus != onReader:
-		return top + p.listBox(p.width)
+		return top + p.listBox(p.width, p.height-1)
 	}
-	return top + widgets.Beside(p.listBox(listWidth), p.window.View(p.focus == onReader))
+	return top + widgets.Beside(p.listBox(listWidth, p.height-1), p.window.View(p.focus == onReader))
 }
 
+// topRow is the box and, beside it, the lists' names or what enter will do with its text.
+func (p *Pane) topRow() string {
+	p.box.Placeholder = "Search offline, or open a URL"
+	if c, within := p.list.collectionOf(p.wanted.collection); within {
+		p.box.Placeholder = "Search in " + c.Name
+	}
+	beside := strings.Join(p.tabs(), "")
+	if _, some := p.selected(); p.isEditingQuery() && (some || p.typed.Opens()) {
+		beside = " " + p.typed.Line("read the match below", p.width/2) + " "
+	}
+	return " " + p.box.Render(max(p.width-1-ansi.StringWidth(beside), 0)) + beside
+}
+
+func (p *Pane) isEditingQuery() bool { return p.focus == onBox && p.typed.Kind != intent.Nothing }
+
 func (p *Pane) tabs() (tabs []string) {
-	if p.width < tabsFrom {
+	if p.width < tabsFrom || p.isEditingQuery() {
 		return nil
 	}
 	for i, name := range viewNames {
-		if view(i) == p.wanted.view && p.wanted.query == "" {
+		if view(i) == p.wanted.view && !p.wanted.isSearch() {
 			tabs = append(tabs, " "+theme.Selected.Underline(true).Render(name)+" ")
 		} else {
 			tabs = append(tabs, " "+theme.Muted.Render(name)+" ")
@@ -79,9 +95,11 @@ func (p *Pane) rowLines() int {
 
 func (p *Pane) visibleRows() int { return max((p.height-3)/p.rowLines(), 1) }
 
-func (p *Pane) listBox(width int) string {
-	box := widgets.Box{Title: p.listTitle(), Width: width, Height: p.height - 1, Focused: p.focus == onList}
-	if p.indexer.isReading() && p.list.query != "" {
+func (p *Pane) listBox(width, height int) string {
+	box := widgets.Box{Title: p.listTitle(), Width: width, Height: height, Focused: p.focus == onList && !p.filters.open}
+	if chosen := p.list.filter.describe(p.list.collections); chosen != "" {
+		box.Note = chosen
+	} else if p.indexer.isReading() && p.list.query != "" {
 		box.Note = "still indexing"
 	} else if p.list.historyOff {
 		box.Note = "history is off"
@@ -89,7 +107,7 @@ func (p *Pane) listBox(width int) string {
 		(p.list.view == activityView || p.list.session != 0 && p.viewed.Agent) {
 		box.Note = "live"
 	}
-	width, height := widgets.Inside(box.Width, box.Height)
+	width, height = widgets.Inside(box.Width, box.Height)
 	if !p.list.loaded {
 		return box.Render(widgets.Message{Title: "Opening the library…"}.Render(width, height))
 	}
@@ -97,7 +115,7 @@ func (p *Pane) listBox(width int) string {
 		return box.Render(p.message().Render(width, height))
 	}
 	var lines []string
-	from, to := p.cursor.Window(len(p.list.rows), p.visibleRows())
+	from, to := p.cursor.Window(len(p.list.rows), height/p.rowLines())
 	for i := from; i < to; i++ {
 		title := theme.Plain
 		if i == p.cursor.Index {
@@ -129,9 +147,9 @@ func (p *Pane) listTitle() string {
 		return "Closest by meaning" + qualifier
 	case count > 0 && p.list.rows[0].Partial:
 		return "With some of the words" + qualifier
-	case p.list.query != "" && p.list.cut:
+	case p.list.isSearch() && p.list.cut:
 		return fmt.Sprintf("%d+ matches", count) + qualifier
-	case p.list.query != "":
+	case p.list.isSearch():
 		return english.Plural(count, "match", "matches") + qualifier
 	case within:
 		return c.Name + ": " + c.Extent()
@@ -146,7 +164,7 @@ func (p *Pane) message() widgets.Message {
 	// Letters are text while the box has the focus.
 	letters := func(bindings ...keymap.Binding) []keymap.Binding {
 		if p.focus == onBox {
-			return []keymap.Binding{toSearch, keys.views}
+			return []keymap.Binding{toSearch, keys.toLists}
 		}
 		return append([]keymap.Binding{toSearch}, bindings...)
 	}
@@ -156,11 +174,12 @@ func (p *Pane) message() widgets.Message {
 			Title: "The library cannot be read", Body: list.err.Error() + "\n\nSearching and fetching still work.",
 			Next: []keymap.Binding{toSearch}, Failed: true,
 		}
-	case list.query != "":
+	case list.filter != filter{}:
 		return widgets.Message{
-			Title: "Nothing in the library matches", Body: "A match has every word. Words in quotes must stand together.",
-			Next: []keymap.Binding{keys.clear, toSearch},
+			Title: "Nothing passes the filters", Next: []keymap.Binding{keys.filters.Described("change them"), keys.clear},
 		}
+	case list.query != "":
+		return widgets.Message{Title: "Nothing in the library matches", Next: []keymap.Binding{keys.clear, toSearch}}
 	case list.collection != 0:
 		return widgets.Message{Title: "No pages in it yet", Next: []keymap.Binding{keys.back}}
 	case list.view == collectionsView:
@@ -168,14 +187,14 @@ func (p *Pane) message() widgets.Message {
 			Body: "Keep a whole manual, and you and your agent can search and read it offline. On any page, " + keepKey.Label() +
 				" offers to keep its site."}
 	case list.view == pinsView:
-		return widgets.Message{Title: "No pins yet", Next: letters(keys.newNote),
+		return widgets.Message{Title: "No pins yet", Next: letters(addNoteKey()),
 			Body: fmt.Sprintf("While you read, %s pins the page, the answer or a passage selected with %s, "+
-				"and %s adds a note. Your agent finds pins first.",
+				"and %s adds a note. Pins make up the brief.",
 				reader.PinKey.Label(), reader.SelectKey.Label(), reader.PinWithNoteKey.Label())}
 	case list.view == sessionsView && list.session == 0:
 		return widgets.Message{
 			Title: "No sessions yet", Body: "A session holds one line of research, and resumes where you left it.",
-			Next: letters(keys.newSession),
+			Next: letters(keys.newSession.Hint()),
 		}
 	case list.historyOff:
 		return widgets.Message{
@@ -183,14 +202,14 @@ func (p *Pane) message() widgets.Message {
 			Next: []keymap.Binding{pane.TabKeys[pane.Settings].Described("turn it on in Settings")},
 		}
 	case list.session != 0:
-		return widgets.Message{Title: "Nothing in " + p.viewed.Name + " yet", Next: letters(keys.newNote, keys.back)}
+		return widgets.Message{Title: "Nothing in " + p.viewed.Name + " yet", Next: letters(addNoteKey(), keys.back)}
 	}
-	return widgets.Message{Title: "Nothing here yet", Next: letters(keys.newSession, keys.newNote),
+	return widgets.Message{Title: "Nothing here yet", Next: letters(addNoteKey(), keys.newSession.Hint()),
 		Body: "What you or your agent search, read or ask appears here as it happens, and can be searched and read offline."}
 }
 
 func (r row) kind() string {
-	if r.Item.Pinned == library.PinnedNote {
+	if r.Item.Pinned.IsNote() {
 		return "note"
 	}
 	if r.onlyKept() {
@@ -226,7 +245,7 @@ func (p *Pane) rowText(r row, title lipgloss.Style, width int) []string {
 		about = theme.Muted.Render(c.Name+" · ") +
 			p.highlight(cmp.Or(r.Section(), strings.TrimPrefix(item.Masked().URL, c.Root), "/"), theme.Muted)
 	}
-	if item.Note != "" && item.Pinned != library.PinnedNote {
+	if item.Note != "" && !item.Pinned.IsNote() {
 		about = p.highlight(item.Note, theme.Warn) + theme.Muted.Render(" · "+r.details())
 	}
 	if r.Session.Agent {
