@@ -84,7 +84,8 @@ func TestTheProviderAndTheLibraryPaneGiveTheSamePagesInOrder(t *testing.T) {
 	e, _ := engineWithFakes(t)
 	for n := range 12 {
 		url := fmt.Sprint("https://example.org/", n)
-		text := "# Port\n\nThe tide turns. " + strings.Repeat("A boat waits for the tide. ", n%5) + strings.Repeat("Gulls. ", n)
+		text := "# Port\n\nThe tide turns. " + strings.Repeat("A boat waits for the tide. ", n%5) +
+			strings.Repeat("Gulls. ", n)
 		page := providers.Page{URL: url, Title: fmt.Sprint("Port ", n), Text: text}
 		e.Store().Append(library.Who{}, library.Entry{Item: library.PageItem(url, page)})
 		if n%4 == 0 {

@@ -165,16 +165,17 @@ func (f *finder) collectWhole(typed match.Query) {
 	f.terms = typed.WithoutStopWords()
 	all := f.terms.AllExpr()
 	f.quotes = f.quotesMatching(all)
-	mayNameAnEntry := len(typed) > 1 && !typed.IsSentence()
 	f.collectPinHeads(all)
-	if mayNameAnEntry {
-		f.collectEntries()
+	var named []scoredRow
+	if len(typed) > 1 && !typed.IsSentence() {
+		named = f.rank(textWords, f.inHeadings(), entriesCompared)
 	}
+	f.collectEntries(named)
 	f.foundAsTyped = f.collect(headingWords, typed.AllExpr())
 	if len(typed) > len(f.terms) {
 		f.collect(headingWords, all)
 	}
-	if mayNameAnEntry {
+	if len(named) > 0 {
 		f.collect(textWords, f.inHeadings())
 	}
 	if len(typed) > 1 {

@@ -15,10 +15,10 @@ func (f *finder) inHeadings() string {
 
 // collectEntries finds a manual's entry by its name and where it stands, as "pathlib rename" names Path.rename.
 // The index has only stems and parts, by which run is "Running" too, so the name is compared as it was typed.
-func (f *finder) collectEntries() {
+func (f *finder) collectEntries(candidates []scoredRow) {
 	typed := strings.Fields(f.query.Text)
 	var exact, inAnotherCase []int64
-	for _, row := range f.rank(textWords, f.inHeadings(), entriesCompared) {
+	for _, row := range candidates {
 		var path string
 		f.row([]any{&path}, `SELECT heading FROM sections WHERE id = ?`, row.id)
 		names := namesDefinedBy(Hit{Heading: path}.Section())

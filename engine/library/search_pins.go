@@ -16,7 +16,8 @@ const (
 
 func (w *txn) pinnedPages() map[int64]int64 {
 	pinned := map[int64]int64{}
-	for _, ids := range list(w, idPair, `SELECT page.id, pin.id FROM items pin CROSS JOIN items page ON page.url_key = pin.url_key
+	for _, ids := range list(w, idPair, `SELECT page.id, pin.id
+		FROM items pin CROSS JOIN items page ON page.url_key = pin.url_key
 		WHERE pin.kind = 'pin' AND pin.pinned = 'page' AND page.kind = 'page'
 		AND (page.id = pin.source OR page.collection IS NOT NULL OR EXISTS (SELECT 1 FROM entries WHERE item = page.id))
 		ORDER BY pin.stored_at`) {

@@ -57,7 +57,8 @@ func TestTitlesComeFirstAndSearchesLast(t *testing.T) {
 func TestAPinLeadsOnlyWhenItMatchesAsWellAsTheRest(t *testing.T) {
 	s := fresh(t)
 	const shared = "\n\n## Shared\n\nSlack water is brief."
-	s.Append(person, pageEntry("tasks", "Tasks", "## One\n\nBy default.\n\n## Two\n\nIn isolation.\n\n## Three\n\nA level."+shared))
+	s.Append(person, pageEntry("tasks", "Tasks",
+		"## One\n\nBy default.\n\n## Two\n\nIn isolation.\n\n## Three\n\nA level."+shared))
 	s.Append(person, pageEntry("db", "Database", "## Modes\n\nThe default isolation level is strict."+shared))
 	s.Append(person, pageEntry("other", "Other", "## Quays\n\nA crane lifts boats onto the quay."))
 	must(s.Pin(ctx, Item{Pinned: PinnedPage, URL: site("tasks")}))

@@ -125,7 +125,10 @@ func (p *Pane) editPart() tea.Cmd {
 // and the question is the session's first again.
 func (p *Pane) editOpening(pin library.Item, draft string) tea.Cmd {
 	e, ctx := p.engine, context.Background()
-	label := map[library.PinKind]string{library.PinnedQuestion: "Question", library.PinnedConclusion: "Conclusion"}[pin.Pinned]
+	label := "Question"
+	if pin.Pinned == library.PinnedConclusion {
+		label = "Conclusion"
+	}
 	submit := func(text string) tea.Cmd {
 		return p.writes.Add(func() writequeue.Result {
 			var err error

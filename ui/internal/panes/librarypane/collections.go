@@ -110,7 +110,8 @@ func (p *Pane) actOnCollection(msg tea.KeyMsg) (cmd tea.Cmd, handled bool) {
 		return reader.Copy(c.Root, "the address"), true
 	}
 	// A collection is no entry, so the keys for one have nothing to act on.
-	return nil, selected.isCollection() && keymap.Matches(msg, keys.pin, keys.note, keys.browse, keys.save, followKey, moveKey)
+	return nil, selected.isCollection() &&
+		keymap.Matches(msg, keys.pin, keys.note, keys.browse, keys.save, followKey, moveKey)
 }
 
 func (p *Pane) drop(c library.Collection) tea.Cmd {

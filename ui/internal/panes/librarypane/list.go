@@ -30,7 +30,9 @@ const (
 
 var (
 	viewNames  = []string{"Activity", "Pins", "Brief", "Sessions", "Collections"}
-	viewTitles = []string{"You and your agents", "Pins and notes", "The brief, as it will be sent", "Sessions", "Kept offline"}
+	viewTitles = []string{
+		"You and your agents", "Pins and notes", "The brief, as it will be sent", "Sessions", "Kept offline",
+	}
 )
 
 // scope says what a list holds: a search if there is a query or a filter, else one session's timeline or one
