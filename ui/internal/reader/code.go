@@ -50,7 +50,7 @@ func (f *frame) showsCode() bool {
 
 // selectedCode is the selection without fences or the indentation of a list, if it is all of one code block.
 func (m *Model) selectedCode() (code string, ok bool) {
-	if s, selecting := m.mode.(*selection); !selecting || s.narrowed {
+	if !is[*selection](m.mode) || m.narrowed() {
 		return "", false
 	}
 	var out strings.Builder

@@ -125,8 +125,14 @@ func (m *Model) withHints(status string, bindings ...keymap.Binding) string {
 	return status
 }
 
+// fits leaves the footer room for the key for help, which it shows unless a box has the focus.
 func (m *Model) fits(status string, bindings ...keymap.Binding) bool {
-	return ansi.StringWidth(status+"  "+widgets.Hints(bindings...)) <= m.width
+	const helpHint = 9
+	room := m.width
+	if !m.Typing() {
+		room -= helpHint
+	}
+	return ansi.StringWidth(status+"  "+widgets.Hints(bindings...)) <= room
 }
 
 // pair is one hint for two actions that mirror each other.

@@ -74,7 +74,7 @@ func (m *Model) wholeBlocks(r Range) Range {
 }
 
 // quotable is the marked passage, with what it introduces if it ends on a term, a caption or a label,
-// or is only a heading. It is named in a word.
+// or is only a heading. The opening of a definition comes with its term. It is named in a word.
 func (m *Model) quotable() (r Range, name string, ok bool) {
 	x := m.index
 	r, ok = m.marked()
@@ -99,6 +99,9 @@ func (m *Model) quotable() (r Range, name string, ok bool) {
 	}
 	if end > last {
 		r.End = x.pieces[end].End
+	}
+	if opening := x.pieces[first]; x.followsItsTerm(first) && r.Start == opening.Offset && !m.narrowed() {
+		r.Start = opening.section.Offset
 	}
 	return r, name, true
 }

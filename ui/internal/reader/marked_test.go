@@ -40,6 +40,8 @@ func TestAPinTakesWhatIsMarkedAndSaysSoBeforehand(t *testing.T) {
 	for _, c := range []struct{ keys, hint, text, place string }{
 		{"", "page", "", ""},
 		{"/ suspends enter", "passage", "It always suspends.", "sleep"},
+		{"/ blocks enter", "passage", "**`sleep(delay)`**\n\nBlocks for a while.", "sleep"},
+		{"/ blocks enter )", "passage", "Blocks for a while.", "sleep"},
 		{"/ suspends enter esc", "page", "", ""},
 		{"/ suspends enter reader.pin_page", "passage", "", ""},
 		{"/ deadlock enter", "passage", "Afterwards, pipes deadlock.", "Waiting"},

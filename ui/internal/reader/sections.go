@@ -57,6 +57,10 @@ func (x *index) definitionEnd(nth int) int {
 	return end
 }
 
+func (x *index) followsItsTerm(nth int) bool {
+	return nth > 0 && x.pieces[nth-1].Term && x.pieces[nth].section == x.pieces[nth-1]
+}
+
 // sectionEnd is the last piece of the text under the nth, a heading, before the next heading or term.
 func (x *index) sectionEnd(nth int) int {
 	isTitle := func(p *piece) bool { return p.section == p }

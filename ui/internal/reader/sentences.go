@@ -3,11 +3,15 @@ package reader
 import (
 	"slices"
 
-	"forage/ui/internal/theme"
 	"forage/ui/internal/typeset"
 )
 
 func (m *Model) partsOf(nth int) []typeset.Part { return m.index.pieces[nth].Parts(m.index.parsed) }
+
+func (m *Model) narrowed() bool {
+	s, ok := m.mode.(*selection)
+	return ok && s.narrowed
+}
 
 // nextSentence selects the next or the previous sentence. A selection of whole blocks, or the block that is marked,
 // is first narrowed to one of its own.
@@ -105,5 +109,5 @@ func (m *Model) highlightSentences(row typeset.Row, nth int) typeset.Row {
 	if nth == last {
 		shown.End = to.End
 	}
-	return restyle(row, []Range{shown}, m.look.Highlight(theme.AccentColor, reversed))
+	return restyle(row, []Range{shown}, m.look.Shade(reversed))
 }

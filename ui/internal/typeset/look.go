@@ -42,6 +42,14 @@ func (l Look) Highlight(on lipgloss.AdaptiveColor, fallback string) string {
 	return l.Ink(theme.InkColor) + termenv.CSI + l.profile.Color(*l.color(on)).Sequence(true) + "m"
 }
 
+// Shade is the escape sequence for text on a faint background, or the fallback's where there is no colour.
+func (l Look) Shade(fallback string) string {
+	if l.profile == termenv.Ascii {
+		return termenv.CSI + fallback + "m"
+	}
+	return termenv.CSI + l.profile.Color(*l.color(theme.FaintColor)).Sequence(true) + "m"
+}
+
 // Emphasis is the escape sequence for bold text in a colour, or the fallback's where there is no colour.
 func (l Look) Emphasis(color lipgloss.AdaptiveColor, fallback string) string {
 	if l.profile == termenv.Ascii {
