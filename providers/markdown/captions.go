@@ -24,8 +24,8 @@ func (b Block) IsCaptionOf(next Block) bool {
 }
 
 // addCaption takes the offset from which an anchor may be the caption's.
-func (c *Contents) addCaption(caption, named Block, from int) {
-	entry := Entry{Title: plainTitle(caption.Text), Offset: caption.Offset, Body: caption.End(), End: named.End()}
+func (c *Contents) addCaption(title string, caption, named Block, from int) {
+	entry := Entry{Title: title, Offset: caption.Offset, Body: caption.End(), End: named.End()}
 	entry.Fragment = c.anchorFor(entry, from)
 	c.captions = append(c.captions, entry)
 }

@@ -134,11 +134,12 @@ func (d *Document) findContents() *Contents {
 		last := len(c.Entries) - 1
 		afterTerm := last >= 0 && c.Entries[last].IsTerm() && c.Entries[last].Body == previous.End()
 		if previous.IsCaptionOf(block) {
-			c.addCaption(previous, block, beforePrevious)
+			c.addCaption(plainTitle(previous.Text), previous, block, beforePrevious)
 			if afterTerm && block.Kind == Table {
 				c.Entries = c.Entries[:last]
 			}
 		}
+		c.addFootnotes(previous, block, beforePrevious)
 		if entry := d.entryOf(block, afterTerm); entry.Title != "" {
 			entry.Fragment = c.anchorFor(entry, previous.End())
 			switch {

@@ -119,7 +119,8 @@ func TestAFootnotesNumberIsNoPartOfATitle(t *testing.T) {
 func TestAQuoteIsCitedByWhatItIsIn(t *testing.T) {
 	const text = "## Locks\n\n**Lock**\n\n**Mutex**\n\nOuter.\n\n**held**\n\nInner.\n\nOuter again.\n\nFree text.\n\n" +
 		"**Table 1. Conflicts (all)**\n\n| a |\n|---|\n| cell |\n\nAfter the table.\n\n" +
-		"**Example 2.1. Locking**\n\n```\ncode\n```\n\nAfter the example."
+		"**Example 2.1. Locking**\n\n```\ncode\n```\n\nAfter the example.\n\n" +
+		"[4]\n\nA page's note.\n\n[^a]: First note.\n[^b]: Second note."
 	at := func(part string) int { return strings.Index(text, part) }
 	d := &Document{
 		Text: text, Anchors: map[string]int{"T1": at("**Table"), "E2": at("**Example"), "held": at("**held")},
@@ -129,6 +130,7 @@ func TestAQuoteIsCitedByWhatItIsIn(t *testing.T) {
 		"Outer.": "[Locks Mutex] #locks", "Inner": "[Locks Mutex held] #held", "Outer again": "[Locks Mutex] #locks",
 		"Free": "[Locks] #locks", "cell": "[Locks Table 1. Conflicts (all)] #T1", "After the table": "[Locks] #locks",
 		"code": "[Locks Example 2.1. Locking] #E2", "After the example": "[Locks] #locks",
+		"A page's": "[Locks Footnote 4] #locks", "Second note": "[Locks Footnote b] #locks",
 	} {
 		if place := d.Contents().Cite(at(quote)); fmt.Sprintf("%v #%s", place.Path, place.Fragment) != want {
 			t.Errorf("%q: got %+v, want %s", quote, place, want)

@@ -15,8 +15,8 @@ const footnoteFragment = "fn:"
 
 var (
 	footnoteMark = lazy.Regexp(`^\[\^([\pL\pN_.-]{1,32})\]`)
-	// A web page's footnote may have a paragraph for its number, which links back to where it is cited.
-	footnoteNumber = lazy.Regexp(`^\\?\[\[?(\d{1,4})\]\(#[^\s()]*\)\\?\]?$|^\[\\\[(\d{1,4})\\\]\]\(#[^\s()]*\)$`)
+	// A web page's footnote may have a paragraph for its number, in brackets. That may link back to where it is cited.
+	footnoteNumber = lazy.Regexp(`^(?:\\?\[){1,2}(\d{1,4})(?:\\?\]){1,2}(?:\(#[^\s()]*\)(?:\\?\])?)?$`)
 )
 
 // FootnoteAt reads the "[^label]: " that starts a footnote's first line. Its size is 0 if there is none.
@@ -33,20 +33,38 @@ func FootnoteAt(line string) (label string, size int) {
 
 // FootnoteNumber is what a paragraph says that is only the number of the footnote after it, or else "".
 func (d *Document) FootnoteNumber(b Block) string {
-	if b.Kind != Paragraph || len(b.Text) > maxFragment || !strings.Contains(b.Text, "](#") {
+	if b.Kind != Paragraph || len(b.Text) > maxFragment || !strings.HasPrefix(strings.TrimPrefix(b.Text, `\`), "[") {
 		return ""
 	}
 	match := footnoteNumber().FindStringSubmatch(b.Text)
 	if match == nil {
 		return ""
 	}
+	if _, isLink := d.Reference(match[1]); isLink {
+		return ""
+	}
 	for next := range d.BlocksFrom(b.End()) {
 		if next.Kind == Paragraph && !footnoteNumber().MatchString(next.Text) {
-			return match[1] + match[2]
+			return match[1]
 		}
 		break
 	}
 	return ""
+}
+
+// addFootnotes gives the footnotes of a block captions, since they are not part of the section above them.
+func (c *Contents) addFootnotes(previous, block Block, beforePrevious int) {
+	if number := c.document.FootnoteNumber(previous); number != "" {
+		c.addCaption("Footnote "+number, previous, block, beforePrevious)
+	}
+	if block.Kind != Paragraph || !strings.Contains(block.Text, "[^") {
+		return
+	}
+	for line := range block.Range().Lines(c.document.Text) {
+		if label, size := FootnoteAt(line.Of(c.document.Text)); size > 0 {
+			c.captions = append(c.captions, Entry{Title: "Footnote " + label, Offset: line.Start, End: block.End()})
+		}
+	}
 }
 
 // footnote finds where the footnote with a label starts.

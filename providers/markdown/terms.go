@@ -30,7 +30,8 @@ func (c *Contents) endDefinitions() {
 			continue
 		}
 		last := first
-		for last+1 < len(c.Entries) && c.sharesDefinition(text, last) && !c.document.startsDefinition(c.Entries[last+1].Offset) {
+		for last+1 < len(c.Entries) && c.sharesDefinition(text, last) &&
+			!c.document.startsDefinition(c.Entries[last+1].Offset) {
 			last++
 		}
 		end := max(RuneStart(text, definition[1]), c.Entries[last].Body)

@@ -19,7 +19,8 @@ func outcomesOf(statuses ...engine.Status) (outcomes engine.Outcomes[providers.P
 
 func TestTheTitleBarGivesTheSectionBeforeTheTiming(t *testing.T) {
 	const name, section = "a-page-with-a-long-name", "Shielding From Cancellation"
-	b, loop, _ := drive(t, &textLoader{texts: map[string]string{site + name: "## " + section + "\n\n" + paragraphs(50)}}, nil)
+	texts := map[string]string{site + name: "## " + section + "\n\n" + paragraphs(50)}
+	b, loop, _ := drive(t, &textLoader{texts: texts}, nil)
 	loop.Run(b.Load(Destination{URL: site + name}))
 	loop.See("Paragraph 1 ")
 	loop.Press("f")

@@ -56,8 +56,9 @@ func (m *Model) copyPlain() tea.Cmd {
 		return func() tea.Msg { return Copy(typeset.PlainText(pieces), "the page as plain text")() }
 	}
 	text, isCode := m.selectedCode()
-	if s := m.mode.(*selection); s.narrowed {
-		excerpt := &markdown.Document{Text: m.index.parsed.Excerpt(s.source(m)), Format: m.doc().Format}
+	if m.narrowed() {
+		where, _ := m.marked()
+		excerpt := &markdown.Document{Text: m.index.parsed.Excerpt(where), Format: m.doc().Format}
 		text = typeset.PlainText(typeset.Parse(excerpt, typeset.Cursor{}, typeset.Options{}))
 	} else if !isCode {
 		var pieces []*typeset.Piece

@@ -24,12 +24,23 @@ type Content struct {
 	Stored *library.Item
 	// Answer is set for a conversation with Codex: it is what to pin, and what a question follows up on.
 	Answer *pane.PinMsg
+	// Quotes are the parts that come from other pages. A pin of one cites its page.
+	Quotes []Quote
 	// Portable, if set, rewrites text that is copied, saved or pinned.
 	Portable func(text string) string
 	// DescribeLink, if set, may name a target that would mean nothing to a user, for the status line.
 	DescribeLink func(target string) (description string, ok bool)
 	// Data is the host's own.
 	Data any
+}
+
+// Quote is a part of a Content that comes from another page.
+type Quote struct {
+	Range
+	Page Content
+	// Text is the passage in the format of its page, and Offset about where it is there.
+	Text   string
+	Offset int
 }
 
 // export is the text, or a part of it, as it leaves the reader.

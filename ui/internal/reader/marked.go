@@ -123,15 +123,38 @@ func (m *Model) pin(withNote bool) tea.Cmd {
 	if !ok {
 		return m.pinPage(withNote)
 	}
-	doc, pin := *m.doc(), m.newPin(withNote)
-	pin.Kind, pin.Text, pin.Offset = "passage", m.excerptOf(where), where.Start
-	pin.Locate = func() library.Place { return doc.placeOf(where.Start) }
+	doc, text, offset := m.originOf(where)
+	pin := doc.newPin(withNote)
+	pin.Kind, pin.Text, pin.Offset = "passage", text, offset
+	pin.Locate = func() library.Place { return doc.placeOf(offset) }
 	m.mode = reading{}
 	return pane.Send(pin)
 }
 
+// originOf gives a passage's text, with the page that it comes from and its offset there.
+func (m *Model) originOf(where Range) (page Content, text string, offset int) {
+	var quotes []Quote
+	for _, quote := range m.doc().Quotes {
+		if quote.Start < where.End && where.Start < quote.End {
+			quotes = append(quotes, quote)
+		}
+	}
+	if len(quotes) != 1 {
+		return *m.doc(), m.excerptOf(where), where.Start
+	}
+	quote := quotes[0]
+	page, text, offset = quote.Page, quote.Text, min(quote.Offset, len(quote.Page.Text))
+	if !page.IsPlain() {
+		text = m.excerptOf(Range{Start: max(where.Start, quote.Start), End: min(where.End, quote.End)})
+	}
+	if at := Nearest(page.Text, text, offset); at >= 0 {
+		offset = at
+	}
+	return page, text, offset
+}
+
 func (m *Model) pinPage(withNote bool) tea.Cmd {
-	doc, pin := m.doc(), m.newPin(withNote)
+	doc, pin := m.doc(), m.doc().newPin(withNote)
 	switch {
 	case doc.Answer != nil:
 		pin = *doc.Answer
@@ -142,9 +165,8 @@ func (m *Model) pinPage(withNote bool) tea.Cmd {
 	return pane.Send(pin)
 }
 
-func (m *Model) newPin(withNote bool) pane.PinMsg {
-	doc := m.doc()
+func (d Content) newPin(withNote bool) pane.PinMsg {
 	return pane.PinMsg{
-		Kind: "page", URL: doc.URL, Title: doc.Title, Audience: doc.Audience, Stored: doc.Stored, WithNote: withNote,
+		Kind: "page", URL: d.URL, Title: d.Title, Audience: d.Audience, Stored: d.Stored, WithNote: withNote,
 	}
 }

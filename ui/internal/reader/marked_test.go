@@ -6,6 +6,7 @@ import (
 
 	"forage/providers/markdown"
 	"forage/ui/internal/pane"
+	"forage/ui/internal/typeset"
 )
 
 const (
@@ -13,8 +14,8 @@ const (
 	sizesHead = "| Name | Size |\n|---|---|\n"
 	sizes     = "**Table 2. Sizes**\n\n" + sizesHead + "| ant | 1 |\n| bee | 2 |\n| cat | 3 |"
 	sample    = "```go\nwait()\n```"
-	reference = "# Guide\n\n## Waiting\n\nFirst words.\n\n" + sample + "\n\n" + sleepTerm + "\n\nAfterwards, pipes deadlock.\n\n" +
-		sizes + "\n\n## End\n\nLast."
+	reference = "# Guide\n\n## Waiting\n\nFirst words.\n\n" + sample + "\n\n" + sleepTerm +
+		"\n\nAfterwards, pipes deadlock.\n\n" + sizes + "\n\n## End\n\nLast."
 )
 
 func showReference(t *testing.T, height int) *host {
@@ -129,4 +130,44 @@ func TestAPDFsPageIsGoneToAsItIsPrinted(t *testing.T) {
 	h.keys(":", "3", "enter", "p")
 	place := last[pane.PinMsg](h, h.sent).Locate()
 	equal(t, "the citation", place.String()+" "+place.URL(pageURL), "Chapter C, p. 3 "+pageURL+"#page=7")
+}
+
+func TestAPinOfAQuoteCitesThePageThatItIsFrom(t *testing.T) {
+	const heading, quoted = "## From the guide\n\n", "Afterwards, pipes deadlock."
+	guide, _ := showReference(t, 10).Content()
+	h := newHost(t, 76, 10)
+	h.run(h.Reset(Content{Document: markdown.Parse(heading + quoted), Quotes: []Quote{
+		{Range: Range{Start: len(heading), End: len(heading + quoted)}, Page: guide, Text: quoted},
+	}}, 0))
+	h.keys("v", "p")
+	pin := last[pane.PinMsg](h, h.sent)
+	equal(t, "the text", pin.Text, quoted)
+	equal(t, "the offset", pin.Offset, strings.Index(reference, quoted))
+	equal(t, "the link", pin.Locate().URL(pin.URL), pageURL+"#waiting")
+}
+
+func FuzzSentencesLieInOrderWithinTheirBlock(f *testing.F) {
+	for _, seed := range []string{
+		reference, "> - A. B\n>   c. D[^1]\n\n[^1]: E. F.\n\n    G. H.", "a|b\n-|-\n\x1b[1m|\t。\n|",
+	} {
+		f.Add(seed, false)
+		f.Add(seed, true)
+	}
+	f.Fuzz(func(t *testing.T, text string, plain bool) {
+		document := markdown.Parse(text)
+		if plain {
+			document.Format = markdown.FormatPlain
+		}
+		for p := range typeset.Parse(document, typeset.Cursor{}, typeset.Options{}) {
+			from := p.Offset
+			for _, part := range p.Parts(document) {
+				if part.Source.Start < from || part.Source.Len() < 0 || part.Source.End > p.End || part.End > len(p.Text) {
+					t.Fatalf("%+v is not within %d to %d", part, from, p.End)
+				}
+				from = part.Source.End
+				document.Excerpt(part.Source)
+				document.Contents().Cite(part.Source.Start)
+			}
+		}
+	})
 }

@@ -8,7 +8,8 @@ import (
 )
 
 func TestLinkNumbersShowWhenAskedForAndMoveNothing(t *testing.T) {
-	h := show(t, numbered("Far [up](/far%d).\n\n", 200)+"[A](/a) cites[[2]](/cited) and [b](/b)"+numbered(" [link](/%d)", 9), 76, 1)
+	h := show(t, numbered("Far [up](/far%d).\n\n", 200)+"[A](/a) cites[[2]](/cited) and [b](/b)"+
+		numbered(" [link](/%d)", 9), 76, 1)
 	h.keys("G")
 	plain := " A cites[2] and b" + strings.Repeat(" link", 9)
 	equal(t, "the view", h.screen(), plain)
@@ -27,7 +28,8 @@ func TestLinkNumbersShowWhenAskedForAndMoveNothing(t *testing.T) {
 }
 
 func TestAQuerysWordsAreHighlightedOnlyInTheMarkedPassage(t *testing.T) {
-	h := show(t, "A task can be shielded.\n\nA shield keeps a task.\n\n```\ntask = shield(task)\ntask.wait(shield)\n```", 76, 12)
+	h := show(t, "A task can be shielded.\n\nA shield keeps a task.\n\n"+
+		"```\ntask = shield(task)\ntask.wait(shield)\n```", 76, 12)
 	h.run(h.ShowMatches("shield task"))
 	for range h.query.passages {
 		if count := strings.Count(h.View(), "\x1b[7m"); count != 2 {
@@ -55,10 +57,12 @@ func TestAlertsAreSetWithTheirLabelAndColour(t *testing.T) {
 
 func TestFootnotesHangFromTheirLabelsAndAreLinked(t *testing.T) {
 	h := show(t, "Wow![^1][^b] Not [^a-z].\n\n"+numbered("Filler %d.\n\n", 20)+
-		"[^1]: The first, which is long enough to wrap.\n[^b]: The second.\n\n    It goes on.\n\n[[3](#back)]\n\nA page's.", 40, 8)
+		"[^1]: The first, which is long enough to wrap.\n[^b]: The second.\n\n"+
+		"    It goes on.\n\n[[3](#back)]\n\nA page's.", 40, 8)
 	h.wantOnScreen("Wow![1][b] Not [^a-z].")
 	h.keys("1", "enter")
-	h.wantOnScreen("▌[1] The first, which is long enough to\n▌    wrap.\n [b] The second.\n\n     It goes on.\n\n [3] A page's.")
+	h.wantOnScreen("▌[1] The first, which is long enough to\n▌    wrap.\n" +
+		" [b] The second.\n\n     It goes on.\n\n [3] A page's.")
 }
 
 func TestAHeldHeaderSaysThatRowsAreAbove(t *testing.T) {

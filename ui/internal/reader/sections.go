@@ -15,10 +15,14 @@ func (m *Model) Section() string {
 	if top < 0 {
 		return ""
 	}
-	section := m.frame.lines[top].piece.section
+	read := m.frame.lines[top].piece
 	if nth, shows := m.focusInView(); shows {
-		section = m.index.pieces[nth].section
+		read = m.index.pieces[nth]
 	}
+	if read.IsFootnote() { // they follow the last section, but are not part of it
+		return "Footnotes"
+	}
+	section := read.section
 	if section == nil || section == m.frame.lines[top].piece || section.Level == 1 && section.Page == 0 {
 		return ""
 	}
@@ -63,8 +67,11 @@ func (x *index) followsItsTerm(nth int) bool {
 
 // sectionEnd is the last piece of the text under the nth, a heading, before the next heading or term.
 func (x *index) sectionEnd(nth int) int {
-	isTitle := func(p *piece) bool { return p.section == p }
-	for nth+1 < len(x.pieces) && (isTitle(x.pieces[nth]) || !isTitle(x.pieces[nth+1])) {
+	isTitle := func(i int) bool {
+		p := x.pieces[i]
+		return p.section == p && (i+1 == len(x.pieces) || !p.IsCaptionOf(x.pieces[i+1].Piece))
+	}
+	for nth+1 < len(x.pieces) && (isTitle(nth) || !isTitle(nth+1)) {
 		nth++
 	}
 	return nth

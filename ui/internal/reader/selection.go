@@ -169,8 +169,8 @@ func (s *selection) status(m *Model) string {
 	if m.index.pieces[s.head].IsTable() {
 		smaller = "row"
 	}
-	narrow, move := keymap.Key(keys.previousSentence.Label()+" "+keys.nextSentence.Label(), smaller), pair(keys.down, keys.up, "move")
-	narrow = narrow.When(keys.nextSentence.Enabled())
+	previous, next, move := keys.previousSentence, keys.nextSentence, pair(keys.down, keys.up, "move")
+	narrow := keymap.Key(previous.Label()+" "+next.Label(), smaller).When(next.Enabled())
 	if s.narrowed {
 		count, unit = s.countParts(m), smaller
 		narrow, move = narrow.Described("move"), move.Described("block")

@@ -202,7 +202,9 @@ func TestAKeyThatLooksAheadWaitsForParsing(t *testing.T) {
 }
 
 func TestNoStatusIsCut(t *testing.T) {
-	for _, keys := range []string{"v", "c", "/ deadline", "/ ctrl+r (", "/ deadline enter", "tab", "9 9 9", "reader.pipe"} {
+	for _, keys := range []string{
+		"v", "c", ")", "#", "/ deadline", "/ ctrl+r (", "/ deadline enter", "tab", "9 9 9", "reader.pipe",
+	} {
 		h := show(t, manual(3000), 76, 20)
 		h.keys(strings.Fields(keys)...)
 		if status := h.Status(); status == "" || ansi.StringWidth(status) > 76 {

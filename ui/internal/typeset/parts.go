@@ -35,7 +35,8 @@ func (p *Piece) Parts(document *markdown.Document) (parts []Part) {
 func (p *Piece) tableRows(text string) (rows []Part) {
 	for i, start := range p.rowStarts {
 		line, _, _ := strings.Cut(text[start.offset:p.End], "\n")
-		row := Part{min(start.at, len(p.Text)), len(p.Text), markdown.Range{Start: start.offset, End: start.offset + len(line)}}
+		source := markdown.Range{Start: start.offset, End: start.offset + len(line)}
+		row := Part{min(start.at, len(p.Text)), len(p.Text), source}
 		if i+1 < len(p.rowStarts) {
 			row.End = max(p.rowStarts[i+1].at-1, row.At)
 		}

@@ -180,6 +180,11 @@ func (p *Piece) IsCodeBlock() bool { return p.IsCode() && !p.plain }
 // IsLabel reports the title of a note or a warning.
 func (p *Piece) IsLabel() bool { return p.label != "" }
 
+// IsFootnote reports whether the piece is in one.
+func (p *Piece) IsFootnote() bool {
+	return slices.ContainsFunc(p.nest, func(l level) bool { return strings.HasSuffix(l.marker, "]") })
+}
+
 // IsCaptionOf reports whether the piece names the next one, as "Table 2. Sizes" does.
 func (p *Piece) IsCaptionOf(next *Piece) bool {
 	return markdown.Block{Kind: p.kind, Text: p.source}.IsCaptionOf(markdown.Block{Kind: next.kind})

@@ -109,7 +109,8 @@ func passagesPage(query string, report engine.ReadReport, chosen bool) browser.R
 				markdown.Escape(result.Err.Message))
 		}
 	}
-	text, notice := data.quote(report), ""
+	text, quotes := data.quote(report)
+	notice := ""
 	anyRead := slices.ContainsFunc(report.Pages, func(result engine.ResultPage) bool { return result.Err == nil })
 	switch {
 	case text != "":
@@ -127,14 +128,14 @@ func passagesPage(query string, report engine.ReadReport, chosen bool) browser.R
 		text += "## Not read\n\n" + failed.String()
 	}
 	return browser.Result{
-		Content: &reader.Content{Title: "Best passages: " + query, Document: markdown.Parse(text)},
+		Content: &reader.Content{Title: "Best passages: " + query, Document: markdown.Parse(text), Quotes: quotes},
 		Data:    data, Excerpt: true, Query: query, Placed: true, Notice: cmp.Or(strings.Join(report.Warnings, " "), notice),
 		WordsFailed: report.Rankings[0].Unsure && anyRead,
 	}
 }
 
 // quote returns the best passages, each under a link, and records the links' destinations.
-func (d passagesData) quote(report engine.ReadReport) string {
+func (d passagesData) quote(report engine.ReadReport) (string, []reader.Quote) {
 	quotes := report.Rankings[0].Passages(passages.Selection{Fits: func(quotes []passages.Passage) bool {
 		size := 0
 		for _, passage := range quotes {
@@ -143,6 +144,7 @@ func (d passagesData) quote(report engine.ReadReport) string {
 		return size <= passagesBytes
 	}})
 	var text strings.Builder
+	var origins []reader.Quote
 	if len(quotes) > 0 {
 		fmt.Fprintf(&text, "*%s*\n\n", verdict(report.Rankings[0]))
 	}
@@ -154,10 +156,17 @@ func (d passagesData) quote(report engine.ReadReport) string {
 		}
 		d.links[target] = browser.Destination{URL: result.Hit.URL, Title: title, Offset: max(passage.Best, 1), Query: d.query}
 		quoted := &markdown.Document{Text: passage.Text, Format: result.Page.Format()}
-		fmt.Fprintf(&text, "## %s\n\n*%s*\n\n%s\n\n", markdown.Link(passageTitle(title, passage), target),
-			markdown.Escape(widgets.Address(result.Hit.URL)), markdown.CloseBlock(quoted.Markdown()))
+		fmt.Fprintf(&text, "## %s\n\n*%s*\n\n", markdown.Link(passageTitle(title, passage), target),
+			markdown.Escape(widgets.Address(result.Hit.URL)))
+		start, page := text.Len(), result.Page
+		text.WriteString(markdown.CloseBlock(quoted.Markdown()))
+		origins = append(origins, reader.Quote{
+			Range: reader.Range{Start: start, End: text.Len()}, Text: passage.Text, Offset: passage.Best,
+			Page: reader.Content{URL: page.URL, Title: title, Document: page.Document(), Audience: page.Audience},
+		})
+		text.WriteString("\n\n")
 	}
-	return text.String()
+	return text.String(), origins
 }
 
 func verdict(ranking *passages.Ranking) string {
