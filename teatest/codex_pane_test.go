@@ -170,7 +170,7 @@ func TestCodexPaneBrowsesAPage(t *testing.T) {
 	a.typeText(" Example.com/guide ")
 	a.see("enter open the page at example.com through Codex")
 	a.press("enter")
-	a.sweep("The guide", "See the notes[1]", "Step 2 is here.", "to line 200 of 900")
+	a.sweep("The guide", "See the notes", "Step 2 is here.", "to line 200 of 900")
 	excludes(t, a.screen(), "L0", "L2", "\ue200", "†", "turn")
 
 	backend.ExpireRefs()

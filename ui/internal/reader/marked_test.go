@@ -171,3 +171,12 @@ func FuzzSentencesLieInOrderWithinTheirBlock(f *testing.F) {
 		}
 	})
 }
+
+func TestAPinTypedAheadWaitsForItsMatchToShow(t *testing.T) {
+	h := show(t, pipesText, 76, 10)
+	for _, name := range []string{"/", "deadlock", "enter", "p"} {
+		h.send(keyMsg(name))
+	}
+	h.run(nil)
+	equal(t, "the pin", last[pane.PinMsg](h, h.sent).Text, "A full pipe makes the child deadlock.")
+}

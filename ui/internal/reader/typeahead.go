@@ -8,20 +8,24 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 )
 
-// mustWait reports whether a key needs text that is not parsed yet.
+// mustWait reports whether a key needs text that is not parsed yet, or rows that are about to show.
 func (m *Model) mustWait(msg tea.KeyMsg) bool {
+	actsOnView := keymap.Matches(msg, keys.previousCode, keys.previousHeading, keys.nextLink, keys.previousLink,
+		keys.number, keys.linkNumbers, keys.selectPassage, keys.nextSentence, keys.previousSentence, keys.goToPage)
+	pins := keymap.Matches(msg, keys.pin, keys.pinNote)
 	switch {
-	case m.index.whole || m.Typing():
+	case m.Typing():
 		return false
-	case keymap.Matches(msg, keys.nextCode, keys.nextHeading, keys.pictures):
+	case (actsOnView || pins) && !m.frame.upToDate && m.index.styling:
 		return true
-	case keymap.Matches(msg, keys.pin, keys.pinNote):
+	case m.index.whole:
+		return false
+	case pins:
 		_, marked := m.marked() // what it introduces may run on
 		return marked
 	}
-	inView := len(m.index.pieces) > m.frame.last()
-	return !inView && keymap.Matches(msg, keys.previousCode, keys.previousHeading, keys.nextLink, keys.previousLink,
-		keys.number, keys.linkNumbers, keys.selectPassage, keys.nextSentence, keys.previousSentence, keys.goToPage)
+	return keymap.Matches(msg, keys.nextCode, keys.nextHeading, keys.pictures) ||
+		actsOnView && len(m.index.pieces) <= m.frame.last()
 }
 
 // pressQueued applies keys in order, as far as the first that must wait. It returns the last event.
