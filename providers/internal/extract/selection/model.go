@@ -14,7 +14,7 @@ import (
 //go:embed model.bin
 var trained []byte
 
-// Trained is the embedded model. The command in ../train makes it, from the data credited in docs/extraction.md.
+// Trained is the embedded model. The command in ../train makes it, from the data credited in docs/evaluation.md.
 var Trained = sync.OnceValue(func() *Model {
 	model, err := Decode(trained)
 	if err != nil {

@@ -2,7 +2,7 @@
 //
 //	go run ./providers/internal/extract/train [flags] CORPUS...
 //
-// A corpus is a folder with html/ID.html.gz, and labels.json.gz or ground-truth.json: see docs/extraction.md.
+// A corpus is a folder with html/ID.html.gz, and labels.json.gz or ground-truth.json: see docs/evaluation.md.
 package main
 
 import (
