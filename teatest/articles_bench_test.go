@@ -18,7 +18,7 @@ import (
 )
 
 // BenchmarkArticles fetches a corpus of articles, one after another, in one resident forage and in
-// one resident pi-web-access (its own MCP server, with only the http route). docs/performance.md says what it needs.
+// one resident pi-web-access (its own MCP server, with only the http route). docs/evaluation.md says what it needs.
 func BenchmarkArticles(b *testing.B) {
 	corpus := os.Getenv("ARTICLE_CORPUS")
 	server, _ := filepath.Abs("baseline/node_modules/pi-web-access/dist/mcp-cli.js")

@@ -13,11 +13,11 @@ import (
 )
 
 // BenchmarkPDF converts two of R's manuals with forage and with pdf-inspector by turns, each as a
-// whole command, and reports the medians. docs/performance.md says what it needs.
+// whole command, and reports the medians. docs/evaluation.md says what it needs.
 func BenchmarkPDF(b *testing.B) {
 	baseline, _ := filepath.Abs("baseline/node_modules/@firecrawl/pdf-inspector")
 	if _, err := os.Stat(baseline); err != nil || runtime.GOOS != "linux" {
-		b.Skip("needs Linux and pdf-inspector; see docs/performance.md")
+		b.Skip("needs Linux and pdf-inspector; see docs/evaluation.md")
 	}
 	const convert = `process.stdout.write(require(process.argv[1])` +
 		`.processPdf(require("fs").readFileSync(process.argv[2])).markdown)`

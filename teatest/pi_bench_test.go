@@ -10,11 +10,11 @@ import (
 )
 
 // BenchmarkExtensionLoad loads our extension and pi-web-access by turns, and reports the median of
-// Pi's own timer for each. docs/performance.md says what it needs.
+// Pi's own timer for each. docs/evaluation.md says what it needs.
 func BenchmarkExtensionLoad(b *testing.B) {
 	baseline, _ := filepath.Abs("baseline/node_modules/pi-web-access")
 	if _, err := os.Stat(baseline); err != nil {
-		b.Skip("pi-web-access is not installed; see docs/performance.md")
+		b.Skip("pi-web-access is not installed; see docs/evaluation.md")
 	}
 	p := newKeylessWorld(b).pi()
 	p.setenv("PI_TIMING=1")

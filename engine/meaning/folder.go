@@ -1,4 +1,7 @@
 // Package meaning runs all-MiniLM-L6-v2, a small model of English, to tell how near two texts are in meaning.
+//
+// The publisher's weights are rounded to 8 bits at each load, so there is no file of our own to go stale.
+// The tokenizer is our own: of the Go libraries, one logs and makes a folder, and one mishandles accents and Chinese.
 package meaning
 
 import (

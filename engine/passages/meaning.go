@@ -11,8 +11,10 @@ import (
 	"forage/providers/markdown"
 )
 
-// The weights below were fitted to labelled questions, as docs/find.md describes. Each score is the logarithm of
-// the odds, but for a constant.
+// Ranking by meaning skims every paragraph with the model's table of words, has the model read the likeliest,
+// and scores their sentences. The weights come from softmax regressions, and a logistic one for a weak match, fitted to
+// model-labelled questions: the tuning rows of teatest/testdata/questions.json, and more on R's manuals, forums and
+// articles. Few of those ask for code, so its penalty is milder than fitted. Each score is log-odds plus a constant.
 const (
 	// For choosing what the model reads: the token match by the table of words, and the share of the words' best score.
 	skimWeight, wordsWeight = 36, 2

@@ -2,6 +2,8 @@
 // contents, each with its byte offsets, and it has the one way to write each part of the syntax.
 //
 // Lines end in LF. The scanner follows CommonMark with tables, and a property test holds it to goldmark.
+// goldmark itself must parse a whole page before the first screen, and gives no offsets for a link.
+// As in real pages, Markdown inside most HTML is still Markdown, and an unclosed <pre> or comment ends at a blank line.
 package markdown
 
 import (

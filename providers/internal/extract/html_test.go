@@ -190,7 +190,7 @@ func TestTheModelFitsTheFeatures(t *testing.T) {
 	features, model := split.Describe(), selection.Trained()
 	features.Consider(model.Linears.Opinions(split))
 	if count := len(features.Row(0, nil)); count != model.Features {
-		t.Errorf("a block has %d features, but the model was trained on %d: see docs/extraction.md", count, model.Features)
+		t.Errorf("a block has %d features, but the model was trained on %d: see docs/evaluation.md", count, model.Features)
 	}
 }
 

@@ -1,5 +1,8 @@
 // Package pdf reads a PDF as Markdown, in stages: syntax gives its objects, font and content give
 // the text and lines of each page, and layout finds their structure.
+//
+// The libraries that need no cgo did worse: PDFium in WebAssembly takes 9 s to compile and is slower
+// for bare text than this is for everything, and ledongthuc/pdf loses the spaces between words.
 package pdf
 
 import (
