@@ -32,11 +32,13 @@ func TestAPictureWrittenOutInAPageIsAFigure(t *testing.T) {
 	encoded := base64.StdEncoding.EncodeToString([]byte(transparentPNG(600, 400)))
 	large := "data:image/png;base64," + encoded
 	icon := "data:image/png;base64," + base64.StdEncoding.EncodeToString([]byte(transparentPNG(16, 16)))
+	avatar := "data:image/svg+xml," + strings.Repeat("%20", 200) + "<svg><text>T</text></svg>"
 	notebook := `{"nbformat":4,"cells":[{"cell_type":"code","source":"plot()","outputs":[{"data":{"image/png":"` +
 		encoded + `"}}]}]}`
 	site := w.web.Site
 	for _, url := range []string{
-		site.Serve("/a", "text/html", tideProse+`<p><img src="`+large+`"><img src="`+icon+`">`+tideProse),
+		site.Serve("/a", "text/html", tideProse+`<p><img src="`+large+`"><img src="`+icon+`">`+
+			`<img alt="Tom" src="`+avatar+`">`+tideProse),
 		site.Serve("/a.md", "text/markdown", "Tides\n\n![A chart]("+large+") ![]("+icon+")"),
 		site.Serve("/a.ipynb", "application/json", notebook),
 	} {

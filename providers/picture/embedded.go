@@ -1,6 +1,7 @@
 package picture
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/base64"
 	"fmt"
@@ -27,15 +28,17 @@ func (e Embedded) Add(file, identity []byte) (target string) {
 	return figureMark + name
 }
 
-// AddDataURL is Add for a data: URL. It returns "" for anything else, and for what is as small as an icon or a stand-in.
+// AddDataURL is Add for a data: URL. It returns "" for anything else,
+// and for what is as small or as plain as an icon, an avatar or a stand-in.
 func (e Embedded) AddDataURL(address string) (target string) {
-	const leastBytes, iconSide = 400, 64
+	const leastBytes, leastSide, leastTags = 400, 100, 20
 	if e == nil || len(address) < leastBytes || !strings.HasPrefix(address, "data:image/") {
 		return ""
 	}
 	file := decodeDataURL(address)
 	header, err := ReadHeader(file)
-	if TypeOf(file) != SVGType && (err != nil || max(header.Size.X, header.Size.Y) <= iconSide) {
+	isDrawing := TypeOf(file) == SVGType && bytes.Count(file, []byte("<")) >= leastTags
+	if !isDrawing && (err != nil || max(header.Size.X, header.Size.Y) < leastSide) {
 		return ""
 	}
 	return e.Add(file, file)
