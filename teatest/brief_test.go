@@ -34,7 +34,7 @@ func TestTheBriefIsEditedInItsPreviewAndSavedAsTheCommandPrintsIt(t *testing.T) 
 	order := func(first, second string) {
 		t.Helper()
 		eventually(t, func() error {
-			_, rest, _ := strings.Cut(w.succeed("library", "export"), first)
+			_, rest, _ := strings.Cut(w.succeed("library", "export", "--pins"), first)
 			return lacking(rest, second)
 		})
 	}
@@ -57,16 +57,16 @@ func TestTheBriefIsEditedInItsPreviewAndSavedAsTheCommandPrintsIt(t *testing.T) 
 	a.see("Exported the brief")
 	brief := w.read(path)
 	contains(t, brief, "# When can we dive?\n\n## Conclusion\n\nAt slack water.\n", "> "+slack+"\n\nNote: short\n")
-	if brief != w.succeed("library", "export") || strings.Count(brief, "Almanac") != 1 {
+	if brief != w.succeed("library", "export", "--pins") || strings.Count(brief, "Almanac") != 1 {
 		t.Errorf("saved:\n%s", brief)
 	}
 
 	a.runAction("library.move_to_session")
 	a.answerPrompt("session", "later")
 	a.see("Moved to later.")
-	contains(t, w.succeed("library", "export", "later"), slack)
+	contains(t, w.succeed("library", "export", "later", "--pins"), slack)
 	a.press("g", "enter")
 	a.answerPrompt("Question", "")
 	a.lose("When can we dive?", slack)
-	contains(t, w.succeed("library", "export"), "# slack water\n")
+	contains(t, w.succeed("library", "export", "--pins"), "# slack water\n")
 }

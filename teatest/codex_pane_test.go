@@ -110,7 +110,7 @@ func TestCodexPaneShowsAFinishedAnswerFromItsStart(t *testing.T) {
 	close(rest)
 	a.see("In short, yes.")
 	a.quit()
-	contains(t, w.succeed("library", "export", "--all"), "### q\n", "\n#### Why\n")
+	contains(t, w.succeed("library", "export"), "### q\n", "\n#### Why\n")
 }
 
 func TestCodexPaneOpensInFetchWhatCodexCannotOrMayNotSee(t *testing.T) {
@@ -221,7 +221,7 @@ func TestACodexPageIsKeptOnceAndLeavesWithoutItsLinks(t *testing.T) {
 	a.see("Saved")
 	a.quit()
 	contains(t, w.read(saved), "See the notes", "only the part of the page")
-	brief := w.succeed("library", "export")
+	brief := w.succeed("library", "export", "--pins")
 	contains(t, brief, "See the notes")
 	excludes(t, brief+w.read(saved), "codex:")
 	if timeline := w.succeed("library", "list", "general"); strings.Count(timeline, " page ") != 1 {

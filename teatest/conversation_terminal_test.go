@@ -147,7 +147,7 @@ func TestAConversationOutlivesTheAppAndEndsInABrief(t *testing.T) {
 			awaitExit(t, pid)
 			brief := r.resumeAndExport(r.terminal(size[0], size[1], binary(t)))
 			r.checkBrief(brief)
-			if r.succeed("library", "export") != brief {
+			if r.succeed("library", "export", "--pins") != brief {
 				t.Error("the command's brief is not the app's")
 			}
 		})

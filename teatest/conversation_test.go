@@ -194,7 +194,7 @@ func TestTwoAppsEditingOneNoteLoseNeitherText(t *testing.T) {
 	one.see("Saved the note")
 	other.answerPrompt("Note", "theirs")
 	other.see("both texts")
-	contains(t, w.succeed("library", "export"), "mine\n\ntheirs")
+	contains(t, w.succeed("library", "export", "--pins"), "mine\n\ntheirs")
 }
 
 func TestTheLibraryListsAndShowsEntriesWithWhatTheAgentReceived(t *testing.T) {

@@ -146,7 +146,7 @@ func TestOneLineOfALogCanBePinned(t *testing.T) {
 	a.see("event 17 ")
 	a.press("v", "j", "p")
 	a.see("Pinned the passage")
-	contains(t, w.succeed("library", "export"), "\n\n> event 1\n\n")
+	contains(t, w.succeed("library", "export", "--pins"), "\n\n> event 1\n\n")
 	a.press("G")
 	a.see("event 2985", "event 2999")
 }

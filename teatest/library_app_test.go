@@ -122,7 +122,7 @@ func TestASecondNoteOnAPinJoinsTheFirst(t *testing.T) {
 		a.answerPrompt("Note", note)
 		a.see("Pinned the result")
 	}
-	contains(t, w.succeed("library", "export"), "Note: one · two\n")
+	contains(t, w.succeed("library", "export", "--pins"), "Note: one · two\n")
 }
 
 func TestANoteThatCannotBeSavedIsOfferedAgain(t *testing.T) {
@@ -148,7 +148,7 @@ func TestANoteBeingTypedSurvivesAQuit(t *testing.T) {
 	pid := term.panePID()
 	term.press("C-c")
 	awaitExit(t, pid)
-	contains(t, w.succeed("library", "export"), "Note: half a tho")
+	contains(t, w.succeed("library", "export", "--pins"), "Note: half a tho")
 }
 
 func TestASearchOfSeveralProvidersIsOneRow(t *testing.T) {
@@ -332,7 +332,7 @@ func TestFiltersNarrowTheLibraryAndItsBoxOpensAnAddress(t *testing.T) {
 	a.lose("Almanac")
 	a.press("esc")
 	a.see("You and your agents", "search deadlock", "Almanac")
-	contains(t, w.succeed("library", "export"), "# deadlock\n")
+	contains(t, w.succeed("library", "export", "--pins"), "# deadlock\n")
 
 	a.paste(almanac.URL)
 	a.see("enter open the page at")

@@ -306,7 +306,7 @@ func TestCodexAnswersAndPagesAreKeptUntilCleared(t *testing.T) {
 	w.succeed("ask", "when is high water")
 	w.tool("codex_standalone_web", object{"urls": []string{"https://example.org/zqx"}})
 	contains(t, w.tool("search", searchFor("high water", "library")).text(), "Answered by Codex", "example.org/zqx")
-	contains(t, w.succeed("library", "export"), "# when is high water", "[[1]](")
+	contains(t, w.succeed("library", "export", "--pins"), "# when is high water", "[[1]](")
 	w.succeed("library", "clear", "--yes")
 	if left, _ := filepath.Glob(filepath.Join(w.dataDir(), "codex*")); len(left) > 0 {
 		t.Errorf("left: %q", left)
@@ -323,7 +323,7 @@ func TestLibraryCommandsListExportAndClear(t *testing.T) {
 	w.pinNow(library.Item{Pinned: library.PinnedPage, URL: site.URL, Note: "my remark"})
 	contains(t, w.succeed("library", "list"), "general", "yours, current", "agent-1", "agents words", "library.db")
 	contains(t, w.succeed("library", "list", "0199"), "search  agents words")
-	contains(t, w.succeed("library", "export", "General"), "Note: my remark", "1. [Almanac]("+site.URL)
+	contains(t, w.succeed("library", "export", "General", "--pins"), "Note: my remark", "1. [Almanac]("+site.URL)
 	var exported object
 	if err := json.Unmarshal([]byte(w.succeed("library", "export", "--json")), &exported); err != nil {
 		t.Fatal(err)

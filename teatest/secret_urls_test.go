@@ -175,7 +175,7 @@ func TestCredentialInAURLStaysWithThePerson(t *testing.T) {
 	contains(t, passages.text(), "Quarterly figures")
 	shown := []string{marshal(t, found), marshal(t, read), marshal(t, passages), w.read(log)}
 	for _, command := range []string{
-		"list", "list --json", "list general", "list general --json", "export", "export --json", "export --all",
+		"list", "list --json", "list general", "list general --json", "export", "export --json", "export --pins",
 		"show " + address,
 	} {
 		shown = append(shown, w.succeed(append([]string{"library"}, strings.Fields(command)...)...))

@@ -16,12 +16,12 @@ import (
 )
 
 func (p *program) libraryCommand() *cobra.Command {
-	var asJSON, all, yes bool
+	var asJSON, pinsOnly, yes bool
 	root := &cobra.Command{
 		Use:   "library",
 		Short: "Browse what was searched, read and pinned, or keep a manual offline",
 		Example: `  forage library
-  forage library export timeouts > brief.md
+  forage library export timeouts --pins > brief.md
   forage library keep https://docs.python.org/3.11/library/ --name python
   forage search -p library asyncio timeout`,
 		Args: cobra.NoArgs,
@@ -57,22 +57,21 @@ func (p *program) libraryCommand() *cobra.Command {
 		func(ctx context.Context, session library.Session) error { return p.listTimeline(ctx, session, asJSON) },
 	).Flags().BoolVar(&asJSON, "json", false, "print a line of JSON for each; an entry has the id that show takes")
 	root.AddCommand(p.showCommand())
-	export := withSession("export [SESSION]", "Print the brief of a session, by default the current one",
+	export := withSession("export [SESSION]", "Print a session, by default the current one, or with --pins its brief",
 		func(ctx context.Context) error {
 			session, err := p.engine.Library().Sessions.Current(ctx)
 			if err != nil {
 				return err
 			}
-			return p.exportSession(ctx, session, asJSON, all)
+			return p.exportSession(ctx, session, asJSON, pinsOnly)
 		},
 		func(ctx context.Context, session library.Session) error {
-			return p.exportSession(ctx, session, asJSON, all)
+			return p.exportSession(ctx, session, asJSON, pinsOnly)
 		},
 	)
-	export.Flags().BoolVar(&all, "all", false, "print all of the session, with its searches and every page read")
-	export.Flags().BoolVar(&asJSON, "json", false, "print all of it as JSON, with the whole text of every page")
-	export.Flags().Bool("pins", false, "print the brief, as with no flag")
-	_ = export.Flags().MarkHidden("pins")
+	export.Flags().BoolVar(&asJSON, "json", false, "print JSON, with the whole text of every page")
+	export.Flags().BoolVar(&pinsOnly, "pins", false,
+		"print the brief: the question, the conclusion, pins, notes, conversations and their sources")
 	withSession("clear [SESSION]", "Delete everything, collections too, or one session",
 		func(ctx context.Context) error {
 			return p.erase(ctx, yes, "everything in the library", "pins, notes and collections",
@@ -99,14 +98,17 @@ func (p *program) completeSessions(
 	return names, cobra.ShellCompDirectiveNoFileComp
 }
 
-func (p *program) exportSession(ctx context.Context, session library.Session, asJSON, all bool) error {
+func (p *program) exportSession(ctx context.Context, session library.Session, asJSON, pinsOnly bool) error {
 	store := p.engine.Library()
-	write := export.Brief
+	write := export.Markdown
 	switch {
+	case asJSON && pinsOnly:
+		return engine.Invalidf("The brief is Markdown, so --pins does not go with --json. " +
+			"Leave one out; the JSON has the pins too.")
 	case asJSON:
 		return export.JSON(ctx, store.History, p.stdout, session)
-	case all:
-		write = export.Markdown
+	case pinsOnly:
+		write = export.Brief
 	}
 	var text strings.Builder
 	if err := write(ctx, store.History, &text, session); err != nil {
