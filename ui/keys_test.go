@@ -1,6 +1,8 @@
 package ui
 
 import (
+	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -57,5 +59,42 @@ func TestHelpOpensOnTwentyKeysWholeAt80By24(t *testing.T) {
 	}
 	if count != 20 {
 		t.Errorf("there are %d", count)
+	}
+}
+
+func TestTheChangelogsLinesBringTheOldKeysBack(t *testing.T) {
+	t.Cleanup(func() { _ = keymap.Remap(nil) })
+	changelog, err := os.ReadFile("../docs/changelog.md")
+	lines := regexp.MustCompile(`(?m)^  "(\w+\.\w+)": "(.+)",?$`).FindAllStringSubmatch(string(changelog), -1)
+	if err != nil || len(lines) == 0 {
+		t.Fatalf("no lines: %v", err)
+	}
+	all := map[string][]string{}
+	for _, line := range lines {
+		all[line[1]] = line[2:]
+		if err := keymap.Remap(map[string][]string{line[1]: line[2:]}); err != nil {
+			t.Error(err)
+		}
+	}
+	if err := keymap.Remap(all); err != nil {
+		t.Error(err)
+	}
+}
+
+// sharedKeys has, for each key of several actions, the verbs of their names. All the verbs of a key mean one thing.
+var sharedKeys = map[string]string{}
+
+func TestAKeyHasOneMeaning(t *testing.T) {
+	verbs := map[string][]string{}
+	for _, action := range keymap.Actions() {
+		_, verb, _ := strings.Cut(action.Name(), ".")
+		for _, key := range action.Keys() {
+			verbs[key] = append(verbs[key], verb)
+		}
+	}
+	for key, all := range verbs {
+		if all = slices.Compact(slices.Sorted(slices.Values(all))); len(all) > 1 && strings.Join(all, " ") != sharedKeys[key] {
+			t.Errorf("%q: %q,", key, strings.Join(all, " "))
+		}
 	}
 }
