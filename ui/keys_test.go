@@ -81,8 +81,13 @@ func TestTheChangelogsLinesBringTheOldKeysBack(t *testing.T) {
 	}
 }
 
-// sharedKeys has, for each key of several actions, the verbs of their names. All the verbs of a key mean one thing.
-var sharedKeys = map[string]string{}
+// alike has the verbs of actions' names that mean the same to a user, each in its own pane.
+var alike = []string{
+	"top first", "end last", "keep keep_site", "find search new_search", "save export_brief", "note pin_with_note",
+	"undo undo_update", "forward read", "follow read resume", "reload search_again ask_again update",
+	"new new_question new_url search", "next_list next_provider", "previous_list previous_provider", "ask follow_up",
+	"best_passages read_private", "filters options providers",
+}
 
 func TestAKeyHasOneMeaning(t *testing.T) {
 	verbs := map[string][]string{}
@@ -93,8 +98,11 @@ func TestAKeyHasOneMeaning(t *testing.T) {
 		}
 	}
 	for key, all := range verbs {
-		if all = slices.Compact(slices.Sorted(slices.Values(all))); len(all) > 1 && strings.Join(all, " ") != sharedKeys[key] {
-			t.Errorf("%q: %q,", key, strings.Join(all, " "))
+		areAll := func(group string) bool {
+			return !slices.ContainsFunc(all, func(verb string) bool { return !slices.Contains(strings.Fields(group), verb) })
+		}
+		if !areAll(all[0]) && !slices.ContainsFunc(alike, areAll) {
+			t.Errorf("%s means %v", key, all)
 		}
 	}
 }

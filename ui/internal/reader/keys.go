@@ -43,7 +43,7 @@ var keys = struct {
 	linkNumbers:  keymap.Action("reader.link_numbers", "#", "link numbers", "#"),
 	goToPage:     keymap.Action("reader.go_to_page", ":", "go to page", ":"),
 	follow:       keymap.Action("reader.follow", "enter", "follow", "enter"),
-	back:         keymap.Action("reader.back", "ctrl+o/←/h", "go back", "ctrl+o", "left", "h", "backspace", "alt+left"),
+	back:         keymap.Action("reader.back", "ctrl+o/←", "go back", "ctrl+o", "left", "h", "backspace", "alt+left"),
 	forward:      keymap.Action("reader.forward", "→/l", "go forward", "right", "l", "alt+right"),
 
 	pictures: keymap.Action("reader.pictures", "I", "pictures", "I"),
