@@ -262,9 +262,6 @@ func TestBestPassagesOpenInPlaceAndALibraryHitOpensAtItsMatch(t *testing.T) {
 	a.see("▌A neap tide is", "After A")
 	a.press("esc")
 	a.see("Best passages")
-	a.press("tab", "v", "p")
-	a.see("Pinned the passage")
-	contains(t, w.succeed("library", "export", "general"), "— [Neaps]("+w.web.Site.URL)
 
 	a.press("f4")
 	a.search("atlas weakest")

@@ -11,6 +11,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
 
+	"forage/teatest/fake"
 	"forage/ui"
 )
 
@@ -149,4 +150,20 @@ func TestTheEditorAndATextBrowserGetTheTerminal(t *testing.T) {
 	if len(kept) != 1 || w.read(kept[0]) != "print(42)\nmine\n" {
 		t.Fatalf("want one file with the code and the change, got %q", kept)
 	}
+}
+
+func TestABestPassageIsPinnedAsAQuoteOfItsOwnPage(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	url := w.web.Site.Serve("/almanac", "text/markdown", "# Almanac\n\n## Neaps\n\nA neap tide is the weakest.")
+	w.web.SetHits(fake.Hit{Title: "Almanac", URL: url})
+	a := w.app(100, 40, ui.Options{Input: "weakest neap tide"})
+	a.see("1 result")
+	a.press("R")
+	a.see("Private addresses")
+	a.press("R")
+	a.see("Almanac › Neaps", "Matched by words")
+	a.press("tab", "v", "p")
+	a.see("Pinned the passage")
+	contains(t, w.succeed("library", "export", "general"), "> A neap tide is the weakest.", "[Neaps]("+url+"#neaps)")
 }

@@ -113,8 +113,10 @@ func TestResearchOverARealSearxAndRealManuals(t *testing.T) {
 		term.see("async def eternity():", "1 of ")
 		term.press("t", "Running in Threads", "Enter")
 		const place = "in a separate thread"
-		term.see(place, "contextvars.Context[")
-		term.typeText(regexp.MustCompile(`contextvars\.Context\[(\d+)\]`).FindStringSubmatch(term.screen())[1])
+		term.see(place, "contextvars.Context")
+		term.press("#")
+		term.see("Type a link's number")
+		term.typeText(regexp.MustCompile(`(\d+)contextvars\.Context`).FindStringSubmatch(term.screen())[1])
 		term.see("contextvars.html#contextvars.Context")
 		term.press("Enter")
 		term.see("Context Variables", "class contextvars.Context")

@@ -106,6 +106,11 @@ func TestASelectionNarrowsToSentences(t *testing.T) {
 		h.keys(append(strings.Fields(keys), "p")...)
 		equal(t, keys, last[pane.PinMsg](h, h.sent).Text, want)
 	}
+	noted := show(t, "> **Note**\n>\n> Pipes deadlock. Mind that.", 76, 12)
+	noted.run(noted.ShowMatches("deadlock pipes"))
+	noted.keys(")", "p")
+	equal(t, "a note's first sentence", last[pane.PinMsg](noted, noted.sent).Text, "Pipes deadlock.")
+
 	h := show(t, "One *two*. Three four. Five.", 76, 12)
 	h.keys(")", ")")
 	h.wantStatus("1 sentence  p pin passage")

@@ -45,15 +45,14 @@ func startSelection(m *Model) {
 			break
 		}
 	}
+	last := nth
 	if m.link.chosen && m.frame.shows(m.link.position) {
-		nth = m.link.nth
-	} else if at, shows := m.focusInView(); shows {
-		nth = at
-	} else if _, ok := m.marked(); ok {
-		nth = m.frame.first()
+		nth, last = m.link.nth, m.link.nth
+	} else if marked, ok := m.marked(); ok {
+		nth, last, _ = m.index.piecesOf(marked)
 	}
-	nth = min(nth, len(m.index.pieces)-1)
-	m.selectPieces(nth, nth)
+	end := len(m.index.pieces) - 1
+	m.selectPieces(min(nth, end), min(last, end))
 }
 
 func (m *Model) selectPieces(first, last int) {

@@ -33,6 +33,8 @@ func (s *selection) narrow(m *Model, step int) {
 	nth, last := s.bounds()
 	if step < 0 {
 		nth = last
+	} else if p := m.index.pieces[nth]; nth < last && (p.IsLabel() || p.Term) {
+		nth++
 	}
 	parts := m.partsOf(nth)
 	part := parts[0]
