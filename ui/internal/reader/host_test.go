@@ -108,6 +108,9 @@ var namedKeys = map[string]tea.KeyType{
 
 // keyMsg takes a key's name, an action's, or text.
 func keyMsg(name string) tea.KeyMsg {
+	if name == " " {
+		return tea.KeyMsg{Type: tea.KeySpace, Runes: []rune(name)}
+	}
 	if kind, found := namedKeys[name]; found {
 		return tea.KeyMsg{Type: kind}
 	}

@@ -80,7 +80,8 @@ func (o *outline) press(m *Model, msg tea.KeyMsg) (tea.Cmd, Event) {
 	case pressed(msg, keys.jump):
 		o.jump(m)
 	default:
-		if msg.Type != tea.KeyRunes && o.cursor.Move(msg, len(o.entries), m.height-listTop) {
+		isText := msg.Type == tea.KeyRunes || msg.Type == tea.KeySpace
+		if !isText && o.cursor.Move(msg, len(o.entries), m.height-listTop) {
 			break
 		}
 		before := o.box.Value()
