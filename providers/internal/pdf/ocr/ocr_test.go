@@ -74,3 +74,10 @@ func TestWordsAreGivenAsAPDFHasThem(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestWordsWhoseBoxesOverlapStayApart(t *testing.T) {
+	spans := parseHOCR(report(line("bbox 0 0 200 20", 90, "out", "10 0 130 20", "to", "95 0 135 20"))).placed(1).Spans
+	if spans[1].X0-spans[0].X1 < spans[0].Size/4 {
+		t.Errorf("%+v", spans)
+	}
+}

@@ -50,8 +50,12 @@ func (p hocrPage) placed(scale float32) Page {
 		if p.turned(line.words[0].box, upright).X0 > p.turned(line.words[len(line.words)-1].box, upright).X0 {
 			slices.Reverse(line.words)
 		}
-		for _, word := range line.words {
+		for i, word := range line.words {
 			box := p.turned(word.box, upright)
+			// Its box may reach to the next word or over it, and layout would then take the two for one.
+			if i+1 < len(line.words) {
+				box.X1 = max(min(box.X1, p.turned(line.words[i+1].box, upright).X0-line.height/4), box.X0)
+			}
 			span.X0, span.X1 = scale*(box.X0+skew*y), scale*(box.X1+skew*y)
 			span.Text, span.Spaced = layout.AsDrawn(word.text), true
 			page.Spans = appendWord(page.Spans, span)
