@@ -46,7 +46,7 @@ func TestCodexPaneShowsTheSearchThenStreamsTheAnswer(t *testing.T) {
 	a.press("p")
 	a.see("Pinned")
 	a.quit()
-	contains(t, w.succeed("search", "-p", "library", "regular"), "Pinned answer")
+	contains(t, w.succeed("search", "-p", "library", "regular"), "Pinned. Tides are regular")
 }
 
 func TestCodexPaneCancelDropsThePartialTextThenAsksAgainAndRemembers(t *testing.T) {

@@ -37,6 +37,8 @@ func TestEverySiteIsReadInTheCommandsTheToolAndTheApp(t *testing.T) {
 			t.Errorf("%s is reported as %v", site.url, result.detail("url"))
 		}
 		a := w.app(80, 24, ui.Options{Pane: "fetch", Input: site.url + "#" + site.fragment})
+		a.see("Cached")
+		a.press("f9") // any key takes the notice off the page's last line
 		a.see(site.post)
 		a.quit()
 	}

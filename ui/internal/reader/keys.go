@@ -134,9 +134,3 @@ func (m *Model) fits(status string, bindings ...keymap.Binding) bool {
 	}
 	return ansi.StringWidth(status+"  "+widgets.Hints(bindings...)) <= room
 }
-
-// pair is one hint for two actions that mirror each other.
-func pair(first, second keymap.Binding, does string) keymap.Binding {
-	short := func(b keymap.Binding) string { return b.Label()[strings.LastIndexByte(b.Label(), '/')+1:] }
-	return keymap.Key(short(first)+"/"+short(second), does).When(first.Enabled() && second.Enabled())
-}

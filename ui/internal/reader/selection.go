@@ -168,12 +168,12 @@ func (s *selection) status(m *Model) string {
 	if m.index.pieces[s.head].IsTable() {
 		smaller = "row"
 	}
-	previous, next, move := keys.previousSentence, keys.nextSentence, pair(keys.down, keys.up, "move")
+	previous, next, move := keys.previousSentence, keys.nextSentence, keymap.Pair(keys.down, keys.up, "move")
 	narrow := keymap.Key(previous.Label()+" "+next.Label(), smaller).When(next.Enabled())
 	if s.narrowed {
 		count, unit = s.countParts(m), smaller
 		narrow, move = narrow.Described("move"), move.Described("block")
 	}
 	return m.withHints(theme.Selected.Render(english.Plural(count, unit, "")), m.pinKey(), narrow,
-		pair(keys.extendDown, keys.extendUp, "extend"), move, keys.copy, keys.ask.Described("ask"), keys.cancel, keys.pinNote)
+		keymap.Pair(keys.extendDown, keys.extendUp, "extend"), move, keys.copy, keys.ask.Described("ask"), keys.cancel, keys.pinNote)
 }
