@@ -29,6 +29,9 @@ func TestEverySiteIsReadInTheCommandsTheToolAndTheApp(t *testing.T) {
 		{w.web.Site.Topic("", 5, 45), "Reading 1 of", "post_44", "Reading 44 of"},
 		{fake.SamplePaper, "Full text (HTML)", "abstract", "It holds"},
 	} {
+		a := w.app(80, 24, ui.Options{Pane: "fetch", Input: site.url + "#" + site.fragment})
+		a.see(site.post)
+		a.quit()
 		contains(t, w.succeed("fetch", site.url, "-p", "direct"), site.first, site.post)
 		result := agent.call("fetch", directFetch(site.url+"#"+site.fragment))
 		contains(t, result.text(), site.post)
@@ -36,11 +39,6 @@ func TestEverySiteIsReadInTheCommandsTheToolAndTheApp(t *testing.T) {
 		if !strings.HasPrefix(fmt.Sprint(result.detail("url")), site.url) {
 			t.Errorf("%s is reported as %v", site.url, result.detail("url"))
 		}
-		a := w.app(80, 24, ui.Options{Pane: "fetch", Input: site.url + "#" + site.fragment})
-		a.see("Cached")
-		a.press("f9") // any key takes the notice off the page's last line
-		a.see(site.post)
-		a.quit()
 	}
 	short := w.web.Site.Handle("/issue/7", fake.Status(http.StatusFound, "", "Location", fake.SampleIssue+"#top"))
 	contains(t, agent.call("fetch", directFetch(short)).text(), "That worked.")

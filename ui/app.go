@@ -160,8 +160,8 @@ func (a *App) route(msg tea.Msg) tea.Cmd {
 }
 
 func (a *App) broadcast(msg tea.Msg) tea.Cmd {
-	return tea.Batch(a.takePlaces(msg), a.writes.Update(msg), a.model.Update(msg), a.pictures.Update(msg), a.pages.Update(msg),
-		a.each(func(p pane.Pane) tea.Cmd { return p.Update(msg) }))
+	return tea.Batch(a.takePlaces(msg), a.writes.Update(msg), a.model.Update(msg), a.pictures.Update(msg),
+		a.pages.Update(msg), a.each(func(p pane.Pane) tea.Cmd { return p.Update(msg) }))
 }
 
 // window is that of the pane in front, if it has one, and whether it has the focus.

@@ -33,7 +33,8 @@ func Action(name, label, does string, keys ...string) Binding {
 	return b
 }
 
-// Command declares an Action that is too rare for a key of its own. The switcher runs it, and the config may give it one.
+// Command declares an Action that is too rare for a key of its own.
+// The switcher runs it, and the config may give it one.
 func Command(name, does string) Binding { return Action(name, "", does) }
 
 // Named is the action of that name, which must have been declared.

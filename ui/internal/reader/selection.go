@@ -175,5 +175,6 @@ func (s *selection) status(m *Model) string {
 		narrow, move = narrow.Described("move"), move.Described("block")
 	}
 	return m.withHints(theme.Selected.Render(english.Plural(count, unit, "")), m.pinKey(), narrow,
-		keymap.Pair(keys.extendDown, keys.extendUp, "extend"), move, keys.copy, keys.ask.Described("ask"), keys.cancel, keys.pinNote)
+		keymap.Pair(keys.extendDown, keys.extendUp, "extend"), move, keys.copy,
+		keys.ask.Described("ask"), keys.cancel, keys.pinNote)
 }

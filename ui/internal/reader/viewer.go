@@ -110,7 +110,8 @@ func (v *viewer) status(m *Model) string {
 	if v.page > 0 {
 		what = "Page " + m.doc().PrintedPage(v.page)
 	}
-	return m.withHints(theme.Selected.Render(what), keys.leave, keymap.Pair(keys.back, keys.forward, "page").When(v.page > 0),
+	return m.withHints(theme.Selected.Render(what), keys.leave,
+		keymap.Pair(keys.back, keys.forward, "page").When(v.page > 0),
 		keymap.Pair(keys.zoomIn, keys.zoomOut, "zoom"), keymap.Pair(keys.left, keys.right, "sideways").When(v.zoom > 0),
 		keymap.Pair(keys.down, keys.up, "scroll"), keys.browse)
 }

@@ -23,7 +23,8 @@ var (
 	xmlName  = lazy.Regexp(`^[A-Za-z][\w.-]*$`)
 )
 
-// openDrawing shows an SVG drawing as a picture, if it is a figure, and then its labels. It reports whether it has either.
+// openDrawing shows an SVG drawing as a picture, if it is a figure, and then its labels.
+// It reports whether it has either.
 func (t *tidier) openDrawing(svg *html.Node) bool {
 	if dom.Attr(svg, "aria-hidden") == "true" || decorationNames.Names(svg) || decorationNames.Names(svg.Parent) ||
 		dom.Tag(atom.A, atom.Button)(svg.Parent) {
