@@ -41,6 +41,8 @@ type PictureRequest struct {
 	// Box bounds the size in pixels; a side that is zero sets no bound. An image is only ever shrunk to fit,
 	// and an SVG or a PDF's page is drawn as large as fits.
 	Box image.Point
+	// Providers, as in a fetch, say whether the browser may read a page for its figure.
+	Providers []string
 	// Fresh downloads a PDF again.
 	Fresh bool
 }
@@ -157,7 +159,10 @@ func (e *Engine) pictureFile(ctx context.Context, caller Caller, setup Setup, re
 	}
 	target.URL = withoutPlace(target.URL)
 	if isEmbedded {
-		return e.embeddedFile(ctx, caller, setup, target, figure)
+		if file := e.held.get(target, caller, setup.Config).Figures[figure]; file != nil {
+			return file, nil
+		}
+		return e.readFigure(ctx, setup, request.Providers, target, figure)
 	}
 	if page := e.held.get(target, caller, setup.Config); page.Original != nil {
 		return page.Original, nil

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"slices"
 
 	"forage/providers"
 	"forage/providers/browser"
@@ -9,30 +10,37 @@ import (
 	"forage/providers/wire"
 )
 
-// embeddedFile finds a picture that is part of the page at target. The library has only the page's text,
-// so unless the page is still in memory it is read again: as it is served, and then as its scripts build it.
-func (e *Engine) embeddedFile(
-	ctx context.Context, caller Caller, setup Setup, target providers.Target, name string,
+// readFigure finds a picture that is part of a page. The library has only the page's text, so the page is read again:
+// as it is served and then, if the browser is among the providers, as its scripts build it.
+func (e *Engine) readFigure(
+	ctx context.Context, setup Setup, names []string, target providers.Target, figure string,
 ) ([]byte, error) {
-	if page := e.held.get(target, caller, setup.Config); page.Figures[name] != nil {
-		return page.Figures[name], nil
-	}
 	readers := []providers.Fetcher{direct.Provider().Fetcher}
+	chosen, _ := setup.plan(FetchMethod, names)
 	if target.URL.Scheme == "file" {
 		readers[0] = direct.Files().Fetcher
-	} else if browser.Lacks(setup.Config) == nil {
+	} else if slices.ContainsFunc(chosen.services, Service.isBrowser) {
 		readers = append(readers, e.browser)
 	}
 	target.Env = e.env
-	for _, reader := range readers {
-		page, err := reader.Fetch(ctx, setup.visitor(), target)
-		if file := page.Figures[name]; file != nil {
+	var failure error
+	for i, reader := range readers {
+		// Without a browser, only a page that needs one is worth the message that says so.
+		if i > 0 && failure == nil && browser.Lacks(setup.Config) != nil {
+			break
+		}
+		var page providers.Page
+		page, failure = reader.Fetch(ctx, setup.visitor(), target)
+		if file := page.Figures[figure]; file != nil {
 			e.held.hold(target.URL, page)
 			return file, nil
 		}
-		if err != nil && !wire.AsError(err).NeedsScripts {
-			return nil, err
+		if failure != nil && !wire.AsError(failure).NeedsScripts {
+			break
 		}
 	}
-	return nil, wire.Fail(wire.NotFound, "The page no longer has this figure. Load the page again.")
+	if failure == nil {
+		failure = wire.Fail(wire.NotFound, "The page no longer has this figure. Load the page again.")
+	}
+	return nil, failure
 }

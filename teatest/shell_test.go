@@ -38,6 +38,7 @@ func TestAskSendsPipedTextAndKeepsItFromAgents(t *testing.T) {
 		found, "library:") {
 		t.Errorf("an agent found it:\n%s", found)
 	}
+	contains(t, w.pipe(transparentPNG(9, 9), "ask", "what").stderr, "A picture was piped in")
 	out := w.pipe(strings.Repeat("log line\n", 30_000), "ask", "why")
 	if out.code != 2 || len(backend.Requests(fake.CodexResponses)) != 2 {
 		t.Errorf("too long a text: %+v", out)
@@ -53,6 +54,12 @@ func TestTheShellPinsNotesAndListsPages(t *testing.T) {
 	contains(t, w.succeed("library", "note", "Sail", "at", "dawn"), "Kept the note")
 	w.pipe("Bring oars\n", "library", "note", "-")
 	contains(t, w.succeed("library", "export", "--pins"), page, "Twice, not once", "Sail at dawn", "Bring oars")
+	sections := w.web.Site.Serve("/b.md", "text/markdown", "# Sea\n\n## Ebb\n\nIt falls.\n\n## Flood\n\nIt rises.")
+	w.succeed("library", "pin", sections+"#ebb")
+	brief := w.succeed("library", "export", "--pins")
+	contains(t, brief, "[Ebb]("+sections+"#ebb)", "> It falls.")
+	excludes(t, brief, "It rises.")
+	contains(t, w.run("library", "pin", sections+"#neap").stderr, "has no #neap")
 	w.succeed("library", "keep", page, "--name", "sea")
 	if got := w.succeed("library", "pages", "sea"); got != page+"\tTides\n" {
 		t.Errorf("got %q", got)

@@ -222,6 +222,8 @@ func (w *writer) answer(turn library.Item, level int) string {
 		}
 	} else if q != nil && q.URL != "" {
 		about = "Asked about " + markdown.Footnote(w.cite(q.Title, q.URL, "read", turn.StoredAt), q.URL) + "."
+	} else if q != nil && q.Title != "" {
+		about = "Asked about " + markdown.Escape(q.Title) + "."
 	}
 	if turn.NoSearch {
 		label = "*" + codex.NoSearchNote + "*"

@@ -89,7 +89,7 @@ func symbolIn(title, fragment string) string {
 	title, _, _ = strings.Cut(sectionNumber.ReplaceAllString(title, ""), " — ")
 	last := strings.TrimPrefix(title[strings.LastIndexByte(title, ' ')+1:], "@")
 	switch {
-	case last != "" && strings.HasSuffix("."+fragment, "."+last) && symbolName.MatchString(fragment):
+	case last != "" && strings.HasSuffix("."+fragment, "."+last):
 		return fragment
 	case strings.HasPrefix(title, "-") && strings.HasPrefix(last, "--"):
 		return last

@@ -52,7 +52,7 @@ func (p *pictures) figureReply(ctx context.Context, request engine.FetchRequest)
 	if p.call.TextOnly {
 		return answer, nil
 	}
-	drawn, err := p.attach(ctx, engine.PictureRequest{URL: request.URL, Fresh: request.Fresh})
+	drawn, err := p.attach(ctx, engine.PictureRequest{URL: request.URL, Providers: request.Providers, Fresh: request.Fresh})
 	if err == nil {
 		answer.text, answer.pictures = describe(drawn, "The figure"), p.blocks
 	}

@@ -56,8 +56,12 @@ func (d *Document) Resolve(fragment string) (offset int, found bool) {
 	if found {
 		return offset, true
 	}
-	for _, attribute := range []string{` id="`, ` name="`} {
-		offset = strings.Index(text, attribute+fragment+`"`)
+	marks := []string{` id="` + fragment + `"`, ` name="` + fragment + `"`}
+	if strings.HasPrefix(fragment, "figure=") {
+		marks = []string{"#" + fragment}
+	}
+	for _, mark := range marks {
+		offset = strings.Index(text, mark)
 		if offset >= 0 {
 			return strings.LastIndexByte(text[:offset], '\n') + 1, true
 		}

@@ -16,7 +16,7 @@ import (
 func (p *program) pinCommand() *cobra.Command {
 	var note string
 	cmd := &cobra.Command{
-		Use: "pin URL-or-FILE", Short: "Pin a page in the current session, with a copy of it",
+		Use: "pin URL-or-FILE", Short: "Pin a page, or the section that its #fragment names, in the current session",
 		Example: `  forage library pin go.dev/ref/mem --note "Explains happens-before"`,
 		Args: cobra.MatchAll(needs("a URL or a file"), func(_ *cobra.Command, args []string) error {
 			if len(args) > 1 || args[0] == "-" {
@@ -42,6 +42,15 @@ func (p *program) pinPage(ctx context.Context, address, note string) error {
 		SourceCopy: read.Receipt.Copy(),
 	}
 	pin.Text = page.Text
+	if place := report.Place(); place != "" {
+		document := page.Document()
+		start, found := document.Resolve(place)
+		if !found {
+			return engine.Invalidf("This page has no #%s. `forage fetch --outline` lists its fragments.", clean.Line(place))
+		}
+		pin.Pinned, pin.Offset, pin.Place = library.PinnedPassage, start, library.PlaceOf(document, start)
+		pin.Text = strings.TrimSpace(page.Text[start:document.SectionEnd(start)])
+	}
 	entry, err := p.engine.Pin(pin)
 	return p.say(fmt.Sprintf("Pinned “%s” in %s.", entry.Item.Label(), entry.Session.Name), err)
 }

@@ -13,6 +13,7 @@ import (
 	"forage/engine/library"
 	"forage/providers/clean"
 	"forage/providers/markdown"
+	"forage/providers/picture"
 	"forage/providers/wire"
 )
 
@@ -23,7 +24,7 @@ func (p *program) pipedQuote(ctx context.Context) (*library.Quote, error) {
 	}
 	// A program that starts forage may leave its input open for good.
 	waiting := time.AfterFunc(3*time.Second, func() {
-		p.warn("Waiting for the end of the piped text. To ask without any, add </dev/null.")
+		p.warn("Waiting for the end of the piped text. If there is none, add </dev/null.")
 	})
 	body, err := readUntilDone(ctx, p.stdin, wire.MaxDocument+1)
 	waiting.Stop()
@@ -41,13 +42,16 @@ func (p *program) pipedQuote(ctx context.Context) (*library.Quote, error) {
 			return nil, err
 		}
 		page := report.Outcomes[0].Value
+		if picture.IsType(page.ContentType) {
+			return nil, engine.Invalidf("A picture was piped in, and only text or a document can be. Describe it in words.")
+		}
 		quote.Text, quote.Format = page.Text, page.Format()
 	}
 	switch {
 	case strings.TrimSpace(quote.Text) == "":
 		return nil, nil
 	case len(quote.Text) > engine.MaxQuoted:
-		return nil, engine.Invalidf("The piped text has %s, and a question can take %s. Send a part, with head or grep.",
+		return nil, engine.Invalidf("The piped text has %s, and the limit is %s. Pipe a part, with head or grep.",
 			humanize.Bytes(uint64(len(quote.Text))), humanize.Bytes(engine.MaxQuoted))
 	}
 	return quote, nil

@@ -18,6 +18,7 @@ var (
 	frontMatter = lazy.Regexp(
 		`\A(?:---\n(?:#.*\n)*[\w"'.$-]+ ?:(?s:.*?)\n(?:---|\.\.\.)|\+\+\+\n(?s:.*?)\n\+\+\+) *(?:\n|\z)`)
 	mdxImport        = lazy.Regexp(`\Aimport\s+(?:[\w*\s{},$]+?\s*from\s*)?["'][^"'\n]+["'];? *(?:\n|\z)`)
+	writtenPicture   = lazy.Regexp(`data:image/[\w+.-]+;base64,[\w+/=]+`)
 	frontMatterTitle = lazy.Regexp(`(?m)^title: *["']?(.+?)["']?$`)
 )
 
@@ -46,9 +47,19 @@ func withFigures(text string, figures picture.Embedded) string {
 	if !strings.Contains(text, "data:image/") {
 		return ""
 	}
-	return render.WithoutBinary(markdown.Parse(text).RewriteTargets(func(written string) string {
-		return cmp.Or(figures.AddDataURL(written), written)
-	}))
+	var edits []markdown.Edit
+	for block := range markdown.Blocks(text) {
+		if block.Kind == markdown.Fenced || block.Kind == markdown.Indented {
+			continue
+		}
+		for _, at := range writtenPicture().FindAllStringIndex(block.Text, -1) {
+			if target := figures.AddDataURL(block.Text[at[0]:at[1]]); target != "" {
+				where := markdown.Range{Start: block.Offset + at[0], End: block.Offset + at[1]}
+				edits = append(edits, markdown.Edit{Range: where, With: target})
+			}
+		}
+	}
+	return render.WithoutBinary(markdown.Apply(text, edits))
 }
 
 // withoutImports drops the statements with which MDX loads its components.

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"net/url"
 	"strings"
 
 	"forage/providers/clean"
@@ -12,6 +13,7 @@ import (
 	"forage/providers/internal/extract/dom"
 	"forage/providers/internal/unread"
 	"forage/providers/markdown"
+	"forage/providers/picture"
 	"forage/providers/wire"
 )
 
@@ -30,6 +32,7 @@ type notebookCell struct {
 	Source, Input notebookText
 	Level         int
 	Outputs       []notebookOutput
+	Attachments   map[string]map[string]notebookText
 }
 
 type notebookOutput struct {
@@ -88,7 +91,7 @@ func readNotebook(ctx context.Context, source Source) (Result, error) {
 		switch text := (cell.Source + cell.Input).trimmed(); {
 		case text == "":
 		case cell.Type == "markdown":
-			blocks = append(blocks, markdown.CloseBlock(text))
+			blocks = append(blocks, markdown.CloseBlock(cell.withAttachments(text, source)))
 		case cell.Type == "heading":
 			blocks = append(blocks, markdown.Heading(cell.Level, clean.Line(text)))
 		case cell.Type == "code":
@@ -131,12 +134,10 @@ func (o notebookOutput) show(ctx context.Context, source Source, account *unread
 			return rendered.Text
 		}
 	}
-	for _, media := range []string{"image/png", "image/jpeg"} {
-		if target := source.figures.AddDataURL("data:" + media + ";base64," + string(o.Data[media])); target != "" {
-			var w markdown.Writer
-			w.Image("", target)
-			return w.String()
-		}
+	if target := figureOf(o.Data, source); target != "" {
+		var w markdown.Writer
+		w.Image("", target)
+		return w.String()
 	}
 	for media := range o.Data {
 		if strings.HasPrefix(media, "image/") { // its plain text only names it
@@ -158,6 +159,28 @@ func (o notebookOutput) show(ctx context.Context, source Source, account *unread
 		return account.Mark("output", 0)
 	}
 	return ""
+}
+
+// figureOf is the target for the picture among the forms of an output or an attachment, or "".
+func figureOf(forms map[string]notebookText, source Source) string {
+	add := func(media, encoding string) string {
+		return source.figures.AddDataURL("data:" + media + encoding + "," + string(forms[media]))
+	}
+	if forms[picture.SVGType] != "" && forms["image/png"] == "" {
+		return add(picture.SVGType, "")
+	}
+	return cmp.Or(add("image/png", ";base64"), add("image/jpeg", ";base64"))
+}
+
+// withAttachments points a Markdown cell's images at the pictures that came with it.
+func (c notebookCell) withAttachments(text string, source Source) string {
+	if len(c.Attachments) == 0 {
+		return text
+	}
+	return markdown.Parse(text).RewriteTargets(func(written string) string {
+		name, _ := url.PathUnescape(strings.TrimPrefix(written, "attachment:"))
+		return cmp.Or(figureOf(c.Attachments[name], source), written)
+	})
 }
 
 // withoutOverwrites keeps the last state of a line that a progress bar redrew.

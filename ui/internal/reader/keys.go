@@ -91,6 +91,7 @@ var keys = struct {
 // The keys that hosts name in their messages, or answer to where no reader is in view.
 var (
 	FindKey        = keys.find
+	NextMatchKey   = keys.nextMatch
 	SelectKey      = keys.selectPassage
 	PinKey         = keys.pin
 	PinWithNoteKey = keys.pinNote

@@ -93,6 +93,10 @@ func (m *Model) applyRanked(msg rankedMsg) tea.Cmd {
 		m.goToPassage(0)
 	case !jumping && !q.ofFind:
 		q.current = slices.IndexFunc(q.passages, func(r Range) bool { return r.Start <= offset && offset < r.End })
+		if q.current > 0 && m.revealed != nowhere { // n goes on to the best of the others
+			opened := q.passages[q.current]
+			q.passages, q.current = slices.Insert(slices.Delete(q.passages, q.current, q.current+1), 0, opened), 0
+		}
 	}
 	if q.ofFind && q.unsure {
 		return pane.Send(pane.WordsFailedMsg{})

@@ -47,14 +47,18 @@ var undrawnTags = dom.Words(`defs symbol clipPath mask pattern marker title desc
 func (t *tidier) labelsOf(svg *html.Node) []*html.Node {
 	dom.Prune(svg, func(n *html.Node) bool {
 		isFallback := n.Parent.Data == "switch" && dom.PreviousElement(n) != nil
-		return undrawnTags()[n.Data] || isFallback || t.lookOf(n).hidden ||
-			dom.Attr(n, "display") == "none" || dom.Attr(n, "visibility") == "hidden"
+		return isFallback || t.isUndrawn(n)
 	})
 	for _, span := range dom.FindAll(svg, startsLabelLine) {
 		span.Parent.InsertBefore(dom.TextNode(" "), span)
 	}
 	labels := dom.Outermost(svg, isDrawnText)
 	return slices.DeleteFunc(labels, func(n *html.Node) bool { return !dom.HasText(n) })
+}
+
+func (t *tidier) isUndrawn(n *html.Node) bool {
+	return undrawnTags()[n.Data] || t.lookOf(n).hidden ||
+		dom.Attr(n, "display") == "none" || dom.Attr(n, "visibility") == "hidden"
 }
 
 func isDrawnText(n *html.Node) bool { return n.Data == "text" || n.Data == "foreignObject" }

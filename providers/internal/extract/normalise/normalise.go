@@ -90,6 +90,8 @@ type tidier struct {
 	// fallbacks are the noscript elements.
 	fallbacks []*html.Node
 	figures   picture.Embedded
+	// figureBytes bounds the drawings, since each may repeat the same definitions.
+	figureBytes int
 }
 
 func (t *tidier) tidy(root *html.Node) {

@@ -123,7 +123,7 @@ func (t *tidier) spellIcon(cell *html.Node) {
 	}
 	label := func(n *html.Node) string { return cmp.Or(dom.Attr(n, "aria-label"), dom.Attr(n, "title")) }
 	icon := dom.Find(cell, func(n *html.Node) bool {
-		return t.lookOf(n).onlySpoken || n.DataAtom == atom.Svg ||
+		return t.lookOf(n).onlySpoken || n.DataAtom == atom.Svg && !t.isFigure(n) ||
 			dom.Tag(atom.I, atom.Span)(n) && label(n) != "" && !dom.HasText(n)
 	})
 	if icon != nil && dom.Find(cell, isHidden) == nil && dom.Text(cell) == dom.Text(icon) {

@@ -6,6 +6,7 @@ import (
 
 	"forage/providers/internal/extract/dom"
 	"forage/providers/markdown"
+	"forage/providers/picture"
 	"forage/providers/wire"
 )
 
@@ -39,6 +40,9 @@ func (l *Links) Resolve(reference string) string {
 	// Most references are absolute and plain, and need no parsing.
 	if strings.HasPrefix(reference, "https://") && !strings.ContainsFunc(reference, isUnusual) {
 		return reference
+	}
+	if page, _, isFigure := picture.FigureIn(reference); isFigure && page == "" { // whatever the base
+		return markdown.Target(reference)
 	}
 	if reference == "" || reference == "#" || l.spent > maxLinkBytes || strings.HasPrefix(reference, "data:") {
 		return ""

@@ -129,10 +129,16 @@ var (
 )
 
 func (f *finder) element(n *html.Node, outer text) (visible bool) {
-	if isNotText(n) || n.DataAtom == atom.Svg && !dom.HasText(n) && !dom.HasAttr(n, "aria-label") {
+	if isNotText(n) {
 		return false
 	}
 	defer f.leave(f.enter(n))
+	if n.DataAtom == atom.Svg && !dom.HasText(n) && !dom.HasAttr(n, "aria-label") { // its shapes are not looked at
+		if f.value("display") == "none" {
+			f.found = append(f.found, Unseen{n, Off})
+		}
+		return false
+	}
 	hiding, t := Shown, f.textOf(n, outer)
 	if len(f.winners) > 0 {
 		hiding = f.hidingOf(n, outer.inFrame)

@@ -3,6 +3,7 @@ package librarypane
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -111,9 +112,6 @@ func (r row) read(ctx context.Context, e *engine.Engine, query string) (browser.
 		item.Results = r.mergedResults(ctx, store)
 	}
 	at, marked := r.Offset, false
-	if r.Closest {
-		query = "" // its words are not what was found
-	}
 	if r.Snippet != "" && r.MatchOffset > 0 && (item.Kind == library.Page || item.Pinned == library.PinnedPage) {
 		at, marked = r.MatchOffset, true
 	} else if len(r.Received) > 0 {
@@ -130,6 +128,10 @@ func (r row) read(ctx context.Context, e *engine.Engine, query string) (browser.
 	}
 	read := pageOf(item, r.caption())
 	read.Offset, read.Marked, read.Query = at, marked, query
+	if r.Closest {
+		read.Notice = fmt.Sprintf("Closest by meaning, so it may not answer. Press %s for the next best.",
+			reader.NextMatchKey.How())
+	}
 	if note := r.receivedNote(len(item.Text)); note != "" && item.ID == r.Item.ID {
 		read.Received, read.Note = r.Received, strings.TrimSpace(note+" "+read.Note)
 	}
