@@ -93,7 +93,8 @@ func (e *Engine) Keep(ctx context.Context, request KeepRequest, observe func(Cra
 		_ = e.library.Collections.Drop(ctx, kept.ID, nil)
 		report.Collection = library.Collection{}
 		err = wire.Fail(wire.NotFound,
-			"No page to keep was found under %s. Check the address, and any --include or --exclude.", root)
+			"No page to keep was found under %s. Check the address, and any --include or --exclude: "+
+				"the links on a page that they leave out are not followed.", root)
 	}
 	return report, err
 }

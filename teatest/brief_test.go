@@ -70,3 +70,30 @@ func TestTheBriefIsEditedInItsPreviewAndSavedAsTheCommandPrintsIt(t *testing.T) 
 	a.lose("When can we dive?", slack)
 	contains(t, w.succeed("library", "export", "--pins"), "# slack water\n")
 }
+
+func TestTheBriefNamesAFileWithoutItsPathAndALeadInComesWithItsCode(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.write(w.dir+"/tides.md", "# Tides\n\n## Use\n\nSee [more](more.md) ![a chart](chart.png), and run:\n\n"+
+		"```sh\ngauge --neap\n```\n\nThat is all.\n")
+	a := w.app(80, 24, ui.Options{Pane: "fetch", Input: w.dir + "/tides.md"})
+	a.see("That is all.")
+	for _, words := range []string{"and run", "is all"} {
+		a.press("/")
+		a.search(words)
+		a.see("1 of 1")
+		a.press("p")
+		a.see("Pinned the passage")
+	}
+	a.press("B")
+	a.see("as it will be sent", "gauge --neap")
+	a.press("esc")
+	a.see("[F2 Fetch]", "That is all.")
+	a.quit()
+	brief := w.succeed("library", "export", "--pins")
+	contains(t, brief, "> gauge --neap", "> That is all.", "Tides (tides.md, read ")
+	excludes(t, brief, "file:", w.dir)
+	if strings.Count(brief, "### Use") != 1 {
+		t.Errorf("got:\n%s", brief)
+	}
+}

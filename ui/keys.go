@@ -40,7 +40,8 @@ func (a *App) run(action keymap.Binding) tea.Cmd {
 		a.switcher = nil
 		a.help = &help{title: pane.Names[a.front], bindings: a.panes[a.front].Keys(), typing: a.typing()}
 	case briefKey.Name():
-		return tea.Batch(a.show(pane.Library), a.library.Update(pane.BriefMsg{}))
+		asked := pane.BriefMsg{From: a.front}
+		return tea.Batch(a.show(pane.Library), a.library.Update(asked))
 	case quitKey.Name():
 		return tea.Quit
 	case suspendKey.Name():

@@ -3,6 +3,7 @@ package ui
 import (
 	"context"
 	"slices"
+	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -20,8 +21,9 @@ import (
 
 const (
 	// recentEntries is how far back in the library the switcher looks for pages.
-	recentEntries = 1000
-	listedSymbols = 12
+	recentEntries  = 1000
+	listedSymbols  = 12
+	listedSessions = 100
 )
 
 // scopes says where the actions of each scope work.
@@ -38,6 +40,8 @@ func (a *App) openSwitcher() tea.Cmd {
 	return a.places.Start(func(ctx context.Context, send func(tea.Msg)) tea.Msg {
 		entries, _ := store.History.RecentPages(ctx, recentEntries) // the Library pane says why, if it cannot be read
 		send(entries)
+		sessions, _ := store.Sessions.List(ctx, listedSessions)
+		send(sessions)
 		symbols, _ := store.Collections.Symbols(ctx, known)
 		return symbols
 	})
@@ -47,11 +51,12 @@ func (a *App) openSwitcher() tea.Cmd {
 func (a *App) takePlaces(msg tea.Msg) tea.Cmd {
 	reply, next := a.places.Receive(msg)
 	entries, _ := reply.([]library.Entry)
+	sessions, _ := reply.([]library.Session)
 	if symbols, ok := reply.(*library.Symbols); ok {
 		a.symbols = symbols
 	}
 	if reply != nil && a.switcher != nil {
-		a.switcher.Add(a.recentPageRows(entries))
+		a.switcher.Add(append(a.recentPageRows(entries), a.sessionRows(sessions)...))
 	}
 	return next
 }
@@ -63,11 +68,35 @@ func (a *App) lookUp(typed string) (rows []switcher.Row) {
 		return []switcher.Row{{Kind: switcher.Address, Title: meant.Does(""), Choose: meant.Open}}
 	}
 	for _, symbol := range a.symbols.Match(meant.Text, listedSymbols) {
-		definition := browser.Destination{URL: symbol.URL, Offset: symbol.Offset}
-		rows = append(rows, a.pageRow(switcher.Symbol, symbol.Name, definition))
+		rows = append(rows, a.symbolRow(symbol))
 	}
 	return append(rows, switcher.Row{Kind: switcher.Words, Title: "search the web for “" + meant.Text + "”",
 		Choose: func() tea.Cmd { return pane.Send(pane.GoToMsg{Pane: pane.Search, Input: typed}) }})
+}
+
+// symbolRow jumps as a link does from the page being read, so that going back returns there.
+func (a *App) symbolRow(symbol library.Symbol) switcher.Row {
+	to := browser.Destination{URL: symbol.URL, Offset: symbol.Offset, Marked: true}
+	row := a.pageRow(switcher.Symbol, symbol.Name, to)
+	// A page in Codex would follow the link through Codex, and no link leads to a file.
+	if window, reading := a.window(); reading && a.front != pane.Codex && !providers.IsFileURL(to.URL) &&
+		strings.HasPrefix(window.Page().Address(), "http") {
+		row.Choose = func() tea.Cmd { return window.Page().Go(to) }
+	}
+	return row
+}
+
+func (a *App) sessionRows(sessions []library.Session) (rows []switcher.Row) {
+	for _, session := range sessions {
+		if name := clean.Line(session.Name); !session.Agent && name != a.session {
+			rows = append(rows, switcher.Row{
+				Kind: switcher.Session, Title: name, Synonyms: "switch resume session", Choose: func() tea.Cmd {
+					return tea.Batch(a.show(pane.Library), a.library.Update(pane.ResumeMsg{Session: session.Name}))
+				},
+			})
+		}
+	}
+	return rows
 }
 
 func (a *App) pageRow(kind switcher.Kind, title string, to browser.Destination) switcher.Row {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"forage/engine/library"
+	"forage/providers"
 	"forage/providers/clean"
 	"forage/providers/markdown"
 	"forage/providers/wire"
@@ -17,6 +18,8 @@ import (
 type Part struct {
 	// Text is Markdown. It is empty for a conclusion that has not been written.
 	Text string
+	// Address is where a source on the web links to.
+	Address string
 	// Tight says that no blank line comes before it.
 	Tight bool
 	// Item is the pin or, for a conversation that has none, its last turn. A fixed heading has none.
@@ -66,9 +69,14 @@ func Brief(ctx context.Context, history library.History, out io.Writer, session 
 func BriefParts(ctx context.Context, history library.History, session library.Session) (parts []Part, err error) {
 	err = history.Read(ctx, func(snapshot library.Snapshot) { parts = newWriter(snapshot).brief(session) })
 	for i := range parts {
-		parts[i].Text = safe(markdown.EscapeHTML(parts[i].Text))
+		parts[i].Text = safe(markdown.EscapeHTML(withoutFileLinks(parts[i].Text)))
 	}
 	return parts, err
+}
+
+// withoutFileLinks keeps local paths from the recipient. The second pass is for an image within a link.
+func withoutFileLinks(text string) string {
+	return markdown.UnlinkWhere(markdown.UnlinkWhere(text, providers.IsFileURL), providers.IsFileURL)
 }
 
 func (w *writer) brief(session library.Session) []Part {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -50,8 +51,9 @@ func (w *writer) evidence(pins []library.Item, timeline []library.Entry, level i
 		}
 	}
 	var pages []library.Item
+	var lastHeading string
 	for _, pin := range pins {
-		part := Part{Item: pin}
+		part, ownHeading := Part{Item: pin}, ""
 		switch {
 		case pin.Pinned.IsNote():
 			part.Text = markdown.Section(level, "Note", markdown.Nest(markdown.KeepLines(pin.Note), level))
@@ -61,10 +63,15 @@ func (w *writer) evidence(pins []library.Item, timeline []library.Entry, level i
 		case pin.Pinned == library.PinnedPage && pin.URL != "":
 			pages = append(pages, pin)
 		default:
-			part.Text = w.pinnedQuote(pin, level)
+			// Quotes from one place in a row share its heading.
+			heading, body := w.pinnedQuote(pin, level)
+			if part.Text = body; heading != lastHeading || body == "" {
+				part.Text = markdown.Join(heading, body)
+			}
+			ownHeading = heading
 		}
 		if part.Text != "" {
-			part.Group = Evidence
+			part.Group, lastHeading = Evidence, ownHeading
 			parts = append(parts, part)
 		}
 	}
@@ -79,10 +86,10 @@ func (w *writer) evidence(pins []library.Item, timeline []library.Entry, level i
 	return parts
 }
 
-// pinnedQuote writes a quote and its note under one heading, which links to its place. Only the sources name its page.
-func (w *writer) pinnedQuote(pin library.Item, level int) string {
+// pinnedQuote writes a quote with its note, and a heading that links to its place. Only the sources name its page.
+func (w *writer) pinnedQuote(pin library.Item, level int) (heading, body string) {
 	q := library.Quote{URL: pin.URL, Title: pin.Title, Text: pin.Text, Place: pin.Place}
-	heading := markdown.Escape(pin.Label())
+	heading = markdown.Escape(pin.Label())
 	if pin.Pinned == library.PinnedPassage {
 		q.Format = pin.Page().Format()
 	}
@@ -93,7 +100,7 @@ func (w *writer) pinnedQuote(pin library.Item, level int) string {
 		}
 		heading = fmt.Sprintf("%s [%d]", markdown.Link(placeOf(q), target), w.citePin(pin))
 	}
-	return markdown.Join(markdown.Heading(level, heading), w.quote(q), noteOf(pin, level))
+	return markdown.Heading(level, heading), markdown.Join(w.quote(q), noteOf(pin, level))
 }
 
 // pinnedPage lists a page among the sources, with its note.
@@ -123,13 +130,18 @@ func placeOf(q library.Quote) string {
 	if isTitle := strings.HasPrefix(q.Title, q.Place.Heading); isTitle && q.Place.Page > 0 {
 		q.Place.Heading = ""
 	} else if isTitle {
-		u, err := url.Parse(q.URL)
-		if err != nil || u.Hostname() == "" {
-			return "From a file"
-		}
-		return "From " + strings.TrimPrefix(u.Hostname(), "www.")
+		return "From " + originOf(q.URL)
 	}
 	return q.Place.String()
+}
+
+// originOf is a page's site, or a file's name.
+func originOf(address string) string {
+	u, err := url.Parse(address)
+	if err != nil {
+		return "a page"
+	}
+	return cmp.Or(strings.TrimPrefix(u.Hostname(), "www."), path.Base(u.Path))
 }
 
 // targetOf opens a quote's page at its place.
@@ -257,9 +269,19 @@ func (w *writer) cite(title, address, how string, at time.Time) int {
 	key := providers.URLKey(address)
 	if w.numbers[key] == 0 {
 		w.numbers[key] = len(w.sources) + 1
+		if providers.IsFileURL(address) {
+			title = cmp.Or(strings.TrimPrefix(title, address), originOf(address))
+			if title != originOf(address) {
+				how = markdown.Escape(originOf(address)) + ", " + how
+			}
+		}
 		link := markdown.Link(title, providers.WithoutPlace(address))
 		line := fmt.Sprintf("%s%s (%s %s)", markdown.Numbered(w.numbers[key]), link, how, at.Format(time.DateOnly))
-		w.sources = append(w.sources, Part{Text: line, Tight: len(w.sources) > 0})
+		source := Part{Text: line, Tight: len(w.sources) > 0}
+		if !providers.IsFileURL(address) {
+			source.Address = safe(providers.WithoutPlace(address))
+		}
+		w.sources = append(w.sources, source)
 	}
 	return w.numbers[key]
 }

@@ -25,6 +25,8 @@ type Destination struct {
 	Passage string
 	// Offset, if set, is where the page opens. Otherwise the URL's fragment decides.
 	Offset int
+	// Marked has the place that the fragment names marked, as a passage is.
+	Marked bool
 	// Query, if set, is the search that led here. Unless something else decides, the page opens where it matches.
 	Query string
 	// Full asks for the whole page, with no selection of its main content.
@@ -128,6 +130,7 @@ func (p *Result) Locate(to Destination) {
 	}
 	_, fragment, _ := strings.Cut(to.URL, "#")
 	p.Offset = p.Content.OffsetOf(fragment)
+	p.Marked = to.Marked && p.Offset > 0
 	if p.Offset == 0 {
 		p.Query = to.Query
 	}

@@ -63,6 +63,8 @@ func (i Intent) Does(withWords string) string {
 	switch {
 	case !i.Opens():
 		return withWords
+	case i.Err != nil:
+		return "say what is wrong"
 	case i.Kind == Path:
 		return "open the file"
 	}

@@ -91,7 +91,13 @@ type AskMsg struct {
 }
 
 // BriefMsg asks the library to show the current session's brief.
-type BriefMsg struct{}
+type BriefMsg struct {
+	// From is the pane that was in front.
+	From ID
+}
+
+// ResumeMsg asks the library to switch to a session.
+type ResumeMsg struct{ Session string }
 
 // KeepMsg asks the library to offer to keep a page's site, as a collection.
 type KeepMsg struct{ URL string }

@@ -31,7 +31,9 @@ func (b *findBox) status(m *Model) string {
 	if m.find.isRegexp {
 		toggle = toggle.Described("exact text")
 	}
-	return m.withHints(b.box.Render(max(min(m.width/3, 40), 22))+" "+m.matchCount(), toggle,
+	closest := keys.submit.Described("closest passage").
+		When(m.find.needle != "" && m.find.total() == 0 && m.searchedAll() && !m.find.isRegexp)
+	return m.withHints(b.box.Render(max(min(m.width/3, 40), 22))+" "+m.matchCount(), closest, toggle,
 		keys.submitAndList, keys.earlier)
 }
 

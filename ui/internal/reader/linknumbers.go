@@ -53,18 +53,18 @@ func (m *Model) numberLinks() (links []numberedLink) {
 }
 
 // drawNumbers puts the numbers of a line's links over the space before each, and over its first letters if need be.
-func (m *Model) drawNumbers(row typeset.Row, y int, links []numberedLink) typeset.Row {
+func (m *Model) drawNumbers(row typeset.Row, y, margin int, links []numberedLink) typeset.Row {
 	free := 0
 	for _, link := range links {
 		number := strconv.Itoa(link.number)
 		if link.y != y || link.footnote || !strings.HasPrefix(number, m.link.typed) {
 			continue
 		}
-		x := link.x
+		x := link.x + margin
 		if x > 0 && strings.ContainsAny(ansi.Cut(row.String(), x-1, x), " (") {
 			x--
 		}
-		x = max(min(x, m.width-m.gutter()-len(number)), free)
+		x = max(min(x, m.width-m.gutter()+margin-len(number)), free)
 		row = row.Overlay(x, typeset.Span{Text: number, Style: m.look.Highlight(theme.WarnColor, reversedLoud), At: -1})
 		free = x + len(number)
 	}

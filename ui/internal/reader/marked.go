@@ -73,7 +73,7 @@ func (m *Model) wholeBlocks(r Range) Range {
 	return Range{Start: x.pieces[first].Offset, End: x.pieces[last].End}
 }
 
-// quotable is the marked passage, with what it introduces if it ends on a term, a caption or a label,
+// quotable is the marked passage, with what it introduces if it ends on a term, a caption, a label or a colon,
 // or is only a heading. The opening of a definition comes with its term. It is named in a word.
 func (m *Model) quotable() (r Range, name string, ok bool) {
 	x := m.index
@@ -90,6 +90,8 @@ func (m *Model) quotable() (r Range, name string, ok bool) {
 		if _, end = x.blockAround(last + 1); x.pieces[end].IsTable() {
 			name = "table"
 		}
+	case hasNext && x.introduced(last) > last && r.End == p.End:
+		end = x.introduced(last)
 	case first == last && (p.Level > 0 || p.Term):
 		end, name = x.sectionEnd(last), "section"
 	case p.IsCodeBlock() && p.Block() == x.pieces[first].Block():

@@ -80,7 +80,7 @@ func (o *outline) press(m *Model, msg tea.KeyMsg) (tea.Cmd, Event) {
 	case pressed(msg, keys.jump):
 		o.jump(m)
 	default:
-		isText := msg.Type == tea.KeyRunes || msg.Type == tea.KeySpace
+		isText := msg.Type == tea.KeyRunes || msg.Type == tea.KeySpace || msg.Type == tea.KeyCtrlU
 		if !isText && o.cursor.Move(msg, len(o.entries), m.height-listTop) {
 			break
 		}

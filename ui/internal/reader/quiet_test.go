@@ -17,7 +17,7 @@ func TestLinkNumbersShowWhenAskedForAndMoveNothing(t *testing.T) {
 		t.Errorf("without colour a link does not show: %q", h.View())
 	}
 	h.keys("#")
-	equal(t, "the view", h.screen(), " 1 cites[2] and3b4link5link6link7link8link9link10ink11ink12ink")
+	equal(t, "the view", h.screen(), "1A cites[2] and3b4link5link6link7link8link9link10ink11ink12ink")
 	h.keys("#")
 	equal(t, "the view", h.screen(), plain)
 	for typed, want := range map[string]string{"1": "/a", "2": "/cited", "3": "/b", "12": "/9"} {

@@ -61,6 +61,21 @@ func (x *index) definitionEnd(nth int) int {
 	return end
 }
 
+// introduced is the last piece of the code, table or list that the nth leads to with a colon, or else nth.
+func (x *index) introduced(nth int) int {
+	lead, end := x.pieces[nth], nth
+	if lead.IsCodeBlock() || lead.Term || lead.Level > 0 || !strings.HasSuffix(lead.Text, ":") {
+		return nth
+	}
+	if next := x.pieces[nth+1]; next.IsCodeBlock() || next.IsTable() {
+		_, end = x.blockAround(nth + 1)
+	}
+	for end+1 < len(x.pieces) && x.pieces[end+1].Nesting() > lead.Nesting() {
+		end++
+	}
+	return end
+}
+
 func (x *index) followsItsTerm(nth int) bool {
 	return nth > 0 && x.pieces[nth-1].Term && x.pieces[nth].section == x.pieces[nth-1]
 }

@@ -63,7 +63,14 @@ func (m *Model) textLines() []string {
 			row = restyle(row, words, m.queryWordStyle())
 		}
 		row = m.highlightSentences(m.highlightMatches(row, l.nth, matches), l.nth)
-		row = m.drawNumbers(m.noteHiddenRows(row, i), i, numbers)
+		row = m.noteHiddenRows(row, i)
+		// A link that starts the line has its number in the gutter.
+		margin := 0
+		if slices.ContainsFunc(numbers, func(link numberedLink) bool { return link.y == i && link.x == 0 }) {
+			margin, lines[i] = m.gutter(), ""
+			row = slices.Concat(typeset.Row{{Text: strings.Repeat(" ", margin), At: -1}}, row)
+		}
+		row = m.drawNumbers(row, i, margin, numbers)
 		lines[i] += row.String()
 		if lines[i] == " " {
 			lines[i] = ""

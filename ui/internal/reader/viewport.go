@@ -260,7 +260,7 @@ func (m *Model) layOut() []*piece {
 		m.target = next.top
 	}
 	// A row that was asked for by its offset must not be covered.
-	if m.target != (viewTop{offset: m.target.offset, at: estimated}) {
+	if m.target == theEnd || m.target != (viewTop{offset: m.target.offset, at: estimated}) {
 		m.holdHeader(&next)
 	}
 	m.frame, m.frame.upToDate = next, true

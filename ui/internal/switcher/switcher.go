@@ -31,6 +31,7 @@ const (
 	OpenPage
 	RecentPage
 	Symbol
+	Session
 	Command
 	// IdleCommand works somewhere else than here.
 	IdleCommand
@@ -48,7 +49,7 @@ const (
 
 var kindNames = map[Kind]string{
 	Address: "go to", OpenPage: "open", RecentPage: "recent", Symbol: "symbol", Command: "command", IdleCommand: "command",
-	Words: "search",
+	Session: "session", Words: "search",
 }
 
 // Row is a place to go or a command.
@@ -93,31 +94,32 @@ func (s *Switcher) Add(rows []Row) {
 	}
 }
 
-// matching lists first the rows with a word that starts with each typed one, in the title and then anywhere.
-// Those that only hold the letters in order follow.
+// matching lists first the rows whose title has each typed word, whole and then begun, and then those that have
+// them anywhere. Only failing all that does it list titles that hold the letters in order.
 func (s *Switcher) matching() []Row {
 	typed := s.box.Text()
 	if typed == "" {
 		return unfiltered(s.rows)
 	}
-	var inTitle, inDetail, rest []Row
+	var whole, begun, inDetail []Row
 	wanted := words(typed)
-	holdsAll := func(text string) bool {
-		spaced := " " + strings.Join(words(text), " ")
+	holdsAll := func(text, ending string) bool {
+		spaced := " " + strings.Join(words(text), " ") + " "
 		return len(wanted) > 0 && !slices.ContainsFunc(wanted, func(word string) bool {
-			return !strings.Contains(spaced, " "+word)
+			return !strings.Contains(spaced, " "+word+ending)
 		})
 	}
 	for _, r := range s.rows {
-		switch {
-		case holdsAll(r.Title + " " + r.Synonyms), r.Key == typed:
-			inTitle = append(inTitle, r)
-		case holdsAll(r.Title + " " + r.Detail):
+		switch title := r.Title + " " + r.Synonyms; {
+		case holdsAll(title, " "), r.Kind < Command && holdsAll(title, ""):
+			whole = append(whole, r)
+		case holdsAll(title, ""), r.Key == typed:
+			begun = append(begun, r)
+		case holdsAll(r.Title+" "+r.Detail, ""):
 			inDetail = append(inDetail, r)
-		default:
-			rest = append(rest, r)
 		}
 	}
+	inTitle := slices.Concat(whole, begun)
 	own := map[Kind][]Row{}
 	for _, r := range s.lookUp(typed) {
 		own[r.Kind] = append(own[r.Kind], r)
@@ -127,8 +129,11 @@ func (s *Switcher) matching() []Row {
 	if strings.ContainsAny(typed, "_.(:") {
 		leading = slices.Concat(own[Symbol], inTitle)
 	}
-	fuzzy := widgets.FuzzyFilter(rest, typed, func(r Row) string { return r.Title })
-	return slices.Concat(own[Address], leading, inDetail, fuzzy, own[Words])
+	if len(leading)+len(inDetail) == 0 {
+		working := slices.DeleteFunc(slices.Clone(s.rows), func(r Row) bool { return r.Kind == IdleCommand })
+		leading = widgets.FuzzyFilter(working, typed, func(r Row) string { return r.Title })
+	}
+	return slices.Concat(own[Address], leading, inDetail, own[Words])
 }
 
 func unfiltered(rows []Row) []Row {
@@ -137,7 +142,7 @@ func unfiltered(rows []Row) []Row {
 		if r.Kind == RecentPage {
 			recent++
 		}
-		return r.Kind == RecentPage && recent > recentUnfiltered
+		return r.Kind == RecentPage && recent > recentUnfiltered || r.Kind == Session
 	})
 }
 
@@ -193,7 +198,7 @@ func (s *Switcher) View(width, height int) string {
 }
 
 func (r Row) render(selected bool, width int) string {
-	const keyWidth = 10
+	const keyWidth = 7
 	title, key := theme.Plain, theme.Accent
 	if r.Kind == IdleCommand {
 		title, key = theme.Muted, theme.Muted
@@ -203,7 +208,7 @@ func (r Row) render(selected bool, width int) string {
 	}
 	kind := theme.Muted.Render(widgets.Pad(kindNames[r.Kind], kindWidth))
 	room := width - kindWidth
-	if r.Kind == Address || r.Kind == Words {
+	if r.Kind == Address || r.Kind == Session || r.Kind == Words {
 		return kind + title.Render(widgets.ClipWords(r.Title, room))
 	}
 	if r.Kind < Command {
@@ -216,8 +221,6 @@ func (r Row) render(selected bool, width int) string {
 		return kind + widgets.Spread(title.Render(name), " "+theme.Link.Render(site)+theme.Muted.Render(path), room)
 	}
 	line := key.Render(widgets.Pad(r.Key, max(keyWidth, ansi.StringWidth(r.Key)+1))) + title.Render(r.Title)
-	if ansi.StringWidth(line+r.Detail)+2 > room {
-		return kind + widgets.ClipWords(line, room)
-	}
+	line = widgets.ClipWords(line, room-len(r.Detail)-1)
 	return kind + widgets.Spread(line, theme.Muted.Render(r.Detail), room)
 }

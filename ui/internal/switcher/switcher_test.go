@@ -18,7 +18,7 @@ func TestWholeWordsComeBeforeAddressesAndScatteredLetters(t *testing.T) {
 		{Kind: Command, Title: "reload", Detail: "page.reload", Synonyms: "refresh"},
 	}
 	for typed, want := range map[string][]string{
-		"TASK":       {"Task groups", "Coroutines", "The moon and its kin"},
+		"TASK":       {"Task groups", "Coroutines"},
 		"groups tas": {"Task groups"},
 		"rld":        {"reload"},
 		"refr":       {"reload"},

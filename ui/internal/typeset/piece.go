@@ -177,6 +177,9 @@ func (p *Piece) IsCode() bool { return p.kind == markdown.Fenced }
 // IsCodeBlock is true of code that the page marked as such, and not plain text that is shown line for line.
 func (p *Piece) IsCodeBlock() bool { return p.IsCode() && !p.plain }
 
+// Nesting counts the lists, quotes and descriptions that the piece is in.
+func (p *Piece) Nesting() int { return len(p.nest) }
+
 // IsLabel reports the title of a note or a warning.
 func (p *Piece) IsLabel() bool { return p.label != "" }
 

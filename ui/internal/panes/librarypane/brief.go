@@ -11,6 +11,7 @@ import (
 	"forage/engine/export"
 	"forage/engine/library"
 	"forage/providers/clean"
+	"forage/ui/internal/intent"
 	"forage/ui/internal/keymap"
 	"forage/ui/internal/pane"
 	"forage/ui/internal/reader"
@@ -22,6 +23,23 @@ var (
 	earlierKey = keymap.Action("library.move_up", "alt+↑", "move up", "alt+up")
 	laterKey   = keymap.Action("library.move_down", "alt+↓", "move down", "alt+down")
 )
+
+// showBrief remembers what was on the screen, for esc.
+func (p *Pane) showBrief(from pane.ID) tea.Cmd {
+	wanted, query, focus := p.wanted, p.box.Value(), p.focus
+	if from == pane.Library && wanted.isBrief() {
+		return nil
+	}
+	shown := p.showView(briefList)
+	p.leaveBrief = func() tea.Cmd {
+		p.leaveBrief = nil
+		p.box.Set(query)
+		p.typed = intent.Of(p.engine, query)
+		p.setFocus(focus)
+		return tea.Batch(p.want(wanted), pane.Send(pane.GoToMsg{Pane: from}))
+	}
+	return shown
+}
 
 func (p *Pane) briefKeys() []keymap.Binding {
 	k, part := &keys, p.brief.selected()

@@ -55,6 +55,8 @@ func loadBrief(
 	for _, part := range parts {
 		if part.Text == "" {
 			add(part, hint("Your conclusion goes here. Select this line and press enter to write it."))
+		} else if part.Address != "" { // the sender should see what its links give away
+			add(part, append(setLines(part.Text, look, width), "   "+theme.Muted.Render(widgets.Clip(part.Address, width-3))))
 		} else {
 			add(part, setLines(part.Text, look, width))
 		}

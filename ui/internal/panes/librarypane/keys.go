@@ -8,6 +8,7 @@ import (
 	"forage/engine/library"
 	"forage/ui/internal/keymap"
 	"forage/ui/internal/pane"
+	"forage/ui/internal/reader"
 	"forage/ui/internal/widgets"
 )
 
@@ -99,6 +100,9 @@ func (p *Pane) press(msg tea.KeyMsg) tea.Cmd {
 	switch {
 	case p.filters.open:
 		return p.pressInFilters(msg)
+	case p.focus == onReader && !typing && keymap.Matches(msg, keys.search) && !keymap.Matches(msg, reader.FindKey):
+		p.editQuery()
+		return nil
 	case p.focus == onReader:
 		cmd := p.toWindow(msg)
 		p.justLeft = p.focus != onReader
@@ -115,12 +119,20 @@ func (p *Pane) press(msg tea.KeyMsg) tea.Cmd {
 		return nil
 	case back && justLeft && p.wanted.isSearch(): // one esc too many must not lose the search
 		return pane.Notice("These are the matches. Press esc again to clear the search.")
+	case back && p.wanted.isBrief() && p.leaveBrief != nil:
+		return p.leaveBrief()
 	case back:
 		return p.stepBack()
 	case p.focus == onBox && !keymap.IsCommand(msg), msg.Paste:
 		return p.pressInBox(msg)
 	}
 	return p.pressInList(msg)
+}
+
+// editQuery goes to the box, where a letter replaces the last search.
+func (p *Pane) editQuery() {
+	p.setFocus(onBox)
+	p.box.Edit(p.box.Value())
 }
 
 func (p *Pane) pressInBox(msg tea.KeyMsg) tea.Cmd {

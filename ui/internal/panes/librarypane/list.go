@@ -129,6 +129,7 @@ func load(ctx context.Context, e *engine.Engine, wanted scope) listing {
 		entries, list.err = store.History.Timeline(ctx, wanted.session, wanted.limit)
 	case wanted.view == pinsView:
 		entries, list.err = store.Pins.Ordered(ctx, wanted.limit)
+		loadPlaces(ctx, store, entries)
 	case wanted.view == sessionsView:
 		sessions, list.err = store.Sessions.List(ctx, wanted.limit)
 	}
@@ -144,6 +145,16 @@ func load(ctx context.Context, e *engine.Engine, wanted scope) listing {
 	}
 	list.rows, list.cut = append(list.rows, rowsOf(entries)...), len(hits)+len(entries) >= wanted.limit
 	return list
+}
+
+// loadPlaces lets the list tell several quotes of one page apart.
+func loadPlaces(ctx context.Context, store library.Services, pins []library.Entry) {
+	for i, pin := range pins {
+		if pin.Item.Pinned == library.PinnedPassage {
+			whole, _ := store.History.Item(ctx, pin.Item.ID)
+			pins[i].Item.Place = whole.Place
+		}
+	}
 }
 
 // takeList shows a new listing, and keeps the selection on its row.
@@ -227,7 +238,7 @@ func (p *Pane) turn(step int) tea.Cmd {
 
 func (p *Pane) showView(to view) tea.Cmd {
 	p.clearBox()
-	p.filters.open = false
+	p.filters.open, p.leaveBrief = false, nil
 	p.setFocus(onList)
 	return p.want(scope{view: to})
 }

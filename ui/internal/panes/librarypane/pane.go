@@ -40,6 +40,8 @@ type Pane struct {
 	typed   intent.Intent
 	filters filterForm
 	brief   briefView
+	// leaveBrief goes back to where the brief was asked for, or is nil.
+	leaveBrief func() tea.Cmd
 
 	// wanted is the list that was asked for, and list the latest that arrived.
 	wanted   scope
@@ -143,7 +145,9 @@ func (p *Pane) Update(msg tea.Msg) tea.Cmd {
 	case tea.MouseMsg:
 		return p.mouse(msg)
 	case pane.BriefMsg:
-		return p.showView(briefList)
+		return p.showBrief(msg.From)
+	case pane.ResumeMsg:
+		return p.resume(msg.Session)
 	case pane.KeepMsg:
 		return p.askToKeep(msg.URL)
 	case pane.ModelInstalledMsg:

@@ -271,7 +271,7 @@ func (r row) details() string {
 		if item.Pinned == library.PinnedNote {
 			return details
 		}
-		return widgets.Joined(string(item.Pinned), details)
+		return widgets.Joined(cmp.Or(clean.Line(item.Place.String()), string(item.Pinned)), details)
 	}
 	parts := []string{cmp.Or(widgets.Site(item.URL), item.Provider)}
 	if r.Find != "" {
