@@ -352,6 +352,9 @@ func (f *finder) quote(hit *Hit) string {
 	if hit.Closest {
 		section.Start = min(section.Start+max(closestAt-hit.MatchOffset, 0), section.End)
 		hit.MatchOffset = closestAt
+		if first := markdown.FirstBlock(section.Of(page.Text)); first.Kind == markdown.Fenced { // its language is no text
+			section.Start += first.Offset + first.Code().Opening.Len()
+		}
 	}
 	text := section.Of(page.Masked())
 	snippet := hit.terms.Snippet(text, f.query.SnippetBytes)

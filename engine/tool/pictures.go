@@ -52,7 +52,8 @@ func (p *pictures) figureReply(ctx context.Context, request engine.FetchRequest)
 	if p.call.TextOnly {
 		return answer, nil
 	}
-	drawn, err := p.attach(ctx, engine.PictureRequest{URL: request.URL, Providers: request.Providers, Fresh: request.Fresh})
+	figure := engine.PictureRequest{URL: request.URL, Providers: request.Providers, Fresh: request.Fresh}
+	drawn, err := p.attach(ctx, figure)
 	if err == nil {
 		answer.text, answer.pictures = describe(drawn, "The figure"), p.blocks
 	}

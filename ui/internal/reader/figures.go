@@ -202,9 +202,12 @@ func (m *Model) toggleFigures() tea.Cmd {
 		return pane.Notice("This page has no pictures.")
 	}
 	show := !m.showsAll()
-	if len(m.frame.lines) > 0 && m.frame.lines[0].row.Figure() > 0 {
+	switch label := slices.IndexFunc(m.frame.lines, line.labelsFigure); {
+	case show && label > m.height/2: // little of its picture would be in view
+		m.goTo(viewTop{offset: m.frame.lines[label].piece.Offset, at: m.frame.lines[label].row.Start()})
+	case len(m.frame.lines) > 0 && m.frame.lines[0].row.Figure() > 0:
 		m.goTo(viewTop{offset: m.frame.top.offset, at: m.frame.top.at})
-	} else {
+	default:
 		m.goTo(m.currentPlace())
 	}
 	*m.figures() = shownFigures{all: show, allAsked: true}
@@ -214,10 +217,10 @@ func (m *Model) toggleFigures() tea.Cmd {
 	return tea.Batch(m.gallery.Retry(), pane.Notice("Pictures are shown. Press %s to hide them.", keys.pictures.Label()))
 }
 
-func (f *frame) showsFigure() bool {
-	return slices.ContainsFunc(f.lines, func(l line) bool {
-		return slices.ContainsFunc(l.row, func(s typeset.Span) bool { return s.Link > 0 && l.piece.Links[s.Link-1].Figure })
-	})
+func (f *frame) showsFigure() bool { return slices.ContainsFunc(f.lines, line.labelsFigure) }
+
+func (l line) labelsFigure() bool {
+	return slices.ContainsFunc(l.row, func(s typeset.Span) bool { return s.Link > 0 && l.piece.Links[s.Link-1].Figure })
 }
 
 // chosenFigure is the address of the chosen figure or, if no link is chosen, of the first picture in view.

@@ -129,7 +129,7 @@ func (r row) read(ctx context.Context, e *engine.Engine, query string) (browser.
 	read := pageOf(item, r.caption())
 	read.Offset, read.Marked, read.Query = at, marked, query
 	if r.Closest {
-		read.Notice = fmt.Sprintf("Closest by meaning, so it may not answer. Press %s for the next best.",
+		read.Notice = fmt.Sprintf("Chosen by meaning, so this page may not answer. Press %s for more passages.",
 			reader.NextMatchKey.How())
 	}
 	if note := r.receivedNote(len(item.Text)); note != "" && item.ID == r.Item.ID {

@@ -108,7 +108,11 @@ func (p *Pane) receive(msg tea.Msg) tea.Cmd {
 		return next
 	}
 	var notice tea.Cmd
-	if notes := slices.Concat(engine.Notes(update.report.Outcomes.Statuses()), update.report.Warnings); len(notes) > 0 {
+	notes := update.report.Warnings
+	if !p.reading { // under a page, they would seem to be about it
+		notes = slices.Concat(engine.Notes(update.report.Outcomes.Statuses()), notes)
+	}
+	if len(notes) > 0 {
 		notice = pane.Notice("%s", strings.Join(notes, " "))
 	}
 	return tea.Batch(notice, p.askLibrary())
