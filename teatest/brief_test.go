@@ -91,9 +91,9 @@ func TestTheBriefNamesAFileWithoutItsPathAndALeadInComesWithItsCode(t *testing.T
 	a.see("[F2 Fetch]", "That is all.")
 	a.quit()
 	brief := w.succeed("library", "export", "--pins")
-	contains(t, brief, "> gauge --neap", "> That is all.", "Tides (tides.md, read ")
+	contains(t, brief, "> gauge --neap", "> That is all.", "[Tides](./tides.md) (tides.md, read ")
 	excludes(t, brief, "file:", w.dir)
-	if strings.Count(brief, "### Use") != 1 {
+	if strings.Count(brief, "### [Use](./tides.md#use)") != 1 {
 		t.Errorf("got:\n%s", brief)
 	}
 }

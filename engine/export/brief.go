@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"path"
 	"slices"
 	"strings"
 
@@ -69,14 +70,20 @@ func Brief(ctx context.Context, history library.History, out io.Writer, session 
 func BriefParts(ctx context.Context, history library.History, session library.Session) (parts []Part, err error) {
 	err = history.Read(ctx, func(snapshot library.Snapshot) { parts = newWriter(snapshot).brief(session) })
 	for i := range parts {
-		parts[i].Text = safe(markdown.EscapeHTML(withoutFileLinks(parts[i].Text)))
+		parts[i].Text = safe(markdown.EscapeHTML(withoutFolders(parts[i].Text)))
 	}
 	return parts, err
 }
 
-// withoutFileLinks keeps local paths from the recipient. The second pass is for an image within a link.
-func withoutFileLinks(text string) string {
-	return markdown.UnlinkWhere(markdown.UnlinkWhere(text, providers.IsFileURL), providers.IsFileURL)
+// withoutFolders keeps local paths from the recipient. A file's link then works if the file is sent along.
+func withoutFolders(text string) string {
+	return markdown.Parse(text).RewriteTargets(func(target string) string {
+		if !providers.IsFileURL(target) {
+			return target
+		}
+		file, _, _ := strings.Cut(target, "#")
+		return markdown.Target("./" + path.Base(file) + target[len(file):])
+	})
 }
 
 func (w *writer) brief(session library.Session) []Part {

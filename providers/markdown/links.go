@@ -65,12 +65,12 @@ func (d *Document) findLinkMarkup() (markup []Range) {
 	return markup
 }
 
-// UnlinkWhere keeps only the labels of the links and images whose target matches, in code blocks too.
+// UnlinkWhere keeps only the labels of the links whose target matches, in code blocks too.
 func UnlinkWhere(text string, matches func(target string) bool) string {
 	var edits []Edit
 	for line := range (Range{0, len(text)}).Lines(text) {
 		for _, span := range appendInline(nil, line.Of(text), line.Start) {
-			if (span.Kind == SpanLink || span.Kind == SpanImage) && matches(span.Target.Of(text)) {
+			if span.Kind == SpanLink && matches(span.Target.Of(text)) {
 				edits = append(edits, Edit{span.Range, span.Label.Of(text)})
 			}
 		}
