@@ -58,7 +58,7 @@ type App struct {
 	footer        footer
 	help          *help
 	switcher      *switcher.Switcher
-	// places loads the switcher's recent pages, and then its symbols.
+	// places loads the switcher's recent pages, sessions and symbols.
 	places        pane.Task
 	symbols       *library.Symbols
 	keymapProblem string

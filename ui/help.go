@@ -78,7 +78,7 @@ func (h *help) render(width, height int) string {
 	daily := dailyKeys()
 	rows := arrange(groupLines(daily[0], columnWidth), groupLines(daily[1], columnWidth))
 	rows = append(rows, theme.Bold.Render("More keys here, in "+h.title))
-	more := h.moreKeys()
+	more := h.moreKeys(slices.Concat(daily[0], daily[1]))
 	half := (len(more) + 1) / 2
 	rows = append(rows, arrange(widgets.KeyTable(more[:half], columnWidth), widgets.KeyTable(more[half:], columnWidth))...)
 
@@ -94,30 +94,28 @@ func (h *help) render(width, height int) string {
 }
 
 // moreKeys are the pane's, less the actions whose keys are daily ones.
-func (h *help) moreKeys() []keymap.Binding {
-	daily := map[string]bool{}
-	for _, column := range dailyKeys() {
-		for _, group := range column {
-			for _, b := range group.keys {
-				for _, key := range b.Keys() {
-					daily[key] = true
-				}
-			}
-		}
+func (h *help) moreKeys(groups []keyGroup) []keymap.Binding {
+	var daily []string
+	for _, b := range keysOf(groups) {
+		daily = append(daily, b.Keys()...)
 	}
 	return slices.DeleteFunc(keymap.Enabled(append(slices.Clone(h.bindings), suspendKey)), func(b keymap.Binding) bool {
-		return b.Name() != "" && daily[b.Keys()[0]]
+		return b.Name() != "" && slices.Contains(daily, b.Keys()[0])
 	})
 }
 
-func groupLines(groups []keyGroup, width int) (lines []string) {
-	var all []keymap.Binding
+func keysOf(groups []keyGroup) (all []keymap.Binding) {
 	for _, group := range groups {
 		all = append(all, group.keys...)
 	}
+	return all
+}
+
+func groupLines(groups []keyGroup, width int) (lines []string) {
+	indent := widgets.KeyIndent(keysOf(groups))
 	for _, group := range groups {
 		lines = append(lines, theme.Bold.Render(group.title))
-		lines = append(lines, widgets.KeyRows(keymap.Enabled(group.keys), widgets.KeyIndent(all), width)...)
+		lines = append(lines, widgets.KeyRows(keymap.Enabled(group.keys), indent, width)...)
 		lines = append(lines, "")
 	}
 	return lines

@@ -269,18 +269,17 @@ func (w *writer) cite(title, address, how string, at time.Time) int {
 	key := providers.URLKey(address)
 	if w.numbers[key] == 0 {
 		w.numbers[key] = len(w.sources) + 1
+		page, source := providers.WithoutPlace(address), Part{Tight: len(w.sources) > 0}
 		if providers.IsFileURL(address) {
-			title = cmp.Or(strings.TrimPrefix(title, address), originOf(address))
-			if title != originOf(address) {
-				how = markdown.Escape(originOf(address)) + ", " + how
+			name := originOf(address)
+			if title = cmp.Or(strings.TrimPrefix(title, address), name); title != name {
+				how = markdown.Escape(name) + ", " + how
 			}
+		} else {
+			source.Address = safe(page)
 		}
-		link := markdown.Link(title, providers.WithoutPlace(address))
-		line := fmt.Sprintf("%s%s (%s %s)", markdown.Numbered(w.numbers[key]), link, how, at.Format(time.DateOnly))
-		source := Part{Text: line, Tight: len(w.sources) > 0}
-		if !providers.IsFileURL(address) {
-			source.Address = safe(providers.WithoutPlace(address))
-		}
+		source.Text = fmt.Sprintf("%s%s (%s %s)", markdown.Numbered(w.numbers[key]), markdown.Link(title, page), how,
+			at.Format(time.DateOnly))
 		w.sources = append(w.sources, source)
 	}
 	return w.numbers[key]

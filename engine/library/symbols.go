@@ -42,8 +42,7 @@ func (s Collections) Symbols(ctx context.Context, known *Symbols) (*Symbols, err
 			return known
 		}
 		symbols := &Symbols{from: state}
-		for _, page := range list(w, (*Item).fields, `SELECT `+itemColumns+` FROM items i
-			WHERE i.id IN (SELECT item FROM collection_urls WHERE version = 0) ORDER BY i.id`) {
+		for _, page := range w.items(`WHERE i.id IN (SELECT item FROM collection_urls WHERE version = 0) ORDER BY i.id`) {
 			symbols.all = append(symbols.all, w.symbolsOf(page)...)
 		}
 		return symbols

@@ -31,12 +31,11 @@ func (p *program) pipedQuote(ctx context.Context) (*library.Quote, error) {
 	if err != nil {
 		return nil, err
 	}
-	quote := &library.Quote{
-		Title: "piped text", Text: clean.Text(string(body)), Format: markdown.FormatPlain, Whole: true,
-		Audience: wire.LocalFile,
-	}
+	quote := &library.Quote{Title: "piped text", Whole: true, Audience: wire.LocalFile}
 	// Text goes as it is, even if it is HTML. Anything else, such as a PDF or UTF-16, is read as fetch would read it.
-	if !utf8.Valid(body) || bytes.IndexByte(body, 0) >= 0 || bytes.HasPrefix(body, []byte("%PDF")) {
+	if utf8.Valid(body) && bytes.IndexByte(body, 0) < 0 && !bytes.HasPrefix(body, []byte("%PDF")) {
+		quote.Text, quote.Format = clean.Text(string(body)), markdown.FormatPlain
+	} else {
 		report, err := p.engine.FetchPiped(ctx, body, engine.FetchRequest{}, nil)
 		if err != nil {
 			return nil, err

@@ -23,8 +23,8 @@ var (
 )
 
 // settleImage gives an image its real address as src, and marks one that is no figure.
-func settleImage(image *html.Node) {
-	dom.SetAttr(image, "src", realSource(image))
+func settleImage(image *html.Node, source string) {
+	dom.SetAttr(image, "src", source)
 	if isOrnament(image) {
 		dom.SetAttr(image, dom.Ornament, "")
 	}
@@ -93,7 +93,7 @@ func adoptFallback(noscript *html.Node) bool {
 	if fallback == nil {
 		return false
 	}
-	settleImage(fallback)
+	settleImage(fallback, realSource(fallback))
 	if dom.HasAttr(fallback, dom.Ornament) {
 		return false
 	}

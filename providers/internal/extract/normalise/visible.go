@@ -66,10 +66,11 @@ func (t *tidier) prepare(n *html.Node) bool {
 	case atom.Picture:
 		adoptSource(n)
 	case atom.Img:
-		if target := t.figures.AddDataURL(realSource(n)); target != "" && dom.Attr(n, "aria-hidden") != "true" {
-			dom.SetAttr(n, "src", target)
+		source := realSource(n)
+		if dom.Attr(n, "aria-hidden") != "true" {
+			source = cmp.Or(t.figures.AddDataURL(source), source)
 		}
-		settleImage(n)
+		settleImage(n, source)
 	case atom.Td:
 		t.spellIcon(n)
 	case atom.Dialog:

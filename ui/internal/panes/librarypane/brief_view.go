@@ -27,10 +27,7 @@ func (b briefPart) end() int { return b.top + len(b.lines) }
 
 // isHeading reports a fixed heading, which the selection passes over.
 func (b briefPart) isHeading() bool {
-	for first := range markdown.Blocks(b.Text) {
-		return b.Item.Kind == "" && first.Kind == markdown.Header
-	}
-	return false
+	return b.Item.Kind == "" && markdown.FirstBlock(b.Text).Kind == markdown.Header
 }
 
 // loadBrief sets the very parts that an export joins. Only the hints in place of what is missing are not sent.
